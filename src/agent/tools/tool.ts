@@ -1,0 +1,42 @@
+import type * as z from "zod";
+import type { Config } from "../../protocol/config.ts";
+import type { Preview } from "../../protocol/events.ts";
+import type { ToolDetail } from "../../protocol/records.ts";
+import type { Verdict } from "../../protocol/verdict.ts";
+
+export type ToolContext = {
+  /** Absolute, with links resolved. */
+  workspace: string;
+  home: string;
+  /** As it was when the turn began. */
+  config: Config;
+  signal: AbortSignal;
+  /** The files that the model has read or written, by real path, each with a digest of its bytes at the time. */
+  seen: ReadonlyMap<string, string>;
+};
+
+/** The host masks secrets in `text`, clips it to `maxToolOutputChars` and keeps the whole for `recall`. */
+export type ToolResult = {
+  text: string;
+  failed?: boolean;
+  /** Bytes that the tool itself had to drop from the middle of `text`, which nothing can recall. */
+  dropped?: number;
+  detail?: ToolDetail;
+  seen?: Record<string, string>;
+};
+
+/** A tool declares its effect and does its work. The host validates, asks and records. Any method may throw a `Failure`. */
+export type Tool<Args = unknown> = {
+  name: string;
+  description: string;
+  input: z.ZodType<Args>;
+  effect(args: Args, context: ToolContext): Verdict | Promise<Verdict>;
+  /** Shown to the person who is asked, never to the model. Without it they see the arguments. */
+  preview?(args: Args, context: ToolContext): Preview | Promise<Preview>;
+  run(args: Args, context: ToolContext): ToolResult | Promise<ToolResult>;
+};
+
+/** Infers the arguments' type from `input`. */
+export function defineTool<Args>(tool: Tool<Args>): Tool<Args> {
+  return tool;
+}

@@ -1,0 +1,32 @@
+import type { Wait } from "./chat.ts";
+import type { InboxRecord, Message, Trace } from "./records.ts";
+import type { Reason } from "./verdict.ts";
+
+/** What a running session tells whoever watches it. Records are sent once they are written. */
+export type SessionEvent =
+  | { type: "message"; message: Message }
+  | { type: "trace"; trace: Trace }
+  | { type: "inbox"; record: InboxRecord }
+  /** Part of a reply on its way. The request's `llm_response` or `llm_error` ends it. */
+  | { type: "delta"; kind: "text" | "reasoning"; text: string }
+  | { type: "waiting"; wait: Wait }
+  | { type: "warning"; message: string };
+
+/** The whole of what a call would do. */
+export type Preview =
+  | { kind: "command"; command: string; shell: string; folder: string }
+  | { kind: "diff"; path: string; diff: string }
+  | { kind: "text"; text: string };
+
+export type ApprovalRequest = {
+  call_id: string;
+  tool: string;
+  reason: Reason;
+  preview: Preview;
+  /** Whether a yes also covers the turn's other writes. */
+  covers_turn: boolean;
+};
+
+export type Approval = { allow: true } | { allow: false; note?: string };
+
+export type Question = { question: string; options: string[] };

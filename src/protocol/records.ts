@@ -1,0 +1,134 @@
+import type { Reasoning, ToolCall, ToolDefinition, Usage } from "./chat.ts";
+import type { FailureReport } from "./failure.ts";
+import type { Reason, Verdict } from "./verdict.ts";
+
+export const LEDGER_VERSION = 1;
+
+/** The start of every ledger line. An id is the ledger's letter and the line's number: `m12`, `e40`, `c7`, `i3`. */
+export type Stamp = { v: typeof LEDGER_VERSION; id: string; at: number };
+
+// messages.jsonl: what was said
+
+/** What a front end needs to sum a result up in one row. */
+export type ToolDetail =
+  | { kind: "command"; exit_code: number | null }
+  | { kind: "change"; path: string; change: "added" | "edited" | "deleted"; added: number; removed: number };
+
+/** Why a call has a result although it did not run to its end. */
+export type Synthetic = "denied" | "blocked" | "skipped" | "never_ran" | "interrupted";
+
+/** Who wrote a message of the user's role. Only the person's words are instructions. */
+export type Author = "person" | "longhaul";
+
+export type Said =
+  | { role: "user"; content: string; author: Author; inbox_id?: string }
+  | { role: "assistant"; content: string; tool_calls?: ToolCall[]; reasoning?: Reasoning; model: string }
+  | {
+      role: "tool";
+      content: string;
+      tool_call_id: string;
+      is_error: boolean;
+      synthetic?: Synthetic;
+      detail?: ToolDetail;
+      /** The files that the model now knows, by real path, each with a digest of its bytes. */
+      seen?: Record<string, string>;
+      /** The whole output is in `outputs/ID.txt`. */
+      clipped?: true;
+    };
+
+export type Message = Stamp & { session_id: string; turn_id: string; trace_id: string } & Said;
+
+// trace.jsonl: what was done
+
+export type TurnEnd =
+  | { reason: "completed" | "stopped" | "crashed" }
+  | { reason: "max_steps"; limit: number }
+  | { reason: "loop"; tools: string[] }
+  /** `paused` goes on once the person has mended the cause or waited; `failed` would fail again. */
+  | { reason: "paused" | "failed"; failure: FailureReport };
+
+export type Decision = "allowed" | "covered" | "denied" | "unattended";
+
+export type Happening =
+  | { event: "turn_start"; model: string }
+  | { event: "input"; inbox_id: string }
+  | {
+      event: "llm_request";
+      request_id: string;
+      context_id: string;
+      tools_sha256: string;
+      model: string;
+      approx_chars: number;
+    }
+  | {
+      event: "llm_response";
+      request_id: string;
+      context_id: string;
+      served_by?: string;
+      finish: string;
+      usage: Usage;
+      ms: number;
+    }
+  /** `sent` is false when no connection was made, so that no byte left this machine. */
+  | { event: "llm_error"; request_id: string; context_id: string; failure: FailureReport; sent: boolean }
+  | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: Decision }
+  | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Verdict["class"] }
+  | { event: "recovered"; damaged: number }
+  | { event: "renamed"; title: string }
+  | ({ event: "done"; steps: number; refused: number; usage: Usage; ms: number } & TurnEnd);
+
+/** `turn_id` is absent from what happens between turns. */
+export type Trace = Stamp & { turn_id?: string } & Happening;
+
+// context.jsonl: what was sent
+
+/** The rules by which a request differs from `messages.jsonl`. */
+export type Rule = "long_write" | "old_result" | "large_result" | "old_steps" | "old_turn" | "other_model" | "repair";
+
+/** One message of a request: a message as recorded, or one with fields replaced (removed, where null), or a new one. */
+export type Part = string | { id?: string; rule: Rule; patch: Record<string, unknown> };
+
+/** Messages `from` to `to` are not in the request. */
+export type LeftOut = { rule: Rule; from: string; to: string };
+
+/** Everything in a request but the conversation. */
+export type Frame = { model: string; options: Record<string, unknown>; system: string; tools: ToolDefinition[] };
+
+export type CutCause = "start" | "budget" | "overflow" | "frame" | "repair";
+
+/** A request is the first `keep` parts of the one before it, and then `add`. */
+export type RequestDelta = {
+  turn_id: string;
+  request_id: string;
+  /** Present when it differs from the previous request's. */
+  frame?: Frame;
+  cut?: { cause: CutCause; budget: number; left_out: LeftOut[] };
+  keep: number;
+  add: Part[];
+  approx_chars: number;
+  sha256: string;
+};
+
+export type ContextRecord = Stamp & RequestDelta;
+
+// inbox.jsonl: what is waiting to be said
+
+/** `steer` joins the running turn after its current step; `queue` waits for a turn of its own. */
+export type Input = { text: string; author: Author; delivery: "steer" | "queue" };
+
+export type InboxChange = ({ op: "enqueue" } & Input) | { op: "claim" | "consumed" | "cancel"; input_id: string };
+
+export type InboxRecord = Stamp & InboxChange;
+
+/** meta.json: a summary for lists, which the ledgers can rebuild. */
+export type SessionMeta = {
+  v: typeof LEDGER_VERSION;
+  id: string;
+  title: string;
+  workspace: string;
+  model: string;
+  created_at: number;
+  updated_at: number;
+  usage: Usage;
+  forked_from?: { session_id: string; message_id: string };
+};

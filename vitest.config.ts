@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+// A folder named here needs more than Node, and has its own `test:*` script.
+const suites = ["powershell", "browser", "desktop", "sandbox"];
+
+export default defineConfig({
+  test: {
+    testTimeout: 30_000,
+    hookTimeout: 60_000,
+    globalSetup: "test/support/build.ts",
+    projects: [
+      {
+        extends: true,
+        test: { name: "core", include: ["test/**/*.test.ts"], exclude: suites.map((name) => `test/${name}/**`) },
+      },
+      ...suites.map((name) => ({ extends: true, test: { name, include: [`test/${name}/**/*.test.ts`] } })),
+    ],
+  },
+});
