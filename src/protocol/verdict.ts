@@ -6,13 +6,25 @@ export type Verdict = { class: "read" } | { class: "write" | "blocked"; reason: 
 const REASONS = {
   changes_file: "changes {}",
   runs_program: "runs {}, which may change things",
-  secret_file: "names the secret file {}",
+  not_understood: "uses {}, which cannot be shown to only read",
+  secret_file: "reaches {}, which may hold secrets",
   outside_workspace: "names {}, which is outside the workspace",
+  force_push: "overwrites or deletes history on a remote",
+  protected_folder: "changes or removes {}, which undo cannot restore",
+  unclear_delete: "deletes {} recursively, and what that covers is unclear",
+  own_records: "writes to {}, which is among Longhaul's own records",
+  harms_system: "would wipe a disk or a home folder, or stop the computer ({})",
 };
 
 export type ReasonCode = keyof typeof REASONS;
 
-const ALWAYS_ASKS: ReadonlySet<ReasonCode> = new Set(["secret_file", "outside_workspace"]);
+const ALWAYS_ASKS: ReadonlySet<ReasonCode> = new Set([
+  "secret_file",
+  "outside_workspace",
+  "force_push",
+  "protected_folder",
+  "unclear_delete",
+]);
 
 /** Whether "Allow this turn" leaves this reason uncovered, because what follows cannot be undone. */
 export function alwaysAsks(reason: Reason): boolean {
