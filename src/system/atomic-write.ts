@@ -1,16 +1,28 @@
 import { randomBytes } from "node:crypto";
-import { chmodSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
+type Owner = { uid: number; gid: number };
+
 /** After a crash or a full disk the file holds its old bytes or its new ones, never a part. */
-export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): void {
+export function writeAtomically(path: string, content: string | Uint8Array, mode?: number, owner?: Owner): void {
   const draft = join(dirname(path), `.longhaul-${randomBytes(6).toString("hex")}.tmp`);
   try {
     writeFileSync(draft, content, { flag: "wx", flush: true, mode });
+    if (owner) giveTo(draft, owner);
     if (mode !== undefined) chmodSync(draft, mode);
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+function giveTo(path: string, { uid, gid }: Owner): void {
+  try {
+    chownSync(path, -1, gid);
+    chownSync(path, uid, -1);
+  } catch {
+    // Only root may give a file away, and some disks keep no owners. The content matters more.
   }
 }

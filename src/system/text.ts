@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { Iconv } from "iconv-lite";
 import { Failure } from "../protocol/failure.ts";
 
 /** `text` never starts with the byte order mark. `encoding` is "utf-8" for UTF-8, and always a name that `encodeText` takes. */
@@ -10,6 +11,7 @@ export type EncodingChoice = { encoding?: string; legacyEncoding?: string };
 export const UTF8 = "utf-8";
 
 const BOM = "\uFEFF";
+const GUESS_BYTES = 65_536;
 
 const BYTE_ORDER_MARKS = [
   ["efbbbf", UTF8],
@@ -29,7 +31,7 @@ export async function decodeText(bytes: Uint8Array, choice: EncodingChoice = {})
 }
 
 /** What the encoding cannot hold comes out as "?": decode the result to be sure of it. */
-export async function encodeText({ text, encoding, bom }: DecodedText): Promise<Buffer> {
+export async function encodeText({ text, encoding, bom }: DecodedText): Promise<Uint8Array> {
   const whole = bom ? BOM + text : text;
   return encoding === UTF8 ? Buffer.from(whole) : (await iconvFor(encoding)).encode(whole, encoding, { addBOM: false });
 }
@@ -50,10 +52,18 @@ export async function legacyEncodingOf(choice: EncodingChoice): Promise<string |
 async function encodingOf(bytes: Buffer, choice: EncodingChoice): Promise<string> {
   if (choice.encoding) return /^utf-?8$/i.test(choice.encoding) ? UTF8 : choice.encoding;
   const unicode = markedEncoding(bytes) ?? (isUtf8(bytes) ? UTF8 : undefined);
-  return unicode ?? (await legacyEncodingOf(choice)) ?? (await import("chardet")).detect(bytes) ?? UTF8;
+  return unicode ?? (await legacyEncodingOf(choice)) ?? (await guessEncoding(bytes));
 }
 
-async function iconvFor(encoding: string): Promise<typeof import("iconv-lite")> {
+/** Chardet takes seconds over megabytes, so it gets a sample, from just before the first byte that is not ASCII. */
+async function guessEncoding(bytes: Buffer): Promise<string> {
+  const { detect } = await import("chardet");
+  const firstHigh = bytes.findIndex((byte) => byte > 0x7f);
+  const start = Math.max(0, firstHigh - 1024);
+  return detect(bytes.subarray(start, start + GUESS_BYTES)) ?? UTF8;
+}
+
+export async function iconvFor(encoding: string): Promise<Iconv> {
   const { default: iconv } = await import("iconv-lite");
   if (iconv.encodingExists(encoding)) return iconv;
   throw new Failure("encoding", `The encoding "${encoding}" is not supported. Name one such as utf-8, gbk or big5.`);
