@@ -1,0 +1,67 @@
+import { lstatSync, readFileSync, unlinkSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import * as z from "zod";
+import { Failure } from "../../protocol/failure.ts";
+import { judgePath } from "../policy/paths.ts";
+import { refuseStale } from "../workspace/change.ts";
+import { compare, type Difference } from "../workspace/diff.ts";
+import { describeSize, type Place, placeOf, requireFile, shownPath } from "../workspace/file.ts";
+import { refuseReadOnly } from "../workspace/save.ts";
+import { loadText } from "../workspace/text-file.ts";
+import { defineTool, type ToolContext } from "./tool.ts";
+
+export const deleteFile = defineTool({
+  name: "delete_file",
+  description: "Delete one file, or a link but not its target.",
+  input: z.object({ path: z.string().min(1) }),
+  effect({ path }, context) {
+    // A link is removed from its own folder, wherever it leads.
+    const folder = judgePath(dirname(path), "write", context);
+    const isGuarded = folder.class !== "read" && folder.reason.code !== "changes_file";
+    return isGuarded && isLink(entryOf(context.workspace, path)) ? folder : judgePath(path, "write", context);
+  },
+  async preview({ path }, context) {
+    const entry = entryOf(context.workspace, path);
+    const { diff } = await planRemoval(entry, context);
+    return { kind: "diff", path: shownPath(context.workspace, entry.real), diff };
+  },
+  async run({ path }, context) {
+    const entry = entryOf(context.workspace, path);
+    const { removed } = await planRemoval(entry, context);
+    context.signal.throwIfAborted();
+    unlinkSync(entry.real);
+    return {
+      text: `Deleted ${path}.`,
+      detail: { kind: "change", path: shownPath(context.workspace, entry.real), change: "deleted", added: 0, removed },
+    };
+  },
+});
+
+/** A link at the end of the path is not followed. */
+function entryOf(workspace: string, path: string): Place {
+  const entry = { path, real: join(placeOf(workspace, dirname(path)).real, basename(path)) };
+  return isLink(entry) ? entry : placeOf(workspace, path);
+}
+
+function isLink({ real }: Place): boolean {
+  try {
+    return lstatSync(real).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+async function planRemoval(entry: Place, context: ToolContext): Promise<Omit<Difference, "added">> {
+  const path = shownPath(context.workspace, entry.real);
+  if (isLink(entry)) return { diff: `Link ${path} is deleted\n`, removed: 0 };
+  const file = requireFile(entry);
+  refuseReadOnly(file);
+  if (context.seen.has(file.real)) refuseStale(file, readFileSync(file.real), context);
+  try {
+    return await compare(path, (await loadText(file, context.config)).text, undefined);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    // It is binary or very large, so there are no lines to show.
+    return { diff: `File ${path} (${describeSize(file.stats.size)}) is deleted\n`, removed: 0 };
+  }
+}

@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { type EncodingChoice, UTF8 } from "../../system/text.ts";
+import { judgePath } from "../policy/paths.ts";
+import { digestOf, type ExistingFile, placeOf, requireFile } from "../workspace/file.ts";
+import { pageOfStream, pageOfText, type Range } from "../workspace/page.ts";
+import { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText } from "../workspace/text-file.ts";
+import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
+
+const position = z.int().min(1).optional();
+
+export const readFile = defineTool({
+  name: "read_file",
+  description: "Read a text, PDF, docx or xlsx file. A long one comes in pages, with a footer that says how to go on.",
+  input: z.object({
+    path: z.string().min(1),
+    offset: z.int().min(0).optional().describe("First line, from 1"),
+    limit: position.describe("Number of lines"),
+    column: position.describe("Where to go on in a very long line"),
+    encoding: z.string().optional().describe("Only if the text came out garbled"),
+  }),
+  effect: ({ path }, context) => judgePath(path, "read", context),
+  async run({ path, offset, limit, column, encoding }, context) {
+    const file = requireFile(placeOf(context.workspace, path));
+    // Models often ask for line 0.
+    const range = { offset: offset || 1, limit, column };
+    const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
+    const asksForRange = offset !== undefined || limit !== undefined;
+    if (asksForRange && file.stats.size > MAX_TEXT_BYTES) return readLarge(file, range, choice, context);
+    return readText(file, range, choice, context);
+  },
+});
+
+async function readText(
+  file: ExistingFile,
+  range: Range,
+  choice: EncodingChoice,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const { text, encoding, bytes } = await loadText(file, choice);
+  const note = encodingNote(encoding);
+  const page = text === "" ? "[The file is empty.]" : await pageOfText(text, range, roomOf(context) - note.length);
+  return { text: page + note, seen: { [file.real]: digestOf(bytes) } };
+}
+
+async function readLarge(
+  file: ExistingFile,
+  range: Range,
+  choice: EncodingChoice,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const encoding = await encodingOfStart(file, choice);
+  const note = encodingNote(encoding);
+  const page = await pageOfStream(streamText(file, encoding, context.signal), range, roomOf(context) - note.length);
+  return { text: page + note };
+}
+
+function roomOf({ config }: ToolContext): number {
+  return Math.min(config.maxReadChars, config.maxToolOutputChars);
+}
+
+function encodingNote(encoding: string): string {
+  return encoding === UTF8 ? "" : `\n[Read as ${encoding}. If it is garbled, pass another encoding.]`;
+}

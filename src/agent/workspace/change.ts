@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import type { Preview } from "../../protocol/events.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { type EncodingChoice, UTF8 } from "../../system/text.ts";
+import type { ToolContext, ToolResult } from "../tools/tool.ts";
+import { compare } from "./diff.ts";
+import { documentKind } from "./document.ts";
+import { encodeFor } from "./encode.ts";
+import { digestOf, type ExistingFile, type Place, shownPath, statsOf } from "./file.ts";
+import { refuseReadOnly, saveFile } from "./save.ts";
+import { loadText, type TextFile } from "./text-file.ts";
+
+export type Original = ExistingFile & TextFile;
+
+/** A write that has passed every check and has not happened yet. */
+export type Change = { place: Place; old?: Original; text: string; bytes: Uint8Array };
+
+export function refuseDocument({ path, real }: Place): void {
+  if (!documentKind(real)) return;
+  throw new Failure("refused", `${path} names a document, which cannot be written as text. Use a script for it.`);
+}
+
+export function refuseStale({ path, real }: Place, bytes: Uint8Array, { seen }: ToolContext): void {
+  if (!seen.has(real) || seen.get(real) === digestOf(bytes)) return;
+  throw new Failure("stale_file", `${path} has changed since you last saw it. Read it again first.`);
+}
+
+export async function loadOriginal(
+  file: ExistingFile,
+  choice: EncodingChoice,
+  context: ToolContext,
+): Promise<Original> {
+  refuseReadOnly(file);
+  const content = await loadText(file, choice);
+  refuseStale(file, content.bytes, context);
+  return { ...file, ...content };
+}
+
+export async function planChange(
+  place: Place,
+  old: Original | undefined,
+  text: string,
+  choice: EncodingChoice,
+): Promise<Change> {
+  return { place, old, text, bytes: await encodeFor(place.path, text, old, choice) };
+}
+
+export async function previewChange({ place, old, text }: Change, { workspace }: ToolContext): Promise<Preview> {
+  const path = shownPath(workspace, place.real);
+  return { kind: "diff", path, diff: (await compare(path, old?.text, text)).diff };
+}
+
+/** `summary` begins what the model is told. */
+export async function applyChange(change: Change, summary: string, context: ToolContext): Promise<ToolResult> {
+  const { place, old, text, bytes } = change;
+  const path = shownPath(context.workspace, place.real);
+  const { added, removed } = await compare(path, old?.text, text);
+
+  context.signal.throwIfAborted();
+  // Comparing takes time, in which the person may have saved the file.
+  const isAsPlanned = old ? old.bytes.equals(readFileSync(place.real)) : !statsOf(place);
+  if (!isAsPlanned) throw new Failure("stale_file", `${place.path} changed just now. Read it again first.`);
+  saveFile(place.real, bytes, old);
+
+  const notes = [`${summary} (+${added} -${removed} lines).`];
+  if (old && old.encoding !== UTF8) notes.push(`It is still in ${old.encoding}.`);
+  if (old && old.stats.nlink > 1) notes.push("Its other hard links changed with it.");
+  return {
+    text: notes.join(" "),
+    detail: { kind: "change", path, change: old ? "edited" : "added", added, removed },
+    seen: { [place.real]: digestOf(bytes) },
+  };
+}

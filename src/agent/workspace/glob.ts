@@ -1,0 +1,25 @@
+import { isAbsolute } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+
+/**
+ * Tests paths without regard to letter case. A pattern with no slash tests the file's name alone.
+ * Ripgrep is never given the pattern, because there a glob overrides `.gitignore`.
+ */
+export async function globMatcher(pattern: string): Promise<(path: string) => boolean> {
+  if (isAbsolute(pattern) || pattern.startsWith("../")) {
+    throw new Failure("bad_input", "A glob is relative to path. Give the folder as path, and the rest as the glob.");
+  }
+  const { default: picomatch } = await import("picomatch");
+  const slashed = process.platform === "win32" ? pattern.replaceAll("\\", "/") : pattern;
+  // Folders are often named like `(auth)` or `copy (2)`, which picomatch would take for a group.
+  const literal = slashed.replace(/(?<!\\)[()]/g, "[$&]");
+  return picomatch(literal, { dot: true, nocase: true, basename: !slashed.includes("/"), windows: false });
+}
+
+/** Spares ripgrep the files that a glob ending like `*.ts` cannot match. */
+export function extensionFlags(pattern: string): string[] {
+  const extension = /^[^!].*\.(\w+)$/.exec(pattern)?.[1];
+  if (!extension) return [];
+  const anyCase = extension.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+  return [`--type-add=wanted:*.${anyCase}`, "--type=wanted"];
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import type { Place } from "./file.ts";
+
+/** Ripgrep runs in `folder`, and prints paths relative to it. */
+export type Walk = { workspace: string; folder: string; signal: AbortSignal };
+
+const ALWAYS = ["--no-config", "--no-messages", "--hidden", "--null", "--path-separator=/"];
+const NEVER_ENTERED = ["--iglob=!.git", "--iglob=!.agent"];
+
+/**
+ * Yields what ripgrep prints, split at `separator`, in batches. Leaving the loop ends the process.
+ * Records are Latin-1, one character for each byte, since every file has an encoding of its own.
+ */
+export async function* ripgrep(args: string[], separator: string, walk: Walk): AsyncGenerator<string[]> {
+  const [{ spawn }, { rgPath }] = await Promise.all([import("node:child_process"), import("@vscode/ripgrep")]);
+  walk.signal.throwIfAborted();
+  const child = spawn(rgPath, [...ALWAYS, ...NEVER_ENTERED, ...ignoreFlags(walk), ...args], {
+    cwd: walk.folder,
+    signal: walk.signal,
+    stdio: ["ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
+  let complaint = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    complaint += text;
+  });
+  const ending = new Promise<Error | number | null>((resolve) => child.on("error", resolve).on("close", resolve));
+
+  try {
+    let unfinished = "";
+    for await (const chunk of child.stdout.setEncoding("latin1")) {
+      const records = (unfinished + chunk).split(separator);
+      unfinished = records.pop() ?? "";
+      yield records;
+    }
+    const status = await ending;
+    walk.signal.throwIfAborted();
+    if (status instanceof Error) throw new Failure("unavailable", `ripgrep could not run: ${status.message}`);
+    if (status === null) throw new Failure("unavailable", "ripgrep was ended before it had finished.");
+    // An unreadable file also gives status 2, but no complaint.
+    if (status > 1 && complaint)
+      throw new Failure("bad_input", complaint.replace(/^rg: |\n\nConsider .*/gs, "").trim());
+  } finally {
+    child.kill();
+  }
+}
+
+/** A path that ripgrep printed, as text and without its leading "./". */
+export function printedPath(record: string): string {
+  return Buffer.from(record.slice(2), "latin1").toString();
+}
+
+/** Outside a repository `.gitignore` still counts, but one above the workspace should not hide the whole of it. */
+function ignoreFlags({ workspace, folder }: Walk): string[] {
+  if (isInRepository(folder)) return [];
+  return folder === workspace ? ["--no-require-git", "--no-ignore-parent"] : ["--no-require-git"];
+}
+
+function isInRepository(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+}
+
+/** Ripgrep's exclusions do not apply to a place that it is started in. */
+export function refuseNeverEntered(workspace: string, { path, real }: Place): void {
+  if (!/(^|[\\/])\.(git|agent)([\\/]|$)/i.test(relative(workspace, real))) return;
+  throw new Failure("refused", `${path} is in .git or .agent, which are never searched.`);
+}

@@ -1,0 +1,47 @@
+import { accessSync, constants, mkdirSync, type Stats, truncateSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
+import type { ExistingFile } from "./file.ts";
+
+/** A rename would go through whatever the file's own permissions say, and so would root. */
+export function refuseReadOnly({ path, real, stats }: ExistingFile): void {
+  if ((stats.mode & 0o222) !== 0 && mayWrite(real)) return;
+  throw new Failure("refused", `${path} is read-only. Ask the user before changing its permissions.`);
+}
+
+export function saveFile(real: string, bytes: Uint8Array, old?: { stats: Stats; bytes: Uint8Array }): void {
+  if (!old) {
+    mkdirSync(dirname(real), { recursive: true });
+    writeAtomically(real, bytes);
+  } else if (old.stats.nlink > 1) {
+    overwriteShared(real, bytes, old.bytes);
+  } else {
+    writeAtomically(real, bytes, old.stats.mode & 0o7777, old.stats);
+  }
+}
+
+/** A rename would part the file from its other hard links. A failed write is put back, but a crash can leave a part. */
+function overwriteShared(real: string, bytes: Uint8Array, oldBytes: Uint8Array): void {
+  try {
+    overwrite(real, bytes);
+  } catch (error) {
+    overwrite(real, oldBytes);
+    throw error;
+  }
+}
+
+/** Truncates last, so that the old bytes keep their room on a full disk. */
+function overwrite(real: string, bytes: Uint8Array): void {
+  writeFileSync(real, bytes, { flag: "r+", flush: true });
+  truncateSync(real, bytes.length);
+}
+
+function mayWrite(real: string): boolean {
+  try {
+    accessSync(real, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
