@@ -1,0 +1,50 @@
+import type { ToolCall } from "../../protocol/chat.ts";
+import { badReply } from "./failure.ts";
+import { type Fields, fieldsOf, isFields, parseJson, textOf } from "./json.ts";
+
+/** A tool call, or a fragment of one. What is absent is empty. */
+export type CallDraft = { index: number | undefined; id: string; name: string; args: string; extra: Fields };
+
+/** Adds a fragment to the call that it continues, or starts a call with it. */
+export function addCallDelta(calls: CallDraft[], delta: unknown): void {
+  const fragment = fragmentOf(delta);
+  const call = calls.findLast(({ index }) => fragment.index === undefined || index === fragment.index);
+  if (!call || startsAnother(call, fragment)) {
+    calls.push(fragment);
+    return;
+  }
+  call.id ||= fragment.id;
+  call.name ||= fragment.name;
+  call.args += fragment.args;
+  Object.assign(call.extra, fragment.extra);
+}
+
+export function finishCalls(calls: CallDraft[]): ToolCall[] {
+  return calls
+    .filter(({ name, args }) => name || args)
+    .map(({ id, name, args, extra }) => {
+      if (!name) throw badReply("The model sent a tool call without a name.");
+      const text = args.trim() ? args.toWellFormed() : "{}";
+      return { id, type: "function", function: { name: name.toWellFormed(), arguments: text }, ...extra };
+    });
+}
+
+function fragmentOf(delta: unknown): CallDraft {
+  const { index, id, type: _type, function: target, ...unknown } = fieldsOf(delta);
+  const { name, arguments: args } = fieldsOf(target);
+  return {
+    index: typeof index === "number" ? index : undefined,
+    id: textOf(id),
+    name: textOf(name),
+    args: isFields(args) ? JSON.stringify(args) : textOf(args),
+    extra: Object.fromEntries(Object.entries(unknown).filter(([, value]) => value !== null)),
+  };
+}
+
+/** Neither index nor id can be trusted alone: some services share them between calls, others change them within one. */
+function startsAnother(call: CallDraft, fragment: CallDraft): boolean {
+  if (!fragment.name || !call.name) return false;
+  if (fragment.name !== call.name) return true;
+  if (fragment.id && call.id && fragment.id !== call.id) return true;
+  return fragment.args.trim() !== "" && call.args.trimEnd().endsWith("}") && isFields(parseJson(call.args));
+}

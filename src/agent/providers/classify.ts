@@ -1,0 +1,119 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { FailureCode } from "../../protocol/failure.ts";
+import { ProviderFailure, type Retry } from "./failure.ts";
+import { fieldsOf, textOf } from "./json.ts";
+
+const EXPLANATIONS = {
+  bad_key: "The model's service refused the API key. Check the key, and that it belongs to this base URL.",
+  bad_model: "The service has no such model at this address. Check the model's name and the base URL.",
+  bad_config: "The request did not reach the model. Check the base URL and the proxy's user name and password.",
+  quota: "The quota or balance for this model is used up. Wait for its reset, add to it, or choose another model.",
+  rate_limited: "The model's service is limiting the rate of requests.",
+  unavailable: "The model's service is failing or overloaded.",
+  overflow: "The request is larger than the model's context window.",
+  reasoning_required: "The model's service wants its earlier reasoning sent back.",
+  content_filter: "The service's content filter refused the request.",
+  provider: "The model's service refused the request.",
+} satisfies Partial<Record<FailureCode, string>>;
+
+type Code = keyof typeof EXPLANATIONS;
+
+const OVERFLOW_WORDINGS = [
+  "context_length_exceeded|OutofContextError|model_context_window_exceeded|^1261 ",
+  "exceeds the context window|maximum context length|greater than the context length",
+  "exceeds the available context size|context size has been exceeded",
+  "input token count.{0,40}exceeds the maximum|exceed max message tokens|exceeded model token limit",
+  "range of input length should be|prompt (is )?too long|prompt exceeds max length",
+];
+
+/** Tried in order on "CODE TYPE MESSAGE", and before the status, which services get wrong. */
+const BY_WORDING: [RegExp, Code][] = [
+  [/insufficient_quota|^(Account)?QuotaExceeded|SetLimitExceeded|AccountOverdue|InvalidSubscription|^1308 /, "quota"],
+  [/rate.?limit|RequestBurstTooFast/i, "rate_limited"],
+  [new RegExp(OVERFLOW_WORDINGS.join("|"), "i"), "overflow"],
+  [/reasoning_content.{0,80}(missing|passed back|required)|missing.{0,40}reasoning_content/i, "reasoning_required"],
+  [/SensitiveContentDetected|content_filter|content_policy_violation/, "content_filter"],
+  [/AuthenticationError|InvalidAccountStatus|invalid_api_key|API key not valid/, "bad_key"],
+  [/UnsupportedModel|ModelNotOpen|InvalidEndpointOrModel|model_not_found/, "bad_model"],
+];
+
+const BY_STATUS: Record<number, Code> = {
+  401: "bad_key",
+  402: "quota",
+  403: "bad_key",
+  404: "bad_model",
+  407: "bad_config",
+  408: "unavailable",
+  409: "unavailable",
+  413: "overflow",
+  429: "rate_limited",
+};
+
+/** A service that asks for a longer wait than this is left to the person. */
+const LONGEST_WAIT_MS = 5 * 60_000;
+
+/** Makes sense of an error from the service. `body` is its JSON or else its text. In a stream, `status` is 200. */
+export function serviceFailure(body: unknown, status = 200, headers: IncomingHttpHeaders = {}): ProviderFailure {
+  const error = unwrap(body);
+  const meant = status === 200 ? statusInside(error) : status;
+  const words = `${error.code} ${error.type} ${error.message}`;
+  const code = BY_WORDING.find(([wording]) => wording.test(words))?.[1] ?? codeOfStatus(meant);
+
+  const retryAfterMs = askedWait(headers) ?? waitForReset(error.message) ?? 0;
+  const tooLong = retryAfterMs > LONGEST_WAIT_MS;
+  const sentences = [
+    EXPLANATIONS[code],
+    tooLong && `Try again after ${new Date(Date.now() + retryAfterMs).toString()}.`,
+    headers.location && `It redirects to ${headers.location}.`,
+    `It said: ${[status !== 200 && `HTTP ${status}`, error.code, error.message].filter(Boolean).join(", ")}`,
+  ];
+  const retry = tooLong ? "never" : retryOf(code, headers["x-should-retry"]);
+  return new ProviderFailure(code, sentences.filter(Boolean).join(" "), { retry, retryAfterMs });
+}
+
+type ServiceError = { code: string; type: string; message: string };
+
+function unwrap(body: unknown): ServiceError {
+  const outer = Array.isArray(body) ? body[0] : body;
+  const inner = fieldsOf(outer).error ?? outer;
+  const { code, type, message, detail, metadata } = fieldsOf(inner);
+  const said = textOf(inner) || textOf(message) || JSON.stringify(detail ?? (inner || undefined));
+  return {
+    code: typeof code === "number" ? String(code) : textOf(code),
+    type: textOf(type),
+    // A router keeps the real cause in `metadata.raw`.
+    message: [said, textOf(fieldsOf(metadata).raw)].filter(Boolean).join(" "),
+  };
+}
+
+function statusInside({ code, type }: ServiceError): number {
+  if (/^[45]\d\d$/.test(code)) return Number(code);
+  return type === "invalid_request_error" || code === "InvalidParameter" ? 400 : 500;
+}
+
+function codeOfStatus(status: number): Code {
+  if (status < 400) return "bad_config";
+  return BY_STATUS[status] ?? (status < 500 ? "provider" : "unavailable");
+}
+
+function retryOf(code: Code, shouldRetry: unknown): Retry {
+  if (shouldRetry === "false") return "never";
+  const passes = code === "rate_limited" || code === "unavailable" || (code === "provider" && shouldRetry === "true");
+  return passes ? "until_back" : "never";
+}
+
+function askedWait({ "retry-after-ms": ms, "retry-after": after }: IncomingHttpHeaders): number | undefined {
+  if (ms && Number(ms) >= 0) return Number(ms);
+  if (!after) return undefined;
+  return Number.isNaN(Number(after)) ? timeUntil(after) : Number(after) * 1000;
+}
+
+/** Ark names the time in its message. The offset counts: the "CST" after it is China's. */
+function waitForReset(message: string): number | undefined {
+  return timeUntil(/reset at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [+-]\d{4})/.exec(message)?.[1] ?? "");
+}
+
+function timeUntil(date: string): number | undefined {
+  const time = Date.parse(date);
+  return Number.isNaN(time) ? undefined : Math.max(0, time - Date.now());
+}

@@ -1,0 +1,133 @@
+import type { ClientRequest, IncomingMessage } from "node:http";
+import { systemCode } from "../../protocol/failure.ts";
+import { isCertificateError } from "../../system/http.ts";
+import { serviceFailure } from "./classify.ts";
+import { ProviderFailure } from "./failure.ts";
+import { parseJson } from "./json.ts";
+import { addChunk, emptyDraft, finishReply, type OnDelta, type Reply } from "./reply.ts";
+import { type BodyReader, bodyReader } from "./sse.ts";
+import { type Stage, startWatchdog } from "./watchdog.ts";
+
+export type Listener = { signal: AbortSignal; onDelta: OnDelta };
+
+const MAX_ERROR_CHARS = 64_000;
+
+/** How long a server has to end its response after `[DONE]`, so that the connection can be used again. */
+const LINGER_MS = 1000;
+
+/** Sends `body` on an open request and reads the reply. Whichever way it ends first is the one that counts. */
+export function exchange(
+  request: ClientRequest,
+  body: Uint8Array,
+  service: string,
+  listener: Listener,
+): Promise<Reply> {
+  const { signal, onDelta } = listener;
+  return new Promise((resolve, reject) => {
+    const draft = emptyDraft();
+    let connected = false;
+    let over = false;
+    let reader: BodyReader | undefined;
+    let response: IncomingMessage | undefined;
+
+    function stage(): Stage {
+      if (!connected) return "connecting";
+      if (draft.finish || (response && response.statusCode !== 200)) return "finished";
+      return draft.size > 0 ? "streaming" : "awaiting";
+    }
+
+    /** Runs one event's work. A reply that it returns or an error that it throws ends the exchange. */
+    function step(work: () => Reply | undefined): void {
+      if (over) return;
+      try {
+        const reply = work();
+        if (!reply) return;
+        resolve(reply);
+        if (!response?.complete) setTimeout(() => response?.complete || request.destroy(), LINGER_MS).unref();
+      } catch (error) {
+        reject(error);
+        request.destroy();
+      }
+      over = true;
+      watchdog.stop();
+      signal.removeEventListener("abort", onAbort);
+    }
+
+    /** After the finish only the usage is still to come, and that can be estimated. */
+    function onClosed(cause: Error): void {
+      step(() => {
+        if (response?.complete || response?.statusCode !== 200) reader?.end();
+        if (draft.finish || (response?.complete && draft.size === 0)) return finishReply(draft, body.length);
+        throw connectionFailure(cause, service, connected);
+      });
+    }
+
+    function onAbort(): void {
+      step(() => {
+        throw signal.reason;
+      });
+    }
+
+    function onResponse(incoming: IncomingMessage): void {
+      const source =
+        incoming.statusCode === 200 ? bodyReader((chunk) => addChunk(draft, chunk, onDelta)) : errorReader(incoming);
+      response = incoming;
+      reader = source;
+      watchdog.heard();
+      incoming.setEncoding("utf8");
+      incoming.on("data", (piece: string) => {
+        watchdog.heard();
+        step(() => (source.read(piece) ? finishReply(draft, body.length) : undefined));
+      });
+      incoming.on("error", onClosed);
+      incoming.on("end", () => over || onClosed(new Error("the reply ended early")));
+    }
+
+    const onStall = (why: string): void => onClosed(new Error(why));
+    const watchdog = startWatchdog({ service, stage, progress: () => draft.size, onStall });
+    signal.addEventListener("abort", onAbort);
+    request.on("error", onClosed).on("response", onResponse);
+    whenConnected(request, () => {
+      connected = true;
+    });
+    if (signal.aborted) onAbort();
+    else request.end(body);
+  });
+}
+
+/** Calls back when the request's bytes can first leave: for https, once the certificate has passed. */
+function whenConnected(request: ClientRequest, callback: () => void): void {
+  request.once("socket", (socket) => {
+    if (request.reusedSocket) callback();
+    else if (request.protocol === "https:") socket.once("secureConnect", callback);
+    else if (socket.connecting) socket.once("connect", callback);
+    else callback();
+  });
+}
+
+/** Gathers the body of an HTTP error, and throws what it means. */
+function errorReader({ statusCode, headers }: IncomingMessage): BodyReader {
+  let text = "";
+  function end(): never {
+    throw serviceFailure(parseJson(text) ?? text, statusCode, headers);
+  }
+  function read(piece: string): boolean {
+    text += piece;
+    return text.length > MAX_ERROR_CHARS && end();
+  }
+  return { read, end };
+}
+
+function connectionFailure(cause: Error, service: string, sent: boolean): ProviderFailure {
+  const why = cause.message || systemCode(cause);
+  if (isCertificateError(cause)) {
+    const advice = "If your network has its own certificate authority, name its file in NODE_EXTRA_CA_CERTS.";
+    const message = `The certificate of ${service} is not trusted: ${why} (${systemCode(cause)}). ${advice}`;
+    return new ProviderFailure("certificate", message, { sent });
+  }
+  if (!sent && /^EPROTO$|WRONG_VERSION_NUMBER/.test(systemCode(cause) ?? "")) {
+    return new ProviderFailure("bad_config", `${service} does not speak https. Check the base URL.`, { sent });
+  }
+  const what = sent ? `The connection to ${service} was lost` : `Cannot reach ${service}`;
+  return new ProviderFailure("network", `${what}: ${why}.`, { retry: "until_back", sent });
+}

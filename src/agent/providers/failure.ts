@@ -1,0 +1,35 @@
+import { Failure, type FailureCode } from "../../protocol/failure.ts";
+
+/** Whether sending the same request again can help: not at all, if it was bad luck, or once an outage is over. */
+export type Retry = "never" | "few_times" | "until_back";
+
+type Details = { retry?: Retry; retryAfterMs?: number; sent?: boolean };
+
+/** Why one attempt at a model request failed. */
+export class ProviderFailure extends Failure {
+  readonly retry: Retry;
+  /** The least wait that the service asked for. */
+  readonly retryAfterMs: number;
+  /** False when no connection was made, so that no byte of the request left this machine. */
+  readonly sent: boolean;
+
+  constructor(code: FailureCode, message: string, { retry = "never", retryAfterMs = 0, sent = true }: Details = {}) {
+    super(code, message);
+    this.retry = retry;
+    this.retryAfterMs = retryAfterMs;
+    this.sent = sent;
+  }
+}
+
+/** A reply that arrived but makes no sense. The next one may. */
+export function badReply(message: string): ProviderFailure {
+  return new ProviderFailure("provider", message, { retry: "few_times" });
+}
+
+/** A reply is refused past this many characters, so that a server that never stops cannot fill the memory. */
+const MAX_REPLY_CHARS = 16_000_000;
+
+export function checkReplySize(chars: number): void {
+  if (chars <= MAX_REPLY_CHARS) return;
+  throw new ProviderFailure("too_large", "The model's reply is over the limit of 16 million characters.");
+}

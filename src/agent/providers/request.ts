@@ -1,0 +1,53 @@
+import type { ClientRequest } from "node:http";
+import type { Model } from "../../protocol/config.ts";
+import { Failure, systemCode } from "../../protocol/failure.ts";
+import { openRequest } from "../../system/http.ts";
+import { exchange, type Listener } from "./exchange.ts";
+import { ProviderFailure } from "./failure.ts";
+import type { Reply } from "./reply.ts";
+
+export { ProviderFailure } from "./failure.ts";
+export type { Reply } from "./reply.ts";
+
+const MAX_MESSAGE_CHARS = 800;
+
+/** A shorter key is a placeholder for a server that needs none, and hiding it would garble the message. */
+const MIN_KEY_CHARS = 4;
+
+/** One attempt: posts exactly `body`. Rejects with a `ProviderFailure`, or with the signal's reason. */
+export async function requestReply(body: Uint8Array, model: Model, listener: Listener): Promise<Reply> {
+  listener.signal.throwIfAborted();
+  const url = new URL(model.baseUrl);
+  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, "/chat/completions");
+  const key = model.apiKey?.trim() ?? "";
+  try {
+    return await exchange(await openPost(url, key, body.length), body, url.host, listener);
+  } catch (error) {
+    throw error instanceof ProviderFailure ? fitToShow(error, key) : error;
+  }
+}
+
+async function openPost(url: URL, key: string, length: number): Promise<ClientRequest> {
+  const headers = {
+    "content-type": "application/json",
+    "content-length": length,
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  try {
+    return await openRequest(url, { method: "POST", headers });
+  } catch (error) {
+    if (systemCode(error) === "ERR_INVALID_CHAR") {
+      const message = "The API key holds a line break or another character that no key has. Paste it again.";
+      throw new ProviderFailure("bad_key", message, { sent: false });
+    }
+    throw error instanceof Failure ? new ProviderFailure(error.code, error.message, { sent: false }) : error;
+  }
+}
+
+/** Services quote the key back, and gateways answer with whole pages. */
+function fitToShow(failure: ProviderFailure, key: string): ProviderFailure {
+  const masked = key.length < MIN_KEY_CHARS ? failure.message : failure.message.replaceAll(key, "[key]");
+  const line = masked.replace(/[\s\p{Cc}]+/gu, " ");
+  const message = line.length > MAX_MESSAGE_CHARS ? `${line.slice(0, MAX_MESSAGE_CHARS)}…` : line;
+  return new ProviderFailure(failure.code, message.toWellFormed(), failure);
+}

@@ -1,0 +1,44 @@
+import http, { type Agent, type ClientRequest, type RequestOptions } from "node:http";
+import { getProxyForUrl } from "proxy-from-env";
+import manifest from "../../package.json" with { type: "json" };
+import { Failure, systemCode } from "../protocol/failure.ts";
+
+/** `timeout` closes a socket that has sat unused, before a router forgets it. */
+const POOL = { keepAlive: true, timeout: 30_000 };
+
+const agents = new Map<string, Agent>();
+
+/**
+ * Opens a request on a kept-alive connection, through the proxy that the environment names for this address.
+ * The caller listens for `error` and `response`, and ends it. Redirects are not followed.
+ */
+export async function openRequest(url: URL, options: RequestOptions): Promise<ClientRequest> {
+  const proxy = isLoopback(url.hostname) ? "" : getProxyForUrl(url.href);
+  const route = `${url.protocol} ${proxy}`;
+  const agent = agents.get(route) ?? (await createAgent(url, proxy));
+  agents.set(route, agent);
+  const headers = { "user-agent": `longhaul/${manifest.version}`, ...options.headers };
+  const client = url.protocol === "https:" ? await import("node:https") : http;
+  return client.request(url, { ...options, headers, agent });
+}
+
+/** Whether a request failed because the server's certificate could not be trusted. */
+export function isCertificateError(error: unknown): boolean {
+  return /CERT|^UNABLE_TO_VERIFY|^INVALID_(CA|PURPOSE)$/.test(systemCode(error) ?? "");
+}
+
+function isLoopback(hostname: string): boolean {
+  return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(hostname);
+}
+
+async function createAgent(url: URL, proxy: string): Promise<Agent> {
+  const secure = url.protocol === "https:";
+  if (!proxy) return new (secure ? await import("node:https") : http).Agent(POOL);
+  if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
+    // The value is not quoted, since it may hold a password.
+    const variable = secure ? "HTTPS_PROXY" : "HTTP_PROXY";
+    throw new Failure("bad_config", `The proxy is not an http:// or https:// address. Set ${variable} to one.`);
+  }
+  if (secure) return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, POOL);
+  return new (await import("http-proxy-agent")).HttpProxyAgent(proxy, POOL);
+}
