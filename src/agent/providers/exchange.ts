@@ -69,8 +69,8 @@ export function exchange(
     }
 
     function onResponse(incoming: IncomingMessage): void {
-      const source =
-        incoming.statusCode === 200 ? bodyReader((chunk) => addChunk(draft, chunk, onDelta)) : errorReader(incoming);
+      const onChunk = (chunk: unknown): void => addChunk(draft, chunk, onDelta);
+      const source = incoming.statusCode === 200 ? bodyReader(onChunk) : errorReader(incoming, connected);
       response = incoming;
       reader = source;
       watchdog.heard();
@@ -105,11 +105,12 @@ function whenConnected(request: ClientRequest, callback: () => void): void {
   });
 }
 
-/** Gathers the body of an HTTP error, and throws what it means. */
-function errorReader({ statusCode, headers }: IncomingMessage): BodyReader {
+/** Gathers the body of an HTTP error, and throws what it means. A proxy that refuses a tunnel answers unsent requests. */
+function errorReader({ statusCode, headers }: IncomingMessage, sent: boolean): BodyReader {
   let text = "";
   function end(): never {
-    throw serviceFailure(parseJson(text) ?? text, statusCode, headers);
+    const { code, message, retry, retryAfterMs } = serviceFailure(parseJson(text) ?? text, statusCode, headers);
+    throw new ProviderFailure(code, message, { retry, retryAfterMs, sent });
   }
   function read(piece: string): boolean {
     text += piece;

@@ -1,0 +1,81 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { type ModelRequest, says, startModel } from "../../test/support/model.ts";
+import { childCpuSeconds, treePeakBytes } from "../support/resources.ts";
+import type { Contestant, Place } from "./contestants.ts";
+import type { Step } from "./work.ts";
+
+const TIMEOUT_MS = 10 * 60_000;
+const STEPS_PER_MEMORY_SAMPLE = 50;
+
+type Options = { resume?: boolean; wrapper?: string[] };
+
+/** Runs one turn in which the model makes these calls, one a step. Throws unless the contestant did all the work. */
+export async function runTurn(who: Contestant, place: Place, steps: Step[], options: Options = {}) {
+  /** For each call made, the number of the request that it answered. */
+  const issuedAt: number[] = [];
+  let proven = 0;
+  let peakBytes = 0;
+
+  function answer(request: ModelRequest, index: number) {
+    const wantsSummary = !request.tools?.length;
+    const last = steps[issuedAt.length - 1];
+    // A peer that compacts at this point may never show the result.
+    if (issuedAt.at(-1) === index - 1 && (wantsSummary || lastMessage(request).includes(last.proof))) proven++;
+    if (wantsSummary) return says("Summary: the steps so far went well. Go on.");
+
+    const step = steps[issuedAt.length];
+    // The contestant is waiting for us now, so this is in nobody's time.
+    if (!step || issuedAt.length % STEPS_PER_MEMORY_SAMPLE === STEPS_PER_MEMORY_SAMPLE - 1) {
+      peakBytes = Math.max(peakBytes, treePeakBytes(child.pid ?? 0));
+    }
+    if (step) issuedAt.push(index);
+    return step?.call ?? says("Done.");
+  }
+
+  await using model = await startModel(answer, { record: false });
+  const [program, ...args] = [...(options.wrapper ?? []), process.execPath, who.script()];
+  const launch = prepare(who, place, model.url, options.resume ?? false);
+  const cpuBefore = childCpuSeconds();
+  const startedAt = performance.now();
+  const child = spawn(program, [...args, ...launch.args, "Do the steps."], {
+    cwd: place.workspace,
+    env: launch.env,
+    stdio: ["ignore", "pipe", "pipe"],
+    timeout: TIMEOUT_MS,
+  });
+  child.stdout.resume();
+  const [[status], complaints] = await Promise.all([once(child, "close"), text(child.stderr)]);
+
+  const { exchanges, refusals } = model;
+  if (status !== 0 || proven < steps.length || exchanges.length === 0 || refusals.length > 0) {
+    const progress = `${proven} of ${steps.length} steps done in ${exchanges.length} requests`;
+    throw new Error([`${who.name} exited with ${status}, ${progress}.`, ...refusals, complaints].join("\n"));
+  }
+  return {
+    startMs: exchanges[0].receivedAt - startedAt,
+    stepMs: issuedAt.map((index) => exchanges[index + 1].receivedAt - exchanges[index].answeredAt),
+    prompts: exchanges.map(({ prompt }) => prompt),
+    cpuSeconds: childCpuSeconds() - cpuBefore,
+    peakBytes,
+  };
+}
+
+/** The environment is built from nothing, so that none of the person's keys, proxies or settings take part. */
+function prepare(who: Contestant, place: Place, url: string, resume: boolean) {
+  const { args, env, files = {} } = who.launch({ ...place, url, resume });
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(place.home, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+  const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
+  return { args, env: { PATH, HOME: place.home, USERPROFILE: place.home, ...env } };
+}
+
+function lastMessage(request: ModelRequest) {
+  return JSON.stringify((request.messages ?? request.input).at(-1));
+}
