@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type EncodingChoice, UTF8 } from "../../system/text.ts";
 import { judgePath } from "../policy/paths.ts";
+import { documentKind, documentText } from "../workspace/document.ts";
 import { digestOf, type ExistingFile, placeOf, requireFile } from "../workspace/file.ts";
 import { pageOfStream, pageOfText, type Range } from "../workspace/page.ts";
 import { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText } from "../workspace/text-file.ts";
@@ -23,6 +24,9 @@ export const readFile = defineTool({
     const file = requireFile(placeOf(context.workspace, path));
     // Models often ask for line 0.
     const range = { offset: offset || 1, limit, column };
+    const kind = documentKind(file.real);
+    if (kind) return { text: await pageOfText(await documentText(file, kind, context.signal), range, roomOf(context)) };
+
     const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
     const asksForRange = offset !== undefined || limit !== undefined;
     if (asksForRange && file.stats.size > MAX_TEXT_BYTES) return readLarge(file, range, choice, context);

@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import { Failure } from "../../protocol/failure.ts";
 import { decodeText, type EncodingChoice, encodeText, legacyEncodingOf, UTF8 } from "../../system/text.ts";
-import type { TextFile } from "./text-file.ts";
+import { isWide, type TextFile } from "./text-file.ts";
 
 type Form = { encoding: string; bom: boolean };
 
@@ -27,11 +27,13 @@ export async function encodeFor(
   throw new Failure("encoding", `${path} is in ${form.encoding}, which cannot hold ${lost}. Nothing was written.`);
 }
 
-function formFor(path: string, text: string, old: TextFile | undefined, { encoding = UTF8 }: EncodingChoice): Form {
+function formFor(path: string, text: string, old: TextFile | undefined, choice: EncodingChoice): Form {
   if (old && (old.encoding !== UTF8 || !isAscii(old.bytes))) return old;
+  const encoding = choice.encoding || UTF8;
+  if (isWide(encoding)) return { encoding, bom: true };
   // Windows PowerShell 5.1 reads a script that has no byte order mark in the system code page.
   const isScriptAtRisk = POWERSHELL_SCRIPT.test(path) && text.search(NOT_ASCII) !== -1 && !text.startsWith("#!");
-  return { encoding, bom: /^utf-?(16|32)/i.test(encoding) ? !old : isScriptAtRisk && /^utf-?8$/i.test(encoding) };
+  return { encoding, bom: isScriptAtRisk && /^utf-?8$/i.test(encoding) };
 }
 
 async function refuseUnsureEncoding(path: string, text: string, old: TextFile, choice: EncodingChoice): Promise<void> {

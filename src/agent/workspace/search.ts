@@ -43,7 +43,7 @@ export function goesBeyondAscii(pattern: string): boolean {
 /** At most `max` matching lines, in order of path and line. */
 export async function searchFiles(query: Query, walk: Walk): Promise<Match[]> {
   const matches = await collect(query, walk);
-  const legacy = query.choice.encoding ?? (await legacyEncodingOf(query.choice));
+  const legacy = query.choice.encoding || (await legacyEncodingOf(query.choice));
   if (legacy && matches.length < query.max && (query.choice.encoding || goesBeyondAscii(query.pattern))) {
     const known = new Set(matches.map(placeKey));
     const more = await searchLegacyFiles(query, legacy, walk);

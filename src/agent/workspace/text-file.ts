@@ -35,6 +35,10 @@ export async function* streamText(file: ExistingFile, encoding: string, signal: 
   yield decoder.end() ?? "";
 }
 
+export function isWide(encoding = ""): boolean {
+  return /^utf-?(16|32)/i.test(encoding);
+}
+
 function readStart(file: ExistingFile): Buffer {
   const buffer = Buffer.allocUnsafe(MEGABYTE);
   const descriptor = openSync(file.real, "r");
@@ -47,7 +51,7 @@ function readStart(file: ExistingFile): Buffer {
 
 /** The same test as git's: a NUL near the start. UTF-16 and UTF-32 are full of them. */
 function refuseBinary(file: ExistingFile, bytes: Buffer, { encoding }: EncodingChoice): void {
-  if (encoding || !bytes.subarray(0, SNIFF_BYTES).includes(0) || markedEncoding(bytes)) return;
+  if (!bytes.subarray(0, SNIFF_BYTES).includes(0) || isWide(encoding || markedEncoding(bytes))) return;
   const fact = `${file.path} is a binary file (${describeSize(file.stats.size)}), not text.`;
   throw new Failure("bad_input", `${fact} If it is UTF-16 without a byte order mark, pass encoding "utf-16le".`);
 }
