@@ -74,3 +74,13 @@ test("a stopped search does not pass for an empty one", async () => {
   stop.abort();
   await expect(searching).rejects.toThrow("aborted");
 });
+
+test("a UTF-8 file is not also matched as garbled legacy text", async () => {
+  const { text } = fileTools({ a: "配置\n" }, { legacyEncoding: "gbk" });
+  expect(await text("search", { pattern: "閰嶇疆" })).toBe("No matches.");
+});
+
+test("a binary file that is named is refused", async () => {
+  const { text } = fileTools({ a: "\0needle\n" });
+  await expect(text("search", { pattern: "needle", path: "a" })).rejects.toThrow("binary file");
+});

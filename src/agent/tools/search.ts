@@ -3,10 +3,12 @@ import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { type EncodingChoice, legacyEncodingOf } from "../../system/text.ts";
 import { isSecretFile, judgePath } from "../policy/paths.ts";
+import { documentKind } from "../workspace/document.ts";
 import { type Place, placeOf, requireFile, requireStats, shownPath } from "../workspace/file.ts";
 import { extensionFlags, globMatcher } from "../workspace/glob.ts";
 import { refuseNeverEntered } from "../workspace/ripgrep.ts";
 import { goesBeyondAscii, searchFiles } from "../workspace/search.ts";
+import { encodingOfStart } from "../workspace/text-file.ts";
 import { defineTool } from "./tool.ts";
 
 export const search = defineTool({
@@ -22,7 +24,7 @@ export const search = defineTool({
   effect: ({ path }, context) => judgePath(path || ".", "read", context),
   async run({ pattern, path, glob, encoding }, { workspace, home, signal, config }) {
     if (pattern.includes("\0")) throw new Failure("bad_input", "A pattern cannot hold a NUL character.");
-    const { folder, target } = startOf(workspace, placeOf(workspace, path || "."));
+    const { folder, target } = await startOf(workspace, placeOf(workspace, path || "."), encoding);
     const fitsGlob = glob ? await globMatcher(glob) : () => true;
     const isWanted = (file: string): boolean =>
       fitsGlob(file) && judgePath(file, "read", { workspace: folder, home }).class === "read";
@@ -42,12 +44,18 @@ export const search = defineTool({
   },
 });
 
-function startOf(workspace: string, place: Place): { folder: string; target: string } {
+async function startOf(
+  workspace: string,
+  place: Place,
+  encoding?: string,
+): Promise<{ folder: string; target: string }> {
   refuseNeverEntered(workspace, place);
   if (requireStats(place).isDirectory()) return { folder: place.real, target: "" };
-  requireFile(place);
   if (isSecretFile(place.real))
     throw new Failure("refused", `${place.path} is a secret file, which is never searched.`);
+  if (documentKind(place.real)) throw new Failure("bad_input", `${place.path} is a document. Use read_file.`);
+  // Refuses a binary file, which would otherwise seem to have no matches.
+  await encodingOfStart(requireFile(place), { encoding });
   return { folder: dirname(place.real), target: basename(place.real) };
 }
 

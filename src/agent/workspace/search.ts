@@ -4,7 +4,7 @@ import { placeOf, requireFile } from "./file.ts";
 import { printedPath, ripgrep, type Walk } from "./ripgrep.ts";
 import { encodingOfStart } from "./text-file.ts";
 
-export type Query = {
+type Query = {
   pattern: string;
   /** Relative to the walk's folder: one file, or "" for all of it. */
   target: string;
@@ -14,7 +14,9 @@ export type Query = {
   max: number;
 };
 
-export type Match = { path: string; line: number; text: string };
+type Hit = { path: string; line: number; bytes: Buffer };
+
+type Match = { path: string; line: number; text: string };
 
 const MAX_LINE_COLUMNS = 300;
 const FORMAT = [
@@ -42,51 +44,61 @@ export function goesBeyondAscii(pattern: string): boolean {
 
 /** At most `max` matching lines, in order of path and line. */
 export async function searchFiles(query: Query, walk: Walk): Promise<Match[]> {
-  const matches = await collect(query, walk);
-  const legacy = query.choice.encoding || (await legacyEncodingOf(query.choice));
-  if (legacy && matches.length < query.max && (query.choice.encoding || goesBeyondAscii(query.pattern))) {
-    const known = new Set(matches.map(placeKey));
-    const more = await searchLegacyFiles(query, legacy, walk);
-    matches.push(...more.filter((match) => !known.has(placeKey(match))));
+  const { choice, pattern, max } = query;
+  const encodingOf = encodingsIn(walk.folder, choice);
+  const matches = new Map<string, Match>();
+
+  async function collect(flags: string[], accepts: (path: string) => boolean | Promise<boolean>): Promise<void> {
+    for await (const { path, line, bytes } of hits(query, flags, walk)) {
+      if (!(await accepts(path))) continue;
+      // One line is too little to guess from, so the file is asked, as when it is read.
+      const encoding = isUtf8(bytes) ? UTF8 : await encodingOf(path);
+      matches.set(`${path}:${line}`, { path, line, text: (await decodeText(bytes, { encoding })).text });
+      if (matches.size >= max) return;
+    }
   }
-  return matches.slice(0, query.max).sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
+
+  await collect([], () => true);
+  // Ripgrep takes every file without a byte order mark for one encoding, so a second one needs its own pass.
+  const legacy = choice.encoding || (goesBeyondAscii(pattern) && (await legacyEncodingOf(choice)));
+  if (legacy && matches.size < max) {
+    const flag = `--encoding=${RIPGREP_NAMES[legacy.toLowerCase()] ?? legacy}`;
+    await collect([flag], async (path) => (await encodingOf(path)) === legacy);
+  }
+  return [...matches.values()].sort(byPlace);
 }
 
-/** Ripgrep decodes what has a byte order mark, and takes all else for one encoding, so a second one needs its own pass. */
-function searchLegacyFiles(query: Query, encoding: string, walk: Walk): Promise<Match[]> {
-  const flags = [...query.flags, `--encoding=${RIPGREP_NAMES[encoding.toLowerCase()] ?? encoding}`];
-  return collect({ ...query, flags }, walk);
+function byPlace(a: Match, b: Match): number {
+  if (a.path === b.path) return a.line - b.line;
+  return a.path < b.path ? -1 : 1;
 }
 
-async function collect(query: Query, walk: Walk): Promise<Match[]> {
-  const args = [...FORMAT, ...query.flags, `--regexp=${query.pattern}`, `./${query.target}`];
-  const matches: Match[] = [];
+async function* hits(query: Query, flags: string[], walk: Walk): AsyncGenerator<Hit> {
+  const args = [...FORMAT, ...query.flags, ...flags, `--regexp=${query.pattern}`, `./${query.target}`];
   for await (const records of ripgrep(args, "\n", walk)) {
     for (const record of records) {
       const [, printed, line, bytes = ""] = RECORD.exec(record) ?? [];
       // What has no line number is a remark, such as that a binary file matches.
       if (printed === undefined) continue;
       const path = printedPath(printed);
-      if (!query.isWanted(path)) continue;
-      const text = await decodeLine(Buffer.from(bytes, "latin1"), path, query.choice, walk);
-      if (matches.push({ path, line: Number(line), text }) >= query.max) return matches;
+      if (query.isWanted(path)) yield { path, line: Number(line), bytes: Buffer.from(bytes, "latin1") };
     }
   }
-  return matches;
 }
 
-/** One line is too little to guess from, so the file is asked, as when it is read. */
-async function decodeLine(bytes: Buffer, path: string, choice: EncodingChoice, walk: Walk): Promise<string> {
-  if (isUtf8(bytes)) return bytes.toString();
-  try {
-    const encoding = await encodingOfStart(requireFile(placeOf(walk.folder, path)), choice);
-    return (await decodeText(bytes, { encoding })).text;
-  } catch {
-    // One file that has gone, or cannot be decoded, should not cost the whole search.
-    return bytes.toString(UTF8);
-  }
-}
-
-function placeKey({ path, line }: Match): string {
-  return `${path}:${line}`;
+/** Looks at each file once. The `encoding` of a search is only for the files that are not Unicode. */
+function encodingsIn(folder: string, choice: EncodingChoice): (path: string) => Promise<string> {
+  const legacyEncoding = choice.encoding || choice.legacyEncoding;
+  const known = new Map<string, string>();
+  return async (path) => {
+    try {
+      const encoding =
+        known.get(path) ?? (await encodingOfStart(requireFile(placeOf(folder, path)), { legacyEncoding }));
+      known.set(path, encoding);
+      return encoding;
+    } catch {
+      // One file that has gone, or is binary, should not cost the whole search.
+      return legacyEncoding ?? UTF8;
+    }
+  };
 }
