@@ -17,7 +17,7 @@ export function fileTools(files = {}, settings = {}) {
 
 export const COMMENT = "这是配置文件，请不要修改下面的设置";
 
-export const CONFIG = `# ${COMMENT}\r\nx=1\r\n`;
+const CONFIG = `# ${COMMENT}\r\nx=1\r\n`;
 
 export const encodedConfigs = {
   "gbk.ini": Buffer.from(iconv.encode(CONFIG, "gbk")),

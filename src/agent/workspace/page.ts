@@ -31,7 +31,7 @@ export async function pageOfStream(chunks: Chunks, range: Range, room: number, t
   return withFooter(body, `Part of line ${offset}${ofTotal}. Next: offset=${offset}, column=${column + body.length}`);
 }
 
-export function countLines(text: string): number {
+function countLines(text: string): number {
   let count = text === "" || text.endsWith("\n") ? 0 : 1;
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
   return count;
