@@ -12,6 +12,7 @@ const REASONS = {
   force_push: "overwrites or deletes history on a remote",
   protected_folder: "changes or removes {}, which undo cannot restore",
   unclear_delete: "deletes {} recursively, and what that covers is unclear",
+  too_complex: "is too large or too deeply nested to be checked",
   own_records: "writes to {}, which is among Longhaul's own records",
   harms_system: "would wipe a disk or a home folder, or stop the computer ({})",
 };
@@ -24,6 +25,7 @@ const ALWAYS_ASKS: ReadonlySet<ReasonCode> = new Set([
   "force_push",
   "protected_folder",
   "unclear_delete",
+  "too_complex",
 ]);
 
 /** Whether "Allow this turn" leaves this reason uncovered, because what follows cannot be undone. */

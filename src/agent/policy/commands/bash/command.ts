@@ -1,0 +1,79 @@
+import type { Assignment, Command, Redirection } from "unbash";
+import { asks, blocks } from "../../verdicts.ts";
+import type { Call, Context, Finding } from "../context.ts";
+import { judgeCall } from "../dispatch.ts";
+import { judgeMentions, judgeOperands } from "../operands.ts";
+import { isReadingCmdlet } from "../powershell/cmdlets.ts";
+import { literal, PIPED, unknown, type Word } from "../words.ts";
+import { expandWord } from "./expand.ts";
+
+/** Variables that change how output looks, and nothing else. */
+const HARMLESS_SETTING = /^(LC_\w+|LANG|TZ|NO_COLOR|COLUMNS)=[\w./-]*$|^(GIT_)?PAGER=(cat)?$/;
+/** Lower-case names are the script's own by convention. Others, such as PATH, steer programs. */
+const OWN_VARIABLE = /^(?!\w*_proxy$)[a-z][a-z\d_]*$/;
+
+export function callOf(command: Command, input: Word[] | undefined, context: Context): Call | undefined {
+  const words = command.name ? [command.name, ...command.args] : [];
+  const [name, ...args] = words.flatMap((word) =>
+    word.type === "Word" ? expandWord(word, context) : [literal(word.text)],
+  );
+  const fed = command.redirects.map((redirect) => inputFrom(redirect, context)).findLast(Boolean);
+  return name && { name: name.text, args, input: fed ?? input };
+}
+
+function inputFrom(redirect: Redirection, context: Context): Word[] | undefined {
+  if (redirect.type === "HereDoc") return [unknown(redirect.body.text)];
+  if (redirect.type === "HereString") return redirect.target && expandWord(redirect.target, context);
+  return redirect.operator.startsWith("<") ? [PIPED] : undefined;
+}
+
+export function judgeSimpleCommand(command: Command, call: Call | undefined, context: Context): Finding[] {
+  const assignments = command.prefix.filter((item) => item.type === "Assignment");
+  const redirections = command.redirects.flatMap((redirect) => judgeRedirection(redirect, context));
+  if (!call) return [...redirections, ...assignments.flatMap((assignment) => assign(assignment, context))];
+
+  const settings = assignments.filter(({ text }) => !HARMLESS_SETTING.test(text));
+  // These builtins can set any variable, so what was known of them no longer holds.
+  if (/^(read|export|declare|local|unset|eval|source|\.)$/.test(call.name)) {
+    for (const name of context.variables.keys()) context.variables.set(name, unknown(`$${name}`));
+  }
+  return [
+    ...redirections,
+    ...judgeProgram(call, context),
+    ...settings.map(({ name }) => asks("not_understood", `${name}=`)),
+    ...judgeMentions(
+      settings.filter(({ name }) => name !== "PATH").flatMap((setting) => assignedWords(setting, context)),
+      context,
+    ),
+  ];
+}
+
+/** PowerShell's `sort -Descending` is a usage error to the program of the same name. */
+function judgeProgram(call: Call, context: Context): Finding[] {
+  const isCmdlet = context.secondOpinion && isReadingCmdlet(call.name);
+  return isCmdlet && !/^(cat|ls|cd)$/.test(call.name) ? [] : judgeCall(call, context);
+}
+
+function assignedWords({ value, text }: Assignment, context: Context): Word[] {
+  return value.type === "Word" ? expandWord(value, context) : [unknown(text)];
+}
+
+function assign(assignment: Assignment, context: Context): Finding[] {
+  const [value, ...more] = assignedWords(assignment, context);
+  const plain = value?.kind === "literal" && more.length === 0 && !assignment.append && !assignment.index;
+  context.variables.set(assignment.name, plain ? value : unknown(`$${assignment.name}`));
+  return assignment.index ? [asks("not_understood", assignment.text)] : judgeVariableName(assignment.name);
+}
+
+export function judgeVariableName(name: string): Finding[] {
+  return OWN_VARIABLE.test(name) ? [] : [asks("not_understood", `${name}=`)];
+}
+
+export function judgeRedirection(redirect: Redirection, context: Context): Finding[] {
+  const named = redirect.descriptor?.type === "FileDescriptorVariable" ? [asks("not_understood", "{name}>")] : [];
+  if (redirect.type !== "Redirect" || !redirect.target) return named;
+  const targets = expandWord(redirect.target, context);
+  if (redirect.operator.endsWith("&") && /^(\d+|-)$/.test(redirect.target.text)) return named;
+  if (redirect.target.value === "/proc/sysrq-trigger") return [blocks("harms_system", redirect.target.value)];
+  return [...named, ...judgeOperands(targets, redirect.operator === "<" ? "read" : "write", context)];
+}

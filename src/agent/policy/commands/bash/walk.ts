@@ -1,0 +1,177 @@
+import {
+  type AndOr,
+  type Function as BashFunction,
+  type Command,
+  type For,
+  forEachChild,
+  type ParsedScript,
+  type Pipeline,
+  parse,
+  type SyntaxNode,
+  type TestExpression,
+} from "unbash";
+import { asks, blocks } from "../../verdicts.ts";
+import { type Context, type Finding, fork, spend } from "../context.ts";
+import { expandGlobs } from "../locate.ts";
+import { judgeOperands } from "../operands.ts";
+import { perhaps, settle } from "../place.ts";
+import { PIPED, unknown, type Word } from "../words.ts";
+import { callOf, judgeRedirection, judgeSimpleCommand, judgeVariableName } from "./command.ts";
+import { expandWord, variableValue } from "./expand.ts";
+import { outputOf } from "./streams.ts";
+
+export function judgeBash(source: string, context: Context): Finding[] {
+  const script = parse(source);
+  // Bash runs the lines before a syntax error, but nothing on the line that holds it.
+  if (context.secondOpinion && script.errors?.length && !source.includes("\n")) return [];
+  return [...walk(script, context), ...(source.includes("\0") ? [asks("not_understood", "a NUL character")] : [])];
+}
+
+/** Visits every node, understood or not, so that a grave command is found wherever it hides. */
+function walk(node: SyntaxNode, context: Context): Finding[] {
+  switch (node.type) {
+    case "Script":
+      return [...walkChildren(node, context), ...syntaxErrors(node)];
+    case "Statement":
+      settle(context);
+      return walk(node.command, node.background ? fork(context) : context);
+    case "AndOr":
+      return walkAndOr(node, context);
+    case "Pipeline":
+      return walkPipeline(node, context);
+    case "Command":
+      return walkCommand(node, undefined, context).findings;
+    case "Redirected":
+      return [...node.redirects.flatMap((item) => judgeRedirection(item, context)), ...walkChildren(node, context)];
+    case "For":
+      return walkFor(node, context);
+    case "If":
+    case "Elif":
+    case "Case":
+      return childrenOf(node).flatMap((child) => perhaps(context, () => walk(child, context)));
+    case "Subshell":
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+      return childrenOf(node).length > 0 ? walkChildren(node, fork(context)) : [asks("too_complex")];
+    case "SimpleExpansion":
+    case "ParameterExpansion":
+      // The environment holds secrets, and operators such as ${x@P} run code.
+      return [...walkChildren(node, context), ...(variableValue(node.text, context) ? [] : [notUnderstood(node.text)])];
+    case "TestUnary":
+    case "TestBinary":
+      return [...walkChildren(node, context), ...judgeTest(node, context)];
+    case "Function":
+      if (isForkBomb(node)) return [blocks("harms_system", "a fork bomb")];
+      return walkOpaque(node, "a function", context);
+    case "While":
+    case "Select":
+    case "Coproc":
+      return walkOpaque(node, node.type.toLowerCase(), context);
+    case "ArithmeticFor":
+    case "ArithmeticCommand":
+    case "ArithmeticExpansion":
+      return walkOpaque(node, "arithmetic", context);
+    default:
+      return walkChildren(node, context);
+  }
+}
+
+function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  const children: SyntaxNode[] = [];
+  forEachChild(node, (child) => children.push(child));
+  return children;
+}
+
+function walkChildren(node: SyntaxNode, context: Context): Finding[] {
+  return childrenOf(node).flatMap((child) => walk(child, context));
+}
+
+function notUnderstood(subject: string): Finding {
+  return asks("not_understood", subject);
+}
+
+function syntaxErrors({ errors = [] }: ParsedScript): Finding[] {
+  return errors.map(({ message }) =>
+    /depth|nest/i.test(message) ? asks("too_complex") : notUnderstood(`bad syntax (${message})`),
+  );
+}
+
+function walkOpaque(node: SyntaxNode, subject: string, context: Context): Finding[] {
+  return [...perhaps(context, () => walkChildren(node, context)), notUnderstood(subject)];
+}
+
+function walkAndOr({ commands, operators }: AndOr, context: Context): Finding[] {
+  return commands.flatMap((command, index) => {
+    if (index === 0) return walk(command, context);
+    if (operators[index - 1] === "&&") return perhaps(context, () => walk(command, context));
+    settle(context);
+    const findings = perhaps(context, () => walk(command, context));
+    settle(context);
+    return findings;
+  });
+}
+
+function walkPipeline({ commands }: Pipeline, context: Context): Finding[] {
+  let input: Word[] | undefined;
+  return commands.flatMap((command) => {
+    const own = commands.length > 1 ? fork(context) : context;
+    const { findings, output } =
+      command.type === "Command" ? walkCommand(command, input, own) : { findings: walk(command, own), output: [PIPED] };
+    // With `!` or `time` in front, success no longer says that a `cd` happened.
+    settle(own);
+    input = output;
+    return findings;
+  });
+}
+
+function walkCommand(
+  command: Command,
+  input: Word[] | undefined,
+  context: Context,
+): { findings: Finding[]; output: Word[] } {
+  const nested = walkChildren(command, context);
+  const call = callOf(command, input, context);
+  return {
+    findings: [...judgeSimpleCommand(command, call, context), ...nested],
+    output: call ? outputOf(call) : [PIPED],
+  };
+}
+
+/** The body is judged once for each value that the variable will take. */
+function walkFor({ name, wordlist, body }: For, context: Context): Finding[] {
+  const words = wordlist?.flatMap((word) => expandWord(word, context)) ?? [unknown("$@")];
+  const globs = words.filter(({ kind }) => kind === "glob");
+  return [
+    ...judgeVariableName(name.value),
+    ...(wordlist ?? []).flatMap((word) => walk(word, context)),
+    ...judgeOperands(globs, "list", context),
+    ...expandGlobs(words, context).flatMap((value) =>
+      perhaps(context, () => {
+        spend(context);
+        context.variables.set(name.value, value);
+        const { folders } = context.place;
+        const findings = walk(body, context);
+        const wanders = value.kind === "unknown" && context.place.folders !== folders;
+        return wanders ? [...findings, notUnderstood("cd in a loop")] : findings;
+      }),
+    ),
+  ];
+}
+
+/** Inside `[[ ]]`, `-v` and the numeric comparisons evaluate their operands, which can run a command. */
+function judgeTest(test: TestExpression, context: Context): Finding[] {
+  if (test.type === "TestUnary" && /^-[defhLnrswxz]$/.test(test.operator)) {
+    return judgeOperands(expandWord(test.operand, context), "list", context);
+  }
+  return test.type === "TestBinary" && /^(==?|!=|=~)$/.test(test.operator) ? [] : [notUnderstood("[[ ]]")];
+}
+
+/** A function that starts itself in a pipeline or in the background. */
+function isForkBomb({ name, body }: BashFunction): boolean {
+  function startsItself(node: SyntaxNode, forked: boolean): boolean {
+    if (node.type === "Command") return forked && node.name?.value === name.value;
+    const forks = node.type === "Pipeline" || (node.type === "Statement" && node.background === true);
+    return childrenOf(node).some((child) => startsItself(child, forked || forks));
+  }
+  return startsItself(body, false);
+}

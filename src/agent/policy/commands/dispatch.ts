@@ -1,0 +1,81 @@
+import { asks } from "../verdicts.ts";
+import { type Call, type Context, type Finding, fork, type Rule, spend } from "./context.ts";
+import { judgeMentions } from "./operands.ts";
+import { judgeCd, moveTo } from "./place.ts";
+import { findProgram } from "./probe.ts";
+import { DELETERS } from "./programs/deletes.ts";
+import { commandsRunByFind, judgeFind } from "./programs/find.ts";
+import { judgeGit } from "./programs/git.ts";
+import { INTERPRETERS } from "./programs/interpreters.ts";
+import { READERS } from "./programs/readers.ts";
+import { SEARCHERS } from "./programs/searchers.ts";
+import { SHELLS } from "./programs/shells.ts";
+import { judgeSystemHarm } from "./programs/system.ts";
+import { unwrap } from "./programs/wrappers.ts";
+import { WRITERS } from "./programs/writers.ts";
+import { setOf, tableOf, unknown } from "./words.ts";
+
+const RULES = tableOf<Rule>({
+  ...READERS,
+  ...SEARCHERS,
+  ...INTERPRETERS,
+  ...WRITERS,
+  ...DELETERS,
+  ...SHELLS,
+  git: judgeGit,
+  find: judgeFindAndItsCommands,
+  "cd pushd": judgeCd,
+  popd: (_, context) => moveTo(unknown("popd"), context),
+});
+
+/** A file's name can pass for a flag, so listed files go only to programs that no flag makes write. */
+const SAFE_ON_LISTINGS = setOf("cat head tail wc grep egrep fgrep ls stat du echo basename dirname md5sum sha256sum");
+const BASH_BUILTINS = setOf("source . exec export declare trap alias kill");
+
+/** Judges one call of a program, by the rule for its kind. A program with no rule may do anything. */
+export function judgeCall(call: Call, context: Context): Finding[] {
+  spend(context);
+  const name = programName(call.name);
+  // `./ls` and `LS.cmd` may be anything. They are still suspected of whatever their namesake does.
+  const impostor = name !== call.name && `${name}.exe` !== call.name;
+  const fedListing = call.args.some(({ kind }) => kind === "tree") && !SAFE_ON_LISTINGS.has(name);
+  const findings = judgeProgram({ ...call, name }, context);
+  if (fedListing || (impostor && !isMissing(call.name, context))) return [asks("runs_program", call.name), ...findings];
+  return findings;
+}
+
+function judgeProgram(call: Call, context: Context): Finding[] {
+  const harm = judgeSystemHarm(call);
+  if (harm) return [harm];
+
+  const wrapped = unwrap(call);
+  if (wrapped) {
+    const inner = fork(context);
+    return [
+      ...(wrapped.transparent ? [] : [asks("runs_program", call.name)]),
+      ...judgeMentions(wrapped.own, context),
+      ...wrapped.folders.flatMap((folder) => moveTo(folder, inner)),
+      ...judgeCall(wrapped.call, /^(command|builtin)$/.test(call.name) ? context : inner),
+    ];
+  }
+
+  const rule = RULES.get(call.name);
+  if (rule) return rule(call, context);
+  return isMissing(call.name, context) ? [] : [asks("runs_program", call.name), ...judgeMentions(call.args, context)];
+}
+
+function judgeFindAndItsCommands(call: Call, context: Context): Finding[] {
+  return [...judgeFind(call, context), ...commandsRunByFind(call).flatMap((inner) => judgeCall(inner, fork(context)))];
+}
+
+function programName(name: string): string {
+  return name
+    .replace(/^.*[\\/]/s, "")
+    .replace(/\.(exe|com|cmd|bat)$/i, "")
+    .toLowerCase();
+}
+
+/** To the other shell, a name that it cannot find is a harmless error. */
+function isMissing(name: string, { secondOpinion }: Context): boolean {
+  return secondOpinion && !name.includes("/") && !BASH_BUILTINS.has(name) && findProgram(name) === undefined;
+}

@@ -1,0 +1,87 @@
+import { readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute } from "node:path";
+import picomatch from "picomatch";
+import { isInside, resolvePath } from "../paths.ts";
+import { type Context, spend } from "./context.ts";
+import { literal, type Word } from "./words.ts";
+
+export const WILDCARD = /[*?[]/;
+const WINDOWS = process.platform === "win32";
+
+/** A path as the shell means it: with `~` expanded, and with forward slashes. */
+export function spell(text: string, { dialect }: Context): string {
+  const slashed = dialect === "bash" && !WINDOWS ? text : text.replaceAll("\\", "/");
+  const path = slashed.replace(/^~([\w.+-]*)(?=\/|$)/, (_, user) => (user ? `${homedir()}/../${user}` : homedir()));
+  return WINDOWS && dialect === "bash" ? path.replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
+}
+
+/** The absolute paths that the text may mean, one for each folder that the shell may be in. */
+export function locate(text: string, context: Context): string[] {
+  const path = spell(text, context);
+  if (isAbsolute(path)) return [path];
+  // A drive letter never leads into a workspace that has none.
+  if (/^[a-z]:/i.test(path)) return [WINDOWS ? path : `/${path}`];
+  return context.place.folders.map((folder) => `${folder}/${path}`);
+}
+
+/** The same, together with what its wildcards match. PowerShell and many Windows programs expand even quoted ones. */
+export function locateAll(text: string, context: Context): string[] {
+  const matches = WILDCARD.test(text) ? expand(text, context) : [];
+  return [text, ...matches].flatMap((path) => locate(path, context));
+}
+
+/** The arguments as a program would get them: a file's name can turn into a flag, or into one operand too many. */
+export function expandGlobs(args: readonly Word[], context: Context): Word[] {
+  return args.flatMap((word) => {
+    const matches = word.kind === "glob" ? expand(word.text, context) : [];
+    return matches.length > 0 ? matches.map(literal) : [word];
+  });
+}
+
+function expand(pattern: string, context: Context): string[] {
+  let prefixes = [""];
+  for (const segment of spell(pattern, context).split("/")) {
+    prefixes = prefixes.flatMap((prefix) => {
+      const names = WILDCARD.test(segment) ? namesMatching(segment, prefix, context) : [segment];
+      return names.map((name) => `${prefix}${name}/`);
+    });
+  }
+  return prefixes.map((prefix) => prefix.slice(0, -1));
+}
+
+function namesMatching(segment: string, prefix: string, context: Context): string[] {
+  const { workspace } = context.scope;
+  const folders = locate(prefix, context).filter((folder) => isInside(workspace, resolvePath(workspace, folder)));
+  // Before 5.2, bash lets `.*` match the parent folder.
+  const parent = context.dialect === "bash" && segment.startsWith(".") ? [".."] : [];
+  const names = [...parent, ...folders.flatMap(namesIn)].filter(matcher(segment, context.dialect !== "bash"));
+  spend(context, names.length / 4);
+  return names;
+}
+
+/** Tests one name against one segment of a wildcard path. */
+export function matcher(segment: string, dot: boolean): (name: string) => boolean {
+  // Matching time grows with a power of the number of stars, so a crowd of them is taken to match anything.
+  if (segment === "" || segment.split("*").length > 6) return () => segment !== "";
+  const glob = segment.replace(/[(){}|+]/g, "\\$&");
+  const matches = picomatch(glob, { dot, nocase: true, nonegate: true, posix: true });
+  return (name) => (name === ".." ? /^\.(\*+|\?|\.\*)$/.test(segment) : matches(name));
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+export function kindOf(path: string): "folder" | "file" | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,66 @@
+import { posix } from "node:path";
+import type { Verdict } from "../../../protocol/verdict.ts";
+import { type Access, isSecretFile, judgePath } from "../paths.ts";
+import { asks, blocks, gravest, isGrave } from "../verdicts.ts";
+import type { Context, Finding } from "./context.ts";
+import { kindOf, locateAll, matcher, spell, WILDCARD } from "./locate.ts";
+import { judgeSearch, nameFilter } from "./search.ts";
+import type { Word } from "./words.ts";
+
+const HARMLESS_DEVICE = /^(\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])|-)$/;
+const DISK = /^(\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)|\/\/\.\/(PhysicalDrive|[a-z]:))/i;
+
+export function isDisk(text: string): boolean {
+  return DISK.test(text.replaceAll("\\", "/"));
+}
+
+/** Judges an argument that is known to be a path. */
+export function judgeOperand(word: Word, access: Access, context: Context): Finding[] {
+  if (HARMLESS_DEVICE.test(word.text)) return [];
+  if (access === "write" && isDisk(word.text)) return [blocks("harms_system", word.text)];
+
+  const verdict = gravest(locateAll(word.text, context).map((path) => judgePath(path, access, context.scope)));
+  if (isGrave(verdict)) return [about(word.text, verdict)];
+  const patterns = word.kind === "tree" ? word.names : [spell(word.text, context)];
+  const aimed = access === "list" ? undefined : patterns.find(aimsAtSecrets);
+  if (aimed) return [asks("secret_file", aimed)];
+  if (word.kind === "unknown") return [asks("not_understood", word.text)];
+  if (word.kind !== "tree" || access !== "read") return [about(word.text, verdict)];
+
+  const depth = word.shallow ? ["--max-depth=1"] : [];
+  return judgeSearch(word, ["--hidden", "--no-ignore", "--follow", ...depth, ...nameFilter(word.names)], context);
+}
+
+export function judgeOperands(words: readonly Word[], access: Access, context: Context): Finding[] {
+  return words.flatMap((word) => judgeOperand(word, access, context));
+}
+
+/** Whether a wildcard is meant for secret files, whatever it matches right now. */
+export function aimsAtSecrets(pattern: string): boolean {
+  const name = posix.basename(pattern);
+  if (isSecretFile(name) || isSecretFile(name.replaceAll("*", ""))) return true;
+  return name.startsWith(".") && WILDCARD.test(name) && [".env", ".env.local"].some(matcher(name, true));
+}
+
+/** Reports the path as it was typed. */
+function about(subject: string, verdict: Verdict): Verdict {
+  return verdict.class === "read" ? verdict : { ...verdict, reason: { ...verdict.reason, subject } };
+}
+
+/** For a program whose arguments we do not know: only those that look like paths can make it worse than a write. */
+export function judgeMentions(args: readonly Word[], context: Context): Finding[] {
+  return args.flatMap((word) => {
+    const text = word.text.replace(/^(-{0,2}[\w.-]+=@?|-[a-zA-Z](?=[./~])|@)/, "");
+    if (!looksLikePath(spell(text, context), context)) return [];
+    return judgeOperand({ kind: word.kind === "glob" ? "glob" : "literal", text }, "read", context);
+  });
+}
+
+function looksLikePath(path: string, context: Context): boolean {
+  if (path === "" || path.length > 1000 || /\n|^\w+:\/\//.test(path)) return false;
+  if (context.dialect !== "bash" && /^\/\/[\w.-]+\/./.test(path)) return true;
+  // `/api/users` and `/s` are a route and a switch, unless there is such a folder.
+  const top = /^\/[^/]*/.exec(path)?.[0];
+  if (top === undefined) return true;
+  return top === "/" ? path === "/" : /^\/(etc|home|tmp|usr|var|Users)$/.test(top) || kindOf(top) !== undefined;
+}

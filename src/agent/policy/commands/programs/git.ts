@@ -1,0 +1,88 @@
+import { asks } from "../../verdicts.ts";
+import { type Call, type Context, type Finding, fork } from "../context.ts";
+import { judgeMentions, judgeOperands } from "../operands.ts";
+import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
+import { moveTo } from "../place.ts";
+import { HERE, literal, texts, type Word } from "../words.ts";
+import { GIT_READS, type GitRead } from "./git-reads.ts";
+import { judgeRepository, judgeTrackedFiles } from "./git-repository.ts";
+import { runs, understand } from "./readers.ts";
+import { searchedPaths } from "./searchers.ts";
+
+const GLOBAL: Grammar = {
+  switches: "-P --no-pager --no-optional-locks --literal-pathspecs --version",
+  values: "-Cc",
+  outputs: "--git-dir --work-tree",
+  inOrder: true,
+};
+const HARMLESS_SETTING = /^(color\.\w+|core\.quotepath|i18n\.\w+)=|^core\.pager=(cat)?$/i;
+/** Settings that make git run a program later, when nobody is asked. */
+const PROGRAM_SETTING =
+  /^(alias|filter|include|includeif|credential|pager)\.|\.(fsmonitor|hookspath|sshcommand|pager|editor|external|textconv|command|driver|program)$/i;
+
+export function judgeGit(call: Call, outer: Context): Finding[] {
+  const context = fork(outer);
+  const [subcommand, ...args] = parseOptions(call.args, GLOBAL).operands;
+  const own = subcommand ? call.args.slice(0, call.args.indexOf(subcommand) + 1) : call.args;
+  const options = understand({ name: "git", args: own }, GLOBAL, context);
+  const findings = [
+    ...options.findings,
+    ...valuesOf(options, "-C").flatMap((folder) => moveTo(folder, context)),
+    ...(texts(valuesOf(options, "-c")).every((setting) => HARMLESS_SETTING.test(setting)) ? [] : [runs("git -c")]),
+  ];
+  if (!subcommand) return findings;
+
+  const inner = { name: `git ${subcommand.text}`, args };
+  const read = GIT_READS.get(subcommand.text);
+  const isRead = read && (read.only?.(parseOptions(args, read)) ?? true);
+  return [...findings, ...(isRead ? judgeRead(inner, read, context) : judgeWrite(inner, context))];
+}
+
+function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
+  const args = call.args.filter(({ text }) => call.name !== "git status" || !/^-u(no|all|normal)$/.test(text));
+  const options = understand({ ...call, args }, read, context);
+  const operands = call.name === "git grep" ? searchedPaths(options) : options.operands;
+  const paths = [...operands, ...valuesOf(options, "-L")].flatMap(pathsIn);
+  const findings = [...options.findings, ...judgeOperands(paths, read.showsContent ? "read" : "list", context)];
+  // Outside a repository, or when told to, `git diff` compares any two folders.
+  const compared = hasFlag(options, "--no-index") && read.showsContent ? operands : [];
+  const trees = compared.map(({ text }): Word => ({ kind: "tree", text, names: [] }));
+  return [
+    ...findings,
+    ...judgeOperands(trees, "read", context),
+    ...context.place.folders.map((folder) => judgeRepository(folder, context)),
+    ...(call.name === "git grep"
+      ? context.place.folders.map((folder) => judgeTrackedFiles(folder, texts(operands), context))
+      : []),
+  ];
+}
+
+/** The path in `HEAD:path`, `:(glob)path` or `1,5:path`. What is excluded is not read. */
+function pathsIn(word: Word): Word[] {
+  if (/^:([!^]|\(exclude)/.test(word.text)) return [];
+  if (/^[a-z]:[\\/]/i.test(word.text)) return [word];
+  return [{ ...word, text: word.text.replace(/^:\([^)]*\)|^:\/|^.*:/s, "") || HERE.text }];
+}
+
+const WRITE: Grammar = { values: "-m --message --author --date --grep --exclude", inputs: "-F --file" };
+
+function judgeWrite({ name, args }: Call, context: Context): Finding[] {
+  const options = parseOptions(args, WRITE);
+  const values = options.flags.flatMap(({ role, value }) => (role !== "values" && value ? [value] : []));
+  return [runs(name), ...judgeBeyondUndo(name, options), ...judgeMentions([...options.operands, ...values], context)];
+}
+
+function judgeBeyondUndo(name: string, options: Options): Finding[] {
+  const [first = literal(""), second] = options.operands;
+  if (name === "git push") {
+    const forces = options.flags.some((flag) => /^(-[fd]|--(for|mi|de|pru).*)$/.test(flag.name));
+    return forces || texts(options.operands).some((ref) => /^[+:]/.test(ref)) ? [asks("force_push")] : [];
+  }
+  // `.agent` ignores itself, so whatever sweeps up ignored files takes it along.
+  const sweeps = name === "git clean" ? "-xX" : name === "git stash" ? "-a --all" : "";
+  if (hasFlag(options, sweeps) && !hasFlag(options, "-n --dry-run")) return [asks("protected_folder", ".agent")];
+  if (name !== "git config" || hasFlag(options, "-l --list --get --get-all --get-regexp")) return [];
+  if (second && hasFlag(options, "--global --system")) return [asks("outside_workspace", "~/.gitconfig")];
+  const key = first.text === "set" ? second : second && first;
+  return key && PROGRAM_SETTING.test(key.text) ? [asks("protected_folder", ".git/config")] : [];
+}

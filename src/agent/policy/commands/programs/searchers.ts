@@ -1,0 +1,90 @@
+import { asks } from "../../verdicts.ts";
+import type { Call, Context, Finding, Rule } from "../context.ts";
+import { aimsAtSecrets, judgeOperands } from "../operands.ts";
+import { flagsNamed, type Grammar, hasFlag, type Options, valuesOf } from "../options.ts";
+import { isPlainName, judgeSearch, nameFilter } from "../search.ts";
+import { HERE, texts, type Word } from "../words.ts";
+import { understand } from "./readers.ts";
+
+const SHARED_SWITCHES = `--ignore-case --line-number --count --files-with-matches --files-without-match --invert-match
+  --word-regexp --line-regexp --fixed-strings --only-matching --quiet --with-filename --no-filename --no-messages
+  --text --null --byte-offset --line-buffered`;
+const SHARED_VALUES = "-ABCem --after-context --before-context --context --regexp --max-count";
+
+const GREP: Grammar = {
+  switches: `${SHARED_SWITCHES} -0123456789 -abcEFGhHiIlLnoPqrRsvwxzZ --recursive --dereference-recursive --color
+    --colour --extended-regexp --perl-regexp --binary-files`,
+  values: `${SHARED_VALUES} --include --exclude --exclude-dir`,
+  inputs: "-f --file",
+};
+
+/** The flags that decide which files ripgrep opens. */
+const RG_FILTER_SWITCHES = "-u.L --hidden --no-ignore --no-ignore-vcs --follow --unrestricted";
+const RG_FILTER_VALUES = "-gtTd --glob --iglob --type --type-not --type-add --max-depth";
+const RG: Grammar = {
+  switches: `${SHARED_SWITCHES} ${RG_FILTER_SWITCHES} -0abcFHiIlnNopPqsSUvwx --files --smart-case --case-sensitive
+    --heading --no-heading --no-line-number --column --vimgrep --json --stats --trim --multiline --multiline-dotall
+    --pcre2 --count-matches --type-list --pretty --passthru --crlf --max-columns-preview --version`,
+  values: `${SHARED_VALUES} ${RG_FILTER_VALUES} -EjMr --color --sort --sortr --replace --encoding --max-columns
+    --max-filesize --threads`,
+  inputs: "-f --file",
+};
+
+const FD: Grammar = {
+  switches: "-0aFgHiIpsu --hidden --no-ignore --glob --full-path --absolute-path --fixed-strings",
+  values: "-deEtS --extension --type --max-depth --exclude --size --color --changed-within --max-results",
+};
+
+export const SEARCHERS: Record<string, Rule> = {
+  "grep egrep fgrep": judgeGrep,
+  rg: judgeRipgrep,
+  "fd fdfind": (call, context) => {
+    const { operands, findings } = understand(call, FD, context);
+    return [...findings, ...judgeOperands(operands.slice(1), "list", context)];
+  },
+};
+
+/** The first operand is the pattern, unless a flag gave one. */
+export function searchedPaths(options: Options): Word[] {
+  const given = hasFlag(options, "-ef --regexp --file --files") || options.operands[0]?.kind === "tree";
+  return given ? options.operands : options.operands.slice(1);
+}
+
+function judgeGrep(call: Call, context: Context): Finding[] {
+  const options = understand(call, GREP, context);
+  const paths = searchedPaths(options);
+  const findings = [...options.findings, ...judgeOperands(paths, "read", context)];
+  if (!hasFlag(options, "-rR --recursive --dereference-recursive")) return findings;
+
+  const follow = hasFlag(options, "-R --dereference-recursive") ? ["--follow"] : [];
+  const filters = ["--hidden", "--no-ignore", ...follow, ...grepFilters(options)];
+  return [...findings, ...judgeSearches(paths, valuesOf(options, "--include"), filters, context)];
+}
+
+/** For grep the last matching filter wins, and the first decides about files that none matches. */
+function grepFilters(options: Options): string[] {
+  const plain = (flag: string): string[] => texts(valuesOf(options, flag)).filter(isPlainName);
+  const folders = plain("--exclude-dir").map((name) => `--glob=!${name}/`);
+  if (!hasFlag(options, "--include")) return [...plain("--exclude").map((name) => `--glob=!${name}`), ...folders];
+  const includesFirst = flagsNamed(options, "--include --exclude")[0]?.name === "--include";
+  return [...(includesFirst ? nameFilter(texts(valuesOf(options, "--include"))) : []), ...folders];
+}
+
+function judgeRipgrep(call: Call, context: Context): Finding[] {
+  const options = understand(call, RG, context);
+  const paths = searchedPaths(options);
+  const listsOnly = hasFlag(options, "--files --type-list --version");
+  const findings = [...options.findings, ...judgeOperands(paths, listsOnly ? "list" : "read", context)];
+  if (listsOnly || (paths.length === 0 && call.input)) return findings;
+
+  const filters = flagsNamed(options, `${RG_FILTER_SWITCHES} ${RG_FILTER_VALUES}`).flatMap(({ name, value }) =>
+    value ? [name, value.text] : [name === "-L" ? "--follow" : name],
+  );
+  return [...findings, ...judgeSearches(paths, valuesOf(options, "-g --glob --iglob"), filters, context)];
+}
+
+function judgeSearches(paths: Word[], globs: Word[], filters: string[], context: Context): Finding[] {
+  const aimed = texts(globs).find((glob) => !glob.startsWith("!") && aimsAtSecrets(glob));
+  if (aimed) return [asks("secret_file", aimed)];
+  return (paths.length > 0 ? paths : [HERE]).flatMap((root) => judgeSearch(root, filters, context));
+}

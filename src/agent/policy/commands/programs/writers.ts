@@ -1,0 +1,71 @@
+import { asks, blocks } from "../../verdicts.ts";
+import type { Call, Context, Finding, Rule } from "../context.ts";
+import { judgeMentions, judgeOperands } from "../operands.ts";
+import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
+import { texts, type Word } from "../words.ts";
+import { isVital, judgeDeletes, takesProtected } from "./deletes.ts";
+import { runs } from "./readers.ts";
+
+const COPY: Grammar = { values: "-mS --exclude --include", outputs: "-t --target-directory" };
+
+/** Programs that are known to write, and to which of their operands. */
+export const WRITERS: Record<string, Rule> = {
+  tee: writer({}),
+  "touch mkdir truncate shred": writer({ values: "-dmnst" }),
+  "cp ln install": judgeCopy,
+  rsync: judgeRsync,
+  mv: ({ name, args }, context) => {
+    const options = parseOptions(args, COPY);
+    const destination = hasFlag(options, "-t --target-directory")
+      ? valuesOf(options, "-t --target-directory")
+      : options.operands.splice(-1);
+    return [runs(name), ...judgeMoved(options.operands, context), ...judgeOperands(destination, "write", context)];
+  },
+  "chmod chown chgrp": judgeOwnership,
+  dd: ({ name, args }, context) => {
+    const outputs = args
+      .filter(({ text }) => text.startsWith("of="))
+      .map((word) => ({ ...word, text: word.text.slice(3) }));
+    return [runs(name), ...judgeOperands(outputs, "write", context), ...judgeMentions(args, context)];
+  },
+};
+
+function writer(grammar: Grammar): Rule {
+  return ({ name, args }, context) => [
+    ...judgeOperands(parseOptions(args, grammar).operands, "write", context),
+    runs(name),
+  ];
+}
+
+function judgeCopy({ name, args }: Call, context: Context): Finding[] {
+  const options = parseOptions(args, name === "rsync" ? { values: "-e --exclude --include" } : COPY);
+  const folders = valuesOf(options, name === "rsync" ? "" : "-t --target-directory");
+  const destination = folders.length > 0 ? folders : options.operands.splice(-1);
+  return [
+    ...judgeOperands(destination, "write", context),
+    ...judgeOperands(options.operands, "read", context),
+    runs(name),
+  ];
+}
+
+function judgeRsync(call: Call, context: Context): Finding[] {
+  const deletes = texts(call.args).some((text) => text.startsWith("--del"));
+  const destination = call.args.filter(({ text }) => !text.startsWith("-")).slice(-1);
+  return [...judgeCopy(call, context), ...(deletes ? judgeDeletes(call.name, destination, true, context) : [])];
+}
+
+/** To its old place, a move is a delete. */
+export function judgeMoved(sources: Word[], context: Context): Finding[] {
+  return sources.flatMap((source) =>
+    takesProtected(source, context)
+      ? [asks("protected_folder", source.text)]
+      : judgeOperands([source], "write", context),
+  );
+}
+
+function judgeOwnership({ name, args }: Call, context: Context): Finding[] {
+  const options = parseOptions(args, {});
+  const vital = hasFlag(options, "-R --recursive") && options.operands.find((word) => isVital(word, context));
+  if (vital) return [blocks("harms_system", `${name} ${vital.text}`)];
+  return [runs(name), ...judgeOperands(options.operands, "write", context)];
+}

@@ -1,0 +1,59 @@
+import { homedir, tmpdir } from "node:os";
+
+/** An argument, as far as it can be known before the command runs. */
+export type Word =
+  | { kind: "literal"; text: string }
+  /** Holds wildcards that the shell will expand. */
+  | { kind: "glob"; text: string }
+  /** Holds a part that only running it would tell. `text` keeps that part as it was typed. */
+  | { kind: "unknown"; text: string }
+  /** Whatever a listing finds under the folder `text`. With no `names`, that is everything. */
+  | { kind: "tree"; text: string; names: string[]; shallow?: boolean };
+
+export function literal(text: string): Word {
+  return { kind: "literal", text };
+}
+
+export function unknown(text: string): Word {
+  return { kind: "unknown", text };
+}
+
+export const HERE = literal(".");
+export const PIPED = unknown("piped input");
+
+export function texts(words: readonly Word[]): string[] {
+  return words.map((word) => word.text);
+}
+
+export function concat(parts: readonly Word[]): Word {
+  const filled = parts.filter((part) => part.text !== "");
+  if (filled.length <= 1) return filled[0] ?? literal("");
+  const text = texts(filled).join("");
+  if (filled.some(({ kind }) => kind === "unknown" || kind === "tree")) return unknown(text);
+  return { kind: filled.some(({ kind }) => kind === "glob") ? "glob" : "literal", text };
+}
+
+/** Tables list names with spaces between them. */
+export function setOf(names: string): ReadonlySet<string> {
+  return new Set(names.match(/\S+/g));
+}
+
+/** Looks a name up in a table whose keys may each list several names. */
+export function tableOf<Value>(rows: Record<string, Value>): ReadonlyMap<string, Value> {
+  return new Map(Object.entries(rows).flatMap(([names, value]) => [...setOf(names)].map((name) => [name, value])));
+}
+
+const FOLDER_VARIABLES = tableOf<() => string>({
+  "HOME USERPROFILE HOMEPATH": homedir,
+  "TMPDIR TEMP TMP": tmpdir,
+  "APPDATA LOCALAPPDATA XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME": () => `${homedir()}/AppData`,
+  "SYSTEMDRIVE HOMEDRIVE": () => "C:",
+  "SYSTEMROOT WINDIR": () => "C:/Windows",
+  "PROGRAMFILES PROGRAMDATA": () => "C:/Program Files",
+});
+
+/** A stand-in for an environment variable that names a folder, close enough to judge it by. */
+export function folderVariable(name: string): Word | undefined {
+  const folder = FOLDER_VARIABLES.get(name)?.();
+  return folder === undefined ? undefined : literal(folder);
+}
