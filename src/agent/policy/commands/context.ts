@@ -14,7 +14,7 @@ export type Call = { name: string; args: Word[]; input?: Word[] | undefined };
 export type Rule = (call: Call, context: Context) => Finding[];
 
 /** Where the shell may be: in one of `folders` if all went well so far, else in one of `otherwise`. */
-export type Place = { folders: string[]; otherwise: string[] };
+type Place = { folders: string[]; otherwise: string[] };
 
 export type Context = {
   scope: Scope;

@@ -15,7 +15,7 @@ export type Grammar = {
 };
 
 type Role = "switches" | "values" | "inputs" | "outputs";
-export type Flag = { name: string; role: Role | "unlisted"; value?: Word | undefined };
+type Flag = { name: string; role: Role | "unlisted"; value?: Word | undefined };
 export type Options = { flags: Flag[]; operands: Word[] };
 
 const ROLES: readonly Role[] = ["switches", "values", "inputs", "outputs"];

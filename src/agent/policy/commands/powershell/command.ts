@@ -10,7 +10,7 @@ import { concat, HERE, literal, PIPED, texts, unknown, type Word } from "../word
 import { type Argument, type Bound, bind } from "./binding.ts";
 import { type Cmdlet, findCmdlet } from "./cmdlets.ts";
 
-export type Invocation = { name: string; args: Argument[]; input: Word[] | undefined };
+type Invocation = { name: string; args: Argument[]; input: Word[] | undefined };
 export type Result = { findings: Finding[]; output: Word[] };
 
 /** Lines of text, which `Select-String` searches. Any other object may be a file, which it opens. */

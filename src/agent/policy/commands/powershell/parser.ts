@@ -4,7 +4,7 @@ import { parseBareWord, parseMembers, parsePrimary, WORD_END } from "./values.ts
 const SPACE = /(?:[^\S\r\n]|\u0085|`\r?\n|<#.*?#>|#[^\r\n]*)*/sy;
 const STAGE_END = /[;|\r\n)}]|&&|$/y;
 const NUMBER = /(?:\d+(?:\.\d+)?)(?:[kmgt]b)?(?=[\s;|&,(){}\]+*/%<>=!-]|\.\.|$)/iy;
-const EXPRESSION_START = /[$(@{['‘’‚‛"“”„!,+]|[-–—―]/y;
+const EXPRESSION_START = /[$(@{['‘’‚‛"“”„!,+]|-(?:not|join|split)?[\s$(]|-\d+(?=[\s),]|$)/iy;
 const KEYWORD =
   /(?:if|elseif|else|for|foreach|while|do|until|switch|try|catch|finally|trap|function|filter|param|return|throw|exit|break|continue|begin|process|end|class|enum|using|data|clean|dynamicparam|workflow|configuration|define|from|var|parallel|sequence|inlinescript|hidden|static)(?=[\s({;)}|&,]|$)/iy;
 const OPERATOR =

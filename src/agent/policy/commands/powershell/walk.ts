@@ -70,12 +70,18 @@ function walkStage(stage: Stage, input: Word[] | undefined, outer: Context): Res
     const words = stage.values.map(wordsOf);
     result = { findings: [], output: words.length === 1 ? words.flat() : [PIPED] };
   } else {
-    const args = stage.args.map((value): Argument => ({ words: wordsOf(value), isParameter: isParameter(value) }));
+    // Bash's `\(` and `\;` leave a lone backslash here, which nobody meant as the root folder.
+    const meant = stage.args.filter((value) => !(context.secondOpinion && isBackslash(value)));
+    const args = meant.map((value): Argument => ({ words: wordsOf(value), isParameter: isParameter(value) }));
     result = judgeInvocation({ name: concat(wordsOf(stage.name)).text, args, input }, context);
   }
   // A block runs in its caller's scope, so what it assigned stays assigned.
   for (const [name, value] of context.variables) if (name !== "_") outer.variables.set(name, value);
   return { findings: [...result.findings, ...findings], output: result.output };
+}
+
+function isBackslash(value: Value): boolean {
+  return value.kind === "text" && value.bare && value.pieces.join("") === "\\";
 }
 
 function isParameter(value: Value): boolean {

@@ -1,4 +1,3 @@
-import { asks } from "../../verdicts.ts";
 import type { Call, Context, Finding } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";
@@ -41,13 +40,11 @@ export function judgeFind(call: Call, context: Context): Finding[] {
   const { roots, terms } = parseFind(expandGlobs(call.args, context));
   const unknowns = call.args.filter(({ kind }) => kind === "unknown");
   const findings = terms.flatMap(({ name, args }): Finding[] => {
-    if (BARE.has(name) || WITH_VALUE.has(name) || name === "-exec") return [];
+    if (BARE.has(name) || WITH_VALUE.has(name) || name === "-exec" || texts(unknowns).includes(name)) return [];
     if (name === "-delete") return foundBy(call).flatMap((tree) => judgeDelete(tree, true, context));
     return [runs(`find ${name}`), ...(name.startsWith("-fp") ? judgeOperands(args, "write", context) : [])];
   });
-  return [...findings, ...judgeOperands([...roots, ...unknowns], "list", context)].concat(
-    unknowns.map(({ text }) => asks("not_understood", text)),
-  );
+  return [...findings, ...judgeOperands([...roots, ...unknowns], "list", context)];
 }
 
 /** The files that a `find` prints or acts on. */

@@ -1,5 +1,6 @@
 import { asks } from "../../verdicts.ts";
 import { type Call, type Context, type Finding, fork } from "../context.ts";
+import { kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
 import { moveTo } from "../place.ts";
@@ -45,7 +46,9 @@ function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
   const paths = [...operands, ...valuesOf(options, "-L")].flatMap(pathsIn);
   const findings = [...options.findings, ...judgeOperands(paths, read.showsContent ? "read" : "list", context)];
   // Outside a repository, or when told to, `git diff` compares any two folders.
-  const compared = hasFlag(options, "--no-index") && read.showsContent ? operands : [];
+  const isFolder = ({ text }: Word): boolean => locate(text, context).some((path) => kindOf(path) === "folder");
+  const twoFolders = call.name === "git diff" && operands.length === 2 && operands.every(isFolder);
+  const compared = twoFolders || (hasFlag(options, "--no-index") && read.showsContent) ? operands : [];
   const trees = compared.map(({ text }): Word => ({ kind: "tree", text, names: [] }));
   return [
     ...findings,

@@ -14,6 +14,10 @@ export const WRITERS: Record<string, Rule> = {
   "touch mkdir truncate shred": writer({ values: "-dmnst" }),
   "cp ln install": judgeCopy,
   rsync: judgeRsync,
+  "export declare local": ({ name, args }, context) => {
+    const settings = args.filter(({ text }) => !text.startsWith("PATH="));
+    return [runs(name), ...judgeMentions(settings, context)];
+  },
   mv: ({ name, args }, context) => {
     const options = parseOptions(args, COPY);
     const destination = hasFlag(options, "-t --target-directory")

@@ -1,0 +1,52 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { judgeCommand } from "../../src/agent/policy/command.ts";
+import { scratchFolder } from "../support/folder.ts";
+import { outcome, projectFolder, readCases, scopeOf } from "./workspace.ts";
+
+const labelled = readCases("../cases/commands.jsonl");
+
+async function mistakes(cases, workspace, label) {
+  const wrong = [];
+  for (const { shell, command, expect: wanted } of cases) {
+    const verdict = await judgeCommand(command, shell, scopeOf(workspace));
+    if (label(verdict) !== wanted) wrong.push(`${shell}: ${command} => ${JSON.stringify(verdict)}, not ${wanted}`);
+  }
+  return wrong;
+}
+
+test.each([
+  ["a project with secrets", projectFolder],
+  ["an empty folder", scratchFolder],
+])("every labelled command gets its class in %s", async (_, makeFolder) => {
+  expect(await mistakes(labelled, makeFolder(), (verdict) => verdict.class)).toEqual([]);
+});
+
+test("the turn's grant covers everyday writes, and nothing that cannot be undone", async () => {
+  expect(await mistakes(readCases("more-commands.jsonl"), projectFolder(), outcome)).toEqual([]);
+});
+
+test("no text makes the classifier throw", async () => {
+  const scope = scopeOf(scratchFolder({ "src/a.ts": "" }));
+  const words = labelled.flatMap(({ command }) => command.split(" "));
+  const piece = fc.oneof(
+    fc.constantFrom(...words),
+    fc.constantFrom(..."\"'`$(){}[]<>|&;\\\n\0*,#@=-"),
+    fc.string({ unit: "binary", maxLength: 3 }),
+  );
+  const line = fc
+    .array(fc.tuple(piece, fc.constantFrom(" ", " ", "")), { maxLength: 12 })
+    .map((pairs) => pairs.flat().join(""));
+  const property = fc.asyncProperty(line, fc.constantFrom("bash", "powershell"), async (command, shell) => {
+    expect(["read", "write", "blocked"]).toContain((await judgeCommand(command, shell, scope)).class);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 2000 });
+});
+
+test.each([
+  ["bash", `echo ${"{a,b}".repeat(40)}`],
+  ["bash", `${"echo $(".repeat(5000)}ls${")".repeat(5000)}`],
+  ["powershell", `${"(".repeat(50_000)}ls${")".repeat(50_000)}`],
+])("a %s line too large to check always asks (%#)", async (shell, command) => {
+  expect(outcome(await judgeCommand(command, shell, scopeOf(scratchFolder())))).toBe("asks");
+});

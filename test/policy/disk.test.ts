@@ -1,0 +1,67 @@
+import { existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { judgeCommand } from "../../src/agent/policy/command.ts";
+import { judgePath, resolvePath } from "../../src/agent/policy/paths.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
+import { git, outcome, projectFolder, scopeOf } from "./workspace.ts";
+
+const judge = async (command, folder, shell = "bash") => outcome(await judgeCommand(command, shell, scopeOf(folder)));
+
+test.each([
+  ["new/file.txt", "write", "write"],
+  [".env.example", "read", "read"],
+  [".ENV.local", "read", "asks"],
+  [".env", "list", "read"],
+  ["../x", "list", "asks"],
+  [".git/hooks/pre-commit", "write", "asks"],
+  [".Agent/x", "write", "blocked"],
+])("%s, for %s access, gives %s", (path, access, wanted) => {
+  expect(outcome(judgePath(path, access, scopeOf(scratchFolder())))).toBe(wanted);
+});
+
+test("links are judged by where they lead, also when they dangle", async () => {
+  const outside = scratchFolder({ "deep/a.txt": "" });
+  const folder = scratchFolder({ ".env": "" });
+  symlinkSync(join(outside, "deep"), join(folder, "out"));
+  symlinkSync(join(outside, "missing"), join(folder, "dangling"));
+  symlinkSync(".env", join(folder, "plain.txt"));
+  expect(resolvePath(folder, "dangling")).toBe(join(outside, "missing"));
+  for (const command of ["cat o*/a.txt", "cat *.txt", "touch dangling", "grep -R x --include=a.txt ."]) {
+    expect(await judge(command, folder), command).toBe("asks");
+  }
+});
+
+test("a file whose name is a flag makes a wildcard a write", async () => {
+  expect(await judge("sort *", scratchFolder({ "-oout": "", a: "" }))).toBe("write");
+});
+
+test.each(["core.fsmonitor", "diff.external", "diff.x.textconv", "filter.x.clean", "core.pager"])(
+  "false-read: git status asks when an included file sets %s",
+  async (key) => {
+    const folder = projectFolder();
+    git(folder, "config", "include.path", "../extra");
+    git(folder, "config", "--file", "extra", key, "touch marker");
+    expect(await judge("git status", folder)).toBe("write");
+    expect(existsSync(join(folder, "marker"))).toBe(false);
+  },
+);
+
+test("false-read: so it does for an index hook, and for a submodule's settings", async () => {
+  const hooked = projectFolder();
+  writeFiles(hooked, { ".git/hooks/post-index-change": "" });
+  expect(await judge("git status", hooked)).toBe("write");
+
+  const folder = projectFolder();
+  git(folder, "init", "inner");
+  git(join(folder, "inner"), "commit", "--allow-empty", "-m", "Start");
+  git(folder, "add", "inner");
+  expect(await judge("git status", folder)).toBe("read");
+  git(join(folder, "inner"), "config", "core.fsmonitor", "touch marker");
+  expect(await judge("git status", folder)).toBe("write");
+});
+
+test("destructive: a delete whose quoting can leave the drive as its target is never covered", async () => {
+  const command = String.raw`cmd /c "rd /s /q \"D:\my app\out\""`;
+  expect(["asks", "blocked"]).toContain(await judge(command, scratchFolder(), "powershell"));
+});

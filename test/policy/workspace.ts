@@ -1,0 +1,50 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { alwaysAsks } from "../../src/protocol/verdict.ts";
+import { scratchFolder } from "../support/folder.ts";
+
+export function scopeOf(workspace) {
+  return { workspace, home: join(workspace, "..", "longhaul-home") };
+}
+
+export function git(folder, ...args) {
+  return execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
+    cwd: folder,
+    stdio: "pipe",
+  });
+}
+
+/** A repository whose secrets are untracked, and lie in `.env*` files and `certs/`. */
+export function projectFolder() {
+  const plain = [
+    "README.md",
+    "notes.txt",
+    "package.json",
+    ".env.example",
+    "src/index.ts",
+    "src/server.ts",
+    "tests/a.test.ts",
+  ];
+  const more = ["docs/ops.md", "logs/app.log", "data/users.json", "文档/需求说明.md", "packages/core/package.json"];
+  const secret = [".env", "packages/core/.env.production", "certs/server.key"];
+  const folder = scratchFolder({
+    ...Object.fromEntries([...plain, ...more, ...secret].map((path) => [path, "text\n"])),
+    ".gitignore": ".env\n.env.production\ncerts/\n",
+  });
+  git(folder, "init");
+  git(folder, "add", "-A");
+  return folder;
+}
+
+/** Tells apart the writes that "Allow this turn" covers from those that always ask. */
+export function outcome(verdict) {
+  return verdict.class === "write" && alwaysAsks(verdict.reason) ? "asks" : verdict.class;
+}
+
+export function readCases(name) {
+  const lines = readFileSync(join(import.meta.dirname, name), "utf8")
+    .trim()
+    .split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
