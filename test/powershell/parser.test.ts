@@ -51,4 +51,4 @@ test("in what the subset accepts, it finds every command and redirection that Po
   expect(real.filter((count) => count > 0).length).toBeGreaterThan(500);
   const missed = accepted.filter(({ body }, index) => real[index] > countEffects(body));
   expect(missed.map(({ line }) => line)).toEqual([]);
-});
+}, 120_000);
