@@ -14,7 +14,7 @@ export type SessionEvent =
 
 /** The whole of what a call would do. */
 export type Preview =
-  | { kind: "command"; command: string; shell: string; folder: string }
+  | { kind: "command"; command: string; shell: string; folder: string; sandboxed?: boolean }
   | { kind: "diff"; path: string; diff: string }
   | { kind: "text"; text: string };
 

@@ -22,7 +22,15 @@ export type Author = "person" | "longhaul";
 
 export type Said =
   | { role: "user"; content: string; author: Author; inbox_id?: string }
-  | { role: "assistant"; content: string; tool_calls?: ToolCall[]; reasoning?: Reasoning; model: string }
+  | {
+      role: "assistant";
+      content: string;
+      tool_calls?: ToolCall[];
+      reasoning?: Reasoning;
+      model: string;
+      /** The person stopped the turn while this reply was on its way. */
+      unfinished?: true;
+    }
   | {
       role: "tool";
       content: string;
@@ -36,7 +44,10 @@ export type Said =
       clipped?: true;
     };
 
-export type Message = Stamp & { session_id: string; turn_id: string; trace_id: string } & Said;
+export type MessageBody = { session_id: string; turn_id: string; trace_id: string } & Said;
+export type Message = Stamp & MessageBody;
+export type AssistantMessage = Extract<Message, { role: "assistant" }>;
+export type ToolMessage = Extract<Message, { role: "tool" }>;
 
 // trace.jsonl: what was done
 
@@ -48,6 +59,12 @@ export type TurnEnd =
   | { reason: "paused" | "failed"; failure: FailureReport };
 
 export type Decision = "allowed" | "covered" | "denied" | "unattended";
+
+/** Why Longhaul itself spoke to the model. */
+export type NoteCause = "repeat" | "cut_off";
+
+/** `refused` counts the calls that needed a person and did not get their yes. */
+export type Tally = { steps: number; refused: number; usage: Usage };
 
 export type Happening =
   | { event: "turn_start"; model: string }
@@ -73,12 +90,18 @@ export type Happening =
   | { event: "llm_error"; request_id: string; context_id: string; failure: FailureReport; sent: boolean }
   | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: Decision }
   | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Verdict["class"] }
-  | { event: "recovered"; damaged: number }
+  | { event: "step"; message_id: string }
+  | { event: "note"; cause: NoteCause }
+  | { event: "forked"; session_id: string; message_id: string }
   | { event: "renamed"; title: string }
-  | ({ event: "done"; steps: number; refused: number; usage: Usage; ms: number } & TurnEnd);
+  | { event: "question"; call_id: string; answered: boolean }
+  /** `through` is the turn's last message. */
+  | ({ event: "done"; through?: string; ms: number } & Tally & TurnEnd);
 
 /** `turn_id` is absent from what happens between turns. */
-export type Trace = Stamp & { turn_id?: string } & Happening;
+export type TraceBody = { turn_id?: string } & Happening;
+export type Trace = Stamp & TraceBody;
+export type Done = Extract<Trace, { event: "done" }>;
 
 // context.jsonl: what was sent
 
@@ -102,9 +125,12 @@ export type RequestDelta = {
   request_id: string;
   /** Present when it differs from the previous request's. */
   frame?: Frame;
-  cut?: { cause: CutCause; budget: number; left_out: LeftOut[] };
+  /** Present when the request does not extend the previous one. The next cut comes when it outgrows `room`. */
+  cut?: { cause: CutCause; budget: number; room: number; left_out: LeftOut[] };
   keep: number;
   add: Part[];
+  /** The latest message at the time. */
+  through: string;
   approx_chars: number;
   sha256: string;
 };
@@ -119,6 +145,7 @@ export type Input = { text: string; author: Author; delivery: "steer" | "queue" 
 export type InboxChange = ({ op: "enqueue" } & Input) | { op: "claim" | "consumed" | "cancel"; input_id: string };
 
 export type InboxRecord = Stamp & InboxChange;
+export type QueuedInput = Stamp & Input;
 
 /** meta.json: a summary for lists, which the ledgers can rebuild. */
 export type SessionMeta = {

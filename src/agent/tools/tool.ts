@@ -11,6 +11,7 @@ export type ToolContext = {
   /** As it was when the turn began. */
   config: Config;
   signal: AbortSignal;
+  callId: string;
   /** The files that the model has read or written, by real path, each with a digest of its bytes at the time. */
   seen: ReadonlyMap<string, string>;
 };
@@ -30,6 +31,8 @@ export type Tool<Args = unknown> = {
   name: string;
   description: string;
   input: z.ZodType<Args>;
+  /** Later calls in the same reply are skipped, because they were chosen without this one's result. */
+  endsBatch?: true;
   effect(args: Args, context: ToolContext): Verdict | Promise<Verdict>;
   /** Shown to the person who is asked, never to the model. Without it they see the arguments. */
   preview?(args: Args, context: ToolContext): Preview | Promise<Preview>;

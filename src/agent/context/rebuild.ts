@@ -1,0 +1,59 @@
+import type { ContextRecord, Frame, Message, Part } from "../../protocol/records.ts";
+import { type Line, wholeRecords } from "../../system/jsonl.ts";
+import { entryOf } from "./entry.ts";
+import { bodyOf, framePiece, messagesAfter, pieceOf, sha256, type View } from "./view.ts";
+
+/** A request as `context.jsonl` describes it. */
+export type Recorded = { record: ContextRecord; frame?: Frame; cut?: ContextRecord["cut"]; parts: readonly Part[] };
+
+export type Rebuilt = { pieces: Buffer[]; body: Buffer };
+
+/** Folds each record onto the one before it. */
+export function* recordedRequests(records: Iterable<ContextRecord>, history: readonly Message[]): Generator<Recorded> {
+  let previous: Recorded | undefined;
+  for (const record of records) {
+    const parts = [...(previous ? keptParts(previous, record.keep, history) : []), ...record.add];
+    previous = { record, frame: record.frame ?? previous?.frame, cut: record.cut ?? previous?.cut, parts };
+    yield previous;
+  }
+}
+
+/** If a record in between was damaged, it most likely added the next messages as they were. The hash will tell. */
+function keptParts({ parts, record }: Recorded, keep: number, history: readonly Message[]): readonly Part[] {
+  if (keep <= parts.length) return parts.slice(0, keep);
+  const guessed = messagesAfter(history, record.through).slice(0, keep - parts.length);
+  return [...parts, ...guessed.map(({ id }) => id)];
+}
+
+/** Its result gives a request's body, or nothing if that would not be the bytes that were sent. */
+export function createRebuilder(history: readonly Message[]): (request: Recorded) => Rebuilt | undefined {
+  const messages = new Map(history.map((message) => [message.id, message]));
+  // Requests between two cuts share their parts.
+  const cache = new Map<Part, Buffer>();
+
+  function pieceFor(part: Part): Buffer | undefined {
+    if (!cache.has(part)) {
+      const entry = entryOf(part, messages);
+      if (entry) cache.set(part, pieceOf(entry));
+    }
+    return cache.get(part);
+  }
+
+  return ({ record, frame, parts }) => {
+    if (!frame) return undefined;
+    if (record.cut) cache.clear();
+    const pieces = [framePiece(frame), ...parts.flatMap((part) => pieceFor(part) ?? [])];
+    const body = bodyOf(pieces);
+    return sha256(body) === record.sha256 ? { pieces, body } : undefined;
+  };
+}
+
+/** The last request, so that the first one after a restart extends it. If it is lost, the next one starts afresh. */
+export function resumeView(lines: Iterable<Line<ContextRecord>>, history: readonly Message[]): View | undefined {
+  let last: Recorded | undefined;
+  for (const request of recordedRequests(wholeRecords(lines), history)) last = request;
+  const rebuilt = last && createRebuilder(history)(last);
+  if (!rebuilt || !last?.frame || !last.cut) return undefined;
+  const { approx_chars: chars, through } = last.record;
+  return { frame: last.frame, pieces: rebuilt.pieces, chars, through, budget: last.cut.budget, room: last.cut.room };
+}

@@ -1,0 +1,87 @@
+import type { ToolCall } from "../../protocol/chat.ts";
+import type { AssistantMessage, Message, Rule, ToolMessage } from "../../protocol/records.ts";
+import { clipMiddle } from "./clip.ts";
+import { amended, type Entry, invented, type Patch, verbatim } from "./entry.ts";
+
+/** A message and the results of its calls, which a legal request has all of or none of. */
+export type Step = { lead: Exclude<Message, ToolMessage>; results: ToolMessage[] };
+
+/** What the model that will read the request asks of earlier replies. */
+export type Reader = { model: string; needsReasoning: boolean };
+
+/** How a step is shortened. With nothing set it is sent as it was recorded. */
+export type Shortening = {
+  longWrites?: boolean;
+  results?: { rule: Rule; chars: number };
+  /** Goes before the reply's own text. */
+  preface?: string;
+};
+
+const LONG_WRITE_CHARS = 500;
+const KEPT_OF_A_WRITE = 200;
+const LOST_RESULT = "The record of this call's result is damaged. The call may have had effects.";
+
+/** A result whose call was lost with a damaged line matches no call, and so is never sent. */
+export function stepsOf(messages: readonly Message[]): Step[] {
+  const steps: Step[] = [];
+  for (const message of messages) {
+    if (message.role === "tool") steps.at(-1)?.results.push(message);
+    else steps.push({ lead: message, results: [] });
+  }
+  return steps;
+}
+
+export function entriesOf({ lead, results }: Step, reader: Reader, shortening: Shortening = {}): Entry[] {
+  if (lead.role === "user") return [verbatim(lead)];
+  const answers = (lead.tool_calls ?? []).map(({ id }) => {
+    const result = results.find((candidate) => candidate.tool_call_id === id);
+    return result ? resultEntry(result, shortening) : invented("repair", { role: "tool", tool_call_id: id, content: LOST_RESULT });
+  });
+  return [replyEntry(lead, reader, shortening), ...answers];
+}
+
+function resultEntry(result: ToolMessage, { results }: Shortening): Entry {
+  const content = results ? clipMiddle(result.content, results.chars, result.id) : result.content;
+  return results && content !== result.content ? amended(result, results.rule, { content }) : verbatim(result);
+}
+
+function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, preface }: Shortening): Entry {
+  let entry = verbatim(reply);
+  let patch: Patch = {};
+  const calls = (): ToolCall[] => entry.chat.tool_calls ?? [];
+  const apply = (rule: Rule, change: Patch): void => {
+    patch = { ...patch, ...change };
+    entry = amended(reply, rule, patch);
+  };
+
+  if (reply.model !== reader.model && (reply.reasoning || calls().some(hasOwnFields))) apply("other_model", withoutReasoning(reply));
+  if (reader.needsReasoning && entry.chat.reasoning_content === undefined) apply("repair", { reasoning_content: "" });
+  if (longWrites && calls().some(isLong)) apply("long_write", { tool_calls: calls().map((call) => shortCall(call, reply.id)) });
+  if (preface) apply("old_steps", { content: `${preface}\n\n${entry.chat.content}`.trim() });
+  return entry;
+}
+
+/** Signed or encrypted reasoning is good only for the model that made it, and other services refuse its fields. */
+function withoutReasoning({ reasoning = {}, tool_calls }: AssistantMessage): Patch {
+  const removed = Object.fromEntries(Object.keys(reasoning).map((field) => [field, null]));
+  return tool_calls ? { ...removed, tool_calls: tool_calls.map(plainCall) } : removed;
+}
+
+function plainCall(call: ToolCall): ToolCall {
+  return { id: call.id, type: call.type, function: call.function };
+}
+
+function hasOwnFields(call: ToolCall): boolean {
+  return Object.keys(call).length > Object.keys(plainCall(call)).length;
+}
+
+function isLong(call: ToolCall): boolean {
+  return call.function.arguments.length > LONG_WRITE_CHARS;
+}
+
+function shortCall(call: ToolCall, messageId: string): ToolCall {
+  const shorten = (_: string, value: unknown): unknown =>
+    typeof value === "string" && value.length > LONG_WRITE_CHARS ? clipMiddle(value, KEPT_OF_A_WRITE, messageId) : value;
+  const shortened = JSON.stringify(JSON.parse(call.function.arguments), shorten);
+  return { ...call, function: { ...call.function, arguments: shortened } };
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import { lineOf } from "../../protocol/ids.ts";
+import { type InboxChange, LEDGER_VERSION, type MessageBody, type RequestDelta, type Stamp, type TraceBody } from "../../protocol/records.ts";
+import { openAppender } from "../../system/appender.ts";
+import { type Line, readLines, readLinesBackwards } from "../../system/jsonl.ts";
+
+type Bodies = { messages: MessageBody; trace: TraceBody; context: RequestDelta; inbox: InboxChange };
+
+export type LedgerName = keyof Bodies;
+export type RecordOf<Name extends LedgerName> = Stamp & Bodies[Name];
+
+export const ID_LETTERS: Record<LedgerName, string> = { messages: "m", trace: "e", context: "c", inbox: "i" };
+
+export type Ledger<Name extends LedgerName> = {
+  /** The id that the next record will get. */
+  nextId(): string;
+  append<Body extends Bodies[Name]>(body: Body): Stamp & Body;
+  sync(): void;
+  close(): void;
+};
+
+export function ledgerPath(folder: string, name: LedgerName): string {
+  return join(folder, `${name}.jsonl`);
+}
+
+export function readLedger<Name extends LedgerName>(folder: string, name: Name): Generator<Line<RecordOf<Name>>> {
+  return readLines(ledgerPath(folder, name));
+}
+
+export function readLedgerBackwards<Name extends LedgerName>(folder: string, name: Name): Generator<Line<RecordOf<Name>>> {
+  return readLinesBackwards(ledgerPath(folder, name));
+}
+
+/** The caller holds the session's lock. */
+export function openLedger<Name extends LedgerName>(folder: string, name: Name): Ledger<Name> {
+  let lines = countLines(folder, name);
+  const file = openAppender(ledgerPath(folder, name));
+  const nextId = (): string => `${ID_LETTERS[name]}${lines + 1}`;
+  return {
+    nextId,
+    append(body) {
+      const stamp: Stamp = { v: LEDGER_VERSION, id: nextId(), at: Date.now() };
+      const record = { ...stamp, ...body };
+      file.append(record);
+      lines++;
+      return record;
+    },
+    sync: file.sync,
+    close: file.close,
+  };
+}
+
+/** A broken line keeps its number, so that nothing which names it is ever taken to name another. */
+function countLines(folder: string, name: LedgerName): number {
+  let broken = 0;
+  for (const line of readLedgerBackwards(folder, name)) {
+    if (line.state !== "whole") broken++;
+    else if (line.record.v === LEDGER_VERSION) return lineOf(line.record.id) + broken;
+    else throw new Failure("bad_ledger", `${ledgerPath(folder, name)} was written by a newer Longhaul. Upgrade to go on.`);
+  }
+  return broken;
+}

@@ -1,0 +1,50 @@
+import type { Trace } from "../../protocol/records.ts";
+import { readLedgerBackwards } from "./ledger.ts";
+import { advanceTally, EMPTY_TALLY } from "./tally.ts";
+import type { Thread } from "./thread.ts";
+
+const OUTCOMES = {
+  interrupted: "Interrupted: Longhaul ended while this call was running, so it may have had effects. Check before you repeat it.",
+  never_ran: "This call never ran: Longhaul ended before it started.",
+};
+
+/** Ends a turn that a crash or a full disk left open, and gives each of its unanswered calls a truthful result. */
+export function recoverOpenTurn(thread: Thread): void {
+  const { traces, damaged } = openTurnTraces(thread.folder);
+  // Only an intact record of the open turn can prove that a call never began.
+  answerOpenCalls(thread, traces, traces.length > 0 && !damaged);
+
+  const [first, last] = [traces[0], traces.at(-1)];
+  if (!first || !last) return;
+  const tally = traces.reduce(advanceTally, EMPTY_TALLY);
+  const through = thread.history.at(-1)?.id;
+  thread.trace({ turn_id: last.turn_id, event: "done", reason: "crashed", ...tally, through, ms: last.at - first.at });
+  thread.sync();
+}
+
+/** What has happened since the last turn that ended. */
+function openTurnTraces(folder: string): { traces: Trace[]; damaged: boolean } {
+  const traces: Trace[] = [];
+  let damaged = false;
+  for (const line of readLedgerBackwards(folder, "trace")) {
+    if (line.state !== "whole") damaged ||= line.state === "damaged";
+    else if (line.record.event === "done") break;
+    else if (line.record.turn_id) traces.push(line.record);
+  }
+  return { traces: traces.reverse(), damaged };
+}
+
+function answerOpenCalls(thread: Thread, traces: Trace[], tracesAreWhole: boolean): void {
+  const leadIndex = thread.history.findLastIndex((message) => message.role !== "tool");
+  const lead = thread.history[leadIndex];
+  if (lead?.role !== "assistant") return;
+
+  const results = thread.history.slice(leadIndex + 1);
+  for (const { id } of lead.tool_calls ?? []) {
+    if (results.some((result) => result.role === "tool" && result.tool_call_id === id)) continue;
+    const start = traces.find((trace) => trace.event === "tool_call" && trace.call_id === id);
+    const synthetic = !start && tracesAreWhole ? "never_ran" : "interrupted";
+    const result = { role: "tool", tool_call_id: id, content: OUTCOMES[synthetic], is_error: true, synthetic } as const;
+    thread.say(lead.turn_id, start?.id ?? lead.trace_id, result);
+  }
+}

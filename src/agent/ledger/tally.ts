@@ -1,0 +1,20 @@
+import type { Happening, Tally } from "../../protocol/records.ts";
+import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
+
+export const EMPTY_TALLY: Tally = { steps: 0, refused: 0, usage: NO_USAGE };
+
+/** A turn's totals. A running turn and the recovery of a crashed one fold the same records. */
+export function advanceTally(tally: Tally, happening: Happening): Tally {
+  switch (happening.event) {
+    case "step":
+      return { ...tally, steps: tally.steps + 1 };
+    case "llm_response":
+      return { ...tally, usage: addUsage(tally.usage, happening.usage) };
+    case "permission":
+      return ["denied", "unattended"].includes(happening.decision) ? { ...tally, refused: tally.refused + 1 } : tally;
+    case "question":
+      return happening.answered ? tally : { ...tally, refused: tally.refused + 1 };
+    default:
+      return tally;
+  }
+}

@@ -1,0 +1,81 @@
+import type { SessionEvent } from "../../protocol/events.ts";
+import type { Message, Said, Trace, TraceBody } from "../../protocol/records.ts";
+import { resumeView } from "../context/rebuild.ts";
+import type { View } from "../context/view.ts";
+import { type Ledger, ledgerPath, openLedger, readLedger } from "./ledger.ts";
+
+/** One conversation with a model, and its three ledgers. All of its state is a fold of their records. */
+export type Thread = {
+  folder: string;
+  history: readonly Message[];
+  /** The ids of all calls so far. */
+  callIds: ReadonlySet<string>;
+  /** The digests of the files as the model last saw them. */
+  seen: ReadonlyMap<string, string>;
+  /** What the last request held. */
+  view: View | undefined;
+  contexts: Ledger<"context">;
+  nextMessageId(): string;
+  /** `traceId` is the event that led to the message. */
+  say<Body extends Said>(turnId: string, traceId: string, body: Body): Message & Body;
+  trace<Body extends TraceBody>(body: Body): Trace & Body;
+  emit(event: SessionEvent): void;
+  /** Makes durable the named ledger, or all three. */
+  sync(only?: "messages"): void;
+  close(): void;
+};
+
+export function openThread(folder: string, sessionId: string, emit: (event: SessionEvent) => void): Thread {
+  const history: Message[] = [];
+  const callIds = new Set<string>();
+  const seen = new Map<string, string>();
+
+  function remember(message: Message): void {
+    history.push(message);
+    if (message.role === "assistant") for (const call of message.tool_calls ?? []) callIds.add(call.id);
+    if (message.role === "tool") for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(path, digest);
+  }
+
+  const messages = openLedger(folder, "messages");
+  const traces = openLedger(folder, "trace");
+  const contexts = openLedger(folder, "context");
+  const ledgers = [traces, messages, contexts];
+
+  let broken = 0;
+  for (const line of readLedger(folder, "messages")) {
+    if (line.state === "whole") remember(line.record);
+    else broken++;
+  }
+  if (broken > 0) {
+    const records = broken === 1 ? "1 damaged record" : `${broken} damaged records`;
+    emit({ type: "warning", message: `Skipped ${records} in ${ledgerPath(folder, "messages")}. All the others are whole.` });
+  }
+
+  return {
+    folder,
+    history,
+    callIds,
+    seen,
+    view: resumeView(readLedger(folder, "context"), history),
+    contexts,
+    nextMessageId: messages.nextId,
+    say(turnId, traceId, body) {
+      const message = messages.append({ session_id: sessionId, turn_id: turnId, trace_id: traceId, ...body });
+      remember(message);
+      emit({ type: "message", message });
+      return message;
+    },
+    trace(body) {
+      const trace = traces.append(body);
+      emit({ type: "trace", trace });
+      return trace;
+    },
+    emit,
+    sync(only) {
+      for (const ledger of only ? [messages] : ledgers) ledger.sync();
+    },
+    close() {
+      for (const ledger of ledgers) ledger.close();
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type * as z from "zod";
+import { Failure, reportOf } from "../protocol/failure.ts";
+import { describeIssues } from "../protocol/issues.ts";
+import { writeAtomically } from "./atomic-write.ts";
+import { decodeText } from "./text.ts";
+
+/** Reads a file that a person may have edited. One that is missing or empty reads as `{}`. */
+export async function readJsonFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+  const { text } = existsSync(path) ? await decodeText(readFileSync(path), {}) : { text: "" };
+  const parsed = schema.safeParse(parseJson(path, text.trim() ? text : "{}"));
+  if (!parsed.success) throw new Failure("bad_config", `${path} is not valid: ${describeIssues(parsed.error)}.`);
+  return parsed.data;
+}
+
+function parseJson(path: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser quotes the text around the fault, which may be a key.
+    const fault = reportOf(error).message.replace(/, (\.\.\.)?".*/s, "");
+    throw new Failure("bad_config", `${path} is not valid JSON: ${fault}. Mend it or move it away.`);
+  }
+}
+
+/** Only the owner can read the file. */
+export function writeJsonFile(path: string, value: unknown): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);
+}

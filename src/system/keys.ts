@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import type { AsyncEntry } from "@napi-rs/keyring";
+import * as z from "zod";
+import { Failure, reportOf } from "../protocol/failure.ts";
+import { readJsonFile, writeJsonFile } from "./json-file.ts";
+
+/** `keys.json` says where each key is, and holds those for which there was no keychain. */
+const keysSchema = z.record(z.string(), z.union([z.object({ key: z.string() }), z.object({ keychain: z.literal(true) })]));
+type Keys = z.infer<typeof keysSchema>;
+
+const keysInUse = new Set<string>();
+
+/** Every key that this process has handled, so that none can reach a ledger. */
+export function knownKeys(): string[] {
+  return [...keysInUse, process.env.LONGHAUL_API_KEY ?? ""].filter(Boolean);
+}
+
+export async function loadKey(home: string, name: string): Promise<string | undefined> {
+  const stored = (await readKeys(home))[name];
+  if (!stored) return undefined;
+  if ("key" in stored) return stored.key;
+  try {
+    const key = await (await keychainEntry(home, name)).getPassword();
+    if (key) keysInUse.add(key);
+    return key ?? undefined;
+  } catch (error) {
+    const cause = reportOf(error).message;
+    throw new Failure("bad_key", `The keychain would not give the key "${name}" (${cause}). Unlock it, or set the key again.`);
+  }
+}
+
+/** Says where the key went. */
+export async function saveKey(home: string, name: string, key: string): Promise<"keychain" | "file"> {
+  const keys = await readKeys(home);
+  keysInUse.add(key);
+  const inKeychain = await keychainEntry(home, name)
+    .then((entry) => entry.setPassword(key))
+    .then(
+      () => true,
+      () => false,
+    );
+  writeJsonFile(keysPath(home), { ...keys, [name]: inKeychain ? { keychain: true } : { key } });
+  return inKeychain ? "keychain" : "file";
+}
+
+export async function deleteKey(home: string, name: string): Promise<void> {
+  const { [name]: stored, ...others } = await readKeys(home);
+  if (!stored) return;
+  if ("keychain" in stored) await (await keychainEntry(home, name)).deletePassword();
+  writeJsonFile(keysPath(home), others);
+}
+
+export async function hasKey(home: string, name: string): Promise<boolean> {
+  return Object.hasOwn(await readKeys(home), name);
+}
+
+async function readKeys(home: string): Promise<Keys> {
+  const keys = await readJsonFile(keysPath(home), keysSchema);
+  for (const stored of Object.values(keys)) if ("key" in stored) keysInUse.add(stored.key);
+  return keys;
+}
+
+function keysPath(home: string): string {
+  return join(home, "keys.json");
+}
+
+async function keychainEntry(home: string, name: string): Promise<AsyncEntry> {
+  const { AsyncEntry } = await import("@napi-rs/keyring");
+  return new AsyncEntry("longhaul", `${name} (${home})`);
+}

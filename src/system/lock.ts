@@ -1,0 +1,67 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { systemCode } from "../protocol/failure.ts";
+
+export type Lock = { state: "held"; release(): void } | { state: "busy"; pid: number };
+
+const CLAIM = /^lock-(\d+)-[0-9a-f]{12}$/;
+
+/**
+ * Takes the lock on a folder. Each contender leaves a claim there and then looks for the others', so two can never
+ * both win. A claim counts only while its socket answers: the system closes that when the process dies, which a
+ * process id, being reused, could not tell us.
+ */
+export async function lockFolder(folder: string): Promise<Lock> {
+  const claim = `lock-${process.pid}-${randomBytes(6).toString("hex")}`;
+  const beacon = createServer((socket) => socket.destroy()).unref();
+  await once(beacon.listen(socketOf(claim)), "listening");
+  const release = (): void => {
+    beacon.close();
+    rmSync(join(folder, claim), { force: true });
+  };
+
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, claim), "");
+    const pid = await holderOf(folder, claim);
+    if (pid === undefined) return { state: "held", release };
+    release();
+    return { state: "busy", pid };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+/** The process that holds the folder's lock, apart from the claim `own`. Clears away the claims of the dead. */
+export async function holderOf(folder: string, own?: string): Promise<number | undefined> {
+  for (const claim of readdirSync(folder)) {
+    const pid = CLAIM.exec(claim)?.[1];
+    if (pid === undefined || claim === own) continue;
+    if (await answers(socketOf(claim))) return Number(pid);
+    rmSync(join(folder, claim), { force: true });
+    if (process.platform !== "win32") rmSync(socketOf(claim), { force: true });
+  }
+  return undefined;
+}
+
+/** Not under TMPDIR, which can differ between two processes and can be too long for a socket's name. */
+function socketOf(claim: string): string {
+  return process.platform === "win32" ? `\\\\.\\pipe\\longhaul-${claim}` : `/tmp/longhaul-${claim}`;
+}
+
+async function answers(path: string): Promise<boolean> {
+  const socket = connect(path);
+  try {
+    await once(socket, "connect");
+    return true;
+  } catch (error) {
+    // Any other refusal, such as that of another user's socket, may come from a live process.
+    return !["ENOENT", "ECONNREFUSED"].includes(systemCode(error) ?? "");
+  } finally {
+    socket.destroy();
+  }
+}
