@@ -1,1 +1,104 @@
-export {};
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { reportOf, systemCode } from "../protocol/failure.ts";
+import { EXIT } from "./exit.ts";
+import { printable } from "./terminal.ts";
+
+// Each command loads its own code, so that none pays for another's.
+const program = new Command("longhaul")
+  .description("An agent for long tasks in your own folder.")
+  .version(manifest.version)
+  .option("--workspace <folder>", "the folder to work in", ".")
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError("See longhaul --help.")
+  .exitOverride();
+
+/** Gives a command its options together with the global ones, and makes its result the exit status. */
+function action<Options>(load: () => Promise<(options: Options, ...args: string[]) => number | Promise<number>>) {
+  return async function (this: Command): Promise<void> {
+    process.exitCode = await (await load())(this.optsWithGlobals() as Options, ...this.args);
+  };
+}
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
+  return Number(text);
+}
+
+program
+  .command("run")
+  .description("run one turn of a task")
+  .argument("<prompt...>", "what to do")
+  .addOption(new Option("--session <id>", "go on with this session").conflicts("continue"))
+  .option("--continue", "go on with the latest session")
+  .option("--yes", "allow this turn's writes and commands")
+  .option("--json", "print one event a line")
+  .option("--max-steps <n>", "the most batches of tool calls in this turn", wholeNumber)
+  .action(action(async () => (await import("./run.ts")).run));
+
+const sessions = program
+  .command("sessions")
+  .description("list the workspace's sessions")
+  .option("--json", "print them as JSON")
+  .action(action(async () => (await import("./sessions.ts")).list));
+sessions
+  .command("adopt")
+  .description("trust a session that was made elsewhere, so that it can go on")
+  .argument("<id>")
+  .action(action(async () => (await import("./sessions.ts")).adopt));
+
+const audit = program.command("audit").description("account for what was sent to the model");
+audit
+  .command("verify")
+  .description("rebuild every request, and check its hash and every id")
+  .option("--session <id>", "instead of the latest")
+  .action(action(async () => (await import("./audit.ts")).verify));
+audit
+  .command("requests")
+  .description("print each request body that was sent, exactly, one a line")
+  .option("--session <id>", "instead of the latest")
+  .action(action(async () => (await import("./audit.ts")).requests));
+
+program
+  .command("policy")
+  .description("see what the gate makes of a command")
+  .command("check")
+  .description("classify a command as read, write or blocked, without running it")
+  .argument("[command...]")
+  .addOption(new Option("--shell <shell>", "the shell it is written for").choices(["bash", "powershell"]))
+  .option("--stdin", "read lines of {shell, command}")
+  .action(action(async () => (await import("./policy.ts")).check));
+
+const model = program
+  .command("model")
+  .description("list the saved models")
+  .action(action(async () => (await import("./model.ts")).list));
+model
+  .command("set")
+  .description("save a model and use it; the key is asked for, or read from standard input")
+  .requiredOption("--base-url <url>", "the address before /chat/completions")
+  .requiredOption("--model <model>", "the service's name for the model")
+  .option("--name <name>", "the profile to save it as", "default")
+  .action(action(async () => (await import("./model.ts")).set));
+
+program
+  .command("doctor")
+  .description("check the model, shell and sandbox, and say how to mend each")
+  .action(action(async () => (await import("./doctor.ts")).doctor));
+
+// A reader that has seen enough, such as `head`, is no fault.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error) => {
+    if (systemCode(error) !== "EPIPE") process.exitCode = EXIT.failed;
+  });
+}
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    return;
+  }
+  const { code, message } = reportOf(error);
+  console.error(`longhaul: ${printable(message)}`);
+  process.exitCode = code === "bad_input" ? EXIT.usage : code === "session_foreign" ? EXIT.needsPerson : EXIT.failed;
+});

@@ -29,4 +29,4 @@ export type ApprovalRequest = {
 
 export type Approval = { allow: true } | { allow: false; note?: string };
 
-export type Question = { question: string; options: string[] };
+export type Question = { call_id: string; question: string; options: string[] };

@@ -28,6 +28,7 @@ export type FailureCode =
   | "reasoning_required"
   | "content_filter"
   | "provider"
+  | "stopped"
   // A fault of ours
   | "internal";
 

@@ -12,6 +12,7 @@ export type Stamp = { v: typeof LEDGER_VERSION; id: string; at: number };
 /** What a front end needs to sum a result up in one row. */
 export type ToolDetail =
   | { kind: "command"; exit_code: number | null }
+  | { kind: "answer" }
   | { kind: "change"; path: string; change: "added" | "edited" | "deleted"; added: number; removed: number };
 
 /** Why a call has a result although it did not run to its end. */
@@ -58,10 +59,10 @@ export type TurnEnd =
   /** `paused` goes on once the person has mended the cause or waited; `failed` would fail again. */
   | { reason: "paused" | "failed"; failure: FailureReport };
 
-export type Decision = "allowed" | "covered" | "denied" | "unattended";
+export type Decision = "allowed" | "covered" | "denied" | "unattended" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
-export type NoteCause = "repeat" | "cut_off";
+export type NoteCause = "repeat" | "cut_off" | "resume";
 
 /** `refused` counts the calls that needed a person and did not get their yes. */
 export type Tally = { steps: number; refused: number; usage: Usage };
@@ -89,6 +90,7 @@ export type Happening =
   /** `sent` is false when no connection was made, so that no byte left this machine. */
   | { event: "llm_error"; request_id: string; context_id: string; failure: FailureReport; sent: boolean }
   | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: Decision }
+  /** Written just before the call runs. */
   | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Verdict["class"] }
   | { event: "step"; message_id: string }
   | { event: "note"; cause: NoteCause }

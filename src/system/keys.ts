@@ -5,14 +5,24 @@ import { Failure, reportOf } from "../protocol/failure.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
 
 /** `keys.json` says where each key is, and holds those for which there was no keychain. */
-const keysSchema = z.record(z.string(), z.union([z.object({ key: z.string() }), z.object({ keychain: z.literal(true) })]));
+const keysSchema = z.record(
+  z.string(),
+  z.union([z.object({ key: z.string() }), z.object({ keychain: z.literal(true) })]),
+);
 type Keys = z.infer<typeof keysSchema>;
 
 const keysInUse = new Set<string>();
 
+/** A shorter one stands in for the key of a server that needs none, and is likely to be an ordinary word. */
+const MIN_KEY_CHARS = 8;
+
 /** Every key that this process has handled, so that none can reach a ledger. */
 export function knownKeys(): string[] {
-  return [...keysInUse, process.env.LONGHAUL_API_KEY ?? ""].filter(Boolean);
+  return [...keysInUse, process.env.LONGHAUL_API_KEY?.trim() ?? ""].filter((key) => key.length >= MIN_KEY_CHARS);
+}
+
+export function withoutKeys(text: string): string {
+  return knownKeys().reduce((masked, key) => masked.replaceAll(key, "[masked secret: API_KEY]"), text);
 }
 
 export async function loadKey(home: string, name: string): Promise<string | undefined> {
@@ -25,7 +35,10 @@ export async function loadKey(home: string, name: string): Promise<string | unde
     return key ?? undefined;
   } catch (error) {
     const cause = reportOf(error).message;
-    throw new Failure("bad_key", `The keychain would not give the key "${name}" (${cause}). Unlock it, or set the key again.`);
+    throw new Failure(
+      "bad_key",
+      `The keychain would not give the key "${name}" (${cause}). Unlock it, or set the key again.`,
+    );
   }
 }
 

@@ -35,7 +35,8 @@ async function savedModel(home: string, config: Config): Promise<Model> {
   const name = config.profile ?? Object.keys(config.profiles)[0];
   if (name === undefined) throw new Failure("no_model", `No model is set. ${HOW_TO_SET_A_MODEL}`);
   const profile = config.profiles[name];
-  if (!profile) throw new Failure("bad_config", `${configPath(home)} chooses the profile "${name}" but does not have it.`);
+  if (!profile)
+    throw new Failure("bad_config", `${configPath(home)} chooses the profile "${name}" but does not have it.`);
   return { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
 }
 

@@ -18,7 +18,8 @@ function chatOf(message: Message): ChatMessage {
     case "tool":
       return { role: "tool", tool_call_id: message.tool_call_id, content };
     case "assistant":
-      if (message.unfinished) return { role: "assistant", content: `${content}\n[The user stopped this turn here.]`.trim() };
+      if (message.unfinished)
+        return { role: "assistant", content: `${content}\n[The user stopped this turn here.]`.trim() };
       return { role: "assistant", content, ...message.reasoning, tool_calls: message.tool_calls };
   }
 }

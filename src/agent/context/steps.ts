@@ -35,7 +35,9 @@ export function entriesOf({ lead, results }: Step, reader: Reader, shortening: S
   if (lead.role === "user") return [verbatim(lead)];
   const answers = (lead.tool_calls ?? []).map(({ id }) => {
     const result = results.find((candidate) => candidate.tool_call_id === id);
-    return result ? resultEntry(result, shortening) : invented("repair", { role: "tool", tool_call_id: id, content: LOST_RESULT });
+    return result
+      ? resultEntry(result, shortening)
+      : invented("repair", { role: "tool", tool_call_id: id, content: LOST_RESULT });
   });
   return [replyEntry(lead, reader, shortening), ...answers];
 }
@@ -54,9 +56,11 @@ function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, prefa
     entry = amended(reply, rule, patch);
   };
 
-  if (reply.model !== reader.model && (reply.reasoning || calls().some(hasOwnFields))) apply("other_model", withoutReasoning(reply));
+  if (reply.model !== reader.model && (reply.reasoning || calls().some(hasOwnFields)))
+    apply("other_model", withoutReasoning(reply));
   if (reader.needsReasoning && entry.chat.reasoning_content === undefined) apply("repair", { reasoning_content: "" });
-  if (longWrites && calls().some(isLong)) apply("long_write", { tool_calls: calls().map((call) => shortCall(call, reply.id)) });
+  if (longWrites && calls().some(isLong))
+    apply("long_write", { tool_calls: calls().map((call) => shortCall(call, reply.id)) });
   if (preface) apply("old_steps", { content: `${preface}\n\n${entry.chat.content}`.trim() });
   return entry;
 }
@@ -81,7 +85,9 @@ function isLong(call: ToolCall): boolean {
 
 function shortCall(call: ToolCall, messageId: string): ToolCall {
   const shorten = (_: string, value: unknown): unknown =>
-    typeof value === "string" && value.length > LONG_WRITE_CHARS ? clipMiddle(value, KEPT_OF_A_WRITE, messageId) : value;
+    typeof value === "string" && value.length > LONG_WRITE_CHARS
+      ? clipMiddle(value, KEPT_OF_A_WRITE, messageId)
+      : value;
   const shortened = JSON.stringify(JSON.parse(call.function.arguments), shorten);
   return { ...call, function: { ...call.function, arguments: shortened } };
 }

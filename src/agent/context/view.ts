@@ -48,9 +48,17 @@ export function nextView(previous: View | undefined, history: readonly Message[]
     cause = "budget";
   }
 
-  const { entries, leftOut, room } = wholeIfItFits(history, budget, reader, cause) ?? cutHistory(history, budget, reader);
+  const { entries, leftOut, room } =
+    wholeIfItFits(history, budget, reader, cause) ?? cutHistory(history, budget, reader);
   const cut = { cause, budget, room, left_out: leftOut };
-  const view = { frame, pieces: [framePiece(frame), ...entries.map(pieceOf)], chars: charsOf(entries), through, budget, room };
+  const view = {
+    frame,
+    pieces: [framePiece(frame), ...entries.map(pieceOf)],
+    chars: charsOf(entries),
+    through,
+    budget,
+    room,
+  };
   return [view, { frame: sameFrame ? undefined : frame, cut, keep: 0, add: entries.map(({ part }) => part) }];
 }
 

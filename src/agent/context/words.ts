@@ -38,7 +38,10 @@ export function keepWords(words: readonly Step[], allowance: number): Words {
   }
 
   // Clipping the few long messages, which are mostly pasted text, saves many short ones, which are instructions.
-  shrink(older.toSorted((a, b) => b.lead.content.length - a.lead.content.length), clipped);
+  shrink(
+    older.toSorted((a, b) => b.lead.content.length - a.lead.content.length),
+    clipped,
+  );
   shrink(leastNeededFirst, () => undefined);
   return { kept, chars };
 }

@@ -98,7 +98,8 @@ function checkLines(ledgers: Ledgers, report: Report): void {
 
 function checkLinks(ledgers: Ledgers, report: Report): void {
   const known = new Set<string>();
-  for (const lines of Object.values(ledgers)) for (const line of lines) if (line.state === "whole") known.add(line.record.id);
+  for (const lines of Object.values(ledgers))
+    for (const line of lines) if (line.state === "whole") known.add(line.record.id);
   for (const { request_id } of wholeRecords(ledgers.context)) known.add(request_id);
   for (const message of wholeRecords(ledgers.messages)) {
     if (message.role === "assistant") for (const call of message.tool_calls ?? []) known.add(call.id);
@@ -115,19 +116,30 @@ function checkLinks(ledgers: Ledgers, report: Report): void {
 function linksOf(record: Message | Trace): string[] {
   // A fork names a message of another session.
   if ("event" in record && record.event === "forked") return [];
-  const fields = ["trace_id", "inbox_id", "tool_call_id", "context_id", "request_id", "message_id", "call_id", "through"];
+  const fields = [
+    "trace_id",
+    "inbox_id",
+    "tool_call_id",
+    "context_id",
+    "request_id",
+    "message_id",
+    "call_id",
+    "through",
+  ];
   return Object.entries(record).flatMap(([field, id]) => (fields.includes(field) ? [String(id)] : []));
 }
 
 function checkRequests(ledgers: Ledgers, report: Report): void {
   const { requests, rebuild } = requestsIn(ledgers);
   for (const request of requests) {
-    if (!rebuild(request)) report("context", request.record.id, "the rebuilt request does not match the hash of what was sent");
+    if (!rebuild(request))
+      report("context", request.record.id, "the rebuilt request does not match the hash of what was sent");
   }
   const frames = new Map(requests.map(({ record, frame }) => [record.id, frame]));
   for (const trace of wholeRecords(ledgers.trace)) {
     if (trace.event !== "llm_request") continue;
     const frame = frames.get(trace.context_id);
-    if (frame && toolsHash(frame) !== trace.tools_sha256) report("trace", trace.id, "its tools_sha256 is not that of the request");
+    if (frame && toolsHash(frame) !== trace.tools_sha256)
+      report("trace", trace.id, "its tools_sha256 is not that of the request");
   }
 }

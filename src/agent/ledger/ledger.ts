@@ -1,7 +1,14 @@
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
-import { type InboxChange, LEDGER_VERSION, type MessageBody, type RequestDelta, type Stamp, type TraceBody } from "../../protocol/records.ts";
+import {
+  type InboxChange,
+  LEDGER_VERSION,
+  type MessageBody,
+  type RequestDelta,
+  type Stamp,
+  type TraceBody,
+} from "../../protocol/records.ts";
 import { openAppender } from "../../system/appender.ts";
 import { type Line, readLines, readLinesBackwards } from "../../system/jsonl.ts";
 
@@ -28,7 +35,10 @@ export function readLedger<Name extends LedgerName>(folder: string, name: Name):
   return readLines(ledgerPath(folder, name));
 }
 
-export function readLedgerBackwards<Name extends LedgerName>(folder: string, name: Name): Generator<Line<RecordOf<Name>>> {
+export function readLedgerBackwards<Name extends LedgerName>(
+  folder: string,
+  name: Name,
+): Generator<Line<RecordOf<Name>>> {
   return readLinesBackwards(ledgerPath(folder, name));
 }
 
@@ -57,7 +67,8 @@ function countLines(folder: string, name: LedgerName): number {
   for (const line of readLedgerBackwards(folder, name)) {
     if (line.state !== "whole") broken++;
     else if (line.record.v === LEDGER_VERSION) return lineOf(line.record.id) + broken;
-    else throw new Failure("bad_ledger", `${ledgerPath(folder, name)} was written by a newer Longhaul. Upgrade to go on.`);
+    else
+      throw new Failure("bad_ledger", `${ledgerPath(folder, name)} was written by a newer Longhaul. Upgrade to go on.`);
   }
   return broken;
 }

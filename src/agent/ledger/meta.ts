@@ -55,7 +55,15 @@ export function writeMeta(folder: string, meta: SessionMeta): void {
 function rebuildMeta(folder: string): SessionMeta {
   const traces = [...wholeRecords(readLedger(folder, "trace"))];
   const at = traces[0]?.at ?? Math.floor(statSync(folder).mtimeMs);
-  const blank: SessionMeta = { v: LEDGER_VERSION, ...placeOf(folder), title: "", model: "", created_at: at, updated_at: at, usage: NO_USAGE };
+  const blank: SessionMeta = {
+    v: LEDGER_VERSION,
+    ...placeOf(folder),
+    title: "",
+    model: "",
+    created_at: at,
+    updated_at: at,
+    usage: NO_USAGE,
+  };
   let meta = traces.reduce(advanceMeta, blank);
   for (const message of wholeRecords(readLedger(folder, "messages"))) {
     if (meta.title) break;

@@ -4,7 +4,8 @@ import { advanceTally, EMPTY_TALLY } from "./tally.ts";
 import type { Thread } from "./thread.ts";
 
 const OUTCOMES = {
-  interrupted: "Interrupted: Longhaul ended while this call was running, so it may have had effects. Check before you repeat it.",
+  interrupted:
+    "Interrupted: Longhaul ended while this call was running, so it may have had effects. Check before you repeat it.",
   never_ran: "This call never ran: Longhaul ended before it started.",
 };
 

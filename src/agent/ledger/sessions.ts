@@ -1,5 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
@@ -30,7 +39,8 @@ export function listSessions(workspace: string): SessionMeta[] {
 
 export function latestSession(workspace: string): string {
   const [latest] = listSessions(workspace);
-  if (!latest) throw new Failure("not_found", `${workspace} has no session yet. Start one with: longhaul run "your task"`);
+  if (!latest)
+    throw new Failure("not_found", `${workspace} has no session yet. Start one with: longhaul run "your task"`);
   return latest.id;
 }
 
@@ -67,7 +77,8 @@ export function adoptSession(home: string, id: string): void {
 
 export function hideSessionsFromGit(workspace: string): void {
   const path = join(workspace, ".agent", ".gitignore");
-  const inPlace = lstatSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, "utf8") === IGNORE_EVERYTHING;
+  const inPlace =
+    lstatSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, "utf8") === IGNORE_EVERYTHING;
   if (!inPlace) writeAtomically(path, IGNORE_EVERYTHING);
 }
 
@@ -78,7 +89,10 @@ function ownershipMark(home: string, id: string): string {
 function sessionsRoot(workspace: string): string {
   const root = join(workspace, ".agent", "sessions");
   if (![dirname(root), root].every((path) => isInside(workspace, resolvePath(workspace, path)))) {
-    throw new Failure("refused", `${dirname(root)} links out of the workspace, so Longhaul will not use it. Remove the link.`);
+    throw new Failure(
+      "refused",
+      `${dirname(root)} links out of the workspace, so Longhaul will not use it. Remove the link.`,
+    );
   }
   return root;
 }
@@ -87,7 +101,8 @@ function sessionsRoot(workspace: string): string {
 function refuseLinks(folder: string): void {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.isSymbolicLink()) throw new Failure("refused", `${path} is a link, so Longhaul will not open this session.`);
+    if (entry.isSymbolicLink())
+      throw new Failure("refused", `${path} is a link, so Longhaul will not open this session.`);
     if (entry.isDirectory()) refuseLinks(path);
   }
 }

@@ -1,5 +1,5 @@
 import type { SessionEvent } from "../../protocol/events.ts";
-import type { Message, Said, Trace, TraceBody } from "../../protocol/records.ts";
+import type { Message, Said, Stamp, TraceBody } from "../../protocol/records.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
 import { type Ledger, ledgerPath, openLedger, readLedger } from "./ledger.ts";
@@ -18,7 +18,7 @@ export type Thread = {
   nextMessageId(): string;
   /** `traceId` is the event that led to the message. */
   say<Body extends Said>(turnId: string, traceId: string, body: Body): Message & Body;
-  trace<Body extends TraceBody>(body: Body): Trace & Body;
+  trace<Body extends TraceBody>(body: Body): Stamp & Body;
   emit(event: SessionEvent): void;
   /** Makes durable the named ledger, or all three. */
   sync(only?: "messages"): void;
@@ -33,7 +33,8 @@ export function openThread(folder: string, sessionId: string, emit: (event: Sess
   function remember(message: Message): void {
     history.push(message);
     if (message.role === "assistant") for (const call of message.tool_calls ?? []) callIds.add(call.id);
-    if (message.role === "tool") for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(path, digest);
+    if (message.role === "tool")
+      for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(path, digest);
   }
 
   const messages = openLedger(folder, "messages");
@@ -48,7 +49,10 @@ export function openThread(folder: string, sessionId: string, emit: (event: Sess
   }
   if (broken > 0) {
     const records = broken === 1 ? "1 damaged record" : `${broken} damaged records`;
-    emit({ type: "warning", message: `Skipped ${records} in ${ledgerPath(folder, "messages")}. All the others are whole.` });
+    emit({
+      type: "warning",
+      message: `Skipped ${records} in ${ledgerPath(folder, "messages")}. All the others are whole.`,
+    });
   }
 
   return {

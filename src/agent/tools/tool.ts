@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Config } from "../../protocol/config.ts";
 import type { Preview } from "../../protocol/events.ts";
-import type { ToolDetail } from "../../protocol/records.ts";
+import type { Happening, ToolDetail } from "../../protocol/records.ts";
 import type { Verdict } from "../../protocol/verdict.ts";
 
 export type ToolContext = {
@@ -12,6 +12,8 @@ export type ToolContext = {
   config: Config;
   signal: AbortSignal;
   callId: string;
+  /** Adds an event to the turn's trace. */
+  trace(happening: Happening): void;
   /** The files that the model has read or written, by real path, each with a digest of its bytes at the time. */
   seen: ReadonlyMap<string, string>;
 };
@@ -31,6 +33,8 @@ export type Tool<Args = unknown> = {
   name: string;
   description: string;
   input: z.ZodType<Args>;
+  /** The JSON Schema that the model sees, for a tool that brings its own. Otherwise `input` gives it. */
+  parameters?: object;
   /** Later calls in the same reply are skipped, because they were chosen without this one's result. */
   endsBatch?: true;
   effect(args: Args, context: ToolContext): Verdict | Promise<Verdict>;

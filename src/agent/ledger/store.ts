@@ -1,0 +1,64 @@
+import type { SessionEvent } from "../../protocol/events.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { SessionMeta } from "../../protocol/records.ts";
+import { lockFolder } from "../../system/lock.ts";
+import { type Inbox, openInbox } from "./inbox.ts";
+import { advanceMeta, readMeta, writeMeta } from "./meta.ts";
+import { recoverOpenTurn } from "./recovery.ts";
+import { hideSessionsFromGit, isOwnSession, sessionFolder } from "./sessions.ts";
+import { openThread, type Thread } from "./thread.ts";
+
+export type SessionAddress = { workspace: string; home: string; id: string };
+
+/** A session's folder, locked for its one writer and recovered from any crash. */
+export type Store = { thread: Thread; inbox: Inbox; meta(): SessionMeta; close(): void };
+
+export async function openStore(address: SessionAddress, onEvent: (event: SessionEvent) => void): Promise<Store> {
+  const folder = sessionFolder(address.workspace, address.id);
+  const release = await claim(folder, address);
+  try {
+    hideSessionsFromGit(address.workspace);
+    let meta = readMeta(folder);
+
+    function emit(event: SessionEvent): void {
+      const before = meta;
+      if (event.type === "message") meta = advanceMeta(meta, event.message);
+      if (event.type === "trace") meta = advanceMeta(meta, event.trace);
+      if (meta !== before) writeMeta(folder, meta);
+      onEvent(event);
+    }
+
+    const thread = openThread(folder, address.id, emit);
+    recoverOpenTurn(thread);
+    const inbox = openInbox(folder, thread.history, emit);
+    return {
+      thread,
+      inbox,
+      meta: () => meta,
+      close() {
+        thread.close();
+        inbox.close();
+        release();
+      },
+    };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+async function claim(folder: string, { home, id }: SessionAddress): Promise<() => void> {
+  if (!isOwnSession(home, id)) {
+    const remedy = `If you trust its history, adopt it: longhaul sessions adopt ${id}`;
+    throw new Failure(
+      "session_foreign",
+      `Session ${id} was not made from this home folder, so it is read-only. ${remedy}`,
+    );
+  }
+  const lock = await lockFolder(folder);
+  if (lock.state === "held") return lock.release;
+  throw new Failure(
+    "session_busy",
+    `Session ${id} is in use by another process (${lock.pid}). Wait for it, or start a new session.`,
+  );
+}

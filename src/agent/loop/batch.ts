@@ -1,0 +1,44 @@
+import { type Cleared, clearCall, execute, type Settled, unrun } from "./call.ts";
+import type { Outcome } from "./repeats.ts";
+import type { Batch, Call } from "./reply.ts";
+import { recordResult } from "./result.ts";
+import type { Turn } from "./turn.ts";
+
+/** Runs a reply's calls in order, and adjacent reads together. Every call gets a result, whatever happens. */
+export async function runBatch(turn: Turn, { reply, calls }: Batch): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  // Each result is written as soon as it and those before it are known, so a crash loses as few as it can.
+  let written: Promise<void> = Promise.resolve();
+  let endedBy: string | undefined;
+
+  function settle(call: Call, result: Settled | Promise<Settled>): void {
+    written = Promise.all([result, written]).then(([settled]) => {
+      outcomes.push({ name: call.name, arguments: JSON.stringify(call.args), text: settled.text });
+      recordResult(turn, reply, call, settled);
+    });
+    // A failure to write is thrown where `written` is next awaited.
+    written.catch(() => {});
+  }
+
+  for (const call of calls) {
+    const cleared: Cleared | Settled = endedBy
+      ? unrun(
+          "skipped",
+          `Skipped: this call came after ${endedBy} in the same reply. Make it again if you still need it.`,
+        )
+      : await clearCall(turn, reply, call, () => written);
+    if (!("tool" in cleared)) {
+      settle(call, cleared);
+      continue;
+    }
+    settle(call, execute(turn, reply, call, cleared));
+    if (cleared.runsAlone) await written;
+    if (cleared.tool.endsBatch) endedBy = call.name;
+  }
+  await written;
+  return outcomes;
+}
+
+export function skipBatch(turn: Turn, { reply, calls }: Batch, why: string): void {
+  for (const call of calls) recordResult(turn, reply, call, unrun("never_ran", why));
+}

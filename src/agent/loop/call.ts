@@ -1,0 +1,154 @@
+import type { Preview } from "../../protocol/events.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import { describeIssues } from "../../protocol/issues.ts";
+import type { AssistantMessage, Synthetic } from "../../protocol/records.ts";
+import { describeReason, type Reason, type Verdict } from "../../protocol/verdict.ts";
+import { holdsPlaceholder } from "../context/clip.ts";
+import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
+import type { Ruling } from "./gate.ts";
+import type { Call } from "./reply.ts";
+import type { Turn } from "./turn.ts";
+
+/** A call that may run. */
+export type Cleared = { tool: Tool; args: unknown; context: ToolContext; verdict: Verdict; runsAlone: boolean };
+
+/** What came of a call. `traceId` is the event that decided it. */
+export type Settled = ToolResult & { synthetic?: Synthetic; traceId?: string };
+
+const STOPPED_BEFORE = "This call never ran: the user stopped the turn.";
+const STOPPED_DURING =
+  "Interrupted: the user stopped the turn while this call was running, so it may have had effects.";
+
+export function unrun(synthetic: Synthetic, text: string, traceId?: string): Settled {
+  return { text, failed: true, synthetic, traceId };
+}
+
+/** The only way from a call to its tool: validate, classify, and ask if it writes. Anything else settles it unrun. */
+export async function clearCall(
+  turn: Turn,
+  reply: AssistantMessage,
+  call: Call,
+  earlierCalls: () => Promise<void>,
+): Promise<Cleared | Settled> {
+  try {
+    turn.signal.throwIfAborted();
+    const { tool, args } = validate(turn, call);
+    const context = contextFor(turn, call);
+    const verdict = await tool.effect(args, context);
+    const cleared = { tool, args, context, verdict, runsAlone: verdict.class !== "read" || tool.endsBatch === true };
+    if (cleared.runsAlone) await earlierCalls();
+
+    const refusal = verdict.class === "read" ? undefined : await passGate(turn, reply, call, cleared, verdict);
+    turn.signal.throwIfAborted();
+    return refusal ?? cleared;
+  } catch (error) {
+    return turn.signal.aborted ? unrun("never_ran", STOPPED_BEFORE) : { text: reportOf(error).message, failed: true };
+  }
+}
+
+export async function execute(turn: Turn, reply: AssistantMessage, call: Call, cleared: Cleared): Promise<Settled> {
+  const { tool, args, context, verdict } = cleared;
+  const traceId = turn.trace({
+    event: "tool_call",
+    message_id: reply.id,
+    call_id: call.id,
+    name: call.name,
+    class: verdict.class,
+  }).id;
+  // After a power cut, this record is how we know that the call may have had effects.
+  if (verdict.class === "write") turn.thread.sync();
+
+  let result: ToolResult;
+  try {
+    result = await tool.run(args, context);
+  } catch (error) {
+    result = { text: turn.signal.aborted ? "" : reportOf(error).message, failed: true };
+  }
+  if (verdict.class === "write") turn.secrets.refresh();
+  if (!turn.signal.aborted || !result.failed) return { ...result, traceId };
+  return { ...result, text: `${STOPPED_DURING}\n${result.text}`.trim(), synthetic: "interrupted", traceId };
+}
+
+function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
+  const tool = turn.tools.find(({ name }) => name === call.name);
+  if (!tool) {
+    throw new Failure(
+      "bad_input",
+      `Unknown tool "${call.name}". The tools are: ${turn.tools.map(({ name }) => name).join(", ")}.`,
+    );
+  }
+  if (call.fault) throw new Failure("bad_input", call.fault);
+  // Models write null for an argument that they mean to leave out.
+  const given = tool.parameters
+    ? call.args
+    : Object.fromEntries(Object.entries(call.args).filter(([, value]) => value !== null));
+  const { data: args, error } = tool.input.safeParse(given);
+  if (error) throw new Failure("bad_input", `Invalid arguments for ${tool.name}: ${describeIssues(error)}.`);
+  return { tool, args };
+}
+
+function contextFor({ workspace, home, config, signal, thread, trace }: Turn, call: Call): ToolContext {
+  return { workspace, home, config, signal, seen: thread.seen, callId: call.id, trace };
+}
+
+/** Gives the refusal, if there is one. */
+async function passGate(
+  turn: Turn,
+  reply: AssistantMessage,
+  call: Call,
+  cleared: Cleared,
+  verdict: Exclude<Verdict, { class: "read" }>,
+): Promise<Settled | undefined> {
+  const { reason } = verdict;
+  if (verdict.class === "write") refuseStandIns(turn, call.args);
+  const ruling: Ruling =
+    verdict.class === "blocked"
+      ? { decision: "blocked" }
+      : await turn.gate({ ...call, reason, preview: () => previewOf(cleared) });
+  const trace = turn.trace({
+    event: "permission",
+    message_id: reply.id,
+    call_id: call.id,
+    reason,
+    decision: ruling.decision,
+  });
+  const refusal = refusalText(ruling, reason);
+  return refusal ? unrun(ruling.decision === "blocked" ? "blocked" : "denied", refusal, trace.id) : undefined;
+}
+
+async function previewOf({ tool, args, context }: Cleared): Promise<Preview> {
+  return tool.preview?.(args, context) ?? { kind: "text", text: JSON.stringify(args, null, 2) };
+}
+
+function refusalText({ decision, note }: Ruling, reason: Reason): string | undefined {
+  switch (decision) {
+    case "blocked":
+      return `Blocked: this call ${describeReason(reason)}. It can never run, even with approval. Do not try another way to the same end.`;
+    case "denied":
+      return `The user denied this call, so it did not run. ${note ? `They said: ${note}` : "Do not try another way to the same end; ask if you are stuck."}`;
+    case "unattended":
+      return `Refused: this call ${describeReason(reason)}. That needs the user's approval, and nobody is there to give it. Do what you can without it, and say what is left.`;
+    default:
+      return undefined;
+  }
+}
+
+/** Writing a mask or a placeholder would replace the real text by it. */
+function refuseStandIns(turn: Turn, args: object): void {
+  for (const value of Object.values(args)) {
+    if (typeof value === "object" && value !== null) refuseStandIns(turn, value);
+    if (typeof value !== "string") continue;
+    if (holdsPlaceholder(value)) {
+      throw new Failure(
+        "refused",
+        "Refused: this holds a placeholder for text that was left out of your context. Read the file or use recall, then send the real text.",
+      );
+    }
+    if (turn.secrets.holdsMask(value)) {
+      throw new Failure(
+        "refused",
+        "Refused: this holds a masked secret, and the mask would replace the real value. Change only the text around it.",
+      );
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { reportOf } from "../../protocol/failure.ts";
+import type { Done, TurnEnd } from "../../protocol/records.ts";
+import { recoverOpenTurn } from "../ledger/recovery.ts";
+import { pauses } from "../providers/retry.ts";
+import { runBatch, skipBatch } from "./batch.ts";
+import { watchRepeats } from "./repeats.ts";
+import { createAsker } from "./request.ts";
+import { beginTurn, type Turn, type TurnPlan } from "./turn.ts";
+
+/** Runs one turn, from its input to the model going idle. Rejects only if the ledgers cannot be written. */
+export async function runTurn(plan: TurnPlan): Promise<Done> {
+  recoverOpenTurn(plan.thread);
+  const turn = beginTurn(plan);
+  return turn.end(await loop(turn).catch((error) => endAfter(error, turn)));
+}
+
+async function loop(turn: Turn): Promise<TurnEnd> {
+  const askModel = createAsker(turn);
+  const findRepeat = watchRepeats();
+  const limit = turn.config.maxSteps;
+
+  turn.takeInput(turn);
+  for (;;) {
+    const step = await askModel();
+    if (step.calls.length === 0) {
+      if (turn.takeInput(turn)) continue;
+      return { reason: "completed" };
+    }
+    if (turn.tally().steps >= limit) {
+      skipBatch(turn, step, `Reached max tool steps (${limit}). Stopped. This call never ran.`);
+      return { reason: "max_steps", limit };
+    }
+
+    turn.trace({ event: "step", message_id: step.reply.id });
+    const repeat = findRepeat(await runBatch(turn, step));
+    if (turn.signal.aborted) return { reason: "stopped" };
+    if (repeat?.action === "pause") return { reason: "loop", tools: repeat.tools };
+    if (repeat?.action === "warn") turn.note("repeat", repeat.warning);
+    turn.takeInput(turn);
+  }
+}
+
+function endAfter(error: unknown, turn: Turn): TurnEnd {
+  const failure = reportOf(error);
+  // A call may be left unanswered. The turn stays open, as after a crash, and the next one closes it.
+  if (failure.code === "disk") throw error;
+  if (turn.signal.aborted) return { reason: "stopped" };
+  return { reason: pauses(failure.code) ? "paused" : "failed", failure };
+}

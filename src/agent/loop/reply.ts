@@ -1,0 +1,58 @@
+import { randomBytes } from "node:crypto";
+import type { ToolCall } from "../../protocol/chat.ts";
+import { reportOf } from "../../protocol/failure.ts";
+import type { AssistantMessage } from "../../protocol/records.ts";
+import { startOf } from "../context/clip.ts";
+import type { Reply } from "../providers/request.ts";
+import type { Turn } from "./turn.ts";
+
+/** A call that the model made. `fault` says why its arguments could not be read. */
+export type Call = { id: string; name: string; args: object; fault?: string };
+
+export type Batch = { reply: AssistantMessage; calls: Call[] };
+
+const MAX_ID_CHARS = 40;
+const QUOTED_CHARS = 200;
+
+/** Records a reply in a form that any service takes back: each call with an id of its own and with JSON arguments. */
+export function recordReply(turn: Turn, reply: Reply, traceId: string): Batch {
+  const calls: Call[] = [];
+  const stored = reply.calls.map((raw): ToolCall => {
+    const isTaken = turn.thread.callIds.has(raw.id) || calls.some(({ id }) => id === raw.id);
+    const id = raw.id && raw.id.length <= MAX_ID_CHARS && !isTaken ? raw.id : `call_${randomBytes(8).toString("hex")}`;
+    const name = raw.function.name || "unnamed";
+    const text = raw.function.arguments.toWellFormed();
+    const call = { id, name, ...readArguments(text) };
+    calls.push(call);
+    return { ...raw, id, function: { name, arguments: call.fault ? "{}" : text } };
+  });
+
+  const message = turn.say(traceId, {
+    role: "assistant",
+    // A reply that spent its whole limit on reasoning is empty, and services refuse an empty one.
+    content: reply.text || (calls.length > 0 ? "" : "…"),
+    tool_calls: calls.length > 0 ? stored : undefined,
+    reasoning: reply.reasoning,
+    model: turn.frame.model,
+  });
+  turn.thread.sync("messages");
+  return { reply: message, calls };
+}
+
+/** Cut JSON is never repaired: half a file would be written as if it were whole. */
+function readArguments(text: string): Pick<Call, "args" | "fault"> {
+  try {
+    const args: unknown = JSON.parse(text);
+    if (typeof args === "object" && args !== null && !Array.isArray(args)) return { args };
+    return {
+      args: {},
+      fault: `Nothing ran: the arguments are invalid. They must be a JSON object, not ${startOf(text, QUOTED_CHARS)}`,
+    };
+  } catch (error) {
+    const cause = reportOf(error).message;
+    return {
+      args: {},
+      fault: `Nothing ran: the arguments were cut off or are invalid JSON (${cause}). Make the call again, with less in it if it was long.`,
+    };
+  }
+}

@@ -1,0 +1,116 @@
+import type { Wait } from "../../protocol/chat.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import { bodyOf, nextView, sha256, toolsHash, type Wanted } from "../context/view.ts";
+import { ProviderFailure, type Reply, requestReply } from "../providers/request.ts";
+import { withRetries } from "../providers/retry.ts";
+import { type Batch, recordReply } from "./reply.ts";
+import type { Turn } from "./turn.ts";
+
+const MIN_BUDGET = 1000;
+const SHRINK_ON_OVERFLOW = 0.7;
+const MAX_CUT_OFFS = 3;
+
+const CALL_CUT_OFF =
+  "Your last reply was cut off at the output limit in the middle of a tool call, so nothing ran. Make the call again with less in it: write a long file in several parts.";
+const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on from where it ends.";
+
+/** Its result asks the model for the next step, and mends what a changed request can mend. */
+export function createAsker(turn: Turn): () => Promise<Batch> {
+  const budget = Math.max(MIN_BUDGET, turn.model.contextCharLimit ?? turn.config.contextCharLimit);
+  const wanted: Wanted = { frame: turn.frame, budget, needsReasoning: false };
+  const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
+
+  return async () => {
+    for (let cutOffs = 0; cutOffs <= MAX_CUT_OFFS; ) {
+      try {
+        const { reply, traceId } = await withRetries(() => send(turn, wanted), { signal: turn.signal, onWait });
+        const batch = recordReply(turn, reply, traceId);
+        if (reply.finish !== "length") return batch;
+        cutOffs++;
+        turn.note("cut_off", TEXT_CUT_OFF);
+      } catch (error) {
+        if (reportOf(error).code === "cut_off") {
+          cutOffs++;
+          turn.note("cut_off", CALL_CUT_OFF);
+        } else {
+          Object.assign(wanted, remedy(error, wanted, turn.thread.view?.chars ?? 0));
+        }
+      }
+    }
+    throw new Failure(
+      "cut_off",
+      "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options.",
+    );
+  };
+}
+
+/** What to change so that a refused request is accepted. Rethrows if nothing would help. */
+function remedy(error: unknown, wanted: Wanted, sentChars: number): Partial<Wanted> {
+  const { code, message } = reportOf(error);
+  if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
+  if (code !== "overflow") throw error;
+  if (wanted.budget === MIN_BUDGET) {
+    throw new Failure(
+      "overflow",
+      `The request is too long for the model even with the history cut to the least. ${message}`,
+    );
+  }
+  const budget = Math.floor(Math.min(wanted.budget, sentChars) * SHRINK_ON_OVERFLOW);
+  return { budget: Math.max(MIN_BUDGET, budget), cause: "overflow" };
+}
+
+/** One attempt. It is on disk before its first byte is sent. */
+async function send(turn: Turn, wanted: Wanted): Promise<{ reply: Reply; traceId: string }> {
+  const { thread, signal } = turn;
+  signal.throwIfAborted();
+  const { body, ids } = recordRequest(turn, wanted);
+  const start = Date.now();
+  let partial = "";
+
+  function onDelta(kind: "text" | "reasoning", text: string): void {
+    if (kind === "text") partial += text;
+    thread.emit({ type: "delta", kind, text });
+  }
+
+  const reply = await requestReply(body, turn.model, { signal, onDelta }).catch((error: unknown) => {
+    const failure = signal.aborted ? ({ code: "stopped", message: "The turn was stopped." } as const) : reportOf(error);
+    const trace = turn.trace({
+      event: "llm_error",
+      ...ids,
+      failure,
+      sent: !(error instanceof ProviderFailure) || error.sent,
+    });
+    // Without a reply, the stopped request would read as new in the next turn.
+    if (signal.aborted)
+      turn.say(trace.id, { role: "assistant", content: partial, model: turn.frame.model, unfinished: true });
+    throw error;
+  });
+  const { servedBy: served_by, finish, usage } = reply;
+  return {
+    reply,
+    traceId: turn.trace({ event: "llm_response", ...ids, served_by, finish, usage, ms: Date.now() - start }).id,
+  };
+}
+
+function recordRequest(turn: Turn, wanted: Wanted): { body: Buffer; ids: { request_id: string; context_id: string } } {
+  const { thread, frame } = turn;
+  const [view, change] = nextView(thread.view, thread.history, wanted);
+  const body = bodyOf(view.pieces);
+  const context_id = thread.contexts.nextId();
+  const request_id = `r${context_id.slice(1)}`;
+  const { chars: approx_chars, through } = view;
+
+  thread.contexts.append({ turn_id: turn.id, request_id, ...change, through, approx_chars, sha256: sha256(body) });
+  thread.view = view;
+  wanted.cause = undefined;
+  turn.trace({
+    event: "llm_request",
+    request_id,
+    context_id,
+    tools_sha256: toolsHash(frame),
+    model: frame.model,
+    approx_chars,
+  });
+  thread.sync();
+  return { body, ids: { request_id, context_id } };
+}

@@ -1,0 +1,30 @@
+import type { AssistantMessage } from "../../protocol/records.ts";
+import { clipMiddle } from "../context/clip.ts";
+import { saveOutput } from "../ledger/outputs.ts";
+import type { Settled } from "./call.ts";
+import type { Call } from "./reply.ts";
+import type { Turn } from "./turn.ts";
+
+/** Masks the result and bounds it. What is clipped is kept for `recall`. */
+export function recordResult(turn: Turn, reply: AssistantMessage, call: Call, settled: Settled): void {
+  const { thread, config } = turn;
+  const { failed = false, dropped, synthetic, detail, seen, traceId = reply.trace_id } = settled;
+  const id = thread.nextMessageId();
+
+  const whole = turn.secrets.mask(settled.text) || "(no output)";
+  const footer = dropped ? `\n[Another ${dropped} bytes were cut from the middle and not kept.]` : "";
+  const content = clipMiddle(whole, config.maxToolOutputChars - footer.length, id);
+  const clipped = content === whole ? undefined : true;
+  if (clipped) saveOutput(thread.folder, id, whole);
+
+  turn.say(traceId, {
+    role: "tool",
+    tool_call_id: call.id,
+    content: content + footer,
+    is_error: failed,
+    synthetic,
+    detail,
+    seen,
+    clipped,
+  });
+}

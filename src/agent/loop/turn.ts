@@ -1,0 +1,77 @@
+import { randomBytes } from "node:crypto";
+import type {
+  Done,
+  Frame,
+  Happening,
+  Message,
+  NoteCause,
+  Said,
+  Tally,
+  Trace,
+  TurnEnd,
+} from "../../protocol/records.ts";
+import type { Settings } from "../../system/settings.ts";
+import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
+import type { Thread } from "../ledger/thread.ts";
+import type { Secrets } from "../policy/secrets.ts";
+import type { Tool } from "../tools/tool.ts";
+import { frameOf } from "./frame.ts";
+import type { Gate } from "./gate.ts";
+
+/** All that the loop needs to know. It is the same loop for a session and for anything that a session starts. */
+export type TurnPlan = Settings & {
+  thread: Thread;
+  workspace: string;
+  home: string;
+  system: string;
+  tools: Tool[];
+  gate: Gate;
+  secrets: Secrets;
+  signal: AbortSignal;
+  /** Adds waiting input to the conversation. Says whether there was any. */
+  takeInput(turn: Turn): boolean;
+};
+
+export type Turn = TurnPlan & {
+  id: string;
+  frame: Frame;
+  tally(): Tally;
+  trace(happening: Happening): Trace;
+  say<Body extends Said>(traceId: string, body: Body): Message & Body;
+  /** Tells the model something in Longhaul's own name. */
+  note(cause: NoteCause, text: string): void;
+  end(end: TurnEnd): Done;
+};
+
+export function beginTurn(plan: TurnPlan): Turn {
+  const { thread } = plan;
+  const id = `t_${randomBytes(5).toString("hex")}`;
+  const start = thread.trace({ turn_id: id, event: "turn_start", model: plan.model.model });
+  let tally = EMPTY_TALLY;
+
+  const turn: Turn = {
+    ...plan,
+    id,
+    frame: frameOf(plan.model, plan.system, plan.tools),
+    tally: () => tally,
+    trace(happening) {
+      tally = advanceTally(tally, happening);
+      return thread.trace({ turn_id: id, ...happening });
+    },
+    say: (traceId, body) => thread.say(id, traceId, { ...body, content: body.content.toWellFormed() }),
+    note(cause, text) {
+      turn.say(turn.trace({ event: "note", cause }).id, {
+        role: "user",
+        author: "longhaul",
+        content: `[Longhaul] ${text}`,
+      });
+    },
+    end(end) {
+      const through = thread.history.at(-1)?.id;
+      const done = thread.trace({ turn_id: id, event: "done", ...end, ...tally, through, ms: Date.now() - start.at });
+      thread.sync();
+      return done;
+    },
+  };
+  return turn;
+}

@@ -1,0 +1,40 @@
+import { probeModel } from "../agent/providers/probe.ts";
+import { checkSandbox, checkShell } from "../agent/shell/shell.ts";
+import { reportOf } from "../protocol/failure.ts";
+import { configPath, loadConfig } from "../system/config.ts";
+import { homeFolder } from "../system/home.ts";
+import { loadSettings } from "../system/settings.ts";
+import { EXIT } from "./exit.ts";
+import { printable } from "./terminal.ts";
+
+type Finding = { ok: boolean; message: string };
+
+/** Longhaul works without an `optional` one, only less safely. */
+type Check = { name: string; optional?: true; run(): Promise<Finding> };
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+export async function doctor(): Promise<number> {
+  const home = homeFolder();
+  const checks: Check[] = [
+    { name: "config", run: () => loadConfig(home).then(() => ({ ok: true, message: configPath(home) })) },
+    { name: "model", run: () => checkModel(home) },
+    { name: "shell", run: async () => checkShell(await loadConfig(home)) },
+    { name: "sandbox", optional: true, run: checkSandbox },
+  ];
+
+  let status: number = EXIT.done;
+  for (const { name, optional, run } of checks) {
+    const { ok, message } = await run().catch((error) => ({ ok: false, message: reportOf(error).message }));
+    const mark = ok ? "ok" : optional ? "warn" : "FAIL";
+    console.log(`${mark.padEnd(5)}${name.padEnd(9)}${printable(message).replaceAll("\n", `\n${" ".repeat(14)}`)}`);
+    if (mark === "FAIL") status = EXIT.failed;
+  }
+  return status;
+}
+
+async function checkModel(home: string): Promise<Finding> {
+  const { model } = await loadSettings(home);
+  await probeModel(model, AbortSignal.timeout(PROBE_TIMEOUT_MS));
+  return { ok: true, message: `${model.model} answers at ${model.baseUrl}` };
+}

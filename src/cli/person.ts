@@ -1,0 +1,66 @@
+import { createInterface } from "node:readline/promises";
+import type { Person } from "../agent/loop/gate.ts";
+import type { ApprovalRequest, Preview } from "../protocol/events.ts";
+import { describeReason } from "../protocol/verdict.ts";
+import { printable, styled, tell } from "./terminal.ts";
+
+/** Asks in the terminal. Ctrl+C, Ctrl+D and "stop" all call `stop`. */
+export function terminalPerson(stop: () => void): Person {
+  async function ask(prompt: string, signal: AbortSignal): Promise<string> {
+    const lines = createInterface({ input: process.stdin, output: process.stderr })
+      .on("SIGINT", stop)
+      .on("close", stop);
+    try {
+      return (await lines.question(prompt, { signal })).trim();
+    } finally {
+      lines.off("close", stop).close();
+    }
+  }
+
+  return {
+    async approve(request, signal) {
+      tell(describeRequest(request));
+      const choices = `[y] ${request.covers_turn ? "Allow this turn" : "Allow this call only"}  [n] Deny  [s] Stop`;
+      for (;;) {
+        const [, choice = "", note] =
+          /^(y|yes|n|no|s|stop)(?:[\s,]+(.*))?$/i.exec(await ask(`${choices} > `, signal)) ?? [];
+        if (/^y/i.test(choice) && !note) return { allow: true };
+        if (/^n/i.test(choice)) return { allow: false, note };
+        if (/^s/i.test(choice)) stop();
+        signal.throwIfAborted();
+        tell('Type y, n or s. To tell the model why, type "n" and the reason.');
+      }
+    },
+    async answer({ question, options }, signal) {
+      tell(`\n${styled("bold", printable(question))}`);
+      for (const [index, option] of options.entries()) tell(`  ${index + 1}. ${printable(option)}`);
+      for (;;) {
+        const typed = await ask(options.length > 0 ? "A number, or your own answer > " : "> ", signal);
+        if (typed) return options[Number(typed) - 1] ?? typed;
+      }
+    },
+  };
+}
+
+function describeRequest({ tool, reason, preview, covers_turn }: ApprovalRequest): string {
+  const heading = styled(["bold", "yellow"], printable(`${tool} needs your approval: it ${describeReason(reason)}.`));
+  const reach =
+    "A yes covers this turn's other writes and commands. A command can read the workspace and use the network.";
+  return ["", heading, describePreview(preview), ...(covers_turn ? [styled("dim", reach)] : [])].join("\n");
+}
+
+function describePreview(preview: Preview): string {
+  switch (preview.kind) {
+    case "command":
+      return `${styled("dim", printable(`${preview.shell} in ${preview.folder}${preview.sandboxed ? "" : ", with no sandbox"}`))}\n${printable(preview.command)}`;
+    case "diff":
+      return printable(preview.diff).trimEnd().split("\n").map(colourDiffLine).join("\n");
+    case "text":
+      return printable(preview.text);
+  }
+}
+
+function colourDiffLine(line: string): string {
+  if (line.startsWith("+")) return styled("green", line);
+  return line.startsWith("-") ? styled("red", line) : line;
+}

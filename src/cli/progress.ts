@@ -1,0 +1,118 @@
+import { targetOf } from "../protocol/calls.ts";
+import type { ToolCall, Usage, Wait } from "../protocol/chat.ts";
+import type { SessionEvent } from "../protocol/events.ts";
+import type { Done, Message, ToolMessage, Trace } from "../protocol/records.ts";
+import { oneLine, plural, printable, styled, tell } from "./terminal.ts";
+
+const TARGET_WIDTH = 90;
+const RESULT_WIDTH = 160;
+const SLOW_MS = 3000;
+
+/** Live output for a person: the model's words on standard output, and a row for each call on standard error. */
+export function createProgress(): (event: SessionEvent) => void {
+  const calls = new Map<string, ToolCall>();
+  let midLine = false;
+  let slowTimer: NodeJS.Timeout | undefined;
+
+  function endLine(): void {
+    if (midLine) process.stdout.write("\n");
+    midLine = false;
+  }
+
+  function row(text: string): void {
+    endLine();
+    tell(text);
+  }
+
+  /** Says what is being waited for, unless something else happens soon. */
+  function ifSlow(text?: string): void {
+    clearTimeout(slowTimer);
+    if (text) slowTimer = setTimeout(() => row(styled("dim", `  … ${text}`)), SLOW_MS).unref();
+  }
+
+  function onMessage(message: Message): void {
+    endLine();
+    ifSlow();
+    if (message.role === "assistant") for (const call of message.tool_calls ?? []) calls.set(call.id, call);
+    if (message.role === "user" && message.author !== "person")
+      row(styled("yellow", `  ${oneLine(message.content, RESULT_WIDTH)}`));
+    if (message.role !== "tool") return;
+    row(resultRow(labelOf(calls.get(message.tool_call_id)), message));
+    calls.delete(message.tool_call_id);
+  }
+
+  function onTrace(trace: Trace): void {
+    if (trace.event === "llm_request") ifSlow(`waiting for ${trace.model}`);
+    if (trace.event === "tool_call" && trace.name !== "ask_user")
+      ifSlow(`running ${labelOf(calls.get(trace.call_id))}`);
+    if (trace.event === "llm_error") ifSlow();
+    if (trace.event === "llm_error" && trace.failure.code === "overflow")
+      row(styled("yellow", "  Too long for the model; sending less."));
+    if (trace.event === "done" && trace.reason === "crashed")
+      row(styled("yellow", "The last turn was cut short. Its record is recovered."));
+  }
+
+  return (event) => {
+    if (event.type === "message") onMessage(event.message);
+    if (event.type === "trace") onTrace(event.trace);
+    if (event.type === "waiting") row(styled("yellow", `  ${describeWait(event.wait)}`));
+    if (event.type === "warning") row(styled("yellow", `Warning: ${printable(event.message)}`));
+    if (event.type === "delta" && event.kind === "text") {
+      ifSlow();
+      process.stdout.write(printable(event.text));
+      midLine = !event.text.endsWith("\n");
+    }
+  };
+}
+
+function labelOf(call: ToolCall | undefined): string {
+  return call ? oneLine(`${call.function.name} ${targetOf(call)}`, TARGET_WIDTH) : "an earlier call";
+}
+
+function resultRow(label: string, { is_error, synthetic, detail, content }: ToolMessage): string {
+  if (!is_error)
+    return `  ${styled("dim", "✓")} ${label}${detail?.kind === "change" ? styled("dim", `  +${detail.added} −${detail.removed}`) : ""}`;
+  const exited = detail?.kind === "command" && detail.exit_code !== null && !synthetic;
+  return `  ${styled("red", "✗")} ${label}  ${styled("dim", exited ? `exit ${detail.exit_code}` : oneLine(content, RESULT_WIDTH))}`;
+}
+
+function describeWait({ code, message, attempt, retry_at }: Wait): string {
+  const seconds = Math.max(1, Math.round((retry_at - Date.now()) / 1000));
+  return `${code === "rate_limited" ? "Rate limited" : "Reconnecting"}: retry ${attempt} in ${seconds} s. ${printable(message)}`;
+}
+
+/** The closing lines of a turn: why it ended, what it took, and how to go on. */
+export function describeEnd(done: Done, sessionId: string): string {
+  const totals = [
+    plural(done.steps, "step"),
+    `${(done.ms / 1000).toFixed(1)} s`,
+    describeUsage(done.usage),
+    `session ${sessionId}`,
+  ];
+  const why = whyEnded(done);
+  const next = `To go on: longhaul run --session ${sessionId} "continue"`;
+  return ["", ...(why ? [styled("yellow", why), next] : []), styled("dim", totals.join(" · "))].join("\n");
+}
+
+function whyEnded(done: Done): string | undefined {
+  switch (done.reason) {
+    case "completed":
+      return done.refused > 0
+        ? `${plural(done.refused, "call")} needed a person and did not go ahead. --yes allows ordinary writes; the rest need a terminal.`
+        : undefined;
+    case "max_steps":
+      return `Reached max tool steps (${done.limit}). Stopped.`;
+    case "loop":
+      return `Paused: the model kept repeating ${printable(done.tools.join(", "))} with the same results.`;
+    case "paused":
+      return `Paused: ${printable(done.failure.message)}\nYou can retry now.`;
+    case "failed":
+      return `Failed: ${printable(done.failure.message)}`;
+    default:
+      return "Stopped.";
+  }
+}
+
+export function describeUsage({ input, cached, output, estimated }: Usage): string {
+  return `${estimated ? "about " : ""}${input} tokens in (${cached} cached), ${output} out`;
+}

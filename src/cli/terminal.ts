@@ -1,0 +1,31 @@
+import { styleText } from "node:util";
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Shows control and direction characters by name, so that a model's text cannot move the cursor or hide a command. */
+export function printable(text: string): string {
+  return text
+    .replaceAll("\r\n", "\n")
+    .replace(
+      /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+}
+
+export function oneLine(text: string, width: number): string {
+  const line = printable(text.trim().slice(0, width * 4)).replace(/\s+/g, " ");
+  return line.length > width ? `${line.slice(0, width - 1).toWellFormed()}…` : line;
+}
+
+/** For standard error, where all progress goes. */
+export function styled(style: Style, text: string): string {
+  return process.stderr.isTTY && process.stderr.hasColors() ? styleText(style, text, { validateStream: false }) : text;
+}
+
+export function tell(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
