@@ -1,0 +1,59 @@
+import type { FailureReport } from "./failure.ts";
+import type { LiveEvent } from "./live.ts";
+import type { Preferences } from "./methods/app.ts";
+import type { Explanation } from "./methods/explain.ts";
+import type { SessionSummary } from "./methods/sessions.ts";
+import type { SettingsView } from "./methods/settings.ts";
+import type { Need } from "./methods/turns.ts";
+import type { Workspace } from "./methods/workspaces.ts";
+import type { Message, Trace } from "./records.ts";
+
+/** What happens inside one session. */
+export type SessionNews =
+  | LiveEvent
+  | { type: "message"; message: Message }
+  /** Every trace record. The transcript wants `done` and `permission`. */
+  | { type: "trace"; trace: Trace }
+  | { type: "warning"; message: string }
+  /** A turn could not start, or could not be recorded. Its input is still queued. */
+  | { type: "failure"; failure: FailureReport }
+  /** Another process wrote to it: open it again. */
+  | { type: "outdated" }
+  /** New, or changed. */
+  | { type: "explanation"; explanation: Explanation };
+
+export type News =
+  | ({ session: string } & SessionNews)
+  /** New, or changed. */
+  | { type: "session"; summary: SessionSummary }
+  /** Deleted, or its workspace left the list. */
+  | { type: "session_removed"; session: string }
+  | { type: "workspaces"; workspaces: Workspace[] }
+  | { type: "need"; need: Need }
+  | { type: "need_settled"; id: string }
+  | { type: "settings"; settings: SettingsView }
+  | { type: "preferences"; preferences: Preferences };
+
+/** `seq` grows by one with each event. */
+export type EngineEvent = News & { seq: number };
+
+/** What a native menu can ask of the page. */
+export type MenuCommand =
+  | "new_session"
+  | "open_folder"
+  | "settings"
+  | "find"
+  | "palette"
+  | "toggle_sidebar"
+  | "toggle_pane"
+  | "ledger"
+  | "next_need";
+
+/** All that a page hears. */
+export type ClientEvent =
+  | EngineEvent
+  /** Events may have been missed before `restored`: load the lists and open the session again. */
+  | { type: "connection"; state: "lost" | "restored" }
+  | { type: "menu"; command: MenuCommand }
+  /** The person clicked a notification. */
+  | { type: "show"; session: string };

@@ -1,0 +1,34 @@
+import type { Usage, Wait } from "./chat.ts";
+import type { QueuedInput } from "./records.ts";
+
+/** What a session is doing now. Its approvals and questions are in the "Needs you" list. */
+export type Live = {
+  /** The turn that this engine is running. */
+  turn: { id: string; started_at: number; steps: number } | null;
+  /** How many sessions it waits behind, while it waits for a slot. */
+  behind: number | null;
+  /** The reply on its way. A `delta` adds to it. It is null again before its message comes, and before a retry. */
+  reply: { text: string; reasoning: string } | null;
+  /** Why the request is being tried again, and when. */
+  wait: Wait | null;
+  /** The calls that have begun and have no result yet. */
+  running: { call_id: string; started_at: number }[];
+  /** Input that the model has not seen, oldest first. With no turn, it waits for `turn/continue`. */
+  queued: QueuedInput[];
+  /** Characters of history in the last request, and how many are allowed. */
+  context: { chars: number; budget: number };
+  /** Tokens of the whole session, with the running turn. */
+  usage: Usage;
+  /** Null if no profile gives a price for the session's model. */
+  cost: { amount: number; currency: string } | null;
+};
+
+export type LiveEvent =
+  { type: "live"; change: Partial<Live> } | { type: "delta"; kind: "text" | "reasoning"; text: string };
+
+/** The engine and the window fold the same events. */
+export function advanceLive(live: Live, event: LiveEvent): Live {
+  if (event.type === "live") return { ...live, ...event.change };
+  const reply = live.reply ?? { text: "", reasoning: "" };
+  return { ...live, reply: { ...reply, [event.kind]: reply[event.kind] + event.text } };
+}

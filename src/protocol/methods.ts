@@ -1,0 +1,39 @@
+import type * as z from "zod";
+import { appMethods } from "./methods/app.ts";
+import { explainMethods } from "./methods/explain.ts";
+import { historyMethods } from "./methods/history.ts";
+import { ledgerMethods } from "./methods/ledgers.ts";
+import type { Method } from "./methods/method.ts";
+import { sessionMethods } from "./methods/sessions.ts";
+import { settingsMethods } from "./methods/settings.ts";
+import { turnMethods } from "./methods/turns.ts";
+import { workspaceMethods } from "./methods/workspaces.ts";
+
+/** All that a front end can ask of the engine. The preload, the WebSocket client and the validation derive from it. */
+export const methods = {
+  ...appMethods,
+  ...workspaceMethods,
+  ...sessionMethods,
+  ...historyMethods,
+  ...turnMethods,
+  ...ledgerMethods,
+  ...explainMethods,
+  ...settingsMethods,
+};
+
+type Methods = typeof methods;
+
+export type MethodName = keyof Methods;
+export type InputOf<Name extends MethodName> = z.input<Methods[Name]["input"]>;
+export type CheckedInputOf<Name extends MethodName> = z.output<Methods[Name]["input"]>;
+export type OutputOf<Name extends MethodName> = Methods[Name] extends Method<z.ZodType, infer Output> ? Output : never;
+
+/** Called as `api["session/list"]({})`. Each method rejects with a `Failure`. */
+export type Api = { [Name in MethodName]: (input: InputOf<Name>) => Promise<OutputOf<Name>> };
+
+export const METHOD_NAMES = Object.keys(methods) as MethodName[];
+
+/** The named methods, over any way of carrying a call. */
+export function apiOver(call: (name: MethodName, input: unknown) => Promise<unknown>): Api {
+  return Object.fromEntries(METHOD_NAMES.map((name) => [name, (input: unknown) => call(name, input)])) as Api;
+}

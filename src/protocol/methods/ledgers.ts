@@ -1,0 +1,48 @@
+import * as z from "zod";
+import type { ChatMessage } from "../chat.ts";
+import type { ContextRecord, Frame, InboxRecord, LeftOut, Message, Rule, SessionMeta, Trace } from "../records.ts";
+import { paging, recordId, session, takes, thread } from "./method.ts";
+
+const ledger = z.enum(["messages", "trace", "context", "inbox"]);
+
+export type LedgerKind = z.infer<typeof ledger>;
+export type LedgerRecord = Message | Trace | ContextRecord | InboxRecord;
+
+/** Oldest first. `total` is the number of the ledger's last line. `damaged` counts the unreadable lines among them. */
+export type LedgerPage = {
+  records: LedgerRecord[];
+  has_before: boolean;
+  has_after: boolean;
+  damaged: number;
+  total: number;
+};
+
+/** One message of a request. `id` is its record, if it has one, and `rule` is the rule that changed or made it. */
+export type RequestPart = { id?: string; rule?: Rule; message: ChatMessage; is_new: boolean };
+
+export type RequestView = {
+  record: ContextRecord;
+  /** The exact body that was sent. Absent if the records no longer give the recorded hash. */
+  body?: string;
+  frame?: Frame;
+  /** All after the system prompt. Those that the previous request did not hold in this form are `is_new`. */
+  parts: RequestPart[];
+  /** `kept` is how many leading parts are the same as before; `dropped` are the previous parts that are gone. */
+  previous?: { context_id: string; kept: number; dropped: RequestPart[]; frame_changed: boolean };
+  /** The messages that are not in it, and by which rule. Parts with a `rule` were shortened or mended. */
+  left_out: LeftOut[];
+};
+
+export const ledgerMethods = {
+  /** A page of one log. */
+  "ledger/page": takes({ session, thread, ledger, ...paging }).gives<LedgerPage>(),
+  /** `meta.json`, where the session is on disk, and the names of its threads. */
+  "ledger/meta": takes({ session }).gives<{ meta: SessionMeta; folder: string; threads: string[] }>(),
+  /** Follows an id. A request's id gives its context record, a turn's its `turn_start`, a call's its message. */
+  "ledger/record": takes({ session, thread, id: z.string().min(1) }).gives<{
+    ledger: LedgerKind;
+    record: LedgerRecord;
+  }>(),
+  /** The request behind an answer or a result, or the one that a context, request or trace id names. */
+  "ledger/request": takes({ session, thread, id: recordId }).gives<RequestView>(),
+};

@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { recordId, session, takes } from "./method.ts";
+
+/** `waiting` is for one of the five slots. `unread` has a result that nobody has seen. `busy` runs in another process. */
+export type SessionStatus = "idle" | "waiting" | "running" | "needs_you" | "unread" | "busy";
+
+export type SessionSummary = {
+  /** What methods take as `session`. It differs from `name`, because a copied workspace has the same names. */
+  id: string;
+  /** The name of its folder, by which the command line knows it. */
+  name: string;
+  workspace: string;
+  /** Empty until its first message. */
+  title: string;
+  model: string;
+  created_at: number;
+  updated_at: number;
+  status: SessionStatus;
+  /** It was made elsewhere, and cannot go on until it is adopted. */
+  read_only: boolean;
+  /** Its model is the demo's script. */
+  demo: boolean;
+  forked_from?: { session: string; message_id: string };
+};
+
+/** `message_id` and `excerpt` are those of the latest matching message, unless the title matched. */
+export type SessionHit = { session: SessionSummary; message_id?: string; excerpt?: string };
+
+export const sessionMethods = {
+  /** The sessions of all workspaces, most recently used first. */
+  "session/list": takes({}).gives<SessionSummary[]>(),
+  /** An empty session in a listed workspace. */
+  "session/create": takes({ workspace: z.string().min(1) }).gives<SessionSummary>(),
+  /** Works during a turn too. */
+  "session/rename": takes({ session, title: z.string().trim().min(1).max(200) }).gives(),
+  /** Stops it and removes its ledgers for good. Ask the person first. */
+  "session/delete": takes({ session }).gives(),
+  /** Searches the titles, and what the person and the model said, in any letter case. At most 50 hits. */
+  "session/search": takes({ query: z.string().trim().min(1) }).gives<SessionHit[]>(),
+  /** A new session with the history up to and including that message, and the results of its calls. */
+  "session/fork": takes({ session, message_id: recordId }).gives<SessionSummary>(),
+  /** The conversation as Markdown, and a name to save it under. */
+  "session/export": takes({ session }).gives<{ filename: string; markdown: string }>(),
+  /** Trusts a read-only session, so that it can go on. */
+  "session/adopt": takes({ session }).gives(),
+  /** Says which session the person sees, or null while the window is away. It is then read, and does not notify. */
+  "session/view": takes({ session: session.nullable() }).gives(),
+};

@@ -1,0 +1,62 @@
+import * as z from "zod";
+import { type Limits, type Profile, profileSchema, type ShellKind } from "../config.ts";
+import type { FailureReport } from "../failure.ts";
+import { takes } from "./method.ts";
+
+/** A place to start a profile from. `terms` asks to show that the plan's terms may not cover Longhaul. */
+export type Preset = {
+  id: string;
+  name: string;
+  baseUrl: string;
+  /** Suggestions, best first. A local server's come from `model/discover`. */
+  models: string[];
+  local: boolean;
+  terms?: true;
+};
+
+export type SettingsView = {
+  limits: Limits;
+  defaults: Limits;
+  shell?: ShellKind;
+  legacyEncoding?: string;
+  /** The name of the one that the next turn uses, unless there is an `environment`. */
+  profile?: string;
+  profiles: (Profile & { name: string; has_key: boolean })[];
+  /** The model that the `LONGHAUL_*` variables name. It outranks every profile. */
+  environment?: { baseUrl: string; model: string };
+  /** The first is the default. */
+  presets: Preset[];
+};
+
+export type ModelTest = { ok: true; ms: number } | { ok: false; failure: FailureReport };
+
+const name = z.string().trim().min(1).max(100);
+const count = z.int().positive().optional();
+
+/** Without `apiKey`, the key that is saved for this name and address. No method ever gives a key back. */
+const draft = { name, profile: profileSchema, apiKey: z.string().optional() };
+
+export const settingsMethods = {
+  /** Fails with `bad_config` if `config.json` cannot be read. */
+  "settings/get": takes({}).gives<SettingsView>(),
+  /** Changes only what is given; null goes back to the default. A running turn keeps its configuration. */
+  "settings/update": takes({
+    maxSteps: count,
+    contextCharLimit: count,
+    maxToolOutputChars: count,
+    maxReadChars: count,
+    maxSearchResults: count,
+    bashTimeoutMs: count,
+    shell: z.enum(["bash", "powershell"]).nullish(),
+    legacyEncoding: z.string().min(1).nullish(),
+    profile: name.optional(),
+  }).gives<SettingsView>(),
+  /** Saves a profile and chooses it. The key goes to the keychain. */
+  "model/save": takes(draft).gives<SettingsView>(),
+  /** Removes a profile and its key. */
+  "model/delete": takes({ name }).gives<SettingsView>(),
+  /** The connection test: one tiny chat call. It saves nothing. */
+  "model/test": takes(draft).gives<ModelTest>(),
+  /** The models that a server without a key lists, such as Ollama's. Fails with `network` if it is not running. */
+  "model/discover": takes({ baseUrl: profileSchema.shape.baseUrl }).gives<string[]>(),
+};

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import type { ApprovalRequest, Question } from "../events.ts";
+import { recordId, session, takes } from "./method.ts";
+
+export type Asking = { kind: "approval"; request: ApprovalRequest } | { kind: "question"; question: Question };
+
+/** Something that waits for the person, however long that takes. */
+export type Need = { id: string; session: string; at: number } & Asking;
+
+const need = z.string().min(1);
+const words = z
+  .string()
+  .max(1_000_000)
+  .refine((text) => text.trim() !== "", "It is empty");
+
+export const turnMethods = {
+  /** On disk when it resolves; starts a turn if none runs. `key` is new for each message, and a resend is not doubled. */
+  "turn/send": takes({
+    session,
+    text: words,
+    delivery: z.enum(["steer", "queue"]).default("steer"),
+    key: z.string().min(1).max(100),
+  }).gives<{ input_id: string }>(),
+  /** Takes back queued input. False if the model already has it. */
+  "turn/cancel": takes({ session, input_id: recordId }).gives<boolean>(),
+  /** Goes on after a stop, a limit, a failure or a crash, with the queued input if there is any. */
+  "turn/continue": takes({ session }).gives(),
+  /** Stops the turn, or its wait for a slot. Queued input stays until the person continues. */
+  "turn/stop": takes({ session }).gives(),
+  /** The "Needs you" list of all sessions, oldest first. */
+  "need/list": takes({}).gives<Need[]>(),
+  /** "Allow this turn", or Deny with an optional note. False if it no longer waits. */
+  "need/approve": takes({ need, allow: z.boolean(), note: z.string().optional() }).gives<boolean>(),
+  /** An option's text, or the person's own. False if it no longer waits. */
+  "need/answer": takes({ need, text: words }).gives<boolean>(),
+};

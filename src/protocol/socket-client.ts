@@ -1,0 +1,87 @@
+import { type Connection, type Outcome, resultOf } from "./connection.ts";
+import type { ClientEvent, EngineEvent } from "./engine-events.ts";
+import { apiOver, type MethodName } from "./methods.ts";
+
+export type ServerFrame = { event: EngineEvent } | ({ id: string } & Outcome);
+
+export type SocketConnection = Connection & { close(): void };
+
+type Call = { frame: string; settle(outcome: Outcome): void };
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 2000;
+
+/**
+ * Connects to the address that `longhaul serve` printed, and again whenever the line drops. A call that has no answer
+ * is then sent again under the same id, by which the server knows not to run it twice.
+ */
+export function connectSocket(address: string, Socket: typeof WebSocket = WebSocket): SocketConnection {
+  const url = new URL(`/socket${new URL(address).search}`, address.replace(/^http/, "ws"));
+  const listeners = new Set<(event: ClientEvent) => void>();
+  const calls = new Map<string, Call>();
+  let state: "new" | "open" | "lost" | "closed" = "new";
+  let retryMs = FIRST_RETRY_MS;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+  let socket = dial();
+
+  function tell(event: ClientEvent): void {
+    for (const listener of listeners) listener(event);
+  }
+
+  function dial(): WebSocket {
+    // An error is always followed by a close.
+    return Object.assign(new Socket(url), { onopen, onmessage, onclose, onerror: () => {} });
+  }
+
+  function onopen(): void {
+    const wasLost = state === "lost";
+    state = "open";
+    retryMs = FIRST_RETRY_MS;
+    for (const { frame } of calls.values()) socket.send(frame);
+    if (wasLost) tell({ type: "connection", state: "restored" });
+  }
+
+  function onmessage({ data }: MessageEvent<string>): void {
+    const frame: ServerFrame = JSON.parse(data);
+    if ("event" in frame) {
+      tell(frame.event);
+      return;
+    }
+    calls.get(frame.id)?.settle(frame);
+    calls.delete(frame.id);
+  }
+
+  function onclose(): void {
+    if (state === "closed") return;
+    const wasLost = state === "lost";
+    state = "lost";
+    retry = setTimeout(() => {
+      socket = dial();
+    }, retryMs);
+    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+    if (!wasLost) tell({ type: "connection", state: "lost" });
+  }
+
+  async function call(method: MethodName, input: unknown): Promise<unknown> {
+    const id = crypto.randomUUID();
+    const frame = JSON.stringify({ id, method, input });
+    const outcome = new Promise<Outcome>((settle) => calls.set(id, { frame, settle }));
+    if (state === "open") socket.send(frame);
+    return resultOf(await outcome);
+  }
+
+  return {
+    api: apiOver(call),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    close() {
+      state = "closed";
+      clearTimeout(retry);
+      socket.close();
+      const failure = { code: "unavailable", message: "The connection to Longhaul was closed." } as const;
+      for (const { settle } of calls.values()) settle({ failure });
+    },
+  };
+}
