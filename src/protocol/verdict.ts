@@ -13,6 +13,7 @@ const REASONS = {
   protected_folder: "changes or removes {}, which undo cannot restore",
   unclear_delete: "deletes {} recursively, and what that covers is unclear",
   too_complex: "is too large or too deeply nested to be checked",
+  leaves_sandbox: "runs outside the sandbox",
   own_records: "writes to {}, which is among Longhaul's own records",
   harms_system: "would wipe a disk or a home folder, or stop the computer ({})",
 };
@@ -25,6 +26,7 @@ const ALWAYS_ASKS: ReadonlySet<ReasonCode> = new Set([
   "force_push",
   "protected_folder",
   "unclear_delete",
+  "leaves_sandbox",
   "too_complex",
 ]);
 

@@ -1,0 +1,96 @@
+import type { Writable } from "node:stream";
+import type { ShellKind } from "../../protocol/config.ts";
+
+/** How a shell is started ahead of time, and then given a command. */
+type Dialect = {
+  /** `alone`: the shell has a process namespace to itself. */
+  args(options: { marker: string; alone: boolean }): string[];
+  send(input: Writable, folder: string, command: string): void;
+};
+
+const BASH_FUNCTIONS = String.raw`
+marker=$1 alone=$2
+exec 3>&1 2>/dev/null
+# Job control gives each command its own process group, so "kill 0" spares the launcher.
+set -m
+
+receive() {
+  set +m
+  IFS= read -r -d '' folder && IFS= read -r -d '' || { kill $$; exit; }
+  exec </dev/null 2>&3 3>&-
+  cd -- "$folder" || exit
+  unset -f receive left_something report
+  unset marker alone folder newest pid code
+  SECONDS=0
+}
+
+left_something() {
+  if [ "$alone" ]; then kill -0 -1; return; fi
+  # Any process that is younger than the command may be its child. When in doubt, say yes.
+  read -r _ _ _ _ newest </proc/loadavg && ((newest >= $! && newest < $! + 500)) || return 0
+  for ((pid = $! + 1; pid <= newest; pid++)); do [ -e /proc/$pid ] && return 0; done
+  return 1
+}
+
+report() {
+  wait $!
+  code=$?
+  left_something && exit $code
+  printf '\1%s %d\n' $marker $code
+}
+`;
+
+/**
+ * Forks a fresh subshell for each command, which costs a fraction of starting a program from Node.
+ * It ends a command's output with the marker and the exit code. If the command may have left a process behind, it
+ * exits with that code instead, so that the output and the process tree stay that command's own.
+ * It is one line, so that bash numbers a command's lines from 1 in its errors.
+ */
+const BASH_LAUNCHER = 'eval "$3"; set --; while :; do (receive; eval "unset REPLY; $REPLY") & report; done';
+
+/** Linux takes no longer argument. */
+const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
+
+/** In a subshell `$$` is the launcher, so a command that uses it gets a bash of its own. */
+function withOwnProcessId(command: string): string {
+  if (!/\$\{?\$/.test(command) || Buffer.byteLength(command) > MAX_ARGUMENT_BYTES) return command;
+  return `exec "$BASH" --norc -c -- '${command.replaceAll("'", "'\\''")}' bash`;
+}
+
+const POWERSHELL_OPTIONS = ["-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "RemoteSigned"];
+
+/**
+ * Runs one command and exits: a PowerShell that ran several would carry variables, modules and types from one to the
+ * next. There are no double quotes here, because Windows PowerShell drops them from its command line.
+ */
+const POWERSHELL_LAUNCHER = `
+$ProgressPreference = 'SilentlyContinue'
+$OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)
+if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
+# Loads the common modules and the formatter while nobody is waiting.
+$null = Get-Item . | Out-String
+$LonghaulInput = $OutputEncoding.GetString([Convert]::FromBase64String([Console]::In.ReadToEnd()))
+$LonghaulFolder, $LonghaulCommand = $LonghaulInput -split [char]0
+try {
+  Set-Location -LiteralPath $LonghaulFolder -ErrorAction Stop
+  [Environment]::CurrentDirectory = $LonghaulFolder
+  $LonghaulCommand = [scriptblock]::Create($LonghaulCommand)
+} catch { $_.Exception.GetBaseException().Message; exit 1 }
+$LonghaulSucceeded = $true
+. $LonghaulCommand | Out-Default
+if ($LonghaulSucceeded) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }
+`;
+
+export const DIALECTS: Record<ShellKind, Dialect> = {
+  bash: {
+    args: ({ marker, alone }) => ["--norc", "-c", BASH_LAUNCHER, "bash", marker, alone ? "yes" : "", BASH_FUNCTIONS],
+    // The ASCII before each NUL keeps a multi-byte character from swallowing it in a legacy locale.
+    send: (input, folder, command) => input.write(`${folder}/\0${withOwnProcessId(command)}\n\0`),
+  },
+  powershell: {
+    args: () => [...POWERSHELL_OPTIONS, "-Command", POWERSHELL_LAUNCHER],
+    send(input, folder, command) {
+      input.end(Buffer.from(`${folder}\0${command}\n\n$LonghaulSucceeded = $?`).toString("base64"));
+    },
+  },
+};

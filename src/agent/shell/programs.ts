@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import type { Config, ShellKind } from "../../protocol/config.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { findProgram, isProgram, WINDOWS_POWERSHELL } from "../../system/process-environment.ts";
+
+const MISSING: Record<ShellKind, string> = {
+  bash: 'bash is not on PATH. Install it (on Windows, Git for Windows), or set "shell" to "powershell" in config.json.',
+  powershell: 'pwsh is not on PATH. Install PowerShell 7, or set "shell" to "bash" in config.json.',
+};
+
+export function shellKind(config: Config): ShellKind {
+  return config.shell ?? (process.platform === "win32" ? "powershell" : "bash");
+}
+
+export function shellProgram(kind: ShellKind): string {
+  const program = kind === "bash" ? findBash() : findPowerShell();
+  if (!program) throw new Failure("unavailable", MISSING[kind]);
+  return program;
+}
+
+/** For the system prompt. The version follows from the program's name, so nothing is started. */
+export function describeShell(config: Config): string {
+  if (shellKind(config) === "bash") return "bash";
+  return findPowerShell() === WINDOWS_POWERSHELL ? "Windows PowerShell 5.1 (it has no && or ||)" : "PowerShell 7";
+}
+
+function findPowerShell(): string | undefined {
+  return findProgram("pwsh") ?? (process.platform === "win32" ? WINDOWS_POWERSHELL : undefined);
+}
+
+function findBash(): string | undefined {
+  if (process.platform !== "win32") return findProgram("bash");
+  // The bash on a Windows PATH is usually WSL's, which runs in another system. Git's lies near git.exe.
+  const git = findProgram("git");
+  if (!git) return undefined;
+  return ["../..", "../../.."].map((up) => join(git, up, "bin/bash.exe")).find(isProgram);
+}

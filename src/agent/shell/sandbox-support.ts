@@ -1,0 +1,48 @@
+import { childEnvironment, findProgram } from "../../system/process-environment.ts";
+import type { Check } from "./check.ts";
+
+export const SEATBELT = "/usr/bin/sandbox-exec";
+
+/** Everything is read-only, other processes are out of sight, and root has no privileges. The network is shared. */
+export const BUBBLEWRAP_BASE = [
+  ...["--unshare-user-try", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"],
+  ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+];
+
+const WITHOUT = "Commands run without a sandbox";
+
+let trial: Promise<Check> | undefined;
+
+export async function sandboxAvailable(): Promise<boolean> {
+  return (await checkSandbox()).ok;
+}
+
+export async function checkSandbox(): Promise<Check> {
+  if (process.env.LONGHAUL_SANDBOX === "off") {
+    return { ok: false, message: `${WITHOUT}, because LONGHAUL_SANDBOX is off. Unset it to turn the sandbox on.` };
+  }
+  trial ??= trySandbox();
+  return trial;
+}
+
+async function trySandbox(): Promise<Check> {
+  if (process.platform === "darwin") {
+    const mend = "Start Longhaul outside any other sandbox.";
+    return tryProgram("Seatbelt", SEATBELT, ["-p", "(version 1) (allow default)"], mend);
+  }
+  if (process.platform !== "linux") return { ok: false, message: `${WITHOUT}: Longhaul has none for this system.` };
+  const bwrap = findProgram("bwrap");
+  if (!bwrap) return { ok: false, message: `${WITHOUT}: bwrap is not on PATH. Install the bubblewrap package.` };
+  const mend = "Allow unprivileged user namespaces, in the container's or AppArmor's settings.";
+  return tryProgram("bubblewrap", bwrap, BUBBLEWRAP_BASE, mend);
+}
+
+async function tryProgram(name: string, program: string, args: string[], mend: string): Promise<Check> {
+  const { execFile } = await import("node:child_process");
+  return new Promise((resolve) => {
+    execFile(program, [...args, "/bin/sh", "-c", ":"], { env: childEnvironment() }, (error, _output, complaint) => {
+      if (!error) return resolve({ ok: true, message: `Commands run in the ${name} sandbox.` });
+      resolve({ ok: false, message: `${WITHOUT}: ${name} failed (${complaint.trim() || error.code}). ${mend}` });
+    });
+  });
+}

@@ -1,0 +1,56 @@
+import type { Outcome } from "../shell/shell.ts";
+import type { ToolResult } from "./tool.ts";
+
+const ASKED_FOR_INPUT =
+  /\bEOF|end of (file|input)|\bstdin\b|\btty\b|\bterminal\b|\beditor\b|non-?interactive|password|\[y\/n\]|\(y\/n\)/i;
+const READS_INPUT = /\b(read|Read-Host)\s/i;
+const NO_INPUT = "No input is available to commands: give answers as arguments, in a file or through a pipe.";
+
+const REFUSED_WRITE = /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|could not write config file/i;
+const REFUSED_ACCESS = /operation not permitted|permission denied|host key verification|docker daemon|connect to bus/i;
+const SANDBOX_LIMITS =
+  "Commands can write only to the workspace (not .agent, git hooks or git config), temporary folders and package " +
+  "caches, and cannot reach credentials or host services. If the task needs more, call again with " +
+  "leave_sandbox: true, which asks the person.";
+
+/** A complaint comes last, and the patterns should not run over megabytes. */
+const SEARCHED_CHARS = 8_000;
+
+/** What the model reads about a command: its output, then how it ended and what to do about that. */
+export function commandResult(outcome: Outcome, command = ""): ToolResult {
+  const { text, dropped, ending } = outcome;
+  const failed = ending !== 0 && ending !== "running";
+  const end = text.slice(-SEARCHED_CHARS);
+  // A program that reads its input meets the end at once, and most then leave without a word.
+  const silent = text === "" && typeof ending === "number" && command !== "";
+  const wantedInput = silent || (failed && (ASKED_FOR_INPUT.test(end) || READS_INPUT.test(command)));
+  const notes = [
+    text === "" && "No output.",
+    describeEnding(outcome),
+    wantedInput && NO_INPUT,
+    outcome.sandboxed && describeRefusal(end, failed),
+  ].filter(Boolean);
+  const gap = text === "" || text.endsWith("\n") ? "" : "\n";
+  return {
+    text: notes.length > 0 ? `${text}${gap}[${notes.join(" ")}]` : text,
+    failed,
+    ...(dropped > 0 && { dropped }),
+    detail: { kind: "command", exit_code: typeof ending === "number" ? ending : null },
+  };
+}
+
+function describeEnding({ ending, backgroundId, text }: Outcome): string | undefined {
+  const background = `background command ${backgroundId}. Read or stop it with shell_job.`;
+  if (ending === "running") return `Running as ${background}`;
+  if (ending === "stopped") return "Stopped, with everything that it started.";
+  if (ending === "timeout") {
+    return "Timed out, and was ended with everything that it started. Raise timeout_ms, or use background: true.";
+  }
+  if (backgroundId) return `Exit code ${ending}. What it started runs on as ${background}`;
+  return ending === 0 && text !== "" ? undefined : `Exit code ${ending}.`;
+}
+
+function describeRefusal(output: string, failed: boolean): string | undefined {
+  if (REFUSED_WRITE.test(output)) return `The sandbox refused a write. ${SANDBOX_LIMITS}`;
+  return failed && REFUSED_ACCESS.test(output) ? `The sandbox may have refused this. ${SANDBOX_LIMITS}` : undefined;
+}

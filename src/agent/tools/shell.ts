@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { judgeCommand } from "../policy/command.ts";
+import { shellKind } from "../shell/programs.ts";
+import { type Shell, sandboxAvailable } from "../shell/shell.ts";
+import { commandResult } from "./shell-result.ts";
+import { defineTool, type Tool } from "./tool.ts";
+
+const MAX_WAIT_MS = 24 * 60 * 60_000;
+/** Long enough for a background command to fail at once, or to say that it is ready. */
+const FIRST_OUTPUT_MS = 1_000;
+
+export function shellTools(shell: Shell): Tool[] {
+  return [commandTool(shell), jobTool(shell)];
+}
+
+function commandTool(shell: Shell): Tool {
+  return defineTool({
+    name: "shell",
+    description:
+      "Run a command and return its output. Each call starts in the workspace with fresh state: cd and variables do " +
+      "not carry over. There is no input, terminal or editor.",
+    input: z.object({
+      command: z.string().min(1),
+      timeout_ms: z.int().positive().max(MAX_WAIT_MS).optional().describe("For a command that needs over a minute."),
+      background: z.boolean().optional().describe("For servers and watchers: return an id and keep it running."),
+      leave_sandbox: z.boolean().optional().describe("Only after the sandbox refused it. Asks the person."),
+    }),
+    async effect({ command, leave_sandbox }, { config, workspace, home }) {
+      const verdict = await judgeCommand(command, shellKind(config), { workspace, home });
+      if (!leave_sandbox || verdict.class === "blocked") return verdict;
+      return { class: "write", reason: { code: "leaves_sandbox" } };
+    },
+    async preview({ command, leave_sandbox }, { config, workspace }) {
+      const sandboxed = !leave_sandbox && (await sandboxAvailable());
+      return { kind: "command", command, shell: shellKind(config), folder: workspace, sandboxed };
+    },
+    async run({ command, timeout_ms, background, leave_sandbox }, { config, signal }) {
+      const timeoutMs = background ? FIRST_OUTPUT_MS : (timeout_ms ?? Math.min(config.bashTimeoutMs, MAX_WAIT_MS));
+      const outcome = await shell.run(command, { config, signal, timeoutMs, background, leaveSandbox: leave_sandbox });
+      return commandResult(outcome, command);
+    },
+  });
+}
+
+function jobTool(shell: Shell): Tool {
+  return defineTool({
+    name: "shell_job",
+    description: "Read what a background command has printed since the last read, or stop it. kill may not reach it.",
+    input: z.object({
+      id: z.string(),
+      wait_ms: z.int().min(0).max(MAX_WAIT_MS).optional().describe("First wait up to this long for it to end."),
+      stop: z.boolean().optional(),
+    }),
+    // Stopping only takes back what this session was allowed to start.
+    effect: () => ({ class: "read" }),
+    async run({ id, wait_ms = 0, stop }, { config, signal }) {
+      if (stop) await shell.stopBackground(id);
+      const outcome = await shell.readBackground(id, { config, signal, waitMs: wait_ms });
+      const result = commandResult(outcome);
+      if (outcome.ending === "stopped") return { ...result, failed: false };
+      return outcome.ending === 0 && outcome.text ? { ...result, text: `${result.text}\n[Exit code 0.]` } : result;
+    },
+  });
+}

@@ -1,0 +1,33 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+
+/** Our environment without our key. */
+export function childEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => name.toUpperCase() !== "LONGHAUL_API_KEY"));
+}
+
+/** The path of a program on PATH. The current folder is not searched, because a workspace can ship any name. */
+export function findProgram(name: string): string | undefined {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, file))
+    .find(isProgram);
+}
+
+export function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A program that comes with Windows. */
+export function windowsProgram(path: string): string {
+  return join(process.env.SystemRoot ?? "C:\\Windows", "System32", path);
+}
+
+export const WINDOWS_POWERSHELL = windowsProgram("WindowsPowerShell\\v1.0\\powershell.exe");
