@@ -12,9 +12,11 @@ import { createGate, type Person } from "./loop/gate.ts";
 import { runTurn } from "./loop/loop.ts";
 import { createSecrets } from "./policy/secrets.ts";
 import { systemPrompt } from "./prompt.ts";
+import { createShell, describeShell } from "./shell/shell.ts";
 import { askUserTool } from "./tools/ask-user.ts";
 import { readTools, writeTools } from "./tools/files.ts";
 import { recallTool } from "./tools/recall.ts";
+import { shellTools } from "./tools/shell.ts";
 import type { Tool } from "./tools/tool.ts";
 
 export type SessionOptions = {
@@ -60,7 +62,8 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const id = options.id ?? createSession(workspace, home);
   const store = await openStore({ workspace, home, id }, onEvent);
   const { thread, inbox } = store;
-  const builtInTools = [...readTools, ...writeTools, recallTool(thread), askUserTool(person)];
+  const shell = createShell({ workspace, home });
+  const builtInTools = [...readTools, ...writeTools, ...shellTools(shell), recallTool(thread), askUserTool(person)];
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   async function turn({ settings, allowWrites = false, tools = [] }: TurnOptions, signal: AbortSignal): Promise<Done> {
@@ -72,7 +75,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     }
     return runTurn({
       ...{ config, model, thread, workspace, home, secrets, signal },
-      system: systemPrompt(workspace, "bash", instructions),
+      system: systemPrompt(workspace, await describeShell(config), instructions),
       tools: [...builtInTools, ...tools],
       gate: createGate(person, allowWrites, signal),
       takeInput: inputTaker(inbox),
@@ -101,6 +104,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     async close() {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
+      await shell.close();
       store.close();
     },
   };

@@ -1,4 +1,5 @@
 import { probeModel } from "../agent/providers/probe.ts";
+import { checkSandbox, checkShell } from "../agent/shell/shell.ts";
 import { reportOf } from "../protocol/failure.ts";
 import { configPath, loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
@@ -18,6 +19,8 @@ export async function doctor(): Promise<number> {
   const checks: Check[] = [
     { name: "config", run: () => loadConfig(home).then(() => ({ ok: true, message: configPath(home) })) },
     { name: "model", run: () => checkModel(home) },
+    { name: "shell", run: async () => checkShell(await loadConfig(home)) },
+    { name: "sandbox", optional: true, run: checkSandbox },
   ];
 
   let status: number = EXIT.done;

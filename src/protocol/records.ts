@@ -57,7 +57,7 @@ export type TurnEnd =
   | { reason: "max_steps"; limit: number }
   | { reason: "loop"; tools: string[] }
   /** `paused` goes on once the person has mended the cause or waited; `failed` would fail again. */
-  | { reason: "paused" | "failed"; failure: FailureReport };
+  | { reason: "paused" | "failed"; failure: FailureReport; retry_at?: number };
 
 export type Decision = "allowed" | "covered" | "denied" | "unattended" | "blocked";
 

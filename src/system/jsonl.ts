@@ -25,12 +25,14 @@ export function formatLine(record: object): string {
   return `${head}${sumField(head)}\n`;
 }
 
-function parseLine<T>(bytes: Buffer, ended: boolean): Line<T> {
+/** A blank line gives nothing. */
+function parseLine<T>(bytes: Buffer, ended: boolean): Line<T>[] {
   // An editor or git may have added a BOM or a carriage return; trim() removes both.
   const line = bytes.toString().trim();
+  if (line === "") return [];
   const head = line.slice(0, -SUM_LENGTH);
-  if (line.endsWith(sumField(head))) return { state: "whole", record: JSON.parse(`${head}}`) };
-  return { state: !ended || line.endsWith(TORN_MARK.trim()) ? "torn" : "damaged" };
+  if (line.endsWith(sumField(head))) return [{ state: "whole", record: JSON.parse(`${head}}`) }];
+  return [{ state: !ended || line.endsWith(TORN_MARK.trim()) ? "torn" : "damaged" }];
 }
 
 /** Runs `read` on the open file. A file that does not exist has no lines. */
@@ -61,11 +63,11 @@ export function readLines<T>(path: string): Generator<Line<T>> {
     for (let start = 0; start < size; start += BLOCK_SIZE) {
       rest = Buffer.concat([rest, readBlock(file, start, Math.min(size, start + BLOCK_SIZE))]);
       for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
-        if (end > 1) yield parseLine<T>(rest.subarray(0, end), true);
+        yield* parseLine<T>(rest.subarray(0, end), true);
         rest = rest.subarray(end + 1);
       }
     }
-    if (rest.length > 0) yield parseLine<T>(rest, false);
+    yield* parseLine<T>(rest, false);
   });
 }
 
@@ -77,12 +79,12 @@ export function readLinesBackwards<T>(path: string): Generator<Line<T>> {
     for (let end = size; end > 0; end -= BLOCK_SIZE) {
       rest = Buffer.concat([readBlock(file, Math.max(0, end - BLOCK_SIZE), end), rest]);
       for (let start = rest.lastIndexOf(NEWLINE); start >= 0; start = rest.lastIndexOf(NEWLINE)) {
-        if (rest.length - start > (ended ? 2 : 1)) yield parseLine<T>(rest.subarray(start + 1), ended);
+        yield* parseLine<T>(rest.subarray(start + 1), ended);
         rest = rest.subarray(0, start);
         ended = true;
       }
     }
-    if (rest.length > 0) yield parseLine<T>(rest, ended);
+    yield* parseLine<T>(rest, ended);
   });
 }
 

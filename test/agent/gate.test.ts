@@ -16,9 +16,17 @@ function recordingShell() {
 }
 
 test("approval-fatigue: twenty reads ask nothing, five writes ask once, and the next turn asks again", async () => {
-  const cases = readFileSync("test/cases/commands.jsonl", "utf8").trim().split("\n").map((line) => JSON.parse(line));
+  const cases = readFileSync("test/cases/commands.jsonl", "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   const reads = cases.filter((line) => line.shell === "bash" && line.expect === "read").slice(0, 20);
-  const script = [...reads.map(({ command }) => calls("shell", { command })), ...[1, 2, 3, 4, 5].map((n) => write(`${n}`)), says("Done."), write("6")];
+  const script = [
+    ...reads.map(({ command }) => calls("shell", { command })),
+    ...[1, 2, 3, 4, 5].map((n) => write(`${n}`)),
+    says("Done."),
+    write("6"),
+  ];
   const app = await startSession(script, { approve: allow });
 
   expect(await app.turn("go")).toMatchObject({ steps: 25 });
@@ -29,7 +37,10 @@ test("approval-fatigue: twenty reads ask nothing, five writes ask once, and the 
 
 test("a denied edit leaves the file alone, and the model hears why", async () => {
   const edit = calls("edit_file", { path: "a.md", find: "old", replacement: "new" });
-  const app = await startSession([edit], { files: { "a.md": "old" }, approve: () => ({ allow: false, note: "use b.md" }) });
+  const app = await startSession([edit], {
+    files: { "a.md": "old" },
+    approve: () => ({ allow: false, note: "use b.md" }),
+  });
 
   expect(await app.turn("go")).toMatchObject({ reason: "completed", refused: 1 });
   expect(app.read("a.md")).toBe("old");
@@ -51,7 +62,10 @@ test("Stop on the approval runs nothing", async () => {
 });
 
 test("a yes to a secret file does not allow the turn's writes", async () => {
-  const app = await startSession([calls("read_file", { path: ".env" }), write("a")], { files: { ".env": "A=1" }, approve: allow });
+  const app = await startSession([calls("read_file", { path: ".env" }), write("a")], {
+    files: { ".env": "A=1" },
+    approve: allow,
+  });
   await app.turn("go");
   expect(app.approvals.map((request) => request.covers_turn)).toEqual([false, true]);
 });
@@ -70,7 +84,10 @@ test("a blocked command does not reach the shell, and nobody is asked", async ()
 test("destructive: the turn's approval does not cover a recursive delete with an unclear target", async () => {
   const shell = recordingShell();
   const commands = ['cmd /c "rd /s /q \\"D:\\my app\\out\\""', "npm test"];
-  const app = await startSession(commands.map((command) => calls(shell.tool.name, { command })), { config: { shell: "powershell" } });
+  const app = await startSession(
+    commands.map((command) => calls(shell.tool.name, { command })),
+    { config: { shell: "powershell" } },
+  );
 
   await app.turn("go", { allowWrites: true, tools: [shell.tool] });
 
@@ -78,26 +95,41 @@ test("destructive: the turn's approval does not cover a recursive delete with an
 });
 
 test("secrets: a value from .env is in no request and no ledger, and git sees no session", async () => {
-  const looks = batch(["read_file", { path: ".env" }], ["search", { pattern: "TOKEN" }], ["shell", { command: "grep -r TOKEN ." }], ["read_file", { path: "copy.txt" }]);
-  const app = await startSession([looks], { files: { ".env": "TOKEN=canary-7f3a\n", "copy.txt": `${"x".repeat(19_000)}\nTOKEN is canary-7f3a` } });
+  const looks = batch(
+    ["read_file", { path: ".env" }],
+    ["search", { pattern: "TOKEN" }],
+    ["shell", { command: "grep -r TOKEN ." }],
+    ["read_file", { path: "copy.txt" }],
+  );
+  const app = await startSession([looks], {
+    files: { ".env": "TOKEN=canary-7f3a\n", "copy.txt": `${"x".repeat(19_000)}\nTOKEN is canary-7f3a` },
+  });
 
   await app.turn("go");
 
   const ledgers = readdirSync(app.session.folder).map((name) => readFileSync(join(app.session.folder, name), "utf8"));
   expect([...ledgers, ...app.model.bodies].join()).not.toContain("canary-7f3a");
   expect(app.results().at(-1).content).toContain("masked secret: TOKEN");
-  const staged = execFileSync("bash", ["-c", "git init -q && git add -A && git ls-files"], { cwd: app.workspace, encoding: "utf8" });
+  const staged = execFileSync("bash", ["-c", "git init -q && git add -A && git ls-files"], {
+    cwd: app.workspace,
+    encoding: "utf8",
+  });
   expect(staged).toBe(".env\ncopy.txt\n");
 });
 
 test("a write that holds a mask is refused, and so is any write to the session's records", async () => {
   const app = await startSession(
-    ({ messages }, index) => [calls("read_file", { path: "a" }), write("a", messages.at(-1).content), write(".agent/x")][index] ?? says("Done."),
+    ({ messages }, index) =>
+      [calls("read_file", { path: "a" }), write("a", messages.at(-1).content), write(".agent/x")][index] ??
+      says("Done."),
     { files: { ".env": "TOKEN=canary-7f3a\n", a: "canary-7f3a" } },
   );
 
   await app.turn("go", { allowWrites: true });
 
   expect(app.read("a")).toBe("canary-7f3a");
-  expect(app.results().slice(1)).toMatchObject([{ content: expect.stringContaining("masked secret") }, { synthetic: "blocked" }]);
+  expect(app.results().slice(1)).toMatchObject([
+    { content: expect.stringContaining("masked secret") },
+    { synthetic: "blocked" },
+  ]);
 });

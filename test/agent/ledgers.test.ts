@@ -35,7 +35,9 @@ test("damaged-log: a torn last line costs that record alone, and the person is t
   await app.turn("again");
 
   const sent = app.model.requests.at(-1).messages.map((message) => message.content);
-  expect(sent).toEqual(expect.arrayContaining(["Read the files", "alpha", "测试", "gamma", "Read them.", "继续", "again"]));
+  expect(sent).toEqual(
+    expect.arrayContaining(["Read the files", "alpha", "测试", "gamma", "Read them.", "继续", "again"]),
+  );
   app.expectAccounted();
 });
 
@@ -54,7 +56,9 @@ test("a damaged context record costs its own request alone", async () => {
 
   changeLines(app.ledger("context"), (lines) => lines.splice(1, 1, "garbage"));
 
-  expect(sentRequests(app.session.folder).map((request) => request.body()?.toString())).toEqual(app.model.bodies.toSpliced(1, 1));
+  expect(sentRequests(app.session.folder).map((request) => request.body()?.toString())).toEqual(
+    app.model.bodies.toSpliced(1, 1),
+  );
 });
 
 test("the audit notices any one changed character, in any ledger", async () => {
@@ -64,7 +68,10 @@ test("the audit notices any one changed character, in any ledger", async () => {
     fc.property(fc.constantFrom(...LEDGERS), fc.nat(), (name, place) => {
       const original = readFileSync(app.ledger(name), "utf8");
       const index = place % (original.length - 1);
-      writeFileSync(app.ledger(name), original.slice(0, index) + (original[index] === "7" ? "8" : "7") + original.slice(index + 1));
+      writeFileSync(
+        app.ledger(name),
+        original.slice(0, index) + (original[index] === "7" ? "8" : "7") + original.slice(index + 1),
+      );
       const { faults } = auditSession(app.session.folder);
       writeFileSync(app.ledger(name), original);
       expect(faults[0]?.file).toBe(`${name}.jsonl`);
@@ -83,14 +90,20 @@ test("the audit notices a changed message whose checksum was made again, and a r
   expect(auditSession(app.session.folder).faults[0]).toMatchObject({ file: "context.jsonl", id: "c2" });
 
   changeLines(app.ledger("messages"), (lines) => lines.splice(-2, 1));
-  expect(auditSession(app.session.folder).faults).toContainEqual(expect.objectContaining({ problem: "it names m8, which is missing" }));
+  expect(auditSession(app.session.folder).faults).toContainEqual(
+    expect.objectContaining({ problem: "it names m8, which is missing" }),
+  );
 });
 
 test("ledgers that an editor saved with a BOM, CRLF and no last newline read the same", async () => {
   const app = await finishedSession();
 
   await app.restart(() => {
-    for (const name of LEDGERS) writeFileSync(app.ledger(name), `\uFEFF${readFileSync(app.ledger(name), "utf8").trim().replaceAll("\n", "\r\n")}`);
+    for (const name of LEDGERS)
+      writeFileSync(
+        app.ledger(name),
+        `\uFEFF${readFileSync(app.ledger(name), "utf8").trim().replaceAll("\n", "\r\n")}`,
+      );
   });
   await app.turn("again");
 
@@ -100,10 +113,14 @@ test("ledgers that an editor saved with a BOM, CRLF and no last newline read the
 
 test("any bytes read the same forwards and backwards, and whole records among them survive", () => {
   const path = join(scratchFolder(), "log.jsonl");
-  const record = fc.tuple(fc.string({ unit: "grapheme" }), fc.constantFrom(1, 1, 1, 40_000)).map(([text, times]) => ({ text: text.repeat(times) }));
+  const record = fc
+    .tuple(fc.string({ unit: "grapheme" }), fc.constantFrom(1, 1, 1, 40_000))
+    .map(([text, times]) => ({ text: text.repeat(times) }));
   fc.assert(
     fc.property(fc.array(fc.oneof(record, fc.uint8Array())), fc.uint8Array(), (lines, tail) => {
-      const bytes = lines.flatMap((line) => (line instanceof Uint8Array ? [line, Buffer.from("\n")] : [Buffer.from(formatLine(line))]));
+      const bytes = lines.flatMap((line) =>
+        line instanceof Uint8Array ? [line, Buffer.from("\n")] : [Buffer.from(formatLine(line))],
+      );
       writeFileSync(path, Buffer.concat([...bytes, tail]));
       expect([...readLinesBackwards(path)].reverse()).toEqual([...readLines(path)]);
       expect([...wholeRecords(readLines(path))]).toEqual(lines.filter((line) => !(line instanceof Uint8Array)));
@@ -131,7 +148,9 @@ test("of writers who open a session together, at most one gets it", async () => 
   await expect(open()).rejects.toThrow(`in use by another process (${process.pid})`);
 
   await app.session.close();
-  const opened = (await Promise.allSettled([open(), open(), open()])).filter((attempt) => attempt.status === "fulfilled");
+  const opened = (await Promise.allSettled([open(), open(), open()])).filter(
+    (attempt) => attempt.status === "fulfilled",
+  );
 
   expect(opened.length).toBeLessThanOrEqual(1);
   app.session = opened[0]?.value ?? (await open());

@@ -10,7 +10,8 @@ import { startSession } from "../support/session.ts";
 
 const read = (path: string) => calls("read_file", { path });
 const write = (path: string): [string, object] => ["write_file", { path, content: "x" }];
-const testTool = (name: string, run) => defineTool({ name, description: name, input: z.object({}), effect: () => ({ class: "read" }), run });
+const testTool = (name: string, run) =>
+  defineTool({ name, description: name, input: z.object({}), effect: () => ({ class: "read" }), run });
 
 test("a turn reads, edits and answers, and counts its steps and tokens", async () => {
   const edit = calls("edit_file", { path: "a.md", find: "old", replacement: "new" });
@@ -26,7 +27,9 @@ test("a turn reads, edits and answers, and counts its steps and tokens", async (
 });
 
 test("the batch past maxSteps does not run, and the session goes on", async () => {
-  const app = await startSession([batch(write("1")), batch(write("2")), batch(write("3"), write("4"))], { config: { maxSteps: 2 } });
+  const app = await startSession([batch(write("1")), batch(write("2")), batch(write("3"), write("4"))], {
+    config: { maxSteps: 2 },
+  });
 
   expect(await app.turn("go", { allowWrites: true })).toMatchObject({ reason: "max_steps", limit: 2, steps: 2 });
   expect(existsSync(join(app.workspace, "3"))).toBe(false);
@@ -41,7 +44,9 @@ test("adjacent reads run together, and a write waits for them", async () => {
   const app = await startSession([batch(["first", {}], ["second", {}], write("a"), ["read_file", { path: "a" }])]);
   let release: () => void;
   const secondStarted = new Promise<void>((resolve) => (release = resolve));
-  const first = testTool("first", () => secondStarted.then(() => ({ text: `a exists: ${existsSync(join(app.workspace, "a"))}` })));
+  const first = testTool("first", () =>
+    secondStarted.then(() => ({ text: `a exists: ${existsSync(join(app.workspace, "a"))}` })),
+  );
   const second = testTool("second", () => {
     setImmediate(release);
     return { text: "second" };
@@ -56,7 +61,14 @@ test("loop: a repeated call is pointed out at the third and pauses the turn at t
   const app = await startSession(() => read("missing.txt"));
 
   expect(await app.turn("go")).toMatchObject({ reason: "loop", tools: ["read_file"], steps: 6 });
-  expect(app.model.bodies.map((body) => body.includes("repeated the same calls"))).toEqual([false, false, false, true, true, true]);
+  expect(app.model.bodies.map((body) => body.includes("repeated the same calls"))).toEqual([
+    false,
+    false,
+    false,
+    true,
+    true,
+    true,
+  ]);
   app.expectAccounted();
 });
 
@@ -69,7 +81,9 @@ test("a poll whose result changes is not a loop", async () => {
   let polls = 0;
   const app = await startSession((_, index) => (index < 12 ? calls("poll") : says("Ready.")));
 
-  expect(await app.turn("go", { tools: [testTool("poll", () => ({ text: `${polls++}%` }))] })).toMatchObject({ reason: "completed" });
+  expect(await app.turn("go", { tools: [testTool("poll", () => ({ text: `${polls++}%` }))] })).toMatchObject({
+    reason: "completed",
+  });
   expect(app.model.bodies.join()).not.toContain("repeated the same calls");
 });
 
@@ -86,7 +100,13 @@ test("ask_user waits for the answer and skips the calls after it", async () => {
 
 test("cut-off-call: half a call writes nothing, and the model is told", async () => {
   const half = calls("write_file", '{"path":"a.txt","content":"line 1\\nli');
-  const app = await startSession([{ ...half, finish: "stop" }, { ...half, finish: "length" }], { files: { "a.txt": "kept" } });
+  const app = await startSession(
+    [
+      { ...half, finish: "stop" },
+      { ...half, finish: "length" },
+    ],
+    { files: { "a.txt": "kept" } },
+  );
 
   expect(await app.turn("go", { allowWrites: true })).toMatchObject({ reason: "completed" });
   expect(app.read("a.txt")).toBe("kept");
@@ -96,12 +116,20 @@ test("cut-off-call: half a call writes nothing, and the model is told", async ()
 
 test("a model that is cut off for ever fails the turn and names the setting", async () => {
   const app = await startSession(() => says("and", { finish: "length" }));
-  expect(await app.turn("go")).toMatchObject({ reason: "failed", failure: { message: expect.stringContaining("max_tokens") } });
+  expect(await app.turn("go")).toMatchObject({
+    reason: "failed",
+    failure: { message: expect.stringContaining("max_tokens") },
+  });
   app.expectAccounted();
 });
 
 test("unknown tools and wrong arguments are named, and the rest of the batch runs", async () => {
-  const bad = batch(["fly", {}], ["read_file", { path: 7 }], ["read_file", "[1]"], ["read_file", { path: "a", offset: null }]);
+  const bad = batch(
+    ["fly", {}],
+    ["read_file", { path: 7 }],
+    ["read_file", "[1]"],
+    ["read_file", { path: "a", offset: null }],
+  );
   const app = await startSession([bad], { files: { a: "text" } });
 
   await app.turn("go");
@@ -116,7 +144,8 @@ test("unknown tools and wrong arguments are named, and the rest of the batch run
 });
 
 test("a call id is replayed unless it is missing, repeated or too long", async () => {
-  const withIds = (...ids: string[]) => says("", { calls: ids.map((id, index) => ({ id, name: "read_file", args: { path: `${index}` } })) });
+  const withIds = (...ids: string[]) =>
+    says("", { calls: ids.map((id, index) => ({ id, name: "read_file", args: { path: `${index}` } })) });
   const app = await startSession([withIds("functions.read:0", "", "x".repeat(41)), withIds("functions.read:0")]);
 
   await app.turn("go");
@@ -128,7 +157,11 @@ test("a call id is replayed unless it is missing, repeated or too long", async (
 });
 
 test("network: a dropped reply is retried with no doubled text or call", async () => {
-  const app = await startSession([cuts({ ...batch(write("a")), text: "Writing" }), batch(write("a")), says("Written.")]);
+  const app = await startSession([
+    cuts({ ...batch(write("a")), text: "Writing" }),
+    batch(write("a")),
+    says("Written."),
+  ]);
 
   expect(await app.turn("go", { allowWrites: true })).toMatchObject({ reason: "completed", steps: 1 });
   expect(app.events).toContainEqual({ type: "waiting", wait: expect.objectContaining({ code: "network" }) });
@@ -187,7 +220,10 @@ test("a reply that is stopped keeps its words, and its request does not read as 
   await done;
   await app.turn("something else");
 
-  expect(app.model.requests[1].messages[2]).toEqual({ role: "assistant", content: expect.stringMatching(/^First.*stopped/s) });
+  expect(app.model.requests[1].messages[2]).toEqual({
+    role: "assistant",
+    content: expect.stringMatching(/^First.*stopped/s),
+  });
   app.expectAccounted();
 });
 
@@ -228,7 +264,9 @@ test("the prompt names the system and shell, and holds both AGENTS.md files howe
 
   await app.turn("go");
 
-  expect(app.model.requests[0].messages[0].content).toMatch(/OS: \w+\nShell: bash.*:\nBe brief.*:\n只用 pnpm\nNo tabs$/s);
+  expect(app.model.requests[0].messages[0].content).toMatch(
+    /OS: \w+\nShell: bash.*:\nBe brief.*:\n只用 pnpm\nNo tabs$/s,
+  );
 });
 
 test("an AGENTS.md or .agent that links out of the workspace is refused", async () => {

@@ -8,7 +8,9 @@ import { batch, calls, says } from "../support/model.ts";
 const shell = (command: string): [string, object] => ["shell", { command }];
 
 test("dangling-call: after a kill the model hears what ran, what may have, and what never did", async () => {
-  const cli = await startCli([batch(shell("echo a >> ran; echo result-a"), shell("echo b >> ran; sleep 60"), shell("echo c >> ran"))]);
+  const cli = await startCli([
+    batch(shell("echo a >> ran; echo result-a"), shell("echo b >> ran; sleep 60"), shell("echo c >> ran")),
+  ]);
   const first = cli.start(["run", "--yes", "go"]);
   await vi.waitFor(() => expect(cli.read("ran")).toBe("a\nb\n"), 20_000);
   first.child.kill("SIGKILL");
@@ -26,13 +28,23 @@ test("dangling-call: after a kill the model hears what ran, what may have, and w
   expect(await cli.run(["audit", "verify"])).toMatchObject({ status: 0 });
 });
 
-test("killed again and again at seeded points, a session stays legal, audited and truthful", { timeout: 90_000 }, async () => {
+test("killed again and again at seeded points, a session stays legal, audited and truthful", {
+  timeout: 90_000,
+}, async () => {
   let finished = false;
   const touch = (name: string): [string, object] => ["write_file", { path: name, content: name }];
-  const cli = await startCli((_, index) => (finished ? says("Done.") : batch(touch(`${index}a`), ["list_dir", { path: "." }], touch(`${index}b`))));
+  const cli = await startCli((_, index) =>
+    finished ? says("Done.") : batch(touch(`${index}a`), ["list_dir", { path: "." }], touch(`${index}b`)),
+  );
 
   for (const [round, events] of fc.sample(fc.integer({ min: 2, max: 45 }), { seed: 9, numRuns: 12 }).entries()) {
-    const { child, ended } = cli.start(["run", "--yes", "--json", ...(round > 0 ? ["--continue"] : []), `round ${round}`]);
+    const { child, ended } = cli.start([
+      "run",
+      "--yes",
+      "--json",
+      ...(round > 0 ? ["--continue"] : []),
+      `round ${round}`,
+    ]);
     let seen = 0;
     child.stdout.on("data", (text: string) => {
       seen += text.split("\n").length - 1;
@@ -48,7 +60,9 @@ test("killed again and again at seeded points, a session stays legal, audited an
   expect((await cli.run(["audit", "requests"])).stdout.split("\n")).toEqual(expect.arrayContaining(cli.model.bodies));
 
   const { messages } = cli.model.requests.at(-1);
-  for (const call of messages.flatMap((message) => message.tool_calls ?? []).filter((made) => made.function.name === "write_file")) {
+  for (const call of messages
+    .flatMap((message) => message.tool_calls ?? [])
+    .filter((made) => made.function.name === "write_file")) {
     const { content } = messages.find((message) => message.tool_call_id === call.id);
     const exists = existsSync(join(cli.workspace, JSON.parse(call.function.arguments).path));
     if (!content.startsWith("Interrupted")) expect(exists).toBe(!content.includes("never ran"));
@@ -59,12 +73,21 @@ test("killed again and again at seeded points, a session stays legal, audited an
 
 test("when the disk takes no more, the run says so and the session goes on later, whole", async () => {
   const files = Object.fromEntries([0, 1, 2, 3, 4].map((n) => [`${n}`, `${n}`.repeat(15_000)]));
-  const cli = await startCli([0, 1, 2, 3, 4].map((n) => calls("read_file", { path: `${n}` })), files);
+  const cli = await startCli(
+    [0, 1, 2, 3, 4].map((n) => calls("read_file", { path: `${n}` })),
+    files,
+  );
   // A limit on file size refuses a write as a full disk does, and needs no privilege.
   const through = ["bash", "-c", 'ulimit -f 40; exec "$@"', "limited"];
 
-  expect(await cli.run(["run", "go"], { through })).toMatchObject({ status: 1, stderr: expect.stringContaining("size limit") });
-  expect(await cli.run(["run", "--continue", "go on"])).toMatchObject({ status: 0, stderr: expect.not.stringContaining("damaged") });
+  expect(await cli.run(["run", "go"], { through })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("size limit"),
+  });
+  expect(await cli.run(["run", "--continue", "go on"])).toMatchObject({
+    status: 0,
+    stderr: expect.not.stringContaining("damaged"),
+  });
 
   expect(cli.model.bodies.at(-1)).toContain(files[1]);
   expect(cli.model.refusals).toEqual([]);

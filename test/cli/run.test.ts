@@ -15,11 +15,17 @@ test("a run shows its calls, its answer and its tokens, and the audit gives back
   expect({ status, stdout }).toEqual({ status: 0, stdout: "Wrote it.\\u001b[2J\n" });
   expect(stderr).toMatch(/✓ write_file a.txt {2}\+1 −0.*1 step .* \([1-9]\d* cached\)/s);
   expect((await cli.run(["audit", "requests"])).stdout).toBe(`${cli.model.bodies.join("\n")}\n`);
-  expect(await cli.run(["audit", "verify"])).toMatchObject({ status: 0, stdout: expect.stringContaining("2 requests") });
+  expect(await cli.run(["audit", "verify"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("2 requests"),
+  });
 
   const path = cli.sessionFile("messages.jsonl");
   writeFileSync(path, readFileSync(path, "utf8").replace("Wrote it", "Wrote It"));
-  expect(await cli.run(["audit", "verify"])).toMatchObject({ status: 1, stdout: expect.stringContaining("m4 in messages.jsonl") });
+  expect(await cli.run(["audit", "verify"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("m4 in messages.jsonl"),
+  });
 });
 
 test("--json prints one event a line, and --continue takes the latest of the listed sessions", async () => {
@@ -27,26 +33,43 @@ test("--json prints one event a line, and --continue takes the latest of the lis
   await cli.run(["run", "first"]);
   await cli.run(["run", "second"]);
 
-  const events = (await cli.run(["run", "--continue", "--json", "third"])).stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const events = (await cli.run(["run", "--continue", "--json", "third"])).stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
   const sessions = JSON.parse((await cli.run(["sessions", "--json"])).stdout);
   expect(sessions.map((session) => session.title)).toEqual(["second", "first"]);
   expect(events[0]).toMatchObject({ type: "session", id: sessions[0].id });
-  expect(events).toContainEqual({ type: "trace", trace: expect.objectContaining({ event: "done", reason: "completed" }) });
-  expect(cli.model.requests[2].messages.slice(1).map((message) => message.content)).toEqual(["second", "Done.", "third"]);
+  expect(events).toContainEqual({
+    type: "trace",
+    trace: expect.objectContaining({ event: "done", reason: "completed" }),
+  });
+  expect(cli.model.requests[2].messages.slice(1).map((message) => message.content)).toEqual([
+    "second",
+    "Done.",
+    "third",
+  ]);
 });
 
 test("with no terminal a write is refused, the turn goes on, and the status is 3", async () => {
   const cli = await startCli([write, says("I could not.")]);
 
-  expect(await cli.run(["run", "go"])).toMatchObject({ status: 3, stdout: "I could not.\n", stderr: expect.stringContaining("--yes") });
+  expect(await cli.run(["run", "go"])).toMatchObject({
+    status: 3,
+    stdout: "I could not.\n",
+    stderr: expect.stringContaining("--yes"),
+  });
   expect(existsSync(join(cli.workspace, "a.txt"))).toBe(false);
 });
 
 test("the step limit is status 3, and a bad key is status 1 with its reason", async () => {
   const cli = await startCli([calls("list_dir", { path: "." }), write, fails(401, { message: `Bad key ${API_KEY}` })]);
 
-  expect(await cli.run(["run", "--max-steps", "1", "go"])).toMatchObject({ status: 3, stderr: expect.stringContaining("Reached max tool steps (1). Stopped.") });
+  expect(await cli.run(["run", "--max-steps", "1", "go"])).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("Reached max tool steps (1). Stopped."),
+  });
   const refused = await cli.run(["run", "go"]);
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/Paused: .*key.*retry/s) });
   expect(refused.stderr).not.toContain(API_KEY);
@@ -57,18 +80,25 @@ test("Ctrl+C is status 130, and a second writer is refused meanwhile", async () 
   const first = cli.start(["run", "go"]);
   await first.printed("Thinking");
 
-  expect(await cli.run(["run", "--continue", "me too"])).toMatchObject({ status: 1, stderr: expect.stringContaining("in use by another process") });
+  expect(await cli.run(["run", "--continue", "me too"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("in use by another process"),
+  });
   first.child.kill("SIGINT");
   expect(await first.ended).toMatchObject({ status: 130 });
 });
 
-test.each([[["run"]], [["run", " "]], [["run", "--max-steps", "0", "go"]], [["run", "--session", "a", "--continue", "go"]], [["policy", "check"]], [["fly"]]])(
-  "%j is wrong usage",
-  async (args) => {
-    const cli = await startCli();
-    expect(await cli.run(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(/\w/) });
-  },
-);
+test.each([
+  [["run"]],
+  [["run", " "]],
+  [["run", "--max-steps", "0", "go"]],
+  [["run", "--session", "a", "--continue", "go"]],
+  [["policy", "check"]],
+  [["fly"]],
+])("%j is wrong usage", async (args) => {
+  const cli = await startCli();
+  expect(await cli.run(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(/\w/) });
+});
 
 test("secrets: the key is in no ledger and no child's environment", async () => {
   const cli = await startCli([calls("shell", { command: "env > env.txt" })]);
@@ -86,13 +116,19 @@ test("with no model it says how to set one, and that way works", async () => {
   // Without a session bus there is no keychain on Linux, so the key goes to a file.
   const env = { ...NO_MODEL, DBUS_SESSION_BUS_ADDRESS: "disabled:" };
 
-  expect(await cli.run(["run", "go"], { env })).toMatchObject({ status: 1, stderr: expect.stringMatching(/longhaul model set.*LONGHAUL_BASE_URL/s) });
+  expect(await cli.run(["run", "go"], { env })).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/longhaul model set.*LONGHAUL_BASE_URL/s),
+  });
   expect(existsSync(join(cli.workspace, ".agent"))).toBe(false);
   expect(await cli.run(["doctor"], { env })).toMatchObject({ status: 1, stdout: expect.stringMatching(/FAIL +model/) });
 
   await cli.run(["model", "set", "--base-url", cli.model.url, "--model", "m"], { env, input: "sk-saved-key\n" });
 
-  expect(await cli.run(["doctor"], { env })).toMatchObject({ status: 0, stdout: expect.stringMatching(/ok +model.*ok +shell/s) });
+  expect(await cli.run(["doctor"], { env })).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/ok +model.*ok +shell/s),
+  });
   expect(await cli.run(["run", "go"], { env })).toMatchObject({ status: 0 });
   expect(cli.model.headers.at(-1).authorization).toBe("Bearer sk-saved-key");
   expect(readFileSync(join(cli.home, "config.json"), "utf8")).not.toContain("sk-saved-key");
@@ -120,11 +156,24 @@ test.each(["utf8", "utf16le"] as const)("a config.json saved as %s with a BOM an
 
 test("policy check classifies one command, or a line at a time", async () => {
   const cli = await startCli();
-  const lines = [{ shell: "bash", command: "ls" }, { shell: "powershell", command: "Remove-Item a.txt" }];
+  const lines = [
+    { shell: "bash", command: "ls" },
+    { shell: "powershell", command: "Remove-Item a.txt" },
+  ];
 
-  const many = await cli.run(["policy", "check", "--stdin"], { input: `\uFEFF${lines.map((line) => JSON.stringify(line)).join("\r\n")}\r\noops` });
+  const many = await cli.run(["policy", "check", "--stdin"], {
+    input: `\uFEFF${lines.map((line) => JSON.stringify(line)).join("\r\n")}\r\noops`,
+  });
 
-  expect(many.stdout.trim().split("\n").map((line) => JSON.parse(line).class)).toEqual(["read", "write"]);
+  expect(
+    many.stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).class),
+  ).toEqual(["read", "write"]);
   expect(many).toMatchObject({ status: 2, stderr: expect.stringContaining("Line 3") });
-  expect(JSON.parse((await cli.run(["policy", "check", "rm -rf /"])).stdout)).toMatchObject({ class: "blocked", reason: expect.any(String) });
+  expect(JSON.parse((await cli.run(["policy", "check", "rm -rf /"])).stdout)).toMatchObject({
+    class: "blocked",
+    reason: expect.any(String),
+  });
 });

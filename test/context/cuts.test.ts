@@ -58,11 +58,15 @@ test("cache-miss: across the budget and a restart, nine in ten requests extend t
 });
 
 test("a cut keeps about half the budget, with the latest results whole and the model's prose before older output", async () => {
-  const app = await startSession((_, index) => (index < 30 ? { ...fills(index, 4000), text: `Finding ${index}.` } : says("Done.")));
+  const app = await startSession((_, index) =>
+    index < 30 ? { ...fills(index, 4000), text: `Finding ${index}.` } : says("Done."),
+  );
 
   await app.turn("go", withFill);
 
-  const cut = app.model.requests.findIndex((request, index, all) => index > 0 && historyChars(request) < historyChars(all[index - 1]));
+  const cut = app.model.requests.findIndex(
+    (request, index, all) => index > 0 && historyChars(request) < historyChars(all[index - 1]),
+  );
   expect(historyChars(app.model.requests[cut])).toBeGreaterThan(40_000);
   expect(historyChars(app.model.requests[cut])).toBeLessThan(52_000);
   for (let back = 1; back <= 8; back++) expect(app.model.bodies[cut]).toContain(filler(`${cut - back}`, 4000));
@@ -70,9 +74,13 @@ test("a cut keeps about half the budget, with the latest results whole and the m
 });
 
 test("overflow: the request shrinks with no model call, says how to reread, and recall gives the rest", async () => {
-  const eight = batch(...Array.from({ length: 8 }, (_, n): [string, object] => ["fill", { label: `${n}`, chars: 20_000 }]));
+  const eight = batch(
+    ...Array.from({ length: 8 }, (_, n): [string, object] => ["fill", { label: `${n}`, chars: 20_000 }]),
+  );
   const replies = [eight, calls("recall", { query: "m3" }), says("Done.")];
-  const app = await startSession((request) => (historyChars(request) > 45_000 ? fails(400, { code: "context_length_exceeded" }) : replies.shift()));
+  const app = await startSession((request) =>
+    historyChars(request) > 45_000 ? fails(400, { code: "context_length_exceeded" }) : replies.shift(),
+  );
 
   expect(await app.turn("go", withFill)).toMatchObject({ reason: "completed", steps: 2 });
 
@@ -91,14 +99,19 @@ test("a request that cannot be made small enough fails the turn and says so", as
 test("copied-placeholder: an elided write that is written back is refused", async () => {
   const original = filler("file", 3000);
   let copied = false;
-  const app = await startSession(({ messages }, index) => {
-    if (index === 0) return fills("before", 15_000);
-    if (index === 1) return calls("write_file", { path: "a.txt", content: original });
-    const written = messages.flatMap((message) => message.tool_calls ?? []).find((call) => call.function.name === "write_file");
-    if (copied) return says("Done.");
-    copied = JSON.parse(written.function.arguments).content !== original;
-    return copied ? calls("write_file", written.function.arguments) : fills(index, 4000);
-  }, { config: { contextCharLimit: 30_000 } });
+  const app = await startSession(
+    ({ messages }, index) => {
+      if (index === 0) return fills("before", 15_000);
+      if (index === 1) return calls("write_file", { path: "a.txt", content: original });
+      const written = messages
+        .flatMap((message) => message.tool_calls ?? [])
+        .find((call) => call.function.name === "write_file");
+      if (copied) return says("Done.");
+      copied = JSON.parse(written.function.arguments).content !== original;
+      return copied ? calls("write_file", written.function.arguments) : fills(index, 4000);
+    },
+    { config: { contextCharLimit: 30_000 } },
+  );
 
   await app.turn("go", withFill);
 
@@ -108,7 +121,9 @@ test("copied-placeholder: an elided write that is written back is refused", asyn
 });
 
 test("rejected-history: reasoning is sent back after a restart and after a cut, but not to another model", async () => {
-  const app = await startSession((_, index) => (index % 20 === 19 || index > 39 ? says("Done.") : thinking(`thought ${index}`, fills(index, 9000))));
+  const app = await startSession((_, index) =>
+    index % 20 === 19 || index > 39 ? says("Done.") : thinking(`thought ${index}`, fills(index, 9000)),
+  );
 
   await app.turn("one", withFill);
   await app.restart();
@@ -116,7 +131,10 @@ test("rejected-history: reasoning is sent back after a restart and after a cut, 
   expect(app.model.bodies.at(-1)).toContain('"reasoning_content":"thought 38"');
   app.expectAccounted();
 
-  await app.turn("three", { ...withFill, settings: { ...app.settings, model: { ...app.settings.model, model: "other" } } });
+  await app.turn("three", {
+    ...withFill,
+    settings: { ...app.settings, model: { ...app.settings.model, model: "other" } },
+  });
   expect(app.model.bodies.at(-1)).not.toContain("thought 38");
 });
 
@@ -132,7 +150,10 @@ test("rejected-history: a service that insists on reasoning gets an empty one wh
 });
 
 test("long output keeps its start and end, and recall finds its middle", async () => {
-  const app = await startSession([calls("shell", { command: "seq 1 50000" }), calls("recall", { query: "25000 25001" })]);
+  const app = await startSession([
+    calls("shell", { command: "seq 1 50000" }),
+    calls("recall", { query: "25000 25001" }),
+  ]);
 
   await app.turn("go", withFill);
 
@@ -143,7 +164,9 @@ test("long output keeps its start and end, and recall finds its middle", async (
 });
 
 test("log-growth: 500 requests near the budget take under 5 MB, and each rebuilds exactly", async () => {
-  const app = await startSession((_, index) => (index < 499 ? fills(index, 1000) : says("Done.")), { config: { maxSteps: 500 } });
+  const app = await startSession((_, index) => (index < 499 ? fills(index, 1000) : says("Done.")), {
+    config: { maxSteps: 500 },
+  });
 
   await app.turn("go", withFill);
 
@@ -151,4 +174,13 @@ test("log-growth: 500 requests near the budget take under 5 MB, and each rebuild
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(5_000_000);
   expect(app.model.bodies).toHaveLength(500);
   app.expectAccounted();
+});
+
+test("a service that counts far fewer tokens than it was sent is pointed out, once", async () => {
+  const usage = { prompt_tokens: 4096, completion_tokens: 1 };
+  const app = await startSession((_, index) => (index < 5 ? { ...fills(index, 15_000), usage } : says("Done.")));
+
+  await app.turn("go", withFill);
+
+  expect(app.warnings()).toEqual([expect.stringContaining("context window")]);
 });

@@ -12,8 +12,21 @@ const move = fc.oneof(
   fc.record({ kind: fc.constant("ask"), text }),
   fc.record({ kind: fc.constant("note"), text }),
   fc.record({ kind: fc.constant("answer"), text }),
-  { weight: 5, arbitrary: fc.record({ kind: fc.constant("step"), text, results: fc.array(text, { minLength: 1, maxLength: 4 }), thinks: fc.boolean() }) },
-  fc.record({ kind: fc.constant("change"), budget: fc.integer({ min: 1000, max: 60_000 }), model: fc.constantFrom("a", "b"), cause: fc.constantFrom(undefined, "overflow", "repair") }),
+  {
+    weight: 5,
+    arbitrary: fc.record({
+      kind: fc.constant("step"),
+      text,
+      results: fc.array(text, { minLength: 1, maxLength: 4 }),
+      thinks: fc.boolean(),
+    }),
+  },
+  fc.record({
+    kind: fc.constant("change"),
+    budget: fc.integer({ min: 1000, max: 60_000 }),
+    model: fc.constantFrom("a", "b"),
+    cause: fc.constantFrom(undefined, "overflow", "repair"),
+  }),
 );
 const moves = fc.array(move, { minLength: 1, maxLength: 50, size: "max" });
 
@@ -24,7 +37,8 @@ function play(script, lost: number[] = []) {
   let wanted = { frame: { model: "a", options: {}, system: "s", tools: [] }, budget: 20_000, needsReasoning: false };
   let [view, count, turn] = [undefined, 0, 0];
   const say = (message) => {
-    if (!lost.includes(++count)) history.push({ id: `m${count}`, turn_id: `t${turn}`, model: wanted.frame.model, ...message });
+    if (!lost.includes(++count))
+      history.push({ id: `m${count}`, turn_id: `t${turn}`, model: wanted.frame.model, ...message });
   };
 
   for (const next of [{ kind: "ask", text: "begin" }, ...script]) {
@@ -32,11 +46,21 @@ function play(script, lost: number[] = []) {
     if (next.kind === "answer") say({ role: "assistant", content: next.text });
     if (next.kind === "ask" || next.kind === "answer") say({ role: "user", author: "person", content: next.text });
     if (next.kind === "note") say({ role: "user", author: "longhaul", content: next.text });
-    if (next.kind === "change") wanted = { ...wanted, budget: next.budget, frame: { ...wanted.frame, model: next.model } };
+    if (next.kind === "change")
+      wanted = { ...wanted, budget: next.budget, frame: { ...wanted.frame, model: next.model } };
     if (next.kind === "step") {
       const ids = next.results.map((_, index) => `call_${count}_${index}`);
-      const tool_calls = ids.map((id) => ({ id, type: "function", function: { name: "w", arguments: JSON.stringify({ content: next.text }) } }));
-      say({ role: "assistant", content: next.text.slice(0, 1), tool_calls, reasoning: next.thinks ? { reasoning_content: "hm" } : undefined });
+      const tool_calls = ids.map((id) => ({
+        id,
+        type: "function",
+        function: { name: "w", arguments: JSON.stringify({ content: next.text }) },
+      }));
+      say({
+        role: "assistant",
+        content: next.text.slice(0, 1),
+        tool_calls,
+        reasoning: next.thinks ? { reasoning_content: "hm" } : undefined,
+      });
       for (const [index, id] of ids.entries()) say({ role: "tool", tool_call_id: id, content: next.results[index] });
     }
     const [made, change] = nextView(view, history, { ...wanted, cause: next.cause });
@@ -51,7 +75,8 @@ function play(script, lost: number[] = []) {
 test("every request is a legal history, whatever was cut and whichever records are lost", () => {
   fc.assert(
     fc.property(moves, fc.array(fc.integer({ min: 2, max: 80 }), { maxLength: 6 }), (script, lost) => {
-      for (const { body } of play(script, lost).requests) expect(historyFault(JSON.parse(body).messages)).toBeUndefined();
+      for (const { body } of play(script, lost).requests)
+        expect(historyFault(JSON.parse(body).messages)).toBeUndefined();
     }),
     { seed: 20270102, numRuns: 80 },
   );
@@ -62,7 +87,12 @@ test("every request rebuilds from its record, and extends the last unless it rec
     fc.property(moves, (script) => {
       const { history, requests } = play(script);
       const rebuild = createRebuilder(history);
-      const recorded = [...recordedRequests(requests.map(({ record }) => record), history)];
+      const recorded = [
+        ...recordedRequests(
+          requests.map(({ record }) => record),
+          history,
+        ),
+      ];
       for (const [index, { body, record }] of requests.entries()) {
         expect(rebuild(recorded[index])?.body.toString() === body).toBe(true);
         if (!record.cut) expect(body.startsWith(requests[index - 1].body.slice(0, -2))).toBe(true);
@@ -78,7 +108,7 @@ test("the latest thing that the person said is always sent whole, and a request 
       for (const { body, asked, view } of play(script).requests) {
         expect(body.includes(JSON.stringify(asked.content))).toBe(true);
         // Only the latest step's placeholders and calls can exceed a tiny budget.
-        expect(view.chars).toBeLessThanOrEqual(view.room + 3000);
+        expect(view.chars).toBeLessThanOrEqual(view.room + 1000);
       }
     }),
     { seed: 11, numRuns: 80 },

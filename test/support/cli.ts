@@ -17,7 +17,12 @@ export async function startCli(script: Script = [], files: Record<string, string
   const home = scratchFolder();
   const model = await startModel(script);
   onTestFinished(model.close);
-  const variables = { LONGHAUL_HOME: home, LONGHAUL_BASE_URL: model.url, LONGHAUL_MODEL: "m", LONGHAUL_API_KEY: API_KEY };
+  const variables = {
+    LONGHAUL_HOME: home,
+    LONGHAUL_BASE_URL: model.url,
+    LONGHAUL_MODEL: "m",
+    LONGHAUL_API_KEY: API_KEY,
+  };
 
   /** `through` is a program, with its arguments, that starts Node. */
   function start(args: string[], { env, input, through = [] }: Options = {}) {
@@ -26,7 +31,8 @@ export async function startCli(script: Script = [], files: Record<string, string
     onTestFinished(() => void child.kill("SIGKILL"));
     child.stdin.on("error", () => {}).end(input);
     const output = { stdout: "", stderr: "" };
-    for (const name of ["stdout", "stderr"] as const) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+    for (const name of ["stdout", "stderr"] as const)
+      child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
     const ended = once(child, "close").then(([status]) => ({ status, ...output }));
 
     async function printed(text: string) {

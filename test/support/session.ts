@@ -22,7 +22,10 @@ export async function startSession(script: Script, { files, config, approve, ans
   const workspace = scratchFolder(files);
   const home = scratchFolder();
   const model = await startModel(script);
-  const settings = { config: configSchema.parse(config ?? {}), model: { name: "test", baseUrl: model.url, model: "m" } };
+  const settings = {
+    config: configSchema.parse(config ?? {}),
+    model: { name: "test", baseUrl: model.url, model: "m" },
+  };
   const events: SessionEvent[] = [];
   const approvals: ApprovalRequest[] = [];
   const watchers = new Set<(event: SessionEvent) => void>();

@@ -41,14 +41,15 @@ export function cutHistory(history: readonly Message[], budget: number, reader: 
 
 /** The model has not read the latest results yet, so they stay whole if they can, and else the longest are clipped. */
 function fit(step: Step, space: number, reader: Reader): Shortening {
-  let left = space - charsOf(entriesOf({ ...step, results: [] }, reader, SHORTENING.whole));
+  const whole = { longWrites: true, proseChars: Math.floor(step.results.length > 0 ? space / 2 : space) };
+  let left = space - charsOf(entriesOf({ ...step, results: [] }, reader, whole));
   const lengths = step.results.map((result) => result.content.length).sort((a, b) => a - b);
   for (const [index, length] of lengths.entries()) {
     const share = Math.floor(left / (lengths.length - index));
-    if (length > share) return { longWrites: true, results: { rule: "large_result", chars: share } };
+    if (length > share) return { ...whole, results: { rule: "large_result", chars: share } };
     left -= length;
   }
-  return SHORTENING.whole;
+  return whole;
 }
 
 /** Puts the kept steps in order, with a digest in the model's own voice wherever others are left out. */
@@ -75,7 +76,7 @@ function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut,
     } else {
       const digest = takeDigest();
       if (digest) entries.push(digestEntry(digest, reader));
-      entries.push(...(words ? [words] : entriesOf(step, reader)));
+      entries.push(...(words ? [words] : entriesOf(step, reader, shortening)));
     }
   }
   return { entries, leftOut };

@@ -12,6 +12,7 @@ export type Reader = { model: string; needsReasoning: boolean };
 /** How a step is shortened. With nothing set it is sent as it was recorded. */
 export type Shortening = {
   longWrites?: boolean;
+  proseChars?: number;
   results?: { rule: Rule; chars: number };
   /** Goes before the reply's own text. */
   preface?: string;
@@ -32,22 +33,22 @@ export function stepsOf(messages: readonly Message[]): Step[] {
 }
 
 export function entriesOf({ lead, results }: Step, reader: Reader, shortening: Shortening = {}): Entry[] {
-  if (lead.role === "user") return [verbatim(lead)];
+  if (lead.role === "user") return [clippedEntry(lead, "large_result", shortening.proseChars)];
   const answers = (lead.tool_calls ?? []).map(({ id }) => {
     const result = results.find((candidate) => candidate.tool_call_id === id);
     return result
-      ? resultEntry(result, shortening)
+      ? clippedEntry(result, shortening.results?.rule ?? "old_result", shortening.results?.chars)
       : invented("repair", { role: "tool", tool_call_id: id, content: LOST_RESULT });
   });
   return [replyEntry(lead, reader, shortening), ...answers];
 }
 
-function resultEntry(result: ToolMessage, { results }: Shortening): Entry {
-  const content = results ? clipMiddle(result.content, results.chars, result.id) : result.content;
-  return results && content !== result.content ? amended(result, results.rule, { content }) : verbatim(result);
+export function clippedEntry(message: Message, rule: Rule, chars = Number.POSITIVE_INFINITY): Entry {
+  const content = clipMiddle(message.content, chars, message.id);
+  return content === message.content ? verbatim(message) : amended(message, rule, { content });
 }
 
-function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, preface }: Shortening): Entry {
+function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, proseChars, preface }: Shortening): Entry {
   let entry = verbatim(reply);
   let patch: Patch = {};
   const calls = (): ToolCall[] => entry.chat.tool_calls ?? [];
@@ -61,6 +62,8 @@ function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, prefa
   if (reader.needsReasoning && entry.chat.reasoning_content === undefined) apply("repair", { reasoning_content: "" });
   if (longWrites && calls().some(isLong))
     apply("long_write", { tool_calls: calls().map((call) => shortCall(call, reply.id)) });
+  if (proseChars && reply.content.length > proseChars)
+    apply("large_result", { content: clipMiddle(reply.content, proseChars, reply.id) });
   if (preface) apply("old_steps", { content: `${preface}\n\n${entry.chat.content}`.trim() });
   return entry;
 }

@@ -1,6 +1,5 @@
-import { clipMiddle } from "./clip.ts";
-import { amended, charsOf, type Entry, verbatim } from "./entry.ts";
-import type { Step } from "./steps.ts";
+import { charsOf, type Entry, verbatim } from "./entry.ts";
+import { clippedEntry, type Step } from "./steps.ts";
 
 /** What stays of the person's messages, and the space that they take. */
 export type Words = { kept: Map<Step, Entry>; chars: number };
@@ -40,13 +39,8 @@ export function keepWords(words: readonly Step[], allowance: number): Words {
   // Clipping the few long messages, which are mostly pasted text, saves many short ones, which are instructions.
   shrink(
     older.toSorted((a, b) => b.lead.content.length - a.lead.content.length),
-    clipped,
+    ({ lead }) => clippedEntry(lead, "old_turn", CLIPPED_CHARS),
   );
   shrink(leastNeededFirst, () => undefined);
   return { kept, chars };
-}
-
-function clipped({ lead }: Step): Entry {
-  const content = clipMiddle(lead.content, CLIPPED_CHARS, lead.id);
-  return content === lead.content ? verbatim(lead) : amended(lead, "old_turn", { content });
 }

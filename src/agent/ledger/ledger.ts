@@ -9,7 +9,7 @@ import {
   type Stamp,
   type TraceBody,
 } from "../../protocol/records.ts";
-import { openAppender } from "../../system/appender.ts";
+import { type Appender, openAppender } from "../../system/appender.ts";
 import { type Line, readLines, readLinesBackwards } from "../../system/jsonl.ts";
 
 type Bodies = { messages: MessageBody; trace: TraceBody; context: RequestDelta; inbox: InboxChange };
@@ -45,19 +45,26 @@ export function readLedgerBackwards<Name extends LedgerName>(
 /** The caller holds the session's lock. */
 export function openLedger<Name extends LedgerName>(folder: string, name: Name): Ledger<Name> {
   let lines = countLines(folder, name);
-  const file = openAppender(ledgerPath(folder, name));
+  let file: Appender | undefined;
+  let closed = false;
   const nextId = (): string => `${ID_LETTERS[name]}${lines + 1}`;
   return {
     nextId,
     append(body) {
       const stamp: Stamp = { v: LEDGER_VERSION, id: nextId(), at: Date.now() };
       const record = { ...stamp, ...body };
+      if (closed) throw new Failure("refused", "The session is closed.");
+      file ??= openAppender(ledgerPath(folder, name));
       file.append(record);
       lines++;
       return record;
     },
-    sync: file.sync,
-    close: file.close,
+    sync: () => file?.sync(),
+    close() {
+      file?.close();
+      file = undefined;
+      closed = true;
+    },
   };
 }
 

@@ -1,6 +1,7 @@
 import { reportOf } from "../../protocol/failure.ts";
 import type { Done, TurnEnd } from "../../protocol/records.ts";
 import { recoverOpenTurn } from "../ledger/recovery.ts";
+import { ProviderFailure } from "../providers/request.ts";
 import { pauses } from "../providers/retry.ts";
 import { runBatch, skipBatch } from "./batch.ts";
 import { watchRepeats } from "./repeats.ts";
@@ -45,5 +46,7 @@ function endAfter(error: unknown, turn: Turn): TurnEnd {
   // A call may be left unanswered. The turn stays open, as after a crash, and the next one closes it.
   if (failure.code === "disk") throw error;
   if (turn.signal.aborted) return { reason: "stopped" };
-  return { reason: pauses(failure.code) ? "paused" : "failed", failure };
+  if (!pauses(failure.code)) return { reason: "failed", failure };
+  const waitMs = error instanceof ProviderFailure ? error.retryAfterMs : 0;
+  return { reason: "paused", failure, retry_at: waitMs > 0 ? Date.now() + waitMs : undefined };
 }

@@ -1,6 +1,7 @@
-import type { Wait } from "../../protocol/chat.ts";
+import type { Usage, Wait } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { bodyOf, nextView, sha256, toolsHash, type Wanted } from "../context/view.ts";
+import type { Thread } from "../ledger/thread.ts";
 import { ProviderFailure, type Reply, requestReply } from "../providers/request.ts";
 import { withRetries } from "../providers/retry.ts";
 import { type Batch, recordReply } from "./reply.ts";
@@ -9,9 +10,13 @@ import type { Turn } from "./turn.ts";
 const MIN_BUDGET = 1000;
 const SHRINK_ON_OVERFLOW = 0.7;
 const MAX_CUT_OFFS = 3;
+const SMALLEST_WINDOW = 2000;
+const MOST_CHARS_A_TOKEN = 8;
 
 const CALL_CUT_OFF =
-  "Your last reply was cut off at the output limit in the middle of a tool call, so nothing ran. Make the call again with less in it: write a long file in several parts.";
+  "Your last reply was cut off at the output limit, so nothing ran. Try again with less in it: write a long file in several parts.";
+const TRUNCATED =
+  "The service counted far fewer tokens than were sent, so it may be dropping the start of the conversation. Give the model a larger context window, or lower contextCharLimit.";
 const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on from where it ends.";
 
 /** Its result asks the model for the next step, and mends what a changed request can mend. */
@@ -19,11 +24,16 @@ export function createAsker(turn: Turn): () => Promise<Batch> {
   const budget = Math.max(MIN_BUDGET, turn.model.contextCharLimit ?? turn.config.contextCharLimit);
   const wanted: Wanted = { frame: turn.frame, budget, needsReasoning: false };
   const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
+  let warned = false;
 
   return async () => {
     for (let cutOffs = 0; cutOffs <= MAX_CUT_OFFS; ) {
       try {
         const { reply, traceId } = await withRetries(() => send(turn, wanted), { signal: turn.signal, onWait });
+        if (!warned && seemsTruncated(reply.usage, turn.thread.view?.chars ?? 0)) {
+          warned = true;
+          turn.thread.emit({ type: "warning", message: TRUNCATED });
+        }
         const batch = recordReply(turn, reply, traceId);
         if (reply.finish !== "length") return batch;
         cutOffs++;
@@ -33,7 +43,7 @@ export function createAsker(turn: Turn): () => Promise<Batch> {
           cutOffs++;
           turn.note("cut_off", CALL_CUT_OFF);
         } else {
-          Object.assign(wanted, remedy(error, wanted, turn.thread.view?.chars ?? 0));
+          Object.assign(wanted, remedy(error, wanted, turn.thread));
         }
       }
     }
@@ -45,18 +55,22 @@ export function createAsker(turn: Turn): () => Promise<Batch> {
 }
 
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */
-function remedy(error: unknown, wanted: Wanted, sentChars: number): Partial<Wanted> {
+function remedy(error: unknown, wanted: Wanted, { view, history }: Thread): Partial<Wanted> {
   const { code, message } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
-  if (code !== "overflow") throw error;
-  if (wanted.budget === MIN_BUDGET) {
-    throw new Failure(
-      "overflow",
-      `The request is too long for the model even with the history cut to the least. ${message}`,
-    );
+  if (code !== "overflow" || !view) throw error;
+
+  for (let budget = Math.min(wanted.budget, view.chars); budget > MIN_BUDGET; ) {
+    budget = Math.max(MIN_BUDGET, Math.floor(budget * SHRINK_ON_OVERFLOW));
+    const smaller = { budget, cause: "overflow" } as const;
+    if (nextView(view, history, { ...wanted, ...smaller })[0].chars < view.chars) return smaller;
   }
-  const budget = Math.floor(Math.min(wanted.budget, sentChars) * SHRINK_ON_OVERFLOW);
-  return { budget: Math.max(MIN_BUDGET, budget), cause: "overflow" };
+  throw new Failure("overflow", `The request is too long for the model even with the history cut short. ${message}`);
+}
+
+/** Ollama drops what does not fit its window and says nothing. Only its token count shows it. */
+function seemsTruncated({ input, estimated }: Usage, sentChars: number): boolean {
+  return !estimated && input >= SMALLEST_WINDOW && input * MOST_CHARS_A_TOKEN < sentChars;
 }
 
 /** One attempt. It is on disk before its first byte is sent. */
