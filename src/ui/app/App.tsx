@@ -1,0 +1,32 @@
+import { Tooltip } from "@base-ui/react/tooltip";
+import { type ReactNode, Suspense, useState } from "react";
+import { language } from "../i18n/language.ts";
+import { useStore } from "../store.ts";
+import { useCommand } from "./commands.ts";
+import { workspaces } from "./directory.ts";
+import { Frame } from "./Frame.tsx";
+import { dialog, showSession } from "./navigation.ts";
+import { Overlays } from "./Overlays.tsx";
+import { FirstRun } from "./slots.ts";
+import "./app.css";
+
+export function App(): ReactNode {
+  // Sentences are read while rendering, so a new language renders everything again, and remounts what is memoised.
+  const currentLanguage = useStore(language);
+  const noWorkspace = useStore(workspaces, (all) => all.length === 0);
+  const [firstRun, setFirstRun] = useState(noWorkspace);
+  if (noWorkspace && !firstRun) setFirstRun(true);
+  useCommand("settings", () => dialog.set("settings"));
+
+  function finishFirstRun(session?: string): void {
+    setFirstRun(false);
+    if (session) showSession(session);
+  }
+
+  return (
+    <Tooltip.Provider delay={500}>
+      <Suspense>{firstRun ? <FirstRun onDone={finishFirstRun} /> : <Frame key={currentLanguage} />}</Suspense>
+      <Overlays />
+    </Tooltip.Provider>
+  );
+}

@@ -1,0 +1,33 @@
+import { type ReactNode, Suspense } from "react";
+import { folderRequest } from "../folders/choose-folder.ts";
+import { FolderDialog } from "../folders/FolderDialog.tsx";
+import { Button } from "../kit/Button.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { useStore } from "../store.ts";
+import { connected } from "./directory.ts";
+import { closeDialog, dialog } from "./navigation.ts";
+import { SettingsDialog } from "./slots.ts";
+import { text } from "./strings.ts";
+import { toast } from "./toasts.ts";
+
+/** Whatever lies above the frame. */
+export function Overlays(): ReactNode {
+  const open = useStore(dialog);
+  const onFolder = useStore(folderRequest);
+  const failure = useStore(toast);
+  const isConnected = useStore(connected);
+  return (
+    <>
+      <Suspense>{open === "settings" && <SettingsDialog onClose={closeDialog} />}</Suspense>
+      {onFolder && <FolderDialog onDone={onFolder} />}
+      <div className="toasts">
+        {!isConnected && <output className="popup toast-offline tone-needs-you">{text.reconnecting}</output>}
+        {failure && (
+          <div className="popup">
+            <Problem failure={failure} action={<Button onClick={() => toast.set(undefined)}>{text.dismiss}</Button>} />
+          </div>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { createStore } from "../store.ts";
+import { prefer, preferences } from "./preferences.ts";
+
+/** Where the ledger opens: at a record, at the request behind a message, or with neither at its end. */
+export type LedgerTarget = { record?: string; requestBehind?: string; thread?: string };
+
+/** What fills the content area. `at` is a message to scroll to. */
+export type View =
+  { kind: "conversation"; at?: string } | { kind: "questions" } | { kind: "ledger"; target: LedgerTarget };
+
+/** `selection` is text sent from the conversation: a new object each time, even for the same text. */
+export type Pane = { kind: "explain"; selection?: { text: string } };
+
+export type DialogName = "settings" | "palette" | "keys";
+
+export const view = createStore<View>({ kind: "conversation" });
+export const pane = createStore<Pane | undefined>(undefined);
+export const dialog = createStore<DialogName | undefined>(undefined);
+
+export function showSession(session: string | null, at?: string): void {
+  if (session !== preferences.get().session) {
+    pane.update((open) => open && { kind: open.kind });
+    prefer({ session });
+  }
+  showConversation(at);
+}
+
+export function showConversation(at?: string): void {
+  view.set({ kind: "conversation", at });
+}
+
+export function showLedger(target: LedgerTarget = {}): void {
+  view.set({ kind: "ledger", target });
+}
+
+export function explain(text: string): void {
+  pane.set({ kind: "explain", selection: { text } });
+}
+
+export function closeDialog(): void {
+  dialog.set(undefined);
+}

@@ -1,0 +1,21 @@
+import type { Preferences } from "../../protocol/methods/app.ts";
+import type { InputOf } from "../../protocol/methods.ts";
+import { api } from "../api.ts";
+import { language, SYSTEM_LANGUAGE } from "../i18n/language.ts";
+import { createStore } from "../store.ts";
+import { attempt } from "./toasts.ts";
+
+export const preferences = createStore<Preferences>({ language: "system", theme: "system", session: null, layout: {} });
+
+preferences.subscribe(() => {
+  const chosen = preferences.get();
+  language.set(chosen.language === "system" ? SYSTEM_LANGUAGE : chosen.language);
+  document.documentElement.lang = language.get();
+  document.documentElement.dataset.theme = chosen.theme;
+});
+
+/** Takes effect at once, and is then saved. */
+export function prefer(change: InputOf<"preferences/set">): void {
+  preferences.update((now) => ({ ...now, ...change, layout: { ...now.layout, ...change.layout } }));
+  void attempt(api["preferences/set"](change));
+}

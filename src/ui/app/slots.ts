@@ -1,0 +1,9 @@
+import { lazy } from "react";
+
+// Screens that load on first use.
+export const LedgerView = lazy(async () => ({ default: (await import("../ledger/LedgerView.tsx")).LedgerView }));
+export const ExplainPane = lazy(async () => ({ default: (await import("../explain/ExplainPane.tsx")).ExplainPane }));
+export const FirstRun = lazy(async () => ({ default: (await import("../first-run/FirstRun.tsx")).FirstRun }));
+export const SettingsDialog = lazy(async () => ({
+  default: (await import("../settings/SettingsDialog.tsx")).SettingsDialog,
+}));

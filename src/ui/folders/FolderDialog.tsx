@@ -1,0 +1,81 @@
+import { ArrowUp, Folder } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type FailureReport, reportOf } from "../../protocol/failure.ts";
+import type { FolderListing, Workspace } from "../../protocol/methods/workspaces.ts";
+import { api } from "../api.ts";
+import { Button, IconButton } from "../kit/Button.tsx";
+import { Dialog } from "../kit/Dialog.tsx";
+import { Input } from "../kit/Field.tsx";
+import { pressed } from "../kit/keys.ts";
+import { Problem } from "../kit/Problem.tsx";
+import { text } from "./strings.ts";
+import "./folders.css";
+
+export function FolderDialog({ onDone }: { onDone(workspace?: Workspace): void }): ReactNode {
+  const [listing, setListing] = useState<FolderListing>();
+  const [typed, setTyped] = useState<string>();
+  const [failure, setFailure] = useState<FailureReport>();
+  const path = typed ?? listing?.path ?? "";
+
+  function fail(error: unknown): void {
+    setFailure(reportOf(error));
+  }
+
+  function browse(folder?: string): void {
+    if (folder) setTyped(undefined);
+    setFailure(undefined);
+    api["workspace/browse"]({ path: folder }).then(setListing, fail);
+  }
+
+  const browseHome = useEffectEvent(() => browse());
+  useEffect(() => browseHome(), []);
+
+  function open(): void {
+    api["workspace/add"]({ path }).then(onDone, fail);
+  }
+
+  const actions = (
+    <>
+      {listing?.roots.map((root) => (
+        <Button key={root} variant="quiet" size="large" onClick={() => browse(root)}>
+          {root}
+        </Button>
+      ))}
+      <span className="spacer" />
+      <Button variant="primary" size="large" disabled={!path} onClick={open}>
+        {text.open}
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog title={text.title} size="medium" actions={actions} onClose={() => onDone()}>
+      <div className="folder-path">
+        <Input
+          className="mono"
+          aria-label={text.path}
+          value={path}
+          onChange={(event) => setTyped(event.target.value)}
+          onKeyDown={(event) => pressed(event, "Enter") && open()}
+        />
+        <IconButton
+          icon={ArrowUp}
+          size="large"
+          label={text.up}
+          disabled={!listing?.parent}
+          onClick={() => browse(listing?.parent)}
+        />
+      </div>
+      <div className="folder-list">
+        {failure && <Problem failure={failure} />}
+        {listing?.folders.map((folder) => (
+          <button key={folder.path} type="button" onClick={() => browse(folder.path)}>
+            <Folder />
+            <span className="truncate">{folder.name}</span>
+          </button>
+        ))}
+        {listing?.folders.length === 0 && <p className="meta">{text.none}</p>}
+      </div>
+    </Dialog>
+  );
+}

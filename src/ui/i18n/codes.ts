@@ -1,0 +1,81 @@
+import type { FailureCode } from "../../protocol/failure.ts";
+import type { Reason } from "../../protocol/verdict.ts";
+import { defineStrings } from "./language.ts";
+
+const failures = defineStrings({
+  bad_config: { en: "The settings are not valid.", zh: "设置无效。" },
+  no_model: { en: "No model is set up yet.", zh: "还没有配置模型。" },
+  not_found: { en: "It was not found.", zh: "没有找到。" },
+  session_busy: { en: "This session is in use.", zh: "这个会话正在使用中。" },
+  session_foreign: { en: "This session is read-only until you adopt it.", zh: "接管之前，这个会话是只读的。" },
+  bad_ledger: { en: "The session's records are damaged.", zh: "会话记录已损坏。" },
+  disk: { en: "The disk could not be read or written.", zh: "无法读写磁盘。" },
+  bad_input: { en: "That input is not valid.", zh: "输入无效。" },
+  refused: { en: "That was refused.", zh: "操作被拒绝。" },
+  too_large: { en: "That is too large.", zh: "内容过大。" },
+  stale_file: { en: "The file changed after it was read.", zh: "文件在读取之后又有改动。" },
+  encoding: { en: "The file's encoding cannot hold that text.", zh: "文件的编码无法保存这段文字。" },
+  timeout: { en: "It took too long.", zh: "等待超时。" },
+  unavailable: { en: "That is not available right now.", zh: "暂时不可用。" },
+  bad_key: { en: "The service refused the API key.", zh: "服务拒绝了这个 API 密钥。" },
+  quota: { en: "The account's quota is used up.", zh: "账户额度已用完。" },
+  bad_model: { en: "The service does not know this model.", zh: "服务不认识这个模型。" },
+  rate_limited: { en: "The service is limiting requests.", zh: "服务正在限流。" },
+  network: { en: "The connection to the model failed.", zh: "与模型的连接失败。" },
+  certificate: { en: "The service's certificate is not trusted.", zh: "服务的证书不受信任。" },
+  overflow: { en: "The request is too long for the model.", zh: "请求超出了模型的上下文长度。" },
+  cut_off: { en: "The reply was cut off.", zh: "回复被截断了。" },
+  reasoning_required: { en: "The service wants its earlier reasoning back.", zh: "服务要求回传之前的思考内容。" },
+  content_filter: { en: "The service's content filter blocked this.", zh: "内容被服务的过滤器拦截。" },
+  provider: { en: "The service reported an error.", zh: "服务返回了错误。" },
+  stopped: { en: "It was stopped.", zh: "已停止。" },
+  internal: { en: "Longhaul ran into a fault of its own.", zh: "Longhaul 自身出了错。" },
+});
+
+const reasons = defineStrings({
+  changes_file: { en: (path: string) => `It changes ${path}.`, zh: (path: string) => `它会修改 ${path}。` },
+  runs_program: {
+    en: (program: string) => `It runs ${program}, which may change things.`,
+    zh: (program: string) => `它会运行 ${program}，可能产生改动。`,
+  },
+  not_understood: {
+    en: (syntax: string) => `It uses ${syntax}, which cannot be shown to only read.`,
+    zh: (syntax: string) => `它用到了 ${syntax}，无法确认是只读的。`,
+  },
+  secret_file: {
+    en: (path: string) => `It reaches ${path}, which may hold secrets.`,
+    zh: (path: string) => `它会访问 ${path}，其中可能有密钥。`,
+  },
+  outside_workspace: {
+    en: (path: string) => `It names ${path}, which is outside the workspace.`,
+    zh: (path: string) => `它涉及工作区之外的 ${path}。`,
+  },
+  force_push: { en: "It overwrites or deletes history on a remote.", zh: "它会覆盖或删除远程仓库的历史。" },
+  protected_folder: {
+    en: (path: string) => `It changes or removes ${path}, which undo cannot restore.`,
+    zh: (path: string) => `它会修改或删除 ${path}，且无法撤销。`,
+  },
+  unclear_delete: {
+    en: (path: string) => `It deletes ${path} recursively, and what that covers is unclear.`,
+    zh: (path: string) => `它会递归删除 ${path}，而删除范围不明确。`,
+  },
+  leaves_sandbox: { en: "It asks to run outside the sandbox.", zh: "它要求在沙箱之外运行。" },
+  too_complex: { en: "It is too large or too deeply nested to be checked.", zh: "它过长或嵌套过深，无法检查。" },
+  own_records: {
+    en: (path: string) => `It writes to ${path}, which is among Longhaul's own records.`,
+    zh: (path: string) => `它会写入 ${path}，那是 Longhaul 自己的记录。`,
+  },
+  harms_system: {
+    en: (command: string) => `It would wipe a disk or a home folder, or stop the computer (${command}).`,
+    zh: (command: string) => `它会清空磁盘或主目录，或让电脑关机（${command}）。`,
+  },
+});
+
+export function failureSentence(code: FailureCode): string {
+  return failures[code];
+}
+
+export function reasonSentence({ code, subject = "" }: Reason): string {
+  const sentence = reasons[code];
+  return typeof sentence === "string" ? sentence : sentence(subject);
+}

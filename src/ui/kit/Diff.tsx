@@ -1,0 +1,46 @@
+import { type ReactNode, useMemo, useState } from "react";
+import { type DiffLine, parseDiff } from "./diff-lines.ts";
+import { Literal } from "./Literal.tsx";
+import { text } from "./strings.ts";
+import "./code.css";
+
+const LINES_AT_FIRST = 1000;
+const SIGNS = { added: "+", removed: "−", same: "", gap: "" };
+
+/** One file's unified diff, with the changed words marked. */
+export function Diff({ diff }: { diff: string }): ReactNode {
+  const lines = useMemo(() => parseDiff(diff), [diff]);
+  const [whole, setWhole] = useState(false);
+  const shown = whole ? lines : lines.slice(0, LINES_AT_FIRST);
+  return (
+    <div className="diff">
+      {shown.map((line) => (
+        <div key={line.index} className={`diff-line diff-${line.kind}`}>
+          <span className="diff-number">{line.number}</span>
+          <span className="diff-sign">{SIGNS[line.kind]}</span>
+          <LineText line={line} />
+        </div>
+      ))}
+      {shown.length < lines.length && (
+        <button type="button" className="more-lines" onClick={() => setWhole(true)}>
+          {text.moreLines(lines.length - shown.length)}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function LineText({ line }: { line: DiffLine }): ReactNode {
+  const [from, to] = line.changed ?? [0, 0];
+  return (
+    <span>
+      <Literal>{line.text.slice(0, from)}</Literal>
+      {from < to && (
+        <mark>
+          <Literal>{line.text.slice(from, to)}</Literal>
+        </mark>
+      )}
+      <Literal>{line.text.slice(to)}</Literal>
+    </span>
+  );
+}

@@ -1,0 +1,22 @@
+import { formatCount, plural } from "../i18n/format.ts";
+import { defineStrings } from "../i18n/language.ts";
+
+export const text = defineStrings({
+  close: { en: "Close", zh: "关闭" },
+  cancel: { en: "Cancel", zh: "取消" },
+  copy: { en: "Copy", zh: "复制" },
+  copied: { en: "Copied", zh: "已复制" },
+  find: { en: "Find in this view", zh: "在当前视图中查找" },
+  previousHit: { en: "Previous match", zh: "上一个" },
+  nextHit: { en: "Next match", zh: "下一个" },
+  noHits: { en: "No matches", zh: "没有结果" },
+  hits: {
+    en: (at: number, count: number) => `${formatCount(at)} of ${formatCount(count)}`,
+    zh: (at: number, count: number) => `${formatCount(at)} / ${formatCount(count)}`,
+  },
+  moreLines: {
+    en: (count: number) => `Show ${plural(count, "more line")}`,
+    zh: (count: number) => `显示其余 ${formatCount(count)} 行`,
+  },
+  image: { en: (name: string) => `Image, not loaded: ${name}`, zh: (name: string) => `图片（未加载）：${name}` },
+});
