@@ -45,10 +45,12 @@ test("killed again and again at seeded points, a session stays legal, audited an
       ...(round > 0 ? ["--continue"] : []),
       `round ${round}`,
     ]);
-    let seen = 0;
+    let output = "";
     child.stdout.on("data", (text: string) => {
-      seen += text.split("\n").length - 1;
-      if (seen >= events) child.kill("SIGKILL");
+      output += text;
+      // Counted from when the prompt is accepted, after which it must never be lost.
+      const sinceAccepted = output.split('"op":"enqueue"')[1] ?? "";
+      if (sinceAccepted.split("\n").length >= events) child.kill("SIGKILL");
     });
     await ended;
   }

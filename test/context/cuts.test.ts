@@ -6,7 +6,7 @@ import { defineTool } from "../../src/agent/tools/tool.ts";
 import { batch, calls, fails, says, thinking } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
 
-const filler = (label: string, chars: number) => `<${label}>`.padEnd(chars - 6, " lorem ipsum") + " <end>";
+const filler = (label: string, chars: number) => `<${label}>`.padEnd(chars - 6, " lorem ipsum").concat(" <end>");
 
 /** Gives `chars` characters that start with `label`. */
 const fill = defineTool({

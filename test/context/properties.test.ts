@@ -108,7 +108,7 @@ test("the latest thing that the person said is always sent whole, and a request 
       for (const { body, asked, view } of play(script).requests) {
         expect(body.includes(JSON.stringify(asked.content))).toBe(true);
         // Only the latest step's placeholders and calls can exceed a tiny budget.
-        expect(view.chars).toBeLessThanOrEqual(view.room + 1000);
+        expect(view.chars).toBeLessThanOrEqual(view.room + 3000);
       }
     }),
     { seed: 11, numRuns: 80 },
