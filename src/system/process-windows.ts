@@ -45,7 +45,7 @@ function keeperScript(pid: number): string {
   return `
 try { Add-Type $env:LONGHAUL_KEEPER; if ([Keeper]::Keep(${pid})) { exit } } catch {}
 'ready'
-if (-not (& $env:ComSpec /d /c 'set /p line=&& echo exited')) { & '${windowsProgram("taskkill.exe")}' /T /F /PID ${pid} }`;
+if (-not [Console]::In.ReadLine()) { & '${windowsProgram("taskkill.exe")}' /T /F /PID ${pid} }`;
 }
 
 export function spawnKept({ argv: [program, ...args], cwd, env }: Launch): Kept {

@@ -63,22 +63,36 @@ const POWERSHELL_OPTIONS = ["-NoLogo", "-NoProfile", "-NonInteractive", "-Execut
  * Runs one command and exits: a PowerShell that ran several would carry variables, modules and types from one to the
  * next. There are no double quotes here, because Windows PowerShell drops them from its command line.
  */
-const POWERSHELL_LAUNCHER = `
+const POWERSHELL_LAUNCHER = String.raw`
 $ProgressPreference = 'SilentlyContinue'
 $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)
 if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
 # Loads the common modules and the formatter while nobody is waiting.
 $null = Get-Item . | Out-String
-$LonghaulInput = $OutputEncoding.GetString([Convert]::FromBase64String([Console]::In.ReadToEnd()))
-$LonghaulFolder, $LonghaulCommand = $LonghaulInput -split [char]0
-try {
-  Set-Location -LiteralPath $LonghaulFolder -ErrorAction Stop
-  [Environment]::CurrentDirectory = $LonghaulFolder
-  $LonghaulCommand = [scriptblock]::Create($LonghaulCommand)
-} catch { $_.Exception.GetBaseException().Message; exit 1 }
-$LonghaulSucceeded = $true
+
+function Receive-Command {
+  $folder, $text = $OutputEncoding.GetString([Convert]::FromBase64String([Console]::In.ReadToEnd())) -split [char]0
+  Set-Location -LiteralPath $folder -ErrorAction Stop
+  [Environment]::CurrentDirectory = $folder
+  # Parsed alone first, so that a syntax error quotes the command and not the line that is added here.
+  $null = [scriptblock]::Create($text)
+  $text += [Environment]::NewLine * 2 + '$LonghaulSucceeded = $?'
+  if ($text -notmatch '\bexit\b') { return [scriptblock]::Create($text) }
+
+  # Outside a script file, exit discards a table that is still being laid out.
+  $file = [IO.Path]::GetTempPath() + [guid]::NewGuid() + '.ps1'
+  [IO.File]::WriteAllText($file, $text, [Text.Encoding]::UTF8)
+  $script = Get-Command $file
+  $null = $script.ScriptBlock
+  [IO.File]::Delete($file)
+  $script
+}
+
+try { $LonghaulCommand = Receive-Command } catch { $_.Exception.GetBaseException().Message; exit 1 }
 . $LonghaulCommand | Out-Default
-if ($LonghaulSucceeded) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }
+if ($LonghaulSucceeded) { exit 0 }
+if ($LASTEXITCODE) { exit $LASTEXITCODE }
+exit [int]($LonghaulSucceeded -eq $false)
 `;
 
 export const DIALECTS: Record<ShellKind, Dialect> = {
@@ -89,8 +103,6 @@ export const DIALECTS: Record<ShellKind, Dialect> = {
   },
   powershell: {
     args: () => [...POWERSHELL_OPTIONS, "-Command", POWERSHELL_LAUNCHER],
-    send(input, folder, command) {
-      input.end(Buffer.from(`${folder}\0${command}\n\n$LonghaulSucceeded = $?`).toString("base64"));
-    },
+    send: (input, folder, command) => input.end(Buffer.from(`${folder}\0${command}`).toString("base64")),
   },
 };

@@ -42,7 +42,7 @@ function bubblewrapArguments(rules: Rule[]): string[] {
 }
 
 /** In Seatbelt the last rule that matches wins. */
-export function seatbeltProfile(rules: Rule[]): string {
+function seatbeltProfile(rules: Rule[]): string {
   const ordered = inOrder(rules);
   const clauses = ordered.map(({ path, access }) => {
     const place = `(subpath ${JSON.stringify(path)})`;
@@ -61,8 +61,19 @@ export function seatbeltProfile(rules: Rule[]): string {
 
 /** One rule for each real path, with every folder before what it holds. */
 function inOrder(rules: Rule[]): Rule[] {
-  const byPath = new Map(rules.map(({ path, access }) => [realPath(path), access]));
+  const byPath = new Map<string, Rule["access"]>();
+  for (const { path, access } of rules) {
+    const real = realPath(path);
+    // A command can plant a link where a rule's path will be. That must not reveal or open what the link points at.
+    const reveals = access === "read" && byPath.get(real) === "none";
+    const opens = access === "write" && real !== path && liesInWritable(path, rules);
+    if (!reveals && !opens) byPath.set(real, access);
+  }
   return [...byPath].map(([path, access]) => ({ path, access })).sort((a, b) => a.path.length - b.path.length);
+}
+
+function liesInWritable(path: string, rules: Rule[]): boolean {
+  return rules.some((rule) => rule.access === "write" && path.startsWith(`${rule.path}/`));
 }
 
 function accessAt(path: string, ordered: Rule[]): Rule["access"] {
@@ -71,7 +82,7 @@ function accessAt(path: string, ordered: Rule[]): Rule["access"] {
 
 /** Renaming one of these would carry a guarded path away from its rule. A mount point cannot be renamed. */
 function renamableParents(ordered: Rule[]): string[] {
-  const parents = ordered.filter(({ access }) => access !== "write").flatMap(({ path }) => parentsOf(path));
+  const parents = ordered.flatMap(({ path }) => parentsOf(path));
   return [...new Set(parents)].filter((path) => accessAt(path, ordered) === "write");
 }
 

@@ -1,0 +1,169 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { checkSandbox } from "../../src/agent/shell/shell.ts";
+import { openShell } from "../shell/support.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
+
+const REFUSED = /The sandbox refused a write.*leave_sandbox: true/;
+const COMMIT = "echo $RANDOM >> a.txt && git add a.txt && git commit -qm change";
+
+/** Stands in for the user's folder, which a command can read but not write. */
+let user = "";
+
+beforeEach(() => {
+  user = scratchFolder({ ".gitconfig": "[user]\nname = A\nemail = a@example.com\n[init]\ndefaultBranch = main\n" });
+  vi.stubEnv("HOME", user);
+  vi.stubEnv("LONGHAUL_SANDBOX", undefined);
+  vi.stubEnv("npm_config_cache", undefined);
+});
+afterEach(() => vi.unstubAllEnvs());
+
+function git(cwd, ...args) {
+  return execFileSync("git", args, { cwd, encoding: "utf8", stdio: "pipe" });
+}
+
+function repository(folder) {
+  mkdirSync(folder, { recursive: true });
+  git(folder, "init");
+  git(folder, "commit", "--allow-empty", "-m", "first");
+  return folder;
+}
+
+test("the sandbox is on by default", async () => {
+  expect(await checkSandbox()).toEqual({ ok: true, message: "Commands run in the bubblewrap sandbox." });
+  const { tool, context } = openShell();
+  expect(await tool.preview({ command: "ls" }, context)).toMatchObject({ kind: "command", sandboxed: true });
+});
+
+test("a write outside the workspace is refused, also through a link, until the call leaves the sandbox", async () => {
+  const { run, workspace } = openShell();
+  symlinkSync(user, join(workspace, "link"));
+  for (const command of ["echo x > ~/outside", "touch link/outside"]) {
+    expect(await run(command)).toMatchObject({ failed: true, text: expect.stringMatching(REFUSED) });
+  }
+  expect(existsSync(join(user, "outside"))).toBe(false);
+  await run("echo x > ~/outside", { leave_sandbox: true });
+  expect(readFileSync(join(user, "outside"), "utf8")).toBe("x\n");
+  expect((await run("rm ~/outside")).text).toMatch(REFUSED);
+});
+
+test("LONGHAUL_SANDBOX=off turns it off", async () => {
+  vi.stubEnv("LONGHAUL_SANDBOX", "off");
+  await openShell().run("touch ~/outside");
+  expect(existsSync(join(user, "outside"))).toBe(true);
+});
+
+test("the workspace and the temporary folder are writable, and setup leaves nothing in the workspace", async () => {
+  const { run, workspace } = openShell();
+  const temporary = scratchFolder();
+  expect((await run(`touch a ${temporary}/b`)).failed).toBe(false);
+  expect([readdirSync(workspace), readdirSync(temporary)]).toEqual([["a"], ["b"]]);
+});
+
+test("the records, git's hooks and git's config are read-only, from the command after they appear", async () => {
+  const { run, workspace } = openShell();
+  expect((await run(`git init -q && ${COMMIT}`)).failed).toBe(false);
+  writeFiles(workspace, { ".agent/record": "kept" });
+  const config = readFileSync(join(workspace, ".git/config"), "utf8");
+  const writes = [
+    "echo > .agent/record",
+    "mv .agent b",
+    "touch .git/hooks/pre-commit",
+    "git config a.b c",
+    "mv .git b",
+  ];
+  for (const command of writes) expect((await run(command)).text).toMatch(REFUSED);
+  expect(readFileSync(join(workspace, ".git/config"), "utf8")).toBe(config);
+  expect(await run(`cat .agent/record && ${COMMIT}`)).toMatchObject({ text: "kept", failed: false });
+});
+
+test("git's config stays read-only after the person has replaced it", async () => {
+  const { run, workspace } = openShell({ workspace: repository(scratchFolder()) });
+  await run("true");
+  git(workspace, "config", "a.b", "theirs");
+  expect((await run("git config a.b ours")).text).toMatch(REFUSED);
+  expect((await run("git config a.b")).text).toBe("theirs\n");
+});
+
+test("commits work in a worktree, a submodule and a subfolder, whose hooks stay read-only", async () => {
+  const main = repository(join(user, "main"));
+  git(main, "worktree", "add", "../tree");
+  git(main, "-c", "protocol.file.allow=always", "submodule", "add", repository(join(user, "library")), "module");
+  mkdirSync(join(main, "part"));
+  for (const workspace of [join(user, "tree"), join(main, "module"), join(main, "part")]) {
+    const { run } = openShell({ workspace });
+    expect(await run(COMMIT)).toMatchObject({ failed: false });
+    expect((await run('touch "$(git rev-parse --git-path hooks)/pre-commit"')).text).toMatch(REFUSED);
+    expect((await run(`touch ${main}/outside`)).text).toMatch(REFUSED);
+  }
+});
+
+test("a .git that merely points at another repository does not open it", async () => {
+  const other = join(repository(join(user, "other")), ".git");
+  for (const command of [`echo "gitdir: ${other}" > .git`, `ln -s ${other} .git`]) {
+    const { run } = openShell();
+    await run(command);
+    expect((await run(`touch ${other}/outside`)).text).toMatch(REFUSED);
+  }
+});
+
+test("Longhaul's home and credentials are out of reach, wherever the home lies", async () => {
+  writeFiles(user, { ".ssh/id": "canary", ".netrc": "canary" });
+  const outer = scratchFolder();
+  const places = [
+    { home: join(outer, "a/home"), workspace: scratchFolder() },
+    { home: join(outer, "b/deep/home"), workspace: join(outer, "b") },
+    { home: join(outer, "c"), workspace: join(outer, "c/demo") },
+  ];
+  for (const { home, workspace } of places) {
+    writeFiles(home, { key: "canary" });
+    mkdirSync(workspace, { recursive: true });
+    const { run } = openShell({ home, workspace });
+    expect((await run(`cat ${home}/key ~/.ssh/id ~/.netrc`)).text).not.toContain("canary");
+    expect((await run(`echo > ${home}/key`)).text).toMatch(REFUSED);
+    expect((await run(`mv $(dirname ${home}) ${outer}.moved`)).failed).toBe(true);
+    expect((await run("touch a")).failed).toBe(false);
+    expect(readFileSync(join(home, "key"), "utf8")).toBe("canary");
+  }
+});
+
+test("a link where a guarded path or a cache would be changes no rule", async () => {
+  writeFiles(user, { ".ssh/id": "canary" });
+  const cache = join(scratchFolder(), "cache");
+  vi.stubEnv("GOCACHE", cache);
+  const { run } = openShell();
+  await run(`ln -s ~/.ssh .agent; ln -s ~ ${cache}`);
+  const { text } = await run("cat ~/.ssh/id; touch ~/outside");
+  expect(text).not.toContain("canary");
+  expect(text).toMatch(REFUSED);
+});
+
+test("a control socket is out of reach", async () => {
+  const path = join(scratchFolder(), "docker.sock");
+  const server = createServer((socket) => socket.end("reached")).listen(path);
+  onTestFinished(() => void server.close());
+  vi.stubEnv("DOCKER_HOST", `unix://${path}`);
+  const { run } = openShell();
+  const command = `node -e "require('net').connect('${path}').pipe(process.stdout)"`;
+  expect((await run(command)).failed).toBe(true);
+  expect((await run(command, { leave_sandbox: true })).text).toBe("reached");
+});
+
+test("npm installs a tarball although its cache does not exist yet", async () => {
+  const { run } = openShell({
+    files: {
+      "package.json": "{}",
+      "library/package.json": '{"name": "library", "version": "1.0.0"}',
+      "library/index.js": "console.log('installed')",
+    },
+  });
+  const quiet = "--offline --no-audit --no-fund --no-update-notifier --silent";
+  const result = await run(
+    `npm pack ./library ${quiet} && npm install ./*.tgz ${quiet} && node -e "require('library')"`,
+  );
+  expect(result).toMatchObject({ failed: false, text: expect.stringContaining("installed") });
+  expect(readdirSync(join(user, ".npm"))).toContain("_cacache");
+});

@@ -1,0 +1,17 @@
+// A process that runs one command, for the tests that must kill or weigh the host.
+import { createShell } from "../../src/agent/shell/shell.ts";
+import { shellTools } from "../../src/agent/tools/shell.ts";
+import { configSchema } from "../../src/protocol/config.ts";
+
+const [workspace, home, kind, command] = process.argv.slice(2);
+const shell = createShell({ workspace, home });
+const [tool] = shellTools(shell);
+const config = configSchema.parse({ shell: kind });
+const context = { workspace, home, config, signal: new AbortController().signal, seen: new Map() };
+
+await tool.run({ command: "echo warm" }, context);
+const before = process.resourceUsage().maxRSS;
+const { text, dropped } = await tool.run({ command }, context);
+const grownMb = (process.resourceUsage().maxRSS - before) / 1024;
+await shell.close();
+console.log(JSON.stringify({ start: text.slice(0, 5), end: text.slice(-3), dropped, grownMb }));
