@@ -1,5 +1,5 @@
 // A sandboxed command's cost, against Codex's. Build, then run with Node 24: node bench/sandbox.ts
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONTESTANTS, type Contestant } from "./race/contestants.ts";
 import { runTurn } from "./race/turn.ts";
@@ -29,7 +29,8 @@ function sandboxed(who: Contestant): Contestant {
 async function stepMs(who: Contestant, confined: boolean) {
   using place = newPlace();
   // The last step shows that the sandbox was really on, or really off.
-  const trial = { call: who.shell("sh -c 'touch $HOME/outside'; echo tried"), proof: "tried" };
+  writeFileSync(join(place.workspace, "trial.sh"), "touch ../home/outside; echo tried");
+  const trial = { call: who.shell("sh trial.sh"), proof: "tried" };
   const turn = await runTurn(confined ? sandboxed(who) : who, place, [...echoes(who, STEPS), trial]);
   if (existsSync(join(place.home, "outside")) === confined) throw new Error(`${who.name} ran in the wrong mode.`);
   return median(turn.stepMs.slice(0, STEPS));

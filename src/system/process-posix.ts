@@ -78,7 +78,7 @@ export "$tag=1"
 exec "$@" 3<&-
 `;
 
-export function spawnKept({ argv, cwd, env }: Launch): Kept {
+export function spawnInSession({ argv, cwd, env }: Launch): Kept {
   // The tag is a name, not a value, so that a tree started inside another carries both.
   const tag = `LONGHAUL_TREE_${randomBytes(8).toString("hex")}`;
   // -p keeps BASH_ENV, SHELLOPTS and exported functions from changing the script.

@@ -48,7 +48,7 @@ try { Add-Type $env:LONGHAUL_KEEPER; if ([Keeper]::Keep(${pid})) { exit } } catc
 if (-not [Console]::In.ReadLine()) { & '${windowsProgram("taskkill.exe")}' /T /F /PID ${pid} }`;
 }
 
-export function spawnKept({ argv: [program, ...args], cwd, env }: Launch): Kept {
+export function spawnInJob({ argv: [program, ...args], cwd, env }: Launch): Kept {
   const child = spawn(program, args, { cwd, env, windowsHide: true });
   const keeper = spawn(
     WINDOWS_POWERSHELL,

@@ -2,8 +2,8 @@ import type { EventEmitter } from "node:events";
 import { constants } from "node:os";
 import type { Writable } from "node:stream";
 import type { Launch } from "./process-keeper.ts";
-import * as posix from "./process-posix.ts";
-import * as windows from "./process-windows.ts";
+import { spawnInSession } from "./process-posix.ts";
+import { spawnInJob } from "./process-windows.ts";
 
 /** A program with everything that it starts. None of it outlives this process, even if that is killed. */
 export type ProcessTree = {
@@ -23,7 +23,7 @@ const CANNOT_START = 127;
 
 /** `onOutput` gets standard output and standard error together. */
 export function spawnTree(launch: Launch, onOutput: (chunk: Buffer) => void): ProcessTree {
-  const { child, lifeline, ready } = (process.platform === "win32" ? windows : posix).spawnKept(launch);
+  const { child, lifeline, ready } = process.platform === "win32" ? spawnInJob(launch) : spawnInSession(launch);
   const outputs = [child.stdout, child.stderr];
   for (const output of outputs) output.on("data", onOutput);
   // A pipe breaks only when its process has died, which `exited` and `gone` report.

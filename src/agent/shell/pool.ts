@@ -5,7 +5,7 @@ import { type Runner, startRunner } from "./runner.ts";
 import { createSandbox } from "./sandbox.ts";
 import type { Folders } from "./sandbox-rules.ts";
 
-export type RunnerKind = { shell: ShellKind; sandboxed: boolean };
+type RunnerKind = { shell: ShellKind; sandboxed: boolean };
 
 /** A session's runners. One is kept waiting, so that the next command pays for no start. */
 export type Pool = {

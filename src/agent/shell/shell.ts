@@ -13,7 +13,7 @@ export { checkSandbox, sandboxAvailable } from "./sandbox-support.ts";
 
 type Call = { config: Config; signal: AbortSignal };
 
-export type RunOptions = Call & {
+type RunOptions = Call & {
   /** How long to wait. After that the command is ended, or with `background` left to run. */
   timeoutMs: number;
   background?: boolean;
