@@ -1,0 +1,95 @@
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { whileUnused } from "./claims.ts";
+import { type Journal, journalIds, journalPath, lastWritten, readJournal } from "./journal.ts";
+import { type Objects, objectPath, objectsOf } from "./objects.ts";
+import { isTired, rest } from "./pace.ts";
+import { parseState, type State } from "./state.ts";
+import { type Folder, loadLatest } from "./tree.ts";
+
+type Limits = { bytes: number; days: number };
+
+const LIMITS: Limits = { bytes: 2 * 1024 ** 3, days: 30 };
+const DAY_MS = 24 * 60 * 60 * 1000;
+const CLEAN_AFTER_BYTES = 256 * 1024 ** 2;
+
+/** Cleans once a day, or sooner if much was added. The file `growth` holds the last time, then each addition since. */
+export async function cleanIfDue(store: string, addedBytes: number): Promise<void> {
+  const path = join(store, "growth");
+  appendFileSync(path, existsSync(path) ? ` ${addedBytes}` : `${Date.now()}`, { mode: 0o600 });
+  const [cleanedAt = 0, ...additions] = readFileSync(path, "utf8").split(" ").map(Number);
+  const added = additions.reduce((total, bytes) => total + bytes, 0);
+  if (Date.now() - cleanedAt < DAY_MS && added < CLEAN_AFTER_BYTES) return;
+  await cleanStore(store, LIMITS);
+  await removeAbandoned(dirname(store));
+}
+
+/** Drops the oldest journals until the rest fit, and then all that nothing names. */
+export function cleanStore(store: string, limits: Limits): Promise<void> {
+  return whileUnused(store, async () => {
+    const objects = objectsOf(store);
+    const kept = new Set<string>();
+    const latest = await loadLatest(store, objects);
+    if (!latest) rmSync(join(store, "latest"), { force: true });
+    let bytes = await keep(objects, kept, latest ? objectsIn(latest) : []);
+
+    const dated = journalIds(store).map((id) => ({ id, at: lastWritten(store, id) }));
+    for (const [index, { id, at }] of dated.sort((a, b) => b.at - a.at).entries()) {
+      const journal = readJournal(store, id);
+      const needed = new Set(journal ? objectsNamedBy(journal).filter((object) => !kept.has(object)) : []);
+      bytes += statSync(journalPath(store, id)).size + (await keep(objects, kept, needed));
+      // The turn that has just ended stays undoable, whatever it takes.
+      if (index === 0 || (bytes <= limits.bytes && Date.now() - at < limits.days * DAY_MS)) continue;
+      rmSync(journalPath(store, id));
+      for (const object of needed) kept.delete(object);
+    }
+
+    await sweep(objects, kept);
+    writeFileSync(join(store, "growth"), `${Date.now()}`, { mode: 0o600 });
+  });
+}
+
+/** Gives the size of what was not yet kept. */
+async function keep(objects: Objects, kept: Set<string>, ids: Iterable<string>): Promise<number> {
+  let bytes = 0;
+  for (const id of ids) {
+    if (!kept.has(id)) bytes += statSync(objectPath(objects, id), { throwIfNoEntry: false })?.size ?? 0;
+    kept.add(id);
+    if (isTired()) await rest();
+  }
+  return bytes;
+}
+
+async function sweep(objects: Objects, kept: ReadonlySet<string>): Promise<void> {
+  for (const name of existsSync(objects.folder) ? readdirSync(objects.folder) : []) {
+    if (!kept.has(name)) rmSync(objectPath(objects, name), { force: true });
+    if (isTired()) await rest();
+  }
+}
+
+function* objectsIn(folder: Folder): Generator<string> {
+  if (folder.id) yield folder.id;
+  for (const entry of folder.entries.values()) yield* entry.folder ? objectsIn(entry.folder) : objectOf(entry.state);
+}
+
+function objectsNamedBy({ steps }: Journal): string[] {
+  return steps.filter(({ by }) => by !== "other").flatMap(({ from, to }) => [...objectOf(from), ...objectOf(to)]);
+}
+
+function objectOf(state: State): string[] {
+  const parsed = parseState(state);
+  return parsed.kind === "file" ? [parsed.object] : [];
+}
+
+/** Empties the stores of workspaces in which nothing has been written for a long time. */
+async function removeAbandoned(stores: string): Promise<void> {
+  for (const name of readdirSync(stores).filter((each) => !each.startsWith("."))) {
+    const store = join(stores, name);
+    const latest = statSync(join(store, "latest"), { throwIfNoEntry: false });
+    if (!latest || Date.now() - latest.mtimeMs < LIMITS.days * DAY_MS) continue;
+    await whileUnused(store, async () => {
+      for (const part of ["latest", "journals", "untold"]) rmSync(join(store, part), { recursive: true, force: true });
+      await sweep(objectsOf(store), new Set());
+    });
+  }
+}

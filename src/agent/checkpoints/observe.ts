@@ -1,0 +1,95 @@
+import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, readlinkSync, type Stats } from "node:fs";
+import { systemCode } from "../../protocol/failure.ts";
+import { childOf, diskPath, KEY_ENCODING, type Key } from "./names.ts";
+import { type Objects, saveFile } from "./objects.ts";
+import type { State } from "./state.ts";
+
+/** Where to look, and where to keep what is found. */
+export type Site = { workspace: string; objects: Objects };
+
+const LARGEST_FILE = 50 * 1024 ** 2;
+/** Once a turn has saved this much, it saves only small files. */
+const TURN_BUDGET = 1024 ** 3;
+const SMALL_FILE = 64 * 1024;
+
+// Not `dist` or `build`: people keep work of their own in those.
+const REGENERABLE = new Set([
+  ...["node_modules", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".pnpm-store", ".gradle"],
+  ...[".venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox"],
+]);
+
+const GONE = new Set(["ENOENT", "ENOTDIR", "ELOOP"]);
+const UNREADABLE = new Set(["EACCES", "EPERM", "EBUSY", "ENAMETOOLONG"]);
+
+// The file may have become a link or a pipe since it was looked at.
+const { O_RDONLY, O_NOFOLLOW = 0, O_NONBLOCK = 0 } = constants;
+
+export function statsOf(workspace: string, key: Key): Stats | undefined {
+  try {
+    return lstatSync(diskPath(workspace, key), { throwIfNoEntry: false });
+  } catch (error) {
+    stateAfter(error);
+    return undefined;
+  }
+}
+
+/** The names in a folder, or undefined if it cannot be listed. */
+export function namesIn(workspace: string, key: Key): string[] | undefined {
+  try {
+    return readdirSync(diskPath(workspace, key), KEY_ENCODING);
+  } catch (error) {
+    stateAfter(error);
+    return undefined;
+  }
+}
+
+/** The state of a path. A file's content is saved on the way. */
+export async function observe(site: Site, key: Key, stats = statsOf(site.workspace, key)): Promise<State> {
+  if (!stats) return "absent";
+  if (stats.isDirectory() || isRepository(key)) return folderState(site.workspace, key, stats);
+  if (!stats.isFile() && !stats.isSymbolicLink()) return "unsaved special -";
+  if (stats.size > (site.objects.added < TURN_BUDGET ? LARGEST_FILE : SMALL_FILE)) {
+    return `unsaved large ${stats.size}:${stats.mtimeMs}`;
+  }
+
+  const path = diskPath(site.workspace, key);
+  let file: number;
+  try {
+    if (stats.isSymbolicLink()) return `link ${readlinkSync(path, KEY_ENCODING)}`;
+    file = openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  } catch (error) {
+    return stateAfter(error);
+  }
+  try {
+    return `file ${modeOf(stats)} ${await saveFile(site.objects, file)}`;
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function isSkippedFolder(workspace: string, key: Key): boolean {
+  const name = key.slice(key.lastIndexOf("/") + 1);
+  if (name === "target") return existsSync(diskPath(workspace, childOf(key, "CACHEDIR.TAG")));
+  return REGENERABLE.has(name) || isRepository(key);
+}
+
+function folderState(workspace: string, key: Key, stats: Stats): State {
+  if (isRepository(key)) return "unsaved repository -";
+  return isSkippedFolder(workspace, key) ? "unsaved regenerable -" : `folder ${modeOf(stats)}`;
+}
+
+function isRepository(key: Key): boolean {
+  return /(^|\/)\.git$/i.test(key);
+}
+
+function modeOf(stats: Stats): string {
+  return (stats.mode & 0o7777).toString(8);
+}
+
+/** What a failure to read says about the path. Any other failure is thrown on. */
+function stateAfter(error: unknown): State {
+  const code = systemCode(error) ?? "";
+  if (GONE.has(code)) return "absent";
+  if (UNREADABLE.has(code)) return "unsaved unreadable -";
+  throw error;
+}

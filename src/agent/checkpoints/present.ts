@@ -1,0 +1,36 @@
+import { type Key, parentOf } from "./names.ts";
+import { namesIn, observe, type Site, statsOf } from "./observe.ts";
+import { isTired, rest } from "./pace.ts";
+import type { State } from "./state.ts";
+
+/** The workspace as it is now. It never looks through a link, and a name counts only in its exact letter case. */
+export type Viewer = {
+  stateOf(key: Key): Promise<State>;
+  namesIn(folder: Key): ReadonlySet<string>;
+  isReachable(folder: Key): boolean;
+};
+
+export function createViewer(site: Site): Viewer {
+  const listings = new Map<Key, Set<string>>();
+
+  function list(folder: Key): Set<string> {
+    const names = listings.get(folder) ?? new Set(isReachable(folder) ? namesIn(site.workspace, folder) : []);
+    listings.set(folder, names);
+    return names;
+  }
+
+  function exists(key: Key): boolean {
+    return list(parentOf(key)).has(key.slice(key.lastIndexOf("/") + 1));
+  }
+
+  function isReachable(folder: Key): boolean {
+    return folder === "" || (exists(folder) && statsOf(site.workspace, folder)?.isDirectory() === true);
+  }
+
+  async function stateOf(key: Key): Promise<State> {
+    if (isTired()) await rest();
+    return exists(key) ? observe(site, key) : "absent";
+  }
+
+  return { stateOf, namesIn: list, isReachable };
+}

@@ -1,0 +1,153 @@
+import { readdirSync, realpathSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import { childOf, diskPath, KEY_ENCODING, type Key, keyOf } from "./names.ts";
+import { isSkippedFolder, namesIn, observe, type Site, statsOf } from "./observe.ts";
+import { isTired, rest } from "./pace.ts";
+import type { Scope } from "./places.ts";
+import { isFolder, type State, type Transition } from "./state.ts";
+import { type Entry, emptyFolder, type Folder } from "./tree.ts";
+
+/** Where a scan looks: at the names listed, and with `deep` at everything below as well. */
+export type Focus = { deep: boolean; names: Map<string, Focus> };
+
+/** `ctime` is when the path last changed or, for one that is gone, when its folder did. */
+export type Found = Transition & { ctime: number };
+
+export type Scan = Site & {
+  leftOut: ReadonlySet<Key>;
+  /** The file system's time before the scan. A file stamped that late could change again and keep its stamp. */
+  now: number;
+  found: Found[];
+  /** Told of a folder before all of it is read, and of one that has gone. */
+  watcher?: { add(key: Key): void; remove(key: Key): void };
+};
+
+const MOST_PATHS = 200_000;
+const UNTRUSTED = -1;
+
+export const EVERYWHERE: Focus = { deep: true, names: new Map() };
+
+export function addToFocus(focus: Focus, key: Key, deep: boolean): void {
+  let node = focus;
+  for (const name of key.split("/")) {
+    const child = node.names.get(name) ?? { deep: false, names: new Map() };
+    node.names.set(name, child);
+    node = child;
+  }
+  node.deep ||= deep;
+}
+
+/** What is no part of a checkpoint. The home folder may lie in the workspace, or be it. */
+export function leftOutOf({ workspace, home }: Scope): Set<Key> {
+  const realHome = realpathSync.native(home);
+  const own = [realHome, join(realHome, "checkpoints")].flatMap((path) => keyOf(workspace, path) || []);
+  return new Set([".git", ".agent", ...own]);
+}
+
+/** Brings `folder` up to date with the disk, and adds each difference to `scan.found`. */
+export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = ""): Promise<boolean> {
+  if (focus.deep) scan.watcher?.add(key);
+  const names = namesIn(scan.workspace, key);
+  if (!names) return false;
+  let listed = 0;
+  for (const name of names) {
+    const old = folder.entries.get(name);
+    const named = focus.names.get(name);
+    if (focus.deep || named) {
+      const child = childOf(key, name);
+      const stats = scan.leftOut.has(child) ? undefined : statsOf(scan.workspace, child);
+      if (!stats) forget(scan, folder, key, name);
+      else if (named || !old || !isUnchanged(old, stats)) {
+        await update(scan, folder, { key: child, name, stats }, narrow(focus, named, old));
+      }
+      if (isTired()) await rest();
+    }
+    if (folder.entries.has(name)) listed++;
+  }
+  if (listed < folder.entries.size) forgetUnlisted(scan, folder, key, new Set(names));
+  return true;
+}
+
+function isUnchanged(old: Entry, stats: Stats): boolean {
+  return old.ctime === stats.ctimeMs && old.mtime === stats.mtimeMs && old.size === stats.size;
+}
+
+function narrow(focus: Focus, named: Focus | undefined, old: Entry | undefined): Focus {
+  if (!named) return EVERYWHERE;
+  return focus.deep || !old?.folder ? { ...named, deep: true } : named;
+}
+
+type Sighting = { key: Key; name: string; stats: Stats };
+
+async function update(scan: Scan, parent: Folder, { key, name, stats }: Sighting, focus: Focus): Promise<void> {
+  const old = parent.entries.get(name);
+  let state = await observe(scan, key, stats);
+  let folder = isFolder(state) ? (old?.folder ?? emptyFolder()) : undefined;
+  try {
+    if (folder && !(await scanFolder(scan, folder, focus, key))) [state, folder] = ["unsaved unreadable -", undefined];
+  } finally {
+    if (folder && !folder.id) parent.id = undefined;
+  }
+  if (state === "absent") return forget(scan, parent, key.slice(0, -name.length - 1), name);
+  // What lies in a folder that is no longer saved has not gone: it is only out of sight.
+  if (old?.folder && !folder && !stats.isDirectory()) forgetUnlisted(scan, old.folder, key, new Set());
+
+  const trusted = !stats.isDirectory() && stats.ctimeMs < scan.now;
+  const stamp = trusted ? { ctime: stats.ctimeMs, mtime: stats.mtimeMs, size: stats.size } : NO_STAMP;
+  if (state !== old?.state || stamp.ctime !== old.ctime) parent.id = undefined;
+  parent.entries.set(name, { name, state, ...stamp, folder });
+  report(scan, key, old?.state ?? "absent", state, stats.ctimeMs);
+}
+
+const NO_STAMP = { ctime: UNTRUSTED, mtime: 0, size: 0 };
+
+function forgetUnlisted(scan: Scan, folder: Folder, key: Key, listed: Set<string>): void {
+  for (const name of folder.entries.keys()) if (!listed.has(name)) forget(scan, folder, key, name);
+}
+
+function forget(scan: Scan, parent: Folder, parentKey: Key, name: string, since?: number): void {
+  const old = parent.entries.get(name);
+  if (!old) return;
+  const key = childOf(parentKey, name);
+  const ctime = since ?? statsOf(scan.workspace, parentKey)?.ctimeMs ?? scan.now;
+  if (old.folder) {
+    for (const inner of old.folder.entries.keys()) forget(scan, old.folder, key, inner, ctime);
+    scan.watcher?.remove(key);
+  }
+  parent.entries.delete(name);
+  parent.id = undefined;
+  report(scan, key, old.state, "absent", ctime);
+}
+
+function report(scan: Scan, key: Key, from: State, to: State, ctime: number): void {
+  if (from !== to) scan.found.push({ key, from, to, ctime });
+}
+
+/** Counts before the first checkpoint copies anything, so that a whole home folder is refused in a moment. */
+export async function refuseHugeWorkspace(workspace: string, leftOut: ReadonlySet<Key>): Promise<void> {
+  const folders: Key[] = [""];
+  let count = 0;
+  for (const key of folders) {
+    const entries = listWithTypes(workspace, key);
+    count += entries.length;
+    if (count > MOST_PATHS) {
+      throw new Failure(
+        "too_large",
+        `${workspace} holds over ${MOST_PATHS} files, more than undo can cover. Ask the user to choose a smaller folder as the workspace.`,
+      );
+    }
+    const inner = entries.filter((entry) => entry.isDirectory()).map((entry) => childOf(key, entry.name));
+    for (const child of inner) if (!leftOut.has(child) && !isSkippedFolder(workspace, child)) folders.push(child);
+    if (isTired()) await rest();
+  }
+}
+
+function listWithTypes(workspace: string, key: Key): { name: string; isDirectory(): boolean }[] {
+  try {
+    return readdirSync(diskPath(workspace, key), { encoding: KEY_ENCODING, withFileTypes: true });
+  } catch {
+    // The scan names it as a gap.
+    return [];
+  }
+}

@@ -1,0 +1,45 @@
+import type { GapCause, PathChange } from "../../protocol/changes.ts";
+import { type Key, shown } from "./names.ts";
+
+/** All that undo restores of one path. It is one string, so that it is cheap to keep and compares with `===`. */
+export type State =
+  "absent" | `file ${string} ${string}` | `folder ${string}` | `link ${string}` | `unsaved ${GapCause} ${string}`;
+
+export type Parsed =
+  | { kind: "absent" }
+  | { kind: "file"; mode: string; object: string }
+  | { kind: "folder"; mode: string }
+  | { kind: "link"; target: string }
+  | { kind: "unsaved"; why: GapCause };
+
+export type Transition = { key: Key; from: State; to: State };
+
+export function parseState(state: State): Parsed {
+  const [kind, first = "", second = ""] = state.split(" ");
+  switch (kind) {
+    case "file":
+      return { kind, mode: first, object: second };
+    case "folder":
+      return { kind, mode: first };
+    case "link":
+      return { kind, target: state.slice("link ".length) };
+    case "unsaved":
+      return { kind, why: first as GapCause };
+    default:
+      return { kind: "absent" };
+  }
+}
+
+export function isFolder(state: State): boolean {
+  return state.startsWith("folder");
+}
+
+export function isUnsaved(state: State): boolean {
+  return state.startsWith("unsaved");
+}
+
+export function describeTransition({ key, from, to }: Transition): PathChange {
+  const { kind } = parseState(to === "absent" ? from : to);
+  const change = from === "absent" ? "added" : to === "absent" ? "deleted" : "edited";
+  return { path: shown(key), kind: kind === "absent" ? "file" : kind, change };
+}
