@@ -1,6 +1,19 @@
-import type { ReactNode } from "react";
+import { ScrollText, Search, X } from "lucide-react";
+import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { Button } from "../kit/Button.tsx";
+import { describeCommand, useCommand } from "../app/commands.ts";
+import { showLedger } from "../app/navigation.ts";
+import { useRecordFind } from "../app/record-find.tsx";
+import { IconButton } from "../kit/Button.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { Asker } from "./Asker.tsx";
+import { draftOf } from "./draft.ts";
+import { ExplanationView } from "./ExplanationView.tsx";
+import { useExplanations } from "./explanations.ts";
+import { text } from "./strings.ts";
+import "./explain.css";
 
 type ExplainPaneProps = {
   session: SessionSummary;
@@ -10,6 +23,76 @@ type ExplainPaneProps = {
 };
 
 /** Fills the right pane, its own header included. */
-export function ExplainPane({ session, selection, onClose }: ExplainPaneProps): ReactNode {
-  return <Button onClick={onClose}>{selection?.text ?? session.title}</Button>;
+export function ExplainPane({ session: { id: session }, selection, onClose }: ExplainPaneProps): ReactNode {
+  const pane = useRef<HTMLElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [dropping, setDropping] = useState(false);
+  const { value: explanations, failure } = useExplanations(session);
+  const find = useRecordFind({ session, view: "explain" }, list, reveal);
+  const { label } = describeCommand("toggle_pane");
+  useCommand("find", find.open, pane);
+
+  useEffect(() => {
+    if (selection) draftOf(session).update((draft) => ({ ...draft, selection: selection.text }));
+    field.current?.focus();
+  }, [session, selection]);
+
+  function reveal(id: string): void {
+    list.current?.querySelector(`[data-ids~="${id}"]`)?.scrollIntoView({ block: "nearest" });
+  }
+
+  function onDragOver(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes("text/plain")) return;
+    event.preventDefault();
+    setDropping(true);
+  }
+
+  function onDrop(event: DragEvent): void {
+    event.preventDefault();
+    setDropping(false);
+    const dropped = event.dataTransfer.getData("text/plain");
+    draftOf(session).update((draft) => ({ ...draft, selection: dropped }));
+    field.current?.focus();
+  }
+
+  return (
+    <section
+      ref={pane}
+      className="explain"
+      aria-label={label}
+      data-dropping={dropping}
+      onDragOver={onDragOver}
+      onDragLeave={() => setDropping(false)}
+      onDrop={onDrop}
+    >
+      <header>
+        <h2 className="spacer">{label}</h2>
+        <IconButton icon={Search} label={text.find} onClick={find.open} />
+        <IconButton
+          icon={ScrollText}
+          label={text.ledger}
+          disabled={!explanations?.length}
+          onClick={() => showLedger({ thread: EXPLAIN_THREAD })}
+        />
+        <IconButton icon={X} label={text.close} onClick={onClose} />
+      </header>
+      {find.bar}
+      <div ref={list} className="explain-list" tabIndex={-1}>
+        {explanations?.length === 0 && <Empty>{text.empty}</Empty>}
+        <div role="log" className="explain-log">
+          {explanations?.map((explanation) => (
+            <ExplanationView key={explanation.id} explanation={explanation} query={find.query} />
+          ))}
+          {failure && <Problem failure={failure} />}
+        </div>
+      </div>
+      <Asker
+        session={session}
+        field={field}
+        running={explanations?.at(-1)?.state === "running"}
+        onAsked={() => list.current?.scrollTo({ top: 0 })}
+      />
+    </section>
+  );
 }

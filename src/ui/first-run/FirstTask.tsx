@@ -1,0 +1,59 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { api } from "../api.ts";
+import { useAction } from "../app/calls.ts";
+import { Button } from "../kit/Button.tsx";
+import { pressed } from "../kit/keys.ts";
+import { Problem } from "../kit/Problem.tsx";
+import { createStore, useStore } from "../store.ts";
+import { text } from "./strings.ts";
+
+/** Outlasts the step, which closes while the person changes the model. */
+const typedTask = createStore("");
+
+type FirstTaskProps = { workspace: string; onStarted(session: SessionSummary): void; onSkip(): void };
+
+export function FirstTask({ workspace, onStarted, onSkip }: FirstTaskProps): ReactNode {
+  const task = useStore(typedTask);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const { busy, failure, run } = useAction();
+  const ready = task.trim() !== "" && !busy;
+  useEffect(() => field.current?.focus(), []);
+
+  async function start(): Promise<void> {
+    const session = await api["session/create"]({ workspace });
+    await api["turn/send"]({ session: session.id, text: task, key: crypto.randomUUID() });
+    typedTask.set("");
+    onStarted(session);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (!pressed(event, "Enter")) return;
+    event.preventDefault();
+    if (ready) void run(start);
+  }
+
+  return (
+    <>
+      <textarea
+        ref={field}
+        className="input"
+        aria-label={text.task}
+        placeholder={text.example}
+        value={task}
+        onChange={(event) => typedTask.set(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      {failure && <Problem failure={failure} />}
+      <footer>
+        <span className="meta spacer">{text.asksFirst}</span>
+        <Button size="large" variant="quiet" onClick={onSkip}>
+          {text.later}
+        </Button>
+        <Button size="large" variant="primary" disabled={!ready} onClick={() => run(start)}>
+          {text.start}
+        </Button>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import type { KeyboardEvent, ReactNode } from "react";
+import { lineOf } from "../../protocol/ids.ts";
+import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
+import { useAnswer } from "../app/calls.ts";
+import { Empty } from "../kit/Empty.tsx";
+import { pressed } from "../kit/keys.ts";
+import { Problem } from "../kit/Problem.tsx";
+import { Inspector } from "./Inspector.tsx";
+import { idOfLine, useViewer } from "./place.ts";
+import { Rows } from "./Rows.tsx";
+import { text } from "./strings.ts";
+
+type LogProps = { ledger: LedgerKind; id?: string; revision: number; onSelect(id?: string): void };
+
+/** One ledger's lines, and beside them the chosen one. */
+export function Log({ ledger, id, revision, onSelect }: LogProps): ReactNode {
+  const { session, thread } = useViewer();
+  const { value: end, failure } = useAnswer("ledger/page", { session, thread, ledger, limit: 1 }, revision);
+  if (failure) return <Problem failure={failure} />;
+  if (!end) return null;
+  if (end.total === 0) return <Empty>{text.empty}</Empty>;
+
+  const { total } = end;
+  const line = id ? lineOf(id) : undefined;
+  const choose = (next?: number): void => onSelect(next === undefined ? undefined : idOfLine(ledger, next));
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (line === undefined || !pressed(event, "Escape")) return;
+    event.preventDefault();
+    choose();
+  }
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it
+    <div className={`ledger-log ledger-log-${ledger}`} onKeyDown={onKeyDown}>
+      <Rows ledger={ledger} total={total} chosen={line} onChoose={choose} />
+      {line !== undefined && <Inspector ledger={ledger} line={line} total={total} onChoose={choose} />}
+    </div>
+  );
+}

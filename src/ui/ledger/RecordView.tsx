@@ -1,0 +1,61 @@
+import { MessageSquare, ScanSearch } from "lucide-react";
+import type { ReactNode } from "react";
+import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
+import type { Message } from "../../protocol/records.ts";
+import { useAnswer } from "../app/calls.ts";
+import { showConversation, showLedger } from "../app/navigation.ts";
+import { Button } from "../kit/Button.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { Fields, RawJson } from "./Fields.tsx";
+import { Fold } from "./Fold.tsx";
+import { MessageText, Text } from "./MessageText.tsx";
+import { useViewer } from "./place.ts";
+import { text } from "./strings.ts";
+
+export function RecordView({ record }: { record: LedgerRecord }): ReactNode {
+  const { thread } = useViewer();
+  const isMessage = "role" in record;
+  const hasRequest = isMessage ? record.role !== "user" : "context_id" in record;
+  const inConversation = isMessage && !thread;
+  return (
+    <>
+      {(hasRequest || inConversation) && (
+        <div className="ledger-actions">
+          {hasRequest && (
+            <Button icon={ScanSearch} onClick={() => showLedger({ requestBehind: record.id, thread })}>
+              {text.openRequest}
+            </Button>
+          )}
+          {inConversation && (
+            <Button icon={MessageSquare} onClick={() => showConversation(record.id)}>
+              {text.showInConversation}
+            </Button>
+          )}
+        </div>
+      )}
+      {isMessage ? <MessageView message={record} /> : <Fields value={record} />}
+      <RawJson label={text.rawJson} json={JSON.stringify(record)} />
+    </>
+  );
+}
+
+function MessageView({ message }: { message: Message }): ReactNode {
+  const { content, tool_calls, reasoning, ...fields } = { tool_calls: undefined, reasoning: undefined, ...message };
+  return (
+    <>
+      <MessageText message={{ role: message.role, content, tool_calls, ...reasoning }} />
+      {message.role === "tool" && message.clipped && (
+        <Fold label={text.wholeOutput}>
+          <WholeOutput id={message.id} />
+        </Fold>
+      )}
+      <Fields value={fields} />
+    </>
+  );
+}
+
+function WholeOutput({ id }: { id: string }): ReactNode {
+  const { session, thread } = useViewer();
+  const { value, failure } = useAnswer("history/output", { session, thread, id });
+  return failure ? <Problem failure={failure} /> : value && <Text>{value}</Text>;
+}

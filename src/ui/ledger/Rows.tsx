@@ -1,0 +1,123 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
+import { formatCompact, formatDateTime, formatTime } from "../i18n/format.ts";
+import { IdLink } from "./IdLink.tsx";
+import { type Line, useLines } from "./lines.ts";
+import { idOfLine } from "./place.ts";
+import { tabNames, text } from "./strings.ts";
+import { summaryOf } from "./summary.ts";
+
+const ROW_PX = 28;
+const KEY_STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -20,
+  PageDown: 20,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+type RowsProps = { ledger: LedgerKind; total: number; chosen?: number; onChoose(line: number): void };
+
+/** As tall as the whole file, with only the lines in sight loaded and drawn. */
+export function Rows({ ledger, total, chosen, onChoose }: RowsProps): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useVirtualizer({
+    count: total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    initialOffset: () => ((chosen ?? total) - 1) * ROW_PX,
+    anchorTo: "end",
+    followOnAppend: chosen === undefined,
+    overscan: 10,
+    paddingEnd: 8,
+  });
+  const rows = list.getVirtualItems();
+  const lineAt = useLines(ledger, rows[0]?.index ?? Math.min(total, chosen ?? total) - 1, total);
+
+  const arrive = useEffectEvent(() => list.scrollToIndex((chosen ?? total) - 1, { align: chosen ? "center" : "end" }));
+  const reveal = useEffectEvent((line?: number) => line && list.scrollToIndex(line - 1));
+  useEffect(() => void reveal(chosen), [chosen]);
+  useEffect(() => arrive(), []);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = KEY_STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    onChoose(Math.max(1, Math.min(total, (chosen ?? total + 1) + step)));
+  }
+
+  return (
+    <div
+      ref={scroller}
+      className="ledger-rows"
+      role="tree"
+      tabIndex={0}
+      aria-label={tabNames[ledger]}
+      aria-activedescendant={chosen ? `line-${chosen}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: list.getTotalSize() }}>
+        {rows.map(({ index, start }) => (
+          <div key={index} ref={list.measureElement} data-index={index} style={{ top: start }}>
+            <TurnHeading line={lineAt(index + 1)} before={lineAt(index)} first={index === 0} />
+            {/* biome-ignore lint/a11y/useKeyWithClickEvents: the list takes the keys */}
+            <div
+              id={`line-${index + 1}`}
+              className="ledger-row"
+              role="treeitem"
+              tabIndex={-1}
+              aria-selected={index + 1 === chosen}
+              aria-posinset={index + 1}
+              aria-setsize={total}
+              onClick={() => {
+                scroller.current?.focus();
+                onChoose(index + 1);
+              }}
+            >
+              <span className="ledger-id">{idOfLine(ledger, index + 1)}</span>
+              <Cells line={lineAt(index + 1)} />
+            </div>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function turnOf(line: Line): string | undefined {
+  return typeof line === "object" && "turn_id" in line ? line.turn_id : undefined;
+}
+
+function TurnHeading({ line, before, first }: { line: Line; before: Line; first: boolean }): ReactNode {
+  const turn = turnOf(line);
+  const begins = first || (typeof before === "object" && turnOf(before) !== turn);
+  if (typeof line !== "object" || !turn || !begins) return null;
+  return (
+    <div className="ledger-turn meta">
+      <strong>{text.turn}</strong>
+      <IdLink id={turn} tabIndex={-1} />
+      <span className="ledger-rule" />
+      <time>{formatDateTime(line.at)}</time>
+    </div>
+  );
+}
+
+function Cells({ line }: { line: Line }): ReactNode {
+  if (!line) return null;
+  if (line === "damaged") return <span className="truncate tone-failed">{text.damagedRow}</span>;
+  const { kind, gist, chars, failed } = summaryOf(line);
+  return (
+    <>
+      <time className="ledger-time meta">{formatTime(line.at)}</time>
+      <span className={`ledger-kind truncate ${failed ? "tone-failed" : ""}`}>{kind}</span>
+      <span className="ledger-gist truncate">{gist}</span>
+      {chars !== undefined && (
+        <span className="meta" title={text.characters(chars)}>
+          {formatCompact(chars)}
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from "react";
+import type { RequestPart } from "../../../protocol/methods/ledgers.ts";
+import { formatCompact } from "../../i18n/format.ts";
+import { Fold, Some } from "../Fold.tsx";
+import { IdLink } from "../IdLink.tsx";
+import { MessageText } from "../MessageText.tsx";
+import { chatSummary } from "../summary.ts";
+import { ruleNames, text } from "./strings.ts";
+
+/** Messages in the form in which they were sent, a line each. */
+export function Parts({ parts, first }: { parts: RequestPart[]; first: number }): ReactNode {
+  return (
+    <Some first={first}>
+      {parts.map((part, index) => (
+        <Part key={part.id ?? index} part={part} />
+      ))}
+    </Some>
+  );
+}
+
+function Part({ part: { id, rule, message } }: { part: RequestPart }): ReactNode {
+  const { kind, gist, chars } = chatSummary(message);
+  const label = (
+    <>
+      {/* A request does not say who wrote a message of the user's role. */}
+      <span className="ledger-kind">{message.role === "user" ? text.input : kind}</span>
+      <span className="ledger-gist truncate">{gist}</span>
+      {rule && (
+        <span className="request-tag" title={ruleNames[rule]}>
+          {id ? text.changed : text.inserted}
+        </span>
+      )}
+      <span className="meta">{formatCompact(chars)}</span>
+    </>
+  );
+  return (
+    <Fold label={label} aside={<span className="request-part-id">{id && <IdLink id={id} />}</span>}>
+      <MessageText message={message} />
+    </Fold>
+  );
+}

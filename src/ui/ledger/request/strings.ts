@@ -1,0 +1,121 @@
+import { formatCount, plural } from "../../i18n/format.ts";
+import { defineStrings } from "../../i18n/language.ts";
+
+export const text = defineStrings({
+  verified: { en: "This is exactly what the model was given", zh: "这就是模型收到的全部内容" },
+  verifiedWhy: {
+    en: "Rebuilt from the ledgers. It matches the hash recorded at the time.",
+    zh: "由账本重建，与当时记下的哈希值一致。",
+  },
+  unverified: { en: "This is not what the model was given", zh: "这与模型收到的内容不一致" },
+  unverifiedWhy: {
+    en: "The hash does not match: a record was changed or damaged later. Below is what the ledgers say now.",
+    zh: "哈希值对不上：有记录在事后被改动或损坏。下面是账本现在的内容。",
+  },
+  changes: { en: "What changed since the previous request", zh: "与上一次请求相比" },
+  first: { en: "This is the first request, so all of it is new.", zh: "这是第一次请求，全部内容都是新的。" },
+  repeated: { en: "Nothing. The same request was tried again.", zh: "没有变化，只是把同一个请求重试了一次。" },
+  extended: {
+    en: (added: number, kept: number) =>
+      `${plural(added, "message")} added. The ${kept === 1 ? "one" : formatCount(kept)} before stayed the same.`,
+    zh: (added: number, kept: number) => `新增 ${formatCount(added)} 条消息，之前的 ${formatCount(kept)} 条保持不变。`,
+  },
+  frameChanged: { en: "The change in model, instructions or tools", zh: "模型、系统提示或工具的改动" },
+  dropped: {
+    en: (count: number) => `${plural(count, "message")} no longer sent as before`,
+    zh: (count: number) => `${formatCount(count)} 条消息不再按原样发送`,
+  },
+  omissions: { en: "What was left out or changed", zh: "省略或改动了什么" },
+  nothingLeftOut: { en: "Nothing. Every message was sent as it was recorded.", zh: "没有。每条消息都按记录原样发出。" },
+  nothingRecorded: { en: "The record names no rule.", zh: "记录里没有提到任何规则。" },
+  stillOnDisk: {
+    en: "Only this copy was changed, by fixed rules. The originals are still in the ledger.",
+    zh: "只按固定规则改动了这份副本，原文仍在账本里。",
+  },
+  leftOut: { en: "Left out", zh: "已省略" },
+  changed: { en: "Changed", zh: "已改动" },
+  inserted: { en: "Inserted", zh: "补入" },
+  input: { en: "Input", zh: "输入" },
+  whole: { en: "The whole request", zh: "完整的请求" },
+  model: { en: "Model and options", zh: "模型与参数" },
+  system: { en: "System prompt", zh: "系统提示" },
+  tools: { en: "Tools", zh: "工具" },
+  messages: { en: "Messages", zh: "消息" },
+  body: { en: "The request body", zh: "请求正文" },
+  record: { en: "Its line in context.jsonl", zh: "context.jsonl 中的这一行" },
+});
+
+export const shares = defineStrings({
+  frame: { en: "Prompt and tools", zh: "系统提示与工具" },
+  altered: { en: "Changed", zh: "已改动" },
+  earlier: { en: "As before", zh: "沿用" },
+  fresh: { en: "New", zh: "新增" },
+  unit: { en: "characters", zh: "单位：字符" },
+});
+
+/** Why a request does not simply extend the one before it. */
+export const causes = defineStrings({
+  start: {
+    en: (_budget: number) => "The previous request could not be rebuilt, so this one was put together afresh.",
+    zh: (_budget: number) => "上一次请求无法重建，所以这一次重新组装。",
+  },
+  budget: {
+    en: (budget: number) => `The history outgrew its budget of ${plural(budget, "character")}, so it was cut back.`,
+    zh: (budget: number) => `历史超出了 ${formatCount(budget)} 字符的预算，所以做了一次裁剪。`,
+  },
+  overflow: {
+    en: (budget: number) =>
+      `The model found the last one too long, so it was cut to fit ${plural(budget, "character")}.`,
+    zh: (budget: number) => `模型拒收了过长的上一次请求，所以按 ${formatCount(budget)} 字符的预算重新裁剪。`,
+  },
+  frame: {
+    en: (_budget: number) =>
+      "The model, its instructions or its tools changed, so the request was put together afresh.",
+    zh: (_budget: number) => "模型、系统提示或工具变了，所以重新组装了请求。",
+  },
+  repair: {
+    en: (_budget: number) => "The service refused the form of the last one, so it was mended and sent again.",
+    zh: (_budget: number) => "服务不接受上一次请求的格式，所以修补后重发。",
+  },
+});
+
+export const ruleNames = defineStrings({
+  long_write: { en: "Long text in a tool call", zh: "工具调用里的长文本" },
+  old_result: { en: "Older tool output", zh: "较早的工具输出" },
+  large_result: { en: "Very large tool output", zh: "过大的工具输出" },
+  old_steps: { en: "Older steps", zh: "较早的步骤" },
+  old_turn: { en: "Your older messages", zh: "你较早的消息" },
+  other_model: { en: "Another model's reasoning", zh: "其他模型的思考过程" },
+  repair: { en: "Repair", zh: "修补" },
+});
+
+export const ruleReasons = defineStrings({
+  long_write: {
+    en: "Long text that the model wrote, such as a file's content, keeps only its start and end.",
+    zh: "模型写出的长文本（例如文件内容）只保留开头和结尾。",
+  },
+  old_result: {
+    en: "The call stays, and its output becomes a note on how to get it back.",
+    zh: "保留调用本身，输出换成一条如何取回原文的提示。",
+  },
+  large_result: {
+    en: "The latest output did not fit, so its middle was taken out.",
+    zh: "最新的输出放不下，所以去掉了中间部分。",
+  },
+  old_steps: {
+    en: "Finished work gives way to a short note. The model can look it up again.",
+    zh: "已完成的工作换成一条简短说明，模型需要时可以再查。",
+  },
+  old_turn: {
+    en: "Your words go last: the longest are shortened first, and then the oldest are left out.",
+    zh: "你的话最后才动：先缩短最长的，再省略最早的。",
+  },
+  other_model: {
+    en: "Reasoning is good only for the model that made it, so it was not passed on.",
+    zh: "思考过程只对产生它的模型有效，所以没有转发。",
+  },
+  repair: {
+    en: "Something that the service insists on was missing, so a stand-in was put there.",
+    zh: "缺少服务要求的内容，所以补了一个占位。",
+  },
+});

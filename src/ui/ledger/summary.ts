@@ -1,0 +1,79 @@
+import { targetOf } from "../../protocol/calls.ts";
+import type { ChatMessage, ToolCall } from "../../protocol/chat.ts";
+import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
+import type { ContextRecord, InboxRecord, Message, Trace } from "../../protocol/records.ts";
+import { failureSentence } from "../i18n/codes.ts";
+import { formatDuration } from "../i18n/format.ts";
+import { decisions, endings, gists, kinds } from "./record-strings.ts";
+
+/** A record in one line. */
+type Summary = { kind: string; gist: string; chars?: number; failed?: boolean };
+
+const GIST_CHARS = 200;
+
+export function summaryOf(record: LedgerRecord): Summary {
+  if ("role" in record) return messageSummary(record);
+  if ("event" in record) return traceSummary(record);
+  return "op" in record ? inboxSummary(record) : requestSummary(record);
+}
+
+export function chatSummary(
+  message: Pick<ChatMessage, "role" | "content" | "tool_calls">,
+): Required<Omit<Summary, "failed">> {
+  const calls = message.tool_calls ?? [];
+  const gist = [message.content.slice(0, GIST_CHARS), ...calls.map(callGist)].filter(Boolean).join(" · ");
+  const chars = calls.reduce((sum, call) => sum + call.function.arguments.length, message.content.length);
+  return { kind: kinds[message.role], gist, chars };
+}
+
+function callGist(call: ToolCall): string {
+  return `${call.function.name} ${targetOf(call).slice(0, GIST_CHARS)}`;
+}
+
+function messageSummary(message: Message): Summary {
+  const summary = chatSummary(message);
+  if (message.role === "tool" && message.is_error) return { ...summary, kind: kinds.failed, failed: true };
+  return message.role === "user" && message.author !== "person" ? { ...summary, kind: "Longhaul" } : summary;
+}
+
+function traceSummary(trace: Trace): Summary {
+  switch (trace.event) {
+    case "turn_start":
+      return { kind: kinds.start, gist: trace.model };
+    case "input":
+      return { kind: kinds.input, gist: gists.taken(trace.inbox_id) };
+    case "llm_request":
+      return { kind: kinds.request, gist: `${trace.request_id} → ${trace.model}`, chars: trace.approx_chars };
+    case "llm_response":
+      return { kind: kinds.reply, gist: gists.tokens(trace.usage.input, trace.usage.cached, trace.usage.output) };
+    case "llm_error":
+      return { kind: kinds.failed, gist: failureSentence(trace.failure.code), failed: true };
+    case "permission":
+      return { kind: kinds.permission, gist: decisions[trace.decision] };
+    case "tool_call":
+      return { kind: kinds.call, gist: trace.name };
+    case "step":
+      return { kind: kinds.step, gist: gists.step(trace.message_id) };
+    case "done":
+      return {
+        kind: kinds.end,
+        gist: `${endings[trace.reason]} · ${formatDuration(trace.ms)}`,
+        failed: trace.reason === "failed",
+      };
+    default: {
+      const { v, id, at, turn_id, event, ...rest } = trace;
+      return { kind: event, gist: JSON.stringify(rest).slice(0, GIST_CHARS) };
+    }
+  }
+}
+
+function requestSummary({ cut, add, keep, approx_chars }: ContextRecord): Summary {
+  const summary = { kind: kinds.request, chars: approx_chars };
+  if (!cut) return { ...summary, gist: add.length === 0 ? gists.again : gists.added(add.length) };
+  return { ...summary, gist: cut.cause === "start" ? gists.whole(keep + add.length) : gists.cut(keep + add.length) };
+}
+
+function inboxSummary(record: InboxRecord): Summary {
+  if (record.op !== "enqueue") return { kind: kinds[record.op], gist: record.input_id };
+  return { kind: kinds.enqueue, gist: record.text.slice(0, GIST_CHARS), chars: record.text.length };
+}

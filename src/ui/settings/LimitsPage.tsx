@@ -1,0 +1,84 @@
+import { type ReactNode, useState } from "react";
+import type { Limits } from "../../protocol/config.ts";
+import type { SettingsView } from "../../protocol/methods/settings.ts";
+import { api } from "../api.ts";
+import { settings } from "../app/directory.ts";
+import { formatCount } from "../i18n/format.ts";
+import { defineStrings } from "../i18n/language.ts";
+import { Field, Input } from "../kit/Field.tsx";
+import { parseCount } from "./numbers.ts";
+import { SaveForm } from "./SaveForm.tsx";
+import { text } from "./strings.ts";
+import { WithSettings } from "./WithSettings.tsx";
+
+type LimitName = keyof Limits;
+
+const bounds = defineStrings<Record<LimitName, { en: string; zh: string }>>({
+  maxSteps: {
+    en: "Batches of tool calls in one turn, before it stops and asks you.",
+    zh: "一轮最多执行多少批工具，到了就停下来问你。",
+  },
+  contextCharLimit: {
+    en: "Characters of history in one request. Past it, older work is left out.",
+    zh: "一次请求里历史的字符预算，超出后省略较早的内容。",
+  },
+  maxToolOutputChars: {
+    en: "Characters of one tool result that the model sees.",
+    zh: "单个工具结果里，模型能看到的字符数。",
+  },
+  maxReadChars: { en: "Characters in one read of a file.", zh: "单次读取文件的字符数。" },
+  maxSearchResults: { en: "Results of one search.", zh: "单次搜索返回的条数。" },
+  bashTimeoutMs: {
+    en: "Milliseconds that a command may run, unless it asks for longer.",
+    zh: "单条命令可以运行的毫秒数，除非它申请了更长时间。",
+  },
+});
+
+const own = defineStrings({
+  byDefault: {
+    en: (count: number) => `Default ${formatCount(count)}.`,
+    zh: (count: number) => `默认 ${formatCount(count)}。`,
+  },
+});
+
+const NAMES = Object.keys(bounds) as LimitName[];
+
+export function LimitsPage(): ReactNode {
+  return <WithSettings>{(view) => <LimitsForm view={view} />}</WithSettings>;
+}
+
+function LimitsForm({ view: { limits, defaults } }: { view: SettingsView }): ReactNode {
+  const [typed, setTyped] = useState<Partial<Record<LimitName, string>>>({});
+  const wanted = (name: LimitName): number | undefined => {
+    const entered = typed[name] ?? String(limits[name]);
+    return entered.trim() === "" ? defaults[name] : parseCount(entered);
+  };
+  const changed = NAMES.filter((name) => wanted(name) !== limits[name]);
+
+  async function save(): Promise<void> {
+    settings.set(await api["settings/update"](Object.fromEntries(changed.map((name) => [name, wanted(name)]))));
+    setTyped({});
+  }
+
+  return (
+    <SaveForm changed={changed.length > 0} valid={NAMES.every(wanted)} onSave={save}>
+      <div className="settings-rows settings-limits">
+        {NAMES.map((name) => (
+          <Field
+            key={name}
+            label={name}
+            hint={`${bounds[name]} ${own.byDefault(defaults[name])}`}
+            error={wanted(name) ? undefined : text.notACount}
+          >
+            <Input
+              inputMode="numeric"
+              placeholder={formatCount(defaults[name])}
+              value={typed[name] ?? formatCount(limits[name])}
+              onChange={(event) => setTyped({ ...typed, [name]: event.target.value })}
+            />
+          </Field>
+        ))}
+      </div>
+    </SaveForm>
+  );
+}

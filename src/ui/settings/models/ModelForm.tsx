@@ -1,0 +1,79 @@
+import { Check } from "lucide-react";
+import { type ReactNode, type SubmitEvent, useState } from "react";
+import type { ModelTest, SettingsView } from "../../../protocol/methods/settings.ts";
+import type { InputOf } from "../../../protocol/methods.ts";
+import { api } from "../../api.ts";
+import { useAction } from "../../app/calls.ts";
+import { settings } from "../../app/directory.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { text as kitText } from "../../kit/strings.ts";
+import { type Draft, draftOfPreset, draftOfProfile, freeName, readDraft, type SavedProfile } from "./draft.ts";
+import { MoreFields } from "./MoreFields.tsx";
+import { ServiceFields } from "./ServiceFields.tsx";
+import { text } from "./strings.ts";
+import "./models.css";
+
+type ModelFormProps = { view: SettingsView; saved?: SavedProfile; onSaved(): void; onCancel?(): void };
+
+/** Adds a model, or changes the `saved` one. */
+export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): ReactNode {
+  const [draft, setDraft] = useState(saved ? draftOfProfile(saved) : draftOfPreset(view.presets[0]));
+  const [checked, setChecked] = useState(false);
+  const [tested, setTested] = useState<{ draft: Draft; result: ModelTest }>();
+  const testing = useAction();
+  const saving = useAction();
+  const { profile, faults } = readDraft(draft);
+  const fields = { draft, faults: checked ? faults : {}, onChange: setDraft };
+  // A test speaks only for the values that it was made with.
+  const result = tested?.draft === draft && !testing.busy ? tested.result : undefined;
+  const failure = saving.failure ?? testing.failure ?? (result?.ok === false ? result.failure : undefined);
+
+  function checkedInput(): InputOf<"model/save"> | undefined {
+    setChecked(true);
+    if (!profile) return undefined;
+    const name = saved?.name ?? freeName(profile.model, view.profiles);
+    return { name, profile, apiKey: draft.apiKey.trim() || undefined };
+  }
+
+  function test(): void {
+    const input = checkedInput();
+    if (input) void testing.run(async () => setTested({ draft, result: await api["model/test"](input) }));
+  }
+
+  function save(event: SubmitEvent): void {
+    event.preventDefault();
+    const input = checkedInput();
+    if (input) void saving.run(() => api["model/save"](input).then(settings.set).then(onSaved));
+  }
+
+  return (
+    <form className="model-form" onSubmit={save} noValidate>
+      <ServiceFields {...fields} presets={view.presets} saved={saved} />
+      <MoreFields {...fields} defaultBudget={view.limits.contextCharLimit} />
+      {failure && <Problem failure={failure} />}
+      <footer>
+        <Button size="large" disabled={testing.busy} onClick={test}>
+          {text.test}
+        </Button>
+        <output className="spacer">
+          {testing.busy && <span className="meta">{text.testing}</span>}
+          {result?.ok && (
+            <span className="model-connected tone-verified">
+              <Check />
+              {text.connected(result.ms)}
+            </span>
+          )}
+        </output>
+        {onCancel && (
+          <Button size="large" variant="quiet" onClick={onCancel}>
+            {kitText.cancel}
+          </Button>
+        )}
+        <Button type="submit" size="large" variant="primary" disabled={saving.busy}>
+          {text.saveAndUse}
+        </Button>
+      </footer>
+    </form>
+  );
+}

@@ -1,0 +1,49 @@
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { formatCount } from "../../i18n/format.ts";
+import { DraftField, type DraftProps } from "./DraftField.tsx";
+import { PRICES } from "./draft.ts";
+import { text } from "./strings.ts";
+
+const NAMES = ["budget", "options", "currency", ...PRICES] as const;
+
+/** What most people never set. It opens by itself to show a fault. */
+export function MoreFields({ defaultBudget, ...fields }: DraftProps & { defaultBudget: number }): ReactNode {
+  const [open, setOpen] = useState(false);
+  if (!open && NAMES.some((name) => fields.faults[name])) setOpen(true);
+  return (
+    <>
+      <button type="button" className="model-more" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <ChevronRight />
+        {text.more}
+      </button>
+      {open && (
+        <>
+          <fieldset className="model-prices">
+            <legend className="meta">{text.prices}</legend>
+            <DraftField {...fields} name="currency" label={text.currency} />
+            {PRICES.map((name) => (
+              <DraftField key={name} {...fields} name={name} label={text[name]} />
+            ))}
+          </fieldset>
+          <div className="model-pair">
+            <DraftField
+              {...fields}
+              name="budget"
+              label={text.budget}
+              hint={text.budgetHint}
+              placeholder={formatCount(defaultBudget)}
+            />
+            <DraftField
+              {...fields}
+              name="options"
+              label={text.options}
+              hint={text.optionsHint}
+              placeholder='{"max_tokens": 32000}'
+            />
+          </div>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { Info } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import type { Preset } from "../../../protocol/methods/settings.ts";
+import { api } from "../../api.ts";
+import { useAction } from "../../app/calls.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Field } from "../../kit/Field.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { Select } from "../../kit/Select.tsx";
+import { DraftField, type DraftProps } from "./DraftField.tsx";
+import { baseUrlFault, draftOfPreset, type SavedProfile } from "./draft.ts";
+import { text } from "./strings.ts";
+
+const OTHER = "other";
+
+type ServiceFieldsProps = DraftProps & { presets: Preset[]; saved?: SavedProfile };
+
+/** Where the model is, its name and its key. */
+export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps): ReactNode {
+  const { draft, onChange } = fields;
+  const [service, setService] = useState(presets.find(({ baseUrl }) => baseUrl === draft.baseUrl)?.id ?? OTHER);
+  const preset = presets.find(({ id }) => id === service);
+  const options = presets.map(({ id, name, local }) => ({ value: id, label: local ? text.local(name) : name }));
+
+  function choose(id: string): void {
+    setService(id);
+    // All is typed anew, so that one service's key is never sent to another.
+    onChange(draftOfPreset(presets.find((each) => each.id === id)));
+  }
+
+  function keyHint(): string {
+    if (saved?.has_key) return saved.baseUrl === draft.baseUrl.trim() ? text.keyKept : text.keyMoved;
+    return preset?.local ? text.keyNotNeeded : text.keyHint;
+  }
+
+  return (
+    <>
+      <div className="model-pair">
+        <Field label={text.service}>
+          <Select value={service} options={[...options, { value: OTHER, label: text.other }]} onChange={choose} />
+        </Field>
+        <DraftField {...fields} name="baseUrl" label={text.baseUrl} placeholder="https://api.example.com/v1" />
+      </div>
+      {preset?.terms && (
+        <p className="model-terms meta">
+          <Info />
+          {text.terms}
+        </p>
+      )}
+      <ModelField key={service} {...fields} preset={preset} />
+      <DraftField {...fields} name="apiKey" label={text.apiKey} hint={keyHint()} type="password" />
+    </>
+  );
+}
+
+function ModelField({ preset, ...fields }: DraftProps & { preset?: Preset }): ReactNode {
+  const { draft, onChange } = fields;
+  const listId = useId();
+  const [listed, setListed] = useState<string[]>();
+  const { busy, failure, run } = useAction();
+
+  async function list(): Promise<void> {
+    const models = await api["model/discover"]({ baseUrl: draft.baseUrl.trim() });
+    setListed(models);
+    onChange((now) => ({ ...now, model: now.model || (models[0] ?? "") }));
+  }
+
+  return (
+    <>
+      <div className="model-name">
+        <DraftField
+          {...fields}
+          name="model"
+          label={text.model}
+          list={listId}
+          hint={listed && text.listed(listed.length)}
+        />
+        {preset?.local && (
+          <Button size="large" disabled={busy || Boolean(baseUrlFault(draft.baseUrl))} onClick={() => run(list)}>
+            {text.listModels}
+          </Button>
+        )}
+      </div>
+      <datalist id={listId}>
+        {(listed ?? preset?.models)?.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+      {failure && <Problem failure={failure} />}
+    </>
+  );
+}

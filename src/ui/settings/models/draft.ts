@@ -1,0 +1,98 @@
+import { type Profile, profileSchema } from "../../../protocol/config.ts";
+import type { Preset, SettingsView } from "../../../protocol/methods/settings.ts";
+import { parseAmount, parseCount } from "../numbers.ts";
+import { text as settingsText } from "../strings.ts";
+import { text } from "./strings.ts";
+
+export type SavedProfile = SettingsView["profiles"][number];
+
+export const PRICES = ["input", "cached", "output"] as const;
+
+/** The model form as typed. */
+export type Draft = Record<
+  "baseUrl" | "model" | "apiKey" | "budget" | "options" | "currency" | (typeof PRICES)[number],
+  string
+>;
+
+export type Faults = Partial<Draft>;
+
+export function draftOfPreset(preset: Preset | undefined): Draft {
+  return draftOfProfile({ baseUrl: preset?.baseUrl ?? "", model: preset?.models[0] ?? "" });
+}
+
+export function draftOfProfile({ baseUrl, model, contextCharLimit, options, price }: Profile): Draft {
+  return {
+    baseUrl,
+    model,
+    apiKey: "",
+    budget: String(contextCharLimit ?? ""),
+    options: options ? JSON.stringify(options) : "",
+    currency: price?.currency ?? "USD",
+    input: String(price?.input ?? ""),
+    cached: String(price?.cached ?? ""),
+    output: String(price?.output ?? ""),
+  };
+}
+
+export function baseUrlFault(typed: string): string | undefined {
+  const baseUrl = typed.trim();
+  if (!profileSchema.shape.baseUrl.safeParse(baseUrl).success) return text.badUrl;
+  return /\/chat\/completions\/?$/.test(baseUrl) ? text.urlTooLong : undefined;
+}
+
+/** The profile that a draft describes, or what is wrong with each field. */
+export function readDraft(draft: Draft): { profile?: Profile; faults: Faults } {
+  const faults: Faults = {};
+
+  /** An empty field is left out. */
+  function read<Value>(
+    name: keyof Draft,
+    parse: (typed: string) => Value | undefined,
+    fault: string,
+  ): Value | undefined {
+    const typed = draft[name].trim();
+    const value = typed === "" ? undefined : parse(typed);
+    if (typed !== "" && value === undefined) faults[name] = fault;
+    return value;
+  }
+
+  function readPrice(): Profile["price"] {
+    const [input, cached = input, output] = PRICES.map((name) => read(name, parseAmount, text.badPrice));
+    if (PRICES.every((name) => draft[name].trim() === "")) return undefined;
+    const currency = draft.currency.trim().toUpperCase();
+    if (!/^[A-Z]{3}$/.test(currency)) faults.currency = text.badCurrency;
+    if (input === undefined) faults.input = text.badPrice;
+    if (output === undefined) faults.output = text.badPrice;
+    return { currency, input: input ?? 0, cached: cached ?? 0, output: output ?? 0 };
+  }
+
+  const profile = {
+    baseUrl: draft.baseUrl.trim(),
+    model: draft.model.trim(),
+    contextCharLimit: read("budget", parseCount, settingsText.notACount),
+    options: read("options", parseOptions, text.badOptions),
+    price: readPrice(),
+  };
+  faults.baseUrl = baseUrlFault(draft.baseUrl);
+  if (profile.model === "") faults.model = text.noModel;
+  if (/[^!-~]/.test(draft.apiKey.trim())) faults.apiKey = text.badKey;
+  return Object.values(faults).some(Boolean) ? { faults } : { profile, faults };
+}
+
+function parseOptions(typed: string): Profile["options"] {
+  try {
+    return profileSchema.shape.options.parse(JSON.parse(typed));
+  } catch {
+    return undefined;
+  }
+}
+
+const NAME_CHARS = 90;
+
+/** A new profile is named for its model, and never replaces another. */
+export function freeName(model: string, profiles: SavedProfile[]): string {
+  const stem = model.slice(0, NAME_CHARS);
+  let name = stem;
+  for (let count = 2; profiles.some((profile) => profile.name === name); count++) name = `${stem} (${count})`;
+  return name;
+}

@@ -1,0 +1,19 @@
+import { Cpu, Gauge, type LucideIcon, Palette, SquareTerminal } from "lucide-react";
+import type { ComponentType } from "react";
+import { AppearancePage } from "./AppearancePage.tsx";
+import { LimitsPage } from "./LimitsPage.tsx";
+import { ModelsPage } from "./models/ModelsPage.tsx";
+import { SystemPage } from "./SystemPage.tsx";
+import { text } from "./strings.ts";
+
+type SettingsPage = { icon: LucideIcon; title(): string; Page: ComponentType };
+
+/** The pages, in order. A new one is a line here and a file of its own. */
+export const PAGES = {
+  models: { icon: Cpu, title: () => text.models, Page: ModelsPage },
+  limits: { icon: Gauge, title: () => text.limits, Page: LimitsPage },
+  system: { icon: SquareTerminal, title: () => text.system, Page: SystemPage },
+  appearance: { icon: Palette, title: () => text.appearance, Page: AppearancePage },
+} satisfies Record<string, SettingsPage>;
+
+export type PageName = keyof typeof PAGES;
