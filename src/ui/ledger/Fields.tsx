@@ -57,10 +57,12 @@ function SessionLink({ name }: { name: string }): ReactNode {
   );
 }
 
+type RawJsonProps = { label: string; json: string; searched?: boolean };
+
 /** Shown indented, and copied exactly as it is. */
-export function RawJson({ label, json }: { label: string; json: string }): ReactNode {
+export function RawJson({ label, json, searched = true }: RawJsonProps): ReactNode {
   return (
-    <Fold label={label} aside={<CopyButton value={json} />} holds={json}>
+    <Fold label={label} aside={<CopyButton value={json} />} holds={searched ? json : ""}>
       <Indented json={json} />
     </Fold>
   );

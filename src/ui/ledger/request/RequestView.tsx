@@ -33,7 +33,7 @@ export function RequestView({ id }: { id: string }): ReactNode {
       <Whole request={request} />
       <section aria-label={ledgerText.rawJson}>
         <h3>{ledgerText.rawJson}</h3>
-        {body && <RawJson label={text.body} json={body} />}
+        {body && <RawJson label={text.body} json={body} searched={false} />}
         <RawJson label={text.record} json={JSON.stringify(record)} />
         <Fields value={{ request_id, turn_id, through, sha256 }} />
       </section>

@@ -2,12 +2,12 @@ import { formatCount, plural } from "../../i18n/format.ts";
 import { defineStrings } from "../../i18n/language.ts";
 
 export const text = defineStrings({
-  verified: { en: "This is exactly what the model was given", zh: "这就是模型收到的全部内容" },
+  verified: { en: "The exact request to the model, byte for byte", zh: "这就是发给模型的请求，一字不差" },
   verifiedWhy: {
     en: "Rebuilt from the ledgers. It matches the hash recorded at the time.",
     zh: "由账本重建，与当时记下的哈希值一致。",
   },
-  unverified: { en: "This is not what the model was given", zh: "这与模型收到的内容不一致" },
+  unverified: { en: "This request can no longer be proved", zh: "这次请求已无法核实" },
   unverifiedWhy: {
     en: "The hash does not match: a record was changed or damaged later. Below is what the ledgers say now.",
     zh: "哈希值对不上：有记录在事后被改动或损坏。下面是账本现在的内容。",
