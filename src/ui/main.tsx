@@ -6,9 +6,12 @@ import { listenForCommands } from "./app/commands.ts";
 import { followDirectory } from "./app/directory.ts";
 import { preferences } from "./app/preferences.ts";
 import { attempt } from "./app/toasts.ts";
+import { restoreDrafts } from "./composer/drafts.ts";
+import { followAttention } from "./session/attention.ts";
 
 async function start(container: HTMLElement): Promise<void> {
-  await Promise.all([attempt(api["preferences/get"]({}).then(preferences.set)), followDirectory()]);
+  await Promise.all([attempt(api["preferences/get"]({}).then(preferences.set)), followDirectory(), restoreDrafts()]);
+  followAttention();
   listenForCommands();
   createRoot(container).render(
     <CSPProvider disableStyleElements>

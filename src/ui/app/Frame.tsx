@@ -1,36 +1,57 @@
-import { PanelRight, ScrollText, Settings } from "lucide-react";
-import { type ReactNode, Suspense } from "react";
+import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { Button } from "../kit/Button.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { SessionScreen } from "../session/SessionScreen.tsx";
+import { Sidebar } from "../sidebar/Sidebar.tsx";
 import { useStore } from "../store.ts";
-import { CommandButton } from "./CommandButton.tsx";
-import { useCommand } from "./commands.ts";
-import { sessions } from "./directory.ts";
-import { pane, showConversation, showLedger, view } from "./navigation.ts";
+import { describeCommand, runCommand } from "./commands.ts";
+import { needs, sessions } from "./directory.ts";
+import { useFrameCommands } from "./frame-commands.ts";
+import { pane, showSession } from "./navigation.ts";
 import { preferences } from "./preferences.ts";
-import { RightPane } from "./RightPane.tsx";
-import { LedgerView } from "./slots.ts";
+import { RightPane, usePaneWidth } from "./RightPane.tsx";
+import { text } from "./strings.ts";
+
+/** The sidebar and the narrowest conversation. */
+const LEAST_WIDTH = 232 + 500;
+
+function onResize(listener: () => void): () => void {
+  window.addEventListener("resize", listener);
+  return () => window.removeEventListener("resize", listener);
+}
 
 export function Frame(): ReactNode {
-  const shown = useStore(preferences, (chosen) => chosen.session);
-  const session = useStore(sessions, (all) => all.find(({ id }) => id === shown) ?? all[0]);
-  const current = useStore(view);
+  const chosen = useStore(preferences, ({ session }) => session);
+  const session = useStore(sessions, (all) => all.find(({ id }) => id === chosen) ?? all[0]);
   const openPane = useStore(pane);
-  useCommand("ledger", () => (current.kind === "ledger" ? showConversation() : showLedger()));
-  useCommand("toggle_pane", () => pane.set(openPane ? undefined : { kind: "explain" }));
+  const paneWidth = usePaneWidth();
+  const sidebarFits = useSyncExternalStore(onResize, () => innerWidth >= LEAST_WIDTH + (openPane ? paneWidth : 0));
+  const needed = useStore(needs, (all) => all.length);
+  useFrameCommands(session);
+
+  // When the chosen session is gone, the latest takes its place and then stays, however the list is reordered.
+  useEffect(() => {
+    if (session && session.id !== chosen) showSession(session.id);
+  }, [session, chosen]);
+
+  useEffect(() => {
+    document.title = `${needed ? `(${needed}) ` : ""}${session?.title ? `${session.title} · ` : ""}Longhaul`;
+  }, [needed, session?.title]);
+
+  const start = (
+    <Button variant="primary" size="large" onClick={() => runCommand("new_session")}>
+      {describeCommand("new_session").label}
+    </Button>
+  );
   return (
     <div className="frame">
-      <nav style={{ width: 232 }}>
-        <CommandButton command="ledger" icon={ScrollText} />
-        <CommandButton command="toggle_pane" icon={PanelRight} />
-        <CommandButton command="settings" icon={Settings} />
-      </nav>
+      <Sidebar fits={sidebarFits} />
       <main className="surface content">
-        <div className="view">
-          <Suspense>
-            {session && current.kind === "ledger" && (
-              <LedgerView key={session.id} session={session} target={current.target} />
-            )}
-          </Suspense>
-        </div>
+        {session ? (
+          <SessionScreen key={session.id} session={session} />
+        ) : (
+          <Empty action={start}>{text.noSession}</Empty>
+        )}
       </main>
       {session && openPane && <RightPane session={session} open={openPane} />}
     </div>

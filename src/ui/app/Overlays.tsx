@@ -3,6 +3,8 @@ import { folderRequest } from "../folders/choose-folder.ts";
 import { FolderDialog } from "../folders/FolderDialog.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { KeyMap } from "../palette/KeyMap.tsx";
+import { Palette } from "../palette/Palette.tsx";
 import { useStore } from "../store.ts";
 import { connected } from "./directory.ts";
 import { closeDialog, dialog } from "./navigation.ts";
@@ -19,6 +21,8 @@ export function Overlays(): ReactNode {
   return (
     <>
       <Suspense>{open === "settings" && <SettingsDialog onClose={closeDialog} />}</Suspense>
+      {open === "palette" && <Palette onClose={closeDialog} />}
+      {open === "keys" && <KeyMap onClose={closeDialog} />}
       {onFolder && <FolderDialog onDone={onFolder} />}
       <div className="toasts">
         {!isConnected && <output className="popup toast-offline tone-needs-you">{text.reconnecting}</output>}

@@ -4,5 +4,5 @@ export const text = defineStrings({
   dismiss: { en: "Dismiss", zh: "知道了" },
   reconnecting: { en: "Longhaul cannot be reached. Reconnecting…", zh: "连不上 Longhaul，正在重新连接…" },
   resizePane: { en: "Width of the pane", zh: "侧栏宽度" },
-  noSession: { en: "Start a session, or pick one from the list.", zh: "新建一个会话，或从列表里选一个。" },
+  noSession: { en: "There are no sessions yet.", zh: "还没有会话。" },
 });

@@ -1,0 +1,94 @@
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import type { ApprovalRequest, Preview } from "../../protocol/events.ts";
+import { api } from "../api.ts";
+import { attempt } from "../app/toasts.ts";
+import { reasonSentence } from "../i18n/codes.ts";
+import { Button } from "../kit/Button.tsx";
+import { Diff } from "../kit/Diff.tsx";
+import { Input } from "../kit/Field.tsx";
+import { pressed } from "../kit/keys.ts";
+import { Literal } from "../kit/Literal.tsx";
+import { Tooltip } from "../kit/Tooltip.tsx";
+import { stopTurn } from "../session/actions.ts";
+import { verbOf } from "../transcript/strings.ts";
+import { Card } from "./Card.tsx";
+import { text } from "./strings.ts";
+
+type ApprovalCardProps = { need: string; session: string; request: ApprovalRequest };
+
+export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
+  const { preview, reason, covers_turn: coversTurn } = request;
+  const [note, setNote] = useState("");
+  const allowLabel = coversTurn ? text.allowTurn : text.allowOnce;
+
+  function allow(): void {
+    void attempt(api["need/approve"]({ need, allow: true }));
+  }
+
+  function deny(): void {
+    void attempt(api["need/approve"]({ need, allow: false, note: note.trim() || undefined }));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    // In the field the person is writing a refusal.
+    if (event.target instanceof HTMLInputElement) {
+      if (pressed(event, "Enter")) deny();
+    } else if (pressed(event, "Mod+Enter")) {
+      event.preventDefault();
+      allow();
+    }
+  }
+
+  const place = (
+    <span className="card-place mono">
+      <Literal>{placeOf(request)}</Literal>
+    </span>
+  );
+  return (
+    <Card title={text[preview.kind]} detail={place} onKeyDown={onKeyDown}>
+      <section className="card-preview" aria-label={text.preview}>
+        <WholePreview preview={preview} />
+      </section>
+      <div className="card-why">
+        <p>
+          <Literal>{reasonSentence(reason)}</Literal>
+        </p>
+        {preview.kind === "command" && <p className="meta">{preview.sandboxed ? text.sandboxed : text.unsandboxed}</p>}
+        <p className="meta">{coversTurn ? text.coversTurn : `${text.coversCall} ${text.irreversible}`}</p>
+      </div>
+      <div className="card-actions">
+        <Input
+          aria-label={text.note}
+          placeholder={text.note}
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+        />
+        <Button size="large" onClick={deny}>
+          {text.deny}
+        </Button>
+        <Button size="large" onClick={() => stopTurn(session)}>
+          {text.stop}
+        </Button>
+        <Tooltip label={allowLabel} keys="Mod+Enter">
+          <Button size="large" variant="primary" onClick={allow}>
+            {allowLabel}
+          </Button>
+        </Tooltip>
+      </div>
+    </Card>
+  );
+}
+
+function placeOf({ preview, tool }: ApprovalRequest): string {
+  if (preview.kind === "command") return `${preview.shell} · ${preview.folder}`;
+  return preview.kind === "diff" ? `${verbOf(tool)} ${preview.path}` : verbOf(tool);
+}
+
+function WholePreview({ preview }: { preview: Preview }): ReactNode {
+  if (preview.kind === "diff") return <Diff diff={preview.diff} />;
+  return (
+    <pre>
+      <Literal>{preview.kind === "command" ? preview.command : preview.text}</Literal>
+    </pre>
+  );
+}

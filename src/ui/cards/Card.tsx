@@ -1,0 +1,35 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
+import { StatusMark } from "../session/StatusMark.tsx";
+import "./cards.css";
+
+/** A key or a click that was already on its way must not answer a card that has just appeared. */
+const UNARMED_MS = 400;
+
+type CardProps = { title: string; detail?: ReactNode; onKeyDown?(event: KeyboardEvent): void; children: ReactNode };
+
+/** It never takes the focus by itself: F6 goes to it. */
+export function Card({ title, detail, onKeyDown, children }: CardProps): ReactNode {
+  const titleId = useId();
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), UNARMED_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <fieldset
+      className="card"
+      aria-labelledby={titleId}
+      disabled={!armed}
+      tabIndex={-1}
+      onKeyDown={armed ? onKeyDown : undefined}
+      data-pane="card"
+    >
+      <header>
+        <StatusMark status="needs_you" />
+        <h2 id={titleId}>{title}</h2>
+        {detail}
+      </header>
+      {children}
+    </fieldset>
+  );
+}

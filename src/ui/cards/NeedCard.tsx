@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { needs } from "../app/directory.ts";
+import { useStore } from "../store.ts";
+import { ApprovalCard } from "./ApprovalCard.tsx";
+import { QuestionCard } from "./QuestionCard.tsx";
+
+/** The oldest thing that this session waits for. */
+export function NeedCard({ session }: { session: SessionSummary }): ReactNode {
+  const need = useStore(needs, (all) => all.find((each) => each.session === session.id));
+  switch (need?.kind) {
+    case "approval":
+      return <ApprovalCard key={need.id} need={need.id} session={session.id} request={need.request} />;
+    case "question":
+      return <QuestionCard key={need.id} need={need.id} question={need.question} />;
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,154 @@
+import { ArrowUp, AtSign, ListEnd, Square } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { Input } from "../../protocol/records.ts";
+import { describeCommand, runCommand } from "../app/commands.ts";
+import { settings } from "../app/directory.ts";
+import { showConversation } from "../app/navigation.ts";
+import { Button, IconButton } from "../kit/Button.tsx";
+import { pressed } from "../kit/keys.ts";
+import { Options } from "../kit/Options.tsx";
+import { Tooltip } from "../kit/Tooltip.tsx";
+import { stopTurn } from "../session/actions.ts";
+import { isAtWork } from "../session/activity.ts";
+import { askToNotify } from "../session/attention.ts";
+import type { Feed } from "../session/feed.ts";
+import { useStore } from "../store.ts";
+import { followLatest } from "../transcript/reading.ts";
+import { draftOf, sendDraft } from "./drafts.ts";
+import { text } from "./strings.ts";
+import { useSuggestions } from "./suggestions.ts";
+import "./composer.css";
+
+export function Composer({ session, feed }: { session: SessionSummary; feed: Feed }): ReactNode {
+  const draft = useStore(draftOf(session.id));
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState(0);
+  const menuId = useId();
+  const suggestions = useSuggestions(session, draft.slice(0, caret), replaceBeforeCaret);
+  const atWork = isAtWork(session.status);
+  const blank = draft.trim() === "";
+
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, []);
+
+  function takeText(element: HTMLTextAreaElement): void {
+    draftOf(session.id).set(element.value);
+    setCaret(element.selectionEnd);
+  }
+
+  function replaceBeforeCaret(count: number, insert: string): void {
+    const element = field.current;
+    if (!element) return;
+    element.focus();
+    element.setRangeText(insert, element.selectionEnd - count, element.selectionEnd, "end");
+    takeText(element);
+  }
+
+  function send(delivery: Input["delivery"]): void {
+    if (blank) return;
+    void sendDraft(session.id, delivery);
+    askToNotify();
+    followLatest(session.id);
+    showConversation();
+    field.current?.focus();
+  }
+
+  function recallLast(): void {
+    const last = feed.store.get().page?.messages.findLast((each) => each.role === "user" && each.author === "person");
+    if (last) replaceBeforeCaret(0, last.content);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (suggestions.takeKey(event)) event.stopPropagation();
+    else if (pressed(event, "Enter")) send("steer");
+    else if (pressed(event, "Alt+Enter")) send("queue");
+    else if (pressed(event, "ArrowUp") && draft === "") recallLast();
+    else return;
+    event.preventDefault();
+  }
+
+  const suggesting = suggestions.items.length > 0;
+  const invitation = session.title ? text.next : text.first;
+  return (
+    <div className="composer" data-pane>
+      {suggesting && (
+        <Options
+          id={menuId}
+          label={text.files}
+          className="popup menu suggestions"
+          items={suggestions.items}
+          active={suggestions.active}
+          onChoose={suggestions.choose}
+        >
+          {({ label, detail }) => (
+            <>
+              <span className="truncate">{label}</span>
+              <span className="truncate meta spacer">{detail}</span>
+            </>
+          )}
+        </Options>
+      )}
+      <textarea
+        ref={field}
+        rows={1}
+        aria-label={text.message}
+        aria-controls={suggesting ? menuId : undefined}
+        aria-activedescendant={suggesting ? `${menuId}-${suggestions.active}` : undefined}
+        placeholder={atWork ? text.steerHint : invitation}
+        value={draft}
+        onChange={(event) => takeText(event.target)}
+        onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
+        onKeyDown={onKeyDown}
+      />
+      <div className="composer-bar">
+        <IconButton
+          icon={AtSign}
+          label={text.mention}
+          onClick={() => replaceBeforeCaret(0, /\S$/.test(draft.slice(0, caret)) ? " @" : "@")}
+        />
+        <ModelButton demo={session.demo} />
+        <span className="spacer" />
+        {atWork && !blank && (
+          <Tooltip label={text.queueHint} keys="Alt+Enter">
+            <Button variant="quiet" icon={ListEnd} onClick={() => send("queue")}>
+              {text.queue}
+            </Button>
+          </Tooltip>
+        )}
+        {(!atWork || !blank) && (
+          <IconButton
+            variant="primary"
+            icon={ArrowUp}
+            label={atWork ? text.steer : text.send}
+            keys="Enter"
+            disabled={blank}
+            onClick={() => send("steer")}
+          />
+        )}
+        {atWork && (
+          <IconButton
+            variant="plain"
+            className="composer-stop"
+            icon={Square}
+            {...describeCommand("stop")}
+            onClick={() => stopTurn(session.id)}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The model that the next turn uses. */
+function ModelButton({ demo }: { demo: boolean }): ReactNode {
+  const view = useStore(settings);
+  const model = view?.environment?.model ?? view?.profiles.find(({ name }) => name === view.profile)?.model;
+  return (
+    <Button variant="quiet" className="composer-model" onClick={() => runCommand("settings")}>
+      <span className="truncate">{demo ? text.scripted : (model ?? text.chooseModel)}</span>
+    </Button>
+  );
+}

@@ -1,0 +1,62 @@
+import type { Input } from "../../protocol/records.ts";
+import { api } from "../api.ts";
+import { attempt } from "../app/toasts.ts";
+import { createStore, perKey, type Store } from "../store.ts";
+
+const PAUSE_MS = 300;
+
+export const draftOf = perKey((session) => savedOnChange(session, createStore("")));
+
+/** What has left the composer and is not yet on the engine's disk. */
+export const outboxOf = perKey((session) => savedOnChange(session, createStore<{ key: string; text: string }[]>([])));
+
+const unsaved = new Set<string>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+let restoring = false;
+
+function savedOnChange<T>(session: string, store: Store<T>): Store<T> {
+  store.subscribe(() => {
+    if (restoring) return;
+    unsaved.add(session);
+    clearTimeout(timer);
+    timer = setTimeout(saveDrafts, PAUSE_MS);
+  });
+  return store;
+}
+
+function saveDrafts(): void {
+  for (const session of unsaved) {
+    const unsent = outboxOf(session).get();
+    const text = joined(...unsent.map((each) => each.text), draftOf(session).get());
+    void attempt(api["draft/set"]({ key: session, text }));
+  }
+  unsaved.clear();
+}
+
+function joined(...texts: string[]): string {
+  return texts.filter(Boolean).join("\n\n");
+}
+
+export async function restoreDrafts(): Promise<void> {
+  const drafts = await attempt(api["draft/list"]({}));
+  restoring = true;
+  for (const [session, text] of Object.entries(drafts ?? {})) draftOf(session).set(text);
+  restoring = false;
+  for (const leaving of ["beforeunload", "pagehide", "blur"]) window.addEventListener(leaving, saveDrafts);
+}
+
+/** Puts words back in the composer, ahead of whatever has been typed since. */
+export function returnToDraft(session: string, text: string): void {
+  draftOf(session).update((draft) => joined(text, draft));
+}
+
+/** The composer empties at once. If the engine refuses the words, they come back to it. */
+export async function sendDraft(session: string, delivery: Input["delivery"]): Promise<void> {
+  const message = { key: crypto.randomUUID(), text: draftOf(session).get() };
+  outboxOf(session).update((all) => [...all, message]);
+  draftOf(session).set("");
+  const accepted = await attempt(api["turn/send"]({ session, delivery, ...message }));
+  if (!accepted) returnToDraft(session, message.text);
+  outboxOf(session).update((all) => all.filter((each) => each !== message));
+  saveDrafts();
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { lineOf } from "../../protocol/ids.ts";
+import type { Asked } from "../../protocol/methods/history.ts";
+import type { Feed } from "../session/feed.ts";
+import { useQuestions } from "./questions.ts";
+import { text } from "./strings.ts";
+import "./questions.css";
+
+const MAX_TICKS = 40;
+
+/** `at` is the message being read. */
+type RailProps = { at: string | undefined; onJump(id: string): void };
+
+export function JumpRail({ feed, ...rest }: RailProps & { feed: Feed }): ReactNode {
+  return <Rail questions={useQuestions(feed) ?? []} {...rest} />;
+}
+
+/** A tick for each question. Where there are too many, an even sample from the first to the last. */
+export function Rail({ questions, at, onJump }: RailProps & { questions: Asked[] }): ReactNode {
+  if (questions.length < 2) return null;
+  const count = Math.min(questions.length, MAX_TICKS);
+  const stride = (questions.length - 1) / (count - 1);
+  const ticks = Array.from({ length: count }, (_, index) => questions[Math.round(index * stride)] ?? []).flat();
+  const current = ticks.findLast(({ id }) => at && lineOf(id) <= lineOf(at));
+  return (
+    <nav className="jump-rail" aria-label={text.rail}>
+      {ticks.map((tick) => (
+        <button
+          key={tick.id}
+          type="button"
+          tabIndex={tick === current ? 0 : -1}
+          aria-label={tick.text}
+          aria-current={tick === current}
+          onClick={() => onJump(tick.id)}
+        />
+      ))}
+    </nav>
+  );
+}

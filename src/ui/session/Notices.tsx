@@ -1,0 +1,71 @@
+import { Lock, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import type { FailureCode } from "../../protocol/failure.ts";
+import { api } from "../api.ts";
+import { describeCommand, runCommand } from "../app/commands.ts";
+import { attempt } from "../app/toasts.ts";
+import { Button } from "../kit/Button.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { useStore } from "../store.ts";
+import type { Feed } from "./feed.ts";
+import { text } from "./strings.ts";
+
+const MENDED_IN_SETTINGS: ReadonlySet<FailureCode> = new Set([
+  "no_model",
+  "bad_config",
+  "bad_key",
+  "bad_model",
+  "quota",
+]);
+
+/** The way to the settings, for a failure that is mended there. */
+export function SettingsButton({ code }: { code: FailureCode }): ReactNode {
+  if (!MENDED_IN_SETTINGS.has(code)) return null;
+  return <Button onClick={() => runCommand("settings")}>{describeCommand("settings").label}</Button>;
+}
+
+/** What went wrong outside any turn. */
+export function Notices({ feed }: { feed: Feed }): ReactNode {
+  const failure = useStore(feed.store, (state) => state.failure);
+  const warning = useStore(feed.store, (state) => state.warning);
+  const damaged = useStore(feed.store, (state) => state.page?.damaged ?? 0);
+  const dismiss = (
+    <Button variant="quiet" onClick={feed.dismissNotices}>
+      {text.dismiss}
+    </Button>
+  );
+  return (
+    <>
+      {failure && (
+        <Problem
+          failure={failure}
+          action={
+            <>
+              <SettingsButton code={failure.code} />
+              {dismiss}
+            </>
+          }
+        />
+      )}
+      {(warning || damaged > 0) && (
+        <output className="notice">
+          <TriangleAlert className="tone-needs-you" />
+          <span className="spacer">{warning ?? text.damaged(damaged)}</span>
+          {warning && dismiss}
+        </output>
+      )}
+    </>
+  );
+}
+
+export function AdoptNotice({ session }: { session: string }): ReactNode {
+  return (
+    <div className="notice">
+      <Lock />
+      <span className="spacer">{text.readOnly}</span>
+      <Button variant="primary" onClick={() => attempt(api["session/adopt"]({ session }))}>
+        {text.adopt}
+      </Button>
+    </div>
+  );
+}

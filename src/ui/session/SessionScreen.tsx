@@ -1,0 +1,49 @@
+import { type ReactNode, Suspense, useEffect, useState } from "react";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { useCommand } from "../app/commands.ts";
+import { pane, showConversation, showLedger, view } from "../app/navigation.ts";
+import { LedgerView } from "../app/slots.ts";
+import { NeedCard } from "../cards/NeedCard.tsx";
+import { Composer } from "../composer/Composer.tsx";
+import { QueuedInputs } from "../composer/QueuedInputs.tsx";
+import { Header } from "../header/Header.tsx";
+import { QuestionsView } from "../questions/QuestionsView.tsx";
+import { useStore } from "../store.ts";
+import { Transcript } from "../transcript/Transcript.tsx";
+import { exportSession, stopTurn } from "./actions.ts";
+import { isAtWork } from "./activity.ts";
+import { createFeed } from "./feed.ts";
+import { AdoptNotice, Notices } from "./Notices.tsx";
+import "./session.css";
+
+/** One session. This only composes: each part has its own module and state. */
+export function SessionScreen({ session }: { session: SessionSummary }): ReactNode {
+  const [feed] = useState(() => createFeed(session.id));
+  useEffect(() => feed.start(), [feed]);
+  const shown = useStore(view);
+  const inLedger = shown.kind === "ledger";
+
+  useCommand("stop", isAtWork(session.status) && !inLedger ? () => stopTurn(session.id) : undefined);
+  useCommand("ledger", () => (inLedger ? showConversation() : showLedger()));
+  useCommand("questions", () => view.set({ kind: shown.kind === "questions" ? "conversation" : "questions" }));
+  useCommand("toggle_pane", () => pane.update((open) => (open ? undefined : { kind: "explain" })));
+  useCommand("export_session", () => exportSession(session.id));
+
+  return (
+    <>
+      <Header session={session} feed={feed} />
+      <div className="view">
+        {shown.kind === "conversation" && <Transcript session={session} feed={feed} request={shown} />}
+        {shown.kind === "questions" && <QuestionsView feed={feed} />}
+        <Suspense>{inLedger && <LedgerView session={session} target={shown.target} />}</Suspense>
+      </div>
+      <div className="dock">
+        <Notices feed={feed} />
+        <NeedCard session={session} />
+        {!inLedger && <QueuedInputs session={session} feed={feed} />}
+        {!inLedger &&
+          (session.read_only ? <AdoptNotice session={session.id} /> : <Composer session={session} feed={feed} />)}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { api } from "../api.ts";
+import { putSession, sessions } from "../app/directory.ts";
+import { showSession } from "../app/navigation.ts";
+import { attempt } from "../app/toasts.ts";
+import { chooseFolder } from "../folders/choose-folder.ts";
+import { text } from "./strings.ts";
+
+export function titleOf(session: SessionSummary): string {
+  return session.title || text.untitled;
+}
+
+function show(session: SessionSummary | undefined): void {
+  if (!session) return;
+  putSession(session);
+  showSession(session.id);
+}
+
+/** An empty session is used again, so that they do not pile up. */
+export async function newSession(workspace: string): Promise<void> {
+  const empty = sessions
+    .get()
+    .find((each) => each.workspace === workspace && !each.title && each.status === "idle" && !each.read_only);
+  show(empty ?? (await attempt(api["session/create"]({ workspace }))));
+}
+
+export async function openFolder(): Promise<void> {
+  const workspace = await chooseFolder();
+  if (workspace) await newSession(workspace.path);
+}
+
+export async function forkSession(session: string, messageId: string): Promise<void> {
+  show(await attempt(api["session/fork"]({ session, message_id: messageId })));
+}
+
+export async function exportSession(session: string): Promise<void> {
+  const exported = await attempt(api["session/export"]({ session }));
+  if (!exported) return;
+  const href = URL.createObjectURL(new Blob([exported.markdown], { type: "text/markdown" }));
+  Object.assign(document.createElement("a"), { href, download: exported.filename }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function stopTurn(session: string): void {
+  void attempt(api["turn/stop"]({ session }));
+}
+
+export function continueTurn(session: string): void {
+  void attempt(api["turn/continue"]({ session }));
+}

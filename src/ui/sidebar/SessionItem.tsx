@@ -1,0 +1,40 @@
+import { memo, type ReactNode } from "react";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { showSession } from "../app/navigation.ts";
+import { preferences } from "../app/preferences.ts";
+import { formatAge } from "../i18n/format.ts";
+import { titleOf } from "../session/actions.ts";
+import { useNow } from "../session/activity.ts";
+import { SessionMenu } from "../session/SessionMenu.tsx";
+import { StatusMark } from "../session/StatusMark.tsx";
+import { useStore } from "../store.ts";
+import { text } from "./strings.ts";
+
+/** `excerpt` and `at` are a search's hit. */
+type SessionItemProps = { session: SessionSummary; excerpt?: string; at?: string };
+
+export const SessionItem = memo(function SessionItem({ session, excerpt, at }: SessionItemProps): ReactNode {
+  const current = useStore(preferences, (chosen) => chosen.session === session.id);
+  const age = formatAge(useNow(60_000) - session.updated_at);
+  return (
+    <li className="side-row session-item">
+      <button
+        type="button"
+        className="side-main"
+        aria-current={current && "page"}
+        title={session.title}
+        onClick={() => showSession(session.id, at)}
+      >
+        <span className="session-mark">
+          <StatusMark status={session.status} />
+        </span>
+        <span className="truncate spacer">{titleOf(session)}</span>
+        <span className="meta side-detail">{session.read_only ? text.readOnly : age}</span>
+        {excerpt && <span className="meta session-excerpt">{excerpt}</span>}
+      </button>
+      <div className="side-actions">
+        <SessionMenu session={session} />
+      </div>
+    </li>
+  );
+});

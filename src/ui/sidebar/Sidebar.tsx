@@ -1,0 +1,125 @@
+import { FolderPlus, Hand, Keyboard, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { CommandButton } from "../app/CommandButton.tsx";
+import { describeCommand, runCommand, useCommand } from "../app/commands.ts";
+import { needs, workspaces } from "../app/directory.ts";
+import { view } from "../app/navigation.ts";
+import { prefer, preferences } from "../app/preferences.ts";
+import { pressed } from "../kit/keys.ts";
+import { useStore } from "../store.ts";
+import { SearchResults } from "./SearchResults.tsx";
+import { text } from "./strings.ts";
+import { WorkspaceGroup } from "./WorkspaceGroup.tsx";
+import "./sidebar.css";
+
+/** Where it does not fit, it is a rail, and opens over the content until the person has chosen something. */
+export function Sidebar({ fits }: { fits: boolean }): ReactNode {
+  const folded = useStore(preferences, ({ layout }) => layout.sidebarFolded === true);
+  const [peeking, setPeeking] = useState(false);
+  const [searchesAsked, setSearchesAsked] = useState(0);
+  const docked = fits && !folded;
+  useEffect(() => view.subscribe(() => setPeeking(false)), []);
+
+  useCommand("toggle_sidebar", () => {
+    setSearchesAsked(0);
+    if (fits && !peeking) prefer({ layout: { sidebarFolded: !folded } });
+    else setPeeking(!peeking);
+  });
+  useCommand("search_sessions", () => {
+    setPeeking(!docked);
+    setSearchesAsked(searchesAsked + 1);
+  });
+
+  if (docked) return <Panel searchesAsked={searchesAsked} />;
+  return (
+    <>
+      <Rail />
+      {peeking && (
+        <div className="sidebar-over">
+          <button
+            type="button"
+            className="scrim"
+            aria-label={describeCommand("toggle_sidebar").label}
+            onClick={() => setPeeking(false)}
+          />
+          <Panel searchesAsked={searchesAsked} onEscape={() => setPeeking(false)} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Rail(): ReactNode {
+  const needed = useStore(needs, (all) => all.length > 0);
+  return (
+    <nav className="sidebar-rail" aria-label={text.sessions} data-pane>
+      <CommandButton command="toggle_sidebar" icon={PanelLeft} />
+      <CommandButton command="new_session" icon={SquarePen} />
+      <CommandButton command="search_sessions" icon={Search} />
+      {needed && (
+        <span className="sidebar-needed">
+          <CommandButton command="next_need" icon={Hand} />
+        </span>
+      )}
+      <span className="spacer" />
+      <CommandButton command="settings" icon={Settings} />
+    </nav>
+  );
+}
+
+function Panel({ searchesAsked, onEscape }: { searchesAsked: number; onEscape?(): void }): ReactNode {
+  const all = useStore(workspaces);
+  const [query, setQuery] = useState("");
+  const field = useRef<HTMLInputElement>(null);
+  const floating = onEscape !== undefined;
+  const searchLabel = describeCommand("search_sessions").label;
+
+  useEffect(() => {
+    if (searchesAsked > 0 || floating) field.current?.select();
+  }, [searchesAsked, floating]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (!pressed(event, "Escape") || !(floating || event.target === field.current)) return;
+    event.preventDefault();
+    if (query) setQuery("");
+    else onEscape?.();
+  }
+
+  return (
+    <nav className="sidebar" aria-label={text.sessions} onKeyDown={onKeyDown} data-pane>
+      <header>
+        <strong className="spacer">Longhaul</strong>
+        <CommandButton command="toggle_sidebar" icon={PanelLeft} />
+      </header>
+      <button type="button" className="side-main" onClick={() => runCommand("new_session")}>
+        <SquarePen />
+        {describeCommand("new_session").label}
+      </button>
+      <label className="side-main sidebar-search">
+        <Search />
+        <input
+          ref={field}
+          aria-label={searchLabel}
+          placeholder={searchLabel}
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
+      </label>
+      <div className="sidebar-list">
+        {query.trim() ? (
+          <SearchResults query={query} onClear={() => setQuery("")} />
+        ) : (
+          all.map((workspace) => <WorkspaceGroup key={workspace.path} workspace={workspace} />)
+        )}
+      </div>
+      <footer>
+        <button type="button" className="side-main" onClick={() => runCommand("open_folder")}>
+          <FolderPlus />
+          {describeCommand("open_folder").label}
+        </button>
+        <CommandButton command="keys" icon={Keyboard} />
+        <CommandButton command="settings" icon={Settings} />
+      </footer>
+    </nav>
+  );
+}

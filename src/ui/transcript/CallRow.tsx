@@ -1,0 +1,106 @@
+import { type ReactNode, useState } from "react";
+import { targetOf } from "../../protocol/calls.ts";
+import type { ToolCall } from "../../protocol/chat.ts";
+import type { ToolMessage } from "../../protocol/records.ts";
+import { api } from "../api.ts";
+import { attempt } from "../app/toasts.ts";
+import { formatCount } from "../i18n/format.ts";
+import { Button } from "../kit/Button.tsx";
+import { Output } from "../kit/Output.tsx";
+import type { Feed } from "../session/feed.ts";
+import { StatusMark } from "../session/StatusMark.tsx";
+import { useStore } from "../store.ts";
+import { Disclosure } from "./Disclosure.tsx";
+import { MessageActions } from "./MessageActions.tsx";
+import { setOpen } from "./reading.ts";
+import { type CallStep, foldKey, hasFailed, isQuestion, type Step } from "./rows.ts";
+import { text, verbOf } from "./strings.ts";
+
+const PREVIEW_CHARS = 300;
+
+export function FoldRow({ session, steps, open }: { session: string; steps: Step[]; open: boolean }): ReactNode {
+  const calls = steps.filter((step) => step.kind === "call");
+  const failures = calls.filter(hasFailed).length;
+  const counts = new Map<string, number>();
+  for (const { call } of calls) counts.set(call.function.name, (counts.get(call.function.name) ?? 0) + 1);
+  const keys = steps.map(({ key }) => foldKey(key));
+  return (
+    <Disclosure open={open} onToggle={(next) => setOpen(session, keys, next)}>
+      <span className="line-verb">
+        {text.tools(calls.length)}
+        {failures > 0 && <span className="tone-failed">{` · ${text.failures(failures)}`}</span>}
+      </span>
+      <span className="truncate">{[...counts].map(([tool, count]) => `${verbOf(tool)} ${count}`).join(" · ")}</span>
+    </Disclosure>
+  );
+}
+
+type CallRowProps = { feed: Feed; step: CallStep; open: boolean; found: boolean };
+
+export function CallRow({ feed, step, open, found }: CallRowProps): ReactNode {
+  const { call, result } = step;
+  const running = useStore(feed.store, ({ live }) => live?.running.some((each) => each.call_id === call.id));
+  const answer = result?.detail?.kind === "answer" ? result.content : undefined;
+  return (
+    <>
+      <Disclosure open={open} onToggle={(next) => setOpen(feed.session, [step.key], next)}>
+        <span className="line-verb">{verbOf(call.function.name)}</span>
+        <span className={isQuestion(step) ? "truncate line-label" : "truncate line-label mono"}>
+          {targetOf(call).slice(0, PREVIEW_CHARS)}
+        </span>
+        {running && !isQuestion(step) && <StatusMark status="running" />}
+        <Outcome step={step} />
+        {step.decision === "allowed" && <span className="meta">{text.allowed}</span>}
+      </Disclosure>
+      {open && (
+        <div className="call-details">
+          <Arguments call={call} whole={found} />
+          {result && answer === undefined && <Result session={feed.session} result={result} whole={found} />}
+          <MessageActions session={feed.session} id={step.id} copy={result?.content ?? targetOf(call)} fromModel />
+        </div>
+      )}
+      {answer !== undefined && <p className="bubble bubble-answer">{answer}</p>}
+    </>
+  );
+}
+
+function Outcome({ step }: { step: CallStep }): ReactNode {
+  const { synthetic, detail } = step.result ?? {};
+  const className = hasFailed(step) ? "meta tone-failed" : "meta";
+  if (synthetic) return <span className={className}>{text[synthetic]}</span>;
+  if (detail?.kind === "command" && detail.exit_code)
+    return <span className={className}>{text.exit(detail.exit_code)}</span>;
+  if (hasFailed(step)) return <span className={className}>{text.failed}</span>;
+  if (detail?.kind !== "change") return null;
+  return <span className={className}>{`+${formatCount(detail.added)} −${formatCount(detail.removed)}`}</span>;
+}
+
+function Arguments({ call, whole }: { call: ToolCall; whole: boolean }): ReactNode {
+  const args: Record<string, unknown> = JSON.parse(call.function.arguments);
+  return (
+    <dl className="call-arguments">
+      {Object.entries(args).map(([name, value]) => (
+        <div key={name}>
+          <dt className="mono">{name}</dt>
+          <dd>
+            <Output whole={whole}>{typeof value === "string" ? value : JSON.stringify(value)}</Output>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Result({ session, result, whole }: { session: string; result: ToolMessage; whole: boolean }): ReactNode {
+  const [unclipped, setUnclipped] = useState<string>();
+  return (
+    <>
+      <Output whole={whole || unclipped !== undefined}>{unclipped ?? result.content}</Output>
+      {result.clipped && unclipped === undefined && (
+        <Button onClick={() => attempt(api["history/output"]({ session, id: result.id }).then(setUnclipped))}>
+          {text.wholeOutput}
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from "react";
+import type { Wait } from "../../protocol/chat.ts";
+import type { SessionStatus } from "../../protocol/methods/sessions.ts";
+import { failureSentence } from "../i18n/codes.ts";
+import { Markdown } from "../kit/Markdown.tsx";
+import { activityOf, useNow } from "../session/activity.ts";
+import type { Feed } from "../session/feed.ts";
+import { StatusMark } from "../session/StatusMark.tsx";
+import { text as sessionText } from "../session/strings.ts";
+import { useStore } from "../store.ts";
+import { Aside } from "./Disclosure.tsx";
+import { text } from "./strings.ts";
+
+/** The reply on its way, or why there is none yet. Only this row renders again as words arrive. */
+export function LiveRow({ feed, status }: { feed: Feed; status: SessionStatus }): ReactNode {
+  const live = useStore(feed.store, (state) => state.live);
+  const [open, setOpen] = useState(false);
+  if (!live || status === "needs_you" || live.running.length > 0) return null;
+  if (live.wait) return <Retry wait={live.wait} />;
+  const { text: answer = "", reasoning = "" } = live.reply ?? {};
+  const activity = activityOf(status, live);
+  return (
+    <>
+      {reasoning && (
+        <Aside label={text.thought} preview={lastLine(reasoning)} open={open} onToggle={setOpen}>
+          {reasoning}
+        </Aside>
+      )}
+      {answer && (
+        <article className="answer" aria-label={text.answer} aria-busy>
+          <Markdown streaming>{answer}</Markdown>
+        </article>
+      )}
+      {activity && !reasoning && !answer && (
+        <p className="line line-waiting">
+          <StatusMark status={status} />
+          {activity}
+        </p>
+      )}
+    </>
+  );
+}
+
+function lastLine(reasoning: string): string {
+  return reasoning.slice(-2000).trimEnd().split("\n").at(-1) ?? "";
+}
+
+function Retry({ wait }: { wait: Wait }): ReactNode {
+  const left = wait.retry_at - useNow(500);
+  return (
+    <p className="line" title={wait.message}>
+      <StatusMark status="waiting" />
+      <span className="line-label">{failureSentence(wait.code)}</span>
+      {left > 0 && <span>{sessionText.retry(wait.attempt, left)}</span>}
+    </p>
+  );
+}

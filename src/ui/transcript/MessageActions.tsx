@@ -1,0 +1,21 @@
+import { GitBranch, ScanSearch } from "lucide-react";
+import type { ReactNode } from "react";
+import { showLedger } from "../app/navigation.ts";
+import { IconButton } from "../kit/Button.tsx";
+import { CopyButton } from "../kit/CopyButton.tsx";
+import { forkSession } from "../session/actions.ts";
+import { text } from "./strings.ts";
+
+type MessageActionsProps = { session: string; id: string; copy: string; fromModel?: boolean };
+
+export function MessageActions({ session, id, copy, fromModel }: MessageActionsProps): ReactNode {
+  return (
+    <div className="message-actions">
+      <CopyButton value={copy} />
+      {fromModel && (
+        <IconButton icon={ScanSearch} label={text.request} onClick={() => showLedger({ requestBehind: id })} />
+      )}
+      <IconButton icon={GitBranch} label={text.fork} onClick={() => forkSession(session, id)} />
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { CirclePause } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AssistantMessage, Done } from "../../protocol/records.ts";
+import { formatDateTime } from "../i18n/format.ts";
+import { Button } from "../kit/Button.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { continueTurn } from "../session/actions.ts";
+import { SettingsButton } from "../session/Notices.tsx";
+import { MessageActions } from "./MessageActions.tsx";
+import { text } from "./strings.ts";
+
+type TurnEndProps = { session: string; done: Done; answer?: AssistantMessage; canContinue: boolean };
+
+/** How a turn ended, from its record rather than from the model's word. */
+export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): ReactNode {
+  if (done.reason === "completed") {
+    return (
+      <footer className="turn-end">
+        {answer && <MessageActions session={session} id={answer.id} copy={answer.content} fromModel />}
+        <span className="meta" title={formatDateTime(done.at)}>
+          {text.tally(done.ms, done.usage.input + done.usage.output)}
+        </span>
+      </footer>
+    );
+  }
+  const resume = canContinue && (
+    <Button onClick={() => continueTurn(session)}>{"failure" in done ? text.retry : text.continue}</Button>
+  );
+  if ("failure" in done) {
+    const wait = done.retry_at ? `\n${text.retryAt(formatDateTime(done.retry_at))}` : "";
+    const action = canContinue && (
+      <>
+        <SettingsButton code={done.failure.code} />
+        {resume}
+      </>
+    );
+    return <Problem failure={{ ...done.failure, message: done.failure.message + wait }} action={action} />;
+  }
+  return (
+    <div className="notice">
+      <CirclePause />
+      <span className="spacer">{sentenceOf(done)}</span>
+      {resume}
+    </div>
+  );
+}
+
+function sentenceOf(done: Done): string {
+  if (done.reason === "max_steps") return text.maxSteps(done.limit);
+  if (done.reason === "loop") return text.loop(done.tools);
+  return done.reason === "crashed" ? text.crashed : text.stopped;
+}

@@ -1,0 +1,129 @@
+import type { Reasoning, ToolCall } from "../../protocol/chat.ts";
+import type { HistoryPage } from "../../protocol/methods/history.ts";
+import type { AssistantMessage, Decision, Done, Message, ToolMessage } from "../../protocol/records.ts";
+
+/** Every row has a `key` that outlasts paging, and the `id` of a message by which its place can be found again. */
+type Placed = { key: string; id: string };
+
+export type CallStep = Placed & { kind: "call"; call: ToolCall; result?: ToolMessage; decision?: Decision };
+export type ThoughtStep = Placed & { kind: "thought"; text: string };
+
+/** What happens between two things said. `depth` indents it under the row that it belongs to. */
+export type Step = (CallStep | ThoughtStep) & { depth?: number };
+
+export type Row =
+  | Step
+  | (Placed & { kind: "fold"; steps: Step[]; open: boolean })
+  | (Placed & { kind: "person" | "note"; text: string })
+  /** The answer that `closes` a turn leaves its buttons to the `end` row below it. */
+  | (Placed & { kind: "answer"; message: AssistantMessage; closes: boolean })
+  | (Placed & { kind: "end"; done: Done; answer?: AssistantMessage })
+  | (Placed & { kind: "live" });
+
+type Lookups = { results: Map<string, ToolMessage>; decisions: Map<string, Decision>; ends: Map<string, Done[]> };
+
+/** The transcript as a flat list, so that even an open fold of a thousand calls is virtualised. */
+export function buildRows(page: HistoryPage, open: ReadonlySet<string>): Row[] {
+  const lookups = lookupsOf(page);
+  const rows: Row[] = [];
+  let steps: Step[] = [];
+  for (const row of page.messages.flatMap((message) => rowsOf(message, lookups))) {
+    if (row.kind === "thought" || (row.kind === "call" && !isQuestion(row))) {
+      steps.push(row);
+      continue;
+    }
+    rows.push(...fold(steps, open), row);
+    steps = [];
+  }
+  rows.push(...fold(steps, open));
+  return page.has_after ? rows : [...rows, { kind: "live", key: "live", id: page.messages.at(-1)?.id ?? "" }];
+}
+
+function lookupsOf({ messages, marks }: HistoryPage): Lookups {
+  const lookups: Lookups = { results: new Map(), decisions: new Map(), ends: new Map() };
+  for (const message of messages) if (message.role === "tool") lookups.results.set(message.tool_call_id, message);
+  for (const mark of marks) {
+    if (mark.event === "permission") lookups.decisions.set(mark.call_id, mark.decision);
+    else if (mark.through) lookups.ends.set(mark.through, [...(lookups.ends.get(mark.through) ?? []), mark]);
+  }
+  return lookups;
+}
+
+function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] {
+  const { id, content } = message;
+  const rows: Row[] = [];
+  const dones = ends.get(id) ?? [];
+  let answer: AssistantMessage | undefined;
+  if (message.role === "user")
+    rows.push({ kind: message.author === "person" ? "person" : "note", key: id, id, text: content });
+  if (message.role === "assistant") {
+    const thought = thoughtOf(message.reasoning);
+    if (content.trim() && dones[0]?.reason === "completed") answer = message;
+    if (thought) rows.push({ kind: "thought", key: thoughtKey(id), id, text: thought });
+    if (content.trim()) rows.push({ kind: "answer", key: id, id, message, closes: answer !== undefined });
+    for (const call of message.tool_calls ?? []) {
+      rows.push({
+        kind: "call",
+        key: call.id,
+        id,
+        call,
+        result: results.get(call.id),
+        decision: decisions.get(call.id),
+      });
+    }
+  }
+  return [...rows, ...dones.map((done): Row => ({ kind: "end", key: done.id, id, done, answer }))];
+}
+
+function fold(steps: Step[], opened: ReadonlySet<string>): Row[] {
+  const [first] = steps;
+  if (!first || steps.filter(({ kind }) => kind === "call").length < 2) return steps;
+  // Any step can hold the fold open, because an earlier page can give it a new first step.
+  const open = steps.some(({ key }) => opened.has(foldKey(key)));
+  const current = steps.find((step) => step.kind === "call" && !step.result);
+  const shown = open ? steps : steps.filter((step) => step === current || wasPutToPerson(step));
+  return [
+    { kind: "fold", key: foldKey(first.key), id: first.id, steps, open },
+    ...shown.map((step) => ({ ...step, depth: 1 })),
+  ];
+}
+
+function wasPutToPerson(step: Step): boolean {
+  return step.kind === "call" && (step.decision === "allowed" || step.decision === "denied");
+}
+
+export function isQuestion({ call }: CallStep): boolean {
+  return call.function.name === "ask_user";
+}
+
+/** A call that the person refused, or that never began, has not failed. */
+export function hasFailed({ result }: CallStep): boolean {
+  if (!result) return false;
+  if (result.synthetic) return result.synthetic === "blocked" || result.synthetic === "interrupted";
+  return result.is_error || (result.detail?.kind === "command" && Boolean(result.detail.exit_code));
+}
+
+function thoughtOf(reasoning: Reasoning | undefined): string {
+  return (reasoning?.reasoning_content ?? reasoning?.reasoning ?? "").trim();
+}
+
+function thoughtKey(id: string): string {
+  return `thought:${id}`;
+}
+
+export function foldKey(stepKey: string): string {
+  return `fold:${stepKey}`;
+}
+
+/** The rows that show a message: those in which `query` occurs, if any. Folded rows count too. */
+export function keysShowing(message: Message, query = ""): string[] {
+  if (message.role === "tool") return [message.tool_call_id];
+  if (message.role === "user") return [message.id];
+  const parts = [
+    { key: thoughtKey(message.id), text: query && thoughtOf(message.reasoning) },
+    { key: message.id, text: message.content.trim() },
+    ...(message.tool_calls ?? []).map((call) => ({ key: call.id, text: call.function.name + call.function.arguments })),
+  ].filter(({ text }) => text);
+  const matching = parts.filter(({ text }) => text.toLowerCase().includes(query.toLowerCase()));
+  return (matching.length > 0 ? matching : parts).map(({ key }) => key);
+}

@@ -1,0 +1,163 @@
+import { useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
+import { type RefObject, useCallback, useEffect, useLayoutEffect, useRef } from "react";
+import { rangesOf } from "../kit/found.ts";
+import type { Feed } from "../session/feed.ts";
+import { useStore } from "../store.ts";
+import { type Destination, readingOf, setFollowing } from "./reading.ts";
+import type { Row } from "./rows.ts";
+
+type List = Virtualizer<HTMLDivElement, Element>;
+type Scroller = RefObject<HTMLDivElement | null>;
+
+const NEAR_END_PX = 24;
+/** Another page loads when the reader is this close to the edge of what is held. */
+const LOAD_AHEAD_PX = 1200;
+const ESTIMATES: Partial<Record<Row["kind"], number>> = { person: 72, answer: 120, end: 40 };
+
+/** The row at the top of each session's view, and how far into it, for when the person comes back. */
+const places = new Map<string, { key: string; id: string; offset: number }>();
+
+function distanceToEnd(element: HTMLElement): number {
+  return element.scrollHeight - element.scrollTop - element.clientHeight;
+}
+
+/** A virtual list that follows the end, pages at its edges, goes where it is sent and remembers its place. */
+export function useTranscriptList(feed: Feed, rows: Row[], scroller: Scroller): List {
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    estimateSize: (index) => ESTIMATES[rows[index]?.kind ?? "call"] ?? 28,
+    overscan: 6,
+    paddingStart: 8,
+    paddingEnd: 24,
+    // It keeps the reader's row still when a page is added above. Following the end is ours, so its own is off.
+    anchorTo: "end",
+    scrollEndThreshold: Number.NEGATIVE_INFINITY,
+  });
+  useFollowing(feed, scroller);
+  usePlace(feed, rows, list);
+  useDestination(feed, rows, list);
+  usePaging(feed, scroller);
+  return list;
+}
+
+function useFollowing(feed: Feed, scroller: Scroller): void {
+  const { session } = feed;
+  const reading = useStore(readingOf(session));
+  const hasAfter = useStore(feed.store, ({ page }) => page?.has_after);
+  const lastTop = useRef(0);
+
+  useEffect(() => {
+    if (reading.following && hasAfter) void feed.reach();
+  }, [feed, reading.following, hasAfter]);
+
+  // The list renders again whenever a row or the view changes size.
+  useLayoutEffect(() => {
+    if (!scroller.current || !reading.following) return;
+    scroller.current.scrollTop = scroller.current.scrollHeight;
+    lastTop.current = scroller.current.scrollTop;
+  });
+
+  // Unfolding stops following. If the end is still in view once the row has been measured, it goes on.
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      const atEnd = scroller.current && distanceToEnd(scroller.current) < 1 && !feed.store.get().page?.has_after;
+      if (atEnd && !readingOf(session).get().destination) setFollowing(session, true);
+    }, 150);
+    return () => clearTimeout(timer);
+  }, [feed, session, scroller, reading.open]);
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    const stop = (): void => setFollowing(session, false);
+
+    function onScroll(this: HTMLElement): void {
+      const moved = this.scrollTop - lastTop.current;
+      const nearEnd = distanceToEnd(this) <= NEAR_END_PX && !feed.store.get().page?.has_after;
+      lastTop.current = this.scrollTop;
+      if (moved < 0 && !nearEnd) stop();
+      if (moved > 0 && nearEnd) setFollowing(session, true);
+    }
+
+    function isSelecting(): boolean {
+      const selection = getSelection();
+      return selection?.isCollapsed === false && element?.contains(selection.anchorNode) === true;
+    }
+
+    element.addEventListener("scroll", onScroll, options);
+    element.addEventListener("wheel", ({ deltaY }) => deltaY < 0 && element.scrollTop > 0 && stop(), options);
+    document.addEventListener("selectionchange", () => isSelecting() && stop(), options);
+    return () => listening.abort();
+  }, [feed, session, scroller]);
+}
+
+function usePaging(feed: Feed, scroller: Scroller): void {
+  const loading = useRef(false);
+  useEffect(() => {
+    const { page, failure } = feed.store.get();
+    const element = scroller.current;
+    if (!page || !element || failure || loading.current) return;
+    const earlier = page.has_before && element.scrollTop < LOAD_AHEAD_PX;
+    const later = page.has_after && distanceToEnd(element) < LOAD_AHEAD_PX;
+    if (!earlier && !later) return;
+    loading.current = true;
+    void (earlier ? feed.loadEarlier() : feed.loadLater()).then(() => {
+      loading.current = false;
+    });
+  });
+}
+
+function usePlace(feed: Feed, rows: Row[], list: List): void {
+  const { session } = feed;
+  const returningTo = useRef(readingOf(session).get().following ? undefined : places.get(session));
+
+  useEffect(() => {
+    if (returningTo.current) void feed.reach(returningTo.current.id);
+  }, [feed]);
+
+  useLayoutEffect(() => {
+    const place = returningTo.current;
+    const { following, destination } = readingOf(session).get();
+    if (place && !following && !destination) {
+      const row = list.measurementsCache[rows.findIndex(({ key }) => key === place.key)];
+      if (!row) return;
+      list.scrollToOffset(row.start + place.offset);
+    }
+    returningTo.current = undefined;
+    const top = list.getVirtualItemForOffset(list.scrollOffset ?? 0);
+    const row = top && rows[top.index];
+    if (row && !place) places.set(session, { key: row.key, id: row.id, offset: (list.scrollOffset ?? 0) - top.start });
+  });
+
+  useEffect(() => () => readingOf(session).update((now) => ({ ...now, destination: undefined })), [session]);
+}
+
+function useDestination(feed: Feed, rows: Row[], list: List): void {
+  const destination = useStore(readingOf(feed.session), (reading) => reading.destination);
+  const reached = useRef<Destination>(undefined);
+
+  useLayoutEffect(() => {
+    if (!destination || reached.current === destination) return;
+    const index = rows.findIndex(({ key }) => destination.keys.includes(key));
+    if (index < 0) return;
+    reached.current = destination;
+    list.scrollToIndex(index, { align: destination.query ? "center" : "start" });
+    // The rows there are rendered in the next frame, and measured in the one after.
+    requestAnimationFrame(() => requestAnimationFrame(() => showOccurrence(list, destination)));
+  }, [destination, rows, list]);
+}
+
+/** A row can be taller than the view, so the occurrence itself is brought in. */
+function showOccurrence(list: List, { query, nth = 0 }: Destination): void {
+  const element = list.scrollElement;
+  if (!element || !query) return;
+  const ranges = [...element.querySelectorAll("[data-found]")].flatMap((row) => rangesOf(row, query));
+  const found = (ranges[nth] ?? ranges.at(-1))?.getBoundingClientRect();
+  const frame = element.getBoundingClientRect();
+  if (!found || (found.top > frame.top + 48 && found.bottom < frame.bottom)) return;
+  list.scrollToOffset(element.scrollTop + found.top - frame.top - frame.height / 2);
+}
