@@ -1,0 +1,228 @@
+import * as z from "zod";
+import { type ExecutionMode, type RuntimeKind, runtimeKind } from "./runtimes.ts";
+
+const MINUTES_IN_A_YEAR = 366 * 24 * 60;
+
+export const prose = z.string().trim().min(1).max(20_000);
+export const checkLine = prose.refine((line) => !line.includes("\0"), "A check cannot hold a NUL character");
+export const shortName = z
+  .string()
+  .max(100)
+  .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u, "Use letters, digits, spaces, dots, _ and -");
+/** 0 goes first. */
+export const priority = z.int().min(0).max(4);
+const minutes = z.number().positive().max(MINUTES_IN_A_YEAR);
+
+/** Relative to the workspace, with forward slashes however it was written. */
+const innerPath = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((path) => path.replaceAll("\\", "/").replace(/^(!?)(\.\/)+(?=.)|(?<=.)\/+$/g, "$1"))
+  .refine(
+    (path) => !/^!?(\/|[a-z]:)|(^!?|\/)\.\.(\/|$)/i.test(path),
+    "It must be relative to the workspace, and inside it",
+  );
+
+/** Files and folders. "." is the whole workspace. */
+export const writeScope = z.array(innerPath).min(1);
+
+export const todoDraft = z.strictObject({
+  id: shortName.optional(),
+  text: prose,
+  check: checkLine.optional(),
+  depends_on: z.array(z.string()).default([]),
+  priority: priority.default(2),
+  /** Only this agent may take it. */
+  agent: shortName.optional(),
+  /** Makes it a monitor: its check runs this often, and each failure becomes a todo. */
+  every_minutes: minutes.optional(),
+  /** When a monitor is done. Without it, it runs until it is removed. */
+  for_minutes: minutes.optional(),
+});
+
+export const budgetChange = z.strictObject({
+  attempts: z.int().positive().optional(),
+  tokens: z.int().positive().optional(),
+  minutes: minutes.optional(),
+});
+
+/** At most `slots` accepted attempts in any `window_hours`. */
+const quota = z.strictObject({
+  slots: z.int().positive().default(1440),
+  window_hours: z.number().positive().max(8784).default(24),
+});
+
+const agentDraft = z.preprocess(
+  (agent: string | { id: string; write_scope?: string[] }) => (typeof agent === "string" ? { id: agent } : agent),
+  z.strictObject({ id: shortName, write_scope: writeScope.default(["."]) }),
+);
+
+/** A goal file, and the window's form. */
+export const goalDraft = z.strictObject({
+  objective: prose,
+  workspace: z.string().min(1),
+  runtime: runtimeKind.default("builtin"),
+  agents: z.array(agentDraft).min(1).max(20).prefault(["main"]),
+  check: checkLine.optional(),
+  check_minutes: z.number().positive().max(1440).default(10),
+  /** Globs. One that starts with "!" lifts the protection from what it matches. */
+  protect: z.array(innerPath).max(200).default([]),
+  todos: z.array(todoDraft).max(100_000).default([]),
+  budget: budgetChange.default({}),
+  quota: quota.prefault({}),
+});
+
+export type GoalDraft = z.infer<typeof goalDraft>;
+export type TodoDraft = z.infer<typeof todoDraft>;
+export type Quota = z.infer<typeof quota>;
+export type Budget = { attempts: number; tokens: number; minutes: number };
+
+/** What the agents may do unasked. Anything more becomes a gate. */
+export type Grant = {
+  /** By agent. */
+  write_scopes: Record<string, string[]>;
+  /** Whether commands and checks run in the system's sandbox. */
+  sandbox: boolean;
+  /** Commands can always reach the network. */
+  network: "open";
+};
+
+/** What a model is asked to do, and the two runs of a check that need no model. */
+export type Action = "plan" | "work" | "replan" | "verify" | "poll";
+
+export type Hold =
+  | "finished"
+  | "stopped"
+  | "gate"
+  | "budget"
+  | "provider_pause"
+  | "throttled"
+  /** All that is left waits for a monitor's next run. */
+  | "monitor";
+
+/** The should-run decision. `resume` takes up an attempt that is already in the journal. */
+export type Decision =
+  { run: true; action: Action | "resume"; todo?: string } | { run: false; hold: Hold; wake_at?: number };
+
+/** `ready` could go on, but nothing supervises it. `waiting` goes on by itself at `next.wake_at`. */
+export type GoalState = "ready" | "running" | "waiting" | "needs_you" | "stopped" | "finished";
+
+/** `reported` is only the agent's word, until a later check covers it. `scheduled` is a monitor. */
+export type TodoStatus = "open" | "scheduled" | "blocked" | "review" | "reported" | "done";
+
+/** Only `verified` and `reviewed` complete a todo. */
+export type Standing = "verified" | "reviewed" | "reported" | "failed";
+
+export type AttemptOutcome =
+  | "verified"
+  | "planned"
+  | "progress"
+  | "reported"
+  | "review"
+  | "asked"
+  | "check_failed"
+  | "check_broken"
+  | "tampered"
+  | "out_of_scope"
+  | "unfinished"
+  | "interrupted"
+  | "runtime_failed";
+
+/** A yes to `stuck`, `check` or `fault` tries again, and to `budget` adds as much again. A no to those stops the goal. */
+export type GateKind = "question" | "approval" | "scope" | "review" | "stuck" | "check" | "fault" | "budget";
+
+// The views below hold no key, transcript, session handle, provider's words or path outside the workspace.
+
+export type GateView = {
+  id: string;
+  goal: string;
+  kind: GateKind;
+  /** Without one it holds up the whole goal. */
+  todo?: string;
+  text: string;
+  options?: string[];
+  at: number;
+};
+
+export type TodoView = {
+  id: string;
+  text: string;
+  status: TodoStatus | "running";
+  priority: number;
+  depends_on: string[];
+  agent?: string;
+  check?: string;
+  /** The model's, which counts for nothing until the person accepts it. */
+  proposed_check?: string;
+  /** The todo that this is a step of, whose check covers it. */
+  parent?: string;
+  done_by?: "verified" | "reviewed";
+  failures: number;
+  due_at?: number;
+};
+
+export type AgentView = {
+  id: string;
+  mode: ExecutionMode;
+  runtime: RuntimeKind;
+  /** Absent until it is first started. */
+  profile?: { name: string; model: string };
+  lifecycle: "unbound" | "ready" | "running" | "interrupted" | "terminal";
+};
+
+export type GoalSummary = {
+  id: string;
+  objective: string;
+  state: GoalState;
+  next: Decision;
+  progress: { done: number; total: number };
+  attempts: number;
+  slots_spent: number;
+  budget: Budget;
+  used: Budget;
+  created_at: number;
+};
+
+export type GoalStatus = GoalSummary & {
+  check?: string;
+  protect: string[];
+  quota: Quota & { spent: number };
+  /** Absent until the person gives it. */
+  grant?: Grant;
+  agents: AgentView[];
+  todos: TodoView[];
+  gates: GateView[];
+};
+
+export type EvidenceView = {
+  /** Counts from 1 in each goal. */
+  id: number;
+  goal: string;
+  todo?: string;
+  agent?: string;
+  /** Absent when no model was called. */
+  attempt?: number;
+  outcome: AttemptOutcome | "accepted" | "rejected";
+  standing: Standing;
+  /** Longhaul's own words. */
+  summary: string;
+  at: number;
+};
+
+/** The owner's side of a piece of evidence. `session` and `turn_id` lead to the conversation and its diff. */
+export type EvidenceDetail = {
+  /** What the agent said of its work. */
+  report?: string;
+  check?: { line: string; output: string };
+  /** The folder that holds what a restore displaced. */
+  displaced?: string;
+  session?: string;
+  turn_id?: string;
+};
+
+export type GoalNews =
+  /** New, or changed in any way: read `goal/status` again if it is on show. */
+  | { type: "goal"; goal: GoalSummary }
+  | { type: "evidence"; evidence: EvidenceView }
+  | { type: "goal_removed"; id: string };

@@ -1,0 +1,88 @@
+import * as z from "zod";
+import {
+  budgetChange,
+  checkLine,
+  type EvidenceDetail,
+  type EvidenceView,
+  type GoalStatus,
+  type GoalSummary,
+  type Grant,
+  goalDraft,
+  priority,
+  prose,
+  todoDraft,
+  writeScope,
+} from "../goals.ts";
+import { type RuntimeView, runtimeKind } from "../runtimes.ts";
+import { session, takes } from "./method.ts";
+
+const goal = z.string().min(1);
+const todo = z.string().min(1);
+const gate = z.string().min(1);
+/** May be left out when the goal has only one. */
+const agent = z.string().min(1).optional();
+
+export const goalMethods = {
+  /** Only `objective` and `workspace` are needed. It does not start. */
+  "goal/create": takes(goalDraft.shape).gives<{ id: string }>(),
+  /** A goal in the session's workspace, whose todos are the session's open tasks in their order. */
+  "goal/from_session": takes({ session, objective: prose, check: checkLine.optional() }).gives<{ id: string }>(),
+  /** Newest first. */
+  "goal/list": takes({}).gives<GoalSummary[]>(),
+  /** The board, gates, agents, quota, budget and next action. */
+  "goal/status": takes({ goal }).gives<GoalStatus>(),
+  /** What to show before launch: the grant on offer, whether it is already given, and all that is protected. */
+  "goal/terms": takes({ goal }).gives<{ workspace: string; grant: Grant; given: boolean; protected: string[] }>(),
+  /** Gives the grant on offer. `write_scopes`, by agent, changes it first. */
+  "goal/grant": takes({ goal, write_scopes: z.record(z.string(), writeScope).optional() }).gives(),
+  /** Needs the grant. Tries again after a `fault` or `check` gate. Fails with `session_busy` if it is already running. */
+  "goal/start": takes({ goal }).gives(),
+  /** Resolves once the attempt has ended and the protected files are as they were. */
+  "goal/stop": takes({ goal }).gives(),
+  /** Stops it and removes its records for good. The workspace and sessions stay. Ask the person first. */
+  "goal/delete": takes({ goal }).gives(),
+  /** Sets the limits that are given. */
+  "goal/budget": takes({ goal, ...budgetChange.shape }).gives(),
+  /** Replaces the goal's own check, or with null removes it. */
+  "goal/set_check": takes({ goal, check: checkLine.nullable() }).gives(),
+  /** Binds an agent to a profile (the chosen one, by default). Its session stays, unless the runtime changes. */
+  "goal/rebind": takes({
+    goal,
+    agent,
+    runtime: runtimeKind.optional(),
+    profile: z.string().min(1).optional(),
+    new_session: z.boolean().default(false),
+  }).gives(),
+  /** The agent's session, made if need be. Chat with it by `turn/send`, which spends nothing and changes no todo. */
+  "goal/session": takes({ goal, agent }).gives<{ session: string }>(),
+  /** Oldest first, from just after the id `after`. */
+  "goal/evidence": takes({
+    goal,
+    after: z.int().min(0).default(0),
+    limit: z.int().min(1).max(1000).default(200),
+  }).gives<EvidenceView[]>(),
+  /** The check's output, and the way to the diff and the session. */
+  "goal/evidence_detail": takes({ goal, evidence: z.int().positive() }).gives<EvidenceDetail>(),
+  /** Reopens a finished goal. */
+  "todo/add": takes({ goal, ...todoDraft.shape }).gives<{ id: string }>(),
+  /** Changes only what is given; null removes. Refused for a todo that is running or done. */
+  "todo/edit": takes({
+    goal,
+    todo,
+    text: prose.optional(),
+    check: checkLine.nullish(),
+    depends_on: z.array(z.string()).optional(),
+    priority: priority.optional(),
+    agent: z.string().nullish(),
+  }).gives(),
+  /** What depended on it no longer does. Refused for a todo that is running or done. */
+  "todo/remove": takes({ goal, todo }).gives(),
+  /** Makes the model's proposed check the todo's own. `check` is the line that the person saw. */
+  "todo/accept_check": takes({ goal, todo, check: checkLine }).gives(),
+  /** What status leaves out: the whole call, the check's output, the agent's report or the service's error. */
+  "gate/detail": takes({ gate }).gives<string>(),
+  /** Yes or no; also how work is reviewed. `text` answers a question, or tells the agent why. False if it no longer waits. */
+  "gate/resolve": takes({ gate, approve: z.boolean(), text: prose.optional() }).gives<boolean>(),
+  /** The runtimes that this installation has, each probed. */
+  "runtime/list": takes({}).gives<RuntimeView[]>(),
+};
