@@ -2,21 +2,36 @@ import type { QueuedInput } from "../protocol/records.ts";
 import type { Inbox } from "./ledger/inbox.ts";
 import type { Turn } from "./loop/turn.ts";
 
+/** The most that receipts add at once. The others wait for the next step. */
+const RECEIPTS_CHARS = 24_000;
+
 /** How one turn takes input: it opens with the oldest, whatever that asked for, and then takes only what steers. */
-export function inputTaker(inbox: Inbox): (turn: Turn) => boolean {
+export function inputTaker(inbox: Inbox): (turn: Turn) => Promise<boolean> {
   let opening = true;
-  return (turn) => {
-    const due = inbox.pending().filter((input, index) => input.delivery === "steer" || (opening && index === 0));
-    for (const input of due) inbox.deliver(input, () => say(turn, input));
-    if (opening && due.length === 0) resume(turn);
+  return async (turn) => {
+    let delivered = false;
+    for (const input of dueInputs(inbox.pending(), opening)) {
+      if (inbox.deliver(input, () => say(turn, input))) delivered = true;
+    }
+    if (opening && !delivered) resume(turn);
     opening = false;
-    return due.length > 0;
+    return delivered;
   };
 }
 
-function say(turn: Turn, { id, text, author }: QueuedInput): void {
+function dueInputs(pending: readonly QueuedInput[], opening: boolean): QueuedInput[] {
+  const opener = opening ? pending.find((input) => !input.quiet) : undefined;
+  let receiptChars = 0;
+  return pending.filter((input) => {
+    if (input.author !== "subagent") return input.delivery === "steer" || input === opener;
+    receiptChars += input.text.length;
+    return receiptChars <= RECEIPTS_CHARS;
+  });
+}
+
+function say(turn: Turn, { id, text, author, images, subagent_id }: QueuedInput): void {
   const trace = turn.trace({ event: "input", inbox_id: id });
-  turn.say(trace.id, { role: "user", content: text, author, inbox_id: id });
+  turn.say(trace.id, { role: "user", content: text, author, inbox_id: id, images, subagent_id });
   turn.thread.sync("messages");
 }
 

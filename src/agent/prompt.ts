@@ -13,14 +13,14 @@ const HOW_TO_WORK = `How to work
 - End with a short account of what you did and what is left, in the user's language.`;
 
 /** Nothing in it changes from turn to turn, so the service's cache of it keeps hitting. */
-export function systemPrompt(workspace: string, shell: string, instructions: readonly Instructions[]): string {
+export function systemPrompt(shell: string, surroundings: string): string {
   const system = SYSTEMS[process.platform] ?? process.platform;
-  return [
-    "You are Longhaul, an agent that carries out long tasks in the user's own folder.",
-    `Workspace: ${workspace} (relative paths start here)\nOS: ${system}\nShell: ${shell}`,
-    HOW_TO_WORK,
-    ...instructions.map(quote),
-  ].join("\n\n");
+  return `You are Longhaul, an agent that carries out long tasks in the user's own folder.\n\n${HOW_TO_WORK}\n\nOS: ${system}\nShell: ${shell}\n${surroundings}`;
+}
+
+/** The part of the prompt that subagents share. */
+export function surroundingsOf(workspace: string, instructions: readonly Instructions[]): string {
+  return [`Workspace: ${workspace} (relative paths start here)`, ...instructions.map(quote)].join("\n\n");
 }
 
 function quote(instructions: Instructions): string {

@@ -1,23 +1,21 @@
+import type { BackgroundCommand } from "../protocol/commands.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Done, Input, QueuedInput, SessionMeta } from "../protocol/records.ts";
+import type { Subagent } from "../protocol/subagents.ts";
+import type { Task } from "../protocol/tasks.ts";
 import { homeFolder } from "../system/home.ts";
-import { knownKeys, withoutKeys } from "../system/keys.ts";
-import { loadSettings, type Settings } from "../system/settings.ts";
-import { inputTaker } from "./input.ts";
-import { readInstructions } from "./instructions.ts";
+import { withoutKeys } from "../system/keys.ts";
+import { saveImage } from "./ledger/images.ts";
 import { createSession, realWorkspace } from "./ledger/sessions.ts";
 import { openStore } from "./ledger/store.ts";
-import { createGate, type Person } from "./loop/gate.ts";
+import type { Person } from "./loop/gate.ts";
 import { runTurn } from "./loop/loop.ts";
-import { createSecrets } from "./policy/secrets.ts";
-import { systemPrompt } from "./prompt.ts";
-import { createShell, describeShell } from "./shell/shell.ts";
-import { askUserTool } from "./tools/ask-user.ts";
-import { readTools, writeTools } from "./tools/files.ts";
-import { recallTool } from "./tools/recall.ts";
-import { shellTools } from "./tools/shell.ts";
-import type { Tool } from "./tools/tool.ts";
+import { createShell } from "./shell/shell.ts";
+import { createTeam } from "./subagents/team.ts";
+import { type SessionParts, setUpTurn, type TurnOptions } from "./turn-setup.ts";
+
+export type { TurnOptions };
 
 export type SessionOptions = {
   workspace: string;
@@ -29,14 +27,7 @@ export type SessionOptions = {
   onEvent?(event: SessionEvent): void;
 };
 
-export type TurnOptions = {
-  /** By default they are read from the home folder and the environment. */
-  settings?: Settings;
-  /** "Allow this turn", given in advance. */
-  allowWrites?: boolean;
-  /** Offered to the model beside the built-in tools. */
-  tools?: Tool[];
-};
+export type SendOptions = Partial<Omit<Input, "text" | "images">> & { images?: Buffer[] };
 
 export type Session = {
   id: string;
@@ -44,13 +35,23 @@ export type Session = {
   meta(): SessionMeta;
   rename(title: string): void;
   /** Queues input durably. A running turn takes it after its current step, unless it asks for a turn of its own. */
-  send(text: string, options?: Partial<Omit<Input, "text">>): QueuedInput;
+  send(text: string, options?: SendOptions): QueuedInput;
   pending(): QueuedInput[];
   /** Takes back input that the model has not seen. False if it was too late. */
   cancel(inputId: string): boolean;
   /** Runs one turn on the waiting input. With none, it goes on from where the last turn ended. */
   run(options?: TurnOptions): Promise<Done>;
+  /** Stops the turn. Deferred subagents and background commands go on. */
   stop(): void;
+  tasks(): Task[];
+  subagents(): Subagent[];
+  stopSubagent(id: string): void;
+  /** Starts again the subagents that a crash or quitting cut short. `run` does this too. */
+  resumeSubagents(options?: TurnOptions): Promise<void>;
+  /** Resolves when one of the running subagents ends. Undefined if none runs. */
+  nextSubagentEnd(): Promise<unknown> | undefined;
+  background(): BackgroundCommand[];
+  stopBackground(id: string): Promise<void>;
   /** Stops the turn, ends all that the session started, and lets another writer in. */
   close(): Promise<void>;
 };
@@ -62,24 +63,19 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const id = options.id ?? createSession(workspace, home);
   const store = await openStore({ workspace, home, id }, onEvent);
   const { thread, inbox } = store;
-  const shell = createShell({ workspace, home });
-  const builtInTools = [...readTools, ...writeTools, ...shellTools(shell), recallTool(thread), askUserTool(person)];
+  const shell = createShell({
+    workspace,
+    home,
+    onChange: () => onEvent({ type: "background", commands: shell.background() }),
+  });
+  const team = createTeam(store, id);
+  const parts: SessionParts = { workspace, home, id, store, shell, team, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
-  async function turn({ settings, allowWrites = false, tools = [] }: TurnOptions, signal: AbortSignal): Promise<Done> {
-    const { config, model } = settings ?? (await loadSettings(home));
-    const secrets = createSecrets(workspace, [...knownKeys(), model.apiKey ?? ""]);
-    const instructions = await readInstructions({ workspace, home }, config);
-    for (const file of instructions) {
-      if ("problem" in file) onEvent({ type: "warning", message: `${file.path} is refused: ${file.problem}.` });
-    }
-    return runTurn({
-      ...{ config, model, thread, workspace, home, secrets, signal },
-      system: systemPrompt(workspace, await describeShell(config), instructions),
-      tools: [...builtInTools, ...tools],
-      gate: createGate(person, allowWrites, signal),
-      takeInput: inputTaker(inbox),
-    });
+  async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
+    const { plan, inheritance } = await setUpTurn(parts, turnOptions, signal);
+    team.resume(inheritance);
+    return runTurn(plan);
   }
 
   return {
@@ -89,7 +85,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     rename(title) {
       thread.trace({ event: "renamed", title });
     },
-    send: (text, input) => inbox.enqueue({ author: "person", delivery: "steer", ...input, text: withoutKeys(text) }),
+    send(text, { images = [], ...input } = {}) {
+      const saved = images.length > 0 ? images.map((bytes) => saveImage(thread.folder, bytes)) : undefined;
+      return inbox.enqueue({ author: "person", delivery: "steer", ...input, text: withoutKeys(text), images: saved });
+    },
     pending: inbox.pending,
     cancel: inbox.cancel,
     async run(turnOptions = {}) {
@@ -101,10 +100,19 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       });
     },
     stop: () => running?.stopper.abort(),
+    tasks: store.tasks.all,
+    subagents: team.list,
+    stopSubagent: team.stop,
+    async resumeSubagents(turnOptions = {}) {
+      team.resume((await setUpTurn(parts, turnOptions, AbortSignal.abort())).inheritance);
+    },
+    nextSubagentEnd: team.nextEnd,
+    background: shell.background,
+    stopBackground: shell.stopBackground,
     async close() {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
-      await shell.close();
+      await Promise.all([team.close(), shell.close()]);
       store.close();
     },
   };

@@ -33,12 +33,22 @@ export function createProgress(): (event: SessionEvent) => void {
   function onMessage(message: Message): void {
     endLine();
     ifSlow();
-    if (message.role === "assistant") for (const call of message.tool_calls ?? []) calls.set(call.id, call);
     if (message.role === "user" && message.author !== "person")
       row(styled("yellow", `  ${oneLine(message.content, RESULT_WIDTH)}`));
+    showCalls(message, "");
+  }
+
+  function showCalls(message: Message, indent: string): void {
+    if (message.role === "assistant") for (const call of message.tool_calls ?? []) calls.set(call.id, call);
     if (message.role !== "tool") return;
-    row(resultRow(labelOf(calls.get(message.tool_call_id)), message));
+    row(indent + resultRow(labelOf(calls.get(message.tool_call_id)), message));
     calls.delete(message.tool_call_id);
+  }
+
+  function onSubagentEvent(id: string, event: SessionEvent): void {
+    const indent = styled("dim", `    ${id}`);
+    if (event.type === "message") showCalls(event.message, indent);
+    if (event.type === "waiting") row(`${indent}  ${styled("yellow", describeWait(event.wait))}`);
   }
 
   function onTrace(trace: Trace): void {
@@ -55,6 +65,9 @@ export function createProgress(): (event: SessionEvent) => void {
   return (event) => {
     if (event.type === "message") onMessage(event.message);
     if (event.type === "trace") onTrace(event.trace);
+    if (event.type === "thread") onSubagentEvent(event.thread_id, event.event);
+    if (event.type === "subagent" && event.subagent.state !== "running")
+      row(styled("dim", `  subagent ${event.subagent.id}: ${event.subagent.state.replaceAll("_", " ")}`));
     if (event.type === "waiting") row(styled("yellow", `  ${describeWait(event.wait)}`));
     if (event.type === "warning") row(styled("yellow", `Warning: ${printable(event.message)}`));
     if (event.type === "delta" && event.kind === "text") {

@@ -1,7 +1,11 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { latestSession, realWorkspace } from "../agent/ledger/sessions.ts";
-import { openSession, type Session } from "../agent/session.ts";
+import { addTallies } from "../agent/ledger/tally.ts";
+import { openSession, type Session, type TurnOptions } from "../agent/session.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
+import type { Done } from "../protocol/records.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
 import { EXIT, exitStatusOf } from "./exit.ts";
@@ -15,6 +19,7 @@ type Options = {
   yes?: boolean;
   json?: boolean;
   maxSteps?: number;
+  image?: string[];
 };
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -35,12 +40,12 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   });
 
   try {
-    stopOnSignals(session);
+    const interrupted = stopOnSignals(session);
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
-    session.send(prompt);
-    const done = await session.run({ settings, allowWrites: options.yes });
+    session.send(prompt, { images: options.image?.map((path) => readFileSync(path)) });
+    const done = await runUntilIdle(session, { settings, allowWrites: options.yes }, interrupted);
     if (!options.json || "failure" in done) tell(describeEnd(done, session.id));
-    return exitStatusOf(done);
+    return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);
   } finally {
     await session.close();
   }
@@ -50,14 +55,33 @@ function printJson(event: SessionEvent | { type: "session"; id: string; folder: 
   process.stdout.write(`${JSON.stringify(event)}\n`);
 }
 
+/** One turn, and those that its deferred subagents wake. Gives the last one's end with the totals of all. */
+async function runUntilIdle(session: Session, options: TurnOptions, interrupted: AbortSignal): Promise<Done> {
+  const interruption = once(interrupted, "abort");
+  let done = await session.run(options);
+  while (!interrupted.aborted) {
+    if (done.reason === "completed" && session.pending().some((input) => !input.quiet)) {
+      const next = await session.run(options);
+      done = { ...next, ...addTallies(done, next), ms: done.ms + next.ms };
+      continue;
+    }
+    // After a stop or a limit they still finish, but their receipts wait for the person.
+    const subagentEnd = session.nextSubagentEnd();
+    if (!subagentEnd) break;
+    await Promise.race([subagentEnd, interruption]);
+  }
+  return done;
+}
+
 /** The first signal stops the turn in good order. A second does not wait: the ledgers can bear it. */
-function stopOnSignals(session: Session): void {
-  let signalled = false;
+function stopOnSignals(session: Session): AbortSignal {
+  const interrupter = new AbortController();
   for (const signal of STOP_SIGNALS) {
     process.on(signal, () => {
-      if (signalled) process.exit(EXIT.interrupted);
-      signalled = true;
+      if (interrupter.signal.aborted) process.exit(EXIT.interrupted);
+      interrupter.abort();
       session.stop();
     });
   }
+  return interrupter.signal;
 }

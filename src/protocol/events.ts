@@ -1,5 +1,8 @@
 import type { Wait } from "./chat.ts";
+import type { BackgroundCommand } from "./commands.ts";
 import type { InboxRecord, Message, Trace } from "./records.ts";
+import type { Subagent } from "./subagents.ts";
+import type { Task } from "./tasks.ts";
 import type { Reason } from "./verdict.ts";
 
 /** What a running session tells whoever watches it. Records are sent once they are written. */
@@ -10,7 +13,12 @@ export type SessionEvent =
   /** Part of a reply on its way. The request's `llm_response` or `llm_error` ends it. */
   | { type: "delta"; kind: "text" | "reasoning"; text: string }
   | { type: "waiting"; wait: Wait }
-  | { type: "warning"; message: string };
+  | { type: "warning"; message: string }
+  | { type: "tasks"; tasks: Task[] }
+  | { type: "background"; commands: BackgroundCommand[] }
+  | { type: "subagent"; subagent: Subagent }
+  /** Something that happened in a subagent's own conversation. */
+  | { type: "thread"; thread_id: string; event: SessionEvent };
 
 /** The whole of what a call would do. */
 export type Preview =
@@ -25,6 +33,8 @@ export type ApprovalRequest = {
   preview: Preview;
   /** Whether a yes also covers the turn's other writes. */
   covers_turn: boolean;
+  /** What undo could not bring back if the call changed it. */
+  unrestorable?: string[];
 };
 
 export type Approval = { allow: true } | { allow: false; note?: string };

@@ -1,5 +1,7 @@
 import type { Reasoning, ToolCall, ToolDefinition, Usage } from "./chat.ts";
 import type { FailureReport } from "./failure.ts";
+import type { SubagentState } from "./subagents.ts";
+import type { Task } from "./tasks.ts";
 import type { Reason, Verdict } from "./verdict.ts";
 
 export const LEDGER_VERSION = 1;
@@ -13,16 +15,28 @@ export type Stamp = { v: typeof LEDGER_VERSION; id: string; at: number };
 export type ToolDetail =
   | { kind: "command"; exit_code: number | null }
   | { kind: "answer" }
+  | { kind: "subagent"; subagent_id: string }
   | { kind: "change"; path: string; change: "added" | "edited" | "deleted"; added: number; removed: number };
 
 /** Why a call has a result although it did not run to its end. */
 export type Synthetic = "denied" | "blocked" | "skipped" | "never_ran" | "interrupted";
 
-/** Who wrote a message of the user's role. Only the person's words are instructions. */
-export type Author = "person" | "longhaul";
+/** Who wrote a message of the user's role. Only a person, or a subagent's parent, gives instructions. */
+export type Author = "person" | "parent" | "subagent" | "longhaul";
 
 export type Said =
-  | { role: "user"; content: string; author: Author; inbox_id?: string }
+  | {
+      role: "user";
+      content: string;
+      author: Author;
+      inbox_id?: string;
+      /** The skill that the message invoked, whose body goes with it. */
+      skill?: { name: string; body: string };
+      /** Files in the session's `images/`. */
+      images?: string[];
+      /** Whose receipt this is. */
+      subagent_id?: string;
+    }
   | {
       role: "assistant";
       content: string;
@@ -62,7 +76,7 @@ export type TurnEnd =
 export type Decision = "allowed" | "covered" | "denied" | "unattended" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
-export type NoteCause = "repeat" | "cut_off" | "resume";
+export type NoteCause = "repeat" | "cut_off" | "resume" | "undo" | "dispatch";
 
 /** `refused` counts the calls that needed a person and did not get their yes. */
 export type Tally = { steps: number; refused: number; usage: Usage };
@@ -93,6 +107,8 @@ export type Happening =
   /** Written just before the call runs. */
   | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Verdict["class"] }
   | { event: "step"; message_id: string }
+  | { event: "task"; record_id: string }
+  | { event: "subagent"; subagent_id: string; state: SubagentState; usage?: Usage }
   | { event: "note"; cause: NoteCause }
   | { event: "forked"; session_id: string; message_id: string }
   | { event: "renamed"; title: string }
@@ -108,7 +124,16 @@ export type Done = Extract<Trace, { event: "done" }>;
 // context.jsonl: what was sent
 
 /** The rules by which a request differs from `messages.jsonl`. */
-export type Rule = "long_write" | "old_result" | "large_result" | "old_steps" | "old_turn" | "other_model" | "repair";
+export type Rule =
+  | "long_write"
+  | "old_result"
+  | "large_result"
+  | "old_steps"
+  | "old_turn"
+  | "old_attachment"
+  | "open_tasks"
+  | "other_model"
+  | "repair";
 
 /** One message of a request: a message as recorded, or one with fields replaced (removed, where null), or a new one. */
 export type Part = string | { id?: string; rule: Rule; patch: Record<string, unknown> };
@@ -142,12 +167,24 @@ export type ContextRecord = Stamp & RequestDelta;
 // inbox.jsonl: what is waiting to be said
 
 /** `steer` joins the running turn after its current step; `queue` waits for a turn of its own. */
-export type Input = { text: string; author: Author; delivery: "steer" | "queue" };
+export type Input = {
+  text: string;
+  author: Author;
+  delivery: "steer" | "queue";
+  images?: string[];
+  subagent_id?: string;
+  /** It joins the next turn but is no reason to start one. */
+  quiet?: true;
+};
 
 export type InboxChange = ({ op: "enqueue" } & Input) | { op: "claim" | "consumed" | "cancel"; input_id: string };
 
 export type InboxRecord = Stamp & InboxChange;
 export type QueuedInput = Stamp & Input;
+
+// tasks.jsonl: each record holds the tasks that one call changed, as they now are
+
+export type TaskChange = { tasks: Task[] };
 
 /** meta.json: a summary for lists, which the ledgers can rebuild. */
 export type SessionMeta = {

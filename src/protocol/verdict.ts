@@ -5,6 +5,7 @@ export type Verdict = { class: "read" } | { class: "write" | "blocked"; reason: 
 
 const REASONS = {
   changes_file: "changes {}",
+  worker_writes: "starts a worker that writes under {}",
   runs_program: "runs {}, which may change things",
   not_understood: "uses {}, which cannot be shown to only read",
   secret_file: "reaches {}, which may hold secrets",

@@ -9,7 +9,7 @@ import { isWords, keepWords } from "./words.ts";
 export type Cut = { entries: Entry[]; leftOut: LeftOut[]; room: number };
 
 /** What becomes of each step. One that is in neither `words` nor `sent` goes into a digest. */
-type Plan = { words: Map<Step, Entry>; sent: Map<Step, Shortening>; levels: Map<Step, Level> };
+type Plan = { words: Map<Step, Entry[]>; sent: Map<Step, Shortening>; levels: Map<Step, Level> };
 
 /** The person's words may take this much of the budget before any of them is touched. */
 const WORDS_SHARE = 0.6;
@@ -21,11 +21,13 @@ const EARLIER_SHARE = 0.15;
  * Shortens a history to about half of `budget`, so that many requests can extend this one before the next cut.
  * No clock, no disk and no model: the same history always gives the same request.
  */
-export function cutHistory(history: readonly Message[], budget: number, reader: Reader): Cut {
+export function cutHistory(history: readonly Message[], budget: number, reader: Reader, pinned?: string): Cut {
   const steps = stepsOf(history);
-  const words = keepWords(steps.filter(isWords), budget * WORDS_SHARE);
+  const words = keepWords(steps.filter(isWords), budget * WORDS_SHARE, reader);
+  const pins = pinned ? [invented("open_tasks", { role: "user", content: pinned })] : [];
+  const fixedChars = words.chars + charsOf(pins);
   // One huge message may exceed the budget by itself, and must still leave space for the work that it asks for.
-  const space = Math.max(budget - words.chars, budget * (1 - WORDS_SHARE));
+  const space = Math.max(budget - fixedChars, budget * (1 - WORDS_SHARE));
 
   const sent = new Map<Step, Shortening>();
   const work = steps.filter((step) => !isWords(step));
@@ -36,7 +38,10 @@ export function cutHistory(history: readonly Message[], budget: number, reader: 
   const levels = chooseLevels(work, Math.max(space / 2 - latestChars, space * EARLIER_SHARE), reader);
   for (const [step, level] of levels) if (level === "calls" || level === "whole") sent.set(step, SHORTENING[level]);
 
-  return { ...assemble(steps, { words: words.kept, sent, levels }, reader), room: Math.ceil(words.chars + space) };
+  const { entries, leftOut } = assemble(steps, { words: words.kept, sent, levels }, reader);
+  // After the steps that it sums up, but never after a new message of the person's.
+  entries.splice(latest ? entries.length : -1, 0, ...pins);
+  return { entries, leftOut, room: Math.ceil(fixedChars + space) };
 }
 
 /** The model has not read the latest results yet, so they stay whole if they can, and else the longest are clipped. */
@@ -76,7 +81,7 @@ function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut,
     } else {
       const digest = takeDigest();
       if (digest) entries.push(digestEntry(digest, reader));
-      entries.push(...(words ? [words] : entriesOf(step, reader, shortening)));
+      entries.push(...(words ?? entriesOf(step, reader, shortening)));
     }
   }
   return { entries, leftOut };

@@ -2,19 +2,27 @@ import type { ChatMessage } from "../../protocol/chat.ts";
 import type { Message, Part, Rule } from "../../protocol/records.ts";
 
 /** One message of a request: how `context.jsonl` records it, and how it is sent. */
-export type Entry = { part: Part; chat: ChatMessage };
+export type Entry = { part: Part; chat: Chat };
 
-export type Patch = { [Field in keyof ChatMessage]?: ChatMessage[Field] | null };
+/** Images are named here, and become bytes only as the request is put together. */
+export type Chat = ChatMessage & { images?: string[] };
+
+export type Patch = { [Field in keyof Chat]?: Chat[Field] | null };
 
 /** Roughly what a message or a call costs beyond its text. */
 const FRAMING_CHARS = 40;
+const IMAGE_CHARS = 4000;
 
 /** Part of the ledger format: old requests rebuild only while this gives the same bytes. */
-function chatOf(message: Message): ChatMessage {
+function chatOf(message: Message): Chat {
   const { content } = message;
   switch (message.role) {
     case "user":
-      return { role: "user", content };
+      return {
+        role: "user",
+        content: message.skill ? `${content}\n\n${message.skill.body}` : content,
+        images: message.images,
+      };
     case "tool":
       return { role: "tool", tool_call_id: message.tool_call_id, content };
     case "assistant":
@@ -24,9 +32,9 @@ function chatOf(message: Message): ChatMessage {
   }
 }
 
-function patched(chat: ChatMessage | undefined, patch: Patch): ChatMessage {
+function patched(chat: Chat | undefined, patch: Patch): Chat {
   const fields = Object.entries({ ...chat, ...patch }).filter(([, value]) => value !== null);
-  return Object.fromEntries(fields) as ChatMessage;
+  return Object.fromEntries(fields) as Chat;
 }
 
 export function verbatim(message: Message): Entry {
@@ -55,8 +63,8 @@ export function entryOf(part: Part, messages: ReadonlyMap<string, Message>): Ent
 export function charsOf(entries: readonly Entry[]): number {
   let chars = 0;
   for (const { chat } of entries) {
-    const { role, content, tool_call_id, tool_calls = [], ...reasoning } = chat;
-    chars += FRAMING_CHARS + content.length;
+    const { role, content, tool_call_id, tool_calls = [], images = [], ...reasoning } = chat;
+    chars += FRAMING_CHARS + content.length + images.length * IMAGE_CHARS;
     for (const call of tool_calls) chars += FRAMING_CHARS + call.function.arguments.length;
     for (const thought of Object.values(reasoning)) chars += JSON.stringify(thought).length;
   }

@@ -1,7 +1,7 @@
 import type { ContextRecord, Frame, Message, Part } from "../../protocol/records.ts";
 import { type Line, wholeRecords } from "../../system/jsonl.ts";
 import { entryOf } from "./entry.ts";
-import { bodyOf, framePiece, messagesAfter, pieceOf, sha256, type View } from "./view.ts";
+import { bodyOf, framePiece, type LoadImage, messagesAfter, pieceOf, sha256, type View } from "./view.ts";
 
 /** A request as `context.jsonl` describes it. */
 export type Recorded = { record: ContextRecord; frame?: Frame; cut?: ContextRecord["cut"]; parts: readonly Part[] };
@@ -26,7 +26,10 @@ function keptParts({ parts, record }: Recorded, keep: number, history: readonly 
 }
 
 /** Its result gives a request's body, or nothing if that would not be the bytes that were sent. */
-export function createRebuilder(history: readonly Message[]): (request: Recorded) => Rebuilt | undefined {
+export function createRebuilder(
+  history: readonly Message[],
+  loadImage: LoadImage,
+): (request: Recorded) => Rebuilt | undefined {
   const messages = new Map(history.map((message) => [message.id, message]));
   // Requests between two cuts share their parts.
   const cache = new Map<Part, Buffer>();
@@ -34,7 +37,7 @@ export function createRebuilder(history: readonly Message[]): (request: Recorded
   function pieceFor(part: Part): Buffer | undefined {
     if (!cache.has(part)) {
       const entry = entryOf(part, messages);
-      if (entry) cache.set(part, pieceOf(entry));
+      if (entry) cache.set(part, pieceOf(entry, loadImage));
     }
     return cache.get(part);
   }
@@ -49,10 +52,14 @@ export function createRebuilder(history: readonly Message[]): (request: Recorded
 }
 
 /** The last request, so that the first one after a restart extends it. If it is lost, the next one starts afresh. */
-export function resumeView(lines: Iterable<Line<ContextRecord>>, history: readonly Message[]): View | undefined {
+export function resumeView(
+  lines: Iterable<Line<ContextRecord>>,
+  history: readonly Message[],
+  loadImage: LoadImage,
+): View | undefined {
   let last: Recorded | undefined;
   for (const request of recordedRequests(wholeRecords(lines), history)) last = request;
-  const rebuilt = last && createRebuilder(history)(last);
+  const rebuilt = last && createRebuilder(history, loadImage)(last);
   if (!rebuilt || !last?.frame || !last.cut) return undefined;
   const { approx_chars: chars, through } = last.record;
   return { frame: last.frame, pieces: rebuilt.pieces, chars, through, budget: last.cut.budget, room: last.cut.room };

@@ -7,7 +7,7 @@ import { amended, type Entry, invented, type Patch, verbatim } from "./entry.ts"
 export type Step = { lead: Exclude<Message, ToolMessage>; results: ToolMessage[] };
 
 /** What the model that will read the request asks of earlier replies. */
-export type Reader = { model: string; needsReasoning: boolean };
+export type Reader = { model: string; needsReasoning?: boolean; refusesImages?: boolean };
 
 /** How a step is shortened. With nothing set it is sent as it was recorded. */
 export type Shortening = {
@@ -33,7 +33,10 @@ export function stepsOf(messages: readonly Message[]): Step[] {
 }
 
 export function entriesOf({ lead, results }: Step, reader: Reader, shortening: Shortening = {}): Entry[] {
-  if (lead.role === "user") return [clippedEntry(lead, "large_result", shortening.proseChars)];
+  if (lead.role === "user") {
+    if (lead.images && reader.refusesImages) return [withoutImages(lead)];
+    return [clippedEntry(lead, "large_result", shortening.proseChars)];
+  }
   const answers = (lead.tool_calls ?? []).map(({ id }) => {
     const result = results.find((candidate) => candidate.tool_call_id === id);
     return result
@@ -46,6 +49,11 @@ export function entriesOf({ lead, results }: Step, reader: Reader, shortening: S
 export function clippedEntry(message: Message, rule: Rule, chars = Number.POSITIVE_INFINITY): Entry {
   const content = clipMiddle(message.content, chars, message.id);
   return content === message.content ? verbatim(message) : amended(message, rule, { content });
+}
+
+function withoutImages(message: Message): Entry {
+  const content = `${verbatim(message).chat.content}\n[An image was attached, but this model does not take images.]`;
+  return amended(message, "other_model", { content, images: null });
 }
 
 function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, proseChars, preface }: Shortening): Entry {

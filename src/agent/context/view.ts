@@ -17,10 +17,16 @@ export type View = {
   room: number;
 };
 
+/** Gives an image as a data URL, unless its file is lost. */
+export type LoadImage = (name: string) => string | undefined;
+
 export type Wanted = {
   frame: Frame;
   budget: number;
-  needsReasoning: boolean;
+  needsReasoning?: boolean;
+  refusesImages?: boolean;
+  pinned?(): string | undefined;
+  loadImage: LoadImage;
   /** Forces a cut. */
   cause?: "overflow" | "repair";
 };
@@ -32,8 +38,9 @@ const toolHashes = new WeakMap<Frame, string>();
 
 /** The next request, and how it differs from the previous one. */
 export function nextView(previous: View | undefined, history: readonly Message[], wanted: Wanted): [View, Change] {
-  const { frame, budget } = wanted;
-  const reader: Reader = { model: frame.model, needsReasoning: wanted.needsReasoning };
+  const { frame, budget, needsReasoning, refusesImages } = wanted;
+  const reader: Reader = { model: frame.model, needsReasoning, refusesImages };
+  const piecesOf = (entries: Entry[]): Buffer[] => entries.map((entry) => pieceOf(entry, wanted.loadImage));
   const through = history.at(-1)?.id ?? "";
   const sameFrame = previous !== undefined && isDeepStrictEqual(previous.frame, frame);
 
@@ -41,19 +48,20 @@ export function nextView(previous: View | undefined, history: readonly Message[]
   if (sameFrame && !wanted.cause) {
     const added = uncut(messagesAfter(history, previous.through), reader);
     const chars = previous.chars + charsOf(added);
-    if (added.length === 0 || chars <= (budget === previous.budget ? previous.room : budget)) {
-      const view = { ...previous, frame, pieces: [...previous.pieces, ...added.map(pieceOf)], chars, through };
+    const room = budget === previous.budget ? previous.room : budget;
+    if (added.length === 0 || chars <= room) {
+      const view = { frame, pieces: [...previous.pieces, ...piecesOf(added)], chars, through, budget, room };
       return [view, { keep: previous.pieces.length - 1, add: added.map(({ part }) => part) }];
     }
     cause = "budget";
   }
 
   const { entries, leftOut, room } =
-    wholeIfItFits(history, budget, reader, cause) ?? cutHistory(history, budget, reader);
+    wholeIfItFits(history, budget, reader, cause) ?? cutHistory(history, budget, reader, wanted.pinned?.());
   const cut = { cause, budget, room, left_out: leftOut };
   const view = {
     frame,
-    pieces: [framePiece(frame), ...entries.map(pieceOf)],
+    pieces: [framePiece(frame), ...piecesOf(entries)],
     chars: charsOf(entries),
     through,
     budget,
@@ -83,8 +91,12 @@ export function framePiece({ model, options, tools, system }: Frame): Buffer {
   return Buffer.from(body.slice(0, -CLOSING.length));
 }
 
-export function pieceOf({ chat }: Entry): Buffer {
-  return Buffer.from(`,${JSON.stringify(chat)}`);
+export function pieceOf({ chat: { images, ...chat } }: Entry, loadImage: LoadImage): Buffer {
+  const pictures = (images ?? [])
+    .flatMap((name) => loadImage(name) ?? [])
+    .map((url) => ({ type: "image_url", image_url: { url } }));
+  const content = pictures.length > 0 ? [{ type: "text", text: chat.content }, ...pictures] : chat.content;
+  return Buffer.from(`,${JSON.stringify({ ...chat, content })}`);
 }
 
 export function messagesAfter(history: readonly Message[], id: string): readonly Message[] {

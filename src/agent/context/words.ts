@@ -1,8 +1,9 @@
-import { charsOf, type Entry, verbatim } from "./entry.ts";
-import { clippedEntry, type Step } from "./steps.ts";
+import { clipMiddle } from "./clip.ts";
+import { amended, charsOf, type Entry, verbatim } from "./entry.ts";
+import { entriesOf, type Reader, type Step } from "./steps.ts";
 
 /** What stays of the person's messages, and the space that they take. */
-export type Words = { kept: Map<Step, Entry>; chars: number };
+export type Words = { kept: Map<Step, Entry[]>; chars: number };
 
 const FIRST_KEPT = 3;
 const CLIPPED_CHARS = 1000;
@@ -10,37 +11,45 @@ const CLIPPED_CHARS = 1000;
 const NOTE_CHARS = 120;
 
 export function isWords({ lead }: Step): boolean {
-  return lead.role === "user" && lead.author === "person";
+  return lead.role === "user" && (lead.author === "person" || lead.author === "parent");
 }
 
 /**
  * Keeps all of the person's messages, word for word, while they fit in `allowance`. Past that the longest are
  * clipped, and then the oldest go, the first three last. Those of the latest turn are never touched.
  */
-export function keepWords(words: readonly Step[], allowance: number): Words {
-  const cost = (entry: Entry | undefined): number => (entry ? charsOf([entry]) + NOTE_CHARS : 0);
-  const kept = new Map(words.map((step) => [step, verbatim(step.lead)]));
-  let chars = [...kept.values()].reduce((sum, entry) => sum + cost(entry), 0);
-
+export function keepWords(words: readonly Step[], allowance: number, reader: Reader): Words {
   const latestTurn = words.at(-1)?.lead.turn_id;
-  const older = words.filter((step) => step.lead.turn_id !== latestTurn);
-  const leastNeededFirst = [...older.slice(FIRST_KEPT), ...older.slice(0, FIRST_KEPT).reverse()];
+  const isOlder = (step: Step): boolean => step.lead.turn_id !== latestTurn;
+  const kept = new Map(words.map((step) => [step, isOlder(step) ? [wordsAlone(step)] : entriesOf(step, reader)]));
+  const cost = (entries: Entry[] | undefined): number => (entries ? charsOf(entries) + NOTE_CHARS : 0);
+  let chars = [...kept.values()].reduce((sum, entries) => sum + cost(entries), 0);
 
-  function shrink(steps: readonly Step[], shorter: (step: Step) => Entry | undefined): void {
+  function shrink(steps: readonly Step[], shorter: (step: Step) => Entry[] | undefined): void {
     for (const step of steps) {
       if (chars <= allowance) return;
-      const entry = shorter(step);
-      chars += cost(entry) - cost(kept.get(step));
-      if (entry) kept.set(step, entry);
+      const entries = shorter(step);
+      chars += cost(entries) - cost(kept.get(step));
+      if (entries) kept.set(step, entries);
       else kept.delete(step);
     }
   }
 
+  const older = words.filter(isOlder);
   // Clipping the few long messages, which are mostly pasted text, saves many short ones, which are instructions.
-  shrink(
-    older.toSorted((a, b) => b.lead.content.length - a.lead.content.length),
-    ({ lead }) => clippedEntry(lead, "old_turn", CLIPPED_CHARS),
-  );
-  shrink(leastNeededFirst, () => undefined);
+  const longestFirst = older.toSorted((a, b) => b.lead.content.length - a.lead.content.length);
+  shrink(longestFirst, (step) => [wordsAlone(step, CLIPPED_CHARS)]);
+  shrink([...older.slice(FIRST_KEPT), ...older.slice(0, FIRST_KEPT).reverse()], () => undefined);
   return { kept, chars };
+}
+
+/** A skill's body and images serve the turn that they came with. */
+function wordsAlone({ lead }: Step, chars = Number.POSITIVE_INFINITY): Entry {
+  const content = clipMiddle(lead.content, chars, lead.id);
+  if (content !== lead.content) return amended(lead, "old_turn", { content, images: null });
+  if (lead.role !== "user" || !(lead.skill || lead.images)) return verbatim(lead);
+  return amended(lead, "old_attachment", {
+    content: lead.images ? `${content}\n[An image is left out.]` : content,
+    images: null,
+  });
 }

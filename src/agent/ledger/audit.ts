@@ -5,6 +5,7 @@ import type { ContextRecord, Message, Trace } from "../../protocol/records.ts";
 import { type Line, wholeRecords } from "../../system/jsonl.ts";
 import { createRebuilder, type Recorded, recordedRequests } from "../context/rebuild.ts";
 import { toolsHash } from "../context/view.ts";
+import { imageLoader } from "./images.ts";
 import { ID_LETTERS, type LedgerName, ledgerPath, type RecordOf, readLedger } from "./ledger.ts";
 
 /** A record that is not as it was written. `file` is relative to the session's folder. */
@@ -29,7 +30,7 @@ export function auditSession(sessionFolder: string): Audit {
     const ledgers = readLedgers(folder);
     checkLines(ledgers, report);
     checkLinks(ledgers, report);
-    checkRequests(ledgers, report);
+    checkRequests(folder, ledgers, report);
 
     const lines = Object.values(ledgers).flat();
     audit.records += lines.filter((line) => line.state === "whole").length;
@@ -45,7 +46,7 @@ export function sentRequests(sessionFolder: string): SentRequest[] {
     .flatMap((folder) => {
       const ledgers = readLedgers(folder);
       const sent = sentContexts(ledgers);
-      const { requests, rebuild } = requestsIn(ledgers);
+      const { requests, rebuild } = requestsIn(folder, ledgers);
       return requests
         .filter(({ record }) => sent.has(record.id))
         .map((request) => ({ folder, record: request.record, body: () => rebuild(request)?.body }));
@@ -66,12 +67,19 @@ function readLedgers(folder: string): Ledgers {
     trace: [...readLedger(folder, "trace")],
     context: [...readLedger(folder, "context")],
     inbox: [...readLedger(folder, "inbox")],
+    tasks: [...readLedger(folder, "tasks")],
   };
 }
 
-function requestsIn(ledgers: Ledgers): { requests: Recorded[]; rebuild: ReturnType<typeof createRebuilder> } {
+function requestsIn(
+  folder: string,
+  ledgers: Ledgers,
+): { requests: Recorded[]; rebuild: ReturnType<typeof createRebuilder> } {
   const history = [...wholeRecords(ledgers.messages)];
-  return { requests: [...recordedRequests(wholeRecords(ledgers.context), history)], rebuild: createRebuilder(history) };
+  return {
+    requests: [...recordedRequests(wholeRecords(ledgers.context), history)],
+    rebuild: createRebuilder(history, imageLoader(folder)),
+  };
 }
 
 /** A request is recorded before it is sent, so a record alone does not show that it was. */
@@ -124,13 +132,14 @@ function linksOf(record: Message | Trace): string[] {
     "request_id",
     "message_id",
     "call_id",
+    "record_id",
     "through",
   ];
   return Object.entries(record).flatMap(([field, id]) => (fields.includes(field) ? [String(id)] : []));
 }
 
-function checkRequests(ledgers: Ledgers, report: Report): void {
-  const { requests, rebuild } = requestsIn(ledgers);
+function checkRequests(folder: string, ledgers: Ledgers, report: Report): void {
+  const { requests, rebuild } = requestsIn(folder, ledgers);
   for (const request of requests) {
     if (!rebuild(request))
       report("context", request.record.id, "the rebuilt request does not match the hash of what was sent");

@@ -9,8 +9,8 @@ export type Inbox = {
   enqueue(input: Input): QueuedInput;
   /** False if it was too late. */
   cancel(id: string): boolean;
-  /** `say` must durably write a message that carries the input's id. */
-  deliver(input: QueuedInput, say: () => void): void;
+  /** `say` must durably write a message that carries the input's id. False if it was cancelled meanwhile. */
+  deliver(input: QueuedInput, say: () => void): boolean;
   close(): void;
 };
 
@@ -54,11 +54,13 @@ export function openInbox(folder: string, history: readonly Message[], emit: (ev
       return true;
     },
     deliver({ id }, say) {
+      if (!pending.has(id)) return false;
       change({ op: "claim", input_id: id });
       say();
       // It is delivered, even if a full disk refuses the next record.
       pending.delete(id);
       change({ op: "consumed", input_id: id });
+      return true;
     },
     close: ledger.close,
   };

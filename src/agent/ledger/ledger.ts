@@ -7,17 +7,24 @@ import {
   type MessageBody,
   type RequestDelta,
   type Stamp,
+  type TaskChange,
   type TraceBody,
 } from "../../protocol/records.ts";
 import { type Appender, openAppender } from "../../system/appender.ts";
 import { type Line, readLines, readLinesBackwards } from "../../system/jsonl.ts";
 
-type Bodies = { messages: MessageBody; trace: TraceBody; context: RequestDelta; inbox: InboxChange };
+type Bodies = { messages: MessageBody; trace: TraceBody; context: RequestDelta; inbox: InboxChange; tasks: TaskChange };
 
 export type LedgerName = keyof Bodies;
 export type RecordOf<Name extends LedgerName> = Stamp & Bodies[Name];
 
-export const ID_LETTERS: Record<LedgerName, string> = { messages: "m", trace: "e", context: "c", inbox: "i" };
+export const ID_LETTERS: Record<LedgerName, string> = {
+  messages: "m",
+  trace: "e",
+  context: "c",
+  inbox: "i",
+  tasks: "k",
+};
 
 export type Ledger<Name extends LedgerName> = {
   /** The id that the next record will get. */

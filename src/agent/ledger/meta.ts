@@ -30,6 +30,8 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
       return { ...meta, model: record.model, updated_at: record.at };
     case "done":
       return { ...meta, usage: addUsage(meta.usage, record.usage), updated_at: record.at };
+    case "subagent":
+      return record.usage ? { ...meta, usage: addUsage(meta.usage, record.usage) } : meta;
     case "renamed":
       return { ...meta, title: record.title };
     case "forked":

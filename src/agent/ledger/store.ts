@@ -2,6 +2,7 @@ import type { SessionEvent } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import { lockFolder } from "../../system/lock.ts";
+import { openTasks, type TaskList } from "../tasks/list.ts";
 import { type Inbox, openInbox } from "./inbox.ts";
 import { advanceMeta, readMeta, writeMeta } from "./meta.ts";
 import { recoverOpenTurn } from "./recovery.ts";
@@ -11,7 +12,7 @@ import { openThread, type Thread } from "./thread.ts";
 export type SessionAddress = { workspace: string; home: string; id: string };
 
 /** A session's folder, locked for its one writer and recovered from any crash. */
-export type Store = { thread: Thread; inbox: Inbox; meta(): SessionMeta; close(): void };
+export type Store = { thread: Thread; inbox: Inbox; tasks: TaskList; meta(): SessionMeta; close(): void };
 
 export async function openStore(address: SessionAddress, onEvent: (event: SessionEvent) => void): Promise<Store> {
   const folder = sessionFolder(address.workspace, address.id);
@@ -31,13 +32,16 @@ export async function openStore(address: SessionAddress, onEvent: (event: Sessio
     const thread = openThread(folder, address.id, emit);
     recoverOpenTurn(thread);
     const inbox = openInbox(folder, thread.history, emit);
+    const tasks = openTasks(folder, emit);
     return {
       thread,
       inbox,
+      tasks,
       meta: () => meta,
       close() {
         thread.close();
         inbox.close();
+        tasks.close();
         release();
       },
     };

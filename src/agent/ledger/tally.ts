@@ -18,3 +18,7 @@ export function advanceTally(tally: Tally, happening: Happening): Tally {
       return tally;
   }
 }
+
+export function addTallies(a: Tally, b: Tally): Tally {
+  return { steps: a.steps + b.steps, refused: a.refused + b.refused, usage: addUsage(a.usage, b.usage) };
+}

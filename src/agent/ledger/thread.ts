@@ -2,6 +2,7 @@ import type { SessionEvent } from "../../protocol/events.ts";
 import type { Message, Said, Stamp, TraceBody } from "../../protocol/records.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
+import { imageLoader } from "./images.ts";
 import { type Ledger, ledgerPath, openLedger, readLedger } from "./ledger.ts";
 
 /** One conversation with a model, and its three ledgers. All of its state is a fold of their records. */
@@ -60,7 +61,7 @@ export function openThread(folder: string, sessionId: string, emit: (event: Sess
     history,
     callIds,
     seen,
-    view: resumeView(readLedger(folder, "context"), history),
+    view: resumeView(readLedger(folder, "context"), history, imageLoader(folder)),
     contexts,
     nextMessageId: messages.nextId,
     say(turnId, traceId, body) {

@@ -35,7 +35,8 @@ export async function clearCall(
     const { tool, args } = validate(turn, call);
     const context = contextFor(turn, call);
     const verdict = await tool.effect(args, context);
-    const cleared = { tool, args, context, verdict, runsAlone: verdict.class !== "read" || tool.endsBatch === true };
+    const runsAlone = tool.endsBatch ?? (verdict.class !== "read" && !tool.parallel);
+    const cleared = { tool, args, context, verdict, runsAlone };
     if (cleared.runsAlone) await earlierCalls();
 
     const refusal = verdict.class === "read" ? undefined : await passGate(turn, reply, call, cleared, verdict);
@@ -47,7 +48,7 @@ export async function clearCall(
 }
 
 export async function execute(turn: Turn, reply: AssistantMessage, call: Call, cleared: Cleared): Promise<Settled> {
-  const { tool, args, context, verdict } = cleared;
+  const { verdict } = cleared;
   const traceId = turn.trace({
     event: "tool_call",
     message_id: reply.id,
@@ -60,13 +61,20 @@ export async function execute(turn: Turn, reply: AssistantMessage, call: Call, c
 
   let result: ToolResult;
   try {
-    result = await tool.run(args, context);
+    result = await runTool(turn, cleared);
   } catch (error) {
     result = { text: turn.signal.aborted ? "" : reportOf(error).message, failed: true };
   }
   if (verdict.class === "write") turn.secrets.refresh();
   if (!turn.signal.aborted || !result.failed) return { ...result, traceId };
   return { ...result, text: `${STOPPED_DURING}\n${result.text}`.trim(), synthetic: "interrupted", traceId };
+}
+
+function runTool(turn: Turn, { tool, args, context, verdict }: Cleared): Promise<ToolResult> {
+  const run = async (): Promise<ToolResult> => tool.run(args, context);
+  if (verdict.class === "read" || !turn.checkpoint) return run();
+  const paths = tool.changes?.(args, context);
+  return paths?.length === 0 ? run() : turn.checkpoint({ callId: context.callId, paths }, run);
 }
 
 function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
@@ -127,7 +135,7 @@ function refusalText({ decision, note }: Ruling, reason: Reason): string | undef
     case "denied":
       return `The user denied this call, so it did not run. ${note ? `They said: ${note}` : "Do not try another way to the same end; ask if you are stuck."}`;
     case "unattended":
-      return `Refused: this call ${describeReason(reason)}. That needs the user's approval, and nobody is there to give it. Do what you can without it, and say what is left.`;
+      return `Refused: this call ${describeReason(reason)}. That needs the user's approval, which cannot be asked for here. Do what you can without it, and say what is left.`;
     default:
       return undefined;
   }

@@ -20,11 +20,11 @@ async function loop(turn: Turn): Promise<TurnEnd> {
   const findRepeat = watchRepeats();
   const limit = turn.config.maxSteps;
 
-  turn.takeInput(turn);
+  await turn.takeInput(turn);
   for (;;) {
     const step = await askModel();
     if (step.calls.length === 0) {
-      if (turn.takeInput(turn)) continue;
+      if (await turn.takeInput(turn)) continue;
       return { reason: "completed" };
     }
     if (turn.tally().steps >= limit) {
@@ -37,7 +37,7 @@ async function loop(turn: Turn): Promise<TurnEnd> {
     if (turn.signal.aborted) return { reason: "stopped" };
     if (repeat?.action === "pause") return { reason: "loop", tools: repeat.tools };
     if (repeat?.action === "warn") turn.note("repeat", repeat.warning);
-    turn.takeInput(turn);
+    await turn.takeInput(turn);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Usage, Wait } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { bodyOf, nextView, sha256, toolsHash, type Wanted } from "../context/view.ts";
+import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { ProviderFailure, type Reply, requestReply } from "../providers/request.ts";
 import { withRetries } from "../providers/retry.ts";
@@ -22,7 +23,7 @@ const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on fro
 /** Its result asks the model for the next step, and mends what a changed request can mend. */
 export function createAsker(turn: Turn): () => Promise<Batch> {
   const budget = Math.max(MIN_BUDGET, turn.model.contextCharLimit ?? turn.config.contextCharLimit);
-  const wanted: Wanted = { frame: turn.frame, budget, needsReasoning: false };
+  const wanted: Wanted = { frame: turn.frame, budget, pinned: turn.pinned, loadImage: imageLoader(turn.thread.folder) };
   const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
   let warned = false;
 
@@ -55,9 +56,18 @@ export function createAsker(turn: Turn): () => Promise<Batch> {
 }
 
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */
-function remedy(error: unknown, wanted: Wanted, { view, history }: Thread): Partial<Wanted> {
+function remedy(error: unknown, wanted: Wanted, { view, history, emit }: Thread): Partial<Wanted> {
   const { code, message } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
+  if (
+    code === "provider" &&
+    !wanted.refusesImages &&
+    view?.pieces.some((piece) => piece.includes('"type":"image_url"'))
+  ) {
+    // Otherwise one picture would end the session for a model that cannot see.
+    emit({ type: "warning", message: `The model refused a request with an image, so it is sent without. ${message}` });
+    return { refusesImages: true, cause: "repair" };
+  }
   if (code !== "overflow" || !view) throw error;
 
   for (let budget = Math.min(wanted.budget, view.chars); budget > MIN_BUDGET; ) {

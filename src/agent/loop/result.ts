@@ -12,7 +12,8 @@ export function recordResult(turn: Turn, reply: AssistantMessage, call: Call, se
   const id = thread.nextMessageId();
 
   const whole = turn.secrets.mask(settled.text) || "(no output)";
-  const footer = dropped ? `\n[Another ${dropped} bytes were cut from the middle and not kept.]` : "";
+  const lost = dropped ? `\n[Another ${dropped} bytes were cut from the middle and not kept.]` : "";
+  const footer = lost + (turn.resultFooter?.(turn) ?? "");
   const content = clipMiddle(whole, config.maxToolOutputChars - footer.length, id);
   const clipped = content === whole ? undefined : true;
   if (clipped) saveOutput(thread.folder, id, whole);

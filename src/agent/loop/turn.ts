@@ -14,12 +14,13 @@ import type { Settings } from "../../system/settings.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
 import type { Secrets } from "../policy/secrets.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { Tool, ToolResult } from "../tools/tool.ts";
 import { frameOf } from "./frame.ts";
 import type { Gate } from "./gate.ts";
 
 /** All that the loop needs to know. It is the same loop for a session and for anything that a session starts. */
 export type TurnPlan = Settings & {
+  id?: string;
   thread: Thread;
   workspace: string;
   home: string;
@@ -29,7 +30,13 @@ export type TurnPlan = Settings & {
   secrets: Secrets;
   signal: AbortSignal;
   /** Adds waiting input to the conversation. Says whether there was any. */
-  takeInput(turn: Turn): boolean;
+  takeInput(turn: Turn): boolean | Promise<boolean>;
+  /** Wraps each write, so that it can be undone. */
+  checkpoint?(call: { callId: string; paths?: string[] }, run: () => Promise<ToolResult>): Promise<ToolResult>;
+  /** What the model must still know after a cut. */
+  pinned?(): string | undefined;
+  /** Ends each tool result. */
+  resultFooter?(turn: Turn): string;
 };
 
 export type Turn = TurnPlan & {
@@ -43,9 +50,12 @@ export type Turn = TurnPlan & {
   end(end: TurnEnd): Done;
 };
 
+export function newTurnId(): string {
+  return `t_${randomBytes(5).toString("hex")}`;
+}
+
 export function beginTurn(plan: TurnPlan): Turn {
-  const { thread } = plan;
-  const id = `t_${randomBytes(5).toString("hex")}`;
+  const { thread, id = newTurnId() } = plan;
   const start = thread.trace({ turn_id: id, event: "turn_start", model: plan.model.model });
   let tally = EMPTY_TALLY;
 

@@ -20,6 +20,7 @@ export const deleteFile = defineTool({
     const isGuarded = folder.class !== "read" && folder.reason.code !== "changes_file";
     return isGuarded && isLink(entryOf(context.workspace, path)) ? folder : judgePath(path, "write", context);
   },
+  changes: ({ path }, { workspace }) => [entryOf(workspace, path).real],
   async preview({ path }, context) {
     const entry = entryOf(context.workspace, path);
     const { diff } = await planRemoval(entry, context);

@@ -37,6 +37,10 @@ export type Tool<Args = unknown> = {
   parameters?: object;
   /** Later calls in the same reply are skipped, because they were chosen without this one's result. */
   endsBatch?: true;
+  /** It may run beside the calls next to it even though it is a write. */
+  parallel?: true;
+  /** The real paths that a write may change, so that undo need look at no others. Without it, any may change. */
+  changes?(args: Args, context: ToolContext): string[];
   effect(args: Args, context: ToolContext): Verdict | Promise<Verdict>;
   /** Shown to the person who is asked, never to the model. Without it they see the arguments. */
   preview?(args: Args, context: ToolContext): Preview | Promise<Preview>;

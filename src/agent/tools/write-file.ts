@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
-import { judgePath } from "../policy/paths.ts";
+import { judgePath, resolvePath } from "../policy/paths.ts";
 import {
   applyChange,
   type Change,
@@ -21,6 +21,7 @@ export const writeFile = defineTool({
     "Create a text file and its folders, or replace one that you have read. Keeps its encoding and line ends.",
   input,
   effect: ({ path }, context) => judgePath(path, "write", context),
+  changes: ({ path }, { workspace }) => [resolvePath(workspace, path)],
   preview: async (args, context) => previewChange(await plan(args, context), context),
   async run(args, context) {
     const change = await plan(args, context);

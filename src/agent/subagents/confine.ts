@@ -1,0 +1,51 @@
+import { join, relative, sep } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import { describeReason } from "../../protocol/verdict.ts";
+import type { Gate } from "../loop/gate.ts";
+import { isInside, judgePath, resolvePath, type Scope } from "../policy/paths.ts";
+import type { Tool } from "../tools/tool.ts";
+
+/** The folder that a worker is to write under: relative to the workspace, with its links resolved once and for all. */
+export function lockOutputDir(outputDir: string | undefined, scope: Scope): string {
+  if (!outputDir) throw new Failure("bad_input", "A worker needs output_dir, the folder that it may write under.");
+  const verdict = judgePath(outputDir, "write", scope);
+  if (verdict.class !== "read" && verdict.reason.code !== "changes_file") {
+    throw new Failure(
+      "refused",
+      `output_dir must be an ordinary folder in the workspace, but it ${describeReason(verdict.reason)}.`,
+    );
+  }
+  return relative(scope.workspace, resolvePath(scope.workspace, outputDir)) || ".";
+}
+
+/** A file tool that refuses any path that does not really lie under `outputDir`. */
+export function confined(tool: Tool, workspace: string, outputDir: string): Tool {
+  function confine(args: unknown): object {
+    const { path } = args as { path: string };
+    const folder = join(workspace, outputDir);
+    const real = resolvePath(workspace, inFolderCase(resolvePath(workspace, path), folder));
+    if (!isInside(folder, real))
+      throw new Failure(
+        "refused",
+        `Refused: ${path} is outside ${outputDir}, the only folder that you may write under.`,
+      );
+    return { ...(args as object), path: relative(workspace, real) };
+  }
+
+  return {
+    ...tool,
+    effect: (args, context) => tool.effect(confine(args), context),
+    changes: (args, context) => tool.changes?.(confine(args), context) ?? [],
+    run: (args, context) => tool.run(confine(args), context),
+  };
+}
+
+/** `Out/a.md` means `out/a.md` on every system, not a second folder beside the first. */
+function inFolderCase(path: string, folder: string): string {
+  return path.toLowerCase().startsWith(`${folder}${sep}`.toLowerCase()) ? folder + path.slice(folder.length) : path;
+}
+
+/** The person approved a worker's own files at its dispatch. A subagent cannot ask for anything more. */
+export const subagentGate: Gate = async ({ reason }) => ({
+  decision: reason.code === "changes_file" ? "covered" : "unattended",
+});

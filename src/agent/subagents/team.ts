@@ -1,0 +1,150 @@
+import type { SessionEvent } from "../../protocol/events.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import type { TurnEnd } from "../../protocol/records.ts";
+import { type Dispatch, SUBAGENT_ROUNDS, type Subagent } from "../../protocol/subagents.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
+import { readLedger } from "../ledger/ledger.ts";
+import type { Store } from "../ledger/store.ts";
+import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
+import { openThread } from "../ledger/thread.ts";
+import { RECEIPT_PREFIX, reportOn } from "./receipt.ts";
+import { readSubagents, roundsLeft, stateAfter, threadFolder, writeSubagent } from "./records.ts";
+import { type Inheritance, runSubagent } from "./run.ts";
+
+/** A session's subagents. */
+export type Team = {
+  list(): Subagent[];
+  /** Resolves to its report when it ends. A deferred one's report also goes to the inbox. */
+  start(dispatch: Dispatch, parent: Inheritance): Promise<Ended>;
+  /** Starts again those that a crash cut short. Their callers are gone, so all of them report to the inbox. */
+  resume(parent: Inheritance): void;
+  stop(id: string): void;
+  /** Resolves when one of the running subagents ends. Undefined if none runs. */
+  nextEnd(): Promise<unknown> | undefined;
+  /** Suspends those that run, to resume when the session next does. */
+  close(): Promise<void>;
+};
+
+export type Ended = { report: string; subagent: Subagent };
+
+const MAX_RUNNING = 16;
+
+export function createTeam(store: Store, sessionId: string): Team {
+  const { thread: parentThread, inbox, tasks } = store;
+  const { folder, emit } = parentThread;
+  const subagents = new Map(readSubagents(folder).map((subagent) => [subagent.id, subagent]));
+  const running = new Map<string, { stopper: AbortController; ended: Promise<unknown> }>();
+  let closing = false;
+
+  function show(subagent: Subagent): Subagent {
+    subagents.set(subagent.id, subagent);
+    emit({ type: "subagent", subagent });
+    return subagent;
+  }
+
+  async function work(subagent: Subagent, parent: Inheritance, signal: AbortSignal): Promise<Ended> {
+    const { id } = subagent;
+    const thread = openThread(threadFolder(folder, id), sessionId, (event: SessionEvent) => {
+      emit({ type: "thread", thread_id: id, event });
+      if (event.type === "trace" && event.trace.event === "step") show(progress("running"));
+    });
+    const progress = (state: Subagent["state"]): Subagent => ({
+      ...subagent,
+      state,
+      rounds_left: roundsLeft(subagent, thread.history),
+    });
+
+    try {
+      show(progress("running"));
+      const end = await runSubagent(subagent, thread, parent, signal).catch(
+        (error): TurnEnd => ({ reason: "failed", failure: reportOf(error) }),
+      );
+      const suspended = closing && end.reason === "stopped" && subagent.delivery === "deferred";
+      return {
+        report: reportOn(subagent, end, thread.history),
+        subagent: progress(suspended ? "suspended" : stateAfter(end)),
+      };
+    } finally {
+      thread.close();
+    }
+  }
+
+  /** The receipt comes first. A crash before the record is finished leads here again, and then finds the receipt. */
+  function finish({ report, subagent }: Ended): void {
+    const { id, state } = subagent;
+    if (state !== "suspended") {
+      if (subagent.delivery === "deferred" && !hasReceipt(folder, id)) {
+        const quiet = state === "stopped" || undefined;
+        inbox.enqueue({ text: RECEIPT_PREFIX + report, author: "subagent", delivery: "steer", subagent_id: id, quiet });
+      }
+      tasks.release(id);
+      writeSubagent(folder, subagent);
+      const { usage } = [...wholeRecords(readLedger(threadFolder(folder, id), "trace"))].reduce(
+        advanceTally,
+        EMPTY_TALLY,
+      );
+      parentThread.trace({ event: "subagent", subagent_id: id, state, usage });
+    }
+  }
+
+  function launch(subagent: Subagent, parent: Inheritance): Promise<Ended> {
+    const stopper = new AbortController();
+    let last: Subagent = { ...subagent, state: "suspended" };
+    const done = work(subagent, parent, stopper.signal)
+      .then((ended) => {
+        finish(ended);
+        last = ended.subagent;
+        return ended;
+      })
+      .finally(() => {
+        running.delete(subagent.id);
+        show(last);
+      });
+    const ended = done.catch((error) =>
+      emit({ type: "warning", message: `Subagent ${subagent.id} is suspended: ${reportOf(error).message}` }),
+    );
+    running.set(subagent.id, { stopper, ended });
+    return done;
+  }
+
+  return {
+    list: () => [...subagents.values()],
+    start(dispatch, parent) {
+      if (running.size >= MAX_RUNNING)
+        throw new Failure("refused", `${MAX_RUNNING} subagents are running already. Wait for one to end.`);
+      const subagent: Subagent = { ...dispatch, state: "suspended", rounds_left: SUBAGENT_ROUNDS[dispatch.type] };
+      writeSubagent(folder, subagent);
+      return launch(subagent, parent);
+    },
+    resume(parent) {
+      for (const subagent of subagents.values()) {
+        if (running.has(subagent.id) || !owesReport(subagent, store)) continue;
+        const deferred: Subagent = { ...subagent, delivery: "deferred", state: "suspended" };
+        writeSubagent(folder, deferred);
+        void launch(deferred, parent);
+      }
+    },
+    stop: (id) => running.get(id)?.stopper.abort(),
+    nextEnd: () => (running.size > 0 ? Promise.race([...running.values()].map(({ ended }) => ended)) : undefined),
+    async close() {
+      closing = true;
+      const all = [...running.values()];
+      for (const { stopper } of all) stopper.abort();
+      await Promise.all(all.map(({ ended }) => ended));
+    },
+  };
+}
+
+/** A joined subagent can end, and the crash fall before its caller's result is written. */
+function owesReport({ state, delivery, call_id }: Subagent, { thread }: Store): boolean {
+  if (state === "suspended") return true;
+  if (delivery === "deferred" || state === "stopped") return false;
+  const result = thread.history.findLast((message) => message.role === "tool" && message.tool_call_id === call_id);
+  return result?.role === "tool" && result.synthetic === "interrupted" && !result.detail;
+}
+
+function hasReceipt(folder: string, id: string): boolean {
+  return [...wholeRecords(readLedger(folder, "inbox"))].some(
+    (record) => record.op === "enqueue" && record.subagent_id === id,
+  );
+}

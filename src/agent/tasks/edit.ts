@@ -1,0 +1,56 @@
+import { Failure } from "../../protocol/failure.ts";
+import { blockersOf, type Task } from "../../protocol/tasks.ts";
+
+export type TaskEdit = {
+  add?: { text: string; blocked_by?: number[] }[];
+  update?: ({ id: number } & Partial<Pick<Task, "text" | "status" | "blocked_by">>)[];
+};
+
+/** The session's own loop. Unlike a subagent, it may finish or release a task that another holds. */
+export const MAIN = "main";
+
+/** The tasks that an edit changes, as they would then be. Throws if any part of it is wrong, so it applies whole or not at all. */
+export function editTasks(before: readonly Task[], nextId: number, edit: TaskEdit, editor: string): Task[] {
+  const tasks = new Map(before.map((task) => [task.id, task]));
+  for (const [index, { text, blocked_by = [] }] of (edit.add ?? []).entries()) {
+    tasks.set(nextId + index, { id: nextId + index, text, status: "pending", blocked_by });
+  }
+  for (const update of edit.update ?? []) {
+    const task = tasks.get(update.id);
+    if (!task || task.status === "deleted") throw refusal(`there is no task ${update.id}`);
+    const status = update.status ?? task.status;
+    const owner = status !== "in_progress" ? undefined : update.status ? editor : task.owner;
+    const updated = { ...task, ...update, owner };
+    if (update.status) checkStatusChange(task, updated, [...tasks.values()], editor);
+    tasks.set(task.id, updated);
+  }
+
+  const changed = [...tasks.values()].filter((task) => !before.includes(task));
+  for (const task of changed) checkDependencies(task, tasks);
+  return changed;
+}
+
+function checkStatusChange(task: Task, updated: Task, tasks: Task[], editor: string): void {
+  const isClaim = updated.status === "in_progress";
+  if (task.owner && task.owner !== editor && (isClaim || editor !== MAIN))
+    throw refusal(`task ${task.id} is claimed by ${task.owner}`);
+  if (isClaim && task.status === "done" && editor !== MAIN) throw refusal(`task ${task.id} is already done`);
+  const blockers = blockersOf(updated, tasks);
+  if ((isClaim || updated.status === "done") && blockers.length > 0)
+    throw refusal(`task ${task.id} is blocked by ${blockers.join(", ")}`);
+}
+
+function checkDependencies(task: Task, tasks: ReadonlyMap<number, Task>): void {
+  // Iterating a set reaches what is added to it on the way.
+  const reached = new Set(task.blocked_by);
+  for (const id of reached) {
+    const other = tasks.get(id);
+    if (!other) throw refusal(`task ${task.id} cannot wait for ${id}, since there is no such task`);
+    if (id === task.id) throw refusal(`task ${task.id} would wait for itself, in a cycle`);
+    if (other.status !== "deleted") for (const next of other.blocked_by) reached.add(next);
+  }
+}
+
+function refusal(why: string): Failure {
+  return new Failure("refused", `Nothing changed: ${why}.`);
+}
