@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -14,20 +14,54 @@ const forNode = {
   logLevel: "warning",
 };
 
+const asCommonJs = {
+  ...forNode,
+  define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+};
+const asModule = { ...forNode, format: "esm", packages: "external" };
+
+// The engine and its server are bundles of their own, so that `longhaul run` does not have to parse them.
+const engineApart = {
+  name: "engine-apart",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/(serve|open)\.ts$/ }, ({ path, importer }) =>
+      /cli.main\.ts$/.test(importer) ? { path: path.replace(/ts$/, "js"), external: true } : undefined,
+    );
+  },
+};
+
 await Promise.all([
   build({
-    ...forNode,
+    ...asCommonJs,
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli.cjs",
+    plugins: [engineApart],
     minifyWhitespace: true,
     minifySyntax: true,
-    define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
   }),
   build({
-    ...forNode,
-    entryPoints: ["src/agent/index.ts"],
-    outfile: "dist/agent.js",
-    format: "esm",
+    ...asModule,
+    entryPoints: {
+      agent: "src/agent/index.ts",
+      serve: "src/cli/serve.ts",
+      open: "src/cli/open.ts",
+      desktop: "src/desktop/main.ts",
+    },
+    outdir: "dist",
+  }),
+  // A sandboxed preload can require nothing but Electron.
+  build({
+    ...asCommonJs,
+    entryPoints: ["src/desktop/preload.ts"],
+    outfile: "dist/preload.cjs",
+    external: ["electron"],
+  }),
+  build({
+    ...asCommonJs,
+    entryPoints: ["./src/agent/workspace/document-reader/main"],
+    outfile: "dist/document-reader.cjs",
     packages: "external",
   }),
 ]);
+
+copyFileSync("src/desktop/icon.png", "dist/icon.png");

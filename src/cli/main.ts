@@ -25,6 +25,28 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function portNumber(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("It must be from 0 to 65535.");
+  return Number(text);
+}
+
+program
+  .option("--demo", "start with a task against a scripted model, which needs no key")
+  .argument("[command]", "without one, the window opens")
+  .helpCommand(true)
+  .usage("[options] [command]")
+  .action(async (unknown?: string) => {
+    if (unknown) program.error(`error: unknown command '${unknown}'`);
+    process.exitCode = await (await import("./open.ts")).open(program.opts());
+  });
+
+program
+  .command("serve")
+  .description("host the engine on loopback, for a browser; takes --demo too")
+  .option("--port <n>", "instead of any free one", portNumber)
+  .option("--no-open", "only print the address")
+  .action(action(async () => (await import("./serve.ts")).serve));
+
 program
   .command("run")
   .description("run one turn of a task")

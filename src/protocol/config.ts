@@ -2,7 +2,7 @@ import * as z from "zod";
 
 const count = z.int().positive();
 
-const limitsSchema = z.object({
+export const limitsSchema = z.object({
   maxSteps: count.default(50),
   contextCharLimit: count.default(100_000),
   maxToolOutputChars: count.default(20_000),

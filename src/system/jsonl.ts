@@ -26,7 +26,7 @@ export function formatLine(record: object): string {
 }
 
 /** A blank line gives nothing. */
-function parseLine<T>(bytes: Buffer, ended: boolean): Line<T>[] {
+export function parseLine<T>(bytes: Buffer, ended: boolean): Line<T>[] {
   // An editor or git may have added a BOM or a carriage return; trim() removes both.
   const line = bytes.toString().trim();
   if (line === "") return [];
@@ -36,7 +36,7 @@ function parseLine<T>(bytes: Buffer, ended: boolean): Line<T>[] {
 }
 
 /** Runs `read` on the open file. A file that does not exist has no lines. */
-function* withFile<T>(path: string, read: (file: number, size: number) => Generator<T>): Generator<T> {
+export function* withFile<T>(path: string, read: (file: number, size: number) => Generator<T>): Generator<T> {
   let file: number;
   try {
     file = openSync(path, "r");
@@ -51,7 +51,7 @@ function* withFile<T>(path: string, read: (file: number, size: number) => Genera
   }
 }
 
-function readBlock(file: number, start: number, end: number): Buffer {
+export function readBlock(file: number, start: number, end: number): Buffer {
   const block = Buffer.allocUnsafe(end - start);
   return block.subarray(0, readSync(file, block, 0, block.length, start));
 }

@@ -86,7 +86,7 @@ function ownershipMark(home: string, id: string): string {
   return join(home, "own-sessions", id);
 }
 
-function sessionsRoot(workspace: string): string {
+export function sessionsRoot(workspace: string): string {
   const root = join(workspace, ".agent", "sessions");
   if (![dirname(root), root].every((path) => isInside(workspace, resolvePath(workspace, path)))) {
     throw new Failure(

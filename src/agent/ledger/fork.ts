@@ -1,0 +1,102 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { Failure } from "../../protocol/failure.ts";
+import { lineOf } from "../../protocol/ids.ts";
+import type { Message, Stamp, Trace } from "../../protocol/records.ts";
+import { formatLine, TORN_MARK, wholeRecords } from "../../system/jsonl.ts";
+import { type LedgerName, ledgerPath, type RecordOf, readLedger } from "./ledger.ts";
+import { readMeta, writeMeta } from "./meta.ts";
+import { saveOutput, wholeText } from "./outputs.ts";
+import { createSession, isOwnSession, sessionFolder } from "./sessions.ts";
+import { openStore, type SessionAddress } from "./store.ts";
+import { advanceTally, EMPTY_TALLY } from "./tally.ts";
+
+/** Copies all four ledgers up to a message, ids and all, so the fork passes the audit. Gives the new session's id. */
+export async function forkSession(source: SessionAddress, messageId: string): Promise<string> {
+  const { workspace, home } = source;
+  const from = sessionFolder(workspace, source.id);
+  if (!isOwnSession(home, source.id)) {
+    throw new Failure("session_foreign", `Session ${source.id} was made elsewhere. Adopt it before you fork it.`);
+  }
+  const messages = messagesThrough(from, messageId);
+  const id = createSession(workspace, home);
+  const to = sessionFolder(workspace, id);
+  try {
+    copyLedgers(
+      from,
+      to,
+      messages.map((message) => ({ ...message, session_id: id })),
+    );
+    const store = await openStore({ workspace, home, id }, () => {});
+    for (const input of store.inbox.pending()) store.inbox.cancel(input.id);
+    const { at } = store.thread.trace({ event: "forked", session_id: source.id, message_id: messageId });
+    store.thread.sync();
+    writeMeta(to, { ...store.meta(), title: readMeta(from).title, created_at: at, updated_at: at });
+    store.close();
+    return id;
+  } catch (error) {
+    rmSync(to, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/** A call is never parted from its result. */
+function messagesThrough(folder: string, id: string): Message[] {
+  const messages: Message[] = [];
+  for (const message of wholeRecords(readLedger(folder, "messages"))) {
+    if (lineOf(message.id) > lineOf(id) && message.role !== "tool") break;
+    messages.push(message);
+  }
+  if (!messages.some((message) => message.id === id)) throw new Failure("not_found", `There is no message ${id}.`);
+  return messages;
+}
+
+function copyLedgers(from: string, to: string, messages: Message[]): void {
+  const traces = tracesOf(from, messages);
+  const contextIds = traces.flatMap((trace) => ("context_id" in trace ? [trace.context_id] : []));
+  const inboxIds = traces.flatMap((trace) => ("inbox_id" in trace ? [trace.inbox_id] : []));
+  writeLedger(to, "messages", messages);
+  writeLedger(to, "trace", traces);
+  writeLedger(to, "context", recordsThrough(from, "context", highest(contextIds)));
+  writeLedger(to, "inbox", recordsThrough(from, "inbox", highest(inboxIds)));
+  for (const message of messages) {
+    if (message.role === "tool" && message.clipped) saveOutput(to, message.id, wholeText(from, message));
+  }
+}
+
+/** The events behind the messages, ending as their turn did or, if the fork is inside a turn, as a stop. */
+function tracesOf(folder: string, messages: Message[]): Trace[] {
+  const last = highest(messages.map((message) => message.trace_id));
+  const through = messages.at(-1)?.id;
+  const traces = recordsThrough(folder, "trace", last + 1);
+  const final = traces.at(-1);
+  if (final?.event === "done" && final.through === through) return traces;
+
+  const kept = traces.filter((trace) => lineOf(trace.id) <= last);
+  const turn = kept.filter((trace) => trace.turn_id === messages.at(-1)?.turn_id);
+  const [start, end] = [turn[0], turn.at(-1)];
+  if (!start || !end) return kept;
+  const stamp = { v: end.v, id: `e${last + 1}`, at: end.at, turn_id: end.turn_id };
+  const tally = turn.reduce(advanceTally, EMPTY_TALLY);
+  return [...kept, { ...stamp, event: "done", reason: "stopped", ...tally, through, ms: end.at - start.at }];
+}
+
+function highest(ids: string[]): number {
+  return ids.reduce((line, id) => Math.max(line, lineOf(id)), 0);
+}
+
+function recordsThrough<Name extends LedgerName>(folder: string, name: Name, line: number): RecordOf<Name>[] {
+  const records: RecordOf<Name>[] = [];
+  for (const record of wholeRecords(readLedger(folder, name))) {
+    if (lineOf(record.id) > line) break;
+    records.push(record);
+  }
+  return records;
+}
+
+/** A line that was broken leaves a broken line, because ids are line numbers. */
+function writeLedger(folder: string, name: LedgerName, records: Stamp[]): void {
+  const lines: (string | undefined)[] = [];
+  for (const record of records) lines[lineOf(record.id) - 1] = formatLine(record);
+  const text = Array.from(lines, (line) => line ?? `${TORN_MARK}\n`).join("");
+  writeFileSync(ledgerPath(folder, name), text, { mode: 0o600, flush: true });
+}

@@ -1,0 +1,23 @@
+import { renameSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import { lockFolder } from "../../system/lock.ts";
+import { sessionFolder } from "./sessions.ts";
+
+/** Deletes a session that nobody is writing to. */
+export async function removeSession(workspace: string, id: string): Promise<void> {
+  const folder = sessionFolder(workspace, id);
+  const lock = await lockFolder(folder);
+  if (lock.state === "busy") {
+    throw new Failure("session_busy", `Session ${id} is in use by another process (${lock.pid}). Stop that first.`);
+  }
+  // No list shows this name, so a crash cannot leave half a session.
+  const doomed = join(dirname(folder), `.deleting-${id}`);
+  try {
+    renameSync(folder, doomed);
+  } finally {
+    lock.release();
+  }
+  await rm(doomed, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { app, dialog } from "electron";
+import { startEngine } from "../engine/engine.ts";
+import { Failure, reportOf } from "../protocol/failure.ts";
+import { serveEngine } from "../server/server.ts";
+import { homeFolder } from "../system/home.ts";
+import { WINDOW_IS_OPEN } from "./launch.ts";
+import { openShell } from "./shell.ts";
+import { registerScheme } from "./window.ts";
+
+const home = homeFolder();
+
+async function run(): Promise<void> {
+  await app.whenReady();
+  const engine = await startEngine(home);
+  if (!engine)
+    throw new Failure("unavailable", `\`longhaul serve\` is running for ${home}. Use that, or stop it first.`);
+  // The window needs no server. Other commands reach the engine through it.
+  const server = await serveEngine(engine, { port: 0, desktop: true });
+  const { window, show, startDemo } = await openShell(engine, { demo: process.argv.includes("--demo") });
+
+  // Closing the window leaves the work running, and the tray brings it back.
+  window.on("close", (closing) => {
+    closing.preventDefault();
+    window.hide();
+  });
+  app.on("activate", show);
+  app.on("second-instance", (_, args) => {
+    show();
+    if (args.includes("--demo")) startDemo().catch(complain);
+  });
+  app.on("before-quit", (quitting) => quitting.preventDefault());
+  app.once("before-quit", () => {
+    server.close();
+    engine.close().then(() => app.exit(0), giveUp);
+  });
+  console.log(WINDOW_IS_OPEN);
+}
+
+function complain(error: unknown): void {
+  dialog.showErrorBox("Longhaul", reportOf(error).message);
+}
+
+function giveUp(error: unknown): void {
+  console.error(reportOf(error).message);
+  complain(error);
+  app.exit(1);
+}
+
+app.setName("Longhaul");
+// Electron allows one instance for each data folder, and so for each home.
+app.setPath("userData", join(home, "desktop"));
+if (process.platform === "win32") app.setAppUserModelId(process.execPath);
+
+if (app.requestSingleInstanceLock()) {
+  registerScheme();
+  run().catch(giveUp);
+} else {
+  console.log(WINDOW_IS_OPEN);
+  app.exit(0);
+}

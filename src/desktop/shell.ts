@@ -1,0 +1,94 @@
+import { app, type BrowserWindow, dialog, ipcMain, Menu, nativeImage, nativeTheme, Tray } from "electron";
+import type { Engine, Link } from "../engine/engine.ts";
+import { resultOf } from "../protocol/connection.ts";
+import type { ClientEvent, EngineEvent } from "../protocol/engine-events.ts";
+import { languageOf } from "../protocol/language.ts";
+import type { Preferences } from "../protocol/methods/app.ts";
+import { apiOver, METHOD_NAMES } from "../protocol/methods.ts";
+import { packagePath } from "../system/package-path.ts";
+import { EVENT_CHANNEL } from "./channels.ts";
+import { applicationMenu, textMenu, trayMenu } from "./menus.ts";
+import { createNotifier } from "./notices.ts";
+import { createWindow, PAGE } from "./window.ts";
+import { WORDS } from "./words.ts";
+
+export type Shell = { window: BrowserWindow; show(): void; startDemo(): Promise<void> };
+
+const TRAY_PIXELS = 18;
+
+/** Joins the window, the menus, the tray and the notifications to the engine. */
+export async function openShell(engine: Engine, { demo }: { demo: boolean }): Promise<Shell> {
+  const window = createWindow();
+  const tray = new Tray(nativeImage.createFromPath(packagePath("dist", "icon.png")).resize({ width: TRAY_PIXELS }));
+  const link = engine.link(hear, { pickFolder: () => pickFolder(window) });
+  const api = apiOver(async (name, input) => resultOf(await link.call(name, input)));
+  const notify = createNotifier({
+    words: () => WORDS[language],
+    inView: () => (window.isVisible() && window.isFocused() ? (link.viewing() ?? undefined) : undefined),
+    show: showSession,
+  });
+  let language = languageOf("system", app.getLocale());
+  let applied = "";
+
+  function tell(event: ClientEvent): void {
+    if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, event);
+  }
+
+  function hear(event: EngineEvent): void {
+    if (window.isDestroyed()) return;
+    tell(event);
+    notify(event);
+    if (event.type === "preferences") apply(event.preferences);
+  }
+
+  function apply({ language: preferred, theme }: Preferences): void {
+    nativeTheme.themeSource = theme;
+    language = languageOf(preferred, app.getLocale());
+    if (language === applied) return;
+    applied = language;
+    Menu.setApplicationMenu(applicationMenu(WORDS[language], (command) => showWith({ type: "menu", command })));
+    tray.setContextMenu(trayMenu(WORDS[language], show));
+  }
+
+  function show(): void {
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  function showWith(event: ClientEvent): void {
+    show();
+    tell(event);
+  }
+
+  function showSession(session: string): void {
+    showWith({ type: "show", session });
+  }
+
+  async function startDemo(): Promise<void> {
+    showSession((await api["demo/start"]({ language })).id);
+  }
+
+  exposeMethods(link);
+  tray.on("click", show).setToolTip("Longhaul");
+  window.webContents.on("context-menu", (_, { isEditable, selectionText }) => {
+    if (isEditable || selectionText) textMenu(WORDS[language], isEditable).popup({ window });
+  });
+  apply(await api["preferences/get"]({}));
+  if (demo) await startDemo();
+  await window.loadURL(PAGE);
+  return { window, show, startDemo };
+}
+
+function exposeMethods(link: Link): void {
+  for (const name of METHOD_NAMES) {
+    ipcMain.handle(name, ({ senderFrame }, input: unknown) => {
+      if (!senderFrame?.url.startsWith(PAGE)) throw new Error("Only Longhaul's own page may call the engine.");
+      return link.call(name, input);
+    });
+  }
+}
+
+async function pickFolder(window: BrowserWindow): Promise<string | null> {
+  const { filePaths } = await dialog.showOpenDialog(window, { properties: ["openDirectory", "createDirectory"] });
+  return filePaths[0] ?? null;
+}

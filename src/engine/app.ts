@@ -1,0 +1,57 @@
+import * as z from "zod";
+import manifest from "../../package.json" with { type: "json" };
+import { type Preferences, preferencesSchema } from "../protocol/methods/app.ts";
+import { withoutKeys } from "../system/keys.ts";
+import type { Core } from "./core.ts";
+import { makeDemoFolder } from "./demo/project.ts";
+import { WORDS } from "./demo/words.ts";
+import type { Handlers } from "./handlers.ts";
+import { SLOTS } from "./sessions/slots.ts";
+import { openStored } from "./stored.ts";
+
+export async function appHandlers(core: Core): Promise<Handlers<"app/" | "preferences/" | "draft/" | "demo/">> {
+  const { home, bus, workspaces, catalog, writers, turns } = core;
+  const preferences = await openStored(home, "preferences", preferencesSchema);
+  const drafts = await openStored(home, "drafts", z.record(z.string(), z.string()));
+
+  function prefer({ language, theme, session, layout }: Partial<Preferences>): Preferences {
+    const before = preferences.get();
+    preferences.set({
+      language: language ?? before.language,
+      theme: theme ?? before.theme,
+      session: session === undefined ? before.session : session,
+      layout: { ...before.layout, ...layout },
+    });
+    bus.publish({ type: "preferences", preferences: preferences.get() });
+    return preferences.get();
+  }
+
+  function saveDraft(key: string, text: string): void {
+    const { [key]: before = "", ...others } = drafts.get();
+    if (text !== before) drafts.set(text ? { ...others, [key]: withoutKeys(text) } : others);
+  }
+
+  return {
+    "app/info": (_, client) => ({
+      version: manifest.version,
+      platform: process.platform,
+      desktop: client.pickFolder !== undefined,
+      home,
+      slots: SLOTS,
+    }),
+    "preferences/get": preferences.get,
+    "preferences/set": prefer,
+    "draft/list": drafts.get,
+    "draft/set": ({ key, text }) => saveDraft(key, text),
+    async "demo/start"({ language }) {
+      const { id } = await catalog.create(workspaces.add(makeDemoFolder(), { demo: true }).path);
+      await writers.use(id, async (session) => {
+        session.rename(WORDS[language].title);
+        session.send(WORDS[language].task);
+        await turns.start(id);
+      });
+      prefer({ session: id });
+      return catalog.summaryOf(id);
+    },
+  };
+}

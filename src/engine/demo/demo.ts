@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ChatMessage } from "../../protocol/chat.ts";
+import { configSchema } from "../../protocol/config.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { loadSettings, type Settings } from "../../system/settings.ts";
+import { nextLine } from "./script.ts";
+
+export type Demo = {
+  /** The person's own settings, except in the demo's folder, where the model is the script. */
+  settingsFor(session: SessionSummary): Promise<Settings>;
+  close(): Promise<void>;
+};
+
+const PIECE = /.{1,12}/gsu;
+const PIECE_MS = 15;
+
+export function createDemo(home: string): Demo {
+  let listening: Promise<Server> | undefined;
+  return {
+    async settingsFor({ demo }) {
+      if (!demo) return loadSettings(home);
+      listening ??= listen();
+      const { port } = (await listening).address() as AddressInfo;
+      const model = { name: "demo", model: "scripted-demo", baseUrl: `http://127.0.0.1:${port}/v1` };
+      return { config: configSchema.parse({}), model };
+    },
+    async close() {
+      (await listening)?.close().closeAllConnections();
+    },
+  };
+}
+
+async function listen(): Promise<Server> {
+  const server = createServer((request, response) => answer(request, response).catch(() => response.destroy()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server;
+}
+
+async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { messages } = (await json(request)) as { messages: ChatMessage[] };
+  const { text, calls } = nextLine(messages);
+  const send = (delta: object, finish_reason?: string): boolean =>
+    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
+
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const content of text.match(PIECE) ?? []) {
+    send({ content });
+    await sleep(PIECE_MS);
+  }
+  for (const [index, { id, name, args }] of calls.entries()) {
+    send({ tool_calls: [{ index, id, type: "function", function: { name, arguments: JSON.stringify(args) } }] });
+  }
+  send({}, calls.length > 0 ? "tool_calls" : "stop");
+  response.end("data: [DONE]\n\n");
+}

@@ -1,0 +1,91 @@
+import { join } from "node:path";
+import type { Outcome } from "../protocol/connection.ts";
+import type { EngineEvent } from "../protocol/engine-events.ts";
+import { Failure, reportOf } from "../protocol/failure.ts";
+import { describeIssues } from "../protocol/issues.ts";
+import { type MethodName, methods } from "../protocol/methods.ts";
+import { lockFolder } from "../system/lock.ts";
+import { appHandlers } from "./app.ts";
+import { openCore } from "./core.ts";
+import { createExplainer } from "./explain.ts";
+import type { Client, Handlers } from "./handlers.ts";
+import { historyHandlers } from "./history/handlers.ts";
+import { ledgerHandlers } from "./history/ledgers.ts";
+import { needHandlers } from "./needs.ts";
+import { sessionHandlers } from "./sessions/handlers.ts";
+import { turnHandlers } from "./sessions/input.ts";
+import { settingsHandlers } from "./settings.ts";
+import { workspaceHandlers } from "./workspace-handlers.ts";
+
+/** One front end's use of the engine. `call` trusts neither argument, and never rejects. */
+export type Link = { call(method: string, input: unknown): Promise<Outcome>; viewing(): string | null; close(): void };
+
+export type Engine = {
+  home: string;
+  link(onEvent: (event: EngineEvent) => void, abilities?: Pick<Client, "pickFolder">): Link;
+  /** Stops every turn, and lets another engine have the home folder. */
+  close(): Promise<void>;
+};
+
+const LOOK_AROUND_MS = 1500;
+
+/** Gives nothing if another engine owns the home folder. */
+export async function startEngine(home: string): Promise<Engine | undefined> {
+  const lock = await lockFolder(join(home, "engine"));
+  if (lock.state === "busy") return undefined;
+  return assemble(home, lock.release).catch((error: unknown) => {
+    lock.release();
+    throw error;
+  });
+}
+
+async function assemble(home: string, unlock: () => void): Promise<Engine> {
+  const core = await openCore(home);
+  const explainer = createExplainer(core);
+  const handlers: Handlers = {
+    ...(await appHandlers(core)),
+    ...workspaceHandlers(core),
+    ...sessionHandlers(core, explainer.stop),
+    ...historyHandlers(core),
+    ...turnHandlers(core),
+    ...needHandlers(core.needs),
+    ...ledgerHandlers(core),
+    ...explainer.handlers,
+    ...settingsHandlers(core),
+  };
+  // The command line writes to sessions too. Watching their folders instead would lock them on Windows.
+  const lookout = setInterval(core.catalog.refresh, LOOK_AROUND_MS).unref();
+
+  return {
+    home,
+    link(onEvent, abilities) {
+      const client: Client = { viewing: null, ...abilities };
+      const endings = [core.bus.subscribe(onEvent), core.attention.admit(client)];
+      return {
+        call: (method, input) => dispatch(handlers, method, input, client),
+        viewing: () => client.viewing,
+        close() {
+          for (const end of endings) end();
+        },
+      };
+    },
+    async close() {
+      clearInterval(lookout);
+      await Promise.all([core.turns.close(), explainer.close()]);
+      await Promise.all([core.writers.closeAll(), core.demo.close()]);
+      unlock();
+    },
+  };
+}
+
+async function dispatch(handlers: Handlers, method: string, input: unknown, client: Client): Promise<Outcome> {
+  try {
+    if (!Object.hasOwn(methods, method)) throw new Failure("not_found", `There is no method "${method}".`);
+    const name = method as MethodName;
+    const { data, error } = methods[name].input.safeParse(input ?? {});
+    if (error) throw new Failure("bad_input", `${describeIssues(error)}.`);
+    return { result: await handlers[name](data as never, client) };
+  } catch (error) {
+    return { failure: reportOf(error) };
+  }
+}

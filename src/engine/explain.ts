@@ -1,0 +1,88 @@
+import { startOf } from "../agent/context/clip.ts";
+import { type ExplainJob, explain, readExplanations } from "../agent/explain.ts";
+import { readLedgerBackwards } from "../agent/ledger/ledger.ts";
+import { Failure, reportOf } from "../protocol/failure.ts";
+import { EXPLAIN_THREAD } from "../protocol/methods/explain.ts";
+import type { Message } from "../protocol/records.ts";
+import { wholeRecords } from "../system/jsonl.ts";
+import type { Core } from "./core.ts";
+import type { Handlers } from "./handlers.ts";
+import { latestSaying } from "./history/find.ts";
+
+export type Explainer = {
+  handlers: Handlers<"explain/">;
+  stop(session: string): Promise<void>;
+  close(): Promise<void>;
+};
+
+const PASSAGE_CHARS = 4000;
+/** The selection is of rendered Markdown, so only a short start of it is likely to be in the source as it is. */
+const ANCHOR_CHARS = 24;
+
+/** The explain pane runs beside the session's own turn, and takes neither its lock nor a slot. */
+export function createExplainer({ home, bus, catalog, demo }: Core): Explainer {
+  const running = new Map<string, { stopper: AbortController; ended: Promise<void> }>();
+
+  function start(session: string, job: Omit<ExplainJob, "signal" | "onEvent">): void {
+    const stopper = new AbortController();
+    const tell = (isRunning: boolean): void => {
+      const explanation = readExplanations(job.folder, isRunning).at(-1);
+      if (explanation) bus.publish({ type: "explanation", session, explanation });
+    };
+    const ended = explain({
+      ...job,
+      signal: stopper.signal,
+      onEvent: (event) => event.type === "message" && event.message.role === "user" && tell(true),
+    })
+      .finally(() => {
+        running.delete(session);
+        tell(false);
+      })
+      .catch((error: unknown) => bus.publish({ type: "warning", session, message: reportOf(error).message }));
+    running.set(session, { stopper, ended });
+  }
+
+  async function stop(session: string): Promise<void> {
+    running.get(session)?.stopper.abort();
+    await running.get(session)?.ended;
+  }
+
+  const handlers: Handlers<"explain/"> = {
+    "explain/list": ({ session }) => readExplanations(catalog.folderOf(session, EXPLAIN_THREAD), running.has(session)),
+    async "explain/ask"({ session, selection, question }) {
+      const summary = catalog.summaryOf(session);
+      if (!(selection + question).trim()) throw new Failure("bad_input", "Select some text, or ask a question.");
+      if (summary.read_only) throw new Failure("session_foreign", "This session was made elsewhere. Adopt it first.");
+      const settings = await demo.settingsFor(summary);
+      const query = { selection, question, passage: await passageOf(catalog.folderOf(session), selection) };
+      if (running.has(session)) throw new Failure("session_busy", "Wait for the explanation on its way, or stop it.");
+      const folder = catalog.folderOf(session, EXPLAIN_THREAD);
+      start(session, { workspace: summary.workspace, home, folder, settings, query });
+    },
+    "explain/stop": ({ session }) => stop(session),
+  };
+
+  return {
+    handlers,
+    stop,
+    async close() {
+      await Promise.all([...running.keys()].map(stop));
+    },
+  };
+}
+
+/** The text around the selection, else the latest answer. */
+async function passageOf(folder: string, selection: string): Promise<{ id: string; text: string } | undefined> {
+  const anchor = startOf(selection.trim(), ANCHOR_CHARS);
+  const message = (anchor && (await latestSaying(folder, anchor))) || latestAnswer(folder);
+  if (!message) return undefined;
+  const start = Math.max(0, message.content.indexOf(anchor) - PASSAGE_CHARS / 2);
+  return { id: message.id, text: message.content.slice(start, start + PASSAGE_CHARS).toWellFormed() };
+}
+
+function latestAnswer(folder: string): Message | undefined {
+  for (const message of wholeRecords(readLedgerBackwards(folder, "messages"))) {
+    if (message.role === "assistant" && message.content) return message;
+  }
+  return undefined;
+}

@@ -1,0 +1,74 @@
+import { readExplanations } from "../../agent/explain.ts";
+import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
+import { readMeta } from "../../agent/ledger/meta.ts";
+import { wholeText } from "../../agent/ledger/outputs.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
+import type { Found } from "../../protocol/methods/history.ts";
+import type { CheckedInputOf } from "../../protocol/methods.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+import type { Catalog } from "../sessions/catalog.ts";
+import { liveAtRest } from "../sessions/live-changes.ts";
+import { askedTexts, createFinder, fieldTexts, findIn, questionsIn, shownTexts } from "./find.ts";
+import { historyPage, recordAt } from "./pages.ts";
+
+export function historyHandlers({ bus, catalog, lives, meter, writers, turns }: Core): Handlers<"history/"> {
+  /** Opening a session for writing ends the turn that a crash left open. One that is not ours to write stays as it is. */
+  async function recover(id: string, folder: string): Promise<void> {
+    if (!lives.get(id) && hasOpenTurn(folder)) await writers.use(id, () => {}).catch(() => {});
+  }
+
+  return {
+    async "history/open"({ session: id, thread, limit }) {
+      const folder = catalog.folderOf(id, thread);
+      if (!thread) await recover(id, folder);
+      const budget = await meter.budget();
+      // Nothing is awaited from here on, so no event can fall between the page, the live state and `seq`.
+      const live = (thread ? undefined : lives.get(id)) ?? liveAtRest(folder, budget);
+      if (!thread) lives.price(id);
+      return { ...historyPage(folder, { limit }), live: { ...live, behind: turns.behind(id) }, seq: bus.seq() };
+    },
+    "history/page": ({ session, thread, ...paging }) => historyPage(catalog.folderOf(session, thread), paging),
+    "history/questions": ({ session }) => questionsIn(catalog.folderOf(session)),
+    "history/output"({ session, thread, id }) {
+      const folder = catalog.folderOf(session, thread);
+      const message = recordAt(folder, "messages", id);
+      if (message?.id !== id) throw new Failure("not_found", `There is no message ${id}.`);
+      return wholeText(folder, message);
+    },
+    "history/find": (input) => find(catalog, input),
+  };
+}
+
+function hasOpenTurn(folder: string): boolean {
+  for (const trace of wholeRecords(readLedgerBackwards(folder, "trace"))) {
+    if (trace.turn_id) return trace.event !== "done";
+  }
+  return false;
+}
+
+async function find(
+  catalog: Catalog,
+  { session, thread, view, query }: CheckedInputOf<"history/find">,
+): Promise<Found> {
+  const folder = catalog.folderOf(session, thread);
+  const { found, look } = createFinder(query);
+  switch (view) {
+    case "conversation":
+      return findIn(folder, "messages", query, shownTexts);
+    case "questions":
+      return findIn(folder, "messages", query, askedTexts);
+    case "meta":
+      look("meta", fieldTexts(readMeta(catalog.folderOf(session))));
+      return found;
+    case "explain":
+      for (const one of readExplanations(catalog.folderOf(session, EXPLAIN_THREAD))) {
+        look(one.id, [one.selection, one.question, one.answer, ...one.sources]);
+      }
+      return found;
+    default:
+      return findIn(folder, view, query, fieldTexts);
+  }
+}

@@ -1,0 +1,34 @@
+import * as z from "zod";
+import type { Client } from "../handlers.ts";
+import { openStored } from "../stored.ts";
+
+/** What the person is looking at, and which results they have yet to see. */
+export type Attention = {
+  /** Gives the function to call when the client leaves. */
+  admit(client: Client): () => void;
+  isUnread(session: string): boolean;
+  /** The result is unread unless somebody is looking. */
+  noteResult(session: string): void;
+  markRead(session: string): void;
+};
+
+export async function openAttention(home: string): Promise<Attention> {
+  const stored = await openStored(home, "unread", z.object({ sessions: z.array(z.string()).default([]) }));
+  const clients = new Set<Client>();
+  const isUnread = (session: string): boolean => stored.get().sessions.includes(session);
+
+  return {
+    admit(client) {
+      clients.add(client);
+      return () => clients.delete(client);
+    },
+    isUnread,
+    noteResult(session) {
+      if (isUnread(session) || [...clients].some(({ viewing }) => viewing === session)) return;
+      stored.set({ sessions: [...stored.get().sessions, session] });
+    },
+    markRead(session) {
+      if (isUnread(session)) stored.set({ sessions: stored.get().sessions.filter((other) => other !== session) });
+    },
+  };
+}

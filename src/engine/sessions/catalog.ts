@@ -1,0 +1,144 @@
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { sha256 } from "../../agent/context/view.ts";
+import { readMeta, writeMeta } from "../../agent/ledger/meta.ts";
+import {
+  createSession,
+  hideSessionsFromGit,
+  isOwnSession,
+  realWorkspace,
+  sessionFolder,
+} from "../../agent/ledger/sessions.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionMeta } from "../../protocol/records.ts";
+import type { Bus } from "../bus.ts";
+import type { WorkspaceEntry, Workspaces } from "../workspaces.ts";
+import { fingerprintOf, isHeldElsewhere, sessionsIn, traceSize } from "./survey.ts";
+
+/** The sessions of all listed workspaces. It tells the front ends whenever a summary changes. */
+export type Catalog = {
+  list(): SessionSummary[];
+  summaryOf(id: string): SessionSummary;
+  /** The folder of the session, or of one of its threads. */
+  folderOf(id: string, thread?: string): string;
+  create(workspace: string): Promise<SessionSummary>;
+  /** To be called when the session's status may have changed, or with `meta` when this engine wrote to it. */
+  announce(id: string, meta?: SessionMeta): void;
+  /** Looks for what has changed on disk. Never rejects. */
+  refresh(): Promise<void>;
+};
+
+type Parts = {
+  home: string;
+  bus: Bus;
+  workspaces: Workspaces;
+  activityOf(id: string): SessionStatus | undefined;
+  isUnread(id: string): boolean;
+};
+
+type Entry = { meta: SessionMeta; folder: string; demo: boolean; busy: boolean; size: number; told?: SessionSummary };
+
+export function sessionId(workspace: string, name: string): string {
+  return `${name}.${sha256(workspace).slice(0, 8)}`;
+}
+
+export function createCatalog(parts: Parts): Catalog {
+  const { home, bus, workspaces } = parts;
+  const entries = new Map<string, Entry>();
+  const fingerprints = new Map<string, string>();
+
+  function entryOf(id: string): Entry {
+    const entry = entries.get(id);
+    if (!entry) throw new Failure("not_found", `There is no session "${id}". It may have been deleted.`);
+    return entry;
+  }
+
+  const summaryOf = (id: string): SessionSummary => summarize(id, entryOf(id), parts);
+
+  function announce(id: string, meta?: SessionMeta): void {
+    const entry = entries.get(id);
+    if (!entry) return;
+    if (meta) Object.assign(entry, { meta, size: traceSize(entry.folder), busy: false });
+    const summary = summaryOf(id);
+    if (isDeepStrictEqual(summary, entry.told)) return;
+    entry.told = summary;
+    bus.publish({ type: "session", summary });
+  }
+
+  function forget(isGone: (meta: SessionMeta) => boolean): void {
+    for (const [session, { meta }] of entries) {
+      if (!isGone(meta)) continue;
+      entries.delete(session);
+      bus.publish({ type: "session_removed", session });
+    }
+  }
+
+  /** Gives the ids of the workspace's sessions if any may have changed. */
+  function survey({ path, demo }: WorkspaceEntry): string[] {
+    const fingerprint = fingerprintOf(path);
+    if (fingerprints.get(path) === fingerprint) return [];
+    fingerprints.set(path, fingerprint);
+    const found = sessionsIn(path);
+    const names = new Set(found.map(({ meta }) => meta.id));
+    forget((meta) => meta.workspace === path && !names.has(meta.id));
+    return found.map(({ meta, folder }) => {
+      const id = sessionId(path, meta.id);
+      const entry = entries.get(id) ?? { meta, folder, demo, busy: false, size: traceSize(folder) };
+      entries.set(id, Object.assign(entry, { meta }));
+      return id;
+    });
+  }
+
+  async function inspect(id: string): Promise<void> {
+    const entry = entries.get(id);
+    if (!entry) return;
+    const before = entry.busy;
+    entry.busy = await isHeldElsewhere(entry.folder);
+    const size = traceSize(entry.folder);
+    if (size !== entry.size || before !== entry.busy) bus.publish({ type: "outdated", session: id });
+    entry.size = size;
+    announce(id);
+  }
+
+  async function refresh(): Promise<void> {
+    const listed = new Set(workspaces.entries().map(({ path }) => path));
+    forget((meta) => !listed.has(meta.workspace));
+    for (const path of fingerprints.keys()) if (!listed.has(path)) fingerprints.delete(path);
+    // A process that is killed leaves no trace of having gone.
+    const busy = [...entries].filter(([, entry]) => entry.busy).map(([id]) => id);
+    await Promise.all([...new Set([...busy, ...workspaces.entries().flatMap(survey)])].map(inspect));
+  }
+
+  return {
+    list: () => [...entries.keys()].map(summaryOf).sort((a, b) => b.updated_at - a.updated_at),
+    summaryOf,
+    folderOf(id, thread) {
+      const { meta } = entryOf(id);
+      const folder = sessionFolder(meta.workspace, meta.id);
+      return thread ? join(folder, "threads", thread) : folder;
+    },
+    async create(path) {
+      const workspace = realWorkspace(workspaces.get(path).path);
+      const name = createSession(workspace, home);
+      hideSessionsFromGit(workspace);
+      const folder = sessionFolder(workspace, name);
+      writeMeta(folder, readMeta(folder));
+      await refresh();
+      return summaryOf(sessionId(path, name));
+    },
+    announce,
+    refresh,
+  };
+}
+
+function summarize(id: string, { meta, demo, busy }: Entry, { home, activityOf, isUnread }: Parts): SessionSummary {
+  const { workspace, title, model, created_at, updated_at, forked_from: origin } = meta;
+  const atRest = isUnread(id) ? "unread" : "idle";
+  return {
+    ...{ id, name: meta.id, workspace, title, model, created_at, updated_at, demo },
+    status: activityOf(id) ?? (busy ? "busy" : atRest),
+    read_only: !isOwnSession(home, meta.id),
+    forked_from: origin && { session: sessionId(workspace, origin.session_id), message_id: origin.message_id },
+  };
+}

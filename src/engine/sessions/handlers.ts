@@ -1,0 +1,68 @@
+import { forkSession } from "../../agent/ledger/fork.ts";
+import { removeSession } from "../../agent/ledger/remove.ts";
+import { adoptSession } from "../../agent/ledger/sessions.ts";
+import type { SessionHit } from "../../protocol/methods/sessions.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+import { exportMarkdown } from "../history/export.ts";
+import { latestMention } from "../history/find.ts";
+import { type Catalog, sessionId } from "./catalog.ts";
+
+const MAX_HITS = 50;
+
+export function sessionHandlers(core: Core, stopExplaining: (id: string) => Promise<void>): Handlers<"session/"> {
+  const { home, catalog, writers, turns, attention } = core;
+  return {
+    async "session/list"() {
+      await catalog.refresh();
+      return catalog.list();
+    },
+    "session/create": ({ workspace }) => catalog.create(workspace),
+    "session/rename": ({ session: id, title }) => writers.use(id, (session) => session.rename(title)),
+    async "session/delete"({ session: id }) {
+      const { workspace, name } = catalog.summaryOf(id);
+      await Promise.all([turns.stop(id), stopExplaining(id)]);
+      await writers.close(id);
+      await removeSession(workspace, name);
+      attention.markRead(id);
+      await catalog.refresh();
+    },
+    "session/search": ({ query }) => search(catalog, query),
+    async "session/fork"({ session: id, message_id }) {
+      const { workspace, name } = catalog.summaryOf(id);
+      const fork = await forkSession({ workspace, home, id: name }, message_id);
+      await catalog.refresh();
+      return catalog.summaryOf(sessionId(workspace, fork));
+    },
+    "session/export": ({ session: id }) => exportMarkdown(catalog.folderOf(id), catalog.summaryOf(id)),
+    "session/adopt"({ session: id }) {
+      adoptSession(home, catalog.summaryOf(id).name);
+      catalog.announce(id);
+    },
+    "session/view"({ session: id }, client) {
+      client.viewing = id;
+      if (!id) return;
+      attention.markRead(id);
+      catalog.announce(id);
+    },
+  };
+}
+
+async function search(catalog: Catalog, query: string): Promise<SessionHit[]> {
+  const hits: SessionHit[] = [];
+  for (const session of catalog.list()) {
+    const mention = session.title.toLowerCase().includes(query.toLowerCase()) ? {} : await mentionIn(session.id);
+    if (mention) hits.push({ session, ...mention });
+    if (hits.length === MAX_HITS) break;
+  }
+  return hits;
+
+  /** A session that cannot be opened says why when it is chosen, and must not hide the others' hits. */
+  async function mentionIn(id: string): Promise<Omit<SessionHit, "session"> | undefined> {
+    try {
+      return await latestMention(catalog.folderOf(id), query);
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { ledgerPath } from "../../agent/ledger/ledger.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { InboxRecord } from "../../protocol/records.ts";
+import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+import { lastLine } from "../history/pages.ts";
+import { createOrder } from "../order.ts";
+
+export function turnHandlers({ catalog, writers, turns }: Core): Handlers<"turn/"> {
+  const inOrder = createOrder();
+  return {
+    "turn/send": ({ session: id, text, ...input }) =>
+      inOrder(id, async () => {
+        const earlier = await inputWithKey(catalog.folderOf(id), input.key);
+        if (earlier) return { input_id: earlier };
+        return writers.use(id, async (session) => {
+          const queued = session.send(text, input);
+          await turns.start(id);
+          return { input_id: queued.id };
+        });
+      }),
+    "turn/cancel": ({ session: id, input_id }) =>
+      inOrder(id, () =>
+        writers.use(id, async (session) => {
+          const cancelled = session.cancel(input_id);
+          if (cancelled && session.pending().length === 0 && turns.activityOf(id) === "waiting") await turns.stop(id);
+          return cancelled;
+        }),
+      ),
+    "turn/continue": ({ session: id }) =>
+      inOrder(id, () =>
+        writers.use(id, (session) => {
+          if (lastLine(session.folder, "messages") === 0 && session.pending().length === 0) {
+            throw new Failure("bad_input", "There is nothing to continue yet. Send a message.");
+          }
+          return turns.start(id, { resume: true });
+        }),
+      ),
+    "turn/stop": ({ session: id }) => inOrder(id, () => turns.stop(id)),
+  };
+}
+
+/** The key is kept with the input, so a resend is known even after a restart. */
+async function inputWithKey(folder: string, key: string): Promise<string | undefined> {
+  const field = Buffer.from(`"key":${JSON.stringify(key)}`);
+  let found: string | undefined;
+  await scanRecords<InboxRecord>(
+    ledgerPath(folder, "inbox"),
+    (line) => line.includes(field),
+    ({ id }) => {
+      found = id;
+    },
+  );
+  return found;
+}

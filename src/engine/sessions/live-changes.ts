@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { readPending } from "../../agent/ledger/inbox.ts";
+import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
+import { readMeta } from "../../agent/ledger/meta.ts";
+import type { SessionEvent } from "../../protocol/events.ts";
+import type { Live } from "../../protocol/live.ts";
+import type { InboxRecord, Trace } from "../../protocol/records.ts";
+import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
+
+export const NO_TURN = { turn: null, reply: null, wait: null, running: [] } satisfies Partial<Live>;
+
+/** The state of a session or a thread in which this engine is running nothing. Its cost is worked out afterwards. */
+export function liveAtRest(folder: string, budget: number): Live {
+  const [lastRequest] = wholeRecords(readLedgerBackwards(folder, "context"));
+  return {
+    ...NO_TURN,
+    behind: null,
+    queued: [...readPending(folder).values()],
+    context: { chars: lastRequest?.approx_chars ?? 0, budget },
+    usage: existsSync(folder) ? readMeta(folder).usage : NO_USAGE,
+    cost: null,
+  };
+}
+
+/** What an event of the session changes in its live state. */
+export function changeBy(live: Live, event: SessionEvent): Partial<Live> | undefined {
+  switch (event.type) {
+    case "waiting":
+      return { wait: event.wait };
+    case "trace":
+      return changeByTrace(live, event.trace);
+    case "inbox":
+      return changeByInbox(live, event.record);
+    case "message": {
+      const { message } = event;
+      if (message.role !== "tool") return undefined;
+      return { running: live.running.filter(({ call_id }) => call_id !== message.tool_call_id) };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function changeByTrace(live: Live, trace: Trace): Partial<Live> | undefined {
+  switch (trace.event) {
+    case "turn_start":
+      return { turn: { id: trace.turn_id ?? "", started_at: trace.at, steps: 0 } };
+    case "llm_request":
+      return { wait: null, context: { ...live.context, chars: trace.approx_chars } };
+    case "llm_response":
+      return { reply: null, usage: addUsage(live.usage, trace.usage) };
+    case "llm_error":
+      return { reply: null };
+    case "step":
+      return { turn: live.turn && { ...live.turn, steps: live.turn.steps + 1 } };
+    case "tool_call":
+      return { running: [...live.running, { call_id: trace.call_id, started_at: trace.at }] };
+    case "done":
+      return NO_TURN;
+    default:
+      return undefined;
+  }
+}
+
+function changeByInbox({ queued }: Live, record: InboxRecord): Partial<Live> | undefined {
+  if (record.op === "enqueue") return { queued: [...queued, record] };
+  const others = queued.filter(({ id }) => id !== record.input_id);
+  return others.length < queued.length ? { queued: others } : undefined;
+}

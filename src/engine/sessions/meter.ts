@@ -1,0 +1,66 @@
+import { ledgerPath } from "../../agent/ledger/ledger.ts";
+import type { Usage } from "../../protocol/chat.ts";
+import { type Config, configSchema, type Profile } from "../../protocol/config.ts";
+import type { Live } from "../../protocol/live.ts";
+import type { Trace } from "../../protocol/records.ts";
+import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
+import { loadConfig } from "../../system/config.ts";
+import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { Catalog } from "./catalog.ts";
+
+export type Meter = {
+  /** The context budget that the next turn would have. */
+  budget(): Promise<number>;
+  /** Each model's tokens at that model's price. The first call reads the whole trace; later ones only what is new. */
+  costOf(id: string): Promise<Live["cost"]>;
+};
+
+type Reading = { scanned: number; model: string; usage: Map<string, Usage> };
+
+export function createMeter(home: string, catalog: Catalog): Meter {
+  const readings = new Map<string, Promise<Reading>>();
+  // History stays readable while config.json is broken; the settings and the next turn report that.
+  const config = (): Promise<Config> => loadConfig(home).catch(() => configSchema.parse({}));
+
+  return {
+    async budget() {
+      const { profile, profiles, contextCharLimit } = await config();
+      return profiles[profile ?? ""]?.contextCharLimit ?? contextCharLimit;
+    },
+    async costOf(id) {
+      const { profile = "", profiles } = await config();
+      const priced = [profiles[profile], ...Object.values(profiles)].flatMap((one) => (one?.price ? [one] : []));
+      if (priced.length === 0) return null;
+      const folder = catalog.folderOf(id);
+      const blank: Reading = { scanned: 0, model: "", usage: new Map() };
+      const earlier = readings.get(id)?.catch(() => blank) ?? Promise.resolve(blank);
+      const reading = earlier.then((soFar) => readOn(folder, soFar));
+      readings.set(id, reading);
+      return priceOf((await reading).usage, priced);
+    },
+  };
+}
+
+async function readOn(folder: string, reading: Reading): Promise<Reading> {
+  function count(trace: Trace): void {
+    if (trace.event === "turn_start") reading.model = trace.model;
+    if (trace.event !== "llm_response") return;
+    reading.usage.set(reading.model, addUsage(reading.usage.get(reading.model) ?? NO_USAGE, trace.usage));
+  }
+  const counts = (line: Buffer): boolean => line.includes('"llm_response"') || line.includes('"turn_start"');
+  reading.scanned = await scanRecords(ledgerPath(folder, "trace"), counts, count, reading.scanned);
+  return reading;
+}
+
+/** Null unless every model has a price, all in one currency: a part of the cost would read as the whole. */
+function priceOf(usage: Map<string, Usage>, profiles: Profile[]): Live["cost"] {
+  let amount = 0;
+  let currency: string | undefined;
+  for (const [model, { input, cached, output }] of usage) {
+    const price = profiles.find((profile) => profile.model === model)?.price;
+    currency ??= price?.currency;
+    if (!price || price.currency !== currency) return null;
+    amount += ((input - cached) * price.input + cached * price.cached + output * price.output) / 1e6;
+  }
+  return currency ? { amount, currency } : null;
+}

@@ -1,0 +1,111 @@
+import type { Session } from "../../agent/session.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { Settings } from "../../system/settings.ts";
+import type { Bus } from "../bus.ts";
+import type { Attention } from "./attention.ts";
+import type { Catalog } from "./catalog.ts";
+import { NO_TURN } from "./live-changes.ts";
+import type { Lives } from "./lives.ts";
+import { createSlots } from "./slots.ts";
+import type { Writers } from "./writers.ts";
+
+/** Runs each session's turns, one after another, while it has queued input and each turn completes. */
+export type Turns = {
+  /** Sets the session to work, unless it is. With `resume`, the first turn runs even if no input waits. */
+  start(id: string, options?: { resume: boolean }): Promise<void>;
+  /** Resolves once the session is at rest. */
+  stop(id: string): Promise<void>;
+  activityOf(id: string): "waiting" | "running" | undefined;
+  /** How many sessions it waits behind, if it waits. */
+  behind(id: string): number | null;
+  close(): Promise<void>;
+};
+
+type Parts = {
+  bus: Bus;
+  catalog: Catalog;
+  lives: Lives;
+  writers: Writers;
+  attention: Attention;
+  settingsFor(session: SessionSummary): Promise<Settings>;
+};
+
+/** Once `over` is aborted, by Stop or after the last turn, this work takes no more input. */
+type Work = { id: string; over: AbortController; resume: boolean; ended?: Promise<void> };
+
+export function createTurns({ bus, catalog, lives, writers, attention, settingsFor }: Parts): Turns {
+  const working = new Map<string, Work>();
+  const slots = createSlots((id, behind) => {
+    lives.change(id, { behind });
+    catalog.announce(id);
+  });
+  let closed = false;
+
+  async function runTurns({ id, over, resume }: Work, session: Session): Promise<void> {
+    over.signal.addEventListener("abort", session.stop);
+    const isDue = (first: boolean): boolean =>
+      !over.signal.aborted && ((first && resume) || session.pending().length > 0);
+    try {
+      for (let first = true; isDue(first); first = false) {
+        const settings = await settingsFor(catalog.summaryOf(id));
+        if (!isDue(first)) break;
+        const budget = settings.model.contextCharLimit ?? settings.config.contextCharLimit;
+        lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
+        const { reason } = await session.run({ settings });
+        if (reason !== "stopped") attention.noteResult(id);
+        if (reason !== "completed") break;
+      }
+    } finally {
+      over.abort();
+    }
+  }
+
+  async function perform(work: Work): Promise<void> {
+    const { id, over } = work;
+    try {
+      const place = slots.join(id);
+      catalog.announce(id);
+      if (place) await place;
+      if (!over.signal.aborted) await writers.use(id, (session) => runTurns(work, session));
+    } catch (error) {
+      lives.change(id, NO_TURN);
+      bus.publish({ type: "failure", session: id, failure: reportOf(error) });
+    } finally {
+      over.abort();
+      working.delete(id);
+      slots.leave(id);
+      catalog.announce(id);
+    }
+  }
+
+  async function start(id: string, { resume } = { resume: false }): Promise<void> {
+    while (working.get(id)?.over.signal.aborted) await working.get(id)?.ended;
+    if (closed) throw new Failure("unavailable", "Longhaul is closing. Continue when it is open again.");
+    if (working.has(id)) return;
+    const work: Work = { id, over: new AbortController(), resume };
+    working.set(id, work);
+    work.ended = perform(work);
+  }
+
+  async function stop(id: string): Promise<void> {
+    const work = working.get(id);
+    work?.over.abort();
+    if (slots.isWaiting(id)) slots.leave(id);
+    await work?.ended;
+  }
+
+  return {
+    start,
+    stop,
+    activityOf(id) {
+      if (!working.has(id)) return undefined;
+      return slots.isWaiting(id) ? "waiting" : "running";
+    },
+    behind: slots.behind,
+    async close() {
+      closed = true;
+      await Promise.all([...working.keys()].map(stop));
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { readdir, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { Failure } from "../protocol/failure.ts";
+import type { FolderListing } from "../protocol/methods/workspaces.ts";
+import type { Core } from "./core.ts";
+import { createFileSearch } from "./file-search.ts";
+import type { Handlers } from "./handlers.ts";
+import { typedFolder } from "./workspaces.ts";
+
+const DRIVES = [..."CDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter) => `${letter}:\\`);
+
+export function workspaceHandlers({ workspaces, catalog, turns, writers }: Core): Handlers<"workspace/"> {
+  const searchFiles = createFileSearch();
+  return {
+    "workspace/list": workspaces.list,
+    async "workspace/add"({ path }) {
+      const workspace = workspaces.add(path);
+      await catalog.refresh();
+      return workspace;
+    },
+    async "workspace/remove"({ path }) {
+      const sessions = catalog.list().filter(({ workspace }) => workspace === path);
+      if (sessions.some(({ id }) => turns.activityOf(id))) {
+        throw new Failure("session_busy", `A session in ${path} is at work. Stop it first.`);
+      }
+      await Promise.all(sessions.map(({ id }) => writers.close(id)));
+      workspaces.remove(path);
+      await catalog.refresh();
+    },
+    "workspace/pick"(_, client) {
+      if (!client.pickFolder) throw new Failure("unavailable", "Only the desktop window has a folder picker.");
+      return client.pickFolder();
+    },
+    "workspace/browse": ({ path = homedir() }) => browse(typedFolder(path)),
+    "workspace/listFiles": ({ workspace, query, limit }) => searchFiles(workspaces.get(workspace).path, query, limit),
+  };
+}
+
+async function browse(path: string): Promise<FolderListing> {
+  const names = (await readdir(path)).filter((name) => !name.startsWith("."));
+  names.sort(new Intl.Collator(undefined, { numeric: true }).compare);
+  const inside = await Promise.all(names.map((name) => isFolder(join(path, name))));
+  const tops = process.platform === "win32" ? DRIVES : ["/"];
+  const mounted = await Promise.all(tops.map(isFolder));
+  return {
+    path,
+    parent: dirname(path) === path ? undefined : dirname(path),
+    folders: names.filter((_, index) => inside[index]).map((name) => ({ name, path: join(path, name) })),
+    roots: [homedir(), ...tops.filter((_, index) => mounted[index])],
+  };
+}
+
+function isFolder(path: string): Promise<boolean> {
+  return stat(path).then(
+    (stats) => stats.isDirectory(),
+    () => false,
+  );
+}

@@ -1,0 +1,78 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { Hono } from "hono";
+import { WebSocketServer } from "ws";
+import type { Engine } from "../engine/engine.ts";
+import { Failure, systemCode } from "../protocol/failure.ts";
+import { publishEndpoint } from "./endpoint.ts";
+import { isFromHere, newSecret, sameSecret } from "./guard.ts";
+import { pageFile } from "./page.ts";
+import { socketServer } from "./socket.ts";
+
+/** `address` holds the token. */
+export type EngineServer = { address: string; close(): void };
+
+const MAX_FRAME_BYTES = 8 * 1024 * 1024;
+const NO_TOKEN = "This address lacks the right token. Open the whole address that `longhaul serve` printed.";
+
+/** Serves the window and the method table on loopback. Port 0 is any free one. */
+export async function serveEngine(engine: Engine, options: { port: number; desktop: boolean }): Promise<EngineServer> {
+  const token = newSecret();
+  const server = createServer(getRequestListener(routes(token).fetch, { overrideGlobalObjects: false }));
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
+  const serveSocket = socketServer(engine);
+
+  server.on("upgrade", (request, socket, head) => {
+    const refusal = socketRefusal(request, token);
+    if (refusal) socket.on("error", () => {}).end(`HTTP/1.1 ${refusal}\r\nConnection: close\r\n\r\n`);
+    else sockets.handleUpgrade(request, socket, head, serveSocket);
+  });
+
+  const address = `http://127.0.0.1:${await listen(server, options.port)}/?token=${token}`;
+  const withdraw = publishEndpoint(engine.home, { address, pid: process.pid, desktop: options.desktop });
+  return {
+    address,
+    close() {
+      withdraw();
+      server.close().closeAllConnections();
+      for (const socket of sockets.clients) socket.terminate();
+    },
+  };
+}
+
+function routes(token: string): Hono<{ Bindings: HttpBindings }> {
+  const tickets = new Set<string>();
+  return new Hono<{ Bindings: HttpBindings }>()
+    .use(async (context, next) => {
+      if (!isFromHere(context.env.incoming)) return context.text("Longhaul answers only its own page.", 403);
+      return next();
+    })
+    .get("/:file{.+\\.\\w+}", ({ req }) => pageFile(req.path))
+    .get("/enter/:ticket", (context) =>
+      tickets.delete(context.req.param("ticket")) ? context.redirect(`/?token=${token}`) : context.text(NO_TOKEN, 401),
+    )
+    .use(async (context, next) =>
+      sameSecret(context.req.query("token"), token) ? next() : context.text(NO_TOKEN, 401),
+    )
+    .get("/", ({ req }) => pageFile("/", `ws://${req.header("host")}`))
+    .post("/ticket", (context) => {
+      const ticket = newSecret();
+      tickets.add(ticket);
+      return context.text(`/enter/${ticket}`);
+    });
+}
+
+function socketRefusal(request: IncomingMessage, token: string): string | undefined {
+  if (!isFromHere(request)) return "403 Forbidden";
+  return sameSecret(request.url, `/socket?token=${token}`) ? undefined : "401 Unauthorized";
+}
+
+async function listen(server: Server, port: number): Promise<number> {
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((error: unknown) => {
+    if (systemCode(error) !== "EADDRINUSE") throw error;
+    throw new Failure("unavailable", `Port ${port} is in use. Choose another, or leave out --port.`);
+  });
+  return (server.address() as AddressInfo).port;
+}
