@@ -14,7 +14,9 @@ export function netChanges(journals: readonly Journal[]): Net[] {
       if (step.by !== "other") nets.set(step.key, extend(nets.get(step.key), step, journal.id));
     }
   }
-  return [...nets.values()].filter(({ from, to }) => from !== to).sort((a, b) => (a.key < b.key ? -1 : 1));
+  return [...nets.values()]
+    .filter(({ from, to, doubt }) => from !== to || doubt === "clash")
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
 }
 
 function extend(earlier: Net | undefined, step: Step, turnId: string): Net {

@@ -1,0 +1,57 @@
+import { statSync } from "node:fs";
+import type { FileDiff, SessionChanges } from "../../protocol/changes.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { decodeText, type EncodingChoice, markedEncoding } from "../../system/text.ts";
+import { compare } from "../workspace/diff.ts";
+import { type Journal, readJournals } from "./journal.ts";
+import { KEY_ENCODING, shown } from "./names.ts";
+import { describeJournal, describeNet, netChanges, undoneIds } from "./net.ts";
+import { type Objects, objectPath, objectsOf, readObject } from "./objects.ts";
+import { type SessionScope, storeOf } from "./places.ts";
+import { recoverCrashed } from "./recovery.ts";
+import { type Parsed, parseState } from "./state.ts";
+
+const LARGEST_DIFF = 2 * 1024 ** 2;
+
+/** Oldest first, with those that a crash left open closed. */
+export async function sessionJournals(scope: SessionScope): Promise<Journal[]> {
+  await recoverCrashed(scope);
+  return readJournals(storeOf(scope), ({ sessionId }) => sessionId === scope.sessionId);
+}
+
+/** By turn, oldest first, and in total. A running turn shows what its finished calls changed. */
+export async function listChanges(scope: SessionScope): Promise<SessionChanges> {
+  const journals = await sessionJournals(scope);
+  const undone = undoneIds(journals);
+  return {
+    turns: journals.map((journal) => describeJournal(journal, undone.has(journal.id))),
+    total: netChanges(journals).map(describeNet),
+  };
+}
+
+/** One file's change in a turn or, without `turn_id`, in the whole session. */
+export async function diffOf(
+  scope: SessionScope,
+  { path, turn_id }: { path: string; turn_id?: string },
+  choice: EncodingChoice = {},
+): Promise<FileDiff> {
+  const journals = (await sessionJournals(scope)).filter(({ id }) => turn_id === undefined || id === turn_id);
+  const net = netChanges(journals).find(({ key }) => shown(key) === path);
+  if (!net) throw new Failure("not_found", `No change to ${path} is on record.`);
+
+  const objects = objectsOf(storeOf(scope));
+  const [from, to] = [parseState(net.from), parseState(net.to)];
+  const [before, after] = [await sideOf(objects, from, choice), await sideOf(objects, to, choice)];
+  const lines = before && after ? await compare(path, before.text, after.text) : { added: 0, removed: 0 };
+  const modeChanged = "mode" in from && "mode" in to && from.mode !== to.mode;
+  return { ...describeNet(net), ...lines, modes: modeChanged ? [from.mode, to.mode] : undefined };
+}
+
+/** Undefined for what has no lines. A path that does not exist has a side, with no text. */
+async function sideOf(objects: Objects, state: Parsed, choice: EncodingChoice): Promise<{ text?: string } | undefined> {
+  if (state.kind === "absent") return {};
+  if (state.kind === "link") return { text: `${Buffer.from(state.target, KEY_ENCODING)}\n` };
+  if (state.kind !== "file" || statSync(objectPath(objects, state.object)).size > LARGEST_DIFF) return undefined;
+  const bytes = readObject(objects, state.object);
+  return bytes.includes(0) && !markedEncoding(bytes) ? undefined : decodeText(bytes, choice);
+}

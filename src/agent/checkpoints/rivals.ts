@@ -1,0 +1,33 @@
+import { openJournals } from "./claims.ts";
+import { type Journal, type JournalId, lastWritten, nameOf, readJournals, type Step } from "./journal.ts";
+import type { Key } from "./names.ts";
+import type { Net } from "./net.ts";
+
+const CLOCK_SLACK_MS = 2000;
+
+/**
+ * A command is credited with all that changed while it ran, and that may be another session's work. Gives the test
+ * for a change that another session claims too, or may claim once its running call ends.
+ */
+export function findRivals(store: string, sessionId: string, since: number): (net: Net) => boolean {
+  // A journal is silent while a long command runs, so an open one counts however old its last line is.
+  const open = new Set(openJournals(store).map(nameOf));
+  const isRecent = (id: JournalId): boolean => open.has(nameOf(id)) || lastWritten(store, id) >= since - CLOCK_SLACK_MS;
+  const rivals = readJournals(store, (id) => id.sessionId !== sessionId && isRecent(id));
+  const claims = new Map<Key, Step[]>();
+  for (const step of rivals.flatMap(({ steps }) => steps)) {
+    if (step.by !== "other") claims.set(step.key, [...(claims.get(step.key) ?? []), step]);
+  }
+  const busySince = Math.min(...rivals.map(runningSince));
+
+  function isContested(step: Step): boolean {
+    if (step.by === "named") return false;
+    const overlaps = (rival: Step): boolean => rival.since <= step.at && step.since <= rival.at;
+    return busySince <= step.at || (claims.get(step.key) ?? []).some(overlaps);
+  }
+  return (net) => net.steps.some(isContested);
+}
+
+function runningSince({ end, running }: Journal): number {
+  return !end && running && running.writers.length > 0 ? running.at : Number.POSITIVE_INFINITY;
+}

@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import type { UndoRequest } from "../../protocol/changes.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
+import { readLedger } from "../ledger/ledger.ts";
+import { sessionFolder } from "../ledger/sessions.ts";
+import type { Journal } from "./journal.ts";
+import { isBelow, keyOf, shown } from "./names.ts";
+import { type Net, netChanges, undoneIds } from "./net.ts";
+import type { SessionScope } from "./places.ts";
+import { isFolder } from "./state.ts";
+
+/** The journals that a request is about, oldest first. */
+export function chooseJournals(scope: SessionScope, journals: Journal[], request: UndoRequest): Journal[] {
+  const { turn_id, file, rewind } = request;
+  const named =
+    turn_id === undefined ? latestUndoable(scope, journals, file) : journals.find(({ id }) => id === turn_id);
+  if (named) return rewind ? journals.slice(journals.indexOf(named)) : [named];
+  if (turn_id === undefined) return [];
+
+  const { at, wrote } = findTurn(scope, turn_id);
+  if (wrote) {
+    throw new Failure("not_found", `Turn ${turn_id} has no checkpoint here. Old ones are removed as the store fills.`);
+  }
+  return rewind ? journals.filter(({ start }) => start.at >= at) : [];
+}
+
+function latestUndoable({ workspace }: SessionScope, journals: Journal[], file?: string): Journal | undefined {
+  const undone = undoneIds(journals);
+  return journals.findLast(
+    (journal) =>
+      journal.start.note === "turn" &&
+      !undone.has(journal.id) &&
+      (narrowTo(workspace, netChanges([journal]), file).length > 0 ||
+        journal.gaps.some(({ why }) => why === "outside")),
+  );
+}
+
+/** A turn that only read has no journal, so its time comes from the session's own record. */
+function findTurn({ workspace, sessionId }: SessionScope, turnId: string): { at: number; wrote: boolean } {
+  const all = [...wholeRecords(readLedger(sessionFolder(workspace, sessionId), "trace"))];
+  const traces = all.filter((trace) => trace.turn_id === turnId);
+  if (!traces[0]) throw new Failure("not_found", `Session ${sessionId} has no turn "${turnId}".`);
+  return { at: traces[0].at, wrote: traces.some((trace) => trace.event === "tool_call" && trace.class === "write") };
+}
+
+/** The changes at or below `file`, with the lost folders above it that it needs in order to come back. */
+export function narrowTo(workspace: string, nets: Net[], file: string | undefined): Net[] {
+  if (file === undefined) return nets;
+  const key = keyOf(workspace, resolve(workspace, file));
+  if (key === undefined) throw new Failure("bad_input", `${file} is outside the workspace, where undo does not reach.`);
+  if (key === "") return nets;
+  const path = shown(key);
+  const chosen = new Set(nets.filter((net) => shown(net.key) === path || isBelow(path, shown(net.key))));
+  const isNeeded = (net: Net): boolean => isFolder(net.from) && !isFolder(net.to) && isBelow(shown(net.key), path);
+  return chosen.size === 0 ? [] : nets.filter((net) => chosen.has(net) || isNeeded(net));
+}

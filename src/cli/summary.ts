@@ -1,0 +1,50 @@
+import { GAP_CAUSES } from "../protocol/changes.ts";
+import type { FailedCommand, Need, Summary } from "../protocol/summary.ts";
+import { describeReason } from "../protocol/verdict.ts";
+import { oneLine, plural, styled } from "./terminal.ts";
+
+const MOST_ROWS = 10;
+const WIDTH = 110;
+const MARKS = { added: "A", edited: "M", deleted: "D" };
+
+/** The lines that go above a turn's totals and the reason it ended. Empty if there is nothing to say. */
+export function describeSummary(summary: Summary): string {
+  const { failed_commands, open_tasks, needs, false_claim } = summary;
+  const files = summary.files.filter(({ kind }) => kind !== "folder");
+  const fileRows = files.map(
+    ({ change, path, doubt }) => `${MARKS[change]} ${path}${doubt ? " (author unclear)" : ""}`,
+  );
+  // That `node_modules` is not saved is worth saying before a turn and before an undo, not after every turn.
+  const gaps = summary.gaps.filter(({ why }) => why === "outside" || why === "large");
+  const gapRows = gaps.map(({ path, why }) => `${path} (${GAP_CAUSES[why]})`);
+  const taskRows = open_tasks.map(({ id, text }) => `${id}. ${text}`);
+
+  return [
+    ...section(`${plural(files.length, "file")} changed (longhaul undo takes this back)`, fileRows),
+    ...section("Undo cannot restore", gapRows),
+    ...section(`${plural(failed_commands.length, "command")} failed`, failed_commands.map(describeRun)),
+    ...section(`${plural(open_tasks.length, "task")} still open`, taskRows),
+    ...section("Needs you", needs.flatMap(describeNeed)),
+    ...(false_claim ? [warnOf(false_claim.run)] : []),
+  ].join("\n");
+}
+
+function section(heading: string, rows: string[]): string[] {
+  if (rows.length === 0) return [];
+  const more = rows.length > MOST_ROWS ? [`and ${rows.length - MOST_ROWS} more`] : [];
+  return [styled("bold", heading), ...[...rows.slice(0, MOST_ROWS), ...more].map((row) => `  ${oneLine(row, WIDTH)}`)];
+}
+
+function describeRun({ command, exit_code }: FailedCommand): string {
+  const ending = exit_code === null ? "did not finish" : exit_code === 0 ? "reported failures" : `exit ${exit_code}`;
+  return `${oneLine(command, WIDTH - 25)} (${ending})`;
+}
+
+function describeNeed(need: Need): string[] {
+  if (need.kind === "question") return [`Answer: ${need.question}`];
+  return need.kind === "approval" ? [`Approve: ${oneLine(need.target, 50)} (it ${describeReason(need.reason)})`] : [];
+}
+
+function warnOf(run: FailedCommand): string {
+  return styled(["bold", "red"], `The model says that the tests pass, but their last run failed: ${describeRun(run)}`);
+}
