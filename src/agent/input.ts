@@ -1,4 +1,5 @@
 import type { QueuedInput } from "../protocol/records.ts";
+import type { UndoNotice } from "./checkpoints/notice.ts";
 import type { Inbox } from "./ledger/inbox.ts";
 import type { Turn } from "./loop/turn.ts";
 
@@ -6,9 +7,10 @@ import type { Turn } from "./loop/turn.ts";
 const RECEIPTS_CHARS = 24_000;
 
 /** How one turn takes input: it opens with the oldest, whatever that asked for, and then takes only what steers. */
-export function inputTaker(inbox: Inbox): (turn: Turn) => Promise<boolean> {
+export function inputTaker(inbox: Inbox, undoNotice?: UndoNotice): (turn: Turn) => Promise<boolean> {
   let opening = true;
   return async (turn) => {
+    if (opening && undoNotice) tellOfUndo(turn, undoNotice);
     let delivered = false;
     for (const input of dueInputs(inbox.pending(), opening)) {
       if (inbox.deliver(input, () => say(turn, input))) delivered = true;
@@ -33,6 +35,12 @@ function say(turn: Turn, { id, text, author, images, subagent_id }: QueuedInput)
   const trace = turn.trace({ event: "input", inbox_id: id });
   turn.say(trace.id, { role: "user", content: text, author, inbox_id: id, images, subagent_id });
   turn.thread.sync("messages");
+}
+
+function tellOfUndo(turn: Turn, notice: UndoNotice): void {
+  turn.note("undo", notice.text);
+  turn.thread.sync("messages");
+  notice.markTold();
 }
 
 /** A request that failed is simply sent again. After anything else the model needs to hear that it may go on. */

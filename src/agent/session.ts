@@ -74,8 +74,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
     const { plan, inheritance } = await setUpTurn(parts, turnOptions, signal);
-    team.resume(inheritance);
-    return runTurn(plan);
+    return inheritance.hold(() => {
+      team.resume(inheritance);
+      return runTurn(plan);
+    });
   }
 
   return {

@@ -1,5 +1,6 @@
 import { knownKeys } from "../system/keys.ts";
 import { loadSettings, type Settings } from "../system/settings.ts";
+import { takeUndoNotice } from "./checkpoints/recorder.ts";
 import { inputTaker } from "./input.ts";
 import { readInstructions } from "./instructions.ts";
 import type { SessionAddress, Store } from "./ledger/store.ts";
@@ -20,6 +21,7 @@ import { shellTools } from "./tools/shell.ts";
 import { subagentTool } from "./tools/subagent.ts";
 import { tasksTool } from "./tools/tasks.ts";
 import type { Tool } from "./tools/tool.ts";
+import { turnCheckpoints } from "./turn-checkpoints.ts";
 
 /** What lasts as long as the session is open. */
 export type SessionParts = SessionAddress & { store: Store; shell: Shell; team: Team; person?: Person };
@@ -50,9 +52,10 @@ export async function setUpTurn(
   }
 
   const lookingTools = (own: Thread, owner: string): Tool[] => [...readTools, recallTool(own), tasksTool(tasks, owner)];
-  const shared = { config, model, workspace, home, secrets };
+  const checkpoints = turnCheckpoints(parts, id);
+  const shared = { config, model, workspace, home, secrets, checkpoint: checkpoints.around };
   const surroundings = surroundingsOf(workspace, instructions);
-  const inheritance = { ...shared, surroundings, lookingTools };
+  const inheritance = { ...shared, surroundings, lookingTools, hold: checkpoints.hold };
   const tools = [
     ...lookingTools(thread, MAIN),
     ...writeTools,
@@ -69,8 +72,8 @@ export async function setUpTurn(
     signal,
     tools,
     system: systemPrompt(await describeShell(config), surroundings),
-    gate: createGate(person, options.allowWrites ?? false, signal),
-    takeInput: inputTaker(inbox),
+    gate: createGate(person, options.allowWrites ?? false, signal, checkpoints.gapsFor),
+    takeInput: inputTaker(inbox, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
     pinned: () => pinnedTasks(tasks.all()),
   };
   return { plan, inheritance };

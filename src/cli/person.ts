@@ -2,7 +2,7 @@ import { createInterface } from "node:readline/promises";
 import type { Person } from "../agent/loop/gate.ts";
 import type { ApprovalRequest, Preview } from "../protocol/events.ts";
 import { describeReason } from "../protocol/verdict.ts";
-import { printable, styled, tell } from "./terminal.ts";
+import { oneLine, printable, styled, tell } from "./terminal.ts";
 
 /** Asks in the terminal. Ctrl+C, Ctrl+D and "stop" all call `stop`. */
 export function terminalPerson(stop: () => void): Person {
@@ -42,11 +42,15 @@ export function terminalPerson(stop: () => void): Person {
   };
 }
 
-function describeRequest({ tool, reason, preview, covers_turn }: ApprovalRequest): string {
+function describeRequest({ tool, reason, preview, covers_turn, gaps = [] }: ApprovalRequest): string {
   const heading = styled(["bold", "yellow"], printable(`${tool} needs your approval: it ${describeReason(reason)}.`));
   const reach =
     "A yes covers this turn's other writes and commands. A command can read the workspace and use the network.";
-  return ["", heading, describePreview(preview), ...(covers_turn ? [styled("dim", reach)] : [])].join("\n");
+  const unsaved =
+    gaps.length > 0
+      ? [styled("dim", `Undo cannot restore: ${oneLine(gaps.map(({ path }) => path).join(", "), 300)}`)]
+      : [];
+  return ["", heading, describePreview(preview), ...unsaved, ...(covers_turn ? [styled("dim", reach)] : [])].join("\n");
 }
 
 function describePreview(preview: Preview): string {

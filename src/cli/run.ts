@@ -9,6 +9,7 @@ import type { Done } from "../protocol/records.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
 import { EXIT, exitStatusOf } from "./exit.ts";
+import { keepHeapSmall } from "./heap.ts";
 import { createProgress, describeEnd } from "./progress.ts";
 import { tell } from "./terminal.ts";
 
@@ -31,12 +32,16 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const { config, model } = await loadSettings(homeFolder());
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
 
+  const show = options.json ? printJson : createProgress();
   const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
   const session: Session = await openSession({
     workspace,
     id: options.continue ? latestSession(workspace) : options.session,
     person: hasTerminal ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
-    onEvent: options.json ? printJson : createProgress(),
+    onEvent(event) {
+      show(event);
+      if (event.type === "trace" && event.trace.event === "llm_response") keepHeapSmall();
+    },
   });
 
   try {

@@ -1,3 +1,4 @@
+import type { Gap, TurnChanges } from "./changes.ts";
 import type { Wait } from "./chat.ts";
 import type { BackgroundCommand } from "./commands.ts";
 import type { InboxRecord, Message, Trace } from "./records.ts";
@@ -14,6 +15,8 @@ export type SessionEvent =
   | { type: "delta"; kind: "text" | "reasoning"; text: string }
   | { type: "waiting"; wait: Wait }
   | { type: "warning"; message: string }
+  /** Sent once a turn and the subagents that it started have ended, if they wrote anything. */
+  | { type: "changes"; changes: TurnChanges }
   | { type: "tasks"; tasks: Task[] }
   | { type: "background"; commands: BackgroundCommand[] }
   | { type: "subagent"; subagent: Subagent }
@@ -34,7 +37,7 @@ export type ApprovalRequest = {
   /** Whether a yes also covers the turn's other writes. */
   covers_turn: boolean;
   /** What undo could not bring back if the call changed it. */
-  unrestorable?: string[];
+  gaps?: Gap[];
 };
 
 export type Approval = { allow: true } | { allow: false; note?: string };

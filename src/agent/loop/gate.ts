@@ -1,3 +1,4 @@
+import type { Gap } from "../../protocol/changes.ts";
 import type { Approval, ApprovalRequest, Preview, Question } from "../../protocol/events.ts";
 import type { Decision } from "../../protocol/records.ts";
 import { alwaysAsks, type Reason } from "../../protocol/verdict.ts";
@@ -14,7 +15,12 @@ export type Ruling = { decision: Decision; note?: string };
 export type Gate = (call: { id: string; name: string; reason: Reason; preview(): Promise<Preview> }) => Promise<Ruling>;
 
 /** The gate of one turn. A yes lasts until the turn ends. With no person, whatever needs one is refused. */
-export function createGate(person: Person | undefined, alreadyAllowed: boolean, signal: AbortSignal): Gate {
+export function createGate(
+  person: Person | undefined,
+  alreadyAllowed: boolean,
+  signal: AbortSignal,
+  gapsFor: (preview: Preview) => Promise<Gap[]>,
+): Gate {
   let allowed = alreadyAllowed;
 
   return async ({ id, name, reason, preview }) => {
@@ -22,7 +28,16 @@ export function createGate(person: Person | undefined, alreadyAllowed: boolean, 
     if (allowed && coversTurn) return { decision: "covered" };
     if (!person) return { decision: "unattended" };
 
-    const request = { call_id: id, tool: name, reason, preview: await preview(), covers_turn: coversTurn };
+    const shown = await preview();
+    const request = {
+      call_id: id,
+      tool: name,
+      reason,
+      preview: shown,
+      covers_turn: coversTurn,
+      gaps: await gapsFor(shown),
+    };
+    signal.throwIfAborted();
     const approval = await person.approve(request, signal);
     if (!approval.allow) return { decision: "denied", note: approval.note };
     allowed ||= coversTurn;

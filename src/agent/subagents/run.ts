@@ -12,6 +12,8 @@ import { roundsLeft } from "./records.ts";
 export type Inheritance = Pick<TurnPlan, "config" | "model" | "workspace" | "home" | "secrets" | "checkpoint"> & {
   /** The place and the standing instructions, as the parent's prompt has them. */
   surroundings: string;
+  /** Keeps the parent turn's checkpoints open meanwhile. */
+  hold<T>(work: () => Promise<T>): Promise<T>;
   /** The tools that change nothing in the workspace. */
   lookingTools(thread: Thread, owner: string): Tool[];
 };

@@ -90,7 +90,8 @@ export function createTeam(store: Store, sessionId: string): Team {
   function launch(subagent: Subagent, parent: Inheritance): Promise<Ended> {
     const stopper = new AbortController();
     let last: Subagent = { ...subagent, state: "suspended" };
-    const done = work(subagent, parent, stopper.signal)
+    const done = parent
+      .hold(() => work(subagent, parent, stopper.signal))
       .then((ended) => {
         finish(ended);
         last = ended.subagent;

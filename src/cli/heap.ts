@@ -1,0 +1,11 @@
+let isSmall = false;
+
+/**
+ * A run mostly waits, so V8's growing nursery and its middle compiler buy it no speed, and cost 30 MB.
+ * Not for start-up: a changed flag makes V8 reject the code caches that start-up relies on.
+ */
+export function keepHeapSmall(): void {
+  if (isSmall) return;
+  isSmall = true;
+  process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1 --no-maglev");
+}
