@@ -76,7 +76,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     const { plan, inheritance } = await setUpTurn(parts, turnOptions, signal);
     return inheritance.hold(() => {
       team.resume(inheritance);
-      return runTurn(plan);
+      return runTurn(plan, turnOptions.drive);
     });
   }
 

@@ -6,6 +6,7 @@ import { readInstructions } from "./instructions.ts";
 import type { SessionAddress, Store } from "./ledger/store.ts";
 import type { Thread } from "./ledger/thread.ts";
 import { createGate, type Person } from "./loop/gate.ts";
+import type { Driver } from "./loop/loop.ts";
 import { newTurnId, type TurnPlan } from "./loop/turn.ts";
 import { createSecrets } from "./policy/secrets.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
@@ -33,6 +34,8 @@ export type TurnOptions = {
   allowWrites?: boolean;
   /** Offered to the model beside the built-in tools. */
   tools?: Tool[];
+  /** In place of the built-in loop. */
+  drive?: Driver;
 };
 
 /** Gathers what one turn runs with, and what its subagents take over. */

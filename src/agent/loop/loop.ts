@@ -8,11 +8,14 @@ import { watchRepeats } from "./repeats.ts";
 import { createAsker } from "./request.ts";
 import { beginTurn, type Turn, type TurnPlan } from "./turn.ts";
 
+/** Carries a turn from its input to its end. Ours is below; another runtime brings its own, and uses the same gate and ledgers. */
+export type Driver = (turn: Turn) => Promise<TurnEnd>;
+
 /** Runs one turn, from its input to the model going idle. Rejects only if the ledgers cannot be written. */
-export async function runTurn(plan: TurnPlan): Promise<Done> {
+export async function runTurn(plan: TurnPlan, drive: Driver = loop): Promise<Done> {
   recoverOpenTurn(plan.thread);
   const turn = beginTurn(plan);
-  return turn.end(await loop(turn).catch((error) => endAfter(error, turn)));
+  return turn.end(await drive(turn).catch((error) => endAfter(error, turn)));
 }
 
 async function loop(turn: Turn): Promise<TurnEnd> {
