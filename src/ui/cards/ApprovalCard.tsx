@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { ApprovalRequest, Preview } from "../../protocol/events.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
@@ -46,9 +46,7 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
   );
   return (
     <Card title={text[preview.kind]} detail={place} onKeyDown={onKeyDown}>
-      <section className="card-preview" aria-label={text.preview}>
-        <WholePreview preview={preview} />
-      </section>
+      <PreviewBox preview={preview} />
       <div className="card-why">
         <p>
           <Literal>{reasonSentence(reason)}</Literal>
@@ -82,6 +80,32 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
 function placeOf({ preview, tool }: ApprovalRequest): string {
   if (preview.kind === "command") return `${preview.shell} · ${preview.folder}`;
   return preview.kind === "diff" ? `${verbOf(tool)} ${preview.path}` : verbOf(tool);
+}
+
+/** Some systems hide scroll bars, so the box says in words when there is more below. */
+function PreviewBox({ preview }: { preview: Preview }): ReactNode {
+  const box = useRef<HTMLElement>(null);
+  const [moreBelow, setMoreBelow] = useState(false);
+
+  function measure(): void {
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = box.current ?? {};
+    setMoreBelow(scrollHeight - scrollTop - clientHeight > 8);
+  }
+
+  useEffect(() => {
+    const observer = new ResizeObserver(measure);
+    if (box.current) observer.observe(box.current);
+    return () => observer.disconnect();
+  }, []);
+
+  return (
+    <div className="card-preview">
+      <section ref={box} aria-label={text.preview} onScroll={measure}>
+        <WholePreview preview={preview} />
+      </section>
+      {moreBelow && <p className="meta tone-needs-you">{text.moreBelow}</p>}
+    </div>
+  );
 }
 
 function WholePreview({ preview }: { preview: Preview }): ReactNode {

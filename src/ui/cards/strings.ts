@@ -26,5 +26,6 @@ export const text = defineStrings({
   question: { en: "A question for you", zh: "有个问题要问你" },
   ownAnswer: { en: "Answer in your own words", zh: "用你自己的话回答" },
   answer: { en: "Answer", zh: "回答" },
+  moreBelow: { en: "There is more below. Scroll to read all of it.", zh: "下面还有内容，请滚动看完。" },
   preview: { en: "What it would do", zh: "将要执行的内容" },
 });

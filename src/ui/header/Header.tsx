@@ -1,9 +1,10 @@
-import { ListFilter, PanelRight, ScrollText } from "lucide-react";
+import { ArrowLeft, ListFilter, PanelRight, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { CommandButton } from "../app/CommandButton.tsx";
-import { pane, view } from "../app/navigation.ts";
+import { pane, showConversation, view } from "../app/navigation.ts";
 import { formatDuration } from "../i18n/format.ts";
+import { IconButton } from "../kit/Button.tsx";
 import { titleOf } from "../session/actions.ts";
 import { activityOf, useNow } from "../session/activity.ts";
 import type { Feed } from "../session/feed.ts";
@@ -20,6 +21,9 @@ export function Header({ session, feed }: HeaderProps): ReactNode {
   const openPane = useStore(pane, (open) => open?.kind);
   return (
     <header className="header">
+      {shown !== "conversation" && (
+        <IconButton icon={ArrowLeft} label={text.back} className="header-back" onClick={() => showConversation()} />
+      )}
       <h1 className="truncate">{titleOf(session)}</h1>
       {session.demo && (
         <span className="header-badge" title={text.demoHint}>
@@ -42,7 +46,7 @@ function State({ session, feed }: HeaderProps): ReactNode {
   return (
     <div className={session.status === "needs_you" ? "header-state tone-needs-you" : "header-state"}>
       {activity && <StatusMark status={session.status} />}
-      <output className="truncate">{activity}</output>
+      <output>{activity}</output>
       {startedAt !== undefined && <Elapsed since={startedAt} />}
     </div>
   );

@@ -1,6 +1,7 @@
 import { defineStrings } from "../i18n/language.ts";
 
 export const text = defineStrings({
+  back: { en: "Back to the conversation", zh: "回到对话" },
   demo: { en: "Scripted demo", zh: "脚本演示" },
   demoHint: {
     en: "The model's replies are a fixed script. The tools, approvals and ledgers are real.",

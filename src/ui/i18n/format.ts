@@ -15,7 +15,12 @@ export function formatPercent(fraction: number): string {
 
 export function formatMoney(amount: number, currency: string): string {
   const maximumFractionDigits = amount < 0.1 ? 4 : 2;
-  return amount.toLocaleString(language.get(), { style: "currency", currency, maximumFractionDigits });
+  return amount.toLocaleString(language.get(), {
+    style: "currency",
+    currency,
+    currencyDisplay: "narrowSymbol",
+    maximumFractionDigits,
+  });
 }
 
 export function formatTime(at: number): string {

@@ -1,4 +1,4 @@
-import { Clock, Dot, Hand, LoaderCircle, Lock } from "lucide-react";
+import { Circle, Clock, Hand, LoaderCircle, Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SessionStatus } from "../../protocol/methods/sessions.ts";
 import { text } from "./strings.ts";
@@ -8,7 +8,7 @@ const MARKS = {
   running: { Icon: LoaderCircle, words: "working", className: "tone-working spinning" },
   needs_you: { Icon: Hand, words: "needsYou", className: "tone-needs-you" },
   waiting: { Icon: Clock, words: "waiting", className: "" },
-  unread: { Icon: Dot, words: "unread", className: "tone-working unread" },
+  unread: { Icon: Circle, words: "unread", className: "tone-working unread" },
   busy: { Icon: Lock, words: "busy", className: "" },
 } as const;
 

@@ -17,6 +17,7 @@ import { type CallStep, foldKey, hasFailed, isQuestion, type Step } from "./rows
 import { text, verbOf } from "./strings.ts";
 
 const PREVIEW_CHARS = 300;
+const FITS_ROW = /^.{0,36}$/;
 
 export function FoldRow({ session, steps, open }: { session: string; steps: Step[]; open: boolean }): ReactNode {
   const calls = steps.filter((step) => step.kind === "call");
@@ -77,6 +78,9 @@ function Outcome({ step }: { step: CallStep }): ReactNode {
 
 function Arguments({ call, whole }: { call: ToolCall; whole: boolean }): ReactNode {
   const args: Record<string, unknown> = JSON.parse(call.function.arguments);
+  const values = Object.values(args);
+  // The row itself has said it all.
+  if (values.length === 1 && values[0] === targetOf(call) && FITS_ROW.test(targetOf(call))) return null;
   return (
     <dl className="call-arguments">
       {Object.entries(args).map(([name, value]) => (

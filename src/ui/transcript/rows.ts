@@ -77,7 +77,8 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
 
 function fold(steps: Step[], opened: ReadonlySet<string>): Row[] {
   const [first] = steps;
-  if (!first || steps.filter(({ kind }) => kind === "call").length < 2) return steps;
+  const foldable = steps.filter((step) => step.kind === "call" && !wasPutToPerson(step));
+  if (!first || foldable.length < 2) return steps;
   // Any step can hold the fold open, because an earlier page can give it a new first step.
   const open = steps.some(({ key }) => opened.has(foldKey(key)));
   const current = steps.find((step) => step.kind === "call" && !step.result);

@@ -1,5 +1,5 @@
 import { useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
-import { type RefObject, useCallback, useEffect, useLayoutEffect, useRef } from "react";
+import { type RefObject, useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { rangesOf } from "../kit/found.ts";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
@@ -14,8 +14,11 @@ const NEAR_END_PX = 24;
 const LOAD_AHEAD_PX = 1200;
 const ESTIMATES: Partial<Record<Row["kind"], number>> = { person: 72, answer: 120, end: 40 };
 
-/** The row at the top of each session's view, and how far into it, for when the person comes back. */
-const places = new Map<string, { key: string; id: string; offset: number }>();
+/** The row at the top of the view, how far into it, and the heights that were measured around it. */
+type Place = { key: string; id: string; offset: number; heights: ReadonlyMap<unknown, number> };
+
+/** For when the person comes back to a session. */
+const places = new Map<string, Place>();
 
 function distanceToEnd(element: HTMLElement): number {
   return element.scrollHeight - element.scrollTop - element.clientHeight;
@@ -23,11 +26,12 @@ function distanceToEnd(element: HTMLElement): number {
 
 /** A virtual list that follows the end, pages at its edges, goes where it is sent and remembers its place. */
 export function useTranscriptList(feed: Feed, rows: Row[], scroller: Scroller): List {
+  const [left] = useState(() => places.get(feed.session));
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
-    estimateSize: (index) => ESTIMATES[rows[index]?.kind ?? "call"] ?? 28,
+    estimateSize: (index) => left?.heights.get(rows[index]?.key) ?? ESTIMATES[rows[index]?.kind ?? "call"] ?? 28,
     overscan: 6,
     paddingStart: 8,
     paddingEnd: 24,
@@ -128,9 +132,11 @@ function usePlace(feed: Feed, rows: Row[], list: List): void {
       list.scrollToOffset(row.start + place.offset);
     }
     returningTo.current = undefined;
-    const top = list.getVirtualItemForOffset(list.scrollOffset ?? 0);
+    const scrolled = list.scrollOffset ?? 0;
+    const top = list.getVirtualItemForOffset(scrolled);
     const row = top && rows[top.index];
-    if (row && !place) places.set(session, { key: row.key, id: row.id, offset: (list.scrollOffset ?? 0) - top.start });
+    if (!row || place) return;
+    places.set(session, { key: row.key, id: row.id, offset: scrolled - top.start, heights: list.itemSizeCache });
   });
 
   useEffect(() => () => readingOf(session).update((now) => ({ ...now, destination: undefined })), [session]);
