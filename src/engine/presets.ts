@@ -7,6 +7,8 @@ export const PRESETS: Preset[] = [
     name: "Volcengine Ark Agent Plan",
     baseUrl: "https://ark.cn-beijing.volces.com/api/plan/v3",
     models: ["doubao-seed-2.1-turbo", "deepseek-v4-flash", "deepseek-v4-pro", "glm-5.3", "kimi-k2.7-code"],
+    // Its own default, 4096, cuts off a long file.
+    options: { max_tokens: 32_000 },
     local: false,
     terms: true,
   },

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { auditSession } from "../../src/agent/ledger/audit.ts";
 import { openSession } from "../../src/agent/session.ts";
+import { holderOf } from "../../src/system/lock.ts";
 import { connectClient, hostEngine, setScene, startApp, startServe } from "../support/engine.ts";
 import { calls, type ModelRequest, says, stalls } from "../support/model.ts";
 
@@ -150,15 +151,15 @@ test("with no model the person is told why, and their input is kept", async () =
   expect((await api["history/open"]({ session })).live.queued).toMatchObject([{ text: "hello" }]);
 });
 
-test("dev-server: a background command outlives its turn", async () => {
+test("dev-server: a background command outlives its turn, and holds the session only until it ends", async () => {
   const command = `node -e "console.log('ready'); setInterval(() => {}, 1000)" &`;
-  const { api, send, turn, next, reaches, session, model } = await startApp({
+  const { api, send, turn, next, reaches, session, model, folder } = await startApp({
     script: (request, index) => {
       if (index === 0) return calls("shell", { command });
       const id = /background command (\w+)/.exec(
         request.messages.find(({ role }) => role === "tool")?.content ?? "",
       )?.[1];
-      return index === 2 ? calls("shell_job", { id }) : says("Done.");
+      return index % 2 === 0 ? calls("shell_job", { id, stop: index === 4 }) : says("Done.");
     },
   });
   await send(session, "Serve");
@@ -166,4 +167,7 @@ test("dev-server: a background command outlives its turn", async () => {
   await reaches(session, "unread");
   await turn(session, "Is it up?");
   expect(model.requests.at(-1)?.messages.at(-1)?.content).toMatch(/running/i);
+  expect(await holderOf(folder)).toBe(process.pid);
+  await turn(session, "Stop it");
+  await expect.poll(() => holderOf(folder)).toBeUndefined();
 });

@@ -1,4 +1,5 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Message, Stamp, Trace } from "../../protocol/records.ts";
@@ -10,7 +11,9 @@ import { createSession, isOwnSession, sessionFolder } from "./sessions.ts";
 import { openStore, type SessionAddress } from "./store.ts";
 import { advanceTally, EMPTY_TALLY } from "./tally.ts";
 
-/** Copies all four ledgers up to a message, ids and all, so the fork passes the audit. Gives the new session's id. */
+const DURING_A_CALL: ReadonlySet<Trace["event"]> = new Set(["task", "subagent", "question"]);
+
+/** Copies the ledgers up to a message, ids and all, so the fork passes the audit. Gives the new session's id. */
 export async function forkSession(source: SessionAddress, messageId: string): Promise<string> {
   const { workspace, home } = source;
   const from = sessionFolder(workspace, source.id);
@@ -54,28 +57,38 @@ function copyLedgers(from: string, to: string, messages: Message[]): void {
   const traces = tracesOf(from, messages);
   const contextIds = traces.flatMap((trace) => ("context_id" in trace ? [trace.context_id] : []));
   const inboxIds = traces.flatMap((trace) => ("inbox_id" in trace ? [trace.inbox_id] : []));
+  const taskIds = traces.flatMap((trace) => (trace.event === "task" ? [trace.record_id] : []));
   writeLedger(to, "messages", messages);
   writeLedger(to, "trace", traces);
   writeLedger(to, "context", recordsThrough(from, "context", highest(contextIds)));
   writeLedger(to, "inbox", recordsThrough(from, "inbox", highest(inboxIds)));
+  writeLedger(to, "tasks", recordsThrough(from, "tasks", highest(taskIds)));
   for (const message of messages) {
     if (message.role === "tool" && message.clipped) saveOutput(to, message.id, wholeText(from, message));
+    for (const name of message.role === "user" ? (message.images ?? []) : []) copyImage(from, to, name);
   }
+}
+
+function copyImage(from: string, to: string, name: string): void {
+  const path = join("images", basename(name));
+  if (existsSync(join(from, path))) cpSync(join(from, path), join(to, path));
 }
 
 /** The events behind the messages, ending as their turn did or, if the fork is inside a turn, as a stop. */
 function tracesOf(folder: string, messages: Message[]): Trace[] {
-  const last = highest(messages.map((message) => message.trace_id));
   const through = messages.at(-1)?.id;
-  const traces = recordsThrough(folder, "trace", last + 1);
-  const final = traces.at(-1);
-  if (final?.event === "done" && final.through === through) return traces;
+  const traces = [...wholeRecords(readLedger(folder, "trace"))];
+  const done = traces.findIndex((trace) => trace.event === "done" && trace.through === through);
+  if (done >= 0) return traces.slice(0, done + 1);
 
-  const kept = traces.filter((trace) => lineOf(trace.id) <= last);
+  // What a call did is traced after the event that its result names.
+  const named = highest(messages.map((message) => message.trace_id));
+  const next = traces.findIndex((trace) => lineOf(trace.id) > named && !DURING_A_CALL.has(trace.event));
+  const kept = next < 0 ? traces : traces.slice(0, next);
   const turn = kept.filter((trace) => trace.turn_id === messages.at(-1)?.turn_id);
   const [start, end] = [turn[0], turn.at(-1)];
   if (!start || !end) return kept;
-  const stamp = { v: end.v, id: `e${last + 1}`, at: end.at, turn_id: end.turn_id };
+  const stamp = { v: end.v, id: `e${highest(kept.map(({ id }) => id)) + 1}`, at: end.at, turn_id: end.turn_id };
   const tally = turn.reduce(advanceTally, EMPTY_TALLY);
   return [...kept, { ...stamp, event: "done", reason: "stopped", ...tally, through, ms: end.at - start.at }];
 }

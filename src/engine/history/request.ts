@@ -1,5 +1,6 @@
 import { entryOf } from "../../agent/context/entry.ts";
 import { createRebuilder, type Recorded, recordedRequests } from "../../agent/context/rebuild.ts";
+import { imageLoader } from "../../agent/ledger/images.ts";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
@@ -25,7 +26,7 @@ export async function requestBehind(folder: string, id: string): Promise<Request
   return {
     record,
     frame,
-    body: createRebuilder([...messages.values()])(request)?.body.toString(),
+    body: createRebuilder([...messages.values()], imageLoader(folder))(request)?.body.toString(),
     parts: compare(parts, previous?.parts ?? [], messages),
     previous: previous && {
       context_id: previous.record.id,

@@ -67,10 +67,12 @@ export function createLives(bus: Bus, meter: Meter): Lives {
       gather(session, event);
       return;
     }
+    if (event.type === "thread") return;
     flush(session);
     const live = lives.get(session);
     const changed = live && changeBy(live, event);
-    if (event.type !== "inbox" && event.type !== "waiting") bus.publish({ session, ...event });
+    if (event.type === "message" || event.type === "trace" || event.type === "warning")
+      bus.publish({ session, ...event });
     if (changed) change(session, changed);
     if (changed?.usage) price(session);
   }

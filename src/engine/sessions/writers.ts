@@ -1,5 +1,6 @@
 import { openSession, type Session } from "../../agent/session.ts";
 import type { SessionEvent } from "../../protocol/events.ts";
+import { reportOf } from "../../protocol/failure.ts";
 import type { Needs } from "../needs.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Lives } from "./lives.ts";
@@ -14,7 +15,7 @@ export type Writers = {
 };
 
 type Parts = { home: string; catalog: Catalog; lives: Lives; needs: Needs; meter: Meter };
-type Writer = { opening: Promise<Session>; session?: Session; users: number; hasBackgroundWork?: true };
+type Writer = { opening: Promise<Session>; session?: Session; users: number };
 
 export function createWriters({ home, catalog, lives, needs, meter }: Parts): Writers {
   const writers = new Map<string, Writer>();
@@ -33,10 +34,14 @@ export function createWriters({ home, catalog, lives, needs, meter }: Parts): Wr
 
   function hear(id: string, event: SessionEvent): void {
     lives.hear(id, event);
-    const writer = writers.get(id);
-    if (!writer?.session || event.type === "delta") return;
-    if (startsBackgroundWork(event)) writer.hasBackgroundWork = true;
-    catalog.announce(id, writer.session.meta());
+    const session = writers.get(id)?.session;
+    if (session && (event.type === "message" || event.type === "trace")) catalog.announce(id, session.meta());
+    // Whatever sent the event has yet to finish with the session.
+    if (event.type === "background" || event.type === "subagent") setImmediate(() => closeIfIdle(id).catch(warn(id)));
+  }
+
+  function warn(id: string): (error: unknown) => void {
+    return (error) => lives.hear(id, { type: "warning", message: reportOf(error).message });
   }
 
   async function close(id: string): Promise<void> {
@@ -57,7 +62,7 @@ export function createWriters({ home, catalog, lives, needs, meter }: Parts): Wr
 
   async function closeIfIdle(id: string): Promise<void> {
     const writer = writers.get(id);
-    if (writer?.users === 0 && !writer.hasBackgroundWork) await close(id);
+    if (writer?.users === 0 && !(writer.session && hasBackgroundWork(writer.session))) await close(id);
   }
 
   return {
@@ -80,8 +85,6 @@ export function createWriters({ home, catalog, lives, needs, meter }: Parts): Wr
   };
 }
 
-/** Only the result tells that a command runs on. Closing the session would end that command. */
-function startsBackgroundWork(event: SessionEvent): boolean {
-  if (event.type !== "message" || event.message.role !== "tool") return false;
-  return event.message.detail?.kind === "command" && event.message.content.includes("stop it with shell_job");
+function hasBackgroundWork(session: Session): boolean {
+  return session.background().length > 0 || session.nextSubagentEnd() !== undefined;
 }

@@ -10,6 +10,8 @@ export type Preset = {
   baseUrl: string;
   /** Suggestions, best first. A local server's come from `model/discover`. */
   models: string[];
+  /** The options that a profile for this service should start with. */
+  options?: Profile["options"];
   local: boolean;
   terms?: true;
 };

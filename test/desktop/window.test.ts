@@ -1,0 +1,120 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { auditSession } from "../../src/agent/ledger/audit.ts";
+import { METHOD_NAMES } from "../../src/protocol/methods.ts";
+import { runningEndpoint } from "../../src/server/endpoint.ts";
+import { connectClient, type Scene, startApp } from "../support/engine.ts";
+import { scratchFolder } from "../support/folder.ts";
+import { calls, says, stalls } from "../support/model.ts";
+import { desktopFor, ELECTRON, launchApp, MAIN } from "./support.ts";
+
+vi.setConfig({ testTimeout: 120_000 });
+
+const WRITE = calls("write_file", { path: "a.txt", content: "one\n" });
+const PATIENTLY = { timeout: 20_000 };
+
+/** The real window, showing an empty session. */
+async function openDesktop(scene: Scene) {
+  const { model, workspace, home, session, folder, api, stop } = await startApp(scene);
+  await api["preferences/set"]({ session, language: "en" });
+  await stop();
+  const env = await desktopFor(home);
+  const window = await launchApp(env);
+  await window.page.getByLabel("Message", { exact: true }).waitFor();
+  return { model, workspace, home, session, folder, env, window };
+}
+
+test("send, approve, stop, restart and resume", async () => {
+  const script = [WRITE, stalls("Halfway there"), stalls("Nearly there"), says("All finished.")];
+  const { window, env, workspace, folder, model } = await openDesktop({ script });
+  await window.say("Write a.txt");
+  await window.press("Allow this turn");
+  await window.shows("Halfway there");
+  expect(readFileSync(join(workspace, "a.txt"), "utf8")).toBe("one\n");
+
+  await window.page.reload();
+  await window.shows("Halfway there");
+  await window.press("Stop");
+  await window.shows("Stopped.");
+  expect(await window.quit()).toBe(0);
+
+  const second = await launchApp(env);
+  await second.press("Continue");
+  await second.shows("Nearly there");
+  await second.kill();
+
+  const third = await launchApp(env);
+  await third.shows("Longhaul closed during this turn");
+  await third.press("Continue");
+  await third.shows("All finished.");
+  expect([model.requests.length, model.refusals, auditSession(folder).faults]).toEqual([4, [], []]);
+});
+
+test("unseen-wait: work goes on in the tray, and a request notifies once and leads back to its session", async () => {
+  const { window, home, workspace } = await openDesktop({ script: [WRITE] });
+  // The system's notification service is the one thing here that is stood in for.
+  await window.app.evaluate(({ Notification, BrowserWindow }) => {
+    globalThis.notices = [];
+    Notification.prototype.show = function () {
+      globalThis.notices.push(this);
+    };
+    BrowserWindow.getAllWindows()[0].close();
+  });
+  await expect.poll(window.isVisible, PATIENTLY).toBe(false);
+
+  const { api, send, next } = connectClient((await runningEndpoint(home))?.address ?? "");
+  await api["preferences/set"]({ language: "zh" });
+  await send((await api["session/create"]({ workspace })).id, "另一件事");
+  await next("need");
+  const notices = await window.app.evaluate(() => globalThis.notices.map(({ title, body }) => [title, body]));
+  expect(notices).toEqual([["另一件事", "需要你确认。"]]);
+  expect(await window.app.evaluate(({ Menu }) => Menu.getApplicationMenu().items.map(({ label }) => label))).toContain(
+    "文件",
+  );
+
+  await window.app.evaluate(() => globalThis.notices[0].emit("click"));
+  await window.press("允许这一轮");
+  await window.shows("Done.");
+  expect(await window.isVisible()).toBe(true);
+});
+
+test("the page has named methods and nothing else, and its links open outside", async () => {
+  const { window, model } = await openDesktop({ script: [says("See [the site](https://example.test/page).")] });
+  const { page, app } = window;
+  const globals = await page.evaluate(() => [typeof require, typeof process, Object.keys(globalThis.longhaul).sort()]);
+  expect(globals).toEqual(["undefined", "undefined", [...METHOD_NAMES, "subscribe"].sort()]);
+  const preferences = await app.evaluate(({ webContents }) =>
+    webContents.getAllWebContents()[0].getLastWebPreferences(),
+  );
+  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
+  expect((await page.reload())?.headers()["content-security-policy"]).toContain("connect-src 'none'");
+
+  await app.evaluate(({ shell }) => {
+    globalThis.opened = [];
+    shell.openExternal = async (url) => void globalThis.opened.push(url);
+  });
+  await window.say("A link, please");
+  await page.evaluate(() => void globalThis.open("other-program://run"));
+  await page.getByRole("link", { name: "the site" }).click();
+  await expect.poll(() => app.evaluate(() => globalThis.opened), PATIENTLY).toEqual(["https://example.test/page"]);
+  expect([app.windows().length, model.requests.length]).toEqual([1, 1]);
+});
+
+test("the menu opens a folder through the system's picker, and a second launch shows the first window", async () => {
+  const { window, env } = await openDesktop({});
+  const folder = join(scratchFolder({ "项目 (新)/a.txt": "" }), "项目 (新)");
+  await window.app.evaluate(({ dialog }, path) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+  }, folder);
+  await window.chooseMenu("open_folder");
+  await window.shows("项目 (新)");
+
+  await window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  await expect.poll(window.isVisible, PATIENTLY).toBe(false);
+  const [status] = await once(spawn(ELECTRON, ["--no-sandbox", MAIN], { env, stdio: "ignore" }), "exit");
+  expect(status).toBe(0);
+  await expect.poll(window.isVisible, PATIENTLY).toBe(true);
+});
