@@ -23,8 +23,9 @@ export async function sessionJournals(scope: SessionScope): Promise<Journal[]> {
 export async function listChanges(scope: SessionScope): Promise<SessionChanges> {
   const journals = await sessionJournals(scope);
   const undone = undoneIds(journals);
+  const listed = journals.filter(({ start, steps }) => start.note === "turn" || steps.length > 0);
   return {
-    turns: journals.map((journal) => describeJournal(journal, undone.has(journal.id))),
+    turns: listed.map((journal) => describeJournal(journal, undone.has(journal.id))),
     total: netChanges(journals).map(describeNet),
   };
 }

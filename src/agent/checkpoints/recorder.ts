@@ -30,6 +30,7 @@ export function createRecorder(options: RecordingOptions): Recorder {
       recording ??= await (await import("./recording.ts")).Recording.start(options);
       return work(recording);
     }).catch((error: unknown) => {
+      options.signal?.throwIfAborted();
       const { code, message } = reportOf(error);
       throw new Failure(code, `This did not run, because no checkpoint for undo could be saved. ${message}`);
     });

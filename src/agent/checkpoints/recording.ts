@@ -11,7 +11,12 @@ import { recoverCrashed } from "./recovery.ts";
 import type { Found } from "./scan.ts";
 import { openTracker, type Tracker } from "./tracker.ts";
 
-export type RecordingOptions = SessionScope & { turnId: string; backgroundRunning?: () => boolean };
+export type RecordingOptions = SessionScope & {
+  turnId: string;
+  backgroundRunning?: () => boolean;
+  /** Cuts the turn's first checkpoint short. The later ones are needed even after a stop. */
+  signal?: AbortSignal;
+};
 
 /** `paths` are real paths. A call without them may change anything. */
 export type WriteCall = { callId: string; paths?: string[] };
@@ -55,7 +60,7 @@ export class Recording {
     let recording: Recording | undefined;
     try {
       tracker = await openTracker(options, (key) => recording?.noteTouch(key));
-      await tracker.lookAtTouched();
+      await tracker.lookAtTouched([], options.signal);
       tracker.found.length = 0;
       recording = new Recording(options, claim, tracker);
       return recording;
@@ -115,7 +120,8 @@ export class Recording {
       this.#journal?.close();
       this.#claim.abandon();
     }
-    await cleanIfDue(this.#store, this.#tracker.addedBytes());
+    // The turn is safe whether or not this works, and the next one tries again.
+    await cleanIfDue(this.#store, this.#tracker.addedBytes()).catch(() => {});
     const journal = readJournal(this.#store, this.#id);
     return journal && describeJournal(journal, false);
   }

@@ -19,12 +19,14 @@ export type Scan = Site & {
   /** The file system's time before the scan. A file stamped that late could change again and keep its stamp. */
   now: number;
   found: Found[];
+  signal?: AbortSignal;
   /** Told of a folder before all of it is read, and of one that has gone. */
   watcher?: { add(key: Key): void; remove(key: Key): void };
 };
 
 const MOST_PATHS = 200_000;
-const UNTRUSTED = -1;
+/** Matches no file, so the path is read again by the next scan. */
+const NO_STAMP = { ctime: -1, mtime: 0, size: 0 };
 
 export const EVERYWHERE: Focus = { deep: true, names: new Map() };
 
@@ -45,7 +47,7 @@ export function leftOutOf({ workspace, home }: Scope): Set<Key> {
   return new Set([".git", ".agent", ...own]);
 }
 
-/** Brings `folder` up to date with the disk, and adds each difference to `scan.found`. */
+/** Brings `folder` up to date with the disk, and adds each difference to `scan.found`. False if it cannot be listed. */
 export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = ""): Promise<boolean> {
   if (focus.deep) scan.watcher?.add(key);
   const names = namesIn(scan.workspace, key);
@@ -81,6 +83,7 @@ function narrow(focus: Focus, named: Focus | undefined, old: Entry | undefined):
 type Sighting = { key: Key; name: string; stats: Stats };
 
 async function update(scan: Scan, parent: Folder, { key, name, stats }: Sighting, focus: Focus): Promise<void> {
+  scan.signal?.throwIfAborted();
   const old = parent.entries.get(name);
   let state = await observe(scan, key, stats);
   let folder = isFolder(state) ? (old?.folder ?? emptyFolder()) : undefined;
@@ -91,7 +94,8 @@ async function update(scan: Scan, parent: Folder, { key, name, stats }: Sighting
   }
   if (state === "absent") return forget(scan, parent, key.slice(0, -name.length - 1), name);
   // What lies in a folder that is no longer saved has not gone: it is only out of sight.
-  if (old?.folder && !folder && !stats.isDirectory()) forgetUnlisted(scan, old.folder, key, new Set());
+  if (old?.folder && !stats.isDirectory()) forgetUnlisted(scan, old.folder, key, new Set());
+  if (old?.folder && !folder) scan.watcher?.remove(key);
 
   const trusted = !stats.isDirectory() && stats.ctimeMs < scan.now;
   const stamp = trusted ? { ctime: stats.ctimeMs, mtime: stats.mtimeMs, size: stats.size } : NO_STAMP;
@@ -99,8 +103,6 @@ async function update(scan: Scan, parent: Folder, { key, name, stats }: Sighting
   parent.entries.set(name, { name, state, ...stamp, folder });
   report(scan, key, old?.state ?? "absent", state, stats.ctimeMs);
 }
-
-const NO_STAMP = { ctime: UNTRUSTED, mtime: 0, size: 0 };
 
 function forgetUnlisted(scan: Scan, folder: Folder, key: Key, listed: Set<string>): void {
   for (const name of folder.entries.keys()) if (!listed.has(name)) forget(scan, folder, key, name);

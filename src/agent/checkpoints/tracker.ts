@@ -10,7 +10,7 @@ import { openWatcher } from "./watcher.ts";
 export type Tracker = {
   found: Found[];
   /** Looks at what was touched since the last look, and at `keys`. Gives the file system's time before it looked. */
-  lookAtTouched(keys?: Key[]): Promise<{ now: number; quiet: boolean }>;
+  lookAtTouched(keys?: Key[], signal?: AbortSignal): Promise<{ now: number; quiet: boolean }>;
   /** Finds what the watcher cannot see, such as a write through a hard link or from another machine. */
   lookEverywhere(): Promise<void>;
   /** How long that takes. */
@@ -37,23 +37,23 @@ export async function openTracker(scope: Scope, onTouch: (key: Key) => void): Pr
   // Until a scan has run to its end, nothing says where the next should look.
   let behind = true;
 
-  async function look(focus: Focus): Promise<void> {
+  async function look(focus: Focus, signal?: AbortSignal): Promise<void> {
     const started = performance.now();
     const whole = behind || focus.deep;
     behind = true;
-    await scanFolder({ workspace, objects, leftOut, now, found, watcher }, root, { ...focus, deep: whole });
+    await scanFolder({ workspace, objects, leftOut, now, found, watcher, signal }, root, { ...focus, deep: whole });
     behind = false;
     if (whole) scanMs = performance.now() - started;
   }
 
   return {
     found,
-    async lookAtTouched(keys = []) {
+    async lookAtTouched(keys = [], signal) {
       const taken = await watcher.take();
       now = taken.now;
       const quiet = taken.focus.names.size === 0 && !behind;
       for (const key of keys) addToFocus(taken.focus, key, false);
-      if (behind || taken.focus.deep || taken.focus.names.size > 0) await look(taken.focus);
+      if (behind || taken.focus.deep || taken.focus.names.size > 0) await look(taken.focus, signal);
       return { now, quiet };
     },
     lookEverywhere: () => look(EVERYWHERE),

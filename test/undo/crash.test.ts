@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { statSync, watch } from "node:fs";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { expect, test, vi } from "vitest";
+import { listChanges } from "../../src/agent/checkpoints/changes.ts";
+import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
+import { picture, read, scratchScope, shellTurn } from "./support.ts";
+
+function startHost(scope, ...args) {
+  const outfile = join(scratchFolder(), "host.mjs");
+  const entryPoints = [join(import.meta.dirname, "host.ts")];
+  buildSync({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    external: ["iconv-lite", "chardet"],
+  });
+  return spawn(process.execPath, [outfile, scope.workspace, scope.home, ...args], {
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+}
+
+test("a turn killed in the middle of a command can be undone, and what the person did afterwards is kept", async () => {
+  const scope = scratchScope({ a: "a", b: "b", "dir/c": "c", mine: "old" });
+  const host = startHost(scope, "echo new > a; rm -r b dir; echo > made");
+  host.stdin.write("\n");
+  await once(host.stdout, "data");
+  host.kill("SIGKILL");
+  await once(host, "close");
+  const diedAt = Date.now();
+  await vi.waitFor(() => {
+    writeFiles(scope.workspace, { mine: "edited", fresh: "made" });
+    expect(statSync(join(scope.workspace, "mine")).ctimeMs).toBeGreaterThan(diedAt + 1);
+  });
+
+  expect((await listChanges(scope)).turns).toMatchObject([{ state: "crashed" }]);
+  expect((await applyUndo(scope)).conflicts.map(({ path }) => path)).toEqual(["fresh", "mine"]);
+  expect(["a", "b", "dir/c", "mine"].map((path) => read(scope, path))).toEqual(["a", "b", "c", "edited"]);
+  expect(picture(scope.workspace)).not.toHaveProperty("made");
+});
+
+test("an undo killed half way goes on when it is run again", async () => {
+  const files = Array.from({ length: 200 }, (_, index) => [`f${index}`, `content ${index}`]);
+  const scope = scratchScope(Object.fromEntries(files));
+  const before = picture(scope.workspace);
+  await shellTurn(scope, "t1", "names=$(echo f*); rm $names; mkdir $names");
+
+  const host = startHost(scope);
+  const watcher = watch(scope.workspace, (_, name) => name === ".longhaul-undo.tmp" && host.kill("SIGKILL"));
+  await once(host, "close");
+  watcher.close();
+
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(picture(scope.workspace)).toEqual(before);
+});

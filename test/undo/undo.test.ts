@@ -1,0 +1,227 @@
+import { existsSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { diffOf, listChanges } from "../../src/agent/checkpoints/changes.ts";
+import { cleanStore } from "../../src/agent/checkpoints/clean.ts";
+import { storeOf } from "../../src/agent/checkpoints/places.ts";
+import { takeUndoNotice } from "../../src/agent/checkpoints/recorder.ts";
+import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
+import { bash, beginTurn, picture, read, scratchScope, shellTurn } from "./support.ts";
+
+test("no-undo: without git, an edited and a deleted file return and a new one goes", async () => {
+  const scope = scratchScope({ "a.txt": "a\r\n", "b.txt": Buffer.from([0, 255]), "node_modules/x": "", video: "" });
+  truncateSync(join(scope.workspace, "video"), 51 * 1024 ** 2);
+  const turn = beginTurn(scope);
+  const gaps = [
+    { path: "node_modules", why: "regenerable" },
+    { path: "video", why: "large" },
+  ];
+  expect(await turn.gaps()).toEqual(gaps);
+  await turn.write("a.txt", "edited");
+  writeFiles(scope.workspace, { "mine.txt": "the person's" });
+  await turn.shell("rm b.txt video; echo c > c.txt");
+  await turn.finish();
+
+  expect(await applyUndo(scope)).toMatchObject({ conflicts: [{ path: "video", why: "unsaved" }], gaps: [gaps[0]] });
+  expect(readdirSync(scope.workspace)).toEqual([".agent", "a.txt", "b.txt", "mine.txt", "node_modules"]);
+  expect(picture(scope.workspace)["b.txt"]).toMatch(/ \0\xff$/);
+  expect(read(scope, "a.txt")).toBe("a\r\n");
+});
+
+test("modes, links, empty folders, renames, odd names and large copies come back exactly", async () => {
+  const scope = scratchScope({
+    run: "x",
+    "dir/deep/f": "f",
+    swap: "s",
+    "配置 \n-x": "n",
+    big: Buffer.alloc(3e6, "abc"),
+  });
+  const rawName = process.platform === "linux" ? "$'\\xff\\xfe'" : "raw";
+  await bash(
+    scope.workspace,
+    `chmod 755 run; mkdir -m 700 empty; ln -s run link; echo 1 > ${rawName}; chmod 555 dir/deep`,
+  );
+  const before = picture(scope.workspace);
+  await shellTurn(
+    scope,
+    "t1",
+    `chmod 600 run; rmdir empty; ln -sf swap link; mv dir Dir; rm swap 配置* ${rawName}; mkdir -p swap/in; echo >> big`,
+  );
+
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(picture(scope.workspace)).toEqual(before);
+  await bash(scope.workspace, "chmod 755 dir/deep");
+});
+
+test("a folder that the person replaced by a link is not followed", async () => {
+  const scope = scratchScope({ "dir/gone": "1" });
+  const outside = scratchFolder({ made: "2\n" });
+  await shellTurn(scope, "t1", "rm dir/gone; echo 2 > dir/made");
+  await bash(scope.workspace, `rm -r dir; ln -s '${outside}' dir`);
+
+  expect((await applyUndo(scope, { force: true })).conflicts).toEqual([{ path: "dir/gone", why: "blocked" }]);
+  expect(readdirSync(outside)).toEqual(["made"]);
+});
+
+test(".git, .agent and a home folder inside the workspace are left alone", async () => {
+  const base = scratchScope({ ".git/HEAD": "old", "sub/.git/HEAD": "old", "me/home/config.json": "old" });
+  const scope = { ...base, home: join(base.workspace, "me/home") };
+  const files = [".git/HEAD", "sub/.git/HEAD", "me/home/config.json", ".agent/note"];
+  const changes = await shellTurn(scope, "t1", `printf new | tee f ${files.join(" ")}`);
+
+  expect(changes.files.map(({ path }) => path)).toEqual(["f"]);
+  await applyUndo(scope);
+  expect(files.map((file) => read(scope, file))).toEqual(["new", "new", "new", "new"]);
+});
+
+test("the person's edit between two quick commands survives the second overwriting it", async () => {
+  const scope = scratchScope({ f: "first", g: "first" });
+  const turn = beginTurn(scope);
+  await turn.shell("echo agent > g");
+  writeFiles(scope.workspace, { f: "mine", g: "mine" });
+  await turn.shell("echo agent | tee f g");
+  await turn.finish();
+
+  expect((await applyUndo(scope)).conflicts).toEqual([{ path: "g", why: "clash" }]);
+  expect(read(scope, "f")).toBe("mine");
+  await applyUndo(scope, { turn_id: "t1", force: true });
+  expect(read(scope, "g")).toBe("mine");
+});
+
+test("a change made while only a background command runs, or one that no event announces, is a conflict", async () => {
+  const scope = scratchScope({ linked: "1" });
+  const outside = scratchFolder();
+  await bash(scope.workspace, `ln linked '${outside}/other'`);
+  let background = false;
+  const turn = beginTurn(scope, "t1", { backgroundRunning: () => background });
+  await turn.call(() => {
+    background = true;
+  });
+  writeFiles(scope.workspace, { log: "whose?" });
+  writeFileSync(join(outside, "other"), "2");
+  background = false;
+  await turn.finish();
+
+  expect((await applyUndo(scope)).conflicts).toEqual([
+    { path: "linked", why: "unclear" },
+    { path: "log", why: "unclear" },
+  ]);
+});
+
+test("authors stay right once the watcher has lost its way", async () => {
+  const scope = scratchScope({ f: "first" });
+  const turn = beginTurn(scope);
+  await turn.shell("rm -r .agent; echo > made");
+  writeFiles(scope.workspace, { f: "mine" });
+  await turn.shell("echo agent > f");
+  await turn.finish();
+
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(Object.keys(picture(scope.workspace))).toEqual(["f"]);
+  expect(read(scope, "f")).toBe("mine");
+});
+
+test("what another session wrote while a command ran is not undone as the command's", async () => {
+  const scope = scratchScope();
+  const other = { ...scope, sessionId: "s2" };
+  const turn = beginTurn(scope);
+  await turn.call(async () => {
+    writeFiles(scope.workspace, { ours: "1" });
+    const theirs = beginTurn(other);
+    await theirs.write("theirs", "2");
+    await theirs.finish();
+  });
+  await turn.finish();
+
+  expect((await applyUndo(scope)).conflicts).toEqual([{ path: "theirs", why: "other_session" }]);
+  expect(Object.keys(picture(scope.workspace))).toEqual(["theirs"]);
+  expect((await applyUndo(other)).restored).toMatchObject([{ path: "theirs", change: "deleted" }]);
+});
+
+test("a running turn cannot be undone", async () => {
+  const scope = scratchScope();
+  const turn = beginTurn(scope);
+  await turn.write("f", "1");
+  await expect(applyUndo(scope)).rejects.toMatchObject({ code: "session_busy" });
+  await turn.finish();
+  expect((await applyUndo(scope)).restored).toHaveLength(1);
+});
+
+test("undo goes back a turn at a time, a file at a time, or to before a turn", async () => {
+  const scope = scratchScope({ f: "0\n", "dir/a": "a", "dir/b": "b" });
+  for (const turn of [1, 2, 3]) await shellTurn(scope, `t${turn}`, `echo ${turn} > f; rm -rf dir`);
+
+  await applyUndo(scope);
+  expect(read(scope, "f")).toBe("2\n");
+  await applyUndo(scope, { file: "dir/a" });
+  expect(readdirSync(join(scope.workspace, "dir"))).toEqual(["a"]);
+  expect((await applyUndo(scope)).turn_ids).toEqual(["t2"]);
+  expect((await applyUndo(scope, { turn_id: "t1", rewind: true })).conflicts).toEqual([]);
+  expect([read(scope, "f"), read(scope, "dir/b")]).toEqual(["0\n", "b"]);
+  expect((await applyUndo(scope)).turn_ids).toEqual([]);
+});
+
+test("changes are listed by turn and in total, with their calls and diffs", async () => {
+  const scope = scratchScope({ f: "0\n" });
+  const turn = beginTurn(scope);
+  // A tool of a subagent overlaps a command.
+  await turn.call(async () => {
+    await turn.write("f", "1\n");
+    writeFiles(scope.workspace, { temporary: "x" });
+  });
+  await turn.finish();
+  await shellTurn(scope, "t2", "echo 2 >> f; rm temporary");
+
+  const { turns, total } = await listChanges(scope);
+  expect(turns[0].files.map(({ path, by }) => `${path} ${by[0].call_id}`)).toEqual(["f c2", "temporary c1"]);
+  expect(total).toMatchObject([{ path: "f", by: [{ turn_id: "t1" }, { turn_id: "t2" }] }]);
+  expect((await diffOf(scope, { path: "f" })).diff).toContain("-0\n+1\n+2\n");
+  expect(await diffOf(scope, { path: "f", turn_id: "t2" })).toMatchObject({ added: 1, removed: 0 });
+});
+
+test("the model is told of an undo until it has heard", async () => {
+  const scope = scratchScope();
+  await shellTurn(scope, "t1", "echo > f");
+  expect(await takeUndoNotice(scope)).toBeUndefined();
+  await applyUndo(scope);
+
+  expect((await takeUndoNotice(scope)).text).toContain('"f": removed');
+  (await takeUndoNotice(scope)).markTold();
+  expect(await takeUndoNotice(scope)).toBeUndefined();
+});
+
+test("a turn that only reads leaves no trace, and a write without a checkpoint does not run", async () => {
+  const scope = scratchScope();
+  expect(await beginTurn(scope).finish()).toBeUndefined();
+  expect(readdirSync(scope.home)).toEqual([]);
+
+  writeFileSync(join(scope.home, "checkpoints"), "in the way");
+  await expect(beginTurn(scope).write("f", "1")).rejects.toThrow("no checkpoint for undo could be saved");
+  expect(existsSync(join(scope.workspace, "f"))).toBe(false);
+});
+
+test("a damaged copy is reported and never written", async () => {
+  const scope = scratchScope({ f: "old" });
+  await shellTurn(scope, "t1", "printf new > f");
+  await bash(join(storeOf(scope), "objects"), "printf bad > $(grep -lx old *)");
+
+  expect((await applyUndo(scope)).conflicts).toMatchObject([{ path: "f", why: "failed" }]);
+  expect(Object.keys(picture(scope.workspace))).toEqual(["f"]);
+  expect(read(scope, "f")).toBe("new");
+});
+
+test("cleaning drops the oldest turns to fit the cap, and the rest can still be undone", async () => {
+  const scope = scratchScope({ f: "" });
+  for (const turn of [1, 2, 3, 4]) await shellTurn(scope, `t${turn}`, `yes ${turn} | head -c 100000 > f`);
+  await cleanStore(storeOf(scope), { bytes: 350_000, days: 30 });
+
+  const objects = join(storeOf(scope), "objects");
+  const sizes = readdirSync(objects).map((name) => statSync(join(objects, name)).size);
+  expect(sizes.filter((size) => size === 100_000)).toHaveLength(3);
+  expect((await listChanges(scope)).turns.map(({ turn_id }) => turn_id)).toEqual(["t3", "t4"]);
+  rmSync(join(storeOf(scope), "latest"));
+  await applyUndo(scope, { turn_id: "t3", rewind: true });
+  expect(read(scope, "f")).toBe("2\n".repeat(50_000));
+  expect(statSync(storeOf(scope)).mode & 0o077).toBe(0);
+});
