@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { auditSession } from "../../src/agent/ledger/audit.ts";
 import { METHOD_NAMES } from "../../src/protocol/methods.ts";
 import { runningEndpoint } from "../../src/server/endpoint.ts";
+import { BIN } from "../support/cli.ts";
 import { connectClient, type Scene, startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, says, stalls } from "../support/model.ts";
@@ -17,13 +18,13 @@ const WRITE = calls("write_file", { path: "a.txt", content: "one\n" });
 const PATIENTLY = { timeout: 20_000 };
 
 /** The real window, showing an empty session. */
-async function openDesktop(scene: Scene) {
+async function openDesktop(scene: Scene, language = "en") {
   const { model, workspace, home, session, folder, api, stop } = await startApp(scene);
-  await api["preferences/set"]({ session, language: "en" });
+  await api["preferences/set"]({ session, language });
   await stop();
   const env = await desktopFor(home);
   const window = await launchApp(env);
-  await window.page.getByLabel("Message", { exact: true }).waitFor();
+  await window.page.locator("textarea").first().waitFor();
   return { model, workspace, home, session, folder, env, window };
 }
 
@@ -54,7 +55,7 @@ test("send, approve, stop, restart and resume", async () => {
 });
 
 test("unseen-wait: work goes on in the tray, and a request notifies once and leads back to its session", async () => {
-  const { window, home, workspace } = await openDesktop({ script: [WRITE] });
+  const { window, home, workspace } = await openDesktop({ script: [WRITE] }, "zh");
   // The system's notification service is the one thing here that is stood in for.
   await window.app.evaluate(({ Notification, BrowserWindow }) => {
     globalThis.notices = [];
@@ -66,7 +67,6 @@ test("unseen-wait: work goes on in the tray, and a request notifies once and lea
   await expect.poll(window.isVisible, PATIENTLY).toBe(false);
 
   const { api, send, next } = connectClient((await runningEndpoint(home))?.address ?? "");
-  await api["preferences/set"]({ language: "zh" });
   await send((await api["session/create"]({ workspace })).id, "另一件事");
   await next("need");
   const notices = await window.app.evaluate(() => globalThis.notices.map(({ title, body }) => [title, body]));
@@ -117,4 +117,22 @@ test("the menu opens a folder through the system's picker, and a second launch s
   const [status] = await once(spawn(ELECTRON, ["--no-sandbox", MAIN], { env, stdio: "ignore" }), "exit");
   expect(status).toBe(0);
   await expect.poll(window.isVisible, PATIENTLY).toBe(true);
+});
+
+test("the bare command opens the window on the demo, says so, and closes it in good order", async () => {
+  const home = scratchFolder();
+  // Chromium's own sandbox cannot start as root, or in most containers.
+  const env = { ...(await desktopFor(home)), ELECTRON_DISABLE_SANDBOX: "1" };
+  const command = spawn(process.execPath, [BIN, "--demo"], { env });
+  onTestFinished(() => void command.kill());
+  expect(String((await once(command.stderr, "data"))[0])).toContain("open in its own window");
+
+  const { api, reaches } = connectClient((await runningEndpoint(home))?.address ?? "");
+  const [{ id, workspace }] = await api["session/list"]({});
+  onTestFinished(() => rmSync(workspace, { recursive: true }));
+  await reaches(id, "needs_you");
+  const { folder } = await api["ledger/meta"]({ session: id });
+  command.kill("SIGINT");
+  expect((await once(command, "exit"))[0]).toBe(0);
+  expect(readFileSync(join(folder, "trace.jsonl"), "utf8")).toContain('"reason":"stopped"');
 });
