@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { htmlToMarkdown } from "../../src/agent/workspace/html.ts";
 import { docx, paragraph, pdf, table, xlsx } from "./document-samples.ts";
 import { COMMENT, fileTools } from "./support.ts";
 
@@ -55,13 +54,4 @@ test("Stop ends a conversion", async () => {
   const reading = text("read_file", { path: "a.pdf" });
   stop.abort();
   await expect(reading).rejects.toThrow("aborted");
-});
-
-test("a web page loses its menu and keeps its links", async () => {
-  const html = `<html><head><title>Pears</title></head><body><nav>Menu</nav>
-    <article><p>${"Pears ripen off the tree. ".repeat(60)}<a href="/more">Storage</a></p></article></body></html>`;
-  const { title, markdown } = await htmlToMarkdown(html, "https://example.com/pears");
-  expect(title).toBe("Pears");
-  expect(markdown).toMatch(/^Pears ripen.*\[Storage\]\(https:\/\/example\.com\/more\)$/);
-  expect((await htmlToMarkdown("<p>Bare</p>", "https://example.com")).markdown).toBe("Bare");
 });

@@ -1,14 +1,12 @@
-import { basename, extname, join } from "node:path";
-import { Failure, type FailureReport } from "../../protocol/failure.ts";
+import { readFileSync } from "node:fs";
+import { extname } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import { packagePath } from "../../system/package-path.ts";
+import type { Answer, DocumentKind, Job } from "./document-reader/job.ts";
 import { describeSize, type ExistingFile, MEGABYTE } from "./file.ts";
 
-const KINDS = ["pdf", "docx", "xlsx"] as const;
+const KINDS: DocumentKind[] = ["pdf", "docx", "xlsx"];
 const MAX_DOCUMENT_BYTES = 50 * MEGABYTE;
-
-type DocumentKind = (typeof KINDS)[number];
-
-/** From the reader: the text, or a message that completes a sentence about the file. */
-type Answer = { text: string } | FailureReport;
 
 /** The latest document, so that paging through it converts it once. */
 let latest: { version: string; text: string } | undefined;
@@ -27,34 +25,27 @@ export async function documentText(file: ExistingFile, kind: DocumentKind, signa
   const version = [file.real, size, mtimeMs, ctimeMs].join();
   if (latest?.version === version) return latest.text;
 
-  const answer = await askReader(file.real, kind, signal);
-  if ("code" in answer) throw new Failure(answer.code, `${file.path} ${answer.message}`);
-  latest = { version, text: answer.text };
-  return answer.text;
+  const text = await convertToText(file.path, { kind, bytes: readFileSync(file.real) }, signal);
+  latest = { version, text };
+  return text;
 }
 
-/** A parser can loop or swell on a bad file, so it gets a process of its own. */
-async function askReader(real: string, kind: DocumentKind, signal: AbortSignal): Promise<Answer> {
+/** A parser can loop or swell on bad input, so it gets a process of its own. Errors speak of `name`. */
+export async function convertToText(name: string, job: Job, signal: AbortSignal): Promise<string> {
   const { fork } = await import("node:child_process");
-  const reader = fork(readerPath(), [kind, real], {
+  const reader = fork(packagePath("dist/document-reader.cjs"), {
     env: { ELECTRON_RUN_AS_NODE: "1" },
     execArgv: [],
     stdio: ["ignore", "ignore", "ignore", "ipc"],
+    serialization: "advanced",
     signal,
     killSignal: "SIGKILL",
   });
-  try {
-    return await new Promise<Answer>((resolve, reject) => {
-      reader.on("message", resolve).on("error", reject);
-      reader.on("close", () => resolve({ code: "unavailable", message: "could not be read: the reader crashed." }));
-    });
-  } finally {
-    reader.kill("SIGKILL");
-  }
-}
-
-/** The reader is plain JavaScript, and runs from its source whether or not this file is bundled. */
-function readerPath(): string {
-  const here = import.meta.dirname;
-  return join(here, basename(here) === "dist" ? "../src/agent/workspace" : ".", "document-reader/main.js");
+  const answer = await new Promise<Answer>((resolve, reject) => {
+    reader.on("message", resolve).on("error", reject);
+    reader.on("close", () => resolve({ code: "unavailable", message: "could not be read: the reader crashed." }));
+    reader.send(job);
+  }).finally(() => reader.kill("SIGKILL"));
+  if ("code" in answer) throw new Failure(answer.code, `${name} ${answer.message}`);
+  return answer.text;
 }
