@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { webSchema } from "./web.ts";
 
 const count = z.int().positive();
 
@@ -32,6 +33,9 @@ export const configSchema = z.strictObject({
   legacyEncoding: z.string().optional(),
   profile: z.string().optional(),
   profiles: z.record(z.string(), profileSchema).default({}),
+  web: webSchema.prefault({}),
+  /** Each entry is checked when its server starts, so that one bad entry spoils nothing else. */
+  mcpServers: z.record(z.string(), z.unknown()).default({}),
 });
 
 export type Limits = z.infer<typeof limitsSchema>;

@@ -17,6 +17,11 @@ const REASONS = {
   leaves_sandbox: "runs outside the sandbox",
   own_records: "writes to {}, which is among Longhaul's own records",
   harms_system: "would wipe a disk or a home folder, or stop the computer ({})",
+  composed_address: "fetches an address at {} that came from neither the user, a search nor a page",
+  private_address: "reaches {}, which is on this computer or a private network",
+  sends_secret: "would send a secret out in {}",
+  mcp_tool: "runs the MCP tool {}, which may change things",
+  lasting_instruction: "adds an instruction to {}, which every workspace follows",
 };
 
 export type ReasonCode = keyof typeof REASONS;
@@ -29,6 +34,8 @@ const ALWAYS_ASKS: ReadonlySet<ReasonCode> = new Set([
   "unclear_delete",
   "leaves_sandbox",
   "too_complex",
+  "private_address",
+  "lasting_instruction",
 ]);
 
 /** Whether "Allow this turn" leaves this reason uncovered, because what follows cannot be undone. */
