@@ -1,0 +1,84 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import * as z from "zod";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import { describeIssues } from "../../protocol/issues.ts";
+import type { Skill, SkillList } from "../../protocol/skills.ts";
+import { describeReason } from "../../protocol/verdict.ts";
+import { judgePath, type Scope } from "../policy/paths.ts";
+import { readSkillFile } from "./file.ts";
+import type { Shelf } from "./list.ts";
+
+const frontMatterSchema = z.object({
+  name: z.string().optional(),
+  description: z.string().trim().min(1),
+  "disable-model-invocation": z.stringbool().optional(),
+});
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
+
+export async function readShelf(shelf: Shelf, scope: Scope): Promise<SkillList> {
+  const { skills, problems }: SkillList = { skills: [], problems: [] };
+  const admit = shelf.source === "workspace" ? (path: string) => refuseUnsafeLink(path, scope) : () => {};
+
+  async function reporting(path: string, read: () => Promise<void>): Promise<void> {
+    try {
+      admit(path);
+      await read();
+    } catch (error) {
+      problems.push({ name: basename(path), path, message: reportOf(error).message });
+    }
+  }
+
+  async function addSkill(folder: string): Promise<void> {
+    if (!statSync(folder).isDirectory()) return;
+    const path = skillFileIn(folder);
+    admit(path);
+    const skill = await readSkill(path, basename(folder), shelf.source);
+    if (skills.some(({ name }) => name === skill.name)) {
+      throw new Failure("bad_input", `another skill beside it is also named ${skill.name}`);
+    }
+    skills.push(skill);
+  }
+
+  await reporting(shelf.folder, async () => {
+    const names = readdirSync(shelf.folder).filter((name) => !name.startsWith("."));
+    for (const folder of names.sort().map((name) => join(shelf.folder, name))) {
+      await reporting(folder, () => addSkill(folder));
+    }
+  });
+  return { skills, problems };
+}
+
+function refuseUnsafeLink(path: string, scope: Scope): void {
+  const verdict = judgePath(path, "read", scope);
+  if (verdict.class !== "read") throw new Failure("refused", `it is a link that ${describeReason(verdict.reason)}`);
+}
+
+function skillFileIn(folder: string): string {
+  const name = readdirSync(folder).find((entry) => entry.toLowerCase() === "skill.md");
+  if (!name) throw new Failure("not_found", "it has no SKILL.md");
+  return join(realpathSync.native(folder), name);
+}
+
+async function readSkill(path: string, folderName: string, source: Shelf["source"]): Promise<Skill> {
+  const { frontMatter } = await readSkillFile(path);
+  const { data, error } = frontMatterSchema.safeParse(await parseYaml(frontMatter));
+  if (error) throw new Failure("bad_input", `its front matter is not valid: ${describeIssues(error)}`);
+
+  const name = (data.name || folderName).trim().toLowerCase().replaceAll(" ", "-");
+  if (!NAME.test(name)) throw new Failure("bad_input", "its name must be up to 64 letters, digits, - and _");
+  const skill: Skill = { name, description: data.description.replace(/\s+/g, " "), source, path };
+  return data["disable-model-invocation"] ? { ...skill, manual: true } : skill;
+}
+
+async function parseYaml(text: string): Promise<unknown> {
+  const { parse } = await import("yaml");
+  try {
+    // In the failsafe schema every value is text, so a skill can be named 2048.
+    return parse(text, { schema: "failsafe", logLevel: "error" }) ?? {};
+  } catch (error) {
+    const fault = reportOf(error).message.replace(/:?\n.*/s, "");
+    throw new Failure("bad_input", `its front matter is not YAML (${fault}). Quote any value that holds ": "`);
+  }
+}

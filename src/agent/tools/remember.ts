@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { Failure } from "../../protocol/failure.ts";
+import { instructionsPath } from "../instructions.ts";
+import { judgePath } from "../policy/paths.ts";
+import { asks, isGrave } from "../policy/verdicts.ts";
+import { applyChange, type Change, loadOriginal, planChange, previewChange } from "../workspace/change.ts";
+import { placeOf, requireFile, statsOf } from "../workspace/file.ts";
+import { usualLineEnd } from "../workspace/line-ends.ts";
+import { defineTool, type ToolContext } from "./tool.ts";
+
+/** A larger AGENTS.md is not given to the model at all. */
+const MAX_BYTES = 64 * 1024;
+
+const input = z.object({ text: z.string().trim().min(1).max(500), scope: z.enum(["workspace", "user"]) });
+type Args = z.infer<typeof input>;
+
+export const remember = defineTool({
+  name: "remember",
+  description: "When asked to remember something, add one line to AGENTS.md: this workspace's, or the user's own.",
+  input,
+  effect(args, context) {
+    const path = pathOf(args, context);
+    if (args.scope === "user") return asks("lasting_instruction", path);
+    const verdict = judgePath(path, "write", context);
+    if (isGrave(verdict)) throw new Failure("refused", `${path} is a link to a file that cannot hold instructions.`);
+    return verdict;
+  },
+  preview: async (args, context) => previewChange(await plan(args, context), context),
+  async run(args, context) {
+    const change = await plan(args, context);
+    // `seen` is left out: adding a line does not show the model the rest of the file.
+    const { text, detail } = await applyChange(change, `Remembered in ${change.place.path}`, context);
+    return { text, detail };
+  },
+});
+
+function pathOf({ scope }: Args, { workspace, home }: ToolContext): string {
+  return instructionsPath(scope === "user" ? home : workspace);
+}
+
+async function plan(args: Args, context: ToolContext): Promise<Change> {
+  const place = placeOf(context.workspace, pathOf(args, context));
+  const choice = { legacyEncoding: context.config.legacyEncoding };
+  const stats = statsOf(place);
+  // The line goes after whatever is there now, so an older reading of the file does no harm.
+  const old = stats && (await loadOriginal(requireFile(place, stats), choice, { ...context, seen: new Map() }));
+  const change = await planChange(place, old, withLine(old?.text ?? "", args.text), choice);
+  if (change.bytes.length <= MAX_BYTES) return change;
+  throw new Failure("too_large", `${place.path} would pass ${MAX_BYTES / 1024} KB. Ask the user to shorten it.`);
+}
+
+function withLine(text: string, fact: string): string {
+  const line = `- ${fact.replace(/^[-*] /, "").replace(/\s+/g, " ")}`;
+  if (text.split(/\r?\n/).includes(line)) throw new Failure("bad_input", "AGENTS.md already has this line.");
+  const end = usualLineEnd(text);
+  return `${text}${text === "" || text.endsWith("\n") ? "" : end}${line}${end}`;
+}

@@ -1,0 +1,10 @@
+/** `manual` marks a skill that only the person may invoke. `path` is the real path of its SKILL.md. */
+export type Skill = { name: string; description: string; manual?: true } & (
+  | { source: "shipped" }
+  | { source: "user" | "workspace"; path: string }
+);
+
+/** A skill that cannot be used. `name` is its folder's. */
+export type SkillProblem = { name: string; path: string; message: string };
+
+export type SkillList = { skills: Skill[]; problems: SkillProblem[] };

@@ -1,0 +1,107 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import index from "../../skills/index.json" with { type: "json" };
+import { listSkills } from "../../src/agent/skills/list.ts";
+import { readShelf } from "../../src/agent/skills/shelf.ts";
+import { invokedSkill, skillBody, skillCatalogue } from "../../src/agent/skills/use.ts";
+import { skillTool } from "../../src/agent/tools/skill.ts";
+import { scratchFolder } from "../support/folder.ts";
+import { toolBench } from "../support/tool.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+const skillFile = (description, more = "") => `---\ndescription: ${description}\n${more}---\n# Steps\nDo it.\n`;
+
+function scopeWith(workspace = {}, home = {}, userHome = {}) {
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, scratchFolder(userHome));
+  return { workspace: scratchFolder(workspace), home: scratchFolder(home) };
+}
+
+test("the shipped skills match their index, and load", async () => {
+  const scope = scopeWith();
+  const shelf = await readShelf({ source: "user", folder: resolve("skills") }, scope);
+  expect(shelf.problems).toEqual([]);
+  expect(shelf.skills.map(({ name, description }) => ({ name, description }))).toEqual(index);
+  const { skills } = await listSkills(scope);
+  expect(await skillBody(invokedSkill("/weekly-report", skills))).toContain("git log");
+});
+
+test("the workspace's skill wins over the user's, and that over a shipped one", async () => {
+  const scope = scopeWith(
+    { ".agents/skills/a/SKILL.md": skillFile("workspace") },
+    { "skills/a/SKILL.md": skillFile("home") },
+    { ".agents/skills/web-research/SKILL.md": skillFile("common") },
+  );
+  const catalogue = skillCatalogue((await listSkills(scope)).skills);
+  expect(catalogue.split("\n")).toEqual(expect.arrayContaining(["- a: workspace", "- web-research: common"]));
+  expect(catalogue).not.toContain("home");
+});
+
+const CLEAN = skillFile(">\n  写\n  周报");
+
+test.each([
+  ["a BOM and CRLF", "a/SKILL.md", `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["UTF-16", "a/SKILL.md", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
+  ["another letter case", "A/skill.md", CLEAN],
+])("a skill saved with %s reads like a clean one", async (_how, path, content) => {
+  const skill = invokedSkill("/a", (await listSkills(scopeWith({ [`.claude/skills/${path}`]: content }))).skills);
+  expect(skill.description).toBe("写 周报");
+  expect(await skillBody(skill)).toContain("\n\n# Steps\nDo it.\n</skill>");
+});
+
+test("a malformed skill, or one that links out, is reported by name and spoils no other", async () => {
+  const scope = scopeWith({
+    ".agents/skills/bare/SKILL.md": "# No front matter",
+    ".agents/skills/colon/SKILL.md": skillFile("a: b"),
+    ".agents/skills/empty/notes.md": "",
+    ".agents/skills/good/SKILL.md": skillFile("fine"),
+    ".agents/skills/mute/SKILL.md": "---\nname: mute\n---\n",
+  });
+  const outside = scratchFolder({ "SKILL.md": skillFile("outside") });
+  const shelf = join(scope.workspace, ".agents/skills");
+  symlinkSync(outside, join(shelf, "out"), "junction");
+  mkdirSync(join(shelf, "peek"));
+  symlinkSync(join(outside, "SKILL.md"), join(shelf, "peek/SKILL.md"));
+
+  const { skills, problems } = await listSkills(scope);
+  expect(skills.filter(({ source }) => source === "workspace")).toMatchObject([{ name: "good" }]);
+  expect(Object.fromEntries(problems.map(({ name, message }) => [name, message]))).toEqual({
+    bare: expect.stringContaining("front matter"),
+    colon: expect.stringContaining("not YAML"),
+    empty: expect.stringContaining("no SKILL.md"),
+    mute: expect.stringContaining("description"),
+    out: expect.stringContaining("outside the workspace"),
+    peek: expect.stringContaining("outside the workspace"),
+  });
+});
+
+test.each([
+  [" /Web-Research pears", "web-research"],
+  ["/web-research梨怎么存", "web-research"],
+  ["/web-research/notes.md is wrong", undefined],
+  ["/web-researcher", undefined],
+  ["try /web-research", undefined],
+])("%s invokes %s", async (text, name) => {
+  expect(invokedSkill(text, (await listSkills(scopeWith())).skills)?.name).toBe(name);
+});
+
+test("the tool reads a skill's own files unasked, and nothing else", async () => {
+  const files = {
+    "skills/a/SKILL.md": skillFile("mine"),
+    "skills/a/ref/form.md": "The form",
+    "skills/deploy/SKILL.md": skillFile("risky", "disable-model-invocation: true\n"),
+  };
+  const scope = scopeWith({}, files);
+  const { skills } = await listSkills(scope);
+  const { text, effect, context } = toolBench([skillTool(skills)]);
+  context.home = scope.home;
+
+  expect(await text("skill", { name: "a" })).toContain(join(scope.home, "skills", "a"));
+  expect(await effect("skill", { name: "a", file: "ref/form.md" })).toEqual({ class: "read" });
+  expect(await text("skill", { name: "a", file: "ref/form.md" })).toBe("The form");
+  expect(await effect("skill", { name: "a", file: ".env" })).toMatchObject({ reason: { code: "secret_file" } });
+  await expect(effect("skill", { name: "a", file: "../../keys.json" })).rejects.toThrow("leads out");
+  await expect(text("skill", { name: "deploy" })).rejects.toThrow("Only the user");
+  expect(skillCatalogue(skills)).not.toContain("deploy");
+});
