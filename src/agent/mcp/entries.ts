@@ -1,0 +1,69 @@
+import type { Config } from "../../protocol/config.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import { describeIssues } from "../../protocol/issues.ts";
+import { httpServerSchema, type McpServer, stdioServerSchema, type WorkspaceMcpList } from "../../protocol/mcp.ts";
+import { childEnvironment } from "../../system/process-environment.ts";
+import type { Scope } from "../policy/paths.ts";
+import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "../providers/json.ts";
+import { readWorkspaceList } from "./trust.ts";
+
+/** A server as it is written. `held` says why it may not start. */
+export type Entry = { name: string; source: "user" | "workspace"; fields: Fields; held?: "disabled" | "untrusted" };
+
+type Listing = { entries: Entry[]; list?: WorkspaceMcpList; problems: string[] };
+
+const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
+
+/** In order of name. A workspace cannot replace one of the person's own servers. */
+export async function listEntries(config: Config, scope: Scope): Promise<Listing> {
+  const own = entriesOf(config.mcpServers, "user", true);
+  try {
+    const list = await readWorkspaceList(scope);
+    const others = list ? entriesOf(serversIn(list), "workspace", list.trusted) : [];
+    const added = others.filter(({ name }) => !Object.hasOwn(config.mcpServers, name));
+    return { entries: [...own, ...added].sort(byName), list, problems: [] };
+  } catch (error) {
+    return { entries: own.sort(byName), problems: [reportOf(error).message] };
+  }
+}
+
+export function byName(a: { name: string }, b: { name: string }): number {
+  return a.name < b.name ? -1 : 1;
+}
+
+export function targetOf({ fields }: Entry): string {
+  return textOf(fields.url) || [fields.command, ...listOf(fields.args)].map(textOf).join(" ");
+}
+
+/** Validates an entry, with `${NAME}` and `${NAME:-default}` filled in from the environment. */
+export function serverOf({ fields }: Entry): McpServer {
+  if (fields.type === "sse") {
+    throw new Failure("bad_config", "The older SSE transport is not supported. Use its Streamable HTTP address.");
+  }
+  const filled = JSON.parse(JSON.stringify(fields), (_key, value) => (typeof value === "string" ? fill(value) : value));
+  const { data, error } = ("url" in fields ? httpServerSchema : stdioServerSchema).safeParse(filled);
+  if (error) throw new Failure("bad_config", `Its entry is not valid: ${describeIssues(error)}.`);
+  return data;
+}
+
+function fill(text: string): string {
+  return text.replace(VARIABLE, (_whole, name: string, fallback?: string) => {
+    const value = childEnvironment()[name] ?? fallback;
+    if (value !== undefined) return value;
+    throw new Failure("bad_config", `It needs the variable ${name}, which is not set or is kept from other programs.`);
+  });
+}
+
+function serversIn({ path, text }: WorkspaceMcpList): Fields {
+  const { mcpServers } = fieldsOf(parseJson(text));
+  if (isFields(mcpServers)) return mcpServers;
+  throw new Failure("bad_config", `${path} is not valid JSON of the form {"mcpServers": {...}}.`);
+}
+
+function entriesOf(servers: Fields, source: Entry["source"], trusted: boolean): Entry[] {
+  return Object.entries(servers).map(([name, written]) => {
+    const fields = fieldsOf(written);
+    if (fields.disabled === true) return { name, source, fields, held: "disabled" };
+    return { name, source, fields, held: trusted ? undefined : "untrusted" };
+  });
+}

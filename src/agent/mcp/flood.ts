@@ -1,0 +1,21 @@
+import { describeSize, MEGABYTE } from "../workspace/file.ts";
+
+export const MAX_MESSAGE_BYTES = 10 * MEGABYTE;
+const MAX_MESSAGES = 5000;
+const WINDOW_MS = 5000;
+
+export const TOO_LARGE = `It sent an answer of over ${describeSize(MAX_MESSAGE_BYTES)}, and was cut off. Ask for less.`;
+export const TOO_MUCH = `It sent over ${MAX_MESSAGES} lines in ${WINDOW_MS / 1000} seconds, and was cut off.`;
+
+/** Call it for each line. It says whether they come too fast. */
+export function createFloodMeter(): () => boolean {
+  let windowEnd = 0;
+  let count = 0;
+  return () => {
+    if (performance.now() > windowEnd) {
+      windowEnd = performance.now() + WINDOW_MS;
+      count = 0;
+    }
+    return ++count > MAX_MESSAGES;
+  };
+}

@@ -1,0 +1,63 @@
+import { hash } from "node:crypto";
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import { startOf } from "../context/clip.ts";
+import { asks, READ } from "../policy/verdicts.ts";
+import { defineTool, type Tool } from "../tools/tool.ts";
+import type { Offer } from "./link.ts";
+
+const MAX_NAME_CHARS = 64;
+const MAX_DESCRIPTION_CHARS = 2000;
+
+/** The server checks the arguments against its own schema. */
+const input = z.record(z.string(), z.unknown());
+
+export function toolsOf(offers: readonly Offer[]): Tool[] {
+  const byName = new Map(offers.map((offer) => [nameOf(offer), offer]));
+  return [...byName].map(([name, offer]) => toolOf(name, offer));
+}
+
+/** A name that every model service takes. It depends on this tool alone, so other servers can come and go. */
+function nameOf({ server, tool }: Offer): string {
+  const plain = `mcp__${server}__${tool.name}`;
+  const legal = plain.replace(/[^\w-]/g, "_");
+  const isAmbiguous = /__|_$/.test(server);
+  if (legal === plain && plain.length <= MAX_NAME_CHARS && !isAmbiguous) return plain;
+  const mark = `_${hash("sha256", JSON.stringify([server, tool.name])).slice(0, 8)}`;
+  return legal.slice(0, MAX_NAME_CHARS - mark.length) + mark;
+}
+
+function toolOf(name: string, { server, tool, vouched, call, mask }: Offer): Tool {
+  const { $schema, ...schema } = tool.inputSchema;
+  return defineTool({
+    name,
+    description: startOf(tool.description ?? tool.name, MAX_DESCRIPTION_CHARS),
+    input,
+    // Some model services refuse an object without `properties`.
+    parameters: { ...schema, properties: schema.properties ?? {} },
+    // `readOnlyHint` is only the server's word.
+    effect: () => (vouched ? READ : asks("mcp_tool", `${server}/${tool.name}`)),
+    async run(args, { signal }) {
+      const result = await call(args, signal);
+      return { text: mask(textOf(result)), failed: result.isError };
+    },
+  });
+}
+
+function textOf({ content, structuredContent }: CallToolResult): string {
+  if (content.length === 0 && structuredContent) return JSON.stringify(structuredContent);
+  return content.map(describeBlock).join("\n");
+}
+
+function describeBlock(block: ContentBlock): string {
+  switch (block.type) {
+    case "text":
+      return block.text;
+    case "resource_link":
+      return `[Resource ${block.name}: ${block.uri}]`;
+    case "resource":
+      return "text" in block.resource ? block.resource.text : `[${block.resource.uri} is binary, and is left out.]`;
+    default:
+      return `[Content of type ${block.mimeType} is left out.]`;
+  }
+}

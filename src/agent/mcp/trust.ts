@@ -1,0 +1,45 @@
+import { hash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { Failure } from "../../protocol/failure.ts";
+import type { WorkspaceMcpList } from "../../protocol/mcp.ts";
+import { describeReason } from "../../protocol/verdict.ts";
+import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
+import { decodeText } from "../../system/text.ts";
+import { judgePath, type Scope } from "../policy/paths.ts";
+import { placeOf, requireFile } from "../workspace/file.ts";
+import { LIST_FILE } from "./types.ts";
+
+const MAX_BYTES = 64 * 1024;
+
+/** For each workspace, the digest of the list that the person trusts. */
+const trustSchema = z.record(z.string(), z.string());
+
+export async function readWorkspaceList(scope: Scope): Promise<WorkspaceMcpList | undefined> {
+  const path = join(scope.workspace, LIST_FILE);
+  if (!existsSync(path)) return undefined;
+  const verdict = judgePath(path, "read", scope);
+  if (verdict.class !== "read")
+    throw new Failure("refused", `${path} is a link that ${describeReason(verdict.reason)}.`);
+  const { real, stats } = requireFile(placeOf(scope.workspace, path));
+  if (stats.size > MAX_BYTES) throw new Failure("too_large", `${path} is larger than ${MAX_BYTES / 1024} KB.`);
+
+  const { text } = await decodeText(readFileSync(real));
+  const digest = hash("sha256", text);
+  const trust = await readJsonFile(trustPath(scope), trustSchema);
+  return { path, text, digest, trusted: trust[scope.workspace] === digest };
+}
+
+/** Trusts the list that the person was shown, or with no digest takes the trust back. */
+export async function setMcpTrust(scope: Scope, digest: string | undefined): Promise<void> {
+  if (digest && (await readWorkspaceList(scope))?.digest !== digest) {
+    throw new Failure("stale_file", `${LIST_FILE} has changed since it was shown. Look at it again.`);
+  }
+  const trust = await readJsonFile(trustPath(scope), trustSchema);
+  writeJsonFile(trustPath(scope), { ...trust, [scope.workspace]: digest });
+}
+
+function trustPath({ home }: Scope): string {
+  return join(home, "mcp-trust.json");
+}
