@@ -139,6 +139,14 @@ test("what another session wrote while a command ran is not undone as the comman
   expect((await applyUndo(other)).restored).toMatchObject([{ path: "theirs", change: "deleted" }]);
 });
 
+test("files that only came into sight are not removed as new", async () => {
+  const scope = scratchScope({ "target/CACHEDIR.TAG": "", "target/old": "old" });
+  await shellTurn(scope, "t1", "rm target/CACHEDIR.TAG; mv target t; mv t target");
+
+  expect((await applyUndo(scope)).conflicts).toEqual([{ path: "target", why: "unsaved" }]);
+  expect(read(scope, "target/old")).toBe("old");
+});
+
 test("a running turn cannot be undone", async () => {
   const scope = scratchScope();
   const turn = beginTurn(scope);

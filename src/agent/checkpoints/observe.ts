@@ -36,7 +36,8 @@ export function statsOf(workspace: string, key: Key): Stats | undefined {
 /** The names in a folder, or undefined if it cannot be listed. */
 export function namesIn(workspace: string, key: Key): string[] | undefined {
   try {
-    return readdirSync(diskPath(workspace, key), KEY_ENCODING);
+    // Going by way of "." also fails for a folder whose names can be listed but not looked at.
+    return readdirSync(diskPath(workspace, childOf(key, ".")), KEY_ENCODING);
   } catch (error) {
     stateAfter(error);
     return undefined;

@@ -1,5 +1,5 @@
 import type { Conflict, ConflictCause, Gap } from "../../protocol/changes.ts";
-import { childOf, type Key, parentOf, shown } from "./names.ts";
+import { childOf, isBelow, type Key, parentOf, shown } from "./names.ts";
 import type { Net } from "./net.ts";
 import type { Viewer } from "./present.ts";
 import { isFolder, isUnsaved, type State, type Transition } from "./state.ts";
@@ -27,7 +27,10 @@ export async function planUndo(viewer: Viewer, nets: readonly Net[], circumstanc
     conflicts.push({ path: shown(key), why });
   }
 
+  const unseen = nets.filter(({ from }) => isUnsaved(from));
   for (const net of nets) {
+    // What lies in a folder that was not saved only seems new.
+    if (unseen.some(({ key }) => isBelow(key, net.key))) continue;
     const now = await viewer.stateOf(net.key);
     // After a clash, the version to go back to may itself hold some of the agent's work.
     if (now === net.from && (net.doubt !== "clash" || circumstances.force)) continue;

@@ -1,7 +1,7 @@
 import { type Key, parentOf } from "./names.ts";
 import { namesIn, observe, type Site, statsOf } from "./observe.ts";
 import { isTired, rest } from "./pace.ts";
-import type { State } from "./state.ts";
+import { isFolder, type State } from "./state.ts";
 
 /** The workspace as it is now. It never looks through a link, and a name counts only in its exact letter case. */
 export type Viewer = {
@@ -29,7 +29,8 @@ export function createViewer(site: Site): Viewer {
 
   async function stateOf(key: Key): Promise<State> {
     if (isTired()) await rest();
-    return exists(key) ? observe(site, key) : "absent";
+    const state = exists(key) ? await observe(site, key) : "absent";
+    return isFolder(state) && !namesIn(site.workspace, key) ? "unsaved unreadable -" : state;
   }
 
   return { stateOf, namesIn: list, isReachable };
