@@ -11,7 +11,8 @@ import type { Api } from "../src/protocol/methods.ts";
 import { connectSocket } from "../src/protocol/socket-client.ts";
 import { MESSAGES_A_TURN, writeLongSession } from "../test/browser/long-session.ts";
 import { launchChromium } from "../test/support/browser.ts";
-import { environmentFor, LONGHAUL } from "../test/support/engine.ts";
+import { BIN } from "../test/support/cli.ts";
+import { environmentFor } from "../test/support/engine.ts";
 import { drips, type ScriptedModel, startModel } from "../test/support/model.ts";
 import { median } from "./support/stats.ts";
 import { figure, table } from "./support/table.ts";
@@ -107,7 +108,7 @@ async function measure(folder: string, size: number) {
   await using model = await startModel(() => drips(REPLY, 20));
   const profiles = { bench: { baseUrl: model.url, model: "scripted" } };
   writeFileSync(join(home, "config.json"), JSON.stringify({ profile: "bench", profiles }));
-  const serve = spawn(process.execPath, [LONGHAUL, "serve", "--no-open"], { env: environmentFor(home) });
+  const serve = spawn(process.execPath, [BIN, "serve", "--no-open"], { env: environmentFor(home) });
   await using cleanup = new AsyncDisposableStack();
   cleanup.defer(async () => void (serve.kill() && (await once(serve, "close"))));
   const [address] = await once(createInterface({ input: serve.stdout }), "line");

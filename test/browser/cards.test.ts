@@ -19,6 +19,7 @@ test("an approval shows the diff, leaves the focus and the draft alone, and is g
   await button("Allow this turn").click({ trial: true });
 
   expect(await card.locator("mark").allTextContents()).toEqual(["old", "new"]);
+  await page.getByRole("status").getByText("It needs your approval.").waitFor();
   await card.getByText("It changes a.txt.").waitFor();
   await page.locator("header").getByText("Waiting for you").waitFor();
   expect(await box.evaluate((element) => element === document.activeElement)).toBe(true);

@@ -88,6 +88,21 @@ test("an answer leads to its request, a selection to the explain pane, and the r
   await page.getByRole("button", { name: "Ledger", pressed: true }).waitFor();
 });
 
+test("Markdown too deep to parse shows as text, and the window lives on", async () => {
+  const { transcript, say } = await openChat({ script: [says(`${">".repeat(6000)} bottom`), says("Still here.")] });
+  await say("Quote");
+  await transcript.getByText(/tokens$/).waitFor();
+  await transcript.getByText("bottom").waitFor();
+  await say("Again");
+  await transcript.getByText("Still here.").waitFor();
+});
+
+test("the demo is labelled as scripted", async () => {
+  const { page } = await openChat({ prepare: ({ api }) => api["demo/start"]({}) });
+  await page.locator("header").getByText("Scripted demo").waitFor();
+  await page.getByRole("button", { name: "Scripted model" }).waitFor();
+});
+
 test("a dropped connection catches up with nothing missing or doubled", async () => {
   const script = [says("First answer."), drips("Second answer."), says("Third answer.")];
   const { page, transcript, say, turn, session, dropConnection } = await openChat({ script, flaky: true });

@@ -1,6 +1,7 @@
 import { Tooltip } from "@base-ui/react/tooltip";
 import { type ReactNode, Suspense, useState } from "react";
 import { language } from "../i18n/language.ts";
+import { Boundary } from "../kit/Boundary.tsx";
 import { useStore } from "../store.ts";
 import { useCommand } from "./commands.ts";
 import { workspaces } from "./directory.ts";
@@ -25,7 +26,9 @@ export function App(): ReactNode {
 
   return (
     <Tooltip.Provider delay={500}>
-      <Suspense>{firstRun ? <FirstRun onDone={finishFirstRun} /> : <Frame key={currentLanguage} />}</Suspense>
+      <Boundary>
+        <Suspense>{firstRun ? <FirstRun onDone={finishFirstRun} /> : <Frame key={currentLanguage} />}</Suspense>
+      </Boundary>
       <Overlays />
     </Tooltip.Provider>
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, Suspense } from "react";
 import { folderRequest } from "../folders/choose-folder.ts";
 import { FolderDialog } from "../folders/FolderDialog.tsx";
+import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { KeyMap } from "../palette/KeyMap.tsx";
@@ -20,7 +21,13 @@ export function Overlays(): ReactNode {
   const isConnected = useStore(connected);
   return (
     <>
-      <Suspense>{open === "settings" && <SettingsDialog onClose={closeDialog} />}</Suspense>
+      {open === "settings" && (
+        <Boundary>
+          <Suspense>
+            <SettingsDialog onClose={closeDialog} />
+          </Suspense>
+        </Boundary>
+      )}
       {open === "palette" && <Palette onClose={closeDialog} />}
       {open === "keys" && <KeyMap onClose={closeDialog} />}
       {onFolder && <FolderDialog onDone={onFolder} />}

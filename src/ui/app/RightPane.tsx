@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, Suspense, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { Boundary } from "../kit/Boundary.tsx";
 import { useStore } from "../store.ts";
 import { describeCommand } from "./commands.ts";
 import { type Pane, pane } from "./navigation.ts";
@@ -52,14 +53,16 @@ export function RightPane({ session, open }: { session: SessionSummary; open: Pa
         onKeyDown={nudge}
       />
       <aside className="surface pane" style={{ width }} aria-label={describeCommand("toggle_pane").label} data-pane>
-        <Suspense>
-          <ExplainPane
-            key={session.id}
-            session={session}
-            selection={open.selection}
-            onClose={() => pane.set(undefined)}
-          />
-        </Suspense>
+        <Boundary>
+          <Suspense>
+            <ExplainPane
+              key={session.id}
+              session={session}
+              selection={open.selection}
+              onClose={() => pane.set(undefined)}
+            />
+          </Suspense>
+        </Boundary>
       </aside>
     </>
   );

@@ -17,7 +17,7 @@ import { text } from "./strings.ts";
 type ApprovalCardProps = { need: string; session: string; request: ApprovalRequest };
 
 export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
-  const { preview, reason, covers_turn: coversTurn } = request;
+  const { preview, reason, covers_turn: coversTurn, gaps = [] } = request;
   const [note, setNote] = useState("");
   const allowLabel = coversTurn ? text.allowTurn : text.allowOnce;
 
@@ -53,6 +53,11 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
         </p>
         {preview.kind === "command" && <p className="meta">{preview.sandboxed ? text.sandboxed : text.unsandboxed}</p>}
         <p className="meta">{coversTurn ? text.coversTurn : `${text.coversCall} ${text.irreversible}`}</p>
+        {gaps.length > 0 && (
+          <p className="meta">
+            <Literal>{text.gaps(gaps.map(({ path }) => path))}</Literal>
+          </p>
+        )}
       </div>
       <div className="card-actions">
         <Input

@@ -18,6 +18,10 @@ export const text = defineStrings({
     zh: "它不在沙箱中运行：你能读写的它都能读写，也能访问网络。",
   },
   irreversible: { en: "Longhaul cannot undo it.", zh: "Longhaul 无法撤销它。" },
+  gaps: {
+    en: (paths: string[]) => `Undo cannot restore changes to ${paths.join(", ")}.`,
+    zh: (paths: string[]) => `对 ${paths.join("、")} 的改动无法撤销。`,
+  },
   allowTurn: { en: "Allow this turn", zh: "允许这一轮" },
   allowOnce: { en: "Allow once", zh: "允许这一次" },
   deny: { en: "Deny", zh: "拒绝" },

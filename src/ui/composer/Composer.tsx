@@ -134,7 +134,8 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
             className="composer-stop"
             icon={Square}
             {...describeCommand("stop")}
-            onClick={() => stopTurn(session.id)}
+            // It appears where Send was, so the second half of a double click must not count.
+            onClick={(event) => event.detail < 2 && stopTurn(session.id)}
           />
         )}
       </div>

@@ -46,7 +46,7 @@ function State({ session, feed }: HeaderProps): ReactNode {
   return (
     <div className={session.status === "needs_you" ? "header-state tone-needs-you" : "header-state"}>
       {activity && <StatusMark status={session.status} />}
-      <output>{activity}</output>
+      {activity}
       {startedAt !== undefined && <Elapsed since={startedAt} />}
     </div>
   );

@@ -60,6 +60,10 @@ const reasons = defineStrings({
     zh: (path: string) => `它会递归删除 ${path}，而删除范围不明确。`,
   },
   leaves_sandbox: { en: "It asks to run outside the sandbox.", zh: "它要求在沙箱之外运行。" },
+  worker_writes: {
+    en: (folder: string) => `It starts a worker that writes under ${folder}.`,
+    zh: (folder: string) => `它会派出一个在 ${folder} 下写文件的子代理。`,
+  },
   too_complex: { en: "It is too large or too deeply nested to be checked.", zh: "它过长或嵌套过深，无法检查。" },
   own_records: {
     en: (path: string) => `It writes to ${path}, which is among Longhaul's own records.`,

@@ -4,6 +4,7 @@ import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown"
 import remarkCjkFriendly from "remark-cjk-friendly";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
+import { Boundary } from "./Boundary.tsx";
 import { CodeBlock } from "./CodeBlock.tsx";
 import { text } from "./strings.ts";
 import "./markdown.css";
@@ -36,11 +37,14 @@ const COMPONENTS: Components = {
 };
 
 const Block = memo(function Block({ source }: { source: string }): ReactNode {
-  if (source.length > MAX_PARSED_CHARS) return <p className="markdown-plain">{source}</p>;
+  const plain = <p className="markdown-plain">{source}</p>;
+  if (source.length > MAX_PARSED_CHARS) return plain;
   return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {source}
-    </ReactMarkdown>
+    <Boundary fallback={plain}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        {source}
+      </ReactMarkdown>
+    </Boundary>
   );
 });
 
@@ -55,8 +59,16 @@ function Growing({ source }: { source: string }): ReactNode {
     finished.current = [...kept, ...tail.slice(0, -3)];
     return [...kept, ...tail.slice(0, -1), remend(tail.at(-1) ?? "", { linkMode: "text-only" })];
   }, [source]);
-  return blocks.map((block, index) => block.trim() && <Block key={index} source={block} />);
+  return blocks.map((block, index) => block.trim() && <GrowingBlock key={index} source={block} />);
 }
+
+/** Code can run to hundreds of lines, and needs no parsing beyond its fence. */
+const GrowingBlock = memo(function GrowingBlock({ source }: { source: string }): ReactNode {
+  const [token] = source.startsWith("```") ? Lexer.lex(source) : [];
+  if (token?.type !== "code") return <Block source={source} />;
+  const closed = source.trimEnd().endsWith("\n```");
+  return <CodeBlock code={closed ? `${token.text}\n` : token.text} language={token.lang} />;
+});
 
 /** Untrusted Markdown. HTML stays text, no image loads, and links open outside the window. */
 export function Markdown({ children, streaming }: { children: string; streaming?: boolean }): ReactNode {

@@ -7,6 +7,6 @@ export const text = defineStrings({
   newLine: { en: "New line", zh: "换行" },
   queue: { en: "Queue for after this turn", zh: "排到这一轮之后" },
   files: { en: "Name a file", zh: "引用文件" },
-  recall: { en: "Last message, when the box is empty", zh: "输入框为空时调出上一条" },
+  recall: { en: "Last message, in an empty box", zh: "输入框为空时调出上一条" },
   allow: { en: "Allow, with the card focused", zh: "焦点在确认卡上时允许" },
 });

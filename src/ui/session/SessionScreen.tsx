@@ -7,9 +7,11 @@ import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
 import { Header } from "../header/Header.tsx";
+import { Boundary } from "../kit/Boundary.tsx";
 import { QuestionsView } from "../questions/QuestionsView.tsx";
 import { useStore } from "../store.ts";
 import { Transcript } from "../transcript/Transcript.tsx";
+import { Announcer } from "./Announcer.tsx";
 import { exportSession, stopTurn } from "./actions.ts";
 import { isAtWork } from "./activity.ts";
 import { createFeed } from "./feed.ts";
@@ -32,10 +34,17 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
   return (
     <>
       <Header session={session} feed={feed} />
+      <Announcer session={session} />
       <div className="view">
         {shown.kind === "conversation" && <Transcript session={session} feed={feed} request={shown} />}
         {shown.kind === "questions" && <QuestionsView feed={feed} />}
-        <Suspense>{inLedger && <LedgerView session={session} target={shown.target} />}</Suspense>
+        {inLedger && (
+          <Boundary>
+            <Suspense>
+              <LedgerView session={session} target={shown.target} />
+            </Suspense>
+          </Boundary>
+        )}
       </div>
       <div className="dock">
         <Notices feed={feed} />

@@ -39,6 +39,7 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
         </article>
       );
     case "note":
+    case "receipt":
     case "thought":
       return (
         <Aside

@@ -2,6 +2,7 @@ import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { baseName } from "../i18n/format.ts";
+import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { JumpRail } from "../questions/JumpRail.tsx";
@@ -61,14 +62,16 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
                 data-depth={"depth" in row ? row.depth : undefined}
                 data-found={found || undefined}
               >
-                <RowView
-                  feed={feed}
-                  row={row}
-                  status={session.status}
-                  open={unfolded.has(row.key)}
-                  found={found}
-                  canContinue={index === lastSettled}
-                />
+                <Boundary>
+                  <RowView
+                    feed={feed}
+                    row={row}
+                    status={session.status}
+                    open={unfolded.has(row.key)}
+                    found={found}
+                    canContinue={index === lastSettled}
+                  />
+                </Boundary>
               </div>
             );
           })}

@@ -14,11 +14,13 @@ export type Step = (CallStep | ThoughtStep) & { depth?: number };
 export type Row =
   | Step
   | (Placed & { kind: "fold"; steps: Step[]; open: boolean })
-  | (Placed & { kind: "person" | "note"; text: string })
+  | (Placed & { kind: "person" | "note" | "receipt"; text: string })
   /** The answer that `closes` a turn leaves its buttons to the `end` row below it. */
   | (Placed & { kind: "answer"; message: AssistantMessage; closes: boolean })
   | (Placed & { kind: "end"; done: Done; answer?: AssistantMessage })
   | (Placed & { kind: "live" });
+
+const SPEAKERS = { person: "person", parent: "person", subagent: "receipt", longhaul: "note" } as const;
 
 type Lookups = { results: Map<string, ToolMessage>; decisions: Map<string, Decision>; ends: Map<string, Done[]> };
 
@@ -54,8 +56,7 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
   const rows: Row[] = [];
   const dones = ends.get(id) ?? [];
   let answer: AssistantMessage | undefined;
-  if (message.role === "user")
-    rows.push({ kind: message.author === "person" ? "person" : "note", key: id, id, text: content });
+  if (message.role === "user") rows.push({ kind: SPEAKERS[message.author], key: id, id, text: content });
   if (message.role === "assistant") {
     const thought = thoughtOf(message.reasoning);
     if (content.trim() && dones[0]?.reason === "completed") answer = message;

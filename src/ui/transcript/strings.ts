@@ -18,6 +18,7 @@ export const text = defineStrings({
   request: { en: "Show the request behind this", zh: "查看背后的请求" },
   fork: { en: "Fork from here", zh: "从这里分叉" },
   thought: { en: "Reasoning", zh: "思考过程" },
+  receipt: { en: "Receipt from a subagent", zh: "子代理的回执" },
   note: { en: "Longhaul told the model", zh: "Longhaul 提示模型" },
   tools: { en: (count: number) => plural(count, "tool"), zh: (count: number) => `${formatCount(count)} 个工具` },
   failures: {
@@ -71,6 +72,8 @@ const verbs = defineStrings({
   shell_job: { en: "Background job", zh: "后台任务" },
   recall: { en: "Recall", zh: "回查" },
   ask_user: { en: "Ask", zh: "提问" },
+  subagent: { en: "Delegate", zh: "委派" },
+  tasks: { en: "Tasks", zh: "任务清单" },
   web_search: { en: "Web search", zh: "联网搜索" },
   web_fetch: { en: "Fetch", zh: "抓取" },
 });
