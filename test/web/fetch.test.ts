@@ -56,13 +56,16 @@ test.each([
   ["an endless page", "limit of 20 MB", (_, response) => pipeline(Readable.from(forEver()), response, () => {})],
   ["a compression bomb", "limit of 20 MB", answers(gigabyteBomb, { "content-encoding": "gzip" })],
   ["a page cut short", "aborted", (_, response) => response.write("half", () => response.destroy())],
-  ["endless nesting", "nested too deeply", answers("<span>a".repeat(40_000), HTML)],
   ["a page that is all script", "JavaScript", "<title>App</title><script>start()</script>"],
   ["a limit", "HTTP 429 (retry after 9): it blocks or limits", answers("", { "retry-after": 9 }, 429)],
   ["an image", "image/png", answers("", { "content-type": "image/png" })],
   ["a redirect loop", "more than 10 times", answers("", { location: "/" }, 302)],
 ])("%s is an error that says so", async (_what, message, page) => {
   await expect(fetchOne(page)).rejects.toThrow(message);
+});
+
+test("a page nested 10,000 deep still gives its text", async () => {
+  expect(await fetchOne(`${"<span>".repeat(10_000)}deep`)).toMatch(/\ndeep$/);
 });
 
 test("Stop ends a fetch", async () => {

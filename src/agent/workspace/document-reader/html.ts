@@ -1,5 +1,4 @@
 import type Turndown from "turndown";
-import { Failure } from "../../../protocol/failure.ts";
 
 const CLUTTER_TAGS = new Set(["SCRIPT", "STYLE", "NOSCRIPT", "TEMPLATE", "SVG", "IFRAME", "SELECT", "NAV"]);
 const CLUTTER_ROLES = new Set(["navigation", "banner", "contentinfo", "search"]);
@@ -16,13 +15,9 @@ export async function htmlToMarkdown(html: string, url?: string): Promise<string
   const mains = setAside(turndown, (node) => node.nodeName === "MAIN" || node.getAttribute("role") === "main");
   turndown.addRule("clutter", { filter: isClutter, replacement: () => "" });
 
-  try {
-    const rest = turndown.turndown(html);
-    const body = mains.join("\n\n").trim() || rest;
-    return body && titles[0] ? `Title: ${titles[0]}\n\n${body}` : body;
-  } catch (error) {
-    throw error instanceof RangeError ? new Failure("too_large", "is nested too deeply to be read.") : error;
-  }
+  const rest = turndown.turndown(html);
+  const body = mains.join("\n\n").trim() || rest;
+  return body && titles[0] ? `Title: ${titles[0]}\n\n${body}` : body;
 }
 
 /** The list fills with the Markdown of the matching elements as the page is converted. */
