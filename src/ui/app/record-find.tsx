@@ -6,7 +6,7 @@ import { useFoundMarks } from "../kit/found.ts";
 import { useAnswer } from "./calls.ts";
 
 type Scope = Omit<InputOf<"history/find">, "query">;
-type RecordFind = { query: string; bar: ReactNode; open(): void };
+type RecordFind = { query: string; bar: ReactNode; open(): void; close(): void };
 
 const MAX_QUERY_CHARS = 1000;
 
@@ -59,5 +59,5 @@ export function useRecordFind(
       onClose={close}
     />
   );
-  return { query, bar, open: () => setOpenings(openings + 1) };
+  return { query, bar, open: () => setOpenings(openings + 1), close };
 }

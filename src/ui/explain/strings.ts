@@ -19,7 +19,7 @@ export const text = defineStrings({
   stopped: { en: "Stopped before it answered.", zh: "回答之前已停止。" },
   sources: { en: "Sources", zh: "来源" },
   message: { en: (id: string) => `Message ${id}`, zh: (id: string) => `消息 ${id}` },
-  request: { en: "Open the request behind it", zh: "查看背后的请求" },
+  request: { en: "Show the request behind this", zh: "查看背后的请求" },
   selectionTooLong: {
     en: (limit: number) => `Select at most ${formatCount(limit)} characters.`,
     zh: (limit: number) => `选中的文字最多 ${formatCount(limit)} 个字符。`,

@@ -39,9 +39,11 @@ function flatten(value: object, prefix = ""): [path: string, value: unknown][] {
 }
 
 function FieldValue({ name, value }: { name: string; value: unknown }): ReactNode {
+  const { go } = useViewer();
   if (typeof value === "number" && TIME_FIELD.test(name)) return formatDateTime(value);
   if (typeof value !== "string") return JSON.stringify(value);
   if (name === "session_id") return <SessionLink name={value} />;
+  if (name === "subagent_id") return <Link onFollow={() => go({ thread: value, tab: "messages" })}>{value}</Link>;
   return ID_FIELD.test(name) && value ? <IdLink id={value} /> : value;
 }
 

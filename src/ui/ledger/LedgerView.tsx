@@ -1,5 +1,5 @@
 import { ArrowLeft, Search } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { useAnswer } from "../app/calls.ts";
@@ -7,6 +7,7 @@ import { describeCommand, useCommand } from "../app/commands.ts";
 import type { LedgerTarget } from "../app/navigation.ts";
 import { useRecordFind } from "../app/record-find.tsx";
 import { IconButton } from "../kit/Button.tsx";
+import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
 import { Tabs } from "../kit/Tabs.tsx";
@@ -29,9 +30,22 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
   const find = useRecordFind({ session: session.id, thread, view: tab }, body, select);
   useCommand("find", find.open);
 
+  // A link or button that leads elsewhere goes away, and must not take the keyboard's place with it.
+  useEffect(() => {
+    const focused = document.activeElement;
+    if (place && (focused === document.body || focused?.closest(".ledger-detail"))) body.current?.focus();
+  }, [place]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.defaultPrevented || !pressed(event, "Escape") || !(find.bar || place?.id)) return;
+    event.preventDefault();
+    if (find.bar) find.close();
+    else select();
+  }
+
   return (
     <ViewerContext value={{ session: session.id, thread, query: find.query, follow, go }}>
-      <section className="ledger" aria-label={describeCommand("ledger").label}>
+      <section className="ledger" aria-label={describeCommand("ledger").label} onKeyDown={onKeyDown}>
         <div className="ledger-bar">
           <IconButton icon={ArrowLeft} label={text.back} disabled={!back} onClick={back} />
           <Tabs

@@ -1,9 +1,8 @@
-import type { KeyboardEvent, ReactNode } from "react";
+import type { ReactNode } from "react";
 import { lineOf } from "../../protocol/ids.ts";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
 import { useAnswer } from "../app/calls.ts";
 import { Empty } from "../kit/Empty.tsx";
-import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { Inspector } from "./Inspector.tsx";
 import { idOfLine, useViewer } from "./place.ts";
@@ -24,15 +23,8 @@ export function Log({ ledger, id, revision, onSelect }: LogProps): ReactNode {
   const line = id ? lineOf(id) : undefined;
   const choose = (next?: number): void => onSelect(next === undefined ? undefined : idOfLine(ledger, next));
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (line === undefined || !pressed(event, "Escape")) return;
-    event.preventDefault();
-    choose();
-  }
-
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it
-    <div className={`ledger-log ledger-log-${ledger}`} onKeyDown={onKeyDown}>
+    <div className={`ledger-log ledger-log-${ledger}`}>
       <Rows ledger={ledger} total={total} chosen={line} onChoose={choose} />
       {line !== undefined && <Inspector ledger={ledger} line={line} total={total} onChoose={choose} />}
     </div>

@@ -1,14 +1,13 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
 import { formatCompact, formatDateTime, formatTime } from "../i18n/format.ts";
 import { IdLink } from "./IdLink.tsx";
 import { type Line, useLines } from "./lines.ts";
 import { idOfLine } from "./place.ts";
+import { useRowList } from "./row-list.ts";
 import { tabNames, text } from "./strings.ts";
 import { summaryOf } from "./summary.ts";
 
-const ROW_PX = 28;
 const KEY_STEPS: Record<string, number> = {
   ArrowUp: -1,
   ArrowDown: 1,
@@ -22,24 +21,9 @@ type RowsProps = { ledger: LedgerKind; total: number; chosen?: number; onChoose(
 
 /** As tall as the whole file, with only the lines in sight loaded and drawn. */
 export function Rows({ ledger, total, chosen, onChoose }: RowsProps): ReactNode {
-  const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualizer({
-    count: total,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_PX,
-    initialOffset: () => ((chosen ?? total) - 1) * ROW_PX,
-    anchorTo: "end",
-    followOnAppend: chosen === undefined,
-    overscan: 10,
-    paddingEnd: 8,
-  });
+  const { scroller, list, onScroll } = useRowList(total, chosen);
   const rows = list.getVirtualItems();
   const lineAt = useLines(ledger, rows[0]?.index ?? Math.min(total, chosen ?? total) - 1, total);
-
-  const arrive = useEffectEvent(() => list.scrollToIndex((chosen ?? total) - 1, { align: chosen ? "center" : "end" }));
-  const reveal = useEffectEvent((line?: number) => line && list.scrollToIndex(line - 1));
-  useEffect(() => void reveal(chosen), [chosen]);
-  useEffect(() => arrive(), []);
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = KEY_STEPS[event.key];
@@ -57,6 +41,7 @@ export function Rows({ ledger, total, chosen, onChoose }: RowsProps): ReactNode 
       aria-label={tabNames[ledger]}
       aria-activedescendant={chosen ? `line-${chosen}` : undefined}
       onKeyDown={onKeyDown}
+      onScroll={onScroll}
     >
       <div style={{ height: list.getTotalSize() }}>
         {rows.map(({ index, start }) => (
@@ -107,14 +92,18 @@ function TurnHeading({ line, before, first }: { line: Line; before: Line; first:
 function Cells({ line }: { line: Line }): ReactNode {
   if (!line) return null;
   if (line === "damaged") return <span className="truncate tone-failed">{text.damagedRow}</span>;
-  const { kind, gist, chars, failed } = summaryOf(line);
+  const { kind, gist, chars, stress } = summaryOf(line);
   return (
     <>
       <time className="ledger-time meta">{formatTime(line.at)}</time>
-      <span className={`ledger-kind truncate ${failed ? "tone-failed" : ""}`}>{kind}</span>
-      <span className="ledger-gist truncate">{gist}</span>
+      <span className="ledger-kind truncate" data-stress={stress}>
+        {kind}
+      </span>
+      <span className="ledger-gist truncate" data-stress={stress}>
+        {gist}
+      </span>
       {chars !== undefined && (
-        <span className="meta" title={text.characters(chars)}>
+        <span className="ledger-size meta" title={text.characters(chars)}>
           {formatCompact(chars)}
         </span>
       )}

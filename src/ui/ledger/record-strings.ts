@@ -3,7 +3,7 @@ import { defineStrings } from "../i18n/language.ts";
 
 export const kinds = defineStrings({
   system: { en: "System", zh: "系统" },
-  user: { en: "You", zh: "你" },
+  user: { en: "Input", zh: "输入" },
   assistant: { en: "Model", zh: "模型" },
   tool: { en: "Result", zh: "工具结果" },
   failed: { en: "Failed", zh: "失败" },
@@ -19,6 +19,13 @@ export const kinds = defineStrings({
   claim: { en: "Taken", zh: "领取" },
   consumed: { en: "Delivered", zh: "已投递" },
   cancel: { en: "Cancelled", zh: "已撤回" },
+});
+
+export const authors = defineStrings({
+  person: { en: "You", zh: "你" },
+  parent: { en: "Parent", zh: "父会话" },
+  subagent: { en: "Subagent", zh: "子代理" },
+  longhaul: { en: "Longhaul", zh: "Longhaul" },
 });
 
 export const decisions = defineStrings({

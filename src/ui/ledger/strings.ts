@@ -43,7 +43,7 @@ export const text = defineStrings({
   previous: { en: "Previous record", zh: "上一条记录" },
   next: { en: "Next record", zh: "下一条记录" },
   closeInspector: { en: "Close the inspector", zh: "关闭详情" },
-  openRequest: { en: "Open the request behind it", zh: "查看背后的请求" },
+  openRequest: { en: "Open the request", zh: "查看请求" },
   showInConversation: { en: "Show in the conversation", zh: "在对话中查看" },
   reasoning: { en: "Reasoning", zh: "思考过程" },
   wholeOutput: { en: "The whole output, before it was clipped", zh: "截断前的完整输出" },

@@ -4,10 +4,10 @@ import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
 import type { ContextRecord, InboxRecord, Message, Trace } from "../../protocol/records.ts";
 import { failureSentence } from "../i18n/codes.ts";
 import { formatDuration } from "../i18n/format.ts";
-import { decisions, endings, gists, kinds } from "./record-strings.ts";
+import { authors, decisions, endings, gists, kinds } from "./record-strings.ts";
 
-/** A record in one line. */
-type Summary = { kind: string; gist: string; chars?: number; failed?: boolean };
+/** A record in one line. `stress` lets the eye find the landmarks among thousands. */
+type Summary = { kind: string; gist: string; chars?: number; stress?: "landmark" | "failed" };
 
 const GIST_CHARS = 200;
 
@@ -19,7 +19,7 @@ export function summaryOf(record: LedgerRecord): Summary {
 
 export function chatSummary(
   message: Pick<ChatMessage, "role" | "content" | "tool_calls">,
-): Required<Omit<Summary, "failed">> {
+): Required<Omit<Summary, "stress">> {
   const calls = message.tool_calls ?? [];
   const gist = [message.content.slice(0, GIST_CHARS), ...calls.map(callGist)].filter(Boolean).join(" · ");
   const chars = calls.reduce((sum, call) => sum + call.function.arguments.length, message.content.length);
@@ -32,8 +32,8 @@ function callGist(call: ToolCall): string {
 
 function messageSummary(message: Message): Summary {
   const summary = chatSummary(message);
-  if (message.role === "tool" && message.is_error) return { ...summary, kind: kinds.failed, failed: true };
-  return message.role === "user" && message.author !== "person" ? { ...summary, kind: "Longhaul" } : summary;
+  if (message.role === "tool" && message.is_error) return { ...summary, kind: kinds.failed, stress: "failed" };
+  return message.role === "user" ? { ...summary, kind: authors[message.author], stress: "landmark" } : summary;
 }
 
 function traceSummary(trace: Trace): Summary {
@@ -47,7 +47,7 @@ function traceSummary(trace: Trace): Summary {
     case "llm_response":
       return { kind: kinds.reply, gist: gists.tokens(trace.usage.input, trace.usage.cached, trace.usage.output) };
     case "llm_error":
-      return { kind: kinds.failed, gist: failureSentence(trace.failure.code), failed: true };
+      return { kind: kinds.failed, gist: failureSentence(trace.failure.code), stress: "failed" };
     case "permission":
       return { kind: kinds.permission, gist: decisions[trace.decision] };
     case "tool_call":
@@ -58,19 +58,25 @@ function traceSummary(trace: Trace): Summary {
       return {
         kind: kinds.end,
         gist: `${endings[trace.reason]} · ${formatDuration(trace.ms)}`,
-        failed: trace.reason === "failed",
+        stress: trace.reason === "failed" ? "failed" : "landmark",
       };
     default: {
       const { v, id, at, turn_id, event, ...rest } = trace;
-      return { kind: event, gist: JSON.stringify(rest).slice(0, GIST_CHARS) };
+      return {
+        kind: event,
+        gist: Object.values(rest)
+          .filter((value) => typeof value !== "object")
+          .join(" · "),
+      };
     }
   }
 }
 
-function requestSummary({ cut, add, keep, approx_chars }: ContextRecord): Summary {
+function requestSummary({ cut, add, approx_chars }: ContextRecord): Summary {
   const summary = { kind: kinds.request, chars: approx_chars };
   if (!cut) return { ...summary, gist: add.length === 0 ? gists.again : gists.added(add.length) };
-  return { ...summary, gist: cut.cause === "start" ? gists.whole(keep + add.length) : gists.cut(keep + add.length) };
+  const isCut = cut.cause === "budget" || cut.cause === "overflow";
+  return { ...summary, gist: isCut ? gists.cut(add.length) : gists.whole(add.length), stress: "landmark" };
 }
 
 function inboxSummary(record: InboxRecord): Summary {

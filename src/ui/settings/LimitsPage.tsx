@@ -36,7 +36,7 @@ const bounds = defineStrings<Record<LimitName, { en: string; zh: string }>>({
 
 const own = defineStrings({
   byDefault: {
-    en: (count: number) => `Default ${formatCount(count)}.`,
+    en: (count: number) => `Default\u00a0${formatCount(count)}.`,
     zh: (count: number) => `默认 ${formatCount(count)}。`,
   },
 });

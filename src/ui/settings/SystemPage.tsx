@@ -11,7 +11,7 @@ import { WithSettings } from "./WithSettings.tsx";
 
 const text = defineStrings({
   automatic: { en: "Automatic", zh: "自动" },
-  shell: { en: "Shell", zh: "命令行" },
+  shell: { en: "Shell", zh: "Shell" },
   shellHint: {
     en: "Runs the model's commands. Automatic is PowerShell on Windows, and bash elsewhere.",
     zh: "用来运行模型的命令。自动：Windows 上用 PowerShell，其他系统用 bash。",

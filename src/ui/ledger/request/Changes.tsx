@@ -13,6 +13,7 @@ import { causes, text } from "./strings.ts";
 export function Changes({ request }: { request: RequestView }): ReactNode {
   const { previous, parts, frame } = request;
   const added = parts.filter(({ is_new }) => is_new);
+  const altered = added.filter(({ rule }) => rule);
   return (
     <section aria-label={text.changes}>
       <div className="request-heading">
@@ -25,7 +26,12 @@ export function Changes({ request }: { request: RequestView }): ReactNode {
           <FrameDiff previousId={previous.context_id} frame={frame} />
         </Fold>
       )}
-      <Parts parts={added} first={5} />
+      <Parts parts={added.filter(({ rule }) => !rule)} first={6} />
+      {altered.length > 0 && (
+        <Fold label={text.altered(altered.length)}>
+          <Parts parts={altered} first={20} />
+        </Fold>
+      )}
       {previous && previous.dropped.length > 0 && (
         <Fold label={text.dropped(previous.dropped.length)}>
           <Parts parts={previous.dropped} first={20} />

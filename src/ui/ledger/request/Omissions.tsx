@@ -6,7 +6,7 @@ import { Some } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { ruleNames, ruleReasons, text } from "./strings.ts";
 
-const MENDING: Rule[] = ["repair", "other_model"];
+const MENDING: Rule[] = ["repair", "other_model", "open_tasks"];
 
 /** Each rule that made the request differ from the conversation, with the messages that it touched. */
 export function Omissions({ request }: { request: RequestView }): ReactNode {

@@ -22,15 +22,14 @@ function Part({ part: { id, rule, message } }: { part: RequestPart }): ReactNode
   const { kind, gist, chars } = chatSummary(message);
   const label = (
     <>
-      {/* A request does not say who wrote a message of the user's role. */}
-      <span className="ledger-kind">{message.role === "user" ? text.input : kind}</span>
+      <span className="ledger-kind">{kind}</span>
       <span className="ledger-gist truncate">{gist}</span>
       {rule && (
         <span className="request-tag" title={ruleNames[rule]}>
           {id ? text.changed : text.inserted}
         </span>
       )}
-      <span className="meta">{formatCompact(chars)}</span>
+      <span className="ledger-size meta">{formatCompact(chars)}</span>
     </>
   );
   return (

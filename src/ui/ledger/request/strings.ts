@@ -21,6 +21,10 @@ export const text = defineStrings({
     zh: (added: number, kept: number) => `新增 ${formatCount(added)} 条消息，之前的 ${formatCount(kept)} 条保持不变。`,
   },
   frameChanged: { en: "The change in model, instructions or tools", zh: "模型、系统提示或工具的改动" },
+  altered: {
+    en: (count: number) => `${plural(count, "message")} newly changed or inserted by a rule`,
+    zh: (count: number) => `${formatCount(count)} 条消息这一次被规则改动或补入`,
+  },
   dropped: {
     en: (count: number) => `${plural(count, "message")} no longer sent as before`,
     zh: (count: number) => `${formatCount(count)} 条消息不再按原样发送`,
@@ -35,14 +39,13 @@ export const text = defineStrings({
   leftOut: { en: "Left out", zh: "已省略" },
   changed: { en: "Changed", zh: "已改动" },
   inserted: { en: "Inserted", zh: "补入" },
-  input: { en: "Input", zh: "输入" },
   whole: { en: "The whole request", zh: "完整的请求" },
   model: { en: "Model and options", zh: "模型与参数" },
   system: { en: "System prompt", zh: "系统提示" },
   tools: { en: "Tools", zh: "工具" },
   messages: { en: "Messages", zh: "消息" },
   body: { en: "The request body", zh: "请求正文" },
-  record: { en: "Its line in context.jsonl", zh: "context.jsonl 中的这一行" },
+  record: { en: "Its record in context.jsonl", zh: "context.jsonl 中的记录" },
 });
 
 export const shares = defineStrings({
@@ -50,7 +53,7 @@ export const shares = defineStrings({
   altered: { en: "Changed", zh: "已改动" },
   earlier: { en: "As before", zh: "沿用" },
   fresh: { en: "New", zh: "新增" },
-  unit: { en: "characters", zh: "单位：字符" },
+  unit: { en: "in characters", zh: "单位：字符" },
 });
 
 /** Why a request does not simply extend the one before it. */
@@ -82,10 +85,12 @@ export const causes = defineStrings({
 export const ruleNames = defineStrings({
   long_write: { en: "Long text in a tool call", zh: "工具调用里的长文本" },
   old_result: { en: "Older tool output", zh: "较早的工具输出" },
-  large_result: { en: "Very large tool output", zh: "过大的工具输出" },
+  large_result: { en: "Too large to fit", zh: "过大的内容" },
   old_steps: { en: "Older steps", zh: "较早的步骤" },
   old_turn: { en: "Your older messages", zh: "你较早的消息" },
-  other_model: { en: "Another model's reasoning", zh: "其他模型的思考过程" },
+  old_attachment: { en: "Older skills and images", zh: "较早的技能与图片" },
+  open_tasks: { en: "Open tasks", zh: "未完成的任务" },
+  other_model: { en: "Not for this model", zh: "不适用于当前模型" },
   repair: { en: "Repair", zh: "修补" },
 });
 
@@ -99,8 +104,8 @@ export const ruleReasons = defineStrings({
     zh: "保留调用本身，输出换成一条如何取回原文的提示。",
   },
   large_result: {
-    en: "The latest output did not fit, so its middle was taken out.",
-    zh: "最新的输出放不下，所以去掉了中间部分。",
+    en: "The latest step did not fit, so the middle of its longest text was taken out.",
+    zh: "最新的一步放不下，所以去掉了其中最长文本的中间部分。",
   },
   old_steps: {
     en: "Finished work gives way to a short note. The model can look it up again.",
@@ -110,9 +115,17 @@ export const ruleReasons = defineStrings({
     en: "Your words go last: the longest are shortened first, and then the oldest are left out.",
     zh: "你的话最后才动：先缩短最长的，再省略最早的。",
   },
+  old_attachment: {
+    en: "A skill's text and images serve the turn that they came with. Your words stay.",
+    zh: "技能正文和图片只用于附带它们的那一轮，你的话仍然保留。",
+  },
+  open_tasks: {
+    en: "The list of unfinished tasks was added, so that the cut cannot lose it.",
+    zh: "补入了未完成的任务清单，避免它在裁剪中丢失。",
+  },
   other_model: {
-    en: "Reasoning is good only for the model that made it, so it was not passed on.",
-    zh: "思考过程只对产生它的模型有效，所以没有转发。",
+    en: "Another model's reasoning, or an image that this one cannot take, was not passed on.",
+    zh: "其他模型的思考过程，或当前模型不支持的图片，没有转发。",
   },
   repair: {
     en: "Something that the service insists on was missing, so a stand-in was put there.",

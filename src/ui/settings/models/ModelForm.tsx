@@ -51,8 +51,8 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
     <form className="model-form" onSubmit={save} noValidate>
       <ServiceFields {...fields} presets={view.presets} saved={saved} />
       <MoreFields {...fields} defaultBudget={view.limits.contextCharLimit} />
-      {failure && <Problem failure={failure} />}
       <footer>
+        {failure && <Problem failure={failure} />}
         <Button size="large" disabled={testing.busy} onClick={test}>
           {text.test}
         </Button>
