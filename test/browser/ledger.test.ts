@@ -45,7 +45,7 @@ test("ids lead from a message to its event and its request, and Back retraces th
   await inspector(page).getByRole("link", { name: /^t_/ }).click();
   await shows(page, "Start e1");
 
-  for (let step = 0; step < 3; step++) await page.getByRole("button", { name: "Back", exact: true }).click();
+  for (let step = 0; step < 3; step++) await page.getByRole("button", { name: "Back to the previous place" }).click();
   await shows(page, "Model m2");
   await page.getByRole("tab", { name: "Meta" }).click();
   await page.getByText(folder).waitFor();

@@ -1,4 +1,4 @@
-import { ArrowLeft, Search } from "lucide-react";
+import { History, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
@@ -47,7 +47,6 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
     <ViewerContext value={{ session: session.id, thread, query: find.query, follow, go }}>
       <section className="ledger" aria-label={describeCommand("ledger").label} onKeyDown={onKeyDown}>
         <div className="ledger-bar">
-          <IconButton icon={ArrowLeft} label={text.back} disabled={!back} onClick={back} />
           <Tabs
             label={text.files}
             value={tab}
@@ -55,6 +54,7 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
             onChange={(chosen) => go({ thread, tab: chosen })}
           />
           <p className="meta truncate spacer">{purposes[tab]}</p>
+          <IconButton icon={History} label={text.back} disabled={!back} onClick={back} />
           <ThreadSelect
             threads={about.value?.threads ?? []}
             value={thread}

@@ -58,8 +58,5 @@ export const gists = defineStrings({
   again: { en: "The same again", zh: "原样重发" },
   added: { en: (count: number) => `+${plural(count, "message")}`, zh: (count: number) => `新增 ${count} 条消息` },
   whole: { en: (count: number) => plural(count, "message"), zh: (count: number) => `${count} 条消息` },
-  cut: {
-    en: (count: number) => `Cut to ${plural(count, "message")}`,
-    zh: (count: number) => `裁剪为 ${count} 条消息`,
-  },
+  cut: { en: "History cut back", zh: "裁剪了历史" },
 });

@@ -18,7 +18,7 @@ export const purposes = defineStrings({
 });
 
 export const text = defineStrings({
-  back: { en: "Back", zh: "后退" },
+  back: { en: "Back to the previous place", zh: "回到上一个位置" },
   files: { en: "Ledger files", zh: "账本文件" },
   thread: { en: "Whose ledger", zh: "查看哪份账本" },
   mainThread: { en: "Conversation", zh: "主对话" },
