@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { reportOf, systemCode } from "../protocol/failure.ts";
 import { EXIT } from "./exit.ts";
+import type { ServeOptions } from "./serve.ts";
 import { printable } from "./terminal.ts";
 
 // Each command loads its own code, so that none pays for another's.
@@ -25,6 +27,11 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+/** The window keeps its own list of workspaces, and adds to it only a folder that was named. */
+function namedWorkspace(): string | undefined {
+  return program.getOptionValueSource("workspace") === "cli" ? resolve(program.opts().workspace) : undefined;
+}
+
 function portNumber(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("It must be from 0 to 65535.");
   return Number(text);
@@ -37,7 +44,7 @@ program
   .usage("[options] [command]")
   .action(async (unknown?: string) => {
     if (unknown) program.error(`error: unknown command '${unknown}'`);
-    process.exitCode = await (await import("./open.ts")).open(program.opts());
+    process.exitCode = await (await import("./open.ts")).open({ ...program.opts(), workspace: namedWorkspace() });
   });
 
 program
@@ -45,7 +52,10 @@ program
   .description("host the engine on loopback, for a browser; takes --demo too")
   .option("--port <n>", "instead of any free one", portNumber)
   .option("--no-open", "only print the address")
-  .action(action(async () => (await import("./serve.ts")).serve));
+  .action(async function (this: Command) {
+    const { serve } = await import("./serve.ts");
+    process.exitCode = await serve({ ...this.optsWithGlobals<ServeOptions>(), workspace: namedWorkspace() });
+  });
 
 program
   .command("run")

@@ -4,40 +4,44 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { realWorkspace } from "../agent/ledger/sessions.ts";
 import { WINDOW_IS_OPEN } from "../desktop/launch.ts";
 import { reportOf } from "../protocol/failure.ts";
 import { runningEndpoint } from "../server/endpoint.ts";
 import { homeFolder } from "../system/home.ts";
 import { packagePath } from "../system/package-path.ts";
 import { EXIT } from "./exit.ts";
-import { serve } from "./serve.ts";
+import { type OpenOptions, prepare, serve } from "./serve.ts";
 import { oneLine, tell } from "./terminal.ts";
 
 const DOWNLOAD_MS = 180_000;
 
 /** Opens the window, or the browser where Electron cannot run, and says which. */
-export async function open({ demo }: { demo?: boolean }): Promise<number> {
+export async function open(options: OpenOptions): Promise<number> {
+  if (options.workspace) realWorkspace(options.workspace);
   try {
-    return await runWindow(demo ? ["--demo"] : []);
+    return await runWindow(options);
   } catch (error) {
     tell(`Opening Longhaul in the browser, because ${reportOf(error).message}.`);
-    return serve({ open: true, demo });
+    return serve({ ...options, open: true });
   }
 }
 
 /** Rejects with the reason if the window never opens. */
-async function runWindow(args: string[]): Promise<number> {
+async function runWindow({ workspace, demo }: OpenOptions): Promise<number> {
   if ((await runningEndpoint(homeFolder()))?.desktop === false) throw new Error("`longhaul serve` is already running");
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env;
   if (process.platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) throw new Error("there is no display");
 
-  const electron = spawn(await electronPath(), [packagePath("dist", "desktop.js"), ...args], { env });
+  const args = [packagePath("dist", "desktop.js"), ...(demo ? ["--demo"] : [])];
+  const electron = spawn(await electronPath(), args, { env });
   let opened = false;
   let complaints = "";
   electron.stdout.on("data", (chunk: Buffer) => {
     if (opened || !chunk.includes(WINDOW_IS_OPEN)) return;
     opened = true;
     tell("Longhaul is open in its own window.");
+    addWorkspace(workspace).catch((error: unknown) => tell(reportOf(error).message));
   });
   electron.stderr.on("data", (chunk: Buffer) => {
     if (!opened) complaints += chunk;
@@ -47,6 +51,11 @@ async function runWindow(args: string[]): Promise<number> {
   const [status] = await once(electron, "close");
   if (!opened && !electron.killed) throw new Error(`Electron cannot run here (${oneLine(complaints, 300) || status})`);
   return status === 0 ? EXIT.done : EXIT.failed;
+}
+
+async function addWorkspace(workspace?: string): Promise<void> {
+  const endpoint = await runningEndpoint(homeFolder());
+  if (endpoint) await prepare(endpoint.address, { workspace });
 }
 
 /** Electron's package downloads its program on first use. A child does that, so that a failure is one line here. */

@@ -10,7 +10,8 @@ import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { tell } from "./terminal.ts";
 
-export type ServeOptions = { port?: number; open: boolean; demo?: boolean };
+export type OpenOptions = { workspace?: string; demo?: boolean };
+export type ServeOptions = OpenOptions & { port?: number; open: boolean };
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
@@ -48,18 +49,22 @@ async function joinRunning(home: string, options: ServeOptions): Promise<number>
 }
 
 async function present(address: string, options: ServeOptions): Promise<void> {
-  if (options.demo) await startDemo(address);
+  await prepare(address, options);
   console.log(address);
   if (options.open) await openBrowser(address).catch(() => tell("No browser opened. Open the address yourself."));
 }
 
-async function startDemo(address: string): Promise<void> {
+/** Adds the workspace and starts the demo, where the options ask for them. */
+export async function prepare(address: string, { workspace, demo }: OpenOptions): Promise<void> {
+  if (!workspace && !demo) return;
   const { api, close } = connectSocket(address, WebSocket as unknown as typeof globalThis.WebSocket);
   try {
+    if (workspace) await api["workspace/add"]({ path: workspace });
+    if (!demo) return;
     const { language } = await api["preferences/get"]({});
     const locale = Intl.DateTimeFormat().resolvedOptions().locale;
-    const { workspace } = await api["demo/start"]({ language: languageOf(language, locale) });
-    tell(`The demo runs in ${workspace}, against a scripted model.`);
+    const session = await api["demo/start"]({ language: languageOf(language, locale) });
+    tell(`The demo runs in ${session.workspace}, against a scripted model.`);
   } finally {
     close();
   }

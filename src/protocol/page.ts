@@ -3,7 +3,7 @@ import { apiOver, type MethodName } from "./methods.ts";
 import { connectSocket } from "./socket-client.ts";
 
 /** What the preload gives the page as `window.longhaul`. An error would lose its code on the way, hence `Outcome`. */
-export type Bridge = Record<MethodName, (input: unknown) => Promise<Outcome>> & Pick<Connection, "subscribe">;
+type Bridge = Record<MethodName, (input: unknown) => Promise<Outcome>> & Pick<Connection, "subscribe">;
 
 /** The page's one line to the engine, in Electron or in a browser. In a browser, the address must keep its token. */
 export function connectPage(): Connection {

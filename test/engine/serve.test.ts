@@ -9,6 +9,7 @@ import { auditSession } from "../../src/agent/ledger/audit.ts";
 import { advanceLive } from "../../src/protocol/live.ts";
 import { BIN } from "../support/cli.ts";
 import { connectClient, environmentFor, setScene, startApp, startServe } from "../support/engine.ts";
+import { scratchFolder } from "../support/folder.ts";
 import { drips, stalls } from "../support/model.ts";
 
 async function statusOf(url: string | URL, headers = {}) {
@@ -89,9 +90,11 @@ test("a session that the command line is running shows as busy, until that is ki
   expect((await api["history/open"]({ session })).marks).toMatchObject([{ reason: "crashed" }]);
 });
 
-test("a second `serve` for the same home gives the first one's address", async () => {
-  const { home, address } = await startApp();
-  expect((await startServe(home)).address).toBe(address);
+test("a second `serve` for the same home adds its workspace to the first, and gives that one's address", async () => {
+  const { api, home, address } = await startApp();
+  const path = scratchFolder();
+  expect((await startServe(home, "--workspace", path)).address).toBe(address);
+  expect(await api["workspace/list"]({})).toMatchObject([{}, { path }]);
 });
 
 test("the demo does real work, stops when denied, and leaves the model settings alone", async () => {
