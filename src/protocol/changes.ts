@@ -17,7 +17,7 @@ export const CONFLICT_CAUSES = {
   changed_since: "it has changed since",
   clash: "someone else changed it between two of the agent's changes",
   unclear: "it is unclear who changed it",
-  other_session: "another session may have made this change",
+  other_session: "another session or turn may have made this change",
   unsaved: "it was not saved, being too large, unreadable or not a regular file",
   blocked: "its folder is gone, or something else is in the way",
   failed: "it could not be written, or its saved copy is damaged",

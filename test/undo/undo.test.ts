@@ -122,19 +122,19 @@ test("authors stay right once the watcher has lost its way", async () => {
   expect(read(scope, "f")).toBe("mine");
 });
 
-test("what another session wrote while a command ran is not undone as the command's", async () => {
+test.each(["s2", "s1"])("what another turn, of session %s, wrote during a command is not the command's", async (id) => {
   const scope = scratchScope();
-  const other = { ...scope, sessionId: "s2" };
+  const other = { ...scope, sessionId: id };
   const turn = beginTurn(scope);
   await turn.call(async () => {
     writeFiles(scope.workspace, { ours: "1" });
-    const theirs = beginTurn(other);
+    const theirs = beginTurn(other, "t2");
     await theirs.write("theirs", "2");
     await theirs.finish();
   });
   await turn.finish();
 
-  expect((await applyUndo(scope)).conflicts).toEqual([{ path: "theirs", why: "other_session" }]);
+  expect((await applyUndo(scope, { turn_id: "t1" })).conflicts).toEqual([{ path: "theirs", why: "other_session" }]);
   expect(Object.keys(picture(scope.workspace))).toEqual(["theirs"]);
   expect((await applyUndo(other)).restored).toMatchObject([{ path: "theirs", change: "deleted" }]);
 });

@@ -6,14 +6,16 @@ import type { Net } from "./net.ts";
 const CLOCK_SLACK_MS = 2000;
 
 /**
- * A command is credited with all that changed while it ran, and that may be another session's work. Gives the test
- * for a change that another session claims too, or may claim once its running call ends.
+ * A command is credited with all that changed while it ran, and that may be the work of another session, or of an
+ * earlier turn's subagent. Gives the test for a change that such a rival claims too, or may claim once its call ends.
  */
-export function findRivals(store: string, sessionId: string, since: number): (net: Net) => boolean {
+export function findRivals(store: string, targets: readonly Journal[]): (net: Net) => boolean {
+  const since = targets[0]?.start.at ?? Date.now();
+  const own = new Set(targets.map(nameOf));
   // A journal is silent while a long command runs, so an open one counts however old its last line is.
   const open = new Set(openJournals(store).map(nameOf));
   const isRecent = (id: JournalId): boolean => open.has(nameOf(id)) || lastWritten(store, id) >= since - CLOCK_SLACK_MS;
-  const rivals = readJournals(store, (id) => id.sessionId !== sessionId && isRecent(id));
+  const rivals = readJournals(store, (id) => !own.has(nameOf(id)) && isRecent(id));
   const claims = new Map<Key, Step[]>();
   for (const step of rivals.flatMap(({ steps }) => steps)) {
     if (step.by !== "other") claims.set(step.key, [...(claims.get(step.key) ?? []), step]);
@@ -22,7 +24,10 @@ export function findRivals(store: string, sessionId: string, since: number): (ne
 
   function isContested(step: Step): boolean {
     if (step.by === "named") return false;
-    const overlaps = (rival: Step): boolean => rival.since <= step.at && step.since <= rival.at;
+    // Steps that only meet within one millisecond came one after the other, unless they tell of the same change.
+    const overlaps = (rival: Step): boolean =>
+      (rival.since < step.at && step.since < rival.at) ||
+      (rival.since <= step.at && step.since <= rival.at && (rival.to === step.to || rival.from === step.from));
     return busySince <= step.at || (claims.get(step.key) ?? []).some(overlaps);
   }
   return (net) => net.steps.some(isContested);

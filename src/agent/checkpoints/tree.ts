@@ -19,7 +19,7 @@ export function emptyFolder(): Folder {
 }
 
 /** Writes only the folders that have changed. */
-export async function saveTree(objects: Objects, folder: Folder): Promise<string> {
+async function saveTree(objects: Objects, folder: Folder): Promise<string> {
   if (folder.id) return folder.id;
   const rows: Row[] = [];
   for (const { name, state, ctime, mtime, size, folder: child } of folder.entries.values()) {

@@ -66,7 +66,7 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
   const site = { workspace, objects: createObjects(store) };
   const plan = await planUndo(createViewer(site), nets, {
     force: request.force ?? false,
-    isContested: findRivals(store, sessionId, targets[0]?.start.at ?? Date.now()),
+    isContested: findRivals(store, targets),
     halfWay: new Map(cutShort.flatMap(({ steps }) => steps.map(({ key, to }) => [key, to]))),
   });
   return { site, targets, plan };
