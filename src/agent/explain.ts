@@ -9,7 +9,6 @@ import { knownKeys } from "../system/keys.ts";
 import type { Settings } from "../system/settings.ts";
 import { readLedger, readLedgerBackwards } from "./ledger/ledger.ts";
 import { openThread } from "./ledger/thread.ts";
-import { createGate } from "./loop/gate.ts";
 import { runTurn } from "./loop/loop.ts";
 import type { Turn } from "./loop/turn.ts";
 import { createSecrets } from "./policy/secrets.ts";
@@ -69,7 +68,7 @@ export async function explain({
       config: { ...config, maxSteps: MAX_STEPS },
       system: SYSTEM,
       tools: [...readTools, recallTool(thread)],
-      gate: createGate(undefined, false, signal),
+      gate: async () => ({ decision: "unattended" }),
       takeInput: askThenShorten(content),
     });
   } finally {
