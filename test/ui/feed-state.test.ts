@@ -19,6 +19,6 @@ test("catching up across a gap keeps what is being read, and knows that more fol
 
 test("a new message is not added to a stretch that stops short of the end", () => {
   const news = { type: "message", message: { id: "m9" } };
-  expect(ids(advanceFeed({ page: page(1, 2, true), asked: 0 }, news).page)).toBe("m1 m2");
-  expect(ids(advanceFeed({ page: page(7, 8), asked: 0 }, news).page)).toBe("m7 m8 m9");
+  expect(ids(advanceFeed({ page: page(1, 2, true) }, news).page)).toBe("m1 m2");
+  expect(ids(advanceFeed({ page: page(7, 8) }, news).page)).toBe("m7 m8 m9");
 });

@@ -1,18 +1,18 @@
 import type { ReactNode } from "react";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Asked } from "../../protocol/methods/history.ts";
-import type { Feed } from "../session/feed.ts";
 import { useQuestions } from "./questions.ts";
 import { text } from "./strings.ts";
 import "./questions.css";
 
 const MAX_TICKS = 40;
+const AFTER_OPENING_MS = 400;
 
 /** `at` is the message being read. */
 type RailProps = { at: string | undefined; onJump(id: string): void };
 
-export function JumpRail({ feed, ...rest }: RailProps & { feed: Feed }): ReactNode {
-  return <Rail questions={useQuestions(feed) ?? []} {...rest} />;
+export function JumpRail({ session, ...rest }: RailProps & { session: string }): ReactNode {
+  return <Rail questions={useQuestions(session, AFTER_OPENING_MS) ?? []} {...rest} />;
 }
 
 /** A tick for each question. Where there are too many, an even sample from the first to the last. */

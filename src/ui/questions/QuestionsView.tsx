@@ -4,15 +4,14 @@ import { showConversation } from "../app/navigation.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Empty } from "../kit/Empty.tsx";
 import { Find } from "../session/Find.tsx";
-import type { Feed } from "../session/feed.ts";
 import { Rail } from "./JumpRail.tsx";
 import { useQuestions } from "./questions.ts";
 import { text } from "./strings.ts";
 import "./questions.css";
 
 /** The person's own words alone. Each leads back to its place in the conversation. */
-export function QuestionsView({ feed }: { feed: Feed }): ReactNode {
-  const loaded = useQuestions(feed);
+export function QuestionsView({ session }: { session: string }): ReactNode {
+  const loaded = useQuestions(session);
   const questions = loaded ?? [];
   const [found, setFound] = useState<string>();
   const scroller = useRef<HTMLDivElement>(null);
@@ -59,7 +58,7 @@ export function QuestionsView({ feed }: { feed: Feed }): ReactNode {
         {loaded?.length === 0 && <Empty>{text.none}</Empty>}
       </section>
       <Rail questions={questions} at={questions[list.range?.startIndex ?? 0]?.id} onJump={(id) => jump(id, "start")} />
-      <Find session={feed.session} view="questions" within={scroller} onHit={(hit) => jump(hit?.id, "center")} />
+      <Find session={session} view="questions" within={scroller} onHit={(hit) => jump(hit?.id, "center")} />
     </>
   );
 }

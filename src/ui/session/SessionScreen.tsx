@@ -37,7 +37,7 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
       <Announcer session={session} />
       <div className="view">
         {shown.kind === "conversation" && <Transcript session={session} feed={feed} request={shown} />}
-        {shown.kind === "questions" && <QuestionsView feed={feed} />}
+        {shown.kind === "questions" && <QuestionsView session={session.id} />}
         {inLedger && (
           <Boundary>
             <Suspense>

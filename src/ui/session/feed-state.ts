@@ -10,8 +10,6 @@ export type FeedState = {
   live?: Live;
   failure?: FailureReport;
   warning?: string;
-  /** Changes whenever the list of what the person has said may have. */
-  asked: number;
 };
 
 export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
@@ -21,10 +19,8 @@ export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
       const turnBegan = news.type === "live" && news.change.turn;
       return { ...state, live: state.live && advanceLive(state.live, news), ...(turnBegan && { failure: undefined }) };
     }
-    case "message": {
-      const asked = news.message.role === "user" ? state.asked + 1 : state.asked;
-      return { ...state, asked, page: extend(state.page, { messages: [news.message] }) };
-    }
+    case "message":
+      return { ...state, page: extend(state.page, { messages: [news.message] }) };
     case "trace":
       if (news.trace.event !== "done" && news.trace.event !== "permission") return state;
       return { ...state, page: extend(state.page, { marks: [news.trace] }) };

@@ -20,7 +20,7 @@ export type Feed = {
 type Heard = SessionNews & { seq: number };
 
 export function createFeed(session: string): Feed {
-  let state: FeedState = { asked: 0 };
+  let state: FeedState = {};
   const store = createStore(state);
   let frame: number | undefined;
   let openedAt = 0;
@@ -55,7 +55,7 @@ export function createFeed(session: string): Feed {
   async function open(): Promise<Partial<FeedState>> {
     const { live, seq, ...latest } = await api["history/open"]({ session });
     openedAt = seq;
-    return { live, page: catchUp(state.page, latest), asked: state.asked + 1, failure: undefined };
+    return { live, page: catchUp(state.page, latest), failure: undefined };
   }
 
   async function earlier(): Promise<Partial<FeedState>> {

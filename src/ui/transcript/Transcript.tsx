@@ -80,7 +80,7 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
           <Empty title={text.emptyTitle(baseName(session.workspace))}>{text.emptyBody}</Empty>
         )}
       </section>
-      <JumpRail feed={feed} at={readingRow?.id} onJump={(id) => goTo(feed, id)} />
+      <JumpRail session={session.id} at={readingRow?.id} onJump={(id) => goTo(feed, id)} />
       {!following && !endInView && (
         <Button
           variant="quiet"

@@ -27,11 +27,15 @@ function distanceToEnd(element: HTMLElement): number {
 /** A virtual list that follows the end, pages at its edges, goes where it is sent and remembers its place. */
 export function useTranscriptList(feed: Feed, rows: Row[], scroller: Scroller): List {
   const [left] = useState(() => places.get(feed.session));
+  const estimate = (row?: Row): number => left?.heights.get(row?.key) ?? ESTIMATES[row?.kind ?? "call"] ?? 28;
   const list = useVirtualizer({
+    enabled: rows.length > 0,
+    // Starting at the end spares rendering the first rows only to leave them.
+    initialOffset: () => rows.reduce((height, row) => height + estimate(row), 0),
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
-    estimateSize: (index) => left?.heights.get(rows[index]?.key) ?? ESTIMATES[rows[index]?.kind ?? "call"] ?? 28,
+    estimateSize: (index) => estimate(rows[index]),
     overscan: 6,
     paddingStart: 8,
     paddingEnd: 24,
