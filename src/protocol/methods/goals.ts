@@ -83,6 +83,8 @@ export const goalMethods = {
   "gate/detail": takes({ gate }).gives<string>(),
   /** Yes or no; also how work is reviewed. `text` answers a question, or tells the agent why. False if it no longer waits. */
   "gate/resolve": takes({ gate, approve: z.boolean(), text: prose.optional() }).gives<boolean>(),
+  /** Makes a scratch folder and a goal in it for the scripted model, whose first attempt fails. It does not start. */
+  "goal/demo": takes({ language: z.enum(["en", "zh"]).default("en") }).gives<{ id: string }>(),
   /** The runtimes that this installation has, each probed. */
   "runtime/list": takes({}).gives<RuntimeView[]>(),
 };

@@ -1,0 +1,37 @@
+import { sha256 } from "../../agent/context/view.ts";
+import type { Model } from "../../protocol/config.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { loadConfig } from "../../system/config.ts";
+import { loadKey } from "../../system/keys.ts";
+import { environmentModel, loadSettings, modelKeyName, type Settings } from "../../system/settings.ts";
+
+/** What an agent is bound to. `route` is a digest of the address. */
+export type ProfileIdentity = { name: string; model: string; route?: string };
+
+const FROM_ENVIRONMENT = "environment";
+const AT_ANY_ADDRESS = [FROM_ENVIRONMENT, "demo"];
+
+export function identityOf({ name, model, baseUrl }: Model): ProfileIdentity {
+  return { name, model, route: AT_ANY_ADDRESS.includes(name) ? undefined : sha256(baseUrl) };
+}
+
+/** The named profile, whichever one the person has chosen since. Without a name, the chosen one. */
+export async function loadProfile(home: string, name?: string): Promise<Settings> {
+  if (name === undefined) return loadSettings(home);
+  const config = await loadConfig(home);
+  const profile = config.profiles[name];
+  const saved = profile && { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
+  const model = saved ?? (name === FROM_ENVIRONMENT ? environmentModel() : undefined);
+  if (!model) throw new Failure("no_model", `The profile "${name}" is not set. Set it again, or rebind the agent.`);
+  return { config, model };
+}
+
+export function refuseOtherModel(bound: ProfileIdentity, model: Model): void {
+  const now = identityOf(model);
+  if (now.model === bound.model && now.route === bound.route) return;
+  const change = now.model === bound.model ? "another address" : `the model ${now.model}`;
+  throw new Failure(
+    "bad_config",
+    `The agent is bound to ${bound.model}, but the profile "${bound.name}" now names ${change}. Change it back, or rebind the agent.`,
+  );
+}
