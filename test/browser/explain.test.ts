@@ -50,6 +50,14 @@ test("dropped text is explained with its sources, in a ledger of its own", async
   await page.getByText("The exact request to the model").waitFor();
 });
 
+test("text selected in the conversation is sent to the pane", async () => {
+  const { page } = await openAfterTurn({ script: [ANSWER] });
+  await page.getByText("The daemon is idempotent.").first().click({ clickCount: 3 });
+  await page.getByRole("button", { name: "Explain", exact: true }).click();
+  const quote = page.getByRole("region", { name: "Explain pane" }).getByRole("blockquote");
+  expect(await quote.innerText()).toContain("The daemon is idempotent.");
+});
+
 test("ime: the Enter that ends a composition does not ask", async () => {
   const { page, model } = await openAfterTurn({ script: [ANSWER, says("守护进程。")] });
   const { pane, field } = await openPane(page);

@@ -14,9 +14,9 @@ test("a folder, a model and a task lead to the first answer", async () => {
   await page.getByRole("option", { name: "Other" }).click();
   await page.getByLabel("Base URL").fill(model.url);
   await page.getByLabel("Model", { exact: true }).fill("scripted");
-  await page.getByRole("button", { name: "Save and use" }).click();
+  await page.keyboard.press("Enter");
 
-  const task = page.getByRole("textbox", { name: "Give it a task" });
+  const task = page.getByRole("textbox", { name: "Give it a task" }).and(page.locator(":focus"));
   await task.fill("What is");
   await task.dispatchEvent("keydown", { key: "Enter", isComposing: true });
   await task.pressSequentially(" here?");

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
@@ -15,10 +15,8 @@ type FirstTaskProps = { workspace: string; onStarted(session: SessionSummary): v
 
 export function FirstTask({ workspace, onStarted, onSkip }: FirstTaskProps): ReactNode {
   const task = useStore(typedTask);
-  const field = useRef<HTMLTextAreaElement>(null);
   const { busy, failure, run } = useAction();
   const ready = task.trim() !== "" && !busy;
-  useEffect(() => field.current?.focus(), []);
 
   async function start(): Promise<void> {
     const session = await api["session/create"]({ workspace });
@@ -36,7 +34,6 @@ export function FirstTask({ workspace, onStarted, onSkip }: FirstTaskProps): Rea
   return (
     <>
       <textarea
-        ref={field}
         className="input"
         aria-label={text.task}
         placeholder={text.example}

@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Button } from "../kit/Button.tsx";
 import { text } from "./strings.ts";
 
@@ -15,6 +15,11 @@ type StepProps = {
 
 export function Step({ number, title, open, answer, onChange, children }: StepProps): ReactNode {
   const done = !open && answer !== undefined;
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (open) body.current?.querySelector<HTMLElement>("button, textarea")?.focus();
+  }, [open]);
+
   return (
     <li className="first-run-step" aria-current={open ? "step" : undefined}>
       <header>
@@ -31,7 +36,11 @@ export function Step({ number, title, open, answer, onChange, children }: StepPr
           </Button>
         )}
       </header>
-      {open && <div className="first-run-body">{children}</div>}
+      {open && (
+        <div ref={body} className="first-run-body">
+          {children}
+        </div>
+      )}
     </li>
   );
 }
