@@ -40,7 +40,7 @@ test("ids lead from a message to its event and its request, and Back retraces th
   await inspector(page)
     .getByRole("link", { name: /^e\d+$/ })
     .click();
-  await inspector(page).getByRole("link", { name: "c1" }).click();
+  await inspector(page).getByRole("link", { name: "c1", exact: true }).click();
   await shows(page, "Request c1");
   await inspector(page).getByRole("link", { name: /^t_/ }).click();
   await shows(page, "Start e1");
@@ -151,7 +151,7 @@ test("a change of model shows as a difference, and Esc closes the inspector", as
   expect(await page.locator(".diff-removed").innerText()).toContain('"model": "scripted"');
   expect(await page.locator(".diff-added").innerText()).toContain('"model": "newer"');
 
-  await inspector(page).getByRole("link", { name: "c2" }).click();
+  await inspector(page).getByRole("link", { name: "c2", exact: true }).click();
   await shows(page, "Request c2");
   await page.keyboard.press("Escape");
   await inspector(page).waitFor({ state: "detached" });
