@@ -1,19 +1,29 @@
+import { reportOf } from "../protocol/failure.ts";
 import type { QueuedInput } from "../protocol/records.ts";
+import type { Skill } from "../protocol/skills.ts";
 import type { UndoNotice } from "./checkpoints/notice.ts";
 import type { Inbox } from "./ledger/inbox.ts";
 import type { Turn } from "./loop/turn.ts";
+import { invokedSkill, skillBody } from "./skills/use.ts";
+
+type AttachedSkill = { name: string; body: string };
 
 /** The most that receipts add at once. The others wait for the next step. */
 const RECEIPTS_CHARS = 24_000;
 
 /** How one turn takes input: it opens with the oldest, whatever that asked for, and then takes only what steers. */
-export function inputTaker(inbox: Inbox, undoNotice?: UndoNotice): (turn: Turn) => Promise<boolean> {
+export function inputTaker(
+  inbox: Inbox,
+  skills: readonly Skill[],
+  undoNotice?: UndoNotice,
+): (turn: Turn) => Promise<boolean> {
   let opening = true;
   return async (turn) => {
     if (opening && undoNotice) tellOfUndo(turn, undoNotice);
     let delivered = false;
     for (const input of dueInputs(inbox.pending(), opening)) {
-      if (inbox.deliver(input, () => say(turn, input))) delivered = true;
+      const skill = await skillFor(turn, input, skills);
+      if (inbox.deliver(input, () => say(turn, input, skill))) delivered = true;
     }
     if (opening && !delivered) resume(turn);
     opening = false;
@@ -31,9 +41,24 @@ function dueInputs(pending: readonly QueuedInput[], opening: boolean): QueuedInp
   });
 }
 
-function say(turn: Turn, { id, text, author, images, subagent_id }: QueuedInput): void {
+/** A skill that cannot be read must not hold the message up. */
+async function skillFor(
+  turn: Turn,
+  { text, author }: QueuedInput,
+  skills: readonly Skill[],
+): Promise<AttachedSkill | undefined> {
+  const skill = author === "person" ? invokedSkill(text, skills) : undefined;
+  try {
+    return skill && { name: skill.name, body: await skillBody(skill) };
+  } catch (error) {
+    turn.thread.emit({ type: "warning", message: reportOf(error).message });
+    return undefined;
+  }
+}
+
+function say(turn: Turn, { id, text, author, images, subagent_id }: QueuedInput, skill?: AttachedSkill): void {
   const trace = turn.trace({ event: "input", inbox_id: id });
-  turn.say(trace.id, { role: "user", content: text, author, inbox_id: id, images, subagent_id });
+  turn.say(trace.id, { role: "user", content: text, author, inbox_id: id, skill, images, subagent_id });
   turn.thread.sync("messages");
 }
 

@@ -10,7 +10,7 @@ import { judgePath, type Scope } from "./policy/paths.ts";
 export type Instructions = { path: string; owner: "user" | "workspace" } & ({ text: string } | { problem: string });
 
 const FILE_NAME = "AGENTS.md";
-const MAX_BYTES = 64 * 1024;
+export const MAX_INSTRUCTIONS_BYTES = 64 * 1024;
 
 /** The person's own, from the home folder, then the workspace's. */
 export async function readInstructions(scope: Scope, config: Config): Promise<Instructions[]> {
@@ -43,7 +43,8 @@ function refuseUnsafeLink(path: string, scope: Scope): void {
 async function readText(path: string, { legacyEncoding }: Config): Promise<string> {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Failure("bad_input", "it is not a file");
-  if (stats.size > MAX_BYTES) throw new Failure("too_large", `it is larger than ${MAX_BYTES / 1024} KB`);
+  if (stats.size > MAX_INSTRUCTIONS_BYTES)
+    throw new Failure("too_large", `it is larger than ${MAX_INSTRUCTIONS_BYTES / 1024} KB`);
   const { text } = await decodeText(readFileSync(path), { legacyEncoding });
   return text.replaceAll("\r\n", "\n").trim();
 }

@@ -2,6 +2,8 @@ import type { Instructions } from "./instructions.ts";
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { win32: "Windows", darwin: "macOS", linux: "Linux" };
 
+const WHO_YOU_ARE = "You are Longhaul, an agent that carries out long tasks in the user's own folder.";
+
 const HOW_TO_WORK = `How to work
 - See the task through. Look before you change, change no more than the task needs, and follow the conventions you find.
 - Prove your work: run the tests or the program. Report what you saw, and say plainly what failed or is untested.
@@ -13,9 +15,11 @@ const HOW_TO_WORK = `How to work
 - End with a short account of what you did and what is left, in the user's language.`;
 
 /** Nothing in it changes from turn to turn, so the service's cache of it keeps hitting. */
-export function systemPrompt(shell: string, surroundings: string): string {
+export function systemPrompt(skills: string, shell: string, surroundings: string): string {
   const system = SYSTEMS[process.platform] ?? process.platform;
-  return `You are Longhaul, an agent that carries out long tasks in the user's own folder.\n\n${HOW_TO_WORK}\n\nOS: ${system}\nShell: ${shell}\n${surroundings}`;
+  return [WHO_YOU_ARE, HOW_TO_WORK, skills, `OS: ${system}\nShell: ${shell}\n${surroundings}`]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** The part of the prompt that subagents share. */

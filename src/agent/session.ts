@@ -11,9 +11,10 @@ import { createSession, realWorkspace } from "./ledger/sessions.ts";
 import { openStore } from "./ledger/store.ts";
 import type { Person } from "./loop/gate.ts";
 import { runTurn } from "./loop/loop.ts";
+import { createMcp } from "./mcp/mcp.ts";
 import { createShell } from "./shell/shell.ts";
 import { createTeam } from "./subagents/team.ts";
-import { type SessionParts, setUpTurn, type TurnOptions } from "./turn-setup.ts";
+import { layGroundwork, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
 
 export type { TurnOptions };
 
@@ -69,13 +70,15 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
   });
   const team = createTeam(store, id);
-  const parts: SessionParts = { workspace, home, id, store, shell, team, person };
+  const mcp = createMcp({ workspace, home });
+  const parts: SessionParts = { workspace, home, id, store, shell, team, mcp, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
-    const { plan, inheritance } = await setUpTurn(parts, turnOptions, signal);
-    return inheritance.hold(() => {
-      team.resume(inheritance);
+    const groundwork = await layGroundwork(parts, turnOptions.settings);
+    const plan = await planTurn(parts, groundwork, turnOptions, signal);
+    return groundwork.hold(() => {
+      team.resume(groundwork);
       return runTurn(plan, turnOptions.drive);
     });
   }
@@ -105,16 +108,14 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     tasks: store.tasks.all,
     subagents: team.list,
     stopSubagent: team.stop,
-    async resumeSubagents(turnOptions = {}) {
-      team.resume((await setUpTurn(parts, turnOptions, AbortSignal.abort())).inheritance);
-    },
+    resumeSubagents: async (turnOptions) => team.resume(await layGroundwork(parts, turnOptions?.settings)),
     nextSubagentEnd: team.nextEnd,
     background: shell.background,
     stopBackground: shell.stopBackground,
     async close() {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
-      await Promise.all([team.close(), shell.close()]);
+      await Promise.all([team.close(), shell.close(), mcp.close()]);
       store.close();
     },
   };

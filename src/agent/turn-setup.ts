@@ -1,3 +1,4 @@
+import type { Message } from "../protocol/records.ts";
 import { knownKeys } from "../system/keys.ts";
 import { loadSettings, type Settings } from "../system/settings.ts";
 import { takeUndoNotice } from "./checkpoints/recorder.ts";
@@ -8,9 +9,12 @@ import type { Thread } from "./ledger/thread.ts";
 import { createGate, type Person } from "./loop/gate.ts";
 import type { Driver } from "./loop/loop.ts";
 import { newTurnId, type TurnPlan } from "./loop/turn.ts";
+import type { Mcp } from "./mcp/types.ts";
 import { createSecrets } from "./policy/secrets.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
+import { listSkills } from "./skills/list.ts";
+import { skillCatalogue } from "./skills/use.ts";
 import type { Inheritance } from "./subagents/run.ts";
 import type { Team } from "./subagents/team.ts";
 import { MAIN } from "./tasks/edit.ts";
@@ -18,14 +22,17 @@ import { pinnedTasks } from "./tasks/list.ts";
 import { askUserTool } from "./tools/ask-user.ts";
 import { readTools, writeTools } from "./tools/files.ts";
 import { recallTool } from "./tools/recall.ts";
+import { remember } from "./tools/remember.ts";
 import { shellTools } from "./tools/shell.ts";
+import { skillTool } from "./tools/skill.ts";
 import { subagentTool } from "./tools/subagent.ts";
 import { tasksTool } from "./tools/tasks.ts";
 import type { Tool } from "./tools/tool.ts";
-import { turnCheckpoints } from "./turn-checkpoints.ts";
+import { webTools } from "./tools/web.ts";
+import { type TurnCheckpoints, turnCheckpoints } from "./turn-checkpoints.ts";
 
 /** What lasts as long as the session is open. */
-export type SessionParts = SessionAddress & { store: Store; shell: Shell; team: Team; person?: Person };
+export type SessionParts = SessionAddress & { store: Store; shell: Shell; team: Team; mcp: Mcp; person?: Person };
 
 export type TurnOptions = {
   /** By default they are read from the home folder and the environment. */
@@ -38,46 +45,74 @@ export type TurnOptions = {
   drive?: Driver;
 };
 
-/** Gathers what one turn runs with, and what its subagents take over. */
-export async function setUpTurn(
-  parts: SessionParts,
-  options: TurnOptions,
-  signal: AbortSignal,
-): Promise<{ plan: TurnPlan; inheritance: Inheritance }> {
-  const { workspace, home, store, shell, team, person } = parts;
-  const { thread, inbox, tasks } = store;
-  const { config, model } = options.settings ?? (await loadSettings(home));
-  const id = newTurnId();
+/** What a turn shares with the subagents that it starts. */
+export type Groundwork = Inheritance & { turnId: string; checkpoints: TurnCheckpoints };
+
+export async function layGroundwork(parts: SessionParts, settings?: Settings): Promise<Groundwork> {
+  const { workspace, home, store } = parts;
+  const { config, model } = settings ?? (await loadSettings(home));
+  const turnId = newTurnId();
+  const checkpoints = turnCheckpoints(parts, turnId);
   const secrets = createSecrets(workspace, [...knownKeys(), model.apiKey ?? ""]);
-  const instructions = await readInstructions({ workspace, home }, config);
-  for (const file of instructions) {
-    if ("problem" in file) thread.emit({ type: "warning", message: `${file.path} is refused: ${file.problem}.` });
+  const instructions = await readInstructions(parts, config);
+  warn(
+    store,
+    instructions.flatMap((file) => ("problem" in file ? [`${file.path} is refused: ${file.problem}.`] : [])),
+  );
+
+  function lookingTools(thread: Thread, owner: string): Tool[] {
+    // An address that the person gave the parent is as good for a subagent.
+    const history = (): readonly Message[] =>
+      thread === store.thread ? thread.history : [...store.thread.history, ...thread.history];
+    return [
+      ...readTools,
+      ...webTools({ history, holdsSecret: secrets.holdsSecret }),
+      recallTool(thread),
+      tasksTool(store.tasks, owner),
+    ];
   }
 
-  const lookingTools = (own: Thread, owner: string): Tool[] => [...readTools, recallTool(own), tasksTool(tasks, owner)];
-  const checkpoints = turnCheckpoints(parts, id);
-  const shared = { config, model, workspace, home, secrets, checkpoint: checkpoints.around };
   const surroundings = surroundingsOf(workspace, instructions);
-  const inheritance = { ...shared, surroundings, lookingTools, hold: checkpoints.hold };
-  const tools = [
-    ...lookingTools(thread, MAIN),
-    ...writeTools,
-    ...shellTools(shell),
-    subagentTool(team, inheritance),
-    askUserTool(person),
-    ...(options.tools ?? []),
-  ];
+  const { around: checkpoint, hold } = checkpoints;
+  return { config, model, workspace, home, secrets, surroundings, lookingTools, checkpoint, hold, turnId, checkpoints };
+}
 
-  const plan: TurnPlan = {
-    ...shared,
-    id,
-    thread,
+/** Adds what only the session's own loop has: commands, the person, skills, MCP servers and subagents. */
+export async function planTurn(
+  parts: SessionParts,
+  groundwork: Groundwork,
+  options: TurnOptions,
+  signal: AbortSignal,
+): Promise<TurnPlan> {
+  const { workspace, home, store, shell, team, mcp, person } = parts;
+  const { config, surroundings, checkpoints } = groundwork;
+  const { skills, problems } = await listSkills(parts);
+  const served = await mcp.tools(config, signal);
+  warn(store, [...problems.map(({ name, message }) => `The skill ${name} is skipped: ${message}`), ...served.problems]);
+
+  return {
+    ...groundwork,
+    id: groundwork.turnId,
+    thread: store.thread,
     signal,
-    tools,
-    system: systemPrompt(await describeShell(config), surroundings),
+    system: systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings),
+    tools: [
+      ...groundwork.lookingTools(store.thread, MAIN),
+      ...writeTools,
+      ...shellTools(shell),
+      subagentTool(team, groundwork),
+      skillTool(skills),
+      remember,
+      askUserTool(person),
+      ...served.tools,
+      ...(options.tools ?? []),
+    ],
     gate: createGate(person, options.allowWrites ?? false, signal, checkpoints.gapsFor),
-    takeInput: inputTaker(inbox, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
-    pinned: () => pinnedTasks(tasks.all()),
+    takeInput: inputTaker(store.inbox, skills, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
+    pinned: () => pinnedTasks(store.tasks.all()),
   };
-  return { plan, inheritance };
+}
+
+function warn({ thread }: Store, messages: string[]): void {
+  for (const message of messages) thread.emit({ type: "warning", message });
 }

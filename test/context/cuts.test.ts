@@ -184,3 +184,19 @@ test("a service that counts far fewer tokens than it was sent is pointed out, on
 
   expect(app.warnings()).toEqual([expect.stringContaining("context window")]);
 });
+
+test("a skill's body stays through its own turn's cuts and goes at the first cut after it, and a bad skill is named", async () => {
+  const files = {
+    ".agents/skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies\n---\nSort the imports.",
+    ".agents/skills/broken/SKILL.md": "no front matter",
+  };
+  const app = await startSession((_, index) => (index % 11 === 10 ? says("Done.") : fills(index, 15_000)), { files });
+
+  await app.turn("/tidy src", withFill);
+  for (const body of app.model.bodies) expect(body).toContain("Sort the imports.");
+  await app.turn("next", withFill);
+
+  expect(app.model.requests.at(-1).messages[1].content).toBe("/tidy src");
+  expect(app.warnings()).toContainEqual(expect.stringContaining("skill broken"));
+  app.expectAccounted();
+});

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
-import { instructionsPath } from "../instructions.ts";
+import { instructionsPath, MAX_INSTRUCTIONS_BYTES } from "../instructions.ts";
 import { judgePath } from "../policy/paths.ts";
 import { asks, isGrave } from "../policy/verdicts.ts";
 import { applyChange, type Change, loadOriginal, planChange, previewChange } from "../workspace/change.ts";
@@ -9,7 +9,6 @@ import { usualLineEnd } from "../workspace/line-ends.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
 /** A larger AGENTS.md is not given to the model at all. */
-const MAX_BYTES = 64 * 1024;
 
 const input = z.object({ text: z.string().trim().min(1).max(500), scope: z.enum(["workspace", "user"]) });
 type Args = z.infer<typeof input>;
@@ -45,8 +44,11 @@ async function plan(args: Args, context: ToolContext): Promise<Change> {
   // The line goes after whatever is there now, so an older reading of the file does no harm.
   const old = stats && (await loadOriginal(requireFile(place, stats), choice, { ...context, seen: new Map() }));
   const change = await planChange(place, old, withLine(old?.text ?? "", args.text), choice);
-  if (change.bytes.length <= MAX_BYTES) return change;
-  throw new Failure("too_large", `${place.path} would pass ${MAX_BYTES / 1024} KB. Ask the user to shorten it.`);
+  if (change.bytes.length <= MAX_INSTRUCTIONS_BYTES) return change;
+  throw new Failure(
+    "too_large",
+    `${place.path} would pass ${MAX_INSTRUCTIONS_BYTES / 1024} KB. Ask the user to shorten it.`,
+  );
 }
 
 function withLine(text: string, fact: string): string {
