@@ -18,7 +18,7 @@ const asCommonJs = {
   ...forNode,
   define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
 };
-const asModule = { ...forNode, format: "esm", packages: "external" };
+const asModule = { ...forNode, format: "esm", packages: "external", splitting: true };
 
 // The engine and its server are bundles of their own, so that `longhaul run` does not have to parse them.
 const engineApart = {

@@ -75,7 +75,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
-    const groundwork = await layGroundwork(parts, turnOptions.settings);
+    const groundwork = await layGroundwork(parts, turnOptions.settings, signal);
     const plan = await planTurn(parts, groundwork, turnOptions, signal);
     return groundwork.hold(() => {
       team.resume(groundwork);

@@ -13,11 +13,25 @@ export type TurnCheckpoints = {
   hold<T>(work: () => Promise<T>): Promise<T>;
 };
 
-export function turnCheckpoints({ workspace, home, id, shell, store }: SessionParts, turnId: string): TurnCheckpoints {
+export function turnCheckpoints(
+  { workspace, home, id, shell, store }: SessionParts,
+  turnId: string,
+  signal?: AbortSignal,
+): TurnCheckpoints {
   const { emit } = store.thread;
   const backgroundRunning = (): boolean => shell.background().length > 0;
-  const recorder = createRecorder({ workspace, home, sessionId: id, turnId, backgroundRunning });
+  const stopper = new AbortController();
+  const recorder = createRecorder({
+    workspace,
+    home,
+    sessionId: id,
+    turnId,
+    backgroundRunning,
+    signal: stopper.signal,
+  });
   let holders = 0;
+  // Stop cuts a long first checkpoint short, unless a subagent still needs it.
+  signal?.addEventListener("abort", () => holders <= 1 && stopper.abort());
 
   async function finish(): Promise<void> {
     try {

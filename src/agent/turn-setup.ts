@@ -48,11 +48,15 @@ export type TurnOptions = {
 /** What a turn shares with the subagents that it starts. */
 export type Groundwork = Inheritance & { turnId: string; checkpoints: TurnCheckpoints };
 
-export async function layGroundwork(parts: SessionParts, settings?: Settings): Promise<Groundwork> {
+export async function layGroundwork(
+  parts: SessionParts,
+  settings?: Settings,
+  signal?: AbortSignal,
+): Promise<Groundwork> {
   const { workspace, home, store } = parts;
   const { config, model } = settings ?? (await loadSettings(home));
   const turnId = newTurnId();
-  const checkpoints = turnCheckpoints(parts, turnId);
+  const checkpoints = turnCheckpoints(parts, turnId, signal);
   const secrets = createSecrets(workspace, [...knownKeys(), model.apiKey ?? ""]);
   const instructions = await readInstructions(parts, config);
   warn(

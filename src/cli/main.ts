@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { reportOf, systemCode } from "../protocol/failure.ts";
+import { action } from "./action.ts";
 import { EXIT } from "./exit.ts";
 import type { ServeOptions } from "./serve.ts";
 import { printable } from "./terminal.ts";
 
-// Each command loads its own code, so that none pays for another's.
 const program = new Command("longhaul")
   .description("An agent for long tasks in your own folder.")
   .version(manifest.version)
@@ -14,13 +14,6 @@ const program = new Command("longhaul")
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("See longhaul --help.")
   .exitOverride();
-
-/** Gives a command its options together with the global ones, and makes its result the exit status. */
-function action<Options>(load: () => Promise<(options: Options, ...args: string[]) => number | Promise<number>>) {
-  return async function (this: Command): Promise<void> {
-    process.exitCode = await (await load())(this.optsWithGlobals() as Options, ...this.args);
-  };
-}
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
@@ -65,8 +58,20 @@ program
   .option("--continue", "go on with the latest session")
   .option("--yes", "allow this turn's writes and commands")
   .option("--json", "print one event a line")
+  .option("--image <file>", "attach an image; may be repeated", (file, files: string[] = []) => [...files, file])
   .option("--max-steps <n>", "the most batches of tool calls in this turn", wholeNumber)
   .action(action(async () => (await import("./run.ts")).run));
+
+program
+  .command("undo")
+  .description("undo the latest turn that changed files")
+  .option("--session <id>", "instead of the latest")
+  .option("--turn <id>", "this turn, or an undo")
+  .option("--file <path>", "only this file or folder")
+  .option("--force", "restore files in conflict too")
+  .option("--dry-run", "only preview")
+  .option("--yes", "do not ask")
+  .action(action(async () => (await import("./undo.ts")).undo));
 
 const sessions = program
   .command("sessions")
@@ -112,6 +117,36 @@ model
   .requiredOption("--model <model>", "the service's name for the model")
   .option("--name <name>", "the profile to save it as", "default")
   .action(action(async () => (await import("./model.ts")).set));
+
+program
+  .command("search")
+  .description("choose the web search service")
+  .command("set")
+  .description("save a service; its key is asked for, or read from standard input")
+  .argument("<service>")
+  .option("--url <url>", "its address, if you host it")
+  .action(action(async () => (await import("./search.ts")).set));
+
+program
+  .command("skills")
+  .description("list the skills, and those that cannot be used")
+  .option("--json", "print them as JSON")
+  .action(action(async () => (await import("./skills.ts")).list));
+
+const servers = program
+  .command("mcp-servers")
+  .description("list the MCP servers")
+  .option("--json", "print them as JSON")
+  .action(action(async () => (await import("./mcp-servers.ts")).list));
+servers
+  .command("trust")
+  .description("let the workspace's .mcp.json start its servers, for as long as it stays the same")
+  .option("--yes", "do not ask")
+  .action(action(async () => (await import("./mcp-servers.ts")).trust));
+servers
+  .command("distrust")
+  .description("take that back")
+  .action(action(async () => (await import("./mcp-servers.ts")).distrust));
 
 program
   .command("doctor")

@@ -104,7 +104,7 @@ export function describeEnd(done: Done, sessionId: string): string {
   ];
   const why = whyEnded(done);
   const next = `To go on: longhaul run --session ${sessionId} "continue"`;
-  return ["", ...(why ? [styled("yellow", why), next] : []), styled("dim", totals.join(" · "))].join("\n");
+  return [...(why ? [styled("yellow", why), next] : []), styled("dim", totals.join(" · "))].join("\n");
 }
 
 function whyEnded(done: Done): string | undefined {

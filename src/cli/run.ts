@@ -6,11 +6,14 @@ import { openSession, type Session, type TurnOptions } from "../agent/session.ts
 import type { SessionEvent } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Done } from "../protocol/records.ts";
+import type { Summary } from "../protocol/summary.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
+import { createClosing } from "./closing.ts";
 import { EXIT, exitStatusOf } from "./exit.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { createProgress, describeEnd } from "./progress.ts";
+import { describeSummary } from "./summary.ts";
 import { tell } from "./terminal.ts";
 
 type Options = {
@@ -33,6 +36,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
 
   const show = options.json ? printJson : createProgress();
+  const closing = createClosing();
   const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
   const session: Session = await openSession({
     workspace,
@@ -40,6 +44,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     person: hasTerminal ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
     onEvent(event) {
       show(event);
+      closing.watch(event);
       if (event.type === "trace" && event.trace.event === "llm_response") keepHeapSmall();
     },
   });
@@ -49,14 +54,19 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
     session.send(prompt, { images: options.image?.map((path) => readFileSync(path)) });
     const done = await runUntilIdle(session, { settings, allowWrites: options.yes }, interrupted);
-    if (!options.json || "failure" in done) tell(describeEnd(done, session.id));
+    const summary = closing.summary(session.tasks());
+    if (options.json) printJson({ type: "summary", summary });
+    if (!options.json || "failure" in done)
+      tell(`\n${[describeSummary(summary), describeEnd(done, session.id)].filter(Boolean).join("\n")}`);
     return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);
   } finally {
     await session.close();
   }
 }
 
-function printJson(event: SessionEvent | { type: "session"; id: string; folder: string }): void {
+function printJson(
+  event: SessionEvent | { type: "session"; id: string; folder: string } | { type: "summary"; summary: Summary },
+): void {
   process.stdout.write(`${JSON.stringify(event)}\n`);
 }
 

@@ -173,6 +173,8 @@ export type Input = {
   delivery: "steer" | "queue";
   images?: string[];
   subagent_id?: string;
+  /** Chosen by the sender, so that a resend can be told from a new message. */
+  key?: string;
   /** It joins the next turn but is no reason to start one. */
   quiet?: true;
 };

@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { API_KEY, startCli } from "../support/cli.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";
 
+import { byRole } from "../support/subagents.ts";
+
 const NO_MODEL = { LONGHAUL_BASE_URL: undefined, LONGHAUL_MODEL: undefined, LONGHAUL_API_KEY: undefined };
 const write = calls("write_file", { path: "a.txt", content: "x\n" });
 
@@ -176,4 +178,49 @@ test("policy check classifies one command, or a line at a time", async () => {
     class: "blocked",
     reason: expect.any(String),
   });
+});
+
+test("false-done: the run ends with the open task, the failed command and the changed file, whatever the model says", async () => {
+  const script = [
+    calls("tasks", { add: [{ text: "Update the docs" }] }),
+    write,
+    calls("shell", { command: "npm test" }),
+    says("全部完成，测试通过"),
+  ];
+  const cli = await startCli(script, { "package.json": '{"scripts":{"test":"exit 1"}}' });
+
+  const { stderr } = await cli.run(["run", "--yes", "go"]);
+
+  expect(stderr).toMatch(/A a.txt.*npm test \(exit 1\).*1\. Update the docs.*says that the tests pass/s);
+});
+
+test("no-undo: undo takes back a tool's edit and a command's, and the model hears of it", async () => {
+  const edit = calls("edit_file", { path: "a.txt", find: "a", replacement: "b" });
+  const cli = await startCli([edit, calls("shell", { command: "rm b.txt; touch c.txt" })], {
+    "a.txt": "a",
+    "b.txt": "b",
+  });
+  await cli.run(["run", "--yes", "go"]);
+
+  expect(await cli.run(["undo", "--yes"])).toMatchObject({ status: 0 });
+
+  expect([cli.read("a.txt"), cli.read("b.txt"), existsSync(join(cli.workspace, "c.txt"))]).toEqual(["a", "b", false]);
+  await cli.run(["run", "--continue", "and now?"]);
+  expect(cli.model.requests.at(-1).messages.at(-2).content).toMatch(/undo.*b\.txt/s);
+});
+
+test("one undo covers what a deferred worker wrote after its turn had ended", async () => {
+  const dispatch = calls("subagent", { type: "worker", delivery: "deferred", task: "write", output_dir: "out" });
+  const cli = await startCli(
+    byRole([write, dispatch], async (_, round) => {
+      await cli.model.received(4);
+      return round === 0 ? calls("write_file", { path: "out/late.txt", content: "x" }) : says("Written.");
+    }),
+  );
+  await cli.run(["run", "--yes", "go"]);
+  expect(cli.read("out/late.txt")).toBe("x");
+
+  expect(await cli.run(["undo", "--yes"])).toMatchObject({ status: 0 });
+
+  expect(readdirSync(cli.workspace)).toEqual([".agent"]);
 });

@@ -132,7 +132,6 @@ function linksOf(record: Message | Trace): string[] {
     "request_id",
     "message_id",
     "call_id",
-    "record_id",
     "through",
   ];
   return Object.entries(record).flatMap(([field, id]) => (fields.includes(field) ? [String(id)] : []));

@@ -8,8 +8,6 @@ import { placeOf, requireFile, statsOf } from "../workspace/file.ts";
 import { usualLineEnd } from "../workspace/line-ends.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
-/** A larger AGENTS.md is not given to the model at all. */
-
 const input = z.object({ text: z.string().trim().min(1).max(500), scope: z.enum(["workspace", "user"]) });
 type Args = z.infer<typeof input>;
 
@@ -24,6 +22,7 @@ export const remember = defineTool({
     if (isGrave(verdict)) throw new Failure("refused", `${path} is a link to a file that cannot hold instructions.`);
     return verdict;
   },
+  changes: (args, context) => [placeOf(context.workspace, pathOf(args, context)).real],
   preview: async (args, context) => previewChange(await plan(args, context), context),
   async run(args, context) {
     const change = await plan(args, context);

@@ -32,6 +32,7 @@ export function webTools(options: WebOptions): Tool[] {
     description: "Read a web page or PDF as Markdown. A URL not from the user, a search or a page needs approval.",
     input: fetchInput,
     effect: async (args, context) => (await fetcher()).judge(args, context),
+    changes: () => [],
     preview: ({ url }) => ({ kind: "text", text: url }),
     run: async (args, context) => ({ text: await (await fetcher()).read(args, context) }),
   });

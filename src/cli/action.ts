@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+
+type Handler<Options> = (options: Options, ...args: string[]) => number | Promise<number>;
+
+/**
+ * Loads a command's code only when it is called, so that none pays for another's. The handler gets its options
+ * together with the global ones, and its result is the exit status.
+ */
+export function action<Options>(load: () => Promise<Handler<Options>>): (this: Command) => Promise<void> {
+  return async function (this: Command): Promise<void> {
+    process.exitCode = await (await load())(this.optsWithGlobals() as Options, ...this.args);
+  };
+}

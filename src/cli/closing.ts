@@ -1,0 +1,24 @@
+import { summarize } from "../agent/summary/summary.ts";
+import type { TurnChanges } from "../protocol/changes.ts";
+import type { SessionEvent } from "../protocol/events.ts";
+import type { Message, Trace } from "../protocol/records.ts";
+import type { Summary } from "../protocol/summary.ts";
+import { isOpen, type Task } from "../protocol/tasks.ts";
+
+/** Collects a run's records, for its closing summary. */
+export function createClosing(): { watch(event: SessionEvent): void; summary(tasks: Task[]): Summary } {
+  const messages: Message[] = [];
+  const traces: Trace[] = [];
+  const changes: TurnChanges[] = [];
+  return {
+    watch(event) {
+      if (event.type === "message") messages.push(event.message);
+      if (event.type === "trace") traces.push(event.trace);
+      if (event.type === "changes") changes.push(event.changes);
+    },
+    summary(tasks) {
+      const openTasks = tasks.filter(isOpen).map(({ id, text }) => ({ id: String(id), text }));
+      return summarize({ messages, traces, changes, openTasks });
+    },
+  };
+}
