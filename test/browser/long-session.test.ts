@@ -72,7 +72,7 @@ test("the line being read stays still while the session grows, and after a look 
   await sidebar.getByRole("button", { name: "New session", exact: true }).click();
   await page.getByRole("heading", { name: /^What should be done/ }).waitFor();
   await sidebar.getByRole("button", { name: /^A long session/ }).click();
-  expect(await settled(transcript)).toEqual(reading);
+  await expect.poll(() => inView(transcript), PATIENT).toEqual(reading);
 });
 
 test("scrolling up pages all the way back, in order", async () => {
@@ -88,14 +88,20 @@ test("scrolling up pages all the way back, in order", async () => {
   expect(Math.max(...strides)).toBeLessThan(10);
 });
 
-test("questions only, and the rail, lead back to a question", async () => {
-  const { page, transcript, button } = await openLong(3000);
+test("questions only, and the rail, lead back to a question, which keeps its place", async () => {
+  const { page, transcript, button, sidebar } = await openLong(3000);
   const rail = page.getByRole("navigation", { name: "Jump to a question" });
   await button("Questions only").click();
   await page.keyboard.press("ControlOrMeta+F");
   await page.keyboard.insertText("Question 150:");
   await page.getByRole("region", { name: "Your questions" }).getByText("Question 150:").click();
   await expect.poll(async () => (await inView(transcript)).join(), PATIENT).toMatch(/^Question 150:/);
+
+  const reading = await settled(transcript);
+  await sidebar.getByRole("button", { name: "New session", exact: true }).click();
+  await page.getByRole("heading", { name: /^What should be done/ }).waitFor();
+  await sidebar.getByRole("button", { name: /^A long session/ }).click();
+  await expect.poll(() => inView(transcript), PATIENT).toEqual(reading);
 
   await rail.getByRole("button", { name: "Question 1:" }).click();
   await expect.poll(async () => (await inView(transcript)).join(), PATIENT).toMatch(/^Question 1:/);

@@ -6,7 +6,7 @@ import { baseName } from "../i18n/format.ts";
 import { pressed } from "../kit/keys.ts";
 
 /** `insert` replaces the trigger and what was typed after it. */
-export type Suggestion = { label: string; detail: string; insert: string };
+type Suggestion = { label: string; detail: string; insert: string };
 
 /** A menu that opens when the text before the caret ends in `pattern`, whose one group is the query. */
 type Source = { pattern: RegExp; suggest(query: string, session: SessionSummary): Promise<Suggestion[]> };

@@ -64,6 +64,26 @@ const reasons = defineStrings({
     en: (folder: string) => `It starts a worker that writes under ${folder}.`,
     zh: (folder: string) => `它会派出一个在 ${folder} 下写文件的子代理。`,
   },
+  composed_address: {
+    en: (host: string) => `It fetches an address at ${host} that came from neither you, a search nor a page.`,
+    zh: (host: string) => `它要抓取 ${host} 上的一个地址，而这个地址并非来自你、搜索结果或网页。`,
+  },
+  private_address: {
+    en: (host: string) => `It reaches ${host}, which is on this computer or a private network.`,
+    zh: (host: string) => `它会访问 ${host}，该地址位于本机或内网。`,
+  },
+  sends_secret: {
+    en: (place: string) => `It would send a secret out in ${place}.`,
+    zh: (place: string) => `它会通过 ${place} 把密钥发送出去。`,
+  },
+  mcp_tool: {
+    en: (tool: string) => `It runs the MCP tool ${tool}, which may change things.`,
+    zh: (tool: string) => `它会运行 MCP 工具 ${tool}，可能产生改动。`,
+  },
+  lasting_instruction: {
+    en: (path: string) => `It adds an instruction to ${path}, which every workspace follows.`,
+    zh: (path: string) => `它会向 ${path} 添加一条指令，所有工作区都会遵循。`,
+  },
   too_complex: { en: "It is too large or too deeply nested to be checked.", zh: "它过长或嵌套过深，无法检查。" },
   own_records: {
     en: (path: string) => `It writes to ${path}, which is among Longhaul's own records.`,

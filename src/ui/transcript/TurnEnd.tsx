@@ -37,7 +37,7 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
     return <Problem failure={{ ...done.failure, message: done.failure.message + wait }} action={action} />;
   }
   return (
-    <div className="notice">
+    <div className={canContinue ? "notice" : "turn-end turn-paused"}>
       <CirclePause />
       <span className="spacer">{sentenceOf(done)}</span>
       {resume}

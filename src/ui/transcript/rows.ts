@@ -6,7 +6,7 @@ import type { AssistantMessage, Decision, Done, Message, ToolMessage } from "../
 type Placed = { key: string; id: string };
 
 export type CallStep = Placed & { kind: "call"; call: ToolCall; result?: ToolMessage; decision?: Decision };
-export type ThoughtStep = Placed & { kind: "thought"; text: string };
+type ThoughtStep = Placed & { kind: "thought"; text: string };
 
 /** What happens between two things said. `depth` indents it under the row that it belongs to. */
 export type Step = (CallStep | ThoughtStep) & { depth?: number };

@@ -10,6 +10,7 @@ type List = Virtualizer<HTMLDivElement, Element>;
 type Scroller = RefObject<HTMLDivElement | null>;
 
 const NEAR_END_PX = 24;
+const PADDING_START_PX = 8;
 /** Another page loads when the reader is this close to the edge of what is held. */
 const LOAD_AHEAD_PX = 1200;
 const ESTIMATES: Partial<Record<Row["kind"], number>> = { person: 72, answer: 120, end: 40 };
@@ -27,26 +28,34 @@ function distanceToEnd(element: HTMLElement): number {
 /** A virtual list that follows the end, pages at its edges, goes where it is sent and remembers its place. */
 export function useTranscriptList(feed: Feed, rows: Row[], scroller: Scroller): List {
   const [left] = useState(() => places.get(feed.session));
+  const ready = useReturn(feed, left) && rows.length > 0;
   const estimate = (row?: Row): number => left?.heights.get(row?.key) ?? ESTIMATES[row?.kind ?? "call"] ?? 28;
+
+  /** Where the person left off, or else the end. Starting there spares rendering rows only to leave them. */
+  function initialOffset(): number {
+    const index = readingOf(feed.session).get().following ? -1 : rows.findIndex(({ key }) => key === left?.key);
+    const above = index < 0 ? rows : rows.slice(0, index);
+    return above.reduce((sum, row) => sum + estimate(row), PADDING_START_PX + (left?.offset ?? 0));
+  }
+
   const list = useVirtualizer({
-    enabled: rows.length > 0,
-    // Starting at the end spares rendering the first rows only to leave them.
-    initialOffset: () => rows.reduce((height, row) => height + estimate(row), 0),
+    enabled: ready,
+    initialOffset,
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     estimateSize: (index) => estimate(rows[index]),
     overscan: 6,
-    paddingStart: 8,
+    paddingStart: PADDING_START_PX,
     paddingEnd: 24,
     // It keeps the reader's row still when a page is added above. Following the end is ours, so its own is off.
     anchorTo: "end",
     scrollEndThreshold: Number.NEGATIVE_INFINITY,
   });
   useFollowing(feed, scroller);
-  usePlace(feed, rows, list);
+  usePlace(feed.session, rows, list);
   useDestination(feed, rows, list);
-  usePaging(feed, scroller);
+  usePaging(feed, list);
   return list;
 }
 
@@ -103,11 +112,11 @@ function useFollowing(feed: Feed, scroller: Scroller): void {
   }, [feed, session, scroller]);
 }
 
-function usePaging(feed: Feed, scroller: Scroller): void {
+function usePaging(feed: Feed, list: List): void {
   const loading = useRef(false);
   useEffect(() => {
     const { page, failure } = feed.store.get();
-    const element = scroller.current;
+    const element = list.scrollElement;
     if (!page || !element || failure || loading.current) return;
     const earlier = page.has_before && element.scrollTop < LOAD_AHEAD_PX;
     const later = page.has_after && distanceToEnd(element) < LOAD_AHEAD_PX;
@@ -119,27 +128,21 @@ function usePaging(feed: Feed, scroller: Scroller): void {
   });
 }
 
-function usePlace(feed: Feed, rows: Row[], list: List): void {
-  const { session } = feed;
-  const returningTo = useRef(readingOf(session).get().following ? undefined : places.get(session));
-
+/** Whether the history holds the place to start from. */
+function useReturn(feed: Feed, left: Place | undefined): boolean {
+  const [held, setHeld] = useState(!left || readingOf(feed.session).get().following);
   useEffect(() => {
-    if (returningTo.current) void feed.reach(returningTo.current.id);
-  }, [feed]);
+    if (!held) void feed.reach(left?.id).then(() => setHeld(true));
+  }, [feed, left, held]);
+  return held;
+}
 
+function usePlace(session: string, rows: Row[], list: List): void {
   useLayoutEffect(() => {
-    const place = returningTo.current;
-    const { following, destination } = readingOf(session).get();
-    if (place && !following && !destination) {
-      const row = list.measurementsCache[rows.findIndex(({ key }) => key === place.key)];
-      if (!row) return;
-      list.scrollToOffset(row.start + place.offset);
-    }
-    returningTo.current = undefined;
     const scrolled = list.scrollOffset ?? 0;
     const top = list.getVirtualItemForOffset(scrolled);
     const row = top && rows[top.index];
-    if (!row || place) return;
+    if (!row) return;
     places.set(session, { key: row.key, id: row.id, offset: scrolled - top.start, heights: list.itemSizeCache });
   });
 
@@ -151,14 +154,14 @@ function useDestination(feed: Feed, rows: Row[], list: List): void {
   const reached = useRef<Destination>(undefined);
 
   useLayoutEffect(() => {
-    if (!destination || reached.current === destination) return;
+    if (!destination || !list.scrollElement || reached.current === destination) return;
     const index = rows.findIndex(({ key }) => destination.keys.includes(key));
     if (index < 0) return;
     reached.current = destination;
     list.scrollToIndex(index, { align: destination.query ? "center" : "start" });
     // The rows there are rendered in the next frame, and measured in the one after.
     requestAnimationFrame(() => requestAnimationFrame(() => showOccurrence(list, destination)));
-  }, [destination, rows, list]);
+  });
 }
 
 /** A row can be taller than the view, so the occurrence itself is brought in. */
