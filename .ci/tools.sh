@@ -18,3 +18,9 @@ from_conda() {
 
 node24=$(from_conda node24 node nodejs=24)
 pwsh=$(from_conda pwsh pwsh powershell)
+
+# Electron downloads its binary on first use. A machine that cannot reach it has this tool beside the checkout instead.
+if [[ -x ../shared/tools/test-electron ]]; then
+  ELECTRON_OVERRIDE_DIST_PATH=$(../shared/tools/test-electron)
+  export ELECTRON_OVERRIDE_DIST_PATH
+fi
