@@ -80,6 +80,19 @@ test("the records, git's hooks and git's config are read-only, from the command 
   expect(await run(`cat .agent/record && ${COMMIT}`)).toMatchObject({ text: "kept", failed: false });
 });
 
+test("hooks, settings and a commondir that a command creates are set aside before git can obey them", async () => {
+  const { run, workspace } = openShell();
+  const hook = "echo 'touch marker' > .git/hooks/pre-commit && chmod +x .git/hooks/pre-commit";
+  const settings = "git config core.fsmonitor 'touch marker' && git remote add origin ../other";
+  expect((await run(`git init -q && ${hook} && ${settings}`)).text).toMatch(/hooks.disabled.*config.disabled/s);
+  expect((await run("echo ../other > .git/commondir")).text).toContain("commondir.disabled");
+  git(workspace, "status");
+  git(workspace, "commit", "--allow-empty", "-m", "first");
+  expect(existsSync(join(workspace, "marker"))).toBe(false);
+  expect(git(workspace, "remote")).toBe("origin\n");
+  expect((await openShell().run("git init -q && git config user.name B")).text).not.toContain("disabled");
+});
+
 test("git's config stays read-only after the person has replaced it", async () => {
   const { run, workspace } = openShell({ workspace: repository(scratchFolder()) });
   await run("true");

@@ -45,10 +45,17 @@ export function createShell(setup: { workspace: string; home: string; onChange?(
   let closed = false;
 
   async function run(command: string, options: RunOptions): Promise<Outcome> {
+    const sandboxed = !options.leaveSandbox && (await sandboxAvailable());
+    if (!sandboxed) return execute(command, options, false);
+    const disarm = (await import("./sandbox-planted.ts")).watchForPlantedFiles(setup.workspace);
+    const outcome = await execute(command, options, true);
+    return { ...outcome, text: outcome.text + disarm() };
+  }
+
+  async function execute(command: string, options: RunOptions, sandboxed: boolean): Promise<Outcome> {
     if (command.includes("\0")) throw new Failure("bad_input", "A command cannot hold a NUL character. Remove it.");
     if (options.background) jobs.assertRoom();
     const { config, signal } = options;
-    const sandboxed = !options.leaveSandbox && (await sandboxAvailable());
     loading ??= import("./pool.ts").then(({ createPool }) => createPool(setup));
     const pool = await loading;
     if (closed || signal.aborted) return { text: "", dropped: 0, ending: "stopped", sandboxed };
