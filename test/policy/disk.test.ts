@@ -1,8 +1,8 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, linkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { judgeCommand } from "../../src/agent/policy/command.ts";
-import { judgePath, resolvePath } from "../../src/agent/policy/paths.ts";
+import { judgePath, judgeRewrite, resolvePath } from "../../src/agent/policy/paths.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { git, outcome, projectFolder, scopeOf } from "./workspace.ts";
 
@@ -59,6 +59,36 @@ test("false-read: so it does for an index hook, and for a submodule's settings",
   expect(await judge("git status", folder)).toBe("read");
   git(join(folder, "inner"), "config", "core.fsmonitor", "touch marker");
   expect(await judge("git status", folder)).toBe("write");
+});
+
+test("secrets: a patch that would show a secret file asks, also after the file has left the index", async () => {
+  const folder = projectFolder();
+  git(folder, "add", "-f", "certs/server.key");
+  git(folder, "commit", "-m", "Start");
+  writeFiles(folder, { "certs/server.key": "new\n", "notes.txt": "new\n" });
+  expect(await judge("git diff", folder)).toBe("asks");
+  expect(await judge("git diff notes.txt", folder)).toBe("read");
+  git(folder, "rm", "--cached", "certs/server.key");
+  git(folder, "commit", "-m", "Remove certs/server.key");
+  for (const command of ["git show", "git log -p --oneline", "git diff HEAD~1 --stat -p"]) {
+    expect(await judge(command, folder), command).toBe("asks");
+  }
+  for (const command of [
+    "git diff",
+    "git show --stat",
+    "git show HEAD:.gitignore",
+    "git log",
+    "git log -p --oneline -- src",
+  ]) {
+    expect(await judge(command, folder), command).toBe("read");
+  }
+});
+
+test("rewriting a file that has other hard links always asks", () => {
+  const folder = scratchFolder({ "own.js": "" });
+  linkSync(join(scratchFolder({ "store.js": "" }), "store.js"), join(folder, "shared.js"));
+  expect(outcome(judgeRewrite("shared.js", scopeOf(folder)))).toBe("asks");
+  expect(outcome(judgeRewrite("own.js", scopeOf(folder)))).toBe("write");
 });
 
 test("destructive: a delete whose quoting can leave the drive as its target is never covered", async () => {

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { markedEncoding } from "../../system/text.ts";
 import { isSecretFile } from "./paths.ts";
 
 type Variable = [name: string, value: string];
@@ -62,6 +63,5 @@ function unlessUnreadable<Item>(read: (path: string) => Item[], path: string): I
 }
 
 function parseVariables(bytes: Buffer): Variable[] {
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  return Object.entries(parseEnv(new TextDecoder(encoding).decode(bytes))) as Variable[];
+  return Object.entries(parseEnv(new TextDecoder(markedEncoding(bytes)).decode(bytes))) as Variable[];
 }

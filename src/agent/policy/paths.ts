@@ -1,7 +1,7 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import type { Verdict } from "../../protocol/verdict.ts";
-import { asks, blocks, READ } from "./verdicts.ts";
+import { asks, blocks, isGrave, READ } from "./verdicts.ts";
 
 /** `workspace` is a real path. `home` is Longhaul's home folder, not the person's. */
 export type Scope = { workspace: string; home: string };
@@ -98,6 +98,18 @@ export function judgePath(path: string, access: Access, scope: Scope): Verdict {
   if (isSecretFile(path) || isSecretFile(real) || isInOwnHome(real, scope)) return asks("secret_file", path);
   if (access === "read") return READ;
   return asks(GIT_FOLDER.test(inside) ? "protected_folder" : "changes_file", path);
+}
+
+/** For a tool that changes a file's bytes. Package managers such as pnpm share them between projects by hard links. */
+export function judgeRewrite(path: string, scope: Scope): Verdict {
+  const verdict = judgePath(path, "write", scope);
+  if (isGrave(verdict) || !hasOtherNames(resolvePath(scope.workspace, path))) return verdict;
+  return asks("outside_workspace", `${path}, a hard link that may share its bytes with a file`);
+}
+
+function hasOtherNames(real: string): boolean {
+  const stats = existsSync(real) ? lstatSync(real) : undefined;
+  return stats?.isFile() ? stats.nlink > 1 : false;
 }
 
 /** The home folder holds keys and grants, and may lie in the workspace. */

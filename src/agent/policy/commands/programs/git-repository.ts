@@ -9,6 +9,7 @@ import { findProgram, probe } from "../probe.ts";
 /** Settings with which a read runs a program, or fetches and so runs several. */
 const RUNS_A_PROGRAM =
   /^(core\.(fsmonitor|pager|alternaterefscommand)|pager\..*|diff\.external|diff\..*\.(command|textconv)|filter\..*|merge\..*\.driver|gpg\.(.*\.)?program|hook\..*|remote\..*\.promisor|extensions\.partialclone)$/s;
+const LAYOUT = /^--(format|pretty|oneline|graph|name-status|check)\b/;
 const MAX_SUBMODULE_DEPTH = 4;
 
 /** A repository can arrive with configuration of its own. The person's global settings are theirs, and trusted. */
@@ -41,6 +42,21 @@ export async function judgeTrackedFiles(folder: string, operands: string[], cont
   const paths = operands.filter((operand) => /[*:]/.test(operand) || kindOf(resolve(folder, operand)));
   const files = await askGit(folder, ["ls-files", "-z", "--", ...paths], context);
   const secret = files === undefined ? "." : files.split("\0").find(isSecretFile);
+  return secret === undefined ? READ : asks("secret_file", secret);
+}
+
+/** A patch shows each file that changed, named or not. Git is asked for the same patch as names alone. */
+export async function judgePatch(
+  folder: string,
+  subcommand: string,
+  args: string[],
+  context: Context,
+): Promise<Verdict> {
+  if (!isInside(context.scope.workspace, folder)) return asks("outside_workspace", folder);
+  const selection = args.filter((arg) => !LAYOUT.test(arg));
+  const names = await askGit(folder, [subcommand, "--name-only", "--format=", "-z", ...selection], context);
+  if (names === undefined) return asks("too_complex");
+  const secret = names.split(/[\0\n]/).find(isSecretFile);
   return secret === undefined ? READ : asks("secret_file", secret);
 }
 

@@ -1,4 +1,5 @@
-import { asks } from "../../verdicts.ts";
+import type { Verdict } from "../../../../protocol/verdict.ts";
+import { asks, gravest } from "../../verdicts.ts";
 import { type Call, type Context, type Finding, fork } from "../context.ts";
 import { kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
@@ -6,7 +7,7 @@ import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../
 import { moveTo } from "../place.ts";
 import { HERE, literal, texts, type Word } from "../words.ts";
 import { GIT_READS, type GitRead } from "./git-reads.ts";
-import { judgeRepository, judgeTrackedFiles } from "./git-repository.ts";
+import { judgePatch, judgeRepository, judgeTrackedFiles } from "./git-repository.ts";
 import { runs, understand } from "./readers.ts";
 import { searchedPaths } from "./searchers.ts";
 
@@ -20,6 +21,9 @@ const HARMLESS_SETTING = /^(color\.\w+|core\.quotepath|i18n\.\w+)=|^core\.pager=
 /** Settings that make git run a program later, when nobody is asked. */
 const PROGRAM_SETTING =
   /^(alias|filter|include|includeif|credential|pager)\.|\.(fsmonitor|hookspath|sshcommand|pager|editor|external|textconv|command|driver|program)$/i;
+
+const NO_PATCH =
+  "-s --no-patch --quiet --stat --shortstat --numstat --dirstat --summary --name-only --name-status --raw";
 
 export function judgeGit(call: Call, outer: Context): Finding[] {
   const context = fork(outer);
@@ -50,7 +54,7 @@ function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
   const twoFolders = call.name === "git diff" && operands.length === 2 && operands.every(isFolder);
   const compared = twoFolders || (hasFlag(options, "--no-index") && read.showsContent) ? operands : [];
   const trees = compared.map(({ text }): Word => ({ kind: "tree", text, names: [] }));
-  return [
+  const all = [
     ...findings,
     ...judgeOperands(trees, "read", context),
     ...context.place.folders.map((folder) => judgeRepository(folder, context)),
@@ -58,6 +62,24 @@ function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
       ? context.place.folders.map((folder) => judgeTrackedFiles(folder, texts(operands), context))
       : []),
   ];
+  return printsPatch(call, options) && !context.secondOpinion ? [judgePatchAfter(all, call, context)] : all;
+}
+
+function printsPatch({ name }: Call, options: Options): boolean {
+  if (!["git diff", "git show", "git log"].includes(name)) return false;
+  const namesFiles = options.operands.length > 0 && options.operands.every(({ text }) => /^[^:]*:[^(!^/]/.test(text));
+  if (namesFiles) return false;
+  if (hasFlag(options, "-p -u -U -c --patch --unified --binary")) return true;
+  return name !== "git log" && !hasFlag(options, NO_PATCH);
+}
+
+/** Git is given the call's own arguments, so only once all else has shown them and the repository to be harmless. */
+async function judgePatchAfter(findings: Finding[], { name, args }: Call, context: Context): Promise<Verdict> {
+  const verdict = gravest(await Promise.all(findings));
+  if (verdict.class !== "read") return verdict;
+  const subcommand = name.slice("git ".length);
+  const patches = context.place.folders.map((folder) => judgePatch(folder, subcommand, texts(args), context));
+  return gravest(await Promise.all(patches));
 }
 
 /** The path in `HEAD:path`, `:(glob)path` or `1,5:path`. What is excluded is not read. */

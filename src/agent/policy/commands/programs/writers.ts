@@ -1,5 +1,7 @@
+import { posix } from "node:path";
 import { asks, blocks } from "../../verdicts.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
+import { kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
 import { texts, type Word } from "../words.ts";
@@ -12,7 +14,8 @@ const COPY: Grammar = { values: "-mS --exclude --include", outputs: "-t --target
 export const WRITERS: Record<string, Rule> = {
   tee: writer({}),
   "touch mkdir truncate shred": writer({ values: "-dmnst" }),
-  "cp ln install": judgeCopy,
+  "cp install": judgeCopy,
+  ln: judgeLink,
   rsync: judgeRsync,
   "export declare local": ({ name, args }, context) => {
     const settings = args.filter(({ text }) => !text.startsWith("PATH="));
@@ -50,6 +53,17 @@ function judgeCopy({ name, args }: Call, context: Context): Finding[] {
     ...judgeOperands(options.operands, "read", context),
     runs(name),
   ];
+}
+
+/** A symbolic link's target is relative to the link's own folder. */
+function judgeLink(call: Call, context: Context): Finding[] {
+  const options = parseOptions(call.args, COPY);
+  const [target, link, ...more] = options.operands;
+  const isSymbolic = hasFlag(options, "-s --symbolic") && !hasFlag(options, "-r --relative -t --target-directory");
+  if (!isSymbolic || !target?.text.startsWith("../") || !link || more.length > 0) return judgeCopy(call, context);
+  const isFolder = locate(link.text, context).every((path) => kindOf(path) === "folder");
+  const folder = isFolder && !hasFlag(options, "-n -T") ? link.text : posix.dirname(link.text);
+  return judgeCopy({ ...call, args: [{ ...target, text: `${folder}/${target.text}` }, link] }, context);
 }
 
 function judgeRsync(call: Call, context: Context): Finding[] {
