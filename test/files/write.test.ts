@@ -32,6 +32,23 @@ test("stale-write: the user's line survives until the file is read again", async
   expect(disk("a.txt")).toBe("newer\n");
 });
 
+test("stale-write: reading only a range again allows an edit, but not a replacement", async () => {
+  const { run, at, disk } = fileTools({ "a.txt": "one\n" });
+  await run("read_file", { path: "a.txt" });
+  appendFileSync(at("a.txt"), "mine\n");
+  await run("read_file", { path: "a.txt", limit: 1 });
+  await run("edit_file", edit("a.txt", "one", "1"));
+  await expect(run("write_file", { path: "a.txt", content: "new\n" })).rejects.toThrow("only part of it");
+  expect(disk("a.txt")).toBe("1\nmine\n");
+  await run("read_file", { path: "a.txt", limit: 100 });
+  await run("write_file", { path: "a.txt", content: "new\n" });
+});
+
+test("a page leaves room in a small context", async () => {
+  const { text } = fileTools({ "a.txt": "a line\n".repeat(5000) }, { contextCharLimit: 12_000 });
+  expect((await text("read_file", { path: "a.txt" })).length).toBeLessThanOrEqual(6000);
+});
+
 test.each([{}, { legacyEncoding: "gbk" }])("encoding: one byte changes, with settings %j", async (settings) => {
   const { text, bytes } = fileTools(encodedConfigs, settings);
   for (const [path, before] of Object.entries(encodedConfigs)) {

@@ -71,6 +71,7 @@ describe.each(["on", "off"])("with LONGHAUL_SANDBOX=%s", (setting) => {
     for (const command of ["cat", "echo Name:; read name", "head -1 /dev/tty", commit]) {
       expect((await run(command)).text).toContain("No input is available");
     }
+    expect((await run("mkdir -p out && touch out/a")).text).toBe("[No output. Exit code 0.]");
   });
 
   test("a workspace that was replaced is entered afresh, and one that is gone is named", async () => {

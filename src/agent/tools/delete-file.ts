@@ -3,10 +3,10 @@ import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { judgePath } from "../policy/paths.ts";
-import { refuseStale } from "../workspace/change.ts";
 import { compare, type Difference } from "../workspace/diff.ts";
 import { describeSize, type Place, placeOf, requireFile, shownPath } from "../workspace/file.ts";
 import { refuseReadOnly } from "../workspace/save.ts";
+import { refuseStale } from "../workspace/seen.ts";
 import { loadText } from "../workspace/text-file.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 

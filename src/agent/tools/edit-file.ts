@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
-import { judgePath, resolvePath } from "../policy/paths.ts";
+import { judgeRewrite, resolvePath } from "../policy/paths.ts";
 import {
   applyChange,
   type Change,
@@ -25,7 +25,7 @@ export const editFile = defineTool({
   name: "edit_file",
   description: "Replace exact text in a file. find must occur once, unless all is true. Keeps encoding and line ends.",
   input,
-  effect: ({ path }, context) => judgePath(path, "write", context),
+  effect: ({ path }, context) => judgeRewrite(path, context),
   changes: ({ path }, { workspace }) => [resolvePath(workspace, path)],
   preview: async (args, context) => previewChange(await plan(args, context), context),
   async run(args, context) {

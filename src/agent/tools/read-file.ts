@@ -2,10 +2,13 @@ import * as z from "zod";
 import { type EncodingChoice, UTF8 } from "../../system/text.ts";
 import { judgePath } from "../policy/paths.ts";
 import { documentKind, documentText } from "../workspace/document.ts";
-import { digestOf, type ExistingFile, placeOf, requireFile } from "../workspace/file.ts";
+import { type ExistingFile, placeOf, requireFile } from "../workspace/file.ts";
 import { pageOfStream, pageOfText, type Range } from "../workspace/page.ts";
+import { seenAfterRead } from "../workspace/seen.ts";
 import { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText } from "../workspace/text-file.ts";
 import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
+
+const SMALLEST_PAGE_CHARS = 4000;
 
 const position = z.int().min(1).optional();
 
@@ -43,7 +46,9 @@ async function readText(
   const { text, encoding, bytes } = await loadText(file, choice);
   const note = encodingNote(encoding);
   const page = text === "" ? "[The file is empty.]" : await pageOfText(text, range, roomOf(context) - note.length);
-  return { text: page + note, seen: { [file.real]: digestOf(bytes) } };
+  const { offset = 1, limit } = range;
+  const isRange = offset > 1 || (limit !== undefined && limit < text.trimEnd().split("\n").length);
+  return { text: page + note, seen: seenAfterRead(file, bytes, isRange, context) };
 }
 
 async function readLarge(
@@ -58,8 +63,10 @@ async function readLarge(
   return { text: page + note };
 }
 
+/** A page too large for the context would lose its middle, while its footer said that those lines were shown. */
 function roomOf({ config }: ToolContext): number {
-  return Math.min(config.maxReadChars, config.maxToolOutputChars);
+  const share = Math.max(SMALLEST_PAGE_CHARS, Math.floor(config.contextCharLimit / 2));
+  return Math.min(config.maxReadChars, config.maxToolOutputChars, share);
 }
 
 function encodingNote(encoding: string): string {

@@ -4,6 +4,8 @@ import type { ToolResult } from "./tool.ts";
 const ASKED_FOR_INPUT =
   /\bEOF|end of (file|input)|\bstdin\b|\btty\b|\bterminal\b|\beditor\b|non-?interactive|password|\[y\/n\]|\(y\/n\)/i;
 const READS_INPUT = /\b(read|Read-Host)\s/i;
+/** A program with no operand, or code that names its input. `mkdir out` is silent because it worked. */
+const MAY_READ_INPUT = /(^|[;&\n])\s*[\w./-]+(\s+-\S*)*\s*($|[;&>\n])|stdin|\binput\b|\bread\b/i;
 const NO_INPUT = "No input is available to commands: give answers as arguments, in a file or through a pipe.";
 
 const REFUSED_WRITE = /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|could not write config file/i;
@@ -11,7 +13,7 @@ const REFUSED_ACCESS = /operation not permitted|permission denied|host key verif
 const SANDBOX_LIMITS =
   "Commands can write only to the workspace (not .agent, git hooks or git config), temporary folders and package " +
   "caches, and cannot reach credentials or host services. If the task needs more, call again with " +
-  "leave_sandbox: true, which asks the person.";
+  "leave_sandbox: true, which asks the user.";
 
 /** A complaint comes last, and the patterns should not run over megabytes. */
 const SEARCHED_CHARS = 8_000;
@@ -22,7 +24,7 @@ export function commandResult(outcome: Outcome, command = ""): ToolResult {
   const failed = ending !== 0 && ending !== "running";
   const end = text.slice(-SEARCHED_CHARS);
   // A program that reads its input meets the end at once, and most then leave without a word.
-  const silent = text === "" && typeof ending === "number" && command !== "";
+  const silent = text === "" && typeof ending === "number" && MAY_READ_INPUT.test(command);
   const wantedInput = silent || (failed && (ASKED_FOR_INPUT.test(end) || READS_INPUT.test(command)));
   const notes = [
     text === "" && "No output.",

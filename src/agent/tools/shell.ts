@@ -18,12 +18,13 @@ function commandTool(shell: Shell): Tool {
     name: "shell",
     description:
       "Run a command and return its output. Each call starts in the workspace with fresh state: cd and variables do " +
-      "not carry over. There is no input, terminal or editor.",
+      "not carry over. There is no input, terminal or editor. Keep scratch files in the workspace: a path " +
+      "outside it, /tmp too, always needs the user's approval.",
     input: z.object({
       command: z.string().min(1),
       timeout_ms: z.int().positive().max(MAX_WAIT_MS).optional().describe("For a command that needs over a minute."),
       background: z.boolean().optional().describe("For servers and watchers: return an id and keep it running."),
-      leave_sandbox: z.boolean().optional().describe("Only after the sandbox refused it. Asks the person."),
+      leave_sandbox: z.boolean().optional().describe("Only after the sandbox refused it. Asks the user."),
     }),
     async effect({ command, leave_sandbox }, { config, workspace, home }) {
       const verdict = await judgeCommand(command, shellKind(config), { workspace, home });

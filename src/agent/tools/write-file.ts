@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
-import { judgePath, resolvePath } from "../policy/paths.ts";
+import { judgeRewrite, resolvePath } from "../policy/paths.ts";
 import {
   applyChange,
   type Change,
@@ -11,6 +11,7 @@ import {
 } from "../workspace/change.ts";
 import { placeOf, requireFile, statsOf } from "../workspace/file.ts";
 import { withLineEndsOf } from "../workspace/line-ends.ts";
+import { refuseUnread } from "../workspace/seen.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
 const input = z.object({ path: z.string().min(1), content: z.string(), encoding: z.string().optional() });
@@ -20,7 +21,7 @@ export const writeFile = defineTool({
   description:
     "Create a text file and its folders, or replace one that you have read. Keeps its encoding and line ends.",
   input,
-  effect: ({ path }, context) => judgePath(path, "write", context),
+  effect: ({ path }, context) => judgeRewrite(path, context),
   changes: ({ path }, { workspace }) => [resolvePath(workspace, path)],
   preview: async (args, context) => previewChange(await plan(args, context), context),
   async run(args, context) {
@@ -38,9 +39,7 @@ async function plan({ path, content, encoding }: z.infer<typeof input>, context:
   if (!stats) return planChange(place, undefined, content, choice);
 
   const old = await loadOriginal(requireFile(place, stats), choice, context);
-  if (old.bytes.length > 0 && !context.seen.has(place.real)) {
-    throw new Failure("stale_file", `${path} already exists. Read it before you replace it.`);
-  }
+  if (old.bytes.length > 0) refuseUnread(place, context);
   const text = old.text.includes("\r\n") ? await withLineEndsOf(old.text, content) : content;
   return planChange(place, old, text, choice);
 }

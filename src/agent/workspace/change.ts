@@ -6,8 +6,9 @@ import type { ToolContext, ToolResult } from "../tools/tool.ts";
 import { compare } from "./diff.ts";
 import { documentKind } from "./document.ts";
 import { encodeFor } from "./encode.ts";
-import { digestOf, type ExistingFile, type Place, shownPath, statsOf } from "./file.ts";
+import { type ExistingFile, type Place, shownPath, statsOf } from "./file.ts";
 import { refuseReadOnly, saveFile } from "./save.ts";
+import { refuseStale, seenAfterChange } from "./seen.ts";
 import { loadText, type TextFile } from "./text-file.ts";
 
 export type Original = ExistingFile & TextFile;
@@ -18,11 +19,6 @@ export type Change = { place: Place; old?: Original; text: string; bytes: Uint8A
 export function refuseDocument({ path, real }: Place): void {
   if (!documentKind(real)) return;
   throw new Failure("refused", `${path} names a document, which cannot be written as text. Use a script for it.`);
-}
-
-export function refuseStale({ path, real }: Place, bytes: Uint8Array, { seen }: ToolContext): void {
-  if (!seen.has(real) || seen.get(real) === digestOf(bytes)) return;
-  throw new Failure("stale_file", `${path} has changed since you last saw it. Read it again first.`);
 }
 
 export async function loadOriginal(
@@ -68,6 +64,6 @@ export async function applyChange(change: Change, summary: string, context: Tool
   return {
     text: notes.join(" "),
     detail: { kind: "change", path, change: old ? "edited" : "added", added, removed },
-    seen: { [place.real]: digestOf(bytes) },
+    seen: seenAfterChange(change, context),
   };
 }
