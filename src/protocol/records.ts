@@ -1,5 +1,6 @@
 import type { Reasoning, ToolCall, ToolDefinition, Usage } from "./chat.ts";
 import type { FailureReport } from "./failure.ts";
+import type { ManagedKind } from "./managed.ts";
 import type { SubagentState } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
 import type { Reason, Verdict } from "./verdict.ts";
@@ -112,6 +113,8 @@ export type Happening =
   | { event: "note"; cause: NoteCause }
   | { event: "forked"; session_id: string; message_id: string }
   | { event: "renamed"; title: string }
+  /** Written once, before the first turn of a session that is not the built-in runtime's. */
+  | { event: "runtime"; runtime: ManagedKind }
   | { event: "question"; call_id: string; answered: boolean }
   /** `through` is the turn's last message. */
   | ({ event: "done"; through?: string; ms: number } & Tally & TurnEnd);
@@ -198,5 +201,7 @@ export type SessionMeta = {
   created_at: number;
   updated_at: number;
   usage: Usage;
+  /** Absent for the built-in runtime. */
+  runtime?: ManagedKind;
   forked_from?: { session_id: string; message_id: string };
 };

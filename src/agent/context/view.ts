@@ -31,6 +31,9 @@ export type Wanted = {
   cause?: "overflow" | "repair";
 };
 
+/** Decides what the next request holds. */
+export type Compose = typeof nextView;
+
 type Change = Pick<RequestDelta, "frame" | "cut" | "keep" | "add">;
 
 const CLOSING = Buffer.from("]}");

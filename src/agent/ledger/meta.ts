@@ -34,6 +34,8 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
       return record.usage ? { ...meta, usage: addUsage(meta.usage, record.usage) } : meta;
     case "renamed":
       return { ...meta, title: record.title };
+    case "runtime":
+      return { ...meta, runtime: record.runtime };
     case "forked":
       return { ...meta, forked_from: { session_id: record.session_id, message_id: record.message_id } };
     default:

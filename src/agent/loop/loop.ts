@@ -18,8 +18,8 @@ export async function runTurn(plan: TurnPlan, drive: Driver = loop): Promise<Don
   return turn.end(await drive(turn).catch((error) => endAfter(error, turn)));
 }
 
-async function loop(turn: Turn): Promise<TurnEnd> {
-  const askModel = createAsker(turn);
+/** `askModel` gives the next step. Another runtime brings its own, and is held to the same limits. */
+export async function loop(turn: Turn, askModel = createAsker(turn)): Promise<TurnEnd> {
   const findRepeat = watchRepeats();
   const limit = turn.config.maxSteps;
 

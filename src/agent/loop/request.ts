@@ -1,12 +1,15 @@
 import type { Usage, Wait } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { bodyOf, nextView, sha256, toolsHash, type Wanted } from "../context/view.ts";
+import { bodyOf, type Compose, nextView, sha256, toolsHash, type Wanted } from "../context/view.ts";
 import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { ProviderFailure, type Reply, requestReply } from "../providers/request.ts";
 import { withRetries } from "../providers/retry.ts";
 import { type Batch, recordReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
+
+/** A request `aside` is no part of the conversation, so its reply is neither shown nor kept. */
+type Asking = Wanted & { compose: Compose; aside?: true };
 
 const MIN_BUDGET = 1000;
 const SHRINK_ON_OVERFLOW = 0.7;
@@ -21,16 +24,14 @@ const TRUNCATED =
 const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on from where it ends.";
 
 /** Its result asks the model for the next step, and mends what a changed request can mend. */
-export function createAsker(turn: Turn): () => Promise<Batch> {
-  const budget = Math.max(MIN_BUDGET, turn.model.contextCharLimit ?? turn.config.contextCharLimit);
-  const wanted: Wanted = { frame: turn.frame, budget, pinned: turn.pinned, loadImage: imageLoader(turn.thread.folder) };
-  const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
+export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch> {
+  const wanted = askingOf(turn, compose);
   let warned = false;
 
   return async () => {
     for (let cutOffs = 0; cutOffs <= MAX_CUT_OFFS; ) {
       try {
-        const { reply, traceId } = await withRetries(() => send(turn, wanted), { signal: turn.signal, onWait });
+        const { reply, traceId } = await sendPatiently(turn, wanted);
         if (!warned && seemsTruncated(reply.usage, turn.thread.view?.chars ?? 0)) {
           warned = true;
           turn.thread.emit({ type: "warning", message: TRUNCATED });
@@ -55,8 +56,27 @@ export function createAsker(turn: Turn): () => Promise<Batch> {
   };
 }
 
+/** A request that another runtime makes for its own use, such as for a summary. It is recorded like any other. */
+export async function askAside(turn: Turn, compose: Compose): Promise<Reply> {
+  return (await sendPatiently(turn, { ...askingOf(turn, compose), aside: true })).reply;
+}
+
+export function budgetOf({ model, config }: Turn): number {
+  return Math.max(MIN_BUDGET, model.contextCharLimit ?? config.contextCharLimit);
+}
+
+function askingOf(turn: Turn, compose: Compose): Asking {
+  const { frame, pinned, thread } = turn;
+  return { frame, pinned, compose, budget: budgetOf(turn), loadImage: imageLoader(thread.folder) };
+}
+
+function sendPatiently(turn: Turn, wanted: Asking): ReturnType<typeof send> {
+  const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
+  return withRetries(() => send(turn, wanted), { signal: turn.signal, onWait });
+}
+
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */
-function remedy(error: unknown, wanted: Wanted, { view, history, emit }: Thread): Partial<Wanted> {
+function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread): Partial<Wanted> {
   const { code, message } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
   if (
@@ -73,7 +93,7 @@ function remedy(error: unknown, wanted: Wanted, { view, history, emit }: Thread)
   for (let budget = Math.min(wanted.budget, view.chars); budget > MIN_BUDGET; ) {
     budget = Math.max(MIN_BUDGET, Math.floor(budget * SHRINK_ON_OVERFLOW));
     const smaller = { budget, cause: "overflow" } as const;
-    if (nextView(view, history, { ...wanted, ...smaller })[0].chars < view.chars) return smaller;
+    if (wanted.compose(view, history, { ...wanted, ...smaller })[0].chars < view.chars) return smaller;
   }
   throw new Failure("overflow", `The request is too long for the model even with the history cut short. ${message}`);
 }
@@ -84,7 +104,7 @@ function seemsTruncated({ input, estimated }: Usage, sentChars: number): boolean
 }
 
 /** One attempt. It is on disk before its first byte is sent. */
-async function send(turn: Turn, wanted: Wanted): Promise<{ reply: Reply; traceId: string }> {
+async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId: string }> {
   const { thread, signal } = turn;
   signal.throwIfAborted();
   const { body, ids } = recordRequest(turn, wanted);
@@ -92,6 +112,7 @@ async function send(turn: Turn, wanted: Wanted): Promise<{ reply: Reply; traceId
   let partial = "";
 
   function onDelta(kind: "text" | "reasoning", text: string): void {
+    if (wanted.aside) return;
     if (kind === "text") partial += text;
     thread.emit({ type: "delta", kind, text });
   }
@@ -116,13 +137,13 @@ async function send(turn: Turn, wanted: Wanted): Promise<{ reply: Reply; traceId
   };
 }
 
-function recordRequest(turn: Turn, wanted: Wanted): { body: Buffer; ids: { request_id: string; context_id: string } } {
-  const { thread, frame } = turn;
-  const [view, change] = nextView(thread.view, thread.history, wanted);
+function recordRequest(turn: Turn, wanted: Asking): { body: Buffer; ids: { request_id: string; context_id: string } } {
+  const { thread } = turn;
+  const [view, change] = wanted.compose(thread.view, thread.history, wanted);
   const body = bodyOf(view.pieces);
   const context_id = thread.contexts.nextId();
   const request_id = `r${context_id.slice(1)}`;
-  const { chars: approx_chars, through } = view;
+  const { frame, chars: approx_chars, through } = view;
 
   thread.contexts.append({ turn_id: turn.id, request_id, ...change, through, approx_chars, sha256: sha256(body) });
   thread.view = view;
