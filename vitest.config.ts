@@ -1,7 +1,11 @@
 import { defineConfig } from "vitest/config";
 
 // A folder named here needs more than Node, and has its own `test:*` script.
-const suites = ["powershell", "browser", "desktop", "sandbox"];
+const suites = ["powershell", "browser", "desktop", "sandbox", "runtimes"];
+
+const needs: Record<string, object> = {
+  runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 90_000 },
+};
 
 export default defineConfig({
   test: {
@@ -13,7 +17,10 @@ export default defineConfig({
         extends: true,
         test: { name: "core", include: ["test/**/*.test.ts"], exclude: suites.map((name) => `test/${name}/**`) },
       },
-      ...suites.map((name) => ({ extends: true, test: { name, include: [`test/${name}/**/*.test.ts`] } })),
+      ...suites.map((name) => ({
+        extends: true,
+        test: { name, include: [`test/${name}/**/*.test.ts`], ...needs[name] },
+      })),
     ],
   },
 });

@@ -49,6 +49,16 @@ await Promise.all([
     },
     outdir: "dist",
   }),
+  // Pi and dsh each load one file.
+  build({
+    ...forNode,
+    format: "esm",
+    entryPoints: {
+      "pi-extension": "src/control/managed/pi/extension.ts",
+      "dsh-plugin": "src/control/managed/dsh/plugin.ts",
+    },
+    outdir: "dist",
+  }),
   // A sandboxed preload can require nothing but Electron.
   build({
     ...asCommonJs,

@@ -1,6 +1,7 @@
 import type { BackgroundCommand } from "../protocol/commands.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
+import type { ManagedKind } from "../protocol/managed.ts";
 import type { Done, Input, QueuedInput, SessionMeta } from "../protocol/records.ts";
 import type { Subagent } from "../protocol/subagents.ts";
 import type { Task } from "../protocol/tasks.ts";
@@ -10,7 +11,7 @@ import { saveImage } from "./ledger/images.ts";
 import { createSession, realWorkspace } from "./ledger/sessions.ts";
 import { openStore } from "./ledger/store.ts";
 import type { Person } from "./loop/gate.ts";
-import { runTurn } from "./loop/loop.ts";
+import { type Driver, runTurn } from "./loop/loop.ts";
 import { createMcp } from "./mcp/mcp.ts";
 import { createShell } from "./shell/shell.ts";
 import { createTeam } from "./subagents/team.ts";
@@ -26,6 +27,8 @@ export type SessionOptions = {
   /** Without one, whatever needs a person is refused and the model is told. */
   person?: Person;
   onEvent?(event: SessionEvent): void;
+  /** Gives what takes the place of the built-in loop, if the session belongs to another runtime. */
+  driverOf?(runtime: ManagedKind): Driver;
 };
 
 export type SendOptions = Partial<Omit<Input, "text" | "images">> & { images?: Buffer[] };
@@ -75,11 +78,12 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
+    const drive = driverFor(store.meta(), options);
     const groundwork = await layGroundwork(parts, turnOptions.settings, signal);
     const plan = await planTurn(parts, groundwork, turnOptions, signal);
     return groundwork.hold(() => {
       team.resume(groundwork);
-      return runTurn(plan, turnOptions.drive);
+      return runTurn(plan, drive);
     });
   }
 
@@ -119,4 +123,11 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       store.close();
     },
   };
+}
+
+/** A session never changes its runtime. */
+function driverFor({ id, runtime }: SessionMeta, { driverOf }: SessionOptions): Driver | undefined {
+  if (!runtime) return undefined;
+  if (driverOf) return driverOf(runtime);
+  throw new Failure("refused", `Session ${id} runs on ${runtime}. Go on with it in: longhaul run --session ${id}`);
 }

@@ -7,7 +7,6 @@ import { readInstructions } from "./instructions.ts";
 import type { SessionAddress, Store } from "./ledger/store.ts";
 import type { Thread } from "./ledger/thread.ts";
 import { createGate, type Person } from "./loop/gate.ts";
-import type { Driver } from "./loop/loop.ts";
 import { newTurnId, type TurnPlan } from "./loop/turn.ts";
 import type { Mcp } from "./mcp/types.ts";
 import { createSecrets } from "./policy/secrets.ts";
@@ -41,8 +40,6 @@ export type TurnOptions = {
   allowWrites?: boolean;
   /** Offered to the model beside the built-in tools. */
   tools?: Tool[];
-  /** In place of the built-in loop. */
-  drive?: Driver;
 };
 
 /** What a turn shares with the subagents that it starts. */

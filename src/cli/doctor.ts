@@ -1,6 +1,8 @@
 import { probeModel } from "../agent/providers/probe.ts";
 import { checkSandbox, checkShell } from "../agent/shell/shell.ts";
+import { probeRuntime } from "../control/managed/probe.ts";
 import { reportOf } from "../protocol/failure.ts";
+import { MANAGED_KINDS, type ManagedKind } from "../protocol/managed.ts";
 import { configPath, loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
@@ -9,7 +11,7 @@ import { printable } from "./terminal.ts";
 
 type Finding = { ok: boolean; message: string };
 
-/** Longhaul works without an `optional` one, only less safely. */
+/** Longhaul works without an `optional` one. */
 type Check = { name: string; optional?: true; run(): Promise<Finding> };
 
 const PROBE_TIMEOUT_MS = 30_000;
@@ -21,6 +23,7 @@ export async function doctor(): Promise<number> {
     { name: "model", run: () => checkModel(home) },
     { name: "shell", run: async () => checkShell(await loadConfig(home)) },
     { name: "sandbox", optional: true, run: checkSandbox },
+    ...MANAGED_KINDS.map((kind): Check => ({ name: kind, optional: true, run: () => checkRuntime(home, kind) })),
   ];
 
   let status: number = EXIT.done;
@@ -31,6 +34,11 @@ export async function doctor(): Promise<number> {
     if (mark === "FAIL") status = EXIT.failed;
   }
   return status;
+}
+
+async function checkRuntime(home: string, kind: ManagedKind): Promise<Finding> {
+  const probe = await probeRuntime(home, kind);
+  return { ok: probe.ready, message: probe.ready ? probe.version : probe.message };
 }
 
 async function checkModel(home: string): Promise<Finding> {

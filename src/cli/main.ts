@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { reportOf, systemCode } from "../protocol/failure.ts";
+import { MANAGED_KINDS } from "../protocol/managed.ts";
 import { action } from "./action.ts";
 import { EXIT } from "./exit.ts";
 import type { ServeOptions } from "./serve.ts";
@@ -59,6 +60,7 @@ program
   .option("--yes", "allow this turn's writes and commands")
   .option("--json", "print one event a line")
   .option("--image <file>", "attach an image; may be repeated", (file, files: string[] = []) => [...files, file])
+  .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
   .option("--max-steps <n>", "the most batches of tool calls in this turn", wholeNumber)
   .action(action(async () => (await import("./run.ts")).run));
 
@@ -148,9 +150,20 @@ servers
   .description("take that back")
   .action(action(async () => (await import("./mcp-servers.ts")).distrust));
 
+const runtime = program.command("runtime").description("install and list the runtimes that a session can run on");
+runtime
+  .command("list", { isDefault: true })
+  .description("say which are ready, and how to mend the others")
+  .action(action(async () => (await import("./runtime.ts")).list));
+runtime
+  .command("install")
+  .description("install the pinned version under the home folder")
+  .addArgument(new Argument("<name>").choices(MANAGED_KINDS))
+  .action(action(async () => (await import("./runtime.ts")).install));
+
 program
   .command("doctor")
-  .description("check the model, shell and sandbox, and say how to mend each")
+  .description("check the model, shell, sandbox and runtimes, and say how to mend each")
   .action(action(async () => (await import("./doctor.ts")).doctor));
 
 // A reader that has seen enough, such as `head`, is no fault.

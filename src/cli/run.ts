@@ -1,11 +1,14 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { latestSession, realWorkspace } from "../agent/ledger/sessions.ts";
+import { readMeta } from "../agent/ledger/meta.ts";
+import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
 import { addTallies } from "../agent/ledger/tally.ts";
 import { openSession, type Session, type TurnOptions } from "../agent/session.ts";
+import { createManagedSession, driverOf } from "../control/managed/sessions.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Done } from "../protocol/records.ts";
+import type { RuntimeKind } from "../protocol/runtimes.ts";
 import type { Summary } from "../protocol/summary.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
@@ -24,6 +27,7 @@ type Options = {
   json?: boolean;
   maxSteps?: number;
   image?: string[];
+  runtime?: RuntimeKind;
 };
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -40,7 +44,8 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
   const session: Session = await openSession({
     workspace,
-    id: options.continue ? latestSession(workspace) : options.session,
+    id: await chosenSession(workspace, options),
+    driverOf,
     person: hasTerminal ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
     onEvent(event) {
       show(event);
@@ -62,6 +67,19 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   } finally {
     await session.close();
   }
+}
+
+/** Nothing, for a new session on the built-in runtime. */
+async function chosenSession(workspace: string, { runtime, ...options }: Options): Promise<string | undefined> {
+  const id = options.continue ? latestSession(workspace) : options.session;
+  if (!runtime) return id;
+  if (!id) return runtime === "builtin" ? undefined : createManagedSession(workspace, homeFolder(), runtime);
+  const own = readMeta(sessionFolder(workspace, id)).runtime ?? "builtin";
+  if (own === runtime) return id;
+  throw new Failure(
+    "bad_input",
+    `Session ${id} runs on ${own}. Leave out --runtime, or start a new session on ${runtime}.`,
+  );
 }
 
 function printJson(

@@ -4,23 +4,27 @@ import { expect, onTestFinished } from "vitest";
 import { auditSession, sentRequests } from "../../src/agent/ledger/audit.ts";
 import type { Person } from "../../src/agent/loop/gate.ts";
 import { openSession, type TurnOptions } from "../../src/agent/session.ts";
+import { createManagedSession, driverOf } from "../../src/control/managed/sessions.ts";
 import { configSchema } from "../../src/protocol/config.ts";
 import type { Approval, ApprovalRequest, Question, SessionEvent } from "../../src/protocol/events.ts";
+import type { ManagedKind } from "../../src/protocol/managed.ts";
 import { scratchFolder } from "./folder.ts";
 import { type Script, startModel } from "./model.ts";
 
 type Setup = {
   files?: Record<string, string | Uint8Array>;
   config?: object;
+  /** A session on Pi or dsh, with the home folder that holds it. */
+  managed?: { runtime: ManagedKind; home: string };
   /** With neither of these, nobody is there to be asked. */
   approve?: (request: ApprovalRequest) => Approval | Promise<Approval>;
   answer?: (question: Question) => string;
 };
 
 /** A real session in a real folder, against the scripted model. */
-export async function startSession(script: Script, { files, config, approve, answer }: Setup = {}) {
+export async function startSession(script: Script, { files, config, managed, approve, answer }: Setup = {}) {
   const workspace = scratchFolder(files);
-  const home = scratchFolder();
+  const home = managed?.home ?? scratchFolder();
   const model = await startModel(script);
   const settings = {
     config: configSchema.parse(config ?? {}),
@@ -43,6 +47,7 @@ export async function startSession(script: Script, { files, config, approve, ans
       workspace,
       home,
       id,
+      driverOf,
       person: approve || answer ? person : undefined,
       onEvent(event) {
         events.push(event);
@@ -57,7 +62,7 @@ export async function startSession(script: Script, { files, config, approve, ans
     settings,
     events,
     approvals,
-    session: await open(),
+    session: await open(managed && (await createManagedSession(workspace, home, managed.runtime))),
     /** Sends `text` and runs one turn. */
     turn(text: string, options: TurnOptions = {}) {
       app.session.send(text);

@@ -9,9 +9,11 @@ import {
   realWorkspace,
   sessionFolder,
 } from "../../agent/ledger/sessions.ts";
+import { createManagedSession } from "../../control/managed/sessions.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
+import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import type { Bus } from "../bus.ts";
 import type { WorkspaceEntry, Workspaces } from "../workspaces.ts";
 import { fingerprintOf, isHeldElsewhere, sessionsIn, traceSize } from "./survey.ts";
@@ -22,7 +24,7 @@ export type Catalog = {
   summaryOf(id: string): SessionSummary;
   /** The folder of the session, or of one of its threads. */
   folderOf(id: string, thread?: string): string;
-  create(workspace: string): Promise<SessionSummary>;
+  create(workspace: string, runtime?: RuntimeKind): Promise<SessionSummary>;
   /** To be called when the session's status may have changed, or with `meta` when this engine wrote to it. */
   announce(id: string, meta?: SessionMeta): void;
   /** Looks for what has changed on disk. Never rejects. */
@@ -118,9 +120,10 @@ export function createCatalog(parts: Parts): Catalog {
       const folder = sessionFolder(meta.workspace, meta.id);
       return thread ? join(folder, "threads", thread) : folder;
     },
-    async create(path) {
+    async create(path, runtime = "builtin") {
       const workspace = realWorkspace(workspaces.get(path).path);
-      const name = createSession(workspace, home);
+      const name =
+        runtime === "builtin" ? createSession(workspace, home) : await createManagedSession(workspace, home, runtime);
       hideSessionsFromGit(workspace);
       const folder = sessionFolder(workspace, name);
       writeMeta(folder, readMeta(folder));
@@ -137,6 +140,7 @@ function summarize(id: string, { meta, demo, busy }: Entry, { home, activityOf, 
   const atRest = isUnread(id) ? "unread" : "idle";
   return {
     ...{ id, name: meta.id, workspace, title, model, created_at, updated_at, demo },
+    runtime: meta.runtime,
     status: activityOf(id) ?? (busy ? "busy" : atRest),
     read_only: !isOwnSession(home, meta.id),
     forked_from: origin && { session: sessionId(workspace, origin.session_id), message_id: origin.message_id },

@@ -17,7 +17,7 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
       await catalog.refresh();
       return catalog.list();
     },
-    "session/create": ({ workspace }) => catalog.create(workspace),
+    "session/create": ({ workspace, runtime }) => catalog.create(workspace, runtime),
     "session/rename": ({ session: id, title }) => writers.use(id, (session) => session.rename(title)),
     async "session/delete"({ session: id }) {
       const { workspace, name } = catalog.summaryOf(id);

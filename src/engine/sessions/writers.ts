@@ -1,4 +1,5 @@
 import { openSession, type Session } from "../../agent/session.ts";
+import { driverOf } from "../../control/managed/sessions.ts";
 import type { SessionEvent } from "../../protocol/events.ts";
 import { reportOf } from "../../protocol/failure.ts";
 import type { Needs } from "../needs.ts";
@@ -26,7 +27,7 @@ export function createWriters({ home, catalog, lives, needs, meter }: Parts): Wr
     const { workspace, name } = catalog.summaryOf(id);
     const budget = await meter.budget();
     const onEvent = (event: SessionEvent): void => hear(id, event);
-    const session = await openSession({ workspace, home, id: name, person: needs.personFor(id), onEvent });
+    const session = await openSession({ workspace, home, id: name, person: needs.personFor(id), onEvent, driverOf });
     lives.begin(id, session.folder, budget);
     catalog.announce(id, session.meta());
     return session;

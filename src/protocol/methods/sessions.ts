@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { ManagedKind } from "../managed.ts";
+import { runtimeKind } from "../runtimes.ts";
 import { recordId, session, takes } from "./method.ts";
 
 /** `waiting` is for one of the five slots. `unread` has a result that nobody has seen. `busy` runs in another process. */
@@ -13,6 +15,8 @@ export type SessionSummary = {
   /** Empty until its first message. */
   title: string;
   model: string;
+  /** Absent for the built-in runtime. */
+  runtime?: ManagedKind;
   created_at: number;
   updated_at: number;
   status: SessionStatus;
@@ -29,8 +33,8 @@ export type SessionHit = { session: SessionSummary; message_id?: string; excerpt
 export const sessionMethods = {
   /** The sessions of all workspaces, most recently used first. */
   "session/list": takes({}).gives<SessionSummary[]>(),
-  /** An empty session in a listed workspace. */
-  "session/create": takes({ workspace: z.string().min(1) }).gives<SessionSummary>(),
+  /** An empty session in a listed workspace. Its runtime must be ready, and never changes. */
+  "session/create": takes({ workspace: z.string().min(1), runtime: runtimeKind.optional() }).gives<SessionSummary>(),
   /** Works during a turn too. */
   "session/rename": takes({ session, title: z.string().trim().min(1).max(200) }).gives(),
   /** Stops it and removes its ledgers for good. Ask the person first. */

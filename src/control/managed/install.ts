@@ -1,0 +1,77 @@
+import { cp, readFile, rename, rm } from "node:fs/promises";
+import { delimiter, dirname, join } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import type { InstallProgress, ManagedKind } from "../../protocol/managed.ts";
+import { lockFolder } from "../../system/lock.ts";
+import { packagePath } from "../../system/package-path.ts";
+import { spawnTree } from "../../system/process.ts";
+import { childEnvironment, findProgram } from "../../system/process-environment.ts";
+import { lineReader } from "./lines.ts";
+import { installFolder, suitableNode } from "./probe.ts";
+import { PROGRAMS } from "./programs.ts";
+
+type Options = { onProgress?(progress: InstallProgress): void; signal?: AbortSignal };
+
+/** No package's own script runs. Without `--legacy-peer-deps`, npm never finishes with dsh. */
+const NPM_CI = "ci --ignore-scripts --legacy-peer-deps --no-audit --no-fund --no-update-notifier --loglevel=http";
+const ERROR_LINES = 6;
+
+/** Installs the pinned version from the person's own npm registry. What was there stays until the new one is whole. */
+export async function installRuntime(home: string, kind: ManagedKind, options: Options = {}): Promise<void> {
+  const { name } = PROGRAMS[kind];
+  const node = await suitableNode(name);
+  const folder = installFolder(home, kind);
+  const lock = await lockFolder(`${folder}.work`);
+  if (lock.state === "busy") throw new Failure("refused", `${name} is already being installed. Wait for that to end.`);
+
+  const staging = join(`${folder}.work`, "new");
+  try {
+    for (const file of ["package.json", "package-lock.json"]) {
+      await cp(packagePath("src", "control", "managed", kind, file), join(staging, file));
+    }
+    await fetchPackages(kind, staging, node, options);
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    await rename(staging, folder);
+  } finally {
+    await rm(staging, { recursive: true, force: true, maxRetries: 3 }).finally(lock.release);
+  }
+}
+
+async function fetchPackages(runtime: ManagedKind, cwd: string, node: string, options: Options): Promise<void> {
+  const { onProgress, signal } = options;
+  const total = await countPackages(cwd);
+  const errors: string[] = [];
+  let fetched = 0;
+
+  function hear(line: string): void {
+    if (line.startsWith("npm error")) errors.push(line.slice("npm error".length).trim());
+    else if (line.includes(".tgz") && fetched < total) onProgress?.({ runtime, fetched: ++fetched, total });
+  }
+
+  signal?.throwIfAborted();
+  const env = { ...childEnvironment(), PATH: [dirname(node), process.env.PATH].join(delimiter) };
+  const npm = spawnTree({ argv: [...npmCommand(), ...NPM_CI.split(" ")], cwd, env }, lineReader(hear));
+  signal?.addEventListener("abort", npm.end);
+  const code = await npm.exited;
+  signal?.removeEventListener("abort", npm.end);
+  await npm.end();
+  signal?.throwIfAborted();
+  if (code === 0) return onProgress?.({ runtime, fetched: total, total });
+  const cause = errors.filter(Boolean).slice(0, ERROR_LINES).join("\n");
+  throw new Failure("unavailable", `npm could not install ${PROGRAMS[runtime].name} (exit ${code}).\n${cause}`.trim());
+}
+
+/** Most optional ones are for other systems. */
+async function countPackages(folder: string): Promise<number> {
+  const { packages } = JSON.parse(await readFile(join(folder, "package-lock.json"), "utf8"));
+  return Object.values<{ version?: string; optional?: true }>(packages).filter((one) => one.version && !one.optional)
+    .length;
+}
+
+/** On Windows `npm` is a batch file, which only a shell can start. Its script lies beside Node. */
+function npmCommand(): [string, ...string[]] {
+  const onWindows = process.platform === "win32";
+  const program = findProgram(onWindows ? "node" : "npm");
+  if (!program) throw new Failure("unavailable", "Installing a runtime needs npm on PATH. It comes with Node.");
+  return onWindows ? [program, join(dirname(program), "node_modules", "npm", "bin", "npm-cli.js")] : [program];
+}

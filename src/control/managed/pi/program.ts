@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { writeJsonFile } from "../../../system/json-file.ts";
+import { packagePath } from "../../../system/package-path.ts";
+import { MODEL, PROVIDER } from "../bridge.ts";
+import { COMPACT_AT, type Program } from "../program.ts";
+import manifest from "./package.json" with { type: "json" };
+
+const PACKAGE = "@earendil-works/pi-coding-agent";
+
+/** Pi reads nothing from the workspace and runs nothing itself. */
+const ALONE = [
+  "--offline",
+  "--no-approve",
+  "--no-builtin-tools",
+  "--no-extensions",
+  "--no-skills",
+  "--no-prompt-templates",
+  "--no-themes",
+  "--no-context-files",
+];
+
+export const pi: Program = {
+  kind: "pi",
+  name: "Pi",
+  package: PACKAGE,
+  version: manifest.dependencies[PACKAGE],
+  script: "dist/bundle/cli.js",
+  prepare({ workspace, store, scratch, context }) {
+    writeJsonFile(join(scratch, "settings.json"), {
+      // Longhaul retries, and waits for as long as the person or an outage takes.
+      retry: { enabled: false },
+      httpIdleTimeoutMs: "disabled",
+      cacheWarming: "off",
+      compaction: { reserveTokens: Math.round(context.window * (1 - COMPACT_AT)), keepRecentTokens: context.keep },
+    });
+    const args = [
+      ...["--mode", "rpc", ...ALONE],
+      ...["--extension", packagePath("dist", "pi-extension.js")],
+      ...["--provider", PROVIDER, "--model", MODEL],
+      ...["--session", join(store, "session.jsonl")],
+    ];
+    return { args, cwd: workspace, env: { PI_CODING_AGENT_DIR: scratch, PI_TELEMETRY: "0" } };
+  },
+};

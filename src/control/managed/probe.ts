@@ -1,0 +1,66 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import * as z from "zod";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import type { ManagedKind } from "../../protocol/managed.ts";
+import type { RuntimeProbe } from "../../protocol/runtimes.ts";
+import { readJsonFile } from "../../system/json-file.ts";
+import { childEnvironment, findProgram } from "../../system/process-environment.ts";
+import { PROGRAMS } from "./programs.ts";
+
+const OLDEST_NODE = "22.19";
+const manifest = z.object({ version: z.string().optional() });
+
+export function installFolder(home: string, kind: ManagedKind): string {
+  return join(home, "runtimes", kind);
+}
+
+/** It starts no runtime. */
+export function probeRuntime(home: string, kind: ManagedKind): Promise<RuntimeProbe> {
+  return commandOf(home, kind).then(
+    () => ({ ready: true, version: PROGRAMS[kind].version }),
+    (error) => ({ ready: false, message: reportOf(error).message }),
+  );
+}
+
+/** The Node and the script that start the runtime. Rejects with what to mend. */
+export async function commandOf(home: string, kind: ManagedKind): Promise<[node: string, script: string]> {
+  const program = PROGRAMS[kind];
+  const node = await suitableNode(program.name);
+  const folder = join(installFolder(home, kind), "node_modules", program.package);
+  const script = join(folder, program.script);
+  const { version } = await readJsonFile(join(folder, "package.json"), manifest).catch(() => manifest.parse({}));
+  if (version === program.version && existsSync(script)) return [node, script];
+
+  const fault =
+    version && version !== program.version
+      ? `${program.name} ${version} is installed, but Longhaul works only with ${program.version}.`
+      : `${program.name} is not installed.`;
+  throw new Failure("unavailable", `${fault} Run: longhaul runtime install ${kind}`);
+}
+
+/** Our own, which in the window is Electron's, or else the one on PATH. */
+export async function suitableNode(forWhom: string): Promise<string> {
+  if (isNewEnough(process.versions.node)) return process.execPath;
+  const onPath = findProgram("node");
+  if (onPath && isNewEnough(await versionOf(onPath))) return onPath;
+  const remedy = "Install a newer Node and put it first on PATH.";
+  throw new Failure(
+    "unavailable",
+    `${forWhom} needs Node ${OLDEST_NODE} or newer, and this is Node ${process.versions.node}. ${remedy}`,
+  );
+}
+
+function versionOf(node: string): Promise<string> {
+  const options = { env: childEnvironment(), timeout: 10_000, windowsHide: true };
+  return promisify(execFile)(node, ["--version"], options).then(
+    ({ stdout }) => stdout.slice("v".length),
+    () => "0",
+  );
+}
+
+function isNewEnough(version: string): boolean {
+  return version.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0;
+}

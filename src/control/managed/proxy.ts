@@ -1,0 +1,81 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import * as z from "zod";
+import { sha256 } from "../../agent/context/view.ts";
+import { parseJson } from "../../agent/providers/json.ts";
+import type { ToolCall, Usage } from "../../protocol/chat.ts";
+import { MODEL } from "./bridge.ts";
+
+const parts = z.array(z.object({ text: z.string().optional() }));
+const content = z.union([z.string(), parts.transform((all) => all.map((part) => part.text ?? "").join("\n"))]);
+const modelRequest = z.object({
+  model: z.literal(MODEL),
+  messages: z.array(z.object({ role: z.string(), content: content.nullish().transform((text) => text ?? "") })),
+  tools: z.array(z.unknown()).default([]),
+});
+const resultRequest = z.object({ callId: z.string() });
+
+export type ModelRequest = z.output<typeof modelRequest>;
+export type Answer = { content: string; tool_calls?: ToolCall[]; usage: Usage } | { error: string };
+
+/** What the runtime is waiting for. */
+export type ProxyEvent =
+  | { type: "request"; request: ModelRequest; answer(answer: Answer): void }
+  | { type: "call"; callId: string; answer(result: string): void };
+
+export type ModelProxy = { url: string; token: string; close(): void };
+
+/** An answer can wait for a person or an outage, and `fetch` gives up on a connection that stays silent. */
+const HEARTBEAT_MS = 20_000;
+
+/** All that a runtime can reach: two routes on loopback, behind a token that is good for nothing else. */
+export async function startProxy(onEvent: (event: ProxyEvent) => void): Promise<ModelProxy> {
+  const token = randomBytes(24).toString("hex");
+  const digest = sha256(`Bearer ${token}`);
+
+  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (sha256(incoming.headers.authorization ?? "") !== digest) return refuse(response, 401, "The token is wrong.");
+    const event = eventOf(incoming.url, parseJson(await text(incoming)), response);
+    if (!event) return refuse(response, 400, `Only chat completions of the model "${MODEL}" are served here.`);
+    response.writeHead(200, { "content-type": event.type === "call" ? "application/json" : "text/event-stream" });
+    const heartbeat = setInterval(() => response.write("\n"), HEARTBEAT_MS);
+    response.once("close", () => clearInterval(heartbeat));
+    onEvent(event);
+  }
+
+  // Reading fails only when the runtime has gone, which its process reports.
+  const server = createServer((incoming, response) => serve(incoming, response).catch(() => response.destroy()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return { url, token, close: () => server.close().closeAllConnections() };
+}
+
+function eventOf(route: string | undefined, body: unknown, response: ServerResponse): ProxyEvent | undefined {
+  if (route === "/result") {
+    const { data } = resultRequest.safeParse(body);
+    return data && { type: "call", callId: data.callId, answer: (result) => response.end(JSON.stringify(result)) };
+  }
+  const request = route === "/chat/completions" ? modelRequest.safeParse(body).data : undefined;
+  return request && { type: "request", request, answer: (answer) => response.end(streamOf(answer)) };
+}
+
+/** The person has seen the reply arrive, so the runtime gets it in one piece. */
+function streamOf(answer: Answer): string {
+  const chunk = "error" in answer ? { error: { message: answer.error } } : chunkOf(answer);
+  return `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`;
+}
+
+function chunkOf({ content, tool_calls, usage }: Exclude<Answer, { error: string }>): object {
+  const delta = { role: "assistant", content, tool_calls: tool_calls?.map((call, index) => ({ index, ...call })) };
+  return {
+    choices: [{ index: 0, delta, finish_reason: tool_calls ? "tool_calls" : "stop" }],
+    usage: { prompt_tokens: usage.input, completion_tokens: usage.output },
+  };
+}
+
+function refuse(response: ServerResponse, status: number, message: string): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error: { message } }));
+}

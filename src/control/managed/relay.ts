@@ -1,0 +1,109 @@
+import { type Compose, messagesAfter } from "../../agent/context/view.ts";
+import { skipBatch } from "../../agent/loop/batch.ts";
+import type { Batch } from "../../agent/loop/reply.ts";
+import { askAside, createAsker } from "../../agent/loop/request.ts";
+import type { Turn } from "../../agent/loop/turn.ts";
+import type { ToolCall, Usage } from "../../protocol/chat.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import { UNKNOWN_TOOL } from "./bridge.ts";
+import { asksForStep, composerOf, labelled } from "./conversation.ts";
+import type { Running, RuntimeEvent } from "./launch.ts";
+import type { Answer } from "./proxy.ts";
+
+type Call = Extract<RuntimeEvent, { type: "call" }>;
+
+/** Both runtimes know these words, and compact the conversation when they hear them. */
+const OVERFLOW = "context_length_exceeded: the request exceeds the context window of the model";
+
+/**
+ * Its result gives the next step, as the runtime takes it: it hands over what is new, forwards the runtime's request
+ * to the model, and returns when the runtime asks for a call's result or comes to rest.
+ * The runtime has been told everything up to the message `told`.
+ */
+export function createRelay(turn: Turn, runtime: Running, told: string): () => Promise<Batch> {
+  const { history } = turn.thread;
+  const latest = (): string => history.at(-1)?.id ?? "";
+  let compose: Compose;
+  const askModel = createAsker(turn, (...args) => compose(...args));
+  let waiting: Call | undefined;
+
+  function takeNews(): string {
+    const news = labelled(messagesAfter(history, told));
+    told = latest();
+    return news;
+  }
+
+  /** Input goes in before the results do, so that the very next request holds it. */
+  async function handOver(): Promise<void> {
+    if (!waiting) return runtime.prompt(takeNews());
+    if (history.at(-1)?.role === "user") await runtime.steer(takeNews());
+    answerCall(turn, waiting);
+    waiting = undefined;
+  }
+
+  /** A runtime may ask for a summary at any time. */
+  async function nextEvent(): Promise<RuntimeEvent> {
+    for (;;) {
+      const event = await runtime.next();
+      if (event.type !== "request" || asksForStep(event.request)) return event;
+      const { text, usage } = await askAside(turn, composerOf(event.request, latest()));
+      event.answer({ content: text, usage });
+    }
+  }
+
+  async function forward(): Promise<Batch> {
+    let failure: unknown = new Failure("unavailable", `${runtime.name} came to rest without asking the model.`);
+    for (let event = await nextEvent(); event.type !== "settled"; event = await nextEvent()) {
+      if (event.type === "call") {
+        answerCall(turn, event);
+        continue;
+      }
+      compose = composerOf(event.request, latest());
+      const before = turn.tally().usage;
+      try {
+        const batch = await askModel();
+        event.answer(answerOf(turn, batch, takeNews(), before));
+        return batch;
+      } catch (error) {
+        if (reportOf(error).code !== "overflow") throw error;
+        failure = error;
+        event.answer({ error: OVERFLOW });
+      }
+    }
+    throw failure;
+  }
+
+  return async () => {
+    await handOver();
+    const batch = await forward();
+    try {
+      const event = await nextEvent();
+      if (event.type !== (batch.calls.length > 0 ? "call" : "settled")) {
+        throw new Failure("unavailable", `${runtime.name} did not follow the model's reply.`);
+      }
+      waiting = event.type === "call" ? event : undefined;
+      return batch;
+    } catch (error) {
+      skipBatch(turn, batch, "This call never ran: the turn ended before it started.");
+      throw error;
+    }
+  };
+}
+
+function answerCall({ thread }: Turn, { callId, answer }: Call): void {
+  answer(
+    thread.history.findLast((message) => message.role === "tool" && message.tool_call_id === callId)?.content ?? "",
+  );
+}
+
+/** A runtime compacts by the tokens that its last request took. */
+function answerOf({ tools, tally }: Turn, { reply }: Batch, content: string, before: Usage): Answer {
+  const { input, output } = tally().usage;
+  const known = ({ id, type, function: { name, arguments: args } }: ToolCall): ToolCall => ({
+    id,
+    type,
+    function: { name: tools.some((tool) => tool.name === name) ? name : UNKNOWN_TOOL, arguments: args },
+  });
+  const usage = { input: input - before.input, cached: 0, output: output - before.output };
+  return { content, tool_calls: reply.tool_calls?.map(known), usage };
+}

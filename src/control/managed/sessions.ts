@@ -1,0 +1,23 @@
+// The way in. The rest of this folder loads only when a session needs it.
+import { createSession } from "../../agent/ledger/sessions.ts";
+import { openStore } from "../../agent/ledger/store.ts";
+import type { Driver } from "../../agent/loop/loop.ts";
+import type { ManagedKind } from "../../protocol/managed.ts";
+
+export function driverOf(runtime: ManagedKind): Driver {
+  return async (turn) => (await import("./drive.ts")).driveManaged(runtime, turn);
+}
+
+/** Gives the id of a new session that is the runtime's for good. None is made if the runtime is not ready. */
+export async function createManagedSession(workspace: string, home: string, runtime: ManagedKind): Promise<string> {
+  await (await import("./probe.ts")).commandOf(home, runtime);
+  const id = createSession(workspace, home);
+  const store = await openStore({ workspace, home, id }, () => {});
+  try {
+    store.thread.trace({ event: "runtime", runtime });
+    store.thread.sync();
+  } finally {
+    store.close();
+  }
+  return id;
+}

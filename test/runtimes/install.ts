@@ -1,0 +1,14 @@
+import { resolve } from "node:path";
+import { installRuntime } from "../../src/control/managed/install.ts";
+import { probeRuntime } from "../../src/control/managed/probe.ts";
+import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
+
+/** A home folder that holds the real Pi and dsh, kept between runs. */
+export const INSTALLED_HOME = resolve("node_modules/.cache/longhaul-runtimes");
+
+/** Needs the npm registry the first time, and Node 22.19 or newer. */
+export default async function installOnce() {
+  for (const kind of MANAGED_KINDS) {
+    if (!(await probeRuntime(INSTALLED_HOME, kind)).ready) await installRuntime(INSTALLED_HOME, kind);
+  }
+}
