@@ -1,0 +1,185 @@
+import * as z from "zod";
+import type { FailureReport } from "./failure.ts";
+
+export const providerId = z.string().regex(/^[\w-]{1,100}$/, "Use the id that Lark gives, such as oc_1a2b");
+
+/** What a connection listens to. A `topic` is the first message of one thread in the chat. */
+export const source = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("chat"), chat: providerId, topic: providerId.optional() }),
+  z.strictObject({ kind: z.literal("comments"), document: z.string().trim().min(1).max(2000) }),
+]);
+
+const ingressMode = z.enum(["live_steering", "session_queue", "async_inbox"]);
+
+/** Capture, ingress and reply are independent of one another. */
+const policy = z.strictObject({
+  capture: z.enum(["mentions", "configured_chat_all"]),
+  ingress: ingressMode,
+  /** Where a message goes when the session cannot be steered. With `none` it becomes a dead letter. */
+  fallback: z.enum(["none", "session_queue", "async_inbox"]),
+  reply: z.enum(["source_thread", "topic_reply", "configured_mirror", "none"]),
+  /** The chat that `configured_mirror` answers in. */
+  mirror: providerId.optional(),
+  /** Who is heard besides the owner. Their words reach an agent that runs commands. */
+  speakers: z.array(providerId).max(200),
+  /** Who may decide on a card besides the owner. */
+  approvers: z.array(providerId).max(200),
+  /** Whether each finished todo is posted to the chat. */
+  progress: z.boolean(),
+  queue_limit: z.int().min(1).max(1000),
+  queue_minutes: z.number().positive().max(10_080),
+});
+
+export const policyChange = policy.partial();
+
+export type Source = z.infer<typeof source>;
+export type Policy = z.infer<typeof policy>;
+export type IngressMode = z.infer<typeof ingressMode>;
+
+/** Each stands alone, with permissions of its own. What is missing is unavailable, and never imitated. */
+export type Capability =
+  | "receive_mentions"
+  | "receive_direct"
+  | "receive_all"
+  | "history"
+  | "reply"
+  | "readback"
+  | "list_chats"
+  | "document_body"
+  | "wiki_links"
+  | "comment_list"
+  | "comment_reply"
+  | "comment_notices";
+
+export type Requirement = {
+  provider: "lark";
+  capability: Capability;
+  granted: boolean;
+  /** The exact scopes that are lacking. */
+  missing: string[];
+  /** They count only once a new version of the app is published and approved. */
+  needs_publishing: boolean;
+  /** The console's page that adds them to this app. */
+  repair_url?: string;
+};
+
+/** Why an event that was seen was not taken in. */
+export type Rejection =
+  | "not_addressed"
+  | "topic_mismatch"
+  | "author_not_listed"
+  | "not_a_person"
+  | "unsupported_type"
+  | "solved"
+  | "duplicate"
+  | "pairing"
+  | "no_route"
+  | "wrong_app"
+  | "malformed"
+  | "not_an_approver";
+
+/** Why an event that was taken in could not be seen through. */
+export type DeadReason =
+  | "session_unavailable"
+  | "session_replaced"
+  | "cannot_steer"
+  | "goal_finished"
+  | "queue_full"
+  | "expired"
+  | "cancelled"
+  | "reply_failed"
+  | "readback_mismatch";
+
+/** In the order in which an event passes them. */
+export type Stage = "captured" | "processing" | "decided" | "effected" | "replied" | "acked";
+
+export type EffectKind = "working_session_turn" | "todo_update" | "gate" | "answer" | "no_follow_up";
+
+// The views down to `MaterialView` hold no text, author, chat, document or cursor.
+
+/** An event is at most one of question, mention and reply. */
+export type Urgency = {
+  pending_count: number;
+  direct_question_count: number;
+  direct_mention_count: number;
+  reply_to_operator_count: number;
+  oldest_pending_age_seconds: number;
+  thread_complete: boolean;
+  reply_due: boolean;
+};
+
+/** `connected` has a socket, and `listening` has also caught up. `stale`: its session was replaced, or catching up failed. */
+export type ConnectionState = "connected" | "listening" | "stale" | "disconnected";
+
+export type ConnectionView = Pick<Policy, "capture" | "ingress" | "fallback" | "reply"> & {
+  id: string;
+  goal: string;
+  agent: string;
+  provider: "lark";
+  source_kind: Source["kind"];
+  state: ConnectionState;
+  /** Offer `connector/rebind`. */
+  session_replaced: boolean;
+  capabilities: Capability[];
+  urgency: Urgency;
+  dead_letters: number;
+  last_event_at?: number;
+  caught_up_at?: number;
+  rejected: Partial<Record<Rejection, number>>;
+  /** What stands in its way, and how to mend it. */
+  problem?: FailureReport;
+};
+
+/** The one ingress receipt of an event, with how far it has come. */
+export type Receipt = {
+  /** Also its key for deduplication. */
+  event: string;
+  at: number;
+  mode: IngressMode;
+  fell_back: boolean;
+  stage: Stage;
+  effect?: EffectKind;
+  response?: "verified" | "no_reply";
+  dead?: DeadReason;
+};
+
+/** A document whose body a goal's agents are given. A newer revision counts only once the owner accepts it. */
+export type MaterialView = {
+  id: string;
+  goal: string;
+  revision: number;
+  accepted_at: number;
+  checked_at: number;
+  freshness: "current" | "outdated";
+  conflict_policy: "owner_accepts";
+};
+
+// These are for the owner's own screens.
+
+export type AppView = {
+  id: string;
+  name: string;
+  domain: string;
+  paired: boolean;
+  connected: boolean;
+  requirements: Requirement[];
+  /** The chat in which the owner paired. */
+  paired_chat?: string;
+  /** The latest people who were not heard, to choose speakers and approvers from. */
+  unheard: string[];
+  /** Events that belonged to no connection. */
+  rejected: Partial<Record<Rejection, number>>;
+  problem?: FailureReport;
+};
+
+export type ConnectionDetail = { app: string; source: Source; policy: Policy };
+
+/** `author` and `text` are gone once it is acknowledged. `rationale` says why nothing followed from it. */
+export type Letter = Receipt & { author?: string; text?: string; rationale?: string };
+
+export type ConnectorNews =
+  /** New, or changed. */
+  | { type: "connector"; connection: ConnectionView }
+  | { type: "connector_removed"; id: string }
+  /** An app was added, paired, connected or removed: read `lark/apps` again. */
+  | { type: "lark_app"; app: string };
