@@ -1,7 +1,5 @@
-import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { type Preferences, preferencesSchema } from "../protocol/methods/app.ts";
-import { withoutKeys } from "../system/keys.ts";
 import type { Core } from "./core.ts";
 import { makeDemoFolder } from "./demo/project.ts";
 import { WORDS } from "./demo/words.ts";
@@ -10,9 +8,8 @@ import { SLOTS } from "./sessions/slots.ts";
 import { openStored } from "./stored.ts";
 
 export async function appHandlers(core: Core): Promise<Handlers<"app/" | "preferences/" | "draft/" | "demo/">> {
-  const { home, bus, workspaces, catalog, writers, turns } = core;
+  const { home, bus, workspaces, catalog, writers, turns, drafts } = core;
   const preferences = await openStored(home, "preferences", preferencesSchema);
-  const drafts = await openStored(home, "drafts", z.record(z.string(), z.string()));
 
   function prefer({ language, theme, session, layout }: Partial<Preferences>): Preferences {
     const before = preferences.get();
@@ -26,11 +23,6 @@ export async function appHandlers(core: Core): Promise<Handlers<"app/" | "prefer
     return preferences.get();
   }
 
-  function saveDraft(key: string, text: string): void {
-    const { [key]: before = "", ...others } = drafts.get();
-    if (text !== before) drafts.set(text ? { ...others, [key]: withoutKeys(text) } : others);
-  }
-
   return {
     "app/info": (_, client) => ({
       version: manifest.version,
@@ -41,8 +33,8 @@ export async function appHandlers(core: Core): Promise<Handlers<"app/" | "prefer
     }),
     "preferences/get": preferences.get,
     "preferences/set": prefer,
-    "draft/list": drafts.get,
-    "draft/set": ({ key, text }) => saveDraft(key, text),
+    "draft/list": drafts.all,
+    "draft/set": ({ key, text }) => drafts.save(key, text),
     async "demo/start"({ language }) {
       const { id } = await catalog.create(workspaces.add(makeDemoFolder(), { demo: true }).path);
       await writers.use(id, async (session) => {

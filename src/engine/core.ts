@@ -1,10 +1,14 @@
 import { type Bus, createBus } from "./bus.ts";
 import { createDemo, type Demo } from "./demo/demo.ts";
+import { type Drafts, openDrafts } from "./drafts.ts";
 import { createNeeds, type Needs } from "./needs.ts";
+import { createOrder } from "./order.ts";
 import { type Attention, openAttention } from "./sessions/attention.ts";
 import { type Catalog, createCatalog } from "./sessions/catalog.ts";
+import { backgroundCount } from "./sessions/live-changes.ts";
 import { createLives, type Lives } from "./sessions/lives.ts";
 import { createMeter, type Meter } from "./sessions/meter.ts";
+import { createRecovery, type Recovery } from "./sessions/recovery.ts";
 import { createTurns, type Turns } from "./sessions/turns.ts";
 import { createWriters, type Writers } from "./sessions/writers.ts";
 import { openWorkspaces, type Workspaces } from "./workspaces.ts";
@@ -22,6 +26,10 @@ export type Core = {
   lives: Lives;
   writers: Writers;
   turns: Turns;
+  recovery: Recovery;
+  drafts: Drafts;
+  /** Each change of the settings reads a file and writes it back, so they take turns. */
+  editConfig<T>(edit: () => Promise<T>): Promise<T>;
 };
 
 export async function openCore(home: string): Promise<Core> {
@@ -29,16 +37,36 @@ export async function openCore(home: string): Promise<Core> {
   const workspaces = await openWorkspaces(home, bus);
   const attention = await openAttention(home);
   const needs = createNeeds(bus, (session) => catalog.announce(session));
-  const catalog = createCatalog({
+  const catalog: Catalog = createCatalog({
     ...{ home, bus, workspaces },
     activityOf: (session) => (needs.waitsFor(session) ? "needs_you" : turns.activityOf(session)),
+    backgroundOf: (session) => backgroundCount(lives.get(session)),
     isUnread: attention.isUnread,
   });
   const demo = createDemo(home);
   const meter = createMeter(home, catalog);
   const lives = createLives(bus, meter);
-  const writers = createWriters({ home, catalog, lives, needs, meter });
+  const writers = createWriters({ home, catalog, lives, needs, meter, onReceipt: (session) => turns.wake(session) });
   const turns: Turns = createTurns({ bus, catalog, lives, writers, attention, settingsFor: demo.settingsFor });
+  const recovery = createRecovery({ catalog, lives, writers, settingsFor: demo.settingsFor });
+  const drafts = await openDrafts(home);
+  const inOrder = createOrder();
+  const editConfig: Core["editConfig"] = (edit) => inOrder(home, edit);
   await catalog.refresh();
-  return { home, bus, workspaces, attention, needs, catalog, demo, meter, lives, writers, turns };
+  return {
+    home,
+    bus,
+    workspaces,
+    attention,
+    needs,
+    catalog,
+    demo,
+    meter,
+    lives,
+    writers,
+    turns,
+    recovery,
+    drafts,
+    editConfig,
+  };
 }

@@ -11,10 +11,13 @@ import { createExplainer } from "./explain.ts";
 import type { Client, Handlers } from "./handlers.ts";
 import { historyHandlers } from "./history/handlers.ts";
 import { ledgerHandlers } from "./history/ledgers.ts";
+import { mcpHandlers } from "./mcp-settings.ts";
 import { needHandlers } from "./needs.ts";
+import { searchHandlers } from "./search-settings.ts";
 import { sessionHandlers } from "./sessions/handlers.ts";
 import { turnHandlers } from "./sessions/input.ts";
 import { settingsHandlers } from "./settings.ts";
+import { workHandlers } from "./work.ts";
 import { workspaceHandlers } from "./workspace-handlers.ts";
 
 /** One front end's use of the engine. `call` trusts neither argument, and never rejects. */
@@ -48,11 +51,15 @@ async function assemble(home: string, unlock: () => void): Promise<Engine> {
     ...sessionHandlers(core, explainer.stop),
     ...historyHandlers(core),
     ...turnHandlers(core),
+    ...workHandlers(core),
+    ...mcpHandlers(core),
+    ...searchHandlers(core),
     ...needHandlers(core.needs),
     ...ledgerHandlers(core),
     ...explainer.handlers,
     ...settingsHandlers(core),
   };
+  core.recovery.resumeAll();
   // The command line writes to sessions too. Watching their folders instead would lock them on Windows.
   const lookout = setInterval(core.catalog.refresh, LOOK_AROUND_MS).unref();
 
@@ -71,7 +78,7 @@ async function assemble(home: string, unlock: () => void): Promise<Engine> {
     },
     async close() {
       clearInterval(lookout);
-      await Promise.all([core.turns.close(), explainer.close()]);
+      await Promise.all([core.turns.close(), core.recovery.close(), explainer.close()]);
       await Promise.all([core.writers.closeAll(), core.demo.close()]);
       unlock();
     },

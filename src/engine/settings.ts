@@ -9,15 +9,11 @@ import { iconvFor } from "../system/text.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 import { discoverModels, testModel } from "./models.ts";
-import { createOrder } from "./order.ts";
 import { PRESETS } from "./presets.ts";
 
-export function settingsHandlers({ home, bus }: Core): Handlers<"settings/" | "model/"> {
-  const inOrder = createOrder();
-
-  /** Each change reads the file and writes it back, so they take turns. */
+export function settingsHandlers({ home, bus, editConfig }: Core): Handlers<"settings/" | "model/"> {
   function change(apply: () => Promise<void>): Promise<SettingsView> {
-    return inOrder(home, async () => {
+    return editConfig(async () => {
       await apply();
       const settings = await viewOf(home);
       bus.publish({ type: "settings", settings });

@@ -21,7 +21,7 @@ export function workspaceHandlers({ workspaces, catalog, turns, writers }: Core)
     },
     async "workspace/remove"({ path }) {
       const sessions = catalog.list().filter(({ workspace }) => workspace === path);
-      if (sessions.some(({ id }) => turns.activityOf(id))) {
+      if (sessions.some(({ id, background }) => turns.activityOf(id) || background > 0)) {
         throw new Failure("session_busy", `A session in ${path} is at work. Stop it first.`);
       }
       await Promise.all(sessions.map(({ id }) => writers.close(id)));

@@ -14,6 +14,8 @@ export type SessionNews =
   | { type: "message"; message: Message }
   /** Every trace record. The transcript wants `done` and `permission`. */
   | { type: "trace"; trace: Trace }
+  /** A message in a subagent's own conversation. */
+  | { type: "thread"; thread: string; message: Message }
   | { type: "warning"; message: string }
   /** A turn could not start, or could not be recorded. Its input is still queued. */
   | { type: "failure"; failure: FailureReport }

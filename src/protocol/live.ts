@@ -1,5 +1,8 @@
 import type { Usage, Wait } from "./chat.ts";
+import type { BackgroundCommand } from "./commands.ts";
 import type { QueuedInput } from "./records.ts";
+import type { Subagent } from "./subagents.ts";
+import type { Task } from "./tasks.ts";
 
 /** What a session is doing now. Its approvals and questions are in the "Needs you" list. */
 export type Live = {
@@ -15,9 +18,13 @@ export type Live = {
   running: { call_id: string; started_at: number }[];
   /** Input that the model has not seen, oldest first. With no turn, it waits for `turn/continue`. */
   queued: QueuedInput[];
+  tasks: Task[];
+  /** All that the session has sent off, oldest first. */
+  subagents: Subagent[];
+  background: BackgroundCommand[];
   /** Characters of history in the last request, and how many are allowed. */
   context: { chars: number; budget: number };
-  /** Tokens of the whole session, with the running turn. */
+  /** Tokens of the whole session, with the running turn and the subagents. */
   usage: Usage;
   /** Null if no profile gives a price for the session's model. */
   cost: { amount: number; currency: string } | null;

@@ -4,9 +4,11 @@ import { explainMethods } from "./methods/explain.ts";
 import { historyMethods } from "./methods/history.ts";
 import { ledgerMethods } from "./methods/ledgers.ts";
 import type { Method } from "./methods/method.ts";
+import { reachMethods } from "./methods/reach.ts";
 import { sessionMethods } from "./methods/sessions.ts";
 import { settingsMethods } from "./methods/settings.ts";
 import { turnMethods } from "./methods/turns.ts";
+import { workMethods } from "./methods/work.ts";
 import { workspaceMethods } from "./methods/workspaces.ts";
 
 /** All that a front end can ask of the engine. The preload, the WebSocket client and the validation derive from it. */
@@ -16,6 +18,8 @@ export const methods = {
   ...sessionMethods,
   ...historyMethods,
   ...turnMethods,
+  ...workMethods,
+  ...reachMethods,
   ...ledgerMethods,
   ...explainMethods,
   ...settingsMethods,

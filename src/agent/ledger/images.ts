@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
+import { IMAGE_LIMITS } from "../../protocol/images.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { type LoadImage, sha256 } from "../context/view.ts";
 
-export const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
+export const MAX_IMAGE_BYTES = IMAGE_LIMITS.bytes;
 
 /** The kinds that models take, by how their files begin. */
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };

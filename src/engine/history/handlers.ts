@@ -1,12 +1,10 @@
 import { readExplanations } from "../../agent/explain.ts";
-import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
 import { readMeta } from "../../agent/ledger/meta.ts";
 import { wholeText } from "../../agent/ledger/outputs.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { Found } from "../../protocol/methods/history.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Catalog } from "../sessions/catalog.ts";
@@ -14,16 +12,11 @@ import { liveAtRest } from "../sessions/live-changes.ts";
 import { askedTexts, createFinder, fieldTexts, findIn, questionsIn, shownTexts } from "./find.ts";
 import { historyPage, recordAt } from "./pages.ts";
 
-export function historyHandlers({ bus, catalog, lives, meter, writers, turns }: Core): Handlers<"history/"> {
-  /** Opening a session for writing ends the turn that a crash left open. One that is not ours to write stays as it is. */
-  async function recover(id: string, folder: string): Promise<void> {
-    if (!lives.get(id) && hasOpenTurn(folder)) await writers.use(id, () => {}).catch(() => {});
-  }
-
+export function historyHandlers({ bus, catalog, lives, meter, recovery, turns }: Core): Handlers<"history/"> {
   return {
     async "history/open"({ session: id, thread, limit }) {
       const folder = catalog.folderOf(id, thread);
-      if (!thread) await recover(id, folder);
+      if (!thread) await recovery.recover(id);
       const budget = await meter.budget();
       // Nothing is awaited from here on, so no event can fall between the page, the live state and `seq`.
       const live = (thread ? undefined : lives.get(id)) ?? liveAtRest(folder, budget);
@@ -40,13 +33,6 @@ export function historyHandlers({ bus, catalog, lives, meter, writers, turns }: 
     },
     "history/find": (input) => find(catalog, input),
   };
-}
-
-function hasOpenTurn(folder: string): boolean {
-  for (const trace of wholeRecords(readLedgerBackwards(folder, "trace"))) {
-    if (trace.turn_id) return trace.event !== "done";
-  }
-  return false;
 }
 
 async function find(

@@ -36,6 +36,7 @@ type Parts = {
   bus: Bus;
   workspaces: Workspaces;
   activityOf(id: string): SessionStatus | undefined;
+  backgroundOf(id: string): number;
   isUnread(id: string): boolean;
 };
 
@@ -135,13 +136,15 @@ export function createCatalog(parts: Parts): Catalog {
   };
 }
 
-function summarize(id: string, { meta, demo, busy }: Entry, { home, activityOf, isUnread }: Parts): SessionSummary {
+function summarize(id: string, { meta, demo, busy }: Entry, parts: Parts): SessionSummary {
+  const { home, activityOf, backgroundOf, isUnread } = parts;
   const { workspace, title, model, created_at, updated_at, forked_from: origin } = meta;
   const atRest = isUnread(id) ? "unread" : "idle";
   return {
     ...{ id, name: meta.id, workspace, title, model, created_at, updated_at, demo },
     runtime: meta.runtime,
     status: activityOf(id) ?? (busy ? "busy" : atRest),
+    background: backgroundOf(id),
     read_only: !isOwnSession(home, meta.id),
     forked_from: origin && { session: sessionId(workspace, origin.session_id), message_id: origin.message_id },
   };

@@ -11,7 +11,7 @@ import { type Catalog, sessionId } from "./catalog.ts";
 const MAX_HITS = 50;
 
 export function sessionHandlers(core: Core, stopExplaining: (id: string) => Promise<void>): Handlers<"session/"> {
-  const { home, catalog, writers, turns, attention } = core;
+  const { home, catalog, writers, turns, attention, drafts } = core;
   return {
     async "session/list"() {
       await catalog.refresh();
@@ -25,6 +25,7 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
       await writers.close(id);
       await removeSession(workspace, name);
       attention.markRead(id);
+      drafts.save(id, "");
       await catalog.refresh();
     },
     "session/search": ({ query }) => search(catalog, query),

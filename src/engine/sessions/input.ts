@@ -6,16 +6,20 @@ import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { lastLine } from "../history/pages.ts";
 import { createOrder } from "../order.ts";
+import { attachedImage } from "../work.ts";
 
 export function turnHandlers({ catalog, writers, turns }: Core): Handlers<"turn/"> {
   const inOrder = createOrder();
   return {
-    "turn/send": ({ session: id, text, ...input }) =>
+    "turn/send": ({ session: id, text, images, ...input }) =>
       inOrder(id, async () => {
         const earlier = await inputWithKey(catalog.folderOf(id), input.key);
         if (earlier) return { input_id: earlier };
         return writers.use(id, async (session) => {
-          const queued = session.send(text, input);
+          const queued = session.send(text, {
+            ...input,
+            images: images.map((name) => attachedImage(session.folder, name)),
+          });
           await turns.start(id);
           return { input_id: queued.id };
         });

@@ -2,9 +2,12 @@ import { existsSync } from "node:fs";
 import { readPending } from "../../agent/ledger/inbox.ts";
 import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
 import { readMeta } from "../../agent/ledger/meta.ts";
+import { readSubagents } from "../../agent/subagents/records.ts";
+import { readTasks } from "../../agent/tasks/list.ts";
 import type { SessionEvent } from "../../protocol/events.ts";
 import type { Live } from "../../protocol/live.ts";
 import type { InboxRecord, Trace } from "../../protocol/records.ts";
+import type { Subagent } from "../../protocol/subagents.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 
@@ -17,6 +20,9 @@ export function liveAtRest(folder: string, budget: number): Live {
     ...NO_TURN,
     behind: null,
     queued: [...readPending(folder).values()],
+    tasks: readTasks(folder),
+    subagents: readSubagents(folder),
+    background: [],
     context: { chars: lastRequest?.approx_chars ?? 0, budget },
     usage: existsSync(folder) ? readMeta(folder).usage : NO_USAGE,
     cost: null,
@@ -32,6 +38,17 @@ export function changeBy(live: Live, event: SessionEvent): Partial<Live> | undef
       return changeByTrace(live, event.trace);
     case "inbox":
       return changeByInbox(live, event.record);
+    case "tasks":
+      return { tasks: event.tasks };
+    case "background":
+      return { background: event.commands };
+    case "subagent":
+      return { subagents: withSubagent(live.subagents, event.subagent) };
+    case "thread": {
+      const { event: inner } = event;
+      if (inner.type !== "trace" || inner.trace.event !== "llm_response") return undefined;
+      return { usage: addUsage(live.usage, inner.trace.usage) };
+    }
     case "message": {
       const { message } = event;
       if (message.role !== "tool") return undefined;
@@ -40,6 +57,16 @@ export function changeBy(live: Live, event: SessionEvent): Partial<Live> | undef
     default:
       return undefined;
   }
+}
+
+/** How many subagents and background commands are running. */
+export function backgroundCount(live: Live | undefined): number {
+  return live ? live.background.length + live.subagents.filter(({ state }) => state === "running").length : 0;
+}
+
+function withSubagent(all: Subagent[], changed: Subagent): Subagent[] {
+  const index = all.findIndex(({ id }) => id === changed.id);
+  return index < 0 ? [...all, changed] : all.with(index, changed);
 }
 
 function changeByTrace(live: Live, trace: Trace): Partial<Live> | undefined {

@@ -67,8 +67,10 @@ export function createLives(bus: Bus, meter: Meter): Lives {
       gather(session, event);
       return;
     }
-    if (event.type === "thread") return;
+    if (event.type === "thread" && event.event.type === "delta") return;
     flush(session);
+    if (event.type === "thread" && event.event.type === "message")
+      bus.publish({ session, type: "thread", thread: event.thread_id, message: event.event.message });
     const live = lives.get(session);
     const changed = live && changeBy(live, event);
     if (event.type === "message" || event.type === "trace" || event.type === "warning")

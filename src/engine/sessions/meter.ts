@@ -1,4 +1,5 @@
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
+import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
 import type { Usage } from "../../protocol/chat.ts";
 import { type Config, configSchema, type Profile } from "../../protocol/config.ts";
 import type { Live } from "../../protocol/live.ts";
@@ -11,7 +12,7 @@ import type { Catalog } from "./catalog.ts";
 export type Meter = {
   /** The context budget that the next turn would have. */
   budget(): Promise<number>;
-  /** Each model's tokens at that model's price. The first call reads the whole trace; later ones only what is new. */
+  /** Each model's tokens at that model's price, with the subagents'. The first call reads the whole trace; later ones only what is new. */
   costOf(id: string): Promise<Live["cost"]>;
 };
 
@@ -21,6 +22,14 @@ export function createMeter(home: string, catalog: Catalog): Meter {
   const readings = new Map<string, Promise<Reading>>();
   // History stays readable while config.json is broken; the settings and the next turn report that.
   const config = (): Promise<Config> => loadConfig(home).catch(() => configSchema.parse({}));
+
+  function read(folder: string): Promise<Reading> {
+    const blank: Reading = { scanned: 0, model: "", usage: new Map() };
+    const earlier = readings.get(folder)?.catch(() => blank) ?? Promise.resolve(blank);
+    const reading = earlier.then((soFar) => readOn(folder, soFar));
+    readings.set(folder, reading);
+    return reading;
+  }
 
   return {
     async budget() {
@@ -32,11 +41,12 @@ export function createMeter(home: string, catalog: Catalog): Meter {
       const priced = [profiles[profile], ...Object.values(profiles)].flatMap((one) => (one?.price ? [one] : []));
       if (priced.length === 0) return null;
       const folder = catalog.folderOf(id);
-      const blank: Reading = { scanned: 0, model: "", usage: new Map() };
-      const earlier = readings.get(id)?.catch(() => blank) ?? Promise.resolve(blank);
-      const reading = earlier.then((soFar) => readOn(folder, soFar));
-      readings.set(id, reading);
-      return priceOf((await reading).usage, priced);
+      const threads = readSubagents(folder).map((subagent) => threadFolder(folder, subagent.id));
+      const all = await Promise.all([folder, ...threads].map(read));
+      return priceOf(
+        all.flatMap(({ usage }) => [...usage]),
+        priced,
+      );
     },
   };
 }
@@ -53,7 +63,7 @@ async function readOn(folder: string, reading: Reading): Promise<Reading> {
 }
 
 /** Null unless every model has a price, all in one currency: a part of the cost would read as the whole. */
-function priceOf(usage: Map<string, Usage>, profiles: Profile[]): Live["cost"] {
+function priceOf(usage: [string, Usage][], profiles: Profile[]): Live["cost"] {
   let amount = 0;
   let currency: string | undefined;
   for (const [model, { input, cached, output }] of usage) {

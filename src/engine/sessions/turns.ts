@@ -7,6 +7,7 @@ import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";
 import { NO_TURN } from "./live-changes.ts";
 import type { Lives } from "./lives.ts";
+import { lastEnding } from "./recovery.ts";
 import { createSlots } from "./slots.ts";
 import type { Writers } from "./writers.ts";
 
@@ -14,6 +15,8 @@ import type { Writers } from "./writers.ts";
 export type Turns = {
   /** Sets the session to work, unless it is. With `resume`, the first turn runs even if no input waits. */
   start(id: string, options?: { resume: boolean }): Promise<void>;
+  /** Sets it to work for a receipt, unless it was stopped or its last turn did not complete. */
+  wake(id: string): Promise<void>;
   /** Resolves once the session is at rest. */
   stop(id: string): Promise<void>;
   activityOf(id: string): "waiting" | "running" | undefined;
@@ -40,12 +43,14 @@ export function createTurns({ bus, catalog, lives, writers, attention, settingsF
     lives.change(id, { behind });
     catalog.announce(id);
   });
+  /** Stop and failures can fall outside any turn, where the trace does not show them. */
+  const halted = new Set<string>();
   let closed = false;
 
   async function runTurns({ id, over, resume }: Work, session: Session): Promise<void> {
     over.signal.addEventListener("abort", session.stop);
     const isDue = (first: boolean): boolean =>
-      !over.signal.aborted && ((first && resume) || session.pending().length > 0);
+      !over.signal.aborted && ((first && resume) || session.pending().some(({ quiet }) => !quiet));
     try {
       for (let first = true; isDue(first); first = false) {
         const settings = await settingsFor(catalog.summaryOf(id));
@@ -69,6 +74,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, settingsF
       if (place) await place;
       if (!over.signal.aborted) await writers.use(id, (session) => runTurns(work, session));
     } catch (error) {
+      halted.add(id);
       lives.change(id, NO_TURN);
       bus.publish({ type: "failure", session: id, failure: reportOf(error) });
     } finally {
@@ -82,13 +88,24 @@ export function createTurns({ bus, catalog, lives, writers, attention, settingsF
   async function start(id: string, { resume } = { resume: false }): Promise<void> {
     while (working.get(id)?.over.signal.aborted) await working.get(id)?.ended;
     if (closed) throw new Failure("unavailable", "Longhaul is closing. Continue when it is open again.");
-    if (working.has(id)) return;
+    halted.delete(id);
+    if (!working.has(id)) begin(id, resume);
+  }
+
+  async function wake(id: string): Promise<void> {
+    while (working.get(id)?.over.signal.aborted) await working.get(id)?.ended;
+    if (closed || working.has(id) || halted.has(id)) return;
+    if (lastEnding(catalog.folderOf(id)) === "completed") begin(id, false);
+  }
+
+  function begin(id: string, resume: boolean): void {
     const work: Work = { id, over: new AbortController(), resume };
     working.set(id, work);
     work.ended = perform(work);
   }
 
   async function stop(id: string): Promise<void> {
+    halted.add(id);
     const work = working.get(id);
     work?.over.abort();
     if (slots.isWaiting(id)) slots.leave(id);
@@ -97,6 +114,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, settingsF
 
   return {
     start,
+    wake,
     stop,
     activityOf(id) {
       if (!working.has(id)) return undefined;

@@ -15,10 +15,17 @@ export type Writers = {
   closeAll(): Promise<void>;
 };
 
-type Parts = { home: string; catalog: Catalog; lives: Lives; needs: Needs; meter: Meter };
+type Parts = {
+  home: string;
+  catalog: Catalog;
+  lives: Lives;
+  needs: Needs;
+  meter: Meter;
+  onReceipt(id: string): Promise<void>;
+};
 type Writer = { opening: Promise<Session>; session?: Session; users: number };
 
-export function createWriters({ home, catalog, lives, needs, meter }: Parts): Writers {
+export function createWriters({ home, catalog, lives, needs, meter, onReceipt }: Parts): Writers {
   const writers = new Map<string, Writer>();
   const closing = new Map<string, Promise<void>>();
 
@@ -37,8 +44,11 @@ export function createWriters({ home, catalog, lives, needs, meter }: Parts): Wr
     lives.hear(id, event);
     const session = writers.get(id)?.session;
     if (session && (event.type === "message" || event.type === "trace")) catalog.announce(id, session.meta());
+    if (session && isWakingReceipt(event)) onReceipt(id).catch(warn(id));
+    if (event.type !== "background" && event.type !== "subagent") return;
+    catalog.announce(id);
     // Whatever sent the event has yet to finish with the session.
-    if (event.type === "background" || event.type === "subagent") setImmediate(() => closeIfIdle(id).catch(warn(id)));
+    setImmediate(() => closeIfIdle(id).catch(warn(id)));
   }
 
   function warn(id: string): (error: unknown) => void {
@@ -84,6 +94,11 @@ export function createWriters({ home, catalog, lives, needs, meter }: Parts): Wr
       await Promise.all([...writers.keys(), ...closing.keys()].map(close));
     },
   };
+}
+
+function isWakingReceipt(event: SessionEvent): boolean {
+  if (event.type !== "inbox" || event.record.op !== "enqueue") return false;
+  return event.record.author === "subagent" && !event.record.quiet;
 }
 
 function hasBackgroundWork(session: Session): boolean {

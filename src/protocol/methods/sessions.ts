@@ -20,6 +20,8 @@ export type SessionSummary = {
   created_at: number;
   updated_at: number;
   status: SessionStatus;
+  /** How many of its subagents and background commands are running. */
+  background: number;
   /** It was made elsewhere, and cannot go on until it is adopted. */
   read_only: boolean;
   /** Its model is the demo's script. */

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import type { ApprovalRequest, Question } from "../events.ts";
+import { IMAGE_LIMITS } from "../images.ts";
 import { recordId, session, takes } from "./method.ts";
+import { imageName } from "./work.ts";
 
 export type Asking = { kind: "approval"; request: ApprovalRequest } | { kind: "question"; question: Question };
 
@@ -19,6 +21,7 @@ export const turnMethods = {
     session,
     text: words,
     delivery: z.enum(["steer", "queue"]).default("steer"),
+    images: z.array(imageName).max(IMAGE_LIMITS.perMessage).default([]),
     key: z.string().min(1).max(100),
   }).gives<{ input_id: string }>(),
   /** Takes back queued input. False if the model already has it. */

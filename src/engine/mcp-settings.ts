@@ -1,0 +1,79 @@
+import { createMcp } from "../agent/mcp/mcp.ts";
+import { setMcpTrust } from "../agent/mcp/trust.ts";
+import type { Scope } from "../agent/policy/paths.ts";
+import { fieldsOf, isFields } from "../agent/providers/json.ts";
+import type { Config } from "../protocol/config.ts";
+import { Failure } from "../protocol/failure.ts";
+import { describeIssues } from "../protocol/issues.ts";
+import { httpServerSchema, stdioServerSchema } from "../protocol/mcp.ts";
+import { HIDDEN_VALUE, type McpEntry } from "../protocol/methods/reach.ts";
+import type { CheckedInputOf } from "../protocol/methods.ts";
+import { loadConfig, saveConfig } from "../system/config.ts";
+import type { Core } from "./core.ts";
+import type { Handlers } from "./handlers.ts";
+
+type Servers = Config["mcpServers"];
+
+/** Such as `Bearer ${TOKEN}`, which holds no secret itself. */
+const NAMES_A_VARIABLE = /^(\w+ )?\$\{[\w:]+\}$/;
+
+export function mcpHandlers({ home, workspaces, editConfig }: Core): Handlers<"mcp/"> {
+  const scopeOf = (workspace?: string): Scope => ({
+    home,
+    workspace: workspace ? workspaces.get(workspace).path : home,
+  });
+
+  function change(apply: (servers: Servers) => Servers): Promise<void> {
+    return editConfig(async () => {
+      const config = await loadConfig(home);
+      saveConfig(home, { ...config, mcpServers: apply(config.mcpServers) });
+    });
+  }
+
+  return {
+    async "mcp/status"({ workspace }) {
+      const config = await loadConfig(home);
+      const entries = Object.entries(config.mcpServers).map(([name, entry]) => [name, hideValues(fieldsOf(entry))]);
+      return { ...(await createMcp(scopeOf(workspace)).status(config)), entries: Object.fromEntries(entries) };
+    },
+    "mcp/save": (input) => change((servers) => withServer(servers, input)),
+    "mcp/remove": ({ name }) => change(({ [name]: _removed, ...others }) => others),
+    async "mcp/test"({ workspace, name }) {
+      const mcp = createMcp(scopeOf(workspace));
+      return mcp.test(await loadConfig(home), name, new AbortController().signal).finally(mcp.close);
+    },
+    "mcp/trust": ({ workspace, digest }) => editConfig(() => setMcpTrust(scopeOf(workspace), digest ?? undefined)),
+  };
+}
+
+function withServer(servers: Servers, { name, entry, replace }: CheckedInputOf<"mcp/save">): Servers {
+  if (!replace && Object.hasOwn(servers, name))
+    throw new Failure("bad_input", `A server is already named ${name}. Edit that one, or choose another name.`);
+  const { error } = ("url" in entry ? httpServerSchema : stdioServerSchema).safeParse(entry);
+  if (error) throw new Failure("bad_input", `The server is not valid: ${describeIssues(error)}.`);
+  return { ...servers, [name]: restoreValues(entry, fieldsOf(servers[name])) };
+}
+
+function hideValues(entry: McpEntry): McpEntry {
+  return mapValues(entry, (value) => (NAMES_A_VARIABLE.test(String(value)) ? value : HIDDEN_VALUE));
+}
+
+/** A hidden header belongs to its address, so it is never carried over to another. */
+function restoreValues(entry: McpEntry, before: McpEntry): McpEntry {
+  return mapValues(entry, (value, group, name) => {
+    if (value !== HIDDEN_VALUE) return value;
+    const saved = fieldsOf(before[group])[name];
+    if (saved !== undefined && entry.url === before.url) return saved;
+    throw new Failure("bad_input", `No value of ${name} is saved for this name and address. Type it again.`);
+  });
+}
+
+function mapValues(entry: McpEntry, map: (value: unknown, group: string, name: string) => unknown): McpEntry {
+  const mapped = { ...entry };
+  for (const group of ["env", "headers"]) {
+    const values = entry[group];
+    if (!isFields(values)) continue;
+    mapped[group] = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, map(value, group, name)]));
+  }
+  return mapped;
+}

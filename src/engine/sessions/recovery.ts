@@ -1,0 +1,76 @@
+import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
+import type { Session } from "../../agent/session.ts";
+import { readSubagents } from "../../agent/subagents/records.ts";
+import { reportOf } from "../../protocol/failure.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { TurnEnd } from "../../protocol/records.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
+import type { Settings } from "../../system/settings.ts";
+import type { Catalog } from "./catalog.ts";
+import type { Lives } from "./lives.ts";
+import type { Writers } from "./writers.ts";
+
+/** Takes up what a crash or quitting left. A session that is not ours to write stays as it is. */
+export type Recovery = {
+  /** Ends the turn that was left open, and resumes suspended subagents. */
+  recover(id: string): Promise<void>;
+  /** Recovers each session that has suspended subagents. */
+  resumeAll(): void;
+  close(): Promise<void>;
+};
+
+type Parts = {
+  catalog: Catalog;
+  lives: Lives;
+  writers: Writers;
+  settingsFor(session: SessionSummary): Promise<Settings>;
+};
+
+export function createRecovery({ catalog, lives, writers, settingsFor }: Parts): Recovery {
+  const underWay = new Set<Promise<void>>();
+
+  async function resumeSubagents(id: string, session: Session): Promise<void> {
+    if (session.subagents().length === 0) return;
+    try {
+      await session.resumeSubagents({ settings: await settingsFor(catalog.summaryOf(id)) });
+    } catch (error) {
+      lives.hear(id, { type: "warning", message: `The subagents cannot resume. ${reportOf(error).message}` });
+    }
+  }
+
+  async function reopen(id: string): Promise<void> {
+    const reopening = writers.use(id, (session) => resumeSubagents(id, session)).catch(() => {});
+    underWay.add(reopening);
+    await reopening;
+    underWay.delete(reopening);
+  }
+
+  function hasSuspended(id: string): boolean {
+    try {
+      return readSubagents(catalog.folderOf(id)).some(({ state }) => state === "suspended");
+    } catch {
+      // It says why when it is opened, and must not keep the engine from starting.
+      return false;
+    }
+  }
+
+  return {
+    async recover(id) {
+      if (!lives.get(id) && (lastEnding(catalog.folderOf(id)) === "open" || hasSuspended(id))) await reopen(id);
+    },
+    resumeAll() {
+      for (const { id } of catalog.list()) if (hasSuspended(id)) void reopen(id);
+    },
+    async close() {
+      await Promise.all(underWay);
+    },
+  };
+}
+
+/** How the session's latest turn ended. Undefined before the first. */
+export function lastEnding(folder: string): TurnEnd["reason"] | "open" | undefined {
+  for (const trace of wholeRecords(readLedgerBackwards(folder, "trace"))) {
+    if (trace.turn_id) return trace.event === "done" ? trace.reason : "open";
+  }
+  return undefined;
+}

@@ -1,0 +1,22 @@
+import * as z from "zod";
+import type { SkillList } from "../skills.ts";
+import { session, takes } from "./method.ts";
+
+const id = z.string().min(1);
+
+/** A file in the session's `images/`. */
+export const imageName = z.string().regex(/^[0-9a-f]{32}\.[a-z]+$/);
+
+// A session's tasks, subagents and background commands are listed in its `Live`. A subagent's id names its thread.
+export const workMethods = {
+  /** Its receipt says so, and wakes nothing. Harmless if it has ended. */
+  "subagent/stop": takes({ session, id }).gives(),
+  /** Ends the command and all that it started. Harmless if it has ended. */
+  "background/stop": takes({ session, id }).gives(),
+  /** The skills that a turn in this workspace would have, and those that cannot be used. */
+  "skill/list": takes({ workspace: z.string().min(1) }).gives<SkillList>(),
+  /** Keeps one image with the session, and gives the name that `turn/send` takes. */
+  "image/attach": takes({ session, data: z.base64() }).gives<string>(),
+  /** The image as a `data:` address. */
+  "image/read": takes({ session, name: imageName }).gives<string>(),
+};
