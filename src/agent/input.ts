@@ -56,9 +56,10 @@ async function skillFor(
   }
 }
 
-function say(turn: Turn, { id, text, author, images, subagent_id }: QueuedInput, skill?: AttachedSkill): void {
+function say(turn: Turn, input: QueuedInput, skill?: AttachedSkill): void {
+  const { id, text, author, origin, images, subagent_id } = input;
   const trace = turn.trace({ event: "input", inbox_id: id });
-  turn.say(trace.id, { role: "user", content: text, author, inbox_id: id, skill, images, subagent_id });
+  turn.say(trace.id, { role: "user", content: text, author, origin, inbox_id: id, skill, images, subagent_id });
   turn.thread.sync("messages");
 }
 

@@ -25,11 +25,15 @@ export type Synthetic = "denied" | "blocked" | "skipped" | "never_ran" | "interr
 /** Who wrote a message of the user's role. Only a person, or a subagent's parent, gives instructions. */
 export type Author = "person" | "parent" | "subagent" | "longhaul";
 
+/** The transport that a person's message came by. Without one it came from the window or the command line. */
+export type Origin = "web" | "lark";
+
 export type Said =
   | {
       role: "user";
       content: string;
       author: Author;
+      origin?: Origin;
       inbox_id?: string;
       /** The skill that the message invoked, whose body goes with it. */
       skill?: { name: string; body: string };
@@ -173,6 +177,7 @@ export type ContextRecord = Stamp & RequestDelta;
 export type Input = {
   text: string;
   author: Author;
+  origin?: Origin;
   delivery: "steer" | "queue";
   images?: string[];
   subagent_id?: string;

@@ -13,13 +13,19 @@ const agents = new Map<string, Agent>();
  * The caller listens for `error` and `response`, and ends it. Redirects are not followed.
  */
 export async function openRequest(url: URL, options: RequestOptions): Promise<ClientRequest> {
+  const agent = await agentFor(url);
+  const headers = { "user-agent": `longhaul/${manifest.version}`, ...options.headers };
+  const client = url.protocol === "https:" ? await import("node:https") : http;
+  return client.request(url, { ...options, headers, agent });
+}
+
+/** The pool of connections for this address, by way of its proxy if it has one. */
+export async function agentFor(url: URL): Promise<Agent> {
   const proxy = isLoopback(url.hostname) ? "" : getProxyForUrl(url.href);
   const route = `${url.protocol} ${proxy}`;
   const agent = agents.get(route) ?? (await createAgent(url, proxy));
   agents.set(route, agent);
-  const headers = { "user-agent": `longhaul/${manifest.version}`, ...options.headers };
-  const client = url.protocol === "https:" ? await import("node:https") : http;
-  return client.request(url, { ...options, headers, agent });
+  return agent;
 }
 
 /** Whether a request failed because the server's certificate could not be trusted. */
