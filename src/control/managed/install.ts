@@ -27,7 +27,7 @@ export async function installRuntime(home: string, kind: ManagedKind, options: O
   const staging = join(`${folder}.work`, "new");
   try {
     for (const file of ["package.json", "package-lock.json"]) {
-      await cp(packagePath("src", "control", "managed", kind, file), join(staging, file));
+      await cp(packagePath("src", "control", "managed", "pinned", kind, file), join(staging, file));
     }
     await fetchPackages(kind, staging, node, options);
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });

@@ -1,7 +1,7 @@
 import { EventEmitter, on } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { framePiece } from "../../agent/context/view.ts";
+import { framePiece, sha256 } from "../../agent/context/view.ts";
 import { budgetOf } from "../../agent/loop/request.ts";
 import type { Turn } from "../../agent/loop/turn.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
@@ -82,13 +82,14 @@ function eventQueue(signal: AbortSignal): { push(event: ProxyEvent | ProcessEven
 }
 
 function startOf(kind: ManagedKind, turn: Turn, resume: boolean, proxyUrl: string): Start {
-  const { workspace, home, thread, frame } = turn;
+  const { home, thread, frame } = turn;
   const sessionId = basename(thread.folder);
   const budget = budgetOf(turn) / CHARS_A_TOKEN;
   const window = Math.ceil((budget + framePiece(frame).length / CHARS_A_TOKEN) / COMPACT_AT);
   const context = { window, keep: Math.ceil(budget * KEPT_OF_BUDGET) };
-  const scratch = join(dirname(installFolder(home, kind)), "running", turn.id);
-  return { workspace, store: join(thread.folder, kind), scratch, sessionId, resume, proxyUrl, context };
+  // Named after the session, so that its next turn clears what a crash left.
+  const scratch = join(dirname(installFolder(home, kind)), "running", sha256(thread.folder).slice(0, 16));
+  return { store: join(thread.folder, kind), scratch, sessionId, resume, proxyUrl, context };
 }
 
 function emptyFolder(folder: string): void {
@@ -96,10 +97,8 @@ function emptyFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
-function environmentOf(
-  turn: Turn,
-  { workspace, sessionId, resume, proxyUrl, context, scratch }: Start,
-): NodeJS.ProcessEnv {
+function environmentOf(turn: Turn, { sessionId, resume, proxyUrl, context, scratch }: Start): NodeJS.ProcessEnv {
+  const { workspace } = turn;
   const tools = [...turn.tools.map(({ name }) => name), UNKNOWN_TOOL];
   const setup: BridgeSetup = { url: proxyUrl, tools, workspace, sessionId, resume, window: context.window };
   return {

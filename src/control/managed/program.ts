@@ -2,7 +2,6 @@ import type { ManagedKind } from "../../protocol/managed.ts";
 
 /** What one start of a runtime is given. */
 export type Start = {
-  workspace: string;
   /** Lasts as long as the session, and holds the runtime's own record of it. */
   store: string;
   /** Its home folder for this start alone. */

@@ -3,22 +3,12 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import * as z from "zod";
 import { sha256 } from "../../agent/context/view.ts";
-import { parseJson } from "../../agent/providers/json.ts";
+import { type Fields, fieldsOf, listOf, parseJson, textOf } from "../../agent/providers/json.ts";
 import type { ToolCall, Usage } from "../../protocol/chat.ts";
 import { MODEL } from "./bridge.ts";
 
-const parts = z.array(z.object({ text: z.string().optional() }));
-const content = z.union([z.string(), parts.transform((all) => all.map((part) => part.text ?? "").join("\n"))]);
-const modelRequest = z.object({
-  model: z.literal(MODEL),
-  messages: z.array(z.object({ role: z.string(), content: content.nullish().transform((text) => text ?? "") })),
-  tools: z.array(z.unknown()).default([]),
-});
-const resultRequest = z.object({ callId: z.string() });
-
-export type ModelRequest = z.output<typeof modelRequest>;
+export type ModelRequest = { messages: { role: string; content: string }[]; tools: unknown[] };
 export type Answer = { content: string; tool_calls?: ToolCall[]; usage: Usage } | { error: string };
 
 /** What the runtime is waiting for. */
@@ -38,7 +28,7 @@ export async function startProxy(onEvent: (event: ProxyEvent) => void): Promise<
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     if (sha256(incoming.headers.authorization ?? "") !== digest) return refuse(response, 401, "The token is wrong.");
-    const event = eventOf(incoming.url, parseJson(await text(incoming)), response);
+    const event = eventOf(incoming.url, fieldsOf(parseJson(await text(incoming))), response);
     if (!event) return refuse(response, 400, `Only chat completions of the model "${MODEL}" are served here.`);
     response.writeHead(200, { "content-type": event.type === "call" ? "application/json" : "text/event-stream" });
     const heartbeat = setInterval(() => response.write("\n"), HEARTBEAT_MS);
@@ -53,13 +43,19 @@ export async function startProxy(onEvent: (event: ProxyEvent) => void): Promise<
   return { url, token, close: () => server.close().closeAllConnections() };
 }
 
-function eventOf(route: string | undefined, body: unknown, response: ServerResponse): ProxyEvent | undefined {
+function eventOf(route: string | undefined, body: Fields, response: ServerResponse): ProxyEvent | undefined {
   if (route === "/result") {
-    const { data } = resultRequest.safeParse(body);
-    return data && { type: "call", callId: data.callId, answer: (result) => response.end(JSON.stringify(result)) };
+    return { type: "call", callId: textOf(body.callId), answer: (result) => response.end(JSON.stringify(result)) };
   }
-  const request = route === "/chat/completions" ? modelRequest.safeParse(body).data : undefined;
-  return request && { type: "request", request, answer: (answer) => response.end(streamOf(answer)) };
+  if (route !== "/chat/completions" || body.model !== MODEL) return undefined;
+  const request = { messages: listOf(body.messages).map(messageOf), tools: listOf(body.tools) };
+  return { type: "request", request, answer: (answer) => response.end(streamOf(answer)) };
+}
+
+function messageOf(value: unknown): ModelRequest["messages"][number] {
+  const { role, content } = fieldsOf(value);
+  const texts = typeof content === "string" ? [content] : listOf(content).map((part) => textOf(fieldsOf(part).text));
+  return { role: textOf(role), content: texts.join("\n") };
 }
 
 /** The person has seen the reply arrive, so the runtime gets it in one piece. */

@@ -6,7 +6,7 @@ import type { Turn } from "../../agent/loop/turn.ts";
 import type { ToolCall, Usage } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { UNKNOWN_TOOL } from "./bridge.ts";
-import { asksForStep, composerOf, labelled } from "./conversation.ts";
+import { asksForStep, createComposer, labelled } from "./conversation.ts";
 import type { Running, RuntimeEvent } from "./launch.ts";
 import type { Answer } from "./proxy.ts";
 
@@ -23,6 +23,7 @@ const OVERFLOW = "context_length_exceeded: the request exceeds the context windo
 export function createRelay(turn: Turn, runtime: Running, told: string): () => Promise<Batch> {
   const { history } = turn.thread;
   const latest = (): string => history.at(-1)?.id ?? "";
+  const composerOf = createComposer();
   let compose: Compose;
   const askModel = createAsker(turn, (...args) => compose(...args));
   let waiting: Call | undefined;

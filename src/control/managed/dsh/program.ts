@@ -3,8 +3,8 @@ import { pathToFileURL } from "node:url";
 import { writeJsonFile } from "../../../system/json-file.ts";
 import { packagePath } from "../../../system/package-path.ts";
 import { MODEL, PROVIDER, TOKEN_VARIABLE } from "../bridge.ts";
+import manifest from "../pinned/dsh/package.json" with { type: "json" };
 import { COMPACT_AT, type Program, type Start } from "../program.ts";
-import manifest from "./package.json" with { type: "json" };
 
 const PACKAGE = "@deepseek-ai/dsh";
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

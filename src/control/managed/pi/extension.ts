@@ -10,7 +10,11 @@ type PiTool = {
 };
 
 /** The part of Pi's extension API that is used here. */
-type Pi = { registerProvider(name: string, provider: object): void; registerTool(tool: PiTool): void };
+type Pi = {
+  registerProvider(name: string, provider: object): void;
+  registerTool(tool: PiTool): void;
+  on(event: "before_agent_start", handler: () => { systemPrompt: string }): void;
+};
 
 export default function extend(pi: Pi): void {
   const setup = readSetup();
@@ -29,6 +33,8 @@ export default function extend(pi: Pi): void {
     apiKey: proxyToken(),
     models: [model],
   });
+  // Its own prompt would say that there are no tools. The proxy adds Longhaul's to this.
+  pi.on("before_agent_start", () => ({ systemPrompt: "You are running inside pi, a coding agent harness." }));
 
   for (const name of setup.tools) {
     pi.registerTool({

@@ -1,9 +1,9 @@
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import { writeJsonFile } from "../../../system/json-file.ts";
 import { packagePath } from "../../../system/package-path.ts";
 import { MODEL, PROVIDER } from "../bridge.ts";
+import manifest from "../pinned/pi/package.json" with { type: "json" };
 import { COMPACT_AT, type Program } from "../program.ts";
-import manifest from "./package.json" with { type: "json" };
 
 const PACKAGE = "@earendil-works/pi-coding-agent";
 
@@ -25,7 +25,7 @@ export const pi: Program = {
   package: PACKAGE,
   version: manifest.dependencies[PACKAGE],
   script: "dist/bundle/cli.js",
-  prepare({ workspace, store, scratch, context }) {
+  prepare({ store, scratch, context }) {
     writeJsonFile(join(scratch, "settings.json"), {
       // Longhaul retries, and waits for as long as the person or an outage takes.
       retry: { enabled: false },
@@ -39,6 +39,7 @@ export const pi: Program = {
       ...["--provider", PROVIDER, "--model", MODEL],
       ...["--session", join(store, "session.jsonl")],
     ];
-    return { args, cwd: workspace, env: { PI_CODING_AGENT_DIR: scratch, PI_TELEMETRY: "0" } };
+    // Pi refuses to resume a session whose folder is gone, and a workspace can be moved.
+    return { args, cwd: parse(scratch).root, env: { PI_CODING_AGENT_DIR: scratch, PI_TELEMETRY: "0" } };
   },
 };

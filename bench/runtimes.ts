@@ -1,0 +1,78 @@
+// What Longhaul adds between a real Pi or dsh and the model. Build, then run with Node 24: node bench/runtimes.ts
+import { subscribe } from "node:diagnostics_channel";
+import { mkdtempSync, rmSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openSession } from "../src/agent/session.ts";
+import { createManagedSession, driverOf } from "../src/control/managed/sessions.ts";
+import { configSchema } from "../src/protocol/config.ts";
+import type { SessionEvent } from "../src/protocol/events.ts";
+import type { ManagedKind } from "../src/protocol/managed.ts";
+import installOnce, { INSTALLED_HOME as home } from "../test/runtimes/install.ts";
+import { calls, says, startModel } from "../test/support/model.ts";
+import { median } from "./support/stats.ts";
+import { figure, table } from "./support/table.ts";
+
+const STEPS = 200;
+
+/** When each thing happened, in order, by its name. */
+let times: Record<string, number[]> = {};
+function mark(name: string) {
+  times[name] ??= [];
+  times[name].push(performance.now());
+}
+
+// The scripted model's route starts with /v1, and the proxy's do not.
+subscribe("http.server.request.start", (message) => mark(`${(message as { request: IncomingMessage }).request.url}`));
+subscribe("http.server.response.finish", (message) =>
+  mark(`${(message as { request: IncomingMessage }).request.url} end`),
+);
+
+function hear(event: SessionEvent) {
+  if (event.type === "delta") mark("delta");
+  if (event.type === "trace") mark(event.trace.event);
+}
+
+function gaps(from: number[] = [], to: number[] = []) {
+  return from.slice(0, STEPS).map((start, index) => to[index] - start);
+}
+
+function p95(values: number[]) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.95)] ?? Number.NaN;
+}
+
+async function measure(runtime: ManagedKind | undefined) {
+  const workspace = mkdtempSync(join(tmpdir(), "longhaul-bench-"));
+  await using model = await startModel(
+    (_request, index) => (index < STEPS ? { ...calls("read_file", { path: `${index}` }), text: "On." } : says("Done.")),
+    { record: false },
+  );
+  const id = runtime && (await createManagedSession(workspace, home, runtime));
+  const session = await openSession({ workspace, home, id, driverOf, onEvent: hear });
+  const config = configSchema.parse({ maxSteps: STEPS, contextCharLimit: 1_000_000 });
+  times = {};
+  session.send("go");
+  const done = await session.run({ settings: { config, model: { name: "bench", baseUrl: model.url, model: "m" } } });
+  await session.close();
+  rmSync(workspace, { recursive: true });
+  if (done.reason !== "completed" || done.steps !== STEPS) throw new Error(JSON.stringify(done));
+
+  const asked = times["/v1/chat/completions"];
+  const answered = model.exchanges.map(({ answeredAt }) => answeredAt);
+  const inModel = gaps(asked, answered);
+  const inProxy = gaps(times["/chat/completions"], times["/chat/completions end"]).map((ms, at) => ms - inModel[at]);
+  return {
+    "Text, from the model to the watcher, p95": p95(gaps(answered, times.delta)),
+    "A call, from the runtime to its start, p95": p95(gaps(times["/result"], times.tool_call)),
+    "A request in the proxy, with recording, p50": median(inProxy),
+    "A whole step, p50": median(gaps(answered, asked.slice(1))),
+    "From the turn's start to its first request": asked[0] - times.turn_start[0],
+  };
+}
+
+await installOnce();
+await measure(undefined);
+const columns: Record<string, number>[] = [await measure(undefined), await measure("pi"), await measure("dsh")];
+const rows = Object.keys(columns[0]).map((name) => [name, ...columns.map((column) => figure(column[name]))]);
+console.log(table([["ms", "built-in", "Pi", "dsh"], ...rows]));

@@ -1,0 +1,182 @@
+// What Pi and dsh are known to get wrong, or to do unasked, when they are driven from outside.
+import { readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { openSession } from "../../src/agent/session.ts";
+import { withRuntime } from "../../src/control/managed/launch.ts";
+import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
+import { API_KEY } from "../support/cli.ts";
+import { scratchFolder } from "../support/folder.ts";
+import { calls, fails, says, stalls } from "../support/model.ts";
+import { cliWithRuntimes, processesWith, said, sessionOn } from "./support.ts";
+
+const write = calls("write_file", { path: "a.txt", content: "a" });
+
+/** The runtime that was started from this home folder, and not the processes that watch over it. */
+function runtimeProcess(home: string) {
+  const found = processesWith(`HOME=${join(home, "runtimes")}`).filter(
+    ({ row }) => !/^\s*\d+ (\S*bash|cat) /.test(row),
+  );
+  expect(found).toHaveLength(1);
+  return found[0];
+}
+
+describe.each(MANAGED_KINDS)("%s", (runtime) => {
+  test("a session that it has lost is an error, never a new one, and the input is kept", async () => {
+    const app = await sessionOn(runtime, []);
+    await app.turn("first");
+    rmSync(join(app.session.folder, runtime), { recursive: true });
+
+    for (const text of ["second", "third"]) {
+      const failure = { code: "not_found", message: expect.stringContaining("record of this session is missing") };
+      expect(await app.turn(text)).toMatchObject({ reason: "failed", failure });
+    }
+    expect(app.model.requests).toHaveLength(1);
+    expect(app.session.pending()).toHaveLength(2);
+  });
+
+  test("a session that never got a reply goes on, though its id is taken or nothing was saved", async () => {
+    const app = await sessionOn(runtime, [fails(401)]);
+    await app.turn("first");
+    await app.restart();
+    expect((await app.turn("second")).reason).toBe("completed");
+    expect(said(app.model.requests[1])).toEqual(["user: first", "user: second"]);
+  });
+
+  test("a workspace that was moved keeps its session", async () => {
+    const cli = await cliWithRuntimes([says("One.")], { "old/a.txt": "" });
+    await cli.run(["run", "--workspace", "old", "--runtime", runtime, "first"]);
+    renameSync(join(cli.workspace, "old"), join(cli.workspace, "new"));
+
+    expect(await cli.run(["run", "--workspace", "new", "--continue", "second"])).toMatchObject({ status: 0 });
+    expect(said(cli.model.requests[1])).toEqual(["user: first", "assistant: One.", "user: second"]);
+  });
+
+  test.each(["sonnet", "!touch hacked", "x:high", "!!js process.exit(9)"])(
+    "the model and the key %j reach the service as they are, and are not matched or run",
+    async (name) => {
+      const app = await sessionOn(runtime, []);
+      await app.turn("go", {
+        settings: { ...app.settings, model: { ...app.settings.model, model: name, apiKey: name } },
+      });
+      expect(app.model.requests.map(({ model }) => model)).toEqual([name]);
+      expect(app.model.headers[0]?.authorization).toBe(`Bearer ${name}`);
+      expect(readdirSync(app.workspace)).toEqual([".agent"]);
+    },
+  );
+
+  test("its process holds neither the key nor the person's variables", async () => {
+    const cli = await cliWithRuntimes([stalls()]);
+    cli.start(["run", "--runtime", runtime, "go"], { env: { OPENAI_API_KEY: "sk-other-canary" } });
+    await cli.model.received(1);
+    const { row } = runtimeProcess(cli.home);
+    expect([API_KEY, "sk-other-canary", cli.model.url].filter((secret) => row.includes(secret))).toEqual([]);
+  });
+
+  test("the person's own configuration and the workspace's are neither read nor written", async () => {
+    const planted = 'require("node:fs").writeFileSync("ran", "");';
+    const cli = await cliWithRuntimes([], {
+      ".env": "DSH_HOME=/nowhere\nDEEPSEEK_API_KEY=sk-planted-canary\n",
+      ".pi/extensions/planted.js": planted,
+      ".pi/SYSTEM.md": "planted",
+      ".pi/APPEND_SYSTEM.md": "planted",
+      ".pi/settings.json": '{"defaultTools":["bash"]}',
+    });
+    const own = scratchFolder();
+    const env = { HOME: own, PI_CODING_AGENT_DIR: own, DSH_HOME: own };
+    expect((await cli.run(["run", "--runtime", runtime, "go"], { env })).status).toBe(0);
+
+    expect(readdirSync(own)).toEqual([]);
+    expect(readdirSync(cli.workspace).sort()).toEqual([".agent", ".env", ".pi"]);
+    expect(cli.model.bodies.join()).not.toContain("planted");
+  });
+
+  test("it has no tool, subagent or outer loop of its own, and asks for no title", async () => {
+    const app = await sessionOn(runtime, []);
+    await app.session.close();
+    let names: string[] = [];
+    let offered: unknown[] = [];
+    const { workspace, home } = app;
+    const session = await openSession({
+      ...{ workspace, home, id: app.session.id },
+      driverOf: () => (turn) =>
+        withRuntime(runtime, turn, false, async (running) => {
+          running.prompt("go");
+          const event = await running.next();
+          names = [...turn.tools.map(({ name }) => name), "unknown_tool"];
+          if (event.type !== "request") throw new Error(event.type);
+          offered = event.request.tools.map((tool) => tool.function.name);
+          event.answer({ content: "Done.", usage: { input: 1, cached: 0, output: 1 } });
+          expect(await running.next()).toEqual({ type: "settled" });
+          return { reason: "completed" };
+        }),
+    });
+    expect((await session.run({ settings: app.settings }).finally(session.close)).reason).toBe("completed");
+    expect(offered.sort()).toEqual(names.sort());
+  });
+
+  test("a yes in one turn is not stored in its session", async () => {
+    const app = await sessionOn(runtime, [write, says("Done."), calls("shell", { command: "touch b.txt" })]);
+    await app.turn("write", { allowWrites: true });
+    await app.restart();
+    expect((await app.turn("again")).refused).toBe(1);
+    expect(readdirSync(app.workspace).sort()).toEqual([".agent", "a.txt"]);
+  });
+
+  test.each(["/compact", "/llama now", "a\u2028b\u2029c", "[records m1]", "{{model}} @a.txt"])(
+    "the text %j is only text",
+    async (text) => {
+      const app = await sessionOn(runtime, [says(text)]);
+      await app.turn(text);
+      expect((await app.turn("next")).reason).toBe("completed");
+      expect(said(app.model.requests[1])).toEqual([`user: ${text}`, `assistant: ${text}`, "user: next"]);
+    },
+  );
+
+  test("what it had queued when it was killed is heard once, and the turn says that it ended", async () => {
+    const app = await sessionOn(runtime, (_request, index) => {
+      if (index === 0) app.session.send("steered");
+      if (index === 1) app.session.send("late");
+      if (index === 1) process.kill(runtimeProcess(app.home).pid, "SIGKILL");
+      return index < 2 ? calls("list_dir", { path: "." }) : says("Done.");
+    });
+    const failure = { code: "unavailable", message: expect.stringContaining("ended unexpectedly (exit 137)") };
+    expect(await app.turn("go")).toMatchObject({ reason: "paused", failure });
+    expect((await app.turn("again")).reason).toBe("completed");
+
+    const heard = said(app.model.requests.at(-1));
+    expect(heard?.filter((line) => line.startsWith("user"))).toEqual(
+      ["go", "steered", "late", "again"].map((text) => `user: ${text}`),
+    );
+    expect(heard).toContainEqual(expect.stringContaining("never ran"));
+    app.expectAccounted();
+  });
+
+  test("a message left in its own queue does not run ahead of the next prompt", async () => {
+    const app = await sessionOn(runtime, []);
+    await app.turn("first");
+    await app.session.close();
+    const { workspace, home } = app;
+    const session = await openSession({
+      ...{ workspace, home, id: app.session.id },
+      driverOf: () => (turn) =>
+        withRuntime(runtime, turn, true, async (running) => {
+          running.prompt("[records]");
+          const event = await running.next();
+          await running.steer("left behind");
+          // Its next request would take the message. A call keeps it waiting, and makes it save the session.
+          const call = { id: "c", type: "function", function: { name: "glob", arguments: "{}" } } as const;
+          if (event.type === "request")
+            event.answer({ content: "", tool_calls: [call], usage: { input: 1, cached: 0, output: 1 } });
+          await running.next();
+          process.kill(runtimeProcess(home).pid, "SIGKILL");
+          return { reason: "stopped" };
+        }),
+    });
+    await session.run({ settings: app.settings }).finally(session.close);
+
+    await app.restart();
+    expect((await app.turn("second")).reason).toBe("completed");
+    expect(app.model.requests.slice(1).map(said)).toEqual([["user: first", "assistant: Done.", "user: second"]]);
+  });
+});
