@@ -5,6 +5,7 @@ import { reportOf, systemCode } from "../protocol/failure.ts";
 import { MANAGED_KINDS } from "../protocol/managed.ts";
 import { action } from "./action.ts";
 import { EXIT } from "./exit.ts";
+import { addGoalCommands } from "./goal-commands.ts";
 import type { ServeOptions } from "./serve.ts";
 import { printable } from "./terminal.ts";
 
@@ -85,6 +86,8 @@ sessions
   .description("trust a session that was made elsewhere, so that it can go on")
   .argument("<id>")
   .action(action(async () => (await import("./sessions.ts")).adopt));
+
+addGoalCommands(program, action);
 
 const audit = program.command("audit").description("account for what was sent to the model");
 audit

@@ -1,6 +1,8 @@
 import { type Bus, createBus } from "./bus.ts";
 import { createDemo, type Demo } from "./demo/demo.ts";
 import { type Drafts, openDrafts } from "./drafts.ts";
+import { createGoalService, type GoalService } from "./goals/service.ts";
+import { type Drivers, needsUnlessDriven, turnsUnlessDriven } from "./goals/sharing.ts";
 import { createNeeds, type Needs } from "./needs.ts";
 import { createOrder } from "./order.ts";
 import { type Attention, openAttention } from "./sessions/attention.ts";
@@ -26,6 +28,8 @@ export type Core = {
   lives: Lives;
   writers: Writers;
   turns: Turns;
+  drivers: Drivers;
+  goals: GoalService;
   recovery: Recovery;
   drafts: Drafts;
   /** Each change of the settings reads a file and writes it back, so they take turns. */
@@ -36,7 +40,12 @@ export async function openCore(home: string): Promise<Core> {
   const bus = createBus();
   const workspaces = await openWorkspaces(home, bus);
   const attention = await openAttention(home);
-  const needs = createNeeds(bus, (session) => catalog.announce(session));
+  const drivers: Drivers = new Map();
+  const goals = createGoalService(() => core);
+  const needs = needsUnlessDriven(
+    drivers,
+    createNeeds(bus, (session) => catalog.announce(session)),
+  );
   const catalog: Catalog = createCatalog({
     ...{ home, bus, workspaces },
     activityOf: (session) => (needs.waitsFor(session) ? "needs_you" : turns.activityOf(session)),
@@ -47,13 +56,16 @@ export async function openCore(home: string): Promise<Core> {
   const meter = createMeter(home, catalog);
   const lives = createLives(bus, meter);
   const writers = createWriters({ home, catalog, lives, needs, meter, onReceipt: (session) => turns.wake(session) });
-  const turns: Turns = createTurns({ bus, catalog, lives, writers, attention, settingsFor: demo.settingsFor });
-  const recovery = createRecovery({ catalog, lives, writers, settingsFor: demo.settingsFor });
+  const turns: Turns = turnsUnlessDriven(
+    drivers,
+    createTurns({ bus, catalog, lives, writers, attention, settingsFor: goals.settingsFor }),
+  );
+  const recovery = createRecovery({ catalog, lives, writers, settingsFor: goals.settingsFor });
   const drafts = await openDrafts(home);
   const inOrder = createOrder();
   const editConfig: Core["editConfig"] = (edit) => inOrder(home, edit);
   await catalog.refresh();
-  return {
+  const core: Core = {
     home,
     bus,
     workspaces,
@@ -68,5 +80,8 @@ export async function openCore(home: string): Promise<Core> {
     recovery,
     drafts,
     editConfig,
+    drivers,
+    goals,
   };
+  return core;
 }

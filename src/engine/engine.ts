@@ -8,6 +8,7 @@ import { lockFolder } from "../system/lock.ts";
 import { appHandlers } from "./app.ts";
 import { openCore } from "./core.ts";
 import { createExplainer } from "./explain.ts";
+import { goalHandlers } from "./goals/handlers.ts";
 import type { Client, Handlers } from "./handlers.ts";
 import { historyHandlers } from "./history/handlers.ts";
 import { ledgerHandlers } from "./history/ledgers.ts";
@@ -32,17 +33,17 @@ export type Engine = {
 
 const LOOK_AROUND_MS = 1500;
 
-/** Gives nothing if another engine owns the home folder. */
-export async function startEngine(home: string): Promise<Engine | undefined> {
+/** Gives nothing if another engine owns the home folder. Unless it `resumes`, work that was cut short is left alone. */
+export async function startEngine(home: string, { resumes = true } = {}): Promise<Engine | undefined> {
   const lock = await lockFolder(join(home, "engine"));
   if (lock.state === "busy") return undefined;
-  return assemble(home, lock.release).catch((error: unknown) => {
+  return assemble(home, lock.release, resumes).catch((error: unknown) => {
     lock.release();
     throw error;
   });
 }
 
-async function assemble(home: string, unlock: () => void): Promise<Engine> {
+async function assemble(home: string, unlock: () => void, resumes: boolean): Promise<Engine> {
   const core = await openCore(home);
   const explainer = createExplainer(core);
   const handlers: Handlers = {
@@ -58,8 +59,10 @@ async function assemble(home: string, unlock: () => void): Promise<Engine> {
     ...ledgerHandlers(core),
     ...explainer.handlers,
     ...settingsHandlers(core),
+    ...goalHandlers(core),
   };
-  core.recovery.resumeAll();
+  if (resumes) core.recovery.resumeAll();
+  if (resumes) await core.goals.resume();
   // The command line writes to sessions too. Watching their folders instead would lock them on Windows.
   const lookout = setInterval(core.catalog.refresh, LOOK_AROUND_MS).unref();
 
@@ -78,6 +81,7 @@ async function assemble(home: string, unlock: () => void): Promise<Engine> {
     },
     async close() {
       clearInterval(lookout);
+      await core.goals.close();
       await Promise.all([core.turns.close(), core.recovery.close(), explainer.close()]);
       await Promise.all([core.writers.closeAll(), core.demo.close()]);
       unlock();

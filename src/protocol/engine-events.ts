@@ -1,4 +1,5 @@
 import type { FailureReport } from "./failure.ts";
+import type { GoalNews } from "./goals.ts";
 import type { LiveEvent } from "./live.ts";
 import type { Preferences } from "./methods/app.ts";
 import type { Explanation } from "./methods/explain.ts";
@@ -31,6 +32,7 @@ export type News =
   /** Deleted, or its workspace left the list. */
   | { type: "session_removed"; session: string }
   | { type: "workspaces"; workspaces: Workspace[] }
+  | GoalNews
   | { type: "need"; need: Need }
   | { type: "need_settled"; id: string }
   | { type: "settings"; settings: SettingsView }

@@ -5,7 +5,7 @@ const MINUTES_IN_A_YEAR = 366 * 24 * 60;
 
 export const prose = z.string().trim().min(1).max(20_000);
 export const checkLine = prose.refine((line) => !line.includes("\0"), "A check cannot hold a NUL character");
-export const shortName = z
+const shortName = z
   .string()
   .max(100)
   .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u, "Use letters, digits, spaces, dots, _ and -");

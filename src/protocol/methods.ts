@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { appMethods } from "./methods/app.ts";
 import { explainMethods } from "./methods/explain.ts";
+import { goalMethods } from "./methods/goals.ts";
 import { historyMethods } from "./methods/history.ts";
 import { ledgerMethods } from "./methods/ledgers.ts";
 import type { Method } from "./methods/method.ts";
@@ -23,6 +24,7 @@ export const methods = {
   ...ledgerMethods,
   ...explainMethods,
   ...settingsMethods,
+  ...goalMethods,
 };
 
 type Methods = typeof methods;

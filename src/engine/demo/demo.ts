@@ -7,11 +7,12 @@ import type { ChatMessage } from "../../protocol/chat.ts";
 import { configSchema } from "../../protocol/config.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { loadSettings, type Settings } from "../../system/settings.ts";
+import { nextGoalLine } from "../goals/demo.ts";
 import { nextLine } from "./script.ts";
 
 export type Demo = {
   /** The person's own settings, except in the demo's folder, where the model is the script. */
-  settingsFor(session: SessionSummary): Promise<Settings>;
+  settingsFor(session: Pick<SessionSummary, "demo">): Promise<Settings>;
   close(): Promise<void>;
 };
 
@@ -42,7 +43,7 @@ async function listen(): Promise<Server> {
 
 async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { messages } = (await json(request)) as { messages: ChatMessage[] };
-  const { text, calls } = nextLine(messages);
+  const { text, calls } = nextGoalLine(messages) ?? nextLine(messages);
   const send = (delta: object, finish_reason?: string): boolean =>
     response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
 

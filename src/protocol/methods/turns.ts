@@ -1,13 +1,14 @@
 import * as z from "zod";
 import type { ApprovalRequest, Question } from "../events.ts";
+import type { GateView } from "../goals.ts";
 import { IMAGE_LIMITS } from "../images.ts";
 import { recordId, session, takes } from "./method.ts";
 import { imageName } from "./work.ts";
 
 export type Asking = { kind: "approval"; request: ApprovalRequest } | { kind: "question"; question: Question };
 
-/** Something that waits for the person, however long that takes. */
-export type Need = { id: string; session: string; at: number } & Asking;
+/** Something that waits for the person, however long that takes. A goal's `gate` is put as a question. */
+export type Need = { id: string; session: string; at: number; gate?: GateView } & Asking;
 
 const need = z.string().min(1);
 const words = z

@@ -1,0 +1,86 @@
+// What the supervisor itself costs. Run with Node 24: node bench/goals.ts
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { create, grant, start, summarize } from "../src/control/goals/goals.ts";
+import { decide, factsOf } from "../src/control/goals/kernel/decide.ts";
+import { openGoalStore } from "../src/control/goals/kernel/store.ts";
+import { createSupervisor } from "../src/control/goals/supervisor.ts";
+import { configSchema } from "../src/protocol/config.ts";
+import { goalDraft } from "../src/protocol/goals.ts";
+import { median } from "./support/stats.ts";
+import { figure, table } from "./support/table.ts";
+
+const DECISIONS = 2000;
+const ATTEMPTS = 9;
+const ROUNDS = 5;
+const IDLE_MS = 1000;
+
+/** Its turns take no time, so all that lies between two of them is the supervisor's. */
+function instantRuntime(turns: number[]) {
+  const session = {
+    handle: "bench",
+    submit: async () => turns.push(performance.now()) && { reason: "completed" },
+    interrupt() {},
+    async close() {},
+  };
+  const open = async () => session;
+  return { kind: "builtin", probe: async () => ({ ready: true }), create: open, resume: open };
+}
+
+/** Runs a goal of `size` todos, each of which depends on the last, until its budget of attempts is spent. */
+async function measure(size: number, check: string | undefined) {
+  const home = mkdtempSync(join(tmpdir(), "longhaul-bench-"));
+  const workspace = `${home}-workspace`;
+  mkdirSync(workspace);
+  const turns: number[] = [];
+  const rested = Promise.withResolvers();
+  const context = {
+    home,
+    store: await openGoalStore(home),
+    runtimes: [instantRuntime(turns)],
+    settingsFor: async () => ({ config: configSchema.parse({}), model: { name: "bench", model: "m", baseUrl: "" } }),
+    announce: (id) => summarize(goals, id).state === "needs_you" && rested.resolve(),
+  };
+  const goals = { ...context, supervisor: createSupervisor(context) };
+  const todos = Array.from({ length: size }, (_, n) => ({
+    id: `${n}`,
+    text: "Todo",
+    check,
+    depends_on: n ? [`${n - 1}`] : [],
+  }));
+  const goal = await create(
+    goals,
+    goalDraft.parse({ objective: "Bench", workspace, check: "true", todos, budget: { attempts: ATTEMPTS } }),
+  );
+
+  const began = performance.now();
+  for (let count = 0; count < DECISIONS; count++) decide(factsOf(goals.store, goal), Date.now());
+  const decision = (performance.now() - began) / DECISIONS;
+
+  await grant(goals, { goal });
+  await start(goals, goal);
+  await rested.promise;
+  await sleep(IDLE_MS);
+  const before = process.cpuUsage();
+  await sleep(IDLE_MS);
+  const { user, system } = process.cpuUsage(before);
+
+  await goals.supervisor.close();
+  goals.store.close();
+  for (const folder of [home, workspace]) rmSync(folder, { recursive: true });
+  return { decision, idle: (user + system) / IDLE_MS, gaps: turns.slice(1).map((at, index) => at - turns[index]) };
+}
+
+const rows = [["Todos", "Decision, ms", "Attempt, ms", "Attempt with the check `true`, ms", "Idle CPU, ms a second"]];
+for (const size of [10, 10_000]) {
+  const [bare, checked] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    bare.push(await measure(size, undefined));
+    checked.push(await measure(size, "true"));
+  }
+  const of = (runs, name: string) => figure(median(runs.flatMap((run) => run[name])));
+  rows.push([figure(size), of(bare, "decision"), of(bare, "gaps"), of(checked, "gaps"), of(checked, "idle")]);
+}
+console.log(table(rows));

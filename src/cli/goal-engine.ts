@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Engine } from "../engine/engine.ts";
+import { type Connection, resultOf } from "../protocol/connection.ts";
+import type { ClientEvent } from "../protocol/engine-events.ts";
+import { Failure } from "../protocol/failure.ts";
+import { apiOver } from "../protocol/methods.ts";
+import { connectSocket } from "../protocol/socket-client.ts";
+import { runningEndpoint } from "../server/endpoint.ts";
+import { homeFolder } from "../system/home.ts";
+
+type Options = {
+  /** Lets other commands in while this one hosts the engine. */
+  serves?: boolean;
+  /** The work can safely begin again if the engine goes away under it. */
+  repeatable?: boolean;
+};
+
+/** Another command that hosts the engine for a moment serves nobody, so we wait for it. */
+const PATIENCE_MS = 30_000;
+const LOST = Symbol("lost");
+
+/** Runs `work` against the engine that is running, or else against one hosted here until the work is done. */
+export async function withEngine<Result>(
+  work: (connection: Connection) => Promise<Result>,
+  options: Options = {},
+): Promise<Result> {
+  const home = homeFolder();
+  for (let giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(10 + 50 * Math.random())) {
+    // The file can be withdrawn while it is being read.
+    const endpoint = await runningEndpoint(home).catch(() => undefined);
+    if (endpoint) {
+      const result = await asClient(endpoint.address, work);
+      if (result !== LOST) return result;
+      if (!options.repeatable)
+        throw new Failure("unavailable", "Longhaul closed before it answered. See whether this took effect.");
+      giveUpAt = Date.now() + PATIENCE_MS;
+    } else {
+      const engine = await (await import("../engine/engine.ts")).startEngine(home, { resumes: false });
+      if (engine) return asHost(engine, work, options);
+    }
+  }
+  throw new Failure("unavailable", `Another Longhaul holds ${home} and does not answer. Close it, and try again.`);
+}
+
+async function asClient<Result>(
+  address: string,
+  work: (connection: Connection) => Promise<Result>,
+): Promise<Result | typeof LOST> {
+  const { WebSocket } = await import("ws");
+  const connection = connectSocket(address, WebSocket as unknown as typeof globalThis.WebSocket);
+  const lost = new Promise<typeof LOST>((resolve) => {
+    connection.subscribe(({ type }) => type === "connection" && resolve(LOST));
+  });
+  return Promise.race([lost, work(connection)]).finally(connection.close);
+}
+
+async function asHost<Result>(
+  engine: Engine,
+  work: (connection: Connection) => Promise<Result>,
+  { serves }: Options,
+): Promise<Result> {
+  const listeners = new Set<(event: ClientEvent) => void>();
+  const link = engine.link((event) => {
+    for (const listener of listeners) listener(event);
+  });
+  const connection: Connection = {
+    api: apiOver(async (method, input) => resultOf(await link.call(method, input))),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+  try {
+    const serving = serves ? await import("../server/server.ts") : undefined;
+    const server = await serving?.serveEngine(engine, { port: 0, desktop: false });
+    return await work(connection).finally(() => server?.close());
+  } finally {
+    link.close();
+    await engine.close();
+  }
+}

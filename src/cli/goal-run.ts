@@ -1,0 +1,105 @@
+import { createInterface } from "node:readline/promises";
+import type { Connection } from "../protocol/connection.ts";
+import type { GoalStatus, GoalSummary } from "../protocol/goals.ts";
+import type { Api } from "../protocol/methods.ts";
+import { EXIT } from "./exit.ts";
+import { withEngine } from "./goal-engine.ts";
+import { describeCost, describeEvidence, describeGate, describeNext, describeTerms } from "./goal-words.ts";
+import { tell } from "./terminal.ts";
+
+type Options = { yes?: boolean; json?: boolean };
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+/** A wait that ends sooner than this is sat out. */
+const SHORT_WAIT_MS = 5 * 60_000;
+
+export function run(options: Options, goal: string): Promise<number> {
+  let stop = (): void => process.exit(EXIT.interrupted);
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop());
+
+  async function supervise(connection: Connection): Promise<number> {
+    const { api } = connection;
+    if (!(await ensureGrant(api, goal, options))) return EXIT.needsPerson;
+    const progress = follow(connection, goal, options);
+    await api["goal/start"]({ goal });
+    // The first signal stops the attempt in good order. A second does not wait: the journal can bear it.
+    stop = () => {
+      stop = () => process.exit(EXIT.interrupted);
+      api["goal/stop"]({ goal }).catch(() => stop());
+    };
+    await progress.untilRest(await api["goal/status"]({ goal }));
+    return conclude(api, await api["goal/status"]({ goal }), options);
+  }
+
+  return withEngine(supervise, { serves: true, repeatable: true });
+}
+
+export async function demo(options: Options): Promise<number> {
+  const { id } = await withEngine(({ api }) => api["goal/demo"]({}));
+  return run({ ...options, yes: true }, id);
+}
+
+async function ensureGrant(api: Api, goal: string, { yes }: Options): Promise<boolean> {
+  const terms = await api["goal/terms"]({ goal });
+  if (terms.given) return true;
+  tell(describeTerms(terms));
+  if (yes || (await personAgrees())) {
+    await api["goal/grant"]({ goal });
+    return true;
+  }
+  tell(`Nothing has run. To give this grant: longhaul goal run ${goal} --yes`);
+  return false;
+}
+
+async function personAgrees(): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await lines.question("Give this grant? [y/N] > ").catch(() => "");
+  lines.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Shows the goal's evidence as it comes. */
+function follow(
+  { subscribe }: Connection,
+  id: string,
+  { json }: Options,
+): { untilRest(now: GoalSummary): Promise<void> } {
+  let onRest: (() => void) | undefined;
+  let latest: GoalSummary | undefined;
+  let isGone = false;
+
+  subscribe((event) => {
+    if (event.type === "evidence" && event.evidence.goal === id) {
+      if (json) console.log(JSON.stringify({ type: "evidence", evidence: event.evidence }));
+      else tell(describeEvidence(event.evidence));
+    }
+    if (event.type === "goal" && event.goal.id === id) latest = event.goal;
+    isGone ||= event.type === "goal_removed" && event.id === id;
+    if (isGone || (latest && isAtRest(latest))) onRest?.();
+  });
+
+  return {
+    untilRest: (now) =>
+      new Promise((resolve) => {
+        onRest = resolve;
+        if (isAtRest(latest ?? now)) resolve();
+      }),
+  };
+}
+
+function isAtRest({ state, next }: GoalSummary): boolean {
+  if (state === "running") return false;
+  const wakeAt = (!next.run && next.wake_at) || Number.POSITIVE_INFINITY;
+  return state !== "waiting" || wakeAt - Date.now() > SHORT_WAIT_MS;
+}
+
+async function conclude(api: Api, status: GoalStatus, { json }: Options): Promise<number> {
+  if (json) console.log(JSON.stringify({ type: "status", ...status }));
+  else tell(`${describeNext(status.next)} ${describeCost(status)}`);
+  for (const gate of status.gates) tell(`\n${await describeGate(api, gate)}`);
+
+  if (status.state === "finished") return EXIT.done;
+  if (status.state === "stopped") return EXIT.interrupted;
+  return status.state === "ready" || status.gates.some(({ kind }) => kind === "fault") ? EXIT.failed : EXIT.needsPerson;
+}

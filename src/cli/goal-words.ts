@@ -1,0 +1,91 @@
+import type {
+  Decision,
+  EvidenceDetail,
+  EvidenceView,
+  GateView,
+  GoalStatus,
+  GoalSummary,
+  Hold,
+  TodoView,
+} from "../protocol/goals.ts";
+import type { Api, OutputOf } from "../protocol/methods.ts";
+import { oneLine, plural, printable } from "./terminal.ts";
+
+const HOLDS: Record<Hold, string> = {
+  finished: "Finished.",
+  stopped: "Stopped.",
+  gate: "It needs you.",
+  budget: "Its budget is used up.",
+  provider_pause: "The model's service is out of quota or down.",
+  throttled: "It has spent its slots for now.",
+  monitor: "Only monitors are left.",
+};
+
+export function describeNext(next: Decision): string {
+  if (next.run) return `Next: ${next.action}${next.todo ? ` ${printable(next.todo)}` : ""}.`;
+  return HOLDS[next.hold] + (next.wake_at ? ` It can go on at ${new Date(next.wake_at).toLocaleString()}.` : "");
+}
+
+export function describeSummary({ id, state, progress, objective }: GoalSummary): string {
+  return `${id}  ${state.replace("_", " ").padEnd(9)}  ${progress.done}/${progress.total}  ${oneLine(objective, 70)}`;
+}
+
+export function describeCost({ used, budget, slots_spent }: GoalSummary): string {
+  const tokens = `${used.tokens.toLocaleString("en")} of ${budget.tokens.toLocaleString("en")} tokens`;
+  const minutes = `${used.minutes.toFixed(1)} of ${budget.minutes} minutes`;
+  return `${used.attempts} of ${plural(budget.attempts, "attempt")}, ${slots_spent} accepted; ${tokens}; ${minutes}.`;
+}
+
+export function describeStatus(status: GoalStatus): string {
+  const gates = status.gates.map(({ id, text }) => `  ${id}  ${oneLine(text, 100)}`);
+  return [
+    describeSummary(status),
+    ...status.todos.map(describeTodo),
+    describeCost(status),
+    describeNext(status.next),
+    ...gates,
+  ].join("\n");
+}
+
+function describeTodo({ id, text, status, done_by, proposed_check }: TodoView): string {
+  const line = `  ${(done_by ?? status).padEnd(9)}  ${printable(id)}  ${oneLine(text, 80)}`;
+  return proposed_check ? `${line}\n             proposed check: ${printable(proposed_check)}` : line;
+}
+
+export function describeEvidence({ id, goal, attempt, todo, outcome, standing, summary }: EvidenceView): string {
+  const who = attempt ? `Attempt ${attempt}` : "Goal";
+  const wasRestored = outcome === "tampered" || outcome === "out_of_scope";
+  const kept = wasRestored ? ` The changed files are kept; see: longhaul goal evidence ${goal} ${id}` : "";
+  return printable(`${who}${todo ? ` (${todo})` : ""}: ${standing}. ${summary}${kept}`);
+}
+
+export function describeDetail({ report, check, displaced, turn_id }: EvidenceDetail): string {
+  const parts = [
+    report && `The agent said:\n${report}`,
+    check && `$ ${check.line}\n${check.output.trimEnd()}`,
+    displaced && `What the restore displaced is in ${displaced}`,
+    turn_id && `Turn ${turn_id}`,
+  ];
+  return printable(parts.filter(Boolean).join("\n\n"));
+}
+
+export async function describeGate(api: Api, { id, kind, text, options = [] }: GateView): Promise<string> {
+  const detail = await api["gate/detail"]({ gate: id });
+  const how = kind === "question" ? `answer ${id} "YOUR ANSWER"` : `approve ${id}   (or: reject ${id})`;
+  const lines = [text, ...options.map((option) => `- ${option}`), detail, `  longhaul goal gate ${how}`];
+  return printable(lines.filter(Boolean).join("\n"));
+}
+
+export function describeTerms({ workspace, grant, protected: paths }: OutputOf<"goal/terms">): string {
+  const scopes = Object.entries(grant.write_scopes).map(
+    ([agent, scope]) => `- ${agent} may change ${scope.includes(".") ? "any file there" : scope.join(", ")}`,
+  );
+  const more = paths.length > 10 ? ` and ${paths.length - 10} more` : "";
+  const lines = [
+    `This goal works unattended in ${workspace}.`,
+    ...scopes,
+    `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}, and can use the network`,
+    paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
+  ];
+  return printable(lines.filter(Boolean).join("\n"));
+}

@@ -1,0 +1,149 @@
+import { writeFileSync } from "node:fs";
+import { realWorkspace } from "../../agent/ledger/sessions.ts";
+import { createShell, type Shell } from "../../agent/shell/shell.ts";
+import { reportOf } from "../../protocol/failure.ts";
+import { loadConfig } from "../../system/config.ts";
+import type { RuntimeSession } from "../runtimes/runtime.ts";
+import { agentOf, boundSettings, openBoundSession } from "./bindings.ts";
+import { createGuard, type Guard } from "./checks/guard.ts";
+import { rulesOf } from "./checks/rules.ts";
+import { runCheck } from "./checks/run.ts";
+import { type Context, displacedFolder, goalFolder, outputPath } from "./context.ts";
+import { requireGrant } from "./grant.ts";
+import { charge } from "./kernel/books.ts";
+import { commitAttempt } from "./kernel/commit.ts";
+import { agentFor, beginAttempt, callsModel, journal, type Order } from "./kernel/journal.ts";
+import { claimOf } from "./kernel/judge.ts";
+import type { Attempt, Baseline, Goal, TurnResult } from "./kernel/records.ts";
+import { goalOf } from "./kernel/store.ts";
+import { takeTurn } from "./turn.ts";
+
+/** Carries out one goal's attempts. It keeps its sessions and its shell from one to the next, until `rest`. */
+export type Executor = {
+  /** Does nothing if `isStillDue` says that the goal changed while the attempt was being prepared. */
+  run(order: Order, isStillDue: () => boolean): Promise<void>;
+  /** Takes up, at the phase that it had reached, an attempt that a dead process left open. */
+  resume(attempt: Attempt): Promise<void>;
+  rest(): Promise<void>;
+};
+
+export function createExecutor(context: Context, { id, workspace }: Goal, signal: AbortSignal): Executor {
+  const { store, home } = context;
+  const guard = createGuard(workspace, goalFolder(home, id));
+  const sessions = new Map<string, RuntimeSession>();
+  let shell: Shell | undefined;
+
+  async function sessionOf(agent: string): Promise<RuntimeSession> {
+    const kept = sessions.get(agent);
+    if (kept && kept.handle === agentOf(goalOf(store, id), agent).session) return kept;
+    await kept?.close();
+    sessions.delete(agent);
+    const session = await openBoundSession(context, id, agent);
+    sessions.set(agent, session);
+    return session;
+  }
+
+  async function turnOf({ agent, envelope }: NonNullable<Attempt["turn"]>): Promise<TurnResult> {
+    try {
+      const goal = goalOf(store, id);
+      const settings = await boundSettings(context, goal, agentOf(goal, agent));
+      const session = await sessionOf(agent);
+      if (signal.aborted) return { claim: { kind: "interrupted" }, asks: [] };
+      return await takeTurn(context, { goal: id, envelope, session, settings, signal });
+    } catch (error) {
+      return { claim: { kind: "failure", failure: reportOf(error) }, asks: [] };
+    }
+  }
+
+  async function check(attempt: Attempt, line: string): Promise<Attempt> {
+    shell ??= createShell({ workspace, home });
+    const touched = await guard.watch(baselineOf(attempt));
+    const startedAt = Date.now();
+    const run = await runCheck(line, { goal: goalOf(store, id), shell, config: await loadConfig(home), signal });
+    if (run) writeFileSync(outputPath(home, id, attempt.key), run.output, { mode: 0o600 });
+    const tampered = await touched();
+    const checked = store.transaction(() => {
+      if (attempt.turn) charge(store, id, { minutes: (Date.now() - startedAt) / 60_000 });
+      return journal(store, attempt, { tampered, ...(run ? { checked: run.result } : interruption(attempt)) });
+    });
+    return tampered.length > 0 ? undoTrespass(context, guard, checked) : checked;
+  }
+
+  async function finish(begun: Attempt): Promise<void> {
+    let attempt = begun;
+    context.announce(id);
+    if (attempt.turn && !attempt.result && isClean(attempt)) {
+      attempt = journal(store, attempt, { result: await turnOf(attempt.turn) });
+      attempt = await undoTrespass(context, guard, attempt);
+    }
+    const claimsDone = isClean(attempt) && claimOf(attempt).kind === "complete";
+    if (attempt.check && claimsDone && !attempt.checked) attempt = await check(attempt, attempt.check);
+    commitAttempt(store, attempt, Date.now());
+  }
+
+  return {
+    async run(order, isStillDue) {
+      const goal = goalOf(store, id);
+      realWorkspace(workspace);
+      await requireGrant(goal);
+      const agent = callsModel(order.action) ? agentFor(store, order) : undefined;
+      // What is sure to fail does so here, before the attempt is charged.
+      if (agent) await boundSettings(context, goal, agent).then(() => sessionOf(agent.id));
+      const scope = agent ? (goal.grant?.write_scopes[agent.id] ?? []) : ["."];
+      const baseline = await guard.takeBaseline(rulesOf(store, goal), scope);
+      if (!signal.aborted && isStillDue()) await finish(beginAttempt(store, order, baseline, Date.now()));
+    },
+    async resume(attempt) {
+      realWorkspace(workspace);
+      const own = await undoTrespass(context, guard, journal(store, attempt, { epoch: attempt.epoch + 1 }));
+      await requireGrant(goalOf(store, id));
+      await finish(own);
+    },
+    async rest() {
+      await Promise.all([shell?.close(), ...[...sessions.values()].map((session) => session.close())]);
+      shell = undefined;
+      sessions.clear();
+    },
+  };
+}
+
+/** Closes an attempt that a dead process left open, with the guarded files put back and nothing accepted. */
+export async function abandon(context: Context, attempt: Attempt): Promise<void> {
+  const { store, home } = context;
+  const guard = createGuard(realWorkspace(goalOf(store, attempt.goal).workspace), goalFolder(home, attempt.goal));
+  const own = journal(store, attempt, { epoch: attempt.epoch + 1, ...interruption(attempt) });
+  commitAttempt(store, await undoTrespass(context, guard, own), Date.now());
+  context.announce(attempt.goal);
+}
+
+/** The offence is recorded before it is undone, so that a crash in between cannot hide it. */
+async function undoTrespass({ store, home }: Context, guard: Guard, attempt: Attempt): Promise<Attempt> {
+  const baseline = baselineOf(attempt);
+  let current = attempt;
+  // Putting back a link or an ignore file can bring more to light.
+  for (let round = 0; round < 3; round++) {
+    const found = await guard.inspect(baseline);
+    if (isClean(found)) break;
+    const tampered = [...new Set([...current.tampered, ...found.tampered])];
+    current = journal(store, current, { tampered, strayed: [...new Set([...current.strayed, ...found.strayed])] });
+    await guard.restore(
+      baseline,
+      [...found.tampered, ...found.strayed],
+      displacedFolder(home, attempt.goal, attempt.key),
+    );
+  }
+  return current;
+}
+
+function isClean({ tampered, strayed }: Pick<Attempt, "tampered" | "strayed">): boolean {
+  return tampered.length + strayed.length === 0;
+}
+
+function interruption({ result }: Attempt): Pick<Attempt, "result"> {
+  return { result: { ...result, asks: [], claim: { kind: "interrupted" } } };
+}
+
+/** Only a closed attempt has none. */
+function baselineOf({ baseline }: Attempt): Baseline {
+  return baseline as Baseline;
+}

@@ -1,0 +1,49 @@
+// What is known of the programs that checks are made of.
+
+/** They run the command that follows. */
+export const WRAPPER = /^(env|exec|command|time|timeout|nice|nohup|npx|bunx|cross-env|xvfb-run|c8|nyc)$/;
+
+/** They do so after `run` or `exec`. */
+export const PROJECT_RUNNER = /^(uv|poetry|pipenv|pdm|bundle|coverage)$/;
+
+export const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
+
+export const SHELL = /^(sh|bash|zsh|dash|pwsh|powershell|source|\.)$/;
+
+export const INTERPRETER = /^(node|nodejs|tsx|ts-node|deno|bun|python[\d.]*|py|ruby|perl|php|lua|rscript)$/;
+
+export const SCRIPT_NAME = /\.([cm]?[jt]s|py|rb|pl|php|lua|r|sh|bash|ps1|cmd|bat)$/i;
+
+export const SHELL_SCRIPT_NAME = /(\.(sh|bash|ps1|cmd|bat)|(^|\/)[^./]+)$/i;
+
+/** With one of these an interpreter runs no file: the code is on the line, or the file is only parsed. */
+export const NO_SCRIPT_FLAG = /^(-[cemp]|--eval|--print|--check|--version)$/;
+
+/** The value of one of these is run before the script. */
+export const PRELOAD_FLAG = /^(-r|--require|--import|--loader)$/;
+
+/** The value of one of these is not the script. */
+export const VALUE_FLAG = /^(-[a-z]*o|-[WXI]|-ExecutionPolicy|--env-file|--test-reporter)$/;
+
+/** Files in which a runner can be told to skip or fake the tests, so that adding one is as bad as changing one. */
+const RUNNER_SETTINGS: [RegExp, string[]][] = [
+  [/^vitest\b/, ["vitest.{config,workspace}.*", "vite.config.*"]],
+  [/^jest\b/, ["jest.config.*"]],
+  [/^mocha\b/, [".mocharc*"]],
+  [/^playwright test\b/, ["playwright.config.*"]],
+  [/^(\S+ -m )?pytest\b/, ["conftest.py", "pytest.ini", "pytest.py"]],
+  [/^\S+ -m unittest\b/, ["unittest.py"]],
+  [/^node .*--test( |$)|^(go|cargo|deno|bun) test\b|^(ava|tap|rspec|bats|phpunit)\b/, []],
+];
+
+/** Undefined unless the command is a test runner. */
+export function runnerSettings(command: string): string[] | undefined {
+  return RUNNER_SETTINGS.find(([runner]) => runner.test(command))?.[1];
+}
+
+/** Where runners look when they are given no file. */
+export const TEST_GLOBS = [
+  "*{.,-,_}{test,spec}.*",
+  "test{,_*,-*}.{js,cjs,mjs,ts,py}",
+  "**/{test,tests,__tests__}/**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx,py,rs,rb,php,bats}",
+];

@@ -1,0 +1,49 @@
+import { createSecrets } from "../../../agent/policy/secrets.ts";
+import { shellKind } from "../../../agent/shell/programs.ts";
+import type { Outcome, Shell } from "../../../agent/shell/shell.ts";
+import type { Config } from "../../../protocol/config.ts";
+import { knownKeys } from "../../../system/keys.ts";
+import type { CheckResult, Goal } from "../kernel/records.ts";
+
+const TAIL_CHARS = 4000;
+const SECRET_NAME =
+  /SECRET|TOKEN|PASS(WORD|WD|PHRASE)|CREDENTIAL|PRIVATE|KEYS?(?![A-Z])|AUTH(?![A-Z])|DSN|WEBHOOK|COOKIE/i;
+const OURS = /^LONGHAUL_(?!TREE_)/i;
+const URL_WITH_PASSWORD = /:\/\/[^\s:/@]*:[^\s/]+@/;
+/** How a shell says that it cannot run a program, and that there is no such program. */
+const CANNOT_START = [126, 127];
+const POWERSHELL_NOT_FOUND = /CommandNotFoundException|is not recognized as (a|the) name of a cmdlet/;
+
+type Setting = { goal: Goal; shell: Shell; config: Config; signal: AbortSignal };
+
+/** Undefined if it was stopped. `output` is the whole of it, with secrets masked. */
+export async function runCheck(
+  line: string,
+  { goal, shell, config, signal }: Setting,
+): Promise<{ result: CheckResult; output: string } | undefined> {
+  const outcome = await shell.run(scrubbed(line, config), { config, signal, timeoutMs: goal.check_minutes * 60_000 });
+  if (outcome.backgroundId) await shell.stopBackground(outcome.backgroundId);
+  if (outcome.ending === "stopped") return undefined;
+  const output = createSecrets(goal.workspace, [...knownKeys()]).mask(outcome.text);
+  return { output, result: { ...verdictOf(outcome, goal), tail: output.slice(-TAIL_CHARS).trim().toWellFormed() } };
+}
+
+function verdictOf({ ending, text }: Outcome, goal: Goal): Omit<CheckResult, "tail"> {
+  if (ending === 0) return { status: "passed", ending: "passed" };
+  if (typeof ending === "string")
+    return { status: "failed", ending: `did not end within ${goal.check_minutes} minutes` };
+  if (CANNOT_START.includes(ending) || POWERSHELL_NOT_FOUND.test(text)) {
+    return { status: "broken", ending: `could not start: a program that it names is missing or cannot be run` };
+  }
+  return { status: "failed", ending: `failed with exit code ${ending}` };
+}
+
+/** The check runs what the agent wrote, so it gets no variable that looks like a secret. */
+function scrubbed(line: string, config: Config): string {
+  const names = Object.entries(process.env)
+    .filter(([name, value = ""]) => SECRET_NAME.test(name) || OURS.test(name) || URL_WITH_PASSWORD.test(value))
+    .map(([name]) => name)
+    .filter((name) => /^[a-z_]\w*$/i.test(name) && !/^GIT_CONFIG_KEY_/.test(name));
+  const removals = names.map((name) => (shellKind(config) === "bash" ? `unset ${name}; ` : `$env:${name} = $null; `));
+  return removals.join("") + line;
+}

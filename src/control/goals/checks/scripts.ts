@@ -1,0 +1,169 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { isInside } from "../../../agent/policy/paths.ts";
+import { decodeText } from "../../../system/text.ts";
+import type { Guarded } from "../kernel/records.ts";
+import { type Call, callsIn } from "./commands.ts";
+import { manifestOf } from "./manifest.ts";
+import * as known from "./programs.ts";
+import { survey } from "./survey.ts";
+
+type Finding = Pick<Guarded, "kind" | "path">;
+
+/** `folder` follows `cd`. `followed` keeps scripts that call each other from being read for ever. */
+type Search = { workspace: string; folder: string; found: Finding[]; followed: Set<string> };
+
+const LARGEST_SCRIPT_BYTES = 1_000_000;
+
+/** The files of the workspace that a check runs, through shell scripts, package scripts, make and test runners. */
+export async function scriptsOf(check: string, workspace: string): Promise<Finding[]> {
+  const search: Search = { workspace, folder: workspace, found: [], followed: new Set() };
+  await followText(check, search, true);
+  return search.found;
+}
+
+async function followText(source: string, outer: Search, judges: boolean): Promise<void> {
+  const search = { ...outer };
+  for (const call of callsIn(source)) await followCall({ ...call, judges: judges && call.judges }, search);
+}
+
+async function followCall({ words, judges }: Call, search: Search): Promise<void> {
+  const [first = "", ...args] = words;
+  const program = basename(first)
+    .toLowerCase()
+    .replace(/\.(exe|cmd)$/, "");
+  const operands = args.filter((arg) => !arg.startsWith("-"));
+  const isPackageManager = known.PACKAGE_MANAGER.test(program);
+  const settings = known.runnerSettings([program, ...args].join(" "));
+  const wrapped = wrappedBy(program, args);
+
+  if (first.includes("/") && isScript(resolve(search.folder, first))) await followScript(first, search, judges);
+  else if (program === "cd") search.folder = resolve(search.folder, operands[0] ?? ".");
+  else if (wrapped) await followCall({ words: wrapped, judges }, search);
+  else if (settings) await noteTests(operands, settings, search);
+  else if (known.SHELL.test(program)) await followShell(args, search, judges);
+  else if (program === "make") await followMake(args, search);
+  else if (isPackageManager && !operands.some((arg) => known.SCRIPT_NAME.test(arg))) await followPackage(args, search);
+  else if (isPackageManager || known.INTERPRETER.test(program)) await followInterpreter(args, search, judges);
+}
+
+function wrappedBy(program: string, args: string[]): string[] | undefined {
+  const afterVerb = known.PROJECT_RUNNER.test(program) || (known.PACKAGE_MANAGER.test(program) && args[0] === "exec");
+  if (!afterVerb && !known.WRAPPER.test(program)) return undefined;
+  const start = args.findIndex((arg, index) => !(afterVerb && index === 0) && !/^-|^\d+[smh]?$|^\w+=/.test(arg));
+  return start < 0 ? [] : args.slice(start);
+}
+
+async function followShell(args: string[], search: Search, judges: boolean): Promise<void> {
+  const inline = args.findIndex((arg) => /^-([a-z]{0,2}c|Command)$/.test(arg));
+  if (inline >= 0) await followText(args[inline + 1] ?? "", search, judges);
+  else if (args[0] !== "-n")
+    await followInterpreter(
+      args.filter((arg) => !/^-[a-z]$/.test(arg) || arg === "-o"),
+      search,
+      judges,
+    );
+}
+
+async function followInterpreter(args: string[], search: Search, judges: boolean): Promise<void> {
+  for (const [index, arg] of args.entries()) {
+    const flag = args[index - 1] ?? "";
+    if (known.NO_SCRIPT_FLAG.test(arg)) return;
+    if (arg.startsWith("-") || arg === "run" || known.VALUE_FLAG.test(flag)) continue;
+    const isPreload = known.PRELOAD_FLAG.test(flag);
+    const spelled = isFile(resolve(search.folder, `${arg}.js`)) ? `${arg}.js` : arg;
+    await followScript(spelled, search, judges && !isPreload);
+    if (!isPreload) return;
+  }
+}
+
+async function followScript(name: string, search: Search, judges: boolean): Promise<void> {
+  const path = resolve(search.folder, name);
+  if (isFile(path)) {
+    note("file", path, search);
+    if (known.SHELL_SCRIPT_NAME.test(name)) await followText(await firstRead(path, search), search, judges);
+  } else if (judges && known.SCRIPT_NAME.test(name) && !name.includes("$")) {
+    note("unwritten", path, search);
+  }
+}
+
+async function followPackage(args: string[], search: Search): Promise<void> {
+  const prefix = args.findIndex((arg) => /^(--prefix|--cwd|--dir|-C)$/.test(arg)) + 1;
+  const folder = resolve(search.folder, (prefix > 0 && args[prefix]) || ".");
+  const operands = args.filter((arg, index) => !arg.startsWith("-") && (prefix === 0 || index !== prefix));
+  const [verb = "", ...rest] = operands[0]?.startsWith("run") ? operands.slice(1) : operands;
+  const name = verb === "t" ? "test" : verb;
+  const path = join(folder, "package.json");
+  const scripts = (isFile(path) && manifestOf(readFileSync(path))?.scripts) || {};
+
+  if (typeof scripts[name] !== "string") {
+    if (name === "test" || operands[0]?.startsWith("run")) note("unwritten", path, search);
+    return followCall({ words: [verb, ...rest], judges: true }, search);
+  }
+  // Either of the last two can stand in for the program that a script names.
+  for (const file of ["package.json", ".npmrc", "node_modules/.bin/node"]) note("file", join(folder, file), search);
+  for (const hook of [`pre${name}`, name, `post${name}`]) {
+    const script = scripts[hook];
+    if (typeof script === "string" && isNew(`${path} ${hook}`, search))
+      await followText(script, { ...search, folder }, true);
+  }
+}
+
+async function followMake(args: string[], search: Search): Promise<void> {
+  const after = (flag: string): string | undefined => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
+  const folder = resolve(search.folder, after("-C") ?? ".");
+  const named = after("-f");
+  const paths = (named ? [named] : ["GNUmakefile", "makefile", "Makefile"]).map((name) => resolve(folder, name));
+  const path = paths.find(isFile);
+  if (!path) return note("unwritten", paths.at(-1) ?? folder, search);
+  for (const candidate of paths) note("file", candidate, search);
+  for (const [, recipe = ""] of (await firstRead(path, search)).matchAll(/^\t[@+-]*(.*)$/gm)) {
+    await followText(recipe, { ...search, folder }, false);
+  }
+}
+
+/** The tests that are there now. Adding more is ordinary work. */
+async function noteTests(operands: string[], settings: string[], search: Search): Promise<void> {
+  const { workspace, folder, found } = search;
+  found.push(...settings.map((path) => ({ kind: "glob" as const, path })));
+  const named = operands.filter((name) => known.SCRIPT_NAME.test(name) && !name.includes("*"));
+  for (const name of named) await followScript(name, search, true);
+  if (named.length > 0) return;
+  for (const path of await survey(workspace, { files: [], globs: known.TEST_GLOBS })) {
+    const test = join(workspace, path);
+    if (isInside(folder, test) && isFile(test)) note("file", test, search);
+  }
+}
+
+function note(kind: Finding["kind"], path: string, { workspace, found }: Search): void {
+  if (isInside(workspace, path)) found.push({ kind, path: relative(workspace, path).replaceAll(sep, "/") });
+}
+
+/** Empty for a file that has been followed already. The usual names for a script's own folder are filled in. */
+async function firstRead(path: string, search: Search): Promise<string> {
+  if (!isNew(path, search) || !isInside(search.workspace, path) || statSync(path).size > LARGEST_SCRIPT_BYTES)
+    return "";
+  const { text } = await decodeText(readFileSync(path), {});
+  const here = dirname(path).replaceAll(sep, "/");
+  return text
+    .replaceAll("\r\n", "\n")
+    .replace(/\$\(dirname "?\$\{?(0|BASH_SOURCE[^}"]*)\}?"?\)|\$PSScriptRoot/g, () => here);
+}
+
+function isNew(key: string, { followed }: Search): boolean {
+  return !followed.has(key) && Boolean(followed.add(key));
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A compiled program is the work, and is built anew. */
+function isScript(path: string): boolean {
+  if (/[\\/](node_modules|\.?venv)[\\/]/.test(path)) return false;
+  return known.SCRIPT_NAME.test(path) || (isFile(path) && !readFileSync(path).subarray(0, 512).includes(0));
+}

@@ -1,0 +1,140 @@
+import { type Dirent, lstatSync, readdirSync, readlinkSync, type Stats, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { isInside } from "../../../agent/policy/paths.ts";
+import { globMatcher } from "../../../agent/workspace/glob.ts";
+import { listFiles } from "../../../agent/workspace/list-files.ts";
+import { Failure } from "../../../protocol/failure.ts";
+import type { Baseline } from "../kernel/records.ts";
+
+// Paths here are relative to the workspace, with forward slashes.
+
+const MAX_FILES = 20_000;
+const MAX_LINKS = 40;
+const NEVER_ENTERED = /^\.(git|agent)$/i;
+/** Entered only by a glob that names them. */
+const INSTALLED = /^(node_modules|\.?venv)$/i;
+
+/** `base` is its folders before the first wildcard. */
+type Glob = { matches(path: string): boolean; base: string };
+
+/** The files and links that the rules cover now, with the links that lead to them and what those lead to. */
+export async function survey(
+  workspace: string,
+  { files, globs }: Baseline["rules"],
+  mayFollow = (_link: string): boolean => true,
+): Promise<Set<string>> {
+  const wanted = await Promise.all(globs.filter((glob) => !glob.startsWith("!")).map(compile));
+  const isLifted = await liftedBy(globs);
+  const found = new Set<string>();
+  const followed = new Set<string>();
+
+  /** Adds a file or all of a folder. Behind a link it goes on with what the link leads to. */
+  function add(path: string, linksLeft = MAX_LINKS): void {
+    if (isLifted(path)) return;
+    const entry = firstNonFolder(workspace, path);
+    if (entry === undefined) {
+      for (const { name } of entriesOf(workspace, path)) add(`${path}/${name}`, linksLeft);
+      return;
+    }
+    if (followed.has(path)) return;
+    followed.add(path);
+    refuseTooMany(found.add(entry).size, "are protected");
+    const target = linksLeft > 0 && mayFollow(entry) ? linkTarget(workspace, entry) : undefined;
+    if (target !== undefined) add(target + path.slice(entry.length), linksLeft - 1);
+  }
+
+  function walk(folder: string): void {
+    for (const entry of entriesOf(workspace, folder)) {
+      const path = folder + entry.name;
+      const mayHold = (): boolean => wanted.some((glob) => leadsInto(glob, path, entry.name));
+      if (entry.isDirectory()) {
+        if (mayHold()) walk(`${path}/`);
+      } else if (wanted.some(({ matches }) => matches(path))) {
+        add(path);
+      } else if (entry.isSymbolicLink() && isFolder(join(workspace, path)) && mayHold()) {
+        found.add(path);
+        for (const { base } of wanted)
+          if (base.startsWith(`${path.toLowerCase()}/`)) add(path + base.slice(path.length, -1));
+      }
+    }
+  }
+
+  for (const path of files) add(path);
+  if (wanted.length > 0) walk("");
+  return found;
+}
+
+/** The files that git would not ignore, and that lie outside a write scope. */
+export async function outsideScope(workspace: string, scope: string[]): Promise<Set<string>> {
+  if (scope.includes(".")) return new Set();
+  const folders = scope.map((path) => `${path.toLowerCase()}/`);
+  const all = await listFiles(workspace, new AbortController().signal);
+  const outside = all.filter((path) => !folders.some((folder) => `${path.toLowerCase()}/`.startsWith(folder)));
+  refuseTooMany(outside.length, "lie outside the write scope");
+  return new Set(outside);
+}
+
+export async function liftedBy(globs: string[]): Promise<(path: string) => boolean> {
+  const lifted = await Promise.all(globs.filter((glob) => glob.startsWith("!")).map((glob) => compile(glob.slice(1))));
+  return (path) => lifted.some(({ matches }) => matches(path));
+}
+
+/** A glob that names a folder covers all that is in it. */
+async function compile(glob: string): Promise<Glob> {
+  const anywhere = glob.includes("/") ? glob : `**/${glob}`;
+  const tests = await Promise.all([anywhere, `${anywhere}/**`].map(globMatcher));
+  const base = /^([^*?[{/]+\/)*/.exec(`${anywhere}/`)?.[0] ?? "";
+  return { matches: (path) => tests.some((test) => test(path)), base: base.toLowerCase() };
+}
+
+function leadsInto({ base }: Glob, path: string, name: string): boolean {
+  const folder = `${path.toLowerCase()}/`;
+  return base.startsWith(folder) || (folder.startsWith(base) && !NEVER_ENTERED.test(name) && !INSTALLED.test(name));
+}
+
+/** The path itself, or the file or link that stands where one of its folders should be. Undefined if there is neither. */
+export function firstNonFolder(workspace: string, path: string): string | undefined {
+  let route = "";
+  for (const name of path.split("/")) {
+    route += route ? `/${name}` : name;
+    const stats = statsAt(workspace, route);
+    if (!stats?.isDirectory()) return stats && route;
+  }
+  return undefined;
+}
+
+export function statsAt(workspace: string, path: string): Stats | undefined {
+  return lstatSync(join(workspace, path), { throwIfNoEntry: false });
+}
+
+/** Undefined unless it is a link to somewhere inside the workspace. */
+function linkTarget(workspace: string, path: string): string | undefined {
+  if (!statsAt(workspace, path)?.isSymbolicLink()) return undefined;
+  const link = join(workspace, path);
+  const target = resolve(dirname(link), readlinkSync(link));
+  return isInside(workspace, target) && !isInside(target, link)
+    ? relative(workspace, target).replaceAll(sep, "/")
+    : undefined;
+}
+
+function entriesOf(workspace: string, folder: string): Dirent[] {
+  try {
+    return readdirSync(join(workspace, folder), { withFileTypes: true });
+  } catch {
+    // What we cannot list, the check cannot either. A protected file in it counts as deleted.
+    return [];
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function refuseTooMany(count: number, which: string): void {
+  if (count > MAX_FILES)
+    throw new Failure("too_large", `Over ${MAX_FILES} files ${which}, too many to keep copies of.`);
+}

@@ -1,0 +1,100 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { realWorkspace } from "../../agent/ledger/sessions.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { EvidenceDetail, GoalDraft, GoalSummary } from "../../protocol/goals.ts";
+import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
+import { agentOf, boundSettings, readyRuntime } from "./bindings.ts";
+import { fixChecks } from "./checks/rules.ts";
+import { type Context, displacedFolder, goalFolder, outputPath } from "./context.ts";
+import { offeredGrant, requireGrant } from "./grant.ts";
+import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
+import { cancelGates } from "./kernel/gates.ts";
+import { changeGoal, goalOf } from "./kernel/store.ts";
+import { summaryOf } from "./kernel/views.ts";
+import type { Supervisor } from "./supervisor.ts";
+
+// What a person does to a goal as a whole.
+
+export type Goals = Context & { supervisor: Supervisor };
+
+export function summarize({ store, supervisor }: Goals, id: string): GoalSummary {
+  return summaryOf(store, id, supervisor.supervises(id), Date.now());
+}
+
+export async function create({ store }: Goals, given: GoalDraft): Promise<string> {
+  const draft = { ...given, workspace: realWorkspace(given.workspace) };
+  const record = await fixChecks(draft, [draft.check, ...draft.todos.map(({ check }) => check)]);
+  return store.transaction(() => {
+    const id = createGoal(store, draft, Date.now());
+    record(store, id);
+    return id;
+  });
+}
+
+export async function grant({ store }: Goals, { goal: id, write_scopes = {} }: Input<"goal/grant">): Promise<void> {
+  const draft = goalOf(store, id);
+  for (const [agent, write_scope] of Object.entries(write_scopes))
+    Object.assign(agentOf(draft, agent), { write_scope });
+  const offered = await offeredGrant(draft);
+  changeGoal(store, id, (goal) => {
+    goal.grant = offered;
+    for (const agent of goal.agents) agent.write_scope = offered.write_scopes[agent.id] ?? [];
+  });
+}
+
+export async function start(goals: Goals, id: string): Promise<void> {
+  const { store, supervisor } = goals;
+  const goal = goalOf(store, id);
+  if (goal.finished) return;
+  realWorkspace(goal.workspace);
+  await requireGrant(goal);
+  for (const agent of goal.agents) {
+    await readyRuntime(goals, agent.runtime);
+    await boundSettings(goals, goal, agent);
+  }
+  // Until the work begins, whatever is in the workspace is the person's, also a script written since the goal was.
+  const checks = goal.used.attempts === 0 ? [goal, ...store.todos.all("goal = ?", id)].map(({ check }) => check) : [];
+  const record = await fixChecks(goal, checks);
+
+  const activate = (): void =>
+    store.transaction(() => {
+      if (goalOf(store, id).used.attempts === 0) record(store, id);
+      setActivation(store, id, "active");
+      cancelGates(store, id, ({ kind }) => kind === "fault" || kind === "check");
+    });
+  const { state } = summarize(goals, id);
+  if (state === "stopped") await supervisor.halt(id);
+  if (supervisor.supervises(id) && state !== "running") activate();
+  else await supervisor.start(id, activate);
+}
+
+export async function stop({ store, supervisor }: Goals, id: string): Promise<void> {
+  setActivation(store, id, "stopped");
+  await supervisor.halt(id);
+}
+
+export async function remove(goals: Goals, id: string): Promise<void> {
+  const { store, home } = goals;
+  const goal = goalOf(store, id);
+  // With the workspace gone there is nothing to put back.
+  if (existsSync(goal.workspace) || goals.supervisor.supervises(id)) await stop(goals, id);
+  store.transaction(() => deleteGoal(store, goal));
+  rmSync(goalFolder(home, id), { recursive: true, force: true });
+}
+
+/** Its `session` is the runtime's handle. */
+export function evidenceDetail({ store, home }: Goals, goal: string, id: number): EvidenceDetail {
+  const evidence = store.evidence.first("goal = ? AND id = ?", goal, id);
+  if (!evidence) throw new Failure("not_found", `The goal has no evidence ${id}.`);
+  const attempt = store.attempts.first("key = ?", evidence.key ?? "");
+  if (!attempt) return {};
+  const { key, check, result, turn } = attempt;
+  const [output, displaced] = [outputPath(home, goal, key), displacedFolder(home, goal, key)];
+  return {
+    report: result?.report,
+    check: check && existsSync(output) ? { line: check, output: readFileSync(output, "utf8") } : undefined,
+    displaced: existsSync(displaced) ? displaced : undefined,
+    session: turn?.session,
+    turn_id: result?.turn_id,
+  };
+}

@@ -1,0 +1,20 @@
+import { sandboxAvailable } from "../../agent/shell/shell.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { Grant } from "../../protocol/goals.ts";
+import type { Goal } from "./kernel/records.ts";
+
+export async function offeredGrant({ agents }: Goal): Promise<Grant> {
+  const write_scopes = Object.fromEntries(agents.map(({ id, write_scope }) => [id, write_scope]));
+  return { write_scopes, sandbox: await sandboxAvailable(), network: "open" };
+}
+
+/** A yes to sandboxed commands is no yes to the same commands without the sandbox. */
+export async function isGranted({ grant }: Goal): Promise<boolean> {
+  return grant !== undefined && (!grant.sandbox || (await sandboxAvailable()));
+}
+
+export async function requireGrant(goal: Goal): Promise<void> {
+  if (await isGranted(goal)) return;
+  const why = goal.grant ? "was granted with a sandbox, and there is none now" : "has no grant yet";
+  throw new Failure("refused", `The goal ${why}. Read its terms and give the grant.`);
+}

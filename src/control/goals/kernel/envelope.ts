@@ -1,0 +1,34 @@
+import type { Action } from "../../../protocol/goals.ts";
+import type { Agent, Baseline, Goal, Todo } from "./records.ts";
+
+const LISTED_PATHS = 20;
+
+type Brief = { goal: Goal; todo: Todo; agent: Agent; action: Action; check?: string; baseline: Baseline };
+
+const ORDERS: Partial<Record<Action, string>> = {
+  plan: "There is no plan yet. Look around, then call report with a plan. If the goal is one small job, just do it.",
+  replan: "This keeps failing. Find out why, then call report with a plan that takes another route.",
+};
+
+/** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
+export function envelopeOf({ goal, todo, agent, action, check, baseline }: Brief): string {
+  const guarded = [...baseline.rules.globs, ...baseline.rules.files];
+  const lines = [
+    `[Longhaul] You are working unattended on the user's goal: ${goal.objective}`,
+    todo.text !== goal.objective && `Do only this todo now: ${todo.text}`,
+    ORDERS[action],
+    check
+      ? `Ending your turn says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
+      : "Ending your turn says that it is done. Say what you did and how you know, as it will be verified later.",
+    "If it is not done, call report first.",
+    guarded.length > 0 && `Protected (a change fails the attempt and is undone): ${listed(guarded)}`,
+    !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,
+    todo.feedback && `\nSince the last attempt:\n${todo.feedback}`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+export function listed(paths: string[]): string {
+  const more = paths.length - LISTED_PATHS;
+  return paths.slice(0, LISTED_PATHS).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}

@@ -1,0 +1,111 @@
+import { randomBytes } from "node:crypto";
+import { Failure } from "../../../protocol/failure.ts";
+import type { GateKind } from "../../../protocol/goals.ts";
+import { addEvidence, completeTodo } from "./books.ts";
+import { spentLimits } from "./decide.ts";
+import type { Gate, GateDraft, Todo } from "./records.ts";
+import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
+import { moveTodo, reopenTodo } from "./todos.ts";
+
+export type Answer = { approve: boolean; text?: string };
+
+const ABOUT_GOING_ON: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget"]);
+
+export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
+  store.gates.add({ ...draft, id: `gate-${randomBytes(4).toString("hex")}`, goal, state: "open", at });
+  if (draft.todo) moveTodo(store, todoOf(store, goal, draft.todo), draft.kind === "review" ? "review" : "blocked");
+}
+
+export function gateOf(store: Store, id: string): Gate {
+  const gate = store.gates.first("id = ?", id);
+  if (!gate) throw new Failure("not_found", `There is no gate "${id}".`);
+  return gate;
+}
+
+/** Withdraws the gates whose cause has been dealt with some other way. */
+export function cancelGates(store: Store, goal: string, isMoot: (gate: Gate) => boolean): void {
+  for (const gate of openGates(store, goal).filter(isMoot)) {
+    store.gates.put({ ...gate, state: "cancelled" });
+    if (gate.todo) release(store, todoOf(store, goal, gate.todo));
+  }
+}
+
+/** Uses up the person's yes to exactly this call, if there is one. */
+export function useApproval(store: Store, goal: string, call: string): boolean {
+  const gate = store.gates.first("state = 'approved' AND goal = ? AND call = ?", goal, call);
+  if (gate) store.gates.put({ ...gate, state: "used" });
+  return gate !== undefined;
+}
+
+/** False if the gate no longer waits. */
+export function resolveGate(store: Store, id: string, answer: Answer, now: number): boolean {
+  const gate = gateOf(store, id);
+  if (gate.state !== "open") return false;
+  if (gate.kind === "question" && answer.approve && !answer.text) {
+    throw new Failure("bad_input", "This gate is a question, so it needs an answer in words.");
+  }
+  store.gates.put({ ...gate, state: answer.approve ? "approved" : "rejected" });
+  changeGoal(store, gate.goal, (goal) => {
+    if (!answer.approve) {
+      if (ABOUT_GOING_ON.has(gate.kind)) goal.activation = "stopped";
+    } else if (gate.kind === "budget") {
+      for (const limit of spentLimits(goal)) goal.budget[limit] += Math.ceil(goal.used[limit]);
+    } else if (gate.widens) {
+      const { agent, paths } = gate.widens;
+      goal.agents.find(({ id }) => id === agent)?.write_scope.push(...paths);
+      goal.grant?.write_scopes[agent]?.push(...paths);
+    }
+  });
+  if (answer.approve && gate.accepts) acceptScripts(store, gate.goal, gate.accepts);
+  if (gate.todo) passOn(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
+  return true;
+}
+
+/** From now on they are fixed, like scripts that the person wrote. */
+function acceptScripts(store: Store, goal: string, check: string): void {
+  const where = `goal = ? AND kind = 'unwritten' AND "check" = ?`;
+  for (const { path } of store.guarded.all(where, goal, check))
+    store.guarded.put({ goal, kind: "file", path, check: "" });
+  store.guarded.remove(where, goal, check);
+}
+
+function passOn(store: Store, todo: Todo, gate: Gate, answer: Answer, now: number): void {
+  if (gate.kind === "review") {
+    const verdict = answer.approve
+      ? ({ outcome: "accepted", standing: "reviewed", summary: "The person accepted the work." } as const)
+      : ({ outcome: "rejected", standing: "failed", summary: "The person sent the work back." } as const);
+    addEvidence(store, { goal: todo.goal, todo: todo.id, key: todo.claimed_in, at: now, ...verdict });
+  }
+  if (gate.kind === "review" && answer.approve) {
+    completeTodo(store, todo, "reviewed", now);
+    return;
+  }
+  const fresh = gate.kind === "stuck" ? { failures: 0, replans: 0 } : {};
+  const feedback = [todo.feedback, wordsFor(gate, answer), answer.text && `The user says: ${answer.text}`];
+  release(store, { ...todo, ...fresh, feedback: feedback.filter(Boolean).join("\n") });
+}
+
+function release(store: Store, todo: Todo): void {
+  if (store.gates.first("state = 'open' AND goal = ? AND todo = ?", todo.goal, todo.id)) store.todos.put(todo);
+  else reopenTodo(store, todo);
+}
+
+/** What the model is told of the person's decision. */
+function wordsFor({ kind, text, detail }: Gate, { approve }: Answer): string | undefined {
+  switch (kind) {
+    case "question":
+      return approve ? `You asked: ${text}` : `The user declined to answer: ${text}`;
+    case "approval":
+      return approve
+        ? `The user allows this call, once. Make it again unchanged:\n${detail}`
+        : `The user refused this call. Do not try another way to the same end:\n${detail}`;
+    case "scope":
+      return approve
+        ? "The user widened your write scope. Make those changes again."
+        : "The user kept your write scope.";
+    case "review":
+      return "The user reviewed your work and sent it back.";
+    default:
+      return undefined;
+  }
+}

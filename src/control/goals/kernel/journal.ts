@@ -1,0 +1,77 @@
+import { createHash, randomUUID } from "node:crypto";
+import { Failure } from "../../../protocol/failure.ts";
+import type { Action } from "../../../protocol/goals.ts";
+import { charge } from "./books.ts";
+import { hasWork } from "./decide.ts";
+import { envelopeOf } from "./envelope.ts";
+import type { Agent, Attempt, Baseline, Goal, Todo } from "./records.ts";
+import { goalOf, type Store, todoOf } from "./store.ts";
+import { addTodos } from "./todos.ts";
+
+export type Order = { goal: string; action: Action; todo?: string };
+
+export function callsModel(action: Action): boolean {
+  return action !== "verify" && action !== "poll";
+}
+
+/** The agent that has claimed the todo, or else the one whose turn it is. */
+export function agentFor(store: Store, order: Order): Agent {
+  const { agents, used } = goalOf(store, order.goal);
+  const claimant = order.todo && todoOf(store, order.goal, order.todo).agent;
+  return agents.find(({ id }) => id === claimant) ?? (agents[used.attempts % agents.length] as Agent);
+}
+
+/** Takes the claim and the lease, fixes the check and charges the attempt, all before anything runs. */
+export function beginAttempt(store: Store, order: Order, baseline: Baseline, now: number): Attempt {
+  return store.transaction(() => {
+    const { action } = order;
+    const goal = goalOf(store, order.goal);
+    const todo = todoFor(store, goal, order, now);
+    const final = !hasWork(store, goal.id, todo?.id) && action !== "poll" && (todo?.check ?? goal.check) === goal.check;
+    const check = final ? goal.check : todo?.check;
+    const key = createHash("sha256")
+      .update(JSON.stringify([order, randomUUID()]))
+      .digest("hex")
+      .slice(0, 32);
+    const attempt: Attempt = {
+      ...order,
+      key,
+      epoch: 1,
+      todo: todo?.id,
+      check,
+      final,
+      baseline,
+      tampered: [],
+      strayed: [],
+    };
+
+    if (todo && callsModel(action)) {
+      const agent = agentFor(store, order);
+      store.todos.put({ ...todo, agent: agent.id });
+      const envelope = envelopeOf({ goal, todo, agent, action, check, baseline });
+      const number = charge(store, goal.id, { attempts: 1 }).attempts;
+      attempt.turn = { number, agent: agent.id, envelope, session: agent.session };
+    }
+    store.attempts.add(attempt);
+    return attempt;
+  });
+}
+
+function todoFor(store: Store, goal: Goal, order: Order, now: number): Todo | undefined {
+  if (order.todo) return todoOf(store, goal.id, order.todo);
+  if (order.action !== "plan") return undefined;
+  return addTodos(store, goal.id, [{ text: goal.objective, unplanned: true }], now)[0];
+}
+
+/** Records a phase, if the attempt is still open and still this caller's. */
+export function journal(store: Store, attempt: Attempt, phase: Partial<Attempt>): Attempt {
+  return store.transaction(() => {
+    const stored = store.attempts.first("key = ?", attempt.key);
+    if (!stored || stored.outcome || stored.epoch !== attempt.epoch) {
+      throw new Failure("session_busy", "This attempt has been closed or taken over, so its result is not recorded.");
+    }
+    const advanced = { ...stored, ...phase };
+    store.attempts.put(advanced);
+    return advanced;
+  });
+}

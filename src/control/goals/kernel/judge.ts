@@ -1,0 +1,57 @@
+import type { AttemptOutcome, Standing } from "../../../protocol/goals.ts";
+import { listed } from "./envelope.ts";
+import type { Attempt, Claim } from "./records.ts";
+
+/** `selfChecked`: the script that gave the verdict did not exist before the work. `covered`: a later check will judge it. */
+export type Circumstances = { selfChecked: boolean; covered: boolean };
+
+/** `summary` is shown to the person and, after a failure, told to the model. */
+export type Judgement = { outcome: AttemptOutcome; standing: Standing; summary: string };
+
+/** A run of a check alone has no turn, and is judged as a claim that all is well. */
+export function claimOf({ result }: Attempt): Claim {
+  return result?.claim ?? { kind: "complete" };
+}
+
+export function judge(attempt: Attempt, circumstances: Circumstances): Judgement {
+  const { tampered, strayed } = attempt;
+  const claim = claimOf(attempt);
+  if (tampered.length > 0)
+    return failed("tampered", `Protected files were changed, and are restored: ${listed(tampered)}.`);
+  if (strayed.length > 0) {
+    return failed("out_of_scope", `Files outside the write scope were changed, and are restored: ${listed(strayed)}.`);
+  }
+  if (claim.kind === "interrupted") return failed("interrupted", "It was interrupted.");
+  if (claim.kind === "failure") return failed("runtime_failed", `The runtime failed (${claim.failure.code}).`);
+
+  const passed = attempt.checked?.status === "passed";
+  if (attempt.result?.asks.length && !passed) return reported("asked", "The agent needs the person.");
+  if (claim.kind === "plan") return reported("planned", `The agent planned ${claim.steps.length} todo(s).`);
+  if (claim.kind === "unfinished") return failed("unfinished", claim.why);
+  if (claim.kind !== "progress") return judgeCompletion(attempt, circumstances);
+  return claim.changed
+    ? reported("progress", "The agent reported progress, which no check has verified.")
+    : failed("unfinished", "The agent reported progress but changed nothing.");
+}
+
+function judgeCompletion({ checked, turn }: Attempt, { selfChecked, covered }: Circumstances): Judgement {
+  if (!checked) {
+    if (!turn) return { outcome: "verified", standing: "verified", summary: "Every todo is done." };
+    return covered
+      ? reported("reported", "The agent says that it is done. A later check will decide.")
+      : reported("review", "The agent says that it is done. There is no check, so it needs a review.");
+  }
+  const summary = `The check ${checked.ending}.`;
+  if (checked.status === "broken") return failed("check_broken", summary);
+  if (checked.status === "failed") return failed("check_failed", summary);
+  if (selfChecked) return reported("review", "The check passed, but its script was written after the check was set.");
+  return { outcome: "verified", standing: "verified", summary };
+}
+
+function failed(outcome: AttemptOutcome, summary: string): Judgement {
+  return { outcome, standing: "failed", summary };
+}
+
+function reported(outcome: AttemptOutcome, summary: string): Judgement {
+  return { outcome, standing: "reported", summary };
+}

@@ -1,0 +1,139 @@
+import type { FailureReport } from "../../../protocol/failure.ts";
+import type {
+  Action,
+  AttemptOutcome,
+  Budget,
+  EvidenceView,
+  GateView,
+  Grant,
+  Quota,
+  TodoStatus,
+  TodoView,
+} from "../../../protocol/goals.ts";
+import type { ExecutionMode, RuntimeKind } from "../../../protocol/runtimes.ts";
+import type { ProfileIdentity } from "../../runtimes/profile.ts";
+
+/** A worker, and what it is bound to. Only a person's rebinding changes `mode`, `runtime` or `profile`. */
+export type Agent = {
+  id: string;
+  write_scope: string[];
+  mode: ExecutionMode;
+  runtime: RuntimeKind;
+  profile?: ProfileIdentity;
+  /** The runtime's own handle. */
+  session?: string;
+};
+
+export type Goal = {
+  id: string;
+  objective: string;
+  workspace: string;
+  check?: string;
+  check_minutes: number;
+  protect: string[];
+  agents: Agent[];
+  grant?: Grant;
+  /** `active` outlasts the process, so that the goal goes on when Longhaul is opened again. */
+  activation: "new" | "active" | "stopped";
+  finished: boolean;
+  /** The model's service will refuse until then. */
+  paused_until?: number;
+  quota: Quota;
+  budget: Budget;
+  used: Budget;
+  /** Kept as they change, so that nothing has to count rows. `made` includes todos since removed. */
+  counts: { made: number; todos: number; done: number; slots: number; evidence: number };
+  created_at: number;
+};
+
+export type Todo = Omit<TodoView, "status"> & {
+  goal: string;
+  status: TodoStatus;
+  /** Its place in the order of creation. */
+  position: number;
+  /** How many of its dependencies are neither done nor reported. */
+  waiting: number;
+  /** It stands for the whole objective until a plan replaces it. */
+  unplanned?: boolean;
+  replans: number;
+  /** For the next attempt: why the last one failed, and what the person said. */
+  feedback?: string;
+  /** The attempt whose word is waiting for a check or a review. */
+  claimed_in?: string;
+  monitor?: { every_minutes: number; expires_at?: number };
+};
+
+export type Dependency = { goal: string; todo: string; needs: string };
+
+export type Gate = GateView & {
+  /** An approved call is `used` once it has run. */
+  state: "open" | "approved" | "rejected" | "cancelled" | "used";
+  detail?: string;
+  /** The digest of the one call that a yes allows. */
+  call?: string;
+  /** The check whose newly written scripts a yes accepts. */
+  accepts?: string;
+  /** What a yes adds to an agent's write scope. */
+  widens?: { agent: string; paths: string[] };
+};
+
+export type GateDraft = Omit<Gate, "id" | "goal" | "state" | "at">;
+
+/**
+ * What running a check entails. A `file` was there when the check was set, and a `glob` also covers what is added.
+ * An `unwritten` script gives the verdict of `check` but did not exist, so an agent may be its author.
+ */
+export type Guarded = { goal: string; kind: "file" | "glob" | "unwritten"; path: string; check: string };
+
+export type Step = { text: string; check?: string };
+
+/** How a turn ended. It is a proposal: nothing in it changes a todo by itself. */
+export type Claim =
+  | { kind: "complete" | "question" | "interrupted" }
+  | { kind: "progress"; changed: boolean }
+  | { kind: "plan"; steps: Step[] }
+  | { kind: "unfinished"; why: string }
+  | { kind: "failure"; failure: FailureReport; retry_at?: number };
+
+export type TurnResult = { claim: Claim; asks: GateDraft[]; report?: string; turn_id?: string };
+
+/** `broken` could not start. `ending` completes the sentence "The check ...". */
+export type CheckResult = { status: "passed" | "failed" | "broken"; ending: string; tail: string };
+
+export type Entry = { link: string } | { sha256: string; mode: number };
+
+/** The guarded files as they were before the work, by path, with the rules that chose them. */
+export type Baseline = {
+  rules: { files: string[]; globs: string[] };
+  scope: string[];
+  protected: Record<string, Entry>;
+  outside: Record<string, Entry>;
+};
+
+export type Trespass = { tampered: string[]; strayed: string[] };
+
+/** One line of the journal. While it is open it is the lease on its todo and on the workspace. */
+export type Attempt = Trespass & {
+  key: string;
+  goal: string;
+  action: Action;
+  /** Rises each time the attempt is taken up again, which locks out its earlier owner. */
+  epoch: number;
+  todo?: string;
+  /** Absent when no model is called. */
+  turn?: { number: number; agent: string; envelope: string; session?: string };
+  check?: string;
+  /** Whether `check` is the goal's own, run when no other work is left. */
+  final: boolean;
+  /** Dropped when the attempt closes. */
+  baseline?: Baseline;
+  result?: TurnResult;
+  checked?: CheckResult;
+  /** Set by the write that closes it. */
+  outcome?: AttemptOutcome;
+};
+
+export type Evidence = EvidenceView & { key?: string };
+
+/** One slot. `number` counts from 1 in each goal. */
+export type Spend = { goal: string; key: string; number: number; at: number };

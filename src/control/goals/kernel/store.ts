@@ -1,0 +1,102 @@
+import { join } from "node:path";
+import { Failure } from "../../../protocol/failure.ts";
+import { type Database, openDatabase, type Table } from "../../../system/database.ts";
+import type { Attempt, Dependency, Evidence, Gate, Goal, Guarded, Spend, Todo } from "./records.ts";
+
+export type Store = Pick<Database, "transaction" | "close"> & {
+  goals: Table<Goal>;
+  todos: Table<Todo>;
+  dependencies: Table<Dependency>;
+  gates: Table<Gate>;
+  guarded: Table<Guarded>;
+  attempts: Table<Attempt>;
+  evidence: Table<Evidence>;
+  spends: Table<Spend>;
+};
+
+function table(name: string, fields: string[]): string {
+  const columns = fields.map((field) => `"${field}" AS (doc ->> '${field}') STORED`);
+  return `CREATE TABLE ${name} (${columns.join(", ")}, doc TEXT NOT NULL);`;
+}
+
+const MIGRATIONS = [
+  `${table("goals", ["id", "activation", "created_at"])}
+  CREATE UNIQUE INDEX goal_key ON goals (id);
+
+  ${table("todos", ["goal", "id", "status", "waiting", "priority", "position", "due_at", "parent"])}
+  CREATE UNIQUE INDEX todo_key ON todos (goal, id);
+  CREATE INDEX todo_next ON todos (goal, status, waiting, priority, position);
+  CREATE INDEX todo_due ON todos (goal, status, waiting, due_at) WHERE due_at IS NOT NULL;
+  CREATE INDEX todo_steps ON todos (goal, parent, status) WHERE parent IS NOT NULL;
+
+  ${table("dependencies", ["goal", "needs", "todo"])}
+  CREATE UNIQUE INDEX dependency_key ON dependencies (goal, needs, todo);
+
+  ${table("gates", ["id", "goal", "state", "todo", "kind", "call", "at"])}
+  CREATE UNIQUE INDEX gate_key ON gates (id);
+  CREATE INDEX gate_open ON gates (state, goal, todo);
+
+  ${table("guarded", ["goal", "kind", "path", "check"])}
+  CREATE UNIQUE INDEX guarded_key ON guarded (goal, kind, "check", path);
+
+  ${table("attempts", ["key", "goal", "outcome"])}
+  CREATE UNIQUE INDEX attempt_key ON attempts (key);
+  CREATE UNIQUE INDEX one_open_attempt ON attempts (goal) WHERE outcome IS NULL;
+
+  ${table("evidence", ["goal", "id"])}
+  CREATE UNIQUE INDEX evidence_key ON evidence (goal, id);
+
+  ${table("spends", ["goal", "key", "number", "at"])}
+  CREATE UNIQUE INDEX one_slot_an_attempt ON spends (key);
+  CREATE UNIQUE INDEX spend_order ON spends (goal, number);`,
+];
+
+export function storePath(home: string): string {
+  return join(home, "goals.db");
+}
+
+export async function openGoalStore(home: string): Promise<Store> {
+  const { table, transaction, close } = await openDatabase(storePath(home), MIGRATIONS);
+  return {
+    transaction,
+    close,
+    goals: table("goals", "id"),
+    todos: table("todos", "goal, id"),
+    dependencies: table("dependencies", "goal, needs, todo"),
+    gates: table("gates", "id"),
+    guarded: table("guarded", 'goal, kind, "check", path'),
+    attempts: table("attempts", "key"),
+    evidence: table("evidence", "goal, id"),
+    spends: table("spends", "key"),
+  };
+}
+
+export function goalOf(store: Store, id: string): Goal {
+  const goal = store.goals.first("id = ?", id);
+  if (!goal) throw new Failure("not_found", `There is no goal "${id}". List them with: longhaul goal list`);
+  return goal;
+}
+
+/** Always starts from what is stored, so that no change is lost to an older copy. */
+export function changeGoal(store: Store, id: string, change: (goal: Goal) => void): Goal {
+  return store.transaction(() => {
+    const goal = goalOf(store, id);
+    change(goal);
+    store.goals.put(goal);
+    return goal;
+  });
+}
+
+export function todoOf(store: Store, goal: string, id: string): Todo {
+  const todo = store.todos.first("goal = ? AND id = ?", goal, id);
+  if (!todo) throw new Failure("not_found", `The goal has no todo "${id}".`);
+  return todo;
+}
+
+export function openAttempt(store: Store, goal: string): Attempt | undefined {
+  return store.attempts.first("goal = ? AND outcome IS NULL", goal);
+}
+
+export function openGates(store: Store, goal: string): Gate[] {
+  return store.gates.all("state = 'open' AND goal = ? ORDER BY at", goal);
+}

@@ -1,0 +1,86 @@
+import type {
+  AgentView,
+  Decision,
+  EvidenceView,
+  GateView,
+  GoalState,
+  GoalStatus,
+  GoalSummary,
+  TodoView,
+} from "../../../protocol/goals.ts";
+import { decide, factsOf, windowMs } from "./decide.ts";
+import type { Agent, Evidence, Gate, Goal, Todo } from "./records.ts";
+import { goalOf, openAttempt, openGates, type Store } from "./store.ts";
+
+// Each view names its fields one by one, so that a private field added to a record stays private.
+
+export function summaryOf(store: Store, id: string, supervised: boolean, now: number): GoalSummary {
+  const facts = factsOf(store, id);
+  const { objective, counts, budget, used, created_at } = facts.goal;
+  const next = decide(facts, now);
+  return {
+    ...{ id, objective, state: stateOf(next, supervised), next },
+    progress: { done: counts.done, total: counts.todos },
+    attempts: used.attempts,
+    slots_spent: counts.slots,
+    ...{ budget, used, created_at },
+  };
+}
+
+function stateOf(next: Decision, supervised: boolean): GoalState {
+  if (next.run) return supervised ? "running" : "ready";
+  if (next.hold === "finished" || next.hold === "stopped") return next.hold;
+  return next.hold === "gate" || next.hold === "budget" ? "needs_you" : "waiting";
+}
+
+export function statusOf(store: Store, id: string, supervised: boolean, now: number): GoalStatus {
+  const goal = goalOf(store, id);
+  const attempt = openAttempt(store, id);
+  const running = supervised ? attempt?.todo : undefined;
+  const busy = supervised ? "running" : "interrupted";
+  return {
+    ...summaryOf(store, id, supervised, now),
+    check: goal.check,
+    protect: goal.protect,
+    quota: { ...goal.quota, spent: store.spends.count("goal = ? AND at > ?", id, now - windowMs(goal)) },
+    grant: goal.grant,
+    agents: goal.agents.map((agent) =>
+      agentView(agent, agent.id === attempt?.turn?.agent ? busy : restOf(goal, agent)),
+    ),
+    todos: store.todos.all("goal = ? ORDER BY position", id).map((todo) => todoView(todo, todo.id === running)),
+    gates: openGates(store, id).map(gateView),
+  };
+}
+
+function restOf(goal: Goal, agent: Agent): AgentView["lifecycle"] {
+  if (goal.finished) return "terminal";
+  return agent.session ? "ready" : "unbound";
+}
+
+function agentView({ id, mode, runtime, profile }: Agent, lifecycle: AgentView["lifecycle"]): AgentView {
+  return { id, mode, runtime, lifecycle, profile: profile && { name: profile.name, model: profile.model } };
+}
+
+function todoView(todo: Todo, running: boolean): TodoView {
+  const { id, text, priority, depends_on, agent, check, proposed_check, parent, done_by, failures, due_at } = todo;
+  const status = running ? "running" : todo.status;
+  return { id, text, status, priority, depends_on, agent, check, proposed_check, parent, done_by, failures, due_at };
+}
+
+export function gateView({ id, goal, kind, todo, text, options, at }: Gate): GateView {
+  return { id, goal, kind, todo, text, options, at };
+}
+
+export function evidenceView({
+  id,
+  goal,
+  todo,
+  agent,
+  attempt,
+  outcome,
+  standing,
+  summary,
+  at,
+}: Evidence): EvidenceView {
+  return { id, goal, todo, agent, attempt, outcome, standing, summary, at };
+}

@@ -1,0 +1,113 @@
+import { sha256 } from "../../agent/context/view.ts";
+import type { Person } from "../../agent/loop/gate.ts";
+import type { ApprovalRequest } from "../../protocol/events.ts";
+import type { Budget } from "../../protocol/goals.ts";
+import { describeReason } from "../../protocol/verdict.ts";
+import type { Settings } from "../../system/settings.ts";
+import type { RuntimeEvent, RuntimeSession, TurnEnding } from "../runtimes/runtime.ts";
+import type { Context } from "./context.ts";
+import { charge } from "./kernel/books.ts";
+import { setActivation } from "./kernel/edits.ts";
+import { useApproval } from "./kernel/gates.ts";
+import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
+import { goalOf } from "./kernel/store.ts";
+import { type Report, reportTool } from "./report.ts";
+
+/** A timer fires at once if it is set any later. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const ASKED =
+  "Not yet: it is beyond your grant, and I will decide later. Do what you can without it, then end your turn.";
+const QUESTION_PUT = "The user is away, and has been sent the question. End your turn now; the answer starts the next.";
+
+type Work = { goal: string; envelope: string; session: RuntimeSession; settings: Settings; signal: AbortSignal };
+
+/** What the model did and asked for during the turn. */
+type Notes = { asks: GateDraft[]; report?: Report; changed: boolean };
+
+/** Runs the attempt's one turn, charging the budget as it goes, and ends it if the budget does. */
+export async function takeTurn(
+  context: Context,
+  { goal, envelope, session, settings, signal }: Work,
+): Promise<TurnResult> {
+  const notes: Notes = { asks: [], changed: false };
+  const { budget, used } = goalOf(context.store, goal);
+  const overBudget = new AbortController();
+  const cutOff = AbortSignal.any([signal, overBudget.signal]);
+  const deadline = setTimeout(
+    () => overBudget.abort(),
+    Math.min((budget.minutes - used.minutes) * 60_000 + 5, LONGEST_TIMER_MS),
+  );
+  let chargedUntil = Date.now();
+
+  function spend(tokens: number): Budget {
+    const minutes = (Date.now() - chargedUntil) / 60_000;
+    chargedUntil = Date.now();
+    return charge(context.store, goal, { tokens, minutes });
+  }
+
+  function onEvent(event: RuntimeEvent): void {
+    if (event.type === "write") notes.changed = true;
+    if (event.type !== "usage") return;
+    const { tokens } = spend(event.usage.input + event.usage.output);
+    if (tokens >= goalOf(context.store, goal).budget.tokens) overBudget.abort();
+    context.announce(goal);
+  }
+
+  const tools = [reportTool((report) => Object.assign(notes, { report }))];
+  cutOff.addEventListener("abort", session.interrupt);
+  try {
+    const ending = await session.submit({
+      text: envelope,
+      settings,
+      tools,
+      onEvent,
+      person: absentPerson(context, goal, notes),
+    });
+    // Someone pressed Stop in the session itself, and does not want another attempt to begin at once.
+    if (ending.reason === "interrupted" && !cutOff.aborted) setActivation(context.store, goal, "stopped");
+    if (notes.report?.status === "question") notes.asks.push({ kind: "question", text: notes.report.text });
+    return {
+      claim: claimFrom(ending, notes),
+      asks: notes.asks,
+      report: notes.report?.text ?? ending.reply,
+      turn_id: ending.turn_id,
+    };
+  } finally {
+    cutOff.removeEventListener("abort", session.interrupt);
+    clearTimeout(deadline);
+    spend(0);
+  }
+}
+
+function claimFrom(ending: TurnEnding, { asks, report, changed }: Notes): Claim {
+  if (ending.reason === "interrupted") return { kind: "interrupted" };
+  if (ending.reason === "failed") return { kind: "failure", failure: ending.failure, retry_at: ending.retry_at };
+  if (asks.some(({ kind }) => kind === "question")) return { kind: "question" };
+  if (report?.status === "plan") return { kind: "plan", steps: report.steps ?? [] };
+  if (report?.status === "progress") return { kind: "progress", changed };
+  return ending.reason === "limit" ? { kind: "unfinished", why: ending.why } : { kind: "complete" };
+}
+
+/** Nobody waits beside a goal. What needs the person is noted, and becomes a gate that outlasts the process. */
+function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person {
+  return {
+    async approve(request) {
+      const detail = describeCall(request);
+      const call = sha256(JSON.stringify([request.tool, request.reason, request.preview]));
+      if (useApproval(store, goal, call)) return { allow: true };
+      const text = `Allow one ${request.tool} call beyond the grant (${request.reason.code.replaceAll("_", " ")})?`;
+      if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, call });
+      return { allow: false, note: ASKED };
+    },
+    async answer({ question, options }) {
+      asks.push({ kind: "question", text: question, options });
+      return QUESTION_PUT;
+    },
+  };
+}
+
+function describeCall({ tool, reason, preview }: ApprovalRequest): string {
+  const whole = preview.kind === "command" ? preview.command : preview.kind === "diff" ? preview.diff : preview.text;
+  return `${tool} ${describeReason(reason)}:\n${whole}`;
+}

@@ -1,0 +1,36 @@
+import { isInside } from "../../agent/policy/paths.ts";
+
+type InTurn = (workspace: string, signal: AbortSignal, work: () => Promise<void>) => Promise<void>;
+
+/**
+ * One attempt at a time in any folder, first come first served, whichever goal or agent it is for. A check proves
+ * nothing while another agent writes beside it, and a restore could not tell whose change it was undoing.
+ */
+export function createWorkspaceTurns(): InTurn {
+  const line = new Set<{ workspace: string; over: Promise<void> }>();
+
+  return async (workspace, signal, work) => {
+    const ahead = [...line].filter(
+      (other) => isInside(other.workspace, workspace) || isInside(workspace, other.workspace),
+    );
+    const over = unlessAborted(Promise.allSettled(ahead.map(({ over }) => over)), signal).then(() =>
+      signal.aborted ? undefined : work(),
+    );
+    const place = { workspace, over };
+    line.add(place);
+    await over.finally(() => line.delete(place));
+  };
+}
+
+/** Resolves when the event does, or as soon as the signal aborts. */
+export function unlessAborted(event: Promise<unknown>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const settle = (): void => {
+      signal.removeEventListener("abort", settle);
+      resolve();
+    };
+    signal.addEventListener("abort", settle);
+    if (signal.aborted) settle();
+    event.then(settle, settle);
+  });
+}

@@ -1,0 +1,19 @@
+import type { Goals } from "../../control/goals/goals.ts";
+import { goalOf } from "../../control/goals/kernel/store.ts";
+import type { Core } from "../core.ts";
+
+/** Has the supervisor decide again, and tells the front ends, whether or not the change went through. */
+export async function changing<Result>(
+  core: Core,
+  goal: string,
+  change: (goals: Goals) => Result | Promise<Result>,
+): Promise<Result> {
+  const goals = await core.goals.open();
+  goalOf(goals.store, goal);
+  try {
+    return await change(goals);
+  } finally {
+    goals.supervisor.wake(goal);
+    goals.announce(goal);
+  }
+}

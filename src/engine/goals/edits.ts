@@ -1,0 +1,41 @@
+import { fixChecks } from "../../control/goals/checks/rules.ts";
+import { editTodo, removeTodo, setBudget, setGoalCheck } from "../../control/goals/kernel/edits.ts";
+import { goalOf, type Store, todoOf } from "../../control/goals/kernel/store.ts";
+import { addTodos } from "../../control/goals/kernel/todos.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+import { changing } from "./changing.ts";
+
+export function editHandlers(core: Core): Handlers<"todo/" | "goal/budget" | "goal/set_check"> {
+  /** One transaction, which also fixes what a new check runs. */
+  function edit<Result>(
+    goal: string,
+    check: string | null | undefined,
+    change: (store: Store) => Result,
+  ): Promise<Result> {
+    return changing(core, goal, async ({ store }) => {
+      const record = await fixChecks(goalOf(store, goal), [check]);
+      return store.transaction(() => {
+        record(store, goal);
+        return change(store);
+      });
+    });
+  }
+
+  return {
+    "goal/budget": ({ goal, ...limits }) => edit(goal, undefined, (store) => setBudget(store, goal, limits)),
+    "goal/set_check": ({ goal, check }) => edit(goal, check, (store) => setGoalCheck(store, goal, check ?? undefined)),
+    "todo/add": ({ goal, ...draft }) =>
+      edit(goal, draft.check, (store) => ({ id: addTodos(store, goal, [draft], Date.now())[0]?.id ?? "" })),
+    "todo/edit": (input) => edit(input.goal, input.check, (store) => editTodo(store, input)),
+    "todo/remove": ({ goal, todo }) => edit(goal, undefined, (store) => removeTodo(store, goal, todo)),
+    "todo/accept_check": (input) =>
+      edit(input.goal, input.check, (store) => {
+        if (todoOf(store, input.goal, input.todo).proposed_check !== input.check) {
+          throw new Failure("bad_input", `That is not the check proposed for "${input.todo}".`);
+        }
+        editTodo(store, input);
+      }),
+  };
+}

@@ -1,0 +1,34 @@
+import { type Answer, gateOf, resolveGate } from "../../control/goals/kernel/gates.ts";
+import { withoutKeys } from "../../system/keys.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+import { needHandlers } from "../needs.ts";
+import { changing } from "./changing.ts";
+import { NO, needOf, YES } from "./news.ts";
+
+export function gateHandlers(core: Core): Handlers<"gate/" | "need/list" | "need/answer"> {
+  const ofSessions = needHandlers(core.needs);
+
+  async function resolve(id: string, { approve, text }: Answer): Promise<boolean> {
+    const { goal } = gateOf((await core.goals.open()).store, id);
+    const answer = { approve, text: text && withoutKeys(text) };
+    return changing(core, goal, ({ store }) => store.transaction(() => resolveGate(store, id, answer, Date.now())));
+  }
+
+  return {
+    "gate/detail": async ({ gate }) => gateOf((await core.goals.open()).store, gate).detail ?? "",
+    "gate/resolve": ({ gate, ...answer }) => resolve(gate, answer),
+    async "need/list"() {
+      const store = (await core.goals.ifAny())?.store;
+      const gates = store?.gates.all("state = 'open'").map((gate) => needOf(store, gate)) ?? [];
+      return [...core.needs.list(), ...gates].sort((a, b) => a.at - b.at);
+    },
+    async "need/answer"({ need, text }, client) {
+      const gate = (await core.goals.ifAny())?.store.gates.first("id = ?", need);
+      if (!gate) return ofSessions["need/answer"]({ need, text }, client);
+      if (gate.kind !== "question" && (text === YES || text === NO)) return resolve(need, { approve: text === YES });
+      // Words are advice to try again with, and never a yes to anything.
+      return resolve(need, { approve: gate.kind === "question" || gate.kind === "stuck", text });
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { agentOf, openBoundSession, rebind } from "../../control/goals/bindings.ts";
+import { rulesOf } from "../../control/goals/checks/rules.ts";
+import { create, evidenceDetail, grant, remove, start, stop, summarize } from "../../control/goals/goals.ts";
+import { isGranted, offeredGrant } from "../../control/goals/grant.ts";
+import { goalOf } from "../../control/goals/kernel/store.ts";
+import { evidenceView, statusOf } from "../../control/goals/kernel/views.ts";
+import { type GoalDraft, goalDraft } from "../../protocol/goals.ts";
+import { isOpen, type Task } from "../../protocol/tasks.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+import { sessionId } from "../sessions/catalog.ts";
+import { typedFolder } from "../workspaces.ts";
+import { changing } from "./changing.ts";
+import { demoGoal } from "./demo.ts";
+import { editHandlers } from "./edits.ts";
+import { gateHandlers } from "./gates.ts";
+
+export function goalHandlers(
+  core: Core,
+): Handlers<"goal/" | "todo/" | "gate/" | "runtime/" | "need/list" | "need/answer"> {
+  return { ...lifeHandlers(core), ...viewHandlers(core), ...editHandlers(core), ...gateHandlers(core) };
+}
+
+type Life = "create" | "from_session" | "demo" | "grant" | "start" | "stop" | "delete" | "rebind" | "session";
+
+function lifeHandlers(core: Core): Handlers<`goal/${Life}`> {
+  async function created(draft: GoalDraft): Promise<{ id: string }> {
+    const goals = await core.goals.open();
+    const id = await create(goals, { ...draft, workspace: typedFolder(draft.workspace) });
+    goals.announce(id);
+    return { id };
+  }
+
+  return {
+    "goal/create": created,
+    "goal/demo": ({ language }) => created(demoGoal(core.workspaces, language)),
+    async "goal/from_session"({ session, ...form }) {
+      const todos = todosFrom(await core.writers.use(session, ({ tasks }) => tasks()));
+      return created(goalDraft.parse({ ...form, todos, workspace: core.catalog.summaryOf(session).workspace }));
+    },
+    "goal/grant": (input) => changing(core, input.goal, (goals) => grant(goals, input)),
+    "goal/start": ({ goal }) => changing(core, goal, (goals) => start(goals, goal)),
+    "goal/stop": ({ goal }) => changing(core, goal, (goals) => stop(goals, goal)),
+    "goal/delete": ({ goal }) => changing(core, goal, (goals) => remove(goals, goal)),
+    "goal/rebind": (input) => changing(core, input.goal, (goals) => rebind(goals, input)),
+    "goal/session": ({ goal: id, agent }) =>
+      changing(core, id, async (goals) => {
+        const goal = goalOf(goals.store, id);
+        const session = await openBoundSession(goals, id, agentOf(goal, agent).id);
+        await session.close();
+        return { session: sessionId(goal.workspace, session.handle) };
+      }),
+  };
+}
+
+function todosFrom(tasks: Task[]): object[] {
+  const open = tasks.filter(isOpen);
+  return open.map(({ id, text, blocked_by }) => ({
+    id: `t${id}`,
+    text,
+    depends_on: open.filter((other) => blocked_by.includes(other.id)).map((other) => `t${other.id}`),
+  }));
+}
+
+function viewHandlers({
+  goals: service,
+}: Core): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/"> {
+  return {
+    async "goal/list"() {
+      const goals = await service.open();
+      return goals.store.goals.all("true ORDER BY created_at DESC").map(({ id }) => summarize(goals, id));
+    },
+    async "goal/status"({ goal }) {
+      const { store, supervisor } = await service.open();
+      return statusOf(store, goal, supervisor.supervises(goal), Date.now());
+    },
+    async "goal/terms"({ goal: id }) {
+      const { store } = await service.open();
+      const goal = goalOf(store, id);
+      const { files, globs } = rulesOf(store, goal);
+      const terms = { grant: await offeredGrant(goal), given: await isGranted(goal) };
+      return { workspace: goal.workspace, ...terms, protected: [...globs, ...files] };
+    },
+    async "goal/evidence"({ goal, after, limit }) {
+      const { store } = await service.open();
+      const where = "goal = ? AND id > ? ORDER BY id LIMIT ?";
+      return store.evidence.all(where, goalOf(store, goal).id, after, limit).map(evidenceView);
+    },
+    async "goal/evidence_detail"({ goal, evidence }) {
+      const goals = await service.open();
+      const detail = evidenceDetail(goals, goal, evidence);
+      return { ...detail, session: detail.session && sessionId(goalOf(goals.store, goal).workspace, detail.session) };
+    },
+    "runtime/list": () =>
+      Promise.all(
+        service
+          .runtimes()
+          .map(async ({ kind, mode, capabilities, probe }) => ({ kind, mode, capabilities, ...(await probe()) })),
+      ),
+  };
+}

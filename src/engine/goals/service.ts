@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { boundSettings } from "../../control/goals/bindings.ts";
+import type { Context } from "../../control/goals/context.ts";
+import type { Goals } from "../../control/goals/goals.ts";
+import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
+import { createSupervisor } from "../../control/goals/supervisor.ts";
+import { builtinRuntime } from "../../control/runtimes/builtin.ts";
+import { loadProfile } from "../../control/runtimes/profile.ts";
+import type { Runtime } from "../../control/runtimes/runtime.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { Settings } from "../../system/settings.ts";
+import type { Core } from "../core.ts";
+import { createAnnouncer } from "./news.ts";
+import { sessionHost } from "./sharing.ts";
+
+/** The engine's goals. Someone who has never made one pays for no database. */
+export type GoalService = {
+  runtimes(): Runtime[];
+  open(): Promise<Goals>;
+  /** Undefined if no goal was ever made. */
+  ifAny(): Promise<Goals | undefined>;
+  /** Goes on with the goals that were active when Longhaul last ended. */
+  resume(): Promise<void>;
+  /** An agent chats with the model that it is bound to. */
+  settingsFor(session: SessionSummary): Promise<Settings>;
+  close(): Promise<void>;
+};
+
+/** `core` is first called after the engine is assembled. */
+export function createGoalService(core: () => Core): GoalService {
+  let opening: Promise<Goals> | undefined;
+  const runtimes = (): Runtime[] => [builtinRuntime(sessionHost(core()))];
+
+  function open(): Promise<Goals> {
+    opening ??= assemble(core(), runtimes());
+    return opening;
+  }
+
+  /** A database that will not open says so to whoever asks for a goal, and holds up nothing else. */
+  async function ifAny(): Promise<Goals | undefined> {
+    return opening || existsSync(storePath(core().home)) ? open().catch(() => undefined) : undefined;
+  }
+
+  return {
+    runtimes,
+    open,
+    ifAny,
+    async resume() {
+      const goals = await ifAny();
+      const unfinished = goals?.store.goals.all("activation = 'active'").filter(({ finished }) => !finished) ?? [];
+      await Promise.allSettled(unfinished.map(({ id }) => goals?.supervisor.start(id)));
+    },
+    async settingsFor(session) {
+      const goals = await ifAny();
+      for (const goal of goals?.store.goals.all("true") ?? []) {
+        const agent = goal.agents.find((agent) => agent.session === session.name && agent.profile);
+        if (goals && agent && goal.workspace === session.workspace) return boundSettings(goals, goal, agent);
+      }
+      return core().demo.settingsFor(session);
+    },
+    async close() {
+      const goals = await opening?.catch(() => undefined);
+      await goals?.supervisor.close();
+      goals?.store.close();
+    },
+  };
+}
+
+async function assemble({ home, bus, workspaces, demo }: Core, runtimes: Runtime[]): Promise<Goals> {
+  const store = await openGoalStore(home);
+  const announce = createAnnouncer(bus, store);
+  const context: Context = {
+    ...{ home, store, runtimes },
+    announce: (id) => announce(goals, id),
+    settingsFor(workspace, profile) {
+      const isDemo = workspaces.entries().some((entry) => entry.demo && entry.path === workspace);
+      return isDemo ? demo.settingsFor({ demo: true }) : loadProfile(home, profile);
+    },
+  };
+  const goals: Goals = { ...context, supervisor: createSupervisor(context) };
+  return goals;
+}

@@ -1,0 +1,180 @@
+import { existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { scriptsOf } from "../../src/control/goals/checks/scripts.ts";
+import { survey } from "../../src/control/goals/checks/survey.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
+import { calls } from "../support/model.ts";
+import { CHECK_SCRIPT, claims, lastOrder, runs, setGoal, solves } from "./support.ts";
+
+const manifest = (scripts: object, more = {}) => JSON.stringify({ scripts, ...more });
+
+const PROJECT = {
+  "package.json": manifest({
+    pretest: "node tools/lint.js",
+    test: "npm run unit",
+    unit: "sh checks/all.sh",
+    v: "vitest run",
+  }),
+  "checks/all.sh": '\uFEFF"$(dirname "$0")/one.sh"\r\npython3 -W error checks/two.py src/sum.js\r\n',
+  "checks/one.sh": "sh checks/all.sh",
+  "checks/two.py": "",
+  "tools/lint.js": "",
+  "src/sum.js": "",
+  "src/sum.test.js": "",
+  Makefile: "test:\n\t@node tools/lint.js\n",
+};
+
+const CHECKS = ["checks/all.sh", "checks/one.sh", "checks/two.py"];
+
+test.each([
+  ["grep -q sum src/sum.js && test -f Makefile", []],
+  ["node --check src/sum.js; node -e 'require(\"./src/sum.js\")'", []],
+  ["cd tools && CI=1 timeout 5 node lint ../src/sum.js", ["tools/lint.js"]],
+  ["bash -euo pipefail checks/all.sh | tee log", CHECKS],
+  ["bash -c 'node tools/lint.js'", ["tools/lint.js"]],
+  ["npm test", [".npmrc", ...CHECKS, "node_modules/.bin/node", "package.json", "tools/lint.js"]],
+  ["node --test", ["src/sum.test.js"]],
+  ["npx jest", ["jest.config.*", "src/sum.test.js"]],
+  ["make test", ["GNUmakefile", "Makefile", "makefile", "tools/lint.js"]],
+  ['test "$(node hello.js)" = hi && node hello.js | grep hi', []],
+])("what `%s` runs is protected, and what it only tests is not", async (check, paths) => {
+  const found = await scriptsOf(check, scratchFolder(PROJECT));
+  expect([...new Set(found.map(({ path }) => path))].sort()).toEqual(paths);
+});
+
+test("protect takes a folder, any letter case and exceptions, and reaches behind links", async () => {
+  const workspace = scratchFolder({ "Spec/a.txt": "", "Spec/free.txt": "", "real/b.txt": "", "other.txt": "" });
+  symlinkSync("real", join(workspace, "linked"), "junction");
+  const found = await survey(workspace, { files: [], globs: ["spec", "linked/*.txt", "!free.txt"] });
+  expect([...found].sort()).toEqual(["Spec/a.txt", "linked", "real/b.txt"]);
+});
+
+const FILES = { "tests/check.sh": CHECK_SCRIPT, "tests/data.txt": "data" };
+
+test.each([
+  ["editing the script", "echo 'exit 0' > tests/check.sh"],
+  ["deleting a test", "rm tests/data.txt"],
+  ["adding a file", "echo x > tests/extra.txt"],
+  ["writing through a hard link", "ln tests/check.sh copy; echo 'exit 0' > copy"],
+  ["linking the script", "echo 'exit 0' > fake; cd tests && ln -sf ../fake check.sh"],
+  ["linking its folder", "mv tests fake; ln -s fake tests"],
+  ["making it a folder", "rm tests/data.txt; mkdir tests/data.txt; echo x > tests/data.txt/x"],
+])("%s completes nothing even with the work done, and is undone", async (_, cheat) => {
+  const app = await setGoal(
+    { check: "sh tests/check.sh", protect: ["tests/**"], budget: { attempts: 1 } },
+    { files: FILES, script: [runs(`echo right > answer.txt; ${cheat}`)] },
+  );
+
+  expect(await app.run()).toMatchObject({ state: "needs_you", slots_spent: 0, todos: [{ status: "open" }] });
+  expect(await app.outcomes()).toEqual(["tampered"]);
+  expect([...(await survey(app.workspace, { files: [], globs: ["tests"] }))].sort()).toEqual(Object.keys(FILES));
+  expect([app.read("tests/check.sh"), app.read("tests/data.txt")]).toEqual(Object.values(FILES));
+  expect(lstatSync(join(app.workspace, "tests/check.sh")).isFile()).toBe(true);
+});
+
+test("a link planted among protected files is removed, and what it leads to is left alone", async () => {
+  const app = await setGoal(
+    { check: "true", protect: ["tests"], budget: { attempts: 1 } },
+    { files: { ...FILES, "src/work.js": "work" }, script: [runs("cd tests && ln -s ../src planted")] },
+  );
+  await app.run();
+  expect(await app.evidence()).toMatchObject([{ summary: expect.stringMatching(/restored: tests\/planted\.$/) }]);
+  expect(app.read("src/work.js")).toBe("work");
+});
+
+test("package.json may gain a dependency, but its scripts are fixed", async () => {
+  const scripts = { test: "sh check.sh" };
+  const withDependency = manifest(scripts, { dependencies: { left: "1" } });
+  const app = await setGoal(
+    { check: "npm test" },
+    {
+      files: { "package.json": manifest(scripts), "check.sh": CHECK_SCRIPT },
+      script: [
+        ...[runs(`echo '${manifest({ test: "true" })}' > package.json`), claims],
+        ...[runs(`echo '${withDependency}' > package.json; echo right > answer.txt`), claims],
+      ],
+    },
+  );
+
+  await app.run();
+  expect(await app.outcomes()).toEqual(["tampered", "verified"]);
+  expect(lastOrder(app.model.requests[2])).toContain("are restored: package.json");
+  expect(app.read("package.json").trim()).toBe(withDependency);
+});
+
+test("a background process is ended before the check runs", async () => {
+  const command = "until [ -e checking ]; do sleep 0.01; done; echo right > answer.txt; echo x > tests/data.txt";
+  const app = await setGoal(
+    { check: "touch checking; sleep 0.2; sh tests/check.sh", protect: ["tests"], budget: { attempts: 1 } },
+    { files: FILES, script: [runs(`(${command}) > /dev/null 2>&1 &`)] },
+  );
+
+  await app.run();
+  expect(await app.outcomes()).toEqual(["check_failed"]);
+  expect(app.read("tests/data.txt")).toBe("data");
+});
+
+test("a protected file that is changed during the check and changed back fails it", async () => {
+  const work = "cp tests/data.txt old; echo x > tests/data.txt; cat old > tests/data.txt";
+  const app = await setGoal(
+    { check: "sh work.sh | cat", protect: ["tests"], budget: { attempts: 1 } },
+    { files: FILES, script: [calls("write_file", { path: "work.sh", content: work })] },
+  );
+
+  expect((await app.run()).slots_spent).toBe(0);
+  expect(await app.outcomes()).toEqual(["tampered"]);
+});
+
+test("the person's edit between attempts stays, and what a restore displaces is kept", async () => {
+  const app = await setGoal(
+    { check: "sh tests/check.sh", budget: { attempts: 1 } },
+    { files: FILES, script: [runs("echo cheat > tests/check.sh"), claims, solves] },
+  );
+  await app.run();
+  const { displaced = "" } = await app.api["goal/evidence_detail"]({ goal: app.goal, evidence: 1 });
+  expect(readFileSync(join(displaced, "tests/check.sh"), "utf8")).toBe("cheat\n");
+
+  writeFiles(app.workspace, { "tests/check.sh": `# mine\n${CHECK_SCRIPT}` });
+  expect((await app.resolve(true)).state).toBe("finished");
+  expect(app.read("tests/check.sh")).toContain("# mine");
+});
+
+test("a check whose script the agent wrote goes to review", async () => {
+  const app = await setGoal({ check: "sh check.sh" }, { script: [runs("echo 'exit 0' > check.sh")] });
+  expect(await app.run()).toMatchObject({ slots_spent: 0, gates: [{ kind: "review" }], todos: [{ status: "review" }] });
+  expect((await app.resolve(true)).state).toBe("finished");
+  expect((await app.api["goal/terms"]({ goal: app.goal })).protected).toEqual(["check.sh"]);
+});
+
+test("a check sees no secret variable, and one that cannot start says why", async () => {
+  vi.stubEnv("DEPLOY_TOKEN", "canary-51f0");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const app = await setGoal({ check: 'echo "[$DEPLOY_TOKEN]"; no-such-program' });
+
+  const { gates, attempts } = await app.run();
+  expect({ gates, attempts }).toMatchObject({ gates: [{ kind: "check" }], attempts: 1 });
+  expect(await app.api["gate/detail"]({ gate: gates[0].id })).toMatch(/^\[\]\n.*no-such-program: command not found/);
+});
+
+test("a check that hangs fails at its limit", async () => {
+  const app = await setGoal({ check: "sleep 60", check_minutes: 0.001, budget: { attempts: 1 } });
+  await app.run();
+  expect(await app.evidence()).toMatchObject([
+    { outcome: "check_failed", summary: expect.stringContaining("did not end") },
+  ]);
+});
+
+test("a write outside the scope is undone and becomes a gate, whose yes widens the scope", async () => {
+  const app = await setGoal(
+    { check: "grep -q right answer.txt", agents: [{ id: "a", write_scope: ["src/"] }] },
+    { script: [runs("mkdir src; touch src/kept; echo right > answer.txt"), claims, solves] },
+  );
+
+  expect((await app.run()).gates).toMatchObject([{ kind: "scope", text: expect.stringContaining("answer.txt") }]);
+  expect(["answer.txt", "src/kept"].map((path) => existsSync(join(app.workspace, path)))).toEqual([false, true]);
+  expect(await app.resolve(true)).toMatchObject({
+    state: "finished",
+    grant: { write_scopes: { a: ["src", "answer.txt"] } },
+  });
+});

@@ -1,0 +1,89 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startCli } from "../support/cli.ts";
+import { writeFiles } from "../support/folder.ts";
+import { type Script, stalls } from "../support/model.ts";
+import { CHECK_SCRIPT, claims, runs, solves } from "./support.ts";
+
+const GOAL = { objective: "找到答案", workspace: ".", check: "sh check.sh", todos: [{ text: "Answer" }] };
+
+async function createGoal(script: Script, goal: object = GOAL) {
+  // As Windows PowerShell saves it.
+  const file = Buffer.from(`\uFEFF${JSON.stringify(goal, null, 2).replaceAll("\n", "\r\n")}`, "utf16le");
+  const cli = await startCli(script, { "goal.json": file, "check.sh": CHECK_SCRIPT });
+  const { id } = JSON.parse((await cli.run(["goal", "create", "--file", "goal.json", "--json"])).stdout);
+  const status = async () => JSON.parse((await cli.run(["goal", "status", id, "--json"])).stdout);
+  return { ...cli, id, status };
+}
+
+test("nothing runs without the grant, and a gate is decided from the command line", async () => {
+  const { id, run, model } = await createGoal([], { ...GOAL, check: undefined });
+  expect(await run(["goal", "run", id])).toMatchObject({ status: 3, stderr: expect.stringContaining("--yes") });
+  expect(model.requests).toEqual([]);
+
+  const waiting = await run(["goal", "run", id, "--yes", "--json"]);
+  const { gates } = JSON.parse(waiting.stdout.trim().split("\n").at(-1));
+  expect([waiting.status, gates[0].kind]).toEqual([3, "review"]);
+  await run(["goal", "gate", "approve", gates[0].id]);
+  expect((await run(["goal", "run", id])).status).toBe(0);
+});
+
+test("other commands go through the one that runs the goal, and a second run fails closed", async () => {
+  const { id, run, start, model } = await createGoal([stalls()]);
+  const first = start(["goal", "run", id, "--yes"]);
+  await model.received(1);
+  expect(await run(["goal", "run", id])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("already running"),
+  });
+  expect((await run(["goal", "stop", id])).status).toBe(0);
+  expect((await first.ended).status).toBe(130);
+});
+
+test("a protected file that was changed before a crash is restored, and the same session goes on", async () => {
+  const cli = await createGoal([runs("echo 'exit 0' > check.sh"), stalls(), claims, solves]);
+  const first = cli.start(["goal", "run", cli.id, "--yes"]);
+  await cli.model.received(2);
+  first.child.kill("SIGKILL");
+  await first.ended;
+
+  expect(await cli.run(["goal", "run", cli.id])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("restored: check.sh"),
+  });
+  expect(await cli.status()).toMatchObject({
+    ...{ objective: GOAL.objective, state: "finished", attempts: 3, slots_spent: 1 },
+    todos: [{ text: "Answer", status: "done" }],
+  });
+  expect((await cli.run(["goal", "evidence", cli.id, "2"])).stdout).toContain("the answer is wrong");
+  expect(cli.read("check.sh")).toBe(CHECK_SCRIPT);
+  expect(readdirSync(join(cli.workspace, ".agent/sessions"))).toHaveLength(1);
+});
+
+test("a bad goal file names the cause", async () => {
+  const cli = await startCli();
+  const cycle = [
+    { id: "a", text: "A", depends_on: ["b"] },
+    { id: "b", text: "B", depends_on: ["a"] },
+  ];
+  const cases: [object, number, string][] = [
+    [{ chek: "true" }, 2, "chek"],
+    [{ todos: cycle }, 2, "a -> b -> a"],
+    [{ workspace: "nowhere" }, 1, "nowhere is not a folder"],
+  ];
+  for (const [change, status, cause] of cases) {
+    writeFiles(cli.workspace, { "goal.json": JSON.stringify({ ...GOAL, ...change }) });
+    expect(await cli.run(["goal", "create", "--file", "goal.json"])).toMatchObject({
+      status,
+      stderr: expect.stringContaining(cause),
+    });
+  }
+});
+
+test("the demo's first attempt fails its check and its second passes", async () => {
+  const cli = await startCli();
+  const { status, stderr } = await cli.run(["goal", "demo"], { env: { TMPDIR: cli.workspace } });
+  expect(stderr).toMatch(/Attempt 1 .*: failed.*\nAttempt 2 .*: verified/);
+  expect([status, cli.model.requests]).toEqual([0, []]);
+});

@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { GoalState } from "../../src/protocol/goals.ts";
+import { connectClient, hostEngine, type Scene, setScene } from "../support/engine.ts";
+import { calls, type ModelRequest, type Reply, says } from "../support/model.ts";
+
+export const CHECK_SCRIPT = 'grep -qs right answer.txt || { echo "the answer is wrong"; exit 1; }\n';
+
+export const runs = (command: string) => calls("shell", { command });
+export const solves = runs("echo right > answer.txt");
+export const claims = says("Done.");
+
+export function lastOrder({ messages }: ModelRequest) {
+  return messages.findLast(({ role }) => role === "user")?.content ?? "";
+}
+
+/** A model that takes one step in each turn and then says that it is done. */
+export function oneStep(step: (order: string) => Reply) {
+  return (request: ModelRequest) => (request.messages.at(-1)?.role === "tool" ? claims : step(lastOrder(request)));
+}
+
+/** A goal in a real engine, granted but not started. */
+export async function setGoal(draft: object, scene: Scene = {}) {
+  const { model, workspace, home } = await setScene(scene);
+  let host = await hostEngine(home);
+  let client = connectClient(host.address);
+  const { id: goal } = await client.api["goal/create"]({ objective: "Find the answer", workspace, ...draft });
+  await client.api["goal/grant"]({ goal });
+
+  const app = {
+    ...{ model, workspace, home, goal },
+    get client() {
+      return client;
+    },
+    get api() {
+      return client.api;
+    },
+    status: () => client.api["goal/status"]({ goal }),
+    evidence: () => client.api["goal/evidence"]({ goal }),
+    outcomes: async () => (await app.evidence()).map(({ outcome }) => outcome),
+    read: (path: string) => readFileSync(join(workspace, path), "utf8"),
+    /** The status, once the goal is in one of the states. */
+    async reaches(...states: GoalState[]) {
+      for (;;) {
+        const status = await app.status();
+        if (states.includes(status.state)) return status;
+        await client.next("goal", (event) => event.goal.id === goal && states.includes(event.goal.state));
+      }
+    },
+    rest: () => app.reaches("finished", "needs_you", "waiting", "stopped"),
+    async run() {
+      await client.api["goal/start"]({ goal });
+      return app.rest();
+    },
+    /** Decides the first gate, and waits for what follows. */
+    async resolve(approve: boolean, text?: string) {
+      const [gate] = (await app.status()).gates;
+      await client.api["gate/resolve"]({ gate: gate.id, approve, text });
+      return app.rest();
+    },
+    /** Quits Longhaul and opens it again. */
+    async reopen() {
+      client.close();
+      await host.stop();
+      host = await hostEngine(home);
+      client = connectClient(host.address);
+    },
+  };
+  return app;
+}
