@@ -30,6 +30,7 @@ export function addGoalCommands(program: Command, action: Action): void {
   );
   command(goal, "list", "list the goals").action(verb("list"));
   command(goal, "stop <id>", "interrupt a goal; run goes on with it").action(verb("stop"));
+  command(goal, "check <id> <line>", "replace a goal's own check").action(verb("check"));
   command(goal, "budget <id>", "set a goal's limits")
     .option("--attempts <n>", "attempts, accepted or not", number)
     .option("--tokens <n>", "tokens in and out", number)

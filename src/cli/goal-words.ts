@@ -22,6 +22,7 @@ const HOLDS: Record<Hold, string> = {
 };
 
 export function describeNext(next: Decision): string {
+  if (next.run && next.action === "resume") return "An attempt is under way.";
   if (next.run) return `Next: ${next.action}${next.todo ? ` ${printable(next.todo)}` : ""}.`;
   return HOLDS[next.hold] + (next.wake_at ? ` It can go on at ${new Date(next.wake_at).toLocaleString()}.` : "");
 }

@@ -75,6 +75,10 @@ export async function stop(output: Output, goal: string): Promise<number> {
   return status(output, goal);
 }
 
+export function check(output: Output, goal: string, line: string): Promise<number> {
+  return change(output, goal, (api) => api["goal/set_check"]({ goal, check: line }));
+}
+
 export function budget(options: Output & Partial<Budget>, goal: string): Promise<number> {
   const { attempts, tokens, minutes } = options;
   return change(options, goal, (api) => api["goal/budget"]({ goal, attempts, tokens, minutes }));

@@ -4,10 +4,11 @@ import type { Context } from "../../control/goals/context.ts";
 import type { Goals } from "../../control/goals/goals.ts";
 import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
 import { createSupervisor } from "../../control/goals/supervisor.ts";
-import { builtinRuntime } from "../../control/runtimes/builtin.ts";
+import { managedRuntime } from "../../control/runtimes/managed.ts";
 import { loadProfile } from "../../control/runtimes/profile.ts";
 import type { Runtime } from "../../control/runtimes/runtime.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { runtimeKind } from "../../protocol/runtimes.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { Core } from "../core.ts";
 import { createAnnouncer } from "./news.ts";
@@ -29,7 +30,8 @@ export type GoalService = {
 /** `core` is first called after the engine is assembled. */
 export function createGoalService(core: () => Core): GoalService {
   let opening: Promise<Goals> | undefined;
-  const runtimes = (): Runtime[] => [builtinRuntime(sessionHost(core()))];
+  const runtimes = (): Runtime[] =>
+    runtimeKind.options.map((kind) => managedRuntime(kind, core().home, sessionHost(core())));
 
   function open(): Promise<Goals> {
     opening ??= assemble(core(), runtimes());

@@ -1,6 +1,6 @@
 import type { Session } from "../../agent/session.ts";
 import { unlessAborted } from "../../control/goals/workspace-turns.ts";
-import type { Driver, SessionHost, SharedSession } from "../../control/runtimes/builtin.ts";
+import type { Driver, SessionHost, SharedSession } from "../../control/runtimes/managed.ts";
 import type { Core } from "../core.ts";
 import type { Needs } from "../needs.ts";
 import { sessionId } from "../sessions/catalog.ts";
@@ -47,7 +47,7 @@ export function turnsUnlessDriven(drivers: Drivers, turns: Turns): Turns {
 export function sessionHost(core: Core): SessionHost {
   const { workspaces, catalog, writers } = core;
   return {
-    create: async (workspace) => (await catalog.create(workspaces.add(workspace).path)).name,
+    create: async (workspace, kind) => (await catalog.create(workspaces.add(workspace).path, kind)).name,
     async open(workspace, name) {
       const id = sessionId(workspaces.add(workspace).path, name);
       await catalog.refresh();

@@ -4,6 +4,8 @@ import { serviceFailure } from "../../agent/providers/classify.ts";
 import type { Session } from "../../agent/session.ts";
 import type { FailureReport } from "../../protocol/failure.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
+import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import { probeRuntime } from "../managed/probe.ts";
 import type { Runtime, RuntimeSession, TurnEnding, TurnRequest } from "./runtime.ts";
 
 /** Who answers for a session, and hears of it, while a goal drives it. */
@@ -18,21 +20,22 @@ export type SharedSession = {
 };
 
 export type SessionHost = {
-  create(workspace: string): Promise<string>;
+  create(workspace: string, kind: RuntimeKind): Promise<string>;
   open(workspace: string, id: string): Promise<SharedSession>;
 };
 
 /** The loop has already retried an outage for a quarter of an hour by the time we hear of it. */
 const AFTER_OUTAGE_MS = 10 * 60_000;
 
-export function builtinRuntime(host: SessionHost): Runtime {
+/** The built-in loop, Pi and dsh all run behind a session of ours, with its gate and ledgers. */
+export function managedRuntime(kind: RuntimeKind, home: string, host: SessionHost): Runtime {
   return {
-    kind: "builtin",
+    kind,
     mode: "managed_agent_runtime",
     capabilities: { resume: true, live_steering: true, interrupt: true, usage: true },
-    probe: async () => ({ ready: true, version: manifest.version }),
+    probe: async () => (kind === "builtin" ? { ready: true, version: manifest.version } : probeRuntime(home, kind)),
     async create(workspace, title) {
-      const shared = await host.open(workspace, await host.create(workspace));
+      const shared = await host.open(workspace, await host.create(workspace, kind));
       shared.session.rename(title);
       return runtimeSession(shared);
     },
