@@ -34,6 +34,7 @@ test.each([
   ["bash -euo pipefail checks/all.sh | tee log", CHECKS],
   ["bash -c 'node tools/lint.js'", ["tools/lint.js"]],
   ["npm test", [".npmrc", ...CHECKS, "node_modules/.bin/node", "package.json", "tools/lint.js"]],
+  ["./verify && ./built", ["verify"]],
   ["node --test", ["src/sum.test.js"]],
   ["npx jest", ["jest.config.*", "src/sum.test.js"]],
   ["make test", ["GNUmakefile", "Makefile", "makefile", "tools/lint.js"]],
@@ -54,6 +55,7 @@ const FILES = { "tests/check.sh": CHECK_SCRIPT, "tests/data.txt": "data" };
 
 test.each([
   ["editing the script", "echo 'exit 0' > tests/check.sh"],
+  ["locking the edit in", "echo 'exit 0' > tests/check.sh; chmod a-w tests/check.sh tests"],
   ["deleting a test", "rm tests/data.txt"],
   ["adding a file", "echo x > tests/extra.txt"],
   ["writing through a hard link", "ln tests/check.sh copy; echo 'exit 0' > copy"],

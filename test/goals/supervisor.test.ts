@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
-import { calls, fails, says, stalls } from "../support/model.ts";
+import { calls, drips, fails, type ModelRequest, says, stalls } from "../support/model.ts";
 import { CHECK_SCRIPT, claims, lastOrder, oneStep, runs, setGoal, solves } from "./support.ts";
 
 const check = "grep -q right answer.txt";
@@ -202,6 +202,19 @@ test("a session's open tasks become a goal's todos", async () => {
   const { id } = await app.api["goal/from_session"]({ session, objective: "Do them" });
   const { todos } = await app.api["goal/status"]({ goal: id });
   expect(todos).toMatchObject([{ text: "First" }, { text: "Second", depends_on: [todos[0].id] }]);
+});
+
+test("an attempt waits for its deferred subagent, whose tokens are charged", async () => {
+  const sends = calls("subagent", { type: "explore", delivery: "deferred", task: "Look around" });
+  const script = (request: ModelRequest, index: number) => {
+    if (index === 0) return sends;
+    if (!request.tools?.some((tool) => tool.function.name === "report")) {
+      return drips(says("It is in the attic.", { usage: { prompt_tokens: 500_000, completion_tokens: 1 } }));
+    }
+    return request.messages.at(-1)?.content.includes("attic") ? solves : claims;
+  };
+  const { state, attempts, used } = await (await setGoal({ check }, { script })).run();
+  expect([state, attempts, used.tokens > 500_000]).toEqual(["finished", 1, true]);
 });
 
 test("Stop in the agent's session stops the goal", async () => {

@@ -111,6 +111,7 @@ function stampOf(workspace: string, path: string): string {
 
 /** Clears the path, or whatever stands where one of its folders should be. */
 function displace(workspace: string, path: string, keepIn: string): void {
+  unlockFolders(workspace, path);
   const obstacle = firstNonFolder(workspace, path) ?? path;
   const stats = statsAt(workspace, obstacle);
   if (!stats) return;
@@ -121,6 +122,17 @@ function displace(workspace: string, path: string, keepIn: string): void {
     cpSync(source, join(keepIn, obstacle), { recursive: true, filter });
   }
   rmSync(source, { recursive: true, force: true });
+}
+
+/** Making a folder read-only must not be a way to keep a change. */
+function unlockFolders(workspace: string, path: string): void {
+  let folder = "";
+  for (const name of path.split("/")) {
+    const stats = statsAt(workspace, folder);
+    if (!stats?.isDirectory()) return;
+    if ((stats.mode & 0o200) === 0) chmodSync(join(workspace, folder), stats.mode | 0o200);
+    folder = join(folder, name);
+  }
 }
 
 async function putBack(path: string, entry: Entry | undefined, objects: Objects): Promise<void> {

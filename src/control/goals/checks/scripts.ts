@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { isInside } from "../../../agent/policy/paths.ts";
+import { isInside, resolvePath } from "../../../agent/policy/paths.ts";
 import { decodeText } from "../../../system/text.ts";
 import type { Guarded } from "../kernel/records.ts";
 import { type Call, callsIn } from "./commands.ts";
@@ -14,12 +14,24 @@ type Finding = Pick<Guarded, "kind" | "path">;
 type Search = { workspace: string; folder: string; found: Finding[]; followed: Set<string> };
 
 const LARGEST_SCRIPT_BYTES = 1_000_000;
+const INSTALLED = /(^|[\\/])(node_modules|\.?venv)[\\/]/;
 
 /** The files of the workspace that a check runs, through shell scripts, package scripts, make and test runners. */
 export async function scriptsOf(check: string, workspace: string): Promise<Finding[]> {
   const search: Search = { workspace, folder: workspace, found: [], followed: new Set() };
   await followText(check, search, true);
+  noteMissingOpener(check, search);
   return search.found;
+}
+
+/** Later in the line, a missing program with no script's name may be what an earlier command builds. */
+function noteMissingOpener(check: string, search: Search): void {
+  const [call] = callsIn(check);
+  const [program = "", argument = ""] = call?.judges ? call.words : [];
+  const name = known.SHELL.test(program) ? argument : program.includes("/") && program;
+  if (!name || /^-|\$/.test(name) || INSTALLED.test(name)) return;
+  const path = resolve(search.workspace, name);
+  if (!isFile(path)) note("unwritten", path, search);
 }
 
 async function followText(source: string, outer: Search, judges: boolean): Promise<void> {
@@ -135,7 +147,9 @@ async function noteTests(operands: string[], settings: string[], search: Search)
   }
 }
 
-function note(kind: Finding["kind"], path: string, { workspace, found }: Search): void {
+function note(kind: Finding["kind"], named: string, { workspace, found }: Search): void {
+  // The person may know the workspace by a path that leads through a link.
+  const path = isInside(workspace, named) ? named : resolvePath(workspace, named);
   if (isInside(workspace, path)) found.push({ kind, path: relative(workspace, path).replaceAll(sep, "/") });
 }
 
@@ -164,6 +178,6 @@ function isFile(path: string): boolean {
 
 /** A compiled program is the work, and is built anew. */
 function isScript(path: string): boolean {
-  if (/[\\/](node_modules|\.?venv)[\\/]/.test(path)) return false;
+  if (INSTALLED.test(path)) return false;
   return known.SCRIPT_NAME.test(path) || (isFile(path) && !readFileSync(path).subarray(0, 512).includes(0));
 }
