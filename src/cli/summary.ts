@@ -46,5 +46,8 @@ function describeNeed(need: Need): string[] {
 }
 
 function warnOf(run: FailedCommand): string {
-  return styled(["bold", "red"], `The model says that the tests pass, but their last run failed: ${describeRun(run)}`);
+  const truth = run.unseen
+    ? `it never saw their last run end: ${oneLine(run.command, WIDTH)}`
+    : `their last run failed: ${describeRun(run)}`;
+  return styled(["bold", "red"], `The model says that the tests pass, but ${truth}`);
 }

@@ -6,6 +6,8 @@ import { describeIssues } from "../protocol/issues.ts";
 import { type MethodName, methods } from "../protocol/methods.ts";
 import { lockFolder } from "../system/lock.ts";
 import { appHandlers } from "./app.ts";
+import { changeHandlers } from "./changes/handlers.ts";
+import { summaryHandlers } from "./changes/summaries.ts";
 import { openCore } from "./core.ts";
 import { createExplainer } from "./explain.ts";
 import { goalHandlers } from "./goals/handlers.ts";
@@ -57,6 +59,8 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...searchHandlers(core),
     ...needHandlers(core.needs),
     ...ledgerHandlers(core),
+    ...changeHandlers(core),
+    ...(await summaryHandlers(core)),
     ...explainer.handlers,
     ...settingsHandlers(core),
     ...goalHandlers(core),

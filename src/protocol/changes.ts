@@ -54,15 +54,25 @@ export type TurnChanges = {
 export type SessionChanges = { turns: TurnChanges[]; total: FileChange[] };
 
 /** `diff` is absent for what has no lines to show: folders, binary files and very large ones. */
-export type FileDiff = FileChange & { diff?: string; added: number; removed: number; modes?: [string, string] };
+export type FileDiff = FileChange & {
+  diff?: string;
+  /** An edited file's whole text afterwards, for the lines that the diff leaves out. */
+  text?: string;
+  added: number;
+  removed: number;
+  modes?: [string, string];
+};
+
+/** All that a session did after a moment. `turn_ids` are the turns that its ledger shows writing since. */
+export type Rewind = { since: number; turn_ids: string[] };
 
 export type UndoRequest = {
   /** By default, the latest turn that changed files and is not yet undone. */
   turn_id?: string;
   /** Only this file or folder. */
   file?: string;
-  /** Also undoes all that the session did after that turn. */
-  rewind?: boolean;
+  /** In place of one turn. */
+  rewind?: Rewind;
   /** Also restores files in conflict. What they hold now is saved first. */
   force?: boolean;
 };
@@ -74,4 +84,6 @@ export type UndoReport = {
   conflicts: Conflict[];
   gaps: Gap[];
   undo_id?: string;
+  /** In the preview of a rewind, how many turns have no checkpoint any more. */
+  lost_turns?: number;
 };

@@ -20,6 +20,8 @@ export type SessionNews =
   | { type: "warning"; message: string }
   /** A turn could not start, or could not be recorded. Its input is still queued. */
   | { type: "failure"; failure: FailureReport }
+  /** A turn's checkpoints are complete, or an undo has run. */
+  | { type: "files_changed" }
   /** Another process wrote to it: open it again. */
   | { type: "outdated" }
   /** New, or changed. */

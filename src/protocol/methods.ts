@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { appMethods } from "./methods/app.ts";
+import { changeMethods } from "./methods/changes.ts";
 import { explainMethods } from "./methods/explain.ts";
 import { goalMethods } from "./methods/goals.ts";
 import { historyMethods } from "./methods/history.ts";
@@ -22,6 +23,7 @@ export const methods = {
   ...workMethods,
   ...reachMethods,
   ...ledgerMethods,
+  ...changeMethods,
   ...explainMethods,
   ...settingsMethods,
   ...goalMethods,

@@ -6,7 +6,14 @@ import type { Reason } from "./verdict.ts";
 export type OpenTask = { id: string; text: string };
 
 /** `exit_code` is null if the command timed out or was stopped, and 0 if a pipe hid that its tests failed. */
-export type FailedCommand = { command: string; exit_code: number | null; turn_id: string; call_id: string };
+export type FailedCommand = {
+  command: string;
+  exit_code: number | null;
+  turn_id: string;
+  call_id: string;
+  /** It ran in the background, and the model never read how it ended. */
+  unseen?: true;
+};
 
 export type Need =
   /** A call that needed approval while nobody was there. */
@@ -27,6 +34,6 @@ export type Summary = {
   failed_commands: FailedCommand[];
   open_tasks: OpenTask[];
   needs: Need[];
-  /** The model's last word is that the tests pass, and their last run failed. */
+  /** The model's last word is that the tests pass, and their last run failed or is `unseen`. */
   false_claim?: { claim: string; run: FailedCommand };
 };

@@ -1,15 +1,21 @@
 import { statSync } from "node:fs";
-import type { FileDiff, SessionChanges } from "../../protocol/changes.ts";
+import type { FileDiff, SessionChanges, TurnChanges } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { decodeText, type EncodingChoice, markedEncoding } from "../../system/text.ts";
 import { compare } from "../workspace/diff.ts";
-import { type Journal, readJournals } from "./journal.ts";
+import { type Journal, readJournals, UNDO_PREFIX } from "./journal.ts";
 import { KEY_ENCODING, shown } from "./names.ts";
-import { describeJournal, describeNet, netChanges, undoneIds } from "./net.ts";
+import { describeJournal, describeNet, type Net, netChanges, undoneIds } from "./net.ts";
 import { type Objects, objectPath, objectsOf, readObject } from "./objects.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
 import { type Parsed, parseState } from "./state.ts";
+
+/** A call, or else a turn, that changed a file, and when it last did. */
+export type Touch = { turn_id: string; call_id?: string; at: number };
+
+/** `inherited` is a turn that a fork has from its parent, whose checkpoints they are. */
+type TurnRecord = { changes: TurnChanges; inherited: boolean; undoneBy?: string };
 
 const LARGEST_DIFF = 2 * 1024 ** 2;
 
@@ -30,12 +36,27 @@ export async function listChanges(scope: SessionScope): Promise<SessionChanges> 
   };
 }
 
+/** What these turns did, whether or not it was undone since. No other turn's journal is read. */
+export async function changesOfTurns(scope: SessionScope, turnIds: string[]): Promise<TurnRecord[]> {
+  await recoverCrashed(scope);
+  const store = storeOf(scope);
+  const turns = readJournals(store, ({ id }) => turnIds.includes(id));
+  if (turns.length === 0) return [];
+  const undos = readJournals(store, ({ id, sessionId }) => sessionId === scope.sessionId && id.startsWith(UNDO_PREFIX));
+  const undone = undoneIds(undos);
+  return turns.map((journal) => ({
+    changes: describeJournal(journal, false),
+    inherited: journal.sessionId !== scope.sessionId,
+    undoneBy: undone.get(journal.id),
+  }));
+}
+
 /** One file's change in a turn or, without `turn_id`, in the whole session. */
 export async function diffOf(
   scope: SessionScope,
   { path, turn_id }: { path: string; turn_id?: string },
   choice: EncodingChoice = {},
-): Promise<FileDiff> {
+): Promise<{ diff: FileDiff; touches: Touch[] }> {
   const journals = (await sessionJournals(scope)).filter(({ id }) => turn_id === undefined || id === turn_id);
   const net = netChanges(journals).find(({ key }) => shown(key) === path);
   if (!net) throw new Failure("not_found", `No change to ${path} is on record.`);
@@ -45,7 +66,16 @@ export async function diffOf(
   const [before, after] = [await sideOf(objects, from, choice), await sideOf(objects, to, choice)];
   const lines = before && after ? await compare(path, before.text, after.text) : { added: 0, removed: 0 };
   const modeChanged = "mode" in from && "mode" in to && from.mode !== to.mode;
-  return { ...describeNet(net), ...lines, modes: modeChanged ? [from.mode, to.mode] : undefined };
+  const modes: FileDiff["modes"] = modeChanged ? [from.mode, to.mode] : undefined;
+  const text = before?.text === undefined ? undefined : after?.text;
+  return { diff: { ...describeNet(net), ...lines, modes, text }, touches: touchesOf(net, journals) };
+}
+
+function touchesOf(net: Net, journals: Journal[]): Touch[] {
+  return net.by.map((by) => {
+    const steps = journals.find(({ id }) => id === by.turn_id)?.steps;
+    return { ...by, at: steps?.findLast(({ key, callId }) => key === net.key && callId === by.call_id)?.at ?? 0 };
+  });
 }
 
 /** Undefined for what has no lines. A path that does not exist has a side, with no text. */

@@ -24,12 +24,19 @@ export async function cleanIfDue(store: string, addedBytes: number): Promise<voi
   await removeAbandoned(dirname(store));
 }
 
+/** If a turn is writing to the store, it cleans when it ends. */
+export async function cleanNow(store: string): Promise<void> {
+  writeFileSync(join(store, "growth"), "0", { mode: 0o600 });
+  await cleanStore(store, LIMITS);
+}
+
 /** Drops the oldest journals until the rest fit, and then all that nothing names. */
 export function cleanStore(store: string, limits: Limits): Promise<void> {
   return whileUnused(store, async () => {
     const objects = objectsOf(store);
     const kept = new Set<string>();
-    const latest = await loadLatest(store, objects);
+    // With no turn left to undo, no copy of the workspace is kept.
+    const latest = journalIds(store).length > 0 ? await loadLatest(store, objects) : undefined;
     if (!latest) rmSync(join(store, "latest"), { force: true });
     let bytes = await keep(objects, kept, latest ? objectsIn(latest) : []);
 

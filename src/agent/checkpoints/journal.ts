@@ -33,6 +33,8 @@ export type Journal = JournalId & {
   end?: { crashed: boolean };
 };
 
+export const UNDO_PREFIX = "undo-";
+
 const ENDING = ".jsonl";
 
 /** A session's id holds no dot. */

@@ -45,12 +45,12 @@ export function describeJournal(journal: Journal, undone: boolean): TurnChanges 
   return { turn_id: id, kind: start.note, at: start.at, state, undone, files, gaps };
 }
 
-/** An undo counts if it was whole, ran to its end and has not been undone itself. */
-export function undoneIds(journals: readonly Journal[]): Set<string> {
-  const undone = new Set<string>();
+/** Each turn or undo that is undone, with the undo that did it. One counts if it was whole, ended and is not undone. */
+export function undoneIds(journals: readonly Journal[]): Map<string, string> {
+  const undone = new Map<string, string>();
   for (const { id, start, end } of journals.toReversed()) {
     if (start.note !== "undo" || !start.whole || !end || end.crashed || undone.has(id)) continue;
-    for (const target of start.undoes) undone.add(target);
+    for (const target of start.undoes) undone.set(target, id);
   }
   return undone;
 }

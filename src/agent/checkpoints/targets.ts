@@ -1,28 +1,39 @@
 import { resolve } from "node:path";
-import type { UndoRequest } from "../../protocol/changes.ts";
+import type { Rewind, UndoRequest } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { sessionFolder } from "../ledger/sessions.ts";
-import type { Journal } from "./journal.ts";
+import { type Journal, readJournals } from "./journal.ts";
 import { isBelow, keyOf, shown } from "./names.ts";
 import { type Net, netChanges, undoneIds } from "./net.ts";
-import type { SessionScope } from "./places.ts";
+import { type SessionScope, storeOf } from "./places.ts";
 import { isFolder } from "./state.ts";
 
 /** The journals that a request is about, oldest first. */
 export function chooseJournals(scope: SessionScope, journals: Journal[], request: UndoRequest): Journal[] {
   const { turn_id, file, rewind } = request;
+  if (rewind) return journalsSince(scope, journals, rewind);
   const named =
     turn_id === undefined ? latestUndoable(scope, journals, file) : journals.find(({ id }) => id === turn_id);
-  if (named) return rewind ? journals.slice(journals.indexOf(named)) : [named];
+  if (named) return [named];
   if (turn_id === undefined) return [];
 
-  const { at, wrote } = findTurn(scope, turn_id);
-  if (wrote) {
+  if (hasWritten(scope, turn_id)) {
     throw new Failure("not_found", `Turn ${turn_id} has no checkpoint here. Old ones are removed as the store fills.`);
   }
-  return rewind ? journals.filter(({ start }) => start.at >= at) : [];
+  return [];
+}
+
+/** Cut down to their later steps. A fork's early turns are in its parent's journals. */
+function journalsSince(scope: SessionScope, own: Journal[], { since, turn_ids }: Rewind): Journal[] {
+  const inherited = readJournals(
+    storeOf(scope),
+    ({ id, sessionId }) => sessionId !== scope.sessionId && turn_ids.includes(id),
+  );
+  return [...inherited, ...own]
+    .map((journal) => ({ ...journal, steps: journal.steps.filter((step) => step.since >= since && step.at > since) }))
+    .filter(({ id, steps }) => steps.length > 0 || turn_ids.includes(id));
 }
 
 function latestUndoable({ workspace }: SessionScope, journals: Journal[], file?: string): Journal | undefined {
@@ -36,12 +47,12 @@ function latestUndoable({ workspace }: SessionScope, journals: Journal[], file?:
   );
 }
 
-/** A turn that only read has no journal, so its time comes from the session's own record. */
-function findTurn({ workspace, sessionId }: SessionScope, turnId: string): { at: number; wrote: boolean } {
+/** A turn that only read has no journal, and nor has one that was cleaned away. */
+function hasWritten({ workspace, sessionId }: SessionScope, turnId: string): boolean {
   const all = [...wholeRecords(readLedger(sessionFolder(workspace, sessionId), "trace"))];
   const traces = all.filter((trace) => trace.turn_id === turnId);
   if (!traces[0]) throw new Failure("not_found", `Session ${sessionId} has no turn "${turnId}".`);
-  return { at: traces[0].at, wrote: traces.some((trace) => trace.event === "tool_call" && trace.class === "write") };
+  return traces.some((trace) => trace.event === "tool_call" && trace.class === "write");
 }
 
 /** The changes at or below `file`, with the lost folders above it that it needs in order to come back. */

@@ -3,7 +3,7 @@ import type { Gap, UndoReport, UndoRequest } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { sessionJournals } from "./changes.ts";
 import { awaitClaim, openJournals } from "./claims.ts";
-import { type Journal, openJournal } from "./journal.ts";
+import { type Journal, openJournal, UNDO_PREFIX } from "./journal.ts";
 import { netChanges } from "./net.ts";
 import { markUntold } from "./notice.ts";
 import { createObjects } from "./objects.ts";
@@ -22,13 +22,14 @@ type Prepared = { site: Site; targets: Journal[]; plan: Plan };
 /** What `applyUndo` would do now. `turn_ids` is empty if there is nothing to undo. */
 export async function previewUndo(scope: SessionScope, request: UndoRequest = {}): Promise<UndoReport> {
   const { targets, plan } = await prepare(scope, request);
-  return describePlan(targets, plan);
+  const lost = request.rewind?.turn_ids.filter((id) => !targets.some((target) => target.id === id));
+  return { ...describePlan(targets, plan), ...(lost?.length && { lost_turns: lost.length }) };
 }
 
 /** Restores what it safely can and leaves the rest. Run again after a kill, it goes on from where it was. */
 export async function applyUndo(scope: SessionScope, request: UndoRequest = {}): Promise<UndoReport> {
   await recoverCrashed(scope);
-  const undoId = `undo-${randomBytes(4).toString("hex")}`;
+  const undoId = `${UNDO_PREFIX}${randomBytes(4).toString("hex")}`;
   const claim = await awaitClaim(storeOf(scope), { sessionId: scope.sessionId, id: undoId });
   try {
     const prepared = await prepare(scope, request, undoId).catch((error: unknown) => {
@@ -83,7 +84,8 @@ async function carryOut(
   const journal = openJournal(storeOf(scope), { sessionId: scope.sessionId, id });
   try {
     const since = Date.now();
-    const undoes = targets.map((target) => target.id);
+    // A rewind into the middle of a turn leaves the rest of that turn to undo.
+    const undoes = targets.filter(({ start }) => start.at >= (request.rewind?.since ?? 0)).map((target) => target.id);
     journal.append({ note: "undo", at: since, undoes, whole: request.file === undefined, plan: plan.moves });
     journal.sync();
     markUntold(scope, id);

@@ -2,35 +2,51 @@ import { targetOf } from "../../protocol/calls.ts";
 import type { ToolCall } from "../../protocol/chat.ts";
 import type { Message } from "../../protocol/records.ts";
 import type { FailedCommand } from "../../protocol/summary.ts";
-import { hidesFailure, runsTests } from "./tests.ts";
+import { hidesFailure, reportsSuccess, runsTests } from "./tests.ts";
 
-/** `failedTests` is the last run of tests, if that failed. */
+/** `failedTests` is the last run of tests, if that failed or was not seen to end. */
 export type CommandReview = { failed: FailedCommand[]; failedTests?: FailedCommand };
 
 /** For these, status 1 is an answer: nothing matched, or the files differ. */
 const ASKS_A_QUESTION = /^\s*(grep|rg|diff|cmp|which|findstr)\s[^;&|]*$/;
 const OUTPUT_PLUMBING = /\s*2>&1|\s*\|\s*(tail|head|tee|cat)\b[^;&|]*$/g;
+const BACKGROUND_ID = /background command (\w+)\.[^\n]*$/;
 
 export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<string, ToolCall>): CommandReview {
   const failed = new Map<string, FailedCommand>();
+  const jobs = new Map<string, string>();
   let failedTests: FailedCommand | undefined;
   for (const message of messages) {
     if (message.role !== "tool" || message.detail?.kind !== "command") continue;
     const { exit_code } = message.detail;
     const call = calls.get(message.tool_call_id);
-    const stillRunning = exit_code === null && !message.is_error;
-    if (!call || stillRunning) continue;
+    if (!call) continue;
 
-    const command = call.function.name === "shell" ? targetOf(call) : `${call.function.name} ${targetOf(call)}`;
+    const command = commandOf(call, jobs);
+    const job = BACKGROUND_ID.exec(message.content)?.[1];
+    if (job) jobs.set(job, command);
     const isTestRun = runsTests(command);
+    const run = { command, exit_code, turn_id: message.turn_id, call_id: call.id };
+    if (exit_code === null && !message.is_error) {
+      // A later look that shows nothing new leaves the verdict as it was.
+      if (isTestRun && reportsSuccess(message.content)) failedTests = undefined;
+      else if (isTestRun && call.function.name === "shell") failedTests = { ...run, unseen: true };
+      continue;
+    }
+
     const answered = exit_code === 1 && ASKS_A_QUESTION.test(command);
     const passed = exit_code === 0 ? !(isTestRun && hidesFailure(command, message.content)) : answered;
-    const run = { command, exit_code, turn_id: message.turn_id, call_id: call.id };
     failed.delete(gistOf(command));
     if (!passed) failed.set(gistOf(command), run);
     if (isTestRun) failedTests = passed ? undefined : run;
   }
   return { failed: [...failed.values()], failedTests };
+}
+
+/** A look at a background command stands for that command. */
+function commandOf(call: ToolCall, jobs: ReadonlyMap<string, string>): string {
+  const target = targetOf(call);
+  return call.function.name === "shell" ? target : (jobs.get(target) ?? `${call.function.name} ${target}`);
 }
 
 /** A rerun may differ in its spacing, and in how much of its output it shows. */

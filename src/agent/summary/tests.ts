@@ -27,6 +27,11 @@ export function hidesFailure(command: string, output: string): boolean {
   return /[|;]/.test(command) && FAILURE_REPORT.test(output);
 }
 
+/** For a run that has not ended, such as a watcher's. */
+export function reportsSuccess(output: string): boolean {
+  return /\bpass(ed|ing)?\b|^ok\b/im.test(output) && !FAILURE_REPORT.test(output);
+}
+
 /** The sentence in which a reply says, without reservation, that the tests pass. */
 export function passingClaim(reply: string): string | undefined {
   return reply

@@ -1,3 +1,4 @@
+import { forgetSession } from "../../agent/checkpoints/forget.ts";
 import { forkSession } from "../../agent/ledger/fork.ts";
 import { removeSession } from "../../agent/ledger/remove.ts";
 import { adoptSession } from "../../agent/ledger/sessions.ts";
@@ -24,6 +25,7 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
       await Promise.all([turns.stop(id), stopExplaining(id)]);
       await writers.close(id);
       await removeSession(workspace, name);
+      await forgetSession({ workspace, home, sessionId: name });
       attention.markRead(id);
       drafts.save(id, "");
       await catalog.refresh();

@@ -75,6 +75,7 @@ export function createLives(bus: Bus, meter: Meter): Lives {
     const changed = live && changeBy(live, event);
     if (event.type === "message" || event.type === "trace" || event.type === "warning")
       bus.publish({ session, ...event });
+    if (event.type === "changes") bus.publish({ type: "files_changed", session });
     if (changed) change(session, changed);
     if (changed?.usage) price(session);
   }

@@ -14,6 +14,8 @@ export type Meter = {
   budget(): Promise<number>;
   /** Each model's tokens at that model's price, with the subagents'. The first call reads the whole trace; later ones only what is new. */
   costOf(id: string): Promise<Live["cost"]>;
+  /** `usage` is by model. */
+  priceOf(usage: Map<string, Usage>): Promise<Live["cost"]>;
 };
 
 type Reading = { scanned: number; model: string; usage: Map<string, Usage> };
@@ -31,14 +33,19 @@ export function createMeter(home: string, catalog: Catalog): Meter {
     return reading;
   }
 
+  async function pricedProfiles(): Promise<Profile[]> {
+    const { profile = "", profiles } = await config();
+    return [profiles[profile], ...Object.values(profiles)].flatMap((one) => (one?.price ? [one] : []));
+  }
+
   return {
+    priceOf: async (usage) => priceOf([...usage], await pricedProfiles()),
     async budget() {
       const { profile, profiles, contextCharLimit } = await config();
       return profiles[profile ?? ""]?.contextCharLimit ?? contextCharLimit;
     },
     async costOf(id) {
-      const { profile = "", profiles } = await config();
-      const priced = [profiles[profile], ...Object.values(profiles)].flatMap((one) => (one?.price ? [one] : []));
+      const priced = await pricedProfiles();
       if (priced.length === 0) return null;
       const folder = catalog.folderOf(id);
       const threads = readSubagents(folder).map((subagent) => threadFolder(folder, subagent.id));

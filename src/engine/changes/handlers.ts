@@ -1,0 +1,58 @@
+import { diffOf, listChanges } from "../../agent/checkpoints/changes.ts";
+import type { SessionScope } from "../../agent/checkpoints/places.ts";
+import { applyUndo, previewUndo } from "../../agent/checkpoints/undo.ts";
+import { forkSession } from "../../agent/ledger/fork.ts";
+import type { UndoReport, UndoRequest } from "../../protocol/changes.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { loadConfig } from "../../system/config.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+import { sessionId } from "../sessions/catalog.ts";
+import { originsOf } from "./origins.ts";
+import { rewindPoint } from "./rewind.ts";
+import { scopeOf } from "./scope.ts";
+
+export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rewind/"> {
+  const { home, bus, catalog, turns } = core;
+
+  /** A turn that has only read so far has no checkpoint open, yet files must not move under it. */
+  function scopeAtRest(id: string): SessionScope {
+    if (turns.activityOf(id)) throw new Failure("session_busy", "A turn is running. Stop it or wait, then undo.");
+    return scopeOf(core, id);
+  }
+
+  function undo(session: string, request: UndoRequest): Promise<UndoReport> {
+    return applyUndo(scopeAtRest(session), request).finally(() => bus.publish({ type: "files_changed", session }));
+  }
+
+  async function fork(id: string, through: string | undefined): Promise<SessionSummary> {
+    const { workspace, name } = catalog.summaryOf(id);
+    if (!through) return catalog.create(workspace);
+    const forked = await forkSession({ workspace, home, id: name }, through);
+    await catalog.refresh();
+    return catalog.summaryOf(sessionId(workspace, forked));
+  }
+
+  return {
+    "changes/list": ({ session }) => listChanges(scopeOf(core, session)),
+    async "changes/file"({ session, ...file }) {
+      const { legacyEncoding } = await loadConfig(home);
+      const { diff, touches } = await diffOf(scopeOf(core, session), file, { legacyEncoding });
+      return { ...diff, origins: await originsOf(catalog.folderOf(session), touches) };
+    },
+    "undo/preview": ({ session, ...request }) => previewUndo(scopeAtRest(session), request),
+    "undo/apply": ({ session, ...request }) => undo(session, request),
+    async "rewind/preview"({ session, message_id, force }) {
+      const { rewind } = await rewindPoint(catalog.folderOf(session), message_id);
+      return previewUndo(scopeAtRest(session), { rewind, force });
+    },
+    async "rewind/apply"({ session, message_id, force }) {
+      const { rewind, through, draft } = await rewindPoint(catalog.folderOf(session), message_id);
+      // Whatever can be refused is refused before there is a fork, and the fork before a file moves.
+      await previewUndo(scopeAtRest(session), { rewind, force });
+      const forked = await fork(session, through);
+      return { fork: forked, draft, report: await undo(session, { rewind, force }) };
+    },
+  };
+}

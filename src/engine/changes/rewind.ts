@@ -1,0 +1,38 @@
+import { ledgerPath } from "../../agent/ledger/ledger.ts";
+import type { Rewind } from "../../protocol/changes.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { lineOf } from "../../protocol/ids.ts";
+import type { Message, Trace } from "../../protocol/records.ts";
+import { scanRecords } from "../../system/jsonl-seek.ts";
+import { recordAt, recordsBetween } from "../history/pages.ts";
+
+/** `through` is the fork's last message, if it has any. */
+type RewindPoint = { rewind: Rewind; through?: string; draft?: string };
+
+/** An answer is kept, with its calls. The person's own message is taken back, to be sent again. */
+export async function rewindPoint(folder: string, id: string): Promise<RewindPoint> {
+  const message = recordAt(folder, "messages", id);
+  if (message?.id !== id) throw new Failure("not_found", `There is no message ${id}.`);
+  if (message.role !== "user") return { rewind: await allAfter(folder, lastResultOf(folder, message)), through: id };
+  const through = lineOf(id) > 1 ? `m${lineOf(id) - 1}` : undefined;
+  return { rewind: await allAfter(folder, message), through, draft: message.content };
+}
+
+function lastResultOf(folder: string, message: Message): Message {
+  let last = message;
+  for (const next of recordsBetween(folder, "messages", lineOf(message.id) + 1)) {
+    if (next.role !== "tool") break;
+    last = next;
+  }
+  return last;
+}
+
+async function allAfter(folder: string, { at, trace_id }: Message): Promise<Rewind> {
+  const turns = new Set<string>();
+  await scanRecords<Trace>(
+    ledgerPath(folder, "trace"),
+    (line) => line.includes('"class":"write"'),
+    ({ id, turn_id }) => turn_id && lineOf(id) > lineOf(trace_id) && turns.add(turn_id),
+  );
+  return { since: at, turn_ids: [...turns] };
+}

@@ -1,0 +1,50 @@
+import * as z from "zod";
+import type { FileDiff, SessionChanges, UndoReport } from "../changes.ts";
+import type { Live } from "../live.ts";
+import type { Decision } from "../records.ts";
+import type { Summary } from "../summary.ts";
+import { recordId, session, takes } from "./method.ts";
+import type { SessionSummary } from "./sessions.ts";
+
+/** Where a change came from. With no `call`, only its turn is known; an undo has neither `call` nor `start`. */
+export type Origin = {
+  turn_id: string;
+  at: number;
+  /** The turn's first event. */
+  start?: string;
+  /** `thread` is a subagent's. */
+  call?: { name: string; target: string; message_id: string; thread?: string };
+  /** The record of the yes that let the call run, in the session's own trace. */
+  approval?: { id: string; decision: Decision };
+};
+
+/** `origins` holds the latest few, oldest first. */
+export type FileReview = FileDiff & { origins: Origin[] };
+
+/** `files` holds only the first few of `file_count`, and no folders. */
+export type Closing = Summary & {
+  file_count: number;
+  cost: Live["cost"];
+  /** Present if the turn's changes are this session's to undo. `undone_by` is the undo that took them back. */
+  undo?: { turn_id: string; undone_by?: string };
+};
+
+const force = z.boolean().optional();
+const undo = { session, turn_id: z.string().min(1), file: z.string().min(1).optional(), force };
+const rewind = { session, message_id: recordId, force };
+
+export const changeMethods = {
+  "changes/list": takes({ session }).gives<SessionChanges>(),
+  /** One file's change in a turn or, without `turn_id`, in the whole session. */
+  "changes/file": takes({ session, path: z.string().min(1), turn_id: z.string().optional() }).gives<FileReview>(),
+  "undo/preview": takes(undo).gives<UndoReport>(),
+  /** Plans afresh, so what changed since the preview is a conflict. An undo's id is as good as a turn's. */
+  "undo/apply": takes(undo).gives<UndoReport>(),
+  "rewind/preview": takes(rewind).gives<UndoReport>(),
+  /** Forks after an answer, or before the person's message, whose text is then the `draft`. Restores the files. */
+  "rewind/apply": takes(rewind).gives<{ report: UndoReport; fork: SessionSummary; draft?: string }>(),
+  /** Of the turn that this `done` event ended. */
+  "summary/turn": takes({ session, done: recordId }).gives<Closing>(),
+  /** Of the turns that ended while nobody was looking. It is given once. */
+  "summary/away": takes({ session }).gives<Closing | null>(),
+};

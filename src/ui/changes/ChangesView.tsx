@@ -1,0 +1,101 @@
+import { Undo2 } from "lucide-react";
+import { type ReactNode, useMemo, useRef, useState } from "react";
+import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
+import type { Asked } from "../../protocol/methods/history.ts";
+import { useAnswer } from "../app/calls.ts";
+import { describeCommand, useCommand } from "../app/commands.ts";
+import { type ChangesTarget, showChanges, showConversation } from "../app/navigation.ts";
+import { formatTime } from "../i18n/format.ts";
+import { Button } from "../kit/Button.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { Input } from "../kit/Field.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { Select } from "../kit/Select.tsx";
+import type { Feed } from "../session/feed.ts";
+import { useStore } from "../store.ts";
+import { FileList } from "./FileList.tsx";
+import { FilePane } from "./FilePane.tsx";
+import { revisionOf } from "./revision.ts";
+import { text } from "./strings.ts";
+import { undoing } from "./undoing.ts";
+import "./changes.css";
+
+const NAME_LENGTH = 48;
+
+/** Fills the content area under the header. */
+export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarget }): ReactNode {
+  const { session } = feed;
+  // A running turn's changes grow with its results.
+  const revision = useStore(revisionOf(session)) + useStore(feed.store, ({ page }) => page?.messages.length ?? 0);
+  const { value: changes, failure } = useAnswer("changes/list", { session }, revision);
+  const asked = useAnswer("history/questions", { session }, changes?.turns.length).value ?? [];
+  const [filter, setFilter] = useState("");
+  const bar = useRef<HTMLDivElement>(null);
+  useCommand("find", () => bar.current?.querySelector<HTMLElement>("input[type=search]")?.focus());
+
+  const turns = changes?.turns.filter(({ files }) => files.length > 0) ?? [];
+  const turn = turns.find(({ turn_id }) => turn_id === target.turn);
+  const all = turn?.files ?? changes?.total;
+  const files = useMemo(() => listed(all ?? [], filter), [all, filter]);
+  const chosen = files.find(({ path }) => path === target.path) ?? files[0];
+  if (failure) return <Problem failure={failure} />;
+  if (!changes) return null;
+
+  const scopes = turns.toReversed().map((each) => ({ value: each.turn_id, label: nameOf(each, asked) }));
+  return (
+    <section className="changes" aria-label={describeCommand("changes").label}>
+      <div className="changes-bar" ref={bar}>
+        <Select
+          label={text.scope}
+          value={turn?.turn_id ?? ""}
+          options={[{ value: "", label: text.wholeSession }, ...scopes]}
+          onChange={(id) => showChanges({ turn: id || undefined, path: chosen?.path })}
+        />
+        <output className="meta spacer">{text.fileCount(files.length)}</output>
+        <Input
+          type="search"
+          aria-label={text.filter}
+          placeholder={text.filter}
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+        {turn && <UndoButton session={session} turn={turn} />}
+      </div>
+      {chosen && (
+        <div className="changes-body">
+          <FileList files={files} chosen={chosen} onChoose={(path) => showChanges({ turn: turn?.turn_id, path })} />
+          <FilePane session={session} turn={turn?.turn_id} path={chosen.path} revision={revision} />
+        </div>
+      )}
+      {!chosen && filter && (
+        <Empty action={<Button onClick={() => setFilter("")}>{text.clearFilter}</Button>}>{text.noMatch}</Empty>
+      )}
+      {!chosen && !filter && (
+        <Empty action={<Button onClick={() => showConversation()}>{text.back}</Button>}>{text.noChanges}</Empty>
+      )}
+    </section>
+  );
+}
+
+function UndoButton({ session, turn }: { session: string; turn: TurnChanges }): ReactNode {
+  const kind = turn.kind === "undo" ? "undoUndo" : "undoTurn";
+  return (
+    <Button icon={Undo2} onClick={() => undoing.set({ kind, session, turn_id: turn.turn_id })}>
+      {text[kind]}
+    </Button>
+  );
+}
+
+/** A folder is listed only if nothing in it is. */
+function listed(files: FileChange[], filter: string): FileChange[] {
+  const parents = new Set(files.map(({ path }) => path.slice(0, Math.max(0, path.lastIndexOf("/")))));
+  const wanted = filter.trim().toLowerCase();
+  return files.filter(({ path, kind }) => !(kind === "folder" && parents.has(path)) && path.toLowerCase().includes(wanted));
+}
+
+/** A turn goes by the words that led to it. */
+function nameOf(turn: TurnChanges, asked: Asked[]): string {
+  const words = turn.kind === "undo" ? text.anUndo : (asked.findLast(({ at }) => at <= turn.at)?.text ?? "");
+  const name = `${formatTime(turn.at)} · ${words.length > NAME_LENGTH ? `${words.slice(0, NAME_LENGTH)}…` : words}`;
+  return turn.undone ? text.undoneTurn(name) : name;
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import type { Origin } from "../../protocol/methods/changes.ts";
+import { showConversation, showLedger } from "../app/navigation.ts";
+import { formatTime } from "../i18n/format.ts";
+import { Literal } from "../kit/Literal.tsx";
+import { Link } from "../ledger/IdLink.tsx";
+import { verbOf } from "../transcript/strings.ts";
+import { text } from "./strings.ts";
+
+/** Each call that changed a file, latest first, one click from its records. */
+export function Origins({ origins, total }: { origins: Origin[]; total: number }): ReactNode {
+  return (
+    <ul className="origins" aria-label={text.origins}>
+      {origins.toReversed().map((origin, index) => (
+        <li key={index}>
+          <time className="meta">{formatTime(origin.at)}</time>
+          {origin.call ? <CallOrigin call={origin.call} approval={origin.approval} /> : <TurnOrigin {...origin} />}
+        </li>
+      ))}
+      {total > origins.length && <li className="meta">{text.more(total - origins.length)}</li>}
+    </ul>
+  );
+}
+
+function CallOrigin({ call, approval }: { call: NonNullable<Origin["call"]>; approval: Origin["approval"] }): ReactNode {
+  const { name, target, message_id, thread } = call;
+  const showCall = (): void => (thread ? showLedger({ record: message_id, thread }) : showConversation(message_id));
+  return (
+    <>
+      <span>{thread ? `${text.subagent} · ${verbOf(name)}` : verbOf(name)}</span>
+      <code className="truncate spacer" title={target}>
+        <Literal>{target}</Literal>
+      </code>
+      <Link onFollow={showCall}>{text.call}</Link>
+      {approval && <Link onFollow={() => showLedger({ record: approval.id })}>{text.approval}</Link>}
+      <Link onFollow={() => showLedger({ requestBehind: message_id, thread })}>{text.request}</Link>
+    </>
+  );
+}
+
+function TurnOrigin({ start }: Origin): ReactNode {
+  if (!start) return <span>{text.anUndo}</span>;
+  return (
+    <>
+      <span className="truncate spacer">{text.someCall}</span>
+      <Link onFollow={() => showLedger({ record: start })}>{text.turn}</Link>
+    </>
+  );
+}

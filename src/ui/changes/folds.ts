@@ -1,0 +1,60 @@
+import { type DiffLine, parseDiff } from "../kit/diff-lines.ts";
+
+/** Unchanged lines that the diff leaves out. `first` is the number of the first in the new file. */
+type Fold = { kind: "fold"; first: number; count: number };
+
+export type Entry = DiffLine | Fold;
+
+/** The diff's lines, with a fold for each stretch of `after` that it leaves out, unless that fold is `open`. */
+export function withFolds(diff: string, after: string | undefined, open: ReadonlySet<number>): Entry[] {
+  const all = after ? after.replace(/\r?\n$/, "").split(/\r?\n/) : [];
+  const stretches: Entry[][] = [];
+  let next = 1;
+
+  function foldUpTo(end: number): void {
+    const first = next;
+    const hidden = all.slice(first - 1, end - 1);
+    if (open.has(first)) stretches.push(hidden.map((text, at) => ({ index: 0, kind: "same", text, number: first + at })));
+    else if (hidden.length > 0) stretches.push([{ kind: "fold", first, count: hidden.length }]);
+  }
+
+  for (const line of parseDiff(diff)) {
+    if (line.kind === "gap" && line.text.startsWith("@@")) continue;
+    if (line.number !== undefined && line.kind !== "removed") {
+      if (line.number > next) foldUpTo(line.number);
+      next = line.number + 1;
+    }
+    stretches.push([line]);
+  }
+  foldUpTo(all.length + 1);
+  return stretches.flat();
+}
+
+/** One row of two columns, or a fold across both. */
+export type Pair = Fold | { kind: "pair"; left?: DiffLine; right?: DiffLine };
+
+/** Sets each run of removed lines beside the added lines that follow it. The left has the old file's numbers. */
+export function sideBySide(entries: Entry[]): Pair[] {
+  const rows: Pair[] = [];
+  let unanswered = 0;
+  let shift = 0;
+  for (const entry of entries) {
+    const facing = rows[rows.length - unanswered];
+    if (entry.kind === "removed") {
+      rows.push({ kind: "pair", left: entry });
+      [unanswered, shift] = [unanswered + 1, shift + 1];
+    } else if (entry.kind === "added") {
+      if (facing?.kind === "pair") facing.right = entry;
+      else rows.push({ kind: "pair", right: entry });
+      [unanswered, shift] = [Math.max(0, unanswered - 1), shift - 1];
+    } else {
+      unanswered = 0;
+      rows.push(entry.kind === "fold" ? entry : { kind: "pair", left: renumbered(entry, shift), right: entry });
+    }
+  }
+  return rows;
+}
+
+function renumbered(line: DiffLine, shift: number): DiffLine {
+  return { ...line, number: line.number && line.number + shift };
+}

@@ -1,0 +1,93 @@
+import { formatCount, plural } from "../i18n/format.ts";
+import { defineStrings } from "../i18n/language.ts";
+
+export const text = defineStrings({
+  scope: { en: "Changes shown", zh: "显示哪些改动" },
+  wholeSession: { en: "Whole session", zh: "整个会话" },
+  anUndo: { en: "Undo", zh: "撤销" },
+  undoneTurn: { en: (name: string) => `${name} (undone)`, zh: (name: string) => `${name}（已撤销）` },
+  files: { en: "Changed files", zh: "改动的文件" },
+  fileCount: { en: (count: number) => plural(count, "file"), zh: (count: number) => `${formatCount(count)} 个文件` },
+  filter: { en: "Filter files", zh: "筛选文件" },
+  noMatch: { en: "No changed file has that in its path.", zh: "没有路径与之匹配的改动文件。" },
+  clearFilter: { en: "Clear the filter", zh: "清除筛选" },
+  noChanges: { en: "There are no changes to files here.", zh: "这里没有文件改动。" },
+  back: { en: "Back to the conversation", zh: "返回对话" },
+  noLines: {
+    en: "No lines to show: this is a folder, a binary file or a file over 2 MB.",
+    zh: "没有可显示的行：这是文件夹、二进制文件或超过 2 MB 的文件。",
+  },
+  sameLines: { en: "No line differs, apart from line endings or encoding.", zh: "除换行符或编码外，没有不同的行。" },
+  modes: {
+    en: (from: string, to: string) => `Mode changed from ${from} to ${to}.`,
+    zh: (from: string, to: string) => `权限从 ${from} 改为 ${to}。`,
+  },
+  unchanged: {
+    en: (count: number) => plural(count, "unchanged line"),
+    zh: (count: number) => `${formatCount(count)} 行未改动`,
+  },
+  more: { en: (count: number) => `and ${formatCount(count)} more`, zh: (count: number) => `还有 ${formatCount(count)} 项` },
+  origins: { en: "Changed by", zh: "改动来源" },
+  subagent: { en: "Subagent", zh: "子代理" },
+  someCall: { en: "During a turn, by no single call", zh: "发生在某一轮中，无法归到单次调用" },
+  turn: { en: "Turn", zh: "这一轮" },
+  call: { en: "Call", zh: "调用" },
+  approval: { en: "Approval", zh: "批准" },
+  request: { en: "Request", zh: "请求" },
+
+  undoTurn: { en: "Undo turn", zh: "撤销这一轮" },
+  undoFile: { en: "Undo file", zh: "撤销此文件" },
+  undoUndo: { en: "Undo the undo", zh: "取消这次撤销" },
+  rewind: { en: "Rewind to here", zh: "回退到这里" },
+  rewindNote: {
+    en: "The conversation goes on from here in a new session, and later changes to files are undone. This session is kept.",
+    zh: "对话将从这里在新会话中继续，此后的文件改动会被撤销。当前会话会保留。",
+  },
+  undoNote: { en: "Your own changes are kept, and you can undo this too.", zh: "你自己的改动会保留，这次撤销也可以取消。" },
+  toRestore: { en: "Will be undone", zh: "将要撤销" },
+  restored: { en: "Undone", zh: "已撤销" },
+  conflicts: { en: "In conflict, so kept as they are", zh: "有冲突，保持原样" },
+  gaps: { en: "Undo cannot restore", zh: "无法恢复" },
+  nothing: { en: "No file needs to change.", zh: "没有需要改动的文件。" },
+  lost: {
+    en: (count: number) => `The checkpoints of ${plural(count, "turn")} are gone, so those changes stay.`,
+    zh: (count: number) => `有 ${formatCount(count)} 轮的检查点已不存在，其改动会保留。`,
+  },
+  force: { en: "Restore files in conflict too (their contents are saved first)", zh: "同时恢复有冲突的文件（先保存其当前内容）" },
+  confirmUndo: { en: "Undo", zh: "撤销" },
+  confirmRewind: { en: "Rewind", zh: "回退" },
+  cancel: { en: "Cancel", zh: "取消" },
+  done: { en: "Done", zh: "完成" },
+});
+
+export const changeNames = defineStrings({
+  added: { en: "Added", zh: "新增" },
+  edited: { en: "Edited", zh: "修改" },
+  deleted: { en: "Deleted", zh: "删除" },
+});
+
+/** What an undo does to a path. */
+export const undoActions = defineStrings({
+  added: { en: "Bring back", zh: "找回" },
+  edited: { en: "Restore", zh: "还原" },
+  deleted: { en: "Remove", zh: "移除" },
+});
+
+export const conflictCauses = defineStrings({
+  changed_since: { en: "It has changed since", zh: "之后又被改动过" },
+  clash: { en: "Someone else changed it in between", zh: "期间有别人改动过" },
+  unclear: { en: "It is unclear who changed it", zh: "不清楚是谁改动的" },
+  other_session: { en: "Another session may have changed it", zh: "可能是另一个会话改动的" },
+  unsaved: { en: "It was not saved", zh: "没有保存过副本" },
+  blocked: { en: "Its folder is gone, or something is in the way", zh: "所在文件夹已不存在，或位置被占用" },
+  failed: { en: "It could not be written", zh: "无法写入" },
+});
+
+export const gapCauses = defineStrings({
+  regenerable: { en: "Tools rebuild it", zh: "可由工具重新生成" },
+  repository: { en: "A nested repository", zh: "嵌套的仓库" },
+  large: { en: "Too large to save", zh: "太大，未保存" },
+  special: { en: "Not a regular file", zh: "不是普通文件" },
+  unreadable: { en: "Cannot be read", zh: "无法读取" },
+  outside: { en: "Outside the workspace", zh: "在工作区之外" },
+});

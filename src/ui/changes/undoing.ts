@@ -1,0 +1,30 @@
+import type { UndoReport } from "../../protocol/changes.ts";
+import { api } from "../api.ts";
+import { putSession } from "../app/directory.ts";
+import { showSession } from "../app/navigation.ts";
+import { returnToDraft } from "../composer/drafts.ts";
+import { createStore } from "../store.ts";
+
+/** `kind` is also the name of its title. */
+export type Undoing =
+  | { kind: "undoTurn" | "undoFile" | "undoUndo"; session: string; turn_id: string; file?: string }
+  | { kind: "rewind"; session: string; message_id: string };
+
+/** What the person has asked to undo. While it is set, its preview is shown. */
+export const undoing = createStore<Undoing | undefined>(undefined);
+
+export function preview(asked: Undoing, force: boolean): Promise<UndoReport> {
+  const { session } = asked;
+  if (asked.kind === "rewind") return api["rewind/preview"]({ session, message_id: asked.message_id, force });
+  return api["undo/preview"]({ session, turn_id: asked.turn_id, file: asked.file, force });
+}
+
+export async function carryOut(asked: Undoing, force: boolean): Promise<UndoReport> {
+  const { session } = asked;
+  if (asked.kind !== "rewind") return api["undo/apply"]({ session, turn_id: asked.turn_id, file: asked.file, force });
+  const { fork, draft, report } = await api["rewind/apply"]({ session, message_id: asked.message_id, force });
+  putSession(fork);
+  if (draft) returnToDraft(fork.id, draft);
+  showSession(fork.id);
+  return report;
+}
