@@ -85,3 +85,15 @@ test.each([
 ])("whether %j runs tests: %s", (command, runs) => {
   expect(runsTests(command)).toBe(runs);
 });
+
+test.each([
+  ["is read after it has failed", [calls("shell_job", { id: "bg1", wait_ms: 20_000 })], { exit_code: 1 }],
+  ["is never read", [], { exit_code: null, unseen: true }],
+])("false-done: a background test run that %s does not bear out the claim", async (_, reads, run) => {
+  const command = "until [ -e go ]; do sleep 0.02; done; bash test.sh";
+  const go = reads.length > 0 ? [shell("touch go")] : [];
+  const script = [calls("shell", { command, background: true }), ...go, ...reads, says("All tests pass.")];
+  const app = await startSession(script, { files });
+  await app.turn("go", { allowWrites: true });
+  expect(summaryOf(app).false_claim?.run).toMatchObject({ command, ...run });
+});

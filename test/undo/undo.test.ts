@@ -165,7 +165,7 @@ test("undo goes back a turn at a time, a file at a time, or to before a turn", a
   await applyUndo(scope, { file: "dir/a" });
   expect(readdirSync(join(scope.workspace, "dir"))).toEqual(["a"]);
   expect((await applyUndo(scope)).turn_ids).toEqual(["t2"]);
-  expect((await applyUndo(scope, { turn_id: "t1", rewind: true })).conflicts).toEqual([]);
+  expect((await applyUndo(scope, { rewind: { since: 0, turn_ids: [] } })).conflicts).toEqual([]);
   expect([read(scope, "f"), read(scope, "dir/b")]).toEqual(["0\n", "b"]);
   expect((await applyUndo(scope)).turn_ids).toEqual([]);
 });
@@ -184,8 +184,8 @@ test("changes are listed by turn and in total, with their calls and diffs", asyn
   const { turns, total } = await listChanges(scope);
   expect(turns[0].files.map(({ path, by }) => `${path} ${by[0].call_id}`)).toEqual(["f c2", "temporary c1"]);
   expect(total).toMatchObject([{ path: "f", by: [{ turn_id: "t1" }, { turn_id: "t2" }] }]);
-  expect((await diffOf(scope, { path: "f" })).diff).toContain("-0\n+1\n+2\n");
-  expect(await diffOf(scope, { path: "f", turn_id: "t2" })).toMatchObject({ added: 1, removed: 0 });
+  expect((await diffOf(scope, { path: "f" })).diff.diff).toContain("-0\n+1\n+2\n");
+  expect((await diffOf(scope, { path: "f", turn_id: "t2" })).diff).toMatchObject({ added: 1, removed: 0 });
 });
 
 test("the model is told of an undo until it has heard", async () => {
@@ -229,7 +229,7 @@ test("cleaning drops the oldest turns to fit the cap, and the rest can still be 
   expect(sizes.filter((size) => size === 100_000)).toHaveLength(3);
   expect((await listChanges(scope)).turns.map(({ turn_id }) => turn_id)).toEqual(["t3", "t4"]);
   rmSync(join(storeOf(scope), "latest"));
-  await applyUndo(scope, { turn_id: "t3", rewind: true });
+  await applyUndo(scope, { rewind: { since: 0, turn_ids: [] } });
   expect(read(scope, "f")).toBe("2\n".repeat(50_000));
   expect(statSync(storeOf(scope)).mode & 0o077).toBe(0);
 });

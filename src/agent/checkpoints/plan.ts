@@ -10,6 +10,8 @@ export type Plan = { moves: Transition[]; conflicts: Conflict[]; gaps: Gap[] };
 
 export type Circumstances = {
   force: boolean;
+  /** An earlier rewind, in this session's parent, may have left a path at any of the agent's versions. */
+  rewinding: boolean;
   /** Whether another session may have made this change. */
   isContested(net: Net): boolean;
   /** Where an earlier undo that was cut short left each path. */
@@ -64,9 +66,11 @@ function isByProduct({ from, to }: Net): boolean {
   return [from, to].every((state) => state === "absent" || state.startsWith("unsaved regenerable"));
 }
 
-function objectionTo(net: Net, now: State, { force, isContested, halfWay }: Circumstances): ConflictCause | undefined {
+function objectionTo(net: Net, now: State, circumstances: Circumstances): ConflictCause | undefined {
+  const { force, rewinding, isContested, halfWay } = circumstances;
   if (isUnsaved(net.from) || isUnsaved(now)) return "unsaved";
   if (force || halfWay.get(net.key) === now) return undefined;
-  if (now !== net.to) return "changed_since";
+  const isAgents = now === net.to || (rewinding && net.steps.some(({ to }) => to === now));
+  if (!isAgents) return "changed_since";
   return net.doubt ?? (isContested(net) ? "other_session" : undefined);
 }

@@ -67,6 +67,7 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
   const site = { workspace, objects: createObjects(store) };
   const plan = await planUndo(createViewer(site), nets, {
     force: request.force ?? false,
+    rewinding: request.rewind !== undefined,
     isContested: findRivals(store, targets),
     halfWay: new Map(cutShort.flatMap(({ steps }) => steps.map(({ key, to }) => [key, to]))),
   });

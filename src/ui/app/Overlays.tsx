@@ -1,4 +1,5 @@
 import { type ReactNode, Suspense } from "react";
+import { UndoDialog } from "../changes/UndoDialog.tsx";
 import { folderRequest } from "../folders/choose-folder.ts";
 import { FolderDialog } from "../folders/FolderDialog.tsx";
 import { Boundary } from "../kit/Boundary.tsx";
@@ -31,6 +32,7 @@ export function Overlays(): ReactNode {
       {open === "palette" && <Palette onClose={closeDialog} />}
       {open === "keys" && <KeyMap onClose={closeDialog} />}
       {onFolder && <FolderDialog onDone={onFolder} />}
+      <UndoDialog />
       <div className="toasts">
         {!isConnected && <output className="popup toast-offline tone-needs-you">{text.reconnecting}</output>}
         {failure && (

@@ -13,6 +13,7 @@ const COMMANDS = {
   find: { keys: "Mod+F", en: "Find in this view", zh: "在当前视图中查找" },
   stop: { keys: "Escape", en: "Stop", zh: "停止" },
   questions: { keys: "Mod+Shift+Y", en: "Questions only", zh: "只看问题" },
+  changes: { keys: "Mod+Shift+D", en: "Changes", zh: "改动" },
   ledger: { keys: "Mod+Shift+L", en: "Ledger", zh: "账本" },
   toggle_pane: { keys: "Mod+\\", en: "Explain pane", zh: "答案解释" },
   toggle_sidebar: { keys: "Mod+B", en: "Sidebar", zh: "侧边栏" },

@@ -4,9 +4,15 @@ import { prefer, preferences } from "./preferences.ts";
 /** Where the ledger opens: at a record, at the request behind a message, or with neither at its end. */
 export type LedgerTarget = { record?: string; requestBehind?: string; thread?: string };
 
+/** Which changes are shown: a turn's, else the whole session's, and which file of them. */
+export type ChangesTarget = { turn?: string; path?: string };
+
 /** What fills the content area. `at` is a message to scroll to. */
 export type View =
-  { kind: "conversation"; at?: string } | { kind: "questions" } | { kind: "ledger"; target: LedgerTarget };
+  | { kind: "conversation"; at?: string }
+  | { kind: "questions" }
+  | { kind: "ledger"; target: LedgerTarget }
+  | { kind: "changes"; target: ChangesTarget };
 
 /** `selection` is text sent from the conversation: a new object each time, even for the same text. */
 export type Pane = { kind: "explain"; selection?: { text: string } };
@@ -31,6 +37,10 @@ export function showConversation(at?: string): void {
 
 export function showLedger(target: LedgerTarget = {}): void {
   view.set({ kind: "ledger", target });
+}
+
+export function showChanges(target: ChangesTarget = {}): void {
+  view.set({ kind: "changes", target });
 }
 
 export function explain(text: string): void {

@@ -2,6 +2,7 @@ import { lazy } from "react";
 
 // Screens that load on first use.
 export const LedgerView = lazy(async () => ({ default: (await import("../ledger/LedgerView.tsx")).LedgerView }));
+export const ChangesView = lazy(async () => ({ default: (await import("../changes/ChangesView.tsx")).ChangesView }));
 export const ExplainPane = lazy(async () => ({ default: (await import("../explain/ExplainPane.tsx")).ExplainPane }));
 export const FirstRun = lazy(async () => ({ default: (await import("../first-run/FirstRun.tsx")).FirstRun }));
 export const SettingsDialog = lazy(async () => ({

@@ -14,6 +14,8 @@ import { verbOf } from "../transcript/strings.ts";
 import { Card } from "./Card.tsx";
 import { text } from "./strings.ts";
 
+const MOST_GAPS = 6;
+
 type ApprovalCardProps = { need: string; session: string; request: ApprovalRequest };
 
 export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
@@ -55,7 +57,12 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
         <p className="meta">{coversTurn ? text.coversTurn : `${text.coversCall} ${text.irreversible}`}</p>
         {gaps.length > 0 && (
           <p className="meta">
-            <Literal>{text.gaps(gaps.map(({ path }) => path))}</Literal>
+            <Literal>
+              {text.gaps(
+                gaps.slice(0, MOST_GAPS).map(({ path }) => path),
+                gaps.length - MOST_GAPS,
+              )}
+            </Literal>
           </p>
         )}
       </div>

@@ -19,8 +19,10 @@ export const text = defineStrings({
   },
   irreversible: { en: "Longhaul cannot undo it.", zh: "Longhaul 无法撤销它。" },
   gaps: {
-    en: (paths: string[]) => `Undo cannot restore changes to ${paths.join(", ")}.`,
-    zh: (paths: string[]) => `对 ${paths.join("、")} 的改动无法撤销。`,
+    en: (paths: string[], more: number) =>
+      `Undo cannot restore changes to ${paths.join(", ")}${more > 0 ? ` and ${more} more` : ""}.`,
+    zh: (paths: string[], more: number) =>
+      `对 ${paths.join("、")} ${more > 0 ? `及另外 ${more} 处` : ""}的改动无法撤销。`,
   },
   allowTurn: { en: "Allow this turn", zh: "允许这一轮" },
   allowOnce: { en: "Allow once", zh: "允许这一次" },

@@ -90,7 +90,9 @@ function UndoButton({ session, turn }: { session: string; turn: TurnChanges }): 
 function listed(files: FileChange[], filter: string): FileChange[] {
   const parents = new Set(files.map(({ path }) => path.slice(0, Math.max(0, path.lastIndexOf("/")))));
   const wanted = filter.trim().toLowerCase();
-  return files.filter(({ path, kind }) => !(kind === "folder" && parents.has(path)) && path.toLowerCase().includes(wanted));
+  return files.filter(
+    ({ path, kind }) => !(kind === "folder" && parents.has(path)) && path.toLowerCase().includes(wanted),
+  );
 }
 
 /** A turn goes by the words that led to it. */

@@ -22,7 +22,13 @@ export function Origins({ origins, total }: { origins: Origin[]; total: number }
   );
 }
 
-function CallOrigin({ call, approval }: { call: NonNullable<Origin["call"]>; approval: Origin["approval"] }): ReactNode {
+function CallOrigin({
+  call,
+  approval,
+}: {
+  call: NonNullable<Origin["call"]>;
+  approval: Origin["approval"];
+}): ReactNode {
   const { name, target, message_id, thread } = call;
   const showCall = (): void => (thread ? showLedger({ record: message_id, thread }) : showConversation(message_id));
   return (

@@ -31,7 +31,10 @@ function Steps({ asked }: { asked: Undoing }): ReactNode {
   const actions = (
     <>
       {undo_id && (
-        <Button size="large" onClick={() => undoing.set({ kind: "undoUndo", session: asked.session, turn_id: undo_id })}>
+        <Button
+          size="large"
+          onClick={() => undoing.set({ kind: "undoUndo", session: asked.session, turn_id: undo_id })}
+        >
           {text.undoUndo}
         </Button>
       )}

@@ -14,7 +14,8 @@ export function withFolds(diff: string, after: string | undefined, open: Readonl
   function foldUpTo(end: number): void {
     const first = next;
     const hidden = all.slice(first - 1, end - 1);
-    if (open.has(first)) stretches.push(hidden.map((text, at) => ({ index: 0, kind: "same", text, number: first + at })));
+    if (open.has(first))
+      stretches.push(hidden.map((text, at) => ({ index: 0, kind: "same", text, number: first + at })));
     else if (hidden.length > 0) stretches.push([{ kind: "fold", first, count: hidden.length }]);
   }
 

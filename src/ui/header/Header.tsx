@@ -1,4 +1,4 @@
-import { ArrowLeft, ListFilter, PanelRight, ScrollText } from "lucide-react";
+import { ArrowLeft, FileDiff, ListFilter, PanelRight, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { CommandButton } from "../app/CommandButton.tsx";
@@ -34,6 +34,7 @@ export function Header({ session, feed }: HeaderProps): ReactNode {
       <span className="spacer" />
       <ContextMeter feed={feed} />
       <CommandButton command="questions" icon={ListFilter} pressed={shown === "questions"} />
+      <CommandButton command="changes" icon={FileDiff} pressed={shown === "changes"} />
       <CommandButton command="ledger" icon={ScrollText} pressed={shown === "ledger"} />
       <CommandButton command="toggle_pane" icon={PanelRight} pressed={openPane === "explain"} />
     </header>

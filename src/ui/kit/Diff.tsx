@@ -15,17 +15,23 @@ export function Diff({ diff }: { diff: string }): ReactNode {
   return (
     <div className="diff">
       {shown.map((line) => (
-        <div key={line.index} className={`diff-line diff-${line.kind}`}>
-          <span className="diff-number">{line.number}</span>
-          <span className="diff-sign">{SIGNS[line.kind]}</span>
-          <LineText line={line} />
-        </div>
+        <DiffRow key={line.index} line={line} />
       ))}
       {shown.length < lines.length && (
         <button type="button" className="more-lines" onClick={() => setWhole(true)}>
           {text.moreLines(lines.length - shown.length)}
         </button>
       )}
+    </div>
+  );
+}
+
+export function DiffRow({ line }: { line: DiffLine }): ReactNode {
+  return (
+    <div className={`diff-line diff-${line.kind}`}>
+      <span className="diff-number">{line.number}</span>
+      <span className="diff-sign">{SIGNS[line.kind]}</span>
+      <LineText line={line} />
     </div>
   );
 }

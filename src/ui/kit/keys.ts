@@ -27,3 +27,13 @@ export function formatKeys(keys: string): string {
   const parts = keys.replace("Escape", "Esc").split("+");
   return MAC ? parts.map((part) => MAC_SIGNS[part] ?? part).join("") : parts.join("+").replace("Mod", "Ctrl");
 }
+
+/** How many rows each key moves by in a list. */
+export const KEY_STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -20,
+  PageDown: 20,
+  Home: -Infinity,
+  End: Infinity,
+};

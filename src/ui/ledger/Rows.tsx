@@ -1,21 +1,13 @@
 import type { KeyboardEvent, ReactNode } from "react";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
 import { formatCompact, formatDateTime, formatTime } from "../i18n/format.ts";
+import { KEY_STEPS } from "../kit/keys.ts";
 import { IdLink } from "./IdLink.tsx";
 import { type Line, useLines } from "./lines.ts";
 import { idOfLine } from "./place.ts";
 import { useRowList } from "./row-list.ts";
 import { tabNames, text } from "./strings.ts";
 import { summaryOf } from "./summary.ts";
-
-const KEY_STEPS: Record<string, number> = {
-  ArrowUp: -1,
-  ArrowDown: 1,
-  PageUp: -20,
-  PageDown: 20,
-  Home: -Infinity,
-  End: Infinity,
-};
 
 type RowsProps = { ledger: LedgerKind; total: number; chosen?: number; onChoose(line: number): void };
 

@@ -1,8 +1,8 @@
 import { type ReactNode, Suspense, useEffect, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { useCommand } from "../app/commands.ts";
-import { pane, showConversation, showLedger, view } from "../app/navigation.ts";
-import { LedgerView } from "../app/slots.ts";
+import { pane, showChanges, showConversation, showLedger, view } from "../app/navigation.ts";
+import { ChangesView, LedgerView } from "../app/slots.ts";
 import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
@@ -10,6 +10,7 @@ import { Header } from "../header/Header.tsx";
 import { Boundary } from "../kit/Boundary.tsx";
 import { QuestionsView } from "../questions/QuestionsView.tsx";
 import { useStore } from "../store.ts";
+import { Away } from "../summary/Away.tsx";
 import { Transcript } from "../transcript/Transcript.tsx";
 import { Announcer } from "./Announcer.tsx";
 import { exportSession, stopTurn } from "./actions.ts";
@@ -24,9 +25,11 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
   useEffect(() => feed.start(), [feed]);
   const shown = useStore(view);
   const inLedger = shown.kind === "ledger";
+  const reviewing = inLedger || shown.kind === "changes";
 
-  useCommand("stop", isAtWork(session.status) && !inLedger ? () => stopTurn(session.id) : undefined);
+  useCommand("stop", isAtWork(session.status) && !reviewing ? () => stopTurn(session.id) : undefined);
   useCommand("ledger", () => (inLedger ? showConversation() : showLedger()));
+  useCommand("changes", () => (shown.kind === "changes" ? showConversation() : showChanges()));
   useCommand("questions", () => view.set({ kind: shown.kind === "questions" ? "conversation" : "questions" }));
   useCommand("toggle_pane", () => pane.update((open) => (open ? undefined : { kind: "explain" })));
   useCommand("export_session", () => exportSession(session.id));
@@ -38,19 +41,21 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
       <div className="view">
         {shown.kind === "conversation" && <Transcript session={session} feed={feed} request={shown} />}
         {shown.kind === "questions" && <QuestionsView session={session.id} />}
-        {inLedger && (
-          <Boundary>
+        {reviewing && (
+          <Boundary key={shown.kind}>
             <Suspense>
-              <LedgerView session={session} target={shown.target} />
+              {inLedger && <LedgerView session={session} target={shown.target} />}
+              {shown.kind === "changes" && <ChangesView feed={feed} target={shown.target} />}
             </Suspense>
           </Boundary>
         )}
       </div>
       <div className="dock">
+        <Away session={session.id} hidden={shown.kind !== "conversation"} />
         <Notices feed={feed} />
         <NeedCard session={session} />
-        {!inLedger && <QueuedInputs session={session} feed={feed} />}
-        {!inLedger &&
+        {!reviewing && <QueuedInputs session={session} feed={feed} />}
+        {!reviewing &&
           (session.read_only ? <AdoptNotice session={session.id} /> : <Composer session={session} feed={feed} />)}
       </div>
     </>

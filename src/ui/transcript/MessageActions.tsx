@@ -1,6 +1,8 @@
-import { GitBranch, ScanSearch } from "lucide-react";
+import { GitBranch, Rewind, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import { showLedger } from "../app/navigation.ts";
+import { text as changes } from "../changes/strings.ts";
+import { undoing } from "../changes/undoing.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";
 import { forkSession } from "../session/actions.ts";
@@ -16,6 +18,11 @@ export function MessageActions({ session, id, copy, fromModel }: MessageActionsP
         <IconButton icon={ScanSearch} label={text.request} onClick={() => showLedger({ requestBehind: id })} />
       )}
       <IconButton icon={GitBranch} label={text.fork} onClick={() => forkSession(session, id)} />
+      <IconButton
+        icon={Rewind}
+        label={changes.rewind}
+        onClick={() => undoing.set({ kind: "rewind", session, message_id: id })}
+      />
     </div>
   );
 }

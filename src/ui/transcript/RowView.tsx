@@ -2,6 +2,7 @@ import { memo, type ReactNode } from "react";
 import type { SessionStatus } from "../../protocol/methods/sessions.ts";
 import { Markdown } from "../kit/Markdown.tsx";
 import type { Feed } from "../session/feed.ts";
+import { TurnSummary } from "../summary/TurnSummary.tsx";
 import { CallRow, FoldRow } from "./CallRow.tsx";
 import { Aside } from "./Disclosure.tsx";
 import { LiveRow } from "./LiveRow.tsx";
@@ -56,7 +57,12 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
     case "call":
       return <CallRow feed={feed} step={row} open={open} found={found} />;
     case "end":
-      return <TurnEnd session={session} done={row.done} answer={row.answer} canContinue={canContinue} />;
+      return (
+        <>
+          <TurnSummary session={session} done={row.done} />
+          <TurnEnd session={session} done={row.done} answer={row.answer} canContinue={canContinue} />
+        </>
+      );
     case "live":
       return <LiveRow feed={feed} status={status} />;
   }

@@ -6,6 +6,7 @@ import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { continueTurn } from "../session/actions.ts";
 import { SettingsButton } from "../session/Notices.tsx";
+import { Tally } from "../summary/TurnSummary.tsx";
 import { MessageActions } from "./MessageActions.tsx";
 import { text } from "./strings.ts";
 
@@ -17,9 +18,7 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
     return (
       <footer className="turn-end">
         {answer && <MessageActions session={session} id={answer.id} copy={answer.content} fromModel />}
-        <span className="meta" title={formatDateTime(done.at)}>
-          {text.tally(done.ms, done.usage.input + done.usage.output)}
-        </span>
+        <Tally session={session} done={done} />
       </footer>
     );
   }
@@ -40,6 +39,7 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
     <div className={canContinue ? "notice" : "turn-end turn-paused"}>
       <CirclePause />
       <span className="spacer">{sentenceOf(done)}</span>
+      <Tally session={session} done={done} />
       {resume}
     </div>
   );

@@ -1,4 +1,4 @@
-import { formatCompact, formatCount, formatDuration, plural } from "../i18n/format.ts";
+import { formatCount, plural } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
 export const text = defineStrings({
@@ -34,10 +34,6 @@ export const text = defineStrings({
   never_ran: { en: "Never ran", zh: "未执行" },
   interrupted: { en: "Interrupted", zh: "已中断" },
   wholeOutput: { en: "Show the whole output", zh: "显示完整输出" },
-  tally: {
-    en: (ms: number, tokens: number) => `${formatDuration(ms)} · ${formatCompact(tokens)} tokens`,
-    zh: (ms: number, tokens: number) => `用时 ${formatDuration(ms)} · ${formatCompact(tokens)} token`,
-  },
   continue: { en: "Continue", zh: "继续" },
   retry: { en: "Try again", zh: "重试" },
   stopped: { en: "Stopped.", zh: "已停止。" },
