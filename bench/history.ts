@@ -32,9 +32,11 @@ for (const messages of [10_000, 100_000]) {
   const { id: session } = await api["session/create"]({ workspace });
   writeLongSession((await api["ledger/meta"]({ session })).folder, messages);
   const find = (query: string) => () => api["history/find"]({ session, view: "conversation", query });
+  const { marks } = await api["history/page"]({ session, around: `m${messages / 2}` });
   results[`${messages} messages`] = {
     open: await timed(() => api["history/open"]({ session })),
     "middle page": await timed(() => api["history/page"]({ session, around: `m${messages / 2}` })),
+    "a turn's summary": await timed(() => api["summary/turn"]({ session, done: marks[0]?.id ?? "" })),
     questions: await timed(() => api["history/questions"]({ session })),
     "find, rare": await timed(find("Answer 77:")),
     "find, common": await timed(find("代码")),

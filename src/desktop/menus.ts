@@ -23,7 +23,12 @@ export function applicationMenu(words: Words, run: (command: MenuCommand) => voi
   const opening = [command("new_session", "N"), command("open_folder", "O")];
   const settings = [command("settings", ","), SEPARATOR];
   const editing = [...roles(words, "undo", "redo"), SEPARATOR, ...roles(words, "cut", "copy", "paste", "selectAll")];
-  const going = [command("palette", "K"), command("next_need", "J"), command("ledger", "Shift+L")];
+  const going = [
+    command("palette", "K"),
+    command("next_need", "J"),
+    command("changes", "Shift+D"),
+    command("ledger", "Shift+L"),
+  ];
   const panes = [command("toggle_sidebar", "B"), command("toggle_pane", "\\")];
   const sizing = roles(words, "zoomIn", "zoomOut", "resetZoom", "togglefullscreen", "reload");
 

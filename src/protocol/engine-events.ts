@@ -52,6 +52,7 @@ export type MenuCommand =
   | "palette"
   | "toggle_sidebar"
   | "toggle_pane"
+  | "changes"
   | "ledger"
   | "next_need";
 

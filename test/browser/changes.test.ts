@@ -34,7 +34,7 @@ async function afterWork(scene: BrowserScene = {}) {
 }
 
 test("no-undo: a turn is previewed, undone byte for byte, and brought back", async () => {
-  const { summary, dialog, press, read, button } = await afterWork();
+  const { page, summary, dialog, press, read, button } = await afterWork();
   await button("Undo").click();
   await dialog.getByRole("region", { name: "Undo cannot restore" }).getByText("node_modules").waitFor();
   const planned = await dialog.getByRole("region", { name: "Will be undone" }).getByRole("listitem").allTextContents();
@@ -45,9 +45,10 @@ test("no-undo: a turn is previewed, undone byte for byte, and brought back", asy
   await press("Done");
   expect(["a.txt", "b.txt", "c.txt"].map(read)).toEqual([lines, BINARY.toString("latin1"), null]);
 
-  await summary.getByRole("button", { name: "Undo the undo" }).click();
+  // The focus is back where it was, on a button that now says "Undo the undo".
+  await summary.getByRole("button", { name: "Undo the undo" }).and(page.locator(":focus")).press("Enter");
   await press("Undo");
-  await press("Done");
+  await dialog.getByRole("button", { name: "Done" }).and(page.locator(":focus")).press("Enter");
   await button("Undo").waitFor();
   expect(["b.txt", "c.txt"].map(read)).toEqual([null, "new\n"]);
 });
@@ -98,6 +99,7 @@ test("a diff marks words, folds lines and splits when wide; its call, approval a
     .getByText(/allowed/i)
     .waitFor();
   await openChanges();
+  await page.getByRole("region", { name: "c.txt" }).waitFor();
   await link("Call");
   await transcript.getByText("You allowed it").waitFor();
 });

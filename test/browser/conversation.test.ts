@@ -74,7 +74,7 @@ test("a refused key and a wait each name their cause", async () => {
 test("an answer leads to its request, a selection to the explain pane, and the ring to the cost", async () => {
   const { page, transcript, say, button } = await openChat({ script: [says("Idempotent")] });
   await say("One word");
-  await transcript.getByText(/tokens$/).waitFor();
+  await transcript.getByText(/tokens · \$/).waitFor();
 
   await button(/^Context and cost/).click();
   expect(await page.getByRole("dialog").textContent()).toMatch(/Cache hits.*Cost\$0\.\d+/);
@@ -91,7 +91,7 @@ test("an answer leads to its request, a selection to the explain pane, and the r
 test("Markdown too deep to parse shows as text, and the window lives on", async () => {
   const { transcript, say } = await openChat({ script: [says(`${">".repeat(6000)} bottom`), says("Still here.")] });
   await say("Quote");
-  await transcript.getByText(/tokens$/).waitFor();
+  await transcript.getByText(/tokens · \$/).waitFor();
   await transcript.getByText("bottom").waitFor();
   await say("Again");
   await transcript.getByText("Still here.").waitFor();
@@ -107,7 +107,7 @@ test("a dropped connection catches up with nothing missing or doubled", async ()
   const script = [says("First answer."), drips("Second answer."), says("Third answer.")];
   const { page, transcript, say, turn, session, dropConnection } = await openChat({ script, flaky: true });
   await say("One");
-  await transcript.getByText(/tokens$/).waitFor();
+  await transcript.getByText(/tokens · \$/).waitFor();
 
   await dropConnection(async () => {
     await page.getByText("Reconnecting…").waitFor();

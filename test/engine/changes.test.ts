@@ -43,7 +43,8 @@ test("a subagent's change leads to its own call and request, and to the approval
   const write = calls("write_file", { path: "out/a.txt", content: "a" });
   const script = byRole([dispatch], (_, round) => (round === 0 ? write : says("Written.")));
   const { api, session, allowedTurn } = await startWorking({ script });
-  await allowedTurn("go");
+  const done = await allowedTurn("go");
+  expect((await api["summary/turn"]({ session, done: done.id })).usage.input).toBeGreaterThan(done.usage.input);
 
   const [{ call, approval }] = (await api["changes/file"]({ session, path: "out/a.txt" })).origins;
   expect(call).toMatchObject({ name: "write_file", target: "out/a.txt" });

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Gap } from "../../protocol/changes.ts";
+import type { ConflictCause, Gap } from "../../protocol/changes.ts";
 import { type Appender, openAppender } from "../../system/appender.ts";
 import { readLines, wholeRecords } from "../../system/jsonl.ts";
 import type { Author, Writer } from "./author.ts";
@@ -20,7 +20,8 @@ export type Note =
   | { note: "touched"; key: Key }
   | { note: "steps"; steps: Step[] }
   | { note: "gap"; gap: Gap }
-  | { note: "end"; crashed: boolean };
+  /** `kept` says why an undo left some paths as they were. */
+  | { note: "end"; crashed: boolean; kept?: ConflictCause[] };
 
 export type JournalId = { sessionId: string; id: string };
 
@@ -30,7 +31,7 @@ export type Journal = JournalId & {
   gaps: Gap[];
   running?: Extract<Note, { note: "running" }>;
   touched: Key[];
-  end?: { crashed: boolean };
+  end?: Extract<Note, { note: "end" }>;
 };
 
 export const UNDO_PREFIX = "undo-";

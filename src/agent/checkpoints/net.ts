@@ -50,6 +50,8 @@ export function undoneIds(journals: readonly Journal[]): Map<string, string> {
   const undone = new Map<string, string>();
   for (const { id, start, end } of journals.toReversed()) {
     if (start.note !== "undo" || !start.whole || !end || end.crashed || undone.has(id)) continue;
+    // What could not be written, on a full disk say, is still to undo.
+    if (end.kept?.includes("failed")) continue;
     for (const target of start.undoes) undone.set(target, id);
   }
   return undone;

@@ -12,10 +12,10 @@ import { isFolder } from "./state.ts";
 
 /** The journals that a request is about, oldest first. */
 export function chooseJournals(scope: SessionScope, journals: Journal[], request: UndoRequest): Journal[] {
-  const { turn_id, file, rewind } = request;
+  const { turn_id, rewind } = request;
   if (rewind) return journalsSince(scope, journals, rewind);
   const named =
-    turn_id === undefined ? latestUndoable(scope, journals, file) : journals.find(({ id }) => id === turn_id);
+    turn_id === undefined ? latestUndoable(scope, journals, request) : journals.find(({ id }) => id === turn_id);
   if (named) return [named];
   if (turn_id === undefined) return [];
 
@@ -36,8 +36,17 @@ function journalsSince(scope: SessionScope, own: Journal[], { since, turn_ids }:
     .filter(({ id, steps }) => steps.length > 0 || turn_ids.includes(id));
 }
 
-function latestUndoable({ workspace }: SessionScope, journals: Journal[], file?: string): Journal | undefined {
+function latestUndoable(
+  { workspace }: SessionScope,
+  journals: Journal[],
+  { file, force }: UndoRequest,
+): Journal | undefined {
   const undone = undoneIds(journals);
+  // Whoever adds force after an undo that met conflicts means those, and not the turn before.
+  const last = journals.at(-1);
+  if (force && last?.start.note === "undo" && last.end?.kept?.length) {
+    for (const id of last.start.undoes) undone.delete(id);
+  }
   return journals.findLast(
     (journal) =>
       journal.start.note === "turn" &&

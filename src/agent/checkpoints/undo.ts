@@ -91,11 +91,12 @@ async function carryOut(
     journal.sync();
     markUntold(scope, id);
 
-    const { done, conflicts } = await restore(site, plan.moves);
+    const { done, conflicts: unforeseen } = await restore(site, plan.moves);
+    const conflicts = [...plan.conflicts, ...unforeseen];
     const at = Date.now();
     journal.append({ note: "steps", steps: done.map((move) => ({ ...move, by: "named", since, at })) });
-    journal.append({ note: "end", crashed: false });
-    const report = describePlan(targets, { ...plan, moves: done, conflicts: [...plan.conflicts, ...conflicts] });
+    journal.append({ note: "end", crashed: false, kept: [...new Set(conflicts.map(({ why }) => why))] });
+    const report = describePlan(targets, { ...plan, moves: done, conflicts });
     return done.length > 0 ? { ...report, undo_id: id } : report;
   } finally {
     journal.close();

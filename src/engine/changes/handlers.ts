@@ -18,7 +18,8 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
 
   /** A turn that has only read so far has no checkpoint open, yet files must not move under it. */
   function scopeAtRest(id: string): SessionScope {
-    if (turns.activityOf(id)) throw new Failure("session_busy", "A turn is running. Stop it or wait, then undo.");
+    const running = turns.activityOf(id) || catalog.summaryOf(id).status === "busy";
+    if (running) throw new Failure("session_busy", "A turn is running. Stop it or wait, then undo.");
     return scopeOf(core, id);
   }
 

@@ -67,11 +67,13 @@ async function closingOf(core: Core, session: string, firstId: string, lastId: s
   const summary = summarize({ messages, traces, changes: turns.map(({ changes }) => changes), openTasks });
   const files = summary.files.filter(({ kind }) => kind !== "folder");
   const own = turns.find(({ changes, inherited }) => changes.turn_id === last.turn_id && !inherited);
+  const usage = usageByModel(traces);
   return {
     ...summary,
+    usage: [...usage.values()].reduce(addUsage, NO_USAGE),
     files: files.slice(0, MOST_FILES),
     file_count: files.length,
-    cost: await core.meter.priceOf(usageByModel(traces)),
+    cost: await core.meter.priceOf(usage),
     undo: own?.changes.files.length ? { turn_id: own.changes.turn_id, undone_by: own.undoneBy } : undefined,
   };
 }
@@ -82,12 +84,14 @@ function doneAt(folder: string, id: string): Done {
   return trace;
 }
 
+/** A subagent counts where it ends. */
 function usageByModel(traces: Trace[]): Map<string, Usage> {
   const usage = new Map<string, Usage>();
-  let model = "";
+  let model = traces.find((trace) => trace.event === "turn_start")?.model ?? "";
   for (const trace of traces) {
     if (trace.event === "turn_start") model = trace.model;
-    if (trace.event === "done") usage.set(model, addUsage(usage.get(model) ?? NO_USAGE, trace.usage));
+    const used = trace.event === "done" || trace.event === "subagent" ? trace.usage : undefined;
+    if (used) usage.set(model, addUsage(usage.get(model) ?? NO_USAGE, used));
   }
   return usage;
 }

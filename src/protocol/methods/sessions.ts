@@ -39,7 +39,7 @@ export const sessionMethods = {
   "session/create": takes({ workspace: z.string().min(1), runtime: runtimeKind.optional() }).gives<SessionSummary>(),
   /** Works during a turn too. */
   "session/rename": takes({ session, title: z.string().trim().min(1).max(200) }).gives(),
-  /** Stops it and removes its ledgers for good. Ask the person first. */
+  /** Stops it and removes its ledgers and checkpoints for good. Ask the person first. */
   "session/delete": takes({ session }).gives(),
   /** Searches the titles, and what the person and the model said, in any letter case. At most 50 hits. */
   "session/search": takes({ query: z.string().trim().min(1) }).gives<SessionHit[]>(),

@@ -1,4 +1,4 @@
-import { createStore } from "../store.ts";
+import { createStore, perKey } from "../store.ts";
 import { prefer, preferences } from "./preferences.ts";
 
 /** Where the ledger opens: at a record, at the request behind a message, or with neither at its end. */
@@ -39,8 +39,13 @@ export function showLedger(target: LedgerTarget = {}): void {
   view.set({ kind: "ledger", target });
 }
 
-export function showChanges(target: ChangesTarget = {}): void {
-  view.set({ kind: "changes", target });
+const lastChanges = perKey(() => createStore<ChangesTarget>({}));
+
+/** With no target, where the person left off: following a link to the ledger must not lose their place. */
+export function showChanges(target?: ChangesTarget): void {
+  const last = lastChanges(preferences.get().session ?? "");
+  if (target) last.set(target);
+  view.set({ kind: "changes", target: last.get() });
 }
 
 export function explain(text: string): void {

@@ -23,29 +23,53 @@ export function UndoDialog(): ReactNode {
   return asked && <Steps key={JSON.stringify(asked)} asked={asked} />;
 }
 
-/** The preview, and then what came of it. */
+/** The preview, and then what came of it. They share one dialog and one main button, so the focus stays put. */
 function Steps({ asked }: { asked: Undoing }): ReactNode {
+  const [force, setForce] = useState(false);
   const [outcome, setOutcome] = useState<UndoReport>();
-  if (!outcome) return <Preview asked={asked} onDone={setOutcome} />;
-  const { undo_id } = outcome;
+  const plan = usePlan(asked, force);
+  const action = useAction();
+  const rewinds = asked.kind === "rewind";
+  const ready = plan?.report && plan.force === force && (rewinds || plan.report.restored.length > 0);
+  const undoId = outcome?.undo_id;
+
+  function confirm(): void {
+    if (!action.busy) void action.run(async () => setOutcome(await carryOut(asked, force)));
+  }
+
   const actions = (
     <>
-      {undo_id && (
-        <Button
-          size="large"
-          onClick={() => undoing.set({ kind: "undoUndo", session: asked.session, turn_id: undo_id })}
-        >
+      {!outcome && (
+        <Button size="large" onClick={close}>
+          {text.cancel}
+        </Button>
+      )}
+      {undoId && (
+        <Button size="large" onClick={() => undoing.set({ kind: "undoUndo", session: asked.session, turn_id: undoId })}>
           {text.undoUndo}
         </Button>
       )}
-      <Button size="large" variant="primary" onClick={close}>
-        {text.done}
+      <Button
+        size="large"
+        variant="primary"
+        disabled={!ready}
+        aria-busy={action.busy}
+        onClick={outcome ? close : confirm}
+      >
+        {outcome ? text.done : text[rewinds ? "confirmRewind" : "confirmUndo"]}
       </Button>
     </>
   );
   return (
     <Dialog title={text[asked.kind]} size="medium" actions={actions} onClose={close}>
-      <Report report={outcome} heading={text.restored} />
+      <div className="undo-preview" aria-live="polite" aria-busy={!plan}>
+        {action.failure && <Problem failure={action.failure} />}
+        {outcome ? (
+          <Report report={outcome} heading={text.restored} />
+        ) : (
+          <Preview note={rewinds ? text.rewindNote : text.undoNote} plan={plan} force={force} onForce={setForce} />
+        )}
+      </div>
     </Dialog>
   );
 }
@@ -65,39 +89,21 @@ function usePlan(asked: Undoing, force: boolean): Plan | undefined {
   return plan;
 }
 
-function Preview({ asked, onDone }: { asked: Undoing; onDone(outcome: UndoReport): void }): ReactNode {
-  const [force, setForce] = useState(false);
-  const plan = usePlan(asked, force);
-  const action = useAction();
-  const rewinds = asked.kind === "rewind";
-  const report = plan?.report;
-  const failure = action.failure ?? plan?.failure;
-  const ready = report && plan.force === force && (rewinds || report.restored.length > 0) && !action.busy;
+type PreviewProps = { note: string; plan?: Plan; force: boolean; onForce(force: boolean): void };
 
-  const confirm = (): Promise<void> => action.run(async () => onDone(await carryOut(asked, force)));
-  const actions = (
-    <>
-      <Button size="large" onClick={close}>
-        {text.cancel}
-      </Button>
-      <Button size="large" variant="primary" disabled={!ready} onClick={confirm}>
-        {rewinds ? text.confirmRewind : text.confirmUndo}
-      </Button>
-    </>
-  );
+function Preview({ note, plan, force, onForce }: PreviewProps): ReactNode {
+  const canForce = force || plan?.report?.conflicts.some(({ why }) => !BEYOND_FORCE.includes(why));
   return (
-    <Dialog title={text[asked.kind]} size="medium" actions={actions} onClose={close}>
-      <div className="undo-preview" aria-busy={!plan}>
-        <p>{rewinds ? text.rewindNote : text.undoNote}</p>
-        {failure && <Problem failure={failure} />}
-        {report && <Report report={report} heading={text.toRestore} />}
-        {(force || report?.conflicts.some(({ why }) => !BEYOND_FORCE.includes(why))) && (
-          <label>
-            <input type="checkbox" checked={force} onChange={(event) => setForce(event.target.checked)} />
-            {text.force}
-          </label>
-        )}
-      </div>
-    </Dialog>
+    <>
+      <p>{note}</p>
+      {plan?.failure && <Problem failure={plan.failure} />}
+      {plan?.report && <Report report={plan.report} heading={text.toRestore} />}
+      {canForce && (
+        <label>
+          <input type="checkbox" checked={force} onChange={(event) => onForce(event.target.checked)} />
+          {text.force}
+        </label>
+      )}
+    </>
   );
 }

@@ -46,10 +46,7 @@ export const text = defineStrings({
     en: "The conversation goes on from here in a new session, and later changes to files are undone. This session is kept.",
     zh: "对话将从这里在新会话中继续，此后的文件改动会被撤销。当前会话会保留。",
   },
-  undoNote: {
-    en: "Your own changes are kept, and you can undo this too.",
-    zh: "你自己的改动会保留，这次撤销也可以取消。",
-  },
+  undoNote: { en: "Check the list first. You can undo this undo too.", zh: "请先核对清单。这次撤销之后也可以取消。" },
   toRestore: { en: "Will be undone", zh: "将要撤销" },
   restored: { en: "Undone", zh: "已撤销" },
   conflicts: { en: "In conflict, so kept as they are", zh: "有冲突，保持原样" },

@@ -5,7 +5,7 @@ import type { Done } from "../../protocol/records.ts";
 import type { FailedCommand, Need } from "../../protocol/summary.ts";
 import { showChanges } from "../app/navigation.ts";
 import { ChangeMark } from "../changes/ChangeMark.tsx";
-import { text as changes, conflictCauses, gapCauses } from "../changes/strings.ts";
+import { changeNames, text as changes, conflictCauses, gapCauses } from "../changes/strings.ts";
 import { undoing } from "../changes/undoing.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
@@ -24,7 +24,7 @@ export function Tally({ session, done }: TurnProps): ReactNode {
   const { closing } = useClosing(session, done);
   return (
     <span className="meta" title={formatDateTime(done.at)}>
-      {tallyOf(done, closing?.cost)}
+      {tallyOf(closing ?? done, closing?.cost)}
     </span>
   );
 }
@@ -116,6 +116,9 @@ function Files({ session, closing: { files, file_count, undo } }: { session: str
             <Literal>{path}</Literal>
           </span>
           {doubt && <span className="meta tone-needs-you">{conflictCauses[doubt]}</span>}
+          <span className="meta" aria-hidden>
+            {changeNames[change]}
+          </span>
         </button>
       ))}
       {file_count > files.length && <More count={file_count - files.length} onClick={review && (() => review())} />}
