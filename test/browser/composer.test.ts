@@ -59,7 +59,7 @@ test("ime: keys that belong to an input method send, choose and stop nothing", a
   await answer.fill("第一个");
   expect(await api["need/list"]({})).toHaveLength(1);
   await answer.press("Enter");
-  await transcript.getByText(/tokens$/).waitFor();
+  await transcript.getByText(/tokens · \$/).waitFor();
   expect(model.requests.map(({ messages }) => messages.at(-1).content)).toEqual(["你好", "第一个"]);
 
   await page.keyboard.press("ControlOrMeta+F");

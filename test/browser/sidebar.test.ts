@@ -12,7 +12,7 @@ test("a session is renamed, exported, found and, once confirmed, deleted", async
     await page.getByRole("menuitem", { name: action }).click();
   }
   await say("First words");
-  await transcript.getByText(/tokens$/).waitFor();
+  await transcript.getByText(/tokens · \$/).waitFor();
 
   await choose("First words", "Rename");
   await page.getByRole("textbox", { name: "Title" }).fill("Audit");
@@ -38,10 +38,10 @@ test("a session is renamed, exported, found and, once confirmed, deleted", async
 test("a fork holds the conversation up to its message", async () => {
   const { say, transcript, button, api } = await openChat({ script: [says("Answer one."), says("Answer two.")] });
   await say("One");
-  await transcript.getByText(/tokens$/).waitFor();
+  await transcript.getByText(/tokens · \$/).waitFor();
   await say("Two");
   await transcript
-    .getByText(/tokens$/)
+    .getByText(/tokens · \$/)
     .nth(1)
     .waitFor();
 
