@@ -46,5 +46,5 @@ async function readText(path: string, { legacyEncoding }: Config): Promise<strin
   if (stats.size > MAX_INSTRUCTIONS_BYTES)
     throw new Failure("too_large", `it is larger than ${MAX_INSTRUCTIONS_BYTES / 1024} KB`);
   const { text } = await decodeText(readFileSync(path), { legacyEncoding });
-  return text.replaceAll("\r\n", "\n").trim();
+  return text.replace(/\r\n?/g, "\n").trim();
 }

@@ -14,7 +14,7 @@ const program = new Command("longhaul")
   .version(manifest.version)
   .option("--workspace <folder>", "the folder to work in", ".")
   .configureHelp({ showGlobalOptions: true })
-  .showHelpAfterError("See longhaul --help.")
+  .showHelpAfterError("See longhaul --help. Put -- before text that starts with a dash.")
   .exitOverride();
 
 function wholeNumber(text: string): number {
@@ -107,6 +107,7 @@ program
   .command("check")
   .description("classify a command as read, write or blocked, without running it")
   .argument("[command...]")
+  .allowUnknownOption()
   .addOption(new Option("--shell <shell>", "the shell it is written for").choices(["bash", "powershell"]))
   .option("--stdin", "read lines of {shell, command}")
   .action(action(async () => (await import("./policy.ts")).check));

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline/promises";
 import { realWorkspace } from "../agent/ledger/sessions.ts";
 import { createMcp } from "../agent/mcp/mcp.ts";
 import { readWorkspaceList, setMcpTrust } from "../agent/mcp/trust.ts";
@@ -8,6 +7,7 @@ import { Failure } from "../protocol/failure.ts";
 import type { McpServerStatus } from "../protocol/mcp.ts";
 import { loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
+import { confirm } from "./ask.ts";
 import { EXIT } from "./exit.ts";
 import { plural, printable, tell } from "./terminal.ts";
 
@@ -33,7 +33,7 @@ export async function trust(options: Options): Promise<number> {
   if (!found) throw new Failure("not_found", `${scope.workspace} has no ${LIST_FILE}.`);
   tell(printable(`${found.path}\n${found.text.trim()}`));
   tell("These servers would start with each session here, with all your rights and outside the sandbox.");
-  if (!options.yes && !(await agrees())) {
+  if (!options.yes && !(await confirm("Trust them?"))) {
     tell("Not trusted. To trust it without being asked, pass --yes.");
     return EXIT.needsPerson;
   }
@@ -50,12 +50,6 @@ export async function distrust(options: Options): Promise<number> {
 
 function scopeOf({ workspace }: Options): Scope {
   return { workspace: realWorkspace(workspace), home: homeFolder() };
-}
-
-async function agrees(): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  return /^y(es)?$/i.test((await lines.question("Trust them? [y/N] ").finally(() => lines.close())).trim());
 }
 
 function describeServer(server: McpServerStatus): string {

@@ -1,21 +1,12 @@
-import { createInterface } from "node:readline/promises";
 import type { Person } from "../agent/loop/gate.ts";
 import type { ApprovalRequest, Preview } from "../protocol/events.ts";
 import { describeReason } from "../protocol/verdict.ts";
+import { askLine } from "./ask.ts";
 import { oneLine, printable, styled, tell } from "./terminal.ts";
 
 /** Asks in the terminal. Ctrl+C, Ctrl+D and "stop" all call `stop`. */
 export function terminalPerson(stop: () => void): Person {
-  async function ask(prompt: string, signal: AbortSignal): Promise<string> {
-    const lines = createInterface({ input: process.stdin, output: process.stderr })
-      .on("SIGINT", stop)
-      .on("close", stop);
-    try {
-      return (await lines.question(prompt, { signal })).trim();
-    } finally {
-      lines.off("close", stop).close();
-    }
-  }
+  const ask = (prompt: string, signal: AbortSignal): Promise<string> => askLine(prompt, signal, stop);
 
   return {
     async approve(request, signal) {
@@ -33,10 +24,11 @@ export function terminalPerson(stop: () => void): Person {
     },
     async answer({ question, options }, signal) {
       tell(`\n${styled("bold", printable(question))}`);
-      for (const [index, option] of options.entries()) tell(`  ${index + 1}. ${printable(option)}`);
+      for (const [index, option] of options.entries())
+        tell(`  ${options.includes(`${index + 1}`) ? "-" : `${index + 1}.`} ${printable(option)}`);
       for (;;) {
         const typed = await ask(options.length > 0 ? "A number, or your own answer > " : "> ", signal);
-        if (typed) return options[Number(typed) - 1] ?? typed;
+        if (typed) return options.includes(typed) ? typed : (options[Number(typed) - 1] ?? typed);
       }
     },
   };

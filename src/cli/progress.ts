@@ -79,7 +79,7 @@ export function createProgress(): (event: SessionEvent) => void {
 }
 
 function labelOf(call: ToolCall | undefined): string {
-  return call ? oneLine(`${call.function.name} ${targetOf(call)}`, TARGET_WIDTH) : "an earlier call";
+  return call ? oneLine(`${call.function.name} ${targetOf(call)}`, TARGET_WIDTH) : "a call of the last turn";
 }
 
 function resultRow(label: string, { is_error, synthetic, detail, content }: ToolMessage): string {
@@ -118,7 +118,7 @@ function whyEnded(done: Done): string | undefined {
     case "loop":
       return `Paused: the model kept repeating ${printable(done.tools.join(", "))} with the same results.`;
     case "paused":
-      return `Paused: ${printable(done.failure.message)}\nYou can retry now.`;
+      return `Paused: ${printable(done.failure.message)}${done.retry_at ? "" : "\nYou can retry as soon as that is mended."}`;
     case "failed":
       return `Failed: ${printable(done.failure.message)}`;
     default:
@@ -126,6 +126,6 @@ function whyEnded(done: Done): string | undefined {
   }
 }
 
-export function describeUsage({ input, cached, output, estimated }: Usage): string {
+function describeUsage({ input, cached, output, estimated }: Usage): string {
   return `${estimated ? "about " : ""}${input} tokens in (${cached} cached), ${output} out`;
 }

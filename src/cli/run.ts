@@ -17,7 +17,7 @@ import { EXIT, exitStatusOf } from "./exit.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { createProgress, describeEnd } from "./progress.ts";
 import { describeSummary } from "./summary.ts";
-import { tell } from "./terminal.ts";
+import { hasTerminal, tell } from "./terminal.ts";
 
 type Options = {
   workspace: string;
@@ -41,12 +41,11 @@ export async function run(options: Options, ...words: string[]): Promise<number>
 
   const show = options.json ? printJson : createProgress();
   const closing = createClosing();
-  const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
   const session: Session = await openSession({
     workspace,
     id: await chosenSession(workspace, options),
     driverOf,
-    person: hasTerminal ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
+    person: hasTerminal() ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
     onEvent(event) {
       show(event);
       closing.watch(event);

@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { styleText } from "node:util";
 
 type Style = Parameters<typeof styleText>[0];
@@ -28,4 +29,9 @@ export function tell(line: string): void {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Asked of the descriptors, since merely touching `process.stdin` costs start-up time. */
+export function hasTerminal(): boolean {
+  return isatty(0) && isatty(2);
 }

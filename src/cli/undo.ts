@@ -1,8 +1,8 @@
-import { createInterface } from "node:readline/promises";
 import { applyUndo, previewUndo } from "../agent/checkpoints/undo.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
 import { CONFLICT_CAUSES, GAP_CAUSES, type UndoReport } from "../protocol/changes.ts";
 import { homeFolder } from "../system/home.ts";
+import { confirm } from "./ask.ts";
 import { EXIT } from "./exit.ts";
 import { oneLine, plural, tell } from "./terminal.ts";
 
@@ -35,7 +35,10 @@ export async function undo(options: Options): Promise<number> {
   }
   console.log(`Undo of ${turnId}:\n${describeReport(preview)}`);
   if (options.dryRun) return statusOf(preview);
-  if (!options.yes && !(await confirm())) return EXIT.needsPerson;
+  if (!options.yes && !(await confirm("Go ahead?"))) {
+    tell("Nothing was changed. Add --yes to go ahead without being asked.");
+    return EXIT.needsPerson;
+  }
 
   const report = await applyUndo(scope, { ...request, turn_id: turnId });
   const foreseen = new Set(preview.conflicts.map(({ path }) => path));
@@ -66,20 +69,4 @@ function conflictRow({ path, why, message }: UndoReport["conflicts"][number]): s
 
 function row(action: string, path: string, why?: string): string {
   return `  ${action}  ${oneLine(path, PATH_WIDTH)}${why ? `  (${oneLine(why, PATH_WIDTH)})` : ""}`;
-}
-
-async function confirm(): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    tell("Nothing was changed. Add --yes to go ahead.");
-    return false;
-  }
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    lines.on("SIGINT", () => process.exit(EXIT.interrupted)).on("close", () => resolve(""));
-    lines.question("Go ahead? [y/N] ").then(resolve, () => resolve(""));
-  });
-  lines.close();
-  const agreed = /^y(es)?$/i.test(answer.trim());
-  if (!agreed) tell("Nothing was changed.");
-  return agreed;
 }

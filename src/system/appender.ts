@@ -8,6 +8,7 @@ import {
   truncateSync,
   writeFileSync,
 } from "node:fs";
+import { Failure, reportOf } from "../protocol/failure.ts";
 import { formatLine, readLinesBackwards, TORN_MARK } from "./jsonl.ts";
 
 export type Appender = {
@@ -35,14 +36,20 @@ export function openAppender(path: string): Appender {
       } catch (error) {
         // A full disk takes part of a line.
         truncateSync(path, size);
-        throw error;
+        throw new Failure(
+          "disk",
+          `${path} cannot be written. ${reportOf(error).message} Once that is mended, the session can go on.`,
+        );
       }
       size += bytes.length;
       ending = "";
       unsynced = true;
     },
     sync() {
-      if (unsynced) fdatasyncSync(file);
+      if (!unsynced) return;
+      if (fstatSync(file).nlink === 0)
+        throw new Failure("disk", `${path} was deleted while it was in use, so nothing more can be recorded.`);
+      fdatasyncSync(file);
       unsynced = false;
     },
     close: () => closeSync(file),

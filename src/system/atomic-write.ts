@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { chmodSync, chownSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 type Owner = { uid: number; gid: number };
@@ -16,6 +16,13 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** Clears away what a crash in the middle of a write left in a folder. */
+export function removeDrafts(folder: string): void {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
+  for (const name of readdirSync(folder))
+    if (/^\.longhaul-[0-9a-f]{12}\.tmp$/.test(name)) rmSync(join(folder, name), { force: true });
 }
 
 function giveTo(path: string, { uid, gid }: Owner): void {

@@ -128,7 +128,7 @@ test("unknown tools and wrong arguments are named, and the rest of the batch run
     ["fly", {}],
     ["read_file", { path: 7 }],
     ["read_file", "[1]"],
-    ["read_file", { path: "a", offset: null }],
+    ["read_file", { path: "a", offset: "1", limit: null }],
   );
   const app = await startSession([bad], { files: { a: "text" } });
 

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
@@ -94,4 +94,40 @@ test("when the disk takes no more, the run says so and the session goes on later
   expect(cli.model.bodies.at(-1)).toContain(files[1]);
   expect(cli.model.refusals).toEqual([]);
   expect(await cli.run(["audit", "verify"])).toMatchObject({ status: 0 });
+});
+
+test("--continue passes over a session that could not record its prompt", async () => {
+  const cli = await startCli();
+  await cli.run(["run", "the real task"]);
+
+  expect(
+    await cli.run(["run", "lost"], { through: ["bash", "-c", 'ulimit -f 0; exec "$@"', "limited"] }),
+  ).toMatchObject({ status: 1 });
+  await cli.run(["run", "--continue", "go on"]);
+
+  expect(cli.model.bodies.at(-1)).toContain("the real task");
+});
+
+test("a run whose ledgers are deleted under it stops and says so", async () => {
+  const cli = await startCli(() => {
+    rmSync(join(cli.workspace, ".agent"), { recursive: true });
+    return calls("write_file", { path: "a", content: "unrecorded" });
+  });
+
+  expect(await cli.run(["run", "--yes", "go"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("was deleted"),
+  });
+  expect(existsSync(join(cli.workspace, "a"))).toBe(false);
+});
+
+test("a kill in the middle of a write leaves the old bytes, and no draft once the session goes on", async () => {
+  const cli = await startCli([calls("edit_file", { path: "a", find: "old", replacement: "new" })], { a: "old" });
+
+  await cli.run(["run", "--yes", "go"], { env: cli.killAfterWrite("^new$") });
+  expect(readdirSync(cli.workspace)).toHaveLength(3);
+  await cli.run(["run", "--continue", "go on"]);
+
+  expect(readdirSync(cli.workspace)).toEqual([".agent", "a"]);
+  expect(cli.read("a")).toBe("old");
 });

@@ -1,5 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
@@ -16,16 +14,6 @@ const dispatch = batch(
 const script = byRole([dispatch], (task, round) =>
   round === 0 ? calls("write_file", { path: `${task}/notes.md`, content: task }) : says(`Report on ${task}`),
 );
-
-/** Loaded before the program: kills it just after the nth write that holds the given text. */
-const KILLER = `
-const fs = require("node:fs");
-const write = fs.writeFileSync;
-let left = Number(process.env.KILL_AT);
-fs.writeFileSync = (file, data, options) => {
-  write(file, data, options);
-  if (new RegExp(process.env.KILL_ON).test(data) && --left === 0) process.kill(process.pid, "SIGKILL");
-};`;
 
 const STEPS = {
   "the subagent's last words": '"role":"assistant","content":"Report on',
@@ -59,9 +47,7 @@ const kills = Object.keys(STEPS).flatMap((step, seed) =>
 
 test.each(kills)("killed after %s (number %i), each receipt arrives once", async (step, nth) => {
   const cli = await startCli(script);
-  const killer = join(cli.home, "killer.cjs");
-  writeFileSync(killer, KILLER);
-  const env = { NODE_OPTIONS: `--require ${killer}`, KILL_ON: STEPS[step], KILL_AT: `${nth}` };
+  const env = cli.killAfterWrite(STEPS[step], nth);
 
   expect(await cli.run(["run", "--yes", "go"], { env })).toMatchObject({ status: null });
   expect(await cli.run(["run", "--continue", "继续"])).toMatchObject({ status: 0 });

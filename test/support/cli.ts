@@ -47,6 +47,13 @@ export async function startCli(script: Script = [], files: Record<string, string
     home,
     model,
     start,
+    environment: { ...process.env, ...variables },
+    /** The environment in which a run is killed just after the nth write that matches `pattern`. */
+    killAfterWrite: (pattern: string, nth = 1) => ({
+      NODE_OPTIONS: `--require "${resolve("test/support/kill-after-write.cjs")}"`,
+      KILL_ON: pattern,
+      KILL_AT: `${nth}`,
+    }),
     run: (args: string[], options?: Options) => start(args, options).ended,
     read: (path: string) => readFileSync(join(workspace, path), "utf8"),
     /** A file of the only session. */

@@ -16,6 +16,8 @@ const WORDS_SHARE = 0.6;
 /** Of the rest: the most that the latest step may take, and the least that the steps before it get. */
 const LATEST_SHARE = 0.8;
 const EARLIER_SHARE = 0.15;
+/** Only the digests of the latest turns name files and commands, so that hundreds of turns stay within the budget. */
+const DETAILED_DIGESTS = 3;
 
 /**
  * Shortens a history to about half of `budget`, so that many requests can extend this one before the next cut.
@@ -62,11 +64,12 @@ function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut,
   const entries: Entry[] = [];
   const leftOut: LeftOut[] = [];
   let skipped: Step[] = [];
+  let wordsToCome = plan.words.size;
 
   function takeDigest(): string | undefined {
     if (skipped.length === 0) return undefined;
     leftOut.push({ rule: skipped.some(isWords) ? "old_turn" : "old_steps", ...spanOf(skipped) });
-    const digest = digestOf(skipped, plan.levels);
+    const digest = digestOf(skipped, plan.levels, wordsToCome < DETAILED_DIGESTS);
     skipped = [];
     return digest;
   }
@@ -81,6 +84,7 @@ function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut,
     } else {
       const digest = takeDigest();
       if (digest) entries.push(digestEntry(digest, reader));
+      if (words) wordsToCome--;
       entries.push(...(words ?? entriesOf(step, reader, shortening)));
     }
   }

@@ -1,16 +1,20 @@
+import { targetOf } from "../../protocol/calls.ts";
+import { startOf } from "./clip.ts";
 import { type Level, proseOf } from "./levels.ts";
 import type { Step } from "./steps.ts";
 
 const NAMED_FILES = 20;
+const NAMED_COMMANDS = 3;
+const COMMAND_CHARS = 60;
 
 /** What stands for steps that are not sent: a mechanical note on them, and the prose that was kept of them. */
-export function digestOf(steps: readonly Step[], levels: ReadonlyMap<Step, Level>): string {
+export function digestOf(steps: readonly Step[], levels: ReadonlyMap<Step, Level>, detailed: boolean): string {
   const prose = steps.flatMap((step) => {
     const level = levels.get(step);
     return level === "brief" || level === "prose" ? [proseOf(step, level)] : [];
   });
   const isAllThere = prose.length === steps.length && steps.every((step) => step.results.length === 0);
-  return (isAllThere ? prose : [noteOn(steps), ...prose]).join("\n\n");
+  return (isAllThere ? prose : [noteOn(steps, detailed), ...prose]).join("\n\n");
 }
 
 /** The first and last message of some steps. */
@@ -19,14 +23,30 @@ export function spanOf(steps: readonly Step[]): { from: string; to: string } {
   return { from: steps[0]?.lead.id ?? "", to: (last?.results.at(-1) ?? last?.lead)?.id ?? "" };
 }
 
-function noteOn(steps: readonly Step[]): string {
+function noteOn(steps: readonly Step[], detailed: boolean): string {
   const { from, to } = spanOf(steps);
+  const details = detailed ? filesChangedIn(steps) + lastCommandsIn(steps) : "";
+  return `[Work already done, ${from} to ${to}, is left out; recall finds it.${details}]`;
+}
+
+function filesChangedIn(steps: readonly Step[]): string {
   const changed = new Set<string>();
   for (const { results } of steps) {
     for (const { detail } of results) if (detail?.kind === "change") changed.add(detail.path);
   }
-  const named = [...changed].slice(-NAMED_FILES).join(", ");
   const others = changed.size > NAMED_FILES ? ` and ${changed.size - NAMED_FILES} more` : "";
-  const files = changed.size > 0 ? ` It changed ${named}${others}.` : "";
-  return `[Work already done, ${from} to ${to}, is left out; recall finds it.${files}]`;
+  return changed.size > 0 ? ` It changed ${[...changed].slice(-NAMED_FILES).join(", ")}${others}.` : "";
+}
+
+function lastCommandsIn(steps: readonly Step[]): string {
+  const withCommands = steps.filter(({ results }) => results.some(({ detail }) => detail?.kind === "command"));
+  const runs = withCommands.slice(-NAMED_COMMANDS).flatMap(({ lead, results }) =>
+    results.flatMap(({ id, detail, tool_call_id }) => {
+      const call = lead.role === "assistant" && lead.tool_calls?.find((made) => made.id === tool_call_id);
+      return call && detail?.kind === "command"
+        ? [`${startOf(targetOf(call), COMMAND_CHARS)} (exit ${detail.exit_code ?? "none"}, ${id})`]
+        : [];
+    }),
+  );
+  return runs.length > 0 ? ` Its last commands: ${runs.slice(-NAMED_COMMANDS).join("; ")}.` : "";
 }

@@ -20,6 +20,8 @@ export type Shortening = {
 
 const LONG_WRITE_CHARS = 500;
 const KEPT_OF_A_WRITE = 200;
+/** A placeholder would save next to nothing. */
+const ALWAYS_KEPT_CHARS = 200;
 const LOST_RESULT = "The record of this call's result is damaged. The call may have had effects.";
 
 /** A result whose call was lost with a damaged line matches no call, and so is never sent. */
@@ -46,7 +48,8 @@ export function entriesOf({ lead, results }: Step, reader: Reader, shortening: S
   return [replyEntry(lead, reader, shortening), ...answers];
 }
 
-export function clippedEntry(message: Message, rule: Rule, chars = Number.POSITIVE_INFINITY): Entry {
+function clippedEntry(message: Message, rule: Rule, chars = Number.POSITIVE_INFINITY): Entry {
+  if (message.content.length <= ALWAYS_KEPT_CHARS) return verbatim(message);
   const content = clipMiddle(message.content, chars, message.id);
   return content === message.content ? verbatim(message) : amended(message, rule, { content });
 }

@@ -1,4 +1,8 @@
+import { dirname } from "node:path";
+import type { ToolCall } from "../../protocol/chat.ts";
 import type { Trace } from "../../protocol/records.ts";
+import { removeDrafts } from "../../system/atomic-write.ts";
+import { resolvePath } from "../policy/paths.ts";
 import { readLedgerBackwards } from "./ledger.ts";
 import { advanceTally, EMPTY_TALLY } from "./tally.ts";
 import type { Thread } from "./thread.ts";
@@ -10,10 +14,13 @@ const OUTCOMES = {
 };
 
 /** Ends a turn that a crash or a full disk left open, and gives each of its unanswered calls a truthful result. */
-export function recoverOpenTurn(thread: Thread): void {
+export function recoverOpenTurn(thread: Thread, workspace: string): void {
   const { traces, damaged } = openTurnTraces(thread.folder);
   // Only an intact record of the open turn can prove that a call never began.
-  answerOpenCalls(thread, traces, traces.length > 0 && !damaged);
+  for (const call of answerOpenCalls(thread, traces, traces.length > 0 && !damaged)) {
+    if (/^(write|edit)_file$/.test(call.function.name))
+      removeDrafts(dirname(resolvePath(workspace, JSON.parse(call.function.arguments).path)));
+  }
 
   const [first, last] = [traces[0], traces.at(-1)];
   if (!first || !last) return;
@@ -35,17 +42,22 @@ function openTurnTraces(folder: string): { traces: Trace[]; damaged: boolean } {
   return { traces: traces.reverse(), damaged };
 }
 
-function answerOpenCalls(thread: Thread, traces: Trace[], tracesAreWhole: boolean): void {
+/** Gives the calls that had started. */
+function answerOpenCalls(thread: Thread, traces: Trace[], tracesAreWhole: boolean): ToolCall[] {
   const leadIndex = thread.history.findLastIndex((message) => message.role !== "tool");
   const lead = thread.history[leadIndex];
-  if (lead?.role !== "assistant") return;
+  if (lead?.role !== "assistant") return [];
 
   const results = thread.history.slice(leadIndex + 1);
-  for (const { id } of lead.tool_calls ?? []) {
+  const started: ToolCall[] = [];
+  for (const call of lead.tool_calls ?? []) {
+    const { id } = call;
     if (results.some((result) => result.role === "tool" && result.tool_call_id === id)) continue;
     const start = traces.find((trace) => trace.event === "tool_call" && trace.call_id === id);
     const synthetic = !start && tracesAreWhole ? "never_ran" : "interrupted";
     const result = { role: "tool", tool_call_id: id, content: OUTCOMES[synthetic], is_error: true, synthetic } as const;
     thread.say(lead.turn_id, start?.id ?? lead.trace_id, result);
+    if (start) started.push(call);
   }
+  return started;
 }

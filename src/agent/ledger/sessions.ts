@@ -14,6 +14,7 @@ import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { isInside, resolvePath } from "../policy/paths.ts";
+import { type LedgerName, ledgerPath } from "./ledger.ts";
 import { readMeta } from "./meta.ts";
 
 const SESSION_ID = /^\w[\w-]*$/;
@@ -38,7 +39,10 @@ export function listSessions(workspace: string): SessionMeta[] {
 }
 
 export function latestSession(workspace: string): string {
-  const [latest] = listSessions(workspace);
+  // A run that could not even record its prompt leaves an empty session, which nobody means to continue.
+  const hasInput = (id: string, name: LedgerName): boolean =>
+    Boolean(statSync(ledgerPath(join(sessionsRoot(workspace), id), name), { throwIfNoEntry: false })?.size);
+  const latest = listSessions(workspace).find(({ id }) => hasInput(id, "messages") || hasInput(id, "inbox"));
   if (!latest)
     throw new Failure("not_found", `${workspace} has no session yet. Start one with: longhaul run "your task"`);
   return latest.id;

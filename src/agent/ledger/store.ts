@@ -30,7 +30,7 @@ export async function openStore(address: SessionAddress, onEvent: (event: Sessio
     }
 
     const thread = openThread(folder, address.id, emit);
-    recoverOpenTurn(thread);
+    recoverOpenTurn(thread, address.workspace);
     const inbox = openInbox(folder, thread.history, emit);
     const tasks = openTasks(folder, emit);
     return {

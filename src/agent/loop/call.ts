@@ -1,10 +1,10 @@
 import type { Preview } from "../../protocol/events.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { describeIssues } from "../../protocol/issues.ts";
 import type { AssistantMessage, Synthetic } from "../../protocol/records.ts";
 import { describeReason, type Reason, type Verdict } from "../../protocol/verdict.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
+import { parseArguments } from "./arguments.ts";
 import type { Ruling } from "./gate.ts";
 import type { Call } from "./reply.ts";
 import type { Turn } from "./turn.ts";
@@ -86,13 +86,7 @@ function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
     );
   }
   if (call.fault) throw new Failure("bad_input", call.fault);
-  // Models write null for an argument that they mean to leave out.
-  const given = tool.parameters
-    ? call.args
-    : Object.fromEntries(Object.entries(call.args).filter(([, value]) => value !== null));
-  const { data: args, error } = tool.input.safeParse(given);
-  if (error) throw new Failure("bad_input", `Invalid arguments for ${tool.name}: ${describeIssues(error)}.`);
-  return { tool, args };
+  return { tool, args: parseArguments(tool, call.args) };
 }
 
 function contextFor({ workspace, home, config, signal, thread, trace }: Turn, call: Call): ToolContext {

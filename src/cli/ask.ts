@@ -1,0 +1,33 @@
+import { createInterface } from "node:readline/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasTerminal } from "./terminal.ts";
+
+const DRAIN_MS = 50;
+
+/** Reads one line from the terminal. Ctrl+C and Ctrl+D call `onCancel`, and reject through `signal`. */
+export async function askLine(prompt: string, signal: AbortSignal, onCancel: () => void): Promise<string> {
+  await discardTypeAhead(onCancel);
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  lines.on("SIGINT", onCancel).on("close", onCancel);
+  try {
+    return (await lines.question(prompt, { signal })).trim();
+  } finally {
+    lines.off("close", onCancel).close();
+  }
+}
+
+/** With no terminal the answer is no. */
+export async function confirm(question: string): Promise<boolean> {
+  if (!hasTerminal()) return false;
+  const cancelled = new AbortController();
+  const answer = await askLine(`${question} [y/N] `, cancelled.signal, () => cancelled.abort()).catch(() => "");
+  return /^y(es)?$/i.test(answer);
+}
+
+/** A "y" typed before the question was shown is no answer to it. */
+async function discardTypeAhead(onCancel: () => void): Promise<void> {
+  const discard = (typed: Buffer): void => void (typed.includes("\x03") && onCancel());
+  process.stdin.setRawMode(true).on("data", discard).resume();
+  await sleep(DRAIN_MS);
+  process.stdin.off("data", discard).setRawMode(false).pause();
+}

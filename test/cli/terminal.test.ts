@@ -1,0 +1,61 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { BIN, startCli } from "../support/cli.ts";
+import { calls, says } from "../support/model.ts";
+
+/** `longhaul run` on a real pseudo-terminal, which `script` provides. */
+function runInTerminal(cli) {
+  const command =
+    process.platform === "linux"
+      ? ["-qec", `"${process.execPath}" "${BIN}" run go`, "/dev/null"]
+      : ["-q", "/dev/null", process.execPath, BIN, "run", "go"];
+  const child = spawn("script", command, { cwd: cli.workspace, env: { ...cli.environment, NO_COLOR: "1" } });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let screen = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => (screen += text));
+  return {
+    type: (line: string) => child.stdin.write(`${line}\r`),
+    status: once(child, "close").then(([status]) => status),
+    async shows(text: string) {
+      while (!screen.includes(text)) await once(child.stdout, "data");
+      return screen;
+    },
+  };
+}
+
+test("an approval shows the whole command, and what was typed before it does not answer it", async () => {
+  const cli = await startCli(async (_, index) => {
+    if (index > 0) return says("Understood.");
+    terminal.type("y");
+    await terminal.shows("y");
+    return calls("shell", { command: "echo one\necho two > made.txt" });
+  });
+  const terminal = runInTerminal(cli);
+
+  expect(await terminal.shows("[s] Stop")).toMatch(/echo one\r\necho two > made.txt/);
+  terminal.type("n not that file");
+
+  expect(await terminal.status).toBe(3);
+  expect(existsSync(join(cli.workspace, "made.txt"))).toBe(false);
+  expect(cli.model.requests[1].messages.at(-1).content).toContain("not that file");
+});
+
+test("a yes to a diff writes the file, and a question takes a number", async () => {
+  const cli = await startCli([
+    calls("write_file", { path: "a.txt", content: "hello\n" }),
+    calls("ask_user", { question: "Which?", options: ["red", "blue"] }),
+  ]);
+  const terminal = runInTerminal(cli);
+
+  expect(await terminal.shows("[s] Stop")).toContain("+hello");
+  terminal.type("y");
+  await terminal.shows("your own answer");
+  terminal.type("2");
+
+  expect(await terminal.status).toBe(0);
+  expect(cli.read("a.txt")).toBe("hello\n");
+  expect(cli.model.requests[2].messages.at(-1).content).toBe("blue");
+});
