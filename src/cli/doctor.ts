@@ -1,8 +1,9 @@
-import { probeModel } from "../agent/providers/probe.ts";
 import { checkSandbox, checkShell } from "../agent/shell/shell.ts";
 import { probeRuntime } from "../control/managed/probe.ts";
+import { testModel } from "../control/profiles/probe.ts";
 import { reportOf } from "../protocol/failure.ts";
 import { MANAGED_KINDS, type ManagedKind } from "../protocol/managed.ts";
+import { routeOf } from "../protocol/profiles.ts";
 import { configPath, loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
@@ -13,8 +14,6 @@ type Finding = { ok: boolean; message: string };
 
 /** Longhaul works without an `optional` one. */
 type Check = { name: string; optional?: true; run(): Promise<Finding> };
-
-const PROBE_TIMEOUT_MS = 30_000;
 
 export async function doctor(): Promise<number> {
   const home = homeFolder();
@@ -43,6 +42,7 @@ async function checkRuntime(home: string, kind: ManagedKind): Promise<Finding> {
 
 async function checkModel(home: string): Promise<Finding> {
   const { model } = await loadSettings(home);
-  await probeModel(model, AbortSignal.timeout(PROBE_TIMEOUT_MS));
-  return { ok: true, message: `${model.model} answers at ${model.baseUrl}` };
+  const result = await testModel(model);
+  if (!result.ok) return { ok: false, message: result.failure.message };
+  return { ok: true, message: `${model.model} answers at ${routeOf(model.baseUrl)}` };
 }

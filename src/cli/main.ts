@@ -119,10 +119,18 @@ const model = program
 model
   .command("set")
   .description("save a model and use it; the key is asked for, or read from standard input")
-  .requiredOption("--base-url <url>", "the address before /chat/completions")
-  .requiredOption("--model <model>", "the service's name for the model")
+  .option("--preset <id>", "a known service, such as ark-agent-plan")
+  .option("--base-url <url>", "the address before /chat/completions")
+  .option("--model <model>", "the service's name for the model")
   .option("--name <name>", "the profile to save it as", "default")
   .action(action(async () => (await import("./model.ts")).set));
+model
+  .command("show")
+  .description("say what is known of a model: its route, health and capabilities")
+  .option("--name <name>", "the profile, by default the one in use")
+  .option("--probe", "find out first, with three tiny calls that the service may bill")
+  .option("--json", "print JSON")
+  .action(action(async () => (await import("./model.ts")).show));
 
 program
   .command("search")

@@ -1,3 +1,8 @@
+import { discoverModels } from "../control/profiles/listing.ts";
+import { PRESETS } from "../control/profiles/presets.ts";
+import { testModel } from "../control/profiles/probe.ts";
+import { probeAndReport, reportOn } from "../control/profiles/report.ts";
+import { loadProfile } from "../control/runtimes/profile.ts";
 import { type Config, configSchema, limitsSchema } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { SettingsView } from "../protocol/methods/settings.ts";
@@ -8,8 +13,6 @@ import { environmentModel, modelKeyName, saveProfile } from "../system/settings.
 import { iconvFor } from "../system/text.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
-import { discoverModels, testModel } from "./models.ts";
-import { PRESETS } from "./presets.ts";
 
 export function settingsHandlers({ home, bus, editConfig }: Core): Handlers<"settings/" | "model/"> {
   function change(apply: () => Promise<void>): Promise<SettingsView> {
@@ -33,6 +36,8 @@ export function settingsHandlers({ home, bus, editConfig }: Core): Handlers<"set
         apiKey: apiKey?.trim() || (await loadKey(home, modelKeyName(name, profile))),
       });
     },
+    "model/report": async ({ name }) => reportOn(home, (await loadProfile(home, name)).model),
+    "model/probe": async ({ name }) => probeAndReport(home, (await loadProfile(home, name)).model),
     "model/discover": ({ baseUrl }) => discoverModels(baseUrl),
   };
 }
@@ -70,8 +75,13 @@ async function deleteProfile(home: string, name: string): Promise<void> {
   const config = await loadConfig(home);
   const { [name]: profile, ...profiles } = config.profiles;
   if (!profile) return;
+  const wasInUse = name === (config.profile ?? Object.keys(config.profiles)[0]);
+  // The next one would take over unasked, and it may be another service with another bill.
+  if (wasInUse && Object.keys(profiles).length > 0) {
+    throw new Failure("refused", `"${name}" is in use. Choose another model first.`);
+  }
   await deleteKey(home, modelKeyName(name, profile));
-  saveConfig(home, { ...config, profiles, profile: config.profile === name ? undefined : config.profile });
+  saveConfig(home, { ...config, profiles, profile: wasInUse ? undefined : config.profile });
 }
 
 function requireProfile(config: Config, name: string): void {

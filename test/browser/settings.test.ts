@@ -60,9 +60,11 @@ test("a model is checked field by field, tested with a named cause, saved and re
     price: { currency: "USD", input: 2, cached: 2, output: 8.5 },
   });
 
+  await page.getByRole("radio", { name: /^scripted/ }).click();
+  await page.getByRole("radio", { name: /^scripted/, checked: true }).waitFor();
   await press(page, "Remove second");
   await press(page, "Remove");
-  await page.getByRole("radio", { name: /^scripted/, checked: true }).waitFor();
+  await page.getByRole("radio", { name: /^second/ }).waitFor({ state: "detached" });
   expect(Object.keys(configIn(home).profiles)).toEqual(["test"]);
 });
 

@@ -26,6 +26,7 @@ test("a key is used at its own address only, and never comes back", async () => 
   ]);
   expect(JSON.stringify([refused, saved, events, readFileSync(join(home, "config.json"), "utf8")])).not.toContain(KEY);
 
+  await api["settings/update"]({ profile: "test" });
   expect(await api["model/delete"]({ name: "mine" })).toMatchObject({ profile: "test" });
   expect(readFileSync(join(home, "keys.json"), "utf8")).not.toContain("mine");
 });

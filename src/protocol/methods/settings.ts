@@ -1,20 +1,8 @@
 import * as z from "zod";
 import { type Limits, type Profile, profileSchema, type ShellKind } from "../config.ts";
 import type { FailureReport } from "../failure.ts";
+import type { Preset, ProfileReport } from "../profiles.ts";
 import { takes } from "./method.ts";
-
-/** A place to start a profile from. `terms` asks to show that the plan's terms may not cover Longhaul. */
-export type Preset = {
-  id: string;
-  name: string;
-  baseUrl: string;
-  /** Suggestions, best first. A local server's come from `model/discover`. */
-  models: string[];
-  /** The options that a profile for this service should start with. */
-  options?: Profile["options"];
-  local: boolean;
-  terms?: true;
-};
 
 export type SettingsView = {
   limits: Limits;
@@ -59,6 +47,10 @@ export const settingsMethods = {
   "model/delete": takes({ name }).gives<SettingsView>(),
   /** The connection test: one tiny chat call. It saves nothing. */
   "model/test": takes(draft).gives<ModelTest>(),
+  /** What is known of a profile, by default the one in use. It calls no service. */
+  "model/report": takes({ name: name.optional() }).gives<ProfileReport>(),
+  /** Finds out what a profile can do with three tiny chat calls, and keeps that as dated evidence. */
+  "model/probe": takes({ name: name.optional() }).gives<ProfileReport>(),
   /** The models that a server without a key lists, such as Ollama's. Fails with `network` if it is not running. */
   "model/discover": takes({ baseUrl: profileSchema.shape.baseUrl }).gives<string[]>(),
 };

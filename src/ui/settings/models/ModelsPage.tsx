@@ -11,6 +11,7 @@ import { text as settingsText } from "../strings.ts";
 import { WithSettings } from "../WithSettings.tsx";
 import type { SavedProfile } from "./draft.ts";
 import { ModelForm } from "./ModelForm.tsx";
+import { ProfileFacts } from "./ProfileFacts.tsx";
 import { text } from "./strings.ts";
 
 export function ModelsPage(): ReactNode {
@@ -37,6 +38,7 @@ function Models({ view }: { view: SettingsView }): ReactNode {
           {text.add}
         </Button>
       </div>
+      <ProfileFacts key={view.profile} />
       <p className="model-foot meta">{settingsText.nextTurn}</p>
     </>
   );

@@ -1,6 +1,6 @@
 import { Info } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import type { Preset } from "../../../protocol/methods/settings.ts";
+import { missedPlan, type Preset } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
@@ -21,6 +21,7 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
   const [service, setService] = useState(presets.find(({ baseUrl }) => baseUrl === draft.baseUrl)?.id ?? OTHER);
   const preset = presets.find(({ id }) => id === service);
   const options = presets.map(({ id, name, local }) => ({ value: id, label: local ? text.local(name) : name }));
+  const missed = baseUrlFault(draft.baseUrl) ? undefined : missedPlan(presets, draft.baseUrl.trim());
 
   function choose(id: string): void {
     setService(id);
@@ -30,6 +31,7 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
 
   function keyHint(): string {
     if (saved?.has_key) return saved.baseUrl === draft.baseUrl.trim() ? text.keyKept : text.keyMoved;
+    if (preset?.terms) return `${text.planKey}${text.keyHint}`;
     return preset?.local ? text.keyNotNeeded : text.keyHint;
   }
 
@@ -41,10 +43,10 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
         </Field>
         <DraftField {...fields} name="baseUrl" label={text.baseUrl} placeholder="https://api.example.com/v1" />
       </div>
-      {preset?.terms && (
-        <p className="model-terms meta">
+      {(missed || preset?.terms) && (
+        <p className={missed ? "model-terms meta tone-needs-you" : "model-terms meta"}>
           <Info />
-          {text.terms}
+          {missed ? text.otherRoute(missed.baseUrl) : text.terms}
         </p>
       )}
       <ModelField key={service} {...fields} preset={preset} />

@@ -1,5 +1,6 @@
 import { type Profile, profileSchema } from "../../../protocol/config.ts";
-import type { Preset, SettingsView } from "../../../protocol/methods/settings.ts";
+import type { SettingsView } from "../../../protocol/methods/settings.ts";
+import type { Preset } from "../../../protocol/profiles.ts";
 import { parseAmount, parseCount } from "../numbers.ts";
 import { text as settingsText } from "../strings.ts";
 import { text } from "./strings.ts";
@@ -17,7 +18,7 @@ export type Draft = Record<
 export type Faults = Partial<Draft>;
 
 export function draftOfPreset(preset: Preset | undefined): Draft {
-  return draftOfProfile({ baseUrl: preset?.baseUrl ?? "", model: preset?.models[0] ?? "" });
+  return draftOfProfile({ baseUrl: preset?.baseUrl ?? "", model: preset?.models[0] ?? "", options: preset?.options });
 }
 
 export function draftOfProfile({ baseUrl, model, contextCharLimit, options, price }: Profile): Draft {

@@ -22,6 +22,12 @@ export const text = defineStrings({
     en: "This plan's terms allow use only inside AI tools, and whether Longhaul counts is unconfirmed. Other use may end the subscription or the account.",
     zh: "该套餐的条款只允许在 AI 工具中使用，Longhaul 是否属于此类尚未确认。其他用法可能导致订阅或账号被停用。",
   },
+  otherRoute: {
+    en: (route: string) =>
+      `The plan's route is ${route}. This one refuses the plan's key, and may bill another key by the token.`,
+    zh: (route: string) => `套餐的路由是 ${route}。当前地址不接受套餐密钥，其他密钥则可能按 token 计费。`,
+  },
+  planKey: { en: "Use the plan's own key. ", zh: "请使用套餐的专属密钥。" },
   baseUrl: { en: "Base URL", zh: "接口地址" },
   model: { en: "Model", zh: "模型" },
   listModels: { en: "List models", zh: "列出模型" },

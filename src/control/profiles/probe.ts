@@ -1,0 +1,101 @@
+import { ProviderFailure, type Reply, requestReply } from "../../agent/providers/request.ts";
+import type { Model } from "../../protocol/config.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import type { ModelTest } from "../../protocol/methods/settings.ts";
+import { type Health, type Probe, routeOf } from "../../protocol/profiles.ts";
+import { discoverModels } from "./listing.ts";
+import { presetAt } from "./presets.ts";
+
+/** A local server may have to load the model first. */
+const ANSWER_SECONDS = 90;
+
+const GREEN_SQUARE =
+  "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQMAAACQp+OdAAAAA1BMVEUAoAAJfYEzAAAAD0lEQVR42mNgGAWjgHwAAAJAAAHgTR1EAAAAAElFTkSuQmCC";
+
+type Trial = { content: unknown; tools?: object[] };
+type Answer = Reply & { pieces: number; ms: number };
+
+/** Long enough to come in several pieces from a service that streams. */
+const TEXT_TRIAL: Trial = { content: "Count from one to ten in words, and say nothing else." };
+const TOOL_TRIAL: Trial = {
+  content: "Call the ping tool.",
+  tools: [
+    {
+      type: "function",
+      function: { name: "ping", description: "Pings.", parameters: { type: "object", properties: {} } },
+    },
+  ],
+};
+const IMAGE_TRIAL: Trial = {
+  content: [
+    { type: "text", text: "Name this picture's colour in one English word." },
+    { type: "image_url", image_url: { url: GREEN_SQUARE } },
+  ],
+};
+
+/** One call, never repeated. It sets no output limit, because services disagree on the name of that field. */
+async function ask(model: Model, { content, tools }: Trial): Promise<Answer> {
+  const body = { ...model.options, model: model.model, stream: true, messages: [{ role: "user", content }], tools };
+  const json = JSON.stringify({ stream_options: { include_usage: true }, ...body }, (_, value) => value ?? undefined);
+  const signal = AbortSignal.timeout(ANSWER_SECONDS * 1000);
+  const start = Date.now();
+  let pieces = 0;
+  try {
+    const reply = await requestReply(Buffer.from(json), model, {
+      signal,
+      onDelta: (kind) => (pieces += Number(kind === "text")),
+    });
+    return { ...reply, pieces, ms: Date.now() - start };
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    throw new Failure("timeout", `${routeOf(model.baseUrl)} gave no answer in ${ANSWER_SECONDS} seconds.`);
+  }
+}
+
+/** Checks the address, the key, the model's name and its options with one tiny chat call. */
+export async function testModel(model: Model): Promise<ModelTest> {
+  try {
+    return { ok: true, ms: (await ask(model, TEXT_TRIAL)).ms };
+  } catch (error) {
+    return { ok: false, failure: reportOf(error) };
+  }
+}
+
+/** Three tiny chat calls and a listing. What they leave in doubt stays unknown. */
+export async function probeModel(model: Model): Promise<Probe> {
+  const at = Date.now();
+  let answer: Answer;
+  try {
+    answer = await ask(model, TEXT_TRIAL);
+  } catch (error) {
+    return { at, health: illness(error), capabilities: {} };
+  }
+  const capabilities = {
+    streaming: answer.pieces > 1 || undefined,
+    reasoning: Object.keys(answer.reasoning ?? {}).length > 0 || undefined,
+    usage: !answer.usage.estimated,
+    tools: await supports(model, TOOL_TRIAL, ({ calls }) => calls.some((call) => call.function.name === "ping")),
+    images: await supports(model, IMAGE_TRIAL, ({ text }) => /green/i.test(text)),
+  };
+  const models = presetAt(model.baseUrl)?.stated ? undefined : await listedModels(model);
+  return { at, health: { ok: true, ms: answer.ms }, capabilities, models, served_by: answer.servedBy };
+}
+
+/** Only a plain refusal is a no: a model may just not have felt like it, and an outage says nothing. */
+async function supports(model: Model, trial: Trial, shows: (reply: Reply) => boolean): Promise<boolean | undefined> {
+  try {
+    return shows(await ask(model, trial)) || undefined;
+  } catch (error) {
+    const refused = error instanceof ProviderFailure && error.code === "provider" && error.retry === "never";
+    return refused ? false : undefined;
+  }
+}
+
+function listedModels({ baseUrl, apiKey }: Model): Promise<string[] | undefined> {
+  return discoverModels(baseUrl, apiKey).catch(() => undefined);
+}
+
+function illness(error: unknown): Health {
+  const waitMs = error instanceof ProviderFailure ? error.retryAfterMs : 0;
+  return { ok: false, code: reportOf(error).code, retry_at: waitMs > 0 ? Date.now() + waitMs : undefined };
+}

@@ -1,0 +1,64 @@
+import type { Profile } from "./config.ts";
+import type { FailureCode } from "./failure.ts";
+
+/** Tokens, as the service states them. */
+export type ModelLimits = { context: number; output: number };
+
+/** A place to start a profile from. `terms` asks to show that the plan's terms may not cover Longhaul. */
+export type Preset = {
+  id: string;
+  name: string;
+  baseUrl: string;
+  /** Suggestions, best first. A local server's come from `model/discover`. */
+  models: string[];
+  /** For a route that cannot list its models: what its documentation said of them, and in which month. */
+  stated?: { as_of: string; limits: Record<string, ModelLimits> };
+  /** The options that a profile for this service should start with. */
+  options?: Profile["options"];
+  local: boolean;
+  terms?: true;
+};
+
+export const CAPABILITIES = ["streaming", "tools", "images", "reasoning", "usage"] as const;
+export type Capability = (typeof CAPABILITIES)[number];
+
+/** What is left out is unknown. */
+export type Capabilities = Partial<Record<Capability, boolean>>;
+
+/** It holds none of the service's words. `retry_at` is when the service said that its limit would lift. */
+export type Health = { ok: true; ms: number } | { ok: false; code: FailureCode; retry_at?: number };
+
+/** What one probe saw. `served_by` is the name that the model answered with. */
+export type Probe = { at: number; health: Health; capabilities: Capabilities; models?: string[]; served_by?: string };
+
+/** All that is known of a profile, without its key. */
+export type ProfileReport = {
+  name: string;
+  /** A preset's id, if the address is exactly that preset's route. */
+  provider?: string;
+  route: string;
+  model: string;
+  credential: "saved" | "environment" | "none";
+  api: "chat_completions";
+  /** The only kind that Longhaul asks for. Input is text, and images if that capability is there. */
+  output: "text";
+  stated?: { as_of: string; models: string[]; limits?: ModelLimits };
+  /** The environment's profile needs no probe for this. */
+  verified: boolean;
+  /** The latest, if it was made with this route, model, options and key. */
+  probe?: Probe;
+};
+
+/** An address without the password or query that may be in it. */
+export function routeOf(baseUrl: string): string {
+  const { origin, pathname } = new URL(baseUrl);
+  return origin + pathname.replace(/(\/chat\/completions)?\/*$/, "");
+}
+
+/** The subscription plan whose host this is, if the address is not the plan's own route and so is billed otherwise. */
+export function missedPlan(presets: Preset[], baseUrl: string): Preset | undefined {
+  const { origin } = new URL(baseUrl);
+  return presets.find(
+    (each) => each.terms && new URL(each.baseUrl).origin === origin && each.baseUrl !== routeOf(baseUrl),
+  );
+}

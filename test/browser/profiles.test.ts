@@ -1,0 +1,26 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { openWindow } from "../support/browser.ts";
+import { calls, fails, says } from "../support/model.ts";
+
+test("a probe turns unknown into yes or no, and the default preset is saved with its options", async () => {
+  const { page, home, model } = await openWindow({ script: [says("1"), calls("ping"), fails(400)] });
+  await page.getByRole("button", { name: "Settings" }).click();
+  const facts = page.getByRole("region", { name: "What scripted can do" });
+  await facts.getByText("Not probed yet").waitFor();
+  expect(model.requests).toEqual([]);
+  await facts.getByRole("button", { name: "Probe" }).click();
+  await facts.getByText("It answered in").waitFor();
+  expect(await facts.innerText()).toMatch(/Tool calls\s+Yes\s+Image input\s+No\s+Reasoning\s+Unknown/);
+
+  await page.getByRole("button", { name: "Add a model" }).click();
+  const route = await page.getByLabel("Base URL").inputValue();
+  await page.getByLabel("Base URL").fill(route.replace("/plan", ""));
+  await page.getByText("may bill another key by the token").waitFor();
+  await page.getByLabel("Base URL").fill(route);
+  await page.getByRole("button", { name: "Save and use" }).click();
+  await page.getByText("256K / 256K (2026-09)").waitFor();
+  const { profiles } = JSON.parse(readFileSync(join(home, "config.json"), "utf8"));
+  expect(profiles["doubao-seed-2.1-turbo"]).toMatchObject({ baseUrl: route, options: { max_tokens: 32_000 } });
+});
