@@ -7,10 +7,16 @@ import { followDirectory } from "./app/directory.ts";
 import { preferences } from "./app/preferences.ts";
 import { attempt } from "./app/toasts.ts";
 import { restoreDrafts } from "./composer/drafts.ts";
+import { followGoals } from "./goals/directory.ts";
 import { followAttention } from "./session/attention.ts";
 
 async function start(container: HTMLElement): Promise<void> {
-  await Promise.all([attempt(api["preferences/get"]({}).then(preferences.set)), followDirectory(), restoreDrafts()]);
+  await Promise.all([
+    attempt(api["preferences/get"]({}).then(preferences.set)),
+    followDirectory(),
+    followGoals(),
+    restoreDrafts(),
+  ]);
   followAttention();
   listenForCommands();
   createRoot(container).render(

@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { type ReactNode, Suspense, useEffect, useSyncExternalStore } from "react";
+import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { SessionScreen } from "../session/SessionScreen.tsx";
@@ -7,9 +8,10 @@ import { useStore } from "../store.ts";
 import { describeCommand, runCommand } from "./commands.ts";
 import { needs, sessions } from "./directory.ts";
 import { useFrameCommands } from "./frame-commands.ts";
-import { pane, showSession } from "./navigation.ts";
+import { isOfSession, pane, showSession, view } from "./navigation.ts";
 import { preferences } from "./preferences.ts";
 import { RightPane, usePaneWidth } from "./RightPane.tsx";
+import { GoalsScreen, NeedsScreen } from "./slots.ts";
 import { text } from "./strings.ts";
 
 /** The sidebar and the narrowest conversation. */
@@ -24,6 +26,8 @@ export function Frame(): ReactNode {
   const chosen = useStore(preferences, ({ session }) => session);
   const session = useStore(sessions, (all) => all.find(({ id }) => id === chosen) ?? all[0]);
   const openPane = useStore(pane);
+  const shown = useStore(view);
+  const inSession = isOfSession(shown);
   const paneWidth = usePaneWidth();
   const sidebarFits = useSyncExternalStore(onResize, () => innerWidth >= LEAST_WIDTH + (openPane ? paneWidth : 0));
   const needed = useStore(needs, (all) => all.length);
@@ -31,8 +35,8 @@ export function Frame(): ReactNode {
 
   // When the chosen session is gone, the latest takes its place and then stays, however the list is reordered.
   useEffect(() => {
-    if (session && session.id !== chosen) showSession(session.id);
-  }, [session, chosen]);
+    if (inSession && session && session.id !== chosen) showSession(session.id);
+  }, [inSession, session, chosen]);
 
   useEffect(() => {
     document.title = `${needed ? `(${needed}) ` : ""}${session?.title ? `${session.title} · ` : ""}Longhaul`;
@@ -47,10 +51,12 @@ export function Frame(): ReactNode {
     <div className="frame">
       <Sidebar fits={sidebarFits} />
       <main className="surface content">
-        {session ? (
-          <SessionScreen key={session.id} session={session} />
-        ) : (
-          <Empty action={start}>{text.noSession}</Empty>
+        {inSession && session && <SessionScreen key={session.id} session={session} />}
+        {inSession && !session && <Empty action={start}>{text.noSession}</Empty>}
+        {!inSession && (
+          <Boundary>
+            <Suspense>{shown.kind === "goals" ? <GoalsScreen goal={shown.goal} /> : <NeedsScreen />}</Suspense>
+          </Boundary>
         )}
       </main>
       {session && openPane && <RightPane session={session} open={openPane} />}

@@ -2,6 +2,7 @@ import { type ReactNode, Suspense } from "react";
 import { UndoDialog } from "../changes/UndoDialog.tsx";
 import { folderRequest } from "../folders/choose-folder.ts";
 import { FolderDialog } from "../folders/FolderDialog.tsx";
+import { goalDialog } from "../goals/directory.ts";
 import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -10,13 +11,14 @@ import { Palette } from "../palette/Palette.tsx";
 import { useStore } from "../store.ts";
 import { connected } from "./directory.ts";
 import { closeDialog, dialog } from "./navigation.ts";
-import { SettingsDialog } from "./slots.ts";
+import { GoalDialogs, SettingsDialog } from "./slots.ts";
 import { text } from "./strings.ts";
 import { toast } from "./toasts.ts";
 
 /** Whatever lies above the frame. */
 export function Overlays(): ReactNode {
   const open = useStore(dialog);
+  const aboutGoal = useStore(goalDialog);
   const onFolder = useStore(folderRequest);
   const failure = useStore(toast);
   const isConnected = useStore(connected);
@@ -26,6 +28,13 @@ export function Overlays(): ReactNode {
         <Boundary>
           <Suspense>
             <SettingsDialog onClose={closeDialog} />
+          </Suspense>
+        </Boundary>
+      )}
+      {aboutGoal && (
+        <Boundary>
+          <Suspense>
+            <GoalDialogs />
           </Suspense>
         </Boundary>
       )}

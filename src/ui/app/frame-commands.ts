@@ -1,10 +1,11 @@
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { newGoal } from "../goals/actions.ts";
 import { language } from "../i18n/language.ts";
 import { newSession, openFolder } from "../session/actions.ts";
 import { useStore } from "../store.ts";
 import { useCommand } from "./commands.ts";
 import { needs, sessions, workspaces } from "./directory.ts";
-import { dialog, showSession } from "./navigation.ts";
+import { dialog, showConversation, showGoals, showNeeds, showSession, view } from "./navigation.ts";
 import { prefer, preferences } from "./preferences.ts";
 
 function showNext(ids: string[], current: string | undefined): void {
@@ -21,6 +22,12 @@ function focusNextPane(): void {
   (next === card ? card : next?.querySelector<HTMLElement>("textarea, input, button"))?.focus();
 }
 
+function toggleGoals(): void {
+  const shown = view.get();
+  if (shown.kind === "goals" && !shown.goal) showConversation();
+  else showGoals();
+}
+
 function toggleTheme(): void {
   const { theme } = preferences.get();
   const dark = theme === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme === "dark";
@@ -29,7 +36,10 @@ function toggleTheme(): void {
 
 /** The commands that do not depend on which view is shown. */
 export function useFrameCommands(session: SessionSummary | undefined): void {
-  const needing = [...new Set(useStore(needs).map((need) => need.session))];
+  const waiting = useStore(needs);
+  const needing = [...new Set(waiting.map((need) => need.session))];
+  // A gate may have no session to be answered in.
+  const nextNeed = waiting.some(({ gate }) => gate) ? showNeeds : () => showNext(needing, session?.id);
 
   useCommand("new_session", () => {
     const workspace = session?.workspace ?? workspaces.get().at(-1)?.path;
@@ -42,7 +52,10 @@ export function useFrameCommands(session: SessionSummary | undefined): void {
       session?.id,
     ),
   );
-  useCommand("next_need", needing.length > 0 ? () => showNext(needing, session?.id) : undefined);
+  useCommand("next_need", waiting.length > 0 ? nextNeed : undefined);
+  useCommand("needs", showNeeds);
+  useCommand("goals", toggleGoals);
+  useCommand("new_goal", () => newGoal());
   useCommand("next_pane", focusNextPane);
   useCommand("toggle_theme", toggleTheme);
   useCommand("toggle_language", () => prefer({ language: language.get() === "zh" ? "en" : "zh" }));

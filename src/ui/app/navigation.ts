@@ -1,3 +1,4 @@
+import type { Need } from "../../protocol/methods/turns.ts";
 import { createStore, perKey } from "../store.ts";
 import { prefer, preferences } from "./preferences.ts";
 
@@ -12,7 +13,9 @@ export type View =
   | { kind: "conversation"; at?: string }
   | { kind: "questions" }
   | { kind: "ledger"; target: LedgerTarget }
-  | { kind: "changes"; target: ChangesTarget };
+  | { kind: "changes"; target: ChangesTarget }
+  | { kind: "goals"; goal?: string }
+  | { kind: "needs" };
 
 /** `selection` is text sent from the conversation: a new object each time, even for the same text. */
 export type Pane = { kind: "explain"; selection?: { text: string } };
@@ -46,6 +49,25 @@ export function showChanges(target?: ChangesTarget): void {
   const last = lastChanges(preferences.get().session ?? "");
   if (target) last.set(target);
   view.set({ kind: "changes", target: last.get() });
+}
+
+/** One goal, or without one the list. */
+export function showGoals(goal?: string): void {
+  view.set({ kind: "goals", goal });
+}
+
+export function showNeeds(): void {
+  view.set({ kind: "needs" });
+}
+
+/** Goes to the goal or the session that asks. */
+export function showNeed({ gate, session }: Need): void {
+  if (gate) showGoals(gate.goal);
+  else showSession(session);
+}
+
+export function isOfSession({ kind }: View): boolean {
+  return kind !== "goals" && kind !== "needs";
 }
 
 export function explain(text: string): void {

@@ -8,3 +8,8 @@ export const FirstRun = lazy(async () => ({ default: (await import("../first-run
 export const SettingsDialog = lazy(async () => ({
   default: (await import("../settings/SettingsDialog.tsx")).SettingsDialog,
 }));
+export const GoalsScreen = lazy(async () => ({ default: (await import("../goals/GoalsScreen.tsx")).GoalsScreen }));
+export const NeedsScreen = lazy(async () => ({ default: (await import("../needs/NeedsScreen.tsx")).NeedsScreen }));
+export const GoalDialogs = lazy(async () => ({
+  default: (await import("../goals/forms/GoalDialogs.tsx")).GoalDialogs,
+}));

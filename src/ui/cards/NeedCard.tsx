@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { Need } from "../../protocol/methods/turns.ts";
 import { needs } from "../app/directory.ts";
+import { GateCard } from "../needs/GateCard.tsx";
 import { useStore } from "../store.ts";
 import { ApprovalCard } from "./ApprovalCard.tsx";
 import { QuestionCard } from "./QuestionCard.tsx";
@@ -8,12 +10,15 @@ import { QuestionCard } from "./QuestionCard.tsx";
 /** The oldest thing that this session waits for. */
 export function NeedCard({ session }: { session: SessionSummary }): ReactNode {
   const need = useStore(needs, (all) => all.find((each) => each.session === session.id));
-  switch (need?.kind) {
+  return need && <CardFor need={need} />;
+}
+
+export function CardFor({ need }: { need: Need }): ReactNode {
+  if (need.gate) return <GateCard key={need.id} gate={need.gate} />;
+  switch (need.kind) {
     case "approval":
-      return <ApprovalCard key={need.id} need={need.id} session={session.id} request={need.request} />;
+      return <ApprovalCard key={need.id} need={need.id} session={need.session} request={need.request} />;
     case "question":
       return <QuestionCard key={need.id} need={need.id} question={need.question} />;
-    default:
-      return null;
   }
 }

@@ -4,7 +4,7 @@ import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Input } from "../../protocol/records.ts";
 import { describeCommand, runCommand } from "../app/commands.ts";
 import { settings } from "../app/directory.ts";
-import { showConversation } from "../app/navigation.ts";
+import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Options } from "../kit/Options.tsx";
@@ -30,6 +30,8 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   const blank = draft.trim() === "";
 
   useEffect(() => {
+    // Beside a goal it can appear at any moment, and must not take the focus then.
+    if (!isOfSession(view.get())) return;
     field.current?.focus();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, []);
@@ -52,7 +54,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
     void sendDraft(session.id, delivery);
     askToNotify();
     followLatest(session.id);
-    showConversation();
+    if (isOfSession(view.get())) showConversation();
     field.current?.focus();
   }
 
@@ -145,8 +147,8 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
 
 /** The model that the next turn uses. */
 function ModelButton({ demo }: { demo: boolean }): ReactNode {
-  const view = useStore(settings);
-  const model = view?.environment?.model ?? view?.profiles.find(({ name }) => name === view.profile)?.model;
+  const saved = useStore(settings);
+  const model = saved?.environment?.model ?? saved?.profiles.find(({ name }) => name === saved.profile)?.model;
   return (
     <Button variant="quiet" className="composer-model" onClick={() => runCommand("settings")}>
       <span className="truncate">{demo ? text.scripted : (model ?? text.chooseModel)}</span>

@@ -1,4 +1,4 @@
-import { FolderOpen, Languages, Play } from "lucide-react";
+import { FolderOpen, Languages, Play, Target } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { SettingsView } from "../../protocol/methods/settings.ts";
@@ -8,6 +8,8 @@ import { useAction } from "../app/calls.ts";
 import { putSession, settings, settingsFailure } from "../app/directory.ts";
 import { prefer } from "../app/preferences.ts";
 import { chooseFolder } from "../folders/choose-folder.ts";
+import { openDemoGoal } from "../goals/actions.ts";
+import { text as goalText } from "../goals/strings.ts";
 import { language } from "../i18n/language.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -43,7 +45,7 @@ export function FirstRun({ onDone }: { onDone(session?: string): void }): ReactN
 
   return (
     <main className="first-run">
-      <Welcome onStarted={enter} />
+      <Welcome onStarted={enter} onGoal={() => onDone()} />
       <ol className="surface first-run-steps">
         <Step number={1} title={text.folder} open={!workspace} answer={workspace?.path} onChange={pickFolder}>
           <p>{text.folderWhy}</p>
@@ -70,7 +72,7 @@ export function FirstRun({ onDone }: { onDone(session?: string): void }): ReactN
   );
 }
 
-function Welcome({ onStarted }: { onStarted(session: SessionSummary): void }): ReactNode {
+function Welcome({ onStarted, onGoal }: { onStarted(session: SessionSummary): void; onGoal(): void }): ReactNode {
   const current = useStore(language);
   const other = current === "en" ? "zh" : "en";
   const { busy, failure, run } = useAction();
@@ -88,6 +90,15 @@ function Welcome({ onStarted }: { onStarted(session: SessionSummary): void }): R
           onClick={() => run(() => api["demo/start"]({ language: current }).then(onStarted))}
         >
           {text.demo}
+        </Button>
+        <Button
+          size="large"
+          icon={Target}
+          disabled={busy}
+          aria-describedby="demo-is-scripted"
+          onClick={() => run(() => openDemoGoal().then(onGoal))}
+        >
+          {goalText.demo}
         </Button>
         <p id="demo-is-scripted" className="meta">
           {text.demoWhy}

@@ -1,9 +1,11 @@
-import { Download, Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { Download, Ellipsis, Pencil, Target, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { api } from "../api.ts";
 import { describeCommand } from "../app/commands.ts";
 import { attempt } from "../app/toasts.ts";
+import { newGoal } from "../goals/actions.ts";
+import { text as goalText } from "../goals/strings.ts";
 import { Button } from "../kit/Button.tsx";
 import { Confirm, Dialog } from "../kit/Dialog.tsx";
 import { Input } from "../kit/Field.tsx";
@@ -33,6 +35,9 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
         </MenuItem>
         <MenuItem icon={Download} onClick={() => exportSession(session.id)}>
           {describeCommand("export_session").label}
+        </MenuItem>
+        <MenuItem icon={Target} onClick={() => newGoal(session.id)}>
+          {goalText.fromSession}
         </MenuItem>
         <MenuItem icon={Trash2} danger onClick={() => setAsking("delete")}>
           {text.delete}

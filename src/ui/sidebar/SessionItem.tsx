@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { showSession } from "../app/navigation.ts";
+import { isOfSession, showSession, view } from "../app/navigation.ts";
 import { preferences } from "../app/preferences.ts";
 import { formatAge } from "../i18n/format.ts";
 import { titleOf } from "../session/actions.ts";
@@ -15,13 +15,14 @@ type SessionItemProps = { session: SessionSummary; excerpt?: string; at?: string
 
 export const SessionItem = memo(function SessionItem({ session, excerpt, at }: SessionItemProps): ReactNode {
   const current = useStore(preferences, (chosen) => chosen.session === session.id);
+  const inSession = useStore(view, isOfSession);
   const age = formatAge(useNow(60_000) - session.updated_at);
   return (
     <li className="side-row session-item">
       <button
         type="button"
         className="side-main"
-        aria-current={current && "page"}
+        aria-current={inSession && current && "page"}
         title={session.title}
         onClick={() => showSession(session.id, at)}
       >

@@ -1,10 +1,11 @@
-import { FolderPlus, Hand, Keyboard, PanelLeft, Search, Settings, SquarePen } from "lucide-react";
+import { FolderPlus, Hand, Keyboard, PanelLeft, Search, Settings, SquarePen, Target } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { CommandButton } from "../app/CommandButton.tsx";
 import { describeCommand, runCommand, useCommand } from "../app/commands.ts";
 import { needs, workspaces } from "../app/directory.ts";
 import { view } from "../app/navigation.ts";
 import { prefer, preferences } from "../app/preferences.ts";
+import { SidebarGoals } from "../goals/SidebarGoals.tsx";
 import { pressed } from "../kit/keys.ts";
 import { useStore } from "../store.ts";
 import { SearchResults } from "./SearchResults.tsx";
@@ -56,6 +57,7 @@ function Rail(): ReactNode {
       <CommandButton command="toggle_sidebar" icon={PanelLeft} />
       <CommandButton command="new_session" icon={SquarePen} />
       <CommandButton command="search_sessions" icon={Search} />
+      <CommandButton command="goals" icon={Target} />
       {needed && (
         <span className="sidebar-needed">
           <CommandButton command="next_need" icon={Hand} />
@@ -106,6 +108,7 @@ function Panel({ searchesAsked, onEscape }: { searchesAsked: number; onEscape?()
         />
       </label>
       <div className="sidebar-list">
+        {!query.trim() && <SidebarGoals />}
         {query.trim() ? (
           <SearchResults query={query} onClear={() => setQuery("")} />
         ) : (

@@ -1,0 +1,92 @@
+import { ArrowUpRight, Cpu } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { AgentView, GoalStatus } from "../../protocol/goals.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { useAnswer } from "../app/calls.ts";
+import { needs, sessions } from "../app/directory.ts";
+import { showSession } from "../app/navigation.ts";
+import { prefer } from "../app/preferences.ts";
+import { NeedCard } from "../cards/NeedCard.tsx";
+import { Composer } from "../composer/Composer.tsx";
+import { QueuedInputs } from "../composer/QueuedInputs.tsx";
+import { IconButton } from "../kit/Button.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { Select } from "../kit/Select.tsx";
+import { createFeed } from "../session/feed.ts";
+import { Notices } from "../session/Notices.tsx";
+import { useStore } from "../store.ts";
+import { Transcript } from "../transcript/Transcript.tsx";
+import { RebindDialog } from "./forms/RebindDialog.tsx";
+import { lifecycles, runtimes } from "./state-strings.ts";
+import { text } from "./strings.ts";
+
+const WHERE_IT_WAS_LEFT = {};
+
+/** Follows whichever agent is at work, until the person chooses one. */
+export function AgentPane({ status: { id: goal, agents } }: { status: GoalStatus }): ReactNode {
+  const [chosen, setChosen] = useState<string>();
+  const [lastAtWork, setLastAtWork] = useState<string>();
+  const atWork = agents.find(({ lifecycle }) => lifecycle === "running")?.id;
+  if (atWork && atWork !== lastAtWork) setLastAtWork(atWork);
+  const agent = agents.find(({ id }) => id === (chosen ?? lastAtWork)) ?? agents[0];
+  if (!agent) return null;
+
+  const options = agents.map(({ id, lifecycle }) => ({ value: id, label: `${id} · ${lifecycles[lifecycle]}` }));
+  return (
+    <aside className="goal-agent" aria-label={text.conversation} data-pane>
+      {agents.length > 1 && <Select label={text.agents} value={agent.id} options={options} onChange={setChosen} />}
+      <Agent key={agent.id} goal={goal} agent={agent} onChat={() => setChosen(agent.id)} />
+    </aside>
+  );
+}
+
+function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat(): void }): ReactNode {
+  const { id, lifecycle, runtime, profile } = agent;
+  const [rebinding, setRebinding] = useState(false);
+  // A rebinding may give it a new session.
+  const sessionCount = useStore(sessions, (all) => all.length);
+  const { value, failure } = useAnswer(
+    "goal/session",
+    lifecycle === "unbound" ? undefined : { goal, agent: id },
+    sessionCount,
+  );
+  const session = useStore(sessions, (all) => all.find((each) => each.id === value?.session));
+  return (
+    <>
+      <header>
+        <span className={lifecycle === "running" ? "goal-liveness tone-working" : "goal-liveness"}>
+          {lifecycles[lifecycle]}
+        </span>
+        <span className="meta truncate spacer">{[runtimes[runtime], profile?.model].filter(Boolean).join(" · ")}</span>
+        <IconButton icon={Cpu} label={text.rebind} onClick={() => setRebinding(true)} />
+        {session && <IconButton icon={ArrowUpRight} label={text.openSession} onClick={() => showSession(session.id)} />}
+      </header>
+      {failure && <Problem failure={failure} />}
+      {session && <Conversation key={session.id} session={session} onChat={onChat} />}
+      {lifecycle === "unbound" && <Empty>{text.noConversation}</Empty>}
+      {rebinding && <RebindDialog goal={goal} agent={agent} onClose={() => setRebinding(false)} />}
+    </>
+  );
+}
+
+function Conversation({ session, onChat }: { session: SessionSummary; onChat(): void }): ReactNode {
+  const [feed] = useState(() => createFeed(session.id));
+  useEffect(() => feed.start(), [feed]);
+  // It is now the session in sight, and the one that the transcript's links lead into.
+  useEffect(() => prefer({ session: session.id }), [session.id]);
+  const gateIsFirst = useStore(needs, (all) => all.find((need) => need.session === session.id)?.gate !== undefined);
+  return (
+    <>
+      <div className="view">
+        <Transcript session={session} feed={feed} request={WHERE_IT_WAS_LEFT} />
+      </div>
+      <div className="dock" onInput={onChat}>
+        <Notices feed={feed} />
+        {!gateIsFirst && <NeedCard session={session} />}
+        <QueuedInputs session={session} feed={feed} />
+        <Composer session={session} feed={feed} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { type ReactNode, useState } from "react";
+import { Problem } from "../kit/Problem.tsx";
+import { GateCard } from "../needs/GateCard.tsx";
+import { AgentPane } from "./AgentPane.tsx";
+import { Board } from "./board/Board.tsx";
+import { EvidenceList } from "./evidence/EvidenceList.tsx";
+import { useGoal } from "./follow.ts";
+import { GoalHeader } from "./GoalHeader.tsx";
+import { Meters } from "./Meters.tsx";
+import { Some } from "./Some.tsx";
+
+/** One goal in one view. This only composes. */
+export function GoalScreen({ goal }: { goal: string }): ReactNode {
+  const { status, evidence, failure } = useGoal(goal);
+  const [withConversation, setWithConversation] = useState(true);
+  if (!status) return failure && <Problem failure={failure} />;
+  return (
+    <>
+      <GoalHeader status={status} withConversation={withConversation} onConversation={setWithConversation} />
+      <div className="goal">
+        <div className="goal-work" data-pane>
+          {failure && <Problem failure={failure} />}
+          <Meters status={status} />
+          <Some items={status.gates} first={3}>
+            {(gate) => (
+              <GateCard key={gate.id} gate={gate} todo={status.todos.find(({ id }) => id === gate.todo)?.text} />
+            )}
+          </Some>
+          <Board status={status} evidence={evidence} />
+          <EvidenceList status={status} evidence={evidence} />
+        </div>
+        {withConversation && <AgentPane status={status} />}
+      </div>
+    </>
+  );
+}

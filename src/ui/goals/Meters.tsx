@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import type { GoalStatus } from "../../protocol/goals.ts";
+import { formatCompact } from "../i18n/format.ts";
+import { Literal } from "../kit/Literal.tsx";
+import { nextStepOf } from "./state-strings.ts";
+import { text } from "./strings.ts";
+
+export const LIMITS = ["attempts", "tokens", "minutes"] as const;
+
+/** What happens next, and how much there is left to spend. */
+export function Meters({ status }: { status: GoalStatus }): ReactNode {
+  const { next, check, budget, used, quota } = status;
+  return (
+    <section className="goal-summary" aria-label={text.summary}>
+      <p>{nextStepOf(next)}</p>
+      {check && (
+        <p className="meta">
+          {text.goalCheck}{" "}
+          <code>
+            <Literal>{check}</Literal>
+          </code>
+        </p>
+      )}
+      <div className="goal-meters">
+        {LIMITS.map((limit) => (
+          <Meter key={limit} name={text[limit]} hint={text.budgetHint} used={used[limit]} most={budget[limit]} />
+        ))}
+        <Meter name={text.quota(quota.window_hours)} hint={text.quotaHint} used={quota.spent} most={quota.slots} />
+      </div>
+    </section>
+  );
+}
+
+function Meter({ name, hint, used, most }: { name: string; hint: string; used: number; most: number }): ReactNode {
+  return (
+    <label className={used >= most ? "tone-needs-you" : ""} title={hint}>
+      <span className="meta">{name}</span>
+      <span>
+        {formatCompact(used)} <span className="meta">/ {formatCompact(most)}</span>
+      </span>
+      <progress value={used} max={most} />
+    </label>
+  );
+}

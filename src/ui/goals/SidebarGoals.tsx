@@ -1,0 +1,66 @@
+import { Hand, Plus, Target } from "lucide-react";
+import type { ReactNode } from "react";
+import { describeCommand } from "../app/commands.ts";
+import { needs } from "../app/directory.ts";
+import { showGoals, showNeeds, view } from "../app/navigation.ts";
+import { formatCount } from "../i18n/format.ts";
+import { IconButton } from "../kit/Button.tsx";
+import { useStore } from "../store.ts";
+import { newGoal } from "./actions.ts";
+import { goals } from "./directory.ts";
+import { Mark } from "./marks.tsx";
+import { text } from "./strings.ts";
+
+const ALWAYS_SHOWN = 5;
+
+/** The way to all that waits for the person, and to the goals. An older goal shows while it is under way. */
+export function SidebarGoals(): ReactNode {
+  const shown = useStore(view);
+  const needed = useStore(needs, (all) => all.length);
+  const current = shown.kind === "goals" ? shown.goal : undefined;
+  const listed = useStore(goals).filter(
+    ({ id, state }, index) => index < ALWAYS_SHOWN || id === current || (state !== "finished" && state !== "stopped"),
+  );
+  return (
+    <section className="workspace" aria-label={text.goals}>
+      <button type="button" className="side-main" aria-current={shown.kind === "needs" && "page"} onClick={showNeeds}>
+        <Hand className={needed > 0 ? "tone-needs-you" : ""} />
+        <span className="spacer">{describeCommand("needs").label}</span>
+        {needed > 0 && <span className="meta tone-needs-you">{formatCount(needed)}</span>}
+      </button>
+      <div className="side-row">
+        <button
+          type="button"
+          className="side-main"
+          aria-current={shown.kind === "goals" && !current && "page"}
+          onClick={() => showGoals()}
+        >
+          <Target />
+          {text.goals}
+        </button>
+        <div className="side-actions">
+          <IconButton icon={Plus} label={text.newGoal} onClick={() => newGoal()} />
+        </div>
+      </div>
+      <ul>
+        {listed.map(({ id, objective, state, progress }) => (
+          <li key={id}>
+            <button
+              type="button"
+              className="side-main"
+              aria-current={id === current && "page"}
+              title={objective}
+              onClick={() => showGoals(id)}
+            >
+              <span className="session-mark">
+                <Mark of={state} />
+              </span>
+              <span className="truncate spacer">{objective}</span>
+              <span className="meta">{`${formatCount(progress.done)}/${formatCount(progress.total)}`}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

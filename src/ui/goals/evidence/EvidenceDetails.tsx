@@ -1,0 +1,55 @@
+import { FileDiff, MessagesSquare, ScrollText } from "lucide-react";
+import type { ReactNode } from "react";
+import type { EvidenceView } from "../../../protocol/goals.ts";
+import { useAnswer } from "../../app/calls.ts";
+import { showChanges, showLedger, showSession } from "../../app/navigation.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Literal } from "../../kit/Literal.tsx";
+import { Output } from "../../kit/Output.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { text } from "./strings.ts";
+
+export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; facts: string }): ReactNode {
+  const { value, failure } = useAnswer("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
+  if (!value) return failure && <Problem failure={failure} />;
+  const { check, report, displaced, session, turn_id } = value;
+  return (
+    <div className="evidence-details">
+      <p className="meta">{facts}</p>
+      <p lang="en">{evidence.summary}</p>
+      {check && (
+        <div className="goal-output">
+          <code>
+            <Literal>{check.line}</Literal>
+          </code>
+          {check.output.trim() && <Output>{check.output}</Output>}
+        </div>
+      )}
+      {report && <p className="evidence-report">{text.said(report)}</p>}
+      {displaced && <p className="meta">{text.displaced(displaced)}</p>}
+      {session && <Links session={session} turn={turn_id} />}
+    </div>
+  );
+}
+
+function Links({ session, turn }: { session: string; turn?: string }): ReactNode {
+  function inSession(show: () => void): void {
+    showSession(session);
+    show();
+  }
+  return (
+    <div className="goal-buttons">
+      {turn && (
+        <Button icon={FileDiff} onClick={() => inSession(() => showChanges({ turn }))}>
+          {text.changes}
+        </Button>
+      )}
+      <Button icon={MessagesSquare} onClick={() => showSession(session)}>
+        {text.session}
+      </Button>
+      <Button icon={ScrollText} onClick={() => inSession(() => showLedger({ record: turn }))}>
+        {text.ledger}
+      </Button>
+    </div>
+  );
+}

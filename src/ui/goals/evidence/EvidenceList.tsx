@@ -1,0 +1,43 @@
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { EvidenceView, GoalStatus } from "../../../protocol/goals.ts";
+import { formatDateTime } from "../../i18n/format.ts";
+import { Mark } from "../marks.tsx";
+import { Some } from "../Some.tsx";
+import { EvidenceDetails } from "./EvidenceDetails.tsx";
+import { outcomes, text } from "./strings.ts";
+import "./evidence.css";
+
+/** Newest first. */
+export function EvidenceList({ status, evidence }: { status: GoalStatus; evidence: EvidenceView[] }): ReactNode {
+  return (
+    <section className="goal-section" aria-label={text.evidence}>
+      <header>
+        <h2>{text.evidence}</h2>
+      </header>
+      {evidence.length === 0 && <p className="meta">{text.none}</p>}
+      <Some items={evidence.toReversed()} first={8}>
+        {(each) => <EvidenceRow key={each.id} evidence={each} status={status} />}
+      </Some>
+    </section>
+  );
+}
+
+function EvidenceRow({ evidence, status }: { evidence: EvidenceView; status: GoalStatus }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { standing, outcome, attempt, agent, at } = evidence;
+  const todo = status.todos.find(({ id }) => id === evidence.todo);
+  const facts = [attempt && text.attempt(attempt), status.agents.length > 1 && agent, formatDateTime(at)];
+  return (
+    <article className="evidence">
+      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <Mark of={standing} />
+        <span className="evidence-outcome">{outcomes[outcome]}</span>
+        <span className="truncate spacer meta">{todo?.text}</span>
+        <span className="meta">{attempt && text.attempt(attempt)}</span>
+        <ChevronRight />
+      </button>
+      {open && <EvidenceDetails evidence={evidence} facts={facts.filter(Boolean).join(" · ")} />}
+    </article>
+  );
+}

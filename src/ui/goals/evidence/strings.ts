@@ -1,0 +1,33 @@
+import { defineStrings } from "../../i18n/language.ts";
+
+export const text = defineStrings({
+  evidence: { en: "Checks and evidence", zh: "检查与证据" },
+  none: { en: "Each attempt leaves its evidence here.", zh: "每次尝试的证据都会留在这里。" },
+  attempt: { en: (number: number) => `Attempt ${number}`, zh: (number: number) => `第 ${number} 次尝试` },
+  said: { en: (report: string) => `The agent said: “${report}”`, zh: (report: string) => `智能体自述：“${report}”` },
+  displaced: {
+    en: (folder: string) => `What the restore replaced is kept in ${folder}`,
+    zh: (folder: string) => `恢复时被替换的文件保存在 ${folder}`,
+  },
+  changes: { en: "Changes", zh: "改动" },
+  session: { en: "Session", zh: "会话" },
+  ledger: { en: "Ledger", zh: "账本" },
+});
+
+export const outcomes = defineStrings({
+  verified: { en: "Verified", zh: "验证通过" },
+  planned: { en: "Made a plan", zh: "制定了计划" },
+  progress: { en: "Reported progress", zh: "自述有进展" },
+  reported: { en: "Reported done", zh: "自述已完成" },
+  review: { en: "Sent for your review", zh: "提交给你验收" },
+  asked: { en: "Asked you", zh: "向你提问" },
+  check_failed: { en: "Check failed", zh: "检查未通过" },
+  check_broken: { en: "Check could not run", zh: "检查无法运行" },
+  tampered: { en: "Changed a protected file", zh: "改动了受保护的文件" },
+  out_of_scope: { en: "Wrote outside its scope", zh: "超出了写入范围" },
+  unfinished: { en: "Did not finish", zh: "未能完成" },
+  interrupted: { en: "Interrupted", zh: "已中断" },
+  runtime_failed: { en: "The runtime failed", zh: "运行时出错" },
+  accepted: { en: "You accepted it", zh: "你已验收" },
+  rejected: { en: "You sent it back", zh: "你已退回" },
+});

@@ -1,0 +1,13 @@
+import type { ReactNode } from "react";
+import { useStore } from "../../store.ts";
+import { goalDialog } from "../directory.ts";
+import { GrantDialog } from "./GrantDialog.tsx";
+import { NewGoalDialog } from "./NewGoalDialog.tsx";
+
+export function GoalDialogs(): ReactNode {
+  const open = useStore(goalDialog);
+  // One dialog may have opened the next by the time that it closes.
+  const close = (): void => goalDialog.update((now) => (now === open ? undefined : now));
+  if (open?.kind === "new") return <NewGoalDialog from={open.session} onClose={close} />;
+  return open && <GrantDialog goal={open.goal} onClose={close} />;
+}

@@ -1,0 +1,82 @@
+import { type ReactNode, useState } from "react";
+import type { OutputOf } from "../../../protocol/methods.ts";
+import { api } from "../../api.ts";
+import { useAnswer } from "../../app/calls.ts";
+import { Dialog } from "../../kit/Dialog.tsx";
+import { Field } from "../../kit/Field.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { useStore } from "../../store.ts";
+import { goals } from "../directory.ts";
+import { text as goalText } from "../strings.ts";
+import { FormDialog, Lines } from "./FormDialog.tsx";
+import { text } from "./strings.ts";
+import { itemsOf } from "./typed.ts";
+
+type GrantProps = { goal: string; onClose(): void };
+
+/** What the agents may do while nobody watches. Giving it for the first time starts the goal. */
+export function GrantDialog(props: GrantProps): ReactNode {
+  const { value: terms, failure } = useAnswer("goal/terms", { goal: props.goal });
+  if (!failure) return terms && <GrantForm {...props} terms={terms} />;
+  return (
+    <Dialog title={goalText.grant} onClose={props.onClose}>
+      <Problem failure={failure} />
+    </Dialog>
+  );
+}
+
+function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goal/terms"> }): ReactNode {
+  const { workspace, grant, given } = terms;
+  const budget = useStore(goals, (all) => all.find(({ id }) => id === goal)?.budget);
+  const [scopes, setScopes] = useState(
+    Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
+  );
+
+  function type(agent: string, typed: string): void {
+    setScopes(scopes.map((scope) => (scope.agent === agent ? { agent, typed } : scope)));
+  }
+
+  async function give(): Promise<void> {
+    const write_scopes = Object.fromEntries(scopes.map(({ agent, typed }) => [agent, itemsOf(typed)]));
+    await api["goal/grant"]({ goal, write_scopes });
+    if (!given) await api["goal/start"]({ goal });
+  }
+
+  const valid = scopes.every(({ typed }) => typed.trim());
+  return (
+    <FormDialog
+      title={goalText.grant}
+      action={given ? text.save : text.grantAndStart}
+      valid={valid}
+      onSubmit={give}
+      onClose={onClose}
+    >
+      <p>{text.grantWhy}</p>
+      <dl className="goal-terms">
+        <dt>{text.folder}</dt>
+        <dd className="mono">{workspace}</dd>
+        <dt>{text.sandbox}</dt>
+        <dd className={grant.sandbox ? "" : "tone-needs-you"}>{grant.sandbox ? text.sandboxed : text.unsandboxed}</dd>
+        <dt>{text.network}</dt>
+        <dd>{text.networkOpen}</dd>
+        <dt>{text.protect}</dt>
+        {terms.protected.length > 0 ? (
+          <dd className="mono">{terms.protected.join(", ")}</dd>
+        ) : (
+          <dd>{text.nothingProtected}</dd>
+        )}
+        <dt>{text.budget}</dt>
+        <dd>{budget && text.budgetOf(budget)}</dd>
+      </dl>
+      {scopes.map(({ agent, typed }, index) => (
+        <Field
+          key={agent}
+          label={scopes.length > 1 ? text.scopeOf(agent) : text.scope}
+          hint={index === scopes.length - 1 && text.scopeHint}
+        >
+          <Lines className="mono goal-scope" value={typed} onChange={(event) => type(agent, event.target.value)} />
+        </Field>
+      ))}
+    </FormDialog>
+  );
+}

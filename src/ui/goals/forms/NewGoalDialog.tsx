@@ -1,0 +1,90 @@
+import type { ReactNode } from "react";
+import type { RuntimeKind } from "../../../protocol/runtimes.ts";
+import { api } from "../../api.ts";
+import { sessions, workspaces } from "../../app/directory.ts";
+import { showGoals } from "../../app/navigation.ts";
+import { preferences } from "../../app/preferences.ts";
+import { Field, Input } from "../../kit/Field.tsx";
+import { Select } from "../../kit/Select.tsx";
+import { useStore } from "../../store.ts";
+import { showGrant } from "../actions.ts";
+import { text as goalText } from "../strings.ts";
+import { FormDialog, Lines } from "./FormDialog.tsx";
+import { RuntimeField } from "./RebindDialog.tsx";
+import { text } from "./strings.ts";
+import { itemsOf, useTyped } from "./typed.ts";
+
+/** With `from`, that session gives the folder and the todos. */
+export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): void }): ReactNode {
+  // The demo's folder has only the scripted model.
+  const folders = useStore(workspaces).filter(({ demo }) => !demo);
+  const session = sessions.get().find(({ id }) => id === (from ?? preferences.get().session));
+  const folder = folders.find(({ path }) => path === session?.workspace) ?? folders.at(-1);
+  const { typed, set, bind } = useTyped({
+    objective: (from && session?.title) || "",
+    workspace: folder?.path ?? "",
+    runtime: "builtin",
+    ...{ check: "", todos: "", agents: "", protect: "" },
+  });
+  const runtime = typed.runtime as RuntimeKind;
+
+  function create(): Promise<{ id: string }> {
+    const common = { objective: typed.objective, check: typed.check.trim() || undefined };
+    if (from) return api["goal/from_session"]({ ...common, session: from });
+    const agents = itemsOf(typed.agents, /[,，、]/);
+    return api["goal/create"]({
+      ...common,
+      workspace: typed.workspace,
+      runtime,
+      agents: agents.length > 0 ? agents : undefined,
+      protect: itemsOf(typed.protect),
+      todos: itemsOf(typed.todos).map((line) => ({ text: line })),
+    });
+  }
+
+  async function submit(): Promise<void> {
+    const { id } = await create();
+    showGoals(id);
+    showGrant(id);
+  }
+
+  const valid = typed.objective.trim() !== "" && Boolean(from ?? typed.workspace);
+  return (
+    <FormDialog title={goalText.newGoal} action={text.create} valid={valid} onSubmit={submit} onClose={onClose}>
+      <Field label={text.objective} hint={from && text.fromSession}>
+        <Lines placeholder={text.objectiveExample} {...bind("objective")} />
+      </Field>
+      <Field label={text.check} hint={text.checkHint}>
+        <Input className="mono" placeholder="npm test" {...bind("check")} />
+      </Field>
+      {!from && (
+        <>
+          <Field label={text.folder} hint={folders.length === 0 && text.noFolder}>
+            <Select
+              value={typed.workspace}
+              options={folders.map(({ path }) => ({ value: path, label: path }))}
+              onChange={(path) => set("workspace", path)}
+            />
+          </Field>
+          <details>
+            <summary>{text.more}</summary>
+            <div className="goal-form">
+              <Field label={text.todos} hint={text.todosHint}>
+                <Lines {...bind("todos")} />
+              </Field>
+              <Field label={text.protect} hint={text.protectHint}>
+                <Lines className="mono" placeholder="test/**" {...bind("protect")} />
+              </Field>
+              <div className="goal-form-row">
+                <Field label={goalText.agents} hint={text.agentsHint}>
+                  <Input placeholder="main" {...bind("agents")} />
+                </Field>
+                <RuntimeField value={runtime} onChange={(kind) => set("runtime", kind)} />
+              </div>
+            </div>
+          </details>
+        </>
+      )}
+    </FormDialog>
+  );
+}

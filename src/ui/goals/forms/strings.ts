@@ -1,0 +1,89 @@
+import type { Budget } from "../../../protocol/goals.ts";
+import { formatCompact, formatCount, plural } from "../../i18n/format.ts";
+import { defineStrings } from "../../i18n/language.ts";
+
+export const text = defineStrings({
+  save: { en: "Save", zh: "保存" },
+  create: { en: "Create", zh: "创建" },
+  objective: { en: "Objective", zh: "要达成什么" },
+  objectiveExample: { en: "Make the tests pass on Node 24", zh: "让测试在 Node 24 上全部通过" },
+  fromSession: { en: "The session's open tasks become its todos.", zh: "会话中未完成的任务会成为它的待办。" },
+  check: { en: "Check", zh: "检查" },
+  checkHint: {
+    en: "A command that exits with 0 when the work is right. Work that no check covers comes to you for review.",
+    zh: "一条命令，结果正确时以 0 退出。没有检查把关的工作会交给你验收。",
+  },
+  folder: { en: "Folder", zh: "文件夹" },
+  noFolder: { en: "Open a folder of your own first.", zh: "请先打开一个你自己的文件夹。" },
+  more: { en: "Todos, protected files and agents", zh: "待办、受保护的文件与智能体" },
+  todos: { en: "Todos", zh: "待办" },
+  todosHint: {
+    en: "One a line. Without any, the agent makes a plan first.",
+    zh: "每行一项。留空则由智能体先制定计划。",
+  },
+  protect: { en: "Protected", zh: "受保护" },
+  protectHint: {
+    en: "One pattern a line. A script that a check runs is always protected.",
+    zh: "每行一个匹配模式。检查所运行的脚本始终受保护。",
+  },
+  agentsHint: { en: "Names, with commas between them.", zh: "名称之间用逗号分隔。" },
+
+  grantWhy: {
+    en: "While you are away, the agent may change files and run commands within these terms. Anything more waits for you.",
+    zh: "你不在时，智能体可以在以下范围内修改文件、运行命令。超出范围的事会等你决定。",
+  },
+  grantAndStart: { en: "Grant and start", zh: "授权并启动" },
+  sandbox: { en: "Sandbox", zh: "沙箱" },
+  sandboxed: { en: "On, for commands and checks.", zh: "已开启，命令和检查都在其中运行。" },
+  unsandboxed: {
+    en: "Off. A command can do whatever you can on this computer.",
+    zh: "未开启。命令在这台电脑上拥有与你相同的权限。",
+  },
+  network: { en: "Network", zh: "网络" },
+  networkOpen: { en: "Open. Commands can reach any address.", zh: "不受限，命令可以访问任何地址。" },
+  nothingProtected: { en: "No files.", zh: "没有文件。" },
+  budget: { en: "Budget", zh: "预算" },
+  budgetOf: {
+    en: ({ attempts, tokens, minutes }: Budget) =>
+      `${plural(attempts, "attempt")}, ${formatCompact(tokens)} tokens or ${plural(minutes, "minute")}, whichever ends first.`,
+    zh: ({ attempts, tokens, minutes }: Budget) =>
+      `${formatCount(attempts)} 次尝试、${formatCompact(tokens)} token 或 ${formatCount(minutes)} 分钟，以先用完的为准。`,
+  },
+  scope: { en: "Write scope", zh: "写入范围" },
+  scopeOf: { en: (agent: string) => `Write scope of ${agent}`, zh: (agent: string) => `${agent} 的写入范围` },
+  scopeHint: {
+    en: "One file or folder a line. A dot is the whole folder.",
+    zh: "每行一个文件或文件夹，“.” 表示整个文件夹。",
+  },
+
+  budgetWhy: {
+    en: "Every attempt is charged, whether it passes or not. At any of these limits the goal waits for you.",
+    zh: "每次尝试无论成败都会计入。达到任何一项上限，目标就会停下来等你。",
+  },
+  used: { en: (amount: string) => `${amount} used`, zh: (amount: string) => `已用 ${amount}` },
+
+  rebind: { en: "Rebind", zh: "重新绑定" },
+  rebindWhy: {
+    en: (agent: string) => `The agent “${agent}” keeps its runtime and model until you change them here.`,
+    zh: (agent: string) => `除非你在这里更改，智能体“${agent}”会一直使用原来的运行时和模型。`,
+  },
+  runtime: { en: "Runtime", zh: "运行时" },
+  model: { en: "Model", zh: "模型" },
+  newSession: { en: "Start a new session, without the conversation so far", zh: "开始新会话，不带之前的对话" },
+
+  newTodo: { en: "New todo", zh: "新建待办" },
+  editTodo: { en: "Edit the todo", zh: "编辑待办" },
+  removeTodo: { en: "Remove the todo", zh: "移除待办" },
+  todo: { en: "What to do", zh: "要做什么" },
+  priority: { en: "Priority", zh: "优先级" },
+  p0: { en: "First", zh: "最高" },
+  p1: { en: "High", zh: "高" },
+  p2: { en: "Normal", zh: "普通" },
+  p3: { en: "Low", zh: "低" },
+  p4: { en: "Last", zh: "最低" },
+  agent: { en: "Agent", zh: "智能体" },
+  anyAgent: { en: "Any", zh: "不限" },
+  dependsOn: { en: "Only after", zh: "前置待办" },
+  findTodo: { en: "Find another todo", zh: "查找其他待办" },
+  dropDependency: { en: "Do not wait for it", zh: "不再等待它" },
+});

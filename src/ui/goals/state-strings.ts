@@ -1,0 +1,72 @@
+import type { Decision, GoalSummary } from "../../protocol/goals.ts";
+import { formatDateTime } from "../i18n/format.ts";
+import { defineStrings } from "../i18n/language.ts";
+
+export const states = defineStrings({
+  ready: { en: "Ready", zh: "就绪" },
+  running: { en: "Working", zh: "进行中" },
+  waiting: { en: "Waiting", zh: "等待中" },
+  needs_you: { en: "Needs you", zh: "等你处理" },
+  stopped: { en: "Stopped", zh: "已停止" },
+  finished: { en: "Finished", zh: "已完成" },
+});
+
+export const standings = defineStrings({
+  verified: { en: "Verified by a check", zh: "已由检查验证" },
+  reviewed: { en: "Accepted by you", zh: "已由你验收" },
+  reported: { en: "Reported, not verified", zh: "仅为自述，未经验证" },
+  failed: { en: "Failed", zh: "失败" },
+});
+
+export const lifecycles = defineStrings({
+  unbound: { en: "Not started", zh: "未启动" },
+  ready: { en: "Idle", zh: "空闲" },
+  running: { en: "Running", zh: "运行中" },
+  interrupted: { en: "Interrupted", zh: "已中断" },
+  terminal: { en: "Finished", zh: "已结束" },
+});
+
+export const runtimes = defineStrings({
+  builtin: { en: "Built-in", zh: "内置" },
+  pi: { en: "Pi", zh: "Pi" },
+  dsh: { en: "dsh", zh: "dsh" },
+});
+
+const nextSteps = defineStrings({
+  plan: { en: "The agent looks around and makes a plan.", zh: "智能体先了解情况，再制定计划。" },
+  work: { en: "The agent works on a todo, and then it is checked.", zh: "智能体处理一项待办，随后接受检查。" },
+  replan: {
+    en: "A todo keeps failing, so the agent plans another route.",
+    zh: "有一项待办反复失败，智能体将另寻办法。",
+  },
+  verify: { en: "The goal's own check runs.", zh: "运行目标自身的检查。" },
+  poll: { en: "A monitor's check runs.", zh: "运行一项监控的检查。" },
+  resume: { en: "The attempt goes on, and then it is checked.", zh: "继续本次尝试，随后接受检查。" },
+  finished: {
+    en: "Nothing is left. Every todo is verified or accepted.",
+    zh: "全部完成，每项待办都已通过验证或验收。",
+  },
+  stopped: { en: "Nothing runs until you start it.", zh: "在你启动之前，不会运行任何工作。" },
+  gate: { en: "It waits for your answer, which costs nothing.", zh: "正在等你答复，等待不产生费用。" },
+  budget: { en: "The budget is used up. Raise it to go on.", zh: "预算已用完，提高预算后才能继续。" },
+  provider_pause: { en: "The model's service has reached a limit.", zh: "模型服务已达到限额。" },
+  throttled: { en: "The quota for this period is used up.", zh: "本周期的配额已用完。" },
+  monitor: { en: "Only monitors are left.", zh: "只剩下监控。" },
+});
+
+const text = defineStrings({
+  wakes: {
+    en: (why: string, at: number) => `${why} It goes on by itself on ${formatDateTime(at)}.`,
+    zh: (why: string, at: number) => `${why}将于 ${formatDateTime(at)} 自动继续。`,
+  },
+  notStarted: { en: "Not started", zh: "未启动" },
+});
+
+export function nextStepOf(next: Decision): string {
+  if (next.run) return nextSteps[next.action];
+  return next.wake_at ? text.wakes(nextSteps[next.hold], next.wake_at) : nextSteps[next.hold];
+}
+
+export function stateWords({ state, attempts }: GoalSummary): string {
+  return state === "stopped" && attempts === 0 ? text.notStarted : states[state];
+}

@@ -1,0 +1,87 @@
+import type { ReactNode } from "react";
+import type { GateView } from "../../protocol/goals.ts";
+import { api } from "../api.ts";
+import { useAction, useAnswer } from "../app/calls.ts";
+import { Card } from "../cards/Card.tsx";
+import { Button } from "../kit/Button.tsx";
+import { Input } from "../kit/Field.tsx";
+import { pressed } from "../kit/keys.ts";
+import { Literal } from "../kit/Literal.tsx";
+import { Markdown } from "../kit/Markdown.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { createStore, perKey, useStore } from "../store.ts";
+import { noes, text, titles, yeses } from "./strings.ts";
+import "./needs.css";
+
+/** Half an answer outlasts a look at the work. */
+const wordsFor = perKey(() => createStore(""));
+
+/** A decision that a goal waits for. `todo` is the text of the todo that it holds up. */
+export function GateCard({ gate, todo }: { gate: GateView; todo?: string }): ReactNode {
+  const { id, kind } = gate;
+  const typed = useStore(wordsFor(id));
+  const { value: detail, failure: unread } = useAnswer("gate/detail", { gate: id });
+  const { busy, failure = unread, run } = useAction();
+  const isQuestion = kind === "question";
+  // Nothing is allowed before it has been shown.
+  const canApprove = !busy && detail !== undefined && (!isQuestion || typed.trim() !== "");
+
+  function resolve(approve: boolean, words = typed): void {
+    void run(() => api["gate/resolve"]({ gate: id, approve, text: words.trim() || undefined }));
+  }
+
+  return (
+    <Card title={titles[kind]} onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}>
+      <div className="card-question">
+        <Subject gate={gate} todo={todo} />
+        {[...new Set(gate.options)].map((option) => (
+          <button key={option} type="button" className="card-option" onClick={() => resolve(true, option)}>
+            {option}
+          </button>
+        ))}
+      </div>
+      {detail && <Detail kind={kind}>{detail}</Detail>}
+      {failure && <Problem failure={failure} />}
+      <div className="card-actions">
+        {gate.todo && (
+          <Input
+            aria-label={isQuestion ? text.answer : text.note}
+            placeholder={isQuestion ? text.answer : text.note}
+            value={typed}
+            onChange={(event) => wordsFor(id).set(event.target.value)}
+            onKeyDown={(event) => isQuestion && pressed(event, "Enter") && canApprove && resolve(true)}
+          />
+        )}
+        <Button size="large" disabled={busy} onClick={() => resolve(false)}>
+          {noes[kind]}
+        </Button>
+        <Button size="large" variant="primary" disabled={!canApprove} onClick={() => resolve(true)}>
+          {yeses[kind]}
+        </Button>
+      </div>
+    </Card>
+  );
+}
+
+function Subject({ gate, todo }: { gate: GateView; todo?: string }): ReactNode {
+  if (gate.kind === "question") return <Markdown>{gate.text}</Markdown>;
+  if (gate.kind === "budget") return <p>{text.budgetWhy}</p>;
+  if (gate.kind === "review" && todo) return <p>{todo}</p>;
+  return (
+    <p className="gate-subject" lang="en">
+      <Literal>{gate.text}</Literal>
+    </p>
+  );
+}
+
+function Detail({ kind, children }: { kind: GateView["kind"]; children: string }): ReactNode {
+  if (kind === "review") {
+    return (
+      <blockquote className="gate-report">
+        <p className="meta">{text.onlyReported}</p>
+        <Markdown>{children}</Markdown>
+      </blockquote>
+    );
+  }
+  return <pre className="gate-detail">{kind === "approval" ? <Literal>{children}</Literal> : children}</pre>;
+}

@@ -1,0 +1,56 @@
+import { MessagesSquare, Target } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Need } from "../../protocol/methods/turns.ts";
+import { describeCommand } from "../app/commands.ts";
+import { needs, sessions } from "../app/directory.ts";
+import { showNeed } from "../app/navigation.ts";
+import { CardFor } from "../cards/NeedCard.tsx";
+import { goals } from "../goals/directory.ts";
+import { Some } from "../goals/Some.tsx";
+import { formatDateTime } from "../i18n/format.ts";
+import { Button } from "../kit/Button.tsx";
+import { Empty } from "../kit/Empty.tsx";
+import { titleOf } from "../session/actions.ts";
+import { useStore } from "../store.ts";
+import { text } from "./strings.ts";
+import "./needs.css";
+
+/** Every approval, question, gate and review, of every session and goal, oldest first. */
+export function NeedsScreen(): ReactNode {
+  const all = useStore(needs);
+  return (
+    <>
+      <header className="header">
+        <h1>{describeCommand("needs").label}</h1>
+      </header>
+      {all.length === 0 ? (
+        <Empty title={text.nothingTitle}>{text.nothing}</Empty>
+      ) : (
+        <div className="needs">
+          <Some items={all} first={20}>
+            {(need) => <NeedItem key={need.id} need={need} />}
+          </Some>
+        </div>
+      )}
+    </>
+  );
+}
+
+function NeedItem({ need }: { need: Need }): ReactNode {
+  const goal = useStore(goals, (all) => all.find(({ id }) => id === need.gate?.goal));
+  const session = useStore(sessions, (all) => all.find(({ id }) => id === need.session));
+  const source = goal?.objective ?? (session && titleOf(session));
+  // A card that moves up under the pointer is drawn anew, so that a second click cannot answer it.
+  const place = useStore(needs, (all) => all.indexOf(need));
+  return (
+    <article aria-label={source}>
+      <header>
+        <Button variant="quiet" icon={goal ? Target : MessagesSquare} onClick={() => showNeed(need)}>
+          <span className="truncate">{source}</span>
+        </Button>
+        <time className="meta">{formatDateTime(need.at)}</time>
+      </header>
+      <CardFor key={place} need={need} />
+    </article>
+  );
+}

@@ -1,0 +1,53 @@
+import { defineStrings } from "../i18n/language.ts";
+
+export const text = defineStrings({
+  nothingTitle: { en: "Nothing needs you", zh: "没有等你处理的事" },
+  nothing: {
+    en: "Approvals, questions and reviews from every session and goal gather here.",
+    zh: "所有会话和目标的审批、提问与验收都会汇集到这里。",
+  },
+  answer: { en: "Your answer", zh: "你的回答" },
+  note: { en: "Note for the agent", zh: "给智能体的留言" },
+  onlyReported: { en: "The agent's own word. No check has verified it.", zh: "以下是智能体的自述，未经检查验证。" },
+  budgetWhy: {
+    en: "Going on adds as much again to each limit that was reached.",
+    zh: "继续的话，已用完的每项上限都会再追加同样多的额度。",
+  },
+});
+
+export const titles = defineStrings({
+  question: { en: "The agent asks", zh: "智能体有一个问题" },
+  approval: { en: "This goes beyond the grant", zh: "这超出了授权范围" },
+  scope: { en: "Widen the write scope?", zh: "扩大写入范围？" },
+  review: { en: "Review this work", zh: "请验收这项工作" },
+  stuck: { en: "It keeps failing", zh: "反复失败" },
+  check: { en: "The check cannot run", zh: "检查无法运行" },
+  fault: { en: "The goal cannot go on", zh: "目标无法继续" },
+  budget: { en: "The budget is used up", zh: "预算已用完" },
+});
+
+const TRY_AGAIN = { en: "Try again", zh: "重试" };
+const STOP = { en: "Stop the goal", zh: "停止目标" };
+const DENY = { en: "Deny", zh: "拒绝" };
+
+export const yeses = defineStrings({
+  question: { en: "Answer", zh: "回答" },
+  approval: { en: "Allow once", zh: "允许一次" },
+  scope: { en: "Widen", zh: "扩大" },
+  review: { en: "Accept", zh: "验收通过" },
+  stuck: TRY_AGAIN,
+  check: TRY_AGAIN,
+  fault: TRY_AGAIN,
+  budget: { en: "Raise the budget", zh: "提高预算" },
+});
+
+export const noes = defineStrings({
+  question: { en: "Decline", zh: "不回答" },
+  approval: DENY,
+  scope: DENY,
+  review: { en: "Send back", zh: "退回" },
+  stuck: STOP,
+  check: STOP,
+  fault: STOP,
+  budget: STOP,
+});

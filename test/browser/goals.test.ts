@@ -1,0 +1,231 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
+import { type BrowserScene, openWindow } from "../support/browser.ts";
+import { calls, says, stalls } from "../support/model.ts";
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+const region = (page: Page, name: string) => page.getByRole("main").getByRole("region", { name, exact: true });
+const reaches = (page: Page, state: string) => page.locator(".goal-header output", { hasText: state }).waitFor();
+const writes = (content: string) => [
+  calls("write_file", { path: `${content}.txt`, content }),
+  says(`I wrote ${content}.`),
+];
+
+/** The window, on a goal that has not started. */
+async function openGoal(draft: object, scene: BrowserScene = {}) {
+  const window = await openWindow(scene);
+  const { id: goal } = await window.api["goal/create"]({ objective: "Ship it", workspace: window.workspace, ...draft });
+  await window.page.getByRole("navigation").getByRole("button", { name: "Ship it" }).click();
+  return { ...window, goal, status: () => window.api["goal/status"]({ goal }) };
+}
+
+async function launch(page: Page) {
+  await press(page, "Start");
+  await press(page, "Grant and start");
+}
+
+async function fromMenu(page: Page, name: string) {
+  await press(page, "Actions for this goal");
+  await page.getByRole("menuitem", { name }).click();
+}
+
+test("a goal made in the form runs only once granted, fails its first check and passes its second", async () => {
+  const check = "cat right.txt";
+  const { page, model, workspace } = await openWindow({ script: [...writes("wrong"), ...writes("right")] });
+  await page.getByRole("navigation").waitFor();
+  await page.keyboard.press("ControlOrMeta+Shift+G");
+  await page.getByRole("main").getByRole("button", { name: "New goal" }).click();
+  await page.getByLabel("Objective").fill("Write the right file");
+  await page.getByLabel("Check", { exact: true }).fill(check);
+  await page.keyboard.press("Enter");
+
+  const grant = page.getByRole("dialog", { name: "Standing grant" });
+  expect(await grant.innerText()).toMatch(/Sandbox.*Network.*Budget.*Write scope/s);
+  expect(model.requests).toEqual([]);
+  await press(page, "Grant and start");
+  await reaches(page, "Finished");
+  await region(page, "Verified").getByText("Verified by a check").waitFor();
+  await page.getByRole("complementary").getByText("I wrote right.").waitFor();
+  expect(readFileSync(join(workspace, "right.txt"), "utf8")).toBe("right");
+  expect(await region(page, "Next action, budget and quota").innerText()).toMatch(
+    /Attempts\s+2 \/.*Quota, 24 h\s+1 \//s,
+  );
+
+  const evidence = region(page, "Checks and evidence");
+  await evidence.getByRole("button", { name: /Check failed.*Attempt 1/ }).click();
+  await evidence.getByText(/right\.txt: No such file/).waitFor();
+  await evidence.getByRole("button", { name: "Changes" }).click();
+  await evidence.waitFor({ state: "detached" });
+  await page.getByText("wrong.txt").first().waitFor();
+  expect(await page.getByRole("main").getByText("right.txt").count()).toBe(0);
+});
+
+test("the demo's goal runs from first run, in Chinese, with no model", async () => {
+  const { page } = await openWindow({ firstRun: true, context: { locale: "zh-CN" } });
+  await press(page, "试试示例目标");
+  await press(page, "授权并启动");
+  await reaches(page, "已完成");
+  expect(await region(page, "检查与证据").innerText()).toMatch(/验证通过.*第 2 次尝试.*检查未通过.*第 1 次尝试/s);
+});
+
+test("reported work never looks verified, goes back with a note, and is done only when accepted", async () => {
+  const { page, model } = await openGoal(
+    { todos: [{ text: "Write the poem" }] },
+    { script: [says("A poem."), says("It rhymes.")] },
+  );
+  await launch(page);
+  await region(page, "Needs you").getByText("Reported, not verified").waitFor();
+  expect(await page.getByRole("main").locator(".tone-verified").count()).toBe(0);
+  await page.getByLabel("Note for the agent").fill("Make it rhyme");
+  await press(page, "Send back");
+  await page.getByRole("group", { name: "Review this work" }).getByText("It rhymes.").waitFor();
+  expect(model.requests[1]?.messages.at(-1)?.content).toContain("Make it rhyme");
+  await press(page, "Accept");
+  await region(page, "Verified").getByText("Accepted by you").waitFor();
+});
+
+test("the plan can be edited, and a proposed check counts once it is accepted", async () => {
+  const steps = [{ text: "Draft", check: "test -f draft.txt" }, { text: "Polish" }];
+  const script = [calls("report", { status: "plan", text: "Two steps.", steps }), says("Planned.")];
+  const { page, status } = await openGoal({ budget: { attempts: 1 } }, { script });
+  await launch(page);
+  await page.getByRole("group", { name: "The budget is used up" }).waitFor();
+  await press(page, "Accept the check");
+  await page.getByText("proposes this check").waitFor({ state: "detached" });
+
+  await press(page, "Add a todo");
+  await page.getByLabel("What to do").fill("Publish");
+  await page.getByLabel("Only after").fill("pol");
+  await press(page, "Polish");
+  await press(page, "Save");
+  await page.getByText("After “Polish”").waitFor();
+
+  await press(page, "Edit “Polish”");
+  await page.getByLabel("Only after").fill("publish");
+  await press(page, "Publish");
+  await press(page, "Save");
+  await page
+    .getByRole("alert")
+    .getByText(/cycle|circle/)
+    .waitFor();
+  await press(page, "Remove the todo");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  expect((await status()).todos).toMatchObject([{ check: "test -f draft.txt" }, { text: "Publish", depends_on: [] }]);
+});
+
+test("a goal stops, is rebound, gets more budget and resumes in the same session", async () => {
+  const script = [stalls("Looking around"), says("Done."), says("All is well.")];
+  const { page, api, model, goal, status } = await openGoal({ todos: [{ text: "Look", check: "true" }] }, { script });
+  await api["model/save"]({ name: "second", profile: { baseUrl: model.url, model: "second" } });
+  await api["settings/update"]({ profile: "test" });
+  await launch(page);
+  await page.getByText("Looking around").waitFor();
+  await region(page, "Working").getByText("Look").waitFor();
+  const session = await api["goal/session"]({ goal });
+  await page.locator(".goal-header").getByRole("button", { name: "Stop" }).click();
+  await reaches(page, "Stopped");
+
+  await press(page, "Change the runtime or model");
+  await page.getByRole("combobox", { name: "Model" }).click();
+  await page.getByRole("option", { name: "second" }).click();
+  await press(page, "Rebind");
+  await page.getByText("Built-in · second").waitFor();
+  await fromMenu(page, "Change the budget");
+  await page.getByRole("textbox", { name: "Attempts" }).fill("77");
+  await press(page, "Save");
+  await press(page, "Resume");
+  await reaches(page, "Finished");
+  expect(await api["goal/session"]({ goal })).toEqual(session);
+
+  await page.getByRole("complementary").getByRole("textbox").fill("How is it?");
+  await page.keyboard.press("Enter");
+  await page.getByRole("complementary").getByText("All is well.").waitFor();
+  expect(model.requests.map((request) => request.model)).toEqual(["scripted", "second", "second"]);
+  expect(await status()).toMatchObject({ attempts: 2, slots_spent: 1, budget: { attempts: 77 } });
+
+  await fromMenu(page, "Delete");
+  await press(page, "Delete");
+  await page.getByText("Done when a check says so").waitFor();
+});
+
+test("one list holds a session's approval and a goal's question, and each is answered there", async () => {
+  const asks = calls("report", { status: "question", text: "Which port?" });
+  const script = [
+    asks,
+    says("Waiting."),
+    calls("write_file", { path: "a.txt", content: "a" }),
+    says("Written."),
+    says("Done."),
+  ];
+  const { page, api, send, next, reaches, workspace, model } = await openGoal(
+    { todos: [{ text: "Serve", check: "test -f a.txt" }] },
+    { script },
+  );
+  await launch(page);
+  await next("need");
+  const { id: session } = await api["session/create"]({ workspace });
+  await send(session, "Write a.txt");
+  await page.getByRole("button", { name: "Needs you 2" }).click();
+
+  await page.getByRole("article", { name: "Write a.txt" }).getByRole("button", { name: "Allow" }).click();
+  await reaches(session, "idle", "unread");
+  await page.getByRole("article", { name: "Ship it" }).getByLabel("Your answer").fill("8080");
+  await page.keyboard.press("Enter");
+  await page.getByText("Nothing needs you").waitFor();
+  await next("goal", ({ goal }) => goal.state === "finished");
+  expect(model.requests.at(-1)?.messages.at(-1)?.content).toContain("8080");
+});
+
+test("each of several agents gets its own write scope and conversation", async () => {
+  const todos = ["ann", "bo"].map((agent) => ({ text: `Job of ${agent}`, agent, check: "true" }));
+  const { page, status } = await openGoal(
+    { agents: ["ann", "bo"], todos },
+    { script: [says("Ann here."), says("Bo here.")] },
+  );
+  await press(page, "Start");
+  await page.getByLabel("Write scope of bo").fill("../outside");
+  await press(page, "Grant and start");
+  await page.getByRole("alert").getByText("inside it").waitFor();
+  await page.getByLabel("Write scope of bo").fill("docs\nREADME.md");
+  await press(page, "Grant and start");
+  await reaches(page, "Finished");
+  expect((await status()).grant?.write_scopes).toEqual({ ann: ["."], bo: ["docs", "README.md"] });
+  for (const [agent, words] of [
+    ["bo", "Bo here."],
+    ["ann", "Ann here."],
+  ]) {
+    await page.getByRole("combobox", { name: "Agents" }).click();
+    await page.getByRole("option", { name: agent }).click();
+    await page.getByRole("complementary").getByText(words).waitFor();
+  }
+});
+
+test("a session's open tasks become a goal's todos", async () => {
+  const script = [
+    calls("tasks", { add: [{ text: "Measure" }, { text: "Cut" }] }),
+    says("Listed."),
+    says("Later."),
+    says("Later."),
+  ];
+  const { page, api, turn, workspace } = await openWindow({ script });
+  await turn((await api["session/create"]({ workspace })).id, "Build a shelf");
+  await press(page, "Actions for Build a shelf");
+  await page.getByRole("menuitem", { name: "Make a goal of its tasks" }).click();
+  await press(page, "Create");
+  await page.getByRole("dialog", { name: "Standing grant" }).getByRole("button", { name: "Cancel" }).click();
+  expect(await region(page, "Queued").innerText()).toMatch(/Measure.*Cut/s);
+});
+
+test("a board of 10,000 todos draws a few, finds any, and is a list only when narrow", async () => {
+  const todos = Array.from({ length: 10_000 }, (_, index) => ({ text: `Item ${index}` }));
+  const { page } = await openGoal({ todos });
+  await page.getByRole("heading", { name: "Queued 10,000" }).waitFor();
+  expect(await page.locator(".todo").count()).toBeLessThan(10);
+  await page.getByLabel("Filter todos").fill("item 9999");
+  await page.getByText("Item 9999").waitFor();
+  expect(await region(page, "Verified").count()).toBe(0);
+  await press(page, "Conversation");
+  await region(page, "Verified").waitFor();
+});
