@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const suites = ["powershell", "browser", "desktop", "sandbox", "runtimes", "campaign"];
 
 const needs: Record<string, object> = {
-  runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 90_000 },
+  runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 240_000 },
 };
 
 export default defineConfig({

@@ -14,6 +14,7 @@ import { goalHandlers } from "./goals/handlers.ts";
 import type { Client, Handlers } from "./handlers.ts";
 import { historyHandlers } from "./history/handlers.ts";
 import { ledgerHandlers } from "./history/ledgers.ts";
+import { createInstaller } from "./installs.ts";
 import { mcpHandlers } from "./mcp-settings.ts";
 import { needHandlers } from "./needs.ts";
 import { searchHandlers } from "./search-settings.ts";
@@ -48,6 +49,7 @@ export async function startEngine(home: string, { resumes = true } = {}): Promis
 async function assemble(home: string, unlock: () => void, resumes: boolean): Promise<Engine> {
   const core = await openCore(home);
   const explainer = createExplainer(core);
+  const installer = createInstaller(core);
   const handlers: Handlers = {
     ...(await appHandlers(core)),
     ...workspaceHandlers(core),
@@ -64,6 +66,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...explainer.handlers,
     ...settingsHandlers(core),
     ...goalHandlers(core),
+    ...installer.handlers,
   };
   if (resumes) core.recovery.resumeAll();
   if (resumes) await core.goals.resume();
@@ -86,7 +89,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     async close() {
       clearInterval(lookout);
       await core.goals.close();
-      await Promise.all([core.turns.close(), core.recovery.close(), explainer.close()]);
+      await Promise.all([core.turns.close(), core.recovery.close(), explainer.close(), installer.close()]);
       await Promise.all([core.writers.closeAll(), core.demo.close()]);
       unlock();
     },

@@ -1,6 +1,7 @@
 import type { FailureReport } from "./failure.ts";
 import type { GoalNews } from "./goals.ts";
 import type { LiveEvent } from "./live.ts";
+import type { InstallProgress } from "./managed.ts";
 import type { Preferences } from "./methods/app.ts";
 import type { Explanation } from "./methods/explain.ts";
 import type { SessionSummary } from "./methods/sessions.ts";
@@ -35,6 +36,7 @@ export type News =
   | { type: "session_removed"; session: string }
   | { type: "workspaces"; workspaces: Workspace[] }
   | GoalNews
+  | ({ type: "install_progress" } & InstallProgress)
   | { type: "need"; need: Need }
   | { type: "need_settled"; id: string }
   | { type: "settings"; settings: SettingsView }

@@ -20,8 +20,9 @@ export function oneStep(step: (order: string) => Reply) {
 }
 
 /** A goal in a real engine, granted but not started. */
-export async function setGoal(draft: object, scene: Scene = {}) {
+export async function setGoal(draft: object, scene: Scene = {}, prepareHome?: (home: string) => unknown) {
   const { model, workspace, home } = await setScene(scene);
+  prepareHome?.(home);
   let host = await hostEngine(home);
   let client = connectClient(host.address);
   const { id: goal } = await client.api["goal/create"]({ objective: "Find the answer", workspace, ...draft });

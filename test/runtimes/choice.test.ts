@@ -40,7 +40,9 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     expect(request.body).toBe(model.bodies[1]);
     expect(request.frame?.system).toContain(INTRODUCTIONS[runtime]);
     expect(request.parts.map(({ id }) => id)).toEqual(["m1", "m2", "m3"]);
-    expect((await client.api["history/open"]({ session })).live.cost?.amount).toBeGreaterThan(0);
+    await client.api["history/open"]({ session });
+    const { change } = await client.next("live", ({ change }) => change.cost);
+    expect(change.cost?.amount).toBeGreaterThan(0);
   });
 });
 
@@ -66,6 +68,22 @@ test("the wrong version is reported, a failed installation leaves it be, and ins
   expect((await cli.run(["runtime", "install", "pi"])).status).toBe(0);
   expect((await cli.run(["run", "--runtime", "pi", "go"])).status).toBe(0);
   expect(readdirSync(join(cli.home, "runtimes/running"))).toEqual([]);
+});
+
+test("the engine installs dsh with progress, once at a time", async () => {
+  const { api, events, next } = connectClient((await hostEngine((await setScene()).home)).address);
+  const installing = api["runtime/install"]({ runtime: "dsh" });
+  const first = await next("install_progress");
+  await expect(api["runtime/install"]({ runtime: "dsh" })).rejects.toThrow("already being installed");
+  await installing;
+
+  expect(first.fetched).toBeLessThan(first.total);
+  expect(events.findLast(({ type }) => type === "install_progress")).toMatchObject({ fetched: first.total });
+  expect(await api["runtime/list"]({})).toMatchObject([
+    { ready: true },
+    { ready: false },
+    { kind: "dsh", ready: true },
+  ]);
 });
 
 test("under too old a Node it takes a newer one from PATH, or says what to do", async () => {

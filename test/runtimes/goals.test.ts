@@ -1,29 +1,51 @@
-import { expect, test } from "vitest";
-import { CHECK_SCRIPT, claims, solves } from "../goals/support.ts";
-import { calls } from "../support/model.ts";
-import { cliWithRuntimes, RUNTIMES } from "./support.ts";
+import { describe, expect, test } from "vitest";
+import { CHECK_SCRIPT, claims, oneStep, runs, setGoal, solves } from "../goals/support.ts";
+import { calls, type Script, stalls } from "../support/model.ts";
+import { RUNTIMES, withRuntimes } from "./support.ts";
 
-test.each(RUNTIMES)(
-  "managed: %s plans a goal, fails its check, and then finishes it in one session",
-  async (runtime) => {
-    const plans = calls("report", { status: "plan", text: "One step.", steps: [{ text: "Answer" }] });
-    const goal = JSON.stringify({ objective: "Find the answer", workspace: ".", runtime, check: "sh check.sh" });
-    const cli = await cliWithRuntimes([plans, claims, claims, solves], { "goal.json": goal, "check.sh": CHECK_SCRIPT });
-    const id = (await cli.run(["goal", "create", "--file", "goal.json"])).stdout.trim();
+describe.each(RUNTIMES)("%s", (runtime) => {
+  function goalOn(script: Script, draft: object = {}) {
+    const todos = [{ text: "Write the answer", check: "sh check.sh" }];
+    return setGoal({ runtime, todos, ...draft }, { script, files: { "check.sh": CHECK_SCRIPT } }, withRuntimes);
+  }
 
-    const { status, stdout, stderr } = await cli.run(["goal", "run", id, "--yes", "--json"]);
-    const lines = stdout
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-    expect(status, stderr).toBe(0);
-    expect(lines.map(({ evidence, state }) => evidence?.outcome ?? state)).toEqual([
-      "planned",
-      "check_failed",
-      "verified",
-      "finished",
-    ]);
-    const sessions = JSON.parse((await cli.run(["sessions", "--json"])).stdout);
+  test("a false claim completes nothing, and the next attempt in the same session earns the one slot", async () => {
+    const app = await goalOn([runs("echo wrong > answer.txt"), claims, solves, claims]);
+    expect(await app.run()).toMatchObject({ state: "finished", attempts: 2, slots_spent: 1 });
+
+    expect(app.model.bodies[2]).toContain("the answer is wrong");
+    expect(app.model.bodies[2]).toContain("echo wrong");
+    const sessions = await app.api["session/list"]({});
     expect(sessions.map((session) => session.runtime ?? "builtin")).toEqual([runtime]);
-  },
-);
+  });
+
+  test("a question put with report becomes a gate, and the work goes on after a restart", async () => {
+    const question = calls("report", { status: "question", text: "Which answer?" });
+    const app = await goalOn([question, claims, solves, claims]);
+    expect(await app.run()).toMatchObject({ state: "needs_you", slots_spent: 0 });
+
+    await app.reopen();
+    expect((await app.resolve(true, "The right one.")).state).toBe("finished");
+    expect(app.model.bodies.at(-1)).toContain("Noted. End your turn now.");
+  });
+
+  test("Stop interrupts an attempt, and starting again keeps the session", async () => {
+    const app = await goalOn([stalls("Thinking"), solves, claims]);
+    await app.api["goal/start"]({ goal: app.goal });
+    await app.model.received(1);
+    await app.api["goal/stop"]({ goal: app.goal });
+    expect(await app.reaches("stopped")).toMatchObject({ slots_spent: 0 });
+
+    expect((await app.run()).state).toBe("finished");
+    expect(await app.api["session/list"]({})).toHaveLength(1);
+  });
+
+  test("the token budget ends the work", async () => {
+    const app = await goalOn(
+      oneStep(() => runs("true")),
+      { budget: { tokens: 1000 } },
+    );
+    expect(await app.run()).toMatchObject({ state: "needs_you", slots_spent: 0 });
+    expect(app.model.requests).toHaveLength(1);
+  });
+});

@@ -50,7 +50,11 @@ export async function withRuntime<Result>(
     if (!resume) emptyFolder(start.store);
     const { args, cwd, env } = program.prepare(start);
     const variables = { ...environmentOf(turn, start), ...env, [TOKEN_VARIABLE]: proxy.token };
-    child = startProcess(program.name, { argv: [node, script, ...args], cwd, env: variables }, events.push);
+    child = startProcess(
+      program.name,
+      { argv: [node, ...program.nodeFlags, script, ...args], cwd, env: variables },
+      events.push,
+    );
     const { send } = child;
     await verify(program.name, start, send({ type: "get_state" }), turn.signal);
     return await work({

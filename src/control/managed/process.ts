@@ -19,6 +19,7 @@ export type ProcessEvent = { type: "settled" } | { type: "failed"; error: unknow
 
 const GRACE_MS = 3000;
 const LOG_CHARS = 600;
+const STACK_FRAME = /^\s+at /;
 
 export function startProcess(name: string, launch: Launch, onEvent: (event: ProcessEvent) => void): RuntimeProcess {
   const awaited = new Map<string, { resolve(data: unknown): void; reject(error: Failure): void }>();
@@ -27,7 +28,7 @@ export function startProcess(name: string, launch: Launch, onEvent: (event: Proc
 
   function hear(line: string): void {
     const { type, id, success, data, error } = fieldsOf(parseJson(line));
-    if (!type) log = `${log} ${line}`.slice(-LOG_CHARS);
+    if (!type && !STACK_FRAME.test(line)) log = `${log} ${line.trim()}`.slice(-LOG_CHARS);
     if (type === "agent_settled") onEvent({ type: "settled" });
     if (type !== "response") return;
     if (success) awaited.get(textOf(id))?.resolve(data);

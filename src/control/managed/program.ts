@@ -21,6 +21,7 @@ export type Program = {
   version: string;
   /** Inside its package. */
   script: string;
+  nodeFlags: string[];
   /** Writes its configuration under `scratch`, and says how to start it. */
   prepare(start: Start): { args: string[]; cwd: string; env: Record<string, string> };
 };

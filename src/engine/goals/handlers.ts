@@ -17,7 +17,7 @@ import { gateHandlers } from "./gates.ts";
 
 export function goalHandlers(
   core: Core,
-): Handlers<"goal/" | "todo/" | "gate/" | "runtime/" | "need/list" | "need/answer"> {
+): Handlers<"goal/" | "todo/" | "gate/" | "runtime/list" | "need/list" | "need/answer"> {
   return { ...lifeHandlers(core), ...viewHandlers(core), ...editHandlers(core), ...gateHandlers(core) };
 }
 
@@ -64,7 +64,7 @@ function todosFrom(tasks: Task[]): object[] {
 
 function viewHandlers({
   goals: service,
-}: Core): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/"> {
+}: Core): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/list"> {
   return {
     async "goal/list"() {
       const goals = await service.open();

@@ -13,6 +13,7 @@ import {
   todoDraft,
   writeScope,
 } from "../goals.ts";
+import { MANAGED_KINDS } from "../managed.ts";
 import { type RuntimeView, runtimeKind } from "../runtimes.ts";
 import { session, takes } from "./method.ts";
 
@@ -87,4 +88,6 @@ export const goalMethods = {
   "goal/demo": takes({ language: z.enum(["en", "zh"]).default("en") }).gives<{ id: string }>(),
   /** The runtimes that this installation has, each probed. */
   "runtime/list": takes({}).gives<RuntimeView[]>(),
+  /** Resolves once the pinned version is in the home folder. Meanwhile `install_progress` events tell how far it is. */
+  "runtime/install": takes({ runtime: z.enum(MANAGED_KINDS) }).gives(),
 };

@@ -33,6 +33,8 @@ export const dsh: Program = {
   package: PACKAGE,
   version: manifest.dependencies[PACKAGE],
   script: "lib/bin.js",
+  // Without it dsh reaches the module loader through a native addon, which fails in Electron's Node.
+  nodeFlags: ["--expose-internals"],
   prepare(start) {
     const { scratch } = start;
     // dsh evaluates tags in a YAML patch. JSON is YAML that has none.

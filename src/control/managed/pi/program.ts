@@ -25,6 +25,7 @@ export const pi: Program = {
   package: PACKAGE,
   version: manifest.dependencies[PACKAGE],
   script: "dist/bundle/cli.js",
+  nodeFlags: [],
   prepare({ store, scratch, context }) {
     writeJsonFile(join(scratch, "settings.json"), {
       // Longhaul retries, and waits for as long as the person or an outage takes.
