@@ -66,6 +66,7 @@ export type Said =
 
 export type MessageBody = { session_id: string; turn_id: string; trace_id: string } & Said;
 export type Message = Stamp & MessageBody;
+export type UserMessage = Extract<Message, { role: "user" }>;
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 export type ToolMessage = Extract<Message, { role: "tool" }>;
 

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { ApprovalRequest, Preview } from "../../protocol/events.ts";
+import { SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { reasonSentence } from "../i18n/codes.ts";
@@ -10,6 +11,7 @@ import { pressed } from "../kit/keys.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { Tooltip } from "../kit/Tooltip.tsx";
 import { stopTurn } from "../session/actions.ts";
+import { text as subagentText } from "../subagents/strings.ts";
 import { verbOf } from "../transcript/strings.ts";
 import { Card } from "./Card.tsx";
 import { text } from "./strings.ts";
@@ -21,6 +23,7 @@ type ApprovalCardProps = { need: string; session: string; request: ApprovalReque
 export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
   const { preview, reason, covers_turn: coversTurn, gaps = [] } = request;
   const [note, setNote] = useState("");
+  const isWorker = reason.code === "worker_writes";
   const allowLabel = coversTurn ? text.allowTurn : text.allowOnce;
 
   function allow(): void {
@@ -47,12 +50,13 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
     </span>
   );
   return (
-    <Card title={text[preview.kind]} detail={place} onKeyDown={onKeyDown}>
+    <Card title={isWorker ? subagentText.dispatch : text[preview.kind]} detail={place} onKeyDown={onKeyDown}>
       <PreviewBox preview={preview} />
       <div className="card-why">
         <p>
           <Literal>{reasonSentence(reason)}</Literal>
         </p>
+        {isWorker && <p className="meta">{subagentText.workerTerms(SUBAGENT_ROUNDS.worker)}</p>}
         {preview.kind === "command" && <p className="meta">{preview.sandboxed ? text.sandboxed : text.unsandboxed}</p>}
         <p className="meta">{coversTurn ? text.coversTurn : `${text.coversCall} ${text.irreversible}`}</p>
         {gaps.length > 0 && (

@@ -1,10 +1,12 @@
-import { ArrowUp, AtSign, ListEnd, Square } from "lucide-react";
+import { ArrowUp, AtSign, ListEnd, Square, SquareSlash } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Input } from "../../protocol/records.ts";
 import { describeCommand, runCommand } from "../app/commands.ts";
 import { settings } from "../app/directory.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
+import { AttachButton, Attached } from "../attachments/Attach.tsx";
+import { attachingTo, pasteImages } from "../attachments/attachments.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Options } from "../kit/Options.tsx";
@@ -13,6 +15,7 @@ import { stopTurn } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
 import { askToNotify } from "../session/attention.ts";
 import type { Feed } from "../session/feed.ts";
+import { text as skillText } from "../skills/strings.ts";
 import { useStore } from "../store.ts";
 import { followLatest } from "../transcript/reading.ts";
 import { draftOf, sendDraft } from "./drafts.ts";
@@ -27,6 +30,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   const menuId = useId();
   const suggestions = useSuggestions(session, draft.slice(0, caret), replaceBeforeCaret);
   const atWork = isAtWork(session.status);
+  const attaching = useStore(attachingTo(session.id)) > 0;
   const blank = draft.trim() === "";
 
   useEffect(() => {
@@ -50,12 +54,18 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   }
 
   function send(delivery: Input["delivery"]): void {
-    if (blank) return;
+    if (blank || attaching) return;
     void sendDraft(session.id, delivery);
     askToNotify();
     followLatest(session.id);
     if (isOfSession(view.get())) showConversation();
     field.current?.focus();
+  }
+
+  function offerSkills(): void {
+    const invocation = /^\/\S* ?/.exec(draft)?.[0] ?? "";
+    field.current?.setSelectionRange(invocation.length, invocation.length);
+    replaceBeforeCaret(invocation.length, "/");
   }
 
   function recallLast(): void {
@@ -79,20 +89,21 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
       {suggesting && (
         <Options
           id={menuId}
-          label={text.files}
+          label={suggestions.title}
           className="popup menu suggestions"
           items={suggestions.items}
           active={suggestions.active}
           onChoose={suggestions.choose}
         >
-          {({ label, detail }) => (
+          {({ label, detail, insert }) => (
             <>
               <span className="truncate">{label}</span>
-              <span className="truncate meta spacer">{detail}</span>
+              <span className={insert ? "truncate meta spacer" : "meta spacer tone-failed"}>{detail}</span>
             </>
           )}
         </Options>
       )}
+      <Attached session={session.id} />
       <textarea
         ref={field}
         rows={1}
@@ -104,6 +115,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
         onChange={(event) => takeText(event.target)}
         onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
         onKeyDown={onKeyDown}
+        onPaste={(event) => pasteImages(session.id, event)}
       />
       <div className="composer-bar">
         <IconButton
@@ -111,6 +123,8 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
           label={text.mention}
           onClick={() => replaceBeforeCaret(0, /\S$/.test(draft.slice(0, caret)) ? " @" : "@")}
         />
+        <IconButton icon={SquareSlash} label={skillText.use} onClick={offerSkills} />
+        <AttachButton session={session.id} />
         <ModelButton demo={session.demo} />
         <span className="spacer" />
         {atWork && !blank && (
@@ -126,7 +140,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
             icon={ArrowUp}
             label={atWork ? text.steer : text.send}
             keys="Enter"
-            disabled={blank}
+            disabled={blank || attaching}
             onClick={() => send("steer")}
           />
         )}

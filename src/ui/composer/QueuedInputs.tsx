@@ -23,7 +23,7 @@ export function QueuedInputs({ session, feed }: { session: SessionSummary; feed:
 
   async function takeBack(input: QueuedInput): Promise<void> {
     const cancelled = await attempt(api["turn/cancel"]({ session: session.id, input_id: input.id }));
-    if (cancelled) returnToDraft(session.id, input.text);
+    if (cancelled) returnToDraft(session.id, input.text, input.images);
   }
 
   function timing({ delivery }: QueuedInput): string {

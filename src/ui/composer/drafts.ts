@@ -1,6 +1,7 @@
 import type { Input } from "../../protocol/records.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
+import { addAttached, attachedTo } from "../attachments/attachments.ts";
 import { createStore, perKey, type Store } from "../store.ts";
 
 const PAUSE_MS = 300;
@@ -45,18 +46,20 @@ export async function restoreDrafts(): Promise<void> {
   for (const leaving of ["beforeunload", "pagehide", "blur"]) window.addEventListener(leaving, saveDrafts);
 }
 
-/** Puts words back in the composer, ahead of whatever has been typed since. */
-export function returnToDraft(session: string, text: string): void {
+/** Puts a message back in the composer, ahead of whatever has been typed since. */
+export function returnToDraft(session: string, text: string, images: string[] = []): void {
+  addAttached(session, images);
   draftOf(session).update((draft) => joined(text, draft));
 }
 
 /** The composer empties at once. If the engine refuses the words, they come back to it. */
 export async function sendDraft(session: string, delivery: Input["delivery"]): Promise<void> {
-  const message = { key: crypto.randomUUID(), text: draftOf(session).get() };
+  const message = { key: crypto.randomUUID(), text: draftOf(session).get(), images: attachedTo(session).get() };
   outboxOf(session).update((all) => [...all, message]);
   draftOf(session).set("");
+  attachedTo(session).set([]);
   const accepted = await attempt(api["turn/send"]({ session, delivery, ...message }));
-  if (!accepted) returnToDraft(session, message.text);
+  if (!accepted) returnToDraft(session, message.text, message.images);
   outboxOf(session).update((all) => all.filter((each) => each !== message));
   saveDrafts();
 }

@@ -2,7 +2,10 @@ import { defineStrings } from "../i18n/language.ts";
 
 export const text = defineStrings({
   message: { en: "Message", zh: "消息" },
-  first: { en: "Describe a task. Type @ to name a file.", zh: "描述一个任务，输入 @ 可以引用文件。" },
+  first: {
+    en: "Describe a task. Type @ for a file, / for a skill.",
+    zh: "描述一个任务，输入 @ 引用文件，输入 / 使用技能。",
+  },
   next: { en: "Ask for more. Type @ to name a file.", zh: "接着说，输入 @ 可以引用文件。" },
   steerHint: { en: "Add a correction while it works", zh: "它工作时，你也可以随时补充" },
   send: { en: "Send", zh: "发送" },

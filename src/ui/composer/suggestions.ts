@@ -4,16 +4,23 @@ import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { baseName } from "../i18n/format.ts";
 import { pressed } from "../kit/keys.ts";
+import { skillMenu } from "../skills/menu.ts";
+import { text } from "./strings.ts";
 
-/** `insert` replaces the trigger and what was typed after it. */
-type Suggestion = { label: string; detail: string; insert: string };
+/** `insert` replaces the trigger and what was typed after it. One without it cannot be chosen, and `detail` says why. */
+type Suggestion = { label: string; detail: string; insert?: string };
 
 /** A menu that opens when the text before the caret ends in `pattern`, whose one group is the query. */
-type Source = { pattern: RegExp; suggest(query: string, session: SessionSummary): Promise<Suggestion[]> };
+export type Source = {
+  pattern: RegExp;
+  title(): string;
+  suggest(query: string, session: SessionSummary): Promise<Suggestion[]>;
+};
 
 const files: Source = {
   // Chinese has no spaces, so anything may come before the @ but the start of an e-mail address.
   pattern: /(?<![\w.+-])@([^\s@]{0,200})$/,
+  title: () => text.files,
   async suggest(query, { workspace }) {
     const paths = await api["workspace/listFiles"]({ workspace, query, limit: 8 });
     return paths.map((path) => ({
@@ -24,9 +31,10 @@ const files: Source = {
   },
 };
 
-const SOURCES = [files];
+const SOURCES = [skillMenu, files];
 
 export type Suggestions = {
+  title: string;
   items: Suggestion[];
   active: number;
   choose(item: Suggestion): void;
@@ -59,7 +67,7 @@ export function useSuggestions(
   }, [source, query, session.id]);
 
   function choose(item: Suggestion): void {
-    replace(typed.length, item.insert);
+    if (item.insert) replace(typed.length, item.insert);
   }
 
   function takeKey(event: KeyboardEvent): boolean {
@@ -73,5 +81,5 @@ export function useSuggestions(
     return true;
   }
 
-  return { items, active, choose, takeKey };
+  return { title: source?.title() ?? "", items, active, choose, takeKey };
 }

@@ -3,6 +3,7 @@ import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { useCommand } from "../app/commands.ts";
 import { pane, showChanges, showConversation, showLedger, view } from "../app/navigation.ts";
 import { ChangesView, LedgerView } from "../app/slots.ts";
+import { BackgroundList } from "../background/BackgroundList.tsx";
 import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
@@ -11,6 +12,7 @@ import { Boundary } from "../kit/Boundary.tsx";
 import { QuestionsView } from "../questions/QuestionsView.tsx";
 import { useStore } from "../store.ts";
 import { Away } from "../summary/Away.tsx";
+import { TaskPanel } from "../tasks/TaskPanel.tsx";
 import { Transcript } from "../transcript/Transcript.tsx";
 import { Announcer } from "./Announcer.tsx";
 import { exportSession, stopTurn } from "./actions.ts";
@@ -53,6 +55,8 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
       <div className="dock">
         <Away session={session.id} hidden={shown.kind !== "conversation"} />
         <Notices feed={feed} />
+        {shown.kind === "conversation" && <TaskPanel feed={feed} />}
+        {shown.kind === "conversation" && <BackgroundList session={session} feed={feed} />}
         <NeedCard session={session} />
         {!reviewing && <QueuedInputs session={session} feed={feed} />}
         {!reviewing &&

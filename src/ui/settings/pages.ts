@@ -1,8 +1,10 @@
-import { Cpu, Gauge, type LucideIcon, Palette, SquareTerminal } from "lucide-react";
+import { Cpu, Gauge, Globe, type LucideIcon, Palette, Plug, SquareTerminal } from "lucide-react";
 import type { ComponentType } from "react";
 import { AppearancePage } from "./AppearancePage.tsx";
 import { LimitsPage } from "./LimitsPage.tsx";
+import { McpPage } from "./mcp/McpPage.tsx";
 import { ModelsPage } from "./models/ModelsPage.tsx";
+import { SearchPage } from "./SearchPage.tsx";
 import { SystemPage } from "./SystemPage.tsx";
 import { text } from "./strings.ts";
 
@@ -13,6 +15,8 @@ export const PAGES = {
   models: { icon: Cpu, title: () => text.models, Page: ModelsPage },
   limits: { icon: Gauge, title: () => text.limits, Page: LimitsPage },
   system: { icon: SquareTerminal, title: () => text.system, Page: SystemPage },
+  search: { icon: Globe, title: () => text.search, Page: SearchPage },
+  mcp: { icon: Plug, title: () => text.mcp, Page: McpPage },
   appearance: { icon: Palette, title: () => text.appearance, Page: AppearancePage },
 } satisfies Record<string, SettingsPage>;
 

@@ -4,6 +4,8 @@ export const text = defineStrings({
   models: { en: "Models", zh: "模型" },
   limits: { en: "Limits", zh: "上限" },
   system: { en: "Shell and files", zh: "命令与文件" },
+  search: { en: "Web search", zh: "联网搜索" },
+  mcp: { en: "MCP servers", zh: "MCP 服务器" },
   appearance: { en: "Appearance", zh: "外观" },
   save: { en: "Save", zh: "保存" },
   saved: { en: "Saved", zh: "已保存" },

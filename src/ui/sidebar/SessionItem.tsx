@@ -2,6 +2,7 @@ import { memo, type ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { isOfSession, showSession, view } from "../app/navigation.ts";
 import { preferences } from "../app/preferences.ts";
+import { BackgroundMark } from "../background/BackgroundMark.tsx";
 import { formatAge } from "../i18n/format.ts";
 import { titleOf } from "../session/actions.ts";
 import { useNow } from "../session/activity.ts";
@@ -27,6 +28,7 @@ export const SessionItem = memo(function SessionItem({ session, excerpt, at }: S
         onClick={() => showSession(session.id, at)}
       >
         <span className="session-mark">
+          {session.status === "idle" && session.background > 0 && <BackgroundMark count={session.background} />}
           <StatusMark status={session.status} />
         </span>
         <span className="truncate spacer">{titleOf(session)}</span>

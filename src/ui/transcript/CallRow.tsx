@@ -10,6 +10,7 @@ import { Output } from "../kit/Output.tsx";
 import type { Feed } from "../session/feed.ts";
 import { StatusMark } from "../session/StatusMark.tsx";
 import { useStore } from "../store.ts";
+import { summaryOf } from "./call-summary.ts";
 import { Disclosure } from "./Disclosure.tsx";
 import { MessageActions } from "./MessageActions.tsx";
 import { setOpen } from "./reading.ts";
@@ -36,19 +37,22 @@ export function FoldRow({ session, steps, open }: { session: string; steps: Step
   );
 }
 
-type CallRowProps = { feed: Feed; step: CallStep; open: boolean; found: boolean };
+/** `thread` names the subagent that made the call. */
+type CallRowProps = { feed: Feed; thread?: string; step: CallStep; open: boolean; found?: boolean };
 
-export function CallRow({ feed, step, open, found }: CallRowProps): ReactNode {
+export function CallRow({ feed, thread, step, open, found = false }: CallRowProps): ReactNode {
   const { call, result } = step;
   const running = useStore(feed.store, ({ live }) => live?.running.some((each) => each.call_id === call.id));
+  const { target, prose, note } = summaryOf(step);
   const answer = result?.detail?.kind === "answer" ? result.content : undefined;
   return (
     <>
       <Disclosure open={open} onToggle={(next) => setOpen(feed.session, [step.key], next)}>
         <span className="line-verb">{verbOf(call.function.name)}</span>
-        <span className={isQuestion(step) ? "truncate line-label" : "truncate line-label mono"}>
-          {targetOf(call).slice(0, PREVIEW_CHARS)}
+        <span className={prose ? "truncate line-label" : "truncate line-label mono"}>
+          {target.slice(0, PREVIEW_CHARS)}
         </span>
+        {note && <span className="meta">{note}</span>}
         {running && !isQuestion(step) && <StatusMark status="running" />}
         <Outcome step={step} />
         {step.decision === "allowed" && <span className="meta">{text.allowed}</span>}
@@ -56,8 +60,16 @@ export function CallRow({ feed, step, open, found }: CallRowProps): ReactNode {
       {open && (
         <div className="call-details">
           <Arguments call={call} whole={found} />
-          {result && answer === undefined && <Result session={feed.session} result={result} whole={found} />}
-          <MessageActions session={feed.session} id={step.id} copy={result?.content ?? targetOf(call)} fromModel />
+          {result && answer === undefined && (
+            <Result session={feed.session} thread={thread} result={result} whole={found} />
+          )}
+          <MessageActions
+            session={feed.session}
+            thread={thread}
+            id={step.id}
+            copy={result?.content ?? targetOf(call)}
+            fromModel
+          />
         </div>
       )}
       {answer !== undefined && <p className="bubble bubble-answer">{answer}</p>}
@@ -95,13 +107,15 @@ function Arguments({ call, whole }: { call: ToolCall; whole: boolean }): ReactNo
   );
 }
 
-function Result({ session, result, whole }: { session: string; result: ToolMessage; whole: boolean }): ReactNode {
+type ResultProps = { session: string; thread?: string; result: ToolMessage; whole: boolean };
+
+function Result({ session, thread, result, whole }: ResultProps): ReactNode {
   const [unclipped, setUnclipped] = useState<string>();
   return (
     <>
       <Output whole={whole || unclipped !== undefined}>{unclipped ?? result.content}</Output>
       {result.clipped && unclipped === undefined && (
-        <Button onClick={() => attempt(api["history/output"]({ session, id: result.id }).then(setUnclipped))}>
+        <Button onClick={() => attempt(api["history/output"]({ session, thread, id: result.id }).then(setUnclipped))}>
           {text.wholeOutput}
         </Button>
       )}

@@ -8,21 +8,25 @@ import { CopyButton } from "../kit/CopyButton.tsx";
 import { forkSession } from "../session/actions.ts";
 import { text } from "./strings.ts";
 
-type MessageActionsProps = { session: string; id: string; copy: string; fromModel?: boolean };
+type MessageActionsProps = { session: string; thread?: string; id: string; copy: string; fromModel?: boolean };
 
-export function MessageActions({ session, id, copy, fromModel }: MessageActionsProps): ReactNode {
+export function MessageActions({ session, thread, id, copy, fromModel }: MessageActionsProps): ReactNode {
   return (
     <div className="message-actions">
       <CopyButton value={copy} />
       {fromModel && (
-        <IconButton icon={ScanSearch} label={text.request} onClick={() => showLedger({ requestBehind: id })} />
+        <IconButton icon={ScanSearch} label={text.request} onClick={() => showLedger({ thread, requestBehind: id })} />
       )}
-      <IconButton icon={GitBranch} label={text.fork} onClick={() => forkSession(session, id)} />
-      <IconButton
-        icon={Rewind}
-        label={changes.rewind}
-        onClick={() => undoing.set({ kind: "rewind", session, message_id: id })}
-      />
+      {!thread && (
+        <>
+          <IconButton icon={GitBranch} label={text.fork} onClick={() => forkSession(session, id)} />
+          <IconButton
+            icon={Rewind}
+            label={changes.rewind}
+            onClick={() => undoing.set({ kind: "rewind", session, message_id: id })}
+          />
+        </>
+      )}
     </div>
   );
 }

@@ -1,14 +1,18 @@
 import { memo, type ReactNode } from "react";
 import type { SessionStatus } from "../../protocol/methods/sessions.ts";
+import { Images } from "../attachments/Images.tsx";
 import { Markdown } from "../kit/Markdown.tsx";
 import type { Feed } from "../session/feed.ts";
+import { SkillMark } from "../skills/SkillMark.tsx";
+import { Receipt } from "../subagents/Receipt.tsx";
+import { SubagentRow } from "../subagents/SubagentRow.tsx";
 import { TurnSummary } from "../summary/TurnSummary.tsx";
 import { CallRow, FoldRow } from "./CallRow.tsx";
 import { Aside } from "./Disclosure.tsx";
 import { LiveRow } from "./LiveRow.tsx";
 import { MessageActions } from "./MessageActions.tsx";
 import { setOpen } from "./reading.ts";
-import type { Row } from "./rows.ts";
+import { isDispatch, type Row } from "./rows.ts";
 import { text } from "./strings.ts";
 import { TurnEnd } from "./TurnEnd.tsx";
 import "./rows.css";
@@ -27,10 +31,16 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
   switch (row.kind) {
     case "person":
       return (
-        <article className="said" aria-label={text.you}>
-          <MessageActions session={session} id={row.id} copy={row.text} />
-          <p className="bubble">{row.text}</p>
-        </article>
+        <>
+          <Images session={session} names={row.message.images ?? []} />
+          <article className="said" aria-label={text.you}>
+            <MessageActions session={session} id={row.id} copy={row.text} />
+            <p className="bubble">{row.text}</p>
+          </article>
+          {row.message.skill && (
+            <SkillMark skill={row.message.skill} open={open} onToggle={(next) => setOpen(session, [row.key], next)} />
+          )}
+        </>
       );
     case "answer":
       return (
@@ -39,8 +49,9 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
           {!row.closes && <MessageActions session={session} id={row.id} copy={row.message.content} fromModel />}
         </article>
       );
-    case "note":
     case "receipt":
+      return <Receipt feed={feed} message={row.message} open={open} />;
+    case "note":
     case "thought":
       return (
         <Aside
@@ -55,6 +66,7 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
     case "fold":
       return <FoldRow session={session} steps={row.steps} open={row.open} />;
     case "call":
+      if (isDispatch(row)) return <SubagentRow feed={feed} step={row} open={open} found={found} />;
       return <CallRow feed={feed} step={row} open={open} found={found} />;
     case "end":
       return (

@@ -1,6 +1,6 @@
 import type { Reasoning, ToolCall } from "../../protocol/chat.ts";
 import type { HistoryPage } from "../../protocol/methods/history.ts";
-import type { AssistantMessage, Decision, Done, Message, ToolMessage } from "../../protocol/records.ts";
+import type { AssistantMessage, Decision, Done, Message, ToolMessage, UserMessage } from "../../protocol/records.ts";
 
 /** Every row has a `key` that outlasts paging, and the `id` of a message by which its place can be found again. */
 type Placed = { key: string; id: string };
@@ -14,7 +14,7 @@ export type Step = (CallStep | ThoughtStep) & { depth?: number };
 export type Row =
   | Step
   | (Placed & { kind: "fold"; steps: Step[]; open: boolean })
-  | (Placed & { kind: "person" | "note" | "receipt"; text: string })
+  | (Placed & { kind: "person" | "note" | "receipt"; text: string; message: UserMessage })
   /** The answer that `closes` a turn leaves its buttons to the `end` row below it. */
   | (Placed & { kind: "answer"; message: AssistantMessage; closes: boolean })
   | (Placed & { kind: "end"; done: Done; answer?: AssistantMessage })
@@ -30,7 +30,7 @@ export function buildRows(page: HistoryPage, open: ReadonlySet<string>): Row[] {
   const rows: Row[] = [];
   let steps: Step[] = [];
   for (const row of page.messages.flatMap((message) => rowsOf(message, lookups))) {
-    if (row.kind === "thought" || (row.kind === "call" && !isQuestion(row))) {
+    if (row.kind === "thought" || (row.kind === "call" && !isQuestion(row) && !isDispatch(row))) {
       steps.push(row);
       continue;
     }
@@ -41,7 +41,13 @@ export function buildRows(page: HistoryPage, open: ReadonlySet<string>): Row[] {
   return page.has_after ? rows : [...rows, { kind: "live", key: "live", id: page.messages.at(-1)?.id ?? "" }];
 }
 
-function lookupsOf({ messages, marks }: HistoryPage): Lookups {
+/** The calls of a subagent's conversation, with their results. */
+export function callsIn(messages: Message[]): CallStep[] {
+  const lookups = lookupsOf({ messages, marks: [] });
+  return messages.flatMap((message) => rowsOf(message, lookups)).filter((row) => row.kind === "call");
+}
+
+function lookupsOf({ messages, marks }: Pick<HistoryPage, "messages" | "marks">): Lookups {
   const lookups: Lookups = { results: new Map(), decisions: new Map(), ends: new Map() };
   for (const message of messages) if (message.role === "tool") lookups.results.set(message.tool_call_id, message);
   for (const mark of marks) {
@@ -56,7 +62,7 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
   const rows: Row[] = [];
   const dones = ends.get(id) ?? [];
   let answer: AssistantMessage | undefined;
-  if (message.role === "user") rows.push({ kind: SPEAKERS[message.author], key: id, id, text: content });
+  if (message.role === "user") rows.push({ kind: SPEAKERS[message.author], key: id, id, text: content, message });
   if (message.role === "assistant") {
     const thought = thoughtOf(message.reasoning);
     if (content.trim() && dones[0]?.reason === "completed") answer = message;
@@ -96,6 +102,10 @@ function wasPutToPerson(step: Step): boolean {
 
 export function isQuestion({ call }: CallStep): boolean {
   return call.function.name === "ask_user";
+}
+
+export function isDispatch({ call }: CallStep): boolean {
+  return call.function.name === "subagent";
 }
 
 /** A call that the person refused, or that never began, has not failed. */

@@ -18,7 +18,6 @@ export const text = defineStrings({
   request: { en: "Show the request behind this", zh: "查看背后的请求" },
   fork: { en: "Fork from here", zh: "从这里分叉" },
   thought: { en: "Reasoning", zh: "思考过程" },
-  receipt: { en: "Receipt from a subagent", zh: "子代理的回执" },
   note: { en: "Longhaul told the model", zh: "Longhaul 提示模型" },
   tools: { en: (count: number) => plural(count, "tool"), zh: (count: number) => `${formatCount(count)} 个工具` },
   failures: {
@@ -65,15 +64,18 @@ const verbs = defineStrings({
   glob: { en: "Find", zh: "查找" },
   search: { en: "Search", zh: "搜索" },
   shell: { en: "Run", zh: "运行" },
-  shell_job: { en: "Background job", zh: "后台任务" },
+  shell_job: { en: "Background command", zh: "后台命令" },
   recall: { en: "Recall", zh: "回查" },
   ask_user: { en: "Ask", zh: "提问" },
   subagent: { en: "Delegate", zh: "委派" },
   tasks: { en: "Tasks", zh: "任务清单" },
+  skill: { en: "Skill", zh: "技能" },
+  remember: { en: "Remember", zh: "记住" },
   web_search: { en: "Web search", zh: "联网搜索" },
   web_fetch: { en: "Fetch", zh: "抓取" },
 });
 
 export function verbOf(tool: string): string {
+  if (tool.startsWith("mcp__")) return tool.slice("mcp__".length).replace("__", " › ");
   return Object.hasOwn(verbs, tool) ? verbs[tool as keyof typeof verbs] : tool;
 }

@@ -1,0 +1,31 @@
+import { ImagePlus } from "lucide-react";
+import { type ChangeEvent, type ReactNode, useEffect, useRef } from "react";
+import { IconButton } from "../kit/Button.tsx";
+import { useStore } from "../store.ts";
+import { acceptDrops, attachedTo, attachFiles, IMAGE_TYPES } from "./attachments.ts";
+import { Images } from "./Images.tsx";
+import { text } from "./strings.ts";
+
+export function AttachButton({ session }: { session: string }): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  useEffect(() => acceptDrops(session), [session]);
+
+  function take({ target }: ChangeEvent<HTMLInputElement>): void {
+    void attachFiles(session, [...(target.files ?? [])]);
+    // The same file can then be chosen again.
+    target.value = "";
+  }
+
+  return (
+    <>
+      <IconButton icon={ImagePlus} label={text.attach} onClick={() => picker.current?.click()} />
+      <input ref={picker} type="file" accept={IMAGE_TYPES.join()} multiple hidden onChange={take} />
+    </>
+  );
+}
+
+export function Attached({ session }: { session: string }): ReactNode {
+  const names = useStore(attachedTo(session));
+  const remove = (name: string): void => attachedTo(session).set(names.filter((other) => other !== name));
+  return <Images session={session} names={names} onRemove={remove} />;
+}

@@ -1,0 +1,43 @@
+import { ImageOff, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useAnswer } from "../app/calls.ts";
+import { IconButton } from "../kit/Button.tsx";
+import { Dialog } from "../kit/Dialog.tsx";
+import { text } from "./strings.ts";
+import "./attachments.css";
+
+type ImagesProps = { session: string; names: string[]; onRemove?(name: string): void };
+
+/** Thumbnails of a fixed size, so that nothing moves as they load. */
+export function Images({ session, names, onRemove }: ImagesProps): ReactNode {
+  if (names.length === 0) return null;
+  return (
+    <ul className="images" aria-label={text.images}>
+      {names.map((name, index) => (
+        <li key={name}>
+          <Thumbnail session={session} name={name} label={text.image(index + 1)} />
+          {onRemove && <IconButton icon={X} label={text.remove(index + 1)} onClick={() => onRemove(name)} />}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Thumbnail({ session, name, label }: { session: string; name: string; label: string }): ReactNode {
+  const { value: address, failure } = useAnswer("image/read", { session, name });
+  const [enlarged, setEnlarged] = useState(false);
+  if (failure) return <ImageOff role="img" aria-label={text.missing} />;
+  if (!address) return null;
+  return (
+    <>
+      <button type="button" className="thumbnail" onClick={() => setEnlarged(true)}>
+        <img src={address} alt={label} />
+      </button>
+      {enlarged && (
+        <Dialog title={label} size="large" onClose={() => setEnlarged(false)}>
+          <img className="enlarged" src={address} alt={label} />
+        </Dialog>
+      )}
+    </>
+  );
+}

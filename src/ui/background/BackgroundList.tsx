@@ -1,0 +1,72 @@
+import { Inbox, Split, SquareTerminal } from "lucide-react";
+import type { ReactNode } from "react";
+import type { BackgroundCommand } from "../../protocol/commands.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { api } from "../api.ts";
+import { attempt } from "../app/toasts.ts";
+import { formatDuration } from "../i18n/format.ts";
+import { Button } from "../kit/Button.tsx";
+import { continueTurn } from "../session/actions.ts";
+import { isAtWork, useNow } from "../session/activity.ts";
+import type { Feed } from "../session/feed.ts";
+import { useStore } from "../store.ts";
+import { StopSubagent, SubagentState } from "../subagents/SubagentState.tsx";
+import { text } from "./strings.ts";
+
+const SHOWN_CHARS = 300;
+
+/** What goes on outside the turn, and so is not ended by Stop; and the receipts that wait for the person. */
+export function BackgroundList({ session, feed }: { session: SessionSummary; feed: Feed }): ReactNode {
+  const commands = useStore(feed.store, ({ live }) => live?.background) ?? [];
+  const subagents = useStore(feed.store, ({ live }) => live?.subagents) ?? [];
+  const queued = useStore(feed.store, ({ live }) => live?.queued) ?? [];
+  const deferred = subagents.filter(({ state, delivery }) => state === "running" && delivery === "deferred");
+  const canDeliver = !isAtWork(session.status) && session.status !== "busy" && !session.read_only;
+  const receipts = canDeliver ? queued.filter(({ author, quiet }) => author === "subagent" && !quiet).length : 0;
+  if (commands.length + deferred.length + receipts === 0) return null;
+
+  return (
+    <ul className="queued" aria-label={text.background}>
+      {deferred.map((subagent) => (
+        <li key={subagent.id}>
+          <Split />
+          <span className="truncate spacer">{subagent.task.slice(0, SHOWN_CHARS)}</span>
+          <SubagentState subagent={subagent} />
+          <StopSubagent session={session.id} subagent={subagent} />
+        </li>
+      ))}
+      {commands.map((command) => (
+        <Command key={command.id} session={session.id} {...command} />
+      ))}
+      {receipts > 0 && (
+        <li>
+          <Inbox />
+          <span className="truncate spacer">{text.receipts(receipts)}</span>
+          <Button variant="quiet" onClick={() => continueTurn(session.id)}>
+            {text.deliver}
+          </Button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Command({ session, id, command, started_at }: BackgroundCommand & { session: string }): ReactNode {
+  const start = command.slice(0, SHOWN_CHARS);
+  return (
+    <li>
+      <SquareTerminal />
+      <span className="truncate spacer mono" title={start}>
+        {start}
+      </span>
+      <span className="meta">{`${text.background} · ${id} · ${formatDuration(useNow() - started_at)}`}</span>
+      <Button
+        variant="quiet"
+        aria-label={text.stopOne(start)}
+        onClick={() => attempt(api["background/stop"]({ session, id }))}
+      >
+        {text.stop}
+      </Button>
+    </li>
+  );
+}

@@ -1,0 +1,60 @@
+import { formatCount, plural } from "../../i18n/format.ts";
+import { defineStrings } from "../../i18n/language.ts";
+
+export const text = defineStrings({
+  yours: { en: "Your servers", zh: "你的服务器" },
+  about: {
+    en: "An MCP server gives the model more tools, and each call asks like any change. It runs with your rights, outside the sandbox.",
+    zh: "MCP 服务器为模型提供更多工具，每次调用都像其他改动一样需要允许。它以你的权限运行，不在沙箱中。",
+  },
+  add: { en: "Add a server", zh: "添加服务器" },
+  edit: { en: "Edit", zh: "编辑" },
+  remove: { en: "Remove", zh: "移除" },
+  removeTitle: { en: (name: string) => `Remove ${name}?`, zh: (name: string) => `移除 ${name}？` },
+  removeBody: {
+    en: "Its entry is deleted from config.json, with any keys in it.",
+    zh: "它的条目会从 config.json 中删除，其中的密钥也一并删除。",
+  },
+  test: { en: "Test", zh: "测试" },
+  testing: { en: "Starting…", zh: "正在启动…" },
+  idle: { en: "Starts with a turn", zh: "随每一轮启动" },
+  disabled: { en: "Off", zh: "已关闭" },
+  untrusted: { en: "Not trusted", zh: "未信任" },
+  failed: { en: "Failed", zh: "失败" },
+  ready: {
+    en: (count: number) => `Works, with ${plural(count, "tool")}`,
+    zh: (count: number) => `可用，共 ${formatCount(count)} 个工具`,
+  },
+  workspace: { en: (folder: string) => `Listed by ${folder}`, zh: (folder: string) => `${folder} 自带的服务器` },
+  review: {
+    en: "None of these starts until you trust this exact text. Each would run with all your rights, outside the sandbox.",
+    zh: "在你信任下面这份内容之前，它们都不会启动。它们会以你的全部权限运行，不在沙箱中。",
+  },
+  trusted: {
+    en: "You trust this list, until the file changes. The scripts that it names can change unnoticed.",
+    zh: "你已信任这份清单，文件一旦改动即失效。它引用的脚本若有改动则不会被察觉。",
+  },
+  trust: { en: "Trust this list", zh: "信任这份清单" },
+  distrust: { en: "Stop trusting it", zh: "取消信任" },
+  name: { en: "Name", zh: "名称" },
+  kind: { en: "Kind", zh: "类型" },
+  program: { en: "A program on this computer", zh: "本机上的程序" },
+  remote: { en: "An HTTP address", zh: "HTTP 地址" },
+  command: { en: "Command", zh: "命令" },
+  url: { en: "Address", zh: "地址" },
+  args: { en: "Arguments", zh: "参数" },
+  argsHint: { en: "One on each line, without quotes.", zh: "每行一个，不加引号。" },
+  env: { en: "Environment variables", zh: "环境变量" },
+  headers: { en: "Headers", zh: "请求头" },
+  valuesHint: {
+    en: "NAME=value on each line. They are kept as plain text in config.json.",
+    zh: "每行一个 NAME=value，以明文保存在 config.json 中。",
+  },
+  badValues: { en: "Write each line as NAME=value.", zh: "每一行都要写成 NAME=value。" },
+  readOnly: { en: "Tools that run without asking", zh: "无需询问即可运行的工具" },
+  readOnlyHint: { en: "Their names, with commas between.", zh: "填写工具名，用逗号分隔。" },
+  turnOn: { en: "Turn on", zh: "开启" },
+  turnOff: { en: "Turn off", zh: "关闭" },
+  cancel: { en: "Cancel", zh: "取消" },
+  save: { en: "Save", zh: "保存" },
+});
