@@ -11,6 +11,7 @@ import { isAtWork, useNow } from "../session/activity.ts";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { StopSubagent, SubagentState } from "../subagents/SubagentState.tsx";
+import { text as subagentText } from "../subagents/strings.ts";
 import { text } from "./strings.ts";
 
 const SHOWN_CHARS = 300;
@@ -30,6 +31,7 @@ export function BackgroundList({ session, feed }: { session: SessionSummary; fee
       {deferred.map((subagent) => (
         <li key={subagent.id}>
           <Split />
+          <span className="line-verb">{subagentText[subagent.type]}</span>
           <span className="truncate spacer">{subagent.task.slice(0, SHOWN_CHARS)}</span>
           <SubagentState subagent={subagent} />
           <StopSubagent session={session.id} subagent={subagent} />
