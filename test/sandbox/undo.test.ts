@@ -71,3 +71,15 @@ test("an undo that finds the workspace full harms no file, and the next one fini
   const output = await onSmallDisk(cli, cli.workspace, script);
   expect(output).toMatch(/full: 1 short \.agent ballast f\n.*same bytes/s);
 });
+
+test("a turn that is killed in the middle of a sandboxed command can be undone", async () => {
+  const cli = await startCli([shell("rm a; echo 2 > b; touch ready; sleep 60")], { a: "1", b: "1" });
+  const { child, ended } = cli.start(["run", "--yes", "go"], { env: SANDBOXED });
+  await expect.poll(() => existsSync(join(cli.workspace, "ready")), { timeout: 20_000 }).toBe(true);
+  child.kill("SIGKILL");
+  await ended;
+
+  // What Longhaul had no time to see is a conflict, which force settles.
+  await cli.run(["undo", "--yes", "--force"]);
+  expect(["a", "b"].map(cli.read)).toEqual(["1", "1"]);
+});

@@ -67,9 +67,9 @@ export const text = defineStrings({
 });
 
 export const changeNames = defineStrings({
-  added: { en: "Added", zh: "新增" },
-  edited: { en: "Edited", zh: "修改" },
-  deleted: { en: "Deleted", zh: "删除" },
+  added: { en: "Added", zh: "已新增" },
+  edited: { en: "Edited", zh: "已修改" },
+  deleted: { en: "Deleted", zh: "已删除" },
 });
 
 /** What an undo does to a path. */
