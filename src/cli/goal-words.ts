@@ -16,6 +16,7 @@ const HOLDS: Record<Hold, string> = {
   stopped: "Stopped.",
   gate: "It needs you.",
   budget: "Its budget is used up.",
+  reply_due: "A message from Lark is answered first.",
   provider_pause: "The model's service is out of quota or down.",
   throttled: "It has spent its slots for now.",
   monitor: "Only monitors are left.",

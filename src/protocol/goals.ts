@@ -97,6 +97,8 @@ export type Hold =
   | "gate"
   | "budget"
   | "provider_pause"
+  /** A message from a connector has the next turn. */
+  | "reply_due"
   | "throttled"
   /** All that is left waits for a monitor's next run. */
   | "monitor";

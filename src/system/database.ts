@@ -28,6 +28,12 @@ export type Database = {
   close(): void;
 };
 
+/** The SQL that makes a `Table`, with a column for each of `fields`. */
+export function documentTable(name: string, fields: string[]): string {
+  const columns = fields.map((field) => `"${field}" AS (doc ->> '${field}') STORED`);
+  return `CREATE TABLE ${name} (${columns.join(", ")}, doc TEXT NOT NULL);`;
+}
+
 /** Opens a file that only its owner can read. Each migration runs once, in order, so the list may only grow. */
 export async function openDatabase(path: string, migrations: readonly string[]): Promise<Database> {
   const { default: Connection } = await import("libsql");

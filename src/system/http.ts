@@ -33,7 +33,7 @@ export function isCertificateError(error: unknown): boolean {
   return /CERT|^UNABLE_TO_VERIFY|^INVALID_(CA|PURPOSE)$/.test(systemCode(error) ?? "");
 }
 
-function isLoopback(hostname: string): boolean {
+export function isLoopback(hostname: string): boolean {
   return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(hostname);
 }
 

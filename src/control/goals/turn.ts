@@ -107,7 +107,7 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
   };
 }
 
-function describeCall({ tool, reason, preview }: ApprovalRequest): string {
+export function describeCall({ tool, reason, preview }: ApprovalRequest): string {
   const whole = preview.kind === "command" ? preview.command : preview.kind === "diff" ? preview.diff : preview.text;
   return `${tool} ${describeReason(reason)}:\n${whole}`;
 }

@@ -50,6 +50,7 @@ export function decide(facts: Facts, now: number): Decision {
   if (goal.activation === "stopped") return { run: false, hold: "stopped" };
   if (facts.goalGated) return { run: false, hold: "gate" };
   if (facts.attemptOpen) return { run: true, action: "resume" };
+  if (goal.reply_due) return { run: false, hold: "reply_due" };
   if (monitor?.due_at && monitor.due_at <= now) return { run: true, action: "poll", todo: monitor.id };
   if (next || goal.counts.todos === 0) return decideTurn(facts, now);
   if (!facts.workLeft && (facts.anyReported || !monitor)) return { run: true, action: "verify" };

@@ -91,8 +91,9 @@ export function removeTodo(store: Store, goal: string, id: string): void {
 }
 
 export function deleteGoal(store: Store, { id }: Goal): void {
-  const { todos, dependencies, gates, guarded, attempts, evidence, spends } = store;
-  for (const table of [todos, dependencies, gates, guarded, attempts, evidence, spends]) table.remove("goal = ?", id);
+  const { todos, dependencies, gates, guarded, attempts, evidence, spends, materials } = store;
+  const tables = [todos, dependencies, gates, guarded, attempts, evidence, spends, materials];
+  for (const table of tables) table.remove("goal = ?", id);
   store.goals.remove("id = ?", id);
 }
 

@@ -1,9 +1,18 @@
 import type { Action } from "../../../protocol/goals.ts";
 import type { Agent, Baseline, Goal, Todo } from "./records.ts";
+import type { Store } from "./store.ts";
 
 const LISTED_PATHS = 20;
 
-type Brief = { goal: Goal; todo: Todo; agent: Agent; action: Action; check?: string; baseline: Baseline };
+type Brief = {
+  goal: Goal;
+  todo: Todo;
+  agent: Agent;
+  action: Action;
+  check?: string;
+  baseline: Baseline;
+  materials: string;
+};
 
 const ORDERS: Partial<Record<Action, string>> = {
   plan: "There is no plan yet. Look around, then call report with a plan. If the goal is one small job, just do it.",
@@ -11,7 +20,7 @@ const ORDERS: Partial<Record<Action, string>> = {
 };
 
 /** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
-export function envelopeOf({ goal, todo, agent, action, check, baseline }: Brief): string {
+export function envelopeOf({ goal, todo, agent, action, check, baseline, materials }: Brief): string {
   const guarded = [...baseline.rules.globs, ...baseline.rules.files];
   const lines = [
     `[Longhaul] You are working unattended on the user's goal: ${goal.objective}`,
@@ -23,9 +32,19 @@ export function envelopeOf({ goal, todo, agent, action, check, baseline }: Brief
     "If it is not done, call report first.",
     guarded.length > 0 && `Protected (a change fails the attempt and is undone): ${listed(guarded)}`,
     !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,
+    materials,
     todo.feedback && `\nSince the last attempt:\n${todo.feedback}`,
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+/** The documents that the user has made the goal's authority. Empty if there are none. */
+export function materialsOf(store: Store, goal: string): string {
+  const documents = store.materials.all("goal = ? ORDER BY id", goal).map(({ title, revision, latest, body }) => {
+    const caveat = latest > revision ? "; a newer one is not accepted yet" : "";
+    return `The user's document ${JSON.stringify(title)} (revision ${revision}${caveat}) says: ${JSON.stringify(body)}`;
+  });
+  return documents.join("\n");
 }
 
 export function listed(paths: string[]): string {

@@ -5,7 +5,7 @@ import { addEvidence, completeTodo } from "./books.ts";
 import { spentLimits } from "./decide.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
 import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
-import { moveTodo, reopenTodo } from "./todos.ts";
+import { dropTodo, moveTodo, reopenTodo } from "./todos.ts";
 
 export type Answer = { approve: boolean; text?: string };
 
@@ -70,6 +70,11 @@ function acceptScripts(store: Store, goal: string, check: string): void {
 }
 
 function passOn(store: Store, todo: Todo, gate: Gate, answer: Answer, now: number): void {
+  if (gate.proposal) {
+    if (answer.approve) release(store, todo);
+    else dropTodo(store, todo);
+    return;
+  }
   if (gate.kind === "review") {
     const verdict = answer.approve
       ? ({ outcome: "accepted", standing: "reviewed", summary: "The person accepted the work." } as const)

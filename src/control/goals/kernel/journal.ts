@@ -3,7 +3,7 @@ import { Failure } from "../../../protocol/failure.ts";
 import type { Action } from "../../../protocol/goals.ts";
 import { charge } from "./books.ts";
 import { hasWork } from "./decide.ts";
-import { envelopeOf } from "./envelope.ts";
+import { envelopeOf, materialsOf } from "./envelope.ts";
 import type { Agent, Attempt, Baseline, Goal, Todo } from "./records.ts";
 import { goalOf, type Store, todoOf } from "./store.ts";
 import { addTodos } from "./todos.ts";
@@ -48,7 +48,15 @@ export function beginAttempt(store: Store, order: Order, baseline: Baseline, now
     if (todo && callsModel(action)) {
       const agent = agentFor(store, order);
       store.todos.put({ ...todo, agent: agent.id });
-      const envelope = envelopeOf({ goal, todo, agent, action, check, baseline });
+      const envelope = envelopeOf({
+        goal,
+        todo,
+        agent,
+        action,
+        check,
+        baseline,
+        materials: materialsOf(store, goal.id),
+      });
       const number = charge(store, goal.id, { attempts: 1 }).attempts;
       attempt.turn = { number, agent: agent.id, envelope, session: agent.session };
     }

@@ -38,6 +38,8 @@ export type Goal = {
   finished: boolean;
   /** The model's service will refuse until then. */
   paused_until?: number;
+  /** A connector's inbox has something for an agent, which goes before other work. */
+  reply_due?: boolean;
   quota: Quota;
   budget: Budget;
   used: Budget;
@@ -75,6 +77,8 @@ export type Gate = GateView & {
   accepts?: string;
   /** What a yes adds to an agent's write scope. */
   widens?: { agent: string; paths: string[] };
+  /** Its todo was proposed from outside, and a no removes it. */
+  proposal?: boolean;
 };
 
 export type GateDraft = Omit<Gate, "id" | "goal" | "state" | "at">;
@@ -131,6 +135,20 @@ export type Attempt = Trespass & {
   checked?: CheckResult;
   /** Set by the write that closes it. */
   outcome?: AttemptOutcome;
+};
+
+/** The body of an outside document, at the revision that the owner accepted. `latest` is as of `checked_at`. */
+export type Material = {
+  goal: string;
+  id: string;
+  app: string;
+  document: string;
+  title: string;
+  body: string;
+  revision: number;
+  latest: number;
+  accepted_at: number;
+  checked_at: number;
 };
 
 export type Evidence = EvidenceView & { key?: string };

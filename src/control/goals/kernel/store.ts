@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Failure } from "../../../protocol/failure.ts";
-import { type Database, openDatabase, type Table } from "../../../system/database.ts";
-import type { Attempt, Dependency, Evidence, Gate, Goal, Guarded, Spend, Todo } from "./records.ts";
+import { type Database, documentTable, openDatabase, type Table } from "../../../system/database.ts";
+import type { Attempt, Dependency, Evidence, Gate, Goal, Guarded, Material, Spend, Todo } from "./records.ts";
 
 export type Store = Pick<Database, "transaction" | "close"> & {
   goals: Table<Goal>;
@@ -12,43 +12,41 @@ export type Store = Pick<Database, "transaction" | "close"> & {
   attempts: Table<Attempt>;
   evidence: Table<Evidence>;
   spends: Table<Spend>;
+  materials: Table<Material>;
 };
 
-function table(name: string, fields: string[]): string {
-  const columns = fields.map((field) => `"${field}" AS (doc ->> '${field}') STORED`);
-  return `CREATE TABLE ${name} (${columns.join(", ")}, doc TEXT NOT NULL);`;
-}
-
 const MIGRATIONS = [
-  `${table("goals", ["id", "activation", "created_at"])}
+  `${documentTable("goals", ["id", "activation", "created_at"])}
   CREATE UNIQUE INDEX goal_key ON goals (id);
 
-  ${table("todos", ["goal", "id", "status", "waiting", "priority", "position", "due_at", "parent"])}
+  ${documentTable("todos", ["goal", "id", "status", "waiting", "priority", "position", "due_at", "parent"])}
   CREATE UNIQUE INDEX todo_key ON todos (goal, id);
   CREATE INDEX todo_next ON todos (goal, status, waiting, priority, position);
   CREATE INDEX todo_due ON todos (goal, status, waiting, due_at) WHERE due_at IS NOT NULL;
   CREATE INDEX todo_steps ON todos (goal, parent, status) WHERE parent IS NOT NULL;
 
-  ${table("dependencies", ["goal", "needs", "todo"])}
+  ${documentTable("dependencies", ["goal", "needs", "todo"])}
   CREATE UNIQUE INDEX dependency_key ON dependencies (goal, needs, todo);
 
-  ${table("gates", ["id", "goal", "state", "todo", "kind", "call", "at"])}
+  ${documentTable("gates", ["id", "goal", "state", "todo", "kind", "call", "at"])}
   CREATE UNIQUE INDEX gate_key ON gates (id);
   CREATE INDEX gate_open ON gates (state, goal, todo);
 
-  ${table("guarded", ["goal", "kind", "path", "check"])}
+  ${documentTable("guarded", ["goal", "kind", "path", "check"])}
   CREATE UNIQUE INDEX guarded_key ON guarded (goal, kind, "check", path);
 
-  ${table("attempts", ["key", "goal", "outcome"])}
+  ${documentTable("attempts", ["key", "goal", "outcome"])}
   CREATE UNIQUE INDEX attempt_key ON attempts (key);
   CREATE UNIQUE INDEX one_open_attempt ON attempts (goal) WHERE outcome IS NULL;
 
-  ${table("evidence", ["goal", "id"])}
+  ${documentTable("evidence", ["goal", "id"])}
   CREATE UNIQUE INDEX evidence_key ON evidence (goal, id);
 
-  ${table("spends", ["goal", "key", "number", "at"])}
+  ${documentTable("spends", ["goal", "key", "number", "at"])}
   CREATE UNIQUE INDEX one_slot_an_attempt ON spends (key);
   CREATE UNIQUE INDEX spend_order ON spends (goal, number);`,
+  `${documentTable("materials", ["goal", "id", "app"])}
+  CREATE UNIQUE INDEX material_key ON materials (goal, id);`,
 ];
 
 export function storePath(home: string): string {
@@ -68,6 +66,7 @@ export async function openGoalStore(home: string): Promise<Store> {
     attempts: table("attempts", "key"),
     evidence: table("evidence", "goal, id"),
     spends: table("spends", "key"),
+    materials: table("materials", "goal, id"),
   };
 }
 

@@ -28,7 +28,7 @@ export function summaryOf(store: Store, id: string, supervised: boolean, now: nu
 }
 
 function stateOf(next: Decision, supervised: boolean): GoalState {
-  if (next.run) return supervised ? "running" : "ready";
+  if (next.run || next.hold === "reply_due") return supervised ? "running" : "ready";
   if (next.hold === "finished" || next.hold === "stopped") return next.hold;
   return next.hold === "gate" || next.hold === "budget" ? "needs_you" : "waiting";
 }
