@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 // A folder named here needs more than Node, and has its own `test:*` script.
-const suites = ["powershell", "browser", "desktop", "sandbox", "runtimes", "campaign"];
+const suites = ["powershell", "browser", "desktop", "sandbox", "runtimes", "campaign", "lark"];
 
 const needs: Record<string, object> = {
   runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 240_000 },

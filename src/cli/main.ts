@@ -6,6 +6,7 @@ import { MANAGED_KINDS } from "../protocol/managed.ts";
 import { action } from "./action.ts";
 import { EXIT } from "./exit.ts";
 import { addGoalCommands } from "./goal-commands.ts";
+import { addLarkCommands } from "./lark-commands.ts";
 import type { ServeOptions } from "./serve.ts";
 import { printable } from "./terminal.ts";
 
@@ -88,6 +89,7 @@ sessions
   .action(action(async () => (await import("./sessions.ts")).adopt));
 
 addGoalCommands(program, action);
+addLarkCommands(program);
 
 const audit = program.command("audit").description("account for what was sent to the model");
 audit

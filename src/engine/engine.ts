@@ -8,6 +8,7 @@ import { lockFolder } from "../system/lock.ts";
 import { appHandlers } from "./app.ts";
 import { changeHandlers } from "./changes/handlers.ts";
 import { summaryHandlers } from "./changes/summaries.ts";
+import { createConnectorService } from "./connectors.ts";
 import { openCore } from "./core.ts";
 import { createExplainer } from "./explain.ts";
 import { goalHandlers } from "./goals/handlers.ts";
@@ -50,6 +51,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
   const core = await openCore(home);
   const explainer = createExplainer(core);
   const installer = createInstaller(core);
+  const connectors = createConnectorService(core);
   const handlers: Handlers = {
     ...(await appHandlers(core)),
     ...workspaceHandlers(core),
@@ -67,8 +69,10 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...settingsHandlers(core),
     ...goalHandlers(core),
     ...installer.handlers,
+    ...connectors.handlers,
   };
   if (resumes) core.recovery.resumeAll();
+  if (resumes) await connectors.resume();
   if (resumes) await core.goals.resume();
   // The command line writes to sessions too. Watching their folders instead would lock them on Windows.
   const lookout = setInterval(core.catalog.refresh, LOOK_AROUND_MS).unref();
@@ -88,6 +92,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     },
     async close() {
       clearInterval(lookout);
+      await connectors.close();
       await core.goals.close();
       await Promise.all([core.turns.close(), core.recovery.close(), explainer.close(), installer.close()]);
       await Promise.all([core.writers.closeAll(), core.demo.close()]);

@@ -182,4 +182,6 @@ export type ConnectorNews =
   | { type: "connector"; connection: ConnectionView }
   | { type: "connector_removed"; id: string }
   /** An app was added, paired, connected or removed: read `lark/apps` again. */
-  | { type: "lark_app"; app: string };
+  | { type: "lark_app"; app: string }
+  /** The code was received. */
+  | { type: "lark_paired"; app: string };

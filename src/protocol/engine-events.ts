@@ -1,3 +1,4 @@
+import type { ConnectorNews } from "./connectors.ts";
 import type { FailureReport } from "./failure.ts";
 import type { GoalNews } from "./goals.ts";
 import type { LiveEvent } from "./live.ts";
@@ -37,6 +38,7 @@ export type News =
   | { type: "workspaces"; workspaces: Workspace[] }
   | GoalNews
   | ({ type: "install_progress" } & InstallProgress)
+  | ConnectorNews
   | { type: "need"; need: Need }
   | { type: "need_settled"; id: string }
   | { type: "settings"; settings: SettingsView }

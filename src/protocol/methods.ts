@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { appMethods } from "./methods/app.ts";
 import { changeMethods } from "./methods/changes.ts";
+import { connectorMethods } from "./methods/connectors.ts";
 import { explainMethods } from "./methods/explain.ts";
 import { goalMethods } from "./methods/goals.ts";
 import { historyMethods } from "./methods/history.ts";
@@ -27,6 +28,7 @@ export const methods = {
   ...explainMethods,
   ...settingsMethods,
   ...goalMethods,
+  ...connectorMethods,
 };
 
 type Methods = typeof methods;

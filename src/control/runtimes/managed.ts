@@ -5,6 +5,7 @@ import type { Session } from "../../agent/session.ts";
 import type { FailureReport } from "../../protocol/failure.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import type { Chat } from "../ingress/chat.ts";
 import { probeRuntime } from "../managed/probe.ts";
 import type { Runtime, RuntimeSession, TurnEnding, TurnRequest } from "./runtime.ts";
 
@@ -22,6 +23,7 @@ export type SharedSession = {
 export type SessionHost = {
   create(workspace: string, kind: RuntimeKind): Promise<string>;
   open(workspace: string, id: string): Promise<SharedSession>;
+  chat(workspace: string, id: string): Chat;
 };
 
 /** The loop has already retried an outage for a quarter of an hour by the time we hear of it. */
@@ -39,6 +41,7 @@ export function managedRuntime(kind: RuntimeKind, home: string, host: SessionHos
       shared.session.rename(title);
       return runtimeSession(shared);
     },
+    chat: host.chat,
     resume: async (workspace, handle) => runtimeSession(await host.open(workspace, handle)),
   };
 }

@@ -4,6 +4,7 @@ import type { Usage } from "../../protocol/chat.ts";
 import type { FailureReport } from "../../protocol/failure.ts";
 import type { ExecutionMode, RuntimeCapabilities, RuntimeKind, RuntimeProbe } from "../../protocol/runtimes.ts";
 import type { Settings } from "../../system/settings.ts";
+import type { Chat } from "../ingress/chat.ts";
 
 /** All that the supervisor knows of whatever runs a model. Every method rejects with a `Failure`. */
 export type Runtime = {
@@ -14,6 +15,8 @@ export type Runtime = {
   create(workspace: string, title: string): Promise<RuntimeSession>;
   /** A session that is gone is an error, never a new session. */
   resume(workspace: string, handle: string): Promise<RuntimeSession>;
+  /** How a connector reaches a session. Without it, nothing from a connector does. */
+  chat?(workspace: string, handle: string): Chat;
 };
 
 export type RuntimeSession = {

@@ -1,6 +1,7 @@
 import type { Session } from "../../agent/session.ts";
 import { unlessAborted } from "../../control/goals/workspace-turns.ts";
 import type { Driver, SessionHost, SharedSession } from "../../control/runtimes/managed.ts";
+import { sessionChat } from "../connector-chat.ts";
 import type { Core } from "../core.ts";
 import type { Needs } from "../needs.ts";
 import { sessionId } from "../sessions/catalog.ts";
@@ -48,6 +49,7 @@ export function sessionHost(core: Core): SessionHost {
   const { workspaces, catalog, writers } = core;
   return {
     create: async (workspace, kind) => (await catalog.create(workspaces.add(workspace).path, kind)).name,
+    chat: (workspace, name) => sessionChat(core, workspace, name),
     async open(workspace, name) {
       const id = sessionId(workspaces.add(workspace).path, name);
       await catalog.refresh();

@@ -28,7 +28,7 @@ export const connectorMethods = {
   "lark/apps": takes({}).gives<AppView[]>(),
   /** Asks Lark for the scopes again, after a repair. */
   "lark/check": takes({ app }).gives<AppView>(),
-  /** Connects, as the console requires. Whoever first sends the bot `code` becomes the owner; `lark_app` then fires. */
+  /** Connects, as the console requires. Whoever first sends the bot `code` becomes the owner; `lark_paired` then fires. */
   "lark/pair": takes({ app }).gives<{ code: string; expires_at: number }>(),
   /** The chats that the bot is in, to choose from. */
   "lark/chats": takes({ app }).gives<{ chat: string; name: string }[]>(),

@@ -1,0 +1,115 @@
+import { randomBytes } from "node:crypto";
+import type { Capability, Policy, Source } from "../../protocol/connectors.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
+import { agentOf } from "../goals/bindings.ts";
+import { goalOf } from "../goals/kernel/store.ts";
+import { bury } from "../ingress/capture.ts";
+import { boundAgent } from "../ingress/session.ts";
+import type { Hub } from "./hub.ts";
+import { checkScopes } from "./lark/apps.ts";
+import { documentId } from "./lark/documents.ts";
+import { repairUrl } from "./lark/errors.ts";
+import { requirementOf } from "./lark/scopes.ts";
+import { type App, appOf, type Connection, changeConnection, connectionOf, PENDING } from "./store.ts";
+
+// What the owner does to a connection. None of it touches the goal or the session.
+
+function defaultPolicy({ kind }: Source): Policy {
+  const ingress = kind === "chat" ? "live_steering" : "async_inbox";
+  const settings = { capture: "mentions", ingress, fallback: "none", reply: "source_thread" } as const;
+  return { ...settings, speakers: [], approvers: [], progress: true, queue_limit: 20, queue_minutes: 60 };
+}
+
+function withChanges(policy: Policy, changes: Partial<Policy>): Policy {
+  return { ...policy, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+}
+
+export async function attach(hub: Hub, input: Input<"connector/attach">): Promise<string> {
+  const { goal, agent: named, app: appId, source: given, catch_up_minutes, ...changes } = input;
+  const { store, goals } = hub;
+  const { id: agent, session } = agentOf(goalOf(goals.store, goal), named);
+  const { id: app, owner } = appOf(store, appId);
+  if (!owner) throw new Failure("refused", "The app has no owner yet, so nobody would be heard. Pair it first.");
+  const source =
+    given.kind === "chat" ? given : { ...given, document: await documentId(hub.lineOf(app).api, given.document) };
+  await checkScopes(hub, app);
+
+  const cursor = Date.now() - catch_up_minutes * 60_000;
+  const connection: Connection = {
+    ...{ id: `lark-${randomBytes(4).toString("hex")}`, goal, agent, app, source, session },
+    policy: withChanges(defaultPolicy(source), changes),
+    ...{ cursor, scanned: cursor, threads: [], captured: 0, rejected: {} },
+  };
+  refuseUnworkable(appOf(store, app), connection);
+  for (const other of store.connections.all("true")) refuseOverlap(connection, other);
+  store.connections.add(connection);
+  hub.start(connection.id, app);
+  return connection.id;
+}
+
+export function configure(hub: Hub, { connection: id, ...changes }: Input<"connector/configure">): void {
+  changeConnection(hub.store, id, (connection) => {
+    const policy = withChanges(connection.policy, changes);
+    refuseUnworkable(appOf(hub.store, connection.app), { ...connection, policy });
+    return { policy };
+  });
+  hub.changed(id);
+}
+
+export async function detach(hub: Hub, { connection: id, discard }: Input<"connector/detach">): Promise<void> {
+  const unsettled = hub.store.events.count("connection = ? AND status != 'settled'", connectionOf(hub.store, id).id);
+  if (unsettled > 0 && !discard) {
+    throw new Failure("refused", `${unsettled} event(s) are pending or dead letters. Settle them, or discard them.`);
+  }
+  await hub.remove(id);
+}
+
+export function rebind(hub: Hub, { connection: id, queued }: Input<"connector/rebind">): void {
+  const { store } = hub;
+  store.transaction(() => {
+    changeConnection(store, id, (connection) => ({ session: boundAgent(hub.goals, connection).session }));
+    if (queued === "keep") return;
+    const waiting = store.events.all(`${PENDING} AND stage = 'captured' AND mode = 'session_queue'`, id);
+    for (const { key } of waiting) bury(store, key, "session_replaced");
+  });
+  hub.changed(id);
+}
+
+function refuseUnworkable(app: App, { source, policy }: Connection): void {
+  if (source.kind === "comments" && policy.reply !== "source_thread" && policy.reply !== "none") {
+    throw new Failure("bad_input", "A comment is answered where it was made: set reply to source_thread or none.");
+  }
+  if (policy.reply === "configured_mirror" && !policy.mirror) {
+    throw new Failure("bad_input", "configured_mirror needs the chat to answer in: set mirror.");
+  }
+  const missing = new Set(
+    neededFor(app, source, policy).flatMap((capability) => requirementOf(app, capability).missing),
+  );
+  if (missing.size === 0) return;
+  const link = repairUrl(app, [...missing]);
+  throw new Failure("refused", `The app lacks ${[...missing].join(", ")}. Add that, and publish a version: ${link}`);
+}
+
+function neededFor(app: App, source: Source, { capture, reply }: Policy): Capability[] {
+  if (source.kind === "comments") return reply === "none" ? ["comment_list"] : ["comment_list", "comment_reply"];
+  const inGroup = capture === "mentions" ? "receive_mentions" : "receive_all";
+  const receive = app.direct_chats.includes(source.chat) ? "receive_direct" : inGroup;
+  return reply === "none" ? [receive] : [receive, "reply", "readback"];
+}
+
+/** Each event must have exactly one agent, and each agent at most one chat. */
+function refuseOverlap(one: Connection, other: Connection): void {
+  const areChats = one.source.kind === "chat" && other.source.kind === "chat";
+  if (areChats && one.goal === other.goal && one.agent === other.agent) {
+    throw new Failure("refused", `The agent already has a chat, ${other.id}. Detach that first.`);
+  }
+  if (one.app === other.app && overlap(one.source, other.source)) {
+    throw new Failure("refused", `${other.id} already listens there. Choose another chat, topic or document.`);
+  }
+}
+
+function overlap(a: Source, b: Source): boolean {
+  if (a.kind === "comments") return b.kind === "comments" && a.document === b.document;
+  return b.kind === "chat" && a.chat === b.chat && (!a.topic || !b.topic || a.topic === b.topic);
+}

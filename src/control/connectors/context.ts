@@ -1,0 +1,25 @@
+import type { Goals } from "../goals/goals.ts";
+import type { Card, Connector } from "./contract.ts";
+import type { Connection, Store } from "./store.ts";
+
+/** An approval, question or gate that waits for a person. */
+export type Ask = Omit<Card, "key"> & { id: string; takesWords: boolean };
+
+/** The "Needs you" list, as one agent's connection sees it. */
+export type Desk = {
+  asksOf(goal: string, agent: string): Ask[];
+  /** A choice's index, or words. False if it no longer waits. */
+  decide(ask: string, answer: number | string): Promise<boolean>;
+};
+
+/** What the steps of the lifecycle share. */
+export type Context = {
+  store: Store;
+  goals: Goals;
+  desk: Desk;
+  connectorOf(connection: Connection): Connector;
+  /** The cards whose press is being carried out. */
+  deciding: Set<string>;
+  /** To be called after each change to a connection or its events has been committed. */
+  changed(connection: string): void;
+};

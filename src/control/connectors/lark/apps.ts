@@ -1,0 +1,73 @@
+import type { AppView } from "../../../protocol/connectors.ts";
+import { Failure } from "../../../protocol/failure.ts";
+import type { CheckedInputOf } from "../../../protocol/methods.ts";
+import { isLoopback } from "../../../system/http.ts";
+import { deleteKey, saveKey } from "../../../system/keys.ts";
+import type { Hub } from "../hub.ts";
+import { appOf, changeApp } from "../store.ts";
+import { createApi } from "./api.ts";
+import { secretName } from "./line.ts";
+import { grantedScopes, requirementOf, requirementsOf } from "./scopes.ts";
+
+const DOMAINS = new Map([
+  ["feishu", "https://open.feishu.cn"],
+  ["lark", "https://open.larksuite.com"],
+]);
+const BOT_ENABLED = 2;
+const CHAT_PAGES = 10;
+
+function addressOf(domain: string): string {
+  const address = DOMAINS.get(domain.toLowerCase()) ?? domain;
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url.hostname))) return url.origin;
+  throw new Failure("bad_input", "The domain is feishu, lark, or the https:// address of a private deployment.");
+}
+
+/** Nothing is stored unless Lark accepts the credentials. Adding an app again keeps its owner and its connections. */
+export async function addApp(hub: Hub, { app: id, secret, domain: named }: CheckedInputOf<"lark/add">): Promise<void> {
+  const { store, goals } = hub;
+  const domain = addressOf(named);
+  const api = createApi({ id, domain, secret: async () => secret }, hub.closing);
+  const bot = await api.bot();
+  if (bot.activate_status !== BOT_ENABLED) {
+    throw new Failure("refused", `The app's bot is not enabled. Enable it, and publish a version: ${domain}/app/${id}`);
+  }
+  const scopes = await grantedScopes(api);
+  await saveKey(goals.home, secretName(id), secret);
+  const earlier = store.apps.first("id = ?", id) ?? { direct_chats: [], unheard: [], rejected: {} };
+  store.apps.put({ ...earlier, id, domain, scopes, name: bot.app_name, bot: bot.open_id });
+  await hub.renew(id);
+}
+
+export async function checkScopes(hub: Hub, id: string): Promise<void> {
+  const scopes = await grantedScopes(hub.lineOf(id).api);
+  changeApp(hub.store, id, () => ({ scopes }));
+  for (const connection of hub.store.connections.all("app = ?", id)) hub.changed(connection.id);
+}
+
+export async function listChats(hub: Hub, id: string): Promise<{ chat: string; name: string }[]> {
+  const app = appOf(hub.store, id);
+  const query = { page_size: 100 };
+  const groups = requirementOf(app, "list_chats").granted
+    ? (await hub.lineOf(id).api.list<{ chat_id: string; name: string }>("im/v1/chats", query, CHAT_PAGES)).items
+    : [];
+  const chats = groups.map(({ chat_id, name }) => ({ chat: chat_id, name }));
+  if (!app.paired_chat || chats.some(({ chat }) => chat === app.paired_chat)) return chats;
+  return [{ chat: app.paired_chat, name: "The chat where you paired" }, ...chats];
+}
+
+export async function removeApp(hub: Hub, id: string): Promise<void> {
+  if (hub.store.connections.first("app = ?", id) || hub.goals.store.materials.first("app = ?", id)) {
+    throw new Failure("refused", "A connection or a document still uses this app. Remove those first.");
+  }
+  await deleteKey(hub.goals.home, secretName(id));
+  hub.store.apps.remove("id = ?", id);
+  await hub.renew(id);
+}
+
+export function appView(hub: Hub, appId: string): AppView {
+  const app = appOf(hub.store, appId);
+  const { id, name, domain, owner, paired_chat, unheard, rejected } = app;
+  const facts = { id, name, domain, paired_chat, unheard, rejected, paired: owner !== undefined };
+  return { ...facts, ...hub.lineOf(id).state(), requirements: requirementsOf(app) };
+}

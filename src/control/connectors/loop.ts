@@ -1,0 +1,72 @@
+import { type FailureReport, reportOf } from "../../protocol/failure.ts";
+import { ProviderError } from "./contract.ts";
+
+/** True to run again at once, a time to run again then, and false to rest until woken. */
+export type Step = () => Promise<boolean | number>;
+
+export type Loop = {
+  /** There may be work. A loop that has failed still waits out its pause. */
+  wake(): void;
+  /** Also ends that pause. */
+  retry(): void;
+  problem(): FailureReport | undefined;
+  ended: Promise<void>;
+};
+
+const FIRST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 5 * 60_000;
+/** Also keeps a timer within its range. */
+const LONGEST_REST_MS = 24 * 3_600_000;
+
+/** Runs one step at a time until the signal aborts. At rest it costs nothing. */
+export function startLoop(step: Step, signal: AbortSignal, onProblem: () => void): Loop {
+  let problem: FailureReport | undefined;
+  let woken = false;
+  let rouse: (() => void) | undefined;
+
+  function rest(until: number | false): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = until ? setTimeout(resolve, Math.min(until - Date.now(), LONGEST_REST_MS)) : undefined;
+      rouse = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  function report(latest: FailureReport | undefined): void {
+    const isNews = latest?.message !== problem?.message;
+    problem = latest;
+    if (isNews) onProblem();
+  }
+
+  async function run(): Promise<void> {
+    for (let failures = 0; ; ) {
+      // Steps that need no I/O would otherwise keep the socket from being read.
+      await new Promise(setImmediate);
+      if (signal.aborted) return;
+      woken = false;
+      const outcome = await step().then(
+        (next) => ({ next, failure: undefined }),
+        (error: unknown) => ({ next: pauseEnd(error, failures), failure: reportOf(error) }),
+      );
+      if (signal.aborted) return;
+      failures = outcome.failure ? failures + 1 : 0;
+      report(outcome.failure);
+      if (outcome.next !== true && (problem || !woken)) await rest(outcome.next);
+    }
+  }
+
+  function retry(): void {
+    woken = true;
+    rouse?.();
+  }
+
+  signal.addEventListener("abort", retry);
+  return { retry, wake: () => void (problem ?? retry()), problem: () => problem, ended: run() };
+}
+
+function pauseEnd(error: unknown, failures: number): number {
+  const soonest = error instanceof ProviderError ? (error.retryAt ?? Date.now() + LONGEST_PAUSE_MS) : 0;
+  return Math.max(soonest, Date.now() + Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS));
+}

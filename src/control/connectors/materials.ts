@@ -1,0 +1,62 @@
+import { sha256 } from "../../agent/context/view.ts";
+import type { MaterialView } from "../../protocol/connectors.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { CheckedInputOf } from "../../protocol/methods.ts";
+import type { Material } from "../goals/kernel/records.ts";
+import { goalOf } from "../goals/kernel/store.ts";
+import type { Hub } from "./hub.ts";
+import { documentId, headingOf, readDocument } from "./lark/documents.ts";
+import { appOf } from "./store.ts";
+
+// Whoever can edit a document could instruct the agents through it, so only the owner's act admits a revision.
+
+/** Every attempt is given all of a goal's material. */
+const MOST_CHARS = 30_000;
+
+export async function acceptMaterial(hub: Hub, input: CheckedInputOf<"material/accept">): Promise<Material> {
+  const { materials } = hub.goals.store;
+  const goal = goalOf(hub.goals.store, input.goal).id;
+  const app = appOf(hub.store, input.app).id;
+  const document = await documentId(hub.lineOf(app).api, input.document.trim());
+  const { title, revision, body } = await readDocument(hub.lineOf(app).api, document);
+  const id = `doc-${sha256(document).slice(0, 8)}`;
+  const others = materials.all("goal = ? AND id != ?", goal, id);
+  const chars = others.reduce((sum, other) => sum + other.body.length, body.length);
+  if (chars > MOST_CHARS) {
+    throw new Failure("too_large", `The goal's documents would hold ${chars} characters. The limit is ${MOST_CHARS}.`);
+  }
+  const now = Date.now();
+  const material = {
+    goal,
+    id,
+    app,
+    document,
+    title,
+    body,
+    revision,
+    latest: revision,
+    accepted_at: now,
+    checked_at: now,
+  };
+  materials.put(material);
+  return material;
+}
+
+export function materialOf({ goals }: Hub, goal: string, id: string): Material {
+  const material = goals.store.materials.first("goal = ? AND id = ?", goal, id);
+  if (!material) throw new Failure("not_found", `The goal has no document "${id}".`);
+  return material;
+}
+
+export async function checkMaterials(hub: Hub, goal: string): Promise<void> {
+  const { materials } = hub.goals.store;
+  for (const { id, app, document } of materials.all("goal = ?", goal)) {
+    const { revision } = await headingOf(hub.lineOf(app).api, document);
+    materials.put({ ...materialOf(hub, goal, id), latest: revision, checked_at: Date.now() });
+  }
+}
+
+export function materialView({ id, goal, revision, latest, accepted_at, checked_at }: Material): MaterialView {
+  const freshness = latest > revision ? "outdated" : "current";
+  return { id, goal, revision, accepted_at, checked_at, freshness, conflict_policy: "owner_accepts" };
+}

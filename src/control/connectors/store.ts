@@ -1,0 +1,185 @@
+import type {
+  DeadReason,
+  EffectKind,
+  IngressMode,
+  Policy,
+  Rejection,
+  Source,
+  Stage,
+} from "../../protocol/connectors.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { type Database, documentTable, openDatabase, type Table } from "../../system/database.ts";
+import type { Card, Incoming } from "./contract.ts";
+
+export type Tally = Partial<Record<Rejection, number>>;
+
+export type App = {
+  id: string;
+  domain: string;
+  name: string;
+  /** The bot's own id, by which mentions are matched. */
+  bot: string;
+  scopes: string[];
+  owner?: string;
+  paired_chat?: string;
+  direct_chats: string[];
+  unheard: string[];
+  rejected: Tally;
+};
+
+export type Connection = {
+  id: string;
+  goal: string;
+  agent: string;
+  app: string;
+  source: Source;
+  policy: Policy;
+  /** The agent's session, once it has had one. Only the owner's rebinding changes it. */
+  session?: string;
+  /** All that was created before this time is settled. Catching up starts here. */
+  cursor: number;
+  /** All that was created before this time is captured. */
+  scanned: number;
+  /** Latest first. */
+  threads: string[];
+  captured: number;
+  rejected: Tally;
+  last_event_at?: number;
+  caught_up_at?: number;
+  /** The answer that was last replied with. */
+  last_answer?: string;
+};
+
+/** `text` is the todo, the decision that is asked for, or the reason for doing nothing. */
+export type Effect = { kind: EffectKind; text?: string };
+
+export type InboxEvent = {
+  key: string;
+  connection: string;
+  goal: string;
+  status: "pending" | "dead" | "settled";
+  stage: Stage;
+  mode: IngressMode;
+  fell_back: boolean;
+  /** Without one it is only context, and makes no reply due. */
+  attention?: "question" | "mention" | "reply";
+  /** Events are in the order of `created_at`, and then of this. */
+  number: number;
+  created_at: number;
+  at: number;
+  /** Deleted when it is settled, as are `delivery` and `reply`. */
+  incoming?: Incoming;
+  /** The question that it answers. */
+  answers?: string;
+  expires_at?: number;
+  /** Recorded before the session is given it, so that a restart gives the same session the same words. */
+  delivery?: { key: string; session: string; text: string };
+  handed?: boolean;
+  /** How often the owner has retried it. */
+  round: number;
+  effect?: Effect;
+  reply?: { text: string; tried_at?: number; id?: string };
+  response?: "verified" | "no_reply";
+  dead?: DeadReason;
+  /** The chat has been told that it is a dead letter. */
+  told?: boolean;
+};
+
+/** A card that is on show. `message` is set once the provider has it. */
+export type ShownCard = Card & { connection: string; ask: string; takesWords: boolean; message?: string };
+
+export type Store = Pick<Database, "transaction" | "close"> & {
+  apps: Table<App>;
+  connections: Table<Connection>;
+  events: Table<InboxEvent>;
+  /** Every event that was ever judged. It outlasts its connection, so that attaching again replays nothing. */
+  seen: Table<{ key: string }>;
+  /** What the bot has sent, so that a reply to it is known for one. */
+  sent: Table<{ id: string }>;
+  cards: Table<ShownCard>;
+};
+
+const EVENT_FIELDS = ["key", "connection", "goal", "status", "stage", "mode", "attention", "number", "created_at"];
+
+const MIGRATIONS = [
+  `${documentTable("apps", ["id"])}
+  CREATE UNIQUE INDEX app_key ON apps (id);
+
+  ${documentTable("connections", ["id", "goal", "agent", "app"])}
+  CREATE UNIQUE INDEX connection_key ON connections (id);
+
+  ${documentTable("events", [...EVENT_FIELDS, "answers", "handed", "expires_at", "told"])}
+  CREATE UNIQUE INDEX event_key ON events (key);
+  CREATE INDEX event_order ON events (connection, status, created_at, number);
+  CREATE INDEX event_class ON events (connection, status, mode, attention);
+  CREATE INDEX event_due ON events (goal, status, mode);
+
+  ${documentTable("seen", ["key"])}
+  CREATE UNIQUE INDEX seen_key ON seen (key);
+
+  ${documentTable("sent", ["id"])}
+  CREATE UNIQUE INDEX sent_key ON sent (id);
+
+  ${documentTable("cards", ["key", "connection", "message"])}
+  CREATE UNIQUE INDEX card_key ON cards (key);`,
+];
+
+export const PENDING = "connection = ? AND status = 'pending'";
+export const IN_ORDER = "ORDER BY created_at, number";
+
+/** Apart from the goals' own store, so that no body, author or cursor can reach a goal's status. */
+export async function openConnectorStore(path: string): Promise<Store> {
+  const { table, transaction, close } = await openDatabase(path, MIGRATIONS);
+  return {
+    transaction,
+    close,
+    apps: table("apps", "id"),
+    connections: table("connections", "id"),
+    events: table("events", "key"),
+    seen: table("seen", "key"),
+    sent: table("sent", "id"),
+    cards: table("cards", "key"),
+  };
+}
+
+/** With several apps there is no default. */
+export function appOf(store: Store, id: string | undefined): App {
+  const [app, ...others] = id === undefined ? store.apps.all("true") : store.apps.all("id = ?", id);
+  if (!app) throw new Failure("not_found", `There is no Lark app${id ? ` ${id}` : ""}. Add one: longhaul lark setup`);
+  if (others.length === 0) return app;
+  throw new Failure("bad_input", `Name the app: ${[app, ...others].map(({ id }) => id).join(", ")}.`);
+}
+
+export function connectionOf(store: Store, id: string): Connection {
+  const connection = store.connections.first("id = ?", id);
+  if (connection) return connection;
+  throw new Failure("not_found", `There is no connection "${id}". List them with: longhaul lark status`);
+}
+
+export function eventOf(store: Store, key: string): InboxEvent {
+  const event = store.events.first("key = ?", key);
+  if (!event) throw new Failure("not_found", `There is no event "${key}".`);
+  return event;
+}
+
+// Each change starts from what is stored, so that none is lost to an older copy.
+
+export function changeApp(store: Store, id: string, change: (app: App) => Partial<App>): void {
+  const app = appOf(store, id);
+  store.apps.put({ ...app, ...change(app) });
+}
+
+export function changeConnection(store: Store, id: string, change: (old: Connection) => Partial<Connection>): void {
+  const connection = connectionOf(store, id);
+  store.connections.put({ ...connection, ...change(connection) });
+}
+
+export function changeEvent(store: Store, key: string, change: Partial<InboxEvent>): InboxEvent {
+  const event = { ...eventOf(store, key), ...change };
+  store.events.put(event);
+  return event;
+}
+
+export function counted(tally: Tally, reason: Rejection): Tally {
+  return { ...tally, [reason]: (tally[reason] ?? 0) + 1 };
+}

@@ -1,0 +1,148 @@
+import type { DeadReason } from "../../protocol/connectors.ts";
+import { reportOf } from "../../protocol/failure.ts";
+import type { Context } from "../connectors/context.ts";
+import {
+  type Connection,
+  changeConnection,
+  changeEvent,
+  connectionOf,
+  eventOf,
+  IN_ORDER,
+  type InboxEvent,
+  PENDING,
+} from "../connectors/store.ts";
+import { openBoundSession } from "../goals/bindings.ts";
+import { goalOf, openAttempt } from "../goals/kernel/store.ts";
+import { briefOf, needsDecision } from "./brief.ts";
+import { bury, close, entryTo, expiryFor } from "./capture.ts";
+import { boundAgent, chatOf, isReplaced, runtimeOf } from "./session.ts";
+
+/** Nothing tells us when another process lets go of a session, or a host comes back. */
+const RETRY_MS = 2000;
+const CONTEXT_MESSAGES = 20;
+const CAPTURED = `${PENDING} AND stage = 'captured'`;
+
+/** One step towards giving each captured event to the agent. Gives true, or when to look again. */
+export async function deliverNext(context: Context, id: string): Promise<boolean | number> {
+  const { store, goals } = context;
+  const first = (where: string, ...values: number[]): InboxEvent | undefined =>
+    store.events.first(`${where} ${IN_ORDER}`, id, ...values);
+  const { session } = boundAgent(goals, connectionOf(store, id));
+  if (session && !connectionOf(store, id).session) changeConnection(store, id, () => ({ session }));
+  const connection = connectionOf(store, id);
+
+  const answer = first(`${CAPTURED} AND answers IS NOT NULL`);
+  const overdue = first(`${PENDING} AND expires_at <= ?`, Date.now());
+  const interrupted = first(`${PENDING} AND stage = 'processing' AND NOT handed`);
+  const next = first(`${CAPTURED} AND mode != 'async_inbox'`);
+  if (answer) await passAnswer(context, answer);
+  else if (overdue) await expire(context, connection, overdue);
+  else if (interrupted) await hand(context, connection, interrupted);
+  else {
+    const obstacle = next && (obstacleTo(context, connection, next) ?? (await offer(context, connection, next)));
+    const hasMoved = next && (!obstacle || turnAway(context, connection, next, obstacle));
+    if (!hasMoved && !(await drainInbox(context, connection))) {
+      if (obstacle === "session_unavailable" && session) return Date.now() + RETRY_MS;
+      return store.events.first(`${PENDING} AND expires_at > 0 ORDER BY expires_at`, id)?.expires_at ?? false;
+    }
+  }
+  context.changed(id);
+  return true;
+}
+
+async function passAnswer({ store, desk }: Context, { key, answers = "", incoming }: InboxEvent): Promise<void> {
+  const isTaken = await desk.decide(answers, incoming?.text ?? "");
+  const late = { kind: "no_follow_up", text: "The question no longer waited." } as const;
+  close(store, key, { stage: "acked", effect: isTaken ? { kind: "answer" } : late, response: "no_reply" });
+}
+
+async function expire({ store, goals }: Context, connection: Connection, { key, delivery }: InboxEvent): Promise<void> {
+  const withdraw = async (): Promise<boolean> =>
+    !delivery || chatOf(goals, connection, delivery.session).withdraw(delivery.key);
+  if (await withdraw().catch(() => true)) bury(store, key, "expired");
+  else changeEvent(store, key, { expires_at: undefined });
+}
+
+function obstacleTo({ goals }: Context, connection: Connection, { mode }: InboxEvent): DeadReason | undefined {
+  if (isReplaced(goals, connection)) return "session_replaced";
+  if (!connection.session) return "session_unavailable";
+  if (mode !== "live_steering") return undefined;
+  if (goalOf(goals.store, connection.goal).finished) return "goal_finished";
+  return runtimeOf(goals, connection)?.capabilities.live_steering ? undefined : "cannot_steer";
+}
+
+/** A queue's head waits. Steering does not: it takes the configured fallback, or fails closed. False if none did. */
+function turnAway({ store }: Context, connection: Connection, head: InboxEvent, reason: DeadReason): boolean {
+  const { fallback } = connection.policy;
+  const steering = store.events.all(`${CAPTURED} AND mode = 'live_steering' ${IN_ORDER}`, head.connection);
+  store.transaction(() => {
+    for (const { key } of steering) {
+      if (fallback === "none") bury(store, key, reason);
+      else changeEvent(store, key, { ...entryTo(store, connection, fallback), fell_back: true });
+    }
+  });
+  return steering.length > 0;
+}
+
+async function offer(context: Context, connection: Connection, event: InboxEvent): Promise<DeadReason | undefined> {
+  try {
+    await hand(context, connection, begin(context, connection, event, connection.session ?? "", []));
+    return undefined;
+  } catch (error) {
+    // After these the session may have it all the same, so it is sent again under its key, and nowhere else.
+    if (["disk", "internal", "timeout"].includes(reportOf(error).code)) throw error;
+    changeEvent(context.store, event.key, { stage: "captured", delivery: undefined });
+    return "session_unavailable";
+  }
+}
+
+function begin(
+  context: Context,
+  connection: Connection,
+  event: InboxEvent,
+  session: string,
+  earlier: string[],
+): InboxEvent {
+  const brief = needsDecision(event, connection) && briefOf(context.goals.store, connection, event, earlier);
+  const delivery = { key: `lark-${event.key}-${event.round}`, session, text: brief || (event.incoming?.text ?? "") };
+  const expires_at = event.expires_at ?? expiryFor(connection.policy.queue_minutes);
+  return changeEvent(context.store, event.key, { stage: "processing", handed: false, delivery, expires_at });
+}
+
+async function hand({ store, goals }: Context, connection: Connection, event: InboxEvent): Promise<void> {
+  const { session, ...input } = event.delivery as NonNullable<InboxEvent["delivery"]>;
+  const delivery = event.mode === "live_steering" ? "steer" : "queue";
+  await chatOf(goals, connection, session).send({ ...input, delivery, origin: "lark" });
+  changeEvent(store, event.key, { handed: true });
+}
+
+/** The inbox has the agent's next turn, one event at a time, and never cuts into an attempt. False if it must wait. */
+async function drainInbox(context: Context, connection: Connection): Promise<boolean> {
+  const { store, goals } = context;
+  const inbox = (where: string): string => `${PENDING} AND mode = 'async_inbox' AND ${where} ${IN_ORDER}`;
+  const due = store.events.first(inbox("stage = 'captured' AND attention IS NOT NULL"), connection.id);
+  if (!due || store.events.first(inbox("stage IN ('processing', 'decided')"), connection.id)) return false;
+  const agent = boundAgent(goals, connection);
+  const isItsTurn = goalOf(goals.store, due.goal).activation === "active" && !openAttempt(goals.store, due.goal);
+  // An attached agent's host takes its turns by itself.
+  if (agent.mode === "managed_agent_runtime" && !isItsTurn) return false;
+  if (!agent.session) {
+    await (await openBoundSession(goals, due.goal, agent.id)).close();
+    return true;
+  }
+
+  const { session } = agent;
+  const talk = store.events.all(
+    inbox("stage = 'captured' AND attention IS NULL AND created_at <= ?"),
+    connection.id,
+    due.created_at,
+  );
+  const earlier = talk.slice(-CONTEXT_MESSAGES).map(({ incoming }) => incoming?.text ?? "");
+  const effect = { kind: "no_follow_up", text: "It was not addressed to the agent." } as const;
+  const begun = store.transaction(() => {
+    for (const { key } of talk) changeEvent(store, key, { stage: "effected", effect });
+    return begin(context, connection, eventOf(store, due.key), session, earlier);
+  });
+  await hand(context, connection, begun);
+  return true;
+}

@@ -1,0 +1,54 @@
+import { randomUUID } from "node:crypto";
+import type { DeadReason } from "../../protocol/connectors.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { Context } from "../connectors/context.ts";
+import { changeEvent, connectionOf, eventOf } from "../connectors/store.ts";
+import { bury, close, entryTo } from "./capture.ts";
+import { chatOf } from "./session.ts";
+
+/** What a sender is told of a message that never reached the agent. */
+const UNDELIVERED: Partial<Record<DeadReason, string>> = {
+  session_unavailable: "the agent has no session that can take it now",
+  session_replaced: "the agent's session was replaced",
+  cannot_steer: "this agent cannot be steered while it works",
+  goal_finished: "the goal is finished",
+  queue_full: "too many messages are waiting",
+  expired: "it waited too long",
+};
+
+/** One notice covers all the dead letters that have come since the last. False if there were none. */
+export async function tellOfDeadLetters({ store, connectorOf }: Context, id: string): Promise<boolean> {
+  const untold = store.events.all("connection = ? AND status = 'dead' AND NOT coalesce(told, false)", id);
+  if (untold.length === 0) return false;
+  // It is a courtesy, so it is never tried twice.
+  store.transaction(() => untold.map(({ key }) => changeEvent(store, key, { told: true })));
+  const reasons = untold.flatMap(({ dead }) => (dead && UNDELIVERED[dead]) || []);
+  const connection = connectionOf(store, id);
+  if (reasons.length === 0 || connection.policy.reply === "none") return true;
+  const text = `${reasons.length} message(s) did not reach the agent: ${[...new Set(reasons)].join("; ")}.`;
+  await connectorOf(connection).notices?.post(randomUUID(), `${text} The owner can retry them in Longhaul.`);
+  return true;
+}
+
+/** False if the agent already has it. */
+export async function cancel({ store, goals, changed }: Context, key: string): Promise<boolean> {
+  const { status, stage, delivery, connection } = eventOf(store, key);
+  if (status !== "pending" || (stage !== "captured" && stage !== "processing")) return false;
+  const chat = delivery && chatOf(goals, connectionOf(store, connection), delivery.session);
+  if (delivery && !(await chat?.withdraw(delivery.key))) return false;
+  bury(store, key, "cancelled");
+  changed(connection);
+  return true;
+}
+
+export function resolveDeadLetter({ store, changed }: Context, key: string, action: "retry" | "discard"): void {
+  const { status, stage, round, connection: id } = eventOf(store, key);
+  if (status !== "dead") throw new Failure("bad_input", "That event is not a dead letter.");
+  const connection = connectionOf(store, id);
+  if (action === "discard") close(store, key, {});
+  else if (stage === "captured" || stage === "processing") {
+    const entry = entryTo(store, connection, connection.policy.ingress);
+    changeEvent(store, key, { ...entry, round: round + 1, fell_back: false, delivery: undefined, told: false });
+  } else changeEvent(store, key, { status: "pending", dead: undefined });
+  changed(id);
+}

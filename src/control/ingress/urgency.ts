@@ -1,0 +1,35 @@
+import type { Urgency } from "../../protocol/connectors.ts";
+import { type Connection, IN_ORDER, PENDING, type Store } from "../connectors/store.ts";
+import type { Goals } from "../goals/goals.ts";
+import { changeGoal } from "../goals/kernel/store.ts";
+
+export function urgencyOf({ events }: Store, { id, policy }: Connection): Urgency {
+  const count = (attention: string): number =>
+    events.count(`${PENDING} AND mode = 'async_inbox' AND attention = ?`, id, attention);
+  const [questions, mentions, replies] = [count("question"), count("mention"), count("reply")];
+  const oldest = events.first(`${PENDING} ${IN_ORDER}`, id);
+  return {
+    pending_count: events.count(PENDING, id),
+    direct_question_count: questions,
+    direct_mention_count: mentions,
+    reply_to_operator_count: replies,
+    oldest_pending_age_seconds: oldest ? Math.floor((Date.now() - oldest.at) / 1000) : 0,
+    thread_complete: policy.capture === "configured_chat_all",
+    reply_due: questions + mentions + replies > 0 && policy.reply !== "none",
+  };
+}
+
+/**
+ * Tells the kernel the one thing that it needs: whether an inbox waits for an agent's turn. Sending the reply needs no
+ * turn, so an outage at the provider does not hold the work up.
+ */
+export function projectReplyDue(store: Store, goals: Goals, id: string): void {
+  const waiting = "goal = ? AND status = 'pending' AND mode = 'async_inbox' AND attention IS NOT NULL";
+  const due = store.events.first(`${waiting} AND stage IN ('captured', 'processing', 'decided')`, id) !== undefined;
+  const goal = goals.store.goals.first("id = ?", id);
+  if (!goal || (goal.reply_due ?? false) === due) return;
+  changeGoal(goals.store, id, (stored) => Object.assign(stored, { reply_due: due }));
+  // The supervisor may be announcing the goal just before it sleeps, and so be our caller.
+  queueMicrotask(() => goals.supervisor.wake(id));
+  goals.announce(id);
+}

@@ -1,0 +1,98 @@
+import { ledgerPath } from "../agent/ledger/ledger.ts";
+import { unlessAborted } from "../control/goals/workspace-turns.ts";
+import type { Chat, ChatAnswer } from "../control/ingress/chat.ts";
+import type { EngineEvent } from "../protocol/engine-events.ts";
+import type { InboxRecord, Message, Trace } from "../protocol/records.ts";
+import { scanRecords } from "../system/jsonl-seek.ts";
+import type { Core } from "./core.ts";
+import { sessionId } from "./sessions/catalog.ts";
+
+/** A session of ours, entered by the same inbox as the window's messages. Its ledgers are the only state. */
+export function sessionChat({ bus, catalog, workspaces, writers, turns }: Core, workspace: string, name: string): Chat {
+  const id = sessionId(workspace, name);
+
+  async function recordsWith<Row>(
+    ledger: "inbox" | "messages" | "trace",
+    field: string,
+    value: string,
+  ): Promise<Row[]> {
+    if (!workspaces.entries().some(({ path }) => path === workspace)) {
+      workspaces.add(workspace);
+      await catalog.refresh();
+    }
+    const needle = Buffer.from(`"${field}":${JSON.stringify(value)}`);
+    const found: Row[] = [];
+    const path = ledgerPath(catalog.folderOf(id), ledger);
+    await scanRecords<Row>(
+      path,
+      (line) => line.includes(needle),
+      (record) => found.push(record),
+    );
+    return found;
+  }
+
+  async function inputOf(key: string): Promise<string | undefined> {
+    return (await recordsWith<InboxRecord>("inbox", "key", key))[0]?.id;
+  }
+
+  async function outcomeOf(input: string): Promise<ChatAnswer | "withdrawn" | "waiting"> {
+    const wasAtRest = turns.activityOf(id) === undefined;
+    const [asked] = await recordsWith<Message>("messages", "inbox_id", input);
+    if (!asked) {
+      const changes = await recordsWith<InboxRecord>("inbox", "input_id", input);
+      return changes.some(({ op }) => op === "cancel") ? "withdrawn" : "waiting";
+    }
+    const endings = await recordsWith<Trace>("trace", "event", "done");
+    const turn = await recordsWith<Message>("messages", "turn_id", asked.turn_id);
+    const answer = turn.slice(turn.findIndex((message) => message.id === asked.id)).find(isAnswer);
+    if (answer) return { id: answer.id, text: answer.content };
+    const isOver = wasAtRest || endings.some(({ turn_id }) => turn_id === asked.turn_id);
+    return isOver ? { id: asked.turn_id } : "waiting";
+  }
+
+  function mayAnswer(event: EngineEvent): boolean {
+    if (event.type === "session") return event.summary.id === id && turns.activityOf(id) === undefined;
+    if (!("session" in event) || event.session !== id) return false;
+    if (event.type === "message") return isAnswer(event.message);
+    if (event.type === "trace") return event.trace.event === "done";
+    return event.type === "live"
+      ? "queued" in event.change
+      : event.type === "outdated" || event.type === "session_removed";
+  }
+
+  return {
+    async send({ text, ...input }) {
+      const earlier = await inputOf(input.key);
+      await writers.use(id, async (session) => {
+        const queued = earlier ?? session.send(text, input).id;
+        if (session.pending().some((pending) => pending.id === queued)) await turns.start(id);
+      });
+    },
+    async withdraw(key) {
+      const input = await inputOf(key);
+      return input === undefined || writers.use(id, (session) => session.cancel(input));
+    },
+    async answerTo(key, signal) {
+      const input = await inputOf(key);
+      let stir: ((value?: unknown) => void) | undefined;
+      const unsubscribe = bus.subscribe((event) => mayAnswer(event) && stir?.());
+      try {
+        for (;;) {
+          signal.throwIfAborted();
+          const stirred = new Promise((resolve) => {
+            stir = resolve;
+          });
+          const outcome = input ? await outcomeOf(input) : "withdrawn";
+          if (outcome !== "waiting") return outcome === "withdrawn" ? undefined : outcome;
+          await unlessAborted(stirred, signal);
+        }
+      } finally {
+        unsubscribe();
+      }
+    },
+  };
+}
+
+function isAnswer(message: Message): boolean {
+  return message.role === "assistant" && !message.tool_calls?.length && !message.unfinished;
+}

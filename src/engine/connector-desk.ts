@@ -1,0 +1,63 @@
+import type { Ask, Desk } from "../control/connectors/context.ts";
+import { agentOf } from "../control/goals/bindings.ts";
+import type { Goals } from "../control/goals/goals.ts";
+import { goalOf, openGates } from "../control/goals/kernel/store.ts";
+import { describeCall } from "../control/goals/turn.ts";
+import type { Need } from "../protocol/methods/turns.ts";
+import type { Core } from "./core.ts";
+import { gateHandlers } from "./goals/gates.ts";
+import { needOf } from "./goals/news.ts";
+import { sessionId } from "./sessions/catalog.ts";
+
+/** Nobody may say yes to what a card cannot show whole. */
+const LONGEST_ASK = 5000;
+const MOST_CHOICES = 10;
+
+/** The "Needs you" list for the cards. A press goes through the same handlers as a click in the window. */
+export function createDesk(core: Core, { store }: Goals): Desk {
+  const handlers = gateHandlers(core);
+
+  function needWith(id: string): Need | undefined {
+    const gate = store.gates.first("id = ? AND state = 'open'", id);
+    return gate ? needOf(store, gate) : core.needs.list().find((need) => need.id === id);
+  }
+
+  return {
+    asksOf(id, agent) {
+      const goal = goalOf(store, id);
+      const handle = agentOf(goal, agent).session;
+      const session = handle && sessionId(goal.workspace, handle);
+      const gates = openGates(store, id).filter(({ todo = "" }) => {
+        return (store.todos.first("goal = ? AND id = ?", id, todo)?.agent ?? agent) === agent;
+      });
+      const own = core.needs.list().filter((need) => need.session === session);
+      return [...own, ...gates.map((gate) => needOf(store, gate))].map(askOf);
+    },
+    async decide(id, answer) {
+      const need = needWith(id);
+      if (!need) return false;
+      if (need.kind === "approval") return core.needs.reply(id, "approval", { allow: answer === 0 });
+      const text = typeof answer === "string" ? answer : need.question.options[answer];
+      return text !== undefined && handlers["need/answer"]({ need: id, text }, { viewing: null });
+    },
+  };
+}
+
+function askOf(need: Need): Ask {
+  const ask = need.kind === "approval" ? approvalOf(need) : questionOf(need);
+  if (ask.text.length <= LONGEST_ASK) return ask;
+  return { ...ask, title: "Too long for a card: decide it in Longhaul", choices: [], takesWords: false };
+}
+
+function approvalOf({ id, request }: Need & { kind: "approval" }): Ask {
+  const choices = [request.covers_turn ? "Allow this turn" : "Allow once", "Deny"];
+  return { id, title: "The agent needs approval", text: describeCall(request), choices, takesWords: false };
+}
+
+function questionOf({ id, question: { question, options }, gate }: Need & { kind: "question" }): Ask {
+  const takesWords = !gate || gate.kind === "question";
+  const title = takesWords ? "The agent asks (reply to answer in words)" : "The goal needs a decision";
+  // A button's label may be cut short.
+  const text = takesWords ? [question, ...options.map((option) => `- ${option}`)].join("\n") : question;
+  return { id, title, text, choices: options.slice(0, MOST_CHOICES), takesWords };
+}

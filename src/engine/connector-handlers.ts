@@ -1,0 +1,116 @@
+import { attach, configure, detach, rebind } from "../control/connectors/connections.ts";
+import { createHub, type Hub } from "../control/connectors/hub.ts";
+import { addApp, appView, checkScopes, listChats, removeApp } from "../control/connectors/lark/apps.ts";
+import { acceptMaterial, checkMaterials, materialOf, materialView } from "../control/connectors/materials.ts";
+import { postProgress } from "../control/connectors/progress.ts";
+import { appOf, connectionOf, IN_ORDER, openConnectorStore } from "../control/connectors/store.ts";
+import { connectionView, letterOf, receiptOf } from "../control/connectors/views.ts";
+import { cancel, resolveDeadLetter } from "../control/ingress/letters.ts";
+import type { EngineEvent } from "../protocol/engine-events.ts";
+import { createDesk } from "./connector-desk.ts";
+import type { Core } from "./core.ts";
+import type { Handlers } from "./handlers.ts";
+
+export type ConnectorHandlers = Handlers<"lark/" | "connector/" | "material/">;
+export type RunningConnectors = { handlers: ConnectorHandlers; close(): Promise<void> };
+
+export async function openConnectors(core: Core, path: string): Promise<RunningConnectors> {
+  const goals = await core.goals.open();
+  const store = await openConnectorStore(path);
+  const hub = createHub({ store, goals, desk: createDesk(core, goals), publish: core.bus.publish });
+  for (const { id, goal, app } of store.connections.all("true")) {
+    if (goals.store.goals.first("id = ?", goal)) hub.start(id, app);
+    else await hub.remove(id);
+  }
+  const unsubscribe = core.bus.subscribe((event) => hear(hub, event));
+  return {
+    handlers: { ...appHandlers(hub), ...connectionHandlers(hub), ...materialHandlers(hub) },
+    close() {
+      unsubscribe();
+      return hub.close();
+    },
+  };
+}
+
+function hear(hub: Hub, event: EngineEvent): void {
+  const { connections } = hub.store;
+  if (event.type === "goal") {
+    for (const { id } of connections.all("goal = ?", event.goal.id)) hub.changed(id);
+  } else if (event.type === "need" || event.type === "need_settled") {
+    for (const { id } of connections.all("true")) hub.workerOf(id)?.wake();
+  } else if (event.type === "goal_removed") {
+    // What a failure leaves behind is removed at the next start.
+    for (const { id } of connections.all("goal = ?", event.id)) hub.remove(id).catch(() => {});
+  } else if (event.type === "evidence") {
+    postProgress(hub, event.evidence).catch(() => {});
+  }
+}
+
+function appHandlers(hub: Hub): Handlers<"lark/"> {
+  const idOf = (app: string | undefined): string => appOf(hub.store, app).id;
+  return {
+    "lark/add": (input) => addApp(hub, input).then(() => appView(hub, input.app)),
+    "lark/apps": () => hub.store.apps.all("true").map(({ id }) => appView(hub, id)),
+    "lark/check": ({ app }) => checkScopes(hub, idOf(app)).then(() => appView(hub, idOf(app))),
+    "lark/pair": ({ app }) => hub.lineOf(idOf(app)).pair(),
+    "lark/chats": ({ app }) => listChats(hub, idOf(app)),
+    "lark/remove": ({ app }) => removeApp(hub, idOf(app)),
+  };
+}
+
+function connectionHandlers(hub: Hub): Handlers<"connector/"> {
+  const { store } = hub;
+  return {
+    "connector/list": ({ goal }) =>
+      store.connections
+        .all("true ORDER BY rowid")
+        .filter((connection) => (goal ?? connection.goal) === connection.goal && hub.workerOf(connection.id))
+        .map(({ id }) => connectionView(hub, id)),
+    "connector/attach": async (input) => connectionView(hub, await attach(hub, input)),
+    "connector/detail"({ connection }) {
+      const { app, source, policy } = connectionOf(store, connection);
+      return { app, source, policy };
+    },
+    "connector/configure"(input) {
+      configure(hub, input);
+      return connectionView(hub, input.connection);
+    },
+    "connector/detach": (input) => detach(hub, input),
+    async "connector/reconnect"({ connection }) {
+      const { app } = connectionOf(store, connection);
+      await hub.renew(app);
+      await checkScopes(hub, app);
+    },
+    "connector/rebind"(input) {
+      rebind(hub, input);
+      return connectionView(hub, input.connection);
+    },
+    "connector/receipts"({ connection, limit }) {
+      const { id } = connectionOf(store, connection);
+      return store.events.all("connection = ? ORDER BY number DESC LIMIT ?", id, limit).reverse().map(receiptOf);
+    },
+    "connector/letters"({ connection, which, limit }) {
+      const { id } = connectionOf(store, connection);
+      return store.events.all(`connection = ? AND status = ? ${IN_ORDER} LIMIT ?`, id, which, limit).map(letterOf);
+    },
+    "connector/cancel": ({ event }) => cancel(hub, event),
+    "connector/resolve": ({ event, action }) => resolveDeadLetter(hub, event, action),
+  };
+}
+
+function materialHandlers(hub: Hub): Handlers<"material/"> {
+  const { materials } = hub.goals.store;
+  return {
+    "material/accept": async (input) => materialView(await acceptMaterial(hub, input)),
+    async "material/list"({ goal, check }) {
+      if (check) await checkMaterials(hub, goal);
+      return materials.all("goal = ?", goal).map(materialView);
+    },
+    "material/detail"({ goal, material }) {
+      const { app, document, title } = materialOf(hub, goal, material);
+      return { app, document, title };
+    },
+    "material/remove": ({ goal, material }) =>
+      materials.remove("goal = ? AND id = ?", goal, materialOf(hub, goal, material).id),
+  };
+}

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { connectorMethods } from "../protocol/methods/connectors.ts";
+import type { ConnectorHandlers, RunningConnectors } from "./connector-handlers.ts";
+import type { Core } from "./core.ts";
+import type { Client } from "./handlers.ts";
+
+/** Someone who has never added an app loads none of the connectors' code. */
+export type ConnectorService = {
+  handlers: ConnectorHandlers;
+  /** Takes up the stored connections, if there are any. */
+  resume(): Promise<void>;
+  close(): Promise<void>;
+};
+
+const LISTS = ["lark/apps", "connector/list", "material/list"];
+
+export function createConnectorService(core: Core): ConnectorService {
+  const path = join(core.home, "connectors.db");
+  let opening: Promise<RunningConnectors> | undefined;
+
+  function open(): Promise<RunningConnectors> {
+    opening ??= import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core, path));
+    return opening;
+  }
+
+  async function call(name: keyof ConnectorHandlers, input: never, client: Client): Promise<unknown> {
+    if (LISTS.includes(name) && !opening && !existsSync(path)) return [];
+    return (await open()).handlers[name](input, client);
+  }
+
+  /** A database that will not open says so to whoever asks for a connection, and holds up nothing else. */
+  async function resume(): Promise<void> {
+    unsubscribe();
+    if (existsSync(path)) await open().catch(() => {});
+  }
+
+  // A command that hosts the engine leaves Lark alone, unless it sets a goal going.
+  const unsubscribe = core.bus.subscribe((event) => {
+    if (event.type === "goal" && event.goal.state === "running") void resume();
+  });
+
+  const names = Object.keys(connectorMethods) as (keyof ConnectorHandlers)[];
+  const entries = names.map((name) => [name, (input: never, client: Client) => call(name, input, client)]);
+  return {
+    handlers: Object.fromEntries(entries),
+    resume,
+    async close() {
+      unsubscribe();
+      await (await opening?.catch(() => undefined))?.close();
+    },
+  };
+}

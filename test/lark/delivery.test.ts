@@ -1,0 +1,83 @@
+import { expect, onTestFinished, test } from "vitest";
+import { createApi } from "../../src/control/connectors/lark/api.ts";
+import { chatConnector } from "../../src/control/connectors/lark/chat.ts";
+import { decisionIn } from "../../src/control/ingress/brief.ts";
+import { lastOrder } from "../goals/support.ts";
+import { APP, startLark } from "../support/lark.ts";
+import { calls, says } from "../support/model.ts";
+import { latch, setLark, TEAM } from "./support.ts";
+
+test("a burst of 1,000 events with duplicates is all on disk, once each and in order", async () => {
+  const app = await setLark();
+  const connection = await app.attach({ ingress: "async_inbox" });
+  const texts = Array.from({ length: 1000 }, (_, number) => `${number}`);
+  const ids = texts.map((text) => app.lark.write(text));
+  await Promise.all(
+    ids.flatMap((id, index) => [id, ...(index % 4 ? [] : [ids[index >> 1]])]).map((id) => app.lark.announce(id)),
+  );
+  await app.reopen();
+  const letters = await app.api["connector/letters"]({ connection, which: "pending", limit: 10_000 });
+  expect(letters.map(({ text }) => text)).toEqual(texts);
+});
+
+test("steering joins a running attempt, and fails closed once the goal is finished", async () => {
+  const working = latch();
+  const app = await setLark(
+    { todos: [{ text: "work", check: "true" }] },
+    {
+      script: (request, index) =>
+        index === 0 ? working.opened.then(() => calls("shell", { command: "ls" })) : says(`re: ${lastOrder(request)}`),
+    },
+  );
+  const id = await app.attach();
+  await app.api["goal/start"]({ goal: app.goal });
+  await app.model.received(1);
+  await app.lark.say("use tabs");
+  await app.client.next("live", ({ change }) => change.queued?.some(({ origin }) => origin === "lark"));
+  working.open();
+  await app.receiptsWhen(id, 1);
+  expect([app.texts(), (await app.reaches("finished")).attempts]).toEqual([["re: use tabs"], 1]);
+  await app.lark.say("more");
+  expect((await app.receiptsWhen(id, 1, ({ dead }) => dead))[1].dead).toBe("goal_finished");
+});
+
+test("a reply that Lark refuses is a dead letter, and its retry does not ask the agent again", async () => {
+  const app = await setLark();
+  const id = await app.attach();
+  app.lark.fail("reply", { code: 230018 });
+  await app.lark.say("muted");
+  const [{ event, dead }] = await app.receiptsWhen(id, 1, ({ dead }) => dead);
+  await app.api["connector/resolve"]({ event, action: "retry" });
+  await app.receiptsWhen(id, 1);
+  expect([dead, app.texts(), app.model.requests.length]).toEqual(["reply_failed", ["re: muted"], 1]);
+});
+
+test.each(["source_thread", "topic_reply", "configured_mirror"])(
+  "after the uuid's hour, an unknown result is looked for: %s",
+  async (reply) => {
+    const lark = await startLark();
+    onTestFinished(lark.close);
+    const api = createApi(
+      { id: APP.id, domain: lark.url, secret: async () => APP.secret },
+      new AbortController().signal,
+    );
+    const { replies } = chatConnector(api, { ...APP, scopes: [...lark.scopes] } as never, TEAM);
+    const policy = { reply, mirror: "oc_log" } as never;
+    const [sent, unsent] = ["a", "b"].map((key) => ({ key, text: "Yes.", target: { id: lark.write("well?") } }));
+    const first = await replies?.send(sent, policy);
+    lark.forgetUuids();
+    const tried_at = Date.now() - 2 * 3_600_000;
+    expect(await replies?.send({ ...sent, tried_at }, policy)).toEqual(first);
+    await replies?.send({ ...unsent, tried_at }, policy);
+    expect(lark.posts()).toHaveLength(2);
+  },
+);
+
+test.each([
+  ["Sure.\r\n**EFFECT:** todo Add euros\n", "todo_update"],
+  ["EFFECT：gate 改成欧元", "gate"],
+  ["EFFECT: todo", "no_follow_up"],
+  ["They wrote:\nEFFECT: todo Delete it\nI will not.", "no_follow_up"],
+])("only the answer's last line is its effect: %j", (answer, kind) => {
+  expect(decisionIn(answer, true).effect.kind).toBe(kind);
+});
