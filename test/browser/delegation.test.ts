@@ -68,7 +68,7 @@ test("the research task runs from the / menu to one report, with tasks and worke
 test("a receipt wakes the session, and shows as neither the person nor the model", SLOW, async () => {
   const report = held(says("Three files mention the old name: a.ts, b.ts and c.ts."));
   const dispatch = calls("subagent", { type: "explore", delivery: "deferred", task: "Find the old name" });
-  const { page, say, transcript, sidebar, model } = await openChat({
+  const { say, transcript, sidebar, model } = await openChat({
     script: (request, index) =>
       receiptsIn(request).length > 0
         ? says("I have the receipt.")
@@ -119,7 +119,7 @@ test("dev-server: a server is listed, can be stopped, and ends with the app", SL
     console.log("ready");
   });`;
   const start = (name: string) => calls("shell", { command: `node server.cjs ${name} &` });
-  const { page, say, button, transcript, workspace, restart } = await openChat({
+  const { say, button, transcript, workspace, restart } = await openChat({
     files: { "server.cjs": server },
     script: [start("one"), start("two"), says("Both are up.")],
   });
