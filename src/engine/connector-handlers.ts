@@ -4,7 +4,7 @@ import { addApp, appView, checkScopes, listChats, removeApp } from "../control/c
 import { acceptMaterial, checkMaterials, materialOf, materialView } from "../control/connectors/materials.ts";
 import { postProgress } from "../control/connectors/progress.ts";
 import { appOf, connectionOf, IN_ORDER, openConnectorStore } from "../control/connectors/store.ts";
-import { connectionView, letterOf, receiptOf } from "../control/connectors/views.ts";
+import { connectionView, isBound, letterOf, receiptOf } from "../control/connectors/views.ts";
 import { cancel, resolveDeadLetter } from "../control/ingress/letters.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import { createDesk } from "./connector-desk.ts";
@@ -12,19 +12,17 @@ import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 
 export type ConnectorHandlers = Handlers<"lark/" | "connector/" | "material/">;
-export type RunningConnectors = { handlers: ConnectorHandlers; close(): Promise<void> };
+export type RunningConnectors = { handlers: ConnectorHandlers; goLive(): void; close(): Promise<void> };
 
 export async function openConnectors(core: Core, path: string): Promise<RunningConnectors> {
   const goals = await core.goals.open();
   const store = await openConnectorStore(path);
   const hub = createHub({ store, goals, desk: createDesk(core, goals), publish: core.bus.publish });
-  for (const { id, goal, app } of store.connections.all("true")) {
-    if (goals.store.goals.first("id = ?", goal)) hub.start(id, app);
-    else await hub.remove(id);
-  }
+  for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
   const unsubscribe = core.bus.subscribe((event) => hear(hub, event));
   return {
     handlers: { ...appHandlers(hub), ...connectionHandlers(hub), ...materialHandlers(hub) },
+    goLive: hub.goLive,
     close() {
       unsubscribe();
       return hub.close();
@@ -64,7 +62,7 @@ function connectionHandlers(hub: Hub): Handlers<"connector/"> {
     "connector/list": ({ goal }) =>
       store.connections
         .all("true ORDER BY rowid")
-        .filter((connection) => (goal ?? connection.goal) === connection.goal && hub.workerOf(connection.id))
+        .filter((connection) => (goal ?? connection.goal) === connection.goal && isBound(hub, connection.id))
         .map(({ id }) => connectionView(hub, id)),
     "connector/attach": async (input) => connectionView(hub, await attach(hub, input)),
     "connector/detail"({ connection }) {

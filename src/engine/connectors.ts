@@ -8,7 +8,7 @@ import type { Client } from "./handlers.ts";
 /** Someone who has never added an app loads none of the connectors' code. */
 export type ConnectorService = {
   handlers: ConnectorHandlers;
-  /** Takes up the stored connections, if there are any. */
+  /** Lets connections run, and takes up the stored ones. */
   resume(): Promise<void>;
   close(): Promise<void>;
 };
@@ -18,10 +18,13 @@ const LISTS = ["lark/apps", "connector/list", "material/list"];
 export function createConnectorService(core: Core): ConnectorService {
   const path = join(core.home, "connectors.db");
   let opening: Promise<RunningConnectors> | undefined;
+  let isResumed = false;
 
-  function open(): Promise<RunningConnectors> {
+  async function open(): Promise<RunningConnectors> {
     opening ??= import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core, path));
-    return opening;
+    const running = await opening;
+    if (isResumed) running.goLive();
+    return running;
   }
 
   async function call(name: keyof ConnectorHandlers, input: never, client: Client): Promise<unknown> {
@@ -32,6 +35,7 @@ export function createConnectorService(core: Core): ConnectorService {
   /** A database that will not open says so to whoever asks for a connection, and holds up nothing else. */
   async function resume(): Promise<void> {
     unsubscribe();
+    isResumed = true;
     if (existsSync(path)) await open().catch(() => {});
   }
 

@@ -85,9 +85,12 @@ test("a goal's question is answered in words, its review by a press after a rest
     says("Euros it is."),
   ];
   const app = await setLark({ todos: [{ text: "Price it" }] }, { script });
-  const id = await app.attach({ progress: true, speakers: ["ou_peer"], ingress: "async_inbox" });
+  const id = await app.attach({ progress: true, ingress: "async_inbox" });
   await app.run();
-  await app.lark.say("euros", { parent: (await cardOn(app.lark)).id, mention: false });
+  const question = await cardOn(app.lark);
+  // An ack from the engine shows that it has also read the card's id, which was sent first.
+  await app.lark.say("dollars", { parent: question.id, mention: false, from: "ou_stranger" });
+  await app.lark.say("euros", { parent: question.id, mention: false });
   expect(await app.receiptsWhen(id, 1)).toMatchObject([{ effect: "answer" }]);
   const review = await cardOn(app.lark, 1);
   expect(app.model.bodies[2]).toContain("The user says: euros");

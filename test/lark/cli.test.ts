@@ -39,6 +39,10 @@ test("setup, attach, a goal's run and the inbox, all from the command line, with
     (await run(`lark attach ${goal} --chat oc_team --ingress async_inbox --progress off --json`)).stdout,
   );
   expect((await run(`lark document accept ${goal} ${DOCUMENT}`)).stdout).toContain("revision 1, current");
+  expect([(await run("lark status")).stdout, lark.stats.connections]).toEqual([
+    expect.stringContaining("disconnected"),
+    1,
+  ]);
   const server = cli.start(["serve", "--no-open"]);
   await server.printed("http");
   await lark.until(() => lark.clients());

@@ -18,6 +18,8 @@ export type Context = {
   goals: Goals;
   desk: Desk;
   connectorOf(connection: Connection): Connector;
+  /** Learns whether the goal's documents have newer revisions. */
+  checkMaterials(goal: string): Promise<void>;
   /** The cards whose press is being carried out. */
   deciding: Set<string>;
   /** To be called after each change to a connection or its events has been committed. */

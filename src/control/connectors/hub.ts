@@ -5,8 +5,9 @@ import type { Context, Desk } from "./context.ts";
 import { chatConnector } from "./lark/chat.ts";
 import { commentConnector } from "./lark/comments.ts";
 import { type Line, openLine } from "./lark/line.ts";
+import { checkMaterials } from "./materials.ts";
 import { appOf, type Store } from "./store.ts";
-import { connectionView } from "./views.ts";
+import { connectionView, isBound } from "./views.ts";
 import { startWorker, type Worker } from "./worker.ts";
 
 /** All that runs for the connections: a line for each app, and a worker for each connection. */
@@ -14,7 +15,9 @@ export type Hub = Context & {
   closing: AbortSignal;
   lineOf(app: string): Line;
   workerOf(connection: string): Worker | undefined;
-  /** Sets a stored connection going. */
+  /** Until this is called nothing is delivered or sent, since a command that hosts the engine is about to end. */
+  goLive(): void;
+  /** Sets a stored connection going, if the hub is live. */
   start(connection: string, app: string): void;
   /** Stops a connection, and deletes it with its events. */
   remove(connection: string): Promise<void>;
@@ -34,11 +37,13 @@ export function createHub({ publish, ...parts }: Parts): Hub {
   const lines = new Map<string, Line>();
   const workers = new Map<string, Worker>();
   const untold = new Map<string, NodeJS.Timeout>();
+  let isLive = false;
 
   function lineOf(app: string): Line {
     closer.signal.throwIfAborted();
     const hooks = {
       announce: (type: "lark_app" | "lark_paired") => publish({ type, app }),
+      isLive: () => isLive,
       catchUp: (id: string) => workers.get(id)?.catchUp(),
       isCaughtUp: (id: string) => workers.get(id)?.isCaughtUp() ?? false,
     };
@@ -49,7 +54,7 @@ export function createHub({ publish, ...parts }: Parts): Hub {
 
   function tell(id: string): void {
     untold.delete(id);
-    if (workers.has(id)) publish({ type: "connector", connection: connectionView(hub, id) });
+    if (isBound(hub, id)) publish({ type: "connector", connection: connectionView(hub, id) });
   }
 
   const hub: Hub = {
@@ -65,13 +70,20 @@ export function createHub({ publish, ...parts }: Parts): Hub {
         : commentConnector(api, stored, source.document);
     },
     changed(id) {
-      const goal = workers.has(id) && store.connections.first("id = ?", id)?.goal;
+      const goal = !closer.signal.aborted && store.connections.first("id = ?", id)?.goal;
       if (!goal) return;
       projectReplyDue(store, goals, goal);
       workers.get(id)?.wake();
       if (!untold.has(id)) untold.set(id, setTimeout(tell, NEWS_DELAY_MS, id));
     },
+    checkMaterials: (goal) => checkMaterials(hub, goal),
+    goLive() {
+      if (isLive || closer.signal.aborted) return;
+      isLive = true;
+      for (const { id, app } of store.connections.all("true")) hub.start(id, app);
+    },
     start(id, app) {
+      if (!isLive) return;
       workers.set(id, startWorker(hub, id));
       if (lineOf(app).state().connected) workers.get(id)?.catchUp();
       lineOf(app).tend();
@@ -103,6 +115,8 @@ export function createHub({ publish, ...parts }: Parts): Hub {
       workers.clear();
       for (const timer of untold.values()) clearTimeout(timer);
       await Promise.all(running.map((one) => one.close()));
+      // A batch that came with the last frames is still to be written.
+      await new Promise(setImmediate);
       store.close();
     },
   };

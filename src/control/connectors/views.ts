@@ -6,6 +6,11 @@ import { connectionOf, type InboxEvent } from "./store.ts";
 
 // Each view names its fields one by one, so that a private field added to a record stays private.
 
+/** False while a connection, or its goal, is being removed. */
+export function isBound({ store, goals }: Hub, id: string): boolean {
+  return goals.store.goals.first("id = ?", store.connections.first("id = ?", id)?.goal ?? "") !== undefined;
+}
+
 export function connectionView(hub: Hub, id: string): ConnectionView {
   const connection = connectionOf(hub.store, id);
   const { goal, agent, source, policy, last_event_at, caught_up_at, rejected } = connection;

@@ -40,6 +40,8 @@ export function startWorker(context: Context, id: string): Worker {
     const connection = connectionOf(store, id);
     const { catchUp, pollMs } = context.connectorOf(connection);
     const found = await catchUp?.(connection.cursor, connection.threads);
+    // A comment is read against the document as it now stands. If that fails, `checked_at` shows it.
+    if (connection.source.kind === "comments") await context.checkMaterials(connection.goal).catch(() => {});
     if (found) {
       store.transaction(() => {
         for (const incoming of found.events) capture(store, id, incoming, "history");

@@ -20,7 +20,10 @@ export type Line = {
   close(): Promise<void>;
 };
 
-type Hooks = Pick<Surroundings, "isCaughtUp" | "catchUp"> & { announce(type: "lark_app" | "lark_paired"): void };
+type Hooks = Pick<Surroundings, "isCaughtUp" | "catchUp"> & {
+  isLive(): boolean;
+  announce(type: "lark_app" | "lark_paired"): void;
+};
 
 export function secretName(app: string): string {
   return `lark:${app}`;
@@ -69,7 +72,8 @@ export function openLine(context: Context, id: string, hooks: Hooks): Line {
   }
 
   function tend(): void {
-    if (!setupTimer && !store.connections.first("app = ?", id)) hangUp();
+    const isNeeded = setupTimer ?? (hooks.isLive() && store.connections.first("app = ?", id));
+    if (!isNeeded) hangUp();
     else if (!socket) {
       socket = new AbortController();
       ended = Promise.all([ended, stayConnected(api, { onEvent, onState }, socket.signal)]);
