@@ -50,6 +50,7 @@ const nextSteps = defineStrings({
   gate: { en: "It waits for your answer, which costs nothing.", zh: "正在等你答复，等待不产生费用。" },
   budget: { en: "The budget is used up. Raise it to go on.", zh: "预算已用完，提高预算后才能继续。" },
   provider_pause: { en: "The model's service has reached a limit.", zh: "模型服务已达到限额。" },
+  reply_due: { en: "A message from Lark is answered first.", zh: "先回复来自飞书的消息。" },
   throttled: { en: "The quota for this period is used up.", zh: "本周期的配额已用完。" },
   monitor: { en: "Only monitors are left.", zh: "只剩下监控。" },
 });
