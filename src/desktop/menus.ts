@@ -28,6 +28,7 @@ export function applicationMenu(words: Words, run: (command: MenuCommand) => voi
     command("next_need", "J"),
     command("changes", "Shift+D"),
     command("ledger", "Shift+L"),
+    command("goals", "Shift+G"),
   ];
   const panes = [command("toggle_sidebar", "B"), command("toggle_pane", "\\")];
   const sizing = roles(words, "zoomIn", "zoomOut", "resetZoom", "togglefullscreen", "reload");

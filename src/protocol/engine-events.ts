@@ -58,6 +58,7 @@ export type MenuCommand =
   | "toggle_pane"
   | "changes"
   | "ledger"
+  | "goals"
   | "next_need";
 
 /** All that a page hears. */

@@ -142,6 +142,8 @@ export type GateView = {
   kind: GateKind;
   /** Without one it holds up the whole goal. */
   todo?: string;
+  /** That todo's text. */
+  subject?: string;
   text: string;
   options?: string[];
   at: number;

@@ -25,8 +25,8 @@ export type Synthetic = "denied" | "blocked" | "skipped" | "never_ran" | "interr
 /** Who wrote a message of the user's role. Only a person, or a subagent's parent, gives instructions. */
 export type Author = "person" | "parent" | "subagent" | "longhaul";
 
-/** The transport that a person's message came by. Without one it came from the window or the command line. */
-export type Origin = "web" | "lark";
+/** The transport that a message came by, or `goal` for the order of an attempt. Without one it came from the window or the command line. */
+export type Origin = "web" | "lark" | "goal";
 
 export type Said =
   | {

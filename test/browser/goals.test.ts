@@ -78,6 +78,11 @@ test("reported work never looks verified, goes back with a note, and is done onl
   await launch(page);
   await region(page, "Needs you").getByText("Reported, not verified").waitFor();
   expect(await page.getByRole("main").locator(".tone-verified").count()).toBe(0);
+  expect(await page.locator(".bubble").count()).toBe(0);
+  await page.getByRole("group", { name: "Review this work" }).getByRole("button", { name: "Changes" }).waitFor();
+  await press(page, "Edit “Write the poem”");
+  await press(page, "Save");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await page.getByLabel("Note for the agent").fill("Make it rhyme");
   await press(page, "Send back");
   await page.getByRole("group", { name: "Review this work" }).getByText("It rhymes.").waitFor();

@@ -77,7 +77,7 @@ async function runToRest(session: Session, request: TurnRequest, signal: AbortSi
   signal.addEventListener("abort", session.stop);
   signal.addEventListener("abort", stopSubagents);
   // A crash can leave it in the queue.
-  const order = session.pending().find((input) => input.text === text) ?? session.send(text);
+  const order = session.pending().find((input) => input.text === text) ?? session.send(text, { origin: "goal" });
   const hasReceipt = (): boolean => session.pending().some(({ author, quiet }) => author === "subagent" && !quiet);
   try {
     while (!signal.aborted) {

@@ -46,7 +46,9 @@ function lifeHandlers(core: Core): Handlers<`goal/${Life}`> {
     "goal/session": ({ goal: id, agent }) =>
       changing(core, id, async (goals) => {
         const goal = goalOf(goals.store, id);
-        const session = await openBoundSession(goals, id, agentOf(goal, agent).id);
+        const bound = agentOf(goal, agent);
+        if (bound.session) return { session: sessionId(goal.workspace, bound.session) };
+        const session = await openBoundSession(goals, id, bound.id);
         await session.close();
         return { session: sessionId(goal.workspace, session.handle) };
       }),
@@ -67,6 +69,7 @@ function viewHandlers({
 }: Core): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/list"> {
   return {
     async "goal/list"() {
+      if (!service.exist()) return [];
       const goals = await service.open();
       return goals.store.goals.all("true ORDER BY created_at DESC").map(({ id }) => summarize(goals, id));
     },

@@ -18,6 +18,8 @@ import { sessionHost } from "./sharing.ts";
 export type GoalService = {
   runtimes(): Runtime[];
   open(): Promise<Goals>;
+  /** False if no goal was ever made. */
+  exist(): boolean;
   /** Undefined if no goal was ever made. */
   ifAny(): Promise<Goals | undefined>;
   /** Goes on with the goals that were active when Longhaul last ended. */
@@ -33,6 +35,8 @@ export function createGoalService(core: () => Core): GoalService {
   const runtimes = (): Runtime[] =>
     runtimeKind.options.map((kind) => managedRuntime(kind, core().home, sessionHost(core())));
 
+  const exist = (): boolean => opening !== undefined || existsSync(storePath(core().home));
+
   function open(): Promise<Goals> {
     opening ??= assemble(core(), runtimes());
     return opening;
@@ -40,12 +44,13 @@ export function createGoalService(core: () => Core): GoalService {
 
   /** A database that will not open says so to whoever asks for a goal, and holds up nothing else. */
   async function ifAny(): Promise<Goals | undefined> {
-    return opening || existsSync(storePath(core().home)) ? open().catch(() => undefined) : undefined;
+    return exist() ? open().catch(() => undefined) : undefined;
   }
 
   return {
     runtimes,
     open,
+    exist,
     ifAny,
     async resume() {
       const goals = await ifAny();

@@ -47,7 +47,7 @@ function StartOrStop({ status: { id: goal, state, attempts } }: { status: GoalSt
     );
   }
   return (
-    <Button icon={Square} onClick={() => attempt(api["goal/stop"]({ goal }))}>
+    <Button icon={Square} className="goal-stop" onClick={() => attempt(api["goal/stop"]({ goal }))}>
       {text.stop}
     </Button>
   );

@@ -3,6 +3,7 @@ import { Problem } from "../kit/Problem.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
 import { AgentPane } from "./AgentPane.tsx";
 import { Board } from "./board/Board.tsx";
+import { EvidenceLinks } from "./evidence/EvidenceDetails.tsx";
 import { EvidenceList } from "./evidence/EvidenceList.tsx";
 import { useGoal } from "./follow.ts";
 import { GoalHeader } from "./GoalHeader.tsx";
@@ -22,9 +23,10 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
           {failure && <Problem failure={failure} />}
           <Meters status={status} />
           <Some items={status.gates} first={3}>
-            {(gate) => (
-              <GateCard key={gate.id} gate={gate} todo={status.todos.find(({ id }) => id === gate.todo)?.text} />
-            )}
+            {(gate) => {
+              const work = gate.todo ? evidence.findLast(({ todo }) => todo === gate.todo) : undefined;
+              return <GateCard key={gate.id} gate={gate} links={work && <EvidenceLinks evidence={work} />} />;
+            }}
           </Some>
           <Board status={status} evidence={evidence} />
           <EvidenceList status={status} evidence={evidence} />

@@ -46,7 +46,7 @@ export function GoalsScreen({ goal }: { goal?: string }): ReactNode {
                 <Mark of={each.state} />
                 <strong className="truncate">{each.objective}</strong>
                 <span className="meta">{text.progress(each.progress.done, each.progress.total)}</span>
-                <span className="meta">{`${stateWords(each)} · ${nextStepOf(each.next)}`}</span>
+                <span className="meta">{`${stateWords(each)} · ${nextStepOf(each)}`}</span>
               </button>
             </li>
           ))}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { GoalStatus } from "../../protocol/goals.ts";
-import { formatCompact } from "../i18n/format.ts";
+import { formatCompact, formatCount } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { nextStepOf } from "./state-strings.ts";
 import { text } from "./strings.ts";
@@ -10,9 +10,11 @@ export const LIMITS = ["attempts", "tokens", "minutes"] as const;
 /** What happens next, and how much there is left to spend. */
 export function Meters({ status }: { status: GoalStatus }): ReactNode {
   const { next, check, budget, used, quota } = status;
+  const todo = next.run ? status.todos.find(({ id }) => id === next.todo) : undefined;
   return (
     <section className="goal-summary" aria-label={text.summary}>
-      <p>{nextStepOf(next)}</p>
+      <p>{nextStepOf(status)}</p>
+      {todo && <p className="meta truncate">{todo.text}</p>}
       {check && (
         <p className="meta">
           {text.goalCheck}{" "}
@@ -31,12 +33,16 @@ export function Meters({ status }: { status: GoalStatus }): ReactNode {
   );
 }
 
+function formatAmount(amount: number): string {
+  return amount < 10_000 ? formatCount(Math.round(amount)) : formatCompact(amount);
+}
+
 function Meter({ name, hint, used, most }: { name: string; hint: string; used: number; most: number }): ReactNode {
   return (
     <label className={used >= most ? "tone-needs-you" : ""} title={hint}>
       <span className="meta">{name}</span>
       <span>
-        {formatCompact(used)} <span className="meta">/ {formatCompact(most)}</span>
+        {formatAmount(used)} <span className="meta">/ {formatAmount(most)}</span>
       </span>
       <progress value={used} max={most} />
     </label>

@@ -1,4 +1,4 @@
-import type { Decision, GoalSummary } from "../../protocol/goals.ts";
+import type { GoalSummary } from "../../protocol/goals.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
@@ -41,7 +41,7 @@ const nextSteps = defineStrings({
   },
   verify: { en: "The goal's own check runs.", zh: "运行目标自身的检查。" },
   poll: { en: "A monitor's check runs.", zh: "运行一项监控的检查。" },
-  resume: { en: "The attempt goes on, and then it is checked.", zh: "继续本次尝试，随后接受检查。" },
+  resume: { en: "An attempt is under way. Its check comes next.", zh: "正在进行一次尝试，随后接受检查。" },
   finished: {
     en: "Nothing is left. Every todo is verified or accepted.",
     zh: "全部完成，每项待办都已通过验证或验收。",
@@ -63,11 +63,12 @@ const text = defineStrings({
   notStarted: { en: "Not started", zh: "未启动" },
 });
 
-export function nextStepOf(next: Decision): string {
+export function nextStepOf({ next, state }: GoalSummary): string {
+  if (state === "ready") return nextSteps.stopped;
   if (next.run) return nextSteps[next.action];
   return next.wake_at ? text.wakes(nextSteps[next.hold], next.wake_at) : nextSteps[next.hold];
 }
 
 export function stateWords({ state, attempts }: GoalSummary): string {
-  return state === "stopped" && attempts === 0 ? text.notStarted : states[state];
+  return state === "ready" && attempts === 0 ? text.notStarted : states[state];
 }

@@ -16,8 +16,8 @@ import "./needs.css";
 /** Half an answer outlasts a look at the work. */
 const wordsFor = perKey(() => createStore(""));
 
-/** A decision that a goal waits for. `todo` is the text of the todo that it holds up. */
-export function GateCard({ gate, todo }: { gate: GateView; todo?: string }): ReactNode {
+/** A decision that a goal waits for. `links` lead to the work that it is about. */
+export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode }): ReactNode {
   const { id, kind } = gate;
   const typed = useStore(wordsFor(id));
   const { value: detail, failure: unread } = useAnswer("gate/detail", { gate: id });
@@ -33,7 +33,7 @@ export function GateCard({ gate, todo }: { gate: GateView; todo?: string }): Rea
   return (
     <Card title={titles[kind]} onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}>
       <div className="card-question">
-        <Subject gate={gate} todo={todo} />
+        <Subject gate={gate} />
         {[...new Set(gate.options)].map((option) => (
           <button key={option} type="button" className="card-option" onClick={() => resolve(true, option)}>
             {option}
@@ -41,6 +41,7 @@ export function GateCard({ gate, todo }: { gate: GateView; todo?: string }): Rea
         ))}
       </div>
       {detail && <Detail kind={kind}>{detail}</Detail>}
+      {links}
       {failure && <Problem failure={failure} />}
       <div className="card-actions">
         {gate.todo && (
@@ -63,10 +64,10 @@ export function GateCard({ gate, todo }: { gate: GateView; todo?: string }): Rea
   );
 }
 
-function Subject({ gate, todo }: { gate: GateView; todo?: string }): ReactNode {
+function Subject({ gate }: { gate: GateView }): ReactNode {
   if (gate.kind === "question") return <Markdown>{gate.text}</Markdown>;
   if (gate.kind === "budget") return <p>{text.budgetWhy}</p>;
-  if (gate.kind === "review" && todo) return <p>{todo}</p>;
+  if (gate.subject && (gate.kind === "review" || gate.kind === "stuck")) return <p>{gate.subject}</p>;
   return (
     <p className="gate-subject" lang="en">
       <Literal>{gate.text}</Literal>

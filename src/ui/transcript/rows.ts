@@ -62,7 +62,11 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
   const rows: Row[] = [];
   const dones = ends.get(id) ?? [];
   let answer: AssistantMessage | undefined;
-  if (message.role === "user") rows.push({ kind: SPEAKERS[message.author], key: id, id, text: content, message });
+  if (message.role === "user") {
+    // A goal's order carries the person's authority, but Longhaul wrote it.
+    const kind = message.origin === "goal" ? "note" : SPEAKERS[message.author];
+    rows.push({ kind, key: id, id, text: content, message });
+  }
   if (message.role === "assistant") {
     const thought = thoughtOf(message.reasoning);
     if (content.trim() && dones[0]?.reason === "completed") answer = message;

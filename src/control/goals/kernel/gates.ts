@@ -12,8 +12,16 @@ export type Answer = { approve: boolean; text?: string };
 const ABOUT_GOING_ON: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget"]);
 
 export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
-  store.gates.add({ ...draft, id: `gate-${randomBytes(4).toString("hex")}`, goal, state: "open", at });
-  if (draft.todo) moveTodo(store, todoOf(store, goal, draft.todo), draft.kind === "review" ? "review" : "blocked");
+  const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
+  store.gates.add({
+    ...draft,
+    subject: todo?.text,
+    id: `gate-${randomBytes(4).toString("hex")}`,
+    goal,
+    state: "open",
+    at,
+  });
+  if (todo) moveTodo(store, todo, draft.kind === "review" ? "review" : "blocked");
 }
 
 export function gateOf(store: Store, id: string): Gate {

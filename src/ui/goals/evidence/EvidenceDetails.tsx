@@ -13,10 +13,11 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
   const { value, failure } = useAnswer("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
   if (!value) return failure && <Problem failure={failure} />;
   const { check, report, displaced, session, turn_id } = value;
+  const hasCause = evidence.standing === "failed" || evidence.outcome === "review";
   return (
     <div className="evidence-details">
       <p className="meta">{facts}</p>
-      <p lang="en">{evidence.summary}</p>
+      {hasCause && <p lang="en">{evidence.summary}</p>}
       {check && (
         <div className="goal-output">
           <code>
@@ -30,6 +31,12 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
       {session && <Links session={session} turn={turn_id} />}
     </div>
   );
+}
+
+/** The ways to an attempt's work, alone. */
+export function EvidenceLinks({ evidence }: { evidence: EvidenceView }): ReactNode {
+  const { value } = useAnswer("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
+  return value?.session && <Links session={value.session} turn={value.turn_id} />;
 }
 
 function Links({ session, turn }: { session: string; turn?: string }): ReactNode {

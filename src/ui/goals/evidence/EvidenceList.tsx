@@ -27,7 +27,7 @@ function EvidenceRow({ evidence, status }: { evidence: EvidenceView; status: Goa
   const [open, setOpen] = useState(false);
   const { standing, outcome, attempt, agent, at } = evidence;
   const todo = status.todos.find(({ id }) => id === evidence.todo);
-  const facts = [attempt && text.attempt(attempt), status.agents.length > 1 && agent, formatDateTime(at)];
+  const facts = [status.agents.length > 1 && agent, formatDateTime(at)];
   return (
     <article className="evidence">
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>

@@ -1,3 +1,4 @@
+import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RuntimeKind } from "../../../protocol/runtimes.ts";
 import { api } from "../../api.ts";
@@ -67,14 +68,19 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
             />
           </Field>
           <details>
-            <summary>{text.more}</summary>
+            <summary>
+              <ChevronRight />
+              {text.more}
+            </summary>
             <div className="goal-form">
-              <Field label={text.todos} hint={text.todosHint}>
-                <Lines {...bind("todos")} />
-              </Field>
-              <Field label={text.protect} hint={text.protectHint}>
-                <Lines className="mono" placeholder="test/**" {...bind("protect")} />
-              </Field>
+              <div className="goal-form-row">
+                <Field label={text.todos} hint={text.todosHint}>
+                  <Lines {...bind("todos")} />
+                </Field>
+                <Field label={text.protect} hint={text.protectHint}>
+                  <Lines className="mono" placeholder="test/**" {...bind("protect")} />
+                </Field>
+              </div>
               <div className="goal-form-row">
                 <Field label={goalText.agents} hint={text.agentsHint}>
                   <Input placeholder="main" {...bind("agents")} />

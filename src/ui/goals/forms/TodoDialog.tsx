@@ -5,6 +5,8 @@ import { api } from "../../api.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { parseCount } from "../../settings/numbers.ts";
+import { text as settingsText } from "../../settings/strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
 import { text } from "./strings.ts";
 import { useTyped } from "./typed.ts";
@@ -29,18 +31,23 @@ export function TodoDialog({
     check: todo?.check ?? "",
     priority: String(todo?.priority ?? 2),
     agent: todo?.agent ?? ANY_AGENT,
+    every: "",
   });
 
+  const every_minutes = parseCount(typed.every);
+  const badInterval = typed.every.trim() !== "" && every_minutes === undefined;
+
   function save(): Promise<unknown> {
-    const common = { goal, text: typed.text, priority: Number(typed.priority), depends_on };
+    const common = { goal, priority: Number(typed.priority), depends_on };
     const check = typed.check.trim() || undefined;
     const agent = typed.agent === ANY_AGENT ? undefined : typed.agent;
-    if (!todo) return api["todo/add"]({ ...common, check, agent });
-    // Sending a check, even the same one, would settle a proposed one.
+    if (!todo) return api["todo/add"]({ ...common, text: typed.text, check, agent, every_minutes });
+    // A text or a check, even the same one, reopens the work and withdraws its gates.
     return api["todo/edit"]({
       ...common,
       todo: todo.id,
       agent: agent ?? null,
+      text: typed.text === todo.text ? undefined : typed.text,
       check: check === todo.check ? undefined : (check ?? null),
     });
   }
@@ -58,7 +65,7 @@ export function TodoDialog({
     <FormDialog
       title={todo ? text.editTodo : text.newTodo}
       action={text.save}
-      valid={typed.text.trim() !== ""}
+      valid={typed.text.trim() !== "" && !badInterval}
       other={remove}
       onSubmit={save}
       onClose={onClose}
@@ -73,6 +80,11 @@ export function TodoDialog({
         <Field label={text.priority}>
           <Select value={typed.priority} options={priorities} onChange={(value) => set("priority", value)} />
         </Field>
+        {!todo && (
+          <Field label={text.every} error={badInterval ? settingsText.notACount : undefined}>
+            <Input inputMode="numeric" placeholder={text.once} {...bind("every")} />
+          </Field>
+        )}
         {status.agents.length > 1 && (
           <Field label={text.agent}>
             <Select value={typed.agent} options={agents} onChange={(value) => set("agent", value)} />

@@ -75,6 +75,8 @@ export const text = defineStrings({
   editTodo: { en: "Edit the todo", zh: "编辑待办" },
   removeTodo: { en: "Remove the todo", zh: "移除待办" },
   todo: { en: "What to do", zh: "要做什么" },
+  every: { en: "Monitor: minutes between runs", zh: "监控：每隔几分钟运行" },
+  once: { en: "Not a monitor", zh: "不是监控" },
   priority: { en: "Priority", zh: "优先级" },
   p0: { en: "First", zh: "最高" },
   p1: { en: "High", zh: "高" },
