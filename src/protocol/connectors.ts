@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { FailureReport } from "./failure.ts";
 
-export const providerId = z.string().regex(/^[\w-]{1,100}$/, "Use the id that Lark gives, such as oc_1a2b");
+const providerId = z.string().regex(/^[\w-]{1,100}$/, "Use the id that Lark gives, such as oc_1a2b");
 
 /** What a connection listens to. A `topic` is the first message of one thread in the chat. */
 export const source = z.discriminatedUnion("kind", [

@@ -14,7 +14,8 @@ export type Loop = {
 };
 
 const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 5 * 60_000;
+/** A call to the provider counts against its quota, and a look at a session is free. */
+const LONGEST_PAUSE_MS = { provider: 5 * 60_000, local: 5000 };
 /** Also keeps a timer within its range. */
 const LONGEST_REST_MS = 24 * 3_600_000;
 
@@ -67,6 +68,7 @@ export function startLoop(step: Step, signal: AbortSignal, onProblem: () => void
 }
 
 function pauseEnd(error: unknown, failures: number): number {
-  const soonest = error instanceof ProviderError ? (error.retryAt ?? Date.now() + LONGEST_PAUSE_MS) : 0;
-  return Math.max(soonest, Date.now() + Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS));
+  const after = (longest: number): number => Date.now() + Math.min(FIRST_PAUSE_MS * 2 ** failures, longest);
+  if (!(error instanceof ProviderError)) return after(LONGEST_PAUSE_MS.local);
+  return Math.max(error.retryAt ?? Date.now() + LONGEST_PAUSE_MS.provider, after(LONGEST_PAUSE_MS.provider));
 }

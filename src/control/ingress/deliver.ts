@@ -21,33 +21,52 @@ import { boundAgent, chatOf, isReplaced, runtimeOf } from "./session.ts";
 const RETRY_MS = 2000;
 const CONTEXT_MESSAGES = 20;
 const CAPTURED = `${PENDING} AND stage = 'captured'`;
+const FOR_THE_SESSION = `${CAPTURED} AND mode != 'async_inbox' ${IN_ORDER}`;
 
 /** One step towards giving each captured event to the agent. Gives true, or when to look again. */
 export async function deliverNext(context: Context, id: string): Promise<boolean | number> {
-  const { store, goals } = context;
-  const first = (where: string, ...values: number[]): InboxEvent | undefined =>
-    store.events.first(`${where} ${IN_ORDER}`, id, ...values);
-  const { session } = boundAgent(goals, connectionOf(store, id));
-  if (session && !connectionOf(store, id).session) changeConnection(store, id, () => ({ session }));
-  const connection = connectionOf(store, id);
+  const { store } = context;
+  const connection = withFirstSession(context, id);
+  const hasMoved =
+    (await tendToUrgent(context, connection)) ||
+    (await deliverHead(context, connection)) ||
+    (await drainInbox(context, connection));
+  if (hasMoved) {
+    context.changed(id);
+    return true;
+  }
+  const expiry = store.events.first(`${PENDING} AND expires_at > 0 ORDER BY expires_at`, id)?.expires_at;
+  const head = store.events.first(FOR_THE_SESSION, id);
+  const isSessionBusy = head && !obstacleTo(context, connection, head);
+  return isSessionBusy ? Date.now() + RETRY_MS : (expiry ?? false);
+}
 
+/** A connection that was made before its agent had a session takes the first that it gets. */
+function withFirstSession({ store, goals }: Context, id: string): Connection {
+  const connection = connectionOf(store, id);
+  const { session } = boundAgent(goals, connection);
+  if (session && !connection.session) changeConnection(store, id, () => ({ session }));
+  return connectionOf(store, id);
+}
+
+/** What cannot wait its turn: an answer to a question, an expiry, or a handing over that was cut short. */
+async function tendToUrgent(context: Context, connection: Connection): Promise<boolean> {
+  const first = (where: string, ...values: number[]): InboxEvent | undefined =>
+    context.store.events.first(`${where} ${IN_ORDER}`, connection.id, ...values);
   const answer = first(`${CAPTURED} AND answers IS NOT NULL`);
   const overdue = first(`${PENDING} AND expires_at <= ?`, Date.now());
   const interrupted = first(`${PENDING} AND stage = 'processing' AND NOT handed`);
-  const next = first(`${CAPTURED} AND mode != 'async_inbox'`);
   if (answer) await passAnswer(context, answer);
   else if (overdue) await expire(context, connection, overdue);
   else if (interrupted) await hand(context, connection, interrupted);
-  else {
-    const obstacle = next && (obstacleTo(context, connection, next) ?? (await offer(context, connection, next)));
-    const hasMoved = next && (!obstacle || turnAway(context, connection, next, obstacle));
-    if (!hasMoved && !(await drainInbox(context, connection))) {
-      if (obstacle === "session_unavailable" && session) return Date.now() + RETRY_MS;
-      return store.events.first(`${PENDING} AND expires_at > 0 ORDER BY expires_at`, id)?.expires_at ?? false;
-    }
-  }
-  context.changed(id);
-  return true;
+  return (answer ?? overdue ?? interrupted) !== undefined;
+}
+
+async function deliverHead(context: Context, connection: Connection): Promise<boolean> {
+  const head = context.store.events.first(FOR_THE_SESSION, connection.id);
+  if (!head) return false;
+  const obstacle = obstacleTo(context, connection, head) ?? (await offer(context, connection, head));
+  return !obstacle || turnAway(context, connection, obstacle);
 }
 
 async function passAnswer({ store, desk }: Context, { key, answers = "", incoming }: InboxEvent): Promise<void> {
@@ -56,11 +75,18 @@ async function passAnswer({ store, desk }: Context, { key, answers = "", incomin
   close(store, key, { stage: "acked", effect: isTaken ? { kind: "answer" } : late, response: "no_reply" });
 }
 
-async function expire({ store, goals }: Context, connection: Connection, { key, delivery }: InboxEvent): Promise<void> {
-  const withdraw = async (): Promise<boolean> =>
-    !delivery || chatOf(goals, connection, delivery.session).withdraw(delivery.key);
-  if (await withdraw().catch(() => true)) bury(store, key, "expired");
-  else changeEvent(store, key, { expires_at: undefined });
+async function expire({ store, goals }: Context, connection: Connection, event: InboxEvent): Promise<void> {
+  const { key, delivery, handed } = event;
+  try {
+    if (delivery && !(await chatOf(goals, connection, delivery.session).withdraw(delivery.key))) {
+      changeEvent(store, key, { expires_at: undefined });
+      return;
+    }
+  } catch (error) {
+    // It is still in a session that we cannot reach just now, and would run there if we called it dead.
+    if (handed && reportOf(error).code === "session_busy") throw error;
+  }
+  bury(store, key, "expired");
 }
 
 function obstacleTo({ goals }: Context, connection: Connection, { mode }: InboxEvent): DeadReason | undefined {
@@ -71,10 +97,10 @@ function obstacleTo({ goals }: Context, connection: Connection, { mode }: InboxE
   return runtimeOf(goals, connection)?.capabilities.live_steering ? undefined : "cannot_steer";
 }
 
-/** A queue's head waits. Steering does not: it takes the configured fallback, or fails closed. False if none did. */
-function turnAway({ store }: Context, connection: Connection, head: InboxEvent, reason: DeadReason): boolean {
+/** A queue waits. Steering takes the configured fallback, or fails closed. False if there was none. */
+function turnAway({ store }: Context, connection: Connection, reason: DeadReason): boolean {
   const { fallback } = connection.policy;
-  const steering = store.events.all(`${CAPTURED} AND mode = 'live_steering' ${IN_ORDER}`, head.connection);
+  const steering = store.events.all(`${CAPTURED} AND mode = 'live_steering' ${IN_ORDER}`, connection.id);
   store.transaction(() => {
     for (const { key } of steering) {
       if (fallback === "none") bury(store, key, reason);
