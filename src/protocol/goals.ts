@@ -144,6 +144,8 @@ export type GateView = {
   todo?: string;
   /** That todo's text. */
   subject?: string;
+  /** The check whose newly written scripts a yes accepts. */
+  accepts?: string;
   text: string;
   options?: string[];
   at: number;

@@ -183,6 +183,28 @@ test("one list holds a session's approval and a goal's question, and each is ans
   expect(model.requests.at(-1)?.messages.at(-1)?.content).toContain("8080");
 });
 
+test("a call beyond the grant and a check whose script the agent wrote each wait for a yes", async () => {
+  const read = calls("read_file", { path: ".env" });
+  const script = [
+    read,
+    says("I need it."),
+    read,
+    calls("write_file", { path: "verify.mjs", content: "" }),
+    says("Done."),
+  ];
+  const { page } = await openGoal(
+    { todos: [{ text: "Set up", check: "node verify.mjs" }] },
+    { script, files: { ".env": "PORT=1" } },
+  );
+  await launch(page);
+  await page.getByRole("group", { name: "This goes beyond the grant" }).getByText(".env").first().waitFor();
+  await press(page, "Allow once");
+  await page.getByText("the agent may have written its script").waitFor();
+  expect(await page.getByRole("main").locator(".goal-work .tone-verified").count()).toBe(0);
+  await press(page, "Accept");
+  await reaches(page, "Finished");
+});
+
 test("each of several agents gets its own write scope and conversation", async () => {
   const todos = ["ann", "bo"].map((agent) => ({ text: `Job of ${agent}`, agent, check: "true" }));
   const { page, status } = await openGoal(
@@ -216,8 +238,8 @@ test("a session's open tasks become a goal's todos", async () => {
   ];
   const { page, api, turn, workspace } = await openWindow({ script });
   await turn((await api["session/create"]({ workspace })).id, "Build a shelf");
-  await press(page, "Actions for Build a shelf");
-  await page.getByRole("menuitem", { name: "Make a goal of its tasks" }).click();
+  await region(page, "Tasks").getByRole("button").click();
+  await press(page, "Make a goal of its tasks");
   await press(page, "Create");
   await page.getByRole("dialog", { name: "Standing grant" }).getByRole("button", { name: "Cancel" }).click();
   expect(await region(page, "Queued").innerText()).toMatch(/Measure.*Cut/s);

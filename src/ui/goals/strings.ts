@@ -10,7 +10,7 @@ export const text = defineStrings({
     en: "Say what you want and how to check it. Come back to verified work, or to one clear question.",
     zh: "说明要做什么、如何检查。回来时，等着你的是经过验证的成果，或一个明确的问题。",
   },
-  demo: { en: "Try the demo goal", zh: "试试示例目标" },
+  demo: { en: "Try a demo goal", zh: "试试示例目标" },
   progress: {
     en: (done: number, total: number) => `${formatCount(done)} of ${formatCount(total)} done`,
     zh: (done: number, total: number) => `已完成 ${formatCount(done)} / ${formatCount(total)}`,

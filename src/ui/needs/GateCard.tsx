@@ -40,6 +40,14 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
           </button>
         ))}
       </div>
+      {gate.accepts && (
+        <p className="gate-subject">
+          {text.ownScript}
+          <code>
+            <Literal>{gate.accepts}</Literal>
+          </code>
+        </p>
+      )}
       {detail && <Detail kind={kind}>{detail}</Detail>}
       {links}
       {failure && <Problem failure={failure} />}

@@ -9,6 +9,10 @@ export const text = defineStrings({
   answer: { en: "Your answer", zh: "你的回答" },
   note: { en: "Note for the agent", zh: "给智能体的留言" },
   onlyReported: { en: "The agent's own word. No check has verified it.", zh: "以下是智能体的自述，未经检查验证。" },
+  ownScript: {
+    en: "This check passed, but the agent may have written its script. A yes accepts that script too: ",
+    zh: "这项检查通过了，但其脚本可能出自智能体之手。同意即表示也认可该脚本：",
+  },
   budgetWhy: {
     en: "Going on adds as much again to each limit that was reached.",
     zh: "继续的话，已用完的每项上限都会再追加同样多的额度。",

@@ -1,7 +1,10 @@
-import { Circle, CircleCheck, CircleDashed, CircleDot } from "lucide-react";
+import { Circle, CircleCheck, CircleDashed, CircleDot, Target } from "lucide-react";
 import type { ReactNode } from "react";
 import { blockersOf, isOpen, type Task } from "../../protocol/tasks.ts";
+import { newGoal } from "../goals/actions.ts";
+import { text as goalText } from "../goals/strings.ts";
 import { defineStrings } from "../i18n/language.ts";
+import { Button } from "../kit/Button.tsx";
 import type { Feed } from "../session/feed.ts";
 import { createStore, perKey, useStore } from "../store.ts";
 import { Disclosure } from "../transcript/Disclosure.tsx";
@@ -49,6 +52,11 @@ export function TaskPanel({ feed }: { feed: Feed }): ReactNode {
             <TaskItem key={task.id} task={task} blockers={isOpen(task) ? blockersOf(task, tasks) : []} />
           ))}
         </ol>
+      )}
+      {open && remaining.length > 0 && (
+        <Button variant="quiet" icon={Target} onClick={() => newGoal(feed.session)}>
+          {goalText.fromSession}
+        </Button>
       )}
     </section>
   );

@@ -73,8 +73,6 @@ export type Gate = GateView & {
   detail?: string;
   /** The digest of the one call that a yes allows. */
   call?: string;
-  /** The check whose newly written scripts a yes accepts. */
-  accepts?: string;
   /** What a yes adds to an agent's write scope. */
   widens?: { agent: string; paths: string[] };
   /** Its todo was proposed from outside, and a no removes it. */

@@ -67,8 +67,8 @@ function todoView(todo: Todo, running: boolean): TodoView {
   return { id, text, status, priority, depends_on, agent, check, proposed_check, parent, done_by, failures, due_at };
 }
 
-export function gateView({ id, goal, kind, todo, subject, text, options, at }: Gate): GateView {
-  return { id, goal, kind, todo, subject, text, options, at };
+export function gateView({ id, goal, kind, todo, subject, accepts, text, options, at }: Gate): GateView {
+  return { id, goal, kind, todo, subject, accepts, text, options, at };
 }
 
 export function evidenceView({

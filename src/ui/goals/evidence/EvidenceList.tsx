@@ -27,12 +27,13 @@ function EvidenceRow({ evidence, status }: { evidence: EvidenceView; status: Goa
   const [open, setOpen] = useState(false);
   const { standing, outcome, attempt, agent, at } = evidence;
   const todo = status.todos.find(({ id }) => id === evidence.todo);
+  const finishes = !evidence.todo && outcome === "verified";
   const facts = [status.agents.length > 1 && agent, formatDateTime(at)];
   return (
     <article className="evidence">
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <Mark of={standing} />
-        <span className="evidence-outcome">{outcomes[outcome]}</span>
+        <Mark of={finishes ? "finished" : standing} />
+        <span>{finishes ? text.finished : outcomes[outcome]}</span>
         <span className="truncate spacer meta">{todo?.text}</span>
         <span className="meta">{attempt && text.attempt(attempt)}</span>
         <ChevronRight />

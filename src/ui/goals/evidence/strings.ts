@@ -3,6 +3,7 @@ import { defineStrings } from "../../i18n/language.ts";
 export const text = defineStrings({
   evidence: { en: "Checks and evidence", zh: "检查与证据" },
   none: { en: "Each attempt leaves its evidence here.", zh: "每次尝试的证据都会留在这里。" },
+  finished: { en: "The goal finished", zh: "目标完成" },
   attempt: { en: (number: number) => `Attempt ${number}`, zh: (number: number) => `第 ${number} 次尝试` },
   said: { en: (report: string) => `The agent said: “${report}”`, zh: (report: string) => `智能体自述：“${report}”` },
   displaced: {
