@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -29,6 +29,9 @@ const engineApart = {
     );
   },
 };
+
+// Chunks are named by their content, so old ones would pile up in a release.
+if (process.argv.includes("--clean")) rmSync("dist", { recursive: true, force: true });
 
 await Promise.all([
   build({

@@ -1,0 +1,26 @@
+appId: dev.longhaul.desktop
+productName: Longhaul
+icon: src/desktop/icon.png
+directories:
+  output: release
+extraMetadata:
+  main: dist/desktop.js
+files:
+  - bin
+  - dist
+  - "!dist/types"
+  - skills
+  - src/control/managed/pinned
+# Commands, ripgrep, Pi and dsh are other programs, and cannot read inside an archive.
+asar: false
+# Every native module comes prebuilt.
+npmRebuild: false
+win:
+  target: nsis
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+linux:
+  target: AppImage
+  executableName: longhaul
+  category: Development
