@@ -11,7 +11,8 @@ export type Secrets = {
 };
 
 const MIN_LENGTH = 8;
-const SECRET_NAME = /SECRET|TOKEN|PASS|PWD|CREDENTIAL|PRIVATE|KEY(?![A-Z])|KEYS|SALT|AUTH(?![A-Z])|DSN|WEBHOOK/i;
+const SECRET_NAME =
+  /SECRET|TOKEN|PASS|PWD|CREDENTIAL|PRIVATE|KEY(?![A-Z])|KEYS|SALT|AUTH(?![A-Z])|DSN|WEBHOOK|COOKIE$/i;
 /** A name such as TOKEN_URL or NEXT_PUBLIC_KEY speaks of a secret without holding one. */
 const HARMLESS_NAME = /PUBLIC|PUBLISHABLE|(?<!WEBHOOK)_(URL|URI|ENDPOINT|HOST|PATH|FILE|DIR|NAME|TYPE|HEADER|TTL)$/i;
 const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/;
@@ -52,6 +53,11 @@ export function createSecrets(workspace: string, keys: string[]): Secrets {
       stale = true;
     },
   };
+}
+
+/** Whether a variable's name, or a password in its value, marks it as a secret. */
+export function isSecretVariable(name: string, value: string): boolean {
+  return secretsIn(name, value).length > 0;
 }
 
 /** The secret parts of a variable, in each spelling that a program is likely to print. */
