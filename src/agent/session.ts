@@ -79,7 +79,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
     const drive = driverFor(store.meta(), options);
-    const groundwork = await layGroundwork(parts, turnOptions.settings, signal);
+    const groundwork = await layGroundwork(parts, turnOptions, signal);
     const plan = await planTurn(parts, groundwork, turnOptions, signal);
     return groundwork.hold(() => {
       team.resume(groundwork);
@@ -112,7 +112,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     tasks: store.tasks.all,
     subagents: team.list,
     stopSubagent: team.stop,
-    resumeSubagents: async (turnOptions) => team.resume(await layGroundwork(parts, turnOptions?.settings)),
+    resumeSubagents: async (turnOptions = {}) => team.resume(await layGroundwork(parts, turnOptions)),
     nextSubagentEnd: team.nextEnd,
     background: shell.background,
     stopBackground: shell.stopBackground,

@@ -33,6 +33,12 @@ import { type TurnCheckpoints, turnCheckpoints } from "./turn-checkpoints.ts";
 /** What lasts as long as the session is open. */
 export type SessionParts = SessionAddress & { store: Store; shell: Shell; team: Team; mcp: Mcp; person?: Person };
 
+/** Holds a turn and its subagents to less than the workspace and the network. */
+export type Bounds = Pick<TurnPlan, "vetChanges"> & {
+  /** No web or MCP tools, and no network for a command in the sandbox. */
+  offline?: boolean;
+};
+
 export type TurnOptions = {
   /** By default they are read from the home folder and the environment. */
   settings?: Settings;
@@ -40,6 +46,7 @@ export type TurnOptions = {
   allowWrites?: boolean;
   /** Offered to the model beside the built-in tools. */
   tools?: Tool[];
+  bounds?: Bounds;
 };
 
 /** What a turn shares with the subagents that it starts. */
@@ -47,7 +54,7 @@ export type Groundwork = Inheritance & { turnId: string; checkpoints: TurnCheckp
 
 export async function layGroundwork(
   parts: SessionParts,
-  settings?: Settings,
+  { settings, bounds = {} }: TurnOptions,
   signal?: AbortSignal,
 ): Promise<Groundwork> {
   const { workspace, home, store } = parts;
@@ -67,7 +74,7 @@ export async function layGroundwork(
       thread === store.thread ? thread.history : [...store.thread.history, ...thread.history];
     return [
       ...readTools,
-      ...webTools({ history, holdsSecret: secrets.holdsSecret }),
+      ...(bounds.offline ? [] : webTools({ history, holdsSecret: secrets.holdsSecret })),
       recallTool(thread),
       tasksTool(store.tasks, owner),
     ];
@@ -75,7 +82,8 @@ export async function layGroundwork(
 
   const surroundings = surroundingsOf(workspace, instructions);
   const { around: checkpoint, hold } = checkpoints;
-  return { config, model, workspace, home, secrets, surroundings, lookingTools, checkpoint, hold, turnId, checkpoints };
+  const writing = { checkpoint, hold, vetChanges: bounds.vetChanges };
+  return { config, model, workspace, home, secrets, surroundings, lookingTools, ...writing, turnId, checkpoints };
 }
 
 /** Adds what only the session's own loop has: commands, the person, skills, MCP servers and subagents. */
@@ -88,7 +96,8 @@ export async function planTurn(
   const { workspace, home, store, shell, team, mcp, person } = parts;
   const { config, surroundings, checkpoints } = groundwork;
   const { skills, problems } = await listSkills(parts);
-  const served = await mcp.tools(config, signal);
+  const offline = options.bounds?.offline;
+  const served = offline ? { tools: [], problems: [] } : await mcp.tools(config, signal);
   warn(store, [...problems.map(({ name, message }) => `The skill ${name} is skipped: ${message}`), ...served.problems]);
 
   return {
@@ -100,7 +109,7 @@ export async function planTurn(
     tools: [
       ...groundwork.lookingTools(store.thread, MAIN),
       ...writeTools,
-      ...shellTools(shell),
+      ...shellTools(shell, offline),
       subagentTool(team, groundwork),
       skillTool(skills),
       remember,

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 type Handler = (options: never, ...args: string[]) => Promise<number>;
 type Action = (load: () => Promise<Handler>) => (this: Command) => Promise<void>;
@@ -20,6 +20,7 @@ export function addGoalCommands(program: Command, action: Action): void {
     .action(verb("create"));
   command(goal, "run <id>", "supervise a goal until it ends or waits")
     .option("--yes", "give the standing grant")
+    .addOption(new Option("--network <access>", "for commands, checks and tools").choices(["open", "off"]))
     .action(action(async () => (await import("./goal-run.ts")).run));
   command(goal, "demo", "run a goal against a scripted model, which needs no key").action(
     action(async () => (await import("./goal-run.ts")).demo),

@@ -1,13 +1,13 @@
 import { createInterface } from "node:readline/promises";
 import type { Connection } from "../protocol/connection.ts";
-import type { GoalStatus, GoalSummary } from "../protocol/goals.ts";
+import type { GoalStatus, GoalSummary, Grant } from "../protocol/goals.ts";
 import type { Api } from "../protocol/methods.ts";
 import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
 import { describeCost, describeEvidence, describeGate, describeNext, describeTerms } from "./goal-words.ts";
 import { tell } from "./terminal.ts";
 
-type Options = { yes?: boolean; json?: boolean };
+type Options = { yes?: boolean; json?: boolean; network?: Grant["network"] };
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 /** A wait that ends sooner than this is sat out. */
@@ -39,15 +39,18 @@ export async function demo(options: Options): Promise<number> {
   return run({ ...options, yes: true }, id);
 }
 
-async function ensureGrant(api: Api, goal: string, { yes }: Options): Promise<boolean> {
+async function ensureGrant(api: Api, goal: string, options: Options): Promise<boolean> {
   const terms = await api["goal/terms"]({ goal });
-  if (terms.given) return true;
-  tell(describeTerms(terms));
+  const { yes, network = terms.grant.network } = options;
+  if (terms.given && network === terms.grant.network) return true;
+  tell(describeTerms({ ...terms, grant: { ...terms.grant, network } }));
   if (yes || (await personAgrees())) {
-    await api["goal/grant"]({ goal });
+    await api["goal/grant"]({ goal, network });
     return true;
   }
-  tell(`Nothing has run. To give this grant: longhaul goal run ${goal} --yes`);
+  tell(
+    `Nothing has run. To give this grant: longhaul goal run ${goal} --yes${options.network ? ` --network ${network}` : ""}`,
+  );
   return false;
 }
 

@@ -5,6 +5,7 @@ import type {
   GateView,
   GoalStatus,
   GoalSummary,
+  Grant,
   Hold,
   TodoView,
 } from "../protocol/goals.ts";
@@ -86,8 +87,16 @@ export function describeTerms({ workspace, grant, protected: paths }: OutputOf<"
   const lines = [
     `This goal works unattended in ${workspace}.`,
     ...scopes,
-    `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}, and can use the network`,
+    `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}`,
+    `- ${describeNetwork(grant)}`,
     paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
   ];
   return printable(lines.filter(Boolean).join("\n"));
+}
+
+function describeNetwork({ network, sandbox }: Grant): string {
+  if (!sandbox) return "The network is open, and with no sandbox it cannot be turned off";
+  return network === "off"
+    ? "The network is off for commands, checks and tools"
+    : "The network is open (to turn it off: --network off)";
 }

@@ -25,7 +25,16 @@ const innerPath = z
   );
 
 /** Files and folders. "." is the whole workspace. */
-export const writeScope = z.array(innerPath).min(1);
+export const writeScope = z
+  .array(
+    innerPath
+      .transform((path) => path.replace(/(^|\/)\*\*(\/\*)?$/, "") || ".")
+      .refine((path) => !/^!|\*/.test(path), "A write scope names files and folders, with no * or !"),
+  )
+  .min(1);
+
+/** For commands, checks and tools. The model's own service is always reached. */
+export const network = z.enum(["open", "off"]);
 
 export const todoDraft = z.strictObject({
   id: shortName.optional(),
@@ -84,8 +93,8 @@ export type Grant = {
   write_scopes: Record<string, string[]>;
   /** Whether commands and checks run in the system's sandbox. */
   sandbox: boolean;
-  /** Commands can always reach the network. */
-  network: "open";
+  /** Only the sandbox can turn it off. */
+  network: z.infer<typeof network>;
 };
 
 /** What a model is asked to do, and the two runs of a check that need no model. */

@@ -167,6 +167,24 @@ test("a check that hangs fails at its limit", async () => {
   ]);
 });
 
+test("a file tool is refused outside the scope, even where git ignores the file, and one gate asks for all", async () => {
+  const writes = (path: string) => calls("write_file", { path, content: "right" });
+  const app = await setGoal(
+    { check: "grep -q right out/answer.txt", agents: [{ id: "a", write_scope: ["src/**"] }] },
+    {
+      files: { ".gitignore": "out\n" },
+      script: [writes("src/kept"), writes("out/answer.txt"), writes("src/../b"), claims, writes("out/answer.txt")],
+    },
+  );
+
+  expect((await app.run()).gates).toMatchObject([
+    { kind: "scope", text: expect.stringContaining("out/answer.txt, b") },
+  ]);
+  expect(["src/kept", "out", "b"].map((path) => existsSync(join(app.workspace, path)))).toEqual([true, false, false]);
+  expect(app.model.requests[2].messages.at(-1)?.content).toContain("outside your write scope (src)");
+  expect((await app.resolve(true)).state).toBe("finished");
+});
+
 test("a write outside the scope is undone and becomes a gate, whose yes widens the scope", async () => {
   const app = await setGoal(
     { check: "grep -q right answer.txt", agents: [{ id: "a", write_scope: ["src/"] }] },

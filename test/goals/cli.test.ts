@@ -87,3 +87,10 @@ test("the demo's first attempt fails its check and its second passes", async () 
   expect(stderr).toMatch(/Attempt 1 .*: failed.*\nAttempt 2 .*: verified/);
   expect([status, cli.model.requests]).toEqual([0, []]);
 });
+
+test("with no sandbox the network cannot be turned off, so nothing runs", async () => {
+  const { id, run, model } = await createGoal([]);
+  const refused = await run(["goal", "run", id, "--yes", "--network", "off"], { env: { LONGHAUL_SANDBOX: "off" } });
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("Only the sandbox") });
+  expect(model.requests).toEqual([]);
+});

@@ -102,7 +102,10 @@ async function passGate(
   verdict: Exclude<Verdict, { class: "read" }>,
 ): Promise<Settled | undefined> {
   const { reason } = verdict;
-  if (verdict.class === "write") refuseStandIns(turn, call.args);
+  if (verdict.class === "write") {
+    refuseStandIns(turn, call.args);
+    turn.vetChanges?.(cleared.tool.changes?.(cleared.args, cleared.context) ?? []);
+  }
   const ruling: Ruling =
     verdict.class === "blocked"
       ? { decision: "blocked" }

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import type { ShellKind } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { type Runner, startRunner } from "./runner.ts";
 import { createSandbox } from "./sandbox.ts";
 import type { Folders } from "./sandbox-rules.ts";
 
-type RunnerKind = { shell: ShellKind; sandboxed: boolean };
+type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean };
 
 /** A session's runners. One is kept waiting, so that the next command pays for no start. */
 export type Pool = {
@@ -20,10 +21,10 @@ const SPARE_MS = 5 * 60_000;
 
 export function createPool(folders: Folders): Pool {
   const runners = new Set<Runner>();
-  let spare: (RunnerKind & { runner: Runner; timer: NodeJS.Timeout }) | undefined;
+  let spare: { kind: RunnerKind; runner: Runner; timer: NodeJS.Timeout } | undefined;
 
-  function start({ shell, sandboxed }: RunnerKind): Runner {
-    const runner = startRunner(shell, folders.workspace, sandboxed ? createSandbox(folders) : undefined);
+  function start({ shell, sandboxed, offline }: RunnerKind): Runner {
+    const runner = startRunner(shell, folders.workspace, sandboxed ? createSandbox(folders, offline) : undefined);
     runners.add(runner);
     void runner.gone.then(() => runners.delete(runner));
     return runner;
@@ -34,10 +35,10 @@ export function createPool(folders: Folders): Pool {
       throw new Failure("not_found", `The workspace ${folders.workspace} no longer exists.`);
     }
     if (!spare) return start(kind);
-    const { runner, shell, sandboxed, timer } = spare;
+    const { kind: spareKind, runner, timer } = spare;
     spare = undefined;
     clearTimeout(timer);
-    if (shell === kind.shell && sandboxed === kind.sandboxed && runner.usable()) return runner;
+    if (isDeepStrictEqual(spareKind, kind) && runner.usable()) return runner;
     void runner.end();
     return start(kind);
   }
@@ -45,7 +46,7 @@ export function createPool(folders: Folders): Pool {
   function prepareNext(kind: RunnerKind, idle?: Runner): void {
     if (spare) return void idle?.end();
     const runner = idle ?? start(kind);
-    spare = { ...kind, runner, timer: setTimeout(runner.end, SPARE_MS).unref() };
+    spare = { kind, runner, timer: setTimeout(runner.end, SPARE_MS).unref() };
   }
 
   async function close(): Promise<void> {

@@ -12,7 +12,7 @@ export type Sandbox = {
   isCurrent(): boolean;
 };
 
-export function createSandbox(folders: Folders): Sandbox {
+export function createSandbox(folders: Folders, offline: boolean): Sandbox {
   const rules = sandboxRules(folders);
   createFolders(rules);
   // Taken before the rules are applied, so that a change in between counts as one.
@@ -20,9 +20,11 @@ export function createSandbox(folders: Folders): Sandbox {
   const isCurrent = (): boolean => watched.every(({ path, was }) => identity(path) === was);
 
   if (process.platform === "darwin") {
-    return { argv: [SEATBELT, "-p", seatbeltProfile(rules)], hidesProcesses: false, isCurrent };
+    const profile = seatbeltProfile(rules) + (offline ? "\n(deny network*)" : "");
+    return { argv: [SEATBELT, "-p", profile], hidesProcesses: false, isCurrent };
   }
-  return { argv: [findProgram("bwrap") ?? "bwrap", ...bubblewrapArguments(rules)], hidesProcesses: true, isCurrent };
+  const options = [...(offline ? ["--unshare-net"] : []), ...bubblewrapArguments(rules)];
+  return { argv: [findProgram("bwrap") ?? "bwrap", ...options], hidesProcesses: true, isCurrent };
 }
 
 function bubblewrapArguments(rules: Rule[]): string[] {

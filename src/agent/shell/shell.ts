@@ -18,6 +18,8 @@ type RunOptions = Call & {
   timeoutMs: number;
   background?: boolean;
   leaveSandbox?: boolean;
+  /** Has the sandbox take the network away. */
+  offline?: boolean;
 };
 
 export type Outcome = Printed & {
@@ -60,7 +62,7 @@ export function createShell(setup: { workspace: string; home: string; onChange?(
     const pool = await loading;
     if (closed || signal.aborted) return { text: "", dropped: 0, ending: "stopped", sandboxed };
 
-    const kind = { shell: shellKind(config), sandboxed };
+    const kind = { shell: shellKind(config), sandboxed, offline: options.offline ?? false };
     const runner = pool.acquire(kind);
     const job = { command, started_at: Date.now(), runner, sandboxed };
     const exit = runner.run(command);

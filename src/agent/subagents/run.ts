@@ -9,7 +9,10 @@ import { confined, subagentGate } from "./confine.ts";
 import { roundsLeft } from "./records.ts";
 
 /** What a subagent takes over from the turn that started it. */
-export type Inheritance = Pick<TurnPlan, "config" | "model" | "workspace" | "home" | "secrets" | "checkpoint"> & {
+export type Inheritance = Pick<
+  TurnPlan,
+  "config" | "model" | "workspace" | "home" | "secrets" | "checkpoint" | "vetChanges"
+> & {
   /** The place and the standing instructions, as the parent's prompt has them. */
   surroundings: string;
   /** Keeps the parent turn's checkpoints open meanwhile. */

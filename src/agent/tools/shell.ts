@@ -9,11 +9,11 @@ const MAX_WAIT_MS = 24 * 60 * 60_000;
 /** Long enough for a background command to fail at once, or to say that it is ready. */
 const FIRST_OUTPUT_MS = 1_000;
 
-export function shellTools(shell: Shell): Tool[] {
-  return [commandTool(shell), jobTool(shell)];
+export function shellTools(shell: Shell, offline = false): Tool[] {
+  return [commandTool(shell, offline), jobTool(shell)];
 }
 
-function commandTool(shell: Shell): Tool {
+function commandTool(shell: Shell, offline: boolean): Tool {
   return defineTool({
     name: "shell",
     description:
@@ -37,7 +37,8 @@ function commandTool(shell: Shell): Tool {
     },
     async run({ command, timeout_ms, background, leave_sandbox }, { config, signal }) {
       const timeoutMs = background ? FIRST_OUTPUT_MS : (timeout_ms ?? Math.min(config.bashTimeoutMs, MAX_WAIT_MS));
-      const outcome = await shell.run(command, { config, signal, timeoutMs, background, leaveSandbox: leave_sandbox });
+      const confinement = { offline, leaveSandbox: leave_sandbox };
+      const outcome = await shell.run(command, { config, signal, timeoutMs, background, ...confinement });
       return commandResult(outcome, command);
     },
   });

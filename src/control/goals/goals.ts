@@ -31,11 +31,19 @@ export async function create({ store }: Goals, given: GoalDraft): Promise<string
   });
 }
 
-export async function grant({ store }: Goals, { goal: id, write_scopes = {} }: Input<"goal/grant">): Promise<void> {
+export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promise<void> {
+  const { goal: id, write_scopes = {}, network } = terms;
   const draft = goalOf(store, id);
   for (const [agent, write_scope] of Object.entries(write_scopes))
     Object.assign(agentOf(draft, agent), { write_scope });
   const offered = await offeredGrant(draft);
+  offered.network = network ?? offered.network;
+  if (offered.network === "off" && !offered.sandbox) {
+    throw new Failure(
+      "unavailable",
+      "Only the sandbox can turn the network off, and there is none. See: longhaul doctor",
+    );
+  }
   changeGoal(store, id, (goal) => {
     goal.grant = offered;
     for (const agent of goal.agents) agent.write_scope = offered.write_scopes[agent.id] ?? [];

@@ -3,9 +3,9 @@ import { Failure } from "../../protocol/failure.ts";
 import type { Grant } from "../../protocol/goals.ts";
 import type { Goal } from "./kernel/records.ts";
 
-export async function offeredGrant({ agents }: Goal): Promise<Grant> {
+export async function offeredGrant({ agents, grant }: Goal): Promise<Grant> {
   const write_scopes = Object.fromEntries(agents.map(({ id, write_scope }) => [id, write_scope]));
-  return { write_scopes, sandbox: await sandboxAvailable(), network: "open" };
+  return { write_scopes, sandbox: await sandboxAvailable(), network: grant?.network ?? "open" };
 }
 
 /** A yes to sandboxed commands is no yes to the same commands without the sandbox. */

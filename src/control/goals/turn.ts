@@ -5,6 +5,7 @@ import type { Budget } from "../../protocol/goals.ts";
 import { describeReason } from "../../protocol/verdict.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { RuntimeEvent, RuntimeSession, TurnEnding } from "../runtimes/runtime.ts";
+import { boundsOf } from "./bounds.ts";
 import type { Context } from "./context.ts";
 import { charge } from "./kernel/books.ts";
 import { setActivation } from "./kernel/edits.ts";
@@ -63,6 +64,7 @@ export async function takeTurn(
       tools,
       onEvent,
       person: absentPerson(context, goal, notes),
+      bounds: boundsOf(context.store, goal, notes.asks),
     });
     // Someone pressed Stop in the session itself, and does not want another attempt to begin at once.
     if (ending.reason === "interrupted" && !cutOff.aborted) setActivation(context.store, goal, "stopped");

@@ -1,8 +1,7 @@
 import manifest from "../../../package.json" with { type: "json" };
 import type { Person } from "../../agent/loop/gate.ts";
-import { serviceFailure } from "../../agent/providers/classify.ts";
 import type { Session } from "../../agent/session.ts";
-import type { FailureReport } from "../../protocol/failure.ts";
+import type { FailureCode } from "../../protocol/failure.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import type { Chat } from "../ingress/chat.ts";
@@ -26,6 +25,7 @@ export type SessionHost = {
   chat(workspace: string, id: string): Chat;
 };
 
+const OUTAGES: FailureCode[] = ["rate_limited", "unavailable", "network"];
 /** The loop has already retried an outage for a quarter of an hour by the time we hear of it. */
 const AFTER_OUTAGE_MS = 10 * 60_000;
 
@@ -70,7 +70,7 @@ function runtimeSession({ session, drive, release }: SharedSession): RuntimeSess
 }
 
 async function runToRest(session: Session, request: TurnRequest, signal: AbortSignal): Promise<Done | undefined> {
-  const { text, settings, tools } = request;
+  const { text, settings, tools, bounds } = request;
   const stopSubagents = (): void => {
     for (const { id } of session.subagents()) session.stopSubagent(id);
   };
@@ -81,7 +81,7 @@ async function runToRest(session: Session, request: TurnRequest, signal: AbortSi
   const hasReceipt = (): boolean => session.pending().some(({ author, quiet }) => author === "subagent" && !quiet);
   try {
     while (!signal.aborted) {
-      const done = await session.run({ settings, tools, allowWrites: true });
+      const done = await session.run({ settings, tools, bounds, allowWrites: true });
       if (done.reason !== "completed") return done;
       // The work is not over until the model has heard from the subagents that it left running.
       while (!hasReceipt() && session.nextSubagentEnd()) await session.nextSubagentEnd();
@@ -113,18 +113,14 @@ function endingOf(done: Done): TurnEnding {
       return { turn_id, reason: "limit", why: `The turn kept repeating ${done.tools.join(", ")}.` };
     case "paused":
     case "failed":
-      return { turn_id, reason: "failed", failure: done.failure, retry_at: retryTime(done.failure) };
+      return { turn_id, reason: "failed", failure: done.failure, retry_at: retryTime(done) };
     default:
       return { turn_id, reason: "interrupted" };
   }
 }
 
-/** A spent quota that names no reset, such as an empty balance, is left to the person. */
-function retryTime({ code, message }: FailureReport): number | undefined {
-  if (!["quota", "rate_limited", "unavailable", "network"].includes(code)) return undefined;
-  const resetMs = serviceFailure(message).retryAfterMs;
-  if (resetMs > 0) return Date.now() + resetMs;
-  const asked = Date.parse(/Try again after (.+?GMT[+-]\d{4})/.exec(message)?.[1] ?? "");
-  if (asked > Date.now()) return asked;
-  return code === "quota" ? undefined : Date.now() + AFTER_OUTAGE_MS;
+/** What names no time and is no outage, such as an empty balance or a refused key, is left to the person. */
+function retryTime({ failure: { code }, retry_at }: Done & { reason: "paused" | "failed" }): number | undefined {
+  if (code === "quota") return retry_at;
+  return OUTAGES.includes(code) ? (retry_at ?? Date.now() + AFTER_OUTAGE_MS) : undefined;
 }

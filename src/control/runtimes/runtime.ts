@@ -1,5 +1,6 @@
 import type { Person } from "../../agent/loop/gate.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
+import type { Bounds } from "../../agent/turn-setup.ts";
 import type { Usage } from "../../protocol/chat.ts";
 import type { FailureReport } from "../../protocol/failure.ts";
 import type { ExecutionMode, RuntimeCapabilities, RuntimeKind, RuntimeProbe } from "../../protocol/runtimes.ts";
@@ -30,12 +31,13 @@ export type RuntimeSession = {
   close(): Promise<void>;
 };
 
-/** Writes inside the workspace are already granted. `person` hears of anything more, and of questions. */
+/** Writes inside the workspace and the `bounds` are already granted. `person` hears of anything more, and of questions. */
 export type TurnRequest = {
   text: string;
   settings: Settings;
   tools: Tool[];
   person: Person;
+  bounds: Bounds;
   onEvent(event: RuntimeEvent): void;
 };
 

@@ -8,6 +8,7 @@ import {
   type GoalSummary,
   type Grant,
   goalDraft,
+  network,
   priority,
   prose,
   todoDraft,
@@ -34,8 +35,12 @@ export const goalMethods = {
   "goal/status": takes({ goal }).gives<GoalStatus>(),
   /** What to show before launch: the grant on offer, whether it is already given, and all that is protected. */
   "goal/terms": takes({ goal }).gives<{ workspace: string; grant: Grant; given: boolean; protected: string[] }>(),
-  /** Gives the grant on offer. `write_scopes`, by agent, changes it first. */
-  "goal/grant": takes({ goal, write_scopes: z.record(z.string(), writeScope).optional() }).gives(),
+  /** Gives the grant on offer. `write_scopes`, by agent, and `network` change it first. */
+  "goal/grant": takes({
+    goal,
+    write_scopes: z.record(z.string(), writeScope).optional(),
+    network: network.optional(),
+  }).gives(),
   /** Needs the grant. Tries again after a `fault` or `check` gate. Fails with `session_busy` if it is already running. */
   "goal/start": takes({ goal }).gives(),
   /** Resolves once the attempt has ended and the protected files are as they were. */

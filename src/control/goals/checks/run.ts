@@ -1,4 +1,4 @@
-import { createSecrets } from "../../../agent/policy/secrets.ts";
+import { createSecrets, isSecretVariable } from "../../../agent/policy/secrets.ts";
 import { shellKind } from "../../../agent/shell/programs.ts";
 import type { Outcome, Shell } from "../../../agent/shell/shell.ts";
 import type { Config } from "../../../protocol/config.ts";
@@ -6,10 +6,9 @@ import { knownKeys } from "../../../system/keys.ts";
 import type { CheckResult, Goal } from "../kernel/records.ts";
 
 const TAIL_CHARS = 4000;
-const SECRET_NAME =
-  /SECRET|TOKEN|PASS(WORD|WD|PHRASE)|CREDENTIAL|PRIVATE|KEYS?(?![A-Z])|AUTH(?![A-Z])|DSN|WEBHOOK|COOKIE/i;
 const OURS = /^LONGHAUL_(?!TREE_)/i;
-const URL_WITH_PASSWORD = /:\/\/[^\s:/@]*:[^\s/]+@/;
+/** Their names look like a secret's, and programs need them. */
+const NEEDED = /^((OLD)?PWD|GIT_CONFIG_KEY_\d+)$/;
 /** How a shell says that it cannot run a program, and that there is no such program. */
 const CANNOT_START = [126, 127];
 const POWERSHELL_NOT_FOUND = /CommandNotFoundException|is not recognized as (a|the) name of a cmdlet/;
@@ -21,7 +20,8 @@ export async function runCheck(
   line: string,
   { goal, shell, config, signal }: Setting,
 ): Promise<{ result: CheckResult; output: string } | undefined> {
-  const outcome = await shell.run(scrubbed(line, config), { config, signal, timeoutMs: goal.check_minutes * 60_000 });
+  const limits = { timeoutMs: goal.check_minutes * 60_000, offline: goal.grant?.network === "off" };
+  const outcome = await shell.run(scrubbed(line, config), { config, signal, ...limits });
   if (outcome.backgroundId) await shell.stopBackground(outcome.backgroundId);
   if (outcome.ending === "stopped") return undefined;
   const output = createSecrets(goal.workspace, [...knownKeys()]).mask(outcome.text);
@@ -41,9 +41,9 @@ function verdictOf({ ending, text }: Outcome, goal: Goal): Omit<CheckResult, "ta
 /** The check runs what the agent wrote, so it gets no variable that looks like a secret. */
 function scrubbed(line: string, config: Config): string {
   const names = Object.entries(process.env)
-    .filter(([name, value = ""]) => SECRET_NAME.test(name) || OURS.test(name) || URL_WITH_PASSWORD.test(value))
+    .filter(([name, value = ""]) => isSecretVariable(name, value) || OURS.test(name))
     .map(([name]) => name)
-    .filter((name) => /^[a-z_]\w*$/i.test(name) && !/^GIT_CONFIG_KEY_/.test(name));
+    .filter((name) => /^[a-z_]\w*$/i.test(name) && !NEEDED.test(name));
   const removals = names.map((name) => (shellKind(config) === "bash" ? `unset ${name}; ` : `$env:${name} = $null; `));
   return removals.join("") + line;
 }

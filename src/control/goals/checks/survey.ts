@@ -67,11 +67,14 @@ export async function survey(
 /** The files that git would not ignore, and that lie outside a write scope. */
 export async function outsideScope(workspace: string, scope: string[]): Promise<Set<string>> {
   if (scope.includes(".")) return new Set();
-  const folders = scope.map((path) => `${path.toLowerCase()}/`);
   const all = await listFiles(workspace, new AbortController().signal);
-  const outside = all.filter((path) => !folders.some((folder) => `${path.toLowerCase()}/`.startsWith(folder)));
+  const outside = all.filter((path) => !isInScope(scope, path));
   refuseTooMany(outside.length, "lie outside the write scope");
   return new Set(outside);
+}
+
+export function isInScope(scope: string[], path: string): boolean {
+  return scope.some((entry) => entry === "." || `${path}/`.toLowerCase().startsWith(`${entry}/`.toLowerCase()));
 }
 
 export async function liftedBy(globs: string[]): Promise<(path: string) => boolean> {

@@ -1,8 +1,7 @@
 import type { AttemptOutcome } from "../../../protocol/goals.ts";
 import { addEvidence, completeTodo, spendSlot } from "./books.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
-import { listed } from "./envelope.ts";
-import { openGate } from "./gates.ts";
+import { openGate, scopeGate } from "./gates.ts";
 import { journal } from "./journal.ts";
 import { type Circumstances, claimOf, type Judgement, judge } from "./judge.ts";
 import type { Attempt, Claim, GateDraft, Step, Todo } from "./records.ts";
@@ -80,8 +79,7 @@ function settleWork(commit: Commit, todo: Todo): void {
     for (const gate of result?.asks ?? []) ask(gate);
   } else if (outcome === "out_of_scope" && turn) {
     store.todos.put({ ...todo, feedback: commit.summary });
-    const text = `Let ${turn.agent} change ${listed(attempt.strayed)}, outside its write scope?`;
-    ask({ kind: "scope", text, widens: { agent: turn.agent, paths: attempt.strayed } });
+    ask(scopeGate(turn.agent, attempt.strayed));
   } else if (outcome === "check_broken") {
     store.todos.put({ ...todo, feedback: feedbackOf(commit) });
     ask(brokenCheck(commit));

@@ -33,6 +33,7 @@ export function envelopeOf({ goal, todo, agent, action, check, baseline, materia
     guarded.length > 0 && `Protected (a change fails the attempt and is undone): ${listed(guarded)}`,
     !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,
     materials,
+    goal.grant?.network === "off" && "The user has turned the network off.",
     todo.feedback && `\nSince the last attempt:\n${todo.feedback}`,
   ];
   return lines.filter(Boolean).join("\n");

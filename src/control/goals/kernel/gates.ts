@@ -3,6 +3,7 @@ import { Failure } from "../../../protocol/failure.ts";
 import type { GateKind } from "../../../protocol/goals.ts";
 import { addEvidence, completeTodo } from "./books.ts";
 import { spentLimits } from "./decide.ts";
+import { listed } from "./envelope.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
 import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
 import { dropTodo, moveTodo, reopenTodo } from "./todos.ts";
@@ -22,6 +23,11 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
     at,
   });
   if (todo) moveTodo(store, todo, draft.kind === "review" ? "review" : "blocked");
+}
+
+export function scopeGate(agent: string, paths: string[]): GateDraft {
+  const text = `Let ${agent} change ${listed(paths)}, outside its write scope?`;
+  return { kind: "scope", text, widens: { agent, paths } };
 }
 
 export function gateOf(store: Store, id: string): Gate {
