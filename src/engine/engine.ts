@@ -74,26 +74,35 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
   if (resumes) core.recovery.resumeAll();
   if (resumes) await connectors.resume();
   if (resumes) await core.goals.resume();
-  // The command line writes to sessions too. Watching their folders instead would lock them on Windows.
-  const lookout = setInterval(core.catalog.refresh, LOOK_AROUND_MS).unref();
+
+  /**
+   * The command line writes to sessions too, and watching their folders would lock them on Windows. So they are
+   * polled, but only for a front end that deals in them: an engine that just supervises goals sets no timer.
+   */
+  const lookAround = (): NodeJS.Timeout => setInterval(core.catalog.refresh, LOOK_AROUND_MS).unref();
 
   return {
     home,
     link(onEvent, abilities) {
       const client: Client = { viewing: null, ...abilities };
       const endings = [core.bus.subscribe(onEvent), core.attention.admit(client)];
+      let lookout: NodeJS.Timeout | undefined;
       return {
-        call: (method, input) => dispatch(handlers, method, input, client),
+        call(method, input) {
+          if (method.startsWith("session/")) lookout ??= lookAround();
+          return dispatch(handlers, method, input, client);
+        },
         viewing: () => client.viewing,
         close() {
+          clearInterval(lookout);
           for (const end of endings) end();
         },
       };
     },
     async close() {
-      clearInterval(lookout);
       await connectors.close();
-      await core.goals.close();
+      // A command hosts the engine in passing. A goal that still runs here is another command's, which takes over.
+      await core.goals.close(!resumes);
       await Promise.all([core.turns.close(), core.recovery.close(), explainer.close(), installer.close()]);
       await Promise.all([core.writers.closeAll(), core.demo.close()]);
       unlock();

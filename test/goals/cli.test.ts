@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
-import { writeFiles } from "../support/folder.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { type Script, stalls } from "../support/model.ts";
 import { CHECK_SCRIPT, claims, runs, solves } from "./support.ts";
 
@@ -93,4 +93,19 @@ test("with no sandbox the network cannot be turned off, so nothing runs", async 
   const refused = await run(["goal", "run", id, "--yes", "--network", "off"], { env: { LONGHAUL_SANDBOX: "off" } });
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("Only the sandbox") });
   expect(model.requests).toEqual([]);
+});
+
+test("a run that relied on another goes on with the same attempt when that one ends", async () => {
+  const cli = await createGoal([stalls(), stalls(), solves]);
+  const elsewhere = scratchFolder({ "check.sh": CHECK_SCRIPT, "goal.json": JSON.stringify(GOAL) });
+  const other = (await cli.run(["goal", "create", "--file", join(elsewhere, "goal.json")])).stdout.trim();
+  const host = cli.start(["goal", "run", cli.id, "--yes"]);
+  await cli.model.received(1);
+  const guest = cli.start(["goal", "run", other, "--yes", "--json"]);
+  await cli.model.received(2);
+
+  await cli.run(["goal", "stop", cli.id]);
+  expect((await host.ended).status).toBe(130);
+  const { stdout } = await guest.ended;
+  expect(JSON.parse(stdout.trim().split("\n").at(-1))).toMatchObject({ state: "finished", attempts: 1 });
 });

@@ -18,6 +18,9 @@ import type { Attempt, Baseline, Goal, TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
 import { takeTurn } from "./turn.ts";
 
+/** As the reason for an abort, it leaves the attempt open, for another process to go on with at no new charge. */
+export const HANDED_OVER = Symbol("handed over");
+
 /** Carries out one goal's attempts. It keeps its sessions and its shell from one to the next, until `rest`. */
 export type Executor = {
   /** Does nothing if `isStillDue` says that the goal changed while the attempt was being prepared. */
@@ -64,7 +67,8 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     const tampered = await touched();
     const checked = store.transaction(() => {
       if (attempt.turn) charge(store, id, { minutes: (Date.now() - startedAt) / 60_000 });
-      return journal(store, attempt, { tampered, ...(run ? { checked: run.result } : interruption(attempt)) });
+      const cutShort = signal.reason === HANDED_OVER ? {} : interruption(attempt);
+      return journal(store, attempt, { tampered, ...(run ? { checked: run.result } : cutShort) });
     });
     return tampered.length > 0 ? undoTrespass(context, guard, checked) : checked;
   }
@@ -78,7 +82,8 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     }
     const claimsDone = isClean(attempt) && claimOf(attempt).kind === "complete";
     if (attempt.check && claimsDone && !attempt.checked) attempt = await check(attempt, attempt.check);
-    commitAttempt(store, attempt, Date.now());
+    if (signal.reason !== HANDED_OVER) commitAttempt(store, attempt, Date.now());
+    else if (claimOf(attempt).kind === "interrupted") journal(store, attempt, { result: undefined });
   }
 
   return {

@@ -3,7 +3,7 @@ import { isInside } from "../../agent/policy/paths.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Decision } from "../../protocol/goals.ts";
 import { lockFolder } from "../../system/lock.ts";
-import { abandon, createExecutor, type Executor } from "./attempt.ts";
+import { abandon, createExecutor, type Executor, HANDED_OVER } from "./attempt.ts";
 import { type Context, goalFolder } from "./context.ts";
 import { faultGate } from "./kernel/commit.ts";
 import { decide, factsOf, spentLimits } from "./kernel/decide.ts";
@@ -21,7 +21,8 @@ export type Supervisor = {
   /** Interrupts it, and resolves once no attempt is open. */
   halt(goal: string): Promise<void>;
   supervises(goal: string): boolean;
-  close(): Promise<void>;
+  /** If it `handsOver`, open attempts are left for the process that takes its place. */
+  close(handsOver?: boolean): Promise<void>;
 };
 
 type Watch = { stopper: AbortController; wake?(): void; ended?: Promise<void> };
@@ -113,9 +114,9 @@ export function createSupervisor(context: Context): Supervisor {
       });
   }
 
-  async function interrupt(id: string): Promise<void> {
+  async function interrupt(id: string, reason?: symbol): Promise<void> {
     const watch = watches.get(id);
-    watch?.stopper.abort();
+    watch?.stopper.abort(reason);
     watch?.wake?.();
     await watch?.ended;
   }
@@ -131,9 +132,9 @@ export function createSupervisor(context: Context): Supervisor {
       const release = await lock(id);
       await abandon(context, attempt).finally(release);
     },
-    async close() {
+    async close(handsOver) {
       closed = true;
-      await Promise.all([...watches.keys()].map(interrupt));
+      await Promise.all([...watches.keys()].map((id) => interrupt(id, handsOver ? HANDED_OVER : undefined)));
     },
   };
 }

@@ -26,7 +26,7 @@ export type GoalService = {
   resume(): Promise<void>;
   /** An agent chats with the model that it is bound to. */
   settingsFor(session: SessionSummary): Promise<Settings>;
-  close(): Promise<void>;
+  close(handsOver: boolean): Promise<void>;
 };
 
 /** `core` is first called after the engine is assembled. */
@@ -65,9 +65,9 @@ export function createGoalService(core: () => Core): GoalService {
       }
       return core().demo.settingsFor(session);
     },
-    async close() {
+    async close(handsOver) {
       const goals = await opening?.catch(() => undefined);
-      await goals?.supervisor.close();
+      await goals?.supervisor.close(handsOver);
       goals?.store.close();
     },
   };
