@@ -42,7 +42,8 @@ export function latestSession(workspace: string): string {
   // A run that could not even record its prompt leaves an empty session, which nobody means to continue.
   const hasInput = (id: string, name: LedgerName): boolean =>
     Boolean(statSync(ledgerPath(join(sessionsRoot(workspace), id), name), { throwIfNoEntry: false })?.size);
-  const latest = listSessions(workspace).find(({ id }) => hasInput(id, "messages") || hasInput(id, "inbox"));
+  const sessions = listSessions(workspace);
+  const latest = sessions.find(({ id }) => hasInput(id, "messages") || hasInput(id, "inbox")) ?? sessions[0];
   if (!latest)
     throw new Failure("not_found", `${workspace} has no session yet. Start one with: longhaul run "your task"`);
   return latest.id;

@@ -20,7 +20,8 @@ export function isSupplied(url: URL, history: readonly Message[]): boolean {
   let composed = false;
   for (const message of history) {
     if (message.role === "user") {
-      if (message.author === "person" && personNames(message.content, url)) return true;
+      // A goal's order quotes the output of its check, which the model's own code may have printed.
+      if (message.author === "person" && message.origin !== "goal" && personNames(message.content, url)) return true;
     } else if (message.role === "assistant") {
       calls = message.tool_calls ?? [];
       composed ||= calls.some((call) =>
