@@ -1,9 +1,11 @@
+import { setImmediate as giveWay } from "node:timers/promises";
 import type { SessionEvent } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { openTasks, type TaskList } from "../tasks/list.ts";
 import { type Inbox, openInbox } from "./inbox.ts";
+import { readLedger } from "./ledger.ts";
 import { advanceMeta, readMeta, writeMeta } from "./meta.ts";
 import { recoverOpenTurn } from "./recovery.ts";
 import { hideSessionsFromGit, isOwnSession, sessionFolder } from "./sessions.ts";
@@ -13,6 +15,8 @@ export type SessionAddress = { workspace: string; home: string; id: string };
 
 /** A session's folder, locked for its one writer and recovered from any crash. */
 export type Store = { thread: Thread; inbox: Inbox; tasks: TaskList; meta(): SessionMeta; close(): void };
+
+const LINES_AT_ONCE = 2000;
 
 export async function openStore(address: SessionAddress, onEvent: (event: SessionEvent) => void): Promise<Store> {
   const folder = sessionFolder(address.workspace, address.id);
@@ -29,7 +33,7 @@ export async function openStore(address: SessionAddress, onEvent: (event: Sessio
       onEvent(event);
     }
 
-    const thread = openThread(folder, address.id, emit);
+    const thread = openThread(folder, address.id, emit, await collect(readLedger(folder, "messages")));
     recoverOpenTurn(thread, address.workspace);
     const inbox = openInbox(folder, thread.history, emit);
     const tasks = openTasks(folder, emit);
@@ -49,6 +53,16 @@ export async function openStore(address: SessionAddress, onEvent: (event: Sessio
     release();
     throw error;
   }
+}
+
+/** Gives way now and then, so that a long history does not hold up the process's other sessions. */
+async function collect<T>(lines: Iterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for (const line of lines) {
+    all.push(line);
+    if (all.length % LINES_AT_ONCE === 0) await giveWay();
+  }
+  return all;
 }
 
 async function claim(folder: string, { home, id }: SessionAddress): Promise<() => void> {

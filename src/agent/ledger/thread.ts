@@ -1,5 +1,6 @@
 import type { SessionEvent } from "../../protocol/events.ts";
 import type { Message, Said, Stamp, TraceBody } from "../../protocol/records.ts";
+import type { Line } from "../../system/jsonl.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
 import { imageLoader } from "./images.ts";
@@ -26,7 +27,13 @@ export type Thread = {
   close(): void;
 };
 
-export function openThread(folder: string, sessionId: string, emit: (event: SessionEvent) => void): Thread {
+/** `lines` are those of its `messages.jsonl`, for a caller that has read them already. */
+export function openThread(
+  folder: string,
+  sessionId: string,
+  emit: (event: SessionEvent) => void,
+  lines: Iterable<Line<Message>> = readLedger(folder, "messages"),
+): Thread {
   const history: Message[] = [];
   const callIds = new Set<string>();
   const seen = new Map<string, string>();
@@ -44,7 +51,7 @@ export function openThread(folder: string, sessionId: string, emit: (event: Sess
   const ledgers = [traces, messages, contexts];
 
   let broken = 0;
-  for (const line of readLedger(folder, "messages")) {
+  for (const line of lines) {
     if (line.state === "whole") remember(line.record);
     else broken++;
   }

@@ -9,15 +9,17 @@ const FOOTER_CHARS = 160;
 const CHARS_AROUND_A_HIT = 250;
 const HITS_A_MESSAGE = 3;
 
+const input = z.object({
+  query: z.string().trim().min(1),
+  offset: z.int().nonnegative().optional().describe("Character of the message to start from"),
+});
+
 export function recallTool(thread: Thread): Tool {
   return defineTool({
     name: "recall",
     description:
       'Get back what was left out of your context: earlier messages, old tool results, the middle of long output. `query` is a message id such as "m12" to read it, or words to search for.',
-    input: z.object({
-      query: z.string().trim().min(1),
-      offset: z.int().nonnegative().optional().describe("Character of the message to start from"),
-    }),
+    input,
     effect: () => ({ class: "read" }),
     run({ query, offset = 0 }, { config }) {
       const limit = Math.max(config.maxToolOutputChars - FOOTER_CHARS, FOOTER_CHARS);
