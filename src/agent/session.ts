@@ -13,6 +13,7 @@ import { openStore } from "./ledger/store.ts";
 import type { Person } from "./loop/gate.ts";
 import { type Driver, runTurn } from "./loop/loop.ts";
 import { createMcp } from "./mcp/mcp.ts";
+import type { Mcp } from "./mcp/types.ts";
 import { createShell } from "./shell/shell.ts";
 import { createTeam } from "./subagents/team.ts";
 import { layGroundwork, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
@@ -27,6 +28,8 @@ export type SessionOptions = {
   /** Without one, whatever needs a person is refused and the model is told. */
   person?: Person;
   onEvent?(event: SessionEvent): void;
+  /** Servers that outlast the session, and that the caller ends. Without them it has its own. */
+  mcp?: Mcp;
   /** Gives what takes the place of the built-in loop, if the session belongs to another runtime. */
   driverOf?(runtime: ManagedKind): Driver;
 };
@@ -73,7 +76,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
   });
   const team = createTeam(store, id);
-  const mcp = createMcp({ workspace, home });
+  const mcp = options.mcp ?? createMcp({ workspace, home });
   const parts: SessionParts = { workspace, home, id, store, shell, team, mcp, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
@@ -119,7 +122,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     async close() {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
-      await Promise.all([team.close(), shell.close(), mcp.close()]);
+      await Promise.all([team.close(), shell.close(), options.mcp ? undefined : mcp.close()]);
       store.close();
     },
   };

@@ -11,6 +11,7 @@ import { backgroundCount } from "./sessions/live-changes.ts";
 import { createLives, type Lives } from "./sessions/lives.ts";
 import { createMeter, type Meter } from "./sessions/meter.ts";
 import { createRecovery, type Recovery } from "./sessions/recovery.ts";
+import { createServers, type Servers } from "./sessions/servers.ts";
 import { createTurns, type Turns } from "./sessions/turns.ts";
 import { createWriters, type Writers } from "./sessions/writers.ts";
 import { openWorkspaces, type Workspaces } from "./workspaces.ts";
@@ -26,6 +27,7 @@ export type Core = {
   demo: Demo;
   meter: Meter;
   lives: Lives;
+  servers: Servers;
   writers: Writers;
   turns: Turns;
   drivers: Drivers;
@@ -55,12 +57,18 @@ export async function openCore(home: string): Promise<Core> {
   const demo = createDemo(home);
   const meter = createMeter(home, catalog);
   const lives = createLives(bus, meter);
-  const writers = createWriters({ home, catalog, lives, needs, meter, onReceipt: (session) => turns.wake(session) });
-  const turns: Turns = turnsUnlessDriven(
-    drivers,
-    createTurns({ bus, catalog, lives, writers, attention, settingsFor: goals.settingsFor }),
-  );
-  const recovery = createRecovery({ catalog, lives, writers, settingsFor: goals.settingsFor });
+  const servers = createServers(home);
+  const writers = createWriters({
+    home,
+    catalog,
+    lives,
+    needs,
+    meter,
+    servers,
+    onReceipt: (session) => turns.wake(session),
+  });
+  const turns: Turns = turnsUnlessDriven(drivers, createTurns({ bus, catalog, lives, writers, attention, goals }));
+  const recovery = createRecovery({ catalog, lives, writers, goals });
   const drafts = await openDrafts(home);
   const inOrder = createOrder();
   const editConfig: Core["editConfig"] = (edit) => inOrder(home, edit);
@@ -75,6 +83,7 @@ export async function openCore(home: string): Promise<Core> {
     demo,
     meter,
     lives,
+    servers,
     writers,
     turns,
     recovery,

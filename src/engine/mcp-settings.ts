@@ -17,7 +17,7 @@ type Servers = Config["mcpServers"];
 /** Such as `Bearer ${TOKEN}`, which holds no secret itself. */
 const NAMES_A_VARIABLE = /^(\w+ )?\$\{[\w:]+\}$/;
 
-export function mcpHandlers({ home, workspaces, editConfig }: Core): Handlers<"mcp/"> {
+export function mcpHandlers({ home, workspaces, servers: running, editConfig }: Core): Handlers<"mcp/"> {
   const scopeOf = (workspace?: string): Scope => ({
     home,
     workspace: workspace ? workspaces.get(workspace).path : home,
@@ -27,6 +27,7 @@ export function mcpHandlers({ home, workspaces, editConfig }: Core): Handlers<"m
     return editConfig(async () => {
       const config = await loadConfig(home);
       saveConfig(home, { ...config, mcpServers: apply(config.mcpServers) });
+      await running.endResting();
     });
   }
 
@@ -42,7 +43,10 @@ export function mcpHandlers({ home, workspaces, editConfig }: Core): Handlers<"m
       const mcp = createMcp(scopeOf(workspace));
       return mcp.test(await loadConfig(home), name, new AbortController().signal).finally(mcp.close);
     },
-    "mcp/trust": ({ workspace, digest }) => editConfig(() => setMcpTrust(scopeOf(workspace), digest ?? undefined)),
+    async "mcp/trust"({ workspace, digest }) {
+      await editConfig(() => setMcpTrust(scopeOf(workspace), digest ?? undefined));
+      if (!digest) await running.endResting();
+    },
   };
 }
 

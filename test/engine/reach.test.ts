@@ -1,8 +1,30 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { isAlive, UNRULY } from "../mcp/support.ts";
 import { startApp } from "../support/engine.ts";
 import { writeFiles } from "../support/folder.ts";
+import { calls, says } from "../support/model.ts";
+
+test("a server lasts from one turn to the next, and ends with its session or its entry", async () => {
+  const { api, session, workspace, turn, model } = await startApp({
+    config: { mcpServers: { own: { ...UNRULY, readOnlyTools: ["pid"] } } },
+    script: (_, index) => (index % 2 ? says("Done.") : calls("mcp__own__pid")),
+  });
+  async function serverOf(id: string) {
+    await turn(id, "Which process?");
+    return Number(model.requests.at(-1).messages.at(-1).content);
+  }
+  const first = await serverOf(session);
+  expect(await serverOf(session)).toBe(first);
+  const second = await serverOf((await api["session/create"]({ workspace })).id);
+
+  await api["session/delete"]({ session });
+  await expect.poll(() => isAlive(first), { timeout: 10_000 }).toBe(false);
+  expect(isAlive(second)).toBe(true);
+  await api["mcp/remove"]({ name: "own" });
+  await expect.poll(() => isAlive(second), { timeout: 10_000 }).toBe(false);
+});
 
 test("a server's header is never given back, survives an edit, and does not follow to another address", async () => {
   const { api, home } = await startApp();

@@ -82,3 +82,37 @@ test("deleting a session ends its subagent and removes its draft", async () => {
   await api["session/delete"]({ session });
   expect([await api["session/list"]({}), await api["draft/list"]({})]).toEqual([[], {}]);
 });
+
+test("a goal agent's session neither resumes its subagent nor wakes for the receipt by itself", async () => {
+  let report = () => {};
+  const held = new Promise<Reply>((resolve) => {
+    report = () => resolve(says("Found it."));
+  });
+  const app = await startApp({
+    script(request) {
+      if (isSubagent(request)) return held;
+      return request.messages.at(-1).content === "Look again" ? DEFER : says("Done.");
+    },
+  });
+  const { api, workspace, home, model } = app;
+  const { id: goal } = await api["goal/create"]({ objective: "Ship it", workspace, check: "true" });
+  await api["goal/grant"]({ goal });
+  await api["goal/start"]({ goal });
+  await expect.poll(async () => (await api["goal/status"]({ goal })).state, { timeout: 20_000 }).toBe("finished");
+  const { id: session } = (await api["session/list"]({})).find(({ id }) => id !== app.session);
+  await app.turn(session, "Look again");
+  await model.received(4);
+  await app.stop();
+
+  const client = connectClient((await hostEngine(home)).address);
+  const { live } = await client.api["history/open"]({ session });
+  expect(live.subagents).toMatchObject([{ state: "suspended" }]);
+
+  await client.turn(session, "Go on");
+  await model.received(6);
+  report();
+  await client.next("live", ends("completed"));
+  await client.reaches(session, "idle", "unread");
+  expect((await client.api["history/open"]({ session })).live.queued).toMatchObject([{ author: "subagent" }]);
+  expect(model.requests).toHaveLength(6);
+});

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { setMcpTrust } from "../../src/agent/mcp/trust.ts";
 import { writeFiles } from "../support/folder.ts";
 import { startSite } from "../support/web.ts";
-import { mcpBench, node, UNRULY } from "./support.ts";
+import { isAlive, mcpBench, node, UNRULY } from "./support.ts";
 
 test("a server that dies or floods gives a clear error, and starts again for the next call", async () => {
   const { load, text } = mcpBench({ u: UNRULY });
@@ -28,14 +28,6 @@ test("names are legal and unique, Stop ends a call, and closing ends the server"
   await mcp.close();
   await expect.poll(() => isAlive(pid), { timeout: 10_000 }).toBe(false);
 });
-
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 function* endlessEvent() {
   for (;;) yield Buffer.alloc(2 ** 20, ":");

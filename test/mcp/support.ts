@@ -28,3 +28,11 @@ export function mcpBench(mcpServers, files = {}) {
   }
   return { ...bench, mcp, load };
 }
+
+export function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -7,7 +7,7 @@ import { createLink, type Link } from "./link.ts";
 import { toolsOf } from "./tools.ts";
 import { LIST_FILE, type Mcp } from "./types.ts";
 
-const UNTRUSTED = `${LIST_FILE} lists MCP servers, which stay off until you trust it: longhaul mcp-servers trust`;
+const UNTRUSTED = `${LIST_FILE} lists MCP servers, which stay off until you trust it, under MCP servers in the window's settings or with: longhaul mcp-servers trust`;
 
 export function createPool(scope: Scope): Mcp {
   /** By `keyOf`, so that a changed entry is another server. */

@@ -5,7 +5,7 @@ import type { Tool } from "../tools/tool.ts";
 /** A workspace's own list of servers. */
 export const LIST_FILE = ".mcp.json";
 
-/** The MCP servers of one open session. */
+/** The MCP servers of one session. */
 export type Mcp = {
   /** Starts the servers that are not running, and ends those that are no longer listed. */
   tools(config: Config, signal: AbortSignal): Promise<{ tools: Tool[]; problems: string[] }>;

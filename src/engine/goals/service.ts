@@ -26,6 +26,8 @@ export type GoalService = {
   resume(): Promise<void>;
   /** An agent chats with the model that it is bound to. */
   settingsFor(session: SessionSummary): Promise<Settings>;
+  /** Such a session never sets itself to work: that would be outside the goal's budget and grant. */
+  hasAgentIn(session: SessionSummary): Promise<boolean>;
   close(handsOver: boolean): Promise<void>;
 };
 
@@ -64,6 +66,10 @@ export function createGoalService(core: () => Core): GoalService {
         if (goals && agent && goal.workspace === session.workspace) return boundSettings(goals, goal, agent);
       }
       return core().demo.settingsFor(session);
+    },
+    async hasAgentIn({ workspace, name }) {
+      const all = (await ifAny())?.store.goals.all("true") ?? [];
+      return all.some((goal) => goal.workspace === workspace && goal.agents.some(({ session }) => session === name));
     },
     async close(handsOver) {
       const goals = await opening?.catch(() => undefined);

@@ -2,17 +2,16 @@ import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
 import type { Session } from "../../agent/session.ts";
 import { readSubagents } from "../../agent/subagents/records.ts";
 import { reportOf } from "../../protocol/failure.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { TurnEnd } from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
-import type { Settings } from "../../system/settings.ts";
+import type { GoalService } from "../goals/service.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Lives } from "./lives.ts";
 import type { Writers } from "./writers.ts";
 
 /** Takes up what a crash or quitting left. A session that is not ours to write stays as it is. */
 export type Recovery = {
-  /** Ends the turn that was left open, and resumes suspended subagents. */
+  /** Ends the turn that was left open, and resumes suspended subagents. A goal's wait for its next attempt. */
   recover(id: string): Promise<void>;
   /** Recovers each session that has suspended subagents. */
   resumeAll(): void;
@@ -23,16 +22,18 @@ type Parts = {
   catalog: Catalog;
   lives: Lives;
   writers: Writers;
-  settingsFor(session: SessionSummary): Promise<Settings>;
+  goals: Pick<GoalService, "settingsFor" | "hasAgentIn">;
 };
 
-export function createRecovery({ catalog, lives, writers, settingsFor }: Parts): Recovery {
+export function createRecovery({ catalog, lives, writers, goals }: Parts): Recovery {
   const underWay = new Set<Promise<void>>();
 
   async function resumeSubagents(id: string, session: Session): Promise<void> {
     if (session.subagents().length === 0) return;
     try {
-      await session.resumeSubagents({ settings: await settingsFor(catalog.summaryOf(id)) });
+      const summary = catalog.summaryOf(id);
+      if (await goals.hasAgentIn(summary)) return;
+      await session.resumeSubagents({ settings: await goals.settingsFor(summary) });
     } catch (error) {
       lives.hear(id, { type: "warning", message: `The subagents cannot resume. ${reportOf(error).message}` });
     }

@@ -1,8 +1,7 @@
 import type { Session } from "../../agent/session.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { Settings } from "../../system/settings.ts";
 import type { Bus } from "../bus.ts";
+import type { GoalService } from "../goals/service.ts";
 import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";
 import { NO_TURN } from "./live-changes.ts";
@@ -15,7 +14,7 @@ import type { Writers } from "./writers.ts";
 export type Turns = {
   /** Sets the session to work, unless it is. With `resume`, the first turn runs even if no input waits. */
   start(id: string, options?: { resume: boolean }): Promise<void>;
-  /** Sets it to work for a receipt, unless it was stopped or its last turn did not complete. */
+  /** Sets it to work for a receipt, unless it was stopped, its last turn did not complete, or it is a goal's. */
   wake(id: string): Promise<void>;
   /** Resolves once the session is at rest. */
   stop(id: string): Promise<void>;
@@ -31,13 +30,13 @@ type Parts = {
   lives: Lives;
   writers: Writers;
   attention: Attention;
-  settingsFor(session: SessionSummary): Promise<Settings>;
+  goals: Pick<GoalService, "settingsFor" | "hasAgentIn">;
 };
 
 /** Once `over` is aborted, by Stop or after the last turn, this work takes no more input. */
 type Work = { id: string; over: AbortController; resume: boolean; ended?: Promise<void> };
 
-export function createTurns({ bus, catalog, lives, writers, attention, settingsFor }: Parts): Turns {
+export function createTurns({ bus, catalog, lives, writers, attention, goals }: Parts): Turns {
   const working = new Map<string, Work>();
   const slots = createSlots((id, behind) => {
     lives.change(id, { behind });
@@ -53,7 +52,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, settingsF
       !over.signal.aborted && ((first && resume) || session.pending().some(({ quiet }) => !quiet));
     try {
       for (let first = true; isDue(first); first = false) {
-        const settings = await settingsFor(catalog.summaryOf(id));
+        const settings = await goals.settingsFor(catalog.summaryOf(id));
         if (!isDue(first)) break;
         const budget = settings.model.contextCharLimit ?? settings.config.contextCharLimit;
         lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
@@ -93,6 +92,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, settingsF
   }
 
   async function wake(id: string): Promise<void> {
+    if (await goals.hasAgentIn(catalog.summaryOf(id))) return;
     while (working.get(id)?.over.signal.aborted) await working.get(id)?.ended;
     if (closed || working.has(id) || halted.has(id)) return;
     if (lastEnding(catalog.folderOf(id)) === "completed") begin(id, false);

@@ -6,11 +6,12 @@ import type { Needs } from "../needs.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Lives } from "./lives.ts";
 import type { Meter } from "./meter.ts";
+import type { Servers } from "./servers.ts";
 
 /** Holds a session's lock and history only while something uses them, so that `longhaul run` can have an idle one. */
 export type Writers = {
   use<T>(id: string, work: (session: Session) => T | Promise<T>): Promise<T>;
-  /** Ends the session's background work too. */
+  /** Ends the session's background work and MCP servers too. */
   close(id: string): Promise<void>;
   closeAll(): Promise<void>;
 };
@@ -21,11 +22,12 @@ type Parts = {
   lives: Lives;
   needs: Needs;
   meter: Meter;
+  servers: Servers;
   onReceipt(id: string): Promise<void>;
 };
 type Writer = { opening: Promise<Session>; session?: Session; users: number };
 
-export function createWriters({ home, catalog, lives, needs, meter, onReceipt }: Parts): Writers {
+export function createWriters({ home, catalog, lives, needs, meter, servers, onReceipt }: Parts): Writers {
   const writers = new Map<string, Writer>();
   const closing = new Map<string, Promise<void>>();
 
@@ -34,7 +36,16 @@ export function createWriters({ home, catalog, lives, needs, meter, onReceipt }:
     const { workspace, name } = catalog.summaryOf(id);
     const budget = await meter.budget();
     const onEvent = (event: SessionEvent): void => hear(id, event);
-    const session = await openSession({ workspace, home, id: name, person: needs.personFor(id), onEvent, driverOf });
+    const mcp = servers.take(id, workspace);
+    const session = await openSession({
+      mcp,
+      workspace,
+      home,
+      id: name,
+      person: needs.personFor(id),
+      onEvent,
+      driverOf,
+    });
     lives.begin(id, session.folder, budget);
     catalog.announce(id, session.meta());
     return session;
@@ -55,7 +66,7 @@ export function createWriters({ home, catalog, lives, needs, meter, onReceipt }:
     return (error) => lives.hear(id, { type: "warning", message: reportOf(error).message });
   }
 
-  async function close(id: string): Promise<void> {
+  async function release(id: string): Promise<void> {
     const writer = writers.get(id);
     if (writer) {
       writers.delete(id);
@@ -65,7 +76,10 @@ export function createWriters({ home, catalog, lives, needs, meter, onReceipt }:
       );
       closing.set(
         id,
-        closed.finally(() => closing.delete(id)),
+        closed.finally(() => {
+          closing.delete(id);
+          servers.rest(id);
+        }),
       );
     }
     await closing.get(id);
@@ -73,7 +87,7 @@ export function createWriters({ home, catalog, lives, needs, meter, onReceipt }:
 
   async function closeIfIdle(id: string): Promise<void> {
     const writer = writers.get(id);
-    if (writer?.users === 0 && !(writer.session && hasBackgroundWork(writer.session))) await close(id);
+    if (writer?.users === 0 && !(writer.session && hasBackgroundWork(writer.session))) await release(id);
   }
 
   return {
@@ -89,9 +103,9 @@ export function createWriters({ home, catalog, lives, needs, meter, onReceipt }:
         await closeIfIdle(id);
       }
     },
-    close,
+    close: (id) => release(id).finally(() => servers.end(id)),
     async closeAll() {
-      await Promise.all([...writers.keys(), ...closing.keys()].map(close));
+      await Promise.all([...writers.keys(), ...closing.keys()].map(release)).finally(servers.endResting);
     },
   };
 }
