@@ -1,22 +1,19 @@
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { createRoot } from "react-dom/client";
-import { api } from "./api.ts";
 import { App } from "./app/App.tsx";
 import { listenForCommands } from "./app/commands.ts";
 import { followDirectory } from "./app/directory.ts";
-import { preferences } from "./app/preferences.ts";
-import { attempt } from "./app/toasts.ts";
+import { followPreferences } from "./app/preferences.ts";
+import { preloadScreens } from "./app/slots.ts";
 import { restoreDrafts } from "./composer/drafts.ts";
 import { followGoals } from "./goals/directory.ts";
 import { followAttention } from "./session/attention.ts";
 
+/** By then the first session is on the screen. */
+const PRELOAD_AFTER_MS = 500;
+
 async function start(container: HTMLElement): Promise<void> {
-  await Promise.all([
-    attempt(api["preferences/get"]({}).then(preferences.set)),
-    followDirectory(),
-    followGoals(),
-    restoreDrafts(),
-  ]);
+  await Promise.all([followPreferences(), followDirectory(), followGoals(), restoreDrafts()]);
   followAttention();
   listenForCommands();
   createRoot(container).render(
@@ -24,6 +21,7 @@ async function start(container: HTMLElement): Promise<void> {
       <App />
     </CSPProvider>,
   );
+  setTimeout(preloadScreens, PRELOAD_AFTER_MS);
 }
 
 const root = document.getElementById("root");

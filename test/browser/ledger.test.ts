@@ -165,3 +165,15 @@ test("new records appear while the ledger is open", async () => {
   await row(page, "m6").getByText("Done.").waitFor();
   expect(await page.getByRole("tree").getByRole("link", { name: /^t_/ }).count()).toBe(2);
 });
+
+test("the task list's changes have a tab, and the page follows a language that is chosen elsewhere", async () => {
+  const { page, api } = await openAfterTurn({ script: [calls("tasks", { add: [{ text: "Count the herons" }] })] });
+  await openLedger(page);
+  await page.getByRole("tab", { name: "Tasks" }).click();
+  await row(page, "k1").getByText("#1 Count the herons (to do)").click();
+  await shows(page, "Tasks k1");
+
+  await api["preferences/set"]({ language: "zh", theme: "dark" });
+  await page.getByRole("tab", { name: "任务" }).waitFor();
+  expect(await page.locator("html").getAttribute("data-theme")).toBe("dark");
+});

@@ -13,7 +13,14 @@ import { requestBehind } from "./request.ts";
 type Located = { ledger: LedgerKind; record: LedgerRecord };
 
 /** A request has the number of its context record. */
-const LEDGERS: Record<string, LedgerKind> = { m: "messages", e: "trace", c: "context", r: "context", i: "inbox" };
+const LEDGERS: Record<string, LedgerKind> = {
+  m: "messages",
+  e: "trace",
+  c: "context",
+  r: "context",
+  i: "inbox",
+  k: "tasks",
+};
 
 export function ledgerHandlers({ catalog }: Core): Handlers<"ledger/"> {
   return {

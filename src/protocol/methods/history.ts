@@ -24,9 +24,7 @@ export type Asked = { id: string; at: number; text: string };
 /** The records that match, oldest first, each with how often it does. `total` is the sum. */
 export type Found = { total: number; hits: { id: string; count: number }[] };
 
-const view = z.enum(["conversation", "questions", "explain", "messages", "trace", "context", "inbox", "meta"]);
-
-export type FindView = z.infer<typeof view>;
+const view = z.enum(["conversation", "questions", "explain", "messages", "trace", "context", "inbox", "tasks", "meta"]);
 
 export const historyMethods = {
   /** The last page and the live state. Hold events back during the call, then apply those with a greater `seq`. */

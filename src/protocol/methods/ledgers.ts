@@ -1,12 +1,23 @@
 import * as z from "zod";
 import type { ChatMessage } from "../chat.ts";
-import type { ContextRecord, Frame, InboxRecord, LeftOut, Message, Rule, SessionMeta, Trace } from "../records.ts";
+import type {
+  ContextRecord,
+  Frame,
+  InboxRecord,
+  LeftOut,
+  Message,
+  Rule,
+  SessionMeta,
+  Stamp,
+  TaskChange,
+  Trace,
+} from "../records.ts";
 import { paging, recordId, session, takes, thread } from "./method.ts";
 
-const ledger = z.enum(["messages", "trace", "context", "inbox"]);
+const ledger = z.enum(["messages", "trace", "context", "inbox", "tasks"]);
 
 export type LedgerKind = z.infer<typeof ledger>;
-export type LedgerRecord = Message | Trace | ContextRecord | InboxRecord;
+export type LedgerRecord = Message | Trace | ContextRecord | InboxRecord | (Stamp & TaskChange);
 
 /** Oldest first. `total` is the number of the ledger's last line. `damaged` counts the unreadable lines among them. */
 export type LedgerPage = {

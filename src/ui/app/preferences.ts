@@ -1,6 +1,6 @@
 import type { Preferences } from "../../protocol/methods/app.ts";
 import type { InputOf } from "../../protocol/methods.ts";
-import { api } from "../api.ts";
+import { api, subscribe } from "../api.ts";
 import { language, SYSTEM_LANGUAGE } from "../i18n/language.ts";
 import { createStore } from "../store.ts";
 import { attempt } from "./toasts.ts";
@@ -13,6 +13,16 @@ preferences.subscribe(() => {
   document.documentElement.lang = language.get();
   document.documentElement.dataset.theme = chosen.theme;
 });
+
+/** Another window's language and theme are taken over. Its session and layout are its own. */
+export async function followPreferences(): Promise<void> {
+  const adopt = ({ language, theme }: Preferences): void => preferences.update((now) => ({ ...now, language, theme }));
+  subscribe((event) => {
+    if (event.type === "preferences") adopt(event.preferences);
+    if (event.type === "connection" && event.state === "restored") void attempt(api["preferences/get"]({}).then(adopt));
+  });
+  await attempt(api["preferences/get"]({}).then(preferences.set));
+}
 
 /** Takes effect at once, and is then saved. */
 export function prefer(change: InputOf<"preferences/set">): void {

@@ -29,7 +29,7 @@ export function ExplainPane({ session: { id: session }, selection, onClose }: Ex
   const field = useRef<HTMLTextAreaElement>(null);
   const [dropping, setDropping] = useState(false);
   const { value: explanations, failure } = useExplanations(session);
-  const find = useRecordFind({ session, view: "explain" }, list, reveal);
+  const find = useRecordFind({ session, view: "explain" }, list, (hit) => hit && reveal(hit.id));
   const { label } = describeCommand("toggle_pane");
   useCommand("find", find.open, pane);
 

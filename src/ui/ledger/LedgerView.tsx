@@ -27,7 +27,7 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
   const { thread, tab = "messages" } = place ?? {};
   const revision = useRevision(session.id);
   const about = useAnswer("ledger/meta", { session: session.id }, revision);
-  const find = useRecordFind({ session: session.id, thread, view: tab }, body, select);
+  const find = useRecordFind({ session: session.id, thread, view: tab }, body, (hit) => hit && select(hit.id));
   useCommand("find", find.open);
 
   // A link or button that leads elsewhere goes away, and must not take the keyboard's place with it.
@@ -37,10 +37,9 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
   }, [place]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.defaultPrevented || !pressed(event, "Escape") || !(find.bar || place?.id)) return;
+    if (event.defaultPrevented || !pressed(event, "Escape") || find.bar || !place?.id) return;
     event.preventDefault();
-    if (find.bar) find.close();
-    else select();
+    select();
   }
 
   return (

@@ -20,7 +20,7 @@ export function useViewer(): Viewer {
   return viewer;
 }
 
-const LETTERS: Record<LedgerKind, string> = { messages: "m", trace: "e", context: "c", inbox: "i" };
+const LETTERS: Record<LedgerKind, string> = { messages: "m", trace: "e", context: "c", inbox: "i", tasks: "k" };
 export const LEDGERS = Object.keys(LETTERS) as LedgerKind[];
 
 export function idOfLine(ledger: LedgerKind, line: number): string {

@@ -15,6 +15,7 @@ export const kinds = defineStrings({
   call: { en: "Tool call", zh: "工具调用" },
   step: { en: "Step", zh: "步骤" },
   end: { en: "End", zh: "结束" },
+  tasks: { en: "Tasks", zh: "任务" },
   enqueue: { en: "Queued", zh: "入队" },
   claim: { en: "Taken", zh: "领取" },
   consumed: { en: "Delivered", zh: "已投递" },
@@ -34,6 +35,13 @@ export const decisions = defineStrings({
   denied: { en: "You denied it", zh: "你拒绝了" },
   unattended: { en: "Refused, with nobody to ask", zh: "无人可问，已拒绝" },
   blocked: { en: "Blocked as dangerous", zh: "有危险，已拦截" },
+});
+
+export const taskStates = defineStrings({
+  pending: { en: "to do", zh: "待做" },
+  in_progress: { en: "in progress", zh: "进行中" },
+  done: { en: "done", zh: "已完成" },
+  deleted: { en: "deleted", zh: "已删除" },
 });
 
 export const endings = defineStrings({

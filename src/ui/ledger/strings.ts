@@ -6,6 +6,7 @@ export const tabNames = defineStrings({
   trace: { en: "Trace", zh: "事件" },
   context: { en: "Requests", zh: "请求" },
   inbox: { en: "Inbox", zh: "收件箱" },
+  tasks: { en: "Tasks", zh: "任务" },
   meta: { en: "Meta", zh: "概要" },
 });
 
@@ -14,6 +15,7 @@ export const purposes = defineStrings({
   trace: { en: "What was done · trace.jsonl", zh: "做过什么 · trace.jsonl" },
   context: { en: "What was sent · context.jsonl", zh: "发出了什么 · context.jsonl" },
   inbox: { en: "What waited to be said · inbox.jsonl", zh: "排队等待的输入 · inbox.jsonl" },
+  tasks: { en: "How the task list changed · tasks.jsonl", zh: "任务清单的变化 · tasks.jsonl" },
   meta: { en: "About this session · meta.json", zh: "会话的概况 · meta.json" },
 });
 

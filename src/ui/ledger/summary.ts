@@ -1,10 +1,10 @@
 import { targetOf } from "../../protocol/calls.ts";
 import type { ChatMessage, ToolCall } from "../../protocol/chat.ts";
 import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
-import type { ContextRecord, InboxRecord, Message, Trace } from "../../protocol/records.ts";
+import type { ContextRecord, InboxRecord, Message, TaskChange, Trace } from "../../protocol/records.ts";
 import { failureSentence } from "../i18n/codes.ts";
 import { formatDuration } from "../i18n/format.ts";
-import { authors, decisions, endings, gists, kinds } from "./record-strings.ts";
+import { authors, decisions, endings, gists, kinds, taskStates } from "./record-strings.ts";
 
 /** A record in one line. `stress` lets the eye find the landmarks among thousands. */
 type Summary = { kind: string; gist: string; chars?: number; stress?: "landmark" | "failed" };
@@ -14,6 +14,7 @@ const GIST_CHARS = 200;
 export function summaryOf(record: LedgerRecord): Summary {
   if ("role" in record) return messageSummary(record);
   if ("event" in record) return traceSummary(record);
+  if ("tasks" in record) return tasksSummary(record);
   return "op" in record ? inboxSummary(record) : requestSummary(record);
 }
 
@@ -77,6 +78,11 @@ function requestSummary({ cut, add, approx_chars }: ContextRecord): Summary {
   if (!cut) return { ...summary, gist: add.length === 0 ? gists.again : gists.added(add.length) };
   const isCut = cut.cause === "budget" || cut.cause === "overflow";
   return { ...summary, gist: isCut ? gists.cut : gists.whole(add.length), stress: "landmark" };
+}
+
+function tasksSummary({ tasks }: TaskChange): Summary {
+  const changes = tasks.map((task) => `#${task.id} ${task.text} (${taskStates[task.status]})`);
+  return { kind: kinds.tasks, gist: changes.join(" · ").slice(0, GIST_CHARS) };
 }
 
 function inboxSummary(record: InboxRecord): Summary {

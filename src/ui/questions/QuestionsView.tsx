@@ -1,9 +1,10 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useRef, useState } from "react";
+import { useCommand } from "../app/commands.ts";
 import { showConversation } from "../app/navigation.ts";
+import { useRecordFind } from "../app/record-find.tsx";
 import { formatDateTime } from "../i18n/format.ts";
 import { Empty } from "../kit/Empty.tsx";
-import { Find } from "../session/Find.tsx";
 import { Rail } from "./JumpRail.tsx";
 import { useQuestions } from "./questions.ts";
 import { text } from "./strings.ts";
@@ -24,6 +25,9 @@ export function QuestionsView({ session }: { session: string }): ReactNode {
     paddingEnd: 16,
   });
   const items = list.getVirtualItems();
+
+  const find = useRecordFind({ session, view: "questions" }, scroller, (hit) => jump(hit?.id, "center"));
+  useCommand("find", find.open);
 
   function jump(id: string | undefined, align: "start" | "center"): void {
     setFound(id);
@@ -58,7 +62,7 @@ export function QuestionsView({ session }: { session: string }): ReactNode {
         {loaded?.length === 0 && <Empty>{text.none}</Empty>}
       </section>
       <Rail questions={questions} at={questions[list.range?.startIndex ?? 0]?.id} onJump={(id) => jump(id, "start")} />
-      <Find session={session} view="questions" within={scroller} onHit={(hit) => jump(hit?.id, "center")} />
+      {find.bar}
     </>
   );
 }

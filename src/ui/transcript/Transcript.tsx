@@ -1,12 +1,13 @@
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { useCommand } from "../app/commands.ts";
+import { type Hit, useRecordFind } from "../app/record-find.tsx";
 import { baseName } from "../i18n/format.ts";
 import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { JumpRail } from "../questions/JumpRail.tsx";
-import { Find, type Hit } from "../session/Find.tsx";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { ExplainSelection } from "./ExplainSelection.tsx";
@@ -31,6 +32,9 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
   useEffect(() => {
     if (request.at) void goTo(feed, request.at);
   }, [feed, request]);
+
+  const find = useRecordFind({ session: session.id, view: "conversation" }, scroller, showHit);
+  useCommand("find", find.open);
 
   function showHit(hit: Hit | undefined): void {
     if (hit) void goTo(feed, hit.id, hit);
@@ -92,7 +96,7 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
         </Button>
       )}
       <ExplainSelection within={scroller} />
-      <Find session={session.id} view="conversation" within={scroller} onHit={showHit} />
+      {find.bar}
     </>
   );
 }
