@@ -70,7 +70,7 @@ const codex: Contestant = {
 
 export const CONTESTANTS = { longhaul, pi, codex };
 
-function codexConfig(url: string) {
+export function codexConfig(url: string) {
   return `model = "mock"
 model_provider = "mock"
 model_context_window = ${CONTEXT_TOKENS}

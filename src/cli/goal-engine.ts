@@ -13,6 +13,10 @@ type Options = {
   serves?: boolean;
   /** The work can safely begin again if the engine goes away under it. */
   repeatable?: boolean;
+  /** False for work that means nothing unless an engine outlasts it. */
+  hosts?: boolean;
+  /** Hangs up on an engine in another process. */
+  signal?: AbortSignal;
 };
 
 /** Another command that hosts the engine for a moment serves nobody, so we wait for it. */
@@ -29,11 +33,13 @@ export async function withEngine<Result>(
     // The file can be withdrawn while it is being read.
     const endpoint = await runningEndpoint(home).catch(() => undefined);
     if (endpoint) {
-      const result = await asClient(endpoint.address, work);
+      const result = await asClient(endpoint.address, work, options);
       if (result !== LOST) return result;
       if (!options.repeatable)
         throw new Failure("unavailable", "Longhaul closed before it answered. See whether this took effect.");
       giveUpAt = Date.now() + PATIENCE_MS;
+    } else if (options.hosts === false) {
+      throw new Failure("unavailable", "Longhaul is not running. Ask the user to open it, or to run: longhaul serve");
     } else {
       const engine = await (await import("../engine/engine.ts")).startEngine(home, { resumes: false });
       if (engine) return asHost(engine, work, options);
@@ -45,9 +51,12 @@ export async function withEngine<Result>(
 async function asClient<Result>(
   address: string,
   work: (connection: Connection) => Promise<Result>,
+  { signal }: Options,
 ): Promise<Result | typeof LOST> {
   const { WebSocket } = await import("ws");
+  signal?.throwIfAborted();
   const connection = connectSocket(address, WebSocket as unknown as typeof globalThis.WebSocket);
+  signal?.addEventListener("abort", connection.close);
   const lost = new Promise<typeof LOST>((resolve) => {
     connection.subscribe(({ type }) => type === "connection" && resolve(LOST));
   });

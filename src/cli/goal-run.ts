@@ -93,6 +93,8 @@ function follow(
 
 function isAtRest({ state, next }: GoalSummary): boolean {
   if (state === "running") return false;
+  // An attached agent can work only while there is an engine for it to call.
+  if (state === "waiting" && !next.run && next.hold === "attached") return false;
   const wakeAt = (!next.run && next.wake_at) || Number.POSITIVE_INFINITY;
   return state !== "waiting" || wakeAt - Date.now() > SHORT_WAIT_MS;
 }

@@ -20,6 +20,7 @@ const HOLDS: Record<Hold, string> = {
   reply_due: "A message from Lark is answered first.",
   provider_pause: "The model's service is out of quota or down.",
   throttled: "It has spent its slots for now.",
+  attached: "It waits for an attached agent to ask for its todo.",
   monitor: "Only monitors are left.",
 };
 

@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { reportOf, systemCode } from "../protocol/failure.ts";
 import { MANAGED_KINDS } from "../protocol/managed.ts";
 import { action } from "./action.ts";
+import { addAttachCommands } from "./attach-commands.ts";
 import { EXIT } from "./exit.ts";
 import { addGoalCommands } from "./goal-commands.ts";
 import { addLarkCommands } from "./lark-commands.ts";
@@ -90,6 +91,7 @@ sessions
 
 addGoalCommands(program, action);
 addLarkCommands(program);
+addAttachCommands(program);
 
 const audit = program.command("audit").description("account for what was sent to the model");
 audit

@@ -1,3 +1,4 @@
+import { type AttachedService, createAttachedService } from "./attached.ts";
 import { type Bus, createBus } from "./bus.ts";
 import { createDemo, type Demo } from "./demo/demo.ts";
 import { type Drafts, openDrafts } from "./drafts.ts";
@@ -32,6 +33,7 @@ export type Core = {
   turns: Turns;
   drivers: Drivers;
   goals: GoalService;
+  attached: AttachedService;
   recovery: Recovery;
   drafts: Drafts;
   /** Each change of the settings reads a file and writes it back, so they take turns. */
@@ -91,6 +93,7 @@ export async function openCore(home: string): Promise<Core> {
     editConfig,
     drivers,
     goals,
+    attached: createAttachedService(() => core),
   };
   return core;
 }

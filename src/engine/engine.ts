@@ -6,6 +6,7 @@ import { describeIssues } from "../protocol/issues.ts";
 import { type MethodName, methods } from "../protocol/methods.ts";
 import { lockFolder } from "../system/lock.ts";
 import { appHandlers } from "./app.ts";
+import { attachedHandlers } from "./attached-handlers.ts";
 import { changeHandlers } from "./changes/handlers.ts";
 import { summaryHandlers } from "./changes/summaries.ts";
 import { createConnectorService } from "./connectors.ts";
@@ -70,10 +71,12 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...goalHandlers(core),
     ...installer.handlers,
     ...connectors.handlers,
+    ...attachedHandlers(core),
   };
   if (resumes) core.recovery.resumeAll();
   if (resumes) await connectors.resume();
   if (resumes) await core.goals.resume();
+  if (resumes) void core.attached.ifAny();
 
   /**
    * The command line writes to sessions too, and watching their folders would lock them on Windows. So they are
@@ -84,9 +87,10 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
   return {
     home,
     link(onEvent, abilities) {
-      const client: Client = { viewing: null, ...abilities };
-      const endings = [core.bus.subscribe(onEvent), core.attention.admit(client)];
       let lookout: NodeJS.Timeout | undefined;
+      const leaving = new AbortController();
+      const client: Client = { viewing: null, gone: leaving.signal, ...abilities };
+      const endings = [core.bus.subscribe(onEvent), core.attention.admit(client), () => leaving.abort()];
       return {
         call(method, input) {
           if (method.startsWith("session/")) lookout ??= lookAround();
@@ -101,6 +105,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     },
     async close() {
       await connectors.close();
+      await core.attached.close();
       // A command hosts the engine in passing. A goal that still runs here is another command's, which takes over.
       await core.goals.close(!resumes);
       await Promise.all([core.turns.close(), core.recovery.close(), explainer.close(), installer.close()]);

@@ -4,6 +4,8 @@ import type { CheckedInputOf, MethodName, OutputOf } from "../protocol/methods.t
 export type Client = {
   /** The session that its person is looking at. */
   viewing: string | null;
+  /** Aborts when it disconnects, which ends the calls that wait on its behalf. */
+  gone: AbortSignal;
   /** Only the desktop window has one. */
   pickFolder?(): Promise<string | null>;
 };

@@ -1,4 +1,5 @@
 import type { ConnectorNews } from "./connectors.ts";
+import type { AttachedNews } from "./attached.ts";
 import type { FailureReport } from "./failure.ts";
 import type { GoalNews } from "./goals.ts";
 import type { LiveEvent } from "./live.ts";
@@ -39,6 +40,7 @@ export type News =
   | GoalNews
   | ({ type: "install_progress" } & InstallProgress)
   | ConnectorNews
+  | AttachedNews
   | { type: "need"; need: Need }
   | { type: "need_settled"; id: string }
   | { type: "settings"; settings: SettingsView }

@@ -5,7 +5,7 @@ const MINUTES_IN_A_YEAR = 366 * 24 * 60;
 
 export const prose = z.string().trim().min(1).max(20_000);
 export const checkLine = prose.refine((line) => !line.includes("\0"), "A check cannot hold a NUL character");
-const shortName = z
+export const shortName = z
   .string()
   .max(100)
   .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u, "Use letters, digits, spaces, dots, _ and -");
@@ -82,6 +82,24 @@ export const goalDraft = z.strictObject({
   quota: quota.prefault({}),
 });
 
+const step = z.object({
+  text: z.string().trim().min(1).max(2000),
+  check: checkLine
+    .optional()
+    .describe("A shell line that exits with 0 only if the step is done. The user must accept it."),
+});
+
+/** How an agent ends a turn with its todo not done. */
+export const agentReport = z
+  .object({
+    status: z.enum(["progress", "plan", "question"]),
+    text: z.string().trim().min(1).max(4000).describe("What is done and what is next; why this plan; or the question."),
+    steps: z.array(step).max(50).optional().describe("For a plan, in order. Each must stand alone and fit one turn."),
+  })
+  .refine(({ status, steps }) => status !== "plan" || steps?.length, "A plan needs steps");
+
+export type AgentReport = z.infer<typeof agentReport>;
+
 export type GoalDraft = z.infer<typeof goalDraft>;
 export type TodoDraft = z.infer<typeof todoDraft>;
 export type Quota = z.infer<typeof quota>;
@@ -110,11 +128,14 @@ export type Hold =
   | "reply_due"
   | "throttled"
   /** All that is left waits for a monitor's next run. */
-  | "monitor";
+  | "monitor"
+  /** The next todo waits for an attached agent to ask for it. */
+  | "attached";
 
-/** The should-run decision. `resume` takes up an attempt that is already in the journal. */
+/** The should-run decision. `resume` takes up an attempt that is already in the journal. `agent` is an attached one. */
 export type Decision =
-  { run: true; action: Action | "resume"; todo?: string } | { run: false; hold: Hold; wake_at?: number };
+  | { run: true; action: Action | "resume"; todo?: string; agent?: string }
+  | { run: false; hold: Hold; wake_at?: number };
 
 /** `ready` could go on, but nothing supervises it. `waiting` goes on by itself at `next.wake_at`. */
 export type GoalState = "ready" | "running" | "waiting" | "needs_you" | "stopped" | "finished";
@@ -183,7 +204,9 @@ export type AgentView = {
   runtime: RuntimeKind;
   /** Absent until it is first started. */
   profile?: { name: string; model: string };
-  lifecycle: "unbound" | "ready" | "running" | "interrupted" | "terminal";
+  /** The program that an attached agent lives in. `runtime` is then only what a rebinding would go back to. */
+  host?: string;
+  lifecycle: "unbound" | "ready" | "running" | "interrupted" | "stale" | "terminal";
 };
 
 export type GoalSummary = {

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { appMethods } from "./methods/app.ts";
+import { attachedMethods } from "./methods/attached.ts";
 import { changeMethods } from "./methods/changes.ts";
 import { connectorMethods } from "./methods/connectors.ts";
 import { explainMethods } from "./methods/explain.ts";
@@ -29,6 +30,7 @@ export const methods = {
   ...settingsMethods,
   ...goalMethods,
   ...connectorMethods,
+  ...attachedMethods,
 };
 
 type Methods = typeof methods;

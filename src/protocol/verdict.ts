@@ -20,6 +20,7 @@ const REASONS = {
   composed_address: "fetches an address at {} that came from neither the user, a search nor a page",
   private_address: "reaches {}, which is on this computer or a private network",
   sends_secret: "would send a secret out in {}",
+  host_asks: "is one that the attached host asks about. {}",
   mcp_tool: "runs the MCP tool {}, which may change things",
   lasting_instruction: "adds an instruction to {}, which every workspace follows",
 };

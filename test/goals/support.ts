@@ -60,9 +60,10 @@ export async function setGoal(draft: object, scene: Scene = {}, prepareHome?: (h
       return app.rest();
     },
     /** Quits Longhaul and opens it again. */
-    async reopen() {
+    async reopen(meanwhile = async () => {}) {
       client.close();
       await host.stop();
+      await meanwhile();
       host = await hostEngine(home);
       client = connectClient(host.address);
     },

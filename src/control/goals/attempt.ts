@@ -14,9 +14,10 @@ import { charge } from "./kernel/books.ts";
 import { commitAttempt } from "./kernel/commit.ts";
 import { agentFor, beginAttempt, callsModel, journal, type Order } from "./kernel/journal.ts";
 import { claimOf } from "./kernel/judge.ts";
-import type { Attempt, Baseline, Goal, TurnResult } from "./kernel/records.ts";
+import { type Attempt, type Baseline, type Goal, isAttached, type TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
-import { takeTurn } from "./turn.ts";
+import { managedWorker, takeTurn, type Worker } from "./turn.ts";
+import { admitBaseline } from "./visits/between.ts";
 
 /** As the reason for an abort, it leaves the attempt open, for another process to go on with at no new charge. */
 export const HANDED_OVER = Symbol("handed over");
@@ -46,13 +47,19 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     return session;
   }
 
-  async function turnOf({ agent, envelope }: NonNullable<Attempt["turn"]>): Promise<TurnResult> {
+  async function workerOf(agentId: string, attempt: string): Promise<Worker> {
+    const goal = goalOf(store, id);
+    const agent = agentOf(goal, agentId);
+    if (isAttached(agent)) return context.visits.worker(id, agentId, attempt);
+    const settings = await boundSettings(context, goal, agent);
+    return managedWorker(await sessionOf(agentId), settings);
+  }
+
+  async function turnOf({ agent, envelope }: NonNullable<Attempt["turn"]>, key: string): Promise<TurnResult> {
     try {
-      const goal = goalOf(store, id);
-      const settings = await boundSettings(context, goal, agentOf(goal, agent));
-      const session = await sessionOf(agent);
+      const worker = await workerOf(agent, key);
       if (signal.aborted) return { claim: { kind: "interrupted" }, asks: [] };
-      return await takeTurn(context, { goal: id, envelope, session, settings, signal });
+      return await takeTurn(context, { goal: id, envelope, worker, signal });
     } catch (error) {
       return { claim: { kind: "failure", failure: reportOf(error) }, asks: [] };
     }
@@ -77,7 +84,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     let attempt = begun;
     context.announce(id);
     if (attempt.turn && !attempt.result && isClean(attempt)) {
-      attempt = journal(store, attempt, { result: await turnOf(attempt.turn) });
+      attempt = journal(store, attempt, { result: await turnOf(attempt.turn, attempt.key) });
       attempt = await undoTrespass(context, guard, attempt);
     }
     const claimsDone = isClean(attempt) && claimOf(attempt).kind === "complete";
@@ -93,9 +100,10 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
       await requireGrant(goal);
       const agent = callsModel(order.action) ? agentFor(store, order) : undefined;
       // What is sure to fail does so here, before the attempt is charged.
-      if (agent) await boundSettings(context, goal, agent).then(() => sessionOf(agent.id));
+      if (agent && !isAttached(agent)) await boundSettings(context, goal, agent).then(() => sessionOf(agent.id));
       const scope = agent ? (goal.grant?.write_scopes[agent.id] ?? []) : ["."];
       const baseline = await guard.takeBaseline(rulesOf(store, goal), scope);
+      if (goal.agents.some(isAttached) && !(await admitBaseline(context, id, guard, baseline))) return;
       if (!signal.aborted && isStillDue()) await finish(beginAttempt(store, order, baseline, Date.now()));
     },
     async resume(attempt) {

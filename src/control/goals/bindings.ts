@@ -7,8 +7,8 @@ import { identityOf, refuseOtherModel } from "../runtimes/profile.ts";
 import type { Runtime, RuntimeSession } from "../runtimes/runtime.ts";
 import type { Context } from "./context.ts";
 import { refuseMidAttempt } from "./kernel/edits.ts";
-import type { Agent, Goal } from "./kernel/records.ts";
-import { changeGoal, goalOf } from "./kernel/store.ts";
+import { type Agent, type Goal, isAttached } from "./kernel/records.ts";
+import { changeGoal, goalOf, openAttempt } from "./kernel/store.ts";
 import { refuseUnknownAgent } from "./kernel/todos.ts";
 
 const TITLE_CHARS = 60;
@@ -41,6 +41,9 @@ export async function boundSettings(context: Context, goal: Goal, agent: Agent):
 export async function openBoundSession(context: Context, goalId: string, agentId: string): Promise<RuntimeSession> {
   const goal = goalOf(context.store, goalId);
   const agent = agentOf(goal, agentId);
+  if (isAttached(agent)) {
+    throw new Failure("unavailable", `"${agent.id}" works in another program. Attach a session to it, or rebind it.`);
+  }
   const runtime = await readyRuntime(context, agent.runtime);
   if (agent.session) return runtime.resume(goal.workspace, agent.session);
 
@@ -64,9 +67,23 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
   const { kind, mode } = await readyRuntime(context, change.runtime ?? agent.runtime);
   const { model } = await context.settingsFor(goal.workspace, change.profile);
   refuseMidAttempt(context.store, goal.id);
+  if (agentOf(goalOf(context.store, goal.id), agent.id).host) {
+    throw new Failure("session_busy", `"${agent.id}" is attached. Detach it first.`);
+  }
   const session = change.new_session || kind !== agent.runtime ? { session: undefined } : {};
   changeAgent(context, goal.id, agent.id, { runtime: kind, mode, profile: identityOf(model), ...session });
   changeGoal(context.store, goal.id, (stored) => Object.assign(stored, { paused_until: undefined }));
+}
+
+export function bindToHost(context: Context, goal: string, agent: string, to: { host: string; session: string }): void {
+  refuseMidAttempt(context.store, goal);
+  changeAgent(context, goal, agent, { ...to, mode: "attached_app_session", profile: undefined });
+}
+
+/** Its mode stays as it is. */
+export function releaseFromHost(context: Context, goal: string, agent: string): void {
+  if (openAttempt(context.store, goal)?.turn?.agent === agent) refuseMidAttempt(context.store, goal);
+  changeAgent(context, goal, agent, { host: undefined, session: undefined });
 }
 
 function changeAgent({ store }: Context, goal: string, agent: string, change: Partial<Agent>): void {

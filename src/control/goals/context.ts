@@ -2,12 +2,14 @@ import { join } from "node:path";
 import type { Settings } from "../../system/settings.ts";
 import type { Runtime } from "../runtimes/runtime.ts";
 import type { Store } from "./kernel/store.ts";
+import type { Visits } from "./visits/visits.ts";
 
 /** What the parts of the supervisor share. */
 export type Context = {
   home: string;
   store: Store;
   runtimes: Runtime[];
+  visits: Visits;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
   /** To be called after each change to a goal has been committed. */

@@ -9,9 +9,11 @@ import { type Context, displacedFolder, goalFolder, outputPath } from "./context
 import { offeredGrant, requireGrant } from "./grant.ts";
 import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
 import { cancelGates } from "./kernel/gates.ts";
+import { isAttached } from "./kernel/records.ts";
 import { changeGoal, goalOf } from "./kernel/store.ts";
 import { summaryOf } from "./kernel/views.ts";
 import type { Supervisor } from "./supervisor.ts";
+import { pinProtected } from "./visits/between.ts";
 
 // What a person does to a goal as a whole.
 
@@ -56,7 +58,7 @@ export async function start(goals: Goals, id: string): Promise<void> {
   if (goal.finished) return;
   realWorkspace(goal.workspace);
   await requireGrant(goal);
-  for (const agent of goal.agents) {
+  for (const agent of goal.agents.filter((agent) => !isAttached(agent))) {
     await readyRuntime(goals, agent.runtime);
     await boundSettings(goals, goal, agent);
   }
@@ -74,6 +76,7 @@ export async function start(goals: Goals, id: string): Promise<void> {
   if (state === "stopped") await supervisor.halt(id);
   if (supervisor.supervises(id) && state !== "running") activate();
   else await supervisor.start(id, activate);
+  if (goal.agents.some(isAttached) && goalOf(store, id).used.attempts === 0) await pinProtected(goals, id);
 }
 
 export async function stop({ store, supervisor }: Goals, id: string): Promise<void> {

@@ -31,7 +31,7 @@ export function createSupervisor(context: Context): Supervisor {
   const { store, home, announce } = context;
   const watches = new Map<string, Watch>();
   const inTurn = createWorkspaceTurns();
-  const decision = (goal: string): Decision => decide(factsOf(store, goal), Date.now());
+  const decision = (goal: string): Decision => decide(factsOf(store, goal, context.visits.asking(goal)), Date.now());
   let closed = false;
 
   /** Another goal's crashed attempt may have left a protected file changed, which must not become our baseline. */
@@ -48,7 +48,9 @@ export function createSupervisor(context: Context): Supervisor {
     const open = openAttempt(store, goal);
     if (!next.run) return;
     if (next.action !== "resume") {
-      await executor.run({ goal, action: next.action, todo: next.todo }, () => isDeepStrictEqual(decision(goal), next));
+      await executor.run({ goal, action: next.action, todo: next.todo, agent: next.agent }, () =>
+        isDeepStrictEqual(decision(goal), next),
+      );
     } else if (open) {
       await executor.resume(open);
     }

@@ -1,10 +1,10 @@
 import { sha256 } from "../../agent/context/view.ts";
 import type { Person } from "../../agent/loop/gate.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
-import type { Budget } from "../../protocol/goals.ts";
+import type { AgentReport, Budget } from "../../protocol/goals.ts";
 import { describeReason } from "../../protocol/verdict.ts";
 import type { Settings } from "../../system/settings.ts";
-import type { RuntimeEvent, RuntimeSession, TurnEnding } from "../runtimes/runtime.ts";
+import type { RuntimeEvent, RuntimeSession, TurnEnding, TurnRequest } from "../runtimes/runtime.ts";
 import { boundsOf } from "./bounds.ts";
 import type { Context } from "./context.ts";
 import { charge } from "./kernel/books.ts";
@@ -12,7 +12,7 @@ import { setActivation } from "./kernel/edits.ts";
 import { useApproval } from "./kernel/gates.ts";
 import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
-import { type Report, reportTool } from "./report.ts";
+import { reportTool } from "./report.ts";
 
 /** A timer fires at once if it is set any later. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -21,16 +21,28 @@ const ASKED =
   "Not yet: it is beyond your grant, and I will decide later. Do what you can without it, then end your turn.";
 const QUESTION_PUT = "The user is away, and has been sent the question. End your turn now; the answer starts the next.";
 
-type Work = { goal: string; envelope: string; session: RuntimeSession; settings: Settings; signal: AbortSignal };
+/** Whatever takes the turn: a session of ours, or an attached agent. */
+export type Worker = {
+  submit(
+    request: Omit<TurnRequest, "settings" | "tools"> & { onReport(report: AgentReport): void },
+  ): Promise<TurnEnding>;
+  interrupt(): void;
+};
+
+export function managedWorker(session: RuntimeSession, settings: Settings): Worker {
+  return {
+    submit: ({ onReport, ...request }) => session.submit({ ...request, settings, tools: [reportTool(onReport)] }),
+    interrupt: session.interrupt,
+  };
+}
+
+type Work = { goal: string; envelope: string; worker: Worker; signal: AbortSignal };
 
 /** What the model did and asked for during the turn. */
-type Notes = { asks: GateDraft[]; report?: Report; changed: boolean };
+type Notes = { asks: GateDraft[]; report?: AgentReport; changed: boolean };
 
 /** Runs the attempt's one turn, charging the budget as it goes, and ends it if the budget does. */
-export async function takeTurn(
-  context: Context,
-  { goal, envelope, session, settings, signal }: Work,
-): Promise<TurnResult> {
+export async function takeTurn(context: Context, { goal, envelope, worker, signal }: Work): Promise<TurnResult> {
   const notes: Notes = { asks: [], changed: false };
   const { budget, used } = goalOf(context.store, goal);
   const overBudget = new AbortController();
@@ -55,13 +67,11 @@ export async function takeTurn(
     context.announce(goal);
   }
 
-  const tools = [reportTool((report) => Object.assign(notes, { report }))];
-  cutOff.addEventListener("abort", session.interrupt);
+  cutOff.addEventListener("abort", worker.interrupt);
   try {
-    const ending = await session.submit({
+    const ending = await worker.submit({
       text: envelope,
-      settings,
-      tools,
+      onReport: (report) => Object.assign(notes, { report }),
       onEvent,
       person: absentPerson(context, goal, notes),
       bounds: boundsOf(context.store, goal, notes.asks),
@@ -76,7 +86,7 @@ export async function takeTurn(
       turn_id: ending.turn_id,
     };
   } finally {
-    cutOff.removeEventListener("abort", session.interrupt);
+    cutOff.removeEventListener("abort", worker.interrupt);
     clearTimeout(deadline);
     spend(0);
   }

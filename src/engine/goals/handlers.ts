@@ -1,3 +1,4 @@
+import { withHosts } from "../../control/attached/attachments.ts";
 import { agentOf, openBoundSession, rebind } from "../../control/goals/bindings.ts";
 import { rulesOf } from "../../control/goals/checks/rules.ts";
 import { create, evidenceDetail, grant, remove, start, stop, summarize } from "../../control/goals/goals.ts";
@@ -66,6 +67,7 @@ function todosFrom(tasks: Task[]): object[] {
 
 function viewHandlers({
   goals: service,
+  attached,
 }: Core): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/list"> {
   return {
     async "goal/list"() {
@@ -75,7 +77,7 @@ function viewHandlers({
     },
     async "goal/status"({ goal }) {
       const { store, supervisor } = await service.open();
-      return statusOf(store, goal, supervisor.supervises(goal), Date.now());
+      return withHosts(await attached.ifAny(), statusOf(store, goal, supervisor.supervises(goal), Date.now()));
     },
     async "goal/terms"({ goal: id }) {
       const { store } = await service.open();

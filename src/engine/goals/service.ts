@@ -4,6 +4,7 @@ import type { Context } from "../../control/goals/context.ts";
 import type { Goals } from "../../control/goals/goals.ts";
 import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
 import { createSupervisor } from "../../control/goals/supervisor.ts";
+import { createVisits } from "../../control/goals/visits/visits.ts";
 import { managedRuntime } from "../../control/runtimes/managed.ts";
 import { loadProfile } from "../../control/runtimes/profile.ts";
 import type { Runtime } from "../../control/runtimes/runtime.ts";
@@ -82,9 +83,13 @@ export function createGoalService(core: () => Core): GoalService {
 async function assemble({ home, bus, workspaces, demo }: Core, runtimes: Runtime[]): Promise<Goals> {
   const store = await openGoalStore(home);
   const announce = createAnnouncer(bus, store);
+  const visits = createVisits();
   const context: Context = {
-    ...{ home, store, runtimes },
-    announce: (id) => announce(goals, id),
+    ...{ home, store, runtimes, visits },
+    announce(id) {
+      announce(goals, id);
+      visits.changed();
+    },
     settingsFor(workspace, profile) {
       const isDemo = workspaces.entries().some((entry) => entry.demo && entry.path === workspace);
       return isDemo ? demo.settingsFor({ demo: true }) : loadProfile(home, profile);

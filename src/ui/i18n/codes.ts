@@ -59,6 +59,10 @@ const reasons = defineStrings({
     en: (path: string) => `It deletes ${path} recursively, and what that covers is unclear.`,
     zh: (path: string) => `它会递归删除 ${path}，而删除范围不明确。`,
   },
+  host_asks: {
+    en: (why: string) => (why ? `Codex asks, and gives this reason: ${why}` : "Codex asks before it goes on."),
+    zh: (why: string) => (why ? `Codex 请求批准，理由是：${why}` : "Codex 请求批准后再继续。"),
+  },
   leaves_sandbox: { en: "It asks to run outside the sandbox.", zh: "它要求在沙箱之外运行。" },
   worker_writes: {
     en: (folder: string) => `It starts a worker that writes under ${folder}.`,

@@ -1,5 +1,5 @@
 import type { Budget, Decision } from "../../../protocol/goals.ts";
-import type { Goal, Todo } from "./records.ts";
+import { type Goal, isAttached, type Todo } from "./records.ts";
 import { goalOf, openAttempt, type Store } from "./store.ts";
 
 export const FAILURES_BEFORE_REPLAN = 3;
@@ -20,13 +20,16 @@ export type Facts = {
   anyReported: boolean;
   /** When the slot was spent that must leave the window before another can be. */
   oldestSlotAt?: number;
+  /** The attached agents that are asking for work. */
+  asking: string[];
 };
 
-export function factsOf(store: Store, id: string): Facts {
+export function factsOf(store: Store, id: string, asking: string[] = []): Facts {
   const goal = goalOf(store, id);
   const { todos, gates, spends } = store;
   return {
     goal,
+    asking,
     attemptOpen: openAttempt(store, id) !== undefined,
     goalGated: gates.first("state = 'open' AND goal = ? AND todo IS NULL", id) !== undefined,
     anyGate: gates.first("state = 'open' AND goal = ?", id) !== undefined,
@@ -57,15 +60,19 @@ export function decide(facts: Facts, now: number): Decision {
   return { run: false, hold: facts.anyGate ? "gate" : "monitor", wake_at: monitor?.due_at };
 }
 
-function decideTurn({ goal, next, oldestSlotAt }: Facts, now: number): Decision {
+function decideTurn({ goal, next, monitor, oldestSlotAt, asking }: Facts, now: number): Decision {
   if (spentLimits(goal).length > 0) return { run: false, hold: "budget" };
   if ((goal.paused_until ?? 0) > now) return { run: false, hold: "provider_pause", wake_at: goal.paused_until };
   const slotFreeAt = oldestSlotAt === undefined ? 0 : oldestSlotAt + windowMs(goal);
   if (slotFreeAt > now) return { run: false, hold: "throttled", wake_at: slotFreeAt };
 
-  if (!next) return { run: true, action: "plan" };
-  if (next.failures >= FAILURES_BEFORE_REPLAN) return { run: true, action: "replan", todo: next.id };
-  return { run: true, action: next.unplanned ? "plan" : "work", todo: next.id };
+  const takers = goal.agents.filter(({ id }) => (next?.agent ?? id) === id);
+  const agent = takers.find((taker) => isAttached(taker) && asking.includes(taker.id))?.id;
+  if (!agent && takers.every(isAttached)) return { run: false, hold: "attached", wake_at: monitor?.due_at };
+
+  if (!next) return { run: true, action: "plan", agent };
+  if (next.failures >= FAILURES_BEFORE_REPLAN) return { run: true, action: "replan", todo: next.id, agent };
+  return { run: true, action: next.unplanned ? "plan" : "work", todo: next.id, agent };
 }
 
 export function spentLimits({ budget, used }: Goal): (keyof Budget)[] {

@@ -1,6 +1,6 @@
 import type { Action } from "../../../protocol/goals.ts";
-import type { Agent, Baseline, Goal, Todo } from "./records.ts";
 import type { Store } from "./store.ts";
+import { type Agent, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
 
 const LISTED_PATHS = 20;
 
@@ -22,14 +22,15 @@ const ORDERS: Partial<Record<Action, string>> = {
 /** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
 export function envelopeOf({ goal, todo, agent, action, check, baseline, materials }: Brief): string {
   const guarded = [...baseline.rules.globs, ...baseline.rules.files];
+  const [claiming, otherwise] = isAttached(agent) ? ["Calling submit_work", "instead"] : ["Ending your turn", "first"];
   const lines = [
     `[Longhaul] You are working unattended on the user's goal: ${goal.objective}`,
     todo.text !== goal.objective && `Do only this todo now: ${todo.text}`,
     ORDERS[action],
     check
-      ? `Ending your turn says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
-      : "Ending your turn says that it is done. Say what you did and how you know, as it will be verified later.",
-    "If it is not done, call report first.",
+      ? `${claiming} says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
+      : `${claiming} says that it is done. Say what you did and how you know, as it will be verified later.`,
+    `If it is not done, call report ${otherwise}.`,
     guarded.length > 0 && `Protected (a change fails the attempt and is undone): ${listed(guarded)}`,
     !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,
     materials,

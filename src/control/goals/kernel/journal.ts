@@ -4,21 +4,22 @@ import type { Action } from "../../../protocol/goals.ts";
 import { charge } from "./books.ts";
 import { hasWork } from "./decide.ts";
 import { envelopeOf, materialsOf } from "./envelope.ts";
-import type { Agent, Attempt, Baseline, Goal, Todo } from "./records.ts";
+import { type Agent, type Attempt, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
 import { goalOf, type Store, todoOf } from "./store.ts";
 import { addTodos } from "./todos.ts";
 
-export type Order = { goal: string; action: Action; todo?: string };
+export type Order = { goal: string; action: Action; todo?: string; agent?: string };
 
 export function callsModel(action: Action): boolean {
   return action !== "verify" && action !== "poll";
 }
 
-/** The agent that has claimed the todo, or else the one whose turn it is. */
+/** The agent that asked for the todo or has claimed it, or else the managed one whose turn it is. */
 export function agentFor(store: Store, order: Order): Agent {
   const { agents, used } = goalOf(store, order.goal);
-  const claimant = order.todo && todoOf(store, order.goal, order.todo).agent;
-  return agents.find(({ id }) => id === claimant) ?? (agents[used.attempts % agents.length] as Agent);
+  const claimant = order.agent ?? (order.todo && todoOf(store, order.goal, order.todo).agent);
+  const managed = agents.filter((agent) => !isAttached(agent));
+  return agents.find(({ id }) => id === claimant) ?? (managed[used.attempts % managed.length] as Agent);
 }
 
 /** Takes the claim and the lease, fixes the check and charges the attempt, all before anything runs. */
@@ -34,7 +35,8 @@ export function beginAttempt(store: Store, order: Order, baseline: Baseline, now
       .digest("hex")
       .slice(0, 32);
     const attempt: Attempt = {
-      ...order,
+      goal: goal.id,
+      action,
       key,
       epoch: 1,
       todo: todo?.id,

@@ -20,9 +20,16 @@ export type Agent = {
   mode: ExecutionMode;
   runtime: RuntimeKind;
   profile?: ProfileIdentity;
-  /** The runtime's own handle. */
+  /** The runtime's own handle, or an attachment's. */
   session?: string;
+  /** The program that it is attached to. */
+  host?: string;
 };
+
+/** It stays so after it is detached, so that nothing managed starts in its host's place. */
+export function isAttached({ mode }: Agent): boolean {
+  return mode === "attached_app_session";
+}
 
 export type Goal = {
   id: string;

@@ -30,6 +30,7 @@ export function summaryOf(store: Store, id: string, supervised: boolean, now: nu
 function stateOf(next: Decision, supervised: boolean): GoalState {
   if (next.run || next.hold === "reply_due") return supervised ? "running" : "ready";
   if (next.hold === "finished" || next.hold === "stopped") return next.hold;
+  if (next.hold === "attached" && !supervised) return "ready";
   return next.hold === "gate" || next.hold === "budget" ? "needs_you" : "waiting";
 }
 
@@ -57,8 +58,8 @@ function restOf(goal: Goal, agent: Agent): AgentView["lifecycle"] {
   return agent.session ? "ready" : "unbound";
 }
 
-function agentView({ id, mode, runtime, profile }: Agent, lifecycle: AgentView["lifecycle"]): AgentView {
-  return { id, mode, runtime, lifecycle, profile: profile && { name: profile.name, model: profile.model } };
+function agentView({ id, mode, runtime, host, profile }: Agent, lifecycle: AgentView["lifecycle"]): AgentView {
+  return { id, mode, runtime, host, lifecycle, profile: profile && { name: profile.name, model: profile.model } };
 }
 
 function todoView(todo: Todo, running: boolean): TodoView {

@@ -1,0 +1,29 @@
+import { Failure } from "../../protocol/failure.ts";
+import type { Chat } from "../ingress/chat.ts";
+import type { Line } from "./line.ts";
+
+const QUEUED_FOR_MS = 3_600_000;
+
+/** A connector's way to an attached agent: the same queue as the window's. */
+export function chatOver(line: Line): Chat {
+  const { queue } = line;
+  return {
+    send: async (input) => void line.send({ ...input, expires_at: Date.now() + QUEUED_FOR_MS }),
+    async withdraw(key) {
+      const entry = queue.byKey(key);
+      if (entry?.state === "queued" || entry?.state === "timed_out") queue.decide(entry.id, "dead_letter");
+      return !entry || queue.get(entry.id).state === "dead_letter";
+    },
+    async answerTo(key, signal) {
+      do {
+        const entry = queue.byKey(key);
+        if (!entry || entry.state === "dead_letter") return undefined;
+        const id = entry.turn ?? entry.id;
+        if (entry.state === "completed") return { id, text: entry.reply };
+        if (entry.state === "interrupted" || entry.state === "failed") return { id };
+      } while (await line.nextChange(signal));
+      signal.throwIfAborted();
+      throw new Failure("unavailable", "The agent's session is no longer attached.");
+    },
+  };
+}

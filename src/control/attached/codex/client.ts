@@ -1,0 +1,118 @@
+import { once } from "node:events";
+import { readFileSync, statSync } from "node:fs";
+import { connect } from "node:net";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { WebSocket } from "ws";
+import manifest from "../../../../package.json" with { type: "json" };
+import { Failure, reportOf } from "../../../protocol/failure.ts";
+import type { Address } from "../store.ts";
+import type { Calls, Incoming } from "./wire.ts";
+
+export type Codex = {
+  /** Its `CODEX_HOME`. */
+  home: string;
+  /** Rejects with `refused` if Codex says no, and with `unavailable` if no answer came. */
+  call<Name extends keyof Calls>(method: Name, params: Calls[Name][0]): Promise<Calls[Name][1]>;
+  /** Codex's questions go to all its clients, and an error from any of them is a no. So there is no way to send one. */
+  answer(id: number | string, result: object): void;
+  /** Drops the connection without a word to `onLost`. */
+  close(): void;
+};
+
+type Listeners = { onMessage?(message: Incoming): void; onLost?(): void };
+type Response = { id: number; result?: unknown; error?: { message: string } };
+
+const PATIENCE_MS = 30_000;
+
+export function usualAddress(): Address {
+  const home = process.env.CODEX_HOME || join(homedir(), ".codex");
+  return { socket: join(home, "app-server-control", "app-server-control.sock") };
+}
+
+export async function connectCodex(address: Address, listeners: Listeners = {}): Promise<Codex> {
+  const socket = await dial(address).catch((error: unknown) => {
+    if (error instanceof Failure) throw error;
+    const remedy = "Start codex, or codex app-server --listen unix://, and try again";
+    throw new Failure("unavailable", `No running Codex answers (${reportOf(error).message}). ${remedy}.`);
+  });
+  const { call, answer, close } = converse(socket, listeners);
+  try {
+    const clientInfo = { name: "longhaul", version: manifest.version };
+    const { codexHome } = await call("initialize", { clientInfo, capabilities: { experimentalApi: true } });
+    socket.send(JSON.stringify({ method: "initialized" }));
+    return { home: codexHome, call, answer, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+async function dial(address: Address): Promise<WebSocket> {
+  const { WebSocket } = await import("ws");
+  const options = { handshakeTimeout: PATIENCE_MS, perMessageDeflate: false };
+  const socket =
+    "url" in address
+      ? new WebSocket(address.url, { ...options, headers: { authorization: bearer(address.token_file) } })
+      : new WebSocket("ws://localhost/", { ...options, createConnection: ownSocket(address.socket) });
+  await once(socket, "open");
+  return socket;
+}
+
+function bearer(tokenFile: string): string {
+  return `Bearer ${readFileSync(tokenFile, "utf8").trim()}`;
+}
+
+/** The socket has no token, so its owner is all that says whose Codex this is. */
+function ownSocket(path: string): () => ReturnType<typeof connect> {
+  if (process.getuid && statSync(path).uid !== process.getuid()) {
+    throw new Failure("refused", "Codex's socket belongs to another user. Start Codex under your own account.");
+  }
+  return () => connect(path);
+}
+
+function converse(socket: WebSocket, { onMessage, onLost }: Listeners): Omit<Codex, "home"> {
+  const waiting = new Map<number, (response?: Response) => void>();
+  let lastId = 0;
+  let closed = false;
+
+  socket.on("error", () => socket.terminate());
+  socket.on("close", () => {
+    for (const settle of waiting.values()) settle();
+    if (!closed) onLost?.();
+  });
+  socket.on("message", (data) => {
+    if (closed) return;
+    try {
+      const frame: Incoming | Response = JSON.parse(String(data));
+      if ("method" in frame) onMessage?.(frame);
+      else waiting.get(frame.id)?.(frame);
+    } catch {
+      // What we show would no longer be what the host holds. The next connection reads its history again.
+      socket.terminate();
+    }
+  });
+
+  async function call(method: string, params: object): Promise<never> {
+    const id = ++lastId;
+    const timer = setTimeout(() => socket.terminate(), PATIENCE_MS);
+    const response = await new Promise<Response | undefined>((settle) => {
+      waiting.set(id, settle);
+      socket.send(JSON.stringify({ id, method, params }), (error) => error && settle(undefined));
+    });
+    clearTimeout(timer);
+    waiting.delete(id);
+    if (!response) throw new Failure("unavailable", "The connection to Codex was lost.");
+    if (response.error) throw new Failure("refused", `Codex refused ${method}: ${response.error.message}`);
+    return response.result as never;
+  }
+
+  return {
+    call,
+    answer: (id, result) => socket.send(JSON.stringify({ id, result })),
+    close() {
+      closed = true;
+      socket.terminate();
+    },
+  };
+}

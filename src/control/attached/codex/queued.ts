@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Failure, reportOf } from "../../../protocol/failure.ts";
+import type { Link, Port } from "../link.ts";
+import type { Attachment, CodexRoute } from "../store.ts";
+import { connectCodex } from "./client.ts";
+import { hasEnded, messageTo, outcomeOf, readHistory, turnThatTook } from "./history.ts";
+import { hasOwner, verifyWorkspace } from "./threads.ts";
+
+const POLL_MS = 1000;
+/** An idle owner looks at its queue about every ten seconds. */
+const PICKUP_MS = 60_000;
+/** An owner that died in a turn looks busy for ever. */
+const LONGEST_TURN_MS = 3_600_000;
+
+/** Reaches a thread in a private Codex process through the queue that all Codex processes of one home share. */
+export async function connectQueued(attachment: Attachment & CodexRoute, port: Port): Promise<Link> {
+  const { address, session: threadId } = attachment;
+  const { queue } = port;
+  const codex = await connectCodex(address, { onLost: () => port.lose("The shared Codex server has ended.") });
+  const closing = new AbortController();
+  let lastBusyAt = Date.now();
+  let pumping = false;
+
+  /** A message left in Codex's queue would run whenever the thread is next opened, whatever the person decided. */
+  async function takeBackLeftovers(): Promise<void> {
+    for (const { id, clientUserMessageId } of (await codex.call("thread/queue/list", { threadId })).data) {
+      const state = queue.byClaim(clientUserMessageId)?.state;
+      if (state && state !== "running") await codex.call("thread/queue/delete", { threadId, queuedSubmissionId: id });
+    }
+  }
+
+  async function look(): Promise<void> {
+    const isOwned = hasOwner(codex, threadId);
+    const turns = await readHistory(codex, threadId, port);
+    const busy = turns.slice(-1).some((turn) => !hasEnded(turn));
+    if (busy) lastBusyAt = Date.now();
+    const ignored = queue.inState("running").length > 0 && Date.now() - lastBusyAt > PICKUP_MS;
+    for (const entry of queue.inState("running", "lost")) {
+      const turn = turnThatTook(turns, entry);
+      if (turn && hasEnded(turn)) queue.change(entry.id, outcomeOf(turn));
+      else if (!isOwned || ignored) queue.change(entry.id, { state: "lost" });
+    }
+    const lost = queue.inState("lost").length > 0;
+    await takeBackLeftovers();
+    if (!isOwned) throw new Failure("unavailable", "No Codex has the thread open. Open it there again.");
+    if (ignored && lost) throw new Failure("unavailable", "Codex did not take the message from its queue.");
+    port.report({ lifecycle: queue.inState("running").length > 0 ? "running" : "ready" });
+  }
+
+  async function addNext(): Promise<void> {
+    await verifyWorkspace(codex, attachment);
+    const [next] = queue.inState("queued");
+    if (!next || !hasOwner(codex, threadId) || queue.inState("running").length > 0) return;
+    lastBusyAt = Date.now();
+    const expires_at = lastBusyAt + LONGEST_TURN_MS;
+    const entry = queue.change(next.id, { state: "running", claim: randomUUID(), expires_at });
+    await codex.call("thread/queue/add", messageTo(threadId, entry));
+  }
+
+  /** Nothing tells of a private thread's progress, so it is read each second while a message of ours is unanswered. */
+  async function pump(): Promise<void> {
+    if (pumping) return;
+    pumping = true;
+    try {
+      do {
+        await addNext();
+        await look();
+      } while (queue.inState("queued", "running").length > 0 && (await sleep(POLL_MS, true, closing)));
+    } catch (error) {
+      if (!closing.signal.aborted) port.lose(reportOf(error).message);
+    }
+    pumping = false;
+  }
+
+  function close(): void {
+    closing.abort();
+    codex.close();
+  }
+
+  await look().catch((error: unknown) => {
+    close();
+    throw error;
+  });
+  return { pump: () => void pump(), close };
+}

@@ -1,0 +1,84 @@
+import { EventEmitter, once } from "node:events";
+import type { Usage } from "../../../protocol/chat.ts";
+import type { AgentReport } from "../../../protocol/goals.ts";
+import type { TurnEnding } from "../../runtimes/runtime.ts";
+import type { Worker } from "../turn.ts";
+
+/** The turn of an attached agent: it lasts from when the agent is given its order until it says that it is over. */
+export type Visit = {
+  attempt: string;
+  order: string;
+  /** Any sign of life starts its lease again. */
+  renew(): void;
+  used(usage: Usage): void;
+  end(result: { summary?: string; report?: AgentReport }): void;
+};
+
+/** Longhaul cannot start an attached agent's turn. This is where the agent and the supervisor meet instead. */
+export type Visits = {
+  /** The agent wants work until the result is called. */
+  ask(goal: string, agent: string): () => void;
+  asking(goal: string): string[];
+  current(goal: string, agent: string): Visit | undefined;
+  /** The supervisor's side of a visit. */
+  worker(goal: string, agent: string, attempt: string): Worker;
+  /** To be called when a goal has changed. */
+  changed(): void;
+  /** False if the signal aborts first. */
+  nextChange(signal: AbortSignal): Promise<boolean>;
+};
+
+const LEASE_MINUTES = 45;
+const SILENT: TurnEnding = { reason: "limit", why: `The attached agent was silent for ${LEASE_MINUTES} minutes.` };
+
+export function createVisits(): Visits {
+  const askers = new Set<{ goal: string; agent: string }>();
+  /** By goal, which has one open attempt at most. */
+  const visits = new Map<string, Visit & { agent: string }>();
+  const changes = new EventEmitter().setMaxListeners(0);
+
+  function worker(goal: string, agent: string, attempt: string): Worker {
+    let finish: ((ending: TurnEnding) => void) | undefined;
+    return {
+      interrupt: () => finish?.({ reason: "interrupted" }),
+      submit: ({ text, onEvent, onReport }) =>
+        new Promise((resolve) => {
+          const lease = setTimeout(() => finish?.(SILENT), LEASE_MINUTES * 60_000);
+          finish = (ending) => {
+            clearTimeout(lease);
+            visits.delete(goal);
+            resolve(ending);
+          };
+          visits.set(goal, {
+            ...{ agent, attempt, order: text },
+            renew: () => void lease.refresh(),
+            used: (usage) => onEvent({ type: "usage", usage }),
+            end({ summary, report }) {
+              // Its calls do not pass through Longhaul, so any of them may have been a write.
+              onEvent({ type: "write" });
+              if (report) onReport(report);
+              finish?.({ reason: "completed", reply: summary });
+            },
+          });
+          changes.emit("change");
+        }),
+    };
+  }
+
+  return {
+    worker,
+    ask(goal, agent) {
+      const asker = { goal, agent };
+      askers.add(asker);
+      return () => askers.delete(asker);
+    },
+    asking: (goal) => [...askers].filter((asker) => asker.goal === goal).map(({ agent }) => agent),
+    current: (goal, agent) => (visits.get(goal)?.agent === agent ? visits.get(goal) : undefined),
+    changed: () => void changes.emit("change"),
+    nextChange: (signal) =>
+      once(changes, "change", { signal }).then(
+        () => true,
+        () => false,
+      ),
+  };
+}
