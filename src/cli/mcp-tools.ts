@@ -28,6 +28,7 @@ const HOLDS: Record<Extract<Assignment, { hold: string }>["hold"], string> = {
   budget: "The goal's budget is used up. End your turn.",
   provider_pause: "The goal is paused. End your turn.",
   throttled: "The goal's quota is used up for now. End your turn.",
+  reply_due: "The user has sent a message, which comes first. End your turn.",
   monitor: "Only monitors are left. End your turn.",
   attached: "The next todo is another agent's. End your turn.",
   busy: "Other work has the workspace. Change nothing, and call next_todo again.",

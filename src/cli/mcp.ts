@@ -25,7 +25,11 @@ export async function serve(): Promise<number> {
         const session = typeof _meta?.threadId === "string" ? _meta.threadId : args.session;
         try {
           if (!session) throw new Failure("bad_input", "Give session, as in your instructions.");
-          const text = await withEngine(({ api }) => run(api, { ...args, session }), { repeatable: true, hosts: !waits, signal });
+          const text = await withEngine(({ api }) => run(api, { ...args, session }), {
+            repeatable: true,
+            hosts: !waits,
+            signal,
+          });
           return { content: [{ type: "text", text }] };
         } catch (error) {
           return { content: [{ type: "text", text: reportOf(error).message }], isError: true };

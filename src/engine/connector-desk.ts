@@ -38,7 +38,10 @@ export function createDesk(core: Core, { store }: Goals): Desk {
       if (!need) return false;
       if (need.kind === "approval") return core.needs.reply(id, "approval", { allow: answer === 0 });
       const text = typeof answer === "string" ? answer : need.question.options[answer];
-      return text !== undefined && handlers["need/answer"]({ need: id, text }, { viewing: null });
+      return (
+        text !== undefined &&
+        handlers["need/answer"]({ need: id, text }, { viewing: null, gone: new AbortController().signal })
+      );
     },
   };
 }

@@ -22,7 +22,8 @@ export function createConnectorService(core: Core): ConnectorService {
 
   async function open(): Promise<RunningConnectors> {
     opening ??= import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core, path));
-    const running = await opening;
+    // An attached agent must be within reach before anything is delivered to it.
+    const [running] = await Promise.all([opening, core.attached.ifAny()]);
     if (isResumed) running.goLive();
     return running;
   }

@@ -1,5 +1,5 @@
-import type { ConnectorNews } from "./connectors.ts";
 import type { AttachedNews } from "./attached.ts";
+import type { ConnectorNews } from "./connectors.ts";
 import type { FailureReport } from "./failure.ts";
 import type { GoalNews } from "./goals.ts";
 import type { LiveEvent } from "./live.ts";

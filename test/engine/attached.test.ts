@@ -128,9 +128,7 @@ describe("an attached agent's work", () => {
     const verdicts = await Promise.all([submit(attempt), submit(attempt)]);
 
     expect(order).toContain("the answer is wrong");
-    expect([...verdicts, await submit(attempt)]).toMatchObject(
-      Array(3).fill({ outcome: "verified" }),
-    );
+    expect([...verdicts, await submit(attempt)]).toMatchObject(Array(3).fill({ outcome: "verified" }));
     expect(await app.reaches("finished")).toMatchObject({ attempts: 2, slots_spent: 1 });
     expect(await next()).toEqual({ hold: "finished" });
     expect(app.model.requests).toEqual([]);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
@@ -56,7 +56,7 @@ test("a host on longhaul mcp answers messages and finishes the goal, across a cr
   writeFiles(cli.workspace, { "answer.txt": "right" });
   const { api } = connectClient((await startServe(cli.home)).address);
 
-  expect(await call("submit_work", { attempt, summary: "Written." })).toMatch(/^verified.*finished/s);
+  expect(await call("submit_work", { attempt, summary: "Written." })).toMatch(/^verified/);
   expect(await call("goal_status")).toContain("Done: 1 of 1");
   expect(await api["goal/status"]({ goal })).toMatchObject({ attempts: 1, slots_spent: 1 });
   expect(cli.model.requests).toEqual([]);

@@ -9,6 +9,7 @@ import { isAttached } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import { pinProtected } from "../goals/visits/between.ts";
 import { unlessAborted } from "../goals/workspace-turns.ts";
+import { chatOver } from "./chat.ts";
 import { usualAddress } from "./codex/client.ts";
 import { discover, type Found } from "./codex/threads.ts";
 import { type Line, openLine, type Surroundings } from "./line.ts";
@@ -49,12 +50,14 @@ export async function reopen(all: Attachments): Promise<void> {
 function open(all: Attachments, attachment: Attachment): Line {
   const line = openLine(all.store, attachment, all.surroundings(attachment));
   all.lines.set(attachment.id, line);
+  all.goals.hosts.set(attachment.handle, { capabilities: line.view().capabilities, chat: chatOver(line) });
   return line;
 }
 
-export function forget({ store, lines, surroundings }: Attachments, attachment: Attachment): void {
+export function forget({ goals, store, lines, surroundings }: Attachments, attachment: Attachment): void {
   lines.get(attachment.id)?.close();
   lines.delete(attachment.id);
+  goals.hosts.delete(attachment.handle);
   store.transaction(() => {
     store.entries.remove("attachment = ?", attachment.id);
     store.attachments.remove("id = ?", attachment.id);

@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import type { HostCapabilities } from "../../protocol/attached.ts";
 import type { Settings } from "../../system/settings.ts";
+import type { Chat } from "../ingress/chat.ts";
 import type { Runtime } from "../runtimes/runtime.ts";
 import type { Store } from "./kernel/store.ts";
 import type { Visits } from "./visits/visits.ts";
@@ -10,6 +12,8 @@ export type Context = {
   store: Store;
   runtimes: Runtime[];
   visits: Visits;
+  /** The way into each attached session, by its handle. */
+  hosts: Map<string, { capabilities: HostCapabilities; chat: Chat }>;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
   /** To be called after each change to a goal has been committed. */

@@ -151,7 +151,7 @@ async function drainInbox(context: Context, connection: Connection): Promise<boo
   const agent = boundAgent(goals, connection);
   const isItsTurn = goalOf(goals.store, due.goal).activation === "active" && !openAttempt(goals.store, due.goal);
   // An attached agent's host takes its turns by itself.
-  if (agent.mode === "managed_agent_runtime" && !isItsTurn) return false;
+  if (agent.mode === "managed_agent_runtime" ? !isItsTurn : !agent.session) return false;
   if (!agent.session) {
     await (await openBoundSession(goals, due.goal, agent.id)).close();
     return true;

@@ -86,6 +86,7 @@ async function assemble({ home, bus, workspaces, demo }: Core, runtimes: Runtime
   const visits = createVisits();
   const context: Context = {
     ...{ home, store, runtimes, visits },
+    hosts: new Map(),
     announce(id) {
       announce(goals, id);
       visits.changed();

@@ -23,6 +23,7 @@ export const lifecycles = defineStrings({
   ready: { en: "Idle", zh: "空闲" },
   running: { en: "Running", zh: "运行中" },
   interrupted: { en: "Interrupted", zh: "已中断" },
+  stale: { en: "Host lost", zh: "宿主已失联" },
   terminal: { en: "Finished", zh: "已结束" },
 });
 
@@ -52,6 +53,7 @@ const nextSteps = defineStrings({
   provider_pause: { en: "The model's service has reached a limit.", zh: "模型服务已达到限额。" },
   reply_due: { en: "A message from Lark is answered first.", zh: "先回复来自飞书的消息。" },
   throttled: { en: "The quota for this period is used up.", zh: "本周期的配额已用完。" },
+  attached: { en: "It waits for the attached agent to ask for its todo.", zh: "等待挂接的智能体来领取待办。" },
   monitor: { en: "Only monitors are left.", zh: "只剩下监控。" },
 });
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { readFileSync, statSync } from "node:fs";
-import { connect } from "node:net";
+import { readFileSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { connect, type Socket } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { WebSocket } from "ws";
@@ -54,7 +55,7 @@ async function dial(address: Address): Promise<WebSocket> {
   const socket =
     "url" in address
       ? new WebSocket(address.url, { ...options, headers: { authorization: bearer(address.token_file) } })
-      : new WebSocket("ws://localhost/", { ...options, createConnection: ownSocket(address.socket) });
+      : new WebSocket("ws://localhost/", { ...options, createConnection: await ownSocket(address.socket) });
   await once(socket, "open");
   return socket;
 }
@@ -64,8 +65,8 @@ function bearer(tokenFile: string): string {
 }
 
 /** The socket has no token, so its owner is all that says whose Codex this is. */
-function ownSocket(path: string): () => ReturnType<typeof connect> {
-  if (process.getuid && statSync(path).uid !== process.getuid()) {
+async function ownSocket(path: string): Promise<() => Socket> {
+  if (process.getuid && (await stat(path)).uid !== process.getuid()) {
     throw new Failure("refused", "Codex's socket belongs to another user. Start Codex under your own account.");
   }
   return () => connect(path);

@@ -1,6 +1,6 @@
 import type { Action } from "../../../protocol/goals.ts";
-import type { Store } from "./store.ts";
 import { type Agent, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
+import type { Store } from "./store.ts";
 
 const LISTED_PATHS = 20;
 
