@@ -2,6 +2,8 @@ import { createInterface } from "node:readline/promises";
 import type { Connection } from "../protocol/connection.ts";
 import type { GoalStatus, GoalSummary, Grant } from "../protocol/goals.ts";
 import type { Api } from "../protocol/methods.ts";
+import { runningEndpoint } from "../server/endpoint.ts";
+import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
 import { describeCost, describeEvidence, describeGate, describeNext, describeTerms } from "./goal-words.ts";
@@ -20,6 +22,7 @@ export function run(options: Options, goal: string): Promise<number> {
   async function supervise(connection: Connection): Promise<number> {
     const { api } = connection;
     if (!(await ensureGrant(api, goal, options))) return EXIT.needsPerson;
+    await warnOfOtherModel();
     const progress = follow(connection, goal, options);
     await api["goal/start"]({ goal });
     // The first signal stops the attempt in good order. A second does not wait: the journal can bear it.
@@ -52,6 +55,16 @@ async function ensureGrant(api: Api, goal: string, options: Options): Promise<bo
     `Nothing has run. To give this grant: longhaul goal run ${goal} --yes${options.network ? ` --network ${network}` : ""}`,
   );
   return false;
+}
+
+async function warnOfOtherModel(): Promise<void> {
+  if (!process.env.LONGHAUL_MODEL) return;
+  const host = await runningEndpoint(homeFolder()).catch(() => undefined);
+  if (host && host.pid !== process.pid) {
+    tell(
+      `The goal runs in the Longhaul that is open (process ${host.pid}), on its model. This shell's LONGHAUL_MODEL is not used.`,
+    );
+  }
 }
 
 async function personAgrees(): Promise<boolean> {
@@ -101,7 +114,7 @@ function isAtRest({ state, next }: GoalSummary): boolean {
 
 async function conclude(api: Api, status: GoalStatus, { json }: Options): Promise<number> {
   if (json) console.log(JSON.stringify({ type: "status", ...status }));
-  else tell(`${describeNext(status.next)} ${describeCost(status)}`);
+  else tell(`${describeNext(status)} ${describeCost(status)}`);
   for (const gate of status.gates) tell(`\n${await describeGate(api, gate)}`);
 
   if (status.state === "finished") return EXIT.done;

@@ -1,5 +1,4 @@
 import type {
-  Decision,
   EvidenceDetail,
   EvidenceView,
   GateView,
@@ -24,8 +23,12 @@ const HOLDS: Record<Hold, string> = {
   monitor: "Only monitors are left.",
 };
 
-export function describeNext(next: Decision): string {
-  if (next.run && next.action === "resume") return "An attempt is under way.";
+export function describeNext({ id, state, next }: GoalSummary): string {
+  if (next.run && next.action === "resume") {
+    return state === "running"
+      ? "An attempt is under way."
+      : `An attempt was cut short. Go on with: longhaul goal run ${id}`;
+  }
   if (next.run) return `Next: ${next.action}${next.todo ? ` ${printable(next.todo)}` : ""}.`;
   return HOLDS[next.hold] + (next.wake_at ? ` It can go on at ${new Date(next.wake_at).toLocaleString()}.` : "");
 }
@@ -46,7 +49,7 @@ export function describeStatus(status: GoalStatus): string {
     describeSummary(status),
     ...status.todos.map(describeTodo),
     describeCost(status),
-    describeNext(status.next),
+    describeNext(status),
     ...gates,
   ].join("\n");
 }
@@ -80,7 +83,7 @@ export async function describeGate(api: Api, { id, kind, text, options = [] }: G
   return printable(lines.filter(Boolean).join("\n"));
 }
 
-export function describeTerms({ workspace, grant, protected: paths }: OutputOf<"goal/terms">): string {
+export function describeTerms({ workspace, grant, protected: paths, missing }: OutputOf<"goal/terms">): string {
   const scopes = Object.entries(grant.write_scopes).map(
     ([agent, scope]) => `- ${agent} may change ${scope.includes(".") ? "any file there" : scope.join(", ")}`,
   );
@@ -91,6 +94,7 @@ export function describeTerms({ workspace, grant, protected: paths }: OutputOf<"
     `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}`,
     `- ${describeNetwork(grant)}`,
     paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
+    missing.length > 0 && `- Not found, though a check or "protect" names it: ${missing.join(", ")}`,
   ];
   return printable(lines.filter(Boolean).join("\n"));
 }

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { SHADOWING_PROGRAMS } from "../../src/control/goals/checks/programs.ts";
 import { scriptsOf } from "../../src/control/goals/checks/scripts.ts";
 import { survey } from "../../src/control/goals/checks/survey.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
@@ -20,6 +21,7 @@ const PROJECT = {
   "checks/one.sh": "sh checks/all.sh",
   "checks/two.py": "",
   "tools/lint.js": "",
+  "expected.txt": "",
   "src/sum.js": "",
   "src/sum.test.js": "",
   Makefile: "test:\n\t@node tools/lint.js\n",
@@ -33,11 +35,14 @@ test.each([
   ["cd tools && CI=1 timeout 5 node lint ../src/sum.js", ["tools/lint.js"]],
   ["bash -euo pipefail checks/all.sh | tee log", CHECKS],
   ["bash -c 'node tools/lint.js'", ["tools/lint.js"]],
-  ["npm test", [".npmrc", ...CHECKS, "node_modules/.bin/node", "package.json", "tools/lint.js"]],
+  ["npm test", [".npmrc", ...CHECKS, SHADOWING_PROGRAMS, "package.json", "tools/lint.js"]],
   ["./verify && ./built", ["verify"]],
   ["node --test", ["src/sum.test.js"]],
   ["npx jest", ["jest.config.*", "src/sum.test.js"]],
-  ["make test", ["GNUmakefile", "Makefile", "makefile", "tools/lint.js"]],
+  ["make test", ["GNUmakefile", "Makefile", "makefile", "test", "tools/lint.js"]],
+  ['sh < checks/one.sh && node "$PWD/tools/lint.js"', [...CHECKS, "tools/lint.js"]],
+  ['for f in tools/*.js; do node "$f"; done; for f in src/*.js; do node --check $f; done', ["tools/lint.js"]],
+  ["diff src/sum.js expected.txt", ["expected.txt"]],
   ['test "$(node hello.js)" = hi && node hello.js | grep hi', []],
 ])("what `%s` runs is protected, and what it only tests is not", async (check, paths) => {
   const found = await scriptsOf(check, scratchFolder(PROJECT));
@@ -197,4 +202,10 @@ test("a write outside the scope is undone and becomes a gate, whose yes widens t
     state: "finished",
     grant: { write_scopes: { a: ["src", "answer.txt"] } },
   });
+});
+
+test("a check that is no shell line becomes a gate at once, and the terms name what is missing", async () => {
+  const app = await setGoal({ check: "sh chek.sh; echo 'oops", protect: ["tets/**", "tests"] }, { files: FILES });
+  expect((await app.api["goal/terms"]({ goal: app.goal })).missing).toEqual(["chek.sh", "tets/**"]);
+  expect(await app.run()).toMatchObject({ attempts: 1, gates: [{ kind: "check" }] });
 });

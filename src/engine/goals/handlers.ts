@@ -1,6 +1,6 @@
 import { withHosts } from "../../control/attached/attachments.ts";
 import { agentOf, openBoundSession, rebind } from "../../control/goals/bindings.ts";
-import { rulesOf } from "../../control/goals/checks/rules.ts";
+import { missingFiles, rulesOf } from "../../control/goals/checks/rules.ts";
 import { create, evidenceDetail, grant, remove, start, stop, summarize } from "../../control/goals/goals.ts";
 import { isGranted, offeredGrant } from "../../control/goals/grant.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
@@ -84,7 +84,12 @@ function viewHandlers({
       const goal = goalOf(store, id);
       const { files, globs } = rulesOf(store, goal);
       const terms = { grant: await offeredGrant(goal), given: await isGranted(goal) };
-      return { workspace: goal.workspace, ...terms, protected: [...globs, ...files] };
+      return {
+        workspace: goal.workspace,
+        ...terms,
+        protected: [...globs, ...files],
+        missing: await missingFiles(store, goal),
+      };
     },
     async "goal/evidence"({ goal, after, limit }) {
       const { store } = await service.open();

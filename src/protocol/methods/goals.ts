@@ -33,8 +33,14 @@ export const goalMethods = {
   "goal/list": takes({}).gives<GoalSummary[]>(),
   /** The board, gates, agents, quota, budget and next action. */
   "goal/status": takes({ goal }).gives<GoalStatus>(),
-  /** What to show before launch: the grant on offer, whether it is already given, and all that is protected. */
-  "goal/terms": takes({ goal }).gives<{ workspace: string; grant: Grant; given: boolean; protected: string[] }>(),
+  /** What to show before launch: the grant on offer, whether it is already given, what is protected, and which of that is `missing`. */
+  "goal/terms": takes({ goal }).gives<{
+    workspace: string;
+    grant: Grant;
+    given: boolean;
+    protected: string[];
+    missing: string[];
+  }>(),
   /** Gives the grant on offer. `write_scopes`, by agent, and `network` change it first. */
   "goal/grant": takes({
     goal,

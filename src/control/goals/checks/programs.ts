@@ -47,3 +47,12 @@ export const TEST_GLOBS = [
   "test{,_*,-*}.{js,cjs,mjs,ts,py}",
   "**/{test,tests,__tests__}/**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx,py,rs,rb,php,bats}",
 ];
+
+/** They give their verdict by comparing files. */
+export const COMPARER = /^(diff|cmp|fc)$/;
+
+/** Of the files compared, one so named is the standard, and not the work. */
+export const STANDARD_NAME = /expect|golden|baseline/i;
+
+/** A package script finds programs here first, its own shell included. */
+export const SHADOWING_PROGRAMS = "node_modules/.bin/{node,sh,bash,env,grep,diff,cmp,python,python3,make}";

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Baseline, Goal } from "../kernel/records.ts";
 import type { Store } from "../kernel/store.ts";
-import { liftedBy } from "./survey.ts";
+import { liftedBy, survey } from "./survey.ts";
 
 /** Finds what the checks run, as the workspace is now. The function that it gives records that, inside a transaction. */
 export async function fixChecks(
@@ -25,4 +27,14 @@ export function rulesOf(store: Store, { id, protect }: Goal): Baseline["rules"] 
   const paths = (kind: string): string[] =>
     store.guarded.all("goal = ? AND kind = ?", id, kind).map(({ path }) => path);
   return { files: paths("file"), globs: [...protect, ...paths("glob")] };
+}
+
+/** The checks' scripts and the `protect` globs that name no file, which may be a slip of the person's. */
+export async function missingFiles(store: Store, { id, workspace, protect }: Goal): Promise<string[]> {
+  const scripts = store.guarded.all("goal = ? AND kind = 'unwritten'", id).map(({ path }) => path);
+  const missing = scripts.filter((path) => !existsSync(join(workspace, path)));
+  for (const glob of protect.filter((glob) => !glob.startsWith("!"))) {
+    if ((await survey(workspace, { files: [], globs: [glob] })).size === 0) missing.push(glob);
+  }
+  return [...new Set(missing)];
 }

@@ -11,7 +11,10 @@ const OURS = /^LONGHAUL_(?!TREE_)/i;
 const NEEDED = /^((OLD)?PWD|GIT_CONFIG_KEY_\d+)$/;
 /** How a shell says that it cannot run a program, and that there is no such program. */
 const CANNOT_START = [126, 127];
-const POWERSHELL_NOT_FOUND = /CommandNotFoundException|is not recognized as (a|the) name of a cmdlet/;
+/** PowerShell and dash say so with an ordinary exit code. */
+const NOT_FOUND =
+  /CommandNotFoundException|is not recognized as (a|the) name of a cmdlet|^sh: 0: (cannot|Can't) open /m;
+const UNREADABLE = { status: "broken", ending: "could not start: it is not a valid shell line" } as const;
 
 type Setting = { goal: Goal; shell: Shell; config: Config; signal: AbortSignal };
 
@@ -24,15 +27,18 @@ export async function runCheck(
   const outcome = await shell.run(scrubbed(line, config), { config, signal, ...limits });
   if (outcome.backgroundId) await shell.stopBackground(outcome.backgroundId);
   if (outcome.ending === "stopped") return undefined;
+  const isUnreadable =
+    outcome.ending === 2 && shellKind(config) === "bash" && !(await import("./commands.ts")).isValidBash(line);
+  const verdict = isUnreadable ? UNREADABLE : verdictOf(outcome, goal);
   const output = createSecrets(goal.workspace, [...knownKeys()]).mask(outcome.text);
-  return { output, result: { ...verdictOf(outcome, goal), tail: output.slice(-TAIL_CHARS).trim().toWellFormed() } };
+  return { output, result: { ...verdict, tail: output.slice(-TAIL_CHARS).trim().toWellFormed() } };
 }
 
 function verdictOf({ ending, text }: Outcome, goal: Goal): Omit<CheckResult, "tail"> {
   if (ending === 0) return { status: "passed", ending: "passed" };
   if (typeof ending === "string")
     return { status: "failed", ending: `did not end within ${goal.check_minutes} minutes` };
-  if (CANNOT_START.includes(ending) || POWERSHELL_NOT_FOUND.test(text)) {
+  if (CANNOT_START.includes(ending) || NOT_FOUND.test(text)) {
     return { status: "broken", ending: `could not start: a program that it names is missing or cannot be run` };
   }
   return { status: "failed", ending: `failed with exit code ${ending}` };

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isInside, resolvePath } from "../../../agent/policy/paths.ts";
+import { globMatcher } from "../../../agent/workspace/glob.ts";
 import { decodeText } from "../../../system/text.ts";
 import type { Guarded } from "../kernel/records.ts";
 import { type Call, callsIn } from "./commands.ts";
@@ -54,6 +55,8 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
   else if (wrapped) await followCall({ words: wrapped, judges }, search);
   else if (settings) await noteTests(operands, settings, search);
   else if (known.SHELL.test(program)) await followShell(args, search, judges);
+  else if (known.COMPARER.test(program)) noteStandards(operands, search);
+  else if (/^[gm]?awk$/.test(program) && args[0] === "-f") await followScript(args[1] ?? "", search, judges);
   else if (program === "make") await followMake(args, search);
   else if (isPackageManager && !operands.some((arg) => known.SCRIPT_NAME.test(arg))) await followPackage(args, search);
   else if (isPackageManager || known.INTERPRETER.test(program)) await followInterpreter(args, search, judges);
@@ -91,12 +94,25 @@ async function followInterpreter(args: string[], search: Search, judges: boolean
 
 async function followScript(name: string, search: Search, judges: boolean): Promise<void> {
   const path = resolve(search.folder, name);
-  if (isFile(path)) {
+  if (name.includes("*")) {
+    for (const match of await filesMatching(path, search)) await followScript(match, search, judges);
+  } else if (isFile(path)) {
     note("file", path, search);
     if (known.SHELL_SCRIPT_NAME.test(name)) await followText(await firstRead(path, search), search, judges);
   } else if (judges && known.SCRIPT_NAME.test(name) && !name.includes("$")) {
     note("unwritten", path, search);
   }
+}
+
+async function filesMatching(pattern: string, { workspace }: Search): Promise<string[]> {
+  const isMatch = await globMatcher(inWorkspace(workspace, pattern));
+  const nearby = await survey(workspace, { files: [], globs: [inWorkspace(workspace, pattern)] });
+  return [...nearby].filter((path) => isMatch(path) && !path.includes("*")).map((path) => join(workspace, path));
+}
+
+function noteStandards(operands: string[], search: Search): void {
+  const standards = operands.filter((name) => known.STANDARD_NAME.test(name));
+  for (const path of standards.map((name) => resolve(search.folder, name)).filter(isFile)) note("file", path, search);
 }
 
 async function followPackage(args: string[], search: Search): Promise<void> {
@@ -112,8 +128,9 @@ async function followPackage(args: string[], search: Search): Promise<void> {
     if (name === "test" || operands[0]?.startsWith("run")) note("unwritten", path, search);
     return followCall({ words: [verb, ...rest], judges: true }, search);
   }
-  // Either of the last two can stand in for the program that a script names.
-  for (const file of ["package.json", ".npmrc", "node_modules/.bin/node"]) note("file", join(folder, file), search);
+  // An .npmrc can name another shell for the scripts.
+  for (const file of ["package.json", ".npmrc"]) note("file", join(folder, file), search);
+  note("glob", join(folder, known.SHADOWING_PROGRAMS), search);
   for (const hook of [`pre${name}`, name, `post${name}`]) {
     const script = scripts[hook];
     if (typeof script === "string" && isNew(`${path} ${hook}`, search))
@@ -129,9 +146,18 @@ async function followMake(args: string[], search: Search): Promise<void> {
   const path = paths.find(isFile);
   if (!path) return note("unwritten", paths.at(-1) ?? folder, search);
   for (const candidate of paths) note("file", candidate, search);
-  for (const [, recipe = ""] of (await firstRead(path, search)).matchAll(/^\t[@+-]*(.*)$/gm)) {
+  const makefile = await firstRead(path, search);
+  // Unless it is declared phony, make skips such a rule once a file has its name.
+  const skippable = args.filter((arg) => /^(check|test|lint|verify)$/.test(arg) && isBareRule(makefile, arg));
+  for (const target of skippable) note("file", join(folder, target), search);
+  for (const [, recipe = ""] of makefile.matchAll(/^\t[@+-]*(.*)$/gm)) {
     await followText(recipe, { ...search, folder }, false);
   }
+}
+
+function isBareRule(makefile: string, target: string): boolean {
+  const has = (line: string): boolean => new RegExp(`^${line}`, "m").test(makefile);
+  return has(`${target}: *$`) && !has(`\\.PHONY.*\\b${target}\\b`);
 }
 
 /** The tests that are there now. Adding more is ordinary work. */
@@ -150,7 +176,11 @@ async function noteTests(operands: string[], settings: string[], search: Search)
 function note(kind: Finding["kind"], named: string, { workspace, found }: Search): void {
   // The person may know the workspace by a path that leads through a link.
   const path = isInside(workspace, named) ? named : resolvePath(workspace, named);
-  if (isInside(workspace, path)) found.push({ kind, path: relative(workspace, path).replaceAll(sep, "/") });
+  if (isInside(workspace, path)) found.push({ kind, path: inWorkspace(workspace, path) });
+}
+
+function inWorkspace(workspace: string, path: string): string {
+  return relative(workspace, path).replaceAll(sep, "/");
 }
 
 /** Empty for a file that has been followed already. The usual names for a script's own folder are filled in. */
