@@ -42,6 +42,7 @@ test.each([
   ["make test", ["GNUmakefile", "Makefile", "makefile", "test", "tools/lint.js"]],
   ['sh < checks/one.sh && node "$PWD/tools/lint.js"', [...CHECKS, "tools/lint.js"]],
   ['for f in tools/*.js; do node "$f"; done; for f in src/*.js; do node --check $f; done', ["tools/lint.js"]],
+  ["sh ../elsewhere/*.sh", []],
   ["diff src/sum.js expected.txt", ["expected.txt"]],
   ['test "$(node hello.js)" = hi && node hello.js | grep hi', []],
 ])("what `%s` runs is protected, and what it only tests is not", async (check, paths) => {

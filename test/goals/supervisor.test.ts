@@ -37,6 +37,8 @@ test("a goal with no todos plans, and its steps stay reported until its own chec
     todos: [{ status: "reported", proposed_check: "true" }, { status: "open" }],
   });
   expect(await app.resolve(true)).toMatchObject({ state: "finished", slots_spent: 3, progress: { done: 2, total: 2 } });
+  expect(lastOrder(app.model.requests[2])).toContain(`the goal's check must pass: ${check}`);
+  expect(lastOrder(app.model.requests[3])).toContain("mend whatever else fails the goal's check: Write");
 });
 
 test("a proposed check counts only once accepted, and work without one is reviewed", async () => {

@@ -105,8 +105,9 @@ async function followScript(name: string, search: Search, judges: boolean): Prom
 }
 
 async function filesMatching(pattern: string, { workspace }: Search): Promise<string[]> {
-  const isMatch = await globMatcher(inWorkspace(workspace, pattern));
-  const nearby = await survey(workspace, { files: [], globs: [inWorkspace(workspace, pattern)] });
+  if (!isInside(workspace, pattern)) return [];
+  const glob = inWorkspace(workspace, pattern);
+  const [isMatch, nearby] = await Promise.all([globMatcher(glob), survey(workspace, { files: [], globs: [glob] })]);
   return [...nearby].filter((path) => isMatch(path) && !path.includes("*")).map((path) => join(workspace, path));
 }
 

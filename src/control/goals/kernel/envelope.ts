@@ -25,7 +25,7 @@ export function envelopeOf({ goal, todo, agent, action, check, baseline, materia
   const [claiming, otherwise] = isAttached(agent) ? ["Calling submit_work", "instead"] : ["Ending your turn", "first"];
   const lines = [
     `[Longhaul] You are working unattended on the user's goal: ${goal.objective}`,
-    todo.text !== goal.objective && `Do only this todo now: ${todo.text}`,
+    todo.text !== goal.objective && assignmentOf(goal, todo, check),
     ORDERS[action],
     check
       ? `${claiming} says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
@@ -38,6 +38,14 @@ export function envelopeOf({ goal, todo, agent, action, check, baseline, materia
     todo.feedback && `\nSince the last attempt:\n${todo.feedback}`,
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+/** The goal's own check comes with the last todo, and may fail on what an earlier one left. */
+function assignmentOf(goal: Goal, todo: Todo, check: string | undefined): string {
+  if (!goal.check) return `Do only this todo now: ${todo.text}`;
+  return check === goal.check && !todo.check
+    ? `Do this last todo, and mend whatever else fails the goal's check: ${todo.text}`
+    : `Do only this todo now: ${todo.text}\nAfter the last todo, the goal's check must pass: ${goal.check}`;
 }
 
 /** The documents that the user has made the goal's authority. Empty if there are none. */
