@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute } from "node:path";
 import * as z from "zod";
@@ -19,6 +20,8 @@ export type Workspaces = {
   get(path: string): WorkspaceEntry;
   add(path: string, kind?: { demo: boolean }): Workspace;
   remove(path: string): void;
+  /** Tells the front ends if a folder has gone, or has come back. */
+  lookForMissing(): void;
 };
 
 export async function openWorkspaces(home: string, bus: Bus): Promise<Workspaces> {
@@ -26,10 +29,20 @@ export async function openWorkspaces(home: string, bus: Bus): Promise<Workspaces
   const entries = (): WorkspaceEntry[] => stored.get().entries;
   const find = (path: string): WorkspaceEntry | undefined => entries().find((entry) => entry.path === path);
   const list = (): Workspace[] => entries().map(describe);
+  const missingNow = (): string =>
+    entries()
+      .map(({ path }) => (existsSync(path) ? "" : path))
+      .join("");
+  let missing = missingNow();
+
+  function tell(): void {
+    missing = missingNow();
+    bus.publish({ type: "workspaces", workspaces: list() });
+  }
 
   function save(changed: WorkspaceEntry[]): void {
     stored.set({ entries: changed });
-    bus.publish({ type: "workspaces", workspaces: list() });
+    tell();
   }
 
   return {
@@ -47,6 +60,9 @@ export async function openWorkspaces(home: string, bus: Bus): Promise<Workspaces
       return describe(known ?? { path, demo });
     },
     remove: (path) => save(entries().filter((entry) => entry.path !== path)),
+    lookForMissing() {
+      if (missingNow() !== missing) tell();
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 import { type Connection, type Outcome, resultOf } from "./connection.ts";
 import type { ClientEvent, EngineEvent } from "./engine-events.ts";
+import { Failure } from "./failure.ts";
 import { apiOver, type MethodName } from "./methods.ts";
 
 export type ServerFrame = { event: EngineEvent } | ({ id: string } & Outcome);
@@ -7,6 +8,9 @@ export type ServerFrame = { event: EngineEvent } | ({ id: string } & Outcome);
 export type SocketConnection = Connection & { close(): void };
 
 type Call = { frame: string; settle(outcome: Outcome): void };
+
+/** The most that a client may send at once. */
+export const MAX_FRAME_BYTES = 8 * 1024 * 1024;
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
@@ -65,6 +69,9 @@ export function connectSocket(address: string, Socket: typeof WebSocket = WebSoc
   async function call(method: MethodName, input: unknown): Promise<unknown> {
     const id = crypto.randomUUID();
     const frame = JSON.stringify({ id, method, input });
+    // The server would hang up on it, and it would be sent again for ever.
+    if (new Blob([frame]).size > MAX_FRAME_BYTES)
+      throw new Failure("too_large", "It is over 8 MB. Put long text in a file, and name the file.");
     const outcome = new Promise<Outcome>((settle) => calls.set(id, { frame, settle }));
     if (state === "open") socket.send(frame);
     return resultOf(await outcome);

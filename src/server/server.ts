@@ -6,6 +6,7 @@ import { Hono } from "hono";
 import { WebSocketServer } from "ws";
 import type { Engine } from "../engine/engine.ts";
 import { Failure, systemCode } from "../protocol/failure.ts";
+import { MAX_FRAME_BYTES } from "../protocol/socket-client.ts";
 import { publishEndpoint } from "./endpoint.ts";
 import { isFromHere, newSecret, sameSecret } from "./guard.ts";
 import { pageFile } from "./page.ts";
@@ -14,7 +15,6 @@ import { socketServer } from "./socket.ts";
 /** `address` holds the token. */
 export type EngineServer = { address: string; close(): void };
 
-const MAX_FRAME_BYTES = 8 * 1024 * 1024;
 const NO_TOKEN = "This address lacks the right token. Open the whole address that `longhaul serve` printed.";
 
 /** Serves the window and the method table on loopback. Port 0 is any free one. */

@@ -129,3 +129,15 @@ test("a broken config.json shows its fault, is left alone, and can be read again
   await alert.getByRole("button", { name: "Read it again" }).click();
   expect(await page.getByLabel("maxSteps").inputValue()).toBe("9");
 });
+
+test("a config.json that is mended in an editor is read again on coming back to the window", async () => {
+  const { page, home } = await openWindow();
+  const good = JSON.stringify(configIn(home));
+  writeFileSync(join(home, "config.json"), "{ oops");
+  await page.reload();
+  await openSettings(page, "Models");
+  await page.getByText("is not valid JSON").waitFor();
+  writeFileSync(join(home, "config.json"), good);
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await page.getByRole("dialog").getByText("scripted").first().waitFor();
+});

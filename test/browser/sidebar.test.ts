@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/folder.ts";
 import { says, stalls } from "../support/model.ts";
@@ -103,4 +103,14 @@ test("the palette runs commands, and a narrow window folds the sidebar to a rail
 
   await page.keyboard.press("ControlOrMeta+/");
   await page.getByRole("dialog", { name: "键盘快捷键" }).getByText("命令面板").waitFor();
+});
+
+test("a folder that goes away is marked, and its sessions and draft come back with it", async () => {
+  const { page, box, workspace } = await openChat();
+  const problem = page.locator(".workspace-problem");
+  await box.fill("Half a thought");
+  renameSync(workspace, `${workspace}-away`);
+  await problem.waitFor().finally(() => renameSync(`${workspace}-away`, workspace));
+  await problem.waitFor({ state: "detached" });
+  expect(await box.inputValue()).toBe("Half a thought");
 });

@@ -124,3 +124,10 @@ test("the demo does real work, stops when denied, and leaves the model settings 
   expect(statSync(endpoint).mode & 0o077).toBe(0);
   expect([await stop(), existsSync(endpoint)]).toEqual([0, false]);
 });
+
+test("a message too large for the socket is refused, and the connection holds", async () => {
+  const { api, send, session, events } = await startApp();
+  await expect(send(session, "长".repeat(3_000_000))).rejects.toMatchObject({ code: "too_large" });
+  expect(await api["session/list"]({})).toHaveLength(1);
+  expect(events.filter(({ type }) => type === "connection")).toEqual([]);
+});

@@ -105,6 +105,7 @@ export function createCatalog(parts: Parts): Catalog {
   }
 
   async function refresh(): Promise<void> {
+    workspaces.lookForMissing();
     const listed = new Set(workspaces.entries().map(({ path }) => path));
     forget((meta) => !listed.has(meta.workspace));
     for (const path of fingerprints.keys()) if (!listed.has(path)) fingerprints.delete(path);

@@ -58,6 +58,15 @@ async function fill<T>(store: Store<T>, loading: Promise<T>): Promise<void> {
   await attempt(loading.then(store.set));
 }
 
+export async function loadSettings(): Promise<void> {
+  try {
+    settings.set(await api["settings/get"]({}));
+    settingsFailure.set(undefined);
+  } catch (error) {
+    settingsFailure.set(reportOf(error));
+  }
+}
+
 async function load(): Promise<void> {
   const heard: ClientEvent[] = [];
   heardWhileLoading = heard;
@@ -65,7 +74,7 @@ async function load(): Promise<void> {
     fill(workspaces, api["workspace/list"]({})),
     fill(sessions, api["session/list"]({})),
     fill(needs, api["need/list"]({})),
-    api["settings/get"]({}).then(settings.set, (error) => settingsFailure.set(reportOf(error))),
+    loadSettings(),
   ]);
   heardWhileLoading = undefined;
   heard.forEach(apply);
@@ -79,5 +88,7 @@ export function followDirectory(): Promise<void> {
     connected.set(event.state === "restored");
     if (event.state === "restored") void load();
   });
+  // The person may be back from mending `config.json`.
+  window.addEventListener("focus", () => settingsFailure.get() && loadSettings());
   return load();
 }

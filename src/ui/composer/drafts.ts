@@ -1,6 +1,6 @@
 import type { Input } from "../../protocol/records.ts";
 import { api } from "../api.ts";
-import { attempt } from "../app/toasts.ts";
+import { attempt, toast } from "../app/toasts.ts";
 import { addAttached, attachedTo } from "../attachments/attachments.ts";
 import { createStore, perKey, type Store } from "../store.ts";
 
@@ -56,6 +56,7 @@ export function returnToDraft(session: string, text: string, images: string[] = 
 export async function sendDraft(session: string, delivery: Input["delivery"]): Promise<void> {
   const message = { key: crypto.randomUUID(), text: draftOf(session).get(), images: attachedTo(session).get() };
   outboxOf(session).update((all) => [...all, message]);
+  toast.set(undefined);
   draftOf(session).set("");
   attachedTo(session).set([]);
   const accepted = await attempt(api["turn/send"]({ session, delivery, ...message }));

@@ -41,7 +41,11 @@ const Block = memo(function Block({ source }: { source: string }): ReactNode {
   if (source.length > MAX_PARSED_CHARS) return plain;
   return (
     <Boundary fallback={plain}>
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+      <ReactMarkdown
+        remarkPlugins={PLUGINS}
+        remarkRehypeOptions={{ footnoteLabel: text.footnotes }}
+        components={COMPONENTS}
+      >
         {source}
       </ReactMarkdown>
     </Boundary>

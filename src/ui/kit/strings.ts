@@ -18,5 +18,6 @@ export const text = defineStrings({
     en: (count: number) => `Show ${plural(count, "more line")}`,
     zh: (count: number) => `显示其余 ${formatCount(count)} 行`,
   },
+  footnotes: { en: "Footnotes", zh: "脚注" },
   image: { en: (name: string) => `Image, not loaded: ${name}`, zh: (name: string) => `图片（未加载）：${name}` },
 });
