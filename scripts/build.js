@@ -20,28 +20,43 @@ const asCommonJs = {
 };
 const asModule = { ...forNode, format: "esm", packages: "external", splitting: true };
 
-// The engine and its server are bundles of their own, so that `longhaul run` does not have to parse them.
-const engineApart = {
-  name: "engine-apart",
+/** Leaves the code of these commands out of a bundle. It is loaded from a bundle of its own, or never. */
+function without(commands) {
+  return {
+    name: "without-commands",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\.\/[\w-]+\.ts$/ }, ({ path, importer, kind }) => {
+        const isCommand = kind === "dynamic-import" && /cli.(main|[\w-]+-commands)\.ts$/.test(importer);
+        return isCommand && commands(path) ? { path: path.replace(/ts$/, "js"), external: true } : undefined;
+      });
+    },
+  };
+}
+
+// Commander loads node:child_process, which takes 3 ms, only for subcommands that are other programs. We have none.
+const noSubprograms = {
+  name: "no-subprograms",
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/(serve|open)\.ts$/ }, ({ path, importer }) =>
-      /cli.main\.ts$/.test(importer) ? { path: path.replace(/ts$/, "js"), external: true } : undefined,
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /node_modules.commander/.test(importer) ? { path, namespace: "unused" } : undefined,
     );
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
   },
 };
+
+const commandLine = { ...asCommonJs, entryPoints: ["src/cli/main.ts"], minifyWhitespace: true, minifySyntax: true };
 
 // Chunks are named by their content, so old ones would pile up in a release.
 if (process.argv.includes("--clean")) rmSync("dist", { recursive: true, force: true });
 
 await Promise.all([
   build({
-    ...asCommonJs,
-    entryPoints: ["src/cli/main.ts"],
+    ...commandLine,
     outfile: "dist/cli.cjs",
-    plugins: [engineApart],
-    minifyWhitespace: true,
-    minifySyntax: true,
+    plugins: [without((path) => /\/(serve|open)\.ts/.test(path)), noSubprograms],
   }),
+  // The same program again, so that `longhaul run` parses the agent alone.
+  build({ ...commandLine, outfile: "dist/run.cjs", plugins: [without((path) => path !== "./run.ts"), noSubprograms] }),
   build({
     ...asModule,
     entryPoints: {

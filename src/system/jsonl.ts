@@ -15,7 +15,7 @@ const NEWLINE = 0x0a;
 const SUM_LENGTH = ',"sum":"00000000"}'.length;
 const BLOCK_SIZE = 256 * 1024;
 
-function sumField(head: string): string {
+function sumField(head: string | Buffer): string {
   return `,"sum":"${crc32(head).toString(16).padStart(8, "0")}"}`;
 }
 
@@ -27,12 +27,20 @@ export function formatLine(record: object): string {
 
 /** A blank line gives nothing. */
 export function parseLine<T>(bytes: Buffer, ended: boolean): Line<T>[] {
+  const record = checkedRecord<T>(bytes);
+  if (record) return [{ state: "whole", record }];
+
   // An editor or git may have added a BOM or a carriage return; trim() removes both.
   const line = bytes.toString().trim();
   if (line === "") return [];
-  const head = line.slice(0, -SUM_LENGTH);
-  if (line.endsWith(sumField(head))) return [{ state: "whole", record: JSON.parse(`${head}}`) }];
+  const trimmed = checkedRecord<T>(Buffer.from(line));
+  if (trimmed) return [{ state: "whole", record: trimmed }];
   return [{ state: !ended || line.endsWith(TORN_MARK.trim()) ? "torn" : "damaged" }];
+}
+
+function checkedRecord<T>(line: Buffer): T | undefined {
+  const head = line.subarray(0, -SUM_LENGTH);
+  return line.toString("latin1", head.length) === sumField(head) ? JSON.parse(`${head}}`) : undefined;
 }
 
 /** Runs `read` on the open file. A file that does not exist has no lines. */

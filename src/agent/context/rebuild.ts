@@ -57,8 +57,11 @@ export function resumeView(
   history: readonly Message[],
   loadImage: LoadImage,
 ): View | undefined {
-  let last: Recorded | undefined;
-  for (const request of recordedRequests(wholeRecords(lines), history)) last = request;
+  const records = [...wholeRecords(lines)];
+  // Nothing before the last cut matters, but for the frame.
+  const lastCut = records.findLastIndex((record) => record.cut);
+  const needed = records.filter((record, index) => record.frame || index >= lastCut);
+  const last = [...recordedRequests(needed, history)].at(-1);
   const rebuilt = last && createRebuilder(history, loadImage)(last);
   if (!rebuilt || !last?.frame || !last.cut) return undefined;
   const { approx_chars: chars, through } = last.record;
