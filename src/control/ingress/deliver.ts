@@ -15,7 +15,7 @@ import { openBoundSession } from "../goals/bindings.ts";
 import { goalOf, openAttempt } from "../goals/kernel/store.ts";
 import { briefOf, needsDecision } from "./brief.ts";
 import { bury, close, entryTo, expiryFor } from "./capture.ts";
-import { boundAgent, chatOf, isReplaced, runtimeOf } from "./session.ts";
+import { boundAgent, canBeSteered, chatOf, isReplaced } from "./session.ts";
 
 /** Nothing tells us when another process lets go of a session, or a host comes back. */
 const RETRY_MS = 2000;
@@ -58,7 +58,7 @@ async function tendToUrgent(context: Context, connection: Connection): Promise<b
   const interrupted = first(`${PENDING} AND stage = 'processing' AND NOT handed`);
   if (answer) await passAnswer(context, answer);
   else if (overdue) await expire(context, connection, overdue);
-  else if (interrupted) await hand(context, connection, interrupted);
+  else if (interrupted) await handAgain(context, connection, interrupted);
   return (answer ?? overdue ?? interrupted) !== undefined;
 }
 
@@ -94,7 +94,7 @@ function obstacleTo({ goals }: Context, connection: Connection, { mode }: InboxE
   if (!connection.session) return "session_unavailable";
   if (mode !== "live_steering") return undefined;
   if (goalOf(goals.store, connection.goal).finished) return "goal_finished";
-  return runtimeOf(goals, connection)?.capabilities.live_steering ? undefined : "cannot_steer";
+  return canBeSteered(goals, connection) ? undefined : "cannot_steer";
 }
 
 /** A queue waits. Steering takes the configured fallback, or fails closed. False if there was none. */
@@ -140,6 +140,15 @@ async function hand({ store, goals }: Context, connection: Connection, event: In
   const delivery = event.mode === "live_steering" ? "steer" : "queue";
   await chatOf(goals, connection, session).send({ ...input, delivery, origin: "lark" });
   changeEvent(store, event.key, { handed: true });
+}
+
+async function handAgain(context: Context, connection: Connection, event: InboxEvent): Promise<void> {
+  try {
+    await hand(context, connection, event);
+  } catch (error) {
+    if (reportOf(error).code !== "not_found") throw error;
+    bury(context.store, event.key, "session_unavailable");
+  }
 }
 
 /** The inbox has the agent's next turn, one event at a time, and never cuts into an attempt. False if it must wait. */

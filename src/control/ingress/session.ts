@@ -4,6 +4,7 @@ import { agentOf } from "../goals/bindings.ts";
 import type { Goals } from "../goals/goals.ts";
 import { type Agent, isAttached } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
+import type { Runtime } from "../runtimes/runtime.ts";
 import type { Chat } from "./chat.ts";
 
 // The way from a connection to its agent's session, read afresh each time.
@@ -16,18 +17,21 @@ export function isReplaced(goals: Goals, connection: Connection): boolean {
   return connection.session !== undefined && connection.session !== boundAgent(goals, connection).session;
 }
 
-type Reach = { capabilities: { live_steering: boolean }; chat?(workspace: string, session: string): Chat };
-
-/** An attached agent is reached through its host or not at all. */
-export function runtimeOf(goals: Goals, connection: Connection): Reach | undefined {
+export function canBeSteered(goals: Goals, connection: Connection): boolean {
   const agent = boundAgent(goals, connection);
-  if (!isAttached(agent)) return goals.runtimes.find(({ kind }) => kind === agent.runtime);
-  const host = goals.hosts.get(agent.session ?? "");
-  return host && { capabilities: host.capabilities, chat: () => host.chat };
+  const owner = isAttached(agent) ? goals.hosts.get(agent.session ?? "") : runtimeOf(goals, agent);
+  return owner?.capabilities.live_steering ?? false;
 }
 
+/** Leads to that very session. An attached agent is reached through its host or not at all. */
 export function chatOf(goals: Goals, connection: Connection, session: string): Chat {
-  const chat = runtimeOf(goals, connection)?.chat?.(goalOf(goals.store, connection.goal).workspace, session);
-  if (!chat) throw new Failure("unavailable", "The agent's runtime takes no messages from a connector.");
+  const agent = boundAgent(goals, connection);
+  const { workspace } = goalOf(goals.store, connection.goal);
+  const chat = isAttached(agent) ? goals.hosts.get(session)?.chat : runtimeOf(goals, agent)?.chat?.(workspace, session);
+  if (!chat) throw new Failure("not_found", "The agent's session is gone, or takes no messages from a connector.");
   return chat;
+}
+
+function runtimeOf({ runtimes }: Goals, { runtime }: Agent): Runtime | undefined {
+  return runtimes.find(({ kind }) => kind === runtime);
 }

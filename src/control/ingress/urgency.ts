@@ -1,6 +1,7 @@
 import type { Urgency } from "../../protocol/connectors.ts";
 import { type Connection, IN_ORDER, PENDING, type Store } from "../connectors/store.ts";
 import type { Goals } from "../goals/goals.ts";
+import { isAttached } from "../goals/kernel/records.ts";
 import { changeGoal } from "../goals/kernel/store.ts";
 
 export function urgencyOf({ events }: Store, { id, policy }: Connection): Urgency {
@@ -24,9 +25,17 @@ export function urgencyOf({ events }: Store, { id, policy }: Connection): Urgenc
  * turn, so an outage at the provider does not hold the work up.
  */
 export function projectReplyDue(store: Store, goals: Goals, id: string): void {
-  const waiting = "goal = ? AND status = 'pending' AND mode = 'async_inbox' AND attention IS NOT NULL";
-  const due = store.events.first(`${waiting} AND stage IN ('captured', 'processing', 'decided')`, id) !== undefined;
   const goal = goals.store.goals.first("id = ?", id);
+  const waiting = `${PENDING} AND mode = 'async_inbox' AND attention IS NOT NULL`;
+  const due = store.connections.all("goal = ?", id).some((connection) => {
+    // An agent whose host is detached has no turn coming, and the others must not wait for one.
+    const hasTurns = goal?.agents.some(
+      (agent) => agent.id === connection.agent && (agent.session || !isAttached(agent)),
+    );
+    return (
+      hasTurns && store.events.first(`${waiting} AND stage IN ('captured', 'processing', 'decided')`, connection.id)
+    );
+  });
   if (!goal || (goal.reply_due ?? false) === due) return;
   changeGoal(goals.store, id, (stored) => Object.assign(stored, { reply_due: due }));
   // The supervisor may be announcing the goal just before it sleeps, and so be our caller.
