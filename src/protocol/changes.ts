@@ -19,6 +19,7 @@ export const CONFLICT_CAUSES = {
   unclear: "it is unclear who changed it",
   other_session: "another session or turn may have made this change",
   unsaved: "it was not saved, being too large, unreadable or not a regular file",
+  last_copy: "it may hold all that is left of a file that cannot come back",
   blocked: "its folder is gone, or something else is in the way",
   failed: "it could not be written, or its saved copy is damaged",
 };

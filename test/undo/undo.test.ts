@@ -29,6 +29,20 @@ test("no-undo: without git, an edited and a deleted file return and a new one go
   expect(read(scope, "a.txt")).toBe("a\r\n");
 });
 
+test("what is left of a file that cannot come back is kept", async () => {
+  const scope = scratchScope({ "notes.txt": "notes", "old/plan.txt": "plan", data: "" });
+  truncateSync(join(scope.workspace, "data"), 51 * 1024 ** 2);
+  const pack = "mkdir out; head -c 70000 data > out/data.gz; rm data";
+  await shellTurn(scope, "t1", `${pack}; mv notes.txt notes.md; mv old/plan.txt .; echo new > new`);
+  await bash(scope.workspace, "echo mine > notes.txt; rmdir old");
+
+  const { conflicts, restored } = await applyUndo(scope);
+  const kept = conflicts.filter(({ why }) => why === "last_copy").map(({ path }) => path);
+  expect(kept).toEqual(["notes.md", "out/data.gz", "plan.txt"]);
+  expect(restored.map(({ path }) => path)).toEqual(["new"]);
+  expect([read(scope, "notes.md"), read(scope, "plan.txt")]).toEqual(["notes", "plan"]);
+});
+
 test("modes, links, empty folders, renames, odd names and large copies come back exactly", async () => {
   const scope = scratchScope({
     run: "x",

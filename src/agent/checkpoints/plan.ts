@@ -18,47 +18,78 @@ export type Circumstances = {
   halfWay: ReadonlyMap<Key, State>;
 };
 
+/** A plan in the making. */
+type Draft = { viewer: Viewer; moves: Map<Key, Transition>; conflicts: Map<Key, ConflictCause>; gaps: Gap[] };
+
+/** A smaller file is unlikely to hold, even packed, one that was too large to save. */
+const SMALLEST_ARCHIVE = 64 * 1024;
+
 /** Decides, for each change, between taking it back and leaving it. It changes nothing in the workspace. */
 export async function planUndo(viewer: Viewer, nets: readonly Net[], circumstances: Circumstances): Promise<Plan> {
-  const moves = new Map<Key, Transition>();
-  const conflicts: Conflict[] = [];
-  const gaps: Gap[] = [];
-
-  function leave(key: Key, why: ConflictCause): void {
-    moves.delete(key);
-    conflicts.push({ path: shown(key), why });
-  }
-
+  const draft: Draft = { viewer, moves: new Map(), conflicts: new Map(), gaps: [] };
   const unseen = nets.filter(({ from }) => isUnsaved(from));
   for (const net of nets) {
     // What lies in a folder that was not saved only seems new.
-    if (unseen.some(({ key }) => isBelow(key, net.key))) continue;
-    const now = await viewer.stateOf(net.key);
-    // After a clash, the version to go back to may itself hold some of the agent's work.
-    if (now === net.from && (net.doubt !== "clash" || circumstances.force)) continue;
-    if (isByProduct(net)) {
-      gaps.push(...gapAt(net.key, net.from), ...gapAt(net.key, net.to));
-      continue;
-    }
-    const why = objectionTo(net, now, circumstances);
-    if (why) leave(net.key, why);
-    else moves.set(net.key, { key: net.key, from: now, to: net.from });
+    if (!unseen.some(({ key }) => isBelow(key, net.key))) await weigh(draft, net, circumstances);
   }
+  keepFilledFolders(draft);
+  leaveWithoutFolder(draft);
+  keepLastCopies(draft, nets);
+  // Those copies need their folders too.
+  keepFilledFolders(draft);
 
+  const conflicts = [...draft.conflicts].map(([key, why]) => ({ path: shown(key), why }));
+  return { moves: [...draft.moves.values()], conflicts, gaps: draft.gaps };
+}
+
+async function weigh(draft: Draft, net: Net, circumstances: Circumstances): Promise<void> {
+  const now = await draft.viewer.stateOf(net.key);
+  // After a clash, the version to go back to may itself hold some of the agent's work.
+  if (now === net.from && (net.doubt !== "clash" || circumstances.force)) return;
+  if (isByProduct(net)) {
+    draft.gaps.push(...gapAt(net.key, net.from), ...gapAt(net.key, net.to));
+    return;
+  }
+  const why = objectionTo(net, now, circumstances);
+  if (why) leave(draft, net.key, why);
+  else draft.moves.set(net.key, { key: net.key, from: now, to: net.from });
+}
+
+function leave({ moves, conflicts }: Draft, key: Key, why: ConflictCause): void {
+  moves.delete(key);
+  conflicts.set(key, why);
+}
+
+/** A folder that holds something to be kept stays for its sake. */
+function keepFilledFolders(draft: Draft): void {
+  const { viewer, moves } = draft;
   for (const { key, from, to } of [...moves.values()].reverse()) {
     if (!isFolder(from) || isFolder(to)) continue;
     if ([...viewer.namesIn(key)].every((name) => moves.get(childOf(key, name))?.to === "absent")) continue;
-    // A folder that holds something to be kept stays for its sake.
     if (to === "absent") moves.delete(key);
-    else leave(key, "blocked");
+    else leave(draft, key, "blocked");
   }
+}
 
+function leaveWithoutFolder(draft: Draft): void {
+  const { viewer, moves } = draft;
   for (const { key, to } of moves.values()) {
     const parent = moves.get(parentOf(key));
     const hasFolder = parent ? isFolder(parent.to) : viewer.isReachable(parentOf(key));
-    if (to !== "absent" && !hasFolder) leave(key, "blocked");
+    if (to !== "absent" && !hasFolder) leave(draft, key, "blocked");
   }
-  return { moves: [...moves.values()], conflicts, gaps };
+}
+
+/** Where a file was renamed or packed and cannot come back, removing the new one would lose what it held. */
+function keepLastCopies(draft: Draft, nets: readonly Net[]): void {
+  const lost = nets.filter(({ key, to }) => to === "absent" && draft.conflicts.has(key)).map(({ from }) => from);
+  const lostFiles = new Set(lost.filter((state) => state.startsWith("file")));
+  const lostLarge = lost.some((state) => state.startsWith("unsaved large"));
+  for (const { key, from, to } of draft.moves.values()) {
+    if (to !== "absent" || isFolder(from)) continue;
+    const mayBeArchive = lostLarge && draft.viewer.sizeOf(key) > SMALLEST_ARCHIVE;
+    if (lostFiles.has(from) || mayBeArchive) leave(draft, key, "last_copy");
+  }
 }
 
 /** A folder such as `node_modules` that came or went. It is named, and is no reason to call the person. */

@@ -6,6 +6,7 @@ import { isFolder, type State } from "./state.ts";
 /** The workspace as it is now. It never looks through a link, and a name counts only in its exact letter case. */
 export type Viewer = {
   stateOf(key: Key): Promise<State>;
+  sizeOf(key: Key): number;
   namesIn(folder: Key): ReadonlySet<string>;
   isReachable(folder: Key): boolean;
 };
@@ -33,5 +34,5 @@ export function createViewer(site: Site): Viewer {
     return isFolder(state) && !namesIn(site.workspace, key) ? "unsaved unreadable -" : state;
   }
 
-  return { stateOf, namesIn: list, isReachable };
+  return { stateOf, sizeOf: (key) => statsOf(site.workspace, key)?.size ?? 0, namesIn: list, isReachable };
 }

@@ -22,7 +22,7 @@ export type RecordingOptions = SessionScope & {
 export type WriteCall = { callId: string; paths?: string[] };
 
 /** After a pause this long, and this many times as long as a whole scan, one costs next to nothing. */
-const LONG_PAUSE = { ms: 2000, scans: 20 };
+const LONG_PAUSE = { ms: 200, scans: 20 };
 const MOST_CATCH_UPS = 3;
 
 /**

@@ -10,7 +10,7 @@ import { Report } from "./Report.tsx";
 import { text } from "./strings.ts";
 import { carryOut, preview, type Undoing, undoing } from "./undoing.ts";
 
-const BEYOND_FORCE: ConflictCause[] = ["unsaved", "blocked", "failed"];
+const BEYOND_FORCE: ConflictCause[] = ["unsaved", "last_copy", "blocked", "failed"];
 
 type Plan = { force: boolean; report?: UndoReport; failure?: FailureReport };
 

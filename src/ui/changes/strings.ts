@@ -85,6 +85,7 @@ export const conflictCauses = defineStrings({
   unclear: { en: "It is unclear who changed it", zh: "不清楚是谁改动的" },
   other_session: { en: "Another session may have changed it", zh: "可能是另一个会话改动的" },
   unsaved: { en: "It was not saved", zh: "没有保存过副本" },
+  last_copy: { en: "It may be the last copy of a lost file", zh: "可能是某个无法恢复的文件仅存的副本" },
   blocked: { en: "Its folder is gone, or something is in the way", zh: "所在文件夹已不存在，或位置被占用" },
   failed: { en: "It could not be written", zh: "无法写入" },
 });
