@@ -3,6 +3,8 @@
 as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
 
 packages=(bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 libgtk-3-0 libnss3 xauth xvfb)
+# The desktop and the form that computer use is tested on.
+packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   as_root apt-get update -qq
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"

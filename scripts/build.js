@@ -77,6 +77,13 @@ await Promise.all([
     },
     outdir: "dist",
   }),
+  // It is copied into the home folder, and takes all but its native library along.
+  build({
+    ...asCommonJs,
+    entryPoints: ["src/control/computer/executor/main.ts"],
+    outfile: "dist/computer-executor.cjs",
+    external: Object.keys(manifest.optionalDependencies),
+  }),
   // A sandboxed preload can require nothing but Electron.
   build({
     ...asCommonJs,

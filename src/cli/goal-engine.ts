@@ -3,7 +3,7 @@ import type { Engine } from "../engine/engine.ts";
 import { type Connection, resultOf } from "../protocol/connection.ts";
 import type { ClientEvent } from "../protocol/engine-events.ts";
 import { Failure } from "../protocol/failure.ts";
-import { apiOver } from "../protocol/methods.ts";
+import { type Api, apiOver } from "../protocol/methods.ts";
 import { connectSocket } from "../protocol/socket-client.ts";
 import { runningEndpoint } from "../server/endpoint.ts";
 import { homeFolder } from "../system/home.ts";
@@ -46,6 +46,11 @@ export async function withEngine<Result>(
     }
   }
   throw new Failure("unavailable", `Another Longhaul holds ${home} and does not answer. Close it, and try again.`);
+}
+
+/** One call, which is never sent twice. */
+export function ask<Result>(call: (api: Api) => Promise<Result>): Promise<Result> {
+  return withEngine(({ api }) => call(api));
 }
 
 async function asClient<Result>(

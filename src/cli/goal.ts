@@ -5,21 +5,15 @@ import { type Budget, type EvidenceView, goalDraft } from "../protocol/goals.ts"
 import type { Api } from "../protocol/methods.ts";
 import type { RuntimeKind } from "../protocol/runtimes.ts";
 import { readJsonFile } from "../system/json-file.ts";
-import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
 import { describeDetail, describeEvidence, describeGate, describeStatus, describeSummary } from "./goal-words.ts";
+import { type Output, print } from "./output.ts";
 import { printable, tell } from "./terminal.ts";
 
-type Output = { json?: boolean };
 type TodoFields = Output & { check?: string; dependsOn?: string[]; priority?: number; agent?: string };
 
 function read<Result>(ask: (api: Api) => Promise<Result>): Promise<Result> {
   return withEngine(({ api }) => ask(api), { repeatable: true });
-}
-
-function print({ json }: Output, value: unknown, text: string): number {
-  console.log(json ? JSON.stringify(value) : text);
-  return EXIT.done;
 }
 
 /** Makes a change to a goal, and shows the goal as it then is. */

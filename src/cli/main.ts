@@ -5,6 +5,7 @@ import { reportOf, systemCode } from "../protocol/failure.ts";
 import { MANAGED_KINDS } from "../protocol/managed.ts";
 import { action } from "./action.ts";
 import { addAttachCommands } from "./attach-commands.ts";
+import { addCapabilityCommands } from "./capability-commands.ts";
 import { EXIT } from "./exit.ts";
 import { addGoalCommands } from "./goal-commands.ts";
 import { addLarkCommands } from "./lark-commands.ts";
@@ -92,6 +93,7 @@ sessions
 addGoalCommands(program, action);
 addLarkCommands(program);
 addAttachCommands(program);
+addCapabilityCommands(program);
 
 const audit = program.command("audit").description("account for what was sent to the model");
 audit

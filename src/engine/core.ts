@@ -1,5 +1,6 @@
 import { type AttachedService, createAttachedService } from "./attached.ts";
 import { type Bus, createBus } from "./bus.ts";
+import { type CapabilityService, createCapabilityService } from "./capabilities/service.ts";
 import { createDemo, type Demo } from "./demo/demo.ts";
 import { type Drafts, openDrafts } from "./drafts.ts";
 import { createGoalService, type GoalService } from "./goals/service.ts";
@@ -34,6 +35,7 @@ export type Core = {
   drivers: Drivers;
   goals: GoalService;
   attached: AttachedService;
+  capabilities: CapabilityService;
   recovery: Recovery;
   drafts: Drafts;
   /** Each change of the settings reads a file and writes it back, so they take turns. */
@@ -94,6 +96,7 @@ export async function openCore(home: string): Promise<Core> {
     drivers,
     goals,
     attached: createAttachedService(() => core),
+    capabilities: createCapabilityService(() => core),
   };
   return core;
 }

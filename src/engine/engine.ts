@@ -69,6 +69,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...explainer.handlers,
     ...settingsHandlers(core),
     ...goalHandlers(core),
+    ...core.capabilities.handlers,
     ...installer.handlers,
     ...connectors.handlers,
     ...attachedHandlers(core),
@@ -109,7 +110,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
       // A command hosts the engine in passing. A goal that still runs here is another command's, which takes over.
       await core.goals.close(!resumes);
       await Promise.all([core.turns.close(), core.recovery.close(), explainer.close(), installer.close()]);
-      await Promise.all([core.writers.closeAll(), core.demo.close()]);
+      await Promise.all([core.writers.closeAll(), core.demo.close(), core.capabilities.close()]);
       unlock();
     },
   };

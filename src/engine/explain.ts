@@ -20,7 +20,7 @@ const PASSAGE_CHARS = 4000;
 const ANCHOR_CHARS = 24;
 
 /** The explain pane runs beside the session's own turn, and takes neither its lock nor a slot. */
-export function createExplainer({ home, bus, catalog, demo }: Core): Explainer {
+export function createExplainer({ home, bus, catalog, goals }: Core): Explainer {
   const running = new Map<string, { stopper: AbortController; ended: Promise<void> }>();
 
   function start(session: string, job: Omit<ExplainJob, "signal" | "onEvent">): void {
@@ -53,7 +53,7 @@ export function createExplainer({ home, bus, catalog, demo }: Core): Explainer {
       const summary = catalog.summaryOf(session);
       if (!(selection + question).trim()) throw new Failure("bad_input", "Select some text, or ask a question.");
       if (summary.read_only) throw new Failure("session_foreign", "This session was made elsewhere. Adopt it first.");
-      const settings = await demo.settingsFor(summary);
+      const settings = await goals.settingsFor(summary);
       const query = { selection, question, passage: await passageOf(catalog.folderOf(session), selection) };
       if (running.has(session)) throw new Failure("session_busy", "Wait for the explanation on its way, or stop it.");
       const folder = catalog.folderOf(session, EXPLAIN_THREAD);

@@ -68,9 +68,13 @@ export async function openWorkspaces(home: string, bus: Bus): Promise<Workspaces
 
 /** The real path of a folder as a person types it, with `~`, or pastes it from Explorer, in quotes. */
 export function typedFolder(typed: string): string {
+  return realWorkspace(typedPath(typed));
+}
+
+export function typedPath(typed: string): string {
   const path = typed.replace(/^"(.*)"$/, "$1").replace(/^~(?=$|[\\/])/, homedir);
-  if (!isAbsolute(path)) throw new Failure("bad_input", `Give the folder's whole path, not "${typed}".`);
-  return realWorkspace(path);
+  if (!isAbsolute(path)) throw new Failure("bad_input", `Give the whole path, not "${typed}".`);
+  return path;
 }
 
 function describe({ path, demo }: WorkspaceEntry): Workspace {

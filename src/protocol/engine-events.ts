@@ -1,4 +1,5 @@
 import type { AttachedNews } from "./attached.ts";
+import type { CapabilityNews } from "./capabilities.ts";
 import type { ConnectorNews } from "./connectors.ts";
 import type { FailureReport } from "./failure.ts";
 import type { GoalNews } from "./goals.ts";
@@ -41,6 +42,7 @@ export type News =
   | ({ type: "install_progress" } & InstallProgress)
   | ConnectorNews
   | AttachedNews
+  | CapabilityNews
   | { type: "need"; need: Need }
   | { type: "need_settled"; id: string }
   | { type: "settings"; settings: SettingsView }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Handover } from "./computer.ts";
 import { type ExecutionMode, type RuntimeKind, runtimeKind } from "./runtimes.ts";
 
 const MINUTES_IN_A_YEAR = 366 * 24 * 60;
@@ -161,8 +162,12 @@ export type AttemptOutcome =
   | "interrupted"
   | "runtime_failed";
 
-/** A yes to `stuck`, `check` or `fault` tries again, and to `budget` adds as much again. A no to those stops the goal. */
-export type GateKind = "question" | "approval" | "scope" | "review" | "stuck" | "check" | "fault" | "budget";
+/**
+ * A yes to `stuck`, `check`, `fault` or `handover` tries again, and to `budget` adds as much again. A no to those stops
+ * the goal. `outcome` asks whether a call to the outside took effect.
+ */
+export type GateKind =
+  "question" | "approval" | "scope" | "review" | "stuck" | "check" | "fault" | "budget" | "outcome" | "handover";
 
 // The views below hold no key, transcript, session handle, provider's words or path outside the workspace.
 
@@ -176,6 +181,8 @@ export type GateView = {
   subject?: string;
   /** The check whose newly written scripts a yes accepts. */
   accepts?: string;
+  /** It is about a draft in a window, which is ready or has been handed over. */
+  draft?: "ready" | Handover;
   text: string;
   options?: string[];
   at: number;
@@ -245,6 +252,8 @@ export type EvidenceView = {
   standing: Standing;
   /** Longhaul's own words. */
   summary: string;
+  /** The ids of the receipts for what the attempt did outside Longhaul. */
+  receipts?: string[];
   at: number;
 };
 

@@ -1,7 +1,9 @@
 import type * as z from "zod";
 import { appMethods } from "./methods/app.ts";
 import { attachedMethods } from "./methods/attached.ts";
+import { capabilityMethods } from "./methods/capabilities.ts";
 import { changeMethods } from "./methods/changes.ts";
+import { computerMethods } from "./methods/computer.ts";
 import { connectorMethods } from "./methods/connectors.ts";
 import { explainMethods } from "./methods/explain.ts";
 import { goalMethods } from "./methods/goals.ts";
@@ -31,6 +33,8 @@ export const methods = {
   ...goalMethods,
   ...connectorMethods,
   ...attachedMethods,
+  ...capabilityMethods,
+  ...computerMethods,
 };
 
 type Methods = typeof methods;

@@ -14,7 +14,7 @@ export function frameOf(model: Model, system: string, tools: readonly Tool[]): F
   return { model: model.model, options, system: system.toWellFormed(), tools: tools.map(definitionOf) };
 }
 
-function definitionOf({ name, description, input, parameters }: Tool): ToolDefinition {
+export function definitionOf({ name, description, input, parameters }: Tool): ToolDefinition {
   return { type: "function", function: { name, description, parameters: parameters ?? jsonSchemaOf(input) } };
 }
 

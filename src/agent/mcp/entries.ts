@@ -31,12 +31,12 @@ export function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
-export function targetOf({ fields }: Entry): string {
+export function targetOf({ fields }: Pick<Entry, "fields">): string {
   return textOf(fields.url) || [fields.command, ...listOf(fields.args)].map(textOf).join(" ");
 }
 
 /** Validates an entry, with `${NAME}` and `${NAME:-default}` filled in from the environment. */
-export function serverOf({ fields }: Entry): McpServer {
+export function serverOf({ fields }: Pick<Entry, "fields">): McpServer {
   if (fields.type === "sse") {
     throw new Failure("bad_config", "The older SSE transport is not supported. Use its Streamable HTTP address.");
   }

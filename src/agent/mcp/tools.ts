@@ -27,14 +27,23 @@ function nameOf({ server, tool }: Offer): string {
   return legal.slice(0, MAX_NAME_CHARS - mark.length) + mark;
 }
 
-function toolOf(name: string, { server, tool, vouched, call, mask }: Offer): Tool {
+type Listed = { name: string; description?: string; inputSchema: Record<string, unknown> };
+
+/** A server's tool as the model is offered it. */
+export function offerOf(tool: Listed): Pick<Tool<z.infer<typeof input>>, "description" | "input" | "parameters"> {
   const { $schema, ...schema } = tool.inputSchema;
-  return defineTool({
-    name,
+  return {
     description: startOf(tool.description ?? tool.name, MAX_DESCRIPTION_CHARS),
     input,
     // Some model services refuse an object without `properties`.
     parameters: { ...schema, properties: schema.properties ?? {} },
+  };
+}
+
+function toolOf(name: string, { server, tool, vouched, call, mask }: Offer): Tool {
+  return defineTool({
+    name,
+    ...offerOf(tool),
     // `readOnlyHint` is only the server's word.
     effect: () => (vouched ? READ : asks("mcp_tool", `${server}/${tool.name}`)),
     async run(args, { signal }) {
@@ -44,7 +53,7 @@ function toolOf(name: string, { server, tool, vouched, call, mask }: Offer): Too
   });
 }
 
-function textOf({ content, structuredContent }: CallToolResult): string {
+export function textOf({ content, structuredContent }: CallToolResult): string {
   if (content.length === 0 && structuredContent) return JSON.stringify(structuredContent);
   return content.map(describeBlock).join("\n");
 }

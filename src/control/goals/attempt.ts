@@ -8,12 +8,13 @@ import { agentOf, boundSettings, openBoundSession } from "./bindings.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
 import { rulesOf } from "./checks/rules.ts";
 import { runCheck } from "./checks/run.ts";
-import { type Context, displacedFolder, goalFolder, outputPath } from "./context.ts";
+import { boundToolsOf, type Context, displacedFolder, equipmentOf, goalFolder, outputPath } from "./context.ts";
 import { requireGrant } from "./grant.ts";
 import { charge } from "./kernel/books.ts";
 import { commitAttempt } from "./kernel/commit.ts";
 import { agentFor, beginAttempt, callsModel, journal, type Order } from "./kernel/journal.ts";
 import { claimOf } from "./kernel/judge.ts";
+import { isHeld, pendingReceipts } from "./kernel/receipts.ts";
 import { type Attempt, type Baseline, type Goal, isAttached, type TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
 import { managedWorker, takeTurn, type Worker } from "./turn.ts";
@@ -52,7 +53,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     const agent = agentOf(goal, agentId);
     if (isAttached(agent)) return context.visits.worker(id, agentId, attempt);
     const settings = await boundSettings(context, goal, agent);
-    return managedWorker(await sessionOf(agentId), settings);
+    return managedWorker(await sessionOf(agentId), settings, await boundToolsOf(context, id, agentId));
   }
 
   async function turnOf({ agent, envelope }: NonNullable<Attempt["turn"]>, key: string): Promise<TurnResult> {
@@ -84,10 +85,12 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     let attempt = begun;
     context.announce(id);
     if (attempt.turn && !attempt.result && isClean(attempt)) {
-      attempt = journal(store, attempt, { result: await turnOf(attempt.turn, attempt.key) });
+      const result = await turnOf(attempt.turn, attempt.key);
+      await (await equipmentOf(context, id))?.endTurn(id, result.claim.kind);
+      attempt = journal(store, attempt, { result });
       attempt = await undoTrespass(context, guard, attempt);
     }
-    const claimsDone = isClean(attempt) && claimOf(attempt).kind === "complete";
+    const claimsDone = isClean(attempt) && !isHeld(store, attempt) && claimOf(attempt).kind === "complete";
     if (attempt.check && claimsDone && !attempt.checked) attempt = await check(attempt, attempt.check);
     if (signal.reason !== HANDED_OVER) commitAttempt(store, attempt, Date.now());
     else if (claimOf(attempt).kind === "interrupted") journal(store, attempt, { result: undefined });
@@ -108,7 +111,10 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     },
     async resume(attempt) {
       realWorkspace(workspace);
-      const own = await undoTrespass(context, guard, journal(store, attempt, { epoch: attempt.epoch + 1 }));
+      // A call that was on its way is asked about before the model can make it again.
+      const mustAsk = pendingReceipts(store, attempt).length > 0 || isHeld(store, attempt);
+      const taken = journal(store, attempt, { epoch: attempt.epoch + 1, ...(mustAsk && interruption(attempt)) });
+      const own = await undoTrespass(context, guard, taken);
       await requireGrant(goalOf(store, id));
       await finish(own);
     },

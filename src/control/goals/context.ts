@@ -1,10 +1,19 @@
 import { join } from "node:path";
+import type { Tool } from "../../agent/tools/tool.ts";
 import type { HostCapabilities } from "../../protocol/attached.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { Chat } from "../ingress/chat.ts";
 import type { Runtime } from "../runtimes/runtime.ts";
-import type { Store } from "./kernel/store.ts";
+import type { Claim } from "./kernel/records.ts";
+import { goalOf, type Store } from "./kernel/store.ts";
 import type { Visits } from "./visits/visits.ts";
+
+/** What a goal's bindings add to its turns. */
+export type Equipment = {
+  toolsFor(context: Context, goal: string, agent: string): Promise<Tool[]>;
+  /** Lets go of what the turn held, and closes its receipts. */
+  endTurn(goal: string, claim: Claim["kind"]): Promise<void>;
+};
 
 /** What the parts of the supervisor share. */
 export type Context = {
@@ -16,9 +25,19 @@ export type Context = {
   hosts: Map<string, { capabilities: HostCapabilities; chat: Chat }>;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
+  equipment(): Promise<Equipment>;
   /** To be called after each change to a goal has been committed. */
   announce(goal: string): void;
 };
+
+/** None of its code is loaded for a goal that was never bound to anything. */
+export async function equipmentOf(context: Context, goal: string): Promise<Equipment | undefined> {
+  return goalOf(context.store, goal).bindings && context.equipment();
+}
+
+export async function boundToolsOf(context: Context, goal: string, agent: string): Promise<Tool[]> {
+  return (await equipmentOf(context, goal))?.toolsFor(context, goal, agent) ?? [];
+}
 
 /** Holds the goal's lock, the copies of its guarded files, and its checks' output. */
 export function goalFolder(home: string, goal: string): string {

@@ -1,5 +1,6 @@
 import { sha256 } from "../../agent/context/view.ts";
 import type { Person } from "../../agent/loop/gate.ts";
+import type { Tool } from "../../agent/tools/tool.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
 import { describeReason } from "../../protocol/verdict.ts";
@@ -29,9 +30,10 @@ export type Worker = {
   interrupt(): void;
 };
 
-export function managedWorker(session: RuntimeSession, settings: Settings): Worker {
+export function managedWorker(session: RuntimeSession, settings: Settings, bound: Tool[]): Worker {
   return {
-    submit: ({ onReport, ...request }) => session.submit({ ...request, settings, tools: [reportTool(onReport)] }),
+    submit: ({ onReport, ...request }) =>
+      session.submit({ ...request, settings, tools: [reportTool(onReport), ...bound] }),
     interrupt: session.interrupt,
   };
 }

@@ -1,4 +1,5 @@
 import { type Answer, gateOf, resolveGate } from "../../control/goals/kernel/gates.ts";
+import { Failure } from "../../protocol/failure.ts";
 import { withoutKeys } from "../../system/keys.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
@@ -27,8 +28,9 @@ export function gateHandlers(core: Core): Handlers<"gate/" | "need/list" | "need
       const gate = (await core.goals.ifAny())?.store.gates.first("id = ?", need);
       if (!gate) return ofSessions["need/answer"]({ need, text }, client);
       if (gate.kind !== "question" && (text === YES || text === NO)) return resolve(need, { approve: text === YES });
+      if (gate.kind === "outcome") throw new Failure("bad_input", `Say whether it took effect: ${YES} or ${NO}.`);
       // Words are advice to try again with, and never a yes to anything.
-      return resolve(need, { approve: gate.kind === "question" || gate.kind === "stuck", text });
+      return resolve(need, { approve: ["question", "stuck", "handover"].includes(gate.kind), text });
     },
   };
 }

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import type { Tool } from "../../agent/tools/tool.ts";
 import { boundSettings } from "../../control/goals/bindings.ts";
-import type { Context } from "../../control/goals/context.ts";
+import { boundToolsOf, type Context } from "../../control/goals/context.ts";
 import type { Goals } from "../../control/goals/goals.ts";
+import type { Agent, Goal } from "../../control/goals/kernel/records.ts";
 import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
 import { createSupervisor } from "../../control/goals/supervisor.ts";
 import { createVisits } from "../../control/goals/visits/visits.ts";
@@ -27,6 +29,8 @@ export type GoalService = {
   resume(): Promise<void>;
   /** An agent chats with the model that it is bound to. */
   settingsFor(session: SessionSummary): Promise<Settings>;
+  /** And with its goal's capabilities, of which only those that read will run. */
+  toolsFor(session: SessionSummary): Promise<Tool[]>;
   /** Such a session never sets itself to work: that would be outside the goal's budget and grant. */
   hasAgentIn(session: SessionSummary): Promise<boolean>;
   close(handsOver: boolean): Promise<void>;
@@ -50,6 +54,18 @@ export function createGoalService(core: () => Core): GoalService {
     return exist() ? open().catch(() => undefined) : undefined;
   }
 
+  async function ownerOf({
+    name,
+    workspace,
+  }: SessionSummary): Promise<{ goals: Goals; goal: Goal; agent: Agent } | undefined> {
+    const goals = await ifAny();
+    for (const goal of goals?.store.goals.all("true") ?? []) {
+      const agent = goal.agents.find(({ session }) => session === name);
+      if (goals && agent && goal.workspace === workspace) return { goals, goal, agent };
+    }
+    return undefined;
+  }
+
   return {
     runtimes,
     open,
@@ -61,17 +77,16 @@ export function createGoalService(core: () => Core): GoalService {
       await Promise.allSettled(unfinished.map(({ id }) => goals?.supervisor.start(id)));
     },
     async settingsFor(session) {
-      const goals = await ifAny();
-      for (const goal of goals?.store.goals.all("true") ?? []) {
-        const agent = goal.agents.find((agent) => agent.session === session.name && agent.profile);
-        if (goals && agent && goal.workspace === session.workspace) return boundSettings(goals, goal, agent);
-      }
-      return core().demo.settingsFor(session);
+      const owner = await ownerOf(session);
+      return owner?.agent.profile
+        ? boundSettings(owner.goals, owner.goal, owner.agent)
+        : core().demo.settingsFor(session);
     },
-    async hasAgentIn({ workspace, name }) {
-      const all = (await ifAny())?.store.goals.all("true") ?? [];
-      return all.some((goal) => goal.workspace === workspace && goal.agents.some(({ session }) => session === name));
+    async toolsFor(session) {
+      const owner = await ownerOf(session);
+      return owner ? boundToolsOf(owner.goals, owner.goal.id, owner.agent.id) : [];
     },
+    hasAgentIn: async (session) => (await ownerOf(session)) !== undefined,
     async close(handsOver) {
       const goals = await opening?.catch(() => undefined);
       await goals?.supervisor.close(handsOver);
@@ -80,13 +95,14 @@ export function createGoalService(core: () => Core): GoalService {
   };
 }
 
-async function assemble({ home, bus, workspaces, demo }: Core, runtimes: Runtime[]): Promise<Goals> {
+async function assemble({ home, bus, workspaces, demo, capabilities }: Core, runtimes: Runtime[]): Promise<Goals> {
   const store = await openGoalStore(home);
   const announce = createAnnouncer(bus, store);
   const visits = createVisits();
   const context: Context = {
     ...{ home, store, runtimes, visits },
     hosts: new Map(),
+    equipment: capabilities.equipment,
     announce(id) {
       announce(goals, id);
       visits.changed();

@@ -30,7 +30,7 @@ type Parts = {
   lives: Lives;
   writers: Writers;
   attention: Attention;
-  goals: Pick<GoalService, "settingsFor" | "hasAgentIn">;
+  goals: Pick<GoalService, "settingsFor" | "toolsFor" | "hasAgentIn">;
 };
 
 /** Once `over` is aborted, by Stop or after the last turn, this work takes no more input. */
@@ -53,10 +53,11 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
     try {
       for (let first = true; isDue(first); first = false) {
         const settings = await goals.settingsFor(catalog.summaryOf(id));
+        const tools = await goals.toolsFor(catalog.summaryOf(id));
         if (!isDue(first)) break;
         const budget = settings.model.contextCharLimit ?? settings.config.contextCharLimit;
         lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
-        const { reason } = await session.run({ settings });
+        const { reason } = await session.run({ settings, tools });
         if (reason !== "stopped") attention.noteResult(id);
         if (reason !== "completed") break;
       }

@@ -9,6 +9,7 @@ import { prefer } from "../app/preferences.ts";
 import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
+import { DraftBar } from "../computer/DraftBar.tsx";
 import { IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -83,6 +84,7 @@ function Conversation({ session, onChat }: { session: SessionSummary; onChat(): 
       </div>
       <div className="dock" onInput={onChat}>
         <Notices feed={feed} />
+        <DraftBar session={session.id} />
         {!gateIsFirst && <NeedCard session={session} />}
         <QueuedInputs session={session} feed={feed} />
         <Composer session={session} feed={feed} />

@@ -1,4 +1,6 @@
 import { type ReactNode, useState } from "react";
+import { GoalCapabilities } from "../capabilities/GoalCapabilities.tsx";
+import { DraftBar } from "../computer/DraftBar.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
 import { AgentPane } from "./AgentPane.tsx";
@@ -21,6 +23,7 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
       <div className="goal">
         <div className="goal-work" data-pane>
           {failure && <Problem failure={failure} />}
+          {!withConversation && <DraftBar goal={goal} />}
           <Meters status={status} />
           <Some items={status.gates} first={3}>
             {(gate) => {
@@ -29,6 +32,7 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
             }}
           </Some>
           <Board status={status} evidence={evidence} />
+          <GoalCapabilities goal={goal} />
           <EvidenceList status={status} evidence={evidence} />
         </div>
         {withConversation && <AgentPane status={status} />}

@@ -3,6 +3,7 @@ import type { GateView } from "../../protocol/goals.ts";
 import { api } from "../api.ts";
 import { useAction, useAnswer } from "../app/calls.ts";
 import { Card } from "../cards/Card.tsx";
+import { pauses } from "../computer/strings.ts";
 import { Button } from "../kit/Button.tsx";
 import { Input } from "../kit/Field.tsx";
 import { pressed } from "../kit/keys.ts";
@@ -34,6 +35,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
     <Card title={titles[kind]} onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}>
       <div className="card-question">
         <Subject gate={gate} />
+        {gate.draft && <p>{pauses[gate.draft]}</p>}
         {[...new Set(gate.options)].map((option) => (
           <button key={option} type="button" className="card-option" onClick={() => resolve(true, option)}>
             {option}
@@ -75,7 +77,8 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
 function Subject({ gate }: { gate: GateView }): ReactNode {
   if (gate.kind === "question") return <Markdown>{gate.text}</Markdown>;
   if (gate.kind === "budget") return <p>{text.budgetWhy}</p>;
-  if (gate.subject && (gate.kind === "review" || gate.kind === "stuck")) return <p>{gate.subject}</p>;
+  if (gate.kind === "outcome") return <p>{text.outcomeWhy}</p>;
+  if (gate.subject && ["review", "stuck", "handover"].includes(gate.kind)) return <p>{gate.subject}</p>;
   return (
     <p className="gate-subject" lang="en">
       <Literal>{gate.text}</Literal>

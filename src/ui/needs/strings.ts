@@ -13,6 +13,10 @@ export const text = defineStrings({
     en: "This check passed, but the agent may have written its script. A yes accepts that script too: ",
     zh: "这项检查通过了，但其脚本可能出自智能体之手。同意即表示也认可该脚本：",
   },
+  outcomeWhy: {
+    en: "No answer confirmed this call, and it was not repeated. Look for yourself, then say.",
+    zh: "这次调用没有得到确认，也没有被重复执行。请亲自查看后再回答。",
+  },
   budgetWhy: {
     en: "Going on adds as much again to each limit that was reached.",
     zh: "继续的话，已用完的每项上限都会再追加同样多的额度。",
@@ -28,6 +32,8 @@ export const titles = defineStrings({
   check: { en: "The check cannot run", zh: "检查无法运行" },
   fault: { en: "The goal cannot go on", zh: "目标无法继续" },
   budget: { en: "The budget is used up", zh: "预算已用完" },
+  outcome: { en: "Did this take effect?", zh: "这项操作生效了吗？" },
+  handover: { en: "The window is yours", zh: "窗口已交还给你" },
 });
 
 const TRY_AGAIN = { en: "Try again", zh: "重试" };
@@ -43,6 +49,8 @@ export const yeses = defineStrings({
   check: TRY_AGAIN,
   fault: TRY_AGAIN,
   budget: { en: "Raise the budget", zh: "提高预算" },
+  outcome: { en: "It did", zh: "已生效" },
+  handover: { en: "Let the agent go on", zh: "让智能体继续" },
 });
 
 export const noes = defineStrings({
@@ -54,4 +62,6 @@ export const noes = defineStrings({
   check: STOP,
   fault: STOP,
   budget: STOP,
+  outcome: { en: "It did not", zh: "未生效" },
+  handover: STOP,
 });

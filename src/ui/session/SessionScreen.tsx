@@ -7,6 +7,7 @@ import { BackgroundList } from "../background/BackgroundList.tsx";
 import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
+import { DraftBar } from "../computer/DraftBar.tsx";
 import { Header } from "../header/Header.tsx";
 import { Boundary } from "../kit/Boundary.tsx";
 import { QuestionsView } from "../questions/QuestionsView.tsx";
@@ -55,6 +56,7 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
       <div className="dock">
         <Away session={session.id} hidden={shown.kind !== "conversation"} />
         <Notices feed={feed} />
+        <DraftBar session={session.id} />
         {shown.kind === "conversation" && <TaskPanel feed={feed} />}
         {shown.kind === "conversation" && <BackgroundList session={session} feed={feed} />}
         <NeedCard session={session} />

@@ -1,5 +1,7 @@
-import { Cpu, Gauge, Globe, type LucideIcon, Palette, Plug, SquareTerminal } from "lucide-react";
+import { Cpu, Gauge, Globe, type LucideIcon, Palette, Plug, Puzzle, SquareTerminal } from "lucide-react";
 import type { ComponentType } from "react";
+import { ExtensionsPage } from "../capabilities/ExtensionsPage.tsx";
+import { text as capabilityText } from "../capabilities/strings.ts";
 import { AppearancePage } from "./AppearancePage.tsx";
 import { LimitsPage } from "./LimitsPage.tsx";
 import { McpPage } from "./mcp/McpPage.tsx";
@@ -17,6 +19,7 @@ export const PAGES = {
   system: { icon: SquareTerminal, title: () => text.system, Page: SystemPage },
   search: { icon: Globe, title: () => text.search, Page: SearchPage },
   mcp: { icon: Plug, title: () => text.mcp, Page: McpPage },
+  extensions: { icon: Puzzle, title: () => capabilityText.extensions, Page: ExtensionsPage },
   appearance: { icon: Palette, title: () => text.appearance, Page: AppearancePage },
 } satisfies Record<string, SettingsPage>;
 

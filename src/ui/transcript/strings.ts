@@ -76,6 +76,6 @@ const verbs = defineStrings({
 });
 
 export function verbOf(tool: string): string {
-  if (tool.startsWith("mcp__")) return tool.slice("mcp__".length).replace("__", " › ");
+  if (tool.includes("__")) return tool.replace(/^mcp__/, "").replace("__", " › ");
   return Object.hasOwn(verbs, tool) ? verbs[tool as keyof typeof verbs] : tool;
 }

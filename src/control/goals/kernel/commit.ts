@@ -4,6 +4,7 @@ import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
 import { openGate, scopeGate } from "./gates.ts";
 import { journal } from "./journal.ts";
 import { type Circumstances, claimOf, type Judgement, judge } from "./judge.ts";
+import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
 import type { Attempt, Claim, GateDraft, Step, Todo } from "./records.ts";
 import { changeGoal, goalOf, type Store, todoOf } from "./store.ts";
 import { addDependencies, addTodos, dropTodo, moveTodo } from "./todos.ts";
@@ -18,7 +19,9 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number): Atte
     const earlier = store.attempts.first("key = ?", attempt.key)?.outcome;
     if (earlier) return earlier;
 
+    for (const receipt of pendingReceipts(store, attempt)) askOutcome(store, receipt);
     const { goal, key, turn, action } = attempt;
+    const receipts = store.receipts.all("key = ? ORDER BY rowid", key).map(({ id }) => id);
     const todo = attempt.todo === undefined ? undefined : todoOf(store, goal, attempt.todo);
     const judgement = judge(attempt, circumstancesOf(store, attempt, todo));
     journal(store, attempt, { ...attempt, outcome: judgement.outcome, baseline: undefined });
@@ -37,6 +40,7 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number): Atte
         todo: todo?.id,
         agent: turn?.agent,
         attempt: turn?.number,
+        receipts: receipts.length > 0 ? receipts : undefined,
         at: now,
         ...judgement,
       });
@@ -44,10 +48,13 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number): Atte
   });
 }
 
-function circumstancesOf(store: Store, { goal, check = "", action }: Attempt, todo: Todo | undefined): Circumstances {
+function circumstancesOf(store: Store, attempt: Attempt, todo: Todo | undefined): Circumstances {
+  const { goal, check = "", action } = attempt;
   const unwritten = store.guarded.first(`goal = ? AND kind = 'unwritten' AND "check" = ?`, goal, check);
   return {
     selfChecked: unwritten !== undefined && action !== "poll",
+    held: isHeld(store, attempt),
+    drafted: hasDraft(store, attempt),
     covered:
       (todo?.parent !== undefined && todoOf(store, goal, todo.parent).status !== "done") ||
       goalOf(store, goal).check !== undefined,
@@ -174,8 +181,16 @@ function settleMonitor(commit: Commit, monitor: Todo): void {
   }
 }
 
-function review({ summary, attempt: { result, check } }: Commit, { id, text }: Todo): GateDraft {
-  return { kind: "review", todo: id, text: `${summary} Accept "${text}"?`, detail: result?.report, accepts: check };
+function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
+  const { selfChecked, drafted } = circumstancesOf(store, attempt, todo);
+  return {
+    kind: "review",
+    todo: todo.id,
+    text: `${summary} Accept "${todo.text}"?`,
+    detail: attempt.result?.report,
+    accepts: selfChecked ? attempt.check : undefined,
+    draft: drafted ? "ready" : undefined,
+  };
 }
 
 function brokenCheck(commit: Commit): GateDraft {

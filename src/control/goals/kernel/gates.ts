@@ -10,7 +10,7 @@ import { dropTodo, moveTodo, reopenTodo } from "./todos.ts";
 
 export type Answer = { approve: boolean; text?: string };
 
-const ABOUT_GOING_ON: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget"]);
+const ABOUT_GOING_ON: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget", "handover"]);
 
 export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
   const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
@@ -71,8 +71,14 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
     }
   });
   if (answer.approve && gate.accepts) acceptScripts(store, gate.goal, gate.accepts);
+  if (gate.kind === "outcome") reconcile(store, gate, answer);
   if (gate.todo) passOn(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
   return true;
+}
+
+function reconcile({ receipts }: Store, gate: Gate, { approve }: Answer): void {
+  const receipt = receipts.first("id = ?", gate.receipt ?? "");
+  if (receipt) receipts.put({ ...receipt, status: approve ? "committed" : "failed", reconciled: true });
 }
 
 /** From now on they are fixed, like scripts that the person wrote. */
@@ -122,6 +128,12 @@ function wordsFor({ kind, text, detail }: Gate, { approve }: Answer): string | u
       return approve
         ? "The user widened your write scope. Make those changes again."
         : "The user kept your write scope.";
+    case "outcome":
+      return approve
+        ? "The user says that your last call to the outside took effect. Do not make it again."
+        : "The user says that your last call to the outside did not take effect. You may make it again.";
+    case "handover":
+      return "Your draft was stopped, and the user has had the window since. Observe it before you go on.";
     case "review":
       return "The user reviewed your work and sent it back.";
     default:

@@ -2,8 +2,16 @@ import type { AttemptOutcome, Standing } from "../../../protocol/goals.ts";
 import { listed } from "./envelope.ts";
 import type { Attempt, Claim } from "./records.ts";
 
-/** `selfChecked`: the script that gave the verdict did not exist before the work. `covered`: a later check will judge it. */
-export type Circumstances = { selfChecked: boolean; covered: boolean };
+export type Circumstances = {
+  /** The script that gave the verdict did not exist before the work. */
+  selfChecked: boolean;
+  /** A later check will judge it. */
+  covered: boolean;
+  /** A call to the outside has opened a gate. */
+  held: boolean;
+  /** There is a draft in a window, which only the person can submit. */
+  drafted: boolean;
+};
 
 /** `summary` is shown to the person and, after a failure, told to the model. */
 export type Judgement = { outcome: AttemptOutcome; standing: Standing; summary: string };
@@ -25,7 +33,8 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Judgement
   if (claim.kind === "failure") return failed("runtime_failed", `The runtime failed (${claim.failure.code}).`);
 
   const passed = attempt.checked?.status === "passed";
-  if (attempt.result?.asks.length && !passed) return reported("asked", "The agent needs the person.");
+  if (circumstances.held || (attempt.result?.asks.length && !passed))
+    return reported("asked", "The agent needs the person.");
   if (claim.kind === "plan") return reported("planned", `The agent planned ${claim.steps.length} todo(s).`);
   if (claim.kind === "unfinished") return failed("unfinished", claim.why);
   if (claim.kind !== "progress") return judgeCompletion(attempt, circumstances);
@@ -34,7 +43,10 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Judgement
     : failed("unfinished", "The agent reported progress but changed nothing.");
 }
 
-function judgeCompletion({ checked, turn }: Attempt, { selfChecked, covered }: Circumstances): Judgement {
+function judgeCompletion({ checked, turn }: Attempt, { selfChecked, covered, drafted }: Circumstances): Judgement {
+  if (drafted && (checked?.status ?? "passed") === "passed") {
+    return reported("review", "The agent has prepared a draft, and submitted nothing. Look it over in its window.");
+  }
   if (!checked) {
     if (!turn) return { outcome: "verified", standing: "verified", summary: "Every todo is done." };
     return covered

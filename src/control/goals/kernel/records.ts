@@ -1,3 +1,4 @@
+import type { Binding, ReceiptView } from "../../../protocol/capabilities.ts";
 import type { FailureReport } from "../../../protocol/failure.ts";
 import type {
   Action,
@@ -40,6 +41,7 @@ export type Goal = {
   protect: string[];
   agents: Agent[];
   grant?: Grant;
+  bindings?: Binding[];
   /** `active` outlasts the process, so that the goal goes on when Longhaul is opened again. */
   activation: "new" | "active" | "stopped";
   finished: boolean;
@@ -80,6 +82,8 @@ export type Gate = GateView & {
   detail?: string;
   /** The digest of the one call that a yes allows. */
   call?: string;
+  /** The receipt that it is about. */
+  receipt?: string;
   /** What a yes adds to an agent's write scope. */
   widens?: { agent: string; paths: string[] };
   /** Its todo was proposed from outside, and a no removes it. */
@@ -157,6 +161,19 @@ export type Material = {
 };
 
 export type Evidence = EvidenceView & { key?: string };
+
+export type Receipt = Omit<ReceiptView, "evidence"> & {
+  /** The attempt's. */
+  key: string;
+  /** What was sent, and what came back. */
+  detail: string;
+  /** The digest of the operation and its arguments. */
+  call?: string;
+  /** The digest of the window that it holds. */
+  target?: string;
+  /** It has opened a gate. */
+  held?: true;
+};
 
 /** One slot. `number` counts from 1 in each goal. */
 export type Spend = { goal: string; key: string; number: number; at: number };

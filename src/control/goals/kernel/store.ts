@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Failure } from "../../../protocol/failure.ts";
 import { type Database, documentTable, openDatabase, type Table } from "../../../system/database.ts";
-import type { Attempt, Dependency, Evidence, Gate, Goal, Guarded, Material, Spend, Todo } from "./records.ts";
+import type { Attempt, Dependency, Evidence, Gate, Goal, Guarded, Material, Receipt, Spend, Todo } from "./records.ts";
 
 export type Store = Pick<Database, "transaction" | "close"> & {
   goals: Table<Goal>;
@@ -12,6 +12,7 @@ export type Store = Pick<Database, "transaction" | "close"> & {
   attempts: Table<Attempt>;
   evidence: Table<Evidence>;
   spends: Table<Spend>;
+  receipts: Table<Receipt>;
   materials: Table<Material>;
 };
 
@@ -47,6 +48,12 @@ const MIGRATIONS = [
   CREATE UNIQUE INDEX spend_order ON spends (goal, number);`,
   `${documentTable("materials", ["goal", "id", "app"])}
   CREATE UNIQUE INDEX material_key ON materials (goal, id);`,
+
+  `${documentTable("receipts", ["id", "goal", "todo", "key", "status", "call", "target", "held"])}
+  CREATE UNIQUE INDEX receipt_key ON receipts (id);
+  CREATE INDEX receipt_attempt ON receipts (key);
+  CREATE INDEX receipt_call ON receipts (goal, todo, call);
+  CREATE INDEX receipt_target ON receipts (target) WHERE target IS NOT NULL;`,
 ];
 
 export function storePath(home: string): string {
@@ -66,6 +73,7 @@ export async function openGoalStore(home: string): Promise<Store> {
     attempts: table("attempts", "key"),
     evidence: table("evidence", "goal, id"),
     spends: table("spends", "key"),
+    receipts: table("receipts", "id"),
     materials: table("materials", "goal, id"),
   };
 }

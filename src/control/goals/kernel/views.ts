@@ -68,8 +68,8 @@ function todoView(todo: Todo, running: boolean): TodoView {
   return { id, text, status, priority, depends_on, agent, check, proposed_check, parent, done_by, failures, due_at };
 }
 
-export function gateView({ id, goal, kind, todo, subject, accepts, text, options, at }: Gate): GateView {
-  return { id, goal, kind, todo, subject, accepts, text, options, at };
+export function gateView({ id, goal, kind, todo, subject, accepts, draft, text, options, at }: Gate): GateView {
+  return { id, goal, kind, todo, subject, accepts, draft, text, options, at };
 }
 
 export function evidenceView({
@@ -81,7 +81,8 @@ export function evidenceView({
   outcome,
   standing,
   summary,
+  receipts,
   at,
 }: Evidence): EvidenceView {
-  return { id, goal, todo, agent, attempt, outcome, standing, summary, at };
+  return { id, goal, todo, agent, attempt, outcome, standing, summary, receipts, at };
 }

@@ -1,0 +1,77 @@
+import type { Binding, BindingState, BindingView } from "../../protocol/capabilities.ts";
+import { COMPUTER } from "../../protocol/computer.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { CheckedInputOf } from "../../protocol/methods.ts";
+import { consentOf } from "../computer/consent.ts";
+import type { Context } from "../goals/context.ts";
+import type { Goal } from "../goals/kernel/records.ts";
+import { changeGoal, goalOf, type Store } from "../goals/kernel/store.ts";
+import { extensionOf, isInstalled, listExtensions, type Revision, stateOf } from "./registry.ts";
+
+type Request = CheckedInputOf<"capability/bind">;
+
+export async function bind({ home, store }: Context, request: Request): Promise<BindingView> {
+  const { goal, capability } = request;
+  const { id: revision, manifest } = await providerFor(home, request);
+  if (request.revision && request.revision !== revision) {
+    throw new Failure("stale_file", `"${manifest.id}" is at revision ${revision}, not ${request.revision}.`);
+  }
+  const offered = manifest.capabilities.flatMap(({ id, operations }) => (id === capability ? operations : []));
+  const names = offered.map(({ id }) => id);
+  const unknown = request.operations.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    throw new Failure("bad_input", `"${capability}" has no operation "${unknown}". It has: ${names.join(", ")}.`);
+  }
+  const operations = names.filter((name) => request.operations.includes(name));
+  const binding = { capability, operations, extension: manifest.id, revision };
+  setBinding(store, goal, capability, binding);
+  return { ...binding, state: "ready" };
+}
+
+/** Computer use is no candidate: it is allowed on terms of its own. */
+async function providerFor(home: string, { capability, extension }: Request): Promise<Revision> {
+  const ready = (await listExtensions(home)).filter((one) => stateOf(one) === "ready").map(({ current }) => current);
+  const candidates = ready
+    .filter(({ manifest }) => manifest.id !== COMPUTER && manifest.id === (extension ?? manifest.id))
+    .filter(({ manifest }) => manifest.capabilities.some(({ id }) => id === capability));
+  const [only, another] = candidates;
+  if (only && !another) return only;
+  if (only) {
+    const names = candidates.map(({ manifest }) => manifest.id).join(" and ");
+    throw new Failure("bad_input", `${names} both provide "${capability}". Name the extension.`);
+  }
+  const who = extension ? `"${extension}" is not a ready extension that` : "No ready extension";
+  const remedy = "See longhaul extension list, or for computer use, longhaul computer allow.";
+  throw new Failure("not_found", `${who} provides "${capability}". ${remedy}`);
+}
+
+/** Without `binding`, it takes the capability away. */
+export function setBinding(store: Store, id: string, capability: string, binding?: Binding): void {
+  changeGoal(store, id, (goal) => {
+    const others = (goal.bindings ?? []).filter((other) => other.capability !== capability);
+    goal.bindings = binding ? [...others, binding] : others;
+  });
+}
+
+export function bindingOf(goal: Goal, capability: string): Binding | undefined {
+  return goal.bindings?.find((binding) => binding.capability === capability);
+}
+
+export async function bindingState(context: Context, goal: Goal, binding: Binding): Promise<BindingState> {
+  if (!isInstalled(context.home, binding.extension)) return "missing";
+  const extension = await extensionOf(context.home, binding.extension);
+  if (extension.current.id !== binding.revision) return "changed";
+  if (stateOf(extension) !== "ready" || !binding.draft) return stateOf(extension);
+  const { consent, ...scope } = binding.draft;
+  return consent === (await consentOf(context, goal, scope, binding.revision)) ? "ready" : "unconsented";
+}
+
+export function bindingViews(context: Context, id: string): Promise<BindingView[]> {
+  const goal = goalOf(context.store, id);
+  const views = (goal.bindings ?? []).map(async (binding) => {
+    const { draft, ...shown } = binding;
+    const target = draft && { application: draft.application, window: draft.window };
+    return { ...shown, target, state: await bindingState(context, goal, binding) };
+  });
+  return Promise.all(views);
+}

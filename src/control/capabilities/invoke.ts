@@ -1,0 +1,96 @@
+import { sha256 } from "../../agent/context/view.ts";
+import type { Connection } from "../../agent/mcp/connection.ts";
+import { textOf } from "../../agent/mcp/tools.ts";
+import type { ToolResult } from "../../agent/tools/tool.ts";
+import type { Binding } from "../../protocol/capabilities.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
+import type { Context } from "../goals/context.ts";
+import { admit, askOutcome, openReceipt, updateReceipt } from "../goals/kernel/receipts.ts";
+import type { Receipt } from "../goals/kernel/records.ts";
+import { canonical } from "./canonical.ts";
+import type { Operation, Readback } from "./manifest.ts";
+
+export type Call = {
+  goal: string;
+  agent: string;
+  binding: Binding;
+  operation: Operation;
+  args: Record<string, unknown>;
+  connection: Connection;
+  signal: AbortSignal;
+};
+
+type Answer = { text: string; failed: boolean };
+
+const OUTCOME_UNKNOWN =
+  "It is unknown whether this took effect, and the user has been asked. Do not repeat it. End your turn now.";
+
+export async function read({ connection, operation, args, signal }: Call): Promise<Answer> {
+  const result = await connection.call(operation.tool, args, signal);
+  return { text: connection.mask(textOf(result)), failed: result.isError ?? false };
+}
+
+/** Admit, journal the intent, send, read back, and leave a receipt. Whatever cannot be shown either way is asked about. */
+export async function write({ store, announce }: Context, call: Call, readback: Readback): Promise<ToolResult> {
+  const { goal, agent, binding, operation, args } = call;
+  if (!["string", "number", "boolean"].includes(typeof args[readback.contains])) {
+    throw new Failure("bad_input", `Give "${readback.contains}", since the write is confirmed by it.`);
+  }
+  const digest = sha256(canonical([binding.capability, operation.id, args]));
+  const latest = (): Receipt | undefined =>
+    store.receipts.first("goal = ? AND todo = ? AND call = ? ORDER BY rowid DESC", goal, todo, digest);
+  const { todo } = admit(store, goal, agent);
+  const earlier = latest();
+  // A later write can have undone it, and then it is no repeat.
+  if (earlier?.status === "committed" && (earlier.reconciled || (await check(call, readback)).confirmed)) {
+    return { text: `This was already done (receipt ${earlier.id}), so it was not sent again.` };
+  }
+  if (earlier?.status === "pending" || latest()?.id !== earlier?.id) {
+    throw new Failure("refused", "The same call is already under way.");
+  }
+
+  call.signal.throwIfAborted();
+  const detail = `${operation.id} ${JSON.stringify(args, null, 2)}`;
+  const intent = openReceipt(store, admit(store, goal, agent), binding, {
+    operation: operation.id,
+    call: digest,
+    detail,
+  });
+  const { status, answer, note } = await send(call, readback);
+  const receipt = updateReceipt(store, intent, { detail: `${detail}\n\n${note}`, status: status ?? "pending" });
+  if (!status) askOutcome(store, receipt);
+  announce(goal);
+  if (!status) return { text: OUTCOME_UNKNOWN, failed: true };
+  if (status === "failed") return answer;
+  return { text: `${answer.text}\nConfirmed by reading back (receipt ${receipt.id}).` };
+}
+
+type Sent = { note: string } & (
+  | { status: "committed" | "failed"; answer: Answer }
+  | { status?: never; answer?: never }
+);
+
+async function send(call: Call, readback: Readback): Promise<Sent> {
+  try {
+    const answer = await read(call).catch((error: unknown) => {
+      const { code, message } = reportOf(error);
+      // The server itself said no. Silence, or a broken connection, says nothing.
+      if (code === "unavailable" && call.connection.isOpen()) return { text: message, failed: true };
+      throw error;
+    });
+    const { confirmed, text } = await check(call, readback);
+    const note = `Answer:\n${answer.text}\n\nRead back:\n${text}`;
+    if (confirmed === answer.failed) return { note };
+    return { note, answer, status: confirmed ? "committed" : "failed" };
+  } catch (error) {
+    return { note: reportOf(error).message };
+  }
+}
+
+async function check(call: Call, readback: Readback): Promise<{ confirmed: boolean; text: string }> {
+  const args = Object.fromEntries(Object.entries(readback.arguments).map(([name, from]) => [name, call.args[from]]));
+  const { text, failed } = await read({ ...call, args, operation: { ...call.operation, tool: readback.tool } });
+  const sign = String(call.args[readback.contains]);
+  const asInJson = JSON.stringify(sign).slice(1, -1);
+  return { text, confirmed: !failed && (text.includes(sign) || text.includes(asInJson)) };
+}

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from "node:util";
+import { offerOf } from "../../agent/mcp/tools.ts";
+import { asks, READ } from "../../agent/policy/verdicts.ts";
+import { defineTool, type Tool } from "../../agent/tools/tool.ts";
+import type { Binding } from "../../protocol/capabilities.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { Drafts } from "../computer/drafts.ts";
+import { draftTools } from "../computer/tools.ts";
+import type { Context } from "../goals/context.ts";
+import { admit } from "../goals/kernel/receipts.ts";
+import { goalOf } from "../goals/kernel/store.ts";
+import { bindingOf, bindingState } from "./bindings.ts";
+import { read, write } from "./invoke.ts";
+import type { Operation } from "./manifest.ts";
+import type { Providers } from "./providers.ts";
+import { extensionOf, type ToolSchema } from "./registry.ts";
+
+export type Capabilities = { home: string; providers: Providers; drafts: Drafts };
+
+/** One agent's use of one binding. */
+export type Use = { context: Context; goal: string; agent: string; binding: Binding };
+
+/** The one source of a goal's tools, whatever the runtime. It starts no server. */
+export async function boundTools(
+  { home, providers, drafts }: Capabilities,
+  context: Context,
+  id: string,
+  agent: string,
+  { computerUse } = { computerUse: true },
+): Promise<Tool[]> {
+  const goal = goalOf(context.store, id);
+  const sets = (goal.bindings ?? []).map(async (binding) => {
+    const use = { context, goal: id, agent, binding };
+    if ((await bindingState(context, goal, binding)) !== "ready") return [];
+    if (binding.draft) return computerUse ? draftTools(drafts, use).map((tool) => whileBound(use, tool)) : [];
+
+    const { manifest, tools } = (await extensionOf(home, binding.extension)).current;
+    const operations = manifest.capabilities.find(({ id }) => id === binding.capability)?.operations ?? [];
+    return operations
+      .filter(({ id }) => binding.operations.includes(id))
+      .flatMap((one) => tools.filter(({ name }) => name === one.tool).map((tool) => toolOf(providers, use, one, tool)))
+      .map((tool) => whileBound(use, tool));
+  });
+  return (await Promise.all(sets)).flat();
+}
+
+function toolOf(providers: Providers, use: Use, operation: Operation, schema: ToolSchema): Tool {
+  const { context, goal, agent, binding } = use;
+  const readback = operation.effect === "write" ? operation.readback : undefined;
+  return defineTool({
+    name: `${binding.capability}__${operation.id}`,
+    ...offerOf(schema),
+    effect() {
+      if (!readback) return READ;
+      // So that the person is not asked to allow what would then be refused.
+      admit(context.store, goal, agent);
+      return asks("mcp_tool", `${binding.capability}/${operation.id}`);
+    },
+    async run(args, { signal }) {
+      const call = { goal, agent, binding, operation, args, signal, connection: await providers.shared(binding) };
+      return readback ? write(context, call, readback) : read(call);
+    },
+  });
+}
+
+/** A turn keeps its list of tools, so each call looks again at whether the person still allows it. */
+function whileBound({ context, goal, binding }: Use, tool: Tool): Tool {
+  return {
+    ...tool,
+    run(args, toolContext) {
+      const now = bindingOf(goalOf(context.store, goal), binding.capability);
+      if (isDeepStrictEqual(now, binding)) return tool.run(args, toolContext);
+      throw new Failure("refused", `The user has changed or withdrawn "${binding.capability}". Do without it.`);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Target } from "../../../protocol/computer.ts";
+import type { Action, Control, Refusal, Report } from "../messages.ts";
+import { screenLock } from "./lock.ts";
+import { type Look, lookAt, type Part } from "./screen.ts";
+
+/** Sets text fields and check boxes, and can do nothing else: it has no way to press, click or type. */
+export type Hand = {
+  observe(target: Target): Promise<Report>;
+  act(action: Action, signal: AbortSignal): Promise<Report>;
+};
+
+type Seen = { id: string; target: Target; look: Look; at: number };
+
+/** Under the 8 seconds after which the library gives up by itself. */
+const ANSWER_MS = 7000;
+const FRESH_MS = 2 * 60_000;
+const LOCK_WATCH_MS = 1000;
+
+export function createHand(): Hand {
+  /** Only the latest observation can be acted on, and only once. */
+  let seen: Seen | undefined;
+  /** What each field that was set read back as, in this generation. */
+  let draft = { generation: "", values: new Map<string, Value>() };
+
+  /** A lock that comes and goes between two actions voids the observation too. */
+  async function watchLock(watched: Seen): Promise<void> {
+    await sleep(LOCK_WATCH_MS, undefined, { ref: false });
+    if (seen !== watched) return;
+    const isSafe = Date.now() - watched.at < FRESH_MS && (await screenLock().catch(() => "locked")) !== "locked";
+    if (isSafe) void watchLock(watched);
+    else if (seen === watched) seen = undefined;
+  }
+
+  function publish(target: Target, look: Look): Report {
+    if (look.hasDialog) return { refusal: "dialog" };
+    seen = { id: `o${randomBytes(3).toString("hex")}`, target, look, at: Date.now() };
+    void watchLock(seen);
+    const isKept = ([key, value]: [string, Value]): boolean => valueIn(look, key) === value;
+    const holds_draft = draft.generation === look.generation && [...draft.values].every(isKept);
+    return { observation: { id: seen.id, controls: look.parts.map(({ control }) => control), holds_draft } };
+  }
+
+  async function dispatch({ target, look: before }: Seen, part: Part, action: Action): Promise<Report> {
+    const wanted = "text" in action ? action.text : action.checked;
+    const after = await inTime(set(part, wanted).then(() => lookAt(target)));
+    // A write to a frozen application lands when it thaws, so silence is never a reason to write again.
+    if (typeof after === "string" || after.generation !== before.generation) return { effect: "unknown" };
+    if (draft.generation !== after.generation) draft = { generation: after.generation, values: new Map() };
+    const value = valueIn(after, part.key);
+    draft.values.set(part.key, value);
+    return { effect: value === wanted ? "confirmed" : "differs", ...publish(target, after) };
+  }
+
+  return {
+    async observe(target) {
+      seen = undefined;
+      const look = await inTime(lookIfUnlocked(target));
+      return typeof look === "string" ? { refusal: look } : publish(target, look);
+    },
+    async act(action, signal) {
+      const basis = seen;
+      seen = undefined;
+      if (basis?.id !== action.observation || Date.now() - basis.at > FRESH_MS) return { refusal: "stale" };
+      const part = partFor(action, basis.look, await inTime(lookIfUnlocked(basis.target)));
+      signal.throwIfAborted();
+      return typeof part === "string" ? { refusal: part } : dispatch(basis, part, action);
+    },
+  };
+}
+
+type Value = Control["value" | "checked"];
+
+function valueIn({ parts }: Look, key: string): Value {
+  const control = parts.find((part) => part.key === key)?.control;
+  return control?.checked ?? control?.value;
+}
+
+async function lookIfUnlocked(target: Target): Promise<Look | Refusal> {
+  return (await screenLock()) === "locked" ? "locked" : lookAt(target);
+}
+
+/** The element to act on, if the window is now exactly as it was observed. */
+function partFor(action: Action, observed: Look, now: Look | Refusal): Part | Refusal {
+  if (typeof now === "string") return now;
+  if (now.hasDialog) return "dialog";
+  if (now.generation !== observed.generation) return "restarted";
+  if (now.state !== observed.state) return "changed";
+  const part = now.parts.find(({ control }) => control.id === action.element);
+  return part?.control.takes === ("text" in action ? "fill" : "tick") ? part : "wrong_element";
+}
+
+async function set({ element, control }: Part, value: string | boolean): Promise<void> {
+  if (typeof value === "string") await element.setValue(value);
+  else if (control.checked !== value) await element.toggle();
+}
+
+function inTime<Result>(work: Promise<Result>): Promise<Result | "unresponsive"> {
+  const silence = sleep(ANSWER_MS, "unresponsive" as const, { ref: false });
+  return Promise.race([work.catch(() => "unresponsive" as const), silence]);
+}

@@ -1,0 +1,68 @@
+import type { DraftFacts, Handover, StopReason } from "../../protocol/computer.ts";
+import type { Use } from "../capabilities/tools.ts";
+import { type Admitted, askOutcome, holdAttempt, openReceipt, updateReceipt } from "../goals/kernel/receipts.ts";
+import type { Receipt } from "../goals/kernel/records.ts";
+import type { Action, Observation, Report } from "./messages.ts";
+import { describeObservation, HANDOVERS } from "./words.ts";
+
+/** Keeps a draft's receipt such that it is true if Longhaul dies at any moment. */
+export type Log = {
+  /** Those that were sent to the application. */
+  actions(): number;
+  intend(action: Action): void;
+  note(report: Report): void;
+  handOver(why: Handover): void;
+  revoke(): void;
+  close(reason: StopReason, last?: Observation): void;
+};
+
+/** `target` is absent if the window was not free. */
+export type Opening = { use: Use; attempt: Admitted; target?: string };
+
+export function openLog({ use: { context, goal, binding }, attempt, target }: Opening): Log {
+  const { store, announce } = context;
+  const facts: DraftFacts = { stop_reason: "failed", actions: 0, screen_reached: false, draft_present: false };
+  const opening = { operation: "draft", status: "failed", target, draft: facts, detail: "" } as const;
+  let receipt = openReceipt(store, attempt, binding, opening);
+  let seen: Observation | undefined;
+
+  const settled = (): Receipt["status"] => (facts.actions > 0 ? "committed" : "failed");
+
+  function write(line: string, status = receipt.status): void {
+    receipt = updateReceipt(store, receipt, { status, draft: facts, detail: `${receipt.detail}${line}\n` });
+  }
+
+  /** An action that was still on its way outranks any other reason for stopping. */
+  function stop(why?: Handover): void {
+    const isUnknown = receipt.status === "pending";
+    write(isUnknown ? "No answer came." : `Stopped: ${why ?? "revoked"}`);
+    if (isUnknown) askOutcome(store, receipt);
+    else if (why) holdAttempt(store, receipt, { kind: "handover", text: HANDOVERS[why], draft: why });
+    announce(goal);
+  }
+
+  return {
+    actions: () => facts.actions,
+    intend(action) {
+      const name = seen?.controls.find(({ id }) => id === action.element)?.name ?? action.element;
+      const value = "text" in action ? action.text : action.checked;
+      write(`Set ${JSON.stringify(name)} to ${JSON.stringify(value)}`, "pending");
+    },
+    note({ effect, observation, refusal }) {
+      seen = observation ?? seen;
+      facts.screen_reached ||= observation !== undefined;
+      if (effect) facts.actions++;
+      write(effect ? `Read back: ${effect}` : refusal ? `Refused: ${refusal}` : "Observed", settled());
+    },
+    handOver(why) {
+      if (why === "dialog") facts.stop_reason = "blocked_by_unknown_modal";
+      stop(why);
+    },
+    revoke: () => stop(),
+    close(reason, last) {
+      Object.assign(facts, { stop_reason: reason, draft_present: last?.holds_draft ?? false });
+      write(last ? describeObservation(last) : "Nothing was set.", facts.screen_reached ? "committed" : "failed");
+      announce(goal);
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import { createProviders } from "../../control/capabilities/providers.ts";
+import { boundTools, type Capabilities } from "../../control/capabilities/tools.ts";
+import { createDrafts } from "../../control/computer/drafts.ts";
+import type { Core } from "../core.ts";
+import { bindingHandlers } from "./bindings.ts";
+import { computerHandlers, draftViews } from "./computer.ts";
+import { extensionHandlers } from "./extensions.ts";
+import type { Assembly } from "./service.ts";
+
+export function assemble(core: Core): Assembly {
+  const { home, bus } = core;
+  const providers = createProviders(home, () => bus.publish({ type: "extensions" }));
+  const drafts = createDrafts(providers, () => bus.publish({ type: "computer", drafts: draftViews(drafts) }));
+  const capabilities: Capabilities = { home, providers, drafts };
+
+  return {
+    equipment: {
+      toolsFor: (context, goal, agent) => boundTools(capabilities, context, goal, agent),
+      endTurn: async (goal, claim) => drafts.ofGoal(goal)?.finish(claim),
+    },
+    handlers: {
+      ...extensionHandlers(core, capabilities),
+      ...bindingHandlers(core, capabilities),
+      ...computerHandlers(core, capabilities),
+    },
+    close: () => providers.end(),
+  };
+}

@@ -1,0 +1,40 @@
+import { definitionOf } from "../../agent/loop/frame.ts";
+import { bind, bindingViews, setBinding } from "../../control/capabilities/bindings.ts";
+import { callFromOutside, toolsOutside } from "../../control/capabilities/outside.ts";
+import type { Capabilities } from "../../control/capabilities/tools.ts";
+import { receiptView } from "../../control/goals/kernel/receipts.ts";
+import { goalOf } from "../../control/goals/kernel/store.ts";
+import { CONTENT_OPS } from "../../protocol/computer.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { Core } from "../core.ts";
+import { changing } from "../goals/changing.ts";
+import type { Handlers } from "../handlers.ts";
+
+export function bindingHandlers(core: Core, capabilities: Capabilities): Handlers<"capability/"> {
+  const { open } = core.goals;
+
+  return {
+    "capability/bindings": async ({ goal }) => bindingViews(await open(), goal),
+    "capability/bind": (input) => changing(core, input.goal, (goals) => bind(goals, input)),
+    "capability/unbind": ({ goal, capability }) =>
+      changing(core, goal, async ({ store }) => {
+        if (!goalOf(store, goal).bindings?.some((binding) => binding.capability === capability)) {
+          throw new Failure("not_found", `The goal has no capability "${capability}".`);
+        }
+        setBinding(store, goal, capability);
+        if (capability === CONTENT_OPS) await capabilities.drafts.ofGoal(goal)?.revoke();
+      }),
+    async "capability/receipts"({ goal }) {
+      const { store } = await open();
+      return store.receipts.all("goal = ? ORDER BY rowid", goalOf(store, goal).id).map(receiptView);
+    },
+    async "capability/receipt_detail"({ goal, receipt }) {
+      const found = (await open()).store.receipts.first("goal = ? AND id = ?", goal, receipt);
+      if (!found) throw new Failure("not_found", `The goal has no receipt "${receipt}".`);
+      return found.detail;
+    },
+    "capability/tools": async (caller) =>
+      (await toolsOutside(capabilities, await open(), caller)).map((tool) => definitionOf(tool).function),
+    "capability/call": async (call) => callFromOutside(capabilities, await open(), call),
+  };
+}

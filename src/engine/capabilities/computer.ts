@@ -1,0 +1,33 @@
+import type { Capabilities } from "../../control/capabilities/tools.ts";
+import type { Drafts } from "../../control/computer/drafts.ts";
+import { allow, surveyDesktop, termsOf } from "../../control/computer/terms.ts";
+import type { DraftView } from "../../protocol/computer.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { Core } from "../core.ts";
+import { changing } from "../goals/changing.ts";
+import type { Handlers } from "../handlers.ts";
+import { sessionId } from "../sessions/catalog.ts";
+
+export function computerHandlers(core: Core, capabilities: Capabilities): Handlers<"computer/"> {
+  const { drafts } = capabilities;
+
+  return {
+    "computer/windows": async () => (await surveyDesktop(capabilities)).windows,
+    "computer/terms": async ({ goal, ...scope }) => termsOf(capabilities, await core.goals.open(), goal, scope),
+    "computer/allow": ({ goal, consent, ...scope }) =>
+      changing(core, goal, (goals) => allow(goals, goal, scope, consent)),
+    "computer/drafts": () => draftViews(drafts),
+    async "computer/take_over"({ goal }) {
+      const draft = drafts.ofGoal(goal);
+      if (!draft) throw new Failure("not_found", "No agent of that goal is using a window.");
+      await draft.handOver("taken_over");
+    },
+  };
+}
+
+export function draftViews(drafts: Drafts): DraftView[] {
+  return drafts.all().map((draft) => {
+    const { workspace, handle, ...view } = draft.view();
+    return { ...view, session: handle && sessionId(workspace, handle) };
+  });
+}

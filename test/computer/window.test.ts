@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { openWindow } from "../support/browser.ts";
+import { addGoal, after, fills, observes, scriptOf, setDesktop } from "./support.ts";
+
+test("in the window: turn it on, agree to the terms, watch, take over, hand back, and review the draft", async () => {
+  const { form } = await setDesktop();
+  const steps = [observes, fills("Subject", "Release 2.0")];
+  const window = await openWindow({ script: scriptOf(steps) });
+  const { page } = window;
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  const { goal, run, status } = await addGoal(window, window.workspace);
+
+  await page.getByRole("navigation").getByRole("button", { name: "Announce the release" }).click();
+  await page.keyboard.press("ControlOrMeta+,");
+  await page.getByRole("tab", { name: "Extensions" }).click();
+  await press("Install computer use");
+  await press("Enable");
+  await page.getByRole("button", { name: "Disable" }).waitFor();
+  await page.keyboard.press("Escape");
+
+  await press("Computer use");
+  expect(await page.getByRole("button", { name: "Agree and allow" }).isDisabled()).toBe(true);
+  await page.getByRole("combobox", { name: "Window" }).click();
+  await page.getByRole("option", { name: "Notes · New post" }).click();
+  await page.getByText("scripted at 127.0.0.1").waitFor();
+  expect(await window.api["capability/bindings"]({ goal })).toEqual([]);
+  await press("Agree and allow");
+  await page.getByRole("region", { name: "Capabilities" }).getByText("Notes · New post").waitFor();
+
+  async function takeOver() {
+    await page.getByText("1 of 50 actions").waitFor();
+    await press("Take over");
+    await page.getByText("You took over the window.").waitFor();
+  }
+  steps.push(after(takeOver, fills("Body", "Too late")));
+  await run();
+  expect(await form.state()).toMatchObject({ subject: "Release 2.0", body: "" });
+
+  steps.push(observes, fills("Body", "It is out."));
+  await press("Let the agent go on");
+  await page.getByText("nothing was submitted").waitFor();
+  await page.getByText("Stopped before submitting").waitFor();
+  await press("Accept");
+  await expect.poll(async () => (await status()).state, { timeout: 20_000 }).toBe("finished");
+  expect(await form.state()).toMatchObject({ body: "It is out.", submits: 0 });
+});
