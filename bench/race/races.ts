@@ -3,63 +3,97 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderBytes } from "../support/resources.ts";
 import { median, sum } from "../support/stats.ts";
-import type { Contestant } from "./contestants.ts";
+import { type Contestant, longhaul, peerSizedLonghaul } from "./contestant.ts";
 import { runTurn } from "./turn.ts";
-import { echoes, FILE_BYTES, newPlace, reads } from "./work.ts";
+import { echoes, FILE_BYTES, newRepository, reads, type Step, writes } from "./work.ts";
 
-/** `run` gives one round's figures, by the titles of their rows. Less is better in each, except for flushes. */
-export type Race = { rounds: number; steps: number; run(who: Contestant, steps: number): Promise<Figures> };
-type Figures = Record<string, number>;
+/** The most that Longhaul's figure may be, as a share of the best peer's. */
+export type Target = { must: number; aim?: number };
 
+/** Less is better in each figure that has a target. NaN is for what a contestant cannot do. */
+export type Figure = { title: string; value: number; target?: Target };
+
+export type Race = { rounds: number; steps: number; run(who: Contestant, steps: number): Promise<Figure[]> };
+
+type Turn = Awaited<ReturnType<typeof runTurn>>;
+
+const KB = 1000;
 const MB = 1_000_000;
 const CACHED_PRICE = 0.1;
+const WORKSPACE_FILES = 1000;
+
+const TARGETS = {
+  start: { must: 0.7, aim: 0.5 },
+  read: { must: 0.5, aim: 0.33 },
+  shell: { must: 0.6, aim: 0.5 },
+  cpu: { must: 0.5, aim: 0.25 },
+  memory: { must: 0.65, aim: 0.5 },
+  billed: { must: 0.55, aim: 0.45 },
+  billedAtTheirSize: { must: 1 },
+  resume: { must: 0.8, aim: 0.6 },
+};
 
 export const RACES: Record<string, Race> = {
   start: { rounds: 7, steps: 0, run: start },
   read: { rounds: 5, steps: 200, run: read },
   shell: { rounds: 5, steps: 100, run: shell },
+  write: { rounds: 3, steps: 100, run: write },
   long: { rounds: 3, steps: 1000, run: long },
   flush: { rounds: 1, steps: 50, run: flush },
 };
 
 async function start(who: Contestant) {
-  using place = newPlace();
+  using place = newRepository();
   // The first run sets up the home folder and warms the caches.
   await runTurn(who, place, []);
-  return { "Start to first request, ms": (await runTurn(who, place, [])).startMs };
+  return [row("Start to first request, ms", (await runTurn(who, place, [])).startMs, TARGETS.start)];
 }
 
 async function read(who: Contestant, steps: number) {
-  using place = newPlace(steps);
-  return { "Read step p50, ms": median((await runTurn(who, place, reads(who, steps))).stepMs) };
+  const { stepMs } = await freshTurn(who, steps, reads(who, steps));
+  return [row("Read step p50, ms", median(stepMs), TARGETS.read)];
 }
 
 async function shell(who: Contestant, steps: number) {
-  using place = newPlace();
-  return { "Shell step p50, ms": median((await runTurn(who, place, echoes(who, steps))).stepMs) };
+  const { stepMs } = await freshTurn(who, 0, echoes(who, steps));
+  return [row("Shell step p50, ms", median(stepMs), TARGETS.shell)];
+}
+
+async function write(who: Contestant, steps: number) {
+  const { stepMs } = await freshTurn(who, WORKSPACE_FILES, writes(who, steps));
+  return [row("Shell step that writes, among 1,000 files, p50, ms", median(stepMs), TARGETS.shell)];
 }
 
 async function long(who: Contestant, steps: number) {
-  using place = newPlace(steps);
-  const { stepMs, cpuSeconds, peakBytes, prompts } = await runTurn(who, place, reads(who, steps));
+  using place = newRepository(steps);
+  const turn = await runTurn(who, place, reads(who, steps));
   const kept = folderBytes(who.sessions(place));
-  const resumed = await runTurn(who, place, [], { resume: true });
+  const resumeMs = who.cannotResume ? Number.NaN : (await runTurn(who, place, [], { resume: true })).startMs;
+  const atTheirSize = who === longhaul ? await freshTurn(peerSizedLonghaul, steps, reads(who, steps)) : turn;
 
   const tenth = Math.ceil(steps / 10);
-  const early = median(stepMs.slice(0, tenth));
-  const late = median(stepMs.slice(-tenth));
+  return [
+    row(`${steps} reads: first ${tenth} steps p50, ms`, median(turn.stepMs.slice(0, tenth))),
+    row(`${steps} reads: last ${tenth} steps p50, ms`, median(turn.stepMs.slice(-tenth))),
+    row(`${steps} reads: CPU, s`, turn.cpuSeconds, TARGETS.cpu),
+    row(`${steps} reads: peak RSS of the tree, MB`, turn.peakBytes / MB, TARGETS.memory),
+    row(`${steps} reads: session folder / bytes read`, kept / (steps * FILE_BYTES)),
+    row(`${steps} reads: resume to first request, ms`, resumeMs, TARGETS.resume),
+    ...bill(`${steps} reads`, turn, TARGETS.billed),
+    ...bill("With our budget raised to their size", atTheirSize, TARGETS.billedAtTheirSize),
+  ];
+}
+
+/** The sizes show what the bill bought: forgetting more at each cut would lower it too. */
+function bill(label: string, { prompts }: Turn, target: Target) {
   const billed = sum(prompts.map(({ total, cached }) => total - cached + cached * CACHED_PRICE));
-  return {
-    [`${steps} reads: first ${tenth} steps p50, ms`]: early,
-    [`${steps} reads: last ${tenth} steps p50, ms`]: late,
-    [`${steps} reads: last / first`]: late / early,
-    [`${steps} reads: CPU, s`]: cpuSeconds,
-    [`${steps} reads: peak RSS of the tree, MB`]: peakBytes / MB,
-    [`${steps} reads: billed input, MB`]: billed / MB,
-    [`${steps} reads: largest prompt, KB`]: Math.max(...prompts.map(({ total }) => total)) / 1000,
-    [`${steps} reads: session folder / bytes read`]: kept / (steps * FILE_BYTES),
-    [`${steps} reads: resume to first request, ms`]: resumed.startMs,
-  };
+  const sizes = prompts.map(({ total }) => total);
+  const afterCuts = sizes.filter((size, index) => size < sizes[index - 1]);
+  return [
+    row(`${label}: billed input, MB`, billed / MB, target),
+    row(`${label}: largest request, KB`, Math.max(...sizes) / KB),
+    row(`${label}: smallest after a cut, KB`, Math.min(...afterCuts) / KB),
+  ];
 }
 
 /** Shows what durability the timed steps include. Traced runs are slow, so these are not timed. */
@@ -67,13 +101,22 @@ async function flush(who: Contestant, steps: number) {
   const canTrace = spawnSync("strace", ["true"]).status === 0;
   async function flushesIn(work: typeof reads) {
     if (!canTrace) return Number.NaN;
-    using place = newPlace(steps);
+    using place = newRepository(steps);
     const log = join(place.home, "flushes.log");
     await runTurn(who, place, work(who, steps), { wrapper: ["strace", "-f", "-e", "fsync,fdatasync", "-o", log] });
     return readFileSync(log, "utf8").match(/sync\(/g)?.length ?? 0;
   }
-  return {
-    [`fsyncs in a turn of ${steps} reads`]: await flushesIn(reads),
-    [`fsyncs in a turn of ${steps} commands`]: await flushesIn(echoes),
-  };
+  return [
+    row(`fsyncs in a turn of ${steps} reads`, await flushesIn(reads)),
+    row(`fsyncs in a turn of ${steps} commands`, await flushesIn(echoes)),
+  ];
+}
+
+async function freshTurn(who: Contestant, files: number, steps: Step[]) {
+  using place = newRepository(files);
+  return await runTurn(who, place, steps);
+}
+
+function row(title: string, value: number, target?: Target): Figure {
+  return { title, value, target };
 }

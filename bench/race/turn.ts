@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { type ModelRequest, says, startModel } from "../../test/support/model.ts";
+import { type Place, writeText } from "../support/place.ts";
 import { childCpuSeconds, treePeakBytes } from "../support/resources.ts";
-import type { Contestant, Place } from "./contestants.ts";
+import type { Contestant } from "./contestant.ts";
 import type { Step } from "./work.ts";
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -21,7 +21,7 @@ export async function runTurn(who: Contestant, place: Place, steps: Step[], opti
   let peakBytes = 0;
 
   function answer(request: ModelRequest, index: number) {
-    const wantsSummary = !request.tools?.length;
+    const wantsSummary = asksForSummary(who, request);
     const last = steps[issuedAt.length - 1];
     // A peer that compacts at this point may never show the result.
     if (issuedAt.at(-1) === index - 1 && (wantsSummary || lastMessage(request).includes(last.proof))) proven++;
@@ -37,7 +37,7 @@ export async function runTurn(who: Contestant, place: Place, steps: Step[], opti
   }
 
   await using model = await startModel(answer, { record: false });
-  const [program, ...args] = [...(options.wrapper ?? []), process.execPath, who.script()];
+  const [program, ...args] = [...(options.wrapper ?? []), ...(await who.command())];
   const launch = prepare(who, place, model.url, options.resume ?? false);
   const cpuBefore = childCpuSeconds();
   const startedAt = performance.now();
@@ -67,13 +67,13 @@ export async function runTurn(who: Contestant, place: Place, steps: Step[], opti
 /** The environment is built from nothing, so that none of the person's keys, proxies or settings take part. */
 function prepare(who: Contestant, place: Place, url: string, resume: boolean) {
   const { args, env, files = {} } = who.launch({ ...place, url, resume });
-  for (const [name, content] of Object.entries(files)) {
-    const path = join(place.home, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-  }
+  for (const [name, content] of Object.entries(files)) writeText(place.home, name, content);
   const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
   return { args, env: { PATH, HOME: place.home, USERPROFILE: place.home, ...env } };
+}
+
+function asksForSummary({ summaryWords }: Contestant, request: ModelRequest) {
+  return summaryWords ? lastMessage(request).includes(summaryWords) : !request.tools?.length;
 }
 
 function lastMessage(request: ModelRequest) {

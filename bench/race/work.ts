@@ -1,9 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Reply } from "../../test/support/model.ts";
-import { CACHE } from "../support/install.ts";
-import type { Contestant } from "./contestants.ts";
+import { fill, newPlace } from "../support/place.ts";
+import type { Contestant } from "./contestant.ts";
 
 export const FILE_BYTES = 4096;
 
@@ -11,20 +9,16 @@ export const FILE_BYTES = 4096;
 export type Step = { call: Reply; proof: string };
 
 /** A fresh home folder, and a git repository with `files` different files in it. */
-export function newPlace(files = 0) {
-  mkdirSync(CACHE, { recursive: true });
-  const root = mkdtempSync(join(CACHE, "run-"));
-  const home = join(root, "home");
-  const workspace = join(root, "workspace");
-  mkdirSync(home);
-  execFileSync("git", ["init", "--quiet", workspace]);
-  for (let index = 0; index < files; index++) writeFileSync(join(workspace, `file-${index}.txt`), fileText(index));
-  return { home, workspace, [Symbol.dispose]: () => rmSync(root, { recursive: true, force: true }) };
+export function newRepository(files = 0) {
+  const place = newPlace();
+  execFileSync("git", ["init", "--quiet", place.workspace]);
+  fill(place.workspace, files, fileText, fileName);
+  return place;
 }
 
 export function reads(who: Contestant, count: number): Step[] {
   return Array.from({ length: count }, (_, index) => ({
-    call: who.read(`file-${index}.txt`),
+    call: who.read(fileName(index)),
     proof: lineOf(index, 0),
   }));
 }
@@ -34,6 +28,18 @@ export function echoes(who: Contestant, count: number): Step[] {
     call: who.shell(`echo step ${index}`),
     proof: `step ${index}`,
   }));
+}
+
+/** Each changes a file, so whoever keeps checkpoints has to take one. */
+export function writes(who: Contestant, count: number): Step[] {
+  return Array.from({ length: count }, (_, index) => ({
+    call: who.shell(`echo step ${index} > out.txt && cat out.txt`),
+    proof: `step ${index}`,
+  }));
+}
+
+function fileName(file: number) {
+  return `file-${file}.txt`;
 }
 
 function fileText(file: number) {

@@ -6,8 +6,8 @@ import { basename, join } from "node:path";
 /** Outside the repository, and outside the temporary folder, where Codex will not set itself up. */
 export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "longhaul", "bench");
 
-/** Installs an npm package into the cache, once, and returns the script behind its command. */
-export function installedCommand(name: string, version: string, command: string) {
+/** Installs an npm package into the cache, once, and returns its folder. */
+export function installed(name: string, version: string) {
   const folder = join(CACHE, `${basename(name)}@${version}`);
   // npm writes this file last, so an interrupted install is done again.
   if (!existsSync(join(folder, "package-lock.json"))) {
@@ -15,6 +15,11 @@ export function installedCommand(name: string, version: string, command: string)
     writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies: { [name]: version } }));
     execSync("npm install --prefix . --ignore-scripts --no-audit --no-fund", { cwd: folder, stdio: "inherit" });
   }
-  const root = join(folder, "node_modules", name);
-  return join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin[command]);
+  return join(folder, "node_modules", name);
+}
+
+/** Node, and the script behind the package's command. */
+export function installedCommand(name: string, version: string, command: string) {
+  const root = installed(name, version);
+  return [process.execPath, join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin[command])];
 }

@@ -12,21 +12,28 @@ export function childCpuSeconds() {
   return (Number(user) + Number(system)) / TICKS_PER_SECOND;
 }
 
+/** The CPU seconds so far of this process and all its descendants, living or ended. NaN outside Linux. */
+export function treeCpuSeconds() {
+  if (!HAS_PROC) return Number.NaN;
+  return sum(treeOf(process.pid).flatMap((pid) => statFields(pid).slice(11, 15).map(Number))) / TICKS_PER_SECOND;
+}
+
 /** The sum of the peak resident sizes of a process and its living descendants. NaN outside Linux. */
 export function treePeakBytes(root: number) {
   if (!HAS_PROC) return Number.NaN;
-  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
-  const childrenOf = Map.groupBy(pids, (pid) => statFields(pid)[1]);
-  const peakOf = (pid: string): number => {
-    const kilobytes = Number(/VmHWM:\s*(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0);
-    return kilobytes * 1024 + sum((childrenOf.get(pid) ?? []).map(peakOf));
-  };
-  return peakOf(String(root));
+  return sum(treeOf(root).map((pid) => Number(/VmHWM:\s*(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0) * 1024));
 }
 
 export function folderBytes(folder: string) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return sum(files.map((file) => statSync(join(file.parentPath, file.name)).size));
+}
+
+function treeOf(root: number) {
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  const childrenOf = Map.groupBy(pids, (pid) => statFields(pid)[1]);
+  const from = (pid: string): string[] => [pid, ...(childrenOf.get(pid) ?? []).flatMap(from)];
+  return from(String(root));
 }
 
 /** The fields of proc_pid_stat(5) that follow the program's name. */

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
-import { CONTESTANTS, codexConfig } from "../../bench/race/contestants.ts";
+import { codexCommand, codexConfig } from "../../bench/race/codex.ts";
 
 // The real Codex in a home folder of its own, and the client of the person who owns it. The benchmark uses it too.
 
@@ -18,8 +18,8 @@ export function setUpCodex(home: string, modelUrl: string) {
 
   function launch(...args: string[]) {
     const env = { PATH: process.env.PATH, HOME: home, CODEX_HOME: home, MOCK_API_KEY: "mock" };
-    const argv = [CONTESTANTS.codex.script(), "app-server", ...args];
-    const child = spawn(process.execPath, argv, { env, detached: true, stdio: ["pipe", "pipe", "ignore"] });
+    const [node, ...argv] = [...codexCommand(), "app-server", ...args];
+    const child = spawn(node, argv, { env, detached: true, stdio: ["pipe", "pipe", "ignore"] });
     // The launcher's child holds the pipe too, so this waits for both.
     const ended = once(child, "close");
     child.stdout.resume();

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { CONTESTANTS } from "../../bench/race/contestants.ts";
+import { codexCommand } from "../../bench/race/codex.ts";
 import { installRuntime } from "../../src/control/managed/install.ts";
 import { probeRuntime } from "../../src/control/managed/probe.ts";
 import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
@@ -9,7 +9,7 @@ export const INSTALLED_HOME = resolve("node_modules/.cache/longhaul-runtimes");
 
 /** Needs the npm registry the first time, and Node 22.19 or newer. */
 export default async function installOnce() {
-  CONTESTANTS.codex.script();
+  codexCommand();
   for (const kind of MANAGED_KINDS) {
     if (!(await probeRuntime(INSTALLED_HOME, kind)).ready) await installRuntime(INSTALLED_HOME, kind);
   }

@@ -1,21 +1,14 @@
-// The window's speed with long sessions, in real Chromium. After `npm run build`, with Node 24: node bench/window.ts
-import { spawn } from "node:child_process";
+// The window's speed with long sessions, in real Chromium.
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
-import type { Api } from "../src/protocol/methods.ts";
-import { connectSocket } from "../src/protocol/socket-client.ts";
-import { MESSAGES_A_TURN, writeLongSession } from "../test/browser/long-session.ts";
-import { launchChromium } from "../test/support/browser.ts";
-import { BIN } from "../test/support/cli.ts";
-import { environmentFor } from "../test/support/engine.ts";
-import { drips, type ScriptedModel, startModel } from "../test/support/model.ts";
-import { median } from "./support/stats.ts";
-import { figure, table } from "./support/table.ts";
+import type { Api } from "../../src/protocol/methods.ts";
+import { MESSAGES_A_TURN, writeLongSession } from "../../test/browser/long-session.ts";
+import { launchChromium } from "../../test/support/browser.ts";
+import { drips, type ScriptedModel, startModel } from "../../test/support/model.ts";
+import { serve } from "../support/longhaul.ts";
+import { newPlace, writeText } from "../support/place.ts";
+import { median, p95 } from "../support/stats.ts";
+import { figure, table } from "../support/table.ts";
 
 const SIZES = [10_000, 100_000];
 const ROUNDS = 7;
@@ -96,25 +89,20 @@ async function echoTimes(page: Page, api: Api, model: ScriptedModel, workspace: 
   if (running.length !== STREAMS) throw new Error(`Only ${running.length} sessions were still streaming.`);
   const elements = await page.locator("*").count();
   for (const { id } of running) await api["turn/stop"]({ session: id });
-  return { echoes: (await times.jsonValue()).sort((a, b) => a - b), elements };
+  return { echoes: await times.jsonValue(), elements };
 }
 
-async function measure(folder: string, size: number) {
-  const [workspace, home] = [join(folder, "workspace"), join(folder, "home")];
-  for (const each of [workspace, home]) mkdirSync(each, { recursive: true });
+async function measure(size: number) {
+  using place = newPlace();
+  const { workspace, home } = place;
   writeLongSession(workspace, home, size, `${size} messages`);
   writeLongSession(workspace, home, MESSAGES_A_TURN, "Short");
 
   await using model = await startModel(() => drips(REPLY, 20));
   const profiles = { bench: { baseUrl: model.url, model: "scripted" } };
-  writeFileSync(join(home, "config.json"), JSON.stringify({ profile: "bench", profiles }));
-  const serve = spawn(process.execPath, [BIN, "serve", "--no-open"], { env: environmentFor(home) });
-  await using cleanup = new AsyncDisposableStack();
-  cleanup.defer(async () => void (serve.kill() && (await once(serve, "close"))));
-  const [address] = await once(createInterface({ input: serve.stdout }), "line");
-  const { api, close } = connectSocket(address);
-  cleanup.defer(close);
-  await api["workspace/add"]({ path: workspace });
+  writeText(home, "config.json", JSON.stringify({ profile: "bench", profiles }));
+  await using engine = await serve(place);
+  const { api, address } = engine;
 
   await using browser = await launchChromium();
   const page = await browser.newPage({ viewport: { width: 1100, height: 720 }, locale: "en-US" });
@@ -122,8 +110,7 @@ async function measure(folder: string, size: number) {
   const opens = await openTimes(page, size);
   const finds = await findTimes(page);
   const { echoes, elements } = await echoTimes(page, api, model, workspace);
-  const slowEcho = echoes[Math.floor(echoes.length * 0.95)];
-  return [opens[0], median(opens), median(finds), median(echoes), slowEcho, elements];
+  return [opens[0], median(opens), median(finds), median(echoes), p95(echoes), elements];
 }
 
 const MEASURES = [
@@ -135,17 +122,8 @@ const MEASURES = [
   ["Elements in the page", "bounded"],
 ];
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "longhaul-window-")));
-try {
-  const columns: number[][] = [];
-  for (const size of SIZES) columns.push(await measure(join(scratch, String(size)), size));
-  const heading = ["Messages", ...SIZES.map((size) => figure(size)), "Target"];
-  const rows = MEASURES.map(([name, target], index) => [
-    name,
-    ...columns.map((column) => figure(column[index])),
-    target,
-  ]);
-  console.log(table([heading, ...rows]));
-} finally {
-  rmSync(scratch, { recursive: true });
-}
+const columns: number[][] = [];
+for (const size of SIZES) columns.push(await measure(size));
+const heading = ["Messages", ...SIZES.map((size) => figure(size)), "Target"];
+const rows = MEASURES.map(([name, target], index) => [name, ...columns.map((column) => figure(column[index])), target]);
+console.log(table([heading, ...rows]));

@@ -1,16 +1,14 @@
-// What the supervisor itself costs. Run with Node 24: node bench/goals.ts
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+// What the supervisor itself costs.
 import { setTimeout as sleep } from "node:timers/promises";
-import { create, grant, start, summarize } from "../src/control/goals/goals.ts";
-import { decide, factsOf } from "../src/control/goals/kernel/decide.ts";
-import { openGoalStore } from "../src/control/goals/kernel/store.ts";
-import { createSupervisor } from "../src/control/goals/supervisor.ts";
-import { configSchema } from "../src/protocol/config.ts";
-import { goalDraft } from "../src/protocol/goals.ts";
-import { median } from "./support/stats.ts";
-import { figure, table } from "./support/table.ts";
+import { create, grant, start, summarize } from "../../src/control/goals/goals.ts";
+import { decide, factsOf } from "../../src/control/goals/kernel/decide.ts";
+import { openGoalStore } from "../../src/control/goals/kernel/store.ts";
+import { createSupervisor } from "../../src/control/goals/supervisor.ts";
+import { goalDraft } from "../../src/protocol/goals.ts";
+import { settingsFor } from "../support/longhaul.ts";
+import { newPlace } from "../support/place.ts";
+import { median } from "../support/stats.ts";
+import { figure, table } from "../support/table.ts";
 
 const DECISIONS = 2000;
 const ATTEMPTS = 9;
@@ -31,16 +29,15 @@ function instantRuntime(turns: number[]) {
 
 /** Runs a goal of `size` todos, each of which depends on the last, until its budget of attempts is spent. */
 async function measure(size: number, check: string | undefined) {
-  const home = mkdtempSync(join(tmpdir(), "longhaul-bench-"));
-  const workspace = `${home}-workspace`;
-  mkdirSync(workspace);
+  using place = newPlace();
+  const { home, workspace } = place;
   const turns: number[] = [];
   const rested = Promise.withResolvers();
   const context = {
     home,
     store: await openGoalStore(home),
     runtimes: [instantRuntime(turns)],
-    settingsFor: async () => ({ config: configSchema.parse({}), model: { name: "bench", model: "m", baseUrl: "" } }),
+    settingsFor: async () => settingsFor(""),
     announce: (id) => summarize(goals, id).state === "needs_you" && rested.resolve(),
   };
   const goals = { ...context, supervisor: createSupervisor(context) };
@@ -69,7 +66,6 @@ async function measure(size: number, check: string | undefined) {
 
   await goals.supervisor.close();
   goals.store.close();
-  for (const folder of [home, workspace]) rmSync(folder, { recursive: true });
   return { decision, idle: (user + system) / IDLE_MS, gaps: turns.slice(1).map((at, index) => at - turns[index]) };
 }
 

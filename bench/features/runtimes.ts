@@ -1,18 +1,16 @@
-// What Longhaul adds between a real Pi or dsh and the model. Build, then run with Node 24: node bench/runtimes.ts
+// What Longhaul adds between a real Pi or dsh and the model.
 import { subscribe } from "node:diagnostics_channel";
-import { mkdtempSync, rmSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { openSession } from "../src/agent/session.ts";
-import { createManagedSession, driverOf } from "../src/control/managed/sessions.ts";
-import { configSchema } from "../src/protocol/config.ts";
-import type { SessionEvent } from "../src/protocol/events.ts";
-import type { ManagedKind } from "../src/protocol/managed.ts";
-import installOnce, { INSTALLED_HOME as home } from "../test/runtimes/install.ts";
-import { calls, says, startModel } from "../test/support/model.ts";
-import { median } from "./support/stats.ts";
-import { figure, table } from "./support/table.ts";
+import { openSession } from "../../src/agent/session.ts";
+import { createManagedSession, driverOf } from "../../src/control/managed/sessions.ts";
+import type { SessionEvent } from "../../src/protocol/events.ts";
+import type { ManagedKind } from "../../src/protocol/managed.ts";
+import installOnce, { INSTALLED_HOME as home } from "../../test/runtimes/install.ts";
+import { calls, says, startModel } from "../../test/support/model.ts";
+import { settingsFor } from "../support/longhaul.ts";
+import { newPlace } from "../support/place.ts";
+import { median, p95 } from "../support/stats.ts";
+import { table } from "../support/table.ts";
 
 const STEPS = 200;
 
@@ -38,24 +36,20 @@ function gaps(from: number[] = [], to: number[] = []) {
   return from.slice(0, STEPS).map((start, index) => to[index] - start);
 }
 
-function p95(values: number[]) {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.95)] ?? Number.NaN;
-}
-
 async function measure(runtime: ManagedKind | undefined) {
-  const workspace = mkdtempSync(join(tmpdir(), "longhaul-bench-"));
+  using place = newPlace();
+  const { workspace } = place;
   await using model = await startModel(
     (_request, index) => (index < STEPS ? { ...calls("read_file", { path: `${index}` }), text: "On." } : says("Done.")),
     { record: false },
   );
   const id = runtime && (await createManagedSession(workspace, home, runtime));
   const session = await openSession({ workspace, home, id, driverOf, onEvent: hear });
-  const config = configSchema.parse({ maxSteps: STEPS, contextCharLimit: 1_000_000 });
+  const settings = settingsFor(model.url, { maxSteps: STEPS, contextCharLimit: 1_000_000 });
   times = {};
   session.send("go");
-  const done = await session.run({ settings: { config, model: { name: "bench", baseUrl: model.url, model: "m" } } });
+  const done = await session.run({ settings });
   await session.close();
-  rmSync(workspace, { recursive: true });
   if (done.reason !== "completed" || done.steps !== STEPS) throw new Error(JSON.stringify(done));
 
   const asked = times["/v1/chat/completions"];
@@ -74,5 +68,4 @@ async function measure(runtime: ManagedKind | undefined) {
 await installOnce();
 await measure(undefined);
 const columns: Record<string, number>[] = [await measure(undefined), await measure("pi"), await measure("dsh")];
-const rows = Object.keys(columns[0]).map((name) => [name, ...columns.map((column) => figure(column[name]))]);
-console.log(table([["ms", "built-in", "Pi", "dsh"], ...rows]));
+console.log(table([["ms", "built-in", "Pi", "dsh"], ...rowsOf(columns)]));

@@ -1,12 +1,15 @@
-// A sandboxed command's cost, against Codex's. Build, then run with Node 24: node bench/sandbox.ts
-import { existsSync, writeFileSync } from "node:fs";
+// A sandboxed command's cost, against Codex's.
+
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CONTESTANTS, type Contestant } from "./race/contestants.ts";
-import { runTurn } from "./race/turn.ts";
-import { echoes, newPlace } from "./race/work.ts";
-import { restartOffline } from "./support/offline.ts";
-import { median } from "./support/stats.ts";
-import { figure, table } from "./support/table.ts";
+import { codex } from "../race/codex.ts";
+import { type Contestant, longhaul } from "../race/contestant.ts";
+import { runTurn } from "../race/turn.ts";
+import { echoes, newRepository } from "../race/work.ts";
+import { restartOffline } from "../support/offline.ts";
+import { writeText } from "../support/place.ts";
+import { median } from "../support/stats.ts";
+import { figure, table } from "../support/table.ts";
 
 const ROUNDS = 3;
 const STEPS = 50;
@@ -27,17 +30,17 @@ function sandboxed(who: Contestant): Contestant {
 }
 
 async function stepMs(who: Contestant, confined: boolean) {
-  using place = newPlace();
+  using place = newRepository();
   // The last step shows that the sandbox was really on, or really off.
-  writeFileSync(join(place.workspace, "trial.sh"), "touch ../home/outside; echo tried");
+  writeText(place.workspace, "trial.sh", "touch ../home/outside; echo tried");
   const trial = { call: who.shell("sh trial.sh"), proof: "tried" };
   const turn = await runTurn(confined ? sandboxed(who) : who, place, [...echoes(who, STEPS), trial]);
   if (existsSync(join(place.home, "outside")) === confined) throw new Error(`${who.name} ran in the wrong mode.`);
   return median(turn.stepMs.slice(0, STEPS));
 }
 
-const field = [CONTESTANTS.longhaul, CONTESTANTS.codex];
-for (const who of field) who.script();
+const field = [longhaul, codex];
+for (const who of field) await who.command();
 restartOffline();
 
 const rows = [["Shell step p50, ms", ...field.map(({ name }) => name), "ratio"]];

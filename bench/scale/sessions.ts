@@ -1,0 +1,50 @@
+import { listSessions, openSession } from "../../src/agent/index.ts";
+import { calls, says, startModel } from "../../test/support/model.ts";
+import { longhaul } from "../race/contestant.ts";
+import { runTurn } from "../race/turn.ts";
+import { runCommand, serve, settingsFor } from "../support/longhaul.ts";
+import type { Place } from "../support/place.ts";
+import { median } from "../support/stats.ts";
+import { repeat, timed } from "../support/time.ts";
+import type { Laps } from "./laps.ts";
+import { newProject, pathOf } from "./project.ts";
+
+const FILES = 100;
+const REQUESTS_A_SESSION = 4;
+
+/** This many short sessions in one workspace. */
+export async function sessions(size: number, { time, note }: Laps) {
+  using place = newProject(FILES);
+  note("Library: a new session of 3 steps, p50", median(await makeSessions(place, size)));
+  const areAll = (listed: unknown[]) => listed.length === size;
+  await time("Library: list", () => listSessions(place.workspace), areAll);
+
+  await time("CLI: sessions", () => runCommand(place, ["sessions"]));
+  note("CLI: --continue to first request", (await runTurn(longhaul, place, [], { resume: true })).startMs);
+
+  await using engine = await time("Engine: start, and add the workspace", () => serve(place));
+  const { api } = engine;
+  await time("Engine: list", () => api["session/list"]({}), areAll);
+  await time(
+    "Engine: search for the oldest answer",
+    () => api["session/search"]({ query: "答案 0." }),
+    (hits) => hits.length === 1,
+  );
+  await time("Engine: create one more", () => api["session/create"]({ workspace: place.workspace }));
+}
+
+async function makeSessions(place: Place, count: number) {
+  function answer(_request: unknown, index: number) {
+    const isLast = (index + 1) % REQUESTS_A_SESSION === 0;
+    if (isLast) return says(`答案 ${Math.floor(index / REQUESTS_A_SESSION)}.`);
+    return calls("read_file", { path: pathOf(index % FILES) });
+  }
+  await using model = await startModel(answer, { record: false });
+  async function runOne(number: number) {
+    const session = await openSession(place);
+    session.send(`Look into report ${number}`);
+    await session.run({ settings: settingsFor(model.url) });
+    await session.close();
+  }
+  return await repeat(count, (number) => timed(() => runOne(number)));
+}
