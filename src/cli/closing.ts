@@ -1,12 +1,13 @@
+import type { Session } from "../agent/session.ts";
 import { summarize } from "../agent/summary/summary.ts";
 import type { TurnChanges } from "../protocol/changes.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import type { Message, Trace } from "../protocol/records.ts";
 import type { Summary } from "../protocol/summary.ts";
-import { isOpen, type Task } from "../protocol/tasks.ts";
+import { isOpen } from "../protocol/tasks.ts";
 
 /** Collects a run's records, for its closing summary. */
-export function createClosing(): { watch(event: SessionEvent): void; summary(tasks: Task[]): Summary } {
+export function createClosing(): { watch(event: SessionEvent): void; summary(session: Session): Summary } {
   const messages: Message[] = [];
   const traces: Trace[] = [];
   const changes: TurnChanges[] = [];
@@ -16,9 +17,12 @@ export function createClosing(): { watch(event: SessionEvent): void; summary(tas
       if (event.type === "trace") traces.push(event.trace);
       if (event.type === "changes") changes.push(event.changes);
     },
-    summary(tasks) {
-      const openTasks = tasks.filter(isOpen).map(({ id, text }) => ({ id: String(id), text }));
-      return summarize({ messages, traces, changes, openTasks });
+    summary(session) {
+      const openTasks = session
+        .tasks()
+        .filter(isOpen)
+        .map(({ id, text }) => ({ id: String(id), text }));
+      return summarize({ folder: session.folder, messages, traces, changes, openTasks });
     },
   };
 }

@@ -58,7 +58,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
     session.send(prompt, { images: options.image?.map((path) => readFileSync(path)) });
     const done = await runUntilIdle(session, { settings, allowWrites: options.yes }, interrupted);
-    const summary = closing.summary(session.tasks());
+    const summary = closing.summary(session);
     if (options.json) printJson({ type: "summary", summary });
     if (!options.json || "failure" in done)
       tell(`\n${[describeSummary(summary), describeEnd(done, session.id)].filter(Boolean).join("\n")}`);

@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { storeOf } from "../../src/agent/checkpoints/places.ts";
-import { type Scene, startApp } from "../support/engine.ts";
+import { BIN } from "../support/cli.ts";
+import { environmentFor, type Scene, startApp } from "../support/engine.ts";
 import { calls, says, stalls } from "../support/model.ts";
 import { byRole } from "../support/subagents.ts";
 
@@ -78,6 +81,29 @@ test("the turns that nobody saw are summed up once, and each turn's own summary 
   const own = await api["summary/turn"]({ session, done: second.id });
   expect(own).toMatchObject({ turns: 1, files: [{ path: "b" }], failed_commands: [] });
   expect(own.cost.amount).toBeLessThan(away.cost.amount);
+});
+
+test("what the command line did meanwhile is summed up too, with a turn that crashed", async () => {
+  const script = [shell("echo > a"), says("One."), shell("echo > b; exit 4"), stalls("Hm")];
+  const { api, session, home, workspace } = await startApp({ script });
+  const { name } = (await api["session/list"]({}))[0];
+  function run() {
+    const args = [BIN, "run", "--yes", "--json", "--session", name, "go"];
+    const running = spawn(process.execPath, args, { cwd: workspace, env: environmentFor(home) });
+    running.stdout.on("data", (lines) => `${lines}`.includes("Hm") && running.kill("SIGKILL"));
+    return once(running, "close");
+  }
+  expect(await api["summary/away"]({ session })).toBeNull();
+  await run();
+  await run();
+
+  expect(await api["summary/away"]({ session })).toMatchObject({
+    turns: 2,
+    files: [{ path: "a" }, { path: "b" }],
+    failed_commands: [{ exit_code: 4 }],
+    needs: [{ kind: "unfinished", end: { reason: "crashed" } }],
+  });
+  expect(await api["summary/away"]({ session })).toBeNull();
 });
 
 test("deleting a session removes its checkpoints and leaves another's", async () => {

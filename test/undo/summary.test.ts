@@ -11,7 +11,7 @@ const shell = (...commands) => batch(...commands.map((command) => ["shell", { co
 
 function summaryOf(app, extra = {}) {
   const traces = app.events.flatMap((event) => (event.type === "trace" ? [event.trace] : []));
-  return summarize({ messages: app.messages(), traces, changes: [], ...extra });
+  return summarize({ folder: app.session.folder, messages: app.messages(), traces, changes: [], ...extra });
 }
 
 test("false-done: the summary shows the open task, the failed command and the changed files", async () => {
@@ -41,6 +41,14 @@ test("a pipe does not hide failed tests, and only a rerun that passes clears the
   expect(summaryOf(app)).toMatchObject({ failed_commands: [{ exit_code: 0 }], false_claim: { claim: claim.text } });
   await app.turn("again", { allowWrites: true });
   expect(summaryOf(app)).toMatchObject({ turns: 2, steps: 2, failed_commands: [], false_claim: undefined });
+});
+
+test("false-done: a claim is held against the last run, also when an earlier turn made it", async () => {
+  const app = await startSession([shell("bash test.sh"), says("Stuck."), says("All tests pass.")], { files });
+  await app.turn("go", { allowWrites: true });
+  await app.turn("and now?");
+  const summary = summaryOf(app, { messages: app.messages().slice(-2) });
+  expect(summary).toMatchObject({ failed_commands: [], false_claim: { run: { command: "bash test.sh" } } });
 });
 
 test("a call that nobody was there to approve needs the person", async () => {

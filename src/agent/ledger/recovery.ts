@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { ToolCall } from "../../protocol/chat.ts";
-import type { Trace } from "../../protocol/records.ts";
+import type { Tally, Trace } from "../../protocol/records.ts";
 import { removeDrafts } from "../../system/atomic-write.ts";
 import { resolvePath } from "../policy/paths.ts";
 import { readLedgerBackwards } from "./ledger.ts";
@@ -22,16 +22,24 @@ export function recoverOpenTurn(thread: Thread, workspace: string): void {
       removeDrafts(dirname(resolvePath(workspace, JSON.parse(call.function.arguments).path)));
   }
 
-  const [first, last] = [traces[0], traces.at(-1)];
-  if (!first || !last) return;
-  const tally = traces.reduce(advanceTally, EMPTY_TALLY);
-  const through = thread.history.at(-1)?.id;
-  thread.trace({ turn_id: last.turn_id, event: "done", reason: "crashed", ...tally, through, ms: last.at - first.at });
+  const end = crashedEnd(traces);
+  if (!end) return;
+  thread.trace({ ...end, through: thread.history.at(-1)?.id });
   thread.sync();
 }
 
+/** The end that an open turn is given, if there is one. */
+export function crashedEnd(
+  traces: Trace[],
+): (Tally & { turn_id?: string; event: "done"; reason: "crashed"; ms: number }) | undefined {
+  const [first, last] = [traces[0], traces.at(-1)];
+  if (!first || !last) return undefined;
+  const tally = traces.reduce(advanceTally, EMPTY_TALLY);
+  return { turn_id: last.turn_id, event: "done", reason: "crashed", ...tally, ms: last.at - first.at };
+}
+
 /** What has happened since the last turn that ended. */
-function openTurnTraces(folder: string): { traces: Trace[]; damaged: boolean } {
+export function openTurnTraces(folder: string): { traces: Trace[]; damaged: boolean } {
   const traces: Trace[] = [];
   let damaged = false;
   for (const line of readLedgerBackwards(folder, "trace")) {

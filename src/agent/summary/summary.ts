@@ -5,26 +5,22 @@ import type { Done, Message, Trace } from "../../protocol/records.ts";
 import type { Need, OpenTask, Summary } from "../../protocol/summary.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { reviewCommands } from "./commands.ts";
+import { messagesBefore } from "./earlier.ts";
 import { passingClaim } from "./tests.ts";
 
 /** The records of the turns to sum up, each list oldest first. */
 export type Records = {
+  /** The session's. */
+  folder: string;
   messages: readonly Message[];
   traces: readonly Trace[];
   changes: readonly TurnChanges[];
   openTasks?: readonly OpenTask[];
 };
 
-export function summarize({ messages, traces, changes, openTasks = [] }: Records): Summary {
-  const calls = new Map<string, ToolCall>();
-  for (const message of messages) {
-    if (message.role === "assistant") for (const call of message.tool_calls ?? []) calls.set(call.id, call);
-  }
+export function summarize({ folder, messages, traces, changes, openTasks = [] }: Records): Summary {
+  const calls = callsIn(messages);
   const ends = traces.filter((trace) => trace.event === "done");
-  const { failed, failedTests } = reviewCommands(messages, calls);
-  const lastWord = messages.findLast((message) => message.role === "assistant");
-  const claim = failedTests && lastWord && !lastWord.tool_calls?.length ? passingClaim(lastWord.content) : undefined;
-
   return {
     turns: ends.length,
     steps: ends.reduce((total, { steps }) => total + steps, 0),
@@ -32,11 +28,27 @@ export function summarize({ messages, traces, changes, openTasks = [] }: Records
     usage: ends.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
     files: mergeFiles(changes),
     gaps: [...new Map(changes.flatMap(({ gaps }) => gaps).map((gap) => [gap.path, gap])).values()],
-    failed_commands: failed,
+    failed_commands: reviewCommands(messages, calls).failed,
     open_tasks: [...openTasks],
     needs: [...traces.flatMap((trace) => needIn(trace, calls)), ...unfinished(ends.at(-1))],
-    false_claim: claim && failedTests ? { claim, run: failedTests } : undefined,
+    false_claim: falseClaim(folder, messages),
   };
+}
+
+function callsIn(messages: readonly Message[]): Map<string, ToolCall> {
+  const calls = messages.flatMap((message) => (message.role === "assistant" && message.tool_calls) || []);
+  return new Map(calls.map((call) => [call.id, call]));
+}
+
+/** The last run of the tests may lie in an earlier turn. */
+function falseClaim(folder: string, messages: readonly Message[]): Summary["false_claim"] {
+  const [first] = messages;
+  const lastWord = messages.findLast((message) => message.role === "assistant");
+  const claim = lastWord && !lastWord.tool_calls?.length ? passingClaim(lastWord.content) : undefined;
+  if (!first || !claim) return undefined;
+  const known = [...messagesBefore(folder, first), ...messages];
+  const run = reviewCommands(known, callsIn(known)).failedTests;
+  return run && { claim, run };
 }
 
 function mergeFiles(changes: readonly TurnChanges[]): FileChange[] {

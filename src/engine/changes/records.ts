@@ -20,6 +20,8 @@ export async function recordsOfTurns(
     last.id,
     (trace) => trace.event === "done" && lineOf(trace.id) < lineOf(first.id),
   );
+  // The end of a turn that crashed may not be on record yet.
+  if (traces.at(-1)?.event !== "done") traces.push(last);
   const turnIds = new Set(traces.map(({ turn_id }) => turn_id));
   const messages = await readBack(
     (from, to) => recordsBetween(folder, "messages", from, to),

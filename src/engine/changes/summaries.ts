@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { changesOfTurns } from "../../agent/checkpoints/changes.ts";
 import { summarize } from "../../agent/summary/summary.ts";
 import type { Usage } from "../../protocol/chat.ts";
@@ -9,62 +8,37 @@ import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { recordAt } from "../history/pages.ts";
-import { openStored } from "../stored.ts";
 import { recordsOfTurns, tasksOpenAt } from "./records.ts";
 import { scopeOf } from "./scope.ts";
+import { watchUnseen } from "./unseen.ts";
 
 const MOST_FILES = 5;
 
-/** For each session, the `done` events of the first and the last turn that nobody saw. */
-const unseenSchema = z.object({
-  sessions: z.record(z.string(), z.object({ first: z.string(), last: z.string() })).default({}),
-});
-
 export async function summaryHandlers(core: Core): Promise<Handlers<"summary/">> {
-  const unseen = await openStored(core.home, "unseen", unseenSchema);
-  const justEnded = new Map<string, string>();
-
-  function forget(session: string): void {
-    const { [session]: known, ...sessions } = unseen.get().sessions;
-    if (known) unseen.set({ sessions });
-  }
-
-  function noteIfUnseen(session: string): void {
-    const last = justEnded.get(session);
-    if (!last || !core.attention.isUnread(session)) return;
-    justEnded.delete(session);
-    const { sessions } = unseen.get();
-    unseen.set({ sessions: { ...sessions, [session]: { first: sessions[session]?.first ?? last, last } } });
-  }
-
-  // A result is marked unread after its `done`, and the session is announced after that.
-  core.bus.subscribe((event) => {
-    if (event.type === "trace" && event.trace.event === "done") justEnded.set(event.session, event.trace.id);
-    if (event.type === "session") noteIfUnseen(event.summary.id);
-    if (event.type === "session_removed") forget(event.session);
-  });
-
+  const takeUnseen = await watchUnseen(core);
   return {
-    "summary/turn": ({ session, done }) => closingOf(core, session, done, done),
-    "summary/away"({ session }) {
-      const span = unseen.get().sessions[session];
-      forget(session);
-      return span ? closingOf(core, session, span.first, span.last) : null;
+    "summary/turn"({ session, done }) {
+      const end = doneAt(core.catalog.folderOf(session), done);
+      return closingOf(core, session, end, end);
+    },
+    async "summary/away"({ session }) {
+      const ends = await takeUnseen(session);
+      const [first, last] = [ends[0], ends.at(-1)];
+      return first && last ? closingOf(core, session, first, last) : null;
     },
   };
 }
 
-async function closingOf(core: Core, session: string, firstId: string, lastId: string): Promise<Closing> {
+async function closingOf(core: Core, session: string, first: Done, last: Done): Promise<Closing> {
   const folder = core.catalog.folderOf(session);
-  const last = doneAt(folder, lastId);
-  const { messages, traces } = await recordsOfTurns(folder, doneAt(folder, firstId), last);
+  const { messages, traces } = await recordsOfTurns(folder, first, last);
   const ends = traces.filter((trace) => trace.event === "done");
   const worked = ends.some(({ steps }) => steps > 0) || messages.some(({ role }) => role === "tool");
   const turnIds = ends.flatMap(({ turn_id }) => turn_id ?? []);
   const turns = worked ? await changesOfTurns(scopeOf(core, session), turnIds) : [];
   const openTasks = worked ? tasksOpenAt(folder, last.at) : [];
 
-  const summary = summarize({ messages, traces, changes: turns.map(({ changes }) => changes), openTasks });
+  const summary = summarize({ folder, messages, traces, changes: turns.map(({ changes }) => changes), openTasks });
   const files = summary.files.filter(({ kind }) => kind !== "folder");
   const own = turns.find(({ changes, inherited }) => changes.turn_id === last.turn_id && !inherited);
   const usage = usageByModel(traces);

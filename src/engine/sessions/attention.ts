@@ -6,6 +6,7 @@ import { openStored } from "../stored.ts";
 export type Attention = {
   /** Gives the function to call when the client leaves. */
   admit(client: Client): () => void;
+  isInView(session: string): boolean;
   isUnread(session: string): boolean;
   /** The result is unread unless somebody is looking. */
   noteResult(session: string): void;
@@ -15,6 +16,7 @@ export type Attention = {
 export async function openAttention(home: string): Promise<Attention> {
   const stored = await openStored(home, "unread", z.object({ sessions: z.array(z.string()).default([]) }));
   const clients = new Set<Client>();
+  const isInView = (session: string): boolean => [...clients].some(({ viewing }) => viewing === session);
   const isUnread = (session: string): boolean => stored.get().sessions.includes(session);
 
   return {
@@ -22,9 +24,10 @@ export async function openAttention(home: string): Promise<Attention> {
       clients.add(client);
       return () => clients.delete(client);
     },
+    isInView,
     isUnread,
     noteResult(session) {
-      if (isUnread(session) || [...clients].some(({ viewing }) => viewing === session)) return;
+      if (isUnread(session) || isInView(session)) return;
       stored.set({ sessions: [...stored.get().sessions, session] });
     },
     markRead(session) {
