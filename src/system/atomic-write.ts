@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { chmodSync, chownSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { renamePatiently } from "./rename.ts";
 
 type Owner = { uid: number; gid: number };
 
@@ -11,7 +12,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
     writeFileSync(draft, content, { flag: "wx", flush: true, mode });
     if (owner) giveTo(draft, owner);
     if (mode !== undefined) chmodSync(draft, mode);
-    renameSync(draft, path);
+    renamePatiently(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

@@ -1,17 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
-import {
-  closeSync,
-  existsSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  readSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
+import { renamePatiently } from "../../system/rename.ts";
 import { isTired, rest } from "./pace.ts";
 
 /** Content, each piece in a file named by its SHA-256. */
@@ -46,7 +37,7 @@ export function saveBytes(objects: Objects, bytes: string | Buffer): string {
   const draft = objectPath(objects, randomUUID());
   try {
     writeFileSync(draft, bytes, { mode: 0o600 });
-    renameSync(draft, objectPath(objects, id));
+    renamePatiently(draft, objectPath(objects, id));
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
@@ -63,7 +54,7 @@ export async function saveFile(objects: Objects, file: number): Promise<string> 
   try {
     const { id, size } = await copy(file, draft);
     if (!existsSync(objectPath(objects, id))) objects.added += size;
-    renameSync(draft, objectPath(objects, id));
+    renamePatiently(draft, objectPath(objects, id));
     return id;
   } finally {
     rmSync(draft, { force: true });

@@ -1,6 +1,7 @@
-import { chmodSync, mkdirSync, renameSync, rmdirSync, symlinkSync, unlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, rmdirSync, symlinkSync, unlinkSync } from "node:fs";
 import type { Conflict } from "../../protocol/changes.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { renamePatiently } from "../../system/rename.ts";
 import { childOf, diskPath, KEY_ENCODING, type Key, parentOf, shown } from "./names.ts";
 import { extract } from "./objects.ts";
 import { observe, type Site, statsOf } from "./observe.ts";
@@ -77,7 +78,10 @@ async function moveByDraft(site: Site, step: Transition): Promise<void> {
       chmodSync(draft, target.mode);
     }
     await requireUnchanged(site, step);
-    renameSync(draft, diskPath(site.workspace, step.key));
+    const path = diskPath(site.workspace, step.key);
+    // Windows will not replace a read-only file.
+    if (process.platform === "win32" && step.from.startsWith("file 444")) chmodSync(path, 0o666);
+    renamePatiently(draft, path);
   } catch (error) {
     if (statsOf(site.workspace, draftFor(step.key))) unlinkSync(draft);
     throw error;

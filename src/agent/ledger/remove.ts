@@ -1,8 +1,8 @@
-import { renameSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { lockFolder } from "../../system/lock.ts";
+import { renamePatiently } from "../../system/rename.ts";
 import { sessionFolder } from "./sessions.ts";
 
 /** Deletes a session that nobody is writing to. */
@@ -15,7 +15,7 @@ export async function removeSession(workspace: string, id: string): Promise<void
   // No list shows this name, so a crash cannot leave half a session.
   const doomed = join(dirname(folder), `.deleting-${id}`);
   try {
-    renameSync(folder, doomed);
+    renamePatiently(folder, doomed);
   } finally {
     lock.release();
   }
