@@ -11,6 +11,7 @@ export function findProgram(name: string): string | undefined {
   const file = process.platform === "win32" ? `${name}.exe` : name;
   return (process.env.PATH ?? "")
     .split(delimiter)
+    .map((folder) => folder.replace(/^"(.*)"$/, "$1"))
     .filter((folder) => isAbsolute(folder))
     .map((folder) => join(folder, file))
     .find(isProgram);

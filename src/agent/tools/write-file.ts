@@ -11,6 +11,7 @@ import {
 } from "../workspace/change.ts";
 import { placeOf, requireFile, statsOf } from "../workspace/file.ts";
 import { withLineEndsOf } from "../workspace/line-ends.ts";
+import { refuseUnusableName } from "../workspace/save.ts";
 import { refuseUnread } from "../workspace/seen.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
@@ -35,6 +36,7 @@ async function plan({ path, content, encoding }: z.infer<typeof input>, context:
   const place = placeOf(context.workspace, path);
   refuseDocument(place);
   const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
+  refuseUnusableName(place);
   const stats = statsOf(place);
   if (!stats) return planChange(place, undefined, content, choice);
 

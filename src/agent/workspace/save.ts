@@ -1,8 +1,18 @@
 import { accessSync, constants, mkdirSync, type Stats, truncateSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, parse, sep } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
-import type { ExistingFile } from "./file.ts";
+import type { ExistingFile, Place } from "./file.ts";
+
+const UNUSABLE_ON_WINDOWS = /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)|[<>:"|?*]|[. ]$/i;
+
+/** Node can make such a file, but Explorer, git and most editors can neither open nor delete it. */
+export function refuseUnusableName({ real }: Place): void {
+  if (process.platform !== "win32") return;
+  const names = real.slice(parse(real).root.length).split(sep);
+  const name = names.find((candidate) => UNUSABLE_ON_WINDOWS.test(candidate));
+  if (name) throw new Failure("bad_input", `Windows does not allow the name "${name}". Choose another.`);
+}
 
 /** A rename would go through whatever the file's own permissions say, and so would root. */
 export function refuseReadOnly({ path, real, stats }: ExistingFile): void {
