@@ -216,9 +216,12 @@ test("each of several agents gets its own write scope and conversation", async (
   await press(page, "Grant and start");
   await page.getByRole("alert").getByText("inside it").waitFor();
   await page.getByLabel("Write scope of bo").fill("docs\nREADME.md");
+  await page.getByRole("combobox", { name: "Network" }).click();
+  await page.getByRole("option", { name: "Off for commands" }).click();
   await press(page, "Grant and start");
   await reaches(page, "Finished");
   expect((await status()).grant?.write_scopes).toEqual({ ann: ["."], bo: ["docs", "README.md"] });
+  expect((await status()).grant?.network).toBe("off");
   for (const [agent, words] of [
     ["bo", "Bo here."],
     ["ann", "Ann here."],

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { setImmediate } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
-import { probeModel } from "../../src/agent/providers/probe.ts";
 import { withRetries } from "../../src/agent/providers/retry.ts";
+import { testModel } from "../../src/control/profiles/probe.ts";
 import { fails, says, stalls, startModel, thinking } from "../support/model.ts";
 import { ask, BODY, delta, KEY, listen, sse } from "./support.ts";
 
@@ -141,11 +141,11 @@ test("https to a plain server points at the base URL", async () => {
   await expect(ask(model.url.replace("http", "https"))).rejects.toMatchObject({ code: "bad_config", sent: false });
 });
 
-test("the probe makes one small call with the profile's options", async () => {
+test("the connection test makes one small call with the profile's options", async () => {
   await using server = await startModel([says("OK"), fails(401)]);
   const model = { name: "test", model: "m", baseUrl: server.url, options: { max_tokens: 9 } };
-  await probeModel(model, signal);
+  expect(await testModel(model)).toMatchObject({ ok: true });
   expect(server.requests).toMatchObject([{ model: "m", max_tokens: 9 }]);
   expect(server.headers[0].authorization).toBeUndefined();
-  await expect(probeModel(model, signal)).rejects.toMatchObject({ code: "bad_key" });
+  expect(await testModel(model)).toMatchObject({ ok: false, failure: { code: "bad_key" } });
 });

@@ -5,6 +5,7 @@ import { useAnswer } from "../../app/calls.ts";
 import { Dialog } from "../../kit/Dialog.tsx";
 import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
+import { Select } from "../../kit/Select.tsx";
 import { useStore } from "../../store.ts";
 import { goals } from "../directory.ts";
 import { text as goalText } from "../strings.ts";
@@ -32,13 +33,19 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
     Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
   );
 
+  const [network, setNetwork] = useState(grant.network);
+  const networks: { value: typeof network; label: string }[] = [
+    { value: "open", label: text.networkOpen },
+    { value: "off", label: text.networkOff },
+  ];
+
   function type(agent: string, typed: string): void {
     setScopes(scopes.map((scope) => (scope.agent === agent ? { agent, typed } : scope)));
   }
 
   async function give(): Promise<void> {
     const write_scopes = Object.fromEntries(scopes.map(({ agent, typed }) => [agent, itemsOf(typed)]));
-    await api["goal/grant"]({ goal, write_scopes });
+    await api["goal/grant"]({ goal, write_scopes, network });
     if (!given) await api["goal/start"]({ goal });
   }
 
@@ -58,12 +65,24 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
         <dt>{text.sandbox}</dt>
         <dd className={grant.sandbox ? "" : "tone-needs-you"}>{grant.sandbox ? text.sandboxed : text.unsandboxed}</dd>
         <dt>{text.network}</dt>
-        <dd>{text.networkOpen}</dd>
+        <dd>
+          {grant.sandbox ? (
+            <Select label={text.network} value={network} options={networks} onChange={setNetwork} />
+          ) : (
+            text.networkOpen
+          )}
+        </dd>
         <dt>{text.protect}</dt>
         {terms.protected.length > 0 ? (
           <dd className="mono">{terms.protected.join(", ")}</dd>
         ) : (
           <dd>{text.nothingProtected}</dd>
+        )}
+        {terms.missing.length > 0 && (
+          <>
+            <dt>{text.missing}</dt>
+            <dd className="mono tone-needs-you">{terms.missing.join(", ")}</dd>
+          </>
         )}
         <dt>{text.budget}</dt>
         <dd>{budget && text.budgetOf(budget)}</dd>

@@ -41,6 +41,8 @@ export const text = defineStrings({
   },
   network: { en: "Network", zh: "网络" },
   networkOpen: { en: "Open. Commands can reach any address.", zh: "不受限，命令可以访问任何地址。" },
+  networkOff: { en: "Off for commands, checks and web tools.", zh: "命令、检查和联网工具都不能联网。" },
+  missing: { en: "Named but not found", zh: "已指定但不存在" },
   nothingProtected: { en: "No files.", zh: "没有文件。" },
   budget: { en: "Budget", zh: "预算" },
   budgetOf: {
