@@ -84,3 +84,20 @@ test("a binary file that is named is refused", async () => {
   const { text } = fileTools({ a: "\0needle\n" });
   await expect(text("search", { pattern: "needle", path: "a" })).rejects.toThrow("binary file");
 });
+
+test("a regex finds legacy text, however its bytes fail to be UTF-8", async () => {
+  // In GBK: a byte that UTF-8 lacks, a lead byte alone, a character cut short, a tail with no lead, and a surrogate.
+  const texts = { c0b4: "来", c5e4: "配", e4a1: "洹", b0a1: "啊", eda1b0a1: "怼啊" };
+  const files = Object.fromEntries(Object.keys(texts).map((hex) => [hex, Buffer.from(hex, "hex")]));
+  const { text } = fileTools({ ...files, plain: "plain\n" }, { legacyEncoding: "gbk" });
+  const expected = Object.entries(texts).map(([hex, words]) => `${hex}:1:${words}`);
+  expect(await text("search", { pattern: "^\\p{Han}+$" })).toBe(expected.sort().join("\n"));
+  await expect(text("search", { pattern: "配(" })).rejects.not.toThrow("xBF");
+});
+
+test("legacy text is found among more legacy files than a command line can name", async () => {
+  const others = Array.from({ length: 200 }, (_, n) => [`${"long".repeat(25)}${n}`, Buffer.from("b0a1", "hex")]);
+  const files = { ...Object.fromEntries(others), wanted: Buffer.from("c5e4", "hex") };
+  const { text } = fileTools(files, { legacyEncoding: "gbk" });
+  expect(await text("search", { pattern: "配" })).toBe("wanted:1:配");
+});

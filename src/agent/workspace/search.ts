@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { decodeText, type EncodingChoice, legacyEncodingOf, UTF8 } from "../../system/text.ts";
 import { placeOf, requireFile } from "./file.ts";
 import { printedPath, ripgrep, type Walk } from "./ripgrep.ts";
-import { encodingOfStart } from "./text-file.ts";
+import { shortlist } from "./shortlist.ts";
+import { encodingOfStart, isWide } from "./text-file.ts";
 
 type Query = {
   pattern: string;
@@ -45,11 +46,14 @@ export function goesBeyondAscii(pattern: string): boolean {
 /** At most `max` matching lines, in order of path and line. */
 export async function searchFiles(query: Query, walk: Walk): Promise<Match[]> {
   const { choice, pattern, max } = query;
+  const legacy = choice.encoding || (goesBeyondAscii(pattern) ? await legacyEncodingOf(choice) : undefined);
+  const targets = await targetsOf(query, legacy, walk);
+  if (targets.length === 0) return [];
   const encodingOf = encodingsIn(walk.folder, choice);
   const matches = new Map<string, Match>();
 
   async function collect(flags: string[], accepts: (path: string) => boolean | Promise<boolean>): Promise<void> {
-    for await (const { path, line, bytes } of hits(query, flags, walk)) {
+    for await (const { path, line, bytes } of hits(query, flags, targets, walk)) {
       if (!(await accepts(path))) continue;
       // One line is too little to guess from, so the file is asked, as when it is read.
       const encoding = isUtf8(bytes) ? UTF8 : await encodingOf(path);
@@ -60,7 +64,6 @@ export async function searchFiles(query: Query, walk: Walk): Promise<Match[]> {
 
   await collect([], () => true);
   // Ripgrep takes every file without a byte order mark for one encoding, so a second one needs its own pass.
-  const legacy = choice.encoding || (goesBeyondAscii(pattern) && (await legacyEncodingOf(choice)));
   if (legacy && matches.size < max) {
     const flag = `--encoding=${RIPGREP_NAMES[legacy.toLowerCase()] ?? legacy}`;
     await collect([flag], async (path) => (await encodingOf(path)) === legacy);
@@ -68,13 +71,20 @@ export async function searchFiles(query: Query, walk: Walk): Promise<Match[]> {
   return [...matches.values()].sort(byPlace);
 }
 
+/** A wide encoding looks binary, and would not be listed. A bad pattern is left for the search itself to explain. */
+async function targetsOf({ pattern, flags, target }: Query, legacy: string | undefined, walk: Walk): Promise<string[]> {
+  if (target || !legacy || isWide(legacy)) return [target];
+  return (await shortlist(pattern, flags, walk).catch(() => undefined)) ?? [target];
+}
+
 function byPlace(a: Match, b: Match): number {
   if (a.path === b.path) return a.line - b.line;
   return a.path < b.path ? -1 : 1;
 }
 
-async function* hits(query: Query, flags: string[], walk: Walk): AsyncGenerator<Hit> {
-  const args = [...FORMAT, ...query.flags, ...flags, `--regexp=${query.pattern}`, `./${query.target}`];
+async function* hits(query: Query, flags: string[], targets: string[], walk: Walk): AsyncGenerator<Hit> {
+  const paths = targets.map((target) => `./${target}`);
+  const args = [...FORMAT, ...query.flags, ...flags, `--regexp=${query.pattern}`, ...paths];
   for await (const records of ripgrep(args, "\n", walk)) {
     for (const record of records) {
       const [, printed, line, bytes = ""] = RECORD.exec(record) ?? [];
