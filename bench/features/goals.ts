@@ -4,6 +4,7 @@ import { create, grant, start, summarize } from "../../src/control/goals/goals.t
 import { decide, factsOf } from "../../src/control/goals/kernel/decide.ts";
 import { openGoalStore } from "../../src/control/goals/kernel/store.ts";
 import { createSupervisor } from "../../src/control/goals/supervisor.ts";
+import { createVisits } from "../../src/control/goals/visits/visits.ts";
 import { goalDraft } from "../../src/protocol/goals.ts";
 import { settingsFor } from "../support/longhaul.ts";
 import { newPlace } from "../support/place.ts";
@@ -36,6 +37,8 @@ async function measure(size: number, check: string | undefined) {
   const context = {
     home,
     store: await openGoalStore(home),
+    visits: createVisits(),
+    hosts: new Map(),
     runtimes: [instantRuntime(turns)],
     settingsFor: async () => settingsFor(""),
     announce: (id) => summarize(goals, id).state === "needs_you" && rested.resolve(),

@@ -10,7 +10,7 @@ import { calls, says, startModel } from "../../test/support/model.ts";
 import { settingsFor } from "../support/longhaul.ts";
 import { newPlace } from "../support/place.ts";
 import { median, p95 } from "../support/stats.ts";
-import { table } from "../support/table.ts";
+import { rowsOf, table } from "../support/table.ts";
 
 const STEPS = 200;
 

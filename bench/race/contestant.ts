@@ -25,7 +25,7 @@ export type Contestant = {
 export const CONTEXT_TOKENS = 128_000;
 
 /** With this many characters, Longhaul's largest request is as large as dsh's. */
-const PEER_SIZED_CONTEXT = 390_000;
+const PEER_SIZED_CONTEXT = 377_000;
 
 export const longhaul: Contestant = {
   name: "longhaul",

@@ -85,9 +85,8 @@ async function long(who: Contestant, steps: number) {
 }
 
 /** The sizes show what the bill bought: forgetting more at each cut would lower it too. */
-function bill(label: string, { prompts }: Turn, target: Target) {
+function bill(label: string, { prompts, workingSizes: sizes }: Turn, target: Target) {
   const billed = sum(prompts.map(({ total, cached }) => total - cached + cached * CACHED_PRICE));
-  const sizes = prompts.map(({ total }) => total);
   const afterCuts = sizes.filter((size, index) => size < sizes[index - 1]);
   return [
     row(`${label}: billed input, MB`, billed / MB, target),

@@ -9,6 +9,7 @@ import type { Contestant } from "./contestant.ts";
 import type { Step } from "./work.ts";
 
 const TIMEOUT_MS = 10 * 60_000;
+const SHOWN_CHARS = 500;
 const STEPS_PER_MEMORY_SAMPLE = 50;
 
 type Options = { resume?: boolean; wrapper?: string[] };
@@ -17,15 +18,20 @@ type Options = { resume?: boolean; wrapper?: string[] };
 export async function runTurn(who: Contestant, place: Place, steps: Step[], options: Options = {}) {
   /** For each call made, the number of the request that it answered. */
   const issuedAt: number[] = [];
-  let proven = 0;
+  const summaryAt = new Set<number>();
+  const wrongResults: string[] = [];
   let peakBytes = 0;
 
   function answer(request: ModelRequest, index: number) {
-    const wantsSummary = asksForSummary(who, request);
-    const last = steps[issuedAt.length - 1];
-    // A peer that compacts at this point may never show the result.
-    if (issuedAt.at(-1) === index - 1 && (wantsSummary || lastMessage(request).includes(last.proof))) proven++;
-    if (wantsSummary) return says("Summary: the steps so far went well. Go on.");
+    if (asksForSummary(who, request)) {
+      summaryAt.add(index);
+      return says("Summary: the steps so far went well. Go on.");
+    }
+    // A peer that has just compacted may never show the result.
+    if (issuedAt.at(-1) === index - 1) {
+      const result = lastResult(request);
+      if (!result.includes(steps[issuedAt.length - 1].proof)) wrongResults.push(result.slice(0, SHOWN_CHARS));
+    }
 
     const step = steps[issuedAt.length];
     // The contestant is waiting for us now, so this is in nobody's time.
@@ -51,14 +57,17 @@ export async function runTurn(who: Contestant, place: Place, steps: Step[], opti
   const [[status], complaints] = await Promise.all([once(child, "close"), text(child.stderr)]);
 
   const { exchanges, refusals } = model;
-  if (status !== 0 || proven < steps.length || exchanges.length === 0 || refusals.length > 0) {
-    const progress = `${proven} of ${steps.length} steps done in ${exchanges.length} requests`;
-    throw new Error([`${who.name} exited with ${status}, ${progress}.`, ...refusals, complaints].join("\n"));
+  const faults = [...wrongResults.slice(0, 1), ...refusals];
+  const isComplete = issuedAt.length === steps.length && exchanges.length > (issuedAt.at(-1) ?? -1) + 1;
+  if (status !== 0 || !isComplete || faults.length > 0) {
+    const progress = `${issuedAt.length} of ${steps.length} steps, with ${wrongResults.length} wrong results`;
+    throw new Error([`${who.name} exited with ${status} after ${progress}.`, ...faults, complaints].join("\n"));
   }
   return {
     startMs: exchanges[0].receivedAt - startedAt,
     stepMs: issuedAt.map((index) => exchanges[index + 1].receivedAt - exchanges[index].answeredAt),
     prompts: exchanges.map(({ prompt }) => prompt),
+    workingSizes: exchanges.filter((_, index) => !summaryAt.has(index)).map(({ prompt }) => prompt.total),
     cpuSeconds: childCpuSeconds() - cpuBefore,
     peakBytes,
   };
@@ -72,10 +81,11 @@ function prepare(who: Contestant, place: Place, url: string, resume: boolean) {
   return { args, env: { PATH, HOME: place.home, USERPROFILE: place.home, ...env } };
 }
 
-function asksForSummary({ summaryWords }: Contestant, request: ModelRequest) {
-  return summaryWords ? lastMessage(request).includes(summaryWords) : !request.tools?.length;
+function asksForSummary({ summaryWords }: Contestant, { messages, tools }: ModelRequest) {
+  return summaryWords ? JSON.stringify(messages.at(-1)).includes(summaryWords) : !tools?.length;
 }
 
-function lastMessage(request: ModelRequest) {
-  return JSON.stringify((request.messages ?? request.input).at(-1));
+/** In Chat Completions a peer may put a note of its own after it. */
+function lastResult({ messages, input }: ModelRequest) {
+  return JSON.stringify(messages?.findLast(({ role }) => role === "tool") ?? (messages ?? input).at(-1));
 }
