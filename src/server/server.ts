@@ -31,7 +31,10 @@ export async function serveEngine(engine: Engine, options: { port: number; deskt
   });
 
   const address = `http://127.0.0.1:${await listen(server, options.port)}/?token=${token}`;
+  // Until it is published, which a full disk prevents, it must not keep the process alive.
+  server.unref();
   const withdraw = publishEndpoint(engine.home, { address, pid: process.pid, desktop: options.desktop });
+  server.ref();
   return {
     address,
     close() {
