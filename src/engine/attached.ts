@@ -4,6 +4,7 @@ import type { Surroundings } from "../control/attached/line.ts";
 import { type Attachment, attachedStorePath, openAttachedStore } from "../control/attached/store.ts";
 import type { Goals } from "../control/goals/goals.ts";
 import type { Core } from "./core.ts";
+import { onDemand } from "./on-demand.ts";
 import { sessionId } from "./sessions/catalog.ts";
 
 /** The engine's attachments. Someone who has never made one pays for no database. */
@@ -16,19 +17,14 @@ export type AttachedService = {
 
 /** `core` is first called after the engine is assembled. */
 export function createAttachedService(core: () => Core): AttachedService {
-  let opening: Promise<Attachments> | undefined;
-
-  function open(): Promise<Attachments> {
-    opening ??= assemble(core());
-    return opening;
-  }
+  const { open, current } = onDemand(() => assemble(core()));
 
   return {
     open,
     ifAny: async () =>
-      opening || existsSync(attachedStorePath(core().home)) ? open().catch(() => undefined) : undefined,
+      current() || existsSync(attachedStorePath(core().home)) ? open().catch(() => undefined) : undefined,
     async close() {
-      const all = await opening?.catch(() => undefined);
+      const all = await current()?.catch(() => undefined);
       for (const line of all?.lines.values() ?? []) line.close();
       all?.store.close();
     },

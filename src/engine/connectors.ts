@@ -4,6 +4,7 @@ import { connectorMethods } from "../protocol/methods/connectors.ts";
 import type { ConnectorHandlers, RunningConnectors } from "./connector-handlers.ts";
 import type { Core } from "./core.ts";
 import type { Client } from "./handlers.ts";
+import { onDemand } from "./on-demand.ts";
 
 /** Someone who has never added an app loads none of the connectors' code. */
 export type ConnectorService = {
@@ -17,19 +18,20 @@ const LISTS = ["lark/apps", "connector/list", "material/list"];
 
 export function createConnectorService(core: Core): ConnectorService {
   const path = join(core.home, "connectors.db");
-  let opening: Promise<RunningConnectors> | undefined;
+  const connectors = onDemand(() =>
+    import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core, path)),
+  );
   let isResumed = false;
 
   async function open(): Promise<RunningConnectors> {
-    opening ??= import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core, path));
     // An attached agent must be within reach before anything is delivered to it.
-    const [running] = await Promise.all([opening, core.attached.ifAny()]);
+    const [running] = await Promise.all([connectors.open(), core.attached.ifAny()]);
     if (isResumed) running.goLive();
     return running;
   }
 
   async function call(name: keyof ConnectorHandlers, input: never, client: Client): Promise<unknown> {
-    if (LISTS.includes(name) && !opening && !existsSync(path)) return [];
+    if (LISTS.includes(name) && !connectors.current() && !existsSync(path)) return [];
     return (await open()).handlers[name](input, client);
   }
 
@@ -52,7 +54,7 @@ export function createConnectorService(core: Core): ConnectorService {
     resume,
     async close() {
       unsubscribe();
-      await (await opening?.catch(() => undefined))?.close();
+      await (await connectors.current()?.catch(() => undefined))?.close();
     },
   };
 }

@@ -14,6 +14,7 @@ import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { runtimeKind } from "../../protocol/runtimes.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { Core } from "../core.ts";
+import { onDemand } from "../on-demand.ts";
 import { createAnnouncer } from "./news.ts";
 import { sessionHost } from "./sharing.ts";
 
@@ -38,16 +39,11 @@ export type GoalService = {
 
 /** `core` is first called after the engine is assembled. */
 export function createGoalService(core: () => Core): GoalService {
-  let opening: Promise<Goals> | undefined;
+  const { open, current } = onDemand(() => assemble(core(), runtimes()));
   const runtimes = (): Runtime[] =>
     runtimeKind.options.map((kind) => managedRuntime(kind, core().home, sessionHost(core())));
 
-  const exist = (): boolean => opening !== undefined || existsSync(storePath(core().home));
-
-  function open(): Promise<Goals> {
-    opening ??= assemble(core(), runtimes());
-    return opening;
-  }
+  const exist = (): boolean => current() !== undefined || existsSync(storePath(core().home));
 
   /** A database that will not open says so to whoever asks for a goal, and holds up nothing else. */
   async function ifAny(): Promise<Goals | undefined> {
@@ -88,7 +84,7 @@ export function createGoalService(core: () => Core): GoalService {
     },
     hasAgentIn: async (session) => (await ownerOf(session)) !== undefined,
     async close(handsOver) {
-      const goals = await opening?.catch(() => undefined);
+      const goals = await current()?.catch(() => undefined);
       await goals?.supervisor.close(handsOver);
       goals?.store.close();
     },
