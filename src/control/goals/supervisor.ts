@@ -70,7 +70,9 @@ export function createSupervisor(context: Context): Supervisor {
           askForBudget(id);
           announce(id);
         } else if (next.hold === "finished" || next.hold === "stopped") {
-          return;
+          await executor.rest();
+          // A todo may have been added meanwhile, while the goal still showed as running.
+          if (isDeepStrictEqual(decision(id), next)) return;
         } else {
           askForBudget(id);
           announce(id);
