@@ -1,11 +1,23 @@
 import { defineConfig } from "vitest/config";
 
 // A folder named here needs more than Node, and has its own `test:*` script.
-const suites = ["powershell", "browser", "desktop", "sandbox", "computer", "runtimes", "campaign", "package", "lark"];
+const suites = [
+  "powershell",
+  "browser",
+  "desktop",
+  "sandbox",
+  "computer",
+  "runtimes",
+  "campaign",
+  "package",
+  "lark",
+  "soak",
+];
 
 const needs: Record<string, object> = {
   computer: { testTimeout: 90_000 },
   runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 240_000 },
+  soak: { testTimeout: 600_000, fileParallelism: false },
   package: { testTimeout: 600_000, fileParallelism: false },
 };
 

@@ -2,9 +2,13 @@
 
 as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
 
+<<<<<<< Updated upstream
 packages=(bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 libgtk-3-0 libnss3 xauth xvfb)
 # The desktop and the form that computer use is tested on.
 packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
+=======
+packages=(binutils bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 libgtk-3-0 libnss3 wine wine64 xauth xvfb)
+>>>>>>> Stashed changes
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   as_root apt-get update -qq
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
@@ -20,6 +24,22 @@ from_conda() {
 
 node24=$(from_conda node24 node nodejs=24)
 pwsh=$(from_conda pwsh pwsh powershell)
+
+# Windows Node, with the Windows builds of our native packages at their locked versions, for Wine to run.
+export WINDOWS_NODE=$cache/win WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+[[ -f $WINDOWS_NODE/node.exe ]] || micromamba create -yq -p "$WINDOWS_NODE" --platform win-64 -c conda-forge nodejs=22
+locked() { node -p "'$1@' + require('./package-lock.json').packages['node_modules/$2'].version"; }
+npm install --silent --force --no-save --no-audit --prefix "$WINDOWS_NODE/packages" \
+  "$(locked @libsql/win32-x64-msvc libsql)" \
+  "$(locked @napi-rs/keyring-win32-x64-msvc @napi-rs/keyring)" \
+  "$(locked @vscode/ripgrep-win32-x64 @vscode/ripgrep)"
+[[ -d $WINEPREFIX ]] || { wine wineboot -i && wine winecfg -v win10; }
+# Wine 8 lacks a library from which those builds take random bytes. This one forwards to a function that it has.
+random_library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives
+if [[ ! -f $random_library.dll ]]; then
+  printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$random_library.def"
+  ld -m i386pep --shared --entry 0 -o "$random_library.dll" "$random_library.def"
+fi
 
 # Electron downloads its binary on first use. A machine that cannot reach it has this tool beside the checkout instead.
 if [[ -x ../shared/tools/test-electron ]]; then

@@ -1,0 +1,133 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { runningEndpoint } from "../../src/server/endpoint.ts";
+import { lastOrder, runs } from "../goals/support.ts";
+import { eventually, pair, TEAM } from "../lark/support.ts";
+import { BIN } from "../support/cli.ts";
+import { connectClient, environmentFor, setScene, startServe } from "../support/engine.ts";
+import { scratchFolder } from "../support/folder.ts";
+import { startLark } from "../support/lark.ts";
+import { calls, cuts, fails, type ModelRequest, raw, says } from "../support/model.ts";
+import { isSubagent } from "../support/subagents.ts";
+
+const LIVES = 3;
+const WARMING_ROUNDS = 3;
+const ROUNDS = Number(process.env.ROUNDS ?? 6);
+/** Compiled code and caches still settle after the warm-up. Idle sockets come and go. */
+const SLACK = { megabytes: 4, files: 8, handles: 8 };
+
+const FAULTS = [fails(500), cuts("Half a"), fails(429), raw("data: {broken\n\n")];
+const CHORES = {
+  read: () => calls("read_file", { path: "long.txt" }),
+  search: () => calls("search", { pattern: "line 7" }),
+  write: (name) => calls("write_file", { path: `${name}.txt`, content: name }),
+  shell: (name) => runs(`echo ${name} > ${name}.txt`),
+  delegate: () => calls("subagent", { type: "explore", delivery: "joined", task: "Look" }),
+};
+
+function reply(request: ModelRequest, index: number) {
+  if (index % 11 === 10) return FAULTS[index % FAULTS.length];
+  if (isSubagent(request) || request.messages.at(-1)?.role === "tool") return says("Done.");
+  const [, chore, name] = /(?:^|now: )Please (\w+) (\w+)/.exec(lastOrder(request)) ?? [];
+  return CHORES[chore]?.(name) ?? says("Heard.");
+}
+
+/** A real `longhaul serve`, with a person who allows everything. */
+async function startLife(home: string) {
+  const probe = join(scratchFolder(), "held.json");
+  vi.stubEnv("PROBE", probe);
+  vi.stubEnv("NODE_OPTIONS", `--expose-gc --require "${resolve("test/soak/probe.cjs")}"`);
+  const serve = await startServe(home).finally(vi.unstubAllEnvs);
+  const client = connectClient(serve.address);
+  const { pid } = await runningEndpoint(home);
+  void (async () => {
+    for (;;) {
+      const { need } = await client.next("need", ({ need }) => need.kind === "approval");
+      client.api["need/approve"]({ need: need.id, allow: true }).catch(() => "The engine was killed.");
+    }
+  })();
+
+  async function measure() {
+    rmSync(probe, { force: true });
+    process.kill(pid, "SIGUSR2");
+    return vi.waitFor(() => JSON.parse(readFileSync(probe, "utf8")), 30_000);
+  }
+
+  /** What it holds at rest. A finished goal takes a moment to end its shell. */
+  async function held() {
+    return vi.waitUntil(() => measure().then(({ children, ...rest }) => children === 0 && rest), 60_000);
+  }
+  return { ...client, ...serve, held };
+}
+
+test("five sessions, two goals and Lark outlast faults and kills, and leak nothing", async () => {
+  const lark = await startLark();
+  onTestFinished(lark.close);
+  const files = { "long.txt": Array.from({ length: 2000 }, (_, n) => `line ${n}\n`).join("") };
+  const { home, workspace, model } = await setScene({ script: reply, files });
+  let life = await startLife(home);
+
+  const chats = [];
+  for (const chore of Object.keys(CHORES)) chats.push({ chore, ...(await life.api["session/create"]({ workspace })) });
+  const goals: string[] = [];
+  for (const folder of [scratchFolder(), scratchFolder()]) {
+    const draft = { objective: "Endure", workspace: folder, todos: [{ text: "Begin", check: "true" }] };
+    const { id: goal } = await life.api["goal/create"]({ ...draft, budget: { attempts: 9999 } });
+    await life.api["goal/grant"]({ goal });
+    await life.api["goal/session"]({ goal });
+    goals.push(goal);
+  }
+  await pair(lark, life);
+  const { id: connection } = await life.api["connector/attach"]({ goal: goals[0], source: TEAM, progress: false });
+  let rounds = 0;
+
+  async function finish(goal: string, name: string) {
+    await life.api["todo/add"]({ goal, text: `Please shell ${name}`, check: `test -e ${name}.txt` });
+    await life.api["goal/start"]({ goal }).catch((error) => expect(error.code).toBe("session_busy"));
+    while ((await life.api["goal/status"]({ goal })).state !== "finished")
+      await life.next("goal", (event) => event.goal.id === goal);
+  }
+
+  async function answered(count: number) {
+    const receipts = await life.api["connector/receipts"]({ connection, limit: 10_000 });
+    return receipts.filter(({ stage }) => stage === "acked").length === count;
+  }
+
+  function round() {
+    const name = `r${++rounds}`;
+    return Promise.all([
+      ...chats.map(({ id, chore }) => life.turn(id, `Please ${chore} ${chore}${name}`)),
+      ...goals.map((goal) => finish(goal, name)),
+      lark.say(`Hello ${name}`).then(() => eventually(life, () => answered(rounds))),
+    ]);
+  }
+
+  for (let lives = 1; ; lives++) {
+    await eventually(life, async () => (await life.api["connector/list"]({}))[0].state === "listening");
+    for (let n = 0; n < WARMING_ROUNDS; n++) await round();
+    const warm = await life.held();
+    for (let n = 0; n < ROUNDS; n++) await round();
+    const worn = await life.held();
+    console.log(`Life ${lives}: ${JSON.stringify(warm)} became ${JSON.stringify(worn)}`);
+    for (const [what, slack] of Object.entries(SLACK)) expect(worn[what], what).toBeLessThan(warm[what] + slack);
+    if (lives === LIVES) break;
+
+    const struck = model.received(model.requests.length + 4 * lives);
+    round().catch(() => "The engine was killed.");
+    await struck;
+    await life.stop("SIGKILL");
+    life.close();
+    life = await startLife(home);
+  }
+
+  const sessions = await life.api["session/list"]({});
+  for (const goal of goals) expect((await life.api["goal/status"]({ goal })).state).toBe("finished");
+  expect(await life.stop()).toBe(0);
+  expect([sessions.length, model.refusals, lark.posts().length - 1]).toEqual([7, [], rounds]);
+  expect(readFileSync(join(workspace, `writer${rounds}.txt`), "utf8")).toBe(`writer${rounds}`);
+  for (const { workspace: cwd, name } of sessions)
+    execFileSync(process.execPath, [BIN, "audit", "verify", "--session", name], { cwd, env: environmentFor(home) });
+  console.log(`${rounds} rounds, ${model.requests.length} requests, ${sessions.length} sessions verified.`);
+});

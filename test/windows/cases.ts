@@ -1,0 +1,3 @@
+import "./paths.ts";
+import "./stores.ts";
+import "./undo.ts";

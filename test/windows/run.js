@@ -1,0 +1,43 @@
+// Runs cases.ts on Windows Node: directly on Windows, and elsewhere under Wine, as .ci/tools.sh sets it up.
+import { spawnSync } from "node:child_process";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const BUNDLE = "dist/windows-cases.cjs";
+
+function windowsNode() {
+  if (process.platform === "win32") return { argv: [process.execPath], env: {} };
+  const folder = process.env.WINDOWS_NODE;
+  if (!folder) throw new Error("WINDOWS_NODE must name the folder of node.exe. Run: source .ci/tools.sh");
+  const env = { NODE_PATH: `Z:${folder}/packages/node_modules`, LANG: "C.UTF-8" };
+  return { argv: ["wine", join(folder, "node.exe")], env };
+}
+
+const { argv, env } = windowsNode();
+await build({
+  entryPoints: ["test/windows/cases.ts"],
+  outfile: BUNDLE,
+  bundle: true,
+  platform: "node",
+  packages: "external",
+  alias: { vitest: "./test/windows/cleanup.ts" },
+  define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+});
+
+// Under Wine, Node cannot write to a Unix pipe.
+const scratch = mkdtempSync(join(tmpdir(), "longhaul-windows-"));
+const log = openSync(join(scratch, "log"), "w");
+const { status, error } = spawnSync(argv[0], [...argv.slice(1), "--test-reporter=spec", BUNDLE], {
+  env: { ...process.env, ...env },
+  stdio: ["ignore", log, log],
+  timeout: 300_000,
+});
+closeSync(log);
+const output = readFileSync(join(scratch, "log"), "utf8");
+for (const path of [scratch, BUNDLE]) rmSync(path, { recursive: true });
+
+const passed = Number(/ pass (\d+)/.exec(output)?.[1] ?? 0);
+console.log(`${output}\n${error?.message ?? `${passed} tests passed on Windows Node.`}`);
+process.exitCode = status === 0 && passed > 0 ? 0 : 1;
