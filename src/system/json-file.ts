@@ -9,18 +9,20 @@ import { decodeText } from "./text.ts";
 /** Reads a file that a person may have edited. One that is missing or empty reads as `{}`. */
 export async function readJsonFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
   const { text } = existsSync(path) ? await decodeText(readFileSync(path), {}) : { text: "" };
-  const parsed = schema.safeParse(parseJson(path, text.trim() ? text : "{}"));
+  const parsed = schema.safeParse(parseJsonFile(path, text.trim() ? text : "{}"));
   if (!parsed.success) throw new Failure("bad_config", `${path} is not valid: ${describeIssues(parsed.error)}.`);
   return parsed.data;
 }
 
-function parseJson(path: string, text: string): unknown {
+/** Its error names the file and the fault. */
+export function parseJsonFile(path: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
     // The parser quotes the text around the fault, which may be a key.
     const fault = reportOf(error).message.replace(/, (\.\.\.)?".*/s, "");
-    throw new Failure("bad_config", `${path} is not valid JSON: ${fault}. Mend it or move it away.`);
+    const remedy = /escape/.test(fault) ? "Write each \\ in a path as / or \\\\." : "Mend it or move it away.";
+    throw new Failure("bad_config", `${path} is not valid JSON: ${fault}. ${remedy}`);
   }
 }
 

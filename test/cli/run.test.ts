@@ -139,6 +139,7 @@ test("with no model it says how to set one, and that way works", async () => {
 
 test.each([
   ['{"maxSteps": 5,}', /config.json is not valid JSON/],
+  [String.raw`{"profile": "C:\work"}`, /Write each . in a path/],
   ['{"maxSteps": "many"}', /maxSteps: .*number/],
   ['{"maxStep": 5}', /"maxStep"/],
 ])("a broken config.json (%s) is named and kept", async (content, message) => {

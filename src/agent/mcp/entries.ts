@@ -2,9 +2,10 @@ import type { Config } from "../../protocol/config.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { describeIssues } from "../../protocol/issues.ts";
 import { httpServerSchema, type McpServer, stdioServerSchema, type WorkspaceMcpList } from "../../protocol/mcp.ts";
+import { parseJsonFile } from "../../system/json-file.ts";
 import { childEnvironment } from "../../system/process-environment.ts";
 import type { Scope } from "../policy/paths.ts";
-import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "../providers/json.ts";
+import { type Fields, fieldsOf, isFields, listOf, textOf } from "../providers/json.ts";
 import { readWorkspaceList } from "./trust.ts";
 
 /** A server as it is written. `held` says why it may not start. */
@@ -55,9 +56,9 @@ function fill(text: string): string {
 }
 
 function serversIn({ path, text }: WorkspaceMcpList): Fields {
-  const { mcpServers } = fieldsOf(parseJson(text));
+  const { mcpServers } = fieldsOf(parseJsonFile(path, text));
   if (isFields(mcpServers)) return mcpServers;
-  throw new Failure("bad_config", `${path} is not valid JSON of the form {"mcpServers": {...}}.`);
+  throw new Failure("bad_config", `${path} is not of the form {"mcpServers": {...}}.`);
 }
 
 function entriesOf(servers: Fields, source: Entry["source"], trusted: boolean): Entry[] {
