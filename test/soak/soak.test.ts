@@ -14,9 +14,9 @@ import { isSubagent } from "../support/subagents.ts";
 
 const LIVES = 3;
 const WARMING_ROUNDS = 3;
-const ROUNDS = Number(process.env.ROUNDS ?? 6);
-/** Compiled code and caches still settle after the warm-up. Idle sockets come and go. */
-const SLACK = { megabytes: 4, files: 8, handles: 8 };
+const ROUNDS = 6;
+/** Compiled code and caches still settle after the warm-up. */
+const SLACK = { megabytes: 4, files: 6, handles: 6 };
 
 const FAULTS = [fails(500), cuts("Half a"), fails(429), raw("data: {broken\n\n")];
 const CHORES = {
@@ -32,6 +32,11 @@ function reply(request: ModelRequest, index: number) {
   if (isSubagent(request) || request.messages.at(-1)?.role === "tool") return says("Done.");
   const [, chore, name] = /(?:^|now: )Please (\w+) (\w+)/.exec(lastOrder(request)) ?? [];
   return CHORES[chore]?.(name) ?? says("Heard.");
+}
+
+function expectNear(held, before) {
+  for (const [what, slack] of Object.entries(SLACK)) expect(held[what], what).toBeLessThan(before[what] + slack);
+  return held;
 }
 
 /** A real `longhaul serve`, with a person who allows everything. */
@@ -109,9 +114,9 @@ test("five sessions, two goals and Lark outlast faults and kills, and leak nothi
     for (let n = 0; n < WARMING_ROUNDS; n++) await round();
     const warm = await life.held();
     for (let n = 0; n < ROUNDS; n++) await round();
-    const worn = await life.held();
+    // Idle sockets close in time, and a leak does not.
+    const worn = await vi.waitFor(async () => expectNear(await life.held(), warm), 30_000);
     console.log(`Life ${lives}: ${JSON.stringify(warm)} became ${JSON.stringify(worn)}`);
-    for (const [what, slack] of Object.entries(SLACK)) expect(worn[what], what).toBeLessThan(warm[what] + slack);
     if (lives === LIVES) break;
 
     const struck = model.received(model.requests.length + 4 * lives);
