@@ -127,3 +127,21 @@ test("an MCP server is added, tested, edited and removed, and a workspace's is t
   await button(/^theirs › echo hello/).click();
   await transcript.getByText("Echo: hello").waitFor();
 });
+
+test("a turn's warnings all show, each once", SLOW, async () => {
+  const { page, say, transcript } = await openChat({
+    files: {
+      ".agents/skills/broken/SKILL.md": "No front matter.",
+      ".mcp.json": '{"mcpServers": {"a": {"command": "one"}}}',
+    },
+    script: [says("First."), says("Second.")],
+  });
+  for (const answer of ["First.", "Second."]) {
+    await say("Go");
+    await transcript.getByText(answer).first().waitFor();
+  }
+  expect((await page.locator(".warnings").innerText()).split("\n")).toEqual([
+    expect.stringContaining("The skill broken is skipped"),
+    expect.stringContaining("MCP servers in the window's settings"),
+  ]);
+});

@@ -27,7 +27,7 @@ export function SettingsButton({ code }: { code: FailureCode }): ReactNode {
 /** What went wrong outside any turn. */
 export function Notices({ feed }: { feed: Feed }): ReactNode {
   const failure = useStore(feed.store, (state) => state.failure);
-  const warning = useStore(feed.store, (state) => state.warning);
+  const warnings = useStore(feed.store, (state) => state.warnings);
   const damaged = useStore(feed.store, (state) => state.page?.damaged ?? 0);
   const dismiss = (
     <Button variant="quiet" onClick={feed.dismissNotices}>
@@ -47,11 +47,11 @@ export function Notices({ feed }: { feed: Feed }): ReactNode {
           }
         />
       )}
-      {(warning || damaged > 0) && (
+      {(warnings || damaged > 0) && (
         <output className="notice">
           <TriangleAlert className="tone-needs-you" />
-          <span className="spacer">{warning ?? text.damaged(damaged)}</span>
-          {warning && dismiss}
+          <span className="spacer warnings">{warnings?.join("\n") ?? text.damaged(damaged)}</span>
+          {warnings && dismiss}
         </output>
       )}
     </>

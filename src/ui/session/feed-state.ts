@@ -9,7 +9,8 @@ export type FeedState = {
   page?: HistoryPage;
   live?: Live;
   failure?: FailureReport;
-  warning?: string;
+  /** Each once, though every turn may give it again. */
+  warnings?: string[];
 };
 
 export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
@@ -25,7 +26,7 @@ export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
       if (news.trace.event !== "done" && news.trace.event !== "permission") return state;
       return { ...state, page: extend(state.page, { marks: [news.trace] }) };
     case "warning":
-      return { ...state, warning: news.message };
+      return { ...state, warnings: [...new Set(state.warnings).add(news.message)] };
     case "failure":
       return { ...state, failure: news.failure };
     default:

@@ -90,6 +90,6 @@ export function createFeed(session: string): Feed {
     loadEarlier: () => load(earlier),
     loadLater: () => load(later),
     reach: (id) => load(() => around(id)),
-    dismissNotices: () => void load(async () => ({ failure: undefined, warning: undefined })),
+    dismissNotices: () => void load(async () => ({ failure: undefined, warnings: undefined })),
   };
 }
