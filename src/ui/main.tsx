@@ -5,6 +5,7 @@ import { listenForCommands } from "./app/commands.ts";
 import { followDirectory } from "./app/directory.ts";
 import { followPreferences } from "./app/preferences.ts";
 import { preloadScreens } from "./app/slots.ts";
+import { followAttachments } from "./attached/directory.ts";
 import { restoreDrafts } from "./composer/drafts.ts";
 import { followGoals } from "./goals/directory.ts";
 import { followAttention } from "./session/attention.ts";
@@ -13,7 +14,7 @@ import { followAttention } from "./session/attention.ts";
 const PRELOAD_AFTER_MS = 500;
 
 async function start(container: HTMLElement): Promise<void> {
-  await Promise.all([followPreferences(), followDirectory(), followGoals(), restoreDrafts()]);
+  await Promise.all([followPreferences(), followDirectory(), followGoals(), followAttachments(), restoreDrafts()]);
   followAttention();
   listenForCommands();
   createRoot(container).render(

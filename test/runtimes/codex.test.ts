@@ -2,6 +2,8 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { eventually, pair, TEAM } from "../lark/support.ts";
+import { startLark } from "../support/lark.ts";
 import { calls, drips, says } from "../support/model.ts";
 import { hangs, setAttached, setStage } from "./codex-support.ts";
 
@@ -156,6 +158,50 @@ describe("attached mode", () => {
     expect(await stage.send("later")).toMatchObject({ state: "queued" });
     expectNothingManaged(app);
   });
+});
+
+test("stopping the goal interrupts the attached agent's attempt in Codex too", async () => {
+  const { app, owner, thread, streams } = await setAttached([hello, hangs("Working on")]);
+  await app.run();
+  await app.api["work/next"]({ goal: app.goal, agent: "main", session: thread });
+  const turn = owner.say(thread, "work");
+  await streams("on");
+
+  await app.api["goal/stop"]({ goal: app.goal });
+
+  expect(await turn).toMatchObject({ status: "interrupted" });
+  expect(await app.outcomes()).toEqual(["interrupted"]);
+});
+
+test("Lark steers and queues into the same thread as the window, and gets its replies", async () => {
+  const { app, owner, thread, streams } = await setAttached([
+    hello,
+    hangs("Working on"),
+    says("Steered."),
+    says("Queued."),
+  ]);
+  const lark = await startLark();
+  onTestFinished(lark.close);
+  await pair(lark, app.client);
+  const { id: connection } = await app.api["connector/attach"]({
+    goal: app.goal,
+    source: TEAM,
+    progress: false,
+    ingress: "live_steering",
+  });
+  await eventually(app.client, async () => (await app.api["connector/list"]({}))[0].state === "listening");
+  await owner.begin(thread, "work");
+  await streams("on");
+
+  await lark.say("turn left");
+  await lark.until(() => lark.posts().length === 2);
+  await app.api["connector/configure"]({ connection, ingress: "session_queue" });
+  await lark.say("and then");
+  await lark.until(() => lark.posts().length === 3);
+
+  expect(lark.posts().slice(1)).toMatchObject([{ text: "Steered." }, { text: "Queued." }]);
+  expect((await owner.turns(thread)).slice(1)).toEqual([["work", "turn left"], ["and then"]]);
+  expectNothingManaged(app);
 });
 
 test("a thread in another folder, or one that is attached, is listed but refused", async () => {

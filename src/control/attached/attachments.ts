@@ -50,7 +50,12 @@ export async function reopen(all: Attachments): Promise<void> {
 function open(all: Attachments, attachment: Attachment): Line {
   const line = openLine(all.store, attachment, all.surroundings(attachment));
   all.lines.set(attachment.id, line);
-  all.goals.hosts.set(attachment.handle, { capabilities: line.view().capabilities, chat: chatOver(line) });
+  all.goals.hosts.set(attachment.handle, {
+    capabilities: line.view().capabilities,
+    chat: chatOver(line),
+    // A host that cannot be interrupted learns of the stop at its next call.
+    stop: () => void line.interrupt().catch(() => undefined),
+  });
   return line;
 }
 

@@ -51,7 +51,8 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
   async function workerOf(agentId: string, attempt: string): Promise<Worker> {
     const goal = goalOf(store, id);
     const agent = agentOf(goal, agentId);
-    if (isAttached(agent)) return context.visits.worker(id, agentId, attempt);
+    if (isAttached(agent))
+      return context.visits.worker(id, agentId, attempt, () => context.hosts.get(agent.session ?? "")?.stop());
     const settings = await boundSettings(context, goal, agent);
     return managedWorker(await sessionOf(agentId), settings, await boundToolsOf(context, id, agentId));
   }

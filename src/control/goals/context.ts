@@ -22,7 +22,7 @@ export type Context = {
   runtimes: Runtime[];
   visits: Visits;
   /** The way into each attached session, by its handle. */
-  hosts: Map<string, { capabilities: HostCapabilities; chat: Chat }>;
+  hosts: Map<string, { capabilities: HostCapabilities; chat: Chat; stop(): void }>;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
   equipment(): Promise<Equipment>;

@@ -1,4 +1,5 @@
 import type { Need } from "../../protocol/methods/turns.ts";
+import { attachmentAt } from "../attached/directory.ts";
 import { createStore, perKey } from "../store.ts";
 import { prefer, preferences } from "./preferences.ts";
 
@@ -27,6 +28,11 @@ export const pane = createStore<Pane | undefined>(undefined);
 export const dialog = createStore<DialogName | undefined>(undefined);
 
 export function showSession(session: string | null, at?: string): void {
+  const attachment = attachmentAt(session);
+  if (attachment) {
+    showGoals(attachment.goal);
+    return;
+  }
   if (session !== preferences.get().session) {
     pane.update((open) => open && { kind: open.kind });
     prefer({ session });

@@ -11,6 +11,7 @@ import { Button, IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Options } from "../kit/Options.tsx";
 import { Tooltip } from "../kit/Tooltip.tsx";
+import { RuntimeButton } from "../runtimes/RuntimeButton.tsx";
 import { stopTurn } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
 import { askToNotify } from "../session/attention.ts";
@@ -126,6 +127,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
         <IconButton icon={SquareSlash} label={skillText.use} onClick={offerSkills} />
         <AttachButton session={session.id} />
         <ModelButton demo={session.demo} />
+        <RuntimeButton session={session} />
         <span className="spacer" />
         {atWork && !blank && (
           <Tooltip label={text.queueHint} keys="Alt+Enter">

@@ -6,6 +6,7 @@ import { useAnswer } from "../app/calls.ts";
 import { needs, sessions } from "../app/directory.ts";
 import { showSession } from "../app/navigation.ts";
 import { prefer } from "../app/preferences.ts";
+import { AttachButton, AttachedAgent } from "../attached/AttachedAgent.tsx";
 import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
@@ -37,7 +38,11 @@ export function AgentPane({ status: { id: goal, agents } }: { status: GoalStatus
   return (
     <aside className="goal-agent" aria-label={text.conversation} data-pane>
       {agents.length > 1 && <Select label={text.agents} value={agent.id} options={options} onChange={setChosen} />}
-      <Agent key={agent.id} goal={goal} agent={agent} onChat={() => setChosen(agent.id)} />
+      {agent.mode === "attached_app_session" ? (
+        <AttachedAgent key={agent.id} goal={goal} agent={agent} />
+      ) : (
+        <Agent key={agent.id} goal={goal} agent={agent} onChat={() => setChosen(agent.id)} />
+      )}
     </aside>
   );
 }
@@ -60,6 +65,7 @@ function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat
           {lifecycles[lifecycle]}
         </span>
         <span className="meta truncate spacer">{[runtimes[runtime], profile?.model].filter(Boolean).join(" · ")}</span>
+        <AttachButton goal={goal} agent={agent} />
         <IconButton icon={Cpu} label={text.rebind} onClick={() => setRebinding(true)} />
         {session && <IconButton icon={ArrowUpRight} label={text.openSession} onClick={() => showSession(session.id)} />}
       </header>

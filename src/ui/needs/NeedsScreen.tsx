@@ -4,6 +4,7 @@ import type { Need } from "../../protocol/methods/turns.ts";
 import { describeCommand } from "../app/commands.ts";
 import { needs, sessions } from "../app/directory.ts";
 import { showNeed } from "../app/navigation.ts";
+import { attachmentAt } from "../attached/directory.ts";
 import { CardFor } from "../cards/NeedCard.tsx";
 import { goals } from "../goals/directory.ts";
 import { Some } from "../goals/Some.tsx";
@@ -37,7 +38,7 @@ export function NeedsScreen(): ReactNode {
 }
 
 function NeedItem({ need }: { need: Need }): ReactNode {
-  const goal = useStore(goals, (all) => all.find(({ id }) => id === need.gate?.goal));
+  const goal = useStore(goals, (all) => all.find(({ id }) => id === (need.gate ?? attachmentAt(need.session))?.goal));
   const session = useStore(sessions, (all) => all.find(({ id }) => id === need.session));
   const source = goal?.objective ?? (session && titleOf(session));
   // A card that moves up under the pointer is drawn anew, so that a second click cannot answer it.

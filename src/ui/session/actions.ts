@@ -1,8 +1,10 @@
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import { api } from "../api.ts";
 import { putSession, sessions } from "../app/directory.ts";
 import { showSession } from "../app/navigation.ts";
 import { attempt } from "../app/toasts.ts";
+import { attachmentAt } from "../attached/directory.ts";
 import { chooseFolder } from "../folders/choose-folder.ts";
 import { text } from "./strings.ts";
 
@@ -17,11 +19,12 @@ function show(session: SessionSummary | undefined): void {
 }
 
 /** An empty session is used again, so that they do not pile up. */
-export async function newSession(workspace: string): Promise<void> {
+export async function newSession(workspace: string, runtime: RuntimeKind = "builtin"): Promise<void> {
   const empty = sessions
     .get()
+    .filter((each) => (each.runtime ?? "builtin") === runtime)
     .find((each) => each.workspace === workspace && !each.title && each.status === "idle" && !each.read_only);
-  show(empty ?? (await attempt(api["session/create"]({ workspace }))));
+  show(empty ?? (await attempt(api["session/create"]({ workspace, runtime }))));
 }
 
 export async function openFolder(): Promise<void> {
@@ -42,7 +45,9 @@ export async function exportSession(session: string): Promise<void> {
 }
 
 export function stopTurn(session: string): void {
-  void attempt(api["turn/stop"]({ session }));
+  void attempt(
+    attachmentAt(session) ? api["attach/interrupt"]({ attachment: session }) : api["turn/stop"]({ session }),
+  );
 }
 
 export function continueTurn(session: string): void {

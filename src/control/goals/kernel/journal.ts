@@ -60,7 +60,7 @@ export function beginAttempt(store: Store, order: Order, baseline: Baseline, now
         materials: materialsOf(store, goal.id),
       });
       const number = charge(store, goal.id, { attempts: 1 }).attempts;
-      attempt.turn = { number, agent: agent.id, envelope, session: agent.session };
+      attempt.turn = { number, agent: agent.id, envelope, session: isAttached(agent) ? undefined : agent.session };
     }
     store.attempts.add(attempt);
     return attempt;

@@ -21,7 +21,7 @@ export type Visits = {
   asking(goal: string): string[];
   current(goal: string, agent: string): Visit | undefined;
   /** The supervisor's side of a visit. */
-  worker(goal: string, agent: string, attempt: string): Worker;
+  worker(goal: string, agent: string, attempt: string, stopHost: () => void): Worker;
   /** To be called when a goal has changed. */
   changed(): void;
   /** False if the signal aborts first. */
@@ -37,10 +37,13 @@ export function createVisits(): Visits {
   const visits = new Map<string, Visit & { agent: string }>();
   const changes = new EventEmitter().setMaxListeners(0);
 
-  function worker(goal: string, agent: string, attempt: string): Worker {
+  function worker(goal: string, agent: string, attempt: string, stopHost: () => void): Worker {
     let finish: ((ending: TurnEnding) => void) | undefined;
     return {
-      interrupt: () => finish?.({ reason: "interrupted" }),
+      interrupt() {
+        stopHost();
+        finish?.({ reason: "interrupted" });
+      },
       submit: ({ text, onEvent, onReport }) =>
         new Promise((resolve) => {
           const lease = setTimeout(() => finish?.(SILENT), LEASE_MINUTES * 60_000);

@@ -2,6 +2,8 @@ import { type ReactNode, useState } from "react";
 import type { OutputOf } from "../../../protocol/methods.ts";
 import { api } from "../../api.ts";
 import { useAnswer } from "../../app/calls.ts";
+import { attachments } from "../../attached/directory.ts";
+import { text as attachedText } from "../../attached/strings.ts";
 import { Dialog } from "../../kit/Dialog.tsx";
 import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
@@ -29,6 +31,7 @@ export function GrantDialog(props: GrantProps): ReactNode {
 function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goal/terms"> }): ReactNode {
   const { workspace, grant, given } = terms;
   const budget = useStore(goals, (all) => all.find(({ id }) => id === goal)?.budget);
+  const hasAttached = useStore(attachments, (all) => all.some((view) => view.goal === goal));
   const [scopes, setScopes] = useState(
     Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
   );
@@ -87,6 +90,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
         <dt>{text.budget}</dt>
         <dd>{budget && text.budgetOf(budget)}</dd>
       </dl>
+      {hasAttached && <p className="tone-needs-you">{attachedText.grantNote}</p>}
       {scopes.map(({ agent, typed }, index) => (
         <Field
           key={agent}

@@ -7,11 +7,11 @@ import { showGoals } from "../../app/navigation.ts";
 import { preferences } from "../../app/preferences.ts";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
 import { useStore } from "../../store.ts";
 import { showGrant } from "../actions.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
-import { RuntimeField } from "./RebindDialog.tsx";
 import { text } from "./strings.ts";
 import { itemsOf, useTyped } from "./typed.ts";
 
@@ -81,12 +81,11 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
                   <Lines className="mono" placeholder="test/**" {...bind("protect")} />
                 </Field>
               </div>
-              <div className="goal-form-row">
-                <Field label={goalText.agents} hint={text.agentsHint}>
-                  <Input placeholder="main" {...bind("agents")} />
-                </Field>
-                <RuntimeField value={runtime} onChange={(kind) => set("runtime", kind)} />
-              </div>
+
+              <Field label={goalText.agents} hint={text.agentsHint}>
+                <Input placeholder="main" {...bind("agents")} />
+              </Field>
+              <RuntimeField value={runtime} onChange={(kind) => set("runtime", kind)} />
             </div>
           </details>
         </>

@@ -1,13 +1,11 @@
 import { type ReactNode, useState } from "react";
 import type { AgentView } from "../../../protocol/goals.ts";
-import type { RuntimeKind } from "../../../protocol/runtimes.ts";
 import { api } from "../../api.ts";
-import { useAnswer } from "../../app/calls.ts";
 import { settings } from "../../app/directory.ts";
 import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
 import { useStore } from "../../store.ts";
-import { runtimes } from "../state-strings.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog } from "./FormDialog.tsx";
 import { text } from "./strings.ts";
@@ -31,12 +29,12 @@ export function RebindDialog({ goal, agent, onClose }: { goal: string; agent: Ag
   return (
     <FormDialog title={goalText.rebind} action={text.rebind} valid={profile !== ""} onSubmit={rebind} onClose={onClose}>
       <p>{text.rebindWhy(agent.id)}</p>
-      <div className="goal-form-row">
-        <RuntimeField value={runtime} onChange={setRuntime} />
-        <Field label={text.model}>
-          <Select value={profile} options={options} onChange={setProfile} />
-        </Field>
-      </div>
+
+      <RuntimeField value={runtime} onChange={setRuntime} />
+      <Field label={text.model}>
+        <Select value={profile} options={options} onChange={setProfile} />
+      </Field>
+
       <label className="goal-choice">
         <input
           type="checkbox"
@@ -47,26 +45,5 @@ export function RebindDialog({ goal, agent, onClose }: { goal: string; agent: Ag
         {text.newSession}
       </label>
     </FormDialog>
-  );
-}
-
-export function RuntimeField({
-  value,
-  onChange,
-}: {
-  value: RuntimeKind;
-  onChange(kind: RuntimeKind): void;
-}): ReactNode {
-  const { value: known = [] } = useAnswer("runtime/list", {});
-  const chosen = known.find(({ kind }) => kind === value);
-  const kinds = chosen ? known.map(({ kind }) => kind) : [value];
-  return (
-    <Field label={text.runtime} error={chosen?.ready === false ? chosen.message : undefined}>
-      <Select
-        value={value}
-        options={kinds.map((kind) => ({ value: kind, label: runtimes[kind] }))}
-        onChange={onChange}
-      />
-    </Field>
   );
 }

@@ -69,7 +69,6 @@ export const text = defineStrings({
     en: (agent: string) => `The agent “${agent}” keeps its runtime and model until you change them here.`,
     zh: (agent: string) => `除非你在这里更改，智能体“${agent}”会一直使用原来的运行时和模型。`,
   },
-  runtime: { en: "Runtime", zh: "运行时" },
   model: { en: "Model", zh: "模型" },
   newSession: { en: "Start a new session, without the conversation so far", zh: "开始新会话，不带之前的对话" },
 

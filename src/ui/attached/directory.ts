@@ -1,0 +1,25 @@
+import type { AttachmentView } from "../../protocol/attached.ts";
+import { api, subscribe } from "../api.ts";
+import { attempt } from "../app/toasts.ts";
+import { createStore } from "../store.ts";
+
+export const attachments = createStore<AttachmentView[]>([]);
+
+/** Needs and notifications name an attachment where they would name a session. */
+export function attachmentAt(session: string | null): AttachmentView | undefined {
+  return attachments.get().find(({ id }) => id === session);
+}
+
+async function load(): Promise<void> {
+  await attempt(api["attach/list"]({}).then(attachments.set));
+}
+
+export function followAttachments(): Promise<void> {
+  const without = (gone: string): AttachmentView[] => attachments.get().filter(({ id }) => id !== gone);
+  subscribe((event) => {
+    if (event.type === "attachment") attachments.set([...without(event.view.id), event.view]);
+    if (event.type === "attachment_removed") attachments.set(without(event.attachment));
+    if (event.type === "connection" && event.state === "restored") void load();
+  });
+  return load();
+}

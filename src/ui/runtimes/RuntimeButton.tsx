@@ -1,0 +1,45 @@
+import { type ReactNode, useState } from "react";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import { preferences } from "../app/preferences.ts";
+import { draftOf, returnToDraft } from "../composer/drafts.ts";
+import { FormDialog } from "../goals/forms/FormDialog.tsx";
+import { runtimes } from "../goals/state-strings.ts";
+import { Button } from "../kit/Button.tsx";
+import { newSession } from "../session/actions.ts";
+import { RuntimeField } from "./RuntimeField.tsx";
+import { text } from "./strings.ts";
+
+/** Names the session's runtime. That never changes, so choosing another gives a new session, with the draft. */
+export function RuntimeButton({ session }: { session: SessionSummary }): ReactNode {
+  const own = session.runtime ?? "builtin";
+  const [chosen, setChosen] = useState<RuntimeKind>();
+  if (session.demo || (session.title && own === "builtin")) return null;
+
+  async function move(): Promise<void> {
+    await newSession(session.workspace, chosen);
+    const next = preferences.get().session;
+    if (!next || next === session.id) return;
+    returnToDraft(next, draftOf(session.id).get());
+    draftOf(session.id).set("");
+  }
+
+  return (
+    <>
+      <Button
+        variant="quiet"
+        className="composer-model"
+        aria-label={text.runsOn(runtimes[own])}
+        onClick={() => setChosen(own)}
+      >
+        {runtimes[own]}
+      </Button>
+      {chosen && (
+        <FormDialog title={text.choose} action={text.use} onSubmit={move} onClose={() => setChosen(undefined)}>
+          <p>{text.why}</p>
+          <RuntimeField value={chosen} onChange={setChosen} />
+        </FormDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ManagedKind } from "../../protocol/managed.ts";
+import type { RuntimeKind, RuntimeView } from "../../protocol/runtimes.ts";
+import { useAnswer } from "../app/calls.ts";
+import { runtimes } from "../goals/state-strings.ts";
+import { formatPercent } from "../i18n/format.ts";
+import { Button } from "../kit/Button.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { useStore } from "../store.ts";
+import { Choice } from "./Choice.tsx";
+import { install, installOf, installsEnded } from "./installs.ts";
+import { text } from "./strings.ts";
+
+type FieldProps = { value: RuntimeKind; onChange(kind: RuntimeKind): void };
+
+/** Only a runtime that is ready can be chosen. The others say what they lack. */
+export function RuntimeField({ value, onChange }: FieldProps): ReactNode {
+  const { value: known = [], failure } = useAnswer("runtime/list", {}, useStore(installsEnded));
+  return (
+    <fieldset className="field">
+      <legend className="field-label">{text.runtime}</legend>
+      {failure && <Problem failure={failure} />}
+      <div className="choices">
+        {known.map((view) => (
+          <Runtime key={view.kind} view={view} chosen={view.kind === value} onChoose={() => onChange(view.kind)} />
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+function Runtime({ view, ...choice }: { view: RuntimeView; chosen: boolean; onChoose(): void }): ReactNode {
+  const { kind } = view;
+  const { failure } = useStore(installOf(kind));
+  const detail = view.ready ? text.version(view.version) : view.message;
+  return (
+    <>
+      <Choice group="runtime" title={runtimes[kind]} detail={detail} disabled={!view.ready} {...choice}>
+        {!view.ready && kind !== "builtin" && <Install kind={kind} />}
+      </Choice>
+      {failure && <Problem failure={failure} />}
+    </>
+  );
+}
+
+function Install({ kind }: { kind: ManagedKind }): ReactNode {
+  const { done } = useStore(installOf(kind));
+  if (done === undefined) {
+    return (
+      <Button icon={Download} aria-label={text.installNamed(runtimes[kind])} onClick={() => install(kind)}>
+        {text.install}
+      </Button>
+    );
+  }
+  return (
+    <span className="meta install-progress">
+      <progress aria-label={text.installing} value={done} />
+      {formatPercent(done)}
+    </span>
+  );
+}
