@@ -61,6 +61,38 @@ test("a change is shown whole, and a refusal's reason reaches the model", async 
   expect(codex.model.bodies.at(-1)).toContain("Not that name");
 });
 
+test("a tool of an MCP server that Codex asks about is approved from here", async () => {
+  let goal = "";
+  const status = () => calls("mcp__longhaul.goal_status", { goal, agent: "main" });
+  const { app, codex, owner, attachment, send, becomes } = await setAttached(
+    (_, index) => (index === 1 ? status() : hello),
+    ASKS_FIRST,
+  );
+  goal = app.goal;
+  const { setup } = await app.api["attach/automation"]({ attachment });
+  codex.configure(setup.replace('"approve"', '"prompt"'));
+  await owner.call("config/mcpServer/reload", null);
+  const message = await send("look");
+
+  const { need } = await app.client.next("need");
+  expect(need.request.preview.text).toMatch(new RegExp(`goal_status.*${goal}`, "s"));
+  await app.api["need/approve"]({ need: need.id, allow: true });
+  await becomes(message, "completed");
+
+  expect(codex.model.bodies.at(-1)).toContain("Write the answer");
+});
+
+test("a front end's words reach Codex only as a message, never as a call or a setting", async () => {
+  const { app, owner, thread, send, ask } = await setAttached();
+  const frame = JSON.stringify({ id: 9, method: "thread/start", params: { cwd: app.workspace } });
+
+  await expect(send("hi", { model: "another" })).rejects.toMatchObject({ code: "bad_input" });
+  await ask(frame);
+
+  expect((await owner.turns(thread)).at(-1)).toEqual([frame]);
+  expect(await owner.loaded()).toEqual([thread]);
+});
+
 test("a dead host's thread is never revived, and its message is not sent twice", async () => {
   const stage = await setAttached([hello, hangs("Half way"), says("Whole.")]);
   const { app, codex, thread, attachment } = stage;

@@ -138,7 +138,8 @@ export function openLine(store: AttachedStore, attachment: Attachment, around: S
       lose(reportOf(error).message);
       throw error;
     }
-    if (closing.signal.aborted) hangUp();
+    // It may have been closed, or lost again, while it was connecting.
+    if (closing.signal.aborted || state.problem) lose(state.problem ?? "");
     link?.pump();
   }
 
