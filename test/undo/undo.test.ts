@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { diffOf, listChanges } from "../../src/agent/checkpoints/changes.ts";
 import { cleanStore } from "../../src/agent/checkpoints/clean.ts";
 import { storeOf } from "../../src/agent/checkpoints/places.ts";
@@ -41,6 +41,26 @@ test("what is left of a file that cannot come back is kept", async () => {
   expect(kept).toEqual(["notes.md", "out/data.gz", "plan.txt"]);
   expect(restored.map(({ path }) => path)).toEqual(["new"]);
   expect([read(scope, "notes.md"), read(scope, "plan.txt")]).toEqual(["notes", "plan"]);
+});
+
+test("the person's write that raised no event is what undo goes back to", async () => {
+  const scope = scratchScope({ notes: "old" });
+  const elsewhere = join(scratchFolder(), "notes");
+  linkSync(join(scope.workspace, "notes"), elsewhere);
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const turn = beginTurn(scope);
+  await turn.shell("true");
+  // Until the file system's coarse clock has moved on from the command.
+  writeFileSync(elsewhere, "mine");
+  const first = statSync(elsewhere).ctimeMs;
+  while (statSync(elsewhere).ctimeMs === first) writeFileSync(elsewhere, "mine");
+  vi.advanceTimersByTime(600_000);
+  await turn.shell("rm notes");
+  await turn.finish();
+
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(read(scope, "notes")).toBe("mine");
 });
 
 test("modes, links, empty folders, renames, odd names and large copies come back exactly", async () => {

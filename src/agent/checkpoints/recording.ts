@@ -43,6 +43,8 @@ export class Recording {
   /** A look failed, so the next one finds the changes of more than one period. */
   #muddled = false;
   #commandSinceScan = false;
+  /** The file system's time when a command, in the background or not, was last known to run. */
+  #commandsUntil = 0;
 
   private constructor(options: RecordingOptions, claim: Claim, tracker: Tracker) {
     this.#options = options;
@@ -149,6 +151,7 @@ export class Recording {
     const endedAt = Date.now();
     this.#muddled = true;
     const { now, quiet } = await this.#tracker.lookAtTouched(keys);
+    if (background || muddled || running.some((writer) => !writer.keys)) this.#commandsUntil = now;
     this.#record((change) => {
       const author = authorOf(change, running, background);
       // It changed again while we looked, after its call had ended.
@@ -162,7 +165,11 @@ export class Recording {
 
   async #findMissed(): Promise<void> {
     await this.#tracker.lookEverywhere();
-    this.#record(() => ({ by: this.#commandSinceScan || this.#background ? "unclear" : "other" }));
+    this.#record(({ ctime, to }) => {
+      // The time of a path that is gone is its folder's, which says nothing of when it went.
+      const afterCommands = to !== "absent" && ctime > this.#commandsUntil;
+      return { by: this.#background || (this.#commandSinceScan && !afterCommands) ? "unclear" : "other" };
+    });
     this.#commandSinceScan = false;
   }
 
