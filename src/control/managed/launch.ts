@@ -1,5 +1,5 @@
 import { EventEmitter, on } from "node:events";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { framePiece, sha256 } from "../../agent/context/view.ts";
 import { budgetOf } from "../../agent/loop/request.ts";
@@ -46,8 +46,9 @@ export async function withRuntime<Result>(
   const start = startOf(kind, turn, resume, proxy.url);
   let child: RuntimeProcess | undefined;
   try {
-    emptyFolder(start.scratch);
-    if (!resume) emptyFolder(start.store);
+    await emptyFolder(start.scratch);
+    if (!resume) await emptyFolder(start.store);
+    turn.signal.throwIfAborted();
     const { args, cwd, env } = program.prepare(start);
     const variables = { ...environmentOf(turn, start), ...env, [TOKEN_VARIABLE]: proxy.token };
     child = startProcess(
@@ -67,7 +68,7 @@ export async function withRuntime<Result>(
   } finally {
     await child?.close();
     proxy.close();
-    rmSync(start.scratch, { recursive: true, force: true, maxRetries: 3 });
+    await rm(start.scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
@@ -96,9 +97,9 @@ function startOf(kind: ManagedKind, turn: Turn, resume: boolean, proxyUrl: strin
   return { store: join(thread.folder, kind), scratch, sessionId, resume, proxyUrl, context };
 }
 
-function emptyFolder(folder: string): void {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+async function emptyFolder(folder: string): Promise<void> {
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder, { recursive: true, mode: 0o700 });
 }
 
 function environmentOf(turn: Turn, { sessionId, resume, proxyUrl, context, scratch }: Start): NodeJS.ProcessEnv {
