@@ -113,6 +113,11 @@ async function ownerOver(send: (frame: string) => unknown, line: EventEmitter) {
     ...{ heard, call, next, begin, say },
     answer: (id: number, result: object) => send(JSON.stringify({ id, result })),
     loaded: async () => (await call("thread/loaded/list")).data,
+    /** Has the thread start the MCP server in the settings. A turn would begin without one that is slow. */
+    async loadTools(threadId: string) {
+      await call("config/mcpServer/reload", null);
+      await call("mcpServer/tool/call", { threadId, server: "longhaul", tool: "goal_status", arguments: {} });
+    },
     /** A thread that has had one turn. */
     async thread(cwd: string, options: object = {}, words = "Hello from the terminal") {
       const { thread } = await call("thread/start", { cwd, ...options });

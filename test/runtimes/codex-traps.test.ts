@@ -64,14 +64,14 @@ test("a change is shown whole, and a refusal's reason reaches the model", async 
 test("a tool of an MCP server that Codex asks about is approved from here", async () => {
   let goal = "";
   const status = () => calls("mcp__longhaul.goal_status", { goal, agent: "main" });
-  const { app, codex, owner, attachment, send, becomes } = await setAttached(
+  const { app, codex, owner, thread, attachment, send, becomes } = await setAttached(
     (_, index) => (index === 1 ? status() : hello),
     ASKS_FIRST,
   );
   goal = app.goal;
   const { setup } = await app.api["attach/automation"]({ attachment });
   codex.configure(setup.replace('"approve"', '"prompt"'));
-  await owner.call("config/mcpServer/reload", null);
+  await owner.loadTools(thread);
   const message = await send("look");
 
   const { need } = await app.client.next("need");

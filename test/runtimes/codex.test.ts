@@ -101,7 +101,7 @@ describe("attached mode", () => {
     const { prompt, setup } = await app.api["attach/automation"]({ attachment: (await attach()).id });
     identity = JSON.parse(/\{.*\}/.exec(prompt)[0]);
     codex.configure(setup);
-    await owner.call("config/mcpServer/reload", null);
+    await owner.loadTools(threadId);
     expect(await app.run()).toMatchObject({ state: "waiting", next: { hold: "attached" }, attempts: 0 });
 
     await ask(prompt);
@@ -118,7 +118,9 @@ describe("attached mode", () => {
     expectNothingManaged(app);
 
     steps.push(undefined, next);
-    await owner.thread(app.workspace, {}, prompt);
+    const { thread: other } = await owner.call("thread/start", { cwd: app.workspace });
+    await owner.loadTools(other.id);
+    await owner.say(other.id, prompt);
     expect(codex.model.bodies.at(-1)).toContain("This session is not attached");
   });
 
