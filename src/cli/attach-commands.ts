@@ -27,5 +27,6 @@ export function addAttachCommands(program: Command): void {
   program
     .command("mcp")
     .description("serve the goal verbs and the worker bridge to an attached host, as MCP tools")
+    .option("--computer-use", "declare that this host takes the tools of computer use, where a goal allows it")
     .action(action(async () => (await import("./mcp.ts")).serve));
 }

@@ -12,7 +12,7 @@ const STATES: Record<BindingState, string> = {
   disabled: "no tools: the extension is disabled",
   failed: "no tools: the extension has failed the doctor",
   changed: "no tools: the extension is at another revision. Bind it again, or roll it back",
-  unconsented: "no tools: the model has changed. Allow it again",
+  unconsented: "no tools: the model or the host has changed. Allow it again",
 };
 
 export async function list(output: Output, goal: string): Promise<number> {

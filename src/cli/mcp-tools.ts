@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Failure } from "../protocol/failure.ts";
 import { agentReport, type GoalStatus } from "../protocol/goals.ts";
 import type { Assignment, Settlement } from "../protocol/methods/attached.ts";
 import type { Api, InputOf } from "../protocol/methods.ts";
@@ -10,7 +11,7 @@ type Tool<Shape extends z.ZodRawShape> = {
   input: Shape;
   /** It may wait long, so it must not be what holds the home folder meanwhile. */
   waits?: true;
-  run(api: Api, args: z.infer<z.ZodObject<Shape>> & InputOf<"work/status">): Promise<string>;
+  run(api: Api, args: z.infer<z.ZodObject<Shape>> & InputOf<"work/status">, computerUse: boolean): Promise<string>;
 };
 
 function tool<Shape extends z.ZodRawShape>(definition: Tool<Shape>): Tool<z.ZodRawShape> {
@@ -71,6 +72,21 @@ export const TOOLS: Record<string, Tool<z.ZodRawShape>> = {
     input: { attempt, ...agentReport.shape },
     run: async (api, { status, text, steps, ...rest }) =>
       describeSettlement(await api["work/submit"]({ ...rest, report: { status, text, steps } })),
+  }),
+  list_capabilities: tool({
+    description: "List the tools that the user has given this goal, each with its arguments. It changes nothing.",
+    input: {},
+    run: async (api, caller, computer_use) =>
+      JSON.stringify(await api["capability/host_tools"]({ ...caller, computer_use })),
+  }),
+  use_capability: tool({
+    description: "Call a tool from list_capabilities. One that changes anything runs only during your attempt.",
+    input: { tool: z.string(), arguments: z.record(z.string(), z.unknown()).optional() },
+    async run(api, args, computer_use) {
+      const { text, failed } = await api["capability/host_call"]({ ...args, computer_use });
+      if (failed) throw new Failure("refused", text);
+      return text;
+    },
   }),
   bind: tool({
     description: "Connect this session to the agent's message queue. Call it once, before claim.",

@@ -14,7 +14,7 @@ const identity = {
 };
 
 /** Serves the tools on standard input and output until the host closes them. */
-export async function serve(): Promise<number> {
+export async function serve({ computerUse = false }: { computerUse?: boolean }): Promise<number> {
   const server = new McpServer({ name: "longhaul", version: manifest.version });
   for (const [name, { description, input, waits, run }] of Object.entries(TOOLS)) {
     server.registerTool(
@@ -25,7 +25,7 @@ export async function serve(): Promise<number> {
         const session = typeof _meta?.threadId === "string" ? _meta.threadId : args.session;
         try {
           if (!session) throw new Failure("bad_input", "Give session, as in your instructions.");
-          const text = await withEngine(({ api }) => run(api, { ...args, session }), {
+          const text = await withEngine(({ api }) => run(api, { ...args, session }, computerUse), {
             repeatable: true,
             hosts: !waits,
             signal,

@@ -53,6 +53,8 @@ export type ReceiptView = Pick<Binding, "capability" | "extension" | "revision">
 /** An operation as a model is offered it. */
 export type OfferedTool = { name: string; description: string; parameters: object };
 
+export type CallResult = { text: string; failed: boolean };
+
 export type CapabilityNews =
   /** One was installed, changed or removed. */
   | { type: "extensions" }

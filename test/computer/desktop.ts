@@ -55,11 +55,10 @@ export async function startDesktop() {
   return {
     variables,
     openForm,
-    /** Gives the function that unlocks it. */
     async lock() {
       const saver = start(python, [resolve("test/computer/screen-saver.py")]);
       await saver.nextLine();
-      return saver.end;
+      return { noticed: saver.nextLine, unlock: saver.end };
     },
     /** As a person would, through the X server: clicks the form's first field and types. */
     type(text: string) {

@@ -100,13 +100,13 @@ test("Take over and Stop each end the executor at once, and after either the age
 
 test("a locked screen, an unknown dialog and a lost executor each become a gate", async () => {
   const { steps, run, resolve, form, desktop, receipts, executors, model } = await setStage();
-  let unlock: () => unknown;
+  let lock: Awaited<ReturnType<typeof desktop.lock>>;
   steps.push(
     observes,
-    after(async () => (unlock = await desktop.lock()), fills("Subject", "Locked")),
+    after(async () => (lock = await desktop.lock()), fills("Subject", "Locked")),
   );
   expect((await run()).gates).toMatchObject(handover("locked"));
-  await unlock();
+  await lock.unlock();
 
   steps.push(
     observes,
@@ -125,6 +125,20 @@ test("a locked screen, an unknown dialog and a lost executor each become a gate"
   const reasons = (await receipts()).map(({ draft }) => draft?.stop_reason);
   expect(reasons).toEqual(["failed", "blocked_by_unknown_modal", "failed"]);
   expect(await resolve(false)).toMatchObject({ state: "stopped", slots_spent: 0 });
+});
+
+test("a lock that comes and goes between two actions voids the observation", async () => {
+  const { steps, run, form, desktop, results } = await setStage();
+  async function lockAndUnlock() {
+    const { noticed, unlock } = await desktop.lock();
+    await noticed();
+    await unlock();
+  }
+  steps.push(observes, after(lockAndUnlock, fills("Subject", "Unseen")));
+
+  await run();
+  expect(results()[1]).toContain("Observe again");
+  expect(await form.state()).toMatchObject({ subject: "" });
 });
 
 test("a write to an application that freezes has an unknown outcome, which outlasts a crash and is not retried", async () => {

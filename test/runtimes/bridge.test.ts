@@ -37,7 +37,17 @@ async function setHost() {
 test("a host on longhaul mcp answers messages and finishes the goal, across a crash of Longhaul", async () => {
   const { cli, goal, host, call } = await setHost();
   const names = (await host.listTools()).tools.map(({ name }) => name);
-  expect(names).toEqual(["goal_status", "next_todo", "submit_work", "report", "bind", "claim", "complete"]);
+  expect(names).toEqual([
+    "goal_status",
+    "next_todo",
+    "submit_work",
+    "report",
+    "list_capabilities",
+    "use_capability",
+    "bind",
+    "claim",
+    "complete",
+  ]);
   expect(await call("next_todo")).toContain("The goal is not running");
   expect(await call("claim", { claim_id: "a" })).toContain("Longhaul is not running");
   const serve = await startServe(cli.home);

@@ -12,7 +12,7 @@ export function automationPrompt(attachment: Attachment): string {
   const lines = [
     `Work on a Longhaul goal with the tools of the "longhaul" MCP server. Give each of them ${identity}.`,
     "1. Call next_todo. If it gives no todo, do as it says.",
-    "2. Do that one todo. Change no files except between next_todo and its submit_work or report.",
+    "2. Do that one todo. Change no files except between next_todo and its submit_work or report. For work outside the folder, see list_capabilities.",
     "3. Call submit_work, and Longhaul runs the check. If you need a plan, an answer or more time, call report instead.",
     "4. Go back to 1. Only Longhaul's answer says that a todo is done.",
     isWorker &&

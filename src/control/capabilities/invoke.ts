@@ -56,7 +56,7 @@ export async function write({ store, announce }: Context, call: Call, readback: 
     call: digest,
     detail,
   });
-  const { status, answer, note } = await send(call, readback);
+  const { status, answer, note } = earlier?.status === "unknown" ? NOT_REPEATED : await send(call, readback);
   const receipt = updateReceipt(store, intent, { detail: `${detail}\n\n${note}`, status: status ?? "pending" });
   if (!status) askOutcome(store, receipt);
   announce(goal);
@@ -69,6 +69,9 @@ type Sent = { note: string } & (
   | { status: "committed" | "failed"; answer: Answer }
   | { status?: never; answer?: never }
 );
+
+/** Its gate was withdrawn with no answer, so the person is asked again. */
+const NOT_REPEATED: Sent = { note: "It was not sent, because the outcome of the same call before is still unknown." };
 
 async function send(call: Call, readback: Readback): Promise<Sent> {
   try {

@@ -1,32 +1,15 @@
 import type { Tool } from "../../agent/tools/tool.ts";
+import type { CallResult } from "../../protocol/capabilities.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { describeIssues } from "../../protocol/issues.ts";
-import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
 import { loadConfig } from "../../system/config.ts";
-import { agentOf } from "../goals/bindings.ts";
 import type { Context } from "../goals/context.ts";
 import { goalOf } from "../goals/kernel/store.ts";
-import { boundTools, type Capabilities } from "./tools.ts";
 
-// For a caller whose loop is not ours: an attached host, or the command line.
+type OutsideCall = { goal: string; tool: string; arguments: object; mayWrite: boolean; signal: AbortSignal };
 
-/** A host gets the desktop's tools only if it has declared that it takes them. */
-export function toolsOutside(
-  capabilities: Capabilities,
-  context: Context,
-  caller: Input<"capability/tools">,
-): Promise<Tool[]> {
-  const agent = agentOf(goalOf(context.store, caller.goal), caller.agent);
-  const computerUse = caller.computer_use && agent.mode !== "managed_agent_runtime";
-  return boundTools(capabilities, context, caller.goal, agent.id, { computerUse });
-}
-
-export async function callFromOutside(
-  capabilities: Capabilities,
-  context: Context,
-  call: Input<"capability/call">,
-): Promise<{ text: string; failed: boolean }> {
-  const tools = await toolsOutside(capabilities, context, call);
+/** Runs one of a goal's tools for a caller whose loop is not ours: an attached host, or the person. */
+export async function callFromOutside({ home, store }: Context, tools: Tool[], call: OutsideCall): Promise<CallResult> {
   const tool = tools.find(({ name }) => name === call.tool);
   if (!tool) {
     const names = tools.map(({ name }) => name).join(", ") || "none";
@@ -35,17 +18,12 @@ export async function callFromOutside(
   const { data: args, error } = tool.input.safeParse(call.arguments);
   if (error) throw new Failure("bad_input", `Invalid arguments for ${tool.name}: ${describeIssues(error)}.`);
 
-  const { home, store } = context;
-  const goal = goalOf(store, call.goal);
-  const toolContext = {
-    ...{ home, workspace: goal.workspace, config: await loadConfig(home), signal: new AbortController().signal },
-    ...{ callId: "", trace: () => {}, seen: new Map() },
-  };
-  const { class: effect } = await tool.effect(args, toolContext);
-  // A managed agent's open attempt is for its own runtime alone.
-  if (effect !== "read" && agentOf(goal, call.agent).mode === "managed_agent_runtime") {
+  const { workspace } = goalOf(store, call.goal);
+  const config = await loadConfig(home);
+  const context = { home, workspace, config, signal: call.signal, callId: "", trace() {}, seen: new Map() };
+  if ((await tool.effect(args, context)).class !== "read" && !call.mayWrite) {
     throw new Failure("refused", "Only the agent itself can make this call, while it works on a todo.");
   }
-  const { text, failed = false } = await tool.run(args, toolContext);
+  const { text, failed = false } = await tool.run(args, context);
   return { text, failed };
 }

@@ -38,7 +38,7 @@ export function startDraft(parts: Parts): Draft {
   const log = openLog(parts);
   const over = new AbortController();
   const deadline = setTimeout(() => void handOver("minutes"), scope.minutes * 60_000).unref();
-  let executor: Promise<Connection> | undefined;
+  let executor: Promise<Connection | undefined> | undefined;
   let isCalling = false;
   let refusals = 0;
 
@@ -50,7 +50,7 @@ export function startDraft(parts: Parts): Draft {
       record();
       onChange();
     }
-    await (await executor?.catch(() => undefined))?.close();
+    await (await executor)?.close();
   }
 
   function handOver(why: Handover): Promise<void> {
@@ -59,14 +59,16 @@ export function startDraft(parts: Parts): Draft {
 
   /** Undefined if no answer came. */
   async function ask(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<Report | undefined> {
-    executor ??= providers.own(use.binding);
+    const connection = await executor;
     const cutOff = AbortSignal.any([signal, over.signal]);
-    return executor.then((connection) => askExecutor(connection, tool, args, report, cutOff)).catch(() => undefined);
+    return connection && askExecutor(connection, tool, args, report, cutOff).catch(() => undefined);
   }
 
   async function step(tool: string, action: Action | undefined, signal: AbortSignal): Promise<ToolResult> {
+    if (over.signal.aborted) return OVER;
+    executor ??= providers.own(use.binding).catch(() => undefined);
+    if (!(await executor)?.isOpen()) await handOver("disconnected");
     if (action && log.actions() >= scope.actions) await handOver("actions");
-    if (action && executor && !(await executor).isOpen()) await handOver("disconnected");
     if (over.signal.aborted) return OVER;
     if (action) log.intend(action);
     const answer = await ask(tool, action ?? target, signal);

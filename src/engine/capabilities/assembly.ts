@@ -3,6 +3,7 @@ import { boundTools, type Capabilities } from "../../control/capabilities/tools.
 import { createDrafts } from "../../control/computer/drafts.ts";
 import type { Core } from "../core.ts";
 import { bindingHandlers } from "./bindings.ts";
+import { callHandlers } from "./calls.ts";
 import { computerHandlers, draftViews } from "./computer.ts";
 import { extensionHandlers } from "./extensions.ts";
 import type { Assembly } from "./service.ts";
@@ -21,6 +22,7 @@ export function assemble(core: Core): Assembly {
     handlers: {
       ...extensionHandlers(core, capabilities),
       ...bindingHandlers(core, capabilities),
+      ...callHandlers(core, capabilities),
       ...computerHandlers(core, capabilities),
     },
     close: () => providers.end(),

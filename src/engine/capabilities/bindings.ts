@@ -1,6 +1,4 @@
-import { definitionOf } from "../../agent/loop/frame.ts";
 import { bind, bindingViews, setBinding } from "../../control/capabilities/bindings.ts";
-import { callFromOutside, toolsOutside } from "../../control/capabilities/outside.ts";
 import type { Capabilities } from "../../control/capabilities/tools.ts";
 import { receiptView } from "../../control/goals/kernel/receipts.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
@@ -10,7 +8,10 @@ import type { Core } from "../core.ts";
 import { changing } from "../goals/changing.ts";
 import type { Handlers } from "../handlers.ts";
 
-export function bindingHandlers(core: Core, capabilities: Capabilities): Handlers<"capability/"> {
+export function bindingHandlers(
+  core: Core,
+  capabilities: Capabilities,
+): Handlers<`capability/${"bind" | "unbind" | "receipt"}`> {
   const { open } = core.goals;
 
   return {
@@ -33,8 +34,5 @@ export function bindingHandlers(core: Core, capabilities: Capabilities): Handler
       if (!found) throw new Failure("not_found", `The goal has no receipt "${receipt}".`);
       return found.detail;
     },
-    "capability/tools": async (caller) =>
-      (await toolsOutside(capabilities, await open(), caller)).map((tool) => definitionOf(tool).function),
-    "capability/call": async (call) => callFromOutside(capabilities, await open(), call),
   };
 }

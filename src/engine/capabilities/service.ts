@@ -13,8 +13,8 @@ export type Assembly = { equipment: Equipment; handlers: CapabilityHandlers; clo
 /** Stands in for the feature until someone uses it, so that none of its code is loaded before. */
 export type CapabilityService = Omit<Assembly, "equipment"> & { equipment(): Promise<Equipment> };
 
-/** Windows and hosts ask for these by themselves. Until an extension is installed they are empty. */
-const LISTS = ["extension/list", "capability/bindings", "capability/receipts", "capability/tools", "computer/drafts"];
+/** Windows ask for these by themselves. Until an extension is installed they are empty. */
+const LISTS = ["extension/list", "capability/bindings", "capability/receipts", "computer/drafts"];
 
 /** `core` is first called after the engine is assembled. */
 export function createCapabilityService(core: () => Core): CapabilityService {

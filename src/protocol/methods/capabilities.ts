@@ -1,13 +1,16 @@
 import * as z from "zod";
-import type { BindingView, ExtensionView, OfferedTool, ReceiptView } from "../capabilities.ts";
+import type { BindingView, CallResult, ExtensionView, OfferedTool, ReceiptView } from "../capabilities.ts";
 import { takes } from "./method.ts";
 
 const goal = z.string().min(1);
 const extension = z.string().min(1);
 const capability = z.string().min(1);
 
-/** Who calls from outside. `computer_use` is an attached host's declaration that it takes those tools. */
-const caller = { goal, agent: z.string().min(1).optional(), computer_use: z.boolean().default(false) };
+/** May be left out when the goal has only one. */
+const agent = z.string().min(1).optional();
+const call = { tool: z.string().min(1), arguments: z.record(z.string(), z.unknown()).default({}) };
+/** The host's session must be the one that is attached. `computer_use` declares that it takes those tools too. */
+const host = { goal, agent: z.string().min(1), session: z.string().min(1), computer_use: z.boolean().default(false) };
 
 export const capabilityMethods = {
   /** Starts nothing. */
@@ -39,12 +42,12 @@ export const capabilityMethods = {
   "capability/receipts": takes({ goal }).gives<ReceiptView[]>(),
   /** The owner's side of a receipt: what was sent, and what was read back. */
   "capability/receipt_detail": takes({ goal, receipt: z.string().min(1) }).gives<string>(),
-  /** The tools that the goal's bindings give now. Every runtime gets these. */
-  "capability/tools": takes(caller).gives<OfferedTool[]>(),
-  /** A write is refused unless the agent is attached and its attempt is open. */
-  "capability/call": takes({
-    ...caller,
-    tool: z.string().min(1),
-    arguments: z.record(z.string(), z.unknown()).default({}),
-  }).gives<{ text: string; failed: boolean }>(),
+  /** The tools that the goal's bindings give now, apart from computer use. */
+  "capability/tools": takes({ goal, agent }).gives<OfferedTool[]>(),
+  /** The person runs one that only reads. */
+  "capability/call": takes({ goal, agent, ...call }).gives<CallResult>(),
+  /** What a managed runtime is offered, for an attached host. */
+  "capability/host_tools": takes(host).gives<OfferedTool[]>(),
+  /** A write is refused unless the host's own attempt is open. */
+  "capability/host_call": takes({ ...host, ...call }).gives<CallResult>(),
 };

@@ -55,7 +55,7 @@ export const states = defineStrings({
   failed: { en: "Failed the doctor", zh: "诊断未通过" },
   missing: { en: "Not installed", zh: "未安装" },
   changed: { en: "Revision changed: add it again", zh: "修订已变更，请重新添加" },
-  unconsented: { en: "Model changed: allow it again", zh: "模型已变更，请重新允许" },
+  unconsented: { en: "Model or host changed: allow it again", zh: "模型或宿主已变更，请重新允许" },
 });
 
 export const statuses = defineStrings({

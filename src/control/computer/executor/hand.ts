@@ -11,7 +11,8 @@ export type Hand = {
   act(action: Action, signal: AbortSignal): Promise<Report>;
 };
 
-type Seen = { id: string; target: Target; look: Look; at: number };
+/** `stands` is false once the screen has been found locked. */
+type Seen = { id: string; target: Target; look: Look; at: number; stands?: Promise<boolean> };
 
 /** Under the 8 seconds after which the library gives up by itself. */
 const ANSWER_MS = 7000;
@@ -28,9 +29,11 @@ export function createHand(): Hand {
   async function watchLock(watched: Seen): Promise<void> {
     await sleep(LOCK_WATCH_MS, undefined, { ref: false });
     if (seen !== watched) return;
-    const isSafe = Date.now() - watched.at < FRESH_MS && (await screenLock().catch(() => "locked")) !== "locked";
-    if (isSafe) void watchLock(watched);
-    else if (seen === watched) seen = undefined;
+    watched.stands = screenLock().then(
+      (lock) => lock !== "locked",
+      () => false,
+    );
+    if (await isFresh(watched)) void watchLock(watched);
   }
 
   function publish(target: Target, look: Look): Report {
@@ -62,7 +65,7 @@ export function createHand(): Hand {
     async act(action, signal) {
       const basis = seen;
       seen = undefined;
-      if (basis?.id !== action.observation || Date.now() - basis.at > FRESH_MS) return { refusal: "stale" };
+      if (basis?.id !== action.observation || !(await isFresh(basis))) return { refusal: "stale" };
       const part = partFor(action, basis.look, await inTime(lookIfUnlocked(basis.target)));
       signal.throwIfAborted();
       return typeof part === "string" ? { refusal: part } : dispatch(basis, part, action);
@@ -71,6 +74,10 @@ export function createHand(): Hand {
 }
 
 type Value = Control["value" | "checked"];
+
+async function isFresh({ at, stands }: Seen): Promise<boolean> {
+  return Date.now() - at < FRESH_MS && (await stands) !== false;
+}
 
 function valueIn({ parts }: Look, key: string): Value {
   const control = parts.find((part) => part.key === key)?.control;

@@ -5,6 +5,8 @@ import type { Desktop } from "../messages.ts";
 
 type Lock = Desktop["lock"];
 
+const ANSWER_MS = 10_000;
+
 export async function screenLock(): Promise<Lock> {
   switch (process.platform) {
     case "win32":
@@ -34,5 +36,5 @@ function lockedIf(sign: RegExp, answer: string): Lock {
 }
 
 async function output(program: string, args: string[]): Promise<string> {
-  return (await promisify(execFile)(program, args, { windowsHide: true })).stdout;
+  return (await promisify(execFile)(program, args, { windowsHide: true, timeout: ANSWER_MS })).stdout;
 }

@@ -1,0 +1,41 @@
+import { definitionOf } from "../../agent/loop/frame.ts";
+import type { Tool } from "../../agent/tools/tool.ts";
+import { callerLine } from "../../control/attached/attachments.ts";
+import { callFromOutside } from "../../control/capabilities/outside.ts";
+import { boundTools, type Capabilities } from "../../control/capabilities/tools.ts";
+import { agentOf } from "../../control/goals/bindings.ts";
+import { goalOf } from "../../control/goals/kernel/store.ts";
+import type { OfferedTool } from "../../protocol/capabilities.ts";
+import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
+import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
+
+export function callHandlers(
+  core: Core,
+  capabilities: Capabilities,
+): Handlers<`capability/${"tools" | "call" | "host_"}`> {
+  const { open } = core.goals;
+
+  async function personsTools({ goal, agent }: Input<"capability/tools">): Promise<Tool[]> {
+    const goals = await open();
+    return boundTools(capabilities, goals, goal, agentOf(goalOf(goals.store, goal), agent).id, { computerUse: false });
+  }
+
+  async function hostsTools(caller: Input<"capability/host_tools">): Promise<Tool[]> {
+    callerLine(await core.attached.open(), caller);
+    return boundTools(capabilities, await open(), caller.goal, caller.agent, { computerUse: caller.computer_use });
+  }
+
+  return {
+    "capability/tools": (input) => personsTools(input).then(offered),
+    "capability/host_tools": (caller) => hostsTools(caller).then(offered),
+    "capability/call": async (call, { gone }) =>
+      callFromOutside(await open(), await personsTools(call), { ...call, mayWrite: false, signal: gone }),
+    "capability/host_call": async (call, { gone }) =>
+      callFromOutside(await open(), await hostsTools(call), { ...call, mayWrite: true, signal: gone }),
+  };
+}
+
+function offered(tools: Tool[]): OfferedTool[] {
+  return tools.map((tool) => definitionOf(tool).function);
+}
