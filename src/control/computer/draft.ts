@@ -114,7 +114,7 @@ export function startDraft(parts: Parts): Draft {
       const { refusal, observation } = (await ask("observe", target, over.signal)) ?? {};
       if (refusal === "locked" || refusal === "dialog") return handOver(refusal);
       if (!observation?.holds_draft) return handOver("lost");
-      return end(() => log.close(claim === "complete" ? "stopped_at_gate" : "completed", observation));
+      return end(() => log.close(claim === "complete" ? "stopped_at_gate" : "completed"));
     },
   };
 }

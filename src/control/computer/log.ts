@@ -3,7 +3,7 @@ import type { Use } from "../capabilities/tools.ts";
 import { type Admitted, askOutcome, holdAttempt, openReceipt, updateReceipt } from "../goals/kernel/receipts.ts";
 import type { Receipt } from "../goals/kernel/records.ts";
 import type { Action, Observation, Report } from "./messages.ts";
-import { describeObservation, HANDOVERS } from "./words.ts";
+import { HANDOVERS } from "./words.ts";
 
 /** Keeps a draft's receipt such that it is true if Longhaul dies at any moment. */
 export type Log = {
@@ -13,7 +13,8 @@ export type Log = {
   note(report: Report): void;
   handOver(why: Handover): void;
   revoke(): void;
-  close(reason: StopReason, last?: Observation): void;
+  /** Only once all that was set has been read back. */
+  close(reason: StopReason): void;
 };
 
 /** `target` is absent if the window was not free. */
@@ -59,9 +60,12 @@ export function openLog({ use: { context, goal, binding }, attempt, target }: Op
       stop(why);
     },
     revoke: () => stop(),
-    close(reason, last) {
-      Object.assign(facts, { stop_reason: reason, draft_present: last?.holds_draft ?? false });
-      write(last ? describeObservation(last) : "Nothing was set.", facts.screen_reached ? "committed" : "failed");
+    close(reason) {
+      Object.assign(facts, { stop_reason: reason, draft_present: facts.actions > 0 });
+      write(
+        facts.draft_present ? "The whole draft read back as it was left." : "Nothing was set.",
+        facts.screen_reached ? "committed" : "failed",
+      );
       announce(goal);
     },
   };

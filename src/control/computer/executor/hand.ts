@@ -85,7 +85,8 @@ function valueIn({ parts }: Look, key: string): Value {
 }
 
 async function lookIfUnlocked(target: Target): Promise<Look | Refusal> {
-  return (await screenLock()) === "locked" ? "locked" : lookAt(target);
+  const [lock, look] = await Promise.all([screenLock(), lookAt(target)]);
+  return lock === "locked" ? "locked" : look;
 }
 
 /** The element to act on, if the window is now exactly as it was observed. */
