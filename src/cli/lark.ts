@@ -95,7 +95,7 @@ export function chats(options: Options): Promise<number> {
   return show(
     options,
     (api) => api["lark/chats"]({ app: options.app }),
-    each(({ chat, name }) => `${chat}  ${name}`),
+    each(({ chat, name = "The chat where you paired" }) => `${chat}  ${name}`),
   );
 }
 

@@ -21,7 +21,7 @@ export async function openConnectors(core: Core, path: string): Promise<RunningC
   for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
   const unsubscribe = core.bus.subscribe((event) => hear(hub, event));
   return {
-    handlers: { ...appHandlers(hub), ...connectionHandlers(hub), ...materialHandlers(hub) },
+    handlers: { ...appHandlers(hub, core.bus), ...connectionHandlers(hub), ...materialHandlers(hub) },
     goLive: hub.goLive,
     close() {
       unsubscribe();
@@ -44,12 +44,16 @@ function hear(hub: Hub, event: EngineEvent): void {
   }
 }
 
-function appHandlers(hub: Hub): Handlers<"lark/"> {
+function appHandlers(hub: Hub, { publish }: Core["bus"]): Handlers<"lark/"> {
   const idOf = (app: string | undefined): string => appOf(hub.store, app).id;
   return {
     "lark/add": (input) => addApp(hub, input).then(() => appView(hub, input.app)),
     "lark/apps": () => hub.store.apps.all("true").map(({ id }) => appView(hub, id)),
-    "lark/check": ({ app }) => checkScopes(hub, idOf(app)).then(() => appView(hub, idOf(app))),
+    async "lark/check"({ app }) {
+      await checkScopes(hub, idOf(app));
+      publish({ type: "lark_app", app: idOf(app) });
+      return appView(hub, idOf(app));
+    },
     "lark/pair": ({ app }) => hub.lineOf(idOf(app)).pair(),
     "lark/chats": ({ app }) => listChats(hub, idOf(app)),
     "lark/remove": ({ app }) => removeApp(hub, idOf(app)),

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import type { FailureReport } from "./failure.ts";
 
+export const LARK_DOMAINS = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" };
+
 const providerId = z.string().regex(/^[\w-]{1,100}$/, "Use the id that Lark gives, such as oc_1a2b");
 
 /** What a connection listens to. A `topic` is the first message of one thread in the chat. */
@@ -35,6 +37,12 @@ export const policyChange = policy.partial();
 export type Source = z.infer<typeof source>;
 export type Policy = z.infer<typeof policy>;
 export type IngressMode = z.infer<typeof ingressMode>;
+
+export function defaultPolicy(kind: Source["kind"]): Policy {
+  const ingress = kind === "chat" ? "live_steering" : "async_inbox";
+  const settings = { capture: "mentions", ingress, fallback: "none", reply: "source_thread" } as const;
+  return { ...settings, speakers: [], approvers: [], progress: true, queue_limit: 20, queue_minutes: 60 };
+}
 
 /** Each stands alone, with permissions of its own. What is missing is unavailable, and never imitated. */
 export type Capability =

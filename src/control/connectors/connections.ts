@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Capability, Policy, Source } from "../../protocol/connectors.ts";
+import { type Capability, defaultPolicy, type Policy, type Source } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
 import { agentOf } from "../goals/bindings.ts";
@@ -14,12 +14,6 @@ import { requirementOf } from "./lark/scopes.ts";
 import { type App, appOf, type Connection, changeConnection, connectionOf, PENDING } from "./store.ts";
 
 // What the owner does to a connection. None of it touches the goal or the session.
-
-function defaultPolicy({ kind }: Source): Policy {
-  const ingress = kind === "chat" ? "live_steering" : "async_inbox";
-  const settings = { capture: "mentions", ingress, fallback: "none", reply: "source_thread" } as const;
-  return { ...settings, speakers: [], approvers: [], progress: true, queue_limit: 20, queue_minutes: 60 };
-}
 
 function withChanges(policy: Policy, changes: Partial<Policy>): Policy {
   return { ...policy, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
@@ -38,7 +32,7 @@ export async function attach(hub: Hub, input: Input<"connector/attach">): Promis
   const cursor = Date.now() - catch_up_minutes * 60_000;
   const connection: Connection = {
     ...{ id: `lark-${randomBytes(4).toString("hex")}`, goal, agent, app, source, session },
-    policy: withChanges(defaultPolicy(source), changes),
+    policy: withChanges(defaultPolicy(source.kind), changes),
     ...{ cursor, scanned: cursor, threads: [], captured: 0, rejected: {} },
   };
   refuseUnworkable(appOf(store, app), connection);

@@ -30,8 +30,8 @@ export const connectorMethods = {
   "lark/check": takes({ app }).gives<AppView>(),
   /** Connects, as the console requires. Whoever first sends the bot `code` becomes the owner; `lark_paired` then fires. */
   "lark/pair": takes({ app }).gives<{ code: string; expires_at: number }>(),
-  /** The chats that the bot is in, to choose from. */
-  "lark/chats": takes({ app }).gives<{ chat: string; name: string }[]>(),
+  /** The chats that the bot is in, to choose from. One with no name is where the owner paired. */
+  "lark/chats": takes({ app }).gives<{ chat: string; name?: string }[]>(),
   /** Forgets the app and its secret. Refused while a connection or a document uses it. */
   "lark/remove": takes({ app }).gives(),
   /** For an agent's header: state, settings and pending count. A `connector` event carries each change. */

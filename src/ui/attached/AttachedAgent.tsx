@@ -6,6 +6,7 @@ import { api } from "../api.ts";
 import { needs } from "../app/directory.ts";
 import { attempt } from "../app/toasts.ts";
 import { CardFor } from "../cards/NeedCard.tsx";
+import { LarkButton } from "../connectors/LarkButton.tsx";
 import { RebindDialog } from "../goals/forms/RebindDialog.tsx";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -73,6 +74,7 @@ function Attached({ view }: { view: AttachmentView }): ReactNode {
         <span className="meta truncate spacer" title={policy && text.policy(policy.sandbox, policy.approvals)}>
           {[text.attached, hostName(host), lifecycle !== "stale" && routes[route]].filter(Boolean).join(" · ")}
         </span>
+        <LarkButton goal={view.goal} agent={view.agent} />
         <IconButton icon={Bot} label={text.automation} onClick={() => setDialog("automation")} />
         <IconButton icon={Unlink} label={text.detach} onClick={() => setDialog("detach")} />
       </header>

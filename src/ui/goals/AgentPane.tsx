@@ -11,6 +11,7 @@ import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
+import { LarkButton } from "../connectors/LarkButton.tsx";
 import { IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -66,6 +67,7 @@ function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat
         </span>
         <span className="meta truncate spacer">{[runtimes[runtime], profile?.model].filter(Boolean).join(" · ")}</span>
         <AttachButton goal={goal} agent={agent} />
+        <LarkButton goal={goal} agent={id} />
         <IconButton icon={Cpu} label={text.rebind} onClick={() => setRebinding(true)} />
         {session && <IconButton icon={ArrowUpRight} label={text.openSession} onClick={() => showSession(session.id)} />}
       </header>

@@ -1,7 +1,19 @@
-import { Cpu, Gauge, Globe, type LucideIcon, Palette, Plug, Puzzle, SquareTerminal } from "lucide-react";
+import {
+  Cpu,
+  Gauge,
+  Globe,
+  type LucideIcon,
+  MessagesSquare,
+  Palette,
+  Plug,
+  Puzzle,
+  SquareTerminal,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import { ExtensionsPage } from "../capabilities/ExtensionsPage.tsx";
 import { text as capabilityText } from "../capabilities/strings.ts";
+import { AppsPage } from "../connectors/setup/AppsPage.tsx";
+import { text as larkText } from "../connectors/strings.ts";
 import { AppearancePage } from "./AppearancePage.tsx";
 import { LimitsPage } from "./LimitsPage.tsx";
 import { McpPage } from "./mcp/McpPage.tsx";
@@ -20,6 +32,7 @@ export const PAGES = {
   search: { icon: Globe, title: () => text.search, Page: SearchPage },
   mcp: { icon: Plug, title: () => text.mcp, Page: McpPage },
   extensions: { icon: Puzzle, title: () => capabilityText.extensions, Page: ExtensionsPage },
+  lark: { icon: MessagesSquare, title: () => larkText.lark, Page: AppsPage },
   appearance: { icon: Palette, title: () => text.appearance, Page: AppearancePage },
 } satisfies Record<string, SettingsPage>;
 

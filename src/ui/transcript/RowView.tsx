@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from "react";
 import type { SessionStatus } from "../../protocol/methods/sessions.ts";
 import { Images } from "../attachments/Images.tsx";
+import { OriginMark } from "../connectors/OriginMark.tsx";
 import { Markdown } from "../kit/Markdown.tsx";
 import type { Feed } from "../session/feed.ts";
 import { SkillMark } from "../skills/SkillMark.tsx";
@@ -32,6 +33,7 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
     case "person":
       return (
         <>
+          <OriginMark origin={row.message.origin} />
           <Images session={session} names={row.message.images ?? []} />
           <article className="said" aria-label={text.you}>
             <MessageActions session={session} id={row.id} copy={row.text} />

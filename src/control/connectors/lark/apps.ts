@@ -1,4 +1,4 @@
-import type { AppView } from "../../../protocol/connectors.ts";
+import { type AppView, LARK_DOMAINS } from "../../../protocol/connectors.ts";
 import { Failure } from "../../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../../protocol/methods.ts";
 import { isLoopback } from "../../../system/http.ts";
@@ -9,10 +9,7 @@ import { createApi } from "./api.ts";
 import { secretName } from "./line.ts";
 import { grantedScopes, requirementOf, requirementsOf } from "./scopes.ts";
 
-const DOMAINS = new Map([
-  ["feishu", "https://open.feishu.cn"],
-  ["lark", "https://open.larksuite.com"],
-]);
+const DOMAINS = new Map(Object.entries(LARK_DOMAINS));
 const BOT_ENABLED = 2;
 const CHAT_PAGES = 10;
 
@@ -45,7 +42,7 @@ export async function checkScopes(hub: Hub, id: string): Promise<void> {
   for (const connection of hub.store.connections.all("app = ?", id)) hub.changed(connection.id);
 }
 
-export async function listChats(hub: Hub, id: string): Promise<{ chat: string; name: string }[]> {
+export async function listChats(hub: Hub, id: string): Promise<{ chat: string; name?: string }[]> {
   const app = appOf(hub.store, id);
   const query = { page_size: 100 };
   const groups = requirementOf(app, "list_chats").granted
@@ -53,7 +50,7 @@ export async function listChats(hub: Hub, id: string): Promise<{ chat: string; n
     : [];
   const chats = groups.map(({ chat_id, name }) => ({ chat: chat_id, name }));
   if (!app.paired_chat || chats.some(({ chat }) => chat === app.paired_chat)) return chats;
-  return [{ chat: app.paired_chat, name: "The chat where you paired" }, ...chats];
+  return [...chats, { chat: app.paired_chat }];
 }
 
 export async function removeApp(hub: Hub, id: string): Promise<void> {

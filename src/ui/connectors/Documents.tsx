@@ -1,0 +1,94 @@
+import { RefreshCw, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { AppView, MaterialView } from "../../protocol/connectors.ts";
+import { api } from "../api.ts";
+import { useAction, useAnswer } from "../app/calls.ts";
+import { formatDateTime } from "../i18n/format.ts";
+import { Button, IconButton } from "../kit/Button.tsx";
+import { Field, Input } from "../kit/Field.tsx";
+import { Problem } from "../kit/Problem.tsx";
+import { ActionForm } from "./ActionForm.tsx";
+import { useAppChoice } from "./AppChoice.tsx";
+import { text } from "./strings.ts";
+
+/** Lark is asked for newer revisions only on request, since calls count against a quota. */
+export function Documents({ goal, apps }: { goal: string; apps: AppView[] }): ReactNode {
+  const [revision, setRevision] = useState(0);
+  const { value: materials = [] } = useAnswer("material/list", { goal }, revision);
+  const { busy, failure, run } = useAction();
+  const { app, field } = useAppChoice(apps);
+  const [link, setLink] = useState("");
+  const reread = (): void => setRevision((last) => last + 1);
+  const change = (work: Promise<unknown>): Promise<void> => run(() => work.finally(reread));
+
+  async function add(): Promise<void> {
+    await api["material/accept"]({ goal, app: app?.id, document: link });
+    setLink("");
+    reread();
+  }
+
+  return (
+    <>
+      <p className="lark-lead">{text.documentsLead}</p>
+      {materials.length > 0 && (
+        <section aria-label={text.accepted}>
+          <header className="lark-row">
+            <h3 className="spacer">{text.accepted}</h3>
+            <Button
+              variant="quiet"
+              icon={RefreshCw}
+              disabled={busy}
+              onClick={() => change(api["material/list"]({ goal, check: true }))}
+            >
+              {text.checkRevisions}
+            </Button>
+          </header>
+          <ul className="lark-list">
+            {materials.map((material) => (
+              <Document key={material.id} material={material} onChange={change} />
+            ))}
+          </ul>
+        </section>
+      )}
+      {failure && <Problem failure={failure} />}
+      <ActionForm action={text.addDocument} valid={link.trim() !== ""} onSubmit={add}>
+        {field}
+        <Field label={text.documentLink} hint={text.shareFirst}>
+          <Input value={link} onChange={({ target }) => setLink(target.value)} />
+        </Field>
+      </ActionForm>
+    </>
+  );
+}
+
+function Document({
+  material,
+  onChange,
+}: {
+  material: MaterialView;
+  onChange(work: Promise<unknown>): void;
+}): ReactNode {
+  const { id, goal, revision, freshness, checked_at } = material;
+  const { value: detail } = useAnswer("material/detail", { goal, material: id }, revision);
+  if (!detail) return null;
+  const { app, document, title } = detail;
+  return (
+    <li className="lark-row">
+      <div className="spacer">
+        <p>{title}</p>
+        <p className="meta">{text.revision(revision, formatDateTime(checked_at))}</p>
+      </div>
+      <span className={freshness === "outdated" ? "meta tone-needs-you" : "meta"}>{text[freshness]}</span>
+      {freshness === "outdated" && (
+        <Button aria-description={title} onClick={() => onChange(api["material/accept"]({ goal, app, document }))}>
+          {text.acceptLatest}
+        </Button>
+      )}
+      <IconButton
+        icon={X}
+        label={text.remove(title)}
+        onClick={() => onChange(api["material/remove"]({ goal, material: id }))}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,103 @@
+import { Plus, RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type AppView, defaultPolicy } from "../../../protocol/connectors.ts";
+import { api } from "../../api.ts";
+import { Button, IconButton } from "../../kit/Button.tsx";
+import { Field, Input } from "../../kit/Field.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { Select } from "../../kit/Select.tsx";
+import { ActionForm } from "../ActionForm.tsx";
+import { useAppChoice } from "../AppChoice.tsx";
+import { text as larkText } from "../strings.ts";
+import { useChats } from "./chats.ts";
+import { PolicyFields } from "./PolicyFields.tsx";
+import { text } from "./strings.ts";
+
+type AttachProps = { goal: string; agent: string; apps: AppView[] };
+
+const BY_ID = "by id";
+
+export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
+  const { app, field } = useAppChoice(apps);
+  const [readings, setReadings] = useState(0);
+  const { chats, failure } = useChats(app?.id, readings);
+  const [chosen, choose] = useState<string>();
+  const [typed, setTyped] = useState({ chat: "", topic: "" });
+  const [policy, setPolicy] = useState(defaultPolicy("chat"));
+  const options = [...chats, { value: BY_ID, label: text.byId }];
+  const choice = options.find(({ value }) => value === chosen)?.value ?? chats[0]?.value ?? BY_ID;
+  const place =
+    choice === BY_ID ? { chat: typed.chat.trim(), topic: typed.topic.trim() || undefined } : { chat: choice };
+  // What was said before the person chose this chat was not meant for this agent.
+  const attach = (): Promise<unknown> =>
+    api["connector/attach"]({
+      goal,
+      agent,
+      app: app?.id,
+      source: { kind: "chat", ...place },
+      catch_up_minutes: 0,
+      ...policy,
+    });
+
+  return (
+    <ActionForm action={text.attach} valid={place.chat !== ""} note={text.ownerOnly} onSubmit={attach}>
+      <p className="lark-lead">{text.chatLead}</p>
+      {field}
+      <Field label={larkText.chat} hint={text.chatHint}>
+        <div className="lark-row">
+          <Select value={choice} options={options} onChange={choose} />
+          <IconButton icon={RefreshCw} label={text.listAgain} onClick={() => setReadings(readings + 1)} />
+        </div>
+      </Field>
+      {failure && <Problem failure={failure} />}
+      {choice === BY_ID && (
+        <>
+          <Field label={text.chatId}>
+            <Input
+              value={typed.chat}
+              placeholder="oc_"
+              onChange={({ target }) => setTyped({ ...typed, chat: target.value })}
+            />
+          </Field>
+          <Field label={text.topic} hint={text.topicHint}>
+            <Input
+              value={typed.topic}
+              placeholder="om_"
+              onChange={({ target }) => setTyped({ ...typed, topic: target.value })}
+            />
+          </Field>
+        </>
+      )}
+      <PolicyFields kind="chat" policy={policy} chats={chats} onChange={setPolicy} />
+    </ActionForm>
+  );
+}
+
+export function AttachComments({ goal, agent, apps, isFirst }: AttachProps & { isFirst: boolean }): ReactNode {
+  const { app, field } = useAppChoice(apps);
+  const [isOpen, setOpen] = useState(isFirst);
+  const [document, setDocument] = useState("");
+  const [policy, setPolicy] = useState(defaultPolicy("comments"));
+  const attach = (): Promise<unknown> =>
+    api["connector/attach"]({ goal, agent, app: app?.id, source: { kind: "comments", document }, ...policy });
+
+  if (!isOpen) {
+    return (
+      <div>
+        <Button variant="quiet" icon={Plus} onClick={() => setOpen(true)}>
+          {text.anotherDocument}
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <ActionForm action={text.attach} valid={document.trim() !== ""} note={text.ownerOnly} onSubmit={attach}>
+      <p className="lark-lead">{text.commentsLead}</p>
+      {field}
+      <Field label={larkText.documentLink} hint={larkText.shareFirst}>
+        <Input value={document} onChange={({ target }) => setDocument(target.value)} />
+      </Field>
+      <PolicyFields kind="comments" policy={policy} chats={[]} onChange={setPolicy} />
+    </ActionForm>
+  );
+}

@@ -1,0 +1,108 @@
+import { type ReactNode, useState } from "react";
+import type { AppView, ConnectionDetail, ConnectionView, Policy } from "../../../protocol/connectors.ts";
+import { api } from "../../api.ts";
+import { useAction, useAnswer } from "../../app/calls.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Confirm } from "../../kit/Dialog.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { text as settingsText } from "../../settings/strings.ts";
+import { ActionForm } from "../ActionForm.tsx";
+import { useNews } from "../news.ts";
+import { StateMark } from "../StateMark.tsx";
+import { type ChatOption, useChats } from "./chats.ts";
+import { Health } from "./Health.tsx";
+import { Letters } from "./Letters.tsx";
+import { People } from "./People.tsx";
+import { PolicyFields } from "./PolicyFields.tsx";
+import { text } from "./strings.ts";
+
+export function ConnectionPanel({ connection, apps }: { connection: ConnectionView; apps: AppView[] }): ReactNode {
+  const { id, source_kind, session_replaced } = connection;
+  const { value: detail } = useAnswer("connector/detail", { connection: id }, useNews());
+  const { chats } = useChats(source_kind === "chat" ? detail?.app : undefined);
+  if (!detail) return null;
+  const { source, app } = detail;
+  const place = source.kind === "chat" ? source.chat : source.document;
+  const name = chats.find(({ value }) => value === place)?.label ?? place;
+  const unheard = apps.find((each) => each.id === app)?.unheard ?? [];
+  return (
+    <section className="lark-stack" aria-label={name}>
+      <Heading name={name} connection={connection} />
+      <Health connection={connection} />
+      {session_replaced && <Rebind connection={id} />}
+      <Letters connection={id} which="dead" count={connection.dead_letters} />
+      <Letters connection={id} which="pending" count={connection.urgency.pending_count} />
+      <Settings connection={id} detail={detail} chats={chats} unheard={unheard} />
+    </section>
+  );
+}
+
+function Heading({ name, connection: view }: { name: string; connection: ConnectionView }): ReactNode {
+  const { busy, failure = view.problem, run } = useAction();
+  const [isDetaching, setDetaching] = useState(false);
+  const connection = view.id;
+  const unsettled = view.urgency.pending_count + view.dead_letters;
+
+  function detach(): void {
+    setDetaching(false);
+    void run(() => api["connector/detach"]({ connection, discard: unsettled > 0 }));
+  }
+
+  return (
+    <>
+      <header className="lark-row">
+        <h3 className="truncate">{name}</h3>
+        <span className="meta spacer">
+          <StateMark state={view.state} />
+        </span>
+        <Button disabled={busy} onClick={() => run(() => api["connector/reconnect"]({ connection }))}>
+          {text.reconnect}
+        </Button>
+        <Button onClick={() => setDetaching(true)}>{text.detach}</Button>
+      </header>
+      {failure && <Problem failure={failure} />}
+      {isDetaching && (
+        <Confirm
+          title={text.detachTitle(name)}
+          action={text.detach}
+          onConfirm={detach}
+          onClose={() => setDetaching(false)}
+        >
+          {text.detachWarning} {unsettled > 0 && text.discards(unsettled)}
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Rebind({ connection }: { connection: string }): ReactNode {
+  const { failure, run } = useAction();
+  const rebind = (queued: "keep" | "dead_letter"): Promise<void> =>
+    run(() => api["connector/rebind"]({ connection, queued }));
+  return (
+    <div className="lark-box">
+      <p className="tone-needs-you">{text.replaced}</p>
+      <div className="lark-row">
+        <Button onClick={() => rebind("keep")}>{text.rebindKeeping}</Button>
+        <Button onClick={() => rebind("dead_letter")}>{text.rebindWithout}</Button>
+      </div>
+      {failure && <Problem failure={failure} />}
+    </div>
+  );
+}
+
+type SettingsProps = { connection: string; detail: ConnectionDetail; chats: ChatOption[]; unheard: string[] };
+
+function Settings({ connection, detail, chats, unheard }: SettingsProps): ReactNode {
+  const [draft, setDraft] = useState<Policy>();
+  const [saved, setSaved] = useState<Policy>();
+  const policy = draft ?? detail.policy;
+  const save = (): Promise<void> => api["connector/configure"]({ connection, ...policy }).then(() => setSaved(policy));
+  const note = policy === saved ? settingsText.saved : undefined;
+  return (
+    <ActionForm action={settingsText.save} valid={draft !== saved} note={note} onSubmit={save}>
+      <PolicyFields kind={detail.source.kind} policy={policy} chats={chats} onChange={setDraft} />
+      <People policy={policy} unheard={unheard} onChange={setDraft} />
+    </ActionForm>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from "react";
+import type { Letter } from "../../../protocol/connectors.ts";
+import { Failure } from "../../../protocol/failure.ts";
+import { api } from "../../api.ts";
+import { useAction, useAnswer } from "../../app/calls.ts";
+import { formatCount, formatDateTime } from "../../i18n/format.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { useNews } from "../news.ts";
+import { deadReasons, stages, text } from "./strings.ts";
+
+const SHOWN = 20;
+
+type LettersProps = { connection: string; which: "pending" | "dead"; count: number };
+
+/** The oldest of the messages that wait, or of those that were set aside. */
+export function Letters({ connection, which, count }: LettersProps): ReactNode {
+  const { value: letters = [] } = useAnswer("connector/letters", { connection, which, limit: SHOWN }, useNews());
+  if (letters.length === 0) return null;
+  return (
+    <section className="lark-box" aria-label={text[which]}>
+      <header className="lark-row">
+        <h4>{text[which]}</h4>
+        <span className="meta">{count > SHOWN ? text.oldestOf(SHOWN, count) : formatCount(count)}</span>
+      </header>
+      <ul className="lark-list">
+        {letters.map((letter) => (
+          <LetterRow key={letter.event} letter={letter} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function LetterRow({ letter: { event, at, author, text: words, stage, dead } }: { letter: Letter }): ReactNode {
+  const { failure, run } = useAction();
+  const resolve = (action: "retry" | "discard"): Promise<unknown> => api["connector/resolve"]({ event, action });
+  const button = (label: string, work: () => Promise<unknown>): ReactNode => (
+    <Button aria-description={words} onClick={() => run(work)}>
+      {label}
+    </Button>
+  );
+
+  async function takeBack(): Promise<void> {
+    if (!(await api["connector/cancel"]({ event }))) throw new Failure("refused", text.tooLate);
+  }
+
+  return (
+    <li>
+      <div className="lark-row">
+        <div className="spacer">
+          <p className="lark-words">{words}</p>
+          <p className="meta">
+            {dead ? <span className="tone-failed">{deadReasons[dead]}</span> : stages[stage]}
+            {` · ${formatDateTime(at)} · ${author}`}
+          </p>
+        </div>
+        {dead && button(text.retry, () => resolve("retry"))}
+        {dead && button(text.discard, () => resolve("discard"))}
+        {!dead && (stage === "captured" || stage === "processing") && button(text.takeBack, takeBack)}
+      </div>
+      {failure && <Problem failure={failure} />}
+    </li>
+  );
+}

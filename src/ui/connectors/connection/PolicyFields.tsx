@@ -1,0 +1,54 @@
+import type { ReactNode } from "react";
+import type { Policy, Source } from "../../../protocol/connectors.ts";
+import { Field } from "../../kit/Field.tsx";
+import { Select } from "../../kit/Select.tsx";
+import type { ChatOption } from "./chats.ts";
+import { captures, fallbacks, ingresses, ingressHints, replies, text } from "./policy-strings.ts";
+
+type PolicyFieldsProps = { kind: Source["kind"]; policy: Policy; chats: ChatOption[]; onChange(policy: Policy): void };
+
+function optionsOf<Value extends string>(labels: Record<Value, string>): { value: Value; label: string }[] {
+  return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
+}
+
+export function PolicyFields({ kind, policy, chats, onChange }: PolicyFieldsProps): ReactNode {
+  const change = (changes: Partial<Policy>): void => onChange({ ...policy, ...changes });
+  const isChat = kind === "chat";
+  const ways = optionsOf(replies).filter(({ value }) => isChat || value === "source_thread" || value === "none");
+  return (
+    <div className="settings-rows lark-settings">
+      <Field label={text.capture} hint={text.captureHint}>
+        <Select value={policy.capture} options={optionsOf(captures)} onChange={(capture) => change({ capture })} />
+      </Field>
+      <Field label={text.ingress} hint={ingressHints[policy.ingress]}>
+        <Select value={policy.ingress} options={optionsOf(ingresses)} onChange={(ingress) => change({ ingress })} />
+      </Field>
+      {policy.ingress === "live_steering" && (
+        <Field label={text.fallback} hint={text.fallbackHint}>
+          <Select
+            value={policy.fallback}
+            options={optionsOf(fallbacks)}
+            onChange={(fallback) => change({ fallback })}
+          />
+        </Field>
+      )}
+      <Field label={text.reply} hint={text.replyHint}>
+        <Select value={policy.reply} options={ways} onChange={(reply) => change({ reply })} />
+      </Field>
+      {policy.reply === "configured_mirror" && (
+        <Field label={text.mirror} hint={text.replyHint}>
+          <Select value={policy.mirror ?? ""} options={chats} onChange={(mirror) => change({ mirror })} />
+        </Field>
+      )}
+      {isChat && (
+        <Field label={text.progress} hint={text.progressHint}>
+          <Select
+            value={policy.progress ? "on" : "off"}
+            options={optionsOf({ on: text.on, off: text.off })}
+            onChange={(choice) => change({ progress: choice === "on" })}
+          />
+        </Field>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import { type ReactNode, useState } from "react";
+import type { AppView } from "../../../protocol/connectors.ts";
+import { api } from "../../api.ts";
+import { useAction } from "../../app/calls.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Confirm } from "../../kit/Dialog.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { Rejections } from "../connection/Health.tsx";
+import { Pairing } from "./Pairing.tsx";
+import { Scopes } from "./Scopes.tsx";
+import { text } from "./strings.ts";
+
+export function AppPanel({ app }: { app: AppView }): ReactNode {
+  const { failure = app.problem, run } = useAction();
+  const [isRemoving, setRemoving] = useState(false);
+
+  function remove(): void {
+    setRemoving(false);
+    void run(() => api["lark/remove"]({ app: app.id }));
+  }
+
+  return (
+    <section className="lark-stack" aria-label={app.name}>
+      <header className="lark-row">
+        <h3>{app.name}</h3>
+        <code className="meta spacer">{app.id}</code>
+        <Button variant="quiet" onClick={() => setRemoving(true)}>
+          {text.remove}
+        </Button>
+      </header>
+      {failure && <Problem failure={failure} />}
+      <Scopes app={app} />
+      <Pairing app={app} />
+      <Rejections rejected={app.rejected} />
+      {isRemoving && (
+        <Confirm title={text.removeTitle} action={text.remove} onConfirm={remove} onClose={() => setRemoving(false)}>
+          {text.removeWarning}
+        </Confirm>
+      )}
+    </section>
+  );
+}

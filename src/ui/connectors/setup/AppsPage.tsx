@@ -1,0 +1,32 @@
+import { Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useAnswer } from "../../app/calls.ts";
+import { Button } from "../../kit/Button.tsx";
+import { Problem } from "../../kit/Problem.tsx";
+import { useNews } from "../news.ts";
+import { AppForm } from "./AppForm.tsx";
+import { AppPanel } from "./AppPanel.tsx";
+import { text } from "./strings.ts";
+import "../connectors.css";
+
+export function AppsPage(): ReactNode {
+  const { value: apps, failure } = useAnswer("lark/apps", {}, useNews());
+  const [isAdding, setAdding] = useState(false);
+  if (!apps) return failure && <Problem failure={failure} />;
+  return (
+    <>
+      {apps.map((app) => (
+        <AppPanel key={app.id} app={app} />
+      ))}
+      {isAdding || apps.length === 0 ? (
+        <AppForm onAdded={() => setAdding(false)} />
+      ) : (
+        <div>
+          <Button variant="quiet" icon={Plus} onClick={() => setAdding(true)}>
+            {text.addAnother}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import type { Page } from "playwright-core";
+import { expect, onTestFinished, test } from "vitest";
+import { echo, pair, TEAM } from "../lark/support.ts";
+import { type BrowserScene, openWindow } from "../support/browser.ts";
+import { APP, DOCUMENT, startLark } from "../support/lark.ts";
+
+const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+const press = (scope: Pick<Page, "getByRole">, name: string) =>
+  scope.getByRole("button", { name, exact: true }).click();
+
+async function choose(page: Page, field: string, option: string) {
+  await page.getByRole("combobox", { name: field, exact: true }).click();
+  await page.getByRole("option", { name: option }).click();
+}
+
+async function openGoal(scene: BrowserScene = {}) {
+  const lark = await startLark();
+  onTestFinished(lark.close);
+  const window = await openWindow({ script: echo, ...scene });
+  const { page, api, workspace } = window;
+  const { id: goal } = await api["goal/create"]({ objective: "Split the bill", workspace, check: "true" });
+  await api["goal/session"]({ goal });
+  await page
+    .getByRole("navigation")
+    .getByRole("button", { name: /Split the bill 0/ })
+    .click();
+  return { ...window, lark, goal };
+}
+
+test("an app is added, repaired and paired, and a message from its chat shows where it came from", async () => {
+  const { page, lark } = await openGoal();
+  lark.scopes.delete("wiki:node:read");
+  await press(page, "Connect to Lark");
+  await choose(page, "Service", "A private deployment");
+  await page.getByLabel("Address").fill(lark.url);
+  await page.getByLabel("App ID").fill(APP.id);
+  await page.getByLabel("App Secret").fill("wrong");
+  await page.keyboard.press("Enter");
+  await page.getByRole("alert").waitFor();
+  await page.getByLabel("App Secret").fill(APP.secret);
+  await page.keyboard.press("Enter");
+
+  const repair = page.getByRole("link", { name: "Add in the console" });
+  expect(decodeURIComponent((await repair.getAttribute("href")) ?? "")).toContain("wiki:node:read");
+  await press(page, "Pair");
+  const code = await page.getByText(/^LH-/).innerText();
+  lark.scopes.add("wiki:node:read");
+  await press(page, "Check again");
+  await page.getByText("12 of 12 granted").waitFor();
+  await lark.until(() => lark.stats.pings.length);
+  await lark.say(code, { chat: "oc_direct", direct: true, mention: false });
+
+  await page.getByRole("combobox", { name: "Chat", exact: true }).getByText("Team").waitFor();
+  await press(page, "Attach");
+  await region(page, "Team").getByText("Listening").waitFor();
+  await page.keyboard.press("Escape");
+  await lark.say("How far are you?");
+  await page.getByText("re: How far are you?").waitFor();
+  await page.getByRole("button", { name: "Lark: Listening", exact: true }).waitFor();
+  expect(await page.getByText("From Lark").count()).toBe(1);
+});
+
+test("people are listed, and what waits is taken back, retried, discarded and detached", async () => {
+  const window = await openGoal();
+  const { page, api, lark, goal } = window;
+  await pair(lark, window);
+  const { id: connection } = await api["connector/attach"]({ goal, source: TEAM, ingress: "async_inbox" });
+  await press(page, "Lark: Listening");
+  await lark.say("Let me in", { from: "ou_guest" });
+  await page.getByText("sender not listed 1").waitFor();
+  await page.getByRole("checkbox", { name: "May command: ou_guest" }).check();
+  await choose(page, "Answer", "In a thread");
+  await press(page, "Save");
+  await page.getByText("Saved").waitFor();
+  const { policy } = await api["connector/detail"]({ connection });
+  expect(policy).toMatchObject({ speakers: ["ou_guest"], approvers: [], reply: "topic_reply", ingress: "async_inbox" });
+
+  await lark.say("Round to the cent", { from: "ou_guest" });
+  await press(region(page, "Pending"), "Take back");
+  await press(region(page, "Set aside"), "Retry");
+  await press(region(page, "Pending"), "Take back");
+  await region(page, "Set aside").getByText("Taken back").waitFor();
+  await lark.say("And add a tip");
+  await region(page, "Pending").getByText("And add a tip").waitFor();
+  await press(page, "Discard");
+  await region(page, "Set aside").waitFor({ state: "detached" });
+  await page.keyboard.press("Escape");
+  await press(page, "Lark: Listening, 1 pending");
+
+  await press(page, "Detach");
+  const question = page.getByRole("dialog", { name: "Detach from Team?" });
+  await question.getByText("This deletes 1 unsettled message.").waitFor();
+  await press(question, "Detach");
+  await page.getByRole("button", { name: "Attach", exact: true }).waitFor();
+  expect(await api["connector/list"]({})).toEqual([]);
+});
+
+test("in Chinese, a document's edit counts once it is accepted, and its comments are attached apart", async () => {
+  const window = await openGoal({ context: { locale: "zh-CN", colorScheme: "dark" } });
+  const { page, api, lark, goal } = window;
+  await pair(lark, window);
+  await press(page, "连接飞书");
+  await page.getByRole("tab", { name: "文档", exact: true }).click();
+  await page.getByLabel("文档链接").fill(`https://example.feishu.cn/docx/${DOCUMENT}`);
+  await page.keyboard.press("Enter");
+  await page.getByText("第 1 版").waitFor();
+  lark.edit("Bills are split to the yuan.");
+  await press(page, "检查更新");
+  await page.getByText("已有新版本").waitFor();
+  await press(page, "接受最新版本");
+  await page.getByText("第 2 版").waitFor();
+  expect(await api["material/list"]({ goal })).toMatchObject([{ revision: 2, freshness: "current" }]);
+
+  await page.getByRole("tab", { name: "文档评论" }).click();
+  await page.getByLabel("文档链接").fill(DOCUMENT);
+  await page.keyboard.press("Enter");
+  await region(page, DOCUMENT).getByText("监听中").waitFor();
+  await lark.comment("这里要改", { quote: "Bills" });
+  await region(page, "待处理").getByText("这里要改").waitFor();
+});
