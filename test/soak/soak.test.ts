@@ -15,8 +15,8 @@ import { isSubagent } from "../support/subagents.ts";
 const LIVES = 3;
 const WARMING_ROUNDS = 3;
 const ROUNDS = 6;
-/** Compiled code and caches still settle after the warm-up. */
-const SLACK = { megabytes: 4, files: 6, handles: 6 };
+/** Compiled code and the server's last 1,000 answers still grow after the warm-up, by about 2 MB. */
+const SLACK = { megabytes: 5, files: 6, handles: 6 };
 
 const FAULTS = [fails(500), cuts("Half a"), fails(429), raw("data: {broken\n\n")];
 const CHORES = {
@@ -130,7 +130,11 @@ test("five sessions, two goals and Lark outlast faults and kills, and leak nothi
   const sessions = await life.api["session/list"]({});
   for (const goal of goals) expect((await life.api["goal/status"]({ goal })).state).toBe("finished");
   expect(await life.stop()).toBe(0);
-  expect([sessions.length, model.refusals, lark.posts().length - 1]).toEqual([7, [], rounds]);
+  expect([sessions.length, model.refusals]).toEqual([7, []]);
+  // After a kill, one turn may take two messages, which then share its reply.
+  const shared = rounds - lark.posts().slice(1).length;
+  expect(shared).toBeGreaterThanOrEqual(0);
+  expect(shared).toBeLessThan(LIVES);
   expect(readFileSync(join(workspace, `writer${rounds}.txt`), "utf8")).toBe(`writer${rounds}`);
   for (const { workspace: cwd, name } of sessions)
     execFileSync(process.execPath, [BIN, "audit", "verify", "--session", name], { cwd, env: environmentFor(home) });
