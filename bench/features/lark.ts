@@ -2,7 +2,7 @@
 import type { ClientEvent } from "../../src/protocol/engine-events.ts";
 import { APP, startLark } from "../../test/support/lark.ts";
 import { startModel } from "../../test/support/model.ts";
-import { serve } from "../support/longhaul.ts";
+import { serve, variablesFor } from "../support/longhaul.ts";
 import { newPlace } from "../support/place.ts";
 import { median, p95 } from "../support/stats.ts";
 import { figure, table } from "../support/table.ts";
@@ -15,7 +15,7 @@ await using model = await startModel([], { record: false });
 const lark = await startLark();
 await using cleanup = new AsyncDisposableStack();
 cleanup.defer(lark.close);
-const { api, subscribe } = cleanup.use(await serve(place, model.url));
+const { api, subscribe } = cleanup.use(await serve(place, variablesFor(place.home, model.url)));
 
 function next(fits: (event: ClientEvent) => unknown) {
   return new Promise<number>((resolve) => {

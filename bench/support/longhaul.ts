@@ -33,8 +33,8 @@ export async function runCommand(place: Place, args: string[], input = "") {
 }
 
 /** The built `longhaul serve` with the workspace listed, and a client on its socket, as the window has. */
-export async function serve(place: Place, url?: string) {
-  const child = start(place, ["serve", "--no-open"], url ? variablesFor(place.home, url) : {});
+export async function serve(place: Place, variables: object = {}) {
+  const child = start(place, ["serve", "--no-open"], variables);
   const complaints = text(child.stderr);
   const { value: address } = await createInterface({ input: child.stdout })[Symbol.asyncIterator]().next();
   if (!address) throw new Error(`longhaul serve ended.\n${await complaints}`);

@@ -1,17 +1,16 @@
-// Observe, act and read back on the test form, as an attached host does. Build, then with Node 24: node bench/computer.ts
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { startEngine } from "../src/engine/engine.ts";
-import { resultOf } from "../src/protocol/connection.ts";
-import { apiOver } from "../src/protocol/methods.ts";
-import { startDesktop, TARGET } from "../test/computer/desktop.ts";
-import { median } from "./support/stats.ts";
-import { figure, table } from "./support/table.ts";
+// Observe, act and read back on the test form, as an attached host does.
+import { startEngine } from "../../src/engine/engine.ts";
+import { resultOf } from "../../src/protocol/connection.ts";
+import { apiOver } from "../../src/protocol/methods.ts";
+import { startDesktop, TARGET } from "../../test/computer/desktop.ts";
+import { newPlace } from "../support/place.ts";
+import { median } from "../support/stats.ts";
+import { figure, table } from "../support/table.ts";
 
 const ROUNDS = 41;
 
-const [home, workspace] = ["home", "work"].map((name) => mkdtempSync(join(tmpdir(), `longhaul-${name}-`)));
+using place = newPlace();
+const { home, workspace } = place;
 const desktop = await startDesktop();
 Object.assign(process.env, desktop.variables);
 const engine = await startEngine(home);
@@ -71,5 +70,4 @@ try {
 } finally {
   await engine.close();
   await desktop.close();
-  for (const folder of [home, workspace]) rmSync(folder, { recursive: true, force: true });
 }
