@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { openWindow } from "../support/browser.ts";
-import { addGoal, after, fills, observes, scriptOf, setDesktop } from "./support.ts";
+import { TARGET } from "./desktop.ts";
+import { addGoal, after, fills, observes, scriptOf, setDesktop, turnOn } from "./support.ts";
 
 test("in the window: turn it on, agree to the terms, watch, take over, hand back, and review the draft", async () => {
   const { form } = await setDesktop();
@@ -43,4 +44,26 @@ test("in the window: turn it on, agree to the terms, watch, take over, hand back
   await press("Accept");
   await expect.poll(async () => (await status()).state, { timeout: 20_000 }).toBe("finished");
   expect(await form.state()).toMatchObject({ body: "It is out.", submits: 0 });
+});
+
+test("in Chinese, Stop beside an attached agent's conversation ends its draft", async () => {
+  const { executors } = await setDesktop();
+  const window = await openWindow({ context: { locale: "zh-CN", colorScheme: "dark" } });
+  const { page, api } = window;
+  await turnOn(api);
+  const { goal, allow, run, status } = await addGoal(window, window.workspace);
+  const caller = { goal, agent: "main", session: "s-1" };
+  await api["attach/worker"]({ ...caller, surface: "editor" });
+  await allow();
+  await run();
+  await api["work/next"](caller);
+  await api["capability/host_call"]({ ...caller, computer_use: true, tool: "content-ops__observe" });
+
+  await page.getByRole("navigation").getByRole("button", { name: "Announce the release" }).click();
+  const bar = page.getByRole("region", { name: "电脑操作" });
+  await bar.getByText(`正在 ${TARGET.application} 中起草`).waitFor();
+  await bar.getByRole("button", { name: "停止" }).click();
+  await bar.waitFor({ state: "detached" });
+  await expect.poll(executors, { timeout: 20_000 }).toEqual([]);
+  expect((await status()).state).toBe("stopped");
 });

@@ -6,6 +6,7 @@ import { api } from "../api.ts";
 import { needs } from "../app/directory.ts";
 import { attempt } from "../app/toasts.ts";
 import { CardFor } from "../cards/NeedCard.tsx";
+import { DraftBar } from "../computer/DraftBar.tsx";
 import { LarkButton } from "../connectors/LarkButton.tsx";
 import { RebindDialog } from "../goals/forms/RebindDialog.tsx";
 import { Button, IconButton } from "../kit/Button.tsx";
@@ -89,6 +90,7 @@ function Attached({ view }: { view: AttachmentView }): ReactNode {
       </div>
       <div className="dock">
         {lifecycle === "stale" && <StaleNotice view={view} problem={conversation?.problem} />}
+        <DraftBar goal={view.goal} />
         {need && <CardFor need={need} />}
         <WaitingMessages view={view} messages={conversation?.messages ?? []} />
         <HostComposer view={view} />

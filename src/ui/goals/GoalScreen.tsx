@@ -23,9 +23,7 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
       <div className="goal">
         <div className="goal-work" data-pane>
           {failure && <Problem failure={failure} />}
-          {(!withConversation || status.agents.some(({ mode }) => mode === "attached_app_session")) && (
-            <DraftBar goal={goal} />
-          )}
+          {!withConversation && <DraftBar goal={goal} />}
           <Meters status={status} />
           <Some items={status.gates} first={3}>
             {(gate) => {
