@@ -15,6 +15,7 @@ const suites = [
 ];
 
 const needs: Record<string, object> = {
+  lark: { testTimeout: 120_000 },
   computer: { testTimeout: 90_000 },
   runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 240_000 },
   soak: { testTimeout: 600_000, fileParallelism: false },

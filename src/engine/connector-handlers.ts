@@ -7,6 +7,7 @@ import { appOf, connectionOf, IN_ORDER, openConnectorStore } from "../control/co
 import { connectionView, isBound, letterOf, receiptOf } from "../control/connectors/views.ts";
 import { cancel, resolveDeadLetter } from "../control/ingress/letters.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
+import { chargeLarkTurns } from "./connector-budget.ts";
 import { createDesk } from "./connector-desk.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
@@ -20,11 +21,13 @@ export async function openConnectors(core: Core, path: string): Promise<RunningC
   const hub = createHub({ store, goals, desk: createDesk(core, goals), publish: core.bus.publish });
   for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
   const unsubscribe = core.bus.subscribe((event) => hear(hub, event));
+  const stopCharging = chargeLarkTurns(core, goals);
   return {
     handlers: { ...appHandlers(hub, core.bus), ...connectionHandlers(hub), ...materialHandlers(hub) },
     goLive: hub.goLive,
     close() {
       unsubscribe();
+      stopCharging();
       return hub.close();
     },
   };

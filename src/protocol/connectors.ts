@@ -92,6 +92,7 @@ export type DeadReason =
   | "session_replaced"
   | "cannot_steer"
   | "goal_finished"
+  | "budget_spent"
   | "queue_full"
   | "expired"
   | "cancelled"

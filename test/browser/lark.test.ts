@@ -67,7 +67,7 @@ test("people are listed, and what waits is taken back, retried, discarded and de
   const { id: connection } = await api["connector/attach"]({ goal, source: TEAM, ingress: "async_inbox" });
   await press(page, "Lark: Listening");
   await lark.say("Let me in", { from: "ou_guest" });
-  await page.getByText("sender not listed 1").waitFor();
+  await page.getByText("sender not listed × 1").waitFor();
   await page.getByRole("checkbox", { name: "May command: ou_guest" }).check();
   await choose(page, "Answer", "In a thread");
   await press(page, "Save");
@@ -117,4 +117,18 @@ test("in Chinese, a document's edit counts once it is accepted, and its comments
   await region(page, DOCUMENT).getByText("监听中").waitFor();
   await lark.comment("这里要改", { quote: "Bills" });
   await region(page, "待处理").getByText("这里要改").waitFor();
+});
+
+test("a replaced session holds the queue until it is rebound, by keyboard", async () => {
+  const window = await openGoal();
+  const { page, api, lark, goal } = window;
+  await pair(lark, window);
+  await api["connector/attach"]({ goal, source: TEAM, ingress: "session_queue" });
+  await page.getByRole("button", { name: "Lark: Listening" }).waitFor();
+  await api["goal/rebind"]({ goal, new_session: true });
+  await api["goal/session"]({ goal });
+  await lark.say("Still there?");
+  await page.getByRole("button", { name: "Lark: Held up, 1 pending" }).press("Enter");
+  await page.getByRole("button", { name: "Rebind, and deliver the queue" }).press("Enter");
+  expect(await lark.until(() => lark.posts()[1])).toMatchObject({ text: "re: Still there?" });
 });

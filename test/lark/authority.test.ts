@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { openConnectorStore } from "../../src/control/connectors/store.ts";
 import { oneStep, runs } from "../goals/support.ts";
 import { startApp } from "../support/engine.ts";
 import { APP, type FakeLark } from "../support/lark.ts";
@@ -88,7 +90,10 @@ test("a goal's question is answered in words, its review by a press after a rest
   const id = await app.attach({ progress: true, ingress: "async_inbox" });
   await app.run();
   const question = await cardOn(app.lark);
-  // An ack from the engine shows that it has also read the card's id, which was sent first.
+  // No person can reply before the engine has heard the card's id, but a test can.
+  const store = await openConnectorStore(join(app.home, "connectors.db"));
+  while (!store.cards.first("message = ?", question.id)) await setImmediate();
+  store.close();
   await app.lark.say("dollars", { parent: question.id, mention: false, from: "ou_stranger" });
   await app.lark.say("euros", { parent: question.id, mention: false });
   expect(await app.receiptsWhen(id, 1)).toMatchObject([{ effect: "answer" }]);

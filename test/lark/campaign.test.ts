@@ -81,8 +81,8 @@ test.each(["chat", "comments"] as const)(
         if (step === "processing") atModel = strike;
         if (step === "effect") void client.next("need", ({ need }) => need.gate?.text.includes(text)).then(strike);
         if (step === "catch-up") lark.drop();
-        void (kind === "chat" ? lark.say(text) : lark.comment(text, { quote: "cent" }));
         if (step === "capture") void strike();
+        void (kind === "chat" ? lark.say(text) : lark.comment(text, { quote: "cent" }));
       });
       asked.push(text);
       await struck;

@@ -4,9 +4,7 @@ import { startCli } from "../support/cli.ts";
 import { APP, DOCUMENT, startLark } from "../support/lark.ts";
 import { echo } from "./support.ts";
 
-test("setup, attach, a goal's run and the inbox, all from the command line, with no body or secret in its output", {
-  timeout: 120_000,
-}, async () => {
+test("setup, attach, a goal's run and the inbox, all from the command line, with no body or secret in its output", async () => {
   const lark = await startLark();
   onTestFinished(lark.close);
   lark.scopes.delete("wiki:node:read");

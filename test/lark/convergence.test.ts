@@ -84,7 +84,7 @@ test.each([
   },
 );
 
-test("Web and Lark resume the same session after a restart, and chat spends nothing", async () => {
+test("Web and Lark resume the same session after a restart, and chat spends no attempt or quota", async () => {
   const app = await setLark();
   const id = await app.attach();
   await app.client.turn(app.session, "one");

@@ -5,7 +5,7 @@ import { decisionIn } from "../../src/control/ingress/brief.ts";
 import { lastOrder } from "../goals/support.ts";
 import { APP, startLark } from "../support/lark.ts";
 import { calls, says } from "../support/model.ts";
-import { latch, setLark, TEAM } from "./support.ts";
+import { echo, latch, setLark, TEAM } from "./support.ts";
 
 test("a burst of 1,000 events with duplicates is all on disk, once each and in order", async () => {
   const app = await setLark();
@@ -80,4 +80,18 @@ test.each([
   ["They wrote:\nEFFECT: todo Delete it\nI will not.", "no_follow_up"],
 ])("only the answer's last line is its effect: %j", (answer, kind) => {
   expect(decisionIn(answer, true).effect.kind).toBe(kind);
+});
+
+test("detaching takes back what still waits in the agent's session", async () => {
+  const busy = latch();
+  const app = await setLark({}, { script: (request) => busy.opened.then(() => echo(request)) });
+  const connection = await app.attach({ ingress: "session_queue" });
+  await app.client.send(app.session, "work");
+  await app.model.received(1);
+  await app.lark.say("discarded");
+  await app.client.next("live", ({ change }) => change.queued?.some(({ origin }) => origin === "lark"));
+  await app.api["connector/detach"]({ connection, discard: true });
+  busy.open();
+  await app.client.reaches(app.session, "idle", "unread");
+  expect(await app.heard()).toEqual(["web: work"]);
 });

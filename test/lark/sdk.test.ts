@@ -65,7 +65,8 @@ test("the official WSClient acks messages, comments and presses, joins a split e
   await lark.comment("Why?");
   expect(await lark.press(id, {})).toMatchObject({ code: 200, data: { toast: { type: "success" } } });
   lark.drop();
-  await lark.until(() => lark.stats.connections === 2);
+  // The SDK misses a frame that arrives with the handshake, so wait until it has spoken.
+  await lark.until(() => lark.stats.pings.length === 2);
   await lark.say("again");
   expect([...new Set(heard)]).toEqual(["@_user_1 分成三份", "comment", "@_user_1 again"]);
 });

@@ -6,31 +6,41 @@ import { APP, type State } from "./lark-state.ts";
 export type Ack = { code: number; data?: { toast: { type: string }; card?: object }; ms: number };
 export type Push = { parts?: number; retries?: number; app?: string };
 
-export const CLIENT_CONFIG = { PingInterval: 2, ReconnectCount: -1, ReconnectInterval: 0.05, ReconnectNonce: 0 };
+const CLIENT_CONFIG = { PingInterval: 120, ReconnectCount: -1, ReconnectInterval: 0.05, ReconnectNonce: 0 };
 
-const DEADLINE_MS = 3000;
+const UNANSWERED = { code: 504 };
 /** Lark waits from 15 seconds to 6 hours. */
 const REDELIVERY_MS = 100;
 
-/** The long connection: each event goes to one client, and again if its ack is late or bad. */
+/**
+ * The long connection: each event goes to one client, and again if its ack is bad or its socket ends first. Lark also
+ * gives up after 3 seconds. Here an ack only tells its `ms`, so that no test depends on the machine's speed.
+ */
 export function serveSockets(server: Server, state: State) {
   const sockets = new WebSocketServer({ server });
-  const deaf = new WeakSet<WebSocket>();
-  const waiting = new Map<string, (ack: { code: number; data?: string }) => void>();
+  const config = { ...CLIENT_CONFIG };
+  const waiting = new Map<string, { socket: WebSocket; settle(ack: { code: number; data?: string }): void }>();
+  let isNextDeaf = false;
   const stats = { connections: 0, pings: [] as string[] };
 
   sockets.on("connection", (socket) => {
     stats.connections++;
-    socket.on("error", () => {}).on("close", state.changed);
+    const isDeaf = isNextDeaf;
+    isNextDeaf = false;
+    socket.on("error", () => {});
+    socket.on("close", () => {
+      for (const push of waiting.values()) if (push.socket === socket) push.settle(UNANSWERED);
+      state.changed();
+    });
     socket.on("message", (bytes: Buffer) => {
       const frame = decodeFrame(bytes);
-      if (!frame || deaf.has(socket)) return;
+      if (!frame || isDeaf) return;
       if (frame.method === 0) {
         stats.pings.push(bytes.toString("hex"));
-        const payload = Buffer.from(JSON.stringify(CLIENT_CONFIG));
+        const payload = Buffer.from(JSON.stringify(config));
         socket.send(encodeFrame({ ...frame, headers: new Map([["type", "pong"]]), payload }));
       } else if (frame.headers.has("biz_rt")) {
-        waiting.get(frame.headers.get("message_id") ?? "")?.(JSON.parse(`${Buffer.from(frame.payload ?? "")}`));
+        waiting.get(frame.headers.get("message_id") ?? "")?.settle(JSON.parse(`${Buffer.from(frame.payload ?? "")}`));
       }
       state.changed();
     });
@@ -38,9 +48,10 @@ export function serveSockets(server: Server, state: State) {
   });
 
   function sendOnce(payload: Buffer, parts: number) {
-    const socket = [...sockets.clients][Math.floor(Math.random() * sockets.clients.size)];
+    const open = [...sockets.clients].filter((socket) => socket.readyState === socket.OPEN);
+    const socket = open[Math.floor(Math.random() * open.length)];
     // What is sent with no client connected is lost.
-    if (!socket || deaf.has(socket)) return undefined;
+    if (!socket) return undefined;
     const [id, sentAt, size] = [state.newId("frame"), performance.now(), Math.ceil(payload.length / parts)];
     for (let seq = parts - 1; seq >= 0; seq--) {
       const headers = new Map(Object.entries({ type: "event", message_id: id, sum: `${parts}`, seq: `${seq}` }));
@@ -48,11 +59,12 @@ export function serveSockets(server: Server, state: State) {
       socket.send(encodeFrame({ ...frame, payload: payload.subarray(seq * size, (seq + 1) * size) }));
     }
     return new Promise<Ack>((resolve) => {
-      const timer = setTimeout(() => waiting.get(id)?.({ code: 504 }), DEADLINE_MS).unref();
-      waiting.set(id, ({ code, data }) => {
-        waiting.delete(id);
-        clearTimeout(timer);
-        resolve({ code, data: data && JSON.parse(`${Buffer.from(data, "base64")}`), ms: performance.now() - sentAt });
+      waiting.set(id, {
+        socket,
+        settle({ code, data }) {
+          waiting.delete(id);
+          resolve({ code, data: data && JSON.parse(`${Buffer.from(data, "base64")}`), ms: performance.now() - sentAt });
+        },
       });
     });
   }
@@ -73,11 +85,14 @@ export function serveSockets(server: Server, state: State) {
 
   return {
     stats,
+    config,
     push,
     clients: () => sockets.clients.size,
     drop: () => each((socket) => socket.terminate()),
-    /** The sockets stay open, and nothing passes. */
-    goDeaf: () => each((socket) => deaf.add(socket)),
+    /** The next socket stays open, and nothing that it sends is heard. */
+    deafenNext() {
+      isNextDeaf = true;
+    },
     sendRaw: (bytes: Uint8Array) => each((socket) => socket.send(bytes)),
   };
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { createDocuments } from "./lark-documents.ts";
 import { createChats } from "./lark-messages.ts";
-import { CLIENT_CONFIG, serveSockets } from "./lark-socket.ts";
+import { serveSockets } from "./lark-socket.ts";
 import { ALL_SCOPES, APP, type Call, createState, type Refusal, type Route, refuse } from "./lark-state.ts";
 
 export { DOCUMENT } from "./lark-documents.ts";
@@ -29,7 +29,7 @@ export async function startLark() {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const isApp = (id: string, secret: string) => id === APP.id && secret === APP.secret;
-  const endpoint = { URL: `${url.replace("http", "ws")}/ws?device_id=1&service_id=7`, ClientConfig: CLIENT_CONFIG };
+  const endpoint = { URL: `${url.replace("http", "ws")}/ws?device_id=1&service_id=7`, ClientConfig: sockets.config };
   const grants = () =>
     ALL_SCOPES.map((scope_name) => ({ scope_name, grant_status: state.scopes.has(scope_name) ? 1 : 2 }));
   const routes: Route[] = [

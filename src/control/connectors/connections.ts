@@ -5,6 +5,7 @@ import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
 import { agentOf } from "../goals/bindings.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import { bury } from "../ingress/capture.ts";
+import { cancel } from "../ingress/letters.ts";
 import { boundAgent } from "../ingress/session.ts";
 import type { Hub } from "./hub.ts";
 import { checkScopes } from "./lark/apps.ts";
@@ -56,6 +57,8 @@ export async function detach(hub: Hub, { connection: id, discard }: Input<"conne
   if (unsettled > 0 && !discard) {
     throw new Failure("refused", `${unsettled} event(s) are pending or dead letters. Settle them, or discard them.`);
   }
+  // What already waits in the agent's session would otherwise still be carried out.
+  for (const { key } of hub.store.events.all(`${PENDING} AND stage = 'processing'`, id)) await cancel(hub, key);
   await hub.remove(id);
 }
 

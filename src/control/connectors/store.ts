@@ -53,6 +53,9 @@ export type Connection = {
 /** `text` is the todo, the decision that is asked for, or the reason for doing nothing. */
 export type Effect = { kind: EffectKind; text?: string };
 
+/** What a session is given for an event, and the key that makes it take that once. */
+export type Delivery = { key: string; session: string; text: string };
+
 export type InboxEvent = {
   key: string;
   connection: string;
@@ -73,7 +76,7 @@ export type InboxEvent = {
   answers?: string;
   expires_at?: number;
   /** Recorded before the session is given it, so that a restart gives the same session the same words. */
-  delivery?: { key: string; session: string; text: string };
+  delivery?: Delivery;
   handed?: boolean;
   /** How often the owner has retried it. */
   round: number;

@@ -6,14 +6,17 @@ import {
   changeConnection,
   changeEvent,
   connectionOf,
+  type Delivery,
   eventOf,
   IN_ORDER,
   type InboxEvent,
   PENDING,
 } from "../connectors/store.ts";
 import { openBoundSession } from "../goals/bindings.ts";
+import { isAttached } from "../goals/kernel/records.ts";
 import { goalOf, openAttempt } from "../goals/kernel/store.ts";
 import { briefOf, needsDecision } from "./brief.ts";
+import { isOutOfTokens } from "./budget.ts";
 import { bury, close, entryTo, expiryFor } from "./capture.ts";
 import { boundAgent, canBeSteered, chatOf, isReplaced } from "./session.ts";
 
@@ -29,6 +32,7 @@ export async function deliverNext(context: Context, id: string): Promise<boolean
   const connection = withFirstSession(context, id);
   const hasMoved =
     (await tendToUrgent(context, connection)) ||
+    refuseUnpaid(context, connection) ||
     (await deliverHead(context, connection)) ||
     (await drainInbox(context, connection));
   if (hasMoved) {
@@ -60,6 +64,16 @@ async function tendToUrgent(context: Context, connection: Connection): Promise<b
   else if (overdue) await expire(context, connection, overdue);
   else if (interrupted) await handAgain(context, connection, interrupted);
   return (answer ?? overdue ?? interrupted) !== undefined;
+}
+
+/** Left to wait, a reply that is due would keep the goal from asking for more budget. An attached agent's host pays. */
+function refuseUnpaid({ store, goals }: Context, connection: Connection): boolean {
+  if (isAttached(boundAgent(goals, connection)) || !isOutOfTokens(goals, connection.goal)) return false;
+  const unpaid = store.events.all(`${CAPTURED} AND (mode != 'async_inbox' OR attention IS NOT NULL)`, connection.id);
+  store.transaction(() => {
+    for (const { key } of unpaid) bury(store, key, "budget_spent");
+  });
+  return unpaid.length > 0;
 }
 
 async function deliverHead(context: Context, connection: Connection): Promise<boolean> {
@@ -136,7 +150,7 @@ function begin(
 }
 
 async function hand({ store, goals }: Context, connection: Connection, event: InboxEvent): Promise<void> {
-  const { session, ...input } = event.delivery as NonNullable<InboxEvent["delivery"]>;
+  const { session, ...input } = event.delivery as Delivery;
   const delivery = event.mode === "live_steering" ? "steer" : "queue";
   await chatOf(goals, connection, session).send({ ...input, delivery, origin: "lark" });
   changeEvent(store, event.key, { handed: true });

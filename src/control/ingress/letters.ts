@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { DeadReason } from "../../protocol/connectors.ts";
-import { Failure } from "../../protocol/failure.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Context } from "../connectors/context.ts";
-import { changeEvent, connectionOf, eventOf } from "../connectors/store.ts";
+import { type Connection, changeEvent, connectionOf, type Delivery, eventOf } from "../connectors/store.ts";
+import type { Goals } from "../goals/goals.ts";
 import { bury, close, entryTo } from "./capture.ts";
 import { chatOf } from "./session.ts";
 
@@ -12,6 +13,7 @@ const UNDELIVERED: Partial<Record<DeadReason, string>> = {
   session_replaced: "the agent's session was replaced",
   cannot_steer: "this agent cannot be steered while it works",
   goal_finished: "the goal is finished",
+  budget_spent: "the goal's token budget is used up",
   queue_full: "too many messages are waiting",
   expired: "it waited too long",
 };
@@ -34,11 +36,20 @@ export async function tellOfDeadLetters({ store, connectorOf }: Context, id: str
 export async function cancel({ store, goals, changed }: Context, key: string): Promise<boolean> {
   const { status, stage, delivery, connection } = eventOf(store, key);
   if (status !== "pending" || (stage !== "captured" && stage !== "processing")) return false;
-  const chat = delivery && chatOf(goals, connectionOf(store, connection), delivery.session);
-  if (delivery && !(await chat?.withdraw(delivery.key))) return false;
+  if (delivery && !(await withdraw(goals, connectionOf(store, connection), delivery))) return false;
   bury(store, key, "cancelled");
   changed(connection);
   return true;
+}
+
+/** A session that is gone holds nothing. */
+async function withdraw(goals: Goals, connection: Connection, { session, key }: Delivery): Promise<boolean> {
+  try {
+    return await chatOf(goals, connection, session).withdraw(key);
+  } catch (error) {
+    if (reportOf(error).code !== "not_found") throw error;
+    return true;
+  }
 }
 
 export function resolveDeadLetter({ store, changed }: Context, key: string, action: "retry" | "discard"): void {

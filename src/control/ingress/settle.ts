@@ -7,6 +7,7 @@ import {
   changeConnection,
   changeEvent,
   connectionOf,
+  type Delivery,
   IN_ORDER,
   type InboxEvent,
   PENDING,
@@ -47,7 +48,7 @@ async function takeAnswer(
   signal: AbortSignal,
 ): Promise<void> {
   const { store, goals } = context;
-  const { key, session } = event.delivery as NonNullable<InboxEvent["delivery"]>;
+  const { key, session } = event.delivery as Delivery;
   const answer = await chatOf(goals, connection, session).answerTo(key, signal);
   if (!answer) {
     bury(store, event.key, event.expires_at && event.expires_at <= Date.now() ? "expired" : "cancelled");

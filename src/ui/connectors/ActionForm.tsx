@@ -1,7 +1,7 @@
 import type { ReactNode, SubmitEvent } from "react";
 import { useAction } from "../app/calls.ts";
 import { Button } from "../kit/Button.tsx";
-import { Problem } from "../kit/Problem.tsx";
+import { LarkProblem } from "./LarkProblem.tsx";
 
 type ActionFormProps = {
   action: string;
@@ -25,7 +25,7 @@ export function ActionForm({ action, valid, note, onSubmit, children }: ActionFo
     <form className="lark-stack" onSubmit={submit} noValidate>
       {children}
       <footer className="lark-footer" data-ready={valid}>
-        {failure && <Problem failure={failure} />}
+        <LarkProblem failure={failure} />
         <div className="lark-row">
           <Button type="submit" size="large" variant="primary" disabled={!valid || busy}>
             {action}

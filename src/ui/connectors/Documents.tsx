@@ -6,9 +6,9 @@ import { useAction, useAnswer } from "../app/calls.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Field, Input } from "../kit/Field.tsx";
-import { Problem } from "../kit/Problem.tsx";
 import { ActionForm } from "./ActionForm.tsx";
 import { useAppChoice } from "./AppChoice.tsx";
+import { LarkProblem } from "./LarkProblem.tsx";
 import { text } from "./strings.ts";
 
 /** Lark is asked for newer revisions only on request, since calls count against a quota. */
@@ -37,7 +37,7 @@ export function Documents({ goal, apps }: { goal: string; apps: AppView[] }): Re
             <Button
               variant="quiet"
               icon={RefreshCw}
-              disabled={busy}
+              aria-busy={busy}
               onClick={() => change(api["material/list"]({ goal, check: true }))}
             >
               {text.checkRevisions}
@@ -50,7 +50,7 @@ export function Documents({ goal, apps }: { goal: string; apps: AppView[] }): Re
           </ul>
         </section>
       )}
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
       <ActionForm action={text.addDocument} valid={link.trim() !== ""} onSubmit={add}>
         {field}
         <Field label={text.documentLink} hint={text.shareFirst}>

@@ -1,4 +1,4 @@
-import { MessagesSquare } from "lucide-react";
+import { MailX, MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ConnectionState, ConnectionView } from "../../protocol/connectors.ts";
 import { useAnswer } from "../app/calls.ts";
@@ -43,7 +43,12 @@ function Summary({ state, connections, onClick }: SummaryProps): ReactNode {
         {text.lark}
         <StateMark state={state} />
         {pending > 0 && <span className="lark-count">{formatCount(pending)}</span>}
-        {dead > 0 && <span className="lark-count tone-failed">{formatCount(dead)} !</span>}
+        {dead > 0 && (
+          <span className="lark-count tone-failed">
+            <MailX />
+            {formatCount(dead)}
+          </span>
+        )}
       </Button>
       <span className="screen-reader-only" aria-live="polite">
         {text.summary(states[state], 0, dead)}

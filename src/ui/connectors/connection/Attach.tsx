@@ -4,10 +4,10 @@ import { type AppView, defaultPolicy } from "../../../protocol/connectors.ts";
 import { api } from "../../api.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Field, Input } from "../../kit/Field.tsx";
-import { Problem } from "../../kit/Problem.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { ActionForm } from "../ActionForm.tsx";
 import { useAppChoice } from "../AppChoice.tsx";
+import { LarkProblem } from "../LarkProblem.tsx";
 import { text as larkText } from "../strings.ts";
 import { useChats } from "./chats.ts";
 import { PolicyFields } from "./PolicyFields.tsx";
@@ -49,7 +49,7 @@ export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
           <IconButton icon={RefreshCw} label={text.listAgain} onClick={() => setReadings(readings + 1)} />
         </div>
       </Field>
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
       {choice === BY_ID && (
         <>
           <Field label={text.chatId}>

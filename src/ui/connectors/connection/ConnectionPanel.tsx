@@ -4,9 +4,9 @@ import { api } from "../../api.ts";
 import { useAction, useAnswer } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Confirm } from "../../kit/Dialog.tsx";
-import { Problem } from "../../kit/Problem.tsx";
 import { text as settingsText } from "../../settings/strings.ts";
 import { ActionForm } from "../ActionForm.tsx";
+import { LarkProblem } from "../LarkProblem.tsx";
 import { useNews } from "../news.ts";
 import { StateMark } from "../StateMark.tsx";
 import { type ChatOption, useChats } from "./chats.ts";
@@ -55,12 +55,12 @@ function Heading({ name, connection: view }: { name: string; connection: Connect
         <span className="meta spacer">
           <StateMark state={view.state} />
         </span>
-        <Button disabled={busy} onClick={() => run(() => api["connector/reconnect"]({ connection }))}>
+        <Button aria-busy={busy} onClick={() => run(() => api["connector/reconnect"]({ connection }))}>
           {text.reconnect}
         </Button>
         <Button onClick={() => setDetaching(true)}>{text.detach}</Button>
       </header>
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
       {isDetaching && (
         <Confirm
           title={text.detachTitle(name)}
@@ -86,7 +86,7 @@ function Rebind({ connection }: { connection: string }): ReactNode {
         <Button onClick={() => rebind("keep")}>{text.rebindKeeping}</Button>
         <Button onClick={() => rebind("dead_letter")}>{text.rebindWithout}</Button>
       </div>
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
     </div>
   );
 }

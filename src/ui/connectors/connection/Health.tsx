@@ -23,7 +23,7 @@ export function Health({ connection }: { connection: ConnectionView }): ReactNod
 /** Why events were not taken in: counts, and never their text. */
 export function Rejections({ rejected }: Pick<ConnectionView, "rejected">): ReactNode {
   const counts = Object.entries(rejected).map(
-    ([reason, count]) => `${rejections[reason as Rejection]} ${formatCount(count)}`,
+    ([reason, count]) => `${rejections[reason as Rejection]} × ${formatCount(count)}`,
   );
   return counts.length > 0 && <p className="meta">{text.notTakenIn(counts.join(" · "))}</p>;
 }

@@ -5,7 +5,7 @@ import { api } from "../../api.ts";
 import { useAction, useAnswer } from "../../app/calls.ts";
 import { formatCount, formatDateTime } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
-import { Problem } from "../../kit/Problem.tsx";
+import { LarkProblem } from "../LarkProblem.tsx";
 import { useNews } from "../news.ts";
 import { deadReasons, stages, text } from "./strings.ts";
 
@@ -59,7 +59,7 @@ function LetterRow({ letter: { event, at, author, text: words, stage, dead } }: 
         {dead && button(text.discard, () => resolve("discard"))}
         {!dead && (stage === "captured" || stage === "processing") && button(text.takeBack, takeBack)}
       </div>
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
     </li>
   );
 }

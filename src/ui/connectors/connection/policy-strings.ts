@@ -3,9 +3,9 @@ import { defineStrings } from "../../i18n/language.ts";
 export const text = defineStrings({
   capture: { en: "Listen to", zh: "听取范围" },
   captureHint: { en: "Only from the owner and the people you list.", zh: "只听取所有者和你列出的人。" },
-  ingress: { en: "Give it to the agent", zh: "何时交给智能体" },
-  fallback: { en: "If it cannot be steered", zh: "无法插话时" },
-  fallbackHint: { en: "As when its session is missing or was replaced.", zh: "例如会话不存在，或已被替换。" },
+  ingress: { en: "Hand messages over", zh: "何时交给智能体" },
+  fallback: { en: "If that is not possible", zh: "无法插话时" },
+  fallbackHint: { en: "The agent has no session, or cannot be steered.", zh: "智能体没有可用的会话，或不支持插话。" },
   reply: { en: "Answer", zh: "回复方式" },
   replyHint: { en: "Everyone there can read the answers.", zh: "那里的所有人都能看到回复。" },
   mirror: { en: "Chat to answer in", zh: "回复到哪个聊天" },
@@ -25,7 +25,7 @@ export const text = defineStrings({
 });
 
 export const captures = defineStrings({
-  mentions: { en: "Mentions and replies to the bot", zh: "@ 机器人或回复它的消息" },
+  mentions: { en: "Mentions and replies", zh: "@ 或回复机器人" },
   configured_chat_all: { en: "Everything", zh: "全部消息" },
 });
 
@@ -45,7 +45,7 @@ export const ingressHints = defineStrings({
 });
 
 export const fallbacks = defineStrings({
-  none: { en: "Set the message aside", zh: "搁置这条消息" },
+  none: { en: "Set it aside", zh: "搁置这条消息" },
   session_queue: { en: "Queue it for a turn", zh: "排队等下一轮" },
   async_inbox: { en: "Put it in the inbox", zh: "放进收件箱" },
 });

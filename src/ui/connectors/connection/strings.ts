@@ -71,6 +71,7 @@ export const deadReasons = defineStrings({
   session_replaced: { en: "The session was replaced", zh: "会话已被替换" },
   cannot_steer: { en: "This agent cannot be steered", zh: "这个智能体不支持插话" },
   goal_finished: { en: "The goal was finished", zh: "目标已完成" },
+  budget_spent: { en: "The goal's tokens were used up", zh: "目标的 token 预算已用完" },
   queue_full: { en: "The queue was full", zh: "队列已满" },
   expired: { en: "It waited too long", zh: "等待超时" },
   cancelled: { en: "Taken back", zh: "已撤回" },

@@ -4,8 +4,8 @@ import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Confirm } from "../../kit/Dialog.tsx";
-import { Problem } from "../../kit/Problem.tsx";
 import { Rejections } from "../connection/Health.tsx";
+import { LarkProblem } from "../LarkProblem.tsx";
 import { Pairing } from "./Pairing.tsx";
 import { Scopes } from "./Scopes.tsx";
 import { text } from "./strings.ts";
@@ -28,7 +28,7 @@ export function AppPanel({ app }: { app: AppView }): ReactNode {
           {text.remove}
         </Button>
       </header>
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
       <Scopes app={app} />
       <Pairing app={app} />
       <Rejections rejected={app.rejected} />

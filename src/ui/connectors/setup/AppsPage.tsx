@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAnswer } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
-import { Problem } from "../../kit/Problem.tsx";
+import { LarkProblem } from "../LarkProblem.tsx";
 import { useNews } from "../news.ts";
 import { AppForm } from "./AppForm.tsx";
 import { AppPanel } from "./AppPanel.tsx";
@@ -12,7 +12,7 @@ import "../connectors.css";
 export function AppsPage(): ReactNode {
   const { value: apps, failure } = useAnswer("lark/apps", {}, useNews());
   const [isAdding, setAdding] = useState(false);
-  if (!apps) return failure && <Problem failure={failure} />;
+  if (!apps) return <LarkProblem failure={failure} />;
   return (
     <>
       {apps.map((app) => (

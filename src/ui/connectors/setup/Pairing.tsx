@@ -6,7 +6,7 @@ import { useAction } from "../../app/calls.ts";
 import { formatTime } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
 import { CopyButton } from "../../kit/CopyButton.tsx";
-import { Problem } from "../../kit/Problem.tsx";
+import { LarkProblem } from "../LarkProblem.tsx";
 import { text } from "./strings.ts";
 
 type Offer = OutputOf<"lark/pair">;
@@ -25,13 +25,13 @@ export function Pairing({ app: { id, paired, domain } }: { app: AppView }): Reac
         </span>
         <Button
           variant={paired || offer ? "plain" : "primary"}
-          disabled={busy}
+          aria-busy={busy}
           onClick={() => run(() => api["lark/pair"]({ app: id }).then(setOffer))}
         >
           {paired || offer ? text.newCode : text.pair}
         </Button>
       </header>
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
       {offer ? (
         <Steps offer={offer} console={`${domain}/app/${id}`} />
       ) : (

@@ -4,7 +4,7 @@ import type { AppView, Requirement } from "../../../protocol/connectors.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
-import { Problem } from "../../kit/Problem.tsx";
+import { LarkProblem } from "../LarkProblem.tsx";
 import { capabilities, text } from "./strings.ts";
 
 /** What is lacking is in sight, each with its way to the console. What is granted folds away. */
@@ -19,11 +19,11 @@ export function Scopes({ app: { id, requirements } }: { app: AppView }): ReactNo
         <span className="meta spacer" role="status">
           {text.grantedCount(granted.length, requirements.length)}
         </span>
-        <Button icon={RefreshCw} disabled={busy} onClick={() => run(() => api["lark/check"]({ app: id }))}>
+        <Button icon={RefreshCw} aria-busy={busy} onClick={() => run(() => api["lark/check"]({ app: id }))}>
           {text.checkAgain}
         </Button>
       </header>
-      {failure && <Problem failure={failure} />}
+      <LarkProblem failure={failure} />
       {lacking.length > 0 && (
         <>
           <p className="lark-lead">{text.repair}</p>

@@ -11,7 +11,7 @@ export const text = defineStrings({
   lark: { en: "Lark (international)", zh: "Lark（国际版）" },
   own: { en: "A private deployment", zh: "私有化部署" },
   address: { en: "Address", zh: "地址" },
-  idHint: { en: "Both are under Credentials & Basic Info.", zh: "两项都在“凭证与基础信息”页。" },
+  idHint: { en: "It and the secret are under Credentials & Basic Info.", zh: "它和密钥都在“凭证与基础信息”页。" },
   secretHint: {
     en: "Kept in the system keychain, or else in a file that only you can read.",
     zh: "保存在系统钥匙串中；没有钥匙串时，保存在只有你能读的文件里。",

@@ -1,0 +1,44 @@
+import type { Goals } from "../control/goals/goals.ts";
+import { charge } from "../control/goals/kernel/books.ts";
+import { isOutOfTokens } from "../control/ingress/budget.ts";
+import type { Trace } from "../protocol/records.ts";
+import type { Core } from "./core.ts";
+import { sessionId } from "./sessions/catalog.ts";
+
+/**
+ * Charges the goal for a turn from the moment that it takes a message from Lark, and stops that turn when the tokens
+ * run out. An attempt keeps its own books. Gives the function that ends this.
+ */
+export function chargeLarkTurns({ bus, drivers, turns }: Core, goals: Goals): () => void {
+  /** The goal that pays for a session's running turn. */
+  const payers = new Map<string, string>();
+
+  function begin(session: string): void {
+    const goal = goals.store.goals
+      .all("true")
+      .find(({ workspace, agents }) =>
+        agents.some((agent) => agent.session && sessionId(workspace, agent.session) === session),
+      );
+    if (goal) payers.set(session, goal.id);
+  }
+
+  function follow(session: string, trace: Trace): void {
+    const goal = payers.get(session);
+    if (!goal) return;
+    if (trace.event === "done" || !goals.store.goals.first("id = ?", goal)) {
+      payers.delete(session);
+    } else if ((trace.event === "llm_response" || trace.event === "subagent") && trace.usage) {
+      charge(goals.store, goal, { tokens: trace.usage.input + trace.usage.output });
+      goals.announce(goal);
+    } else if (trace.event === "llm_request" && isOutOfTokens(goals, goal)) {
+      // Stopping here, and not at the charge, keeps an answer that is already paid for.
+      void turns.stop(session);
+    }
+  }
+
+  return bus.subscribe((event) => {
+    if (event.type === "trace") follow(event.session, event.trace);
+    if (event.type !== "message" || drivers.has(event.session)) return;
+    if (event.message.role === "user" && event.message.origin === "lark") begin(event.session);
+  });
+}
