@@ -32,7 +32,7 @@ export function createRebuilder(
 ): (request: Recorded) => Rebuilt | undefined {
   const messages = new Map(history.map((message) => [message.id, message]));
   // Requests between two cuts share their parts.
-  const cache = new Map<Part, Buffer>();
+  const cache = new Map<Part | Frame, Buffer>();
 
   function pieceFor(part: Part): Buffer | undefined {
     if (!cache.has(part)) {
@@ -45,7 +45,9 @@ export function createRebuilder(
   return ({ record, frame, parts }) => {
     if (!frame) return undefined;
     if (record.cut) cache.clear();
-    const pieces = [framePiece(frame), ...parts.flatMap((part) => pieceFor(part) ?? [])];
+    const opening = cache.get(frame) ?? framePiece(frame);
+    cache.set(frame, opening);
+    const pieces = [opening, ...parts.flatMap((part) => pieceFor(part) ?? [])];
     const body = bodyOf(pieces);
     return sha256(body) === record.sha256 ? { pieces, body } : undefined;
   };
