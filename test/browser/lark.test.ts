@@ -56,7 +56,7 @@ test("an app is added, repaired and paired, and a message from its chat shows wh
   await page.keyboard.press("Escape");
   await lark.say("How far are you?");
   await page.getByText("re: How far are you?").waitFor();
-  await page.getByRole("button", { name: "Lark: Listening", exact: true }).waitFor();
+  await page.getByRole("button", { name: "Lark: Listening", exact: true }).and(page.locator(":focus")).waitFor();
   expect(await page.getByText("From Lark").count()).toBe(1);
 });
 

@@ -1,9 +1,10 @@
 import { MailX, MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ConnectionState, ConnectionView } from "../../protocol/connectors.ts";
+import type { ConnectionState } from "../../protocol/connectors.ts";
 import { useAnswer } from "../app/calls.ts";
 import { formatCount } from "../i18n/format.ts";
-import { Button, IconButton } from "../kit/Button.tsx";
+import { Button } from "../kit/Button.tsx";
+import { Tooltip } from "../kit/Tooltip.tsx";
 import { LarkDialog } from "./LarkDialog.tsx";
 import { useNews } from "./news.ts";
 import { StateMark } from "./StateMark.tsx";
@@ -18,41 +19,42 @@ export function LarkButton({ goal, agent }: { goal: string; agent: string }): Re
   const { value = [] } = useAnswer("connector/list", { goal }, useNews());
   const connections = value.filter((connection) => connection.agent === agent);
   const state = WORST_FIRST.find((candidate) => connections.some((connection) => connection.state === candidate));
-  const open = (): void => setOpen(true);
+  const pending = connections.reduce((sum, { urgency }) => sum + urgency.pending_count, 0);
+  const dead = connections.reduce((sum, { dead_letters }) => sum + dead_letters, 0);
+  const label = state ? text.summary(states[state], pending, dead) : text.connect;
   return (
     <>
-      {state ? (
-        <Summary state={state} connections={connections} onClick={open} />
-      ) : (
-        <IconButton icon={MessagesSquare} label={text.connect} onClick={open} />
-      )}
+      <Tooltip label={label}>
+        <Button
+          variant="quiet"
+          className={state ? "lark-summary" : "button-icon"}
+          aria-label={label}
+          onClick={() => setOpen(true)}
+        >
+          {state ? <Summary state={state} pending={pending} dead={dead} /> : <MessagesSquare />}
+        </Button>
+      </Tooltip>
+      {/* The pending count changes with every message, too often to be read out. */}
+      <span className="screen-reader-only" aria-live="polite">
+        {state && text.summary(states[state], 0, dead)}
+      </span>
       {isOpen && <LarkDialog goal={goal} agent={agent} connections={connections} onClose={() => setOpen(false)} />}
     </>
   );
 }
 
-type SummaryProps = { state: ConnectionState; connections: ConnectionView[]; onClick(): void };
-
-function Summary({ state, connections, onClick }: SummaryProps): ReactNode {
-  const pending = connections.reduce((sum, { urgency }) => sum + urgency.pending_count, 0);
-  const dead = connections.reduce((sum, { dead_letters }) => sum + dead_letters, 0);
-  const label = text.summary(states[state], pending, dead);
+function Summary({ state, pending, dead }: { state: ConnectionState; pending: number; dead: number }): ReactNode {
   return (
     <>
-      <Button variant="quiet" className="lark-summary" aria-label={label} title={label} onClick={onClick}>
-        {text.lark}
-        <StateMark state={state} />
-        {pending > 0 && <span className="lark-count">{formatCount(pending)}</span>}
-        {dead > 0 && (
-          <span className="lark-count tone-failed">
-            <MailX />
-            {formatCount(dead)}
-          </span>
-        )}
-      </Button>
-      <span className="screen-reader-only" aria-live="polite">
-        {text.summary(states[state], 0, dead)}
-      </span>
+      {text.lark}
+      <StateMark state={state} />
+      {pending > 0 && <span className="lark-count">{formatCount(pending)}</span>}
+      {dead > 0 && (
+        <span className="lark-count tone-failed">
+          <MailX />
+          {formatCount(dead)}
+        </span>
+      )}
     </>
   );
 }

@@ -15,7 +15,7 @@ export function StateMark({ state }: { state: ConnectionState }): ReactNode {
   return (
     <span className={`lark-state ${tone}`}>
       <Icon />
-      {states[state]}
+      <span className="truncate">{states[state]}</span>
     </span>
   );
 }

@@ -66,8 +66,8 @@ function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat
           {lifecycles[lifecycle]}
         </span>
         <span className="meta truncate spacer">{[runtimes[runtime], profile?.model].filter(Boolean).join(" · ")}</span>
-        <AttachButton goal={goal} agent={agent} />
         <LarkButton goal={goal} agent={id} />
+        <AttachButton goal={goal} agent={agent} />
         <IconButton icon={Cpu} label={text.rebind} onClick={() => setRebinding(true)} />
         {session && <IconButton icon={ArrowUpRight} label={text.openSession} onClick={() => showSession(session.id)} />}
       </header>

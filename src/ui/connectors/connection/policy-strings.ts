@@ -39,7 +39,7 @@ export const ingressHints = defineStrings({
   live_steering: { en: "It joins the running turn, or starts one.", zh: "加入正在运行的一轮，或开始新的一轮。" },
   session_queue: { en: "It queues, in order with what you type here.", zh: "和你在这里输入的消息一起按顺序排队。" },
   async_inbox: {
-    en: "It waits in an inbox until the goal runs, and may become a todo.",
+    en: "It waits in an inbox, and may become a todo.",
     zh: "在收件箱里等到目标运行时处理，可能变成待办。",
   },
 });
