@@ -1,0 +1,104 @@
+import { hash } from "node:crypto";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Database from "libsql";
+import { expect, test } from "vitest";
+import { storeOf } from "../../src/agent/checkpoints/places.ts";
+import { adoptSession } from "../../src/agent/ledger/sessions.ts";
+import { loadConfig } from "../../src/system/config.ts";
+import { oneStep, runs } from "../goals/support.ts";
+import { startCli } from "../support/cli.ts";
+import { connectClient, hostEngine, setScene } from "../support/engine.ts";
+import { calls, type Script } from "../support/model.ts";
+
+const fixture = (path: string) => join(import.meta.dirname, "releases/0.1.0", path);
+const textOf = (path: string) => readFileSync(fixture(path), "utf8");
+const copy = (path: string, to: string) => cpSync(fixture(path), to, { recursive: true });
+
+/** The command line, in a workspace that holds the sessions of that fixture. */
+async function withSessions(path: string, script?: Script) {
+  const cli = await startCli(script);
+  copy(path, join(cli.workspace, ".agent/sessions"));
+  for (const id of readdirSync(fixture(path))) adoptSession(cli.home, id);
+  async function output(...args: string[]) {
+    const { status, stdout, stderr } = await cli.run(args);
+    expect(status, stderr).toBe(0);
+    return stdout;
+  }
+  return { ...cli, output };
+}
+
+/** The goal was made in /srv/goal, and moves to this workspace. */
+function loadDump(name: string, { home, workspace }) {
+  const quoted = JSON.stringify(workspace).replaceAll("'", "''");
+  const database = new Database(join(home, `${name}.db`));
+  database.exec(textOf(`${name}.sql`).replaceAll('"/srv/goal"', quoted));
+  database.close();
+}
+
+test("a stored session gives back the bytes that were sent, and goes on with its tasks and image", async () => {
+  const cli = await withSessions("sessions", [calls("tasks", {})]);
+  const bodies = (await cli.output("audit", "requests")).trimEnd().split("\n");
+  expect(bodies.map((body) => hash("sha256", body))).toEqual(textOf("requests.sha256").trimEnd().split("\n"));
+
+  await cli.output("run", "--continue", "Go on.");
+  expect(cli.model.refusals).toEqual([]);
+  expect(cli.model.bodies[0]).toMatch(/data:image\/png.*Tidy the notes.*Go on/);
+  expect(cli.model.requests[1].messages.at(-1).content).toContain("整理笔记");
+  await cli.output("audit", "verify");
+});
+
+test("a stored checkpoint undoes its turn", async () => {
+  const cli = await withSessions("sessions");
+  copy("workspace", cli.workspace);
+  copy("checkpoints", storeOf(cli));
+  // Git keeps no modes, and undo compares them.
+  for (const [path, mode] of Object.entries({ "notes.txt": 0o644, made: 0o755, "made/new.txt": 0o644 }))
+    chmodSync(join(cli.workspace, path), mode);
+
+  await cli.output("undo", "--yes");
+  expect([cli.read("notes.txt"), cli.read("gone.txt")]).toEqual(["old notes\n", "keep me\n"]);
+  expect(existsSync(join(cli.workspace, "made"))).toBe(false);
+});
+
+test("a stored config.json keeps every setting", async () => {
+  expect(await loadConfig(fixture(""))).toMatchObject(JSON.parse(textOf("config.json")));
+});
+
+test("a stored goal shows its books, and finishes in its old session", async () => {
+  const cli = await withSessions(
+    "goal-sessions",
+    oneStep(() => runs("touch two.done")),
+  );
+  loadDump("goals", cli);
+  copy("goals", join(cli.home, "goals"));
+  const goals = JSON.parse(await cli.output("goal", "list", "--json"));
+  const { id: goal } = goals.find(({ objective }) => objective === "Make two files");
+  const status = async () => JSON.parse(await cli.output("goal", "status", goal, "--json"));
+  expect(await status()).toMatchObject({
+    ...{ state: "needs_you", attempts: 1, slots_spent: 1, gates: [{ kind: "budget" }] },
+    todos: [{ status: "done" }, { status: "open", depends_on: ["one"] }],
+  });
+
+  await cli.output("goal", "budget", goal, "--attempts", "5");
+  await cli.output("goal", "rebind", goal);
+  await cli.output("goal", "run", goal, "--yes");
+  expect(await status()).toMatchObject({ state: "finished", attempts: 2, slots_spent: 2 });
+  expect(cli.model.bodies[0]).toMatch(/now: one.*now: two/);
+});
+
+test("a stored Lark connection keeps its receipts", async () => {
+  const cli = await withSessions("goal-sessions");
+  for (const name of ["goals", "connectors"]) loadDump(name, cli);
+  const [{ id, source_kind, ingress }] = JSON.parse(await cli.output("lark", "status", "--json"));
+  expect([source_kind, ingress]).toEqual(["chat", "live_steering"]);
+  expect(JSON.parse(await cli.output("lark", "receipts", id, "--json"))).toMatchObject([{ stage: "acked" }]);
+});
+
+test("a stored attachment keeps the message that waited for it", async () => {
+  const scene = await setScene();
+  for (const name of ["goals", "attached"]) loadDump(name, scene);
+  const { api } = connectClient((await hostEngine(scene.home)).address);
+  const [{ id: attachment }] = await api["attach/list"]({});
+  expect((await api["attach/open"]({ attachment })).messages).toMatchObject([{ text: "Begin with the tests." }]);
+});
