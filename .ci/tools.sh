@@ -2,13 +2,11 @@
 
 as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
 
-<<<<<<< Updated upstream
 packages=(bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 libgtk-3-0 libnss3 xauth xvfb)
 # The desktop and the form that computer use is tested on.
 packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
-=======
-packages=(binutils bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 libgtk-3-0 libnss3 wine wine64 xauth xvfb)
->>>>>>> Stashed changes
+# Wine runs Windows Node, and ld links one library for it.
+packages+=(binutils wine wine64)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   as_root apt-get update -qq
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
