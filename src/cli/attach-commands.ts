@@ -20,6 +20,9 @@ export function addAttachCommands(program: Command): void {
   forAgent("worker <goal> <surface> <session>", "let that session of another host bind").action(verb("worker"));
   forAgent("prompt <goal>", "print the automation prompt and the MCP settings").action(verb("prompt"));
   forAgent("send <goal> <text>", "queue a message, and print the reply").action(verb("send"));
+  forAgent("messages <goal>", "list the unanswered messages, and say why a host is stale").action(verb("messages"));
+  forAgent("requeue <goal> <message>", "send a lost or expired message again").action(verb("requeue"));
+  forAgent("dead-letter <goal> <message>", "give up on a waiting message").action(verb("deadLetter"));
   forAgent("detach <goal>", "let go of the session, and leave it and the goal as they are")
     .option("--dead-letter", "drop the messages that were never answered")
     .action(verb("detach"));

@@ -1,15 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import type { AttachedMessage, AttachmentView, CodexServer, ThreadDescriptor } from "../protocol/attached.ts";
+import {
+  type AttachedMessage,
+  type AttachmentView,
+  type CodexServer,
+  type ThreadDescriptor,
+  UNANSWERED,
+} from "../protocol/attached.ts";
+import type { Connection } from "../protocol/connection.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Api } from "../protocol/methods.ts";
 import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
-import { printable } from "./terminal.ts";
+import { printable, tell } from "./terminal.ts";
 
 type Options = { json?: boolean; agent?: string; url?: string; tokenFile?: string; deadLetter?: boolean };
+type Ending = Pick<AttachedMessage, "state" | "reply">;
 
 const OBSTACLES = { attached: "already attached", other_workspace: "in another folder", no_turn: "has no turn yet" };
+const HOST_AWAY = "The host is not there. The message waits up to an hour for it, even if you end this command.";
 
 async function print<Result>(
   { json }: Options,
@@ -27,12 +36,22 @@ function serverOf({ url, tokenFile }: Options): CodexServer | undefined {
   return undefined;
 }
 
-async function attachmentOf(api: Api, goal: string, { agent }: Options): Promise<string> {
+async function viewOf(api: Api, goal: string, { agent }: Options): Promise<AttachmentView> {
   const all = await api["attach/list"]({});
   const [found, other] = all.filter((view) => view.goal === goal && (agent ?? view.agent) === view.agent);
   if (other) throw new Failure("bad_input", "Several of its agents are attached. Name one with --agent.");
   if (!found) throw new Failure("not_found", `No such agent of "${goal}" is attached. See: longhaul attach list`);
-  return found.id;
+  return found;
+}
+
+/** Prints the result of some work on the agent's attachment. */
+function printFor<Result>(
+  options: Options,
+  goal: string,
+  work: (api: Api, attachment: string) => Promise<Result>,
+  words: (result: Result) => string[],
+): Promise<number> {
+  return print(options, async (api) => work(api, (await viewOf(api, goal, options)).id), words);
 }
 
 function describe({ goal, agent, host, route, lifecycle, pending, undecided }: AttachmentView): string {
@@ -41,6 +60,10 @@ function describe({ goal, agent, host, route, lifecycle, pending, undecided }: A
 
 function describeThread({ ref, route, obstacle, folder, title }: ThreadDescriptor): string {
   return `${ref}  ${route}  ${folder}  ${title}${obstacle ? `  (${OBSTACLES[obstacle]})` : ""}`;
+}
+
+function describeMessage({ id, state, origin, text }: AttachedMessage): string {
+  return `${id}  ${state}  ${origin}  ${text.replace(/\s+/g, " ")}`;
 }
 
 export function list(options: Options): Promise<number> {
@@ -73,39 +96,80 @@ export function worker(options: Options, goal: string, surface: string, session:
 }
 
 export function prompt(options: Options, goal: string): Promise<number> {
-  return print(
+  return printFor(
     options,
-    async (api) => api["attach/automation"]({ attachment: await attachmentOf(api, goal, options) }),
-    ({ setup, prompt }) => `Add to the host's settings:\n\n${setup}\n\nThen tell it:\n\n${prompt}`.split("\n"),
+    goal,
+    (api, attachment) => api["attach/automation"]({ attachment }),
+    ({ setup, prompt }) => [`Add to the host's settings:\n\n${setup}\n\nThen tell it:\n\n${prompt}`],
+  );
+}
+
+export function messages(options: Options, goal: string): Promise<number> {
+  async function unanswered(api: Api, attachment: string): Promise<{ problem?: string; messages: AttachedMessage[] }> {
+    const { problem, messages } = await api["attach/open"]({ attachment });
+    return { problem, messages: messages.filter(({ state }) => UNANSWERED.includes(state)) };
+  }
+  return printFor(options, goal, unanswered, ({ problem, messages }) => [
+    ...(problem ? [`Stale: ${problem}`] : []),
+    ...(messages.length > 0 ? messages.map(describeMessage) : ["No message is unanswered."]),
+  ]);
+}
+
+export function requeue(options: Options, goal: string, message: string): Promise<number> {
+  return printFor(
+    options,
+    goal,
+    (api, attachment) => api["attach/decide"]({ attachment, message, decision: "requeue" }),
+    () => ["Requeued."],
+  );
+}
+
+export function deadLetter(options: Options, goal: string, message: string): Promise<number> {
+  return printFor(
+    options,
+    goal,
+    (api, attachment) => api["attach/decide"]({ attachment, message, decision: "dead_letter" }),
+    () => ["Dead-lettered."],
   );
 }
 
 export function detach(options: Options, goal: string): Promise<number> {
-  const dead_letter = options.deadLetter;
-  return print(
+  return printFor(
     options,
-    async (api) => api["attach/detach"]({ attachment: await attachmentOf(api, goal, options), dead_letter }),
+    goal,
+    (api, attachment) => api["attach/detach"]({ attachment, dead_letter: options.deadLetter }),
     () => ["Detached."],
   );
 }
 
 export async function send(options: Options, goal: string, text: string): Promise<number> {
   const key = randomUUID();
-  const { state, reply } = await withEngine(
-    async ({ api, subscribe }) => {
-      const attachment = await attachmentOf(api, goal, options);
-      const ended = new Promise<Pick<AttachedMessage, "state" | "reply">>((settle) => {
-        subscribe((event) => {
-          if (event.type === "attachment_removed" && event.attachment === attachment) settle({ state: "dead_letter" });
-          if (event.type !== "attached_message" || event.message.key !== key) return;
-          if (event.message.state !== "queued" && event.message.state !== "running") settle(event.message);
-        });
-      });
-      await api["attach/send"]({ attachment, text, key });
-      return ended;
-    },
-    { serves: true },
-  );
+
+  async function converse(connection: Connection): Promise<Ending> {
+    const { id: attachment, lifecycle } = await viewOf(connection.api, goal, options);
+    const ending = endingOf(connection, attachment, key);
+    const message = await connection.api["attach/send"]({ attachment, text, key });
+    if (!isPending(message)) return message;
+    if (lifecycle === "stale" || lifecycle === "unbound") tell(HOST_AWAY);
+    return ending;
+  }
+
+  // `goal run` ends with its goal, perhaps before the reply. Under the same key the message is not sent twice.
+  const { state, reply } = await withEngine(converse, { serves: true, repeatable: true });
   console.log(options.json ? JSON.stringify({ state, reply }) : printable(reply ?? `No reply: ${state}.`));
   return state === "completed" ? EXIT.done : EXIT.failed;
+}
+
+function isPending({ state }: AttachedMessage): boolean {
+  return state === "queued" || state === "running";
+}
+
+function endingOf({ subscribe }: Connection, attachment: string, key: string): Promise<Ending> {
+  return new Promise((settle) => {
+    subscribe((event) => {
+      if (event.type === "attachment_removed" && event.attachment === attachment) settle({ state: "dead_letter" });
+      if (event.type !== "attached_message" || event.message.key !== key) return;
+      if (!isPending(event.message)) settle(event.message);
+    });
+  });
 }

@@ -78,6 +78,8 @@ export type AttachmentView = {
 export type MessageState =
   "queued" | "running" | "completed" | "interrupted" | "failed" | "timed_out" | "lost" | "dead_letter";
 
+export const UNANSWERED: MessageState[] = ["queued", "running", "lost", "timed_out"];
+
 export function isUndecided({ state }: { state: MessageState }): boolean {
   return state === "lost" || state === "timed_out";
 }

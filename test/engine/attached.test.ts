@@ -61,6 +61,24 @@ describe("the worker bridge", () => {
     expect(await waiting).toMatchObject({ text: "at last" });
   });
 
+  test("of two waiting claims one gets the message, and a repeated claim never takes the next", async () => {
+    const { send, claim, complete, becomes } = await setWorker();
+    const claims = ["a", "b"].map(async (id) => ({ id, ...(await claim(id, { wait_seconds: 1800 })) }));
+    await send("one");
+    await send("two");
+    const first = await Promise.race(claims);
+    await complete(first.turn_id, first.id);
+    const second = (await Promise.all(claims)).find(({ id }) => id !== first.id);
+    expect([first.text, second.text]).toEqual(["one", "two"]);
+
+    await send("three");
+    await claim(second.id, { lease_seconds: 0.01 });
+    await becomes("lost");
+
+    await expect(claim(first.id)).rejects.toThrow("new claim_id");
+    expect(await claim(second.id)).toMatchObject({ text: "two" });
+  });
+
   test("a reply is stored once, and completes no todo", async () => {
     const { app, attachment, send, claim, complete } = await setWorker();
     const before = await app.status();

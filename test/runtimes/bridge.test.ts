@@ -28,10 +28,11 @@ async function setHost() {
   await host.connect(new StdioClientTransport(JSON.parse(setup).mcpServers.longhaul));
   onTestFinished(() => host.close());
   const identity = JSON.parse(/\{.*\}/.exec(prompt)[0]);
-  async function call(name: string, args = {}, options = {}) {
-    return (await host.callTool({ name, arguments: { ...identity, ...args } }, undefined, options)).content[0].text;
+  async function call(name: string, args = {}) {
+    const request = { name, arguments: { ...identity, ...args } };
+    return (await host.callTool(request, undefined, { timeout: 1_900_000 })).content[0].text;
   }
-  return { cli, goal, host, call };
+  return { cli, goal, host, call, json, identity };
 }
 
 test("a host on longhaul mcp answers messages and finishes the goal, across a crash of Longhaul", async () => {
@@ -55,7 +56,7 @@ test("a host on longhaul mcp answers messages and finishes the goal, across a cr
 
   await call("bind", { surface: "editor", endpoint: "e" });
   const sending = cli.run(["attach", "send", goal, "How is it going?"]);
-  const { turn_id, text } = JSON.parse(await call("claim", { claim_id: "a", wait_seconds: 50 }));
+  const { turn_id, text } = JSON.parse(await call("claim", { claim_id: "a", wait_seconds: 1800 }));
   await call("complete", { turn_id, claim_id: "a", completion_id: "c", response: `You asked: ${text}` });
   expect(await sending).toMatchObject({ status: 0, stdout: "You asked: How is it going?\n" });
 
@@ -86,4 +87,36 @@ test("goal run stays to serve an attached agent, and ends when the goal does", a
   );
   expect(await running).toMatchObject({ status: 0 });
   expect((await cli.run(["attach", "detach", goal])).stdout).toBe("Detached.\n");
+});
+
+test("a lost message is listed, requeued and dead-lettered from the command line", async () => {
+  const { cli, goal, json, identity } = await setHost();
+  const { api } = connectClient((await startServe(cli.home)).address);
+  const sending = cli.run(["attach", "send", goal, "Are you\nthere?"]);
+  await api["bridge/bind"]({ ...identity, surface: "editor", endpoint: "e" });
+  const claim = { ...identity, claim_id: "a", wait_seconds: 1800, lease_seconds: 0.01 };
+  const { turn_id: id } = await api["bridge/claim"](claim);
+  expect(await sending).toMatchObject({ status: 1, stdout: "No reply: lost.\n" });
+
+  expect((await cli.run(["attach", "messages", goal])).stdout).toBe(
+    `Stale: The worker did not complete its claim in time.\n${id}  lost  web  Are you there?\n`,
+  );
+  await json("attach", "requeue", goal, id);
+  expect((await json("attach", "messages", goal)).messages).toMatchObject([{ id, state: "queued" }]);
+  await json("attach", "dead-letter", goal, id);
+  expect((await json("attach", "messages", goal)).messages).toEqual([]);
+});
+
+test("attach send still prints the reply if the Longhaul that took its message ends", async () => {
+  const { cli, goal, call, identity } = await setHost();
+  const serve = await startServe(cli.home);
+  const { api } = connectClient(serve.address);
+  await api["bridge/bind"]({ ...identity, surface: "editor", endpoint: "e" });
+  const sending = cli.run(["attach", "send", goal, "Still there?"]);
+  const { turn_id } = await api["bridge/claim"]({ ...identity, claim_id: "a", wait_seconds: 1800 });
+
+  await serve.stop("SIGKILL");
+  await call("complete", { turn_id, claim_id: "a", completion_id: "c", response: "Yes." });
+
+  expect(await sending).toMatchObject({ status: 0, stdout: "Yes.\n" });
 });

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, fails, says } from "../support/model.ts";
 import { ASKS_FIRST, escalates, hangs, setAttached, setStage } from "./codex-support.ts";
@@ -128,6 +128,7 @@ test("a reply that came while Longhaul was closed is read back, and a resend is 
     finish(says("Unheard."));
     await owner.next("turn/completed");
   });
+  await app.api["attach/resume"]({ attachment: stage.attachment });
 
   expect(await stage.send("once", { key: "k" })).toMatchObject({ state: "completed", reply: "Unheard." });
   await expect(stage.send("other", { key: "k" })).rejects.toMatchObject({ code: "bad_input" });
@@ -225,9 +226,7 @@ test("a Codex on a port needs its token", async () => {
   expect(await stage.ask("over TCP")).toMatchObject({ reply: "Done." });
 });
 
-test("a private server is reached by its queue alone, and is stale once its owner is gone", {
-  timeout: 90_000,
-}, async () => {
+test("a private server is reached by its queue alone, and is stale once its owner is gone", async () => {
   const stage = await setStage([hello, says("From the queue.")]);
   const { codex, app } = stage;
   const shared = await codex.shared();
@@ -248,4 +247,32 @@ test("a private server is reached by its queue alone, and is stale once its owne
   expect((await shared.call("thread/queue/list", { threadId: thread })).data).toEqual([]);
   expect(await shared.loaded()).toEqual([]);
   expect(await stage.discover()).toEqual([]);
+});
+
+test("a message that is dead-lettered by detaching does not stay in a private server's queue", async () => {
+  const stage = await setStage([hello, hangs("Busy")]);
+  const { codex, app } = stage;
+  const shared = await codex.shared();
+  const owner = await codex.private();
+  const threadId = await owner.thread(app.workspace);
+  const inCodex = async () => (await shared.call("thread/queue/list", { threadId })).data;
+  await owner.begin(threadId, "long work");
+  await codex.model.received(2);
+  const { id: attachment } = await stage.attach();
+  await stage.send("never mind");
+  await expect.poll(inCodex, { timeout: 200_000 }).toHaveLength(1);
+
+  await expect(app.api["attach/detach"]({ attachment })).rejects.toThrow("never answered");
+  await app.api["attach/detach"]({ attachment, dead_letter: true });
+
+  expect(await inCodex()).toEqual([]);
+});
+
+test("a socket that is another user's is refused", async () => {
+  const { codex, discover } = await setStage();
+  await codex.shared();
+  const getuid = vi.spyOn(process, "getuid").mockReturnValue(statSync(codex.socket).uid + 1);
+  onTestFinished(() => getuid.mockRestore());
+
+  await expect(discover()).rejects.toThrow("belongs to another user");
 });

@@ -96,7 +96,7 @@ test("the attached conversation streams, steers, answers an approval and stops",
 test("a lost host shows as stale, and its message can be requeued or dead-lettered, in Chinese and dark", async () => {
   const context = { locale: "zh-CN", colorScheme: "dark" } as const;
   const script = [hello, hangs("正在 检查"), hangs("还在 排查"), says("修好了。")];
-  const { page, pane, codex, attachThread, type } = await openGoal(script, { context });
+  const { page, pane, api, codex, attachThread, type } = await openGoal(script, { context });
   const { owner, thread } = await attachThread();
   await type("修一下解析器");
   await pane.getByText("正在 检查").waitFor();
@@ -109,8 +109,12 @@ test("a lost host shows as stale, and its message can be requeued or dead-letter
   await waiting("顺便改名").getByRole("button", { name: "转为死信" }).click();
   await waiting("修一下解析器").getByRole("button", { name: "重新排队" }).click();
   const back = await codex.shared();
-  await back.call("thread/resume", { threadId: thread });
   await press(page, "重新连接");
+  await page.getByText("not open in Codex").first().waitFor();
+  await back.call("thread/resume", { threadId: thread });
+  // The button may be gone by now, since Longhaul also looks by itself.
+  const [{ id: attachment }] = await api["attach/list"]({});
+  await api["attach/resume"]({ attachment });
 
   await pane.getByText("修好了。").waitFor();
   expect((await back.turns(thread)).at(-1)).toEqual(["修一下解析器"]);
@@ -130,7 +134,7 @@ test("another program is registered in the window, and its replies show there", 
 
   const me = { goal, agent: "main", session: "s-1" };
   await api["bridge/bind"]({ ...me, surface: "editor", endpoint: "e" });
-  const { turn_id } = await api["bridge/claim"]({ ...me, claim_id: "a", wait_seconds: 60 });
+  const { turn_id } = await api["bridge/claim"]({ ...me, claim_id: "a", wait_seconds: 1800 });
   await pane.getByText("Running").waitFor();
   expect(await pane.getByRole("button", { name: "Stop" }).count()).toBe(0);
   await api["bridge/complete"]({ ...me, turn_id, claim_id: "a", completion_id: "c", response: "I am." });

@@ -152,6 +152,7 @@ describe("attached mode", () => {
     await expect(stage.send("now", { delivery: "steer" })).rejects.toMatchObject({ code: "unavailable" });
     await expect(app.api["goal/rebind"]({ goal: app.goal })).rejects.toThrow("Detach it first");
     await app.reopen();
+    await expect(app.api["attach/resume"]({ attachment: stage.attachment })).rejects.toThrow("No running Codex");
 
     expect(await app.rest()).toMatchObject({
       ...{ attempts: 0, next: { hold: "attached" } },

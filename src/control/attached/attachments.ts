@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { ThreadDescriptor } from "../../protocol/attached.ts";
+import { type ThreadDescriptor, UNANSWERED } from "../../protocol/attached.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { GoalStatus } from "../../protocol/goals.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
@@ -139,15 +139,15 @@ async function attach(all: Attachments, target: { goal: string; agent?: string }
   }
 }
 
-export function detach(all: Attachments, { attachment: id, dead_letter }: Input<"attach/detach">): void {
-  const { attachment, queue } = lineOf(all, id);
-  if (attachment.route === "bridge" && queue.inState("running").length > 0 && !dead_letter) {
-    throw new Failure("session_busy", "The worker holds a message. Wait for its reply, or dead-letter it.");
-  }
-  const waiting = queue.inState("queued", "lost", "timed_out").length;
-  if (waiting > 0 && !dead_letter) {
-    throw new Failure("session_busy", `${waiting} message(s) were never answered. Dead-letter them to detach.`);
+export async function detach(all: Attachments, input: Input<"attach/detach">): Promise<void> {
+  const { attachment, queue, dropUnanswered } = lineOf(all, input.attachment);
+  // A live host goes on with the message that it has, and answers it in its own window.
+  const waiting = queue
+    .inState(...UNANSWERED)
+    .filter(({ state }) => state !== "running" || attachment.route !== "live");
+  if (waiting.length > 0 && !input.dead_letter) {
+    throw new Failure("session_busy", `${waiting.length} message(s) were never answered. Dead-letter them to detach.`);
   }
   releaseFromHost(all.goals, attachment.goal, attachment.agent);
-  forget(all, attachment);
+  await dropUnanswered().finally(() => forget(all, attachment));
 }

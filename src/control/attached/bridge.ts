@@ -36,10 +36,14 @@ export async function claim(line: Line, input: Input<"bridge/claim">, gone: Abor
   }
 }
 
+/** An id stands for one message, so a repeat never takes the next. */
 function take({ queue }: Line, { claim_id, lease_seconds }: Input<"bridge/claim">): Entry | undefined {
-  const [running] = queue.inState("running");
-  if (running && running.claim !== claim_id) return undefined;
-  const entry = running ?? queue.inState("queued")[0];
+  const own = queue.byClaim(claim_id);
+  if (own && own.state !== "running" && own.state !== "lost") {
+    throw new Failure("refused", "That claim is over. Claim again with a new claim_id.");
+  }
+  if (queue.inState("running").some(({ claim }) => claim !== claim_id)) return undefined;
+  const entry = own ?? queue.inState("queued")[0];
   const expires_at = Date.now() + lease_seconds * 1000;
   return entry && queue.change(entry.id, { state: "running", claim: claim_id, expires_at });
 }

@@ -9,6 +9,7 @@ import {
   advanceItems,
   CAPABILITIES,
   type ItemEvent,
+  UNANSWERED,
 } from "../../protocol/attached.ts";
 import type { Usage } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
@@ -28,6 +29,8 @@ export type Line = {
   send(draft: Draft): Entry;
   interrupt(): Promise<void>;
   decide(message: string, decision: "requeue" | "dead_letter"): void;
+  /** Dead-letters every unanswered message, so that none runs later. */
+  dropUnanswered(): Promise<void>;
   /** Connects unless it is connected, and lets the queue go on. */
   resume(): Promise<void>;
   /** A worker has called, so it is alive. */
@@ -154,7 +157,7 @@ export function openLine(store: AttachedStore, attachment: Attachment, around: S
     ...{ attachment, queue, view, send },
     conversation() {
       link?.pump();
-      const waiting = queue.inState("queued", "running", "lost", "timed_out");
+      const waiting = queue.inState(...UNANSWERED);
       const ended = queue.latest(SHOWN_MESSAGES).filter((entry) => !waiting.some(({ id }) => id === entry.id));
       return { items, messages: [...ended, ...waiting].map(messageOf), problem: state.problem };
     },
@@ -167,8 +170,14 @@ export function openLine(store: AttachedStore, attachment: Attachment, around: S
       queue.decide(message, decision);
       link?.pump();
     },
+    async dropUnanswered() {
+      for (const entry of queue.inState(...UNANSWERED)) queue.change(entry.id, { state: "dead_letter" });
+      await link?.takeBack?.();
+    },
     async resume() {
       update({ held: false });
+      // A try that began before the host came back says nothing about it now.
+      await connecting?.catch(() => undefined);
       await connect();
       link?.pump();
     },

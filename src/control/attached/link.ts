@@ -9,6 +9,8 @@ export type Link = {
   pump(): void;
   /** Only where the capability is declared. */
   interrupt?(): Promise<void>;
+  /** Where the host keeps a queue of its own: takes out of it what was handed over and is no longer wanted. */
+  takeBack?(): Promise<void>;
   close(): void;
 };
 

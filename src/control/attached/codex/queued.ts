@@ -82,5 +82,5 @@ export async function connectQueued(attachment: Attachment & CodexRoute, port: P
     close();
     throw error;
   });
-  return { pump: () => void pump(), close };
+  return { pump: () => void pump(), takeBack: takeBackLeftovers, close };
 }
