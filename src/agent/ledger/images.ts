@@ -5,15 +5,14 @@ import { IMAGE_LIMITS } from "../../protocol/images.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { type LoadImage, sha256 } from "../context/view.ts";
 
-export const MAX_IMAGE_BYTES = IMAGE_LIMITS.bytes;
-
 /** The kinds that models take, by how their files begin. */
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };
 const IMAGE_NAME = /^[0-9a-f]{32}\.(png|jpeg|gif|webp)$/;
 
 /** Keeps an image beside the ledgers, which hold only the name that this returns. */
 export function saveImage(folder: string, bytes: Buffer): string {
-  if (bytes.length > MAX_IMAGE_BYTES) throw new Failure("too_large", "An image can be 5 MB at most. Make it smaller.");
+  if (bytes.length > IMAGE_LIMITS.bytes)
+    throw new Failure("too_large", "An image can be 5 MB at most. Make it smaller.");
   const start = bytes.toString("latin1", 0, 12);
   const [kind] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
   if (!kind) throw new Failure("bad_input", "That is not a PNG, JPEG, GIF or WebP image.");

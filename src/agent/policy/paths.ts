@@ -9,8 +9,8 @@ export type Scope = { workspace: string; home: string };
 /** "list" reveals names only. */
 export type Access = "read" | "list" | "write";
 
-/** Names of secret files, to be matched without regard to letter case. Ripgrep would also match the examples. */
-export const SECRET_GLOBS: readonly string[] = [
+/** Names of secret files, to be matched without regard to letter case. */
+const SECRET_GLOBS: readonly string[] = [
   ...[".env", ".env.*", ".env-*", ".env_*", ".envrc", "*.env", ".dev.vars", "*.tfstate", "*.tfvars"],
   ...["*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk", "*.kdbx"],
   ...["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk"],

@@ -70,7 +70,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
         <dt>{text.network}</dt>
         <dd>
           {grant.sandbox ? (
-            <Select label={text.network} value={network} options={networks} onChange={setNetwork} />
+            <Select<typeof network> label={text.network} value={network} options={networks} onChange={setNetwork} />
           ) : (
             text.networkOpen
           )}
