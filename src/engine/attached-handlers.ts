@@ -31,9 +31,9 @@ function personHandlers(core: Core): Handlers<"attach/"> {
       await changing(core, goal, async () => detach(await open(), input));
     },
     "attach/open": async ({ attachment }) => ({ ...(await line(attachment)).conversation(), seq: core.bus.seq() }),
-    async "attach/send"({ attachment, text, expires_seconds, ...draft }) {
+    async "attach/send"({ attachment, expires_seconds, ...draft }) {
       const expires_at = Date.now() + expires_seconds * 1000;
-      return messageOf((await line(attachment)).send({ ...draft, text: withoutKeys(text), expires_at }));
+      return messageOf((await line(attachment)).send({ ...draft, expires_at }));
     },
     "attach/interrupt": async ({ attachment }) => (await line(attachment)).interrupt(),
     "attach/resume": async ({ attachment }) => (await line(attachment)).resume(),
@@ -62,12 +62,17 @@ function hostHandlers({ attached: { open } }: Core): Handlers<"bridge/" | "work/
       return own.view();
     },
     "bridge/claim": async (input, { gone }) => claim(await line(input), input, gone),
-    "bridge/complete": async (input) => complete(await line(input), input),
+    "bridge/complete": async (input) => complete(await line(input), masked(input)),
     async "work/status"(input) {
       const { store, supervisor } = await goalsFor(input);
       return statusOf(store, input.goal, supervisor.supervises(input.goal), Date.now());
     },
     "work/next": async (input, { gone }) => nextTodo(await goalsFor(input), input, gone),
-    "work/submit": async (input, { gone }) => submit(await goalsFor(input), input, gone),
+    "work/submit": async (input, { gone }) => submit(await goalsFor(input), masked(input), gone),
   };
+}
+
+/** A host reads files that Longhaul does not mask, and what it writes here is stored and shown. */
+function masked<Input>(input: Input): Input {
+  return JSON.parse(JSON.stringify(input), (_, value) => (typeof value === "string" ? withoutKeys(value) : value));
 }

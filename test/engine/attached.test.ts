@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CHECK_SCRIPT, setGoal } from "../goals/support.ts";
 import { writeFiles } from "../support/folder.ts";
 
@@ -150,6 +150,43 @@ describe("an attached agent's work", () => {
     expect(await app.reaches("finished")).toMatchObject({ attempts: 2, slots_spent: 1 });
     expect(await next()).toEqual({ hold: "finished" });
     expect(app.model.requests).toEqual([]);
+  });
+
+  test("an attempt ends 45 minutes after the last sign of life, and nothing managed takes over", async () => {
+    const { app, next, submit } = await setWorker();
+    await app.run();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const pass = (minutes: number) => vi.advanceTimersByTime(minutes * 60_000);
+    const first = await next();
+
+    for (const minutes of [44, 44]) {
+      pass(minutes);
+      expect(await next()).toEqual(first);
+    }
+    pass(45);
+    writeFiles(app.workspace, { "answer.txt": "right" });
+
+    expect(await submit(first.attempt)).toMatchObject({ summary: expect.stringContaining("silent for 45 minutes") });
+    expect([(await app.status()).progress.done, app.model.requests]).toEqual([0, []]);
+  });
+
+  test("a key in what the host writes is masked before it is stored", async () => {
+    const key = "sk-canary-from-the-host";
+    vi.stubEnv("LONGHAUL_API_KEY", key);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { app, send, claim, complete, next, submit } = await setWorker();
+    await app.run();
+
+    const { id } = await send(`Is it ${key}?`);
+    await claim("a");
+    await complete(id, "a", "c", `It is ${key}`);
+    await submit((await next()).attempt, { summary: `I used ${key}` });
+    await submit((await next()).attempt, { report: { status: "question", text: `May I use ${key}?` } });
+
+    const shown = JSON.stringify([await app.status(), await app.evidence(), app.client.events]);
+    expect(shown).toContain("May I use [masked secret");
+    expect(shown).not.toContain(key);
   });
 
   test("a changed check fails the attempt and is restored", async () => {

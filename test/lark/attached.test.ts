@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { setLark } from "./support.ts";
 
 /** The goal's first agent is a worker on the bridge, and the test is that worker. */
@@ -11,7 +11,7 @@ async function setWorker(draft = {}) {
 
   async function answer(response: string) {
     const claim_id = `claim-${++claims}`;
-    const claim = await app.api["bridge/claim"]({ ...me, claim_id, wait_seconds: 25 });
+    const claim = await app.api["bridge/claim"]({ ...me, claim_id, wait_seconds: 1800 });
     if (!claim.claimed) throw new Error("Nothing came.");
     await app.api["bridge/complete"]({ ...me, claim_id, turn_id: claim.turn_id, completion_id: claim_id, response });
     return `${claim.origin}: ${claim.text}`;
@@ -62,4 +62,15 @@ test("what a detached host held is a dead letter, and its inbox holds up no othe
   await app.api["goal/start"]({ goal: app.goal });
   await app.reaches("finished");
   expect(await app.view(connection)).toMatchObject({ session_replaced: true, urgency: { reply_due: true } });
+});
+
+test("a key that is pasted in Lark does not reach the host", async () => {
+  vi.stubEnv("LONGHAUL_API_KEY", "sk-canary-from-lark");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const app = await setWorker();
+  await app.attach({ ingress: "session_queue" });
+
+  await app.lark.say("use sk-canary-from-lark");
+
+  expect(await app.answer("No.")).toBe("lark: use [masked secret: API_KEY]");
 });

@@ -19,10 +19,11 @@ export function setUpCodex(home: string, modelUrl: string) {
   function launch(...args: string[]) {
     const env = { PATH: process.env.PATH, HOME: home, CODEX_HOME: home, MOCK_API_KEY: "mock" };
     const [node, ...argv] = [...codexCommand(), "app-server", ...args];
-    const child = spawn(node, argv, { env, detached: true, stdio: ["pipe", "pipe", "ignore"] });
+    const child = spawn(node, argv, { env, detached: true, stdio: ["pipe", "pipe", "pipe"] });
     // The launcher's child holds the pipe too, so this waits for both.
     const ended = once(child, "close");
     child.stdout.resume();
+    child.stderr.resume();
     const isRunning = () => child.exitCode === null && child.signalCode === null;
     function kill() {
       if (isRunning()) process.kill(-Number(child.pid), "SIGKILL");
@@ -32,8 +33,7 @@ export function setUpCodex(home: string, modelUrl: string) {
     return { child, ended, kill, isRunning };
   }
 
-  async function serve(args: string[], dial: () => WebSocket) {
-    const server = launch(...args);
+  async function serve(server: ReturnType<typeof launch>, dial: () => WebSocket) {
     const line = await firstOpen(dial, server.isRunning);
     const owner = await ownerOver((frame) => line.send(frame), line);
     return { ...server, ...owner };
@@ -45,12 +45,22 @@ export function setUpCodex(home: string, modelUrl: string) {
     /** As the daemon that plain `codex` starts. */
     shared: () =>
       serve(
-        ["--listen", "unix://"],
+        launch("--listen", "unix://"),
         () => new WebSocket("ws://localhost/", { createConnection: () => connect(socket) }),
       ),
-    onPort(url: string, tokenFile: string, token: string) {
-      const args = ["--listen", url, "--ws-auth", "capability-token", "--ws-token-file", tokenFile];
-      return serve(args, () => new WebSocket(url, { headers: { authorization: `Bearer ${token}` } }));
+    /** On a port that the system chooses. */
+    async onPort(tokenFile: string, token: string) {
+      const server = launch(
+        "--listen",
+        "ws://127.0.0.1:0",
+        "--ws-auth",
+        "capability-token",
+        "--ws-token-file",
+        tokenFile,
+      );
+      const url = await announcedAddress(server.child.stderr);
+      const dial = () => new WebSocket(url, { headers: { authorization: `Bearer ${token}` } });
+      return { ...(await serve(server, dial)), url };
     },
     /** As the Codex App does, on standard input and output. */
     async private() {
@@ -61,6 +71,15 @@ export function setUpCodex(home: string, modelUrl: string) {
     },
     close: () => Promise.all(stops.map((stop) => stop())),
   };
+}
+
+function announcedAddress(input: NodeJS.ReadableStream) {
+  return new Promise<string>((resolve) => {
+    createInterface({ input }).on("line", (line) => {
+      const [url] = /ws:\/\/127\.0\.0\.1:[1-9]\d*/.exec(line) ?? [];
+      if (url) resolve(url);
+    });
+  });
 }
 
 async function firstOpen(dial: () => WebSocket, isRunning: () => boolean) {

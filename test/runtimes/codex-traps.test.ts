@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../support/folder.ts";
@@ -212,12 +210,8 @@ test("a provider's failure fails the message, and the thread takes the next", as
 test("a Codex on a port needs its token", async () => {
   const stage = await setStage();
   const tokens = scratchFolder({ right: "a-long-enough-token-0123456789\n", wrong: "no" });
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const url = `ws://127.0.0.1:${probe.address().port}`;
-  await once(probe.close(), "close");
-  const owner = await stage.codex.onPort(url, join(tokens, "right"), "a-long-enough-token-0123456789");
-  await owner.thread(stage.app.workspace);
+  const { url, thread } = await stage.codex.onPort(join(tokens, "right"), "a-long-enough-token-0123456789");
+  await thread(stage.app.workspace);
 
   await expect(stage.discover({ url, token_file: join(tokens, "wrong") })).rejects.toThrow("401");
   await expect(stage.discover({ url: "not an address", token_file: "x" })).rejects.toMatchObject({ code: "bad_input" });

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { pair, TEAM } from "../lark/support.ts";
 import { type BrowserScene, openWindow } from "../support/browser.ts";
+import { startLark } from "../support/lark.ts";
 import { type Script, says } from "../support/model.ts";
 import { ASKS_FIRST, escalates, hangs, startCodexHome } from "./codex-support.ts";
 
@@ -110,7 +112,7 @@ test("a lost host shows as stale, and its message can be requeued or dead-letter
   await waiting("修一下解析器").getByRole("button", { name: "重新排队" }).click();
   const back = await codex.shared();
   await press(page, "重新连接");
-  await page.getByText("not open in Codex").first().waitFor();
+  await pane.getByRole("alert").getByText("not open in Codex").waitFor();
   await back.call("thread/resume", { threadId: thread });
   // The button may be gone by now, since Longhaul also looks by itself.
   const [{ id: attachment }] = await api["attach/list"]({});
@@ -140,4 +142,16 @@ test("another program is registered in the window, and its replies show there", 
   await api["bridge/complete"]({ ...me, turn_id, claim_id: "a", completion_id: "c", response: "I am." });
 
   await pane.getByText("I am.").waitFor();
+});
+
+test("an attached agent's header shows its Lark connection", async () => {
+  const window = await openGoal([hello]);
+  const lark = await startLark();
+  onTestFinished(lark.close);
+  await window.attachThread();
+  await pair(lark, window);
+
+  await window.api["connector/attach"]({ goal: window.goal, source: TEAM });
+
+  await window.pane.getByRole("button", { name: /Lark.*listening/i }).waitFor();
 });

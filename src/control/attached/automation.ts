@@ -3,6 +3,8 @@ import type { Attachment } from "./store.ts";
 
 /** Longer than a check's default limit, and than a claim's longest wait. */
 const TOOL_TIMEOUT_SECONDS = 1900;
+/** If a busy machine takes longer than this, Codex goes on without the tools. */
+const STARTUP_SECONDS = 120;
 
 /** What makes a host work on the goal by itself. */
 export function automationPrompt(attachment: Attachment): string {
@@ -32,6 +34,7 @@ export function mcpSetup({ route }: Attachment, home: string): string {
     `command = ${JSON.stringify(command)}`,
     `args = ${JSON.stringify(args)}`,
     ...Object.entries(env).map(([name, value]) => `env.${name} = ${JSON.stringify(value)}`),
+    `startup_timeout_sec = ${STARTUP_SECONDS}`,
     `tool_timeout_sec = ${TOOL_TIMEOUT_SECONDS}`,
     'default_tools_approval_mode = "approve"',
   ].join("\n");

@@ -14,6 +14,7 @@ import {
 import type { Usage } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { AttachedConversation } from "../../protocol/methods/attached.ts";
+import { withoutKeys } from "../../system/keys.ts";
 import { connectLive } from "./codex/live.ts";
 import { connectQueued } from "./codex/queued.ts";
 import type { Link, Port } from "./link.ts";
@@ -110,13 +111,13 @@ export function openLine(store: AttachedStore, attachment: Attachment, around: S
   }
 
   function send(draft: Draft): Entry {
+    const text = withoutKeys(draft.text);
     const earlier = queue.byKey(draft.key);
-    if (earlier && earlier.text !== draft.text)
-      throw new Failure("bad_input", "That key was used for another message.");
+    if (earlier && earlier.text !== text) throw new Failure("bad_input", "That key was used for another message.");
     if (earlier) return earlier;
     if (draft.delivery === "steer") insistOn("live_steering", "be steered. Queue the message instead");
     state.held = false;
-    return queue.add(draft);
+    return queue.add({ ...draft, text });
   }
 
   function insistOn(capability: "live_steering" | "interrupt", words: string): void {

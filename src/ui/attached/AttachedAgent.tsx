@@ -62,7 +62,7 @@ function Detached({ goal, agent }: AgentProps): ReactNode {
 
 function Attached({ view }: { view: AttachmentView }): ReactNode {
   const { id, lifecycle, host, route, policy } = view;
-  const conversation = useConversation(id, lifecycle === "stale");
+  const conversation = useConversation(id);
   const need = useStore(needs, (all) => all.find((each) => each.session === id && !each.gate));
   const [dialog, setDialog] = useState<"automation" | "detach">();
   const close = (): void => setDialog(undefined);

@@ -15,8 +15,8 @@ function advance(
   return { ...known, messages: messages.map((each) => (each.id === message.id ? message : each)) };
 }
 
-/** The conversation as it unfolds. It is read again when the host is lost or found, since the reason is not broadcast. */
-export function useConversation(attachment: string, isStale: boolean): AttachedConversation | undefined {
+/** The conversation as it unfolds. It is read again whenever the host is stale, since the reason is not broadcast. */
+export function useConversation(attachment: string): AttachedConversation | undefined {
   const [conversation, setConversation] = useState<AttachedConversation>();
 
   useEffect(() => {
@@ -34,11 +34,12 @@ export function useConversation(attachment: string, isStale: boolean): AttachedC
     void read();
     return subscribe((event) => {
       if (event.type === "connection" && event.state === "restored") void read();
+      if (event.type === "attachment" && event.view.id === attachment && event.view.lifecycle === "stale") void read();
       if (!("attachment" in event) || event.attachment !== attachment) return;
       heardWhileReading?.push(event);
       setConversation((known) => known && advance(known, event));
     });
-  }, [attachment, isStale]);
+  }, [attachment]);
 
   return conversation;
 }
