@@ -1,6 +1,10 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { claims, lastOrder, setGoal } from "../goals/support.ts";
 import { connectClient, setScene, startServe } from "../support/engine.ts";
+import { scratchFolder } from "../support/folder.ts";
 import { calls } from "../support/model.ts";
 import { boundIn, lastResult, setTracker } from "./support.ts";
 
@@ -28,6 +32,53 @@ test("a write is read back, leaves a receipt that the evidence cites, and is not
   expect((await app.evidence())[0].receipts).toEqual([receipts[0].id]);
   expect(JSON.stringify([receipts, await app.status()])).not.toMatch(/Leak|canary/);
   expect(await api["capability/receipt_detail"]({ goal, receipt: receipts[0].id })).toContain("body-canary");
+});
+
+test("a committed write is not sent again just because it no longer reads back", async () => {
+  const tracker = setTracker();
+  function script(_request, index: number) {
+    if (index === 1) tracker.clear();
+    return [creates, creates][index] ?? claims;
+  }
+  const app = await setGoal({ todos }, { script });
+  await tracker.bind(app.api, app.goal);
+
+  await app.run();
+  expect(lastResult(app.model.requests[2])).toContain("not sent again");
+  expect(tracker.tickets()).toEqual([]);
+});
+
+test("with the official filesystem server, a file can be put back to a shorter text, or emptied again", async () => {
+  const notes = scratchFolder();
+  const path = join(notes, "a.txt");
+  const contents = ["", "milk", "milk and eggs", "milk", ""];
+  const held: string[] = [];
+  function script(_request, index: number) {
+    if (index > 0) held.push(readFileSync(path, "utf8"));
+    return index < contents.length ? calls("notes__save", { path, content: contents[index] }) : claims;
+  }
+  const { api, goal, run } = await setGoal({ todos }, { script });
+  const server = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
+  const readback = { tool: "read_text_file", arguments: { path: "path" }, contains: "content", exact: true };
+  await setTracker().enable(api, {
+    server: { command: process.execPath, args: [server, notes] },
+    capabilities: [{ id: "notes", operations: [{ id: "save", tool: "write_file", effect: "write", readback }] }],
+  });
+  await api["capability/bind"]({ goal, capability: "notes", operations: ["save"] });
+
+  expect(await run()).toMatchObject({ state: "finished" });
+  expect(held).toEqual(contents);
+});
+
+test("a write that the server turns away has failed, but one that breaks inside it is asked about", async () => {
+  const tracker = setTracker();
+  const app = await setGoal({ todos }, { script: [calls("tickets__create", { title: "Bad" }), creates, claims] });
+  await tracker.bind(app.api, app.goal);
+  tracker.becomes("broken");
+
+  expect((await app.run()).gates).toMatchObject([{ kind: "outcome" }]);
+  const receipts = await app.api["capability/receipts"]({ goal: app.goal });
+  expect(receipts).toMatchObject([{ status: "failed" }, { status: "unknown" }]);
 });
 
 test("outside an attempt a read works and spends nothing, and a write is refused", async () => {

@@ -6,6 +6,8 @@ import type { ModelRequest } from "../support/model.ts";
 
 const SERVER = readFileSync(join(import.meta.dirname, "tickets-server.js"), "utf8");
 
+type Fault = "silent" | "forgetful" | "reworded" | "broken";
+
 const OPERATIONS = [
   { id: "list", effect: "read" },
   { id: "create", effect: "write", readback: { tool: "list", contains: "title" } },
@@ -40,11 +42,12 @@ export function setTracker() {
       await enable(api);
       return api["capability/bind"]({ goal, capability: "tickets", operations: ["list", "create"] });
     },
+    clear: () => writeFileSync(file, ""),
     tickets: () => lines(file),
     /** Every server that was ever started. */
     pids: () => lines(`${file}.pids`).map(Number),
-    becomes: (fault: "silent" | "forgetful" | "reworded") => writeFileSync(`${file}.${fault}`, ""),
-    recovers: (fault: "silent" | "forgetful" | "reworded") => rmSync(`${file}.${fault}`),
+    becomes: (fault: Fault) => writeFileSync(`${file}.${fault}`, ""),
+    recovers: (fault: Fault) => rmSync(`${file}.${fault}`),
   };
 }
 

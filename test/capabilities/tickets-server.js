@@ -37,6 +37,11 @@ const methods = {
 appendFileSync(`${TICKETS}.pids`, `${process.pid}\n`);
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
+  if (is("broken") && params?.name === "create") {
+    const code = params.arguments.title === "Bad" ? -32602 : -32603;
+    console.log(JSON.stringify({ jsonrpc: "2.0", id, error: { code, message: "No." } }));
+    continue;
+  }
   const result = methods[method]?.(params);
   if (result) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
 }

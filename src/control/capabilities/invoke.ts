@@ -7,6 +7,7 @@ import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Context } from "../goals/context.ts";
 import { admit, askOutcome, openReceipt, updateReceipt } from "../goals/kernel/receipts.ts";
 import type { Receipt } from "../goals/kernel/records.ts";
+import type { Store } from "../goals/kernel/store.ts";
 import { canonical } from "./canonical.ts";
 import type { Operation, Readback } from "./manifest.ts";
 
@@ -21,6 +22,9 @@ export type Call = {
 };
 
 type Answer = { text: string; failed: boolean };
+
+/** JSON-RPC's codes for a request that was turned away before it ran. */
+const TURNED_AWAY = /^MCP error -3260[012]:/;
 
 const OUTCOME_UNKNOWN =
   "It is unknown whether this took effect, and the user has been asked. Do not repeat it. End your turn now.";
@@ -41,9 +45,10 @@ export async function write({ store, announce }: Context, call: Call, readback: 
     store.receipts.first("goal = ? AND todo = ? AND call = ? ORDER BY rowid DESC", goal, todo, digest);
   const { todo } = admit(store, goal, agent);
   const earlier = latest();
-  // A later write can have undone it, and then it is no repeat.
-  if (earlier?.status === "committed" && (earlier.reconciled || (await check(call, readback)).confirmed)) {
-    return { text: `This was already done (receipt ${earlier.id}), so it was not sent again.` };
+  if (earlier?.status === "committed" && !(await isUndone(store, earlier, call, readback))) {
+    return {
+      text: `This was already done (receipt ${earlier.id}), so it was not sent again. Read to see how it is now.`,
+    };
   }
   if (earlier?.status === "pending" || latest()?.id !== earlier?.id) {
     throw new Failure("refused", "The same call is already under way.");
@@ -65,6 +70,15 @@ export async function write({ store, announce }: Context, call: Call, readback: 
   return { text: `${answer.text}\nConfirmed by reading back (receipt ${receipt.id}).` };
 }
 
+/** Only a later write of the goal makes the same call a new one. A readback that merely fails never does. */
+async function isUndone(store: Store, earlier: Receipt, call: Call, readback: Readback): Promise<boolean> {
+  const writes = store.receipts.all("goal = ? ORDER BY rowid", earlier.goal);
+  const last = writes.findLast(({ extension, status }) => extension === earlier.extension && status !== "failed");
+  if (earlier.reconciled || last?.id === earlier.id) return false;
+  const { confirmed, failed } = await check(call, readback);
+  return !confirmed && !failed;
+}
+
 type Sent = { note: string } & (
   | { status: "committed" | "failed"; answer: Answer }
   | { status?: never; answer?: never }
@@ -76,9 +90,9 @@ const NOT_REPEATED: Sent = { note: "It was not sent, because the outcome of the 
 async function send(call: Call, readback: Readback): Promise<Sent> {
   try {
     const answer = await read(call).catch((error: unknown) => {
-      const { code, message } = reportOf(error);
-      // The server itself said no. Silence, or a broken connection, says nothing.
-      if (code === "unavailable" && call.connection.isOpen()) return { text: message, failed: true };
+      const { message } = reportOf(error);
+      // Silence, a broken connection or a fault inside the server says nothing of the outcome.
+      if (TURNED_AWAY.test(message)) return { text: message, failed: true };
       throw error;
     });
     const { confirmed, text } = await check(call, readback);
@@ -90,10 +104,11 @@ async function send(call: Call, readback: Readback): Promise<Sent> {
   }
 }
 
-async function check(call: Call, readback: Readback): Promise<{ confirmed: boolean; text: string }> {
+async function check(call: Call, readback: Readback): Promise<Answer & { confirmed: boolean }> {
   const args = Object.fromEntries(Object.entries(readback.arguments).map(([name, from]) => [name, call.args[from]]));
   const { text, failed } = await read({ ...call, args, operation: { ...call.operation, tool: readback.tool } });
   const sign = String(call.args[readback.contains]);
   const asInJson = JSON.stringify(sign).slice(1, -1);
-  return { text, confirmed: !failed && (text.includes(sign) || text.includes(asInJson)) };
+  const isThere = readback.exact || sign === "" ? text === sign : text.includes(sign) || text.includes(asInJson);
+  return { text, failed, confirmed: !failed && isThere };
 }

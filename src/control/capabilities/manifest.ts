@@ -13,6 +13,8 @@ const readback = z.strictObject({
   /** For each of this tool's arguments, the argument of the write that gives its value. */
   arguments: z.record(z.string(), z.string()).default({}),
   contains: z.string().min(1),
+  /** The answer must be that and nothing more, as for a write that replaces a text. */
+  exact: z.boolean().optional(),
 });
 
 const operation = z
