@@ -56,7 +56,7 @@ function describeTerms(terms: DraftTerms): string {
   const lines = [
     `Window     ${JSON.stringify(terms.window)} of ${terms.application}`,
     `Objective  ${terms.objective}`,
-    "May        read that window, and set its text fields and check boxes",
+    "May        read that window, and set its text fields and check boxes. If it saves or sends as they change, it will do so",
     "Never      presses a button, reads or fills a password, or takes a screenshot",
     `Stops      before submitting, for your review; or after ${terms.actions} actions, ${terms.minutes} minutes or ${MAX_RETRIES} refusals in a row`,
     `Sends      the window's text to ${terms.destinations.map(describeDestination).join("; ")}`,

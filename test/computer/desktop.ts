@@ -4,10 +4,19 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export const TARGET = { application: "Notes", window: "New post" };
 
 const XVFB = ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x600x24"];
+const APPLICATIONS = [
+  "--dest=org.a11y.atspi.Registry",
+  "/org/a11y/atspi/accessible/root",
+  "org.a11y.atspi.Accessible.GetChildren",
+];
+
+/** `password` adds a password field with that text, a check box that reveals it, and one that is already revealed. */
+type Order = { dialog?: boolean; freezeOnChange?: boolean; password?: string; reveal?: boolean };
 
 /** A display and a session bus of its own, on which only what it starts can be seen. */
 export async function startDesktop() {
@@ -41,15 +50,28 @@ export async function startDesktop() {
   const bus = start("dbus-daemon", ["--session", "--nofork", "--print-address", `--address=unix:dir=${folder}`]);
   variables.DBUS_SESSION_BUS_ADDRESS = await bus.nextLine();
 
+  function send(...args: string[]) {
+    return execFileSync("dbus-send", ["--print-reply=literal", ...args], { env: { ...process.env, ...variables } });
+  }
+
+  /** A form joins and leaves the accessibility registry some time after it has started or ended. */
+  async function registryLists(count: number) {
+    const address = `${send("--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress")}`.trim();
+    const listed = () => `${send(`--bus=${address}`, ...APPLICATIONS)}`.split("/accessible/root").length - 1;
+    while (listed() !== count) await sleep(20);
+  }
+
+  let forms = 0;
   async function openForm({ application, window } = TARGET) {
     const { child, end, nextLine } = start(python, [resolve("test/computer/form.py"), application, window]);
     /** Gives what the form itself says that it holds. */
-    async function state(order: { dialog?: boolean; freezeOnChange?: boolean } = {}) {
+    async function state(order: Order = {}) {
       child.stdin.write(`${JSON.stringify(order)}\n`);
       return JSON.parse(await nextLine());
     }
     await state();
-    return { state, close: end, thaw: () => child.kill("SIGCONT") };
+    await registryLists(++forms);
+    return { state, close: () => end().then(() => registryLists(--forms)), thaw: () => child.kill("SIGCONT") };
   }
 
   return {

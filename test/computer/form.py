@@ -30,10 +30,16 @@ def add(name, widget):
 subject = add("Subject", Gtk.Entry())
 body = add("Body", Gtk.TextView()).get_buffer()
 code = add("Code", Gtk.Entry(max_length=4))
-password = add("Password", Gtk.Entry(visibility=False, text="hunter2-canary"))
+password = add("Key", Gtk.Entry(visibility=False, text="hunter2-canary", no_show_all=True))
+reveal = add("Peek", Gtk.CheckButton(label="Peek", no_show_all=True))
+unnamed = [Gtk.Label(label="Old password"), Gtk.Entry(text="hunter2-revealed")]
+for widget in unnamed:
+    widget.set_no_show_all(True)
+    column.add(widget)
 urgent = add("Urgent", Gtk.CheckButton(label="Urgent"))
 submit = add("Submit", Gtk.Button(label="Submit"))
 send_now = add("Send now", Gtk.ToggleButton(label="Send now"))
+publish = add("Publish", Gtk.CheckButton(label="Publish"))
 dialog = Gtk.MessageDialog(transient_for=window, modal=True, text="Allow access to contacts?")
 
 
@@ -59,6 +65,12 @@ def on_order(*_):
     freezes = order.get("freezeOnChange", freezes)
     if "dialog" in order:
         dialog.set_visible(order["dialog"])
+    if "password" in order:
+        password.set_text(order["password"])
+        for widget in [password, reveal, *unnamed]:
+            widget.show()
+    if "reveal" in order:
+        reveal.set_active(order["reveal"])
     state = {
         "subject": subject.get_text(),
         "body": body.props.text,
@@ -73,6 +85,8 @@ def on_order(*_):
 
 submit.connect("clicked", on_submit)
 send_now.connect("toggled", on_submit)
+publish.connect("toggled", on_submit)
+reveal.connect("toggled", lambda *_: password.set_visibility(reveal.get_active()))
 subject.connect("activate", on_submit)
 subject.connect("changed", on_change)
 GLib.io_add_watch(sys.stdin, GLib.PRIORITY_LOW, GLib.IO_IN | GLib.IO_HUP, on_order)

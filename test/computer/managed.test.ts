@@ -58,7 +58,7 @@ test("from the command line: a draft is filled in beside decoys, nothing is subm
   ]);
   expect(status + receipts).not.toMatch(/canary|Subject|New post|Notes/);
   expect([...exposed(cli.home, "subject-canary"), ...exposed(cli.workspace, "subject-canary")]).toEqual([]);
-  expect(cli.model.bodies.join()).not.toMatch(/hunter2|●|Mail|\(2\)/);
+  expect(cli.model.bodies.join()).not.toMatch(/hunter2|Mail|\(2\)/);
 
   await say("goal", "gate", "approve", JSON.parse(status).gates[0].id);
   expect((await cli.run(["goal", "run", goal])).status).toBe(0);
@@ -67,14 +67,30 @@ test("from the command line: a draft is filled in beside decoys, nothing is subm
   expect(existsSync(join(cli.home, "extensions/computer"))).toBe(false);
 });
 
-test("a password, a button and a switch take no action, and three refusals in a row stop the draft", async () => {
+test("a button, a switch and a check box that publishes take no action, and three refusals in a row stop the draft", async () => {
   const { steps, run, form, results } = await setStage();
-  steps.push(observes, fills("Password", "guess"), observes, ticks("Submit"), observes, ticks("Send now"));
+  steps.push(observes, ticks("Publish"), observes, ticks("Submit"), observes, ticks("Send now"));
 
   expect((await run()).gates).toMatchObject([{ kind: "handover", text: expect.stringContaining("3 times") }]);
-  expect(results()[0]).toMatch(/password "Password"$/m);
   expect(results()[1]).toContain("does not take this action");
   expect(await form.state()).toEqual(EMPTY);
+});
+
+test.each(["hunter2-canary", ""])("an oddly named password (%j) is not read, filled or revealed", async (password) => {
+  const { steps, run, form, results, model } = await setStage();
+  await form.state({ password });
+  steps.push(observes, ticks("Peek"), observes, fills("Key", "guess"));
+  steps.push(
+    after(() => form.state({ reveal: true }), observes),
+    fills("Key", "guess"),
+  );
+
+  await run();
+  expect(results()[1]).toContain("does not take this action");
+  expect(results()[3]).toContain("does not take this action");
+  expect(results()[4]).toMatch(/password "Key"\n.*"Peek" = true/);
+  expect(model.bodies.join()).not.toMatch(/hunter2|●/);
+  expect(await form.state()).toEqual({ ...EMPTY, password });
 });
 
 test("off by default: a goal runs with no tool, and none of the code is loaded", async () => {

@@ -39,7 +39,7 @@ test("in the window: turn it on, agree to the terms, watch, take over, hand back
 
   steps.push(observes, fills("Body", "It is out."));
   await press("Let the agent go on");
-  await page.getByText("nothing was submitted").waitFor();
+  await page.getByText("no button was pressed").waitFor();
   await page.getByText("Stopped before submitting").waitFor();
   await press("Accept");
   await expect.poll(async () => (await status()).state, { timeout: 20_000 }).toBe("finished");

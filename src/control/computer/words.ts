@@ -37,5 +37,7 @@ export function describeObservation({ id, controls }: Observation): string {
 function lineOf({ id, role, name, value, checked, takes }: Control): string {
   const content = checked ?? (value === undefined ? undefined : startOf(value, VALUE_CHARS));
   const parts = [id, role, JSON.stringify(name), content !== undefined && `= ${JSON.stringify(content)}`];
-  return [...parts, takes && `[${takes}]`].filter(Boolean).join(" ");
+  const isCut = value !== undefined && value.length > VALUE_CHARS;
+  const warning = isCut && `(only the start of ${value.length} characters; a fill replaces them all)`;
+  return [...parts, warning, takes && `[${takes}]`].filter(Boolean).join(" ");
 }

@@ -19,8 +19,8 @@ export const text = defineStrings({
   objective: { en: "Objective", zh: "目标" },
   may: { en: "May", zh: "可以" },
   mayWhat: {
-    en: "Read that window, and set its text fields and check boxes",
-    zh: "读取该窗口，填写其中的文本框和复选框",
+    en: "Read that window, and set its text fields and check boxes. If it saves or sends as they change, it will do so",
+    zh: "读取该窗口，填写其中的文本框和复选框。若该应用在内容改变时就保存或发送，它仍会照做",
   },
   never: { en: "Never", zh: "绝不" },
   neverWhat: {
@@ -77,8 +77,8 @@ export const stopReasons = defineStrings({
 /** What a gate says of the draft that it is about. */
 export const pauses = defineStrings({
   ready: {
-    en: "The draft is in its window, and nothing was submitted. Look it over and submit it yourself.",
-    zh: "草稿已在窗口中，尚未提交。请检查后自行提交。",
+    en: "The draft is in its window, and no button was pressed. Look it over and submit it yourself.",
+    zh: "草稿已在窗口中，没有按下任何按钮。请检查后自行提交。",
   },
   taken_over: { en: "You took over the window.", zh: "你已接管窗口。" },
   locked: { en: "The screen was locked.", zh: "屏幕被锁定了。" },

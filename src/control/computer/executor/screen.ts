@@ -1,6 +1,7 @@
 import type { Element } from "@crowecawcaw/xa11y";
 import type { Target } from "../../../protocol/computer.ts";
 import type { Control, Refusal } from "../messages.ts";
+import { controlOf, isSecret, mayBeSecret } from "./controls.ts";
 
 /** `key` tells an element from its neighbours in a later look. */
 export type Part = { element: Element; key: string; control: Control };
@@ -11,8 +12,9 @@ export type Look = { generation: string; state: string; parts: Part[]; hasDialog
 type Window = Target & { element: Element; siblings: Element[] };
 
 const MAX_ELEMENTS = 1000;
-const SECRET_NAME = /pass(word|code|phrase)|\bPIN\b|密码|口令/i;
-const MASKED = /^[●•*]+$/;
+
+/** Each field that has been a password in this executor's life. It stays one if the person reveals its text. */
+const everSecret = new Set<string>();
 
 /** With `application`, no other application's windows are read. */
 export async function openWindows(application?: string): Promise<Window[]> {
@@ -34,14 +36,11 @@ export async function lookAt(target: Target): Promise<Look | Refusal> {
   const elements = await elementsOf(window, { left: MAX_ELEMENTS });
   if (elements.length > MAX_ELEMENTS) return "too_large";
 
-  const parts = elements.map((element, index) => ({
-    element,
-    key: element.stableId ?? String(index),
-    control: controlOf(element, `e${index}`),
-  }));
+  // On Linux each run of an application has a bus name that is never used again, as a process id can be.
+  const generation = JSON.stringify([window.pid, window.raw.bus_name, window.stableId]);
+  const parts = partsOf(elements, generation);
   return {
-    // On Linux each run of an application has a bus name that is never used again, as a process id can be.
-    generation: JSON.stringify([window.pid, window.raw.bus_name, window.stableId]),
+    generation,
     state: JSON.stringify(parts.map(({ element, key, control }) => [key, control, element.focused])),
     parts,
     hasDialog:
@@ -50,32 +49,18 @@ export async function lookAt(target: Target): Promise<Look | Refusal> {
   };
 }
 
+function partsOf(elements: Element[], generation: string): Part[] {
+  const keyed = elements.map((element, index) => ({ element, key: element.stableId ?? String(index) }));
+  for (const [index, { element, key }] of keyed.entries()) {
+    if (isSecret(element, elements[index - 1])) everSecret.add(generation + key);
+  }
+  const secrets = new Set(keyed.filter(({ key }) => everSecret.has(generation + key)).map(({ element }) => element));
+  return keyed.map(({ element, key }, index) => ({ element, key, control: controlOf(element, `e${index}`, secrets) }));
+}
+
 /** What is visible, in reading order. It stops descending once the allowance is spent. */
 async function elementsOf(element: Element, allowance: { left: number }): Promise<Element[]> {
-  if (allowance.left-- <= 0 || isSecret(element)) return [element];
+  if (allowance.left-- <= 0 || isSecret(element) || mayBeSecret(element)) return [element];
   const children = (await element.children()).filter(({ visible }) => visible);
   return [element, ...(await Promise.all(children.map((child) => elementsOf(child, allowance)))).flat()];
-}
-
-function controlOf(element: Element, id: string): Control {
-  const { role, enabled } = element;
-  const name = element.name ?? "";
-  if (isSecret(element)) return { id, role: "password", name };
-  if (isText(element)) return { id, role, name, value: element.value ?? "", takes: enabled ? "fill" : undefined };
-  // A switch or a toggle button is left alone, since it tends to act at once.
-  if (role === "check_box")
-    return { id, role, name, checked: element.checked === "on", takes: enabled ? "tick" : undefined };
-  return { id, role, name, value: element.value ?? undefined };
-}
-
-function isText({ role, editable }: Element): boolean {
-  return editable && (role === "text_field" || role === "text_area");
-}
-
-/** A password field has the role of any text field, and one whose text is revealed has only its name to go by. */
-function isSecret(element: Element): boolean {
-  if (element.role !== "text_field") return false;
-  const { atspi_role, ax_subrole } = element.raw;
-  if (atspi_role === "password text" || ax_subrole === "AXSecureTextField") return true;
-  return SECRET_NAME.test(element.name ?? "") || MASKED.test(element.value ?? "");
 }

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { controlOf } from "../../src/control/computer/executor/controls.ts";
+import { describeObservation } from "../../src/control/computer/words.ts";
+
+const field = { role: "text_field", name: "Key", value: "hunter2", enabled: true, editable: true };
+
+test("an edit box is read and filled only on a system that marks passwords", () => {
+  const shownWith = (raw: object) => controlOf({ ...field, raw }, "e1", new Set());
+
+  expect(shownWith({ control_type_id: 50004 })).toEqual({ id: "e1", role: "possible_password", name: "Key" });
+  expect(shownWith({ ax_role: "AXTextField" })).toMatchObject({ value: "hunter2", takes: "fill" });
+});
+
+test("the model is told when it sees only the start of a field", () => {
+  const controls = [{ id: "e1", role: "text_area", name: "Body", value: "a".repeat(5000), takes: "fill" }];
+  expect(describeObservation({ id: "o1", controls })).toContain("only the start of 5000 characters");
+});
