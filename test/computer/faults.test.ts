@@ -101,10 +101,11 @@ test("Take over and Stop each end the executor at once, and after either the age
 test("a locked screen, an unknown dialog and a lost executor each become a gate", async () => {
   const { steps, run, resolve, form, desktop, receipts, executors, model } = await setStage();
   let lock: Awaited<ReturnType<typeof desktop.lock>>;
-  steps.push(
-    observes,
-    after(async () => (lock = await desktop.lock()), fills("Subject", "Locked")),
-  );
+  async function lockUntilNoticed() {
+    lock = await desktop.lock();
+    await lock.noticed();
+  }
+  steps.push(observes, after(lockUntilNoticed, fills("Subject", "Locked")));
   expect((await run()).gates).toMatchObject(handover("locked"));
   await lock.unlock();
 

@@ -65,8 +65,11 @@ export function createHand(): Hand {
     async act(action, signal) {
       const basis = seen;
       seen = undefined;
-      if (basis?.id !== action.observation || !(await isFresh(basis))) return { refusal: "stale" };
-      const part = partFor(action, basis.look, await inTime(lookIfUnlocked(basis.target)));
+      if (basis?.id !== action.observation) return { refusal: "stale" };
+      const wasFresh = await isFresh(basis);
+      const now = await inTime(lookIfUnlocked(basis.target));
+      // A lock that is still on stops the draft, whether or not the watch saw it first.
+      const part = wasFresh || now === "locked" ? partFor(action, basis.look, now) : "stale";
       signal.throwIfAborted();
       return typeof part === "string" ? { refusal: part } : dispatch(basis, part, action);
     },
