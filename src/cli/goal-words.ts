@@ -50,6 +50,7 @@ export function describeStatus(status: GoalStatus): string {
     ...status.todos.map(describeTodo),
     describeCost(status),
     describeNext(status),
+    ...status.agents.filter(({ lifecycle }) => lifecycle === "stale").map(({ id }) => `The host of ${id} is lost.`),
     ...gates,
   ].join("\n");
 }

@@ -215,6 +215,20 @@ describe("an attached agent's work", () => {
     expect(await submit((await next()).attempt)).toMatchObject({ outcome: "verified" });
   });
 
+  test("a check that the host changed is asked about after a rebinding too", async () => {
+    const { app, attachment } = await setWorker();
+    await app.run();
+    writeFiles(app.workspace, { "check.sh": "exit 0" });
+
+    await app.api["attach/detach"]({ attachment });
+    await app.api["goal/rebind"]({ goal: app.goal, agent: "main" });
+
+    expect((await app.reaches("finished", "needs_you")).gates).toMatchObject([
+      { text: expect.stringContaining("check.sh") },
+    ]);
+    expect(await app.resolve(true)).toMatchObject({ state: "finished" });
+  });
+
   test("a plan and a question go through the kernel, and a stop ends the attempt", async () => {
     const { app, next, submit } = await setWorker({ todos: [] });
     const reports = async (report: object) => (await submit((await next()).attempt, { report })).outcome;

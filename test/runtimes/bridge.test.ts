@@ -101,6 +101,7 @@ test("a lost message is listed, requeued and dead-lettered from the command line
   expect((await cli.run(["attach", "messages", goal])).stdout).toBe(
     `Stale: The worker did not complete its claim in time.\n${id}  lost  web  Are you there?\n`,
   );
+  expect((await cli.run(["goal", "status", goal])).stdout).toContain("The host of main is lost.");
   await json("attach", "requeue", goal, id);
   expect((await json("attach", "messages", goal)).messages).toMatchObject([{ id, state: "queued" }]);
   await json("attach", "dead-letter", goal, id);

@@ -107,7 +107,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
       if (agent && !isAttached(agent)) await boundSettings(context, goal, agent).then(() => sessionOf(agent.id));
       const scope = agent ? (goal.grant?.write_scopes[agent.id] ?? []) : ["."];
       const baseline = await guard.takeBaseline(rulesOf(store, goal), scope);
-      if (goal.agents.some(isAttached) && !(await admitBaseline(context, id, guard, baseline))) return;
+      if (!(await admitBaseline(context, id, guard, baseline))) return;
       if (!signal.aborted && isStillDue()) await finish(beginAttempt(store, order, baseline, Date.now()));
     },
     async resume(attempt) {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../../agent/context/view.ts";
 import { writeJsonFile } from "../../../system/json-file.ts";
@@ -7,7 +7,7 @@ import { rulesOf } from "../checks/rules.ts";
 import { type Context, goalFolder } from "../context.ts";
 import { listed } from "../kernel/envelope.ts";
 import { openGate, useApproval } from "../kernel/gates.ts";
-import type { Baseline } from "../kernel/records.ts";
+import { type Baseline, isAttached } from "../kernel/records.ts";
 import { goalOf } from "../kernel/store.ts";
 
 // An attached agent also runs between attempts, when a change to a protected file could be its own or the person's.
@@ -37,6 +37,8 @@ export async function admitBaseline(context: Context, id: string, guard: Guard, 
     openGate(store, id, { kind: "approval", text, call }, Date.now());
     return false;
   }
-  pin(home, id, next);
+  // A pin outlasts the last attached agent by one attempt, so that rebinding hides nothing that the host changed.
+  if (goalOf(store, id).agents.some(isAttached)) pin(home, id, next);
+  else rmSync(path, { force: true });
   return true;
 }
