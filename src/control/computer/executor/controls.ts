@@ -32,10 +32,10 @@ export function isSecret(element: Element, before?: Element): boolean {
 }
 
 /** On Windows the library does not pass on which fields are passwords, so any edit box could be. */
-export function mayBeSecret({ role, raw }: Element): boolean {
+function mayBeSecret({ role, raw }: Element): boolean {
   return role === "text_field" && raw.atspi_role === undefined && raw.ax_role === undefined;
 }
 
-function isText({ role }: Element): boolean {
+export function isText({ role }: Element): boolean {
   return role === "text_field" || role === "text_area";
 }

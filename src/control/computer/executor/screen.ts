@@ -1,7 +1,7 @@
 import type { Element } from "@crowecawcaw/xa11y";
 import type { Target } from "../../../protocol/computer.ts";
 import type { Control, Refusal } from "../messages.ts";
-import { controlOf, isSecret, mayBeSecret } from "./controls.ts";
+import { controlOf, isSecret, isText } from "./controls.ts";
 
 /** `key` tells an element from its neighbours in a later look. */
 export type Part = { element: Element; key: string; control: Control };
@@ -58,9 +58,9 @@ function partsOf(elements: Element[], generation: string): Part[] {
   return keyed.map(({ element, key }, index) => ({ element, key, control: controlOf(element, `e${index}`, secrets) }));
 }
 
-/** What is visible, in reading order. It stops descending once the allowance is spent. */
+/** What is visible, in reading order, until the allowance is spent. A field's children can repeat a password's text. */
 async function elementsOf(element: Element, allowance: { left: number }): Promise<Element[]> {
-  if (allowance.left-- <= 0 || isSecret(element) || mayBeSecret(element)) return [element];
+  if (allowance.left-- <= 0 || isText(element) || isSecret(element)) return [element];
   const children = (await element.children()).filter(({ visible }) => visible);
   return [element, ...(await Promise.all(children.map((child) => elementsOf(child, allowance)))).flat()];
 }
