@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { boundIn, setTracker } from "../capabilities/support.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
+import { calls } from "../support/model.ts";
 import { TARGET } from "./desktop.ts";
 import { after, fills, observes, scriptOf, setDesktop, setStage, ticks } from "./support.ts";
 
@@ -149,4 +150,17 @@ test("consent is to one model, and an API that serves the application is preferr
   const capabilities = [{ id: "posts", applications: ["notes"], operations: [{ id: "list", effect: "read" }] }];
   await setTracker().enable(api, { capabilities });
   await expect(api["computer/terms"]({ goal, ...TARGET })).rejects.toThrow('Bind its "posts" instead');
+});
+
+test.each([
+  { status: "question", text: "Keep quoted-canary?" },
+  { status: "plan", text: "Split it", steps: [{ text: "Rewrite quoted-canary" }] },
+])("after reading a window, a $status reaches the person but not the status", async (report) => {
+  const { steps, run, api } = await setStage();
+  steps.push(observes, () => calls("report", report));
+
+  const status = await run();
+
+  expect(JSON.stringify(status)).not.toContain("quoted-canary");
+  expect(await api["gate/detail"]({ gate: status.gates[0].id })).toContain("quoted-canary");
 });

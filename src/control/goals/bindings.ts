@@ -10,6 +10,7 @@ import { refuseMidAttempt } from "./kernel/edits.ts";
 import { type Agent, type Goal, isAttached } from "./kernel/records.ts";
 import { changeGoal, goalOf, openAttempt } from "./kernel/store.ts";
 import { refuseUnknownAgent } from "./kernel/todos.ts";
+import { hasObserved } from "./observed.ts";
 
 const TITLE_CHARS = 60;
 
@@ -71,9 +72,8 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
     throw new Failure("session_busy", `"${agent.id}" is attached. Detach it first.`);
   }
   const session = change.new_session || kind !== agent.runtime ? { session: undefined } : {};
-  const hasObserved = context.store.receipts.first("goal = ? AND target IS NOT NULL", goal.id) !== undefined;
   const isOtherModel = JSON.stringify(identityOf(model)) !== JSON.stringify(agent.profile);
-  if (hasObserved && isOtherModel && agent.session && !("session" in session)) {
+  if (hasObserved(context.store, goal.id) && isOtherModel && agent.session && !("session" in session)) {
     throw new Failure("refused", "The session holds text from a window, meant for its model alone. Start a new one.");
   }
   changeAgent(context, goal.id, agent.id, { runtime: kind, mode, profile: identityOf(model), ...session });

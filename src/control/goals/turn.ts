@@ -13,6 +13,7 @@ import { setActivation } from "./kernel/edits.ts";
 import { useApproval } from "./kernel/gates.ts";
 import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
+import { hasObserved, keptFromStatus } from "./observed.ts";
 import { reportTool } from "./report.ts";
 
 /** A timer fires at once if it is set any later. */
@@ -81,12 +82,13 @@ export async function takeTurn(context: Context, { goal, envelope, worker, signa
     // Someone pressed Stop in the session itself, and does not want another attempt to begin at once.
     if (ending.reason === "interrupted" && !cutOff.aborted) setActivation(context.store, goal, "stopped");
     if (notes.report?.status === "question") notes.asks.push({ kind: "question", text: notes.report.text });
-    return {
+    const result = {
       claim: claimFrom(ending, notes),
       asks: notes.asks,
       report: notes.report?.text ?? ending.reply,
       turn_id: ending.turn_id,
     };
+    return hasObserved(context.store, goal) ? keptFromStatus(result) : result;
   } finally {
     cutOff.removeEventListener("abort", worker.interrupt);
     clearTimeout(deadline);

@@ -119,7 +119,7 @@ function release(store: Store, todo: Todo): void {
 function wordsFor({ kind, text, detail }: Gate, { approve }: Answer): string | undefined {
   switch (kind) {
     case "question":
-      return approve ? `You asked: ${text}` : `The user declined to answer: ${text}`;
+      return approve ? `You asked: ${detail ?? text}` : `The user declined to answer: ${detail ?? text}`;
     case "approval":
       return approve
         ? `The user allows this call, once. Make it again unchanged:\n${detail}`

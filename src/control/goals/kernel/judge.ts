@@ -45,7 +45,7 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Judgement
 
 function judgeCompletion({ checked, turn }: Attempt, { selfChecked, covered, drafted }: Circumstances): Judgement {
   if (drafted && (checked?.status ?? "passed") === "passed") {
-    return reported("review", "The agent has prepared a draft, and submitted nothing. Look it over in its window.");
+    return reported("review", "The agent has prepared a draft, and pressed no button. Look it over in its window.");
   }
   if (!checked) {
     if (!turn) return { outcome: "verified", standing: "verified", summary: "Every todo is done." };
