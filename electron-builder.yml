@@ -8,7 +8,7 @@ extraMetadata:
 files:
   - bin
   - dist
-  - "!dist/types"
+  - "!dist/{cache,types}"
   - skills
   - src/control/managed/pinned
 # Commands, ripgrep, Pi and dsh are other programs, and cannot read inside an archive.

@@ -33,30 +33,27 @@ function without(commands) {
   };
 }
 
-// Commander loads node:child_process, which takes 3 ms, only for subcommands that are other programs. We have none.
-const noSubprograms = {
-  name: "no-subprograms",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      /node_modules.commander/.test(importer) ? { path, namespace: "unused" } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
-  },
+const commandLine = {
+  ...asCommonJs,
+  entryPoints: ["src/cli/main.ts"],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  // bin/run-cached.js gives a bundle `require` but no `import()`.
+  supported: { "dynamic-import": false },
 };
-
-const commandLine = { ...asCommonJs, entryPoints: ["src/cli/main.ts"], minifyWhitespace: true, minifySyntax: true };
 
 // Chunks are named by their content, so old ones would pile up in a release.
 if (process.argv.includes("--clean")) rmSync("dist", { recursive: true, force: true });
+else rmSync("dist/cache", { recursive: true, force: true });
 
 await Promise.all([
   build({
     ...commandLine,
     outfile: "dist/cli.cjs",
-    plugins: [without((path) => /\/(serve|open)\.ts/.test(path)), noSubprograms],
+    plugins: [without((path) => /\/(serve|open)\.ts/.test(path))],
   }),
   // The same program again, so that `longhaul run` parses the agent alone.
-  build({ ...commandLine, outfile: "dist/run.cjs", plugins: [without((path) => path !== "./run.ts"), noSubprograms] }),
+  build({ ...commandLine, outfile: "dist/run.cjs", plugins: [without((path) => path !== "./run.ts")] }),
   build({
     ...asModule,
     entryPoints: {

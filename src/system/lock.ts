@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { unlink } from "node:fs/promises";
+import { mkdirSync, readdirSync, rmSync, unlink, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { systemCode } from "../protocol/failure.ts";
@@ -45,7 +44,7 @@ export async function holderOf(folder: string, own?: string): Promise<number | u
     if (await answers(socketOf(claim))) return Number(pid);
     rmSync(join(folder, claim), { force: true });
     // Not rm, which stats it first: after the stat of a socket, Node 24 resolves the next import without following links.
-    if (process.platform !== "win32") await unlink(socketOf(claim)).catch(() => undefined);
+    if (process.platform !== "win32") unlink(socketOf(claim), () => {});
   }
   return undefined;
 }
