@@ -1,5 +1,6 @@
 import type { ContextRecord, Frame, Message, Part } from "../../protocol/records.ts";
-import { type Line, wholeRecords } from "../../system/jsonl.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
+import { readLedger, readLedgerBackwards } from "../ledger/ledger.ts";
 import { entryOf } from "./entry.ts";
 import { bodyOf, framePiece, type LoadImage, messagesAfter, pieceOf, sha256, type View } from "./view.ts";
 
@@ -54,18 +55,25 @@ export function createRebuilder(
 }
 
 /** The last request, so that the first one after a restart extends it. If it is lost, the next one starts afresh. */
-export function resumeView(
-  lines: Iterable<Line<ContextRecord>>,
-  history: readonly Message[],
-  loadImage: LoadImage,
-): View | undefined {
-  const records = [...wholeRecords(lines)];
-  // Nothing before the last cut matters, but for the frame.
-  const lastCut = records.findLastIndex((record) => record.cut);
-  const needed = records.filter((record, index) => record.frame || index >= lastCut);
-  const last = [...recordedRequests(needed, history)].at(-1);
-  const rebuilt = last && createRebuilder(history, loadImage)(last);
-  if (!rebuilt || !last?.frame || !last.cut) return undefined;
+export function resumeView(folder: string, history: readonly Message[], loadImage: LoadImage): View | undefined {
+  const sinceCut: ContextRecord[] = [];
+  for (const record of wholeRecords(readLedgerBackwards(folder, "context"))) {
+    sinceCut.unshift(record);
+    if (record.cut) break;
+  }
+  const last = [...recordedRequests(sinceCut, history)].at(-1);
+  if (!last?.cut) return undefined;
+
+  const rebuild = createRebuilder(history, loadImage);
   const { approx_chars: chars, through } = last.record;
-  return { frame: last.frame, pieces: rebuilt.pieces, chars, through, budget: last.cut.budget, room: last.cut.room };
+  for (const frame of last.frame ? [last.frame] : framesIn(folder)) {
+    const pieces = rebuild({ ...last, frame })?.pieces;
+    if (pieces) return { frame, pieces, chars, through, budget: last.cut.budget, room: last.cut.room };
+  }
+  return undefined;
+}
+
+/** Most sessions have one frame, on the first line, so the rest of the ledger is seldom read. The hash tells which fits. */
+function* framesIn(folder: string): Generator<Frame> {
+  for (const { frame } of wholeRecords(readLedger(folder, "context"))) if (frame) yield frame;
 }

@@ -68,7 +68,7 @@ export function openThread(
     history,
     callIds,
     seen,
-    view: resumeView(readLedger(folder, "context"), history, imageLoader(folder)),
+    view: resumeView(folder, history, imageLoader(folder)),
     contexts,
     nextMessageId: messages.nextId,
     say(turnId, traceId, body) {
