@@ -45,9 +45,20 @@ test("a blocked task cannot be claimed, and a cycle or an unknown id changes not
     expect.stringContaining("blocked by 1"),
     expect.stringContaining("cycle"),
     expect.stringContaining("no such task"),
-    "2. [in progress, main] b\n3. [blocked by 2] c\nDone: 1",
+    "2. [in progress] b\n3. [blocked by 2] c\nDone: 1",
   ]);
   expect(app.session.tasks()[0].text).toBe("a");
+});
+
+test("one call can start a task and finish its blocker, in either order", async () => {
+  const app = await startSession([
+    add({ text: "a" }, { text: "b", blocked_by: [1] }),
+    update({ id: 2, status: "in_progress" }, { id: 1, status: "done" }),
+  ]);
+
+  await app.turn("go");
+
+  expect(app.session.tasks().map(({ status }) => status)).toEqual(["done", "in_progress"]);
 });
 
 test("of two subagents that claim one task, one gets it, and gives it back when it ends", async () => {

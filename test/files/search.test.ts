@@ -101,3 +101,20 @@ test("legacy text is found among more legacy files than a command line can name"
   const { text } = fileTools(files, { legacyEncoding: "gbk" });
   expect(await text("search", { pattern: "配" })).toBe("wanted:1:配");
 });
+
+test("context adds the lines around a match, and only matches count towards the limit", async () => {
+  const { text } = fileTools({ a: "1\nx\n3\n4\n5\nx\n7\nx\n" }, { maxSearchResults: 2 });
+  expect(await text("search", { pattern: "4", context: 1 })).toBe("a-3-3\na:4:4\na-5-5");
+  expect(await text("search", { pattern: "x", context: 1 })).toMatch(
+    /^a-1-1\na:2:x\na-3-3\na-5-5\na:6:x\na-7-7\n\[More than 2 lines/,
+  );
+});
+
+test("a glob that fits no file does not pass for a search that found nothing", async () => {
+  const { text } = fileTools({ "lib/a.js": "needle\n" });
+  for (const where of [{ glob: "*.js,*.ts" }, { glob: "lib" }, { path: "lib", glob: "lib/*.js" }]) {
+    await expect(text("search", { pattern: "needle", ...where })).rejects.toThrow("no file fits the glob");
+  }
+  await expect(text("search", { pattern: "needle", path: "lib/*.js" })).rejects.toThrow("no wildcards");
+  expect(await text("search", { pattern: "thread", glob: "*.js" })).toBe("No matches.");
+});

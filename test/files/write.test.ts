@@ -94,7 +94,7 @@ test("a failed match says what is there", async () => {
   await expect(text("edit_file", edit("a", "  if (y) {\n  x", ""))).rejects.toThrow(
     'line 2 differs only in whitespace: "\\tif (y) {\\n\\t\\tx"',
   );
-  await expect(text("edit_file", edit("a", "if (y) {\nq", ""))).rejects.toThrow("at line 2, but the rest differs");
+  await expect(text("edit_file", edit("a", "if (y) {\nq", ""))).rejects.toThrow('at line 2, but line 3 is "\\t\\tx"');
   expect(await text("edit_file", edit("a", "x", "z", { all: true }))).toContain("in 2 places");
   expect(disk("a")).toBe("z\n\tif (y) {\n\t\tz\n\t}\n");
 });

@@ -20,23 +20,28 @@ export function editTasks(before: readonly Task[], nextId: number, edit: TaskEdi
     if (!task || task.status === "deleted") throw refusal(`there is no task ${update.id}`);
     const status = update.status ?? task.status;
     const owner = status !== "in_progress" ? undefined : update.status ? editor : task.owner;
-    const updated = { ...task, ...update, owner };
-    if (update.status) checkStatusChange(task, updated, [...tasks.values()], editor);
-    tasks.set(task.id, updated);
+    if (update.status) checkOwner(task, status, editor);
+    tasks.set(task.id, { ...task, ...update, owner });
   }
 
   const changed = [...tasks.values()].filter((task) => !before.includes(task));
+  // Only now, so that one call can start a task and finish its blocker in either order.
+  const moved = changed.filter(({ id }) => edit.update?.some((update) => update.id === id && update.status));
+  for (const task of moved) checkUnblocked(task, [...tasks.values()]);
   for (const task of changed) checkDependencies(task, tasks);
   return changed;
 }
 
-function checkStatusChange(task: Task, updated: Task, tasks: Task[], editor: string): void {
-  const isClaim = updated.status === "in_progress";
+function checkOwner(task: Task, status: Task["status"], editor: string): void {
+  const isClaim = status === "in_progress";
   if (task.owner && task.owner !== editor && (isClaim || editor !== MAIN))
     throw refusal(`task ${task.id} is claimed by ${task.owner}`);
   if (isClaim && task.status === "done" && editor !== MAIN) throw refusal(`task ${task.id} is already done`);
-  const blockers = blockersOf(updated, tasks);
-  if ((isClaim || updated.status === "done") && blockers.length > 0)
+}
+
+function checkUnblocked(task: Task, tasks: Task[]): void {
+  const blockers = blockersOf(task, tasks);
+  if ((task.status === "in_progress" || task.status === "done") && blockers.length > 0)
     throw refusal(`task ${task.id} is blocked by ${blockers.join(", ")}`);
 }
 

@@ -1,7 +1,7 @@
 import type { SessionEvent } from "../../protocol/events.ts";
 import { blockersOf, isOpen, type Task } from "../../protocol/tasks.ts";
 import { openLedger, readLedger } from "../ledger/ledger.ts";
-import { editTasks, type TaskEdit } from "./edit.ts";
+import { editTasks, MAIN, type TaskEdit } from "./edit.ts";
 
 /** A session's checklist. An edit is checked and written in one synchronous step, so a claim is atomic. */
 export type TaskList = {
@@ -46,20 +46,18 @@ export function openTasks(folder: string, emit: (event: SessionEvent) => void): 
 
 /** For the model: the open tasks in full, and the finished ones by number. */
 export function describeTasks(tasks: readonly Task[]): string {
-  const lines = tasks.filter(isOpen).map((task) => {
-    const blockers = blockersOf(task, tasks);
-    const state = task.owner
-      ? `in progress, ${task.owner}`
-      : blockers.length > 0
-        ? `blocked by ${blockers.join(", ")}`
-        : "pending";
-    return `${task.id}. [${state}] ${task.text}`;
-  });
+  const lines = tasks.filter(isOpen).map((task) => `${task.id}. [${describeState(task, tasks)}] ${task.text}`);
   const done = tasks.filter((task) => task.status === "done").map(({ id }) => id);
   return [
     ...(lines.length > 0 ? lines : ["No open tasks."]),
     ...(done.length > 0 ? [`Done: ${done.join(", ")}`] : []),
   ].join("\n");
+}
+
+function describeState(task: Task, tasks: readonly Task[]): string {
+  if (task.owner) return task.owner === MAIN ? "in progress" : `in progress, ${task.owner}`;
+  const blockers = blockersOf(task, tasks);
+  return blockers.length > 0 ? `blocked by ${blockers.join(", ")}` : "pending";
 }
 
 /** What a cut must not lose. */

@@ -1,19 +1,19 @@
 import { lstatSync, readFileSync, unlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { judgePath } from "../policy/paths.ts";
 import { compare, type Difference } from "../workspace/diff.ts";
-import { describeSize, type Place, placeOf, requireFile, shownPath } from "../workspace/file.ts";
+import { describeSize, type Place, placeOf, requireFile, shownPath, statsOf } from "../workspace/file.ts";
 import { refuseReadOnly } from "../workspace/save.ts";
 import { refuseStale } from "../workspace/seen.ts";
 import { loadText } from "../workspace/text-file.ts";
+import { argumentsOf, someText } from "./input.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
 export const deleteFile = defineTool({
   name: "delete_file",
   description: "Delete one file, or a link but not its target.",
-  input: z.object({ path: z.string().min(1) }),
+  input: argumentsOf({ path: someText }),
   effect({ path }, context) {
     // A link is removed from its own folder, wherever it leads.
     const folder = judgePath(dirname(path), "write", context);
@@ -55,6 +55,8 @@ function isLink({ real }: Place): boolean {
 async function planRemoval(entry: Place, context: ToolContext): Promise<Omit<Difference, "added">> {
   const path = shownPath(context.workspace, entry.real);
   if (isLink(entry)) return { diff: `Link ${path} is deleted\n`, removed: 0 };
+  if (statsOf(entry)?.isDirectory())
+    throw new Failure("bad_input", `${entry.path} is a folder. This deletes only files.`);
   const file = requireFile(entry);
   refuseReadOnly(file);
   if (context.seen.has(file.real)) refuseStale(file, readFileSync(file.real), context);

@@ -2,16 +2,17 @@ import { join } from "node:path";
 import * as z from "zod";
 import { judgePath } from "../policy/paths.ts";
 import { placeOf, requireFolder, shownPath } from "../workspace/file.ts";
-import { globMatcher } from "../workspace/glob.ts";
+import { GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
 import { findFiles } from "../workspace/list-files.ts";
 import { refuseNeverEntered } from "../workspace/ripgrep.ts";
+import { argumentsOf, someText } from "./input.ts";
 import { defineTool } from "./tool.ts";
 
 export const glob = defineTool({
   name: "glob",
   description:
     "Find files by a pattern such as src/**/*.ts. Without a slash it matches names at any depth. Obeys .gitignore.",
-  input: z.object({ pattern: z.string().min(1), path: z.string().optional().describe("Folder to look in") }),
+  input: argumentsOf({ pattern: someText, path: z.string().optional().describe("Folder to look in") }),
   effect: ({ path }, context) => judgePath(path || ".", "list", context),
   async run({ pattern, path }, { workspace, signal, config }) {
     const place = placeOf(workspace, path || ".");
@@ -21,6 +22,6 @@ export const glob = defineTool({
     const found = await findFiles({ workspace, folder: place.real, signal }, await globMatcher(pattern), max + 1);
     const lines = found.slice(0, max).map((file) => shownPath(workspace, join(place.real, file)));
     if (found.length > max) lines.push(`[More than ${max} files match. Narrow the pattern or the path.]`);
-    return { text: lines.join("\n") || "No files match. Ignored files are left out unless path names their folder." };
+    return { text: lines.join("\n") || `No files match. ${GLOB_ADVICE}` };
   },
 });

@@ -2,6 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import * as z from "zod";
 import { judgePath } from "../policy/paths.ts";
 import { placeOf, requireFolder } from "../workspace/file.ts";
+import { argumentsOf } from "./input.ts";
 import { defineTool } from "./tool.ts";
 
 const MAX_ENTRIES = 500;
@@ -9,7 +10,7 @@ const MAX_ENTRIES = 500;
 export const listDir = defineTool({
   name: "list_dir",
   description: "List one folder, the workspace by default. Folders end in / and links in @.",
-  input: z.object({ path: z.string().optional() }),
+  input: argumentsOf({ path: z.string().optional() }),
   effect: ({ path }, context) => judgePath(path || ".", "list", context),
   run({ path }, { workspace }) {
     const place = placeOf(workspace, path || ".");

@@ -3,12 +3,13 @@ import { Failure } from "../../protocol/failure.ts";
 import { instructionsPath, MAX_INSTRUCTIONS_BYTES } from "../instructions.ts";
 import { judgePath } from "../policy/paths.ts";
 import { asks, isGrave } from "../policy/verdicts.ts";
-import { applyChange, type Change, loadOriginal, planChange, previewChange } from "../workspace/change.ts";
-import { placeOf, requireFile, statsOf } from "../workspace/file.ts";
+import { applyChange, type Change, planChange, previewChange } from "../workspace/change.ts";
+import { placeOf } from "../workspace/file.ts";
 import { usualLineEnd } from "../workspace/line-ends.ts";
+import { argumentsOf } from "./input.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
-const input = z.object({ text: z.string().trim().min(1).max(500), scope: z.enum(["workspace", "user"]) });
+const input = argumentsOf({ text: z.string().trim().min(1).max(500), scope: z.enum(["workspace", "user"]) });
 type Args = z.infer<typeof input>;
 
 export const remember = defineTool({
@@ -25,9 +26,8 @@ export const remember = defineTool({
   changes: (args, context) => [placeOf(context.workspace, pathOf(args, context)).real],
   preview: async (args, context) => previewChange(await plan(args, context), context),
   async run(args, context) {
-    const change = await plan(args, context);
     // `seen` is left out: adding a line does not show the model the rest of the file.
-    const { text, detail } = await applyChange(change, `Remembered in ${change.place.path}`, context);
+    const { text, detail } = await applyChange(await plan(args, context), context);
     return { text, detail };
   },
 });
@@ -38,11 +38,11 @@ function pathOf({ scope }: Args, { workspace, home }: ToolContext): string {
 
 async function plan(args: Args, context: ToolContext): Promise<Change> {
   const place = placeOf(context.workspace, pathOf(args, context));
-  const choice = { legacyEncoding: context.config.legacyEncoding };
-  const stats = statsOf(place);
   // The line goes after whatever is there now, so an older reading of the file does no harm.
-  const old = stats && (await loadOriginal(requireFile(place, stats), choice, { ...context, seen: new Map() }));
-  const change = await planChange(place, old, withLine(old?.text ?? "", args.text), choice);
+  const change = await planChange(place, undefined, { ...context, seen: new Map() }, (old) => ({
+    text: withLine(old?.text ?? "", args.text),
+    summary: `Remembered in ${place.path}`,
+  }));
   if (change.bytes.length <= MAX_INSTRUCTIONS_BYTES) return change;
   throw new Failure(
     "too_large",

@@ -5,24 +5,27 @@ import { type EncodingChoice, legacyEncodingOf } from "../../system/text.ts";
 import { isSecretFile, judgePath } from "../policy/paths.ts";
 import { documentKind } from "../workspace/document.ts";
 import { type Place, placeOf, requireFile, requireStats, shownPath } from "../workspace/file.ts";
-import { extensionFlags, globMatcher } from "../workspace/glob.ts";
-import { refuseNeverEntered } from "../workspace/ripgrep.ts";
-import { goesBeyondAscii, searchFiles } from "../workspace/search.ts";
+import { extensionFlags, GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
+import { findFiles } from "../workspace/list-files.ts";
+import { refuseNeverEntered, type Walk } from "../workspace/ripgrep.ts";
+import { type Found, goesBeyondAscii, searchFiles } from "../workspace/search.ts";
 import { encodingOfStart } from "../workspace/text-file.ts";
+import { argumentsOf, someText } from "./input.ts";
 import { defineTool } from "./tool.ts";
 
 export const search = defineTool({
   name: "search",
   description:
     "Find lines by a ripgrep regex; (?i) ignores case. Gives path:line:text. Skips ignored, binary and secret files.",
-  input: z.object({
-    pattern: z.string().min(1),
+  input: argumentsOf({
+    pattern: someText,
     path: z.string().optional().describe("Folder or file"),
     glob: z.string().optional().describe("Only files like this, such as *.ts"),
+    context: z.int().min(0).optional().describe("Lines around each match"),
     encoding: z.string().optional().describe("Of files that are not Unicode"),
   }),
   effect: ({ path }, context) => judgePath(path || ".", "read", context),
-  async run({ pattern, path, glob, encoding }, { workspace, home, signal, config }) {
+  async run({ pattern, path, glob, context = 0, encoding }, { workspace, home, signal, config }) {
     if (pattern.includes("\0")) throw new Failure("bad_input", "A pattern cannot hold a NUL character.");
     const { folder, target } = await startOf(workspace, placeOf(workspace, path || "."), encoding);
     const fitsGlob = glob ? await globMatcher(glob) : () => true;
@@ -31,18 +34,34 @@ export const search = defineTool({
     const choice = { encoding, legacyEncoding: config.legacyEncoding };
     const max = config.maxSearchResults;
 
-    const query = { pattern, target, flags: extensionFlags(glob ?? ""), isWanted, choice, max: max + 1 };
-    const matches = await searchFiles(query, { workspace, folder, signal });
-    const lines = matches
-      .slice(0, max)
-      .map((match) => `${shownPath(workspace, join(folder, match.path))}:${match.line}:${match.text}`);
-    if (matches.length > max) lines.push(`[More than ${max} lines match. Narrow the pattern, the path or the glob.]`);
-    if (matches.length === 0) lines.push("No matches.");
+    const walk = { workspace, folder, signal };
+    const flags = [...extensionFlags(glob ?? ""), `--context=${context}`];
+    const found = await searchFiles({ pattern, target, flags, isWanted, choice, max: max + 1 }, walk);
+    if (found.length === 0 && glob && !(await anyFileFits(fitsGlob, target, walk))) {
+      throw new Failure("bad_input", `Nothing was searched, since no file fits the glob. ${GLOB_ADVICE}`);
+    }
+    const lines = describeFound(found, max, walk);
     if (await missesLegacyFiles(pattern, choice))
       lines.push("[To search files that are not Unicode too, pass encoding.]");
     return { text: lines.join("\n") };
   },
 });
+
+/** In grep's form, which marks a match with colons and the lines around it with dashes. */
+function describeFound(found: Found[], max: number, { workspace, folder }: Walk): string[] {
+  if (found.length === 0) return ["No matches."];
+  const lines = found.map(({ path, line, text, isMatch }) =>
+    [shownPath(workspace, join(folder, path)), line, text].join(isMatch ? ":" : "-"),
+  );
+  const oneTooMany = found.filter(({ isMatch }) => isMatch)[max];
+  if (!oneTooMany) return lines;
+  const footer = `[More than ${max} lines match. Narrow the pattern, the path or the glob.]`;
+  return [...lines.slice(0, found.indexOf(oneTooMany)), footer];
+}
+
+async function anyFileFits(fitsGlob: (path: string) => boolean, target: string, walk: Walk): Promise<boolean> {
+  return target ? fitsGlob(target) : (await findFiles(walk, fitsGlob, 1)).length > 0;
+}
 
 async function startOf(
   workspace: string,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { judgeCommand } from "../policy/command.ts";
 import { shellKind } from "../shell/programs.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
+import { argumentsOf, someText } from "./input.ts";
 import { commandResult } from "./shell-result.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -20,8 +21,8 @@ function commandTool(shell: Shell, offline: boolean): Tool {
       "Run a command and return its output. Each call starts in the workspace with fresh state: cd and variables do " +
       "not carry over. There is no input, terminal or editor. Keep scratch files in the workspace: a path " +
       "outside it, /tmp too, always needs the user's approval.",
-    input: z.object({
-      command: z.string().min(1),
+    input: argumentsOf({
+      command: someText,
       timeout_ms: z.int().positive().max(MAX_WAIT_MS).optional().describe("For a command that needs over a minute."),
       background: z.boolean().optional().describe("For servers and watchers: return an id and keep it running."),
       leave_sandbox: z.boolean().optional().describe("Only after the sandbox refused it. Asks the user."),
@@ -47,8 +48,8 @@ function commandTool(shell: Shell, offline: boolean): Tool {
 function jobTool(shell: Shell): Tool {
   return defineTool({
     name: "shell_job",
-    description: "Read what a background command has printed since the last read, or stop it. kill may not reach it.",
-    input: z.object({
+    description: "Read what a background command has printed since the last read, or stop it (not with kill).",
+    input: argumentsOf({
       id: z.string(),
       wait_ms: z.int().min(0).max(MAX_WAIT_MS).optional().describe("First wait up to this long for it to end."),
       stop: z.boolean().optional(),

@@ -6,11 +6,11 @@ import { READ } from "../policy/verdicts.ts";
 import { skillBody, skillFolder } from "../skills/use.ts";
 import { placeOf } from "../workspace/file.ts";
 import { pageOfText } from "../workspace/page.ts";
+import { argumentsOf, position } from "./input.ts";
 import { readFile } from "./read-file.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
-const position = z.int().min(1).optional();
-const input = z.object({ name: z.string(), file: z.string().optional(), offset: position, column: position });
+const input = argumentsOf({ name: z.string(), file: z.string().optional(), offset: position, column: position });
 
 export function skillTool(skills: readonly Skill[]): Tool {
   return defineTool({

@@ -5,12 +5,13 @@ import { SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
 import { lockOutputDir } from "../subagents/confine.ts";
 import type { Inheritance } from "../subagents/run.ts";
 import type { Team } from "../subagents/team.ts";
+import { argumentsOf, someText } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
-const input = z.object({
+const input = argumentsOf({
   type: z.enum(["explore", "worker"]),
   delivery: z.enum(["joined", "deferred"]).default("joined"),
-  task: z.string().min(1).describe("It sees nothing else: say what to do, where to look and what to report."),
+  task: someText.describe("It sees nothing else: say what to do, where to look and what to report."),
   output_dir: z.string().optional().describe("Required for a worker."),
 });
 

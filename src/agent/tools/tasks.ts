@@ -1,21 +1,24 @@
 import * as z from "zod";
 import { describeTasks, type TaskList } from "../tasks/list.ts";
+import { argumentsOf, someText } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
-const text = z.string().min(1).max(500);
+const text = someText.max(500);
 const blocked_by = z.array(z.int()).optional();
 const status = z.enum(["pending", "in_progress", "done", "deleted"]);
 
-const input = z.object({
-  add: z.array(z.object({ text, blocked_by })).max(100).optional(),
-  update: z.array(z.object({ id: z.int(), status: status.optional(), text: text.optional(), blocked_by })).optional(),
+const input = argumentsOf({
+  add: z.array(argumentsOf({ text, blocked_by })).max(100).optional(),
+  update: z
+    .array(argumentsOf({ id: z.int(), status: status.optional(), text: text.optional(), blocked_by }))
+    .optional(),
 });
 
 export function tasksTool(tasks: TaskList, editor: string): Tool {
   return defineTool({
     name: "tasks",
     description:
-      "Keep a checklist for work of several steps. The user sees it, and its open tasks stay in your context. Ids count up from 1. in_progress claims a task; mark it done only when it is. Returns the list.",
+      "Keep a checklist for work of several steps. The user sees it, and its open tasks stay in your context. Ids count up from 1. in_progress claims a task; mark it done only when it is.",
     input,
     // The list is the session's own, and no part of the workspace.
     effect: () => ({ class: "read" }),

@@ -2,11 +2,11 @@ import * as z from "zod";
 import { blocks, READ } from "../policy/verdicts.ts";
 import type { Fetcher } from "../web/fetcher.ts";
 import type { WebOptions } from "../web/options.ts";
+import { argumentsOf, position } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
-const position = z.int().min(1).optional();
-const searchInput = z.object({ query: z.string().trim().min(1).max(400) });
-const fetchInput = z.object({ url: z.string(), offset: position, column: position });
+const searchInput = argumentsOf({ query: z.string().trim().min(1).max(400) });
+const fetchInput = argumentsOf({ url: z.string(), offset: position, column: position });
 
 /** The web tools of one turn. */
 export function webTools(options: WebOptions): Tool[] {

@@ -6,39 +6,44 @@ import type { ToolContext, ToolResult } from "../tools/tool.ts";
 import { compare } from "./diff.ts";
 import { documentKind } from "./document.ts";
 import { encodeFor } from "./encode.ts";
-import { type ExistingFile, type Place, shownPath, statsOf } from "./file.ts";
+import { type ExistingFile, type Place, requireFile, shownPath, statsOf } from "./file.ts";
 import { refuseReadOnly, saveFile } from "./save.ts";
 import { refuseStale, seenAfterChange } from "./seen.ts";
 import { loadText, type TextFile } from "./text-file.ts";
 
-export type Original = ExistingFile & TextFile;
+type Original = ExistingFile & TextFile;
+
+/** A file's next text. `summary` begins what the model is told. */
+type Rewrite = { text: string; summary: string };
 
 /** A write that has passed every check and has not happened yet. */
-export type Change = { place: Place; old?: Original; text: string; bytes: Uint8Array };
+export type Change = Rewrite & { place: Place; old?: Original; bytes: Uint8Array };
 
-export function refuseDocument({ path, real }: Place): void {
-  if (!documentKind(real)) return;
-  throw new Failure("refused", `${path} names a document, which cannot be written as text. Use a script for it.`);
+/** `rewrite` is given the file as it is now, if there is one. */
+export async function planChange(
+  place: Place,
+  encoding: string | undefined,
+  context: ToolContext,
+  rewrite: (old?: Original) => Rewrite | Promise<Rewrite>,
+): Promise<Change> {
+  if (documentKind(place.real)) {
+    throw new Failure(
+      "refused",
+      `${place.path} names a document, which cannot be written as text. Use a script for it.`,
+    );
+  }
+  const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
+  const stats = statsOf(place);
+  const old = stats && (await loadOriginal(requireFile(place, stats), choice, context));
+  const { text, summary } = await rewrite(old);
+  return { place, old, text, summary, bytes: await encodeFor(place.path, text, old, choice) };
 }
 
-export async function loadOriginal(
-  file: ExistingFile,
-  choice: EncodingChoice,
-  context: ToolContext,
-): Promise<Original> {
+async function loadOriginal(file: ExistingFile, choice: EncodingChoice, context: ToolContext): Promise<Original> {
   refuseReadOnly(file);
   const content = await loadText(file, choice);
   refuseStale(file, content.bytes, context);
   return { ...file, ...content };
-}
-
-export async function planChange(
-  place: Place,
-  old: Original | undefined,
-  text: string,
-  choice: EncodingChoice,
-): Promise<Change> {
-  return { place, old, text, bytes: await encodeFor(place.path, text, old, choice) };
 }
 
 export async function previewChange({ place, old, text }: Change, { workspace }: ToolContext): Promise<Preview> {
@@ -46,9 +51,8 @@ export async function previewChange({ place, old, text }: Change, { workspace }:
   return { kind: "diff", path, diff: (await compare(path, old?.text, text)).diff };
 }
 
-/** `summary` begins what the model is told. */
-export async function applyChange(change: Change, summary: string, context: ToolContext): Promise<ToolResult> {
-  const { place, old, text, bytes } = change;
+export async function applyChange(change: Change, context: ToolContext): Promise<ToolResult> {
+  const { place, old, text, summary, bytes } = change;
   const path = shownPath(context.workspace, place.real);
   const { added, removed } = await compare(path, old?.text, text);
 

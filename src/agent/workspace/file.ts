@@ -37,8 +37,13 @@ export function statsOf({ path, real }: Place): Stats | undefined {
 
 export function requireStats(place: Place): Stats {
   const stats = statsOf(place);
-  if (!stats) throw new Failure("not_found", `${place.path} does not exist. Look for it with glob or list_dir.`);
+  if (!stats) throw missing(place);
   return stats;
+}
+
+export function missing({ path }: Place): Failure {
+  const advice = path.includes("*") ? "A path takes no wildcards; a glob does." : "Look for it with glob or list_dir.";
+  return new Failure("not_found", `${path} does not exist. ${advice}`);
 }
 
 /** Checked before opening, since opening a pipe or a device can block for ever. */

@@ -1,6 +1,9 @@
 import { isAbsolute } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 
+export const GLOB_ADVICE =
+  "A glob starts at path and fits files, not folders: dir/** or *.{js,ts}. Ignored files are left out unless path names their folder.";
+
 /**
  * Tests paths without regard to letter case. A pattern with no slash tests the file's name alone.
  * Ripgrep is never given the pattern, because there a glob overrides `.gitignore`.

@@ -56,10 +56,22 @@ function nearMiss(text: string, find: string): string {
     const quote = passage.length <= MAX_QUOTED_CHARS ? JSON.stringify(passage) : "Read it again.";
     return `The text at line ${lineAt(text, start)} differs only in whitespace: ${quote}`;
   }
-  const firstLine = find.trim().split("\n", 1)[0] ?? "";
-  const start = firstLine === "" ? -1 : text.indexOf(firstLine);
-  const clue = start === -1 ? "" : `The first line of find is at line ${lineAt(text, start)}, but the rest differs. `;
-  return `${clue}Read the file and quote it exactly.`;
+  return partingOf(text, find.trim()) ?? "Read the file and quote it exactly.";
+}
+
+/** Quotes the line at which the text stops following `find`, if at least one whole line of it is there. */
+function partingOf(text: string, find: string): string | undefined {
+  let start = -1;
+  let length = 0;
+  for (const { index } of find.matchAll(/\n/g)) {
+    const at = text.indexOf(find.slice(0, index + 1), start);
+    if (at === -1) break;
+    start = at;
+    length = index + 1;
+  }
+  if (start === -1) return undefined;
+  const [line = ""] = text.slice(start + length, start + length + MAX_QUOTED_CHARS).split("\n", 1);
+  return `find begins at line ${lineAt(text, start)}, but line ${lineAt(text, start + length)} is ${JSON.stringify(line)}.`;
 }
 
 function withoutSpace(text: string): string {

@@ -40,11 +40,17 @@ export async function* ripgrep(args: string[], separator: string, walk: Walk): A
     if (status instanceof Error) throw new Failure("unavailable", `ripgrep could not run: ${status.message}`);
     if (status === null) throw new Failure("unavailable", "ripgrep was ended before it had finished.");
     // An unreadable file also gives status 2, but no complaint.
-    if (status > 1 && complaint)
-      throw new Failure("bad_input", complaint.replace(/^rg: |\n\nConsider .*/gs, "").trim());
+    if (status > 1 && complaint) throw new Failure("bad_input", explain(complaint));
   } finally {
     child.kill();
   }
+}
+
+/** Ripgrep's own advice names flags that the model cannot pass. */
+function explain(complaint: string): string {
+  const fault = complaint.replace(/^rg: |\n\nConsider .*/gs, "").trim();
+  const advice = "The pattern is a regex that matches within one line. Put \\ before a ( [ or { that is plain text.";
+  return fault.includes("regex") ? `${fault}\n${advice}` : fault;
 }
 
 /** A path that ripgrep printed, as text and without its leading "./". */

@@ -15,9 +15,12 @@ type Query = {
   max: number;
 };
 
-type Hit = { path: string; line: number; bytes: Buffer };
+/** A line that matches, or one that is shown around it. */
+type Line = { path: string; line: number; isMatch: boolean };
 
-type Match = { path: string; line: number; text: string };
+type Hit = Line & { bytes: Buffer };
+
+export type Found = Line & { text: string };
 
 const MAX_LINE_COLUMNS = 300;
 const FORMAT = [
@@ -27,7 +30,7 @@ const FORMAT = [
   `--max-columns=${MAX_LINE_COLUMNS}`,
   "--max-columns-preview",
 ];
-const RECORD = /^([^\0]*)\0(\d+):(.*?)\r?$/s;
+const RECORD = /^([^\0]*)\0(\d+)([:-])(.*?)\r?$/s;
 
 /** Ripgrep knows these Windows code pages by other names. */
 const RIPGREP_NAMES: Record<string, string> = {
@@ -43,21 +46,25 @@ export function goesBeyondAscii(pattern: string): boolean {
   return /\P{ASCII}|\\[pux]/u.test(pattern);
 }
 
-/** At most `max` matching lines, in order of path and line. */
-export async function searchFiles(query: Query, walk: Walk): Promise<Match[]> {
+/** At most `max` matching lines, with those that `flags` ask for around them, in order of path and line. */
+export async function searchFiles(query: Query, walk: Walk): Promise<Found[]> {
   const { choice, pattern, max } = query;
   const legacy = choice.encoding || (goesBeyondAscii(pattern) ? await legacyEncodingOf(choice) : undefined);
   const targets = await targetsOf(query, legacy, walk);
   if (targets.length === 0) return [];
   const encodingOf = encodingsIn(walk.folder, choice);
-  const matches = new Map<string, Match>();
+  const found = new Map<string, Found>();
+  const matches = new Set<string>();
 
   async function collect(flags: string[], accepts: (path: string) => boolean | Promise<boolean>): Promise<void> {
-    for await (const { path, line, bytes } of hits(query, flags, targets, walk)) {
+    for await (const { path, line, isMatch, bytes } of hits(query, flags, targets, walk)) {
       if (!(await accepts(path))) continue;
       // One line is too little to guess from, so the file is asked, as when it is read.
       const encoding = isUtf8(bytes) ? UTF8 : await encodingOf(path);
-      matches.set(`${path}:${line}`, { path, line, text: (await decodeText(bytes, { encoding })).text });
+      const { text } = await decodeText(bytes, { encoding });
+      const place = `${path}:${line}`;
+      if (isMatch) matches.add(place);
+      found.set(place, { path, line, isMatch: matches.has(place), text });
       if (matches.size >= max) return;
     }
   }
@@ -68,7 +75,7 @@ export async function searchFiles(query: Query, walk: Walk): Promise<Match[]> {
     const flag = `--encoding=${RIPGREP_NAMES[legacy.toLowerCase()] ?? legacy}`;
     await collect([flag], async (path) => (await encodingOf(path)) === legacy);
   }
-  return [...matches.values()].sort(byPlace);
+  return [...found.values()].sort(byPlace);
 }
 
 /** A wide encoding looks binary, and would not be listed. A bad pattern is left for the search itself to explain. */
@@ -77,7 +84,7 @@ async function targetsOf({ pattern, flags, target }: Query, legacy: string | und
   return (await shortlist(pattern, flags, walk).catch(() => undefined)) ?? [target];
 }
 
-function byPlace(a: Match, b: Match): number {
+function byPlace(a: Line, b: Line): number {
   if (a.path === b.path) return a.line - b.line;
   return a.path < b.path ? -1 : 1;
 }
@@ -87,11 +94,12 @@ async function* hits(query: Query, flags: string[], targets: string[], walk: Wal
   const args = [...FORMAT, ...query.flags, ...flags, `--regexp=${query.pattern}`, ...paths];
   for await (const records of ripgrep(args, "\n", walk)) {
     for (const record of records) {
-      const [, printed, line, bytes = ""] = RECORD.exec(record) ?? [];
+      const [, printed, line, mark, bytes = ""] = RECORD.exec(record) ?? [];
       // What has no line number is a remark, such as that a binary file matches.
       if (printed === undefined) continue;
       const path = printedPath(printed);
-      if (query.isWanted(path)) yield { path, line: Number(line), bytes: Buffer.from(bytes, "latin1") };
+      if (query.isWanted(path))
+        yield { path, line: Number(line), isMatch: mark === ":", bytes: Buffer.from(bytes, "latin1") };
     }
   }
 }
