@@ -49,7 +49,7 @@ async function skillFor(
 ): Promise<AttachedSkill | undefined> {
   const skill = author === "person" ? invokedSkill(text, skills) : undefined;
   try {
-    return skill && { name: skill.name, body: await skillBody(skill) };
+    return skill && { name: skill.name, body: await skillBody(skill, turn.config) };
   } catch (error) {
     turn.thread.emit({ type: "warning", message: reportOf(error).message });
     return undefined;

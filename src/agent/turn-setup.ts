@@ -95,7 +95,7 @@ export async function planTurn(
 ): Promise<TurnPlan> {
   const { workspace, home, store, shell, team, mcp, person } = parts;
   const { config, surroundings, checkpoints } = groundwork;
-  const { skills, problems } = await listSkills(parts);
+  const { skills, problems } = await listSkills(parts, config);
   const offline = options.bounds?.offline;
   const served = offline ? { tools: [], problems: [] } : await mcp.tools(config, signal);
   warn(store, [...problems.map(({ name, message }) => `The skill ${name} is skipped: ${message}`), ...served.problems]);

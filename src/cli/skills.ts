@@ -1,11 +1,13 @@
 import { realWorkspace } from "../agent/ledger/sessions.ts";
 import { listSkills } from "../agent/skills/list.ts";
+import { loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { oneLine, printable, tell } from "./terminal.ts";
 
 export async function list(options: { workspace: string; json?: boolean }): Promise<number> {
-  const { skills, problems } = await listSkills({ workspace: realWorkspace(options.workspace), home: homeFolder() });
+  const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
+  const { skills, problems } = await listSkills(scope, await loadConfig(scope.home));
   if (options.json) {
     console.log(JSON.stringify({ skills, problems }));
   } else {

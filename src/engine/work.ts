@@ -1,6 +1,7 @@
 import { imageLoader, saveImage } from "../agent/ledger/images.ts";
 import { listSkills } from "../agent/skills/list.ts";
 import { Failure } from "../protocol/failure.ts";
+import { loadConfig } from "../system/config.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -14,7 +15,8 @@ export function workHandlers(core: Core): Handlers<"subagent/" | "background/" |
       const isRunning = lives.get(owner)?.background.some((command) => command.id === id);
       if (isRunning) await writers.use(owner, (session) => session.stopBackground(id));
     },
-    "skill/list": ({ workspace }) => listSkills({ workspace: workspaces.get(workspace).path, home }),
+    "skill/list": async ({ workspace }) =>
+      listSkills({ workspace: workspaces.get(workspace).path, home }, await loadConfig(home)),
     "image/attach"({ session, data }) {
       if (catalog.summaryOf(session).read_only)
         throw new Failure("session_foreign", "This session is read-only. Adopt it first.");

@@ -1,12 +1,15 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import iconv from "iconv-lite";
 import { afterEach, expect, test, vi } from "vitest";
 import index from "../../skills/index.json" with { type: "json" };
 import { listSkills } from "../../src/agent/skills/list.ts";
 import { readShelf } from "../../src/agent/skills/shelf.ts";
 import { invokedSkill, skillBody, skillCatalogue } from "../../src/agent/skills/use.ts";
 import { skillTool } from "../../src/agent/tools/skill.ts";
+import { startCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
+import { calls } from "../support/model.ts";
 import { toolBench } from "../support/tool.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -43,11 +46,25 @@ const CLEAN = skillFile(">\n  写\n  周报");
 test.each([
   ["a BOM and CRLF", "a/SKILL.md", `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`],
   ["UTF-16", "a/SKILL.md", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
+  ["CR alone", "a/SKILL.md", CLEAN.replaceAll("\n", "\r")],
+  ["no-break spaces", "a/SKILL.md", CLEAN.replace(/(?<=:) | (?= ?[写周])/g, "\u00A0")],
   ["another letter case", "A/skill.md", CLEAN],
 ])("a skill saved with %s reads like a clean one", async (_how, path, content) => {
   const skill = invokedSkill("/a", (await listSkills(scopeWith({ [`.claude/skills/${path}`]: content }))).skills);
   expect(skill.description).toBe("写 周报");
   expect(await skillBody(skill)).toContain("\n\n# Steps\nDo it.\n</skill>");
+});
+
+test("a skill in a legacy encoding is read by legacyEncoding, however short it is", async () => {
+  const skill = iconv.encode("---\ndescription: 周报\n---\n写", "gbk");
+  const cli = await startCli([calls("skill", { name: "a" })], { ".agents/skills/a/SKILL.md": skill });
+  writeFileSync(join(cli.home, "config.json"), JSON.stringify({ legacyEncoding: "gbk" }));
+
+  expect((await cli.run(["skills"])).stdout).toContain("/a (workspace)\n  周报");
+  await cli.run(["run", "/a"]);
+  const [system, user, , loaded] = cli.model.requests[1].messages;
+  expect(system.content).toContain("- a: 周报");
+  for (const { content } of [user, loaded]) expect(content).toContain("写\n</skill>");
 });
 
 test("a malformed skill, or one that links out, is reported by name and spoils no other", async () => {

@@ -49,10 +49,16 @@ export function serverOf({ fields }: Pick<Entry, "fields">): McpServer {
 
 function fill(text: string): string {
   return text.replace(VARIABLE, (_whole, name: string, fallback?: string) => {
-    const value = childEnvironment()[name] ?? fallback;
+    const value = variable(name) ?? fallback;
     if (value !== undefined) return value;
     throw new Failure("bad_config", `It needs the variable ${name}, which is not set or is kept from other programs.`);
   });
+}
+
+/** Windows takes `PATH` and `Path` for one name, but a copy of its environment does not. */
+function variable(name: string): string | undefined {
+  const fold = (text: string): string => (process.platform === "win32" ? text.toUpperCase() : text);
+  return Object.entries(childEnvironment()).find(([other]) => fold(other) === fold(name))?.[1];
 }
 
 function serversIn({ path, text }: WorkspaceMcpList): Fields {

@@ -1,17 +1,13 @@
 import { hash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import type { WorkspaceMcpList } from "../../protocol/mcp.ts";
-import { describeReason } from "../../protocol/verdict.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
-import { decodeText } from "../../system/text.ts";
-import { judgePath, type Scope } from "../policy/paths.ts";
-import { placeOf, requireFile } from "../workspace/file.ts";
+import type { Scope } from "../policy/paths.ts";
+import { readSmallFile, refuseUnsafeLink } from "../workspace/small-file.ts";
 import { LIST_FILE } from "./types.ts";
-
-const MAX_BYTES = 64 * 1024;
 
 /** For each workspace, the digest of the list that the person trusts. */
 const trustSchema = z.record(z.string(), z.string());
@@ -19,13 +15,8 @@ const trustSchema = z.record(z.string(), z.string());
 export async function readWorkspaceList(scope: Scope): Promise<WorkspaceMcpList | undefined> {
   const path = join(scope.workspace, LIST_FILE);
   if (!existsSync(path)) return undefined;
-  const verdict = judgePath(path, "read", scope);
-  if (verdict.class !== "read")
-    throw new Failure("refused", `${path} is a link that ${describeReason(verdict.reason)}.`);
-  const { real, stats } = requireFile(placeOf(scope.workspace, path));
-  if (stats.size > MAX_BYTES) throw new Failure("too_large", `${path} is larger than ${MAX_BYTES / 1024} KB.`);
-
-  const { text } = await decodeText(readFileSync(real));
+  refuseUnsafeLink(path, path, scope);
+  const text = await readSmallFile(path, path);
   const digest = hash("sha256", text);
   const trust = await readJsonFile(trustPath(scope), trustSchema);
   return { path, text, digest, trusted: trust[scope.workspace] === digest };

@@ -4,8 +4,9 @@ import * as z from "zod";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { describeIssues } from "../../protocol/issues.ts";
 import type { Skill, SkillList } from "../../protocol/skills.ts";
-import { describeReason } from "../../protocol/verdict.ts";
-import { judgePath, type Scope } from "../policy/paths.ts";
+import type { EncodingChoice } from "../../system/text.ts";
+import type { Scope } from "../policy/paths.ts";
+import { refuseUnsafeLink } from "../workspace/small-file.ts";
 import { readSkillFile } from "./file.ts";
 import type { Shelf } from "./list.ts";
 
@@ -17,9 +18,9 @@ const frontMatterSchema = z.object({
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
 
-export async function readShelf(shelf: Shelf, scope: Scope): Promise<SkillList> {
+export async function readShelf(shelf: Shelf, scope: Scope, choice?: EncodingChoice): Promise<SkillList> {
   const { skills, problems }: SkillList = { skills: [], problems: [] };
-  const admit = shelf.source === "workspace" ? (path: string) => refuseUnsafeLink(path, scope) : () => {};
+  const admit = shelf.source === "workspace" ? (path: string) => refuseUnsafeLink("it", path, scope) : () => {};
 
   async function reporting(path: string, read: () => Promise<void>): Promise<void> {
     try {
@@ -34,7 +35,8 @@ export async function readShelf(shelf: Shelf, scope: Scope): Promise<SkillList> 
     if (!statSync(folder).isDirectory()) return;
     const path = skillFileIn(folder);
     admit(path);
-    const skill = await readSkill(path, basename(folder), shelf.source);
+    const { frontMatter } = await readSkillFile(path, choice);
+    const skill = { ...(await parseSkill(frontMatter, basename(folder))), source: shelf.source, path };
     if (skills.some(({ name }) => name === skill.name)) {
       throw new Failure("bad_input", `another skill beside it is also named ${skill.name}`);
     }
@@ -50,25 +52,19 @@ export async function readShelf(shelf: Shelf, scope: Scope): Promise<SkillList> 
   return { skills, problems };
 }
 
-function refuseUnsafeLink(path: string, scope: Scope): void {
-  const verdict = judgePath(path, "read", scope);
-  if (verdict.class !== "read") throw new Failure("refused", `it is a link that ${describeReason(verdict.reason)}`);
-}
-
 function skillFileIn(folder: string): string {
   const name = readdirSync(folder).find((entry) => entry.toLowerCase() === "skill.md");
   if (!name) throw new Failure("not_found", "it has no SKILL.md");
   return join(realpathSync.native(folder), name);
 }
 
-async function readSkill(path: string, folderName: string, source: Shelf["source"]): Promise<Skill> {
-  const { frontMatter } = await readSkillFile(path);
+async function parseSkill(frontMatter: string, folderName: string): Promise<Omit<Skill, "source" | "path">> {
   const { data, error } = frontMatterSchema.safeParse(await parseYaml(frontMatter));
   if (error) throw new Failure("bad_input", `its front matter is not valid: ${describeIssues(error)}`);
 
   const name = (data.name || folderName).trim().toLowerCase().replaceAll(" ", "-");
   if (!NAME.test(name)) throw new Failure("bad_input", "its name must be up to 64 letters, digits, - and _");
-  const skill: Skill = { name, description: data.description.replace(/\s+/g, " "), source, path };
+  const skill = { name, description: data.description.replace(/\s+/g, " ") };
   return data["disable-model-invocation"] ? { ...skill, manual: true } : skill;
 }
 

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Skill } from "../../protocol/skills.ts";
 import { packagePath } from "../../system/package-path.ts";
+import type { EncodingChoice } from "../../system/text.ts";
 import { startOf } from "../context/clip.ts";
 import { readSkillFile } from "./file.ts";
 
@@ -19,8 +20,8 @@ export function invokedSkill(text: string, skills: readonly Skill[]): Skill | un
 }
 
 /** What the model is given to follow. */
-export async function skillBody(skill: Skill): Promise<string> {
-  const { body } = await readSkillFile(skillPath(skill)).catch((error: unknown) => {
+export async function skillBody(skill: Skill, choice?: EncodingChoice): Promise<string> {
+  const { body } = await readSkillFile(skillPath(skill), choice).catch((error: unknown) => {
     throw new Failure("bad_input", `The skill ${skill.name} cannot be used: ${reportOf(error).message}.`);
   });
   const reach = "Read its files with the skill tool; run its scripts with shell, by their full path.";

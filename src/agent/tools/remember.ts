@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
-import { instructionsPath, MAX_INSTRUCTIONS_BYTES } from "../instructions.ts";
+import { instructionsPath } from "../instructions.ts";
 import { judgePath } from "../policy/paths.ts";
 import { asks, isGrave } from "../policy/verdicts.ts";
 import { applyChange, type Change, planChange, previewChange } from "../workspace/change.ts";
 import { placeOf } from "../workspace/file.ts";
 import { usualLineEnd } from "../workspace/line-ends.ts";
+import { SMALL_FILE_BYTES } from "../workspace/small-file.ts";
 import { argumentsOf } from "./input.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
@@ -43,11 +44,8 @@ async function plan(args: Args, context: ToolContext): Promise<Change> {
     text: withLine(old?.text ?? "", args.text),
     summary: `Remembered in ${place.path}`,
   }));
-  if (change.bytes.length <= MAX_INSTRUCTIONS_BYTES) return change;
-  throw new Failure(
-    "too_large",
-    `${place.path} would pass ${MAX_INSTRUCTIONS_BYTES / 1024} KB. Ask the user to shorten it.`,
-  );
+  if (change.bytes.length <= SMALL_FILE_BYTES) return change;
+  throw new Failure("too_large", `${place.path} would pass ${SMALL_FILE_BYTES / 1024} KB. Ask the user to shorten it.`);
 }
 
 function withLine(text: string, fact: string): string {

@@ -26,7 +26,8 @@ export function skillTool(skills: readonly Skill[]): Tool {
       const skill = findSkill(skills, name);
       if (file) return readFile.run({ path: fileOf(skill, file), ...range }, context);
       if (skill.manual) throw new Failure("refused", `Only the user can start this skill, by typing /${skill.name}.`);
-      return { text: await pageOfText(await skillBody(skill), range, context.config.maxToolOutputChars) };
+      const body = await skillBody(skill, context.config);
+      return { text: await pageOfText(body, range, context.config.maxToolOutputChars) };
     },
   });
 }
