@@ -139,3 +139,12 @@ test("deleting a link leaves its target, and is judged by where the link is", as
   symlinkSync(at("target"), outsideLink);
   expect(await effect("delete_file", { path: outsideLink })).toMatchObject({ reason: { code: "outside_workspace" } });
 });
+
+test("a file whose lines end in CR alone is read by lines, and keeps its line ends", async () => {
+  const { text, disk } = fileTools({ a: "1\r2\r3\r" });
+  expect(await text("read_file", { path: "a", offset: 2, limit: 1 })).toBe("2\n[Lines 2-2 of 3. Next: offset=3]");
+  expect(await text("edit_file", edit("a", "1\n2", "1\nx\n2"))).toBe("Edited a (+1 -0 lines).");
+  expect(disk("a")).toBe("1\rx\r2\r3\r");
+  await text("write_file", { path: "a", content: "y\nz\n" });
+  expect(disk("a")).toBe("y\rz\r");
+});

@@ -15,16 +15,20 @@ export async function encodeFor(
   old: TextFile | undefined,
   choice: EncodingChoice,
 ): Promise<Uint8Array> {
-  const text = content.replace(/^\uFEFF/, "");
+  const text = asSaved(content.replace(/^\uFEFF/, ""), old);
   if (old) await refuseUnsureEncoding(path, text, old, choice);
   const form = formFor(path, text, old, choice);
-  const bytes = await encodeText({ encoding: form.encoding, bom: form.bom || text !== content, text });
+  const bytes = await encodeText({ encoding: form.encoding, bom: form.bom || content.startsWith("\uFEFF"), text });
   const readBack = (await decodeText(bytes, { encoding: form.encoding })).text;
   if (readBack === text) return bytes;
 
   const kept = new Set(readBack);
   const lost = JSON.stringify([...new Set(text)].find((character) => !kept.has(character)) ?? "this text");
   throw new Failure("encoding", `${path} is in ${form.encoding}, which cannot hold ${lost}. Nothing was written.`);
+}
+
+function asSaved(text: string, old: TextFile | undefined): string {
+  return old?.crOnly ? text.replace(/\r?\n/g, "\r") : text;
 }
 
 function formFor(path: string, text: string, old: TextFile | undefined, choice: EncodingChoice): Form {
@@ -38,7 +42,7 @@ function formFor(path: string, text: string, old: TextFile | undefined, choice: 
 
 async function refuseUnsureEncoding(path: string, text: string, old: TextFile, choice: EncodingChoice): Promise<void> {
   const advice = "Nothing was written. Pass the file's true encoding, such as gbk, big5 or windows-1252.";
-  if (!old.bytes.equals(await encodeText(old))) {
+  if (!old.bytes.equals(await encodeText({ ...old, text: asSaved(old.text, old) }))) {
     throw new Failure("encoding", `${path} is not all valid ${old.encoding}, so other bytes would change. ${advice}`);
   }
   const isKnown = choice.encoding || old.bom || old.encoding === UTF8 || (await legacyEncodingOf(choice));

@@ -8,7 +8,8 @@ export const MAX_TEXT_BYTES = 10 * MEGABYTE;
 
 const SNIFF_BYTES = 8192;
 
-export type TextFile = DecodedText & { bytes: Buffer };
+/** With `crOnly`, every line ends in a lone CR, as in a "CSV (Macintosh)" from Excel, and `text` has LF in its place. */
+export type TextFile = DecodedText & { bytes: Buffer; crOnly?: true };
 
 export async function loadText(file: ExistingFile, choice: EncodingChoice): Promise<TextFile> {
   if (file.stats.size > MAX_TEXT_BYTES) {
@@ -17,7 +18,9 @@ export async function loadText(file: ExistingFile, choice: EncodingChoice): Prom
   }
   const bytes = readFileSync(file.real);
   refuseBinary(file, bytes, choice);
-  return { ...(await decodeText(bytes, choice)), bytes };
+  const decoded = await decodeText(bytes, choice);
+  if (decoded.text.includes("\n") || !decoded.text.includes("\r")) return { ...decoded, bytes };
+  return { ...decoded, text: decoded.text.replaceAll("\r", "\n"), bytes, crOnly: true };
 }
 
 /** The encoding of a file of any size, going by its first megabyte. */
