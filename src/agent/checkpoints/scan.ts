@@ -50,7 +50,8 @@ export function leftOutOf({ workspace, home }: Scope): Set<Key> {
 /** Brings `folder` up to date with the disk, and adds each difference to `scan.found`. False if it cannot be listed. */
 export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = ""): Promise<boolean> {
   if (focus.deep) scan.watcher?.add(key);
-  const names = namesIn(scan.workspace, key);
+  const known = isListedAlready(folder, focus);
+  const names = known ? [...focus.names.keys()] : namesIn(scan.workspace, key);
   if (!names) return false;
   let listed = 0;
   for (const name of names) {
@@ -61,23 +62,28 @@ export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: 
       const stats = scan.leftOut.has(child) ? undefined : statsOf(scan.workspace, child);
       if (!stats) forget(scan, folder, key, name);
       else if (named || !old || !isUnchanged(old, stats)) {
-        await update(scan, folder, { key: child, name, stats }, narrow(focus, named, old));
+        await update(scan, folder, { key: child, name, stats }, narrow(focus, named));
       }
       if (isTired()) await rest();
     }
     if (folder.entries.has(name)) listed++;
   }
-  if (listed < folder.entries.size) forgetUnlisted(scan, folder, key, new Set(names));
+  if (!known && listed < folder.entries.size) forgetUnlisted(scan, folder, key, new Set(names));
   return true;
+}
+
+/** Whatever adds, removes or renames a path asks for a deep look at it. Without one, the folder's names are as they were. */
+function isListedAlready(folder: Folder, focus: Focus): boolean {
+  return !focus.deep && [...focus.names].every(([name, { deep }]) => !deep && folder.entries.has(name));
 }
 
 function isUnchanged(old: Entry, stats: Stats): boolean {
   return old.ctime === stats.ctimeMs && old.mtime === stats.mtimeMs && old.size === stats.size;
 }
 
-function narrow(focus: Focus, named: Focus | undefined, old: Entry | undefined): Focus {
+function narrow(focus: Focus, named: Focus | undefined): Focus {
   if (!named) return EVERYWHERE;
-  return focus.deep || !old?.folder ? { ...named, deep: true } : named;
+  return focus.deep ? { ...named, deep: true } : named;
 }
 
 type Sighting = { key: Key; name: string; stats: Stats };
@@ -87,8 +93,10 @@ async function update(scan: Scan, parent: Folder, { key, name, stats }: Sighting
   const old = parent.entries.get(name);
   let state = await observe(scan, key, stats);
   let folder = isFolder(state) ? (old?.folder ?? emptyFolder()) : undefined;
+  // A folder that is new, or has another mode, may show other names than before.
+  const inside = state === old?.state ? focus : { ...focus, deep: true };
   try {
-    if (folder && !(await scanFolder(scan, folder, focus, key))) [state, folder] = ["unsaved unreadable -", undefined];
+    if (folder && !(await scanFolder(scan, folder, inside, key))) [state, folder] = ["unsaved unreadable -", undefined];
   } finally {
     if (folder && !folder.id) parent.id = undefined;
   }
