@@ -3,12 +3,14 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:f
 import { join } from "node:path";
 import Database from "libsql";
 import { expect, test } from "vitest";
+import { objectsOf, readObject } from "../../src/agent/checkpoints/objects.ts";
 import { storeOf } from "../../src/agent/checkpoints/places.ts";
 import { adoptSession } from "../../src/agent/ledger/sessions.ts";
 import { loadConfig } from "../../src/system/config.ts";
 import { oneStep, runs } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { connectClient, hostEngine, setScene } from "../support/engine.ts";
+import { scratchFolder } from "../support/folder.ts";
 import { calls, type Script } from "../support/model.ts";
 
 const fixture = (path: string) => join(import.meta.dirname, "releases/0.1.0", path);
@@ -59,6 +61,12 @@ test("a stored checkpoint undoes its turn", async () => {
   await cli.output("undo", "--yes");
   expect([cli.read("notes.txt"), cli.read("gone.txt")]).toEqual(["old notes\n", "keep me\n"]);
   expect(existsSync(join(cli.workspace, "made"))).toBe(false);
+});
+
+test("a stored pack gives back its copies", () => {
+  const objects = objectsOf(scratchFolder());
+  copy("pack", join(objects.packs, "pack"));
+  for (const text of ["one", "两"]) expect(readObject(objects, hash("sha256", text)).toString()).toBe(text);
 });
 
 test("a stored config.json keeps every setting", async () => {

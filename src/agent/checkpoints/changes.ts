@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import type { FileDiff, SessionChanges, TurnChanges } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { decodeText, type EncodingChoice, markedEncoding } from "../../system/text.ts";
@@ -6,7 +5,7 @@ import { compare } from "../workspace/diff.ts";
 import { type Journal, readJournals, UNDO_PREFIX } from "./journal.ts";
 import { KEY_ENCODING, shown } from "./names.ts";
 import { describeJournal, describeNet, type Net, netChanges, undoneIds } from "./net.ts";
-import { type Objects, objectPath, objectsOf, readObject } from "./objects.ts";
+import { type Objects, objectsOf, readObject, sizeOf } from "./objects.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
 import { type Parsed, parseState } from "./state.ts";
@@ -82,7 +81,7 @@ function touchesOf(net: Net, journals: Journal[]): Touch[] {
 async function sideOf(objects: Objects, state: Parsed, choice: EncodingChoice): Promise<{ text?: string } | undefined> {
   if (state.kind === "absent") return {};
   if (state.kind === "link") return { text: `${Buffer.from(state.target, KEY_ENCODING)}\n` };
-  if (state.kind !== "file" || statSync(objectPath(objects, state.object)).size > LARGEST_DIFF) return undefined;
+  if (state.kind !== "file" || (sizeOf(objects, state.object) ?? 0) > LARGEST_DIFF) return undefined;
   const bytes = readObject(objects, state.object);
   return bytes.includes(0) && !markedEncoding(bytes) ? undefined : decodeText(bytes, choice);
 }

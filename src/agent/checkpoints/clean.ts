@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync
 import { dirname, join } from "node:path";
 import { whileUnused } from "./claims.ts";
 import { type Journal, journalIds, journalPath, lastWritten, readJournal } from "./journal.ts";
-import { type Objects, objectPath, objectsOf } from "./objects.ts";
+import { keepOnly, type Objects, objectsOf, sizeOf } from "./objects.ts";
 import { isTired, rest } from "./pace.ts";
 import { parseState, type State } from "./state.ts";
 import { type Folder, loadLatest } from "./tree.ts";
@@ -51,7 +51,7 @@ export function cleanStore(store: string, limits: Limits): Promise<void> {
       for (const object of needed) kept.delete(object);
     }
 
-    await sweep(objects, kept);
+    await keepOnly(objects, kept);
     writeFileSync(join(store, "growth"), `${Date.now()}`, { mode: 0o600 });
   });
 }
@@ -60,18 +60,11 @@ export function cleanStore(store: string, limits: Limits): Promise<void> {
 async function keep(objects: Objects, kept: Set<string>, ids: Iterable<string>): Promise<number> {
   let bytes = 0;
   for (const id of ids) {
-    if (!kept.has(id)) bytes += statSync(objectPath(objects, id), { throwIfNoEntry: false })?.size ?? 0;
+    if (!kept.has(id)) bytes += sizeOf(objects, id) ?? 0;
     kept.add(id);
     if (isTired()) await rest();
   }
   return bytes;
-}
-
-async function sweep(objects: Objects, kept: ReadonlySet<string>): Promise<void> {
-  for (const name of existsSync(objects.folder) ? readdirSync(objects.folder) : []) {
-    if (!kept.has(name)) rmSync(objectPath(objects, name), { force: true });
-    if (isTired()) await rest();
-  }
 }
 
 function* objectsIn(folder: Folder): Generator<string> {
@@ -96,7 +89,7 @@ async function removeAbandoned(stores: string): Promise<void> {
     if (!latest || Date.now() - latest.mtimeMs < LIMITS.days * DAY_MS) continue;
     await whileUnused(store, async () => {
       for (const part of ["latest", "journals", "untold"]) rmSync(join(store, part), { recursive: true, force: true });
-      await sweep(objectsOf(store), new Set());
+      await keepOnly(objectsOf(store), new Set());
     });
   }
 }

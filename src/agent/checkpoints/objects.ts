@@ -1,24 +1,44 @@
-import { createHash, randomUUID } from "node:crypto";
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { createHash, hash, randomUUID } from "node:crypto";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { renamePatiently } from "../../system/rename.ts";
 import { isTired, rest } from "./pace.ts";
+import { contentsOf, type Packed, packOf, packsIn, readPacked } from "./packs.ts";
 
-/** Content, each piece in a file named by its SHA-256. */
+/** Content by its SHA-256. Each piece is in a file of that name, or in a pack with others that were saved with it. */
 export type Objects = {
   folder: string;
+  packs: string;
   /** How many bytes were added through this handle. */
   added: number;
+  /** Read when it is first needed. */
+  packed?: Map<string, Packed>;
+  /** Small files that wait to be written together. Without it each is written at once. */
+  batch?: { contents: Map<string, Buffer>; bytes: number };
 };
 
 const CHUNK_BYTES = 1024 * 1024;
+const PACK_BYTES = 4 * 1024 * 1024;
+/** Fewer are not worth reading the tables of the other packs. */
+const FEWEST_IN_A_PACK = 100;
 
 // Shared by all copies: each is done with a chunk before it rests.
 const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
 
 export function objectsOf(store: string): Objects {
-  return { folder: join(store, "objects"), added: 0 };
+  return { folder: join(store, "objects"), packs: join(store, "packs"), added: 0 };
 }
 
 export function createObjects(store: string): Objects {
@@ -27,21 +47,9 @@ export function createObjects(store: string): Objects {
   return objects;
 }
 
-export function objectPath({ folder }: Objects, id: string): string {
-  return join(folder, id);
-}
-
-export function saveBytes(objects: Objects, bytes: string | Buffer): string {
-  const id = createHash("sha256").update(bytes).digest("hex");
-  if (existsSync(objectPath(objects, id))) return id;
-  const draft = objectPath(objects, randomUUID());
-  try {
-    writeFileSync(draft, bytes, { mode: 0o600 });
-    renamePatiently(draft, objectPath(objects, id));
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
+export function saveBytes(objects: Objects, bytes: string | Buffer, id = hash("sha256", bytes)): string {
+  if (existsSync(pathOf(objects, id))) return id;
+  writeWhole(objects, pathOf(objects, id), bytes);
   objects.added += bytes.length;
   return id;
 }
@@ -49,40 +57,138 @@ export function saveBytes(objects: Objects, bytes: string | Buffer): string {
 /** Saves what an open file holds, a chunk at a time. */
 export async function saveFile(objects: Objects, file: number): Promise<string> {
   const length = readSync(file, chunk, 0, CHUNK_BYTES, 0);
-  if (length < CHUNK_BYTES) return saveBytes(objects, chunk.subarray(0, length));
-  const draft = objectPath(objects, randomUUID());
+  if (length < CHUNK_BYTES) return saveSmall(objects, chunk.subarray(0, length));
+  const draft = pathOf(objects, randomUUID());
   try {
     const { id, size } = await copy(file, draft);
-    if (!existsSync(objectPath(objects, id))) objects.added += size;
-    renamePatiently(draft, objectPath(objects, id));
+    if (!existsSync(pathOf(objects, id))) objects.added += size;
+    renamePatiently(draft, pathOf(objects, id));
     return id;
   } finally {
     rmSync(draft, { force: true });
   }
 }
 
+/** The files that `work` saves are sure to be on disk only once this resolves. After a failure the next call writes them. */
+export async function saveTogether(objects: Objects, work: () => Promise<unknown>): Promise<void> {
+  objects.batch ??= { contents: new Map(), bytes: 0 };
+  await work();
+  writeBatch(objects);
+}
+
+/** Undefined if it is lost. */
+export function sizeOf(objects: Objects, id: string): number | undefined {
+  return packedIn(objects).get(id)?.size ?? statSync(pathOf(objects, id), { throwIfNoEntry: false })?.size;
+}
+
 export function readObject(objects: Objects, id: string): Buffer {
-  return readFileSync(objectPath(objects, id));
+  const packed = onlyPacked(objects, id);
+  return packed ? readPacked(packed) : readFileSync(pathOf(objects, id));
 }
 
 /** Copies an object to a new file, and fails unless the bytes are those that were saved. */
 export async function extract(objects: Objects, id: string, target: string | Buffer): Promise<void> {
-  const file = openSync(objectPath(objects, id), "r");
+  const packed = onlyPacked(objects, id);
+  const copied = packed ? unpack(packed, target) : await copyFile(pathOf(objects, id), target);
+  if (copied !== id) throw new Failure("disk", "Its saved copy is damaged.");
+}
+
+/** Removes every other object, and the drafts that a crash left. */
+export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Promise<void> {
+  for (const name of existsSync(objects.folder) ? readdirSync(objects.folder) : []) {
+    if (!kept.has(name)) rmSync(pathOf(objects, name), { force: true });
+    if (isTired()) await rest();
+  }
+  for (const pack of packsIn(objects.packs)) {
+    const contents = contentsOf(pack);
+    const needed = [...contents].filter(([id]) => kept.has(id));
+    if (needed.length > 0 && needed.length === contents.size) continue;
+    if (needed.length > 0) writePack(objects, new Map(needed.map(([id, packed]) => [id, readPacked(packed)])));
+    rmSync(pack);
+    await rest();
+  }
+  objects.packed = undefined;
+}
+
+function pathOf({ folder }: Objects, id: string): string {
+  return join(folder, id);
+}
+
+function packedIn(objects: Objects): Map<string, Packed> {
+  objects.packed ??= new Map(packsIn(objects.packs).flatMap((pack) => [...contentsOf(pack)]));
+  return objects.packed;
+}
+
+function onlyPacked(objects: Objects, id: string): Packed | undefined {
+  return existsSync(pathOf(objects, id)) ? undefined : packedIn(objects).get(id);
+}
+
+function saveSmall(objects: Objects, bytes: Buffer): string {
+  const { batch } = objects;
+  if (!batch) return saveBytes(objects, bytes);
+  const id = hash("sha256", bytes);
+  batch.contents.set(id, Buffer.from(bytes));
+  batch.bytes += bytes.length;
+  if (batch.bytes >= PACK_BYTES) writeBatch(objects);
+  return id;
+}
+
+function writeBatch(objects: Objects): void {
+  const contents = objects.batch?.contents ?? new Map<string, Buffer>();
+  if (contents.size < FEWEST_IN_A_PACK) {
+    for (const [id, bytes] of contents) saveBytes(objects, bytes, id);
+  } else {
+    const packed = packedIn(objects);
+    const fresh = new Map([...contents].filter(([id]) => !packed.has(id)));
+    for (const [id, place] of fresh.size > 0 ? contentsOf(writePack(objects, fresh)) : []) {
+      packed.set(id, place);
+      objects.added += place.size;
+    }
+  }
+  objects.batch = { contents: new Map(), bytes: 0 };
+}
+
+function writePack(objects: Objects, contents: ReadonlyMap<string, Buffer>): string {
+  mkdirSync(objects.packs, { recursive: true, mode: 0o700 });
+  const pack = join(objects.packs, randomUUID());
+  writeWhole(objects, pack, packOf(contents));
+  return pack;
+}
+
+function writeWhole(objects: Objects, path: string, bytes: string | Buffer): void {
+  const draft = pathOf(objects, randomUUID());
   try {
-    if ((await copy(file, target)).id !== id) throw new Failure("disk", "Its saved copy is damaged.");
+    writeFileSync(draft, bytes, { mode: 0o600 });
+    renamePatiently(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function unpack(packed: Packed, target: string | Buffer): string {
+  const bytes = readPacked(packed);
+  writeFileSync(target, bytes, { flag: "wx", mode: 0o600 });
+  return hash("sha256", bytes);
+}
+
+async function copyFile(source: string, target: string | Buffer): Promise<string> {
+  const file = openSync(source, "r");
+  try {
+    return (await copy(file, target)).id;
   } finally {
     closeSync(file);
   }
 }
 
 async function copy(source: number, path: string | Buffer): Promise<{ id: string; size: number }> {
-  const hash = createHash("sha256");
+  const digest = createHash("sha256");
   const target = openSync(path, "wx", 0o600);
   try {
     for (let size = 0; ; ) {
       const bytes = chunk.subarray(0, readSync(source, chunk, 0, CHUNK_BYTES, size));
-      if (bytes.length === 0) return { id: hash.digest("hex"), size };
-      hash.update(bytes);
+      if (bytes.length === 0) return { id: digest.digest("hex"), size };
+      digest.update(bytes);
       writeFileSync(target, bytes);
       size += bytes.length;
       if (isTired()) await rest();

@@ -1,6 +1,6 @@
 import type { Gap } from "../../protocol/changes.ts";
 import type { Key } from "./names.ts";
-import { createObjects } from "./objects.ts";
+import { createObjects, saveTogether } from "./objects.ts";
 import { type Scope, storeOf } from "./places.ts";
 import { addToFocus, EVERYWHERE, type Focus, type Found, leftOutOf, refuseHugeWorkspace, scanFolder } from "./scan.ts";
 import { emptyFolder, gapsIn, loadLatest, saveLatest } from "./tree.ts";
@@ -41,7 +41,8 @@ export async function openTracker(scope: Scope, onTouch: (key: Key) => void): Pr
     const started = performance.now();
     const whole = behind || focus.deep;
     behind = true;
-    await scanFolder({ workspace, objects, leftOut, now, found, watcher, signal }, root, { ...focus, deep: whole });
+    const scan = { workspace, objects, leftOut, now, found, watcher, signal };
+    await saveTogether(objects, () => scanFolder(scan, root, { ...focus, deep: whole }));
     behind = false;
     if (whole) scanMs = performance.now() - started;
   }

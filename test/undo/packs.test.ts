@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { diffOf } from "../../src/agent/checkpoints/changes.ts";
+import { forgetSession } from "../../src/agent/checkpoints/forget.ts";
+import { storeOf } from "../../src/agent/checkpoints/places.ts";
+import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { beginTurn, picture, read, scratchScope, shellTurn } from "./support.ts";
+
+const manyFiles = () =>
+  scratchScope(Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`d${n % 3}/f${n}`, `text of <${n}>\n`])));
+
+function packsOf(scope) {
+  const folder = join(storeOf(scope), "packs");
+  return readdirSync(folder).map((name) => join(folder, name));
+}
+
+const packedText = (scope) => packsOf(scope).reduce((text, pack) => text + readFileSync(pack, "latin1"), "");
+
+test("many small files are saved in one pack, which serves the diff and the undo", async () => {
+  const scope = manyFiles();
+  const before = picture(scope.workspace);
+  const turn = beginTurn(scope);
+  await turn.call(() => rmSync(join(scope.workspace, "d1"), { recursive: true }));
+  await turn.write("d0/f0", "new\n");
+  await turn.finish();
+
+  expect(packsOf(scope)).toHaveLength(1);
+  expect((await diffOf(scope, { path: "d0/f0" })).diff.diff).toContain("-text of <0>");
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(picture(scope.workspace)).toEqual(before);
+});
+
+test("a deleted session's copies leave the pack, and the others stay", async () => {
+  const scope = manyFiles();
+  const other = { ...scope, sessionId: "s2" };
+  await shellTurn(scope, "t1", "echo new > d0/f0");
+  await shellTurn(other, "t2", "echo new > d1/f1");
+  expect(packedText(scope)).toContain("<0>");
+
+  await forgetSession(scope);
+  expect(packedText(scope)).not.toContain("<0>");
+  await applyUndo(other);
+  expect(read(scope, "d1/f1")).toBe("text of <1>\n");
+});
+
+test.each([
+  ["changed", (pack) => writeFileSync(pack, readFileSync(pack, "latin1").replace("<0>", "<X>"), "latin1")],
+  ["emptied", (pack) => truncateSync(pack, 0)],
+  ["cut short", (pack) => truncateSync(pack, 100)],
+])("a pack that is %s restores nothing wrong, and does not hold up the next turn", async (_, spoil) => {
+  const scope = manyFiles();
+  await shellTurn(scope, "t1", "echo new > d0/f0");
+  spoil(packsOf(scope)[0]);
+
+  expect((await applyUndo(scope)).conflicts).toMatchObject([{ path: "d0/f0", why: "failed" }]);
+  expect(read(scope, "d0/f0")).toBe("new\n");
+  await shellTurn(scope, "t2", "echo newer > d0/f0; touch d*/*");
+  await applyUndo(scope, { turn_id: "t2" });
+  expect(read(scope, "d0/f0")).toBe("new\n");
+});
