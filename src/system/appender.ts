@@ -1,32 +1,49 @@
 import {
   closeSync,
   constants,
+  fdatasync,
   fdatasyncSync,
   fstatSync,
   openSync,
-  readSync,
   truncateSync,
   writeFileSync,
 } from "node:fs";
+import { promisify } from "node:util";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import { formatLine, readLinesBackwards, TORN_MARK } from "./jsonl.ts";
+import { readBlock } from "./read-block.ts";
 
 export type Appender = {
   /** Once this returns, the record outlives the process. If it throws, the file is as it was. */
   append(record: object): void;
   /** Makes what was appended outlive the machine too. */
   sync(): void;
+  /** The same without blocking, so that several files can share one wait for the disk. */
+  flush(): Promise<void>;
   close(): void;
 };
 
 const { O_APPEND, O_CREAT, O_RDWR, O_NOFOLLOW = 0 } = constants;
+const flushFile = promisify(fdatasync);
 
 /** Opens a JSONL file for its one writer. */
 export function openAppender(path: string): Appender {
   const file = openSync(path, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW, 0o600);
   let size = fstatSync(file).size;
   let ending = missingEnding(path, file, size);
-  let unsynced = false;
+  let syncedSize = size;
+  let flushing = { size, done: Promise.resolve() };
+
+  function refuseDeleted(): void {
+    if (fstatSync(file).nlink === 0)
+      throw new Failure("disk", `${path} was deleted while it was in use, so nothing more can be recorded.`);
+  }
+
+  async function flushUpTo(end: number): Promise<void> {
+    refuseDeleted();
+    await flushFile(file);
+    syncedSize = Math.max(syncedSize, end);
+  }
 
   return {
     append(record) {
@@ -43,14 +60,17 @@ export function openAppender(path: string): Appender {
       }
       size += bytes.length;
       ending = "";
-      unsynced = true;
     },
     sync() {
-      if (!unsynced) return;
-      if (fstatSync(file).nlink === 0)
-        throw new Failure("disk", `${path} was deleted while it was in use, so nothing more can be recorded.`);
+      if (syncedSize === size) return;
+      refuseDeleted();
       fdatasyncSync(file);
-      unsynced = false;
+      syncedSize = size;
+    },
+    async flush() {
+      if (syncedSize === size) return;
+      if (flushing.size !== size) flushing = { size, done: flushUpTo(size) };
+      await flushing.done;
     },
     close: () => closeSync(file),
   };
@@ -59,9 +79,7 @@ export function openAppender(path: string): Appender {
 /** What the file's last line lacks before another can follow it. */
 function missingEnding(path: string, file: number, size: number): string {
   if (size === 0) return "";
-  const lastByte = Buffer.alloc(1);
-  readSync(file, lastByte, 0, 1, size - 1);
-  if (lastByte.toString() === "\n") return "";
+  if (readBlock(file, size - 1, size).toString() === "\n") return "";
   const [lastLine] = readLinesBackwards(path);
   return lastLine?.state === "whole" ? "\n" : `${TORN_MARK}\n`;
 }

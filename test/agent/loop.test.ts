@@ -210,6 +210,15 @@ test("stop: the running call is interrupted, the rest never run, and nothing res
   app.expectAccounted();
 });
 
+test("a request that is stopped while it goes to disk is not counted as sent", async () => {
+  const app = await startSession([says("Done.")]);
+  app.next((event) => event.type === "trace" && event.trace.event === "llm_request").then(app.session.stop);
+
+  expect(await app.turn("go")).toMatchObject({ reason: "stopped" });
+  expect(app.model.requests).toEqual([]);
+  app.expectAccounted();
+});
+
 test("a reply that is stopped keeps its words, and its request does not read as new", async () => {
   const app = await startSession([stalls("First, I will")]);
   const streaming = app.next((event) => event.type === "delta");

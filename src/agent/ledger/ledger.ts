@@ -26,12 +26,10 @@ export const ID_LETTERS: Record<LedgerName, string> = {
   tasks: "k",
 };
 
-export type Ledger<Name extends LedgerName> = {
+export type Ledger<Name extends LedgerName> = Omit<Appender, "append"> & {
   /** The id that the next record will get. */
   nextId(): string;
   append<Body extends Bodies[Name]>(body: Body): Stamp & Body;
-  sync(): void;
-  close(): void;
 };
 
 export function ledgerPath(folder: string, name: LedgerName): string {
@@ -67,6 +65,7 @@ export function openLedger<Name extends LedgerName>(folder: string, name: Name):
       return record;
     },
     sync: () => file?.sync(),
+    flush: async () => file?.flush(),
     close() {
       file?.close();
       file = undefined;

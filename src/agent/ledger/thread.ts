@@ -24,6 +24,8 @@ export type Thread = {
   emit(event: SessionEvent): void;
   /** Makes durable the named ledger, or all three. */
   sync(only?: "messages"): void;
+  /** The same for each step: the ledgers go to disk side by side, and other sessions run meanwhile. */
+  flush(only?: "messages"): Promise<unknown>;
   close(): void;
 };
 
@@ -86,6 +88,7 @@ export function openThread(
     sync(only) {
       for (const ledger of only ? [messages] : ledgers) ledger.sync();
     },
+    flush: (only) => Promise.all((only ? [messages] : ledgers).map((ledger) => ledger.flush())),
     close() {
       for (const ledger of ledgers) ledger.close();
     },

@@ -56,8 +56,8 @@ export async function execute(turn: Turn, reply: AssistantMessage, call: Call, c
     name: call.name,
     class: verdict.class,
   }).id;
-  // After a power cut, this record is how we know that the call may have had effects.
-  if (verdict.class === "write") turn.thread.sync();
+  // A call is on disk before it runs. For a write so is its start: after a power cut, that shows it may have had effects.
+  await turn.thread.flush(verdict.class === "write" ? undefined : "messages");
 
   let result: ToolResult;
   try {

@@ -35,7 +35,6 @@ export function recordReply(turn: Turn, reply: Reply, traceId: string): Batch {
     reasoning: reply.reasoning,
     model: turn.frame.model,
   });
-  turn.thread.sync("messages");
   return { reply: message, calls };
 }
 

@@ -108,6 +108,8 @@ async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId
   const { thread, signal } = turn;
   signal.throwIfAborted();
   const { body, ids } = recordRequest(turn, wanted);
+  await thread.flush();
+  const stoppedUnsent = signal.aborted;
   const start = Date.now();
   let partial = "";
 
@@ -123,7 +125,7 @@ async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId
       event: "llm_error",
       ...ids,
       failure,
-      sent: !(error instanceof ProviderFailure) || error.sent,
+      sent: error instanceof ProviderFailure ? error.sent : !stoppedUnsent,
     });
     // Without a reply, the stopped request would read as new in the next turn.
     if (signal.aborted)
@@ -156,6 +158,5 @@ function recordRequest(turn: Turn, wanted: Asking): { body: Buffer; ids: { reque
     model: frame.model,
     approx_chars,
   });
-  thread.sync();
   return { body, ids: { request_id, context_id } };
 }
