@@ -94,7 +94,7 @@ test("every request rebuilds from its record, and extends the last unless it rec
         ),
       ];
       for (const [index, { body, record }] of requests.entries()) {
-        expect(rebuild(recorded[index])?.body.toString() === body).toBe(true);
+        expect(rebuild(recorded[index])?.body().toString() === body).toBe(true);
         if (!record.cut) expect(body.startsWith(requests[index - 1].body.slice(0, -2))).toBe(true);
       }
     }),

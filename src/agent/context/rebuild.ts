@@ -2,12 +2,12 @@ import type { ContextRecord, Frame, Message, Part } from "../../protocol/records
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger, readLedgerBackwards } from "../ledger/ledger.ts";
 import { entryOf } from "./entry.ts";
-import { bodyOf, framePiece, type LoadImage, messagesAfter, pieceOf, sha256, type View } from "./view.ts";
+import { bodyOf, createBodyHasher, framePiece, type LoadImage, messagesAfter, pieceOf, type View } from "./view.ts";
 
 /** A request as `context.jsonl` describes it. */
 export type Recorded = { record: ContextRecord; frame?: Frame; cut?: ContextRecord["cut"]; parts: readonly Part[] };
 
-export type Rebuilt = { pieces: Buffer[]; body: Buffer };
+export type Rebuilt = { pieces: Buffer[]; body(): Buffer };
 
 /** Folds each record onto the one before it. */
 export function* recordedRequests(records: Iterable<ContextRecord>, history: readonly Message[]): Generator<Recorded> {
@@ -34,6 +34,7 @@ export function createRebuilder(
   const messages = new Map(history.map((message) => [message.id, message]));
   // Requests between two cuts share their parts.
   const cache = new Map<Part | Frame, Buffer>();
+  const hashOf = createBodyHasher();
 
   function pieceFor(part: Part): Buffer | undefined {
     if (!cache.has(part)) {
@@ -48,9 +49,8 @@ export function createRebuilder(
     if (record.cut) cache.clear();
     const opening = cache.get(frame) ?? framePiece(frame);
     cache.set(frame, opening);
-    const pieces = [opening, ...parts.flatMap((part) => pieceFor(part) ?? [])];
-    const body = bodyOf(pieces);
-    return sha256(body) === record.sha256 ? { pieces, body } : undefined;
+    const pieces = [opening, ...parts.map(pieceFor).filter((piece) => piece !== undefined)];
+    return hashOf(pieces) === record.sha256 ? { pieces, body: () => bodyOf(pieces) } : undefined;
   };
 }
 

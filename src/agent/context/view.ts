@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { lineOf } from "../../protocol/ids.ts";
 import type { CutCause, Frame, Message, RequestDelta } from "../../protocol/records.ts";
@@ -79,6 +79,18 @@ export function bodyOf(pieces: readonly Buffer[]): Buffer {
 
 export function sha256(data: string | Buffer): string {
   return hash("sha256", data);
+}
+
+/** Its result gives the SHA-256 of a body. Of one that extends the last it was given, it reads only the new pieces. */
+export function createBodyHasher(): (pieces: readonly Buffer[]) => string {
+  let hashed: readonly Buffer[] = [];
+  let state = createHash("sha256");
+  return (pieces) => {
+    if (hashed.some((piece, index) => piece !== pieces[index])) [hashed, state] = [[], createHash("sha256")];
+    for (const piece of pieces.slice(hashed.length)) state.update(piece);
+    hashed = pieces;
+    return state.copy().update(CLOSING).digest("hex");
+  };
 }
 
 export function toolsHash(frame: Frame): string {

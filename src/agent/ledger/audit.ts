@@ -49,7 +49,7 @@ export function sentRequests(sessionFolder: string): SentRequest[] {
       const { requests, rebuild } = requestsIn(folder, ledgers);
       return requests
         .filter(({ record }) => sent.has(record.id))
-        .map((request) => ({ folder, record: request.record, body: () => rebuild(request)?.body }));
+        .map((request) => ({ folder, record: request.record, body: () => rebuild(request)?.body() }));
     })
     .sort((a, b) => a.record.at - b.record.at);
 }

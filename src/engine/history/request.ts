@@ -26,7 +26,12 @@ export async function requestBehind(folder: string, id: string): Promise<Request
   return {
     record,
     frame,
-    body: createRebuilder([...messages.values()], imageLoader(folder))(request)?.body.toString(),
+    body: createRebuilder(
+      [...messages.values()],
+      imageLoader(folder),
+    )(request)
+      ?.body()
+      .toString(),
     parts: compare(parts, previous?.parts ?? [], messages),
     previous: previous && {
       context_id: previous.record.id,
