@@ -1,17 +1,20 @@
 import { Notification } from "electron";
 import type { EngineEvent } from "../protocol/engine-events.ts";
-import type { Words } from "./words.ts";
+import type { GoalSummary } from "../protocol/goals.ts";
+import type { Language } from "../protocol/language.ts";
+import { createNoticer, NOTICE_WORDS, type Notice, type Subject } from "../protocol/notices.ts";
 
 type Surroundings = {
-  words(): Words;
-  /** The session in view, if the person is at the window. */
-  inView(): string | undefined;
-  show(session: string): void;
+  goals: GoalSummary[];
+  language(): Language;
+  isInSight(subject: Subject): boolean;
+  show(subject: Subject): void;
 };
 
 /** Its result hears each event, and tells the person once of each request or result that is out of their sight. */
-export function createNotifier({ words, inView, show }: Surroundings): (event: EngineEvent) => void {
-  const titles = new Map<string, string>();
+export function createNotifier({ goals, language, isInSight, show }: Surroundings): (event: EngineEvent) => void {
+  const noticeOf = createNoticer(goals);
+  const sessionTitles = new Map<string, string>();
   // A notification that nothing refers to is collected, and its click is lost.
   const shown = new Map<string, Notification>();
 
@@ -20,23 +23,18 @@ export function createNotifier({ words, inView, show }: Surroundings): (event: E
     shown.delete(key);
   }
 
-  /** The body never quotes the request, since a locked screen shows it too. */
-  function notify(key: string, session: string, body: string): void {
+  function notify({ key, kind, title, subject }: Notice): void {
     withdraw(key);
-    const notification = new Notification({ title: titles.get(session) || "Longhaul", body });
+    const heading = "session" in subject ? sessionTitles.get(subject.session) : title;
+    const notification = new Notification({ title: heading || "Longhaul", body: NOTICE_WORDS[kind][language()] });
     shown.set(key, notification);
-    notification.on("click", () => show(session)).show();
+    notification.on("click", () => show(subject)).show();
   }
 
   return (event) => {
-    if (event.type === "session") titles.set(event.summary.id, event.summary.title);
+    if (event.type === "session") sessionTitles.set(event.summary.id, event.summary.title);
     if (event.type === "need_settled") withdraw(event.id);
-    if (event.type === "need" && inView() !== event.need.session) {
-      notify(event.need.id, event.need.session, words()[event.need.kind]);
-    }
-    if (event.type !== "trace" || event.trace.event !== "done" || inView() === event.session) return;
-    const { reason } = event.trace;
-    if (reason === "stopped" || reason === "crashed") return;
-    notify(event.session, event.session, reason === "completed" ? words().completed : words().halted);
+    const notice = noticeOf(event);
+    if (notice && !isInSight(notice.subject)) notify(notice);
   };
 }

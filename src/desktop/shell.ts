@@ -5,6 +5,7 @@ import type { ClientEvent, EngineEvent } from "../protocol/engine-events.ts";
 import { languageOf } from "../protocol/language.ts";
 import type { Preferences } from "../protocol/methods/app.ts";
 import { apiOver, METHOD_NAMES } from "../protocol/methods.ts";
+import type { Subject } from "../protocol/notices.ts";
 import { packagePath } from "../system/package-path.ts";
 import { EVENT_CHANNEL } from "./channels.ts";
 import { applicationMenu, textMenu, trayMenu } from "./menus.ts";
@@ -22,13 +23,11 @@ export async function openShell(engine: Engine, { demo }: { demo: boolean }): Pr
   const tray = new Tray(nativeImage.createFromPath(packagePath("dist", "icon.png")).resize({ width: TRAY_PIXELS }));
   const link = engine.link(hear, { pickFolder: () => pickFolder(window) });
   const api = apiOver(async (name, input) => resultOf(await link.call(name, input)));
-  const notify = createNotifier({
-    words: () => WORDS[language],
-    inView: () => (window.isVisible() && window.isFocused() ? (link.viewing() ?? undefined) : undefined),
-    show: showSession,
-  });
   let language = languageOf("system", app.getLocale());
   let applied = "";
+  const goals = await api["goal/list"]({}).catch(() => []);
+  const notify = createNotifier({ goals, language: () => language, isInSight, show: showSubject });
+  engine.link(notify);
 
   function tell(event: ClientEvent): void {
     if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, event);
@@ -37,7 +36,6 @@ export async function openShell(engine: Engine, { demo }: { demo: boolean }): Pr
   function hear(event: EngineEvent): void {
     if (window.isDestroyed()) return;
     tell(event);
-    notify(event);
     if (event.type === "preferences") apply(event.preferences);
   }
 
@@ -60,12 +58,18 @@ export async function openShell(engine: Engine, { demo }: { demo: boolean }): Pr
     tell(event);
   }
 
-  function showSession(session: string): void {
-    showWith({ type: "show", session });
+  function showSubject(subject: Subject): void {
+    showWith({ type: "show", subject });
+  }
+
+  /** The sidebar shows how each goal stands, whatever else is in view. */
+  function isInSight(subject: Subject): boolean {
+    const isAtWindow = !window.isDestroyed() && window.isVisible() && window.isFocused();
+    return isAtWindow && ("goal" in subject || subject.session === link.viewing());
   }
 
   async function startDemo(): Promise<void> {
-    showSession((await api["demo/start"]({ language })).id);
+    showSubject({ session: (await api["demo/start"]({ language })).id });
   }
 
   exposeMethods(link);

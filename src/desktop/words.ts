@@ -30,10 +30,6 @@ const en = {
   hide: "Hide Longhaul",
   quit: "Quit Longhaul",
   show: "Show Longhaul",
-  approval: "It needs your approval.",
-  question: "It has a question for you.",
-  completed: "It has finished.",
-  halted: "It stopped before it finished.",
 };
 
 const zh: Words = {
@@ -68,13 +64,9 @@ const zh: Words = {
   hide: "隐藏 Longhaul",
   quit: "退出 Longhaul",
   show: "显示 Longhaul",
-  approval: "需要你确认。",
-  question: "有一个问题要问你。",
-  completed: "已完成。",
-  halted: "还没完成就停下了。",
 };
 
-/** What the menus, the tray and the notifications say. The page has its own words. */
+/** What the menus and the tray say. The page has its own words. */
 export type Words = typeof en;
 
 export const WORDS = { en, zh };

@@ -11,6 +11,7 @@ import type { SessionSummary } from "./methods/sessions.ts";
 import type { SettingsView } from "./methods/settings.ts";
 import type { Need } from "./methods/turns.ts";
 import type { Workspace } from "./methods/workspaces.ts";
+import type { Subject } from "./notices.ts";
 import type { Message, Trace } from "./records.ts";
 
 /** What happens inside one session. */
@@ -24,6 +25,8 @@ export type SessionNews =
   | { type: "warning"; message: string }
   /** A turn could not start, or could not be recorded. Its input is still queued. */
   | { type: "failure"; failure: FailureReport }
+  /** Its turns have come to an end, and not by Stop. A goal's attempt gives none: its check has the last word. */
+  | { type: "work_ended"; outcome: "completed" | "halted" }
   /** A turn's checkpoints are complete, or an undo has run. */
   | { type: "files_changed" }
   /** Another process wrote to it: open it again. */
@@ -72,4 +75,4 @@ export type ClientEvent =
   | { type: "connection"; state: "lost" | "restored" }
   | { type: "menu"; command: MenuCommand }
   /** The person clicked a notification. */
-  | { type: "show"; session: string };
+  | { type: "show"; subject: Subject };

@@ -110,7 +110,9 @@ export function pieceOf({ chat: { images, ...chat } }: Entry, loadImage: LoadIma
   const pictures = (images ?? [])
     .flatMap((name) => loadImage(name) ?? [])
     .map((url) => ({ type: "image_url", image_url: { url } }));
-  const content = pictures.length > 0 ? [{ type: "text", text: chat.content }, ...pictures] : chat.content;
+  // Some services refuse an empty part.
+  const words = chat.content ? [{ type: "text", text: chat.content }] : [];
+  const content = pictures.length > 0 ? [...words, ...pictures] : chat.content;
   return Buffer.from(`,${JSON.stringify({ ...chat, content })}`);
 }
 

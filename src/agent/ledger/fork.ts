@@ -69,7 +69,7 @@ function copyLedgers(from: string, to: string, messages: Message[]): void {
   }
 }
 
-function copyImage(from: string, to: string, name: string): void {
+export function copyImage(from: string, to: string, name: string): void {
   const path = join("images", basename(name));
   if (existsSync(join(from, path))) cpSync(join(from, path), join(to, path));
 }

@@ -1,7 +1,7 @@
 import { diffOf, listChanges } from "../../agent/checkpoints/changes.ts";
 import type { SessionScope } from "../../agent/checkpoints/places.ts";
 import { applyUndo, previewUndo } from "../../agent/checkpoints/undo.ts";
-import { forkSession } from "../../agent/ledger/fork.ts";
+import { copyImage, forkSession } from "../../agent/ledger/fork.ts";
 import type { UndoReport, UndoRequest } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
@@ -28,8 +28,8 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
   }
 
   async function fork(id: string, through: string | undefined): Promise<SessionSummary> {
-    const { workspace, name } = catalog.summaryOf(id);
-    if (!through) return catalog.create(workspace);
+    const { workspace, name, runtime } = catalog.summaryOf(id);
+    if (!through) return catalog.create(workspace, runtime);
     const forked = await forkSession({ workspace, home, id: name }, through);
     await catalog.refresh();
     return catalog.summaryOf(sessionId(workspace, forked));
@@ -49,11 +49,12 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
       return previewUndo(scopeAtRest(session), { rewind, force });
     },
     async "rewind/apply"({ session, message_id, force }) {
-      const { rewind, through, draft } = await rewindPoint(catalog.folderOf(session), message_id);
+      const { rewind, through, draft, images = [] } = await rewindPoint(catalog.folderOf(session), message_id);
       // Whatever can be refused is refused before there is a fork, and the fork before a file moves.
       await previewUndo(scopeAtRest(session), { rewind, force });
       const forked = await fork(session, through);
-      return { fork: forked, draft, report: await undo(session, { rewind, force }) };
+      for (const name of images) copyImage(catalog.folderOf(session), catalog.folderOf(forked.id), name);
+      return { fork: forked, draft, images, report: await undo(session, { rewind, force }) };
     },
   };
 }

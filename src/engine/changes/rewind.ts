@@ -7,7 +7,7 @@ import { scanRecords } from "../../system/jsonl-seek.ts";
 import { recordAt, recordsBetween } from "../history/pages.ts";
 
 /** `through` is the fork's last message, if it has any. */
-type RewindPoint = { rewind: Rewind; through?: string; draft?: string };
+type RewindPoint = { rewind: Rewind; through?: string; draft?: string; images?: string[] };
 
 /** An answer is kept, with its calls. The person's own message is taken back, to be sent again. */
 export async function rewindPoint(folder: string, id: string): Promise<RewindPoint> {
@@ -15,7 +15,7 @@ export async function rewindPoint(folder: string, id: string): Promise<RewindPoi
   if (message?.id !== id) throw new Failure("not_found", `There is no message ${id}.`);
   if (message.role !== "user") return { rewind: await allAfter(folder, lastResultOf(folder, message)), through: id };
   const through = lineOf(id) > 1 ? `m${lineOf(id) - 1}` : undefined;
-  return { rewind: await allAfter(folder, message), through, draft: message.content };
+  return { rewind: await allAfter(folder, message), through, draft: message.content, images: message.images };
 }
 
 function lastResultOf(folder: string, message: Message): Message {

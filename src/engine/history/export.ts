@@ -33,7 +33,8 @@ function speakerOf(message: Message): string {
 }
 
 function blocksOf(message: Message, callNames: Map<string, string>): string[] {
-  if (message.role === "user") return [message.content];
+  if (message.role === "user")
+    return [message.content, ...(message.images ?? []).map((name) => `Image: \`images/${name}\``)];
   if (message.role === "tool") {
     const outcome = message.is_error ? "failed" : "gave";
     return [`\`${callNames.get(message.tool_call_id) ?? "The call"}\` ${outcome}:`, fenced(message.content, "text")];

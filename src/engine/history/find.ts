@@ -1,18 +1,18 @@
 import { startOf } from "../../agent/context/clip.ts";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import type { Asked, Found } from "../../protocol/methods/history.ts";
+import { ASKED_CHARS, type Asked, type Found } from "../../protocol/methods/history.ts";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
+import { escapePattern, occurrencesOf } from "../../protocol/pattern.ts";
 import type { Message, Stamp } from "../../protocol/records.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 
-const ASKED_CHARS = 500;
 const EXCERPT_BEFORE = 30;
 const EXCERPT_CHARS = 140;
 const BY_PERSON = Buffer.from('"author":"person"');
 
 /** Counts a query in texts, and sums the counts up by record. */
 export function createFinder(query: string): { found: Found; look(id: string, texts: string[]): void } {
-  const pattern = patternOf(query, "gi");
+  const pattern = occurrencesOf(query);
   const found: Found = { total: 0, hits: [] };
   return {
     found,
@@ -73,7 +73,7 @@ export async function questionsIn(folder: string): Promise<Asked[]> {
 
 /** The latest message of the person or the model that holds the text. */
 export async function latestSaying(folder: string, query: string): Promise<Message | undefined> {
-  const pattern = patternOf(query, "i");
+  const pattern = firstOf(query);
   let latest: Message | undefined;
   await scanRecords<Message>(ledgerPath(folder, "messages"), mayHold(query), (message) => {
     if (message.role !== "tool" && pattern.test(message.content)) latest = message;
@@ -87,19 +87,19 @@ export async function latestMention(
 ): Promise<{ message_id: string; excerpt: string } | undefined> {
   const message = await latestSaying(folder, query);
   if (!message) return undefined;
-  const start = Math.max(0, message.content.search(patternOf(query, "i")) - EXCERPT_BEFORE);
+  const start = Math.max(0, message.content.search(firstOf(query)) - EXCERPT_BEFORE);
   const excerpt = message.content.slice(start, start + EXCERPT_CHARS).toWellFormed();
   return { message_id: message.id, excerpt: `${start > 0 ? "…" : ""}${excerpt.replace(/\s+/g, " ")}` };
 }
 
-function patternOf(text: string, flags: string): RegExp {
-  return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags);
+function firstOf(text: string): RegExp {
+  return new RegExp(escapePattern(text), "i");
 }
 
 /** Spares parsing the lines that lack even the longest part of the query that JSON leaves as it is. */
 function mayHold(query: string): (line: Buffer) => boolean {
   const [longest = ""] = query.split(/["\\/\p{Cc}]/u).sort((a, b) => b.length - a.length);
-  const pattern = patternOf(longest, "i");
+  const pattern = firstOf(longest);
   // Some models write their calls' arguments with every character past ASCII escaped.
   if (/\P{ASCII}|[<>&]/u.test(longest)) return (line) => line.includes("\\\\u") || pattern.test(line.toString());
   return (line) => pattern.test(line.toString("latin1"));

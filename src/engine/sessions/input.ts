@@ -13,6 +13,7 @@ export function turnHandlers({ catalog, writers, turns }: Core): Handlers<"turn/
   return {
     "turn/send": ({ session: id, text, images, ...input }) =>
       inOrder(id, async () => {
+        if (!text.trim() && images.length === 0) throw new Failure("bad_input", "text: It is empty.");
         const earlier = await inputWithKey(catalog.folderOf(id), input.key);
         if (earlier) return { input_id: earlier };
         return writers.use(id, async (session) => {

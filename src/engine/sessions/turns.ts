@@ -46,6 +46,10 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
   const halted = new Set<string>();
   let closed = false;
 
+  function tellEnd(session: string, outcome: "completed" | "halted"): void {
+    bus.publish({ type: "work_ended", session, outcome });
+  }
+
   async function runTurns({ id, over, resume }: Work, session: Session): Promise<void> {
     over.signal.addEventListener("abort", session.stop);
     const isDue = (first: boolean): boolean =>
@@ -59,7 +63,9 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
         lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
         const { reason } = await session.run({ settings, tools });
         if (reason !== "stopped") attention.noteResult(id);
-        if (reason !== "completed") break;
+        if (reason === "completed" && isDue(false)) continue;
+        if (reason !== "stopped") tellEnd(id, reason === "completed" ? "completed" : "halted");
+        break;
       }
     } finally {
       over.abort();
@@ -77,6 +83,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
       halted.add(id);
       lives.change(id, NO_TURN);
       bus.publish({ type: "failure", session: id, failure: reportOf(error) });
+      tellEnd(id, "halted");
     } finally {
       over.abort();
       working.delete(id);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { session, takes } from "./method.ts";
+import { session, takes, typedText } from "./method.ts";
 import type { SessionSummary } from "./sessions.ts";
 
 const language = z.enum(["system", "en", "zh"]);
@@ -35,7 +35,7 @@ export const appMethods = {
   /** All unsent text, by key. */
   "draft/list": takes({}).gives<Record<string, string>>(),
   /** `key` is a session's id, or any other name. Empty text removes the draft. Call it after a pause in typing. */
-  "draft/set": takes({ key: z.string().min(1), text: z.string().max(1_000_000) }).gives(),
+  "draft/set": takes({ key: z.string().min(1), text: typedText }).gives(),
   /** Makes a scratch workspace and starts a task there against the scripted model. Model settings are untouched. */
   "demo/start": takes({ language: z.enum(["en", "zh"]).default("en") }).gives<SessionSummary>(),
 };

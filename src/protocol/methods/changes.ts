@@ -42,7 +42,7 @@ export const changeMethods = {
   "undo/apply": takes(undo).gives<UndoReport>(),
   "rewind/preview": takes(rewind).gives<UndoReport>(),
   /** Forks after an answer, or before the person's message, whose text is then the `draft`. Restores the files. */
-  "rewind/apply": takes(rewind).gives<{ report: UndoReport; fork: SessionSummary; draft?: string }>(),
+  "rewind/apply": takes(rewind).gives<{ report: UndoReport; fork: SessionSummary; draft?: string; images: string[] }>(),
   /** Of the turn that this `done` event ended. */
   "summary/turn": takes({ session, done: recordId }).gives<Closing>(),
   /** Of the turns that ended while nobody was looking. It is given once. */

@@ -18,7 +18,9 @@ export type HistoryPage = {
 /** It holds all that the events up to `seq` told, and nothing of later ones. */
 export type Opened = HistoryPage & { live: Live; seq: number };
 
-/** `text` is the start of the message. */
+export const ASKED_CHARS = 500;
+
+/** `text` is the start of the message, up to `ASKED_CHARS`. */
 export type Asked = { id: string; at: number; text: string };
 
 /** The records that match, oldest first, each with how often it does. `total` is the sum. */

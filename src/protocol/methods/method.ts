@@ -31,3 +31,7 @@ export const paging = {
 };
 
 export type Paging = z.infer<z.ZodObject<typeof paging>>;
+
+export const typedText = z
+  .string()
+  .max(1_000_000, "It is over 1,000,000 characters. Put long text in a file, and name the file");

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { ApprovalRequest, Question } from "../events.ts";
 import type { GateView } from "../goals.ts";
 import { IMAGE_LIMITS } from "../images.ts";
-import { recordId, session, takes } from "./method.ts";
+import { recordId, session, takes, typedText } from "./method.ts";
 import { imageName } from "./work.ts";
 
 export type Asking = { kind: "approval"; request: ApprovalRequest } | { kind: "question"; question: Question };
@@ -11,16 +11,16 @@ export type Asking = { kind: "approval"; request: ApprovalRequest } | { kind: "q
 export type Need = { id: string; session: string; at: number; gate?: GateView } & Asking;
 
 const need = z.string().min(1);
-const words = z
-  .string()
-  .max(1_000_000)
-  .refine((text) => text.trim() !== "", "It is empty");
+const words = typedText.refine((text) => text.trim() !== "", "It is empty");
 
 export const turnMethods = {
-  /** On disk when it resolves; starts a turn if none runs. `key` is new for each message, and a resend is not doubled. */
+  /**
+   * Words, images or both. On disk when it resolves; starts a turn if none runs. `key` is new for each message, and a
+   * resend is not doubled.
+   */
   "turn/send": takes({
     session,
-    text: words,
+    text: typedText,
     delivery: z.enum(["steer", "queue"]).default("steer"),
     images: z.array(imageName).max(IMAGE_LIMITS.perMessage).default([]),
     key: z.string().min(1).max(100),

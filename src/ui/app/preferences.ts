@@ -1,7 +1,8 @@
+import { languageOf } from "../../protocol/language.ts";
 import type { Preferences } from "../../protocol/methods/app.ts";
 import type { InputOf } from "../../protocol/methods.ts";
 import { api, subscribe } from "../api.ts";
-import { language, SYSTEM_LANGUAGE } from "../i18n/language.ts";
+import { language } from "../i18n/language.ts";
 import { createStore } from "../store.ts";
 import { attempt } from "./toasts.ts";
 
@@ -9,7 +10,7 @@ export const preferences = createStore<Preferences>({ language: "system", theme:
 
 preferences.subscribe(() => {
   const chosen = preferences.get();
-  language.set(chosen.language === "system" ? SYSTEM_LANGUAGE : chosen.language);
+  language.set(languageOf(chosen.language, navigator.language));
   document.documentElement.lang = language.get();
   document.documentElement.dataset.theme = chosen.theme;
 });

@@ -1,10 +1,13 @@
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } from "react";
 import type { Found } from "../../protocol/methods/history.ts";
 import type { InputOf } from "../../protocol/methods.ts";
+import { occurrencesOf } from "../../protocol/pattern.ts";
 import { api } from "../api.ts";
 import { FindBar } from "../kit/FindBar.tsx";
 import { useFoundMarks } from "../kit/found.ts";
 import { pressed } from "../kit/keys.ts";
+import { type FeedState, LIVE_ID } from "../session/feed-state.ts";
+import { createStore, type Store, useStore } from "../store.ts";
 import { attempt } from "./toasts.ts";
 
 /** The `nth` occurrence of `query` in the record `id`. */
@@ -15,32 +18,49 @@ type RecordFind = { query: string; bar: ReactNode; open(): void };
 
 const MAX_QUERY_CHARS = 1000;
 const NOTHING: Found = { total: 0, hits: [] };
+const NO_FEED = createStore<FeedState>({});
 
-/** Finds text in a view's records, marks it under `root`, and tells `onHit` which hit to show, if any. */
+/**
+ * Finds text in a view's records, marks it under `root`, and tells `onHit` which hit to show, if any. With a `feed` it
+ * also finds the text in the reply on its way, and in each message that arrives.
+ */
 export function useRecordFind(
   scope: Omit<Search, "query">,
   root: RefObject<HTMLElement | null>,
   onHit: (hit: Hit | undefined) => void,
+  feed: Store<FeedState> = NO_FEED,
 ): RecordFind {
   const [openings, setOpenings] = useState(0);
   const [typed, setTyped] = useState("");
-  const [chosen, setChosen] = useState<{ among: Found; index: number }>();
+  const [chosen, setChosen] = useState<{ search: string; index: number }>();
   const isOpen = openings > 0;
   const query = isOpen ? typed : "";
-  const found = useFound({ ...scope, query });
-  // A conversation is read from its end, and a ledger from its start.
-  const fromEnd = scope.view === "conversation" || scope.view === "questions";
-  const start = fromEnd && found?.total ? found.total - 1 : 0;
-  const index = chosen && chosen.among === found ? chosen.index : start;
+  const search = query && JSON.stringify({ ...scope, query } satisfies Search);
+  const found = withReply(
+    useRecorded(search, useStore(feed, revisionOf)),
+    useStore(feed, (state) => countInReply(state, query)),
+  );
   useFoundMarks(root, query);
 
-  const show = useEffectEvent(onHit);
+  function choose(index: number): void {
+    setChosen({ search, index });
+    onHit(found && hitAt(found, index, query));
+  }
+
+  // Only a new search moves the view. Hits that arrive later are counted, and the chosen one stays.
+  const isNew = isOpen && found !== undefined && chosen?.search !== search;
+  const chooseFirst = useEffectEvent(() => {
+    // A conversation is read from its end, and a ledger from its start.
+    const fromEnd = scope.view === "conversation" || scope.view === "questions";
+    choose(fromEnd && found?.total ? found.total - 1 : 0);
+  });
   useEffect(() => {
-    if (isOpen && found) show(hitAt(found, index, query));
-  }, [isOpen, found, index, query]);
+    if (isNew) chooseFirst();
+  }, [isNew, search]);
 
   function close(): void {
     setOpenings(0);
+    setChosen(undefined);
     onHit(undefined);
     root.current?.focus();
   }
@@ -59,34 +79,48 @@ export function useRecordFind(
   const bar = isOpen && (
     <FindBar
       query={query}
-      count={found?.total}
-      index={index}
+      count={isNew ? undefined : found?.total}
+      index={Math.min(chosen?.index ?? 0, (found?.total ?? 0) - 1)}
       focusKey={openings}
       onQuery={(next) => setTyped(next.slice(0, MAX_QUERY_CHARS))}
-      onIndex={(next) => setChosen(found && { among: found, index: next })}
+      onIndex={choose}
       onClose={close}
     />
   );
   return { query, bar, open: () => setOpenings(openings + 1) };
 }
 
-/** Undefined until the answer is in. The engine gets one search at a time, and then whatever was typed meanwhile. */
-function useFound(search: Search): Found | undefined {
-  const wanted = search.query ? JSON.stringify(search) : "";
-  const [answer, setAnswer] = useState({ asked: "", found: NOTHING });
-  const [searching, setSearching] = useState(false);
+/** Changes whenever a message is recorded, also while the end of the history is not held. */
+function revisionOf({ page, live }: FeedState): string {
+  return `${page?.messages.at(-1)?.id} ${live?.reply === null}`;
+}
 
+function countInReply({ live }: FeedState, query: string): number {
+  if (!query || !live?.reply) return 0;
+  return `${live.reply.reasoning}\n${live.reply.text}`.match(occurrencesOf(query))?.length ?? 0;
+}
+
+function withReply(found: Found | undefined, count: number): Found | undefined {
+  return found && { total: found.total + count, hits: [...found.hits, { id: LIVE_ID, count }] };
+}
+
+/**
+ * Undefined until the answer to `search`, which is JSON, is in. A new `revision` asks again. The engine gets one search
+ * at a time, and then whatever was typed meanwhile.
+ */
+function useRecorded(search: string, revision: string): Found | undefined {
+  const [answer, setAnswer] = useState({ search: "", revision, found: NOTHING });
+  const [searching, setSearching] = useState(false);
   useEffect(() => {
-    if (searching || wanted === answer.asked) return;
-    if (!wanted) return setAnswer({ asked: "", found: NOTHING });
+    if (searching || (search === answer.search && (!search || revision === answer.revision))) return;
+    if (!search) return setAnswer({ search, revision, found: NOTHING });
     setSearching(true);
-    void attempt(api["history/find"](JSON.parse(wanted))).then((found = NOTHING) => {
-      setAnswer({ asked: wanted, found });
+    void attempt(api["history/find"](JSON.parse(search))).then((found = NOTHING) => {
+      setAnswer({ search, revision, found });
       setSearching(false);
     });
-  }, [wanted, answer, searching]);
-
-  return wanted === answer.asked ? answer.found : undefined;
+  }, [search, revision, answer, searching]);
+  return search === answer.search ? answer.found : undefined;
 }
 
 function hitAt({ hits }: Found, index: number, query: string): Hit | undefined {

@@ -19,3 +19,8 @@ export const text = defineStrings({
     zh: (name: string) => `${name} 不是 PNG、JPEG、GIF 或 WebP 图片。要引用工作区里的文件，请输入 @。`,
   },
 });
+
+/** What a list calls a message. Only one with images can be without words. */
+export function wordsOrImages(words: string): string {
+  return words || text.images;
+}

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { UndoReport } from "../../protocol/changes.ts";
+import { reportSentence } from "../i18n/codes.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { pathOf } from "./ChangeMark.tsx";
@@ -15,7 +16,7 @@ type Row = { path: string; note: string };
 export function Report({ report, heading }: { report: UndoReport; heading: string }): ReactNode {
   const conflicts = report.conflicts.map(({ path, why, message }) => ({
     path,
-    note: message ? `${conflictCauses[why]} (${message})` : conflictCauses[why],
+    note: message ? `${conflictCauses[why]} (${reportSentence(message)})` : conflictCauses[why],
   }));
   const restored = report.restored.map((each) => ({ path: pathOf(each), note: undoActions[each.change] }));
   return (

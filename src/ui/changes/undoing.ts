@@ -22,9 +22,14 @@ export function preview(asked: Undoing, force: boolean): Promise<UndoReport> {
 export async function carryOut(asked: Undoing, force: boolean): Promise<UndoReport> {
   const { session } = asked;
   if (asked.kind !== "rewind") return api["undo/apply"]({ session, turn_id: asked.turn_id, file: asked.file, force });
-  const { fork, draft, report } = await api["rewind/apply"]({ session, message_id: asked.message_id, force });
+  const {
+    fork,
+    draft = "",
+    images,
+    report,
+  } = await api["rewind/apply"]({ session, message_id: asked.message_id, force });
   putSession(fork);
-  if (draft) returnToDraft(fork.id, draft);
+  returnToDraft(fork.id, draft, images);
   showSession(fork.id);
   return report;
 }

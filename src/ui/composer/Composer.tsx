@@ -6,7 +6,7 @@ import { describeCommand, runCommand } from "../app/commands.ts";
 import { settings } from "../app/directory.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { AttachButton, Attached } from "../attachments/Attach.tsx";
-import { attachingTo, pasteImages } from "../attachments/attachments.ts";
+import { attachedTo, attachingTo, pasteImages } from "../attachments/attachments.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Options } from "../kit/Options.tsx";
@@ -32,7 +32,8 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   const suggestions = useSuggestions(session, draft.slice(0, caret), replaceBeforeCaret);
   const atWork = isAtWork(session.status);
   const attaching = useStore(attachingTo(session.id)) > 0;
-  const blank = draft.trim() === "";
+  const hasImages = useStore(attachedTo(session.id)).length > 0;
+  const blank = draft.trim() === "" && !hasImages;
 
   useEffect(() => {
     // Beside a goal it can appear at any moment, and must not take the focus then.

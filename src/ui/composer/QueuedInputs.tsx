@@ -5,6 +5,7 @@ import type { QueuedInput } from "../../protocol/records.ts";
 import { api } from "../api.ts";
 import { connected } from "../app/directory.ts";
 import { attempt } from "../app/toasts.ts";
+import { wordsOrImages } from "../attachments/strings.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { continueTurn } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
@@ -51,7 +52,7 @@ export function QueuedInputs({ session, feed }: { session: SessionSummary; feed:
 }
 
 function Waiting({ words, timing, children }: { words: string; timing: string; children?: ReactNode }): ReactNode {
-  const start = words.slice(0, 1000);
+  const start = wordsOrImages(words).slice(0, 1000);
   return (
     <li>
       <CornerDownRight />

@@ -54,7 +54,8 @@ export function returnToDraft(session: string, text: string, images: string[] = 
 
 /** The composer empties at once. If the engine refuses the words, they come back to it. */
 export async function sendDraft(session: string, delivery: Input["delivery"]): Promise<void> {
-  const message = { key: crypto.randomUUID(), text: draftOf(session).get(), images: attachedTo(session).get() };
+  const draft = draftOf(session).get();
+  const message = { key: crypto.randomUUID(), text: draft.trim() && draft, images: attachedTo(session).get() };
   outboxOf(session).update((all) => [...all, message]);
   toast.set(undefined);
   draftOf(session).set("");

@@ -1,6 +1,7 @@
 import type { FailureCode } from "../../protocol/failure.ts";
 import type { Reason } from "../../protocol/verdict.ts";
-import { defineStrings } from "./language.ts";
+import { defineStrings, language } from "./language.ts";
+import { inChinese } from "./translate.ts";
 
 const failures = defineStrings({
   bad_config: { en: "The settings are not valid.", zh: "设置无效。" },
@@ -101,6 +102,11 @@ const reasons = defineStrings({
 
 export function failureSentence(code: FailureCode): string {
   return failures[code];
+}
+
+/** A failure's or a warning's message, which the engine gives in English. */
+export function reportSentence(message: string): string {
+  return language.get() === "zh" ? inChinese(message) : message;
 }
 
 export function reasonSentence({ code, subject = "" }: Reason): string {

@@ -1,11 +1,8 @@
+import { type Language, languageOf } from "../../protocol/language.ts";
 import { createStore } from "../store.ts";
 
-export type Language = "en" | "zh";
-
-export const SYSTEM_LANGUAGE: Language = navigator.language.startsWith("zh") ? "zh" : "en";
-
 /** The language in use. It follows the preferences, so change it there. */
-export const language = createStore(SYSTEM_LANGUAGE);
+export const language = createStore(languageOf("system", navigator.language));
 
 type Sentence = string | ((...values: never[]) => string);
 type Shape<S> = S extends string ? string : S;

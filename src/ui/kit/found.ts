@@ -1,11 +1,12 @@
 import { type RefObject, useEffect } from "react";
+import { occurrencesOf } from "../../protocol/pattern.ts";
 
 const found = new Highlight();
 CSS.highlights.set("found", found);
 
 /** Where `query` shows in the text under `root`, whatever its letter case. */
 export function rangesOf(root: Node, query: string): Range[] {
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  const pattern = occurrencesOf(query);
   const ranges: Range[] = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {

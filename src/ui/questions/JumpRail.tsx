@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Asked } from "../../protocol/methods/history.ts";
+import { wordsOrImages } from "../attachments/strings.ts";
 import { useQuestions } from "./questions.ts";
 import { text } from "./strings.ts";
 import "./questions.css";
@@ -29,7 +30,7 @@ export function Rail({ questions, at, onJump }: RailProps & { questions: Asked[]
           key={tick.id}
           type="button"
           tabIndex={tick === current ? 0 : -1}
-          aria-label={tick.text}
+          aria-label={wordsOrImages(tick.text)}
           aria-current={tick === current}
           onClick={() => onJump(tick.id)}
         />

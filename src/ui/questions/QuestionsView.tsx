@@ -3,6 +3,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { useCommand } from "../app/commands.ts";
 import { showConversation } from "../app/navigation.ts";
 import { useRecordFind } from "../app/record-find.tsx";
+import { wordsOrImages } from "../attachments/strings.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Empty } from "../kit/Empty.tsx";
 import { Rail } from "./JumpRail.tsx";
@@ -52,7 +53,7 @@ export function QuestionsView({ session }: { session: string }): ReactNode {
               >
                 <button type="button" className="question" onClick={() => showConversation(question.id)}>
                   <span className="meta">{index + 1}</span>
-                  <span className="question-text">{question.text}</span>
+                  <span className="question-text">{wordsOrImages(question.text)}</span>
                   <time className="meta">{formatDateTime(question.at)}</time>
                 </button>
               </div>

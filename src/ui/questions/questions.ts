@@ -1,10 +1,8 @@
 import { useEffect, useState } from "react";
 import { lineOf } from "../../protocol/ids.ts";
-import type { Asked } from "../../protocol/methods/history.ts";
+import { ASKED_CHARS, type Asked } from "../../protocol/methods/history.ts";
 import { api, subscribe } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
-
-const ASKED_CHARS = 500;
 
 function joined(earlier: Asked[] = [], later: Asked[] = []): Asked[] {
   const last = lineOf(earlier.at(-1)?.id ?? "m0");

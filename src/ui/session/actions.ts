@@ -9,7 +9,12 @@ import { chooseFolder } from "../folders/choose-folder.ts";
 import { text } from "./strings.ts";
 
 export function titleOf(session: SessionSummary): string {
-  return session.title || text.untitled;
+  return session.title || (isUnused(session) ? text.unused : text.untitled);
+}
+
+/** A session that was sent only images has no title, but it has had a model. */
+function isUnused({ title, model }: SessionSummary): boolean {
+  return !title && !model;
 }
 
 function show(session: SessionSummary | undefined): void {
@@ -23,7 +28,7 @@ export async function newSession(workspace: string, runtime: RuntimeKind = "buil
   const empty = sessions
     .get()
     .filter((each) => (each.runtime ?? "builtin") === runtime)
-    .find((each) => each.workspace === workspace && !each.title && each.status === "idle" && !each.read_only);
+    .find((each) => each.workspace === workspace && isUnused(each) && each.status === "idle" && !each.read_only);
   show(empty ?? (await attempt(api["session/create"]({ workspace, runtime }))));
 }
 

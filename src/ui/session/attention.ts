@@ -1,17 +1,21 @@
 import type { ClientEvent } from "../../protocol/engine-events.ts";
+import { createNoticer, NOTICE_WORDS, type Notice, type Subject } from "../../protocol/notices.ts";
 import { api, subscribe } from "../api.ts";
 import { sessions } from "../app/directory.ts";
-import { showSession } from "../app/navigation.ts";
+import { isOfSession, showGoals, showSession, view } from "../app/navigation.ts";
 import { preferences } from "../app/preferences.ts";
-import { titleOf } from "./actions.ts";
-import { text } from "./strings.ts";
+import { goals } from "../goals/directory.ts";
+import { language } from "../i18n/language.ts";
 
 /** The desktop app's own process notifies, since it outlives the page. */
 const PAGE_NOTIFIES = !("longhaul" in window) && "Notification" in window;
 
-/** The session that the person is looking at, if any. */
-function inSight(): string | null {
-  return document.hasFocus() && !document.hidden ? preferences.get().session : null;
+function isAtWindow(): boolean {
+  return document.hasFocus() && !document.hidden;
+}
+
+function sessionInSight(): string | null {
+  return isAtWindow() && isOfSession(view.get()) ? preferences.get().session : null;
 }
 
 /** A browser asks only after a gesture, so this is called when the person sends something. */
@@ -19,35 +23,40 @@ export function askToNotify(): void {
   if (PAGE_NOTIFIES && Notification.permission === "default") void Notification.requestPermission();
 }
 
-function notify(id: string, tag: string, body: string): void {
-  const session = sessions.get().find((each) => each.id === id);
-  if (!PAGE_NOTIFIES || Notification.permission !== "granted" || !session || id === inSight()) return;
+function show(subject: Subject): void {
+  if ("goal" in subject) showGoals(subject.goal);
+  else showSession(subject.session);
+}
+
+function notify({ key, kind, title, subject }: Notice): void {
+  const isInSight = "goal" in subject ? isAtWindow() : subject.session === sessionInSight();
+  if (!PAGE_NOTIFIES || Notification.permission !== "granted" || isInSight) return;
+  const heading = "session" in subject ? sessions.get().find(({ id }) => id === subject.session)?.title : title;
   // With the same tag, several open tabs make one notification.
-  new Notification(titleOf(session), { body, tag }).onclick = () => {
+  const options = { body: NOTICE_WORDS[kind][language.get()], tag: key };
+  new Notification(heading || "Longhaul", options).onclick = () => {
     window.focus();
-    showSession(id);
+    show(subject);
   };
 }
 
 /** Tells the engine what the person sees, and the person what they do not. */
 export function followAttention(): void {
+  const noticeOf = createNoticer(goals.get());
   let told: string | null | undefined;
+
   function tell(): void {
-    if (told === inSight()) return;
-    told = inSight();
+    if (told === sessionInSight()) return;
+    told = sessionInSight();
     // It fails only for a session that has just gone, and then another is shown.
     api["session/view"]({ session: told }).catch(() => {});
   }
 
   function hear(event: ClientEvent): void {
-    if (event.type === "show") showSession(event.session);
-    if (event.type === "need") {
-      const { session, id, kind } = event.need;
-      notify(session, id, kind === "approval" ? text.needsApproval : text.hasQuestion);
-    }
-    if (event.type === "trace" && event.trace.event === "done" && event.trace.reason !== "stopped" && !inSight()) {
-      notify(event.session, `${event.session} ${event.trace.id}`, text.turnEnded);
-    }
+    const notice = noticeOf(event);
+    // A browser is silent about a notification that replaces another, so each event has a tag of its own.
+    if (notice && "seq" in event) notify({ ...notice, key: `${notice.key} ${event.seq}` });
+    if (event.type === "show") show(event.subject);
     if (event.type === "connection") {
       told = undefined;
       if (event.state === "restored") tell();
@@ -56,6 +65,7 @@ export function followAttention(): void {
 
   subscribe(hear);
   preferences.subscribe(tell);
+  view.subscribe(tell);
   for (const change of ["focus", "blur", "visibilitychange"]) window.addEventListener(change, tell);
   tell();
 }

@@ -13,6 +13,9 @@ export type FeedState = {
   warnings?: string[];
 };
 
+/** Stands for the reply on its way, which has no id until it is recorded. */
+export const LIVE_ID = "live";
+
 export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
   switch (news.type) {
     case "live":

@@ -2,7 +2,8 @@ import { formatDuration, plural } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
 export const text = defineStrings({
-  untitled: { en: "New session", zh: "新会话" },
+  unused: { en: "New session", zh: "新会话" },
+  untitled: { en: "Untitled", zh: "未命名" },
   rename: { en: "Rename", zh: "重命名" },
   title: { en: "Title", zh: "标题" },
   delete: { en: "Delete", zh: "删除" },

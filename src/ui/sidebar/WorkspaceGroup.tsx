@@ -5,6 +5,7 @@ import { api } from "../api.ts";
 import { sessions } from "../app/directory.ts";
 import { preferences } from "../app/preferences.ts";
 import { attempt } from "../app/toasts.ts";
+import { reportSentence } from "../i18n/codes.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Menu, MenuItem } from "../kit/Menu.tsx";
 import { newSession } from "../session/actions.ts";
@@ -50,7 +51,7 @@ export function WorkspaceGroup({ workspace }: { workspace: Workspace }): ReactNo
           </Menu>
         </div>
       </div>
-      {problem && <p className="meta tone-failed workspace-problem">{problem}</p>}
+      {problem && <p className="meta tone-failed workspace-problem">{reportSentence(problem)}</p>}
       <ul>
         {shown.map((session) => (
           <SessionItem key={session.id} session={session} />

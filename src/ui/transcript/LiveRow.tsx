@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Wait } from "../../protocol/chat.ts";
 import type { SessionStatus } from "../../protocol/methods/sessions.ts";
-import { failureSentence } from "../i18n/codes.ts";
+import { failureSentence, reportSentence } from "../i18n/codes.ts";
 import { Markdown } from "../kit/Markdown.tsx";
 import { activityOf, useNow } from "../session/activity.ts";
 import type { Feed } from "../session/feed.ts";
@@ -12,7 +12,7 @@ import { Aside } from "./Disclosure.tsx";
 import { text } from "./strings.ts";
 
 /** The reply on its way, or why there is none yet. Only this row renders again as words arrive. */
-export function LiveRow({ feed, status }: { feed: Feed; status: SessionStatus }): ReactNode {
+export function LiveRow({ feed, status, found }: { feed: Feed; status: SessionStatus; found: boolean }): ReactNode {
   const live = useStore(feed.store, (state) => state.live);
   const [open, setOpen] = useState(false);
   if (!live || status === "needs_you" || live.running.length > 0) return null;
@@ -22,7 +22,7 @@ export function LiveRow({ feed, status }: { feed: Feed; status: SessionStatus })
   return (
     <>
       {reasoning && (
-        <Aside label={text.thought} preview={lastLine(reasoning)} open={open} onToggle={setOpen}>
+        <Aside label={text.thought} preview={lastLine(reasoning)} open={open || found} onToggle={setOpen}>
           {reasoning}
         </Aside>
       )}
@@ -48,10 +48,13 @@ function lastLine(reasoning: string): string {
 function Retry({ wait }: { wait: Wait }): ReactNode {
   const left = wait.retry_at - useNow(500);
   return (
-    <p className="line" title={wait.message}>
-      <StatusMark status="waiting" />
-      <span className="line-label">{failureSentence(wait.code)}</span>
-      {left > 0 && <span>{sessionText.retry(wait.attempt, left)}</span>}
-    </p>
+    <>
+      <p className="line">
+        <StatusMark status="waiting" />
+        <span className="line-label">{failureSentence(wait.code)}</span>
+        {left > 0 && <span>{sessionText.retry(wait.attempt, left)}</span>}
+      </p>
+      <p className="meta retry-cause">{reportSentence(wait.message)}</p>
+    </>
   );
 }

@@ -37,7 +37,7 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
           <Images session={session} names={row.message.images ?? []} />
           <article className="said" aria-label={text.you}>
             <MessageActions session={session} id={row.id} copy={row.text} />
-            <p className="bubble">{row.text}</p>
+            {row.text && <p className="bubble">{row.text}</p>}
           </article>
           {row.message.skill && (
             <SkillMark skill={row.message.skill} open={open} onToggle={(next) => setOpen(session, [row.key], next)} />
@@ -78,6 +78,6 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
         </>
       );
     case "live":
-      return <LiveRow feed={feed} status={status} />;
+      return <LiveRow feed={feed} status={status} found={found} />;
   }
 });

@@ -33,7 +33,7 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
     if (request.at) void goTo(feed, request.at);
   }, [feed, request]);
 
-  const find = useRecordFind({ session: session.id, view: "conversation" }, scroller, showHit);
+  const find = useRecordFind({ session: session.id, view: "conversation" }, scroller, showHit, feed.store);
   useCommand("find", find.open);
 
   function showHit(hit: Hit | undefined): void {

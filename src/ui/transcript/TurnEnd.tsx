@@ -26,14 +26,17 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
     <Button onClick={() => continueTurn(session)}>{"failure" in done ? text.retry : text.continue}</Button>
   );
   if ("failure" in done) {
-    const wait = done.retry_at ? `\n${text.retryAt(formatDateTime(done.retry_at))}` : "";
     const action = canContinue && (
       <>
         <SettingsButton code={done.failure.code} />
         {resume}
       </>
     );
-    return <Problem failure={{ ...done.failure, message: done.failure.message + wait }} action={action} />;
+    return (
+      <Problem failure={done.failure} action={action}>
+        {done.retry_at && <p>{text.retryAt(formatDateTime(done.retry_at))}</p>}
+      </Problem>
+    );
   }
   return (
     <div className={canContinue ? "notice" : "turn-end turn-paused"}>

@@ -1,4 +1,5 @@
 import type { Feed } from "../session/feed.ts";
+import { LIVE_ID } from "../session/feed-state.ts";
 import { createStore, perKey } from "../store.ts";
 import { foldKey, keysShowing } from "./rows.ts";
 
@@ -38,10 +39,9 @@ export function setOpen(session: string, keys: string[], open: boolean): void {
 /** Loads a message, unfolds it and scrolls to it. */
 export async function goTo(feed: Feed, id: string, found?: { query: string; nth: number }): Promise<void> {
   setFollowing(feed.session, false);
-  await feed.reach(id);
+  await feed.reach(id === LIVE_ID ? undefined : id);
   const message = feed.store.get().page?.messages.find((each) => each.id === id);
-  if (!message) return;
-  const keys = keysShowing(message, found?.query);
+  const keys = message ? keysShowing(message, found?.query) : [id];
   const revealed = new Set([...keys, ...keys.map(foldKey)]);
   readingOf(feed.session).update(({ open }) => ({ following: false, open, revealed, destination: { keys, ...found } }));
 }

@@ -1,6 +1,7 @@
 import type { Reasoning, ToolCall } from "../../protocol/chat.ts";
 import type { HistoryPage } from "../../protocol/methods/history.ts";
 import type { AssistantMessage, Decision, Done, Message, ToolMessage, UserMessage } from "../../protocol/records.ts";
+import { LIVE_ID } from "../session/feed-state.ts";
 
 /** Every row has a `key` that outlasts paging, and the `id` of a message by which its place can be found again. */
 type Placed = { key: string; id: string };
@@ -38,7 +39,7 @@ export function buildRows(page: HistoryPage, open: ReadonlySet<string>): Row[] {
     steps = [];
   }
   rows.push(...fold(steps, open));
-  return page.has_after ? rows : [...rows, { kind: "live", key: "live", id: page.messages.at(-1)?.id ?? "" }];
+  return page.has_after ? rows : [...rows, { kind: "live", key: LIVE_ID, id: page.messages.at(-1)?.id ?? "" }];
 }
 
 /** The calls of a subagent's conversation, with their results. */

@@ -1,0 +1,118 @@
+// The engine reports in English, because the model, the terminal and the ledgers get the same words. These are the
+// sentences that a person commonly meets, with their Chinese. A {blank} is carried over as it is, so that paths and a
+// service's own words stay exact; only {cause} is translated in turn. A test fails if the source rewords one of them.
+
+const MODEL = {
+  "The model's service refused the API key. Check the key, and that it belongs to this base URL.":
+    "请检查密钥是否正确，以及它是否属于这个服务地址。",
+  "The service has no such model at this address. Check the model's name and the base URL.":
+    "这个地址上没有该模型，请检查模型名称和服务地址。",
+  "The request did not reach the model. Check the base URL and the proxy's user name and password.":
+    "请求没有到达模型，请检查服务地址，以及代理的用户名和密码。",
+  "The quota or balance for this model is used up. Wait for its reset, add to it, or choose another model.":
+    "可以等额度重置、充值，或换一个模型。",
+  "The model's service is limiting the rate of requests.": "模型服务限制了请求频率。",
+  "The model's service is failing or overloaded.": "模型服务出现故障或负载过高。",
+  "The request is larger than the model's context window.": "请求超出了模型的上下文窗口。",
+  "The model's service wants its earlier reasoning sent back.": "模型服务要求回传之前的思考内容。",
+  "The service's content filter refused the request.": "服务的内容过滤器拒绝了这次请求。",
+  "The model's service refused the request.": "模型服务拒绝了这次请求。",
+  "Try again after {time}.": "请在 {time} 之后重试。",
+  "It redirects to {address}.": "它重定向到了 {address}。",
+  "It said: {words}": "服务的原话：{words}",
+  "Cannot reach {service}: {cause}.": "连不上 {service}：{cause}。",
+  "The connection to {service} was lost: {cause}.": "与 {service} 的连接中断：{cause}。",
+  "this computer was asleep": "这台电脑休眠了",
+  "nothing came for {count} seconds": "{count} 秒没有收到任何数据",
+  "the reply did not advance for {count} minutes": "回复已有 {count} 分钟没有进展",
+  "The certificate of {service} is not trusted: {words}.": "{service} 的证书不受信任：{words}。",
+  "If your network has its own certificate authority, name its file in NODE_EXTRA_CA_CERTS.":
+    "如果你的网络有自己的证书颁发机构，请用 NODE_EXTRA_CA_CERTS 指定它的证书文件。",
+  "{service} does not speak https. Check the base URL.": "{service} 不支持 https，请检查服务地址。",
+  "The API key holds a line break or another character that no key has. Paste it again.":
+    "API 密钥里有换行或其他不该出现的字符，请重新粘贴。",
+  "The reply is not from a chat API. Check the base URL. It is: {words}":
+    "回复不是来自对话接口，请检查服务地址。收到的内容：{words}",
+  "The model's reply was empty.": "模型的回复是空的。",
+  "The model's reply ended without saying that it was complete.": "模型的回复没有正常结束。",
+  "Part of the model's reply was not valid JSON.": "模型的回复里有一部分不是有效的 JSON。",
+  "The model sent a tool call without a name.": "模型发来的工具调用没有名称。",
+  "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options.":
+    "模型的回复总是在输出上限处被截断，请在模型配置的 options 里调高 max_tokens。",
+  "The request is too long for the model even with the history cut short.":
+    "即使裁剪了历史，请求对这个模型来说仍然太长。",
+};
+
+const SETUP = {
+  "No model is set. {terminalAdvice}": "请在设置里添加一个模型。任何兼容 OpenAI Chat Completions 的服务都可以。",
+  "{path} is not valid JSON: {words}.": "{path} 不是有效的 JSON：{words}。",
+  "Mend it or move it away.": "请修正它，或把它移走。",
+  "{path} is not valid: {words}": "{path} 的内容无效：{words}",
+  'The keychain would not give the key "{name}" ({words}). Unlock it, or set the key again.':
+    "无法从钥匙串读取密钥“{name}”（{words}）。请解锁钥匙串，或重新设置密钥。",
+  '"{name}" is in use. Choose another model first.': "“{name}”正在使用中，请先换一个模型。",
+  "The disk is full ({words}).": "磁盘已满（{words}）。",
+  "The disk is read-only ({words}).": "磁盘是只读的（{words}）。",
+  "Permission is denied ({words}).": "没有权限（{words}）。",
+  "{path} cannot be written: it is open in another program, or protected. Close it first.":
+    "无法写入 {path}：它正被其他程序打开，或受到保护。请先关闭它。",
+  "{path} cannot be written.": "无法写入 {path}。",
+  "Once that is mended, the session can go on.": "解决之后，会话可以继续。",
+};
+
+const INPUT = {
+  "text: It is over 1,000,000 characters. Put long text in a file, and name the file.":
+    "超过了 1,000,000 个字符。请把长文本存成文件，再引用这个文件。",
+  "It is over 8 MB. Put long text in a file, and name the file.": "超过了 8 MB。请把长文本存成文件，再引用这个文件。",
+  "That is not a PNG, JPEG, GIF or WebP image.": "这不是 PNG、JPEG、GIF 或 WebP 图片。",
+  'Give the whole path, not "{path}".': "请输入完整路径，而不是“{path}”。",
+  "The workspace {path} is not a folder.": "工作区 {path} 不存在，或不是文件夹。",
+  "A session in {path} is at work. Stop it first.": "{path} 里有会话正在工作，请先停止它。",
+  'There is no session "{id}". It may have been deleted.': "没有会话“{id}”，它可能已被删除。",
+  "Session {id} is in use by another process ({pid}).": "会话 {id} 正被另一个进程（{pid}）使用。",
+  "Wait for it, or start a new session.": "请等它结束，或新建一个会话。",
+  "Stop that first.": "请先停止那个进程。",
+  "Session {id} was made elsewhere. Adopt it before you fork it.": "会话 {id} 来自别处，请先接管再分叉。",
+  "Session {id} was not made from this home folder, so it is read-only. {terminalAdvice}":
+    "会话 {id} 来自别处。如果你信任它的历史，请先接管。",
+  "This session was made elsewhere. Adopt it first.": "这个会话来自别处，请先接管。",
+  "There is nothing to continue yet. Send a message.": "还没有可以继续的内容，请先发一条消息。",
+  "Wait for the explanation on its way, or stop it.": "请等当前的解释完成，或停止它。",
+  "Longhaul is closing. Continue when it is open again.": "Longhaul 正在退出，请在重新打开后继续。",
+};
+
+const UNDO = {
+  "A turn is running. Stop it or wait, then undo.": "有一轮正在运行。请先停止或等它结束，再撤销。",
+  "A turn or an undo is still running in this session. Stop it or wait, then undo.":
+    "这个会话里还有一轮或一次撤销正在进行。请先停止或等它结束，再撤销。",
+  "Turn {id} has no checkpoint here. Old ones are removed as the store fills.":
+    "轮次 {id} 在这里没有检查点。存储空间快满时，较早的检查点会被清除。",
+  "There is no change to {path} to undo.": "{path} 没有可以撤销的改动。",
+  "Its saved copy is damaged.": "保存的副本已损坏。",
+  "The turn's last checkpoint failed, so undo may report conflicts.":
+    "这一轮最后的检查点没能保存，撤销时可能会报告冲突。",
+};
+
+const WARNINGS = {
+  "The service counted far fewer tokens than were sent, so it may be dropping the start of the conversation. Give the model a larger context window, or lower contextCharLimit.":
+    "服务统计的 token 远少于实际发送的，它可能丢掉了对话的开头。请加大模型的上下文窗口，或调低 contextCharLimit。",
+  "The model refused a request with an image, so it is sent without.": "模型拒绝了带图片的请求，已去掉图片重新发送。",
+  "Skipped {count} damaged {records} in {path}. All the others are whole.":
+    "已跳过 {path} 里 {count} 条损坏的记录，其余记录完好。",
+  "Subagent {id} is suspended: {cause}": "子代理 {id} 已挂起：{cause}",
+  "The subagents cannot resume.": "子代理无法恢复运行。",
+  'The MCP server "{name}" failed.': "MCP 服务器“{name}”出错了。",
+  "It did not answer within {count} s, and may still be at work.": "它在 {count} 秒内没有响应，可能仍在处理。",
+  "{path} lists MCP servers, which stay off until you trust it, {terminalAdvice}":
+    "{path} 列出了 MCP 服务器。在设置的“MCP 服务器”里信任它之后，这些服务器才会启动。",
+  "The skill {name} is skipped: {cause}": "已跳过技能 {name}：{cause}",
+  "{path} is refused: {cause}.": "没有采用 {path}：{cause}。",
+  "it is not a file": "它不是文件",
+  "it is larger than {count} KB": "它超过了 {count} KB",
+  "it has no SKILL.md": "缺少 SKILL.md",
+  "its SKILL.md is larger than {count} KB": "SKILL.md 超过了 {count} KB",
+  "its SKILL.md does not begin with front matter between two --- lines": "SKILL.md 的开头缺少两行 --- 之间的元信息",
+  "its front matter is not valid: {words}": "元信息无效：{words}",
+};
+
+export const CHINESE_REPORTS: Record<string, string> = { ...MODEL, ...SETUP, ...INPUT, ...UNDO, ...WARNINGS };

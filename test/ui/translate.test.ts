@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { serviceFailure } from "../../src/agent/providers/classify.ts";
+import { CHINESE_REPORTS } from "../../src/ui/i18n/reports.ts";
+import { inChinese } from "../../src/ui/i18n/translate.ts";
+
+const BLANK = /\{\w+\}/g;
+
+test("a model's fault reads in Chinese, and the service's own words stay exact", () => {
+  const said = "The model's reply was empty. $& {words}";
+  const { message } = serviceFailure({ error: { message: said } }, 503);
+  expect(inChinese(message)).toBe(`模型服务出现故障或负载过高。服务的原话：HTTP 503, ${said}`);
+});
+
+test.each([
+  ["Cannot reach api.example.com: nothing came for 20 seconds.", "连不上 api.example.com：20 秒没有收到任何数据。"],
+  ["C:\\a. b\\AGENTS.md is refused: it is larger than 64 KB.", "没有采用 C:\\a. b\\AGENTS.md：它超过了 64 KB。"],
+  ["The subagents cannot resume. Something rare.", "子代理无法恢复运行。Something rare."],
+  ["Something rare.", "Something rare."],
+])("%s", (english, chinese) => {
+  expect(inChinese(english)).toBe(chinese);
+});
+
+test("each translated sentence is still one that the engine says, with no blank that it lacks", () => {
+  const files = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) =>
+    /^(?!ui\W).*\.ts$/.test(path),
+  );
+  const source = files.map((path) => readFileSync(join("src", path), "utf8")).join("\n");
+  for (const [english, chinese] of Object.entries(CHINESE_REPORTS)) {
+    // The source may build a sentence from parts, which then meet at punctuation.
+    const phrases = english.split(/\{\w+\}|[.:(]/).map((phrase) => phrase.trim());
+    const lost = phrases.filter((phrase) => !source.includes(phrase));
+    const unfilled = chinese.match(BLANK)?.filter((blank) => !english.includes(blank)) ?? [];
+    expect.soft([...lost, ...unfilled], `Bring src/ui/i18n/reports.ts up to date: ${english}`).toEqual([]);
+  }
+});
