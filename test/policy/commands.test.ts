@@ -31,6 +31,10 @@ test("the turn's grant covers everyday writes, and nothing that cannot be undone
   expect(await mistakes(readCases("more-commands.jsonl"), projectFolder(), outcome)).toEqual([]);
 });
 
+test("everyday commands of JavaScript, Python, Go, Rust and Java projects ask only when they must", async () => {
+  expect(await mistakes(readCases("everyday-commands.jsonl"), projectFolder(), outcome)).toEqual([]);
+});
+
 test("no text makes the classifier throw", async () => {
   const scope = scopeOf(scratchFolder({ "src/a.ts": "" }));
   const words = labelled.flatMap(({ command }) => command.split(" "));

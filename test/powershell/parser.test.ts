@@ -21,7 +21,7 @@ function countEffects(node) {
 }
 
 test("in what the subset accepts, it finds every command and redirection that PowerShell finds", () => {
-  const cases = [...readCases("../cases/commands.jsonl"), ...readCases("more-commands.jsonl")];
+  const cases = ["../cases/commands.jsonl", "more-commands.jsonl", "everyday-commands.jsonl"].flatMap(readCases);
   const piece = fc.constantFrom(
     "ls",
     "ni x",

@@ -3,7 +3,7 @@ import type { Context, Finding } from "./context.ts";
 import { judgeCall } from "./dispatch.ts";
 import { judgeOperand } from "./operands.ts";
 import { settle } from "./place.ts";
-import { concat, folderVariable, literal, unknown, type Word } from "./words.ts";
+import { concat, environmentVariable, literal, unknown, type Word } from "./words.ts";
 
 const COMMAND = /(?:"[^"]*"?|\^.|>&\d|[^&|()\n"])+/g;
 const REDIRECTION = /\d?>>?\s*("[^"]*"|[^\s>]+)/g;
@@ -34,7 +34,7 @@ function toWord(text: string): Word {
   const parts = text.replace(/["^]/g, "").split(/(%\w+%?|!\w+!)/);
   return concat(
     parts.map((part, index) =>
-      index % 2 === 0 ? literal(part) : (folderVariable(part.slice(1, -1).toUpperCase()) ?? unknown(part)),
+      index % 2 === 0 ? literal(part) : (environmentVariable(part.slice(1, -1).toUpperCase()) ?? unknown(part)),
     ),
   );
 }

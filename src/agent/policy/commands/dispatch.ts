@@ -1,12 +1,13 @@
+import { findProgram } from "../../../system/process-environment.ts";
 import { asks } from "../verdicts.ts";
 import { type Call, type Context, type Finding, fork, type Rule, spend } from "./context.ts";
 import { judgeMentions } from "./operands.ts";
 import { judgeCd, moveTo } from "./place.ts";
-import { findProgram } from "./probe.ts";
 import { DELETERS } from "./programs/deletes.ts";
 import { commandsRunByFind, judgeFind } from "./programs/find.ts";
 import { judgeGit } from "./programs/git.ts";
 import { INTERPRETERS } from "./programs/interpreters.ts";
+import { judgeQuery } from "./programs/queries.ts";
 import { READERS } from "./programs/readers.ts";
 import { SEARCHERS } from "./programs/searchers.ts";
 import { SHELLS } from "./programs/shells.ts";
@@ -59,6 +60,8 @@ function judgeProgram(call: Call, context: Context): Finding[] {
     ];
   }
 
+  const query = judgeQuery(call, context);
+  if (query) return query;
   const rule = RULES.get(call.name);
   if (rule) return rule(call, context);
   return isMissing(call.name, context) ? [] : [asks("runs_program", call.name), ...judgeMentions(call.args, context)];
@@ -75,7 +78,8 @@ function programName(name: string): string {
     .toLowerCase();
 }
 
-/** To the other shell, a name that it cannot find is a harmless error. */
+/** To the other shell, a name that it cannot find is a harmless error. So is bash's `name=a/b`. */
 function isMissing(name: string, { secondOpinion }: Context): boolean {
-  return secondOpinion && !name.includes("/") && !BASH_BUILTINS.has(name) && findProgram(name) === undefined;
+  const isPath = name.includes("/") && !/^\w+=/.test(name);
+  return secondOpinion && !isPath && !BASH_BUILTINS.has(name) && findProgram(name) === undefined;
 }

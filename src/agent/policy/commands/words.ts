@@ -52,8 +52,13 @@ const FOLDER_VARIABLES = tableOf<() => string>({
   "PROGRAMFILES PROGRAMDATA": () => "C:/Program Files",
 });
 
-/** A stand-in for an environment variable that names a folder, close enough to judge it by. */
-export function folderVariable(name: string): Word | undefined {
+/** These hold no secret, so they may be printed. As a path they are still unknown. */
+const PRINTABLE_VARIABLES = setOf(`PATH SHELL USER USERNAME LANG OSTYPE CI NODE_ENV VIRTUAL_ENV CONDA_PREFIX PYTHONPATH
+  GOPATH GOROOT CARGO_HOME JAVA_HOME CLASSPATH`);
+
+/** A stand-in for a well-known environment variable, close enough to judge it by. */
+export function environmentVariable(name: string): Word | undefined {
+  if (PRINTABLE_VARIABLES.has(name)) return unknown(`$${name}`);
   const folder = FOLDER_VARIABLES.get(name)?.();
   return folder === undefined ? undefined : literal(folder);
 }

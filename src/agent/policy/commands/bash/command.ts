@@ -11,6 +11,8 @@ import { expandWord } from "./expand.ts";
 const HARMLESS_SETTING = /^(LC_\w+|LANG|TZ|NO_COLOR|COLUMNS)=[\w./-]*$|^(GIT_)?PAGER=(cat)?$/;
 /** Lower-case names are the script's own by convention. Others, such as PATH, steer programs. */
 const OWN_VARIABLE = /^(?!\w*_proxy$)[a-z][a-z\d_]*$/;
+/** So are these, unless the environment already passes them on to programs. */
+const OWN_CONSTANT = /^([A-Z]+_)*(FILES?|DIR|SRC|ROOT|NAME|PATTERN)$/;
 
 export function callOf(command: Command, input: Word[] | undefined, context: Context): Call | undefined {
   const words = command.name ? [command.name, ...command.args] : [];
@@ -66,7 +68,8 @@ function assign(assignment: Assignment, context: Context): Finding[] {
 }
 
 export function judgeVariableName(name: string): Finding[] {
-  return OWN_VARIABLE.test(name) ? [] : [asks("not_understood", `${name}=`)];
+  const isOwn = OWN_VARIABLE.test(name) || (OWN_CONSTANT.test(name) && process.env[name] === undefined);
+  return isOwn ? [] : [asks("not_understood", `${name}=`)];
 }
 
 export function judgeRedirection(redirect: Redirection, context: Context): Finding[] {

@@ -1,7 +1,7 @@
 import type { Word as BashWord, WordPart } from "unbash";
 import { type Context, spend } from "../context.ts";
 import { currentFolder } from "../place.ts";
-import { concat, folderVariable, literal, unknown, type Word } from "../words.ts";
+import { concat, environmentVariable, literal, unknown, type Word } from "../words.ts";
 
 /** The arguments that bash makes of one word, short of matching its wildcards. */
 export function expandWord(word: BashWord, context: Context): Word[] {
@@ -49,7 +49,7 @@ export function variableValue(expansion: string, context: Context): Word | undef
   const name = /^\$\{?(\w+|\?)(?::\?[\w ]*)?\}?$/.exec(expansion)?.[1];
   if (name === undefined) return undefined;
   if (name === "?") return literal("0");
-  return context.variables.get(name) ?? (name === "PWD" ? currentFolder(context) : folderVariable(name));
+  return context.variables.get(name) ?? (name === "PWD" ? currentFolder(context) : environmentVariable(name));
 }
 
 function expandBraces(text: string): Word[] {

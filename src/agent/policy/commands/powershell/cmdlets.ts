@@ -34,6 +34,7 @@ const READING = tableOf<Cmdlet>({
     emits: "files",
   },
   "test-path": { access: "list", positional: "path", values: "literalpath pathtype" },
+  "get-command gcm": { access: "list", positional: "path", values: "commandtype", switches: "all" },
   "resolve-path rvpa": { access: "list", positional: "path", values: "literalpath", switches: "relative" },
   "set-location sl cd chdir push-location pushd": { access: "list", positional: "path", values: "literalpath" },
   "get-content gc cat type": {

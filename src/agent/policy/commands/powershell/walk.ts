@@ -3,7 +3,7 @@ import { type Context, type Finding, spend } from "../context.ts";
 import { WILDCARD } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";
 import { currentFolder, perhaps, settle } from "../place.ts";
-import { concat, folderVariable, literal, PIPED, unknown, type Word } from "../words.ts";
+import { concat, environmentVariable, literal, PIPED, unknown, type Word } from "../words.ts";
 import type { Argument } from "./binding.ts";
 import { judgeInvocation, LINES, type Result, SCRIPT_BLOCK } from "./command.ts";
 import { parsePowerShell } from "./parser.ts";
@@ -138,6 +138,6 @@ function evaluateGroup({ opener, body }: Group, findings: Finding[], context: Co
 
 function variableValue(name: string, context: Context): Word | undefined {
   if (name === "pwd") return currentFolder(context);
-  if (name === "home" || name.startsWith("env:")) return folderVariable(name.replace("env:", "").toUpperCase());
+  if (name === "home" || name.startsWith("env:")) return environmentVariable(name.replace("env:", "").toUpperCase());
   return context.variables.get(name);
 }

@@ -1,11 +1,11 @@
 import { type Grammar, hasFlag, type Options } from "../options.ts";
-import { tableOf } from "../words.ts";
+import { tableOf, type Word } from "../words.ts";
 
 export type GitRead = Grammar & {
   /** It can print what files hold, not only their names. */
   showsContent?: boolean;
-  /** Whether these operands leave it a read. */
-  only?: (options: Options) => boolean;
+  /** Whether these arguments leave it a read. */
+  only?: (options: Options, args: readonly Word[]) => boolean;
 };
 
 const HISTORY: GitRead = {
@@ -19,7 +19,7 @@ const HISTORY: GitRead = {
     --ignore-space-at-eol --ignore-cr-at-eol --function-context --minimal --patience --histogram --no-ext-diff
     --no-textconv --no-index --no-prefix --merge-base --full-history --ancestry-path --simplify-by-decoration --source
     --regexp-ignore-case --invert-grep --all-match --pickaxe-regex --no-commit-id --root --porcelain --line-porcelain
-    --no-walk --submodule --binary --full-index`,
+    --no-walk --submodule --binary --full-index --diff-merges --max-parents --min-parents --walk-reflogs`,
   values: "-nSGLU --max-count --skip --since --until --after --before --author --committer --grep --date --diff-filter",
 };
 
@@ -33,12 +33,16 @@ function verbIsOneOf(...verbs: (string | undefined)[]): (options: Options) => bo
 
 /** The subcommands that can be reads, with the flags that keep them so. */
 export const GIT_READS = tableOf<GitRead>({
-  "log show diff diff-tree diff-index diff-files whatchanged rev-list blame annotate cherry range-diff": HISTORY,
-  stash: { ...HISTORY, only: verbIsOneOf("list", "show") },
+  "log show diff diff-tree diff-index diff-files whatchanged rev-list cherry range-diff": HISTORY,
+  "blame annotate": { ...HISTORY, switches: `${HISTORY.switches} -ln`, values: "-L --since --date" },
+  // After a flag, `list` is a message or a path, and the changes are stashed.
+  stash: { ...HISTORY, only: (_, [verb]) => verb?.text === "list" || verb?.text === "show" },
+  clean: { switches: "-dfnqxX --dry-run", values: "-e --exclude", only: (options) => hasFlag(options, "-n --dry-run") },
   reflog: { ...HISTORY, only: verbIsOneOf(undefined, "show", "HEAD") },
   shortlog: { switches: "-snec --all --no-merges --summary --numbered --email", values: "--since --until --author" },
   status: {
-    switches: "-sbuz --short --branch --porcelain --untracked-files --ignored --long --show-stash --no-renames",
+    switches: `-sbuz --short --branch --porcelain --untracked-files --ignored --long --show-stash --no-renames
+      --ahead-behind --ignore-submodules`,
   },
   grep: {
     showsContent: true,

@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path";
 import type { Verdict } from "../../../../protocol/verdict.ts";
+import { findProgram } from "../../../../system/process-environment.ts";
 import { isInside, isSecretFile } from "../../paths.ts";
 import { asks, gravest, READ } from "../../verdicts.ts";
 import type { Context } from "../context.ts";
 import { kindOf } from "../locate.ts";
-import { findProgram, probe } from "../probe.ts";
+import { probe } from "../probe.ts";
 
 /** Settings with which a read runs a program, or fetches and so runs several. */
 const RUNS_A_PROGRAM =

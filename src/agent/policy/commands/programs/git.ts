@@ -39,7 +39,7 @@ export function judgeGit(call: Call, outer: Context): Finding[] {
 
   const inner = { name: `git ${subcommand.text}`, args };
   const read = GIT_READS.get(subcommand.text);
-  const isRead = read && (read.only?.(parseOptions(args, read)) ?? true);
+  const isRead = read && (read.only?.(parseOptions(args, read), args) ?? true);
   return [...findings, ...(isRead ? judgeRead(inner, read, context) : judgeWrite(inner, context))];
 }
 
@@ -66,11 +66,11 @@ function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
 }
 
 function printsPatch({ name }: Call, options: Options): boolean {
-  if (!["git diff", "git show", "git log"].includes(name)) return false;
+  if (!/^git (diff|show|log|whatchanged|diff-tree|diff-index|diff-files)$/.test(name)) return false;
   const namesFiles = options.operands.length > 0 && options.operands.every(({ text }) => /^[^:]*:[^(!^/]/.test(text));
   if (namesFiles) return false;
   if (hasFlag(options, "-p -u -U -c --patch --unified --binary")) return true;
-  return name !== "git log" && !hasFlag(options, NO_PATCH);
+  return /^git (diff|show)$/.test(name) && !hasFlag(options, NO_PATCH);
 }
 
 /** Git is given the call's own arguments, so only once all else has shown them and the repository to be harmless. */
@@ -105,7 +105,7 @@ function judgeBeyondUndo(name: string, options: Options): Finding[] {
   }
   // `.agent` ignores itself, so whatever sweeps up ignored files takes it along.
   const sweeps = name === "git clean" ? "-xX" : name === "git stash" ? "-a --all" : "";
-  if (hasFlag(options, sweeps) && !hasFlag(options, "-n --dry-run")) return [asks("protected_folder", ".agent")];
+  if (hasFlag(options, sweeps)) return [asks("protected_folder", ".agent")];
   if (name !== "git config" || hasFlag(options, "-l --list --get --get-all --get-regexp")) return [];
   if (second && hasFlag(options, "--global --system")) return [asks("outside_workspace", "~/.gitconfig")];
   const key = first.text === "set" ? second : second && first;

@@ -7,16 +7,20 @@ import { type Grammar, hasFlag, type Options, parseOptions } from "../options.ts
 import { texts } from "../words.ts";
 
 const DIGITS = "-0123456789";
+/** The options of `set` that only stop a script at its first error, or show its commands. */
+const STRICT_MODE = /^([-+][eux]+( |$)|[-+][eux]*o (pipefail|errexit|nounset)( |$))+$/;
 
 /** Programs that only look, each with the flags that keep it so and what it does to its operands. */
 export const READERS: Record<string, Rule> = {
-  "echo true false : pwd whoami uname nproc arch id basename dirname seq sleep tr": () => [],
+  "echo true false : exit pwd whoami uname nproc free uptime arch id basename dirname seq sleep tr": () => [],
   "which whereis where type": ({ args }, context) => judgeMentions(args, context),
   printf: ({ name, args }) => (args[0]?.kind === "literal" && !/^-v|%n/.test(args[0].text) ? [] : [runs(name)]),
   hostname: ({ name, args }) => (args.length === 0 ? [] : [runs(name)]),
+  set: ({ name, args }) => (STRICT_MODE.test(texts(args).join(" ")) ? [] : [runs(name)]),
   "test [": judgeTest,
   date: judgeDate,
-  uniq: judgeUniq,
+  uniq: reader("read", { switches: "-cdDiu --count --repeated --unique --ignore-case", values: "-fsw" }, 1),
+  xxd: judgeXxd,
   diff: judgeDiff,
   ls: judgeLs,
   findstr: judgeFindstr,
@@ -26,11 +30,14 @@ export const READERS: Record<string, Rule> = {
   nl: reader("read", { switches: "-p", values: "-bnswvi" }),
   "tac rev strings": reader("read", { switches: "-a", values: "-n" }),
   cut: reader("read", { switches: "-sz --complement", values: "-bcdf --delimiter --fields --output-delimiter" }),
-  "paste column": reader("read", { switches: "-tn", values: "-ds" }),
+  paste: reader("read", { switches: "-s", values: "-d" }),
+  column: reader("read", { switches: "-t", values: "-s" }),
   "fold expand": reader("read", { switches: "-sb", values: "-wt" }),
   "comm cmp": reader("read", { switches: "-123bls" }),
-  "od hexdump": reader("read", { switches: "-abcCdxv", values: "-AjNnst" }),
-  xxd: reader("read", { switches: "-pub", values: "-lscg" }, 1),
+  od: reader("read", { switches: "-abcdsxv", values: "-AjNt" }),
+  hexdump: reader("read", { switches: "-bcCdxv", values: "-ns" }),
+  zcat: reader("read", {}),
+  gofmt: reader("read", { switches: "-dels" }),
   base64: reader("read", { switches: "-d --decode", values: "-w" }),
   "md5sum sha1sum sha256sum sha512sum shasum cksum": reader("read", { switches: "-bt --tag", values: "-a" }),
   file: reader("read", { switches: "-biIL --brief --mime --mime-type --mime-encoding" }),
@@ -81,10 +88,12 @@ function reader(access: Access, grammar: Grammar, inputs = Number.POSITIVE_INFIN
   };
 }
 
-const UNIQ: Grammar = { switches: "-cdDiu --count --repeated --unique --ignore-case", values: "-fsw" };
+const XXD: Grammar = { switches: "-ub", values: "-lscg" };
 
-function judgeUniq(call: Call, context: Context): Finding[] {
-  return reader("read", UNIQ, 1)(call, context);
+/** `-ps` and `-plain` are spellings of `-p`, and not several flags. */
+function judgeXxd(call: Call, context: Context): Finding[] {
+  const args = call.args.filter(({ kind, text }) => kind !== "literal" || !text.startsWith("-p"));
+  return reader("read", XXD, 1)({ ...call, args }, context);
 }
 
 /** No flag makes `ls` write, but with two of them it follows links wherever they lead. */
