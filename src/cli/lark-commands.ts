@@ -16,7 +16,8 @@ function withSettings(command: Command): Command {
     .option("--approvers [person...]", "who may press cards besides the owner; replaces the list")
     .addOption(choice("--progress <switch>", "post each finished todo", ["on", "off"]))
     .option("--queue-limit <n>", "how many may wait in the session queue", Number)
-    .option("--queue-minutes <n>", "how long one may wait there", Number);
+    .option("--queue-minutes <n>", "how long one may wait there", Number)
+    .option("--daily-limit <n>", "how many an attached agent is given in 24 hours", Number);
 }
 
 export function addLarkCommands(program: Command): void {

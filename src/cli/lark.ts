@@ -18,6 +18,7 @@ type Settings = Options &
     progress?: "on" | "off";
     queueLimit?: number;
     queueMinutes?: number;
+    dailyLimit?: number;
   };
 
 type Place = { agent?: string; chat?: string; topic?: string; comments?: string; catchUpMinutes?: number };
@@ -45,6 +46,7 @@ function policyFrom(settings: Settings): Partial<Policy> {
     progress: progress && progress === "on",
     queue_limit: settings.queueLimit,
     queue_minutes: settings.queueMinutes,
+    daily_limit: settings.dailyLimit,
   };
 }
 

@@ -61,10 +61,10 @@ export function sessionChat({ bus, catalog, workspaces, writers, turns }: Core, 
   }
 
   return {
-    async send({ text, ...input }) {
-      const earlier = await inputOf(input.key);
+    async send({ text, key, origin, delivery }) {
+      const earlier = await inputOf(key);
       await writers.use(id, async (session) => {
-        const queued = earlier ?? session.send(text, input).id;
+        const queued = earlier ?? session.send(text, { key, origin, delivery }).id;
         if (session.pending().some((pending) => pending.id === queued)) await turns.start(id);
       });
     },

@@ -3,7 +3,9 @@ import type { FailureReport } from "./failure.ts";
 
 export const LARK_DOMAINS = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" };
 
-const providerId = z.string().regex(/^[\w-]{1,100}$/, "Use the id that Lark gives, such as oc_1a2b");
+const providerId = z
+  .string()
+  .regex(/^[\w-]{1,100}$/, "Use the id that Lark gives, such as oc_1a2b for a chat or ou_1a2b for a person");
 
 /** What a connection listens to. A `topic` is the first message of one thread in the chat. */
 export const source = z.discriminatedUnion("kind", [
@@ -12,6 +14,9 @@ export const source = z.discriminatedUnion("kind", [
 ]);
 
 const ingressMode = z.enum(["live_steering", "session_queue", "async_inbox"]);
+
+/** The most that each of a connection's limits can be set to. */
+export const HIGHEST = { queue_limit: 1000, queue_minutes: 10_080, daily_limit: 10_000 };
 
 /** Capture, ingress and reply are independent of one another. */
 const policy = z.strictObject({
@@ -28,8 +33,10 @@ const policy = z.strictObject({
   approvers: z.array(providerId).max(200),
   /** Whether each finished todo is posted to the chat. */
   progress: z.boolean(),
-  queue_limit: z.int().min(1).max(1000),
-  queue_minutes: z.number().positive().max(10_080),
+  queue_limit: z.int().min(1).max(HIGHEST.queue_limit),
+  queue_minutes: z.number().positive().max(HIGHEST.queue_minutes),
+  /** How many messages an attached agent is given in any 24 hours. */
+  daily_limit: z.int().min(1).max(HIGHEST.daily_limit),
 });
 
 export const policyChange = policy.partial();
@@ -41,7 +48,8 @@ export type IngressMode = z.infer<typeof ingressMode>;
 export function defaultPolicy(kind: Source["kind"]): Policy {
   const ingress = kind === "chat" ? "live_steering" : "async_inbox";
   const settings = { capture: "mentions", ingress, fallback: "none", reply: "source_thread" } as const;
-  return { ...settings, speakers: [], approvers: [], progress: true, queue_limit: 20, queue_minutes: 60 };
+  const limits = { queue_limit: 20, queue_minutes: 60, daily_limit: 50 };
+  return { ...settings, ...limits, speakers: [], approvers: [], progress: true };
 }
 
 /** Each stands alone, with permissions of its own. What is missing is unavailable, and never imitated. */
@@ -93,6 +101,7 @@ export type DeadReason =
   | "cannot_steer"
   | "goal_finished"
   | "budget_spent"
+  | "daily_limit"
   | "queue_full"
   | "expired"
   | "cancelled"

@@ -64,6 +64,64 @@ test("what a detached host held is a dead letter, and its inbox holds up no othe
   expect(await app.view(connection)).toMatchObject({ session_replaced: true, urgency: { reply_due: true } });
 });
 
+test.each(["session_queue", "async_inbox"] as const)(
+  "by %s a host is given only its daily limit, across a restart, until the owner raises it",
+  async (ingress) => {
+    const app = await setWorker();
+    const connection = await app.attach({ ingress, daily_limit: 2 });
+    for (const text of ["one", "two"]) {
+      await app.lark.say(text);
+      await app.answer(text);
+    }
+    await app.receiptsWhen(connection, 2);
+    await app.reopen();
+    await app.viewWhen(connection, ({ state }) => state === "listening");
+    await app.lark.say("three");
+
+    const [, , { event, dead }] = await app.receiptsWhen(connection, 1, ({ dead }) => dead);
+    expect([dead, await app.lark.until(() => app.texts()[2])]).toEqual([
+      "daily_limit",
+      expect.stringContaining("24 hours"),
+    ]);
+    expect(await app.api["attach/list"]({})).toMatchObject([{ pending: 0 }]);
+
+    await app.api["connector/configure"]({ connection, daily_limit: 3 });
+    await app.api["connector/resolve"]({ event, action: "retry" });
+    expect(await app.answer("three")).toContain("three");
+  },
+);
+
+/** Moves the clock of the engine, which is in this process, and leaves its timers alone. */
+function letPass(hours: number) {
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + hours * 3_600_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+test("by default a host is given 50 messages, and more a day later", async () => {
+  const app = await setWorker();
+  const connection = await app.attach({ ingress: "session_queue", reply: "none" });
+  for (let sent = 1; sent <= 50; sent++) {
+    await app.lark.say(`message ${sent}`);
+    await app.answer("Yes.");
+  }
+  await app.lark.say("too many");
+  expect((await app.receiptsWhen(connection, 1, ({ dead }) => dead))[50]).toMatchObject({ dead: "daily_limit" });
+
+  letPass(24.1);
+  await app.lark.say("tomorrow");
+  expect(await app.answer("Yes.")).toBe("lark: tomorrow");
+});
+
+test("a message waits for a host as long as its connection allows, also past the hour of the host's queue", async () => {
+  const app = await setWorker();
+  await app.attach({ ingress: "session_queue", queue_minutes: 600 });
+  await app.lark.say("patient");
+  await app.client.next("attached_message");
+  letPass(2);
+  expect(await app.api["attach/list"]({})).toMatchObject([{ pending: 1 }]);
+  expect(await app.answer("Yes.")).toBe("lark: patient");
+});
+
 test("a key that is pasted in Lark does not reach the host", async () => {
   vi.stubEnv("LONGHAUL_API_KEY", "sk-canary-from-lark");
   onTestFinished(() => void vi.unstubAllEnvs());

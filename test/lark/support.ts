@@ -7,6 +7,7 @@ import { APP, DOCUMENT, type FakeLark, startLark } from "../support/lark.ts";
 import { type ModelRequest, says } from "../support/model.ts";
 
 type Client = ReturnType<typeof connectClient>;
+type Draft = { agents?: string[]; [field: string]: unknown };
 
 export const TEAM = { kind: "chat", chat: "oc_team" } as const;
 export const COMMENTS = { kind: "comments", document: DOCUMENT } as const;
@@ -47,10 +48,10 @@ export async function pair(lark: FakeLark, client: Client) {
 }
 
 /** A goal in a real engine, whose first agent has a session, and a paired app. */
-export async function setLark(draft: { agents?: string[]; [field: string]: unknown } = {}, scene: Scene = {}) {
+export async function setLark(draft: Draft = {}, scene: Scene = {}, prepareHome?: (home: string) => unknown) {
   const lark = await startLark();
   onTestFinished(lark.close);
-  const app = await setGoal(draft, { script: echo, ...scene });
+  const app = await setGoal(draft, { script: echo, ...scene }, prepareHome);
   const { goal } = app;
   const { session } = await app.api["goal/session"]({ goal, agent: draft.agents?.[0] });
   await pair(lark, app.client);

@@ -2,13 +2,11 @@ import { Failure } from "../../protocol/failure.ts";
 import type { Chat } from "../ingress/chat.ts";
 import type { Line } from "./line.ts";
 
-const QUEUED_FOR_MS = 3_600_000;
-
 /** A connector's way to an attached agent: the same queue as the window's. */
 export function chatOver(line: Line): Chat {
   const { queue } = line;
   return {
-    send: async (input) => void line.send({ ...input, expires_at: Date.now() + QUEUED_FOR_MS }),
+    send: async (input) => void line.send(input),
     async withdraw(key) {
       const entry = queue.byKey(key);
       if (entry?.state === "queued" || entry?.state === "timed_out") queue.decide(entry.id, "dead_letter");

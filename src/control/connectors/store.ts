@@ -78,6 +78,8 @@ export type InboxEvent = {
   /** Recorded before the session is given it, so that a restart gives the same session the same words. */
   delivery?: Delivery;
   handed?: boolean;
+  /** When it was last put to a session. It counts against the daily limit from then. */
+  begun_at?: number;
   /** How often the owner has retried it. */
   round: number;
   effect?: Effect;
@@ -125,6 +127,10 @@ const MIGRATIONS = [
 
   ${documentTable("cards", ["key", "connection", "message"])}
   CREATE UNIQUE INDEX card_key ON cards (key);`,
+
+  `ALTER TABLE events ADD COLUMN begun_at AS (doc ->> 'begun_at');
+  CREATE INDEX event_begun ON events (connection, begun_at);
+  UPDATE connections SET doc = json_insert(doc, '$.policy.daily_limit', 50);`,
 ];
 
 export const PENDING = "connection = ? AND status = 'pending'";

@@ -1,7 +1,14 @@
 import type { Origin } from "../../protocol/records.ts";
 
-/** `steer` joins the running turn, and `queue` waits for a turn of its own. */
-export type ChatInput = { key: string; text: string; origin: Origin; delivery: "steer" | "queue" };
+export type ChatInput = {
+  key: string;
+  text: string;
+  origin: Origin;
+  /** `steer` joins the running turn, and `queue` waits for a turn of its own. */
+  delivery: "steer" | "queue";
+  /** The sender withdraws it then. A queue that keeps deadlines of its own uses this one. */
+  expires_at?: number;
+};
 
 /** Messages that one turn took together share an `id`. Without `text`, the turn ended before the agent answered. */
 export type ChatAnswer = { id: string; text?: string };

@@ -16,7 +16,7 @@ import { openBoundSession } from "../goals/bindings.ts";
 import { isAttached } from "../goals/kernel/records.ts";
 import { goalOf, openAttempt } from "../goals/kernel/store.ts";
 import { briefOf, needsDecision } from "./brief.ts";
-import { isOutOfTokens } from "./budget.ts";
+import { spentLimit } from "./budget.ts";
 import { bury, close, entryTo, expiryFor } from "./capture.ts";
 import { boundAgent, canBeSteered, chatOf, isReplaced } from "./session.ts";
 
@@ -66,12 +66,14 @@ async function tendToUrgent(context: Context, connection: Connection): Promise<b
   return (answer ?? overdue ?? interrupted) !== undefined;
 }
 
-/** Left to wait, a reply that is due would keep the goal from asking for more budget. An attached agent's host pays. */
-function refuseUnpaid({ store, goals }: Context, connection: Connection): boolean {
-  if (isAttached(boundAgent(goals, connection)) || !isOutOfTokens(goals, connection.goal)) return false;
+/** Left to wait, a reply that is due would keep the goal from asking for more budget. */
+function refuseUnpaid(context: Context, connection: Connection): boolean {
+  const { store } = context;
+  const reason = spentLimit(context, connection);
+  if (!reason) return false;
   const unpaid = store.events.all(`${CAPTURED} AND (mode != 'async_inbox' OR attention IS NOT NULL)`, connection.id);
   store.transaction(() => {
-    for (const { key } of unpaid) bury(store, key, "budget_spent");
+    for (const { key } of unpaid) bury(store, key, reason);
   });
   return unpaid.length > 0;
 }
@@ -146,13 +148,14 @@ function begin(
   const brief = needsDecision(event, connection) && briefOf(context.goals.store, connection, event, earlier);
   const delivery = { key: `lark-${event.key}-${event.round}`, session, text: brief || (event.incoming?.text ?? "") };
   const expires_at = event.expires_at ?? expiryFor(connection.policy.queue_minutes);
-  return changeEvent(context.store, event.key, { stage: "processing", handed: false, delivery, expires_at });
+  const begun = { stage: "processing", handed: false, begun_at: Date.now() } as const;
+  return changeEvent(context.store, event.key, { ...begun, delivery, expires_at });
 }
 
 async function hand({ store, goals }: Context, connection: Connection, event: InboxEvent): Promise<void> {
   const { session, ...input } = event.delivery as Delivery;
   const delivery = event.mode === "live_steering" ? "steer" : "queue";
-  await chatOf(goals, connection, session).send({ ...input, delivery, origin: "lark" });
+  await chatOf(goals, connection, session).send({ ...input, delivery, origin: "lark", expires_at: event.expires_at });
   changeEvent(store, event.key, { handed: true });
 }
 
@@ -174,7 +177,7 @@ async function drainInbox(context: Context, connection: Connection): Promise<boo
   const agent = boundAgent(goals, connection);
   const isItsTurn = goalOf(goals.store, due.goal).activation === "active" && !openAttempt(goals.store, due.goal);
   // An attached agent's host takes its turns by itself.
-  if (agent.mode === "managed_agent_runtime" ? !isItsTurn : !agent.session) return false;
+  if (isAttached(agent) ? !agent.session : !isItsTurn) return false;
   if (!agent.session) {
     await (await openBoundSession(goals, due.goal, agent.id)).close();
     return true;

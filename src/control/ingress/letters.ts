@@ -14,6 +14,7 @@ const UNDELIVERED: Partial<Record<DeadReason, string>> = {
   cannot_steer: "this agent cannot be steered while it works",
   goal_finished: "the goal is finished",
   budget_spent: "the goal's token budget is used up",
+  daily_limit: "it has had as many messages in 24 hours as the owner allows",
   queue_full: "too many messages are waiting",
   expired: "it waited too long",
 };

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
+import { parseJson } from "../../../agent/providers/json.ts";
 import { type FailureReport, reportOf } from "../../../protocol/failure.ts";
 import { agentFor } from "../../../system/http.ts";
 import { ProviderError } from "../contract.ts";
@@ -71,8 +72,8 @@ async function converse(url: URL, config: ClientConfig, listener: Listener, sign
     const frame = decodeFrame(bytes);
     const text = frame && join(frame);
     if (!frame || text === undefined) return;
-    if (frame.method === 1) void ackOf(frame, parsed(text), listener).then((ack) => socket.send(ack));
-    else if (frame.headers.get("type") === "pong") Object.assign(config, parsed(text));
+    if (frame.method === 1) void ackOf(frame, parseJson(text), listener).then((ack) => socket.send(ack));
+    else if (frame.headers.get("type") === "pong") Object.assign(config, parseJson(text));
   });
   signal.addEventListener("abort", end);
   return new Promise<never>((_, reject) => socket.on("error", reject).on("close", reject)).finally(() => {
@@ -89,12 +90,4 @@ async function ackOf(frame: Frame, payload: unknown, listener: Listener): Promis
   );
   const headers = new Map(frame.headers).set("biz_rt", `${Date.now() - startedAt}`);
   return encodeFrame({ ...frame, headers, payload: Buffer.from(JSON.stringify(ack)) });
-}
-
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { startOf } from "../../../agent/context/clip.ts";
+import { parseJson } from "../../../agent/providers/json.ts";
 import { withoutKeys } from "../../../system/keys.ts";
 import type { Card } from "../contract.ts";
-import { parsed } from "./socket.ts";
 
 /** Well inside the 30 KB of a post or a card, at four bytes a character. */
 const LONGEST_TEXT = 6000;
@@ -18,8 +18,8 @@ const localized = z.record(z.string(), post).transform((posts) => Object.values(
 
 /** The words of a text or a post, with its mentions still as `@_user_1`. Undefined for any other message. */
 export function wordsOf(type: string, content: string): string | undefined {
-  if (type === "text") return z.object({ text: z.string() }).safeParse(parsed(content)).data?.text;
-  const body = type === "post" ? post.or(localized).safeParse(parsed(content)).data : undefined;
+  if (type === "text") return z.object({ text: z.string() }).safeParse(parseJson(content)).data?.text;
+  const body = type === "post" ? post.or(localized).safeParse(parseJson(content)).data : undefined;
   const paragraphs = body?.content.map((paragraph) => paragraph.map(wordsOfElement).join(""));
   return paragraphs && [body?.title ?? "", ...paragraphs].join("\n").trim();
 }

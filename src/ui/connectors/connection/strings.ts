@@ -72,6 +72,7 @@ export const deadReasons = defineStrings({
   cannot_steer: { en: "This agent cannot be steered", zh: "这个智能体不支持插话" },
   goal_finished: { en: "The goal was finished", zh: "目标已完成" },
   budget_spent: { en: "The goal's tokens were used up", zh: "目标的 token 预算已用完" },
+  daily_limit: { en: "The daily limit was reached", zh: "已达每日上限" },
   queue_full: { en: "The queue was full", zh: "队列已满" },
   expired: { en: "It waited too long", zh: "等待超时" },
   cancelled: { en: "Taken back", zh: "已撤回" },
