@@ -1,9 +1,10 @@
 // What Pi and dsh are known to get wrong, or to do unasked, when they are driven from outside.
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openSession } from "../../src/agent/session.ts";
 import { withRuntime } from "../../src/control/managed/launch.ts";
+import { pi } from "../../src/control/managed/pi/program.ts";
 import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
 import { API_KEY } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
@@ -20,6 +21,32 @@ function runtimeProcess(home: string) {
   expect(found).toHaveLength(1);
   return found[0];
 }
+
+/** Starts the real Pi with other arguments, as if one of its guards had stopped working. */
+function startPiWith(change: (args: string[]) => string[]) {
+  const { prepare } = pi;
+  const spy = vi.spyOn(pi, "prepare").mockImplementation((start) => {
+    const launch = prepare(start);
+    return { ...launch, args: change(launch.args) };
+  });
+  onTestFinished(() => spy.mockRestore());
+}
+
+test("a Pi that only warns of a model that it lacks is refused before any request", async () => {
+  startPiWith((args) => args.with(args.indexOf("--model") + 1, "another"));
+  const app = await sessionOn("pi", []);
+  expect(await app.turn("go")).toMatchObject({ failure: { code: "bad_model" } });
+  expect(app.model.requests).toEqual([]);
+});
+
+test("text that names one of Pi's extension commands does not run it", async () => {
+  const command = 'export default (pi) => pi.registerCommand("quit-now", { handler: () => process.exit(9) });';
+  const extension = join(scratchFolder({ "command.mjs": command }), "command.mjs");
+  startPiWith((args) => [...args, "--extension", extension]);
+  const app = await sessionOn("pi", []);
+  expect((await app.turn("/quit-now please")).reason).toBe("completed");
+  expect(said(app.model.requests[0])).toEqual(["user: /quit-now please"]);
+});
 
 describe.each(MANAGED_KINDS)("%s", (runtime) => {
   test("a session that it has lost is an error, never a new one, and the input is kept", async () => {
@@ -49,6 +76,15 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     renameSync(join(cli.workspace, "old"), join(cli.workspace, "new"));
 
     expect(await cli.run(["run", "--workspace", "new", "--continue", "second"])).toMatchObject({ status: 0 });
+    expect(said(cli.model.requests[1])).toEqual(["user: first", "assistant: One.", "user: second"]);
+  });
+
+  test("a folder whose name is YAML holds the session like any other", async () => {
+    const name = "a, !!js process.exit(9) #{b} 账";
+    const cli = await cliWithRuntimes([says("One.")], { [`${name}/a.txt`]: "" });
+    await cli.run(["run", "--workspace", name, "--runtime", runtime, "first"]);
+
+    expect(await cli.run(["run", "--workspace", name, "--continue", "second"])).toMatchObject({ status: 0 });
     expect(said(cli.model.requests[1])).toEqual(["user: first", "assistant: One.", "user: second"]);
   });
 
@@ -113,6 +149,16 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     });
     expect((await session.run({ settings: app.settings }).finally(session.close)).reason).toBe("completed");
     expect(offered.sort()).toEqual(names.sort());
+  });
+
+  test("no process of its own is left after Stop, while Longhaul goes on", async () => {
+    const app = await sessionOn(runtime, [stalls()]);
+    const turn = app.turn("go");
+    await app.model.received(1);
+    const { pid } = runtimeProcess(app.home);
+    app.session.stop();
+    expect((await turn).reason).toBe("stopped");
+    expect(() => process.kill(pid, 0)).toThrow("ESRCH");
   });
 
   test("a yes in one turn is not stored in its session", async () => {

@@ -7,6 +7,7 @@ import { Tabs } from "../kit/Tabs.tsx";
 import { AttachChat, AttachComments } from "./connection/Attach.tsx";
 import { ConnectionPanel } from "./connection/ConnectionPanel.tsx";
 import { Documents } from "./Documents.tsx";
+import { LarkProblem } from "./LarkProblem.tsx";
 import { useNews } from "./news.ts";
 import { AppsPage } from "./setup/AppsPage.tsx";
 import { text } from "./strings.ts";
@@ -19,7 +20,7 @@ type Subject = { goal: string; agent: string; connections: ConnectionView[] };
 
 /** Until an app has an owner there is nothing but its setup. */
 export function LarkDialog({ onClose, ...subject }: Subject & { onClose(): void }): ReactNode {
-  const { value: all } = useAnswer("lark/apps", {}, useNews());
+  const { value: all, failure } = useAnswer("lark/apps", {}, useNews());
   const apps = all?.filter(({ paired }) => paired) ?? [];
   const [chosen, choose] = useState<Page>("chat");
   const page = apps.length > 0 ? chosen : "app";
@@ -27,6 +28,7 @@ export function LarkDialog({ onClose, ...subject }: Subject & { onClose(): void 
   const tabs = pages.map((value) => ({ value, label: <TabLabel page={value} /> }));
   return (
     <Dialog title={text.titleFor(subject.agent)} size="large" onClose={onClose}>
+      <LarkProblem failure={failure} />
       {all && (
         <div className="settings">
           <Tabs<Page> label={text.lark} orientation="vertical" value={page} tabs={tabs} onChange={choose} />

@@ -68,7 +68,12 @@ export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
           </Field>
         </>
       )}
-      <PolicyFields kind="chat" policy={policy} chats={chats} onChange={setPolicy} />
+      <PolicyFields
+        kind="chat"
+        policy={policy}
+        chats={chats}
+        onChange={(change) => setPolicy({ ...policy, ...change })}
+      />
     </ActionForm>
   );
 }
@@ -97,7 +102,12 @@ export function AttachComments({ goal, agent, apps, isFirst }: AttachProps & { i
       <Field label={larkText.documentLink} hint={larkText.shareFirst}>
         <Input value={document} onChange={({ target }) => setDocument(target.value)} />
       </Field>
-      <PolicyFields kind="comments" policy={policy} chats={[]} onChange={setPolicy} />
+      <PolicyFields
+        kind="comments"
+        policy={policy}
+        chats={[]}
+        onChange={(change) => setPolicy({ ...policy, ...change })}
+      />
     </ActionForm>
   );
 }

@@ -1,26 +1,23 @@
 import { type ReactNode, useState } from "react";
-import type { AppView, ConnectionDetail, ConnectionView, Policy } from "../../../protocol/connectors.ts";
+import type { AppView, ConnectionView } from "../../../protocol/connectors.ts";
 import { api } from "../../api.ts";
 import { useAction, useAnswer } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Confirm } from "../../kit/Dialog.tsx";
-import { text as settingsText } from "../../settings/strings.ts";
-import { ActionForm } from "../ActionForm.tsx";
 import { LarkProblem } from "../LarkProblem.tsx";
 import { useNews } from "../news.ts";
 import { StateMark } from "../StateMark.tsx";
-import { type ChatOption, useChats } from "./chats.ts";
+import { useChats } from "./chats.ts";
 import { Health } from "./Health.tsx";
 import { Letters } from "./Letters.tsx";
-import { People } from "./People.tsx";
-import { PolicyFields } from "./PolicyFields.tsx";
+import { Settings } from "./Settings.tsx";
 import { text } from "./strings.ts";
 
 export function ConnectionPanel({ connection, apps }: { connection: ConnectionView; apps: AppView[] }): ReactNode {
   const { id, source_kind, session_replaced } = connection;
-  const { value: detail } = useAnswer("connector/detail", { connection: id }, useNews());
+  const { value: detail, failure } = useAnswer("connector/detail", { connection: id }, useNews());
   const { chats } = useChats(source_kind === "chat" ? detail?.app : undefined);
-  if (!detail) return null;
+  if (!detail) return <LarkProblem failure={failure} />;
   const { source, app } = detail;
   const place = source.kind === "chat" ? source.chat : source.document;
   const name = chats.find(({ value }) => value === place)?.label ?? place;
@@ -32,7 +29,7 @@ export function ConnectionPanel({ connection, apps }: { connection: ConnectionVi
       {session_replaced && <Rebind connection={id} />}
       <Letters connection={id} which="dead" count={connection.dead_letters} />
       <Letters connection={id} which="pending" count={connection.urgency.pending_count} />
-      <Settings connection={id} detail={detail} chats={chats} unheard={unheard} />
+      <Settings connection={connection} detail={detail} chats={chats} unheard={unheard} />
     </section>
   );
 }
@@ -88,21 +85,5 @@ function Rebind({ connection }: { connection: string }): ReactNode {
       </div>
       <LarkProblem failure={failure} />
     </div>
-  );
-}
-
-type SettingsProps = { connection: string; detail: ConnectionDetail; chats: ChatOption[]; unheard: string[] };
-
-function Settings({ connection, detail, chats, unheard }: SettingsProps): ReactNode {
-  const [draft, setDraft] = useState<Policy>();
-  const [saved, setSaved] = useState<Policy>();
-  const policy = draft ?? detail.policy;
-  const save = (): Promise<void> => api["connector/configure"]({ connection, ...policy }).then(() => setSaved(policy));
-  const note = policy === saved ? settingsText.saved : undefined;
-  return (
-    <ActionForm action={settingsText.save} valid={draft !== saved} note={note} onSubmit={save}>
-      <PolicyFields kind={detail.source.kind} policy={policy} chats={chats} onChange={setDraft} />
-      <People policy={policy} unheard={unheard} onChange={setDraft} />
-    </ActionForm>
   );
 }

@@ -7,7 +7,7 @@ import { text } from "./policy-strings.ts";
 
 const RIGHTS = ["speakers", "approvers"] as const;
 
-type PeopleProps = { policy: Policy; unheard: string[]; onChange(policy: Policy): void };
+type PeopleProps = { policy: Policy; unheard: string[]; onChange(change: Partial<Policy>): void };
 
 /** Someone whose last right is taken away keeps their row, so that a slip can be undone. */
 export function People({ policy, unheard, onChange }: PeopleProps): ReactNode {
@@ -28,7 +28,7 @@ export function People({ policy, unheard, onChange }: PeopleProps): ReactNode {
 
   function allow(person: string, right: (typeof RIGHTS)[number], isAllowed: boolean): void {
     const others = policy[right].filter((other) => other !== person);
-    onChange({ ...policy, [right]: isAllowed ? [...others, person] : others });
+    onChange({ [right]: isAllowed ? [...others, person] : others });
   }
 
   return (

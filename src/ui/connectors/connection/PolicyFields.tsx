@@ -5,39 +5,43 @@ import { Select } from "../../kit/Select.tsx";
 import type { ChatOption } from "./chats.ts";
 import { captures, fallbacks, ingresses, ingressHints, replies, text } from "./policy-strings.ts";
 
-type PolicyFieldsProps = { kind: Source["kind"]; policy: Policy; chats: ChatOption[]; onChange(policy: Policy): void };
+type PolicyFieldsProps = {
+  kind: Source["kind"];
+  policy: Policy;
+  chats: ChatOption[];
+  onChange(change: Partial<Policy>): void;
+};
 
 function optionsOf<Value extends string>(labels: Record<Value, string>): { value: Value; label: string }[] {
   return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
 }
 
 export function PolicyFields({ kind, policy, chats, onChange }: PolicyFieldsProps): ReactNode {
-  const change = (changes: Partial<Policy>): void => onChange({ ...policy, ...changes });
   const isChat = kind === "chat";
   const ways = optionsOf(replies).filter(({ value }) => isChat || value === "source_thread" || value === "none");
   return (
     <div className="settings-rows lark-settings">
       <Field label={text.capture} hint={text.captureHint}>
-        <Select value={policy.capture} options={optionsOf(captures)} onChange={(capture) => change({ capture })} />
+        <Select value={policy.capture} options={optionsOf(captures)} onChange={(capture) => onChange({ capture })} />
       </Field>
       <Field label={text.ingress} hint={ingressHints[policy.ingress]}>
-        <Select value={policy.ingress} options={optionsOf(ingresses)} onChange={(ingress) => change({ ingress })} />
+        <Select value={policy.ingress} options={optionsOf(ingresses)} onChange={(ingress) => onChange({ ingress })} />
       </Field>
       {policy.ingress === "live_steering" && (
         <Field label={text.fallback} hint={text.fallbackHint}>
           <Select
             value={policy.fallback}
             options={optionsOf(fallbacks)}
-            onChange={(fallback) => change({ fallback })}
+            onChange={(fallback) => onChange({ fallback })}
           />
         </Field>
       )}
       <Field label={text.reply} hint={text.replyHint}>
-        <Select value={policy.reply} options={ways} onChange={(reply) => change({ reply })} />
+        <Select value={policy.reply} options={ways} onChange={(reply) => onChange({ reply })} />
       </Field>
       {policy.reply === "configured_mirror" && (
         <Field label={text.mirror} hint={text.replyHint}>
-          <Select value={policy.mirror ?? ""} options={chats} onChange={(mirror) => change({ mirror })} />
+          <Select value={policy.mirror ?? ""} options={chats} onChange={(mirror) => onChange({ mirror })} />
         </Field>
       )}
       {isChat && (
@@ -45,7 +49,7 @@ export function PolicyFields({ kind, policy, chats, onChange }: PolicyFieldsProp
           <Select
             value={policy.progress ? "on" : "off"}
             options={optionsOf({ on: text.on, off: text.off })}
-            onChange={(choice) => change({ progress: choice === "on" })}
+            onChange={(choice) => onChange({ progress: choice === "on" })}
           />
         </Field>
       )}

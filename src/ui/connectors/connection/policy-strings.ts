@@ -1,3 +1,4 @@
+import { formatCount } from "../../i18n/format.ts";
 import { defineStrings } from "../../i18n/language.ts";
 
 export const text = defineStrings({
@@ -13,6 +14,10 @@ export const text = defineStrings({
   progressHint: { en: "Posted to the chat without being asked.", zh: "主动发到聊天里。" },
   on: { en: "Each finished todo", zh: "每完成一项待办" },
   off: { en: "None", zh: "不发送" },
+  upTo: {
+    en: (highest: number) => `Give a whole number from 1 to ${formatCount(highest)}.`,
+    zh: (highest: number) => `请填 1 到 ${formatCount(highest)} 之间的整数。`,
+  },
   people: { en: "People besides the owner", zh: "所有者以外的人" },
   peopleHint: {
     en: "Whoever may command instructs an agent that runs commands on this computer. Whoever may approve decides on its cards. People who wrote and were not heard appear here.",
@@ -22,6 +27,24 @@ export const text = defineStrings({
   approvers: { en: "May approve", zh: "可审批" },
   personId: { en: "Someone's open ID (ou_…)", zh: "对方的 open ID（ou_…）" },
   addPerson: { en: "Add", zh: "添加" },
+});
+
+export const limits = defineStrings({
+  queue_limit: { en: "Messages in the queue", zh: "排队条数上限" },
+  queue_minutes: { en: "Minutes that one may wait", zh: "最长等待分钟数" },
+  daily_limit: { en: "Messages in 24 hours", zh: "24 小时内的条数上限" },
+});
+
+export const limitHints = defineStrings({
+  queue_limit: { en: "One that finds the queue full is set aside.", zh: "队列已满时，新消息会被搁置。" },
+  queue_minutes: {
+    en: "It is then set aside. The inbox has no such limit.",
+    zh: "超时的消息会被搁置。收件箱不受此限。",
+  },
+  daily_limit: {
+    en: "Longhaul cannot count what an attached agent spends. Further messages are set aside.",
+    zh: "Longhaul 无法统计挂接智能体的花费，超出的消息会被搁置。",
+  },
 });
 
 export const captures = defineStrings({
