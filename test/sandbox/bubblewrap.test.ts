@@ -114,6 +114,37 @@ test("commits work in a worktree, a submodule and a subfolder, whose hooks stay 
   }
 });
 
+test("a nested repository's hooks and config are read-only, and work in and around it goes on", async () => {
+  const workspace = repository(scratchFolder());
+  const nested = repository(join(workspace, "services/api"));
+  const { run } = openShell({ workspace });
+  for (const command of ["touch services/api/.git/hooks/pre-commit", "git -C services/api config a.b c"]) {
+    expect((await run(command)).text).toMatch(REFUSED);
+  }
+  expect(readdirSync(join(nested, ".git/hooks"))).not.toContain("pre-commit");
+  expect(await run(`cd services/api && ${COMMIT}`)).toMatchObject({ failed: false });
+  expect(await run(`${COMMIT} && git mv a.txt services/a.txt`)).toMatchObject({ failed: false });
+
+  // A new sandbox starts here, since the config that it guards is replaced.
+  await run("git clone -q services/api copy");
+  git(workspace, "config", "a.b", "theirs");
+  expect(await run("rm -r -f copy")).toMatchObject({ failed: false });
+});
+
+test("git branch -m renames the branch, and the model is told that git's complaint needs no approval", async () => {
+  const { run, workspace } = openShell({ workspace: repository(scratchFolder()) });
+  const { text } = await run("git branch -m trunk");
+  expect(text).toContain("The branch is renamed");
+  expect(text).not.toContain("leave_sandbox");
+  expect(git(workspace, "branch", "--show-current")).toBe("trunk\n");
+  expect(existsSync(join(workspace, ".git/config.lock"))).toBe(false);
+});
+
+test("a new config that git cannot parse is set aside, and the command's output is kept", async () => {
+  const { text } = await openShell().run("git init -q && echo '[broken' >> .git/config && echo finished");
+  expect(text).toMatch(/finished.*config.disabled/s);
+});
+
 test("a .git that merely points at another repository does not open it", async () => {
   const other = join(repository(join(user, "other")), ".git");
   for (const command of [`echo "gitdir: ${other}" > .git`, `ln -s ${other} .git`]) {

@@ -3,8 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { ShellKind } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { type Runner, startRunner } from "./runner.ts";
-import { createSandbox } from "./sandbox.ts";
-import type { Folders } from "./sandbox-rules.ts";
+import { createSandbox, type Sandbox } from "./sandbox.ts";
+import { findNestedGitFolders } from "./sandbox-git.ts";
+import { type Folders, sandboxRules } from "./sandbox-rules.ts";
 
 type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean };
 
@@ -22,9 +23,16 @@ const SPARE_MS = 5 * 60_000;
 export function createPool(folders: Folders): Pool {
   const runners = new Set<Runner>();
   let spare: { kind: RunnerKind; runner: Runner; timer: NodeJS.Timeout } | undefined;
+  let nestedGitFolders: string[] | undefined;
+
+  function sandbox(offline: boolean): Sandbox {
+    // Looked for once: a repository that the session clones is its own to change and to delete.
+    nestedGitFolders ??= findNestedGitFolders(folders.workspace);
+    return createSandbox(sandboxRules(folders, nestedGitFolders), offline);
+  }
 
   function start({ shell, sandboxed, offline }: RunnerKind): Runner {
-    const runner = startRunner(shell, folders.workspace, sandboxed ? createSandbox(folders, offline) : undefined);
+    const runner = startRunner(shell, folders.workspace, sandboxed ? sandbox(offline) : undefined);
     runners.add(runner);
     void runner.gone.then(() => runners.delete(runner));
     return runner;

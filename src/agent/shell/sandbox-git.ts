@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
 type Repository = {
@@ -20,6 +20,30 @@ export function findRepository(workspace: string): Repository {
     pointers: isFile ? [dotGit] : [],
     gitFolders: [...new Set([own, ...(data ? withNested(data) : [])])],
   };
+}
+
+/** What lies in these is fetched or built, and must stay easy to delete. */
+const DISPOSABLE = /^(\..*|node_modules|vendor|deps|venv|dist|build|target)$/;
+const MOST_FOLDERS = 1000;
+
+/** The git folders of other repositories that lie one or two levels down in the workspace. */
+export function findNestedGitFolders(workspace: string): string[] {
+  const children = foldersIn(workspace).slice(0, MOST_FOLDERS);
+  return [...children, ...children.flatMap(foldersIn).slice(0, MOST_FOLDERS)]
+    .map((folder) => join(folder, ".git"))
+    .filter((dotGit) => existsSync(join(dotGit, "HEAD")) && plainFolder(dotGit))
+    .flatMap(withNested);
+}
+
+function foldersIn(folder: string): string[] {
+  const isKept = (entry: Dirent): boolean => entry.isDirectory() && !DISPOSABLE.test(entry.name);
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter(isKept)
+      .map(({ name }) => join(folder, name));
+  } catch {
+    return [];
+  }
 }
 
 function nearestDotGit(folder: string): string | undefined {

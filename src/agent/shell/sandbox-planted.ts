@@ -54,7 +54,13 @@ function disarmConfig(path: string): boolean {
   if (!lstatSync(path).isFile()) return setAside(path);
   const config = (...args: string[]): string =>
     execFileSync(git, ["config", "--file", path, ...args], { cwd: "/", encoding: "utf8", stdio: "pipe" });
-  const settings = [...config("--list", "-z").matchAll(/([^\n\0]+)\n?([^\0]*)\0/g)];
+  let settings: RegExpExecArray[];
+  try {
+    settings = [...config("--list", "-z").matchAll(/([^\n\0]+)\n?([^\0]*)\0/g)];
+  } catch {
+    // Git cannot parse it, and from the next command on nothing in the sandbox could mend it.
+    return setAside(path);
+  }
   const plain = settings.filter(([, key = ""]) => PLAIN_SETTING.test(key));
   if (plain.length === settings.length) return false;
   setAside(path);

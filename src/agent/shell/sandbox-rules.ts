@@ -9,8 +9,9 @@ export type Folders = { workspace: string; home: string };
 /**
  * What a command may do at and under `path`. The deepest rule wins, then the later. What has no rule can be read.
  * `create` makes a missing folder first, since bubblewrap can only apply a rule to what exists.
+ * `movable` leaves the folders above it free to be renamed, and files free to be moved into them.
  */
-export type Rule = { path: string; access: "write" | "read" | "none"; create?: boolean };
+export type Rule = { path: string; access: "write" | "read" | "none"; create?: boolean; movable?: boolean };
 
 const CACHE = process.platform === "darwin" ? "Library/Caches" : process.env.XDG_CACHE_HOME || ".cache";
 
@@ -67,7 +68,7 @@ function controlSockets(): string[] {
   ];
 }
 
-export function sandboxRules({ workspace, home }: Folders): Rule[] {
+export function sandboxRules({ workspace, home }: Folders, nestedGitFolders: string[]): Rule[] {
   const inUserFolder = (path: string): string => resolve(homedir(), path);
   const caches = Object.entries(PACKAGE_CACHES).flatMap(([program, paths]) => {
     const create = findProgram(program) !== undefined;
@@ -82,6 +83,7 @@ export function sandboxRules({ workspace, home }: Folders): Rule[] {
     { path: workspace, access: "write" },
     { path: join(workspace, ".agent"), access: "read" },
     ...gitRules(workspace),
+    ...nestedGitFolders.flatMap(settingsRules).map((rule) => ({ ...rule, movable: true })),
     { path: home, access: "none", create: true },
   ];
 }
@@ -104,15 +106,17 @@ function fromEnvironment(names: string[]): string[] {
   return names.map((name) => process.env[name] ?? "").filter((path) => isAbsolute(path));
 }
 
-/** Commits need the repository's data. Its hooks and settings name programs that git runs later, outside the sandbox. */
+/** Commits need the repository's data. */
 function gitRules(workspace: string): Rule[] {
   const { data, pointers, gitFolders } = findRepository(workspace);
-  const settings = gitFolders.flatMap((folder): Rule[] => [
-    ...allow(
-      "read",
-      ["config", "config.worktree", "commondir"].map((name) => join(folder, name)),
-    ),
-    { path: join(folder, "hooks"), access: "read", create: existsSync(join(folder, "objects")) },
-  ]);
-  return [...allow("write", data), ...allow("read", pointers), ...settings];
+  return [...allow("write", data), ...allow("read", pointers), ...gitFolders.flatMap(settingsRules)];
+}
+
+/** Hooks and settings name programs that git runs later, outside the sandbox. */
+function settingsRules(gitFolder: string): Rule[] {
+  const files = ["config", "config.worktree", "commondir"].map((name) => join(gitFolder, name));
+  return [
+    ...allow("read", files),
+    { path: join(gitFolder, "hooks"), access: "read", create: existsSync(join(gitFolder, "objects")) },
+  ];
 }

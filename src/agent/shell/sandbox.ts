@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { findProgram } from "../../system/process-environment.ts";
-import { createFolders, type Folders, type Rule, sandboxRules } from "./sandbox-rules.ts";
+import { createFolders, type Rule } from "./sandbox-rules.ts";
 import { BUBBLEWRAP_BASE, SEATBELT } from "./sandbox-support.ts";
 
 export type Sandbox = {
@@ -12,8 +12,7 @@ export type Sandbox = {
   isCurrent(): boolean;
 };
 
-export function createSandbox(folders: Folders, offline: boolean): Sandbox {
-  const rules = sandboxRules(folders);
+export function createSandbox(rules: Rule[], offline: boolean): Sandbox {
   createFolders(rules);
   // Taken before the rules are applied, so that a change in between counts as one.
   const watched = rules.map(({ path }) => ({ path, was: identity(path) }));
@@ -63,15 +62,16 @@ function seatbeltProfile(rules: Rule[]): string {
 
 /** One rule for each real path, with every folder before what it holds. */
 function inOrder(rules: Rule[]): Rule[] {
-  const byPath = new Map<string, Rule["access"]>();
-  for (const { path, access } of rules) {
+  const byPath = new Map<string, Rule>();
+  for (const rule of rules) {
+    const { path, access } = rule;
     const real = realPath(path);
     // A command can plant a link where a rule's path will be. That must not reveal or open what the link points at.
-    const reveals = access === "read" && byPath.get(real) === "none";
+    const reveals = access === "read" && byPath.get(real)?.access === "none";
     const opens = access === "write" && real !== path && liesInWritable(path, rules);
-    if (!reveals && !opens) byPath.set(real, access);
+    if (!reveals && !opens) byPath.set(real, { ...rule, path: real });
   }
-  return [...byPath].map(([path, access]) => ({ path, access })).sort((a, b) => a.path.length - b.path.length);
+  return [...byPath.values()].sort((a, b) => a.path.length - b.path.length);
 }
 
 function liesInWritable(path: string, rules: Rule[]): boolean {
@@ -84,7 +84,7 @@ function accessAt(path: string, ordered: Rule[]): Rule["access"] {
 
 /** Renaming one of these would carry a guarded path away from its rule. A mount point cannot be renamed. */
 function renamableParents(ordered: Rule[]): string[] {
-  const parents = ordered.flatMap(({ path }) => parentsOf(path));
+  const parents = ordered.flatMap(({ path, movable }) => (movable ? [] : parentsOf(path)));
   return [...new Set(parents)].filter((path) => accessAt(path, ordered) === "write");
 }
 

@@ -14,6 +14,11 @@ const SANDBOX_LIMITS =
   "Commands can write only to the workspace (not .agent, git hooks or git config), temporary folders and package " +
   "caches, and cannot reach credentials or host services. If the task needs more, call again with " +
   "leave_sandbox: true, which asks the user.";
+/** `git branch -m` rewrites the config as its last step, even when nothing in it changes. */
+const RENAMED_BRANCH = /branch is renamed, but update of config-file failed/i;
+const RENAME_WORKED =
+  "The branch is renamed: do not repeat that. Git's config is read-only in the sandbox, so an upstream setting, if " +
+  "there was one, stays under the old name. Run whatever was to follow.";
 
 /** A complaint comes last, and the patterns should not run over megabytes. */
 const SEARCHED_CHARS = 8_000;
@@ -53,6 +58,7 @@ function describeEnding({ ending, backgroundId, text }: Outcome): string | undef
 }
 
 function describeRefusal(output: string, failed: boolean): string | undefined {
+  if (RENAMED_BRANCH.test(output)) return RENAME_WORKED;
   if (REFUSED_WRITE.test(output)) return `The sandbox refused a write. ${SANDBOX_LIMITS}`;
   return failed && REFUSED_ACCESS.test(output) ? `The sandbox may have refused this. ${SANDBOX_LIMITS}` : undefined;
 }
