@@ -14,6 +14,7 @@ import type { Person } from "./loop/gate.ts";
 import { type Driver, runTurn } from "./loop/loop.ts";
 import { createMcp } from "./mcp/mcp.ts";
 import type { Mcp } from "./mcp/types.ts";
+import { releaseScratch } from "./shell/scratch.ts";
 import { createShell } from "./shell/shell.ts";
 import { createTeam } from "./subagents/team.ts";
 import { layGroundwork, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
@@ -123,6 +124,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
       await Promise.all([team.close(), shell.close(), options.mcp ? undefined : mcp.close()]);
+      await releaseScratch(workspace, id);
       store.close();
     },
   };

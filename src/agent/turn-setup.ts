@@ -11,6 +11,7 @@ import { newTurnId, type TurnPlan } from "./loop/turn.ts";
 import type { Mcp } from "./mcp/types.ts";
 import { createSecrets } from "./policy/secrets.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
+import { prepareScratch } from "./shell/scratch.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
 import { listSkills } from "./skills/list.ts";
 import { skillCatalogue } from "./skills/use.ts";
@@ -118,6 +119,7 @@ export async function planTurn(
       ...(options.tools ?? []),
     ],
     gate: createGate(person, options.allowWrites ?? false, signal, checkpoints.gapsFor),
+    beforeWrite: (args) => prepareScratch(workspace, parts.id, args),
     takeInput: inputTaker(store.inbox, skills, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
     pinned: () => pinnedTasks(store.tasks.all()),
   };

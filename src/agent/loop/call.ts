@@ -73,6 +73,7 @@ export async function execute(turn: Turn, reply: AssistantMessage, call: Call, c
 function runTool(turn: Turn, { tool, args, context, verdict }: Cleared): Promise<ToolResult> {
   const run = async (): Promise<ToolResult> => tool.run(args, context);
   if (verdict.class === "read" || !turn.checkpoint) return run();
+  turn.beforeWrite?.(args);
   const paths = tool.changes?.(args, context);
   return paths?.length === 0 ? run() : turn.checkpoint({ callId: context.callId, paths }, run);
 }
@@ -132,7 +133,7 @@ function refusalText({ decision, note }: Ruling, reason: Reason): string | undef
     case "denied":
       return `The user denied this call, so it did not run. ${note ? `They said: ${note}` : "Do not try another way to the same end; ask if you are stuck."}`;
     case "unattended":
-      return `Refused: this call ${describeReason(reason)}. That needs the user's approval, which cannot be asked for here. Do what you can without it, and say what is left.`;
+      return `Refused: this call ${describeReason(reason)}. That needs the user's approval, which cannot be asked for here. Do what you can without it, and say what is left.${note ? ` ${note}` : ""}`;
     default:
       return undefined;
   }

@@ -33,6 +33,8 @@ export type TurnPlan = Settings & {
   takeInput(turn: Turn): boolean | Promise<boolean>;
   /** Sees the real paths that a file tool is about to change, and throws a `Failure` to refuse it. */
   vetChanges?(paths: string[]): void;
+  /** Sees the arguments of a write that has passed the gate. */
+  beforeWrite?(args: unknown): void;
   /** Wraps each write, so that it can be undone. */
   checkpoint?(call: { callId: string; paths?: string[] }, run: () => Promise<ToolResult>): Promise<ToolResult>;
   /** What the model must still know after a cut. */
