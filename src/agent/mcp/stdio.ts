@@ -25,7 +25,7 @@ function report(what) {
   process.stdout.write("\\n" + JSON.stringify(message) + "\\n", () => process.exit());
 }
 server.stderr.setEncoding("utf8").on("data", (text) => { log = (log + text).slice(-1000); });
-server.on("error", (error) => report("Its command could not be started: " + error.message + "."));
+server.on("error", (error) => report("Its command could not be started: " + error.message + ". Name only the program in command, and the rest in args."));
 server.on("exit", (code, signal) => setTimeout(report, 50, "It exited (" + (signal ?? code) + ")."));
 `;
 

@@ -7,7 +7,11 @@ import { SERVICES } from "./services.ts";
 
 export function searchBaseUrl({ search, searchUrl }: WebSettings): string {
   const base = searchUrl ?? SERVICES[search].baseUrl;
-  if (!base) throw new Failure("bad_config", `${SEARCH_NAMES[search]} needs its address, as web.searchUrl.`);
+  if (!base)
+    throw new Failure(
+      "bad_config",
+      `${SEARCH_NAMES[search]} needs its address: --url on the command line, or web.searchUrl in config.json.`,
+    );
   return base.replace(/\/+$/, "");
 }
 
