@@ -45,8 +45,9 @@ export type Source = z.infer<typeof source>;
 export type Policy = z.infer<typeof policy>;
 export type IngressMode = z.infer<typeof ingressMode>;
 
-export function defaultPolicy(kind: Source["kind"]): Policy {
-  const ingress = kind === "chat" ? "live_steering" : "async_inbox";
+export function defaultPolicy(kind: Source["kind"], canBeSteered = true): Policy {
+  const fromChat = canBeSteered ? "live_steering" : "session_queue";
+  const ingress = kind === "chat" ? fromChat : "async_inbox";
   const settings = { capture: "mentions", ingress, fallback: "none", reply: "source_thread" } as const;
   const limits = { queue_limit: 20, queue_minutes: 60, daily_limit: 50 };
   return { ...settings, ...limits, speakers: [], approvers: [], progress: true };

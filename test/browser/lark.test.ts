@@ -95,6 +95,68 @@ test("people are listed, and what waits is taken back, retried, discarded and de
   expect(await api["connector/list"]({})).toEqual([]);
 });
 
+test("limits are checked and saved, and a later save does not undo what was changed elsewhere", async () => {
+  const window = await openGoal();
+  const { page, api, lark, goal } = window;
+  await pair(lark, window);
+  const { id: connection } = await api["connector/attach"]({ goal, source: TEAM, speakers: ["ou_guest"] });
+  await press(page, "Lark: Listening");
+  await page.getByLabel("Messages in the queue").fill("1001");
+  await page.getByText("Give a whole number from 1 to 1,000.").waitFor();
+  expect(await page.getByRole("button", { name: "Save" }).isDisabled()).toBe(true);
+  expect(await page.getByLabel("Messages in 24 hours").count()).toBe(0);
+  await page.getByLabel("Messages in the queue").fill("５");
+  await press(page, "Save");
+  await page.getByText("Saved").waitFor();
+
+  await page.getByLabel("Minutes that one may wait").fill("1,440");
+  await api["connector/configure"]({ connection, speakers: [] });
+  await page.getByRole("checkbox", { name: "May command: ou_guest", checked: false }).waitFor();
+  await press(page, "Save");
+  await page.getByText("Saved").waitFor();
+  const { policy } = await api["connector/detail"]({ connection });
+  expect(policy).toMatchObject({ queue_limit: 5, queue_minutes: 1440, speakers: [] });
+});
+
+test("a host with only a queue is offered that queue, a missing scope its link, and a daily limit", async () => {
+  const window = await openGoal();
+  const { page, api, lark, goal } = window;
+  lark.scopes.delete("im:message.group_msg");
+  await pair(lark, window);
+  await api["attach/worker"]({ goal, surface: "editor", session: "s-1" });
+  await page.getByText("Waiting for the host").waitFor();
+  await press(page, "Connect to Lark");
+  await choose(page, "Listen to", "Everything");
+  await press(page, "Attach");
+  const link = page.getByRole("alert").getByRole("link", { name: "Open the console" });
+  expect(decodeURIComponent((await link.getAttribute("href")) ?? "")).toMatch(/scopes=im:message\.group_msg$/);
+
+  await choose(page, "Listen to", "Mentions and replies");
+  await press(page, "Attach");
+  await page.getByLabel("Messages in 24 hours").fill("7");
+  await press(page, "Save");
+  await page.getByText("Saved").waitFor();
+  const [{ id: connection }] = await api["connector/list"]({});
+  const { policy } = await api["connector/detail"]({ connection });
+  expect(policy).toMatchObject({ ingress: "session_queue", daily_limit: 7 });
+});
+
+test("a pairing code comes into sight, and goes when it has expired", async () => {
+  const { page, api, lark } = await openGoal();
+  lark.scopes.clear();
+  await api["lark/add"]({ app: APP.id, secret: APP.secret, domain: lark.url });
+  await page.clock.install();
+  await press(page, "Connect to Lark");
+  await press(page, "Pair");
+  const box = await page.getByText(/^LH-/).boundingBox();
+  const dialog = await page.getByRole("dialog").boundingBox();
+  expect((box?.y ?? Number.NaN) + (box?.height ?? 0)).toBeLessThan((dialog?.y ?? 0) + (dialog?.height ?? 0));
+
+  await page.clock.fastForward("10:01");
+  await page.getByText("Not paired").waitFor();
+  expect(await page.getByText(/^LH-/).count()).toBe(0);
+});
+
 test("in Chinese, a document's edit counts once it is accepted, and its comments are attached apart", async () => {
   const window = await openGoal({ context: { locale: "zh-CN", colorScheme: "dark" } });
   const { page, api, lark, goal } = window;
@@ -112,6 +174,10 @@ test("in Chinese, a document's edit counts once it is accepted, and its comments
   expect(await api["material/list"]({ goal })).toMatchObject([{ revision: 2, freshness: "current" }]);
 
   await page.getByRole("tab", { name: "文档评论" }).click();
+  await page.getByLabel("文档链接").fill("nonsense");
+  await page.keyboard.press("Enter");
+  await page.getByRole("alert").getByText("does not exist").waitFor();
+  expect(await api["connector/list"]({})).toEqual([]);
   await page.getByLabel("文档链接").fill(DOCUMENT);
   await page.keyboard.press("Enter");
   await region(page, DOCUMENT).getByText("监听中").waitFor();

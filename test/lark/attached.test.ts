@@ -21,7 +21,7 @@ async function setWorker(draft = {}) {
 
 test("a host with only a queue is never steered, and shares that queue with the window across a restart", async () => {
   const app = await setWorker();
-  const connection = await app.attach();
+  const connection = await app.attach({ ingress: "live_steering" });
   await app.lark.say("steer");
   expect(await app.receiptsWhen(connection, 1, ({ dead }) => dead)).toMatchObject([{ dead: "cannot_steer" }]);
   await app.lark.until(() => app.posts().length);
@@ -97,9 +97,9 @@ function letPass(hours: number) {
   onTestFinished(() => void vi.useRealTimers());
 }
 
-test("by default a host is given 50 messages, and more a day later", async () => {
+test("by default a host with only a queue gets messages through it: 50, and more a day later", async () => {
   const app = await setWorker();
-  const connection = await app.attach({ ingress: "session_queue", reply: "none" });
+  const connection = await app.attach({ reply: "none" });
   for (let sent = 1; sent <= 50; sent++) {
     await app.lark.say(`message ${sent}`);
     await app.answer("Yes.");

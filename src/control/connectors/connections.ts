@@ -6,9 +6,10 @@ import { agentOf } from "../goals/bindings.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import { bury } from "../ingress/capture.ts";
 import { cancel } from "../ingress/letters.ts";
-import { boundAgent } from "../ingress/session.ts";
+import { boundAgent, canBeSteered } from "../ingress/session.ts";
 import type { Hub } from "./hub.ts";
 import { checkScopes } from "./lark/apps.ts";
+import { tryComments } from "./lark/comments.ts";
 import { documentId } from "./lark/documents.ts";
 import { repairUrl } from "./lark/errors.ts";
 import { requirementOf } from "./lark/scopes.ts";
@@ -33,10 +34,11 @@ export async function attach(hub: Hub, input: Input<"connector/attach">): Promis
   const cursor = Date.now() - catch_up_minutes * 60_000;
   const connection: Connection = {
     ...{ id: `lark-${randomBytes(4).toString("hex")}`, goal, agent, app, source, session },
-    policy: withChanges(defaultPolicy(source.kind), changes),
+    policy: withChanges(defaultPolicy(source.kind, canBeSteered(goals, { goal, agent })), changes),
     ...{ cursor, scanned: cursor, threads: [], captured: 0, rejected: {} },
   };
   refuseUnworkable(appOf(store, app), connection);
+  if (source.kind === "comments") await tryComments(hub.lineOf(app).api, source.document);
   for (const other of store.connections.all("true")) refuseOverlap(connection, other);
   store.connections.add(connection);
   hub.start(connection.id, app);

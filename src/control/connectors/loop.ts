@@ -13,9 +13,12 @@ export type Loop = {
   ended: Promise<void>;
 };
 
-const FIRST_PAUSE_MS = 250;
-/** A call to the provider counts against its quota, and a look at a session is free. */
-const LONGEST_PAUSE_MS = { provider: 5 * 60_000, local: 5000 };
+/** A pause doubles with each failure. A look at a session is free, but a call to the provider counts against its quota. */
+const PAUSES_MS = {
+  local: { first: 250, longest: 5000 },
+  outage: { first: 250, longest: 5 * 60_000 },
+  refusal: { first: 5 * 60_000, longest: 60 * 60_000 },
+};
 /** Also keeps a timer within its range. */
 const LONGEST_REST_MS = 24 * 3_600_000;
 
@@ -68,7 +71,8 @@ export function startLoop(step: Step, signal: AbortSignal, onProblem: () => void
 }
 
 function pauseEnd(error: unknown, failures: number): number {
-  const after = (longest: number): number => Date.now() + Math.min(FIRST_PAUSE_MS * 2 ** failures, longest);
-  if (!(error instanceof ProviderError)) return after(LONGEST_PAUSE_MS.local);
-  return Math.max(error.retryAt ?? Date.now() + LONGEST_PAUSE_MS.provider, after(LONGEST_PAUSE_MS.provider));
+  const after = (kind: keyof typeof PAUSES_MS): number =>
+    Date.now() + Math.min(PAUSES_MS[kind].first * 2 ** failures, PAUSES_MS[kind].longest);
+  if (!(error instanceof ProviderError)) return after("local");
+  return error.retryAt ? Math.max(error.retryAt, after("outage")) : after("refusal");
 }

@@ -9,7 +9,9 @@ import type { Chat } from "./chat.ts";
 
 // The way from a connection to its agent's session, read afresh each time.
 
-export function boundAgent({ store }: Goals, { goal, agent }: Connection): Agent {
+type AgentName = Pick<Connection, "goal" | "agent">;
+
+export function boundAgent({ store }: Goals, { goal, agent }: AgentName): Agent {
   return agentOf(goalOf(store, goal), agent);
 }
 
@@ -17,8 +19,8 @@ export function isReplaced(goals: Goals, connection: Connection): boolean {
   return connection.session !== undefined && connection.session !== boundAgent(goals, connection).session;
 }
 
-export function canBeSteered(goals: Goals, connection: Connection): boolean {
-  const agent = boundAgent(goals, connection);
+export function canBeSteered(goals: Goals, name: AgentName): boolean {
+  const agent = boundAgent(goals, name);
   const owner = isAttached(agent) ? goals.hosts.get(agent.session ?? "") : runtimeOf(goals, agent);
   return owner?.capabilities.live_steering ?? false;
 }

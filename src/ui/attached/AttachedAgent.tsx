@@ -14,7 +14,7 @@ import { Empty } from "../kit/Empty.tsx";
 import { useStore } from "../store.ts";
 import { AttachDialog } from "./AttachDialog.tsx";
 import { AutomationDialog, DetachDialog } from "./dialogs.tsx";
-import { attachments } from "./directory.ts";
+import { useAttachment } from "./directory.ts";
 import { useConversation } from "./feed.ts";
 import { HostComposer } from "./HostComposer.tsx";
 import { HostTranscript } from "./HostTranscript.tsx";
@@ -28,7 +28,7 @@ const TONES: Partial<Record<AttachmentView["lifecycle"], string>> = { running: "
 
 /** A goal's agent that lives in another program. */
 export function AttachedAgent({ goal, agent }: AgentProps): ReactNode {
-  const view = useStore(attachments, (all) => all.find((each) => each.goal === goal && each.agent === agent.id));
+  const view = useAttachment(goal, agent.id);
   return view ? <Attached key={view.id} view={view} /> : <Detached goal={goal} agent={agent} />;
 }
 

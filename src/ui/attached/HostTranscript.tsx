@@ -1,6 +1,7 @@
 import { CirclePause } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import type { AttachedItem } from "../../protocol/attached.ts";
+import { text as larkText } from "../connectors/strings.ts";
 import { Markdown } from "../kit/Markdown.tsx";
 import { Output } from "../kit/Output.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -33,7 +34,7 @@ const Row = memo(function Row({ item }: { item: AttachedItem }): ReactNode {
       return (
         <article className="said host-said" aria-label={rowText.you}>
           <p className="bubble">{item.text}</p>
-          {item.origin !== "web" && <span className="meta">{item.origin ? text.fromLark : text.fromHost}</span>}
+          {item.origin !== "web" && <span className="meta">{item.origin ? larkText.fromLark : text.fromHost}</span>}
         </article>
       );
     case "answer":

@@ -1,13 +1,17 @@
 import type { AttachmentView } from "../../protocol/attached.ts";
 import { api, subscribe } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
-import { createStore } from "../store.ts";
+import { createStore, useStore } from "../store.ts";
 
 export const attachments = createStore<AttachmentView[]>([]);
 
 /** Needs and notifications name an attachment where they would name a session. */
 export function attachmentAt(session: string | null): AttachmentView | undefined {
   return attachments.get().find(({ id }) => id === session);
+}
+
+export function useAttachment(goal: string, agent: string): AttachmentView | undefined {
+  return useStore(attachments, (all) => all.find((view) => view.goal === goal && view.agent === agent));
 }
 
 async function load(): Promise<void> {

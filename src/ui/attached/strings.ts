@@ -77,7 +77,6 @@ export const text = defineStrings({
   reconnect: { en: "Reconnect", zh: "重新连接" },
   requeue: { en: "Requeue", zh: "重新排队" },
   deadLetter: { en: "Dead-letter", zh: "转为死信" },
-  fromLark: { en: "From Lark", zh: "来自飞书" },
   fromHost: { en: "Typed in the host", zh: "在宿主中输入" },
   tool: { en: "Tool", zh: "工具" },
   message: { en: "Message the attached session", zh: "给挂接的会话发消息" },

@@ -14,8 +14,8 @@ import { text } from "./strings.ts";
 /** Lark is asked for newer revisions only on request, since calls count against a quota. */
 export function Documents({ goal, apps }: { goal: string; apps: AppView[] }): ReactNode {
   const [revision, setRevision] = useState(0);
-  const { value: materials = [] } = useAnswer("material/list", { goal }, revision);
-  const { busy, failure, run } = useAction();
+  const { value: materials = [], failure: unread } = useAnswer("material/list", { goal }, revision);
+  const { busy, failure = unread, run } = useAction();
   const { app, field } = useAppChoice(apps);
   const [link, setLink] = useState("");
   const reread = (): void => setRevision((last) => last + 1);

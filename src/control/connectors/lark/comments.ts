@@ -24,9 +24,18 @@ const LONGEST_REPLY = 900;
 /** Lark may announce only the comments that mention the bot. This costs 720 calls a month. */
 const POLL_MS = 60 * 60_000;
 
+function commentsPath(document: string): string {
+  return `drive/v1/files/${document}/comments`;
+}
+
+/** Rejects if there is no such document, or the app was not added to it. */
+export async function tryComments(api: Api, document: string): Promise<void> {
+  await api.get(commentsPath(document), { ...DOCX, page_size: 1 });
+}
+
 export function commentConnector(api: Api, app: App, document: string): Connector {
   const capabilities = grantedAmong(app, ["comment_list", "comment_reply", "comment_notices"]);
-  const path = `drive/v1/files/${document}/comments`;
+  const path = commentsPath(document);
   const repliesPath = (comment: string): string => `${path}/${encodeURIComponent(comment)}/replies`;
   const textOf = ({ text, key }: Outgoing): string => signed(harmless(text, LONGEST_REPLY), key);
   const list = <Item>(at: string): Promise<{ items: Item[]; complete: boolean }> =>

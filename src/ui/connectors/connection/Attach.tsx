@@ -2,6 +2,7 @@ import { Plus, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type AppView, defaultPolicy } from "../../../protocol/connectors.ts";
 import { api } from "../../api.ts";
+import { useAttachment } from "../../attached/directory.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
@@ -10,7 +11,7 @@ import { useAppChoice } from "../AppChoice.tsx";
 import { LarkProblem } from "../LarkProblem.tsx";
 import { text as larkText } from "../strings.ts";
 import { useChats } from "./chats.ts";
-import { PolicyFields } from "./PolicyFields.tsx";
+import { isComplete, PolicyFields } from "./PolicyFields.tsx";
 import { text } from "./strings.ts";
 
 type AttachProps = { goal: string; agent: string; apps: AppView[] };
@@ -20,12 +21,13 @@ const BY_ID = "by id";
 export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
   const { app, field } = useAppChoice(apps);
   const [readings, setReadings] = useState(0);
-  const { chats, failure } = useChats(app?.id, readings);
+  const { chats, isRead, failure } = useChats(app?.id, readings);
   const [chosen, choose] = useState<string>();
   const [typed, setTyped] = useState({ chat: "", topic: "" });
-  const [policy, setPolicy] = useState(defaultPolicy("chat"));
+  const host = useAttachment(goal, agent);
+  const [policy, setPolicy] = useState(defaultPolicy("chat", host?.capabilities.live_steering));
   const options = [...chats, { value: BY_ID, label: text.byId }];
-  const choice = options.find(({ value }) => value === chosen)?.value ?? chats[0]?.value ?? BY_ID;
+  const choice = options.find(({ value }) => value === chosen)?.value ?? (isRead ? options[0]?.value : undefined) ?? "";
   const place =
     choice === BY_ID ? { chat: typed.chat.trim(), topic: typed.topic.trim() || undefined } : { chat: choice };
   // What was said before the person chose this chat was not meant for this agent.
@@ -40,7 +42,12 @@ export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
     });
 
   return (
-    <ActionForm action={text.attach} valid={place.chat !== ""} note={text.ownerOnly} onSubmit={attach}>
+    <ActionForm
+      action={text.attach}
+      valid={place.chat !== "" && isComplete(policy)}
+      note={text.ownerOnly}
+      onSubmit={attach}
+    >
       <p className="lark-lead">{text.chatLead}</p>
       {field}
       <Field label={larkText.chat} hint={text.chatHint}>

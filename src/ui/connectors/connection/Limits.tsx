@@ -39,5 +39,10 @@ export function Limits({ policy, typed, isAttached, onChange }: LimitsProps): Re
   }
 
   const shown = LIMITS.filter((limit) => isAttached || limit !== "daily_limit");
-  return <div className="settings-rows lark-settings">{shown.map(fieldFor)}</div>;
+  return (
+    <section aria-label={text.limits}>
+      <h4>{text.limits}</h4>
+      <div className="settings-rows lark-settings">{shown.map(fieldFor)}</div>
+    </section>
+  );
 }

@@ -16,6 +16,10 @@ function optionsOf<Value extends string>(labels: Record<Value, string>): { value
   return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
 }
 
+export function isComplete({ reply, mirror }: Policy): boolean {
+  return reply !== "configured_mirror" || mirror !== undefined;
+}
+
 export function PolicyFields({ kind, policy, chats, onChange }: PolicyFieldsProps): ReactNode {
   const isChat = kind === "chat";
   const ways = optionsOf(replies).filter(({ value }) => isChat || value === "source_thread" || value === "none");
@@ -40,7 +44,7 @@ export function PolicyFields({ kind, policy, chats, onChange }: PolicyFieldsProp
         <Select value={policy.reply} options={ways} onChange={(reply) => onChange({ reply })} />
       </Field>
       {policy.reply === "configured_mirror" && (
-        <Field label={text.mirror} hint={text.replyHint}>
+        <Field label={text.mirror} error={isComplete(policy) ? undefined : text.chooseMirror}>
           <Select value={policy.mirror ?? ""} options={chats} onChange={(mirror) => onChange({ mirror })} />
         </Field>
       )}

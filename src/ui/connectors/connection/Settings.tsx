@@ -1,14 +1,13 @@
 import { type ReactNode, useState } from "react";
 import type { ConnectionDetail, ConnectionView, Policy } from "../../../protocol/connectors.ts";
 import { api } from "../../api.ts";
-import { attachments } from "../../attached/directory.ts";
+import { useAttachment } from "../../attached/directory.ts";
 import { text as settingsText } from "../../settings/strings.ts";
-import { useStore } from "../../store.ts";
 import { ActionForm } from "../ActionForm.tsx";
 import type { ChatOption } from "./chats.ts";
 import { Limits, limitsIn, type TypedLimits } from "./Limits.tsx";
 import { People } from "./People.tsx";
-import { PolicyFields } from "./PolicyFields.tsx";
+import { isComplete, PolicyFields } from "./PolicyFields.tsx";
 
 type SettingsProps = { connection: ConnectionView; detail: ConnectionDetail; chats: ChatOption[]; unheard: string[] };
 
@@ -18,7 +17,7 @@ export function Settings({ connection: { id, goal, agent }, detail, chats, unhea
   const [typed, setTyped] = useState<TypedLimits>({});
   // What was saved stands in for the detail that it replaced, until that is read again.
   const [saved, setSaved] = useState<{ over: ConnectionDetail; policy: Policy }>();
-  const isAttached = useStore(attachments, (all) => all.some((one) => one.goal === goal && one.agent === agent));
+  const isAttached = useAttachment(goal, agent) !== undefined;
   const policy = { ...(saved?.over === detail ? saved.policy : detail.policy), ...changes };
   const numbers = limitsIn(typed);
   const isChanged = Object.keys({ ...changes, ...typed }).length > 0;
@@ -31,9 +30,10 @@ export function Settings({ connection: { id, goal, agent }, detail, chats, unhea
     setTyped({});
   }
 
+  const isValid = isChanged && numbers !== undefined && isComplete(policy);
   const note = saved && !isChanged ? settingsText.saved : undefined;
   return (
-    <ActionForm action={settingsText.save} valid={isChanged && numbers !== undefined} note={note} onSubmit={save}>
+    <ActionForm action={settingsText.save} valid={isValid} note={note} onSubmit={save}>
       <PolicyFields kind={detail.source.kind} policy={policy} chats={chats} onChange={change} />
       <People policy={policy} unheard={unheard} onChange={change} />
       <Limits policy={policy} typed={typed} isAttached={isAttached} onChange={setTyped} />

@@ -10,10 +10,12 @@ export const text = defineStrings({
   reply: { en: "Answer", zh: "回复方式" },
   replyHint: { en: "Everyone there can read the answers.", zh: "那里的所有人都能看到回复。" },
   mirror: { en: "Chat to answer in", zh: "回复到哪个聊天" },
+  chooseMirror: { en: "Choose a chat that the bot is in.", zh: "请选择机器人所在的一个聊天。" },
   progress: { en: "Progress", zh: "进展" },
   progressHint: { en: "Posted to the chat without being asked.", zh: "主动发到聊天里。" },
   on: { en: "Each finished todo", zh: "每完成一项待办" },
   off: { en: "None", zh: "不发送" },
+  limits: { en: "Limits", zh: "上限" },
   upTo: {
     en: (highest: number) => `Give a whole number from 1 to ${formatCount(highest)}.`,
     zh: (highest: number) => `请填 1 到 ${formatCount(highest)} 之间的整数。`,
@@ -38,8 +40,8 @@ export const limits = defineStrings({
 export const limitHints = defineStrings({
   queue_limit: { en: "One that finds the queue full is set aside.", zh: "队列已满时，新消息会被搁置。" },
   queue_minutes: {
-    en: "It is then set aside. The inbox has no such limit.",
-    zh: "超时的消息会被搁置。收件箱不受此限。",
+    en: "One that the agent has not taken by then is set aside.",
+    zh: "智能体届时仍未接手的消息会被搁置。",
   },
   daily_limit: {
     en: "Longhaul cannot count what an attached agent spends. Further messages are set aside.",

@@ -7,8 +7,8 @@ export const text = defineStrings({
     zh: "这个聊天里的消息会进入你正在用的同一段对话，审批和提问会以卡片发到那里。",
   },
   commentsLead: {
-    en: "Each comment becomes a todo, a decision for you, or a recorded refusal. Unsolved comments are taken up too.",
-    zh: "每条评论会变成待办、等你决定的事项，或一条拒绝记录。尚未解决的旧评论也会处理。",
+    en: "Each comment that is heard becomes a todo, a decision for you, or a recorded refusal. So do older ones that are unsolved.",
+    zh: "被听取的每条评论会变成待办、等你决定的事项，或一条拒绝记录。尚未解决的旧评论也会处理。",
   },
   chatHint: { en: "Add the bot to a group, and it appears here.", zh: "把机器人加入群聊后，群会出现在这里。" },
   listAgain: { en: "List the chats again", zh: "刷新聊天列表" },

@@ -4,6 +4,7 @@ import { api } from "../../api.ts";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { ActionForm } from "../ActionForm.tsx";
+import { ConsoleLink } from "./ConsoleLink.tsx";
 import { text } from "./strings.ts";
 
 const SERVICES = ["feishu", "lark", "own"] as const;
@@ -22,12 +23,7 @@ export function AppForm({ onAdded }: { onAdded(): void }): ReactNode {
   return (
     <ActionForm action={text.add} valid={isFilled} note={text.next} onSubmit={add}>
       <p className="lark-lead">
-        {text.lead}{" "}
-        {service !== "own" && (
-          <a href={`${LARK_DOMAINS[service]}/app`} target="_blank" rel="noreferrer">
-            {text.openConsole}
-          </a>
-        )}
+        {text.lead} {service !== "own" && <ConsoleLink href={`${LARK_DOMAINS[service]}/app`} />}
       </p>
       <Field label={text.service}>
         <Select<Service>

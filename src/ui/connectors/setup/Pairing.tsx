@@ -7,6 +7,7 @@ import { formatTime } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
 import { CopyButton } from "../../kit/CopyButton.tsx";
 import { LarkProblem } from "../LarkProblem.tsx";
+import { ConsoleLink } from "./ConsoleLink.tsx";
 import { text } from "./strings.ts";
 
 type Offer = OutputOf<"lark/pair">;
@@ -15,6 +16,10 @@ export function Pairing({ app: { id, paired, domain } }: { app: AppView }): Reac
   const [offer, setOffer] = useState<Offer>();
   const { busy, failure, run } = useAction();
   useEffect(() => subscribe((event) => event.type === "lark_paired" && event.app === id && setOffer(undefined)), [id]);
+  useEffect(() => {
+    const timer = offer && setTimeout(() => setOffer(undefined), offer.expires_at - Date.now());
+    return () => clearTimeout(timer);
+  }, [offer]);
   const standing = paired ? "paired" : "unpaired";
   return (
     <section className="lark-box" aria-label={text.owner}>
@@ -41,22 +46,24 @@ export function Pairing({ app: { id, paired, domain } }: { app: AppView }): Reac
   );
 }
 
+/** A long list of missing permissions would push the code below the dialog's edge. */
+function bringIntoSight(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "center" });
+}
+
 function Steps({ offer: { code, expires_at }, console }: { offer: Offer; console: string }): ReactNode {
   return (
     <>
       <ol className="lark-steps">
         <li>
-          {text.chooseSocket}{" "}
-          <a href={console} target="_blank" rel="noreferrer">
-            {text.openConsole}
-          </a>
+          {text.chooseSocket} <ConsoleLink href={console} />
         </li>
         <li>
           {text.addEvents} <code>im.message.receive_v1, drive.notice.comment_add_v1, card.action.trigger</code>
         </li>
         <li>{text.sendCode(formatTime(expires_at))}</li>
       </ol>
-      <div className="lark-row">
+      <div className="lark-row" ref={bringIntoSight}>
         <code className="lark-code">{code}</code>
         <CopyButton value={code} />
       </div>
