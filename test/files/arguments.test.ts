@@ -15,5 +15,5 @@ test("an argument that a tool does not take is refused, and the schemas do not s
   const { messages, tools } = cli.model.requests[1];
   expect(messages.at(-2).content).toContain("it does not take append, only path, content, encoding");
   expect(messages.at(-1).content).toContain("it does not take workdir");
-  expect(JSON.stringify(tools)).not.toContain("additionalProperties");
+  expect(JSON.stringify(tools)).not.toMatch(/additionalProperties|"maximum"/);
 });

@@ -1,7 +1,13 @@
 import * as z from "zod";
 
-// The parts of the tools' arguments. A tool's schema is billed with every request, so rules that a model would never
-// think of breaking are enforced, but set to undefined in the schema that it sees.
+const RULES = ["minLength", "maxItems", "minimum", "exclusiveMinimum", "maximum", "additionalProperties"];
+const NO_RULES = Object.fromEntries(RULES.map((rule) => [rule, undefined]));
+
+/** Schemas are billed with every request. The bounds of this one are enforced, but too obvious to tell the model. */
+export function unsaid<Schema extends z.ZodType>(schema: Schema): Schema {
+  z.globalRegistry.add(schema, NO_RULES);
+  return schema;
+}
 
 /** Refuses an unknown argument: to ignore `append` or `workdir` would do something other than what was asked. */
 export function argumentsOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
@@ -11,11 +17,10 @@ export function argumentsOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObj
         ? `it does not take ${issue.keys.join(", ")}, only ${Object.keys(shape).join(", ")}`
         : undefined,
   });
-  z.globalRegistry.add(schema, { additionalProperties: undefined });
-  return schema;
+  return unsaid(schema);
 }
 
-export const someText = z.string().min(1).register(z.globalRegistry, { minLength: undefined });
+export const someText = unsaid(z.string().min(1));
 
 /** A line, a column or a number of lines. */
-export const position = z.int().min(1).register(z.globalRegistry, { minimum: undefined }).optional();
+export const position = unsaid(z.int().min(1)).optional();

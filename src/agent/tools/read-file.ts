@@ -6,7 +6,7 @@ import { type ExistingFile, placeOf, requireFile } from "../workspace/file.ts";
 import { pageOfStream, pageOfText, type Range } from "../workspace/page.ts";
 import { seenAfterRead } from "../workspace/seen.ts";
 import { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText } from "../workspace/text-file.ts";
-import { argumentsOf, position, someText } from "./input.ts";
+import { argumentsOf, position, someText, unsaid } from "./input.ts";
 import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
 
 const SMALLEST_PAGE_CHARS = 4000;
@@ -16,7 +16,7 @@ export const readFile = defineTool({
   description: "Read a text, PDF, docx or xlsx file. A long one comes in pages.",
   input: argumentsOf({
     path: someText,
-    offset: z.int().min(0).optional().describe("First line, from 1"),
+    offset: unsaid(z.int().min(0)).optional().describe("First line, from 1"),
     limit: position.describe("Number of lines"),
     column: position.describe("Within a very long line"),
     encoding: z.string().optional().describe("Only if the text came out garbled"),

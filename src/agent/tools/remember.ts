@@ -7,10 +7,10 @@ import { applyChange, type Change, planChange, previewChange } from "../workspac
 import { placeOf } from "../workspace/file.ts";
 import { usualLineEnd } from "../workspace/line-ends.ts";
 import { SMALL_FILE_BYTES } from "../workspace/small-file.ts";
-import { argumentsOf } from "./input.ts";
+import { argumentsOf, unsaid } from "./input.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
-const input = argumentsOf({ text: z.string().trim().min(1).max(500), scope: z.enum(["workspace", "user"]) });
+const input = argumentsOf({ text: unsaid(z.string().trim().min(1).max(500)), scope: z.enum(["workspace", "user"]) });
 type Args = z.infer<typeof input>;
 
 export const remember = defineTool({

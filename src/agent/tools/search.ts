@@ -10,8 +10,10 @@ import { findFiles } from "../workspace/list-files.ts";
 import { refuseNeverEntered, type Walk } from "../workspace/ripgrep.ts";
 import { type Found, goesBeyondAscii, searchFiles } from "../workspace/search.ts";
 import { encodingOfStart } from "../workspace/text-file.ts";
-import { argumentsOf, someText } from "./input.ts";
+import { argumentsOf, someText, unsaid } from "./input.ts";
 import { defineTool } from "./tool.ts";
+
+const MAX_CONTEXT_LINES = 100;
 
 export const search = defineTool({
   name: "search",
@@ -21,7 +23,7 @@ export const search = defineTool({
     pattern: someText,
     path: z.string().optional().describe("Folder or file"),
     glob: z.string().optional().describe("Only files like this, such as *.ts"),
-    context: z.int().min(0).optional().describe("Lines around each match"),
+    context: unsaid(z.int().min(0).max(MAX_CONTEXT_LINES)).optional().describe("Lines around each match"),
     encoding: z.string().optional().describe("Of files that are not Unicode"),
   }),
   effect: ({ path }, context) => judgePath(path || ".", "read", context),

@@ -3,7 +3,7 @@ import { judgeCommand } from "../policy/command.ts";
 import { shellKind } from "../shell/programs.ts";
 import { SCRATCH_ADVICE } from "../shell/scratch.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
-import { argumentsOf, someText } from "./input.ts";
+import { argumentsOf, someText, unsaid } from "./input.ts";
 import { commandResult } from "./shell-result.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -24,7 +24,9 @@ function commandTool(shell: Shell, offline: boolean): Tool {
       `the user's approval. ${SCRATCH_ADVICE}`,
     input: argumentsOf({
       command: someText,
-      timeout_ms: z.int().positive().max(MAX_WAIT_MS).optional().describe("For a command that needs over a minute."),
+      timeout_ms: unsaid(z.int().positive().max(MAX_WAIT_MS))
+        .optional()
+        .describe("For a command that needs over a minute."),
       background: z.boolean().optional().describe("For servers and watchers: return an id and keep it running."),
       leave_sandbox: z.boolean().optional().describe("Only after the sandbox refused it. Asks the user."),
     }),
@@ -52,7 +54,7 @@ function jobTool(shell: Shell): Tool {
     description: "Read what a background command has printed since the last read, or stop it (not with kill).",
     input: argumentsOf({
       id: z.string(),
-      wait_ms: z.int().min(0).max(MAX_WAIT_MS).optional().describe("First wait up to this long for it to end."),
+      wait_ms: unsaid(z.int().min(0).max(MAX_WAIT_MS)).optional().describe("First wait up to this long for it to end."),
       stop: z.boolean().optional(),
     }),
     // Stopping only takes back what this session was allowed to start.
