@@ -87,3 +87,27 @@ test("@ completes a file, and the draft outlasts the engine", async () => {
   await restart("SIGTERM");
   expect(await box.inputValue()).toBe(draft);
 });
+
+test("an image goes without words, and comes back to the box in a rewind", async () => {
+  const { page, box, button, transcript, model, api } = await openChat({ script: [says("A window.")] });
+  await box.waitFor();
+  const buffer = await page.screenshot({ clip: { x: 0, y: 0, width: 200, height: 200 } });
+  const picture = { type: "image_url", image_url: { url: `data:image/png;base64,${buffer.toString("base64")}` } };
+  await page.locator("input[type=file]").setInputFiles({ name: "shot.png", mimeType: "image/png", buffer });
+  await button("Image 1").waitFor();
+  await button("Send").click();
+  await transcript.getByText(/tokens · \$/).waitFor();
+  expect(model.requests[0].messages.at(-1).content).toEqual([picture]);
+  await page.getByRole("heading", { name: "Untitled" }).waitFor();
+
+  await button("Rewind to here").first().click();
+  await button("Rewind").click();
+  await button("Done").click();
+  await button("Remove image 1").waitFor();
+  await button("Send").click();
+  await model.received(2);
+  expect(model.requests[1].messages.at(-1).content).toEqual([picture]);
+
+  await button("New session").first().click();
+  await expect.poll(() => api["session/list"]({})).toHaveLength(3);
+});

@@ -121,3 +121,36 @@ test("a dropped connection catches up with nothing missing or doubled", async ()
     .poll(() => transcript.getByRole("article").allTextContents())
     .toEqual(["One", "First answer.", "Two", "Second answer.", "Three", "Third answer."]);
 });
+
+test("find counts a reply that is still arriving, and keeps its place when that is recorded", async () => {
+  const script = [stalls(thinking("Where is the needle?", says("A needle, and a NEEDLE")))];
+  const { page, transcript, say, api, session } = await openChat({ script });
+  await say("Find the needle");
+  await transcript.getByText("A needle, and a NEEDLE").waitFor();
+
+  await page.keyboard.press("ControlOrMeta+F");
+  await page.keyboard.type("needle");
+  await page.getByText("4 of 4").waitFor();
+  await transcript.locator("[data-found] .aside", { hasText: "Where is the needle?" }).waitFor();
+  await page.keyboard.press("Enter");
+  await page.getByText("1 of 4").waitFor();
+
+  // A stopped reply keeps its words, but not its reasoning.
+  await api["turn/stop"]({ session });
+  await page.getByText("1 of 3").waitFor();
+  await transcript.locator("[data-found]", { hasText: "Find the needle" }).waitFor();
+});
+
+test("in Chinese, a fault and a warning read in Chinese and keep their raw cause", async () => {
+  const { page, transcript, say } = await openChat({
+    script: [fails(401, { message: "Incorrect API key" })],
+    files: { "AGENTS.md": "x".repeat(70_000) },
+    context: { locale: "zh-CN" },
+  });
+  await say("你好");
+
+  await page.getByText(/AGENTS\.md：它超过了 64 KB。$/).waitFor();
+  const fault = await transcript.getByRole("alert").innerText();
+  expect(fault).toContain("服务的原话：HTTP 401, Incorrect API key");
+  expect(fault).not.toContain("service");
+});

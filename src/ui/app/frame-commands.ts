@@ -5,21 +5,13 @@ import { newSession, openFolder } from "../session/actions.ts";
 import { useStore } from "../store.ts";
 import { useCommand } from "./commands.ts";
 import { needs, sessions, workspaces } from "./directory.ts";
+import { focusNextPane } from "./focus.ts";
 import { dialog, showConversation, showGoals, showNeeds, showSession, view } from "./navigation.ts";
 import { prefer, preferences } from "./preferences.ts";
 
 function showNext(ids: string[], current: string | undefined): void {
   const next = ids[(ids.indexOf(current ?? "") + 1) % ids.length];
   if (next) showSession(next);
-}
-
-/** A waiting card comes first. */
-function focusNextPane(): void {
-  const panes = [...document.querySelectorAll<HTMLElement>("[data-pane]")];
-  const at = panes.findIndex((each) => each.contains(document.activeElement));
-  const card = panes.find((each) => each.dataset.pane === "card");
-  const next = card && card !== panes[at] ? card : panes[(at + 1) % panes.length];
-  (next === card ? card : next?.querySelector<HTMLElement>("textarea, input, button"))?.focus();
 }
 
 function toggleGoals(): void {

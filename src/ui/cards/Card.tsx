@@ -1,4 +1,5 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { useFocusReturn } from "../app/focus.ts";
 import { StatusMark } from "../session/StatusMark.tsx";
 import "./cards.css";
 
@@ -9,6 +10,8 @@ type CardProps = { title: string; detail?: ReactNode; onKeyDown?(event: Keyboard
 
 /** It never takes the focus by itself: F6 goes to it. */
 export function Card({ title, detail, onKeyDown, children }: CardProps): ReactNode {
+  const card = useRef<HTMLFieldSetElement>(null);
+  useFocusReturn(card);
   const titleId = useId();
   const [armed, setArmed] = useState(false);
   useEffect(() => {
@@ -17,6 +20,7 @@ export function Card({ title, detail, onKeyDown, children }: CardProps): ReactNo
   }, []);
   return (
     <fieldset
+      ref={card}
       className="card"
       aria-labelledby={titleId}
       disabled={!armed}

@@ -56,6 +56,7 @@ export function FileList({ files, chosen, onChoose }: FileListProps): ReactNode 
               key={file.path}
               id={`changed-${index}`}
               role="treeitem"
+              className="list-row"
               tabIndex={-1}
               title={file.path}
               style={{ top: start }}

@@ -77,6 +77,8 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
 
   function onKeyDown(event: KeyboardEvent): void {
     if (suggestions.takeKey(event)) event.stopPropagation();
+    // An Enter that is still held from answering a card must not send the draft too.
+    else if (pressed(event, "Enter") && event.repeat) event.preventDefault();
     else if (pressed(event, "Enter")) send("steer");
     else if (pressed(event, "Alt+Enter")) send("queue");
     else if (pressed(event, "ArrowUp") && draft === "") recallLast();

@@ -52,7 +52,7 @@ export function Asker({ session, field, running, onAsked }: AskerProps): ReactNo
       <div className="explain-asker">
         {selection && (
           <div className="explain-line">
-            <blockquote className="explain-quote explain-clamped spacer">{selection}</blockquote>
+            <blockquote className="explain-quote clamp spacer">{selection}</blockquote>
             <IconButton icon={X} label={text.removeSelection} onClick={() => draft.set({ selection: "", question })} />
           </div>
         )}

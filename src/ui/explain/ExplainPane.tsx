@@ -3,6 +3,7 @@ import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "rea
 import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
+import { useFocusReturn } from "../app/focus.ts";
 import { showLedger } from "../app/navigation.ts";
 import { useRecordFind } from "../app/record-find.tsx";
 import { IconButton } from "../kit/Button.tsx";
@@ -32,6 +33,7 @@ export function ExplainPane({ session: { id: session }, selection, onClose }: Ex
   const find = useRecordFind({ session, view: "explain" }, list, (hit) => hit && reveal(hit.id));
   const { label } = describeCommand("toggle_pane");
   useCommand("find", find.open, pane);
+  useFocusReturn(pane);
 
   useEffect(() => {
     if (selection) draftOf(session).update((draft) => ({ ...draft, selection: selection.text }));

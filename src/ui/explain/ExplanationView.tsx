@@ -16,9 +16,7 @@ export function ExplanationView({ explanation, query }: { explanation: Explanati
     <article className="explanation" data-ids={`${id} ${answer_id ?? ""}`}>
       <div className="explanation-asked">
         {selection && (
-          <blockquote className={holdsQuery ? "explain-quote" : "explain-quote explain-clamped"}>
-            {selection}
-          </blockquote>
+          <blockquote className={holdsQuery ? "explain-quote" : "explain-quote clamp"}>{selection}</blockquote>
         )}
         {question && <p>{question}</p>}
       </div>

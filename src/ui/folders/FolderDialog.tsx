@@ -69,7 +69,7 @@ export function FolderDialog({ onDone }: { onDone(workspace?: Workspace): void }
       <div className="folder-list">
         {failure && <Problem failure={failure} />}
         {listing?.folders.map((folder) => (
-          <button key={folder.path} type="button" onClick={() => browse(folder.path)}>
+          <button key={folder.path} type="button" className="list-row" onClick={() => browse(folder.path)}>
             <Folder />
             <span className="truncate">{folder.name}</span>
           </button>

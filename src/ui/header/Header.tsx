@@ -24,7 +24,9 @@ export function Header({ session, feed }: HeaderProps): ReactNode {
       {shown !== "conversation" && (
         <IconButton icon={ArrowLeft} label={text.back} className="header-back" onClick={() => showConversation()} />
       )}
-      <h1 className="truncate">{titleOf(session)}</h1>
+      <h1 className="truncate" title={session.title}>
+        {titleOf(session)}
+      </h1>
       {session.demo && (
         <span className="header-badge" title={text.demoHint}>
           {text.demo}

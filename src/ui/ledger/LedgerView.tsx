@@ -33,7 +33,8 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
   // A link or button that leads elsewhere goes away, and must not take the keyboard's place with it.
   useEffect(() => {
     const focused = document.activeElement;
-    if (place && (focused === document.body || focused?.closest(".ledger-detail"))) body.current?.focus();
+    if (!place || !(focused === document.body || focused?.closest(".ledger-detail"))) return;
+    (body.current?.querySelector<HTMLElement>("[role=tree]") ?? body.current)?.focus();
   }, [place]);
 
   function onKeyDown(event: KeyboardEvent): void {

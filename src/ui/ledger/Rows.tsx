@@ -1,4 +1,5 @@
 import type { KeyboardEvent, ReactNode } from "react";
+import { useEffect } from "react";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
 import { formatCompact, formatDateTime, formatTime } from "../i18n/format.ts";
 import { KEY_STEPS } from "../kit/keys.ts";
@@ -16,6 +17,11 @@ export function Rows({ ledger, total, chosen, onChoose }: RowsProps): ReactNode 
   const { scroller, list, onScroll } = useRowList(total, chosen);
   const rows = list.getVirtualItems();
   const lineAt = useLines(ledger, rows[0]?.index ?? Math.min(total, chosen ?? total) - 1, total);
+
+  // The viewer holds the focus until its lines have loaded.
+  useEffect(() => {
+    if (document.activeElement?.matches(".ledger-body")) scroller.current?.focus();
+  }, [scroller]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = KEY_STEPS[event.key];
@@ -42,7 +48,7 @@ export function Rows({ ledger, total, chosen, onChoose }: RowsProps): ReactNode 
             {/* biome-ignore lint/a11y/useKeyWithClickEvents: the list takes the keys */}
             <div
               id={`line-${index + 1}`}
-              className="ledger-row"
+              className="list-row ledger-row"
               role="treeitem"
               tabIndex={-1}
               aria-selected={index + 1 === chosen}

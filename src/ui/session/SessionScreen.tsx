@@ -41,7 +41,7 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
     <>
       <Header session={session} feed={feed} />
       <Announcer session={session} />
-      <div className="view">
+      <div className="view" data-pane>
         {shown.kind === "conversation" && <Transcript session={session} feed={feed} request={shown} />}
         {shown.kind === "questions" && <QuestionsView session={session.id} />}
         {reviewing && (

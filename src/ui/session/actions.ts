@@ -2,6 +2,7 @@ import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import { api } from "../api.ts";
 import { putSession, sessions } from "../app/directory.ts";
+import { focusContent } from "../app/focus.ts";
 import { showSession } from "../app/navigation.ts";
 import { attempt } from "../app/toasts.ts";
 import { attachmentAt } from "../attached/directory.ts";
@@ -30,6 +31,7 @@ export async function newSession(workspace: string, runtime: RuntimeKind = "buil
     .filter((each) => (each.runtime ?? "builtin") === runtime)
     .find((each) => each.workspace === workspace && isUnused(each) && each.status === "idle" && !each.read_only);
   show(empty ?? (await attempt(api["session/create"]({ workspace, runtime }))));
+  focusContent();
 }
 
 export async function openFolder(): Promise<void> {

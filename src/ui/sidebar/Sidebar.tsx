@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { CommandButton } from "../app/CommandButton.tsx";
 import { describeCommand, runCommand, useCommand } from "../app/commands.ts";
 import { needs, workspaces } from "../app/directory.ts";
+import { focusContent, useFocusReturn } from "../app/focus.ts";
 import { view } from "../app/navigation.ts";
 import { prefer, preferences } from "../app/preferences.ts";
 import { SidebarGoals } from "../goals/SidebarGoals.tsx";
@@ -73,6 +74,8 @@ function Panel({ searchesAsked, onEscape }: { searchesAsked: number; onEscape?()
   const all = useStore(workspaces);
   const [query, setQuery] = useState("");
   const field = useRef<HTMLInputElement>(null);
+  const panel = useRef<HTMLElement>(null);
+  useFocusReturn(panel);
   const floating = onEscape !== undefined;
   const searchLabel = describeCommand("search_sessions").label;
 
@@ -80,15 +83,26 @@ function Panel({ searchesAsked, onEscape }: { searchesAsked: number; onEscape?()
     if (searchesAsked > 0 || floating) field.current?.select();
   }, [searchesAsked, floating]);
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (!pressed(event, "Escape") || !(floating || event.target === field.current)) return;
-    event.preventDefault();
+  function leave(): void {
     if (query) setQuery("");
-    else onEscape?.();
+    else if (floating) onEscape();
+    else focusContent();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const rows = [...event.currentTarget.querySelectorAll<HTMLElement>("input, .sidebar-list .side-main")];
+    const at = rows.indexOf(event.target as HTMLElement);
+    const inField = event.target === field.current;
+    if (pressed(event, "Escape") && (floating || inField)) leave();
+    else if (pressed(event, "Enter") && inField && query.trim()) rows[1]?.click();
+    else if (pressed(event, "ArrowDown") && at >= 0) rows[at + 1]?.focus();
+    else if (pressed(event, "ArrowUp") && at >= 0) rows[at - 1]?.focus();
+    else return;
+    event.preventDefault();
   }
 
   return (
-    <nav className="sidebar" aria-label={text.sessions} onKeyDown={onKeyDown} data-pane>
+    <nav ref={panel} className="sidebar" aria-label={text.sessions} onKeyDown={onKeyDown} data-pane>
       <header>
         <strong className="spacer">Longhaul</strong>
         <CommandButton command="toggle_sidebar" icon={PanelLeft} />

@@ -29,8 +29,8 @@ export function Receipt({ feed, message, open }: { feed: Feed; message: UserMess
         {subagent && <SubagentState subagent={subagent} />}
       </Disclosure>
       {open && <p className="receipt-whole">{message.content}</p>}
-      {!open && preview && <p className="receipt-preview">{preview}</p>}
-      {!open && files.size > 0 && <p className="receipt-preview mono">{[...files].join(", ")}</p>}
+      {!open && preview && <p className="receipt-preview clamp">{preview}</p>}
+      {!open && files.size > 0 && <p className="receipt-preview clamp mono">{[...files].join(", ")}</p>}
       <p className="meta">{text.notInstruction}</p>
     </article>
   );
