@@ -2,10 +2,12 @@ import { createInterface } from "node:readline";
 import * as z from "zod";
 import { realWorkspace } from "../agent/ledger/sessions.ts";
 import { judgeCommand } from "../agent/policy/command.ts";
+import { shellKind } from "../agent/shell/programs.ts";
 import { configSchema, type ShellKind } from "../protocol/config.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import { describeIssues } from "../protocol/issues.ts";
 import { alwaysAsks, describeReason } from "../protocol/verdict.ts";
+import { loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 
@@ -16,7 +18,7 @@ const lineSchema = z.object({ shell: configSchema.shape.shell, command: z.string
 export async function check(options: Options, ...words: string[]): Promise<number> {
   if (Boolean(options.stdin) === words.length > 0) throw new Failure("bad_input", "Give either a command or --stdin.");
   const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
-  const defaultShell = options.shell ?? (process.platform === "win32" ? "powershell" : "bash");
+  const defaultShell = options.shell ?? shellKind(await loadConfig(scope.home));
 
   async function print({ command, shell = defaultShell }: z.infer<typeof lineSchema>): Promise<void> {
     const verdict = await judgeCommand(command, shell, scope);

@@ -70,7 +70,13 @@ test("secrets: a patch that would show a secret file asks, also after the file h
   expect(await judge("git diff notes.txt", folder)).toBe("read");
   git(folder, "rm", "--cached", "certs/server.key");
   git(folder, "commit", "-m", "Remove certs/server.key");
-  for (const command of ["git show", "git log -p --oneline", "git diff HEAD~1 --stat -p"]) {
+  for (const command of [
+    "git show",
+    "git log -p --oneline",
+    "git diff HEAD~1 --stat -p",
+    "git diff-tree -p HEAD",
+    "git diff-index -p HEAD~1",
+  ]) {
     expect(await judge(command, folder), command).toBe("asks");
   }
   for (const command of [

@@ -55,7 +55,7 @@ export async function judgePatch(
 ): Promise<Verdict> {
   if (!isInside(context.scope.workspace, folder)) return asks("outside_workspace", folder);
   const selection = args.filter((arg) => !LAYOUT.test(arg));
-  const names = await askGit(folder, [subcommand, "--name-only", "--format=", "-z", ...selection], context);
+  const names = await askGit(folder, [subcommand, "--name-only", "-r", "--format=", "-z", ...selection], context);
   if (names === undefined) return asks("too_complex");
   const secret = names.split(/[\0\n]/).find(isSecretFile);
   return secret === undefined ? READ : asks("secret_file", secret);
