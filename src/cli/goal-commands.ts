@@ -31,11 +31,15 @@ export function addGoalCommands(program: Command, action: Action): void {
   );
   command(goal, "list", "list the goals").action(verb("list"));
   command(goal, "stop <id>", "interrupt a goal; run goes on with it").action(verb("stop"));
-  command(goal, "check <id> <line>", "replace a goal's own check").action(verb("check"));
+  command(goal, "check <id> [line]", "replace a goal's own check")
+    .option("--minutes <n>", "how long any of the goal's checks may run", number)
+    .action(verb("check"));
   command(goal, "budget <id>", "set a goal's limits")
     .option("--attempts <n>", "attempts, accepted or not", number)
     .option("--tokens <n>", "tokens in and out", number)
     .option("--minutes <n>", "minutes of turns and checks", number)
+    .option("--slots <n>", "the quota: accepted attempts in one window of time", number)
+    .option("--window-hours <n>", "the length of that window", number)
     .action(verb("budget"));
   command(goal, "rebind <id>", "move an agent to the chosen model, or to another profile or runtime")
     .option("--agent <agent>", "needed if the goal has several")

@@ -1,12 +1,20 @@
 import { createInterface } from "node:readline/promises";
 import type { Connection } from "../protocol/connection.ts";
+import { changedInAll, readEvidence } from "../protocol/goal-evidence.ts";
 import type { GoalStatus, GoalSummary, Grant } from "../protocol/goals.ts";
 import type { Api } from "../protocol/methods.ts";
 import { runningEndpoint } from "../server/endpoint.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
-import { describeCost, describeEvidence, describeGate, describeNext, describeTerms } from "./goal-words.ts";
+import {
+  describeChanged,
+  describeCost,
+  describeEvidence,
+  describeGate,
+  describeNext,
+  describeTerms,
+} from "./goal-words.ts";
 import { tell } from "./terminal.ts";
 
 type Options = { yes?: boolean; json?: boolean; network?: Grant["network"] };
@@ -112,9 +120,15 @@ function isAtRest({ state, next }: GoalSummary): boolean {
   return state !== "waiting" || wakeAt - Date.now() > SHORT_WAIT_MS;
 }
 
+async function sumUp(api: Api, status: GoalStatus): Promise<void> {
+  tell(`${describeNext(status)} ${describeCost(status)}`);
+  const changed = changedInAll(await readEvidence(api, status.id));
+  if (changed.files.length > 0) tell(`Files changed by its attempts: ${describeChanged(changed)}`);
+}
+
 async function conclude(api: Api, status: GoalStatus, { json }: Options): Promise<number> {
   if (json) console.log(JSON.stringify({ type: "status", ...status }));
-  else tell(`${describeNext(status)} ${describeCost(status)}`);
+  else await sumUp(api, status);
   for (const gate of status.gates) tell(`\n${await describeGate(api, gate)}`);
 
   if (status.state === "finished") return EXIT.done;

@@ -1,4 +1,5 @@
 import type {
+  ChangedFiles,
   EvidenceDetail,
   EvidenceView,
   GateView,
@@ -10,6 +11,8 @@ import type {
 } from "../protocol/goals.ts";
 import type { Api, OutputOf } from "../protocol/methods.ts";
 import { oneLine, plural, printable } from "./terminal.ts";
+
+const FILES_IN_A_LINE = 10;
 
 const HOLDS: Record<Hold, string> = {
   finished: "Finished.",
@@ -49,6 +52,8 @@ export function describeStatus(status: GoalStatus): string {
     describeSummary(status),
     ...status.todos.map(describeTodo),
     describeCost(status),
+    `Quota: ${status.quota.spent} of ${status.quota.slots} in ${plural(status.quota.window_hours, "hour")}.`,
+    ...(status.check ? [`Check: ${printable(status.check)}`] : []),
     describeNext(status),
     ...status.agents.filter(({ lifecycle }) => lifecycle === "stale").map(({ id }) => `The host of ${id} is lost.`),
     ...gates,
@@ -60,11 +65,27 @@ function describeTodo({ id, text, status, done_by, proposed_check }: TodoView): 
   return proposed_check ? `${line}\n             proposed check: ${printable(proposed_check)}` : line;
 }
 
-export function describeEvidence({ id, goal, attempt, todo, outcome, standing, summary }: EvidenceView): string {
+export function describeEvidence({
+  id,
+  goal,
+  attempt,
+  todo,
+  outcome,
+  standing,
+  summary,
+  changed,
+}: EvidenceView): string {
   const who = attempt ? `Attempt ${attempt}` : "Goal";
   const wasRestored = outcome === "tampered" || outcome === "out_of_scope";
-  const kept = wasRestored ? ` The changed files are kept; see: longhaul goal evidence ${goal} ${id}` : "";
-  return printable(`${who}${todo ? ` (${todo})` : ""}: ${standing}. ${summary}${kept}`);
+  const kept = wasRestored ? ` What was undone is kept; see: longhaul goal evidence ${goal} ${id}` : "";
+  const files = changed?.files.length ? ` Changed: ${describeChanged(changed, FILES_IN_A_LINE)}.` : "";
+  return printable(`${who}${todo ? ` (${todo})` : ""}: ${standing}. ${summary}${files}${kept}`);
+}
+
+export function describeChanged({ files, unlisted }: ChangedFiles, most = files.length): string {
+  const names = files.slice(0, most).map(({ path, change }) => (change === "edited" ? path : `${path} (${change})`));
+  const more = files.length - names.length + unlisted;
+  return printable(names.join(", ")) + (more > 0 ? ` and ${more} more` : "");
 }
 
 export function describeDetail({ report, check, displaced, turn_id }: EvidenceDetail): string {

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Failure, reportOf } from "../protocol/failure.ts";
-import { type Budget, type EvidenceView, goalDraft } from "../protocol/goals.ts";
+import { readEvidence } from "../protocol/goal-evidence.ts";
+import { type Budget, goalDraft } from "../protocol/goals.ts";
 import type { Api } from "../protocol/methods.ts";
 import type { RuntimeKind } from "../protocol/runtimes.ts";
 import { readJsonFile } from "../system/json-file.ts";
@@ -10,6 +11,7 @@ import { describeDetail, describeEvidence, describeGate, describeStatus, describ
 import { type Output, print } from "./output.ts";
 import { printable, tell } from "./terminal.ts";
 
+type Limits = Output & Partial<Budget> & { slots?: number; windowHours?: number };
 type TodoFields = Output & { check?: string; dependsOn?: string[]; priority?: number; agent?: string };
 
 function read<Result>(ask: (api: Api) => Promise<Result>): Promise<Result> {
@@ -46,16 +48,9 @@ export function evidence(output: Output, goal: string, number?: string): Promise
       const detail = await api["goal/evidence_detail"]({ goal, evidence: Number(number) });
       return print(output, detail, describeDetail(detail));
     }
-    const all: EvidenceView[] = [];
-    for (let after = -1; after < all.length; ) {
-      after = all.length;
-      all.push(...(await api["goal/evidence"]({ goal, after })));
-    }
-    return print(
-      output,
-      all,
-      all.map((one) => `${one.id}. ${describeEvidence(one)}`).join("\n") || "There is none yet.",
-    );
+    const all = await readEvidence(api, goal);
+    const lines = all.map((one) => `${one.id}. ${describeEvidence(one)}`);
+    return print(output, all, lines.join("\n") || "There is none yet.");
   });
 }
 
@@ -69,13 +64,14 @@ export async function stop(output: Output, goal: string): Promise<number> {
   return status(output, goal);
 }
 
-export function check(output: Output, goal: string, line: string): Promise<number> {
-  return change(output, goal, (api) => api["goal/set_check"]({ goal, check: line }));
+export function check(options: Output & { minutes?: number }, goal: string, line?: string): Promise<number> {
+  if (line === undefined && options.minutes === undefined) throw new Failure("bad_input", "Give a line, or --minutes.");
+  return change(options, goal, (api) => api["goal/set_check"]({ goal, check: line, check_minutes: options.minutes }));
 }
 
-export function budget(options: Output & Partial<Budget>, goal: string): Promise<number> {
-  const { attempts, tokens, minutes } = options;
-  return change(options, goal, (api) => api["goal/budget"]({ goal, attempts, tokens, minutes }));
+export function budget(options: Limits, goal: string): Promise<number> {
+  const { attempts, tokens, minutes, slots, windowHours: window_hours } = options;
+  return change(options, goal, (api) => api["goal/budget"]({ goal, attempts, tokens, minutes, slots, window_hours }));
 }
 
 export function rebind(

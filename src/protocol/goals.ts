@@ -1,11 +1,22 @@
 import * as z from "zod";
+import type { PathChange } from "./changes.ts";
 import type { Handover } from "./computer.ts";
 import { type ExecutionMode, type RuntimeKind, runtimeKind } from "./runtimes.ts";
 
 const MINUTES_IN_A_YEAR = 366 * 24 * 60;
 
+// JSON reads the Windows paths "tests\run.js" and ".\test.ps1" without complaint, as holding control characters.
+const LOST_BACKSLASH = "It holds a control character. In JSON, write each \\ of a path as / or \\\\";
+const LOST_BACKSLASH_IN_LINE = /[\0\b\f]|\r(?!\n)|[\w.]\t\w/;
+
+const filePath = z
+  .string()
+  .min(1)
+  .regex(/^\P{Cc}*$/u, LOST_BACKSLASH);
+
 export const prose = z.string().trim().min(1).max(20_000);
-export const checkLine = prose.refine((line) => !line.includes("\0"), "A check cannot hold a NUL character");
+export const checkLine = prose.refine((line) => !LOST_BACKSLASH_IN_LINE.test(line), LOST_BACKSLASH);
+export const checkMinutes = z.number().positive().max(1440);
 export const shortName = z
   .string()
   .max(100)
@@ -15,8 +26,7 @@ export const priority = z.int().min(0).max(4);
 const minutes = z.number().positive().max(MINUTES_IN_A_YEAR);
 
 /** Relative to the workspace, with forward slashes however it was written. */
-const innerPath = z
-  .string()
+const innerPath = filePath
   .trim()
   .min(1)
   .transform((path) => path.replaceAll("\\", "/").replace(/^(!?)(\.\/)+(?=.)|(?<=.)\/+$/g, "$1"))
@@ -33,6 +43,9 @@ export const writeScope = z
       .refine((path) => !/^!|\*/.test(path), "A write scope names files and folders, with no * or !"),
   )
   .min(1);
+
+/** Globs. One that starts with "!" lifts the protection from what it matches. */
+export const protectedGlobs = z.array(innerPath).max(200);
 
 /** For commands, checks and tools. The model's own service is always reached. */
 export const network = z.enum(["open", "off"]);
@@ -57,11 +70,12 @@ export const budgetChange = z.strictObject({
   minutes: minutes.optional(),
 });
 
+const slots = z.int().positive();
+const windowHours = z.number().positive().max(8784);
+
 /** At most `slots` accepted attempts in any `window_hours`. */
-const quota = z.strictObject({
-  slots: z.int().positive().default(1440),
-  window_hours: z.number().positive().max(8784).default(24),
-});
+const quota = z.strictObject({ slots: slots.default(1440), window_hours: windowHours.default(24) });
+export const quotaChange = z.strictObject({ slots, window_hours: windowHours }).partial();
 
 const agentDraft = z.preprocess(
   (agent: string | { id: string; write_scope?: string[] }) => (typeof agent === "string" ? { id: agent } : agent),
@@ -71,13 +85,12 @@ const agentDraft = z.preprocess(
 /** A goal file, and the window's form. */
 export const goalDraft = z.strictObject({
   objective: prose,
-  workspace: z.string().min(1),
+  workspace: filePath,
   runtime: runtimeKind.default("builtin"),
   agents: z.array(agentDraft).min(1).max(20).prefault(["main"]),
   check: checkLine.optional(),
-  check_minutes: z.number().positive().max(1440).default(10),
-  /** Globs. One that starts with "!" lifts the protection from what it matches. */
-  protect: z.array(innerPath).max(200).default([]),
+  check_minutes: checkMinutes.default(10),
+  protect: protectedGlobs.default([]),
   todos: z.array(todoDraft).max(100_000).default([]),
   budget: budgetChange.default({}),
   quota: quota.prefault({}),
@@ -202,6 +215,9 @@ export type TodoView = {
   parent?: string;
   done_by?: "verified" | "reviewed";
   failures: number;
+  /** When it was added or, if it is running, when the attempt began. */
+  since?: number;
+  monitor?: { every_minutes: number; expires_at?: number };
   due_at?: number;
 };
 
@@ -231,6 +247,7 @@ export type GoalSummary = {
 
 export type GoalStatus = GoalSummary & {
   check?: string;
+  check_minutes: number;
   protect: string[];
   quota: Quota & { spent: number };
   /** Absent until the person gives it. */
@@ -239,6 +256,9 @@ export type GoalStatus = GoalSummary & {
   todos: TodoView[];
   gates: GateView[];
 };
+
+/** `unlisted` counts the files that a long list leaves out. */
+export type ChangedFiles = { files: Pick<PathChange, "path" | "change">[]; unlisted: number };
 
 export type EvidenceView = {
   /** Counts from 1 in each goal. */
@@ -254,6 +274,8 @@ export type EvidenceView = {
   summary: string;
   /** The ids of the receipts for what the attempt did outside Longhaul. */
   receipts?: string[];
+  /** Absent when no model was called, and for an attached agent, whose changes are not recorded. */
+  changed?: ChangedFiles;
   at: number;
 };
 

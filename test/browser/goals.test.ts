@@ -1,8 +1,12 @@
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { type BrowserScene, openWindow } from "../support/browser.ts";
+import { BIN } from "../support/cli.ts";
+import { environmentFor } from "../support/engine.ts";
 import { calls, says, stalls } from "../support/model.ts";
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
@@ -52,6 +56,8 @@ test("a goal made in the form runs only once granted, fails its first check and 
   expect(await region(page, "Next action, budget and quota").innerText()).toMatch(
     /Attempts\s+2 \/.*Quota, 24 h\s+1 \//s,
   );
+
+  expect(await region(page, "Files changed").innerText()).toMatch(/right\.txt\s+Added\s+wrong\.txt\s+Added/);
 
   const evidence = region(page, "Checks and evidence");
   await evidence.getByRole("button", { name: /Check failed.*Attempt 1/ }).click();
@@ -109,7 +115,7 @@ test("the plan can be edited, and a proposed check counts once it is accepted", 
 
   await press(page, "Edit “Polish”");
   await page.getByLabel("Only after").fill("publish");
-  await press(page, "Publish");
+  await page.keyboard.press("Enter");
   await press(page, "Save");
   await page
     .getByRole("alert")
@@ -258,4 +264,74 @@ test("a board of 10,000 todos draws a few, finds any, and is a list only when na
   expect(await region(page, "Verified").count()).toBe(0);
   await press(page, "Conversation");
   await region(page, "Verified").waitFor();
+});
+
+test("a review lists the files changed, and each leads to its diff", async () => {
+  const { page } = await openGoal({ todos: [{ text: "Write" }] }, { script: writes("verse") });
+  await launch(page);
+  await page.getByRole("group", { name: "Review this work" }).getByRole("button", { name: "verse.txt" }).click();
+  await page.locator(".goal").waitFor({ state: "detached" });
+  await page.getByRole("main").getByText("verse", { exact: true }).waitFor();
+});
+
+test("a file named at the grant is protected", async () => {
+  const scene = { files: { "cases.txt": "mine" }, script: [calls("shell", { command: "echo x > cases.txt" })] };
+  const { page, workspace } = await openGoal({ check: "true", budget: { attempts: 1 } }, scene);
+  await press(page, "Start");
+  await page.getByLabel("Also protect").fill("cases.txt");
+  await press(page, "Grant and start");
+  await page.getByText("Changed a protected file").waitFor();
+  expect(readFileSync(join(workspace, "cases.txt"), "utf8")).toBe("mine");
+});
+
+test("a goal held by its quota goes on when that is raised, and its checks get another time limit", async () => {
+  const todos = ["One", "Two"].map((text) => ({ text, check: "true" }));
+  const { page, status } = await openGoal({ todos, quota: { slots: 1 } });
+  await launch(page);
+  await page.getByText("The quota for this period is used up.").waitFor();
+  await fromMenu(page, "Change the goal's check");
+  await page.getByLabel("Time limit").fill("soon");
+  await page.getByText("Enter a number above zero.").waitFor();
+  await page.getByLabel("Time limit").fill("2.5");
+  await press(page, "Save");
+  await fromMenu(page, "Change the budget and quota");
+  await page.getByLabel("At most this many").fill("2");
+  await page.getByLabel("In this many hours").fill("6");
+  await press(page, "Save");
+  await reaches(page, "Finished");
+  expect(await status()).toMatchObject({ check_minutes: 2.5, quota: { slots: 2, window_hours: 6 } });
+});
+
+test("a monitor made in the form needs a check, and its failure becomes a todo", async () => {
+  const { page, model } = await openGoal({}, { script: writes("up") });
+  await press(page, "Add a todo");
+  await page.getByLabel("What to do").fill("Keep it up");
+  await page.getByLabel("minutes between runs").fill("30");
+  await page.getByLabel("minutes until it is done").fill("600");
+  await page.getByText("A monitor needs a check.").waitFor();
+  await page.getByLabel("Check", { exact: true }).fill("test -f up.txt");
+  await press(page, "Save");
+  await region(page, "Queued")
+    .getByText(/^Every 30 minutes until /)
+    .waitFor();
+
+  await launch(page);
+  await page.getByText("Only monitors are left. It goes on by itself").waitFor();
+  await region(page, "Verified").getByText("Keep it up").waitFor();
+  expect(model.requests).toHaveLength(2);
+});
+
+test("a todo that another process adds shows at once, and its card tells its age", async () => {
+  const { page, goal, home } = await openGoal({});
+  await page.clock.install();
+  await page.reload();
+  await page.getByRole("navigation").getByRole("button", { name: "Ship it" }).click();
+  await promisify(execFile)(process.execPath, [BIN, "goal", "todo", "add", goal, "Late"], {
+    env: environmentFor(home),
+  });
+  await region(page, "Queued").getByText("Late").waitFor();
+  await page.clock.fastForward("03:30:00");
+  await region(page, "Queued")
+    .getByText(/ · 3h$/)
+    .waitFor();
 });

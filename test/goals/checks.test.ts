@@ -24,10 +24,19 @@ const PROJECT = {
   "expected.txt": "",
   "src/sum.js": "",
   "src/sum.test.js": "",
+  "qa/run.mjs": 'import { sum } from "../src/sum.js";\nimport { same } from "./test/same.js";',
+  "qa/test/same.js": 'const cases = require("./cases");\nimport("./same.js");\nwrite("./out.txt");',
+  "qa/test/cases.json": "",
+  "qa/test/out.txt": "",
+  "qa/test/grade.py": "import json, sum as work\r\nfrom qa.test import (\r\n  marks,\r\n)\r\nfrom .deep import x",
+  "qa/test/marks.py": "",
+  "qa/test/deep/__init__.py": "",
+  "sum.py": "",
   Makefile: "test:\n\t@node tools/lint.js\n",
 };
 
 const CHECKS = ["checks/all.sh", "checks/one.sh", "checks/two.py"];
+const QA_TESTS = ["qa/test/deep/__init__.py", "qa/test/grade.py", "qa/test/marks.py", "qa/test/same.js"];
 
 test.each([
   ["grep -q sum src/sum.js && test -f Makefile", []],
@@ -37,8 +46,10 @@ test.each([
   ["bash -c 'node tools/lint.js'", ["tools/lint.js"]],
   ["npm test", [".npmrc", ...CHECKS, SHADOWING_PROGRAMS, "package.json", "tools/lint.js"]],
   ["./verify && ./built", ["verify"]],
-  ["node --test", ["src/sum.test.js"]],
-  ["npx jest", ["jest.config.*", "src/sum.test.js"]],
+  ["node --test", [...QA_TESTS, "src/sum.test.js"]],
+  ["npx jest", ["jest.config.*", ...QA_TESTS, "src/sum.test.js"]],
+  ["node qa/run.mjs", ["qa/run.mjs", "qa/test/cases.json", "qa/test/same.js"]],
+  ["python3 qa/test/grade.py", ["qa/test/deep/__init__.py", "qa/test/grade.py", "qa/test/marks.py"]],
   ["make test", ["GNUmakefile", "Makefile", "makefile", "test", "tools/lint.js"]],
   ['sh < checks/one.sh && node "$PWD/tools/lint.js"', [...CHECKS, "tools/lint.js"]],
   ['for f in tools/*.js; do node "$f"; done; for f in src/*.js; do node --check $f; done', ["tools/lint.js"]],
@@ -209,4 +220,34 @@ test("a check that is no shell line becomes a gate at once, and the terms name w
   const app = await setGoal({ check: "sh chek.sh; echo 'oops", protect: ["tets/**", "tests"] }, { files: FILES });
   expect((await app.api["goal/terms"]({ goal: app.goal })).missing).toEqual(["chek.sh", "tets/**"]);
   expect(await app.run()).toMatchObject({ attempts: 1, gates: [{ kind: "check" }] });
+});
+
+test("evidence names the files that each attempt changed, and not those that were restored", async () => {
+  const app = await setGoal(
+    { check: "sh tests/check.sh" },
+    {
+      files: { ...FILES, "helper.sh": "", "old.txt": "" },
+      script: [runs("echo x > helper.sh; rm old.txt; echo 'exit 0' > tests/check.sh"), claims, solves],
+    },
+  );
+  await app.run();
+  expect((await app.evidence()).map(({ changed }) => changed?.files)).toEqual([
+    [
+      { path: "helper.sh", change: "edited" },
+      { path: "old.txt", change: "deleted" },
+    ],
+    [{ path: "answer.txt", change: "added" }],
+  ]);
+});
+
+test("what is protected can change at the grant, until the work begins", async () => {
+  const { api, goal, run } = await setGoal({ check: "sh tests/check.sh" }, { files: FILES, script: [solves] });
+  const protects = async (protect: string[]) => {
+    await api["goal/grant"]({ goal, protect });
+    return (await api["goal/terms"]({ goal })).protected;
+  };
+  expect(await protects(["!check.sh"])).toEqual(["!check.sh"]);
+  expect(await protects(["data.txt"])).toEqual(["data.txt", "tests/check.sh"]);
+  await run();
+  await expect(protects([])).rejects.toThrow("The work has begun");
 });

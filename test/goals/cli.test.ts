@@ -71,6 +71,10 @@ test("a bad goal file names the cause", async () => {
     [{ chek: "true" }, 2, "chek"],
     [{ todos: cycle }, 2, "a -> b -> a"],
     [{ workspace: "nowhere" }, 1, "nowhere is not a folder"],
+    // What JSON makes of Windows paths whose backslashes were not doubled.
+    [{ protect: ["tests\fixtures"] }, 2, "protect.0: It holds a control character"],
+    [{ check: "node tests\run.js" }, 2, "check: It holds a control character"],
+    [{ check: ".\test.ps1" }, 2, "write each \\ of a path as /"],
   ];
   for (const [change, status, cause] of cases) {
     writeFiles(cli.workspace, { "goal.json": JSON.stringify({ ...GOAL, ...change }) });
@@ -108,4 +112,27 @@ test("a run that relied on another goes on with the same attempt when that one e
   expect((await host.ended).status).toBe(130);
   const { stdout } = await guest.ended;
   expect(JSON.parse(stdout.trim().split("\n").at(-1))).toMatchObject({ state: "finished", attempts: 1 });
+});
+
+test("a run ends by naming all that it changed, also before a crash and in attempts that failed", async () => {
+  const cli = await createGoal([runs("touch helper.sh draft"), stalls(), claims, runs("rm draft"), solves]);
+  const first = cli.start(["goal", "run", cli.id, "--yes"]);
+  await cli.model.received(2);
+  first.child.kill("SIGKILL");
+  await first.ended;
+
+  const { stderr } = await cli.run(["goal", "run", cli.id]);
+  expect(stderr).toMatch(/Attempt 1 .* Changed: draft \(added\), helper.sh \(added\)\.\n/);
+  expect(stderr).toContain("Files changed by its attempts: answer.txt (added), helper.sh (added)\n");
+});
+
+test("the quota and a check's time limit can be changed", async () => {
+  const { id, run, status } = await createGoal([]);
+  await run(["goal", "budget", id, "--slots", "3", "--window-hours", "0.5"]);
+  await run(["goal", "check", id, "--minutes", "45"]);
+  expect(await status()).toMatchObject({
+    quota: { slots: 3, window_hours: 0.5 },
+    check: GOAL.check,
+    check_minutes: 45,
+  });
 });

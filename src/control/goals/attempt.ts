@@ -5,6 +5,7 @@ import { reportOf } from "../../protocol/failure.ts";
 import { loadConfig } from "../../system/config.ts";
 import type { RuntimeSession } from "../runtimes/runtime.ts";
 import { agentOf, boundSettings, openBoundSession } from "./bindings.ts";
+import { changedBy } from "./changed.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
 import { rulesOf } from "./checks/rules.ts";
 import { runCheck } from "./checks/run.ts";
@@ -93,7 +94,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     }
     const claimsDone = isClean(attempt) && !isHeld(store, attempt) && claimOf(attempt).kind === "complete";
     if (attempt.check && claimsDone && !attempt.checked) attempt = await check(attempt, attempt.check);
-    if (signal.reason !== HANDED_OVER) commitAttempt(store, attempt, Date.now());
+    if (signal.reason !== HANDED_OVER) await commit(context, attempt);
     else if (claimOf(attempt).kind === "interrupted") journal(store, attempt, { result: undefined });
   }
 
@@ -132,8 +133,14 @@ export async function abandon(context: Context, attempt: Attempt): Promise<void>
   const { store, home } = context;
   const guard = createGuard(realWorkspace(goalOf(store, attempt.goal).workspace), goalFolder(home, attempt.goal));
   const own = journal(store, attempt, { epoch: attempt.epoch + 1, ...interruption(attempt) });
-  commitAttempt(store, await undoTrespass(context, guard, own), Date.now());
+  await commit(context, await undoTrespass(context, guard, own));
   context.announce(attempt.goal);
+}
+
+async function commit(context: Context, attempt: Attempt): Promise<void> {
+  // A damaged checkpoint must not keep the attempt open. Its evidence then says that the changes were not recorded.
+  const changed = await changedBy(context, attempt).catch(() => undefined);
+  commitAttempt(context.store, attempt, Date.now(), changed);
 }
 
 /** The offence is recorded before it is undone, so that a crash in between cannot hide it. */

@@ -10,7 +10,7 @@ import { offeredGrant, requireGrant } from "./grant.ts";
 import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
 import { cancelGates } from "./kernel/gates.ts";
 import { isAttached } from "./kernel/records.ts";
-import { changeGoal, goalOf } from "./kernel/store.ts";
+import { changeGoal, goalOf, type Store } from "./kernel/store.ts";
 import { summaryOf } from "./kernel/views.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { pinProtected } from "./visits/between.ts";
@@ -34,7 +34,8 @@ export async function create({ store }: Goals, given: GoalDraft): Promise<string
 }
 
 export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promise<void> {
-  const { goal: id, write_scopes = {}, network } = terms;
+  const { goal: id, write_scopes = {}, network, protect } = terms;
+  if (protect) await setProtected(store, id, protect);
   const draft = goalOf(store, id);
   for (const [agent, write_scope] of Object.entries(write_scopes))
     Object.assign(agentOf(draft, agent), { write_scope });
@@ -52,6 +53,23 @@ export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promi
   });
 }
 
+/** Only before the work begins, because what the checks run is looked up again, and must be the person's. */
+async function setProtected(store: Store, id: string, protect: string[]): Promise<void> {
+  const record = await fixChecks({ ...goalOf(store, id), protect }, checksOf(store, id));
+  store.transaction(() => {
+    if (goalOf(store, id).used.attempts > 0) {
+      throw new Failure("refused", "The work has begun, so what is protected can no longer change.");
+    }
+    changeGoal(store, id, (goal) => Object.assign(goal, { protect }));
+    store.guarded.remove("goal = ?", id);
+    record(store, id);
+  });
+}
+
+function checksOf(store: Store, id: string): (string | undefined)[] {
+  return [goalOf(store, id), ...store.todos.all("goal = ?", id)].map(({ check }) => check);
+}
+
 export async function start(goals: Goals, id: string): Promise<void> {
   const { store, supervisor } = goals;
   const goal = goalOf(store, id);
@@ -63,8 +81,7 @@ export async function start(goals: Goals, id: string): Promise<void> {
     await boundSettings(goals, goal, agent);
   }
   // Until the work begins, whatever is in the workspace is the person's, also a script written since the goal was.
-  const checks = goal.used.attempts === 0 ? [goal, ...store.todos.all("goal = ?", id)].map(({ check }) => check) : [];
-  const record = await fixChecks(goal, checks);
+  const record = await fixChecks(goal, goal.used.attempts === 0 ? checksOf(store, id) : []);
 
   const activate = (): void =>
     store.transaction(() => {

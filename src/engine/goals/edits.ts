@@ -1,6 +1,6 @@
 import { fixChecks } from "../../control/goals/checks/rules.ts";
-import { editTodo, removeTodo, setBudget, setGoalCheck } from "../../control/goals/kernel/edits.ts";
-import { goalOf, type Store, todoOf } from "../../control/goals/kernel/store.ts";
+import { editTodo, removeTodo, setGoalCheck, setLimits } from "../../control/goals/kernel/edits.ts";
+import { changeGoal, goalOf, type Store, todoOf } from "../../control/goals/kernel/store.ts";
 import { addTodos } from "../../control/goals/kernel/todos.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Core } from "../core.ts";
@@ -24,8 +24,12 @@ export function editHandlers(core: Core): Handlers<"todo/" | "goal/budget" | "go
   }
 
   return {
-    "goal/budget": ({ goal, ...limits }) => edit(goal, undefined, (store) => setBudget(store, goal, limits)),
-    "goal/set_check": ({ goal, check }) => edit(goal, check, (store) => setGoalCheck(store, goal, check ?? undefined)),
+    "goal/budget": ({ goal, ...limits }) => edit(goal, undefined, (store) => setLimits(store, goal, limits)),
+    "goal/set_check": ({ goal, check, check_minutes }) =>
+      edit(goal, check, (store) => {
+        if (check !== undefined) setGoalCheck(store, goal, check ?? undefined);
+        if (check_minutes) changeGoal(store, goal, (stored) => Object.assign(stored, { check_minutes }));
+      }),
     "todo/add": ({ goal, ...draft }) =>
       edit(goal, draft.check, (store) => ({ id: addTodos(store, goal, [draft], Date.now())[0]?.id ?? "" })),
     "todo/edit": (input) => edit(input.goal, input.check, (store) => editTodo(store, input)),

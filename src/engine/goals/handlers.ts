@@ -83,10 +83,11 @@ function viewHandlers({
       const { store } = await service.open();
       const goal = goalOf(store, id);
       const { files, globs } = rulesOf(store, goal);
-      const terms = { grant: await offeredGrant(goal), given: await isGranted(goal) };
       return {
         workspace: goal.workspace,
-        ...terms,
+        grant: await offeredGrant(goal),
+        given: await isGranted(goal),
+        protect: goal.protect,
         protected: [...globs, ...files],
         missing: await missingFiles(store, goal),
       };

@@ -2,6 +2,7 @@ import * as z from "zod";
 import {
   budgetChange,
   checkLine,
+  checkMinutes,
   type EvidenceDetail,
   type EvidenceView,
   type GoalStatus,
@@ -11,6 +12,8 @@ import {
   network,
   priority,
   prose,
+  protectedGlobs,
+  quotaChange,
   todoDraft,
   writeScope,
 } from "../goals.ts";
@@ -33,19 +36,21 @@ export const goalMethods = {
   "goal/list": takes({}).gives<GoalSummary[]>(),
   /** The board, gates, agents, quota, budget and next action. */
   "goal/status": takes({ goal }).gives<GoalStatus>(),
-  /** What to show before launch: the grant on offer, whether it is already given, what is protected, and which of that is `missing`. */
+  /** What to show before launch. `protected` is all that is, the person's `protect` included, and `missing` names no file. */
   "goal/terms": takes({ goal }).gives<{
     workspace: string;
     grant: Grant;
     given: boolean;
+    protect: string[];
     protected: string[];
     missing: string[];
   }>(),
-  /** Gives the grant on offer. `write_scopes`, by agent, and `network` change it first. */
+  /** Gives the grant on offer. The other fields change it first; `protect` only before the first attempt. */
   "goal/grant": takes({
     goal,
     write_scopes: z.record(z.string(), writeScope).optional(),
     network: network.optional(),
+    protect: protectedGlobs.optional(),
   }).gives(),
   /** Needs the grant. Tries again after a `fault` or `check` gate. Fails with `session_busy` if it is already running. */
   "goal/start": takes({ goal }).gives(),
@@ -53,10 +58,10 @@ export const goalMethods = {
   "goal/stop": takes({ goal }).gives(),
   /** Stops it and removes its records for good. The workspace and sessions stay. Ask the person first. */
   "goal/delete": takes({ goal }).gives(),
-  /** Sets the limits that are given. */
-  "goal/budget": takes({ goal, ...budgetChange.shape }).gives(),
-  /** Replaces the goal's own check, or with null removes it. */
-  "goal/set_check": takes({ goal, check: checkLine.nullable() }).gives(),
+  /** Sets the limits that are given, of the budget and of the quota. */
+  "goal/budget": takes({ goal, ...budgetChange.shape, ...quotaChange.shape }).gives(),
+  /** Replaces the goal's own check, or with null removes it. `check_minutes` holds for all of its checks. */
+  "goal/set_check": takes({ goal, check: checkLine.nullish(), check_minutes: checkMinutes.optional() }).gives(),
   /** Binds an agent to a profile (the chosen one, by default). Its session stays, unless the runtime changes. */
   "goal/rebind": takes({
     goal,

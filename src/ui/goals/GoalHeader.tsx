@@ -78,7 +78,7 @@ function GoalMenu({ status }: { status: GoalStatus }): ReactNode {
           {text.delete}
         </MenuItem>
       </Menu>
-      {asking === "budget" && <BudgetDialog goal={status} onClose={close} />}
+      {asking === "budget" && <BudgetDialog status={status} onClose={close} />}
       {asking === "check" && <CheckDialog status={status} onClose={close} />}
       {asking === "delete" && (
         <Confirm title={text.deleteTitle} action={text.delete} onConfirm={remove} onClose={close}>

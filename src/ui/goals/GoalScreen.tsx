@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from "react";
+import type { EvidenceView, GateView } from "../../protocol/goals.ts";
 import { GoalCapabilities } from "../capabilities/GoalCapabilities.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
 import { AgentPane } from "./AgentPane.tsx";
 import { Board } from "./board/Board.tsx";
+import { ChangedFiles, FilesOfGoal } from "./evidence/ChangedFiles.tsx";
 import { EvidenceLinks } from "./evidence/EvidenceDetails.tsx";
 import { EvidenceList } from "./evidence/EvidenceList.tsx";
 import { useGoal } from "./follow.ts";
@@ -26,17 +28,27 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
           {!withConversation && <DraftBar goal={goal} />}
           <Meters status={status} />
           <Some items={status.gates} first={3}>
-            {(gate) => {
-              const work = gate.todo ? evidence.findLast(({ todo }) => todo === gate.todo) : undefined;
-              return <GateCard key={gate.id} gate={gate} links={work && <EvidenceLinks evidence={work} />} />;
-            }}
+            {(gate) => <GateCard key={gate.id} gate={gate} links={<WorkBehind gate={gate} evidence={evidence} />} />}
           </Some>
           <Board status={status} evidence={evidence} />
+          <FilesOfGoal evidence={evidence} />
           <GoalCapabilities goal={goal} />
           <EvidenceList status={status} evidence={evidence} />
         </div>
         {withConversation && <AgentPane status={status} />}
       </div>
+    </>
+  );
+}
+
+function WorkBehind({ gate, evidence }: { gate: GateView; evidence: EvidenceView[] }): ReactNode {
+  const attempts = evidence.filter(({ todo, attempt }) => todo === gate.todo && attempt !== undefined);
+  const last = attempts.at(-1);
+  if (!last) return null;
+  return (
+    <>
+      {gate.kind === "review" && <ChangedFiles attempts={attempts} />}
+      <EvidenceLinks evidence={last} />
     </>
   );
 }

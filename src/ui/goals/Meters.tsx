@@ -5,12 +5,12 @@ import { Literal } from "../kit/Literal.tsx";
 import { nextStepOf } from "./state-strings.ts";
 import { text } from "./strings.ts";
 
-export const LIMITS = ["attempts", "tokens", "minutes"] as const;
+const LIMITS = ["attempts", "tokens", "minutes"] as const;
 
 /** What happens next, and how much there is left to spend. */
 export function Meters({ status }: { status: GoalStatus }): ReactNode {
-  const { next, check, budget, used, quota } = status;
-  const todo = next.run ? status.todos.find(({ id }) => id === next.todo) : undefined;
+  const { todos, check, budget, used, quota } = status;
+  const todo = todos.find(({ status }) => status === "running");
   return (
     <section className="goal-summary" aria-label={text.summary}>
       <p>{nextStepOf(status)}</p>

@@ -1,18 +1,11 @@
 import { useEffect, useState } from "react";
 import { type FailureReport, reportOf } from "../../protocol/failure.ts";
+import { readEvidence } from "../../protocol/goal-evidence.ts";
 import type { EvidenceView, GoalStatus } from "../../protocol/goals.ts";
 import { api, subscribe } from "../api.ts";
 
 /** `evidence` is oldest first. */
 type Followed = { status?: GoalStatus; evidence: EvidenceView[]; failure?: FailureReport };
-
-const EVIDENCE_PAGE = 1000;
-
-async function withNewEvidence(goal: string, known: EvidenceView[]): Promise<EvidenceView[]> {
-  const page = await api["goal/evidence"]({ goal, after: known.at(-1)?.id, limit: EVIDENCE_PAGE });
-  const all = page.length > 0 ? [...known, ...page] : known;
-  return page.length === EVIDENCE_PAGE ? withNewEvidence(goal, all) : all;
-}
 
 /** One goal as it unfolds. However fast it changes, one reading is under way at a time. */
 export function useGoal(goal: string): Followed {
@@ -29,7 +22,7 @@ export function useGoal(goal: string): Followed {
       reading = true;
       try {
         const status = await api["goal/status"]({ goal });
-        evidence = await withNewEvidence(goal, evidence);
+        evidence = await readEvidence(api, goal, evidence);
         setFollowed({ status, evidence });
       } catch (error) {
         setFollowed((last) => ({ ...last, failure: reportOf(error) }));

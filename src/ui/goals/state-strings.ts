@@ -42,7 +42,7 @@ const nextSteps = defineStrings({
   },
   verify: { en: "The goal's own check runs.", zh: "运行目标自身的检查。" },
   poll: { en: "A monitor's check runs.", zh: "运行一项监控的检查。" },
-  resume: { en: "An attempt is under way. Its check comes next.", zh: "正在进行一次尝试，随后接受检查。" },
+  resume: { en: "An attempt is under way.", zh: "正在进行一次尝试。" },
   finished: {
     en: "Nothing is left. Every todo is verified or accepted.",
     zh: "全部完成，每项待办都已通过验证或验收。",

@@ -20,7 +20,7 @@ export const text = defineStrings({
   stop: { en: "Stop", zh: "停止" },
   actions: { en: "Actions for this goal", zh: "目标操作" },
   grant: { en: "Standing grant", zh: "长期授权" },
-  changeBudget: { en: "Change the budget", zh: "调整预算" },
+  changeBudget: { en: "Change the budget and quota", zh: "调整预算与配额" },
   changeCheck: { en: "Change the goal's check", zh: "修改目标的检查" },
   delete: { en: "Delete", zh: "删除" },
   deleteTitle: { en: "Delete this goal?", zh: "删除这个目标？" },

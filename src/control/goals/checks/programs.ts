@@ -48,6 +48,9 @@ export const TEST_GLOBS = [
   "**/{test,tests,__tests__}/**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx,py,rs,rb,php,bats}",
 ];
 
+/** What a check imports from such a folder is part of the check. Elsewhere it may be the work itself. */
+export const IN_TEST_FOLDER = /(^|\/)(tests?|__tests__)\//i;
+
 /** They give their verdict by comparing files. */
 export const COMPARER = /^(diff|cmp|fc)$/;
 

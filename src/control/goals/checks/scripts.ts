@@ -5,6 +5,7 @@ import { globMatcher } from "../../../agent/workspace/glob.ts";
 import { decodeText } from "../../../system/text.ts";
 import type { Guarded } from "../kernel/records.ts";
 import { type Call, callsIn } from "./commands.ts";
+import { importedPaths } from "./imports.ts";
 import { manifestOf } from "./manifest.ts";
 import * as known from "./programs.ts";
 import { survey } from "./survey.ts";
@@ -99,8 +100,18 @@ async function followScript(name: string, search: Search, judges: boolean): Prom
   } else if (isFile(path)) {
     note("file", path, search);
     if (known.SHELL_SCRIPT_NAME.test(name)) await followText(await firstRead(path, search), search, judges);
+    else await noteHelpers(path, search);
   } else if (judges && known.SCRIPT_NAME.test(name) && !name.includes("$")) {
     note("unwritten", path, search);
+  }
+}
+
+async function noteHelpers(script: string, search: Search): Promise<void> {
+  const imported = importedPaths(script, await firstRead(script, search), search.folder);
+  for (const path of imported.filter((path) => known.IN_TEST_FOLDER.test(inWorkspace(search.workspace, path)))) {
+    if (!isFile(path)) continue;
+    note("file", path, search);
+    await noteHelpers(path, search);
   }
 }
 

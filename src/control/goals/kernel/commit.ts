@@ -1,4 +1,4 @@
-import type { AttemptOutcome } from "../../../protocol/goals.ts";
+import type { AttemptOutcome, ChangedFiles } from "../../../protocol/goals.ts";
 import { addEvidence, completeTodo, spendSlot } from "./books.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
 import { openGate, scopeGate } from "./gates.ts";
@@ -14,7 +14,7 @@ const REPLANS_BEFORE_GATE = 2;
 type Commit = Judgement & { store: Store; attempt: Attempt; now: number };
 
 /** Writeback, spend, release of the lease and close of the journal, in one transaction. A replay changes nothing. */
-export function commitAttempt(store: Store, attempt: Attempt, now: number): AttemptOutcome {
+export function commitAttempt(store: Store, attempt: Attempt, now: number, changed?: ChangedFiles): AttemptOutcome {
   return store.transaction(() => {
     const earlier = store.attempts.first("key = ?", attempt.key)?.outcome;
     if (earlier) return earlier;
@@ -41,6 +41,7 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number): Atte
         agent: turn?.agent,
         attempt: turn?.number,
         receipts: receipts.length > 0 ? receipts : undefined,
+        changed,
         at: now,
         ...judgement,
       });

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { Failure } from "../../../protocol/failure.ts";
-import type { Budget, GoalDraft } from "../../../protocol/goals.ts";
+import type { Budget, GoalDraft, Quota } from "../../../protocol/goals.ts";
 import type { CheckedInputOf } from "../../../protocol/methods.ts";
 import { spentLimits } from "./decide.ts";
 import { cancelGates } from "./gates.ts";
@@ -44,8 +44,12 @@ export function setActivation(store: Store, id: string, activation: Goal["activa
   changeGoal(store, id, (goal) => Object.assign(goal, { activation }));
 }
 
-export function setBudget(store: Store, id: string, limits: Partial<Budget>): void {
-  const goal = changeGoal(store, id, (goal) => Object.assign(goal, { budget: withLimits(goal.budget, limits) }));
+export function setLimits(store: Store, id: string, limits: Partial<Budget & Quota>): void {
+  const goal = changeGoal(store, id, (goal) => {
+    const { slots = goal.quota.slots, window_hours = goal.quota.window_hours } = limits;
+    goal.budget = withLimits(goal.budget, limits);
+    goal.quota = { slots, window_hours };
+  });
   if (spentLimits(goal).length === 0) cancelGates(store, id, ({ kind }) => kind === "budget");
 }
 

@@ -39,6 +39,7 @@ export function beginAttempt(store: Store, order: Order, baseline: Baseline, now
       action,
       key,
       epoch: 1,
+      began_at: now,
       todo: todo?.id,
       check,
       final,

@@ -71,7 +71,6 @@ export type Todo = Omit<TodoView, "status"> & {
   feedback?: string;
   /** The attempt whose word is waiting for a check or a review. */
   claimed_in?: string;
-  monitor?: { every_minutes: number; expires_at?: number };
 };
 
 export type Dependency = { goal: string; todo: string; needs: string };
@@ -132,6 +131,7 @@ export type Attempt = Trespass & {
   action: Action;
   /** Rises each time the attempt is taken up again, which locks out its earlier owner. */
   epoch: number;
+  began_at?: number;
   todo?: string;
   /** Absent when no model is called. */
   turn?: { number: number; agent: string; envelope: string; session?: string };

@@ -37,7 +37,7 @@ export function addTodos(store: Store, goalId: string, drafts: NewTodo[], now: n
 function todoFrom(goal: Goal, draft: NewTodo & { id: string }, position: number, now: number): Todo {
   const { every_minutes, for_minutes, priority = 2, ...fields } = draft;
   refuseUnknownAgent(goal, draft.agent);
-  const fresh = { goal: goal.id, position, priority, depends_on: [], waiting: 0, failures: 0, replans: 0 };
+  const fresh = { goal: goal.id, position, since: now, priority, depends_on: [], waiting: 0, failures: 0, replans: 0 };
   if (every_minutes === undefined && for_minutes === undefined) return { ...fields, ...fresh, status: "open" };
   if (every_minutes === undefined || !draft.check) {
     throw new Failure("bad_input", `The monitor "${draft.id}" needs both every_minutes and a check.`);

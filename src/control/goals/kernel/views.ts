@@ -9,7 +9,7 @@ import type {
   TodoView,
 } from "../../../protocol/goals.ts";
 import { decide, factsOf, windowMs } from "./decide.ts";
-import type { Agent, Evidence, Gate, Goal, Todo } from "./records.ts";
+import type { Agent, Attempt, Evidence, Gate, Goal, Todo } from "./records.ts";
 import { goalOf, openAttempt, openGates, type Store } from "./store.ts";
 
 // Each view names its fields one by one, so that a private field added to a record stays private.
@@ -37,18 +37,19 @@ function stateOf(next: Decision, supervised: boolean): GoalState {
 export function statusOf(store: Store, id: string, supervised: boolean, now: number): GoalStatus {
   const goal = goalOf(store, id);
   const attempt = openAttempt(store, id);
-  const running = supervised ? attempt?.todo : undefined;
+  const running = supervised ? attempt : undefined;
   const busy = supervised ? "running" : "interrupted";
   return {
     ...summaryOf(store, id, supervised, now),
     check: goal.check,
+    check_minutes: goal.check_minutes,
     protect: goal.protect,
     quota: { ...goal.quota, spent: store.spends.count("goal = ? AND at > ?", id, now - windowMs(goal)) },
     grant: goal.grant,
     agents: goal.agents.map((agent) =>
       agentView(agent, agent.id === attempt?.turn?.agent ? busy : restOf(goal, agent)),
     ),
-    todos: store.todos.all("goal = ? ORDER BY position", id).map((todo) => todoView(todo, todo.id === running)),
+    todos: store.todos.all("goal = ? ORDER BY position", id).map((todo) => todoView(todo, running)),
     gates: openGates(store, id).map(gateView),
   };
 }
@@ -62,27 +63,21 @@ function agentView({ id, mode, runtime, host, profile }: Agent, lifecycle: Agent
   return { id, mode, runtime, host, lifecycle, profile: profile && { name: profile.name, model: profile.model } };
 }
 
-function todoView(todo: Todo, running: boolean): TodoView {
-  const { id, text, priority, depends_on, agent, check, proposed_check, parent, done_by, failures, due_at } = todo;
-  const status = running ? "running" : todo.status;
-  return { id, text, status, priority, depends_on, agent, check, proposed_check, parent, done_by, failures, due_at };
+function todoView(todo: Todo, running: Attempt | undefined): TodoView {
+  const { id, text, status, since, priority, depends_on, agent, parent } = todo;
+  const { check, proposed_check, done_by, failures, monitor, due_at } = todo;
+  return {
+    ...{ id, text, status, since, priority, depends_on, agent, parent },
+    ...{ check, proposed_check, done_by, failures, monitor, due_at },
+    ...(running?.todo === id && { status: "running", since: running.began_at }),
+  };
 }
 
 export function gateView({ id, goal, kind, todo, subject, accepts, draft, text, options, at }: Gate): GateView {
   return { id, goal, kind, todo, subject, accepts, draft, text, options, at };
 }
 
-export function evidenceView({
-  id,
-  goal,
-  todo,
-  agent,
-  attempt,
-  outcome,
-  standing,
-  summary,
-  receipts,
-  at,
-}: Evidence): EvidenceView {
-  return { id, goal, todo, agent, attempt, outcome, standing, summary, receipts, at };
+export function evidenceView(evidence: Evidence): EvidenceView {
+  const { id, goal, todo, agent, attempt, outcome, standing, summary, receipts, changed, at } = evidence;
+  return { id, goal, todo, agent, attempt, outcome, standing, summary, receipts, changed, at };
 }

@@ -4,6 +4,7 @@ import type { EvidenceView, GoalStatus, TodoView } from "../../../protocol/goals
 import { formatCount } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Input } from "../../kit/Field.tsx";
+import { useNow } from "../../session/activity.ts";
 import { TodoDialog } from "../forms/TodoDialog.tsx";
 import { Some } from "../Some.tsx";
 import { LANES, todosIn } from "./lanes.ts";
@@ -16,12 +17,15 @@ const SHOWN_IN_A_LANE = 6;
 export function Board({ status, evidence }: { status: GoalStatus; evidence: EvidenceView[] }): ReactNode {
   const [editing, setEditing] = useState<{ todo?: TodoView }>();
   const [query, setQuery] = useState("");
+  const now = useNow(60_000);
   const todos = useMemo(() => new Map(status.todos.map((todo) => [todo.id, todo])), [status.todos]);
   const lastEvidence = useMemo(() => new Map(evidence.map((each) => [each.todo, each])), [evidence]);
   const found = status.todos.filter((todo) => todo.text.toLowerCase().includes(query.trim().toLowerCase()));
 
   function card(todo: TodoView): ReactNode {
-    const blockers = todo.depends_on.flatMap((id) => todos.get(id) ?? []).filter((other) => other.status !== "done");
+    const blockers = todo.depends_on
+      .flatMap((id) => todos.get(id) ?? [])
+      .filter(({ status }) => status !== "done" && status !== "reported");
     return (
       <TodoCard
         key={todo.id}
@@ -29,6 +33,7 @@ export function Board({ status, evidence }: { status: GoalStatus; evidence: Evid
         todo={todo}
         blockers={blockers}
         last={lastEvidence.get(todo.id)}
+        now={now}
         onEdit={() => setEditing({ todo })}
       />
     );

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { EvidenceView, GoalState, GoalStatus, Standing, TodoView } from "../../../protocol/goals.ts";
 import { api } from "../../api.ts";
 import { attempt } from "../../app/toasts.ts";
+import { formatAge } from "../../i18n/format.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Mark } from "../marks.tsx";
@@ -18,12 +19,19 @@ const MARKS: Record<Exclude<TodoView["status"], "done">, GoalState | Standing> =
   reported: "reported",
 };
 
-/** `blockers` are the unfinished todos that it depends on, and `last` is its latest evidence. */
-type TodoCardProps = { goal: GoalStatus; todo: TodoView; blockers: TodoView[]; last?: EvidenceView; onEdit(): void };
+/** `blockers` are the todos that it still waits for, and `last` is its latest evidence. */
+type TodoCardProps = {
+  goal: GoalStatus;
+  todo: TodoView;
+  blockers: TodoView[];
+  last?: EvidenceView;
+  now: number;
+  onEdit(): void;
+};
 
 export function TodoCard(props: TodoCardProps): ReactNode {
   const { goal, todo, onEdit } = props;
-  const { status, check, proposed_check } = todo;
+  const { status, check, proposed_check, monitor } = todo;
   const mark = status === "done" ? (todo.done_by ?? "reported") : MARKS[status];
   const editable = status !== "done" && status !== "running";
   const notes = notesOn(props);
@@ -39,6 +47,7 @@ export function TodoCard(props: TodoCardProps): ReactNode {
             <Literal>{check}</Literal>
           </code>
         )}
+        {monitor && <p className="meta">{text.monitor(monitor.every_minutes, monitor.expires_at)}</p>}
         {notes.length > 0 && <p className="meta">{notes.join(" · ")}</p>}
         {proposed_check && editable && <ProposedCheck goal={goal.id} todo={todo.id} check={proposed_check} />}
       </div>
@@ -47,8 +56,9 @@ export function TodoCard(props: TodoCardProps): ReactNode {
   );
 }
 
-function notesOn({ goal, todo, blockers, last }: TodoCardProps): string[] {
-  const { status, done_by, failures, due_at } = todo;
+function notesOn({ goal, todo, blockers, last, now }: TodoCardProps): string[] {
+  const { status, done_by, failures, due_at, since = goal.created_at } = todo;
+  const age = formatAge(now - Math.max(since, last?.at ?? 0));
   const [blocker] = blockers;
   const unchecked = status === "open" && !todo.check && !todo.parent && !goal.check;
   const notes = [
@@ -57,8 +67,9 @@ function notesOn({ goal, todo, blockers, last }: TodoCardProps): string[] {
     goal.agents.length > 1 && (todo.agent ?? last?.agent),
     blocker && text.after(blocker.text.slice(0, 40), blockers.length - 1),
     status !== "done" && failures > 0 && text.failures(failures),
-    status === "scheduled" && due_at !== undefined && text.due(due_at),
+    status === "scheduled" && !blocker && due_at !== undefined && text.due(due_at),
     unchecked && text.unchecked,
+    age !== "" && age,
   ];
   return notes.filter((note) => typeof note === "string");
 }

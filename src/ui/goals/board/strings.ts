@@ -19,6 +19,12 @@ export const text = defineStrings({
     en: (count: number) => plural(count, "failed attempt"),
     zh: (count: number) => `已失败 ${formatCount(count)} 次`,
   },
+  monitor: {
+    en: (minutes: number, end?: number) =>
+      `Every ${plural(minutes, "minute")}${end ? ` until ${formatDateTime(end)}` : ""}`,
+    zh: (minutes: number, end?: number) =>
+      `每 ${formatCount(minutes)} 分钟一次${end ? `，直到 ${formatDateTime(end)}` : ""}`,
+  },
   due: {
     en: (at: number) => `Next check ${formatDateTime(at)}`,
     zh: (at: number) => `下次检查：${formatDateTime(at)}`,

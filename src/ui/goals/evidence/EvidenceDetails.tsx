@@ -7,6 +7,7 @@ import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Output } from "../../kit/Output.tsx";
 import { Problem } from "../../kit/Problem.tsx";
+import { ChangedFiles } from "./ChangedFiles.tsx";
 import { text } from "./strings.ts";
 
 export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; facts: string }): ReactNode {
@@ -27,6 +28,7 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
         </div>
       )}
       {report && <p className="evidence-report">{text.said(report)}</p>}
+      {evidence.attempt !== undefined && <ChangedFiles attempts={[evidence]} />}
       {displaced && <p className="meta">{text.displaced(displaced)}</p>}
       {session && <Links session={session} turn={turn_id} />}
     </div>

@@ -1,3 +1,4 @@
+import { formatCount, plural } from "../../i18n/format.ts";
 import { defineStrings } from "../../i18n/language.ts";
 
 export const text = defineStrings({
@@ -9,6 +10,16 @@ export const text = defineStrings({
   displaced: {
     en: (folder: string) => `What the restore replaced is kept in ${folder}`,
     zh: (folder: string) => `恢复时被替换的文件保存在 ${folder}`,
+  },
+  files: { en: "Files changed", zh: "改动的文件" },
+  noFiles: { en: "No file was changed.", zh: "没有改动任何文件。" },
+  unlisted: {
+    en: (count: number) => `The session's changes show ${plural(count, "more file")}.`,
+    zh: (count: number) => `另有 ${formatCount(count)} 个文件，可在会话的改动中查看。`,
+  },
+  unrecorded: {
+    en: (count: number) => `The changes of ${plural(count, "attempt")} were not recorded.`,
+    zh: (count: number) => `有 ${formatCount(count)} 次尝试的改动没有记录。`,
   },
   changes: { en: "Changes", zh: "改动" },
   session: { en: "Session", zh: "会话" },

@@ -1,51 +1,49 @@
 import type { ReactNode } from "react";
-import type { GoalSummary } from "../../../protocol/goals.ts";
+import type { GoalStatus } from "../../../protocol/goals.ts";
 import { api } from "../../api.ts";
 import { formatCount } from "../../i18n/format.ts";
-import { Field, Input } from "../../kit/Field.tsx";
 import { parseCount } from "../../settings/numbers.ts";
-import { text as settingsText } from "../../settings/strings.ts";
-import { LIMITS } from "../Meters.tsx";
 import { text as goalText } from "../strings.ts";
 import { FormDialog } from "./FormDialog.tsx";
+import { NumberField, parseSpan } from "./NumberField.tsx";
 import { text } from "./strings.ts";
 import { useTyped } from "./typed.ts";
 
-export function BudgetDialog({
-  goal: { id, budget, used },
-  onClose,
-}: {
-  goal: GoalSummary;
-  onClose(): void;
-}): ReactNode {
-  const whole = (amount: number): string => formatCount(Math.ceil(amount));
+export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(): void }): ReactNode {
+  const { id: goal, budget, used, quota } = status;
   const { typed, bind } = useTyped({
-    attempts: whole(budget.attempts),
-    tokens: whole(budget.tokens),
-    minutes: whole(budget.minutes),
+    attempts: formatCount(budget.attempts),
+    tokens: formatCount(budget.tokens),
+    minutes: String(budget.minutes),
+    slots: formatCount(quota.slots),
+    window_hours: String(quota.window_hours),
   });
-  const limits = Object.fromEntries(LIMITS.map((limit) => [limit, parseCount(typed[limit])]));
-  const save = (): Promise<unknown> => api["goal/budget"]({ goal: id, ...limits });
+  const limits = {
+    attempts: parseCount(typed.attempts),
+    tokens: parseCount(typed.tokens),
+    minutes: parseSpan(typed.minutes),
+    slots: parseCount(typed.slots),
+    window_hours: parseSpan(typed.window_hours),
+  };
+  const usedUp = (amount: number): string => text.used(formatCount(Math.round(amount)));
   return (
     <FormDialog
       title={goalText.changeBudget}
       action={text.save}
       valid={Object.values(limits).every(Boolean)}
-      onSubmit={save}
+      onSubmit={() => api["goal/budget"]({ goal, ...limits })}
       onClose={onClose}
     >
       <p>{text.budgetWhy}</p>
       <div className="goal-form-row">
-        {LIMITS.map((limit) => (
-          <Field
-            key={limit}
-            label={goalText[limit]}
-            hint={text.used(whole(used[limit]))}
-            error={limits[limit] ? undefined : settingsText.notACount}
-          >
-            <Input inputMode="numeric" {...bind(limit)} />
-          </Field>
-        ))}
+        <NumberField whole label={goalText.attempts} hint={usedUp(used.attempts)} {...bind("attempts")} />
+        <NumberField whole label={goalText.tokens} hint={usedUp(used.tokens)} {...bind("tokens")} />
+        <NumberField label={goalText.minutes} hint={usedUp(used.minutes)} {...bind("minutes")} />
+      </div>
+      <p>{text.quotaWhy}</p>
+      <div className="goal-form-row">
+        <NumberField whole label={text.slots} hint={usedUp(quota.spent)} {...bind("slots")} />
+        <NumberField label={text.windowHours} {...bind("window_hours")} />
       </div>
     </FormDialog>
   );

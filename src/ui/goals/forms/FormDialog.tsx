@@ -68,10 +68,19 @@ export function FormDialog({
         noValidate
       >
         {children}
-        {failure && <Problem failure={failure} />}
+        {failure && (
+          <div ref={bringIntoView}>
+            <Problem failure={failure} />
+          </div>
+        )}
       </form>
     </Dialog>
   );
+}
+
+/** The end of a long form is out of sight. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
 }
 
 /** A field of several lines, for inside a `Field`. */

@@ -30,7 +30,10 @@ export function GrantDialog(props: GrantProps): ReactNode {
 
 function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goal/terms"> }): ReactNode {
   const { workspace, grant, given } = terms;
-  const budget = useStore(goals, (all) => all.find(({ id }) => id === goal)?.budget);
+  const summary = useStore(goals, (all) => all.find(({ id }) => id === goal));
+  const mayProtect = summary?.attempts === 0;
+  const [protect, setProtect] = useState(terms.protect.join("\n"));
+  const fixed = terms.protected.filter((path) => !(mayProtect && terms.protect.includes(path)));
   const hasAttached = useStore(attachments, (all) => all.some((view) => view.goal === goal));
   const [scopes, setScopes] = useState(
     Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
@@ -48,7 +51,8 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
 
   async function give(): Promise<void> {
     const write_scopes = Object.fromEntries(scopes.map(({ agent, typed }) => [agent, itemsOf(typed)]));
-    await api["goal/grant"]({ goal, write_scopes, network });
+    const isNew = protect !== terms.protect.join("\n");
+    await api["goal/grant"]({ goal, write_scopes, network, protect: isNew ? itemsOf(protect) : undefined });
     if (!given) await api["goal/start"]({ goal });
   }
 
@@ -76,10 +80,10 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
           )}
         </dd>
         <dt>{text.protect}</dt>
-        {terms.protected.length > 0 ? (
-          <dd className="mono">{terms.protected.join(", ")}</dd>
+        {fixed.length > 0 ? (
+          <dd className="mono">{fixed.join(", ")}</dd>
         ) : (
-          <dd>{text.nothingProtected}</dd>
+          <dd>{mayProtect && protect.trim() ? text.onlyBelow : text.nothingProtected}</dd>
         )}
         {terms.missing.length > 0 && (
           <>
@@ -88,7 +92,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
           </>
         )}
         <dt>{text.budget}</dt>
-        <dd>{budget && text.budgetOf(budget)}</dd>
+        <dd>{summary && text.budgetOf(summary.budget)}</dd>
       </dl>
       {hasAttached && <p className="tone-needs-you">{attachedText.grantNote}</p>}
       {scopes.map(({ agent, typed }, index) => (
@@ -97,9 +101,14 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
           label={scopes.length > 1 ? text.scopeOf(agent) : text.scope}
           hint={index === scopes.length - 1 && text.scopeHint}
         >
-          <Lines className="mono goal-scope" value={typed} onChange={(event) => type(agent, event.target.value)} />
+          <Lines className="mono goal-short" value={typed} onChange={(event) => type(agent, event.target.value)} />
         </Field>
       ))}
+      {mayProtect && (
+        <Field label={text.alsoProtect} hint={text.protectHint}>
+          <Lines className="mono goal-short" value={protect} onChange={(event) => setProtect(event.target.value)} />
+        </Field>
+      )}
     </FormDialog>
   );
 }

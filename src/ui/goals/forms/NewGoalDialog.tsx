@@ -12,6 +12,7 @@ import { useStore } from "../../store.ts";
 import { showGrant } from "../actions.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
+import { isSpanOrEmpty, NumberField, parseSpan } from "./NumberField.tsx";
 import { text } from "./strings.ts";
 import { itemsOf, useTyped } from "./typed.ts";
 
@@ -25,7 +26,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
     objective: (from && session?.title) || "",
     workspace: folder?.path ?? "",
     runtime: "builtin",
-    ...{ check: "", todos: "", agents: "", protect: "" },
+    ...{ check: "", todos: "", agents: "", minutes: "" },
   });
   const runtime = typed.runtime as RuntimeKind;
 
@@ -38,7 +39,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
       workspace: typed.workspace,
       runtime,
       agents: agents.length > 0 ? agents : undefined,
-      protect: itemsOf(typed.protect),
+      check_minutes: parseSpan(typed.minutes),
       todos: itemsOf(typed.todos).map((line) => ({ text: line })),
     });
   }
@@ -49,7 +50,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
     showGrant(id);
   }
 
-  const valid = typed.objective.trim() !== "" && Boolean(from ?? typed.workspace);
+  const valid = typed.objective.trim() !== "" && Boolean(from ?? typed.workspace) && isSpanOrEmpty(typed.minutes);
   return (
     <FormDialog title={goalText.newGoal} action={text.create} valid={valid} onSubmit={submit} onClose={onClose}>
       <Field label={text.objective} hint={from && text.fromSession}>
@@ -73,18 +74,15 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
               {text.more}
             </summary>
             <div className="goal-form">
-              <div className="goal-form-row">
-                <Field label={text.todos} hint={text.todosHint}>
-                  <Lines {...bind("todos")} />
-                </Field>
-                <Field label={text.protect} hint={text.protectHint}>
-                  <Lines className="mono" placeholder="test/**" {...bind("protect")} />
-                </Field>
-              </div>
-
-              <Field label={goalText.agents} hint={text.agentsHint}>
-                <Input placeholder="main" {...bind("agents")} />
+              <Field label={text.todos} hint={text.todosHint}>
+                <Lines {...bind("todos")} />
               </Field>
+              <div className="goal-form-row">
+                <Field label={goalText.agents} hint={text.agentsHint}>
+                  <Input placeholder="main" {...bind("agents")} />
+                </Field>
+                <NumberField label={text.checkMinutes} placeholder="10" {...bind("minutes")} />
+              </div>
               <RuntimeField value={runtime} onChange={(kind) => set("runtime", kind)} />
             </div>
           </details>

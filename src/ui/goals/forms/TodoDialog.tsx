@@ -1,18 +1,15 @@
-import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { GoalStatus, TodoView } from "../../../protocol/goals.ts";
 import { api } from "../../api.ts";
-import { Button, IconButton } from "../../kit/Button.tsx";
-import { Field, Input } from "../../kit/Field.tsx";
+import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
-import { parseCount } from "../../settings/numbers.ts";
-import { text as settingsText } from "../../settings/strings.ts";
+import { Dependencies } from "./Dependencies.tsx";
 import { FormDialog, Lines } from "./FormDialog.tsx";
+import { isSpanOrEmpty, NumberField, parseSpan } from "./NumberField.tsx";
 import { text } from "./strings.ts";
 import { useTyped } from "./typed.ts";
 
 const ANY_AGENT = "*";
-const SUGGESTED = 5;
 
 /** Adds a todo, or changes the one given. */
 export function TodoDialog({
@@ -32,21 +29,27 @@ export function TodoDialog({
     priority: String(todo?.priority ?? 2),
     agent: todo?.agent ?? ANY_AGENT,
     every: "",
+    lasting: "",
   });
 
-  const every_minutes = parseCount(typed.every);
-  const badInterval = typed.every.trim() !== "" && every_minutes === undefined;
+  const every_minutes = parseSpan(typed.every);
+  const lacksCheck = Boolean(every_minutes ?? todo?.monitor) && !typed.check.trim();
+  const hasTimes = isSpanOrEmpty(typed.every) && (!every_minutes || isSpanOrEmpty(typed.lasting));
 
   function save(): Promise<unknown> {
-    const common = { goal, priority: Number(typed.priority), depends_on };
+    const common = { goal, priority: Number(typed.priority) };
     const check = typed.check.trim() || undefined;
     const agent = typed.agent === ANY_AGENT ? undefined : typed.agent;
-    if (!todo) return api["todo/add"]({ ...common, text: typed.text, check, agent, every_minutes });
-    // A text or a check, even the same one, reopens the work and withdraws its gates.
+    if (!todo) {
+      const monitor = every_minutes && { every_minutes, for_minutes: parseSpan(typed.lasting) };
+      return api["todo/add"]({ ...common, ...monitor, text: typed.text, check, agent, depends_on });
+    }
+    // Only what was changed: a text or a check reopens the work, and a new plan may have added dependencies meanwhile.
     return api["todo/edit"]({
       ...common,
       todo: todo.id,
-      agent: agent ?? null,
+      agent: agent === todo.agent ? undefined : (agent ?? null),
+      depends_on: depends_on === todo.depends_on ? undefined : depends_on,
       text: typed.text === todo.text ? undefined : typed.text,
       check: check === todo.check ? undefined : (check ?? null),
     });
@@ -65,7 +68,7 @@ export function TodoDialog({
     <FormDialog
       title={todo ? text.editTodo : text.newTodo}
       action={text.save}
-      valid={typed.text.trim() !== "" && !badInterval}
+      valid={typed.text.trim() !== "" && hasTimes && !lacksCheck}
       other={remove}
       onSubmit={save}
       onClose={onClose}
@@ -73,69 +76,30 @@ export function TodoDialog({
       <Field label={text.todo}>
         <Lines {...bind("text")} />
       </Field>
-      <Field label={text.check} hint={text.checkHint}>
-        <Lines className="mono goal-scope" {...bind("check")} />
+      <Field label={text.check} hint={text.checkHint} error={lacksCheck ? text.monitorNeedsCheck : undefined}>
+        <Lines className="mono goal-short" {...bind("check")} />
       </Field>
       <div className="goal-form-row">
         <Field label={text.priority}>
           <Select value={typed.priority} options={priorities} onChange={(value) => set("priority", value)} />
         </Field>
-        {!todo && (
-          <Field label={text.every} error={badInterval ? settingsText.notACount : undefined}>
-            <Input inputMode="numeric" placeholder={text.once} {...bind("every")} />
-          </Field>
-        )}
         {status.agents.length > 1 && (
           <Field label={text.agent}>
             <Select value={typed.agent} options={agents} onChange={(value) => set("agent", value)} />
           </Field>
         )}
       </div>
+      {!todo && (
+        <div className="goal-form-row">
+          <NumberField label={text.every} placeholder={text.once} {...bind("every")} />
+          <NumberField label={text.lasting} placeholder={text.forEver} disabled={!every_minutes} {...bind("lasting")} />
+        </div>
+      )}
       <Dependencies
         others={status.todos.filter(({ id }) => id !== todo?.id)}
         chosen={depends_on}
         onChange={setDependencies}
       />
     </FormDialog>
-  );
-}
-
-type DependenciesProps = { others: TodoView[]; chosen: string[]; onChange(ids: string[]): void };
-
-function Dependencies({ others, chosen, onChange }: DependenciesProps): ReactNode {
-  const [query, setQuery] = useState("");
-  const wanted = query.trim().toLowerCase();
-  const found = others.filter(
-    (todo) => wanted && !chosen.includes(todo.id) && todo.text.toLowerCase().includes(wanted),
-  );
-
-  function add(id: string): void {
-    onChange([...chosen, id]);
-    setQuery("");
-  }
-
-  return (
-    <div className="goal-dependencies">
-      <Field label={text.dependsOn}>
-        <Input placeholder={text.findTodo} value={query} onChange={(event) => setQuery(event.target.value)} />
-      </Field>
-      {found.slice(0, SUGGESTED).map((todo) => (
-        <Button key={todo.id} variant="quiet" onClick={() => add(todo.id)}>
-          <span className="truncate spacer">{todo.text}</span>
-        </Button>
-      ))}
-      {others
-        .filter(({ id }) => chosen.includes(id))
-        .map((todo) => (
-          <p key={todo.id}>
-            <span className="truncate spacer">{todo.text}</span>
-            <IconButton
-              icon={X}
-              label={text.dropDependency}
-              onClick={() => onChange(chosen.filter((id) => id !== todo.id))}
-            />
-          </p>
-        ))}
-    </div>
   );
 }

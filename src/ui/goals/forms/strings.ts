@@ -13,18 +13,25 @@ export const text = defineStrings({
     en: "A command that exits with 0 when the work is right. Work that no check covers comes to you for review.",
     zh: "一条命令，结果正确时以 0 退出。没有检查把关的工作会交给你验收。",
   },
+  checkMinutes: { en: "Time limit of a check, in minutes", zh: "检查的时限（分钟）" },
+  checkMinutesHint: {
+    en: "Any check of this goal that runs longer is ended, and fails.",
+    zh: "此目标的任何检查一旦超时就会被终止，并记为未通过。",
+  },
+  notASpan: { en: "Enter a number above zero.", zh: "请输入大于零的数。" },
   folder: { en: "Folder", zh: "文件夹" },
   noFolder: { en: "Open a folder of your own first.", zh: "请先打开一个你自己的文件夹。" },
-  more: { en: "Todos, protected files and agents", zh: "待办、受保护的文件与智能体" },
+  more: { en: "Todos, agents and more", zh: "待办、智能体及其他" },
   todos: { en: "Todos", zh: "待办" },
   todosHint: {
     en: "One a line. Without any, the agent makes a plan first.",
     zh: "每行一项。留空则由智能体先制定计划。",
   },
   protect: { en: "Protected", zh: "受保护" },
+  alsoProtect: { en: "Also protect", zh: "另外保护" },
   protectHint: {
-    en: "One pattern a line. A script that a check runs is always protected.",
-    zh: "每行一个匹配模式。检查所运行的脚本始终受保护。",
+    en: "Helpers and data that the check relies on, one pattern a line. A leading ! lifts protection.",
+    zh: "每行一个匹配模式。请列出检查所依赖的辅助文件和数据。以 ! 开头则解除保护。",
   },
   agentsHint: { en: "Names, with commas between them.", zh: "名称之间用逗号分隔。" },
 
@@ -44,6 +51,7 @@ export const text = defineStrings({
   networkOff: { en: "Off for commands, checks and web tools.", zh: "命令、检查和联网工具都不能联网。" },
   missing: { en: "Named but not found", zh: "已指定但不存在" },
   nothingProtected: { en: "No files.", zh: "没有文件。" },
+  onlyBelow: { en: "Only what you name below.", zh: "仅限你在下方列出的文件。" },
   budget: { en: "Budget", zh: "预算" },
   budgetOf: {
     en: ({ attempts, tokens, minutes }: Budget) =>
@@ -62,6 +70,12 @@ export const text = defineStrings({
     en: "Every attempt is charged, whether it passes or not. At any of these limits the goal waits for you.",
     zh: "每次尝试无论成败都会计入。达到任何一项上限，目标就会停下来等你。",
   },
+  quotaWhy: {
+    en: "The quota sets the pace. Only accepted attempts count, and the goal goes on by itself when there is room.",
+    zh: "配额用来控制节奏：只计入被接受的尝试，有了余量目标就会自动继续。",
+  },
+  slots: { en: "At most this many accepted", zh: "最多接受几次" },
+  windowHours: { en: "In this many hours", zh: "每多少小时" },
   used: { en: (amount: string) => `${amount} used`, zh: (amount: string) => `已用 ${amount}` },
 
   rebind: { en: "Rebind", zh: "重新绑定" },
@@ -78,6 +92,9 @@ export const text = defineStrings({
   todo: { en: "What to do", zh: "要做什么" },
   every: { en: "Monitor: minutes between runs", zh: "监控：每隔几分钟运行" },
   once: { en: "Not a monitor", zh: "不是监控" },
+  lasting: { en: "Monitor: minutes until it is done", zh: "监控：持续多少分钟" },
+  forEver: { en: "Until it is removed", zh: "直到被移除" },
+  monitorNeedsCheck: { en: "A monitor needs a check.", zh: "监控必须有一项检查。" },
   priority: { en: "Priority", zh: "优先级" },
   p0: { en: "First", zh: "最高" },
   p1: { en: "High", zh: "高" },

@@ -1,0 +1,27 @@
+import type { PathChange } from "./changes.ts";
+import type { ChangedFiles, EvidenceView } from "./goals.ts";
+import type { Api } from "./methods.ts";
+
+const PAGE = 1000;
+
+/** All of a goal's evidence, oldest first. Only what follows `known` is asked for. */
+export async function readEvidence(api: Api, goal: string, known: EvidenceView[] = []): Promise<EvidenceView[]> {
+  const page = await api["goal/evidence"]({ goal, after: known.at(-1)?.id, limit: PAGE });
+  const all = page.length > 0 ? [...known, ...page] : known;
+  return page.length === PAGE ? readEvidence(api, goal, all) : all;
+}
+
+/** What these attempts changed between them, oldest first. A failed one counts, since its work stays in the folder. */
+export function changedInAll(attempts: EvidenceView[]): ChangedFiles {
+  const net = new Map<string, PathChange["change"]>();
+  for (const { path, change } of attempts.flatMap(({ changed }) => changed?.files ?? [])) {
+    const earlier = net.get(path);
+    if (earlier === "added" && change === "deleted") net.delete(path);
+    else if (earlier === "deleted" && change === "added") net.set(path, "edited");
+    else if (earlier !== "added") net.set(path, change);
+  }
+  return {
+    files: [...net].map(([path, change]) => ({ path, change })).sort((a, b) => (a.path < b.path ? -1 : 1)),
+    unlisted: attempts.reduce((sum, { changed }) => sum + (changed?.unlisted ?? 0), 0),
+  };
+}
