@@ -91,6 +91,7 @@ function bill(label: string, { prompts, workingSizes: sizes }: Turn, target: Tar
   return [
     row(`${label}: billed input, MB`, billed / MB, target),
     row(`${label}: largest request, KB`, Math.max(...sizes) / KB),
+    row(`${label}: mean request, KB`, sum(sizes) / sizes.length / KB),
     row(`${label}: smallest after a cut, KB`, Math.min(...afterCuts) / KB),
   ];
 }
