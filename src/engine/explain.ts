@@ -1,5 +1,6 @@
 import { startOf } from "../agent/context/clip.ts";
-import { type ExplainJob, explain, readExplanations } from "../agent/explain.ts";
+import { type ExplainJob, explain } from "../agent/explain/ask.ts";
+import { readExplanations } from "../agent/explain/read.ts";
 import { readLedgerBackwards } from "../agent/ledger/ledger.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import { EXPLAIN_THREAD } from "../protocol/methods/explain.ts";

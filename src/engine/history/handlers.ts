@@ -1,4 +1,4 @@
-import { readExplanations } from "../../agent/explain.ts";
+import { readExplanations } from "../../agent/explain/read.ts";
 import { readMeta } from "../../agent/ledger/meta.ts";
 import { wholeText } from "../../agent/ledger/outputs.ts";
 import { Failure } from "../../protocol/failure.ts";
