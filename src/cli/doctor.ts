@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { checkSandbox, checkShell } from "../agent/shell/shell.ts";
 import { probeRuntime } from "../control/managed/probe.ts";
 import { testModel } from "../control/profiles/probe.ts";
@@ -7,6 +8,7 @@ import { routeOf } from "../protocol/profiles.ts";
 import { configPath, loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
+import { iconvFor } from "../system/text.ts";
 import { EXIT } from "./exit.ts";
 import { printable } from "./terminal.ts";
 
@@ -18,7 +20,7 @@ type Check = { name: string; optional?: true; run(): Promise<Finding> };
 export async function doctor(): Promise<number> {
   const home = homeFolder();
   const checks: Check[] = [
-    { name: "config", run: () => loadConfig(home).then(() => ({ ok: true, message: configPath(home) })) },
+    { name: "config", run: () => checkConfig(home) },
     { name: "model", run: () => checkModel(home) },
     { name: "shell", run: async () => checkShell(await loadConfig(home)) },
     { name: "sandbox", optional: true, run: checkSandbox },
@@ -33,6 +35,16 @@ export async function doctor(): Promise<number> {
     if (mark === "FAIL") status = EXIT.failed;
   }
   return status;
+}
+
+async function checkConfig(home: string): Promise<Finding> {
+  const path = configPath(home);
+  const { legacyEncoding } = await loadConfig(home);
+  if (legacyEncoding) await iconvFor(legacyEncoding);
+  if (existsSync(path)) return { ok: true, message: path };
+  // Notepad adds this ending, and Explorer hides it.
+  if (existsSync(`${path}.txt`)) return { ok: false, message: `${path}.txt is not read. Rename it to config.json.` };
+  return { ok: true, message: `There is no ${path}, so the defaults apply.` };
 }
 
 async function checkRuntime(home: string, kind: ManagedKind): Promise<Finding> {

@@ -9,8 +9,9 @@ export async function readKey(name = "API key"): Promise<string> {
   process.stderr.write(`${name} (hidden; Enter for none, or to keep the saved one): `);
   // With no output, what is typed is not shown.
   const lines = createInterface({ input: process.stdin, terminal: true });
-  const key = await lines.on("SIGINT", () => process.exit(EXIT.interrupted)).question("");
-  lines.close();
+  const cancel = (): never => process.exit(EXIT.interrupted);
+  const key = await lines.on("SIGINT", cancel).on("close", cancel).question("");
+  lines.off("close", cancel).close();
   process.stderr.write("\n");
   return key.trim();
 }

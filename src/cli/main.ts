@@ -128,8 +128,18 @@ model
   .option("--preset <id>", "a known service, such as ark-agent-plan")
   .option("--base-url <url>", "the address before /chat/completions")
   .option("--model <model>", "the service's name for the model")
-  .option("--name <name>", "the profile to save it as", "default")
+  .option("--name <name>", "the profile to save it as, in place of what that held")
   .action(action(async () => (await import("./model.ts")).set));
+model
+  .command("use")
+  .description("use a saved model from the next turn on")
+  .argument("<name>")
+  .action(action(async () => (await import("./model.ts")).use));
+model
+  .command("remove")
+  .description("remove a saved model and its key")
+  .argument("<name>")
+  .action(action(async () => (await import("./model.ts")).remove));
 model
   .command("show")
   .description("say what is known of a model: its route, health and capabilities")

@@ -6,10 +6,11 @@ export function describeProfile(report: ProfileReport): string {
   const { probe, stated } = report;
   const found = probe?.capabilities ?? {};
   const limits = stated?.limits;
+  const servedBy = probe?.served_by ?? report.model;
   const rows = {
     profile: report.name,
     route: `${report.route} (${report.provider ?? "no preset"}, Chat Completions)`,
-    model: probe?.served_by ? `${report.model}, answering as ${probe.served_by}` : report.model,
+    model: servedBy === report.model ? report.model : `${report.model}, answering as ${servedBy}`,
     key: KEY_PLACES[report.credential],
     health: healthOf(report),
     ...Object.fromEntries(CAPABILITIES.map((name) => [name, yesOrNo(found[name])])),

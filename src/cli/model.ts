@@ -1,12 +1,14 @@
 import { PRESETS, presetAt } from "../control/profiles/presets.ts";
 import { probeAndReport, reportOn } from "../control/profiles/report.ts";
 import { loadProfile } from "../control/runtimes/profile.ts";
-import type { Profile } from "../protocol/config.ts";
+import type { Config, Profile } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { missedPlan, type Preset, routeOf } from "../protocol/profiles.ts";
-import { loadConfig } from "../system/config.ts";
+import { freeName, missedPlan, routeOf } from "../protocol/profiles.ts";
+import { loadConfig, saveConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
-import { environmentModel, loadSettings, saveProfile } from "../system/settings.ts";
+import { hasKey } from "../system/keys.ts";
+import { checkedProfile, deleteProfile, requireProfile, saveProfile } from "../system/profiles.ts";
+import { chosenName, environmentModel, modelKeyName, noModel } from "../system/settings.ts";
 import { EXIT } from "./exit.ts";
 import { readKey } from "./key.ts";
 import { describeProfile } from "./model-report.ts";
@@ -15,51 +17,93 @@ import { printable } from "./terminal.ts";
 const TERMS =
   "This plan's terms allow use only inside AI tools, and whether Longhaul counts is unconfirmed. Other use may end the subscription or the account.";
 
-type SetOptions = { name: string; preset?: string; baseUrl?: string; model?: string };
+type RouteOptions = { preset?: string; baseUrl?: string; model?: string };
 type ShowOptions = { name?: string; probe?: true; json?: true };
 
 export async function list(): Promise<number> {
-  const { config, model: chosen } = await loadSettings(homeFolder());
+  const config = await loadConfig(homeFolder());
   const fromEnvironment = environmentModel();
+  const chosen = fromEnvironment?.name ?? chosenName(config);
+  if (chosen === undefined) throw noModel();
   const profiles = { ...(fromEnvironment && { [fromEnvironment.name]: fromEnvironment }), ...config.profiles };
   for (const [name, { model, baseUrl }] of Object.entries(profiles)) {
-    console.log(`${name === chosen.name ? "*" : " "} ${name}: ${model} at ${routeOf(baseUrl)}`);
+    console.log(printable(`${name === chosen ? "*" : " "} ${name}: ${model} at ${routeOf(baseUrl)}`));
   }
   return EXIT.done;
 }
 
-export async function set({ name, ...options }: SetOptions): Promise<number> {
+export async function set(options: RouteOptions & { name?: string }): Promise<number> {
   const home = homeFolder();
-  const { baseUrl, model, preset } = chosenRoute(options);
-  if (preset?.terms) console.log(TERMS);
-  const before = (await loadConfig(home)).profiles[name];
-  const profile = { options: preset?.options, ...(before?.model === model && before), baseUrl, model };
-  await saveProfile(home, name, profile, await readKey());
-  const plan = missedPlan(PRESETS, baseUrl);
+  const config = await loadConfig(home);
+  const wanted = checkedProfile(options.name ?? "default", wantedRoute(options));
+  const name = options.name ?? nameFor(wanted, config);
+  const before = config.profiles[name];
+  const preset = presetAt(wanted.baseUrl);
+  // A price, a budget and options hold for one model at one service.
+  const profile = before && isSameModel(before, wanted) ? before : { ...wanted, options: preset?.options };
+
+  const plan = missedPlan(PRESETS, wanted.baseUrl);
   if (plan) console.log(`This is not the route of ${plan.name} (${plan.baseUrl}), and may be billed by the token.`);
-  console.log(`Saved as "${name}". Check it with: longhaul doctor`);
+  if (preset?.terms) console.log(TERMS);
+  await saveProfile(home, name, profile, await readKey());
+  const key = (await hasKey(home, modelKeyName(name, profile))) ? "with its key" : "with no key";
+  console.log(`Saved as "${name}", ${key}. Check it with: longhaul doctor`);
+  warnIfOutranked();
   return EXIT.done;
 }
 
-function chosenRoute(options: Omit<SetOptions, "name">): Profile & { preset?: Preset } {
-  if (options.preset && options.baseUrl) throw new Failure("bad_input", "Give --preset or --base-url, not both.");
-  const named = PRESETS.find(({ id }) => id === options.preset);
-  const baseUrl = options.baseUrl ?? named?.baseUrl;
-  if (!baseUrl) {
-    throw new Failure(
-      "bad_input",
-      `Give --base-url, or one of these as --preset: ${PRESETS.map(({ id }) => id).join(", ")}.`,
-    );
-  }
-  const model = options.model ?? named?.models[0];
-  if (!model) throw new Failure("bad_input", "Give --model: the service's name for the model.");
-  return { baseUrl, model, preset: URL.canParse(baseUrl) ? presetAt(baseUrl) : undefined };
+export async function use(_options: object, name: string): Promise<number> {
+  const home = homeFolder();
+  const config = await loadConfig(home);
+  const { model } = requireProfile(config, name);
+  saveConfig(home, { ...config, profile: name });
+  console.log(`The next turn uses ${printable(model)}.`);
+  warnIfOutranked();
+  return EXIT.done;
+}
+
+export async function remove(_options: object, name: string): Promise<number> {
+  await deleteProfile(homeFolder(), name);
+  console.log(`Removed "${name}" and its key.`);
+  return EXIT.done;
 }
 
 export async function show({ name, probe, json }: ShowOptions): Promise<number> {
   const home = homeFolder();
+  if (name !== undefined && name !== environmentModel()?.name) requireProfile(await loadConfig(home), name);
   const { model } = await loadProfile(home, name);
   const report = await (probe ? probeAndReport : reportOn)(home, model);
   console.log(json ? JSON.stringify(report) : printable(describeProfile(report)));
   return probe && !report.verified ? EXIT.failed : EXIT.done;
+}
+
+function wantedRoute(options: RouteOptions): Profile {
+  if (options.preset && options.baseUrl) throw new Failure("bad_input", "Give --preset or --base-url, not both.");
+  const preset = PRESETS.find(({ id }) => id === options.preset);
+  const baseUrl = options.baseUrl ?? preset?.baseUrl;
+  if (!baseUrl) {
+    const ids = PRESETS.map(({ id }) => id).join(", ");
+    throw new Failure("bad_input", `Give --base-url, or one of these as --preset: ${ids}.`);
+  }
+  const model = options.model ?? preset?.models[0];
+  if (!model) throw new Failure("bad_input", "Give --model: the service's name for the model.");
+  return { baseUrl, model };
+}
+
+/** Only `--name` replaces another model, since that costs its settings and perhaps the only copy of its key. */
+function nameFor(wanted: Profile, { profiles }: Config): string {
+  const saved = Object.entries(profiles);
+  if (saved.length === 0) return "default";
+  const same = saved.find(([, profile]) => isSameModel(profile, wanted));
+  return same?.[0] ?? freeName(wanted.model, Object.keys(profiles));
+}
+
+function isSameModel(one: Profile, other: Profile): boolean {
+  return one.baseUrl === other.baseUrl && one.model === other.model;
+}
+
+function warnIfOutranked(): void {
+  if (process.env.LONGHAUL_BASE_URL || process.env.LONGHAUL_MODEL) {
+    console.log("No saved model is used while LONGHAUL_BASE_URL or LONGHAUL_MODEL is set.");
+  }
 }

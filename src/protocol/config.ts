@@ -2,6 +2,10 @@ import * as z from "zod";
 import { webSchema } from "./web.ts";
 
 const count = z.int().positive();
+const amount = z.number().nonnegative();
+
+/** The ledger says which model was sent what, so no option may overrule these. */
+const OWN_FIELDS = ["model", "messages", "tools"];
 
 export const limitsSchema = z.object({
   maxSteps: count.default(50),
@@ -14,14 +18,25 @@ export const limitsSchema = z.object({
 
 /** One model at one address. Its key is kept apart, under the profile's name. */
 export const profileSchema = z.strictObject({
-  baseUrl: z.url({ protocol: /^https?$/ }),
-  model: z.string().min(1),
+  baseUrl: z.url({ protocol: /^https?$/, error: "expected an address that starts with http:// or https://" }),
+  model: z.string().trim().min(1),
   contextCharLimit: count.optional(),
   /** Added to every request body, for what only this service takes: `max_tokens`, `thinking`, `reasoning_effort`. */
-  options: z.record(z.string(), z.unknown()).optional(),
+  options: z
+    .record(z.string(), z.unknown())
+    .refine((options) => !OWN_FIELDS.some((field) => field in options), "model, messages and tools are set by Longhaul")
+    .optional(),
   /** For a million tokens. */
   price: z
-    .strictObject({ currency: z.string().length(3), input: z.number(), cached: z.number(), output: z.number() })
+    .strictObject({
+      currency: z
+        .string()
+        .toUpperCase()
+        .regex(/^[A-Z]{3}$/, "expected three letters, such as USD"),
+      input: amount,
+      cached: amount,
+      output: amount,
+    })
     .optional(),
 });
 
@@ -29,7 +44,12 @@ export const profileSchema = z.strictObject({
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1),
   ...limitsSchema.shape,
-  shell: z.enum(["bash", "powershell"]).optional(),
+  shell: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(["bash", "powershell"]))
+    .optional(),
   legacyEncoding: z.string().optional(),
   profile: z.string().optional(),
   profiles: z.record(z.string(), profileSchema).default({}),

@@ -9,7 +9,7 @@ export type Preset = {
   id: string;
   name: string;
   baseUrl: string;
-  /** Suggestions, best first. A local server's come from `model/discover`. */
+  /** Suggestions, best first. The service's own list comes from `model/discover`. */
   models: string[];
   /** For a route that cannot list its models: what its documentation said of them, and in which month. */
   stated?: { as_of: string; limits: Record<string, ModelLimits> };
@@ -61,4 +61,17 @@ export function missedPlan(presets: Preset[], baseUrl: string): Preset | undefin
   return presets.find(
     (each) => each.terms && new URL(each.baseUrl).origin === origin && each.baseUrl !== routeOf(baseUrl),
   );
+}
+
+/** The first two stand for models that are never saved, and the last cannot be the name of a field. */
+export const RESERVED_NAMES = ["environment", "demo", "__proto__"];
+
+const NAME_CHARS = 90;
+
+/** A new profile is named for its model, and never replaces another. */
+export function freeName(model: string, taken: string[]): string {
+  const stem = model.slice(0, NAME_CHARS);
+  let name = stem;
+  for (let count = 2; taken.includes(name) || RESERVED_NAMES.includes(name); count++) name = `${stem}-${count}`;
+  return name;
 }

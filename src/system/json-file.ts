@@ -1,28 +1,27 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type * as z from "zod";
-import { Failure, reportOf } from "../protocol/failure.ts";
+import { Failure } from "../protocol/failure.ts";
 import { describeIssues } from "../protocol/issues.ts";
 import { writeAtomically } from "./atomic-write.ts";
+import { describeJsonFault } from "./json-fault.ts";
 import { decodeText } from "./text.ts";
 
 /** Reads a file that a person may have edited. One that is missing or empty reads as `{}`. */
 export async function readJsonFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
   const { text } = existsSync(path) ? await decodeText(readFileSync(path), {}) : { text: "" };
-  const parsed = schema.safeParse(parseJsonFile(path, text.trim() ? text : "{}"));
+  const parsed = schema.safeParse(await parseJsonFile(path, text.trim() ? text : "{}"));
   if (!parsed.success) throw new Failure("bad_config", `${path} is not valid: ${describeIssues(parsed.error)}.`);
   return parsed.data;
 }
 
-/** Its error names the file and the fault. */
-export function parseJsonFile(path: string, text: string): unknown {
+/** Its error names the file, the line and the fault. */
+export async function parseJsonFile(path: string, text: string): Promise<unknown> {
   try {
     return JSON.parse(text);
-  } catch (error) {
-    // The parser quotes the text around the fault, which may be a key.
-    const fault = reportOf(error).message.replace(/, (\.\.\.)?".*/s, "");
-    const remedy = /escape/.test(fault) ? "Write each \\ in a path as / or \\\\." : "Mend it or move it away.";
-    throw new Failure("bad_config", `${path} is not valid JSON: ${fault}. ${remedy}`);
+  } catch {
+    // Node's own message often has no position, and quotes the text around the fault, which may be a key.
+    throw new Failure("bad_config", `${path} is not valid JSON${await describeJsonFault(text)}`);
   }
 }
 

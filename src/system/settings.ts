@@ -1,8 +1,7 @@
 import { type Config, type Model, type Profile, profileSchema } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { describeIssues } from "../protocol/issues.ts";
-import { configPath, loadConfig, saveConfig } from "./config.ts";
-import { deleteKey, loadKey, saveKey } from "./keys.ts";
+import { configPath, loadConfig } from "./config.ts";
+import { loadKey } from "./keys.ts";
 
 /** All that a turn runs under. It is read once, as the turn begins. */
 export type Settings = { config: Config; model: Model };
@@ -19,39 +18,45 @@ export async function loadSettings(home: string): Promise<Settings> {
 }
 
 export function environmentModel(): Model | undefined {
-  const { LONGHAUL_BASE_URL: baseUrl, LONGHAUL_MODEL: model, LONGHAUL_API_KEY: apiKey } = process.env;
+  // `set NAME=value && longhaul` in cmd.exe leaves a space after the value.
+  const [baseUrl, model, apiKey] = ["BASE_URL", "MODEL", "API_KEY"].map((name) =>
+    process.env[`LONGHAUL_${name}`]?.trim(),
+  );
   if (!baseUrl && !model) return undefined;
   if (!baseUrl || !model) {
     const missing = baseUrl ? "LONGHAUL_MODEL" : "LONGHAUL_BASE_URL";
-    throw new Failure("no_model", `${missing} is not set, so the environment names no model. ${HOW_TO_SET_A_MODEL}`);
+    throw noModel(`${missing} is not set, so the environment names no model.`);
   }
   if (!profileSchema.shape.baseUrl.safeParse(baseUrl).success) {
     throw new Failure("bad_config", `LONGHAUL_BASE_URL must be an http:// or https:// address, not "${baseUrl}".`);
   }
-  return { name: "environment", baseUrl, model, apiKey: apiKey?.trim() || undefined };
+  return { name: "environment", baseUrl, model, apiKey: apiKey || undefined };
+}
+
+/** The saved profile that is in use, unless the environment names a model. */
+export function chosenName({ profile, profiles }: Config): string | undefined {
+  return profile ?? Object.keys(profiles)[0];
+}
+
+export function noModel(why = "No model is set."): Failure {
+  return new Failure("no_model", `${why} ${HOW_TO_SET_A_MODEL}`);
 }
 
 async function savedModel(home: string, config: Config): Promise<Model> {
-  const name = config.profile ?? Object.keys(config.profiles)[0];
-  if (name === undefined) throw new Failure("no_model", `No model is set. ${HOW_TO_SET_A_MODEL}`);
+  const name = chosenName(config);
+  if (name === undefined) throw noModel();
   const profile = config.profiles[name];
-  if (!profile)
-    throw new Failure("bad_config", `${configPath(home)} chooses the profile "${name}" but does not have it.`);
+  if (!profile) {
+    const remedy = "List them with `longhaul model`, and choose one with `longhaul model use NAME`.";
+    throw new Failure(
+      "bad_config",
+      `${configPath(home)} chooses the profile "${name}" but does not have it. ${remedy}`,
+    );
+  }
   return { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
 }
 
 /** A key belongs to its address, so a profile that is pointed elsewhere does not take the key along. */
-export function modelKeyName(name: string, profile: Profile): string {
-  return `model ${name} at ${profile.baseUrl}`;
-}
-
-/** Saves a profile and chooses it. Without `apiKey` it keeps the key that it had for this address. */
-export async function saveProfile(home: string, name: string, draft: Profile, apiKey?: string): Promise<void> {
-  const { data: profile, error } = profileSchema.safeParse(draft);
-  if (error) throw new Failure("bad_input", `The profile is not valid: ${describeIssues(error)}.`);
-  const config = await loadConfig(home);
-  const before = config.profiles[name];
-  if (apiKey) await saveKey(home, modelKeyName(name, profile), apiKey.trim());
-  saveConfig(home, { ...config, profile: name, profiles: { ...config.profiles, [name]: profile } });
-  if (before && before.baseUrl !== profile.baseUrl) await deleteKey(home, modelKeyName(name, before));
+export function modelKeyName(name: string, { baseUrl }: Pick<Profile, "baseUrl">): string {
+  return `model ${name} at ${baseUrl}`;
 }

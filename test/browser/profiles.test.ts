@@ -18,7 +18,10 @@ test("a probe turns unknown into yes or no, and the default preset is saved with
   const route = await page.getByLabel("Base URL").inputValue();
   await page.getByLabel("Base URL").fill(route.replace("/plan", ""));
   await page.getByText("may bill another key by the token").waitFor();
+  await page.getByLabel("Base URL").fill(model.url);
+  await page.getByText("Use the plan's own key").waitFor({ state: "detached" });
   await page.getByLabel("Base URL").fill(route);
+  await page.getByText("whether Longhaul counts is unconfirmed").waitFor();
   await page.getByRole("button", { name: "Save and use" }).click();
   await page.getByText("256K / 256K (2026-09)").waitFor();
   const { profiles } = JSON.parse(readFileSync(join(home, "config.json"), "utf8"));

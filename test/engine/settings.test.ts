@@ -3,6 +3,7 @@ import { readFileSync, renameSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { listen } from "../providers/support.ts";
 import { connectClient, hostEngine, startApp } from "../support/engine.ts";
 import { fails, says } from "../support/model.ts";
 
@@ -50,6 +51,20 @@ test("a local server's models are listed, and one that is not running is named",
   expect(await api["model/discover"]({ baseUrl })).toEqual(["/v1/models"]);
   server.close().closeAllConnections();
   await expect(api["model/discover"]({ baseUrl })).rejects.toMatchObject({ code: "network" });
+});
+
+test("a list of models is asked for with the typed key, or the one that is saved for that address", async () => {
+  const server = createServer(({ headers }, response) => {
+    response.writeHead(headers.authorization === `Bearer ${KEY}` ? 200 : 401);
+    response.end(headers.authorization ? '{"data":[{"id":"m"}]}' : "");
+  });
+  const baseUrl = `http://127.0.0.1:${await listen(server)}/v1`;
+  const { api } = await startApp();
+  expect(await api["model/discover"]({ baseUrl, apiKey: KEY })).toEqual(["m"]);
+  await api["model/save"]({ name: "mine", profile: { baseUrl, model: "m" }, apiKey: KEY });
+  expect(await api["model/discover"]({ baseUrl, name: "mine" })).toEqual(["m"]);
+  const elsewhere = api["model/discover"]({ baseUrl: `${baseUrl}/other`, name: "mine" });
+  await expect(elsewhere).rejects.toMatchObject({ code: "bad_key" });
 });
 
 test("preferences, drafts and unread results outlive the engine", async () => {

@@ -92,7 +92,7 @@ test("a connection that drops after the finish costs only the usage", async () =
   expect(await ask(url)).toMatchObject({ text: "Hi", usage: { estimated: true } });
 });
 
-test("a connection is used again, and one that has gone stale costs one retry", async () => {
+test("a connection is used again, and one that has gone stale is replaced with no wait", async () => {
   const used = new Set();
   const url = await serve(({ socket }, response) => {
     if (used.has(socket)) socket.destroy();
@@ -103,7 +103,7 @@ test("a connection is used again, and one that has gone stale costs one retry", 
   await setImmediate();
   const { reply, waits } = await startAsking(url);
   expect(await reply).toMatchObject({ text: "Hi" });
-  expect(waits).toMatchObject([{ code: "network" }]);
+  expect(waits).toEqual([]);
 });
 
 test("an abort rejects with its reason and closes the connection", async () => {

@@ -130,6 +130,7 @@ test.for([
   "tokens to keep from the initial prompt is greater than the context length",
   "the request exceeds the available context size",
   "Context size has been exceeded.",
+  "Request too large for gpt-4o in organization o on tokens per min (TPM): Limit 30000. See /account/rate-limits",
 ])("an overflow is known by its words, whatever the status: %s", async (message) => {
   expect(await outcomeOf(fails(500, { message }))).toMatchObject({ code: "overflow", retry: "never" });
 });

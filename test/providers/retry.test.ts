@@ -21,10 +21,23 @@ async function retryThrough(reply, outageMs, { onWait = () => {}, signal = new A
   return { result: await result, times };
 }
 
+const limit = (name, remaining, reset) => ({
+  [`x-ratelimit-remaining${name}`]: remaining,
+  [`x-ratelimit-reset${name}`]: reset,
+});
+
 test.for([
   [{ "retry-after": "2" }, 2000],
   [{ "retry-after": "2", "retry-after-ms": "1500" }, 1500],
   [{ "retry-after": new Date(1e12 + 7000).toUTCString() }, 7000],
+  [{ "retry-after": "2", ...limit("-tokens", "0", "9s") }, 2000],
+  [{ ...limit("-requests", "0", "1m2.5s"), ...limit("-tokens", "0", "750ms") }, 62_500],
+  [{ ...limit("-requests", "912", "7h12m"), ...limit("-tokens", "0", "750ms") }, 750],
+  [{ ...limit("-requests", "912", "7h12m"), ...limit("-tokens", "400", "6m0s") }, 60_000],
+  [limit("", "0", "3"), 3000],
+  [limit("", "0", `${1e9 + 4}`), 4000],
+  [limit("", "0", `${1e12 + 5000}`), 5000],
+  [limit("-requests", "0", new Date(1e12 + 6000).toISOString()), 6000],
 ])("rate-limit: %j is waited for", async ([headers, ms]) => {
   const onWait = vi.fn();
   expect(await retryThrough(fails(429, { headers }), 1, { onWait })).toEqual({ result: "ok", times: [0, ms] });
@@ -33,6 +46,7 @@ test.for([
 
 test.for([
   [fails(429, { headers: { "retry-after": "86400" } }), new Date(1e12 + 86_400_000).toString()],
+  [fails(429, { headers: limit("-requests", "0", "24h0m0s") }), new Date(1e12 + 86_400_000).toString()],
   [fails(401), "refused the API key"],
 ])("rate-limit: a day's wait or a bad key pauses at once, with the reason (%#)", async ([reply, reason]) => {
   const { result, times } = await retryThrough(reply, Infinity);
@@ -46,6 +60,13 @@ test("the first retry is soon, and a 12-minute outage is outlasted by seconds", 
   expect(result).toBe("ok");
   expect(times[1]).toBeLessThanOrEqual(250);
   expect(times.at(-1)).toBeLessThanOrEqual(730_000);
+});
+
+test.for([
+  fails(503, { headers: limit("-requests", "0", "24h") }),
+  fails(429, { headers: limit("-requests", "0", "soon") }),
+])("a reset that is beside the point or unreadable delays nothing (%#)", async (reply) => {
+  expect((await retryThrough(reply, 1)).times[1]).toBeLessThanOrEqual(250);
 });
 
 test("time asleep does not count", async () => {

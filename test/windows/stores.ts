@@ -16,7 +16,7 @@ import { readLines } from "../../src/system/jsonl.ts";
 import { deleteKey, loadKey, saveKey } from "../../src/system/keys.ts";
 import { lockFolder } from "../../src/system/lock.ts";
 import { findProgram } from "../../src/system/process-environment.ts";
-import { saveProfile } from "../../src/system/settings.ts";
+import { saveProfile } from "../../src/system/profiles.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { scratchScope } from "../undo/support.ts";
 

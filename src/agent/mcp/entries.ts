@@ -20,7 +20,7 @@ export async function listEntries(config: Config, scope: Scope): Promise<Listing
   const own = entriesOf(config.mcpServers, "user", true);
   try {
     const list = await readWorkspaceList(scope);
-    const others = list ? entriesOf(serversIn(list), "workspace", list.trusted) : [];
+    const others = list ? entriesOf(await serversIn(list), "workspace", list.trusted) : [];
     const added = others.filter(({ name }) => !Object.hasOwn(config.mcpServers, name));
     return { entries: [...own, ...added].sort(byName), list, problems: [] };
   } catch (error) {
@@ -61,8 +61,8 @@ function variable(name: string): string | undefined {
   return Object.entries(childEnvironment()).find(([other]) => fold(other) === fold(name))?.[1];
 }
 
-function serversIn({ path, text }: WorkspaceMcpList): Fields {
-  const { mcpServers } = fieldsOf(parseJsonFile(path, text));
+async function serversIn({ path, text }: WorkspaceMcpList): Promise<Fields> {
+  const { mcpServers } = fieldsOf(await parseJsonFile(path, text));
   if (isFields(mcpServers)) return mcpServers;
   throw new Failure("bad_config", `${path} is not of the form {"mcpServers": {...}}.`);
 }

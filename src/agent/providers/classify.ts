@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { FailureCode } from "../../protocol/failure.ts";
 import { ProviderFailure, type Retry } from "./failure.ts";
 import { fieldsOf, textOf } from "./json.ts";
+import { askedWait } from "./waits.ts";
 
 const EXPLANATIONS = {
   bad_key: "The model's service refused the API key. Check the key, and that it belongs to this base URL.",
@@ -29,12 +30,16 @@ const OVERFLOW_WORDINGS = [
 /** Tried in order on "CODE TYPE MESSAGE", and before the status, which services get wrong. */
 const BY_WORDING: [RegExp, Code][] = [
   [/insufficient_quota|^(Account)?QuotaExceeded|SetLimitExceeded|AccountOverdue|InvalidSubscription|^1308 /, "quota"],
+  // No wait makes room for a request that is larger than the whole of a minute's allowance.
+  [/Request too large for .{0,200}tokens per min/, "overflow"],
   [/rate.?limit|RequestBurstTooFast/i, "rate_limited"],
   [new RegExp(OVERFLOW_WORDINGS.join("|"), "i"), "overflow"],
   [/reasoning_content.{0,80}(missing|passed back|required)|missing.{0,40}reasoning_content/i, "reasoning_required"],
   [/SensitiveContentDetected|content_filter|content_policy_violation/, "content_filter"],
   [/AuthenticationError|InvalidAccountStatus|invalid_api_key|API key not valid/, "bad_key"],
   [/UnsupportedModel|ModelNotOpen|InvalidEndpointOrModel|model_not_found/, "bad_model"],
+  // llama.cpp gives these the status of an outage, but they never pass.
+  [/input is not supported|requires --jinja/, "provider"],
 ];
 
 const BY_STATUS: Record<number, Code> = {
@@ -59,13 +64,14 @@ export function serviceFailure(body: unknown, status = 200, headers: IncomingHtt
   const words = `${error.code} ${error.type} ${error.message}`;
   const code = BY_WORDING.find(([wording]) => wording.test(words))?.[1] ?? codeOfStatus(meant);
 
-  const retryAfterMs = askedWait(headers) ?? waitForReset(error.message) ?? 0;
+  const retryAfterMs = code === "overflow" ? 0 : Math.ceil(askedWait(status, headers, error.message));
   const tooLong = retryAfterMs > LONGEST_WAIT_MS;
+  const said = [status !== 200 && `HTTP ${status}`, error.code !== `${status}` && error.code, error.message];
   const sentences = [
     EXPLANATIONS[code],
     tooLong && `Try again after ${new Date(Date.now() + retryAfterMs).toString()}.`,
     headers.location && `It redirects to ${headers.location}.`,
-    `It said: ${[status !== 200 && `HTTP ${status}`, error.code, error.message].filter(Boolean).join(", ")}`,
+    `It said: ${said.filter(Boolean).join(", ")}`,
   ];
   const retry = tooLong ? "never" : retryOf(code, headers["x-should-retry"]);
   return new ProviderFailure(code, sentences.filter(Boolean).join(" "), { retry, retryAfterMs });
@@ -100,20 +106,4 @@ function retryOf(code: Code, shouldRetry: unknown): Retry {
   if (shouldRetry === "false") return "never";
   const passes = code === "rate_limited" || code === "unavailable" || (code === "provider" && shouldRetry === "true");
   return passes ? "until_back" : "never";
-}
-
-function askedWait({ "retry-after-ms": ms, "retry-after": after }: IncomingHttpHeaders): number | undefined {
-  if (ms && Number(ms) >= 0) return Number(ms);
-  if (!after) return undefined;
-  return Number.isNaN(Number(after)) ? timeUntil(after) : Number(after) * 1000;
-}
-
-/** Ark names the time in its message. The offset counts: the "CST" after it is China's. */
-function waitForReset(message: string): number | undefined {
-  return timeUntil(/reset at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [+-]\d{4})/.exec(message)?.[1] ?? "");
-}
-
-function timeUntil(date: string): number | undefined {
-  const time = Date.parse(date);
-  return Number.isNaN(time) ? undefined : Math.max(0, time - Date.now());
 }

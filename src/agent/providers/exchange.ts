@@ -58,7 +58,8 @@ export function exchange(
       step(() => {
         if (response?.complete || response?.statusCode !== 200) reader?.end();
         if (draft.finish || (response?.complete && draft.size === 0)) return finishReply(draft, body.length);
-        throw connectionFailure(cause, service, connected);
+        const wasStale = request.reusedSocket && !response && /^(ECONNRESET|EPIPE)$/.test(systemCode(cause) ?? "");
+        throw wasStale ? staleConnection(service) : connectionFailure(cause, service, connected);
       });
     }
 
@@ -117,6 +118,12 @@ function errorReader({ statusCode, headers }: IncomingMessage, sent: boolean): B
     return text.length > MAX_ERROR_CHARS && end();
   }
   return { read, end };
+}
+
+function staleConnection(service: string): ProviderFailure {
+  return new ProviderFailure("network", `${service} closed a connection that had been kept open.`, {
+    retry: "at_once",
+  });
 }
 
 function connectionFailure(cause: Error, service: string, sent: boolean): ProviderFailure {

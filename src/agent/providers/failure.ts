@@ -1,7 +1,7 @@
 import { Failure, type FailureCode } from "../../protocol/failure.ts";
 
-/** Whether sending the same request again can help: not at all, if it was bad luck, or once an outage is over. */
-export type Retry = "never" | "few_times" | "until_back";
+/** Whether sending the same request again can help: not at all, on a new connection, with luck, or after an outage. */
+export type Retry = "never" | "at_once" | "few_times" | "until_back";
 
 type Details = { retry?: Retry; retryAfterMs?: number; sent?: boolean };
 

@@ -14,6 +14,12 @@ const MAX_MESSAGE_CHARS = 800;
 /** A shorter key is a placeholder for a server that needs none, and hiding it would garble the message. */
 const MIN_KEY_CHARS = 4;
 
+/**
+ * llama.cpp offers to keep a connection and then closes it after each stream, so every quick step would have to be sent
+ * twice. An https connection is dear enough to be worth that risk.
+ */
+const closesConnections = new Set<string>();
+
 /** One attempt: posts exactly `body`. Rejects with a `ProviderFailure`, or with the signal's reason. */
 export async function requestReply(body: Uint8Array, model: Model, listener: Listener): Promise<Reply> {
   listener.signal.throwIfAborted();
@@ -23,7 +29,9 @@ export async function requestReply(body: Uint8Array, model: Model, listener: Lis
   try {
     return await exchange(await openPost(url, key, body.length), body, url.host, listener);
   } catch (error) {
-    throw error instanceof ProviderFailure ? fitToShow(error, key) : error;
+    if (!(error instanceof ProviderFailure)) throw error;
+    if (error.retry === "at_once" && url.protocol === "http:") closesConnections.add(url.host);
+    throw fitToShow(error, key);
   }
 }
 
@@ -32,6 +40,7 @@ async function openPost(url: URL, key: string, length: number): Promise<ClientRe
     "content-type": "application/json",
     "content-length": length,
     ...(key && { authorization: `Bearer ${key}` }),
+    ...(closesConnections.has(url.host) && { connection: "close" }),
   };
   try {
     return await openRequest(url, { method: "POST", headers });
@@ -46,7 +55,9 @@ async function openPost(url: URL, key: string, length: number): Promise<ClientRe
 
 /** Services quote the key back, and gateways answer with whole pages. */
 function fitToShow(failure: ProviderFailure, key: string): ProviderFailure {
-  const masked = key.length < MIN_KEY_CHARS ? failure.message : failure.message.replaceAll(key, "[key]");
+  const whole =
+    failure.code === "bad_key" && !key ? `No key is set for this address. ${failure.message}` : failure.message;
+  const masked = key.length < MIN_KEY_CHARS ? whole : whole.replaceAll(key, "[key]");
   const line = masked.replace(/[\s\p{Cc}]+/gu, " ");
   const message = line.length > MAX_MESSAGE_CHARS ? `${line.slice(0, MAX_MESSAGE_CHARS)}…` : line;
   return new ProviderFailure(failure.code, message.toWellFormed(), failure);

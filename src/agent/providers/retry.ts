@@ -39,6 +39,7 @@ export async function withRetries<T>(attempt: () => Promise<T>, { signal, onWait
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof ProviderFailure) || error.retry === "never") throw error;
+      if (error.retry === "at_once") continue;
       if (error.retry === "few_times") badReplies++;
       if (badReplies > FEW_TIMES || waitedMs >= OUTAGE_MS) throw error;
 

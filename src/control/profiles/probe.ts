@@ -1,3 +1,4 @@
+import { frameOf } from "../../agent/loop/frame.ts";
 import { ProviderFailure, type Reply, requestReply } from "../../agent/providers/request.ts";
 import type { Model } from "../../protocol/config.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
@@ -33,10 +34,11 @@ const IMAGE_TRIAL: Trial = {
   ],
 };
 
-/** One call, never repeated. It sets no output limit, because services disagree on the name of that field. */
-async function ask(model: Model, { content, tools }: Trial): Promise<Answer> {
-  const body = { ...model.options, model: model.model, stream: true, messages: [{ role: "user", content }], tools };
-  const json = JSON.stringify({ stream_options: { include_usage: true }, ...body }, (_, value) => value ?? undefined);
+/** It sets no output limit, because services disagree on the name of that field. Only a stale connection is tried again. */
+async function ask(model: Model, trial: Trial): Promise<Answer> {
+  const { options } = frameOf(model, "", []);
+  const messages = [{ role: "user", content: trial.content }];
+  const json = JSON.stringify({ model: model.model, ...options, tools: trial.tools, messages });
   const signal = AbortSignal.timeout(ANSWER_SECONDS * 1000);
   const start = Date.now();
   let pieces = 0;
@@ -47,15 +49,16 @@ async function ask(model: Model, { content, tools }: Trial): Promise<Answer> {
     });
     return { ...reply, pieces, ms: Date.now() - start };
   } catch (error) {
+    if (error instanceof ProviderFailure && error.retry === "at_once") return ask(model, trial);
     if (!signal.aborted) throw error;
     throw new Failure("timeout", `${routeOf(model.baseUrl)} gave no answer in ${ANSWER_SECONDS} seconds.`);
   }
 }
 
-/** Checks the address, the key, the model's name and its options with one tiny chat call. */
+/** Checks the address, the key, the model's name and options, and that tools are accepted, with one tiny chat call. */
 export async function testModel(model: Model): Promise<ModelTest> {
   try {
-    return { ok: true, ms: (await ask(model, TEXT_TRIAL)).ms };
+    return { ok: true, ms: (await ask(model, { ...TEXT_TRIAL, tools: TOOL_TRIAL.tools })).ms };
   } catch (error) {
     return { ok: false, failure: reportOf(error) };
   }

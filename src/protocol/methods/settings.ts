@@ -51,6 +51,8 @@ export const settingsMethods = {
   "model/report": takes({ name: name.optional() }).gives<ProfileReport>(),
   /** Finds out what a profile can do with three tiny chat calls, and keeps that as dated evidence. */
   "model/probe": takes({ name: name.optional() }).gives<ProfileReport>(),
-  /** The models that a server without a key lists, such as Ollama's. Fails with `network` if it is not running. */
-  "model/discover": takes({ baseUrl: profileSchema.shape.baseUrl }).gives<string[]>(),
+  /** The models that a service lists, with the key as in a draft. Fails with `network` if it is not running. */
+  "model/discover": takes({ baseUrl: profileSchema.shape.baseUrl, name: name.optional(), apiKey: draft.apiKey }).gives<
+    string[]
+  >(),
 };

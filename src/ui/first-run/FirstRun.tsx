@@ -34,6 +34,8 @@ export function FirstRun({ onDone }: { onDone(session?: string): void }): ReactN
   const saved = chosenProfile(view);
   const model = changingModel ? undefined : (view?.environment ?? saved)?.model;
 
+  const closeModelForm = (): void => setChangingModel(false);
+
   async function pickFolder(): Promise<void> {
     setWorkspace((await chooseFolder()) ?? workspace);
   }
@@ -61,7 +63,14 @@ export function FirstRun({ onDone }: { onDone(session?: string): void }): ReactN
           onChange={view?.environment ? undefined : () => setChangingModel(true)}
         >
           <WithSettings>
-            {(current) => <ModelForm view={current} saved={saved} onSaved={() => setChangingModel(false)} />}
+            {(current) => (
+              <ModelForm
+                view={current}
+                saved={saved}
+                onSaved={closeModelForm}
+                onCancel={changingModel ? closeModelForm : undefined}
+              />
+            )}
           </WithSettings>
         </Step>
         <Step number={3} title={text.task} open={Boolean(workspace && model)}>

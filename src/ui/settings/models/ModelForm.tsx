@@ -2,13 +2,14 @@ import { Check } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import type { ModelTest, SettingsView } from "../../../protocol/methods/settings.ts";
 import type { InputOf } from "../../../protocol/methods.ts";
+import { freeName } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { settings } from "../../app/directory.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { text as kitText } from "../../kit/strings.ts";
-import { type Draft, draftOfPreset, draftOfProfile, freeName, readDraft, type SavedProfile } from "./draft.ts";
+import { type Draft, draftOfPreset, draftOfProfile, readDraft, type SavedProfile } from "./draft.ts";
 import { MoreFields } from "./MoreFields.tsx";
 import { ServiceFields } from "./ServiceFields.tsx";
 import { text } from "./strings.ts";
@@ -32,7 +33,12 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
   function checkedInput(): InputOf<"model/save"> | undefined {
     setChecked(true);
     if (!profile) return undefined;
-    const name = saved?.name ?? freeName(profile.model, view.profiles);
+    const name =
+      saved?.name ??
+      freeName(
+        profile.model,
+        view.profiles.map((each) => each.name),
+      );
     return { name, profile, apiKey: draft.apiKey.trim() || undefined };
   }
 

@@ -1,6 +1,7 @@
 import { Info, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { SettingsView } from "../../../protocol/methods/settings.ts";
+import { routeOf } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { settings } from "../../app/directory.ts";
@@ -66,7 +67,8 @@ function ModelList({ view, onEdit }: { view: SettingsView; onEdit(saved: SavedPr
             />
             <strong className="truncate">{saved.model}</strong>
             <span className="meta truncate">
-              {saved.baseUrl} · {saved.has_key ? text.hasKey : text.hasNoKey}
+              {saved.name !== saved.model && `${saved.name} · `}
+              {routeOf(saved.baseUrl)} · {saved.has_key ? text.hasKey : text.hasNoKey}
             </span>
           </label>
           <IconButton icon={Pencil} label={text.edit(saved.name)} onClick={() => onEdit(saved)} />

@@ -1,6 +1,6 @@
 import { Info } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { missedPlan, type Preset } from "../../../protocol/profiles.ts";
+import { missedPlan, type Preset, routeOf } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
@@ -8,7 +8,7 @@ import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { DraftField, type DraftProps } from "./DraftField.tsx";
-import { baseUrlFault, draftOfPreset, type SavedProfile } from "./draft.ts";
+import { baseUrlFault, draftOfPreset, keyFault, type SavedProfile } from "./draft.ts";
 import { text } from "./strings.ts";
 
 const OTHER = "other";
@@ -21,7 +21,10 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
   const [service, setService] = useState(presets.find(({ baseUrl }) => baseUrl === draft.baseUrl)?.id ?? OTHER);
   const preset = presets.find(({ id }) => id === service);
   const options = presets.map(({ id, name, local }) => ({ value: id, label: local ? text.local(name) : name }));
-  const missed = baseUrlFault(draft.baseUrl) ? undefined : missedPlan(presets, draft.baseUrl.trim());
+  // Terms go with the address, whichever service the form started from.
+  const route = baseUrlFault(draft.baseUrl) ? undefined : routeOf(draft.baseUrl);
+  const hasTerms = presets.some(({ terms, baseUrl }) => terms && baseUrl === route);
+  const missed = route && missedPlan(presets, route);
 
   function choose(id: string): void {
     setService(id);
@@ -31,7 +34,7 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
 
   function keyHint(): string {
     if (saved?.has_key) return saved.baseUrl === draft.baseUrl.trim() ? text.keyKept : text.keyMoved;
-    if (preset?.terms) return `${text.planKey}${text.keyHint}`;
+    if (hasTerms) return `${text.planKey}${text.keyHint}`;
     return preset?.local ? text.keyNotNeeded : text.keyHint;
   }
 
@@ -43,28 +46,33 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
         </Field>
         <DraftField {...fields} name="baseUrl" label={text.baseUrl} placeholder="https://api.example.com/v1" />
       </div>
-      {(missed || preset?.terms) && (
+      {(missed || hasTerms) && (
         <p className={missed ? "model-terms meta tone-needs-you" : "model-terms meta"}>
           <Info />
           {missed ? text.otherRoute(missed.baseUrl) : text.terms}
         </p>
       )}
-      <ModelField key={service} {...fields} preset={preset} />
+      <ModelField key={service} {...fields} preset={preset} saved={saved} />
       <DraftField {...fields} name="apiKey" label={text.apiKey} hint={keyHint()} type="password" />
     </>
   );
 }
 
-function ModelField({ preset, ...fields }: DraftProps & { preset?: Preset }): ReactNode {
+function ModelField({ preset, saved, ...fields }: DraftProps & { preset?: Preset; saved?: SavedProfile }): ReactNode {
   const { draft, onChange } = fields;
   const listId = useId();
   const [listed, setListed] = useState<string[]>();
   const { busy, failure, run } = useAction();
 
   async function list(): Promise<void> {
-    const models = await api["model/discover"]({ baseUrl: draft.baseUrl.trim() });
+    const models = await api["model/discover"]({
+      baseUrl: draft.baseUrl.trim(),
+      name: saved?.name,
+      apiKey: draft.apiKey,
+    });
     setListed(models);
-    onChange((now) => ({ ...now, model: now.model || (models[0] ?? "") }));
+    // The first of a paid service's models may be any, at any price.
+    if (preset?.local) onChange((now) => ({ ...now, model: now.model || (models[0] ?? "") }));
   }
 
   return (
@@ -77,8 +85,12 @@ function ModelField({ preset, ...fields }: DraftProps & { preset?: Preset }): Re
           list={listId}
           hint={listed && text.listed(listed.length)}
         />
-        {preset?.local && (
-          <Button size="large" disabled={busy || Boolean(baseUrlFault(draft.baseUrl))} onClick={() => run(list)}>
+        {!preset?.stated && (
+          <Button
+            size="large"
+            disabled={busy || Boolean(baseUrlFault(draft.baseUrl) ?? keyFault(draft.apiKey))}
+            onClick={() => run(list)}
+          >
             {text.listModels}
           </Button>
         )}

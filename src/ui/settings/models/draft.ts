@@ -41,6 +41,10 @@ export function baseUrlFault(typed: string): string | undefined {
   return /\/chat\/completions\/?$/.test(baseUrl) ? text.urlTooLong : undefined;
 }
 
+export function keyFault(typed: string): string | undefined {
+  return /[^!-~]/.test(typed.trim()) ? text.badKey : undefined;
+}
+
 /** The profile that a draft describes, or what is wrong with each field. */
 export function readDraft(draft: Draft): { profile?: Profile; faults: Faults } {
   const faults: Faults = {};
@@ -76,7 +80,7 @@ export function readDraft(draft: Draft): { profile?: Profile; faults: Faults } {
   };
   faults.baseUrl = baseUrlFault(draft.baseUrl);
   if (profile.model === "") faults.model = text.noModel;
-  if (/[^!-~]/.test(draft.apiKey.trim())) faults.apiKey = text.badKey;
+  faults.apiKey = keyFault(draft.apiKey);
   return Object.values(faults).some(Boolean) ? { faults } : { profile, faults };
 }
 
@@ -86,14 +90,4 @@ function parseOptions(typed: string): Profile["options"] {
   } catch {
     return undefined;
   }
-}
-
-const NAME_CHARS = 90;
-
-/** A new profile is named for its model, and never replaces another. */
-export function freeName(model: string, profiles: SavedProfile[]): string {
-  const stem = model.slice(0, NAME_CHARS);
-  let name = stem;
-  for (let count = 2; profiles.some((profile) => profile.name === name); count++) name = `${stem} (${count})`;
-  return name;
 }

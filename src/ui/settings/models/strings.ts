@@ -81,5 +81,8 @@ export const text = defineStrings({
   },
   badPrice: { en: "Enter a price, such as 0.25.", zh: "请输入价格，如 0.25。" },
   badCurrency: { en: "Three letters, such as USD.", zh: "三个字母，如 CNY。" },
-  badOptions: { en: "Enter a JSON object.", zh: "请输入一个 JSON 对象。" },
+  badOptions: {
+    en: "Enter a JSON object, without model, messages or tools.",
+    zh: "请输入一个 JSON 对象，且不含 model、messages 或 tools。",
+  },
 });
