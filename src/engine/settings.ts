@@ -34,10 +34,10 @@ export function settingsHandlers({ home, bus, editConfig }: Core): Handlers<"set
     "settings/update": (changes) => change(() => update(home, changes)),
     "model/save": ({ name, profile, apiKey }) => change(() => saveProfile(home, name, profile, apiKey?.trim())),
     "model/delete": ({ name }) => change(() => deleteProfile(home, name)),
-    "model/test": async ({ name, profile, apiKey }) =>
-      testModel({ ...profile, name, apiKey: await keyFor(name, profile.baseUrl, apiKey) }),
+    "model/test": async ({ name, profile, apiKey }, { gone }) =>
+      testModel({ ...profile, name, apiKey: await keyFor(name, profile.baseUrl, apiKey) }, gone),
     "model/report": async ({ name }) => reportOn(home, (await loadProfile(home, name)).model),
-    "model/probe": async ({ name }) => probeAndReport(home, (await loadProfile(home, name)).model),
+    "model/probe": async ({ name }, { gone }) => probeAndReport(home, (await loadProfile(home, name)).model, gone),
     "model/discover": async ({ name = "", baseUrl, apiKey }) =>
       discoverModels(baseUrl, await keyFor(name, baseUrl, apiKey)),
   };

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
-import { startApp } from "../support/engine.ts";
-import { calls, drips, fails, says, thinking } from "../support/model.ts";
+import { connectClient, setScene, startApp, startServe } from "../support/engine.ts";
+import { calls, drips, fails, says, stalls, thinking } from "../support/model.ts";
 
 const KEY = "sk-canary-77ab01";
 
@@ -56,6 +56,17 @@ test("a failed health check holds no key and none of the service's words, and tr
   expect(JSON.stringify(report)).not.toMatch(/canary|Account/);
   expect(model.requests).toHaveLength(1);
   await expect(api["model/delete"]({ name: "mine" })).rejects.toThrow("Choose another model first");
+});
+
+test("Longhaul closes without waiting for a probe or a connection test, and keeps no half-made probe", async () => {
+  const { home, model } = await setScene({ script: () => stalls() });
+  const serve = await startServe(home);
+  const { api } = connectClient(serve.address);
+  const draft = { name: "new", profile: { baseUrl: model.url, model: "m" } };
+  void Promise.allSettled([api["model/probe"]({}), api["model/test"](draft)]);
+  await model.received(2);
+  expect(await serve.stop()).toBe(0);
+  expect(existsSync(join(home, "probes"))).toBe(false);
 });
 
 test("the default preset is saved on the plan's own route, with its options, limits and terms", async () => {

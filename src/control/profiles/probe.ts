@@ -35,11 +35,12 @@ const IMAGE_TRIAL: Trial = {
 };
 
 /** It sets no output limit, because services disagree on the name of that field. Only a stale connection is tried again. */
-async function ask(model: Model, trial: Trial): Promise<Answer> {
+async function ask(model: Model, trial: Trial, stop?: AbortSignal): Promise<Answer> {
   const { options } = frameOf(model, "", []);
   const messages = [{ role: "user", content: trial.content }];
   const json = JSON.stringify({ model: model.model, ...options, tools: trial.tools, messages });
-  const signal = AbortSignal.timeout(ANSWER_SECONDS * 1000);
+  const deadline = AbortSignal.timeout(ANSWER_SECONDS * 1000);
+  const signal = stop ? AbortSignal.any([deadline, stop]) : deadline;
   const start = Date.now();
   let pieces = 0;
   try {
@@ -49,27 +50,27 @@ async function ask(model: Model, trial: Trial): Promise<Answer> {
     });
     return { ...reply, pieces, ms: Date.now() - start };
   } catch (error) {
-    if (error instanceof ProviderFailure && error.retry === "at_once") return ask(model, trial);
-    if (!signal.aborted) throw error;
+    if (error instanceof ProviderFailure && error.retry === "at_once") return ask(model, trial, stop);
+    if (!deadline.aborted) throw error;
     throw new Failure("timeout", `${routeOf(model.baseUrl)} gave no answer in ${ANSWER_SECONDS} seconds.`);
   }
 }
 
 /** Checks the address, the key, the model's name and options, and that tools are accepted, with one tiny chat call. */
-export async function testModel(model: Model): Promise<ModelTest> {
+export async function testModel(model: Model, stop?: AbortSignal): Promise<ModelTest> {
   try {
-    return { ok: true, ms: (await ask(model, { ...TEXT_TRIAL, tools: TOOL_TRIAL.tools })).ms };
+    return { ok: true, ms: (await ask(model, { ...TEXT_TRIAL, tools: TOOL_TRIAL.tools }, stop)).ms };
   } catch (error) {
     return { ok: false, failure: reportOf(error) };
   }
 }
 
 /** Three tiny chat calls and a listing. What they leave in doubt stays unknown. */
-export async function probeModel(model: Model): Promise<Probe> {
+export async function probeModel(model: Model, stop?: AbortSignal): Promise<Probe> {
   const at = Date.now();
   let answer: Answer;
   try {
-    answer = await ask(model, TEXT_TRIAL);
+    answer = await ask(model, TEXT_TRIAL, stop);
   } catch (error) {
     return { at, health: illness(error), capabilities: {} };
   }
@@ -77,17 +78,20 @@ export async function probeModel(model: Model): Promise<Probe> {
     streaming: answer.pieces > 1 || undefined,
     reasoning: Object.keys(answer.reasoning ?? {}).length > 0 || undefined,
     usage: !answer.usage.estimated,
-    tools: await supports(model, TOOL_TRIAL, ({ calls }) => calls.some((call) => call.function.name === "ping")),
-    images: await supports(model, IMAGE_TRIAL, ({ text }) => /green/i.test(text)),
+    tools: await supports(ask(model, TOOL_TRIAL, stop), ({ calls }) =>
+      calls.some((call) => call.function.name === "ping"),
+    ),
+    images: await supports(ask(model, IMAGE_TRIAL, stop), ({ text }) => /green/i.test(text)),
   };
+  stop?.throwIfAborted();
   const models = presetAt(model.baseUrl)?.stated ? undefined : await listedModels(model);
   return { at, health: { ok: true, ms: answer.ms }, capabilities, models, served_by: answer.servedBy };
 }
 
 /** Only a plain refusal is a no: a model may just not have felt like it, and an outage says nothing. */
-async function supports(model: Model, trial: Trial, shows: (reply: Reply) => boolean): Promise<boolean | undefined> {
+async function supports(answer: Promise<Reply>, shows: (reply: Reply) => boolean): Promise<boolean | undefined> {
   try {
-    return shows(await ask(model, trial)) || undefined;
+    return shows(await answer) || undefined;
   } catch (error) {
     const refused = error instanceof ProviderFailure && error.code === "provider" && error.retry === "never";
     return refused ? false : undefined;

@@ -48,7 +48,10 @@ export async function reportOn(home: string, model: Model): Promise<ProfileRepor
   };
 }
 
-export async function probeAndReport(home: string, model: Model): Promise<ProfileReport> {
-  writeJsonFile(probePath(home, model), { subject: subjectOf(model), probe: await probeModel(model) });
+export async function probeAndReport(home: string, model: Model, stop?: AbortSignal): Promise<ProfileReport> {
+  const probe = await probeModel(model, stop);
+  // One that was given up says nothing of the model.
+  stop?.throwIfAborted();
+  writeJsonFile(probePath(home, model), { subject: subjectOf(model), probe });
   return reportOn(home, model);
 }
