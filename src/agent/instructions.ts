@@ -17,8 +17,8 @@ export async function readInstructions(scope: Scope, config: Config): Promise<In
     const path = instructionsPath(owner === "user" ? scope.home : scope.workspace);
     if (!existsSync(path)) continue;
     try {
-      if (owner === "workspace") refuseUnsafeLink("it", path, scope);
-      found.push({ path, owner, text: (await readSmallFile("it", path, config)).trim() });
+      if (owner === "workspace") refuseUnsafeLink(path, scope);
+      found.push({ path, owner, text: (await readSmallFile(path, config)).trim() });
     } catch (error) {
       found.push({ path, owner, problem: reportOf(error).message });
     }

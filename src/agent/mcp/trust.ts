@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { Failure } from "../../protocol/failure.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { WorkspaceMcpList } from "../../protocol/mcp.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
 import type { Scope } from "../policy/paths.ts";
@@ -15,11 +15,19 @@ const trustSchema = z.record(z.string(), z.string());
 export async function readWorkspaceList(scope: Scope): Promise<WorkspaceMcpList | undefined> {
   const path = join(scope.workspace, LIST_FILE);
   if (!existsSync(path)) return undefined;
-  refuseUnsafeLink(path, path, scope);
-  const text = await readSmallFile(path, path);
+  const text = await readList(path, scope);
   const digest = hash("sha256", text);
   const trust = await readJsonFile(trustPath(scope), trustSchema);
   return { path, text, digest, trusted: trust[scope.workspace] === digest };
+}
+
+async function readList(path: string, scope: Scope): Promise<string> {
+  try {
+    refuseUnsafeLink(path, scope);
+    return await readSmallFile(path);
+  } catch (error) {
+    throw new Failure("refused", `${path} is refused: ${reportOf(error).message}.`);
+  }
 }
 
 /** Trusts the list that the person was shown, or with no digest takes the trust back. */

@@ -1,4 +1,4 @@
-import { Failure } from "../../protocol/failure.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { EncodingChoice } from "../../system/text.ts";
 import { readSmallFile } from "../workspace/small-file.ts";
 
@@ -7,7 +7,10 @@ const FRONT_MATTER = /^---[ \t]*(\n.*?)?\n---[ \t]*(?:\n|$)/s;
 type SkillFile = { frontMatter: string; body: string };
 
 export async function readSkillFile(path: string, choice?: EncodingChoice): Promise<SkillFile> {
-  const text = (await readSmallFile("its SKILL.md", path, choice)).trim();
+  const whole = await readSmallFile(path, choice).catch((error: unknown) => {
+    throw new Failure("bad_input", `its SKILL.md is refused: ${reportOf(error).message}`);
+  });
+  const text = whole.trim();
   // Text that is copied from a web page has no-break spaces, which YAML does not take for spaces.
   const match = FRONT_MATTER.exec(text.replaceAll("\u00A0", " "));
   if (!match) throw new Failure("bad_input", "its SKILL.md does not begin with front matter between two --- lines");

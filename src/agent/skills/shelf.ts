@@ -20,7 +20,7 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
 
 export async function readShelf(shelf: Shelf, scope: Scope, choice?: EncodingChoice): Promise<SkillList> {
   const { skills, problems }: SkillList = { skills: [], problems: [] };
-  const admit = shelf.source === "workspace" ? (path: string) => refuseUnsafeLink("it", path, scope) : () => {};
+  const admit = shelf.source === "workspace" ? (path: string) => refuseUnsafeLink(path, scope) : () => {};
 
   async function reporting(path: string, read: () => Promise<void>): Promise<void> {
     try {

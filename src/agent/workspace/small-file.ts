@@ -4,23 +4,22 @@ import { describeReason } from "../../protocol/verdict.ts";
 import { decodeText, type EncodingChoice } from "../../system/text.ts";
 import { judgePath, type Scope } from "../policy/paths.ts";
 
-// For the files that Longhaul reads unasked, such as AGENTS.md and SKILL.md. An error calls the file `subject`.
+// For the files that Longhaul reads unasked, such as AGENTS.md and SKILL.md. Errors call the file "it", for the caller to name.
 
 export const SMALL_FILE_BYTES = 64 * 1024;
 
 /** A cloned repository can link such a file to a secret. */
-export function refuseUnsafeLink(subject: string, path: string, scope: Scope): void {
+export function refuseUnsafeLink(path: string, scope: Scope): void {
   const verdict = judgePath(path, "read", scope);
   if (verdict.class === "read") return;
-  throw new Failure("refused", `${subject} is a link that ${describeReason(verdict.reason)}`);
+  throw new Failure("refused", `it is a link that ${describeReason(verdict.reason)}`);
 }
 
 /** Its text, with LF line ends. */
-export async function readSmallFile(subject: string, path: string, choice?: EncodingChoice): Promise<string> {
+export async function readSmallFile(path: string, choice?: EncodingChoice): Promise<string> {
   const stats = statSync(path);
-  if (!stats.isFile()) throw new Failure("bad_input", `${subject} is not a file`);
-  if (stats.size > SMALL_FILE_BYTES)
-    throw new Failure("too_large", `${subject} is larger than ${SMALL_FILE_BYTES / 1024} KB`);
+  if (!stats.isFile()) throw new Failure("bad_input", "it is not a file");
+  if (stats.size > SMALL_FILE_BYTES) throw new Failure("too_large", `it is larger than ${SMALL_FILE_BYTES / 1024} KB`);
   const { text } = await decodeText(readFileSync(path), choice);
   return text.replace(/\r\n?/g, "\n");
 }

@@ -110,7 +110,7 @@ const WARNINGS = {
   "it is not a file": "它不是文件",
   "it is larger than {count} KB": "它超过了 {count} KB",
   "it has no SKILL.md": "缺少 SKILL.md",
-  "its SKILL.md is larger than {count} KB": "SKILL.md 超过了 {count} KB",
+  "its SKILL.md is refused: {cause}": "没有采用 SKILL.md：{cause}",
   "its SKILL.md does not begin with front matter between two --- lines": "SKILL.md 的开头缺少两行 --- 之间的元信息",
   "its front matter is not valid: {words}": "元信息无效：{words}",
 };
