@@ -2,7 +2,7 @@ import { targetOf } from "../protocol/calls.ts";
 import type { ToolCall, Usage, Wait } from "../protocol/chat.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import type { Done, Message, ToolMessage, Trace } from "../protocol/records.ts";
-import { oneLine, plural, printable, styled, tell } from "./terminal.ts";
+import { hasTerminal, oneLine, plural, printable, styled, tell } from "./terminal.ts";
 
 const TARGET_WIDTH = 90;
 const RESULT_WIDTH = 160;
@@ -110,9 +110,10 @@ export function describeEnd(done: Done, sessionId: string): string {
 function whyEnded(done: Done): string | undefined {
   switch (done.reason) {
     case "completed":
-      return done.refused > 0
-        ? `${plural(done.refused, "call")} needed a person and did not go ahead. --yes allows ordinary writes; the rest need a terminal.`
-        : undefined;
+      if (done.refused === 0) return undefined;
+      return hasTerminal()
+        ? `${plural(done.refused, "call")} did not go ahead.`
+        : `${plural(done.refused, "call")} needed a person and did not go ahead. --yes allows ordinary writes; the rest need a terminal.`;
     case "max_steps":
       return `Reached max tool steps (${done.limit}). Stopped.`;
     case "loop":
