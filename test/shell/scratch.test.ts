@@ -63,3 +63,15 @@ test("nothing is written or removed behind a link of that name", async () => {
   await releaseScratch(workspace, "a");
   expect(readdirSync(other)).toEqual(["kept"]);
 });
+
+test("a folder of that name that no session has used is left alone", async () => {
+  const workspace = scratchFolder({ ".longhaul-tmp/mine": "" });
+  await releaseScratch(workspace, "a");
+  expect(readdirSync(join(workspace, ".longhaul-tmp"))).toEqual(["mine"]);
+});
+
+test("a scratch file is no change to undo", async () => {
+  const app = await startSession([shell("echo > .longhaul-tmp/log; echo > work")]);
+  await app.turn("go", { allowWrites: true });
+  expect(app.events.find(({ type }) => type === "changes").changes.files).toMatchObject([{ path: "work" }]);
+});

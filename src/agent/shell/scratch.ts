@@ -30,6 +30,8 @@ export async function releaseScratch(workspace: string, sessionId: string): Prom
   const folder = join(workspace, SCRATCH);
   if (!existsSync(folder) || !isPlainFolder(folder)) return;
   try {
+    // A folder of this name that no session has marked is somebody else's.
+    if (!readdirSync(folder).some((name) => MARK.test(name))) return;
     await rm(join(folder, markOf(sessionId)), { force: true });
     if (!readdirSync(folder).some(isLiveMark)) await rm(folder, { recursive: true, force: true });
   } catch {
