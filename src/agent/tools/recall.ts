@@ -3,15 +3,16 @@ import { Failure } from "../../protocol/failure.ts";
 import type { Message } from "../../protocol/records.ts";
 import { wholeText } from "../ledger/outputs.ts";
 import type { Thread } from "../ledger/thread.ts";
+import { argumentsOf, unsaid } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const FOOTER_CHARS = 160;
 const CHARS_AROUND_A_HIT = 250;
 const HITS_A_MESSAGE = 3;
 
-const input = z.object({
-  query: z.string().trim().min(1),
-  offset: z.int().nonnegative().optional().describe("Character of the message to start from"),
+const input = argumentsOf({
+  query: unsaid(z.string().trim().min(1)),
+  offset: unsaid(z.int().nonnegative()).optional().describe("Character of the message to start from"),
 });
 
 export function recallTool(thread: Thread): Tool {
