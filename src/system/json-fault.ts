@@ -7,7 +7,8 @@ const REMEDIES: Record<string, string> = {
   ColonExpected: "A colon is missing before this.",
   CloseBraceExpected: "A closing } is missing.",
   CloseBracketExpected: "A closing ] is missing.",
-  InvalidSymbol: 'Put text in straight double quotes ("), and use no full-width punctuation.',
+  InvalidSymbol:
+    'JSON has no such word or sign. Text goes in straight double quotes ("), and punctuation is half-width.',
 };
 
 /** The end of a sentence that says where the first fault is and how to mend it. It quotes none of the text. */

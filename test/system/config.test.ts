@@ -13,7 +13,7 @@ test.for([
   ['{\r\n  // mine\r\n  "maxSteps": 5\r\n}', "line 2, column 3. JSON has no comments"],
   ['{\n  "maxSteps": 5,\n}', "line 3, column 1. Take out the comma"],
   ['{\n  "maxSteps": 5\n  "shell": "bash"\n}', "line 3, column 3. A comma is missing"],
-  ["{\n  “maxSteps”： 5\n}", "line 2, column 3. Put text in straight double quotes"],
+  ["{\n  “maxSteps”： 5\n}", "line 2, column 3. JSON has no such word or sign"],
   [String.raw`{"profile": "C:\users"}`, "Write each \\ in a path"],
   ['{"maxSteps": 5', "A closing } is missing"],
   ['{"token": sk-canary-1}', "line 1, column 11"],
