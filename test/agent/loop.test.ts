@@ -293,3 +293,9 @@ test("an AGENTS.md or .agent that links out of the workspace is refused", async 
   symlinkSync(join(outside, "elsewhere"), join(workspace, ".agent"));
   await expect(openSession({ workspace, home: app.home })).rejects.toThrow("links out of the workspace");
 });
+
+test("a page of a file fits the profile's own context limit", async () => {
+  const app = await startSession([read("a.txt")], { files: { "a.txt": "a line\n".repeat(5000) } });
+  await app.turn("go", { settings: { ...app.settings, model: { ...app.settings.model, contextCharLimit: 12_000 } } });
+  expect(app.results()[0].content.length).toBeLessThanOrEqual(6000);
+});

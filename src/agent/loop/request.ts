@@ -51,7 +51,7 @@ export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch
     }
     throw new Failure(
       "cut_off",
-      "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options.",
+      "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options or, if its context window is full, lower contextCharLimit.",
     );
   };
 }
@@ -61,8 +61,8 @@ export async function askAside(turn: Turn, compose: Compose): Promise<Reply> {
   return (await sendPatiently(turn, { ...askingOf(turn, compose), aside: true })).reply;
 }
 
-export function budgetOf({ model, config }: Turn): number {
-  return Math.max(MIN_BUDGET, model.contextCharLimit ?? config.contextCharLimit);
+export function budgetOf({ config }: Turn): number {
+  return Math.max(MIN_BUDGET, config.contextCharLimit);
 }
 
 function askingOf(turn: Turn, compose: Compose): Asking {

@@ -10,7 +10,7 @@ import type {
   Trace,
   TurnEnd,
 } from "../../protocol/records.ts";
-import type { Settings } from "../../system/settings.ts";
+import { contextLimitOf, type Settings } from "../../system/settings.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
 import type { Secrets } from "../policy/secrets.ts";
@@ -66,6 +66,7 @@ export function beginTurn(plan: TurnPlan): Turn {
   const turn: Turn = {
     ...plan,
     id,
+    config: { ...plan.config, contextCharLimit: contextLimitOf(plan.config, plan.model) },
     frame: frameOf(plan.model, plan.system, plan.tools),
     tally: () => tally,
     trace(happening) {

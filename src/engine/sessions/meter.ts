@@ -7,6 +7,7 @@ import type { Trace } from "../../protocol/records.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { loadConfig } from "../../system/config.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
+import { chosenName, contextLimitOf } from "../../system/settings.ts";
 import type { Catalog } from "./catalog.ts";
 
 export type Meter = {
@@ -41,8 +42,8 @@ export function createMeter(home: string, catalog: Catalog): Meter {
   return {
     priceOf: async (usage) => priceOf([...usage], await pricedProfiles()),
     async budget() {
-      const { profile, profiles, contextCharLimit } = await config();
-      return profiles[profile ?? ""]?.contextCharLimit ?? contextCharLimit;
+      const current = await config();
+      return contextLimitOf(current, current.profiles[chosenName(current) ?? ""]);
     },
     async costOf(id) {
       const priced = await pricedProfiles();

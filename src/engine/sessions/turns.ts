@@ -1,5 +1,6 @@
 import type { Session } from "../../agent/session.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { contextLimitOf } from "../../system/settings.ts";
 import type { Bus } from "../bus.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Attention } from "./attention.ts";
@@ -59,7 +60,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
         const settings = await goals.settingsFor(catalog.summaryOf(id));
         const tools = await goals.toolsFor(catalog.summaryOf(id));
         if (!isDue(first)) break;
-        const budget = settings.model.contextCharLimit ?? settings.config.contextCharLimit;
+        const budget = contextLimitOf(settings.config, settings.model);
         lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
         const { reason } = await session.run({ settings, tools });
         if (reason !== "stopped") attention.noteResult(id);

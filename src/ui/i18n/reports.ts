@@ -37,8 +37,8 @@ const MODEL = {
   "The model's reply ended without saying that it was complete.": "模型的回复没有正常结束。",
   "Part of the model's reply was not valid JSON.": "模型的回复里有一部分不是有效的 JSON。",
   "The model sent a tool call without a name.": "模型发来的工具调用没有名称。",
-  "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options.":
-    "模型的回复总是在输出上限处被截断，请在模型配置的 options 里调高 max_tokens。",
+  "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options or, if its context window is full, lower contextCharLimit.":
+    "模型的回复总是在输出上限处被截断，请在模型配置的 options 里调高 max_tokens；如果是上下文窗口已满，请调低 contextCharLimit。",
   "The request is too long for the model even with the history cut short.":
     "即使裁剪了历史，请求对这个模型来说仍然太长。",
 };
