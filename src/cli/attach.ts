@@ -12,6 +12,8 @@ import { Failure } from "../protocol/failure.ts";
 import type { Api } from "../protocol/methods.ts";
 import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
+import { print } from "./output.ts";
+import { each, show } from "./show.ts";
 import { printable, tell } from "./terminal.ts";
 
 type Options = { json?: boolean; agent?: string; url?: string; tokenFile?: string; deadLetter?: boolean };
@@ -19,16 +21,6 @@ type Ending = Pick<AttachedMessage, "state" | "reply">;
 
 const OBSTACLES = { attached: "already attached", other_workspace: "in another folder", no_turn: "has no turn yet" };
 const HOST_AWAY = "The host is not there. The message waits up to an hour for it, even if you end this command.";
-
-async function print<Result>(
-  { json }: Options,
-  work: (api: Api) => Promise<Result>,
-  words: (result: Result) => string[],
-): Promise<number> {
-  const result = await withEngine(({ api }) => work(api));
-  console.log(json ? JSON.stringify(result ?? {}) : words(result).map(printable).join("\n"));
-  return EXIT.done;
-}
 
 function serverOf({ url, tokenFile }: Options): CodexServer | undefined {
   if (url && tokenFile) return { url, token_file: resolve(tokenFile) };
@@ -45,13 +37,13 @@ async function viewOf(api: Api, goal: string, { agent }: Options): Promise<Attac
 }
 
 /** Prints the result of some work on the agent's attachment. */
-function printFor<Result>(
+function showFor<Result>(
   options: Options,
   goal: string,
   work: (api: Api, attachment: string) => Promise<Result>,
-  words: (result: Result) => string[],
+  words: string | ((result: Result) => string),
 ): Promise<number> {
-  return print(options, async (api) => work(api, (await viewOf(api, goal, options)).id), words);
+  return show(options, async (api) => work(api, (await viewOf(api, goal, options)).id), words);
 }
 
 function describe({ goal, agent, host, route, lifecycle, pending, undecided }: AttachmentView): string {
@@ -67,40 +59,30 @@ function describeMessage({ id, state, origin, text }: AttachedMessage): string {
 }
 
 export function list(options: Options): Promise<number> {
-  const words = (all: AttachmentView[]): string[] => (all.length > 0 ? all.map(describe) : ["Nothing is attached."]);
-  return print(options, (api) => api["attach/list"]({}), words);
+  return show(options, (api) => api["attach/list"]({}), each(describe, "Nothing is attached."));
 }
 
 export function threads(options: Options, goal: string): Promise<number> {
-  const words = (all: ThreadDescriptor[]): string[] =>
-    all.length > 0 ? all.map(describeThread) : ["Codex has no thread open."];
-  return print(options, (api) => api["attach/discover"]({ goal, server: serverOf(options) }), words);
+  const words = each(describeThread, "Codex has no thread open.");
+  return show(options, (api) => api["attach/discover"]({ goal, server: serverOf(options) }), words);
 }
 
 export function codex(options: Options, goal: string, ref: string): Promise<number> {
   const input = { goal, ref, agent: options.agent, server: serverOf(options) };
-  return print(
-    options,
-    (api) => api["attach/codex"](input),
-    (view) => [describe(view)],
-  );
+  return show(options, (api) => api["attach/codex"](input), describe);
 }
 
 export function worker(options: Options, goal: string, surface: string, session: string): Promise<number> {
   const input = { goal, surface, session, agent: options.agent };
-  return print(
-    options,
-    (api) => api["attach/worker"](input),
-    (view) => [describe(view)],
-  );
+  return show(options, (api) => api["attach/worker"](input), describe);
 }
 
 export function prompt(options: Options, goal: string): Promise<number> {
-  return printFor(
+  return showFor(
     options,
     goal,
     (api, attachment) => api["attach/automation"]({ attachment }),
-    ({ setup, prompt }) => [`Add to the host's settings:\n\n${setup}\n\nThen tell it:\n\n${prompt}`],
+    ({ setup, prompt }) => `Add to the host's settings:\n\n${setup}\n\nThen tell it:\n\n${prompt}`,
   );
 }
 
@@ -109,36 +91,36 @@ export function messages(options: Options, goal: string): Promise<number> {
     const { problem, messages } = await api["attach/open"]({ attachment });
     return { problem, messages: messages.filter(({ state }) => UNANSWERED.includes(state)) };
   }
-  return printFor(options, goal, unanswered, ({ problem, messages }) => [
-    ...(problem ? [`Stale: ${problem}`] : []),
-    ...(messages.length > 0 ? messages.map(describeMessage) : ["No message is unanswered."]),
-  ]);
+  const list = each(describeMessage, "No message is unanswered.");
+  return showFor(options, goal, unanswered, ({ problem, messages }) =>
+    problem ? `Stale: ${problem}\n${list(messages)}` : list(messages),
+  );
 }
 
 export function requeue(options: Options, goal: string, message: string): Promise<number> {
-  return printFor(
+  return showFor(
     options,
     goal,
     (api, attachment) => api["attach/decide"]({ attachment, message, decision: "requeue" }),
-    () => ["Requeued."],
+    "Requeued.",
   );
 }
 
 export function deadLetter(options: Options, goal: string, message: string): Promise<number> {
-  return printFor(
+  return showFor(
     options,
     goal,
     (api, attachment) => api["attach/decide"]({ attachment, message, decision: "dead_letter" }),
-    () => ["Dead-lettered."],
+    "Dead-lettered.",
   );
 }
 
 export function detach(options: Options, goal: string): Promise<number> {
-  return printFor(
+  return showFor(
     options,
     goal,
     (api, attachment) => api["attach/detach"]({ attachment, dead_letter: options.deadLetter }),
-    () => ["Detached."],
+    "Detached.",
   );
 }
 
@@ -156,7 +138,7 @@ export async function send(options: Options, goal: string, text: string): Promis
 
   // `goal run` ends with its goal, perhaps before the reply. Under the same key the message is not sent twice.
   const { state, reply } = await withEngine(converse, { serves: true, repeatable: true });
-  console.log(options.json ? JSON.stringify({ state, reply }) : printable(reply ?? `No reply: ${state}.`));
+  print(options, { state, reply }, printable(reply ?? `No reply: ${state}.`));
   return state === "completed" ? EXIT.done : EXIT.failed;
 }
 

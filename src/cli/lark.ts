@@ -2,10 +2,11 @@ import type { Connection } from "../protocol/connection.ts";
 import type { AppView, Policy, Source } from "../protocol/connectors.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Api } from "../protocol/methods.ts";
-import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
 import { readKey } from "./key.ts";
 import { describeApp, describeConnection, describeLetter, describeMaterial, pairingSteps } from "./lark-words.ts";
+import { print } from "./output.ts";
+import { each, show } from "./show.ts";
 import { printable, tell } from "./terminal.ts";
 
 type Options = { json?: boolean; app?: string };
@@ -22,20 +23,6 @@ type Settings = Options &
   };
 
 type Place = { agent?: string; chat?: string; topic?: string; comments?: string; catchUpMinutes?: number };
-
-async function show<Result>(
-  { json }: Options,
-  ask: (api: Api) => Promise<Result>,
-  words: (result: Result) => string,
-): Promise<number> {
-  const result = await withEngine(({ api }) => ask(api));
-  console.log(json ? JSON.stringify(result ?? {}) : printable(words(result)));
-  return EXIT.done;
-}
-
-function each<Item>(words: (item: Item) => string): (items: Item[]) => string {
-  return (items) => items.map(words).join("\n") || "None.";
-}
 
 function policyFrom(settings: Settings): Partial<Policy> {
   const { capture, ingress, fallback, reply, mirror, speakers, approvers, progress } = settings;
@@ -68,7 +55,7 @@ async function pairOwner({ api, subscribe }: Connection, { id }: AppView): Promi
   return api["lark/check"]({ app: id });
 }
 
-async function guide({ json }: Options, find: (api: Api) => Promise<AppView>, pairsAgain: boolean): Promise<number> {
+async function guide(options: Options, find: (api: Api) => Promise<AppView>, pairsAgain: boolean): Promise<number> {
   const work = async (connection: Connection): Promise<AppView> => {
     const app = await find(connection.api);
     tell(printable(describeApp(app)));
@@ -76,8 +63,7 @@ async function guide({ json }: Options, find: (api: Api) => Promise<AppView>, pa
   };
   const app = await withEngine(work, { serves: true });
   const chat = app.paired_chat ?? "CHAT";
-  console.log(json ? JSON.stringify(app) : printable(`Paired. Next: longhaul lark attach GOAL --chat ${chat}`));
-  return EXIT.done;
+  return print(options, app, printable(`Paired. Next: longhaul lark attach GOAL --chat ${chat}`));
 }
 
 export async function setup(options: Options & { domain?: string }, app: string): Promise<number> {
@@ -102,11 +88,7 @@ export function chats(options: Options): Promise<number> {
 }
 
 export function remove(options: Options): Promise<number> {
-  return show(
-    options,
-    (api) => api["lark/remove"]({ app: options.app }),
-    () => "Removed.",
-  );
+  return show(options, (api) => api["lark/remove"]({ app: options.app }), "Removed.");
 }
 
 export function attach(options: Settings & Place, goal: string): Promise<number> {
@@ -128,11 +110,7 @@ export function status(options: Options, goal?: string): Promise<number> {
 }
 
 export function reconnect(options: Options, connection: string): Promise<number> {
-  return show(
-    options,
-    (api) => api["connector/reconnect"]({ connection }),
-    () => "Reconnecting.",
-  );
+  return show(options, (api) => api["connector/reconnect"]({ connection }), "Reconnecting.");
 }
 
 export function rebind(options: Options & { queued: "keep" | "dead_letter" }, connection: string): Promise<number> {
@@ -140,11 +118,7 @@ export function rebind(options: Options & { queued: "keep" | "dead_letter" }, co
 }
 
 export function detach(options: Options & { discard?: boolean }, connection: string): Promise<number> {
-  return show(
-    options,
-    (api) => api["connector/detach"]({ connection, discard: options.discard }),
-    () => "Detached.",
-  );
+  return show(options, (api) => api["connector/detach"]({ connection, discard: options.discard }), "Detached.");
 }
 
 export function receipts(options: Options, connection: string): Promise<number> {
@@ -160,23 +134,15 @@ export function cancel(options: Options, event: string): Promise<number> {
   async function withdraw(api: Api): Promise<void> {
     if (!(await api["connector/cancel"]({ event }))) throw new Failure("refused", "That event no longer waits.");
   }
-  return show(options, withdraw, () => "Cancelled. It is now a dead letter.");
+  return show(options, withdraw, "Cancelled. It is now a dead letter.");
 }
 
 export function retry(options: Options, event: string): Promise<number> {
-  return show(
-    options,
-    (api) => api["connector/resolve"]({ event, action: "retry" }),
-    () => "Taken up again.",
-  );
+  return show(options, (api) => api["connector/resolve"]({ event, action: "retry" }), "Taken up again.");
 }
 
 export function discard(options: Options, event: string): Promise<number> {
-  return show(
-    options,
-    (api) => api["connector/resolve"]({ event, action: "discard" }),
-    () => "Discarded.",
-  );
+  return show(options, (api) => api["connector/resolve"]({ event, action: "discard" }), "Discarded.");
 }
 
 export function acceptDocument(options: Options, goal: string, document: string): Promise<number> {
@@ -188,9 +154,5 @@ export function documents(options: Options, goal: string): Promise<number> {
 }
 
 export function removeDocument(options: Options, goal: string, material: string): Promise<number> {
-  return show(
-    options,
-    (api) => api["material/remove"]({ goal, material }),
-    () => "Removed.",
-  );
+  return show(options, (api) => api["material/remove"]({ goal, material }), "Removed.");
 }

@@ -95,12 +95,17 @@ test("a stored goal shows its books, and finishes in its old session", async () 
   expect(cli.model.bodies[0]).toMatch(/now: one.*now: two/);
 });
 
-test("a stored Lark connection keeps its receipts", async () => {
+test("a stored Lark connection keeps its receipts, and gets the default daily limit", async () => {
   const cli = await withSessions("goal-sessions");
   for (const name of ["goals", "connectors"]) loadDump(name, cli);
   const [{ id, source_kind, ingress }] = JSON.parse(await cli.output("lark", "status", "--json"));
   expect([source_kind, ingress]).toEqual(["chat", "live_steering"]);
   expect(JSON.parse(await cli.output("lark", "receipts", id, "--json"))).toMatchObject([{ stage: "acked" }]);
+
+  const database = new Database(join(cli.home, "connectors.db"));
+  const [{ doc }] = database.prepare("SELECT doc FROM connections").all();
+  database.close();
+  expect(JSON.parse(doc).policy).toMatchObject({ queue_limit: 20, daily_limit: 50 });
 });
 
 test("a stored attachment keeps the message that waited for it", async () => {
