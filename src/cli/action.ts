@@ -11,3 +11,8 @@ export function action<Options>(load: () => Promise<Handler<Options>>): (this: C
     process.exitCode = await (await load())(this.optsWithGlobals() as Options, ...this.args);
   };
 }
+
+/** A subcommand that takes `--json`. */
+export function jsonCommand(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option("--json", "print JSON");
+}

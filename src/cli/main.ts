@@ -90,7 +90,7 @@ sessions
   .argument("<id>")
   .action(action(async () => (await import("./sessions.ts")).adopt));
 
-addGoalCommands(program, action);
+addGoalCommands(program);
 addLarkCommands(program);
 addAttachCommands(program);
 addCapabilityCommands(program);

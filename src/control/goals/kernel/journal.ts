@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { Failure } from "../../../protocol/failure.ts";
 import type { Action } from "../../../protocol/goals.ts";
 import { charge } from "./books.ts";
@@ -30,14 +30,10 @@ export function beginAttempt(store: Store, order: Order, baseline: Baseline, now
     const todo = todoFor(store, goal, order, now);
     const final = !hasWork(store, goal.id, todo?.id) && action !== "poll" && (todo?.check ?? goal.check) === goal.check;
     const check = final ? goal.check : todo?.check;
-    const key = createHash("sha256")
-      .update(JSON.stringify([order, randomUUID()]))
-      .digest("hex")
-      .slice(0, 32);
     const attempt: Attempt = {
       goal: goal.id,
       action,
-      key,
+      key: randomBytes(16).toString("hex"),
       epoch: 1,
       began_at: now,
       todo: todo?.id,
