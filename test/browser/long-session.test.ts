@@ -61,6 +61,12 @@ test("frozen-ui: 10,000 messages keep the DOM bounded, updates small, and find r
 
 test("the line being read stays still while the session grows, and after a look at another", async () => {
   const { page, transcript, turn, session, button, sidebar } = await openLong(1000);
+  // The place must be kept however long the history takes to come.
+  await page.routeWebSocket(/\/socket/, (socket) => {
+    const engine = socket.connectToServer();
+    socket.onMessage((frame) => setTimeout(() => engine.send(frame), frame.includes("history/open") ? 400 : 0));
+  });
+  await page.reload();
   await transcript.getByText("Answer 100.").hover();
   await page.mouse.wheel(0, -900);
   await button("Jump to latest").waitFor();

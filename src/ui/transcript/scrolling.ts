@@ -77,13 +77,16 @@ function useFollowing(feed: Feed, scroller: Scroller): void {
   });
 
   // Unfolding stops following. If the end is still in view once the row has been measured, it goes on.
+  const [openAtFirst] = useState(reading.open);
   useEffect(() => {
+    // At first the list is empty, which would pass for being at the end.
+    if (reading.open === openAtFirst) return;
     const timer = setTimeout(() => {
       const atEnd = scroller.current && distanceToEnd(scroller.current) < 1 && !feed.store.get().page?.has_after;
       if (atEnd && !readingOf(session).get().destination) setFollowing(session, true);
     }, 150);
     return () => clearTimeout(timer);
-  }, [feed, session, scroller, reading.open]);
+  }, [feed, session, scroller, reading.open, openAtFirst]);
 
   useEffect(() => {
     const element = scroller.current;

@@ -39,7 +39,7 @@ export function TodoCard(props: TodoCardProps): ReactNode {
     <article className="todo" data-mark={mark}>
       <Mark of={mark} />
       <div>
-        <p className="todo-text" title={todo.text}>
+        <p className="todo-text clamp" title={todo.text}>
           {todo.text}
         </p>
         {check && (

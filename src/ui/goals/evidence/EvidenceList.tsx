@@ -31,7 +31,7 @@ function EvidenceRow({ evidence, status }: { evidence: EvidenceView; status: Goa
   const facts = [status.agents.length > 1 && agent, formatDateTime(at)];
   return (
     <article className="evidence">
-      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+      <button type="button" className="list-row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <Mark of={finishes ? "finished" : standing} />
         <span>{finishes ? text.finished : outcomes[outcome]}</span>
         <span className="truncate spacer meta">{todo?.text}</span>
