@@ -84,12 +84,13 @@ function Receive-Command {
   [IO.File]::WriteAllText($file, $text, [Text.Encoding]::UTF8)
   $script = Get-Command $file
   $null = $script.ScriptBlock
-  [IO.File]::Delete($file)
+  try { $script.ValidateScriptInfo($Host) } catch { [IO.File]::Delete($file); return [scriptblock]::Create($text) }
   $script
 }
 
 try { $LonghaulCommand = Receive-Command } catch { $_.Exception.GetBaseException().Message; exit 1 }
-. $LonghaulCommand | Out-Default
+# Windows refuses a script whose file is gone. It looks when the pipeline is built, so the first stage may delete it.
+& { if ($LonghaulCommand.Path) { [IO.File]::Delete($LonghaulCommand.Path) } } | . $LonghaulCommand | Out-Default
 if ($LonghaulSucceeded) { exit 0 }
 if ($LASTEXITCODE) { exit $LASTEXITCODE }
 exit [int]($LonghaulSucceeded -eq $false)
