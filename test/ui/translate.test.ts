@@ -2,8 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serviceFailure } from "../../src/agent/providers/classify.ts";
+import { reportOf } from "../../src/protocol/failure.ts";
+import { loadConfig } from "../../src/system/config.ts";
 import { CHINESE_REPORTS } from "../../src/ui/i18n/reports.ts";
 import { inChinese } from "../../src/ui/i18n/translate.ts";
+import { scratchFolder } from "../support/folder.ts";
 
 const BLANK = /\{\w+\}/g;
 
@@ -11,6 +14,12 @@ test("a model's fault reads in Chinese, and the service's own words stay exact",
   const said = "The model's reply was empty. $& {words}";
   const { message } = serviceFailure({ error: { message: said } }, 503);
   expect(inChinese(message)).toBe(`模型服务出现故障或负载过高。服务的原话：HTTP 503, ${said}`);
+});
+
+test("a broken config.json reads in Chinese", async () => {
+  const home = scratchFolder({ "config.json": '{"maxSteps": 1,}' });
+  const { message } = await loadConfig(home).catch(reportOf);
+  expect(inChinese(message)).toMatch(/config\.json 的第 1 行第 16 列不是有效的 JSON。请去掉最后一项后面的逗号。$/);
 });
 
 test.each([
@@ -28,8 +37,8 @@ test("each translated sentence is still one that the engine says, with no blank 
   );
   const source = files.map((path) => readFileSync(join("src", path), "utf8")).join("\n");
   for (const [english, chinese] of Object.entries(CHINESE_REPORTS)) {
-    // The source may build a sentence from parts, which then meet at punctuation.
-    const phrases = english.split(/\{\w+\}|[.:(]/).map((phrase) => phrase.trim());
+    // The source may build a sentence from parts, which then meet at punctuation or before a position.
+    const phrases = english.split(/\{\w+\}|[.:(]|(?= at line)/).map((phrase) => phrase.trim());
     const lost = phrases.filter((phrase) => !source.includes(phrase));
     const unfilled = chinese.match(BLANK)?.filter((blank) => !english.includes(blank)) ?? [];
     expect.soft([...lost, ...unfilled], `Bring src/ui/i18n/reports.ts up to date: ${english}`).toEqual([]);

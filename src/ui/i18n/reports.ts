@@ -3,6 +3,8 @@
 // service's own words stay exact; only {cause} is translated in turn. A test fails if the source rewords one of them.
 
 const MODEL = {
+  "No key is set for this address.": "这个地址还没有设置密钥。",
+  "{service} closed a connection that had been kept open.": "{service} 关闭了一条保持着的连接。",
   "The model's service refused the API key. Check the key, and that it belongs to this base URL.":
     "请检查密钥是否正确，以及它是否属于这个服务地址。",
   "The service has no such model at this address. Check the model's name and the base URL.":
@@ -45,7 +47,8 @@ const MODEL = {
 
 const SETUP = {
   "No model is set. {terminalAdvice}": "请在设置里添加一个模型。任何兼容 OpenAI Chat Completions 的服务都可以。",
-  "{path} is not valid JSON: {words}.": "{path} 不是有效的 JSON：{words}。",
+  "{path} is not valid JSON at line {line}, column {column}.": "{path} 的第 {line} 行第 {column} 列不是有效的 JSON。",
+  "Take out the comma after the last item.": "请去掉最后一项后面的逗号。",
   "Mend it or move it away.": "请修正它，或把它移走。",
   "{path} is not valid: {words}": "{path} 的内容无效：{words}",
   'The keychain would not give the key "{name}" ({words}). Unlock it, or set the key again.':

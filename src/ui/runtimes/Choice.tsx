@@ -16,7 +16,7 @@ type ChoiceProps = {
 export function Choice({ group, title, detail, chosen, disabled, onChoose, children }: ChoiceProps): ReactNode {
   return (
     <div className="choice">
-      <label>
+      <label className="radio-label">
         <input type="radio" name={group} checked={chosen} disabled={disabled} onChange={onChoose} />
         <span className="truncate">{title}</span>
         <span className="meta">{detail}</span>

@@ -58,7 +58,7 @@ function ModelList({ view, onEdit }: { view: SettingsView; onEdit(saved: SavedPr
     <fieldset className="model-list" aria-label={text.chosen}>
       {view.profiles.map((saved) => (
         <div key={saved.name} className="model-row">
-          <label>
+          <label className="radio-label">
             <input
               type="radio"
               name="profile"
