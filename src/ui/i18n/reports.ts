@@ -49,6 +49,10 @@ const SETUP = {
   "No model is set. {terminalAdvice}": "请在设置里添加一个模型。任何兼容 OpenAI Chat Completions 的服务都可以。",
   "{path} is not valid JSON at line {line}, column {column}.": "{path} 的第 {line} 行第 {column} 列不是有效的 JSON。",
   "Take out the comma after the last item.": "请去掉最后一项后面的逗号。",
+  "JSON has no comments, so take this one out.": "JSON 不支持注释，请去掉这条注释。",
+  "A comma is missing before this.": "这里前面少了一个逗号。",
+  'JSON has no such word or sign. Text goes in straight double quotes ("), and punctuation is half-width.':
+    "JSON 里没有这样的词或符号。文字要放在英文双引号里，标点要用半角。",
   "Mend it or move it away.": "请修正它，或把它移走。",
   "{path} is not valid: {words}": "{path} 的内容无效：{words}",
   'The keychain would not give the key "{name}" ({words}). Unlock it, or set the key again.':

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { McpServerStatus } from "../../../protocol/mcp.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
+import { reportSentence } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Problem } from "../../kit/Problem.tsx";
@@ -43,7 +44,7 @@ export function ServerRow({ server, workspace, children }: ServerRowProps): Reac
         <Literal>{server.target}</Literal>
       </p>
       {status.state === "ready" && <p className="meta">{status.tools.join(", ")}</p>}
-      {status.state === "failed" && <p className="meta tone-failed">{status.problem}</p>}
+      {status.state === "failed" && <p className="meta tone-failed">{reportSentence(status.problem)}</p>}
       {failure && <Problem failure={failure} />}
     </li>
   );
