@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { imageKind } from "../agent/ledger/images.ts";
 import { readMeta } from "../agent/ledger/meta.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
 import { addTallies } from "../agent/ledger/tally.ts";
 import { openSession, type Session, type TurnOptions } from "../agent/session.ts";
 import { createManagedSession, driverOf } from "../control/managed/sessions.ts";
 import type { SessionEvent } from "../protocol/events.ts";
-import { Failure } from "../protocol/failure.ts";
+import { Failure, reportOf, systemCode } from "../protocol/failure.ts";
 import type { Done } from "../protocol/records.ts";
 import type { RuntimeKind } from "../protocol/runtimes.ts";
 import type { Summary } from "../protocol/summary.ts";
@@ -35,6 +36,7 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 export async function run(options: Options, ...words: string[]): Promise<number> {
   const prompt = words.join(" ");
   if (!prompt.trim()) throw new Failure("bad_input", "The prompt is empty. Say what to do.");
+  const images = options.image?.map(readImage);
   const workspace = realWorkspace(options.workspace);
   const { config, model } = await loadSettings(homeFolder());
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
@@ -56,7 +58,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   try {
     const interrupted = stopOnSignals(session);
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
-    session.send(prompt, { images: options.image?.map((path) => readFileSync(path)) });
+    session.send(prompt, { images });
     const done = await runUntilIdle(session, { settings, allowWrites: options.yes }, interrupted);
     const summary = closing.summary(session);
     if (options.json) printJson({ type: "summary", summary });
@@ -65,6 +67,17 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);
   } finally {
     await session.close();
+  }
+}
+
+function readImage(path: string): Buffer {
+  try {
+    const bytes = readFileSync(path);
+    imageKind(bytes);
+    return bytes;
+  } catch (error) {
+    const cause = systemCode(error) === "ENOENT" ? "There is no such file." : reportOf(error).message;
+    throw new Failure("bad_input", `${path} cannot be attached. ${cause}`);
   }
 }
 

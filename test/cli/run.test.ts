@@ -225,3 +225,13 @@ test("one undo covers what a deferred worker wrote after its turn had ended", as
 
   expect(readdirSync(cli.workspace)).toEqual([".agent"]);
 });
+
+test.each([
+  ["lost.png", "There is no such file."],
+  ["notes.png", "That is not a PNG"],
+])("an image that cannot be attached is named, and leaves no session: %s", async (name, cause) => {
+  const cli = await startCli([], { "notes.png": "words" });
+  const { status, stderr } = await cli.run(["run", "--image", name, "look"]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`${name} cannot be attached. ${cause}`)]);
+  expect(JSON.parse((await cli.run(["sessions", "--json"])).stdout)).toEqual([]);
+});

@@ -9,15 +9,19 @@ import { type LoadImage, sha256 } from "../context/view.ts";
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };
 const IMAGE_NAME = /^[0-9a-f]{32}\.(png|jpeg|gif|webp)$/;
 
-/** Keeps an image beside the ledgers, which hold only the name that this returns. */
-export function saveImage(folder: string, bytes: Buffer): string {
+/** Refuses what a model would not take. */
+export function imageKind(bytes: Buffer): string {
   if (bytes.length > IMAGE_LIMITS.bytes)
     throw new Failure("too_large", "An image can be 5 MB at most. Make it smaller.");
   const start = bytes.toString("latin1", 0, 12);
   const [kind] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
   if (!kind) throw new Failure("bad_input", "That is not a PNG, JPEG, GIF or WebP image.");
+  return kind;
+}
 
-  const name = `${sha256(bytes).slice(0, 32)}.${kind}`;
+/** Keeps an image beside the ledgers, which hold only the name that this returns. */
+export function saveImage(folder: string, bytes: Buffer): string {
+  const name = `${sha256(bytes).slice(0, 32)}.${imageKind(bytes)}`;
   mkdirSync(join(folder, "images"), { recursive: true });
   writeAtomically(join(folder, "images", name), bytes, 0o600);
   return name;
