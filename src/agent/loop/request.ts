@@ -108,10 +108,9 @@ async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId
   const { thread, signal } = turn;
   signal.throwIfAborted();
   const { body, ids } = recordRequest(turn, wanted);
-  await thread.flush();
-  const stoppedUnsent = signal.aborted;
   const start = Date.now();
   let partial = "";
+  let posted = false;
 
   function onDelta(kind: "text" | "reasoning", text: string): void {
     if (wanted.aside) return;
@@ -119,13 +118,20 @@ async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId
     thread.emit({ type: "delta", kind, text });
   }
 
-  const reply = await requestReply(body, turn.model, { signal, onDelta }).catch((error: unknown) => {
+  async function post(): Promise<Reply> {
+    await thread.flush();
+    signal.throwIfAborted();
+    posted = true;
+    return requestReply(body, turn.model, { signal, onDelta });
+  }
+
+  const reply = await post().catch((error: unknown) => {
     const failure = signal.aborted ? ({ code: "stopped", message: "The turn was stopped." } as const) : reportOf(error);
     const trace = turn.trace({
       event: "llm_error",
       ...ids,
       failure,
-      sent: error instanceof ProviderFailure ? error.sent : !stoppedUnsent,
+      sent: error instanceof ProviderFailure ? error.sent : posted,
     });
     // Without a reply, the stopped request would read as new in the next turn.
     if (signal.aborted)
