@@ -3,7 +3,7 @@ import { join } from "node:path";
 import iconv from "iconv-lite";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { checkShell, describeShell } from "../../src/agent/shell/shell.ts";
-import { WINDOWS_KEEPER } from "../../src/system/process-windows.ts";
+import { WINDOWS_KEEPER } from "../../src/system/process-windows-keeper.ts";
 import { CHINESE, listens, openShell, portOf, SERVER, startHost, witness } from "../shell/support.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 
