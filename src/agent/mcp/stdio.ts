@@ -18,6 +18,7 @@ const EXITED = "longhaul/exited";
 const STARTER = `
 const [crossSpawn, command, ...args] = process.argv.slice(1);
 delete process.env.ELECTRON_RUN_AS_NODE;
+require("node:fs").readSync(0, Buffer.alloc(1));
 const server = require(crossSpawn)(command, args, { stdio: ["inherit", "inherit", "pipe"], windowsHide: true });
 let log = "";
 function report(what) {
@@ -61,6 +62,8 @@ export function stdioTransport(server: StdioServer, workspace: string, breakOff:
       tree = spawnTree(launchOf(server, workspace), receive);
       void tree.gone.then(() => breakOff("It ended without a word. Check its command and its cwd."));
       await tree.ready;
+      // The starter waits for this byte, or on Windows the server would begin outside the job object.
+      tree.input.write("\n");
     },
     async send(message) {
       tree?.input.write(serializeMessage(message));
