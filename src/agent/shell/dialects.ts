@@ -90,7 +90,8 @@ function Receive-Command {
 
 try { $LonghaulCommand = Receive-Command } catch { $_.Exception.GetBaseException().Message; exit 1 }
 # Windows refuses a script whose file is gone. It looks when the pipeline is built, so the first stage may delete it.
-& { if ($LonghaulCommand.Path) { [IO.File]::Delete($LonghaulCommand.Path) } } | . $LonghaulCommand | Out-Default
+& { if ($LonghaulCommand.Path) { [IO.File]::Delete($LonghaulCommand.Path) } } |
+. $LonghaulCommand | Out-Default
 if ($LonghaulSucceeded) { exit 0 }
 if ($LASTEXITCODE) { exit $LASTEXITCODE }
 exit [int]($LonghaulSucceeded -eq $false)
