@@ -24,19 +24,29 @@ node24=$(from_conda node24 node nodejs=24)
 pwsh=$(from_conda pwsh pwsh powershell)
 
 # Windows Node, with the Windows builds of our native packages at their locked versions, for Wine to run.
-export WINDOWS_NODE=$cache/win WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+export WINDOWS_NODE=$cache/win WINEPREFIX=$cache/wine WINEDEBUG=-all
+# A program that crashes must exit, and not wait in Wine's debugger.
+export WINEDLLOVERRIDES='mshtml,winedbg.exe='
 [[ -f $WINDOWS_NODE/node.exe ]] || micromamba create -yq -p "$WINDOWS_NODE" --platform win-64 -c conda-forge nodejs=22
 locked() { node -p "'$1@' + require('./package-lock.json').packages['node_modules/$2'].version"; }
 npm install --silent --force --no-save --no-audit --prefix "$WINDOWS_NODE/packages" \
   "$(locked @libsql/win32-x64-msvc libsql)" \
   "$(locked @napi-rs/keyring-win32-x64-msvc @napi-rs/keyring)" \
   "$(locked @vscode/ripgrep-win32-x64 @vscode/ripgrep)"
-[[ -d $WINEPREFIX ]] || { wine wineboot -i && wine winecfg -v win10; }
+# Without mscoree Wine does not offer to download Mono. PowerShell needs it later, to load its own libraries.
+[[ -d $WINEPREFIX ]] || { WINEDLLOVERRIDES='mscoree,mshtml=' wine wineboot -i && wine winecfg -v win10; }
 # Wine 8 lacks a library from which those builds take random bytes. This one forwards to a function that it has.
 random_library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives
 if [[ ! -f $random_library.dll ]]; then
   printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$random_library.def"
   ld -m i386pep --shared --entry 0 -o "$random_library.dll" "$random_library.def"
+fi
+# Wine's powershell.exe does nothing. PowerShell 7 for Windows stands in for Windows PowerShell 5.1.
+windows_powershell=$WINEPREFIX/drive_c/windows/system32/WindowsPowerShell/v1.0
+if ! cmp -s "$windows_powershell"/{pwsh,powershell}.exe; then
+  micromamba create -yq -p "$cache/win-pwsh" --platform win-64 -c conda-forge powershell=7.5
+  cp -r "$cache/win-pwsh/powershell/." "$windows_powershell"
+  cp "$windows_powershell"/{pwsh,powershell}.exe
 fi
 
 # Electron downloads its binary on first use. A machine that cannot reach it has this tool beside the checkout instead.

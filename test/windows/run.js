@@ -5,20 +5,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 
-const BUNDLE = "dist/windows-cases.cjs";
+const BUNDLES = "dist/windows";
 
 function windowsNode() {
   if (process.platform === "win32") return { argv: [process.execPath], env: {} };
   const folder = process.env.WINDOWS_NODE;
   if (!folder) throw new Error("WINDOWS_NODE must name the folder of node.exe. Run: source .ci/tools.sh");
-  const env = { NODE_PATH: `Z:${folder}/packages/node_modules`, LANG: "C.UTF-8" };
+  const env = { NODE_PATH: `Z:${folder}/packages/node_modules`, LANG: "C.UTF-8", POWERSHELL_TELEMETRY_OPTOUT: "1" };
   return { argv: ["wine", join(folder, "node.exe")], env };
 }
 
 const { argv, env } = windowsNode();
 await build({
-  entryPoints: ["test/windows/cases.ts"],
-  outfile: BUNDLE,
+  entryPoints: ["test/windows/cases.ts", "test/windows/host.ts"],
+  outdir: BUNDLES,
+  outExtension: { ".js": ".cjs" },
   bundle: true,
   platform: "node",
   packages: "external",
@@ -29,14 +30,14 @@ await build({
 // Under Wine, Node cannot write to a Unix pipe.
 const scratch = mkdtempSync(join(tmpdir(), "longhaul-windows-"));
 const log = openSync(join(scratch, "log"), "w");
-const { status, error } = spawnSync(argv[0], [...argv.slice(1), "--test-reporter=spec", BUNDLE], {
+const { status, error } = spawnSync(argv[0], [...argv.slice(1), "--test-reporter=spec", `${BUNDLES}/cases.cjs`], {
   env: { ...process.env, ...env },
   stdio: ["ignore", log, log],
-  timeout: 300_000,
+  timeout: 600_000,
 });
 closeSync(log);
 const output = readFileSync(join(scratch, "log"), "utf8");
-for (const path of [scratch, BUNDLE]) rmSync(path, { recursive: true });
+for (const path of [scratch, BUNDLES]) rmSync(path, { recursive: true });
 
 const passed = Number(/ pass (\d+)/.exec(output)?.[1] ?? 0);
 console.log(`${output}\n${error?.message ?? `${passed} tests passed on Windows Node.`}`);
