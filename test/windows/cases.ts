@@ -1,5 +1,5 @@
+import "./cli.ts";
 import "./paths.ts";
 import "./shell.ts";
 import "./stores.ts";
-import "./turn.ts";
 import "./undo.ts";

@@ -10,8 +10,3 @@ export function onTestFinished(cleanup: () => unknown) {
 afterEach(async () => {
   for (const cleanup of cleanups.splice(0)) await cleanup();
 });
-
-/** A helper that these cases use imports it for a check that they make with node:assert. */
-export function expect() {
-  throw new Error("Use node:assert on Windows Node.");
-}

@@ -11,11 +11,17 @@ function windowsNode() {
   if (process.platform === "win32") return { argv: [process.execPath], env: {} };
   const folder = process.env.WINDOWS_NODE;
   if (!folder) throw new Error("WINDOWS_NODE must name the folder of node.exe. Run: source .ci/tools.sh");
-  const env = { NODE_PATH: `Z:${folder}/packages/node_modules`, LANG: "C.UTF-8", POWERSHELL_TELEMETRY_OPTOUT: "1" };
+  const env = {
+    NODE_PATH: `Z:${folder}/packages/node_modules`,
+    WINEPATH: `Z:${folder}`,
+    LANG: "C.UTF-8",
+    POWERSHELL_TELEMETRY_OPTOUT: "1",
+  };
   return { argv: ["wine", join(folder, "node.exe")], env };
 }
 
 const { argv, env } = windowsNode();
+await import("../../scripts/build.js");
 await build({
   entryPoints: ["test/windows/cases.ts", "test/windows/host.ts"],
   outdir: BUNDLES,

@@ -2,22 +2,20 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { test as nodeTest } from "node:test";
 import iconv from "iconv-lite";
 import { stdioTransport } from "../../src/agent/mcp/stdio.ts";
 import { CHINESE, openShell } from "../shell/support.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
-import { orphan, PATIENCE_MS } from "./support.ts";
+import { orphan, PATIENCE_MS, slowTest } from "./support.ts";
 
 const NODE = `& '${process.execPath}'`;
 
-const test = (name, body) => nodeTest(name, { timeout: PATIENCE_MS }, body);
 const open = (options = {}) =>
   openShell({ ...options, settings: { legacyEncoding: "gbk", bashTimeoutMs: PATIENCE_MS } });
 const linesOf = ({ text }) => text.trimEnd().split(/\r?\n/);
 
 // First, because the server must not start before a keeper that is still compiling can hold it.
-test("an MCP server starts from a batch file, and what it started ends on close", async () => {
+slowTest("an MCP server starts from a batch file, and what it started ends on close", async () => {
   const { argv, started, ended } = await orphan();
   const workspace = scratchFolder({ "server.cmd": `@"${argv.join('" "')}"\r\n` });
   const transport = stdioTransport({ command: join(workspace, "server.cmd"), args: [] }, workspace, () => {});
@@ -27,7 +25,7 @@ test("an MCP server starts from a batch file, and what it started ends on close"
   await ended;
 });
 
-test("windows-shell: Chinese, quotes, cmd.exe and a batch file work in a folder with an awkward name", async () => {
+slowTest("windows-shell: Chinese, quotes, cmd.exe and a batch file work in a folder with an awkward name", async () => {
   const workspace = join(scratchFolder(), "项目 (新) [1]");
   mkdirSync(workspace);
   writeFiles(workspace, {
@@ -40,14 +38,14 @@ test("windows-shell: Chinese, quotes, cmd.exe and a batch file work in a folder 
   assert.deepEqual(linesOf(result), [workspace, `"中" it's`, CHINESE, "文 件", "hi", "got a b", "[Exit code 7.]"]);
 });
 
-test("a command with exit runs, keeps its table and leaves no script file", async () => {
+slowTest("a command with exit runs, keeps its table and leaves no script file", async () => {
   const result = await open().run("$PSCommandPath; [pscustomobject]@{ Name = 'row' }; exit 4");
   const [script] = linesOf(result);
   assert.match(result.text, /\.ps1\s+Name\s+-+\s+row/);
   assert.deepEqual([result.detail.exit_code, existsSync(script)], [4, false]);
 });
 
-test("stop: ends an orphaned grandchild and returns the output so far", async () => {
+slowTest("stop: ends an orphaned grandchild and returns the output so far", async () => {
   const { command, started, ended } = await orphan();
   const { run, stop } = open();
   const call = run(`'so far'; ${command}`);
@@ -57,7 +55,7 @@ test("stop: ends an orphaned grandchild and returns the output so far", async ()
   await ended;
 });
 
-test("a background command runs on while another times out, until it is stopped", async () => {
+slowTest("a background command runs on while another times out, until it is stopped", async () => {
   const { command, started, ended } = await orphan();
   const { run, job } = open();
   assert.match((await run(command, { background: true })).text, /background command bg1/);
@@ -68,7 +66,7 @@ test("a background command runs on while another times out, until it is stopped"
   await ended;
 });
 
-test("what a finished command left running is listed, and ends on close", async () => {
+slowTest("what a finished command left running is listed, and ends on close", async () => {
   const { argv, started, ended } = await orphan();
   const { run, shell } = open();
   const { text } = await run(`${NODE} '${argv[1]}' ${argv[2]} 1`);
@@ -78,7 +76,7 @@ test("what a finished command left running is listed, and ends on close", async 
   await ended;
 });
 
-test("killing our own process ends an orphaned grandchild", async (context) => {
+slowTest("killing our own process ends an orphaned grandchild", async (context) => {
   const { command, started, ended } = await orphan();
   const args = [join(import.meta.dirname, "host.cjs"), scratchFolder(), command];
   const host = spawn(process.execPath, args, { stdio: "ignore" });

@@ -1,11 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { test } from "node:test";
 import { scratchFolder } from "../support/folder.ts";
 import { onTestFinished } from "./cleanup.ts";
 
 /** PowerShell under Wine is slow to start on a busy machine. */
 export const PATIENCE_MS = 120_000;
+
+export const slowTest = (name, body) => test(name, { timeout: PATIENCE_MS }, body);
 
 /** The middle process leaves at once, so nothing but the job object links the last one to the command. */
 const ORPHAN = `
