@@ -8,10 +8,12 @@ import { holdInJob, isRunning } from "./process-windows-job.ts";
 export function spawnInJob({ argv: [program, ...args], cwd, env }: Launch): Kept {
   const child = spawn(program, args, { cwd, env, windowsHide: true });
   const exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
-  // Until it is ready the program has no work, and so no descendants.
+  // Until it is ready the program has been given no work.
   let tree = { empty: exited, end: (): void => void child.kill() };
   const ready = holdInJob(child).then((job) => {
     tree = job ?? { empty: exited, end: () => endWithoutJob(child) };
+    // A program that was ended meanwhile may have left its console host in the job.
+    if (!lifeline.writable) job?.end();
   });
 
   const lifeline = new Duplex({

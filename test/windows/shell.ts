@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import iconv from "iconv-lite";
 import { stdioTransport } from "../../src/agent/mcp/stdio.ts";
+import { spawnTree } from "../../src/system/process.ts";
 import { CHINESE, openShell } from "../shell/support.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { orphan, PATIENCE_MS, slowTest } from "./support.ts";
@@ -84,4 +86,15 @@ slowTest("killing our own process ends an orphaned grandchild", async (context) 
   await started;
   host.kill("SIGKILL");
   await ended;
+});
+
+slowTest("a tree that is ended before we hear that it is held still goes", async () => {
+  const launch = { argv: [process.execPath, "-e", "process.stdin.resume()"], cwd: "C:\\", env: process.env };
+  for (let busyMs = 0; busyMs < 60; busyMs += 2) {
+    const tree = spawnTree(launch, () => {});
+    await setImmediate();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, busyMs);
+    await tree.end();
+    assert.notEqual(await tree.exited, 0);
+  }
 });
