@@ -24,6 +24,9 @@ test.each([
   ["node -e 'process.exit(3)'; 'went on'", 0, /^went on\n$/],
   ["Get-Item missing.txt", 1, /Cannot find path/],
   ["node -e 'process.exit(3)'; '中'; exit 0", 0, /^中\n$/],
+  // The error that Windows PowerShell records for a program's standard error under 2>&1.
+  ["node -e 0; Write-Error progress -ErrorId NativeCommandError -ErrorAction SilentlyContinue", 0, /Exit code 0/],
+  ["node -e 0; Write-Error fault -ErrorAction SilentlyContinue", 1, /Exit code 1/],
   ["throw 'boom'", 1, /boom/],
   ["if (", 1, /Missing|missing/],
   ["No-SuchCommand", 1, /not recognized/],

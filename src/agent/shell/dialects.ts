@@ -94,6 +94,8 @@ try { $LonghaulCommand = Receive-Command } catch { $_.Exception.GetBaseException
 . $LonghaulCommand | Out-Default
 if ($LonghaulSucceeded) { exit 0 }
 if ($LASTEXITCODE) { exit $LASTEXITCODE }
+# Windows PowerShell takes a program's redirected standard error for a failure, whatever its exit code.
+if ($Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { exit 0 }
 exit [int]($LonghaulSucceeded -eq $false)
 `;
 
