@@ -21,7 +21,9 @@ export function shellProgram(kind: ShellKind): string {
 /** For the system prompt. The version follows from the program's name, so nothing is started. */
 export function describeShell(config: Config): string {
   if (shellKind(config) === "bash") return "bash";
-  return findPowerShell() === WINDOWS_POWERSHELL ? "Windows PowerShell 5.1 (it has no && or ||)" : "PowerShell 7";
+  return findPowerShell() === WINDOWS_POWERSHELL
+    ? "Windows PowerShell 5.1 (it has no && or ||, > writes UTF-16, and Get-Content needs -Encoding utf8)"
+    : "PowerShell 7";
 }
 
 function findPowerShell(): string | undefined {
