@@ -1,5 +1,4 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { systemCode } from "../../protocol/failure.ts";
 
@@ -32,6 +31,7 @@ export async function releaseScratch(workspace: string, sessionId: string): Prom
   try {
     // A folder of this name that no session has marked is somebody else's.
     if (!readdirSync(folder).some((name) => MARK.test(name))) return;
+    const { rm } = await import("node:fs/promises");
     await rm(join(folder, markOf(sessionId)), { force: true });
     if (!readdirSync(folder).some(isLiveMark)) await rm(folder, { recursive: true, force: true });
   } catch {
