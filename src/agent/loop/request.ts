@@ -1,6 +1,6 @@
 import type { Usage, Wait } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { bodyOf, type Compose, nextView, sha256, toolsHash, type Wanted } from "../context/view.ts";
+import { bodyOf, type Compose, createBodyHasher, nextView, toolsHash, type Wanted } from "../context/view.ts";
 import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { ProviderFailure, type Reply, requestReply } from "../providers/request.ts";
@@ -9,7 +9,7 @@ import { type Batch, recordReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
 /** A request `aside` is no part of the conversation, so its reply is neither shown nor kept. */
-type Asking = Wanted & { compose: Compose; aside?: true };
+type Asking = Wanted & { compose: Compose; hashOf: ReturnType<typeof createBodyHasher>; aside?: true };
 
 const MIN_BUDGET = 1000;
 const SHRINK_ON_OVERFLOW = 0.7;
@@ -67,7 +67,8 @@ export function budgetOf({ config }: Turn): number {
 
 function askingOf(turn: Turn, compose: Compose): Asking {
   const { frame, pinned, thread } = turn;
-  return { frame, pinned, compose, budget: budgetOf(turn), loadImage: imageLoader(thread.folder) };
+  const loadImage = imageLoader(thread.folder);
+  return { frame, pinned, compose, hashOf: createBodyHasher(), budget: budgetOf(turn), loadImage };
 }
 
 function sendPatiently(turn: Turn, wanted: Asking): ReturnType<typeof send> {
@@ -149,11 +150,12 @@ function recordRequest(turn: Turn, wanted: Asking): { body: Buffer; ids: { reque
   const { thread } = turn;
   const [view, change] = wanted.compose(thread.view, thread.history, wanted);
   const body = bodyOf(view.pieces);
+  const sha256 = wanted.hashOf(view.pieces);
   const context_id = thread.contexts.nextId();
   const request_id = `r${context_id.slice(1)}`;
   const { frame, chars: approx_chars, through } = view;
 
-  thread.contexts.append({ turn_id: turn.id, request_id, ...change, through, approx_chars, sha256: sha256(body) });
+  thread.contexts.append({ turn_id: turn.id, request_id, ...change, through, approx_chars, sha256 });
   thread.view = view;
   wanted.cause = undefined;
   turn.trace({
