@@ -1,7 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { DIALECTS } from "../../src/agent/shell/dialects.ts";
 import { checkShell, describeShell } from "../../src/agent/shell/shell.ts";
 import { WINDOWS_KEEPER } from "../../src/system/process-windows-keeper.ts";
 import { CHINESE, listens, openShell, portOf, SERVER, startHost, witness } from "../shell/support.ts";
@@ -27,6 +29,8 @@ test.each([
   // The error that Windows PowerShell records for a program's standard error under 2>&1.
   ["node -e 0; Write-Error progress -ErrorId NativeCommandError -ErrorAction SilentlyContinue", 0, /Exit code 0/],
   ["node -e 0; Write-Error fault -ErrorAction SilentlyContinue", 1, /Exit code 1/],
+  ["Set-StrictMode -Version Latest; $ErrorActionPreference = 'Stop'; 'a'; exit 0", 0, /^a\n$/],
+  ["Get-Item missing.txt; exit 0", 0, /Cannot find path/],
   ["throw 'boom'", 1, /boom/],
   ["if (", 1, /Missing|missing/],
   ["No-SuchCommand", 1, /not recognized/],
@@ -35,6 +39,19 @@ test.each([
   expect(text).toMatch(pattern);
   expect(text).not.toContain("Longhaul");
   expect(detail.exit_code).toBe(code);
+});
+
+test("a command that PowerShell refuses to start has failed", async () => {
+  const { text } = await open().run("#requires -Version 99\nexit 0");
+  expect(text).toMatch(/cannot be run.*Exit code 1/s);
+});
+
+test("Constrained Language Mode fails a command, and is named as the cause", () => {
+  const args = DIALECTS.powershell.args({ marker: "", alone: false });
+  const constrained = `$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'; iex $env:LAUNCHER`;
+  const env = { ...process.env, LAUNCHER: args.pop(), POWERSHELL_TELEMETRY_OPTOUT: "1" };
+  const { status, stdout } = spawnSync("pwsh", [...args, constrained], { env, encoding: "utf8" });
+  expect([status, stdout]).toEqual([126, expect.stringMatching(/^No command can run: .*Constrained Language Mode/)]);
 });
 
 test("each command starts in the workspace with fresh state", async () => {

@@ -59,11 +59,17 @@ function withOwnProcessId(command: string): string {
 
 const POWERSHELL_OPTIONS = ["-NoLogo", "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "RemoteSigned"];
 
+/** That mode refuses nearly every line of the launcher, and would go on to exit with 0. */
+const CONSTRAINED =
+  "No command can run: policy on this computer puts PowerShell in Constrained Language Mode. " +
+  "Ask its administrator, or install Git for Windows and set shell to bash in config.json.";
+
 /**
  * Runs one command and exits: a PowerShell that ran several would carry variables, modules and types from one to the
  * next. There are no double quotes here, because Windows PowerShell drops them from its command line.
  */
 const POWERSHELL_LAUNCHER = String.raw`
+if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') { '${CONSTRAINED}'; exit 126 }
 $ProgressPreference = 'SilentlyContinue'
 $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)
 if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
@@ -92,6 +98,10 @@ try { $LonghaulCommand = Receive-Command } catch { $_.Exception.GetBaseException
 # Windows refuses a script whose file is gone. It looks when the pipeline is built, so the first stage may delete it.
 & { if ($LonghaulCommand.Path) { [IO.File]::Delete($LonghaulCommand.Path) } } |
 . $LonghaulCommand | Out-Default
+# A command that PowerShell refused to start has not set this.
+if (-not $?) { $LonghaulSucceeded = $false }
+# The command may have turned it on, and the variables below may be unset.
+Set-StrictMode -Off
 if ($LonghaulSucceeded) { exit 0 }
 if ($LASTEXITCODE) { exit $LASTEXITCODE }
 # Windows PowerShell takes a program's redirected standard error for a failure, whatever its exit code.
