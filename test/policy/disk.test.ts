@@ -73,6 +73,7 @@ test("secrets: a patch that would show a secret file asks, also after the file h
   for (const command of [
     "git show",
     "git log -p --oneline",
+    "git log --diff-merges=on",
     "git diff HEAD~1 --stat -p",
     "git diff-tree -p HEAD",
     "git diff-index -p HEAD~1",

@@ -27,6 +27,12 @@ const REF_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 const lists = (options: Options): boolean =>
   options.operands.length === 0 || hasFlag(options, `-l --list ${REF_FILTERS}`);
 
+/** Another flag may take `--dry-run` for its value, or cancel it. */
+function isDryRun(options: Options): boolean {
+  const understood = options.flags.every(({ role, value }) => role === "switches" || (role === "values" && value));
+  return understood && hasFlag(options, "-n --dry-run");
+}
+
 function verbIsOneOf(...verbs: (string | undefined)[]): (options: Options) => boolean {
   return ({ operands }) => verbs.includes(operands[0]?.text);
 }
@@ -37,7 +43,7 @@ export const GIT_READS = tableOf<GitRead>({
   "blame annotate": { ...HISTORY, switches: `${HISTORY.switches} -ln`, values: "-L --since --date" },
   // After a flag, `list` is a message or a path, and the changes are stashed.
   stash: { ...HISTORY, only: (_, [verb]) => verb?.text === "list" || verb?.text === "show" },
-  clean: { switches: "-dfnqxX --dry-run", values: "-e --exclude", only: (options) => hasFlag(options, "-n --dry-run") },
+  clean: { switches: "-dfnqxX --dry-run", values: "-e --exclude", only: isDryRun },
   reflog: { ...HISTORY, only: verbIsOneOf(undefined, "show", "HEAD") },
   shortlog: { switches: "-snec --all --no-merges --summary --numbered --email", values: "--since --until --author" },
   status: {

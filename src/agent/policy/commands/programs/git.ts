@@ -69,7 +69,7 @@ function printsPatch({ name }: Call, options: Options): boolean {
   if (!/^git (diff|show|log|whatchanged|diff-tree|diff-index|diff-files)$/.test(name)) return false;
   const namesFiles = options.operands.length > 0 && options.operands.every(({ text }) => /^[^:]*:[^(!^/]/.test(text));
   if (namesFiles) return false;
-  if (hasFlag(options, "-p -u -U -c --patch --unified --binary")) return true;
+  if (hasFlag(options, "-p -u -U -c --patch --unified --binary --diff-merges")) return true;
   return /^git (diff|show)$/.test(name) && !hasFlag(options, NO_PATCH);
 }
 

@@ -88,11 +88,11 @@ function reader(access: Access, grammar: Grammar, inputs = Number.POSITIVE_INFIN
   };
 }
 
-const XXD: Grammar = { switches: "-ub", values: "-lscg" };
+const XXD: Grammar = { switches: "-pub", values: "-lscg", inOrder: true };
 
-/** `-ps` and `-plain` are spellings of `-p`, and not several flags. */
+/** `-ps` and `-plain` are spellings of `-p`, and not several flags. After the input, even `-p` names the output. */
 function judgeXxd(call: Call, context: Context): Finding[] {
-  const args = call.args.filter(({ kind, text }) => kind !== "literal" || !text.startsWith("-p"));
+  const args = call.args.map((word) => ({ ...word, text: word.text.replace(/^(-[pub])[a-z]+$/, "$1") }));
   return reader("read", XXD, 1)({ ...call, args }, context);
 }
 
