@@ -1,8 +1,10 @@
-import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import fs, { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { diffOf } from "../../src/agent/checkpoints/changes.ts";
 import { forgetSession } from "../../src/agent/checkpoints/forget.ts";
+import { keepOnly, objectsOf, readObject, sizeOf } from "../../src/agent/checkpoints/objects.ts";
 import { storeOf } from "../../src/agent/checkpoints/places.ts";
 import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
 import { beginTurn, picture, read, scratchScope, shellTurn } from "./support.ts";
@@ -42,6 +44,31 @@ test("a deleted session's copies leave the pack, and the others stay", async () 
   expect(packedText(scope)).not.toContain("<0>");
   await applyUndo(other);
   expect(read(scope, "d1/f1")).toBe("text of <1>\n");
+});
+
+test("a reader finds a copy that cleaning has moved to another pack meanwhile", async () => {
+  const scope = manyFiles();
+  await shellTurn(scope, "t1", "echo new > d0/f0");
+  const id = hash("sha256", "text of <0>\n");
+  const reader = objectsOf(storeOf(scope));
+  expect(sizeOf(reader, id)).toBe(12);
+
+  await keepOnly(objectsOf(storeOf(scope)), new Set([id]));
+  expect(readObject(reader, id).toString()).toBe("text of <0>\n");
+});
+
+test("cleaning removes a pack only once the one that replaces it is on disk", async () => {
+  const scope = manyFiles();
+  await shellTurn(scope, "t1", "echo new > d0/f0");
+  const before = packsOf(scope);
+  const sync = vi.spyOn(fs, "fsyncSync").mockImplementation(() => {
+    throw new Error("EIO");
+  });
+  onTestFinished(() => sync.mockRestore());
+
+  const kept = new Set([hash("sha256", "text of <0>\n")]);
+  await expect(keepOnly(objectsOf(storeOf(scope)), kept)).rejects.toThrow("EIO");
+  expect(packsOf(scope)).toEqual(before);
 });
 
 test.each([

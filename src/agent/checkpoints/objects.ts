@@ -103,7 +103,9 @@ export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Pro
     const contents = contentsOf(pack);
     const needed = [...contents].filter(([id]) => kept.has(id));
     if (needed.length > 0 && needed.length === contents.size) continue;
-    if (needed.length > 0) writePack(objects, new Map(needed.map(([id, packed]) => [id, readPacked(packed)])));
+    const moved = new Map(needed.map(([id, packed]) => [id, readPacked(packed)]));
+    // Flushed, or a power cut could take copies that had long been safe.
+    if (moved.size > 0) writePack(objects, moved, { flush: true });
     rmSync(pack);
     await rest();
   }
@@ -120,7 +122,11 @@ function packedIn(objects: Objects): Map<string, Packed> {
 }
 
 function onlyPacked(objects: Objects, id: string): Packed | undefined {
-  return existsSync(pathOf(objects, id)) ? undefined : packedIn(objects).get(id);
+  if (existsSync(pathOf(objects, id))) return undefined;
+  // A diff holds no claim, so cleaning may have moved the object since the tables were read.
+  const known = objects.packed?.get(id);
+  if (known && !existsSync(known.pack)) objects.packed = undefined;
+  return packedIn(objects).get(id);
 }
 
 function saveSmall(objects: Objects, bytes: Buffer): string {
@@ -148,17 +154,17 @@ function writeBatch(objects: Objects): void {
   objects.batch = { contents: new Map(), bytes: 0 };
 }
 
-function writePack(objects: Objects, contents: ReadonlyMap<string, Buffer>): string {
+function writePack(objects: Objects, contents: ReadonlyMap<string, Buffer>, { flush } = { flush: false }): string {
   mkdirSync(objects.packs, { recursive: true, mode: 0o700 });
   const pack = join(objects.packs, randomUUID());
-  writeWhole(objects, pack, packOf(contents));
+  writeWhole(objects, pack, packOf(contents), flush);
   return pack;
 }
 
-function writeWhole(objects: Objects, path: string, bytes: string | Buffer): void {
+function writeWhole(objects: Objects, path: string, bytes: string | Buffer, flush = false): void {
   const draft = pathOf(objects, randomUUID());
   try {
-    writeFileSync(draft, bytes, { mode: 0o600 });
+    writeFileSync(draft, bytes, { mode: 0o600, flush });
     renamePatiently(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
