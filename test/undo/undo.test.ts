@@ -43,6 +43,19 @@ test("what is left of a file that cannot come back is kept", async () => {
   expect([read(scope, "notes.md"), read(scope, "plan.txt")]).toEqual(["notes", "plan"]);
 });
 
+test.each([
+  ["node_modules", "old"],
+  ["sub/.git", "aside/old"],
+])("%s cannot come back, so it is kept under its new name %s", async (unsaved, name) => {
+  const scope = scratchScope({ [`${unsaved}/deep/x`]: "x", "src/a": "a", ".venv/y": "y" });
+  await shellTurn(scope, "t1", `mkdir aside; mv ${unsaved} ${name}; mv src lib; rm -r .venv; mkdir new; echo > new/b`);
+
+  const { conflicts } = await applyUndo(scope, { force: true });
+  expect(conflicts.filter(({ why }) => why === "last_copy")).toEqual([{ path: name, why: "last_copy" }]);
+  expect([read(scope, `${name}/deep/x`), read(scope, "src/a")]).toEqual(["x", "a"]);
+  expect(["lib", "new"].filter((path) => existsSync(join(scope.workspace, path)))).toEqual([]);
+});
+
 test("the person's write that raised no event is what undo goes back to", async () => {
   const scope = scratchScope({ notes: "old" });
   const elsewhere = join(scratchFolder(), "notes");

@@ -75,8 +75,13 @@ export function isSkippedFolder(workspace: string, key: Key): boolean {
 }
 
 function folderState(workspace: string, key: Key, stats: Stats): State {
-  if (isRepository(key)) return "unsaved repository -";
-  return isSkippedFolder(workspace, key) ? "unsaved regenerable -" : `folder ${modeOf(stats)}`;
+  if (!isSkippedFolder(workspace, key)) return `folder ${modeOf(stats)}`;
+  return `unsaved ${isRepository(key) ? "repository" : "regenerable"} ${identityOf(stats)}`;
+}
+
+/** What a folder keeps when it is renamed. Its number alone may pass to the next one that is made. */
+export function identityOf({ ino, birthtimeMs }: Stats): string {
+  return `${ino}@${birthtimeMs}`;
 }
 
 function isRepository(key: Key): boolean {

@@ -34,6 +34,7 @@ export async function planUndo(viewer: Viewer, nets: readonly Net[], circumstanc
   }
   keepFilledFolders(draft);
   leaveWithoutFolder(draft);
+  keepRenamedFolders(draft, unseen);
   keepLastCopies(draft, nets);
   // Those copies need their folders too.
   keepFilledFolders(draft);
@@ -77,6 +78,17 @@ function leaveWithoutFolder(draft: Draft): void {
     const parent = moves.get(parentOf(key));
     const hasFolder = parent ? isFolder(parent.to) : viewer.isReachable(parentOf(key));
     if (to !== "absent" && !hasFolder) leave(draft, key, "blocked");
+  }
+}
+
+/** After `mv node_modules old`, all of `old` seems new, and nothing was saved that could take its place. */
+function keepRenamedFolders(draft: Draft, unseen: readonly Net[]): void {
+  const { viewer, moves } = draft;
+  const unsaved = unseen.map(({ from }) => from);
+  for (const { key, from } of moves.values()) {
+    if (!isFolder(from) || !viewer.isOneOf(key, unsaved)) continue;
+    for (const inner of moves.keys()) if (isBelow(key, inner)) moves.delete(inner);
+    leave(draft, key, "last_copy");
   }
 }
 

@@ -1,5 +1,5 @@
 import { type Key, parentOf } from "./names.ts";
-import { namesIn, observe, type Site, statsOf } from "./observe.ts";
+import { identityOf, namesIn, observe, type Site, statsOf } from "./observe.ts";
 import { isTired, rest } from "./pace.ts";
 import { isFolder, type State } from "./state.ts";
 
@@ -7,6 +7,8 @@ import { isFolder, type State } from "./state.ts";
 export type Viewer = {
   stateOf(key: Key): Promise<State>;
   sizeOf(key: Key): number;
+  /** Whether `key` is the very folder that was left unsaved in one of these states. */
+  isOneOf(key: Key, unsaved: readonly State[]): boolean;
   namesIn(folder: Key): ReadonlySet<string>;
   isReachable(folder: Key): boolean;
 };
@@ -34,5 +36,10 @@ export function createViewer(site: Site): Viewer {
     return isFolder(state) && !namesIn(site.workspace, key) ? "unsaved unreadable -" : state;
   }
 
-  return { stateOf, sizeOf: (key) => statsOf(site.workspace, key)?.size ?? 0, namesIn: list, isReachable };
+  function isOneOf(key: Key, unsaved: readonly State[]): boolean {
+    const stats = statsOf(site.workspace, key);
+    return stats !== undefined && unsaved.some((state) => state.endsWith(` ${identityOf(stats)}`));
+  }
+
+  return { stateOf, sizeOf: (key) => statsOf(site.workspace, key)?.size ?? 0, isOneOf, namesIn: list, isReachable };
 }
