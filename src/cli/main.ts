@@ -14,11 +14,13 @@ import { printable } from "./terminal.ts";
 
 const program = new Command("longhaul")
   .description("An agent for long tasks in your own folder.")
-  .version(manifest.version)
   .option("--workspace <folder>", "the folder to work in", ".")
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("See longhaul --help. Put -- before text that starts with a dash.")
   .exitOverride();
+
+// It counts only alone. Commander would take it from anywhere, as from `policy check node --version`.
+if (process.argv.slice(2).length <= 1) program.version(manifest.version);
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
