@@ -1,4 +1,6 @@
 import { type Command, type For, forEachChild, parse, type SyntaxNode } from "unbash";
+import { parsePowerShell } from "../../../agent/policy/commands/powershell/parser.ts";
+import type { Pipeline, Value } from "../../../agent/policy/commands/powershell/syntax.ts";
 
 /** `judges` is false when something else reads its output, so that it is being tested and is not the test. */
 export type Call = { words: string[]; judges: boolean };
@@ -6,8 +8,30 @@ export type Call = { words: string[]; judges: boolean };
 /** What each variable of the enclosing `for` loops stands for, by the ways that it is spelled. */
 type Loops = ReadonlyMap<string, string[]>;
 
-/** Every simple command in a shell text, in order. PowerShell lines that only run programs read the same. */
+/** Every simple command in a shell text, in order. PowerShell that is also valid bash reads the same in both. */
 export function callsIn(source: string): Call[] {
+  if (process.platform !== "win32") return bashCalls(source);
+  const slashed = source.replaceAll("\\", "/");
+  return isValidBash(slashed) ? bashCalls(slashed) : powerShellCalls(parsePowerShell(slashed).body);
+}
+
+function powerShellCalls(body: Pipeline[]): Call[] {
+  return body.flatMap(({ stages }) =>
+    stages.flatMap((stage) => {
+      const values = stage.kind === "command" ? [stage.name, ...stage.args] : stage.values;
+      const nested = values.flatMap((value) => (value.kind === "group" ? powerShellCalls(value.body) : []));
+      if (stage.kind !== "command") return nested;
+      return [...nested, { words: values.map(spellingOf), judges: stage === stages.at(-1) }];
+    }),
+  );
+}
+
+/** What is known only when it runs becomes `$`, as in a word of bash. */
+function spellingOf(value: Value): string {
+  return value.kind === "text" ? value.pieces.map((piece) => (typeof piece === "string" ? piece : "$")).join("") : "$";
+}
+
+function bashCalls(source: string): Call[] {
   const calls: Call[] = [];
 
   function visit(node: SyntaxNode, judges: boolean, loops: Loops): void {
@@ -18,7 +42,7 @@ export function callsIn(source: string): Call[] {
     forEachChild(node, (child) => visit(child, judges && !isRead && (!last || child === last), inner));
   }
 
-  visit(parse(process.platform === "win32" ? source.replaceAll("\\", "/") : source), true, new Map());
+  visit(parse(source), true, new Map());
   return calls;
 }
 

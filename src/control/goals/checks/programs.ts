@@ -1,7 +1,7 @@
 // What is known of the programs that checks are made of.
 
 /** They run the command that follows. */
-export const WRAPPER = /^(env|exec|command|time|timeout|nice|nohup|npx|bunx|cross-env|xvfb-run|c8|nyc)$/;
+export const WRAPPER = /^(env|exec|command|time|timeout|nice|nohup|npx|bunx|cross-env|xvfb-run|c8|nyc|cmd|call)$/;
 
 /** They do so after `run` or `exec`. */
 export const PROJECT_RUNNER = /^(uv|poetry|pipenv|pdm|bundle|coverage)$/;
@@ -14,6 +14,9 @@ export const INTERPRETER = /^(node|nodejs|tsx|ts-node|deno|bun|python[\d.]*|py|r
 
 export const SCRIPT_NAME = /\.([cm]?[jt]s|py|rb|pl|php|lua|r|sh|bash|ps1|cmd|bat)$/i;
 
+/** cmd.exe finds these in the current folder by their bare names. */
+export const BATCH_NAME = /\.(cmd|bat)$/i;
+
 export const SHELL_SCRIPT_NAME = /(\.(sh|bash|ps1|cmd|bat)|(^|\/)[^./]+)$/i;
 
 /** With one of these an interpreter runs no file: the code is on the line, or the file is only parsed. */
@@ -23,7 +26,7 @@ export const NO_SCRIPT_FLAG = /^(-[cemp]|--eval|--print|--check|--version)$/;
 export const PRELOAD_FLAG = /^(-r|--require|--import|--loader)$/;
 
 /** The value of one of these is not the script. */
-export const VALUE_FLAG = /^(-[a-z]*o|-[WXI]|-ExecutionPolicy|--env-file|--test-reporter)$/;
+export const VALUE_FLAG = /^(-[a-z]*o|-[WXI]|-[Ee]xecution[Pp]olicy|--env-file|--test-reporter)$/;
 
 /** Files in which a runner can be told to skip or fake the tests, so that adding one is as bad as changing one. */
 const RUNNER_SETTINGS: [RegExp, string[]][] = [

@@ -50,9 +50,10 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
   const isPackageManager = known.PACKAGE_MANAGER.test(program);
   const settings = known.runnerSettings([program, ...args].join(" "));
   const wrapped = wrappedBy(program, args);
+  const isPath = first.includes("/") || (known.BATCH_NAME.test(first) && isFile(resolve(search.folder, first)));
 
-  if (first.includes("/") && isScript(resolve(search.folder, first))) await followScript(first, search, judges);
-  else if (program === "cd") search.folder = resolve(search.folder, operands[0] ?? ".");
+  if (isPath && isScript(resolve(search.folder, first))) await followScript(first, search, judges);
+  else if (/^(cd|set-location)$/.test(program)) search.folder = resolve(search.folder, operands[0] ?? ".");
   else if (wrapped) await followCall({ words: wrapped, judges }, search);
   else if (settings) await noteTests(operands, settings, search);
   else if (known.SHELL.test(program)) await followShell(args, search, judges);
@@ -66,7 +67,9 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
 function wrappedBy(program: string, args: string[]): string[] | undefined {
   const afterVerb = known.PROJECT_RUNNER.test(program) || (known.PACKAGE_MANAGER.test(program) && args[0] === "exec");
   if (!afterVerb && !known.WRAPPER.test(program)) return undefined;
-  const start = args.findIndex((arg, index) => !(afterVerb && index === 0) && !/^-|^\d+[smh]?$|^\w+=/.test(arg));
+  const start = args.findIndex(
+    (arg, index) => !(afterVerb && index === 0) && !/^-|^\/[a-z]$|^\d+[smh]?$|^\w+=/.test(arg),
+  );
   return start < 0 ? [] : args.slice(start);
 }
 
@@ -203,6 +206,9 @@ async function firstRead(path: string, search: Search): Promise<string> {
   const here = dirname(path).replaceAll(sep, "/");
   return text
     .replaceAll("\r\n", "\n")
+    .replace(/^@(?=[a-z])/gim, "")
+    .replace(/(?<=^|\s)(\$PSScriptRoot|%~dp0)[^\s;|)}"]*/g, '"$&"')
+    .replaceAll("%~dp0", () => `${here}/`)
     .replace(/\$\(dirname "?\$\{?(0|BASH_SOURCE[^}"]*)\}?"?\)|\$PSScriptRoot/g, () => here);
 }
 

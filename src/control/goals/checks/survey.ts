@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, readlinkSync, type Stats, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../../agent/policy/paths.ts";
 import { globMatcher } from "../../../agent/workspace/glob.ts";
@@ -59,7 +59,7 @@ export async function survey(
     }
   }
 
-  for (const path of files) add(path);
+  for (const path of files) add(spelledAsOnDisk(workspace, path));
   if (wanted.length > 0) walk("");
   return found;
 }
@@ -108,6 +108,12 @@ export function firstNonFolder(workspace: string, path: string): string | undefi
 
 export function statsAt(workspace: string, path: string): Stats | undefined {
   return lstatSync(join(workspace, path), { throwIfNoEntry: false });
+}
+
+/** Where letter case is ignored, `makefile` and `Makefile` must not count as two files. Links stay as they are named. */
+function spelledAsOnDisk(workspace: string, path: string): string {
+  if (firstNonFolder(workspace, path) !== path || !statsAt(workspace, path)?.isFile()) return path;
+  return relative(realpathSync.native(workspace), realpathSync.native(join(workspace, path))).replaceAll(sep, "/");
 }
 
 /** Undefined unless it is a link to somewhere inside the workspace. */
