@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import fs, { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import fs, { readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { diffOf } from "../../src/agent/checkpoints/changes.ts";
@@ -85,4 +85,33 @@ test.each([
   await shellTurn(scope, "t2", "echo newer > d0/f0; touch d*/*");
   await applyUndo(scope, { turn_id: "t2" });
   expect(read(scope, "d0/f0")).toBe("new\n");
+});
+
+test("copies whose pack could not be written hold up the next write, and are saved once it can be", async () => {
+  const scope = scratchScope({ a: "a" });
+  const turn = beginTurn(scope);
+  const packs = join(storeOf(scope), "packs");
+  await turn.shell("true");
+  symlinkSync(join(scope.workspace, "nowhere"), packs, "junction");
+  await turn.shell("for n in {1..150}; do echo $n > f$n; done");
+  await expect(turn.write("a", "lost")).rejects.toThrow("no checkpoint");
+  rmSync(packs);
+  await turn.finish();
+
+  await shellTurn(scope, "t2", "rm f*");
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect([read(scope, "a"), read(scope, "f1"), read(scope, "f150")]).toEqual(["a", "1\n", "150\n"]);
+});
+
+test("two sessions that pack the same files at once can each undo", async () => {
+  const scope = manyFiles();
+  const other = { ...scope, sessionId: "s2" };
+  const turns = [beginTurn(scope), beginTurn(other, "t2")];
+  await Promise.all(turns.map((turn, n) => turn.write(`d${n}/f${n}`, "new\n")));
+  await Promise.all(turns.map((turn) => turn.finish()));
+
+  await applyUndo(scope);
+  await forgetSession(scope);
+  await applyUndo(other);
+  expect([read(scope, "d0/f0"), read(scope, "d1/f1")]).toEqual(["text of <0>\n", "text of <1>\n"]);
 });
