@@ -31,10 +31,13 @@ export WINEDLLOVERRIDES='mshtml,winedbg.exe='
 locked() { node -p "'$1@' + require('./package-lock.json').packages['node_modules/$2'].version"; }
 npm install --silent --force --no-save --no-audit --prefix "$WINDOWS_NODE/packages" \
   "$(locked @libsql/win32-x64-msvc libsql)" \
+  "$(locked @napi-rs/canvas-win32-x64-msvc @napi-rs/canvas)" \
   "$(locked @napi-rs/keyring-win32-x64-msvc @napi-rs/keyring)" \
   "$(locked @vscode/ripgrep-win32-x64 @vscode/ripgrep)"
 # Without mscoree Wine does not offer to download Mono. PowerShell needs it later, to load its own libraries.
 [[ -d $WINEPREFIX ]] || { WINEDLLOVERRIDES='mscoree,mshtml=' wine wineboot -i && wine winecfg -v win10; }
+# Node finds those builds here. NODE_PATH would not reach the document reader.
+ln -sfn "$WINDOWS_NODE/packages/node_modules" "$WINEPREFIX/drive_c/users/$(id -un)/.node_modules"
 # Wine 8 lacks a library from which those builds take random bytes. This one forwards to a function that it has.
 random_library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives
 if [[ ! -f $random_library.dll ]]; then

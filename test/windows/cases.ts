@@ -1,4 +1,5 @@
 import "./cli.ts";
+import "./goals.ts";
 import "./paths.ts";
 import "./shell.ts";
 import "./stores.ts";

@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { docx, paragraph, pdf } from "../files/document-samples.ts";
+import { reference } from "../mcp/support.ts";
 import { startCli } from "../support/cli.ts";
-import { calls, says } from "../support/model.ts";
+import { writeFiles } from "../support/folder.ts";
+import { batch, calls, says } from "../support/model.ts";
+import { byRole } from "../support/subagents.ts";
 import { picture } from "../undo/support.ts";
 import { slowTest } from "./support.ts";
 
@@ -9,6 +14,8 @@ async function succeed(cli, ...args) {
   assert.equal(status, 0, stdout + stderr);
   return stdout;
 }
+
+const resultsIn = ({ messages }) => messages.filter(({ role }) => role === "tool").map(({ content }) => content);
 
 slowTest("a whole turn writes a file and runs a command, passes the audit, and is undone", async () => {
   const script = [
@@ -25,6 +32,35 @@ slowTest("a whole turn writes a file and runs a command, passes the audit, and i
   assert.match(await succeed(cli, "audit", "verify"), /is intact: 3 requests/);
   await succeed(cli, "undo", "--yes");
   assert.deepEqual(picture(cli.workspace), before);
+});
+
+slowTest("documents are read, with the character maps that a Chinese PDF needs", async () => {
+  const files = { "文 档/A.PDF": pdf(["你好"]), "文 档/a.docx": docx(paragraph("报告")) };
+  const reads = batch(["read_file", { path: "文 档\\a.pdf" }], ["read_file", { path: "文 档\\a.docx" }]);
+  const cli = await startCli([reads, says("完成")], files);
+  await succeed(cli, "run", "Go");
+  assert.deepEqual(resultsIn(cli.model.requests[1]), ["[Page 1]\n你好\n", "报告"]);
+});
+
+slowTest("an MCP server answers through a batch file that is named as npx is, with no extension", async () => {
+  const cli = await startCli([calls("mcp__files__read_text_file", { path: "梨.txt" }), says("完成")], {
+    "梨.txt": "甜",
+  });
+  writeFiles(cli.home, {
+    "my server.cmd": `@"${process.execPath}" "${reference("filesystem").args[0]}" %*\r\n`,
+    "config.json": JSON.stringify({ mcpServers: { files: { command: join(cli.home, "my server"), args: ["."] } } }),
+  });
+  await succeed(cli, "run", "--yes", "Go");
+  assert.deepEqual(resultsIn(cli.model.requests[1]), ["甜"]);
+});
+
+slowTest("a worker writes only in its folder, however that is spelled", async () => {
+  const worker = calls("subagent", { type: "worker", delivery: "joined", task: "write", output_dir: "Out\\报告" });
+  const paths = ["out\\报告\\a.md", "Out\\报告\\..\\b.md", "Out\\报告2\\c.md"];
+  const writes = batch(...paths.map((path) => ["write_file", { path, content: "x" }]));
+  const cli = await startCli(byRole([worker], (_, round) => (round === 0 ? writes : says("完成"))));
+  await succeed(cli, "run", "--yes", "Go");
+  assert.match(resultsIn(cli.model.requests.at(-1))[0], /Files it changed: Out\/报告\/a\.md\n/);
 });
 
 slowTest("the demo goal fails its check once, and then passes", async () => {

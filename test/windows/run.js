@@ -12,7 +12,6 @@ function windowsNode() {
   const folder = process.env.WINDOWS_NODE;
   if (!folder) throw new Error("WINDOWS_NODE must name the folder of node.exe. Run: source .ci/tools.sh");
   const env = {
-    NODE_PATH: `Z:${folder}/packages/node_modules`,
     WINEPATH: `Z:${folder}`,
     LANG: "C.UTF-8",
     POWERSHELL_TELEMETRY_OPTOUT: "1",
