@@ -28,15 +28,19 @@ const PROJECT = {
   "qa/test/same.js": 'const cases = require("./cases");\nimport("./same.js");\nwrite("./out.txt");',
   "qa/test/cases.json": "",
   "qa/test/out.txt": "",
-  "qa/test/grade.py": "import json, sum as work\r\nfrom qa.test import (\r\n  marks,\r\n)\r\nfrom .deep import x",
+  "qa/test/grade.py":
+    "import json, sum as work\r\nfrom qa.test import (  # noqa (F401)\r\n  marks,\r\n)\r\nfrom .deep import x",
+  "qa/test/__init__.py": "",
   "qa/test/marks.py": "",
+  "qa/mark.py": "from qa.test.deep.x import y",
   "qa/test/deep/__init__.py": "",
   "sum.py": "",
   Makefile: "test:\n\t@node tools/lint.js\n",
 };
 
 const CHECKS = ["checks/all.sh", "checks/one.sh", "checks/two.py"];
-const QA_TESTS = ["qa/test/deep/__init__.py", "qa/test/grade.py", "qa/test/marks.py", "qa/test/same.js"];
+const PACKAGES = ["qa/test/__init__.py", "qa/test/deep/__init__.py"];
+const QA_TESTS = [...PACKAGES, "qa/test/cases.json", "qa/test/grade.py", "qa/test/marks.py", "qa/test/same.js"].sort();
 
 test.each([
   ["grep -q sum src/sum.js && test -f Makefile", []],
@@ -49,7 +53,8 @@ test.each([
   ["node --test", [...QA_TESTS, "src/sum.test.js"]],
   ["npx jest", ["jest.config.*", ...QA_TESTS, "src/sum.test.js"]],
   ["node qa/run.mjs", ["qa/run.mjs", "qa/test/cases.json", "qa/test/same.js"]],
-  ["python3 qa/test/grade.py", ["qa/test/deep/__init__.py", "qa/test/grade.py", "qa/test/marks.py"]],
+  ["python3 qa/test/grade.py", [...PACKAGES, "qa/test/grade.py", "qa/test/marks.py"]],
+  ["python3 qa/mark.py", ["qa/mark.py", ...PACKAGES]],
   ["make test", ["GNUmakefile", "Makefile", "makefile", "test", "tools/lint.js"]],
   ['sh < checks/one.sh && node "$PWD/tools/lint.js"', [...CHECKS, "tools/lint.js"]],
   ['for f in tools/*.js; do node "$f"; done; for f in src/*.js; do node --check $f; done', ["tools/lint.js"]],
@@ -248,6 +253,9 @@ test("what is protected can change at the grant, until the work begins", async (
   };
   expect(await protects(["!check.sh"])).toEqual(["!check.sh"]);
   expect(await protects(["data.txt"])).toEqual(["data.txt", "tests/check.sh"]);
+  const refused = api["goal/grant"]({ goal, protect: ["!check.sh"], write_scopes: { nobody: ["."] } });
+  await expect(refused).rejects.toThrow("nobody");
+  expect((await api["goal/terms"]({ goal })).protected).toEqual(["data.txt", "tests/check.sh"]);
   await run();
   await expect(protects([])).rejects.toThrow("The work has begun");
 });

@@ -35,7 +35,6 @@ export async function create({ store }: Goals, given: GoalDraft): Promise<string
 
 export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promise<void> {
   const { goal: id, write_scopes = {}, network, protect } = terms;
-  if (protect) await setProtected(store, id, protect);
   const draft = goalOf(store, id);
   for (const [agent, write_scope] of Object.entries(write_scopes))
     Object.assign(agentOf(draft, agent), { write_scope });
@@ -47,6 +46,7 @@ export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promi
       "Only the sandbox can turn the network off, and there is none. See: longhaul doctor",
     );
   }
+  if (protect) await setProtected(store, id, protect);
   changeGoal(store, id, (goal) => {
     goal.grant = offered;
     for (const agent of goal.agents) agent.write_scope = offered.write_scopes[agent.id] ?? [];

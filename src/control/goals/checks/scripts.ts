@@ -184,7 +184,9 @@ async function noteTests(operands: string[], settings: string[], search: Search)
   if (named.length > 0) return;
   for (const path of await survey(workspace, { files: [], globs: known.TEST_GLOBS })) {
     const test = join(workspace, path);
-    if (isInside(folder, test) && isFile(test)) note("file", test, search);
+    if (!isInside(folder, test) || !isFile(test)) continue;
+    note("file", test, search);
+    if (!known.SHELL_SCRIPT_NAME.test(test)) await noteHelpers(test, search);
   }
 }
 
