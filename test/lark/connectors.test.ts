@@ -193,3 +193,16 @@ test("status, quota and events hold no body, author, source or secret, and the s
   expect(holding("canary-7f3a").join()).toMatch(/^(?!.*goals\.db).*messages\.jsonl/);
   expect(holding(APP.secret).filter((file) => !file.endsWith("keys.json"))).toEqual([]);
 });
+
+test("a mistyped chat id is refused, unless the app may not list its chats", async () => {
+  const { api, goal, lark } = await setLark({ agents: ["a", "b"] });
+  const attach = (agent: string, chat: string) =>
+    api["connector/attach"]({ goal, agent, source: { kind: "chat", chat } });
+  await expect(attach("a", "oc_taem")).rejects.toThrow('The bot is in no group "oc_taem".');
+  expect(await api["connector/list"]({})).toEqual([]);
+
+  await attach("a", "oc_direct");
+  lark.scopes.delete("im:chat:readonly");
+  await attach("b", "oc_unlisted");
+  expect(await api["connector/list"]({})).toHaveLength(2);
+});

@@ -15,6 +15,10 @@ export type Saying = {
 type Stored = Message & { sent?: string; direct?: boolean };
 
 const HOUR_MS = 3_600_000;
+const GROUPS = [
+  { chat_id: "oc_team", name: "Team" },
+  { chat_id: "oc_2", name: "Others" },
+];
 const SEND = ["im:message:send_as_bot"];
 const READ = ["im:message:readonly"];
 
@@ -89,7 +93,7 @@ export function createChats(state: State, { push }: ReturnType<typeof serveSocke
       name: "chats",
       pattern: /^GET im\/v1\/chats$/,
       scopes: ["im:chat:readonly"],
-      answer: ({ query }) => pageOf([{ chat_id: "oc_team", name: "Team" }], query, 100),
+      answer: ({ query }) => pageOf(GROUPS, query, 100),
     },
   ];
 

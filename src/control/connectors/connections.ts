@@ -8,7 +8,7 @@ import { bury } from "../ingress/capture.ts";
 import { cancel } from "../ingress/letters.ts";
 import { boundAgent, canBeSteered } from "../ingress/session.ts";
 import type { Hub } from "./hub.ts";
-import { checkScopes } from "./lark/apps.ts";
+import { checkScopes, refuseUnknownChat } from "./lark/apps.ts";
 import { tryComments } from "./lark/comments.ts";
 import { documentId } from "./lark/documents.ts";
 import { repairUrl } from "./lark/errors.ts";
@@ -39,6 +39,7 @@ export async function attach(hub: Hub, input: Input<"connector/attach">): Promis
   };
   refuseUnworkable(appOf(store, app), connection);
   if (source.kind === "comments") await tryComments(hub.lineOf(app).api, source.document);
+  else await refuseUnknownChat(hub, appOf(store, app), source.chat);
   for (const other of store.connections.all("true")) refuseOverlap(connection, other);
   store.connections.add(connection);
   hub.start(connection.id, app);

@@ -4,10 +4,12 @@ import type { CheckedInputOf } from "../../../protocol/methods.ts";
 import { isLoopback } from "../../../system/http.ts";
 import { deleteKey, saveKey } from "../../../system/keys.ts";
 import type { Hub } from "../hub.ts";
-import { appOf, changeApp } from "../store.ts";
+import { type App, appOf, changeApp } from "../store.ts";
 import { createApi } from "./api.ts";
 import { secretName } from "./line.ts";
 import { grantedScopes, requirementOf, requirementsOf } from "./scopes.ts";
+
+type Group = { chat_id: string; name: string };
 
 const DOMAINS = new Map(Object.entries(LARK_DOMAINS));
 const BOT_ENABLED = 2;
@@ -42,13 +44,22 @@ export async function checkScopes(hub: Hub, id: string): Promise<void> {
   for (const connection of hub.store.connections.all("app = ?", id)) hub.changed(connection.id);
 }
 
+async function groupsOf(hub: Hub, app: App): Promise<{ items: Group[]; complete: boolean }> {
+  if (!requirementOf(app, "list_chats").granted) return { items: [], complete: false };
+  return hub.lineOf(app.id).api.list<Group>("im/v1/chats", { page_size: 100 }, CHAT_PAGES);
+}
+
+/** A connection to a mistyped id would listen for ever, and hear nothing. */
+export async function refuseUnknownChat(hub: Hub, app: App, chat: string): Promise<void> {
+  if (app.direct_chats.includes(chat)) return;
+  const { items, complete } = await groupsOf(hub, app);
+  if (!complete || items.some(({ chat_id }) => chat_id === chat)) return;
+  throw new Failure("not_found", `The bot is in no group "${chat}". Check the id, or add the bot to the group.`);
+}
+
 export async function listChats(hub: Hub, id: string): Promise<{ chat: string; name?: string }[]> {
   const app = appOf(hub.store, id);
-  const query = { page_size: 100 };
-  const groups = requirementOf(app, "list_chats").granted
-    ? (await hub.lineOf(id).api.list<{ chat_id: string; name: string }>("im/v1/chats", query, CHAT_PAGES)).items
-    : [];
-  const chats = groups.map(({ chat_id, name }) => ({ chat: chat_id, name }));
+  const chats = (await groupsOf(hub, app)).items.map(({ chat_id, name }) => ({ chat: chat_id, name }));
   if (!app.paired_chat || chats.some(({ chat }) => chat === app.paired_chat)) return chats;
   return [...chats, { chat: app.paired_chat }];
 }
