@@ -211,6 +211,13 @@ test("a call beyond the grant and a check whose script the agent wrote each wait
   await reaches(page, "Finished");
 });
 
+test("the review of a check's script lists it, whichever todo wrote it", async () => {
+  const script = [calls("write_file", { path: "verify.mjs", content: "" }), says("Written."), says("Done.")];
+  const { page } = await openGoal({ check: "node verify.mjs", todos: [{ text: "One" }, { text: "Two" }] }, { script });
+  await launch(page);
+  await page.getByRole("group", { name: "Review this work" }).getByRole("button", { name: "verify.mjs" }).waitFor();
+});
+
 test("each of several agents gets its own write scope and conversation", async () => {
   const todos = ["ann", "bo"].map((agent) => ({ text: `Job of ${agent}`, agent, check: "true" }));
   const { page, status } = await openGoal(
@@ -334,4 +341,25 @@ test("a todo that another process adds shows at once, and its card tells its age
   await region(page, "Queued")
     .getByText(/ · 3h$/)
     .waitFor();
+});
+
+test("the review of a todo that was split into steps lists what the steps changed", async () => {
+  const plan = calls("report", { status: "plan", text: "One step.", steps: [{ text: "Draft" }] });
+  const script = [plan, says("Planned."), ...writes("verse"), says("All done.")];
+  const { page } = await openGoal({ todos: [{ text: "Write" }] }, { script });
+  await launch(page);
+  const review = page.getByRole("group", { name: "Review this work" });
+  await review.getByText("All done.").waitFor();
+  expect(await review.innerText()).toContain("verse.txt");
+});
+
+test("in Chinese, a gate and a failed attempt give their cause in Chinese", async () => {
+  const todos = [{ text: "Look", check: "no-such-program" }];
+  const { page } = await openGoal({ todos }, { context: { locale: "zh-CN" } });
+  await press(page, "启动");
+  await press(page, "授权并启动");
+  const gate = page.getByRole("group", { name: "检查无法运行" });
+  expect(await gate.innerText()).toMatch(/程序不存在.*再重试：no-such-program/);
+  await region(page, "检查与证据").getByRole("button").click();
+  await region(page, "检查与证据").getByText("程序不存在").waitFor();
 });

@@ -27,6 +27,10 @@ test.each([
   ["C:\\a. b\\AGENTS.md is refused: it is larger than 64 KB.", "没有采用 C:\\a. b\\AGENTS.md：它超过了 64 KB。"],
   ["The subagents cannot resume. Something rare.", "子代理无法恢复运行。Something rare."],
   ["Something rare.", "Something rare."],
+  ["Something rare. /a/b cannot be written.", "Something rare. /a/b cannot be written."],
+  ["The check failed with exit code 1.", "检查未通过，退出码为 1。"],
+  ["Protected files were changed, and are restored: a. b, c.js.", "受保护的文件被改动，现已恢复：a. b, c.js."],
+  ["Add this todo, proposed from Lark? Stop that first.", "要添加这项来自飞书的待办吗？Stop that first."],
 ])("%s", (english, chinese) => {
   expect(inChinese(english)).toBe(chinese);
 });

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { EvidenceView, GateView } from "../../protocol/goals.ts";
+import type { EvidenceView, GateView, TodoView } from "../../protocol/goals.ts";
 import { GoalCapabilities } from "../capabilities/GoalCapabilities.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -28,7 +28,13 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
           {!withConversation && <DraftBar goal={goal} />}
           <Meters status={status} />
           <Some items={status.gates} first={3}>
-            {(gate) => <GateCard key={gate.id} gate={gate} links={<WorkBehind gate={gate} evidence={evidence} />} />}
+            {(gate) => (
+              <GateCard
+                key={gate.id}
+                gate={gate}
+                links={<WorkBehind gate={gate} todos={status.todos} evidence={evidence} />}
+              />
+            )}
           </Some>
           <Board status={status} evidence={evidence} />
           <FilesOfGoal evidence={evidence} />
@@ -41,8 +47,15 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
   );
 }
 
-function WorkBehind({ gate, evidence }: { gate: GateView; evidence: EvidenceView[] }): ReactNode {
-  const attempts = evidence.filter(({ todo, attempt }) => todo === gate.todo && attempt !== undefined);
+type WorkBehindProps = { gate: GateView; todos: TodoView[]; evidence: EvidenceView[] };
+
+function WorkBehind({ gate, todos, evidence }: WorkBehindProps): ReactNode {
+  const parents = new Map(todos.map(({ id, parent }) => [id, parent]));
+  const isPartOfIt = (todo?: string): boolean =>
+    todo !== undefined && (todo === gate.todo || isPartOfIt(parents.get(todo)));
+  const all = evidence.filter(({ attempt }) => attempt !== undefined);
+  // A script that a yes would accept may have been written for any todo.
+  const attempts = gate.accepts ? all : all.filter(({ todo }) => isPartOfIt(todo));
   const last = attempts.at(-1);
   if (!last) return null;
   return (

@@ -84,6 +84,8 @@ const INPUT = {
     "会话 {id} 来自别处。如果你信任它的历史，请先接管。",
   "This session was made elsewhere. Adopt it first.": "这个会话来自别处，请先接管。",
   "There is nothing to continue yet. Send a message.": "还没有可以继续的内容，请先发一条消息。",
+  'The bot is in no group "{id}". Check the id, or add the bot to the group.':
+    "机器人不在群“{id}”里。请检查 ID，或先把机器人加入该群。",
   "Wait for the explanation on its way, or stop it.": "请等当前的解释完成，或停止它。",
   "Longhaul is closing. Continue when it is open again.": "Longhaul 正在退出，请在重新打开后继续。",
 };
@@ -122,4 +124,36 @@ const WARNINGS = {
   "its front matter is not valid: {words}": "元信息无效：{words}",
 };
 
-export const CHINESE_REPORTS: Record<string, string> = { ...MODEL, ...SETUP, ...INPUT, ...UNDO, ...WARNINGS };
+const GOALS = {
+  "The check passed, but its script was written after the check was set.":
+    "检查通过了，但它的脚本是在设定检查之后才写的。",
+  "The check {cause}.": "检查{cause}。",
+  "failed with exit code {code}": "未通过，退出码为 {code}",
+  "did not end within {count} minutes": "在 {count} 分钟内没有结束",
+  "could not start: it is not a valid shell line": "无法启动：它不是有效的 shell 命令",
+  "could not start: a program that it names is missing or cannot be run": "无法启动：它要用的程序不存在或无法运行",
+  "Mend it or change it, then try again: {check}": "请修正或更换它，再重试：{check}",
+  "Protected files were changed, and are restored: {paths}": "受保护的文件被改动，现已恢复：{paths}",
+  "Files outside the write scope were changed, and are restored: {paths}":
+    "写入范围之外的文件被改动，现已恢复：{paths}",
+  "Protected files changed while no attempt was open: {paths}. Go on with them as they are?":
+    "受保护的文件在两次尝试之间被改动：{paths}。要按现状继续吗？",
+  "It was interrupted.": "这次尝试被中断了。",
+  "The runtime failed ({code}).": "运行时出错（{code}）。",
+  "The turn reached its limit of {count} steps.": "这一轮达到了 {count} 步的上限。",
+  "The turn kept repeating {tools}.": "这一轮一直在重复调用 {tools}。",
+  "The attached agent was silent for {count} minutes.": "挂接的智能体已有 {count} 分钟没有动静。",
+  "The agent reported progress but changed nothing.": "智能体报告有进展，但没有做任何改动。",
+  "The agent says that it is done. There is no check, so it needs a review.":
+    "智能体自称已完成。没有检查把关，所以需要你验收。",
+  "The agent has prepared a draft, and pressed no button. Look it over in its window.":
+    "智能体已备好草稿，没有按任何按钮。请到那个窗口里查看。",
+  "The person sent the work back.": "你退回了这项工作。",
+  "The goal cannot go on ({code}). Try again once the cause is mended?":
+    "目标无法继续（{code}）。解决原因之后要重试吗？",
+  "Let {agent} change {paths}, outside its write scope?": "允许 {agent} 改动写入范围之外的 {paths} 吗？",
+  "Allow one {tool} call beyond the grant ({reason})?": "允许一次超出授权的 {tool} 调用吗（{reason}）？",
+  "Add this todo, proposed from Lark? {words}": "要添加这项来自飞书的待办吗？{words}",
+};
+
+export const CHINESE_REPORTS: Record<string, string> = { ...MODEL, ...SETUP, ...INPUT, ...UNDO, ...WARNINGS, ...GOALS };

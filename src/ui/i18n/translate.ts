@@ -3,14 +3,18 @@ import { CHINESE_REPORTS } from "./reports.ts";
 
 const BLANK = /\{(\w+)\}/g;
 
-/** A sentence that starts with a blank could swallow the ones before it, so those are tried last. */
+/** For a blank that opens a sentence, which would otherwise swallow the sentences before it. */
+const WITHIN_A_SENTENCE = String.raw`(?:(?![.?]\s+[^a-z]).)+?`;
+
+/** Those that open with a blank fit the most, so they are tried last. */
 const RULES = Object.entries(CHINESE_REPORTS)
   .sort(([a], [b]) => Number(a.startsWith("{")) - Number(b.startsWith("{")))
   .map(([english, chinese]) => ({ pattern: patternOf(english), chinese }));
 
 /** Matches the sentence at the start of a text. A blank at its very end takes all the rest. */
 function patternOf(english: string): RegExp {
-  const source = english.split(BLANK).map((part, index) => (index % 2 ? `(?<${part}>.+?)` : escapePattern(part)));
+  const blank = (name: string): string => `(?<${name}>${english.startsWith(`{${name}}`) ? WITHIN_A_SENTENCE : ".+?"})`;
+  const source = english.split(BLANK).map((part, index) => (index % 2 ? blank(part) : escapePattern(part)));
   return new RegExp(`^${source.join("")}${english.endsWith("}") ? "$" : "(?:\\s+|$)"}`, "s");
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { bringIntoView } from "./scroll.ts";
 import "./popups.css";
 
 type OptionsProps<Item> = {
@@ -11,10 +12,6 @@ type OptionsProps<Item> = {
   onChoose(item: Item): void;
   children(item: Item): ReactNode;
 };
-
-function keepInView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
-}
 
 /** The list that belongs to a text field. The field keeps the focus and handles the keys. */
 export function Options<Item>({
@@ -31,7 +28,7 @@ export function Options<Item>({
       {items.map((item, index) => (
         <button
           key={`${id}-${String(index)}`}
-          ref={index === active ? keepInView : undefined}
+          ref={index === active ? bringIntoView : undefined}
           id={`${id}-${index}`}
           type="button"
           role="option"

@@ -4,6 +4,7 @@ import { api } from "../api.ts";
 import { useAction, useAnswer } from "../app/calls.ts";
 import { Card } from "../cards/Card.tsx";
 import { pauses } from "../computer/strings.ts";
+import { reportSentence } from "../i18n/codes.ts";
 import { Button } from "../kit/Button.tsx";
 import { Input } from "../kit/Field.tsx";
 import { pressed } from "../kit/keys.ts";
@@ -80,8 +81,8 @@ function Subject({ gate }: { gate: GateView }): ReactNode {
   if (gate.kind === "outcome") return <p>{text.outcomeWhy}</p>;
   if (gate.subject && ["review", "stuck", "handover"].includes(gate.kind)) return <p>{gate.subject}</p>;
   return (
-    <p className="gate-subject" lang="en">
-      <Literal>{gate.text}</Literal>
+    <p className="gate-subject">
+      <Literal>{reportSentence(gate.text)}</Literal>
     </p>
   );
 }
@@ -95,5 +96,6 @@ function Detail({ kind, children }: { kind: GateView["kind"]; children: string }
       </blockquote>
     );
   }
+  if (kind === "fault") return <pre className="gate-detail">{reportSentence(children)}</pre>;
   return <pre className="gate-detail">{kind === "approval" ? <Literal>{children}</Literal> : children}</pre>;
 }

@@ -1,3 +1,4 @@
+import { NOTICE_WORDS } from "../../protocol/notices.ts";
 import { formatDuration, plural } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
@@ -42,7 +43,7 @@ export const text = defineStrings({
     en: (attempt: number, ms: number) => `Retry ${attempt} in ${formatDuration(ms)}.`,
     zh: (attempt: number, ms: number) => `${formatDuration(ms)}后第 ${attempt} 次重试。`,
   },
-  needsApproval: { en: "It needs your approval.", zh: "需要你确认。" },
-  hasQuestion: { en: "It has a question for you.", zh: "有问题要问你。" },
+  needsApproval: NOTICE_WORDS.approval,
+  hasQuestion: NOTICE_WORDS.question,
   turnEnded: { en: "The turn has ended.", zh: "这一轮已结束。" },
 });

@@ -6,6 +6,7 @@ import { useAction } from "../../app/calls.ts";
 import { formatTime } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
 import { CopyButton } from "../../kit/CopyButton.tsx";
+import { bringIntoView } from "../../kit/scroll.ts";
 import { LarkProblem } from "../LarkProblem.tsx";
 import { ConsoleLink } from "./ConsoleLink.tsx";
 import { text } from "./strings.ts";
@@ -46,11 +47,6 @@ export function Pairing({ app: { id, paired, domain } }: { app: AppView }): Reac
   );
 }
 
-/** A long list of missing permissions would push the code below the dialog's edge. */
-function bringIntoSight(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "center" });
-}
-
 function Steps({ offer: { code, expires_at }, console }: { offer: Offer; console: string }): ReactNode {
   return (
     <>
@@ -63,7 +59,7 @@ function Steps({ offer: { code, expires_at }, console }: { offer: Offer; console
         </li>
         <li>{text.sendCode(formatTime(expires_at))}</li>
       </ol>
-      <div className="lark-row" ref={bringIntoSight}>
+      <div className="lark-row" ref={bringIntoView}>
         <code className="lark-code">{code}</code>
         <CopyButton value={code} />
       </div>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { EvidenceView } from "../../../protocol/goals.ts";
 import { useAnswer } from "../../app/calls.ts";
 import { showChanges, showLedger, showSession } from "../../app/navigation.ts";
+import { reportSentence } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Output } from "../../kit/Output.tsx";
@@ -18,7 +19,7 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
   return (
     <div className="evidence-details">
       <p className="meta">{facts}</p>
-      {hasCause && <p lang="en">{evidence.summary}</p>}
+      {hasCause && <p>{reportSentence(evidence.summary)}</p>}
       {check && (
         <div className="goal-output">
           <code>

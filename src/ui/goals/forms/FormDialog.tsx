@@ -5,6 +5,7 @@ import { Button } from "../../kit/Button.tsx";
 import { Dialog } from "../../kit/Dialog.tsx";
 import { pressed } from "../../kit/keys.ts";
 import { Problem } from "../../kit/Problem.tsx";
+import { bringIntoView } from "../../kit/scroll.ts";
 import { text as kitText } from "../../kit/strings.ts";
 import "./forms.css";
 
@@ -76,11 +77,6 @@ export function FormDialog({
       </form>
     </Dialog>
   );
-}
-
-/** The end of a long form is out of sight. */
-function bringIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
 }
 
 /** A field of several lines, for inside a `Field`. */
