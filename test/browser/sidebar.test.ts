@@ -114,3 +114,15 @@ test("a folder that goes away is marked, and its sessions and draft come back wi
   await problem.waitFor({ state: "detached" });
   expect(await box.inputValue()).toBe("Half a thought");
 });
+
+test("a session that finishes behind the goals view is unread until it is shown again", async () => {
+  const { page, box, button, send, session, reaches } = await openChat();
+  await box.waitFor();
+  await button("Goals").click();
+  await page.getByText("Done when a check says so").waitFor();
+  await send(session, "Work alone");
+  await reaches(session, "unread");
+
+  await page.keyboard.press("ControlOrMeta+Shift+G");
+  await reaches(session, "idle");
+});

@@ -28,6 +28,18 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     expect(cli.model.requests).toHaveLength(2);
   });
 
+  test("a rewind to the first message keeps the runtime", async () => {
+    const { model, workspace, home } = await setScene();
+    const { api, turn } = connectClient((await hostEngine(withRuntimes(home))).address);
+    const { id: session } = await api["session/create"]({ workspace, runtime });
+    await turn(session, "first");
+
+    const { fork, draft } = await api["rewind/apply"]({ session, message_id: "m1" });
+    expect([fork.runtime, draft]).toEqual([runtime, "first"]);
+    await turn(fork.id, "again");
+    expect(model.requests[1]?.messages[0]?.content).toContain(INTRODUCTIONS[runtime]);
+  });
+
   test("the engine runs it, with the request viewer and the cost meter", async () => {
     const { model, workspace, home } = await setScene({ script: [calls("list_dir", { path: "." })] });
     const client = connectClient((await hostEngine(withRuntimes(home))).address);
