@@ -58,6 +58,12 @@ const SETUP = {
   'The keychain would not give the key "{name}" ({words}). Unlock it, or set the key again.':
     "无法从钥匙串读取密钥“{name}”（{words}）。请解锁钥匙串，或重新设置密钥。",
   '"{name}" is in use. Choose another model first.': "“{name}”正在使用中，请先换一个模型。",
+  "Nothing answers at {address} ({words}). Start the server, or check the address.":
+    "{address} 没有响应（{words}）。请启动服务，或检查地址。",
+  "{address} lists its models only for a valid key.": "{address} 需要有效的密钥才会列出模型。",
+  "{address} is not ready. It may still be loading its model.": "{address} 尚未就绪，可能还在加载模型。",
+  "{address} does not list its models. Check the address, or type the model's name.":
+    "{address} 不提供模型列表。请检查地址，或直接输入模型名称。",
   "The disk is full ({words}).": "磁盘已满（{words}）。",
   "The disk is read-only ({words}).": "磁盘是只读的（{words}）。",
   "Permission is denied ({words}).": "没有权限（{words}）。",

@@ -12,7 +12,7 @@ export const text = defineStrings({
     zh: (folder: string) => `恢复时被替换的文件保存在 ${folder}`,
   },
   files: { en: "Files changed", zh: "改动的文件" },
-  noFiles: { en: "No file was changed.", zh: "没有改动任何文件。" },
+  noFiles: { en: "No file was left changed.", zh: "没有留下任何文件改动。" },
   unlisted: {
     en: (count: number) => `The session's changes show ${plural(count, "more file")}.`,
     zh: (count: number) => `另有 ${formatCount(count)} 个文件，可在会话的改动中查看。`,
