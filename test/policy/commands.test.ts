@@ -35,6 +35,10 @@ test("everyday commands of JavaScript, Python, Go, Rust and Java projects ask on
   expect(await mistakes(readCases("everyday-commands.jsonl"), projectFolder(), outcome)).toEqual([]);
 });
 
+test("false-read: options mean what each program takes them to mean", async () => {
+  expect(await mistakes(readCases("option-commands.jsonl"), projectFolder(), outcome)).toEqual([]);
+});
+
 test("no text makes the classifier throw", async () => {
   const scope = scopeOf(scratchFolder({ "src/a.ts": "" }));
   const words = labelled.flatMap(({ command }) => command.split(" "));

@@ -77,6 +77,13 @@ test("secrets: a patch that would show a secret file asks, also after the file h
     "git diff HEAD~1 --stat -p",
     "git diff-tree -p HEAD",
     "git diff-index -p HEAD~1",
+    "git log --check",
+    "git log -p --relative=certs/server.k",
+    "git diff HEAD~1:certs HEAD:src",
+    "git show 'HEAD^{/Remove|: x}'",
+    "git reflog show -p",
+    "git grep text HEAD~1",
+    "git grep text HEAD~1:certs",
   ]) {
     expect(await judge(command, folder), command).toBe("asks");
   }
@@ -85,10 +92,26 @@ test("secrets: a patch that would show a secret file asks, also after the file h
     "git show --stat",
     "git show HEAD:.gitignore",
     "git log",
+    "git grep text HEAD",
     "git log -p --oneline -- src",
   ]) {
     expect(await judge(command, folder), command).toBe("read");
   }
+});
+
+test("secrets: so does the patch of a stash", async () => {
+  const folder = projectFolder();
+  git(folder, "add", "-f", "certs/server.key");
+  git(folder, "commit", "-m", "Start");
+  writeFiles(folder, { "certs/server.key": "new\n" });
+  git(folder, "stash");
+  for (const command of ["git stash show -p", "git stash show -W", "git stash list -p"]) {
+    expect(await judge(command, folder), command).toBe("asks");
+  }
+  expect(await judge("git stash show", folder)).toBe("read");
+  writeFiles(folder, { "notes.txt": "new\n" });
+  git(folder, "stash");
+  expect(await judge("git stash show -p", folder)).toBe("read");
 });
 
 test("rewriting a file that has other hard links always asks", () => {

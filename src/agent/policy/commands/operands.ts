@@ -3,11 +3,13 @@ import type { Verdict } from "../../../protocol/verdict.ts";
 import { type Access, isSecretFile, judgePath } from "../paths.ts";
 import { asks, blocks, gravest, isGrave } from "../verdicts.ts";
 import type { Context, Finding } from "./context.ts";
-import { kindOf, locateAll, matcher, spell, WILDCARD } from "./locate.ts";
+import { kindOf, locate, locateAll, matcher, spell, WILDCARD } from "./locate.ts";
 import { judgeSearch, nameFilter } from "./search.ts";
 import type { Word } from "./words.ts";
 
 const HARMLESS_DEVICE = /^(\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])|-)$/;
+/** Even looking at another computer's share would send it the person's credentials. */
+const SHARE = /^\/\/[^/]/;
 const DISK = /^(\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)|\/\/\.\/(PhysicalDrive|[a-z]:))/i;
 
 export function isDisk(text: string): boolean {
@@ -33,6 +35,13 @@ export function judgeOperand(word: Word, access: Access, context: Context): Find
 
 export function judgeOperands(words: readonly Word[], access: Access, context: Context): Finding[] {
   return words.flatMap((word) => judgeOperand(word, access, context));
+}
+
+/** For words that some version of a program would open, although they should be plain text. */
+export function judgeIfFiles(words: readonly Word[], context: Context): Finding[] {
+  const mayBeFile = (path: string): boolean => SHARE.test(path) || kindOf(path) === "file";
+  const files = words.filter(({ kind, text }) => kind === "tree" || locate(text, context).some(mayBeFile));
+  return judgeOperands(files, "read", context);
 }
 
 /** Whether a wildcard is meant for secret files, whatever it matches right now. */

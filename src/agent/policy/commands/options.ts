@@ -10,15 +10,19 @@ export type Grammar = {
   inputs?: string;
   /** Flags that take a file to write. */
   outputs?: string;
+  /** Flags that take text when it is joined on, as in `-U5`. Alone, they must be listed as switches. */
+  joined?: string;
+  /** Flags that take two words. */
+  pairs?: string;
   /** The first operand ends the flags, as for a program that runs another. */
   inOrder?: boolean;
 };
 
-type Role = "switches" | "values" | "inputs" | "outputs";
+type Role = "switches" | "values" | "pairs" | "inputs" | "outputs";
 type Flag = { name: string; role: Role | "unlisted"; value?: Word | undefined };
 export type Options = { flags: Flag[]; operands: Word[] };
 
-const ROLES: readonly Role[] = ["switches", "values", "inputs", "outputs"];
+const ROLES: readonly Role[] = ["switches", "values", "pairs", "inputs", "outputs"];
 const compiled = new WeakMap<Grammar, Map<string, Role>>();
 
 export function parseOptions(args: readonly Word[], grammar: Grammar): Options {
@@ -27,7 +31,7 @@ export function parseOptions(args: readonly Word[], grammar: Grammar): Options {
   for (let word = rest.shift(); word; word = rest.shift()) {
     if (word.text === "--") break;
     if (/^-./s.test(word.text)) {
-      options.flags.push(...flagsIn(word, rest, rolesOf(grammar)));
+      options.flags.push(...flagsIn(word, rest, grammar));
       continue;
     }
     options.operands.push(word);
@@ -36,32 +40,37 @@ export function parseOptions(args: readonly Word[], grammar: Grammar): Options {
   return { flags: options.flags, operands: [...options.operands, ...rest] };
 }
 
-function flagsIn(word: Word, rest: Word[], roles: Map<string, Role>): Flag[] {
+function flagsIn(word: Word, rest: Word[], grammar: Grammar): Flag[] {
+  const roles = rolesOf(grammar);
   if (word.text.startsWith("--")) {
     const [name = "", attached] = word.text.split(/=(.*)/s);
-    const role = roles.get(name) ?? "unlisted";
-    if (attached !== undefined) return [{ name, role, value: { ...word, text: attached } }];
-    return [{ name, role, value: takesValue(role) ? nextValue(rest) : undefined }];
+    if (attached === undefined) return [flagWithNext(name, roles.get(name), rest)];
+    return [{ name, role: joinedRole(name, grammar) ?? "unlisted", value: { ...word, text: attached } }];
   }
   const flags: Flag[] = [];
   for (let at = 1; at < word.text.length; at++) {
     const name = `-${word.text[at]}`;
-    const role = roles.get(name) ?? "unlisted";
     const attached = word.text.slice(at + 1);
-    if (takesValue(role))
-      return [...flags, { name, role, value: attached ? { ...word, text: attached } : nextValue(rest) }];
-    flags.push({ name, role });
+    const role = joinedRole(name, grammar);
+    if (attached && takesValue(role)) return [...flags, { name, role, value: { ...word, text: attached } }];
+    flags.push(flagWithNext(name, roles.get(name), rest));
   }
   return flags;
 }
 
-function takesValue(role: Flag["role"]): boolean {
-  return role !== "switches" && role !== "unlisted";
+function joinedRole(name: string, grammar: Grammar): Role | undefined {
+  return grammar.joined && flagNames(grammar.joined).includes(name) ? "values" : rolesOf(grammar).get(name);
 }
 
-/** Some values are optional, so what looks like a long flag is judged as one. */
-function nextValue(rest: Word[]): Word | undefined {
-  return /^--./.test(rest[0]?.text ?? "") ? undefined : rest.shift();
+function takesValue(role: Role | undefined): role is Role {
+  return role !== undefined && role !== "switches";
+}
+
+/** Some programs would take a value such as `--long` for a flag, so that is not understood. */
+function flagWithNext(name: string, role: Role | undefined, rest: Word[]): Flag {
+  if (!takesValue(role)) return { name, role: role ?? "unlisted" };
+  const value = rest.splice(0, role === "pairs" ? 2 : 1).at(-1);
+  return { name, role: /^--./.test(value?.text ?? "") ? "unlisted" : role, value };
 }
 
 function rolesOf(grammar: Grammar): Map<string, Role> {

@@ -10,8 +10,11 @@ import { literal, unknown, type Word } from "./words.ts";
 export const SOMEWHERE = "$SOMEWHERE";
 
 export function judgeCd({ args }: Call, context: Context): Finding[] {
-  const [target = literal("~")] = args.filter((word) => !/^(-[LP-]|\/d)$/i.test(word.text));
-  return moveTo(/^[-+]\d*$/.test(target.text) ? unknown(target.text) : target, context);
+  const flag = context.dialect === "cmd" ? /^\/d$/i : /^-([LP]+|-)$/;
+  const [target = literal("~"), ...more] = args.filter(({ text }) => !flag.test(text));
+  // With another flag, or a second folder, bash may stay where it is.
+  const isUnclear = /^(-|\+\d*$)/.test(target.text) || (more.length > 0 && context.dialect !== "cmd");
+  return moveTo(isUnclear ? unknown(target.text) : target, context);
 }
 
 /** `cd` drops `..` before it follows links, unless told otherwise, so both readings are kept. */

@@ -20,6 +20,7 @@ export function unknown(text: string): Word {
 
 export const HERE = literal(".");
 export const PIPED = unknown("piped input");
+export const REDIRECTED = unknown("redirected input");
 
 export function texts(words: readonly Word[]): string[] {
   return words.map((word) => word.text);

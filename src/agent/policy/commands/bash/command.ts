@@ -4,7 +4,7 @@ import type { Call, Context, Finding } from "../context.ts";
 import { judgeCall } from "../dispatch.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { isReadingCmdlet } from "../powershell/cmdlets.ts";
-import { literal, PIPED, unknown, type Word } from "../words.ts";
+import { literal, REDIRECTED, unknown, type Word } from "../words.ts";
 import { expandWord } from "./expand.ts";
 
 /** Variables that change how output looks, and nothing else. */
@@ -26,7 +26,7 @@ export function callOf(command: Command, input: Word[] | undefined, context: Con
 function inputFrom(redirect: Redirection, context: Context): Word[] | undefined {
   if (redirect.type === "HereDoc") return [unknown(redirect.body.text)];
   if (redirect.type === "HereString") return redirect.target && expandWord(redirect.target, context);
-  return redirect.operator.startsWith("<") ? [PIPED] : undefined;
+  return redirect.operator.startsWith("<") ? [REDIRECTED] : undefined;
 }
 
 export function judgeSimpleCommand(command: Command, call: Call | undefined, context: Context): Finding[] {

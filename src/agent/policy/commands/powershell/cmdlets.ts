@@ -17,7 +17,10 @@ export type Cmdlet = {
 const FILTERS = "filter include exclude";
 const COMPARISONS = "eq ne gt ge lt le like notlike match notmatch contains notcontains in notin ceq clike cmatch not";
 
-/** Each row is a cmdlet with its aliases, and for one that reads, the parameters that keep it so. */
+/**
+ * Each row is a cmdlet with its aliases, and for one that reads, the parameters that keep it so. `compare` and `write`
+ * are left out: outside Windows they are programs that write.
+ */
 const READING = tableOf<Cmdlet>({
   "get-childitem gci dir ls": {
     access: "list",
@@ -74,7 +77,7 @@ const READING = tableOf<Cmdlet>({
   },
   "group-object group": { positional: "property", switches: "noelement" },
   "measure-object measure": { positional: "property", switches: "line word character sum average maximum minimum" },
-  "compare-object compare diff": {
+  "compare-object diff": {
     positional: "referenceobject differenceobject",
     values: "property",
     switches: "includeequal",
@@ -90,7 +93,7 @@ const READING = tableOf<Cmdlet>({
     values: "depth delimiter",
     switches: "compress ashashtable notypeinformation",
   },
-  "write-output write echo write-host": {
+  "write-output echo write-host": {
     positional: "object",
     values: "foregroundcolor separator",
     switches: "nonewline",

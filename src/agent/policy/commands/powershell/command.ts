@@ -37,15 +37,22 @@ export function judgeInvocation(invocation: Invocation, context: Context): Resul
   const findings = [
     ...judgeCmdlet({ ...invocation, name }, cmdlet, bound, context),
     ...bound.unlisted.map((flag) => asks("not_understood", `${invocation.name} ${flag}`)),
+    ...(/^(sort|diff)$/.test(name) ? judgeOperands(invocation.args.flatMap(asFiles), "read", context) : []),
     ...(cmdlet.effect === "deletes" && /^r[md]/.test(name) ? judgeProgram(invocation, context) : []),
   ];
   return { findings, output: outputOf({ ...invocation, name }, cmdlet, bound) };
 }
 
+/** What is a property or a value to the cmdlet is a file, or a folder of them, to the program of the same name. */
+function asFiles({ words, isParameter }: Argument): Word[] {
+  const files = isParameter ? [] : words.filter(({ text }) => !text.endsWith(SCRIPT_BLOCK.text));
+  return files.map((file) => treeOf(file, [], true));
+}
+
 function judgeProgram({ name, args, input }: Invocation, context: Context): Finding[] {
   if (/^(start-process|saps|start)$/i.test(name)) return judgeStartProcess(args, context);
   const isCmdlet = /^[a-z]+-[a-z]+$/i.test(name);
-  const words = args.flatMap((arg) => (isCmdlet ? arg.words : [asProgramArgument(arg.words)]));
+  const words = args.flatMap((arg) => (isCmdlet ? arg.words : asProgramArguments(arg)));
   // Windows PowerShell passes these on unescaped, so a program sees other arguments than were written.
   const mangled = words.filter(({ text }) => text === "" || text.includes('"'));
   return [
@@ -55,9 +62,11 @@ function judgeProgram({ name, args, input }: Invocation, context: Context): Find
   ];
 }
 
-/** Outside Windows, PowerShell expands a program's wildcards. A list reaches it with its commas. */
-function asProgramArgument(words: Word[]): Word {
-  return concat(words.flatMap((word, index) => (index > 0 ? [literal(","), word] : [word])));
+/** A list reaches a program with its commas, and `-n5.env` as `-n5 .env`. Outside Windows, wildcards are expanded. */
+function asProgramArguments({ words, isParameter }: Argument): Word[] {
+  const whole = concat(words.flatMap((word, index) => (index > 0 ? [literal(","), word] : [word])));
+  const parts = isParameter ? /^(-[^-.:][^.:]*)(\..*)$/s.exec(whole.text)?.slice(1) : undefined;
+  return parts?.map((text) => ({ ...whole, text })) ?? [whole];
 }
 
 function judgeStartProcess(args: Argument[], context: Context): Finding[] {
@@ -124,10 +133,20 @@ function outputOf({ name, args, input }: Invocation, { emits }: Cmdlet, bound: B
 
   const paths = wordsFor(bound, "path", "literalpath");
   if (/^(get-item|gi|gp)/.test(name)) return paths;
-  if (bound.values.has("name")) return [LINES];
-  const shallow = !bound.values.has("recurse") && !bound.values.has("depth");
+  // `-Name:$false` has a value, and lists files after all.
+  if (bound.values.get("name")?.length === 0) return [LINES];
   const names = texts(wordsFor(bound, "filter", "include"));
-  return (paths.length > 0 ? paths : [HERE]).map((path) => treeOf(path, names, shallow));
+  const recurses = bound.values.has("recurse") || bound.values.has("depth");
+  const shallow = !recurses && !names.some((filter) => /[\\/]/.test(filter));
+  const roots = paths.length > 0 ? paths : [HERE];
+  return [...roots.map((path) => treeOf(path, names, shallow)), ...(recurses ? paths.flatMap(namesakesOf) : [])];
+}
+
+/** With `-Recurse`, a wildcard in the last part is looked for at every depth. */
+function namesakesOf({ kind, text }: Word): Word[] {
+  const [, folder = ".", name] = /^(.*[\\/])?([^\\/]*[*?[][^\\/]*)$/s.exec(text) ?? [];
+  const isCovered = kind === "unknown" || kind === "tree" || name === undefined || /^\*(\.\w+)?$/.test(name);
+  return isCovered ? [] : [{ kind: "tree", text: folder, names: [name] }];
 }
 
 /** In `src\*.ts` the last part is a filter on the names under `src`. */

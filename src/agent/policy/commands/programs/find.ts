@@ -22,7 +22,7 @@ function parseFind(args: readonly Word[]): { roots: Word[]; terms: Term[] } {
   for (let word = rest.shift(); word; word = rest.shift()) {
     const name = word.text;
     if (RUNS.has(name)) {
-      terms.push({ name, args: takeUntil(rest, ({ text }) => text === ";" || text === "+") });
+      terms.push({ name, args: takeUntil(rest, endsCommand) });
       rest.shift();
     } else {
       terms.push({ name, args: rest.splice(0, WITH_VALUE.has(name) || name.startsWith("-fp") ? 1 : 0) });
@@ -31,7 +31,11 @@ function parseFind(args: readonly Word[]): { roots: Word[]; terms: Term[] } {
   return { roots: roots.length > 0 ? roots : [HERE], terms };
 }
 
-function takeUntil(words: Word[], isEnd: (word: Word) => boolean): Word[] {
+function endsCommand({ text }: Word, index: number, words: Word[]): boolean {
+  return text === ";" || (text === "+" && words[index - 1]?.text === "{}");
+}
+
+function takeUntil(words: Word[], isEnd: typeof endsCommand): Word[] {
   const end = words.findIndex(isEnd);
   return words.splice(0, end < 0 ? words.length : end);
 }

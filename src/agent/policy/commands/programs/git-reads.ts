@@ -10,7 +10,7 @@ export type GitRead = Grammar & {
 
 const HISTORY: GitRead = {
   showsContent: true,
-  switches: `-0123456789 -abcCeEfFgiMmNpPrRstuwWz --oneline --graph --decorate --no-decorate --all --branches --tags
+  switches: `-0123456789 -abcCeEfFgiMmNpPrRstuUwWz --oneline --graph --decorate --no-decorate --all --branches --tags
     --remotes --stat --shortstat --numstat --dirstat --summary --compact-summary --name-only --name-status --raw --patch
     --no-patch --cached --staged --check --quiet --exit-code --color --no-color --color-words --color-moved --word-diff
     --unified --pretty --format --abbrev --abbrev-commit --reverse --follow --merges --no-merges --first-parent
@@ -19,8 +19,9 @@ const HISTORY: GitRead = {
     --ignore-space-at-eol --ignore-cr-at-eol --function-context --minimal --patience --histogram --no-ext-diff
     --no-textconv --no-index --no-prefix --merge-base --full-history --ancestry-path --simplify-by-decoration --source
     --regexp-ignore-case --invert-grep --all-match --pickaxe-regex --no-commit-id --root --porcelain --line-porcelain
-    --no-walk --submodule --binary --full-index --diff-merges --max-parents --min-parents --walk-reflogs`,
-  values: "-nSGLU --max-count --skip --since --until --after --before --author --committer --grep --date --diff-filter",
+    --no-walk --binary --full-index --diff-merges --max-parents --min-parents --walk-reflogs`,
+  joined: "-U",
+  values: "-nSGL --max-count --skip --since --until --after --before --author --committer --grep --date --diff-filter",
 };
 
 const REF_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
@@ -39,7 +40,7 @@ function verbIsOneOf(...verbs: (string | undefined)[]): (options: Options) => bo
 
 /** The subcommands that can be reads, with the flags that keep them so. */
 export const GIT_READS = tableOf<GitRead>({
-  "log show diff diff-tree diff-index diff-files whatchanged rev-list cherry range-diff": HISTORY,
+  "log show diff diff-tree diff-index diff-files whatchanged rev-list cherry": HISTORY,
   "blame annotate": { ...HISTORY, switches: `${HISTORY.switches} -ln`, values: "-L --since --date" },
   // After a flag, `list` is a message or a path, and the changes are stashed.
   stash: { ...HISTORY, only: (_, [verb]) => verb?.text === "list" || verb?.text === "show" },
@@ -49,6 +50,7 @@ export const GIT_READS = tableOf<GitRead>({
   status: {
     switches: `-sbuz --short --branch --porcelain --untracked-files --ignored --long --show-stash --no-renames
       --ahead-behind --ignore-submodules`,
+    joined: "-u",
   },
   grep: {
     showsContent: true,
@@ -89,6 +91,8 @@ export const GIT_READS = tableOf<GitRead>({
   // The whole configuration can hold tokens, so only single keys of harmless sections are reads.
   config: {
     switches: "--get --local --show-origin",
+    // After the key, even `--get` is a value to set.
+    inOrder: true,
     only: ({ operands }) =>
       operands.length === 1 && /^(user|core|branch|remote|init|pull|push)\./.test(operands[0]?.text ?? ""),
   },

@@ -10,7 +10,7 @@ import { probe } from "../probe.ts";
 /** Settings with which a read runs a program, or fetches and so runs several. */
 const RUNS_A_PROGRAM =
   /^(core\.(fsmonitor|pager|alternaterefscommand)|pager\..*|diff\.external|diff\..*\.(command|textconv)|filter\..*|merge\..*\.driver|gpg\.(.*\.)?program|hook\..*|remote\..*\.promisor|extensions\.partialclone)$/s;
-const LAYOUT = /^--(format|pretty|oneline|graph|name-status|check)\b/;
+const LAYOUT = /^--(format|pretty|oneline|graph|name-only|check|relative)\b/;
 const MAX_SUBMODULE_DEPTH = 4;
 
 /** A repository can arrive with configuration of its own. The person's global settings are theirs, and trusted. */
@@ -38,24 +38,28 @@ export async function judgeRepository(folder: string, context: Context, depth = 
   return gravest(await Promise.all(present.map((submodule) => judgeRepository(submodule, context, depth + 1))));
 }
 
-/** For a search through tracked files. An operand that is no path may be a revision, which narrows nothing. */
+/** For a search through tracked files. An operand that is no path may be a revision, which has files of its own. */
 export async function judgeTrackedFiles(folder: string, operands: string[], context: Context): Promise<Verdict> {
-  const paths = operands.filter((operand) => /[*:]/.test(operand) || kindOf(resolve(folder, operand)));
-  const files = await askGit(folder, ["ls-files", "-z", "--", ...paths], context);
-  const secret = files === undefined ? "." : files.split("\0").find(isSecretFile);
+  const paths = operands.filter((operand) => /^:|[*?[]/.test(operand) || kindOf(resolve(folder, operand)));
+  const revisions = operands.filter((operand) => !paths.includes(operand) && !operand.startsWith("-"));
+  const listings = await Promise.all([
+    askGit(folder, ["ls-files", "-z", "--", ...paths], context),
+    ...revisions.map((revision) => askGit(folder, ["ls-tree", "-rz", "--name-only", revision], context)),
+  ]);
+  const secret = listings.includes(undefined) ? "." : listings.join("").split("\0").find(isSecretFile);
   return secret === undefined ? READ : asks("secret_file", secret);
 }
 
-/** A patch shows each file that changed, named or not. Git is asked for the same patch as names alone. */
+/** A patch shows each file that changed, named or not. Git is asked for the same patch as names alone, old and new. */
 export async function judgePatch(
   folder: string,
-  subcommand: string,
+  subcommand: string[],
   args: string[],
   context: Context,
 ): Promise<Verdict> {
   if (!isInside(context.scope.workspace, folder)) return asks("outside_workspace", folder);
   const selection = args.filter((arg) => !LAYOUT.test(arg));
-  const names = await askGit(folder, [subcommand, "--name-only", "-r", "--format=", "-z", ...selection], context);
+  const names = await askGit(folder, [...subcommand, "--name-status", "-r", "--format=", "-z", ...selection], context);
   if (names === undefined) return asks("too_complex");
   const secret = names.split(/[\0\n]/).find(isSecretFile);
   return secret === undefined ? READ : asks("secret_file", secret);

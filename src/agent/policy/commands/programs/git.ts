@@ -1,7 +1,7 @@
 import type { Verdict } from "../../../../protocol/verdict.ts";
 import { asks, gravest } from "../../verdicts.ts";
 import { type Call, type Context, type Finding, fork } from "../context.ts";
-import { kindOf, locate } from "../locate.ts";
+import { expandGlobs, kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
 import { moveTo } from "../place.ts";
@@ -39,13 +39,12 @@ export function judgeGit(call: Call, outer: Context): Finding[] {
 
   const inner = { name: `git ${subcommand.text}`, args };
   const read = GIT_READS.get(subcommand.text);
-  const isRead = read && (read.only?.(parseOptions(args, read), args) ?? true);
+  const isRead = read && (read.only?.(parseOptions(expandGlobs(args, context), read), args) ?? true);
   return [...findings, ...(isRead ? judgeRead(inner, read, context) : judgeWrite(inner, context))];
 }
 
 function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
-  const args = call.args.filter(({ text }) => call.name !== "git status" || !/^-u(no|all|normal)$/.test(text));
-  const options = understand({ ...call, args }, read, context);
+  const options = understand(call, read, context);
   const operands = call.name === "git grep" ? searchedPaths(options) : options.operands;
   const paths = [...operands, ...valuesOf(options, "-L")].flatMap(pathsIn);
   const findings = [...options.findings, ...judgeOperands(paths, read.showsContent ? "read" : "list", context)];
@@ -65,20 +64,23 @@ function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
   return printsPatch(call, options) && !context.secondOpinion ? [judgePatchAfter(all, call, context)] : all;
 }
 
-function printsPatch({ name }: Call, options: Options): boolean {
-  if (!/^git (diff|show|log|whatchanged|diff-tree|diff-index|diff-files)$/.test(name)) return false;
-  const namesFiles = options.operands.length > 0 && options.operands.every(({ text }) => /^[^:]*:[^(!^/]/.test(text));
-  if (namesFiles) return false;
-  if (hasFlag(options, "-p -u -U -c --patch --unified --binary --diff-merges")) return true;
-  return /^git (diff|show)$/.test(name) && !hasFlag(options, NO_PATCH);
+function printsPatch({ name, args }: Call, options: Options): boolean {
+  if (!/^git (diff|show|log|whatchanged|diff-tree|diff-index|diff-files|stash|reflog)$/.test(name)) return false;
+  const namesFiles = options.operands.length > 0 && options.operands.every(({ text }) => /^[^:{]*:[^(!^/]/.test(text));
+  if (name === "git show" && namesFiles && !texts(args).includes("--")) return false;
+  if (hasFlag(options, "-p -u -U -c --patch --unified --binary --diff-merges --check")) return true;
+  const showsStash = name === "git stash" && args[0]?.text === "show" && options.flags.length > 0;
+  return (showsStash || /^git (diff|show)$/.test(name)) && !hasFlag(options, NO_PATCH);
 }
 
 /** Git is given the call's own arguments, so only once all else has shown them and the repository to be harmless. */
 async function judgePatchAfter(findings: Finding[], { name, args }: Call, context: Context): Promise<Verdict> {
   const verdict = gravest(await Promise.all(findings));
   if (verdict.class !== "read") return verdict;
-  const subcommand = name.slice("git ".length);
-  const patches = context.place.folders.map((folder) => judgePatch(folder, subcommand, texts(args), context));
+  const hasVerb = /^git (stash|reflog)$/.test(name) && /^(list|show)$/.test(args[0]?.text ?? "");
+  const rest = texts(args);
+  const subcommand = [name.slice("git ".length), ...rest.splice(0, hasVerb ? 1 : 0)];
+  const patches = context.place.folders.map((folder) => judgePatch(folder, subcommand, rest, context));
   return gravest(await Promise.all(patches));
 }
 

@@ -1,6 +1,6 @@
 import type { Call, Context, Finding, Rule } from "../context.ts";
-import { judgeMentions, judgeOperands } from "../operands.ts";
-import { type Grammar, hasFlag, valuesOf } from "../options.ts";
+import { judgeIfFiles, judgeMentions, judgeOperands } from "../operands.ts";
+import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
 import { literal, texts } from "../words.ts";
 import { runs, understand } from "./readers.ts";
 
@@ -32,6 +32,10 @@ const HARMLESS_SED_COMMAND = new RegExp(
   "gy",
 );
 
+function isHarmlessSedScript(script: string): boolean {
+  return /^[\s;]*$/.test(script.replace(HARMLESS_SED_COMMAND, ""));
+}
+
 function judgeSed(call: Call, context: Context): Finding[] {
   const inPlace = call.args.some(({ text }) => /^(-[nErsuz]*i|--in-place)/.test(text));
   // The suffix of `-i.bak`, and the empty one that macOS wants, are neither flags nor scripts.
@@ -41,7 +45,10 @@ function judgeSed(call: Call, context: Context): Finding[] {
   const scripts = hasFlag(options, "-ef --expression --file")
     ? valuesOf(options, "-e --expression")
     : files.splice(0, 1);
-  const harmless = texts(scripts).every((script) => /^[\s;]*$/.test(script.replace(HARMLESS_SED_COMMAND, "")));
+  // On BSD the first operand ends the flags, and is the script unless an `-e` came before it.
+  const bsd = parseOptions(args, { ...SED, inOrder: true });
+  const bsdScript = hasFlag(bsd, "-e --expression") ? [] : bsd.operands.slice(0, 1);
+  const harmless = texts([...scripts, ...bsdScript]).every(isHarmlessSedScript);
   return [
     ...judgeOperands(files, inPlace ? "write" : "read", context),
     ...options.findings,
@@ -62,17 +69,22 @@ function judgeAwk(call: Call, context: Context): Finding[] {
 }
 
 const JQ_SWITCHES = "--raw-output --compact-output --sort-keys --exit-status --null-input --tab";
-const JQ: Grammar = { switches: `-acCejMnrRsS ${JQ_SWITCHES} --slurp --raw-input`, values: "--indent --arg --argjson" };
+const JQ: Grammar = {
+  switches: `-acCejMnrRsS ${JQ_SWITCHES} --slurp --raw-input`,
+  values: "--indent",
+  pairs: "--arg --argjson",
+};
 const YQ: Grammar = { switches: `-CeMnPr ${JQ_SWITCHES}`, values: "-o --output-format" };
-const JQ_REACHES_OUT = /(?<![.\w])(env|strenv|envsubst|ENV|import|include|load\w*|eval|system)\b/;
+const JQ_REACHES_OUT = /(?<![.\w])(env|strenv|envsubst|ENV|import|include|(str_?|xml_?)?load\w*|eval|system)\b|\.yq$/;
 
 function judgeJq(call: Call, context: Context): Finding[] {
-  // `--arg` takes two words. Its name is dropped, so that it looks like any other flag.
-  const args = call.args.filter((_, index) => !/^--arg(json)?$/.test(call.args[index - 1]?.text ?? ""));
-  const { operands, findings } = understand({ ...call, args }, call.name === "jq" ? JQ : YQ, context);
-  const [filter = literal("."), ...files] = operands;
-  // Alone, yq's operand may be a file.
-  const perhapsFile = call.name === "yq" && files.length === 0 ? judgeMentions([filter], context) : [];
+  const isYq = call.name === "yq";
+  const { operands, findings } = understand(call, isYq ? YQ : JQ, context);
+  const hasVerb = isYq && /^(e|ea|eval|eval-all)$/.test(operands[0]?.text ?? "");
+  const [filter = literal("."), ...files] = operands.slice(hasVerb ? 1 : 0);
+  // To yq, a first operand that names a file is one.
+  const judgeAsFile = files.length === 0 ? judgeMentions : judgeIfFiles;
+  const perhapsFile = isYq ? judgeAsFile([filter], context) : [];
   const harmless = !JQ_REACHES_OUT.test(filter.text);
   return [
     ...findings,

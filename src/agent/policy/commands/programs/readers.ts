@@ -2,7 +2,7 @@ import type { Access } from "../../paths.ts";
 import { asks } from "../../verdicts.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
-import { judgeMentions, judgeOperands } from "../operands.ts";
+import { judgeIfFiles, judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, type Options, parseOptions } from "../options.ts";
 import { texts } from "../words.ts";
 
@@ -10,16 +10,20 @@ const DIGITS = "-0123456789";
 /** The options of `set` that only stop a script at its first error, or show its commands. */
 const STRICT_MODE = /^([-+][eux]+( |$)|[-+][eux]*o (pipefail|errexit|nounset)( |$))+$/;
 
+/** On BSD, even `-c` names the output once it follows the input. */
+const UNIQ: Grammar = { switches: "-cdDiu --count --repeated --unique --ignore-case", values: "-fsw", inOrder: true };
+
 /** Programs that only look, each with the flags that keep it so and what it does to its operands. */
 export const READERS: Record<string, Rule> = {
-  "echo true false : exit pwd whoami uname nproc free uptime arch id basename dirname seq sleep tr": () => [],
+  "echo true false : exit pwd whoami uname nproc free uptime id basename dirname seq sleep tr": () => [],
   "which whereis where type": ({ args }, context) => judgeMentions(args, context),
-  printf: ({ name, args }) => (args[0]?.kind === "literal" && !/^-v|%n/.test(args[0].text) ? [] : [runs(name)]),
-  hostname: ({ name, args }) => (args.length === 0 ? [] : [runs(name)]),
+  printf: judgePrintf,
+  // With arguments, one renames the computer and the other, on macOS, runs a program.
+  "hostname arch": ({ name, args }) => (args.length === 0 ? [] : [runs(name)]),
   set: ({ name, args }) => (STRICT_MODE.test(texts(args).join(" ")) ? [] : [runs(name)]),
   "test [": judgeTest,
   date: judgeDate,
-  uniq: reader("read", { switches: "-cdDiu --count --repeated --unique --ignore-case", values: "-fsw" }, 1),
+  uniq: reader("read", UNIQ, 1),
   xxd: judgeXxd,
   diff: judgeDiff,
   ls: judgeLs,
@@ -28,7 +32,8 @@ export const READERS: Record<string, Rule> = {
   "head tail": reader("read", { switches: `${DIGITS} -qvzfFr --quiet`, values: "-nc --lines --bytes" }),
   wc: reader("read", { switches: "-clmwL --lines --words --bytes --chars --max-line-length" }),
   nl: reader("read", { switches: "-p", values: "-bnswvi" }),
-  "tac rev strings": reader("read", { switches: "-a", values: "-n" }),
+  "tac rev": reader("read", {}),
+  strings: judgeStrings,
   cut: reader("read", { switches: "-sz --complement", values: "-bcdf --delimiter --fields --output-delimiter" }),
   paste: reader("read", { switches: "-s", values: "-d" }),
   column: reader("read", { switches: "-t", values: "-s" }),
@@ -38,7 +43,7 @@ export const READERS: Record<string, Rule> = {
   hexdump: reader("read", { switches: "-bcCdxv", values: "-ns" }),
   zcat: reader("read", {}),
   gofmt: reader("read", { switches: "-dels" }),
-  base64: reader("read", { switches: "-d --decode", values: "-w" }),
+  base64: reader("read", { switches: "-d --decode", values: "-w" }, 1),
   "md5sum sha1sum sha256sum sha512sum shasum cksum": reader("read", { switches: "-bt --tag", values: "-a" }),
   file: reader("read", { switches: "-biIL --brief --mime --mime-type --mime-encoding" }),
   sort: reader("read", {
@@ -46,17 +51,14 @@ export const READERS: Record<string, Rule> = {
     values: "-kt --key --field-separator",
     outputs: "-o --output",
   }),
-  stat: reader("list", { switches: "-Ltx", values: "-cf --format --printf" }),
+  stat: reader("list", { switches: "-fLtx", values: "-c --format --printf" }),
   "realpath readlink": reader("list", { switches: "-efms" }),
   df: reader("list", { switches: "-hHiklmPT" }),
   du: reader("list", {
     switches: "-abchkmsx --summarize --human-readable --apparent-size --total",
     values: "-d --max-depth --exclude",
   }),
-  tree: reader("list", {
-    switches: "-aCdDfFghinpstu --dirsfirst --noreport --gitignore --prune --du",
-    values: "-LIP --charset --filelimit",
-  }),
+  tree: judgeTree,
 };
 
 export function runs(name: string): Finding {
@@ -76,16 +78,45 @@ export function understand(call: Call, grammar: Grammar, context: Context): Opti
   return { ...options, findings: [...findings, ...unknowns.map(({ text }) => asks("not_understood", text))] };
 }
 
-/** Some readers write to the operand that follows their last input. */
+/**
+ * Some readers write to the operand that follows their last input. What looks like a flag's value may be an input too:
+ * in `head -50c file`, and on BSD after the first operand.
+ */
 function reader(access: Access, grammar: Grammar, inputs = Number.POSITIVE_INFINITY): Rule {
   return (call, context) => {
-    const { operands, findings } = understand(call, grammar, context);
+    const { flags, operands, findings } = understand(call, grammar, context);
+    const values = access === "read" ? flags.flatMap(({ value }) => value ?? []) : [];
     return [
       ...findings,
+      ...judgeIfFiles(values, context),
       ...judgeOperands(operands.slice(0, inputs), access, context),
       ...judgeOperands(operands.slice(inputs), "write", context),
     ];
   };
+}
+
+/** `-v` and `%n` set a variable, which may be PATH. */
+function judgePrintf({ name, args }: Call): Finding[] {
+  const format = args[args[0]?.text === "--" ? 1 : 0];
+  return format?.kind === "literal" && !/^-v|%[^a-zA-Z%]*[hjlLtz]*n/.test(format.text) ? [] : [runs(name)];
+}
+
+/** `@file` holds more arguments. */
+function judgeStrings(call: Call, context: Context): Finding[] {
+  const lists = expandGlobs(call.args, context).filter(({ text }) => text.startsWith("@"));
+  if (lists.length > 0) return [runs(call.name), ...judgeMentions(call.args, context)];
+  return reader("read", { switches: "-a", values: "-n" })(call, context);
+}
+
+const TREE: Grammar = {
+  switches: "-aCdDfFghinpstu --dirsfirst --noreport --gitignore --prune --du",
+  values: "-LIP --charset --filelimit",
+};
+
+/** A value is always the next word, so the `o` in `-Lo 1 out` is a flag that writes. */
+function judgeTree(call: Call, context: Context): Finding[] {
+  const bundled = texts(expandGlobs(call.args, context)).some((text) => /^-\w*[LIP]\d*\D/.test(text));
+  return [...(bundled ? [runs(call.name)] : []), ...reader("list", TREE)(call, context)];
 }
 
 const XXD: Grammar = { switches: "-pub", values: "-lscg", inOrder: true };
@@ -98,9 +129,11 @@ function judgeXxd(call: Call, context: Context): Finding[] {
 
 /** No flag makes `ls` write, but with two of them it follows links wherever they lead. */
 function judgeLs({ args }: Call, context: Context): Finding[] {
-  const options = parseOptions(args, { values: "-I --ignore" });
-  const followsLinks = hasFlag(options, "-L --dereference") && hasFlag(options, "-R --recursive");
-  return [...(followsLinks ? [runs("ls -LR")] : []), ...judgeOperands(options.operands, "list", context)];
+  const has = (flag: RegExp): boolean => texts(args).some((text) => flag.test(text));
+  const followsLinks = has(/^(-\w*L|--de)/) && has(/^(-\w*R|--rec)/);
+  // GNU and BSD disagree on which flags take a value, so every other word counts as a path.
+  const { operands } = parseOptions(args, {});
+  return [...(followsLinks ? [runs("ls -LR")] : []), ...judgeOperands(operands, "list", context)];
 }
 
 const DIFF: Grammar = {
@@ -117,12 +150,11 @@ function judgeDiff(call: Call, context: Context): Finding[] {
   return [...options.findings, ...judgeOperands(trees, "read", context)];
 }
 
-const DATE: Grammar = { switches: "-uRI --utc --iso-8601 --rfc-3339", values: "-d --date", inputs: "-r" };
+const DATE: Grammar = { switches: "-uRI --utc --iso-8601 --rfc-3339", joined: "-I", values: "-d --date", inputs: "-r" };
 
 /** An operand that is not a format sets the clock. */
 function judgeDate(call: Call, context: Context): Finding[] {
-  const args = call.args.filter(({ text }) => !/^-I[a-z]+$/.test(text));
-  const { operands, findings } = understand({ ...call, args }, DATE, context);
+  const { operands, findings } = understand(call, DATE, context);
   return operands.every(({ text }) => text.startsWith("+")) ? findings : [runs("date")];
 }
 

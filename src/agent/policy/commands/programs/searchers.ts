@@ -3,18 +3,19 @@ import type { Call, Context, Finding, Rule } from "../context.ts";
 import { aimsAtSecrets, judgeOperands } from "../operands.ts";
 import { flagsNamed, type Grammar, hasFlag, type Options, valuesOf } from "../options.ts";
 import { isPlainName, judgeSearch, nameFilter } from "../search.ts";
-import { HERE, texts, type Word } from "../words.ts";
+import { HERE, literal, REDIRECTED, texts, type Word } from "../words.ts";
 import { understand } from "./readers.ts";
 
 const SHARED_SWITCHES = `--ignore-case --line-number --count --files-with-matches --files-without-match --invert-match
   --word-regexp --line-regexp --fixed-strings --only-matching --quiet --with-filename --no-filename --no-messages
   --text --null --byte-offset --line-buffered`;
-const SHARED_VALUES = "-ABCem --after-context --before-context --context --regexp --max-count";
+const SHARED_VALUES = "-ABCem --after-context --before-context --regexp --max-count";
 
 const GREP: Grammar = {
   switches: `${SHARED_SWITCHES} -0123456789 -abcEFGhHiIlLnoPqrRsvwxzZ --recursive --dereference-recursive --color
-    --colour --extended-regexp --perl-regexp --binary-files`,
-  values: `${SHARED_VALUES} --include --exclude --exclude-dir`,
+    --colour --extended-regexp --perl-regexp`,
+  values: `${SHARED_VALUES} --include --exclude --exclude-dir --binary-files`,
+  joined: "--context",
   inputs: "-f --file",
 };
 
@@ -25,7 +26,7 @@ const RG: Grammar = {
   switches: `${SHARED_SWITCHES} ${RG_FILTER_SWITCHES} -0abcFHiIlnNopPqsSUvwx --files --smart-case --case-sensitive
     --heading --no-heading --no-line-number --column --vimgrep --json --stats --trim --multiline --multiline-dotall
     --pcre2 --count-matches --type-list --pretty --passthru --crlf --max-columns-preview --version`,
-  values: `${SHARED_VALUES} ${RG_FILTER_VALUES} -EjMr --color --sort --sortr --replace --encoding --max-columns
+  values: `${SHARED_VALUES} ${RG_FILTER_VALUES} -EjMr --context --color --sort --sortr --replace --encoding --max-columns
     --max-filesize --threads`,
   inputs: "-f --file",
 };
@@ -65,22 +66,35 @@ function judgeGrep(call: Call, context: Context): Finding[] {
 function grepFilters(options: Options): string[] {
   const plain = (flag: string): string[] => texts(valuesOf(options, flag)).filter(isPlainName);
   const folders = plain("--exclude-dir").map((name) => `--glob=!${name}/`);
-  if (!hasFlag(options, "--include")) return [...plain("--exclude").map((name) => `--glob=!${name}`), ...folders];
+  // `--exclude` skips no folder, and neither does a type of ripgrep's.
+  const files = plain("--exclude").flatMap((name) => [`--type-add=excluded:${name}`, "--type-not=excluded"]);
+  if (!hasFlag(options, "--include")) return [...files, ...folders];
   const includesFirst = flagsNamed(options, "--include --exclude")[0]?.name === "--include";
   return [...(includesFirst ? nameFilter(texts(valuesOf(options, "--include"))) : []), ...folders];
 }
 
 function judgeRipgrep(call: Call, context: Context): Finding[] {
-  const options = understand(call, RG, context);
+  const options = understand({ ...call, args: asRipgrepReads(call.args) }, RG, context);
   const paths = searchedPaths(options);
   const listsOnly = hasFlag(options, "--files --type-list --version");
   const findings = [...options.findings, ...judgeOperands(paths, listsOnly ? "list" : "read", context)];
-  if (listsOnly || (paths.length === 0 && call.input)) return findings;
+  // With nothing to search in its input, it searches the folder.
+  const searchesPipe = call.input && !call.input.includes(REDIRECTED) && !hasFlag(options, "-f --file");
+  if (listsOnly || (paths.length === 0 && searchesPipe)) return findings;
 
   const filters = flagsNamed(options, `${RG_FILTER_SWITCHES} ${RG_FILTER_VALUES}`).flatMap(({ name, value }) =>
     value ? [name, value.text] : [name === "-L" ? "--follow" : name],
   );
   return [...findings, ...judgeSearches(paths, valuesOf(options, "-g --glob --iglob"), filters, context)];
+}
+
+/** `-g=x` means `-g x`, and `--json` turns a listing back into a search. */
+function asRipgrepReads(args: Word[]): Word[] {
+  const isJson = texts(args).includes("--json");
+  return args.map((word) => {
+    if (isJson && /^--(files|type-list)$/.test(word.text)) return literal("--json");
+    return { ...word, text: word.text.replace(/^(-[\w.]+)=(?=.)/s, "$1") };
+  });
 }
 
 function judgeSearches(paths: Word[], globs: Word[], filters: string[], context: Context): Finding[] {

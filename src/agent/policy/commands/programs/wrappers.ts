@@ -63,11 +63,11 @@ function innerCall(wrapper: string, options: Options, call: Call): Call {
   if (wrapper !== "xargs") return call;
 
   const items = (call.input ?? [PIPED]).flatMap(splitIntoItems);
-  const [placeholder] = valuesOf(options, "-I");
-  const args = placeholder
-    ? call.args.flatMap((word) => fillIn(word, placeholder.text, items))
-    : [...call.args, ...items];
-  return { name: call.name, args };
+  const placeholder = valuesOf(options, "-I").at(-1);
+  const args = placeholder ? call.args.flatMap((word) => fillIn(word, placeholder.text, items)) : call.args;
+  // A count can cancel `-I`, and then the items go at the end after all.
+  const appends = !placeholder || hasFlag(options, "-nL --max-args");
+  return { name: call.name, args: appends ? [...args, ...items] : args };
 }
 
 /** xargs has quoting rules of its own, so only plain text is taken at its word. */
