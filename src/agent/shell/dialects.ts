@@ -98,15 +98,15 @@ try { $LonghaulCommand = Receive-Command } catch { $_.Exception.GetBaseException
 # Windows refuses a script whose file is gone. It looks when the pipeline is built, so the first stage may delete it.
 & { if ($LonghaulCommand.Path) { [IO.File]::Delete($LonghaulCommand.Path) } } |
 . $LonghaulCommand | Out-Default
-# A command that PowerShell refused to start has not set this.
-if (-not $?) { $LonghaulSucceeded = $false }
+# False if PowerShell refused to start the command.
+$LonghaulRan = $?
 # The command may have turned it on, and the variables below may be unset.
 Set-StrictMode -Off
 if ($LonghaulSucceeded) { exit 0 }
 if ($LASTEXITCODE) { exit $LASTEXITCODE }
 # Windows PowerShell takes a program's redirected standard error for a failure, whatever its exit code.
 if ($Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { exit 0 }
-exit [int]($LonghaulSucceeded -eq $false)
+exit [int]($LonghaulSucceeded -eq $false -or -not $LonghaulRan)
 `;
 
 export const DIALECTS: Record<ShellKind, Dialect> = {
