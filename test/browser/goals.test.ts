@@ -273,13 +273,22 @@ test("a board of 10,000 todos draws a few, finds any, and is a list only when na
   await region(page, "Verified").waitFor();
 });
 
-test("a review lists the files changed, and each leads to its diff", async () => {
-  const { page } = await openGoal({ todos: [{ text: "Write" }] }, { script: writes("verse") });
-  await launch(page);
-  await page.getByRole("group", { name: "Review this work" }).getByRole("button", { name: "verse.txt" }).click();
-  await page.locator(".goal").waitFor({ state: "detached" });
-  await page.getByRole("main").getByText("verse", { exact: true }).waitFor();
-});
+test.each(["on the goal", "in Needs you"])(
+  "a review %s lists the files changed, and each leads to its diff",
+  async (where) => {
+    const { page } = await openGoal({ todos: [{ text: "Write" }] }, { script: writes("verse") });
+    const review = page.getByRole("group", { name: "Review this work" });
+    await launch(page);
+    await review.waitFor();
+    if (where === "in Needs you") {
+      await page.keyboard.press("Control+i");
+      await page.locator(".needs").waitFor();
+    }
+    await review.getByRole("button", { name: "verse.txt" }).click();
+    await page.locator(".goal, .needs").waitFor({ state: "detached" });
+    await page.getByRole("main").getByText("verse", { exact: true }).waitFor();
+  },
+);
 
 test("a file named at the grant is protected", async () => {
   const scene = { files: { "cases.txt": "mine" }, script: [calls("shell", { command: "echo x > cases.txt" })] };

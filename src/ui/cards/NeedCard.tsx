@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Need } from "../../protocol/methods/turns.ts";
 import { needs } from "../app/directory.ts";
+import { WorkUnderReview } from "../goals/evidence/WorkBehind.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
 import { useStore } from "../store.ts";
 import { ApprovalCard } from "./ApprovalCard.tsx";
@@ -14,7 +15,9 @@ export function NeedCard({ session }: { session: SessionSummary }): ReactNode {
 }
 
 export function CardFor({ need }: { need: Need }): ReactNode {
-  if (need.gate) return <GateCard key={need.id} gate={need.gate} />;
+  const { gate } = need;
+  if (gate)
+    return <GateCard key={need.id} gate={gate} links={gate.kind === "review" && <WorkUnderReview gate={gate} />} />;
   switch (need.kind) {
     case "approval":
       return <ApprovalCard key={need.id} need={need.id} session={need.session} request={need.request} />;

@@ -1,14 +1,13 @@
 import { type ReactNode, useState } from "react";
-import type { EvidenceView, GateView, TodoView } from "../../protocol/goals.ts";
 import { GoalCapabilities } from "../capabilities/GoalCapabilities.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
 import { AgentPane } from "./AgentPane.tsx";
 import { Board } from "./board/Board.tsx";
-import { ChangedFiles, FilesOfGoal } from "./evidence/ChangedFiles.tsx";
-import { EvidenceLinks } from "./evidence/EvidenceDetails.tsx";
+import { FilesOfGoal } from "./evidence/ChangedFiles.tsx";
 import { EvidenceList } from "./evidence/EvidenceList.tsx";
+import { WorkBehind } from "./evidence/WorkBehind.tsx";
 import { useGoal } from "./follow.ts";
 import { GoalHeader } from "./GoalHeader.tsx";
 import { Meters } from "./Meters.tsx";
@@ -43,25 +42,6 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
         </div>
         {withConversation && <AgentPane status={status} />}
       </div>
-    </>
-  );
-}
-
-type WorkBehindProps = { gate: GateView; todos: TodoView[]; evidence: EvidenceView[] };
-
-function WorkBehind({ gate, todos, evidence }: WorkBehindProps): ReactNode {
-  const parents = new Map(todos.map(({ id, parent }) => [id, parent]));
-  const isPartOfIt = (todo?: string): boolean =>
-    todo !== undefined && (todo === gate.todo || isPartOfIt(parents.get(todo)));
-  const all = evidence.filter(({ attempt }) => attempt !== undefined);
-  // A script that a yes would accept may have been written for any todo.
-  const attempts = gate.accepts ? all : all.filter(({ todo }) => isPartOfIt(todo));
-  const last = attempts.at(-1);
-  if (!last) return null;
-  return (
-    <>
-      {gate.kind === "review" && <ChangedFiles attempts={attempts} />}
-      <EvidenceLinks evidence={last} />
     </>
   );
 }
