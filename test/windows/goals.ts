@@ -22,6 +22,7 @@ test("the scripts that a PowerShell or batch check runs are protected", async ()
   const expected = {
     "& '.\\qa\\one.ps1'": ["qa/one.ps1"],
     "Set-Location qa; .\\one.ps1": ["qa/one.ps1"],
+    "Set-Location qa; .\\one": ["qa/one.ps1"],
     "powershell -executionpolicy bypass -file qa\\all.ps1": ["qa/all.ps1", "qa/one.ps1", "test.js"],
     "cmd /c all.cmd": ["all.cmd", "one.cmd", "test.js"],
   };

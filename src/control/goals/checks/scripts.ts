@@ -16,6 +16,7 @@ type Finding = Pick<Guarded, "kind" | "path">;
 type Search = { workspace: string; folder: string; found: Finding[]; followed: Set<string> };
 
 const LARGEST_SCRIPT_BYTES = 1_000_000;
+const IMPLIED_ENDINGS = [".ps1", ".cmd", ".bat"];
 const INSTALLED = /(^|[\\/])(node_modules|\.?venv)[\\/]/;
 
 /** The files of the workspace that a check runs, through shell scripts, package scripts, make and test runners. */
@@ -52,6 +53,10 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
   const wrapped = wrappedBy(program, args);
   const isPath = first.includes("/") || (known.BATCH_NAME.test(first) && isFile(resolve(search.folder, first)));
 
+  // Windows runs `./check.ps1` for `./check`.
+  for (const name of isPath ? IMPLIED_ENDINGS.map((ending) => first + ending) : []) {
+    if (!INSTALLED.test(name) && isFile(resolve(search.folder, name))) await followScript(name, search, judges);
+  }
   if (isPath && isScript(resolve(search.folder, first))) await followScript(first, search, judges);
   else if (/^(cd|set-location)$/.test(program)) search.folder = resolve(search.folder, operands[0] ?? ".");
   else if (wrapped) await followCall({ words: wrapped, judges }, search);
