@@ -5,8 +5,8 @@ import type { Api } from "../../src/protocol/methods.ts";
 import { MESSAGES_A_TURN, writeLongSession } from "../../test/browser/long-session.ts";
 import { launchChromium } from "../../test/support/browser.ts";
 import { drips, type ScriptedModel, startModel } from "../../test/support/model.ts";
-import { serve } from "../support/longhaul.ts";
-import { newPlace, writeText } from "../support/place.ts";
+import { saveModel, serve } from "../support/longhaul.ts";
+import { newPlace } from "../support/place.ts";
 import { median, p95 } from "../support/stats.ts";
 import { figure, table } from "../support/table.ts";
 
@@ -99,8 +99,7 @@ async function measure(size: number) {
   writeLongSession(workspace, home, MESSAGES_A_TURN, "Short");
 
   await using model = await startModel(() => drips(REPLY, 20));
-  const profiles = { bench: { baseUrl: model.url, model: "scripted" } };
-  writeText(home, "config.json", JSON.stringify({ profile: "bench", profiles }));
+  saveModel(home, model.url);
   await using engine = await serve(place);
   const { api, address } = engine;
 

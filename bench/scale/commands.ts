@@ -1,8 +1,9 @@
-import { join } from "node:path";
 import { runCommand } from "../support/longhaul.ts";
-import { newPlace, writeText } from "../support/place.ts";
+import { newPlace } from "../support/place.ts";
+import { createGoal } from "./goal.ts";
 import type { Laps } from "./laps.ts";
 import { newProject, pathOf } from "./project.ts";
+import { openWindow } from "./window.ts";
 
 const FILES = 1000;
 
@@ -21,7 +22,9 @@ export async function commands(size: number, { time }: Laps) {
     const [shell, command] = COMMANDS[index % COMMANDS.length];
     return JSON.stringify({ shell, command: command(pathOf(index % FILES)) });
   });
-  await time("CLI: policy check --stdin", () => runCommand(place, ["policy", "check", "--stdin"], lines.join("\n")));
+  await time("CLI: policy check --stdin", () =>
+    runCommand(place, ["policy", "check", "--stdin"], { input: lines.join("\n") }),
+  );
 }
 
 /** A goal of this many todos, in chains of ten. */
@@ -32,10 +35,12 @@ export async function todos(size: number, { time }: Laps) {
     text: `Move module ${n} to the new interface`,
     depends_on: n % 10 === 0 ? [] : [`t${n - 1}`],
   }));
-  const goal = { objective: "Move every module", workspace: place.workspace, check: "true", todos };
-  writeText(place.home, "goal.json", JSON.stringify(goal));
-  const create = ["goal", "create", "--json", "--file", join(place.home, "goal.json")];
-  const { id } = JSON.parse(await time("CLI: goal create", () => runCommand(place, create)));
+  const goal = { objective: "Move every module", check: "true", todos };
+  const id = await time("CLI: goal create", () => createGoal(place, goal));
   await time("CLI: goal status", () => runCommand(place, ["goal", "status", id]));
   await time("CLI: goal status --json", () => runCommand(place, ["goal", "status", id, "--json"]));
+
+  await using window = await openWindow(place, goal.objective, { time });
+  const open = () => window.page.getByRole("navigation").getByText(goal.objective).click();
+  await window.timeUntil("open the goal's board", open, "main", todos[0].text);
 }

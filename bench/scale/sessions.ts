@@ -8,12 +8,14 @@ import { median } from "../support/stats.ts";
 import { repeat, timed } from "../support/time.ts";
 import type { Laps } from "./laps.ts";
 import { newProject, pathOf } from "./project.ts";
+import { openWindow } from "./window.ts";
 
 const FILES = 100;
 const REQUESTS_A_SESSION = 4;
 
 /** This many short sessions in one workspace. */
-export async function sessions(size: number, { time, note }: Laps) {
+export async function sessions(size: number, laps: Laps) {
+  const { time, note } = laps;
   using place = newProject(FILES);
   note("Library: a new session of 3 steps, p50", median(await makeSessions(place, size)));
   const areAll = (listed: unknown[]) => listed.length === size;
@@ -21,7 +23,11 @@ export async function sessions(size: number, { time, note }: Laps) {
 
   await time("CLI: sessions", () => runCommand(place, ["sessions"]));
   note("CLI: --continue to first request", (await runTurn(longhaul, place, [], { resume: true })).startMs);
+  await throughEngine(place, areAll, laps);
+  await throughWindow(place, laps);
+}
 
+async function throughEngine(place: Place, areAll: (listed: unknown[]) => boolean, { time }: Laps) {
   await using engine = await time("Engine: start, and add the workspace", () => serve(place));
   const { api } = engine;
   await time("Engine: list", () => api["session/list"]({}), areAll);
@@ -31,6 +37,14 @@ export async function sessions(size: number, { time, note }: Laps) {
     (hits) => hits.length === 1,
   );
   await time("Engine: create one more", () => api["session/create"]({ workspace: place.workspace }));
+}
+
+async function throughWindow(place: Place, laps: Laps) {
+  await using window = await openWindow(place, "Look into report", laps);
+  const { keyboard } = window.page;
+  await keyboard.press("ControlOrMeta+P");
+  await window.timeUntil("search for the oldest answer", () => keyboard.insertText("答案 0."), "nav", "答案 0.");
+  await window.timeUntil("open that session", () => keyboard.press("Enter"), "main", "答案 0.");
 }
 
 async function makeSessions(place: Place, count: number) {

@@ -9,6 +9,7 @@ import type { Place } from "../support/place.ts";
 import { median } from "../support/stats.ts";
 import type { Laps } from "./laps.ts";
 import { markOf, newProject, pathOf } from "./project.ts";
+import { openWindow } from "./window.ts";
 
 const FILES = 500;
 
@@ -16,6 +17,7 @@ const FILES = 500;
 export async function steps(size: number, laps: Laps) {
   using place = newProject(FILES);
   await throughCommandLine(place, size, laps);
+  await throughWindow(place, laps);
   await throughEngine(place, size, laps);
 }
 
@@ -44,6 +46,15 @@ async function throughCommandLine(place: Place, size: number, { time, note }: La
   await time("CLI: audit verify", () => runCommand(place, ["audit", "verify"]));
   await time("CLI: audit requests", () => runCommand(place, ["audit", "requests"]));
   await time("CLI: undo --dry-run", () => runCommand(place, ["undo", "--dry-run"]));
+}
+
+async function throughWindow(place: Place, laps: Laps) {
+  await using window = await openWindow(place, "Do the steps.", laps);
+  const { page, timeUntil } = window;
+  const press = (keys: string) => () => page.keyboard.press(`ControlOrMeta+Shift+${keys}`);
+  await timeUntil("open the session", () => page.locator(".session-item .side-main").click(), "main", "Done.");
+  await timeUntil("its changes", press("D"), "[role=treeitem]", "4.md");
+  await timeUntil("its ledgers", press("L"), "[role=tree][aria-label=Messages]", "Done.");
 }
 
 async function throughEngine(place: Place, size: number, { time }: Laps) {

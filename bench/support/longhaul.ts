@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { configSchema } from "../../src/protocol/config.ts";
 import { connectSocket } from "../../src/protocol/socket-client.ts";
-import type { Place } from "./place.ts";
+import { type Place, writeText } from "./place.ts";
 
 export const BIN = join(import.meta.dirname, "../../bin/longhaul.js");
 
@@ -20,8 +20,8 @@ export function settingsFor(baseUrl: string, config: object = {}) {
 }
 
 /** Runs a command of the built program, and gives the last piece of its output. Throws unless it succeeds. */
-export async function runCommand(place: Place, args: string[], input = "") {
-  const child = start(place, args, {});
+export async function runCommand(place: Place, args: string[], { input = "", variables = {} } = {}) {
+  const child = start(place, args, variables);
   let last = "";
   child.stdout.on("data", (chunk) => {
     last = chunk;
@@ -30,6 +30,11 @@ export async function runCommand(place: Place, args: string[], input = "") {
   const [[status], complaints] = await Promise.all([once(child, "close"), text(child.stderr)]);
   if (status !== 0) throw new Error(`longhaul ${args.join(" ")} exited with ${status}.\n${last}${complaints}`);
   return String(last);
+}
+
+/** Without a saved model, the window opens on its first-run screen. */
+export function saveModel(home: string, baseUrl: string) {
+  writeText(home, "config.json", JSON.stringify({ profiles: { bench: { baseUrl, model: "mock" } } }));
 }
 
 /** The built `longhaul serve` with the workspace listed, and a client on its socket, as the window has. */
