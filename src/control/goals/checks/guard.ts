@@ -34,16 +34,16 @@ export function createGuard(workspace: string, store: string): Guard {
   }
 
   function entriesOf(paths: Iterable<string>): Record<string, Entry> {
+    const folders = new Set<string>();
     return Object.fromEntries(
-      [...paths].map((path) => [path, entryAt(workspace, path, objects)]).filter(([, entry]) => entry),
+      [...paths].map((path) => [path, entryAt(workspace, path, objects, folders)]).filter(([, entry]) => entry),
     );
   }
 
   function differences(before: Record<string, Entry>, present: Iterable<string>, isSame: Likeness): string[] {
     const added = [...present].filter((path) => !Object.hasOwn(before, path));
-    const changed = Object.entries(before).filter(
-      ([path, was]) => !isSame(was, entryAt(workspace, path, objects), path),
-    );
+    const now = new Map(Object.entries(entriesOf(Object.keys(before))));
+    const changed = Object.entries(before).filter(([path, was]) => !isSame(was, now.get(path), path));
     return [...added, ...changed.map(([path]) => path)].sort();
   }
 
@@ -90,8 +90,8 @@ export function createGuard(workspace: string, store: string): Guard {
 }
 
 /** Undefined unless a file or link that can be read is there, with no link on the way to it. */
-function entryAt(workspace: string, path: string, objects: Objects): Entry | undefined {
-  const stats = firstNonFolder(workspace, path) === path ? statsAt(workspace, path) : undefined;
+function entryAt(workspace: string, path: string, objects: Objects, folders?: Set<string>): Entry | undefined {
+  const stats = firstNonFolder(workspace, path, folders) === path ? statsAt(workspace, path) : undefined;
   if (stats?.isSymbolicLink()) return { link: readlinkSync(join(workspace, path)) };
   if (!stats?.isFile() || (stats.mode & 0o400) === 0) return undefined;
   return { sha256: saveBytes(objects, readFileSync(join(workspace, path))), mode: stats.mode & 0o777 };

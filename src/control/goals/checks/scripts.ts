@@ -116,8 +116,9 @@ async function followScript(name: string, search: Search, judges: boolean): Prom
 
 async function noteHelpers(script: string, search: Search): Promise<void> {
   const imported = importedPaths(script, await firstRead(script, search), search.folder);
-  for (const path of imported.filter((path) => known.IN_TEST_FOLDER.test(inWorkspace(search.workspace, path)))) {
-    if (!isFile(path)) continue;
+  // Thousands of tests import the same few things.
+  for (const path of imported.filter((path) => isNew(`import ${path}`, search))) {
+    if (!known.IN_TEST_FOLDER.test(inWorkspace(search.workspace, path)) || !isFile(path)) continue;
     note("file", path, search);
     await noteHelpers(path, search);
   }

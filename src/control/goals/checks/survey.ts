@@ -27,11 +27,12 @@ export async function survey(
   const isLifted = await liftedBy(globs);
   const found = new Set<string>();
   const followed = new Set<string>();
+  const folders = new Set<string>();
 
   /** Adds a file or all of a folder. Behind a link it goes on with what the link leads to. */
   function add(path: string, linksLeft = MAX_LINKS): void {
     if (isLifted(path)) return;
-    const entry = firstNonFolder(workspace, path);
+    const entry = firstNonFolder(workspace, path, folders);
     if (entry === undefined) {
       for (const { name } of entriesOf(workspace, path)) add(`${path}/${name}`, linksLeft);
       return;
@@ -59,7 +60,7 @@ export async function survey(
     }
   }
 
-  for (const path of files) add(spelledAsOnDisk(workspace, path));
+  for (const path of files) add(spelledAsOnDisk(workspace, path, folders));
   if (wanted.length > 0) walk("");
   return found;
 }
@@ -95,13 +96,18 @@ function leadsInto({ base }: Glob, path: string, name: string): boolean {
   return base.startsWith(folder) || (folder.startsWith(base) && !NEVER_ENTERED.test(name) && !INSTALLED.test(name));
 }
 
-/** The path itself, or the file or link that stands where one of its folders should be. Undefined if there is neither. */
-export function firstNonFolder(workspace: string, path: string): string | undefined {
+/**
+ * The path itself, or the file or link that stands where one of its folders should be. Undefined if there is neither.
+ * `folders` are those already seen to be folders, so that one pass over many paths looks at each once.
+ */
+export function firstNonFolder(workspace: string, path: string, folders = new Set<string>()): string | undefined {
   let route = "";
   for (const name of path.split("/")) {
     route += route ? `/${name}` : name;
+    if (folders.has(route)) continue;
     const stats = statsAt(workspace, route);
     if (!stats?.isDirectory()) return stats && route;
+    folders.add(route);
   }
   return undefined;
 }
@@ -111,8 +117,8 @@ export function statsAt(workspace: string, path: string): Stats | undefined {
 }
 
 /** Where letter case is ignored, `makefile` and `Makefile` must not count as two files. Links stay as they are named. */
-function spelledAsOnDisk(workspace: string, path: string): string {
-  if (firstNonFolder(workspace, path) !== path || !statsAt(workspace, path)?.isFile()) return path;
+function spelledAsOnDisk(workspace: string, path: string, folders: Set<string>): string {
+  if (firstNonFolder(workspace, path, folders) !== path || !statsAt(workspace, path)?.isFile()) return path;
   return relative(realpathSync.native(workspace), realpathSync.native(join(workspace, path))).replaceAll(sep, "/");
 }
 
