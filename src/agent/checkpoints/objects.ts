@@ -48,7 +48,7 @@ export function createObjects(store: string): Objects {
 }
 
 export function saveBytes(objects: Objects, bytes: string | Buffer, id = hash("sha256", bytes)): string {
-  if (existsSync(pathOf(objects, id))) return id;
+  if (objects.packed?.has(id) || existsSync(pathOf(objects, id))) return id;
   writeWhole(objects, pathOf(objects, id), bytes);
   objects.added += bytes.length;
   return id;
@@ -70,10 +70,12 @@ export async function saveFile(objects: Objects, file: number): Promise<string> 
 }
 
 /** The files that `work` saves are sure to be on disk only once this resolves. After a failure the next call writes them. */
-export async function saveTogether(objects: Objects, work: () => Promise<unknown>): Promise<void> {
+export async function saveTogether<Result>(objects: Objects, work: () => Promise<Result>): Promise<Result> {
   objects.batch ??= { contents: new Map(), bytes: 0 };
-  await work();
+  const result = await work();
   writeBatch(objects);
+  objects.batch = undefined;
+  return result;
 }
 
 /** Undefined if it is lost. */

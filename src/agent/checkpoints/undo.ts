@@ -6,7 +6,7 @@ import { awaitClaim, openJournals } from "./claims.ts";
 import { type Journal, openJournal, UNDO_PREFIX } from "./journal.ts";
 import { netChanges } from "./net.ts";
 import { markUntold } from "./notice.ts";
-import { createObjects } from "./objects.ts";
+import { createObjects, saveTogether } from "./objects.ts";
 import type { Site } from "./observe.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { type Plan, planUndo } from "./plan.ts";
@@ -65,12 +65,13 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
     ({ start, end }) => start.note === "undo" && end?.crashed && targets.some(({ id }) => start.undoes.includes(id)),
   );
   const site = { workspace, objects: createObjects(store) };
-  const plan = await planUndo(createViewer(site), nets, {
+  const circumstances = {
     force: request.force ?? false,
     rewinding: request.rewind !== undefined,
     isContested: findRivals(store, targets),
     halfWay: new Map(cutShort.flatMap(({ steps }) => steps.map(({ key, to }) => [key, to]))),
-  });
+  };
+  const plan = await saveTogether(site.objects, () => planUndo(createViewer(site), nets, circumstances));
   return { site, targets, plan };
 }
 
