@@ -1,5 +1,5 @@
 import { Tooltip } from "@base-ui/react/tooltip";
-import { type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { language } from "../i18n/language.ts";
 import { Boundary } from "../kit/Boundary.tsx";
 import { useStore } from "../store.ts";
@@ -26,9 +26,7 @@ export function App(): ReactNode {
 
   return (
     <Tooltip.Provider delay={500}>
-      <Boundary>
-        <Suspense>{firstRun ? <FirstRun onDone={finishFirstRun} /> : <Frame key={currentLanguage} />}</Suspense>
-      </Boundary>
+      <Boundary>{firstRun ? <FirstRun onDone={finishFirstRun} /> : <Frame key={currentLanguage} />}</Boundary>
       <Overlays />
     </Tooltip.Provider>
   );

@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense, useEffect, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useSyncExternalStore } from "react";
 import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -54,9 +54,7 @@ export function Frame(): ReactNode {
         {inSession && session && <SessionScreen key={session.id} session={session} />}
         {inSession && !session && <Empty action={start}>{text.noSession}</Empty>}
         {!inSession && (
-          <Boundary>
-            <Suspense>{shown.kind === "goals" ? <GoalsScreen goal={shown.goal} /> : <NeedsScreen />}</Suspense>
-          </Boundary>
+          <Boundary>{shown.kind === "goals" ? <GoalsScreen goal={shown.goal} /> : <NeedsScreen />}</Boundary>
         )}
       </main>
       {session && openPane && <RightPane session={session} open={openPane} />}

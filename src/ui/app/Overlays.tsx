@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { UndoDialog } from "../changes/UndoDialog.tsx";
 import { folderRequest } from "../folders/choose-folder.ts";
 import { FolderDialog } from "../folders/FolderDialog.tsx";
@@ -26,16 +26,12 @@ export function Overlays(): ReactNode {
     <>
       {open === "settings" && (
         <Boundary>
-          <Suspense>
-            <SettingsDialog onClose={closeDialog} />
-          </Suspense>
+          <SettingsDialog onClose={closeDialog} />
         </Boundary>
       )}
       {aboutGoal && (
         <Boundary>
-          <Suspense>
-            <GoalDialogs />
-          </Suspense>
+          <GoalDialogs />
         </Boundary>
       )}
       {open === "palette" && <Palette onClose={closeDialog} />}

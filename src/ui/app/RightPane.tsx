@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type PointerEvent, type ReactNode, Suspense, useState } from "react";
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { Boundary } from "../kit/Boundary.tsx";
 import { useStore } from "../store.ts";
@@ -54,14 +54,12 @@ export function RightPane({ session, open }: { session: SessionSummary; open: Pa
       />
       <aside className="surface pane" style={{ width }} aria-label={describeCommand("toggle_pane").label} data-pane>
         <Boundary>
-          <Suspense>
-            <ExplainPane
-              key={session.id}
-              session={session}
-              selection={open.selection}
-              onClose={() => pane.set(undefined)}
-            />
-          </Suspense>
+          <ExplainPane
+            key={session.id}
+            session={session}
+            selection={open.selection}
+            onClose={() => pane.set(undefined)}
+          />
         </Boundary>
       </aside>
     </>

@@ -1,16 +1,29 @@
-import { type ComponentType, createElement, lazy, useState } from "react";
+import { type ComponentType, createElement, useEffect, useState } from "react";
 
-const preloads: (() => Promise<void>)[] = [];
+const preloads: (() => Promise<unknown>)[] = [];
 
-/** React holds back whatever has suspended for 300 ms, so a screen that has arrived goes around `lazy`. */
+/** Draws nothing until its code has arrived. Not `lazy`, because React holds back whatever has suspended for 300 ms. */
 function screen<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
-  let best: ComponentType<Props> = lazy(async () => ({ default: await load() }));
-  preloads.push(async () => {
-    best = await load();
-  });
+  let arrived: ComponentType<Props> | undefined;
+  async function preload(): Promise<ComponentType<Props>> {
+    arrived = await load();
+    return arrived;
+  }
+  preloads.push(preload);
+
   return function Screen(props) {
-    const [chosen] = useState(() => best);
-    return createElement(chosen, props);
+    const [{ component, error }, setState] = useState<{ component?: ComponentType<Props>; error?: unknown }>({
+      component: arrived,
+    });
+    useEffect(() => {
+      if (!component)
+        preload().then(
+          (component) => setState({ component }),
+          (error: unknown) => setState({ error }),
+        );
+    }, [component]);
+    if (error) throw error;
+    return component ? createElement(component, props) : null;
   };
 }
 

@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { useCommand } from "../app/commands.ts";
 import { pane, showChanges, showConversation, showLedger, view } from "../app/navigation.ts";
@@ -46,10 +46,8 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
         {shown.kind === "questions" && <QuestionsView session={session.id} />}
         {reviewing && (
           <Boundary key={shown.kind}>
-            <Suspense>
-              {inLedger && <LedgerView session={session} target={shown.target} />}
-              {shown.kind === "changes" && <ChangesView feed={feed} target={shown.target} />}
-            </Suspense>
+            {inLedger && <LedgerView session={session} target={shown.target} />}
+            {shown.kind === "changes" && <ChangesView feed={feed} target={shown.target} />}
           </Boundary>
         )}
       </div>
