@@ -33,7 +33,10 @@ test("the official Client replies, reads back, and lists messages, chats, scopes
     );
   expect(await list("chat", "oc_team")).toEqual([asked]);
   expect(await list("thread", thread_id)).toEqual([asked, message_id]);
-  expect((await client.im.chat.list()).data?.items).toEqual([{ chat_id: "oc_team", name: "Team" }]);
+  expect((await client.im.chat.list()).data?.items).toEqual([
+    { chat_id: "oc_team", name: "Team" },
+    { chat_id: "oc_2", name: "Others" },
+  ]);
   expect((await client.application.scope.list()).data?.scopes?.[0].grant_status).toBe(1);
 
   const comment_id = await lark.comment("Why?", { quote: "cent" });
