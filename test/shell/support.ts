@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
 import { onTestFinished } from "vitest";
 import { createShell } from "../../src/agent/shell/shell.ts";
 import { shellTools } from "../../src/agent/tools/shell.ts";
 import { configSchema } from "../../src/protocol/config.ts";
+import { bundle } from "../support/bundle.ts";
 import { scratchFolder } from "../support/folder.ts";
 
 /** The two tools on a real shell, which is closed when the test ends. */
@@ -87,16 +87,7 @@ export const CHINESE = "这是配置文件，请不要修改下面的设置";
 
 /** Runs `command` in a process of its own (host.ts), which leads a process group. */
 export function startHost(command, kind = "bash") {
-  const outfile = join(scratchFolder(), "host.mjs");
-  const entryPoints = [join(import.meta.dirname, "host.ts")];
-  buildSync({
-    entryPoints,
-    outfile,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    external: ["chardet", "iconv-lite"],
-  });
+  const outfile = bundle(join(import.meta.dirname, "host.ts"));
   const args = [outfile, scratchFolder(), scratchFolder(), kind, command];
   const host = spawn(process.execPath, args, { detached: true, stdio: ["ignore", "pipe", "inherit"] });
   onTestFinished(() => void host.kill("SIGKILL"));

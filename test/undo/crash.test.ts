@@ -2,24 +2,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { statSync, watch } from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
 import { expect, test, vi } from "vitest";
 import { listChanges } from "../../src/agent/checkpoints/changes.ts";
 import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
-import { scratchFolder, writeFiles } from "../support/folder.ts";
+import { bundle } from "../support/bundle.ts";
+import { writeFiles } from "../support/folder.ts";
 import { picture, read, scratchScope, shellTurn } from "./support.ts";
 
 function startHost(scope, ...args) {
-  const outfile = join(scratchFolder(), "host.mjs");
-  const entryPoints = [join(import.meta.dirname, "host.ts")];
-  buildSync({
-    entryPoints,
-    outfile,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    external: ["iconv-lite", "chardet"],
-  });
+  const outfile = bundle(join(import.meta.dirname, "host.ts"));
   return spawn(process.execPath, [outfile, scope.workspace, scope.home, ...args], {
     stdio: ["pipe", "pipe", "inherit"],
   });
