@@ -2,9 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { BIN, startCli } from "../support/cli.ts";
 import { calls, says } from "../support/model.ts";
+import { endWithTest } from "../support/process.ts";
 
 /** `longhaul run` on a real pseudo-terminal, which `script` provides. */
 function runInTerminal(cli) {
@@ -13,7 +14,7 @@ function runInTerminal(cli) {
       ? ["-qec", `"${process.execPath}" "${BIN}" run go`, "/dev/null"]
       : ["-q", "/dev/null", process.execPath, BIN, "run", "go"];
   const child = spawn("script", command, { cwd: cli.workspace, env: { ...cli.environment, NO_COLOR: "1" } });
-  onTestFinished(() => void child.kill("SIGKILL"));
+  endWithTest(child);
   let screen = "";
   child.stdout.setEncoding("utf8").on("data", (text) => (screen += text));
   return {

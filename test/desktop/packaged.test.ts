@@ -1,10 +1,9 @@
 import { execFile } from "node:child_process";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { _electron } from "playwright-core";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { scratchFolder } from "../support/folder.ts";
-import { desktopFor, ELECTRON } from "./support.ts";
+import { desktopFor, ELECTRON, launchApp } from "./support.ts";
 
 const run = promisify(execFile);
 
@@ -26,15 +25,9 @@ test("the Linux build that electron-builder makes opens and does the demo's task
     process.arch === "x64" ? "linux-unpacked" : `linux-${process.arch}-unpacked`,
     "longhaul",
   );
-  const app = await _electron.launch({
-    executablePath,
-    args: ["--no-sandbox", "--disable-gpu", "--demo"],
-    env: await desktopFor(scratchFolder()),
-  });
-  onTestFinished(() => void app.process().kill("SIGKILL"));
-  const page = await app.firstWindow();
+  const { app, page, press } = await launchApp(await desktopFor(scratchFolder()), [executablePath, "--demo"]);
 
   expect(await app.evaluate(({ app }) => app.isPackaged)).toBe(true);
-  await page.getByRole("button", { name: "Allow this turn" }).click();
+  await press("Allow this turn");
   await page.getByRole("button", { name: "Undo" }).first().waitFor();
 });

@@ -6,6 +6,7 @@ import { _electron } from "playwright-core";
 import { onTestFinished } from "vitest";
 import { watchForFaults } from "../support/browser.ts";
 import { environmentFor } from "../support/engine.ts";
+import { endWithTest } from "../support/process.ts";
 
 export const MAIN = resolve("dist/desktop.js");
 
@@ -17,20 +18,17 @@ export async function desktopFor(home: string) {
   const { ELECTRON_RUN_AS_NODE, WAYLAND_DISPLAY, ...env } = environmentFor(home);
   if (process.platform !== "linux") return env;
   const xvfb = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24"]);
-  onTestFinished(() => void xvfb.kill());
+  endWithTest(xvfb, "SIGTERM");
   await once(xvfb, "spawn");
   const [number] = await once(xvfb.stdout, "data");
   return { ...env, DISPLAY: `:${String(number).trim()}`, DBUS_SESSION_BUS_ADDRESS: "disabled:", LANGUAGE: "en" };
 }
 
-export async function launchApp(env: Record<string, string>, ...args: string[]) {
-  const app = await _electron.launch({
-    executablePath: ELECTRON,
-    args: ["--no-sandbox", "--disable-gpu", MAIN, ...args],
-    env,
-  });
+export async function launchApp(env: Record<string, string>, [executablePath, ...args] = [ELECTRON, MAIN]) {
+  const app = await _electron.launch({ executablePath, args: ["--no-sandbox", "--disable-gpu", ...args], env });
   const child = app.process();
-  const exited = once(child, "exit");
+  // Chromium's helpers write in the home folder too. They hold the same pipes, so this waits for all of them.
+  const exited = once(child, "close");
   async function kill() {
     child.kill("SIGKILL");
     await exited;

@@ -10,6 +10,7 @@ import { BIN } from "../support/cli.ts";
 import { connectClient, type Scene, startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, says, stalls } from "../support/model.ts";
+import { endWithTest } from "../support/process.ts";
 import { desktopFor, ELECTRON, launchApp, MAIN } from "./support.ts";
 
 vi.setConfig({ testTimeout: 120_000 });
@@ -124,7 +125,7 @@ test("the bare command opens the window on the demo, says so, and closes it in g
   // Chromium's own sandbox cannot start as root, or in most containers.
   const env = { ...(await desktopFor(home)), ELECTRON_DISABLE_SANDBOX: "1" };
   const command = spawn(process.execPath, [BIN, "--demo"], { env });
-  onTestFinished(() => void command.kill());
+  endWithTest(command, "SIGTERM");
   expect(String((await once(command.stderr, "data"))[0])).toContain("open in its own window");
 
   const { api, reaches } = connectClient((await runningEndpoint(home))?.address ?? "");
@@ -133,6 +134,6 @@ test("the bare command opens the window on the demo, says so, and closes it in g
   await reaches(id, "needs_you");
   const { folder } = await api["ledger/meta"]({ session: id });
   command.kill("SIGINT");
-  expect((await once(command, "exit"))[0]).toBe(0);
+  expect((await once(command, "close"))[0]).toBe(0);
   expect(readFileSync(join(folder, "trace.jsonl"), "utf8")).toContain('"reason":"stopped"');
 });

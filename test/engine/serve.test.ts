@@ -11,6 +11,7 @@ import { BIN } from "../support/cli.ts";
 import { connectClient, environmentFor, setScene, startApp, startServe } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { drips, stalls } from "../support/model.ts";
+import { endWithTest } from "../support/process.ts";
 
 async function statusOf(url: string | URL, headers = {}) {
   const [response] = await once(get(url, { headers }), "response");
@@ -79,7 +80,7 @@ test("a dropped connection runs no call twice, and catches up with nothing missi
 test("a session that the command line is running shows as busy, until that is killed", async () => {
   const { api, reaches, next, session, workspace, home, model } = await startApp({ script: [stalls("…")] });
   const run = spawn(process.execPath, [BIN, "run", "--continue", "Go"], { cwd: workspace, env: environmentFor(home) });
-  onTestFinished(() => void run.kill("SIGKILL"));
+  endWithTest(run);
   await model.received(1);
   expect(await reaches(session, "busy")).toMatchObject({ title: "Go" });
   await next("outdated");

@@ -4,9 +4,10 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { batch, calls, says, startModel } from "../support/model.ts";
+import { endWithTest } from "../support/process.ts";
 
 const run = promisify(execFile);
 
@@ -64,7 +65,7 @@ test.each(Object.keys(SOURCES))(
     );
 
     const server = spawn(longhaul, ["serve", "--no-open"], options);
-    onTestFinished(() => void server.kill("SIGKILL"));
+    endWithTest(server);
     const [address] = /http:\S+/.exec(String(await once(server.stdout, "data")));
     const page = await (await fetch(address)).text();
     const [, script] = /src="([^"]+\.js)"/.exec(page);

@@ -7,6 +7,7 @@ import { shellTools } from "../../src/agent/tools/shell.ts";
 import { configSchema } from "../../src/protocol/config.ts";
 import { bundle } from "../support/bundle.ts";
 import { scratchFolder } from "../support/folder.ts";
+import { endWithTest } from "../support/process.ts";
 
 /** The two tools on a real shell, which is closed when the test ends. */
 export function openShell({
@@ -90,6 +91,6 @@ export function startHost(command, kind = "bash") {
   const outfile = bundle(join(import.meta.dirname, "host.ts"));
   const args = [outfile, scratchFolder(), scratchFolder(), kind, command];
   const host = spawn(process.execPath, args, { detached: true, stdio: ["ignore", "pipe", "inherit"] });
-  onTestFinished(() => void host.kill("SIGKILL"));
+  endWithTest(host);
   return host;
 }

@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { scratchFolder } from "./folder.ts";
 import { type Script, startModel } from "./model.ts";
+import { endWithTest } from "./process.ts";
 
 export const BIN = resolve("bin/longhaul.js");
 export const API_KEY = "sk-test-canary-91c4";
@@ -28,7 +29,7 @@ export async function startCli(script: Script = [], files: Record<string, string
   function start(args: string[], { env, input, through = [] }: Options = {}) {
     const [program, ...rest] = [...through, process.execPath, BIN, ...args];
     const child = spawn(program, rest, { cwd: workspace, env: { ...process.env, ...variables, ...env } });
-    onTestFinished(() => void child.kill("SIGKILL"));
+    endWithTest(child);
     child.stdin.on("error", () => {}).end(input);
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const)

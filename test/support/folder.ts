@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -6,7 +7,8 @@ import { onTestFinished } from "vitest";
 /** A real folder that holds `files`, removed when the test ends. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "longhaul-test-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // What a killed program had started can outlive it by a moment, and add a file while the folder is being emptied.
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
   writeFiles(folder, files);
   return folder;
 }
