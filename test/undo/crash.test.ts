@@ -42,7 +42,7 @@ test("an undo killed half way goes on when it is run again", async () => {
   await shellTurn(scope, "t1", "names=$(echo f*); rm $names; mkdir $names");
 
   const host = startHost(scope);
-  const watcher = watch(scope.workspace, (_, name) => name === ".longhaul-undo.tmp" && host.kill("SIGKILL"));
+  const watcher = watch(scope.workspace, (_, name) => name?.startsWith(".longhaul-undo") && host.kill("SIGKILL"));
   await once(host, "close");
   watcher.close();
 

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import fs, { readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import fs, { readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { diffOf } from "../../src/agent/checkpoints/changes.ts";
@@ -85,6 +85,26 @@ test.each([
   await shellTurn(scope, "t2", "echo newer > d0/f0; touch d*/*");
   await applyUndo(scope, { turn_id: "t2" });
   expect(read(scope, "d0/f0")).toBe("new\n");
+});
+
+test("undoing a rename saves the files again if their pack was spoiled, since they are the last good copies", async () => {
+  const scope = manyFiles();
+  const before = picture(scope.workspace);
+  await shellTurn(scope, "t1", "mkdir moved; mv d? moved");
+  for (const pack of packsOf(scope)) truncateSync(pack, statSync(pack).size - 1000);
+
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(picture(scope.workspace)).toEqual(before);
+});
+
+test("a large undo packs nothing that is saved in files of its own", async () => {
+  const scope = manyFiles();
+  for (const name of ["a", "b", "c"])
+    await shellTurn(scope, name, `for n in {1..40}; do echo ${name}$n > ${name}$n; done`);
+  const before = packsOf(scope);
+
+  expect((await applyUndo(scope, { rewind: { since: 0, turn_ids: [] } })).restored).toHaveLength(120);
+  expect(packsOf(scope)).toEqual(before);
 });
 
 test("copies whose pack could not be written hold up the next write, and are saved once it can be", async () => {

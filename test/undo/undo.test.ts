@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -264,6 +265,54 @@ test("a damaged copy is reported and never written", async () => {
   expect((await applyUndo(scope)).conflicts).toMatchObject([{ path: "f", why: "failed" }]);
   expect(Object.keys(picture(scope.workspace))).toEqual(["f"]);
   expect(read(scope, "f")).toBe("new");
+});
+
+test("copies that a power cut emptied are saved again before the next turn relies on them", async () => {
+  const scope = scratchScope({ f: "old" });
+  await shellTurn(scope, "t1", "true");
+  await bash(join(storeOf(scope), "objects"), "for copy in *; do : > $copy; done");
+  await shellTurn(scope, "t2", "rm f");
+
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(read(scope, "f")).toBe("old");
+});
+
+test("two sessions can undo at once in one folder", async () => {
+  const contents = (letter) => [1, 2, 3].map((n) => [`${letter}${n}`, `${letter}${n}`.repeat(2_000_000)]);
+  const files = Object.fromEntries([...contents("a"), ...contents("b")]);
+  const scope = scratchScope(files);
+  const other = { ...scope, sessionId: "s2" };
+  await shellTurn(scope, "t1", "rm a?");
+  await shellTurn(other, "t2", "rm b?");
+  // Each copy rests after each chunk, so the two take turns.
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 100));
+  onTestFinished(() => clock.mockRestore());
+
+  const reports = await Promise.all([applyUndo(scope), applyUndo(other)]);
+  expect(reports.flatMap(({ conflicts }) => conflicts)).toEqual([]);
+  expect(Object.keys(files).filter((name) => read(scope, name) !== files[name])).toEqual([]);
+});
+
+test("what a forced undo replaced outlasts the old turn that it undid", async () => {
+  const scope = scratchScope({ f: "old" });
+  await shellTurn(scope, "t1", "printf new > f");
+  await bash(storeOf(scope), "touch -t 202001010000 latest journals/*");
+  writeFiles(scope.workspace, { f: "mine" });
+  const { undo_id } = await applyUndo(scope, { force: true });
+
+  const elsewhere = { ...scope, workspace: scratchFolder() };
+  const cleanElsewhere = async () => {
+    writeFiles(storeOf(elsewhere), { growth: "0" });
+    await shellTurn(elsewhere, randomUUID(), "true");
+  };
+  await cleanElsewhere();
+  await applyUndo(scope, { turn_id: undo_id });
+  expect(read(scope, "f")).toBe("mine");
+
+  await bash(storeOf(scope), "touch -t 202001010000 journals/*");
+  await cleanElsewhere();
+  expect(readdirSync(join(storeOf(scope), "objects"))).toEqual([]);
 });
 
 test("cleaning drops the oldest turns to fit the cap, and the rest can still be undone", async () => {

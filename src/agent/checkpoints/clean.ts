@@ -83,10 +83,13 @@ function objectOf(state: State): string[] {
 
 /** Empties the stores of workspaces in which nothing has been written for a long time. */
 async function removeAbandoned(stores: string): Promise<void> {
+  const isRecent = (at: number): boolean => Date.now() - at < LIMITS.days * DAY_MS;
   for (const name of readdirSync(stores).filter((each) => !each.startsWith("."))) {
     const store = join(stores, name);
     const latest = statSync(join(store, "latest"), { throwIfNoEntry: false });
-    if (!latest || Date.now() - latest.mtimeMs < LIMITS.days * DAY_MS) continue;
+    if (!latest || isRecent(latest.mtimeMs)) continue;
+    // An undo writes only its journal, and what it replaced may be nowhere else.
+    if (journalIds(store).some((id) => isRecent(lastWritten(store, id)))) continue;
     await whileUnused(store, async () => {
       for (const part of ["latest", "journals", "untold"]) rmSync(join(store, part), { recursive: true, force: true });
       await keepOnly(objectsOf(store), new Set());

@@ -48,7 +48,7 @@ export function createObjects(store: string): Objects {
 }
 
 export function saveBytes(objects: Objects, bytes: string | Buffer, id = hash("sha256", bytes)): string {
-  if (objects.packed?.has(id) || existsSync(pathOf(objects, id))) return id;
+  if (hasGoodCopy(objects, id, bytes)) return id;
   writeWhole(objects, pathOf(objects, id), bytes);
   objects.added += bytes.length;
   return id;
@@ -118,6 +118,19 @@ function pathOf({ folder }: Objects, id: string): string {
   return join(folder, id);
 }
 
+function isKnown(objects: Objects, id: string): boolean {
+  return objects.packed?.has(id) || existsSync(pathOf(objects, id));
+}
+
+/** A power cut can leave a copy's name without its bytes, and the file that it stands for may be about to go. */
+function hasGoodCopy(objects: Objects, id: string, bytes: string | Buffer): boolean {
+  try {
+    return isKnown(objects, id) && readObject(objects, id).equals(Buffer.from(bytes));
+  } catch {
+    return false;
+  }
+}
+
 function packedIn(objects: Objects): Map<string, Packed> {
   objects.packed ??= new Map(packsIn(objects.packs).flatMap((pack) => [...contentsOf(pack)]));
   return objects.packed;
@@ -143,16 +156,16 @@ function saveSmall(objects: Objects, bytes: Buffer): string {
 
 function writeBatch(objects: Objects): void {
   const contents = objects.batch?.contents ?? new Map<string, Buffer>();
-  if (contents.size < FEWEST_IN_A_PACK) {
-    for (const [id, bytes] of contents) saveBytes(objects, bytes, id);
-  } else {
+  if (contents.size >= FEWEST_IN_A_PACK) {
     const packed = packedIn(objects);
-    const fresh = new Map([...contents].filter(([id]) => !packed.has(id)));
+    const fresh = new Map([...contents].filter(([id]) => !isKnown(objects, id)));
     for (const [id, place] of fresh.size > 0 ? contentsOf(writePack(objects, fresh)) : []) {
       packed.set(id, place);
       objects.added += place.size;
+      contents.delete(id);
     }
   }
+  for (const [id, bytes] of contents) saveBytes(objects, bytes, id);
   objects.batch = { contents: new Map(), bytes: 0 };
 }
 

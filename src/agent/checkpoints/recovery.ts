@@ -34,7 +34,7 @@ async function close(scope: Scope, journal: Journal): Promise<void> {
   const { start } = journal;
   const steps =
     start.note === "undo"
-      ? await stepsOfUndo(site, start.plan, start.at)
+      ? await stepsOfUndo(site, journal, start.plan)
       : await stepsOfTurn(scope, site, journal, start.tree);
   const file = openJournal(store, journal);
   try {
@@ -46,11 +46,12 @@ async function close(scope: Scope, journal: Journal): Promise<void> {
 }
 
 /** The part of an undo's plan that was carried out. */
-async function stepsOfUndo(site: Site, plan: Transition[], since: number): Promise<Step[]> {
+async function stepsOfUndo(site: Site, journal: Journal, plan: Transition[]): Promise<Step[]> {
+  const since = journal.start.at;
   const viewer = createViewer(site);
   const steps: Step[] = [];
   for (const { key, from, to } of plan) {
-    const draft = draftFor(key);
+    const draft = draftFor(key, journal.id);
     if (viewer.isReachable(parentOf(key)) && statsOf(site.workspace, draft))
       unlinkSync(diskPath(site.workspace, draft));
     const now = await viewer.stateOf(key);

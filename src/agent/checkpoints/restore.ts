@@ -8,15 +8,20 @@ import { observe, type Site, statsOf } from "./observe.ts";
 import { isTired, rest } from "./pace.ts";
 import { isFolder, parseState, type State, type Transition } from "./state.ts";
 
+type UndoSite = Site & { undoId: string };
+
 const OWNER_MAY_WRITE = 0o200;
 
-/** A fixed name, so that recovery can remove what a killed undo left. */
-export function draftFor(key: Key): Key {
-  return childOf(parentOf(key), ".longhaul-undo.tmp");
+/** Named after the undo, so that two at once do not share one, and recovery can remove what a killed one left. */
+export function draftFor(key: Key, undoId: string): Key {
+  return childOf(parentOf(key), `.longhaul-${undoId}.tmp`);
 }
 
 /** Carries out a plan, which is in order of path. Each move is atomic, and one that fails does not stop the rest. */
-export async function restore(site: Site, plan: Transition[]): Promise<{ done: Transition[]; conflicts: Conflict[] }> {
+export async function restore(
+  site: UndoSite,
+  plan: Transition[],
+): Promise<{ done: Transition[]; conflicts: Conflict[] }> {
   const reached = new Map<Key, State>();
   const conflicts = new Map<Key, Conflict>();
 
@@ -45,7 +50,7 @@ function mustGoFirst({ from, to }: Transition): boolean {
   return from !== "absent" && (to === "absent" || isFolder(from) !== isFolder(to));
 }
 
-async function move(site: Site, step: Transition): Promise<void> {
+async function move(site: UndoSite, step: Transition): Promise<void> {
   const { workspace } = site;
   const parent = diskPath(workspace, parentOf(step.key));
   const mode = requireFolder(workspace, parentOf(step.key));
@@ -68,8 +73,9 @@ async function moveInPlace(site: Site, step: Transition): Promise<void> {
 }
 
 /** A rename replaces the name alone: it writes through no link, hard or symbolic. */
-async function moveByDraft(site: Site, step: Transition): Promise<void> {
-  const draft = diskPath(site.workspace, draftFor(step.key));
+async function moveByDraft(site: UndoSite, step: Transition): Promise<void> {
+  const draftKey = draftFor(step.key, site.undoId);
+  const draft = diskPath(site.workspace, draftKey);
   const target = parseState(step.to);
   try {
     if (target.kind === "link") symlinkSync(Buffer.from(target.target, KEY_ENCODING), draft);
@@ -83,7 +89,7 @@ async function moveByDraft(site: Site, step: Transition): Promise<void> {
     if (process.platform === "win32" && step.from.startsWith("file 444")) chmodSync(path, 0o666);
     renamePatiently(draft, path);
   } catch (error) {
-    if (statsOf(site.workspace, draftFor(step.key))) unlinkSync(draft);
+    if (statsOf(site.workspace, draftKey)) unlinkSync(draft);
     throw error;
   }
 }

@@ -92,7 +92,7 @@ async function carryOut(
     journal.sync();
     markUntold(scope, id);
 
-    const { done, conflicts: unforeseen } = await restore(site, plan.moves);
+    const { done, conflicts: unforeseen } = await restore({ ...site, undoId: id }, plan.moves);
     const conflicts = [...plan.conflicts, ...unforeseen];
     const at = Date.now();
     journal.append({ note: "steps", steps: done.map((move) => ({ ...move, by: "named", since, at })) });
