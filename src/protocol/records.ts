@@ -28,6 +28,9 @@ export type Author = "person" | "parent" | "subagent" | "longhaul";
 /** The transport that a message came by, or `goal` for the order of an attempt. Without one it came from the window or the command line. */
 export type Origin = "web" | "lark" | "goal";
 
+/** The context budget that a service's refusal taught, and the configured one that it stands in for. */
+export type LearnedBudget = { configured: number; learned: number };
+
 export type Said =
   | {
       role: "user";
@@ -48,6 +51,7 @@ export type Said =
       tool_calls?: ToolCall[];
       reasoning?: Reasoning;
       model: string;
+      budget?: LearnedBudget;
       /** The person stopped the turn while this reply was on its way. */
       unfinished?: true;
     }

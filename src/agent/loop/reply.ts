@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { ToolCall } from "../../protocol/chat.ts";
 import { reportOf } from "../../protocol/failure.ts";
-import type { AssistantMessage } from "../../protocol/records.ts";
+import type { AssistantMessage, LearnedBudget } from "../../protocol/records.ts";
 import { startOf } from "../context/clip.ts";
 import type { Reply } from "../providers/request.ts";
 import type { Turn } from "./turn.ts";
@@ -15,7 +15,7 @@ const MAX_ID_CHARS = 40;
 const QUOTED_CHARS = 200;
 
 /** Records a reply in a form that any service takes back: each call with an id of its own and with JSON arguments. */
-export function recordReply(turn: Turn, reply: Reply, traceId: string): Batch {
+export function recordReply(turn: Turn, reply: Reply, traceId: string, budget?: LearnedBudget): Batch {
   const calls: Call[] = [];
   const stored = reply.calls.map((raw): ToolCall => {
     const isTaken = turn.thread.callIds.has(raw.id) || calls.some(({ id }) => id === raw.id);
@@ -34,6 +34,7 @@ export function recordReply(turn: Turn, reply: Reply, traceId: string): Batch {
     tool_calls: calls.length > 0 ? stored : undefined,
     reasoning: reply.reasoning,
     model: turn.frame.model,
+    budget,
   });
   return { reply: message, calls };
 }

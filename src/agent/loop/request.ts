@@ -5,11 +5,18 @@ import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { ProviderFailure, type Reply, requestReply } from "../providers/request.ts";
 import { withRetries } from "../providers/retry.ts";
+import { budgetToKeep, startingBudget } from "./budget.ts";
 import { type Batch, recordReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
-/** A request `aside` is no part of the conversation, so its reply is neither shown nor kept. */
-type Asking = Wanted & { compose: Compose; hashOf: ReturnType<typeof createBodyHasher>; aside?: true };
+type Asking = Wanted & {
+  compose: Compose;
+  hashOf: ReturnType<typeof createBodyHasher>;
+  /** The budget for later turns. */
+  lasting: number;
+  /** The request is no part of the conversation, so its reply is neither shown nor kept. */
+  aside?: true;
+};
 
 const MIN_BUDGET = 1000;
 const SHRINK_ON_OVERFLOW = 0.7;
@@ -36,7 +43,7 @@ export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch
           warned = true;
           turn.thread.emit({ type: "warning", message: TRUNCATED });
         }
-        const batch = recordReply(turn, reply, traceId);
+        const batch = recordReply(turn, reply, traceId, budgetToKeep(turn, budgetOf(turn), wanted.lasting));
         if (reply.finish !== "length") return batch;
         cutOffs++;
         turn.note("cut_off", TEXT_CUT_OFF);
@@ -68,7 +75,8 @@ export function budgetOf({ config }: Turn): number {
 function askingOf(turn: Turn, compose: Compose): Asking {
   const { frame, pinned, thread } = turn;
   const loadImage = imageLoader(thread.folder);
-  return { frame, pinned, compose, hashOf: createBodyHasher(), budget: budgetOf(turn), loadImage };
+  const budget = startingBudget(turn, budgetOf(turn));
+  return { frame, pinned, compose, hashOf: createBodyHasher(), budget, lasting: budget, loadImage };
 }
 
 function sendPatiently(turn: Turn, wanted: Asking): ReturnType<typeof send> {
@@ -77,14 +85,11 @@ function sendPatiently(turn: Turn, wanted: Asking): ReturnType<typeof send> {
 }
 
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */
-function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread): Partial<Wanted> {
+function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread): Partial<Asking> {
   const { code, message } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
-  if (
-    code === "provider" &&
-    !wanted.refusesImages &&
-    view?.pieces.some((piece) => piece.includes('"type":"image_url"'))
-  ) {
+  const heldImage = view?.pieces.some((piece) => piece.includes('"type":"image_url"'));
+  if (code === "provider" && !wanted.refusesImages && heldImage) {
     // Otherwise one picture would end the session for a model that cannot see.
     emit({ type: "warning", message: `The model refused a request with an image, so it is sent without. ${message}` });
     return { refusesImages: true, cause: "repair" };
@@ -93,7 +98,8 @@ function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread)
 
   for (let budget = Math.min(wanted.budget, view.chars); budget > MIN_BUDGET; ) {
     budget = Math.max(MIN_BUDGET, Math.floor(budget * SHRINK_ON_OVERFLOW));
-    const smaller = { budget, cause: "overflow" } as const;
+    // An image may be what was too large, which says nothing of how much text fits.
+    const smaller = { budget, lasting: heldImage ? wanted.lasting : budget, cause: "overflow" } as const;
     if (wanted.compose(view, history, { ...wanted, ...smaller })[0].chars < view.chars) return smaller;
   }
   throw new Failure("overflow", `The request is too long for the model even with the history cut short. ${message}`);
