@@ -1,13 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { statSync, watch } from "node:fs";
+import { readFileSync, statSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { listChanges } from "../../src/agent/checkpoints/changes.ts";
+import { journalPath } from "../../src/agent/checkpoints/journal.ts";
+import { storeOf } from "../../src/agent/checkpoints/places.ts";
 import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
 import { bundle } from "../support/bundle.ts";
 import { writeFiles } from "../support/folder.ts";
-import { picture, read, scratchScope, shellTurn } from "./support.ts";
+import { bash, picture, read, scratchScope, shellTurn } from "./support.ts";
 
 function startHost(scope, ...args) {
   const outfile = bundle(join(import.meta.dirname, "host.ts"));
@@ -48,4 +50,16 @@ test("an undo killed half way goes on when it is run again", async () => {
 
   expect((await applyUndo(scope)).conflicts).toEqual([]);
   expect(picture(scope.workspace)).toEqual(before);
+});
+
+test("an undo that could not write its last line can still be taken back", async () => {
+  const scope = scratchScope({ f: "old" });
+  await shellTurn(scope, "t1", "printf new > f");
+  const { undo_id } = await applyUndo(scope);
+  await bash(storeOf(scope), `mkdir open/s1.${undo_id}`);
+  const journal = journalPath(storeOf(scope), { sessionId: "s1", id: undo_id });
+  writeFileSync(journal, readFileSync(journal, "utf8").replace(/.*"note":"end".*\n/, ""));
+
+  expect((await applyUndo(scope, { turn_id: undo_id })).conflicts).toEqual([]);
+  expect(read(scope, "f")).toBe("new");
 });

@@ -45,8 +45,9 @@ async function close(scope: Scope, journal: Journal): Promise<void> {
   }
 }
 
-/** The part of an undo's plan that was carried out. */
+/** The part of an undo's plan that was carried out, unless that is recorded and only the last line is missing. */
 async function stepsOfUndo(site: Site, journal: Journal, plan: Transition[]): Promise<Step[]> {
+  if (journal.steps.length > 0) return [];
   const since = journal.start.at;
   const viewer = createViewer(site);
   const steps: Step[] = [];
