@@ -3,11 +3,11 @@ import { probeAndReport, reportOn } from "../control/profiles/report.ts";
 import { loadProfile } from "../control/runtimes/profile.ts";
 import type { Config, Profile } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { freeName, missedPlan, routeOf } from "../protocol/profiles.ts";
+import { freeName, isSameModel, missedPlan, routeOf } from "../protocol/profiles.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { hasKey } from "../system/keys.ts";
-import { checkedProfile, deleteProfile, requireProfile, saveProfile } from "../system/profiles.ts";
+import { checkedProfile, deleteProfile, profileNamed, requireProfile, saveProfile } from "../system/profiles.ts";
 import { chosenName, environmentModel, modelKeyName, noModel } from "../system/settings.ts";
 import { EXIT } from "./exit.ts";
 import { readKey } from "./key.ts";
@@ -37,7 +37,7 @@ export async function set(options: RouteOptions & { name?: string }): Promise<nu
   const config = await loadConfig(home);
   const wanted = checkedProfile(options.name ?? "default", wantedRoute(options));
   const name = options.name ?? nameFor(wanted, config);
-  const before = config.profiles[name];
+  const before = profileNamed(config, name);
   const preset = presetAt(wanted.baseUrl);
   // A price, a budget and options hold for one model at one service.
   const profile = before && isSameModel(before, wanted) ? before : { ...wanted, options: preset?.options };
@@ -45,8 +45,8 @@ export async function set(options: RouteOptions & { name?: string }): Promise<nu
   const plan = missedPlan(PRESETS, wanted.baseUrl);
   if (plan) console.log(`This is not the route of ${plan.name} (${plan.baseUrl}), and may be billed by the token.`);
   if (preset?.terms) console.log(TERMS);
-  await saveProfile(home, name, profile, await readKey());
-  const key = (await hasKey(home, modelKeyName(name, profile))) ? "with its key" : "with no key";
+  const saved = await saveProfile(home, name, profile, await readKey());
+  const key = (await hasKey(home, modelKeyName(name, saved))) ? "with its key" : "with no key";
   console.log(`Saved as "${name}", ${key}. Check it with: longhaul doctor`);
   warnIfOutranked();
   return EXIT.done;
@@ -96,10 +96,6 @@ function nameFor(wanted: Profile, { profiles }: Config): string {
   if (saved.length === 0) return "default";
   const same = saved.find(([, profile]) => isSameModel(profile, wanted));
   return same?.[0] ?? freeName(wanted.model, Object.keys(profiles));
-}
-
-function isSameModel(one: Profile, other: Profile): boolean {
-  return one.baseUrl === other.baseUrl && one.model === other.model;
 }
 
 function warnIfOutranked(): void {

@@ -9,14 +9,14 @@ import type { CheckedInputOf } from "../protocol/methods.ts";
 import { routeOf } from "../protocol/profiles.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
 import { hasKey, loadKey } from "../system/keys.ts";
-import { deleteProfile, requireProfile, saveProfile } from "../system/profiles.ts";
+import { deleteProfile, requireProfile, saveProfile, spelledAsSaved } from "../system/profiles.ts";
 import { chosenName, environmentModel, modelKeyName } from "../system/settings.ts";
 import { iconvFor } from "../system/text.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 
 export function settingsHandlers({ home, bus, editConfig }: Core): Handlers<"settings/" | "model/"> {
-  function change(apply: () => Promise<void>): Promise<SettingsView> {
+  function change(apply: () => Promise<unknown>): Promise<SettingsView> {
     return editConfig(async () => {
       await apply();
       const settings = await viewOf(home);
@@ -25,7 +25,8 @@ export function settingsHandlers({ home, bus, editConfig }: Core): Handlers<"set
     });
   }
 
-  async function keyFor(name: string, baseUrl: string, typed?: string): Promise<string | undefined> {
+  async function keyFor(name: string, address: string, typed?: string): Promise<string | undefined> {
+    const baseUrl = spelledAsSaved(await loadConfig(home), name, address);
     return typed?.trim() || loadKey(home, modelKeyName(name, { baseUrl }));
   }
 

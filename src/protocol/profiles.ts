@@ -55,6 +55,18 @@ export function routeOf(baseUrl: string): string {
   return origin + pathname.replace(/(\/chat\/completions)?\/*$/, "");
 }
 
+/** Whether requests to both would be the same, however each is spelled. A password and a query count. */
+export function isSameAddress(one: string, other: string): boolean {
+  const [a, b] = [new URL(one), new URL(other)];
+  return (
+    routeOf(one) === routeOf(other) && a.username === b.username && a.password === b.password && a.search === b.search
+  );
+}
+
+export function isSameModel(one: Profile, other: Profile): boolean {
+  return one.model === other.model && isSameAddress(one.baseUrl, other.baseUrl);
+}
+
 /** The subscription plan whose host this is, if the address is not the plan's own route and so is billed otherwise. */
 export function missedPlan(presets: Preset[], baseUrl: string): Preset | undefined {
   const { origin } = new URL(baseUrl);

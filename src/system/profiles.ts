@@ -1,7 +1,7 @@
 import { type Config, type Profile, profileSchema } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import { describeIssues } from "../protocol/issues.ts";
-import { RESERVED_NAMES } from "../protocol/profiles.ts";
+import { isSameAddress, RESERVED_NAMES } from "../protocol/profiles.ts";
 import { loadConfig, saveConfig } from "./config.ts";
 import { deleteKey, saveKey } from "./keys.ts";
 import { chosenName, modelKeyName } from "./settings.ts";
@@ -15,21 +15,33 @@ export function checkedProfile(name: string, draft: Profile): Profile {
   return profile;
 }
 
-export function requireProfile({ profiles }: Config, name: string): Profile {
-  const profile = Object.hasOwn(profiles, name) ? profiles[name] : undefined;
+export function profileNamed({ profiles }: Config, name: string): Profile | undefined {
+  return Object.hasOwn(profiles, name) ? profiles[name] : undefined;
+}
+
+/** An address keeps the spelling that its profile has, since the key, the probe and goals' agents are tied to that. */
+export function spelledAsSaved(config: Config, name: string, baseUrl: string): string {
+  const saved = profileNamed(config, name);
+  return saved && isSameAddress(saved.baseUrl, baseUrl) ? saved.baseUrl : baseUrl;
+}
+
+export function requireProfile(config: Config, name: string): Profile {
+  const profile = profileNamed(config, name);
   if (profile) return profile;
-  const saved = Object.keys(profiles).join(", ") || "none";
+  const saved = Object.keys(config.profiles).join(", ") || "none";
   throw new Failure("not_found", `No profile is named "${name}". The saved ones are: ${saved}.`);
 }
 
 /** Saves a profile and chooses it. Without `apiKey` it keeps the key that it had for this address. */
-export async function saveProfile(home: string, name: string, draft: Profile, apiKey?: string): Promise<void> {
-  const profile = checkedProfile(name, draft);
+export async function saveProfile(home: string, name: string, draft: Profile, apiKey?: string): Promise<Profile> {
+  const checked = checkedProfile(name, draft);
   const config = await loadConfig(home);
-  const before = config.profiles[name];
+  const profile = { ...checked, baseUrl: spelledAsSaved(config, name, checked.baseUrl) };
+  const before = profileNamed(config, name);
   if (apiKey) await saveKey(home, modelKeyName(name, profile), apiKey);
   saveConfig(home, { ...config, profile: name, profiles: { ...config.profiles, [name]: profile } });
   if (before && before.baseUrl !== profile.baseUrl) await deleteKey(home, modelKeyName(name, before));
+  return profile;
 }
 
 export async function deleteProfile(home: string, name: string): Promise<void> {

@@ -27,3 +27,23 @@ test("a probe turns unknown into yes or no, and the default preset is saved with
   const { profiles } = JSON.parse(readFileSync(join(home, "config.json"), "utf8"));
   expect(profiles["doubao-seed-2.1-turbo"]).toMatchObject({ baseUrl: route, options: { max_tokens: 32_000 } });
 });
+
+test("a saved model at another spelling of its address is updated, and keeps its key and settings", async () => {
+  const { page, home, model, api } = await openWindow({ script: [says("1"), says("2")] });
+  const mine = { baseUrl: model.url, model: "mine", contextCharLimit: 9000, options: { max_tokens: 50 } };
+  await api["model/save"]({ name: "first", profile: mine, apiKey: "the-key" });
+  await page.getByRole("button", { name: "Settings" }).click();
+
+  for (const opener of ["Add a model", "Edit first"]) {
+    await page.getByRole("button", { name: opener }).click();
+    await page.getByLabel("Base URL").fill(`${model.url}/`);
+    await page.getByLabel("Model", { exact: true }).fill("mine");
+    await page.getByRole("button", { name: "Test connection" }).click();
+    await page.getByText(/^Answered in/).waitFor();
+    await page.getByRole("button", { name: "Save and use" }).click();
+    await page.getByRole("button", { name: "Add a model" }).waitFor();
+    const { profiles } = JSON.parse(readFileSync(join(home, "config.json"), "utf8"));
+    expect([profiles.first, profiles.mine]).toEqual([mine, undefined]);
+  }
+  expect(model.headers.map(({ authorization }) => authorization)).toEqual(["Bearer the-key", "Bearer the-key"]);
+});

@@ -60,3 +60,13 @@ test("doctor finds the file that Notepad misnamed, and says when no key was sent
   await run(`model set --base-url ${url} --model m`);
   expect((await run("doctor")).stdout).toMatch(/ok +config.*FAIL +model +No key is set/s);
 });
+
+test("another spelling of an address updates its profile, which keeps its key and its settings", async () => {
+  const mine = { baseUrl: "http://localhost:9/v1", model: "m", contextCharLimit: 9000 };
+  const { run, config } = await startWithout({ mine });
+  await run(`model set --base-url ${mine.baseUrl} --model m`, "a-key");
+  for (const spelling of ["http://localhost:9/v1/", "HTTP://LocalHost:9/v1 --name mine"]) {
+    expect((await run(`model set --model m --base-url ${spelling}`)).stdout).toContain('"mine", with its key');
+  }
+  expect(config().profiles).toEqual({ mine });
+});

@@ -1,4 +1,4 @@
-import { Check } from "lucide-react";
+import { Check, Info } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import type { ModelTest, SettingsView } from "../../../protocol/methods/settings.ts";
 import type { InputOf } from "../../../protocol/methods.ts";
@@ -9,7 +9,15 @@ import { settings } from "../../app/directory.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { text as kitText } from "../../kit/strings.ts";
-import { type Draft, draftOfPreset, draftOfProfile, readDraft, type SavedProfile } from "./draft.ts";
+import {
+  addedOver,
+  type Draft,
+  draftOfPreset,
+  draftOfProfile,
+  readDraft,
+  type SavedProfile,
+  savedTwin,
+} from "./draft.ts";
 import { MoreFields } from "./MoreFields.tsx";
 import { ServiceFields } from "./ServiceFields.tsx";
 import { text } from "./strings.ts";
@@ -25,6 +33,7 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
   const testing = useAction();
   const saving = useAction();
   const { profile, faults } = readDraft(draft);
+  const twin = saved ? undefined : savedTwin(draft, view.profiles);
   const fields = { draft, faults: checked ? faults : {}, onChange: setDraft };
   // A test speaks only for the values that it was made with.
   const result = tested?.draft === draft && !testing.busy ? tested.result : undefined;
@@ -33,13 +42,10 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
   function checkedInput(): InputOf<"model/save"> | undefined {
     setChecked(true);
     if (!profile) return undefined;
-    const name =
-      saved?.name ??
-      freeName(
-        profile.model,
-        view.profiles.map((each) => each.name),
-      );
-    return { name, profile, apiKey: draft.apiKey.trim() || undefined };
+    const apiKey = draft.apiKey.trim() || undefined;
+    if (twin) return { name: twin.name, profile: addedOver(twin, profile, view.presets), apiKey };
+    const taken = view.profiles.map(({ name }) => name);
+    return { name: saved?.name ?? freeName(profile.model, taken), profile, apiKey };
   }
 
   function test(): void {
@@ -55,7 +61,13 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
 
   return (
     <form className="model-form" onSubmit={save} noValidate>
-      <ServiceFields {...fields} presets={view.presets} saved={saved} />
+      <ServiceFields {...fields} presets={view.presets} saved={saved ?? twin} />
+      {twin && (
+        <p className="model-terms meta">
+          <Info />
+          {text.alreadySaved(twin.name)}
+        </p>
+      )}
       <MoreFields {...fields} defaultBudget={view.limits.contextCharLimit} />
       <footer>
         {failure && <Problem failure={failure} />}

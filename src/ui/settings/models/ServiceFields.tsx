@@ -1,6 +1,6 @@
 import { Info } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { missedPlan, type Preset, routeOf } from "../../../protocol/profiles.ts";
+import { isSameAddress, missedPlan, type Preset, routeOf } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
@@ -33,7 +33,8 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
   }
 
   function keyHint(): string {
-    if (saved?.has_key) return saved.baseUrl === draft.baseUrl.trim() ? text.keyKept : text.keyMoved;
+    if (saved?.has_key)
+      return route && isSameAddress(saved.baseUrl, draft.baseUrl.trim()) ? text.keyKept : text.keyMoved;
     if (hasTerms) return `${text.planKey}${text.keyHint}`;
     return preset?.local ? text.keyNotNeeded : text.keyHint;
   }

@@ -1,6 +1,6 @@
 import { type Profile, profileSchema } from "../../../protocol/config.ts";
 import type { SettingsView } from "../../../protocol/methods/settings.ts";
-import type { Preset } from "../../../protocol/profiles.ts";
+import { isSameModel, type Preset } from "../../../protocol/profiles.ts";
 import { parseAmount, parseCount } from "../numbers.ts";
 import { text as settingsText } from "../strings.ts";
 import { text } from "./strings.ts";
@@ -39,6 +39,23 @@ export function baseUrlFault(typed: string): string | undefined {
   const baseUrl = typed.trim();
   if (!profileSchema.shape.baseUrl.safeParse(baseUrl).success) return text.badUrl;
   return /\/chat\/completions\/?$/.test(baseUrl) ? text.urlTooLong : undefined;
+}
+
+/** The saved profile that has the draft's model and address. */
+export function savedTwin({ baseUrl, model }: Draft, profiles: SavedProfile[]): SavedProfile | undefined {
+  if (baseUrlFault(baseUrl)) return undefined;
+  return profiles.find((each) => isSameModel(each, { baseUrl: baseUrl.trim(), model: model.trim() }));
+}
+
+/** Adding a saved model again changes only what the person filled in, which a preset's own options are not. */
+export function addedOver(saved: Profile, added: Profile, presets: Preset[]): Profile {
+  const isSuggested = presets.some(({ options }) => JSON.stringify(options) === JSON.stringify(added.options));
+  return {
+    ...added,
+    contextCharLimit: added.contextCharLimit ?? saved.contextCharLimit,
+    options: added.options && !isSuggested ? added.options : saved.options,
+    price: added.price ?? saved.price,
+  };
 }
 
 export function keyFault(typed: string): string | undefined {

@@ -41,6 +41,10 @@ export const text = defineStrings({
     zh: "保存在系统钥匙串里；没有钥匙串时，存入只有你能读的文件。",
   },
   keyNotNeeded: { en: "A local server usually needs none.", zh: "本机服务通常不需要密钥。" },
+  alreadySaved: {
+    en: (name: string) => `This model is already saved as “${name}”. Saving updates it with what you fill in.`,
+    zh: (name: string) => `这个模型已保存为“${name}”。保存时会用你填写的内容更新它。`,
+  },
   keyKept: { en: "A key is saved. Leave this empty to keep it.", zh: "已保存密钥，留空则继续使用。" },
   keyMoved: {
     en: "The saved key belongs to the old address, and saving deletes it. Enter one for this address.",
