@@ -76,8 +76,8 @@ function connectionHandlers(hub: Hub): Handlers<"connector/"> {
       const { app, source, policy } = connectionOf(store, connection);
       return { app, source, policy };
     },
-    "connector/configure"(input) {
-      configure(hub, input);
+    async "connector/configure"(input) {
+      await configure(hub, input);
       return connectionView(hub, input.connection);
     },
     "connector/detach": (input) => detach(hub, input),

@@ -5,7 +5,10 @@ export const LARK_DOMAINS = { feishu: "https://open.feishu.cn", lark: "https://o
 
 const providerId = z
   .string()
-  .regex(/^[\w-]{1,100}$/, "Use the id that Lark gives, such as oc_1a2b for a chat or ou_1a2b for a person");
+  .regex(
+    /^[\w-]{1,100}$/,
+    "Use the id that Lark gives, such as oc_1a2b for a chat, om_1a2b for a message or ou_1a2b for a person",
+  );
 
 /** What a connection listens to. A `topic` is the first message of one thread in the chat. */
 export const source = z.discriminatedUnion("kind", [

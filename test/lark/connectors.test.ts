@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { lastOrder } from "../goals/support.ts";
 import { APP, DOCUMENT, OWNER } from "../support/lark.ts";
 import { type ModelRequest, says } from "../support/model.ts";
-import { askedOf, COMMENTS, echo, latch, setLark } from "./support.ts";
+import { askedOf, COMMENTS, echo, latch, setLark, TEAM } from "./support.ts";
 
 // One test for each criterion of external connectors, and what else documents need.
 
@@ -205,4 +205,28 @@ test("a mistyped chat id is refused, unless the app may not list its chats", asy
   lark.scopes.delete("im:chat:readonly");
   await attach("b", "oc_unlisted");
   expect(await api["connector/list"]({})).toHaveLength(2);
+});
+
+test("a topic must be the first message of a thread in that chat", async () => {
+  const { api, goal, lark } = await setLark();
+  const attach = (topic: string) => api["connector/attach"]({ goal, source: { ...TEAM, topic } });
+  const [root, recalled] = [lark.write("Root"), lark.write("Oops")];
+  Object.assign(lark.messages.get(recalled), { deleted: true });
+
+  await expect(attach("om_typo")).rejects.toThrow('Lark has no message "om_typo".');
+  await expect(attach(recalled)).rejects.toThrow(`Lark has no message "${recalled}".`);
+  await expect(attach(lark.write("Elsewhere", { chat: "oc_2" }))).rejects.toThrow("is in another chat, oc_2.");
+  await expect(attach(lark.write("Reply", { parent: root }))).rejects.toThrow(`first message of its thread: ${root}`);
+  expect(await api["connector/list"]({})).toEqual([]);
+});
+
+test("a mirror must be a chat of the bot's, and the place where answers go", async () => {
+  const { api, attach } = await setLark();
+  const mistyped = { reply: "configured_mirror", mirror: "oc_lgo" } as const;
+  await expect(attach(mistyped)).rejects.toThrow('The bot is in no group "oc_lgo".');
+  await expect(attach({ mirror: "oc_2" })).rejects.toThrow("only if reply is configured_mirror");
+
+  const connection = await attach();
+  await expect(api["connector/configure"]({ connection, ...mistyped })).rejects.toThrow('no group "oc_lgo"');
+  expect((await api["connector/detail"]({ connection })).policy.reply).toBe("source_thread");
 });

@@ -43,7 +43,7 @@ test("capture, ingress and reply are set independently, and one event gives exac
     connection,
     ingress: "session_queue",
     reply: "configured_mirror",
-    mirror: "oc_log",
+    mirror: "oc_2",
   });
   const third = await app.lark.say("three");
   for (const id of [ignored, first, second, third]) await app.lark.announce(id);
@@ -53,7 +53,7 @@ test("capture, ingress and reply are set independently, and one event gives exac
   expect(app.posts().map((post) => [post.chat_id, post.parent_id, Boolean(post.thread_id)])).toEqual([
     ["oc_team", first, false],
     ["oc_team", second, true],
-    ["oc_log", undefined, false],
+    ["oc_2", undefined, false],
   ]);
   expect(await app.view(connection)).toMatchObject({
     capture: "configured_chat_all",

@@ -86,7 +86,7 @@ export function createChats(state: State, { push }: ReturnType<typeof serveSocke
       name: "get",
       pattern: /^GET im\/v1\/messages\/(\w+)$/,
       scopes: READ,
-      answer: ({ params }) => ({ items: [find(params[0])] }),
+      answer: ({ params }) => ({ items: [messages.get(params[0]) ?? refuse(99992354)] }),
     },
     { name: "history", pattern: /^GET im\/v1\/messages$/, scopes: [...READ, "im:message.group_msg"], answer: list },
     {

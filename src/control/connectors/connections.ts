@@ -9,6 +9,7 @@ import { cancel } from "../ingress/letters.ts";
 import { boundAgent, canBeSteered } from "../ingress/session.ts";
 import type { Hub } from "./hub.ts";
 import { checkScopes, refuseUnknownChat } from "./lark/apps.ts";
+import { refuseUnknownTopic } from "./lark/chat.ts";
 import { tryComments } from "./lark/comments.ts";
 import { documentId } from "./lark/documents.ts";
 import { repairUrl } from "./lark/errors.ts";
@@ -38,15 +39,16 @@ export async function attach(hub: Hub, input: Input<"connector/attach">): Promis
     ...{ cursor, scanned: cursor, threads: [], captured: 0, rejected: {} },
   };
   refuseUnworkable(appOf(store, app), connection);
-  if (source.kind === "comments") await tryComments(hub.lineOf(app).api, source.document);
-  else await refuseUnknownChat(hub, appOf(store, app), source.chat);
+  await refuseUnknownSource(hub, connection);
+  await refuseBadMirror(hub, connection, changes);
   for (const other of store.connections.all("true")) refuseOverlap(connection, other);
   store.connections.add(connection);
   hub.start(connection.id, app);
   return connection.id;
 }
 
-export function configure(hub: Hub, { connection: id, ...changes }: Input<"connector/configure">): void {
+export async function configure(hub: Hub, { connection: id, ...changes }: Input<"connector/configure">): Promise<void> {
+  await refuseBadMirror(hub, connectionOf(hub.store, id), changes);
   changeConnection(hub.store, id, (connection) => {
     const policy = withChanges(connection.policy, changes);
     refuseUnworkable(appOf(hub.store, connection.app), { ...connection, policy });
@@ -74,6 +76,23 @@ export function rebind(hub: Hub, { connection: id, queued }: Input<"connector/re
     for (const { key } of waiting) bury(store, key, "session_replaced");
   });
   hub.changed(id);
+}
+
+async function refuseUnknownSource(hub: Hub, { app, source }: Connection): Promise<void> {
+  const { api } = hub.lineOf(app);
+  if (source.kind === "comments") return tryComments(api, source.document);
+  await refuseUnknownChat(hub, appOf(hub.store, app), source.chat);
+  if (source.topic) await refuseUnknownTopic(api, source.chat, source.topic);
+}
+
+/** Lark is asked only when the changes send the answers to a mirror, so other settings can be changed without it. */
+async function refuseBadMirror(hub: Hub, { app, policy }: Connection, changes: Partial<Policy>): Promise<void> {
+  if (!changes.mirror && changes.reply !== "configured_mirror") return;
+  const { reply, mirror } = withChanges(policy, changes);
+  if (reply !== "configured_mirror") {
+    throw new Failure("bad_input", "The mirror is used only if reply is configured_mirror. Set that too.");
+  }
+  if (mirror) await refuseUnknownChat(hub, appOf(hub.store, app), mirror);
 }
 
 function refuseUnworkable(app: App, { source, policy }: Connection): void {

@@ -1,4 +1,5 @@
 import type { Policy, Source } from "../../../protocol/connectors.ts";
+import { Failure, reportOf } from "../../../protocol/failure.ts";
 import { CLOCK_SLACK_MS, type Connector, type Incoming, type Outgoing, ProviderError } from "../contract.ts";
 import type { App } from "../store.ts";
 import type { Api } from "./api.ts";
@@ -43,6 +44,26 @@ function history(api: Api, type: "chat" | "thread", id: string, since?: number):
 
 async function messageOf(api: Api, id: string): Promise<Message | undefined> {
   return (await api.get<{ items?: Message[] }>(`im/v1/messages/${encodeURIComponent(id)}`)).items?.[0];
+}
+
+/** Only a thread's first message names it, so under any other id nothing would be heard. */
+export async function refuseUnknownTopic(api: Api, chat: string, topic: string): Promise<void> {
+  const message = await messageOf(api, topic).catch((error) => {
+    if (reportOf(error).code !== "not_found") throw error;
+  });
+  if (!message || message.deleted) {
+    const remedy = "Give the id of the thread's first message, which starts with om_.";
+    throw new Failure("not_found", `Lark has no message "${topic}". ${remedy}`);
+  }
+  if (message.chat_id !== chat) {
+    throw new Failure("bad_input", `The message "${topic}" is in another chat, ${message.chat_id}.`);
+  }
+  if (!isInTopic(message, topic)) {
+    throw new Failure(
+      "bad_input",
+      `The message "${topic}" is a reply. Give the first message of its thread: ${message.root_id}`,
+    );
+  }
 }
 
 /** A chat lists only the first message of each thread, so the latest threads are listed one by one. */

@@ -25,6 +25,7 @@ const REFUSALS: [codes: number[], FailureCode, string][] = [
   [[230006], "refused", "The app's bot is not enabled. Enable it in the console, and publish a version."],
   [[230013, 230018, 230035], "refused", "The bot is muted there, or is not available to that person."],
   [[230011, 230019, 230071, 230072], "not_found", "The message was recalled, or its thread takes no replies."],
+  [[99992354], "not_found", "Lark has no message with that id."],
   [[230022, 230028], "content_filter", "Lark's content check refused the text."],
   [[1069303, 1770032, 2889902], "refused", "The app cannot open the document. Add it there: … > More > Add app."],
   [[1069304, 1069305, 1770002], "not_found", "The document was deleted, or does not exist."],

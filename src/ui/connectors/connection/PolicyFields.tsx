@@ -23,6 +23,11 @@ export function isComplete({ reply, mirror }: Policy): boolean {
 export function PolicyFields({ kind, policy, chats, onChange }: PolicyFieldsProps): ReactNode {
   const isChat = kind === "chat";
   const ways = optionsOf(replies).filter(({ value }) => isChat || value === "source_thread" || value === "none");
+
+  function chooseReply(reply: Policy["reply"]): void {
+    onChange(reply === "configured_mirror" ? { reply } : { reply, mirror: undefined });
+  }
+
   return (
     <div className="settings-rows lark-settings">
       <Field label={text.capture} hint={text.captureHint}>
@@ -41,7 +46,7 @@ export function PolicyFields({ kind, policy, chats, onChange }: PolicyFieldsProp
         </Field>
       )}
       <Field label={text.reply} hint={text.replyHint}>
-        <Select value={policy.reply} options={ways} onChange={(reply) => onChange({ reply })} />
+        <Select value={policy.reply} options={ways} onChange={chooseReply} />
       </Field>
       {policy.reply === "configured_mirror" && (
         <Field label={text.mirror} error={isComplete(policy) ? undefined : text.chooseMirror}>
