@@ -54,7 +54,9 @@ export function Frame(): ReactNode {
         {inSession && session && <SessionScreen key={session.id} session={session} />}
         {inSession && !session && <Empty action={start}>{text.noSession}</Empty>}
         {!inSession && (
-          <Boundary>{shown.kind === "goals" ? <GoalsScreen goal={shown.goal} /> : <NeedsScreen />}</Boundary>
+          <Boundary key={shown.kind}>
+            {shown.kind === "goals" ? <GoalsScreen goal={shown.goal} /> : <NeedsScreen />}
+          </Boundary>
         )}
       </main>
       {session && openPane && <RightPane session={session} open={openPane} />}

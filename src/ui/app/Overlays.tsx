@@ -25,12 +25,12 @@ export function Overlays(): ReactNode {
   return (
     <>
       {open === "settings" && (
-        <Boundary>
+        <Boundary onClose={closeDialog}>
           <SettingsDialog onClose={closeDialog} />
         </Boundary>
       )}
       {aboutGoal && (
-        <Boundary>
+        <Boundary onClose={() => goalDialog.set(undefined)}>
           <GoalDialogs />
         </Boundary>
       )}

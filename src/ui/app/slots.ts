@@ -1,12 +1,17 @@
 import { type ComponentType, createElement, useEffect, useState } from "react";
+import { Failure } from "../../protocol/failure.ts";
+import { text } from "./strings.ts";
 
 const preloads: (() => Promise<unknown>)[] = [];
 
 /** Draws nothing until its code has arrived. Not `lazy`, because React holds back whatever has suspended for 300 ms. */
 function screen<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
   let arrived: ComponentType<Props> | undefined;
+  let loading: Promise<ComponentType<Props>> | undefined;
   async function preload(): Promise<ComponentType<Props>> {
-    arrived = await load();
+    // It is tried once. The browser remembers a script that failed, and a second try would go without failed styles.
+    loading ??= load();
+    arrived = await loading;
     return arrived;
   }
   preloads.push(preload);
@@ -22,7 +27,7 @@ function screen<Props extends object>(load: () => Promise<ComponentType<Props>>)
           (error: unknown) => setState({ error }),
         );
     }, [component]);
-    if (error) throw error;
+    if (error) throw new Failure("unavailable", text.notLoaded, { cause: error });
     return component ? createElement(component, props) : null;
   };
 }
