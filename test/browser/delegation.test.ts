@@ -85,6 +85,43 @@ test("a receipt wakes the session, and shows as neither the person nor the model
   expect(await receipt.getByText("not a new instruction").textContent()).toBe(receiptsIn(model.requests[3])[0]);
 });
 
+test("find opens a subagent's call and scrolls to the text, also one that arrives later", SLOW, async () => {
+  const lines = (name: string) => Array.from({ length: 150 }, (_, index) => `${name} line ${index}.`).join("\n");
+  const second = held(calls("read_file", { path: "b.txt" }));
+  const own = [calls("read_file", { path: "a.txt" }), second.promise, says("Read both.")];
+  const dispatch = calls("subagent", { type: "explore", delivery: "joined", task: "Read" });
+  const { page, say, transcript, model } = await openChat({
+    files: { "a.txt": lines("alpha"), "b.txt": lines("beta") },
+    script: byRole([dispatch, says("All done.")], (_, round) => own[round]),
+  });
+  async function find(query: string) {
+    await transcript.waitFor();
+    await page.keyboard.press("Control+f");
+    await page.getByRole("search").getByRole("textbox").fill(query);
+  }
+  const isInView = (text: string) =>
+    transcript.evaluate((frame, text) => {
+      const marks = [...CSS.highlights.get("found")].filter((range) => range.startContainer.data.includes(text));
+      const [mark, { top, bottom }] = [marks[0]?.getBoundingClientRect(), frame.getBoundingClientRect()];
+      return mark?.top >= top && mark.bottom <= bottom;
+    }, text);
+
+  await say("Go");
+  await model.received(3);
+  await find("line 120.");
+  await page.getByRole("search").getByText("1 of 1").waitFor();
+  second.release();
+  await page.getByRole("search").getByText("1 of 2").waitFor();
+  await model.received(5);
+
+  await page.reload();
+  await transcript.getByText("All done.").waitFor();
+  await find("line 120.");
+  await expect.poll(() => isInView("beta"), SOON).toBe(true);
+  await page.keyboard.press("Enter");
+  await expect.poll(() => isInView("alpha"), SOON).toBe(true);
+});
+
 test("stop: the command's tree ends, and the subagent shows as running until it is stopped too", SLOW, async () => {
   const grandchild = `require("http").createServer((_, reply) => reply.end()).listen(0, "127.0.0.1", function () {
     require("fs").writeFileSync("port", String(this.address().port));

@@ -6,6 +6,7 @@ import { startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { writeLongSession } from "../support/long-session.ts";
 import { batch, calls, says, thinking } from "../support/model.ts";
+import { byRole } from "../support/subagents.ts";
 
 const files = { "a.txt": "Needle in a\n```\n", "b.txt": "hay\n" };
 const READ_BOTH = batch(["read_file", { path: "a.txt" }], ["read_file", { path: "b.txt" }]);
@@ -63,6 +64,25 @@ test("find counts what each view shows, as plain text in any case", async () => 
   expect(await find("meta", "the needle")).toEqual([{ id: "meta", count: 1 }]);
   expect(await api["session/search"]({ query: "(A.*)" })).toMatchObject([{ message_id: "m7" }]);
   expect(await api["session/search"]({ query: "hay" })).toEqual([]);
+});
+
+test("find counts a subagent's calls and results at its dispatch, and not what its row never shows", async () => {
+  const dispatch = calls("subagent", { type: "explore", delivery: "joined", task: "Look" });
+  const own = [thinking("a needle?", calls("read_file", { path: "needle.txt" })), says("One needle.")];
+  const script = byRole([dispatch, says("Done.")], (_, round) => own[round]);
+  const { api, turn, session } = await startApp({ script, files: { "needle.txt": "a Needle" } });
+  await turn(session, "Find the needle");
+  const [{ id: thread, call_id }] = (await api["history/open"]({ session })).live.subagents;
+  const [, { tool_calls }] = (await api["history/page"]({ session, thread })).messages;
+
+  expect(await api["history/find"]({ session, view: "conversation", query: "needle" })).toEqual({
+    total: 4,
+    hits: [
+      { id: "m1", count: 1 },
+      { id: "m2", count: 2, within: { dispatch: call_id, thread, call: tool_calls[0].id } },
+      { id: "m3", count: 1 },
+    ],
+  });
 });
 
 test("each answer leads to the exact request, and a cut says what it left out", async () => {

@@ -1,6 +1,6 @@
 import { startOf } from "../../agent/context/clip.ts";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { ASKED_CHARS, type Asked, type Found } from "../../protocol/methods/history.ts";
+import { ASKED_CHARS, type Asked, type Found, type Within } from "../../protocol/methods/history.ts";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
 import { escapePattern, occurrencesOf } from "../../protocol/pattern.ts";
 import type { Message, Stamp } from "../../protocol/records.ts";
@@ -11,14 +11,17 @@ const EXCERPT_CHARS = 140;
 const BY_PERSON = Buffer.from('"author":"person"');
 
 /** Counts a query in texts, and sums the counts up by record. */
-export function createFinder(query: string): { found: Found; look(id: string, texts: string[]): void } {
+export function createFinder(query: string): {
+  found: Found;
+  look(id: string, texts: string[], within?: Within): void;
+} {
   const pattern = occurrencesOf(query);
   const found: Found = { total: 0, hits: [] };
   return {
     found,
-    look(id, texts) {
+    look(id, texts, within) {
       const count = texts.reduce((sum, text) => sum + (text.match(pattern)?.length ?? 0), 0);
-      if (count > 0) found.hits.push({ id, count });
+      if (count > 0) found.hits.push({ id, count, within });
       found.total += count;
     },
   };
@@ -35,14 +38,6 @@ export async function findIn<T extends Stamp>(
   return found;
 }
 
-/** All of a message that the conversation can show. */
-export function shownTexts(message: Message): string[] {
-  if (message.role !== "assistant") return [message.content];
-  const { reasoning_content, reasoning } = message.reasoning ?? {};
-  const calls = (message.tool_calls ?? []).flatMap((call) => valuesOf(JSON.parse(call.function.arguments)));
-  return [reasoning_content ?? reasoning ?? "", message.content, ...calls];
-}
-
 export function askedTexts(message: Message): string[] {
   return message.role === "user" && message.author === "person" ? [message.content] : [];
 }
@@ -52,10 +47,6 @@ export function fieldTexts(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(fieldTexts);
   if (typeof value !== "object" || value === null) return [String(value)];
   return Object.entries(value).flatMap(([name, inner]) => [name, ...fieldTexts(inner)]);
-}
-
-function valuesOf(value: unknown): string[] {
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(valuesOf) : [String(value)];
 }
 
 export async function questionsIn(folder: string): Promise<Asked[]> {
@@ -97,7 +88,7 @@ function firstOf(text: string): RegExp {
 }
 
 /** Spares parsing the lines that lack even the longest part of the query that JSON leaves as it is. */
-function mayHold(query: string): (line: Buffer) => boolean {
+export function mayHold(query: string): (line: Buffer) => boolean {
   const [longest = ""] = query.split(/["\\/\p{Cc}]/u).sort((a, b) => b.length - a.length);
   const pattern = firstOf(longest);
   // Some models write their calls' arguments with every character past ASCII escaped.

@@ -9,7 +9,8 @@ import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Catalog } from "../sessions/catalog.ts";
 import { liveAtRest } from "../sessions/live-changes.ts";
-import { askedTexts, createFinder, fieldTexts, findIn, questionsIn, shownTexts } from "./find.ts";
+import { askedTexts, createFinder, fieldTexts, findIn, questionsIn } from "./find.ts";
+import { findInConversation } from "./find-conversation.ts";
 import { historyPage, recordAt } from "./pages.ts";
 
 export function historyHandlers({ bus, catalog, lives, meter, recovery, turns }: Core): Handlers<"history/"> {
@@ -43,7 +44,7 @@ async function find(
   const { found, look } = createFinder(query);
   switch (view) {
     case "conversation":
-      return findIn(folder, "messages", query, shownTexts);
+      return findInConversation(folder, query);
     case "questions":
       return findIn(folder, "messages", query, askedTexts);
     case "meta":

@@ -23,8 +23,11 @@ export const ASKED_CHARS = 500;
 /** `text` is the start of the message, up to `ASKED_CHARS`. */
 export type Asked = { id: string; at: number; text: string };
 
+/** A place under the call `dispatch`: one `call` of the subagent `thread`, or else its report. */
+export type Within = { dispatch: string; thread: string; call?: string };
+
 /** The records that match, oldest first, each with how often it does. `total` is the sum. */
-export type Found = { total: number; hits: { id: string; count: number }[] };
+export type Found = { total: number; hits: { id: string; count: number; within?: Within }[] };
 
 const view = z.enum(["conversation", "questions", "explain", "messages", "trace", "context", "inbox", "tasks", "meta"]);
 
@@ -37,6 +40,6 @@ export const historyMethods = {
   "history/questions": takes({ session }).gives<Asked[]>(),
   /** The whole output of a result that is marked `clipped`. */
   "history/output": takes({ session, thread, id: recordId }).gives<string>(),
-  /** Finds plain text in any letter case. `conversation` covers text, reasoning, calls and results. */
+  /** Finds plain text in any letter case. `conversation` covers text, reasoning, calls and results, subagents' too. */
   "history/find": takes({ session, thread, view, query: z.string().min(1).max(1000) }).gives<Found>(),
 };

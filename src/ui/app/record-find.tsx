@@ -1,8 +1,8 @@
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } from "react";
-import type { Found } from "../../protocol/methods/history.ts";
+import type { Found, Within } from "../../protocol/methods/history.ts";
 import type { InputOf } from "../../protocol/methods.ts";
 import { occurrencesOf } from "../../protocol/pattern.ts";
-import { api } from "../api.ts";
+import { api, subscribe } from "../api.ts";
 import { FindBar } from "../kit/FindBar.tsx";
 import { useFoundMarks } from "../kit/found.ts";
 import { pressed } from "../kit/keys.ts";
@@ -10,8 +10,8 @@ import { type FeedState, LIVE_ID } from "../session/feed-state.ts";
 import { createStore, type Store, useStore } from "../store.ts";
 import { attempt } from "./toasts.ts";
 
-/** The `nth` occurrence of `query` in the record `id`. */
-export type Hit = { id: string; query: string; nth: number };
+/** The `nth` occurrence of `query` in the record `id`, or `within` a subagent that it sent off. */
+export type Hit = { id: string; query: string; nth: number; within?: Within };
 
 type Search = InputOf<"history/find">;
 type RecordFind = { query: string; bar: ReactNode; open(): void };
@@ -36,8 +36,9 @@ export function useRecordFind(
   const isOpen = openings > 0;
   const query = isOpen ? typed : "";
   const search = query && JSON.stringify({ ...scope, query } satisfies Search);
+  const heard = useSubagentMessages(scope.session, query !== "" && scope.view === "conversation");
   const found = withReply(
-    useRecorded(search, useStore(feed, revisionOf)),
+    useRecorded(search, `${useStore(feed, revisionOf)} ${heard}`),
     useStore(feed, (state) => countInReply(state, query)),
   );
   useFoundMarks(root, query);
@@ -95,6 +96,18 @@ function revisionOf({ page, live }: FeedState): string {
   return `${page?.messages.at(-1)?.id} ${live?.reply === null}`;
 }
 
+/** How many messages the session's subagents have recorded while they were `wanted`. */
+function useSubagentMessages(session: string, wanted: boolean): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    if (!wanted) return;
+    return subscribe((event) => {
+      if (event.type === "thread" && event.session === session) setCount((before) => before + 1);
+    });
+  }, [session, wanted]);
+  return count;
+}
+
 function countInReply({ live }: FeedState, query: string): number {
   if (!query || !live?.reply) return 0;
   return `${live.reply.reasoning}\n${live.reply.text}`.match(occurrencesOf(query))?.length ?? 0;
@@ -125,8 +138,8 @@ function useRecorded(search: string, revision: string): Found | undefined {
 
 function hitAt({ hits }: Found, index: number, query: string): Hit | undefined {
   let nth = index;
-  for (const { id, count } of hits) {
-    if (nth < count) return { id, query, nth };
+  for (const { id, count, within } of hits) {
+    if (nth < count) return { id, query, nth, within };
     nth -= count;
   }
   return undefined;

@@ -14,7 +14,7 @@ import { type CallStep, callsIn } from "../transcript/rows.ts";
 import { text as transcriptText } from "../transcript/strings.ts";
 import { StopSubagent, SubagentState } from "./SubagentState.tsx";
 import { text } from "./strings.ts";
-import { useThread } from "./thread.ts";
+import { callKey, useThread } from "./thread.ts";
 import "./subagents.css";
 
 const PREVIEW_CHARS = 300;
@@ -31,8 +31,8 @@ export function SubagentRow(props: RowProps): ReactNode {
 function Dispatched({ feed, step, open, found, subagent }: RowProps & { subagent: Subagent }): ReactNode {
   const running = subagent.state === "running";
   const messages = useThread(feed.session, subagent.id, open || running);
-  const unfolded = useStore(readingOf(feed.session), (reading) => reading.open);
-  const calls = callsIn(messages).map((call) => ({ ...call, key: `${subagent.id}/${call.key}` }));
+  const reading = useStore(readingOf(feed.session));
+  const calls = callsIn(messages).map((call) => ({ ...call, key: callKey(subagent.id, call.key) }));
   const shown = open ? calls : calls.slice(-1);
   const report = subagent.delivery === "joined" ? step.result?.content : undefined;
 
@@ -51,9 +51,15 @@ function Dispatched({ feed, step, open, found, subagent }: RowProps & { subagent
       {(open || running) && (
         <div className="subagent-body">
           {open && <Brief subagent={subagent} whole={found} />}
-          {shown.map((call) => (
-            <CallRow key={call.key} feed={feed} thread={subagent.id} step={call} open={unfolded.has(call.key)} />
-          ))}
+          {shown.map((call) => {
+            const isOpen = reading.open.has(call.key) || reading.revealed.has(call.key);
+            const isFound = reading.destination?.inner === call.key;
+            return (
+              <div key={call.key} data-found={isFound || undefined}>
+                <CallRow feed={feed} thread={subagent.id} step={call} open={isOpen} found={isFound} />
+              </div>
+            );
+          })}
           {open && !running && <Report words={report ?? lastReply(messages)?.content} whole={found} />}
           {open && <Links thread={subagent.id} latest={lastReply(messages)?.id} />}
         </div>

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Message } from "../../protocol/records.ts";
 import { api, subscribe } from "../api.ts";
@@ -10,28 +10,34 @@ const MOST_MESSAGES = 1000;
 /** Kept outside the rows, so that one which scrolls back into view has its height at once. */
 const threadOf = perKey(() => createStore<Message[]>([]));
 
-function merged(held: Message[], more: Message[]): Message[] {
-  const byId = new Map([...more, ...held].map((message) => [message.id, message]));
-  return [...byId.values()].sort((a, b) => lineOf(a.id) - lineOf(b.id));
+function hold(session: string, thread: string, more: Message[]): void {
+  threadOf(`${session}/${thread}`).update((held) => {
+    const byId = new Map([...more, ...held].map((message) => [message.id, message]));
+    return [...byId.values()].sort((a, b) => lineOf(a.id) - lineOf(b.id));
+  });
+}
+
+export async function loadThread(session: string, thread: string): Promise<void> {
+  const page = await attempt(api["history/page"]({ session, thread, limit: MOST_MESSAGES }));
+  hold(session, thread, page?.messages ?? []);
+}
+
+/** The row key of a subagent's call, whose id alone may also be one of its parent's. */
+export function callKey(thread: string, call: string): string {
+  return `${thread}/${call}`;
 }
 
 /** A subagent's own conversation, kept current while it is `wanted`. */
 export function useThread(session: string, thread: string, wanted: boolean): Message[] {
-  const [store] = useState(() => threadOf(`${session}/${thread}`));
-
   useEffect(() => {
     if (!wanted) return;
-    const add = (messages: Message[]): void => store.update((held) => merged(held, messages));
-    async function load(): Promise<void> {
-      const page = await attempt(api["history/page"]({ session, thread, limit: MOST_MESSAGES }));
-      add(page?.messages ?? []);
-    }
-    void load();
+    void loadThread(session, thread);
     return subscribe((event) => {
-      if (event.type === "connection" && event.state === "restored") void load();
-      if (event.type === "thread" && event.session === session && event.thread === thread) add([event.message]);
+      if (event.type === "connection" && event.state === "restored") void loadThread(session, thread);
+      if (event.type === "thread" && event.session === session && event.thread === thread)
+        hold(session, thread, [event.message]);
     });
-  }, [store, session, thread, wanted]);
+  }, [session, thread, wanted]);
 
-  return useStore(store);
+  return useStore(threadOf(`${session}/${thread}`));
 }

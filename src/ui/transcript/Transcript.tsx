@@ -56,7 +56,7 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
           {items.map(({ index, key }) => {
             const row = rows[index];
             if (!row) return null;
-            const found = Boolean(destination?.query && destination.keys.includes(row.key));
+            const found = Boolean(destination?.query && !destination.inner && destination.keys.includes(row.key));
             return (
               <div
                 key={key}

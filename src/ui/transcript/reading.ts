@@ -1,10 +1,12 @@
+import type { Hit } from "../app/record-find.tsx";
 import type { Feed } from "../session/feed.ts";
 import { LIVE_ID } from "../session/feed-state.ts";
 import { createStore, perKey } from "../store.ts";
+import { callKey, loadThread } from "../subagents/thread.ts";
 import { foldKey, keysShowing } from "./rows.ts";
 
-/** A place to scroll to. With a `query`, its `nth` occurrence in those rows. */
-export type Destination = { keys: string[]; query?: string; nth?: number };
+/** A place to scroll to. With a `query`, its `nth` occurrence in those rows, or in a subagent's call, `inner`. */
+export type Destination = { keys: string[]; inner?: string; query?: string; nth?: number };
 
 export type Reading = {
   /** Whether the view keeps to the end as the session grows. */
@@ -18,6 +20,9 @@ export type Reading = {
 
 /** How each session is being read. It outlasts the rows, and a visit to another session. */
 export const readingOf = perKey(() => createStore<Reading>({ following: true, open: new Set(), revealed: new Set() }));
+
+/** Each session's latest `goTo`. An earlier one that takes longer to load gives way. */
+const journeys = new Map<string, symbol>();
 
 export function setFollowing(session: string, following: boolean): void {
   readingOf(session).update((now) => (now.following === following ? now : { ...now, following }));
@@ -37,11 +42,21 @@ export function setOpen(session: string, keys: string[], open: boolean): void {
 }
 
 /** Loads a message, unfolds it and scrolls to it. */
-export async function goTo(feed: Feed, id: string, found?: { query: string; nth: number }): Promise<void> {
-  setFollowing(feed.session, false);
-  await feed.reach(id === LIVE_ID ? undefined : id);
+export async function goTo(feed: Feed, id: string, hit?: Hit): Promise<void> {
+  const { session } = feed;
+  const { query, nth, within } = hit ?? {};
+  const journey = Symbol();
+  journeys.set(session, journey);
+  setFollowing(session, false);
+  await Promise.all([feed.reach(id === LIVE_ID ? undefined : id), within && loadThread(session, within.thread)]);
+  if (journeys.get(session) !== journey) return;
+
   const message = feed.store.get().page?.messages.find((each) => each.id === id);
-  const keys = message ? keysShowing(message, found?.query) : [id];
+  const ownKeys = message ? keysShowing(message, query) : [id];
+  const keys = within ? [within.dispatch] : ownKeys;
+  const inner = within?.call && callKey(within.thread, within.call);
   const revealed = new Set([...keys, ...keys.map(foldKey)]);
-  readingOf(feed.session).update(({ open }) => ({ following: false, open, revealed, destination: { keys, ...found } }));
+  if (inner) revealed.add(inner);
+  const destination = { keys, inner, query, nth };
+  readingOf(session).update(({ open }) => ({ following: false, open, revealed, destination }));
 }
