@@ -60,6 +60,28 @@ test("an app is added, repaired and paired, and a message from its chat shows wh
   expect(await page.getByText("From Lark").count()).toBe(1);
 });
 
+test("a mistyped thread is refused in the person's language, and the form keeps what was typed", async () => {
+  const window = await openGoal({ context: { locale: "zh-CN" } });
+  const { page, lark, api } = window;
+  await pair(lark, window);
+  await press(page, "连接飞书");
+  await choose(page, "聊天", "其他聊天或某个话题…");
+  await page.getByLabel("聊天 ID").fill("oc_team");
+  for (const [topic, words] of [
+    ["om_typo", "飞书里没有消息“om_typo”。请填写话题首条消息的 ID"],
+    ["第一条", "请使用飞书给出的 ID"],
+  ]) {
+    await page.getByLabel("话题（可选）").fill(topic);
+    await press(page, "连接");
+    await page.getByRole("alert").getByText(words).waitFor();
+  }
+
+  await page.getByLabel("话题（可选）").fill(lark.write("Root"));
+  await press(page, "连接");
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  await expect.poll(() => api["connector/list"]({}), { timeout: 20_000 }).toHaveLength(1);
+});
+
 test("people are listed, and what waits is taken back, retried, discarded and detached", async () => {
   const window = await openGoal();
   const { page, api, lark, goal } = window;

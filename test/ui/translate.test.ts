@@ -2,11 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { serviceFailure } from "../../src/agent/providers/classify.ts";
+import { errorOf } from "../../src/control/connectors/lark/errors.ts";
 import { reportOf } from "../../src/protocol/failure.ts";
 import { loadConfig } from "../../src/system/config.ts";
 import { CHINESE_REPORTS } from "../../src/ui/i18n/reports.ts";
 import { inChinese } from "../../src/ui/i18n/translate.ts";
 import { scratchFolder } from "../support/folder.ts";
+import { APP } from "../support/lark-state.ts";
 
 const BLANK = /\{\w+\}/g;
 
@@ -34,6 +36,21 @@ test.each([
 ])("%s", (english, chinese) => {
   expect(inChinese(english)).toBe(chinese);
 });
+
+test("no sentence is taken for another, whose Chinese would say something else", () => {
+  const fill = (sentence: string) => sentence.replace(BLANK, "X");
+  for (const [english, chinese] of Object.entries(CHINESE_REPORTS)) {
+    expect.soft(inChinese(fill(english))).toBe(fill(chinese));
+  }
+});
+
+test.each([10003, 99991661, 403, 230002, 230006, 230013, 230011, 230022, 1069303, 1069304, 99991403, 99991400, 7])(
+  "Lark's code %i reads in Chinese",
+  (code) => {
+    const { message } = errorOf({ status: 400, body: { code } }, APP);
+    expect(inChinese(message)).not.toMatch(/[a-z]{3,} [a-z]/);
+  },
+);
 
 test("each translated sentence is still one that the engine says, with no blank that it lacks", () => {
   const files = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) =>

@@ -9,6 +9,7 @@ import { CardFor } from "../cards/NeedCard.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { LarkButton } from "../connectors/LarkButton.tsx";
 import { RebindDialog } from "../goals/forms/RebindDialog.tsx";
+import { reportSentence } from "../i18n/codes.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { useStore } from "../store.ts";
@@ -107,7 +108,7 @@ function StaleNotice({ view, problem }: { view: AttachmentView; problem?: string
       <Unplug className="tone-failed" />
       <div className="spacer">
         <p>{text.stale}</p>
-        <p className="meta">{problem}</p>
+        <p className="meta">{problem && reportSentence(problem)}</p>
       </div>
       {view.route !== "bridge" && (
         <Button onClick={() => attempt(api["attach/resume"]({ attachment: view.id }))}>{text.reconnect}</Button>

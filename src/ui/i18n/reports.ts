@@ -1,16 +1,19 @@
+import { LARK_REPORTS } from "./reports-lark.ts";
+import { PROGRAM_REPORTS } from "./reports-programs.ts";
+
 // The engine reports in English, because the model, the terminal and the ledgers get the same words. These are the
-// sentences that a person commonly meets, with their Chinese. A {blank} is carried over as it is, so that paths and a
-// service's own words stay exact; only {cause} is translated in turn. A test fails if the source rewords one of them.
+// sentences that a person can meet in the window, with their Chinese. A {blank} is carried over as it is, so that paths
+// and a service's own words stay exact; only {cause} is translated in turn. A test fails if the source rewords one.
 
 const MODEL = {
   "No key is set for this address.": "这个地址还没有设置密钥。",
   "{service} closed a connection that had been kept open.": "{service} 关闭了一条保持着的连接。",
   "The model's service refused the API key. Check the key, and that it belongs to this base URL.":
-    "请检查密钥是否正确，以及它是否属于这个服务地址。",
+    "请检查密钥是否正确，以及它是否属于这个接口地址。",
   "The service has no such model at this address. Check the model's name and the base URL.":
-    "这个地址上没有该模型，请检查模型名称和服务地址。",
+    "这个地址上没有该模型，请检查模型名称和接口地址。",
   "The request did not reach the model. Check the base URL and the proxy's user name and password.":
-    "请求没有到达模型，请检查服务地址，以及代理的用户名和密码。",
+    "请求没有到达模型，请检查接口地址，以及代理的用户名和密码。",
   "The quota or balance for this model is used up. Wait for its reset, add to it, or choose another model.":
     "可以等额度重置、充值，或换一个模型。",
   "The model's service is limiting the rate of requests.": "模型服务限制了请求频率。",
@@ -30,11 +33,11 @@ const MODEL = {
   "The certificate of {service} is not trusted: {words}.": "{service} 的证书不受信任：{words}。",
   "If your network has its own certificate authority, name its file in NODE_EXTRA_CA_CERTS.":
     "如果你的网络有自己的证书颁发机构，请用 NODE_EXTRA_CA_CERTS 指定它的证书文件。",
-  "{service} does not speak https. Check the base URL.": "{service} 不支持 https，请检查服务地址。",
+  "{service} does not speak https. Check the base URL.": "{service} 不支持 https，请检查接口地址。",
   "The API key holds a line break or another character that no key has. Paste it again.":
     "API 密钥里有换行或其他不该出现的字符，请重新粘贴。",
   "The reply is not from a chat API. Check the base URL. It is: {words}":
-    "回复不是来自对话接口，请检查服务地址。收到的内容：{words}",
+    "回复不是来自对话接口，请检查接口地址。收到的内容：{words}",
   "The model's reply was empty.": "模型的回复是空的。",
   "The model's reply ended without saying that it was complete.": "模型的回复没有正常结束。",
   "Part of the model's reply was not valid JSON.": "模型的回复里有一部分不是有效的 JSON。",
@@ -43,6 +46,15 @@ const MODEL = {
     "模型的回复总是在输出上限处被截断，请在模型配置的 options 里调高 max_tokens；如果是上下文窗口已满，请调低 contextCharLimit。",
   "The request is too long for the model even with the history cut short.":
     "即使裁剪了历史，请求对这个模型来说仍然太长。",
+  "the reply ended early": "回复提前结束了",
+  "The model's reply is over the limit of 16 million characters.": "模型的回复超过了 1600 万个字符的上限。",
+  "The reply reached the model's output limit {cause}.": "回复达到了模型的输出上限，{cause}。",
+  "inside a tool call, so nothing was run": "工具调用没有写完，因此没有执行",
+  "before it said anything": "还没来得及给出任何内容",
+  "{address} gave no answer in {count} seconds.": "{address} 在 {count} 秒内没有回答。",
+  "The proxy is not an http:// or https:// address. Set {variable} to one.":
+    "代理不是 http:// 或 https:// 地址，请修改 {variable}。",
+  "The turn was stopped.": "这一轮已停止。",
 };
 
 const SETUP = {
@@ -71,6 +83,29 @@ const SETUP = {
     "无法写入 {path}：它正被其他程序打开，或受到保护。请先关闭它。",
   "{path} cannot be written.": "无法写入 {path}。",
   "Once that is mended, the session can go on.": "解决之后，会话可以继续。",
+  "A colon is missing before this.": "这里前面少了一个冒号。",
+  "A closing {sign} is missing.": "少了一个结尾的 {sign}。",
+  "Write each {one} in a path as / or {two}.": "路径里的每个 {one} 都要写成 / 或 {two}。",
+  '{path} chooses the profile "{name}" but does not have it. {terminalAdvice}':
+    "{path} 选用了模型配置“{name}”，但其中没有这项配置。请在设置里选择一个模型。",
+  'No profile is named "{name}". The saved ones are: {names}.': "没有名为“{name}”的模型配置。已保存的有：{names}。",
+  "The profile is not valid: {words}.": "模型配置无效：{words}。",
+  'LONGHAUL_BASE_URL must be an http:// or https:// address, not "{address}".':
+    "LONGHAUL_BASE_URL 必须是 http:// 或 https:// 地址，而不是“{address}”。",
+  "{variable} is not set, so the environment names no model. {terminalAdvice}":
+    "环境变量 {variable} 没有设置。请把 LONGHAUL_BASE_URL 和 LONGHAUL_MODEL 都设上，或都去掉。",
+  'The encoding "{name}" is not supported. Name one such as utf-8, gbk or big5.':
+    "不支持编码“{name}”。请填写 utf-8、gbk、big5 之类的名称。",
+  "{service} needs its address: {terminalAdvice}": "请填写 {service} 的地址。",
+  "{service} needs a key. On the command line, pipe it in.": "请填写 {service} 的密钥。",
+  "The search settings are not valid: {words}.": "搜索设置无效：{words}。",
+  "The disk quota is used up ({words}).": "磁盘配额已用完（{words}）。",
+  "The file has reached the size limit of this system ({words}).": "文件达到了本系统的大小上限（{words}）。",
+  "The disk reported an error ({words}).": "磁盘报告了错误（{words}）。",
+  "{path} was deleted while it was in use, so nothing more can be recorded.": "{path} 在使用中被删除，无法继续记录。",
+  "{path} was written by a newer Longhaul. Upgrade to go on.": "{path} 是较新版本的 Longhaul 写的，请升级后继续。",
+  "Cannot open {path}: {cause}. It was left as it is.": "无法打开 {path}：{cause}。文件保持原样。",
+  "a newer Longhaul wrote it, so update this one": "它是较新版本的 Longhaul 写的，请先升级",
 };
 
 const INPUT = {
@@ -90,10 +125,22 @@ const INPUT = {
     "会话 {id} 来自别处。如果你信任它的历史，请先接管。",
   "This session was made elsewhere. Adopt it first.": "这个会话来自别处，请先接管。",
   "There is nothing to continue yet. Send a message.": "还没有可以继续的内容，请先发一条消息。",
-  'The bot is in no group "{id}". Check the id, or add the bot to the group.':
-    "机器人不在群“{id}”里。请检查 ID，或先把机器人加入该群。",
   "Wait for the explanation on its way, or stop it.": "请等当前的解释完成，或停止它。",
   "Longhaul is closing. Continue when it is open again.": "Longhaul 正在退出，请在重新打开后继续。",
+  "An image can be 5 MB at most. Make it smaller.": "图片最大 5 MB，请缩小后再试。",
+  "The image {name} is not in this session's folder.": "图片 {name} 不在这个会话的文件夹里。",
+  "The workspace {path} no longer exists.": "工作区 {path} 已不存在。",
+  "{path} is not among the workspaces. Add it first.": "{path} 不在工作区列表里，请先添加。",
+  "{path} links out of the workspace, so Longhaul will not use it. Remove the link.":
+    "{path} 链接到了工作区之外，Longhaul 不会使用它。请删除这个链接。",
+  "{path} is a link, so Longhaul will not open this session.": "{path} 是一个链接，Longhaul 不会打开这个会话。",
+  "This session is read-only. Adopt it first.": "这个会话是只读的，请先接管。",
+  "A turn is already running in this session.": "这个会话里已有一轮在运行。",
+  "The skill {name} cannot be used: {cause}.": "无法使用技能 {name}：{cause}。",
+  "There is no message {id}.": "没有消息 {id}。",
+  "No record has the id {id}.": "没有 ID 为 {id} 的记录。",
+  "No request is recorded for {id}.": "{id} 没有请求记录。",
+  "No request led to {id}. Choose an answer or a tool's result.": "{id} 不是由请求产生的。请选择一条回答或工具结果。",
 };
 
 const UNDO = {
@@ -106,6 +153,11 @@ const UNDO = {
   "Its saved copy is damaged.": "保存的副本已损坏。",
   "The turn's last checkpoint failed, so undo may report conflicts.":
     "这一轮最后的检查点没能保存，撤销时可能会报告冲突。",
+  "It changed during the undo.": "它在撤销过程中被改动了。",
+  "Its folder changed during the undo.": "它所在的文件夹在撤销过程中被改动了。",
+  "No change to {path} is on record.": "没有 {path} 的改动记录。",
+  "{path} holds over {count} files, more than undo can cover. {modelAdvice}":
+    "{path} 里的文件超过 {count} 个，超出了撤销能覆盖的范围。请选一个小一些的文件夹作为工作区。",
 };
 
 const WARNINGS = {
@@ -116,10 +168,6 @@ const WARNINGS = {
     "已跳过 {path} 里 {count} 条损坏的记录，其余记录完好。",
   "Subagent {id} is suspended: {cause}": "子代理 {id} 已挂起：{cause}",
   "The subagents cannot resume.": "子代理无法恢复运行。",
-  'The MCP server "{name}" failed.': "MCP 服务器“{name}”出错了。",
-  "It did not answer within {count} s, and may still be at work.": "它在 {count} 秒内没有响应，可能仍在处理。",
-  "{path} lists MCP servers, which stay off until you trust it, {terminalAdvice}":
-    "{path} 列出了 MCP 服务器。在设置的“MCP 服务器”里信任它之后，这些服务器才会启动。",
   "The skill {name} is skipped: {cause}": "已跳过技能 {name}：{cause}",
   "{path} is refused: {cause}.": "没有采用 {path}：{cause}。",
   "it is not a file": "它不是文件",
@@ -128,6 +176,10 @@ const WARNINGS = {
   "its SKILL.md is refused: {cause}": "没有采用 SKILL.md：{cause}",
   "its SKILL.md does not begin with front matter between two --- lines": "SKILL.md 的开头缺少两行 --- 之间的元信息",
   "its front matter is not valid: {words}": "元信息无效：{words}",
+  "its front matter is not YAML ({words}). Quote any value that holds {signs}":
+    "元信息不是有效的 YAML（{words}）。含有 {signs} 的值要加引号",
+  "its name must be up to 64 letters, digits, - and _": "名称最多 64 个字符，只能用字母、数字、- 和 _",
+  "another skill beside it is also named {name}": "同一位置还有一个技能也叫 {name}",
 };
 
 const GOALS = {
@@ -160,6 +212,42 @@ const GOALS = {
   "Let {agent} change {paths}, outside its write scope?": "允许 {agent} 改动写入范围之外的 {paths} 吗？",
   "Allow one {tool} call beyond the grant ({reason})?": "允许一次超出授权的 {tool} 调用吗（{reason}）？",
   "Add this todo, proposed from Lark? {words}": "要添加这项来自飞书的待办吗？{words}",
+  "The agent has a question.": "智能体有一个问题。",
+  "The agent proposes a plan. What should it do?": "智能体提出了一个计划。要它怎么做？",
+  'There is no goal "{id}". {terminalAdvice}': "没有目标“{id}”，它可能已被删除。",
+  'The goal has no todo "{id}".': "这个目标没有待办“{id}”。",
+  "The goal is already running, in process {pid}.": "这个目标已在进程 {pid} 中运行。",
+  "Longhaul is closing. Start the goal when it is open again.": "Longhaul 正在退出，请在重新打开后启动目标。",
+  "The goal {cause}. Read its terms and give the grant.": "这个目标{cause}。请阅读条款后授权。",
+  "has no grant yet": "还没有授权",
+  "was granted with a sandbox, and there is none now": "授权时有沙箱，而现在没有",
+  "Only the sandbox can turn the network off, and there is none. See: longhaul doctor":
+    "只有沙箱能关闭网络，而这里没有沙箱。详情请运行 longhaul doctor。",
+  "The work has begun, so what is protected can no longer change.": "工作已经开始，受保护的范围不能再改。",
+  "An attempt is under way. Stop the goal first.": "有一次尝试正在进行，请先停止目标。",
+  'The todo "{id}" is done, and stays as it is.': "待办“{id}”已完成，不能再改。",
+  "The todos depend on each other in a cycle: {cycle}.": "待办之间形成了循环依赖：{cycle}。",
+  'Two agents have the id "{id}".': "有两个智能体都叫“{id}”。",
+  "A monitor needs a check.": "监控项需要一项检查。",
+  'That is not the check proposed for "{id}".': "这不是为“{id}”提议的那项检查。",
+  "Over {count} files {cause}, too many to keep copies of.": "{cause}的文件超过 {count} 个，无法全部留存副本。",
+  "are protected": "受保护",
+  "lie outside the write scope": "写入范围之外",
+  'The profile "{name}" is not set. Set it again, or rebind the agent.':
+    "模型配置“{name}”不存在。请重新添加，或重新绑定智能体。",
+  'The agent is bound to {model}, but the profile "{name}" now names {cause}. Change it back, or rebind the agent.':
+    "智能体绑定的是 {model}，但模型配置“{name}”现在指向{cause}。请改回去，或重新绑定智能体。",
+  "another address": "另一个地址",
+  "the model {model}": "模型 {model}",
 };
 
-export const CHINESE_REPORTS: Record<string, string> = { ...MODEL, ...SETUP, ...INPUT, ...UNDO, ...WARNINGS, ...GOALS };
+export const CHINESE_REPORTS: Record<string, string> = {
+  ...MODEL,
+  ...SETUP,
+  ...INPUT,
+  ...UNDO,
+  ...WARNINGS,
+  ...GOALS,
+  ...LARK_REPORTS,
+  ...PROGRAM_REPORTS,
+};

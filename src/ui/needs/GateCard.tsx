@@ -35,7 +35,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
   return (
     <Card title={titles[kind]} onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}>
       <div className="card-question">
-        <Subject gate={gate} />
+        <Subject gate={gate} detail={detail} />
         {gate.draft && <p>{pauses[gate.draft]}</p>}
         {[...new Set(gate.options)].map((option) => (
           <button key={option} type="button" className="card-option" onClick={() => resolve(true, option)}>
@@ -75,8 +75,9 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
   );
 }
 
-function Subject({ gate }: { gate: GateView }): ReactNode {
-  if (gate.kind === "question") return <Markdown>{gate.text}</Markdown>;
+function Subject({ gate, detail }: { gate: GateView; detail?: string | null }): ReactNode {
+  // A question that has a detail is in Longhaul's words, and the agent's own are in the detail.
+  if (gate.kind === "question") return <Markdown>{detail ? reportSentence(gate.text) : gate.text}</Markdown>;
   if (gate.kind === "budget") return <p>{text.budgetWhy}</p>;
   if (gate.kind === "outcome") return <p>{text.outcomeWhy}</p>;
   if (gate.subject && ["review", "stuck", "handover"].includes(gate.kind)) return <p>{gate.subject}</p>;
