@@ -198,7 +198,7 @@ test("in Chinese, a document's edit counts once it is accepted, and its comments
   await page.getByRole("tab", { name: "文档评论" }).click();
   await page.getByLabel("文档链接").fill("nonsense");
   await page.keyboard.press("Enter");
-  await page.getByRole("alert").getByText("does not exist").waitFor();
+  await page.getByRole("alert").getByText("文档已删除，或不存在。").waitFor();
   expect(await api["connector/list"]({})).toEqual([]);
   await page.getByLabel("文档链接").fill(DOCUMENT);
   await page.keyboard.press("Enter");
