@@ -112,7 +112,7 @@ test("a lost host shows as stale, and its message can be requeued or dead-letter
   await waiting("修一下解析器").getByRole("button", { name: "重新排队" }).click();
   const back = await codex.shared();
   await press(page, "重新连接");
-  await pane.getByRole("alert").getByText("not open in Codex").waitFor();
+  await pane.getByRole("alert").getByText("没有在 Codex 里打开").waitFor();
   await back.call("thread/resume", { threadId: thread });
   // The button may be gone by now, since Longhaul also looks by itself.
   const [{ id: attachment }] = await api["attach/list"]({});

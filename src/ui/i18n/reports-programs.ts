@@ -29,17 +29,17 @@ const ATTACHED = {
   "Codex refused {method}: {words}": "Codex 拒绝了 {method}：{words}",
   "Codex did not take the message from its queue.": "Codex 没有从队列里取走这条消息。",
   "The thread is not open in Codex. Open it there, and Longhaul will find it again.":
-    "这个线程没有在 Codex 里打开。在那里打开后，Longhaul 会重新找到它。",
-  "No Codex has the thread open. Open it there again.": "没有 Codex 打开着这个线程，请在那里重新打开。",
-  "No running Codex has that thread open. Look for threads again.": "没有正在运行的 Codex 打开着那个线程，请重新查找。",
-  "That thread is already attached to an agent.": "那个线程已经挂接到一个智能体。",
+    "这个对话没有在 Codex 里打开。在那里打开后，Longhaul 会重新找到它。",
+  "No Codex has the thread open. Open it there again.": "没有 Codex 打开着这个对话，请在那里重新打开。",
+  "No running Codex has that thread open. Look for threads again.": "没有正在运行的 Codex 打开着那个对话，请重新查找。",
+  "That thread is already attached to an agent.": "那个对话已经挂接到一个智能体。",
   "That session is attached to another agent.": "那个会话已挂接到另一个智能体。",
   '"{agent}" is attached.': "“{agent}”已挂接。",
   "Detach it first.": "请先解除挂接。",
-  "That thread works in another folder than the goal's workspace.": "那个线程所在的文件夹不是目标的工作区。",
-  "The thread no longer works in the goal's workspace.": "这个线程已不在目标的工作区里工作。",
+  "That thread works in another folder than the goal's workspace.": "那个对话所在的文件夹不是目标的工作区。",
+  "The thread no longer works in the goal's workspace.": "这个对话已不在目标的工作区里工作。",
   "That thread has had no turn yet. Send it one message in Codex first.":
-    "那个线程还没有任何对话，请先在 Codex 里给它发一条消息。",
+    "那个对话还是空的，请先在 Codex 里给它发一条消息。",
   "The agent's session is no longer attached.": "智能体的会话已解除挂接。",
   "The worker did not complete its claim in time.": "对方没有按时完成它领取的消息。",
   "The host is not connected, so it cannot {cause}.": "宿主没有连接，无法{cause}。",
@@ -48,7 +48,7 @@ const ATTACHED = {
   "{count} messages already wait for this agent. Send it when one is done.":
     "已有 {count} 条消息在等这个智能体，请等其中一条处理完再发送。",
   "{count} message(s) were never answered. Dead-letter them to detach.":
-    "还有 {count} 条消息没有得到回复。搁置它们之后才能解除挂接。",
+    "还有 {count} 条消息没有得到回复。把它们转为死信之后才能解除挂接。",
   '"{agent}" works in another program. Attach a session to it, or rebind it.':
     "“{agent}”在另一个程序里工作。请给它挂接一个会话，或重新绑定。",
 };
