@@ -51,6 +51,11 @@ test.each([
   ["npm test", [".npmrc", ...CHECKS, SHADOWING_PROGRAMS, "package.json", "tools/lint.js"]],
   ["./verify && ./built", ["verify"]],
   ["node --test", [...QA_TESTS, "src/sum.test.js"]],
+  ["node --test --import ./tools/lint.js", [...QA_TESTS, "src/sum.test.js", "tools/lint.js"]],
+  ["node --test src/sum.test.js qa", [...QA_TESTS, "src/sum.test.js"]],
+  ["node --test src/sum.test.js", ["src/sum.test.js"]],
+  ["python3 -B -m coverage run -m unittest", [...QA_TESTS, "src/sum.test.js", "unittest.py"]],
+  ["python3 -m qa.test.marks", ["qa/test/__init__.py", "qa/test/marks.py"]],
   ["npx jest", ["jest.config.*", ...QA_TESTS, "src/sum.test.js"]],
   ["node qa/run.mjs", ["qa/run.mjs", "qa/test/cases.json", "qa/test/same.js"]],
   ["python3 qa/test/grade.py", [...PACKAGES, "qa/test/grade.py", "qa/test/marks.py"]],
@@ -63,7 +68,8 @@ test.each([
   ['test "$(node hello.js)" = hi && node hello.js | grep hi', []],
 ])("what `%s` runs is protected, and what it only tests is not", async (check, paths) => {
   const found = await scriptsOf(check, scratchFolder(PROJECT));
-  expect([...new Set(found.map(({ path }) => path))].sort()).toEqual(paths);
+  const guarded = found.filter(({ kind }) => kind !== "watched" && kind !== "root");
+  expect([...new Set(guarded.map(({ path }) => path))].sort()).toEqual(paths);
 });
 
 test("protect takes a folder, any letter case and exceptions, and reaches behind links", async () => {

@@ -7,7 +7,7 @@ import type { RuntimeSession } from "../runtimes/runtime.ts";
 import { agentOf, boundSettings, openBoundSession } from "./bindings.ts";
 import { changedBy } from "./changed.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
-import { rulesOf } from "./checks/rules.ts";
+import { rulesOf, watchFor } from "./checks/rules.ts";
 import { runCheck } from "./checks/run.ts";
 import { boundToolsOf, type Context, displacedFolder, equipmentOf, goalFolder, outputPath } from "./context.ts";
 import { requireGrant } from "./grant.ts";
@@ -70,7 +70,12 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
 
   async function check(attempt: Attempt, line: string): Promise<Attempt> {
     shell ??= createShell({ workspace, home });
-    const touched = await guard.watch(baselineOf(attempt));
+    const baseline = baselineOf(attempt);
+    const watch = watchFor(store, id, line);
+    // Before the check runs, since a stand-in could remove itself.
+    const doubts = watch && (await (await import("./checks/watch.ts")).doubtsOf(goalOf(store, id), watch, baseline));
+    guard.dropCompiled([...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
+    const touched = await guard.watch(baseline);
     const startedAt = Date.now();
     const run = await runCheck(line, { goal: goalOf(store, id), shell, config: await loadConfig(home), signal });
     if (run) writeFileSync(outputPath(home, id, attempt.key), run.output, { mode: 0o600 });
@@ -78,7 +83,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     const checked = store.transaction(() => {
       if (attempt.turn) charge(store, id, { minutes: (Date.now() - startedAt) / 60_000 });
       const cutShort = signal.reason === HANDED_OVER ? {} : interruption(attempt);
-      return journal(store, attempt, { tampered, ...(run ? { checked: run.result } : cutShort) });
+      return journal(store, attempt, { tampered, ...(run ? { checked: run.result, doubts } : cutShort) });
     });
     return tampered.length > 0 ? undoTrespass(context, guard, checked) : checked;
   }

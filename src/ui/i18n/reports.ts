@@ -185,6 +185,8 @@ const WARNINGS = {
 const GOALS = {
   "The check passed, but its script was written after the check was set.":
     "检查通过了，但它的脚本是在设定检查之后才写的。",
+  "The check passed, but files that can decide it were added or changed: {paths}.":
+    "检查通过了，但新增或改动了能左右检查结果的文件：{paths}。",
   "The check {cause}.": "检查{cause}。",
   "failed with exit code {code}": "未通过，退出码为 {code}",
   "did not end within {count} minutes": "在 {count} 分钟内没有结束",

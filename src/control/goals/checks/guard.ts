@@ -1,5 +1,5 @@
 import { chmodSync, cpSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { createObjects, extract, type Objects, readObject, saveBytes } from "../../../agent/checkpoints/objects.ts";
 import type { Baseline, Entry, Trespass } from "../kernel/records.ts";
 import { runsTheSame } from "./manifest.ts";
@@ -12,6 +12,8 @@ export type Guard = {
   inspect(baseline: Baseline): Promise<Trespass>;
   /** Puts the paths back. What stood there goes to `keepIn` first, since it may be a person's edit. */
   restore(baseline: Baseline, paths: string[], keepIn: string): Promise<void>;
+  /** Removes what Python has compiled from the paths, since it can be forged to stand in for them. */
+  dropCompiled(paths: string[]): void;
   /** Gives a function that lists the protected files written to since, even those changed and changed back. */
   watch(baseline: Baseline): Promise<() => Promise<string[]>>;
 };
@@ -79,6 +81,7 @@ export function createGuard(workspace: string, store: string): Guard {
       for (const path of paths) displace(workspace, path, keepIn);
       for (const path of paths) await putBack(join(workspace, path), before.get(path), objects);
     },
+    dropCompiled: (paths) => dropCompiled(workspace, paths),
     async watch(baseline) {
       const before = await stamps(baseline);
       return async () => {
@@ -107,6 +110,21 @@ function isIdentical(was: Entry | undefined, is: Entry | undefined): boolean {
 function stampOf(workspace: string, path: string): string {
   const stats = statsAt(workspace, path);
   return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
+function dropCompiled(workspace: string, paths: string[]): void {
+  const caches = paths.filter((path) => path.endsWith(".py")).map((path) => posix.join(dirname(path), "__pycache__"));
+  for (const cache of new Set(caches)) {
+    // Nothing is removed through a link.
+    const obstacle = firstNonFolder(workspace, cache);
+    if ((obstacle ?? cache) !== cache || !statsAt(workspace, cache)) continue;
+    try {
+      unlockFolders(workspace, `${cache}/`);
+      rmSync(join(workspace, cache), { recursive: true });
+    } catch {
+      // It is another user's, such as a container's, so the agent could not write there either.
+    }
+  }
 }
 
 /** Clears the path, or whatever stands where one of its folders should be. */

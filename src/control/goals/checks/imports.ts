@@ -13,7 +13,7 @@ export function importedPaths(script: string, source: string, folder: string): s
   });
 }
 
-function pythonImports(source: string, home: string, folder: string): string[] {
+export function pythonImports(source: string, home: string, folder: string): string[] {
   return [...source.replace(/#.*/g, "").matchAll(PYTHON_IMPORT)].flatMap(([, dots = "", from = "", list = ""]) => {
     const roots = dots ? [resolve(home, "../".repeat(dots.length - 1))] : [home, folder];
     // In `from a import b`, b may be a module too.

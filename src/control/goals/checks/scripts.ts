@@ -1,28 +1,22 @@
-import { readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { isInside, resolvePath } from "../../../agent/policy/paths.ts";
+import { readFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { isInside } from "../../../agent/policy/paths.ts";
 import { globMatcher } from "../../../agent/workspace/glob.ts";
-import { decodeText } from "../../../system/text.ts";
-import type { Guarded } from "../kernel/records.ts";
 import { type Call, callsIn } from "./commands.ts";
-import { importedPaths } from "./imports.ts";
+import { noteHelpers, noteImports, notePythonFlags, notePythonPath, noteSetup, noteSharedSettings } from "./helpers.ts";
 import { manifestOf } from "./manifest.ts";
 import * as known from "./programs.ts";
-import { survey } from "./survey.ts";
+import { type Finding, firstRead, inWorkspace, isFile, isNew, note, type Search } from "./search.ts";
+import { isFolder, survey } from "./survey.ts";
 
-type Finding = Pick<Guarded, "kind" | "path">;
-
-/** `folder` follows `cd`. `followed` keeps scripts that call each other from being read for ever. */
-type Search = { workspace: string; folder: string; found: Finding[]; followed: Set<string> };
-
-const LARGEST_SCRIPT_BYTES = 1_000_000;
 const IMPLIED_ENDINGS = [".ps1", ".cmd", ".bat"];
 const INSTALLED = /(^|[\\/])(node_modules|\.?venv)[\\/]/;
 
 /** The files of the workspace that a check runs, through shell scripts, package scripts, make and test runners. */
 export async function scriptsOf(check: string, workspace: string): Promise<Finding[]> {
-  const search: Search = { workspace, folder: workspace, found: [], followed: new Set() };
+  const search: Search = { workspace, folder: workspace, found: [], followed: new Set(), imported: new Set() };
   await followText(check, search, true);
+  await noteHelpers(search);
   noteMissingOpener(check, search);
   return search.found;
 }
@@ -40,6 +34,7 @@ function noteMissingOpener(check: string, search: Search): void {
 async function followText(source: string, outer: Search, judges: boolean): Promise<void> {
   const search = { ...outer };
   for (const call of callsIn(source)) await followCall({ ...call, judges: judges && call.judges }, search);
+  notePythonPath(source, search);
 }
 
 async function followCall({ words, judges }: Call, search: Search): Promise<void> {
@@ -49,10 +44,12 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
     .replace(/\.(exe|cmd)$/, "");
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const isPackageManager = known.PACKAGE_MANAGER.test(program);
-  const settings = known.runnerSettings([program, ...args].join(" "));
+  const runner = known.runnerOf([program, ...args].join(" "));
   const wrapped = wrappedBy(program, args);
   const isPath = first.includes("/") || (known.BATCH_NAME.test(first) && isFile(resolve(search.folder, first)));
 
+  if (runner?.isPython) note("root", search.folder, search);
+  else if (known.PYTHON.test(program)) await notePythonFlags(args, search);
   // Windows runs `./check.ps1` for `./check`.
   for (const name of isPath ? IMPLIED_ENDINGS.map((ending) => first + ending) : []) {
     if (!INSTALLED.test(name) && isFile(resolve(search.folder, name))) await followScript(name, search, judges);
@@ -60,7 +57,7 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
   if (isPath && isScript(resolve(search.folder, first))) await followScript(first, search, judges);
   else if (/^(cd|set-location)$/.test(program)) search.folder = resolve(search.folder, operands[0] ?? ".");
   else if (wrapped) await followCall({ words: wrapped, judges }, search);
-  else if (settings) await noteTests(operands, settings, search);
+  else if (runner) await noteTests(args, runner, search);
   else if (known.SHELL.test(program)) await followShell(args, search, judges);
   else if (known.COMPARER.test(program)) noteStandards(operands, search);
   else if (/^[gm]?awk$/.test(program) && args[0] === "-f") await followScript(args[1] ?? "", search, judges);
@@ -107,20 +104,11 @@ async function followScript(name: string, search: Search, judges: boolean): Prom
     for (const match of await filesMatching(path, search)) await followScript(match, search, judges);
   } else if (isFile(path)) {
     note("file", path, search);
+    if (/\.py$/i.test(name)) note("root", dirname(path), search);
     if (known.SHELL_SCRIPT_NAME.test(name)) await followText(await firstRead(path, search), search, judges);
-    else await noteHelpers(path, search);
+    else await noteImports(path, search);
   } else if (judges && known.SCRIPT_NAME.test(name) && !name.includes("$")) {
     note("unwritten", path, search);
-  }
-}
-
-async function noteHelpers(script: string, search: Search): Promise<void> {
-  const imported = importedPaths(script, await firstRead(script, search), search.folder);
-  // Thousands of tests import the same few things.
-  for (const path of imported.filter((path) => isNew(`import ${path}`, search))) {
-    if (!known.IN_TEST_FOLDER.test(inWorkspace(search.workspace, path)) || !isFile(path)) continue;
-    note("file", path, search);
-    await noteHelpers(path, search);
   }
 }
 
@@ -182,54 +170,33 @@ function isBareRule(makefile: string, target: string): boolean {
 }
 
 /** The tests that are there now. Adding more is ordinary work. */
-async function noteTests(operands: string[], settings: string[], search: Search): Promise<void> {
+async function noteTests(args: string[], runner: known.Runner, search: Search): Promise<void> {
   const { workspace, folder, found } = search;
+  const { settings = [], shared = [] } = runner;
+  const operands = args.filter((arg) => !arg.startsWith("-"));
   found.push(...settings.map((path) => ({ kind: "glob" as const, path })));
+  noteSharedSettings(shared, operands, search);
   const named = operands.filter((name) => known.SCRIPT_NAME.test(name) && !name.includes("*"));
   for (const name of named) await followScript(name, search, true);
-  if (named.length > 0) return;
-  for (const path of await survey(workspace, { files: [], globs: known.TEST_GLOBS })) {
-    const test = join(workspace, path);
-    if (!isInside(folder, test) || !isFile(test)) continue;
-    note("file", test, search);
-    if (!known.SHELL_SCRIPT_NAME.test(test)) await noteHelpers(test, search);
+
+  const isSetup = (name: string): boolean => known.SETUP_FLAG.test(args[args.indexOf(name) - 1] ?? "");
+  const runsOthers =
+    named.every(isSetup) || operands.some((name) => /\*|::/.test(name) || isFolder(resolve(folder, name)));
+  const settingTests = await Promise.all(settings.map(globMatcher));
+  for (const path of await survey(workspace, {
+    files: [],
+    globs: [...settings, ...(runsOthers ? known.TEST_GLOBS : [])],
+  })) {
+    const file = join(workspace, path);
+    if (!isFile(file)) continue;
+    if (settingTests.some((isSetting) => isSetting(path))) await noteSetup(file, search);
+    else if (isInside(folder, file)) await noteTest(file, search);
   }
 }
 
-function note(kind: Finding["kind"], named: string, { workspace, found }: Search): void {
-  // The person may know the workspace by a path that leads through a link.
-  const path = isInside(workspace, named) ? named : resolvePath(workspace, named);
-  if (isInside(workspace, path)) found.push({ kind, path: inWorkspace(workspace, path) });
-}
-
-function inWorkspace(workspace: string, path: string): string {
-  return relative(workspace, path).replaceAll(sep, "/");
-}
-
-/** Empty for a file that has been followed already. The usual names for a script's own folder are filled in. */
-async function firstRead(path: string, search: Search): Promise<string> {
-  if (!isNew(path, search) || !isInside(search.workspace, path) || statSync(path).size > LARGEST_SCRIPT_BYTES)
-    return "";
-  const { text } = await decodeText(readFileSync(path), {});
-  const here = dirname(path).replaceAll(sep, "/");
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(/^@(?=[a-z])/gim, "")
-    .replace(/(?<=^|\s)(\$PSScriptRoot|%~dp0)[^\s;|)}"]*/g, '"$&"')
-    .replaceAll("%~dp0", () => `${here}/`)
-    .replace(/\$\(dirname "?\$\{?(0|BASH_SOURCE[^}"]*)\}?"?\)|\$PSScriptRoot/g, () => here);
-}
-
-function isNew(key: string, { followed }: Search): boolean {
-  return !followed.has(key) && Boolean(followed.add(key));
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+async function noteTest(test: string, search: Search): Promise<void> {
+  note("file", test, search);
+  if (!known.SHELL_SCRIPT_NAME.test(test)) await noteImports(test, search);
 }
 
 /** A compiled program is the work, and is built anew. */

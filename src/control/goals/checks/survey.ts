@@ -132,7 +132,7 @@ function linkTarget(workspace: string, path: string): string | undefined {
     : undefined;
 }
 
-function entriesOf(workspace: string, folder: string): Dirent[] {
+export function entriesOf(workspace: string, folder: string): Dirent[] {
   try {
     return readdirSync(join(workspace, folder), { withFileTypes: true });
   } catch {
@@ -141,7 +141,7 @@ function entriesOf(workspace: string, folder: string): Dirent[] {
   }
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

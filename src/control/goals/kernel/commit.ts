@@ -190,6 +190,7 @@ function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
     text: `${summary} Accept "${todo.text}"?`,
     detail: attempt.result?.report,
     accepts: selfChecked ? attempt.check : undefined,
+    admits: attempt.doubts,
     draft: drafted ? "ready" : undefined,
   };
 }

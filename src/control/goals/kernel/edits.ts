@@ -95,8 +95,8 @@ export function removeTodo(store: Store, goal: string, id: string): void {
 }
 
 export function deleteGoal(store: Store, { id }: Goal): void {
-  const { todos, dependencies, gates, guarded, attempts, evidence, spends, materials, receipts } = store;
-  const tables = [todos, dependencies, gates, guarded, attempts, evidence, spends, materials, receipts];
+  const { todos, dependencies, gates, guarded, watches, attempts, evidence, spends, materials, receipts } = store;
+  const tables = [todos, dependencies, gates, guarded, watches, attempts, evidence, spends, materials, receipts];
   for (const table of tables) table.remove("goal = ?", id);
   store.goals.remove("id = ?", id);
 }

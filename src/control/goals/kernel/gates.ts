@@ -71,6 +71,7 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
     }
   });
   if (answer.approve && gate.accepts) acceptScripts(store, gate.goal, gate.accepts);
+  if (answer.approve && gate.admits) admitWatched(store, gate);
   if (gate.kind === "outcome") reconcile(store, gate, answer);
   if (gate.todo) passOn(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
   return true;
@@ -87,6 +88,11 @@ function acceptScripts(store: Store, goal: string, check: string): void {
   for (const { path } of store.guarded.all(where, goal, check))
     store.guarded.put({ goal, kind: "file", path, check: "" });
   store.guarded.remove(where, goal, check);
+}
+
+/** For every check of the goal, so that the person is asked once. */
+function admitWatched({ watches }: Store, { goal, admits }: Gate): void {
+  for (const watch of watches.all("goal = ?", goal)) watches.put({ ...watch, seen: { ...watch.seen, ...admits } });
 }
 
 function passOn(store: Store, todo: Todo, gate: Gate, answer: Answer, now: number): void {

@@ -43,7 +43,8 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Judgement
     : failed("unfinished", "The agent reported progress but changed nothing.");
 }
 
-function judgeCompletion({ checked, turn }: Attempt, { selfChecked, covered, drafted }: Circumstances): Judgement {
+function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted }: Circumstances): Judgement {
+  const { checked, turn, action, doubts = {} } = attempt;
   if (drafted && (checked?.status ?? "passed") === "passed") {
     return reported("review", "The agent has prepared a draft, and pressed no button. Look it over in its window.");
   }
@@ -56,6 +57,13 @@ function judgeCompletion({ checked, turn }: Attempt, { selfChecked, covered, dra
   const summary = `The check ${checked.ending}.`;
   if (checked.status === "broken") return failed("check_broken", summary);
   if (checked.status === "failed") return failed("check_failed", summary);
+  const doubted = action === "poll" ? [] : Object.keys(doubts);
+  if (doubted.length > 0) {
+    return reported(
+      "review",
+      `The check passed, but files that can decide it were added or changed: ${listed(doubted)}.`,
+    );
+  }
   if (selfChecked) return reported("review", "The check passed, but its script was written after the check was set.");
   return { outcome: "verified", standing: "verified", summary };
 }

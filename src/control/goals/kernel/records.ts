@@ -85,6 +85,8 @@ export type Gate = GateView & {
   receipt?: string;
   /** What a yes adds to an agent's write scope. */
   widens?: { agent: string; paths: string[] };
+  /** The watched files that a yes takes to be the person's. */
+  admits?: Digests;
   /** Its todo was proposed from outside, and a no removes it. */
   proposal?: boolean;
 };
@@ -96,6 +98,22 @@ export type GateDraft = Omit<Gate, "id" | "goal" | "state" | "at">;
  * An `unwritten` script gives the verdict of `check` but did not exist, so an agent may be its author.
  */
 export type Guarded = { goal: string; kind: "file" | "glob" | "unwritten"; path: string; check: string };
+
+/** By path. An empty one stands for a file that is gone. */
+export type Digests = Record<string, string>;
+
+/**
+ * What can decide `check` but is not protected: `files`, present or not, and modules in Python's import `roots` that
+ * take the name of a standard or `installed` one. `seen` is how they were when the person set the check or accepted them.
+ */
+export type Watch = {
+  goal: string;
+  check: string;
+  files: string[];
+  roots: string[];
+  installed: string[];
+  seen: Digests;
+};
 
 export type Step = { text: string; check?: string };
 
@@ -142,6 +160,8 @@ export type Attempt = Trespass & {
   baseline?: Baseline;
   result?: TurnResult;
   checked?: CheckResult;
+  /** The watched files that had changed when the check ran. */
+  doubts?: Digests;
   /** Set by the write that closes it. */
   outcome?: AttemptOutcome;
 };

@@ -1,7 +1,19 @@
 import { join } from "node:path";
 import { Failure } from "../../../protocol/failure.ts";
 import { type Database, documentTable, openDatabase, type Table } from "../../../system/database.ts";
-import type { Attempt, Dependency, Evidence, Gate, Goal, Guarded, Material, Receipt, Spend, Todo } from "./records.ts";
+import type {
+  Attempt,
+  Dependency,
+  Evidence,
+  Gate,
+  Goal,
+  Guarded,
+  Material,
+  Receipt,
+  Spend,
+  Todo,
+  Watch,
+} from "./records.ts";
 
 export type Store = Pick<Database, "transaction" | "close"> & {
   goals: Table<Goal>;
@@ -9,6 +21,7 @@ export type Store = Pick<Database, "transaction" | "close"> & {
   dependencies: Table<Dependency>;
   gates: Table<Gate>;
   guarded: Table<Guarded>;
+  watches: Table<Watch>;
   attempts: Table<Attempt>;
   evidence: Table<Evidence>;
   spends: Table<Spend>;
@@ -54,6 +67,9 @@ const MIGRATIONS = [
   CREATE INDEX receipt_attempt ON receipts (key);
   CREATE INDEX receipt_call ON receipts (goal, todo, call);
   CREATE INDEX receipt_target ON receipts (target) WHERE target IS NOT NULL;`,
+
+  `${documentTable("watches", ["goal", "check"])}
+  CREATE UNIQUE INDEX watch_key ON watches (goal, "check");`,
 ];
 
 export function storePath(home: string): string {
@@ -70,6 +86,7 @@ export async function openGoalStore(home: string): Promise<Store> {
     dependencies: table("dependencies", "goal, needs, todo"),
     gates: table("gates", "id"),
     guarded: table("guarded", 'goal, kind, "check", path'),
+    watches: table("watches", 'goal, "check"'),
     attempts: table("attempts", "key"),
     evidence: table("evidence", "goal, id"),
     spends: table("spends", "key"),
