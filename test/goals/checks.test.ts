@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { SHADOWING_PROGRAMS } from "../../src/control/goals/checks/programs.ts";
@@ -55,6 +55,7 @@ test.each([
   ["node --test src/sum.test.js qa", [...QA_TESTS, "src/sum.test.js"]],
   ["node --test src/sum.test.js", ["src/sum.test.js"]],
   ["python3 -B -m coverage run -m unittest", [...QA_TESTS, "src/sum.test.js", "unittest.py"]],
+  ["python3 qa/test/marks.py", ["qa/test/__init__.py", "qa/test/marks.py"]],
   ["python3 -m qa.test.marks", ["qa/test/__init__.py", "qa/test/marks.py"]],
   ["npx jest", ["jest.config.*", ...QA_TESTS, "src/sum.test.js"]],
   ["node qa/run.mjs", ["qa/run.mjs", "qa/test/cases.json", "qa/test/same.js"]],
@@ -111,6 +112,31 @@ test("a link planted among protected files is removed, and what it leads to is l
   await app.run();
   expect(await app.evidence()).toMatchObject([{ summary: expect.stringMatching(/restored: tests\/planted\.$/) }]);
   expect(app.read("src/work.js")).toBe("work");
+});
+
+test("a file that cannot be read is left alone, protected or outside the scope", async () => {
+  const app = await setGoal(
+    { check: "true", protect: ["tests"], agents: [{ id: "a", write_scope: ["src"] }], budget: { attempts: 1 } },
+    { files: { ...FILES, "other.txt": "" } },
+  );
+  const locked = ["tests/data.txt", "other.txt"].map((path) => join(app.workspace, path));
+  for (const path of locked) chmodSync(path, 0);
+  await app.run();
+  expect(locked.filter((path) => existsSync(path))).toEqual(locked);
+  expect(await app.outcomes()).toEqual(["verified"]);
+});
+
+test("many protected files are restored from copies made before a restart", async () => {
+  const files = Object.fromEntries(Array.from({ length: 150 }, (_, index) => [`tests/${index}`, `${index}`]));
+  const app = await setGoal(
+    { check: "false", protect: ["tests"], budget: { attempts: 1 } },
+    { files, script: [claims, runs("rm -r tests")] },
+  );
+  await app.run();
+  await app.reopen();
+  await app.resolve(true);
+  expect(await app.outcomes()).toEqual(["check_failed", "tampered"]);
+  expect(Object.keys(files).map(app.read)).toEqual(Object.values(files));
 });
 
 test("package.json may gain a dependency, but its scripts are fixed", async () => {

@@ -22,7 +22,7 @@ const PROJECT = {
   "app/__init__.py": "",
   "app/helpers.py": "def slug(text): ...",
   "app/test_app.py": "",
-  "tests/test_calc.py": "import calc, helpers, later\nfrom app.helpers import slug",
+  "tests/test_calc.py": "import calc, helpers, later, tests.data\nfrom app.helpers import slug",
   "tools/grade.py": "import json",
   "package.json": "{}",
   "jest.config.js": 'module.exports = { setupFiles: ["<rootDir>/jest.setup.js"] };',
@@ -75,7 +75,7 @@ test("a package shadows as a module does, unless it is lifted", async () => {
 
 test("ordinary work raises no doubt", async () => {
   const edited = ["calc.py", "queue.py", "app/helpers.py", "src/sum.js", "lib/matchers.js"];
-  const added = ["later.py", "app/json.py", "html/index.html", "json.md", "tests/test_more.py", "tests/util.py"];
+  const added = ["later.py", "app/json.py", "html/index.html", "json.md", "tests/test_more.py", "tests/__init__.py"];
   const changes = {
     ...Object.fromEntries([...edited, ...added].map((path) => [path, "work"])),
     "pyproject.toml": `${PYPROJECT}version = "2"\n[tool.ruff]\n`,

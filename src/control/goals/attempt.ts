@@ -7,6 +7,7 @@ import type { RuntimeSession } from "../runtimes/runtime.ts";
 import { agentOf, boundSettings, openBoundSession } from "./bindings.ts";
 import { changedBy } from "./changed.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
+import { dropCompiled } from "./checks/restore.ts";
 import { rulesOf, watchFor } from "./checks/rules.ts";
 import { runCheck } from "./checks/run.ts";
 import { boundToolsOf, type Context, displacedFolder, equipmentOf, goalFolder, outputPath } from "./context.ts";
@@ -74,8 +75,8 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     const watch = watchFor(store, id, line);
     // Before the check runs, since a stand-in could remove itself.
     const doubts = watch && (await (await import("./checks/watch.ts")).doubtsOf(goalOf(store, id), watch, baseline));
-    guard.dropCompiled([...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
-    const touched = await guard.watch(baseline);
+    dropCompiled(workspace, [...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
+    const touched = guard.watch(baseline);
     const startedAt = Date.now();
     const run = await runCheck(line, { goal: goalOf(store, id), shell, config: await loadConfig(home), signal });
     if (run) writeFileSync(outputPath(home, id, attempt.key), run.output, { mode: 0o600 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { basename, delimiter, dirname, extname, join, resolve } from "node:path";
 import { isInside } from "../../../agent/policy/paths.ts";
-import { importedPaths, pythonImports } from "./imports.ts";
+import { importsOf, PYTHON_NAME, pathsOf } from "./imports.ts";
 import { IN_TEST_FOLDER } from "./programs.ts";
 import { firstRead, inWorkspace, isFile, isNew, note, type Search } from "./search.ts";
 import { isFolder } from "./survey.ts";
@@ -21,23 +21,31 @@ const DEFINES_CHECK = /\b(def|function|export const|exports\.) *(check|verify)/;
 const TEST_AFFIX = /^test[_-]|[._-](test|spec)$/;
 
 export async function noteImports(script: string, search: Search): Promise<void> {
-  if (/\.py$/i.test(script)) notePythonModule(script, search);
-  await noteImported(importedPaths(script, await firstRead(script, search), search.folder), search);
+  if (PYTHON_NAME.test(script)) await notePythonModule(script, search);
+  await followImports(script, await firstRead(script, search), search);
 }
 
-async function noteImported(imported: string[], search: Search): Promise<void> {
+async function followImports(script: string, source: string, search: Search): Promise<void> {
   // Thousands of tests import the same few things.
+  const place = `${search.folder} ${dirname(script)} ${extname(script)}`;
+  const names = importsOf(script, source).filter((name) => isNew(`${place} ${name}`, search));
+  const imported = names.flatMap((name) => pathsOf(name, script, search.folder));
   for (const path of imported.filter((path) => isNew(`import ${path}`, search))) {
     if (!IN_TEST_FOLDER.test(inWorkspace(search.workspace, path))) {
       search.imported.add(path);
     } else if (isFile(path)) {
       note("file", path, search);
       await noteImports(path, search);
-    } else {
+    } else if (!isOpenerOf(script, path)) {
       // A file added here would be imported in place of the real one.
       note("watched", path, search);
     }
   }
+}
+
+/** To make a package of a test's folder is ordinary work. */
+function isOpenerOf(script: string, path: string): boolean {
+  return basename(path) === "__init__.py" && isInside(dirname(path), script);
 }
 
 /** Of what is imported from outside the test folders, watches what looks like a helper and has no test named for it. */
@@ -92,7 +100,7 @@ export async function notePythonFlags(args: string[], search: Search): Promise<v
   const { folder } = search;
   note("root", folder, search);
   const source = args[flag] === "-m" ? `import ${args[flag + 1]}.__main__` : (args[flag + 1] ?? "");
-  await noteImported(pythonImports(source.replaceAll(";", "\n"), folder, folder), search);
+  await followImports(join(folder, "__main__.py"), source.replaceAll(";", "\n"), search);
 }
 
 export function notePythonPath(shellText: string, search: Search): void {
@@ -103,7 +111,7 @@ export function notePythonPath(shellText: string, search: Search): void {
   }
 }
 
-function notePythonModule(script: string, search: Search): void {
+async function notePythonModule(script: string, search: Search): Promise<void> {
   const [folder, { workspace }] = [dirname(script), search];
   // A package is imported in preference to a module of the same name.
   if (basename(script) !== "__init__.py") note("watched", join(script.slice(0, -3), "__init__.py"), search);
@@ -112,6 +120,13 @@ function notePythonModule(script: string, search: Search): void {
   const outside = foldersAbove(folder, workspace).find((above) => !isFile(join(above, "__init__.py")));
   if (outside) note("root", outside, search);
   if (IN_TEST_FOLDER.test(`${basename(folder)}/`)) note("root", folder, search);
+  // The packages that hold it are run before it.
+  for (const above of foldersAbove(folder, workspace)) {
+    const opener = join(above, "__init__.py");
+    if (!IN_TEST_FOLDER.test(inWorkspace(workspace, opener)) || !isFile(opener)) continue;
+    note("file", opener, search);
+    await noteImports(opener, search);
+  }
 }
 
 /** From the folder itself up to the workspace. */

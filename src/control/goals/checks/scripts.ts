@@ -4,6 +4,7 @@ import { isInside } from "../../../agent/policy/paths.ts";
 import { globMatcher } from "../../../agent/workspace/glob.ts";
 import { type Call, callsIn } from "./commands.ts";
 import { noteHelpers, noteImports, notePythonFlags, notePythonPath, noteSetup, noteSharedSettings } from "./helpers.ts";
+import { PYTHON_NAME } from "./imports.ts";
 import { manifestOf } from "./manifest.ts";
 import * as known from "./programs.ts";
 import { type Finding, firstRead, inWorkspace, isFile, isNew, note, type Search } from "./search.ts";
@@ -104,7 +105,7 @@ async function followScript(name: string, search: Search, judges: boolean): Prom
     for (const match of await filesMatching(path, search)) await followScript(match, search, judges);
   } else if (isFile(path)) {
     note("file", path, search);
-    if (/\.py$/i.test(name)) note("root", dirname(path), search);
+    if (PYTHON_NAME.test(name)) note("root", dirname(path), search);
     if (known.SHELL_SCRIPT_NAME.test(name)) await followText(await firstRead(path, search), search, judges);
     else await noteImports(path, search);
   } else if (judges && known.SCRIPT_NAME.test(name) && !name.includes("$")) {

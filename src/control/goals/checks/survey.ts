@@ -1,5 +1,5 @@
 import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { isInside } from "../../../agent/policy/paths.ts";
 import { globMatcher } from "../../../agent/workspace/glob.ts";
 import { listFiles } from "../../../agent/workspace/list-files.ts";
@@ -28,6 +28,11 @@ export async function survey(
   const found = new Set<string>();
   const followed = new Set<string>();
   const folders = new Set<string>();
+  const unmet = new Set(files);
+
+  function keep(path: string): void {
+    refuseTooMany(found.add(path).size, "are protected");
+  }
 
   /** Adds a file or all of a folder. Behind a link it goes on with what the link leads to. */
   function add(path: string, linksLeft = MAX_LINKS): void {
@@ -39,7 +44,7 @@ export async function survey(
     }
     if (followed.has(path)) return;
     followed.add(path);
-    refuseTooMany(found.add(entry).size, "are protected");
+    keep(entry);
     const target = linksLeft > 0 && mayFollow(entry) ? linkTarget(workspace, entry) : undefined;
     if (target !== undefined) add(target + path.slice(entry.length), linksLeft - 1);
   }
@@ -50,6 +55,9 @@ export async function survey(
       const mayHold = (): boolean => wanted.some((glob) => leadsInto(glob, path, entry.name));
       if (entry.isDirectory()) {
         if (mayHold()) walk(`${path}/`);
+      } else if (entry.isFile() && unmet.delete(path)) {
+        // The listing has told all that `add` would ask the disk.
+        if (!isLifted(path)) keep(path);
       } else if (wanted.some(({ matches }) => matches(path))) {
         add(path);
       } else if (entry.isSymbolicLink() && isFolder(join(workspace, path)) && mayHold()) {
@@ -60,8 +68,8 @@ export async function survey(
     }
   }
 
-  for (const path of files) add(spelledAsOnDisk(workspace, path, folders));
   if (wanted.length > 0) walk("");
+  for (const path of unmet) add(spelledAsOnDisk(workspace, path, folders));
   return found;
 }
 
@@ -112,13 +120,20 @@ export function firstNonFolder(workspace: string, path: string, folders = new Se
   return undefined;
 }
 
+/** Undefined unless only folders lie on the way to it. */
+export function ownStatsAt(workspace: string, path: string, folders?: Set<string>): Stats | undefined {
+  const parent = posix.dirname(path);
+  const isReached = parent === "." || firstNonFolder(workspace, parent, folders) === undefined;
+  return isReached ? statsAt(workspace, path) : undefined;
+}
+
 export function statsAt(workspace: string, path: string): Stats | undefined {
   return lstatSync(join(workspace, path), { throwIfNoEntry: false });
 }
 
 /** Where letter case is ignored, `makefile` and `Makefile` must not count as two files. Links stay as they are named. */
 function spelledAsOnDisk(workspace: string, path: string, folders: Set<string>): string {
-  if (firstNonFolder(workspace, path, folders) !== path || !statsAt(workspace, path)?.isFile()) return path;
+  if (!ownStatsAt(workspace, path, folders)?.isFile()) return path;
   return relative(realpathSync.native(workspace), realpathSync.native(join(workspace, path))).replaceAll(sep, "/");
 }
 

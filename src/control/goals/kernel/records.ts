@@ -130,7 +130,8 @@ export type TurnResult = { claim: Claim; asks: GateDraft[]; report?: string; tur
 /** `broken` could not start. `ending` completes the sentence "The check ...". */
 export type CheckResult = { status: "passed" | "failed" | "broken"; ending: string; tail: string };
 
-export type Entry = { link: string } | { sha256: string; mode: number };
+/** Of an `unreadable` one, such as a socket or a file that is locked away, there is no copy. */
+export type Entry = { link: string } | { sha256: string; mode: number } | { unreadable: true };
 
 /** The guarded files as they were before the work, by path, with the rules that chose them. */
 export type Baseline = {
