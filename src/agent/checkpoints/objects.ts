@@ -118,14 +118,13 @@ function pathOf({ folder }: Objects, id: string): string {
   return join(folder, id);
 }
 
-function isKnown(objects: Objects, id: string): boolean {
-  return objects.packed?.has(id) || existsSync(pathOf(objects, id));
-}
-
 /** A power cut can leave a copy's name without its bytes, and the file that it stands for may be about to go. */
 function hasGoodCopy(objects: Objects, id: string, bytes: string | Buffer): boolean {
+  const path = pathOf(objects, id);
+  const packed = objects.packed?.get(id);
   try {
-    return isKnown(objects, id) && readObject(objects, id).equals(Buffer.from(bytes));
+    const saved = existsSync(path) ? readFileSync(path) : packed && readPacked(packed);
+    return saved?.equals(Buffer.from(bytes)) ?? false;
   } catch {
     return false;
   }
@@ -158,7 +157,7 @@ function writeBatch(objects: Objects): void {
   const contents = objects.batch?.contents ?? new Map<string, Buffer>();
   if (contents.size >= FEWEST_IN_A_PACK) {
     const packed = packedIn(objects);
-    const fresh = new Map([...contents].filter(([id]) => !isKnown(objects, id)));
+    const fresh = new Map([...contents].filter(([id]) => !packed.has(id) && !existsSync(pathOf(objects, id))));
     for (const [id, place] of fresh.size > 0 ? contentsOf(writePack(objects, fresh)) : []) {
       packed.set(id, place);
       objects.added += place.size;
