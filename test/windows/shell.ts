@@ -47,6 +47,13 @@ slowTest("a command with exit runs, keeps its table and leaves no script file", 
   assert.deepEqual([result.detail.exit_code, existsSync(script)], [4, false]);
 });
 
+slowTest("a return after a failed cmdlet fails, also from a script file", async () => {
+  const result = await open().run("$PSCommandPath; Get-Item missing.txt; if (-not $?) { return }; exit 0");
+  const [script] = linesOf(result);
+  assert.match(script, /\.ps1$/);
+  assert.deepEqual([result.detail.exit_code, existsSync(script)], [1, false]);
+});
+
 slowTest("stop: ends an orphaned grandchild and returns the output so far", async () => {
   const { command, started, ended } = await orphan();
   const { run, stop } = open();

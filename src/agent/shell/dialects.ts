@@ -76,13 +76,22 @@ if ($PSStyle) { $PSStyle.OutputRendering = 'PlainText' }
 # Loads the common modules and the formatter while nobody is waiting.
 $null = Get-Item . | Out-String
 
+# A return, or a break outside a loop, would skip a last line. Only then is the text wrapped, since errors quote it.
+function Add-Verdict($text) {
+  # Parsed alone first, so that a syntax error quotes the command and not what is added here.
+  $body = [scriptblock]::Create($text).Ast.EndBlock
+  $gap = [Environment]::NewLine * 2
+  $verdict = '$LonghaulSucceeded = $?'
+  if ($text -notmatch '\b(return|break|continue)\b' -or -not $body.Statements) { return $text + $gap + $verdict }
+  $start = ($body.Statements + $body.Traps).Extent.StartOffset | Sort-Object | Select-Object -First 1
+  $text.Insert($start, 'begin { do { ') + $gap + '} while ($false) } end { ' + $verdict + ' }'
+}
+
 function Receive-Command {
   $folder, $text = $OutputEncoding.GetString([Convert]::FromBase64String([Console]::In.ReadToEnd())) -split [char]0
   Set-Location -LiteralPath $folder -ErrorAction Stop
   [Environment]::CurrentDirectory = $folder
-  # Parsed alone first, so that a syntax error quotes the command and not the line that is added here.
-  $null = [scriptblock]::Create($text)
-  $text += [Environment]::NewLine * 2 + '$LonghaulSucceeded = $?'
+  $text = Add-Verdict $text
   if ($text -notmatch '\bexit\b') { return [scriptblock]::Create($text) }
 
   # Outside a script file, exit discards a table that is still being laid out.
@@ -96,7 +105,7 @@ function Receive-Command {
 
 try { $LonghaulCommand = Receive-Command } catch { $_.Exception.GetBaseException().Message; exit 1 }
 # Windows refuses a script whose file is gone. It looks when the pipeline is built, so the first stage may delete it.
-& { if ($LonghaulCommand.Path) { [IO.File]::Delete($LonghaulCommand.Path) } } |
+& { begin { if ($LonghaulCommand.Path) { [IO.File]::Delete($LonghaulCommand.Path) } } } |
 . $LonghaulCommand | Out-Default
 # False if PowerShell refused to start the command.
 $LonghaulRan = $?
