@@ -36,6 +36,14 @@ test("a file whose name is a flag makes a wildcard a write", async () => {
   expect(await judge("sort *", scratchFolder({ "-oout": "", a: "" }))).toBe("write");
 });
 
+test("secrets: xargs splits a name at its spaces, and a part may name another file or be a flag", async () => {
+  const command = "find . -name '*.md' | xargs cat";
+  expect(await judge(command, scratchFolder({ ".env": "", "my .env notes.md": "" }))).toBe("asks");
+  expect(await judge(command, scratchFolder({ ".env": "", "my - notes.md": "" }))).toBe("read");
+  expect(await judge(command, scratchFolder({ "my ../notes.md": "" }))).toBe("asks");
+  expect(await judge(command, scratchFolder({ "my -r notes.md": "" }))).toBe("write");
+});
+
 test.each(["core.fsmonitor", "diff.external", "diff.x.textconv", "filter.x.clean", "core.pager"])(
   "false-read: git status asks when an included file sets %s",
   async (key) => {

@@ -9,6 +9,7 @@ import { judgeGit } from "./programs/git.ts";
 import { INTERPRETERS } from "./programs/interpreters.ts";
 import { judgeQuery } from "./programs/queries.ts";
 import { READERS } from "./programs/readers.ts";
+import { REPORTERS } from "./programs/reporters.ts";
 import { SEARCHERS } from "./programs/searchers.ts";
 import { SHELLS } from "./programs/shells.ts";
 import { judgeSystemHarm } from "./programs/system.ts";
@@ -18,6 +19,7 @@ import { setOf, tableOf, unknown } from "./words.ts";
 
 const RULES = tableOf<Rule>({
   ...READERS,
+  ...REPORTERS,
   ...SEARCHERS,
   ...INTERPRETERS,
   ...WRITERS,
@@ -53,10 +55,10 @@ function judgeProgram(call: Call, context: Context): Finding[] {
   if (wrapped) {
     const inner = fork(context);
     return [
-      ...(wrapped.transparent ? [] : [asks("runs_program", call.name)]),
+      ...wrapped.findings,
       ...judgeMentions(wrapped.own, context),
       ...wrapped.folders.flatMap((folder) => moveTo(folder, inner)),
-      ...judgeCall(wrapped.call, /^(command|builtin)$/.test(call.name) ? context : inner),
+      ...wrapped.calls.flatMap((each) => judgeCall(each, /^(command|builtin)$/.test(call.name) ? context : inner)),
     ];
   }
 

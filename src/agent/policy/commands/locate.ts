@@ -4,7 +4,7 @@ import { isAbsolute } from "node:path";
 import picomatch from "picomatch";
 import { isInside, resolvePath } from "../paths.ts";
 import { type Context, spend } from "./context.ts";
-import { literal, type Word } from "./words.ts";
+import type { Word } from "./words.ts";
 
 export const WILDCARD = /[*?[]/;
 const WINDOWS = process.platform === "win32";
@@ -35,7 +35,7 @@ export function locateAll(text: string, context: Context): string[] {
 export function expandGlobs(args: readonly Word[], context: Context): Word[] {
   return args.flatMap((word) => {
     const matches = word.kind === "glob" ? expand(word.text, context) : [];
-    return matches.length > 0 ? matches.map(literal) : [word];
+    return matches.length > 0 ? matches.map((text): Word => ({ kind: "literal", text, matched: true })) : [word];
   });
 }
 

@@ -7,7 +7,9 @@ import { kindOf, locate, locateAll, matcher, spell, WILDCARD } from "./locate.ts
 import { judgeSearch, nameFilter } from "./search.ts";
 import type { Word } from "./words.ts";
 
-const HARMLESS_DEVICE = /^(\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])|-)$/;
+const HARMLESS_OUTPUT = /^\/dev\/(null|zero|stdout|stderr|fd\/[12])$/;
+/** Written to, `-` may be a file of that name, and `/dev/stdin` is the file that the input comes from. */
+const HARMLESS_INPUT = /^(\/dev\/(u?random|stdin|fd\/0)|-)$/;
 /** Even looking at another computer's share would send it the person's credentials. */
 const SHARE = /^\/\/[^/]/;
 const DISK = /^(\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)|\/\/\.\/(PhysicalDrive|[a-z]:))/i;
@@ -18,7 +20,7 @@ export function isDisk(text: string): boolean {
 
 /** Judges an argument that is known to be a path. */
 export function judgeOperand(word: Word, access: Access, context: Context): Finding[] {
-  if (HARMLESS_DEVICE.test(word.text)) return [];
+  if (HARMLESS_OUTPUT.test(word.text) || (access !== "write" && HARMLESS_INPUT.test(word.text))) return [];
   if (access === "write" && isDisk(word.text)) return [blocks("harms_system", word.text)];
 
   const verdict = gravest(locateAll(word.text, context).map((path) => judgePath(path, access, context.scope)));

@@ -6,6 +6,8 @@ export type Grammar = {
   switches?: string;
   /** Flags that take text. */
   values?: string;
+  /** Flags that take text in every version of the program, so it may start with a dash. */
+  dashed?: string;
   /** Flags that take a file to read. */
   inputs?: string;
   /** Flags that take a file to write. */
@@ -18,11 +20,11 @@ export type Grammar = {
   inOrder?: boolean;
 };
 
-type Role = "switches" | "values" | "pairs" | "inputs" | "outputs";
+type Role = "switches" | "values" | "dashed" | "pairs" | "inputs" | "outputs";
 type Flag = { name: string; role: Role | "unlisted"; value?: Word | undefined };
 export type Options = { flags: Flag[]; operands: Word[] };
 
-const ROLES: readonly Role[] = ["switches", "values", "pairs", "inputs", "outputs"];
+const ROLES: readonly Role[] = ["switches", "values", "dashed", "pairs", "inputs", "outputs"];
 const compiled = new WeakMap<Grammar, Map<string, Role>>();
 
 export function parseOptions(args: readonly Word[], grammar: Grammar): Options {
@@ -66,11 +68,12 @@ function takesValue(role: Role | undefined): role is Role {
   return role !== undefined && role !== "switches";
 }
 
-/** Some programs would take a value such as `--long` for a flag, so that is not understood. */
+/** Some version of the program may take a value such as `-o` or `--long` for a flag, so that is not understood. */
 function flagWithNext(name: string, role: Role | undefined, rest: Word[]): Flag {
   if (!takesValue(role)) return { name, role: role ?? "unlisted" };
   const value = rest.splice(0, role === "pairs" ? 2 : 1).at(-1);
-  return { name, role: /^--./.test(value?.text ?? "") ? "unlisted" : role, value };
+  const mayBeFlag = role !== "dashed" && /^-(-.|[a-z])/i.test(value?.text ?? "");
+  return { name, role: mayBeFlag ? "unlisted" : role, value };
 }
 
 function rolesOf(grammar: Grammar): Map<string, Role> {

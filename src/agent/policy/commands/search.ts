@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import type { Verdict } from "../../../protocol/verdict.ts";
 import { isInside, isSecretFile, judgePath, resolvePath } from "../paths.ts";
-import { asks, READ } from "../verdicts.ts";
+import { asks, gravest, READ } from "../verdicts.ts";
 import type { Context, Finding } from "./context.ts";
 import { kindOf, locateAll } from "./locate.ts";
 import { probe } from "./probe.ts";
@@ -41,8 +41,15 @@ async function judgeFolder(folder: string, filters: string[], cwd: string, conte
   const files = listing.split("\0").slice(0, -1);
   const namesSuffice = !filters.includes("--follow") && !isInside(folder, resolvePath(workspace, home));
   for (const file of namesSuffice ? files.filter(isSecretFile) : files) {
-    const verdict = judgePath(relative(workspace, file), "read", context.scope);
+    const verdict = judgeListed(relative(workspace, file), context);
     if (verdict.class !== "read") return verdict;
   }
   return READ;
+}
+
+/** A listing may go on to xargs, which drops the quotes in a name and splits it at spaces. */
+function judgeListed(path: string, { scope }: Context): Verdict {
+  const parts = /[\s'"]/.test(path) ? path.replace(/['"]/g, "").split(/\s+/) : [];
+  const flags = parts.filter((part) => /^--?[a-z]/i.test(part)).map(() => asks("not_understood", path));
+  return gravest([...[path, ...parts].map((each) => judgePath(each, "read", scope)), ...flags]);
 }

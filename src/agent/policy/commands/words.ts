@@ -2,7 +2,8 @@ import { homedir, tmpdir } from "node:os";
 
 /** An argument, as far as it can be known before the command runs. */
 export type Word =
-  | { kind: "literal"; text: string }
+  /** `matched`: a wildcard found it, and the shell's own matches may be fewer or in another order. */
+  | { kind: "literal"; text: string; matched?: boolean }
   /** Holds wildcards that the shell will expand. */
   | { kind: "glob"; text: string }
   /** Holds a part that only running it would tell. `text` keeps that part as it was typed. */
@@ -24,6 +25,11 @@ export const REDIRECTED = unknown("redirected input");
 
 export function texts(words: readonly Word[]): string[] {
   return words.map((word) => word.text);
+}
+
+/** Whether names on the disk decide what it is, so that it cannot be trusted as a script or a pattern. */
+export function comesFromDisk(word: Word): boolean {
+  return word.kind === "tree" || (word.kind === "literal" && word.matched === true);
 }
 
 export function concat(parts: readonly Word[]): Word {

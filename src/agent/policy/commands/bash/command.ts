@@ -24,7 +24,8 @@ export function callOf(command: Command, input: Word[] | undefined, context: Con
 }
 
 function inputFrom(redirect: Redirection, context: Context): Word[] | undefined {
-  if (redirect.type === "HereDoc") return [unknown(redirect.body.text)];
+  // For an empty one, bash opens /dev/null.
+  if (redirect.type === "HereDoc") return [redirect.body.text === "" ? REDIRECTED : unknown(redirect.body.text)];
   if (redirect.type === "HereString") return redirect.target && expandWord(redirect.target, context);
   return redirect.operator.startsWith("<") ? [REDIRECTED] : undefined;
 }
@@ -72,11 +73,21 @@ export function judgeVariableName(name: string): Finding[] {
   return isOwn ? [] : [asks("not_understood", `${name}=`)];
 }
 
+/** Input stays on descriptor 0, and output on 1 and 2. After `1< file`, writing to `/dev/stdout` overwrites the file. */
+function isUsual(redirect: Redirection): boolean {
+  const { descriptor } = redirect;
+  if (descriptor?.type === "FileDescriptorVariable") return false;
+  if (redirect.type !== "Redirect") return !descriptor?.value;
+  const usual = redirect.operator.startsWith("<") ? /^(0|-)$/ : /^([12]|-|\/dev\/null)$/;
+  const copiesUsual = !redirect.operator.endsWith("&") || usual.test(redirect.target?.text ?? "");
+  return copiesUsual && (!descriptor || usual.test(String(descriptor.value)));
+}
+
 export function judgeRedirection(redirect: Redirection, context: Context): Finding[] {
-  const named = redirect.descriptor?.type === "FileDescriptorVariable" ? [asks("not_understood", "{name}>")] : [];
-  if (redirect.type !== "Redirect" || !redirect.target) return named;
+  const unusual = isUsual(redirect) ? [] : [asks("not_understood", "an unusual redirection")];
+  if (redirect.type !== "Redirect" || !redirect.target) return unusual;
   const targets = expandWord(redirect.target, context);
-  if (redirect.operator.endsWith("&") && /^(\d+|-)$/.test(redirect.target.text)) return named;
+  if (redirect.operator.endsWith("&") && /^(\d+|-)$/.test(redirect.target.text)) return unusual;
   if (redirect.target.value === "/proc/sysrq-trigger") return [blocks("harms_system", redirect.target.value)];
-  return [...named, ...judgeOperands(targets, redirect.operator === "<" ? "read" : "write", context)];
+  return [...unusual, ...judgeOperands(targets, redirect.operator === "<" ? "read" : "write", context)];
 }

@@ -9,6 +9,6 @@ const FILTER = /^((head|tail)( -n)?( -?\d+)?|sort( -[ruzV]+)?|uniq|grep( -[viEF]
 export function outputOf(call: Call): Word[] {
   if (call.name === "find" && !texts(call.args).some((text) => /^-(exec|ls)/.test(text))) return foundBy(call);
   if (call.name === "echo" && !call.args[0]?.text.startsWith("-")) return call.args;
-  const listed = call.input?.every(({ kind }) => kind === "tree");
+  const listed = call.input?.every(({ kind }) => kind === "tree") && call.args.every(({ kind }) => kind === "literal");
   return listed && FILTER.test([call.name, ...texts(call.args)].join(" ")) ? (call.input ?? []) : [PIPED];
 }

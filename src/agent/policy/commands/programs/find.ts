@@ -6,7 +6,7 @@ import { judgeDelete } from "./deletes.ts";
 import { runs } from "./readers.ts";
 
 const BARE = setOf(`( ) ! -not -a -and -o -or -print -print0 -prune -quit -ls -empty -depth -xdev -mount -true -false
-  -readable -writable -executable -daystart`);
+  -readable -writable -executable -daystart -E`);
 const WITH_VALUE = setOf(`-name -iname -path -ipath -wholename -regex -iregex -regextype -type -xtype -size -perm -user
   -group -maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -links -lname -printf`);
 const RUNS = setOf("-exec -execdir -ok -okdir");
@@ -15,7 +15,7 @@ type Term = { name: string; args: Word[] };
 
 function parseFind(args: readonly Word[]): { roots: Word[]; terms: Term[] } {
   const rest = [...args];
-  const terms: Term[] = /^-[HLP]$/.test(rest[0]?.text ?? "")
+  const terms: Term[] = /^-[EHLP]$/.test(rest[0]?.text ?? "")
     ? texts(rest.splice(0, 1)).map((name) => ({ name, args: [] }))
     : [];
   const roots = takeUntil(rest, (word) => /^[-(!]/.test(word.text));

@@ -22,6 +22,9 @@ const HARMLESS_SETTING = /^(color\.\w+|core\.quotepath|i18n\.\w+)=|^core\.pager=
 const PROGRAM_SETTING =
   /^(alias|filter|include|includeif|credential|pager)\.|\.(fsmonitor|hookspath|sshcommand|pager|editor|external|textconv|command|driver|program)$/i;
 
+/** A format or an order that has git start gpg. */
+const CHECKS_SIGNATURE = /%[-+ ]?G|^-?\*?signature|%\(\*?signature/;
+
 const NO_PATCH =
   "-s --no-patch --quiet --stat --shortstat --numstat --dirstat --summary --name-only --name-status --raw";
 
@@ -53,8 +56,10 @@ function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
   const twoFolders = call.name === "git diff" && operands.length === 2 && operands.every(isFolder);
   const compared = twoFolders || (hasFlag(options, "--no-index") && read.showsContent) ? operands : [];
   const trees = compared.map(({ text }): Word => ({ kind: "tree", text, names: [] }));
+  const formats = texts(valuesOf(options, "--format --pretty --sort"));
   const all = [
     ...findings,
+    ...(formats.some((format) => CHECKS_SIGNATURE.test(format)) ? [runs("gpg")] : []),
     ...judgeOperands(trees, "read", context),
     ...context.place.folders.map((folder) => judgeRepository(folder, context)),
     ...(call.name === "git grep"

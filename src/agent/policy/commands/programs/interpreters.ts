@@ -1,7 +1,7 @@
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { judgeIfFiles, judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
-import { literal, texts } from "../words.ts";
+import { comesFromDisk, literal, setOf, type Word } from "../words.ts";
 import { runs, understand } from "./readers.ts";
 
 /** Programs that take a script. The small languages are reads if the script stays within a harmless part of them. */
@@ -32,8 +32,8 @@ const HARMLESS_SED_COMMAND = new RegExp(
   "gy",
 );
 
-function isHarmlessSedScript(script: string): boolean {
-  return /^[\s;]*$/.test(script.replace(HARMLESS_SED_COMMAND, ""));
+function isHarmlessSedScript(script: Word): boolean {
+  return !comesFromDisk(script) && /^[\s;]*$/.test(script.text.replace(HARMLESS_SED_COMMAND, ""));
 }
 
 function judgeSed(call: Call, context: Context): Finding[] {
@@ -48,7 +48,7 @@ function judgeSed(call: Call, context: Context): Finding[] {
   // On BSD the first operand ends the flags, and is the script unless an `-e` came before it.
   const bsd = parseOptions(args, { ...SED, inOrder: true });
   const bsdScript = hasFlag(bsd, "-e --expression") ? [] : bsd.operands.slice(0, 1);
-  const harmless = texts([...scripts, ...bsdScript]).every(isHarmlessSedScript);
+  const harmless = [...scripts, ...bsdScript].every(isHarmlessSedScript);
   return [
     ...judgeOperands(files, inPlace ? "write" : "read", context),
     ...options.findings,
@@ -57,14 +57,19 @@ function judgeSed(call: Call, context: Context): Finding[] {
 }
 
 const AWK: Grammar = { values: "-Fv", inOrder: true };
-const AWK_REACHES_OUT = /system|getline|ENVIRON|ARG[CV]|SYMTAB|@|\\\n/;
+const AWK_REACHES_OUT = /system|getline|extension *\(|ENVIRON|ARG[CV]|SYMTAB|@|\\\n/;
+
+function awkRedirects(script: string): boolean {
+  // A quote inside a pattern or a comment starts no string, so strings are left out only where there is neither.
+  const code = /[/#]/.test(script) ? script : script.replace(/"(\\.|[^"\\\n])*"/g, '""');
+  // Only a print can be redirected or piped, so a comparison before the first one is safe.
+  return /(?<!\|)\|(?!\|)|>(?!=)/.test(/print.*/s.exec(code)?.[0] ?? "");
+}
 
 function judgeAwk(call: Call, context: Context): Finding[] {
   const { operands, findings } = understand(call, AWK, context);
-  const [{ text: script } = literal(""), ...files] = operands;
-  // Only a print can be redirected or piped, so a comparison before the first one is safe.
-  const redirects = /(?<!\|)\|(?!\|)|>(?!=)/.test(/print.*/s.exec(script)?.[0] ?? "");
-  const harmless = !redirects && !AWK_REACHES_OUT.test(script);
+  const [script = literal(""), ...files] = operands;
+  const harmless = !comesFromDisk(script) && !awkRedirects(script.text) && !AWK_REACHES_OUT.test(script.text);
   return [...findings, ...(harmless ? [] : [runs(call.name)]), ...judgeOperands(files, "read", context)];
 }
 
@@ -75,7 +80,27 @@ const JQ: Grammar = {
   pairs: "--arg --argjson",
 };
 const YQ: Grammar = { switches: `-CeMnPr ${JQ_SWITCHES}`, values: "-o --output-format" };
-const JQ_REACHES_OUT = /(?<![.\w])(env|strenv|envsubst|ENV|import|include|(str_?|xml_?)?load\w*|eval|system)\b|\.yq$/;
+const JQ_REACHES_OUT = /(?<![.\w])(env|ENV|import|include|modulemeta)\b/;
+
+const YQ_OPERATORS = `select has keys key length map map_values to_entries from_entries with_entries sort sort_by
+  sort_keys unique unique_by group_by reverse flatten join split test contains any all not and or del pick explode path
+  type tag to_json tojson true false null`;
+/** yq gains operators that load and run things, and needs no space before one, so its harmless parts are listed. */
+const HARMLESS_YQ_PART = new RegExp(
+  [
+    String.raw`\.(?:[\w-]+\??|"[\w./-]+")?(?=[ \n.,:;|=(){}[\]]|$)`,
+    String.raw`"[^"\\]*"`,
+    String.raw`(?:${[...setOf(YQ_OPERATORS)].join("|")}|\d+)\b`,
+    String.raw`[ \n,:|=!<>+/?(){}[\]-]`,
+  ].join("|"),
+  "gy",
+);
+
+/** A name that ends in `.yq` is a file that holds the filter. */
+function isHarmlessYqFilter(filter: string): boolean {
+  const namesData = /^(?!env)[\w./-]+\.(ya?ml|json|toml|xml)$/.test(filter);
+  return namesData || (filter.replace(HARMLESS_YQ_PART, "") === "" && !filter.endsWith(".yq"));
+}
 
 function judgeJq(call: Call, context: Context): Finding[] {
   const isYq = call.name === "yq";
@@ -85,7 +110,8 @@ function judgeJq(call: Call, context: Context): Finding[] {
   // To yq, a first operand that names a file is one.
   const judgeAsFile = files.length === 0 ? judgeMentions : judgeIfFiles;
   const perhapsFile = isYq ? judgeAsFile([filter], context) : [];
-  const harmless = !JQ_REACHES_OUT.test(filter.text);
+  const harmless =
+    !comesFromDisk(filter) && !JQ_REACHES_OUT.test(filter.text) && (!isYq || isHarmlessYqFilter(filter.text));
   return [
     ...findings,
     ...perhapsFile,

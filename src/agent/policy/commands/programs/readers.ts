@@ -7,22 +7,12 @@ import { type Grammar, hasFlag, type Options, parseOptions } from "../options.ts
 import { texts } from "../words.ts";
 
 const DIGITS = "-0123456789";
-/** The options of `set` that only stop a script at its first error, or show its commands. */
-const STRICT_MODE = /^([-+][eux]+( |$)|[-+][eux]*o (pipefail|errexit|nounset)( |$))+$/;
 
 /** On BSD, even `-c` names the output once it follows the input. */
 const UNIQ: Grammar = { switches: "-cdDiu --count --repeated --unique --ignore-case", values: "-fsw", inOrder: true };
 
 /** Programs that only look, each with the flags that keep it so and what it does to its operands. */
 export const READERS: Record<string, Rule> = {
-  "echo true false : exit pwd whoami uname nproc free uptime id basename dirname seq sleep tr": () => [],
-  "which whereis where type": ({ args }, context) => judgeMentions(args, context),
-  printf: judgePrintf,
-  // With arguments, one renames the computer and the other, on macOS, runs a program.
-  "hostname arch": ({ name, args }) => (args.length === 0 ? [] : [runs(name)]),
-  set: ({ name, args }) => (STRICT_MODE.test(texts(args).join(" ")) ? [] : [runs(name)]),
-  "test [": judgeTest,
-  date: judgeDate,
   uniq: reader("read", UNIQ, 1),
   xxd: judgeXxd,
   diff: judgeDiff,
@@ -43,7 +33,7 @@ export const READERS: Record<string, Rule> = {
   hexdump: reader("read", { switches: "-bcCdxv", values: "-ns" }),
   zcat: reader("read", {}),
   gofmt: reader("read", { switches: "-dels" }),
-  base64: reader("read", { switches: "-d --decode", values: "-w" }, 1),
+  base64: reader("read", { switches: "-dDi --decode", values: "-w" }, 1),
   "md5sum sha1sum sha256sum sha512sum shasum cksum": reader("read", { switches: "-bt --tag", values: "-a" }),
   file: reader("read", { switches: "-biIL --brief --mime --mime-type --mime-encoding" }),
   sort: reader("read", {
@@ -73,7 +63,8 @@ export function understand(call: Call, grammar: Grammar, context: Context): Opti
     const values = value ? [value] : [];
     if (role === "unlisted") return [runs(`${call.name} ${name}`), ...judgeMentions(values, context)];
     if (role === "outputs") return [runs(`${call.name} ${name}`), ...judgeOperands(values, "write", context)];
-    return role === "inputs" ? judgeOperands(values, "read", context) : [];
+    // Of a listing, only the first name is the value.
+    return role === "inputs" || value?.kind === "tree" ? judgeOperands(values, "read", context) : [];
   });
   return { ...options, findings: [...findings, ...unknowns.map(({ text }) => asks("not_understood", text))] };
 }
@@ -93,12 +84,6 @@ function reader(access: Access, grammar: Grammar, inputs = Number.POSITIVE_INFIN
       ...judgeOperands(operands.slice(inputs), "write", context),
     ];
   };
-}
-
-/** `-v` and `%n` set a variable, which may be PATH. */
-function judgePrintf({ name, args }: Call): Finding[] {
-  const format = args[args[0]?.text === "--" ? 1 : 0];
-  return format?.kind === "literal" && !/^-v|%[^a-zA-Z%]*[hjlLtz]*n/.test(format.text) ? [] : [runs(name)];
 }
 
 /** `@file` holds more arguments. */
@@ -127,13 +112,24 @@ function judgeXxd(call: Call, context: Context): Finding[] {
   return reader("read", XXD, 1)({ ...call, args }, context);
 }
 
-/** No flag makes `ls` write, but with two of them it follows links wherever they lead. */
-function judgeLs({ args }: Call, context: Context): Finding[] {
+const LS: Grammar = {
+  switches: `--all --almost-all --human-readable --recursive --reverse --directory --classify --color --sort --time
+    --time-style --full-time --block-size --size --inode --ignore --hide --group-directories-first`,
+};
+
+/** No letter makes `ls` write, but with two of them it follows links wherever they lead. */
+function judgeLs(call: Call, context: Context): Finding[] {
+  const args = expandGlobs(call.args, context);
   const has = (flag: RegExp): boolean => texts(args).some((text) => flag.test(text));
-  const followsLinks = has(/^(-\w*L|--de)/) && has(/^(-\w*R|--rec)/);
+  const followsLinks = has(/^-[^-]*L/) && has(/^(-[^-]*R|--rec)/);
+  const needChecking = args.filter(({ kind, text }) => kind === "unknown" || text.startsWith("--"));
   // GNU and BSD disagree on which flags take a value, so every other word counts as a path.
   const { operands } = parseOptions(args, {});
-  return [...(followsLinks ? [runs("ls -LR")] : []), ...judgeOperands(operands, "list", context)];
+  return [
+    ...understand({ ...call, args: needChecking }, LS, context).findings,
+    ...(followsLinks ? [runs("ls -LR")] : []),
+    ...judgeOperands(operands, "list", context),
+  ];
 }
 
 const DIFF: Grammar = {
@@ -148,20 +144,6 @@ function judgeDiff(call: Call, context: Context): Finding[] {
   const shallow = !hasFlag(options, "-r --recursive");
   const trees = options.operands.map(({ text }) => ({ kind: "tree" as const, text, names: [], shallow }));
   return [...options.findings, ...judgeOperands(trees, "read", context)];
-}
-
-const DATE: Grammar = { switches: "-uRI --utc --iso-8601 --rfc-3339", joined: "-I", values: "-d --date", inputs: "-r" };
-
-/** An operand that is not a format sets the clock. */
-function judgeDate(call: Call, context: Context): Finding[] {
-  const { operands, findings } = understand(call, DATE, context);
-  return operands.every(({ text }) => text.startsWith("+")) ? findings : [runs("date")];
-}
-
-/** `-v` evaluates an array index, which can run a command. */
-function judgeTest({ name, args }: Call, context: Context): Finding[] {
-  if (texts(expandGlobs(args, context)).some((text) => /^-[vR]$/.test(text))) return [runs(name)];
-  return judgeOperands(args, "list", context);
 }
 
 function judgeFindstr({ name, args }: Call, context: Context): Finding[] {

@@ -3,18 +3,19 @@ import type { Call, Context, Finding, Rule } from "../context.ts";
 import { aimsAtSecrets, judgeOperands } from "../operands.ts";
 import { flagsNamed, type Grammar, hasFlag, type Options, valuesOf } from "../options.ts";
 import { isPlainName, judgeSearch, nameFilter } from "../search.ts";
-import { HERE, literal, REDIRECTED, texts, type Word } from "../words.ts";
+import { comesFromDisk, HERE, literal, REDIRECTED, texts, type Word } from "../words.ts";
 import { understand } from "./readers.ts";
 
 const SHARED_SWITCHES = `--ignore-case --line-number --count --files-with-matches --files-without-match --invert-match
   --word-regexp --line-regexp --fixed-strings --only-matching --quiet --with-filename --no-filename --no-messages
   --text --null --byte-offset --line-buffered`;
-const SHARED_VALUES = "-ABCem --after-context --before-context --regexp --max-count";
+const SHARED_VALUES = "-ABCm --after-context --before-context --max-count";
 
 const GREP: Grammar = {
   switches: `${SHARED_SWITCHES} -0123456789 -abcEFGhHiIlLnoPqrRsvwxzZ --recursive --dereference-recursive --color
     --colour --extended-regexp --perl-regexp`,
   values: `${SHARED_VALUES} --include --exclude --exclude-dir --binary-files`,
+  dashed: "-e --regexp",
   joined: "--context",
   inputs: "-f --file",
 };
@@ -28,6 +29,7 @@ const RG: Grammar = {
     --pcre2 --count-matches --type-list --pretty --passthru --crlf --max-columns-preview --version`,
   values: `${SHARED_VALUES} ${RG_FILTER_VALUES} -EjMr --context --color --sort --sortr --replace --encoding --max-columns
     --max-filesize --threads`,
+  dashed: "-e --regexp",
   inputs: "-f --file",
 };
 
@@ -45,10 +47,12 @@ export const SEARCHERS: Record<string, Rule> = {
   },
 };
 
-/** The first operand is the pattern, unless a flag gave one. */
+/** The first operand is the pattern, unless a flag gave one. Names from the disk may be either, and leave no path. */
 export function searchedPaths(options: Options): Word[] {
-  const given = hasFlag(options, "-ef --regexp --file --files") || options.operands[0]?.kind === "tree";
-  return given ? options.operands : options.operands.slice(1);
+  const { operands } = options;
+  if (hasFlag(options, "-ef --regexp --file --files")) return operands;
+  if (!operands[0] || !comesFromDisk(operands[0])) return operands.slice(1);
+  return operands.every(comesFromDisk) ? [...operands, HERE] : operands;
 }
 
 function judgeGrep(call: Call, context: Context): Finding[] {
@@ -70,7 +74,17 @@ function grepFilters(options: Options): string[] {
   const files = plain("--exclude").flatMap((name) => [`--type-add=excluded:${name}`, "--type-not=excluded"]);
   if (!hasFlag(options, "--include")) return [...files, ...folders];
   const includesFirst = flagsNamed(options, "--include --exclude")[0]?.name === "--include";
-  return [...(includesFirst ? nameFilter(texts(valuesOf(options, "--include"))) : []), ...folders];
+  const names = texts(valuesOf(options, "--include"));
+  const narrows = includesFirst && names.every(isPlainName);
+  return [...(narrows ? [...nameFilter(names), ...names.flatMap(acrossFolders)] : []), ...folders];
+}
+
+/** BSD's grep also tries `--include` on the whole path, where a wildcard spans folders: `*core*` takes `core/.env`. */
+function acrossFolders(name: string): string[] {
+  const parts = name.split(/[*?]+/);
+  return parts
+    .slice(0, -1)
+    .flatMap((part, index) => (part ? [`--iglob=**/*${part}*/**/*${parts.slice(index + 1).join("*")}`] : []));
 }
 
 function judgeRipgrep(call: Call, context: Context): Finding[] {

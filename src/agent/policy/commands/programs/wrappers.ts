@@ -1,4 +1,5 @@
-import type { Call } from "../context.ts";
+import { asks } from "../../verdicts.ts";
+import type { Call, Finding } from "../context.ts";
 import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
 import { literal, PIPED, tableOf, type Word } from "../words.ts";
 import { fillIn } from "./find.ts";
@@ -34,7 +35,7 @@ const WRAPPERS = tableOf<Wrapper>({
   xargs: { switches: "-0rt --null --no-run-if-empty", values: "-InLP --max-args", transparent: true },
 });
 
-type Unwrapped = { call: Call; own: Word[]; folders: Word[]; transparent: boolean };
+type Unwrapped = { calls: Call[]; own: Word[]; folders: Word[]; findings: Finding[] };
 
 export function unwrap({ name, args, input }: Call): Unwrapped | undefined {
   const wrapper = WRAPPERS.get(name);
@@ -45,29 +46,36 @@ export function unwrap({ name, args, input }: Call): Unwrapped | undefined {
   if (!program) return undefined;
 
   const own = args.slice(0, args.indexOf(program));
-  const plain = [...own, program].every(({ kind, text }) => kind === "literal" && !/^\w+=/.test(text));
+  const setsVariable = own.some(({ text }) => /^\w+=/.test(text));
+  const transparent = wrapper.transparent && !setsVariable && options.flags.every(({ role }) => role !== "unlisted");
+  // How xargs splits and batches text depends on its flags and version, so only a listing of files is understood.
+  const fedText = name === "xargs" ? (input ?? []).filter(({ kind }) => kind !== "tree") : [];
+  const unclear = [...[...own, program].filter(({ kind }) => kind !== "literal"), ...fedText];
   return {
-    call: innerCall(name, options, { name: program.text, args: rest, input }),
+    calls: innerCalls(name, options, { name: program.text, args: rest, input }),
     own,
     folders: valuesOf(options, wrapper.chdir ?? ""),
-    transparent: wrapper.transparent === true && plain && options.flags.every(({ role }) => role !== "unlisted"),
+    findings: transparent ? unclear.map(({ text }) => asks("not_understood", text)) : [asks("runs_program", name)],
   };
 }
 
-function innerCall(wrapper: string, options: Options, call: Call): Call {
-  if (wrapper === "command" && hasFlag(options, "-vV"))
-    return { name: "which", args: [literal(call.name), ...call.args] };
+function innerCalls(wrapper: string, options: Options, call: Call): Call[] {
+  const line = [literal(call.name), ...call.args];
+  if (wrapper === "command" && hasFlag(options, "-vV")) return [{ name: "which", args: line }];
   // `watch 'a | b'` and `env -S 'a b'` take a whole line.
-  if (/\s/.test(call.name) && /^(watch|env)$/.test(wrapper))
-    return { name: "eval", args: [literal(call.name), ...call.args] };
-  if (wrapper !== "xargs") return call;
+  if (/\s/.test(call.name) && /^(watch|env)$/.test(wrapper)) return [{ name: "eval", args: line }];
+  return wrapper === "xargs" ? callsByXargs(options, call) : [call];
+}
 
-  const items = (call.input ?? [PIPED]).flatMap(splitIntoItems);
+function callsByXargs(options: Options, { name, args, input = [PIPED] }: Call): Call[] {
+  const items = input.flatMap(splitIntoItems);
   const placeholder = valuesOf(options, "-I").at(-1);
-  const args = placeholder ? call.args.flatMap((word) => fillIn(word, placeholder.text, items)) : call.args;
+  const filled = placeholder ? args.flatMap((word) => fillIn(word, placeholder.text, items)) : args;
   // A count can cancel `-I`, and then the items go at the end after all.
-  const appends = !placeholder || hasFlag(options, "-nL --max-args");
-  return { name: call.name, args: appends ? [...args, ...items] : args };
+  if (placeholder && !hasFlag(options, "-nL --max-args")) return [{ name, args: filled }];
+  // Given nothing, GNU's runs the program all the same, and `grep -r` then searches the whole folder.
+  const withNothing = hasFlag(options, "-r --no-run-if-empty") ? [] : [{ name, args }];
+  return [{ name, args: [...filled, ...items] }, ...withNothing];
 }
 
 /** xargs has quoting rules of its own, so only plain text is taken at its word. */
