@@ -2,10 +2,10 @@ import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { auditSession } from "../../src/agent/ledger/audit.ts";
-import { startApp } from "../support/engine.ts";
+import { connectClient, hostEngine, startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { writeLongSession } from "../support/long-session.ts";
-import { batch, calls, says, thinking } from "../support/model.ts";
+import { batch, calls, fails, says, thinking } from "../support/model.ts";
 import { byRole } from "../support/subagents.ts";
 
 const files = { "a.txt": "Needle in a\n```\n", "b.txt": "hay\n" };
@@ -105,6 +105,26 @@ test("each answer leads to the exact request, and a cut says what it left out", 
   expect(live.context).toEqual({ chars: views.at(-1)?.record.approx_chars, budget: 4000 });
   expect((await api["ledger/request"]({ session, id: "m3" })).record.id).toBe("c1");
   await expect(api["ledger/request"]({ session, id: "m1" })).rejects.toMatchObject({ code: "not_found" });
+});
+
+test("the context meter shows the budget that a refusal taught, live and after a restart", async () => {
+  const tooLong = fails(400, { code: "context_length_exceeded" });
+  const script = [says("word ".repeat(4000)), says("Short."), tooLong, says("Taken."), says("Again.")];
+  const { api, turn, session, home, stop } = await startApp({ script });
+  const budgetIn = async (client) => (await client["history/open"]({ session })).live.context.budget;
+  for (const text of ["One", "Two"]) await turn(session, text);
+  expect(await budgetIn(api)).toBe(100_000);
+
+  await turn(session, "Three");
+  const learned = await budgetIn(api);
+  expect(learned).toBeLessThan(20_000);
+  await stop();
+
+  const restarted = connectClient((await hostEngine(home)).address);
+  expect(await budgetIn(restarted.api)).toBe(learned);
+  await restarted.turn(session, "Four");
+  const told = restarted.events.flatMap(({ change }) => change?.context?.budget ?? []);
+  expect(new Set(told)).toEqual(new Set([learned]));
 });
 
 test("every kind of id leads to its record", async () => {

@@ -75,7 +75,7 @@ export function budgetOf({ config }: Turn): number {
 function askingOf(turn: Turn, compose: Compose): Asking {
   const { frame, pinned, thread } = turn;
   const loadImage = imageLoader(thread.folder);
-  const budget = startingBudget(turn, budgetOf(turn));
+  const budget = startingBudget(thread.history.toReversed(), frame.model, budgetOf(turn));
   return { frame, pinned, compose, hashOf: createBodyHasher(), budget, lasting: budget, loadImage };
 }
 

@@ -18,7 +18,7 @@ export function historyHandlers({ bus, catalog, lives, meter, recovery, turns }:
     async "history/open"({ session: id, thread, limit }) {
       const folder = catalog.folderOf(id, thread);
       if (!thread) await recovery.recover(id);
-      const budget = await meter.budget();
+      const budget = await meter.budget(folder);
       // Nothing is awaited from here on, so no event can fall between the page, the live state and `seq`.
       const live = (thread ? undefined : lives.get(id)) ?? liveAtRest(folder, budget);
       if (!thread) lives.price(id);

@@ -51,6 +51,8 @@ export function changeBy(live: Live, event: SessionEvent): Partial<Live> | undef
     }
     case "message": {
       const { message } = event;
+      if (message.role === "assistant" && message.budget)
+        return { context: { ...live.context, budget: message.budget.learned } };
       if (message.role !== "tool") return undefined;
       return { running: live.running.filter(({ call_id }) => call_id !== message.tool_call_id) };
     }

@@ -1,4 +1,5 @@
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
+import { ledgerPath, readLedgerBackwards } from "../../agent/ledger/ledger.ts";
+import { startingBudget } from "../../agent/loop/budget.ts";
 import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
 import type { Usage } from "../../protocol/chat.ts";
 import { type Config, configSchema, type Profile } from "../../protocol/config.ts";
@@ -6,13 +7,14 @@ import type { Live } from "../../protocol/live.ts";
 import type { Trace } from "../../protocol/records.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { loadConfig } from "../../system/config.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
-import { chosenName, contextLimitOf } from "../../system/settings.ts";
+import { chosenName, contextLimitOf, environmentModel } from "../../system/settings.ts";
 import type { Catalog } from "./catalog.ts";
 
 export type Meter = {
-  /** The context budget that the next turn would have. */
-  budget(): Promise<number>;
+  /** The context budget that the next turn in this folder would have. */
+  budget(folder: string): Promise<number>;
   /** Each model's tokens at that model's price, with the subagents'. The first call reads the whole trace; later ones only what is new. */
   costOf(id: string): Promise<Live["cost"]>;
   /** `usage` is by model. */
@@ -41,9 +43,9 @@ export function createMeter(home: string, catalog: Catalog): Meter {
 
   return {
     priceOf: async (usage) => priceOf([...usage], await pricedProfiles()),
-    async budget() {
+    async budget(folder) {
       const current = await config();
-      return contextLimitOf(current, current.profiles[chosenName(current) ?? ""]);
+      return nextBudget(folder, current, profileInUse(current));
     },
     async costOf(id) {
       const priced = await pricedProfiles();
@@ -57,6 +59,21 @@ export function createMeter(home: string, catalog: Catalog): Meter {
       );
     },
   };
+}
+
+/** The configured budget, or the smaller one that the service's refusals have taught this session. */
+export function nextBudget(folder: string, config: Config, profile?: Profile): number {
+  const newestFirst = wholeRecords(readLedgerBackwards(folder, "messages"));
+  return startingBudget(newestFirst, profile?.model, contextLimitOf(config, profile));
+}
+
+function profileInUse(config: Config): Profile | undefined {
+  try {
+    return environmentModel() ?? config.profiles[chosenName(config) ?? ""];
+  } catch {
+    // History stays readable while the environment names only half a model; the next turn reports that.
+    return undefined;
+  }
 }
 
 async function readOn(folder: string, reading: Reading): Promise<Reading> {

@@ -1,12 +1,12 @@
 import type { Session } from "../../agent/session.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { contextLimitOf } from "../../system/settings.ts";
 import type { Bus } from "../bus.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";
 import { NO_TURN } from "./live-changes.ts";
 import type { Lives } from "./lives.ts";
+import { nextBudget } from "./meter.ts";
 import { lastEnding } from "./recovery.ts";
 import { createSlots } from "./slots.ts";
 import type { Writers } from "./writers.ts";
@@ -60,7 +60,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
         const settings = await goals.settingsFor(catalog.summaryOf(id));
         const tools = await goals.toolsFor(catalog.summaryOf(id));
         if (!isDue(first)) break;
-        const budget = contextLimitOf(settings.config, settings.model);
+        const budget = nextBudget(session.folder, settings.config, settings.model);
         lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
         const { reason } = await session.run({ settings, tools });
         if (reason !== "stopped") attention.noteResult(id);

@@ -34,7 +34,7 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
   async function open(id: string): Promise<Session> {
     await closing.get(id);
     const { workspace, name } = catalog.summaryOf(id);
-    const budget = await meter.budget();
+    const budget = await meter.budget(catalog.folderOf(id));
     const onEvent = (event: SessionEvent): void => hear(id, event);
     const mcp = servers.take(id, workspace);
     const session = await openSession({
