@@ -126,6 +126,16 @@ test("a file that cannot be read is left alone, protected or outside the scope",
   expect(await app.outcomes()).toEqual(["verified"]);
 });
 
+test("a protected file that has no copy stays when it is made readable", async () => {
+  const app = await setGoal(
+    { check: "true", protect: ["tests"], budget: { attempts: 1 } },
+    { files: { "tests/data.txt": "mine" }, script: [runs("chmod u+r tests/data.txt")] },
+  );
+  chmodSync(join(app.workspace, "tests/data.txt"), 0);
+  await app.run();
+  expect(app.read("tests/data.txt")).toBe("mine");
+});
+
 test("many protected files are restored from copies made before a restart", async () => {
   const files = Object.fromEntries(Array.from({ length: 150 }, (_, index) => [`tests/${index}`, `${index}`]));
   const app = await setGoal(

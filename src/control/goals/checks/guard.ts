@@ -9,6 +9,7 @@ import {
   saveTogether,
   sizeOf,
 } from "../../../agent/checkpoints/objects.ts";
+import { systemCode } from "../../../protocol/failure.ts";
 import type { Baseline, Entry, Trespass } from "../kernel/records.ts";
 import { runsTheSame } from "./manifest.ts";
 import { displace, putBack } from "./restore.ts";
@@ -82,8 +83,10 @@ export function createGuard(workspace: string, store: string): Guard {
     async restore(baseline, paths, keepIn) {
       const objects = createObjects(store);
       const before = new Map(Object.entries({ ...baseline.outside, ...baseline.protected }));
-      for (const path of paths) displace(workspace, path, keepIn);
-      for (const path of paths) await putBack(join(workspace, path), before.get(path), objects);
+      // With no copy to put back, to clear the path would only take the file away.
+      const restorable = paths.filter((path) => !("unreadable" in (before.get(path) ?? {})));
+      for (const path of restorable) displace(workspace, path, keepIn);
+      for (const path of restorable) await putBack(join(workspace, path), before.get(path), objects);
     },
     watch({ rules, protected: entries }) {
       const paths = Object.keys(entries);
@@ -124,7 +127,13 @@ function entryAt(workspace: string, path: string, folders?: Set<string>): Entry 
   if (!stats || stats.isDirectory()) return undefined;
   if (stats.isSymbolicLink()) return { link: readlinkSync(join(workspace, path)) };
   if (!stats.isFile() || (stats.mode & 0o400) === 0) return { unreadable: true };
-  return { sha256: hash("sha256", readFileSync(join(workspace, path))), mode: stats.mode & 0o777 };
+  try {
+    return { sha256: hash("sha256", readFileSync(join(workspace, path))), mode: stats.mode & 0o777 };
+  } catch (error) {
+    // It is another user's, such as a container's.
+    if (systemCode(error) === "EACCES") return { unreadable: true };
+    throw error;
+  }
 }
 
 /** Making a script executable changes nothing that it does. */
