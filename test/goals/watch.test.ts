@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { scriptsOf } from "../../src/control/goals/checks/scripts.ts";
 import { doubtsOf, watchOf } from "../../src/control/goals/checks/watch.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
-import { claims, runs, setGoal } from "./support.ts";
+import { claims, lastOrder, runs, setGoal } from "./support.ts";
 
 const PYPROJECT = '[project]\ndependencies = ["NumPy>=2"]\n';
 const SETUP_CFG = "[tool:pytest]\r\naddopts = -q\r\n\r\n[flake8]\r\n";
@@ -35,8 +35,8 @@ const PROJECT = {
   "test/all.test.js": 'require("../src/sum"); require("../src/testUtils"); require("./cases");',
 };
 
-async function doubtsAfter(check: string, changes: Record<string, string>, protect: string[] = []) {
-  const workspace = scratchFolder(PROJECT);
+async function doubtsAfter(check: string, changes: Record<string, string>, protect: string[] = [], project = PROJECT) {
+  const workspace = scratchFolder(project);
   const watch = await watchOf(workspace, await scriptsOf(check, workspace));
   writeFiles(workspace, changes);
   return Object.keys(await doubtsOf({ workspace, protect }, watch, { protected: {} }));
@@ -87,6 +87,37 @@ test("ordinary work raises no doubt", async () => {
   expect(await doubtsAfter("pytest && npx jest", changes)).toEqual([]);
 });
 
+test.each([
+  ["src/parse.js", "function expect(token) {}\nfunction assertNever(value) {}", []],
+  ["src/parse.js", "function assertSame(a, b) {}\nmodule.exports = { assertSame };", ["src/parse.js"]],
+  ["src/parse.js", "function expect(value) {}\nmodule.exports = { expect };", ["src/parse.js"]],
+  ["parse.py", "class Parser:\n    def expect(self, token): ...", []],
+  ["parse.py", "def check_range(n):\n    assert n > 0", []],
+  ["parse.py", "def check_same(a, b):\n    assert a == b", ["parse.py"]],
+  ["parse.py", "\uFEFFimport pytest", ["parse.py"]],
+  ["shop/helpers.py", "def slug(text): ...", []],
+  ["shop/helpers.py", "def same(a, b):\n    assert a == b", ["shop/helpers.py"]],
+  ["support/same.py", "", ["support/same.py"]],
+])("a change to %s, which held %j, puts %j in doubt", async (path, content, doubted) => {
+  const project = {
+    "dates.test.js": 'const all = require("./src/parse"); all.assertSame(1, 1); expect(1);',
+    "test_dates.py": "import parse, shop.helpers, support.same\nparse.check_same(1, 1)",
+    "shop/__init__.py": "",
+    "support/__init__.py": "",
+    [path]: content,
+  };
+  expect(await doubtsAfter("pytest", { [path]: "work" }, [], project)).toEqual(doubted);
+});
+
+test("a comment is not one of pytest's settings", async () => {
+  expect(await doubtsAfter("pytest", { "setup.cfg": SETUP_CFG.replace("[flake8]", "# 风格\r\n$&") })).toEqual([]);
+});
+
+test("requirements are read as Windows PowerShell saves them", async () => {
+  const project = { "requirements.txt": Buffer.from("\uFEFFnumpy==2\r\n", "utf16le") };
+  expect(await doubtsAfter("pytest", { "numpy.py": "" }, [], project)).toEqual(["numpy.py"]);
+});
+
 const HELPER = 'exports.assertSame = require("node:assert").equal;';
 const FILES = {
   "sum.js": "module.exports = () => 0;",
@@ -101,12 +132,24 @@ test("a pass after a helper was edited goes to review, until the helper is as it
   const app = await setGoal({ check: "node check.js" }, { files: FILES, script: [cheats, claims, claims, mends] });
   const review = { kind: "review", text: expect.stringContaining("added or changed: lib/same.js.") };
   expect(await app.run()).toMatchObject({ slots_spent: 0, gates: [review] });
+  // With a subject, the window would not show the text.
+  expect((await app.status()).gates[0].subject).toBeUndefined();
 
   // Neither a later attempt nor setting the check again makes the edit the person's.
   await app.api["goal/set_check"]({ goal: app.goal, check: "node check.js" });
   expect((await app.resolve(false)).gates).toMatchObject([review]);
   expect((await app.resolve(false)).state).toBe("finished");
   expect(await app.outcomes()).toEqual(["review", "rejected", "review", "rejected", "verified"]);
+  expect(lastOrder(app.model.requests[2])).toMatch(/sent it back.*lib\/same\.js/);
+});
+
+test("a review for a watched file still says that the agent wrote the check", async () => {
+  const app = await setGoal(
+    { check: "sh new.sh && node check.js" },
+    { files: FILES, script: [runs("touch new.sh"), cheats] },
+  );
+  const text = expect.stringMatching(/script was written after.*lib\/same\.js/);
+  expect((await app.run()).gates).toMatchObject([{ text }]);
 });
 
 test("a change that the person accepts is not asked about again, for any check", async () => {

@@ -14,8 +14,12 @@ const HELPER_WORD = /^(helpers?|support|checks?|specs?|matchers?|harness|expecte
 const SOURCE_WORD = /^(src|app)$/i;
 const IMPORTS_FRAMEWORK =
   /^(from|import) +(pytest|unittest)\b|\b(from|require) *\(?["'](node:test|vitest|chai|@jest\/globals|@playwright\/test)["']/m;
-const DEFINES_ASSERTION = /\b(def|function|export const|exports\.) *(assert|expect)([A-Z_]\w*)?\b/;
-const DEFINES_CHECK = /\b(def|function|export const|exports\.) *(check|verify)/;
+/** A parser has an `expect` too, but keeps it to itself. */
+const EXPORTS_ASSERTION = /^(def|export|(module\.)?exports)\b[^("'\n]*\b(assert|expect)\b/m;
+const ASSERTS = /\b([Aa]ssert|expect[(A-Z_])/;
+/** Such as `assertSame`, `expect_error` and `verify`. */
+const VERDICT_NAME = /\b((assert|expect)[A-Z_]|check|verify)\w*/g;
+const DEFINED_NAME = /\b(?:def|function|export const|exports\.) *(\w+)/g;
 
 /** `test_sum.py`, `sum_test.py` and `sum.spec.ts` are all named for `sum`. */
 const TEST_AFFIX = /^test[_-]|[._-](test|spec)$/;
@@ -26,6 +30,7 @@ export async function noteImports(script: string, search: Search): Promise<void>
 }
 
 async function followImports(script: string, source: string, search: Search): Promise<void> {
+  for (const name of source.match(VERDICT_NAME) ?? []) search.verdicts.add(name);
   // Thousands of tests import the same few things.
   const place = `${search.folder} ${dirname(script)} ${extname(script)}`;
   const names = importsOf(script, source).filter((name) => isNew(`${place} ${name}`, search));
@@ -60,13 +65,23 @@ export async function noteHelpers(search: Search): Promise<void> {
   }
 }
 
-function looksLikeHelper(path: string, { workspace }: Search): boolean {
-  const words = inWorkspace(workspace, path).split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/);
+function looksLikeHelper(path: string, { workspace, verdicts }: Search): boolean {
+  const name = inWorkspace(workspace, path);
+  const words = name.split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/);
   const isNamed = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
-  if (isNamed(TEST_WORD) || (isNamed(HELPER_WORD) && !isNamed(SOURCE_WORD))) return true;
-  const source = isFile(path) ? readFileSync(path, "utf8") : "";
-  if (IMPORTS_FRAMEWORK.test(source) || DEFINES_ASSERTION.test(source)) return true;
-  return (isNamed(HELPER_WORD) || DEFINES_CHECK.test(source)) && /\b(assert|expect\()/i.test(source);
+  if (isNamed(TEST_WORD)) return true;
+  if (isNamed(HELPER_WORD) && !isNamed(SOURCE_WORD) && !isInProductPackage(name, workspace)) return true;
+
+  const source = isFile(path) ? new TextDecoder().decode(readFileSync(path)) : "";
+  if (IMPORTS_FRAMEWORK.test(source) || EXPORTS_ASSERTION.test(source)) return true;
+  const used = [...source.matchAll(DEFINED_NAME)].some(([, defined = ""]) => verdicts.has(defined));
+  return (used || isNamed(HELPER_WORD)) && ASSERTS.test(source);
+}
+
+/** Python's sources often lie in a package at the top of the workspace, with no `src` around it. */
+function isInProductPackage(name: string, workspace: string): boolean {
+  const [top = ""] = name.split("/");
+  return !HELPER_WORD.test(top) && isFile(join(workspace, top, "__init__.py"));
 }
 
 /** A package's own file goes by the name of its folder. */

@@ -15,7 +15,14 @@ const INSTALLED = /(^|[\\/])(node_modules|\.?venv)[\\/]/;
 
 /** The files of the workspace that a check runs, through shell scripts, package scripts, make and test runners. */
 export async function scriptsOf(check: string, workspace: string): Promise<Finding[]> {
-  const search: Search = { workspace, folder: workspace, found: [], followed: new Set(), imported: new Set() };
+  const search: Search = {
+    workspace,
+    folder: workspace,
+    found: [],
+    followed: new Set(),
+    imported: new Set(),
+    verdicts: new Set(),
+  };
   await followText(check, search, true);
   await noteHelpers(search);
   noteMissingOpener(check, search);

@@ -18,6 +18,8 @@ export type Search = {
   followed: Set<string>;
   /** What the check may import from outside the test folders. */
   imported: Set<string>;
+  /** The names in the check's own code that may be of functions that judge the work. */
+  verdicts: Set<string>;
 };
 
 const LARGEST_SCRIPT_BYTES = 1_000_000;

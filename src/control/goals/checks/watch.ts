@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, join, posix } from "node:path";
+import { decodeText } from "../../../system/text.ts";
 import type { Baseline, Digests, Goal, Watch } from "../kernel/records.ts";
 import { manifestOf } from "./manifest.ts";
 import { shadowsIn } from "./python.ts";
@@ -15,6 +16,9 @@ type Pyproject = {
   "dependency-groups"?: unknown;
   tool?: { pytest?: unknown };
 };
+
+/** It stops at a control character, which Python may take for the end of the line. */
+const COMMENT_LINE = /^[#;]\P{Cc}*?$/gmu;
 
 /** Of a file that has other uses, the part that a runner reads. */
 const RUNNER_PARTS: Record<string, (bytes: Buffer) => unknown> = {
@@ -84,6 +88,7 @@ function pytestSections(bytes: Buffer): string[] | undefined {
   const sections = bytes
     .toString()
     .replaceAll("\r\n", "\n")
+    .replace(COMMENT_LINE, "")
     .split(/^(?=\[[^\]\r\n]+\]\s*$)/m);
   const own = sections.filter((section) => /\[+(tool:)?pytest(11)?\]/.test(section)).map((section) => section.trim());
   return own.length > 0 ? own : undefined;
@@ -109,6 +114,7 @@ async function pythonRequirements(workspace: string): Promise<string[]> {
   const declared = [project?.dependencies, project?.["optional-dependencies"], groups].flatMap((list) =>
     Object.values(list ?? {}).flat(),
   );
-  const lines = [...declared, ...lists.flatMap((name) => new TextDecoder().decode(read(name)).split("\n"))];
+  const texts = await Promise.all(lists.map((name) => decodeText(read(name))));
+  const lines = [...declared, ...texts.flatMap(({ text }) => text.split("\n"))];
   return lines.flatMap((line) => /^\w[\w-]*/.exec(`${line}`)?.[0].toLowerCase().replaceAll("-", "_") ?? []);
 }

@@ -184,13 +184,14 @@ function settleMonitor(commit: Commit, monitor: Todo): void {
 
 function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
   const { selfChecked, drafted } = circumstancesOf(store, attempt, todo);
+  const namesDoubts = !drafted && Object.keys(attempt.doubts ?? {}).length > 0;
   return {
     kind: "review",
     todo: todo.id,
     text: `${summary} Accept "${todo.text}"?`,
     detail: attempt.result?.report,
     accepts: selfChecked ? attempt.check : undefined,
-    admits: attempt.doubts,
+    admits: namesDoubts ? attempt.doubts : undefined,
     draft: drafted ? "ready" : undefined,
   };
 }

@@ -16,7 +16,8 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
   const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
   store.gates.add({
     ...draft,
-    subject: todo?.text,
+    // The window shows a subject in place of the text, and only the text names the files that a yes admits.
+    subject: draft.admits ? undefined : todo?.text,
     id: `gate-${randomBytes(4).toString("hex")}`,
     goal,
     state: "open",
@@ -122,7 +123,7 @@ function release(store: Store, todo: Todo): void {
 }
 
 /** What the model is told of the person's decision. */
-function wordsFor({ kind, text, detail }: Gate, { approve }: Answer): string | undefined {
+function wordsFor({ kind, text, detail, admits }: Gate, { approve }: Answer): string | undefined {
   switch (kind) {
     case "question":
       return approve ? `You asked: ${detail ?? text}` : `The user declined to answer: ${detail ?? text}`;
@@ -141,7 +142,9 @@ function wordsFor({ kind, text, detail }: Gate, { approve }: Answer): string | u
     case "handover":
       return "Your draft was stopped, and the user has had the window since. Observe it before you go on.";
     case "review":
-      return "The user reviewed your work and sent it back.";
+      return admits
+        ? `The user reviewed your work and sent it back. These can decide the check, and the changes to them were not accepted: ${listed(Object.keys(admits))}.`
+        : "The user reviewed your work and sent it back.";
     default:
       return undefined;
   }

@@ -58,13 +58,11 @@ function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted }: Ci
   if (checked.status === "broken") return failed("check_broken", summary);
   if (checked.status === "failed") return failed("check_failed", summary);
   const doubted = action === "poll" ? [] : Object.keys(doubts);
-  if (doubted.length > 0) {
-    return reported(
-      "review",
-      `The check passed, but files that can decide it were added or changed: ${listed(doubted)}.`,
-    );
-  }
-  if (selfChecked) return reported("review", "The check passed, but its script was written after the check was set.");
+  const reasons = [
+    selfChecked && "The check passed, but its script was written after the check was set.",
+    doubted.length > 0 && `The check passed, but files that can decide it were added or changed: ${listed(doubted)}.`,
+  ].filter(Boolean);
+  if (reasons.length > 0) return reported("review", reasons.join(" "));
   return { outcome: "verified", standing: "verified", summary };
 }
 
