@@ -74,7 +74,8 @@ function callsByXargs(options: Options, { name, args, input = [PIPED] }: Call): 
   // A count can cancel `-I`, and then the items go at the end after all.
   if (placeholder && !hasFlag(options, "-nL --max-args")) return [{ name, args: filled }];
   // Given nothing, GNU's runs the program all the same, and `grep -r` then searches the whole folder.
-  const withNothing = hasFlag(options, "-r --no-run-if-empty") ? [] : [{ name, args }];
+  // `rm` then deletes no more than with the items.
+  const withNothing = name === "rm" || hasFlag(options, "-r --no-run-if-empty") ? [] : [{ name, args }];
   return [{ name, args: [...filled, ...items] }, ...withNothing];
 }
 
