@@ -230,3 +230,11 @@ test("a mirror must be a chat of the bot's, and the place where answers go", asy
   await expect(api["connector/configure"]({ connection, ...mistyped })).rejects.toThrow('no group "oc_lgo"');
   expect((await api["connector/detail"]({ connection })).policy.reply).toBe("source_thread");
 });
+
+test("an app that only listens can take a topic, though it may not read the message to check it", async () => {
+  const { api, goal, lark } = await setLark();
+  const topic = lark.write("Root");
+  lark.scopes.delete("im:message:readonly");
+  await api["connector/attach"]({ goal, source: { ...TEAM, topic }, reply: "none" });
+  expect(await api["connector/list"]({})).toHaveLength(1);
+});

@@ -78,11 +78,13 @@ export function rebind(hub: Hub, { connection: id, queued }: Input<"connector/re
   hub.changed(id);
 }
 
-async function refuseUnknownSource(hub: Hub, { app, source }: Connection): Promise<void> {
-  const { api } = hub.lineOf(app);
+async function refuseUnknownSource(hub: Hub, { app: id, source }: Connection): Promise<void> {
+  const { api } = hub.lineOf(id);
   if (source.kind === "comments") return tryComments(api, source.document);
-  await refuseUnknownChat(hub, appOf(hub.store, app), source.chat);
-  if (source.topic) await refuseUnknownTopic(api, source.chat, source.topic);
+  const app = appOf(hub.store, id);
+  await refuseUnknownChat(hub, app, source.chat);
+  // An app that only listens needs no permission to read a message.
+  if (source.topic && requirementOf(app, "readback").granted) await refuseUnknownTopic(api, source.chat, source.topic);
 }
 
 /** Lark is asked only when the changes send the answers to a mirror, so other settings can be changed without it. */
