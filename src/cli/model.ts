@@ -3,7 +3,7 @@ import { probeAndReport, reportOn } from "../control/profiles/report.ts";
 import { loadProfile } from "../control/runtimes/profile.ts";
 import type { Config, Profile } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { freeName, isSameModel, missedPlan, routeOf } from "../protocol/profiles.ts";
+import { freeName, isSameModel, missedPlan, routeOf, twinAmong } from "../protocol/profiles.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { hasKey } from "../system/keys.ts";
@@ -92,10 +92,9 @@ function wantedRoute(options: RouteOptions): Profile {
 
 /** Only `--name` replaces another model, since that costs its settings and perhaps the only copy of its key. */
 function nameFor(wanted: Profile, { profiles }: Config): string {
-  const saved = Object.entries(profiles);
+  const saved = Object.entries(profiles).map(([name, profile]) => ({ ...profile, name }));
   if (saved.length === 0) return "default";
-  const same = saved.find(([, profile]) => isSameModel(profile, wanted));
-  return same?.[0] ?? freeName(wanted.model, Object.keys(profiles));
+  return twinAmong(saved, wanted)?.name ?? freeName(wanted.model, Object.keys(profiles));
 }
 
 function warnIfOutranked(): void {

@@ -67,6 +67,12 @@ export function isSameModel(one: Profile, other: Profile): boolean {
   return one.model === other.model && isSameAddress(one.baseUrl, other.baseUrl);
 }
 
+/** The saved profile for this model and address. If there are several, the spelling of the address tells them apart. */
+export function twinAmong<Saved extends Profile>(profiles: Saved[], wanted: Profile): Saved | undefined {
+  const twins = profiles.filter((each) => isSameModel(each, wanted));
+  return twins.find(({ baseUrl }) => baseUrl === wanted.baseUrl) ?? twins[0];
+}
+
 /** The subscription plan whose host this is, if the address is not the plan's own route and so is billed otherwise. */
 export function missedPlan(presets: Preset[], baseUrl: string): Preset | undefined {
   const { origin } = new URL(baseUrl);

@@ -70,3 +70,9 @@ test("another spelling of an address updates its profile, which keeps its key an
   }
   expect(config().profiles).toEqual({ mine });
 });
+
+test("of two profiles whose addresses differ only in spelling, the one that is spelled out gets the key", async () => {
+  const [work, own] = ["http://localhost:9/v1", "http://localhost:9/v1/"].map((baseUrl) => ({ baseUrl, model: "m" }));
+  const { run } = await startWithout({ work, own });
+  expect((await run(`model set --base-url ${own.baseUrl} --model m`, "a-key")).stdout).toContain('"own", with its key');
+});
