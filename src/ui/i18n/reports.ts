@@ -188,6 +188,7 @@ const GOALS = {
   "The check passed, but files that can decide it were added or changed: {paths}.":
     "检查通过了，但新增或改动了能左右检查结果的文件：{paths}。",
   "The check {cause}.": "检查{cause}。",
+  'Accept "{todo}"?': "要验收“{todo}”吗？",
   "failed with exit code {code}": "未通过，退出码为 {code}",
   "did not end within {count} minutes": "在 {count} 分钟内没有结束",
   "could not start: it is not a valid shell line": "无法启动：它不是有效的 shell 命令",
