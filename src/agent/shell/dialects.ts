@@ -84,7 +84,7 @@ function Add-Verdict($text) {
   $verdict = '$LonghaulSucceeded = $?'
   if ($text -notmatch '\b(return|break|continue)\b' -or -not $body.Statements) { return $text + $gap + $verdict }
   $start = ($body.Statements + $body.Traps).Extent.StartOffset | Sort-Object | Select-Object -First 1
-  $text.Insert($start, 'begin { do { ') + $gap + '} while ($false) } end { ' + $verdict + ' }'
+  $text.Insert($start, 'begin { do { ') + $gap + $verdict + ' } while ($false) } end { $LonghaulLeftWell = $? }'
 }
 
 function Receive-Command {
@@ -112,10 +112,11 @@ $LonghaulRan = $?
 # The command may have turned it on, and the variables below may be unset.
 Set-StrictMode -Off
 if ($LonghaulSucceeded) { exit 0 }
+# Also after an early return, which often follows a message about the program that failed.
 if ($LASTEXITCODE) { exit $LASTEXITCODE }
 # Windows PowerShell takes a program's redirected standard error for a failure, whatever its exit code.
 if ($Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { exit 0 }
-exit [int]($LonghaulSucceeded -eq $false -or -not $LonghaulRan)
+exit [int]($LonghaulSucceeded -eq $false -or $LonghaulLeftWell -eq $false -or -not $LonghaulRan)
 `;
 
 export const DIALECTS: Record<ShellKind, Dialect> = {
