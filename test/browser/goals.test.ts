@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { EventEmitter, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -371,4 +372,37 @@ test("in Chinese, a gate and a failed attempt give their cause in Chinese", asyn
   expect(await gate.innerText()).toMatch(/程序不存在.*再重试：no-such-program/);
   await region(page, "检查与证据").getByRole("button").click();
   await region(page, "检查与证据").getByText("程序不存在").waitFor();
+});
+
+test("goals that come and go while the page loads its list are shown as they are now", async () => {
+  const { page, api, workspace, goal } = await openGoal({});
+  const frames = new EventEmitter();
+  const listed = once(frames, "list");
+  await page.routeWebSocket(/\/socket/, (socket) => {
+    const server = socket.connectToServer();
+    let listId: string;
+    socket.onMessage((frame) => {
+      const { id, method } = JSON.parse(`${frame}`);
+      if (method === "goal/list") listId = id;
+      server.send(frame);
+    });
+    server.onMessage((frame) => {
+      const { id, event } = JSON.parse(`${frame}`);
+      if (id && id === listId) return frames.emit("list", () => socket.send(frame));
+      socket.send(frame);
+      if (event) frames.emit(event.type);
+    });
+  });
+  await page.reload();
+  const [release] = await listed;
+
+  const removed = once(frames, "goal_removed");
+  await api["goal/create"]({ objective: "Newer", workspace });
+  await api["goal/delete"]({ goal });
+  await removed;
+  release();
+
+  const sidebar = page.getByRole("navigation");
+  await sidebar.getByRole("button", { name: "Newer" }).waitFor();
+  expect(await sidebar.getByRole("button", { name: "Ship it" }).count()).toBe(0);
 });

@@ -4,8 +4,9 @@ import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { SettingsView } from "../../protocol/methods/settings.ts";
 import type { Need } from "../../protocol/methods/turns.ts";
 import type { Workspace } from "../../protocol/methods/workspaces.ts";
-import { api, subscribe } from "../api.ts";
+import { api } from "../api.ts";
 import { createStore, type Store } from "../store.ts";
+import { follow } from "./follow.ts";
 import { attempt } from "./toasts.ts";
 
 // The engine's lists, kept current for every screen.
@@ -18,9 +19,6 @@ export const needs = createStore<Need[]>([]);
 export const settings = createStore<SettingsView | undefined>(undefined);
 export const settingsFailure = createStore<FailureReport | undefined>(undefined);
 export const connected = createStore(true);
-
-/** Events that came while the lists were loading. Each sets a state, so applying it twice is harmless. */
-let heardWhileLoading: ClientEvent[] | undefined;
 
 export function putSession(summary: SessionSummary): void {
   sessions.update((all) => [...without(all, summary.id), summary].sort((a, b) => b.updated_at - a.updated_at));
@@ -51,6 +49,9 @@ function apply(event: ClientEvent): void {
       settings.set(event.settings);
       settingsFailure.set(undefined);
       break;
+    case "connection":
+      connected.set(event.state === "restored");
+      break;
   }
 }
 
@@ -67,28 +68,17 @@ export async function loadSettings(): Promise<void> {
   }
 }
 
-async function load(): Promise<void> {
-  const heard: ClientEvent[] = [];
-  heardWhileLoading = heard;
-  await Promise.all([
+function load(): Promise<unknown> {
+  return Promise.all([
     fill(workspaces, api["workspace/list"]({})),
     fill(sessions, api["session/list"]({})),
     fill(needs, api["need/list"]({})),
     loadSettings(),
   ]);
-  heardWhileLoading = undefined;
-  heard.forEach(apply);
 }
 
 export function followDirectory(): Promise<void> {
-  subscribe((event) => {
-    heardWhileLoading?.push(event);
-    apply(event);
-    if (event.type !== "connection") return;
-    connected.set(event.state === "restored");
-    if (event.state === "restored") void load();
-  });
   // The person may be back from mending `config.json`.
   window.addEventListener("focus", () => settingsFailure.get() && loadSettings());
-  return load();
+  return follow(load, apply);
 }

@@ -1,5 +1,6 @@
 import type { AttachmentView } from "../../protocol/attached.ts";
-import { api, subscribe } from "../api.ts";
+import { api } from "../api.ts";
+import { follow } from "../app/follow.ts";
 import { attempt } from "../app/toasts.ts";
 import { createStore, useStore } from "../store.ts";
 
@@ -20,10 +21,8 @@ async function load(): Promise<void> {
 
 export function followAttachments(): Promise<void> {
   const without = (gone: string): AttachmentView[] => attachments.get().filter(({ id }) => id !== gone);
-  subscribe((event) => {
+  return follow(load, (event) => {
     if (event.type === "attachment") attachments.set([...without(event.view.id), event.view]);
     if (event.type === "attachment_removed") attachments.set(without(event.attachment));
-    if (event.type === "connection" && event.state === "restored") void load();
   });
-  return load();
 }

@@ -1,5 +1,6 @@
 import type { GoalSummary } from "../../protocol/goals.ts";
-import { api, subscribe } from "../api.ts";
+import { api } from "../api.ts";
+import { follow } from "../app/follow.ts";
 import { attempt } from "../app/toasts.ts";
 import { createStore } from "../store.ts";
 
@@ -17,11 +18,9 @@ async function load(): Promise<void> {
 
 export function followGoals(): Promise<void> {
   const without = (gone: string): GoalSummary[] => goals.get().filter(({ id }) => id !== gone);
-  subscribe((event) => {
+  return follow(load, (event) => {
     if (event.type === "goal")
       goals.set([event.goal, ...without(event.goal.id)].sort((a, b) => b.created_at - a.created_at));
     if (event.type === "goal_removed") goals.set(without(event.id));
-    if (event.type === "connection" && event.state === "restored") void load();
   });
-  return load();
 }
