@@ -1,6 +1,6 @@
 import type { Person } from "../agent/loop/gate.ts";
 import type { ApprovalRequest, Preview } from "../protocol/events.ts";
-import { describeReason } from "../protocol/verdict.ts";
+import { describeReason } from "../protocol/policy.ts";
 import { askLine } from "./ask.ts";
 import { oneLine, printable, styled, tell } from "./terminal.ts";
 

@@ -6,7 +6,7 @@ import { shellKind } from "../agent/shell/programs.ts";
 import { configSchema, type ShellKind } from "../protocol/config.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import { describeIssues } from "../protocol/issues.ts";
-import { alwaysAsks, describeReason } from "../protocol/verdict.ts";
+import { alwaysAsks, describeReason } from "../protocol/policy.ts";
 import { loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";

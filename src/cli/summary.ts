@@ -1,6 +1,6 @@
 import { GAP_CAUSES } from "../protocol/changes.ts";
+import { describeReason } from "../protocol/policy.ts";
 import type { FailedCommand, Need, Summary } from "../protocol/summary.ts";
-import { describeReason } from "../protocol/verdict.ts";
 import { oneLine, plural, styled } from "./terminal.ts";
 
 const MOST_ROWS = 10;

@@ -1,10 +1,10 @@
 import type { Gap, TurnChanges } from "./changes.ts";
 import type { Wait } from "./chat.ts";
 import type { BackgroundCommand } from "./commands.ts";
+import type { Reason } from "./policy.ts";
 import type { InboxRecord, Message, Trace } from "./records.ts";
 import type { Subagent } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
-import type { Reason } from "./verdict.ts";
 
 /** What a running session tells whoever watches it. Records are sent once they are written. */
 export type SessionEvent =

@@ -1,9 +1,9 @@
 import type { Reasoning, ToolCall, ToolDefinition, Usage } from "./chat.ts";
 import type { FailureReport } from "./failure.ts";
 import type { ManagedKind } from "./managed.ts";
+import type { Effect, Reason } from "./policy.ts";
 import type { SubagentState } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
-import type { Reason, Verdict } from "./verdict.ts";
 
 export const LEDGER_VERSION = 1;
 
@@ -115,7 +115,7 @@ export type Happening =
   | { event: "llm_error"; request_id: string; context_id: string; failure: FailureReport; sent: boolean }
   | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: Decision }
   /** Written just before the call runs. */
-  | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Verdict["class"] }
+  | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Effect["class"] }
   | { event: "step"; message_id: string }
   | { event: "task"; record_id: string }
   | { event: "subagent"; subagent_id: string; state: SubagentState; usage?: Usage }

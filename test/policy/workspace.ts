@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { alwaysAsks } from "../../src/protocol/verdict.ts";
+import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder } from "../support/folder.ts";
 
 export function scopeOf(workspace) {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import iconv from "iconv-lite";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { checkSandbox, checkShell, describeShell } from "../../src/agent/shell/shell.ts";
-import { alwaysAsks } from "../../src/protocol/verdict.ts";
+import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { CHINESE, openShell } from "./support.ts";
 

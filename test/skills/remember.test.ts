@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { remember } from "../../src/agent/tools/remember.ts";
-import { alwaysAsks } from "../../src/protocol/verdict.ts";
+import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { toolBench } from "../support/tool.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isPrivateHost, leadsInside } from "../../src/agent/web/address.ts";
 import { checkedAddresses } from "../../src/agent/web/follow.ts";
 import { isSupplied } from "../../src/agent/web/origin.ts";
-import { alwaysAsks } from "../../src/protocol/verdict.ts";
+import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { called, person, SECRET, webBench } from "./support.ts";
 
 // Nothing in this file connects anywhere.

@@ -1,7 +1,7 @@
 import type { Preview } from "../../protocol/events.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { describeReason, type Effect, type Reason } from "../../protocol/policy.ts";
 import type { AssistantMessage, Synthetic } from "../../protocol/records.ts";
-import { describeReason, type Reason, type Verdict } from "../../protocol/verdict.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import { parseArguments } from "./arguments.ts";
@@ -10,7 +10,7 @@ import type { Call } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
 /** A call that may run. */
-export type Cleared = { tool: Tool; args: unknown; context: ToolContext; verdict: Verdict; runsAlone: boolean };
+export type Cleared = { tool: Tool; args: unknown; context: ToolContext; verdict: Effect; runsAlone: boolean };
 
 /** What came of a call. `traceId` is the event that decided it. */
 export type Settled = ToolResult & { synthetic?: Synthetic; traceId?: string };
@@ -100,7 +100,7 @@ async function passGate(
   reply: AssistantMessage,
   call: Call,
   cleared: Cleared,
-  verdict: Exclude<Verdict, { class: "read" }>,
+  verdict: Exclude<Effect, { class: "read" }>,
 ): Promise<Settled | undefined> {
   const { reason } = verdict;
   if (verdict.class === "write") {

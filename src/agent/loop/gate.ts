@@ -3,8 +3,8 @@ import { posix } from "node:path";
 import type { Gap } from "../../protocol/changes.ts";
 import type { Approval, ApprovalRequest, Preview, Question } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { alwaysAsks, describeReason, type Reason } from "../../protocol/policy.ts";
 import type { Decision } from "../../protocol/records.ts";
-import { alwaysAsks, describeReason, type Reason } from "../../protocol/verdict.ts";
 import { SCRATCH_ADVICE } from "../shell/scratch.ts";
 
 /** Whoever answers for a session. Neither question times out; both reject once `signal` aborts. */

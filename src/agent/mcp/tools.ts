@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { startOf } from "../context/clip.ts";
-import { asks, READ } from "../policy/verdicts.ts";
+import { asks, READ } from "../policy/effects.ts";
 import { defineTool, type Tool } from "../tools/tool.ts";
 import type { Offer } from "./link.ts";
 

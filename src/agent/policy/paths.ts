@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
-import type { Verdict } from "../../protocol/verdict.ts";
-import { asks, blocks, isGrave, READ } from "./verdicts.ts";
+import type { Effect } from "../../protocol/policy.ts";
+import { asks, blocks, isGrave, READ } from "./effects.ts";
 
 /** `workspace` is a real path. `home` is Longhaul's home folder, not the person's. */
 export type Scope = { workspace: string; home: string };
@@ -88,7 +88,7 @@ function followLinks(path: string, linksLeft = MAX_LINKS): string {
   return current;
 }
 
-export function judgePath(path: string, access: Access, scope: Scope): Verdict {
+export function judgePath(path: string, access: Access, scope: Scope): Effect {
   const real = resolvePath(scope.workspace, path);
   if (!isInside(scope.workspace, real)) return asks("outside_workspace", path);
   if (access === "list") return READ;
@@ -101,7 +101,7 @@ export function judgePath(path: string, access: Access, scope: Scope): Verdict {
 }
 
 /** For a tool that changes a file's bytes. Package managers such as pnpm share them between projects by hard links. */
-export function judgeRewrite(path: string, scope: Scope): Verdict {
+export function judgeRewrite(path: string, scope: Scope): Effect {
   const verdict = judgePath(path, "write", scope);
   if (isGrave(verdict) || !hasOtherNames(resolvePath(scope.workspace, path))) return verdict;
   return asks("outside_workspace", `${path}, a hard link that may share its bytes with a file`);

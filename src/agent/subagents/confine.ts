@@ -1,6 +1,6 @@
 import { join, relative, sep } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { describeReason } from "../../protocol/verdict.ts";
+import { describeReason } from "../../protocol/policy.ts";
 import type { Gate } from "../loop/gate.ts";
 import { isInside, judgePath, resolvePath, type Scope } from "../policy/paths.ts";
 import type { Tool } from "../tools/tool.ts";

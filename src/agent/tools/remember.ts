@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { instructionsPath } from "../instructions.ts";
+import { asks, isGrave } from "../policy/effects.ts";
 import { judgePath } from "../policy/paths.ts";
-import { asks, isGrave } from "../policy/verdicts.ts";
 import { applyChange, type Change, planChange, previewChange } from "../workspace/change.ts";
 import { placeOf } from "../workspace/file.ts";
 import { usualLineEnd } from "../workspace/line-ends.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import type { Skill } from "../../protocol/skills.ts";
+import { READ } from "../policy/effects.ts";
 import { isInside, judgePath } from "../policy/paths.ts";
-import { READ } from "../policy/verdicts.ts";
 import { skillBody, skillFolder } from "../skills/use.ts";
 import { placeOf } from "../workspace/file.ts";
 import { pageOfText } from "../workspace/page.ts";

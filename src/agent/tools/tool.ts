@@ -1,8 +1,8 @@
 import type * as z from "zod";
 import type { Config } from "../../protocol/config.ts";
 import type { Preview } from "../../protocol/events.ts";
+import type { Effect } from "../../protocol/policy.ts";
 import type { Happening, ToolDetail } from "../../protocol/records.ts";
-import type { Verdict } from "../../protocol/verdict.ts";
 
 export type ToolContext = {
   /** Absolute, with links resolved. */
@@ -41,7 +41,7 @@ export type Tool<Args = unknown> = {
   parallel?: true;
   /** The real paths that a write may change, so that undo need look at no others. Without it, any may change. */
   changes?(args: Args, context: ToolContext): string[];
-  effect(args: Args, context: ToolContext): Verdict | Promise<Verdict>;
+  effect(args: Args, context: ToolContext): Effect | Promise<Effect>;
   /** Shown to the person who is asked, never to the model. Without it they see the arguments. */
   preview?(args: Args, context: ToolContext): Preview | Promise<Preview>;
   run(args: Args, context: ToolContext): ToolResult | Promise<ToolResult>;

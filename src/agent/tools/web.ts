@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { blocks, READ } from "../policy/verdicts.ts";
+import { blocks, READ } from "../policy/effects.ts";
 import type { Fetcher } from "../web/fetcher.ts";
 import type { WebOptions } from "../web/options.ts";
 import { argumentsOf, position, unsaid } from "./input.ts";

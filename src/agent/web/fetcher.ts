@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
-import type { Verdict } from "../../protocol/verdict.ts";
-import { asks, blocks, READ } from "../policy/verdicts.ts";
+import type { Effect } from "../../protocol/policy.ts";
+import { asks, blocks, READ } from "../policy/effects.ts";
 import type { ToolContext } from "../tools/tool.ts";
 import { pageOfText, type Range } from "../workspace/page.ts";
 import { bareHost, isListed, isPrivateHost, leadsInside, parseWebUrl, systemLookup } from "./address.ts";
@@ -11,7 +11,7 @@ import { fetchPage, type Page } from "./page.ts";
 type FetchArgs = Range & { url: string };
 
 export type Fetcher = {
-  judge(args: FetchArgs, context: ToolContext): Promise<Verdict>;
+  judge(args: FetchArgs, context: ToolContext): Promise<Effect>;
   read(args: FetchArgs, context: ToolContext): Promise<string>;
 };
 
@@ -23,7 +23,7 @@ export function createFetcher({ history, holdsSecret, lookup = systemLookup }: W
   /** So that the parts of a long page come from one download. */
   const recent = new Map<string, Page>();
 
-  async function judge(args: FetchArgs, { config }: ToolContext): Promise<Verdict> {
+  async function judge(args: FetchArgs, { config }: ToolContext): Promise<Effect> {
     const url = parseWebUrl(args.url);
     if ([args.url, percentDecode(url.href)].some(holdsSecret)) return blocks("sends_secret", "an address");
     const supplied = isSupplied(url, history());

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { Failure } from "../../protocol/failure.ts";
-import { describeReason } from "../../protocol/verdict.ts";
+import { describeReason } from "../../protocol/policy.ts";
 import { decodeText, type EncodingChoice } from "../../system/text.ts";
 import { judgePath, type Scope } from "../policy/paths.ts";
 

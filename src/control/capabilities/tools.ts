@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { offerOf } from "../../agent/mcp/tools.ts";
-import { asks, READ } from "../../agent/policy/verdicts.ts";
+import { asks, READ } from "../../agent/policy/effects.ts";
 import { defineTool, type Tool } from "../../agent/tools/tool.ts";
 import type { Binding } from "../../protocol/capabilities.ts";
 import { Failure } from "../../protocol/failure.ts";

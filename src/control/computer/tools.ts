@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { asks, READ } from "../../agent/policy/verdicts.ts";
+import { asks, READ } from "../../agent/policy/effects.ts";
 import { defineTool, type Tool } from "../../agent/tools/tool.ts";
 import { CONTENT_OPS } from "../../protocol/computer.ts";
 import type { Use } from "../capabilities/tools.ts";

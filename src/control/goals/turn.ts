@@ -3,7 +3,7 @@ import type { Person } from "../../agent/loop/gate.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
-import { describeReason } from "../../protocol/verdict.ts";
+import { describeReason } from "../../protocol/policy.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { RuntimeEvent, RuntimeSession, TurnEnding, TurnRequest } from "../runtimes/runtime.ts";
 import { boundsOf } from "./bounds.ts";

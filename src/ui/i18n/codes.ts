@@ -1,5 +1,5 @@
 import type { FailureCode } from "../../protocol/failure.ts";
-import type { Reason } from "../../protocol/verdict.ts";
+import type { Reason } from "../../protocol/policy.ts";
 import { defineStrings, language } from "./language.ts";
 import { inChinese } from "./translate.ts";
 

@@ -1,7 +1,7 @@
 import type { ShellKind } from "../../../protocol/config.ts";
-import type { Verdict } from "../../../protocol/verdict.ts";
+import type { Effect } from "../../../protocol/policy.ts";
+import { asks, gravest } from "../effects.ts";
 import type { Scope } from "../paths.ts";
-import { asks, gravest } from "../verdicts.ts";
 import { judgeBash } from "./bash/walk.ts";
 import { judgeCmd } from "./cmd.ts";
 import { type Context, type Dialect, type Finding, fork, spend } from "./context.ts";
@@ -11,7 +11,7 @@ const WALKERS = { bash: judgeBash, powershell: judgePowerShell, cmd: judgeCmd };
 const MAX_STEPS = 20_000;
 
 /** A command is a read if its own shell's rules say so and the other shell would not run it as a write. */
-export async function classify(command: string, shell: ShellKind, scope: Scope): Promise<Verdict> {
+export async function classify(command: string, shell: ShellKind, scope: Scope): Promise<Effect> {
   const context: Context = {
     scope,
     dialect: shell,
@@ -31,11 +31,11 @@ export async function classify(command: string, shell: ShellKind, scope: Scope):
   return other.class === "blocked" ? asks("unclear_delete", other.reason.subject) : other;
 }
 
-function isCertain(verdict: Verdict): boolean {
+function isCertain(verdict: Effect): boolean {
   return verdict.class !== "read" && verdict.reason.code !== "not_understood";
 }
 
-async function verdictsOf(command: string, dialect: Dialect, context: Context): Promise<Verdict[]> {
+async function verdictsOf(command: string, dialect: Dialect, context: Context): Promise<Effect[]> {
   try {
     return await Promise.all(judgeScript(command, dialect, context));
   } catch (error) {

@@ -1,4 +1,4 @@
-import { asks } from "../verdicts.ts";
+import { asks } from "../effects.ts";
 import type { Context, Finding } from "./context.ts";
 import { judgeCall } from "./dispatch.ts";
 import { judgeOperand } from "./operands.ts";

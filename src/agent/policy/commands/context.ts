@@ -1,12 +1,12 @@
 import type { ShellKind } from "../../../protocol/config.ts";
-import type { Verdict } from "../../../protocol/verdict.ts";
+import type { Effect } from "../../../protocol/policy.ts";
 import type { Scope } from "../paths.ts";
 import type { Word } from "./words.ts";
 
 export type Dialect = ShellKind | "cmd";
 
 /** One thing that a command does. Some take a look at the disk to settle. */
-export type Finding = Verdict | Promise<Verdict>;
+export type Finding = Effect | Promise<Effect>;
 
 /** One program with its arguments, whatever shell it was written in. `input` is what is piped into it. */
 export type Call = { name: string; args: Word[]; input?: Word[] | undefined };

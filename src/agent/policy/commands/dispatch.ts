@@ -1,5 +1,5 @@
 import { findProgram } from "../../../system/process-environment.ts";
-import { asks } from "../verdicts.ts";
+import { asks } from "../effects.ts";
 import { type Call, type Context, type Finding, fork, type Rule, spend } from "./context.ts";
 import { judgeMentions } from "./operands.ts";
 import { judgeCd, moveTo } from "./place.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { Verdict } from "../../../protocol/verdict.ts";
+import type { Effect } from "../../../protocol/policy.ts";
+import { asks, blocks, gravest, isGrave } from "../effects.ts";
 import { type Access, isSecretFile, judgePath } from "../paths.ts";
-import { asks, blocks, gravest, isGrave } from "../verdicts.ts";
 import type { Context, Finding } from "./context.ts";
 import { kindOf, locate, locateAll, matcher, spell, WILDCARD } from "./locate.ts";
 import { judgeSearch, nameFilter } from "./search.ts";
@@ -54,7 +54,7 @@ export function aimsAtSecrets(pattern: string): boolean {
 }
 
 /** Reports the path as it was typed. */
-function about(subject: string, verdict: Verdict): Verdict {
+function about(subject: string, verdict: Effect): Effect {
   return verdict.class === "read" ? verdict : { ...verdict, reason: { ...verdict.reason, subject } };
 }
 

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import type { Verdict } from "../../../protocol/verdict.ts";
+import type { Effect } from "../../../protocol/policy.ts";
+import { asks, gravest, READ } from "../effects.ts";
 import { isInside, isSecretFile, judgePath, resolvePath } from "../paths.ts";
-import { asks, gravest, READ } from "../verdicts.ts";
 import type { Context, Finding } from "./context.ts";
 import { kindOf, locateAll } from "./locate.ts";
 import { probe } from "./probe.ts";
@@ -31,7 +31,7 @@ export function judgeSearch(root: Word, filters: string[], context: Context): Fi
   );
 }
 
-async function judgeFolder(folder: string, filters: string[], cwd: string, context: Context): Promise<Verdict> {
+async function judgeFolder(folder: string, filters: string[], cwd: string, context: Context): Promise<Effect> {
   const { rgPath } = await import("@vscode/ripgrep");
   const { workspace, home } = context.scope;
   const args = ["--files", "--null", "--no-config", ...filters, ...ALWAYS_SKIPPED, "--", folder];
@@ -48,7 +48,7 @@ async function judgeFolder(folder: string, filters: string[], cwd: string, conte
 }
 
 /** A listing may go on to xargs, which drops the quotes in a name and splits it at spaces. */
-function judgeListed(path: string, { scope }: Context): Verdict {
+function judgeListed(path: string, { scope }: Context): Effect {
   const parts = /[\s'"]/.test(path) ? path.replace(/['"]/g, "").split(/\s+/) : [];
   const flags = parts.filter((part) => /^--?[a-z]/i.test(part)).map(() => asks("not_understood", path));
   return gravest([...[path, ...parts].map((each) => judgePath(each, "read", scope)), ...flags]);

@@ -1,5 +1,5 @@
 import type { Assignment, Command, Redirection } from "unbash";
-import { asks, blocks } from "../../verdicts.ts";
+import { asks, blocks } from "../../effects.ts";
 import type { Call, Context, Finding } from "../context.ts";
 import { judgeCall } from "../dispatch.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";

@@ -10,7 +10,7 @@ import {
   type SyntaxNode,
   type TestExpression,
 } from "unbash";
-import { asks, blocks } from "../../verdicts.ts";
+import { asks, blocks } from "../../effects.ts";
 import { type Context, type Finding, fork, spend } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";

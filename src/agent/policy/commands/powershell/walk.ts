@@ -1,4 +1,4 @@
-import { asks } from "../../verdicts.ts";
+import { asks } from "../../effects.ts";
 import { type Context, type Finding, spend } from "../context.ts";
 import { WILDCARD } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { posix, relative } from "node:path";
+import { asks, blocks } from "../../effects.ts";
 import { isInside, resolvePath } from "../../paths.ts";
-import { asks, blocks } from "../../verdicts.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { locate, matcher, spell } from "../locate.ts";
 import { judgeOperand } from "../operands.ts";

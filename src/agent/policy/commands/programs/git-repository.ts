@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
-import type { Verdict } from "../../../../protocol/verdict.ts";
+import type { Effect } from "../../../../protocol/policy.ts";
 import { findProgram } from "../../../../system/process-environment.ts";
+import { asks, gravest, READ } from "../../effects.ts";
 import { isInside, isSecretFile } from "../../paths.ts";
-import { asks, gravest, READ } from "../../verdicts.ts";
 import type { Context } from "../context.ts";
 import { kindOf } from "../locate.ts";
 import { probe } from "../probe.ts";
@@ -14,7 +14,7 @@ const LAYOUT = /^--(format|pretty|oneline|graph|name-only|check|relative)\b/;
 const MAX_SUBMODULE_DEPTH = 4;
 
 /** A repository can arrive with configuration of its own. The person's global settings are theirs, and trusted. */
-export async function judgeRepository(folder: string, context: Context, depth = 0): Promise<Verdict> {
+export async function judgeRepository(folder: string, context: Context, depth = 0): Promise<Effect> {
   if (!isInside(context.scope.workspace, folder) && depth === 0) return READ;
   const [settings, hook, index] = await Promise.all([
     askGit(folder, ["config", "--list", "--show-scope", "-z"], context),
@@ -39,7 +39,7 @@ export async function judgeRepository(folder: string, context: Context, depth = 
 }
 
 /** For a search through tracked files. An operand that is no path may be a revision, which has files of its own. */
-export async function judgeTrackedFiles(folder: string, operands: string[], context: Context): Promise<Verdict> {
+export async function judgeTrackedFiles(folder: string, operands: string[], context: Context): Promise<Effect> {
   const paths = operands.filter((operand) => /^:|[*?[]/.test(operand) || kindOf(resolve(folder, operand)));
   const revisions = operands.filter((operand) => !paths.includes(operand) && !operand.startsWith("-"));
   const listings = await Promise.all([
@@ -56,7 +56,7 @@ export async function judgePatch(
   subcommand: string[],
   args: string[],
   context: Context,
-): Promise<Verdict> {
+): Promise<Effect> {
   if (!isInside(context.scope.workspace, folder)) return asks("outside_workspace", folder);
   const selection = args.filter((arg) => !LAYOUT.test(arg));
   const names = await askGit(folder, [...subcommand, "--name-status", "-r", "--format=", "-z", ...selection], context);

@@ -1,5 +1,5 @@
-import type { Verdict } from "../../../../protocol/verdict.ts";
-import { asks, gravest } from "../../verdicts.ts";
+import type { Effect } from "../../../../protocol/policy.ts";
+import { asks, gravest } from "../../effects.ts";
 import { type Call, type Context, type Finding, fork } from "../context.ts";
 import { expandGlobs, kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
@@ -79,7 +79,7 @@ function printsPatch({ name, args }: Call, options: Options): boolean {
 }
 
 /** Git is given the call's own arguments, so only once all else has shown them and the repository to be harmless. */
-async function judgePatchAfter(findings: Finding[], { name, args }: Call, context: Context): Promise<Verdict> {
+async function judgePatchAfter(findings: Finding[], { name, args }: Call, context: Context): Promise<Effect> {
   const verdict = gravest(await Promise.all(findings));
   if (verdict.class !== "read") return verdict;
   const hasVerb = /^git (stash|reflog)$/.test(name) && /^(list|show)$/.test(args[0]?.text ?? "");

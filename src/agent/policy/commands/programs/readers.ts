@@ -1,5 +1,5 @@
+import { asks } from "../../effects.ts";
 import type { Access } from "../../paths.ts";
-import { asks } from "../../verdicts.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeIfFiles, judgeMentions, judgeOperands } from "../operands.ts";

@@ -1,4 +1,4 @@
-import { asks } from "../../verdicts.ts";
+import { asks } from "../../effects.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { aimsAtSecrets, judgeOperands } from "../operands.ts";
 import { flagsNamed, type Grammar, hasFlag, type Options, valuesOf } from "../options.ts";

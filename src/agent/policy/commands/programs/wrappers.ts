@@ -1,4 +1,4 @@
-import { asks } from "../../verdicts.ts";
+import { asks } from "../../effects.ts";
 import type { Call, Finding } from "../context.ts";
 import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
 import { literal, PIPED, tableOf, type Word } from "../words.ts";

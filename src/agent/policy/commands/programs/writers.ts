@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { asks, blocks } from "../../verdicts.ts";
+import { asks, blocks } from "../../effects.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";

@@ -1,7 +1,7 @@
 /** Why the gate decided as it did. `subject` is the path, program or address concerned. */
 export type Reason = { code: ReasonCode; subject?: string };
 
-export type Verdict = { class: "read" } | { class: "write" | "blocked"; reason: Reason };
+export type Effect = { class: "read" } | { class: "write" | "blocked"; reason: Reason };
 
 const REASONS = {
   changes_file: "changes {}",
