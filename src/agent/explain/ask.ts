@@ -9,7 +9,7 @@ import { readLedgerBackwards } from "../ledger/ledger.ts";
 import { openThread } from "../ledger/thread.ts";
 import { runTurn } from "../loop/loop.ts";
 import type { Turn } from "../loop/turn.ts";
-import { createSecrets } from "../policy/secrets.ts";
+import { createSecrets } from "../secrets/secrets.ts";
 import { readTools } from "../tools/files.ts";
 import { recallTool } from "../tools/recall.ts";
 import { LIMIT, MAX_SOURCES, proseOf, withinLimit } from "./answer.ts";

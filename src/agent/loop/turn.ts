@@ -13,7 +13,7 @@ import type {
 import { contextLimitOf, type Settings } from "../../system/settings.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
-import type { Secrets } from "../policy/secrets.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import { frameOf } from "./frame.ts";
 import type { Gate } from "./gate.ts";

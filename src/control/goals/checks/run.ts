@@ -1,4 +1,4 @@
-import { createSecrets, isSecretVariable } from "../../../agent/policy/secrets.ts";
+import { createSecrets, isSecretVariable } from "../../../agent/secrets/secrets.ts";
 import { shellKind } from "../../../agent/shell/programs.ts";
 import type { Outcome, Shell } from "../../../agent/shell/shell.ts";
 import type { Config } from "../../../protocol/config.ts";

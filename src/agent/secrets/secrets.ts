@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { watchEnvFiles } from "./env-files.ts";
 
 export type Secrets = {
@@ -8,6 +10,8 @@ export type Secrets = {
   holdsSecret(text: string): boolean;
   /** Says that files may have changed. They are looked at on the next use. */
   refresh(): void;
+  /** Learns the secrets in these files, which a call is about to read. */
+  learnFiles(realPaths: string[]): void;
 };
 
 const MIN_LENGTH = 8;
@@ -52,7 +56,22 @@ export function createSecrets(workspace: string, keys: string[]): Secrets {
     refresh() {
       stale = true;
     },
+    learnFiles(realPaths) {
+      for (const path of realPaths) {
+        for (const line of readFileSync(path, "utf8").split(/\r?\n/)) {
+          if (holdsSecrets(path, line)) learn(basename(path), line.trim());
+        }
+      }
+    },
   };
+}
+
+/** Whether this text, as all or some of the lines of a secret file, holds a secret. When in doubt, it does. */
+export function holdsSecrets(_path: string, text: string): boolean {
+  return text.split(/\r?\n/).some((line) => {
+    const [, name, value = ""] = /^\s*([^\s=]+)\s*=(.+)/.exec(line) ?? [];
+    return name ? isSecretVariable(name, value) : line.trim() !== "";
+  });
 }
 
 /** Whether a variable's name, or a password in its value, marks it as a secret. */

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "no
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { markedEncoding } from "../../system/text.ts";
-import { isSecretFile } from "./paths.ts";
+import { isSecretFile } from "../policy/paths.ts";
 
 type Variable = [name: string, value: string];
 

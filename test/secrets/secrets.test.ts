@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createSecrets } from "../../src/agent/policy/secrets.ts";
+import { createSecrets } from "../../src/agent/secrets/secrets.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 
 const line = "TOKEN=canary-7f3a\r\n";
