@@ -1,3 +1,4 @@
+import { relative, sep } from "node:path";
 import type { Gap } from "../protocol/changes.ts";
 import type { Preview } from "../protocol/events.ts";
 import { reportOf } from "../protocol/failure.ts";
@@ -9,6 +10,8 @@ export type TurnCheckpoints = {
   around: Recorder["around"];
   /** What undo could not bring back, of all that a call may change. */
   gapsFor(preview: Preview): Promise<Gap[]>;
+  /** Of what these real paths hold, what cannot be saved even for a call that names them. */
+  unsavable(targets: string[]): Promise<Gap[]>;
   /** Keeps them open until `work` has ended. The last holder's promise resolves once they are finished. */
   hold<T>(work: () => Promise<T>): Promise<T>;
 };
@@ -17,6 +20,7 @@ export function turnCheckpoints(
   { workspace, home, id, shell, store }: SessionParts,
   turnId: string,
   signal?: AbortSignal,
+  addedFolders?: () => string[],
 ): TurnCheckpoints {
   const { emit } = store.thread;
   const backgroundRunning = (): boolean => shell.background().length > 0;
@@ -27,6 +31,7 @@ export function turnCheckpoints(
     sessionId: id,
     turnId,
     backgroundRunning,
+    addedFolders,
     signal: stopper.signal,
   });
   let holders = 0;
@@ -51,6 +56,11 @@ export function turnCheckpoints(
       if (preview.kind === "text") return [];
       const gaps = await recorder.gaps();
       return preview.kind === "command" ? gaps : gaps.filter(({ path }) => `${preview.path}/`.startsWith(`${path}/`));
+    },
+    async unsavable(targets) {
+      const keys = targets.map((target) => relative(workspace, target).replaceAll(sep, "/"));
+      const gaps = (await recorder.gaps()).filter(({ why }) => why === "large" || why === "unreadable");
+      return gaps.filter(({ path }) => keys.some((key) => key === "" || `${path}/`.startsWith(`${key}/`)));
     },
     async hold(work) {
       holders++;

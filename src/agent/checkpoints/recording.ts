@@ -14,12 +14,22 @@ import { openTracker, type Tracker } from "./tracker.ts";
 export type RecordingOptions = SessionScope & {
   turnId: string;
   backgroundRunning?: () => boolean;
+  /** Real paths of the folders that the person added to the workspace. */
+  addedFolders?: () => string[];
   /** Cuts the turn's first checkpoint short. The later ones are needed even after a stop. */
   signal?: AbortSignal;
 };
 
-/** `paths` are real paths. A call without them may change anything. */
-export type WriteCall = { callId: string; paths?: string[] };
+/** All paths are real and absolute, and need not exist yet. */
+export type WriteCall = {
+  callId: string;
+  /** All that a tool changes. A call without them is a command, which may change anything. */
+  paths?: string[];
+  /** The files and folders that a command is known to overwrite, create, move or remove. */
+  targets?: string[];
+  /** What a command hands to programs whose effect is unknown. */
+  mentions?: string[];
+};
 
 /** After a pause this long, and this many times as long as a whole scan, one costs next to nothing. */
 const LONG_PAUSE = { ms: 200, scans: 20 };
