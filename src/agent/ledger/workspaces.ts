@@ -1,0 +1,131 @@
+import { hash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Identity, identityOf, isOnSameDevice, isSameFolder } from "../../system/folder-identity.ts";
+import { writeJsonFile } from "../../system/json-file.ts";
+
+export type Scope = { workspace: string; home: string };
+
+/** What the home folder knows of one folder. It is kept as `folder.json` in the folder's state. */
+export type Known = {
+  id: string;
+  /** Where it was last seen. */
+  path: string;
+  identity: Identity;
+  /** The name of its checkpoint store. */
+  store: string;
+  /** The folders that were at its path before it, such as the one that it is a fresh clone of. */
+  earlier: string[];
+};
+
+/**
+ * The place in the home folder for what belongs to this very folder. It follows a rename, and a new folder never
+ * inherits it, not even at the same path.
+ */
+export function workspaceState(scope: Scope): string {
+  return stateOf(scope.home, register(scope).id);
+}
+
+export function stateOf(home: string, id: string): string {
+  return join(home, "workspaces", id);
+}
+
+/** Like `recognize`, but a folder that is new is written down. */
+export function register(scope: Scope): Known {
+  const known = recognize(scope);
+  if (!readKnown(stateOf(scope.home, known.id)) && existsSync(scope.workspace)) save(scope.home, known);
+  return known;
+}
+
+/** Finds the folder among the known ones, and notes its path if it has moved. */
+export function recognize({ workspace: path, home }: Scope): Known {
+  const identity = identityOf(path);
+  if (!identity) return lastSeenAt(home, path) ?? newcomer(home, path, { inode: "0" }, path);
+  const known = candidates(home, identity).find((each) => isSameFolder(each.identity, identity));
+  if (!known) return newcomer(home, path, identity);
+  if (known.path === path || !isSameFolder(identity, identityOf(known.path)))
+    return update(home, known, path, identity);
+  // It is in two places: mounted twice, or else this is a snapshot of its disk, and so a copy.
+  if (isOnSameDevice(path, known.path)) return known;
+  return readKnown(stateOf(home, idOf(identity, path))) ?? newcomer(home, path, identity, path);
+}
+
+/** Leaves out those that have since turned up somewhere else. */
+export function earlierFolders(home: string, { earlier, path }: Known): Known[] {
+  return earlier.flatMap((id) => readKnown(stateOf(home, id)) ?? []).filter((each) => each.path === path);
+}
+
+export function knownFolders(home: string, prefix = ""): Known[] {
+  const root = join(home, "workspaces");
+  const ids = existsSync(root) ? readdirSync(root) : [];
+  return ids.filter((id) => id.startsWith(prefix)).flatMap((id) => readKnown(join(root, id)) ?? []);
+}
+
+export function readKnown(state: string): Known | undefined {
+  try {
+    const known: Known = JSON.parse(readFileSync(join(state, "folder.json"), "utf8"));
+    return known.id && known.path && known.identity && known.store && known.earlier ? known : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where the folder is now: where it was last seen, or beside that under another name. */
+export function locate(home: string, known: Known): string | undefined {
+  const isIt = (path: string): boolean => isSameFolder(known.identity, identityOf(path));
+  if (isIt(known.path)) return known.path;
+  const found = foldersIn(dirname(known.path)).find(isIt);
+  return found && update(home, known, found, known.identity).path;
+}
+
+function foldersIn(parent: string): string[] {
+  try {
+    const folders = readdirSync(parent, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+    return folders.map(({ name }) => join(parent, name));
+  } catch {
+    return [];
+  }
+}
+
+/** Two processes that meet a folder at once give it the same id. */
+function idOf({ inode, born, witnesses }: Identity, salt = ""): string {
+  return `${inode}-${hash("sha256", `${born ?? witnesses}${salt}`).slice(0, 12)}`;
+}
+
+function candidates(home: string, identity: Identity): Known[] {
+  if (!identity.born) return knownFolders(home, `${identity.inode}-`);
+  const known = readKnown(stateOf(home, idOf(identity)));
+  return known ? [known] : [];
+}
+
+function lastSeenAt(home: string, path: string): Known | undefined {
+  return latestOf(knownFolders(home).filter((known) => known.path === path));
+}
+
+function latestOf(folders: Known[]): Known | undefined {
+  return folders.find(({ id }) => !folders.some(({ earlier }) => earlier.includes(id)));
+}
+
+/** A folder that takes the place of one that is gone goes on with its checkpoints, since it may be that one restored. */
+function newcomer(home: string, path: string, identity: Identity, salt?: string): Known {
+  const id = idOf(identity, salt);
+  const others = knownFolders(home).filter((known) => known.id !== id);
+  const earlier = others.filter((known) => known.path === path && (locate(home, known) ?? path) === path);
+  // Version 0.1.0 named every store so.
+  const byPath = hash("sha256", path).slice(0, 24);
+  const store = latestOf(earlier)?.store ?? (others.some((known) => known.store === byPath) ? id : byPath);
+  return { id, path, identity, store, earlier: earlier.map((known) => known.id) };
+}
+
+function update(home: string, known: Known, path: string, identity: Identity): Known {
+  const now = { ...known, path, identity };
+  if (isDeepStrictEqual(now, known)) return known;
+  if (path !== known.path) for (const each of earlierFolders(home, known)) save(home, { ...each, path });
+  save(home, now);
+  return now;
+}
+
+function save(home: string, known: Known): void {
+  writeJsonFile(join(stateOf(home, known.id), "folder.json"), known);
+}

@@ -1,0 +1,69 @@
+import { type BigIntStats, lstatSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+/**
+ * What tells a folder from every other, whatever it is called. An inode alone does not, since ext4 hands a deleted
+ * folder's to the next one. The device is no part of it, since its number can change at a reboot.
+ */
+export type Identity = {
+  inode: string;
+  /** The birth time in nanoseconds. Absent on a file system that keeps none. */
+  born?: string;
+  /** Stand in for a birth time: the times of change of what lies in the folder, which no copy can keep. */
+  witnesses?: string[];
+};
+
+const MOST_WITNESSES = 16;
+const MOST_LOOKED_AT = 200;
+
+/** Undefined if no folder is there. */
+export function identityOf(path: string): Identity | undefined {
+  const stats = statOf(path);
+  if (!stats?.isDirectory()) return undefined;
+  const inode = String(stats.ino);
+  if (stats.birthtimeNs > 0n && readsBirthTimes()) return { inode, born: String(stats.birthtimeNs) };
+  return { inode, witnesses: [witnessOf(stats), ...oldestIn(path).map(witnessOf)] };
+}
+
+/** With no birth time, a folder in which everything has changed counts as another. That errs on the safe side. */
+export function isSameFolder(one: Identity, other: Identity | undefined): boolean {
+  if (one.inode !== other?.inode || one.born !== other.born) return false;
+  return Boolean(one.born ?? one.witnesses?.some((witness) => other.witnesses?.includes(witness)));
+}
+
+export function isOnSameDevice(one: string, other: string): boolean {
+  return statOf(one)?.dev === statOf(other)?.dev;
+}
+
+function witnessOf({ ino, ctimeNs }: BigIntStats): string {
+  return `${ino} ${ctimeNs}`;
+}
+
+/** What has not changed for longest is likeliest to stay as it is. */
+function oldestIn(folder: string): BigIntStats[] {
+  try {
+    return readdirSync(folder)
+      .slice(0, MOST_LOOKED_AT)
+      .flatMap((name) => lstatSync(join(folder, name), { bigint: true, throwIfNoEntry: false }) ?? [])
+      .sort((a, b) => Number(a.ctimeNs - b.ctimeNs))
+      .slice(0, MOST_WITNESSES);
+  } catch {
+    return [];
+  }
+}
+
+function statOf(path: string): BigIntStats | undefined {
+  try {
+    return statSync(path, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
+let hasStatx: boolean | undefined;
+
+/** Where Linux has no `statx`, Node gives the time of change as the birth time, even for /proc, which has none. */
+function readsBirthTimes(): boolean {
+  hasStatx ??= process.platform !== "linux" || !statOf("/proc")?.birthtimeNs;
+  return hasStatx;
+}
