@@ -14,8 +14,8 @@ import type { Person } from "./loop/gate.ts";
 import { type Driver, runTurn } from "./loop/loop.ts";
 import { createMcp } from "./mcp/mcp.ts";
 import type { Mcp } from "./mcp/types.ts";
-import { releaseScratch } from "./shell/scratch.ts";
 import { createShell } from "./shell/shell.ts";
+import { createTemporary } from "./shell/temporary.ts";
 import { createTeam } from "./subagents/team.ts";
 import { layGroundwork, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
 
@@ -71,14 +71,16 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const id = options.id ?? createSession(workspace, home);
   const store = await openStore({ workspace, home, id }, onEvent);
   const { thread, inbox } = store;
+  const temporary = createTemporary({ home, id });
   const shell = createShell({
     workspace,
     home,
+    temporary,
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
   });
   const team = createTeam(store, id);
   const mcp = options.mcp ?? createMcp({ workspace, home });
-  const parts: SessionParts = { workspace, home, id, store, shell, team, mcp, person };
+  const parts: SessionParts = { workspace, home, id, store, shell, temporary, team, mcp, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
@@ -124,7 +126,6 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
       await Promise.all([team.close(), shell.close(), options.mcp ? undefined : mcp.close()]);
-      await releaseScratch(workspace, id);
       store.close();
     },
   };

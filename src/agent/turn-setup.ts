@@ -11,8 +11,8 @@ import { newTurnId, type TurnPlan } from "./loop/turn.ts";
 import type { Mcp } from "./mcp/types.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
 import { createSecrets } from "./secrets/secrets.ts";
-import { prepareScratch } from "./shell/scratch.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
+import type { Temporary } from "./shell/temporary.ts";
 import { listSkills } from "./skills/list.ts";
 import { skillCatalogue } from "./skills/use.ts";
 import type { Inheritance } from "./subagents/run.ts";
@@ -32,7 +32,14 @@ import { webTools } from "./tools/web.ts";
 import { type TurnCheckpoints, turnCheckpoints } from "./turn-checkpoints.ts";
 
 /** What lasts as long as the session is open. */
-export type SessionParts = SessionAddress & { store: Store; shell: Shell; team: Team; mcp: Mcp; person?: Person };
+export type SessionParts = SessionAddress & {
+  store: Store;
+  shell: Shell;
+  temporary: Temporary;
+  team: Team;
+  mcp: Mcp;
+  person?: Person;
+};
 
 /** Holds a turn and its subagents to less than the workspace and the network. */
 export type Bounds = Pick<TurnPlan, "vetChanges"> & {
@@ -58,7 +65,7 @@ export async function layGroundwork(
   { settings, bounds = {} }: TurnOptions,
   signal?: AbortSignal,
 ): Promise<Groundwork> {
-  const { workspace, home, store } = parts;
+  const { workspace, home, store, temporary } = parts;
   const { config, model } = settings ?? (await loadSettings(home));
   const turnId = newTurnId();
   const checkpoints = turnCheckpoints(parts, turnId, signal);
@@ -84,7 +91,19 @@ export async function layGroundwork(
   const surroundings = surroundingsOf(workspace, instructions);
   const { around: checkpoint, hold } = checkpoints;
   const writing = { checkpoint, hold, vetChanges: bounds.vetChanges };
-  return { config, model, workspace, home, secrets, surroundings, lookingTools, ...writing, turnId, checkpoints };
+  return {
+    config,
+    model,
+    workspace,
+    home,
+    temporary,
+    secrets,
+    surroundings,
+    lookingTools,
+    ...writing,
+    turnId,
+    checkpoints,
+  };
 }
 
 /** Adds what only the session's own loop has: commands, the person, skills, MCP servers and subagents. */
@@ -119,7 +138,6 @@ export async function planTurn(
       ...(options.tools ?? []),
     ],
     gate: createGate(person, options.allowWrites ?? false, signal, checkpoints.gapsFor),
-    beforeWrite: (args) => prepareScratch(workspace, parts.id, args),
     takeInput: inputTaker(store.inbox, skills, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
     pinned: () => pinnedTasks(store.tasks.all()),
   };

@@ -1,3 +1,4 @@
+import { createTemporary } from "../../src/agent/shell/temporary.ts";
 import type { Tool, ToolContext } from "../../src/agent/tools/tool.ts";
 import { configSchema } from "../../src/protocol/config.ts";
 import { scratchFolder } from "./folder.ts";
@@ -8,7 +9,15 @@ export function toolBench(tools: Tool[], files: Record<string, string | Uint8Arr
   const seen = new Map<string, string>();
   const workspace = scratchFolder(files);
   const config = configSchema.parse(settings);
-  const context: ToolContext = { workspace, home: scratchFolder(), config, signal: stop.signal, seen };
+  const home = scratchFolder();
+  const context: ToolContext = {
+    workspace,
+    home,
+    temporary: createTemporary({ home }),
+    config,
+    signal: stop.signal,
+    seen,
+  };
 
   function prepare(name: string, input: unknown) {
     const tool = tools.find((candidate) => candidate.name === name);

@@ -1,7 +1,6 @@
 import { readdirSync, realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { SCRATCH } from "../shell/scratch.ts";
 import { childOf, diskPath, KEY_ENCODING, type Key, keyOf } from "./names.ts";
 import { isSkippedFolder, namesIn, observe, type Site, statsOf } from "./observe.ts";
 import { isTired, rest } from "./pace.ts";
@@ -45,7 +44,7 @@ export function addToFocus(focus: Focus, key: Key, deep: boolean): void {
 export function leftOutOf({ workspace, home }: Scope): Set<Key> {
   const realHome = realpathSync.native(home);
   const own = [realHome, join(realHome, "checkpoints")].flatMap((path) => keyOf(workspace, path) || []);
-  return new Set([".git", ".agent", SCRATCH, ...own]);
+  return new Set([".git", ".agent", ...own]);
 }
 
 /** Brings `folder` up to date with the disk, and adds each difference to `scan.found`. False if it cannot be listed. */

@@ -10,6 +10,7 @@ import { openThread } from "../ledger/thread.ts";
 import { runTurn } from "../loop/loop.ts";
 import type { Turn } from "../loop/turn.ts";
 import { createSecrets } from "../secrets/secrets.ts";
+import { createTemporary } from "../shell/temporary.ts";
 import { readTools } from "../tools/files.ts";
 import { recallTool } from "../tools/recall.ts";
 import { LIMIT, MAX_SOURCES, proseOf, withinLimit } from "./answer.ts";
@@ -55,6 +56,7 @@ export async function explain({
   try {
     await runTurn({
       ...{ thread, workspace, home, model, secrets, signal },
+      temporary: createTemporary({ home }),
       config: { ...config, maxSteps: MAX_STEPS },
       system: SYSTEM,
       tools: [...readTools, recallTool(thread)],

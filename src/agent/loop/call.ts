@@ -32,8 +32,9 @@ export async function clearCall(
 ): Promise<Cleared | Settled> {
   try {
     turn.signal.throwIfAborted();
-    const { tool, args } = validate(turn, call);
+    const { tool, args: given } = validate(turn, call);
     const context = contextFor(turn, call);
+    const args = (await tool.locate?.(given, context)) ?? given;
     const verdict = await tool.effect(args, context);
     const runsAlone = tool.endsBatch ?? (verdict.class !== "read" && !tool.parallel);
     const cleared = { tool, args, context, verdict, runsAlone };
@@ -73,7 +74,6 @@ export async function execute(turn: Turn, reply: AssistantMessage, call: Call, c
 function runTool(turn: Turn, { tool, args, context, verdict }: Cleared): Promise<ToolResult> {
   const run = async (): Promise<ToolResult> => tool.run(args, context);
   if (verdict.class === "read" || !turn.checkpoint) return run();
-  turn.beforeWrite?.(args);
   const paths = tool.changes?.(args, context);
   return paths?.length === 0 ? run() : turn.checkpoint({ callId: context.callId, paths }, run);
 }
@@ -90,8 +90,8 @@ function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
   return { tool, args: parseArguments(tool, call.args) };
 }
 
-function contextFor({ workspace, home, config, signal, thread, trace }: Turn, call: Call): ToolContext {
-  return { workspace, home, config, signal, seen: thread.seen, callId: call.id, trace };
+function contextFor({ workspace, home, temporary, config, signal, thread, trace }: Turn, call: Call): ToolContext {
+  return { workspace, home, temporary, config, signal, seen: thread.seen, callId: call.id, trace };
 }
 
 /** Gives the refusal, if there is one. */

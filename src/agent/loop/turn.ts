@@ -14,6 +14,7 @@ import { contextLimitOf, type Settings } from "../../system/settings.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
 import type { Secrets } from "../secrets/secrets.ts";
+import type { Temporary } from "../shell/temporary.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import { frameOf } from "./frame.ts";
 import type { Gate } from "./gate.ts";
@@ -24,6 +25,7 @@ export type TurnPlan = Settings & {
   thread: Thread;
   workspace: string;
   home: string;
+  temporary: Temporary;
   system: string;
   tools: Tool[];
   gate: Gate;
@@ -33,8 +35,6 @@ export type TurnPlan = Settings & {
   takeInput(turn: Turn): boolean | Promise<boolean>;
   /** Sees the real paths that a file tool is about to change, and throws a `Failure` to refuse it. */
   vetChanges?(paths: string[]): void;
-  /** Sees the arguments of a write that has passed the gate. */
-  beforeWrite?(args: unknown): void;
   /** Wraps each write, so that it can be undone. */
   checkpoint?(call: { callId: string; paths?: string[] }, run: () => Promise<ToolResult>): Promise<ToolResult>;
   /** What the model must still know after a cut. */

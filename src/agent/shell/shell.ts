@@ -6,12 +6,16 @@ import type { Printed } from "./output.ts";
 import type { Pool } from "./pool.ts";
 import { shellKind } from "./programs.ts";
 import { sandboxAvailable } from "./sandbox-support.ts";
+import type { Temporary } from "./temporary.ts";
 
 export { checkShell } from "./check.ts";
 export { describeShell } from "./programs.ts";
 export { checkSandbox, sandboxAvailable } from "./sandbox-support.ts";
 
 type Call = { config: Config; signal: AbortSignal };
+
+/** A real path outside the workspace that a command may use. It need not exist yet. */
+export type Reach = { path: string; access: "read" | "write" };
 
 type RunOptions = Call & {
   /** How long to wait. After that the command is ended, or with `background` left to run. */
@@ -20,6 +24,7 @@ type RunOptions = Call & {
   leaveSandbox?: boolean;
   /** Has the sandbox take the network away. */
   offline?: boolean;
+  reach?: Reach[];
 };
 
 export type Outcome = Printed & {
@@ -41,7 +46,12 @@ export type Shell = {
   close(): Promise<void>;
 };
 
-export function createShell(setup: { workspace: string; home: string; onChange?(): void }): Shell {
+export function createShell(setup: {
+  workspace: string;
+  home: string;
+  temporary?: Temporary;
+  onChange?(): void;
+}): Shell {
   const jobs = new Background(() => setup.onChange?.());
   let loading: Promise<Pool> | undefined;
   let closed = false;

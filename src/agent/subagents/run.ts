@@ -11,7 +11,7 @@ import { roundsLeft } from "./records.ts";
 /** What a subagent takes over from the turn that started it. */
 export type Inheritance = Pick<
   TurnPlan,
-  "config" | "model" | "workspace" | "home" | "secrets" | "checkpoint" | "vetChanges"
+  "config" | "model" | "workspace" | "home" | "temporary" | "secrets" | "checkpoint" | "vetChanges"
 > & {
   /** The place and the standing instructions, as the parent's prompt has them. */
   surroundings: string;

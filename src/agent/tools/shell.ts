@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { judgeCommand } from "../policy/command.ts";
 import { shellKind } from "../shell/programs.ts";
-import { SCRATCH_ADVICE } from "../shell/scratch.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
 import { argumentsOf, someText, unsaid } from "./input.ts";
 import { commandResult } from "./shell-result.ts";
@@ -20,8 +19,7 @@ function commandTool(shell: Shell, offline: boolean): Tool {
     name: "shell",
     description:
       "Run a command and return its output. Each call starts in the workspace with fresh state: cd and variables do " +
-      "not carry over. There is no input, terminal or editor. A path outside the workspace, /tmp too, always needs " +
-      `the user's approval. ${SCRATCH_ADVICE}`,
+      "not carry over. There is no input, terminal or editor. Temporary files last as long as the session.",
     input: argumentsOf({
       command: someText,
       timeout_ms: unsaid(z.int().positive().max(MAX_WAIT_MS))

@@ -3,11 +3,13 @@ import type { Config } from "../../protocol/config.ts";
 import type { Preview } from "../../protocol/events.ts";
 import type { Effect } from "../../protocol/policy.ts";
 import type { Happening, ToolDetail } from "../../protocol/records.ts";
+import type { Temporary } from "../shell/temporary.ts";
 
 export type ToolContext = {
   /** Absolute, with links resolved. */
   workspace: string;
   home: string;
+  temporary: Temporary;
   /** As it was when the turn began. */
   config: Config;
   signal: AbortSignal;
@@ -39,6 +41,8 @@ export type Tool<Args = unknown> = {
   endsBatch?: true;
   /** It may run beside the calls next to it even though it is a write. */
   parallel?: true;
+  /** Points the arguments at where their files really lie. Every other method gets the result. */
+  locate?(args: Args, context: ToolContext): Promise<Args>;
   /** The real paths that a write may change, so that undo need look at no others. Without it, any may change. */
   changes?(args: Args, context: ToolContext): string[];
   effect(args: Args, context: ToolContext): Effect | Promise<Effect>;

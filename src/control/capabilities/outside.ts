@@ -1,3 +1,4 @@
+import { createTemporary } from "../../agent/shell/temporary.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
 import type { CallResult } from "../../protocol/capabilities.ts";
 import { Failure } from "../../protocol/failure.ts";
@@ -20,7 +21,8 @@ export async function callFromOutside({ home, store }: Context, tools: Tool[], c
 
   const { workspace } = goalOf(store, call.goal);
   const config = await loadConfig(home);
-  const context = { home, workspace, config, signal: call.signal, callId: "", trace() {}, seen: new Map() };
+  const temporary = createTemporary({ home });
+  const context = { home, workspace, temporary, config, signal: call.signal, callId: "", trace() {}, seen: new Map() };
   if ((await tool.effect(args, context)).class !== "read" && !call.mayWrite) {
     throw new Failure("refused", "Only the agent itself can make this call, while it works on a todo.");
   }

@@ -1,6 +1,5 @@
 import { relative, sep } from "node:path";
 import { isInside } from "../../agent/policy/paths.ts";
-import { SCRATCH } from "../../agent/shell/scratch.ts";
 import type { Bounds } from "../../agent/turn-setup.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { isInScope } from "./checks/survey.ts";
@@ -20,7 +19,7 @@ export function boundsOf(store: Store, goal: string, asks: GateDraft[]): Bounds 
     const beyond = paths
       .filter((path) => isInside(workspace, path))
       .map((path) => relative(workspace, path).replaceAll(sep, "/"))
-      .filter((path) => !isInScope([...scope, SCRATCH], path));
+      .filter((path) => !isInScope(scope, path));
     if (beyond.length === 0) return;
 
     const earlier = asks.find(({ kind }) => kind === "scope");
