@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { auditSession, sentRequests } from "../agent/ledger/audit.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
+import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { plural, printable, tell } from "./terminal.ts";
 
@@ -45,6 +46,6 @@ export async function requests(options: Options): Promise<number> {
 }
 
 function chosenFolder(options: Options): string {
-  const workspace = realWorkspace(options.workspace);
-  return sessionFolder(workspace, options.session ?? latestSession(workspace));
+  const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
+  return sessionFolder(scope, options.session ?? latestSession(scope));
 }

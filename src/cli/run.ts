@@ -83,10 +83,11 @@ function readImage(path: string): Buffer {
 
 /** Nothing, for a new session on the built-in runtime. */
 async function chosenSession(workspace: string, { runtime, ...options }: Options): Promise<string | undefined> {
-  const id = options.continue ? latestSession(workspace) : options.session;
+  const scope = { workspace, home: homeFolder() };
+  const id = options.continue ? latestSession(scope) : options.session;
   if (!runtime) return id;
-  if (!id) return runtime === "builtin" ? undefined : createManagedSession(workspace, homeFolder(), runtime);
-  const own = readMeta(sessionFolder(workspace, id)).runtime ?? "builtin";
+  if (!id) return runtime === "builtin" ? undefined : createManagedSession(workspace, scope.home, runtime);
+  const own = readMeta(sessionFolder(scope, id)).runtime ?? "builtin";
   if (own === runtime) return id;
   throw new Failure(
     "bad_input",

@@ -26,7 +26,7 @@ export function list(options: Options): number {
 }
 
 export function adopt(options: Options, id: string): number {
-  sessionFolder(realWorkspace(options.workspace), id);
+  sessionFolder({ workspace: realWorkspace(options.workspace), home: homeFolder() }, id);
   adoptSession(homeFolder(), id);
   console.log(`Adopted. To go on with it: longhaul run --session ${id} "..."`);
   return EXIT.done;

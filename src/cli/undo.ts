@@ -21,10 +21,10 @@ const MOST_GAPS = 20;
 const ACTIONS = { added: "bring back", edited: "restore   ", deleted: "remove    " };
 
 export async function undo(options: Options): Promise<number> {
-  const workspace = realWorkspace(options.workspace);
-  const sessionId = options.session ?? latestSession(workspace);
-  sessionFolder(workspace, sessionId);
-  const scope = { workspace, home: homeFolder(), sessionId };
+  const place = { workspace: realWorkspace(options.workspace), home: homeFolder() };
+  const sessionId = options.session ?? latestSession(place);
+  sessionFolder(place, sessionId);
+  const scope = { ...place, sessionId };
   const request = { turn_id: options.turn, file: options.file, force: options.force };
 
   const preview = await previewUndo(scope, request);

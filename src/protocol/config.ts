@@ -51,6 +51,13 @@ export const configSchema = z.strictObject({
     .pipe(z.enum(["bash", "powershell"]))
     .optional(),
   legacyEncoding: z.string().optional(),
+  /** Where sessions are kept. Unset, it is the home folder. */
+  ledgers: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(["home", "workspace"]))
+    .optional(),
   profile: z.string().optional(),
   profiles: z.record(z.string(), profileSchema).default({}),
   web: webSchema.prefault({}),

@@ -9,7 +9,7 @@ const SOURCE = "export function total(items) {\n  return items.reduce((sum, item
 /** Writes a finished session of this many messages with the product's own ledger code. Turn N says `marker-N-end` once. */
 export function writeLongSession(workspace: string, home: string, messages: number, title = "A long session") {
   const id = createSession(workspace, home);
-  const folder = sessionFolder(workspace, id);
+  const folder = sessionFolder({ workspace, home }, id);
   const thread = openThread(folder, id, () => {});
   for (let turn = 1; turn <= messages / MESSAGES_A_TURN; turn++) writeTurn(thread, turn);
   thread.close();

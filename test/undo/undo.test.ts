@@ -25,7 +25,7 @@ test("no-undo: without git, an edited and a deleted file return and a new one go
   await turn.finish();
 
   expect(await applyUndo(scope)).toMatchObject({ conflicts: [{ path: "video", why: "unsaved" }], gaps: [gaps[0]] });
-  expect(readdirSync(scope.workspace)).toEqual([".agent", "a.txt", "b.txt", "mine.txt", "node_modules"]);
+  expect(readdirSync(scope.workspace)).toEqual(["a.txt", "b.txt", "mine.txt", "node_modules"]);
   expect(picture(scope.workspace)["b.txt"]).toMatch(/ \0\xff$/);
   expect(read(scope, "a.txt")).toBe("a\r\n");
 });
@@ -113,7 +113,12 @@ test("a folder that the person replaced by a link is not followed", async () => 
 });
 
 test(".git, .agent and a home folder inside the workspace are left alone", async () => {
-  const base = scratchScope({ ".git/HEAD": "old", "sub/.git/HEAD": "old", "me/home/config.json": "old" });
+  const base = scratchScope({
+    ".agent/note": "old",
+    ".git/HEAD": "old",
+    "sub/.git/HEAD": "old",
+    "me/home/config.json": "old",
+  });
   const scope = { ...base, home: join(base.workspace, "me/home") };
   const files = [".git/HEAD", "sub/.git/HEAD", "me/home/config.json", ".agent/note"];
   const changes = await shellTurn(scope, "t1", `printf new | tee f ${files.join(" ")}`);
@@ -160,7 +165,7 @@ test("a change made while only a background command runs, or one that no event a
 test("authors stay right once the watcher has lost its way", async () => {
   const scope = scratchScope({ f: "first" });
   const turn = beginTurn(scope);
-  await turn.shell("rm -r .agent; echo > made");
+  await turn.shell(`rm -r "${storeOf(scope)}/ticks"; echo > made`);
   writeFiles(scope.workspace, { f: "mine" });
   await turn.shell("echo agent > f");
   await turn.finish();

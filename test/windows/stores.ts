@@ -82,8 +82,8 @@ test("a session keeps its input, opens under another spelling, and is deleted", 
   const pending = second.pending().map(({ text }) => text);
   await second.close();
   assert.deepEqual([second.folder, pending], [first.folder, ["你好"]]);
-  await removeSession(workspace, first.id);
-  assert.deepEqual(listSessions(workspace), []);
+  await removeSession({ workspace, home }, first.id);
+  assert.deepEqual(listSessions(workspace, home), []);
 });
 
 test("a program is found in a quoted folder of Path", (context) => {

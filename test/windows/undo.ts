@@ -52,5 +52,5 @@ test("undo names a file that another program has open, and restores the rest", a
   const { conflicts } = await applyUndo(scope).finally(() => closeSync(held));
   assert.match(conflicts[0].message, /a\.txt .*open in another program/);
   assert.deepEqual([read(scope, "a.txt"), read(scope, "src/说明.txt")], ["changed", "b"]);
-  assert.deepEqual(readdirSync(scope.workspace), [".agent", "a.txt", "src"]);
+  assert.deepEqual(readdirSync(scope.workspace), ["a.txt", "src"]);
 });

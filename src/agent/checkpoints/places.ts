@@ -1,15 +1,15 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { register, type Scope } from "../ledger/workspaces.ts";
 
-export type Scope = { workspace: string; home: string };
+export type { Scope };
 export type SessionScope = Scope & { sessionId: string };
 
 /** A change of format gets a new folder, so that no version misreads another's. */
 const FORMAT = "v1";
 
-/** Each workspace has a store of its own. */
-export function storeOf({ workspace, home }: Scope): string {
-  return join(home, "checkpoints", FORMAT, createHash("sha256").update(workspace).digest("hex").slice(0, 24));
+/** Each workspace has a store of its own, which follows it when it is renamed. */
+export function storeOf(scope: Scope): string {
+  return join(scope.home, "checkpoints", FORMAT, register(scope).store);
 }
 
 /** Holds a mark for each undo that the session's model has not heard of. */

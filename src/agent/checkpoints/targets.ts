@@ -57,8 +57,8 @@ function latestUndoable(
 }
 
 /** A turn that only read has no journal, and nor has one that was cleaned away. */
-function hasWritten({ workspace, sessionId }: SessionScope, turnId: string): boolean {
-  const all = [...wholeRecords(readLedger(sessionFolder(workspace, sessionId), "trace"))];
+function hasWritten({ sessionId, ...scope }: SessionScope, turnId: string): boolean {
+  const all = [...wholeRecords(readLedger(sessionFolder(scope, sessionId), "trace"))];
   const traces = all.filter((trace) => trace.turn_id === turnId);
   if (!traces[0]) throw new Failure("not_found", `Session ${sessionId} has no turn "${turnId}".`);
   return traces.some((trace) => trace.event === "tool_call" && trace.class === "write");

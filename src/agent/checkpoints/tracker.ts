@@ -30,7 +30,7 @@ export async function openTracker(scope: Scope, onTouch: (key: Key) => void): Pr
   const latest = await loadLatest(store, objects);
   if (!latest) await refuseHugeWorkspace(workspace, leftOut);
   const root = latest ?? emptyFolder();
-  const watcher = openWatcher(workspace, leftOut, onTouch);
+  const watcher = openWatcher({ workspace, store }, leftOut, onTouch);
   const found: Found[] = [];
   let now = 0;
   let scanMs = 0;

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { closeSync, type FSWatcher, fstatSync, mkdirSync, openSync, unlinkSync, watch } from "node:fs";
 import { join, sep } from "node:path";
 import { systemCode } from "../../protocol/failure.ts";
+import { isOnSameDevice } from "../../system/folder-identity.ts";
 import { childOf, diskPath, KEY_ENCODING, type Key } from "./names.ts";
 import { addToFocus, type Focus } from "./scan.ts";
 
@@ -16,12 +17,17 @@ export type Watcher = {
 
 /** Linux watches one folder at a time. The others watch a tree, and on Windows a watched folder cannot be moved. */
 const WATCHES_TREES = process.platform !== "linux";
-const OWN_FOLDER = ".agent";
+const TICK = ".longhaul-tick-";
 /** Well under the length at which the system's queue drops events without a word. */
 const MOST_EVENTS = 4000;
 const PATIENCE_MS = 1000;
 
-export function openWatcher(workspace: string, leftOut: ReadonlySet<Key>, onTouch: (key: Key) => void): Watcher {
+export function openWatcher(
+  { workspace, store }: { workspace: string; store: string },
+  leftOut: ReadonlySet<Key>,
+  onTouch: (key: Key) => void,
+): Watcher {
+  const ticks = tickFolder(workspace, store);
   const watches = new Map<Key, FSWatcher>();
   let focus: Focus = { deep: false, names: new Map() };
   let events = 0;
@@ -31,6 +37,7 @@ export function openWatcher(workspace: string, leftOut: ReadonlySet<Key>, onTouc
   function onEvent(folder: Key, event: string, name: string | null): void {
     const key = childOf(folder, name?.replaceAll(sep, "/") ?? "");
     if (key === awaited?.key) awaited.arrive();
+    else if (key.startsWith(TICK)) return;
     else if (!name || ++events > MOST_EVENTS) focus.deep = true;
     else if (!leftOut.has(key.split("/", 1)[0] ?? key)) {
       addToFocus(focus, key, event === "rename");
@@ -38,11 +45,11 @@ export function openWatcher(workspace: string, leftOut: ReadonlySet<Key>, onTouc
     }
   }
 
-  function add(key: Key): void {
+  function add(key: Key, path: string | Buffer = diskPath(workspace, key), folder = key): void {
     if (blind || (WATCHES_TREES && (key !== "" || watches.has(key)))) return;
     try {
       const options = { persistent: false, recursive: WATCHES_TREES, encoding: KEY_ENCODING } as const;
-      const fresh = watch(diskPath(workspace, key), options, (event, name) => onEvent(key, event, name));
+      const fresh = watch(path, options, (event, name) => onEvent(folder, event, name));
       fresh.on("error", goBlind);
       remove(key);
       watches.set(key, fresh);
@@ -64,11 +71,12 @@ export function openWatcher(workspace: string, leftOut: ReadonlySet<Key>, onTouc
 
   /** Events come in order, so once that of a file made now has come, so have all the earlier ones. */
   function take(): Promise<{ focus: Focus; now: number }> {
-    const name = `tick-${randomUUID()}`;
-    const now = tick(join(workspace, OWN_FOLDER), name);
+    const name = TICK + randomUUID();
+    if (ticks !== workspace) mkdirSync(ticks, { recursive: true });
+    const now = tick(ticks, name);
     return new Promise((resolve) => {
       const timer = setTimeout(() => setImmediate(giveUp), PATIENCE_MS);
-      const waiting = { key: childOf(OWN_FOLDER, name), arrive };
+      const waiting = { key: name, arrive };
       function arrive(): void {
         clearTimeout(timer);
         resolve({ focus: { ...focus, deep: focus.deep || blind }, now });
@@ -84,14 +92,23 @@ export function openWatcher(workspace: string, leftOut: ReadonlySet<Key>, onTouc
     });
   }
 
-  mkdirSync(join(workspace, OWN_FOLDER), { recursive: true });
-  add(WATCHES_TREES ? "" : OWN_FOLDER);
-  return { add, remove, take, close: goBlind };
+  add(ticks === workspace ? "" : TICK, ticks, "");
+  return { add: (key) => add(key), remove, take, close: goBlind };
+}
+
+/**
+ * A tick needs the workspace's clock and its queue of events. Linux has one queue for all watches, so there any folder
+ * on the same disk will do. Otherwise a tick is in the workspace itself, for the instant that it exists.
+ */
+function tickFolder(workspace: string, store: string): string {
+  if (WATCHES_TREES) return workspace;
+  const folder = join(store, "ticks");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return isOnSameDevice(folder, workspace) ? folder : workspace;
 }
 
 /** Makes a file and removes it. Returns its time, which is on the file system's own clock and as coarse. */
 function tick(folder: string, name: string): number {
-  mkdirSync(folder, { recursive: true });
   const file = openSync(join(folder, name), "wx");
   const { ctimeMs } = fstatSync(file);
   closeSync(file);

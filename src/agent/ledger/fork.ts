@@ -16,13 +16,13 @@ const DURING_A_CALL: ReadonlySet<Trace["event"]> = new Set(["task", "subagent", 
 /** Copies the ledgers up to a message, ids and all, so the fork passes the audit. Gives the new session's id. */
 export async function forkSession(source: SessionAddress, messageId: string): Promise<string> {
   const { workspace, home } = source;
-  const from = sessionFolder(workspace, source.id);
+  const from = sessionFolder(source, source.id);
   if (!isOwnSession(home, source.id)) {
     throw new Failure("session_foreign", `Session ${source.id} was made elsewhere. Adopt it before you fork it.`);
   }
   const messages = messagesThrough(from, messageId);
   const id = createSession(workspace, home);
-  const to = sessionFolder(workspace, id);
+  const to = sessionFolder(source, id);
   try {
     copyLedgers(
       from,

@@ -4,10 +4,11 @@ import { Failure } from "../../protocol/failure.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { renamePatiently } from "../../system/rename.ts";
 import { sessionFolder } from "./sessions.ts";
+import type { Scope } from "./workspaces.ts";
 
 /** Deletes a session that nobody is writing to. */
-export async function removeSession(workspace: string, id: string): Promise<void> {
-  const folder = sessionFolder(workspace, id);
+export async function removeSession(scope: Scope, id: string): Promise<void> {
+  const folder = sessionFolder(scope, id);
   const lock = await lockFolder(folder);
   if (lock.state === "busy") {
     throw new Failure("session_busy", `Session ${id} is in use by another process (${lock.pid}). Stop that first.`);

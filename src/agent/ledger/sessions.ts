@@ -13,9 +13,11 @@ import { dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
+import { homeFolder } from "../../system/home.ts";
 import { isInside, resolvePath } from "../policy/paths.ts";
 import { type LedgerName, ledgerPath } from "./ledger.ts";
 import { readMeta } from "./meta.ts";
+import type { Scope } from "./workspaces.ts";
 
 const SESSION_ID = /^\w[\w-]*$/;
 const IGNORE_EVERYTHING = "*\n";
@@ -29,20 +31,20 @@ export function realWorkspace(path: string): string {
 }
 
 /** Most recently used first. */
-export function listSessions(workspace: string): SessionMeta[] {
+export function listSessions(workspace: string, home = homeFolder()): SessionMeta[] {
   const root = sessionsRoot(workspace);
-  if (!existsSync(root)) return [];
+  if (!home || !existsSync(root)) return [];
   return readdirSync(root, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() && SESSION_ID.test(entry.name))
     .map((entry) => readMeta(join(root, entry.name)))
     .sort((a, b) => b.updated_at - a.updated_at);
 }
 
-export function latestSession(workspace: string): string {
+export function latestSession({ workspace, home }: Scope): string {
   // A run that could not even record its prompt leaves an empty session, which nobody means to continue.
   const hasInput = (id: string, name: LedgerName): boolean =>
     Boolean(statSync(ledgerPath(join(sessionsRoot(workspace), id), name), { throwIfNoEntry: false })?.size);
-  const sessions = listSessions(workspace);
+  const sessions = listSessions(workspace, home);
   const latest = sessions.find(({ id }) => hasInput(id, "messages") || hasInput(id, "inbox")) ?? sessions[0];
   if (!latest)
     throw new Failure("not_found", `${workspace} has no session yet. Start one with: longhaul run "your task"`);
@@ -50,7 +52,7 @@ export function latestSession(workspace: string): string {
 }
 
 /** The folder of a session that exists. */
-export function sessionFolder(workspace: string, id: string): string {
+export function sessionFolder({ workspace }: Scope, id: string): string {
   const folder = join(sessionsRoot(workspace), id);
   if (!SESSION_ID.test(id) || !lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Failure("not_found", `${workspace} has no session "${id}". List them with: longhaul sessions`);

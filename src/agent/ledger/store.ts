@@ -19,7 +19,7 @@ export type Store = { thread: Thread; inbox: Inbox; tasks: TaskList; meta(): Ses
 const LINES_AT_ONCE = 2000;
 
 export async function openStore(address: SessionAddress, onEvent: (event: SessionEvent) => void): Promise<Store> {
-  const folder = sessionFolder(address.workspace, address.id);
+  const folder = sessionFolder(address, address.id);
   const release = await claim(folder, address);
   try {
     hideSessionsFromGit(address.workspace);

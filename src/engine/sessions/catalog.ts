@@ -119,7 +119,7 @@ export function createCatalog(parts: Parts): Catalog {
     summaryOf,
     folderOf(id, thread) {
       const { meta } = entryOf(id);
-      const folder = sessionFolder(meta.workspace, meta.id);
+      const folder = sessionFolder({ workspace: meta.workspace, home }, meta.id);
       return thread ? join(folder, "threads", thread) : folder;
     },
     async create(path, runtime = "builtin") {
@@ -127,7 +127,7 @@ export function createCatalog(parts: Parts): Catalog {
       const name =
         runtime === "builtin" ? createSession(workspace, home) : await createManagedSession(workspace, home, runtime);
       hideSessionsFromGit(workspace);
-      const folder = sessionFolder(workspace, name);
+      const folder = sessionFolder({ workspace, home }, name);
       writeMeta(folder, readMeta(folder));
       await refresh();
       return summaryOf(sessionId(path, name));

@@ -24,7 +24,7 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
       const { workspace, name } = catalog.summaryOf(id);
       await Promise.all([turns.stop(id), stopExplaining(id)]);
       await writers.close(id);
-      await removeSession(workspace, name);
+      await removeSession({ workspace, home }, name);
       await forgetSession({ workspace, home, sessionId: name });
       attention.markRead(id);
       drafts.save(id, "");
