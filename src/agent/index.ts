@@ -2,6 +2,7 @@
 export type { Config, Model } from "../protocol/config.ts";
 export type { Approval, ApprovalRequest, Question, SessionEvent } from "../protocol/events.ts";
 export { Failure, type FailureCode } from "../protocol/failure.ts";
+export type { Effect, Mode, Rule } from "../protocol/policy.ts";
 export type { Done, Message, SessionMeta, Trace } from "../protocol/records.ts";
 export { loadSettings, type Settings } from "../system/settings.ts";
 export { auditSession, sentRequests } from "./ledger/audit.ts";

@@ -11,6 +11,11 @@ type AttachedSkill = { name: string; body: string };
 /** The most that receipts add at once. The others wait for the next step. */
 const RECEIPTS_CHARS = 24_000;
 
+// Said in the conversation, so that the system prompt stays the same and the service's cache keeps hitting.
+const PLAN_MODE =
+  "This turn, and only this turn, is in plan mode. Investigate with tools that only read: changes and programs are refused. Ask what only the user can decide. End with a short, concrete plan: what you would change, where, and how you would check it. The user will accept it or reply.";
+const PLAN_MODE_OVER = "Plan mode is over. You may now make changes.";
+
 /** How one turn takes input: it opens with the oldest, whatever that asked for, and then takes only what steers. */
 export function inputTaker(
   inbox: Inbox,
@@ -18,10 +23,17 @@ export function inputTaker(
   undoNotice?: UndoNotice,
 ): (turn: Turn) => Promise<boolean> {
   let opening = true;
+  let toldToPlan = false;
   return async (turn) => {
     if (opening && undoNotice) tellOfUndo(turn, undoNotice);
+    const due = dueInputs(inbox.pending(), opening);
+    const goesOn = opening || due.length > 0 || turn.thread.history.at(-1)?.role !== "assistant";
+    if (goesOn && toldToPlan !== (turn.gate.mode() === "plan")) {
+      toldToPlan = !toldToPlan;
+      turn.note("mode", toldToPlan ? PLAN_MODE : PLAN_MODE_OVER);
+    }
     let delivered = false;
-    for (const input of dueInputs(inbox.pending(), opening)) {
+    for (const input of due) {
       const skill = await skillFor(turn, input, skills);
       if (inbox.deliver(input, () => say(turn, input, skill))) delivered = true;
     }
@@ -58,6 +70,7 @@ async function skillFor(
 
 function say(turn: Turn, input: QueuedInput, skill?: AttachedSkill): void {
   const { id, text, author, origin, images, subagent_id } = input;
+  if (input.accepts_plan) turn.gate.allowTurn();
   const trace = turn.trace({ event: "input", inbox_id: id });
   turn.say(trace.id, { role: "user", content: text, author, origin, inbox_id: id, skill, images, subagent_id });
   turn.thread.sync("messages");

@@ -2,6 +2,7 @@ import type { BackgroundCommand } from "../protocol/commands.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { ManagedKind } from "../protocol/managed.ts";
+import { type Mode, modeOf } from "../protocol/policy.ts";
 import type { Done, Input, QueuedInput, SessionMeta } from "../protocol/records.ts";
 import type { Subagent } from "../protocol/subagents.ts";
 import type { Task } from "../protocol/tasks.ts";
@@ -42,6 +43,9 @@ export type Session = {
   folder: string;
   meta(): SessionMeta;
   rename(title: string): void;
+  mode(): Mode;
+  /** Lasts, and holds from a running turn's next call. */
+  setMode(mode: Mode): void;
   /** Queues input durably. A running turn takes it after its current step, unless it asks for a turn of its own. */
   send(text: string, options?: SendOptions): QueuedInput;
   pending(): QueuedInput[];
@@ -83,6 +87,14 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const parts: SessionParts = { workspace, home, id, store, shell, temporary, team, mcp, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
+  const mode = (): Mode => modeOf(store.meta());
+
+  function setMode(wanted: Mode): void {
+    if (wanted === mode()) return;
+    thread.trace({ event: "mode", mode: wanted });
+    thread.sync();
+  }
+
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
     const drive = driverFor(store.meta(), options);
     const groundwork = await layGroundwork(parts, turnOptions, signal);
@@ -100,7 +112,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     rename(title) {
       thread.trace({ event: "renamed", title });
     },
+    mode,
+    setMode,
     send(text, { images = [], ...input } = {}) {
+      if (input.accepts_plan && mode() === "plan") setMode("ask");
       const saved = images.length > 0 ? images.map((bytes) => saveImage(thread.folder, bytes)) : undefined;
       return inbox.enqueue({ author: "person", delivery: "steer", ...input, text: withoutKeys(text), images: saved });
     },

@@ -1,3 +1,4 @@
+import { type Mode, modeOf, type Rule } from "../protocol/policy.ts";
 import type { Message } from "../protocol/records.ts";
 import { knownKeys } from "../system/keys.ts";
 import { loadSettings, type Settings } from "../system/settings.ts";
@@ -9,6 +10,7 @@ import type { Thread } from "./ledger/thread.ts";
 import { createGate, type Person } from "./loop/gate.ts";
 import { newTurnId, type TurnPlan } from "./loop/turn.ts";
 import type { Mcp } from "./mcp/types.ts";
+import { watchRules } from "./policy/rules.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
 import { createSecrets } from "./secrets/secrets.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
@@ -52,6 +54,10 @@ export type TurnOptions = {
   settings?: Settings;
   /** "Allow this turn", given in advance. */
   allowWrites?: boolean;
+  /** Holds for this turn in place of the session's own. */
+  mode?: Mode;
+  /** Hold for this turn beside the workspace's saved rules. */
+  rules?: Rule[];
   /** Offered to the model beside the built-in tools. */
   tools?: Tool[];
   bounds?: Bounds;
@@ -62,13 +68,16 @@ export type Groundwork = Inheritance & { turnId: string; checkpoints: TurnCheckp
 
 export async function layGroundwork(
   parts: SessionParts,
-  { settings, bounds = {} }: TurnOptions,
+  { settings, mode, rules: given, bounds = {} }: TurnOptions,
   signal?: AbortSignal,
 ): Promise<Groundwork> {
   const { workspace, home, store, temporary } = parts;
   const { config, model } = settings ?? (await loadSettings(home));
   const turnId = newTurnId();
-  const checkpoints = turnCheckpoints(parts, turnId, signal);
+  const rules = watchRules(parts, given);
+  await rules.refresh();
+  const permissions = { rules, mode: () => mode ?? modeOf(store.meta()) };
+  const checkpoints = turnCheckpoints(parts, turnId, signal, rules.folders);
   const secrets = createSecrets(workspace, [...knownKeys(), model.apiKey ?? ""]);
   const instructions = await readInstructions(parts, config);
   warn(
@@ -88,9 +97,9 @@ export async function layGroundwork(
     ];
   }
 
-  const surroundings = surroundingsOf(workspace, instructions);
-  const { around: checkpoint, hold } = checkpoints;
-  const writing = { checkpoint, hold, vetChanges: bounds.vetChanges };
+  const surroundings = surroundingsOf(workspace, rules.folders(), instructions);
+  const { around: checkpoint, unsavable, hold } = checkpoints;
+  const writing = { permissions, checkpoint, unsavable, hold, vetChanges: bounds.vetChanges };
   return {
     config,
     model,
@@ -114,7 +123,7 @@ export async function planTurn(
   signal: AbortSignal,
 ): Promise<TurnPlan> {
   const { workspace, home, store, shell, team, mcp, person } = parts;
-  const { config, surroundings, checkpoints } = groundwork;
+  const { config, surroundings, checkpoints, permissions } = groundwork;
   const { skills, problems } = await listSkills(parts, config);
   const offline = options.bounds?.offline;
   const served = offline ? { tools: [], problems: [] } : await mcp.tools(config, signal);
@@ -137,7 +146,11 @@ export async function planTurn(
       ...served.tools,
       ...(options.tools ?? []),
     ],
-    gate: createGate(person, options.allowWrites ?? false, signal, checkpoints.gapsFor),
+    gate: createGate(
+      permissions,
+      options.allowWrites ? "all" : "none",
+      person && { person, signal, gapsFor: checkpoints.gapsFor },
+    ),
     takeInput: inputTaker(store.inbox, skills, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
     pinned: () => pinnedTasks(store.tasks.all()),
   };

@@ -3,6 +3,7 @@ import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 
 import manifest from "../../package.json" with { type: "json" };
 import { reportOf, systemCode } from "../protocol/failure.ts";
 import { MANAGED_KINDS } from "../protocol/managed.ts";
+import { MODES } from "../protocol/policy.ts";
 import { action } from "./action.ts";
 import { addAttachCommands } from "./attach-commands.ts";
 import { addCapabilityCommands } from "./capability-commands.ts";
@@ -25,6 +26,10 @@ if (process.argv.slice(2).length <= 1) program.version(manifest.version);
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
   return Number(text);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 /** The window keeps its own list of workspaces, and adds to it only a folder that was named. */
@@ -64,8 +69,11 @@ program
   .addOption(new Option("--session <id>", "go on with this session").conflicts("continue"))
   .option("--continue", "go on with the latest session")
   .option("--yes", "allow this turn's writes and commands")
+  .addOption(new Option("--mode <mode>", "the session's mode from now on").choices(MODES))
+  .option("--allow <rule>", 'run this without asking, such as "git push"; may be repeated', collect)
+  .option("--add-dir <folder>", "work in this folder too; may be repeated", collect)
   .option("--json", "print one event a line")
-  .option("--image <file>", "attach an image; may be repeated", (file, files: string[] = []) => [...files, file])
+  .option("--image <file>", "attach an image; may be repeated", collect)
   .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
   .option("--max-steps <n>", "the most batches of tool calls in this turn", wholeNumber)
   .action(action(async () => (await import("./run.ts")).run));
@@ -109,14 +117,31 @@ audit
   .option("--session <id>", "instead of the latest")
   .action(action(async () => (await import("./audit.ts")).requests));
 
-program
-  .command("policy")
-  .description("see what the gate makes of a command")
+const policy = program.command("policy").description("keep this workspace's rules, and see what a command would do");
+policy
+  .command("rules")
+  .description("list the rules and added folders")
+  .option("--json", "print them as JSON")
+  .action(action(async () => (await import("./policy.ts")).list));
+policy
+  .command("allow")
+  .description("stop asking about a command or an MCP tool, or add a folder")
+  .argument("<rule...>", 'such as "npm test" or ../library')
+  .allowUnknownOption()
+  .action(action(async () => (await import("./policy.ts")).allow));
+policy
+  .command("forget")
+  .description("remove a rule or an added folder")
+  .argument("<rule...>")
+  .allowUnknownOption()
+  .action(action(async () => (await import("./policy.ts")).forget));
+policy
   .command("check")
-  .description("classify a command as read, write or blocked, without running it")
+  .description("say what a command would do and whether it would ask, without running it")
   .argument("[command...]")
   .allowUnknownOption()
   .addOption(new Option("--shell <shell>", "the shell it is written for").choices(["bash", "powershell"]))
+  .addOption(new Option("--mode <mode>", "instead of ask").choices(MODES))
   .option("--stdin", "read lines of {shell, command}")
   .action(action(async () => (await import("./policy.ts")).check));
 

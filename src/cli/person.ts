@@ -1,6 +1,6 @@
 import type { Person } from "../agent/loop/gate.ts";
 import type { ApprovalRequest, Preview } from "../protocol/events.ts";
-import { describeReason } from "../protocol/policy.ts";
+import { describeReason, ruleText } from "../protocol/policy.ts";
 import { askLine } from "./ask.ts";
 import { oneLine, printable, styled, tell } from "./terminal.ts";
 
@@ -11,15 +11,18 @@ export function terminalPerson(stop: () => void): Person {
   return {
     async approve(request, signal) {
       tell(describeRequest(request));
-      const choices = `[y] ${request.covers_turn ? "Allow this turn" : "Allow this call only"}  [n] Deny  [s] Stop`;
+      const { offer = [] } = request;
+      const once = request.covers_turn ? "Allow this turn" : "Allow this call only";
+      const always = offer.length > 0 ? `  [a] Always allow ${printable(offer.map(ruleText).join(", "))} here` : "";
       for (;;) {
-        const [, choice = "", note] =
-          /^(y|yes|n|no|s|stop)(?:[\s,]+(.*))?$/i.exec(await ask(`${choices} > `, signal)) ?? [];
+        const typed = await ask(`[y] ${once}${always}  [n] Deny  [s] Stop > `, signal);
+        const [, choice = "", note] = /^(y|yes|a|always|n|no|s|stop)(?:[\s,]+(.*))?$/i.exec(typed) ?? [];
         if (/^y/i.test(choice) && !note) return { allow: true };
+        if (/^a/i.test(choice) && !note && always) return { allow: true, always: true };
         if (/^n/i.test(choice)) return { allow: false, note };
         if (/^s/i.test(choice)) stop();
         signal.throwIfAborted();
-        tell('Type y, n or s. To tell the model why, type "n" and the reason.');
+        tell(`Type y, ${always && "a, "}n or s. To tell the model why, type "n" and the reason.`);
       }
     },
     async answer({ question, options }, signal) {
@@ -34,8 +37,9 @@ export function terminalPerson(stop: () => void): Person {
   };
 }
 
-function describeRequest({ tool, reason, preview, covers_turn, gaps = [] }: ApprovalRequest): string {
-  const heading = styled(["bold", "yellow"], printable(`${tool} needs your approval: it ${describeReason(reason)}.`));
+function describeRequest({ tool, reason, also = [], preview, covers_turn, gaps = [] }: ApprovalRequest): string {
+  const why = [reason, ...also].map(describeReason).join(", and ");
+  const heading = styled(["bold", "yellow"], printable(`${tool} needs your approval: it ${why}.`));
   const reach =
     "A yes covers this turn's other writes and commands. A command can read the workspace and use the network.";
   const unsaved =

@@ -1,35 +1,62 @@
 import { createInterface } from "node:readline";
 import * as z from "zod";
 import { realWorkspace } from "../agent/ledger/sessions.ts";
-import { judgeCommand } from "../agent/policy/command.ts";
+import { gravest, isGrave, withTemporary } from "../agent/policy/effects.ts";
+import { judge } from "../agent/policy/judge.ts";
+import type { Scope } from "../agent/policy/paths.ts";
+import { absolutePath, forgetRule, parseRule, savedRules, saveRules, watchRules } from "../agent/policy/rules.ts";
 import { shellKind } from "../agent/shell/programs.ts";
+import { createTemporary } from "../agent/shell/temporary.ts";
+import { shellEffects } from "../agent/tools/shell.ts";
 import { configSchema, type ShellKind } from "../protocol/config.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import { describeIssues } from "../protocol/issues.ts";
-import { alwaysAsks, describeReason } from "../protocol/policy.ts";
+import { describeReason, type Effect, type Mode, type Rule, ruleText } from "../protocol/policy.ts";
 import { loadConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
+import { printable } from "./terminal.ts";
 
-type Options = { workspace: string; shell?: ShellKind; stdin?: boolean };
+type Options = { workspace: string; shell?: ShellKind; stdin?: boolean; mode?: Mode; json?: boolean };
 
 const lineSchema = z.object({ shell: configSchema.shape.shell, command: z.string() });
 
+function scopeOf({ workspace }: Options): Scope {
+  return { workspace: realWorkspace(workspace), home: homeFolder() };
+}
+
 export async function check(options: Options, ...words: string[]): Promise<number> {
   if (Boolean(options.stdin) === words.length > 0) throw new Failure("bad_input", "Give either a command or --stdin.");
-  const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
+  const scope = scopeOf(options);
   const defaultShell = options.shell ?? shellKind(await loadConfig(scope.home));
+  const temporary = createTemporary({ home: scope.home });
+  const rules = watchRules(scope);
+  await rules.refresh();
 
   async function print({ command, shell = defaultShell }: z.infer<typeof lineSchema>): Promise<void> {
-    const verdict = await judgeCommand(command, shell, scope);
-    const reason = verdict.class === "read" ? "only reads the workspace" : describeReason(verdict.reason);
-    const always_asks = verdict.class === "write" && alwaysAsks(verdict.reason);
-    console.log(JSON.stringify({ class: verdict.class, reason, always_asks }));
+    const found = await shellEffects({ command }, shell, { ...scope, folders: rules.folders() });
+    const effects = await withTemporary(found, temporary);
+    const worst = gravest(effects);
+    const grant = { changes: "none", readable: new Set<string>() } as const;
+    const { outcome } = judge(effects, { mode: options.mode ?? "ask", rules: rules.all(), grant });
+    const result = {
+      class: worst.class,
+      reason: worst.class === "read" ? "only reads" : describeReason(worst.reason),
+      always_asks: worst.class === "write" && isGrave(worst),
+      verdict: ["reads", "covered", "rule"].includes(outcome) ? "runs" : outcome,
+      effects: effects.flatMap(describeEffect),
+    };
+    console.log(JSON.stringify(result));
   }
 
   if (!options.stdin) await print({ command: words.join(" ") });
   else for await (const line of numberedLines()) await print(line);
   return EXIT.done;
+}
+
+function describeEffect(effect: Effect): object[] {
+  const { path, command } = effect;
+  return effect.class === "read" ? [] : [{ ...effect.reason, path, command }];
 }
 
 async function* numberedLines(): AsyncGenerator<z.infer<typeof lineSchema>> {
@@ -44,4 +71,39 @@ async function* numberedLines(): AsyncGenerator<z.infer<typeof lineSchema>> {
       throw new Failure("bad_input", `Line ${number} is not {"shell", "command"} in JSON: ${fault}.`);
     }
   }
+}
+
+export async function list(options: Options): Promise<number> {
+  const scope = scopeOf(options);
+  const rules = await savedRules(scope);
+  if (options.json) console.log(JSON.stringify(rules));
+  else if (rules.length === 0)
+    console.log(`${printable(scope.workspace)} has no rules. Add one: longhaul policy allow "npm test"`);
+  else for (const rule of rules) console.log(printable(`${rule.kind.padEnd(7)}  ${ruleText(rule)}`));
+  return EXIT.done;
+}
+
+export async function allow(options: Options, ...words: string[]): Promise<number> {
+  const scope = scopeOf(options);
+  const rule = parseRule(typedRule(words), process.cwd());
+  await saveRules(scope, [rule]);
+  const meaning = rule.kind === "folder" ? "counts as part of" : "runs without asking in";
+  console.log(printable(`${ruleText(rule)} now ${meaning} ${scope.workspace}.`));
+  return EXIT.done;
+}
+
+export async function forget(options: Options, ...words: string[]): Promise<number> {
+  const scope = scopeOf(options);
+  const text = typedRule(words);
+  // A folder that is gone can no longer be told from a command by looking at it.
+  const gone: Rule = { kind: "folder", path: absolutePath(text, process.cwd()) };
+  const isForgotten = (await forgetRule(scope, gone)) || (await forgetRule(scope, parseRule(text, process.cwd())));
+  if (!isForgotten) throw new Failure("not_found", `There is no rule "${text}". List them with: longhaul policy rules`);
+  console.log(printable(`Forgot ${text}.`));
+  return EXIT.done;
+}
+
+/** One argument is the rule's whole text. Of several, each is one word. */
+function typedRule(words: string[]): string {
+  return words.length === 1 ? words.join("") : ruleText({ kind: "command", words });
 }

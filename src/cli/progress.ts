@@ -113,7 +113,7 @@ function whyEnded(done: Done): string | undefined {
       if (done.refused === 0) return undefined;
       return hasTerminal()
         ? `${plural(done.refused, "call")} did not go ahead.`
-        : `${plural(done.refused, "call")} needed a person and did not go ahead. --yes allows ordinary writes; the rest need a terminal.`;
+        : `${plural(done.refused, "call")} needed a person and did not go ahead. --yes allows ordinary writes, --allow a command and --add-dir a folder; the rest need a terminal.`;
     case "max_steps":
       return `Reached max tool steps (${done.limit}). Stopped.`;
     case "loop":

@@ -4,10 +4,12 @@ import { imageKind } from "../agent/ledger/images.ts";
 import { readMeta } from "../agent/ledger/meta.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
 import { addTallies } from "../agent/ledger/tally.ts";
+import { parseFolder, parseRule } from "../agent/policy/rules.ts";
 import { openSession, type Session, type TurnOptions } from "../agent/session.ts";
 import { createManagedSession, driverOf } from "../control/managed/sessions.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { Failure, reportOf, systemCode } from "../protocol/failure.ts";
+import type { Mode } from "../protocol/policy.ts";
 import type { Done } from "../protocol/records.ts";
 import type { RuntimeKind } from "../protocol/runtimes.ts";
 import type { Summary } from "../protocol/summary.ts";
@@ -25,18 +27,26 @@ type Options = {
   session?: string;
   continue?: boolean;
   yes?: boolean;
+  mode?: Mode;
+  allow?: string[];
+  addDir?: string[];
   json?: boolean;
   maxSteps?: number;
   image?: string[];
   runtime?: RuntimeKind;
 };
 
+const GO_AHEAD = "Go ahead with the plan.";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export async function run(options: Options, ...words: string[]): Promise<number> {
   const prompt = words.join(" ");
   if (!prompt.trim()) throw new Failure("bad_input", "The prompt is empty. Say what to do.");
   const images = options.image?.map(readImage);
+  const rules = [
+    ...(options.allow ?? []).map((text) => parseRule(text, process.cwd())),
+    ...(options.addDir ?? []).map((path) => parseFolder(path, process.cwd())),
+  ];
   const workspace = realWorkspace(options.workspace);
   const { config, model } = await loadSettings(homeFolder());
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
@@ -58,12 +68,20 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   try {
     const interrupted = stopOnSignals(session);
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
+    if (options.mode) session.setMode(options.mode);
     session.send(prompt, { images });
-    const done = await runUntilIdle(session, { settings, allowWrites: options.yes }, interrupted);
+    const turnOptions = { settings, rules, allowWrites: options.yes };
+    let done = await runUntilIdle(session, turnOptions, interrupted);
+    if (hasPlan(session, done) && !options.json && (await acceptsPlan())) {
+      session.send(GO_AHEAD, { accepts_plan: true });
+      done = withTotals(done, await runUntilIdle(session, turnOptions, interrupted));
+    }
     const summary = closing.summary(session);
     if (options.json) printJson({ type: "summary", summary });
     if (!options.json || "failure" in done)
       tell(`\n${[describeSummary(summary), describeEnd(done, session.id)].filter(Boolean).join("\n")}`);
+    if (hasPlan(session, done) && !options.json)
+      tell(`To accept the plan: longhaul run --session ${session.id} --mode ask --yes "${GO_AHEAD}"`);
     return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);
   } finally {
     await session.close();
@@ -107,8 +125,7 @@ async function runUntilIdle(session: Session, options: TurnOptions, interrupted:
   let done = await session.run(options);
   while (!interrupted.aborted) {
     if (done.reason === "completed" && session.pending().some((input) => !input.quiet)) {
-      const next = await session.run(options);
-      done = { ...next, ...addTallies(done, next), ms: done.ms + next.ms };
+      done = withTotals(done, await session.run(options));
       continue;
     }
     // After a stop or a limit they still finish, but their receipts wait for the person.
@@ -117,6 +134,18 @@ async function runUntilIdle(session: Session, options: TurnOptions, interrupted:
     await Promise.race([subagentEnd, interruption]);
   }
   return done;
+}
+
+function withTotals(earlier: Done, next: Done): Done {
+  return { ...next, ...addTallies(earlier, next), ms: earlier.ms + next.ms };
+}
+
+function hasPlan(session: Session, done: Done): boolean {
+  return session.mode() === "plan" && done.reason === "completed";
+}
+
+async function acceptsPlan(): Promise<boolean> {
+  return (await import("./ask.ts")).confirm("\nAccept this plan and go on, with the turn allowed?");
 }
 
 /** The first signal stops the turn in good order. A second does not wait: the ledgers can bear it. */

@@ -19,6 +19,7 @@ import { ledgerHandlers } from "./history/ledgers.ts";
 import { createInstaller } from "./installs.ts";
 import { mcpHandlers } from "./mcp-settings.ts";
 import { needHandlers } from "./needs.ts";
+import { policyHandlers } from "./policy.ts";
 import { searchHandlers } from "./search-settings.ts";
 import { sessionHandlers } from "./sessions/handlers.ts";
 import { turnHandlers } from "./sessions/input.ts";
@@ -59,6 +60,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...sessionHandlers(core, explainer.stop),
     ...historyHandlers(core),
     ...turnHandlers(core),
+    ...policyHandlers(core),
     ...workHandlers(core),
     ...mcpHandlers(core),
     ...searchHandlers(core),

@@ -68,8 +68,8 @@ export function createNeeds(bus: Bus, onChange: (session: string) => void): Need
 export function needHandlers(needs: Needs): Handlers<"need/"> {
   return {
     "need/list": needs.list,
-    "need/approve": ({ need, allow, note = "" }) =>
-      needs.reply(need, "approval", allow ? { allow } : { allow, note: withoutKeys(note.trim()) || undefined }),
+    "need/approve": ({ need, allow, always, note = "" }) =>
+      needs.reply(need, "approval", allow ? { allow, always } : { allow, note: withoutKeys(note.trim()) || undefined }),
     "need/answer": ({ need, text }) => needs.reply(need, "question", text),
   };
 }

@@ -1,7 +1,7 @@
 import type { Gap, TurnChanges } from "./changes.ts";
 import type { Wait } from "./chat.ts";
 import type { BackgroundCommand } from "./commands.ts";
-import type { Reason } from "./policy.ts";
+import type { Reason, Rule } from "./policy.ts";
 import type { InboxRecord, Message, Trace } from "./records.ts";
 import type { Subagent } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
@@ -33,13 +33,21 @@ export type ApprovalRequest = {
   call_id: string;
   tool: string;
   reason: Reason;
+  /** Further reasons for which it would ask even in an allowed turn. */
+  also?: Reason[];
   preview: Preview;
   /** Whether a yes also covers the turn's other writes. */
   covers_turn: boolean;
+  /** What it asks for changes nothing. */
+  only_reads?: boolean;
+  /** The rules that "Always allow" would save for the workspace. */
+  offer?: Rule[];
   /** What undo could not bring back if the call changed it. */
   gaps?: Gap[];
 };
 
-export type Approval = { allow: true } | { allow: false; note?: string };
+/** `always` saves the request's `offer`, and `once` covers no later call. `deferred`: nobody has decided yet. */
+export type Approval =
+  { allow: true; always?: boolean; once?: true } | { allow: false; note?: string; deferred?: true };
 
 export type Question = { call_id: string; question: string; options: string[] };

@@ -10,6 +10,7 @@ import { goalMethods } from "./methods/goals.ts";
 import { historyMethods } from "./methods/history.ts";
 import { ledgerMethods } from "./methods/ledgers.ts";
 import type { Method } from "./methods/method.ts";
+import { policyMethods } from "./methods/policy.ts";
 import { reachMethods } from "./methods/reach.ts";
 import { sessionMethods } from "./methods/sessions.ts";
 import { settingsMethods } from "./methods/settings.ts";
@@ -24,6 +25,7 @@ export const methods = {
   ...sessionMethods,
   ...historyMethods,
   ...turnMethods,
+  ...policyMethods,
   ...workMethods,
   ...reachMethods,
   ...ledgerMethods,

@@ -1,7 +1,7 @@
 import type { Reasoning, ToolCall, ToolDefinition, Usage } from "./chat.ts";
 import type { FailureReport } from "./failure.ts";
 import type { ManagedKind } from "./managed.ts";
-import type { Effect, Reason } from "./policy.ts";
+import type { Effect, Mode, Reason } from "./policy.ts";
 import type { SubagentState } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
 
@@ -20,7 +20,7 @@ export type ToolDetail =
   | { kind: "change"; path: string; change: "added" | "edited" | "deleted"; added: number; removed: number };
 
 /** Why a call has a result although it did not run to its end. */
-export type Synthetic = "denied" | "blocked" | "skipped" | "never_ran" | "interrupted";
+export type Synthetic = "denied" | "deferred" | "planning" | "blocked" | "skipped" | "never_ran" | "interrupted";
 
 /** Who wrote a message of the user's role. Only a person, or a subagent's parent, gives instructions. */
 export type Author = "person" | "parent" | "subagent" | "longhaul";
@@ -83,10 +83,11 @@ export type TurnEnd =
   /** `paused` goes on once the person has mended the cause or waited; `failed` would fail again. */
   | { reason: "paused" | "failed"; failure: FailureReport; retry_at?: number };
 
-export type Decision = "allowed" | "covered" | "denied" | "unattended" | "blocked";
+/** `covered` is by the mode or a grant, and `rule` by a rule. `deferred` became a goal's gate. `planning` refused a change. */
+export type Decision = "allowed" | "covered" | "rule" | "denied" | "unattended" | "deferred" | "planning" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
-export type NoteCause = "repeat" | "cut_off" | "resume" | "undo" | "dispatch";
+export type NoteCause = "repeat" | "cut_off" | "resume" | "undo" | "dispatch" | "mode";
 
 /** `refused` counts the calls that needed a person and did not get their yes. */
 export type Tally = { steps: number; refused: number; usage: Usage };
@@ -122,6 +123,7 @@ export type Happening =
   | { event: "note"; cause: NoteCause }
   | { event: "forked"; session_id: string; message_id: string }
   | { event: "renamed"; title: string }
+  | { event: "mode"; mode: Mode }
   /** Written once, before the first turn of a session that is not the built-in runtime's. */
   | { event: "runtime"; runtime: ManagedKind }
   | { event: "question"; call_id: string; answered: boolean }
@@ -190,6 +192,8 @@ export type Input = {
   key?: string;
   /** It joins the next turn but is no reason to start one. */
   quiet?: true;
+  /** The person accepts the plan with it, which allows the turn that takes it. */
+  accepts_plan?: true;
 };
 
 export type InboxChange = ({ op: "enqueue" } & Input) | { op: "claim" | "consumed" | "cancel"; input_id: string };
@@ -213,5 +217,7 @@ export type SessionMeta = {
   usage: Usage;
   /** Absent for the built-in runtime. */
   runtime?: ManagedKind;
+  /** Absent until it is first changed from `ask`. */
+  mode?: Mode;
   forked_from?: { session_id: string; message_id: string };
 };

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { shellTools } from "../../src/agent/tools/shell.ts";
+import { scratchFolder } from "../support/folder.ts";
 import { batch, calls, says } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
 
@@ -132,4 +133,74 @@ test("a write that holds a mask is refused, and so is any write to the session's
     { content: expect.stringContaining("masked secret") },
     { synthetic: "blocked" },
   ]);
+});
+
+test("Always allow saves the rule for later turns, and allows nothing else", async () => {
+  const run = calls("shell", { command: "node a.js" });
+  const app = await startSession([run, write("b"), says("Done."), run, says("Done.")], {
+    files: { "a.js": "" },
+    approve: () => ({ allow: true, always: true }),
+  });
+
+  await app.turn("go");
+  await app.restart();
+  await app.turn("again");
+
+  expect(app.approvals).toMatchObject([
+    { tool: "shell", offer: [{ kind: "command", words: ["node", "a.js"] }] },
+    { tool: "write_file", offer: [] },
+  ]);
+  expect(app.events.findLast((event) => event.trace?.event === "permission").trace.decision).toBe("rule");
+});
+
+test("a file in another folder is asked about once a turn, and a saved folder never again", async () => {
+  const other = scratchFolder({ "a.md": "A", "b.md": "B", "c.md": "C" });
+  const read = (name) => calls("read_file", { path: join(other, name) });
+  const app = await startSession([read("a.md"), read("a.md"), read("b.md"), read("c.md")], {
+    approve: () => ({ allow: true, always: app.approvals.length > 1 }),
+  });
+
+  await app.turn("go");
+
+  expect(app.results().map(({ content }) => content)).toEqual(["A", "A", "B", "C"]);
+  const asked = { only_reads: true, offer: [{ kind: "folder", path: other }] };
+  expect(app.approvals).toMatchObject([asked, asked]);
+});
+
+test("a command that the person lets out of the workspace can reach what it names", async () => {
+  const other = scratchFolder({ "a.md": "A" });
+  const app = await startSession([calls("shell", { command: `cp ${other}/a.md ${other}/b.md` })], { approve: allow });
+  await app.turn("go");
+  expect(readFileSync(join(other, "b.md"), "utf8")).toBe("A");
+});
+
+test("in plan mode the model is told, changes are refused unasked, and accepting the plan allows the next turn", async () => {
+  const worker = calls("subagent", { type: "worker", task: "Write", output_dir: "out" });
+  const app = await startSession([write("a"), worker, says("The plan."), write("a"), says("Done."), write("b")], {
+    approve: allow,
+  });
+  app.session.setMode("plan");
+
+  expect(await app.turn("Plan it")).toMatchObject({ reason: "completed", refused: 0 });
+  expect(app.model.bodies[0]).toContain("plan mode");
+  expect(app.results()).toMatchObject([{ synthetic: "planning" }, { synthetic: "planning" }]);
+
+  await app.restart();
+  expect(app.session.mode()).toBe("plan");
+  app.session.send("Go ahead", { accepts_plan: true });
+  await app.session.run({ settings: app.settings });
+  expect([app.session.mode(), app.read("a"), app.approvals]).toEqual(["ask", "x", []]);
+  await app.turn("More");
+  expect(app.approvals).toHaveLength(1);
+  app.expectAccounted();
+});
+
+test("a change of mode holds from the running turn's next call", async () => {
+  const app = await startSession((_, index) => {
+    app.session.setMode(["auto", "plan", "ask"][index] ?? "ask");
+    return index < 3 ? write(`${index}`) : says("Done.");
+  });
+  await app.turn("go");
+  expect(app.results().map(({ synthetic }) => synthetic)).toEqual([undefined, "planning", "denied"]);
+  app.expectAccounted();
 });

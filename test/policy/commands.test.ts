@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeCommand } from "../../src/agent/policy/command.ts";
-import { scratchFolder } from "../support/folder.ts";
+import { commandEffects } from "../../src/agent/policy/command.ts";
+import { gravest } from "../../src/agent/policy/effects.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { outcome, projectFolder, readCases, scopeOf } from "./workspace.ts";
 
 const labelled = readCases("../cases/commands.jsonl");
@@ -12,8 +13,9 @@ async function mistakes(cases, workspace, label) {
   // Most of the time goes on waiting for git and ripgrep, so a few cases share it.
   async function work() {
     for (const { shell, command, expect: wanted } of queue) {
-      const verdict = await judgeCommand(command, shell, scopeOf(workspace));
-      if (label(verdict) !== wanted) wrong.push(`${shell}: ${command} => ${JSON.stringify(verdict)}, not ${wanted}`);
+      const effects = await commandEffects(command, shell, scopeOf(workspace));
+      if (label(effects) !== wanted)
+        wrong.push(`${shell}: ${command} => ${JSON.stringify(gravest(effects))}, not ${wanted}`);
     }
   }
   await Promise.all([work(), work(), work()]);
@@ -24,7 +26,7 @@ test.each([
   ["a project with secrets", projectFolder],
   ["an empty folder", scratchFolder],
 ])("every labelled command gets its class in %s", async (_, makeFolder) => {
-  expect(await mistakes(labelled, makeFolder(), (verdict) => verdict.class)).toEqual([]);
+  expect(await mistakes(labelled, makeFolder(), (effects) => gravest(effects).class)).toEqual([]);
 });
 
 test("the turn's grant covers everyday writes, and nothing that cannot be undone", async () => {
@@ -39,6 +41,21 @@ test("false-read: options mean what each program takes them to mean", async () =
   expect(await mistakes(readCases("option-commands.jsonl"), projectFolder(), outcome)).toEqual([]);
 });
 
+test("what cannot be taken back asks and says why, also inside the project's scripts, and what is harmless does not", async () => {
+  const folder = projectFolder();
+  const scripts = {
+    ...{ build: "tsc", test: "vitest run", loop: "npm run loop", deploy: "node up.js" },
+    ...{ release: "npm run build && npm publish", ship: "node bump.js", postship: "git push", nested: "./ship.sh" },
+  };
+  writeFiles(folder, {
+    "package.json": `\uFEFF${JSON.stringify({ scripts })}`,
+    "ship.sh": "#!/bin/sh\r\nset -e\r\ngit push\r\n",
+    "build.sh": 'rm -rf "$OUT"\ncat ~/.bashrc\n',
+  });
+  const reason = (effects) => (outcome(effects) === "asks" ? gravest(effects).reason.code : outcome(effects));
+  expect(await mistakes(readCases("reason-commands.jsonl"), folder, reason)).toEqual([]);
+});
+
 test("no text makes the classifier throw", async () => {
   const scope = scopeOf(scratchFolder({ "src/a.ts": "" }));
   const words = labelled.flatMap(({ command }) => command.split(" "));
@@ -51,7 +68,7 @@ test("no text makes the classifier throw", async () => {
     .array(fc.tuple(piece, fc.constantFrom(" ", " ", "")), { maxLength: 12 })
     .map((pairs) => pairs.flat().join(""));
   const property = fc.asyncProperty(line, fc.constantFrom("bash", "powershell"), async (command, shell) => {
-    expect(["read", "write", "blocked"]).toContain((await judgeCommand(command, shell, scope)).class);
+    expect(["read", "write", "blocked"]).toContain(gravest(await commandEffects(command, shell, scope)).class);
   });
   await fc.assert(property, { seed: 7, numRuns: 800 });
 });
@@ -61,5 +78,5 @@ test.each([
   ["bash", `${"echo $(".repeat(1000)}ls${")".repeat(1000)}`],
   ["powershell", `${"(".repeat(50_000)}ls${")".repeat(50_000)}`],
 ])("a %s line too large to check always asks (%#)", async (shell, command) => {
-  expect(outcome(await judgeCommand(command, shell, scopeOf(scratchFolder())))).toBe("asks");
+  expect(outcome(await commandEffects(command, shell, scopeOf(scratchFolder())))).toBe("asks");
 });

@@ -1,12 +1,12 @@
 import { existsSync, linkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { judgeCommand } from "../../src/agent/policy/command.ts";
-import { judgePath, judgeRewrite, resolvePath } from "../../src/agent/policy/paths.ts";
+import { commandEffects } from "../../src/agent/policy/command.ts";
+import { pathEffects, resolvePath, rewriteEffects } from "../../src/agent/policy/paths.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { git, outcome, projectFolder, scopeOf } from "./workspace.ts";
 
-const judge = async (command, folder, shell = "bash") => outcome(await judgeCommand(command, shell, scopeOf(folder)));
+const judge = async (command, folder, shell = "bash") => outcome(await commandEffects(command, shell, scopeOf(folder)));
 
 test.each([
   ["new/file.txt", "write", "write"],
@@ -17,7 +17,7 @@ test.each([
   [".git/hooks/pre-commit", "write", "asks"],
   [".Agent/x", "write", "blocked"],
 ])("%s, for %s access, gives %s", (path, access, wanted) => {
-  expect(outcome(judgePath(path, access, scopeOf(scratchFolder())))).toBe(wanted);
+  expect(outcome(pathEffects(path, access, scopeOf(scratchFolder())))).toBe(wanted);
 });
 
 test("links are judged by where they lead, also when they dangle", async () => {
@@ -125,8 +125,8 @@ test("secrets: so does the patch of a stash", async () => {
 test("rewriting a file that has other hard links always asks", () => {
   const folder = scratchFolder({ "own.js": "" });
   linkSync(join(scratchFolder({ "store.js": "" }), "store.js"), join(folder, "shared.js"));
-  expect(outcome(judgeRewrite("shared.js", scopeOf(folder)))).toBe("asks");
-  expect(outcome(judgeRewrite("own.js", scopeOf(folder)))).toBe("write");
+  expect(outcome(rewriteEffects("shared.js", scopeOf(folder)))).toBe("asks");
+  expect(outcome(rewriteEffects("own.js", scopeOf(folder)))).toBe("write");
 });
 
 test("destructive: a delete whose quoting can leave the drive as its target is never covered", async () => {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gravest } from "../../src/agent/policy/effects.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder } from "../support/folder.ts";
 
@@ -37,9 +38,11 @@ export function projectFolder() {
   return folder;
 }
 
-/** Tells apart the writes that "Allow this turn" covers from those that always ask. */
-export function outcome(verdict) {
-  return verdict.class === "write" && alwaysAsks(verdict.reason) ? "asks" : verdict.class;
+/** Tells apart the writes that "Allow this turn" covers from those that always ask, and reads that pass through secrets. */
+export function outcome(effects) {
+  const worst = gravest(effects);
+  if (worst.class === "read" && effects.some((effect) => effect.masked)) return "masked";
+  return worst.class === "write" && alwaysAsks(worst.reason) ? "asks" : worst.class;
 }
 
 export function readCases(name) {

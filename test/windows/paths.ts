@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { chmodSync, closeSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { judgeCommand } from "../../src/agent/policy/command.ts";
-import { judgePath } from "../../src/agent/policy/paths.ts";
+import { commandEffects } from "../../src/agent/policy/command.ts";
+import { gravest } from "../../src/agent/policy/effects.ts";
+import { pathEffects } from "../../src/agent/policy/paths.ts";
 import { COMMENT, encodedConfigs, fileTools } from "../files/support.ts";
 import { scratchScope } from "../undo/support.ts";
 
 const FILES = { "src/Main.ts": "one\r\ntwo\r\n", ".env": "A=1", ".git/config": "", ".agent/note": "" };
-const outcomeOf = (verdict) => verdict.reason?.code ?? verdict.class;
+const outcomeOf = (effects) => gravest(effects).reason?.code ?? "read";
 
 test("this is Windows Node", () => assert.equal(process.platform, "win32"));
 
@@ -17,13 +18,13 @@ test("a file in the workspace is inside it, however it is spelled", () => {
   const whole = join(scope.workspace, "src", "Main.ts");
   const spellings = [whole, whole.toUpperCase(), whole.toLowerCase(), whole.replaceAll("\\", "/"), whole.slice(2)];
   for (const path of [...spellings, "src\\Main.ts", "SRC/main.TS", "new\\..\\src\\Main.ts"])
-    assert.equal(outcomeOf(judgePath(path, "read", scope)), "read", path);
+    assert.equal(outcomeOf(pathEffects(path, "read", scope)), "read", path);
 });
 
 test("parents, neighbours, other drives and devices are outside", () => {
   const scope = scratchScope(FILES);
   for (const path of ["..\\a", "src\\..\\..\\a", `${scope.workspace}2\\a`, "\\a", "Q:\\a", "Q:a", "\\\\.\\NUL"])
-    assert.equal(outcomeOf(judgePath(path, "read", scope)), "outside_workspace", path);
+    assert.equal(outcomeOf(pathEffects(path, "read", scope)), "outside_workspace", path);
 });
 
 test("secrets, records and .git stay guarded under their other names", () => {
@@ -34,7 +35,7 @@ test("secrets, records and .git stay guarded under their other names", () => {
     protected_folder: [".GIT\\config", ".git.\\hooks\\a"],
   };
   for (const [code, paths] of Object.entries(guarded))
-    for (const path of paths) assert.equal(outcomeOf(judgePath(path, "write", scope)), code, path);
+    for (const path of paths) assert.equal(outcomeOf(pathEffects(path, "write", scope)), code, path);
 });
 
 test("the gate reads Windows paths in commands", async () => {
@@ -48,7 +49,7 @@ test("the gate reads Windows paths in commands", async () => {
     "Set-Content .AGENT\\note x": "own_records",
   };
   for (const [command, outcome] of Object.entries(expected))
-    assert.equal(outcomeOf(await judgeCommand(command, "powershell", scope)), outcome, command);
+    assert.equal(outcomeOf(await commandEffects(command, "powershell", scope)), outcome, command);
 });
 
 test("a file read under one spelling is edited under another, and keeps its name and line ends", async () => {

@@ -7,8 +7,10 @@ import { knownKeys } from "../../system/keys.ts";
 import type { Settings } from "../../system/settings.ts";
 import { readLedgerBackwards } from "../ledger/ledger.ts";
 import { openThread } from "../ledger/thread.ts";
+import { createGate } from "../loop/gate.ts";
 import { runTurn } from "../loop/loop.ts";
 import type { Turn } from "../loop/turn.ts";
+import { watchRules } from "../policy/rules.ts";
 import { createSecrets } from "../secrets/secrets.ts";
 import { createTemporary } from "../shell/temporary.ts";
 import { readTools } from "../tools/files.ts";
@@ -60,7 +62,7 @@ export async function explain({
       config: { ...config, maxSteps: MAX_STEPS },
       system: SYSTEM,
       tools: [...readTools, recallTool(thread)],
-      gate: async () => ({ decision: "unattended" }),
+      gate: createGate({ mode: () => "ask", rules: watchRules({ workspace, home }) }, "none"),
       takeInput: askThenShorten(content),
     });
   } finally {

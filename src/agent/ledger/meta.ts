@@ -34,6 +34,8 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
       return record.usage ? { ...meta, usage: addUsage(meta.usage, record.usage) } : meta;
     case "renamed":
       return { ...meta, title: record.title };
+    case "mode":
+      return { ...meta, mode: record.mode };
     case "runtime":
       return { ...meta, runtime: record.runtime };
     case "forked":

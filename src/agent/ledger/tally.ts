@@ -11,7 +11,9 @@ export function advanceTally(tally: Tally, happening: Happening): Tally {
     case "llm_response":
       return { ...tally, usage: addUsage(tally.usage, happening.usage) };
     case "permission":
-      return ["denied", "unattended"].includes(happening.decision) ? { ...tally, refused: tally.refused + 1 } : tally;
+      return ["denied", "unattended", "deferred"].includes(happening.decision)
+        ? { ...tally, refused: tally.refused + 1 }
+        : tally;
     case "question":
       return happening.answered ? tally : { ...tally, refused: tally.refused + 1 };
     default:

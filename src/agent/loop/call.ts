@@ -1,16 +1,18 @@
 import type { Preview } from "../../protocol/events.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { describeReason, type Effect, type Reason } from "../../protocol/policy.ts";
+import { describeReason, type Effect } from "../../protocol/policy.ts";
 import type { AssistantMessage, Synthetic } from "../../protocol/records.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
+import { isRead, onlyLooks } from "../policy/effects.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import { parseArguments } from "./arguments.ts";
+import { effectsOf, namedPaths, prepareFor, reachOf } from "./effects.ts";
 import type { Ruling } from "./gate.ts";
 import type { Call } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
 /** A call that may run. */
-export type Cleared = { tool: Tool; args: unknown; context: ToolContext; verdict: Effect; runsAlone: boolean };
+export type Cleared = { tool: Tool; args: unknown; context: ToolContext; effects: Effect[]; runsAlone: boolean };
 
 /** What came of a call. `traceId` is the event that decided it. */
 export type Settled = ToolResult & { synthetic?: Synthetic; traceId?: string };
@@ -33,14 +35,16 @@ export async function clearCall(
   try {
     turn.signal.throwIfAborted();
     const { tool, args: given } = validate(turn, call);
+    await turn.gate.rules.refresh();
     const context = contextFor(turn, call);
     const args = (await tool.locate?.(given, context)) ?? given;
-    const verdict = await tool.effect(args, context);
-    const runsAlone = tool.endsBatch ?? (verdict.class !== "read" && !tool.parallel);
-    const cleared = { tool, args, context, verdict, runsAlone };
-    if (cleared.runsAlone) await earlierCalls();
+    const effects = await effectsOf(turn, tool, args, context);
+    const reads = effects.every(isRead);
+    const runsAlone = tool.endsBatch ?? (!reads && !tool.parallel);
+    const cleared = { tool, args, context: { ...context, reach: reachOf(effects, context) }, effects, runsAlone };
+    if (runsAlone) await earlierCalls();
 
-    const refusal = verdict.class === "read" ? undefined : await passGate(turn, reply, call, cleared, verdict);
+    const refusal = reads ? undefined : await passGate(turn, reply, call, cleared);
     turn.signal.throwIfAborted();
     return refusal ?? cleared;
   } catch (error) {
@@ -49,16 +53,16 @@ export async function clearCall(
 }
 
 export async function execute(turn: Turn, reply: AssistantMessage, call: Call, cleared: Cleared): Promise<Settled> {
-  const { verdict } = cleared;
+  const writes = !cleared.effects.every(onlyLooks);
   const traceId = turn.trace({
     event: "tool_call",
     message_id: reply.id,
     call_id: call.id,
     name: call.name,
-    class: verdict.class,
+    class: writes ? "write" : "read",
   }).id;
   // A call is on disk before it runs. For a write so is its start: after a power cut, that shows it may have had effects.
-  await turn.thread.flush(verdict.class === "write" ? undefined : "messages");
+  await turn.thread.flush(writes ? undefined : "messages");
 
   let result: ToolResult;
   try {
@@ -66,16 +70,19 @@ export async function execute(turn: Turn, reply: AssistantMessage, call: Call, c
   } catch (error) {
     result = { text: turn.signal.aborted ? "" : reportOf(error).message, failed: true };
   }
-  if (verdict.class === "write") turn.secrets.refresh();
+  if (writes) turn.secrets.refresh();
   if (!turn.signal.aborted || !result.failed) return { ...result, traceId };
   return { ...result, text: `${STOPPED_DURING}\n${result.text}`.trim(), synthetic: "interrupted", traceId };
 }
 
-function runTool(turn: Turn, { tool, args, context, verdict }: Cleared): Promise<ToolResult> {
+function runTool(turn: Turn, { tool, args, context, effects }: Cleared): Promise<ToolResult> {
   const run = async (): Promise<ToolResult> => tool.run(args, context);
-  if (verdict.class === "read" || !turn.checkpoint) return run();
+  prepareFor(turn, effects);
+  if (effects.every(onlyLooks) || !turn.checkpoint) return run();
   const paths = tool.changes?.(args, context);
-  return paths?.length === 0 ? run() : turn.checkpoint({ callId: context.callId, paths }, run);
+  return paths?.length === 0
+    ? run()
+    : turn.checkpoint({ callId: context.callId, paths, ...namedPaths(effects, context) }, run);
 }
 
 function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
@@ -90,8 +97,12 @@ function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
   return { tool, args: parseArguments(tool, call.args) };
 }
 
-function contextFor({ workspace, home, temporary, config, signal, thread, trace }: Turn, call: Call): ToolContext {
-  return { workspace, home, temporary, config, signal, seen: thread.seen, callId: call.id, trace };
+function contextFor(
+  { workspace, home, temporary, config, signal, thread, gate, trace }: Turn,
+  call: Call,
+): ToolContext {
+  const folders = gate.rules.folders();
+  return { workspace, home, folders, temporary, config, signal, seen: thread.seen, callId: call.id, trace };
 }
 
 /** Gives the refusal, if there is one. */
@@ -100,40 +111,52 @@ async function passGate(
   reply: AssistantMessage,
   call: Call,
   cleared: Cleared,
-  verdict: Exclude<Effect, { class: "read" }>,
 ): Promise<Settled | undefined> {
-  const { reason } = verdict;
-  if (verdict.class === "write") {
+  const { tool, args, context, effects } = cleared;
+  if (!effects.every(onlyLooks) && effects.every((effect) => effect.class !== "blocked")) {
     refuseStandIns(turn, call.args);
-    turn.vetChanges?.(cleared.tool.changes?.(cleared.args, cleared.context) ?? []);
+    turn.vetChanges?.(tool.changes?.(args, context) ?? []);
   }
-  const ruling: Ruling =
-    verdict.class === "blocked"
-      ? { decision: "blocked" }
-      : await turn.gate({ ...call, reason, preview: () => previewOf(cleared) });
-  const trace = turn.trace({
-    event: "permission",
-    message_id: reply.id,
-    call_id: call.id,
-    reason,
-    decision: ruling.decision,
-  });
-  const refusal = refusalText(ruling, reason);
-  return refusal ? unrun(ruling.decision === "blocked" ? "blocked" : "denied", refusal, trace.id) : undefined;
+  const ruling = await turn.gate.decide({ ...call, effects, preview: () => previewOf(cleared) });
+  if (!ruling) return undefined;
+  const { decision, reason } = ruling;
+  const trace = turn.trace({ event: "permission", message_id: reply.id, call_id: call.id, reason, decision });
+  const refusal = refusalOf(ruling);
+  return refusal && unrun(...refusal, trace.id);
 }
 
 async function previewOf({ tool, args, context }: Cleared): Promise<Preview> {
   return tool.preview?.(args, context) ?? { kind: "text", text: JSON.stringify(args, null, 2) };
 }
 
-function refusalText({ decision, note }: Ruling, reason: Reason): string | undefined {
+function refusalOf({ decision, reason, note }: Ruling): [Synthetic, string] | undefined {
+  const does = `this call ${describeReason(reason)}`;
   switch (decision) {
     case "blocked":
-      return `Blocked: this call ${describeReason(reason)}. It can never run, even with approval. Do not try another way to the same end.`;
+      return [
+        "blocked",
+        `Blocked: ${does}. It can never run, even with approval. Do not try another way to the same end.`,
+      ];
+    case "planning":
+      return [
+        "planning",
+        `Not run: ${does}, and the session is in plan mode. Only read, and put the change in your plan.`,
+      ];
     case "denied":
-      return `The user denied this call, so it did not run. ${note ? `They said: ${note}` : "Do not try another way to the same end; ask if you are stuck."}`;
+      return [
+        "denied",
+        `The user denied this call, so it did not run. ${note ? `They said: ${note}` : "Do not try another way to the same end; ask if you are stuck."}`,
+      ];
+    case "deferred":
+      return [
+        "deferred",
+        `Not run: ${does}. That is beyond the goal's grant, so the user will be asked later. Do not try another way to the same end: do what you can without it, then end your turn.`,
+      ];
     case "unattended":
-      return `Refused: this call ${describeReason(reason)}. That needs the user's approval, which cannot be asked for here. Do what you can without it, and say what is left.${note ? ` ${note}` : ""}`;
+      return [
+        "denied",
+        `Refused: ${does}. That needs the user's approval, which cannot be asked for here. Do what you can without it, and say what is left.`,
+      ];
     default:
       return undefined;
   }

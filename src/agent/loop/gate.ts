@@ -1,7 +1,10 @@
 import type { Gap } from "../../protocol/changes.ts";
 import type { Approval, ApprovalRequest, Preview, Question } from "../../protocol/events.ts";
-import { alwaysAsks, type Reason } from "../../protocol/policy.ts";
+import { alwaysAsks, type Effect, type Mode, type Reason } from "../../protocol/policy.ts";
 import type { Decision } from "../../protocol/records.ts";
+import { gravest, onlyLooks, reasonsOf } from "../policy/effects.ts";
+import { type Grant, judge } from "../policy/judge.ts";
+import type { Rules } from "../policy/rules.ts";
 
 /** Whoever answers for a session. Neither question times out; both reject once `signal` aborts. */
 export type Person = {
@@ -9,38 +12,73 @@ export type Person = {
   answer(question: Question, signal: AbortSignal): Promise<string>;
 };
 
-export type Ruling = { decision: Decision; note?: string };
+/** What the person has laid down for a session. Both can change while a turn runs. */
+export type Permissions = { mode(): Mode; rules: Rules };
 
-/** Decides on a call that the policy classed as a write. */
-export type Gate = (call: { id: string; name: string; reason: Reason; preview(): Promise<Preview> }) => Promise<Ruling>;
+export type Ruling = { decision: Decision; reason: Reason; note?: string };
 
-/** The gate of one turn. A yes lasts until the turn ends. With no person, whatever needs one is refused. */
-export function createGate(
-  person: Person | undefined,
-  alreadyAllowed: boolean,
-  signal: AbortSignal,
-  gapsFor: (preview: Preview) => Promise<Gap[]>,
-): Gate {
-  let allowed = alreadyAllowed;
+type GatedCall = { id: string; name: string; effects: Effect[]; preview(): Promise<Preview> };
 
-  return async ({ id, name, reason, preview }) => {
-    const coversTurn = !alwaysAsks(reason);
-    if (allowed && coversTurn) return { decision: "covered" };
-    if (!person) return { decision: "unattended" };
+/** Holds one turn's calls to the policy, and asks the person where that says so. */
+export type Gate = Permissions & {
+  /** Gives nothing for a call that only reads. */
+  decide(call: GatedCall): Promise<Ruling | undefined>;
+  /** "Allow this turn". */
+  allowTurn(): void;
+};
 
-    const shown = await preview();
-    const request = {
-      call_id: id,
-      tool: name,
+/** Without this, whatever needs a person is refused. */
+type Asking = {
+  person: Person;
+  signal: AbortSignal;
+  /** What undo could not bring back, of all that the call may change. */
+  gapsFor(preview: Preview): Promise<Gap[]>;
+};
+
+const DECISIONS = { blocked: "blocked", refused: "planning", rule: "rule", covered: "covered" } as const;
+const MOST_REASONS = 6;
+
+export function createGate({ mode, rules }: Permissions, changes: Grant["changes"], asking?: Asking): Gate {
+  const grant = { changes, readable: new Set<string>() };
+
+  function allowTurn(): void {
+    grant.changes = "all";
+  }
+
+  async function decide(call: GatedCall): Promise<Ruling | undefined> {
+    const { outcome, effects } = judge(call.effects, { mode: mode(), rules: rules.all(), grant });
+    const worst = gravest(effects);
+    if (outcome === "reads" || worst.class === "read") return undefined;
+    const { reason } = worst;
+    if (outcome !== "asks") return { decision: DECISIONS[outcome], reason };
+    return asking ? ask({ ...call, effects }, reason, asking) : { decision: "unattended", reason };
+  }
+
+  async function ask(call: GatedCall, reason: Reason, { person, signal, gapsFor }: Asking): Promise<Ruling> {
+    const { effects } = call;
+    const [preview, offer] = await Promise.all([call.preview(), rules.offer(effects)]);
+    const looks = effects.every(onlyLooks);
+    const request: ApprovalRequest = {
+      call_id: call.id,
+      tool: call.name,
       reason,
-      preview: shown,
-      covers_turn: coversTurn,
-      gaps: await gapsFor(shown),
+      also: reasonsOf(effects).filter(alwaysAsks).slice(1, MOST_REASONS),
+      preview,
+      covers_turn: !alwaysAsks(reason) && mode() !== "plan",
+      only_reads: looks,
+      offer,
+      gaps: looks ? [] : await gapsFor(preview),
     };
     signal.throwIfAborted();
     const approval = await person.approve(request, signal);
-    if (!approval.allow) return { decision: "denied", note: approval.note };
-    allowed ||= coversTurn;
-    return { decision: "allowed" };
-  };
+    if (!approval.allow) return { decision: approval.deferred ? "deferred" : "denied", reason, note: approval.note };
+
+    if (approval.once) return { decision: "allowed", reason };
+    if (approval.always && offer.length > 0) await rules.save(offer);
+    else if (request.covers_turn) allowTurn();
+    for (const { path } of effects.filter(onlyLooks)) if (path) grant.readable.add(path);
+    return { decision: "allowed", reason };
+  }
+
+  return { mode, rules, decide, allowTurn };
 }

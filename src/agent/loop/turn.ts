@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Gap } from "../../protocol/changes.ts";
 import type {
   Done,
   Frame,
@@ -11,6 +12,7 @@ import type {
   TurnEnd,
 } from "../../protocol/records.ts";
 import { contextLimitOf, type Settings } from "../../system/settings.ts";
+import type { WriteCall } from "../checkpoints/recording.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
 import type { Secrets } from "../secrets/secrets.ts";
@@ -36,7 +38,9 @@ export type TurnPlan = Settings & {
   /** Sees the real paths that a file tool is about to change, and throws a `Failure` to refuse it. */
   vetChanges?(paths: string[]): void;
   /** Wraps each write, so that it can be undone. */
-  checkpoint?(call: { callId: string; paths?: string[] }, run: () => Promise<ToolResult>): Promise<ToolResult>;
+  checkpoint?(call: WriteCall, run: () => Promise<ToolResult>): Promise<ToolResult>;
+  /** Of what these real paths hold, what a checkpoint could not save. */
+  unsavable?(targets: string[]): Promise<Gap[]>;
   /** What the model must still know after a cut. */
   pinned?(): string | undefined;
   /** Ends each tool result. */

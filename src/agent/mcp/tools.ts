@@ -45,7 +45,7 @@ function toolOf(name: string, { server, tool, vouched, call, mask }: Offer): Too
     name,
     ...offerOf(tool),
     // `readOnlyHint` is only the server's word.
-    effect: () => (vouched ? READ : asks("mcp_tool", `${server}/${tool.name}`)),
+    effect: () => (vouched ? READ : { ...asks("mcp_tool", `${server}/${tool.name}`), command: [name] }),
     async run(args, { signal }) {
       const result = await call(args, signal);
       return { text: mask(textOf(result)), failed: result.isError };

@@ -4,8 +4,13 @@ import type { Scope } from "./paths.ts";
 
 let classifier: Promise<typeof import("./commands/classify.ts")> | undefined;
 
-/** Judges a command line that would start in the workspace, without running it. */
-export async function judgeCommand(command: string, shell: ShellKind, scope: Scope): Promise<Effect> {
+/** Every effect of a command line that would start in the workspace, found without running it. */
+export async function commandEffects(
+  command: string,
+  shell: ShellKind,
+  scope: Scope,
+  hidesProcesses = false,
+): Promise<Effect[]> {
   classifier ??= import("./commands/classify.ts");
-  return (await classifier).classify(command, shell, scope);
+  return (await classifier).classify(command, shell, scope, hidesProcesses);
 }

@@ -1,4 +1,4 @@
-import { alwaysAsks, type Effect, type ReasonCode } from "../../protocol/policy.ts";
+import { alwaysAsks, describeReason, type Effect, type Reason, type ReasonCode } from "../../protocol/policy.ts";
 
 export const READ: Effect = { class: "read" };
 
@@ -10,18 +10,62 @@ export function blocks(code: ReasonCode, subject: string): Effect {
   return { class: "blocked", reason: { code, subject } };
 }
 
+export function isRead(effect: Effect): boolean {
+  return effect.class === "read";
+}
+
+export function hasCode(effect: Effect, ...codes: ReasonCode[]): boolean {
+  return effect.class !== "read" && codes.includes(effect.reason.code);
+}
+
+/** Whether it changes nothing, although it may look where it must first ask. */
+export function onlyLooks(effect: Effect): boolean {
+  const { access } = effect;
+  return (
+    isRead(effect) || access === "list" || access === "read" || hasCode(effect, "composed_address", "private_address")
+  );
+}
+
 /** Whether "Allow this turn" would not be enough to run it. */
-export function isGrave(verdict: Effect): boolean {
-  return gravity(verdict) >= 2;
+export function isGrave(effect: Effect): boolean {
+  return gravity(effect) >= 2;
 }
 
-/** The gravest of the verdicts; among equals, the first. */
-export function gravest(verdicts: readonly Effect[]): Effect {
-  return verdicts.reduce((worst, verdict) => (gravity(verdict) > gravity(worst) ? verdict : worst), READ);
+/** The gravest of the effects; among equals, the first. */
+export function gravest(effects: readonly Effect[]): Effect {
+  return effects.reduce((worst, effect) => (gravity(effect) > gravity(worst) ? effect : worst), READ);
 }
 
-function gravity(verdict: Effect): number {
-  if (verdict.class === "read") return 0;
-  if (verdict.class === "blocked") return 3;
-  return alwaysAsks(verdict.reason) ? 2 : 1;
+function gravity(effect: Effect): number {
+  if (effect.class === "read") return 0;
+  if (effect.class === "blocked") return 3;
+  return alwaysAsks(effect.reason) ? 2 : 1;
+}
+
+/** Each different reason once, in the order of the effects. */
+export function reasonsOf(effects: readonly Effect[]): Reason[] {
+  const reasons = effects.flatMap((effect) => (effect.class === "read" ? [] : effect.reason));
+  return [...new Map(reasons.map((reason) => [describeReason(reason), reason])).values()];
+}
+
+type Temporary = { owns(path: string, access: "read" | "write"): Promise<boolean> };
+
+/** The session's own temporary files lie outside the workspace, but are read and changed like those in it. */
+export async function withTemporary(effects: readonly Effect[], temporary: Temporary): Promise<Effect[]> {
+  const own = new Set<string>();
+  for (const effect of effects) {
+    const { path } = effect;
+    if (!path || !hasCode(effect, "outside_workspace")) continue;
+    if (await temporary.owns(path, writesPath(effect) ? "write" : "read")) own.add(`${effect.access} ${path}`);
+  }
+  return effects.map((effect) => {
+    const { path, access, command } = effect;
+    if (effect.class !== "write" || !own.has(`${access} ${path}`)) return effect;
+    const ordinary = writesPath(effect) ? asks("changes_file", effect.reason.subject) : READ;
+    return { ...ordinary, path, access, command, temporary: true };
+  });
+}
+
+export function writesPath({ access }: Effect): boolean {
+  return access === "write" || access === "alter";
 }

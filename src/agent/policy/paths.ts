@@ -1,13 +1,11 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
-import type { Effect } from "../../protocol/policy.ts";
+import type { Access, Effect } from "../../protocol/policy.ts";
 import { asks, blocks, isGrave, READ } from "./effects.ts";
+import { isLinkedPackage, isPublicSystemFile } from "./shared-files.ts";
 
-/** `workspace` is a real path. `home` is Longhaul's home folder, not the person's. */
-export type Scope = { workspace: string; home: string };
-
-/** "list" reveals names only. */
-export type Access = "read" | "list" | "write";
+/** `workspace` and the `folders` added to it are real paths. `home` is Longhaul's home folder, not the person's. */
+export type Scope = { workspace: string; home: string; folders?: readonly string[] };
 
 /** Names of secret files, to be matched without regard to letter case. */
 const SECRET_GLOBS: readonly string[] = [
@@ -23,6 +21,8 @@ const SECRET = new RegExp(`(^|/)(${SECRET_GLOBS.map(globToPattern).join("|")})$`
 const EXAMPLE = /(^|[/._-])(example|sample|template|tmpl|dist)(\.[^/]*)?$/i;
 const RECORDS = /(^|\/)\.agent(\/|$)/i;
 const GIT_FOLDER = /(^|\/)\.git(\/|$)/i;
+/** After a link, `..` leads to the parent of its target. */
+const CLIMBS_OUT = /(node_modules|site-packages).*[\\/]\.\.([\\/]|$)/s;
 const WINDOWS = process.platform === "win32";
 const MAX_LINKS = 40;
 
@@ -88,23 +88,42 @@ function followLinks(path: string, linksLeft = MAX_LINKS): string {
   return current;
 }
 
-export function judgePath(path: string, access: Access, scope: Scope): Effect {
-  const real = resolvePath(scope.workspace, path);
-  if (!isInside(scope.workspace, real)) return asks("outside_workspace", path);
-  if (access === "list") return READ;
+/** The workspace or the added folder that holds a real path. */
+export function rootOf(real: string, { workspace, folders = [] }: Scope): string | undefined {
+  return isInside(workspace, real) ? workspace : folders.find((folder) => isInside(folder, real));
+}
 
-  const inside = normalize(relative(scope.workspace, real));
-  if (access === "write" && RECORDS.test(inside)) return blocks("own_records", path);
-  if (isSecretFile(path) || isSecretFile(real) || isInOwnHome(real, scope)) return asks("secret_file", path);
-  if (access === "read") return READ;
-  return asks(GIT_FOLDER.test(inside) ? "protected_folder" : "changes_file", path);
+/** What it means to do this to a path: one effect, or two for a secret outside the workspace. */
+export function pathEffects(path: string, access: Access, scope: Scope): Effect[] {
+  const real = resolvePath(scope.workspace, path);
+  const root = rootOf(real, scope);
+  const writes = access === "write" || access === "alter";
+  const inside = root === undefined ? "" : normalize(relative(root, real));
+  if (writes && RECORDS.test(inside)) return [blocks("own_records", path)];
+
+  const effects: Effect[] = [];
+  if (root === undefined && (writes || !isOpenToRead(path, real, access, scope))) {
+    effects.push(asks("outside_workspace", path));
+  }
+  if ((access !== "list" && (isSecretFile(path) || isSecretFile(real))) || isInOwnHome(real, scope)) {
+    effects.push(asks("secret_file", path));
+  }
+  const ordinary = writes ? asks(GIT_FOLDER.test(inside) ? "protected_folder" : "changes_file", path) : READ;
+  return (effects.length > 0 ? effects : [ordinary]).map((effect) => ({ ...effect, path: real, access }));
+}
+
+function isOpenToRead(path: string, real: string, access: Access, scope: Scope): boolean {
+  // A program that is not understood may well edit the setting that it is given.
+  if (isPublicSystemFile(real)) return access !== "mention" || !/\/etc(\/|$)/.test(real);
+  const spelled = resolve(scope.workspace, path);
+  return rootOf(spelled, scope) !== undefined && !CLIMBS_OUT.test(path) && isLinkedPackage(spelled, real);
 }
 
 /** For a tool that changes a file's bytes. Package managers such as pnpm share them between projects by hard links. */
-export function judgeRewrite(path: string, scope: Scope): Effect {
-  const verdict = judgePath(path, "write", scope);
-  if (isGrave(verdict) || !hasOtherNames(resolvePath(scope.workspace, path))) return verdict;
-  return asks("outside_workspace", `${path}, a hard link that may share its bytes with a file`);
+export function rewriteEffects(path: string, scope: Scope): Effect[] {
+  const effects = pathEffects(path, "write", scope);
+  if (effects.some(isGrave) || !hasOtherNames(resolvePath(scope.workspace, path))) return effects;
+  return [...effects, asks("outside_workspace", `${path}, a hard link that may share its bytes with a file`)];
 }
 
 function hasOtherNames(real: string): boolean {
@@ -113,7 +132,7 @@ function hasOtherNames(real: string): boolean {
 }
 
 /** The home folder holds keys and grants, and may lie in the workspace. */
-function isInOwnHome(real: string, { workspace, home }: Scope): boolean {
+export function isInOwnHome(real: string, { workspace, home }: Scope): boolean {
   const realHome = resolvePath(workspace, home);
   return isInside(realHome, real) && !isInside(realHome, workspace);
 }

@@ -1,18 +1,18 @@
 import { join, relative, sep } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { describeReason } from "../../protocol/policy.ts";
-import type { Gate } from "../loop/gate.ts";
-import { isInside, judgePath, resolvePath, type Scope } from "../policy/paths.ts";
+import { alwaysAsks, describeReason } from "../../protocol/policy.ts";
+import { reasonsOf } from "../policy/effects.ts";
+import { isInside, pathEffects, resolvePath, type Scope } from "../policy/paths.ts";
 import type { Tool } from "../tools/tool.ts";
 
 /** The folder that a worker is to write under: relative to the workspace, with its links resolved once and for all. */
 export function lockOutputDir(outputDir: string | undefined, scope: Scope): string {
   if (!outputDir) throw new Failure("bad_input", "A worker needs output_dir, the folder that it may write under.");
-  const verdict = judgePath(outputDir, "write", scope);
-  if (verdict.class !== "read" && verdict.reason.code !== "changes_file") {
+  const reason = reasonsOf(pathEffects(outputDir, "write", scope)).find(alwaysAsks);
+  if (reason) {
     throw new Failure(
       "refused",
-      `output_dir must be an ordinary folder in the workspace, but it ${describeReason(verdict.reason)}.`,
+      `output_dir must be an ordinary folder in the workspace, but it ${describeReason(reason)}.`,
     );
   }
   return relative(scope.workspace, resolvePath(scope.workspace, outputDir)) || ".";
@@ -44,8 +44,3 @@ export function confined(tool: Tool, workspace: string, outputDir: string): Tool
 function inFolderCase(path: string, folder: string): string {
   return path.toLowerCase().startsWith(`${folder}${sep}`.toLowerCase()) ? folder + path.slice(folder.length) : path;
 }
-
-/** The person approved a worker's own files at its dispatch. A subagent cannot ask for anything more. */
-export const subagentGate: Gate = async ({ reason }) => ({
-  decision: reason.code === "changes_file" ? "covered" : "unattended",
-});

@@ -1,20 +1,22 @@
 import type { TurnEnd } from "../../protocol/records.ts";
 import { type Dispatch, SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
 import type { Thread } from "../ledger/thread.ts";
+import { createGate, type Permissions } from "../loop/gate.ts";
 import { runTurn } from "../loop/loop.ts";
 import type { Turn, TurnPlan } from "../loop/turn.ts";
 import { writeTools } from "../tools/files.ts";
 import type { Tool } from "../tools/tool.ts";
-import { confined, subagentGate } from "./confine.ts";
+import { confined } from "./confine.ts";
 import { roundsLeft } from "./records.ts";
 
 /** What a subagent takes over from the turn that started it. */
 export type Inheritance = Pick<
   TurnPlan,
-  "config" | "model" | "workspace" | "home" | "temporary" | "secrets" | "checkpoint" | "vetChanges"
+  "config" | "model" | "workspace" | "home" | "temporary" | "secrets" | "checkpoint" | "unsavable" | "vetChanges"
 > & {
   /** The place and the standing instructions, as the parent's prompt has them. */
   surroundings: string;
+  permissions: Permissions;
   /** Keeps the parent turn's checkpoints open meanwhile. */
   hold<T>(work: () => Promise<T>): Promise<T>;
   /** The tools that change nothing in the workspace. */
@@ -41,7 +43,8 @@ export async function runSubagent(
     config: { ...parent.config, maxSteps },
     system: `${roleOf(dispatch)}\n\n${parent.surroundings}`,
     tools: [...parent.lookingTools(thread, id), ...writing],
-    gate: subagentGate,
+    // The person approved a worker's own files at its dispatch. A subagent cannot ask for anything more.
+    gate: createGate(parent.permissions, "files"),
     takeInput: (turn) => giveTask(turn, dispatch),
     resultFooter(turn) {
       const left = maxSteps - turn.tally().steps;

@@ -1,7 +1,8 @@
 import { lstatSync, readFileSync, unlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { judgePath } from "../policy/paths.ts";
+import { asks, isGrave } from "../policy/effects.ts";
+import { pathEffects } from "../policy/paths.ts";
 import { compare, type Difference } from "../workspace/diff.ts";
 import { describeSize, type Place, placeOf, requireFile, shownPath, statsOf } from "../workspace/file.ts";
 import { refuseReadOnly } from "../workspace/save.ts";
@@ -15,10 +16,11 @@ export const deleteFile = defineTool({
   description: "Delete one file, or a link but not its target.",
   input: argumentsOf({ path: someText }),
   effect({ path }, context) {
+    const entry = entryOf(context.workspace, path);
+    if (!isLink(entry)) return pathEffects(path, "write", context);
     // A link is removed from its own folder, wherever it leads.
-    const folder = judgePath(dirname(path), "write", context);
-    const isGuarded = folder.class !== "read" && folder.reason.code !== "changes_file";
-    return isGuarded && isLink(entryOf(context.workspace, path)) ? folder : judgePath(path, "write", context);
+    const removal = pathEffects(dirname(path), "alter", context);
+    return removal.some(isGrave) ? removal : { ...asks("changes_file", path), path: entry.real, access: "alter" };
   },
   changes: ({ path }, { workspace }) => [entryOf(workspace, path).real],
   async preview({ path }, context) {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { judgePath } from "../policy/paths.ts";
+import { pathEffects } from "../policy/paths.ts";
 import { placeOf, requireFolder, shownPath } from "../workspace/file.ts";
 import { GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
 import { findFiles } from "../workspace/list-files.ts";
@@ -13,7 +13,7 @@ export const glob = defineTool({
   description:
     "Find files by a pattern such as src/**/*.ts. Without a slash it matches names at any depth. Obeys .gitignore.",
   input: argumentsOf({ pattern: someText, path: z.string().optional().describe("Folder to look in") }),
-  effect: ({ path }, context) => judgePath(path || ".", "list", context),
+  effect: ({ path }, context) => pathEffects(path || ".", "list", context),
   async run({ pattern, path }, { workspace, signal, config }) {
     const place = placeOf(workspace, path || ".");
     requireFolder(place);

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import * as z from "zod";
-import { judgePath } from "../policy/paths.ts";
+import { pathEffects } from "../policy/paths.ts";
 import { placeOf, requireFolder } from "../workspace/file.ts";
 import { argumentsOf } from "./input.ts";
 import { defineTool } from "./tool.ts";
@@ -11,7 +11,7 @@ export const listDir = defineTool({
   name: "list_dir",
   description: "List one folder, the workspace by default. Folders end in / and links in @.",
   input: argumentsOf({ path: z.string().optional() }),
-  effect: ({ path }, context) => judgePath(path || ".", "list", context),
+  effect: ({ path }, context) => pathEffects(path || ".", "list", context),
   run({ path }, { workspace }) {
     const place = placeOf(workspace, path || ".");
     requireFolder(place);

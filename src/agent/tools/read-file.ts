@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type EncodingChoice, UTF8 } from "../../system/text.ts";
-import { judgePath } from "../policy/paths.ts";
+import { pathEffects } from "../policy/paths.ts";
 import { documentKind, documentText } from "../workspace/document.ts";
 import { type ExistingFile, placeOf, requireFile } from "../workspace/file.ts";
 import { pageOfStream, pageOfText, type Range } from "../workspace/page.ts";
@@ -21,7 +21,7 @@ export const readFile = defineTool({
     column: position.describe("Within a very long line"),
     encoding: z.string().optional().describe("Only if the text came out garbled"),
   }),
-  effect: ({ path }, context) => judgePath(path, "read", context),
+  effect: ({ path }, context) => pathEffects(path, "read", context),
   async run({ path, offset, limit, column, encoding }, context) {
     const file = requireFile(placeOf(context.workspace, path));
     // Models often ask for line 0.

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { instructionsPath } from "../instructions.ts";
 import { asks, isGrave } from "../policy/effects.ts";
-import { judgePath } from "../policy/paths.ts";
+import { pathEffects } from "../policy/paths.ts";
 import { applyChange, type Change, planChange, previewChange } from "../workspace/change.ts";
 import { placeOf } from "../workspace/file.ts";
 import { usualLineEnd } from "../workspace/line-ends.ts";
@@ -20,9 +20,10 @@ export const remember = defineTool({
   effect(args, context) {
     const path = pathOf(args, context);
     if (args.scope === "user") return asks("lasting_instruction", path);
-    const verdict = judgePath(path, "write", context);
-    if (isGrave(verdict)) throw new Failure("refused", `${path} is a link to a file that cannot hold instructions.`);
-    return verdict;
+    const effects = pathEffects(path, "write", context);
+    if (effects.some(isGrave))
+      throw new Failure("refused", `${path} is a link to a file that cannot hold instructions.`);
+    return effects;
   },
   changes: (args, context) => [placeOf(context.workspace, pathOf(args, context)).real],
   preview: async (args, context) => previewChange(await plan(args, context), context),

@@ -1,4 +1,4 @@
-import { judgeRewrite, resolvePath } from "../policy/paths.ts";
+import { resolvePath, rewriteEffects } from "../policy/paths.ts";
 import { applyChange, type Change, previewChange } from "../workspace/change.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
@@ -10,7 +10,7 @@ type Rewriter<Args> = Pick<Tool<Args>, "name" | "description" | "input"> & {
 export function rewritingTool<Args extends { path: string }>({ plan, ...offer }: Rewriter<Args>): Tool<Args> {
   return {
     ...offer,
-    effect: ({ path }, context) => judgeRewrite(path, context),
+    effect: ({ path }, context) => rewriteEffects(path, context),
     changes: ({ path }, { workspace }) => [resolvePath(workspace, path)],
     preview: async (args, context) => previewChange(await plan(args, context), context),
     run: async (args, context) => applyChange(await plan(args, context), context),

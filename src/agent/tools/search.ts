@@ -2,7 +2,9 @@ import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { type EncodingChoice, legacyEncodingOf } from "../../system/text.ts";
-import { isSecretFile, judgePath } from "../policy/paths.ts";
+import { isRead } from "../policy/effects.ts";
+import { isSecretFile, pathEffects, rootOf } from "../policy/paths.ts";
+import { isSystemPath } from "../policy/shared-files.ts";
 import { documentKind } from "../workspace/document.ts";
 import { type Place, placeOf, requireFile, requireStats, shownPath } from "../workspace/file.ts";
 import { extensionFlags, GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
@@ -26,13 +28,16 @@ export const search = defineTool({
     context: unsaid(z.int().min(0).max(MAX_CONTEXT_LINES)).optional().describe("Lines around each match"),
     encoding: z.string().optional().describe("Of files that are not Unicode"),
   }),
-  effect: ({ path }, context) => judgePath(path || ".", "read", context),
-  async run({ pattern, path, glob, context = 0, encoding }, { workspace, home, signal, config }) {
+  effect: ({ path }, context) => pathEffects(path || ".", "read", context),
+  async run({ pattern, path, glob, context = 0, encoding }, { workspace, home, folders, signal, config }) {
     if (pattern.includes("\0")) throw new Failure("bad_input", "A pattern cannot hold a NUL character.");
     const { folder, target } = await startOf(workspace, placeOf(workspace, path || "."), encoding);
     const fitsGlob = glob ? await globMatcher(glob) : () => true;
+    // A yes to a folder covers the files in it, but the system's folders are searched without one.
+    const isUnasked = rootOf(folder, { workspace, home, folders }) === undefined && isSystemPath(folder) && !target;
+    const scope = { workspace: isUnasked ? workspace : folder, home };
     const isWanted = (file: string): boolean =>
-      fitsGlob(file) && judgePath(file, "read", { workspace: folder, home }).class === "read";
+      fitsGlob(file) && pathEffects(join(folder, file), "read", scope).every(isRead);
     const choice = { encoding, legacyEncoding: config.legacyEncoding };
     const max = config.maxSearchResults;
 

@@ -1,5 +1,9 @@
 import * as z from "zod";
-import { judgeCommand } from "../policy/command.ts";
+import type { ShellKind } from "../../protocol/config.ts";
+import type { Effect } from "../../protocol/policy.ts";
+import { commandEffects } from "../policy/command.ts";
+import { asks } from "../policy/effects.ts";
+import type { Scope } from "../policy/paths.ts";
 import { shellKind } from "../shell/programs.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
 import { argumentsOf, someText, unsaid } from "./input.ts";
@@ -12,6 +16,16 @@ const FIRST_OUTPUT_MS = 1_000;
 
 export function shellTools(shell: Shell, offline = false): Tool[] {
   return [commandTool(shell, offline), jobTool(shell)];
+}
+
+export async function shellEffects(
+  { command, leave_sandbox }: { command: string; leave_sandbox?: boolean },
+  shell: ShellKind,
+  scope: Scope,
+): Promise<Effect[]> {
+  const hidesProcesses = !leave_sandbox && process.platform === "linux" && (await sandboxAvailable());
+  const effects = await commandEffects(command, shell, scope, hidesProcesses);
+  return leave_sandbox ? [asks("leaves_sandbox"), ...effects] : effects;
 }
 
 function commandTool(shell: Shell, offline: boolean): Tool {
@@ -28,18 +42,14 @@ function commandTool(shell: Shell, offline: boolean): Tool {
       background: z.boolean().optional().describe("For servers and watchers: return an id and keep it running."),
       leave_sandbox: z.boolean().optional().describe("Only after the sandbox refused it. Asks the user."),
     }),
-    async effect({ command, leave_sandbox }, { config, workspace, home }) {
-      const verdict = await judgeCommand(command, shellKind(config), { workspace, home });
-      if (!leave_sandbox || verdict.class === "blocked") return verdict;
-      return { class: "write", reason: { code: "leaves_sandbox" } };
-    },
+    effect: (args, context) => shellEffects(args, shellKind(context.config), context),
     async preview({ command, leave_sandbox }, { config, workspace }) {
       const sandboxed = !leave_sandbox && (await sandboxAvailable());
       return { kind: "command", command, shell: shellKind(config), folder: workspace, sandboxed };
     },
-    async run({ command, timeout_ms, background, leave_sandbox }, { config, signal }) {
+    async run({ command, timeout_ms, background, leave_sandbox }, { config, signal, reach }) {
       const timeoutMs = background ? FIRST_OUTPUT_MS : (timeout_ms ?? Math.min(config.bashTimeoutMs, MAX_WAIT_MS));
-      const confinement = { offline, leaveSandbox: leave_sandbox };
+      const confinement = { offline, reach, leaveSandbox: leave_sandbox };
       const outcome = await shell.run(command, { config, signal, timeoutMs, background, ...confinement });
       return commandResult(outcome, command);
     },

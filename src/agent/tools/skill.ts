@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import type { Skill } from "../../protocol/skills.ts";
 import { READ } from "../policy/effects.ts";
-import { isInside, judgePath } from "../policy/paths.ts";
+import { isInside, pathEffects } from "../policy/paths.ts";
 import { skillBody, skillFolder } from "../skills/use.ts";
 import { placeOf } from "../workspace/file.ts";
 import { pageOfText } from "../workspace/page.ts";
@@ -20,7 +20,7 @@ export function skillTool(skills: readonly Skill[]): Tool {
     effect({ name, file }, { home }) {
       if (!file) return READ;
       const skill = findSkill(skills, name);
-      return judgePath(fileOf(skill, file), "read", { workspace: skillFolder(skill), home });
+      return pathEffects(fileOf(skill, file), "read", { workspace: skillFolder(skill), home });
     },
     async run({ name, file, ...range }, context) {
       const skill = findSkill(skills, name);

@@ -3,13 +3,18 @@ import type { Config } from "../../protocol/config.ts";
 import type { Preview } from "../../protocol/events.ts";
 import type { Effect } from "../../protocol/policy.ts";
 import type { Happening, ToolDetail } from "../../protocol/records.ts";
+import type { Reach } from "../shell/shell.ts";
 import type { Temporary } from "../shell/temporary.ts";
 
 export type ToolContext = {
   /** Absolute, with links resolved. */
   workspace: string;
   home: string;
+  /** Real paths of the folders that the person added to the workspace. */
+  folders?: readonly string[];
   temporary: Temporary;
+  /** What an allowed command may use outside the workspace. */
+  reach?: Reach[];
   /** As it was when the turn began. */
   config: Config;
   signal: AbortSignal;
@@ -45,7 +50,8 @@ export type Tool<Args = unknown> = {
   locate?(args: Args, context: ToolContext): Promise<Args>;
   /** The real paths that a write may change, so that undo need look at no others. Without it, any may change. */
   changes?(args: Args, context: ToolContext): string[];
-  effect(args: Args, context: ToolContext): Effect | Promise<Effect>;
+  /** Everything that the call would do. It runs only if the policy allows each. */
+  effect(args: Args, context: ToolContext): Effect | Effect[] | Promise<Effect | Effect[]>;
   /** Shown to the person who is asked, never to the model. Without it they see the arguments. */
   preview?(args: Args, context: ToolContext): Preview | Promise<Preview>;
   run(args: Args, context: ToolContext): ToolResult | Promise<ToolResult>;

@@ -2,7 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { Failure } from "../../protocol/failure.ts";
 import { describeReason } from "../../protocol/policy.ts";
 import { decodeText, type EncodingChoice } from "../../system/text.ts";
-import { judgePath, type Scope } from "../policy/paths.ts";
+import { reasonsOf } from "../policy/effects.ts";
+import { pathEffects, type Scope } from "../policy/paths.ts";
 
 // For the files that Longhaul reads unasked, such as AGENTS.md and SKILL.md. Errors call the file "it", for the caller to name.
 
@@ -10,9 +11,8 @@ export const SMALL_FILE_BYTES = 64 * 1024;
 
 /** A cloned repository can link such a file to a secret. */
 export function refuseUnsafeLink(path: string, scope: Scope): void {
-  const verdict = judgePath(path, "read", scope);
-  if (verdict.class === "read") return;
-  throw new Failure("refused", `it is a link that ${describeReason(verdict.reason)}`);
+  const [reason] = reasonsOf(pathEffects(path, "read", scope));
+  if (reason) throw new Failure("refused", `it is a link that ${describeReason(reason)}`);
 }
 
 /** Its text, with LF line ends. */

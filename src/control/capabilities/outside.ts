@@ -1,3 +1,4 @@
+import { isRead } from "../../agent/policy/effects.ts";
 import { createTemporary } from "../../agent/shell/temporary.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
 import type { CallResult } from "../../protocol/capabilities.ts";
@@ -23,7 +24,7 @@ export async function callFromOutside({ home, store }: Context, tools: Tool[], c
   const config = await loadConfig(home);
   const temporary = createTemporary({ home });
   const context = { home, workspace, temporary, config, signal: call.signal, callId: "", trace() {}, seen: new Map() };
-  if ((await tool.effect(args, context)).class !== "read" && !call.mayWrite) {
+  if (![await tool.effect(args, context)].flat().every(isRead) && !call.mayWrite) {
     throw new Failure("refused", "Only the agent itself can make this call, while it works on a todo.");
   }
   const { text, failed = false } = await tool.run(args, context);

@@ -19,8 +19,6 @@ import { reportTool } from "./report.ts";
 /** A timer fires at once if it is set any later. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const ASKED =
-  "Not yet: it is beyond your grant, and I will decide later. Do what you can without it, then end your turn.";
 const QUESTION_PUT = "The user is away, and has been sent the question. End your turn now; the answer starts the next.";
 
 /** Whatever takes the turn: a session of ours, or an attached agent. */
@@ -111,10 +109,10 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
     async approve(request) {
       const detail = describeCall(request);
       const call = sha256(JSON.stringify([request.tool, request.reason, request.preview]));
-      if (useApproval(store, goal, call)) return { allow: true };
+      if (useApproval(store, goal, call)) return { allow: true, once: true };
       const text = `Allow one ${request.tool} call beyond the grant (${request.reason.code.replaceAll("_", " ")})?`;
       if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, call });
-      return { allow: false, note: ASKED };
+      return { allow: false, deferred: true };
     },
     async answer({ question, options }) {
       asks.push({ kind: "question", text: question, options });
@@ -123,7 +121,7 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
   };
 }
 
-export function describeCall({ tool, reason, preview }: ApprovalRequest): string {
+export function describeCall({ tool, reason, also = [], preview }: ApprovalRequest): string {
   const whole = preview.kind === "command" ? preview.command : preview.kind === "diff" ? preview.diff : preview.text;
-  return `${tool} ${describeReason(reason)}:\n${whole}`;
+  return `${tool} ${[reason, ...also].map(describeReason).join(", and ")}:\n${whole}`;
 }

@@ -81,7 +81,7 @@ async function runToRest(session: Session, request: TurnRequest, signal: AbortSi
   const hasReceipt = (): boolean => session.pending().some(({ author, quiet }) => author === "subagent" && !quiet);
   try {
     while (!signal.aborted) {
-      const done = await session.run({ settings, tools, bounds, allowWrites: true });
+      const done = await session.run({ settings, tools, bounds, mode: "auto" });
       if (done.reason !== "completed") return done;
       // The work is not over until the model has heard from the subagents that it left running.
       while (!hasReceipt() && session.nextSubagentEnd()) await session.nextSubagentEnd();

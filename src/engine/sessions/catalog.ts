@@ -12,6 +12,7 @@ import {
 import { createManagedSession } from "../../control/managed/sessions.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessions.ts";
+import { modeOf } from "../../protocol/policy.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import type { Bus } from "../bus.ts";
@@ -144,6 +145,7 @@ function summarize(id: string, { meta, demo, busy }: Entry, parts: Parts): Sessi
   return {
     ...{ id, name: meta.id, workspace, title, model, created_at, updated_at, demo },
     runtime: meta.runtime,
+    mode: modeOf(meta),
     status: activityOf(id) ?? (busy ? "busy" : atRest),
     background: backgroundOf(id),
     read_only: !isOwnSession(home, meta.id),

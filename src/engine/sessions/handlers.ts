@@ -20,6 +20,7 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
     },
     "session/create": ({ workspace, runtime }) => catalog.create(workspace, runtime),
     "session/rename": ({ session: id, title }) => writers.use(id, (session) => session.rename(title)),
+    "session/mode": ({ session: id, mode }) => writers.use(id, (session) => session.setMode(mode)),
     async "session/delete"({ session: id }) {
       const { workspace, name } = catalog.summaryOf(id);
       await Promise.all([turns.stop(id), stopExplaining(id)]);

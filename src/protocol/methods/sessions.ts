@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { ManagedKind } from "../managed.ts";
+import { MODES, type Mode } from "../policy.ts";
 import { runtimeKind } from "../runtimes.ts";
 import { recordId, session, takes } from "./method.ts";
 
@@ -17,6 +18,7 @@ export type SessionSummary = {
   model: string;
   /** Absent for the built-in runtime. */
   runtime?: ManagedKind;
+  mode: Mode;
   created_at: number;
   updated_at: number;
   status: SessionStatus;
@@ -39,6 +41,8 @@ export const sessionMethods = {
   "session/create": takes({ workspace: z.string().min(1), runtime: runtimeKind.optional() }).gives<SessionSummary>(),
   /** Works during a turn too. */
   "session/rename": takes({ session, title: z.string().trim().min(1).max(200) }).gives(),
+  /** Holds from the next call on, also in a turn that is running. */
+  "session/mode": takes({ session, mode: z.enum(MODES) }).gives(),
   /** Stops it and removes its ledgers and checkpoints for good. Ask the person first. */
   "session/delete": takes({ session }).gives(),
   /** Searches the titles, and what the person and the model said, in any letter case. At most 50 hits. */

@@ -24,6 +24,8 @@ export const turnMethods = {
     delivery: z.enum(["steer", "queue"]).default("steer"),
     images: z.array(imageName).max(IMAGE_LIMITS.perMessage).default([]),
     key: z.string().min(1).max(100),
+    /** Ends `plan` mode, and allows the turn that takes this message. */
+    accepts_plan: z.literal(true).optional(),
   }).gives<{ input_id: string }>(),
   /** Takes back queued input. False if the model already has it. */
   "turn/cancel": takes({ session, input_id: recordId }).gives<boolean>(),
@@ -33,8 +35,13 @@ export const turnMethods = {
   "turn/stop": takes({ session }).gives(),
   /** The "Needs you" list of all sessions, oldest first. */
   "need/list": takes({}).gives<Need[]>(),
-  /** "Allow this turn", or Deny with an optional note. False if it no longer waits. */
-  "need/approve": takes({ need, allow: z.boolean(), note: z.string().optional() }).gives<boolean>(),
+  /** "Allow this turn", with `always` the rules that it offers, or Deny with an optional note. False if it no longer waits. */
+  "need/approve": takes({
+    need,
+    allow: z.boolean(),
+    always: z.boolean().optional(),
+    note: z.string().optional(),
+  }).gives<boolean>(),
   /** An option's text, or the person's own. False if it no longer waits. */
   "need/answer": takes({ need, text: words }).gives<boolean>(),
 };

@@ -51,6 +51,30 @@ const reasons = defineStrings({
     en: (path: string) => `It names ${path}, which is outside the workspace.`,
     zh: (path: string) => `它涉及工作区之外的 ${path}。`,
   },
+  pushes: {
+    en: (command: string) => `It pushes to a remote (${command}), which cannot be taken back.`,
+    zh: (command: string) => `它会推送到远程仓库（${command}），推送之后无法收回。`,
+  },
+  publishes: {
+    en: (command: string) => `It publishes (${command}), which cannot be taken back.`,
+    zh: (command: string) => `它会对外发布（${command}），发布之后无法收回。`,
+  },
+  deploys: {
+    en: (command: string) => `It deploys or changes another system (${command}), which cannot be taken back.`,
+    zh: (command: string) => `它会部署或改动其他系统（${command}），之后无法收回。`,
+  },
+  discards: {
+    en: (command: string) => `It discards data that undo does not save (${command}).`,
+    zh: (command: string) => `它会丢弃撤销功能没有保存的数据（${command}）。`,
+  },
+  ends_processes: {
+    en: (command: string) => `It ends processes by name (${command}), perhaps your own.`,
+    zh: (command: string) => `它会按名称结束进程（${command}），可能包括你自己的进程。`,
+  },
+  unsaved: {
+    en: (path: string) => `It overwrites or removes ${path}, which cannot be saved first.`,
+    zh: (path: string) => `它会覆盖或删除 ${path}，而它无法事先备份。`,
+  },
   force_push: { en: "It overwrites or deletes history on a remote.", zh: "它会覆盖或删除远程仓库的历史。" },
   protected_folder: {
     en: (path: string) => `It changes or removes ${path}, which undo cannot restore.`,

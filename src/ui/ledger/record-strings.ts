@@ -31,7 +31,10 @@ export const authors = defineStrings({
 
 export const decisions = defineStrings({
   allowed: { en: "You allowed it", zh: "你允许了" },
-  covered: { en: "Covered by an earlier approval", zh: "已包含在之前的允许中" },
+  covered: { en: "Covered by the mode or an earlier approval", zh: "已由当前模式或之前的允许放行" },
+  rule: { en: "Allowed by a rule", zh: "已由规则允许" },
+  deferred: { en: "Beyond the goal's grant, and put to you", zh: "超出目标的授权，已交给你决定" },
+  planning: { en: "Refused in plan mode", zh: "计划模式下已拒绝" },
   denied: { en: "You denied it", zh: "你拒绝了" },
   unattended: { en: "Refused, with nobody to ask", zh: "无人可问，已拒绝" },
   blocked: { en: "Blocked as dangerous", zh: "有危险，已拦截" },

@@ -28,6 +28,8 @@ export const text = defineStrings({
   exit: { en: (code: number) => `Exit ${code}`, zh: (code: number) => `退出码 ${code}` },
   allowed: { en: "You allowed it", zh: "你已允许" },
   denied: { en: "Denied", zh: "已拒绝" },
+  deferred: { en: "Put to you", zh: "已交给你决定" },
+  planning: { en: "Not in plan mode", zh: "计划模式下不执行" },
   blocked: { en: "Blocked", zh: "已拦截" },
   skipped: { en: "Skipped", zh: "已跳过" },
   never_ran: { en: "Never ran", zh: "未执行" },

@@ -1,43 +1,53 @@
 import type { ShellKind } from "../../../protocol/config.ts";
 import type { Effect } from "../../../protocol/policy.ts";
-import { asks, gravest } from "../effects.ts";
+import { asks, hasCode, isRead, onlyLooks } from "../effects.ts";
 import type { Scope } from "../paths.ts";
 import { judgeBash } from "./bash/walk.ts";
 import { judgeCmd } from "./cmd.ts";
-import { type Context, type Dialect, type Finding, fork, spend } from "./context.ts";
+import { type Context, type Dialect, type Finding, fork, settled, spend } from "./context.ts";
 import { judgePowerShell } from "./powershell/walk.ts";
 
 const WALKERS = { bash: judgeBash, powershell: judgePowerShell, cmd: judgeCmd };
 const MAX_STEPS = 20_000;
 
 /** A command is a read if its own shell's rules say so and the other shell would not run it as a write. */
-export async function classify(command: string, shell: ShellKind, scope: Scope): Promise<Effect> {
+export async function classify(
+  command: string,
+  shell: ShellKind,
+  scope: Scope,
+  hidesProcesses: boolean,
+): Promise<Effect[]> {
   const context: Context = {
     scope,
     dialect: shell,
+    hidesProcesses,
     secondOpinion: false,
+    scripts: [],
     place: { folders: [scope.workspace], otherwise: [] },
     variables: new Map(),
     probes: new Map(),
     steps: { left: MAX_STEPS },
     judgeScript,
   };
-  const own = gravest(await verdictsOf(command, shell, context));
-  if (own.class !== "read") return own;
+  const own = await effectsOf(command, shell, context);
+  if (!own.every(onlyLooks)) return own;
 
   const otherShell = shell === "bash" ? "powershell" : "bash";
-  const other = gravest((await verdictsOf(command, otherShell, { ...context, secondOpinion: true })).filter(isCertain));
-  // The other shell is not the one that will run, so it can only raise a question.
-  return other.class === "blocked" ? asks("unclear_delete", other.reason.subject) : other;
+  const other = await effectsOf(command, otherShell, { ...context, secondOpinion: true });
+  // Once the person is asked about a path, the other shell's reading of that path adds nothing.
+  const isNews = (effect: Effect): boolean => own.every(isRead) || !onlyLooks(effect);
+  const certain = other.filter((effect) => !isRead(effect) && !hasCode(effect, "not_understood") && isNews(effect));
+  return [...own, ...certain.map(asQuestion)];
 }
 
-function isCertain(verdict: Effect): boolean {
-  return verdict.class !== "read" && verdict.reason.code !== "not_understood";
+/** The other shell is not the one that will run, so it can only raise a question. */
+function asQuestion(effect: Effect): Effect {
+  return effect.class === "blocked" ? asks("unclear_delete", effect.reason.subject) : effect;
 }
 
-async function verdictsOf(command: string, dialect: Dialect, context: Context): Promise<Effect[]> {
+async function effectsOf(command: string, dialect: Dialect, context: Context): Promise<Effect[]> {
   try {
-    return await Promise.all(judgeScript(command, dialect, context));
+    return await settled(judgeScript(command, dialect, context));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     return [asks("too_complex")];

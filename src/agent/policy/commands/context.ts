@@ -6,7 +6,7 @@ import type { Word } from "./words.ts";
 export type Dialect = ShellKind | "cmd";
 
 /** One thing that a command does. Some take a look at the disk to settle. */
-export type Finding = Effect | Promise<Effect>;
+export type Finding = Effect | Promise<Effect[]>;
 
 /** One program with its arguments, whatever shell it was written in. `input` is what is piped into it. */
 export type Call = { name: string; args: Word[]; input?: Word[] | undefined };
@@ -19,8 +19,14 @@ type Place = { folders: string[]; otherwise: string[] };
 export type Context = {
   scope: Scope;
   dialect: Dialect;
+  /** The command will run in a sandbox from which no other process can be seen. */
+  hidesProcesses: boolean;
   /** Set while a line is read as the other shell would read it. */
   secondOpinion: boolean;
+  /** Set for a search that prints only whole lines, in which secrets can be masked, or only the names of files. */
+  prints?: Effect["masked"];
+  /** The project's scripts that are being looked into, outermost first. */
+  scripts: string[];
   place: Place;
   variables: Map<string, Word>;
   /** What git and ripgrep have already been asked about this line. */
@@ -38,4 +44,27 @@ export function fork(context: Context): Context {
 export function spend({ steps }: Context, count = 1): void {
   steps.left -= count;
   if (steps.left < 0) throw new RangeError("The command takes too many steps to judge.");
+}
+
+export async function settled(findings: readonly Finding[]): Promise<Effect[]> {
+  return (await Promise.all(findings)).flat();
+}
+
+/** Replaces each effect, now or once it is known. */
+export function amend(findings: readonly Finding[], change: (effect: Effect) => Effect | Effect[]): Finding[] {
+  return findings.flatMap((finding): Finding | Finding[] =>
+    finding instanceof Promise ? finding.then((effects) => effects.flatMap(change)) : change(finding),
+  );
+}
+
+/** The words that a rule is held against. None, if any of them is known only once the command runs. */
+export function commandOf({ name, args }: Call): string[] {
+  const isKnown = args.every(({ kind }) => kind === "literal" || kind === "glob");
+  return isKnown ? [name, ...args.map(({ text }) => text)] : [];
+}
+
+/** Names the call as the cause of the effects that no call inside it has caused. */
+export function causedBy(call: Call, findings: readonly Finding[]): Finding[] {
+  const command = commandOf(call);
+  return amend(findings, (effect) => (effect.class === "read" || effect.command ? effect : { ...effect, command }));
 }

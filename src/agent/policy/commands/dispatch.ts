@@ -1,15 +1,28 @@
+import type { Effect } from "../../../protocol/policy.ts";
 import { findProgram } from "../../../system/process-environment.ts";
 import { asks } from "../effects.ts";
-import { type Call, type Context, type Finding, fork, type Rule, spend } from "./context.ts";
+import {
+  amend,
+  type Call,
+  type Context,
+  causedBy,
+  commandOf,
+  type Finding,
+  fork,
+  type Rule,
+  spend,
+} from "./context.ts";
 import { judgeMentions } from "./operands.ts";
 import { judgeCd, moveTo } from "./place.ts";
 import { DELETERS } from "./programs/deletes.ts";
 import { commandsRunByFind, judgeFind } from "./programs/find.ts";
 import { judgeGit } from "./programs/git.ts";
 import { INTERPRETERS } from "./programs/interpreters.ts";
+import { judgeIrreversible } from "./programs/irreversible.ts";
 import { judgeQuery } from "./programs/queries.ts";
 import { READERS } from "./programs/readers.ts";
 import { REPORTERS } from "./programs/reporters.ts";
+import { judgeScripts } from "./programs/scripts.ts";
 import { SEARCHERS } from "./programs/searchers.ts";
 import { SHELLS } from "./programs/shells.ts";
 import { judgeSystemHarm } from "./programs/system.ts";
@@ -42,9 +55,13 @@ export function judgeCall(call: Call, context: Context): Finding[] {
   // `./ls` and `LS.cmd` may be anything. They are still suspected of whatever their namesake does.
   const impostor = name !== call.name && `${name}.exe` !== call.name;
   const fedListing = call.args.some(({ kind }) => kind === "tree") && !SAFE_ON_LISTINGS.has(name);
-  const findings = judgeProgram({ ...call, name }, context);
-  if (fedListing || (impostor && !isMissing(call.name, context))) return [asks("runs_program", call.name), ...findings];
-  return findings;
+  const isSuspect = fedListing || (impostor && !isMissing(call.name, context));
+  return causedBy(call, [
+    ...(isSuspect ? [asks("runs_program", call.name)] : []),
+    ...judgeProgram({ ...call, name }, context),
+    ...judgeIrreversible({ ...call, name }, call.name, context),
+    ...(context.secondOpinion ? [] : judgeScripts(call, name, context, judgeCall)),
+  ]);
 }
 
 function judgeProgram(call: Call, context: Context): Finding[] {
@@ -54,12 +71,16 @@ function judgeProgram(call: Call, context: Context): Finding[] {
   const wrapped = unwrap(call);
   if (wrapped) {
     const inner = fork(context);
-    return [
+    const own = [
       ...wrapped.findings,
       ...judgeMentions(wrapped.own, context),
       ...wrapped.folders.flatMap((folder) => moveTo(folder, inner)),
-      ...wrapped.calls.flatMap((each) => judgeCall(each, /^(command|builtin)$/.test(call.name) ? context : inner)),
     ];
+    const run = wrapped.calls.flatMap((each) =>
+      judgeCall(each, /^(command|builtin)$/.test(call.name) ? context : inner),
+    );
+    // `timeout 60 npm test` is `npm test`, but `npx tsc` and `sudo make` are commands of their own.
+    return [...own, ...(wrapped.findings.length > 0 ? amend(run, (effect) => partOf(call, effect)) : run)];
   }
 
   const query = judgeQuery(call, context);
@@ -67,6 +88,13 @@ function judgeProgram(call: Call, context: Context): Finding[] {
   const rule = RULES.get(call.name);
   if (rule) return rule(call, context);
   return isMissing(call.name, context) ? [] : [asks("runs_program", call.name), ...judgeMentions(call.args, context)];
+}
+
+/** What a shell under the wrapper runs, as in `sudo sh -c "a; b"`, keeps its own command. */
+function partOf(wrapper: Call, effect: Effect): Effect {
+  const [outer, inner = []] = [commandOf(wrapper), effect.command];
+  const isTail = inner.length > 0 && inner.every((word, index) => word === outer[outer.length - inner.length + index]);
+  return isTail ? { ...effect, command: outer } : effect;
 }
 
 function judgeFindAndItsCommands(call: Call, context: Context): Finding[] {

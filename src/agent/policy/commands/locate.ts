@@ -2,11 +2,12 @@ import { readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import picomatch from "picomatch";
-import { isInside, resolvePath } from "../paths.ts";
 import { type Context, spend } from "./context.ts";
 import type { Word } from "./words.ts";
 
 export const WILDCARD = /[*?[]/;
+/** Even looking at another computer's share would send it the person's credentials. */
+export const SHARE = /^\/\/[^/]/;
 const WINDOWS = process.platform === "win32";
 
 /** A path as the shell means it: with `~` expanded, and with forward slashes. */
@@ -51,8 +52,7 @@ function expand(pattern: string, context: Context): string[] {
 }
 
 function namesMatching(segment: string, prefix: string, context: Context): string[] {
-  const { workspace } = context.scope;
-  const folders = locate(prefix, context).filter((folder) => isInside(workspace, resolvePath(workspace, folder)));
+  const folders = locate(prefix, context).filter((folder) => !SHARE.test(folder));
   // Before 5.2, bash lets `.*` match the parent folder.
   const parent = context.dialect === "bash" && segment.startsWith(".") ? [".."] : [];
   const names = [...parent, ...folders.flatMap(namesIn)].filter(matcher(segment, context.dialect !== "bash"));

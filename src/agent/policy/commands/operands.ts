@@ -1,17 +1,15 @@
 import { posix } from "node:path";
-import type { Effect } from "../../../protocol/policy.ts";
-import { asks, blocks, gravest, isGrave } from "../effects.ts";
-import { type Access, isSecretFile, judgePath } from "../paths.ts";
+import type { Access, Effect } from "../../../protocol/policy.ts";
+import { asks, blocks, isGrave } from "../effects.ts";
+import { isSecretFile, pathEffects } from "../paths.ts";
 import type { Context, Finding } from "./context.ts";
-import { kindOf, locate, locateAll, matcher, spell, WILDCARD } from "./locate.ts";
-import { judgeSearch, nameFilter } from "./search.ts";
+import { kindOf, locate, locateAll, matcher, SHARE, spell, WILDCARD } from "./locate.ts";
+import { judgeListedTargets, judgeSearch, nameFilter } from "./search.ts";
 import type { Word } from "./words.ts";
 
 const HARMLESS_OUTPUT = /^\/dev\/(null|zero|stdout|stderr|fd\/[12])$/;
 /** Written to, `-` may be a file of that name, and `/dev/stdin` is the file that the input comes from. */
 const HARMLESS_INPUT = /^(\/dev\/(u?random|stdin|fd\/0)|-)$/;
-/** Even looking at another computer's share would send it the person's credentials. */
-const SHARE = /^\/\/[^/]/;
 const DISK = /^(\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)|\/\/\.\/(PhysicalDrive|[a-z]:))/i;
 
 export function isDisk(text: string): boolean {
@@ -20,19 +18,24 @@ export function isDisk(text: string): boolean {
 
 /** Judges an argument that is known to be a path. */
 export function judgeOperand(word: Word, access: Access, context: Context): Finding[] {
-  if (HARMLESS_OUTPUT.test(word.text) || (access !== "write" && HARMLESS_INPUT.test(word.text))) return [];
-  if (access === "write" && isDisk(word.text)) return [blocks("harms_system", word.text)];
+  const writes = access === "write" || access === "alter";
+  if (HARMLESS_OUTPUT.test(word.text) || (!writes && HARMLESS_INPUT.test(word.text))) return [];
+  if (writes && isDisk(word.text)) return [blocks("harms_system", word.text)];
 
-  const verdict = gravest(locateAll(word.text, context).map((path) => judgePath(path, access, context.scope)));
-  if (isGrave(verdict)) return [about(word.text, verdict)];
+  // Of a listing that is narrowed by name, the files found are overwritten, and not the whole folder.
+  const isNarrowed = access === "write" && word.kind === "tree" && word.names.length > 0;
+  const effects = locateAll(word.text, context)
+    .flatMap((path) => pathEffects(path, isNarrowed ? "alter" : access, context.scope))
+    .map((effect) => about(word.text, effect));
   const patterns = word.kind === "tree" ? word.names : [spell(word.text, context)];
-  const aimed = access === "list" ? undefined : patterns.find(aimsAtSecrets);
-  if (aimed) return [asks("secret_file", aimed)];
-  if (word.kind === "unknown") return [asks("not_understood", word.text)];
-  if (word.kind !== "tree" || access !== "read") return [about(word.text, verdict)];
+  const aimed = access === "list" || effects.some(isGrave) ? undefined : patterns.find(aimsAtSecrets);
+  if (aimed) return [...effects, { ...asks("secret_file", aimed), access }];
+  if (word.kind === "unknown") return [...effects.filter(isGrave), asks("not_understood", word.text)];
+  if (word.kind !== "tree") return effects;
 
-  const depth = word.shallow ? ["--max-depth=1"] : [];
-  return judgeSearch(word, ["--hidden", "--no-ignore", "--follow", ...depth, ...nameFilter(word.names)], context);
+  const filters = ["--hidden", "--no-ignore", ...(word.shallow ? ["--max-depth=1"] : []), ...nameFilter(word.names)];
+  if (isNarrowed) return [...effects, ...judgeListedTargets(word, filters, context)];
+  return access === "read" ? [...effects, ...judgeSearch(word, ["--follow", ...filters], context)] : effects;
 }
 
 export function judgeOperands(words: readonly Word[], access: Access, context: Context): Finding[] {
@@ -54,8 +57,8 @@ export function aimsAtSecrets(pattern: string): boolean {
 }
 
 /** Reports the path as it was typed. */
-function about(subject: string, verdict: Effect): Effect {
-  return verdict.class === "read" ? verdict : { ...verdict, reason: { ...verdict.reason, subject } };
+function about(subject: string, effect: Effect): Effect {
+  return effect.class === "read" ? effect : { ...effect, reason: { ...effect.reason, subject } };
 }
 
 /** For a program whose arguments we do not know: only those that look like paths can make it worse than a write. */
@@ -63,7 +66,7 @@ export function judgeMentions(args: readonly Word[], context: Context): Finding[
   return args.flatMap((word) => {
     const text = word.text.replace(/^(-{0,2}[\w.-]+=@?|-[a-zA-Z](?=[./~])|@)/, "");
     if (!looksLikePath(spell(text, context), context)) return [];
-    return judgeOperand({ kind: word.kind === "glob" ? "glob" : "literal", text }, "read", context);
+    return judgeOperand({ kind: word.kind === "glob" ? "glob" : "literal", text }, "mention", context);
   });
 }
 

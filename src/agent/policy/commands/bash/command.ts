@@ -8,7 +8,7 @@ import { literal, REDIRECTED, unknown, type Word } from "../words.ts";
 import { expandWord } from "./expand.ts";
 
 /** Variables that change how output looks, and nothing else. */
-const HARMLESS_SETTING = /^(LC_\w+|LANG|TZ|NO_COLOR|COLUMNS)=[\w./-]*$|^(GIT_)?PAGER=(cat)?$/;
+const HARMLESS_SETTING = /^(LC_\w+|LANG|TZ|NO_COLOR|FORCE_COLOR|COLUMNS|CI)=[\w./-]*$|^(GIT_)?PAGER=(cat)?$/;
 /** Lower-case names are the script's own by convention. Others, such as PATH, steer programs. */
 const OWN_VARIABLE = /^(?!\w*_proxy$)[a-z][a-z\d_]*$/;
 /** So are these, unless the environment already passes them on to programs. */

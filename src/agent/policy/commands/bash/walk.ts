@@ -11,10 +11,11 @@ import {
   type TestExpression,
 } from "unbash";
 import { asks, blocks } from "../../effects.ts";
-import { type Context, type Finding, fork, spend } from "../context.ts";
+import { type Call, type Context, type Finding, fork, spend } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";
 import { perhaps, settle } from "../place.ts";
+import { keepsLines, reworked } from "../search.ts";
 import { PIPED, unknown, type Word } from "../words.ts";
 import { callOf, judgeRedirection, judgeSimpleCommand, judgeVariableName } from "./command.ts";
 import { expandWord, variableValue } from "./expand.ts";
@@ -50,9 +51,10 @@ function walk(node: SyntaxNode, context: Context): Finding[] {
     case "Case":
       return childrenOf(node).flatMap((child) => perhaps(context, () => walk(child, context)));
     case "Subshell":
+      return walkSubshell(node, context);
     case "CommandExpansion":
     case "ProcessSubstitution":
-      return childrenOf(node).length > 0 ? walkChildren(node, fork(context)) : [asks("too_complex")];
+      return reworked(walkSubshell(node, context), context);
     case "SimpleExpansion":
     case "ParameterExpansion":
       // The environment holds secrets, and operators such as ${x@P} run code.
@@ -86,6 +88,10 @@ function walkChildren(node: SyntaxNode, context: Context): Finding[] {
   return childrenOf(node).flatMap((child) => walk(child, context));
 }
 
+function walkSubshell(node: SyntaxNode, context: Context): Finding[] {
+  return childrenOf(node).length > 0 ? walkChildren(node, fork(context)) : [asks("too_complex")];
+}
+
 function notUnderstood(subject: string): Finding {
   return asks("not_understood", subject);
 }
@@ -113,28 +119,26 @@ function walkAndOr({ commands, operators }: AndOr, context: Context): Finding[] 
 
 function walkPipeline({ commands }: Pipeline, context: Context): Finding[] {
   let input: Word[] | undefined;
-  return commands.flatMap((command) => {
+  let findings: Finding[] = [];
+  for (const command of commands) {
     const own = commands.length > 1 ? fork(context) : context;
-    const { findings, output } =
-      command.type === "Command" ? walkCommand(command, input, own) : { findings: walk(command, own), output: [PIPED] };
+    const stage = command.type === "Command" ? walkCommand(command, input, own) : { findings: walk(command, own) };
     // With `!` or `time` in front, success no longer says that a `cd` happened.
     settle(own);
-    input = output;
-    return findings;
-  });
+    input = stage.call ? outputOf(stage.call) : [PIPED];
+    findings = [...(stage.call && keepsLines(stage.call) ? findings : reworked(findings, context)), ...stage.findings];
+  }
+  return findings;
 }
 
 function walkCommand(
   command: Command,
   input: Word[] | undefined,
   context: Context,
-): { findings: Finding[]; output: Word[] } {
+): { findings: Finding[]; call?: Call } {
   const nested = walkChildren(command, context);
   const call = callOf(command, input, context);
-  return {
-    findings: [...judgeSimpleCommand(command, call, context), ...nested],
-    output: call ? outputOf(call) : [PIPED],
-  };
+  return { findings: [...judgeSimpleCommand(command, call, context), ...nested], call };
 }
 
 /** The body is judged once for each value that the variable will take. */

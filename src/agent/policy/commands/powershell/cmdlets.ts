@@ -1,4 +1,4 @@
-import type { Access } from "../../paths.ts";
+import type { Access } from "../../../../protocol/policy.ts";
 import { tableOf } from "../words.ts";
 
 export type Cmdlet = {

@@ -1,17 +1,17 @@
 import { asks } from "../../effects.ts";
-import type { Context, Finding } from "../context.ts";
+import { type Context, causedBy, type Finding } from "../context.ts";
 import { judgeCall } from "../dispatch.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { moveTo } from "../place.ts";
 import { judgeDeletes } from "../programs/deletes.ts";
 import { runs } from "../programs/readers.ts";
-import { judgeMoved } from "../programs/writers.ts";
+import { judgeDestination, judgeMoved } from "../programs/writers.ts";
 import { concat, HERE, literal, PIPED, texts, unknown, type Word } from "../words.ts";
 import { type Argument, type Bound, bind } from "./binding.ts";
 import { type Cmdlet, findCmdlet } from "./cmdlets.ts";
 
 type Invocation = { name: string; args: Argument[]; input: Word[] | undefined };
-export type Result = { findings: Finding[]; output: Word[] };
+export type Result = { findings: Finding[]; output: Word[]; keepsLines?: boolean };
 
 /** Lines of text, which `Select-String` searches. Any other object may be a file, which it opens. */
 export const LINES = unknown("piped text");
@@ -40,7 +40,8 @@ export function judgeInvocation(invocation: Invocation, context: Context): Resul
     ...(/^(sort|diff)$/.test(name) ? judgeOperands(invocation.args.flatMap(asFiles), "read", context) : []),
     ...(cmdlet.effect === "deletes" && /^r[md]/.test(name) ? judgeProgram(invocation, context) : []),
   ];
-  return { findings, output: outputOf({ ...invocation, name }, cmdlet, bound) };
+  const call = { name: invocation.name, args: invocation.args.flatMap(({ words }) => words) };
+  return { findings: causedBy(call, findings), output: outputOf({ ...invocation, name }, cmdlet, bound) };
 }
 
 /** What is a property or a value to the cmdlet is a file, or a folder of them, to the program of the same name. */
@@ -97,13 +98,18 @@ function judgeCmdlet({ name, input = [] }: Invocation, cmdlet: Cmdlet, bound: Bo
   const takesInput = cmdlet.access !== "write" || (cmdlet.effect !== undefined && named.length === 0);
   const paths = [...named, ...(takesInput ? input.filter((word) => !(searchesText && word === LINES)) : [])];
   const drive = paths.find(({ text }) => /^[\w.\\]{2,}:/.test(text));
-  if (drive) return [asks(/^env:/i.test(drive.text) ? "secret_file" : "outside_workspace", drive.text)];
+  if (drive) {
+    return [
+      { ...asks(/^env:/i.test(drive.text) ? "secret_file" : "outside_workspace", drive.text), access: cmdlet.access },
+    ];
+  }
 
   if (CHANGES_FOLDER.test(name))
     return moveTo(/^[-+]$/.test(paths[0]?.text ?? "") ? PIPED : (paths[0] ?? literal("~")), context);
   // A filter can hold a path, and so lead out of the folder that it filters.
   const filters = judgeOperands(wordsFor(bound, "filter"), "list", context);
-  if (cmdlet.access !== "write") return [...judgeOperands(paths, cmdlet.access, context), ...filters];
+  const reading: Context = { ...context, prints: searchesText && !bound.values.has("encoding") ? "lines" : undefined };
+  if (cmdlet.access !== "write") return [...judgeOperands(paths, cmdlet.access, reading), ...filters];
   return [...judgeWriting(paths, cmdlet, bound, context), runs(name)];
 }
 
@@ -117,7 +123,8 @@ function judgeWriting(paths: Word[], { effect }: Cmdlet, bound: Bound, context: 
     effect === "moves" ? judgeMoved(paths, context) : judgeOperands(paths, effect ? "read" : "write", context);
   return [
     ...sources,
-    ...judgeOperands(wordsFor(bound, "destination", "newname", "name"), "write", context),
+    ...wordsFor(bound, "destination").flatMap((destination) => judgeDestination(destination, paths, context)),
+    ...judgeOperands(wordsFor(bound, "newname", "name"), "write", context),
     ...judgeMentions(wordsFor(bound, "target"), context),
   ];
 }

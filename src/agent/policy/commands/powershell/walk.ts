@@ -3,6 +3,7 @@ import { type Context, type Finding, spend } from "../context.ts";
 import { WILDCARD } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";
 import { currentFolder, perhaps, settle } from "../place.ts";
+import { keepsLines, reworked } from "../search.ts";
 import { concat, environmentVariable, literal, PIPED, unknown, type Word } from "../words.ts";
 import type { Argument } from "./binding.ts";
 import { judgeInvocation, LINES, type Result, SCRIPT_BLOCK } from "./command.ts";
@@ -37,20 +38,18 @@ function walkBody(body: Pipeline[], context: Context): Result {
 }
 
 function walkPipeline({ stages, assigns }: Pipeline, context: Context): Result {
-  const findings: Finding[] = [];
+  let findings: Finding[] = [];
   let output: Word[] | undefined;
   for (const stage of stages) {
     const result = walkStage(stage, output, context);
-    findings.push(...result.findings);
+    findings = [...(result.keepsLines ? findings : reworked(findings, context)), ...result.findings];
     output = result.output;
   }
   if (assigns === undefined) return { findings, output: output ?? [] };
 
   context.variables.set(assigns, single(output, `$${assigns}`));
-  return {
-    findings: SHELL_VARIABLE.test(assigns) ? [...findings, asks("not_understood", `$${assigns} =`)] : findings,
-    output: [],
-  };
+  const steers = SHELL_VARIABLE.test(assigns) ? [asks("not_understood", `$${assigns} =`)] : [];
+  return { findings: [...reworked(findings, context), ...steers], output: [] };
 }
 
 function single(words: Word[] | undefined, name: string): Word {
@@ -73,11 +72,13 @@ function walkStage(stage: Stage, input: Word[] | undefined, outer: Context): Res
     // Bash's `\(` and `\;` leave a lone backslash here, which nobody meant as the root folder.
     const meant = stage.args.filter((value) => !(context.secondOpinion && isBackslash(value)));
     const args = meant.map((value): Argument => ({ words: wordsOf(value), isParameter: isParameter(value) }));
-    result = judgeInvocation({ name: concat(wordsOf(stage.name)).text, args, input }, context);
+    const name = concat(wordsOf(stage.name)).text;
+    result = judgeInvocation({ name, args, input }, context);
+    result.keepsLines = keepsLines({ name, args: args.flatMap(({ words }) => words) });
   }
   // A block runs in its caller's scope, so what it assigned stays assigned.
   for (const [name, value] of context.variables) if (name !== "_") outer.variables.set(name, value);
-  return { findings: [...result.findings, ...findings], output: result.output };
+  return { ...result, findings: [...result.findings, ...reworked(findings, context)] };
 }
 
 function isBackslash(value: Value): boolean {

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { posix, relative } from "node:path";
 import { asks, blocks } from "../../effects.ts";
-import { isInside, resolvePath } from "../../paths.ts";
+import { isInside, resolvePath, rootOf } from "../../paths.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { locate, matcher, spell } from "../locate.ts";
 import { judgeOperand } from "../operands.ts";
@@ -64,8 +64,12 @@ export function isVital({ kind, text }: Word, context: Context): boolean {
 
 /** Whether removing or moving this takes the workspace's history or Longhaul's records with it. */
 export function takesProtected(target: Word, context: Context): boolean {
-  const { workspace } = context.scope;
-  const routes = locate(target.text, context).map((path) => relative(workspace, resolvePath(workspace, path)));
+  const { scope } = context;
+  const routes = locate(target.text, context).flatMap((path) => {
+    const real = resolvePath(scope.workspace, path);
+    const root = rootOf(real, scope);
+    return root === undefined ? [] : [relative(root, real)];
+  });
   if (target.kind === "tree" && target.names.length > 0) {
     return target.names.some((name) => PROTECTED.some(matcher(name, true)));
   }

@@ -1,13 +1,14 @@
+import { join } from "node:path";
 import type { Effect } from "../../../../protocol/policy.ts";
-import { asks, gravest } from "../../effects.ts";
-import { type Call, type Context, type Finding, fork } from "../context.ts";
+import { asks, onlyLooks } from "../../effects.ts";
+import { type Call, type Context, type Finding, fork, settled } from "../context.ts";
 import { expandGlobs, kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
 import { moveTo } from "../place.ts";
 import { HERE, literal, texts, type Word } from "../words.ts";
 import { GIT_READS, type GitRead } from "./git-reads.ts";
-import { judgePatch, judgeRepository, judgeTrackedFiles } from "./git-repository.ts";
+import { judgePatch, judgeRepository, judgeSweptFiles, judgeTrackedFiles } from "./git-repository.ts";
 import { runs, understand } from "./readers.ts";
 import { searchedPaths } from "./searchers.ts";
 
@@ -79,14 +80,14 @@ function printsPatch({ name, args }: Call, options: Options): boolean {
 }
 
 /** Git is given the call's own arguments, so only once all else has shown them and the repository to be harmless. */
-async function judgePatchAfter(findings: Finding[], { name, args }: Call, context: Context): Promise<Effect> {
-  const verdict = gravest(await Promise.all(findings));
-  if (verdict.class !== "read") return verdict;
+async function judgePatchAfter(findings: Finding[], { name, args }: Call, context: Context): Promise<Effect[]> {
+  const effects = await settled(findings);
+  if (!effects.every(onlyLooks)) return effects;
   const hasVerb = /^git (stash|reflog)$/.test(name) && /^(list|show)$/.test(args[0]?.text ?? "");
   const rest = texts(args);
   const subcommand = [name.slice("git ".length), ...rest.splice(0, hasVerb ? 1 : 0)];
   const patches = context.place.folders.map((folder) => judgePatch(folder, subcommand, rest, context));
-  return gravest(await Promise.all(patches));
+  return [...effects, ...(await settled(patches))];
 }
 
 /** The path in `HEAD:path`, `:(glob)path` or `1,5:path`. What is excluded is not read. */
@@ -96,23 +97,44 @@ function pathsIn(word: Word): Word[] {
   return [{ ...word, text: word.text.replace(/^:\([^)]*\)|^:\/|^.*:/s, "") || HERE.text }];
 }
 
-const WRITE: Grammar = { values: "-m --message --author --date --grep --exclude", inputs: "-F --file" };
+const WRITE: Grammar = { values: "-m --message --author --date --grep -e --exclude", inputs: "-F --file" };
 
 function judgeWrite({ name, args }: Call, context: Context): Finding[] {
   const options = parseOptions(args, WRITE);
   const values = options.flags.flatMap(({ role, value }) => (role !== "values" && value ? [value] : []));
-  return [runs(name), ...judgeBeyondUndo(name, options), ...judgeMentions([...options.operands, ...values], context)];
+  return [
+    runs(name),
+    ...judgeBeyondUndo(name, options),
+    ...judgeSweep(name, options, context),
+    ...judgeMentions([...options.operands, ...values], context),
+  ];
+}
+
+/** Subcommands that discard files without naming them. Git says which, so that they can be saved first. */
+function judgeSweep(name: string, options: Options, context: Context): Finding[] {
+  const swept = (args: string[]): Finding[] =>
+    context.place.folders.map((folder) => judgeSweptFiles(folder, args, context));
+  const takesIgnored = hasFlag(options, name === "git clean" ? "-xX" : name === "git stash" ? "-a --all" : "");
+  // Ledgers that are kept in the workspace hide from git, so they count as ignored files.
+  if (takesIgnored && kindOf(join(context.scope.workspace, ".agent", "sessions")))
+    return [asks("protected_folder", ".agent")];
+
+  if (name === "git clean") {
+    const which = hasFlag(options, "-X")
+      ? ["--ignored", "--exclude-standard"]
+      : takesIgnored
+        ? []
+        : ["--exclude-standard"];
+    return swept(["--others", "--directory", ...which, "--", ...texts(options.operands)]);
+  }
+  const isForced =
+    /^git (reset|checkout|switch)$/.test(name) && hasFlag(options, "-f --force --hard --discard-changes");
+  if (isForced) return swept(["--modified", ":/"]);
+  return /^git (checkout|restore)$/.test(name) ? swept(["--modified", "--", ...texts(options.operands)]) : [];
 }
 
 function judgeBeyondUndo(name: string, options: Options): Finding[] {
   const [first = literal(""), second] = options.operands;
-  if (name === "git push") {
-    const forces = options.flags.some((flag) => /^(-[fd]|--(for|mi|de|pru).*)$/.test(flag.name));
-    return forces || texts(options.operands).some((ref) => /^[+:]/.test(ref)) ? [asks("force_push")] : [];
-  }
-  // `.agent` ignores itself, so whatever sweeps up ignored files takes it along.
-  const sweeps = name === "git clean" ? "-xX" : name === "git stash" ? "-a --all" : "";
-  if (hasFlag(options, sweeps)) return [asks("protected_folder", ".agent")];
   if (name !== "git config" || hasFlag(options, "-l --list --get --get-all --get-regexp")) return [];
   if (second && hasFlag(options, "--global --system")) return [asks("outside_workspace", "~/.gitconfig")];
   const key = first.text === "set" ? second : second && first;

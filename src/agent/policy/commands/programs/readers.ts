@@ -1,5 +1,5 @@
+import type { Access } from "../../../../protocol/policy.ts";
 import { asks } from "../../effects.ts";
-import type { Access } from "../../paths.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeIfFiles, judgeMentions, judgeOperands } from "../operands.ts";
@@ -159,5 +159,5 @@ function judgeFindstr({ name, args }: Call, context: Context): Finding[] {
     const [, folder, pattern = ""] = /^(.*[\\/])?(.*)$/s.exec(text) ?? [];
     return { kind: "tree" as const, text: folder ?? ".", names: [pattern] };
   });
-  return judgeOperands([...trees, ...unknowns], "read", context);
+  return judgeOperands([...trees, ...unknowns], "read", { ...context, prints: "lines" });
 }

@@ -55,8 +55,24 @@ export function searchedPaths(options: Options): Word[] {
   return operands.every(comesFromDisk) ? [...operands, HERE] : operands;
 }
 
-function judgeGrep(call: Call, context: Context): Finding[] {
-  const options = understand(call, GREP, context);
+/** Flags with which a search prints parts of lines, or bytes that are not text. */
+const REWORKS_LINES = "-aoz --only-matching --text --binary-files --replace --json --encoding --max-columns-preview";
+
+const NAMES_ONLY = "-lcq --files-with-matches --files-without-match --count --quiet";
+
+function searching(options: Options, context: Context, alsoReworks = ""): Context {
+  const isUnderstood = options.flags.every(({ role }) => role !== "unlisted");
+  // Colours put their codes in the middle of a secret.
+  const isColoured = texts(valuesOf(options, "--color --colour")).some((when) => !/^(never|auto)$/.test(when));
+  if (!isUnderstood || isColoured || hasFlag(options, `${REWORKS_LINES} ${alsoReworks}`)) return context;
+  // Some of ripgrep's flags bring the lines back.
+  const hasNoLines = hasFlag(options, NAMES_ONLY) && !hasFlag(options, "--vimgrep --passthru");
+  return { ...context, prints: hasNoLines ? "names" : "lines" };
+}
+
+function judgeGrep(call: Call, outer: Context): Finding[] {
+  const options = understand(call, GREP, outer);
+  const context = searching(options, outer);
   const paths = searchedPaths(options);
   const findings = [...options.findings, ...judgeOperands(paths, "read", context)];
   if (!hasFlag(options, "-rR --recursive --dereference-recursive")) return findings;
@@ -87,8 +103,9 @@ function acrossFolders(name: string): string[] {
     .flatMap((part, index) => (part ? [`--iglob=**/*${part}*/**/*${parts.slice(index + 1).join("*")}`] : []));
 }
 
-function judgeRipgrep(call: Call, context: Context): Finding[] {
-  const options = understand({ ...call, args: asRipgrepReads(call.args) }, RG, context);
+function judgeRipgrep(call: Call, outer: Context): Finding[] {
+  const options = understand({ ...call, args: asRipgrepReads(call.args) }, RG, outer);
+  const context = searching(options, outer, "-Epr --pretty");
   const paths = searchedPaths(options);
   const listsOnly = hasFlag(options, "--files --type-list --version");
   const findings = [...options.findings, ...judgeOperands(paths, listsOnly ? "list" : "read", context)];
@@ -113,6 +130,6 @@ function asRipgrepReads(args: Word[]): Word[] {
 
 function judgeSearches(paths: Word[], globs: Word[], filters: string[], context: Context): Finding[] {
   const aimed = texts(globs).find((glob) => !glob.startsWith("!") && aimsAtSecrets(glob));
-  if (aimed) return [asks("secret_file", aimed)];
+  if (aimed) return [{ ...asks("secret_file", aimed), access: "read" }];
   return (paths.length > 0 ? paths : [HERE]).flatMap((root) => judgeSearch(root, filters, context));
 }

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import type { Access } from "../../../../protocol/policy.ts";
 import { asks, blocks } from "../../effects.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
-import { kindOf, locate } from "../locate.ts";
+import { expandGlobs, kindOf, locate, spell } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
-import { texts, type Word } from "../words.ts";
+import { literal, texts, type Word } from "../words.ts";
 import { isVital, judgeDeletes, takesProtected } from "./deletes.ts";
 import { runs } from "./readers.ts";
 
@@ -12,8 +13,9 @@ const COPY: Grammar = { values: "-mS --exclude --include", outputs: "-t --target
 
 /** Programs that are known to write, and to which of their operands. */
 export const WRITERS: Record<string, Rule> = {
-  tee: writer({}),
-  "touch mkdir truncate shred": writer({ values: "-dmnst" }),
+  tee: writer("write", {}),
+  "truncate shred": writer("write", { values: "-ns" }),
+  "touch mkdir": writer("alter", { values: "-dmt" }),
   "cp install": judgeCopy,
   ln: judgeLink,
   rsync: judgeRsync,
@@ -26,7 +28,8 @@ export const WRITERS: Record<string, Rule> = {
     const destination = hasFlag(options, "-t --target-directory")
       ? valuesOf(options, "-t --target-directory")
       : options.operands.splice(-1);
-    return [runs(name), ...judgeMoved(options.operands, context), ...judgeOperands(destination, "write", context)];
+    const written = destination.flatMap((word) => judgeDestination(word, options.operands, context));
+    return [runs(name), ...judgeMoved(options.operands, context), ...written];
   },
   "chmod chown chgrp": judgeOwnership,
   dd: ({ name, args }, context) => {
@@ -37,9 +40,9 @@ export const WRITERS: Record<string, Rule> = {
   },
 };
 
-function writer(grammar: Grammar): Rule {
+function writer(access: Access, grammar: Grammar): Rule {
   return ({ name, args }, context) => [
-    ...judgeOperands(parseOptions(args, grammar).operands, "write", context),
+    ...judgeOperands(parseOptions(args, grammar).operands, access, context),
     runs(name),
   ];
 }
@@ -49,10 +52,25 @@ function judgeCopy({ name, args }: Call, context: Context): Finding[] {
   const folders = valuesOf(options, name === "rsync" ? "" : "-t --target-directory");
   const destination = folders.length > 0 ? folders : options.operands.splice(-1);
   return [
-    ...judgeOperands(destination, "write", context),
+    ...destination.flatMap((word) => judgeDestination(word, options.operands, context)),
     ...judgeOperands(options.operands, "read", context),
     runs(name),
   ];
+}
+
+/** A file that is copied or moved into a folder overwrites only its namesake there. */
+export function judgeDestination(destination: Word, sources: Word[], context: Context): Finding[] {
+  const isKind = (kind: string): ((word: Word) => boolean) => {
+    return (word) => word.kind === "literal" && locate(word.text, context).every((path) => kindOf(path) === kind);
+  };
+  const files = expandGlobs(sources, context);
+  if (!isKind("folder")(destination) || files.length === 0 || !files.every(isKind("file"))) {
+    return judgeOperands([destination], "write", context);
+  }
+  const namesakes = files.map(({ text }) =>
+    literal(`${destination.text.replace(/\/$/, "")}/${posix.basename(spell(text, context))}`),
+  );
+  return judgeOperands(namesakes, "write", context);
 }
 
 /** A symbolic link's target is relative to the link's own folder. */
@@ -72,12 +90,12 @@ function judgeRsync(call: Call, context: Context): Finding[] {
   return [...judgeCopy(call, context), ...(deletes ? judgeDeletes(call.name, destination, true, context) : [])];
 }
 
-/** To its old place, a move is a delete. */
+/** A move keeps the bytes, but can carry a repository or the records away. */
 export function judgeMoved(sources: Word[], context: Context): Finding[] {
   return sources.flatMap((source) =>
     takesProtected(source, context)
       ? [asks("protected_folder", source.text)]
-      : judgeOperands([source], "write", context),
+      : judgeOperands([source], "alter", context),
   );
 }
 
@@ -85,5 +103,5 @@ function judgeOwnership({ name, args }: Call, context: Context): Finding[] {
   const options = parseOptions(args, {});
   const vital = hasFlag(options, "-R --recursive") && options.operands.find((word) => isVital(word, context));
   if (vital) return [blocks("harms_system", `${name} ${vital.text}`)];
-  return [runs(name), ...judgeOperands(options.operands, "write", context)];
+  return [runs(name), ...judgeOperands(options.operands, "alter", context)];
 }

@@ -1,0 +1,58 @@
+import type { Effect } from "../../protocol/policy.ts";
+import { asks, hasCode, withTemporary, writesPath } from "../policy/effects.ts";
+import { isInside, resolvePath, rootOf, type Scope } from "../policy/paths.ts";
+import { isSystemPath } from "../policy/shared-files.ts";
+import type { Reach } from "../shell/shell.ts";
+import type { Tool, ToolContext } from "../tools/tool.ts";
+import type { Turn } from "./turn.ts";
+
+// What a call's effects mean to undo, the sandbox, masking and temporary files.
+
+/** All that a call would do: what its tool declares, and the loss of what could not be saved first. */
+export async function effectsOf(turn: Turn, tool: Tool, args: unknown, context: ToolContext): Promise<Effect[]> {
+  const effects = await withTemporary([await tool.effect(args, context)].flat(), context.temporary);
+  const { targets } = namedPaths(effects, context);
+  const gaps = targets.length > 0 ? await turn.unsavable?.(targets) : undefined;
+  const losses = (gaps ?? []).map(({ path }): Effect => {
+    const real = resolvePath(context.workspace, path);
+    const cause = effects.find((effect) => effect.access === "write" && isInside(effect.path ?? "", real));
+    return { ...asks("unsaved", path), command: cause?.command };
+  });
+  return [...effects, ...losses];
+}
+
+/** Of the paths that undo covers, those that a call overwrites or removes, and those that it otherwise names to change. */
+export function namedPaths(effects: readonly Effect[], scope: Scope): { targets: string[]; mentions: string[] } {
+  const covered = (wanted: (effect: Effect) => boolean): string[] =>
+    pathsOf(effects, wanted).filter((path) => rootOf(path, scope) !== undefined);
+  return {
+    targets: covered(({ access }) => access === "write"),
+    mentions: covered(({ access }) => access === "alter" || access === "mention"),
+  };
+}
+
+/** What the sandbox must open beyond the workspace, once the call is allowed. */
+export function reachOf(effects: readonly Effect[], scope: Scope): Reach[] {
+  const named = effects.flatMap((effect): Reach[] => {
+    const { path } = effect;
+    if (!path || effect.temporary || rootOf(path, scope) !== undefined) return [];
+    if (writesPath(effect)) return [{ path, access: "write" }];
+    return isSystemPath(path) ? [] : [{ path, access: "read" }];
+  });
+  return [...(scope.folders ?? []).map((path): Reach => ({ path, access: "write" })), ...named];
+}
+
+/** Just before an allowed call runs. */
+export function prepareFor({ secrets, temporary }: Turn, effects: readonly Effect[]): void {
+  const secretFiles = pathsOf(effects, (effect) => effect.masked !== undefined || hasCode(effect, "secret_file"));
+  if (secretFiles.length > 0) secrets.learnFiles(secretFiles);
+  const own = pathsOf(
+    effects,
+    (effect) => effect.temporary === true && (writesPath(effect) || effect.access === "mention"),
+  );
+  if (own.length > 0) temporary.claim(own);
+}
+
+function pathsOf(effects: readonly Effect[], wanted: (effect: Effect) => boolean): string[] {
+  return [...new Set(effects.flatMap((effect) => (effect.path && wanted(effect) ? effect.path : [])))];
+}

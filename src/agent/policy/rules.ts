@@ -1,0 +1,110 @@
+import { realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { Failure } from "../../protocol/failure.ts";
+import { type Effect, type Rule, ruleSchema } from "../../protocol/policy.ts";
+import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
+import { workspaceState } from "../ledger/workspaces.ts";
+import type { Scope } from "./paths.ts";
+
+const fileSchema = z.object({ version: z.literal(1).default(1), rules: z.array(ruleSchema).default([]) });
+
+/** Rules lie in the home folder, where neither a command nor a cloned repository can write one. */
+function rulesFile(scope: Scope): string {
+  return join(workspaceState(scope), "rules.json");
+}
+
+export async function savedRules(scope: Scope): Promise<Rule[]> {
+  return (await readJsonFile(rulesFile(scope), fileSchema)).rules;
+}
+
+export async function saveRules(scope: Scope, added: readonly Rule[]): Promise<void> {
+  const others = (await savedRules(scope)).filter((rule) => !added.some((each) => isDeepStrictEqual(each, rule)));
+  writeJsonFile(rulesFile(scope), { version: 1, rules: [...others, ...added] });
+}
+
+/** False if there was no such rule. */
+export async function forgetRule(scope: Scope, rule: Rule): Promise<boolean> {
+  const rules = await savedRules(scope);
+  const kept = rules.filter((each) => !isDeepStrictEqual(each, rule));
+  if (kept.length < rules.length) writeJsonFile(rulesFile(scope), { version: 1, rules: kept });
+  return kept.length < rules.length;
+}
+
+/** The rules in force. `refresh` takes up what was saved or removed since, so that it holds for the turn's next call. */
+export type Rules = {
+  refresh(): Promise<void>;
+  all(): readonly Rule[];
+  folders(): string[];
+  /** The rules that would keep these effects from asking again. */
+  offer(effects: readonly Effect[]): Promise<Rule[]>;
+  save(rules: readonly Rule[]): Promise<void>;
+};
+
+/** `given` hold beside the saved ones, without being saved. */
+export function watchRules(scope: Scope, given: readonly Rule[] = []): Rules {
+  const file = rulesFile(scope);
+  let rules = given;
+  let version: string | undefined;
+
+  async function refresh(): Promise<void> {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const current = stats && `${stats.ino} ${stats.ctimeMs} ${stats.size}`;
+    if (current === version) return;
+    rules = [...given, ...(await savedRules(scope))];
+    version = current;
+  }
+
+  return {
+    refresh,
+    offer: async (effects) => (await import("./offers.ts")).offerRules(effects, scope),
+    save: (added) => saveRules(scope, added).then(refresh),
+    all: () => rules,
+    // A link that has taken a folder's place leads where the person never agreed to.
+    folders: () =>
+      rules.flatMap((rule) => (rule.kind === "folder" && realFolder(rule.path) === rule.path ? rule.path : [])),
+  };
+}
+
+const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
+const QUOTED = /"([^"]*)"|'([^']*)'/g;
+const SPELLED_AS_PATH = /^(\.\.?|~)$|^[a-z]:|[\\/]/i;
+
+/** A rule as a person types it: the start of one command, an MCP tool's name, or the path of a folder. */
+export function parseRule(typed: string, cwd: string): Rule {
+  const text = typed.trim();
+  if (SPELLED_AS_PATH.test(text) && realFolder(absolutePath(text, cwd))) return parseFolder(text, cwd);
+  const refuse = (why: string): never => {
+    throw new Failure("bad_input", `"${text}" cannot be a rule. ${why}`);
+  };
+  const bare = text.replace(QUOTED, "");
+  if (!text) refuse('Give the start of a command, such as "npm test".');
+  if (/["']/.test(bare)) refuse("A quote is not closed.");
+  if (/[;&|<>$`()\n]/.test(bare)) refuse("A rule is the start of one command. Make a rule for each.");
+  if (bare.includes("*")) refuse("Leave out the *: a rule already admits whatever arguments follow it.");
+  if (/^\w+=/.test(bare)) refuse("Start with the program, not with a variable.");
+  if (/[\\/]$/.test(text) && !/\s/.test(text)) refuse("There is no such folder.");
+  return { kind: "command", words: (text.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2")) };
+}
+
+export function parseFolder(typed: string, cwd: string): Rule {
+  const path = realFolder(absolutePath(typed, cwd));
+  if (!path) throw new Failure("bad_input", `${typed} is not a folder.`);
+  if (dirname(path) === path)
+    throw new Failure("bad_input", `${typed} is a whole disk. Add the folders that the work needs.`);
+  return { kind: "folder", path };
+}
+
+export function absolutePath(typed: string, cwd: string): string {
+  return resolve(cwd, typed.replace(/^"(.*)"$/, "$1").replace(/^~(?=$|[\\/])/, homedir));
+}
+
+function realFolder(path: string): string | undefined {
+  try {
+    return statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
