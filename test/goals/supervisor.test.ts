@@ -113,7 +113,11 @@ test("a call beyond the grant becomes a gate, and a yes allows that call once", 
   expect(app.model.bodies.join()).not.toContain("far away");
   expect(await app.resolve(true)).toMatchObject({ state: "finished", gates: [] });
   const [first, second] = [3, 4].map((index) => app.model.requests[index].messages.at(-1)?.content);
-  expect([first, second]).toEqual([expect.stringContaining("far away"), expect.stringContaining("beyond your grant")]);
+  expect([first, second]).toEqual([
+    expect.stringContaining("far away"),
+    expect.stringContaining("beyond the goal's grant"),
+  ]);
+  expect(app.model.bodies.join()).not.toMatch(/user denied|They said/);
 });
 
 test.each([
