@@ -95,8 +95,8 @@ async function echoTimes(page: Page, api: Api, model: ScriptedModel, workspace: 
 async function measure(size: number) {
   using place = newPlace();
   const { workspace, home } = place;
-  writeLongSession(workspace, home, size, `${size} messages`);
-  writeLongSession(workspace, home, MESSAGES_A_TURN, "Short");
+  await writeLongSession(workspace, home, size, `${size} messages`);
+  await writeLongSession(workspace, home, MESSAGES_A_TURN, "Short");
 
   await using model = await startModel(() => drips(REPLY, 20));
   saveModel(home, model.url);

@@ -36,7 +36,7 @@ export const longhaul: Contestant = {
   }),
   read: (path) => calls("read_file", { path }),
   shell: (command) => calls("shell", { command }),
-  sessions: ({ workspace }) => join(workspace, ".agent", "sessions"),
+  sessions: ({ home }) => join(home, "workspaces"),
 };
 
 export const peerSizedLonghaul: Contestant = {

@@ -19,7 +19,7 @@ export async function sessions(size: number, laps: Laps) {
   using place = newProject(FILES);
   note("Library: a new session of 3 steps, p50", median(await makeSessions(place, size)));
   const areAll = (listed: unknown[]) => listed.length === size;
-  await time("Library: list", () => listSessions(place.workspace), areAll);
+  await time("Library: list", () => listSessions(place.workspace, place.home), areAll);
 
   await time("CLI: sessions", () => runCommand(place, ["sessions"]));
   note("CLI: --continue to first request", (await runTurn(longhaul, place, [], { resume: true })).startMs);

@@ -72,7 +72,7 @@ export type Session = {
 export async function openSession(options: SessionOptions): Promise<Session> {
   const { home = homeFolder(), person, onEvent = () => {} } = options;
   const workspace = realWorkspace(options.workspace);
-  const id = options.id ?? createSession(workspace, home);
+  const id = options.id ?? (await createSession(workspace, home));
   const store = await openStore({ workspace, home, id }, onEvent);
   const { thread, inbox } = store;
   const temporary = createTemporary({ home, id });

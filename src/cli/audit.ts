@@ -1,14 +1,15 @@
 import { basename } from "node:path";
 import { auditSession, sentRequests } from "../agent/ledger/audit.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
+import { settleSessions } from "../agent/ledger/settle.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { plural, printable, tell } from "./terminal.ts";
 
 type Options = { workspace: string; session?: string };
 
-export function verify(options: Options): number {
-  const folder = chosenFolder(options);
+export async function verify(options: Options): Promise<number> {
+  const folder = await chosenFolder(options);
   const { requests, records, torn, faults } = auditSession(folder);
   const [first] = faults;
   if (first) {
@@ -29,7 +30,7 @@ export function verify(options: Options): number {
 
 export async function requests(options: Options): Promise<number> {
   let status: number = EXIT.done;
-  for (const request of sentRequests(chosenFolder(options))) {
+  for (const request of sentRequests(await chosenFolder(options))) {
     const body = request.body();
     if (!body) {
       tell(`Request ${request.record.request_id} cannot be rebuilt. See: longhaul audit verify`);
@@ -45,7 +46,8 @@ export async function requests(options: Options): Promise<number> {
   return status;
 }
 
-function chosenFolder(options: Options): string {
+async function chosenFolder(options: Options): Promise<string> {
   const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
+  await settleSessions(scope);
   return sessionFolder(scope, options.session ?? latestSession(scope));
 }

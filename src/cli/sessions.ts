@@ -1,33 +1,65 @@
-import { adoptSession, isOwnSession, listSessions, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
+import { basename } from "node:path";
+import { adoptSession, straySessions } from "../agent/ledger/adopt.ts";
+import { readMeta } from "../agent/ledger/meta.ts";
+import { type FoundSession, findSessions, realWorkspace } from "../agent/ledger/sessions.ts";
+import { settleSessions } from "../agent/ledger/settle.ts";
+import type { Scope } from "../agent/ledger/workspaces.ts";
+import type { SessionMeta } from "../protocol/records.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
-import { oneLine } from "./terminal.ts";
+import { oneLine, printable } from "./terminal.ts";
 
 type Options = { workspace: string; json?: boolean };
 
-export function list(options: Options): number {
-  const workspace = realWorkspace(options.workspace);
-  const sessions = listSessions(workspace).map((meta) => ({
-    ...meta,
-    read_only: !isOwnSession(homeFolder(), meta.id),
-  }));
+export async function list(options: Options): Promise<number> {
+  const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
+  await settleSessions(scope);
+  const sessions = findSessions(scope);
   if (options.json) {
-    console.log(JSON.stringify(sessions));
+    const entries = sessions.map(({ meta, folder, readOnly, root }) => ({
+      ...meta,
+      folder,
+      read_only: readOnly,
+      earlier_folder: root.earlier,
+    }));
+    console.log(JSON.stringify(entries));
     return EXIT.done;
   }
-  // Swedish is the locale that writes dates as 2027-01-02 08:30.
-  const time = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short" });
-  const rows = sessions.map(
-    ({ id, updated_at, title, read_only }) =>
-      `${id}  ${time.format(updated_at)}  ${oneLine(title, 60)}${read_only ? "  (read-only)" : ""}`,
-  );
-  console.log(rows.join("\n") || `No sessions in ${workspace}.`);
+  const roots = new Set(sessions.map(({ root }) => root.path));
+  const groups = [...roots].map((path) => describeGroup(path, sessions));
+  console.log([groups.join("\n\n") || `No sessions in ${scope.workspace}.`, ...describeStrays(scope)].join("\n\n"));
   return EXIT.done;
 }
 
-export function adopt(options: Options, id: string): number {
-  sessionFolder({ workspace: realWorkspace(options.workspace), home: homeFolder() }, id);
-  adoptSession(homeFolder(), id);
+export async function adopt(options: Options, id: string): Promise<number> {
+  await adoptSession({ workspace: realWorkspace(options.workspace), home: homeFolder() }, id);
   console.log(`Adopted. To go on with it: longhaul run --session ${id} "..."`);
   return EXIT.done;
+}
+
+function describeGroup(path: string, all: FoundSession[]): string {
+  const sessions = all.filter(({ root }) => root.path === path);
+  const rows = sessions.map(
+    ({ meta, readOnly, root }) =>
+      `${rowOf(meta)}${readOnly ? "  (read-only)" : ""}${root.earlier ? "  (of the folder that was here before)" : ""}`,
+  );
+  return [...rows, printable(`Ledgers: ${path}`)].join("\n");
+}
+
+/** A folder of the same name that is gone may well be this one, moved from another disk. */
+function describeStrays(scope: Scope): string[] {
+  const strays = straySessions(scope).filter(({ workspace }) => basename(workspace) === basename(scope.workspace));
+  return [...new Set(strays.map(({ workspace }) => workspace))].map((gone) =>
+    [
+      printable(`${gone} is gone. To bring one of its sessions here: longhaul sessions adopt ID`),
+      ...strays.filter(({ workspace }) => workspace === gone).map(({ folder }) => rowOf(readMeta(folder))),
+    ].join("\n"),
+  );
+}
+
+// Swedish is the locale that writes dates as 2027-01-02 08:30.
+const TIME = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short" });
+
+function rowOf({ id, updated_at, title }: SessionMeta): string {
+  return `${id}  ${TIME.format(updated_at)}  ${oneLine(title, 60)}`;
 }

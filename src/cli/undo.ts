@@ -1,5 +1,6 @@
 import { applyUndo, previewUndo } from "../agent/checkpoints/undo.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
+import { settleSessions } from "../agent/ledger/settle.ts";
 import { CONFLICT_CAUSES, GAP_CAUSES, type UndoReport } from "../protocol/changes.ts";
 import { homeFolder } from "../system/home.ts";
 import { confirm } from "./ask.ts";
@@ -22,6 +23,7 @@ const ACTIONS = { added: "bring back", edited: "restore   ", deleted: "remove   
 
 export async function undo(options: Options): Promise<number> {
   const place = { workspace: realWorkspace(options.workspace), home: homeFolder() };
+  await settleSessions(place);
   const sessionId = options.session ?? latestSession(place);
   sessionFolder(place, sessionId);
   const scope = { ...place, sessionId };

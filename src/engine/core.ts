@@ -44,7 +44,8 @@ export type Core = {
 
 export async function openCore(home: string): Promise<Core> {
   const bus = createBus();
-  const workspaces = await openWorkspaces(home, bus);
+  const drafts = await openDrafts(home);
+  const workspaces = await openWorkspaces(home, bus, drafts.follow);
   const attention = await openAttention(home);
   const drivers: Drivers = new Map();
   const goals = createGoalService(() => core);
@@ -73,7 +74,6 @@ export async function openCore(home: string): Promise<Core> {
   });
   const turns: Turns = turnsUnlessDriven(drivers, createTurns({ bus, catalog, lives, writers, attention, goals }));
   const recovery = createRecovery({ catalog, lives, writers, goals });
-  const drafts = await openDrafts(home);
   const inOrder = createOrder();
   const editConfig: Core["editConfig"] = (edit) => inOrder(home, edit);
   await catalog.refresh();

@@ -57,6 +57,7 @@ async function viewOf(home: string): Promise<SettingsView> {
     defaults: limitsSchema.parse({}),
     shell: config.shell,
     legacyEncoding: config.legacyEncoding,
+    ledgers: config.ledgers ?? "home",
     profile: chosenName(config),
     profiles: await Promise.all(profiles),
     environment: environment && { baseUrl: routeOf(environment.baseUrl), model: environment.model },

@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { listSessions, realWorkspace } from "../agent/ledger/sessions.ts";
+import { follow } from "../agent/ledger/workspaces.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import type { Workspace } from "../protocol/methods/workspaces.ts";
 import type { Bus } from "./bus.ts";
 import { openStored } from "./stored.ts";
 
-const entrySchema = z.object({ path: z.string(), demo: z.boolean() });
+const entrySchema = z.object({ path: z.string(), demo: z.boolean(), folder: z.string().optional() });
 
 export type WorkspaceEntry = z.infer<typeof entrySchema>;
 
@@ -20,15 +22,19 @@ export type Workspaces = {
   get(path: string): WorkspaceEntry;
   add(path: string, kind?: { demo: boolean }): Workspace;
   remove(path: string): void;
-  /** Tells the front ends if a folder has gone, or has come back. */
-  lookForMissing(): void;
+  /** Follows the folders that have moved, once no work is going on there. Tells the front ends of those, and of any that has gone or come back. */
+  lookAround(isAtWork: (path: string) => boolean): void;
 };
 
-export async function openWorkspaces(home: string, bus: Bus): Promise<Workspaces> {
+export async function openWorkspaces(
+  home: string,
+  bus: Bus,
+  onMove: (from: string, to: string) => void,
+): Promise<Workspaces> {
   const stored = await openStored(home, "workspaces", z.object({ entries: z.array(entrySchema).default([]) }));
   const entries = (): WorkspaceEntry[] => stored.get().entries;
   const find = (path: string): WorkspaceEntry | undefined => entries().find((entry) => entry.path === path);
-  const list = (): Workspace[] => entries().map(describe);
+  const list = (): Workspace[] => entries().map((entry) => describe(entry, home));
   const missingNow = (): string =>
     entries()
       .map(({ path }) => (existsSync(path) ? "" : path))
@@ -45,6 +51,14 @@ export async function openWorkspaces(home: string, bus: Bus): Promise<Workspaces
     tell();
   }
 
+  /** A new folder at the old path stays on the list, beside the one that moved. */
+  function followEntry(entry: WorkspaceEntry): WorkspaceEntry[] {
+    const now = { ...entry, ...follow(home, entry) };
+    if (now.path === entry.path) return [now.folder === entry.folder ? entry : now];
+    onMove(entry.path, now.path);
+    return existsSync(entry.path) ? [{ ...entry, ...follow(home, { path: entry.path }) }, now] : [now];
+  }
+
   return {
     entries,
     list,
@@ -56,12 +70,15 @@ export async function openWorkspaces(home: string, bus: Bus): Promise<Workspaces
     add(typed, { demo } = { demo: false }) {
       const path = typedFolder(typed);
       const known = find(path);
-      if (!known) save([...entries(), { path, demo }]);
-      return describe(known ?? { path, demo });
+      if (!known) save([...entries(), { ...follow(home, { path }), demo }]);
+      return describe(known ?? { path, demo }, home);
     },
     remove: (path) => save(entries().filter((entry) => entry.path !== path)),
-    lookForMissing() {
-      if (missingNow() !== missing) tell();
+    lookAround(isAtWork) {
+      const followed = entries().flatMap((entry) => (isAtWork(entry.path) ? [entry] : followEntry(entry)));
+      const unique = followed.filter(({ path }, index) => followed.findIndex((each) => each.path === path) === index);
+      if (!isDeepStrictEqual(unique, entries())) save(unique);
+      else if (missingNow() !== missing) tell();
     },
   };
 }
@@ -77,10 +94,10 @@ export function typedPath(typed: string): string {
   return path;
 }
 
-function describe({ path, demo }: WorkspaceEntry): Workspace {
+function describe({ path, demo }: WorkspaceEntry, home: string): Workspace {
   const workspace = { path, name: basename(path) || path, demo };
   try {
-    listSessions(realWorkspace(path));
+    listSessions(realWorkspace(path), home);
     return workspace;
   } catch (error) {
     return { ...workspace, problem: reportOf(error).message };

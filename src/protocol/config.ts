@@ -68,6 +68,7 @@ export const configSchema = z.strictObject({
 export type Limits = z.infer<typeof limitsSchema>;
 export type Profile = z.infer<typeof profileSchema>;
 export type Config = z.infer<typeof configSchema>;
+export type LedgerPlace = NonNullable<Config["ledgers"]>;
 export type ShellKind = NonNullable<Config["shell"]>;
 
 /** A profile that is ready to be called. */

@@ -49,6 +49,10 @@ export async function holderOf(folder: string, own?: string): Promise<number | u
   return undefined;
 }
 
+export function isClaim(name: string): boolean {
+  return CLAIM.test(name);
+}
+
 /** Not under TMPDIR, which can differ between two processes and can be too long for a socket's name. */
 function socketOf(claim: string): string {
   return process.platform === "win32" ? `\\\\.\\pipe\\longhaul-${claim}` : `/tmp/longhaul-${claim}`;

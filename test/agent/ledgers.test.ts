@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { auditSession, sentRequests } from "../../src/agent/ledger/audit.ts";
-import { adoptSession, listSessions } from "../../src/agent/ledger/sessions.ts";
+import { listSessions } from "../../src/agent/ledger/sessions.ts";
 import { openSession } from "../../src/agent/session.ts";
 import { formatLine, readLines, readLinesBackwards, wholeRecords } from "../../src/system/jsonl.ts";
 import { scratchFolder } from "../support/folder.ts";
@@ -137,7 +137,9 @@ test.each(["lost", "damaged"])("a %s meta.json is rebuilt", async (fate) => {
 
   await app.restart(() => (fate === "lost" ? rmSync(path) : writeFileSync(path, "{")));
 
-  expect(listSessions(app.workspace)).toMatchObject([{ id: app.session.id, title, model, usage, updated_at }]);
+  expect(listSessions(app.workspace, app.home)).toMatchObject([
+    { id: app.session.id, title, model, usage, updated_at },
+  ]);
   await app.turn("again");
   expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({ title: "Reading" });
 });
@@ -154,16 +156,6 @@ test("of writers who open a session together, at most one gets it", async () => 
 
   expect(opened.length).toBeLessThanOrEqual(1);
   app.session = opened[0]?.value ?? (await open());
-});
-
-test("a session from another home is read-only until it is adopted", async () => {
-  const app = await finishedSession();
-  await app.session.close();
-  const stranger = { workspace: app.workspace, home: scratchFolder(), id: app.session.id };
-
-  await expect(openSession(stranger)).rejects.toThrow("longhaul sessions adopt");
-  adoptSession(stranger.home, stranger.id);
-  app.session = await openSession(stranger);
 });
 
 test("a ledger from a newer release is refused and left alone", async () => {

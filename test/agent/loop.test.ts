@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
@@ -291,6 +291,9 @@ test("an AGENTS.md or .agent that links out of the workspace is refused", async 
   const workspace = scratchFolder();
   mkdirSync(join(outside, "elsewhere"));
   symlinkSync(join(outside, "elsewhere"), join(workspace, ".agent"));
+  await (await openSession({ workspace, home: app.home })).close();
+  expect(readdirSync(join(outside, "elsewhere"))).toEqual([]);
+  writeFileSync(join(app.home, "config.json"), '{"ledgers":"workspace"}');
   await expect(openSession({ workspace, home: app.home })).rejects.toThrow("links out of the workspace");
 });
 

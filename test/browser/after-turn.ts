@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { sessionFolder } from "../../src/agent/ledger/sessions.ts";
 import { type BrowserScene, openWindow } from "../support/browser.ts";
 
 type AfterTurn = BrowserScene & { prompt?: string; meddle?(folder: string): void };
@@ -9,9 +9,9 @@ export async function openAfterTurn({ prompt = "Summarise the notes", meddle, ..
   let folder = "";
   const window = await openWindow({
     ...scene,
-    async prepare({ api, turn, workspace }) {
+    async prepare({ api, turn, workspace, home }) {
       const { id, name } = await api["session/create"]({ workspace });
-      [session, folder] = [id, join(workspace, ".agent/sessions", name)];
+      [session, folder] = [id, sessionFolder({ workspace, home }, name)];
       await turn(session, prompt);
       await api["preferences/set"]({ session });
       meddle?.(folder);

@@ -7,8 +7,8 @@ export const MESSAGES_A_TURN = 10;
 const SOURCE = "export function total(items) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n";
 
 /** Writes a finished session of this many messages with the product's own ledger code. Turn N says `marker-N-end` once. */
-export function writeLongSession(workspace: string, home: string, messages: number, title = "A long session") {
-  const id = createSession(workspace, home);
+export async function writeLongSession(workspace: string, home: string, messages: number, title = "A long session") {
+  const id = await createSession(workspace, home);
   const folder = sessionFolder({ workspace, home }, id);
   const thread = openThread(folder, id, () => {});
   for (let turn = 1; turn <= messages / MESSAGES_A_TURN; turn++) writeTurn(thread, turn);

@@ -1,4 +1,5 @@
 import { readFileSync, renameSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/folder.ts";
 import { says, stalls } from "../support/model.ts";
@@ -54,7 +55,8 @@ test("a fork holds the conversation up to its message", async () => {
 
 test("a session from another home is read-only until it is adopted", async () => {
   const { box, button, transcript } = await openChat({
-    prepare: ({ workspace }) => writeLongSession(workspace, scratchFolder(), 10),
+    prepare: ({ workspace }) =>
+      writeLongSession(workspace, scratchFolder({ "config.json": '{"ledgers":"workspace"}' }), 10),
   });
   await transcript.getByText("Answer 1.").waitFor();
   expect(await box.count()).toBe(0);
@@ -109,8 +111,9 @@ test("a folder that goes away is marked, and its sessions and draft come back wi
   const { page, box, workspace } = await openChat();
   const problem = page.locator(".workspace-problem");
   await box.fill("Half a thought");
-  renameSync(workspace, `${workspace}-away`);
-  await problem.waitFor().finally(() => renameSync(`${workspace}-away`, workspace));
+  const away = join(scratchFolder(), "away");
+  renameSync(workspace, away);
+  await problem.waitFor().finally(() => renameSync(away, workspace));
   await problem.waitFor({ state: "detached" });
   expect(await box.inputValue()).toBe("Half a thought");
 });

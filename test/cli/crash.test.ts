@@ -110,7 +110,7 @@ test("--continue passes over a session that could not record its prompt", async 
 
 test("a run whose ledgers are deleted under it stops and says so", async () => {
   const cli = await startCli(() => {
-    rmSync(join(cli.workspace, ".agent"), { recursive: true });
+    rmSync(cli.sessionFile(""), { recursive: true });
     return calls("write_file", { path: "a", content: "unrecorded" });
   });
 
@@ -125,9 +125,9 @@ test("a kill in the middle of a write leaves the old bytes, and no draft once th
   const cli = await startCli([calls("edit_file", { path: "a", find: "old", replacement: "new" })], { a: "old" });
 
   await cli.run(["run", "--yes", "go"], { env: cli.killAfterWrite("^new$") });
-  expect(readdirSync(cli.workspace)).toHaveLength(3);
+  expect(readdirSync(cli.workspace)).toHaveLength(2);
   await cli.run(["run", "--continue", "go on"]);
 
-  expect(readdirSync(cli.workspace)).toEqual([".agent", "a"]);
+  expect(readdirSync(cli.workspace)).toEqual(["a"]);
   expect(cli.read("a")).toBe("old");
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { API_KEY, startCli } from "../support/cli.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";
+import { sessionFolders } from "../support/sessions.ts";
 
 import { byRole } from "../support/subagents.ts";
 
@@ -122,7 +123,7 @@ test("with no model it says how to set one, and that way works", async () => {
     status: 1,
     stderr: expect.stringMatching(/longhaul model set.*LONGHAUL_BASE_URL/s),
   });
-  expect(existsSync(join(cli.workspace, ".agent"))).toBe(false);
+  expect(sessionFolders(cli)).toEqual([]);
   expect(await cli.run(["doctor"], { env })).toMatchObject({ status: 1, stdout: expect.stringMatching(/FAIL +model/) });
 
   await cli.run(["model", "set", "--base-url", cli.model.url, "--model", "m"], { env, input: "sk-saved-key\n" });
@@ -223,7 +224,7 @@ test("one undo covers what a deferred worker wrote after its turn had ended", as
 
   expect(await cli.run(["undo", "--yes"])).toMatchObject({ status: 0 });
 
-  expect(readdirSync(cli.workspace)).toEqual([".agent"]);
+  expect(readdirSync(cli.workspace)).toEqual([]);
 });
 
 test.each([

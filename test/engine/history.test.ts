@@ -173,7 +173,7 @@ test("a fork from any message passes the audit and goes on by itself", async () 
   expect(readFileSync(join(folder, "messages.jsonl"), "utf8")).toBe(original);
 });
 
-test("a session is renamed, exported and deleted, and a copy of it is a session of its own", async () => {
+test("a session is renamed, exported and deleted, and a copy of its folder does not have it", async () => {
   const { api, turn, next, session, folder, workspace } = await startApp({ script: [READ_BOTH], files });
   await turn(session, "Read");
   await api["session/rename"]({ session, title: "a/b: 报告" });
@@ -184,16 +184,17 @@ test("a session is renamed, exported and deleted, and a copy of it is a session 
   const copy = scratchFolder();
   cpSync(workspace, copy, { recursive: true });
   await api["workspace/add"]({ path: `"${copy}"` });
+  expect(await api["session/list"]({})).toMatchObject([{ workspace, title: "a/b: 报告" }]);
   await api["session/delete"]({ session });
   expect(await next("session_removed")).toMatchObject({ session });
   expect(existsSync(folder)).toBe(false);
-  expect(await api["session/list"]({})).toMatchObject([{ workspace: copy, title: "a/b: 报告", read_only: false }]);
+  expect(await api["session/list"]({})).toEqual([]);
 });
 
 test("a session that came with a repository can only be read until it is adopted", async () => {
-  const { api, turn, send, session: own, folder } = await startApp();
+  const { api, turn, send, session: own, folder, workspace } = await startApp();
   await turn(own, "one");
-  cpSync(folder, join(folder, "../shipped"), { recursive: true });
+  cpSync(folder, join(workspace, ".agent/sessions/shipped"), { recursive: true });
   const session = (await api["session/list"]({})).find(({ read_only }) => read_only)?.id ?? "";
   expect((await api["history/open"]({ session })).messages).toHaveLength(2);
   const refusal = { code: "session_foreign" };

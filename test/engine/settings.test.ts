@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { readFileSync, renameSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { listen } from "../providers/support.ts";
 import { connectClient, hostEngine, startApp } from "../support/engine.ts";
 import { fails, says } from "../support/model.ts";
@@ -92,10 +92,9 @@ test("folders are browsed, files are found for @, and a workspace that was moved
   expect(await search("srope")).toEqual(["src/rope.ts"]);
   await expect(api["workspace/add"]({ path: "src" })).rejects.toThrow(/whole path/);
 
-  renameSync(workspace, `${workspace}-moved`);
-  onTestFinished(() => renameSync(`${workspace}-moved`, workspace));
+  rmSync(workspace, { recursive: true });
   expect(await api["workspace/list"]({})).toMatchObject([{ problem: expect.stringContaining("not a folder") }]);
-  expect(await api["session/list"]({})).toEqual([]);
   await api["workspace/remove"]({ path: workspace });
+  expect(await api["session/list"]({})).toEqual([]);
   expect(await api["workspace/list"]({})).toEqual([]);
 });

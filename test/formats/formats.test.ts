@@ -5,7 +5,7 @@ import Database from "libsql";
 import { expect, test } from "vitest";
 import { objectsOf, readObject } from "../../src/agent/checkpoints/objects.ts";
 import { storeOf } from "../../src/agent/checkpoints/places.ts";
-import { adoptSession } from "../../src/agent/ledger/sessions.ts";
+import { markOwn } from "../../src/agent/ledger/places.ts";
 import { loadConfig } from "../../src/system/config.ts";
 import { oneStep, runs } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
@@ -21,7 +21,7 @@ const copy = (path: string, to: string) => cpSync(fixture(path), to, { recursive
 async function withSessions(path: string, script?: Script) {
   const cli = await startCli(script);
   copy(path, join(cli.workspace, ".agent/sessions"));
-  for (const id of readdirSync(fixture(path))) adoptSession(cli.home, id);
+  for (const id of readdirSync(fixture(path))) markOwn(cli.home, id);
   async function output(...args: string[]) {
     const { status, stdout, stderr } = await cli.run(args);
     expect(status, stderr).toBe(0);

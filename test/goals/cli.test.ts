@@ -1,9 +1,9 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { type Script, stalls } from "../support/model.ts";
+import { sessionFolders } from "../support/sessions.ts";
 import { CHECK_SCRIPT, claims, runs, solves } from "./support.ts";
 
 const GOAL = { objective: "找到答案", workspace: ".", check: "sh check.sh", todos: [{ text: "Answer" }] };
@@ -58,7 +58,7 @@ test("a protected file that was changed before a crash is restored, and the same
   });
   expect((await cli.run(["goal", "evidence", cli.id, "2"])).stdout).toContain("the answer is wrong");
   expect(cli.read("check.sh")).toBe(CHECK_SCRIPT);
-  expect(readdirSync(join(cli.workspace, ".agent/sessions"))).toHaveLength(1);
+  expect(sessionFolders(cli)).toHaveLength(1);
 });
 
 test("a bad goal file names the cause", async () => {

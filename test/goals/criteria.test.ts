@@ -1,17 +1,17 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { openGoalStore } from "../../src/control/goals/kernel/store.ts";
 import { lockFolder } from "../../src/system/lock.ts";
 import { writeFiles } from "../support/folder.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";
+import { sessionFolders } from "../support/sessions.ts";
 import { claims, lastOrder, setGoal, solves } from "./support.ts";
 
 // What holds for any front end ("common"), and for a runtime that Longhaul manages.
 
 const check = "grep -q right answer.txt";
 const easy = ["One", "Two"].map((text) => ({ text, check: "true" }));
-const sessionsIn = (workspace: string) => readdirSync(join(workspace, ".agent/sessions"));
 
 test("common: a binding has at most one executor, and the person's input is serialized into it", async () => {
   let answer = (_: object) => {};
@@ -62,7 +62,7 @@ test("common: a stale or mismatched identity fails closed", async () => {
   await app.api["session/delete"](await app.api["goal/session"]({ goal, agent: "a" }));
 
   expect(await app.run()).toMatchObject({ attempts: 0, gates: [{ kind: "fault" }] });
-  expect(sessionsIn(app.workspace)).toEqual([]);
+  expect(sessionFolders(app)).toEqual([]);
   await app.api["goal/rebind"]({ goal, agent: "a", new_session: true });
   expect((await app.run()).state).toBe("finished");
 });
@@ -72,7 +72,13 @@ test("common: status holds no credential, transcript, provider payload, handle o
   const app = await setGoal({ check: "echo canary$((1+1)) $PWD; false" }, { script });
   const status = await app.run();
   const packets = JSON.stringify([{ ...status, check: "" }, await app.evidence(), await app.api["goal/list"]({})]);
-  for (const secret of ["canary", app.workspace, app.home, app.model.url, ...sessionsIn(app.workspace)]) {
+  for (const secret of [
+    "canary",
+    app.workspace,
+    app.home,
+    app.model.url,
+    ...sessionFolders(app).map((folder) => basename(folder)),
+  ]) {
     expect(packets).not.toContain(secret);
   }
   expect(await app.api["gate/detail"]({ gate: status.gates[0].id })).toContain("canary in the payload");
@@ -85,7 +91,7 @@ test("managed: one session serves three messages and several attempts", async ()
   await app.run();
   await app.client.turn(session, "three");
 
-  expect(sessionsIn(app.workspace)).toHaveLength(1);
+  expect(sessionFolders(app)).toHaveLength(1);
   expect(app.model.requests.at(-1)?.messages.filter(({ role }) => role === "user")).toHaveLength(5);
 });
 
@@ -131,7 +137,7 @@ test("managed: stopping and reopening Longhaul keep the session", async () => {
   await app.reopen();
   expect(await app.rest()).toMatchObject({ state: "finished", slots_spent: 1 });
   expect(await app.outcomes()).toEqual(["interrupted", "interrupted", "verified"]);
-  expect(sessionsIn(app.workspace)).toHaveLength(1);
+  expect(sessionFolders(app)).toHaveLength(1);
 });
 
 test("managed: a change of provider or model is an explicit rebinding, never a fallback", async () => {
@@ -151,5 +157,5 @@ test("managed: a change of provider or model is an explicit rebinding, never a f
 
   await app.api["goal/rebind"]({ goal });
   expect(await app.run()).toMatchObject({ state: "finished", agents: [{ profile: { model: "other" } }] });
-  expect(sessionsIn(app.workspace)).toHaveLength(1);
+  expect(sessionFolders(app)).toHaveLength(1);
 });

@@ -1,8 +1,9 @@
-import { readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { calls, drips, fails, type ModelRequest, says, stalls } from "../support/model.ts";
+import { sessionFolders } from "../support/sessions.ts";
 import { CHECK_SCRIPT, claims, lastOrder, oneStep, runs, setGoal, solves } from "./support.ts";
 
 const check = "grep -q right answer.txt";
@@ -179,7 +180,7 @@ test("agents whose write scopes overlap take turns, each in its own session", as
   await app.client.next("goal", ({ goal }) => goal.id === other.id && goal.state === "finished");
   expect(app.read("log")).toBe("in\nout\n".repeat(3));
   expect((await app.status()).todos.map(({ agent }) => agent)).toEqual(["a", "b"]);
-  expect(readdirSync(join(app.workspace, ".agent/sessions"))).toHaveLength(3);
+  expect(sessionFolders(app)).toHaveLength(3);
 });
 
 test("the plan can be edited, and a bad edit changes nothing", async () => {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { sessionFolder } from "../../src/agent/ledger/sessions.ts";
 import { openConnectorStore } from "../../src/control/connectors/store.ts";
 import { lastOrder } from "../goals/support.ts";
 import { connectClient, hostEngine, setScene, startServe } from "../support/engine.ts";
@@ -110,7 +111,7 @@ test.each(["chat", "comments"] as const)(
     );
     expect(gates).toHaveLength(asked.length - 1);
     const [{ name }] = await client.api["session/list"]({});
-    const ledger = readFileSync(join(workspace, ".agent/sessions", name, "messages.jsonl"), "utf8");
+    const ledger = readFileSync(join(sessionFolder({ workspace, home }, name), "messages.jsonl"), "utf8");
     expect(ledger.match(/(?<=It says: \\")<.*?>/g)).toEqual(asked);
     expect([...stagesAtKills]).toEqual(expect.arrayContaining(["unseen", "processing", "effected", "replied"]));
     store.close();

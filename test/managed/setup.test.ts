@@ -1,11 +1,12 @@
 // What can be tested without Pi and dsh. test/runtimes/ has the rest.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { MODEL } from "../../src/control/managed/bridge.ts";
 import { type ProxyEvent, startProxy } from "../../src/control/managed/proxy.ts";
 import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
 import { startCli } from "../support/cli.ts";
+import { sessionFolders } from "../support/sessions.ts";
 
 test.each(MANAGED_KINDS)("the lockfile of %s names no registry, and has a hash for every package", (kind) => {
   const text = readFileSync(`src/control/managed/pinned/${kind}/package-lock.json`, "utf8");
@@ -20,7 +21,7 @@ test("a runtime that is not ready says how to mend it, and nothing runs in its p
   expect(status).toBe(1);
   expect(stderr).toMatch(/Run: longhaul runtime install pi|needs Node 22.19 or newer/);
   expect(cli.model.requests).toEqual([]);
-  expect(existsSync(join(cli.workspace, ".agent"))).toBe(false);
+  expect(sessionFolders(cli)).toEqual([]);
   expect((await cli.run(["runtime", "install", "vim"])).status).toBe(2);
   expect(readdirSync(cli.home)).toEqual([]);
 });

@@ -1,10 +1,11 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { eventually, pair, TEAM } from "../lark/support.ts";
 import { startLark } from "../support/lark.ts";
 import { calls, drips, says } from "../support/model.ts";
+import { sessionFolders } from "../support/sessions.ts";
 import { hangs, setAttached, setStage } from "./codex-support.ts";
 
 const hello = says("Hello.");
@@ -14,9 +15,9 @@ function rollouts(home: string) {
 }
 
 /** Longhaul's own model was never asked, and no session of its own exists. */
-function expectNothingManaged({ model, workspace }) {
+function expectNothingManaged({ model, workspace, home }) {
   expect(model.requests).toEqual([]);
-  expect(existsSync(join(workspace, ".agent", "sessions"))).toBe(false);
+  expect(sessionFolders({ workspace, home })).toEqual([]);
 }
 
 describe("attached mode", () => {

@@ -97,7 +97,7 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
       });
       expect(app.model.requests.map(({ model }) => model)).toEqual([name]);
       expect(app.model.headers[0]?.authorization).toBe(`Bearer ${name}`);
-      expect(readdirSync(app.workspace)).toEqual([".agent"]);
+      expect(readdirSync(app.workspace)).toEqual([]);
     },
   );
 
@@ -123,7 +123,7 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     expect((await cli.run(["run", "--runtime", runtime, "go"], { env })).status).toBe(0);
 
     expect(readdirSync(own)).toEqual([]);
-    expect(readdirSync(cli.workspace).sort()).toEqual([".agent", ".env", ".pi"]);
+    expect(readdirSync(cli.workspace).sort()).toEqual([".env", ".pi"]);
     expect(cli.model.bodies.join()).not.toContain("planted");
   });
 
@@ -166,7 +166,7 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     await app.turn("write", { allowWrites: true });
     await app.restart();
     expect((await app.turn("again")).refused).toBe(1);
-    expect(readdirSync(app.workspace).sort()).toEqual([".agent", "a.txt"]);
+    expect(readdirSync(app.workspace).sort()).toEqual(["a.txt"]);
   });
 
   test.each(["/compact", "/llama now", "a\u2028b\u2029c", "[records m1]", "{{model}} @a.txt"])(

@@ -23,7 +23,7 @@ test("a sandboxed turn in a repository is undone exactly, and the sandbox leaves
   const files = { "a.txt": "a\r\n", run: "", "ignored.log": "log", ".gitignore": "*.log\n" };
   const cli = await startCli([shell(work)], files);
   const sh = (command: string) => execFileSync("bash", ["-c", command], { cwd: cli.workspace, encoding: "utf8" });
-  const tree = () => sh("find . -name .git -prune -o -name .agent -prune -o -printf '%p %m %y\\n' | sort");
+  const tree = () => sh("find . -name .git -prune -o -printf '%p %m %y\\n' | sort");
   sh("git init -q");
   const before = tree();
 
@@ -69,7 +69,7 @@ test("an undo that finds the workspace full harms no file, and the next one fini
     head -c 700000 /dev/zero > ballast; longhaul undo --yes; echo "full: $? $(cat f)" $(ls -A)
     rm ballast; longhaul undo --yes; [ "$(cksum f)" = "$sum" ] && echo "same bytes"`;
   const output = await onSmallDisk(cli, cli.workspace, script);
-  expect(output).toMatch(/full: 1 short \.agent ballast f\n.*same bytes/s);
+  expect(output).toMatch(/full: 1 short ballast f\n.*same bytes/s);
 });
 
 test("a turn that is killed in the middle of a sandboxed command can be undone", async () => {

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { auditSession } from "../../src/agent/ledger/audit.ts";
+import { sessionFolder } from "../../src/agent/ledger/sessions.ts";
 import { oneStep, solves } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { connectClient, setScene, startServe } from "../support/engine.ts";
@@ -24,6 +25,11 @@ function onSmallDisk(folder: string) {
     fill: () => expect(() => writeFileSync(filler, Buffer.alloc(5_000_000))).toThrow("ENOSPC"),
     free: () => rmSync(filler),
   };
+}
+
+function keepLedgersIn(ledgers: string, home: string) {
+  const path = join(home, "config.json");
+  writeFileSync(path, JSON.stringify({ ...(existsSync(path) && JSON.parse(readFileSync(path, "utf8"))), ledgers }));
 }
 
 test("model set on a full disk keeps the saved model and its key", async () => {
@@ -52,6 +58,7 @@ test.each(PLACES)("goal run says that the %s disk is full, and finishes once the
     return solves;
   });
   const cli = await startCli(script, { "goal.json": JSON.stringify(goal) });
+  keepLedgersIn(place, cli.home);
   const disk = onSmallDisk(cli[place]);
   const id = (await cli.run(["goal", "create", "--file", "goal.json"])).stdout.trim();
 
@@ -85,6 +92,7 @@ test.each(PLACES)("serve outlives a full %s disk, and goes on once there is room
     },
   });
   const { workspace, home, model } = scene;
+  keepLedgersIn(place, home);
   const disk = onSmallDisk(scene[place]);
   const serve = await startServe(home);
   const { api, turn, send, reaches, events } = connectClient(serve.address);
@@ -104,5 +112,5 @@ test.each(PLACES)("serve outlives a full %s disk, and goes on once there is room
   const said = model.requests.at(-1).messages.filter(({ role }) => role === "user");
   expect(said.map(({ content }) => content).join()).toMatch(/first.*second.*third/s);
   expect(await serve.stop()).toBe(0);
-  expect(auditSession(join(workspace, ".agent/sessions", name)).faults).toEqual([]);
+  expect(auditSession(sessionFolder({ workspace, home }, name)).faults).toEqual([]);
 });

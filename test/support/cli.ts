@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { scratchFolder } from "./folder.ts";
 import { type Script, startModel } from "./model.ts";
 import { endWithTest } from "./process.ts";
+import { sessionFolders } from "./sessions.ts";
 
 export const BIN = resolve("bin/longhaul.js");
 export const API_KEY = "sk-test-canary-91c4";
@@ -42,7 +43,6 @@ export async function startCli(script: Script = [], files: Record<string, string
     return { child, ended, printed };
   }
 
-  const sessions = join(workspace, ".agent/sessions");
   return {
     workspace,
     home,
@@ -58,6 +58,6 @@ export async function startCli(script: Script = [], files: Record<string, string
     run: (args: string[], options?: Options) => start(args, options).ended,
     read: (path: string) => readFileSync(join(workspace, path), "utf8"),
     /** A file of the only session. */
-    sessionFile: (name: string) => join(sessions, readdirSync(sessions)[0], name),
+    sessionFile: (name: string) => join(sessionFolders({ workspace, home })[0], name),
   };
 }

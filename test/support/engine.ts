@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
+import { sessionFolder } from "../../src/agent/ledger/sessions.ts";
 import { startEngine } from "../../src/engine/engine.ts";
 import type { ClientEvent } from "../../src/protocol/engine-events.ts";
 import type { SessionStatus } from "../../src/protocol/methods/sessions.ts";
@@ -131,5 +131,5 @@ export async function startApp(scene: Scene = {}) {
   const host = await hostEngine(home);
   const client = connectClient(host.address);
   const { id: session, name } = await client.api["session/create"]({ workspace });
-  return { model, workspace, home, session, folder: join(workspace, ".agent/sessions", name), ...host, ...client };
+  return { model, workspace, home, session, folder: sessionFolder({ workspace, home }, name), ...host, ...client };
 }

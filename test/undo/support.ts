@@ -44,7 +44,6 @@ export function picture(root, folder = "", found = {}) {
   const onDisk = (path) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, "latin1")]);
   for (const name of readdirSync(onDisk(folder), "latin1")) {
     const path = folder ? `${folder}/${name}` : name;
-    if (path === ".agent") continue;
     const stats = lstatSync(onDisk(path));
     const mode = (stats.mode & 0o7777).toString(8);
     if (stats.isSymbolicLink()) found[path] = `link ${readlinkSync(onDisk(path), "latin1")}`;

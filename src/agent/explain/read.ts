@@ -2,7 +2,9 @@ import { resolve } from "node:path";
 import type { Explanation } from "../../protocol/methods/explain.ts";
 import type { Done } from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
+import { pathsToday } from "../ledger/former-paths.ts";
 import { readLedger } from "../ledger/ledger.ts";
+import { workspaceOf } from "../ledger/meta.ts";
 import { MAX_SOURCES, namedSources, proseOf, withinLimit } from "./answer.ts";
 import { MAX_STEPS, querySchema } from "./ask.ts";
 
@@ -12,8 +14,9 @@ export function readExplanations(folder: string, isRunning = false): Explanation
   for (const trace of wholeRecords(readLedger(folder, "trace")))
     if (trace.event === "done") ends.set(trace.turn_id, trace);
   const messages = [...wholeRecords(readLedger(folder, "messages"))];
-  const workspace = resolve(folder, "../../../../..");
-  const read = new Set(messages.flatMap((message) => (message.role === "tool" ? Object.keys(message.seen ?? {}) : [])));
+  const workspace = workspaceOf(resolve(folder, "../.."));
+  const seen = messages.flatMap((message) => (message.role === "tool" ? Object.keys(message.seen ?? {}) : []));
+  const read = new Set(seen.map(pathsToday(folder)));
 
   return messages.flatMap((asked): Explanation[] => {
     if (asked.role !== "user" || asked.author !== "person") return [];

@@ -4,10 +4,12 @@ import { Failure } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Message, Stamp, Trace } from "../../protocol/records.ts";
 import { formatLine, TORN_MARK, wholeRecords } from "../../system/jsonl.ts";
+import { keepFormerPaths } from "./former-paths.ts";
 import { type LedgerName, ledgerPath, type RecordOf, readLedger } from "./ledger.ts";
 import { readMeta, writeMeta } from "./meta.ts";
 import { saveOutput, wholeText } from "./outputs.ts";
-import { createSession, isOwnSession, sessionFolder } from "./sessions.ts";
+import { createSession, locateSession, sessionFolder } from "./sessions.ts";
+import { settleSessions } from "./settle.ts";
 import { openStore, type SessionAddress } from "./store.ts";
 import { advanceTally, EMPTY_TALLY } from "./tally.ts";
 
@@ -16,12 +18,13 @@ const DURING_A_CALL: ReadonlySet<Trace["event"]> = new Set(["task", "subagent", 
 /** Copies the ledgers up to a message, ids and all, so the fork passes the audit. Gives the new session's id. */
 export async function forkSession(source: SessionAddress, messageId: string): Promise<string> {
   const { workspace, home } = source;
-  const from = sessionFolder(source, source.id);
-  if (!isOwnSession(home, source.id)) {
+  await settleSessions(source);
+  const { folder: from, readOnly } = locateSession(source, source.id);
+  if (readOnly) {
     throw new Failure("session_foreign", `Session ${source.id} was made elsewhere. Adopt it before you fork it.`);
   }
   const messages = messagesThrough(from, messageId);
-  const id = createSession(workspace, home);
+  const id = await createSession(workspace, home);
   const to = sessionFolder(source, id);
   try {
     copyLedgers(
@@ -29,6 +32,7 @@ export async function forkSession(source: SessionAddress, messageId: string): Pr
       to,
       messages.map((message) => ({ ...message, session_id: id })),
     );
+    keepFormerPaths(from, to);
     const store = await openStore({ workspace, home, id }, () => {});
     for (const input of store.inbox.pending()) store.inbox.cancel(input.id);
     const { at } = store.thread.trace({ event: "forked", session_id: source.id, message_id: messageId });

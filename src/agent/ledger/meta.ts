@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { LEDGER_VERSION, type Message, type SessionMeta, type Trace } from "../../protocol/records.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
@@ -7,6 +7,7 @@ import { writeJsonFile } from "../../system/json-file.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { startOf } from "../context/clip.ts";
 import { readLedger } from "./ledger.ts";
+import { readKnown } from "./workspaces.ts";
 
 const TITLE_CHARS = 60;
 
@@ -80,5 +81,10 @@ function rebuildMeta(folder: string): SessionMeta {
 
 /** Taken from where the folder is, because a workspace can be moved. */
 function placeOf(folder: string): Pick<SessionMeta, "id" | "workspace"> {
-  return { id: basename(folder), workspace: resolve(folder, "../../..") };
+  return { id: basename(folder), workspace: workspaceOf(folder) };
+}
+
+export function workspaceOf(folder: string): string {
+  const holder = resolve(folder, "../..");
+  return (basename(holder) === ".agent" ? undefined : readKnown(holder)?.path) ?? dirname(holder);
 }

@@ -1,14 +1,19 @@
+import { statSync } from "node:fs";
+import { rmdir } from "node:fs/promises";
 import { setImmediate as giveWay } from "node:timers/promises";
 import type { SessionEvent } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { openTasks, type TaskList } from "../tasks/list.ts";
+import { keepFormerPaths } from "./former-paths.ts";
 import { type Inbox, openInbox } from "./inbox.ts";
 import { readLedger } from "./ledger.ts";
 import { advanceMeta, readMeta, writeMeta } from "./meta.ts";
+import { prepareWorkspaceRoot } from "./places.ts";
 import { recoverOpenTurn } from "./recovery.ts";
-import { hideSessionsFromGit, isOwnSession, sessionFolder } from "./sessions.ts";
+import { copiesOf, locateSession } from "./sessions.ts";
+import { settleSessions } from "./settle.ts";
 import { openThread, type Thread } from "./thread.ts";
 
 export type SessionAddress = { workspace: string; home: string; id: string };
@@ -19,11 +24,10 @@ export type Store = { thread: Thread; inbox: Inbox; tasks: TaskList; meta(): Ses
 const LINES_AT_ONCE = 2000;
 
 export async function openStore(address: SessionAddress, onEvent: (event: SessionEvent) => void): Promise<Store> {
-  const folder = sessionFolder(address, address.id);
-  const release = await claim(folder, address);
+  const { folder, release } = await claim(address);
   try {
-    hideSessionsFromGit(address.workspace);
-    let meta = readMeta(folder);
+    keepFormerPaths(folder);
+    let meta = { ...readMeta(folder), workspace: address.workspace };
 
     function emit(event: SessionEvent): void {
       const before = meta;
@@ -65,18 +69,30 @@ async function collect<T>(lines: Iterable<T>): Promise<T[]> {
   return all;
 }
 
-async function claim(folder: string, { home, id }: SessionAddress): Promise<() => void> {
-  if (!isOwnSession(home, id)) {
+async function claim(address: SessionAddress): Promise<{ folder: string; release(): void }> {
+  const { id } = address;
+  await settleSessions(address);
+  const { folder, root, readOnly } = locateSession(address, id);
+  if (readOnly) {
     const remedy = `If you trust its history, adopt it: longhaul sessions adopt ${id}`;
     throw new Failure(
       "session_foreign",
       `Session ${id} was not made from this home folder, so it is read-only. ${remedy}`,
     );
   }
+  if (root.place === "workspace") prepareWorkspaceRoot(address.workspace);
+  const { ino } = statSync(folder);
   const lock = await lockFolder(folder);
-  if (lock.state === "held") return lock.release;
-  throw new Failure(
-    "session_busy",
-    `Session ${id} is in use by another process (${lock.pid}). Wait for it, or start a new session.`,
-  );
+  if (lock.state === "busy") {
+    throw new Failure(
+      "session_busy",
+      `Session ${id} is in use by another process (${lock.pid}). Wait for it, or start a new session.`,
+    );
+  }
+  if (copiesOf(address, id)[0]?.folder === folder && statSync(folder).ino === ino)
+    return { folder, release: lock.release };
+  // Another process moved it meanwhile, and taking the lock made an empty folder in its place.
+  lock.release();
+  await rmdir(folder).catch(() => {});
+  return claim(address);
 }

@@ -3,6 +3,7 @@ import type { Message, Said, Stamp, TraceBody } from "../../protocol/records.ts"
 import type { Line } from "../../system/jsonl.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
+import { pathsToday } from "./former-paths.ts";
 import { imageLoader } from "./images.ts";
 import { type Ledger, ledgerPath, openLedger, readLedger } from "./ledger.ts";
 
@@ -40,11 +41,11 @@ export function openThread(
   const callIds = new Set<string>();
   const seen = new Map<string, string>();
 
-  function remember(message: Message): void {
+  function remember(message: Message, today = (path: string) => path): void {
     history.push(message);
     if (message.role === "assistant") for (const call of message.tool_calls ?? []) callIds.add(call.id);
     if (message.role === "tool")
-      for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(path, digest);
+      for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(today(path), digest);
   }
 
   const messages = openLedger(folder, "messages");
@@ -52,9 +53,10 @@ export function openThread(
   const contexts = openLedger(folder, "context");
   const ledgers = [traces, messages, contexts];
 
+  const today = pathsToday(folder);
   let broken = 0;
   for (const line of lines) {
-    if (line.state === "whole") remember(line.record);
+    if (line.state === "whole") remember(line.record, today);
     else broken++;
   }
   if (broken > 0) {

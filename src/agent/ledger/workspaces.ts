@@ -79,6 +79,17 @@ export function locate(home: string, known: Known): string | undefined {
   return found && update(home, known, found, known.identity).path;
 }
 
+/** A path that something holds on to, and the id of the folder that was there when it last looked. */
+export type Bookmark = { path: string; folder?: string };
+
+/** Goes with the folder if it has moved. If it is gone, stays at the path, for whatever folder is there. */
+export function follow(home: string, bookmark: Bookmark): Bookmark {
+  const here = existsSync(bookmark.path) ? register({ workspace: bookmark.path, home }).id : undefined;
+  const known = bookmark.folder && bookmark.folder !== here ? readKnown(stateOf(home, bookmark.folder)) : undefined;
+  const path = known && locate(home, known);
+  return path ? { path, folder: known.id } : { path: bookmark.path, folder: here ?? bookmark.folder };
+}
+
 function foldersIn(parent: string): string[] {
   try {
     const folders = readdirSync(parent, { withFileTypes: true }).filter((entry) => entry.isDirectory());
@@ -112,10 +123,18 @@ function newcomer(home: string, path: string, identity: Identity, salt?: string)
   const id = idOf(identity, salt);
   const others = knownFolders(home).filter((known) => known.id !== id);
   const earlier = others.filter((known) => known.path === path && (locate(home, known) ?? path) === path);
-  // Version 0.1.0 named every store so.
-  const byPath = hash("sha256", path).slice(0, 24);
+  const byPath = storeNamedAfter(path);
   const store = latestOf(earlier)?.store ?? (others.some((known) => known.store === byPath) ? id : byPath);
   return { id, path, identity, store, earlier: earlier.map((known) => known.id) };
+}
+
+/** Version 0.1.0 named every store so, and the first folder that is met at a path still has that store. */
+function storeNamedAfter(path: string): string {
+  return hash("sha256", path).slice(0, 24);
+}
+
+export function isFirstAtItsPath({ path, store, earlier }: Known): boolean {
+  return earlier.length === 0 && store === storeNamedAfter(path);
 }
 
 function update(home: string, known: Known, path: string, identity: Identity): Known {

@@ -1,24 +1,25 @@
 import { hash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { WorkspaceMcpList } from "../../protocol/mcp.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
-import type { Scope } from "../policy/paths.ts";
+import { isFirstAtItsPath, register, type Scope, workspaceState } from "../ledger/workspaces.ts";
 import { readSmallFile, refuseUnsafeLink } from "../workspace/small-file.ts";
 import { LIST_FILE } from "./types.ts";
 
-/** For each workspace, the digest of the list that the person trusts. */
-const trustSchema = z.record(z.string(), z.string());
+/** The digest of the list that the person trusts. */
+const trustSchema = z.object({ digest: z.string().optional() });
 
 export async function readWorkspaceList(scope: Scope): Promise<WorkspaceMcpList | undefined> {
   const path = join(scope.workspace, LIST_FILE);
   if (!existsSync(path)) return undefined;
   const text = await readList(path, scope);
   const digest = hash("sha256", text);
+  if (!existsSync(trustPath(scope))) await takeOverOldTrust(scope);
   const trust = await readJsonFile(trustPath(scope), trustSchema);
-  return { path, text, digest, trusted: trust[scope.workspace] === digest };
+  return { path, text, digest, trusted: trust.digest === digest };
 }
 
 async function readList(path: string, scope: Scope): Promise<string> {
@@ -35,10 +36,19 @@ export async function setMcpTrust(scope: Scope, digest: string | undefined): Pro
   if (digest && (await readWorkspaceList(scope))?.digest !== digest) {
     throw new Failure("stale_file", `${LIST_FILE} has changed since it was shown. Look at it again.`);
   }
-  const trust = await readJsonFile(trustPath(scope), trustSchema);
-  writeJsonFile(trustPath(scope), { ...trust, [scope.workspace]: digest });
+  writeJsonFile(trustPath(scope), { digest });
 }
 
-function trustPath({ home }: Scope): string {
-  return join(home, "mcp-trust.json");
+function trustPath(scope: Scope): string {
+  return join(workspaceState(scope), "mcp-trust.json");
+}
+
+/** Version 0.1.0 kept trust by path, in one file. A folder that came to the path later than that gets none of it. */
+async function takeOverOldTrust(scope: Scope): Promise<void> {
+  const path = join(scope.home, "mcp-trust.json");
+  const digest = (await readJsonFile(path, z.record(z.string(), z.string())))[scope.workspace];
+  const known = register(scope);
+  if (!digest || !isFirstAtItsPath(known)) return;
+  const isOlder = BigInt(known.identity.born ?? 0) <= statSync(path, { bigint: true }).mtimeNs;
+  if (isOlder) writeJsonFile(trustPath(scope), { digest });
 }

@@ -6,6 +6,7 @@ import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
 import { agentOf, boundSettings, readyRuntime } from "./bindings.ts";
 import { fixChecks } from "./checks/rules.ts";
 import { type Context, displacedFolder, goalFolder, outputPath } from "./context.ts";
+import { followWorkspace } from "./follow.ts";
 import { offeredGrant, requireGrant } from "./grant.ts";
 import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
 import { cancelGates } from "./kernel/gates.ts";
@@ -23,13 +24,14 @@ export function summarize({ store, supervisor }: Goals, id: string): GoalSummary
   return summaryOf(store, id, supervisor.supervises(id), Date.now());
 }
 
-export async function create({ store }: Goals, given: GoalDraft): Promise<string> {
+export async function create(goals: Goals, given: GoalDraft): Promise<string> {
+  const { store } = goals;
   const draft = { ...given, workspace: realWorkspace(given.workspace) };
   const record = await fixChecks(draft, [draft.check, ...draft.todos.map(({ check }) => check)]);
   return store.transaction(() => {
     const id = createGoal(store, draft, Date.now());
     record(store, id);
-    return id;
+    return followWorkspace(goals, goalOf(store, id)).id;
   });
 }
 

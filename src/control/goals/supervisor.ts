@@ -5,6 +5,7 @@ import type { Decision } from "../../protocol/goals.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { abandon, createExecutor, type Executor, HANDED_OVER } from "./attempt.ts";
 import { type Context, goalFolder } from "./context.ts";
+import { followWorkspace } from "./follow.ts";
 import { faultGate } from "./kernel/commit.ts";
 import { decide, factsOf, spentLimits } from "./kernel/decide.ts";
 import { openGate } from "./kernel/gates.ts";
@@ -58,10 +59,15 @@ export function createSupervisor(context: Context): Supervisor {
 
   async function supervise(id: string, watch: Watch): Promise<void> {
     const { signal } = watch.stopper;
-    const goal = goalOf(store, id);
-    const executor = createExecutor(context, goal, signal);
+    let goal = goalOf(store, id);
+    let executor = createExecutor(context, goal, signal);
     try {
       while (!signal.aborted) {
+        const followed = followWorkspace(context, goalOf(store, id));
+        if (followed.workspace !== goal.workspace) {
+          await executor.rest();
+          [goal, executor] = [followed, createExecutor(context, followed, signal)];
+        }
         const next = decision(id);
         if (next.run) {
           await inTurn(goal.workspace, signal, () => act(id, goal.workspace, executor)).catch((error: unknown) =>

@@ -11,7 +11,7 @@ export function driverOf(runtime: ManagedKind): Driver {
 /** Gives the id of a new session that is the runtime's for good. None is made if the runtime is not ready. */
 export async function createManagedSession(workspace: string, home: string, runtime: ManagedKind): Promise<string> {
   await (await import("./probe.ts")).commandOf(home, runtime);
-  const id = createSession(workspace, home);
+  const id = await createSession(workspace, home);
   const store = await openStore({ workspace, home, id }, () => {});
   try {
     store.thread.trace({ event: "runtime", runtime });

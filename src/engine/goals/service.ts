@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Tool } from "../../agent/tools/tool.ts";
 import { boundSettings } from "../../control/goals/bindings.ts";
 import { boundToolsOf, type Context } from "../../control/goals/context.ts";
+import { followWorkspace } from "../../control/goals/follow.ts";
 import type { Goals } from "../../control/goals/goals.ts";
 import type { Agent, Goal } from "../../control/goals/kernel/records.ts";
 import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
@@ -39,7 +40,15 @@ export type GoalService = {
 
 /** `core` is first called after the engine is assembled. */
 export function createGoalService(core: () => Core): GoalService {
-  const { open, current } = onDemand(() => assemble(core(), runtimes()));
+  let stopFollowing = (): void => {};
+  const { open, current } = onDemand(async () => {
+    const goals = await assemble(core(), runtimes());
+    followWorkspaces(goals);
+    stopFollowing = core().bus.subscribe(
+      ({ type }) => type === "workspaces" && queueMicrotask(() => followWorkspaces(goals)),
+    );
+    return goals;
+  });
   const runtimes = (): Runtime[] =>
     runtimeKind.options.map((kind) => managedRuntime(kind, core().home, sessionHost(core())));
 
@@ -85,6 +94,7 @@ export function createGoalService(core: () => Core): GoalService {
     hasAgentIn: async (session) => (await ownerOf(session)) !== undefined,
     async close(handsOver) {
       const goals = await current()?.catch(() => undefined);
+      stopFollowing();
       await goals?.supervisor.close(handsOver);
       goals?.store.close();
     },
@@ -110,4 +120,14 @@ async function assemble({ home, bus, workspaces, demo, capabilities }: Core, run
   };
   const goals: Goals = { ...context, supervisor: createSupervisor(context) };
   return goals;
+}
+
+function followWorkspaces(goals: Goals): void {
+  try {
+    for (const goal of goals.store.goals.all("true")) {
+      if (followWorkspace(goals, goal).workspace !== goal.workspace) goals.announce(goal.id);
+    }
+  } catch {
+    // The disk is full, say. A goal looks again before each attempt.
+  }
 }

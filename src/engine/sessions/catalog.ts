@@ -2,13 +2,8 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "../../agent/context/view.ts";
 import { readMeta, writeMeta } from "../../agent/ledger/meta.ts";
-import {
-  createSession,
-  hideSessionsFromGit,
-  isOwnSession,
-  realWorkspace,
-  sessionFolder,
-} from "../../agent/ledger/sessions.ts";
+import { createSession, type FoundSession, realWorkspace, sessionFolder } from "../../agent/ledger/sessions.ts";
+import { settleSessions } from "../../agent/ledger/settle.ts";
 import { createManagedSession } from "../../control/managed/sessions.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessions.ts";
@@ -41,7 +36,7 @@ type Parts = {
   isUnread(id: string): boolean;
 };
 
-type Entry = { meta: SessionMeta; folder: string; demo: boolean; busy: boolean; size: number; told?: SessionSummary };
+type Entry = FoundSession & { demo: boolean; busy: boolean; size: number; told?: SessionSummary };
 
 export function sessionId(workspace: string, name: string): string {
   return `${name}.${sha256(workspace).slice(0, 8)}`;
@@ -79,17 +74,19 @@ export function createCatalog(parts: Parts): Catalog {
   }
 
   /** Gives the ids of the workspace's sessions if any may have changed. */
-  function survey({ path, demo }: WorkspaceEntry): string[] {
-    const fingerprint = fingerprintOf(path);
-    if (fingerprints.get(path) === fingerprint) return [];
-    fingerprints.set(path, fingerprint);
-    const found = sessionsIn(path);
+  async function survey({ path, demo }: WorkspaceEntry): Promise<string[]> {
+    const scope = { workspace: path, home };
+    if (fingerprints.get(path) === fingerprintOf(scope)) return [];
+    await settleSessions(scope).catch(() => {});
+    if (!workspaces.entries().some((entry) => entry.path === path)) return [];
+    fingerprints.set(path, fingerprintOf(scope));
+    const found = sessionsIn(scope);
     const names = new Set(found.map(({ meta }) => meta.id));
     forget((meta) => meta.workspace === path && !names.has(meta.id));
-    return found.map(({ meta, folder }) => {
-      const id = sessionId(path, meta.id);
-      const entry = entries.get(id) ?? { meta, folder, demo, busy: false, size: traceSize(folder) };
-      entries.set(id, Object.assign(entry, { meta }));
+    return found.map((session) => {
+      const id = sessionId(path, session.meta.id);
+      const entry = entries.get(id) ?? { ...session, demo, busy: false, size: traceSize(session.folder) };
+      entries.set(id, Object.assign(entry, session));
       return id;
     });
   }
@@ -105,14 +102,24 @@ export function createCatalog(parts: Parts): Catalog {
     announce(id);
   }
 
+  function isAtWork(workspace: string): boolean {
+    const isBusy = (id: string): boolean => Boolean(parts.activityOf(id) ?? parts.backgroundOf(id));
+    return [...entries].some(([id, { meta }]) => meta.workspace === workspace && isBusy(id));
+  }
+
   async function refresh(): Promise<void> {
-    workspaces.lookForMissing();
+    try {
+      workspaces.lookAround(isAtWork);
+    } catch {
+      // The disk is full, say. The next look tries again.
+    }
     const listed = new Set(workspaces.entries().map(({ path }) => path));
     forget((meta) => !listed.has(meta.workspace));
     for (const path of fingerprints.keys()) if (!listed.has(path)) fingerprints.delete(path);
     // A process that is killed leaves no trace of having gone.
     const busy = [...entries].filter(([, entry]) => entry.busy).map(([id]) => id);
-    await Promise.all([...new Set([...busy, ...workspaces.entries().flatMap(survey)])].map(inspect));
+    const changed = await Promise.all(workspaces.entries().map(survey));
+    await Promise.all([...new Set([...busy, ...changed.flat()])].map(inspect));
   }
 
   return {
@@ -125,9 +132,9 @@ export function createCatalog(parts: Parts): Catalog {
     },
     async create(path, runtime = "builtin") {
       const workspace = realWorkspace(workspaces.get(path).path);
-      const name =
-        runtime === "builtin" ? createSession(workspace, home) : await createManagedSession(workspace, home, runtime);
-      hideSessionsFromGit(workspace);
+      const name = await (runtime === "builtin"
+        ? createSession(workspace, home)
+        : createManagedSession(workspace, home, runtime));
       const folder = sessionFolder({ workspace, home }, name);
       writeMeta(folder, readMeta(folder));
       await refresh();
@@ -138,8 +145,8 @@ export function createCatalog(parts: Parts): Catalog {
   };
 }
 
-function summarize(id: string, { meta, demo, busy }: Entry, parts: Parts): SessionSummary {
-  const { home, activityOf, backgroundOf, isUnread } = parts;
+function summarize(id: string, { meta, demo, busy, readOnly }: Entry, parts: Parts): SessionSummary {
+  const { activityOf, backgroundOf, isUnread } = parts;
   const { workspace, title, model, created_at, updated_at, forked_from: origin } = meta;
   const atRest = isUnread(id) ? "unread" : "idle";
   return {
@@ -148,7 +155,7 @@ function summarize(id: string, { meta, demo, busy }: Entry, parts: Parts): Sessi
     mode: modeOf(meta),
     status: activityOf(id) ?? (busy ? "busy" : atRest),
     background: backgroundOf(id),
-    read_only: !isOwnSession(home, meta.id),
+    read_only: readOnly,
     forked_from: origin && { session: sessionId(workspace, origin.session_id), message_id: origin.message_id },
   };
 }

@@ -1,7 +1,7 @@
 import { forgetSession } from "../../agent/checkpoints/forget.ts";
+import { adoptSession } from "../../agent/ledger/adopt.ts";
 import { forkSession } from "../../agent/ledger/fork.ts";
 import { removeSession } from "../../agent/ledger/remove.ts";
-import { adoptSession } from "../../agent/ledger/sessions.ts";
 import type { SessionHit } from "../../protocol/methods/sessions.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
@@ -39,8 +39,10 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
       return catalog.summaryOf(sessionId(workspace, fork));
     },
     "session/export": ({ session: id }) => exportMarkdown(catalog.folderOf(id), catalog.summaryOf(id)),
-    "session/adopt"({ session: id }) {
-      adoptSession(home, catalog.summaryOf(id).name);
+    async "session/adopt"({ session: id }) {
+      const { workspace, name } = catalog.summaryOf(id);
+      await adoptSession({ workspace, home }, name);
+      await catalog.refresh();
       catalog.announce(id);
     },
     "session/view"({ session: id }, client) {

@@ -1,26 +1,28 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { listSessions, sessionsRoot } from "../../agent/ledger/sessions.ts";
-import type { SessionMeta } from "../../protocol/records.ts";
+import { rootsOf, sessionIdsIn } from "../../agent/ledger/places.ts";
+import { type FoundSession, findSessions } from "../../agent/ledger/sessions.ts";
+import type { Scope } from "../../agent/ledger/workspaces.ts";
+import { configPath } from "../../system/config.ts";
 import { holderOf } from "../../system/lock.ts";
 
-/** Changes when a session of the workspace is made, removed, locked, unlocked or summed up anew. */
-export function fingerprintOf(workspace: string): string {
+/** Changes when a session of the workspace is made, removed, locked, unlocked or summed up anew, or may have to move. */
+export function fingerprintOf(scope: Scope): string {
   try {
-    const root = sessionsRoot(workspace);
-    const names = existsSync(root) ? readdirSync(root) : [];
-    return names.map((name) => `${name} ${statSync(join(root, name), { bigint: true }).mtimeNs}`).join();
+    const folders = rootsOf(scope).flatMap(({ path }) => sessionIdsIn(path).map((id) => join(path, id)));
+    return [configPath(scope.home), ...folders]
+      .map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.mtimeNs}`)
+      .join();
   } catch {
     return "unreadable";
   }
 }
 
 /** A workspace that cannot be read has none; the list of workspaces says why. */
-export function sessionsIn(workspace: string): { meta: SessionMeta; folder: string }[] {
+export function sessionsIn(scope: Scope): FoundSession[] {
   try {
-    const root = sessionsRoot(workspace);
-    return listSessions(workspace).map((meta) => ({ meta, folder: join(root, meta.id) }));
+    return findSessions(scope);
   } catch {
     return [];
   }

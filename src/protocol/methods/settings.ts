@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Limits, type Profile, profileSchema, type ShellKind } from "../config.ts";
+import { type LedgerPlace, type Limits, type Profile, profileSchema, type ShellKind } from "../config.ts";
 import type { FailureReport } from "../failure.ts";
 import type { Preset, ProfileReport } from "../profiles.ts";
 import { takes } from "./method.ts";
@@ -9,6 +9,7 @@ export type SettingsView = {
   defaults: Limits;
   shell?: ShellKind;
   legacyEncoding?: string;
+  ledgers: LedgerPlace;
   /** The name of the one that the next turn uses, unless there is an `environment`. */
   profile?: string;
   profiles: (Profile & { name: string; has_key: boolean })[];
@@ -39,6 +40,7 @@ export const settingsMethods = {
     bashTimeoutMs: count,
     shell: z.enum(["bash", "powershell"]).nullish(),
     legacyEncoding: z.string().min(1).nullish(),
+    ledgers: z.enum(["home", "workspace"]).nullish(),
     profile: name.optional(),
   }).gives<SettingsView>(),
   /** Saves a profile and chooses it. The key goes to the keychain. */

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { ShellKind } from "../../protocol/config.ts";
+import type { LedgerPlace, ShellKind } from "../../protocol/config.ts";
 import type { SettingsView } from "../../protocol/methods/settings.ts";
 import { api } from "../api.ts";
 import { settings } from "../app/directory.ts";
@@ -21,6 +21,13 @@ const text = defineStrings({
     en: "For files that are not Unicode: gb18030, shift_jis, windows-1252. Automatic is the system code page on Windows, and a guess elsewhere.",
     zh: "用于非 Unicode 文件，如 gb18030、big5、shift_jis。自动：Windows 上用系统代码页，其他系统靠猜测。",
   },
+  ledgers: { en: "Keep ledgers in", zh: "账本保存位置" },
+  ledgersHint: {
+    en: "Ledgers hold your conversations. In a workspace, they are in .agent, where archives and searches find them. Sessions move when you change this.",
+    zh: "账本记录了你的对话。放在工作区时位于 .agent 中，会被打包和搜索到。更改后，已有会话会随之搬移。",
+  },
+  home: { en: "Longhaul's home folder", zh: "Longhaul 数据目录" },
+  workspace: { en: "Each workspace", zh: "各自的工作区" },
 });
 
 export function SystemPage(): ReactNode {
@@ -30,12 +37,18 @@ export function SystemPage(): ReactNode {
 function SystemForm({ view }: { view: SettingsView }): ReactNode {
   const [chosenShell, setShell] = useState<ShellKind | "automatic">(view.shell ?? "automatic");
   const [encoding, setEncoding] = useState(view.legacyEncoding ?? "");
+  const [place, setPlace] = useState(view.ledgers);
+  const ledgers = place === "home" ? null : place;
   const shell = chosenShell === "automatic" ? null : chosenShell;
   const legacyEncoding = encoding.trim() || null;
-  const changed = shell !== (view.shell ?? null) || legacyEncoding !== (view.legacyEncoding ?? null);
+  const changed =
+    shell !== (view.shell ?? null) || legacyEncoding !== (view.legacyEncoding ?? null) || place !== view.ledgers;
 
   return (
-    <SaveForm changed={changed} onSave={() => api["settings/update"]({ shell, legacyEncoding }).then(settings.set)}>
+    <SaveForm
+      changed={changed}
+      onSave={() => api["settings/update"]({ shell, legacyEncoding, ledgers }).then(settings.set)}
+    >
       <div className="settings-rows">
         <Field label={text.shell} hint={text.shellHint}>
           <Select<typeof chosenShell>
@@ -50,6 +63,16 @@ function SystemForm({ view }: { view: SettingsView }): ReactNode {
         </Field>
         <Field label={text.encoding} hint={text.encodingHint}>
           <Input placeholder={text.automatic} value={encoding} onChange={(event) => setEncoding(event.target.value)} />
+        </Field>
+        <Field label={text.ledgers} hint={text.ledgersHint}>
+          <Select<LedgerPlace>
+            value={place}
+            options={[
+              { value: "home", label: text.home },
+              { value: "workspace", label: text.workspace },
+            ]}
+            onChange={setPlace}
+          />
         </Field>
       </div>
     </SaveForm>

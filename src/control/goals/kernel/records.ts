@@ -36,6 +36,8 @@ export type Goal = {
   id: string;
   objective: string;
   workspace: string;
+  /** The id by which the home folder knows the workspace, so that the goal can follow it. */
+  folder?: string;
   check?: string;
   check_minutes: number;
   protect: string[];

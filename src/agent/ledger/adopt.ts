@@ -1,0 +1,43 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Failure } from "../../protocol/failure.ts";
+import { holderOf } from "../../system/lock.ts";
+import { renamePatiently } from "../../system/rename.ts";
+import { copySession } from "./copy.ts";
+import { asOnlyMover } from "./move.ts";
+import { chosenPlace, markOwn, sessionIdsIn } from "./places.ts";
+import { copiesOf, locateSession } from "./sessions.ts";
+import { knownFolders, locate, type Scope, stateOf, workspaceState } from "./workspaces.ts";
+
+/** A session whose workspace is gone: deleted, or moved to another disk, which makes it a new folder. */
+export type Stray = { id: string; folder: string; workspace: string };
+
+/** Makes a session this workspace's own: one that came with the folder, one of the folder before it, or a stray. */
+export async function adoptSession(scope: Scope, id: string): Promise<void> {
+  const own = join(workspaceState(scope), "sessions", id);
+  const stray = copiesOf(scope, id).length === 0 ? straySessions(scope).find((each) => each.id === id) : undefined;
+  if (stray) return takeOver(stray.folder, own);
+
+  const { folder, root, readOnly } = locateSession(scope, id);
+  if (root.earlier) return takeOver(folder, own);
+  if (!readOnly) return;
+  // The original may belong to the person's repository, or to another user.
+  if ((await chosenPlace(scope.home)) === "workspace") markOwn(scope.home, id);
+  else await asOnlyMover(scope, () => existsSync(own) || copySession(folder, own));
+}
+
+export function straySessions({ home }: Scope): Stray[] {
+  return knownFolders(home)
+    .filter((known) => !existsSync(known.path) && !locate(home, known))
+    .flatMap((known) => {
+      const root = join(stateOf(home, known.id), "sessions");
+      return sessionIdsIn(root).map((id) => ({ id, folder: join(root, id), workspace: known.path }));
+    });
+}
+
+async function takeOver(from: string, to: string): Promise<void> {
+  const pid = await holderOf(from);
+  if (pid) throw new Failure("session_busy", `The session is in use by another process (${pid}). Stop that first.`);
+  mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
+  renamePatiently(from, to);
+}
