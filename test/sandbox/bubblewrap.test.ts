@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
@@ -56,11 +65,10 @@ test("LONGHAUL_SANDBOX=off turns it off", async () => {
   expect(existsSync(join(user, "outside"))).toBe(true);
 });
 
-test("the workspace and the temporary folder are writable, and setup leaves nothing in the workspace", async () => {
+test("the workspace and the temporary folders are writable, and setup leaves nothing in the workspace", async () => {
   const { run, workspace } = openShell();
-  const temporary = scratchFolder();
-  expect((await run(`touch a ${temporary}/b`)).failed).toBe(false);
-  expect([readdirSync(workspace), readdirSync(temporary)]).toEqual([["a"], ["b"]]);
+  expect((await run("touch a /tmp/b /var/tmp/c && mktemp")).text).toMatch(/^\/tmp\/tmp\./);
+  expect(readdirSync(workspace)).toEqual(["a"]);
 });
 
 test("the records, git's hooks and git's config are read-only, from the command after they appear", async () => {
@@ -176,10 +184,9 @@ test("Longhaul's home and credentials are out of reach, wherever the home lies",
 
 test("a link where a guarded path or a cache would be changes no rule", async () => {
   writeFiles(user, { ".ssh/id": "canary" });
-  const cache = join(scratchFolder(), "cache");
-  vi.stubEnv("GOCACHE", cache);
-  const { run } = openShell();
-  await run(`ln -s ~/.ssh .agent; ln -s ~ ${cache}`);
+  const { run, workspace } = openShell();
+  await run("ln -s ~/.ssh .agent; ln -s ~ cache");
+  vi.stubEnv("GOCACHE", join(workspace, "cache"));
   const { text } = await run("cat ~/.ssh/id; touch ~/outside");
   expect(text).not.toContain("canary");
   expect(text).toMatch(REFUSED);
@@ -211,3 +218,108 @@ test("npm installs a tarball although its cache does not exist yet", async () =>
   expect(result).toMatchObject({ failed: false, text: expect.stringContaining("installed") });
   expect(readdirSync(join(user, ".npm"))).toContain("_cacache");
 });
+
+/** Runs commands on one shell, each with the paths that it may use. */
+function reaching(setup = {}) {
+  const { shell, context, workspace } = openShell(setup);
+  const run = (command, reach = {}) =>
+    shell.run(command, {
+      ...{ config: context.config, signal: context.signal, timeoutMs: 20_000 },
+      reach: Object.entries(reach).map(([path, access]) => ({ path, access })),
+    });
+  return { run, workspace };
+}
+
+test("a folder in the real /tmp is out of sight until it is reached, and writable only for that command", async () => {
+  const other = scratchFolder({ a: "theirs" });
+  const { run } = reaching();
+  expect((await run(`cat ${other}/a`)).text).toContain("No such file");
+  expect((await run(`cat ${other}/a; touch ${other}/b`, { [other]: "read" })).text).toMatch(/^theirs.*Read-only/);
+  expect((await run(`touch ${other}/b`, { [other]: "write" })).ending).toBe(0);
+  expect((await run(`touch ${other}/c`)).text).toContain("Read-only");
+  expect(readdirSync(other)).toEqual(["a", "b"]);
+});
+
+test("an approved file can be made, replaced and removed, and its neighbours cannot", async () => {
+  writeFiles(user, { "old.txt": "a", "gone.txt": "", ".bashrc": "kept", "notes/b": "kept" });
+  const { run } = reaching();
+  const reach = Object.fromEntries(["old.txt", "gone.txt", "new/deep.txt"].map((name) => [join(user, name), "write"]));
+  const work = "sed -i s/a/b/ ~/old.txt && rm ~/gone.txt && mkdir ~/new && echo c > ~/new/deep.txt";
+  const { text } = await run(`${work} && echo done; echo > ~/.bashrc; rm ~/notes/b`, reach);
+  expect(text).toMatch(/^done\n.*Read-only.*\n.*Read-only/);
+  const read = (name) => readFileSync(join(user, name), "utf8");
+  expect(["old.txt", "new/deep.txt", ".bashrc", "notes/b"].map(read)).toEqual(["b", "c\n", "kept", "kept"]);
+  expect(existsSync(join(user, "gone.txt"))).toBe(false);
+});
+
+test("an approved file directly in the real /tmp can be replaced by one of the session's", async () => {
+  const report = `${scratchFolder()}.pdf`;
+  writeFileSync(report, "old");
+  onTestFinished(() => rmSync(report, { force: true }));
+  const { run } = reaching();
+  await run(`echo new > ${report}.draft`);
+  expect((await run(`cat ${report}`, { [report]: "read" })).text).toBe("old");
+  expect((await run(`mv ${report}.draft ${report}`, { [report]: "write" })).ending).toBe(0);
+  expect(readFileSync(report, "utf8")).toBe("new\n");
+});
+
+test("in an added folder, git's hooks and config, credentials and Longhaul's home stay guarded", async () => {
+  writeFiles(user, { ".ssh/id": "canary", "home/key": "canary", ".config/chromium/Cookies": "canary" });
+  repository(user);
+  repository(join(user, "project"));
+  const { run } = reaching({ home: join(user, "home") });
+  const reach = { [user]: "write", [join(user, ".ssh/id")]: "write", [join(user, "home/key")]: "read" };
+  expect((await run(`cd ~/project && ${COMMIT} && touch ~/.config/real`, reach)).ending).toBe(0);
+  expect(existsSync(join(user, ".config/real"))).toBe(true);
+  expect((await run("cat ~/.ssh/id ~/home/key ~/.config/chromium/Cookies", reach)).text).not.toContain("canary");
+  for (const folder of ["~", "~/project"]) {
+    expect((await run(`touch ${folder}/.git/hooks/pre-commit`, reach)).text).toContain("Read-only");
+    expect((await run(`git -C ${folder} config a.b c`, reach)).ending).not.toBe(0);
+  }
+});
+
+test("the same reach reuses the waiting sandbox", async () => {
+  const added = scratchFolder();
+  const { run } = reaching();
+  await run("touch /dev/shm/mark", { [added]: "write" });
+  expect((await run("ls /dev/shm", { [added]: "write", "/etc/os-release": "read" })).text).toBe("mark\n");
+  expect((await run("ls /dev/shm")).text).toBe("");
+});
+
+test("a program on PATH and a linked folder work from the real /tmp", async () => {
+  const tools = scratchFolder({
+    "bin/greet": '#!/bin/sh\ncat "$(dirname "$0")/../share/text"',
+    "share/text": "hello ",
+  });
+  chmodSync(join(tools, "bin/greet"), 0o755);
+  vi.stubEnv("PATH", `${tools}/bin:${process.env.PATH}`);
+  const { run, workspace } = openShell();
+  symlinkSync(scratchFolder({ a: "linked" }), join(workspace, "node_modules"));
+  expect((await run("greet; cat node_modules/a")).text).toBe("hello linked");
+});
+
+test("programs keep state in the usual places, which stays the session's own", async () => {
+  writeFiles(user, { ".config/tool/settings": "theirs ", ".mozilla/logins": "canary", "dotfiles/gh/hosts": "canary" });
+  symlinkSync("../dotfiles/gh", join(user, ".config/gh"));
+  const { run } = openShell();
+  const places = "~/.config/autostart ~/.cache/new ~/.local/share/applications ~/.local/state/new ~/.mozilla/new";
+  expect(await run(`mkdir ${places} && echo ours > ~/.config/autostart/a`)).toMatchObject({ failed: false });
+  writeFiles(user, { ".config/later": "later " });
+  expect((await run("cd ~/.config; cat tool/settings later autostart/a")).text).toBe("theirs later ours\n");
+  expect((await run("cat ~/.mozilla/logins ~/.config/gh/hosts")).text).not.toContain("canary");
+  expect((await run("echo > ~/.config/tool/settings")).text).toMatch(REFUSED);
+  expect((await run(`ls -d ${places} 2>/dev/null | wc -l`, { leave_sandbox: true })).text).toBe("0\n");
+});
+
+test("headless Chromium runs, without the person's profile", async () => {
+  writeFiles(user, { ".config/chromium/Default/Cookies": "canary", ".config/chromium-headless/old": "" });
+  const { shell, context } = openShell({ files: { "i.html": "<script>document.write(6 * 7)</script>" } });
+  // Chromium itself refuses root otherwise.
+  const asRoot = process.getuid() === 0 ? "--no-sandbox" : "";
+  const command = `cat ~/.config/chromium/Default/Cookies; chromium --headless ${asRoot} --disable-component-update --dump-dom i.html`;
+  const options = { config: context.config, signal: context.signal, timeoutMs: 100_000, offline: true };
+  const { text, ending } = await shell.run(command, options);
+  expect([ending, text]).toEqual([0, expect.stringContaining("<body>42")]);
+  expect(text).not.toContain("canary");
+  expect(readdirSync(join(user, ".config/chromium"))).toEqual(["Default"]);
+}, 120_000);

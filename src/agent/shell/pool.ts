@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ShellKind } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { type Runner, startRunner } from "./runner.ts";
-import { createSandbox, type Sandbox } from "./sandbox.ts";
+import { createSandbox } from "./sandbox.ts";
 import { findNestedGitFolders } from "./sandbox-git.ts";
-import { type Folders, sandboxRules } from "./sandbox-rules.ts";
+import type { Reach } from "./sandbox-reach.ts";
+import type { Temporary } from "./temporary.ts";
 
-type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean };
+type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean; reach: Reach[]; claimed: string[] };
 
 /** A session's runners. One is kept waiting, so that the next command pays for no start. */
 export type Pool = {
@@ -20,27 +22,31 @@ export type Pool = {
 /** A waiting PowerShell holds tens of megabytes, which a session that has gone quiet gives back. */
 const SPARE_MS = 5 * 60_000;
 
-export function createPool(folders: Folders): Pool {
+export function createPool({ workspace, home }: { workspace: string; home: string }, temporary: Temporary): Pool {
   const runners = new Set<Runner>();
   let spare: { kind: RunnerKind; runner: Runner; timer: NodeJS.Timeout } | undefined;
-  let nestedGitFolders: string[] | undefined;
+  const nested = new Map<string, string[]>();
 
-  function sandbox(offline: boolean): Sandbox {
-    // Looked for once: a repository that the session clones is its own to change and to delete.
-    nestedGitFolders ??= findNestedGitFolders(folders.workspace);
-    return createSandbox(sandboxRules(folders, nestedGitFolders), offline);
+  /** Looked for once: a repository that the session clones is its own to change and to delete. */
+  function nestedGitFolders(folder: string): string[] {
+    const found = nested.get(folder) ?? findNestedGitFolders(folder);
+    nested.set(folder, found);
+    return found;
   }
 
-  function start({ shell, sandboxed, offline }: RunnerKind): Runner {
-    const runner = startRunner(shell, folders.workspace, sandboxed ? sandbox(offline) : undefined);
+  function start({ shell, sandboxed, offline, reach, claimed }: RunnerKind): Runner {
+    const grounds = { workspace, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
+    const sandbox = sandboxed ? createSandbox(grounds, offline) : undefined;
+    const files = sandbox?.hasOwnTmp ? "/tmp" : join(grounds.temporary, "tmp");
+    const runner = startRunner(shell, workspace, { TMPDIR: files, TEMP: files, TMP: files }, sandbox);
     runners.add(runner);
     void runner.gone.then(() => runners.delete(runner));
     return runner;
   }
 
   function acquire(kind: RunnerKind): Runner {
-    if (!existsSync(folders.workspace)) {
-      throw new Failure("not_found", `The workspace ${folders.workspace} no longer exists.`);
+    if (!existsSync(workspace)) {
+      throw new Failure("not_found", `The workspace ${workspace} no longer exists.`);
     }
     if (!spare) return start(kind);
     const { kind: spareKind, runner, timer } = spare;

@@ -43,11 +43,16 @@ export type Runner = {
   end(): Promise<void>;
 };
 
-export function startRunner(kind: ShellKind, workspace: string, sandbox?: Sandbox): Runner {
+export function startRunner(
+  kind: ShellKind,
+  workspace: string,
+  variables: NodeJS.ProcessEnv = {},
+  sandbox?: Sandbox,
+): Runner {
   const marker = randomBytes(12).toString("hex");
   const args = DIALECTS[kind].args({ marker, alone: sandbox?.hidesProcesses ?? false });
   const argv: [string, ...string[]] = [shellProgram(kind), ...args];
-  const env = { ...childEnvironment(), ...UNATTENDED };
+  const env = { ...childEnvironment(), ...UNATTENDED, ...variables };
   // The shell enters the workspace only with a command, so a waiting one neither locks it nor holds a deleted one.
   const cwd = parse(workspace).root;
   const output = new Output();

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { lstatSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { findProgram } from "../../system/process-environment.ts";
+import { entryStats } from "./entries.ts";
 
 /** What `git init`, `git clone` and a first commit set. None of it names a program. */
 const PLAIN_SETTING =
@@ -30,11 +31,11 @@ export function watchForPlantedFiles(workspace: string): () => string {
 }
 
 function exists(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  return entryStats(path) !== undefined;
 }
 
 function isFolder(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return entryStats(path)?.isDirectory() ?? false;
 }
 
 function setAside(path: string): true {

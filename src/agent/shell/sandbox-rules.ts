@@ -1,17 +1,40 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { findProgram } from "../../system/process-environment.ts";
+import { isWithin } from "./entries.ts";
 import { findRepository } from "./sandbox-git.ts";
+import { realPath } from "./sandbox-order.ts";
+import { openingsFor, type Reach } from "./sandbox-reach.ts";
+import { PRIVATE_FOLDERS } from "./temporary.ts";
 
-export type Folders = { workspace: string; home: string };
+/** The places that one sandbox is built around. */
+export type Grounds = {
+  workspace: string;
+  home: string;
+  /** The session's folder of temporary files. */
+  temporary: string;
+  /** The session's entries in the real temporary folders. */
+  claimed: string[];
+  reach: Reach[];
+  nestedGitFolders(folder: string): string[];
+};
+
+/** A writable folder of the session's that bubblewrap mounts in place of a real one, with or without its entries. */
+export type StandIn = { folder: string; showsAll?: boolean };
 
 /**
  * What a command may do at and under `path`. The deepest rule wins, then the later. What has no rule can be read.
  * `create` makes a missing folder first, since bubblewrap can only apply a rule to what exists.
  * `movable` leaves the folders above it free to be renamed, and files free to be moved into them.
  */
-export type Rule = { path: string; access: "write" | "read" | "none"; create?: boolean; movable?: boolean };
+export type Rule = {
+  path: string;
+  access: "write" | "read" | "none";
+  create?: boolean;
+  movable?: boolean;
+  standIn?: StandIn;
+};
 
 const CACHE = process.platform === "darwin" ? "Library/Caches" : process.env.XDG_CACHE_HOME || ".cache";
 
@@ -49,9 +72,44 @@ const CREDENTIALS = [
   ...[".aws", ".azure", ".config/gcloud", ".kube", ".docker", ".config/gh", ".config/glab-cli", ".vault-token"],
   ...[".pypirc", ".cargo/credentials.toml", ".gem/credentials", ".cache/huggingface/token"],
   ...[".local/share/keyrings", ".local/share/kwalletd", "Library/Keychains"],
-  ...[".mozilla", ".config/google-chrome", ".config/chromium"],
   ...[".longhaul", ".codex", ".claude", ".pi", ".dsh", ".local/share/opencode"],
 ];
+
+const CHROMIUMS = ["chromium", "google-chrome", "google-chrome-beta", "google-chrome-unstable", "microsoft-edge"];
+
+/** These hold cookies and passwords, or are locked by a running program. A command gets an empty one under bubblewrap. */
+const LINUX_PROFILES = [
+  ...[...CHROMIUMS, "BraveSoftware", "vivaldi", "opera", "mozilla"].flatMap((name) => [
+    `.config/${name}`,
+    `.cache/${name}`,
+  ]),
+  ...["chromium", "google-chrome"].flatMap((name) => [`.config/${name}-headless`, `.cache/${name}-headless`]),
+  ...[".mozilla", ".thunderbird", ".librewolf", ".pki", ".local/share/pki", ".config/libreoffice"],
+  ...["snap/chromium", "snap/firefox"],
+  ...["org.mozilla.firefox", "org.chromium.Chromium", "com.google.Chrome"].map((name) => `.var/app/${name}`),
+];
+
+const MACOS_PROFILES = [
+  ...[
+    "Google",
+    "Chromium",
+    "Microsoft Edge",
+    "BraveSoftware",
+    "Vivaldi",
+    "com.operasoftware.Opera",
+    "Arc",
+    "Firefox",
+  ].flatMap((name) => [`Library/Application Support/${name}`, `Library/Caches/${name}`]),
+  ...["Library/Safari", "Library/Containers/com.apple.Safari", "Library/Cookies", "Library/HTTPStorages"],
+];
+
+/** Where programs keep settings, caches and state, by the variable that can move each. */
+const STATE_FOLDERS = {
+  XDG_CONFIG_HOME: ".config",
+  XDG_CACHE_HOME: ".cache",
+  XDG_DATA_HOME: ".local/share",
+  XDG_STATE_HOME: ".local/state",
+};
 
 /** Whoever reaches one of these can have a program started outside the sandbox. */
 function controlSockets(): string[] {
@@ -68,24 +126,79 @@ function controlSockets(): string[] {
   ];
 }
 
-export function sandboxRules({ workspace, home }: Folders, nestedGitFolders: string[]): Rule[] {
-  const inUserFolder = (path: string): string => resolve(homedir(), path);
+export function sandboxRules(grounds: Grounds, platform: NodeJS.Platform): Rule[] {
+  const { workspace, home, temporary, claimed, nestedGitFolders } = grounds;
+  const { places, profiles } = platform === "darwin" ? macosRules() : linuxRules(temporary);
   const caches = Object.entries(PACKAGE_CACHES).flatMap(([program, paths]) => {
     const create = findProgram(program) !== undefined;
     return paths.map((path): Rule => ({ path: inUserFolder(path), access: "write", create }));
   });
+  const hidden = [
+    ...profiles,
+    ...allow("none", [...CREDENTIALS.map(inUserFolder), ...controlSockets(), dirname(temporary)]),
+  ];
+  const guarded = [home, ...hidden.map(({ path }) => path)].map(realPath);
+  const { folders, parents, neighbours } = openingsFor(
+    grounds.reach.filter(({ path }) => !guarded.some((folder) => isWithin(folder, path))),
+  );
+  const repositories = [workspace, ...folders];
   return [
+    ...places,
     // The user's folder can itself lie in the temporary one.
-    ...allow("read", [homedir(), inUserFolder(".gitconfig"), inUserFolder(".config/git")]),
-    ...allow("write", ["/tmp", "/var/tmp", tmpdir(), ...fromEnvironment(CACHE_VARIABLES)]),
+    ...allow("read", [homedir(), ...neighbours]),
+    ...allow("write", [...parents, ...folders, ...claimed]),
+    ...fromEnvironment(CACHE_VARIABLES).map((path): Rule => ({ path, access: "write", create: true })),
+    ...allow("read", [inUserFolder(".gitconfig"), inUserFolder(".config/git")]),
     ...caches,
-    ...allow("none", [...CREDENTIALS.map(inUserFolder), ...controlSockets()]),
-    { path: workspace, access: "write" },
+    ...hidden,
+    ...allow("write", [workspace, join(temporary, "tmp")]),
     { path: join(workspace, ".agent"), access: "read" },
-    ...gitRules(workspace),
-    ...nestedGitFolders.flatMap(settingsRules).map((rule) => ({ ...rule, movable: true })),
+    ...repositories.flatMap(gitRules),
+    ...parents.flatMap(gitRules).filter(({ access }) => access === "read"),
+    ...repositories
+      .flatMap(nestedGitFolders)
+      .flatMap(settingsRules)
+      .map((rule) => ({ ...rule, movable: true })),
     { path: home, access: "none", create: true },
   ];
+}
+
+/** Programs can add to the usual places, but what they add is the session's alone and never runs outside it. */
+function linuxRules(temporary: string): { places: Rule[]; profiles: Rule[] } {
+  const inState = (name: string): string => join(temporary, "state", name.replaceAll("/", "-"));
+  const temporaries = [...PRIVATE_FOLDERS].map(
+    ([path, part]): Rule => ({ path, access: "read", standIn: { folder: join(temporary, part) } }),
+  );
+  const states = Object.entries(STATE_FOLDERS).map(([variable, usual]): Rule => {
+    const [path = inUserFolder(usual)] = fromEnvironment([variable]);
+    return { path, access: "read", create: true, standIn: { folder: inState(usual), showsAll: true } };
+  });
+  const profiles = LINUX_PROFILES.flatMap((name) => {
+    const create = name === ".mozilla" && ["firefox", "firefox-esr"].some(findProgram);
+    return placesOf(name).map((path): Rule => ({ path, access: "none", create, standIn: { folder: inState(name) } }));
+  });
+  return { places: [...temporaries, ...states], profiles };
+}
+
+/** Where a path under the user's folder usually is, and where a variable has moved it. */
+function placesOf(name: string): string[] {
+  const moved = Object.entries(STATE_FOLDERS)
+    .filter(([, usual]) => name.startsWith(`${usual}/`))
+    .flatMap(([variable, usual]) => fromEnvironment([variable]).map((path) => join(path, name.slice(usual.length))));
+  return [inUserFolder(name), ...moved];
+}
+
+/** Seatbelt cannot put one folder in place of another. Apple's tools ignore TMPDIR, and keep caches in the `C` beside it. */
+function macosRules(): { places: Rule[]; profiles: Rule[] } {
+  const cache = tmpdir().endsWith("/T") ? [join(tmpdir(), "../C")] : [];
+  return {
+    places: allow("write", [...PRIVATE_FOLDERS.keys(), tmpdir(), ...cache]),
+    profiles: allow("none", MACOS_PROFILES.map(inUserFolder)),
+  };
+}
+
+function inUserFolder(path: string): string {
+  return resolve(homedir(), path);
 }
 
 export function createFolders(rules: Rule[]): void {

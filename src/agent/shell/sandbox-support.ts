@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { childEnvironment, findProgram } from "../../system/process-environment.ts";
 import type { Check } from "./check.ts";
 
@@ -27,22 +28,45 @@ export async function checkSandbox(): Promise<Check> {
 
 async function trySandbox(): Promise<Check> {
   if (process.platform === "darwin") {
-    const mend = "Start Longhaul outside any other sandbox.";
+    const mend = (): string => "Start Longhaul outside any other sandbox.";
     return tryProgram("Seatbelt", SEATBELT, ["-p", "(version 1) (allow default)"], mend);
   }
   if (process.platform !== "linux") return { ok: false, message: `${WITHOUT}: Longhaul has none for this system.` };
   const bwrap = findProgram("bwrap");
   if (!bwrap) return { ok: false, message: `${WITHOUT}: bwrap is not on PATH. Install the bubblewrap package.` };
-  const mend = "Allow unprivileged user namespaces, in the container's or AppArmor's settings.";
-  return tryProgram("bubblewrap", bwrap, BUBBLEWRAP_BASE, mend);
+  return tryProgram("bubblewrap", bwrap, BUBBLEWRAP_BASE, mendBubblewrap);
 }
 
-async function tryProgram(name: string, program: string, args: string[], mend: string): Promise<Check> {
+const APPARMOR_SWITCH = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+
+/** Ubuntu's own profile, which 24.04 ships switched off. It frees bubblewrap alone, and not what runs inside it. */
+const LOAD_APPARMOR_PROFILE = [
+  "sudo apt install apparmor-profiles",
+  "sudo install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/",
+  "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict",
+].join(" && ");
+
+function mendBubblewrap(complaint: string): string {
+  const isRestricted = existsSync(APPARMOR_SWITCH) && readFileSync(APPARMOR_SWITCH, "utf8").trim() === "1";
+  return isRestricted || complaint.includes("setting up uid map: Permission denied")
+    ? `AppArmor forbids its namespaces. Run this, then restart Longhaul: ${LOAD_APPARMOR_PROFILE}`
+    : "Allow unprivileged user namespaces, in the container's or the kernel's settings.";
+}
+
+async function tryProgram(
+  name: string,
+  program: string,
+  args: string[],
+  mend: (complaint: string) => string,
+): Promise<Check> {
   const { execFile } = await import("node:child_process");
   return new Promise((resolve) => {
     execFile(program, [...args, "/bin/sh", "-c", ":"], { env: childEnvironment() }, (error, _output, complaint) => {
       if (!error) return resolve({ ok: true, message: `Commands run in the ${name} sandbox.` });
-      resolve({ ok: false, message: `${WITHOUT}: ${name} failed (${complaint.trim() || error.code}). ${mend}` });
+      resolve({
+        ok: false,
+        message: `${WITHOUT}: ${name} failed (${complaint.trim() || error.code}). ${mend(complaint)}`,
+      });
     });
   });
 }

@@ -5,17 +5,16 @@ import { Background } from "./background.ts";
 import type { Printed } from "./output.ts";
 import type { Pool } from "./pool.ts";
 import { shellKind } from "./programs.ts";
+import { opensRealTmp, type Reach, significant } from "./sandbox-reach.ts";
 import { sandboxAvailable } from "./sandbox-support.ts";
-import type { Temporary } from "./temporary.ts";
+import { createTemporary, type Temporary } from "./temporary.ts";
 
 export { checkShell } from "./check.ts";
 export { describeShell } from "./programs.ts";
 export { checkSandbox, sandboxAvailable } from "./sandbox-support.ts";
+export type { Reach };
 
 type Call = { config: Config; signal: AbortSignal };
-
-/** A real path outside the workspace that a command may use. It need not exist yet. */
-export type Reach = { path: string; access: "read" | "write" };
 
 type RunOptions = Call & {
   /** How long to wait. After that the command is ended, or with `background` left to run. */
@@ -24,6 +23,7 @@ type RunOptions = Call & {
   leaveSandbox?: boolean;
   /** Has the sandbox take the network away. */
   offline?: boolean;
+  /** The added folders, and what the person has approved for this one command. */
   reach?: Reach[];
 };
 
@@ -46,6 +46,7 @@ export type Shell = {
   close(): Promise<void>;
 };
 
+/** Without `temporary` the shell has temporary files of its own, which go when it closes. */
 export function createShell(setup: {
   workspace: string;
   home: string;
@@ -53,26 +54,48 @@ export function createShell(setup: {
   onChange?(): void;
 }): Shell {
   const jobs = new Background(() => setup.onChange?.());
+  const temporary = setup.temporary ?? createTemporary(setup);
   let loading: Promise<Pool> | undefined;
   let closed = false;
 
   async function run(command: string, options: RunOptions): Promise<Outcome> {
     const sandboxed = !options.leaveSandbox && (await sandboxAvailable());
-    if (!sandboxed) return execute(command, options, false);
-    const disarm = (await import("./sandbox-planted.ts")).watchForPlantedFiles(setup.workspace);
+    const { reach = [] } = options;
+    const hasOwnTmp = sandboxed && process.platform === "linux" && !opensRealTmp(reach);
+    const sharing = hasOwnTmp ? undefined : temporary.share(command);
+    const lent = (sharing?.lent ?? []).map((path): Reach => ({ path, access: "write" }));
+    let outcome: Outcome | undefined;
+    try {
+      outcome = await (sandboxed
+        ? executeWatched(command, { ...options, reach: [...reach, ...lent] })
+        : execute(command, options, false));
+      return outcome;
+    } finally {
+      sharing?.end(outcome?.backgroundId !== undefined);
+    }
+  }
+
+  async function executeWatched(command: string, options: RunOptions): Promise<Outcome> {
+    const { watchForPlantedFiles } = await import("./sandbox-planted.ts");
+    const writable = (options.reach ?? []).filter(({ access }) => access === "write").map(({ path }) => path);
+    const disarmers = [setup.workspace, ...writable].map(watchForPlantedFiles);
     const outcome = await execute(command, options, true);
-    return { ...outcome, text: outcome.text + disarm() };
+    return { ...outcome, text: outcome.text + disarmers.map((disarm) => disarm()).join("") };
   }
 
   async function execute(command: string, options: RunOptions, sandboxed: boolean): Promise<Outcome> {
     if (command.includes("\0")) throw new Failure("bad_input", "A command cannot hold a NUL character. Remove it.");
     if (options.background) jobs.assertRoom();
     const { config, signal } = options;
-    loading ??= import("./pool.ts").then(({ createPool }) => createPool(setup));
+    loading ??= import("./pool.ts").then(({ createPool }) => createPool(setup, temporary));
     const pool = await loading;
     if (closed || signal.aborted) return { text: "", dropped: 0, ending: "stopped", sandboxed };
 
-    const kind = { shell: shellKind(config), sandboxed, offline: options.offline ?? false };
+    const { offline = false, reach = [] } = options;
+    const confinement = sandboxed
+      ? { reach: significant(reach), claimed: temporary.claimed() }
+      : { reach: [], claimed: [] };
+    const kind = { shell: shellKind(config), sandboxed, offline, ...confinement };
     const runner = pool.acquire(kind);
     const job = { command, started_at: Date.now(), runner, sandboxed };
     const exit = runner.run(command);
@@ -106,6 +129,7 @@ export function createShell(setup: {
   async function close(): Promise<void> {
     closed = true;
     await Promise.all([loading?.then((pool) => pool.close()), ...jobs.running().map(({ id }) => jobs.stop(id))]);
+    if (loading && !setup.temporary) await temporary.remove();
   }
 
   return { run, background: () => jobs.running(), readBackground, stopBackground: (id) => jobs.stop(id), close };

@@ -11,7 +11,7 @@ const NO_INPUT = "No input is available to commands: give answers as arguments, 
 const REFUSED_WRITE = /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|could not write config file/i;
 const REFUSED_ACCESS = /operation not permitted|permission denied|host key verification|docker daemon|connect to bus/i;
 const SANDBOX_LIMITS =
-  "Commands can write only to the workspace (not .agent, git hooks or git config), temporary folders and package " +
+  "Commands can write only to the workspace and added folders (not git hooks or git config), temporary folders and package " +
   "caches, and cannot reach credentials or host services. If the task needs more, call again with " +
   "leave_sandbox: true, which asks the user.";
 /** `git branch -m` rewrites the config as its last step, even when nothing in it changes. */
