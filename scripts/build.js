@@ -6,6 +6,8 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 // Needed before the first model request, so bundled. Every other package loads from node_modules on first use.
 const bundled = ["zod", "commander", "proxy-from-env"];
 
+const SECRET_RULES = "@secretlint/secretlint-rule-preset-recommend";
+
 const forNode = {
   bundle: true,
   platform: "node",
@@ -80,6 +82,13 @@ await Promise.all([
     entryPoints: ["src/control/computer/executor/main.ts"],
     outfile: "dist/computer-executor.cjs",
     external: Object.keys(manifest.optionalDependencies),
+  }),
+  // The package asks for a newer Node than its rules need, so it is built in and not installed.
+  build({
+    ...asCommonJs,
+    entryPoints: [SECRET_RULES],
+    outfile: "dist/secret-rules.cjs",
+    banner: { js: `/*\n${readFileSync(`node_modules/${SECRET_RULES}/LICENSE`, "utf8")}*/` },
   }),
   // A sandboxed preload can require nothing but Electron.
   build({

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Config } from "../protocol/config.ts";
 import { reportOf } from "../protocol/failure.ts";
 import type { Scope } from "./policy/paths.ts";
+import { createSecrets } from "./secrets/secrets.ts";
 import { readSmallFile, refuseUnsafeLink } from "./workspace/small-file.ts";
 
 /** One `AGENTS.md`: its text, or why it cannot be used. */
@@ -18,12 +19,18 @@ export async function readInstructions(scope: Scope, config: Config): Promise<In
     if (!existsSync(path)) continue;
     try {
       if (owner === "workspace") refuseUnsafeLink(path, scope);
-      found.push({ path, owner, text: (await readSmallFile(path, config)).trim() });
+      found.push({ path, owner, text: masked(await readSmallFile(path, config), scope, config).trim() });
     } catch (error) {
       found.push({ path, owner, problem: reportOf(error).message });
     }
   }
   return found;
+}
+
+function masked(text: string, { workspace, home }: Scope, config: Config): string {
+  const secrets = createSecrets(workspace, []);
+  secrets.learnSettings({ home, config });
+  return secrets.mask(text);
 }
 
 /** The folder's `AGENTS.md` in whatever letter case it has, or where it would be. */

@@ -1,3 +1,4 @@
+import { maskAnywhere, maskStrings } from "../agent/secrets/secrets.ts";
 import { attachCodex, attachWorker, callerLine, detach, findThreads, lineOf } from "../control/attached/attachments.ts";
 import { automationPrompt, mcpSetup } from "../control/attached/automation.ts";
 import { bind, claim, complete } from "../control/attached/bridge.ts";
@@ -7,7 +8,6 @@ import { nextTodo, submit } from "../control/attached/work.ts";
 import type { Goals } from "../control/goals/goals.ts";
 import { statusOf } from "../control/goals/kernel/views.ts";
 import type { CheckedInputOf } from "../protocol/methods.ts";
-import { withoutKeys } from "../system/keys.ts";
 import type { Core } from "./core.ts";
 import { changing } from "./goals/changing.ts";
 import type { Handlers } from "./handlers.ts";
@@ -74,5 +74,5 @@ function hostHandlers({ attached: { open } }: Core): Handlers<"bridge/" | "work/
 
 /** A host reads files that Longhaul does not mask, and what it writes here is stored and shown. */
 function masked<Input>(input: Input): Input {
-  return JSON.parse(JSON.stringify(input), (_, value) => (typeof value === "string" ? withoutKeys(value) : value));
+  return maskStrings(input, maskAnywhere);
 }

@@ -1,4 +1,5 @@
 import type { AssistantMessage } from "../../protocol/records.ts";
+import { withoutKeys } from "../../system/keys.ts";
 import { clipMiddle } from "../context/clip.ts";
 import { saveOutput } from "../ledger/outputs.ts";
 import type { Settled } from "./call.ts";
@@ -11,7 +12,7 @@ export function recordResult(turn: Turn, reply: AssistantMessage, call: Call, se
   const { failed = false, dropped, synthetic, detail, seen, traceId = reply.trace_id } = settled;
   const id = thread.nextMessageId();
 
-  const whole = turn.secrets.mask(settled.text) || "(no output)";
+  const whole = masked(turn, settled) || "(no output)";
   const lost = dropped ? `\n[Another ${dropped} bytes were cut from the middle and not kept.]` : "";
   const footer = lost + (turn.resultFooter?.(turn) ?? "");
   const content = clipMiddle(whole, config.maxToolOutputChars - footer.length, id);
@@ -28,4 +29,12 @@ export function recordResult(turn: Turn, reply: AssistantMessage, call: Call, se
     seen,
     clipped,
   });
+}
+
+function masked(turn: Turn, { text, seen, detail, synthetic }: Settled): string {
+  // What the person types is theirs to send.
+  if (detail?.kind === "answer" || synthetic === "denied") return withoutKeys(text);
+  if (seen) turn.secrets.noteFileText(text);
+  turn.secrets.learnSettings(turn);
+  return turn.secrets.mask(text);
 }

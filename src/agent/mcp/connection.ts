@@ -10,6 +10,7 @@ import {
 import manifest from "../../../package.json" with { type: "json" };
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { McpServer } from "../../protocol/mcp.ts";
+import { maskerFor, maskStrings } from "../secrets/secrets.ts";
 import { httpTransport } from "./http.ts";
 import { stdioTransport } from "./stdio.ts";
 
@@ -26,7 +27,6 @@ type Limits = { signal: AbortSignal; timeout: number };
 const START_MS = 30_000;
 const CALL_MS = 120_000;
 const MAX_TOOLS = 100;
-const MIN_SECRET_CHARS = 8;
 
 /** The server starts with the first request. */
 export function openConnection(server: McpServer, workspace: string): Connection {
@@ -68,7 +68,8 @@ export function openConnection(server: McpServer, workspace: string): Connection
   }
 
   return {
-    listTools: (signal) => request(signal, START_MS, (limits) => listTools(client, limits)),
+    listTools: (signal) =>
+      request(signal, START_MS, async (limits) => maskStrings(await listTools(client, limits), mask)),
     call: (name, args, signal) =>
       request(signal, CALL_MS, (limits) =>
         client.request({ method: "tools/call", params: { name, arguments: args } }, CallToolResultSchema, limits),
@@ -92,13 +93,4 @@ async function listTools(client: Client, limits: Limits): Promise<ServerTool[]> 
     if (!cursor) return tools.filter(({ execution }) => execution?.taskSupport !== "required");
   }
   throw new Failure("too_large", `It lists more than ${MAX_TOOLS} tools, which is the limit.`);
-}
-
-function maskerFor(variables: Record<string, string>): (text: string) => string {
-  const secrets = Object.entries(variables)
-    .filter(([name]) => /KEY|TOKEN|SECRET|PASS|AUTH|COOKIE/i.test(name))
-    .map(([name, value]) => ({ name, value: value.replace(/^(Bearer|Basic) /i, "") }))
-    .filter(({ value }) => value.length >= MIN_SECRET_CHARS);
-  return (text) =>
-    secrets.reduce((masked, { name, value }) => masked.replaceAll(value, `[masked secret: ${name}]`), text);
 }

@@ -1,95 +1,152 @@
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
-import { watchEnvFiles } from "./env-files.ts";
+import { join } from "node:path";
+import type { Config } from "../../protocol/config.ts";
+import { knownKeys } from "../../system/keys.ts";
+import { fieldsOf } from "../providers/json.ts";
+import { credentialFiles, type SecretFiles, watchSecretFiles } from "./files.ts";
+import { secretsOfFile } from "./formats.ts";
+import { KnownSecrets } from "./known.ts";
+import { findShapes } from "./shapes.ts";
+import { isSecretName, type Secret, type Span, secretsOfSetting, secretsOfVariables } from "./values.ts";
 
 export type Secrets = {
-  /** Replaces each known secret by a marker that names it. */
+  /** Replaces each secret by a mask that names it. */
   mask(text: string): string;
-  /** Whether the text holds such a marker, so that writing it would destroy the real value. */
+  /** Whether the text holds a mask that may stand for a secret, so that writing it would destroy the real value. */
   holdsMask(text: string): boolean;
+  /** Says that a file holds this text, so that what looks like a mask in it is none. */
+  noteFileText(text: string): void;
+  /** Whether it holds a value that is known to be secret. */
   holdsSecret(text: string): boolean;
   /** Says that files may have changed. They are looked at on the next use. */
   refresh(): void;
   /** Learns the secrets in these files, which a call is about to read. */
   learnFiles(realPaths: string[]): void;
+  /** Learns the stored keys, and what the configuration gives to MCP servers. */
+  learnSettings(settings: { home: string; config: Config }): void;
 };
 
-const MIN_LENGTH = 8;
-const SECRET_NAME =
-  /SECRET|TOKEN|PASS|PWD|CREDENTIAL|PRIVATE|KEY(?![A-Z])|KEYS|SALT|AUTH(?![A-Z])|DSN|WEBHOOK|COOKIE$/i;
-/** A name such as TOKEN_URL or NEXT_PUBLIC_KEY speaks of a secret without holding one. */
-const HARMLESS_NAME = /PUBLIC|PUBLISHABLE|(?<!WEBHOOK)_(URL|URI|ENDPOINT|HOST|PATH|FILE|DIR|NAME|TYPE|HEADER|TTL)$/i;
-const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/;
-const MARKER = /\[masked secret: [^\]\s]+\]/g;
+/** What is known of a workspace outlasts a turn, as a background command's output does. */
+type Memory = {
+  known: KnownSecrets;
+  files: SecretFiles;
+  keys: Set<string>;
+  /** The masks that have been put in place of a secret, and those that a file spells out. */
+  issued: Set<string>;
+  quoted: Set<string>;
+  stale?: "all" | "workspace";
+};
 
+const MASK = /\[masked secret: [^\]\s]+\]/g;
+/** How one speaks of masks in general. */
+const ANY_MASK = "[masked secret: NAME]";
+/** UTF-16, as a command prints it. */
+const WIDE_TEXT = /(?:[^\0]\0){8}/;
+
+const memories = new Map<string, Memory>();
+
+/** Nothing is read until the first use. */
 export function createSecrets(workspace: string, keys: string[]): Secrets {
-  const markers = new Map<string, string>();
-  const changedVariables = watchEnvFiles(workspace);
-  let pattern: RegExp | undefined;
-  let stale = true;
+  const memory = memoryOf(workspace);
+  const { known, files, issued, quoted } = memory;
+  let hasSettings = false;
+  memory.stale = "all";
+  for (const key of keys) memory.keys.add(key);
 
-  function learn(name: string, value: string): void {
-    if (value.length < MIN_LENGTH || markers.has(value)) return;
-    markers.set(value, `[masked secret: ${name}]`);
-    pattern = undefined;
-  }
-
-  function currentPattern(): RegExp {
-    if (stale) {
-      stale = false;
-      for (const [name, value] of changedVariables()) {
-        for (const secret of secretsIn(name, value)) learn(name, secret);
-      }
-    }
-    pattern ??= anyOf([...markers.keys()]);
-    return pattern;
-  }
-
-  for (const key of keys) learn("API_KEY", key);
   return {
-    mask(text) {
-      const secrets = currentPattern();
-      return markers.size === 0 ? text : text.replace(secrets, (value) => markers.get(value) ?? value);
+    mask: (text) => maskWith([upToDate(memory)], text, issued),
+    holdsMask: (text) => masksIn(text).some((mask) => issued.has(mask) || !quoted.has(mask)),
+    noteFileText(text) {
+      for (const mask of masksIn(text)) quoted.add(mask);
     },
-    holdsMask: (text) => text.search(MARKER) >= 0,
-    holdsSecret: (text) => text.search(currentPattern()) >= 0,
+    holdsSecret: (text) => upToDate(memory).find(text).length > 0,
     refresh() {
-      stale = true;
+      memory.stale ??= "workspace";
     },
-    learnFiles(realPaths) {
-      for (const path of realPaths) {
-        for (const line of readFileSync(path, "utf8").split(/\r?\n/)) {
-          if (holdsSecrets(path, line)) learn(basename(path), line.trim());
-        }
-      }
+    learnFiles: (realPaths) => known.add(files.at(realPaths)),
+    learnSettings({ home, config }) {
+      if (!hasSettings) known.add([...ofServers(config), ...files.at([join(home, "keys.json")])]);
+      hasSettings = true;
     },
   };
 }
 
+/** For text that belongs to no one workspace. It masks what is known of any. */
+export function maskAnywhere(text: string): string {
+  const ours = new KnownSecrets();
+  ours.add(ofProcess([]));
+  return maskWith([ours, ...[...memories.values()].map(upToDate)], text);
+}
+
+/** Masks what one program was given, such as an MCP server's variables or headers. */
+export function maskerFor(variables: Record<string, string>): (text: string) => string {
+  const known = new KnownSecrets();
+  known.add(secretsOfVariables(variables));
+  return (text) => maskWith([known], text);
+}
+
+/** A copy of JSON data, with each string in it masked. */
+export function maskStrings<Data>(data: Data, mask: (text: string) => string): Data {
+  return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === "string" ? mask(value) : value));
+}
+
 /** Whether this text, as all or some of the lines of a secret file, holds a secret. When in doubt, it does. */
-export function holdsSecrets(_path: string, text: string): boolean {
-  return text.split(/\r?\n/).some((line) => {
-    const [, name, value = ""] = /^\s*([^\s=]+)\s*=(.+)/.exec(line) ?? [];
-    return name ? isSecretVariable(name, value) : line.trim() !== "";
-  });
+export function holdsSecrets(path: string, text: string): boolean {
+  return secretsOfFile(path, text).length > 0 || findShapes(text).length > 0;
 }
 
 /** Whether a variable's name, or a password in its value, marks it as a secret. */
 export function isSecretVariable(name: string, value: string): boolean {
-  return secretsIn(name, value).length > 0;
+  return isSecretName(name) || secretsOfSetting(name, value).length > 0;
 }
 
-/** The secret parts of a variable, in each spelling that a program is likely to print. */
-function secretsIn(name: string, value: string): string[] {
-  const password = URL_PASSWORD.exec(value)?.[1];
-  const secrets = password ? [password] : [];
-  if (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name)) secrets.push(value, ...value.split(/\r?\n/));
-  return secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)]);
+function memoryOf(workspace: string): Memory {
+  const memory = memories.get(workspace) ?? {
+    known: new KnownSecrets(),
+    files: watchSecretFiles(workspace),
+    keys: new Set(),
+    issued: new Set(),
+    quoted: new Set([ANY_MASK]),
+  };
+  memories.set(workspace, memory);
+  return memory;
 }
 
-/** Longest first, so that a secret which starts with another is masked whole. */
-function anyOf(values: string[]): RegExp {
-  const longestFirst = values.sort((a, b) => b.length - a.length);
-  const escaped = longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(escaped.join("|") || "(?!)", "g");
+function upToDate(memory: Memory): KnownSecrets {
+  const { known, files, keys, stale } = memory;
+  if (stale === "all") known.add([...ofProcess(keys), ...files.at(credentialFiles())]);
+  if (stale) known.add(files.inWorkspace());
+  memory.stale = undefined;
+  return known;
+}
+
+function ofProcess(keys: Iterable<string>): Secret[] {
+  const ours = [...knownKeys(), ...keys].map((value) => ({ name: "API_KEY", value }));
+  return [...ours, ...secretsOfVariables(process.env)];
+}
+
+function ofServers({ mcpServers }: Config): Secret[] {
+  const servers = Object.values(mcpServers).map(fieldsOf);
+  return servers.flatMap((server) => secretsOfFile("mcp.json", JSON.stringify(server, null, 1)));
+}
+
+function masksIn(text: string): string[] {
+  return text.match(MASK) ?? [];
+}
+
+function maskWith(known: KnownSecrets[], whole: string, issued?: Set<string>): string {
+  const text = whole.includes("\0") && WIDE_TEXT.test(whole) ? whole.replaceAll("\0", "") : whole;
+  // The sort is stable, so of two that begin together the known one gives the name.
+  const spans: Span[] = [...known.flatMap((each) => each.find(text)), ...findShapes(text)];
+  if (spans.length === 0) return whole;
+  let masked = "";
+  let at = 0;
+  for (const { start, end, name } of spans.sort((a, b) => a.start - b.start)) {
+    if (start >= at) {
+      const mask = `[masked secret: ${name.replace(/[\]\s]/g, "_")}]`;
+      issued?.add(mask);
+      masked += text.slice(at, start) + mask;
+    }
+    at = Math.max(at, end);
+  }
+  return masked + text.slice(at);
 }

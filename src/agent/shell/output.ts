@@ -29,18 +29,19 @@ export class Output {
     return end.slice(start + prefix.length, -1);
   }
 
-  /** While `more` may come, a character that has only partly arrived is left for the next call. */
+  /** While `more` may come, a character or a token that has only partly arrived is left for the next call. */
   async take(options: { more: boolean; legacyEncoding: string | undefined }): Promise<Printed> {
     if (this.#length > 2 * KEPT_BYTES) this.#dropMiddle();
     const all = this.#bytes.subarray(0, this.#length);
-    const bytes = options.more ? withoutPartialEnd(all) : all;
+    const bytes = options.more ? withoutPartialToken(withoutPartialEnd(all)) : all;
     const dropped = this.#dropped;
     this.#bytes = Buffer.from(all.subarray(bytes.length));
     this.#length = this.#bytes.length;
     this.#dropped = 0;
 
     if (dropped === 0) return { text: await readable(bytes, options.legacyEncoding), dropped };
-    const start = await readable(withoutPartialEnd(bytes.subarray(0, KEPT_BYTES)), options.legacyEncoding);
+    const kept = withoutPartialToken(withoutPartialEnd(bytes.subarray(0, KEPT_BYTES)));
+    const start = await readable(kept, options.legacyEncoding);
     const end = await readable(withoutPartialStart(bytes.subarray(KEPT_BYTES)), options.legacyEncoding);
     return { text: `${start}\n[${dropped} bytes of output were dropped here]\n${end}`, dropped };
   }
@@ -59,6 +60,12 @@ function withoutPartialEnd(bytes: Buffer): Buffer {
   const lastLine = bytes.subarray(bytes.lastIndexOf("\n") + 1);
   const partial = PARTIAL_SIZES.find((size) => isUtf8(lastLine.subarray(0, lastLine.length - size))) ?? 0;
   return bytes.subarray(0, bytes.length - partial);
+}
+
+/** Half a secret could not be recognised. Plain words and numbers are not held back, since a prompt ends in one. */
+function withoutPartialToken(bytes: Buffer): Buffer {
+  const lastWord = /(?<![\w+/-])[\w+/-]+$/.exec(bytes.toString("latin1", Math.max(0, bytes.length - 500)))?.[0] ?? "";
+  return /[a-z][\d_-]|[a-z][A-Z]|[A-Z]\d/.test(lastWord) ? bytes.subarray(0, -lastWord.length) : bytes;
 }
 
 function withoutPartialStart(bytes: Buffer): Buffer {

@@ -4,6 +4,7 @@ import type { Skill } from "../../protocol/skills.ts";
 import { packagePath } from "../../system/package-path.ts";
 import type { EncodingChoice } from "../../system/text.ts";
 import { startOf } from "../context/clip.ts";
+import { maskAnywhere } from "../secrets/secrets.ts";
 import { readSkillFile } from "./file.ts";
 
 const DESCRIPTION_CHARS = 300;
@@ -25,7 +26,7 @@ export async function skillBody(skill: Skill, choice?: EncodingChoice): Promise<
     throw new Failure("bad_input", `The skill ${skill.name} cannot be used: ${reportOf(error).message}.`);
   });
   const reach = "Read its files with the skill tool; run its scripts with shell, by their full path.";
-  return `<skill name="${skill.name}">\nIts folder is ${skillFolder(skill)}. ${reach}\n\n${body}\n</skill>`;
+  return `<skill name="${skill.name}">\nIts folder is ${skillFolder(skill)}. ${reach}\n\n${maskAnywhere(body)}\n</skill>`;
 }
 
 export function skillFolder(skill: Skill): string {
@@ -37,7 +38,9 @@ export function skillCatalogue(skills: readonly Skill[]): string {
   const offered = skills.filter(({ manual }) => !manual);
   if (offered.length === 0) return "";
   const room = Math.min(DESCRIPTION_CHARS, Math.floor(CATALOGUE_CHARS / offered.length));
-  const lines = offered.map(({ name, description }) => `- ${name}: ${startOf(description, room)}`);
+  const lines = offered.map(({ name, description, source }) => {
+    return `- ${name}: ${startOf(source === "shipped" ? description : maskAnywhere(description), room)}`;
+  });
   return ["When a request fits one of these skills, load it with the skill tool first:", ...lines].join("\n");
 }
 

@@ -92,6 +92,9 @@ function endOfPage(text: string, limit: number, room: number): number {
     end = next;
   }
   if (end > 0) return end;
+  // Half a secret on each page could not be recognised.
+  const lastWord = /[\s"',;<>()][^\s"',;<>()]*$/.exec(text.slice(Math.ceil(room / 2), room))?.[0];
+  if (lastWord) return room - lastWord.length + 1;
   const splitsCharacter = (text.codePointAt(room - 1) ?? 0) > 0xffff;
   return splitsCharacter ? room - 1 : room;
 }

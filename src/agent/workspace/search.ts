@@ -64,7 +64,7 @@ export async function searchFiles(query: Query, walk: Walk): Promise<Found[]> {
       const { text } = await decodeText(bytes, { encoding });
       const place = `${path}:${line}`;
       if (isMatch) matches.add(place);
-      found.set(place, { path, line, isMatch: matches.has(place), text });
+      found.set(place, { path, line, isMatch: matches.has(place), text: withoutCutWord(text) });
       if (matches.size >= max) return;
     }
   }
@@ -76,6 +76,11 @@ export async function searchFiles(query: Query, walk: Walk): Promise<Found[]> {
     await collect([flag], async (path) => (await encodingOf(path)) === legacy);
   }
   return [...found.values()].sort(byPlace);
+}
+
+/** Ripgrep cuts a long line anywhere, and half a secret could not be recognised. */
+function withoutCutWord(text: string): string {
+  return text.replace(/(?<![\w+/.-])[\w+/.-]{8,200}(?= \[\.\.\. [^\]]+\]$)/, "");
 }
 
 /** A wide encoding looks binary, and would not be listed. A bad pattern is left for the search itself to explain. */

@@ -1,4 +1,5 @@
 import { sha256 } from "../../agent/context/view.ts";
+import { maskAnywhere } from "../../agent/secrets/secrets.ts";
 import type { MaterialView } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
@@ -32,7 +33,7 @@ export async function acceptMaterial(hub: Hub, input: CheckedInputOf<"material/a
     app,
     document,
     title,
-    body,
+    body: maskAnywhere(body),
     revision,
     latest: revision,
     accepted_at: now,

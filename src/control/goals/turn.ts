@@ -1,5 +1,6 @@
 import { sha256 } from "../../agent/context/view.ts";
 import type { Person } from "../../agent/loop/gate.ts";
+import { maskAnywhere } from "../../agent/secrets/secrets.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
@@ -107,7 +108,7 @@ function claimFrom(ending: TurnEnding, { asks, report, changed }: Notes): Claim 
 function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person {
   return {
     async approve(request) {
-      const detail = describeCall(request);
+      const detail = maskAnywhere(describeCall(request));
       const call = sha256(JSON.stringify([request.tool, request.reason, request.preview]));
       if (useApproval(store, goal, call)) return { allow: true, once: true };
       const text = `Allow one ${request.tool} call beyond the grant (${request.reason.code.replaceAll("_", " ")})?`;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { startOf } from "../../../agent/context/clip.ts";
 import { parseJson } from "../../../agent/providers/json.ts";
-import { withoutKeys } from "../../../system/keys.ts";
+import { maskAnywhere } from "../../../agent/secrets/secrets.ts";
 import type { Card } from "../contract.ts";
 
 /** Well inside the 30 KB of a post or a card, at four bytes a character. */
@@ -32,7 +32,7 @@ function wordsOfElement({ tag, text, href, user_id }: z.infer<typeof element>): 
 
 /** Text only ever goes in elements that Lark does not parse. Its mentions are also broken, in case one is parsed. */
 export function harmless(text: string, longest = LONGEST_TEXT): string {
-  const masked = withoutKeys(text);
+  const masked = maskAnywhere(text);
   const rest = masked.length > longest ? "\n… The rest is in Longhaul." : "";
   return (startOf(masked, longest) + rest)
     .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => (character === "\r" ? "" : "\uFFFD"))

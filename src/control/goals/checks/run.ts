@@ -2,13 +2,10 @@ import { createSecrets, isSecretVariable } from "../../../agent/secrets/secrets.
 import { shellKind } from "../../../agent/shell/programs.ts";
 import type { Outcome, Shell } from "../../../agent/shell/shell.ts";
 import type { Config } from "../../../protocol/config.ts";
-import { knownKeys } from "../../../system/keys.ts";
 import type { CheckResult, Goal } from "../kernel/records.ts";
 
 const TAIL_CHARS = 4000;
 const OURS = /^LONGHAUL_(?!TREE_)/i;
-/** Their names look like a secret's, and programs need them. */
-const NEEDED = /^((OLD)?PWD|GIT_CONFIG_KEY_\d+)$/;
 /** How a shell says that it cannot run a program, and that there is no such program. */
 const CANNOT_START = [126, 127];
 /** PowerShell and dash say so with an ordinary exit code. */
@@ -30,7 +27,7 @@ export async function runCheck(
   const isUnreadable =
     outcome.ending === 2 && shellKind(config) === "bash" && !(await import("./commands.ts")).isValidBash(line);
   const verdict = isUnreadable ? UNREADABLE : verdictOf(outcome, goal);
-  const output = createSecrets(goal.workspace, [...knownKeys()]).mask(outcome.text);
+  const output = createSecrets(goal.workspace, []).mask(outcome.text);
   return { output, result: { ...verdict, tail: output.slice(-TAIL_CHARS).trim().toWellFormed() } };
 }
 
@@ -49,7 +46,7 @@ function scrubbed(line: string, config: Config): string {
   const names = Object.entries(process.env)
     .filter(([name, value = ""]) => isSecretVariable(name, value) || OURS.test(name))
     .map(([name]) => name)
-    .filter((name) => /^[a-z_]\w*$/i.test(name) && !NEEDED.test(name));
+    .filter((name) => /^[a-z_]\w*$/i.test(name));
   const removals = names.map((name) => (shellKind(config) === "bash" ? `unset ${name}; ` : `$env:${name} = $null; `));
   return removals.join("") + line;
 }

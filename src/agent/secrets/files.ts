@@ -1,0 +1,91 @@
+import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { markedEncoding } from "../../system/text.ts";
+import { isSecretFile } from "../policy/paths.ts";
+import { secretsOfFile } from "./formats.ts";
+import type { Secret } from "./values.ts";
+
+/** Folders are taken nearest first, so a huge workspace costs no more than a small one. */
+const MAX_FOLDERS = 200;
+/** A larger file is read only when a call is about to show it. */
+const MAX_UNASKED_BYTES = 1_000_000;
+const NOT_THE_PERSONS =
+  /^(\.(git|hg|svn|agent|cache|next|tox|\w+_cache)|node_modules|vendor|\.?venv|__pycache__|dist|build|target|coverage)$/;
+/** These may be read without asking, and often hold a secret among their settings. */
+const MAY_HOLD_SECRETS =
+  /^(\.?mcp\.json|pip\.(conf|ini)|\.yarnrc\.yml|auth\.json|(.*[._-])?(service[_-]?account(?!.*(example|sample)).*|credentials|secrets?)\.(json|ya?ml|toml|ini|properties))$/i;
+
+/** Where programs keep the credentials that they print when asked for their settings. */
+const IN_HOME = `.npmrc .yarnrc.yml .pypirc .netrc _netrc .pgpass .my.cnf .git-credentials .pip/pip.conf
+  .config/pip/pip.conf .config/gh/hosts.yml .config/git/credentials .aws/credentials .docker/config.json .kube/config
+  .cargo/credentials.toml .gem/credentials .gradle/gradle.properties .terraform.d/credentials.tfrc.json
+  .config/gcloud/application_default_credentials.json .cache/huggingface/token AppData/Roaming/pip/pip.ini`.split(
+  /\s+/,
+);
+
+export function credentialFiles(): string[] {
+  const { NPM_CONFIG_USERCONFIG, PIP_CONFIG_FILE, GOOGLE_APPLICATION_CREDENTIALS } = process.env;
+  const named = [NPM_CONFIG_USERCONFIG, PIP_CONFIG_FILE, GOOGLE_APPLICATION_CREDENTIALS].flatMap((path) => path || []);
+  const home = homedir();
+  return [...IN_HOME.map((path) => join(home, path)), ...named, "/etc/pip.conf"];
+}
+
+/** Each method gives the secrets of the files that are new, or have changed since it last read them. */
+export type SecretFiles = { inWorkspace(): Secret[]; at(paths: string[]): Secret[] };
+
+export function watchSecretFiles(workspace: string): SecretFiles {
+  const folders = new Set([workspace]);
+  const files = new Set<string>();
+  const stamps = new Map<string, string>();
+
+  function changed(path: string, maxBytes = Number.POSITIVE_INFINITY): Stats | undefined {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const stamp = `${stats?.ctimeMs} ${stats?.size}`;
+    if (!stats || stats.size > maxBytes || stamps.get(path) === stamp) return undefined;
+    // The file system's clock is coarse: what changed a moment ago can change again under the same stamp.
+    if (Date.now() - stats.ctimeMs > 20) stamps.set(path, stamp);
+    return stats;
+  }
+
+  function note(folder: string, entry: Dirent): void {
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) {
+      const room = folders.size < MAX_FOLDERS || folder === workspace;
+      if (room && !NOT_THE_PERSONS.test(entry.name)) folders.add(path);
+    } else if (isSecretFile(path) || MAY_HOLD_SECRETS.test(entry.name)) {
+      files.add(path);
+    }
+  }
+
+  function secretsIfChanged(path: string, maxBytes?: number): Secret[] {
+    const text = unlessUnreadable(() => (changed(path, maxBytes)?.isFile() ? decode(readFileSync(path)) : ""));
+    return text ? secretsOfFile(path, text) : [];
+  }
+
+  return {
+    inWorkspace() {
+      for (const folder of folders) {
+        const entries = unlessUnreadable(() => changed(folder) && readdirSync(folder, { withFileTypes: true }));
+        for (const entry of entries ?? []) note(folder, entry);
+      }
+      return [...files].flatMap((path) => secretsIfChanged(path, MAX_UNASKED_BYTES));
+    },
+    at: (paths) => paths.flatMap((path) => secretsIfChanged(path)),
+  };
+}
+
+/** What we may not read, a tool cannot read either. */
+function unlessUnreadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function decode(bytes: Buffer): string {
+  // Without its zeros, UTF-32 and unmarked UTF-16 read as ASCII does.
+  const encoding = markedEncoding(bytes);
+  return new TextDecoder(encoding?.includes("16") ? encoding : undefined).decode(bytes).replaceAll("\0", "");
+}

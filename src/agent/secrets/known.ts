@@ -1,0 +1,132 @@
+import { isOrdinary, looksRandom, type Secret, type Span } from "./values.ts";
+
+/** The least of a secret's start or end that is recognised where a cut has split it. */
+const PIECE_CHARS = 8;
+/** Between a name and its value, as in `A=b`, `"A": "b"`, `A => 'b'` and a table's columns. */
+const ASSIGNS = String.raw`\\?["']?(?:[ \t]*(?:=>|[:=])[ \t]*|[ \t]{2,}|\t)`;
+/** What ends a value that has no quotes. In code, more would follow. */
+const ENDS = String.raw`(?=[ \t]*(?:$|\0|\\n)|[ \t]+[#;]|["'])`;
+
+/** The first or the last characters of a value, which begin at `offset`. */
+type Probe = { name: string; value: string; offset: number };
+
+/** Finds the values that are known to be secret. An ordinary word is one only in its own setting. */
+export class KnownSecrets {
+  readonly #spellings = new Set<string>();
+  /** By hash, so that one pass over a text serves for any number of secrets. */
+  readonly #probes = new Map<number, Probe[]>();
+  readonly #inSettings = new Map<string, { name: string; value: string; pattern: RegExp }>();
+
+  add(secrets: Secret[]): void {
+    for (const secret of secrets) {
+      const { name, value, lead } = secret;
+      if (value === "" || this.#spellings.has(value)) continue;
+      if (isOrdinary(value))
+        this.#inSettings.set(`${name} ${lead} ${value}`, { name, value, pattern: settingOf(secret) });
+      else for (const spelling of spellingsOf(value)) this.#addSpelling(name, spelling);
+    }
+  }
+
+  find(text: string): Span[] {
+    return [...this.#findAnywhere(text), ...this.#findInSettings(text)];
+  }
+
+  #addSpelling(name: string, value: string): void {
+    if (this.#spellings.has(value)) return;
+    this.#spellings.add(value);
+    for (const offset of [0, value.length - PIECE_CHARS]) {
+      const hash = hashOf(value.slice(offset, offset + PIECE_CHARS));
+      const probes = this.#probes.get(hash) ?? [];
+      probes.push({ name, value, offset });
+      this.#probes.set(hash, probes);
+    }
+  }
+
+  #findAnywhere(text: string): Span[] {
+    const spans: Span[] = [];
+    if (this.#probes.size === 0) return spans;
+    let covered = 0;
+    for (let at = 0, hash = 0; at < text.length; at++) {
+      hash = roll(hash, text.charCodeAt(at));
+      const probes = at < covered ? undefined : this.#probes.get(hash);
+      if (!probes) continue;
+      for (const span of probes.flatMap((probe) => spanAt(text, at + 1 - PIECE_CHARS, probe) ?? [])) {
+        spans.push(span);
+        covered = Math.max(covered, span.end);
+      }
+    }
+    return spans;
+  }
+
+  #findInSettings(text: string): Span[] {
+    const spans: Span[] = [];
+    for (const { name, value, pattern } of this.#inSettings.values()) {
+      if (!text.includes(value)) continue;
+      for (const match of text.matchAll(pattern)) {
+        const end = match.index + match[0].length;
+        spans.push({ start: end - value.length, end, name });
+      }
+    }
+    return spans;
+  }
+}
+
+/** Matches up to the end of the value. */
+function settingOf({ name, value, lead }: Secret): RegExp {
+  const [key, word] = [literal(name), literal(value)];
+  if (lead?.startsWith("://")) return new RegExp(`${literal(lead)}${word}(?=@)`, "g");
+  // A line that holds nothing else, after whatever a search puts before it.
+  if (lead !== undefined && !/\w/.test(lead))
+    return new RegExp(`(?:^|\\S[:-])${literal(lead)}["']?${word}${ENDS}`, "gm");
+  if (lead !== undefined) return new RegExp(`${literal(lead)}"?${word}(?![^\\s"';&])`, "g");
+  const forms = [`${ASSIGNS}\\\\?["'\`]${word}(?=\\\\?["'\`])`, `${ASSIGNS}(?:Bearer )?${word}${ENDS}`];
+  if (name === name.toUpperCase()) forms.push(`=${word}(?=[\\s;&])`);
+  return new RegExp(`(?:(?<!\\w)|(?<=\\\\n))${key}(?:${forms.join("|")})`, "gm");
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** The ways in which programs print a value: as it is, in JSON, in a URL, quoted for a shell, and in base64. */
+function spellingsOf(value: string): string[] {
+  return [
+    value,
+    JSON.stringify(value).slice(1, -1),
+    encodeURIComponent(value.toWellFormed()),
+    value.replace(/%([2-7][\dA-F])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))),
+    value.replace(/["$`\\]/g, "\\$&"),
+    value.replace(/['\\]/g, "\\$&"),
+    value.replaceAll("'", "'\\''"),
+    Buffer.from(value).toString("base64").replace(/=+$/, ""),
+  ].filter((spelling) => spelling.length >= PIECE_CHARS);
+}
+
+/** Shifts a character into a hash that forgets all but the last eight. */
+function roll(hash: number, code: number): number {
+  return ((hash << 4) ^ code) & 0x3fffffff;
+}
+
+function hashOf(piece: string): number {
+  let hash = 0;
+  for (let at = 0; at < piece.length; at++) hash = roll(hash, piece.charCodeAt(at));
+  return hash;
+}
+
+/** As much of the value as the text holds around `at`, if that is all of it or what a cut has left. */
+function spanAt(text: string, at: number, { name, value, offset }: Probe): Span | undefined {
+  const origin = at - offset;
+  let [start, end] = [at, at];
+  while (end < origin + value.length && text[end] === value[end - origin]) end++;
+  if (end - at < PIECE_CHARS) return undefined;
+  while (start > origin && text[start - 1] === value[start - 1 - origin]) start--;
+  const isWhole = end - start === value.length;
+  return isWhole || isPiece(text.slice(start, end), text[offset === 0 ? end : start - 1])
+    ? { start, end, name }
+    : undefined;
+}
+
+/** Many keys begin alike, as with `sk-proj-`, and a passphrase is made of words. Neither is a piece of a secret. */
+function isPiece(part: string, neighbour = ""): boolean {
+  return !/\w/.test(neighbour) && !/[_-]$/.test(part) && looksRandom(part) && !isOrdinary(part);
+}
