@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { removeSession } from "../../src/agent/ledger/remove.ts";
+import { createTemporary } from "../../src/agent/shell/temporary.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, says } from "../support/model.ts";
@@ -80,4 +82,36 @@ test("npm works on its own in /tmp, and the files are there at run --continue", 
   expect((await cli.run(["run", "--yes", "--continue", "go on"])).status).toBe(0);
   expect(cli.model.requests.at(-1).messages.at(-1).content).toBe("library\n");
   expect(readFileSync(`${cli.workspace}/package.json`, "utf8")).toBe("{}");
+});
+
+test("its own files need no approval in an allowed turn, and go when the session is deleted", async () => {
+  const log = unusedName();
+  const app = await startSession([shell(`echo passed > ${log}`), calls("read_file", { path: log })]);
+  await app.turn("go", { allowWrites: true });
+  expect(app.results()[1].content).toContain("passed");
+  const real = await createTemporary({ home: app.home, id: app.session.id }).locate(log);
+  await app.restart();
+  expect(existsSync(real)).toBe(true);
+  await app.session.close();
+  await removeSession(app, app.session.id);
+  expect(existsSync(real)).toBe(false);
+});
+
+test("what others left in the real /tmp asks, and works after a yes", async () => {
+  const [report, project] = [unusedName(), scratchFolder({ a: "theirs" })];
+  writeFileSync(report, "report");
+  onTestFinished(() => rmSync(report, { force: true }));
+  const script = [
+    shell(`cat ${report}`),
+    calls("read_file", { path: report }),
+    shell(`cp ${project}/a ${project}/b`),
+    shell(`rm ${report}`),
+  ];
+  const refused = await startSession([...script]);
+  await refused.turn("go", { allowWrites: true });
+  for (const { content } of refused.results()) expect(content).toMatch(/^(Refused|This call never ran|Skipped)/);
+
+  const { results } = await resultsOf(script);
+  expect(results.slice(0, 2)).toEqual(["report", expect.stringContaining("report")]);
+  expect([readFileSync(`${project}/b`, "utf8"), existsSync(report)]).toEqual(["theirs", false]);
 });

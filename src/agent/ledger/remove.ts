@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { renamePatiently } from "../../system/rename.ts";
+import { createTemporary } from "../shell/temporary.ts";
 import { unmarkOwn } from "./places.ts";
 import { copiesOf, sessionFolder } from "./sessions.ts";
 import type { Scope } from "./workspaces.ts";
@@ -19,6 +20,7 @@ export async function removeSession(scope: Scope, id: string): Promise<void> {
   } finally {
     lock.release();
   }
+  await createTemporary({ home: scope.home, id }).remove();
   // Or the original would be copied again.
   if (copiesOf(scope, id).length > 0) unmarkOwn(scope.home, id);
 }

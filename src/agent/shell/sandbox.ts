@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { delimiter, isAbsolute } from "node:path";
+import { delimiter, dirname, isAbsolute } from "node:path";
 import { findProgram } from "../../system/process-environment.ts";
 import { entriesOf, entryStats, identityOf } from "./entries.ts";
 import { bubblewrapArguments } from "./sandbox-bubblewrap.ts";
@@ -21,7 +21,7 @@ export function createSandbox(grounds: Grounds, offline: boolean): Sandbox {
   const rules = sandboxRules(grounds, process.platform);
   createFolders(rules);
   // Taken before the rules are applied, so that a change in between counts as one.
-  const watched = rules.map((rule) => ({ rule, was: stateOf(rule) }));
+  const watched = worthWatching(rules).map((rule) => ({ rule, was: stateOf(rule) }));
   const isCurrent = (): boolean => watched.every(({ rule, was }) => stateOf(rule) === was);
 
   if (process.platform === "darwin") {
@@ -53,6 +53,12 @@ function wantedPaths({ workspace, reach }: Grounds): string[] {
     ...reach.map(({ path }) => path),
     process.execPath,
   ];
+}
+
+/** Each costs every command a look at the disk. A folder whose entries are watched stands for those. */
+function worthWatching(rules: Rule[]): Rule[] {
+  const folders = new Set(rules.filter(({ standIn }) => standIn?.showsAll).map(({ path }) => path));
+  return rules.filter(({ path }) => !folders.has(dirname(path)) || existsSync(path));
 }
 
 function stateOf({ path, standIn }: Rule): string | undefined {
