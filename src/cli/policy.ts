@@ -35,7 +35,7 @@ export async function check(options: Options, ...words: string[]): Promise<numbe
 
   async function print({ command, shell = defaultShell }: z.infer<typeof lineSchema>): Promise<void> {
     const found = await shellEffects({ command }, shell, { ...scope, folders: rules.folders() });
-    const effects = await withTemporary(found, temporary);
+    const effects = await withTemporary(found, temporary, { ...scope, folders: rules.folders() });
     const worst = gravest(effects);
     const grant = { changes: "none", readable: new Set<string>() } as const;
     const { outcome } = judge(effects, { mode: options.mode ?? "ask", rules: rules.all(), grant });

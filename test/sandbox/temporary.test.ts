@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { removeSession } from "../../src/agent/ledger/remove.ts";
 import { createTemporary } from "../../src/agent/shell/temporary.ts";
@@ -114,4 +115,16 @@ test("what others left in the real /tmp asks, and works after a yes", async () =
   const { results } = await resultsOf(script);
   expect(results.slice(0, 2)).toEqual(["report", expect.stringContaining("report")]);
   expect([readFileSync(`${project}/b`, "utf8"), existsSync(report)]).toEqual(["theirs", false]);
+});
+
+test("the policy knows where $TMPDIR leads, and asks before a /tmp that holds the workspace is emptied", async () => {
+  const cli = await startCli();
+  async function verdict(command, sandbox) {
+    const args = ["policy", "check", "--mode", "auto", "--", command];
+    return JSON.parse((await cli.run(args, { env: { LONGHAUL_SANDBOX: sandbox } })).stdout).verdict;
+  }
+  for (const sandbox of ["on", "off"]) {
+    expect(await verdict("cd $TMPDIR && echo > log && cp log $TMPDIR/", sandbox)).toBe("runs");
+    expect(await verdict(`rm -rf ${dirname(cli.workspace)}`, sandbox)).toBe("asks");
+  }
 });

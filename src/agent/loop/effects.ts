@@ -10,7 +10,7 @@ import type { Turn } from "./turn.ts";
 
 /** All that a call would do: what its tool declares, and the loss of what could not be saved first. */
 export async function effectsOf(turn: Turn, tool: Tool, args: unknown, context: ToolContext): Promise<Effect[]> {
-  const effects = await withTemporary([await tool.effect(args, context)].flat(), context.temporary);
+  const effects = await withTemporary([await tool.effect(args, context)].flat(), context.temporary, context);
   const { targets } = namedPaths(effects, context);
   const gaps = targets.length > 0 ? await turn.unsavable?.(targets) : undefined;
   const losses = (gaps ?? []).map(({ path }): Effect => {

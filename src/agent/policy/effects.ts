@@ -50,12 +50,22 @@ export function reasonsOf(effects: readonly Effect[]): Reason[] {
 
 type Temporary = { owns(path: string, access: "read" | "write"): Promise<boolean> };
 
+/** Given a folder to change, these only put files in it. */
+const FILLS_FOLDER = new Set(["cp", "mv", "ln", "install"]);
+
 /** The session's own temporary files lie outside the workspace, but are read and changed like those in it. */
-export async function withTemporary(effects: readonly Effect[], temporary: Temporary): Promise<Effect[]> {
+export async function withTemporary(
+  effects: readonly Effect[],
+  temporary: Temporary,
+  { workspace, folders = [] }: { workspace: string; folders?: readonly string[] },
+): Promise<Effect[]> {
   const own = new Set<string>();
   for (const effect of effects) {
     const { path } = effect;
     if (!path || !hasCode(effect, "outside_workspace")) continue;
+    // The session's own /tmp still shows a workspace that lies in the real one, so emptying it is no small matter.
+    const holdsWork = [workspace, ...folders].some((folder) => folder.startsWith(`${path}/`));
+    if (holdsWork && writesPath(effect) && !FILLS_FOLDER.has(effect.command?.[0] ?? "")) continue;
     if (await temporary.owns(path, writesPath(effect) ? "write" : "read")) own.add(`${effect.access} ${path}`);
   }
   return effects.map((effect) => {

@@ -52,7 +52,8 @@ export function tableOf<Value>(rows: Record<string, Value>): ReadonlyMap<string,
 
 const FOLDER_VARIABLES = tableOf<() => string>({
   "HOME USERPROFILE HOMEPATH": homedir,
-  "TMPDIR TEMP TMP": tmpdir,
+  // They name the session's own folder. Any unused name in the real one is judged as that is.
+  "TMPDIR TEMP TMP": () => `${tmpdir()}/longhaul-session`,
   "APPDATA LOCALAPPDATA XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME": () => `${homedir()}/AppData`,
   "SYSTEMDRIVE HOMEDRIVE": () => "C:",
   "SYSTEMROOT WINDIR": () => "C:/Windows",

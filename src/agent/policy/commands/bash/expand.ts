@@ -49,6 +49,8 @@ export function variableValue(expansion: string, context: Context): Word | undef
   const name = /^\$\{?(\w+|\?)(?::\?[\w ]*)?\}?$/.exec(expansion)?.[1];
   if (name === undefined) return undefined;
   if (name === "?") return literal("0");
+  // Bubblewrap, which hides processes, also gives the session its own /tmp.
+  if (context.hidesProcesses && /^(TMPDIR|TEMP|TMP)$/.test(name)) return context.variables.get(name) ?? literal("/tmp");
   return context.variables.get(name) ?? (name === "PWD" ? currentFolder(context) : environmentVariable(name));
 }
 
