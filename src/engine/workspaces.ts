@@ -22,8 +22,11 @@ export type Workspaces = {
   get(path: string): WorkspaceEntry;
   add(path: string, kind?: { demo: boolean }): Workspace;
   remove(path: string): void;
-  /** Follows the folders that have moved, once no work is going on there. Tells the front ends of those, and of any that has gone or come back. */
-  lookAround(isAtWork: (path: string) => boolean): void;
+  /**
+   * Follows the folders that have moved, once no work is going on there, and gives their new paths by their old. Tells
+   * the front ends of those, and of any that has gone or come back.
+   */
+  lookAround(isAtWork: (path: string) => boolean): Map<string, string>;
 };
 
 export async function openWorkspaces(
@@ -52,9 +55,10 @@ export async function openWorkspaces(
   }
 
   /** A new folder at the old path stays on the list, beside the one that moved. */
-  function followEntry(entry: WorkspaceEntry): WorkspaceEntry[] {
+  function followEntry(entry: WorkspaceEntry, moves: Map<string, string>): WorkspaceEntry[] {
     const now = { ...entry, ...follow(home, entry) };
     if (now.path === entry.path) return [now.folder === entry.folder ? entry : now];
+    moves.set(entry.path, now.path);
     onMove(entry.path, now.path);
     return existsSync(entry.path) ? [{ ...entry, ...follow(home, { path: entry.path }) }, now] : [now];
   }
@@ -75,10 +79,12 @@ export async function openWorkspaces(
     },
     remove: (path) => save(entries().filter((entry) => entry.path !== path)),
     lookAround(isAtWork) {
-      const followed = entries().flatMap((entry) => (isAtWork(entry.path) ? [entry] : followEntry(entry)));
+      const moves = new Map<string, string>();
+      const followed = entries().flatMap((entry) => (isAtWork(entry.path) ? [entry] : followEntry(entry, moves)));
       const unique = followed.filter(({ path }, index) => followed.findIndex((each) => each.path === path) === index);
       if (!isDeepStrictEqual(unique, entries())) save(unique);
       else if (missingNow() !== missing) tell();
+      return moves;
     },
   };
 }

@@ -38,8 +38,8 @@ export type News =
   | ({ session: string } & SessionNews)
   /** New, or changed. */
   | { type: "session"; summary: SessionSummary }
-  /** Deleted, or its workspace left the list. */
-  | { type: "session_removed"; session: string }
+  /** Deleted, or its workspace left the list. If that was renamed, `moved_to` is the session's new id. */
+  | { type: "session_removed"; session: string; moved_to?: string }
   | { type: "workspaces"; workspaces: Workspace[] }
   | GoalNews
   | ({ type: "install_progress" } & InstallProgress)

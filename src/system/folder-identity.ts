@@ -1,4 +1,4 @@
-import { type BigIntStats, lstatSync, readdirSync, statSync } from "node:fs";
+import { type BigIntStats, chmodSync, lstatSync, readdirSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 /**
@@ -13,6 +13,7 @@ export type Identity = {
   witnesses?: string[];
 };
 
+const OVERLAYFS = 0x794c7630;
 const MOST_WITNESSES = 16;
 const MOST_LOOKED_AT = 200;
 
@@ -29,6 +30,18 @@ export function identityOf(path: string): Identity | undefined {
 export function isSameFolder(one: Identity, other: Identity | undefined): boolean {
   if (one.inode !== other?.inode || one.born !== other.born) return false;
   return Boolean(one.born ?? one.witnesses?.some((witness) => other.witnesses?.includes(witness)));
+}
+
+/**
+ * In a container, a folder of the image is copied to the top layer at the first write, and is born again. A change of
+ * mode that changes nothing has that happen now.
+ */
+export function steadyIdentity(path: string): void {
+  try {
+    if (process.platform === "linux" && statfsSync(path).type === OVERLAYFS) chmodSync(path, statSync(path).mode);
+  } catch {
+    // It is read-only, or another user's.
+  }
 }
 
 export function isOnSameDevice(one: string, other: string): boolean {

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../support/folder.ts";
 import { says, stalls } from "../support/model.ts";
 import { openChat } from "./chat.ts";
@@ -116,6 +116,21 @@ test("a folder that goes away is marked, and its sessions and draft come back wi
   await problem.waitFor().finally(() => renameSync(away, workspace));
   await problem.waitFor({ state: "detached" });
   expect(await box.inputValue()).toBe("Half a thought");
+});
+
+test("a renamed folder stays in the list, with its open session and draft", async () => {
+  const { box, say, sidebar, transcript, workspace } = await openChat({ script: [says("First."), says("Second.")] });
+  await say("One");
+  await transcript.getByText("First.").waitFor();
+  await box.fill("Half a thought");
+  renameSync(workspace, `${workspace}-renamed`);
+  onTestFinished(() => renameSync(`${workspace}-renamed`, workspace));
+
+  await sidebar.getByText(/-renamed$/).waitFor();
+  await expect.poll(() => box.inputValue()).toBe("Half a thought");
+  await box.press("Enter");
+  await transcript.getByText("Second.").waitFor();
+  expect(await transcript.getByText("First.").count()).toBe(1);
 });
 
 test("a session that finishes behind the goals view is unread until it is shown again", async () => {

@@ -2,7 +2,13 @@ import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Identity, identityOf, isOnSameDevice, isSameFolder } from "../../system/folder-identity.ts";
+import {
+  type Identity,
+  identityOf,
+  isOnSameDevice,
+  isSameFolder,
+  steadyIdentity,
+} from "../../system/folder-identity.ts";
 import { writeJsonFile } from "../../system/json-file.ts";
 
 export type Scope = { workspace: string; home: string };
@@ -34,8 +40,11 @@ export function stateOf(home: string, id: string): string {
 /** Like `recognize`, but a folder that is new is written down. */
 export function register(scope: Scope): Known {
   const known = recognize(scope);
-  if (!readKnown(stateOf(scope.home, known.id)) && existsSync(scope.workspace)) save(scope.home, known);
-  return known;
+  if (readKnown(stateOf(scope.home, known.id)) || !existsSync(scope.workspace)) return known;
+  steadyIdentity(scope.workspace);
+  const steady = recognize(scope);
+  save(scope.home, steady);
+  return steady;
 }
 
 /** Finds the folder among the known ones, and notes its path if it has moved. */

@@ -73,6 +73,17 @@ export function createCatalog(parts: Parts): Catalog {
     }
   }
 
+  /** A session's id changes with its workspace's path. */
+  function relist(from: string, to: string): void {
+    for (const [session, entry] of [...entries].filter(([, { meta }]) => meta.workspace === from)) {
+      const moved_to = sessionId(to, entry.meta.id);
+      entries.set(moved_to, { ...entry, meta: { ...entry.meta, workspace: to } });
+      announce(moved_to);
+      entries.delete(session);
+      bus.publish({ type: "session_removed", session, moved_to });
+    }
+  }
+
   /** Gives the ids of the workspace's sessions if any may have changed. */
   async function survey({ path, demo }: WorkspaceEntry): Promise<string[]> {
     const scope = { workspace: path, home };
@@ -109,7 +120,7 @@ export function createCatalog(parts: Parts): Catalog {
 
   async function refresh(): Promise<void> {
     try {
-      workspaces.lookAround(isAtWork);
+      for (const [from, to] of workspaces.lookAround(isAtWork)) relist(from, to);
     } catch {
       // The disk is full, say. The next look tries again.
     }

@@ -1,5 +1,6 @@
 import type { Input } from "../../protocol/records.ts";
-import { api } from "../api.ts";
+import { api, subscribe } from "../api.ts";
+import { prefer, preferences } from "../app/preferences.ts";
 import { attempt, toast } from "../app/toasts.ts";
 import { addAttached, attachedTo } from "../attachments/attachments.ts";
 import { createStore, perKey, type Store } from "../store.ts";
@@ -44,6 +45,14 @@ export async function restoreDrafts(): Promise<void> {
   for (const [session, text] of Object.entries(drafts ?? {})) draftOf(session).set(text);
   restoring = false;
   for (const leaving of ["beforeunload", "pagehide", "blur"]) window.addEventListener(leaving, saveDrafts);
+  subscribe((event) => event.type === "session_removed" && event.moved_to && followMove(event.session, event.moved_to));
+}
+
+/** The person goes on typing in a session whose folder was renamed. */
+function followMove(from: string, to: string): void {
+  draftOf(to).set(draftOf(from).get());
+  draftOf(from).set("");
+  if (preferences.get().session === from) prefer({ session: to });
 }
 
 /** Puts a message back in the composer, ahead of whatever has been typed since. */
