@@ -17,15 +17,9 @@ const ROUNDS = 5;
 const IDLE_MS = 1000;
 
 /** Its turns take no time, so all that lies between two of them is the supervisor's. */
-function instantRuntime(turns: number[]) {
-  const session = {
-    handle: "bench",
-    submit: async () => turns.push(performance.now()) && { reason: "completed" },
-    interrupt() {},
-    async close() {},
-  };
-  const open = async () => session;
-  return { kind: "builtin", probe: async () => ({ ready: true }), create: open, resume: open };
+function instantSessions(turns: number[]) {
+  const run = async () => turns.push(performance.now()) && { reason: "completed" };
+  return { create: async () => "bench", hold: async () => ({ name: "bench", run, async release() {} }) };
 }
 
 /** Runs a goal of `size` todos, each of which depends on the last, until its budget of attempts is spent. */
@@ -39,7 +33,7 @@ async function measure(size: number, check: string | undefined) {
     store: await openGoalStore(home),
     visits: createVisits(),
     hosts: new Map(),
-    runtimes: [instantRuntime(turns)],
+    sessions: instantSessions(turns),
     settingsFor: async () => settingsFor(""),
     announce: (id) => summarize(goals, id).state === "needs_you" && rested.resolve(),
   };

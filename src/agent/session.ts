@@ -55,6 +55,8 @@ export type Session = {
   run(options?: TurnOptions): Promise<Done>;
   /** Stops the turn. Deferred subagents and background commands go on. */
   stop(): void;
+  /** Hears the session's events until the result is called. */
+  subscribe(listener: (event: SessionEvent) => void): () => void;
   tasks(): Task[];
   subagents(): Subagent[];
   stopSubagent(id: string): void;
@@ -70,7 +72,11 @@ export type Session = {
 
 /** Opens a session as its one writer. */
 export async function openSession(options: SessionOptions): Promise<Session> {
-  const { home = homeFolder(), person, onEvent = () => {} } = options;
+  const { home = homeFolder(), person } = options;
+  const listeners = new Set(options.onEvent && [options.onEvent]);
+  const onEvent = (event: SessionEvent): void => {
+    for (const listener of listeners) listener(event);
+  };
   const workspace = realWorkspace(options.workspace);
   const id = options.id ?? (await createSession(workspace, home));
   const store = await openStore({ workspace, home, id }, onEvent);
@@ -130,6 +136,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       });
     },
     stop: () => running?.stopper.abort(),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
     tasks: store.tasks.all,
     subagents: team.list,
     stopSubagent: team.stop,

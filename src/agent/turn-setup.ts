@@ -52,6 +52,8 @@ export type Bounds = Pick<TurnPlan, "vetChanges"> & {
 export type TurnOptions = {
   /** By default they are read from the home folder and the environment. */
   settings?: Settings;
+  /** Answers for this turn in place of the session's own. */
+  person?: Person;
   /** "Allow this turn", given in advance. */
   allowWrites?: boolean;
   /** Holds for this turn in place of the session's own. */
@@ -122,7 +124,8 @@ export async function planTurn(
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<TurnPlan> {
-  const { workspace, home, store, shell, team, mcp, person } = parts;
+  const { workspace, home, store, shell, team, mcp } = parts;
+  const { person = parts.person } = options;
   const { config, surroundings, checkpoints, permissions } = groundwork;
   const { skills, problems } = await listSkills(parts, config);
   const offline = options.bounds?.offline;

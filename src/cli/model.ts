@@ -1,6 +1,6 @@
+import { loadProfile } from "../control/profiles/identity.ts";
 import { PRESETS, presetAt } from "../control/profiles/presets.ts";
 import { probeAndReport, reportOn } from "../control/profiles/report.ts";
-import { loadProfile } from "../control/runtimes/profile.ts";
 import type { Config, Profile } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import { freeName, isSameModel, missedPlan, routeOf, twinAmong } from "../protocol/profiles.ts";

@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { imageKind } from "../agent/ledger/images.ts";
 import { readMeta } from "../agent/ledger/meta.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
-import { addTallies } from "../agent/ledger/tally.ts";
 import { parseFolder, parseRule } from "../agent/policy/rules.ts";
+import { type Run, runUntilIdle, withTotals } from "../agent/runner.ts";
 import { openSession, type Session, type TurnOptions } from "../agent/session.ts";
 import { createManagedSession, driverOf } from "../control/managed/sessions.ts";
 import type { SessionEvent } from "../protocol/events.ts";
@@ -66,15 +65,17 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   });
 
   try {
-    const interrupted = stopOnSignals(session);
+    const interrupted = stopOnSignals();
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
     if (options.mode) session.setMode(options.mode);
-    session.send(prompt, { images });
-    const turnOptions = { settings, rules, allowWrites: options.yes };
-    let done = await runUntilIdle(session, turnOptions, interrupted);
+    const turnOptions = (): TurnOptions => ({ settings, rules, allowWrites: options.yes });
+    const runWith = (input: Run["input"]): Promise<Done | undefined> =>
+      runUntilIdle(session, { input, turnOptions, background: "await", signal: interrupted });
+    let done = await runWith({ text: prompt, images });
+    if (!done) return EXIT.interrupted;
     if (hasPlan(session, done) && !options.json && (await acceptsPlan())) {
-      session.send(GO_AHEAD, { accepts_plan: true });
-      done = withTotals(done, await runUntilIdle(session, turnOptions, interrupted));
+      const accepted = await runWith({ text: GO_AHEAD, accepts_plan: true });
+      if (accepted) done = withTotals(done, accepted);
     }
     const summary = closing.summary(session);
     if (options.json) printJson({ type: "summary", summary });
@@ -119,27 +120,6 @@ function printJson(
   process.stdout.write(`${JSON.stringify(event)}\n`);
 }
 
-/** One turn, and those that its deferred subagents wake. Gives the last one's end with the totals of all. */
-async function runUntilIdle(session: Session, options: TurnOptions, interrupted: AbortSignal): Promise<Done> {
-  const interruption = once(interrupted, "abort");
-  let done = await session.run(options);
-  while (!interrupted.aborted) {
-    if (done.reason === "completed" && session.pending().some((input) => !input.quiet)) {
-      done = withTotals(done, await session.run(options));
-      continue;
-    }
-    // After a stop or a limit they still finish, but their receipts wait for the person.
-    const subagentEnd = session.nextSubagentEnd();
-    if (!subagentEnd) break;
-    await Promise.race([subagentEnd, interruption]);
-  }
-  return done;
-}
-
-function withTotals(earlier: Done, next: Done): Done {
-  return { ...next, ...addTallies(earlier, next), ms: earlier.ms + next.ms };
-}
-
 function hasPlan(session: Session, done: Done): boolean {
   return session.mode() === "plan" && done.reason === "completed";
 }
@@ -149,13 +129,12 @@ async function acceptsPlan(): Promise<boolean> {
 }
 
 /** The first signal stops the turn in good order. A second does not wait: the ledgers can bear it. */
-function stopOnSignals(session: Session): AbortSignal {
+function stopOnSignals(): AbortSignal {
   const interrupter = new AbortController();
   for (const signal of STOP_SIGNALS) {
     process.on(signal, () => {
       if (interrupter.signal.aborted) process.exit(EXIT.interrupted);
       interrupter.abort();
-      session.stop();
     });
   }
   return interrupter.signal;

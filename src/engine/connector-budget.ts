@@ -2,14 +2,14 @@ import type { Goals } from "../control/goals/goals.ts";
 import { charge } from "../control/goals/kernel/books.ts";
 import { isOutOfTokens } from "../control/ingress/budget.ts";
 import type { Trace } from "../protocol/records.ts";
-import type { Core } from "./core.ts";
 import { sessionId } from "./sessions/catalog.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
 /**
  * Charges the goal for a turn from the moment that it takes a message from Lark, and stops that turn when the tokens
  * run out. An attempt keeps its own books. Gives the function that ends this.
  */
-export function chargeLarkTurns({ bus, drivers, turns }: Core, goals: Goals): () => void {
+export function chargeLarkTurns({ bus, turns }: Pick<Sessions, "bus" | "turns">, goals: Goals): () => void {
   /** The goal that pays for a session's running turn. */
   const payers = new Map<string, string>();
 
@@ -38,7 +38,7 @@ export function chargeLarkTurns({ bus, drivers, turns }: Core, goals: Goals): ()
 
   return bus.subscribe((event) => {
     if (event.type === "trace") follow(event.session, event.trace);
-    if (event.type !== "message" || drivers.has(event.session)) return;
+    if (event.type !== "message" || turns.isInAttempt(event.session)) return;
     if (event.message.role === "user" && event.message.origin === "lark") begin(event.session);
   });
 }

@@ -1,14 +1,18 @@
 import { ledgerPath } from "../agent/ledger/ledger.ts";
-import { unlessAborted } from "../control/goals/workspace-turns.ts";
 import type { Chat, ChatAnswer } from "../control/ingress/chat.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import type { InboxRecord, Message, Trace } from "../protocol/records.ts";
+import { unlessAborted } from "../system/abort.ts";
 import { scanRecords } from "../system/jsonl-seek.ts";
-import type { Core } from "./core.ts";
 import { sessionId } from "./sessions/catalog.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
 /** A session of ours, entered by the same inbox as the window's messages. Its ledgers are the only state. */
-export function sessionChat({ bus, catalog, workspaces, writers, turns }: Core, workspace: string, name: string): Chat {
+export function sessionChat(
+  { bus, catalog, workspaces, writers, turns }: Pick<Sessions, "bus" | "catalog" | "workspaces" | "writers" | "turns">,
+  workspace: string,
+  name: string,
+): Chat {
   const id = sessionId(workspace, name);
 
   async function recordsWith<Row>(

@@ -6,9 +6,9 @@ import { Failure, reportOf } from "../protocol/failure.ts";
 import { EXPLAIN_THREAD } from "../protocol/methods/explain.ts";
 import type { Message } from "../protocol/records.ts";
 import { wholeRecords } from "../system/jsonl.ts";
-import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 import { latestSaying } from "./history/find.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
 export type Explainer = {
   handlers: Handlers<"explain/">;
@@ -21,7 +21,12 @@ const PASSAGE_CHARS = 4000;
 const ANCHOR_CHARS = 24;
 
 /** The explain pane runs beside the session's own turn, and takes neither its lock nor a slot. */
-export function createExplainer({ home, bus, catalog, goals }: Core): Explainer {
+export function createExplainer({
+  home,
+  bus,
+  catalog,
+  terms,
+}: Pick<Sessions, "home" | "bus" | "catalog" | "terms">): Explainer {
   const running = new Map<string, { stopper: AbortController; ended: Promise<void> }>();
 
   function start(session: string, job: Omit<ExplainJob, "signal" | "onEvent">): void {
@@ -54,7 +59,7 @@ export function createExplainer({ home, bus, catalog, goals }: Core): Explainer 
       const summary = catalog.summaryOf(session);
       if (!(selection + question).trim()) throw new Failure("bad_input", "Select some text, or ask a question.");
       if (summary.read_only) throw new Failure("session_foreign", "This session was made elsewhere. Adopt it first.");
-      const settings = await goals.settingsFor(summary);
+      const settings = await terms.settingsOf(summary);
       const query = { selection, question, passage: await passageOf(catalog.folderOf(session), selection) };
       if (running.has(session)) throw new Failure("session_busy", "Wait for the explanation on its way, or stop it.");
       const folder = catalog.folderOf(session, EXPLAIN_THREAD);

@@ -1,8 +1,8 @@
+import { loadProfile } from "../control/profiles/identity.ts";
 import { discoverModels } from "../control/profiles/listing.ts";
 import { PRESETS } from "../control/profiles/presets.ts";
 import { testModel } from "../control/profiles/probe.ts";
 import { probeAndReport, reportOn } from "../control/profiles/report.ts";
-import { loadProfile } from "../control/runtimes/profile.ts";
 import { configSchema, limitsSchema } from "../protocol/config.ts";
 import type { SettingsView } from "../protocol/methods/settings.ts";
 import type { CheckedInputOf } from "../protocol/methods.ts";

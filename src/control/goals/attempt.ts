@@ -3,8 +3,7 @@ import { realWorkspace } from "../../agent/ledger/sessions.ts";
 import { createShell, type Shell } from "../../agent/shell/shell.ts";
 import { reportOf } from "../../protocol/failure.ts";
 import { loadConfig } from "../../system/config.ts";
-import type { RuntimeSession } from "../runtimes/runtime.ts";
-import { agentOf, boundSettings, openBoundSession } from "./bindings.ts";
+import { agentOf, boundSession, boundSettings, requireRuntime } from "./bindings.ts";
 import { changedBy } from "./changed.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
 import { dropCompiled } from "./checks/restore.ts";
@@ -19,7 +18,8 @@ import { claimOf } from "./kernel/judge.ts";
 import { isHeld, pendingReceipts } from "./kernel/receipts.ts";
 import { type Attempt, type Baseline, type Goal, isAttached, type TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
-import { managedWorker, takeTurn, type Worker } from "./turn.ts";
+import { type HeldSession, sessionWorker, type Worker } from "./sessions.ts";
+import { takeTurn } from "./turn.ts";
 import { admitBaseline } from "./visits/between.ts";
 
 /** As the reason for an abort, it leaves the attempt open, for another process to go on with at no new charge. */
@@ -37,16 +37,18 @@ export type Executor = {
 export function createExecutor(context: Context, { id, workspace }: Goal, signal: AbortSignal): Executor {
   const { store, home } = context;
   const guard = createGuard(workspace, goalFolder(home, id));
-  const sessions = new Map<string, RuntimeSession>();
+  const sessions = new Map<string, HeldSession>();
   let shell: Shell | undefined;
 
-  async function sessionOf(agent: string): Promise<RuntimeSession> {
-    const kept = sessions.get(agent);
-    if (kept && kept.handle === agentOf(goalOf(store, id), agent).session) return kept;
-    await kept?.close();
-    sessions.delete(agent);
-    const session = await openBoundSession(context, id, agent);
-    sessions.set(agent, session);
+  async function sessionOf(agentId: string): Promise<HeldSession> {
+    const agent = agentOf(goalOf(store, id), agentId);
+    const kept = sessions.get(agentId);
+    if (kept && kept.name === agent.session) return kept;
+    await kept?.release();
+    sessions.delete(agentId);
+    await requireRuntime(context, agent.runtime);
+    const session = await context.sessions.hold(workspace, await boundSession(context, id, agentId));
+    sessions.set(agentId, session);
     return session;
   }
 
@@ -56,7 +58,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     if (isAttached(agent))
       return context.visits.worker(id, agentId, attempt, () => context.hosts.get(agent.session ?? "")?.stop());
     const settings = await boundSettings(context, goal, agent);
-    return managedWorker(await sessionOf(agentId), settings, await boundToolsOf(context, id, agentId));
+    return sessionWorker(await sessionOf(agentId), settings, await boundToolsOf(context, id, agentId));
   }
 
   async function turnOf({ agent, envelope }: NonNullable<Attempt["turn"]>, key: string): Promise<TurnResult> {
@@ -127,7 +129,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
       await finish(own);
     },
     async rest() {
-      await Promise.all([shell?.close(), ...[...sessions.values()].map((session) => session.close())]);
+      await Promise.all([shell?.close(), ...[...sessions.values()].map((session) => session.release())]);
       shell = undefined;
       sessions.clear();
     },

@@ -3,8 +3,8 @@ import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import type { Settings } from "../../system/settings.ts";
-import { identityOf, refuseOtherModel } from "../runtimes/profile.ts";
-import type { Runtime, RuntimeSession } from "../runtimes/runtime.ts";
+import { probeRuntime } from "../managed/probe.ts";
+import { identityOf, refuseOtherModel } from "../profiles/identity.ts";
 import type { Context } from "./context.ts";
 import { refuseMidAttempt } from "./kernel/edits.ts";
 import { type Agent, type Goal, isAttached } from "./kernel/records.ts";
@@ -22,12 +22,9 @@ export function agentOf(goal: Goal, id: string | undefined): Agent {
   throw new Failure("bad_input", `Name the agent: ${goal.agents.map(({ id }) => id).join(", ")}.`);
 }
 
-export async function readyRuntime({ runtimes }: Context, kind: RuntimeKind): Promise<Runtime> {
-  const runtime = runtimes.find((runtime) => runtime.kind === kind);
-  if (!runtime) throw new Failure("unavailable", `This Longhaul has no ${kind} runtime. Rebind the agent to another.`);
-  const probe = await runtime.probe();
+export async function requireRuntime({ home }: Context, kind: RuntimeKind): Promise<void> {
+  const probe = await probeRuntime(home, kind);
   if (!probe.ready) throw new Failure("unavailable", probe.message);
-  return runtime;
 }
 
 /** The first use binds the agent to the chosen profile. After that it gets that model at that address, or fails. */
@@ -38,34 +35,28 @@ export async function boundSettings(context: Context, goal: Goal, agent: Agent):
   return settings;
 }
 
-/** The agent's one session, which is made only if it has never had one. */
-export async function openBoundSession(context: Context, goalId: string, agentId: string): Promise<RuntimeSession> {
+/** The name of the agent's one session, which is made only if it has never had one. */
+export async function boundSession(context: Context, goalId: string, agentId: string): Promise<string> {
   const goal = goalOf(context.store, goalId);
   const agent = agentOf(goal, agentId);
+  if (agent.session) return agent.session;
   if (isAttached(agent)) {
     throw new Failure("unavailable", `"${agent.id}" works in another program. Attach a session to it, or rebind it.`);
   }
-  const runtime = await readyRuntime(context, agent.runtime);
-  if (agent.session) return runtime.resume(goal.workspace, agent.session);
-
-  const name = goal.agents.length > 1 ? `${agent.id}: ` : "";
-  const session = await runtime.create(
-    goal.workspace,
-    startOf(name + goal.objective.replace(/\s+/g, " "), TITLE_CHARS),
-  );
-  if (agentOf(goalOf(context.store, goalId), agentId).session) {
-    // A chat and an attempt both asked for it, and the other was first.
-    await session.close();
-    return openBoundSession(context, goalId, agentId);
-  }
-  changeAgent(context, goalId, agentId, { session: session.handle });
+  await requireRuntime(context, agent.runtime);
+  const title = (goal.agents.length > 1 ? `${agent.id}: ` : "") + goal.objective.replace(/\s+/g, " ");
+  const made = await context.sessions.create(goal.workspace, agent.runtime, startOf(title, TITLE_CHARS));
+  // A chat and an attempt may both have asked for it.
+  const session = agentOf(goalOf(context.store, goalId), agentId).session ?? made;
+  changeAgent(context, goalId, agentId, { session });
   return session;
 }
 
 export async function rebind(context: Context, change: CheckedInputOf<"goal/rebind">): Promise<void> {
   const goal = goalOf(context.store, change.goal);
   const agent = agentOf(goal, change.agent);
-  const { kind, mode } = await readyRuntime(context, change.runtime ?? agent.runtime);
+  const kind = change.runtime ?? agent.runtime;
+  await requireRuntime(context, kind);
   const { model } = await context.settingsFor(goal.workspace, change.profile);
   refuseMidAttempt(context.store, goal.id);
   if (agentOf(goalOf(context.store, goal.id), agent.id).host) {
@@ -76,7 +67,12 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
   if (hasObserved(context.store, goal.id) && isOtherModel && agent.session && !("session" in session)) {
     throw new Failure("refused", "The session holds text from a window, meant for its model alone. Start a new one.");
   }
-  changeAgent(context, goal.id, agent.id, { runtime: kind, mode, profile: identityOf(model), ...session });
+  changeAgent(context, goal.id, agent.id, {
+    runtime: kind,
+    mode: "managed_agent_runtime",
+    profile: identityOf(model),
+    ...session,
+  });
   changeGoal(context.store, goal.id, (stored) => Object.assign(stored, { paused_until: undefined }));
 }
 

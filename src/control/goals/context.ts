@@ -3,9 +3,9 @@ import type { Tool } from "../../agent/tools/tool.ts";
 import type { HostCapabilities } from "../../protocol/attached.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { Chat } from "../ingress/chat.ts";
-import type { Runtime } from "../runtimes/runtime.ts";
 import type { Claim } from "./kernel/records.ts";
 import { goalOf, type Store } from "./kernel/store.ts";
+import type { SessionHost } from "./sessions.ts";
 import type { Visits } from "./visits/visits.ts";
 
 /** What a goal's bindings add to its turns. */
@@ -19,7 +19,7 @@ export type Equipment = {
 export type Context = {
   home: string;
   store: Store;
-  runtimes: Runtime[];
+  sessions: SessionHost;
   visits: Visits;
   /** The way into each attached session, by its handle. */
   hosts: Map<string, { capabilities: HostCapabilities; chat: Chat; stop(): void }>;

@@ -3,7 +3,7 @@ import { realWorkspace } from "../../agent/ledger/sessions.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { EvidenceDetail, GoalDraft, GoalSummary } from "../../protocol/goals.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
-import { agentOf, boundSettings, readyRuntime } from "./bindings.ts";
+import { agentOf, boundSettings, requireRuntime } from "./bindings.ts";
 import { fixChecks } from "./checks/rules.ts";
 import { type Context, displacedFolder, goalFolder, outputPath } from "./context.ts";
 import { followWorkspace } from "./follow.ts";
@@ -79,7 +79,7 @@ export async function start(goals: Goals, id: string): Promise<void> {
   realWorkspace(goal.workspace);
   await requireGrant(goal);
   for (const agent of goal.agents.filter((agent) => !isAttached(agent))) {
-    await readyRuntime(goals, agent.runtime);
+    await requireRuntime(goals, agent.runtime);
     await boundSettings(goals, goal, agent);
   }
   // Until the work begins, whatever is in the workspace is the person's, also a script written since the goal was.

@@ -1,12 +1,10 @@
 import { sha256 } from "../../agent/context/view.ts";
 import type { Person } from "../../agent/loop/gate.ts";
 import { maskAnywhere } from "../../agent/secrets/secrets.ts";
-import type { Tool } from "../../agent/tools/tool.ts";
+import type { Usage } from "../../protocol/chat.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
 import { describeReason } from "../../protocol/policy.ts";
-import type { Settings } from "../../system/settings.ts";
-import type { RuntimeEvent, RuntimeSession, TurnEnding, TurnRequest } from "../runtimes/runtime.ts";
 import { boundsOf } from "./bounds.ts";
 import type { Context } from "./context.ts";
 import { charge } from "./kernel/books.ts";
@@ -15,28 +13,12 @@ import { useApproval } from "./kernel/gates.ts";
 import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
 import { hasObserved, keptFromStatus } from "./observed.ts";
-import { reportTool } from "./report.ts";
+import type { TurnEnding, Worker } from "./sessions.ts";
 
 /** A timer fires at once if it is set any later. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const QUESTION_PUT = "The user is away, and has been sent the question. End your turn now; the answer starts the next.";
-
-/** Whatever takes the turn: a session of ours, or an attached agent. */
-export type Worker = {
-  submit(
-    request: Omit<TurnRequest, "settings" | "tools"> & { onReport(report: AgentReport): void },
-  ): Promise<TurnEnding>;
-  interrupt(): void;
-};
-
-export function managedWorker(session: RuntimeSession, settings: Settings, bound: Tool[]): Worker {
-  return {
-    submit: ({ onReport, ...request }) =>
-      session.submit({ ...request, settings, tools: [reportTool(onReport), ...bound] }),
-    interrupt: session.interrupt,
-  };
-}
 
 type Work = { goal: string; envelope: string; worker: Worker; signal: AbortSignal };
 
@@ -61,20 +43,19 @@ export async function takeTurn(context: Context, { goal, envelope, worker, signa
     return charge(context.store, goal, { tokens, minutes });
   }
 
-  function onEvent(event: RuntimeEvent): void {
-    if (event.type === "write") notes.changed = true;
-    if (event.type !== "usage") return;
-    const { tokens } = spend(event.usage.input + event.usage.output);
+  function onUsage(usage: Usage): void {
+    const { tokens } = spend(usage.input + usage.output);
     if (tokens >= goalOf(context.store, goal).budget.tokens) overBudget.abort();
     context.announce(goal);
   }
 
-  cutOff.addEventListener("abort", worker.interrupt);
   try {
-    const ending = await worker.submit({
+    const ending = await worker({
       text: envelope,
       onReport: (report) => Object.assign(notes, { report }),
-      onEvent,
+      onUsage,
+      onWrite: () => Object.assign(notes, { changed: true }),
+      signal: cutOff,
       person: absentPerson(context, goal, notes),
       bounds: boundsOf(context.store, goal, notes.asks),
     });
@@ -89,7 +70,6 @@ export async function takeTurn(context: Context, { goal, envelope, worker, signa
     };
     return hasObserved(context.store, goal) ? keptFromStatus(result) : result;
   } finally {
-    cutOff.removeEventListener("abort", worker.interrupt);
     clearTimeout(deadline);
     spend(0);
   }

@@ -1,4 +1,5 @@
 import { isInside } from "../../agent/policy/paths.ts";
+import { unlessAborted } from "../../system/abort.ts";
 
 type InTurn = (workspace: string, signal: AbortSignal, work: () => Promise<void>) => Promise<void>;
 
@@ -20,17 +21,4 @@ export function createWorkspaceTurns(): InTurn {
     line.add(place);
     await over.finally(() => line.delete(place));
   };
-}
-
-/** Resolves when the event does, or as soon as the signal aborts. */
-export function unlessAborted(event: Promise<unknown>, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const settle = (): void => {
-      signal.removeEventListener("abort", settle);
-      resolve();
-    };
-    signal.addEventListener("abort", settle);
-    if (signal.aborted) settle();
-    event.then(settle, settle);
-  });
 }

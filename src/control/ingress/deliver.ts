@@ -12,7 +12,7 @@ import {
   type InboxEvent,
   PENDING,
 } from "../connectors/store.ts";
-import { openBoundSession } from "../goals/bindings.ts";
+import { boundSession } from "../goals/bindings.ts";
 import { isAttached } from "../goals/kernel/records.ts";
 import { goalOf, openAttempt } from "../goals/kernel/store.ts";
 import { briefOf, needsDecision } from "./brief.ts";
@@ -179,7 +179,7 @@ async function drainInbox(context: Context, connection: Connection): Promise<boo
   // An attached agent's host takes its turns by itself.
   if (isAttached(agent) ? !agent.session : !isItsTurn) return false;
   if (!agent.session) {
-    await (await openBoundSession(goals, due.goal, agent.id)).close();
+    await boundSession(goals, due.goal, agent.id);
     return true;
   }
 

@@ -4,7 +4,6 @@ import { agentOf } from "../goals/bindings.ts";
 import type { Goals } from "../goals/goals.ts";
 import { type Agent, isAttached } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
-import type { Runtime } from "../runtimes/runtime.ts";
 import type { Chat } from "./chat.ts";
 
 // The way from a connection to its agent's session, read afresh each time.
@@ -21,19 +20,14 @@ export function isReplaced(goals: Goals, connection: Connection): boolean {
 
 export function canBeSteered(goals: Goals, name: AgentName): boolean {
   const agent = boundAgent(goals, name);
-  const owner = isAttached(agent) ? goals.hosts.get(agent.session ?? "") : runtimeOf(goals, agent);
-  return owner?.capabilities.live_steering ?? false;
+  return !isAttached(agent) || (goals.hosts.get(agent.session ?? "")?.capabilities.live_steering ?? false);
 }
 
 /** Leads to that very session. An attached agent is reached through its host or not at all. */
 export function chatOf(goals: Goals, connection: Connection, session: string): Chat {
   const agent = boundAgent(goals, connection);
   const { workspace } = goalOf(goals.store, connection.goal);
-  const chat = isAttached(agent) ? goals.hosts.get(session)?.chat : runtimeOf(goals, agent)?.chat?.(workspace, session);
+  const chat = isAttached(agent) ? goals.hosts.get(session)?.chat : goals.sessions.chat(workspace, session);
   if (!chat) throw new Failure("not_found", "The agent's session is gone, or takes no messages from a connector.");
   return chat;
-}
-
-function runtimeOf({ runtimes }: Goals, { runtime }: Agent): Runtime | undefined {
-  return runtimes.find(({ kind }) => kind === runtime);
 }

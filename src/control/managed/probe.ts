@@ -3,9 +3,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
+import longhaul from "../../../package.json" with { type: "json" };
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { ManagedKind } from "../../protocol/managed.ts";
-import type { RuntimeProbe } from "../../protocol/runtimes.ts";
+import { type RuntimeKind, type RuntimeProbe, type RuntimeView, runtimeKind } from "../../protocol/runtimes.ts";
 import { readJsonFile } from "../../system/json-file.ts";
 import { childEnvironment, findProgram } from "../../system/process-environment.ts";
 import { PROGRAMS } from "./programs.ts";
@@ -18,11 +19,21 @@ export function installFolder(home: string, kind: ManagedKind): string {
 }
 
 /** It starts no runtime. */
-export function probeRuntime(home: string, kind: ManagedKind): Promise<RuntimeProbe> {
+export async function probeRuntime(home: string, kind: RuntimeKind): Promise<RuntimeProbe> {
+  if (kind === "builtin") return { ready: true, version: longhaul.version };
   return commandOf(home, kind).then(
     () => ({ ready: true, version: PROGRAMS[kind].version }),
     (error) => ({ ready: false, message: reportOf(error).message }),
   );
+}
+
+/** The built-in loop, Pi and dsh all run behind a session of ours, so each can do all that a session can. */
+export function listRuntimes(home: string): Promise<RuntimeView[]> {
+  const capabilities = { resume: true, live_steering: true, interrupt: true, usage: true };
+  const viewOf = async (kind: RuntimeKind): Promise<RuntimeView> => {
+    return { kind, mode: "managed_agent_runtime", capabilities, ...(await probeRuntime(home, kind)) };
+  };
+  return Promise.all(runtimeKind.options.map(viewOf));
 }
 
 /** The Node and the script that start the runtime. Rejects with what to mend. */

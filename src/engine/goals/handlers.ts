@@ -1,10 +1,11 @@
 import { withHosts } from "../../control/attached/attachments.ts";
-import { agentOf, openBoundSession, rebind } from "../../control/goals/bindings.ts";
+import { agentOf, boundSession, rebind } from "../../control/goals/bindings.ts";
 import { missingFiles, rulesOf } from "../../control/goals/checks/rules.ts";
 import { create, evidenceDetail, grant, remove, start, stop, summarize } from "../../control/goals/goals.ts";
 import { isGranted, offeredGrant } from "../../control/goals/grant.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
 import { evidenceView, statusOf } from "../../control/goals/kernel/views.ts";
+import { listRuntimes } from "../../control/managed/probe.ts";
 import { type GoalDraft, goalDraft } from "../../protocol/goals.ts";
 import { isOpen, type Task } from "../../protocol/tasks.ts";
 import type { Core } from "../core.ts";
@@ -47,11 +48,7 @@ function lifeHandlers(core: Core): Handlers<`goal/${Life}`> {
     "goal/session": ({ goal: id, agent }) =>
       changing(core, id, async (goals) => {
         const goal = goalOf(goals.store, id);
-        const bound = agentOf(goal, agent);
-        if (bound.session) return { session: sessionId(goal.workspace, bound.session) };
-        const session = await openBoundSession(goals, id, bound.id);
-        await session.close();
-        return { session: sessionId(goal.workspace, session.handle) };
+        return { session: sessionId(goal.workspace, await boundSession(goals, id, agentOf(goal, agent).id)) };
       }),
   };
 }
@@ -68,6 +65,7 @@ function todosFrom(tasks: Task[]): object[] {
 function viewHandlers({
   goals: service,
   attached,
+  home,
 }: Core): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/list"> {
   return {
     async "goal/list"() {
@@ -102,11 +100,6 @@ function viewHandlers({
       const detail = evidenceDetail(goals, goal, evidence);
       return { ...detail, session: detail.session && sessionId(goalOf(goals.store, goal).workspace, detail.session) };
     },
-    "runtime/list": () =>
-      Promise.all(
-        service
-          .runtimes()
-          .map(async ({ kind, mode, capabilities, probe }) => ({ kind, mode, capabilities, ...(await probe()) })),
-      ),
+    "runtime/list": () => listRuntimes(home),
   };
 }

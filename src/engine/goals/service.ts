@@ -1,27 +1,22 @@
 import { existsSync } from "node:fs";
-import type { Tool } from "../../agent/tools/tool.ts";
 import { boundSettings } from "../../control/goals/bindings.ts";
 import { boundToolsOf, type Context } from "../../control/goals/context.ts";
 import { followWorkspace } from "../../control/goals/follow.ts";
 import type { Goals } from "../../control/goals/goals.ts";
-import type { Agent, Goal } from "../../control/goals/kernel/records.ts";
 import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
 import { createSupervisor } from "../../control/goals/supervisor.ts";
 import { createVisits } from "../../control/goals/visits/visits.ts";
-import { managedRuntime } from "../../control/runtimes/managed.ts";
-import { loadProfile } from "../../control/runtimes/profile.ts";
-import type { Runtime } from "../../control/runtimes/runtime.ts";
+import { loadProfile } from "../../control/profiles/identity.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { runtimeKind } from "../../protocol/runtimes.ts";
-import type { Settings } from "../../system/settings.ts";
-import type { Core } from "../core.ts";
+import type { Bus } from "../bus.ts";
+import type { Demo } from "../demo/demo.ts";
 import { onDemand } from "../on-demand.ts";
+import type { AgentTerms } from "../sessions/terms.ts";
+import type { Workspaces } from "../workspaces.ts";
 import { createAnnouncer } from "./news.ts";
-import { sessionHost } from "./sharing.ts";
 
 /** The engine's goals. Someone who has never made one pays for no database. */
 export type GoalService = {
-  runtimes(): Runtime[];
   open(): Promise<Goals>;
   /** False if no goal was ever made. */
   exist(): boolean;
@@ -29,50 +24,44 @@ export type GoalService = {
   ifAny(): Promise<Goals | undefined>;
   /** Goes on with the goals that were active when Longhaul last ended. */
   resume(): Promise<void>;
-  /** An agent chats with the model that it is bound to. */
-  settingsFor(session: SessionSummary): Promise<Settings>;
-  /** And with its goal's capabilities, of which only those that read will run. */
-  toolsFor(session: SessionSummary): Promise<Tool[]>;
-  /** Such a session never sets itself to work: that would be outside the goal's budget and grant. */
-  hasAgentIn(session: SessionSummary): Promise<boolean>;
+  /** An agent chats with the model that it is bound to, and with its goal's capabilities, of which only reads will run. */
+  agentIn(session: SessionSummary): Promise<AgentTerms | undefined>;
   close(handsOver: boolean): Promise<void>;
 };
 
-/** `core` is first called after the engine is assembled. */
-export function createGoalService(core: () => Core): GoalService {
+type Parts = Pick<Context, "home" | "sessions" | "equipment"> & { bus: Bus; workspaces: Workspaces; demo: Demo };
+
+export function createGoalService(parts: Parts): GoalService {
   let stopFollowing = (): void => {};
   const { open, current } = onDemand(async () => {
-    const goals = await assemble(core(), runtimes());
+    const goals = await assemble(parts);
     followWorkspaces(goals);
-    stopFollowing = core().bus.subscribe(
+    stopFollowing = parts.bus.subscribe(
       ({ type }) => type === "workspaces" && queueMicrotask(() => followWorkspaces(goals)),
     );
     return goals;
   });
-  const runtimes = (): Runtime[] =>
-    runtimeKind.options.map((kind) => managedRuntime(kind, core().home, sessionHost(core())));
-
-  const exist = (): boolean => current() !== undefined || existsSync(storePath(core().home));
+  const exist = (): boolean => current() !== undefined || existsSync(storePath(parts.home));
 
   /** A database that will not open says so to whoever asks for a goal, and holds up nothing else. */
   async function ifAny(): Promise<Goals | undefined> {
     return exist() ? open().catch(() => undefined) : undefined;
   }
 
-  async function ownerOf({
-    name,
-    workspace,
-  }: SessionSummary): Promise<{ goals: Goals; goal: Goal; agent: Agent } | undefined> {
+  async function agentIn({ name, workspace }: SessionSummary): Promise<AgentTerms | undefined> {
     const goals = await ifAny();
     for (const goal of goals?.store.goals.all("true") ?? []) {
       const agent = goal.agents.find(({ session }) => session === name);
-      if (goals && agent && goal.workspace === workspace) return { goals, goal, agent };
+      if (!goals || !agent || goal.workspace !== workspace) continue;
+      return {
+        settings: async () => agent.profile && boundSettings(goals, goal, agent),
+        tools: () => boundToolsOf(goals, goal.id, agent.id),
+      };
     }
     return undefined;
   }
 
   return {
-    runtimes,
     open,
     exist,
     ifAny,
@@ -81,17 +70,7 @@ export function createGoalService(core: () => Core): GoalService {
       const unfinished = goals?.store.goals.all("activation = 'active'").filter(({ finished }) => !finished) ?? [];
       await Promise.allSettled(unfinished.map(({ id }) => goals?.supervisor.start(id)));
     },
-    async settingsFor(session) {
-      const owner = await ownerOf(session);
-      return owner?.agent.profile
-        ? boundSettings(owner.goals, owner.goal, owner.agent)
-        : core().demo.settingsFor(session);
-    },
-    async toolsFor(session) {
-      const owner = await ownerOf(session);
-      return owner ? boundToolsOf(owner.goals, owner.goal.id, owner.agent.id) : [];
-    },
-    hasAgentIn: async (session) => (await ownerOf(session)) !== undefined,
+    agentIn,
     async close(handsOver) {
       const goals = await current()?.catch(() => undefined);
       stopFollowing();
@@ -101,14 +80,13 @@ export function createGoalService(core: () => Core): GoalService {
   };
 }
 
-async function assemble({ home, bus, workspaces, demo, capabilities }: Core, runtimes: Runtime[]): Promise<Goals> {
+async function assemble({ home, bus, workspaces, demo, sessions, equipment }: Parts): Promise<Goals> {
   const store = await openGoalStore(home);
   const announce = createAnnouncer(bus, store);
   const visits = createVisits();
   const context: Context = {
-    ...{ home, store, runtimes, visits },
+    ...{ home, store, sessions, equipment, visits },
     hosts: new Map(),
-    equipment: capabilities.equipment,
     announce(id) {
       announce(goals, id);
       visits.changed();

@@ -4,9 +4,9 @@ import { readSubagents } from "../../agent/subagents/records.ts";
 import { reportOf } from "../../protocol/failure.ts";
 import type { TurnEnd } from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
-import type { GoalService } from "../goals/service.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Lives } from "./lives.ts";
+import type { Terms } from "./terms.ts";
 import type { Writers } from "./writers.ts";
 
 /** Takes up what a crash or quitting left. A session that is not ours to write stays as it is. */
@@ -22,18 +22,18 @@ type Parts = {
   catalog: Catalog;
   lives: Lives;
   writers: Writers;
-  goals: Pick<GoalService, "settingsFor" | "hasAgentIn">;
+  terms: Terms;
 };
 
-export function createRecovery({ catalog, lives, writers, goals }: Parts): Recovery {
+export function createRecovery({ catalog, lives, writers, terms }: Parts): Recovery {
   const underWay = new Set<Promise<void>>();
 
   async function resumeSubagents(id: string, session: Session): Promise<void> {
     if (session.subagents().length === 0) return;
     try {
       const summary = catalog.summaryOf(id);
-      if (await goals.hasAgentIn(summary)) return;
-      await session.resumeSubagents({ settings: await goals.settingsFor(summary) });
+      if (await terms.isAgents(summary)) return;
+      await session.resumeSubagents({ settings: await terms.settingsOf(summary) });
     } catch (error) {
       lives.hear(id, { type: "warning", message: `The subagents cannot resume. ${reportOf(error).message}` });
     }

@@ -1,7 +1,9 @@
+import { hasDueInput, type Run, runUntilIdle } from "../../agent/runner.ts";
 import type { Session } from "../../agent/session.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import type { Done } from "../../protocol/records.ts";
+import { unlessAborted } from "../../system/abort.ts";
 import type { Bus } from "../bus.ts";
-import type { GoalService } from "../goals/service.ts";
 import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";
 import { NO_TURN } from "./live-changes.ts";
@@ -9,15 +11,19 @@ import type { Lives } from "./lives.ts";
 import { nextBudget } from "./meter.ts";
 import { lastEnding } from "./recovery.ts";
 import { createSlots } from "./slots.ts";
+import type { Terms } from "./terms.ts";
 import type { Writers } from "./writers.ts";
 
-/** Runs each session's turns, one after another, while it has queued input and each turn completes. */
+/** Decides when each session runs: one run at a time, be it the person's chat or a goal's attempt. */
 export type Turns = {
-  /** Sets the session to work, unless it is. With `resume`, the first turn runs even if no input waits. */
+  /** Sets the session to work on its queued input, unless it is. With `resume`, a turn runs even if none waits. */
   start(id: string, options?: { resume: boolean }): Promise<void>;
   /** Sets it to work for a receipt, unless it was stopped, its last turn did not complete, or it is a goal's. */
   wake(id: string): Promise<void>;
-  /** Resolves once the session is at rest. */
+  /** Runs an attempt once the session is idle. It takes no slot. Gives nothing if it was stopped before its first turn. */
+  attempt(id: string, run: Run): Promise<Done | undefined>;
+  isInAttempt(id: string): boolean;
+  /** Resolves once the session is idle. */
   stop(id: string): Promise<void>;
   activityOf(id: string): "waiting" | "running" | undefined;
   /** How many sessions it waits behind, if it waits. */
@@ -25,19 +31,18 @@ export type Turns = {
   close(): Promise<void>;
 };
 
-type Parts = {
-  bus: Bus;
-  catalog: Catalog;
-  lives: Lives;
-  writers: Writers;
-  attention: Attention;
-  goals: Pick<GoalService, "settingsFor" | "toolsFor" | "hasAgentIn">;
+type Parts = { bus: Bus; catalog: Catalog; lives: Lives; writers: Writers; attention: Attention; terms: Terms };
+
+type Work = {
+  kind: "chat" | "attempt";
+  /** Aborted by Stop, and after the last turn. From then on this work takes no more input. */
+  over: AbortController;
+  /** The person has sent something, which gets a turn of its own if this work does not take it. */
+  wanted?: boolean;
+  ended?: Promise<unknown>;
 };
 
-/** Once `over` is aborted, by Stop or after the last turn, this work takes no more input. */
-type Work = { id: string; over: AbortController; resume: boolean; ended?: Promise<void> };
-
-export function createTurns({ bus, catalog, lives, writers, attention, goals }: Parts): Turns {
+export function createTurns({ bus, catalog, lives, writers, attention, terms }: Parts): Turns {
   const working = new Map<string, Work>();
   const slots = createSlots((id, behind) => {
     lives.change(id, { behind });
@@ -47,71 +52,74 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
   const halted = new Set<string>();
   let closed = false;
 
-  function tellEnd(session: string, outcome: "completed" | "halted"): void {
-    bus.publish({ type: "work_ended", session, outcome });
+  function begin(
+    id: string,
+    kind: Work["kind"],
+    runOf: (session: Session, over: AbortSignal) => Run,
+  ): Promise<Done | undefined> {
+    const work: Work = { kind, over: new AbortController() };
+    working.set(id, work);
+    const result = perform(id, work, runOf);
+    work.ended = result.catch(() => {});
+    return result;
   }
 
-  async function runTurns({ id, over, resume }: Work, session: Session): Promise<void> {
-    over.signal.addEventListener("abort", session.stop);
-    const isDue = (first: boolean): boolean =>
-      !over.signal.aborted && ((first && resume) || session.pending().some(({ quiet }) => !quiet));
+  async function perform(id: string, work: Work, runOf: Parameters<typeof begin>[2]): Promise<Done | undefined> {
+    const { kind, over } = work;
+    let goesOn = false;
     try {
-      for (let first = true; isDue(first); first = false) {
-        const settings = await goals.settingsFor(catalog.summaryOf(id));
-        const tools = await goals.toolsFor(catalog.summaryOf(id));
-        if (!isDue(first)) break;
-        const budget = nextBudget(session.folder, settings.config, settings.model);
-        lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
-        const { reason } = await session.run({ settings, tools });
-        if (reason !== "stopped") attention.noteResult(id);
-        if (reason === "completed" && isDue(false)) continue;
-        if (reason !== "stopped") tellEnd(id, reason === "completed" ? "completed" : "halted");
-        break;
-      }
-    } finally {
-      over.abort();
-    }
-  }
-
-  async function perform(work: Work): Promise<void> {
-    const { id, over } = work;
-    try {
-      const place = slots.join(id);
+      const place = kind === "chat" ? slots.join(id) : undefined;
       catalog.announce(id);
       if (place) await place;
-      if (!over.signal.aborted) await writers.use(id, (session) => runTurns(work, session));
+      if (over.signal.aborted) return undefined;
+      return await writers.use(id, async (session) => {
+        const run = runOf(session, over.signal);
+        const done = await runUntilIdle(session, run);
+        const mayGoOn = !run.signal.aborted && (kind === "attempt" || (done?.reason ?? "completed") === "completed");
+        goesOn = mayGoOn && work.wanted === true && hasDueInput(session);
+        over.abort();
+        if (kind === "chat" && done && done.reason !== "stopped") tellEnd(id, done.reason === "completed");
+        return done;
+      });
     } catch (error) {
-      halted.add(id);
       lives.change(id, NO_TURN);
+      if (kind === "attempt") throw error;
+      halted.add(id);
       bus.publish({ type: "failure", session: id, failure: reportOf(error) });
-      tellEnd(id, "halted");
+      tellEnd(id, false);
+      return undefined;
     } finally {
       over.abort();
       working.delete(id);
       slots.leave(id);
-      catalog.announce(id);
+      if (goesOn && !closed && !halted.has(id)) chat(id, false);
+      else catalog.announce(id);
     }
   }
 
-  async function start(id: string, { resume } = { resume: false }): Promise<void> {
-    while (working.get(id)?.over.signal.aborted) await working.get(id)?.ended;
-    if (closed) throw new Failure("unavailable", "Longhaul is closing. Continue when it is open again.");
-    halted.delete(id);
-    if (!working.has(id)) begin(id, resume);
+  function tellEnd(session: string, completed: boolean): void {
+    bus.publish({ type: "work_ended", session, outcome: completed ? "completed" : "halted" });
   }
 
-  async function wake(id: string): Promise<void> {
-    if (await goals.hasAgentIn(catalog.summaryOf(id))) return;
-    while (working.get(id)?.over.signal.aborted) await working.get(id)?.ended;
-    if (closed || working.has(id) || halted.has(id)) return;
-    if (lastEnding(catalog.folderOf(id)) === "completed") begin(id, false);
+  function chat(id: string, resume: boolean): void {
+    void begin(id, "chat", (session, signal) => ({
+      resume,
+      signal,
+      background: "leave",
+      async turnOptions() {
+        const { settings, tools } = await terms.ofChat(catalog.summaryOf(id));
+        const budget = nextBudget(session.folder, settings.config, settings.model);
+        lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
+        return { settings, tools };
+      },
+      onEvent(event) {
+        const done = event.type === "trace" && event.trace.event === "done" ? event.trace : undefined;
+        if (done && done.reason !== "stopped") attention.noteResult(id);
+      },
+    }));
   }
 
-  function begin(id: string, resume: boolean): void {
-    const work: Work = { id, over: new AbortController(), resume };
-    working.set(id, work);
-    work.ended = perform(work);
-  }
+  const isEnding = (id: string): boolean => working.get(id)?.over.signal.aborted ?? false;
 
   async function stop(id: string): Promise<void> {
     halted.add(id);
@@ -122,8 +130,28 @@ export function createTurns({ bus, catalog, lives, writers, attention, goals }: 
   }
 
   return {
-    start,
-    wake,
+    async start(id, { resume } = { resume: false }) {
+      while (isEnding(id)) await working.get(id)?.ended;
+      if (closed) throw new Failure("unavailable", "Longhaul is closing. Continue when it is open again.");
+      halted.delete(id);
+      const work = working.get(id);
+      if (work) work.wanted = true;
+      else chat(id, resume);
+    },
+    async wake(id) {
+      if (await terms.isAgents(catalog.summaryOf(id))) return;
+      while (isEnding(id)) await working.get(id)?.ended;
+      if (closed || working.has(id) || halted.has(id)) return;
+      if (lastEnding(catalog.folderOf(id)) === "completed") chat(id, false);
+    },
+    async attempt(id, run) {
+      for (let work = working.get(id); work?.ended && !run.signal.aborted; work = working.get(id)) {
+        await unlessAborted(work.ended, run.signal);
+      }
+      if (run.signal.aborted) return undefined;
+      return begin(id, "attempt", (_, over) => ({ ...run, signal: AbortSignal.any([run.signal, over]) }));
+    },
+    isInAttempt: (id) => working.get(id)?.kind === "attempt",
     stop,
     activityOf(id) {
       if (!working.has(id)) return undefined;

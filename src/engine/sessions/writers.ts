@@ -11,6 +11,8 @@ import type { Servers } from "./servers.ts";
 /** Holds a session's lock and history only while something uses them, so that `longhaul run` can have an idle one. */
 export type Writers = {
   use<T>(id: string, work: (session: Session) => T | Promise<T>): Promise<T>;
+  /** Keeps the session open until `release` is called. */
+  hold(id: string): Promise<{ session: Session; release(): Promise<void> }>;
   /** Ends the session's background work and MCP servers too. */
   close(id: string): Promise<void>;
   closeAll(): Promise<void>;
@@ -90,17 +92,31 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
     if (writer?.users === 0 && !(writer.session && hasBackgroundWork(writer.session))) await release(id);
   }
 
+  async function hold(id: string): Promise<{ session: Session; release(): Promise<void> }> {
+    const writer = writers.get(id) ?? { opening: open(id), users: 0 };
+    writers.set(id, writer);
+    writer.users++;
+    async function letGo(): Promise<void> {
+      writer.users--;
+      await closeIfIdle(id);
+    }
+    try {
+      writer.session = await writer.opening;
+      return { session: writer.session, release: letGo };
+    } catch (error) {
+      await letGo();
+      throw error;
+    }
+  }
+
   return {
+    hold,
     async use(id, work) {
-      const writer = writers.get(id) ?? { opening: open(id), users: 0 };
-      writers.set(id, writer);
-      writer.users++;
+      const held = await hold(id);
       try {
-        writer.session = await writer.opening;
-        return await work(writer.session);
+        return await work(held.session);
       } finally {
-        writer.users--;
-        await closeIfIdle(id);
+        await held.release();
       }
     },
     close: (id) => release(id).finally(() => servers.end(id)),

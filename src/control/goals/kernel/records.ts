@@ -12,7 +12,7 @@ import type {
   TodoView,
 } from "../../../protocol/goals.ts";
 import type { ExecutionMode, RuntimeKind } from "../../../protocol/runtimes.ts";
-import type { ProfileIdentity } from "../../runtimes/profile.ts";
+import type { ProfileIdentity } from "../../profiles/identity.ts";
 
 /** A worker, and what it is bound to. Only a person's rebinding changes `mode`, `runtime` or `profile`. */
 export type Agent = {

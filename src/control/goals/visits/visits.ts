@@ -1,8 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import type { Usage } from "../../../protocol/chat.ts";
 import type { AgentReport } from "../../../protocol/goals.ts";
-import type { TurnEnding } from "../../runtimes/runtime.ts";
-import type { Worker } from "../turn.ts";
+import type { TurnEnding, Worker } from "../sessions.ts";
 
 /** The turn of an attached agent: it lasts from when the agent is given its order until it says that it is over. */
 export type Visit = {
@@ -38,34 +37,33 @@ export function createVisits(): Visits {
   const changes = new EventEmitter().setMaxListeners(0);
 
   function worker(goal: string, agent: string, attempt: string, stopHost: () => void): Worker {
-    let finish: ((ending: TurnEnding) => void) | undefined;
-    return {
-      interrupt() {
-        stopHost();
-        finish?.({ reason: "interrupted" });
-      },
-      submit: ({ text, onEvent, onReport }) =>
-        new Promise((resolve) => {
-          const lease = setTimeout(() => finish?.(SILENT), LEASE_MINUTES * 60_000);
-          finish = (ending) => {
-            clearTimeout(lease);
-            visits.delete(goal);
-            resolve(ending);
-          };
-          visits.set(goal, {
-            ...{ agent, attempt, order: text },
-            renew: () => void lease.refresh(),
-            used: (usage) => onEvent({ type: "usage", usage }),
-            end({ summary, report }) {
-              // Its calls do not pass through Longhaul, so any of them may have been a write.
-              onEvent({ type: "write" });
-              if (report) onReport(report);
-              finish?.({ reason: "completed", reply: summary });
-            },
-          });
-          changes.emit("change");
-        }),
-    };
+    return ({ text, signal, onUsage, onWrite, onReport }) =>
+      new Promise((resolve) => {
+        const lease = setTimeout(() => finish(SILENT), LEASE_MINUTES * 60_000);
+        function finish(ending: TurnEnding): void {
+          signal.removeEventListener("abort", interrupt);
+          clearTimeout(lease);
+          visits.delete(goal);
+          resolve(ending);
+        }
+        function interrupt(): void {
+          stopHost();
+          finish({ reason: "interrupted" });
+        }
+        signal.addEventListener("abort", interrupt);
+        visits.set(goal, {
+          ...{ agent, attempt, order: text },
+          renew: () => void lease.refresh(),
+          used: onUsage,
+          end({ summary, report }) {
+            // Its calls do not pass through Longhaul, so any of them may have been a write.
+            onWrite();
+            if (report) onReport(report);
+            finish({ reason: "completed", reply: summary });
+          },
+        });
+        changes.emit("change");
+      });
   }
 
   return {

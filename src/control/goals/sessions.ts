@@ -1,0 +1,105 @@
+import type { Person } from "../../agent/loop/gate.ts";
+import type { Run } from "../../agent/runner.ts";
+import type { Tool } from "../../agent/tools/tool.ts";
+import type { Bounds } from "../../agent/turn-setup.ts";
+import type { Usage } from "../../protocol/chat.ts";
+import type { SessionEvent } from "../../protocol/events.ts";
+import type { FailureCode, FailureReport } from "../../protocol/failure.ts";
+import type { AgentReport } from "../../protocol/goals.ts";
+import type { Done } from "../../protocol/records.ts";
+import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import type { Settings } from "../../system/settings.ts";
+import type { Chat } from "../ingress/chat.ts";
+import { reportTool } from "./report.ts";
+
+/** Where goals get their agents' sessions. Every method rejects with a `Failure`. */
+export type SessionHost = {
+  /** Gives the new session's name. */
+  create(workspace: string, runtime: RuntimeKind, title: string): Promise<string>;
+  /** Keeps a session open from one attempt to the next. One that is gone is an error, never a new session. */
+  hold(workspace: string, name: string): Promise<HeldSession>;
+  /** How a connector reaches a session. */
+  chat(workspace: string, name: string): Chat;
+};
+
+export type HeldSession = {
+  name: string;
+  /** Waits for the person's own turn to end, and starts none of theirs meanwhile. */
+  run(run: Run): Promise<Done | undefined>;
+  release(): Promise<void>;
+};
+
+/** Takes an attempt's one turn. When it settles, nothing that the turn started still runs. */
+export type Worker = (request: TurnRequest) => Promise<TurnEnding>;
+
+/** Ordinary changes within the `bounds` are already granted. `person` hears of anything more, and of questions. */
+export type TurnRequest = {
+  text: string;
+  person: Person;
+  bounds: Bounds;
+  signal: AbortSignal;
+  onUsage(usage: Usage): void;
+  /** Comes before each call that may change the workspace. */
+  onWrite(): void;
+  onReport(report: AgentReport): void;
+};
+
+/** `reply` is the last thing that the model said. */
+export type TurnEnding = { turn_id?: string; reply?: string } & (
+  | { reason: "completed" | "interrupted" }
+  /** It ran into a limit of the turn. `why` is a sentence. */
+  | { reason: "limit"; why: string }
+  /** With `retry_at`, waiting until then may mend it. */
+  | { reason: "failed"; failure: FailureReport; retry_at?: number }
+);
+
+const OUTAGES: FailureCode[] = ["rate_limited", "unavailable", "network"];
+/** The loop has already retried an outage for a quarter of an hour by the time we hear of it. */
+const AFTER_OUTAGE_MS = 10 * 60_000;
+
+export function sessionWorker(session: HeldSession, settings: Settings, boundTools: Tool[]): Worker {
+  return async ({ text, person, bounds, signal, onUsage, onWrite, onReport }) => {
+    let reply: string | undefined;
+
+    function onEvent(event: SessionEvent): void {
+      if (event.type === "message" && event.message.role === "assistant") reply = event.message.content;
+      if (event.type !== "trace") return;
+      const { trace } = event;
+      if ((trace.event === "llm_response" || trace.event === "subagent") && trace.usage) onUsage(trace.usage);
+      if (trace.event === "tool_call" && trace.class === "write") onWrite();
+    }
+
+    const tools = [reportTool(onReport), ...boundTools];
+    const done = await session.run({
+      input: { text, origin: "goal" },
+      turnOptions: () => ({ settings, tools, person, bounds, mode: "auto" }),
+      background: "end",
+      signal,
+      onEvent,
+    });
+    return done ? { ...endingOf(done), reply } : { reason: "interrupted" };
+  };
+}
+
+function endingOf(done: Done): TurnEnding {
+  const { turn_id } = done;
+  switch (done.reason) {
+    case "completed":
+      return { turn_id, reason: "completed" };
+    case "max_steps":
+      return { turn_id, reason: "limit", why: `The turn reached its limit of ${done.limit} steps.` };
+    case "loop":
+      return { turn_id, reason: "limit", why: `The turn kept repeating ${done.tools.join(", ")}.` };
+    case "paused":
+    case "failed":
+      return { turn_id, reason: "failed", failure: done.failure, retry_at: retryTime(done) };
+    default:
+      return { turn_id, reason: "interrupted" };
+  }
+}
+
+/** What names no time and is no outage, such as an empty balance or a refused key, is left to the person. */
+function retryTime({ failure: { code }, retry_at }: Done & { reason: "paused" | "failed" }): number | undefined {
+  if (code === "quota") return retry_at;
+  return OUTAGES.includes(code) ? (retry_at ?? Date.now() + AFTER_OUTAGE_MS) : undefined;
+}

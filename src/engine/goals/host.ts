@@ -1,0 +1,25 @@
+import type { HeldSession, SessionHost } from "../../control/goals/sessions.ts";
+import { sessionChat } from "../connector-chat.ts";
+import { sessionId } from "../sessions/catalog.ts";
+import type { Sessions } from "../sessions/sessions.ts";
+
+/** Gives goals the engine's ordinary sessions, so that the person can watch an agent and talk to it. */
+export function sessionHost(
+  sessions: Pick<Sessions, "bus" | "workspaces" | "catalog" | "writers" | "turns">,
+): SessionHost {
+  const { workspaces, catalog, writers, turns } = sessions;
+  return {
+    async create(workspace, runtime, title) {
+      const { id, name } = await catalog.create(workspaces.add(workspace).path, runtime);
+      await writers.use(id, (session) => session.rename(title));
+      return name;
+    },
+    async hold(workspace, name): Promise<HeldSession> {
+      const id = sessionId(workspaces.add(workspace).path, name);
+      await catalog.refresh();
+      const { release } = await writers.hold(id);
+      return { name, release, run: (run) => turns.attempt(id, run) };
+    },
+    chat: (workspace, name) => sessionChat(sessions, workspace, name),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Bus } from "../bus.ts";
+import { createNeeds, type Needs } from "../needs.ts";
+import type { Workspaces } from "../workspaces.ts";
+import { type Attention, openAttention } from "./attention.ts";
+import { type Catalog, createCatalog } from "./catalog.ts";
+import { backgroundCount } from "./live-changes.ts";
+import { createLives, type Lives } from "./lives.ts";
+import { createMeter, type Meter } from "./meter.ts";
+import { createRecovery, type Recovery } from "./recovery.ts";
+import { createServers, type Servers } from "./servers.ts";
+import type { Terms } from "./terms.ts";
+import { createTurns, type Turns } from "./turns.ts";
+import { createWriters, type Writers } from "./writers.ts";
+
+type Base = { home: string; bus: Bus; workspaces: Workspaces; terms: Terms };
+
+/** The engine's side of all sessions. Each part keeps its own state, and a handler picks those that it uses. */
+export type Sessions = Base & {
+  attention: Attention;
+  needs: Needs;
+  catalog: Catalog;
+  meter: Meter;
+  lives: Lives;
+  servers: Servers;
+  writers: Writers;
+  turns: Turns;
+  recovery: Recovery;
+};
+
+export async function openSessions(base: Base): Promise<Sessions> {
+  const { home, bus, workspaces, terms } = base;
+  const attention = await openAttention(home);
+  const needs = createNeeds(bus, (session) => catalog.announce(session));
+  const catalog: Catalog = createCatalog({
+    ...{ home, bus, workspaces },
+    activityOf: (session) => (needs.waitsFor(session) ? "needs_you" : turns.activityOf(session)),
+    backgroundOf: (session) => backgroundCount(lives.get(session)),
+    isUnread: attention.isUnread,
+  });
+  const meter = createMeter(home, catalog);
+  const lives = createLives(bus, meter);
+  const servers = createServers(home);
+  const onReceipt = (session: string): Promise<void> => turns.wake(session);
+  const writers = createWriters({ home, catalog, lives, needs, meter, servers, onReceipt });
+  const turns: Turns = createTurns({ bus, catalog, lives, writers, attention, terms });
+  const recovery = createRecovery({ catalog, lives, writers, terms });
+  await catalog.refresh();
+  return { ...base, attention, needs, catalog, meter, lives, servers, writers, turns, recovery };
+}

@@ -1,0 +1,32 @@
+import type { Tool } from "../../agent/tools/tool.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { Settings } from "../../system/settings.ts";
+
+/** What a goal's agent brings to the person's chat with it. It has no settings of its own until it is bound to a model. */
+export type AgentTerms = { settings(): Promise<Settings | undefined>; tools(): Promise<Tool[]> };
+
+/** With which model and tools a session runs outside an attempt. */
+export type Terms = {
+  settingsOf(session: SessionSummary): Promise<Settings>;
+  ofChat(session: SessionSummary): Promise<{ settings: Settings; tools: Tool[] }>;
+  /** An agent's session never sets itself to work: that would be outside its goal's budget and grant. */
+  isAgents(session: SessionSummary): Promise<boolean>;
+};
+
+export type TermSources = {
+  ownSettings(session: SessionSummary): Promise<Settings>;
+  agentIn(session: SessionSummary): Promise<AgentTerms | undefined>;
+};
+
+export function createTerms({ ownSettings, agentIn }: TermSources): Terms {
+  const settingsOf = async (session: SessionSummary, agent?: AgentTerms): Promise<Settings> =>
+    (await agent?.settings()) ?? ownSettings(session);
+  return {
+    settingsOf: async (session) => settingsOf(session, await agentIn(session)),
+    async ofChat(session) {
+      const agent = await agentIn(session);
+      return { settings: await settingsOf(session, agent), tools: (await agent?.tools()) ?? [] };
+    },
+    isAgents: async (session) => (await agentIn(session)) !== undefined,
+  };
+}
