@@ -19,18 +19,13 @@ export async function readInstructions(scope: Scope, config: Config): Promise<In
     if (!existsSync(path)) continue;
     try {
       if (owner === "workspace") refuseUnsafeLink(path, scope);
-      found.push({ path, owner, text: masked(await readSmallFile(path, config), scope, config).trim() });
+      const text = (await readSmallFile(path, config)).trim();
+      found.push({ path, owner, text: createSecrets(scope.workspace).mask(text) });
     } catch (error) {
       found.push({ path, owner, problem: reportOf(error).message });
     }
   }
   return found;
-}
-
-function masked(text: string, { workspace, home }: Scope, config: Config): string {
-  const secrets = createSecrets(workspace, []);
-  secrets.learnSettings({ home, config });
-  return secrets.mask(text);
 }
 
 /** The folder's `AGENTS.md` in whatever letter case it has, or where it would be. */

@@ -1,6 +1,5 @@
 import { type Mode, modeOf, type Rule } from "../protocol/policy.ts";
 import type { Message } from "../protocol/records.ts";
-import { knownKeys } from "../system/keys.ts";
 import { loadSettings, type Settings } from "../system/settings.ts";
 import { takeUndoNotice } from "./checkpoints/recorder.ts";
 import { inputTaker } from "./input.ts";
@@ -80,7 +79,7 @@ export async function layGroundwork(
   await rules.refresh();
   const permissions = { rules, mode: () => mode ?? modeOf(store.meta()) };
   const checkpoints = turnCheckpoints(parts, turnId, signal, rules.folders);
-  const secrets = createSecrets(workspace, [...knownKeys(), model.apiKey ?? ""]);
+  const secrets = createSecrets(workspace, { home, config, apiKey: model.apiKey });
   const instructions = await readInstructions(parts, config);
   warn(
     store,

@@ -75,6 +75,27 @@ test("a remote's token, an MCP list and a service account are masked in reads th
   ]);
 });
 
+test("a search through secret files runs unasked, and shows their plain settings but no secret", async () => {
+  ownEnvironment();
+  const secrets = ["env", "wide", "yaml", "raw"].map((seed) => madeUp(seed, 12));
+  const { pem, body } = privateKey();
+  const files = {
+    ".env": `MODE=production\r\nDB_PASSWORD=postgres\r\nTOKEN=${secrets[0]}\r\n`,
+    "dist/.env": Buffer.from(`\ufeffMODE=test\r\nTOKEN=${secrets[1]}\r\n`, "utf16le"),
+    "vendor/a/secrets.yml": `stripe: ${secrets[2]}`,
+    "build/master.key": secrets[3],
+    "build/tls.pem": pem,
+  };
+  const app = await startSession([shell("grep -rn . ."), shell("grep -rh . ."), says("Done.")], { files });
+  await app.turn("go");
+
+  expectNoLeak(app, [...secrets, ...body]);
+  for (const { content } of app.results()) {
+    expect(content).toContain("MODE=production");
+    expect(content).toContain("DB_PASSWORD=[masked secret: DB_PASSWORD]");
+  }
+});
+
 test("a page or a search that cuts through a token or a key shows no part of it", async () => {
   ownEnvironment();
   const tokens = Array.from({ length: 200 }, (_, index) => githubToken(`page ${index}`));
@@ -137,7 +158,7 @@ test("a goal's check leaves no secret in its output or its evidence", async () =
 
 test("a card for Lark is masked", () => {
   ownEnvironment({ DEPLOY_TOKEN: madeUp("deploy") });
-  createSecrets(scratchFolder({ ".env": "DB_PASSWORD=password" }), []);
+  createSecrets(scratchFolder({ ".env": "DB_PASSWORD=password" }));
   const text = `DB_PASSWORD=password\n${madeUp("deploy")} ${githubToken("card")}`;
   expect(JSON.stringify(cardOf({ key: "k", title: "Allow?", text, choices: [] }))).toContain(
     "DB_PASSWORD=[masked secret: DB_PASSWORD]\\n[masked secret: DEPLOY_TOKEN] [masked secret: GITHUB_TOKEN]",

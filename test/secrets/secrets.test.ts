@@ -11,7 +11,7 @@ test.each([
   ["UTF-16LE", Buffer.from(`\ufeff${line}`, "utf16le")],
   ["UTF-16BE", Buffer.from(`\ufeff${line}`, "utf16le").swap16()],
 ])("secrets: a value in a nested file saved as %s is masked by name", (_, bytes) => {
-  const secrets = createSecrets(scratchFolder({ "packages/x/.env": bytes }), []);
+  const secrets = createSecrets(scratchFolder({ "packages/x/.env": bytes }));
   expect(secrets.mask("a canary-7f3a b")).toBe("a [masked secret: TOKEN] b");
   expect(secrets.holdsMask(secrets.mask("canary-7f3a"))).toBe(true);
 });
@@ -21,14 +21,14 @@ test("keys and passwords in URLs are masked, and plain values, short ones and ex
     ".env": "DB=pg://me:hunter2222@db/x\nMODE=production\nKEY=short",
     ".env.example": "TOKEN=your-token",
   };
-  const secrets = createSecrets(scratchFolder(files), ["sk-our-own-key"]);
+  const secrets = createSecrets(scratchFolder(files), { apiKey: "sk-our-own-key" });
   expect(secrets.mask("hunter2222 sk-our-own-key")).toBe("[masked secret: DB] [masked secret: API_KEY]");
   expect(secrets.holdsSecret("production short your-token")).toBe(false);
 });
 
 test("a refresh learns new values and forgets none", () => {
   const folder = scratchFolder({ ".env": line });
-  const secrets = createSecrets(folder, []);
+  const secrets = createSecrets(folder);
   expect(secrets.holdsSecret("second-value")).toBe(false);
   writeFiles(folder, { ".env": "", "new/.env.local": "SECRET=second-value" });
   secrets.refresh();
@@ -37,7 +37,7 @@ test("a refresh learns new values and forgets none", () => {
 
 function secretsOf(files = {}, variables = {}) {
   ownEnvironment(variables);
-  return createSecrets(scratchFolder(files), []);
+  return createSecrets(scratchFolder(files));
 }
 
 const value = "tr0ub4dor-x9";
@@ -97,8 +97,8 @@ test.each([
 test("a file that a call is about to read is learned at any depth, and its lines whole if its format is unknown", () => {
   const files = { "node_modules/a/.env": `TOKEN=${value}`, "node_modules/a/b.key": "open sesame 42\nsesame\n" };
   const folder = scratchFolder(files);
-  createSecrets(folder, []).learnFiles([...Object.keys(files), "gone.key"].map((name) => join(folder, name)));
-  expect(createSecrets(folder, []).mask(`${value}\nb.key:1:open sesame 42\nb.key-2-sesame\nsesame oil`)).toBe(
+  createSecrets(folder).learnFiles([...Object.keys(files), "gone.key"].map((name) => join(folder, name)));
+  expect(createSecrets(folder).mask(`${value}\nb.key:1:open sesame 42\nb.key-2-sesame\nsesame oil`)).toBe(
     "[masked secret: TOKEN]\nb.key:1:[masked secret: b.key]\nb.key-2-[masked secret: b.key]\nsesame oil",
   );
 });

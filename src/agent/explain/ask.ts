@@ -3,7 +3,6 @@ import { basename, dirname } from "node:path";
 import * as z from "zod";
 import type { SessionEvent } from "../../protocol/events.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
-import { knownKeys } from "../../system/keys.ts";
 import type { Settings } from "../../system/settings.ts";
 import { readLedgerBackwards } from "../ledger/ledger.ts";
 import { openThread } from "../ledger/thread.ts";
@@ -51,7 +50,7 @@ export async function explain({
   onEvent,
 }: ExplainJob): Promise<void> {
   const { config, model } = settings;
-  const secrets = createSecrets(workspace, [...knownKeys(), model.apiKey ?? ""]);
+  const secrets = createSecrets(workspace, { home, config, apiKey: model.apiKey });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const thread = openThread(folder, basename(dirname(dirname(folder))), onEvent);
   const content = JSON.stringify(query, (_, value) => (typeof value === "string" ? secrets.mask(value) : value));

@@ -35,6 +35,5 @@ function masked(turn: Turn, { text, seen, detail, synthetic }: Settled): string 
   // What the person types is theirs to send.
   if (detail?.kind === "answer" || synthetic === "denied") return withoutKeys(text);
   if (seen) turn.secrets.noteFileText(text);
-  turn.secrets.learnSettings(turn);
   return turn.secrets.mask(text);
 }

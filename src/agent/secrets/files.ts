@@ -24,9 +24,10 @@ const IN_HOME = `.npmrc .yarnrc.yml .pypirc .netrc _netrc .pgpass .my.cnf .git-c
   /\s+/,
 );
 
-export function credentialFiles(): string[] {
+export function credentialFiles(longhaulHome?: string): string[] {
   const { NPM_CONFIG_USERCONFIG, PIP_CONFIG_FILE, GOOGLE_APPLICATION_CREDENTIALS } = process.env;
   const named = [NPM_CONFIG_USERCONFIG, PIP_CONFIG_FILE, GOOGLE_APPLICATION_CREDENTIALS].flatMap((path) => path || []);
+  if (longhaulHome) named.push(join(longhaulHome, "keys.json"));
   const home = homedir();
   return [...IN_HOME.map((path) => join(home, path)), ...named, "/etc/pip.conf"];
 }

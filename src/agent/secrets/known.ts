@@ -15,6 +15,8 @@ export class KnownSecrets {
   readonly #spellings = new Set<string>();
   /** By hash, so that one pass over a text serves for any number of secrets. */
   readonly #probes = new Map<number, Probe[]>();
+  /** Marks the low bits of those hashes, since a look in the map for every character is slow. */
+  readonly #marks = new Uint8Array(0x10000);
   readonly #inSettings = new Map<string, { name: string; value: string; pattern: RegExp }>();
 
   add(secrets: Secret[]): void {
@@ -39,16 +41,18 @@ export class KnownSecrets {
       const probes = this.#probes.get(hash) ?? [];
       probes.push({ name, value, offset });
       this.#probes.set(hash, probes);
+      this.#marks[hash & 0xffff] = 1;
     }
   }
 
   #findAnywhere(text: string): Span[] {
     const spans: Span[] = [];
     if (this.#probes.size === 0) return spans;
+    const marks = this.#marks;
     let covered = 0;
     for (let at = 0, hash = 0; at < text.length; at++) {
       hash = roll(hash, text.charCodeAt(at));
-      const probes = at < covered ? undefined : this.#probes.get(hash);
+      const probes = marks[hash & 0xffff] === 0 || at < covered ? undefined : this.#probes.get(hash);
       if (!probes) continue;
       for (const span of probes.flatMap((probe) => spanAt(text, at + 1 - PIECE_CHARS, probe) ?? [])) {
         spans.push(span);

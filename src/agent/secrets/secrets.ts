@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Config } from "../../protocol/config.ts";
 import { knownKeys } from "../../system/keys.ts";
 import { fieldsOf } from "../providers/json.ts";
@@ -21,15 +20,16 @@ export type Secrets = {
   refresh(): void;
   /** Learns the secrets in these files, which a call is about to read. */
   learnFiles(realPaths: string[]): void;
-  /** Learns the stored keys, and what the configuration gives to MCP servers. */
-  learnSettings(settings: { home: string; config: Config }): void;
 };
+
+/** Longhaul's own places for secrets: its home folder, the MCP servers in its configuration, and the model's key. */
+type Sources = { home?: string; config?: Config; apiKey?: string };
 
 /** What is known of a workspace outlasts a turn, as a background command's output does. */
 type Memory = {
   known: KnownSecrets;
   files: SecretFiles;
-  keys: Set<string>;
+  sources: Sources;
   /** The masks that have been put in place of a secret, and those that a file spells out. */
   issued: Set<string>;
   quoted: Set<string>;
@@ -44,13 +44,12 @@ const WIDE_TEXT = /(?:[^\0]\0){8}/;
 
 const memories = new Map<string, Memory>();
 
-/** Nothing is read until the first use. */
-export function createSecrets(workspace: string, keys: string[]): Secrets {
+/** Nothing is read until the first use. Sources that were given before for this workspace still count. */
+export function createSecrets(workspace: string, sources: Sources = {}): Secrets {
   const memory = memoryOf(workspace);
   const { known, files, issued, quoted } = memory;
-  let hasSettings = false;
   memory.stale = "all";
-  for (const key of keys) memory.keys.add(key);
+  memory.sources = { ...memory.sources, ...sources };
 
   return {
     mask: (text) => maskWith([upToDate(memory)], text, issued),
@@ -63,17 +62,13 @@ export function createSecrets(workspace: string, keys: string[]): Secrets {
       memory.stale ??= "workspace";
     },
     learnFiles: (realPaths) => known.add(files.at(realPaths)),
-    learnSettings({ home, config }) {
-      if (!hasSettings) known.add([...ofServers(config), ...files.at([join(home, "keys.json")])]);
-      hasSettings = true;
-    },
   };
 }
 
 /** For text that belongs to no one workspace. It masks what is known of any. */
 export function maskAnywhere(text: string): string {
   const ours = new KnownSecrets();
-  ours.add(ofProcess([]));
+  ours.add(ofProcess());
   return maskWith([ours, ...[...memories.values()].map(upToDate)], text);
 }
 
@@ -103,7 +98,7 @@ function memoryOf(workspace: string): Memory {
   const memory = memories.get(workspace) ?? {
     known: new KnownSecrets(),
     files: watchSecretFiles(workspace),
-    keys: new Set(),
+    sources: {},
     issued: new Set(),
     quoted: new Set([ANY_MASK]),
   };
@@ -112,20 +107,21 @@ function memoryOf(workspace: string): Memory {
 }
 
 function upToDate(memory: Memory): KnownSecrets {
-  const { known, files, keys, stale } = memory;
-  if (stale === "all") known.add([...ofProcess(keys), ...files.at(credentialFiles())]);
+  const { known, files, sources, stale } = memory;
+  if (stale === "all")
+    known.add([...ofProcess(sources.apiKey), ...ofServers(sources.config), ...files.at(credentialFiles(sources.home))]);
   if (stale) known.add(files.inWorkspace());
   memory.stale = undefined;
   return known;
 }
 
-function ofProcess(keys: Iterable<string>): Secret[] {
-  const ours = [...knownKeys(), ...keys].map((value) => ({ name: "API_KEY", value }));
+function ofProcess(apiKey = ""): Secret[] {
+  const ours = [...knownKeys(), apiKey].map((value) => ({ name: "API_KEY", value }));
   return [...ours, ...secretsOfVariables(process.env)];
 }
 
-function ofServers({ mcpServers }: Config): Secret[] {
-  const servers = Object.values(mcpServers).map(fieldsOf);
+function ofServers(config?: Config): Secret[] {
+  const servers = Object.values(config?.mcpServers ?? {}).map(fieldsOf);
   return servers.flatMap((server) => secretsOfFile("mcp.json", JSON.stringify(server, null, 1)));
 }
 

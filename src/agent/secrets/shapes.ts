@@ -3,7 +3,7 @@ import { findTokens } from "./secretlint.ts";
 import { isOrdinary, isPasswordName, isPlaceholder, isUuid, looksRandom, type Span } from "./values.ts";
 
 /** Every token and key has such a run. Most text has few, so the rest is skipped. */
-const LONG_RUN = /[\w+/-]{20,}/g;
+const LONG_RUN = /[\w+/-]{20}[\w+/-]*/g;
 const URL_USER = /:\/\/([^\s:/@"'`<>]{0,256})(?::(?!\d+[?#,;])([^\s/\\"'`<>]{1,512}))?@([\w.-]*)/dg;
 const EXAMPLE_HOST = /^[^.]*$|(^|\.)(example|test|invalid|localhost|host|domain|proxy|foo|bar)(\.|$)|^127\./i;
 /** The text before a value, when that is the name of its setting. */

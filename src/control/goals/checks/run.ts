@@ -27,7 +27,7 @@ export async function runCheck(
   const isUnreadable =
     outcome.ending === 2 && shellKind(config) === "bash" && !(await import("./commands.ts")).isValidBash(line);
   const verdict = isUnreadable ? UNREADABLE : verdictOf(outcome, goal);
-  const output = createSecrets(goal.workspace, []).mask(outcome.text);
+  const output = createSecrets(goal.workspace, { config }).mask(outcome.text);
   return { output, result: { ...verdict, tail: output.slice(-TAIL_CHARS).trim().toWellFormed() } };
 }
 
