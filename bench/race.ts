@@ -1,5 +1,6 @@
+import { resolve } from "node:path";
 import { Command, Option } from "commander";
-import { type Contestant, longhaul } from "./race/contestant.ts";
+import { type Contestant, longhaul, otherBuild } from "./race/contestant.ts";
 import { PEERS } from "./race/peers.ts";
 import { type Figure, RACES, type Race } from "./race/races.ts";
 import { isOffline, restartOffline } from "./support/offline.ts";
@@ -18,10 +19,12 @@ const options = new Command("npm run bench --")
   .addOption(someOf("--who <names...>", "the contestants", NAMES))
   .option("--rounds <count>", "rounds in each race, in place of its own number", positive)
   .option("--steps <count>", "steps in each turn, in place of the race's own number", positive)
+  .option("--baseline <folder>", "race another built checkout of Longhaul too")
   .parse()
-  .opts<{ races: string[]; who: string[]; rounds?: number; steps?: number }>();
+  .opts<{ races: string[]; who: string[]; rounds?: number; steps?: number; baseline?: string }>();
 
-const field = EVERYONE.filter(({ name }) => options.who.includes(name));
+const baseline = options.baseline ? [otherBuild(resolve(options.baseline))] : [];
+const field = [...EVERYONE.filter(({ name }) => options.who.includes(name)), ...baseline];
 // Installing needs the network, so it comes first.
 for (const who of field) await who.command();
 restartOffline();

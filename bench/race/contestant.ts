@@ -46,3 +46,8 @@ export const peerSizedLonghaul: Contestant = {
     files: { "config.json": JSON.stringify({ contextCharLimit: PEER_SIZED_CONTEXT }) },
   }),
 };
+
+/** Another checkout of Longhaul, already built, to see what a change costs. */
+export function otherBuild(folder: string): Contestant {
+  return { ...longhaul, name: "baseline", command: async () => [process.execPath, join(folder, "bin/longhaul.js")] };
+}
