@@ -137,9 +137,7 @@ test.each(["lost", "damaged"])("a %s meta.json is rebuilt", async (fate) => {
 
   await app.restart(() => (fate === "lost" ? rmSync(path) : writeFileSync(path, "{")));
 
-  expect(listSessions(app.workspace, app.home)).toMatchObject([
-    { id: app.session.id, title, model, usage, updated_at },
-  ]);
+  expect(listSessions(app.workspace)).toMatchObject([{ id: app.session.id, title, model, usage, updated_at }]);
   await app.turn("again");
   expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({ title: "Reading" });
 });

@@ -32,9 +32,13 @@ export function realWorkspace(path: string): string {
   return realpathSync.native(path);
 }
 
+/** The home folder with which this process last opened a session of each workspace. */
+export const homesInUse = new Map<string, string>();
+
 /** Most recently used first. */
-export function listSessions(workspace: string, home = homeFolder()): SessionMeta[] {
+export function listSessions(workspace: string, given?: string): SessionMeta[] {
   const real = existsSync(workspace) ? realpathSync.native(workspace) : workspace;
+  const home = given ?? homesInUse.get(real) ?? homeFolder();
   return findSessions({ workspace: real, home }).map(({ meta }) => meta);
 }
 

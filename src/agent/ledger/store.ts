@@ -12,7 +12,7 @@ import { readLedger } from "./ledger.ts";
 import { advanceMeta, readMeta, writeMeta } from "./meta.ts";
 import { prepareWorkspaceRoot } from "./places.ts";
 import { recoverOpenTurn } from "./recovery.ts";
-import { copiesOf, locateSession } from "./sessions.ts";
+import { copiesOf, homesInUse, locateSession } from "./sessions.ts";
 import { settleSessions } from "./settle.ts";
 import { openThread, type Thread } from "./thread.ts";
 
@@ -25,6 +25,7 @@ const LINES_AT_ONCE = 2000;
 
 export async function openStore(address: SessionAddress, onEvent: (event: SessionEvent) => void): Promise<Store> {
   const { folder, release } = await claim(address);
+  homesInUse.set(address.workspace, address.home);
   try {
     keepFormerPaths(folder);
     let meta = { ...readMeta(folder), workspace: address.workspace };

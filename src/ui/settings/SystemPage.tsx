@@ -26,7 +26,7 @@ const text = defineStrings({
     en: "Ledgers hold your conversations. In a workspace, they are in .agent, where archives and searches find them. Sessions move when you change this.",
     zh: "账本记录了你的对话。放在工作区时位于 .agent 中，会被打包和搜索到。更改后，已有会话会随之搬移。",
   },
-  home: { en: "Longhaul's home folder", zh: "Longhaul 数据目录" },
+  home: { en: "Longhaul's home", zh: "Longhaul 数据目录" },
   workspace: { en: "Each workspace", zh: "各自的工作区" },
 });
 
