@@ -46,9 +46,16 @@ test("what a session makes in the real /tmp is its own, also after a restart, an
   await first.run(`echo ours > ${log}`);
   const { temporary } = openSession(home);
   expect(await temporary.owns(log, "read")).toBe(true);
-  expect(await openSession(home, "s2").temporary.owns(log, "read")).toBe(false);
   await temporary.remove();
   expect(existsSync(log)).toBe(false);
+});
+
+test("the next session may use the same name in the real /tmp", async () => {
+  const [home, log] = [scratchFolder(), unusedName()];
+  const first = openSession(home);
+  first.temporary.claim([log]);
+  await first.run(`echo first > ${log}`);
+  expect(await openSession(home, "s2").temporary.owns(log, "write")).toBe(true);
 });
 
 test("what others left there, or later put in its place, is neither the session's nor removed", async () => {

@@ -4,6 +4,7 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -11,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { systemCode } from "../../protocol/failure.ts";
 import { entryHolding, identityOf, isMountPoint, isWithin } from "./entries.ts";
 import { sandboxAvailable } from "./sandbox-support.ts";
@@ -48,6 +49,8 @@ export const PRIVATE_FOLDERS = new Map([
   ["/var/tmp", "var-tmp"],
 ]);
 
+const CLAIMS = "claims.json";
+
 async function isPrivate(): Promise<boolean> {
   return process.platform === "linux" && sandboxAvailable();
 }
@@ -59,11 +62,12 @@ function sharedFolders(): string[] {
 
 export function createTemporary({ home, id = randomUUID() }: { home: string; id?: string }): Temporary {
   const folder = once(() => temporaryFolder(home, id));
-  const claimsFile = (): string => join(folder(), "claims.json");
+  const claimsFile = (): string => join(folder(), CLAIMS);
   /** Each with its identity, since somebody else may later make a file of the same name. */
   const claims = once(() => readClaims(claimsFile()));
   const isClaimed = (entry: string): boolean => claims().has(entry) && claims().get(entry) === identityOf(entry);
-  const isFree = (entry: string): boolean => isClaimed(entry) || !(exists(entry) || isWithin(entry, folder()));
+  const isFree = (entry: string): boolean =>
+    exists(entry) ? isClaimedByAny(entry, dirname(folder())) : !isWithin(entry, folder());
   const claimed = (): string[] => [...claims().keys()].filter(isClaimed);
   let named: string[] = [];
 
@@ -106,7 +110,7 @@ export function createTemporary({ home, id = randomUUID() }: { home: string; id?
       return own && exists(own) && !isMountPoint(own) ? [{ entry, own }] : [];
     });
     const entries = [...named.flatMap((path) => sharedEntry(path) ?? []), ...lent.map(({ entry }) => entry)];
-    const ours = entries.filter(isFree);
+    const ours = entries.filter((entry) => isClaimed(entry) || isFree(entry));
     named = [];
     for (const { entry, own } of lent) move(own, entry);
 
@@ -139,6 +143,13 @@ function sharedEntry(path: string): string | undefined {
   return sharedFolders()
     .map((root) => entryHolding(root, path))
     .find(Boolean);
+}
+
+/** Every session logs to the same few names, such as /tmp/log. Where /tmp is shared, the next one must not have to ask. */
+function isClaimedByAny(entry: string, sessionFolders: string): boolean {
+  const identity = identityOf(entry);
+  const names = existsSync(sessionFolders) ? readdirSync(sessionFolders) : [];
+  return names.some((name) => readClaims(join(sessionFolders, name, CLAIMS)).get(entry) === identity);
 }
 
 function readClaims(file: string): Map<string, string | undefined> {
