@@ -8,7 +8,8 @@ import { startCli } from "../support/cli.ts";
 import { startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, says } from "../support/model.ts";
-import { filesIn, sessionFolders } from "../support/sessions.ts";
+import { sessionFolders } from "../support/sessions.ts";
+import { filesIn } from "./support.ts";
 
 const everythingIn = (folder: string) => readdirSync(folder, { recursive: true }).sort();
 

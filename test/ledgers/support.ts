@@ -1,15 +1,36 @@
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { markOwn } from "../../src/agent/ledger/places.ts";
 import { settleSessions } from "../../src/agent/ledger/settle.ts";
 import { workspaceState } from "../../src/agent/ledger/workspaces.ts";
 import { startCli } from "../support/cli.ts";
-import { scratchFolder } from "../support/folder.ts";
-import { filesIn, OLD_SESSION, plantOldSession, sessionFolders } from "../support/sessions.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
+import { sessionFolders } from "../support/sessions.ts";
+
+const RELEASED = join(import.meta.dirname, "../formats/releases/0.1.0/sessions");
+
+export const [OLD_SESSION] = readdirSync(RELEASED);
 
 export const oldFolder = ({ workspace }) => join(workspace, ".agent/sessions", OLD_SESSION);
 export const newFolder = (scope) => join(workspaceState(scope), "sessions", OLD_SESSION);
+
+/** Every file below a folder with its bytes, apart from the claims of locks. */
+export function filesIn(folder: string) {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const files = names.filter((name) => !name.startsWith("lock-") && statSync(join(folder, name)).isFile());
+  return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name))]));
+}
+
+/** Lays a session in `.agent` as version 0.1.0 did, and gives its files. Without `home`, it came from elsewhere. */
+export function plantOldSession({ workspace, home }: { workspace: string; home?: string }) {
+  const files = filesIn(join(RELEASED, OLD_SESSION));
+  writeFiles(join(workspace, ".agent/sessions", OLD_SESSION), files);
+  writeFiles(workspace, { ".agent/.gitignore": "*\n" });
+  if (home) markOwn(home, OLD_SESSION);
+  return files;
+}
 
 /** On Linux this is another file system, which no rename reaches. */
 export function folderOnAnotherDisk() {

@@ -8,9 +8,17 @@ import { lockFolder } from "../../src/system/lock.ts";
 import { git } from "../policy/workspace.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
-import { filesIn, OLD_SESSION, plantOldSession, sessionFolders } from "../support/sessions.ts";
+import { sessionFolders } from "../support/sessions.ts";
 
-import { folderOnAnotherDisk, killMoves, newFolder, oldFolder } from "./support.ts";
+import {
+  filesIn,
+  folderOnAnotherDisk,
+  killMoves,
+  newFolder,
+  OLD_SESSION,
+  oldFolder,
+  plantOldSession,
+} from "./support.ts";
 
 const listed = async (cli) => JSON.parse((await cli.run(["sessions", "--json"])).stdout);
 

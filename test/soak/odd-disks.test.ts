@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { workspaceState } from "../../src/agent/ledger/workspaces.ts";
 import { runs } from "../goals/support.ts";
-import { folderOnAnotherDisk, killMoves } from "../ledgers/support.ts";
+import { filesIn, folderOnAnotherDisk, killMoves, plantOldSession } from "../ledgers/support.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { says } from "../support/model.ts";
-import { filesIn, plantOldSession, sessionFolders } from "../support/sessions.ts";
+import { sessionFolders } from "../support/sessions.ts";
 
 /** `npm run test:soak` gives the mount namespace for this. */
 function mount(folder: string, ...args: string[]) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { appendFileSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -84,6 +84,19 @@ test("a session keeps its input, opens under another spelling, and is deleted", 
   assert.deepEqual([second.folder, pending], [first.folder, ["你好"]]);
   await removeSession({ workspace, home }, first.id);
   assert.deepEqual(listSessions(workspace, home), []);
+});
+
+test("a session leaves .agent, and follows its folder to a new name", async () => {
+  const home = scratchFolder({ "config.json": '{"ledgers": "workspace"}' });
+  const parent = scratchFolder({ "old/a": "" });
+  const { id, close } = await openSession({ workspace: join(parent, "old"), home });
+  await close();
+  writeFileSync(join(home, "config.json"), "{}");
+  await (await openSession({ workspace: join(parent, "old"), home, id })).close();
+  renameSync(join(parent, "old"), join(parent, "new"));
+
+  assert.deepEqual(readdirSync(join(parent, "new")), ["a"]);
+  assert.equal(listSessions(join(parent, "new"), home)[0]?.id, id);
 });
 
 test("a program is found in a quoted folder of Path", (context) => {
