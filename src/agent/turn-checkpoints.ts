@@ -1,4 +1,3 @@
-import { relative, sep } from "node:path";
 import type { Gap } from "../protocol/changes.ts";
 import type { Preview } from "../protocol/events.ts";
 import { reportOf } from "../protocol/failure.ts";
@@ -12,16 +11,21 @@ export type TurnCheckpoints = {
   gapsFor(preview: Preview): Promise<Gap[]>;
   /** Of what these real paths hold, what cannot be saved even for a call that names them. */
   unsavable(targets: string[]): Promise<Gap[]>;
+  /** Those of an earlier turn, opened again for a subagent of its that resumes. */
+  of(turnId: string): TurnCheckpoints;
   /** Keeps them open until `work` has ended. The last holder's promise resolves once they are finished. */
   hold<T>(work: () => Promise<T>): Promise<T>;
 };
 
+let named: typeof import("./checkpoints/named.ts") | undefined;
+
 export function turnCheckpoints(
-  { workspace, home, id, shell, store }: SessionParts,
+  parts: SessionParts,
   turnId: string,
   signal?: AbortSignal,
   addedFolders?: () => string[],
 ): TurnCheckpoints {
+  const { workspace, home, id, shell, store } = parts;
   const { emit } = store.thread;
   const backgroundRunning = (): boolean => shell.background().length > 0;
   const stopper = new AbortController();
@@ -55,13 +59,17 @@ export function turnCheckpoints(
     async gapsFor(preview) {
       if (preview.kind === "text") return [];
       const gaps = await recorder.gaps();
-      return preview.kind === "command" ? gaps : gaps.filter(({ path }) => `${preview.path}/`.startsWith(`${path}/`));
+      if (preview.kind === "command") return gaps;
+      // A file that a tool names is saved, whatever its size and wherever it lies.
+      const lasting = gaps.filter(({ why }) => why !== "large" && why !== "crowded");
+      return lasting.filter(({ path }) => `${preview.path}/`.startsWith(`${path}/`));
     },
     async unsavable(targets) {
-      const keys = targets.map((target) => relative(workspace, target).replaceAll(sep, "/"));
-      const gaps = (await recorder.gaps()).filter(({ why }) => why === "large" || why === "unreadable");
-      return gaps.filter(({ path }) => keys.some((key) => key === "" || `${path}/`.startsWith(`${key}/`)));
+      if (targets.length === 0) return [];
+      named ??= await import("./checkpoints/named.ts");
+      return named.unsavable({ workspace, home }, targets, addedFolders?.() ?? []);
     },
+    of: (earlierId) => turnCheckpoints(parts, earlierId, undefined, addedFolders),
     async hold(work) {
       holders++;
       try {

@@ -85,6 +85,15 @@ program
   .option("--turn <id>", "this turn, or an undo")
   .option("--file <path>", "only this file or folder")
   .option("--force", "restore files in conflict too")
+  .option(
+    "--include <path>",
+    "also undo this, which changed while a command ran; may be repeated",
+    (path, paths: string[] = []) => [...paths, path],
+  )
+  .option("--include-all", "also undo all that changed while a command ran")
+  .addOption(
+    new Option("--recover [path]", "list what undos removed or replaced, or get one file back").conflicts("dryRun"),
+  )
   .option("--dry-run", "only preview")
   .option("--yes", "do not ask")
   .action(action(async () => (await import("./undo.ts")).undo));

@@ -1,6 +1,7 @@
-import { GAP_CAUSES } from "../protocol/changes.ts";
+import { type FileChange, GAP_CAUSES } from "../protocol/changes.ts";
 import { describeReason } from "../protocol/policy.ts";
 import type { FailedCommand, Need, Summary } from "../protocol/summary.ts";
+import { describeRepositoryChange } from "./repository.ts";
 import { oneLine, plural, styled } from "./terminal.ts";
 
 const MOST_ROWS = 10;
@@ -11,22 +12,28 @@ const MARKS = { added: "A", edited: "M", deleted: "D" };
 export function describeSummary(summary: Summary): string {
   const { failed_commands, open_tasks, needs, false_claim } = summary;
   const files = summary.files.filter(({ kind }) => kind !== "folder");
-  const fileRows = files.map(
-    ({ change, path, doubt }) => `${MARKS[change]} ${path}${doubt ? " (author unclear)" : ""}`,
-  );
+  const fileRows = files.filter(({ doubt }) => doubt !== "meanwhile").map(describeFile);
+  const meanwhileRows = files.filter(({ doubt }) => doubt === "meanwhile").map(describeFile);
   // That `node_modules` is not saved is worth saying before a turn and before an undo, not after every turn.
-  const gaps = summary.gaps.filter(({ why }) => why === "outside" || why === "large");
+  const gaps = summary.gaps.filter(({ why }) => why === "outside" || why === "large" || why === "crowded");
   const gapRows = gaps.map(({ path, why }) => `${path} (${GAP_CAUSES[why]})`);
   const taskRows = open_tasks.map(({ id, text }) => `${id}. ${text}`);
 
   return [
-    ...section(`${plural(files.length, "file")} changed (longhaul undo takes this back)`, fileRows),
+    ...section(`${plural(fileRows.length, "file")} changed (longhaul undo takes this back)`, fileRows),
+    ...section("Changed while it ran (undo keeps these unless you choose them)", meanwhileRows),
+    ...section("In the repository", summary.repository?.map(describeRepositoryChange) ?? []),
     ...section("Undo cannot restore", gapRows),
     ...section(`${plural(failed_commands.length, "command")} failed`, failed_commands.map(describeRun)),
     ...section(`${plural(open_tasks.length, "task")} still open`, taskRows),
     ...section("Needs you", needs.flatMap(describeNeed)),
     ...(false_claim ? [warnOf(false_claim.run)] : []),
   ].join("\n");
+}
+
+function describeFile({ change, path, doubt, renamed_from }: FileChange): string {
+  const what = renamed_from ? `R ${renamed_from} -> ${path}` : `${MARKS[change]} ${path}`;
+  return doubt && doubt !== "meanwhile" ? `${what} (author unclear)` : what;
 }
 
 function section(heading: string, rows: string[]): string[] {

@@ -1,10 +1,22 @@
 import { applyUndo, previewUndo } from "../agent/checkpoints/undo.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
 import { settleSessions } from "../agent/ledger/settle.ts";
-import { CONFLICT_CAUSES, GAP_CAUSES, type UndoReport } from "../protocol/changes.ts";
+import {
+  CONFLICT_CAUSES,
+  GAP_CAUSES,
+  isPartial,
+  type PathChange,
+  REPOSITORY_CAUSES,
+  type RepositoryReport,
+  type UndoReport,
+  type UndoRequest,
+  yieldsToForce,
+} from "../protocol/changes.ts";
 import { homeFolder } from "../system/home.ts";
 import { confirm } from "./ask.ts";
 import { EXIT } from "./exit.ts";
+import { recover } from "./recover.ts";
+import { describeRepositoryChange } from "./repository.ts";
 import { oneLine, plural, tell } from "./terminal.ts";
 
 type Options = {
@@ -13,6 +25,9 @@ type Options = {
   turn?: string;
   file?: string;
   force?: boolean;
+  include?: string[];
+  includeAll?: boolean;
+  recover?: string | true;
   dryRun?: boolean;
   yes?: boolean;
 };
@@ -22,12 +37,14 @@ const MOST_GAPS = 20;
 const ACTIONS = { added: "bring back", edited: "restore   ", deleted: "remove    " };
 
 export async function undo(options: Options): Promise<number> {
+  if (options.recover !== undefined) return recover(options);
   const place = { workspace: realWorkspace(options.workspace), home: homeFolder() };
   await settleSessions(place);
   const sessionId = options.session ?? latestSession(place);
   sessionFolder(place, sessionId);
   const scope = { ...place, sessionId };
-  const request = { turn_id: options.turn, file: options.file, force: options.force };
+  const include = options.includeAll ? "all" : options.include;
+  const request: UndoRequest = { turn_id: options.turn, file: options.file, force: options.force, include };
 
   const preview = await previewUndo(scope, request);
   const [turnId] = preview.turn_ids;
@@ -46,23 +63,55 @@ export async function undo(options: Options): Promise<number> {
   const foreseen = new Set(preview.conflicts.map(({ path }) => path));
   for (const conflict of report.conflicts) if (!foreseen.has(conflict.path)) console.log(conflictRow(conflict));
   console.log(`Restored ${plural(report.restored.length, "path")}; ${report.conflicts.length} kept in conflict.`);
+  if (report.repository?.message) console.log(repositoryRows(report.repository).join("\n"));
+  if (isPartial(report)) console.log(describeRest(report, `longhaul undo --session ${sessionId} --turn ${turnId}`));
   if (report.undo_id) console.log(`To take this back: longhaul undo --session ${sessionId} --turn ${report.undo_id}`);
   return statusOf(report);
 }
 
-function statusOf({ conflicts }: UndoReport): number {
-  if (conflicts.some(({ why }) => why === "failed")) return EXIT.failed;
-  return conflicts.length > 0 ? EXIT.needsPerson : EXIT.done;
+function statusOf(report: UndoReport): number {
+  if (report.conflicts.some(({ why }) => why === "failed") || report.repository?.kept === "failed") return EXIT.failed;
+  return isPartial(report) ? EXIT.needsPerson : EXIT.done;
 }
 
-function describeReport({ restored, conflicts, gaps }: UndoReport): string {
+function describeRest({ conflicts, meanwhile = [], repository }: UndoReport, again: string): string {
+  const left = new Set([...conflicts, ...meanwhile].map(({ path }) => path)).size + (repository?.kept ? 1 : 0);
+  const canChoose = meanwhile.length > 0 || repository?.kept === "meanwhile";
+  const canForce = conflicts.some(({ why }) => yieldsToForce(why));
+  return [
+    `Partly undone: ${plural(left, "path")} left.`,
+    ...(canChoose ? [`To undo what changed while it ran too: ${again} --include-all (or --include PATH)`] : []),
+    ...(canForce ? [`To restore the files in conflict too: ${again} --force`] : []),
+    ...(canChoose || canForce ? [] : [`Once that is settled: ${again}`]),
+  ].join("\n");
+}
+
+function describeReport({ restored, conflicts, meanwhile = [], repository, gaps }: UndoReport): string {
   const rows = [
-    ...restored.map(({ change, path, kind }) => row(ACTIONS[change], kind === "folder" ? `${path}/` : path)),
+    ...restored.map((each) => row(each.renamed_from ? "rename    " : ACTIONS[each.change], pathOf(each))),
     ...conflicts.map(conflictRow),
+    ...meanwhile.map((each) =>
+      row("keep      ", pathOf(each), `changed while it ran: ${each.renamed_from ? "renamed" : each.change}`),
+    ),
+    ...(repository ? repositoryRows(repository) : []),
     ...gaps.slice(0, MOST_GAPS).map(({ path, why }) => row("not saved ", path, GAP_CAUSES[why])),
     ...(gaps.length > MOST_GAPS ? [row("not saved ", `and ${gaps.length - MOST_GAPS} more`)] : []),
   ];
   return rows.join("\n") || "  Its files are already as they were.";
+}
+
+function pathOf({ path, kind, renamed_from }: PathChange): string {
+  return renamed_from ? `${renamed_from} -> ${path}` : kind === "folder" ? `${path}/` : path;
+}
+
+function repositoryRows({ changes, kept, message, commands = [] }: RepositoryReport): string[] {
+  const rows = changes.map((change) =>
+    row(kept ? "keep      " : "put back  ", ".git", describeRepositoryChange(change)),
+  );
+  if (!kept) return rows;
+  const why = oneLine(message ?? REPOSITORY_CAUSES[kept], PATH_WIDTH);
+  const byHand = commands.map((command) => `    ${oneLine(command, PATH_WIDTH)}`);
+  return [...rows, `  The repository is kept, because ${why}. To put it back by hand:`, ...byHand];
 }
 
 function conflictRow({ path, why, message }: UndoReport["conflicts"][number]): string {

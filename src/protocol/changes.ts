@@ -5,6 +5,7 @@ export const GAP_CAUSES = {
   regenerable: "a folder that tools rebuild",
   repository: "a nested repository's history",
   large: "too large to save",
+  crowded: "too many files to save",
   special: "not a regular file",
   unreadable: "cannot be read",
   outside: "outside the workspace",
@@ -20,25 +21,61 @@ export const CONFLICT_CAUSES = {
   other_session: "another session or turn may have made this change",
   unsaved: "it was not saved, being too large, unreadable or not a regular file",
   last_copy: "it may hold all that is left of a file that cannot come back",
+  in_use: "it is a database that a program has open; close that first",
   blocked: "its folder is gone, or something else is in the way",
   failed: "it could not be written, or its saved copy is damaged",
 };
 
 export type ConflictCause = keyof typeof CONFLICT_CAUSES;
 
+export function yieldsToForce(why: ConflictCause): boolean {
+  return ["changed_since", "clash", "unclear", "other_session"].includes(why);
+}
+
 export type Conflict = { path: string; why: ConflictCause; message?: string };
 
-/** `path` is relative to the workspace, with forward slashes. */
+/** `path` has forward slashes. It is relative to the workspace or, in an added folder, absolute. */
 export type PathChange = {
   path: string;
   kind: "file" | "link" | "folder" | "unsaved";
   change: "added" | "edited" | "deleted";
+  /** The path that this file had. It is not listed by itself. */
+  renamed_from?: string;
 };
+
+/** `from` and `to` are a branch or commit, a number of stashes, or an open operation such as "merge". "" is none. */
+export type RepositoryChange = {
+  part: "head" | "branch" | "index" | "stashes" | "operation";
+  /** The branch's. */
+  name?: string;
+  from: string;
+  to: string;
+};
+
+/** Why undo leaves the repository as it is. */
+export const REPOSITORY_CAUSES = {
+  moved: "it has moved since",
+  meanwhile: "it changed while a longer command ran",
+  by_hand: "a rebase is open, or the repository is larger than the workspace",
+  failed: "it could not be written",
+};
+
+/** What the turn did to the repository. Unless it is `kept` that is put back; if it is, `commands` do so by hand. */
+export type RepositoryReport = {
+  changes: RepositoryChange[];
+  kept?: keyof typeof REPOSITORY_CAUSES;
+  message?: string;
+  commands?: string[];
+};
+
+/** A file as it was before an undo removed or replaced it. */
+export type Removed = { undo_id: string; at: number; path: string };
 
 export type FileChange = PathChange & {
   /** In order. `call_id` is absent where commands overlapped, or where none was running. */
   by: { turn_id: string; call_id?: string }[];
-  doubt?: "clash" | "unclear";
+  /** `meanwhile` changed while a command ran that did not name it. */
+  doubt?: "clash" | "unclear" | "meanwhile";
 };
 
 /** What a turn did to the workspace. An undo is listed like a turn, and can be undone like one. */
@@ -48,7 +85,10 @@ export type TurnChanges = {
   at: number;
   state: "running" | "finished" | "crashed";
   undone: boolean;
+  /** If it is partly undone, the paths that still hold its changes. */
+  left?: string[];
   files: FileChange[];
+  repository?: RepositoryChange[];
   gaps: Gap[];
 };
 
@@ -76,6 +116,8 @@ export type UndoRequest = {
   rewind?: Rewind;
   /** Also restores files in conflict. What they hold now is saved first. */
   force?: boolean;
+  /** Of what changed while a command ran, the files and folders to undo as well. ".git" is the repository. */
+  include?: string[] | "all";
 };
 
 /** `restored` says what the undo does to each path. `undo_id` is present once it has changed something. */
@@ -83,8 +125,16 @@ export type UndoReport = {
   turn_ids: string[];
   restored: PathChange[];
   conflicts: Conflict[];
+  /** What changed while a command ran and may be the person's. It is kept unless the request includes it. */
+  meanwhile?: PathChange[];
+  repository?: RepositoryReport;
   gaps: Gap[];
   undo_id?: string;
   /** In the preview of a rewind, how many turns have no checkpoint any more. */
   lost_turns?: number;
 };
+
+/** Whether the undo leaves some of the changes in place. */
+export function isPartial({ conflicts, meanwhile, repository }: UndoReport): boolean {
+  return conflicts.length > 0 || meanwhile !== undefined || repository?.kept !== undefined;
+}

@@ -1,4 +1,4 @@
-import type { FileChange, Gap } from "./changes.ts";
+import type { FileChange, Gap, RepositoryChange } from "./changes.ts";
 import type { Usage } from "./chat.ts";
 import type { Reason } from "./policy.ts";
 import type { TurnEnd } from "./records.ts";
@@ -29,6 +29,7 @@ export type Summary = {
   ms: number;
   usage: Usage;
   files: FileChange[];
+  repository?: RepositoryChange[];
   gaps: Gap[];
   /** Those that have not succeeded since. */
   failed_commands: FailedCommand[];

@@ -1,24 +1,56 @@
-import { isBelow, type Key } from "./names.ts";
+import { isAddedFolder, isBelow, type Key } from "./names.ts";
 import { isFolder, type Transition } from "./state.ts";
 
-/** A call that writes. Without `keys` it may change anything. */
-export type Writer = { callId: string; keys?: Key[] };
+/** A call that writes. Without `keys` it is a command, and may change anything. */
+export type Writer = {
+  callId: string;
+  keys?: Key[];
+  /** When it began. */
+  since?: number;
+  /** What a command is known to change, and what it hands to programs whose effect is unknown. */
+  targets?: Key[];
+  mentions?: Key[];
+  /** Those of both that did not exist when it began. */
+  fresh?: Key[];
+};
 
-/** `named` changes were asked for by path. A `command` is only known to have been running at the time. */
-export type Author = { by: "named" | "command"; callId?: string } | { by: "unclear" | "other"; callId?: undefined };
+/**
+ * `named` changes were asked of a tool by path. A `command` named the change, or was too quick to leave time for anyone
+ * else. What changed `meanwhile` is only known to have done so while a longer one ran.
+ */
+export type Author =
+  { by: "named" | "command" | "meanwhile"; callId?: string } | { by: "unclear" | "other"; callId?: undefined };
 
-/** Who made a change, given all that was running when it was made. */
-export function authorOf(change: Transition, running: readonly Writer[], background: boolean): Author {
+/** All that was running when a change was made, and the latest time at which it can have been. */
+export type Moment = { running: readonly Writer[]; background: boolean; at: number };
+
+const QUICK_MS = 2000;
+
+export function authorOf(change: Transition, { running, background, at }: Moment): Author {
   const naming = running.filter((writer) => names(writer, change));
   if (naming.length > 0) return { by: "named", callId: onlyCall(naming) };
   const commands = running.filter((writer) => !writer.keys);
-  if (commands.length > 0) return { by: "command", callId: onlyCall(commands) };
-  return { by: background ? "unclear" : "other" };
+  if (commands.length === 0) return { by: background ? "unclear" : "other" };
+  const likely = commands.filter((command) => isQuick(command, at) || commandNames(command, change));
+  return likely.length > 0
+    ? { by: "command", callId: onlyCall(likely) }
+    : { by: "meanwhile", callId: onlyCall(commands) };
 }
 
-/** A tool that writes a file also makes the folders above it. */
-function names({ keys = [] }: Writer, { key, from, to }: Transition): boolean {
+function isQuick({ since }: Writer, at: number): boolean {
+  return since === undefined || at - since < QUICK_MS;
+}
+
+/** Whatever writes a file also makes the folders above it. */
+function names({ keys = [] }: Pick<Writer, "keys">, { key, from, to }: Transition): boolean {
   return keys.some((named) => named === key || (from === "absent" && isFolder(to) && isBelow(key, named)));
+}
+
+/** Naming a folder that the person may be working in, as `pytest tests` does, does not name all that is written there. */
+function commandNames({ targets = [], mentions = [], fresh = [] }: Writer, change: Transition): boolean {
+  const holds = (folder: Key): boolean => isBelow(folder, change.key);
+  const removes = change.to === "absent" && targets.some((target) => holds(target) && !isAddedFolder(target));
+  return removes || fresh.some(holds) || names({ keys: targets }, change) || names({ keys: mentions }, change);
 }
 
 function onlyCall(writers: readonly Writer[]): string | undefined {

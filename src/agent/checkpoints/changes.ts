@@ -2,19 +2,30 @@ import type { FileDiff, SessionChanges, TurnChanges } from "../../protocol/chang
 import { Failure } from "../../protocol/failure.ts";
 import { decodeText, type EncodingChoice, markedEncoding } from "../../system/text.ts";
 import { compare } from "../workspace/diff.ts";
-import { type Journal, readJournals, UNDO_PREFIX } from "./journal.ts";
+import {
+  CLOCK_SLACK_MS,
+  type Journal,
+  type JournalId,
+  journalIds,
+  lastWritten,
+  readJournals,
+  UNDO_PREFIX,
+} from "./journal.ts";
 import { KEY_ENCODING, shown } from "./names.ts";
-import { describeJournal, describeNet, type Net, netChanges, undoneIds } from "./net.ts";
+import { describeJournal, describeNet, describeNets, type Net, netChanges } from "./net.ts";
 import { type Objects, objectsOf, readObject, sizeOf } from "./objects.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
+import { findRenames } from "./renames.ts";
+import { revert } from "./revert.ts";
+import { type Standing, standingsOf } from "./standing.ts";
 import { type Parsed, parseState } from "./state.ts";
 
 /** A call, or else a turn, that changed a file, and when it last did. */
 export type Touch = { turn_id: string; call_id?: string; at: number };
 
 /** `inherited` is a turn that a fork has from its parent, whose checkpoints they are. */
-type TurnRecord = { changes: TurnChanges; inherited: boolean; undoneBy?: string };
+export type TurnRecord = { changes: TurnChanges; inherited: boolean; standing?: Standing };
 
 const LARGEST_DIFF = 2 * 1024 ** 2;
 
@@ -27,26 +38,31 @@ export async function sessionJournals(scope: SessionScope): Promise<Journal[]> {
 /** By turn, oldest first, and in total. A running turn shows what its finished calls changed. */
 export async function listChanges(scope: SessionScope): Promise<SessionChanges> {
   const journals = await sessionJournals(scope);
-  const undone = undoneIds(journals);
-  const listed = journals.filter(({ start, steps }) => start.note === "turn" || steps.length > 0);
+  const standings = standingsOf(journals);
+  const listed = journals.filter(
+    ({ start, steps, repository }) => start.note === "turn" || steps.length + repository.length > 0,
+  );
   return {
-    turns: listed.map((journal) => describeJournal(journal, undone.has(journal.id))),
-    total: netChanges(journals).map(describeNet),
+    turns: listed.map((journal) => describeJournal(journal, standings.get(journal.id))),
+    total: describeNets(netChanges(journals)),
   };
 }
 
-/** What these turns did, whether or not it was undone since. No other turn's journal is read. */
+/** What these turns did, whether or not it was undone since. Other turns are read only if there was an undo. */
 export async function changesOfTurns(scope: SessionScope, turnIds: string[]): Promise<TurnRecord[]> {
   await recoverCrashed(scope);
   const store = storeOf(scope);
   const turns = readJournals(store, ({ id }) => turnIds.includes(id));
   if (turns.length === 0) return [];
-  const undos = readJournals(store, ({ id, sessionId }) => sessionId === scope.sessionId && id.startsWith(UNDO_PREFIX));
-  const undone = undoneIds(undos);
+  const isOwn = ({ sessionId }: JournalId): boolean => sessionId === scope.sessionId;
+  const hasUndo = journalIds(store).some((id) => isOwn(id) && id.id.startsWith(UNDO_PREFIX));
+  const since = turns[0]?.start.at ?? 0;
+  const isRelevant = (id: JournalId): boolean => isOwn(id) && lastWritten(store, id) >= since - CLOCK_SLACK_MS;
+  const standings = standingsOf(hasUndo ? readJournals(store, isRelevant) : []);
   return turns.map((journal) => ({
-    changes: describeJournal(journal, false),
-    inherited: journal.sessionId !== scope.sessionId,
-    undoneBy: undone.get(journal.id),
+    changes: describeJournal(journal),
+    inherited: !isOwn(journal),
+    standing: standings.get(journal.id),
   }));
 }
 
@@ -57,17 +73,25 @@ export async function diffOf(
   choice: EncodingChoice = {},
 ): Promise<{ diff: FileDiff; touches: Touch[] }> {
   const journals = (await sessionJournals(scope)).filter(({ id }) => turn_id === undefined || id === turn_id);
-  const net = netChanges(journals).find(({ key }) => shown(key) === path);
+  const nets = netChanges(journals);
+  const net = nets.find(({ key }) => shown(key) === path);
   if (!net) throw new Failure("not_found", `No change to ${path} is on record.`);
 
   const objects = objectsOf(storeOf(scope));
-  const [from, to] = [parseState(net.from), parseState(net.to)];
+  const source = findRenames(nets).get(net.key);
+  const renamed = net.from === "absent" ? nets.find(({ key }) => key === source) : undefined;
+  // What someone else wrote between two of the changes is no part of them.
+  const { state, stuck } = await revert(objects, net.runs, net.to, false);
+  const [from, to] = [parseState(renamed?.from ?? (stuck ? net.from : state)), parseState(net.to)];
   const [before, after] = [await sideOf(objects, from, choice), await sideOf(objects, to, choice)];
   const lines = before && after ? await compare(path, before.text, after.text) : { added: 0, removed: 0 };
   const modeChanged = "mode" in from && "mode" in to && from.mode !== to.mode;
   const modes: FileDiff["modes"] = modeChanged ? [from.mode, to.mode] : undefined;
   const text = before?.text === undefined ? undefined : after?.text;
-  return { diff: { ...describeNet(net), ...lines, modes, text }, touches: touchesOf(net, journals) };
+  return {
+    diff: { ...describeNet(net), renamed_from: source && shown(source), ...lines, modes, text },
+    touches: touchesOf(net, journals),
+  };
 }
 
 function touchesOf(net: Net, journals: Journal[]): Touch[] {

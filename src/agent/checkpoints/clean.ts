@@ -1,7 +1,15 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { whileUnused } from "./claims.ts";
-import { type Journal, journalIds, journalPath, lastWritten, readJournal } from "./journal.ts";
+import {
+  DELETED_SESSION,
+  type Journal,
+  journalIds,
+  journalPath,
+  lastWritten,
+  readJournal,
+  UNDO_PREFIX,
+} from "./journal.ts";
 import { keepOnly, type Objects, objectsOf, sizeOf } from "./objects.ts";
 import { isTired, rest } from "./pace.ts";
 import { parseState, type State } from "./state.ts";
@@ -10,6 +18,7 @@ import { type Folder, loadLatest } from "./tree.ts";
 type Limits = { bytes: number; days: number };
 
 const LIMITS: Limits = { bytes: 2 * 1024 ** 3, days: 30 };
+const MOST_COUNTED = LIMITS.bytes / 4;
 const DAY_MS = 24 * 60 * 60 * 1000;
 const CLEAN_AFTER_BYTES = 256 * 1024 ** 2;
 
@@ -36,7 +45,8 @@ export function cleanStore(store: string, limits: Limits): Promise<void> {
     const objects = objectsOf(store);
     const kept = new Set<string>();
     // With no turn left to undo, no copy of the workspace is kept.
-    const latest = journalIds(store).length > 0 ? await loadLatest(store, objects) : undefined;
+    const isUsed = journalIds(store).some(({ sessionId }) => sessionId !== DELETED_SESSION);
+    const latest = isUsed ? await loadLatest(store, objects) : undefined;
     if (!latest) rmSync(join(store, "latest"), { force: true });
     let bytes = await keep(objects, kept, latest ? objectsIn(latest) : []);
 
@@ -45,8 +55,10 @@ export function cleanStore(store: string, limits: Limits): Promise<void> {
       const journal = readJournal(store, id);
       const needed = new Set(journal ? objectsNamedBy(journal).filter((object) => !kept.has(object)) : []);
       bytes += statSync(journalPath(store, id)).size + (await keep(objects, kept, needed));
-      // The turn that has just ended stays undoable, whatever it takes.
-      if (index === 0 || (bytes <= limits.bytes && Date.now() - at < limits.days * DAY_MS)) continue;
+      // The turn that has just ended stays undoable, whatever it takes. What an undo removed may be nowhere else.
+      const isLatest = index === 0 && id.sessionId !== DELETED_SESSION;
+      const fits = bytes <= limits.bytes || id.id.startsWith(UNDO_PREFIX);
+      if (isLatest || (fits && Date.now() - at < limits.days * DAY_MS)) continue;
       rmSync(journalPath(store, id));
       for (const object of needed) kept.delete(object);
     }
@@ -60,7 +72,8 @@ export function cleanStore(store: string, limits: Limits): Promise<void> {
 async function keep(objects: Objects, kept: Set<string>, ids: Iterable<string>): Promise<number> {
   let bytes = 0;
   for (const id of ids) {
-    if (!kept.has(id)) bytes += sizeOf(objects, id) ?? 0;
+    // One video that a call named must not push out every other turn.
+    if (!kept.has(id)) bytes += Math.min(sizeOf(objects, id) ?? 0, MOST_COUNTED);
     kept.add(id);
     if (isTired()) await rest();
   }
@@ -72,8 +85,11 @@ function* objectsIn(folder: Folder): Generator<string> {
   for (const entry of folder.entries.values()) yield* entry.folder ? objectsIn(entry.folder) : objectOf(entry.state);
 }
 
-function objectsNamedBy({ steps }: Journal): string[] {
-  return steps.filter(({ by }) => by !== "other").flatMap(({ from, to }) => [...objectOf(from), ...objectOf(to)]);
+function objectsNamedBy({ steps, repository }: Journal): string[] {
+  const files = steps
+    .filter(({ by }) => by !== "other")
+    .flatMap(({ from, to }) => [...objectOf(from), ...objectOf(to)]);
+  return [...files, ...repository.flatMap(({ from, to }) => [from, to].flatMap(({ index }) => index || []))];
 }
 
 function objectOf(state: State): string[] {
@@ -87,7 +103,7 @@ async function removeAbandoned(stores: string): Promise<void> {
   for (const name of readdirSync(stores).filter((each) => !each.startsWith("."))) {
     const store = join(stores, name);
     const latest = statSync(join(store, "latest"), { throwIfNoEntry: false });
-    if (!latest || isRecent(latest.mtimeMs)) continue;
+    if (latest ? isRecent(latest.mtimeMs) : journalIds(store).length === 0) continue;
     // An undo writes only its journal, and what it replaced may be nowhere else.
     if (journalIds(store).some((id) => isRecent(lastWritten(store, id)))) continue;
     await whileUnused(store, async () => {

@@ -1,6 +1,8 @@
-import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { UndoReport } from "../../protocol/changes.ts";
 import { type Journal, readJournals } from "./journal.ts";
+import { shown } from "./names.ts";
 import { describeNet, netChanges } from "./net.ts";
 import { type SessionScope, storeOf, untoldFolder } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
@@ -10,9 +12,26 @@ export type UndoNotice = { text: string; markTold(): void };
 const MOST_PATHS = 40;
 const OUTCOMES = { added: "back", edited: "restored", deleted: "removed" };
 
-export function markUntold(scope: SessionScope, undoId: string): void {
+/** Without `text`, what to say is read from the journal of the undo that has this name. */
+export function markUntold(scope: SessionScope, name: string, text = ""): void {
   mkdirSync(untoldFolder(scope), { recursive: true, mode: 0o700 });
-  writeFileSync(join(untoldFolder(scope), undoId), "", { mode: 0o600 });
+  writeFileSync(join(untoldFolder(scope), name), text, { mode: 0o600 });
+}
+
+/** The session that a rewind makes has no memory of the changes that the rewind left in place. */
+export function tellOfRewind(
+  fork: SessionScope,
+  { conflicts, meanwhile = [], repository, lost_turns }: UndoReport,
+): void {
+  const paths = new Set([...conflicts, ...meanwhile].map(({ path }) => path));
+  if (repository?.kept) paths.add(".git");
+  if (paths.size === 0 && !lost_turns) return;
+  const lines = [
+    "The user rewound the conversation to this point, but not every later change to files was undone.",
+    ...listed([...paths].map((path) => `- ${JSON.stringify(path)}: still holds later changes`)),
+    "Read a file again before you rely on it or change it.",
+  ];
+  markUntold(fork, "rewind", lines.join("\n"));
 }
 
 export async function readNotice(scope: SessionScope): Promise<UndoNotice | undefined> {
@@ -27,7 +46,8 @@ export async function readNotice(scope: SessionScope): Promise<UndoNotice | unde
     if (readdirSync(folder).length === 0) rmdirSync(folder);
   }
 
-  const text = describeUndos(undos.filter((undo) => undo.end));
+  const written = untold.map((name) => readFileSync(join(folder, name), "utf8"));
+  const text = [...written, describeUndos(undos.filter((undo) => undo.end))].filter(Boolean).join("\n\n");
   if (text) return { text, markTold };
   markTold();
   return undefined;
@@ -35,11 +55,20 @@ export async function readNotice(scope: SessionScope): Promise<UndoNotice | unde
 
 function describeUndos(undos: Journal[]): string | undefined {
   const files = netChanges(undos).map(describeNet);
-  if (files.length === 0) return undefined;
+  const hasRepository = undos.some(({ repository }) => repository.length > 0);
+  if (files.length === 0 && !hasRepository) return undefined;
+  const left = undos.at(-1)?.end?.left ?? [];
   return [
     "The user ran undo, so these paths are no longer as you left them:",
-    ...files.slice(0, MOST_PATHS).map(({ path, change }) => `- ${JSON.stringify(path)}: ${OUTCOMES[change]}`),
-    ...(files.length > MOST_PATHS ? [`- and ${files.length - MOST_PATHS} more`] : []),
+    ...listed(files.map(({ path, change }) => `- ${JSON.stringify(path)}: ${OUTCOMES[change]}`)),
+    ...(hasRepository ? ['- ".git": HEAD, the index, stashes or an open merge were put back'] : []),
+    ...(left.length > 0
+      ? ["These were not wholly undone:", ...listed(left.map((key) => `- ${JSON.stringify(shown(key))}`))]
+      : []),
     "Read a file again before you change it. Do not redo what was undone unless the user asks.",
   ].join("\n");
+}
+
+function listed(rows: string[]): string[] {
+  return rows.length > MOST_PATHS ? [...rows.slice(0, MOST_PATHS), `- and ${rows.length - MOST_PATHS} more`] : rows;
 }

@@ -49,7 +49,7 @@ export function createObjects(store: string): Objects {
 
 export function saveBytes(objects: Objects, bytes: string | Buffer, id = hash("sha256", bytes)): string {
   if (hasGoodCopy(objects, id, bytes)) return id;
-  writeWhole(objects, pathOf(objects, id), bytes);
+  writeWhole(objects, pathOfObject(objects, id), bytes);
   objects.added += bytes.length;
   return id;
 }
@@ -58,11 +58,11 @@ export function saveBytes(objects: Objects, bytes: string | Buffer, id = hash("s
 export async function saveFile(objects: Objects, file: number): Promise<string> {
   const length = readSync(file, chunk, 0, CHUNK_BYTES, 0);
   if (length < CHUNK_BYTES) return saveSmall(objects, chunk.subarray(0, length));
-  const draft = pathOf(objects, randomUUID());
+  const draft = pathOfObject(objects, randomUUID());
   try {
     const { id, size } = await copy(file, draft);
-    if (!existsSync(pathOf(objects, id))) objects.added += size;
-    renamePatiently(draft, pathOf(objects, id));
+    if (!existsSync(pathOfObject(objects, id))) objects.added += size;
+    renamePatiently(draft, pathOfObject(objects, id));
     return id;
   } finally {
     rmSync(draft, { force: true });
@@ -80,25 +80,32 @@ export async function saveTogether<Result>(objects: Objects, work: () => Promise
 
 /** Undefined if it is lost. */
 export function sizeOf(objects: Objects, id: string): number | undefined {
-  return packedIn(objects).get(id)?.size ?? statSync(pathOf(objects, id), { throwIfNoEntry: false })?.size;
+  const waiting = objects.batch?.contents.get(id);
+  return (
+    waiting?.length ??
+    packedIn(objects).get(id)?.size ??
+    statSync(pathOfObject(objects, id), { throwIfNoEntry: false })?.size
+  );
 }
 
 export function readObject(objects: Objects, id: string): Buffer {
+  const waiting = objects.batch?.contents.get(id);
+  if (waiting) return waiting;
   const packed = onlyPacked(objects, id);
-  return packed ? readPacked(packed) : readFileSync(pathOf(objects, id));
+  return packed ? readPacked(packed) : readFileSync(pathOfObject(objects, id));
 }
 
 /** Copies an object to a new file, and fails unless the bytes are those that were saved. */
 export async function extract(objects: Objects, id: string, target: string | Buffer): Promise<void> {
   const packed = onlyPacked(objects, id);
-  const copied = packed ? unpack(packed, target) : await copyFile(pathOf(objects, id), target);
+  const copied = packed ? unpack(packed, target) : await copyFile(pathOfObject(objects, id), target);
   if (copied !== id) throw new Failure("disk", "Its saved copy is damaged.");
 }
 
 /** Removes every other object, and the drafts that a crash left. */
 export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Promise<void> {
   for (const name of existsSync(objects.folder) ? readdirSync(objects.folder) : []) {
-    if (!kept.has(name)) rmSync(pathOf(objects, name), { force: true });
+    if (!kept.has(name)) rmSync(pathOfObject(objects, name), { force: true });
     if (isTired()) await rest();
   }
   for (const pack of packsIn(objects.packs)) {
@@ -114,13 +121,14 @@ export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Pro
   objects.packed = undefined;
 }
 
-function pathOf({ folder }: Objects, id: string): string {
+/** Of one that is not in a pack, as none is that `saveBytes` wrote. */
+export function pathOfObject({ folder }: Objects, id: string): string {
   return join(folder, id);
 }
 
 /** A power cut can leave a copy's name without its bytes, and the file that it stands for may be about to go. */
 function hasGoodCopy(objects: Objects, id: string, bytes: string | Buffer): boolean {
-  const path = pathOf(objects, id);
+  const path = pathOfObject(objects, id);
   const packed = objects.packed?.get(id);
   try {
     const saved = existsSync(path) ? readFileSync(path) : packed && readPacked(packed);
@@ -136,7 +144,7 @@ function packedIn(objects: Objects): Map<string, Packed> {
 }
 
 function onlyPacked(objects: Objects, id: string): Packed | undefined {
-  if (existsSync(pathOf(objects, id))) return undefined;
+  if (existsSync(pathOfObject(objects, id))) return undefined;
   // A diff holds no claim, so cleaning may have moved the object since the tables were read.
   const known = objects.packed?.get(id);
   if (known && !existsSync(known.pack)) objects.packed = undefined;
@@ -157,7 +165,7 @@ function writeBatch(objects: Objects): void {
   const contents = objects.batch?.contents ?? new Map<string, Buffer>();
   if (contents.size >= FEWEST_IN_A_PACK) {
     const packed = packedIn(objects);
-    const fresh = new Map([...contents].filter(([id]) => !packed.has(id) && !existsSync(pathOf(objects, id))));
+    const fresh = new Map([...contents].filter(([id]) => !packed.has(id) && !existsSync(pathOfObject(objects, id))));
     for (const [id, place] of fresh.size > 0 ? contentsOf(writePack(objects, fresh)) : []) {
       packed.set(id, place);
       objects.added += place.size;
@@ -176,7 +184,7 @@ function writePack(objects: Objects, contents: ReadonlyMap<string, Buffer>, { fl
 }
 
 function writeWhole(objects: Objects, path: string, bytes: string | Buffer, flush = false): void {
-  const draft = pathOf(objects, randomUUID());
+  const draft = pathOfObject(objects, randomUUID());
   try {
     writeFileSync(draft, bytes, { mode: 0o600, flush });
     renamePatiently(draft, path);

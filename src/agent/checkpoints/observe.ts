@@ -1,16 +1,25 @@
 import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { systemCode } from "../../protocol/failure.ts";
-import { childOf, diskPath, KEY_ENCODING, type Key } from "./names.ts";
+import { baseOf, childOf, diskPath, isInAdded, KEY_ENCODING, type Key } from "./names.ts";
 import { type Objects, saveFile } from "./objects.ts";
 import type { State } from "./state.ts";
 
 /** Where to look, and where to keep what is found. */
-export type Site = { workspace: string; objects: Objects };
+export type Site = {
+  workspace: string;
+  objects: Objects;
+  /** Folders with too many files to save. */
+  crowded?: ReadonlySet<Key>;
+  /** Whether a file is to be saved beyond the usual limits. */
+  insists?(key: Key): boolean;
+};
 
-const LARGEST_FILE = 50 * 1024 ** 2;
+export const SMALL_FILE = 64 * 1024;
+export const LARGEST_FILE = 50 * 1024 ** 2;
+/** The most that is saved of the larger files that one call names. */
+export const LARGEST_NAMED = 4 * 1024 ** 3;
 /** Once a turn has saved this much, it saves only small files. */
-const TURN_BUDGET = 1024 ** 3;
-const SMALL_FILE = 64 * 1024;
+const TURN_BUDGET = { workspace: 1024 ** 3, added: 256 * 1024 ** 2 };
 
 // Not `dist` or `build`: people keep work of their own in those.
 const REGENERABLE = new Set([
@@ -47,11 +56,9 @@ export function namesIn(workspace: string, key: Key): string[] | undefined {
 /** The state of a path. A file's content is saved on the way. */
 export async function observe(site: Site, key: Key, stats = statsOf(site.workspace, key)): Promise<State> {
   if (!stats) return "absent";
-  if (stats.isDirectory() || isRepository(key)) return folderState(site.workspace, key, stats);
+  if (stats.isDirectory() || isRepository(key)) return folderState(site, key, stats);
   if (!stats.isFile() && !stats.isSymbolicLink()) return "unsaved special -";
-  if (stats.size > (site.objects.added < TURN_BUDGET ? LARGEST_FILE : SMALL_FILE)) {
-    return `unsaved large ${stats.size}:${stats.mtimeMs}`;
-  }
+  if (stats.size > sizeLimit(site, key)) return largeState(stats);
 
   const path = diskPath(site.workspace, key);
   let file: number;
@@ -68,13 +75,24 @@ export async function observe(site: Site, key: Key, stats = statsOf(site.workspa
   }
 }
 
+/** All that is known of a file that is too large to save. */
+export function largeState({ size, mtimeMs }: Stats): State {
+  return `unsaved large ${size}:${mtimeMs}`;
+}
+
+function sizeLimit({ objects, insists }: Site, key: Key): number {
+  if (insists?.(key)) return LARGEST_NAMED;
+  return objects.added < TURN_BUDGET[isInAdded(key) ? "added" : "workspace"] ? LARGEST_FILE : SMALL_FILE;
+}
+
 export function isSkippedFolder(workspace: string, key: Key): boolean {
-  const name = key.slice(key.lastIndexOf("/") + 1);
+  const name = baseOf(key);
   if (name === "target") return existsSync(diskPath(workspace, childOf(key, "CACHEDIR.TAG")));
   return REGENERABLE.has(name) || isRepository(key);
 }
 
-function folderState(workspace: string, key: Key, stats: Stats): State {
+function folderState({ workspace, crowded }: Site, key: Key, stats: Stats): State {
+  if (crowded?.has(key)) return `unsaved crowded ${identityOf(stats)}`;
   if (!isSkippedFolder(workspace, key)) return `folder ${modeOf(stats)}`;
   return `unsaved ${isRepository(key) ? "repository" : "regenerable"} ${identityOf(stats)}`;
 }
@@ -84,7 +102,7 @@ export function identityOf({ ino, birthtimeMs }: Stats): string {
   return `${ino}@${birthtimeMs}`;
 }
 
-function isRepository(key: Key): boolean {
+export function isRepository(key: Key): boolean {
   return /(^|\/)\.git$/i.test(key);
 }
 

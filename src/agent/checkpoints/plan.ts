@@ -1,17 +1,22 @@
-import type { Conflict, ConflictCause, Gap } from "../../protocol/changes.ts";
-import { childOf, isBelow, type Key, parentOf, shown } from "./names.ts";
-import type { Net } from "./net.ts";
-import type { Viewer } from "./present.ts";
-import { isFolder, isUnsaved, type State, type Transition } from "./state.ts";
+import type { ConflictCause, Gap } from "../../protocol/changes.ts";
+import { databasesAmong, isOpen } from "./databases.ts";
+import { childOf, isBelow, type Key, parentOf } from "./names.ts";
+import { type Net, netOf } from "./net.ts";
+import type { Site } from "./observe.ts";
+import { createViewer, type Viewer } from "./present.ts";
+import { revert } from "./revert.ts";
+import { isByProduct, isFolder, isUnsaved, type State, type Transition } from "./state.ts";
 import { gapAt } from "./tree.ts";
 
-/** `moves` is in order of path. */
-export type Plan = { moves: Transition[]; conflicts: Conflict[]; gaps: Gap[] };
+/** `moves` is in order of path. `meanwhile` is what changed while a command ran, and is kept as it was not chosen. */
+export type Plan = { moves: Transition[]; conflicts: Map<Key, ConflictCause>; meanwhile: Net[]; gaps: Gap[] };
 
 export type Circumstances = {
   force: boolean;
   /** An earlier rewind, in this session's parent, may have left a path at any of the agent's versions. */
   rewinding: boolean;
+  /** Whether the person chose to undo what happened to this path while a command ran. */
+  isChosen(key: Key): boolean;
   /** Whether another session may have made this change. */
   isContested(net: Net): boolean;
   /** Where an earlier undo that was cut short left each path. */
@@ -19,19 +24,27 @@ export type Circumstances = {
 };
 
 /** A plan in the making. */
-type Draft = { viewer: Viewer; moves: Map<Key, Transition>; conflicts: Map<Key, ConflictCause>; gaps: Gap[] };
+type Draft = Omit<Plan, "moves"> & { site: Site; viewer: Viewer; moves: Map<Key, Transition> };
 
 /** A smaller file is unlikely to hold, even packed, one that was too large to save. */
 const SMALLEST_ARCHIVE = 64 * 1024;
 
 /** Decides, for each change, between taking it back and leaving it. It changes nothing in the workspace. */
-export async function planUndo(viewer: Viewer, nets: readonly Net[], circumstances: Circumstances): Promise<Plan> {
-  const draft: Draft = { viewer, moves: new Map(), conflicts: new Map(), gaps: [] };
+export async function planUndo(site: Site, nets: readonly Net[], circumstances: Circumstances): Promise<Plan> {
+  const draft: Draft = {
+    site,
+    viewer: createViewer(site),
+    moves: new Map(),
+    conflicts: new Map(),
+    meanwhile: [],
+    gaps: [],
+  };
   const unseen = nets.filter(({ from }) => isUnsaved(from));
   for (const net of nets) {
     // What lies in a folder that was not saved only seems new.
     if (!unseen.some(({ key }) => isBelow(key, net.key))) await weigh(draft, net, circumstances);
   }
+  await keepDatabasesWhole(draft);
   keepFilledFolders(draft);
   leaveWithoutFolder(draft);
   keepRenamedFolders(draft, unseen);
@@ -39,21 +52,55 @@ export async function planUndo(viewer: Viewer, nets: readonly Net[], circumstanc
   // Those copies need their folders too.
   keepFilledFolders(draft);
 
-  const conflicts = [...draft.conflicts].map(([key, why]) => ({ path: shown(key), why }));
-  return { moves: [...draft.moves.values()], conflicts, gaps: draft.gaps };
+  const { moves, conflicts, meanwhile, gaps } = draft;
+  return { moves: [...moves.values()], conflicts, meanwhile, gaps };
 }
 
-async function weigh(draft: Draft, net: Net, circumstances: Circumstances): Promise<void> {
-  const now = await draft.viewer.stateOf(net.key);
-  // After a clash, the version to go back to may itself hold some of the agent's work.
-  if (now === net.from && (net.doubt !== "clash" || circumstances.force)) return;
-  if (isByProduct(net)) {
-    draft.gaps.push(...gapAt(net.key, net.from), ...gapAt(net.key, net.to));
+async function weigh(draft: Draft, whole: Net, circumstances: Circumstances): Promise<void> {
+  const { key } = whole;
+  const now = await draft.viewer.stateOf(key);
+  if (now === whole.from && whole.runs.length === 1) return;
+  if (isByProduct(whole)) {
+    draft.gaps.push(...gapAt(key, whole.from), ...gapAt(key, whole.to));
     return;
   }
-  const why = objectionTo(net, now, circumstances);
-  if (why) leave(draft, net.key, why);
-  else draft.moves.set(net.key, { key: net.key, from: now, to: net.from });
+  const steps = circumstances.isChosen(key) ? whole.steps : whole.steps.filter(({ by }) => by !== "meanwhile");
+  const keepsSome = steps.length < whole.steps.length;
+  if (keepsSome) draft.meanwhile.push(whole);
+  const reached = circumstances.rewinding ? steps.findLastIndex(({ to }) => to === now) : -1;
+  const net = netOf(reached < 0 ? steps : steps.slice(0, reached + 1), whole.by);
+  if (!net) return;
+  if (isUnsaved(now) || net.runs.some(({ from }) => isUnsaved(from))) return leave(draft, key, "unsaved");
+
+  // Force does not stand for the choice of what changed while a command ran.
+  const force = circumstances.force && !keepsSome;
+  const isHalfWay = circumstances.halfWay.get(key) === now && (now === "absent" || isFolder(now));
+  const start = isHalfWay || draft.viewer.isStill(key, net.to) ? net.to : now;
+  const { state, stuck } = await revert(draft.site.objects, net.runs, start, force);
+  const why = stuck ?? (state === now || force || isHalfWay ? undefined : doubtAbout(net, circumstances));
+  if (why) leave(draft, key, why);
+  else if (state !== now) draft.moves.set(key, { key, from: now, to: state });
+}
+
+function doubtAbout(net: Net, { isContested }: Circumstances): ConflictCause | undefined {
+  if (net.steps.some(({ by }) => by === "unclear")) return "unclear";
+  return isContested(net) ? "other_session" : undefined;
+}
+
+/** A database's files go back together or not at all, and never under a program that has it open. */
+async function keepDatabasesWhole(draft: Draft): Promise<void> {
+  const { site, viewer, moves, conflicts } = draft;
+  const kept = new Set([...conflicts.keys(), ...draft.meanwhile.map(({ key }) => key)]);
+  for (const files of databasesAmong(site.workspace, [...moves.keys(), ...conflicts.keys()])) {
+    const [main = "", log = ""] = files;
+    const holdsLater =
+      files.some((key) => kept.has(key)) || (!moves.has(log) && moves.has(main) && viewer.sizeOf(log) > 0);
+    const isLive = await isOpen(site.workspace, main);
+    for (const key of files) {
+      if (isLive && (moves.has(key) || conflicts.has(key))) leave(draft, key, "in_use");
+      else if (holdsLater && moves.has(key)) leave(draft, key, "changed_since");
+    }
+  }
 }
 
 function leave({ moves, conflicts }: Draft, key: Key, why: ConflictCause): void {
@@ -94,7 +141,8 @@ function keepRenamedFolders(draft: Draft, unseen: readonly Net[]): void {
 
 /** Where a file was renamed or packed and cannot come back, removing the new one would lose what it held. */
 function keepLastCopies(draft: Draft, nets: readonly Net[]): void {
-  const lost = nets.filter(({ key, to }) => to === "absent" && draft.conflicts.has(key)).map(({ from }) => from);
+  const inConflict = nets.filter(({ key }) => draft.conflicts.has(key));
+  const lost = [...inConflict, ...draft.meanwhile].filter(({ to }) => to === "absent").map(({ from }) => from);
   const lostFiles = new Set(lost.filter((state) => state.startsWith("file")));
   const lostLarge = lost.some((state) => state.startsWith("unsaved large"));
   for (const { key, from, to } of draft.moves.values()) {
@@ -102,18 +150,4 @@ function keepLastCopies(draft: Draft, nets: readonly Net[]): void {
     const mayBeArchive = lostLarge && draft.viewer.sizeOf(key) > SMALLEST_ARCHIVE;
     if (lostFiles.has(from) || mayBeArchive) leave(draft, key, "last_copy");
   }
-}
-
-/** A folder such as `node_modules` that came or went. It is named, and is no reason to call the person. */
-function isByProduct({ from, to }: Net): boolean {
-  return [from, to].every((state) => state === "absent" || state.startsWith("unsaved regenerable"));
-}
-
-function objectionTo(net: Net, now: State, circumstances: Circumstances): ConflictCause | undefined {
-  const { force, rewinding, isContested, halfWay } = circumstances;
-  if (isUnsaved(net.from) || isUnsaved(now)) return "unsaved";
-  if (force || halfWay.get(net.key) === now) return undefined;
-  const isAgents = now === net.to || (rewinding && net.steps.some(({ to }) => to === now));
-  if (!isAgents) return "changed_since";
-  return net.doubt ?? (isContested(net) ? "other_session" : undefined);
 }

@@ -1,12 +1,14 @@
-import { type Key, parentOf } from "./names.ts";
-import { identityOf, namesIn, observe, type Site, statsOf } from "./observe.ts";
+import { baseOf, isAddedFolder, type Key, parentOf } from "./names.ts";
+import { identityOf, largeState, namesIn, observe, type Site, statsOf } from "./observe.ts";
 import { isTired, rest } from "./pace.ts";
-import { isFolder, type State } from "./state.ts";
+import { isFolder, isUnsaved, type State } from "./state.ts";
 
 /** The workspace as it is now. It never looks through a link, and a name counts only in its exact letter case. */
 export type Viewer = {
   stateOf(key: Key): Promise<State>;
   sizeOf(key: Key): number;
+  /** Whether `key` is still the file that was left unsaved in this state for its size. */
+  isStill(key: Key, state: State): boolean;
   /** Whether `key` is the very folder that was left unsaved in one of these states. */
   isOneOf(key: Key, unsaved: readonly State[]): boolean;
   namesIn(folder: Key): ReadonlySet<string>;
@@ -23,7 +25,7 @@ export function createViewer(site: Site): Viewer {
   }
 
   function exists(key: Key): boolean {
-    return list(parentOf(key)).has(key.slice(key.lastIndexOf("/") + 1));
+    return isAddedFolder(key) ? statsOf(site.workspace, key) !== undefined : list(parentOf(key)).has(baseOf(key));
   }
 
   function isReachable(folder: Key): boolean {
@@ -41,5 +43,11 @@ export function createViewer(site: Site): Viewer {
     return stats !== undefined && unsaved.some((state) => state.endsWith(` ${identityOf(stats)}`));
   }
 
-  return { stateOf, sizeOf: (key) => statsOf(site.workspace, key)?.size ?? 0, isOneOf, namesIn: list, isReachable };
+  function isStill(key: Key, state: State): boolean {
+    const stats = isUnsaved(state) && exists(key) ? statsOf(site.workspace, key) : undefined;
+    return stats !== undefined && largeState(stats) === state;
+  }
+
+  const sizeOf = (key: Key): number => statsOf(site.workspace, key)?.size ?? 0;
+  return { stateOf, sizeOf, isStill, isOneOf, namesIn: list, isReachable };
 }

@@ -1,14 +1,20 @@
 import { utimesSync } from "node:fs";
 import type { Gap, TurnChanges } from "../../protocol/changes.ts";
-import { type Author, authorOf, type Writer } from "./author.ts";
+import { type Author, authorOf, type Moment, type Writer } from "./author.ts";
 import { awaitClaim, type Claim } from "./claims.ts";
 import { cleanIfDue } from "./clean.ts";
-import { type JournalId, journalPath, openJournal, readJournal } from "./journal.ts";
+import { type JournalId, journalPath, type OpenJournal, openJournal, readJournal } from "./journal.ts";
+import { differences, type States, statesOf } from "./loose.ts";
+import { survey } from "./named.ts";
 import { type Key, keyOf } from "./names.ts";
 import { describeJournal } from "./net.ts";
+import { statsOf } from "./observe.ts";
+import { buildOutputIn } from "./output.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
+import { followRepository, REPOSITORY } from "./repository.ts";
 import type { Found } from "./scan.ts";
+import type { Transition } from "./state.ts";
 import { openTracker, type Tracker } from "./tracker.ts";
 
 export type RecordingOptions = SessionScope & {
@@ -45,8 +51,13 @@ export class Recording {
   readonly #id: JournalId;
   readonly #claim: Claim;
   readonly #tracker: Tracker;
-  #journal?: ReturnType<typeof openJournal>;
+  #journal?: OpenJournal;
   #running = new Map<WriteCall, Writer>();
+  /** What each running call names outside the checkpoint, as it was before the call. */
+  #loose = new Map<Writer, { before: States; isWhole: boolean }>();
+  readonly #repositoryChange: ReturnType<typeof followRepository>;
+  /** An added folder keeps its place here, so that its files keep their keys. */
+  #added: string[] = [];
   #touched = new Set<Key>();
   #background = false;
   #periodStart = Date.now();
@@ -62,6 +73,7 @@ export class Recording {
     this.#id = { sessionId: options.sessionId, id: options.turnId };
     this.#claim = claim;
     this.#tracker = tracker;
+    this.#repositoryChange = followRepository(options.workspace, tracker.site.objects);
   }
 
   /** Takes the checkpoint from before the turn's first write. */
@@ -71,7 +83,7 @@ export class Recording {
     let tracker: Tracker | undefined;
     let recording: Recording | undefined;
     try {
-      tracker = await openTracker(options, (key) => recording?.noteTouch(key));
+      tracker = await openTracker(options, options.addedFolders?.() ?? [], (key) => recording?.noteTouch(key));
       await tracker.lookAtTouched([], options.signal);
       tracker.found.length = 0;
       recording = new Recording(options, claim, tracker);
@@ -89,20 +101,27 @@ export class Recording {
 
   /** Once this returns, all that the call could overwrite is saved. */
   async enter(call: WriteCall): Promise<void> {
-    const { workspace } = this.#options;
     const journal = this.#journal ?? (await this.#openJournal());
-    const writer = { callId: call.callId, keys: call.paths?.flatMap((path) => keyOf(workspace, path) || []) };
+    const writer = this.#writerOf(call);
     const paused = Date.now() - this.#periodStart > Math.max(LONG_PAUSE.ms, LONG_PAUSE.scans * this.#tracker.scanMs());
     let quiet = await this.#endPeriod(writer.keys);
     if (paused && this.#running.size === 0) {
       await this.#findMissed();
       quiet = false;
     }
+    if (!writer.keys && (await this.#tracker.take(this.#added, this.#options.signal))) {
+      await this.#endPeriod();
+      await this.#noteCheckpoint(journal);
+      quiet = false;
+    }
+    if (await this.#saveNamed(writer)) quiet = false;
     // A look takes time, and what the person does meanwhile must not fall to the call.
     for (let round = 0; !quiet && round < MOST_CATCH_UPS; round++) quiet = await this.#endPeriod();
+    if (!writer.keys) await this.#lookAtRepository();
 
-    const outside = call.paths?.filter((path) => keyOf(workspace, path) === undefined) ?? [];
+    const outside = call.paths?.filter((path) => this.#keyOf(path) === undefined) ?? [];
     for (const path of outside) journal.append({ note: "gap", gap: { path, why: "outside" } });
+    writer.since = Date.now();
     this.#noteRunning([...this.#running.values(), writer]);
     this.#running.set(call, writer);
     this.#commandSinceScan ||= !writer.keys;
@@ -110,10 +129,15 @@ export class Recording {
 
   async leave(call: WriteCall): Promise<void> {
     const writer = this.#running.get(call);
+    if (!writer) return;
+    const moment = this.#moment();
     try {
-      await this.#endPeriod(writer?.keys, writer);
+      await this.#endPeriod(writer.keys, writer);
+      await this.#recordLoose(writer);
+      if (!writer.keys) await this.#lookAtRepository(moment);
     } finally {
       this.#running.delete(call);
+      this.#loose.delete(writer);
     }
     this.#noteRunning([...this.#running.values()]);
   }
@@ -133,16 +157,15 @@ export class Recording {
       this.#claim.abandon();
     }
     // The turn is safe whether or not this works, and the next one tries again.
-    await cleanIfDue(this.#store, this.#tracker.addedBytes()).catch(() => {});
+    await cleanIfDue(this.#store, this.#tracker.site.objects.added).catch(() => {});
     const journal = readJournal(this.#store, this.#id);
-    return journal && describeJournal(journal, false);
+    return journal && describeJournal(journal);
   }
 
-  async #openJournal(): Promise<ReturnType<typeof openJournal>> {
-    const tree = await this.#tracker.save();
+  async #openJournal(): Promise<OpenJournal> {
     const journal = openJournal(this.#store, this.#id);
     try {
-      journal.append({ note: "turn", at: Date.now(), tree, gaps: this.gaps() });
+      await this.#noteCheckpoint(journal);
     } catch (error) {
       journal.close();
       throw error;
@@ -151,25 +174,90 @@ export class Recording {
     return journal;
   }
 
+  async #noteCheckpoint(journal: OpenJournal): Promise<void> {
+    const tree = await this.#tracker.save();
+    journal.append({ note: "turn", at: Date.now(), tree, gaps: this.gaps(), ...this.#tracker.reach() });
+  }
+
+  #keyOf(path: string): Key | undefined {
+    return keyOf(this.#options.workspace, path, this.#added);
+  }
+
+  #writerOf({ callId, paths, targets = [], mentions = [] }: WriteCall): Writer {
+    const { workspace, addedFolders } = this.#options;
+    for (const folder of addedFolders?.() ?? []) if (this.#keyOf(folder) === undefined) this.#added.push(folder);
+    if (paths) return { callId, keys: paths.flatMap((path) => this.#keyOf(path) || []) };
+    const keysOf = (list: string[]): Key[] => list.flatMap((path) => this.#keyOf(path) ?? []);
+    const named = { targets: keysOf(targets), mentions: keysOf(mentions) };
+    return { callId, ...named, fresh: [...named.targets, ...named.mentions].filter((key) => !statsOf(workspace, key)) };
+  }
+
+  /** Of a folder that is only mentioned, such as a data set's, nothing more is saved than usual. */
+  #surveyNamed({ keys = [], targets = [], mentions = [], fresh = [] }: Writer): ReturnType<typeof survey> {
+    const isFolder = (key: Key): boolean => statsOf(this.#options.workspace, key)?.isDirectory() ?? false;
+    const files = mentions.filter((key) => fresh.includes(key) || !isFolder(key));
+    return survey(this.#options, this.#added, [...keys, ...targets, ...files]);
+  }
+
+  /** True if there was anything that the checkpoint did not hold. */
+  async #saveNamed(writer: Writer): Promise<boolean> {
+    const { keys, large, gaps } = await this.#surveyNamed(writer);
+    const insisted = await this.#tracker.insistOn(large, this.#options.signal);
+    const loose = await statesOf(this.#tracker.site, keys, (key) => !this.#tracker.covers(key));
+    const isWhole = gaps.every(({ why }) => why === "large");
+    if (loose.size > 0) this.#loose.set(writer, { before: loose, isWhole });
+    const states = [...insisted, ...loose];
+    if (states.length > 0) this.#journal?.append({ note: "saved", states });
+    return states.length > 0;
+  }
+
+  async #recordLoose(writer: Writer): Promise<void> {
+    const { before, isWhole } = this.#loose.get(writer) ?? {};
+    if (!before) return;
+    const { site, covers } = this.#tracker;
+    const at = Date.now();
+    // What could not be listed before the call would only seem new.
+    const keys = [...before.keys(), ...(isWhole ? (await this.#surveyNamed(writer)).keys : [])];
+    const changes = differences(before, await statesOf(site, keys, (key) => before.has(key) || !covers(key)));
+    const moment = { running: [writer], background: false, at };
+    const steps = changes.map((change) => ({ ...change, ...authorOf(change, moment), since: writer.since ?? at, at }));
+    if (steps.length > 0) this.#journal?.append({ note: "steps", steps });
+  }
+
+  /** What changed while no command ran is someone else's, and is not recorded. */
+  async #lookAtRepository(moment = this.#moment()): Promise<void> {
+    const change = await this.#repositoryChange();
+    const commands = moment.running.filter(({ keys }) => !keys);
+    if (!change || commands.length === 0) return;
+    const { by } = authorOf({ key: REPOSITORY, from: "folder -", to: "folder -" }, moment);
+    const since = Math.min(...commands.map(({ since = moment.at }) => since));
+    const step = { ...change, meanwhile: by === "meanwhile", since, at: Date.now() };
+    this.#journal?.append({ note: "repository", step });
+  }
+
+  #moment(): Moment {
+    return { running: [...this.#running.values()], background: this.#background, at: Date.now() };
+  }
+
   /** Records what has changed since the last look. True if nothing was touched. */
   async #endPeriod(keys?: Key[], ended?: Writer): Promise<boolean> {
-    const running = [...this.#running.values()];
-    const stillRunning = running.filter((writer) => writer !== ended);
     const backgroundNow = this.#options.backgroundRunning?.() ?? false;
-    const background = this.#background || backgroundNow;
+    const moment = { ...this.#moment(), background: this.#background || backgroundNow };
+    const afterwards = { ...moment, running: moment.running.filter((writer) => writer !== ended) };
     const muddled = this.#muddled;
-    const endedAt = Date.now();
     this.#muddled = true;
     const { now, quiet } = await this.#tracker.lookAtTouched(keys);
-    if (background || muddled || running.some((writer) => !writer.keys)) this.#commandsUntil = now;
+    if (moment.background || muddled || moment.running.some((writer) => !writer.keys)) this.#commandsUntil = now;
+    const isUnnamed = (change: Transition): boolean => authorOf(change, moment).by === "meanwhile";
+    const output = await buildOutputIn(this.#options.workspace, this.#tracker.found.filter(isUnnamed));
     this.#record((change) => {
-      const author = authorOf(change, running, background);
+      const author = authorOf(change, moment);
       // It changed again while we looked, after its call had ended.
-      const late =
-        change.ctime > now && change.to !== "absent" && authorOf(change, stillRunning, background).by !== author.by;
-      return muddled || late ? { by: "unclear" } : author;
+      const late = change.ctime > now && change.to !== "absent" && authorOf(change, afterwards).by !== author.by;
+      if (muddled || late) return { by: "unclear" };
+      return output.has(change.key) ? { ...author, by: "command" } : author;
     });
-    [this.#muddled, this.#background, this.#periodStart] = [false, backgroundNow, endedAt];
+    [this.#muddled, this.#background, this.#periodStart] = [false, backgroundNow, moment.at];
     return quiet;
   }
 
@@ -187,7 +275,9 @@ export class Recording {
     const { found } = this.#tracker;
     if (found.length === 0) return;
     const period = { since: this.#periodStart, at: Date.now() };
-    const steps = found.map((change) => ({
+    const loose = [...this.#loose.values()];
+    const own = found.filter(({ key }) => !loose.some(({ before }) => before.has(key)));
+    const steps = own.map((change) => ({
       key: change.key,
       from: change.from,
       to: change.to,

@@ -2,13 +2,13 @@ import { unlinkSync } from "node:fs";
 import { type Author, authorOf } from "./author.ts";
 import { claimJournal, isBeingWritten, openJournals } from "./claims.ts";
 import { type Journal, lastWritten, openJournal, readJournal, type Step } from "./journal.ts";
-import { diskPath, type Key, parentOf } from "./names.ts";
+import { addedKey, diskPath, isAddedFolder, type Key, parentOf } from "./names.ts";
 import { createObjects } from "./objects.ts";
-import { type Site, statsOf } from "./observe.ts";
+import { observe, type Site, statsOf } from "./observe.ts";
 import { type Scope, storeOf } from "./places.ts";
 import { createViewer } from "./present.ts";
 import { draftFor } from "./restore.ts";
-import { EVERYWHERE, type Found, leftOutOf, scanFolder } from "./scan.ts";
+import { EVERYWHERE, type Found, leftOutOf, scanSmallFirst } from "./scan.ts";
 import { isFolder, type Transition } from "./state.ts";
 import { loadTree } from "./tree.ts";
 
@@ -34,8 +34,8 @@ async function close(scope: Scope, journal: Journal): Promise<void> {
   const { start } = journal;
   const steps =
     start.note === "undo"
-      ? await stepsOfUndo(site, journal, start.plan)
-      : await stepsOfTurn(scope, site, journal, start.tree);
+      ? await stepsOfUndo({ ...site, insists: () => true }, journal, start.plan)
+      : await stepsOfTurn(scope, site, journal);
   const file = openJournal(store, journal);
   try {
     file.append({ note: "steps", steps });
@@ -63,19 +63,20 @@ async function stepsOfUndo(site: Site, journal: Journal, plan: Transition[]): Pr
   return steps;
 }
 
-async function stepsOfTurn(scope: Scope, site: Site, journal: Journal, tree: string): Promise<Step[]> {
+async function stepsOfTurn(scope: Scope, site: Site, journal: Journal): Promise<Step[]> {
   const { running } = journal;
   if (!running || (running.writers.length === 0 && !running.background)) return [];
   const alive = lastWritten(storeOf(scope), journal);
+  const moment = { running: running.writers, background: running.background, at: alive };
   const touched = new Set(journal.touched);
 
   function judge(change: Found): Author {
-    const author = authorOf(change, running?.writers ?? [], running?.background ?? false);
+    const author = authorOf(change, moment);
     const inTime = change.ctime <= alive || (change.to === "absent" && isUnder(touched, change.key));
     return inTime || author.by === "other" ? author : { by: "unclear" };
   }
 
-  const changes = await unrecordedChanges(scope, site, journal, tree);
+  const changes = await unrecordedChanges(scope, site, journal);
   const period = { since: running.at, at: alive };
   return changes.map((change) => ({ key: change.key, from: change.from, to: change.to, ...judge(change), ...period }));
 }
@@ -84,21 +85,26 @@ function isUnder(keys: ReadonlySet<Key>, key: Key): boolean {
   return key !== "" && (keys.has(key) || isUnder(keys, parentOf(key)));
 }
 
-/** How the disk differs from the turn's first checkpoint with its recorded steps applied. */
-async function unrecordedChanges(scope: Scope, site: Site, journal: Journal, tree: string): Promise<Found[]> {
-  const found: Found[] = [];
-  const root = await loadTree(site.objects, tree).catch(() => undefined);
+/** How the disk differs from the turn's latest checkpoint, and from what was recorded after it. */
+async function unrecordedChanges(scope: Scope, plain: Site, { base }: Journal): Promise<Found[]> {
+  const root = base && (await loadTree(plain.objects, base.tree).catch(() => undefined));
   // A power cut can take the checkpoint with it. The recorded steps still stand.
-  if (!root) return [];
-  await scanFolder({ ...site, leftOut: leftOutOf(scope), now: 0, found }, root, EVERYWHERE);
+  if (!base || !root) return [];
+  const { known } = base;
+  const added = base.added?.map(addedKey) ?? [];
+  for (const name of root.entries.keys()) if (isAddedFolder(name) && !added.includes(name)) root.entries.delete(name);
+  const insists = (key: Key): boolean => known.get(key)?.startsWith("file") ?? false;
+  const site = { ...plain, crowded: new Set(base.crowded), insists };
+  const found: Found[] = [];
+  await scanSmallFirst({ ...site, leftOut: leftOutOf(scope, base.added), added, now: 0, found }, root, EVERYWHERE);
 
-  const changes = new Map(found.map((change) => [change.key, change]));
-  for (const { key, from, to } of journal.steps) {
-    // A path that the scan passed over is as it was before its first step.
-    const change = changes.get(key) ?? { key, from, to: from, ctime: ctimeOf(site, key) };
-    changes.set(key, { ...change, from: to });
+  const changes = found.filter(({ key }) => !known.has(key));
+  const viewer = createViewer(site);
+  for (const [key, from] of known) {
+    const to = viewer.isReachable(parentOf(key)) ? await observe({ ...plain, insists }, key) : "absent";
+    if (to !== from) changes.push({ key, from, to, ctime: ctimeOf(site, key) });
   }
-  return [...changes.values()].filter(({ from, to }) => from !== to);
+  return changes;
 }
 
 function ctimeOf(site: Site, key: Key): number {

@@ -21,7 +21,7 @@ export function draftFor(key: Key, undoId: string): Key {
 export async function restore(
   site: UndoSite,
   plan: Transition[],
-): Promise<{ done: Transition[]; conflicts: Conflict[] }> {
+): Promise<{ done: Transition[]; conflicts: Map<Key, Conflict> }> {
   const reached = new Map<Key, State>();
   const conflicts = new Map<Key, Conflict>();
 
@@ -43,7 +43,7 @@ export async function restore(
   for (const step of plan) if (step.to !== "absent") await attempt(step, step.to);
 
   const done = plan.map((step) => ({ ...step, to: reached.get(step.key) ?? step.from }));
-  return { done: done.filter(({ from, to }) => from !== to), conflicts: [...conflicts.values()] };
+  return { done: done.filter(({ from, to }) => from !== to), conflicts };
 }
 
 function mustGoFirst({ from, to }: Transition): boolean {

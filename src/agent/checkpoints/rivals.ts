@@ -1,9 +1,15 @@
 import { openJournals } from "./claims.ts";
-import { type Journal, type JournalId, lastWritten, nameOf, readJournals, type Step } from "./journal.ts";
+import {
+  CLOCK_SLACK_MS,
+  type Journal,
+  type JournalId,
+  lastWritten,
+  nameOf,
+  readJournals,
+  type Step,
+} from "./journal.ts";
 import type { Key } from "./names.ts";
 import type { Net } from "./net.ts";
-
-const CLOCK_SLACK_MS = 2000;
 
 /**
  * A command is credited with all that changed while it ran, and that may be the work of another session, or of an

@@ -1,8 +1,7 @@
-import { readdirSync, realpathSync, type Stats } from "node:fs";
+import { realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { Failure } from "../../protocol/failure.ts";
-import { childOf, diskPath, KEY_ENCODING, type Key, keyOf } from "./names.ts";
-import { isSkippedFolder, namesIn, observe, type Site, statsOf } from "./observe.ts";
+import { addedKey, childOf, type Key, keyOf } from "./names.ts";
+import { namesIn, observe, type Site, SMALL_FILE, statsOf } from "./observe.ts";
 import { isTired, rest } from "./pace.ts";
 import type { Scope } from "./places.ts";
 import { isFolder, type State, type Transition } from "./state.ts";
@@ -16,6 +15,10 @@ export type Found = Transition & { ctime: number };
 
 export type Scan = Site & {
   leftOut: ReadonlySet<Key>;
+  /** The added folders that the checkpoint holds. */
+  added: readonly Key[];
+  /** Given a file that is not small, in place of saving it. */
+  putOff?(key: Key, size: number): void;
   /** The file system's time before the scan. A file stamped that late could change again and keep its stamp. */
   now: number;
   found: Found[];
@@ -24,7 +27,6 @@ export type Scan = Site & {
   watcher?: { add(key: Key): void; remove(key: Key): void };
 };
 
-const MOST_PATHS = 200_000;
 /** Matches no file, so the path is read again by the next scan. */
 const NO_STAMP = { ctime: -1, mtime: 0, size: 0 };
 
@@ -40,18 +42,35 @@ export function addToFocus(focus: Focus, key: Key, deep: boolean): void {
   node.deep ||= deep;
 }
 
-/** What is no part of a checkpoint. The home folder may lie in the workspace, or be it. */
-export function leftOutOf({ workspace, home }: Scope): Set<Key> {
+/** What is no part of a checkpoint. The home folder may lie in the workspace or be it, and any folder in an added one. */
+export function leftOutOf({ workspace, home }: Scope, added: readonly string[] = []): Set<Key> {
   const realHome = realpathSync.native(home);
-  const own = [realHome, join(realHome, "checkpoints")].flatMap((path) => keyOf(workspace, path) || []);
-  return new Set([".git", ".agent", ...own]);
+  const own = [realHome, join(realHome, "checkpoints")];
+  const keysIn = (folder: string, paths: string[]): Key[] => paths.flatMap((path) => keyOf(folder, path) || []);
+  const inAdded = added.flatMap((folder) =>
+    [".git", ".agent", ...keysIn(folder, [...own, workspace, ...added])].map((key) => childOf(addedKey(folder), key)),
+  );
+  return new Set([".git", ".agent", ...keysIn(workspace, own), ...inAdded]);
+}
+
+/** Scans for the small files and then for ever larger ones, so that a limit on the total falls on the largest. */
+export async function scanSmallFirst(scan: Scan, root: Folder, focus: Focus): Promise<void> {
+  const bySize = new Map<number, Focus>();
+  function putOff(key: Key, size: number): void {
+    const order = Math.ceil(Math.log2(size));
+    const later = bySize.get(order) ?? { deep: false, names: new Map() };
+    bySize.set(order, later);
+    addToFocus(later, key, false);
+  }
+  await scanFolder({ ...scan, putOff }, root, focus);
+  for (const [, later] of [...bySize].sort((a, b) => a[0] - b[0])) await scanFolder(scan, root, later);
 }
 
 /** Brings `folder` up to date with the disk, and adds each difference to `scan.found`. False if it cannot be listed. */
-export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = ""): Promise<boolean> {
+async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = ""): Promise<boolean> {
   if (focus.deep) scan.watcher?.add(key);
   const known = isListedAlready(folder, focus);
-  const names = known ? [...focus.names.keys()] : namesIn(scan.workspace, key);
+  const names = known ? [...focus.names.keys()] : namesAt(scan, key);
   if (!names) return false;
   let listed = 0;
   for (const name of names) {
@@ -62,7 +81,8 @@ export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: 
       const stats = scan.leftOut.has(child) ? undefined : statsOf(scan.workspace, child);
       if (!stats) forget(scan, folder, key, name);
       else if (named || !old || !isUnchanged(old, stats)) {
-        await update(scan, folder, { key: child, name, stats }, narrow(focus, named));
+        if (scan.putOff && stats.isFile() && stats.size > SMALL_FILE) scan.putOff(child, stats.size);
+        else await update(scan, folder, { key: child, name, stats }, narrow(focus, named));
       }
       if (isTired()) await rest();
     }
@@ -70,6 +90,11 @@ export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: 
   }
   if (!known && listed < folder.entries.size) forgetUnlisted(scan, folder, key, new Set(names));
   return true;
+}
+
+function namesAt({ workspace, crowded, added }: Scan, key: Key): string[] | undefined {
+  if (key !== "") return namesIn(workspace, key);
+  return (crowded?.has(key) ? [] : namesIn(workspace, key))?.concat(added);
 }
 
 /** Whatever adds, removes or renames a path asks for a deep look at it. Without one, the folder's names are as they were. */
@@ -132,32 +157,4 @@ function forget(scan: Scan, parent: Folder, parentKey: Key, name: string, since?
 
 function report(scan: Scan, key: Key, from: State, to: State, ctime: number): void {
   if (from !== to) scan.found.push({ key, from, to, ctime });
-}
-
-/** Counts before the first checkpoint copies anything, so that a whole home folder is refused in a moment. */
-export async function refuseHugeWorkspace(workspace: string, leftOut: ReadonlySet<Key>): Promise<void> {
-  const folders: Key[] = [""];
-  let count = 0;
-  for (const key of folders) {
-    const entries = listWithTypes(workspace, key);
-    count += entries.length;
-    if (count > MOST_PATHS) {
-      throw new Failure(
-        "too_large",
-        `${workspace} holds over ${MOST_PATHS} files, more than undo can cover. Ask the user to choose a smaller folder as the workspace.`,
-      );
-    }
-    const inner = entries.filter((entry) => entry.isDirectory()).map((entry) => childOf(key, entry.name));
-    for (const child of inner) if (!leftOut.has(child) && !isSkippedFolder(workspace, child)) folders.push(child);
-    if (isTired()) await rest();
-  }
-}
-
-function listWithTypes(workspace: string, key: Key): { name: string; isDirectory(): boolean }[] {
-  try {
-    return readdirSync(diskPath(workspace, key), { encoding: KEY_ENCODING, withFileTypes: true });
-  } catch {
-    // The scan names it as a gap.
-    return [];
-  }
 }

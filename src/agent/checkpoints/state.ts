@@ -38,6 +38,11 @@ export function isUnsaved(state: State): boolean {
   return state.startsWith("unsaved");
 }
 
+/** A folder such as `node_modules` that came or went. It is named, and is no reason to call the person. */
+export function isByProduct({ from, to }: Transition): boolean {
+  return [from, to].every((state) => state === "absent" || state.startsWith("unsaved regenerable"));
+}
+
 export function describeTransition({ key, from, to }: Transition): PathChange {
   const { kind } = parseState(to === "absent" ? from : to);
   const change = from === "absent" ? "added" : to === "absent" ? "deleted" : "edited";

@@ -1,13 +1,16 @@
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import type { Rewind, UndoRequest } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { sessionFolder } from "../ledger/sessions.ts";
 import { type Journal, readJournals } from "./journal.ts";
-import { isBelow, keyOf, shown } from "./names.ts";
-import { type Net, netChanges, undoneIds } from "./net.ts";
+import { type Key, keyOf, parentOf, shown } from "./names.ts";
+import { type Net, netChanges } from "./net.ts";
 import { type SessionScope, storeOf } from "./places.ts";
+import { findRenames } from "./renames.ts";
+import { netOfRepository } from "./repository-undo.ts";
+import { standingsOf } from "./standing.ts";
 import { isFolder } from "./state.ts";
 
 /** The journals that a request is about, oldest first. */
@@ -31,29 +34,33 @@ function journalsSince(scope: SessionScope, own: Journal[], { since, turn_ids }:
     storeOf(scope),
     ({ id, sessionId }) => sessionId !== scope.sessionId && turn_ids.includes(id),
   );
+  const isLater = (step: { since: number; at: number }): boolean => step.since >= since && step.at > since;
   return [...inherited, ...own]
-    .map((journal) => ({ ...journal, steps: journal.steps.filter((step) => step.since >= since && step.at > since) }))
-    .filter(({ id, steps }) => steps.length > 0 || turn_ids.includes(id));
+    .map((journal) => ({
+      ...journal,
+      steps: journal.steps.filter(isLater),
+      repository: journal.repository.filter(isLater),
+    }))
+    .filter(({ id, steps, repository }) => steps.length + repository.length > 0 || turn_ids.includes(id));
 }
 
 function latestUndoable(
   { workspace }: SessionScope,
   journals: Journal[],
-  { file, force }: UndoRequest,
+  { file, force, include }: UndoRequest,
 ): Journal | undefined {
-  const undone = undoneIds(journals);
-  // Whoever adds force after an undo that met conflicts means those, and not the turn before.
+  const standings = standingsOf(journals);
+  // Whoever adds force or a choice after an undo that left something means that, and not the turn before.
   const last = journals.at(-1);
-  if (force && last?.start.note === "undo" && last.end?.kept?.length) {
-    for (const id of last.start.undoes) undone.delete(id);
-  }
-  return journals.findLast(
-    (journal) =>
-      journal.start.note === "turn" &&
-      !undone.has(journal.id) &&
-      (narrowTo(workspace, netChanges([journal]), file).length > 0 ||
-        journal.gaps.some(({ why }) => why === "outside")),
-  );
+  const isOpen = ({ id }: Journal): boolean => {
+    const { by, left = [], tried } = standings.get(id) ?? {};
+    return !by || (left.length > 0 && (!tried || (by === last && (force === true || include !== undefined))));
+  };
+  const hasChanges = (journal: Journal): boolean =>
+    narrowTo(workspace, netChanges([journal]), file).length > 0 ||
+    (file === undefined && netOfRepository([journal]) !== undefined) ||
+    journal.gaps.some(({ why }) => why === "outside");
+  return journals.findLast((journal) => journal.start.note === "turn" && isOpen(journal) && hasChanges(journal));
 }
 
 /** A turn that only read has no journal, and nor has one that was cleaned away. */
@@ -64,14 +71,23 @@ function hasWritten({ sessionId, ...scope }: SessionScope, turnId: string): bool
   return traces.some((trace) => trace.event === "tool_call" && trace.class === "write");
 }
 
-/** The changes at or below `file`, with the lost folders above it that it needs in order to come back. */
-export function narrowTo(workspace: string, nets: Net[], file: string | undefined): Net[] {
-  if (file === undefined) return nets;
-  const key = keyOf(workspace, resolve(workspace, file));
-  if (key === undefined) throw new Failure("bad_input", `${file} is outside the workspace, where undo does not reach.`);
-  if (key === "") return nets;
-  const path = shown(key);
-  const chosen = new Set(nets.filter((net) => shown(net.key) === path || isBelow(path, shown(net.key))));
-  const isNeeded = (net: Net): boolean => isFolder(net.from) && !isFolder(net.to) && isBelow(shown(net.key), path);
-  return chosen.size === 0 ? [] : nets.filter((net) => chosen.has(net) || isNeeded(net));
+/** The changes at or below `files`, each rename whole, with the lost folders that they need in order to come back. */
+export function narrowTo(workspace: string, nets: Net[], files: string | string[] | undefined): Net[] {
+  const paths = [files ?? "."].flat().map((file) => shownPath(workspace, file));
+  if (paths.includes("")) return nets;
+  const wanted = new Set(paths);
+  const isWanted = (path: string): boolean => path !== "" && (wanted.has(path) || isWanted(parentOf(path)));
+  const chosen = new Set(nets.map(({ key }) => key).filter((key) => isWanted(shown(key))));
+  for (const pair of findRenames(nets))
+    if (pair.some((key) => chosen.has(key))) for (const key of pair) chosen.add(key);
+  const above = new Set<Key>();
+  for (const key of chosen) for (let at = parentOf(key); at !== ""; at = parentOf(at)) above.add(at);
+  return nets.filter(({ key, from, to }) => chosen.has(key) || (above.has(key) && isFolder(from) && !isFolder(to)));
+}
+
+/** As changes are listed: relative to the workspace, and absolute beyond it. */
+export function shownPath(workspace: string, file: string): string {
+  const path = resolve(workspace, file);
+  const key = keyOf(workspace, path);
+  return key === undefined ? path.replaceAll(sep, "/") : shown(key);
 }

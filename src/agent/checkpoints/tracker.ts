@@ -1,13 +1,17 @@
 import type { Gap } from "../../protocol/changes.ts";
-import type { Key } from "./names.ts";
+import { crowdedIn } from "./crowds.ts";
+import { addedKey, isAddedFolder, isInAdded, isWithin, type Key } from "./names.ts";
 import { createObjects, saveTogether } from "./objects.ts";
+import type { Site } from "./observe.ts";
 import { type Scope, storeOf } from "./places.ts";
-import { addToFocus, EVERYWHERE, type Focus, type Found, leftOutOf, refuseHugeWorkspace, scanFolder } from "./scan.ts";
-import { emptyFolder, gapsIn, loadLatest, saveLatest } from "./tree.ts";
+import { addToFocus, EVERYWHERE, type Focus, type Found, leftOutOf, scanSmallFirst } from "./scan.ts";
+import type { State } from "./state.ts";
+import { emptyFolder, entryAt, gapsIn, loadLatest, saveLatest } from "./tree.ts";
 import { openWatcher } from "./watcher.ts";
 
 /** Keeps a checkpoint in step with the workspace. Each look adds to `found`, even one that fails half way. */
 export type Tracker = {
+  site: Site;
   found: Found[];
   /** Looks at what was touched since the last look, and at `keys`. Gives the file system's time before it looked. */
   lookAtTouched(keys?: Key[], signal?: AbortSignal): Promise<{ now: number; quiet: boolean }>;
@@ -15,22 +19,39 @@ export type Tracker = {
   lookEverywhere(): Promise<void>;
   /** How long that takes. */
   scanMs(): number;
+  /** Takes these added folders into the checkpoint. False if it held them all already. */
+  take(folders: string[], signal?: AbortSignal): Promise<boolean>;
+  /** False in a crowded folder, and in an added one that was not taken. */
+  covers(key: Key): boolean;
+  /** Saves these files from now on, however large. Gives those that had been passed over. */
+  insistOn(keys: Key[], signal?: AbortSignal): Promise<[Key, State][]>;
   gaps(): Gap[];
+  /** What a scan needs in order to cover the same paths. */
+  reach(): { added: string[]; crowded: Key[] };
   /** Returns the checkpoint's id. */
   save(): Promise<string>;
-  addedBytes(): number;
   stopWatching(): void;
 };
 
-export async function openTracker(scope: Scope, onTouch: (key: Key) => void): Promise<Tracker> {
+export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (key: Key) => void): Promise<Tracker> {
   const { workspace } = scope;
   const store = storeOf(scope);
   const objects = createObjects(store);
   const leftOut = leftOutOf(scope);
-  const latest = await loadLatest(store, objects);
-  if (!latest) await refuseHugeWorkspace(workspace, leftOut);
-  const root = latest ?? emptyFolder();
+  const root = (await loadLatest(store, objects)) ?? emptyFolder();
+  // An added folder's last checkpoint is set aside until a command may change it.
+  const aside = new Map([...root.entries].filter(([name]) => isAddedFolder(name)));
+  for (const name of aside.keys()) {
+    root.entries.delete(name);
+    root.id = undefined;
+    if (!stillAdded.map(addedKey).includes(name)) aside.delete(name);
+  }
+  const mayBeCrowded = root.entries.size === 0 || gapsIn(root).some(({ why }) => why === "crowded");
+  const crowded = new Set(mayBeCrowded ? await crowdedIn({ workspace, leftOut }, "") : []);
+  const insisted = new Set<Key>();
+  const site: Site = { workspace, objects, crowded, insists: (key) => insisted.has(key) };
   const watcher = openWatcher({ workspace, store }, leftOut, onTouch);
+  const added: string[] = [];
   const found: Found[] = [];
   let now = 0;
   let scanMs = 0;
@@ -41,27 +62,74 @@ export async function openTracker(scope: Scope, onTouch: (key: Key) => void): Pr
     const started = performance.now();
     const whole = behind || focus.deep;
     behind = true;
-    const scan = { workspace, objects, leftOut, now, found, watcher, signal };
-    await saveTogether(objects, () => scanFolder(scan, root, { ...focus, deep: whole }));
+    const scan = { ...site, leftOut, added: added.map(addedKey), now, found, watcher, signal };
+    await saveTogether(objects, () => scanSmallFirst(scan, root, { ...focus, deep: whole }));
     behind = false;
     if (whole) scanMs = performance.now() - started;
   }
 
+  /** Looks at `keys`, and takes out of `found` what `isNoChange`. */
+  async function lookAnew(keys: Key[], isNoChange: (change: Found) => boolean, signal?: AbortSignal): Promise<Found[]> {
+    const focus: Focus = { deep: false, names: new Map() };
+    for (const key of keys) addToFocus(focus, key, true);
+    try {
+      if (keys.length > 0) await look(focus, signal);
+      return found.filter(isNoChange);
+    } finally {
+      for (const change of found.splice(0)) if (!isNoChange(change)) found.push(change);
+    }
+  }
+
+  async function takeOne(folder: string, signal?: AbortSignal): Promise<void> {
+    const key = addedKey(folder);
+    for (const inner of leftOutOf(scope, [...added, folder])) leftOut.add(inner);
+    for (const inner of await crowdedIn({ workspace, leftOut }, key)) crowded.add(inner);
+    const last = aside.get(key);
+    if (last) root.entries.set(key, last);
+    root.id = undefined;
+    aside.delete(key);
+    added.push(folder);
+    try {
+      await lookAnew([key], (change) => isWithin(key, change.key), signal);
+    } catch (error) {
+      // The rest of a folder that is half saved would seem new to the next look.
+      added.pop();
+      root.entries.delete(key);
+      throw error;
+    }
+  }
+
   return {
+    site,
     found,
     async lookAtTouched(keys = [], signal) {
       const taken = await watcher.take();
       now = taken.now;
       const quiet = taken.focus.names.size === 0 && !behind;
       for (const key of keys) addToFocus(taken.focus, key, false);
+      if (!watcher.seesAdded) for (const folder of added) addToFocus(taken.focus, addedKey(folder), true);
       if (behind || taken.focus.deep || taken.focus.names.size > 0) await look(taken.focus, signal);
       return { now, quiet };
     },
     lookEverywhere: () => look(EVERYWHERE),
     scanMs: () => scanMs,
-    gaps: () => gapsIn(root),
-    save: () => saveLatest(store, objects, root),
-    addedBytes: () => objects.added,
+    async take(folders, signal) {
+      const fresh = folders.filter((folder) => !added.includes(folder));
+      for (const folder of fresh) await takeOne(folder, signal);
+      return fresh.length > 0;
+    },
+    covers: (key) =>
+      (!isInAdded(key) || added.some((folder) => isWithin(addedKey(folder), key))) &&
+      ![...crowded].some((folder) => isWithin(folder, key)),
+    async insistOn(keys, signal) {
+      for (const key of keys) insisted.add(key);
+      const passedOver = new Set(keys.filter((key) => entryAt(root, key)?.state.startsWith("unsaved large")));
+      const saved = await lookAnew([...passedOver], ({ key, to }) => passedOver.has(key) && to !== "absent", signal);
+      return saved.map(({ key, to }) => [key, to]);
+    },
+    gaps: () => [...(crowded.has("") ? [{ path: ".", why: "crowded" } as const] : []), ...gapsIn(root)],
+    reach: () => ({ added: [...added], crowded: [...crowded] }),
+    save: () => saveLatest(store, objects, aside.size > 0 ? { entries: new Map([...root.entries, ...aside]) } : root),
     stopWatching: watcher.close,
   };
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Gap } from "../../protocol/changes.ts";
 import { renamePatiently } from "../../system/rename.ts";
-import { childOf, type Key, shown } from "./names.ts";
+import { baseOf, childOf, type Key, parentOf, shown } from "./names.ts";
 import { type Objects, readObject, saveBytes } from "./objects.ts";
 import { isTired, rest } from "./pace.ts";
 import { isUnsaved, parseState, type State } from "./state.ts";
@@ -55,6 +55,11 @@ export async function saveLatest(store: string, objects: Objects, root: Folder):
   writeFileSync(draft, id, { mode: 0o600 });
   renamePatiently(draft, join(store, "latest"));
   return id;
+}
+
+export function entryAt(root: Folder, key: Key): Entry | undefined {
+  const parent = parentOf(key);
+  return (parent === "" ? root : entryAt(root, parent)?.folder)?.entries.get(baseOf(key));
 }
 
 export function gapsIn(folder: Folder, key: Key = "", gaps: Gap[] = []): Gap[] {

@@ -1,29 +1,33 @@
 import { randomBytes } from "node:crypto";
-import type { Gap, UndoReport, UndoRequest } from "../../protocol/changes.ts";
-import { Failure } from "../../protocol/failure.ts";
+import type { Conflict, Gap, UndoReport, UndoRequest } from "../../protocol/changes.ts";
+import { Failure, reportOf } from "../../protocol/failure.ts";
 import { sessionJournals } from "./changes.ts";
 import { awaitClaim, openJournals } from "./claims.ts";
-import { type Journal, openJournal, UNDO_PREFIX } from "./journal.ts";
-import { netChanges } from "./net.ts";
+import { type Journal, type OpenJournal, openJournal, UNDO_PREFIX } from "./journal.ts";
+import { type Key, shown } from "./names.ts";
+import { describeNets, type Net, netChanges } from "./net.ts";
 import { markUntold } from "./notice.ts";
 import { createObjects, saveTogether } from "./objects.ts";
 import type { Site } from "./observe.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { type Plan, planUndo } from "./plan.ts";
-import { createViewer } from "./present.ts";
 import { recoverCrashed } from "./recovery.ts";
+import { asRenames, findRenames } from "./renames.ts";
+import { REPOSITORY } from "./repository.ts";
+import { commandsFor, netOfRepository, planRepository, putBack, type RepositoryPlan } from "./repository-undo.ts";
 import { restore } from "./restore.ts";
 import { findRivals } from "./rivals.ts";
-import { describeTransition } from "./state.ts";
-import { chooseJournals, narrowTo } from "./targets.ts";
+import { standingsOf } from "./standing.ts";
+import { describeTransition, isFolder, isUnsaved } from "./state.ts";
+import { chooseJournals, narrowTo, shownPath } from "./targets.ts";
 
-type Prepared = { site: Site; targets: Journal[]; plan: Plan };
+type Prepared = { site: Site; targets: Journal[]; nets: Net[]; plan: Plan; repository?: RepositoryPlan };
 
 /** What `applyUndo` would do now. `turn_ids` is empty if there is nothing to undo. */
 export async function previewUndo(scope: SessionScope, request: UndoRequest = {}): Promise<UndoReport> {
-  const { targets, plan } = await prepare(scope, request);
-  const lost = request.rewind?.turn_ids.filter((id) => !targets.some((target) => target.id === id));
-  return { ...describePlan(targets, plan), ...(lost?.length && { lost_turns: lost.length }) };
+  const prepared = await prepare(scope, request);
+  const lost = request.rewind?.turn_ids.filter((id) => !prepared.targets.some((target) => target.id === id));
+  return { ...describePlan(prepared), ...(lost?.length && { lost_turns: lost.length }) };
 }
 
 /** Restores what it safely can and leaves the rest. Run again after a kill, it goes on from where it was. */
@@ -36,8 +40,8 @@ export async function applyUndo(scope: SessionScope, request: UndoRequest = {}):
       claim.finish();
       throw error;
     });
-    const { targets, plan } = prepared;
-    const report = targets.length > 0 ? await carryOut(scope, prepared, undoId, request) : describePlan(targets, plan);
+    const report =
+      prepared.targets.length > 0 ? await carryOut(scope, prepared, undoId, request) : describePlan(prepared);
     claim.finish();
     return report;
   } finally {
@@ -57,22 +61,51 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
   }
 
   const targets = chooseJournals(scope, journals, request);
-  const nets = narrowTo(workspace, netChanges(targets), request.file);
-  if (request.file !== undefined && nets.length === 0) {
+  const all = narrowTo(workspace, netChanges(targets), request.file);
+  if (request.file !== undefined && all.length === 0) {
     throw new Failure("not_found", `There is no change to ${request.file} to undo.`);
   }
+  // Of a turn that is partly undone only the rest is left to do. A folder may have stayed for the sake of that.
+  const left = request.rewind ? undefined : standingsOf(journals).get(targets[0]?.id ?? "")?.left;
+  const rest = new Set(left);
+  const isLeft = (key: Key): boolean => rest.size === 0 || rest.has(key);
+  const nets = all.filter(({ key, to }) => isLeft(key) || isFolder(to));
+  const isChosen = choiceOf(workspace, all, request.include);
+
   const cutShort = journals.filter(
     ({ start, end }) => start.note === "undo" && end?.crashed && targets.some(({ id }) => start.undoes.includes(id)),
   );
-  const site = { workspace, objects: createObjects(store) };
+  // Whatever an undo replaces is saved, however large.
+  const restorable = new Set(nets.filter(({ from }) => !isUnsaved(from)).map(({ key }) => key));
+  const site = { workspace, objects: createObjects(store), insists: (key: Key) => restorable.has(key) };
   const circumstances = {
     force: request.force ?? false,
     rewinding: request.rewind !== undefined,
+    isChosen,
     isContested: findRivals(store, targets),
     halfWay: new Map(cutShort.flatMap(({ steps }) => steps.map(({ key, to }) => [key, to]))),
   };
-  const plan = await saveTogether(site.objects, () => planUndo(createViewer(site), nets, circumstances));
-  return { site, targets, plan };
+  const plan = await saveTogether(site.objects, () => planUndo(site, nets, circumstances));
+  const changed = request.file === undefined && isLeft(REPOSITORY) ? netOfRepository(targets) : undefined;
+  return {
+    site,
+    targets,
+    nets,
+    plan,
+    repository: changed && (await planRepository(site, changed, isChosen(REPOSITORY))),
+  };
+}
+
+function choiceOf(workspace: string, nets: Net[], include: UndoRequest["include"] = []): (key: Key) => boolean {
+  if (include === "all") return () => true;
+  const files = include.filter((file) => shownPath(workspace, file) !== REPOSITORY);
+  const chosen = new Set(narrowTo(workspace, nets, files).map(({ key }) => key));
+  const paths = new Set([...chosen].map(shown));
+  const unknown = files.find(
+    (file) => !paths.has(shownPath(workspace, file)) && narrowTo(workspace, nets, file).length === 0,
+  );
+  if (unknown !== undefined) throw new Failure("not_found", `There is no change to ${unknown} to undo.`);
+  return (key) => chosen.has(key) || (key === REPOSITORY && files.length < include.length);
 }
 
 /** Decides, records, then acts: the whole plan is on disk before the first file moves. */
@@ -82,37 +115,63 @@ async function carryOut(
   id: string,
   request: UndoRequest,
 ): Promise<UndoReport> {
-  const { site, targets, plan } = prepared;
+  const { site, targets, nets, plan } = prepared;
   const journal = openJournal(storeOf(scope), { sessionId: scope.sessionId, id });
   try {
     const since = Date.now();
     // A rewind into the middle of a turn leaves the rest of that turn to undo.
     const undoes = targets.filter(({ start }) => start.at >= (request.rewind?.since ?? 0)).map((target) => target.id);
-    journal.append({ note: "undo", at: since, undoes, whole: request.file === undefined, plan: plan.moves });
+    const only = request.file === undefined ? undefined : nets.map(({ key }) => key);
+    journal.append({ note: "undo", at: since, undoes, whole: !only, only, plan: plan.moves });
     journal.sync();
     markUntold(scope, id);
 
     const { done, conflicts: unforeseen } = await restore({ ...site, undoId: id }, plan.moves);
-    const conflicts = [...plan.conflicts, ...unforeseen];
     const at = Date.now();
     journal.append({ note: "steps", steps: done.map((move) => ({ ...move, by: "named", since, at })) });
-    journal.append({ note: "end", crashed: false, kept: [...new Set(conflicts.map(({ why }) => why))] });
-    const report = describePlan(targets, { ...plan, moves: done, conflicts });
-    return done.length > 0 ? { ...report, undo_id: id } : report;
+    const repository = await moveRepository(prepared, journal);
+    const report = describePlan({ ...prepared, plan: { ...plan, moves: done }, repository }, [...unforeseen.values()]);
+    const left = [...plan.conflicts.keys(), ...unforeseen.keys(), ...plan.meanwhile.map(({ key }) => key)];
+    if (repository?.report.kept) left.push(REPOSITORY);
+    journal.append({ note: "end", crashed: false, kept: [...new Set(report.conflicts.map(({ why }) => why))], left });
+    return done.length > 0 || repository?.move ? { ...report, undo_id: id } : report;
   } finally {
     journal.close();
   }
 }
 
-function describePlan(targets: Journal[], { moves, conflicts, gaps }: Plan): UndoReport {
+async function moveRepository(
+  { site, repository: plan }: Prepared,
+  journal: OpenJournal,
+): Promise<RepositoryPlan | undefined> {
+  if (!plan?.move) return plan;
+  const { repository, net } = plan.move;
+  const since = Date.now();
+  try {
+    await putBack(site, repository, net);
+  } catch (error) {
+    return { report: { ...plan.report, kept: "failed", message: reportOf(error).message, commands: commandsFor(net) } };
+  }
+  const step = { from: net.to, to: net.from, staged: net.staged, meanwhile: false, since, at: Date.now() };
+  journal.append({ note: "repository", step });
+  return plan;
+}
+
+function describePlan({ targets, nets, plan, repository }: Prepared, unforeseen: Conflict[] = []): UndoReport {
+  const conflicts = [...[...plan.conflicts].map(([key, why]) => ({ path: shown(key), why })), ...unforeseen];
   const byPath = new Map<string, Gap>(
-    [...targets.flatMap((target) => target.gaps), ...gaps].map((gap) => [gap.path, gap]),
+    [...targets.flatMap((target) => target.gaps), ...plan.gaps].map((gap) => [gap.path, gap]),
   );
   for (const { path } of conflicts) byPath.delete(path);
+  const ends = new Map(plan.moves.map(({ key, to }) => [key, to]));
+  const renamedBack = [...findRenames(nets)].filter(([to, from]) => ends.get(to) === "absent" && ends.has(from));
+  const meanwhile = describeNets(plan.meanwhile).map(({ by: _, doubt: __, ...change }) => change);
   return {
     turn_ids: targets.map(({ id }) => id),
-    restored: moves.map(describeTransition),
+    restored: asRenames(plan.moves, new Map(renamedBack.map(([to, from]) => [from, to])), describeTransition),
     conflicts,
+    ...(meanwhile.length > 0 && { meanwhile }),
+    ...(repository && { repository: repository.report }),
     gaps: [...byPath.values()],
   };
 }

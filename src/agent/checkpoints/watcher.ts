@@ -12,6 +12,8 @@ export type Watcher = {
   remove(key: Key): void;
   /** All that was touched since the last take, and the file system's time. `deep` means that some may be missing. */
   take(): Promise<{ focus: Focus; now: number }>;
+  /** Whether a take is sure to hold what was touched in an added folder. */
+  seesAdded: boolean;
   close(): void;
 };
 
@@ -93,7 +95,7 @@ export function openWatcher(
   }
 
   add(ticks === workspace ? "" : TICK, ticks, "");
-  return { add: (key) => add(key), remove, take, close: goBlind };
+  return { add: (key) => add(key), remove, take, seesAdded: !WATCHES_TREES, close: goBlind };
 }
 
 /**

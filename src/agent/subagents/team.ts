@@ -7,6 +7,7 @@ import { readLedger } from "../ledger/ledger.ts";
 import type { Store } from "../ledger/store.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import { openThread } from "../ledger/thread.ts";
+import type { TurnCheckpoints } from "../turn-checkpoints.ts";
 import { RECEIPT_PREFIX, reportOn } from "./receipt.ts";
 import { readSubagents, roundsLeft, stateAfter, threadFolder, writeSubagent } from "./records.ts";
 import { type Inheritance, runSubagent } from "./run.ts";
@@ -17,7 +18,7 @@ export type Team = {
   /** Resolves to its report when it ends. A deferred one's report also goes to the inbox. */
   start(dispatch: Dispatch, parent: Inheritance): Promise<Ended>;
   /** Starts again those that a crash cut short. Their callers are gone, so all of them report to the inbox. */
-  resume(parent: Inheritance): void;
+  resume(parent: Inheritance & { checkpoints: TurnCheckpoints }): void;
   stop(id: string): void;
   /** Resolves when one of the running subagents ends. Undefined if none runs. */
   nextEnd(): Promise<unknown> | undefined;
@@ -118,11 +119,16 @@ export function createTeam(store: Store, sessionId: string): Team {
       return launch(subagent, parent);
     },
     resume(parent) {
+      // What one writes belongs to the turn that started it, whose summary lists it and whose undo takes it back.
+      const reopened = new Map<string, TurnCheckpoints>();
       for (const subagent of subagents.values()) {
         if (running.has(subagent.id) || !owesReport(subagent, store)) continue;
         const deferred: Subagent = { ...subagent, delivery: "deferred", state: "suspended" };
         writeSubagent(folder, deferred);
-        void launch(deferred, parent);
+        const turnId = startingTurn(subagent, store);
+        const checkpoints = turnId ? (reopened.get(turnId) ?? parent.checkpoints.of(turnId)) : parent.checkpoints;
+        if (turnId) reopened.set(turnId, checkpoints);
+        void launch(deferred, { ...parent, checkpoint: checkpoints.around, hold: checkpoints.hold });
       }
     },
     stop: (id) => running.get(id)?.stopper.abort(),
@@ -134,6 +140,13 @@ export function createTeam(store: Store, sessionId: string): Team {
       await Promise.all(all.map(({ ended }) => ended));
     },
   };
+}
+
+function startingTurn({ call_id, at }: Subagent, { thread }: Store): string | undefined {
+  return thread.history.findLast(
+    (message) =>
+      message.role === "assistant" && message.at <= at && message.tool_calls?.some(({ id }) => id === call_id),
+  )?.turn_id;
 }
 
 /** A joined subagent can end, and the crash fall before its caller's result is written. */

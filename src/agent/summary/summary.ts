@@ -21,12 +21,14 @@ export type Records = {
 export function summarize({ folder, messages, traces, changes, openTasks = [] }: Records): Summary {
   const calls = callsIn(messages);
   const ends = traces.filter((trace) => trace.event === "done");
+  const repository = changes.flatMap((turn) => turn.repository ?? []);
   return {
     turns: ends.length,
     steps: ends.reduce((total, { steps }) => total + steps, 0),
     ms: ends.reduce((total, { ms }) => total + ms, 0),
     usage: ends.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
     files: mergeFiles(changes),
+    ...(repository.length > 0 && { repository }),
     gaps: [...new Map(changes.flatMap(({ gaps }) => gaps).map((gap) => [gap.path, gap])).values()],
     failed_commands: reviewCommands(messages, calls).failed,
     open_tasks: [...openTasks],
@@ -55,7 +57,10 @@ function mergeFiles(changes: readonly TurnChanges[]): FileChange[] {
   const files = new Map<string, FileChange>();
   for (const file of changes.flatMap((turn) => (turn.undone || turn.kind === "undo" ? [] : turn.files))) {
     const earlier = files.get(file.path);
-    if (!earlier) files.set(file.path, file);
+    const source = files.get(file.renamed_from ?? "");
+    if (source) files.delete(source.path);
+    if (!earlier)
+      files.set(file.path, source?.change === "added" ? { ...file, renamed_from: source.renamed_from } : file);
     else if (earlier.change === "added" && file.change === "deleted") files.delete(file.path);
     else {
       const change = earlier.change === "added" ? "added" : file.change === "deleted" ? "deleted" : "edited";

@@ -1,5 +1,7 @@
 import { diffOf, listChanges } from "../../agent/checkpoints/changes.ts";
+import { tellOfRewind } from "../../agent/checkpoints/notice.ts";
 import type { SessionScope } from "../../agent/checkpoints/places.ts";
+import { listRemoved, recoverRemoved } from "../../agent/checkpoints/removed.ts";
 import { applyUndo, previewUndo } from "../../agent/checkpoints/undo.ts";
 import { copyImage, forkSession } from "../../agent/ledger/fork.ts";
 import type { UndoReport, UndoRequest } from "../../protocol/changes.ts";
@@ -44,17 +46,21 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
     },
     "undo/preview": ({ session, ...request }) => previewUndo(scopeAtRest(session), request),
     "undo/apply": ({ session, ...request }) => undo(session, request),
-    async "rewind/preview"({ session, message_id, force }) {
+    "undo/removed": ({ session }) => listRemoved(scopeOf(core, session)),
+    "undo/recover": ({ session, path, undo_id }) => recoverRemoved(scopeOf(core, session), path, undo_id),
+    async "rewind/preview"({ session, message_id, ...choices }) {
       const { rewind } = await rewindPoint(catalog.folderOf(session), message_id);
-      return previewUndo(scopeAtRest(session), { rewind, force });
+      return previewUndo(scopeAtRest(session), { rewind, ...choices });
     },
-    async "rewind/apply"({ session, message_id, force }) {
+    async "rewind/apply"({ session, message_id, ...choices }) {
       const { rewind, through, draft, images = [] } = await rewindPoint(catalog.folderOf(session), message_id);
       // Whatever can be refused is refused before there is a fork, and the fork before a file moves.
-      await previewUndo(scopeAtRest(session), { rewind, force });
+      const { lost_turns } = await previewUndo(scopeAtRest(session), { rewind, ...choices });
       const forked = await fork(session, through);
       for (const name of images) copyImage(catalog.folderOf(session), catalog.folderOf(forked.id), name);
-      return { fork: forked, draft, images, report: await undo(session, { rewind, force }) };
+      const report = await undo(session, { rewind, ...choices });
+      tellOfRewind(scopeOf(core, forked.id), { ...report, lost_turns });
+      return { fork: forked, draft, images, report };
     },
   };
 }

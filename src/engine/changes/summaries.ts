@@ -1,4 +1,5 @@
-import { changesOfTurns } from "../../agent/checkpoints/changes.ts";
+import { changesOfTurns, type TurnRecord } from "../../agent/checkpoints/changes.ts";
+import { shown } from "../../agent/checkpoints/names.ts";
 import { summarize } from "../../agent/summary/summary.ts";
 import type { Usage } from "../../protocol/chat.ts";
 import { Failure } from "../../protocol/failure.ts";
@@ -48,8 +49,14 @@ async function closingOf(core: Core, session: string, first: Done, last: Done): 
     files: files.slice(0, MOST_FILES),
     file_count: files.length,
     cost: await core.meter.priceOf(usage),
-    undo: own?.changes.files.length ? { turn_id: own.changes.turn_id, undone_by: own.undoneBy } : undefined,
+    undo: own && undoOf(own),
   };
+}
+
+function undoOf({ changes: { turn_id, files, repository }, standing }: TurnRecord): Closing["undo"] {
+  if (files.length === 0 && !repository) return undefined;
+  if (!standing?.left.length) return { turn_id, undone_by: standing?.by.id };
+  return { turn_id, left: standing.left.slice(0, MOST_FILES).map(shown), left_count: standing.left.length };
 }
 
 function doneAt(folder: string, id: string): Done {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { FileDiff, SessionChanges, UndoReport } from "../changes.ts";
+import type { FileDiff, Removed, SessionChanges, UndoReport } from "../changes.ts";
 import type { Live } from "../live.ts";
 import type { Decision } from "../records.ts";
 import type { Summary } from "../summary.ts";
@@ -25,13 +25,17 @@ export type FileReview = FileDiff & { origins: Origin[] };
 export type Closing = Summary & {
   file_count: number;
   cost: Live["cost"];
-  /** Present if the turn's changes are this session's to undo. `undone_by` is the undo that took them back. */
-  undo?: { turn_id: string; undone_by?: string };
+  /**
+   * Present if the turn's changes are this session's to undo. `undone_by` is the undo that took them all back.
+   * If one took only a part, `left` holds the first few of the `left_count` paths that remain.
+   */
+  undo?: { turn_id: string; undone_by?: string; left?: string[]; left_count?: number };
 };
 
 const force = z.boolean().optional();
-const undo = { session, turn_id: z.string().min(1), file: z.string().min(1).optional(), force };
-const rewind = { session, message_id: recordId, force };
+const include = z.union([z.array(z.string().min(1)), z.literal("all")]).optional();
+const undo = { session, turn_id: z.string().min(1), file: z.string().min(1).optional(), force, include };
+const rewind = { session, message_id: recordId, force, include };
 
 export const changeMethods = {
   "changes/list": takes({ session }).gives<SessionChanges>(),
@@ -40,6 +44,10 @@ export const changeMethods = {
   "undo/preview": takes(undo).gives<UndoReport>(),
   /** Plans afresh, so what changed since the preview is a conflict. An undo's id is as good as a turn's. */
   "undo/apply": takes(undo).gives<UndoReport>(),
+  /** What any undo in the session's workspace removed or replaced, latest first, also in sessions that are deleted. */
+  "undo/removed": takes({ session }).gives<Removed[]>(),
+  /** Writes one of those back, beside whatever has its name now, and gives its path. */
+  "undo/recover": takes({ session, undo_id: z.string().min(1), path: z.string().min(1) }).gives<string>(),
   "rewind/preview": takes(rewind).gives<UndoReport>(),
   /** Forks after an answer, or before the person's message, whose text is then the `draft`. Restores the files. */
   "rewind/apply": takes(rewind).gives<{ report: UndoReport; fork: SessionSummary; draft?: string; images: string[] }>(),

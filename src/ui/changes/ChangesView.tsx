@@ -1,4 +1,4 @@
-import { Undo2 } from "lucide-react";
+import { ArchiveRestore, Undo2 } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
 import type { Asked } from "../../protocol/methods/history.ts";
@@ -15,6 +15,7 @@ import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { FileList } from "./FileList.tsx";
 import { FilePane } from "./FilePane.tsx";
+import { RemovedDialog } from "./RemovedDialog.tsx";
 import { revisionOf } from "./revision.ts";
 import { text } from "./strings.ts";
 import { undoing } from "./undoing.ts";
@@ -30,10 +31,11 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
   const { value: changes, failure } = useAnswer("changes/list", { session }, revision);
   const asked = useAnswer("history/questions", { session }, changes?.turns.length).value ?? [];
   const [filter, setFilter] = useState("");
+  const [showsRemoved, setShowsRemoved] = useState(false);
   const bar = useRef<HTMLDivElement>(null);
   useCommand("find", () => bar.current?.querySelector<HTMLElement>("input[type=search]")?.focus());
 
-  const turns = changes?.turns.filter(({ files }) => files.length > 0) ?? [];
+  const turns = changes?.turns.filter(({ files, repository }) => files.length > 0 || repository) ?? [];
   const turn = turns.find(({ turn_id }) => turn_id === target.turn);
   const all = turn?.files ?? changes?.total;
   const files = useMemo(() => listed(all ?? [], filter), [all, filter]);
@@ -59,8 +61,12 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
           value={filter}
           onChange={(event) => setFilter(event.target.value)}
         />
+        <Button variant="quiet" icon={ArchiveRestore} onClick={() => setShowsRemoved(true)}>
+          {text.removed}
+        </Button>
         {turn && <UndoButton session={session} turn={turn} />}
       </div>
+      {showsRemoved && <RemovedDialog session={session} onClose={() => setShowsRemoved(false)} />}
       {chosen && (
         <div className="changes-body">
           <FileList files={files} chosen={chosen} onChoose={(path) => showChanges({ turn: turn?.turn_id, path })} />
@@ -81,7 +87,7 @@ function UndoButton({ session, turn }: { session: string; turn: TurnChanges }): 
   const kind = turn.kind === "undo" ? "undoUndo" : "undoTurn";
   return (
     <Button icon={Undo2} onClick={() => undoing.set({ kind, session, turn_id: turn.turn_id })}>
-      {text[kind]}
+      {turn.left ? text.finish : text[kind]}
     </Button>
   );
 }
@@ -99,5 +105,6 @@ function listed(files: FileChange[], filter: string): FileChange[] {
 function nameOf(turn: TurnChanges, asked: Asked[]): string {
   const words = turn.kind === "undo" ? text.anUndo : (asked.findLast(({ at }) => at <= turn.at)?.text ?? "");
   const name = `${formatTime(turn.at)} · ${words.length > NAME_LENGTH ? `${words.slice(0, NAME_LENGTH)}…` : words}`;
+  if (turn.left) return text.partlyUndoneTurn(name);
   return turn.undone ? text.undoneTurn(name) : name;
 }

@@ -68,7 +68,7 @@ export function FileList({ files, chosen, onChoose }: FileListProps): ReactNode 
                 onChoose(file.path);
               }}
             >
-              <ChangeMark change={file.change} />
+              <ChangeMark {...file} />
               <span className="truncate">
                 <Literal>{pathOf({ ...file, path: name })}</Literal>
               </span>

@@ -6,9 +6,9 @@ import { formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Literal } from "../kit/Literal.tsx";
 import { Problem } from "../kit/Problem.tsx";
-import { pathOf } from "./ChangeMark.tsx";
 import { FoldedDiff } from "./FoldedDiff.tsx";
 import { Origins } from "./Origins.tsx";
+import { renamedPath } from "./Report.tsx";
 import { changeNames, conflictCauses, text } from "./strings.ts";
 import { undoing } from "./undoing.ts";
 
@@ -23,10 +23,10 @@ export function FilePane({ session, turn, path, revision }: FilePaneProps): Reac
     <section key={`${input?.turn_id} ${file.path}`} className="changes-file" aria-label={file.path}>
       <header>
         <h2 className="mono">
-          <Literal>{pathOf(file)}</Literal>
+          <Literal>{renamedPath(file)}</Literal>
         </h2>
         <span className="meta spacer">
-          {changeNames[file.change]}
+          {file.renamed_from ? text.renamed : changeNames[file.change]}
           {file.diff && ` +${formatCount(file.added)} −${formatCount(file.removed)}`}
         </span>
         {turnId && otherTurns.length === 0 && (

@@ -1,36 +1,98 @@
 import { type ReactNode, useState } from "react";
-import type { UndoReport } from "../../protocol/changes.ts";
+import type { PathChange, RepositoryChange, RepositoryReport, UndoReport } from "../../protocol/changes.ts";
 import { reportSentence } from "../i18n/codes.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { pathOf } from "./ChangeMark.tsx";
-import { conflictCauses, gapCauses, text, undoActions } from "./strings.ts";
+import {
+  changeNames,
+  conflictCauses,
+  gapCauses,
+  repositoryCauses,
+  repositoryText,
+  text,
+  undoActions,
+} from "./strings.ts";
 import "./undo.css";
 
 const ROWS_AT_FIRST = 8;
 const ROWS_AT_ONCE = 500;
 
-type Row = { path: string; note: string };
+type Row = { path: string; note: ReactNode };
+
+/** `children` come in place of the list of what changed while a command ran, where that can still be chosen. */
+type ReportProps = { report: UndoReport; heading: string; children?: ReactNode };
 
 /** What an undo would do, or has done. Whatever needs the person comes first. */
-export function Report({ report, heading }: { report: UndoReport; heading: string }): ReactNode {
+export function Report({ report, heading, children }: ReportProps): ReactNode {
+  const { repository, meanwhile = [] } = report;
   const conflicts = report.conflicts.map(({ path, why, message }) => ({
     path,
     note: message ? `${conflictCauses[why]} (${reportSentence(message)})` : conflictCauses[why],
   }));
-  const restored = report.restored.map((each) => ({ path: pathOf(each), note: undoActions[each.change] }));
+  const restored = report.restored.map((each) => ({
+    path: renamedPath(each),
+    note: each.renamed_from ? text.renameBack : undoActions[each.change],
+  }));
   return (
     <div className="undo-report">
       {report.lost_turns && <p className="tone-needs-you">{text.lost(report.lost_turns)}</p>}
       <Group heading={text.conflicts} tone="tone-needs-you" rows={conflicts} />
+      {children ?? <Group heading={text.meanwhileKept} tone="tone-needs-you" rows={meanwhile.map(rowOfChange)} />}
       <Group heading={heading} rows={restored} />
-      {restored.length + conflicts.length === 0 && <p>{text.nothing}</p>}
+      {repository && <Repository report={repository} heading={heading} />}
+      {restored.length + conflicts.length + meanwhile.length === 0 && !repository && <p>{text.nothing}</p>}
       <Group heading={text.gaps} rows={report.gaps.map(({ path, why }) => ({ path, note: gapCauses[why] }))} />
     </div>
   );
 }
 
-function Group({ heading, tone, rows }: { heading: string; tone?: string; rows: Row[] }): ReactNode {
+export function rowOfChange(change: PathChange): Row {
+  return { path: renamedPath(change), note: change.renamed_from ? text.renamed : changeNames[change.change] };
+}
+
+export function renamedPath(change: PathChange): string {
+  return change.renamed_from ? `${change.renamed_from} → ${change.path}` : pathOf(change);
+}
+
+function Repository({ report, heading }: { report: RepositoryReport; heading: string }): ReactNode {
+  const { changes, kept, message, commands } = report;
+  return (
+    <section aria-label={text.repository}>
+      <h3 className={kept && "tone-needs-you"}>{text.repository}</h3>
+      <ul>
+        {changes.map((change) => (
+          <li key={`${change.part} ${change.name}`}>
+            <span>
+              <Literal>{repositorySentence(change)}</Literal>
+            </span>
+            <span className="meta">{kept ? text.kept : heading}</span>
+          </li>
+        ))}
+      </ul>
+      {kept && (
+        <p>
+          {repositoryCauses[kept]}
+          {message && ` (${reportSentence(message)}) `}
+          {text.byHand}
+        </p>
+      )}
+      {commands && <pre className="mono">{commands.join("\n")}</pre>}
+    </section>
+  );
+}
+
+export function repositorySentence({ part, name = "", from, to }: RepositoryChange): string {
+  if (part === "index") return repositoryText.index;
+  if (part === "operation") return to ? repositoryText.opened(to) : repositoryText.ended(from);
+  if (part !== "branch") return repositoryText[part](from, to);
+  return from && to ? repositoryText.branch(name, from, to) : repositoryText[to ? "created" : "deleted"](name);
+}
+
+/** `mark` goes before a row's path. `children` go under the heading. */
+type GroupProps = { heading: string; tone?: string; rows: (Row & { mark?: ReactNode })[]; children?: ReactNode };
+
+export function Group({ heading, tone, rows, children }: GroupProps): ReactNode {
   const [shown, setShown] = useState(ROWS_AT_FIRST);
   if (rows.length === 0) return null;
   return (
@@ -38,10 +100,12 @@ function Group({ heading, tone, rows }: { heading: string; tone?: string; rows: 
       <h3 className={tone}>
         {heading} <span className="meta">{formatCount(rows.length)}</span>
       </h3>
+      {children}
       <ul>
-        {rows.slice(0, shown).map(({ path, note }) => (
-          <li key={path}>
-            <code>
+        {rows.slice(0, shown).map(({ path, note, mark }, index) => (
+          <li key={`${index} ${path}`}>
+            {mark}
+            <code className="spacer">
               <Literal>{path}</Literal>
             </code>
             <span className="meta">{note}</span>

@@ -1,18 +1,18 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { ConflictCause, UndoReport } from "../../protocol/changes.ts";
+import { isPartial, type PathChange, type UndoReport, yieldsToForce } from "../../protocol/changes.ts";
 import { type FailureReport, reportOf } from "../../protocol/failure.ts";
 import { useAction } from "../app/calls.ts";
 import { Button } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useStore } from "../store.ts";
+import { Meanwhile, offeredBy } from "./Meanwhile.tsx";
 import { Report } from "./Report.tsx";
 import { text } from "./strings.ts";
-import { carryOut, preview, type Undoing, undoing } from "./undoing.ts";
+import { type Choices, carryOut, preview, type Undoing, undoing } from "./undoing.ts";
 
-const BEYOND_FORCE: ConflictCause[] = ["unsaved", "last_copy", "blocked", "failed"];
-
-type Plan = { force: boolean; report?: UndoReport; failure?: FailureReport };
+/** `offered` comes from the first preview, so a file that is chosen stays in its list. */
+type Plan = { choices: Choices; offered?: PathChange[]; report?: UndoReport; failure?: FailureReport };
 
 function close(): void {
   undoing.set(undefined);
@@ -25,16 +25,16 @@ export function UndoDialog(): ReactNode {
 
 /** The preview, and then what came of it. They share one dialog and one main button, so the focus stays put. */
 function Steps({ asked }: { asked: Undoing }): ReactNode {
-  const [force, setForce] = useState(false);
+  const [choices, setChoices] = useState<Choices>({ force: false, include: [] });
   const [outcome, setOutcome] = useState<UndoReport>();
-  const plan = usePlan(asked, force);
+  const plan = usePlan(asked, choices);
   const action = useAction();
   const rewinds = asked.kind === "rewind";
-  const ready = plan?.report && plan.force === force && (rewinds || plan.report.restored.length > 0);
+  const ready = plan?.report && plan.choices === choices && (rewinds || isWorthDoing(plan.report));
   const undoId = outcome?.undo_id;
 
   function confirm(): void {
-    if (!action.busy) void action.run(async () => setOutcome(await carryOut(asked, force)));
+    if (!action.busy) void action.run(async () => setOutcome(await carryOut(asked, choices)));
   }
 
   const actions = (
@@ -64,43 +64,64 @@ function Steps({ asked }: { asked: Undoing }): ReactNode {
     <Dialog title={text[asked.kind]} size="medium" actions={actions} onClose={close}>
       <div className="undo-preview" aria-live="polite" aria-busy={!plan}>
         {action.failure && <Problem failure={action.failure} />}
+        {outcome && isPartial(outcome) && <p className="tone-needs-you">{text.partly}</p>}
         {outcome ? (
           <Report report={outcome} heading={text.restored} />
         ) : (
-          <Preview note={rewinds ? text.rewindNote : text.undoNote} plan={plan} force={force} onForce={setForce} />
+          <Preview
+            note={rewinds ? text.rewindNote : text.undoNote}
+            plan={plan}
+            choices={choices}
+            onChoose={setChoices}
+          />
         )}
       </div>
     </Dialog>
   );
 }
 
-function usePlan(asked: Undoing, force: boolean): Plan | undefined {
+/** With nothing left to do, it still records that the turn is undone. */
+function isWorthDoing(report: UndoReport): boolean {
+  const { restored, repository } = report;
+  return restored.length > 0 || (repository !== undefined && !repository.kept) || !isPartial(report);
+}
+
+function usePlan(asked: Undoing, choices: Choices): Plan | undefined {
   const [plan, setPlan] = useState<Plan>();
   useEffect(() => {
     let wanted = true;
-    preview(asked, force).then(
-      (report) => wanted && setPlan({ force, report }),
-      (error) => wanted && setPlan({ force, failure: reportOf(error) }),
+    preview(asked, choices).then(
+      (report) => wanted && setPlan((last) => ({ choices, offered: last?.offered ?? offeredBy(report), report })),
+      (error) => wanted && setPlan((last) => ({ choices, offered: last?.offered, failure: reportOf(error) })),
     );
     return () => {
       wanted = false;
     };
-  }, [asked, force]);
+  }, [asked, choices]);
   return plan;
 }
 
-type PreviewProps = { note: string; plan?: Plan; force: boolean; onForce(force: boolean): void };
+type PreviewProps = { note: string; plan?: Plan; choices: Choices; onChoose(choices: Choices): void };
 
-function Preview({ note, plan, force, onForce }: PreviewProps): ReactNode {
-  const canForce = force || plan?.report?.conflicts.some(({ why }) => !BEYOND_FORCE.includes(why));
+function Preview({ note, plan, choices, onChoose }: PreviewProps): ReactNode {
+  const { force, include } = choices;
+  const canForce = force || plan?.report?.conflicts.some(({ why }) => yieldsToForce(why));
   return (
     <>
       <p>{note}</p>
       {plan?.failure && <Problem failure={plan.failure} />}
-      {plan?.report && <Report report={plan.report} heading={text.toRestore} />}
+      {plan?.report && (
+        <Report report={plan.report} heading={text.toRestore}>
+          <Meanwhile
+            offered={plan.offered ?? []}
+            include={include}
+            onChoose={(next) => onChoose({ force, include: next })}
+          />
+        </Report>
+      )}
       {canForce && (
         <label>
-          <input type="checkbox" checked={force} onChange={(event) => onForce(event.target.checked)} />
+          <input type="checkbox" checked={force} onChange={() => onChoose({ force: !force, include })} />
           {text.force}
         </label>
       )}

@@ -6,6 +6,7 @@ export const text = defineStrings({
   wholeSession: { en: "Whole session", zh: "整个会话" },
   anUndo: { en: "Undo", zh: "撤销" },
   undoneTurn: { en: (name: string) => `${name} (undone)`, zh: (name: string) => `${name}（已撤销）` },
+  partlyUndoneTurn: { en: (name: string) => `${name} (partly undone)`, zh: (name: string) => `${name}（部分撤销）` },
   files: { en: "Changed files", zh: "改动的文件" },
   fileCount: { en: (count: number) => plural(count, "file"), zh: (count: number) => `${formatCount(count)} 个文件` },
   filter: { en: "Filter files", zh: "筛选文件" },
@@ -50,6 +51,32 @@ export const text = defineStrings({
   toRestore: { en: "Will be undone", zh: "将要撤销" },
   restored: { en: "Undone", zh: "已撤销" },
   conflicts: { en: "In conflict, so kept as they are", zh: "有冲突，保持原样" },
+  meanwhile: { en: "Changed while it ran", zh: "命令运行期间的改动" },
+  meanwhileKept: { en: "Changed while it ran, so kept", zh: "命令运行期间的改动，已保留" },
+  meanwhileNote: {
+    en: "These may be your own changes, so they are kept unless you tick them.",
+    zh: "这些可能是你自己的改动，未勾选的会保留。",
+  },
+  includeAll: { en: "Undo all of these too", zh: "全部一并撤销" },
+  partly: { en: "Partly undone", zh: "已部分撤销" },
+  finish: { en: "Finish undoing", zh: "撤销其余部分" },
+  renamed: { en: "Renamed", zh: "已重命名" },
+  renameBack: { en: "Rename back", zh: "改回原名" },
+  repository: { en: "In the repository", zh: "仓库的变化" },
+  kept: { en: "Kept", zh: "保留" },
+  byHand: { en: " To put it back by hand:", zh: "如需手动还原：" },
+  removed: { en: "Removed by undo", zh: "被撤销移除的文件" },
+  removedNote: {
+    en: "What an undo removed or replaced in this folder is kept for 30 days. Getting it back overwrites nothing.",
+    zh: "此文件夹中被撤销移除或替换的文件会保留 30 天。找回时不会覆盖现有文件。",
+  },
+  noneRemoved: {
+    en: "No undo has removed or replaced a file in this folder.",
+    zh: "此文件夹中没有被撤销移除或替换的文件。",
+  },
+  savedCopies: { en: "Saved copies", zh: "保存的副本" },
+  recover: { en: "Get back", zh: "找回" },
+  recovered: { en: (path: string) => `Written to ${path}`, zh: (path: string) => `已写入 ${path}` },
   gaps: { en: "Undo cannot restore", zh: "无法恢复" },
   nothing: { en: "No file needs to change.", zh: "没有需要改动的文件。" },
   lost: {
@@ -86,6 +113,8 @@ export const conflictCauses = defineStrings({
   other_session: { en: "Another session may have changed it", zh: "可能是另一个会话改动的" },
   unsaved: { en: "It was not saved", zh: "没有保存过副本" },
   last_copy: { en: "It may be the last copy of a lost file", zh: "可能是某个无法恢复的文件仅存的副本" },
+  meanwhile: { en: "Changed while it ran", zh: "命令运行期间改动" },
+  in_use: { en: "A program has this database open", zh: "有程序正打开着这个数据库" },
   blocked: { en: "Its folder is gone, or something is in the way", zh: "所在文件夹已不存在，或位置被占用" },
   failed: { en: "It could not be written", zh: "无法写入" },
 });
@@ -94,7 +123,38 @@ export const gapCauses = defineStrings({
   regenerable: { en: "Tools rebuild it", zh: "可由工具重新生成" },
   repository: { en: "A nested repository", zh: "嵌套的仓库" },
   large: { en: "Too large to save", zh: "太大，未保存" },
+  crowded: { en: "Too many files to save", zh: "文件太多，未保存" },
   special: { en: "Not a regular file", zh: "不是普通文件" },
   unreadable: { en: "Cannot be read", zh: "无法读取" },
   outside: { en: "Outside the workspace", zh: "在工作区之外" },
+});
+
+export const repositoryText = defineStrings({
+  head: {
+    en: (from: string, to: string) => `HEAD moved from ${from} to ${to}`,
+    zh: (from: string, to: string) => `HEAD 从 ${from} 移到了 ${to}`,
+  },
+  branch: {
+    en: (name: string, from: string, to: string) => `Branch ${name} moved from ${from} to ${to}`,
+    zh: (name: string, from: string, to: string) => `分支 ${name} 从 ${from} 移到了 ${to}`,
+  },
+  created: { en: (name: string) => `Branch ${name} was created`, zh: (name: string) => `新建了分支 ${name}` },
+  deleted: { en: (name: string) => `Branch ${name} was deleted`, zh: (name: string) => `删除了分支 ${name}` },
+  index: { en: "The index changed", zh: "暂存区有改动" },
+  stashes: {
+    en: (from: string, to: string) => `The stashes changed, from ${from} to ${to}`,
+    zh: (from: string, to: string) => `贮藏有改动，从 ${from} 个变为 ${to} 个`,
+  },
+  opened: { en: (name: string) => `A ${name} was left open`, zh: (name: string) => `留下了未完成的 ${name}` },
+  ended: { en: (name: string) => `A ${name} was ended`, zh: (name: string) => `结束了一次 ${name}` },
+});
+
+export const repositoryCauses = defineStrings({
+  moved: { en: "The repository has moved since.", zh: "仓库之后又有变化。" },
+  meanwhile: { en: "It changed while a longer command ran.", zh: "这些变化发生在一条较长的命令运行期间。" },
+  by_hand: {
+    en: "A rebase is open, or the repository is larger than the workspace.",
+    zh: "有未完成的 rebase，或仓库范围大于工作区。",
+  },
+  failed: { en: "It could not be written.", zh: "无法写入仓库。" },
 });

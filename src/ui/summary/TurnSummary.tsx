@@ -1,11 +1,22 @@
-import { Circle, CircleAlert, CircleHelp, CircleX, type LucideIcon, Redo2, ShieldOff, Undo2 } from "lucide-react";
+import {
+  Circle,
+  CircleAlert,
+  CircleHelp,
+  CircleX,
+  GitBranch,
+  type LucideIcon,
+  Redo2,
+  ShieldOff,
+  Undo2,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Closing } from "../../protocol/methods/changes.ts";
 import type { Done } from "../../protocol/records.ts";
 import type { FailedCommand, Need } from "../../protocol/summary.ts";
 import { showChanges } from "../app/navigation.ts";
 import { ChangeMark } from "../changes/ChangeMark.tsx";
-import { changeNames, text as changes, conflictCauses, gapCauses } from "../changes/strings.ts";
+import { renamedPath, repositorySentence, rowOfChange } from "../changes/Report.tsx";
+import { text as changes, conflictCauses, gapCauses } from "../changes/strings.ts";
 import { undoing } from "../changes/undoing.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
@@ -38,8 +49,9 @@ export function TurnSummary({ session, done }: TurnProps): ReactNode {
   const needs = closing.needs.flatMap(rowOfNeed);
   // That `node_modules` is not saved is worth saying before a turn and before an undo, not after every turn.
   const gaps = closing.gaps
-    .filter(({ why }) => why === "outside")
+    .filter(({ why }) => why === "outside" || why === "crowded")
     .map(({ path, why }) => ({ what: path, note: gapCauses[why] }));
+  const repository = closing.repository?.map((change) => ({ what: repositorySentence(change) })) ?? [];
   const hasFiles = closing.file_count > 0 || closing.undo !== undefined;
   if (!hasFiles && !closing.false_claim && [failed, tasks, needs, gaps].flat().length === 0) return null;
   return (
@@ -49,6 +61,8 @@ export function TurnSummary({ session, done }: TurnProps): ReactNode {
       <Group heading={text.failed(failed.length)} icon={CircleX} tone="tone-failed" rows={failed} mono />
       <Group heading={text.tasks(tasks.length)} icon={Circle} rows={tasks} />
       {hasFiles && <Files session={session} closing={closing} />}
+      <Group heading={changes.repository} icon={GitBranch} rows={repository} />
+      <Left undo={closing.undo} />
       <Group heading={changes.gaps} icon={ShieldOff} rows={gaps} mono />
     </section>
   );
@@ -95,13 +109,14 @@ function More({ count, onClick }: { count: number; onClick?(): void }): ReactNod
   );
 }
 
-function Files({ session, closing: { files, file_count, undo } }: { session: string; closing: Closing }): ReactNode {
+function Files({ session, closing }: { session: string; closing: Closing }): ReactNode {
+  const { files, file_count, repository, undo } = closing;
   const review = undo && ((path?: string): void => showChanges({ turn: undo.turn_id, path }));
   return (
     <div>
       <div className="summary-head">
-        <h3>{file_count > 0 ? text.files(file_count) : text.folders}</h3>
-        <span className="meta spacer">{undo?.undone_by && text.undone}</span>
+        <h3>{file_count > 0 ? text.files(file_count) : repository ? text.noFiles : text.folders}</h3>
+        <span className="meta spacer">{undo?.left ? changes.partly : undo?.undone_by && text.undone}</span>
         {review && (
           <Button variant="quiet" onClick={() => review()}>
             {text.review}
@@ -109,21 +124,32 @@ function Files({ session, closing: { files, file_count, undo } }: { session: str
         )}
         {undo && <UndoButton session={session} undo={undo} />}
       </div>
-      {files.map(({ path, change, doubt }) => (
-        <button key={path} type="button" className="summary-row" disabled={!review} onClick={() => review?.(path)}>
-          <ChangeMark change={change} />
+      {files.map((file) => (
+        <button
+          key={file.path}
+          type="button"
+          className="summary-row"
+          disabled={!review}
+          onClick={() => review?.(file.path)}
+        >
+          <ChangeMark {...file} />
           <span className="mono truncate spacer">
-            <Literal>{path}</Literal>
+            <Literal>{renamedPath(file)}</Literal>
           </span>
-          {doubt && <span className="meta tone-needs-you">{conflictCauses[doubt]}</span>}
+          {file.doubt && <span className="meta tone-needs-you">{conflictCauses[file.doubt]}</span>}
           <span className="meta" aria-hidden>
-            {changeNames[change]}
+            {rowOfChange(file).note}
           </span>
         </button>
       ))}
       {file_count > files.length && <More count={file_count - files.length} onClick={review && (() => review())} />}
     </div>
   );
+}
+
+function Left({ undo }: Pick<Closing, "undo">): ReactNode {
+  const rows = undo?.left?.map((what) => ({ what })) ?? [];
+  return <Group heading={text.left(undo?.left_count ?? 0)} icon={CircleAlert} tone="tone-needs-you" rows={rows} mono />;
 }
 
 function UndoButton({ session, undo }: { session: string; undo: NonNullable<Closing["undo"]> }): ReactNode {
@@ -135,7 +161,7 @@ function UndoButton({ session, undo }: { session: string; undo: NonNullable<Clos
       icon={undone_by ? Redo2 : Undo2}
       onClick={() => undoing.set({ kind, session, turn_id: undone_by ?? turn_id })}
     >
-      {undone_by ? changes.undoUndo : text.undo}
+      {undone_by ? changes.undoUndo : undo.left ? changes.finish : text.undo}
     </Button>
   );
 }

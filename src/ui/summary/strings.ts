@@ -8,6 +8,11 @@ export const text = defineStrings({
     zh: (count: number) => `改动了 ${formatCount(count)} 个文件`,
   },
   folders: { en: "Only folders changed", zh: "只改动了文件夹" },
+  noFiles: { en: "No file changed", zh: "没有改动文件" },
+  left: {
+    en: (count: number) => `${plural(count, "path")} not undone`,
+    zh: (count: number) => `${formatCount(count)} 项尚未撤销`,
+  },
   failed: {
     en: (count: number) => `${plural(count, "command")} failed`,
     zh: (count: number) => `${formatCount(count)} 条命令失败`,

@@ -1,0 +1,181 @@
+import { chmodSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { RepositoryChange, RepositoryReport } from "../../protocol/changes.ts";
+import { systemCode } from "../../protocol/failure.ts";
+import { renamePatiently } from "../../system/rename.ts";
+import { git } from "./git.ts";
+import type { Journal } from "./journal.ts";
+import { extract } from "./objects.ts";
+import type { Site } from "./observe.ts";
+import {
+  BRANCHES,
+  branchOf,
+  findRepository,
+  OPERATION_FILES,
+  OPERATION_FOLDERS,
+  type Parts,
+  type Repository,
+  type RepositoryStep,
+  readParts,
+  STASH_LOG,
+  stagesTheSame,
+} from "./repository.ts";
+
+/** All that some turns did to the repository. With `gaps`, it may have been changed between two of their commands. */
+export type RepositoryNet = Pick<RepositoryStep, "from" | "to" | "staged" | "meanwhile"> & { gaps: [Parts, Parts][] };
+
+/** `move` is there if it can be put back. */
+export type RepositoryPlan = { report: RepositoryReport; move?: { repository: Repository; net: RepositoryNet } };
+
+const REASON = "longhaul undo";
+const ABORTS = {
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+};
+
+export function netOfRepository(journals: readonly Journal[]): RepositoryNet | undefined {
+  const steps = journals.flatMap(({ repository }) => repository);
+  const net: RepositoryNet = { from: {}, to: {}, staged: false, meanwhile: false, gaps: [] };
+  for (const step of steps) {
+    net.gaps.push([net.to, step.from]);
+    net.from = { ...step.from, ...net.from };
+    net.to = { ...net.to, ...step.to };
+    net.staged ||= step.staged;
+    net.meanwhile ||= step.meanwhile;
+  }
+  net.staged &&= net.from.index !== net.to.index;
+  return describeRepository(net).length > 0 ? net : undefined;
+}
+
+export function describeRepository({ from, to, staged }: RepositoryNet): RepositoryChange[] {
+  const differs = (name: string): boolean => from[name] !== to[name];
+  const branches = Object.keys(to).filter((name) => name.startsWith(BRANCHES) && differs(name));
+  const changes: RepositoryChange[] = [];
+  if (differs("HEAD")) changes.push({ part: "head", from: headOf(from), to: headOf(to) });
+  for (const name of branches) {
+    changes.push({ part: "branch", name: name.slice(BRANCHES.length), from: short(from[name]), to: short(to[name]) });
+  }
+  if (staged) changes.push({ part: "index", from: "", to: "" });
+  if (differs("stashes"))
+    changes.push({ part: "stashes", from: `${stashesOf(from).length}`, to: `${stashesOf(to).length}` });
+  if (Object.keys(ABORTS).some(differs))
+    changes.push({ part: "operation", from: operationOf(from), to: operationOf(to) });
+  return changes;
+}
+
+/** Undefined if there is nothing to put back. */
+export async function planRepository(
+  site: Site,
+  net: RepositoryNet,
+  chosen: boolean,
+): Promise<RepositoryPlan | undefined> {
+  const changes = describeRepository(net);
+  const keep = (kept: RepositoryReport["kept"]): RepositoryPlan => ({
+    report: { changes, kept, commands: commandsFor(net) },
+  });
+  const repository = findRepository(site.workspace);
+  if (!repository) return keep("moved");
+  const now = readParts(repository, site.objects);
+
+  const isSame = async (name: string, one = "", other = ""): Promise<boolean> =>
+    name === "index" ? stagesTheSame(repository, site.objects, one, other) : one === other;
+  const every = async (parts: Parts, test: (name: string) => Promise<boolean>): Promise<boolean> =>
+    !(await Promise.all(Object.keys(parts).map(test))).includes(false);
+
+  if (await every(net.from, (name) => isSame(name, now[name], net.from[name]))) return undefined;
+  // An undo that was killed may have put back some of the parts.
+  const isUnmoved = await every(
+    net.to,
+    async (name) => (await isSame(name, now[name], net.to[name])) || (name !== "HEAD" && now[name] === net.from[name]),
+  );
+  if (!isUnmoved) return keep("moved");
+  for (const [left, found] of net.gaps) {
+    if (!(await every(left, async (name) => !(name in found) || isSame(name, left[name], found[name]))))
+      return keep("moved");
+  }
+  const isRebase = OPERATION_FOLDERS.some((name) => net.from[name] || net.to[name]);
+  // Undo does not restore the files above the workspace that would go with it.
+  if (isRebase || repository.root !== site.workspace) return keep("by_hand");
+  return net.meanwhile && !chosen ? keep("meanwhile") : { report: { changes }, move: { repository, net } };
+}
+
+/** Commits are never removed, and the reflog still names them. */
+export async function putBack(
+  { objects }: Site,
+  { own, common, root }: Repository,
+  { from, to }: RepositoryNet,
+): Promise<void> {
+  const differs = (name: string): boolean => from[name] !== to[name];
+  // Git's own lock, so this fails while git is at work.
+  const lock = join(own, "index.lock");
+  if (from.index && differs("index")) {
+    await extract(objects, from.index, lock).catch((error: unknown) => {
+      if (systemCode(error) !== "EEXIST") rmSync(lock, { force: true });
+      throw error;
+    });
+    chmodSync(lock, statSync(own).mode & 0o666);
+    renamePatiently(lock, join(own, "index"));
+  } else if (differs("index")) rmSync(join(own, "index"), { force: true });
+
+  const setRef = (name: string, commit?: string): Promise<string> =>
+    git(root, ["update-ref", "--no-deref", "-m", REASON, ...(commit ? [name, commit] : ["-d", name])]);
+  for (const name of Object.keys(from)) if (name.startsWith(BRANCHES) && differs(name)) await setRef(name, from[name]);
+  if (differs("stashes")) {
+    await setRef("refs/stash", stashesOf(from).at(-1));
+    write(join(common, STASH_LOG), from.stashes);
+  }
+  for (const name of OPERATION_FILES.filter(differs)) write(join(own, name), from[name]);
+  const branch = branchOf(from);
+  if (differs("HEAD"))
+    await (branch ? git(root, ["symbolic-ref", "-m", REASON, "HEAD", branch]) : setRef("HEAD", from.HEAD));
+}
+
+/** What the person can run instead. None of it changes a file of theirs without git's own checks. */
+export function commandsFor({ from, to, staged }: RepositoryNet): string[] {
+  const opened = operationOf(to) !== operationOf(from) && operationOf(to);
+  if (opened === "rebase") return ["git rebase --abort"];
+  const branch = branchOf(from);
+  const commit = branch && from[branch] !== to[branch] && from[branch];
+  const dropped = stashesOf(from).filter((stash) => !stashesOf(to).includes(stash));
+  const commands = [
+    opened && `git ${opened} --quit`,
+    from.HEAD !== to.HEAD && `git switch ${branch ? quoted(headOf(from)) : `--detach ${headOf(from)}`}`,
+    commit ? `git reset ${short(commit)}` : staged && "git reset",
+    ...dropped.map((stash) => `git stash store ${short(stash)}`),
+    stashesOf(to).some((stash) => !stashesOf(from).includes(stash)) && "git stash list",
+  ].filter((command) => typeof command === "string" && command !== "") as string[];
+  return commands.length > 0 ? commands : ["git reflog"];
+}
+
+/** A branch's name may hold what a shell would run. */
+function quoted(name: string): string {
+  return /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+}
+
+function headOf(parts: Parts): string {
+  return branchOf(parts)?.slice(BRANCHES.length) ?? short(parts.HEAD);
+}
+
+/** Oldest first. */
+function stashesOf({ stashes = "" }: Parts): string[] {
+  return [...stashes.matchAll(/^\w+ (\w+)/gm)].map(([, commit = ""]) => commit);
+}
+
+function operationOf(parts: Parts): string {
+  return Object.entries(ABORTS).findLast(([name]) => parts[name])?.[1] ?? "";
+}
+
+function short(commit = ""): string {
+  return /^[0-9a-f]*/.exec(commit)?.[0].slice(0, 10) ?? "";
+}
+
+/** A link in its place is replaced, not followed. */
+function write(path: string, text = ""): void {
+  rmSync(path, { force: true });
+  if (!text) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text, { flag: "wx" });
+}

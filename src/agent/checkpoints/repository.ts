@@ -1,0 +1,121 @@
+import { hash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { attempt } from "./attempt.ts";
+import { git } from "./git.ts";
+import { type Objects, pathOfObject, saveBytes } from "./objects.ts";
+
+// What a command can leave changed in `.git`. It is read from the files, because it is looked at around every command.
+
+/** `own` holds what belongs to one working tree, and `common` what all of them share. */
+export type Repository = { root: string; own: string; common: string };
+
+/**
+ * By name: `HEAD`, each branch's `refs/heads/NAME`, `stashes` (their log), `index` (its saved copy) and the files of an
+ * open operation. One that does not exist is "".
+ */
+export type Parts = Record<string, string>;
+
+/** `staged` tells whether the index differs in what it stages. Its bytes change with every `git status`. */
+export type RepositoryStep = { from: Parts; to: Parts; staged: boolean; meanwhile: boolean; since: number; at: number };
+
+/** How an undo's request and journal name the repository among their paths. */
+export const REPOSITORY = ".git";
+export const BRANCHES = "refs/heads/";
+export const STASH_LOG = "logs/refs/stash";
+export const OPERATION_FILES = [
+  "MERGE_HEAD",
+  "MERGE_MSG",
+  "MERGE_MODE",
+  "CHERRY_PICK_HEAD",
+  "REVERT_HEAD",
+  "SQUASH_MSG",
+];
+/** Only whether these exist is kept. */
+export const OPERATION_FOLDERS = ["rebase-merge", "rebase-apply", "sequencer"];
+
+/** The one that holds `folder`. */
+export function findRepository(folder: string): Repository | undefined {
+  const path = join(folder, REPOSITORY);
+  if (!existsSync(path)) return dirname(folder) === folder ? undefined : findRepository(dirname(folder));
+  const own = resolve(folder, /^gitdir: (.+)/.exec(textOf(path))?.[1] ?? REPOSITORY);
+  return { root: folder, own, common: resolve(own, textOf(join(own, "commondir")).trim()) };
+}
+
+/** While this stays the same, so do the parts. */
+function stampOf({ own, common }: Repository): string {
+  const paths = [own, ...["HEAD", "index", "logs/HEAD"].map((name) => join(own, name)), join(common, STASH_LOG)];
+  return paths
+    .map((path) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined))
+    .map((stats) => `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`)
+    .join();
+}
+
+export function readParts({ own, common }: Repository, objects: Objects): Parts {
+  const parts: Parts = { HEAD: textOf(join(own, "HEAD")).trim(), stashes: textOf(join(common, STASH_LOG)) };
+  for (const [, commit = "", name = ""] of textOf(join(common, "packed-refs")).matchAll(
+    /^(\w+) (refs\/heads\/.+)$/gm,
+  )) {
+    parts[name] = commit;
+  }
+  for (const name of attempt(() => readdirSync(join(common, BRANCHES), { recursive: true, encoding: "utf8" })) ?? []) {
+    const commit = textOf(join(common, BRANCHES, name)).trim();
+    if (commit) parts[BRANCHES + name.replaceAll("\\", "/")] = commit;
+  }
+  for (const name of OPERATION_FILES) parts[name] = textOf(join(own, name));
+  for (const name of OPERATION_FOLDERS) parts[name] = existsSync(join(own, name)) ? "open" : "";
+  const index = attempt(() => readFileSync(join(own, "index")));
+  return { ...parts, index: index ? saveBytes(objects, index) : "" };
+}
+
+/** Undefined if nothing that matters differs. Of the branches it keeps those that were checked out. */
+export async function compareParts(
+  repository: Repository,
+  objects: Objects,
+  before: Parts,
+  after: Parts,
+): Promise<Pick<RepositoryStep, "from" | "to" | "staged"> | undefined> {
+  const branches = [before, after].flatMap((parts) => branchOf(parts) ?? []);
+  const names = [...Object.keys(after).filter((name) => !name.startsWith(BRANCHES)), ...branches];
+  const pick = (parts: Parts): Parts => Object.fromEntries(names.map((name) => [name, parts[name] ?? ""]));
+  const [from, to] = [pick(before), pick(after)];
+  const staged = !(await stagesTheSame(repository, objects, from.index, to.index));
+  return staged || names.some((name) => name !== "index" && from[name] !== to[name]) ? { from, to, staged } : undefined;
+}
+
+/** Takes the ids of two saved indexes. */
+export async function stagesTheSame({ root }: Repository, objects: Objects, one = "", other = ""): Promise<boolean> {
+  if (one === other) return true;
+  const digest = async (id: string): Promise<string> =>
+    hash("sha256", id && (await git(root, ["ls-files", "--stage", "-z"], { index: pathOfObject(objects, id) })));
+  return Promise.all([digest(one), digest(other)]).then(
+    ([first, second]) => first === second,
+    () => false,
+  );
+}
+
+export function branchOf({ HEAD = "" }: Parts): string | undefined {
+  return /^ref: (.+)/.exec(HEAD)?.[1];
+}
+
+/** A repository that cannot be read must not keep a command from running. */
+function textOf(path: string): string {
+  return attempt(() => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "")) ?? "";
+}
+
+/** Gives a function that tells what changed since it was last called. */
+export function followRepository(
+  workspace: string,
+  objects: Objects,
+): () => Promise<Pick<RepositoryStep, "from" | "to" | "staged"> | undefined> {
+  const repository = findRepository(workspace);
+  let last: { stamp: string; parts: Parts } | undefined;
+  return async () => {
+    if (!repository) return undefined;
+    const stamp = stampOf(repository);
+    if (stamp === last?.stamp) return undefined;
+    const before = last?.parts;
+    last = { stamp, parts: readParts(repository, objects) };
+    return before && compareParts(repository, objects, before, last.parts);
+  };
+}
