@@ -1,7 +1,8 @@
-import { targetOf } from "../protocol/calls.ts";
-import type { ToolCall, Usage, Wait } from "../protocol/chat.ts";
+import type { Usage, Wait } from "../protocol/chat.ts";
 import type { SessionEvent } from "../protocol/events.ts";
+import { type ToolCall, targetOf } from "../protocol/messages.ts";
 import type { Done, Message, ToolMessage, Trace } from "../protocol/records.ts";
+import { callIdOf, callsOf } from "../protocol/stored.ts";
 import { hasTerminal, oneLine, plural, printable, styled, tell } from "./terminal.ts";
 
 const TARGET_WIDTH = 90;
@@ -39,10 +40,10 @@ export function createProgress(): (event: SessionEvent) => void {
   }
 
   function showCalls(message: Message, indent: string): void {
-    if (message.role === "assistant") for (const call of message.tool_calls ?? []) calls.set(call.id, call);
+    for (const call of callsOf(message)) calls.set(call.id, call);
     if (message.role !== "tool") return;
-    row(indent + resultRow(labelOf(calls.get(message.tool_call_id)), message));
-    calls.delete(message.tool_call_id);
+    row(indent + resultRow(labelOf(calls.get(callIdOf(message))), message));
+    calls.delete(callIdOf(message));
   }
 
   function onSubagentEvent(id: string, event: SessionEvent): void {
@@ -79,7 +80,7 @@ export function createProgress(): (event: SessionEvent) => void {
 }
 
 function labelOf(call: ToolCall | undefined): string {
-  return call ? oneLine(`${call.function.name} ${targetOf(call)}`, TARGET_WIDTH) : "a call of the last turn";
+  return call ? oneLine(`${call.name} ${targetOf(call)}`, TARGET_WIDTH) : "a call of the last turn";
 }
 
 function resultRow(label: string, { is_error, synthetic, detail, content }: ToolMessage): string {

@@ -2,6 +2,7 @@ import { ledgerPath } from "../agent/ledger/ledger.ts";
 import type { Chat, ChatAnswer } from "../control/ingress/chat.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import type { InboxRecord, Message, Trace } from "../protocol/records.ts";
+import { callsOf } from "../protocol/stored.ts";
 import { unlessAborted } from "../system/abort.ts";
 import { scanRecords } from "../system/jsonl-seek.ts";
 import { sessionId } from "./sessions/catalog.ts";
@@ -98,5 +99,5 @@ export function sessionChat(
 }
 
 function isAnswer(message: Message): boolean {
-  return message.role === "assistant" && !message.tool_calls?.length && !message.unfinished;
+  return message.role === "assistant" && callsOf(message).length === 0 && !message.unfinished;
 }

@@ -1,4 +1,5 @@
 import { imageLoader, saveImage } from "../agent/ledger/images.ts";
+import type { Image } from "../agent/providers/wire.ts";
 import { listSkills } from "../agent/skills/list.ts";
 import { Failure } from "../protocol/failure.ts";
 import { loadConfig } from "../system/config.ts";
@@ -27,12 +28,16 @@ export function workHandlers(core: Core): Handlers<"subagent/" | "background/" |
 }
 
 export function attachedImage(folder: string, name: string): Buffer {
-  const address = imageAddress(folder, name);
-  return Buffer.from(address.slice(address.indexOf(",") + 1), "base64");
+  return Buffer.from(imageIn(folder, name).base64, "base64");
 }
 
 function imageAddress(folder: string, name: string): string {
-  const address = imageLoader(folder)(name);
-  if (!address) throw new Failure("not_found", `The image ${name} is not in this session's folder.`);
-  return address;
+  const { mediaType, base64 } = imageIn(folder, name);
+  return `data:${mediaType};base64,${base64}`;
+}
+
+function imageIn(folder: string, name: string): Image {
+  const image = imageLoader(folder)(name);
+  if (!image) throw new Failure("not_found", `The image ${name} is not in this session's folder.`);
+  return image;
 }

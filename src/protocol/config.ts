@@ -72,4 +72,9 @@ export type LedgerPlace = NonNullable<Config["ledgers"]>;
 export type ShellKind = NonNullable<Config["shell"]>;
 
 /** A profile that is ready to be called. */
-export type Model = Profile & { name: string; apiKey?: string };
+export type Model = Profile & {
+  name: string;
+  apiKey?: string;
+  /** The API that it is asked by. Without one it is `chat`. */
+  wire?: string;
+};

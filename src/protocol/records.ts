@@ -1,7 +1,8 @@
-import type { Reasoning, ToolCall, ToolDefinition, Usage } from "./chat.ts";
+import type { Usage } from "./chat.ts";
 import type { FailureReport } from "./failure.ts";
 import type { ManagedKind } from "./managed.ts";
 import type { Effect, Mode, Reason } from "./policy.ts";
+import type { StoredReply, StoredResult, StoredTool } from "./stored.ts";
 import type { SubagentState } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
 
@@ -45,20 +46,15 @@ export type Said =
       /** Whose receipt this is. */
       subagent_id?: string;
     }
-  | {
+  | (StoredReply & {
       role: "assistant";
-      content: string;
-      tool_calls?: ToolCall[];
-      reasoning?: Reasoning;
       model: string;
       budget?: LearnedBudget;
       /** The person stopped the turn while this reply was on its way. */
       unfinished?: true;
-    }
-  | {
+    })
+  | (StoredResult & {
       role: "tool";
-      content: string;
-      tool_call_id: string;
       is_error: boolean;
       synthetic?: Synthetic;
       detail?: ToolDetail;
@@ -66,7 +62,7 @@ export type Said =
       seen?: Record<string, string>;
       /** The whole output is in `outputs/ID.txt`. */
       clipped?: true;
-    };
+    });
 
 export type MessageBody = { session_id: string; turn_id: string; trace_id: string } & Said;
 export type Message = Stamp & MessageBody;
@@ -155,8 +151,14 @@ export type Part = string | { id?: string; rule: Rule; patch: Record<string, unk
 /** Messages `from` to `to` are not in the request. */
 export type LeftOut = { rule: Rule; from: string; to: string };
 
-/** Everything in a request but the conversation. */
-export type Frame = { model: string; options: Record<string, unknown>; system: string; tools: ToolDefinition[] };
+/** Everything in a request but the conversation. `wire` names the API that encodes it, and is `chat` if absent. */
+export type Frame = {
+  wire?: string;
+  model: string;
+  options: Record<string, unknown>;
+  system: string;
+  tools: StoredTool[];
+};
 
 export type CutCause = "start" | "budget" | "overflow" | "frame" | "repair";
 

@@ -6,6 +6,7 @@ import { connect } from "node:net";
 import { pipeline } from "node:stream";
 import { text } from "node:stream/consumers";
 import { afterEach, expect, test, vi } from "vitest";
+import { chat } from "../../src/agent/providers/chat/wire.ts";
 import { exchange } from "../../src/agent/providers/exchange.ts";
 import { openRequest } from "../../src/system/http.ts";
 import { startModel } from "../support/model.ts";
@@ -71,7 +72,7 @@ test.for(["127.0.0.1", "model.test"])("with a trusted certificate, what goes to 
   const url = new URL(`https://${host}:${await startSecure(({ socket }) => socket.destroy())}`);
   const request = await openRequest(url, { method: "POST", ca: pem });
   const listener = { signal: new AbortController().signal, onDelta: () => {} };
-  await expect(exchange(request, BODY, host, listener)).rejects.toMatchObject({ code: "network", sent: true });
+  await expect(exchange(request, BODY, chat, host, listener)).rejects.toMatchObject({ code: "network", sent: true });
 });
 
 test("a proxy that wants a password says so, and nothing is sent", async () => {

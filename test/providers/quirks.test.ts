@@ -5,6 +5,7 @@ import { BODY, delta, KEY, outcomeOf, sse, stream } from "./support.ts";
 const hello = delta({ content: "Hi" }, "stop");
 const fragment = (fields) => delta({ tool_calls: [fields] });
 const readCall = (id, args) => ({ id, type: "function", function: { name: "read", arguments: args } });
+const decoded = (id, args) => ({ id, name: "read", arguments: args });
 const endCalls = delta({}, "tool_calls");
 const usage = { prompt_tokens: 40, completion_tokens: 6 };
 const counted = { usage: { input: 40, cached: 32, output: 6 } };
@@ -12,13 +13,9 @@ const signature = { extra_content: { google: { thought_signature: "c2ln" } } };
 const completion = { choices: [{ message: { tool_calls: [readCall("a", "{}")] }, finish_reason: "stop" }] };
 
 test.for([
-  ["a missing id stays empty", stream(fragment(readCall(undefined, "")), endCalls), { calls: [readCall("", "{}")] }],
-  [
-    "arguments as an object",
-    stream(fragment(readCall("a", { n: 1 })), endCalls),
-    { calls: [readCall("a", '{"n":1}')] },
-  ],
-  ["cut arguments are not repaired", calls("read", '{"pa'), { calls: [{ function: { arguments: '{"pa' } }] }],
+  ["a missing id stays empty", stream(fragment(readCall(undefined, "")), endCalls), { calls: [decoded("", "{}")] }],
+  ["arguments as an object", stream(fragment(readCall("a", { n: 1 })), endCalls), { calls: [decoded("a", '{"n":1}')] }],
+  ["cut arguments are not repaired", calls("read", '{"pa'), { calls: [{ arguments: '{"pa' }] }],
   [
     "interleaved calls",
     stream(
@@ -26,9 +23,13 @@ test.for([
       ...[0, 1].map((index) => fragment({ index, function: { arguments: ":1}" } })),
       endCalls,
     ),
-    { calls: [readCall("a", '{"a":1}'), readCall("b", '{"b":1}')] },
+    { calls: [decoded("a", '{"a":1}'), decoded("b", '{"b":1}')] },
   ],
-  ["a late signature", stream(fragment(readCall("a", "{}")), fragment(signature), endCalls), { calls: [signature] }],
+  [
+    "a late signature",
+    stream(fragment(readCall("a", "{}")), fragment(signature), endCalls),
+    { calls: [{ state: { wire: "chat", data: signature } }] },
+  ],
   ["text that hit the limit", says("Half", { finish: "length" }), { text: "Half", finish: "length" }],
   ["a repeated finish, and no delta", stream(hello, { choices: [{ finish_reason: "stop" }] }), { text: "Hi" }],
   ["no [DONE] and no last line end", raw(sse(hello).trim()), { text: "Hi" }],
@@ -41,7 +42,7 @@ test.for([
   [
     "plain JSON after blank lines",
     raw(`\n\n${JSON.stringify(completion, null, 2)}`, "application/json"),
-    { calls: [readCall("a", "{}")] },
+    { calls: [decoded("a", "{}")] },
   ],
   ["another model answers", stream({ ...hello, model: "auto" }), { servedBy: "auto" }],
   ["usage in the choice", stream({ choices: [{ usage: { ...usage, cached_tokens: 32 } }] }, hello), counted],

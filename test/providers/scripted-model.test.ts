@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { requestReply } from "../../src/agent/providers/request.ts";
 import { calls, drips, historyFault, startModel, thinking } from "../support/model.ts";
+import { gathered } from "./support.ts";
 
 const user = { role: "user", content: "Go" };
 const result = (id) => ({ role: "tool", tool_call_id: id, content: "ok" });
@@ -12,7 +13,7 @@ const call = (id, args = "{}") => ({
 
 function send(model, messages, onDelta = () => {}) {
   const body = Buffer.from(JSON.stringify({ model: "m", messages }));
-  return requestReply(body, { baseUrl: model.url }, { signal: new AbortController().signal, onDelta });
+  return requestReply(body, { baseUrl: model.url }, { signal: new AbortController().signal, onDelta }).then(gathered);
 }
 
 test.for([

@@ -3,20 +3,20 @@ import { createServer } from "node:http";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { chat } from "../../src/agent/providers/chat/wire.ts";
 import { ProviderFailure } from "../../src/agent/providers/failure.ts";
-import { addChunk, emptyDraft, finishReply } from "../../src/agent/providers/reply.ts";
 import { bodyReader } from "../../src/agent/providers/sse.ts";
-import { ask, delta, listen, sse } from "./support.ts";
+import { ask, delta, gathered, listen, sse } from "./support.ts";
 
 const cases = JSON.parse(readFileSync(new URL("../cases/streams.json", import.meta.url), "utf8"));
 const seed = 20270102;
 
 function assemble(pieces) {
-  const draft = emptyDraft();
-  const reader = bodyReader((chunk) => addChunk(draft, chunk, () => {}));
+  const decoder = chat.createDecoder(() => {});
+  const reader = bodyReader(decoder.add);
   try {
     if (!pieces.some((piece) => reader.read(piece))) reader.end();
-    return finishReply(draft, 0);
+    return gathered(decoder.reply(0));
   } catch (failure) {
     return failure;
   }
@@ -26,7 +26,7 @@ function verdictOn(result) {
   if (result instanceof ProviderFailure) {
     return { toolCalls: [], outcome: result.retry !== "never" || result.code === "cut_off" ? "retry" : "error" };
   }
-  const toolCalls = result.calls.map((call) => ({ ...call.function, arguments: JSON.parse(call.function.arguments) }));
+  const toolCalls = result.calls.map((call) => ({ name: call.name, arguments: JSON.parse(call.arguments) }));
   return { text: result.text, toolCalls, outcome: "ok" };
 }
 
@@ -77,7 +77,7 @@ test("any calls, in any dialect and any fragments, come out as they went in", ()
       }),
     );
     const body = sse(...fragments, delta({}, "tool_calls")).replaceAll("\n", end);
-    expect(assemble(splitAt(body, points)).calls.map((call) => call.function)).toEqual(calls);
+    expect(assemble(splitAt(body, points)).calls.map(({ id, ...call }) => call)).toEqual(calls);
   });
   fc.assert(property, { seed, numRuns: 200 });
 });
@@ -91,7 +91,7 @@ test("chunks of any shape give a well-formed reply or a named failure", () => {
   const property = fc.property(fc.array(chunk), (chunks) => {
     const result = assemble([sse(...chunks, delta({}, "stop"))]);
     if (result instanceof Error) return result instanceof ProviderFailure;
-    return [result.text, ...result.calls.map((call) => call.function.arguments)].every((text) => text.isWellFormed());
+    return [result.text, ...result.calls.map((call) => call.arguments)].every((text) => text.isWellFormed());
   });
   fc.assert(property, { seed, numRuns: 200 });
 });

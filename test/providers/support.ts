@@ -1,13 +1,20 @@
 import { once } from "node:events";
 import { onTestFinished } from "vitest";
 import { requestReply } from "../../src/agent/providers/request.ts";
+import { callsIn, textIn } from "../../src/protocol/messages.ts";
+import { storedReply } from "../../src/protocol/stored.ts";
 import { raw, startModel } from "../support/model.ts";
 
 export const KEY = "sk-test-0123456789";
 export const BODY = Buffer.from(JSON.stringify({ model: "m", messages: [{ role: "user", content: "你好" }] }));
 
+/** A reply's blocks, gathered by kind. `reasoning` is what would be stored and sent back. */
+export function gathered({ blocks, ...rest }) {
+  return { ...rest, text: textIn(blocks), calls: callsIn(blocks), reasoning: storedReply(blocks).reasoning };
+}
+
 export function ask(baseUrl, { signal = new AbortController().signal, onDelta = () => {}, apiKey = KEY } = {}) {
-  return requestReply(BODY, { name: "test", model: "m", baseUrl, apiKey }, { signal, onDelta });
+  return requestReply(BODY, { name: "test", model: "m", baseUrl, apiKey }, { signal, onDelta }).then(gathered);
 }
 
 /** The reply that one scripted answer becomes, or the failure. */

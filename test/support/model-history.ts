@@ -1,4 +1,13 @@
-import type { ChatMessage, ToolCall } from "../../src/protocol/chat.ts";
+type ToolCall = { id: string; type: "function"; function: { name: string; arguments: string } };
+
+/** A message as a Chat Completions service receives it. */
+export type ChatMessage = {
+  role: string;
+  content: string;
+  reasoning_content?: string;
+  tool_calls?: ToolCall[];
+  tool_call_id?: string;
+};
 
 const MAX_ID_LENGTH = 40;
 

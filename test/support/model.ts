@@ -3,8 +3,8 @@ import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ChatMessage, ToolDefinition } from "../../src/protocol/chat.ts";
 import { chatEvents, type Events } from "./model-chat.ts";
+import type { ChatMessage } from "./model-history.ts";
 import { historyFault } from "./model-history.ts";
 import { type Answer, fails, type Reply, says } from "./model-replies.ts";
 import { responsesEvents } from "./model-responses.ts";
@@ -13,7 +13,12 @@ import { type PromptBytes, promptMeter, tokensIn } from "./model-usage.ts";
 export { historyFault } from "./model-history.ts";
 export { batch, calls, cuts, drips, fails, type Reply, raw, says, stalls, thinking } from "./model-replies.ts";
 
-export type ModelRequest = { model: string; messages: ChatMessage[]; tools?: ToolDefinition[]; [key: string]: unknown };
+export type ModelRequest = {
+  model: string;
+  messages: ChatMessage[];
+  tools?: { function: { name: string } }[];
+  [key: string]: unknown;
+};
 
 /** Past the end of a list the model says "Done.". A refused request uses up no reply and no index. */
 export type Script = Reply[] | ((request: ModelRequest, index: number) => Reply | Promise<Reply>);

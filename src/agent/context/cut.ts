@@ -1,4 +1,5 @@
 import type { LeftOut, Message } from "../../protocol/records.ts";
+import { EMPTY_REASONING } from "../../protocol/stored.ts";
 import { digestOf, spanOf } from "./digest.ts";
 import { charsOf, type Entry, invented } from "./entry.ts";
 import { chooseLevels, type Level, SHORTENING } from "./levels.ts";
@@ -92,5 +93,5 @@ function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut,
 }
 
 function digestEntry(content: string, { needsReasoning }: Reader): Entry {
-  return invented("old_steps", { role: "assistant", content, ...(needsReasoning && { reasoning_content: "" }) });
+  return invented("old_steps", { role: "assistant", content, ...(needsReasoning && EMPTY_REASONING) });
 }

@@ -1,4 +1,5 @@
-import { targetOf } from "../../protocol/calls.ts";
+import { targetOf } from "../../protocol/messages.ts";
+import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { startOf } from "./clip.ts";
 import { type Level, proseOf } from "./levels.ts";
 import type { Step } from "./steps.ts";
@@ -41,8 +42,9 @@ function filesChangedIn(steps: readonly Step[]): string {
 function lastCommandsIn(steps: readonly Step[]): string {
   const withCommands = steps.filter(({ results }) => results.some(({ detail }) => detail?.kind === "command"));
   const runs = withCommands.slice(-NAMED_COMMANDS).flatMap(({ lead, results }) =>
-    results.flatMap(({ id, detail, tool_call_id }) => {
-      const call = lead.role === "assistant" && lead.tool_calls?.find((made) => made.id === tool_call_id);
+    results.flatMap((result) => {
+      const { id, detail } = result;
+      const call = callsOf(lead).find((made) => made.id === callIdOf(result));
       return call && detail?.kind === "command"
         ? [`${startOf(targetOf(call), COMMAND_CHARS)} (exit ${detail.exit_code ?? "none"}, ${id})`]
         : [];

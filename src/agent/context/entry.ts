@@ -1,59 +1,40 @@
-import type { ChatMessage } from "../../protocol/chat.ts";
+import type { Block } from "../../protocol/messages.ts";
 import type { Message, Part, Rule } from "../../protocol/records.ts";
+import { modelMessageOf, type Patch, patched, type SentMessage, sentForm } from "../../protocol/stored.ts";
 
-/** One message of a request: how `context.jsonl` records it, and how it is sent. */
-export type Entry = { part: Part; chat: Chat };
-
-/** Images are named here, and become bytes only as the request is put together. */
-export type Chat = ChatMessage & { images?: string[] };
-
-export type Patch = { [Field in keyof Chat]?: Chat[Field] | null };
+/** One message of a request: how `context.jsonl` records it, and what it then says. */
+export type Entry = { part: Part; sent: SentMessage };
 
 /** Roughly what a message or a call costs beyond its text. */
 const FRAMING_CHARS = 40;
 const IMAGE_CHARS = 4000;
 
 /** Part of the ledger format: old requests rebuild only while this gives the same bytes. */
-function chatOf(message: Message): Chat {
-  const { content } = message;
-  switch (message.role) {
-    case "user":
-      return {
-        role: "user",
-        content: message.skill ? `${content}\n\n${message.skill.body}` : content,
-        images: message.images,
-      };
-    case "tool":
-      return { role: "tool", tool_call_id: message.tool_call_id, content };
-    case "assistant":
-      if (message.unfinished)
-        return { role: "assistant", content: `${content}\n[The user stopped this turn here.]`.trim() };
-      return { role: "assistant", content, ...message.reasoning, tool_calls: message.tool_calls };
-  }
-}
-
-function patched(chat: Chat | undefined, patch: Patch): Chat {
-  const fields = Object.entries({ ...chat, ...patch }).filter(([, value]) => value !== null);
-  return Object.fromEntries(fields) as Chat;
+function unpatched(message: Message): SentMessage {
+  const { role, content } = message;
+  if (role === "user" && message.skill) return { ...sentForm(message), content: `${content}\n\n${message.skill.body}` };
+  if (role === "assistant" && message.unfinished)
+    return { role, content: `${content}\n[The user stopped this turn here.]`.trim() };
+  return sentForm(message);
 }
 
 export function verbatim(message: Message): Entry {
-  return { part: message.id, chat: chatOf(message) };
+  return { part: message.id, sent: unpatched(message) };
 }
 
 /** A message with fields replaced, or removed where the patch has null. */
 export function amended(message: Message, rule: Rule, patch: Patch): Entry {
-  return { part: { id: message.id, rule, patch }, chat: patched(chatOf(message), patch) };
+  return { part: { id: message.id, rule, patch }, sent: patched(unpatched(message), patch) };
 }
 
 /** A message that is in no ledger but `context.jsonl`. */
-export function invented(rule: Rule, chat: ChatMessage): Entry {
-  return { part: { rule, patch: chat }, chat };
+export function invented(rule: Rule, sent: SentMessage): Entry {
+  return { part: { rule, patch: sent }, sent };
 }
 
 /** The entry that a part records, unless the message that it names is lost. */
 export function entryOf(part: Part, messages: ReadonlyMap<string, Message>): Entry | undefined {
-  if (typeof part !== "string" && part.id === undefined) return { part, chat: patched(undefined, part.patch) };
+  if (typeof part !== "string" && part.id === undefined) return { part, sent: patched(undefined, part.patch) };
   const message = messages.get(typeof part === "string" ? part : (part.id ?? ""));
   if (!message) return undefined;
   return typeof part === "string" ? verbatim(message) : amended(message, part.rule, part.patch);
@@ -62,11 +43,26 @@ export function entryOf(part: Part, messages: ReadonlyMap<string, Message>): Ent
 /** The size that the budget counts. */
 export function charsOf(entries: readonly Entry[]): number {
   let chars = 0;
-  for (const { chat } of entries) {
-    const { role, content, tool_call_id, tool_calls = [], images = [], ...reasoning } = chat;
-    chars += FRAMING_CHARS + content.length + images.length * IMAGE_CHARS;
-    for (const call of tool_calls) chars += FRAMING_CHARS + call.function.arguments.length;
-    for (const thought of Object.values(reasoning)) chars += JSON.stringify(thought).length;
+  for (const { sent } of entries) {
+    chars += FRAMING_CHARS;
+    for (const block of modelMessageOf(sent).blocks) chars += blockChars(block);
   }
   return chars;
+}
+
+function blockChars(block: Block): number {
+  switch (block.type) {
+    case "text":
+    case "result":
+      return block.text.length;
+    case "image":
+      return IMAGE_CHARS;
+    case "call":
+      return FRAMING_CHARS + block.call.arguments.length;
+    case "state":
+      return Object.values(block.state.data).reduce((sum: number, value) => sum + JSON.stringify(value).length, 0);
+    // It is sent only as part of the state.
+    case "reasoning":
+      return 0;
+  }
 }

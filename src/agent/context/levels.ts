@@ -1,3 +1,4 @@
+import { callsOf } from "../../protocol/stored.ts";
 import { clipMiddle } from "./clip.ts";
 import { charsOf } from "./entry.ts";
 import { entriesOf, type Reader, type Shortening, type Step } from "./steps.ts";
@@ -45,7 +46,7 @@ export function chooseLevels(steps: readonly Step[], space: number, reader: Read
 
   const newestFirst = steps.toReversed();
   const spoken = newestFirst.filter(({ lead }) => lead.content !== "");
-  const answers = spoken.filter(({ lead }) => lead.role === "user" || !lead.tool_calls);
+  const answers = spoken.filter(({ lead }) => callsOf(lead).length === 0);
 
   // The last answer is what "do that" refers to.
   raise(answers.slice(0, 1), "prose", 0.5);

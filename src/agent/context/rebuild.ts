@@ -1,13 +1,15 @@
 import type { ContextRecord, Frame, Message, Part } from "../../protocol/records.ts";
+import { DEFAULT_WIRE } from "../../protocol/stored.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger, readLedgerBackwards } from "../ledger/ledger.ts";
+import { bodyOf, createBodyHasher, type Piece } from "../providers/body.ts";
 import { entryOf } from "./entry.ts";
-import { bodyOf, createBodyHasher, framePiece, type LoadImage, messagesAfter, pieceOf, type View } from "./view.ts";
+import { framePiece, type LoadImage, messagesAfter, pieceOf, type View } from "./view.ts";
 
 /** A request as `context.jsonl` describes it. */
 export type Recorded = { record: ContextRecord; frame?: Frame; cut?: ContextRecord["cut"]; parts: readonly Part[] };
 
-export type Rebuilt = { pieces: Buffer[]; body(): Buffer };
+export type Rebuilt = { pieces: Piece[]; body(): Buffer };
 
 /** Folds each record onto the one before it. */
 export function* recordedRequests(records: Iterable<ContextRecord>, history: readonly Message[]): Generator<Recorded> {
@@ -33,23 +35,23 @@ export function createRebuilder(
 ): (request: Recorded) => Rebuilt | undefined {
   const messages = new Map(history.map((message) => [message.id, message]));
   // Requests between two cuts share their parts.
-  const cache = new Map<Part | Frame, Buffer>();
+  const cache = new Map<Part | Frame, Piece>();
   const hashOf = createBodyHasher();
 
-  function pieceFor(part: Part): Buffer | undefined {
+  function pieceFor(frame: Frame, part: Part): Piece | undefined {
     if (!cache.has(part)) {
       const entry = entryOf(part, messages);
-      if (entry) cache.set(part, pieceOf(entry, loadImage));
+      if (entry) cache.set(part, pieceOf(frame, entry, loadImage));
     }
     return cache.get(part);
   }
 
   return ({ record, frame, parts }) => {
     if (!frame) return undefined;
-    if (record.cut) cache.clear();
+    if (record.cut || !cache.has(frame)) cache.clear();
     const opening = cache.get(frame) ?? framePiece(frame);
     cache.set(frame, opening);
-    const pieces = [opening, ...parts.map(pieceFor).filter((piece) => piece !== undefined)];
+    const pieces = [opening, ...parts.map((part) => pieceFor(frame, part)).filter((piece) => piece !== undefined)];
     return hashOf(pieces) === record.sha256 ? { pieces, body: () => bodyOf(pieces) } : undefined;
   };
 }
@@ -66,9 +68,11 @@ export function resumeView(folder: string, history: readonly Message[], loadImag
 
   const rebuild = createRebuilder(history, loadImage);
   const { approx_chars: chars, through } = last.record;
+  const { budget, room } = last.cut;
   for (const frame of last.frame ? [last.frame] : framesIn(folder)) {
     const pieces = rebuild({ ...last, frame })?.pieces;
-    if (pieces) return { frame, pieces, chars, through, budget: last.cut.budget, room: last.cut.room };
+    // Named like a new frame, so that the two compare equal.
+    if (pieces) return { frame: { wire: DEFAULT_WIRE, ...frame }, pieces, chars, through, budget, room };
   }
   return undefined;
 }

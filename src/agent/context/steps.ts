@@ -1,7 +1,17 @@
-import type { ToolCall } from "../../protocol/chat.ts";
+import type { ToolCall } from "../../protocol/messages.ts";
 import type { AssistantMessage, Message, Rule, ToolMessage } from "../../protocol/records.ts";
+import {
+  callIdOf,
+  callsOf,
+  EMPTY_REASONING,
+  lacksReasoning,
+  type Patch,
+  removeReasoning,
+  replaceCalls,
+  storedResult,
+} from "../../protocol/stored.ts";
 import { clipMiddle } from "./clip.ts";
-import { amended, type Entry, invented, type Patch, verbatim } from "./entry.ts";
+import { amended, type Entry, invented, verbatim } from "./entry.ts";
 
 /** A message and the results of its calls, which a legal request has all of or none of. */
 export type Step = { lead: Exclude<Message, ToolMessage>; results: ToolMessage[] };
@@ -39,11 +49,11 @@ export function entriesOf({ lead, results }: Step, reader: Reader, shortening: S
     if (lead.images && reader.refusesImages) return [withoutImages(lead)];
     return [clippedEntry(lead, "large_result", shortening.proseChars)];
   }
-  const answers = (lead.tool_calls ?? []).map(({ id }) => {
-    const result = results.find((candidate) => candidate.tool_call_id === id);
+  const answers = callsOf(lead).map(({ id }) => {
+    const result = results.find((candidate) => callIdOf(candidate) === id);
     return result
       ? clippedEntry(result, shortening.results?.rule ?? "old_result", shortening.results?.chars)
-      : invented("repair", { role: "tool", tool_call_id: id, content: LOST_RESULT });
+      : invented("repair", { role: "tool", ...storedResult(id, LOST_RESULT) });
   });
   return [replyEntry(lead, reader, shortening), ...answers];
 }
@@ -55,46 +65,35 @@ function clippedEntry(message: Message, rule: Rule, chars = Number.POSITIVE_INFI
 }
 
 function withoutImages(message: Message): Entry {
-  const content = `${verbatim(message).chat.content}\n[An image was attached, but this model does not take images.]`;
+  const content = `${verbatim(message).sent.content}\n[An image was attached, but this model does not take images.]`;
   return amended(message, "other_model", { content, images: null });
 }
 
 function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, proseChars, preface }: Shortening): Entry {
   let entry = verbatim(reply);
   let patch: Patch = {};
-  const calls = (): ToolCall[] => entry.chat.tool_calls ?? [];
+  let calls = callsOf(reply);
   const apply = (rule: Rule, change: Patch): void => {
     patch = { ...patch, ...change };
     entry = amended(reply, rule, patch);
   };
 
-  if (reply.model !== reader.model && (reply.reasoning || calls().some(hasOwnFields)))
-    apply("other_model", withoutReasoning(reply));
-  if (reader.needsReasoning && entry.chat.reasoning_content === undefined) apply("repair", { reasoning_content: "" });
-  if (longWrites && calls().some(isLong))
-    apply("long_write", { tool_calls: calls().map((call) => shortCall(call, reply.id)) });
+  // Signed or encrypted reasoning is good only for the model that made it, and other services refuse its fields.
+  if (reply.model !== reader.model && (reply.reasoning || calls.some(({ state }) => state))) {
+    calls = calls.map(({ state, ...call }) => call);
+    apply("other_model", { ...removeReasoning(reply), ...replaceCalls(calls) });
+  }
+  if (reader.needsReasoning && lacksReasoning(entry.sent)) apply("repair", EMPTY_REASONING);
+  if (longWrites && calls.some(isLong))
+    apply("long_write", replaceCalls(calls.map((call) => shortCall(call, reply.id))));
   if (proseChars && reply.content.length > proseChars)
     apply("large_result", { content: clipMiddle(reply.content, proseChars, reply.id) });
-  if (preface) apply("old_steps", { content: `${preface}\n\n${entry.chat.content}`.trim() });
+  if (preface) apply("old_steps", { content: `${preface}\n\n${entry.sent.content}`.trim() });
   return entry;
 }
 
-/** Signed or encrypted reasoning is good only for the model that made it, and other services refuse its fields. */
-function withoutReasoning({ reasoning = {}, tool_calls }: AssistantMessage): Patch {
-  const removed = Object.fromEntries(Object.keys(reasoning).map((field) => [field, null]));
-  return tool_calls ? { ...removed, tool_calls: tool_calls.map(plainCall) } : removed;
-}
-
-function plainCall(call: ToolCall): ToolCall {
-  return { id: call.id, type: call.type, function: call.function };
-}
-
-function hasOwnFields(call: ToolCall): boolean {
-  return Object.keys(call).length > Object.keys(plainCall(call)).length;
-}
-
 function isLong(call: ToolCall): boolean {
-  return call.function.arguments.length > LONG_WRITE_CHARS;
+  return call.arguments.length > LONG_WRITE_CHARS;
 }
 
 function shortCall(call: ToolCall, messageId: string): ToolCall {
@@ -102,6 +101,5 @@ function shortCall(call: ToolCall, messageId: string): ToolCall {
     typeof value === "string" && value.length > LONG_WRITE_CHARS
       ? clipMiddle(value, KEPT_OF_A_WRITE, messageId)
       : value;
-  const shortened = JSON.stringify(JSON.parse(call.function.arguments), shorten);
-  return { ...call, function: { ...call.function, arguments: shortened } };
+  return { ...call, arguments: JSON.stringify(JSON.parse(call.arguments), shorten) };
 }

@@ -1,7 +1,11 @@
-import { createHash, hash } from "node:crypto";
+import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { lineOf } from "../../protocol/ids.ts";
 import type { CutCause, Frame, Message, RequestDelta } from "../../protocol/records.ts";
+import { modelMessageOf, toolOf } from "../../protocol/stored.ts";
+import { encodeFrame, encodeMessage, type Piece } from "../providers/body.ts";
+import type { Image } from "../providers/wire.ts";
+import { wireOf } from "../providers/wires.ts";
 import { type Cut, cutHistory } from "./cut.ts";
 import { charsOf, type Entry } from "./entry.ts";
 import { entriesOf, type Reader, stepsOf } from "./steps.ts";
@@ -9,16 +13,16 @@ import { entriesOf, type Reader, stepsOf } from "./steps.ts";
 /** What one request holds. Between cuts each view extends the last, byte for byte, so the service's cache hits. */
 export type View = {
   frame: Frame;
-  /** The request's body without its closing brackets: the frame, then one piece for each message. */
-  pieces: readonly Buffer[];
+  /** The frame, then one for each message. */
+  pieces: readonly Piece[];
   chars: number;
   through: string;
   budget: number;
   room: number;
 };
 
-/** Gives an image as a data URL, unless its file is lost. */
-export type LoadImage = (name: string) => string | undefined;
+/** Gives nothing if the file is lost. */
+export type LoadImage = (name: string) => Image | undefined;
 
 export type Wanted = {
   frame: Frame;
@@ -36,14 +40,13 @@ export type Compose = typeof nextView;
 
 type Change = Pick<RequestDelta, "frame" | "cut" | "keep" | "add">;
 
-const CLOSING = Buffer.from("]}");
 const toolHashes = new WeakMap<Frame, string>();
 
 /** The next request, and how it differs from the previous one. */
 export function nextView(previous: View | undefined, history: readonly Message[], wanted: Wanted): [View, Change] {
   const { frame, budget, needsReasoning, refusesImages } = wanted;
   const reader: Reader = { model: frame.model, needsReasoning, refusesImages };
-  const piecesOf = (entries: Entry[]): Buffer[] => entries.map((entry) => pieceOf(entry, wanted.loadImage));
+  const piecesOf = (entries: Entry[]): Piece[] => entries.map((entry) => pieceOf(frame, entry, wanted.loadImage));
   const through = history.at(-1)?.id ?? "";
   const sameFrame = previous !== undefined && isDeepStrictEqual(previous.frame, frame);
 
@@ -73,24 +76,8 @@ export function nextView(previous: View | undefined, history: readonly Message[]
   return [view, { frame: sameFrame ? undefined : frame, cut, keep: 0, add: entries.map(({ part }) => part) }];
 }
 
-export function bodyOf(pieces: readonly Buffer[]): Buffer {
-  return Buffer.concat([...pieces, CLOSING]);
-}
-
 export function sha256(data: string | Buffer): string {
   return hash("sha256", data);
-}
-
-/** Its result gives the SHA-256 of a body. Of one that extends the last it was given, it reads only the new pieces. */
-export function createBodyHasher(): (pieces: readonly Buffer[]) => string {
-  let hashed: readonly Buffer[] = [];
-  let state = createHash("sha256");
-  return (pieces) => {
-    if (hashed.some((piece, index) => piece !== pieces[index])) [hashed, state] = [[], createHash("sha256")];
-    for (const piece of pieces.slice(hashed.length)) state.update(piece);
-    hashed = pieces;
-    return state.copy().update(CLOSING).digest("hex");
-  };
 }
 
 export function toolsHash(frame: Frame): string {
@@ -99,21 +86,14 @@ export function toolsHash(frame: Frame): string {
   return digest;
 }
 
-/** Part of the ledger format, like `pieceOf`. */
-export function framePiece({ model, options, tools, system }: Frame): Buffer {
-  const messages = [{ role: "system", content: system }];
-  const body = JSON.stringify({ model, ...options, tools: tools.length > 0 ? tools : undefined, messages });
-  return Buffer.from(body.slice(0, -CLOSING.length));
+export function framePiece(frame: Frame): Piece {
+  return encodeFrame(wireOf(frame), { ...frame, tools: frame.tools.map(toolOf) });
 }
 
-export function pieceOf({ chat: { images, ...chat } }: Entry, loadImage: LoadImage): Buffer {
-  const pictures = (images ?? [])
-    .flatMap((name) => loadImage(name) ?? [])
-    .map((url) => ({ type: "image_url", image_url: { url } }));
-  // Some services refuse an empty part.
-  const words = chat.content ? [{ type: "text", text: chat.content }] : [];
-  const content = pictures.length > 0 ? [...words, ...pictures] : chat.content;
-  return Buffer.from(`,${JSON.stringify({ ...chat, content })}`);
+export function pieceOf(frame: Frame, { sent }: Entry, loadImage: LoadImage): Piece {
+  const { role, blocks } = modelMessageOf(sent);
+  const loaded = blocks.map((block) => (block.type === "image" ? loadImage(block.name) : block));
+  return encodeMessage(wireOf(frame), { role, blocks: loaded.filter((block) => block !== undefined) });
 }
 
 export function messagesAfter(history: readonly Message[], id: string): readonly Message[] {

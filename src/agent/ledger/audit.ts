@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { lineOf } from "../../protocol/ids.ts";
 import type { ContextRecord, Message, Trace } from "../../protocol/records.ts";
+import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { type Line, wholeRecords } from "../../system/jsonl.ts";
 import { createRebuilder, type Recorded, recordedRequests } from "../context/rebuild.ts";
 import { toolsHash } from "../context/view.ts";
@@ -110,7 +111,7 @@ function checkLinks(ledgers: Ledgers, report: Report): void {
     for (const line of lines) if (line.state === "whole") known.add(line.record.id);
   for (const { request_id } of wholeRecords(ledgers.context)) known.add(request_id);
   for (const message of wholeRecords(ledgers.messages)) {
-    if (message.role === "assistant") for (const call of message.tool_calls ?? []) known.add(call.id);
+    for (const call of callsOf(message)) known.add(call.id);
   }
 
   for (const name of ["messages", "trace"] as const) {
@@ -124,17 +125,9 @@ function checkLinks(ledgers: Ledgers, report: Report): void {
 function linksOf(record: Message | Trace): string[] {
   // A fork names a message of another session.
   if ("event" in record && record.event === "forked") return [];
-  const fields = [
-    "trace_id",
-    "inbox_id",
-    "tool_call_id",
-    "context_id",
-    "request_id",
-    "message_id",
-    "call_id",
-    "through",
-  ];
-  return Object.entries(record).flatMap(([field, id]) => (fields.includes(field) ? [String(id)] : []));
+  const fields = ["trace_id", "inbox_id", "context_id", "request_id", "message_id", "call_id", "through"];
+  const links = Object.entries(record).flatMap(([field, id]) => (fields.includes(field) ? [String(id)] : []));
+  return "role" in record && record.role === "tool" ? [...links, callIdOf(record)] : links;
 }
 
 function checkRequests(folder: string, ledgers: Ledgers, report: Report): void {

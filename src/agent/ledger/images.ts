@@ -31,6 +31,6 @@ export function imageLoader(folder: string): LoadImage {
   return (name) => {
     const path = join(folder, "images", name);
     if (!IMAGE_NAME.test(name) || !existsSync(path)) return undefined;
-    return `data:image/${extname(name).slice(1)};base64,${readFileSync(path, "base64")}`;
+    return { type: "image", mediaType: `image/${extname(name).slice(1)}`, base64: readFileSync(path, "base64") };
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Message } from "../../protocol/records.ts";
+import { callsOf } from "../../protocol/stored.ts";
 
 /** Keeps the whole of a result that is too long for its message. */
 export function saveOutput(folder: string, messageId: string, text: string): void {
@@ -11,7 +12,7 @@ export function saveOutput(folder: string, messageId: string, text: string): voi
 /** Everything that a message said, with the arguments of its calls and the part of its output that was clipped. */
 export function wholeText(folder: string, message: Message): string {
   if (message.role === "assistant") {
-    const calls = (message.tool_calls ?? []).map((call) => `${call.function.name} ${call.function.arguments}`);
+    const calls = callsOf(message).map((call) => `${call.name} ${call.arguments}`);
     return [message.content, ...calls].filter(Boolean).join("\n");
   }
   if (message.role === "user" || !message.clipped) return message.content;

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
-import type { ToolCall } from "../../protocol/chat.ts";
+import type { ToolCall } from "../../protocol/messages.ts";
 import type { Tally, Trace } from "../../protocol/records.ts";
+import { callIdOf, callsOf, storedResult } from "../../protocol/stored.ts";
 import { removeDrafts } from "../../system/atomic-write.ts";
 import { resolvePath } from "../policy/paths.ts";
 import { readLedgerBackwards } from "./ledger.ts";
@@ -18,8 +19,8 @@ export function recoverOpenTurn(thread: Thread, workspace: string): void {
   const { traces, damaged } = openTurnTraces(thread.folder);
   // Only an intact record of the open turn can prove that a call never began.
   for (const call of answerOpenCalls(thread, traces, traces.length > 0 && !damaged)) {
-    if (/^(write|edit)_file$/.test(call.function.name))
-      removeDrafts(dirname(resolvePath(workspace, JSON.parse(call.function.arguments).path)));
+    if (/^(write|edit)_file$/.test(call.name))
+      removeDrafts(dirname(resolvePath(workspace, JSON.parse(call.arguments).path)));
   }
 
   const end = crashedEnd(traces);
@@ -58,12 +59,12 @@ function answerOpenCalls(thread: Thread, traces: Trace[], tracesAreWhole: boolea
 
   const results = thread.history.slice(leadIndex + 1);
   const started: ToolCall[] = [];
-  for (const call of lead.tool_calls ?? []) {
+  for (const call of callsOf(lead)) {
     const { id } = call;
-    if (results.some((result) => result.role === "tool" && result.tool_call_id === id)) continue;
+    if (results.some((result) => result.role === "tool" && callIdOf(result) === id)) continue;
     const start = traces.find((trace) => trace.event === "tool_call" && trace.call_id === id);
     const synthetic = !start && tracesAreWhole ? "never_ran" : "interrupted";
-    const result = { role: "tool", tool_call_id: id, content: OUTCOMES[synthetic], is_error: true, synthetic } as const;
+    const result = { role: "tool", ...storedResult(id, OUTCOMES[synthetic]), is_error: true, synthetic } as const;
     thread.say(lead.turn_id, start?.id ?? lead.trace_id, result);
     if (start) started.push(call);
   }

@@ -1,5 +1,6 @@
 import type { SessionEvent } from "../../protocol/events.ts";
 import type { Message, Said, Stamp, TraceBody } from "../../protocol/records.ts";
+import { callsOf } from "../../protocol/stored.ts";
 import type { Line } from "../../system/jsonl.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
@@ -43,7 +44,7 @@ export function openThread(
 
   function remember(message: Message, today = (path: string) => path): void {
     history.push(message);
-    if (message.role === "assistant") for (const call of message.tool_calls ?? []) callIds.add(call.id);
+    for (const call of callsOf(message)) callIds.add(call.id);
     if (message.role === "tool")
       for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(today(path), digest);
   }

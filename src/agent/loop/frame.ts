@@ -1,21 +1,26 @@
 import * as z from "zod";
-import type { ToolDefinition } from "../../protocol/chat.ts";
 import type { Model } from "../../protocol/config.ts";
+import type { ToolDefinition } from "../../protocol/messages.ts";
 import type { Frame } from "../../protocol/records.ts";
+import { DEFAULT_WIRE, storedTool } from "../../protocol/stored.ts";
+import { optionsOf } from "../providers/body.ts";
 import type { Tool } from "../tools/tool.ts";
 
 /** Every turn and subagent offers much the same tools. */
 const schemas = new WeakMap<z.ZodType, object>();
 
-/** As few fields as will do, since many services refuse those they do not know. A profile's null removes one. */
 export function frameOf(model: Model, system: string, tools: readonly Tool[]): Frame {
-  const wanted = { stream: true, stream_options: { include_usage: true }, ...model.options };
-  const options = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== null));
-  return { model: model.model, options, system: system.toWellFormed(), tools: tools.map(definitionOf) };
+  return {
+    wire: model.wire ?? DEFAULT_WIRE,
+    model: model.model,
+    options: optionsOf(model),
+    system: system.toWellFormed(),
+    tools: tools.map(definitionOf).map(storedTool),
+  };
 }
 
 export function definitionOf({ name, description, input, parameters }: Tool): ToolDefinition {
-  return { type: "function", function: { name, description, parameters: parameters ?? jsonSchemaOf(input) } };
+  return { name, description, parameters: parameters ?? jsonSchemaOf(input) };
 }
 
 function jsonSchemaOf(input: z.ZodType): object {

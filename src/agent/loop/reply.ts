@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
-import type { ToolCall } from "../../protocol/chat.ts";
 import { reportOf } from "../../protocol/failure.ts";
+import type { Block } from "../../protocol/messages.ts";
 import type { AssistantMessage, LearnedBudget } from "../../protocol/records.ts";
+import { storedReply } from "../../protocol/stored.ts";
 import { startOf } from "../context/clip.ts";
 import type { Reply } from "../providers/request.ts";
 import type { Turn } from "./turn.ts";
@@ -17,22 +18,24 @@ const QUOTED_CHARS = 200;
 /** Records a reply in a form that any service takes back: each call with an id of its own and with JSON arguments. */
 export function recordReply(turn: Turn, reply: Reply, traceId: string, budget?: LearnedBudget): Batch {
   const calls: Call[] = [];
-  const stored = reply.calls.map((raw): ToolCall => {
+  const blocks = reply.blocks.map((block): Block => {
+    if (block.type !== "call") return block;
+    const raw = block.call;
     const isTaken = turn.thread.callIds.has(raw.id) || calls.some(({ id }) => id === raw.id);
     const id = raw.id && raw.id.length <= MAX_ID_CHARS && !isTaken ? raw.id : `call_${randomBytes(8).toString("hex")}`;
-    const name = raw.function.name || "unnamed";
-    const text = raw.function.arguments.toWellFormed();
+    const name = raw.name || "unnamed";
+    const text = raw.arguments.toWellFormed();
     const call = { id, name, ...readArguments(text) };
     calls.push(call);
-    return { ...raw, id, function: { name, arguments: call.fault ? "{}" : text } };
+    return { type: "call", call: { ...raw, id, name, arguments: call.fault ? "{}" : text } };
   });
 
+  const stored = storedReply(blocks);
   const message = turn.say(traceId, {
     role: "assistant",
+    ...stored,
     // A reply that spent its whole limit on reasoning is empty, and services refuse an empty one.
-    content: reply.text || (calls.length > 0 ? "" : "…"),
-    tool_calls: calls.length > 0 ? stored : undefined,
-    reasoning: reply.reasoning,
+    content: stored.content || (calls.length > 0 ? "" : "…"),
     model: turn.frame.model,
     budget,
   });

@@ -1,8 +1,9 @@
 import type { Usage, Wait } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { bodyOf, type Compose, createBodyHasher, nextView, toolsHash, type Wanted } from "../context/view.ts";
+import { type Compose, nextView, toolsHash, type Wanted } from "../context/view.ts";
 import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
+import { bodyOf, createBodyHasher } from "../providers/body.ts";
 import { ProviderFailure, type Reply, requestReply } from "../providers/request.ts";
 import { withRetries } from "../providers/retry.ts";
 import { budgetToKeep, startingBudget } from "./budget.ts";
@@ -30,7 +31,7 @@ const TRUNCATED =
   "The service counted far fewer tokens than were sent, so it may be dropping the start of the conversation. Give the model a larger context window, or lower contextCharLimit.";
 const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on from where it ends.";
 
-/** Its result asks the model for the next step, and mends what a changed request can mend. */
+/** Its result asks the model for the next step. A refused request is tried again with less context, or without images. */
 export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch> {
   const wanted = askingOf(turn, compose);
   let warned = false;
@@ -88,7 +89,7 @@ function sendPatiently(turn: Turn, wanted: Asking): ReturnType<typeof send> {
 function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread): Partial<Asking> {
   const { code, message } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
-  const heldImage = view?.pieces.some((piece) => piece.includes('"type":"image_url"'));
+  const heldImage = view?.pieces.some(({ hasImage }) => hasImage);
   if (code === "provider" && !wanted.refusesImages && heldImage) {
     // Otherwise one picture would end the session for a model that cannot see.
     emit({ type: "warning", message: `The model refused a request with an image, so it is sent without. ${message}` });

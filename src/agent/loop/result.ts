@@ -1,4 +1,5 @@
 import type { AssistantMessage } from "../../protocol/records.ts";
+import { storedResult } from "../../protocol/stored.ts";
 import { withoutKeys } from "../../system/keys.ts";
 import { clipMiddle } from "../context/clip.ts";
 import { saveOutput } from "../ledger/outputs.ts";
@@ -21,8 +22,7 @@ export function recordResult(turn: Turn, reply: AssistantMessage, call: Call, se
 
   turn.say(traceId, {
     role: "tool",
-    tool_call_id: call.id,
-    content: content + footer,
+    ...storedResult(call.id, content + footer),
     is_error: failed,
     synthetic,
     detail,

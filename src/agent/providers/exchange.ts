@@ -1,12 +1,11 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
 import { systemCode } from "../../protocol/failure.ts";
 import { isCertificateError } from "../../system/http.ts";
-import { serviceFailure } from "./classify.ts";
 import { ProviderFailure } from "./failure.ts";
 import { parseJson } from "./json.ts";
-import { addChunk, emptyDraft, finishReply, type OnDelta, type Reply } from "./reply.ts";
 import { type BodyReader, bodyReader } from "./sse.ts";
 import { type Stage, startWatchdog } from "./watchdog.ts";
+import type { OnDelta, Reply, Wire } from "./wire.ts";
 
 export type Listener = { signal: AbortSignal; onDelta: OnDelta };
 
@@ -19,12 +18,13 @@ const LINGER_MS = 1000;
 export function exchange(
   request: ClientRequest,
   body: Uint8Array,
+  wire: Wire,
   service: string,
   listener: Listener,
 ): Promise<Reply> {
   const { signal, onDelta } = listener;
   return new Promise((resolve, reject) => {
-    const draft = emptyDraft();
+    const decoder = wire.createDecoder(onDelta);
     let connected = false;
     let over = false;
     let reader: BodyReader | undefined;
@@ -32,8 +32,8 @@ export function exchange(
 
     function stage(): Stage {
       if (!connected) return "connecting";
-      if (draft.finish || (response && response.statusCode !== 200)) return "finished";
-      return draft.size > 0 ? "streaming" : "awaiting";
+      if (decoder.finished() || (response && response.statusCode !== 200)) return "finished";
+      return decoder.size() > 0 ? "streaming" : "awaiting";
     }
 
     /** Runs one event's work. A reply that it returns or an error that it throws ends the exchange. */
@@ -57,7 +57,7 @@ export function exchange(
     function onClosed(cause: Error): void {
       step(() => {
         if (response?.complete || response?.statusCode !== 200) reader?.end();
-        if (draft.finish || (response?.complete && draft.size === 0)) return finishReply(draft, body.length);
+        if (decoder.finished() || (response?.complete && decoder.size() === 0)) return decoder.reply(body.length);
         const wasStale = request.reusedSocket && !response && /^(ECONNRESET|EPIPE)$/.test(systemCode(cause) ?? "");
         throw wasStale ? staleConnection(service) : connectionFailure(cause, service, connected);
       });
@@ -70,22 +70,21 @@ export function exchange(
     }
 
     function onResponse(incoming: IncomingMessage): void {
-      const onChunk = (chunk: unknown): void => addChunk(draft, chunk, onDelta);
-      const source = incoming.statusCode === 200 ? bodyReader(onChunk) : errorReader(incoming, connected);
+      const source = incoming.statusCode === 200 ? bodyReader(decoder.add) : errorReader(wire, incoming, connected);
       response = incoming;
       reader = source;
       watchdog.heard();
       incoming.setEncoding("utf8");
       incoming.on("data", (piece: string) => {
         watchdog.heard();
-        step(() => (source.read(piece) ? finishReply(draft, body.length) : undefined));
+        step(() => (source.read(piece) ? decoder.reply(body.length) : undefined));
       });
       incoming.on("error", onClosed);
       incoming.on("end", () => over || onClosed(new Error("the reply ended early")));
     }
 
     const onStall = (why: string): void => onClosed(new Error(why));
-    const watchdog = startWatchdog({ service, stage, progress: () => draft.size, onStall });
+    const watchdog = startWatchdog({ service, stage, progress: decoder.size, onStall });
     signal.addEventListener("abort", onAbort);
     request.on("error", onClosed).on("response", onResponse);
     whenConnected(request, () => {
@@ -107,10 +106,10 @@ function whenConnected(request: ClientRequest, callback: () => void): void {
 }
 
 /** Gathers the body of an HTTP error, and throws what it means. A proxy that refuses a tunnel answers unsent requests. */
-function errorReader({ statusCode, headers }: IncomingMessage, sent: boolean): BodyReader {
+function errorReader(wire: Wire, { statusCode, headers }: IncomingMessage, sent: boolean): BodyReader {
   let text = "";
   function end(): never {
-    const { code, message, retry, retryAfterMs } = serviceFailure(parseJson(text) ?? text, statusCode, headers);
+    const { code, message, retry, retryAfterMs } = wire.classify(parseJson(text) ?? text, statusCode, headers);
     throw new ProviderFailure(code, message, { retry, retryAfterMs, sent });
   }
   function read(piece: string): boolean {

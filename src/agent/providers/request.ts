@@ -4,10 +4,11 @@ import { Failure, systemCode } from "../../protocol/failure.ts";
 import { openRequest } from "../../system/http.ts";
 import { exchange, type Listener } from "./exchange.ts";
 import { ProviderFailure } from "./failure.ts";
-import type { Reply } from "./reply.ts";
+import type { Reply } from "./wire.ts";
+import { wireOf } from "./wires.ts";
 
 export { ProviderFailure } from "./failure.ts";
-export type { Reply } from "./reply.ts";
+export type { Reply } from "./wire.ts";
 
 const MAX_MESSAGE_CHARS = 800;
 
@@ -24,10 +25,11 @@ const closesConnections = new Set<string>();
 export async function requestReply(body: Uint8Array, model: Model, listener: Listener): Promise<Reply> {
   listener.signal.throwIfAborted();
   const url = new URL(model.baseUrl);
-  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, "/chat/completions");
+  const wire = wireOf(model);
+  url.pathname = wire.path(url.pathname);
   const key = model.apiKey?.trim() ?? "";
   try {
-    return await exchange(await openPost(url, key, body.length), body, url.host, listener);
+    return await exchange(await openPost(url, wire.headers(key), body.length), body, wire, url.host, listener);
   } catch (error) {
     if (!(error instanceof ProviderFailure)) throw error;
     if (error.retry === "at_once" && url.protocol === "http:") closesConnections.add(url.host);
@@ -35,11 +37,11 @@ export async function requestReply(body: Uint8Array, model: Model, listener: Lis
   }
 }
 
-async function openPost(url: URL, key: string, length: number): Promise<ClientRequest> {
+async function openPost(url: URL, wireHeaders: object, length: number): Promise<ClientRequest> {
   const headers = {
     "content-type": "application/json",
     "content-length": length,
-    ...(key && { authorization: `Bearer ${key}` }),
+    ...wireHeaders,
     ...(closesConnections.has(url.host) && { connection: "close" }),
   };
   try {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Message, TurnEnd } from "../../protocol/records.ts";
+import { callsOf } from "../../protocol/stored.ts";
 import { type Dispatch, SUBAGENT_ROUNDS, type Subagent, type SubagentState } from "../../protocol/subagents.ts";
 import { writeJsonFile } from "../../system/json-file.ts";
 
@@ -43,7 +44,7 @@ export function writeSubagent(sessionFolder: string, subagent: Subagent): void {
 }
 
 export function roundsLeft({ type }: Dispatch, history: readonly Message[]): number {
-  const used = history.filter((message) => message.role === "assistant" && message.tool_calls).length;
+  const used = history.filter((message) => callsOf(message).length > 0).length;
   return Math.max(0, SUBAGENT_ROUNDS[type] - used);
 }
 

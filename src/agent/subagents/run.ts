@@ -1,4 +1,5 @@
 import type { TurnEnd } from "../../protocol/records.ts";
+import { callsOf } from "../../protocol/stored.ts";
 import { type Dispatch, SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { createGate, type Permissions } from "../loop/gate.ts";
@@ -31,7 +32,7 @@ export async function runSubagent(
   signal: AbortSignal,
 ): Promise<TurnEnd> {
   const last = thread.history.at(-1);
-  if (last?.role === "assistant" && !last.tool_calls && !last.unfinished) return { reason: "completed" };
+  if (last?.role === "assistant" && callsOf(last).length === 0 && !last.unfinished) return { reason: "completed" };
 
   const { id, type, output_dir } = dispatch;
   const writing = output_dir ? writeTools.map((tool) => confined(tool, parent.workspace, output_dir)) : [];

@@ -1,6 +1,7 @@
 import type { SessionEvent } from "../../protocol/events.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { TurnEnd } from "../../protocol/records.ts";
+import { callIdOf } from "../../protocol/stored.ts";
 import { type Dispatch, SUBAGENT_ROUNDS, type Subagent } from "../../protocol/subagents.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger } from "../ledger/ledger.ts";
@@ -153,7 +154,7 @@ function startingTurn({ call_id, at }: Subagent, { thread }: Store): string | un
 function owesReport({ state, delivery, call_id }: Subagent, { thread }: Store): boolean {
   if (state === "suspended") return true;
   if (delivery === "deferred" || state === "stopped") return false;
-  const result = thread.history.findLast((message) => message.role === "tool" && message.tool_call_id === call_id);
+  const result = thread.history.findLast((message) => message.role === "tool" && callIdOf(message) === call_id);
   return result?.role === "tool" && result.synthetic === "interrupted" && !result.detail;
 }
 

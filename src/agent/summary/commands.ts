@@ -1,6 +1,6 @@
-import { targetOf } from "../../protocol/calls.ts";
-import type { ToolCall } from "../../protocol/chat.ts";
+import { type ToolCall, targetOf } from "../../protocol/messages.ts";
 import type { Message } from "../../protocol/records.ts";
+import { callIdOf } from "../../protocol/stored.ts";
 import type { FailedCommand } from "../../protocol/summary.ts";
 import { hidesFailure, reportsSuccess, runsTests } from "./tests.ts";
 
@@ -19,7 +19,7 @@ export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<
   for (const message of messages) {
     if (message.role !== "tool" || message.detail?.kind !== "command") continue;
     const { exit_code } = message.detail;
-    const call = calls.get(message.tool_call_id);
+    const call = calls.get(callIdOf(message));
     if (!call) continue;
 
     const command = commandOf(call, jobs);
@@ -30,7 +30,7 @@ export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<
     if (exit_code === null && !message.is_error) {
       // A later look that shows nothing new leaves the verdict as it was.
       if (isTestRun && reportsSuccess(message.content)) failedTests = undefined;
-      else if (isTestRun && call.function.name === "shell") failedTests = { ...run, unseen: true };
+      else if (isTestRun && call.name === "shell") failedTests = { ...run, unseen: true };
       continue;
     }
 
@@ -46,7 +46,7 @@ export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<
 /** A look at a background command stands for that command. */
 function commandOf(call: ToolCall, jobs: ReadonlyMap<string, string>): string {
   const target = targetOf(call);
-  return call.function.name === "shell" ? target : (jobs.get(target) ?? `${call.function.name} ${target}`);
+  return call.name === "shell" ? target : (jobs.get(target) ?? `${call.name} ${target}`);
 }
 
 /** A rerun may differ in its spacing, and in how much of its output it shows. */

@@ -1,7 +1,8 @@
-import { targetOf } from "../../protocol/calls.ts";
 import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
-import type { ToolCall } from "../../protocol/chat.ts";
+import type { ToolCall } from "../../protocol/messages.ts";
+import { targetOf } from "../../protocol/messages.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
+import { callsOf } from "../../protocol/stored.ts";
 import type { Need, OpenTask, Summary } from "../../protocol/summary.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { reviewCommands } from "./commands.ts";
@@ -38,7 +39,7 @@ export function summarize({ folder, messages, traces, changes, openTasks = [] }:
 }
 
 function callsIn(messages: readonly Message[]): Map<string, ToolCall> {
-  const calls = messages.flatMap((message) => (message.role === "assistant" && message.tool_calls) || []);
+  const calls = messages.flatMap(callsOf);
   return new Map(calls.map((call) => [call.id, call]));
 }
 
@@ -46,7 +47,7 @@ function callsIn(messages: readonly Message[]): Map<string, ToolCall> {
 function falseClaim(folder: string, messages: readonly Message[]): Summary["false_claim"] {
   const [first] = messages;
   const lastWord = messages.findLast((message) => message.role === "assistant");
-  const claim = lastWord && !lastWord.tool_calls?.length ? passingClaim(lastWord.content) : undefined;
+  const claim = lastWord && callsOf(lastWord).length === 0 ? passingClaim(lastWord.content) : undefined;
   if (!first || !claim) return undefined;
   const known = [...messagesBefore(folder, first), ...messages];
   const run = reviewCommands(known, callsIn(known)).failedTests;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import type { Message } from "../../protocol/records.ts";
+import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { wholeText } from "../ledger/outputs.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { argumentsOf, unsaid } from "./input.ts";
@@ -87,9 +88,9 @@ function* excerpts({ id, role }: Message, text: string, pattern: RegExp): Genera
 function withoutRecalls(history: readonly Message[]): Message[] {
   const recalls = new Set<string>();
   return history.filter((message) => {
-    if (message.role === "tool") return !recalls.has(message.tool_call_id);
-    const calls = message.role === "assistant" ? (message.tool_calls ?? []) : [];
-    for (const call of calls) if (call.function.name === "recall") recalls.add(call.id);
+    if (message.role === "tool") return !recalls.has(callIdOf(message));
+    const calls = callsOf(message);
+    for (const call of calls) if (call.name === "recall") recalls.add(call.id);
     return calls.length === 0 || calls.some(({ id }) => !recalls.has(id));
   });
 }

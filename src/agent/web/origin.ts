@@ -1,5 +1,6 @@
-import type { ToolCall } from "../../protocol/chat.ts";
+import type { ToolCall } from "../../protocol/messages.ts";
 import type { Message } from "../../protocol/records.ts";
+import { callIdOf, callsOf } from "../../protocol/stored.ts";
 
 /** Starts each result's address in what `web_search` returns. No title or snippet can start a line. */
 export const RESULT_URL = "URL: ";
@@ -23,12 +24,10 @@ export function isSupplied(url: URL, history: readonly Message[]): boolean {
       // A goal's order quotes the output of its check, which the model's own code may have printed.
       if (message.author === "person" && message.origin !== "goal" && personNames(message.content, url)) return true;
     } else if (message.role === "assistant") {
-      calls = message.tool_calls ?? [];
-      composed ||= calls.some((call) =>
-        links(call.function.arguments.replaceAll("\\/", "/").replaceAll("\\", " "), url),
-      );
+      calls = callsOf(message);
+      composed ||= calls.some((call) => links(call.arguments.replaceAll("\\/", "/").replaceAll("\\", " "), url));
     } else if (!message.is_error) {
-      const tool = calls.find(({ id }) => id === message.tool_call_id)?.function.name;
+      const tool = calls.find(({ id }) => id === callIdOf(message))?.name;
       if (tool === "web_search" && lists(message.content, url)) return true;
       if (tool === "web_fetch" && wasReadFrom(message.content, url)) return true;
       if (tool === "web_fetch" && !composed && links(message.content, url)) return true;

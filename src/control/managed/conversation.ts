@@ -5,14 +5,14 @@ import { isDeepStrictEqual } from "node:util";
 import { charsOf, type Entry, invented } from "../../agent/context/entry.ts";
 import { entriesOf, type Step, stepsOf } from "../../agent/context/steps.ts";
 import { type Compose, framePiece, messagesAfter, pieceOf, type View, type Wanted } from "../../agent/context/view.ts";
+import type { Piece } from "../../agent/providers/body.ts";
+import type { ServedRequest } from "../../agent/providers/chat/serve.ts";
 import type { CutCause, Frame, LeftOut, Message, Part } from "../../protocol/records.ts";
-import type { ModelRequest } from "./proxy.ts";
 
 /** Some messages of a request: as recorded, as sent, and as the budget counts them. */
-type Block = { parts: Part[]; pieces: Buffer[]; chars: number };
+type Encoded = { parts: Part[]; pieces: Piece[]; chars: number };
 
 const LABEL = /^\[records((?: m\d+)*)\]/;
-const SYSTEM_ROLES = ["system", "developer"];
 
 /** One message for the runtime. The label also keeps a leading slash from being read as a command. */
 export function labelled(messages: readonly Message[]): string {
@@ -22,39 +22,39 @@ export function labelled(messages: readonly Message[]): string {
 }
 
 /** Whether the runtime asks for the conversation's next step, and not for a summary of it. */
-export function asksForStep({ messages, tools }: ModelRequest): boolean {
+export function asksForStep({ messages, hasTools }: ServedRequest): boolean {
   const last = messages.at(-1);
-  return tools.length > 0 && (last?.role === "tool" || LABEL.test(last?.content ?? ""));
+  return hasTools && (last?.role === "tool" || LABEL.test(last?.text ?? ""));
 }
 
 /** Its result composes one request. What a mended attempt adds after `through`, such as a note, is sent too. */
-export function createComposer(): (request: ModelRequest, through: string) => Compose {
+export function createComposer(): (request: ServedRequest, through: string) => Compose {
   // Each request repeats most of the last, so a step is made into bytes once.
-  const made = new Map<string, Block>();
+  const made = new Map<string, Encoded>();
 
-  function blockFor(step: Step, wanted: Wanted): Block {
+  function encodedStep(step: Step, wanted: Wanted): Encoded {
     const { frame, needsReasoning, refusesImages } = wanted;
-    const block =
-      made.get(step.lead.id) ?? blockOf(entriesOf(step, { model: frame.model, needsReasoning, refusesImages }), wanted);
-    made.set(step.lead.id, block);
-    return block;
+    const encoded =
+      made.get(step.lead.id) ?? encode(entriesOf(step, { model: frame.model, needsReasoning, refusesImages }), wanted);
+    made.set(step.lead.id, encoded);
+    return encoded;
   }
 
   return (request, through) => (previous, history, wanted) => {
     if (wanted.cause) made.clear();
-    const blocks = [...chosenBy(request, history), ...stepsOf(messagesAfter(history, through))].map((chosen) =>
-      "lead" in chosen ? blockFor(chosen, wanted) : blockOf([chosen], wanted),
+    const all = [...chosenBy(request, history), ...stepsOf(messagesAfter(history, through))].map((chosen) =>
+      "lead" in chosen ? encodedStep(chosen, wanted) : encode([chosen], wanted),
     );
     const frame = frameFor(request, wanted.frame);
     const view: View = {
       frame,
-      pieces: [framePiece(frame), ...blocks.flatMap(({ pieces }) => pieces)],
-      chars: blocks.reduce((sum, { chars }) => sum + chars, 0),
+      pieces: [framePiece(frame), ...all.flatMap(({ pieces }) => pieces)],
+      chars: all.reduce((sum, { chars }) => sum + chars, 0),
       through: history.at(-1)?.id ?? "",
       budget: wanted.budget,
       room: wanted.budget,
     };
-    const parts = blocks.flatMap((block) => block.parts);
+    const parts = all.flatMap((each) => each.parts);
     if (previous && extendsView(view, previous)) {
       const keep = previous.pieces.length - 1;
       return [view, { keep, add: parts.slice(keep) }];
@@ -66,35 +66,33 @@ export function createComposer(): (request: ModelRequest, through: string) => Co
   };
 }
 
-function blockOf(entries: Entry[], { loadImage }: Wanted): Block {
-  const pieces = entries.map((entry) => pieceOf(entry, loadImage));
+function encode(entries: Entry[], { frame, loadImage }: Wanted): Encoded {
+  const pieces = entries.map((entry) => pieceOf(frame, entry, loadImage));
   return { parts: entries.map(({ part }) => part), pieces, chars: charsOf(entries) };
 }
 
 function extendsView({ pieces }: View, previous: View): boolean {
-  return previous.pieces.every((piece, index) => pieces[index]?.equals(piece));
+  return previous.pieces.every(({ bytes }, index) => pieces[index]?.bytes.equals(bytes));
 }
 
 /** The model, its options and the tools are always the turn's, whatever the runtime asked for. */
-function frameFor({ messages, tools }: ModelRequest, ours: Frame): Frame {
-  const theirs = messages
-    .filter(({ role }) => SYSTEM_ROLES.includes(role))
-    .map(({ content }) => content.toWellFormed());
-  if (tools.length === 0) return { ...ours, system: theirs.join("\n\n"), tools: [] };
+function frameFor({ messages, hasTools }: ServedRequest, ours: Frame): Frame {
+  const theirs = messages.filter(({ role }) => role === "system").map(({ text }) => text.toWellFormed());
+  if (!hasTools) return { ...ours, system: theirs.join("\n\n"), tools: [] };
   return { ...ours, system: [...theirs, ours.system].join("\n\n") };
 }
 
 /** The steps that the request names, and what the runtime wrote itself, such as a summary. */
-function chosenBy({ messages }: ModelRequest, history: readonly Message[]): (Step | Entry)[] {
+function chosenBy({ messages }: ServedRequest, history: readonly Message[]): (Step | Entry)[] {
   const steps = new Map(stepsOf(history).map((step) => [step.lead.id, step]));
   // After a crash a runtime is told again what it may have missed. The model hears each thing once.
   const chosen = new Set<Step | Entry | undefined>();
-  for (const { role, content } of messages) {
+  for (const { role, text } of messages) {
     // A result comes with the reply that asked for it, and could hold any text.
     if (role === "tool") continue;
-    const ids = LABEL.exec(content)?.[1]?.split(" ");
+    const ids = LABEL.exec(text)?.[1]?.split(" ");
     for (const id of ids ?? []) chosen.add(steps.get(id));
-    if (!ids && role === "user") chosen.add(invented("old_steps", { role, content: content.toWellFormed() }));
+    if (!ids && role === "user") chosen.add(invented("old_steps", { role, content: text.toWellFormed() }));
   }
   return [...chosen].filter((one) => one !== undefined);
 }

@@ -90,7 +90,7 @@ function startOf(kind: ManagedKind, turn: Turn, resume: boolean, proxyUrl: strin
   const { home, thread, frame } = turn;
   const sessionId = basename(thread.folder);
   const budget = budgetOf(turn) / CHARS_A_TOKEN;
-  const window = Math.ceil((budget + framePiece(frame).length / CHARS_A_TOKEN) / COMPACT_AT);
+  const window = Math.ceil((budget + framePiece(frame).bytes.length / CHARS_A_TOKEN) / COMPACT_AT);
   const context = { window, keep: Math.ceil(budget * KEPT_OF_BUDGET) };
   // Named after the session, so that its next turn clears what a crash left.
   const scratch = join(dirname(installFolder(home, kind)), "running", sha256(thread.folder).slice(0, 16));

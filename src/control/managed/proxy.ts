@@ -4,16 +4,23 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { sha256 } from "../../agent/context/view.ts";
-import { type Fields, fieldsOf, listOf, parseJson, textOf } from "../../agent/providers/json.ts";
-import type { ToolCall, Usage } from "../../protocol/chat.ts";
+import {
+  errorBody,
+  readRequest,
+  SERVED_PATH,
+  type ServedReply,
+  type ServedRequest,
+  streamEnd,
+  streamError,
+} from "../../agent/providers/chat/serve.ts";
+import { type Fields, fieldsOf, parseJson, textOf } from "../../agent/providers/json.ts";
 import { MODEL } from "./bridge.ts";
 
-export type ModelRequest = { messages: { role: string; content: string }[]; tools: unknown[] };
-export type Answer = { content: string; tool_calls?: ToolCall[]; usage: Usage } | { error: string };
+type Answer = ServedReply | { error: string };
 
 /** What the runtime is waiting for. */
 export type ProxyEvent =
-  | { type: "request"; request: ModelRequest; answer(answer: Answer): void }
+  | { type: "request"; request: ServedRequest; answer(answer: Answer): void }
   | { type: "call"; callId: string; answer(result: string): void };
 
 export type ModelProxy = { url: string; token: string; close(): void };
@@ -47,31 +54,16 @@ function eventOf(route: string | undefined, body: Fields, response: ServerRespon
   if (route === "/result") {
     return { type: "call", callId: textOf(body.callId), answer: (result) => response.end(JSON.stringify(result)) };
   }
-  if (route !== "/chat/completions" || body.model !== MODEL) return undefined;
-  const request = { messages: listOf(body.messages).map(messageOf), tools: listOf(body.tools) };
+  const request = readRequest(body);
+  if (route !== SERVED_PATH || request.model !== MODEL) return undefined;
   return { type: "request", request, answer: (answer) => response.end(streamOf(answer)) };
-}
-
-function messageOf(value: unknown): ModelRequest["messages"][number] {
-  const { role, content } = fieldsOf(value);
-  const texts = typeof content === "string" ? [content] : listOf(content).map((part) => textOf(fieldsOf(part).text));
-  return { role: textOf(role), content: texts.join("\n") };
 }
 
 /** The person has seen the reply arrive, so the runtime gets it in one piece. */
 function streamOf(answer: Answer): string {
-  const chunk = "error" in answer ? { error: { message: answer.error } } : chunkOf(answer);
-  return `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`;
-}
-
-function chunkOf({ content, tool_calls, usage }: Exclude<Answer, { error: string }>): object {
-  const delta = { role: "assistant", content, tool_calls: tool_calls?.map((call, index) => ({ index, ...call })) };
-  return {
-    choices: [{ index: 0, delta, finish_reason: tool_calls ? "tool_calls" : "stop" }],
-    usage: { prompt_tokens: usage.input, completion_tokens: usage.output },
-  };
+  return "error" in answer ? streamError(answer.error) : streamEnd(answer);
 }
 
 function refuse(response: ServerResponse, status: number, message: string): void {
-  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error: { message } }));
+  response.writeHead(status, { "content-type": "application/json" }).end(errorBody(message));
 }

@@ -3,12 +3,14 @@ import { skipBatch } from "../../agent/loop/batch.ts";
 import type { Batch } from "../../agent/loop/reply.ts";
 import { askAside, createAsker } from "../../agent/loop/request.ts";
 import type { Turn } from "../../agent/loop/turn.ts";
-import type { ToolCall, Usage } from "../../protocol/chat.ts";
+import type { ServedReply } from "../../agent/providers/chat/serve.ts";
+import type { Usage } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { textIn } from "../../protocol/messages.ts";
+import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { UNKNOWN_TOOL } from "./bridge.ts";
 import { asksForStep, createComposer, labelled } from "./conversation.ts";
 import type { Running, RuntimeEvent } from "./launch.ts";
-import type { Answer } from "./proxy.ts";
 
 type Call = Extract<RuntimeEvent, { type: "call" }>;
 
@@ -47,8 +49,8 @@ export function createRelay(turn: Turn, runtime: Running, told: string): () => P
     for (;;) {
       const event = await runtime.next();
       if (event.type !== "request" || asksForStep(event.request)) return event;
-      const { text, usage } = await askAside(turn, composerOf(event.request, latest()));
-      event.answer({ content: text, usage });
+      const { blocks, usage } = await askAside(turn, composerOf(event.request, latest()));
+      event.answer({ text: textIn(blocks), calls: [], usage });
     }
   }
 
@@ -92,19 +94,17 @@ export function createRelay(turn: Turn, runtime: Running, told: string): () => P
 }
 
 function answerCall({ thread }: Turn, { callId, answer }: Call): void {
-  answer(
-    thread.history.findLast((message) => message.role === "tool" && message.tool_call_id === callId)?.content ?? "",
-  );
+  answer(thread.history.findLast((message) => message.role === "tool" && callIdOf(message) === callId)?.content ?? "");
 }
 
 /** A runtime compacts by the tokens that its last request took. */
-function answerOf({ tools, tally }: Turn, { reply }: Batch, content: string, before: Usage): Answer {
+function answerOf({ tools, tally }: Turn, { reply }: Batch, text: string, before: Usage): ServedReply {
   const { input, output } = tally().usage;
-  const known = ({ id, type, function: { name, arguments: args } }: ToolCall): ToolCall => ({
+  const calls = callsOf(reply).map(({ id, name, arguments: args }) => ({
     id,
-    type,
-    function: { name: tools.some((tool) => tool.name === name) ? name : UNKNOWN_TOOL, arguments: args },
-  });
+    name: tools.some((tool) => tool.name === name) ? name : UNKNOWN_TOOL,
+    arguments: args,
+  }));
   const usage = { input: input - before.input, cached: 0, output: output - before.output };
-  return { content, tool_calls: reply.tool_calls?.map(known), usage };
+  return { text, calls, usage };
 }

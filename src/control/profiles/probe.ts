@@ -1,7 +1,10 @@
-import { frameOf } from "../../agent/loop/frame.ts";
+import { bodyOf, encodeFrame, encodeMessage, optionsOf } from "../../agent/providers/body.ts";
 import { ProviderFailure, type Reply, requestReply } from "../../agent/providers/request.ts";
+import type { WireMessage } from "../../agent/providers/wire.ts";
+import { wireOf } from "../../agent/providers/wires.ts";
 import type { Model } from "../../protocol/config.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { callsIn, type ToolDefinition, textIn } from "../../protocol/messages.ts";
 import type { ModelTest } from "../../protocol/methods/settings.ts";
 import { type Health, type Probe, routeOf } from "../../protocol/profiles.ts";
 import { discoverModels } from "./listing.ts";
@@ -11,40 +14,37 @@ import { presetAt } from "./presets.ts";
 const ANSWER_SECONDS = 90;
 
 const GREEN_SQUARE =
-  "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQMAAACQp+OdAAAAA1BMVEUAoAAJfYEzAAAAD0lEQVR42mNgGAWjgHwAAAJAAAHgTR1EAAAAAElFTkSuQmCC";
+  "iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQMAAACQp+OdAAAAA1BMVEUAoAAJfYEzAAAAD0lEQVR42mNgGAWjgHwAAAJAAAHgTR1EAAAAAElFTkSuQmCC";
 
-type Trial = { content: unknown; tools?: object[] };
+type Trial = { blocks: WireMessage["blocks"]; tools?: ToolDefinition[] };
 type Answer = Reply & { pieces: number; ms: number };
 
 /** Long enough to come in several pieces from a service that streams. */
-const TEXT_TRIAL: Trial = { content: "Count from one to ten in words, and say nothing else." };
+const TEXT_TRIAL: Trial = { blocks: [{ type: "text", text: "Count from one to ten in words, and say nothing else." }] };
 const TOOL_TRIAL: Trial = {
-  content: "Call the ping tool.",
-  tools: [
-    {
-      type: "function",
-      function: { name: "ping", description: "Pings.", parameters: { type: "object", properties: {} } },
-    },
-  ],
+  blocks: [{ type: "text", text: "Call the ping tool." }],
+  tools: [{ name: "ping", description: "Pings.", parameters: { type: "object", properties: {} } }],
 };
 const IMAGE_TRIAL: Trial = {
-  content: [
+  blocks: [
     { type: "text", text: "Name this picture's colour in one English word." },
-    { type: "image_url", image_url: { url: GREEN_SQUARE } },
+    { type: "image", mediaType: "image/png", base64: GREEN_SQUARE },
   ],
 };
 
 /** It sets no output limit, because services disagree on the name of that field. Only a stale connection is tried again. */
 async function ask(model: Model, trial: Trial, stop?: AbortSignal): Promise<Answer> {
-  const { options } = frameOf(model, "", []);
-  const messages = [{ role: "user", content: trial.content }];
-  const json = JSON.stringify({ model: model.model, ...options, tools: trial.tools, messages });
+  const wire = wireOf(model);
+  const body = bodyOf([
+    encodeFrame(wire, { model: model.model, options: optionsOf(model), tools: trial.tools ?? [] }),
+    encodeMessage(wire, { role: "user", blocks: trial.blocks }),
+  ]);
   const deadline = AbortSignal.timeout(ANSWER_SECONDS * 1000);
   const signal = stop ? AbortSignal.any([deadline, stop]) : deadline;
   const start = Date.now();
   let pieces = 0;
   try {
-    const reply = await requestReply(Buffer.from(json), model, {
+    const reply = await requestReply(body, model, {
       signal,
       onDelta: (kind) => (pieces += Number(kind === "text")),
     });
@@ -76,12 +76,12 @@ export async function probeModel(model: Model, stop?: AbortSignal): Promise<Prob
   }
   const capabilities = {
     streaming: answer.pieces > 1 || undefined,
-    reasoning: Object.keys(answer.reasoning ?? {}).length > 0 || undefined,
+    reasoning: answer.blocks.some(({ type }) => type === "reasoning") || undefined,
     usage: !answer.usage.estimated,
-    tools: await supports(ask(model, TOOL_TRIAL, stop), ({ calls }) =>
-      calls.some((call) => call.function.name === "ping"),
+    tools: await supports(ask(model, TOOL_TRIAL, stop), ({ blocks }) =>
+      callsIn(blocks).some((call) => call.name === "ping"),
     ),
-    images: await supports(ask(model, IMAGE_TRIAL, stop), ({ text }) => /green/i.test(text)),
+    images: await supports(ask(model, IMAGE_TRIAL, stop), ({ blocks }) => /green/i.test(textIn(blocks))),
   };
   stop?.throwIfAborted();
   const models = presetAt(model.baseUrl)?.stated ? undefined : await listedModels(model);

@@ -37,5 +37,5 @@ export function callHandlers(
 }
 
 function offered(tools: Tool[]): OfferedTool[] {
-  return tools.map((tool) => definitionOf(tool).function);
+  return tools.map(definitionOf);
 }

@@ -1,10 +1,11 @@
 import type { Touch } from "../../agent/checkpoints/changes.ts";
 import { ledgerPath, readLedger } from "../../agent/ledger/ledger.ts";
 import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
-import { targetOf } from "../../protocol/calls.ts";
+import { targetOf } from "../../protocol/messages.ts";
 import type { Origin } from "../../protocol/methods/changes.ts";
 import { alwaysAsks } from "../../protocol/policy.ts";
 import type { Trace } from "../../protocol/records.ts";
+import { callsOf } from "../../protocol/stored.ts";
 import type { Subagent } from "../../protocol/subagents.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
@@ -51,7 +52,7 @@ function subagentWrites(sessionFolder: string): Write[] {
 
 function callOf({ trace: { name, message_id, call_id }, folder, subagent }: Write): Origin["call"] {
   const message = recordAt(folder, "messages", message_id);
-  const call = message?.role === "assistant" ? message.tool_calls?.find(({ id }) => id === call_id) : undefined;
+  const call = message && callsOf(message).find(({ id }) => id === call_id);
   return { name, target: call ? targetOf(call) : "", message_id, thread: subagent?.id };
 }
 

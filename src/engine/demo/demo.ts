@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ChatMessage } from "../../protocol/chat.ts";
+import { readRequest, streamEnd, streamText } from "../../agent/providers/chat/serve.ts";
 import { configSchema } from "../../protocol/config.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { loadSettings, type Settings } from "../../system/settings.ts";
@@ -42,19 +42,14 @@ async function listen(): Promise<Server> {
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const { messages } = (await json(request)) as { messages: ChatMessage[] };
+  const { messages } = readRequest(await json(request));
   const { text, calls } = nextGoalLine(messages) ?? nextLine(messages);
-  const send = (delta: object, finish_reason?: string): boolean =>
-    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
 
   response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const content of text.match(PIECE) ?? []) {
-    send({ content });
+  for (const piece of text.match(PIECE) ?? []) {
+    response.write(streamText(piece));
     await sleep(PIECE_MS);
   }
-  for (const [index, { id, name, args }] of calls.entries()) {
-    send({ tool_calls: [{ index, id, type: "function", function: { name, arguments: JSON.stringify(args) } }] });
-  }
-  send({}, calls.length > 0 ? "tool_calls" : "stop");
-  response.end("data: [DONE]\n\n");
+  const encoded = calls.map(({ id, name, args }) => ({ id, name, arguments: JSON.stringify(args) }));
+  response.end(streamEnd({ text: "", calls: encoded }));
 }

@@ -1,4 +1,4 @@
-import type { ChatMessage } from "../../protocol/chat.ts";
+import type { ServedMessage } from "../../agent/providers/chat/serve.ts";
 import { FAULT, MEND } from "./project.ts";
 import { WORDS, type Words } from "./words.ts";
 
@@ -26,18 +26,18 @@ function stepsOf(words: Words): Step[] {
 }
 
 /** The script's next line. It goes by the real results, so it survives a restart and never claims what did not happen. */
-export function nextLine(messages: ChatMessage[]): Line {
-  const first = messages.find(({ role }) => role === "user")?.content ?? "";
+export function nextLine(messages: ServedMessage[]): Line {
+  const first = messages.find(({ role }) => role === "user")?.text ?? "";
   const words = /\p{sc=Han}/u.test(first) ? WORDS.zh : WORDS.en;
   if (first.startsWith('{"selection":')) return { text: words.explanation, calls: [] };
 
   const steps = stepsOf(words);
-  const resultsOf = (index: number): ChatMessage[] =>
-    messages.filter(({ tool_call_id }) => tool_call_id?.startsWith(`demo_${index}_`));
-  const index = steps.findIndex(({ expects }, at) => !resultsOf(at).some(({ content }) => expects.test(content)));
+  const resultsOf = (index: number): ServedMessage[] =>
+    messages.filter(({ callId }) => callId.startsWith(`demo_${index}_`));
+  const index = steps.findIndex(({ expects }, at) => !resultsOf(at).some(({ text }) => expects.test(text)));
   const step = steps[index];
   if (!step) {
-    const isSummedUp = messages.some(({ content }) => content === words.summary);
+    const isSummedUp = messages.some(({ text }) => text === words.summary);
     return { text: isSummedUp ? words.over : words.summary, calls: [] };
   }
   if (resultsOf(index).at(-1) === messages.at(-1)) return { text: words.halted, calls: [] };

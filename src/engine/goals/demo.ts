@@ -1,4 +1,4 @@
-import type { ChatMessage } from "../../protocol/chat.ts";
+import type { ServedMessage } from "../../agent/providers/chat/serve.ts";
 import { type GoalDraft, goalDraft } from "../../protocol/goals.ts";
 import { FAULT, MEND, makeDemoFolder } from "../demo/project.ts";
 import type { Line } from "../demo/script.ts";
@@ -31,8 +31,8 @@ export function demoGoal(workspaces: Workspaces, language: "en" | "zh"): GoalDra
 }
 
 /** The script's next line, if this is the demo's goal. It makes the right change only once the check has failed. */
-export function nextGoalLine(messages: ChatMessage[]): Line | undefined {
-  const order = messages.findLast(({ role }) => role === "user")?.content ?? "";
+export function nextGoalLine(messages: ServedMessage[]): Line | undefined {
+  const order = messages.findLast(({ role }) => role === "user")?.text ?? "";
   const words = [en, zh].find(({ todo }) => order.includes(todo));
   if (!words) return undefined;
   const hasFailed = order.includes("checks fail");

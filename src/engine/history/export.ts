@@ -2,6 +2,7 @@ import { startOf } from "../../agent/context/clip.ts";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Message } from "../../protocol/records.ts";
+import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 
 const NAME_CHARS = 60;
@@ -37,10 +38,10 @@ function blocksOf(message: Message, callNames: Map<string, string>): string[] {
     return [message.content, ...(message.images ?? []).map((name) => `Image: \`images/${name}\``)];
   if (message.role === "tool") {
     const outcome = message.is_error ? "failed" : "gave";
-    return [`\`${callNames.get(message.tool_call_id) ?? "The call"}\` ${outcome}:`, fenced(message.content, "text")];
+    return [`\`${callNames.get(callIdOf(message)) ?? "The call"}\` ${outcome}:`, fenced(message.content, "text")];
   }
-  const calls = (message.tool_calls ?? []).flatMap(({ id, function: call }) => {
-    callNames.set(id, call.name);
+  const calls = callsOf(message).flatMap((call) => {
+    callNames.set(call.id, call.name);
     return [`Called \`${call.name}\`:`, fenced(call.arguments, "json")];
   });
   return [message.content, ...calls];

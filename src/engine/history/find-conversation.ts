@@ -1,9 +1,11 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
-import type { ToolCall } from "../../protocol/chat.ts";
+import type { ToolCall } from "../../protocol/messages.ts";
+import { reasoningIn } from "../../protocol/messages.ts";
 import type { Found } from "../../protocol/methods/history.ts";
 import type { Message } from "../../protocol/records.ts";
+import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";
 import type { Subagent } from "../../protocol/subagents.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import { createFinder, mayHold } from "./find.ts";
@@ -42,10 +44,10 @@ async function shownOf(folder: string, { id, delivery }: Subagent, mayMatch: Fil
   await scanRecords<Message>(ledgerPath(threadFolder(folder, id), "messages"), mayMatch, (message) => {
     for (const call of callsOf(message)) texts.set(call.id, argumentsOf(call));
     if (message.role === "tool") {
-      texts.set(message.tool_call_id, [...(texts.get(message.tool_call_id) ?? []), message.content]);
+      texts.set(callIdOf(message), [...(texts.get(callIdOf(message)) ?? []), message.content]);
     }
     // A joined subagent's report is the result of its dispatch, and is counted there.
-    const isReport = message.role === "assistant" && !message.tool_calls && delivery === "deferred";
+    const isReport = message.role === "assistant" && callsOf(message).length === 0 && delivery === "deferred";
     if (isReport) texts.set(undefined, [message.content]);
   });
   return { thread: id, texts };
@@ -53,16 +55,11 @@ async function shownOf(folder: string, { id, delivery }: Subagent, mayMatch: Fil
 
 function shownTexts(message: Message): string[] {
   if (message.role !== "assistant") return [message.content];
-  const { reasoning_content, reasoning } = message.reasoning ?? {};
-  return [reasoning_content ?? reasoning ?? "", message.content, ...callsOf(message).flatMap(argumentsOf)];
-}
-
-function callsOf(message: Message): ToolCall[] {
-  return (message.role === "assistant" && message.tool_calls) || [];
+  return [reasoningIn(blocksOf(message)), message.content, ...callsOf(message).flatMap(argumentsOf)];
 }
 
 function argumentsOf(call: ToolCall): string[] {
-  return valuesOf(JSON.parse(call.function.arguments));
+  return valuesOf(JSON.parse(call.arguments));
 }
 
 function valuesOf(value: unknown): string[] {

@@ -101,7 +101,7 @@ function messagesOf(folder: string, parts: Part[]): Map<string, Message> {
 function compare(parts: readonly Part[], others: readonly Part[], messages: Map<string, Message>): RequestPart[] {
   const known = new Set(others.map((part) => JSON.stringify(part)));
   return parts.flatMap((part) => {
-    const message = entryOf(part, messages)?.chat;
+    const message = entryOf(part, messages)?.sent;
     const rule = typeof part === "string" ? undefined : part.rule;
     return message ? [{ id: idOf(part), rule, message, is_new: !known.has(JSON.stringify(part)) }] : [];
   });

@@ -7,6 +7,7 @@ import { readTasks } from "../../agent/tasks/list.ts";
 import type { SessionEvent } from "../../protocol/events.ts";
 import type { Live } from "../../protocol/live.ts";
 import type { InboxRecord, Trace } from "../../protocol/records.ts";
+import { callIdOf } from "../../protocol/stored.ts";
 import type { Subagent } from "../../protocol/subagents.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
@@ -54,7 +55,7 @@ export function changeBy(live: Live, event: SessionEvent): Partial<Live> | undef
       if (message.role === "assistant" && message.budget)
         return { context: { ...live.context, budget: message.budget.learned } };
       if (message.role !== "tool") return undefined;
-      return { running: live.running.filter(({ call_id }) => call_id !== message.tool_call_id) };
+      return { running: live.running.filter(({ call_id }) => call_id !== callIdOf(message)) };
     }
     default:
       return undefined;

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { ChatMessage } from "../chat.ts";
 import type {
   ContextRecord,
   Frame,
@@ -12,6 +11,7 @@ import type {
   TaskChange,
   Trace,
 } from "../records.ts";
+import type { SentMessage } from "../stored.ts";
 import { paging, recordId, session, takes, thread } from "./method.ts";
 
 const ledger = z.enum(["messages", "trace", "context", "inbox", "tasks"]);
@@ -29,7 +29,7 @@ export type LedgerPage = {
 };
 
 /** One message of a request. `id` is its record, if it has one, and `rule` is the rule that changed or made it. */
-export type RequestPart = { id?: string; rule?: Rule; message: ChatMessage; is_new: boolean };
+export type RequestPart = { id?: string; rule?: Rule; message: SentMessage; is_new: boolean };
 
 export type RequestView = {
   record: ContextRecord;

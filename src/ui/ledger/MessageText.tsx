@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
-import type { ChatMessage } from "../../protocol/chat.ts";
+import { type Block, callsIn, reasoningIn, textIn } from "../../protocol/messages.ts";
 import { Output } from "../kit/Output.tsx";
 import { Fold, useHoldsQuery } from "./Fold.tsx";
 import { IdLink } from "./IdLink.tsx";
 import { text } from "./strings.ts";
 
 /** A message as plain text: what the model read is not Markdown to it. */
-export function MessageText({ message }: { message: ChatMessage }): ReactNode {
-  const reasoning = message.reasoning_content ?? message.reasoning;
+export function MessageText({ blocks }: { blocks: Block[] }): ReactNode {
+  const reasoning = reasoningIn(blocks);
+  const words = textIn(blocks);
   return (
     <div className="ledger-message">
       {reasoning && (
@@ -15,11 +16,11 @@ export function MessageText({ message }: { message: ChatMessage }): ReactNode {
           <Text>{reasoning}</Text>
         </Fold>
       )}
-      {message.content && <Text>{message.content}</Text>}
-      {message.tool_calls?.map(({ id, function: call }) => (
-        <div key={id}>
+      {words && <Text>{words}</Text>}
+      {callsIn(blocks).map((call) => (
+        <div key={call.id}>
           <p className="ledger-call">
-            <code>{call.name}</code> <IdLink id={id} />
+            <code>{call.name}</code> <IdLink id={call.id} />
           </p>
           <Text>{call.arguments}</Text>
         </div>

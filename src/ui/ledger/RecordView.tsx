@@ -2,6 +2,7 @@ import { MessageSquare, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
 import type { Message } from "../../protocol/records.ts";
+import { blocksOf, detailsOf } from "../../protocol/stored.ts";
 import { useAnswer } from "../app/calls.ts";
 import { showConversation, showLedger } from "../app/navigation.ts";
 import { Button } from "../kit/Button.tsx";
@@ -40,16 +41,15 @@ export function RecordView({ record }: { record: LedgerRecord }): ReactNode {
 }
 
 function MessageView({ message }: { message: Message }): ReactNode {
-  const { content, tool_calls, reasoning, ...fields } = { tool_calls: undefined, reasoning: undefined, ...message };
   return (
     <>
-      <MessageText message={{ role: message.role, content, tool_calls, ...reasoning }} />
+      <MessageText blocks={blocksOf(message)} />
       {message.role === "tool" && message.clipped && (
         <Fold label={text.wholeOutput}>
           <WholeOutput id={message.id} />
         </Fold>
       )}
-      <Fields value={fields} />
+      <Fields value={detailsOf(message)} />
     </>
   );
 }

@@ -1,7 +1,7 @@
-import { targetOf } from "../../protocol/calls.ts";
-import type { ChatMessage, ToolCall } from "../../protocol/chat.ts";
+import { callsIn, type ModelMessage, type ToolCall, targetOf, textIn } from "../../protocol/messages.ts";
 import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
 import type { ContextRecord, InboxRecord, Message, TaskChange, Trace } from "../../protocol/records.ts";
+import { blocksOf } from "../../protocol/stored.ts";
 import { failureSentence } from "../i18n/codes.ts";
 import { formatDuration } from "../i18n/format.ts";
 import { authors, decisions, endings, gists, kinds, taskStates } from "./record-strings.ts";
@@ -18,21 +18,19 @@ export function summaryOf(record: LedgerRecord): Summary {
   return "op" in record ? inboxSummary(record) : requestSummary(record);
 }
 
-export function chatSummary(
-  message: Pick<ChatMessage, "role" | "content" | "tool_calls">,
-): Required<Omit<Summary, "stress">> {
-  const calls = message.tool_calls ?? [];
-  const gist = [message.content.slice(0, GIST_CHARS), ...calls.map(callGist)].filter(Boolean).join(" · ");
-  const chars = calls.reduce((sum, call) => sum + call.function.arguments.length, message.content.length);
-  return { kind: kinds[message.role], gist, chars };
+export function blocksSummary({ role, blocks }: ModelMessage): Required<Omit<Summary, "stress">> {
+  const [words, calls] = [textIn(blocks), callsIn(blocks)];
+  const gist = [words.slice(0, GIST_CHARS), ...calls.map(callGist)].filter(Boolean).join(" · ");
+  const chars = calls.reduce((sum, call) => sum + call.arguments.length, words.length);
+  return { kind: kinds[role], gist, chars };
 }
 
 function callGist(call: ToolCall): string {
-  return `${call.function.name} ${targetOf(call).slice(0, GIST_CHARS)}`;
+  return `${call.name} ${targetOf(call).slice(0, GIST_CHARS)}`;
 }
 
 function messageSummary(message: Message): Summary {
-  const summary = chatSummary(message);
+  const summary = blocksSummary({ role: message.role, blocks: blocksOf(message) });
   if (message.role === "tool" && message.is_error) return { ...summary, kind: kinds.failed, stress: "failed" };
   return message.role === "user" ? { ...summary, kind: authors[message.author], stress: "landmark" } : summary;
 }

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { targetOf } from "../../protocol/calls.ts";
-import type { ToolCall } from "../../protocol/chat.ts";
+import { type ToolCall, targetOf } from "../../protocol/messages.ts";
 import type { ToolMessage } from "../../protocol/records.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
@@ -24,7 +23,7 @@ export function FoldRow({ session, steps, open }: { session: string; steps: Step
   const calls = steps.filter((step) => step.kind === "call");
   const failures = calls.filter(hasFailed).length;
   const counts = new Map<string, number>();
-  for (const { call } of calls) counts.set(call.function.name, (counts.get(call.function.name) ?? 0) + 1);
+  for (const { call } of calls) counts.set(call.name, (counts.get(call.name) ?? 0) + 1);
   const keys = steps.map(({ key }) => foldKey(key));
   return (
     <Disclosure open={open} onToggle={(next) => setOpen(session, keys, next)}>
@@ -48,7 +47,7 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
   return (
     <>
       <Disclosure open={open} onToggle={(next) => setOpen(feed.session, [step.key], next)}>
-        <span className="line-verb">{verbOf(call.function.name)}</span>
+        <span className="line-verb">{verbOf(call.name)}</span>
         <span className={prose ? "truncate line-label" : "truncate line-label mono"}>
           {target.slice(0, PREVIEW_CHARS)}
         </span>
@@ -89,7 +88,7 @@ function Outcome({ step }: { step: CallStep }): ReactNode {
 }
 
 function Arguments({ call, whole }: { call: ToolCall; whole: boolean }): ReactNode {
-  const args: Record<string, unknown> = JSON.parse(call.function.arguments);
+  const args: Record<string, unknown> = JSON.parse(call.arguments);
   const values = Object.values(args);
   // The row itself has said it all.
   if (values.length === 1 && values[0] === targetOf(call) && FITS_ROW.test(targetOf(call))) return null;

@@ -1,4 +1,4 @@
-import { targetOf } from "../../protocol/calls.ts";
+import { targetOf } from "../../protocol/messages.ts";
 import { SEARCH_NAMES } from "../../protocol/web.ts";
 import { formatCount } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
@@ -24,9 +24,9 @@ const OPENING_CHARS = 48;
 
 /** The arguments are the model's, so any of them can be missing or of another type. */
 export function summaryOf({ call, result }: CallStep): CallSummary {
-  const args: Record<string, unknown> = JSON.parse(call.function.arguments);
+  const args: Record<string, unknown> = JSON.parse(call.arguments);
   const target = targetOf(call);
-  switch (call.function.name) {
+  switch (call.name) {
     case "web_search": {
       const opening = result?.content.slice(0, OPENING_CHARS);
       const service = Object.values(SEARCH_NAMES).find((name) => opening?.includes(name));

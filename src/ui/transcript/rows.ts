@@ -1,6 +1,8 @@
-import type { Reasoning, ToolCall } from "../../protocol/chat.ts";
+import type { ToolCall } from "../../protocol/messages.ts";
+import { reasoningIn } from "../../protocol/messages.ts";
 import type { HistoryPage } from "../../protocol/methods/history.ts";
 import type { AssistantMessage, Decision, Done, Message, ToolMessage, UserMessage } from "../../protocol/records.ts";
+import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";
 import { LIVE_ID } from "../session/feed-state.ts";
 
 /** Every row has a `key` that outlasts paging, and the `id` of a message by which its place can be found again. */
@@ -50,7 +52,7 @@ export function callsIn(messages: Message[]): CallStep[] {
 
 function lookupsOf({ messages, marks }: Pick<HistoryPage, "messages" | "marks">): Lookups {
   const lookups: Lookups = { results: new Map(), decisions: new Map(), ends: new Map() };
-  for (const message of messages) if (message.role === "tool") lookups.results.set(message.tool_call_id, message);
+  for (const message of messages) if (message.role === "tool") lookups.results.set(callIdOf(message), message);
   for (const mark of marks) {
     if (mark.event === "permission") lookups.decisions.set(mark.call_id, mark.decision);
     else if (mark.through) lookups.ends.set(mark.through, [...(lookups.ends.get(mark.through) ?? []), mark]);
@@ -69,11 +71,11 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
     rows.push({ kind, key: id, id, text: content, message });
   }
   if (message.role === "assistant") {
-    const thought = thoughtOf(message.reasoning);
+    const thought = thoughtOf(message);
     if (content.trim() && dones[0]?.reason === "completed") answer = message;
     if (thought) rows.push({ kind: "thought", key: thoughtKey(id), id, text: thought });
     if (content.trim()) rows.push({ kind: "answer", key: id, id, message, closes: answer !== undefined });
-    for (const call of message.tool_calls ?? []) {
+    for (const call of callsOf(message)) {
       rows.push({
         kind: "call",
         key: call.id,
@@ -106,11 +108,11 @@ function wasPutToPerson(step: Step): boolean {
 }
 
 export function isQuestion({ call }: CallStep): boolean {
-  return call.function.name === "ask_user";
+  return call.name === "ask_user";
 }
 
 export function isDispatch({ call }: CallStep): boolean {
-  return call.function.name === "subagent";
+  return call.name === "subagent";
 }
 
 /** A call that the person refused, or that never began, has not failed. */
@@ -120,8 +122,8 @@ export function hasFailed({ result }: CallStep): boolean {
   return result.is_error || (result.detail?.kind === "command" && Boolean(result.detail.exit_code));
 }
 
-function thoughtOf(reasoning: Reasoning | undefined): string {
-  return (reasoning?.reasoning_content ?? reasoning?.reasoning ?? "").trim();
+function thoughtOf(message: Message): string {
+  return reasoningIn(blocksOf(message)).trim();
 }
 
 function thoughtKey(id: string): string {
@@ -134,12 +136,12 @@ export function foldKey(stepKey: string): string {
 
 /** The rows that show a message: those in which `query` occurs, if any. Folded rows count too. */
 export function keysShowing(message: Message, query = ""): string[] {
-  if (message.role === "tool") return [message.tool_call_id];
+  if (message.role === "tool") return [callIdOf(message)];
   if (message.role === "user") return [message.id];
   const parts = [
-    { key: thoughtKey(message.id), text: query && thoughtOf(message.reasoning) },
+    { key: thoughtKey(message.id), text: query && thoughtOf(message) },
     { key: message.id, text: message.content.trim() },
-    ...(message.tool_calls ?? []).map((call) => ({ key: call.id, text: call.function.name + call.function.arguments })),
+    ...callsOf(message).map((call) => ({ key: call.id, text: call.name + call.arguments })),
   ].filter(({ text }) => text);
   const matching = parts.filter(({ text }) => text.toLowerCase().includes(query.toLowerCase()));
   return (matching.length > 0 ? matching : parts).map(({ key }) => key);

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import type { RequestPart, RequestView } from "../../../protocol/methods/ledgers.ts";
+import { modelMessageOf } from "../../../protocol/stored.ts";
 import { formatCompact } from "../../i18n/format.ts";
 import { text as ledgerText } from "../strings.ts";
-import { chatSummary } from "../summary.ts";
+import { blocksSummary } from "../summary.ts";
 import { shares } from "./strings.ts";
 
 function charsOf(parts: RequestPart[]): number {
-  return parts.reduce((sum, { message }) => sum + chatSummary(message).chars, 0);
+  return parts.reduce((sum, { message }) => sum + blocksSummary(modelMessageOf(message)).chars, 0);
 }
 
 /** Where the request's characters go, as one bar. */

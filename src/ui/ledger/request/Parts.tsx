@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import type { RequestPart } from "../../../protocol/methods/ledgers.ts";
+import { modelMessageOf } from "../../../protocol/stored.ts";
 import { formatCompact } from "../../i18n/format.ts";
 import { Fold, Some } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { MessageText } from "../MessageText.tsx";
-import { chatSummary } from "../summary.ts";
+import { blocksSummary } from "../summary.ts";
 import { ruleNames, text } from "./strings.ts";
 
 /** Messages in the form in which they were sent, a line each. */
@@ -19,7 +20,8 @@ export function Parts({ parts, first }: { parts: RequestPart[]; first: number })
 }
 
 function Part({ part: { id, rule, message } }: { part: RequestPart }): ReactNode {
-  const { kind, gist, chars } = chatSummary(message);
+  const sent = modelMessageOf(message);
+  const { kind, gist, chars } = blocksSummary(sent);
   const label = (
     <>
       <span className="ledger-kind">{kind}</span>
@@ -34,7 +36,7 @@ function Part({ part: { id, rule, message } }: { part: RequestPart }): ReactNode
   );
   return (
     <Fold label={label} aside={<span className="request-part-id">{id && <IdLink id={id} />}</span>}>
-      <MessageText message={message} />
+      <MessageText blocks={sent.blocks} />
     </Fold>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { RequestView } from "../../../protocol/methods/ledgers.ts";
 import type { Frame } from "../../../protocol/records.ts";
+import { toolOf } from "../../../protocol/stored.ts";
 import { Fields } from "../Fields.tsx";
 import { Fold } from "../Fold.tsx";
 import { Text } from "../MessageText.tsx";
@@ -34,7 +35,7 @@ function FrameFolds({ frame: { model, options, system, tools } }: { frame: Frame
         <pre className="output">{system}</pre>
       </Fold>
       <Fold label={text.tools} aside={<span className="meta">{tools.length}</span>} holds={JSON.stringify(tools)}>
-        {tools.map(({ function: tool }) => (
+        {tools.map(toolOf).map((tool) => (
           <Fold key={tool.name} label={<code>{tool.name}</code>} holds={JSON.stringify(tool)}>
             <Text>{`${tool.description}\n\n${JSON.stringify(tool.parameters, null, 2)}`}</Text>
           </Fold>

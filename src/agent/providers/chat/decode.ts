@@ -1,39 +1,37 @@
-import type { Reasoning, ToolCall, Usage } from "../../protocol/chat.ts";
+import type { Usage } from "../../../protocol/chat.ts";
+import type { Block } from "../../../protocol/messages.ts";
+import { serviceFailure } from "../classify.ts";
+import { badReply, checkReplySize, ProviderFailure } from "../failure.ts";
+import { countOf, type Fields, fieldsOf, listOf, textOf } from "../json.ts";
+import type { Decoder, OnDelta, Reply } from "../wire.ts";
 import { addCallDelta, type CallDraft, finishCalls } from "./calls.ts";
-import { serviceFailure } from "./classify.ts";
-import { badReply, checkReplySize, ProviderFailure } from "./failure.ts";
-import { countOf, type Fields, fieldsOf, listOf, textOf } from "./json.ts";
-import { addReasoning, finishReasoning } from "./reasoning.ts";
+import { addReasoning, finishReasoning, type Reasoning } from "./reasoning.ts";
 
-/** A call's id is the service's own, so it may be empty or repeated, and its arguments may not be JSON. */
-export type Reply = {
+/** A reply on its way. */
+type Draft = {
   text: string;
-  calls: ToolCall[];
-  reasoning?: Reasoning;
-  usage: Usage;
-  finish: string;
-  servedBy?: string;
-};
-
-export type OnDelta = (kind: "text" | "reasoning", text: string) => void;
-
-/** A reply on its way. `size` is about how many characters it holds, and grows only with real progress. */
-export type Draft = Omit<Reply, "calls" | "reasoning" | "usage"> & {
   calls: CallDraft[];
   reasoning: Reasoning;
   usage?: Usage;
+  finish: string;
+  servedBy?: string;
   size: number;
 };
 
 const BYTES_PER_TOKEN = 4;
 const BROKEN_OFF = new Set(["error", "aborted", "network_error", "insufficient_system_resource"]);
 
-export function emptyDraft(): Draft {
-  return { text: "", calls: [], reasoning: {}, finish: "", size: 0 };
+export function createDecoder(onDelta: OnDelta): Decoder {
+  const draft: Draft = { text: "", calls: [], reasoning: {}, finish: "", size: 0 };
+  return {
+    add: (chunk) => addChunk(draft, chunk, onDelta),
+    size: () => draft.size,
+    finished: () => draft.finish !== "",
+    reply: (requestBytes) => finishReply(draft, requestBytes),
+  };
 }
 
-/** Takes one chunk of a stream, or a whole completion. Throws if it is an error. */
-export function addChunk(draft: Draft, value: unknown, onDelta: OnDelta): void {
+function addChunk(draft: Draft, value: unknown, onDelta: OnDelta): void {
   const chunk = fieldsOf(value);
   const choice = fieldsOf(listOf(chunk.choices)[0]);
   const error = chunk.error || choice.error || (chunk.object === "error" && chunk);
@@ -48,15 +46,16 @@ export function addChunk(draft: Draft, value: unknown, onDelta: OnDelta): void {
   draft.servedBy = textOf(chunk.model) || draft.servedBy;
 }
 
-/** The reply, if it is whole and can be acted on. */
-export function finishReply(draft: Draft, requestBytes: number): Reply {
+function finishReply(draft: Draft, requestBytes: number): Reply {
   const { finish, servedBy } = draft;
   checkFinish(draft);
   const text = draft.text.toWellFormed();
   const calls = finishCalls(draft.calls);
   if (!text.trim() && calls.length === 0) throw badReply("The model's reply was empty.");
   const usage = draft.usage ?? estimateUsage(requestBytes, draft);
-  return { text, calls, reasoning: finishReasoning(draft.reasoning), usage, finish, servedBy };
+  const blocks: Block[] = [...finishReasoning(draft.reasoning), { type: "text", text }];
+  for (const call of calls) blocks.push({ type: "call", call });
+  return { blocks, usage, finish, servedBy };
 }
 
 function addDelta(draft: Draft, delta: Fields, onDelta: OnDelta): void {

@@ -1,6 +1,9 @@
-import type { ToolCall } from "../../protocol/chat.ts";
-import { badReply } from "./failure.ts";
-import { type Fields, fieldsOf, isFields, parseJson, textOf } from "./json.ts";
+import type { ToolCall } from "../../../protocol/messages.ts";
+import { badReply } from "../failure.ts";
+import { type Fields, fieldsOf, isFields, parseJson, textOf } from "../json.ts";
+
+/** The name that this wire's state goes by. */
+export const CHAT = "chat";
 
 /** A tool call, or a fragment of one. What is absent is empty. */
 export type CallDraft = { index: number | undefined; id: string; name: string; args: string; extra: Fields };
@@ -25,7 +28,9 @@ export function finishCalls(calls: CallDraft[]): ToolCall[] {
     .map(({ id, name, args, extra }) => {
       if (!name) throw badReply("The model sent a tool call without a name.");
       const text = args.trim() ? args.toWellFormed() : "{}";
-      return { id, type: "function", function: { name: name.toWellFormed(), arguments: text }, ...extra };
+      // Fields that we do not know, such as Gemini's `extra_content`, go back as they came.
+      const state = Object.keys(extra).length > 0 ? { wire: CHAT, data: extra } : undefined;
+      return { id, name: name.toWellFormed(), arguments: text, state };
     });
 }
 

@@ -1,5 +1,14 @@
-import type { Reasoning } from "../../protocol/chat.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "./json.ts";
+import type { Block } from "../../../protocol/messages.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../json.ts";
+import { CHAT } from "./calls.ts";
+
+/** What a model thought, under the names that its service used and wants back. */
+export type Reasoning = {
+  reasoning_content?: string;
+  reasoning?: string;
+  reasoning_details?: unknown[];
+  encrypted_content?: string;
+};
 
 /** Adds what a delta holds of the model's thinking, under the service's own names. Returns the readable part. */
 export function addReasoning(kept: Reasoning, delta: Fields): string {
@@ -19,10 +28,14 @@ export function addReasoning(kept: Reasoning, delta: Fields): string {
   return text;
 }
 
-export function finishReasoning(kept: Reasoning): Reasoning | undefined {
+export function finishReasoning(kept: Reasoning): Block[] {
   if (kept.reasoning) kept.reasoning = kept.reasoning.toWellFormed();
   if (kept.reasoning_content) kept.reasoning_content = kept.reasoning_content.toWellFormed();
-  return Object.keys(kept).length > 0 ? kept : undefined;
+  if (Object.keys(kept).length === 0) return [];
+  return [
+    { type: "reasoning", text: kept.reasoning_content ?? kept.reasoning ?? "" },
+    { type: "state", state: { wire: CHAT, data: kept } },
+  ];
 }
 
 /** A block of text arrives in pieces, and its signature holds only for the whole. */

@@ -1,0 +1,46 @@
+// A conversation in terms that belong to no model API. Each wire translates these to and from its own fields.
+
+/** What a service wants back unchanged, such as a signature. Only the wire that it names can read `data`. */
+export type WireState = { wire: string; data: Record<string, unknown> };
+
+/** `arguments` is JSON text, exactly as the model wrote it. */
+export type ToolCall = { id: string; name: string; arguments: string; state?: WireState };
+
+export type ToolDefinition = { name: string; description: string; parameters: object };
+
+export type Block =
+  | { type: "text"; text: string }
+  /** For people to read. What the service wants back of its reasoning is in a `state` block. */
+  | { type: "reasoning"; text: string }
+  /** A file in the session's `images/`. */
+  | { type: "image"; name: string }
+  | { type: "call"; call: ToolCall }
+  | { type: "result"; callId: string; text: string }
+  | { type: "state"; state: WireState };
+
+export type Role = "user" | "assistant" | "tool";
+
+export type ModelMessage = { role: Role; blocks: Block[] };
+
+/** The words of a message or a result. */
+export function textIn(blocks: readonly Block[]): string {
+  return blocks.map((block) => (block.type === "text" || block.type === "result" ? block.text : "")).join("");
+}
+
+export function reasoningIn(blocks: readonly Block[]): string {
+  return blocks.map((block) => (block.type === "reasoning" ? block.text : "")).join("");
+}
+
+export function callsIn(blocks: readonly Block[]): ToolCall[] {
+  return blocks.filter((block) => block.type === "call").map(({ call }) => call);
+}
+
+/** The arguments that best say what a call is about, most telling first. */
+const TELLING = ["command", "pattern", "query", "url", "question", "task", "path", "name", "id"];
+
+/** What a call is about, for a row that sums it up. */
+export function targetOf(call: ToolCall): string {
+  const args: Record<string, unknown> = JSON.parse(call.arguments);
+  const values = [...TELLING.map((name) => args[name]), ...Object.values(args)];
+  return values.find((value) => typeof value === "string") ?? "";
+}
