@@ -1,6 +1,5 @@
 import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
-import type { ToolCall } from "../../protocol/messages.ts";
-import { targetOf } from "../../protocol/messages.ts";
+import { type ToolCall, targetOf } from "../../protocol/messages.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
 import { callsOf } from "../../protocol/stored.ts";
 import type { Need, OpenTask, Summary } from "../../protocol/summary.ts";

@@ -1,8 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
-import type { ToolCall } from "../../protocol/messages.ts";
-import { reasoningIn } from "../../protocol/messages.ts";
+import { reasoningIn, type ToolCall } from "../../protocol/messages.ts";
 import type { Found } from "../../protocol/methods/history.ts";
 import type { Message } from "../../protocol/records.ts";
 import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";

@@ -1,5 +1,4 @@
-import type { ToolCall } from "../../protocol/messages.ts";
-import { reasoningIn } from "../../protocol/messages.ts";
+import { reasoningIn, type ToolCall } from "../../protocol/messages.ts";
 import type { HistoryPage } from "../../protocol/methods/history.ts";
 import type { AssistantMessage, Decision, Done, Message, ToolMessage, UserMessage } from "../../protocol/records.ts";
 import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";
