@@ -1,7 +1,7 @@
 import type { SessionEvent } from "../../protocol/events.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { TurnEnd } from "../../protocol/records.ts";
-import { callIdOf } from "../../protocol/stored.ts";
+import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { type Dispatch, SUBAGENT_ROUNDS, type Subagent } from "../../protocol/subagents.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger } from "../ledger/ledger.ts";
@@ -144,10 +144,8 @@ export function createTeam(store: Store, sessionId: string): Team {
 }
 
 function startingTurn({ call_id, at }: Subagent, { thread }: Store): string | undefined {
-  return thread.history.findLast(
-    (message) =>
-      message.role === "assistant" && message.at <= at && message.tool_calls?.some(({ id }) => id === call_id),
-  )?.turn_id;
+  return thread.history.findLast((message) => message.at <= at && callsOf(message).some(({ id }) => id === call_id))
+    ?.turn_id;
 }
 
 /** A joined subagent can end, and the crash fall before its caller's result is written. */
