@@ -1,5 +1,5 @@
 import { type BigIntStats, chmodSync, lstatSync, readdirSync, statfsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 
 /**
  * What tells a folder from every other, whatever it is called. An inode alone does not, since ext4 hands a deleted
@@ -22,7 +22,7 @@ export function identityOf(path: string): Identity | undefined {
   const stats = statOf(path);
   if (!stats?.isDirectory()) return undefined;
   const inode = String(stats.ino);
-  if (stats.birthtimeNs > 0n && readsBirthTimes()) return { inode, born: String(stats.birthtimeNs) };
+  if (stats.birthtimeNs > 0n && hasTrueBirthTimes(path, stats)) return { inode, born: String(stats.birthtimeNs) };
   return { inode, witnesses: [witnessOf(stats), ...oldestIn(path).map(witnessOf)] };
 }
 
@@ -73,10 +73,12 @@ function statOf(path: string): BigIntStats | undefined {
   }
 }
 
-let hasStatx: boolean | undefined;
-
-/** Where Linux has no `statx`, Node gives the time of change as the birth time, even for /proc, which has none. */
-function readsBirthTimes(): boolean {
-  hasStatx ??= process.platform !== "linux" || !statOf("/proc")?.birthtimeNs;
-  return hasStatx;
+/**
+ * Some systems give the time of the last change in place of a birth time. A new folder looks the same, but then one
+ * above it shows that the disk tells the two apart.
+ */
+function hasTrueBirthTimes(path: string, stats: BigIntStats): boolean {
+  if (stats.birthtimeNs !== stats.mtimeNs && stats.birthtimeNs !== stats.ctimeNs) return true;
+  const parent = dirname(path) === path ? undefined : statOf(dirname(path));
+  return parent?.dev === stats.dev && hasTrueBirthTimes(dirname(path), parent);
 }

@@ -24,7 +24,7 @@ export function rootsOf(scope: Scope): Root[] {
   const known = recognize(scope);
   const inHome = [known, ...earlierFolders(scope.home, known)].map(({ id, identity }): Root => {
     // Some disks number their folders anew at each mount, so only a birth time shows that this was another.
-    const earlier = identity.born !== known.identity.born;
+    const earlier = Boolean(identity.born && known.identity.born) && identity.born !== known.identity.born;
     return { place: "home", path: join(stateOf(scope.home, id), "sessions"), earlier };
   });
   const path = workspaceRoot(scope.workspace);
