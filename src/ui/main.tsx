@@ -3,18 +3,18 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
 import { listenForCommands } from "./app/commands.ts";
 import { followDirectory } from "./app/directory.ts";
-import { followPreferences } from "./app/preferences.ts";
+import { loadPreferences } from "./app/preferences.ts";
 import { preloadScreens } from "./app/slots.ts";
 import { followAttachments } from "./attached/directory.ts";
 import { restoreDrafts } from "./composer/drafts.ts";
-import { followGoals } from "./goals/directory.ts";
+import { startQueries } from "./query/events.ts";
 import { followAttention } from "./session/attention.ts";
 
 /** By then the first session is on the screen. */
 const PRELOAD_AFTER_MS = 500;
 
 async function start(container: HTMLElement): Promise<void> {
-  await Promise.all([followPreferences(), followDirectory(), followGoals(), followAttachments(), restoreDrafts()]);
+  await Promise.all([startQueries(), loadPreferences(), followDirectory(), followAttachments(), restoreDrafts()]);
   followAttention();
   listenForCommands();
   createRoot(container).render(

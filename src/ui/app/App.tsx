@@ -2,9 +2,9 @@ import { Tooltip } from "@base-ui/react/tooltip";
 import { type ReactNode, useState } from "react";
 import { language } from "../i18n/language.ts";
 import { Boundary } from "../kit/Boundary.tsx";
+import { useList } from "../query/hooks.ts";
 import { useStore } from "../store.ts";
 import { useCommand } from "./commands.ts";
-import { workspaces } from "./directory.ts";
 import { Frame } from "./Frame.tsx";
 import { dialog, showSession } from "./navigation.ts";
 import { Overlays } from "./Overlays.tsx";
@@ -14,7 +14,7 @@ import "./app.css";
 export function App(): ReactNode {
   // Sentences are read while rendering, so a new language renders everything again, and remounts what is memoised.
   const currentLanguage = useStore(language);
-  const noWorkspace = useStore(workspaces, (all) => all.length === 0);
+  const noWorkspace = useList("workspace/list", (all) => all.length === 0);
   const [firstRun, setFirstRun] = useState(noWorkspace);
   if (noWorkspace && !firstRun) setFirstRun(true);
   useCommand("settings", () => dialog.set("settings"));

@@ -2,11 +2,11 @@ import { type ReactNode, useEffect, useSyncExternalStore } from "react";
 import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { useList } from "../query/hooks.ts";
 import { SessionScreen } from "../session/SessionScreen.tsx";
 import { Sidebar } from "../sidebar/Sidebar.tsx";
 import { useStore } from "../store.ts";
 import { describeCommand, runCommand } from "./commands.ts";
-import { needs, sessions } from "./directory.ts";
 import { useFrameCommands } from "./frame-commands.ts";
 import { isOfSession, pane, showSession, view } from "./navigation.ts";
 import { preferences } from "./preferences.ts";
@@ -24,13 +24,13 @@ function onResize(listener: () => void): () => void {
 
 export function Frame(): ReactNode {
   const chosen = useStore(preferences, ({ session }) => session);
-  const session = useStore(sessions, (all) => all.find(({ id }) => id === chosen) ?? all[0]);
+  const session = useList("session/list", (all) => all.find(({ id }) => id === chosen) ?? all[0]);
   const openPane = useStore(pane);
   const shown = useStore(view);
   const inSession = isOfSession(shown);
   const paneWidth = usePaneWidth();
   const sidebarFits = useSyncExternalStore(onResize, () => innerWidth >= LEAST_WIDTH + (openPane ? paneWidth : 0));
-  const needed = useStore(needs, (all) => all.length);
+  const needed = useList("need/list", (all) => all.length);
   useFrameCommands(session);
 
   // When the chosen session is gone, the latest takes its place and then stays, however the list is reordered.

@@ -1,10 +1,9 @@
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { newGoal } from "../goals/actions.ts";
 import { language } from "../i18n/language.ts";
+import { getList, useList } from "../query/hooks.ts";
 import { newSession, openFolder } from "../session/actions.ts";
-import { useStore } from "../store.ts";
 import { useCommand } from "./commands.ts";
-import { needs, sessions, workspaces } from "./directory.ts";
 import { focusNextPane } from "./focus.ts";
 import { dialog, showConversation, showGoals, showNeeds, showSession, view } from "./navigation.ts";
 import { prefer, preferences } from "./preferences.ts";
@@ -28,19 +27,19 @@ function toggleTheme(): void {
 
 /** The commands that do not depend on which view is shown. */
 export function useFrameCommands(session: SessionSummary | undefined): void {
-  const waiting = useStore(needs);
+  const waiting = useList("need/list");
   const needing = [...new Set(waiting.map((need) => need.session))];
   // A gate may have no session to be answered in.
   const nextNeed = waiting.some(({ gate }) => gate) ? showNeeds : () => showNext(needing, session?.id);
 
   useCommand("new_session", () => {
-    const workspace = session?.workspace ?? workspaces.get().at(-1)?.path;
+    const workspace = session?.workspace ?? getList("workspace/list").at(-1)?.path;
     void (workspace ? newSession(workspace) : openFolder());
   });
   useCommand("open_folder", openFolder);
   useCommand("next_session", () =>
     showNext(
-      sessions.get().map(({ id }) => id),
+      getList("session/list").map(({ id }) => id),
       session?.id,
     ),
   );

@@ -1,8 +1,9 @@
 import { languageOf } from "../../protocol/language.ts";
 import type { Preferences } from "../../protocol/methods/app.ts";
 import type { InputOf } from "../../protocol/methods.ts";
-import { api, subscribe } from "../api.ts";
+import { api } from "../api.ts";
 import { language } from "../i18n/language.ts";
+import { keepLoaded } from "../query/cache.ts";
 import { createStore } from "../store.ts";
 import { attempt } from "./toasts.ts";
 
@@ -16,13 +17,11 @@ preferences.subscribe(() => {
 });
 
 /** Another window's language and theme are taken over. Its session and layout are its own. */
-export async function followPreferences(): Promise<void> {
-  const adopt = ({ language, theme }: Preferences): void => preferences.update((now) => ({ ...now, language, theme }));
-  subscribe((event) => {
-    if (event.type === "preferences") adopt(event.preferences);
-    if (event.type === "connection" && event.state === "restored") void attempt(api["preferences/get"]({}).then(adopt));
-  });
-  await attempt(api["preferences/get"]({}).then(preferences.set));
+export async function loadPreferences(): Promise<void> {
+  const saved = await keepLoaded("preferences/get", {}, ({ language, theme }) =>
+    preferences.update((now) => ({ ...now, language, theme })),
+  );
+  if (saved) preferences.set(saved);
 }
 
 /** Takes effect at once, and is then saved. */

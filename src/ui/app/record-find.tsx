@@ -2,13 +2,12 @@ import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } f
 import type { Found, Within } from "../../protocol/methods/history.ts";
 import type { InputOf } from "../../protocol/methods.ts";
 import { occurrencesOf } from "../../protocol/pattern.ts";
-import { api, subscribe } from "../api.ts";
 import { FindBar } from "../kit/FindBar.tsx";
 import { useFoundMarks } from "../kit/found.ts";
 import { pressed } from "../kit/keys.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { type FeedState, LIVE_ID } from "../session/feed-state.ts";
 import { createStore, type Store, useStore } from "../store.ts";
-import { attempt } from "./toasts.ts";
 
 /** The `nth` occurrence of `query` in the record `id`, or `within` a subagent that it sent off. */
 export type Hit = { id: string; query: string; nth: number; within?: Within };
@@ -22,7 +21,7 @@ const NO_FEED = createStore<FeedState>({});
 
 /**
  * Finds text in a view's records, marks it under `root`, and tells `onHit` which hit to show, if any. With a `feed` it
- * also finds the text in the reply on its way, and in each message that arrives.
+ * also finds the text in the reply that is streaming.
  */
 export function useRecordFind(
   scope: Omit<Search, "query">,
@@ -36,9 +35,8 @@ export function useRecordFind(
   const isOpen = openings > 0;
   const query = isOpen ? typed : "";
   const search = query && JSON.stringify({ ...scope, query } satisfies Search);
-  const heard = useSubagentMessages(scope.session, query !== "" && scope.view === "conversation");
   const found = withReply(
-    useRecorded(search, `${useStore(feed, revisionOf)} ${heard}`),
+    useRecorded(search),
     useStore(feed, (state) => countInReply(state, query)),
   );
   useFoundMarks(root, query);
@@ -91,23 +89,6 @@ export function useRecordFind(
   return { query, bar, open: () => setOpenings(openings + 1) };
 }
 
-/** Changes whenever a message is recorded, also while the end of the history is not held. */
-function revisionOf({ page, live }: FeedState): string {
-  return `${page?.messages.at(-1)?.id} ${live?.reply === null}`;
-}
-
-/** How many messages the session's subagents have recorded while they were `wanted`. */
-function useSubagentMessages(session: string, wanted: boolean): number {
-  const [count, setCount] = useState(0);
-  useEffect(() => {
-    if (!wanted) return;
-    return subscribe((event) => {
-      if (event.type === "thread" && event.session === session) setCount((before) => before + 1);
-    });
-  }, [session, wanted]);
-  return count;
-}
-
 function countInReply({ live }: FeedState, query: string): number {
   if (!query || !live?.reply) return 0;
   return `${live.reply.reasoning}\n${live.reply.text}`.match(occurrencesOf(query))?.length ?? 0;
@@ -118,22 +99,15 @@ function withReply(found: Found | undefined, count: number): Found | undefined {
 }
 
 /**
- * Undefined until the answer to `search`, which is JSON, is in. A new `revision` asks again. The engine gets one search
- * at a time, and then whatever was typed meanwhile.
+ * The hits among the records, or undefined until the answer to `search`, which is JSON, is in. The engine gets one
+ * search at a time, and then whatever was typed meanwhile.
  */
-function useRecorded(search: string, revision: string): Found | undefined {
-  const [answer, setAnswer] = useState({ search: "", revision, found: NOTHING });
-  const [searching, setSearching] = useState(false);
-  useEffect(() => {
-    if (searching || (search === answer.search && (!search || revision === answer.revision))) return;
-    if (!search) return setAnswer({ search, revision, found: NOTHING });
-    setSearching(true);
-    void attempt(api["history/find"](JSON.parse(search))).then((found = NOTHING) => {
-      setAnswer({ search, revision, found });
-      setSearching(false);
-    });
-  }, [search, revision, answer, searching]);
-  return search === answer.search ? answer.found : undefined;
+function useRecorded(search: string): Found | undefined {
+  const [asked, setAsked] = useState(search);
+  const { input, data = NOTHING } = useEngineQuery("history/find", asked ? JSON.parse(asked) : undefined);
+  const answered = input ? JSON.stringify(input) : "";
+  if (answered === asked && asked !== search) setAsked(search);
+  return answered === search ? data : undefined;
 }
 
 function hitAt({ hits }: Found, index: number, query: string): Hit | undefined {

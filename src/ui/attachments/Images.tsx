@@ -1,8 +1,8 @@
 import { ImageOff, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useAnswer } from "../app/calls.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 import "./attachments.css";
 
@@ -24,7 +24,7 @@ export function Images({ session, names, onRemove }: ImagesProps): ReactNode {
 }
 
 function Thumbnail({ session, name, label }: { session: string; name: string; label: string }): ReactNode {
-  const { value: address, failure } = useAnswer("image/read", { session, name });
+  const { data: address, failure } = useEngineQuery("image/read", { session, name });
   const [enlarged, setEnlarged] = useState(false);
   if (failure) return <ImageOff role="img" aria-label={text.missing} />;
   if (!address) return null;

@@ -4,8 +4,7 @@ import { api } from "../api.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { Field } from "../kit/Field.tsx";
 import { Select } from "../kit/Select.tsx";
-import { short } from "./revision.ts";
-import { effects, text } from "./strings.ts";
+import { effects, shortRevision, text } from "./strings.ts";
 
 type BindProps = { goal: string; extensions: ExtensionView[]; onClose(): void };
 
@@ -44,7 +43,7 @@ export function BindDialog({ goal, extensions, onClose }: BindProps): ReactNode 
       onSubmit={() => api["capability/bind"]({ goal, capability, operations, extension, revision })}
       onClose={onClose}
     >
-      <Field label={text.capability} hint={text.pinned(short(revision))}>
+      <Field label={text.capability} hint={text.pinned(shortRevision(revision))}>
         <Select value={offer.label} options={offers.map(({ label }) => ({ value: label, label }))} onChange={choose} />
       </Field>
       <div className="operations">

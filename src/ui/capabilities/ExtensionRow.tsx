@@ -10,8 +10,7 @@ import { Button } from "../kit/Button.tsx";
 import { Confirm } from "../kit/Dialog.tsx";
 import { Menu, MenuItem } from "../kit/Menu.tsx";
 import { Problem } from "../kit/Problem.tsx";
-import { short } from "./revision.ts";
-import { states, text } from "./strings.ts";
+import { shortRevision, states, text } from "./strings.ts";
 
 export function ExtensionRow({ extension: view }: { extension: ExtensionView }): ReactNode {
   const { id: extension, version, revision, state, problem, earlier } = view;
@@ -36,7 +35,7 @@ export function ExtensionRow({ extension: view }: { extension: ExtensionView }):
     <section className="extension" aria-label={name}>
       <header>
         <h3>{name}</h3>
-        <span className="meta truncate spacer">{`${version} · ${short(revision)}`}</span>
+        <span className="meta truncate spacer">{`${version} · ${shortRevision(revision)}`}</span>
         <output className={state === "failed" ? "meta tone-failed" : "meta"}>{states[state]}</output>
         <Button disabled={busy} onClick={() => run(() => api[`extension/${toggle}`]({ extension }))}>
           {text[toggle]}
@@ -55,7 +54,7 @@ export function ExtensionRow({ extension: view }: { extension: ExtensionView }):
               icon={Undo2}
               onClick={() => run(() => api["extension/rollback"]({ extension, revision }))}
             >
-              {text.rollBack(version, short(revision))}
+              {text.rollBack(version, shortRevision(revision))}
             </MenuItem>
           ))}
           <MenuItem icon={Trash2} danger onClick={() => setRemoving(true)}>

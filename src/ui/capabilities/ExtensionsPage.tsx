@@ -1,18 +1,18 @@
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { COMPUTER } from "../../protocol/computer.ts";
 import { api } from "../api.ts";
-import { useAction, useAnswer } from "../app/calls.ts";
+import { useAction } from "../app/calls.ts";
 import { text as computerText } from "../computer/strings.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, Input } from "../kit/Field.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { ExtensionRow } from "./ExtensionRow.tsx";
-import { useRevision } from "./revision.ts";
 import { text } from "./strings.ts";
 import "./capabilities.css";
 
 export function ExtensionsPage(): ReactNode {
-  const { value: extensions, failure: unread } = useAnswer("extension/list", {}, useRevision());
+  const { data: extensions, failure: unread } = useEngineQuery("extension/list", {});
   const { busy, failure = unread, run } = useAction();
   const [source, setSource] = useState("");
 

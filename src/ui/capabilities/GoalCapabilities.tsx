@@ -3,23 +3,21 @@ import { type ReactNode, useState } from "react";
 import type { BindingView } from "../../protocol/capabilities.ts";
 import { COMPUTER } from "../../protocol/computer.ts";
 import { api } from "../api.ts";
-import { useAnswer } from "../app/calls.ts";
 import { attempt } from "../app/toasts.ts";
 import { AllowDialog } from "../computer/AllowDialog.tsx";
 import { text as computerText } from "../computer/strings.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { BindDialog } from "./BindDialog.tsx";
 import { Receipts } from "./Receipts.tsx";
-import { short, useRevision } from "./revision.ts";
-import { states, text } from "./strings.ts";
+import { shortRevision, states, text } from "./strings.ts";
 import "./capabilities.css";
 
 /** What a goal may do outside, and what it did. With no extension enabled, a goal that never had one shows nothing. */
 export function GoalCapabilities({ goal }: { goal: string }): ReactNode {
-  const revision = useRevision(goal);
-  const { value: extensions = [] } = useAnswer("extension/list", {}, useRevision());
-  const { value: bindings = [] } = useAnswer("capability/bindings", { goal }, revision);
-  const { value: receipts = [] } = useAnswer("capability/receipts", { goal }, revision);
+  const { data: extensions = [] } = useEngineQuery("extension/list", {});
+  const { data: bindings = [] } = useEngineQuery("capability/bindings", { goal });
+  const { data: receipts = [] } = useEngineQuery("capability/receipts", { goal });
   const [asking, setAsking] = useState<"bind" | "allow">();
   const ready = extensions.filter(({ state }) => state === "ready");
   const providers = ready.filter(({ id }) => id !== COMPUTER);
@@ -61,7 +59,7 @@ function BindingRow({ goal, binding }: { goal: string; binding: BindingView }): 
   return (
     <div className="binding">
       <span>{capability}</span>
-      <span className="truncate spacer meta" title={`${scope}\n${extension} · ${short(revision)}`}>
+      <span className="truncate spacer meta" title={`${scope}\n${extension} · ${shortRevision(revision)}`}>
         {scope}
       </span>
       <span className={state === "ready" ? "meta" : "meta tone-needs-you"}>{states[state]}</span>

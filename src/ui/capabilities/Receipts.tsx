@@ -1,13 +1,12 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ReceiptView } from "../../protocol/capabilities.ts";
-import { useAnswer } from "../app/calls.ts";
 import { stopReasons } from "../computer/strings.ts";
 import { Some } from "../goals/Some.tsx";
 import { formatDateTime } from "../i18n/format.ts";
 import { Problem } from "../kit/Problem.tsx";
-import { short } from "./revision.ts";
-import { statuses, text } from "./strings.ts";
+import { useEngineQuery } from "../query/hooks.ts";
+import { shortRevision, statuses, text } from "./strings.ts";
 
 /** Newest first. */
 export function Receipts({ receipts }: { receipts: ReceiptView[] }): ReactNode {
@@ -43,11 +42,11 @@ function ReceiptRow({ receipt }: { receipt: ReceiptView }): ReactNode {
 
 /** What was sent is fetched only when the person asks to see it. */
 function Detail({ receipt: { goal, id, extension, revision, at } }: { receipt: ReceiptView }): ReactNode {
-  const { value, failure } = useAnswer("capability/receipt_detail", { goal, receipt: id });
+  const { data, failure } = useEngineQuery("capability/receipt_detail", { goal, receipt: id });
   return (
     <div className="evidence-details receipt-details">
-      <p className="meta">{[extension, short(revision), formatDateTime(at)].join(" · ")}</p>
-      {failure ? <Problem failure={failure} /> : <pre className="gate-detail">{value}</pre>}
+      <p className="meta">{[extension, shortRevision(revision), formatDateTime(at)].join(" · ")}</p>
+      {failure ? <Problem failure={failure} /> : <pre className="gate-detail">{data}</pre>}
     </div>
   );
 }

@@ -64,3 +64,8 @@ export const statuses = defineStrings({
   failed: { en: "No effect", zh: "未生效" },
   unknown: { en: "Outcome unknown", zh: "结果未知" },
 });
+
+/** Enough of a digest to tell revisions apart by eye. */
+export function shortRevision(revision: string): string {
+  return revision.slice(0, 8);
+}

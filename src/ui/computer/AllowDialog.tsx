@@ -1,20 +1,20 @@
 import { type ReactNode, useState } from "react";
 import type { DraftTerms, Target } from "../../protocol/computer.ts";
 import { api } from "../api.ts";
-import { useAnswer } from "../app/calls.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { Field } from "../kit/Field.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { readiness, text } from "./strings.ts";
 
 /** Nothing can be allowed until the terms for the chosen window are on show. */
 export function AllowDialog({ goal, onClose }: { goal: string; onClose(): void }): ReactNode {
-  const { value: windows, failure: unlisted } = useAnswer("computer/windows", {});
+  const { data: windows, failure: unlisted } = useEngineQuery("computer/windows", {});
   const [chosen, setChosen] = useState("");
   const target = windows?.find((window) => keyOf(window) === chosen);
-  const { value, failure = unlisted } = useAnswer("computer/terms", target && { goal, ...target });
-  const terms = value && keyOf(value) === chosen ? value : undefined;
+  const { data, failure = unlisted } = useEngineQuery("computer/terms", target && { goal, ...target });
+  const terms = data && keyOf(data) === chosen ? data : undefined;
   const labels = new Map(windows?.map((open) => [keyOf(open), `${open.application} · ${open.window}`]));
   const options = [["", text.choose] as const, ...labels].map(([value, label]) => ({ value, label }));
 

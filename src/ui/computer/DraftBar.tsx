@@ -1,15 +1,16 @@
 import { AppWindow } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import type { DraftView } from "../../protocol/computer.ts";
-import { api, subscribe } from "../api.ts";
+import type { ReactNode } from "react";
+import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Button } from "../kit/Button.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 import "./computer.css";
 
 /** While the agent of this goal or session has a window: how far it is, and the two ways to end that. */
 export function DraftBar(owner: { goal: string } | { session: string }): ReactNode {
-  const draft = useDrafts().find(({ goal, session }) =>
+  const { data: drafts } = useEngineQuery("computer/drafts", {});
+  const draft = drafts?.find(({ goal, session }) =>
     "goal" in owner ? goal === owner.goal : session === owner.session,
   );
   if (!draft) return null;
@@ -25,17 +26,4 @@ export function DraftBar(owner: { goal: string } | { session: string }): ReactNo
       <Button onClick={() => attempt(api["goal/stop"]({ goal }))}>{text.stop}</Button>
     </section>
   );
-}
-
-function useDrafts(): DraftView[] {
-  const [drafts, setDrafts] = useState<DraftView[]>([]);
-  useEffect(() => {
-    const load = (): void => void attempt(api["computer/drafts"]({}).then(setDrafts));
-    load();
-    return subscribe((event) => {
-      if (event.type === "computer") setDrafts(event.drafts);
-      if (event.type === "connection" && event.state === "restored") load();
-    });
-  }, []);
-  return drafts;
 }

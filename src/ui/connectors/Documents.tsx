@@ -2,10 +2,12 @@ import { RefreshCw, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AppView, MaterialView } from "../../protocol/connectors.ts";
 import { api } from "../api.ts";
-import { useAction, useAnswer } from "../app/calls.ts";
+import { useAction } from "../app/calls.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Field, Input } from "../kit/Field.tsx";
+import { invalidate } from "../query/cache.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { ActionForm } from "./ActionForm.tsx";
 import { useAppChoice } from "./AppChoice.tsx";
 import { LarkProblem } from "./LarkProblem.tsx";
@@ -13,18 +15,22 @@ import { text } from "./strings.ts";
 
 /** Lark is asked for newer revisions only on request, since calls count against a quota. */
 export function Documents({ goal, apps }: { goal: string; apps: AppView[] }): ReactNode {
-  const [revision, setRevision] = useState(0);
-  const { value: materials = [], failure: unread } = useAnswer("material/list", { goal }, revision);
+  const { data: materials = [], failure: unread } = useEngineQuery("material/list", { goal });
   const { busy, failure = unread, run } = useAction();
   const { app, field } = useAppChoice(apps);
   const [link, setLink] = useState("");
-  const reread = (): void => setRevision((last) => last + 1);
-  const change = (work: Promise<unknown>): Promise<void> => run(() => work.finally(reread));
+
+  function refetch(): void {
+    invalidate("material/list", { goal });
+    invalidate("material/detail", { goal });
+  }
+
+  const change = (work: Promise<unknown>): Promise<void> => run(() => work.finally(refetch));
 
   async function add(): Promise<void> {
     await api["material/accept"]({ goal, app: app?.id, document: link });
     setLink("");
-    reread();
+    refetch();
   }
 
   return (
@@ -69,7 +75,7 @@ function Document({
   onChange(work: Promise<unknown>): void;
 }): ReactNode {
   const { id, goal, revision, freshness, checked_at } = material;
-  const { value: detail } = useAnswer("material/detail", { goal, material: id }, revision);
+  const { data: detail } = useEngineQuery("material/detail", { goal, material: id });
   if (!detail) return null;
   const { app, document, title } = detail;
   return (

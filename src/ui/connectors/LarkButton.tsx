@@ -1,12 +1,11 @@
 import { MailX, MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ConnectionState } from "../../protocol/connectors.ts";
-import { useAnswer } from "../app/calls.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Tooltip } from "../kit/Tooltip.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { LarkDialog } from "./LarkDialog.tsx";
-import { useNews } from "./news.ts";
 import { StateMark } from "./StateMark.tsx";
 import { states, text } from "./strings.ts";
 import "./connectors.css";
@@ -16,8 +15,8 @@ const WORST_FIRST: ConnectionState[] = ["disconnected", "stale", "connected", "l
 /** For an agent's header: how its connections stand, and the way to manage them. */
 export function LarkButton({ goal, agent }: { goal: string; agent: string }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const { value = [] } = useAnswer("connector/list", { goal }, useNews());
-  const connections = value.filter((connection) => connection.agent === agent);
+  const { data = [] } = useEngineQuery("connector/list", { goal });
+  const connections = data.filter((connection) => connection.agent === agent);
   const state = WORST_FIRST.find((candidate) => connections.some((connection) => connection.state === candidate));
   const pending = connections.reduce((sum, { urgency }) => sum + urgency.pending_count, 0);
   const dead = connections.reduce((sum, { dead_letters }) => sum + dead_letters, 0);

@@ -1,14 +1,13 @@
 import { Bot, FileText, MessageSquareText, MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AppView, ConnectionView } from "../../protocol/connectors.ts";
-import { useAnswer } from "../app/calls.ts";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Tabs } from "../kit/Tabs.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { AttachChat, AttachComments } from "./connection/Attach.tsx";
 import { ConnectionPanel } from "./connection/ConnectionPanel.tsx";
 import { Documents } from "./Documents.tsx";
 import { LarkProblem } from "./LarkProblem.tsx";
-import { useNews } from "./news.ts";
 import { AppsPage } from "./setup/AppsPage.tsx";
 import { text } from "./strings.ts";
 import "../settings/settings.css";
@@ -20,7 +19,7 @@ type Subject = { goal: string; agent: string; connections: ConnectionView[] };
 
 /** Until an app has an owner there is nothing but its setup. */
 export function LarkDialog({ onClose, ...subject }: Subject & { onClose(): void }): ReactNode {
-  const { value: all, failure } = useAnswer("lark/apps", {}, useNews());
+  const { data: all, failure } = useEngineQuery("lark/apps", {});
   const apps = all?.filter(({ paired }) => paired) ?? [];
   const [chosen, choose] = useState<Page>("chat");
   const page = apps.length > 0 ? chosen : "app";

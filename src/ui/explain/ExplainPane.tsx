@@ -9,10 +9,10 @@ import { useRecordFind } from "../app/record-find.tsx";
 import { IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { Asker } from "./Asker.tsx";
 import { draftOf } from "./draft.ts";
 import { ExplanationView } from "./ExplanationView.tsx";
-import { useExplanations } from "./explanations.ts";
 import { text } from "./strings.ts";
 import "./explain.css";
 
@@ -29,7 +29,7 @@ export function ExplainPane({ session: { id: session }, selection, onClose }: Ex
   const list = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   const [dropping, setDropping] = useState(false);
-  const { value: explanations, failure } = useExplanations(session);
+  const { data: explanations, failure } = useEngineQuery("explain/list", { session });
   const find = useRecordFind({ session, view: "explain" }, list, (hit) => hit && reveal(hit.id));
   const { label } = describeCommand("toggle_pane");
   useCommand("find", find.open, pane);

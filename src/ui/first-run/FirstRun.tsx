@@ -5,7 +5,6 @@ import type { SettingsView } from "../../protocol/methods/settings.ts";
 import type { Workspace } from "../../protocol/methods/workspaces.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
-import { putSession, settings, settingsFailure } from "../app/directory.ts";
 import { prefer } from "../app/preferences.ts";
 import { chooseFolder } from "../folders/choose-folder.ts";
 import { openDemoGoal } from "../goals/actions.ts";
@@ -13,6 +12,8 @@ import { text as goalText } from "../goals/strings.ts";
 import { language } from "../i18n/language.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { putSession } from "../query/events.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { ModelForm } from "../settings/models/ModelForm.tsx";
 import { WithSettings } from "../settings/WithSettings.tsx";
 import { useStore } from "../store.ts";
@@ -29,8 +30,8 @@ function chosenProfile(view: SettingsView | undefined): SettingsView["profiles"]
 export function FirstRun({ onDone }: { onDone(session?: string): void }): ReactNode {
   const [workspace, setWorkspace] = useState<Workspace>();
   const [changingModel, setChangingModel] = useState(false);
-  const view = useStore(settings);
-  const unreadable = useStore(settingsFailure) !== undefined;
+  const { data: view, failure } = useEngineQuery("settings/get", {});
+  const unreadable = failure !== undefined;
   const saved = chosenProfile(view);
   const model = changingModel ? undefined : (view?.environment ?? saved)?.model;
 

@@ -1,37 +1,38 @@
 import { ArrowUp, Folder } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { type FailureReport, reportOf } from "../../protocol/failure.ts";
-import type { FolderListing, Workspace } from "../../protocol/methods/workspaces.ts";
+import type { Workspace } from "../../protocol/methods/workspaces.ts";
 import { api } from "../api.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Input } from "../kit/Field.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
+import { invalidate } from "../query/cache.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 import "./folders.css";
 
 export function FolderDialog({ onDone }: { onDone(workspace?: Workspace): void }): ReactNode {
-  const [listing, setListing] = useState<FolderListing>();
+  const [folder, setFolder] = useState<string>();
   const [typed, setTyped] = useState<string>();
-  const [failure, setFailure] = useState<FailureReport>();
+  const { data, failure: browseFailure } = useEngineQuery("workspace/browse", { path: folder });
+  // A folder that cannot be read leaves the last one on show.
+  const [listing, setListing] = useState(data);
+  if (data && data !== listing) setListing(data);
+  const [addFailure, setAddFailure] = useState<FailureReport>();
+  const failure = addFailure ?? browseFailure;
   const path = typed ?? listing?.path ?? "";
 
-  function fail(error: unknown): void {
-    setFailure(reportOf(error));
+  function browse(next?: string): void {
+    setTyped(undefined);
+    setAddFailure(undefined);
+    if (next === folder) invalidate("workspace/browse");
+    setFolder(next);
   }
-
-  function browse(folder?: string): void {
-    if (folder) setTyped(undefined);
-    setFailure(undefined);
-    api["workspace/browse"]({ path: folder }).then(setListing, fail);
-  }
-
-  const browseHome = useEffectEvent(() => browse());
-  useEffect(() => browseHome(), []);
 
   function open(): void {
-    api["workspace/add"]({ path }).then(onDone, fail);
+    api["workspace/add"]({ path }).then(onDone, (error) => setAddFailure(reportOf(error)));
   }
 
   const actions = (

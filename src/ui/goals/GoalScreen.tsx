@@ -3,21 +3,22 @@ import { GoalCapabilities } from "../capabilities/GoalCapabilities.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { AgentPane } from "./AgentPane.tsx";
 import { Board } from "./board/Board.tsx";
 import { FilesOfGoal } from "./evidence/ChangedFiles.tsx";
 import { EvidenceList } from "./evidence/EvidenceList.tsx";
 import { WorkBehind } from "./evidence/WorkBehind.tsx";
-import { useGoal } from "./follow.ts";
 import { GoalHeader } from "./GoalHeader.tsx";
 import { Meters } from "./Meters.tsx";
 import { Some } from "./Some.tsx";
 
-/** One goal in one view. This only composes. */
+/** All of one goal: its gates, board, evidence and conversation. */
 export function GoalScreen({ goal }: { goal: string }): ReactNode {
-  const { status, evidence, failure } = useGoal(goal);
+  const { data: status, failure: statusFailure } = useEngineQuery("goal/status", { goal });
+  const { data: evidence, failure = statusFailure } = useEngineQuery("goal/evidence", { goal });
   const [withConversation, setWithConversation] = useState(true);
-  if (!status) return failure && <Problem failure={failure} />;
+  if (!status || !evidence) return failure && <Problem failure={failure} />;
   return (
     <>
       <GoalHeader status={status} withConversation={withConversation} onConversation={setWithConversation} />

@@ -4,9 +4,8 @@ import { showGoals } from "../app/navigation.ts";
 import { attempt } from "../app/toasts.ts";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { useStore } from "../store.ts";
+import { useList } from "../query/hooks.ts";
 import { newGoal, openDemoGoal } from "./actions.ts";
-import { goals } from "./directory.ts";
 import { GoalScreen } from "./GoalScreen.tsx";
 import { Mark } from "./marks.tsx";
 import { nextStepOf, stateWords } from "./state-strings.ts";
@@ -15,7 +14,7 @@ import "./goals.css";
 
 /** One goal, or without one the list of them all. */
 export function GoalsScreen({ goal }: { goal?: string }): ReactNode {
-  const all = useStore(goals);
+  const all = useList("goal/list");
   if (goal && all.some(({ id }) => id === goal)) return <GoalScreen key={goal} goal={goal} />;
 
   const actions = (

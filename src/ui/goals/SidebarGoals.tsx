@@ -1,13 +1,12 @@
 import { Hand, Plus, Target } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeCommand } from "../app/commands.ts";
-import { needs } from "../app/directory.ts";
 import { showGoals, showNeeds, view } from "../app/navigation.ts";
 import { formatCount } from "../i18n/format.ts";
 import { IconButton } from "../kit/Button.tsx";
+import { useList } from "../query/hooks.ts";
 import { useStore } from "../store.ts";
 import { newGoal } from "./actions.ts";
-import { goals } from "./directory.ts";
 import { Mark } from "./marks.tsx";
 import { text } from "./strings.ts";
 
@@ -16,9 +15,9 @@ const ALWAYS_SHOWN = 5;
 /** The way to all that waits for the person, and to the goals. An older goal shows while it is under way. */
 export function SidebarGoals(): ReactNode {
   const shown = useStore(view);
-  const needed = useStore(needs, (all) => all.length);
+  const needed = useList("need/list", (all) => all.length);
   const current = shown.kind === "goals" ? shown.goal : undefined;
-  const listed = useStore(goals).filter(
+  const listed = useList("goal/list").filter(
     ({ id, state }, index) => index < ALWAYS_SHOWN || id === current || (state !== "finished" && state !== "stopped"),
   );
   return (

@@ -1,7 +1,12 @@
 import { api } from "../api.ts";
 import { showGoals } from "../app/navigation.ts";
 import { language } from "../i18n/language.ts";
-import { goalDialog } from "./directory.ts";
+import { createStore } from "../store.ts";
+
+/** The dialog that is open. `session` gives a new goal its todos. */
+export const goalDialog = createStore<{ kind: "new"; session?: string } | { kind: "grant"; goal: string } | undefined>(
+  undefined,
+);
 
 export function newGoal(session?: string): void {
   goalDialog.set({ kind: "new", session });

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { GateView } from "../../protocol/goals.ts";
 import { api } from "../api.ts";
-import { useAction, useAnswer } from "../app/calls.ts";
+import { useAction } from "../app/calls.ts";
 import { Card } from "../cards/Card.tsx";
 import { pauses } from "../computer/strings.ts";
 import { reportSentence } from "../i18n/codes.ts";
@@ -11,6 +11,7 @@ import { pressed } from "../kit/keys.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { Markdown } from "../kit/Markdown.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
 import { noes, text, titles, yeses } from "./strings.ts";
 import "./needs.css";
@@ -22,7 +23,7 @@ const wordsFor = perKey(() => createStore(""));
 export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode }): ReactNode {
   const { id, kind } = gate;
   const typed = useStore(wordsFor(id));
-  const { value: detail, failure: unread } = useAnswer("gate/detail", { gate: id });
+  const { data: detail, failure: unread } = useEngineQuery("gate/detail", { gate: id });
   const { busy, failure = unread, run } = useAction();
   const isQuestion = kind === "question";
   // Nothing is allowed before it has been shown.

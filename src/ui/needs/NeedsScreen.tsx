@@ -2,23 +2,21 @@ import { MessagesSquare, Target } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Need } from "../../protocol/methods/turns.ts";
 import { describeCommand } from "../app/commands.ts";
-import { needs, sessions } from "../app/directory.ts";
 import { showNeed } from "../app/navigation.ts";
 import { attachmentAt } from "../attached/directory.ts";
 import { CardFor } from "../cards/NeedCard.tsx";
-import { goals } from "../goals/directory.ts";
 import { Some } from "../goals/Some.tsx";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
+import { useList } from "../query/hooks.ts";
 import { titleOf } from "../session/actions.ts";
-import { useStore } from "../store.ts";
 import { text } from "./strings.ts";
 import "./needs.css";
 
 /** Every approval, question, gate and review, of every session and goal, oldest first. */
 export function NeedsScreen(): ReactNode {
-  const all = useStore(needs);
+  const all = useList("need/list");
   return (
     <>
       <header className="header">
@@ -38,11 +36,13 @@ export function NeedsScreen(): ReactNode {
 }
 
 function NeedItem({ need }: { need: Need }): ReactNode {
-  const goal = useStore(goals, (all) => all.find(({ id }) => id === (need.gate ?? attachmentAt(need.session))?.goal));
-  const session = useStore(sessions, (all) => all.find(({ id }) => id === need.session));
+  const goal = useList("goal/list", (all) =>
+    all.find(({ id }) => id === (need.gate ?? attachmentAt(need.session))?.goal),
+  );
+  const session = useList("session/list", (all) => all.find(({ id }) => id === need.session));
   const source = goal?.objective ?? (session && titleOf(session));
   // A card that moves up under the pointer is drawn anew, so that a second click cannot answer it.
-  const place = useStore(needs, (all) => all.indexOf(need));
+  const place = useList("need/list", (all) => all.indexOf(need));
   return (
     <article aria-label={source}>
       <header>

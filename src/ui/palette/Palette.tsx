@@ -2,12 +2,12 @@ import { Dialog } from "@base-ui/react/dialog";
 import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
 import { COMMAND_NAMES, canRun, describeCommand, runCommand } from "../app/commands.ts";
-import { sessions } from "../app/directory.ts";
 import { showSession } from "../app/navigation.ts";
 import { baseName } from "../i18n/format.ts";
 import { isComposing, pressed } from "../kit/keys.ts";
 import { Options } from "../kit/Options.tsx";
 import { Keys } from "../kit/Tooltip.tsx";
+import { getList } from "../query/hooks.ts";
 import { titleOf } from "../session/actions.ts";
 import { text } from "./strings.ts";
 import "./palette.css";
@@ -20,7 +20,7 @@ function entriesFor(query: string): Entry[] {
   const commands = COMMAND_NAMES.filter((name) => name !== "palette" && canRun(name));
   const entries: Entry[] = [
     ...commands.map((name) => ({ ...describeCommand(name), run: () => runCommand(name) })),
-    ...sessions.get().map((session) => ({
+    ...getList("session/list").map((session) => ({
       label: titleOf(session),
       folder: baseName(session.workspace),
       run: () => showSession(session.id),

@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Asked } from "../../protocol/methods/history.ts";
 import { wordsOrImages } from "../attachments/strings.ts";
-import { useQuestions } from "./questions.ts";
+import { useDebounced } from "../kit/debounce.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 import "./questions.css";
 
@@ -13,7 +14,10 @@ const AFTER_OPENING_MS = 400;
 type RailProps = { at: string | undefined; onJump(id: string): void };
 
 export function JumpRail({ session, ...rest }: RailProps & { session: string }): ReactNode {
-  return <Rail questions={useQuestions(session, AFTER_OPENING_MS) ?? []} {...rest} />;
+  // The engine reads the whole ledger for this, so the conversation goes first.
+  const enabled = useDebounced(session, AFTER_OPENING_MS) === session;
+  const { data: questions = [] } = useEngineQuery("history/questions", { session }, { enabled });
+  return <Rail questions={questions} {...rest} />;
 }
 
 /** A tick for each question. Where there are too many, an even sample from the first to the last. */

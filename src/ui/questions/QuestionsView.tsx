@@ -6,14 +6,14 @@ import { useRecordFind } from "../app/record-find.tsx";
 import { wordsOrImages } from "../attachments/strings.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Empty } from "../kit/Empty.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { Rail } from "./JumpRail.tsx";
-import { useQuestions } from "./questions.ts";
 import { text } from "./strings.ts";
 import "./questions.css";
 
 /** The person's own words alone. Each leads back to its place in the conversation. */
 export function QuestionsView({ session }: { session: string }): ReactNode {
-  const loaded = useQuestions(session);
+  const { data: loaded } = useEngineQuery("history/questions", { session });
   const questions = loaded ?? [];
   const [found, setFound] = useState<string>();
   const scroller = useRef<HTMLDivElement>(null);

@@ -2,22 +2,22 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ManagedKind } from "../../protocol/managed.ts";
 import type { RuntimeKind, RuntimeView } from "../../protocol/runtimes.ts";
-import { useAnswer } from "../app/calls.ts";
 import { runtimes } from "../goals/state-strings.ts";
 import { reportSentence } from "../i18n/codes.ts";
 import { formatPercent } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { useStore } from "../store.ts";
 import { Choice } from "./Choice.tsx";
-import { install, installOf, installsEnded } from "./installs.ts";
+import { install, installOf } from "./installs.ts";
 import { text } from "./strings.ts";
 
 type FieldProps = { value: RuntimeKind; onChange(kind: RuntimeKind): void };
 
 /** Only a runtime that is ready can be chosen. The others say what they lack. */
 export function RuntimeField({ value, onChange }: FieldProps): ReactNode {
-  const { value: known = [], failure } = useAnswer("runtime/list", {}, useStore(installsEnded));
+  const { data: known = [], failure } = useEngineQuery("runtime/list", {});
   return (
     <fieldset className="field">
       <legend className="field-label">{text.runtime}</legend>

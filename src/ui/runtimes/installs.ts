@@ -1,13 +1,11 @@
 import { type FailureReport, reportOf } from "../../protocol/failure.ts";
 import type { ManagedKind } from "../../protocol/managed.ts";
 import { api, subscribe } from "../api.ts";
+import { invalidate } from "../query/cache.ts";
 import { createStore, perKey } from "../store.ts";
 
 /** An installation outlasts the dialog that began it. `done` is a fraction, and absent unless one is under way. */
 export const installOf = perKey(() => createStore<{ done?: number; failure?: FailureReport }>({}));
-
-/** Counts the installations that have ended, after each of which the runtimes are probed again. */
-export const installsEnded = createStore(0);
 
 export async function install(runtime: ManagedKind): Promise<void> {
   const state = installOf(runtime);
@@ -19,5 +17,5 @@ export async function install(runtime: ManagedKind): Promise<void> {
   const failure = await api["runtime/install"]({ runtime }).then(() => undefined, reportOf);
   unsubscribe();
   state.set({ failure });
-  installsEnded.update((count) => count + 1);
+  invalidate("runtime/list");
 }

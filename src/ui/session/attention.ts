@@ -1,11 +1,10 @@
 import type { ClientEvent } from "../../protocol/engine-events.ts";
 import { createNoticer, NOTICE_WORDS, type Notice, type Subject } from "../../protocol/notices.ts";
 import { api, subscribe } from "../api.ts";
-import { sessions } from "../app/directory.ts";
 import { isOfSession, showGoals, showSession, view } from "../app/navigation.ts";
 import { preferences } from "../app/preferences.ts";
-import { goals } from "../goals/directory.ts";
 import { language } from "../i18n/language.ts";
+import { getList } from "../query/hooks.ts";
 
 /** The desktop app's own process notifies, since it outlives the page. */
 const PAGE_NOTIFIES = !("longhaul" in window) && "Notification" in window;
@@ -31,7 +30,8 @@ function show(subject: Subject): void {
 function notify({ key, kind, title, subject }: Notice): void {
   const isInSight = "goal" in subject ? isAtWindow() : subject.session === sessionInSight();
   if (!PAGE_NOTIFIES || Notification.permission !== "granted" || isInSight) return;
-  const heading = "session" in subject ? sessions.get().find(({ id }) => id === subject.session)?.title : title;
+  const heading =
+    "session" in subject ? getList("session/list").find(({ id }) => id === subject.session)?.title : title;
   // With the same tag, several open tabs make one notification.
   const options = { body: NOTICE_WORDS[kind][language.get()], tag: key };
   new Notification(heading || "Longhaul", options).onclick = () => {
@@ -42,7 +42,7 @@ function notify({ key, kind, title, subject }: Notice): void {
 
 /** Tells the engine what the person sees, and the person what they do not. */
 export function followAttention(): void {
-  const noticeOf = createNoticer(goals.get());
+  const noticeOf = createNoticer(getList("goal/list"));
   let told: string | null | undefined;
 
   function tell(): void {

@@ -1,43 +1,24 @@
-import { useEffect } from "react";
-import { lineOf } from "../../protocol/ids.ts";
+import type { InputOf } from "../../protocol/methods.ts";
 import type { Message } from "../../protocol/records.ts";
-import { api, subscribe } from "../api.ts";
-import { attempt } from "../app/toasts.ts";
-import { createStore, perKey, useStore } from "../store.ts";
+import { queryClient, queryFor } from "../query/cache.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 
-const MOST_MESSAGES = 1000;
+const MAX_MESSAGES = 1000;
 
-/** Kept outside the rows, so that one which scrolls back into view has its height at once. */
-const threadOf = perKey(() => createStore<Message[]>([]));
-
-function hold(session: string, thread: string, more: Message[]): void {
-  threadOf(`${session}/${thread}`).update((held) => {
-    const byId = new Map([...more, ...held].map((message) => [message.id, message]));
-    return [...byId.values()].sort((a, b) => lineOf(a.id) - lineOf(b.id));
-  });
+function pageOf(session: string, thread: string): InputOf<"history/page"> {
+  return { session, thread, limit: MAX_MESSAGES };
 }
 
-export async function loadThread(session: string, thread: string): Promise<void> {
-  const page = await attempt(api["history/page"]({ session, thread, limit: MOST_MESSAGES }));
-  hold(session, thread, page?.messages ?? []);
+export function loadThread(session: string, thread: string): Promise<void> {
+  return queryClient.prefetchQuery(queryFor("history/page", pageOf(session, thread)));
+}
+
+/** A subagent's own conversation. Unless `enabled`, only as much of it as was loaded before. */
+export function useThread(session: string, thread: string, enabled: boolean): Message[] {
+  return useEngineQuery("history/page", pageOf(session, thread), { enabled }).data?.messages ?? [];
 }
 
 /** The row key of a subagent's call, whose id alone may also be one of its parent's. */
 export function callKey(thread: string, call: string): string {
   return `${thread}/${call}`;
-}
-
-/** A subagent's own conversation, kept current while it is `wanted`. */
-export function useThread(session: string, thread: string, wanted: boolean): Message[] {
-  useEffect(() => {
-    if (!wanted) return;
-    void loadThread(session, thread);
-    return subscribe((event) => {
-      if (event.type === "connection" && event.state === "restored") void loadThread(session, thread);
-      if (event.type === "thread" && event.session === session && event.thread === thread)
-        hold(session, thread, [event.message]);
-    });
-  }, [session, thread, wanted]);
-
-  return useStore(threadOf(`${session}/${thread}`));
 }

@@ -6,6 +6,7 @@ import { useAttachment } from "../../attached/directory.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { invalidate } from "../../query/cache.ts";
 import { ActionForm } from "../ActionForm.tsx";
 import { useAppChoice } from "../AppChoice.tsx";
 import { LarkProblem } from "../LarkProblem.tsx";
@@ -20,14 +21,14 @@ const BY_ID = "by id";
 
 export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
   const { app, field } = useAppChoice(apps);
-  const [readings, setReadings] = useState(0);
-  const { chats, isRead, failure } = useChats(app?.id, readings);
+  const { chats, isLoaded, failure } = useChats(app?.id);
   const [chosen, choose] = useState<string>();
   const [typed, setTyped] = useState({ chat: "", topic: "" });
   const host = useAttachment(goal, agent);
   const [policy, setPolicy] = useState(defaultPolicy("chat", host?.capabilities.live_steering));
   const options = [...chats, { value: BY_ID, label: text.byId }];
-  const choice = options.find(({ value }) => value === chosen)?.value ?? (isRead ? options[0]?.value : undefined) ?? "";
+  const choice =
+    options.find(({ value }) => value === chosen)?.value ?? (isLoaded ? options[0]?.value : undefined) ?? "";
   const place =
     choice === BY_ID ? { chat: typed.chat.trim(), topic: typed.topic.trim() || undefined } : { chat: choice };
   // What was said before the person chose this chat was not meant for this agent.
@@ -53,7 +54,7 @@ export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
       <Field label={larkText.chat} hint={text.chatHint}>
         <div className="lark-row">
           <Select value={choice} options={options} onChange={choose} />
-          <IconButton icon={RefreshCw} label={text.listAgain} onClick={() => setReadings(readings + 1)} />
+          <IconButton icon={RefreshCw} label={text.listAgain} onClick={() => invalidate("lark/chats")} />
         </div>
       </Field>
       <LarkProblem failure={failure} />

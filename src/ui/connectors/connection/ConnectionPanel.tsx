@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
 import type { AppView, ConnectionView } from "../../../protocol/connectors.ts";
 import { api } from "../../api.ts";
-import { useAction, useAnswer } from "../../app/calls.ts";
+import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Confirm } from "../../kit/Dialog.tsx";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { LarkProblem } from "../LarkProblem.tsx";
-import { useNews } from "../news.ts";
 import { StateMark } from "../StateMark.tsx";
 import { useChats } from "./chats.ts";
 import { Health } from "./Health.tsx";
@@ -15,7 +15,7 @@ import { text } from "./strings.ts";
 
 export function ConnectionPanel({ connection, apps }: { connection: ConnectionView; apps: AppView[] }): ReactNode {
   const { id, source_kind, session_replaced } = connection;
-  const { value: detail, failure } = useAnswer("connector/detail", { connection: id }, useNews());
+  const { data: detail, failure } = useEngineQuery("connector/detail", { connection: id });
   const { chats } = useChats(source_kind === "chat" ? detail?.app : undefined);
   if (!detail) return <LarkProblem failure={failure} />;
   const { source, app } = detail;

@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import type { Letter } from "../../../protocol/connectors.ts";
 import { Failure } from "../../../protocol/failure.ts";
 import { api } from "../../api.ts";
-import { useAction, useAnswer } from "../../app/calls.ts";
+import { useAction } from "../../app/calls.ts";
 import { formatCount, formatDateTime } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { LarkProblem } from "../LarkProblem.tsx";
-import { useNews } from "../news.ts";
 import { deadReasons, stages, text } from "./strings.ts";
 
 const SHOWN = 20;
@@ -15,7 +15,7 @@ type LettersProps = { connection: string; which: "pending" | "dead"; count: numb
 
 /** The oldest of the messages that wait, or of those that were set aside. */
 export function Letters({ connection, which, count }: LettersProps): ReactNode {
-  const { value: letters = [] } = useAnswer("connector/letters", { connection, which, limit: SHOWN }, useNews());
+  const { data: letters = [] } = useEngineQuery("connector/letters", { connection, which, limit: SHOWN });
   if (letters.length === 0) return null;
   return (
     <section className="lark-box" aria-label={text[which]}>

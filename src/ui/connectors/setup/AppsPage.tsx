@@ -1,16 +1,15 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useAnswer } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { LarkProblem } from "../LarkProblem.tsx";
-import { useNews } from "../news.ts";
 import { AppForm } from "./AppForm.tsx";
 import { AppPanel } from "./AppPanel.tsx";
 import { text } from "./strings.ts";
 import "../connectors.css";
 
 export function AppsPage(): ReactNode {
-  const { value: apps, failure } = useAnswer("lark/apps", {}, useNews());
+  const { data: apps, failure } = useEngineQuery("lark/apps", {});
   const [isAdding, setAdding] = useState(false);
   if (!apps) return <LarkProblem failure={failure} />;
   return (

@@ -1,20 +1,20 @@
 import { FileDiff, MessagesSquare, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EvidenceView } from "../../../protocol/goals.ts";
-import { useAnswer } from "../../app/calls.ts";
 import { showChanges, showLedger, showSession } from "../../app/navigation.ts";
 import { reportSentence } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Output } from "../../kit/Output.tsx";
 import { Problem } from "../../kit/Problem.tsx";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { ChangedFiles } from "./ChangedFiles.tsx";
 import { text } from "./strings.ts";
 
 export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; facts: string }): ReactNode {
-  const { value, failure } = useAnswer("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
-  if (!value) return failure && <Problem failure={failure} />;
-  const { check, report, displaced, session, turn_id } = value;
+  const { data, failure } = useEngineQuery("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
+  if (!data) return failure && <Problem failure={failure} />;
+  const { check, report, displaced, session, turn_id } = data;
   const hasCause = evidence.standing === "failed" || evidence.outcome === "review";
   return (
     <div className="evidence-details">
@@ -38,8 +38,8 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
 
 /** The ways to an attempt's work, alone. */
 export function EvidenceLinks({ evidence }: { evidence: EvidenceView }): ReactNode {
-  const { value } = useAnswer("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
-  return value?.session && <Links session={value.session} turn={value.turn_id} />;
+  const { data } = useEngineQuery("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
+  return data?.session && <Links session={data.session} turn={data.turn_id} />;
 }
 
 function Links({ session, turn }: { session: string; turn?: string }): ReactNode {

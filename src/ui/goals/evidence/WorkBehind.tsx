@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { EvidenceView, GateView, TodoView } from "../../../protocol/goals.ts";
-import { useGoal } from "../follow.ts";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { ChangedFiles } from "./ChangedFiles.tsx";
 import { EvidenceLinks } from "./EvidenceDetails.tsx";
 
@@ -26,6 +26,7 @@ export function WorkBehind({ gate, todos, evidence }: WorkBehindProps): ReactNod
 
 /** The same, away from the goal's own screen. */
 export function WorkUnderReview({ gate }: { gate: GateView }): ReactNode {
-  const { status, evidence } = useGoal(gate.goal);
-  return status && <WorkBehind gate={gate} todos={status.todos} evidence={evidence} />;
+  const { data: status } = useEngineQuery("goal/status", { goal: gate.goal });
+  const { data: evidence } = useEngineQuery("goal/evidence", { goal: gate.goal });
+  return status && evidence && <WorkBehind gate={gate} todos={status.todos} evidence={evidence} />;
 }

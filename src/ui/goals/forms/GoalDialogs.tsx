@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useStore } from "../../store.ts";
-import { goalDialog } from "../directory.ts";
+import { goalDialog } from "../actions.ts";
 import { GrantDialog } from "./GrantDialog.tsx";
 import { NewGoalDialog } from "./NewGoalDialog.tsx";
 

@@ -1,15 +1,14 @@
 import { type ReactNode, useState } from "react";
 import type { OutputOf } from "../../../protocol/methods.ts";
 import { api } from "../../api.ts";
-import { useAnswer } from "../../app/calls.ts";
 import { attachments } from "../../attached/directory.ts";
 import { text as attachedText } from "../../attached/strings.ts";
 import { Dialog } from "../../kit/Dialog.tsx";
 import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { useEngineQuery, useList } from "../../query/hooks.ts";
 import { useStore } from "../../store.ts";
-import { goals } from "../directory.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
 import { text } from "./strings.ts";
@@ -19,7 +18,7 @@ type GrantProps = { goal: string; onClose(): void };
 
 /** What the agents may do while nobody watches. Giving it for the first time starts the goal. */
 export function GrantDialog(props: GrantProps): ReactNode {
-  const { value: terms, failure } = useAnswer("goal/terms", { goal: props.goal });
+  const { data: terms, failure } = useEngineQuery("goal/terms", { goal: props.goal });
   if (!failure) return terms && <GrantForm {...props} terms={terms} />;
   return (
     <Dialog title={goalText.grant} onClose={props.onClose}>
@@ -30,7 +29,7 @@ export function GrantDialog(props: GrantProps): ReactNode {
 
 function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goal/terms"> }): ReactNode {
   const { workspace, grant, given } = terms;
-  const summary = useStore(goals, (all) => all.find(({ id }) => id === goal));
+  const summary = useList("goal/list", (all) => all.find(({ id }) => id === goal));
   const mayProtect = summary?.attempts === 0;
   const [protect, setProtect] = useState(terms.protect.join("\n"));
   const fixed = terms.protected.filter((path) => !(mayProtect && terms.protect.includes(path)));

@@ -2,13 +2,12 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RuntimeKind } from "../../../protocol/runtimes.ts";
 import { api } from "../../api.ts";
-import { sessions, workspaces } from "../../app/directory.ts";
 import { showGoals } from "../../app/navigation.ts";
 import { preferences } from "../../app/preferences.ts";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { getList, useList } from "../../query/hooks.ts";
 import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
-import { useStore } from "../../store.ts";
 import { showGrant } from "../actions.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
@@ -19,8 +18,8 @@ import { itemsOf, useTyped } from "./typed.ts";
 /** With `from`, that session gives the folder and the todos. */
 export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): void }): ReactNode {
   // The demo's folder has only the scripted model.
-  const folders = useStore(workspaces).filter(({ demo }) => !demo);
-  const session = sessions.get().find(({ id }) => id === (from ?? preferences.get().session));
+  const folders = useList("workspace/list").filter(({ demo }) => !demo);
+  const session = getList("session/list").find(({ id }) => id === (from ?? preferences.get().session));
   const folder = folders.find(({ path }) => path === session?.workspace) ?? folders.at(-1);
   const { typed, set, bind } = useTyped({
     objective: (from && session?.title) || "",

@@ -1,18 +1,17 @@
 import { type ReactNode, useState } from "react";
 import type { AgentView } from "../../../protocol/goals.ts";
 import { api } from "../../api.ts";
-import { settings } from "../../app/directory.ts";
 import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
-import { useStore } from "../../store.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog } from "./FormDialog.tsx";
 import { text } from "./strings.ts";
 
 /** The only way that an agent's runtime or model changes. */
 export function RebindDialog({ goal, agent, onClose }: { goal: string; agent: AgentView; onClose(): void }): ReactNode {
-  const view = useStore(settings);
+  const { data: view } = useEngineQuery("settings/get", {});
   const environment = view?.environment ? [{ ...view.environment, name: "environment" }] : [];
   const options = [...environment, ...(view?.profiles ?? [])].map(({ name, model }) => ({
     value: name,
