@@ -1,4 +1,4 @@
-import { type DiffLine, parseDiff } from "../kit/diff-lines.ts";
+import { type DiffLine, linesOfPatch } from "../kit/patch.ts";
 
 /** Unchanged lines that the diff leaves out. `first` is the number of the first in the new file. */
 type Fold = { kind: "fold"; first: number; count: number };
@@ -14,12 +14,11 @@ export function withFolds(diff: string, after: string | undefined, open: Readonl
   function foldUpTo(end: number): void {
     const first = next;
     const hidden = all.slice(first - 1, end - 1);
-    if (open.has(first))
-      stretches.push(hidden.map((text, at) => ({ index: 0, kind: "same", text, number: first + at })));
+    if (open.has(first)) stretches.push(hidden.map((text, at) => ({ kind: "same", text, number: first + at })));
     else if (hidden.length > 0) stretches.push([{ kind: "fold", first, count: hidden.length }]);
   }
 
-  for (const line of parseDiff(diff)) {
+  for (const line of linesOfPatch(diff)) {
     if (line.kind === "gap" && line.text.startsWith("@@")) continue;
     if (line.number !== undefined && line.kind !== "removed") {
       if (line.number > next) foldUpTo(line.number);

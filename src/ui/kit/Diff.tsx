@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { type DiffLine, parseDiff } from "./diff-lines.ts";
 import { Literal } from "./Literal.tsx";
+import { changedSpan, type DiffLine, linesOfPatch } from "./patch.ts";
 import { text } from "./strings.ts";
 import "./code.css";
 
@@ -9,13 +9,13 @@ const SIGNS = { added: "+", removed: "−", same: "", gap: "" };
 
 /** One file's unified diff, with the changed words marked. */
 export function Diff({ diff }: { diff: string }): ReactNode {
-  const lines = useMemo(() => parseDiff(diff), [diff]);
+  const lines = useMemo(() => linesOfPatch(diff), [diff]);
   const [whole, setWhole] = useState(false);
   const shown = whole ? lines : lines.slice(0, LINES_AT_FIRST);
   return (
     <div className="diff">
-      {shown.map((line) => (
-        <DiffRow key={line.index} line={line} />
+      {shown.map((line, index) => (
+        <DiffRow key={index} line={line} />
       ))}
       {shown.length < lines.length && (
         <button type="button" className="more-lines" onClick={() => setWhole(true)}>
@@ -37,7 +37,7 @@ export function DiffRow({ line }: { line: DiffLine }): ReactNode {
 }
 
 function LineText({ line }: { line: DiffLine }): ReactNode {
-  const [from, to] = line.changed ?? [0, 0];
+  const [from, to] = useMemo(() => changedSpan(line), [line]);
   return (
     <span>
       <Literal>{line.text.slice(0, from)}</Literal>

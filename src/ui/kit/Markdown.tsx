@@ -1,11 +1,11 @@
-import { Lexer } from "marked";
-import { memo, type ReactNode, useMemo, useRef } from "react";
+import { memo, type ReactNode, useRef } from "react";
 import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
 import remarkCjkFriendly from "remark-cjk-friendly";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
 import { Boundary } from "./Boundary.tsx";
 import { CodeBlock } from "./CodeBlock.tsx";
+import { fencedCode, splitBlocks } from "./markdown-blocks.ts";
 import { text } from "./strings.ts";
 import "./markdown.css";
 
@@ -52,33 +52,35 @@ const Block = memo(function Block({ source }: { source: string }): ReactNode {
   );
 });
 
-/** Text on its way. Finished blocks are kept as they are, and only the tail is parsed again. */
-function Growing({ source }: { source: string }): ReactNode {
-  const finished = useRef<string[]>([]);
-  const blocks = useMemo(() => {
-    const kept = source.startsWith(finished.current.join("")) ? finished.current : [];
-    const rest = source.slice(kept.join("").length);
-    const tail = rest.length > MAX_PARSED_CHARS ? [rest] : Lexer.lex(rest).map((token) => token.raw);
-    // A blank line may yet turn out to be inside a list, so the block before it stays open too.
-    finished.current = [...kept, ...tail.slice(0, -3)];
-    return [...kept, ...tail.slice(0, -1), remend(tail.at(-1) ?? "", { linkMode: "text-only" })];
-  }, [source]);
-  return blocks.map((block, index) => block.trim() && <GrowingBlock key={index} source={block} />);
+/** Each block is rendered apart, so that only the last is parsed again as the text grows. */
+function Streaming({ source }: { source: string }): ReactNode {
+  const parsedChars = useRef(0);
+  if (source.length - parsedChars.current > MAX_PARSED_CHARS) return <StreamingBlock source={source} isLast={false} />;
+  parsedChars.current = source.length;
+  return splitBlocks(source).map((block, index, all) => (
+    <StreamingBlock key={index} source={block} isLast={index === all.length - 1} />
+  ));
 }
 
-/** Code can run to hundreds of lines, and needs no parsing beyond its fence. */
-const GrowingBlock = memo(function GrowingBlock({ source }: { source: string }): ReactNode {
-  const [token] = source.startsWith("```") ? Lexer.lex(source) : [];
-  if (token?.type !== "code") return <Block source={source} />;
-  const closed = source.trimEnd().endsWith("\n```");
-  return <CodeBlock code={closed ? `${token.text}\n` : token.text} language={token.lang} />;
+const StreamingBlock = memo(function StreamingBlock({
+  source,
+  isLast,
+}: {
+  source: string;
+  isLast: boolean;
+}): ReactNode {
+  // Code can run to hundreds of lines, and needs no parsing beyond its fence.
+  const fenced = fencedCode(source);
+  if (fenced) return <CodeBlock {...fenced} />;
+  // `remend` closes the emphasis and links that are still open.
+  return <Block source={(isLast ? remend(source, { linkMode: "text-only" }) : source).trimEnd()} />;
 });
 
 /** Untrusted Markdown. HTML stays text, no image loads, and links open outside the window. */
 export function Markdown({ children, streaming }: { children: string; streaming?: boolean }): ReactNode {
   return (
     <div className="markdown">
-      {streaming ? <Growing source={children.replace(/\r\n?/g, "\n")} /> : <Block source={children} />}
+      {streaming ? <Streaming source={children.replace(/\r\n?/g, "\n")} /> : <Block source={children} />}
     </div>
   );
 }
