@@ -96,3 +96,14 @@ test("a session in the workspace is read-only for another home folder", async ()
   expect(dirname(own.folder)).toBe(join(workspace, ".agent/sessions"));
   await expect(openSession({ workspace, home: scratchFolder(), id: own.id })).rejects.toThrow("sessions adopt");
 });
+
+test("undo leaves the ledgers alone when the home folder is the workspace", async () => {
+  const cli = await startCli([runs("echo new > a")]);
+  const env = { LONGHAUL_HOME: cli.workspace, LONGHAUL_SANDBOX: "off" };
+  await cli.run(["run", "--yes", "Make it"], { env });
+  const { stdout } = await cli.run(["undo", "--yes"], { env });
+
+  expect(stdout).toMatch(/remove +a\n/);
+  expect(stdout).not.toContain("workspaces");
+  expect(await cli.run(["audit", "verify"], { env })).toMatchObject({ status: 0 });
+});
