@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -62,17 +63,57 @@ test("the person's later edit is a conflict and is kept, and one file is undone 
   await press("Done");
   expect(["b.txt", "c.txt"].map(read)).toEqual([null, null]);
 
-  await button("Undo turn").click();
+  await button("Finish undoing").click();
   await dialog.getByRole("region", { name: "In conflict" }).getByText("It has changed since").waitFor();
   await press("Undo");
   await press("Done");
   expect(["a.txt", "b.txt"].map(read)).toEqual(["mine", BINARY.toString("latin1")]);
 
-  await button("Undo turn").click();
+  await button("Finish undoing").click();
   await dialog.getByRole("checkbox").check();
   await press("Undo");
   await press("Done");
   expect(read("a.txt")).toBe(lines);
+});
+
+test("what changed while a command ran is chosen singly or all at once, and what undo removed is got back", async () => {
+  const slow = shell("touch ready; until [ -e essay.md ]; do sleep 0.1; done; sleep 2");
+  const { page, say, button, workspace } = await openChat({
+    script: [shell("mv a.txt b.md; git add b.md"), slow],
+    files,
+  });
+  const has = (path: string) => existsSync(join(workspace, path));
+  execSync("git init -q", { cwd: workspace });
+  await say("Rename it");
+  await button("Allow this turn").click();
+  await expect.poll(() => has("ready"), { timeout: 20_000 }).toBe(true);
+  for (const path of ["draft.md", "essay.md"]) writeFileSync(join(workspace, path), "mine");
+  const summary = page.getByRole("region", { name: "Summary of this turn" });
+  await summary.getByText("a.txt → b.md").waitFor();
+  const dialog = page.getByRole("dialog");
+  const press = (name: string) => dialog.getByRole("button", { name, exact: true }).click();
+
+  await button("Undo").click();
+  await dialog.getByRole("region", { name: "In the repository" }).getByText("The index changed").waitFor();
+  await dialog.getByRole("checkbox", { name: "draft.md" }).check();
+  await press("Undo");
+  await press("Done");
+  expect(["a.txt", "b.md", "draft.md", "essay.md"].map(has)).toEqual([true, false, false, true]);
+
+  await summary.getByText("Partly undone").waitFor();
+  await summary.getByText("1 path not undone").waitFor();
+  await button("Finish undoing").click();
+  await dialog.getByRole("checkbox", { name: "Undo all of these too" }).check();
+  await press("Undo");
+  await press("Done");
+  await summary.getByText("Undone", { exact: true }).waitFor();
+  expect(has("essay.md")).toBe(false);
+
+  await button("Review").click();
+  await button("Removed by undo").click();
+  await dialog.getByRole("listitem").filter({ hasText: "essay.md" }).getByRole("button", { name: "Get back" }).click();
+  await dialog.getByText("Written to essay.md").waitFor();
+  expect(readFileSync(join(workspace, "essay.md"), "utf8")).toBe("mine");
 });
 
 test("a diff marks words, folds lines and splits when wide; its call, approval and request are a click away", async () => {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { storeOf } from "../../src/agent/checkpoints/places.ts";
@@ -39,6 +39,20 @@ test("a rewind can land inside a turn, and in a fork it reaches the turns that c
   const start = await api["rewind/apply"]({ session: inner.fork.id, message_id: "m1" });
   expect([read("f"), start.report.conflicts]).toEqual(["0\n", []]);
   expect((await api["history/open"]({ session: start.fork.id })).messages).toEqual([]);
+});
+
+test("after a rewind that kept a file in conflict, the new session's model is told of it, once", async () => {
+  const script = [shell("echo 1 | tee f g"), says("One."), says("Two."), says("Three.")];
+  const { api, session, allowedTurn, turn, workspace, model } = await startWorking({ script });
+  await allowedTurn("first");
+  writeFileSync(join(workspace, "f"), "mine");
+
+  const { fork } = await api["rewind/apply"]({ session, message_id: "m1" });
+  await turn(fork.id, "again");
+  await turn(fork.id, "more");
+  const told = model.requests.at(-1).messages.filter(({ content }) => content.includes("still holds later changes"));
+  expect(told).toMatchObject([{ content: expect.stringContaining('"f"') }]);
+  expect(told[0].content).not.toContain('"g"');
 });
 
 test("a subagent's change leads to its own call and request, and to the approval of its dispatch", async () => {

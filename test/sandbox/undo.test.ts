@@ -31,7 +31,7 @@ test("a sandboxed turn in a repository is undone exactly, and the sandbox leaves
   expect(tree()).not.toBe(before);
   expect((await cli.run(["undo", "--yes"])).status).toBe(0);
   expect([tree(), cli.read("a.txt"), cli.read("ignored.log")]).toEqual([before, "a\r\n", "log"]);
-  expect(sh("git ls-files")).toContain("moved");
+  expect(sh("git ls-files")).toBe("");
 });
 
 test("--force after a conflict settles that conflict, and leaves the turn before alone", async () => {

@@ -37,6 +37,20 @@ test("a turn killed in the middle of a command can be undone, and what the perso
   expect(picture(scope.workspace)).not.toHaveProperty("made");
 });
 
+test("what a killed command did to the repository is offered, and put back if chosen", async () => {
+  const scope = scratchScope({ f: "f" });
+  await bash(scope.workspace, "git init -q");
+  const host = startHost(scope, "git add f");
+  host.stdin.write("\n");
+  await once(host.stdout, "data");
+  host.kill("SIGKILL");
+  await once(host, "close");
+
+  expect((await applyUndo(scope)).repository).toMatchObject({ changes: [{ part: "index" }], kept: "meanwhile" });
+  await applyUndo(scope, { include: "all" });
+  expect((await bash(scope.workspace, "git ls-files")).stdout).toBe("");
+});
+
 test("an undo killed half way goes on when it is run again", async () => {
   const files = Array.from({ length: 200 }, (_, index) => [`f${index}`, `content ${index}`]);
   const scope = scratchScope(Object.fromEntries(files));

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { onTestFinished, vi } from "vitest";
 import { createRecorder } from "../../src/agent/checkpoints/recorder.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 
@@ -9,16 +10,35 @@ export function scratchScope(files = {}) {
   return { workspace: scratchFolder(files), home: scratchFolder(), sessionId: "s1" };
 }
 
+type Naming = { targets?: string[]; mentions?: string[]; during?: string };
+
+/** Moves the clock on, which keeps running. */
+export function skipTime(ms: number) {
+  const now = vi.isMockFunction(Date.now) ? Date.now.getMockImplementation() : Date.now;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + ms);
+  onTestFinished(() => clock.mockRestore());
+}
+
 /** A turn whose calls are made by the test. Their ids are c1, c2 and so on. */
 export function beginTurn(scope, turnId = "t1", options = {}) {
   const recorder = createRecorder({ ...scope, turnId, ...options });
   let calls = 0;
   const call = (run, paths?) =>
-    recorder.around({ callId: `c${++calls}`, paths: paths?.map((path) => join(scope.workspace, path)) }, async () =>
+    recorder.around({ callId: `c${++calls}`, paths: paths?.map((path) => resolve(scope.workspace, path)) }, async () =>
       run(),
     );
+  const real = (paths = []) => paths.map((path) => resolve(scope.workspace, path));
+  /** A command that names some paths. `during` is what the person does in the three seconds that it then lasts. */
+  const command = (line, { targets, mentions, during }: Naming = {}) =>
+    recorder.around({ callId: `c${++calls}`, targets: real(targets), mentions: real(mentions) }, async () => {
+      await bash(scope.workspace, line);
+      if (during === undefined) return;
+      await bash(scope.workspace, during);
+      skipTime(3000);
+    });
   return {
     ...recorder,
+    command,
     call,
     shell: (line) => call(() => bash(scope.workspace, line)),
     write: (path, content) => call(() => writeFiles(scope.workspace, { [path]: content }), [path]),
@@ -28,6 +48,12 @@ export function beginTurn(scope, turnId = "t1", options = {}) {
 export async function shellTurn(scope, turnId, line) {
   const turn = beginTurn(scope, turnId);
   await turn.shell(line);
+  return turn.finish();
+}
+
+export async function commandTurn(scope, turnId, line, naming: Naming) {
+  const turn = beginTurn(scope, turnId);
+  await turn.command(line, naming);
   return turn.finish();
 }
 

@@ -5,7 +5,7 @@ import { type Appender, openAppender } from "../../system/appender.ts";
 import { readLines, wholeRecords } from "../../system/jsonl.ts";
 import type { Author, Writer } from "./author.ts";
 import { type Key, shown } from "./names.ts";
-import type { RepositoryStep } from "./repository.ts";
+import type { Parts, RepositoryStep } from "./repository.ts";
 import type { State, Transition } from "./state.ts";
 
 /** One change to one path, made between the times `since` and `at`. */
@@ -19,6 +19,8 @@ export type Note =
   | { note: "undo"; at: number; undoes: string[]; whole: boolean; only?: Key[]; plan: Transition[] }
   /** Saved for a call that names them, although the checkpoint does not hold them. */
   | { note: "saved"; states: [Key, State][] }
+  /** The repository as it was last read. Only recovery needs it. */
+  | { note: "parts"; parts: Parts }
   | { note: "repository"; step: RepositoryStep }
   /** All that runs from now on. */
   | { note: "running"; at: number; writers: Writer[]; background: boolean }
@@ -35,6 +37,7 @@ export type Journal = JournalId & {
   start: Extract<Note, { note: "turn" | "undo" }>;
   steps: Step[];
   repository: RepositoryStep[];
+  parts?: Parts;
   gaps: Gap[];
   /** The turn's latest checkpoint, and the last that is known of each path that was saved or changed after it. */
   base?: Extract<Note, { note: "turn" }> & { known: Map<Key, State> };
@@ -83,6 +86,7 @@ export function readJournal(store: string, id: JournalId): Journal | undefined {
     if (note.note === "turn") takeCheckpoint(journal, note);
     if (note.note === "steps") takeSteps(journal, note.steps);
     if (note.note === "saved") takeSaved(journal, new Map(note.states));
+    if (note.note === "parts") journal.parts = note.parts;
     if (note.note === "repository") journal.repository.push(note.step);
     if (note.note === "gap") journal.gaps.push(note.gap);
     if (note.note === "running") Object.assign(journal, { running: note, touched: [] });

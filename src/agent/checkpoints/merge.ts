@@ -52,11 +52,15 @@ function takeOutOfText(texts: Versions<string>, onOverlap: OnOverlap): string | 
   const [undoing, since] = [hunksOf("before", after, before), hunksOf("now", after, now)];
   if (!undoing || !since) return undefined;
 
+  const groups = overlapping([...undoing, ...since]);
+  // With none of the other changes to keep, the old file itself is the exact result.
+  if (onOverlap === "restore" && !groups.some((group) => group.every(({ side }) => side === "now"))) return undefined;
+
   const merged: string[][] = [];
   // How many lines further down a line of the agent's version lies in each of the others.
   const shift = { before: 0, now: 0 };
   let done = 0;
-  for (const group of overlapping([...undoing, ...since])) {
+  for (const group of groups) {
     const [start, end] = [group[0]?.start ?? 0, Math.max(...group.map((hunk) => hunk.end))];
     merged.push(now.slice(done + shift.now, start + shift.now));
     const from = { before: start + shift.before, now: start + shift.now };

@@ -19,7 +19,7 @@ export const LARGEST_FILE = 50 * 1024 ** 2;
 /** The most that is saved of the larger files that one call names. */
 export const LARGEST_NAMED = 4 * 1024 ** 3;
 /** Once a turn has saved this much, it saves only small files. */
-const TURN_BUDGET = { workspace: 1024 ** 3, added: 256 * 1024 ** 2 };
+export const TURN_BUDGET = { workspace: 1024 ** 3, added: 256 * 1024 ** 2 };
 
 // Not `dist` or `build`: people keep work of their own in those.
 const REGENERABLE = new Set([

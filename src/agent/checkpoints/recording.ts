@@ -12,7 +12,14 @@ import { statsOf } from "./observe.ts";
 import { buildOutputIn } from "./output.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
-import { followRepository, REPOSITORY } from "./repository.ts";
+import {
+  compareParts,
+  findRepository,
+  followRepository,
+  type Parts,
+  REPOSITORY,
+  type Repository,
+} from "./repository.ts";
 import type { Found } from "./scan.ts";
 import type { Transition } from "./state.ts";
 import { openTracker, type Tracker } from "./tracker.ts";
@@ -55,7 +62,7 @@ export class Recording {
   #running = new Map<WriteCall, Writer>();
   /** What each running call names outside the checkpoint, as it was before the call. */
   #loose = new Map<Writer, { before: States; isWhole: boolean }>();
-  readonly #repositoryChange: ReturnType<typeof followRepository>;
+  readonly #repository?: { place: Repository; read: ReturnType<typeof followRepository>; parts?: Parts };
   /** An added folder keeps its place here, so that its files keep their keys. */
   #added: string[] = [];
   #touched = new Set<Key>();
@@ -73,7 +80,8 @@ export class Recording {
     this.#id = { sessionId: options.sessionId, id: options.turnId };
     this.#claim = claim;
     this.#tracker = tracker;
-    this.#repositoryChange = followRepository(options.workspace, tracker.site.objects);
+    const place = findRepository(options.workspace);
+    this.#repository = place && { place, read: followRepository(place, tracker.site.objects) };
   }
 
   /** Takes the checkpoint from before the turn's first write. */
@@ -226,13 +234,19 @@ export class Recording {
 
   /** What changed while no command ran is someone else's, and is not recorded. */
   async #lookAtRepository(moment = this.#moment()): Promise<void> {
-    const change = await this.#repositoryChange();
-    const commands = moment.running.filter(({ keys }) => !keys);
-    if (!change || commands.length === 0) return;
-    const { by } = authorOf({ key: REPOSITORY, from: "folder -", to: "folder -" }, moment);
-    const since = Math.min(...commands.map(({ since = moment.at }) => since));
-    const step = { ...change, meanwhile: by === "meanwhile", since, at: Date.now() };
-    this.#journal?.append({ note: "repository", step });
+    const repository = this.#repository;
+    const parts = repository?.read();
+    if (!repository || !parts) return;
+    const before = moment.running.some(({ keys }) => !keys) ? repository.parts : undefined;
+    repository.parts = parts;
+    const change = before && (await compareParts(repository.place, this.#tracker.site.objects, before, parts));
+    if (change) {
+      const { by } = authorOf({ key: REPOSITORY, from: "folder -", to: "folder -" }, moment);
+      const since = Math.min(...moment.running.map(({ since = moment.at }) => since));
+      const step = { ...change, meanwhile: by === "meanwhile", since, at: Date.now() };
+      this.#journal?.append({ note: "repository", step });
+    }
+    this.#journal?.append({ note: "parts", parts });
   }
 
   #moment(): Moment {

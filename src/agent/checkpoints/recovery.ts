@@ -7,6 +7,7 @@ import { createObjects } from "./objects.ts";
 import { observe, type Site, statsOf } from "./observe.ts";
 import { type Scope, storeOf } from "./places.ts";
 import { createViewer } from "./present.ts";
+import { compareParts, findRepository, type RepositoryStep, readParts } from "./repository.ts";
 import { draftFor } from "./restore.ts";
 import { EVERYWHERE, type Found, leftOutOf, scanSmallFirst } from "./scan.ts";
 import { isFolder, type Transition } from "./state.ts";
@@ -36,13 +37,23 @@ async function close(scope: Scope, journal: Journal): Promise<void> {
     start.note === "undo"
       ? await stepsOfUndo({ ...site, insists: () => true }, journal, start.plan)
       : await stepsOfTurn(scope, site, journal);
+  const step = await stepOfRepository(site, journal);
   const file = openJournal(store, journal);
   try {
     file.append({ note: "steps", steps });
+    if (step) file.append({ note: "repository", step });
     file.append({ note: "end", crashed: true });
   } finally {
     file.close();
   }
+}
+
+/** Nothing says whether the command or the person changed it, so undoing it is left to their choice. */
+async function stepOfRepository(site: Site, { running, parts }: Journal): Promise<RepositoryStep | undefined> {
+  const repository = findRepository(site.workspace);
+  if (!repository || !parts || !running?.writers.some(({ keys }) => !keys)) return undefined;
+  const change = await compareParts(repository, site.objects, parts, readParts(repository, site.objects));
+  return change && { ...change, meanwhile: true, since: running.at, at: running.at };
 }
 
 /** The part of an undo's plan that was carried out, unless that is recorded and only the last line is missing. */

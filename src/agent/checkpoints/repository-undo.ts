@@ -73,12 +73,12 @@ export async function planRepository(
   chosen: boolean,
 ): Promise<RepositoryPlan | undefined> {
   const changes = describeRepository(net);
-  const keep = (kept: RepositoryReport["kept"]): RepositoryPlan => ({
-    report: { changes, kept, commands: commandsFor(net) },
-  });
   const repository = findRepository(site.workspace);
+  const now = repository ? readParts(repository, site.objects) : {};
+  const keep = (kept: RepositoryReport["kept"]): RepositoryPlan => ({
+    report: { changes, kept, commands: hasGoneOn(net.to, now) ? commandsOnTop(net) : commandsFor(net) },
+  });
   if (!repository) return keep("moved");
-  const now = readParts(repository, site.objects);
 
   const isSame = async (name: string, one = "", other = ""): Promise<boolean> =>
     name === "index" ? stagesTheSame(repository, site.objects, one, other) : one === other;
@@ -131,6 +131,17 @@ export async function putBack(
   const branch = branchOf(from);
   if (differs("HEAD"))
     await (branch ? git(root, ["symbolic-ref", "-m", REASON, "HEAD", branch]) : setRef("HEAD", from.HEAD));
+}
+
+function hasGoneOn(left: Parts, now: Parts): boolean {
+  const branch = branchOf(left);
+  return now.HEAD !== left.HEAD || (branch !== undefined && (now[branch] ?? "") !== left[branch]);
+}
+
+/** A reset would drop the later commits too, so the undone files go into a new one. */
+function commandsOnTop({ from }: RepositoryNet): string[] {
+  const start = short(from[branchOf(from) ?? "HEAD"]);
+  return [start ? `git log --oneline ${start}..` : "git log --oneline", "git commit --interactive"];
 }
 
 /** What the person can run instead. None of it changes a file of theirs without git's own checks. */

@@ -103,19 +103,13 @@ function textOf(path: string): string {
   return attempt(() => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "")) ?? "";
 }
 
-/** Gives a function that tells what changed since it was last called. */
-export function followRepository(
-  workspace: string,
-  objects: Objects,
-): () => Promise<Pick<RepositoryStep, "from" | "to" | "staged"> | undefined> {
-  const repository = findRepository(workspace);
-  let last: { stamp: string; parts: Parts } | undefined;
-  return async () => {
-    if (!repository) return undefined;
+/** Gives a function that reads the parts, unless they are as it last read them. */
+export function followRepository(repository: Repository, objects: Objects): () => Parts | undefined {
+  let last: string | undefined;
+  return () => {
     const stamp = stampOf(repository);
-    if (stamp === last?.stamp) return undefined;
-    const before = last?.parts;
-    last = { stamp, parts: readParts(repository, objects) };
-    return before && compareParts(repository, objects, before, last.parts);
+    if (stamp === last) return undefined;
+    last = stamp;
+    return readParts(repository, objects);
   };
 }

@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { applyUndo, previewUndo } from "../../src/agent/checkpoints/undo.ts";
+import { bash, commandTurn, read, scratchScope, shellTurn } from "./support.ts";
+
+/** On `main`, with a branch `feat` that conflicts with it. */
+async function repository() {
+  const scope = scratchScope({ f: "base\n" });
+  const sh = async (line) => (await bash(scope.workspace, line)).stdout;
+  await sh(`git init -qb main; git config user.name A; git config user.email a@example.com; git add -A; git commit -qm base
+    git switch -qc feat; echo feat | tee f g; git add -A; git commit -qm feat
+    git switch -q main; echo main > f; git commit -qam main`);
+  const state = () =>
+    sh("git status -b --porcelain=2; git for-each-ref; git stash list; ls .git/MERGE_HEAD 2>&1; ls; cat f");
+  return { scope, sh, state };
+}
+
+test.each([
+  ["git merge feat || true", ["index", "operation"]],
+  ["echo new > f; git commit -qam new", ["branch", "index"]],
+  ["git commit -q --allow-empty -m empty", ["branch"]],
+  ["git switch -qc other; touch new; git add new", ["head", "branch", "index"]],
+  ["git switch -q --detach feat", ["head", "index"]],
+  ["echo new > f; git stash -q", ["stashes"]],
+])("after %s the repository is put back, and that can be taken back", async (line, parts) => {
+  const { scope, state } = await repository();
+  const before = await state();
+  await shellTurn(scope, "t1", line);
+  const after = await state();
+
+  expect((await previewUndo(scope)).repository.changes.map(({ part }) => part)).toEqual(parts);
+  const { undo_id } = await applyUndo(scope);
+  expect(await state()).toBe(before);
+  expect((await applyUndo(scope)).turn_ids).toEqual([]);
+  await applyUndo(scope, { turn_id: undo_id });
+  expect(await state()).toBe(after);
+});
+
+test("a stash that the turn popped is there again", async () => {
+  const { scope, sh, state } = await repository();
+  await sh("echo one > f; git stash -q; echo two > f; git stash -q");
+  const before = await state();
+  await shellTurn(scope, "t1", "git stash pop -q");
+  await applyUndo(scope);
+  expect(await state()).toBe(before);
+});
+
+test("a repository that has moved since is kept, and the commands that are given close the merge", async () => {
+  const { scope, sh, state } = await repository();
+  const before = await state();
+  await shellTurn(scope, "t1", "git merge feat || true");
+  await sh("git add f");
+
+  const { repository: report } = await applyUndo(scope, { force: true });
+  expect([report.kept, read(scope, "f")]).toEqual(["moved", "main\n"]);
+  await sh(report.commands.join("\n"));
+  expect(await state()).toBe(before);
+});
+
+test("the person's commit on top of the turn's is kept, and no command that would drop it is given", async () => {
+  const { scope, sh } = await repository();
+  await shellTurn(scope, "t1", "echo new > f; git commit -qam agent");
+  await sh("git commit -q --allow-empty -m mine");
+  const { repository: report } = await applyUndo(scope, { force: true, include: "all" });
+  expect([report.kept, await sh("git log -1 --format=%s")]).toEqual(["moved", "mine\n"]);
+  expect(report.commands.join()).not.toContain("reset");
+});
+
+test("a commit made while a long command ran is kept unless it is chosen, and looking changes nothing", async () => {
+  const { scope, sh } = await repository();
+  expect((await shellTurn(scope, "t0", "touch f; git status")).repository).toBeUndefined();
+  await commandTurn(scope, "t1", "true", { during: "git commit -q --allow-empty -m mine" });
+  expect((await applyUndo(scope)).repository.kept).toBe("meanwhile");
+  expect(await sh("git log -1 --format=%s")).toBe("mine\n");
+  await applyUndo(scope, { include: [".git"] });
+  expect(await sh("git log -1 --format=%s")).toBe("main\n");
+});
