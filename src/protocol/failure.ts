@@ -1,3 +1,5 @@
+import { english, type Text, type TextKey, t, textIn, type Worded, worded } from "./text.ts";
+
 /** Code branches on these and the window translates them. */
 export type FailureCode =
   // The person's setup
@@ -32,34 +34,45 @@ export type FailureCode =
   // A fault of ours
   | "internal";
 
-/** An expected failure. Its message names the cause and says what to do next, to the model or to the person. */
+/**
+ * An expected failure. Its message names the cause and says what to do next, to the model or to the person. One that the
+ * window can show is made from a text of the catalogue; one that only a model or a terminal reads, from a string.
+ */
 export class Failure extends Error {
   readonly code: FailureCode;
+  readonly i18n?: Text;
 
-  constructor(code: FailureCode, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(code: FailureCode, text: Text, options?: ErrorOptions) {
+    super(english(text), options);
     this.code = code;
+    if (typeof text !== "string") this.i18n = text;
   }
 }
 
 /** A failure as it is stored and sent. */
-export type FailureReport = { code: FailureCode; message: string };
+export type FailureReport = { code: FailureCode } & Worded;
 
-const DISK_FAULTS: Record<string, string> = {
-  ENOSPC: "The disk is full",
-  EDQUOT: "The disk quota is used up",
-  EFBIG: "The file has reached the size limit of this system",
-  EROFS: "The disk is read-only",
-  EACCES: "Permission is denied",
-  EPERM: "Permission is denied",
-  EIO: "The disk reported an error",
+const DISK_FAULTS: Record<string, Extract<TextKey, `disk.${string}`>> = {
+  ENOSPC: "disk.full",
+  EDQUOT: "disk.quota",
+  EFBIG: "disk.file_too_large",
+  EROFS: "disk.read_only",
+  EACCES: "disk.denied",
+  EPERM: "disk.denied",
+  EIO: "disk.error",
 };
 
 export function reportOf(error: unknown): FailureReport {
-  if (error instanceof Failure) return { code: error.code, message: error.message };
-  const message = error instanceof Error ? error.message : String(error);
+  if (error instanceof Failure)
+    return { code: error.code, message: error.message, ...(error.i18n && { i18n: error.i18n }) };
+  const words = error instanceof Error ? error.message : String(error);
   const fault = DISK_FAULTS[systemCode(error) ?? ""];
-  return fault ? { code: "disk", message: `${fault} (${message}).` } : { code: "internal", message };
+  return fault ? { code: "disk", ...worded(t(fault, { words })) } : { code: "internal", message: words };
+}
+
+/** What went wrong, for another text to quote. */
+export function causeOf(error: unknown): Text {
+  return textIn(reportOf(error));
 }
 
 /** The operating system's name for an error, such as `ENOENT`. */

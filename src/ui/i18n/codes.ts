@@ -1,5 +1,6 @@
 import type { FailureCode } from "../../protocol/failure.ts";
 import type { Reason } from "../../protocol/policy.ts";
+import { translate, type Worded } from "../../protocol/text.ts";
 import { defineStrings, language } from "./language.ts";
 import { inChinese } from "./translate.ts";
 
@@ -126,6 +127,11 @@ const reasons = defineStrings({
 
 export function failureSentence(code: FailureCode): string {
   return failures[code];
+}
+
+/** A text from the engine, in the language in use. */
+export function localized(text: Worded): string {
+  return text.i18n ? translate(text, language.get()) : reportSentence(text.message);
 }
 
 /** A failure's or a warning's message, which the engine gives in English. */

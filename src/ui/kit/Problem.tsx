@@ -1,7 +1,7 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FailureReport } from "../../protocol/failure.ts";
-import { failureSentence, reportSentence } from "../i18n/codes.ts";
+import { failureSentence, localized } from "../i18n/codes.ts";
 import "./notices.css";
 
 type ProblemProps = { failure: FailureReport; action?: ReactNode; children?: ReactNode };
@@ -13,7 +13,7 @@ export function Problem({ failure, action, children }: ProblemProps): ReactNode 
       <CircleAlert className="tone-failed" />
       <div className="spacer">
         <strong>{failureSentence(failure.code)}</strong>
-        <p>{reportSentence(failure.message)}</p>
+        <p>{localized(failure)}</p>
         {children}
       </div>
       {action}
