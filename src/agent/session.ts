@@ -17,7 +17,7 @@ import { createMcp } from "./mcp/mcp.ts";
 import type { Mcp } from "./mcp/types.ts";
 import { createShell } from "./shell/shell.ts";
 import { createTemporary } from "./shell/temporary.ts";
-import { createTeam } from "./subagents/team.ts";
+import { createSubagents } from "./subagents/subagents.ts";
 import { layGroundwork, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
 
 export type { TurnOptions };
@@ -88,7 +88,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     temporary,
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
   });
-  const team = createTeam(store, id);
+  const team = createSubagents(store, id);
   const mcp = options.mcp ?? createMcp({ workspace, home });
   const parts: SessionParts = { workspace, home, id, store, shell, temporary, team, mcp, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;

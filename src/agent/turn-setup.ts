@@ -16,8 +16,8 @@ import { describeShell, type Shell } from "./shell/shell.ts";
 import type { Temporary } from "./shell/temporary.ts";
 import { listSkills } from "./skills/list.ts";
 import { skillCatalogue } from "./skills/use.ts";
-import type { Inheritance } from "./subagents/run.ts";
-import type { Team } from "./subagents/team.ts";
+import type { ParentContext } from "./subagents/run.ts";
+import type { Subagents } from "./subagents/subagents.ts";
 import { MAIN } from "./tasks/edit.ts";
 import { pinnedTasks } from "./tasks/list.ts";
 import { askUserTool } from "./tools/ask-user.ts";
@@ -37,7 +37,7 @@ export type SessionParts = SessionAddress & {
   store: Store;
   shell: Shell;
   temporary: Temporary;
-  team: Team;
+  team: Subagents;
   mcp: Mcp;
   person?: Person;
 };
@@ -65,7 +65,7 @@ export type TurnOptions = {
 };
 
 /** What a turn shares with the subagents that it starts. */
-export type Groundwork = Inheritance & { turnId: string; checkpoints: TurnCheckpoints };
+export type Groundwork = ParentContext & { turnId: string; checkpoints: TurnCheckpoints };
 
 export async function layGroundwork(
   parts: SessionParts,
@@ -86,7 +86,7 @@ export async function layGroundwork(
     instructions.flatMap((file) => ("problem" in file ? [`${file.path} is refused: ${file.problem}.`] : [])),
   );
 
-  function lookingTools(thread: Thread, owner: string): Tool[] {
+  function readOnlyTools(thread: Thread, owner: string): Tool[] {
     // An address that the person gave the parent is as good for a subagent.
     const history = (): readonly Message[] =>
       thread === store.thread ? thread.history : [...store.thread.history, ...thread.history];
@@ -109,7 +109,7 @@ export async function layGroundwork(
     temporary,
     secrets,
     surroundings,
-    lookingTools,
+    readOnlyTools,
     ...writing,
     turnId,
     checkpoints,
@@ -138,7 +138,7 @@ export async function planTurn(
     signal,
     system: systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings),
     tools: [
-      ...groundwork.lookingTools(store.thread, MAIN),
+      ...groundwork.readOnlyTools(store.thread, MAIN),
       ...writeTools,
       ...shellTools(shell, offline),
       subagentTool(team, groundwork),

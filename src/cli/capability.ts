@@ -1,6 +1,6 @@
-import { isFields, parseJson } from "../agent/providers/json.ts";
 import type { BindingState, BindingView, ReceiptView } from "../protocol/capabilities.ts";
 import { Failure } from "../protocol/failure.ts";
+import { isFields, parseJson } from "../system/json.ts";
 import { EXIT } from "./exit.ts";
 import { ask } from "./goal-engine.ts";
 import { type Output, print } from "./output.ts";

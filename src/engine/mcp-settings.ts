@@ -1,7 +1,6 @@
 import { createMcp } from "../agent/mcp/mcp.ts";
 import { setMcpTrust } from "../agent/mcp/trust.ts";
 import type { Scope } from "../agent/policy/paths.ts";
-import { fieldsOf, isFields } from "../agent/providers/json.ts";
 import type { Config } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import { describeIssues } from "../protocol/issues.ts";
@@ -9,6 +8,7 @@ import { httpServerSchema, stdioServerSchema } from "../protocol/mcp.ts";
 import { HIDDEN_VALUE, type McpEntry } from "../protocol/methods/reach.ts";
 import type { CheckedInputOf } from "../protocol/methods.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
+import { fieldsOf, isFields } from "../system/json.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 

@@ -10,13 +10,12 @@ import {
 } from "node:fs";
 import { promisify } from "node:util";
 import { Failure, reportOf } from "../protocol/failure.ts";
-import { formatLine, readLinesBackwards, TORN_MARK } from "./jsonl.ts";
-import { readBlock } from "./read-block.ts";
+import { formatLine, readBlock, readLinesBackwards, TORN_MARK } from "./jsonl.ts";
 
 export type Appender = {
-  /** Once this returns, the record outlives the process. If it throws, the file is as it was. */
+  /** Once this returns, the record survives a crash of the process. If it throws, the file is as it was. */
   append(record: object): void;
-  /** Makes what was appended outlive the machine too. */
+  /** Waits until what was appended is on disk, so that it survives a power cut too. */
   sync(): void;
   /** The same without blocking, so that several files can share one wait for the disk. */
   flush(): Promise<void>;

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { chmodSync, chownSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { renamePatiently } from "./rename.ts";
+import { renameWithRetry } from "./rename.ts";
 
 type Owner = { uid: number; gid: number };
 
@@ -12,7 +12,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
     writeFileSync(draft, content, { flag: "wx", flush: true, mode });
     if (owner) giveTo(draft, owner);
     if (mode !== undefined) chmodSync(draft, mode);
-    renamePatiently(draft, path);
+    renameWithRetry(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
@@ -20,7 +20,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
 }
 
 /** Clears away what a crash in the middle of a write left in a folder. */
-export function removeDrafts(folder: string): void {
+export function removePartialWrites(folder: string): void {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
   for (const name of readdirSync(folder))
     if (/^\.longhaul-[0-9a-f]{12}\.tmp$/.test(name)) rmSync(join(folder, name), { force: true });

@@ -9,7 +9,10 @@ export type Identity = {
   inode: string;
   /** The birth time in nanoseconds. Absent on a file system that keeps none. */
   born?: string;
-  /** Stand in for a birth time: the times of change of what lies in the folder, which no copy can keep. */
+  /**
+   * Used where there is no birth time: inodes and change times of the folder and its oldest entries, which no copy can
+   * keep.
+   */
   witnesses?: string[];
 };
 
@@ -33,8 +36,8 @@ export function isSameFolder(one: Identity, other: Identity | undefined): boolea
 }
 
 /**
- * In a container, a folder of the image is copied to the top layer at the first write, and is born again. A change of
- * mode that changes nothing has that happen now.
+ * On overlayfs, as in a container, the first write copies a folder to the top layer and gives it a new birth time. A
+ * `chmod` to the same mode triggers that copy now, so that the identity does not change later.
  */
 export function steadyIdentity(path: string): void {
   try {

@@ -4,7 +4,6 @@ import type * as z from "zod";
 import { Failure } from "../protocol/failure.ts";
 import { describeIssues } from "../protocol/issues.ts";
 import { writeAtomically } from "./atomic-write.ts";
-import { describeJsonFault } from "./json-fault.ts";
 import { decodeText } from "./text.ts";
 
 /** Reads a file that a person may have edited. One that is missing or empty reads as `{}`. */
@@ -29,4 +28,32 @@ export async function parseJsonFile(path: string, text: string): Promise<unknown
 export function writeJsonFile(path: string, value: unknown): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);
+}
+
+const REMEDIES: Record<string, string> = {
+  InvalidCommentToken: "JSON has no comments, so take this one out.",
+  InvalidEscapeCharacter: "Write each \\ in a path as / or \\\\.",
+  InvalidUnicode: "Write each \\ in a path as / or \\\\.",
+  UnexpectedEndOfString: 'A closing " is missing.',
+  CommaExpected: "A comma is missing before this.",
+  ColonExpected: "A colon is missing before this.",
+  CloseBraceExpected: "A closing } is missing.",
+  CloseBracketExpected: "A closing ] is missing.",
+  InvalidSymbol:
+    'JSON has no such word or sign. Text goes in straight double quotes ("), and punctuation is half-width.',
+};
+
+/** The end of a sentence that says where the first fault is and how to mend it. It quotes none of the text. */
+async function describeJsonFault(text: string): Promise<string> {
+  const { visit, printParseErrorCode } = await import("jsonc-parser");
+  let first: string | undefined;
+
+  function onError(code: number, offset: number, _length: number, line: number, column: number): void {
+    const followsLastItem = /[}\]]/.test(text.charAt(offset)) && text.slice(0, offset).trimEnd().endsWith(",");
+    const remedy = followsLastItem ? "Take out the comma after the last item." : REMEDIES[printParseErrorCode(code)];
+    first ??= ` at line ${line + 1}, column ${column + 1}. ${remedy ?? "Mend it or move it away."}`;
+  }
+
+  visit(text, { onError }, { disallowComments: true });
+  return first ?? ". Mend it or move it away.";
 }

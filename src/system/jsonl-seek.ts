@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { type Line, parseLine, rawLines, readLines } from "./jsonl.ts";
 
 /** Bisection stops at a stretch this short. */
 const NEAR_BYTES = 64 * 1024;
-const BYTES_BETWEEN_BREATHS = 1024 * 1024;
+const BYTES_BETWEEN_YIELDS = 1024 * 1024;
 
 /** The lines of a sorted file, from shortly before the first record that `isPast`. Found by bisection. */
 export function* linesNear<T>(path: string, isPast: (record: T) => boolean): Generator<Line<T>> {
@@ -39,15 +39,15 @@ export async function scanRecords<T>(
   from = 0,
 ): Promise<number> {
   let scanned = from;
-  let lastBreath = from;
+  let lastYield = from;
   for (const { bytes, end, ended } of rawLines(path, from)) {
     if (!ended) break;
     const line = mayMatter(bytes) ? parseLine<T>(bytes, ended) : undefined;
     if (line?.state === "whole") visit(line.record);
     scanned = end;
-    if (scanned - lastBreath < BYTES_BETWEEN_BREATHS) continue;
-    lastBreath = scanned;
-    await breathe();
+    if (scanned - lastYield < BYTES_BETWEEN_YIELDS) continue;
+    lastYield = scanned;
+    await setImmediate();
   }
   return scanned;
 }

@@ -1,7 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { systemCode } from "../protocol/failure.ts";
-import { readBlock } from "./read-block.ts";
+
+/** The bytes of an open file from `start` to just before `end`, or to where it ends. */
+export function readBlock(file: number, start: number, end: number): Buffer {
+  const block = Buffer.allocUnsafe(end - start);
+  return block.subarray(0, readSync(file, block, 0, block.length, start));
+}
 
 /**
  * One line of a file. `torn` was cut short by a crash before anything relied on it;

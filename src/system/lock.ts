@@ -10,16 +10,16 @@ export type Lock = { state: "held"; release(): void } | { state: "busy"; pid: nu
 const CLAIM = /^lock-(\d+)-[0-9a-f]{12}$/;
 
 /**
- * Takes the lock on a folder. Each contender leaves a claim there and then looks for the others', so two can never
- * both win. A claim counts only while its socket answers: the system closes that when the process dies, which a
- * process id, being reused, could not tell us.
+ * Takes the lock on a folder. Each contender writes a claim file there and then looks for the others', so two can never
+ * both win. A claim counts only while its process's socket accepts connections. The system closes that when the process
+ * dies, whereas a process id may be reused.
  */
 export async function lockFolder(folder: string): Promise<Lock> {
   const claim = `lock-${process.pid}-${randomBytes(6).toString("hex")}`;
-  const beacon = createServer((socket) => socket.destroy()).unref();
-  await once(beacon.listen(socketOf(claim)), "listening");
+  const server = createServer((socket) => socket.destroy()).unref();
+  await once(server.listen(socketOf(claim)), "listening");
   const release = (): void => {
-    beacon.close();
+    server.close();
     rmSync(join(folder, claim), { force: true });
   };
 

@@ -4,12 +4,11 @@ import type { Duplex } from "node:stream";
 export type Launch = { argv: [string, ...string[]]; cwd: string; env: NodeJS.ProcessEnv };
 
 /**
- * A program, and the keeper process that answers for everything it starts.
- *
- * A keeper reads its lifeline. At the end of input it ends the whole tree, and the operating system delivers that end
- * however we die. After a line, it also leaves as soon as the tree is empty. The lifeline closes when it has left.
+ * A program, and a watchdog process (the keeper) that ends everything the program starts. The keeper reads the
+ * `lifeline` pipe. When that ends, as it does however Longhaul dies, the keeper ends the whole process tree. After a
+ * line on the pipe, it also exits as soon as the tree is empty. The pipe closes when the keeper has exited.
  */
-export type Kept = {
+export type WatchedProcess = {
   child: ChildProcessWithoutNullStreams;
   lifeline: Duplex;
   /** Once this settles, nothing that the program starts escapes the keeper. */

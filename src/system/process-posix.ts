@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import type { Duplex } from "node:stream";
 import { findProgram } from "./process-environment.ts";
-import type { Kept, Launch } from "./process-keeper.ts";
+import type { Launch, WatchedProcess } from "./process-keeper.ts";
 
 /** Takes a tag and a command line. Forks the keeper, then becomes the program. Runs on bash 3.2, which macOS has. */
 const KEEPER = String.raw`
@@ -78,7 +78,7 @@ export "$tag=1"
 exec "$@" 3<&-
 `;
 
-export function spawnInSession({ argv, cwd, env }: Launch): Kept {
+export function spawnInSession({ argv, cwd, env }: Launch): WatchedProcess {
   // The tag is a name, not a value, so that a tree started inside another carries both.
   const tag = `LONGHAUL_TREE_${randomBytes(8).toString("hex")}`;
   // -p keeps BASH_ENV, SHELLOPTS and exported functions from changing the script.

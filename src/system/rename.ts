@@ -8,7 +8,7 @@ const PAUSES_MS = [1, 5, 20, 50, 100, 200, 400, 800];
  * Windows will not rename what is open, nor replace it. Virus scanners, indexers and our own readers hold files
  * for a moment, so there it waits and tries again.
  */
-export function renamePatiently(from: string | Buffer, to: string | Buffer): void {
+export function renameWithRetry(from: string | Buffer, to: string | Buffer): void {
   for (const pause of [...PAUSES_MS, 0]) {
     try {
       renameSync(from, to);

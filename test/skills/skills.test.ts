@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import iconv from "iconv-lite";
 import { afterEach, expect, test, vi } from "vitest";
 import index from "../../skills/index.json" with { type: "json" };
+import { readSkillsFolder } from "../../src/agent/skills/folder.ts";
 import { listSkills } from "../../src/agent/skills/list.ts";
-import { readShelf } from "../../src/agent/skills/shelf.ts";
 import { invokedSkill, skillBody, skillCatalogue } from "../../src/agent/skills/use.ts";
 import { skillTool } from "../../src/agent/tools/skill.ts";
 import { startCli } from "../support/cli.ts";
@@ -23,7 +23,7 @@ function scopeWith(workspace = {}, home = {}, userHome = {}) {
 
 test("the shipped skills match their index, and load", async () => {
   const scope = scopeWith();
-  const shelf = await readShelf({ source: "user", folder: resolve("skills") }, scope);
+  const shelf = await readSkillsFolder({ source: "user", folder: resolve("skills") }, scope);
   expect(shelf.problems).toEqual([]);
   expect(shelf.skills.map(({ name, description }) => ({ name, description }))).toEqual(index);
   const { skills } = await listSkills(scope);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isPrivateHost, leadsInside } from "../../src/agent/web/address.ts";
+import { hasPrivateAddress, isPrivateHost } from "../../src/agent/web/address.ts";
 import { checkedAddresses } from "../../src/agent/web/follow.ts";
 import { isSupplied } from "../../src/agent/web/origin.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
@@ -32,7 +32,7 @@ test("one private address in a DNS answer is enough to refuse it, and a proxy's 
   const answer = ["172.32.0.1", "10.0.0.1"].map((address) => ({ address, family: 4 }));
   const guard = { lookup: async () => answer, mayBePrivate: () => false };
   await expect(checkedAddresses(new URL("http://a.test"), guard)).rejects.toThrow("private network");
-  expect(leadsInside([{ address: "198.18.0.7", family: 4 }])).toBe(false);
+  expect(hasPrivateAddress([{ address: "198.18.0.7", family: 4 }])).toBe(false);
 });
 
 const URL_A = "https://a.test/x?q=1";

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { isTired, rest } from "./pace.ts";
 import { contentsOf, type Packed, packOf, packsIn, readPacked } from "./packs.ts";
 
@@ -62,7 +62,7 @@ export async function saveFile(objects: Objects, file: number): Promise<string> 
   try {
     const { id, size } = await copy(file, draft);
     if (!existsSync(pathOfObject(objects, id))) objects.added += size;
-    renamePatiently(draft, pathOfObject(objects, id));
+    renameWithRetry(draft, pathOfObject(objects, id));
     return id;
   } finally {
     rmSync(draft, { force: true });
@@ -187,7 +187,7 @@ function writeWhole(objects: Objects, path: string, bytes: string | Buffer, flus
   const draft = pathOfObject(objects, randomUUID());
   try {
     writeFileSync(draft, bytes, { mode: 0o600, flush });
-    renamePatiently(draft, path);
+    renameWithRetry(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

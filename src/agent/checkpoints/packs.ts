@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readBlock } from "../../system/read-block.ts";
+import { readBlock } from "../../system/jsonl.ts";
 
 // A pack holds many small objects, because making a file costs ten times as much as filling it. It is the length of
 // its table in four bytes, the table as JSON, and then each object's bytes in that order. It never changes.

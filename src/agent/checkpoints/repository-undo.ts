@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { RepositoryChange, RepositoryReport } from "../../protocol/changes.ts";
 import { systemCode } from "../../protocol/failure.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { git } from "./git.ts";
 import type { Journal } from "./journal.ts";
 import { extract } from "./objects.ts";
@@ -117,7 +117,7 @@ export async function putBack(
       throw error;
     });
     chmodSync(lock, statSync(own).mode & 0o666);
-    renamePatiently(lock, join(own, "index"));
+    renameWithRetry(lock, join(own, "index"));
   } else if (differs("index")) rmSync(join(own, "index"), { force: true });
 
   const setRef = (name: string, commit?: string): Promise<string> =>

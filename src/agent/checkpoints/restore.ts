@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, rmdirSync, symlinkSync, unlinkSync } from "node:fs";
 import type { Conflict } from "../../protocol/changes.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { childOf, diskPath, KEY_ENCODING, type Key, parentOf, shown } from "./names.ts";
 import { extract } from "./objects.ts";
 import { observe, type Site, statsOf } from "./observe.ts";
@@ -87,7 +87,7 @@ async function moveByDraft(site: UndoSite, step: Transition): Promise<void> {
     const path = diskPath(site.workspace, step.key);
     // Windows will not replace a read-only file.
     if (process.platform === "win32" && step.from.startsWith("file 444")) chmodSync(path, 0o666);
-    renamePatiently(draft, path);
+    renameWithRetry(draft, path);
   } catch (error) {
     if (statsOf(site.workspace, draftKey)) unlinkSync(draft);
     throw error;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Gap } from "../../protocol/changes.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { baseOf, childOf, type Key, parentOf, shown } from "./names.ts";
 import { type Objects, readObject, saveBytes } from "./objects.ts";
 import { isTired, rest } from "./pace.ts";
@@ -53,7 +53,7 @@ export async function saveLatest(store: string, objects: Objects, root: Folder):
   const id = await saveTree(objects, root);
   const draft = join(objects.folder, `latest-${process.pid}`);
   writeFileSync(draft, id, { mode: 0o600 });
-  renamePatiently(draft, join(store, "latest"));
+  renameWithRetry(draft, join(store, "latest"));
   return id;
 }
 

@@ -1,14 +1,18 @@
-import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { lineOf } from "../../protocol/ids.ts";
 import type { CutCause, Frame, Message, RequestDelta } from "../../protocol/records.ts";
 import { modelMessageOf, toolOf } from "../../protocol/stored.ts";
-import { encodeFrame, encodeMessage, type Piece } from "../providers/body.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { Piece } from "../providers/body.ts";
+import { encodeFrame, encodeMessage } from "../providers/body.ts";
 import type { Image } from "../providers/wire.ts";
 import { wireOf } from "../providers/wires.ts";
-import { type Cut, cutHistory } from "./cut.ts";
-import { charsOf, type Entry } from "./entry.ts";
-import { entriesOf, type Reader, stepsOf } from "./steps.ts";
+import type { Cut } from "./cut.ts";
+import { cutHistory } from "./cut.ts";
+import type { Entry } from "./entry.ts";
+import { charsOf } from "./entry.ts";
+import type { Reader } from "./steps.ts";
+import { entriesOf, stepsOf } from "./steps.ts";
 
 /** What one request holds. Between cuts each view extends the last, byte for byte, so the service's cache hits. */
 export type View = {
@@ -74,10 +78,6 @@ export function nextView(previous: View | undefined, history: readonly Message[]
     room,
   };
   return [view, { frame: sameFrame ? undefined : frame, cut, keep: 0, add: entries.map(({ part }) => part) }];
-}
-
-export function sha256(data: string | Buffer): string {
-  return hash("sha256", data);
 }
 
 export function toolsHash(frame: Frame): string {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { holderOf } from "../../system/lock.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { copySession } from "./copy.ts";
 import { asOnlyMover } from "./move.ts";
 import { chosenPlace, markOwn, sessionIdsIn } from "./places.ts";
@@ -39,5 +39,5 @@ async function takeOver(from: string, to: string): Promise<void> {
   const pid = await holderOf(from);
   if (pid) throw new Failure("session_busy", `The session is in use by another process (${pid}). Stop that first.`);
   mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
-  renamePatiently(from, to);
+  renameWithRetry(from, to);
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isClaim } from "../../system/lock.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 
 /** The copy appears whole and on disk, or not at all. */
 export function copySession(from: string, to: string): void {
@@ -9,7 +9,7 @@ export function copySession(from: string, to: string): void {
   try {
     rmSync(draft, { recursive: true, force: true });
     copyFolder(from, draft);
-    renamePatiently(draft, to);
+    renameWithRetry(draft, to);
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }

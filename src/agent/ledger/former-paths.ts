@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { writeJsonFile } from "../../system/json-file.ts";
-import { isInside } from "../policy/paths.ts";
+import { isInside } from "../../system/paths.ts";
 import { workspaceOf } from "./meta.ts";
 
 const FILE = "former-paths.json";

@@ -3,7 +3,8 @@ import { extname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { IMAGE_LIMITS } from "../../protocol/images.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
-import { type LoadImage, sha256 } from "../context/view.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { LoadImage } from "../context/view.ts";
 
 /** The kinds that models take, by how their files begin. */
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };

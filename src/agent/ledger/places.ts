@@ -4,7 +4,7 @@ import type { LedgerPlace } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { loadConfig } from "../../system/config.ts";
-import { isInside, resolvePath } from "../policy/paths.ts";
+import { isInside, resolvePath } from "../../system/paths.ts";
 import { earlierFolders, recognize, type Scope, stateOf } from "./workspaces.ts";
 
 /** A folder that holds sessions. `earlier` marks one whose workspace was at this path before the present one. */

@@ -2,8 +2,8 @@ import { dirname } from "node:path";
 import type { ToolCall } from "../../protocol/messages.ts";
 import type { Tally, Trace } from "../../protocol/records.ts";
 import { callIdOf, callsOf, storedResult } from "../../protocol/stored.ts";
-import { removeDrafts } from "../../system/atomic-write.ts";
-import { resolvePath } from "../policy/paths.ts";
+import { removePartialWrites } from "../../system/atomic-write.ts";
+import { resolvePath } from "../../system/paths.ts";
 import { readLedgerBackwards } from "./ledger.ts";
 import { advanceTally, EMPTY_TALLY } from "./tally.ts";
 import type { Thread } from "./thread.ts";
@@ -20,7 +20,7 @@ export function recoverOpenTurn(thread: Thread, workspace: string): void {
   // Only an intact record of the open turn can prove that a call never began.
   for (const call of answerOpenCalls(thread, traces, traces.length > 0 && !damaged)) {
     if (/^(write|edit)_file$/.test(call.name))
-      removeDrafts(dirname(resolvePath(workspace, JSON.parse(call.arguments).path)));
+      removePartialWrites(dirname(resolvePath(workspace, JSON.parse(call.arguments).path)));
   }
 
   const end = crashedEnd(traces);

@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { lockFolder } from "../../system/lock.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { createTemporary } from "../shell/temporary.ts";
 import { unmarkOwn } from "./places.ts";
 import { copiesOf, sessionFolder } from "./sessions.ts";
@@ -28,6 +28,6 @@ export async function removeSession(scope: Scope, id: string): Promise<void> {
 export async function discard(folder: string): Promise<void> {
   // No list shows this name, so a crash cannot leave half a session.
   const doomed = join(dirname(folder), `.deleting-${basename(folder)}`);
-  renamePatiently(folder, doomed);
+  renameWithRetry(folder, doomed);
   await rm(doomed, { recursive: true, force: true, maxRetries: 3 });
 }

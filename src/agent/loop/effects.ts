@@ -1,8 +1,9 @@
 import type { Effect } from "../../protocol/policy.ts";
+import { isInside, resolvePath } from "../../system/paths.ts";
 import { asks, hasCode, withTemporary, writesPath } from "../policy/effects.ts";
-import { isInside, resolvePath, rootOf, type Scope } from "../policy/paths.ts";
+import { rootOf, type Scope } from "../policy/paths.ts";
 import { isSystemPath } from "../policy/shared-files.ts";
-import type { Reach } from "../shell/shell.ts";
+import type { AllowedPath } from "../shell/shell.ts";
 import type { Tool, ToolContext } from "../tools/tool.ts";
 import type { Turn } from "./turn.ts";
 
@@ -32,14 +33,14 @@ export function namedPaths(effects: readonly Effect[], scope: Scope): { targets:
 }
 
 /** What the sandbox must open beyond the workspace, once the call is allowed. */
-export function reachOf(effects: readonly Effect[], scope: Scope): Reach[] {
-  const named = effects.flatMap((effect): Reach[] => {
+export function reachOf(effects: readonly Effect[], scope: Scope): AllowedPath[] {
+  const named = effects.flatMap((effect): AllowedPath[] => {
     const { path } = effect;
     if (!path || effect.temporary || rootOf(path, scope) !== undefined) return [];
     if (writesPath(effect)) return [{ path, access: "write" }];
     return isSystemPath(path) ? [] : [{ path, access: "read" }];
   });
-  return [...(scope.folders ?? []).map((path): Reach => ({ path, access: "write" })), ...named];
+  return [...(scope.folders ?? []).map((path): AllowedPath => ({ path, access: "write" })), ...named];
 }
 
 /** Just before an allowed call runs. */

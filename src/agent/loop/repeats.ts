@@ -1,4 +1,4 @@
-import { sha256 } from "../context/view.ts";
+import { sha256 } from "../../system/hash.ts";
 
 /** A call and what came of it. */
 export type Outcome = { name: string; arguments: string; text: string };

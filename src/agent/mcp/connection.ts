@@ -31,7 +31,7 @@ const MAX_TOOLS = 100;
 /** The server starts with the first request. */
 export function openConnection(server: McpServer, workspace: string): Connection {
   const client = new Client({ name: "longhaul", version: manifest.version });
-  const transport = "url" in server ? httpTransport(server, breakOff) : stdioTransport(server, workspace, breakOff);
+  const transport = "url" in server ? httpTransport(server, disconnect) : stdioTransport(server, workspace, disconnect);
   const mask = maskerFor("url" in server ? server.headers : server.env);
   let started: Promise<void> | undefined;
   let fault: string | undefined;
@@ -42,14 +42,14 @@ export function openConnection(server: McpServer, workspace: string): Connection
     return closing;
   }
 
-  function breakOff(why: string): void {
+  function disconnect(why: string): void {
     fault ??= why;
     void close();
   }
 
   async function request<T>(stop: AbortSignal, usualMs: number, send: (limits: Limits) => Promise<T>): Promise<T> {
     stop.throwIfAborted();
-    // The SDK leaves a listener on each signal that it is given, so it does not get the turn's own.
+    // The SDK never removes its listener from a signal, so it gets a derived signal and not the turn's own.
     const limits = { signal: AbortSignal.any([stop]), timeout: server.timeoutMs ?? usualMs };
     try {
       started ??= client.connect(transport, limits);

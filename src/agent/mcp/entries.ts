@@ -2,16 +2,21 @@ import type { Config } from "../../protocol/config.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { describeIssues } from "../../protocol/issues.ts";
 import { httpServerSchema, type McpServer, stdioServerSchema, type WorkspaceMcpList } from "../../protocol/mcp.ts";
+import { type Fields, fieldsOf, isFields, listOf, textOf } from "../../system/json.ts";
 import { parseJsonFile } from "../../system/json-file.ts";
 import { childEnvironment } from "../../system/process-environment.ts";
 import type { Scope } from "../policy/paths.ts";
-import { type Fields, fieldsOf, isFields, listOf, textOf } from "../providers/json.ts";
 import { readWorkspaceList } from "./trust.ts";
 
-/** A server as it is written. `held` says why it may not start. */
-export type Entry = { name: string; source: "user" | "workspace"; fields: Fields; held?: "disabled" | "untrusted" };
+/** A server as a configuration file lists it, not yet validated. `inactive` says why it may not start. */
+export type ServerEntry = {
+  name: string;
+  source: "user" | "workspace";
+  fields: Fields;
+  inactive?: "disabled" | "untrusted";
+};
 
-type Listing = { entries: Entry[]; list?: WorkspaceMcpList; problems: string[] };
+type Listing = { entries: ServerEntry[]; list?: WorkspaceMcpList; problems: string[] };
 
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 
@@ -32,12 +37,12 @@ export function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
-export function targetOf({ fields }: Pick<Entry, "fields">): string {
+export function targetOf({ fields }: Pick<ServerEntry, "fields">): string {
   return textOf(fields.url) || [fields.command, ...listOf(fields.args)].map(textOf).join(" ");
 }
 
 /** Validates an entry, with `${NAME}` and `${NAME:-default}` filled in from the environment. */
-export function serverOf({ fields }: Pick<Entry, "fields">): McpServer {
+export function serverOf({ fields }: Pick<ServerEntry, "fields">): McpServer {
   if (fields.type === "sse") {
     throw new Failure("bad_config", "The older SSE transport is not supported. Use its Streamable HTTP address.");
   }
@@ -67,10 +72,10 @@ async function serversIn({ path, text }: WorkspaceMcpList): Promise<Fields> {
   throw new Failure("bad_config", `${path} is not of the form {"mcpServers": {...}}.`);
 }
 
-function entriesOf(servers: Fields, source: Entry["source"], trusted: boolean): Entry[] {
+function entriesOf(servers: Fields, source: ServerEntry["source"], trusted: boolean): ServerEntry[] {
   return Object.entries(servers).map(([name, written]) => {
     const fields = fieldsOf(written);
-    if (fields.disabled === true) return { name, source, fields, held: "disabled" };
-    return { name, source, fields, held: trusted ? undefined : "untrusted" };
+    if (fields.disabled === true) return { name, source, fields, inactive: "disabled" };
+    return { name, source, fields, inactive: trusted ? undefined : "untrusted" };
   });
 }

@@ -6,17 +6,17 @@ import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { HttpServer } from "../../protocol/mcp.ts";
 import { parseWebUrl } from "../web/address.ts";
 import { describeStatus, isSuccess, send } from "../web/download.ts";
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./flood.ts";
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 
 const MAX_REDIRECTS = 3;
 
 /** The SDK's transport on Longhaul's own connections, which use the proxy, with a bound on each answer. */
-export function httpTransport(server: HttpServer, breakOff: (why: string) => void): Transport {
+export function httpTransport(server: HttpServer, disconnect: (why: string) => void): Transport {
   const url = parseWebUrl(server.url);
 
   function fail(error: unknown): never {
     const { message } = reportOf(error instanceof AggregateError ? error.errors[0] : error);
-    breakOff(error instanceof Failure ? message : `The connection to ${url.host} failed: ${message}.`);
+    disconnect(error instanceof Failure ? message : `The connection to ${url.host} failed: ${message}.`);
     throw error;
   }
 
@@ -34,7 +34,7 @@ export function httpTransport(server: HttpServer, breakOff: (why: string) => voi
   }
 
   async function fetch(_url: string | URL, init: RequestInit = {}): Promise<Response> {
-    // A GET opens a standing stream for news from the server, none of which is used.
+    // A GET would open a stream of the server's notifications, which Longhaul does not use.
     if (init.method === "GET") return new Response(null, { status: 405 });
     const response = await request(url, init).catch(fail);
     const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);

@@ -2,41 +2,41 @@ import type { Config } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { McpServerStatus } from "../../protocol/mcp.ts";
 import type { Scope } from "../policy/paths.ts";
-import { type Entry, listEntries, targetOf } from "./entries.ts";
-import { createLink, type Link } from "./link.ts";
+import { createServerClient, type ServerClient } from "./client.ts";
+import { listEntries, type ServerEntry, targetOf } from "./entries.ts";
 import { toolsOf } from "./tools.ts";
 import { LIST_FILE, type Mcp } from "./types.ts";
 
 const UNTRUSTED = `${LIST_FILE} lists MCP servers, which stay off until you trust it, under MCP servers in the window's settings or with: longhaul mcp-servers trust`;
 
 export function createPool(scope: Scope): Mcp {
-  /** By `keyOf`, so that a changed entry is another server. */
-  const links = new Map<string, Link>();
+  /** Keyed by the whole entry, so that editing an entry starts a new server. */
+  const clients = new Map<string, ServerClient>();
 
-  function linkTo(entry: Entry): Link {
-    const link = links.get(keyOf(entry)) ?? createLink(entry, scope.workspace);
-    links.set(keyOf(entry), link);
-    return link;
+  function clientFor(entry: ServerEntry): ServerClient {
+    const client = clients.get(keyOf(entry)) ?? createServerClient(entry, scope.workspace);
+    clients.set(keyOf(entry), client);
+    return client;
   }
 
   async function end(keys: string[]): Promise<void> {
-    const ending = keys.map((key) => links.get(key)?.close());
-    for (const key of keys) links.delete(key);
+    const ending = keys.map((key) => clients.get(key)?.close());
+    for (const key of keys) clients.delete(key);
     await Promise.all(ending);
   }
 
-  function statusOf(entry: Entry): McpServerStatus {
-    const { name, source, held } = entry;
-    return { name, source, target: targetOf(entry), ...(held ? { state: held } : linkTo(entry).state()) };
+  function statusOf(entry: ServerEntry): McpServerStatus {
+    const { name, source, inactive } = entry;
+    return { name, source, target: targetOf(entry), ...(inactive ? { state: inactive } : clientFor(entry).state()) };
   }
 
   async function tools(config: Config, signal: AbortSignal): ReturnType<Mcp["tools"]> {
     const { entries, problems } = await listEntries(config, scope);
-    const wanted = entries.filter(({ held }) => !held);
-    await end([...links.keys()].filter((key) => !wanted.map(keyOf).includes(key)));
-    const offers = await Promise.all(wanted.map((entry) => linkTo(entry).offer(signal)));
+    const wanted = entries.filter(({ inactive }) => !inactive);
+    await end([...clients.keys()].filter((key) => !wanted.map(keyOf).includes(key)));
+    const offers = await Promise.all(wanted.map((entry) => clientFor(entry).listTools(signal)));
 
-    if (entries.some(({ held }) => held === "untrusted")) problems.push(UNTRUSTED);
+    if (entries.some(({ inactive }) => inactive === "untrusted")) problems.push(UNTRUSTED);
     for (const status of wanted.map(statusOf)) if (status.state === "failed") problems.push(status.problem);
     return { tools: toolsOf(offers.flat()), problems };
   }
@@ -51,13 +51,13 @@ export function createPool(scope: Scope): Mcp {
       const entry = (await listEntries(config, scope)).entries.find((listed) => listed.name === name);
       if (!entry) throw new Failure("not_found", `No MCP server is named ${name}.`);
       await end([keyOf(entry)]);
-      if (!entry.held) await linkTo(entry).offer(signal);
+      if (!entry.inactive) await clientFor(entry).listTools(signal);
       return statusOf(entry);
     },
-    close: () => end([...links.keys()]),
+    close: () => end([...clients.keys()]),
   };
 }
 
-function keyOf({ name, fields }: Entry): string {
+function keyOf({ name, fields }: ServerEntry): string {
   return JSON.stringify([name, fields]);
 }

@@ -7,7 +7,7 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import type { StdioServer } from "../../protocol/mcp.ts";
 import { type ProcessTree, spawnTree } from "../../system/process.ts";
 import type { Launch } from "../../system/process-keeper.ts";
-import { createFloodMeter, MAX_MESSAGE_BYTES, TOO_LARGE, TOO_MUCH } from "./flood.ts";
+import { createRateCheck, MAX_MESSAGE_BYTES, TOO_LARGE, TOO_MUCH } from "./limits.ts";
 
 const EXITED = "longhaul/exited";
 
@@ -34,9 +34,9 @@ server.on("exit", (code, signal) => setTimeout(report, 50, "It exited (" + (sign
 const PASSED_ON = /^((HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|LANG|TMPDIR|PATHEXT|COMSPEC)$/i;
 
 /** Unlike the SDK's own, this ends all that the server started, even if Longhaul is killed. */
-export function stdioTransport(server: StdioServer, workspace: string, breakOff: (why: string) => void): Transport {
+export function stdioTransport(server: StdioServer, workspace: string, disconnect: (why: string) => void): Transport {
   const lines = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
-  const floods = createFloodMeter();
+  const isTooFast = createRateCheck();
   let tree: ProcessTree | undefined;
   let closed = false;
 
@@ -45,14 +45,14 @@ export function stdioTransport(server: StdioServer, workspace: string, breakOff:
     try {
       lines.append(chunk);
     } catch {
-      breakOff(TOO_LARGE);
+      disconnect(TOO_LARGE);
     }
     for (let message = nextMessage(lines); message !== null; message = nextMessage(lines)) {
-      if (floods()) {
-        breakOff(TOO_MUCH);
+      if (isTooFast()) {
+        disconnect(TOO_MUCH);
         return;
       }
-      if (message && "method" in message && message.method === EXITED) breakOff(String(message.params?.why));
+      if (message && "method" in message && message.method === EXITED) disconnect(String(message.params?.why));
       else if (message) transport.onmessage?.(message);
     }
   }
@@ -60,7 +60,7 @@ export function stdioTransport(server: StdioServer, workspace: string, breakOff:
   const transport: Transport = {
     async start() {
       tree = spawnTree(launchOf(server, workspace), receive);
-      void tree.gone.then(() => breakOff("It ended without a word. Check its command and its cwd."));
+      void tree.gone.then(() => disconnect("It ended without a word. Check its command and its cwd."));
       await tree.ready;
       // The starter waits for this byte, or on Windows the server would begin outside the job object.
       tree.input.write("\n");

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { startOf } from "../context/clip.ts";
 import { asks, READ } from "../policy/effects.ts";
 import { defineTool, type Tool } from "../tools/tool.ts";
-import type { Offer } from "./link.ts";
+import type { AvailableTool } from "./client.ts";
 
 const MAX_NAME_CHARS = 64;
 const MAX_DESCRIPTION_CHARS = 2000;
@@ -12,13 +12,13 @@ const MAX_DESCRIPTION_CHARS = 2000;
 /** The server checks the arguments against its own schema. */
 const input = z.record(z.string(), z.unknown());
 
-export function toolsOf(offers: readonly Offer[]): Tool[] {
-  const byName = new Map(offers.map((offer) => [nameOf(offer), offer]));
-  return [...byName].map(([name, offer]) => toolOf(name, offer));
+export function toolsOf(all: readonly AvailableTool[]): Tool[] {
+  const byName = new Map(all.map((available) => [nameOf(available), available]));
+  return [...byName].map(([name, available]) => toolOf(name, available));
 }
 
 /** A name that every model service takes. It depends on this tool alone, so other servers can come and go. */
-function nameOf({ server, tool }: Offer): string {
+function nameOf({ server, tool }: AvailableTool): string {
   const plain = `mcp__${server}__${tool.name}`;
   const legal = plain.replace(/[^\w-]/g, "_");
   const isAmbiguous = /__|_$/.test(server);
@@ -30,7 +30,7 @@ function nameOf({ server, tool }: Offer): string {
 type Listed = { name: string; description?: string; inputSchema: Record<string, unknown> };
 
 /** A server's tool as the model is offered it. */
-export function offerOf(tool: Listed): Pick<Tool<z.infer<typeof input>>, "description" | "input" | "parameters"> {
+export function definitionOf(tool: Listed): Pick<Tool<z.infer<typeof input>>, "description" | "input" | "parameters"> {
   const { $schema, ...schema } = tool.inputSchema;
   return {
     description: startOf(tool.description ?? tool.name, MAX_DESCRIPTION_CHARS),
@@ -40,12 +40,12 @@ export function offerOf(tool: Listed): Pick<Tool<z.infer<typeof input>>, "descri
   };
 }
 
-function toolOf(name: string, { server, tool, vouched, call, mask }: Offer): Tool {
+function toolOf(name: string, { server, tool, isReadOnly, call, mask }: AvailableTool): Tool {
   return defineTool({
     name,
-    ...offerOf(tool),
-    // `readOnlyHint` is only the server's word.
-    effect: () => (vouched ? READ : { ...asks("mcp_tool", `${server}/${tool.name}`), command: [name] }),
+    ...definitionOf(tool),
+    // A tool is read-only if the person's configuration says so. The server's own `readOnlyHint` is not trusted.
+    effect: () => (isReadOnly ? READ : { ...asks("mcp_tool", `${server}/${tool.name}`), command: [name] }),
     async run(args, { signal }) {
       const result = await call(args, signal);
       return { text: mask(textOf(result)), failed: result.isError };

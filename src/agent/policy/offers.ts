@@ -3,9 +3,10 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Effect, type Rule, ruleText } from "../../protocol/policy.ts";
+import { isInside } from "../../system/paths.ts";
 import { hasCode } from "./effects.ts";
 import { admits, essentialWords } from "./judge.ts";
-import { isInside, type Scope } from "./paths.ts";
+import type { Scope } from "./paths.ts";
 
 const MOST_RULES = 3;
 const LONGEST_RULE = 100;

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import type { Access, Effect } from "../../protocol/policy.ts";
+import { isInside, resolvePath } from "../../system/paths.ts";
 import { asks, blocks, isGrave, READ } from "./effects.ts";
 import { isLinkedPackage, isPublicSystemFile } from "./shared-files.ts";
 
@@ -23,8 +24,6 @@ const RECORDS = /(^|\/)\.agent(\/|$)/i;
 const GIT_FOLDER = /(^|\/)\.git(\/|$)/i;
 /** After a link, `..` leads to the parent of its target. */
 const CLIMBS_OUT = /(node_modules|site-packages).*[\\/]\.\.([\\/]|$)/s;
-const WINDOWS = process.platform === "win32";
-const MAX_LINKS = 40;
 
 function globToPattern(glob: string): string {
   return glob.replace("**/", "").replaceAll(".", "\\.").replaceAll("*", "[^/]*");
@@ -38,54 +37,6 @@ function normalize(path: string): string {
 export function isSecretFile(path: string): boolean {
   const name = normalize(path);
   return SECRET.test(name) && !EXAMPLE.test(name);
-}
-
-/** Whether `path` is `folder` or lies under it. Both are absolute, with links resolved. */
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
-}
-
-/** The absolute path that the OS would open, also where it does not exist yet or a link dangles. */
-export function resolvePath(workspace: string, path: string): string {
-  // Windows drops `..` before it follows links; the others do so after.
-  const absolute = WINDOWS ? resolve(workspace, path) : isAbsolute(path) ? path : `${workspace}/${path}`;
-  // Even looking at another computer's share would send it the person's credentials.
-  if (WINDOWS && absolute.startsWith("\\\\") && !isInside(workspace, absolute)) return absolute;
-  return realPath(absolute) ?? followLinks(absolute);
-}
-
-function realPath(path: string): string | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) && realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}
-
-function linkTarget(path: string): string | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function followLinks(path: string, linksLeft = MAX_LINKS): string {
-  const { root } = parse(path);
-  const names = path.slice(root.length).split(sep);
-  let current = root;
-  for (const [index, name] of names.entries()) {
-    const next = name === ".." ? dirname(current) : join(current, name);
-    const target = linksLeft > 0 ? linkTarget(next) : undefined;
-    if (target !== undefined) {
-      const start = isAbsolute(target) ? [target] : [current, target];
-      return followLinks([...start, ...names.slice(index + 1)].join(sep), linksLeft - 1);
-    }
-    // Where letter case is ignored or short names exist, only the OS knows the true spelling.
-    current = process.platform === "linux" ? next : (realPath(next) ?? next);
-  }
-  return current;
 }
 
 /** The workspace or the added folder that holds a real path. */

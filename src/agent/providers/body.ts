@@ -2,7 +2,7 @@
 // the pieces that it adds.
 import { createHash } from "node:crypto";
 import type { Model } from "../../protocol/config.ts";
-import type { Fields } from "./json.ts";
+import type { Fields } from "../../system/json.ts";
 import type { Wire, WireFrame, WireMessage } from "./wire.ts";
 import { wireOf } from "./wires.ts";
 

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { FailureCode } from "../../protocol/failure.ts";
+import { fieldsOf, textOf } from "../../system/json.ts";
 import { ProviderFailure, type Retry } from "./failure.ts";
-import { fieldsOf, textOf } from "./json.ts";
 import { askedWait } from "./waits.ts";
 
 const EXPLANATIONS = {

@@ -1,8 +1,8 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
 import { systemCode } from "../../protocol/failure.ts";
 import { isCertificateError } from "../../system/http.ts";
+import { parseJson } from "../../system/json.ts";
 import { ProviderFailure } from "./failure.ts";
-import { parseJson } from "./json.ts";
 import { type BodyReader, bodyReader } from "./sse.ts";
 import { type Stage, startWatchdog } from "./watchdog.ts";
 import type { OnDelta, Reply, Wire } from "./wire.ts";

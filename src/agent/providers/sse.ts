@@ -1,5 +1,5 @@
+import { parseJson } from "../../system/json.ts";
 import { badReply, checkReplySize } from "./failure.ts";
-import { parseJson } from "./json.ts";
 
 export type BodyReader = {
   /** Takes the next piece of the body, split anywhere. True once `[DONE]` has come. */

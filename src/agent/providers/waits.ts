@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { textOf } from "./json.ts";
+import { textOf } from "../../system/json.ts";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 

@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Usage } from "../../protocol/chat.ts";
 import type { Block, Role, ToolDefinition } from "../../protocol/messages.ts";
+import type { Fields } from "../../system/json.ts";
 import type { ProviderFailure } from "./failure.ts";
-import type { Fields } from "./json.ts";
 
 /**
  * One model API. Connecting, retrying and splitting the stream into events are the same for all of them.

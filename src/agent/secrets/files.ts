@@ -10,7 +10,7 @@ import type { Secret } from "./values.ts";
 const MAX_FOLDERS = 200;
 /** A larger file is read only when a call is about to show it. */
 const MAX_UNASKED_BYTES = 1_000_000;
-const NOT_THE_PERSONS =
+const SKIPPED_FOLDERS =
   /^(\.(git|hg|svn|agent|cache|next|tox|\w+_cache)|node_modules|vendor|\.?venv|__pycache__|dist|build|target|coverage)$/;
 /** These may be read without asking, and often hold a secret among their settings. */
 const MAY_HOLD_SECRETS =
@@ -53,7 +53,7 @@ export function watchSecretFiles(workspace: string): SecretFiles {
     const path = `${folder}/${entry.name}`;
     if (entry.isDirectory()) {
       const room = folders.size < MAX_FOLDERS || folder === workspace;
-      if (room && !NOT_THE_PERSONS.test(entry.name)) folders.add(path);
+      if (room && !SKIPPED_FOLDERS.test(entry.name)) folders.add(path);
     } else if (isSecretFile(path) || MAY_HOLD_SECRETS.test(entry.name)) {
       files.add(path);
     }

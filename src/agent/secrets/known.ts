@@ -1,6 +1,8 @@
 import { isOrdinary, looksRandom, type Secret, type Span } from "./values.ts";
 
-/** The least of a secret's start or end that is recognised where a cut has split it. */
+/**
+ * When output is cut in the middle of a secret, this many of its first or last characters are enough to recognise it.
+ */
 const PIECE_CHARS = 8;
 /** Between a name and its value, as in `A=b`, `"A": "b"`, `A => 'b'` and a table's columns. */
 const ASSIGNS = String.raw`\\?["']?(?:[ \t]*(?:=>|[:=])[ \t]*|[ \t]{2,}|\t)`;
@@ -10,12 +12,14 @@ const ENDS = String.raw`(?=[ \t]*(?:$|\0|\\n)|[ \t]+[#;]|["'])`;
 /** The first or the last characters of a value, which begin at `offset`. */
 type Probe = { name: string; value: string; offset: number };
 
-/** Finds the values that are known to be secret. An ordinary word is one only in its own setting. */
+/**
+ * Finds the values that are known to be secret. One that is an ordinary word counts only next to its setting's name.
+ */
 export class KnownSecrets {
   readonly #spellings = new Set<string>();
   /** By hash, so that one pass over a text serves for any number of secrets. */
   readonly #probes = new Map<number, Probe[]>();
-  /** Marks the low bits of those hashes, since a look in the map for every character is slow. */
+  /** Marks the low bits of those hashes, as a quick filter: a map lookup for every character is slow. */
   readonly #marks = new Uint8Array(0x10000);
   readonly #inSettings = new Map<string, { name: string; value: string; pattern: RegExp }>();
 

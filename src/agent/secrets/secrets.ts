@@ -1,6 +1,6 @@
 import type { Config } from "../../protocol/config.ts";
+import { fieldsOf } from "../../system/json.ts";
 import { knownKeys } from "../../system/keys.ts";
-import { fieldsOf } from "../providers/json.ts";
 import { credentialFiles, type SecretFiles, watchSecretFiles } from "./files.ts";
 import { secretsOfFile } from "./formats.ts";
 import { KnownSecrets } from "./known.ts";
@@ -12,7 +12,7 @@ export type Secrets = {
   mask(text: string): string;
   /** Whether the text holds a mask that may stand for a secret, so that writing it would destroy the real value. */
   holdsMask(text: string): boolean;
-  /** Says that a file holds this text, so that what looks like a mask in it is none. */
+  /** Notes that a file really contains this text, so that anything in it that looks like a mask may be written back. */
   noteFileText(text: string): void;
   /** Whether it holds a value that is known to be secret. */
   holdsSecret(text: string): boolean;
@@ -26,7 +26,7 @@ export type Secrets = {
 type Sources = { home?: string; config?: Config; apiKey?: string };
 
 /** What is known of a workspace outlasts a turn, as a background command's output does. */
-type Memory = {
+type WorkspaceSecrets = {
   known: KnownSecrets;
   files: SecretFiles;
   sources: Sources;
@@ -37,12 +37,12 @@ type Memory = {
 };
 
 const MASK = /\[masked secret: [^\]\s]+\]/g;
-/** How one speaks of masks in general. */
+/** The generic example of a mask, which documentation may quote. */
 const ANY_MASK = "[masked secret: NAME]";
 /** UTF-16, as a command prints it. */
 const WIDE_TEXT = /(?:[^\0]\0){8}/;
 
-const memories = new Map<string, Memory>();
+const memories = new Map<string, WorkspaceSecrets>();
 
 /** Nothing is read until the first use. Sources that were given before for this workspace still count. */
 export function createSecrets(workspace: string, sources: Sources = {}): Secrets {
@@ -94,7 +94,7 @@ export function isSecretVariable(name: string, value: string): boolean {
   return isSecretName(name) || secretsOfSetting(name, value).length > 0;
 }
 
-function memoryOf(workspace: string): Memory {
+function memoryOf(workspace: string): WorkspaceSecrets {
   const memory = memories.get(workspace) ?? {
     known: new KnownSecrets(),
     files: watchSecretFiles(workspace),
@@ -106,7 +106,7 @@ function memoryOf(workspace: string): Memory {
   return memory;
 }
 
-function upToDate(memory: Memory): KnownSecrets {
+function upToDate(memory: WorkspaceSecrets): KnownSecrets {
   const { known, files, sources, stale } = memory;
   if (stale === "all")
     known.add([...ofProcess(sources.apiKey), ...ofServers(sources.config), ...files.at(credentialFiles(sources.home))]);

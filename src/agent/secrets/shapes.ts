@@ -9,7 +9,7 @@ const EXAMPLE_HOST = /^[^.]*$|(^|\.)(example|test|invalid|localhost|host|domain|
 /** The text before a value, when that is the name of its setting. */
 const ASSIGNED = /([\w-]+)\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:(?:Bearer|Basic|token) )?$/i;
 const NAME_CHARS = 80;
-/** A service's way to say where a listing goes on. */
+/** Names of pagination tokens, which look random but are not secret. */
 const CURSOR_NAME = /page|next|continuation|cursor|sync/i;
 
 /** Finds secrets that nobody has named, by how they look. */

@@ -2,12 +2,12 @@ import type { Config } from "../../protocol/config.ts";
 import { reportOf } from "../../protocol/failure.ts";
 import { describeShell, shellKind } from "./programs.ts";
 
-export type Check = { ok: boolean; message: string };
+export type CheckResult = { ok: boolean; message: string };
 
 const CHECK_MS = 20_000;
 
 /** Runs a command the way the tool does, outside the sandbox. */
-export async function checkShell(config: Config): Promise<Check> {
+export async function checkShell(config: Config): Promise<CheckResult> {
   const [{ startRunner }, { within }] = await Promise.all([import("./runner.ts"), import("../../system/process.ts")]);
   const name = describeShell(config);
   try {

@@ -28,7 +28,7 @@ export function entriesOf(folder: string): string[] {
   }
 }
 
-/** Of a link itself. Undefined if nothing can be seen there. */
+/** Does not follow a link. Undefined if the path is missing or cannot be read. */
 export function entryStats(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
@@ -37,7 +37,7 @@ export function entryStats(path: string): Stats | undefined {
   }
 }
 
-/** The time of birth is there because a file system gives a freed number to the next new file. */
+/** The inode with the birth time, since a file system reuses the inode of a deleted file. */
 export function identityOf(path: string, stats = entryStats(path)): string | undefined {
   return stats && `${stats.ino} ${stats.birthtimeMs}`;
 }

@@ -53,24 +53,33 @@ export class Output {
   }
 }
 
-/** UTF-8 takes up to four bytes for a character, so a cut leaves at most three. */
-const PARTIAL_SIZES = [0, 1, 2, 3];
-
+/** Without a UTF-8 character that has only partly arrived, which a streaming decoder holds back. */
 function withoutPartialEnd(bytes: Buffer): Buffer {
-  const lastLine = bytes.subarray(bytes.lastIndexOf("\n") + 1);
-  const partial = PARTIAL_SIZES.find((size) => isUtf8(lastLine.subarray(0, lastLine.length - size))) ?? 0;
-  return bytes.subarray(0, bytes.length - partial);
+  const lineStart = bytes.lastIndexOf("\n") + 1;
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  try {
+    const complete = decoder.decode(bytes.subarray(lineStart), { stream: true });
+    return bytes.subarray(0, lineStart + Buffer.byteLength(complete));
+  } catch {
+    // The line is in another encoding.
+    return bytes;
+  }
 }
 
-/** Half a secret could not be recognised. Plain words and numbers are not held back, since a prompt ends in one. */
+/**
+ * Holds back a last word that may be the start of a secret, which could not be masked in halves. Plain words and
+ * numbers are not held back, since a prompt ends in one.
+ */
 function withoutPartialToken(bytes: Buffer): Buffer {
   const lastWord = /(?<![\w+/-])[\w+/-]+$/.exec(bytes.toString("latin1", Math.max(0, bytes.length - 500)))?.[0] ?? "";
   return /[a-z][\d_-]|[a-z][A-Z]|[A-Z]\d/.test(lastWord) ? bytes.subarray(0, -lastWord.length) : bytes;
 }
 
+/** Without the last bytes of a UTF-8 character whose start was dropped. A line in another encoding is left whole. */
 function withoutPartialStart(bytes: Buffer): Buffer {
   const firstLine = bytes.subarray(0, bytes.includes("\n") ? bytes.indexOf("\n") : bytes.length);
-  return bytes.subarray(PARTIAL_SIZES.find((size) => isUtf8(firstLine.subarray(size))) ?? 0);
+  const leftOver = /^[\x80-\xbf]{0,3}/.exec(firstLine.toString("latin1", 0, 3))?.[0].length ?? 0;
+  return isUtf8(firstLine.subarray(leftOver)) ? bytes.subarray(leftOver) : bytes;
 }
 
 async function readable(bytes: Buffer, legacyEncoding: string | undefined): Promise<string> {

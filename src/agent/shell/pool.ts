@@ -6,10 +6,10 @@ import { Failure } from "../../protocol/failure.ts";
 import { type Runner, startRunner } from "./runner.ts";
 import { createSandbox } from "./sandbox.ts";
 import { findNestedGitFolders } from "./sandbox-git.ts";
-import type { Reach } from "./sandbox-reach.ts";
+import type { AllowedPath } from "./sandbox-reach.ts";
 import type { Temporary } from "./temporary.ts";
 
-type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean; reach: Reach[]; claimed: string[] };
+type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean; reach: AllowedPath[]; claimed: string[] };
 
 /** A session's runners. One is kept waiting, so that the next command pays for no start. */
 export type Pool = {
@@ -19,7 +19,7 @@ export type Pool = {
   close(): Promise<void>;
 };
 
-/** A waiting PowerShell holds tens of megabytes, which a session that has gone quiet gives back. */
+/** A waiting PowerShell holds tens of megabytes, so the spare runner ends after this long unused. */
 const SPARE_MS = 5 * 60_000;
 
 export function createPool({ workspace, home }: { workspace: string; home: string }, temporary: Temporary): Pool {
@@ -35,9 +35,9 @@ export function createPool({ workspace, home }: { workspace: string; home: strin
   }
 
   function start({ shell, sandboxed, offline, reach, claimed }: RunnerKind): Runner {
-    const grounds = { workspace, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
-    const sandbox = sandboxed ? createSandbox(grounds, offline) : undefined;
-    const files = sandbox?.hasOwnTmp ? "/tmp" : join(grounds.temporary, "tmp");
+    const layout = { workspace, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
+    const sandbox = sandboxed ? createSandbox(layout, offline) : undefined;
+    const files = sandbox?.hasOwnTmp ? "/tmp" : join(layout.temporary, "tmp");
     const runner = startRunner(shell, workspace, { TMPDIR: files, TEMP: files, TMP: files }, sandbox);
     runners.add(runner);
     void runner.gone.then(() => runners.delete(runner));

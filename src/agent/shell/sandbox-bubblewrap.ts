@@ -11,17 +11,17 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { entriesOf, entryHolding, entryStats, isMountPoint, MOUNT_POINT_MODE } from "./entries.ts";
+import type { SandboxRule, Substitute } from "./sandbox-order.ts";
 import { accessAt, inOrder, outerFirst, realPath, renamableParents } from "./sandbox-order.ts";
-import type { Rule, StandIn } from "./sandbox-rules.ts";
 import { BUBBLEWRAP_BASE } from "./sandbox-support.ts";
 
-/** `wanted` are paths that must stay in sight where a folder of the session's takes the place of theirs. */
-export function bubblewrapArguments(rules: Rule[], wanted: string[]): string[] {
+/** `wanted` are paths that must stay visible even where the session's own folder replaces the one that holds them. */
+export function bubblewrapArguments(rules: SandboxRule[], wanted: string[]): string[] {
   const existing = inOrder(rules.filter(({ path }) => existsSync(path)));
-  const needed = existing.filter(({ path, access, standIn }) => {
+  const needed = existing.filter(({ path, access, substitute }) => {
     const around = accessAt(dirname(path), existing);
     // In the workspace or an added folder, the real one is what the person wants changed.
-    if (standIn && access === "read") return around === "read";
+    if (substitute && access === "read") return around === "read";
     // What lies in a hidden folder is hidden already, and a mount there would show its name.
     return access === "write" || around !== "none";
   });
@@ -30,14 +30,14 @@ export function bubblewrapArguments(rules: Rule[], wanted: string[]): string[] {
     ...rules.map(({ path }) => path),
     ...existing.map(({ path }) => path),
   ];
-  const shown = needed.flatMap(({ path, access, standIn }) =>
-    standIn ? prepareStandIn(path, standIn, access === "none" ? [] : inSight) : [],
+  const shown = needed.flatMap(({ path, access, substitute }) =>
+    substitute ? prepareSubstitute(path, substitute, access === "none" ? [] : inSight) : [],
   );
   // A mount point cannot be renamed.
   const pins = renamableParents(needed);
   const all = [
-    ...shown.map((path): Rule => ({ path, access: "read" })),
-    ...pins.map((path): Rule => ({ path, access: "write" })),
+    ...shown.map((path): SandboxRule => ({ path, access: "read" })),
+    ...pins.map((path): SandboxRule => ({ path, access: "write" })),
     ...needed,
   ];
   const mounts = [...new Map(all.map((rule) => [rule.path, rule])).values()].sort(outerFirst).map(mountOf);
@@ -46,15 +46,15 @@ export function bubblewrapArguments(rules: Rule[], wanted: string[]): string[] {
   return [...BUBBLEWRAP_BASE, ...mounts.flat(), ...seals, "--"];
 }
 
-function mountOf({ path, access, standIn }: Rule): string[] {
-  if (standIn) return ["--bind", standIn.folder, path];
+function mountOf({ path, access, substitute }: SandboxRule): string[] {
+  if (substitute) return ["--bind", substitute.folder, path];
   // Programs come and go in the user's folders, and one that has just gone must not stop the command.
   if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind-try", path, path];
   return statSync(path).isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
 }
 
-/** Gives the entries of the real folder that are to be mounted in the stand-in, and makes room for them there. */
-function prepareStandIn(real: string, { folder, showsAll }: StandIn, inSight: string[]): string[] {
+/** Lists the entries of the real folder that are to be mounted in its substitute, and creates their mount points. */
+function prepareSubstitute(real: string, { folder, showsAll }: Substitute, inSight: string[]): string[] {
   mkdirSync(folder, { recursive: true });
   // What was shown before stays, since removing a mount point would take it from a background command too.
   const earlier = entriesOf(folder)

@@ -51,7 +51,7 @@ function nearestDotGit(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : nearestDotGit(dirname(folder));
 }
 
-/** A command can make `.git` a link to any folder, so a link earns nothing. */
+/** A command can make `.git` a link to any folder, so a link's target is not made writable. */
 function plainFolder(path: string): string | undefined {
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : undefined;
 }

@@ -1,10 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Rule } from "./sandbox-rules.ts";
 
 /** One rule for each real path, with every folder before what it holds. */
-export function inOrder(rules: Rule[]): Rule[] {
-  const byPath = new Map<string, Rule>();
+export function inOrder(rules: SandboxRule[]): SandboxRule[] {
+  const byPath = new Map<string, SandboxRule>();
   for (const rule of rules) {
     const { path, access } = rule;
     const real = realPath(path);
@@ -16,20 +15,20 @@ export function inOrder(rules: Rule[]): Rule[] {
   return [...byPath.values()].sort(outerFirst);
 }
 
-export function outerFirst(a: Rule, b: Rule): number {
+export function outerFirst(a: SandboxRule, b: SandboxRule): number {
   return a.path.length - b.path.length;
 }
 
-function liesInWritable(path: string, rules: Rule[]): boolean {
+function liesInWritable(path: string, rules: SandboxRule[]): boolean {
   return rules.some((rule) => rule.access === "write" && path.startsWith(`${rule.path}/`));
 }
 
-export function accessAt(path: string, ordered: Rule[]): Rule["access"] {
+export function accessAt(path: string, ordered: SandboxRule[]): SandboxRule["access"] {
   return ordered.findLast((rule) => `${path}/`.startsWith(`${rule.path}/`))?.access ?? "read";
 }
 
 /** Renaming one of these would carry a guarded path away from its rule. */
-export function renamableParents(ordered: Rule[]): string[] {
+export function renamableParents(ordered: SandboxRule[]): string[] {
   const parents = ordered.flatMap(({ path, movable }) => (movable ? [] : parentsOf(path)));
   return [...new Set(parents)].filter((path) => accessAt(path, ordered) === "write");
 }
@@ -42,3 +41,19 @@ function parentsOf(path: string): string[] {
 export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
 }
+
+/** A writable folder of the session's that bubblewrap mounts in place of a real one, with or without its entries. */
+export type Substitute = { folder: string; showsAll?: boolean };
+
+/**
+ * What a command may do at and under `path`. The deepest rule wins, then the later. What has no rule can be read.
+ * `create` makes a missing folder first, since bubblewrap can only apply a rule to what exists.
+ * `movable` leaves the folders above it free to be renamed, and files free to be moved into them.
+ */
+export type SandboxRule = {
+  path: string;
+  access: "write" | "read" | "none";
+  create?: boolean;
+  movable?: boolean;
+  substitute?: Substitute;
+};

@@ -59,7 +59,7 @@ function disarmConfig(path: string): boolean {
   try {
     settings = [...config("--list", "-z").matchAll(/([^\n\0]+)\n?([^\0]*)\0/g)];
   } catch {
-    // Git cannot parse it, and from the next command on nothing in the sandbox could mend it.
+    // Git cannot parse it, and later commands could not repair it, since it is read-only to them.
     return setAside(path);
   }
   const plain = settings.filter(([, key = ""]) => PLAIN_SETTING.test(key));

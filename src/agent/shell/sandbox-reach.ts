@@ -4,16 +4,16 @@ import { entriesOf, entryStats, isWithin } from "./entries.ts";
 import { PRIVATE_FOLDERS } from "./temporary.ts";
 
 /** A real path outside the workspace that a command may use. It need not exist yet. */
-export type Reach = { path: string; access: "read" | "write" };
+export type AllowedPath = { path: string; access: "read" | "write" };
 
-/** Each costs a mount. Hidden files come first, since they are the ones that other programs obey. */
+/** Each neighbour costs a mount. Hidden files come first, since other programs read their settings from those. */
 const MOST_NEIGHBOURS = 500;
 
 /**
  * What has to be writable for `reach`. Making, replacing or removing a file changes the folder that holds it, so that
  * folder is among the `parents`, and its other entries are the `neighbours` that stay read-only.
  */
-export function openingsFor(reach: Reach[]): { folders: string[]; parents: string[]; neighbours: string[] } {
+export function writablePaths(reach: AllowedPath[]): { folders: string[]; parents: string[]; neighbours: string[] } {
   const paths = reach.filter(({ path, access }) => access === "write" && canOpen(path)).map(({ path }) => path);
   const folders = paths.filter((path) => entryStats(path)?.isDirectory());
   const files = paths.filter((path) => !folders.some((folder) => isWithin(folder, path)));
@@ -29,7 +29,7 @@ export function openingsFor(reach: Reach[]): { folders: string[]; parents: strin
 }
 
 /** Whether a command with this reach sees the real /tmp or /var/tmp even under bubblewrap. */
-export function opensRealTmp(reach: Reach[]): boolean {
+export function opensRealTmp(reach: AllowedPath[]): boolean {
   return reach.some(({ path, access }) => {
     const inTmp = PRIVATE_FOLDERS.has(path) || (PRIVATE_FOLDERS.has(dirname(path)) && !entryStats(path)?.isDirectory());
     return access === "write" && inTmp;
@@ -42,8 +42,8 @@ function canOpen(path: string): boolean {
   return opened !== "/" && !["/dev", "/proc"].some((folder) => isWithin(folder, opened));
 }
 
-/** Without what every sandbox can read anyway, so that such a read needs no new one. */
-export function significant(reach: Reach[]): Reach[] {
+/** Drops the reads that every sandbox allows, so that they do not cause a new sandbox to be started. */
+export function withoutDefaultReads(reach: AllowedPath[]): AllowedPath[] {
   const isOutOfSight = (path: string): boolean => [...PRIVATE_FOLDERS.keys()].some((root) => isWithin(root, path));
   return reach.filter(({ path, access }) => access === "write" || isOutOfSight(path));
 }

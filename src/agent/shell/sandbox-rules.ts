@@ -4,36 +4,22 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { findProgram } from "../../system/process-environment.ts";
 import { isWithin } from "./entries.ts";
 import { findRepository } from "./sandbox-git.ts";
+import type { SandboxRule } from "./sandbox-order.ts";
 import { realPath } from "./sandbox-order.ts";
-import { openingsFor, type Reach } from "./sandbox-reach.ts";
+import type { AllowedPath } from "./sandbox-reach.ts";
+import { writablePaths } from "./sandbox-reach.ts";
 import { PRIVATE_FOLDERS } from "./temporary.ts";
 
-/** The places that one sandbox is built around. */
-export type Grounds = {
+/** The folders from which a sandbox's rules are derived. */
+export type SandboxLayout = {
   workspace: string;
   home: string;
   /** The session's folder of temporary files. */
   temporary: string;
   /** The session's entries in the real temporary folders. */
   claimed: string[];
-  reach: Reach[];
+  reach: AllowedPath[];
   nestedGitFolders(folder: string): string[];
-};
-
-/** A writable folder of the session's that bubblewrap mounts in place of a real one, with or without its entries. */
-export type StandIn = { folder: string; showsAll?: boolean };
-
-/**
- * What a command may do at and under `path`. The deepest rule wins, then the later. What has no rule can be read.
- * `create` makes a missing folder first, since bubblewrap can only apply a rule to what exists.
- * `movable` leaves the folders above it free to be renamed, and files free to be moved into them.
- */
-export type Rule = {
-  path: string;
-  access: "write" | "read" | "none";
-  create?: boolean;
-  movable?: boolean;
-  standIn?: StandIn;
 };
 
 const CACHE = process.platform === "darwin" ? "Library/Caches" : process.env.XDG_CACHE_HOME || ".cache";
@@ -126,20 +112,20 @@ function controlSockets(): string[] {
   ];
 }
 
-export function sandboxRules(grounds: Grounds, platform: NodeJS.Platform): Rule[] {
-  const { workspace, home, temporary, claimed, nestedGitFolders } = grounds;
+export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): SandboxRule[] {
+  const { workspace, home, temporary, claimed, nestedGitFolders } = layout;
   const { places, profiles } = platform === "darwin" ? macosRules() : linuxRules(temporary);
   const caches = Object.entries(PACKAGE_CACHES).flatMap(([program, paths]) => {
     const create = findProgram(program) !== undefined;
-    return paths.map((path): Rule => ({ path: inUserFolder(path), access: "write", create }));
+    return paths.map((path): SandboxRule => ({ path: inUserFolder(path), access: "write", create }));
   });
   const hidden = [
     ...profiles,
     ...allow("none", [...CREDENTIALS.map(inUserFolder), ...controlSockets(), dirname(temporary)]),
   ];
   const guarded = [home, ...hidden.map(({ path }) => path)].map(realPath);
-  const { folders, parents, neighbours } = openingsFor(
-    grounds.reach.filter(({ path }) => !guarded.some((folder) => isWithin(folder, path))),
+  const { folders, parents, neighbours } = writablePaths(
+    layout.reach.filter(({ path }) => !guarded.some((folder) => isWithin(folder, path))),
   );
   const repositories = [workspace, ...folders];
   return [
@@ -147,7 +133,7 @@ export function sandboxRules(grounds: Grounds, platform: NodeJS.Platform): Rule[
     // The user's folder can itself lie in the temporary one.
     ...allow("read", [homedir(), ...neighbours]),
     ...allow("write", [...parents, ...folders, ...claimed]),
-    ...fromEnvironment(CACHE_VARIABLES).map((path): Rule => ({ path, access: "write", create: true })),
+    ...fromEnvironment(CACHE_VARIABLES).map((path): SandboxRule => ({ path, access: "write", create: true })),
     ...allow("read", [inUserFolder(".gitconfig"), inUserFolder(".config/git")]),
     ...caches,
     ...hidden,
@@ -164,18 +150,20 @@ export function sandboxRules(grounds: Grounds, platform: NodeJS.Platform): Rule[
 }
 
 /** Programs can add to the usual places, but what they add is the session's alone and never runs outside it. */
-function linuxRules(temporary: string): { places: Rule[]; profiles: Rule[] } {
+function linuxRules(temporary: string): { places: SandboxRule[]; profiles: SandboxRule[] } {
   const inState = (name: string): string => join(temporary, "state", name.replaceAll("/", "-"));
   const temporaries = [...PRIVATE_FOLDERS].map(
-    ([path, part]): Rule => ({ path, access: "read", standIn: { folder: join(temporary, part) } }),
+    ([path, part]): SandboxRule => ({ path, access: "read", substitute: { folder: join(temporary, part) } }),
   );
-  const states = Object.entries(STATE_FOLDERS).map(([variable, usual]): Rule => {
+  const states = Object.entries(STATE_FOLDERS).map(([variable, usual]): SandboxRule => {
     const [path = inUserFolder(usual)] = fromEnvironment([variable]);
-    return { path, access: "read", create: true, standIn: { folder: inState(usual), showsAll: true } };
+    return { path, access: "read", create: true, substitute: { folder: inState(usual), showsAll: true } };
   });
   const profiles = LINUX_PROFILES.flatMap((name) => {
     const create = name === ".mozilla" && ["firefox", "firefox-esr"].some(findProgram);
-    return placesOf(name).map((path): Rule => ({ path, access: "none", create, standIn: { folder: inState(name) } }));
+    return placesOf(name).map(
+      (path): SandboxRule => ({ path, access: "none", create, substitute: { folder: inState(name) } }),
+    );
   });
   return { places: [...temporaries, ...states], profiles };
 }
@@ -189,7 +177,7 @@ function placesOf(name: string): string[] {
 }
 
 /** Seatbelt cannot put one folder in place of another. Apple's tools ignore TMPDIR, and keep caches in the `C` beside it. */
-function macosRules(): { places: Rule[]; profiles: Rule[] } {
+function macosRules(): { places: SandboxRule[]; profiles: SandboxRule[] } {
   const cache = tmpdir().endsWith("/T") ? [join(tmpdir(), "../C")] : [];
   return {
     places: allow("write", [...PRIVATE_FOLDERS.keys(), tmpdir(), ...cache]),
@@ -201,7 +189,7 @@ function inUserFolder(path: string): string {
   return resolve(homedir(), path);
 }
 
-export function createFolders(rules: Rule[]): void {
+export function createFolders(rules: SandboxRule[]): void {
   for (const { path } of rules.filter((rule) => rule.create)) {
     try {
       mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -211,7 +199,7 @@ export function createFolders(rules: Rule[]): void {
   }
 }
 
-function allow(access: Rule["access"], paths: string[]): Rule[] {
+function allow(access: SandboxRule["access"], paths: string[]): SandboxRule[] {
   return paths.map((path) => ({ path, access }));
 }
 
@@ -220,13 +208,13 @@ function fromEnvironment(names: string[]): string[] {
 }
 
 /** Commits need the repository's data. */
-function gitRules(workspace: string): Rule[] {
+function gitRules(workspace: string): SandboxRule[] {
   const { data, pointers, gitFolders } = findRepository(workspace);
   return [...allow("write", data), ...allow("read", pointers), ...gitFolders.flatMap(settingsRules)];
 }
 
 /** Hooks and settings name programs that git runs later, outside the sandbox. */
-function settingsRules(gitFolder: string): Rule[] {
+function settingsRules(gitFolder: string): SandboxRule[] {
   const files = ["config", "config.worktree", "commondir"].map((name) => join(gitFolder, name));
   return [
     ...allow("read", files),

@@ -1,5 +1,5 @@
+import type { SandboxRule } from "./sandbox-order.ts";
 import { inOrder, renamableParents } from "./sandbox-order.ts";
-import type { Rule } from "./sandbox-rules.ts";
 
 /**
  * In Seatbelt a later rule does not always win: a denial of one operation beats a later allowance of its whole family.
@@ -8,7 +8,7 @@ import type { Rule } from "./sandbox-rules.ts";
  * Anthropic's sandbox-runtime is not used. It guards git relative to our own current folder, while one engine serves
  * many workspaces, and it cannot be told to let `git init` or an edit of `.vscode` through.
  */
-export function seatbeltProfile(rules: Rule[], offline: boolean): string {
+export function seatbeltProfile(rules: SandboxRule[], offline: boolean): string {
   const ordered = inOrder(rules);
   const writable = ordered.filter(({ access }) => access === "write");
   const readable = ordered.filter(({ access }) => access !== "none");
@@ -45,6 +45,6 @@ function within(folder: string, exceptions: { path: string }[]): string {
 }
 
 /** A folder that holds the workspace or the temporary files keeps its sockets, since commands make their own there. */
-function socketsWithin(folder: string, readable: Rule[]): string[] {
+function socketsWithin(folder: string, readable: SandboxRule[]): string[] {
   return under(folder, readable).length > 0 ? [] : [`(deny network-outbound (remote unix-socket ${subpath(folder)}))`];
 }

@@ -3,8 +3,9 @@ import { delimiter, dirname, isAbsolute } from "node:path";
 import { findProgram } from "../../system/process-environment.ts";
 import { entriesOf, entryStats, identityOf } from "./entries.ts";
 import { bubblewrapArguments } from "./sandbox-bubblewrap.ts";
+import type { SandboxRule } from "./sandbox-order.ts";
 import { opensRealTmp } from "./sandbox-reach.ts";
-import { createFolders, type Grounds, type Rule, sandboxRules } from "./sandbox-rules.ts";
+import { createFolders, type SandboxLayout, sandboxRules } from "./sandbox-rules.ts";
 import { seatbeltProfile } from "./sandbox-seatbelt.ts";
 import { SEATBELT } from "./sandbox-support.ts";
 
@@ -17,8 +18,8 @@ export type Sandbox = {
   isCurrent(): boolean;
 };
 
-export function createSandbox(grounds: Grounds, offline: boolean): Sandbox {
-  const rules = sandboxRules(grounds, process.platform);
+export function createSandbox(layout: SandboxLayout, offline: boolean): Sandbox {
+  const rules = sandboxRules(layout, process.platform);
   createFolders(rules);
   // Taken before the rules are applied, so that a change in between counts as one.
   const watched = worthWatching(rules).map((rule) => ({ rule, was: stateOf(rule) }));
@@ -32,11 +33,11 @@ export function createSandbox(grounds: Grounds, offline: boolean): Sandbox {
       isCurrent,
     };
   }
-  const options = [...(offline ? ["--unshare-net"] : []), ...bubblewrapArguments(rules, wantedPaths(grounds))];
+  const options = [...(offline ? ["--unshare-net"] : []), ...bubblewrapArguments(rules, wantedPaths(layout))];
   return {
     argv: [findProgram("bwrap") ?? "bwrap", ...options],
     hidesProcesses: true,
-    hasOwnTmp: !opensRealTmp(grounds.reach),
+    hasOwnTmp: !opensRealTmp(layout.reach),
     isCurrent,
   };
 }
@@ -45,7 +46,7 @@ export function createSandbox(grounds: Grounds, offline: boolean): Sandbox {
 const INCIDENTAL = /^(PWD|OLDPWD|INIT_CWD|TMPDIR|TEMP|TMP)$/;
 
 /** What commands need although it may lie in the real /tmp: programs, what variables name, and where links lead. */
-function wantedPaths({ workspace, reach }: Grounds): string[] {
+function wantedPaths({ workspace, reach }: SandboxLayout): string[] {
   const values = Object.entries(process.env).flatMap(([name, value = ""]) => (INCIDENTAL.test(name) ? [] : [value]));
   return [
     ...values.flatMap((value) => value.split(delimiter)).filter((path) => isAbsolute(path) && existsSync(path)),
@@ -55,14 +56,16 @@ function wantedPaths({ workspace, reach }: Grounds): string[] {
   ];
 }
 
-/** Each costs every command a look at the disk. A folder whose entries are watched stands for those. */
-function worthWatching(rules: Rule[]): Rule[] {
-  const folders = new Set(rules.filter(({ standIn }) => standIn?.showsAll).map(({ path }) => path));
+/**
+ * Each watched rule costs every command a `stat`. A missing path is covered by watching the folder that would hold it.
+ */
+function worthWatching(rules: SandboxRule[]): SandboxRule[] {
+  const folders = new Set(rules.filter(({ substitute }) => substitute?.showsAll).map(({ path }) => path));
   return rules.filter(({ path }) => !folders.has(dirname(path)) || existsSync(path));
 }
 
-function stateOf({ path, standIn }: Rule): string | undefined {
+function stateOf({ path, substitute }: SandboxRule): string | undefined {
   const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
   // Its entries are mounted one by one, so a new one counts.
-  return stats && `${identityOf(path, stats)} ${standIn?.showsAll && stats.mtimeMs}`;
+  return stats && `${identityOf(path, stats)} ${substitute?.showsAll && stats.mtimeMs}`;
 }

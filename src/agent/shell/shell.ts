@@ -5,18 +5,18 @@ import { Background } from "./background.ts";
 import type { Printed } from "./output.ts";
 import type { Pool } from "./pool.ts";
 import { shellKind } from "./programs.ts";
-import { opensRealTmp, type Reach, significant } from "./sandbox-reach.ts";
+import { type AllowedPath, opensRealTmp, withoutDefaultReads } from "./sandbox-reach.ts";
 import { sandboxAvailable } from "./sandbox-support.ts";
 import { createTemporary, type Temporary } from "./temporary.ts";
 
 export { checkShell } from "./check.ts";
 export { describeShell } from "./programs.ts";
 export { checkSandbox, sandboxAvailable } from "./sandbox-support.ts";
-export type { Reach };
+export type { AllowedPath };
 
-type Call = { config: Config; signal: AbortSignal };
+type CallContext = { config: Config; signal: AbortSignal };
 
-type RunOptions = Call & {
+type RunOptions = CallContext & {
   /** How long to wait. After that the command is ended, or with `background` left to run. */
   timeoutMs: number;
   background?: boolean;
@@ -24,7 +24,7 @@ type RunOptions = Call & {
   /** Has the sandbox take the network away. */
   offline?: boolean;
   /** The added folders, and what the person has approved for this one command. */
-  reach?: Reach[];
+  reach?: AllowedPath[];
 };
 
 export type Outcome = Printed & {
@@ -40,7 +40,7 @@ export type Shell = {
   run(command: string, options: RunOptions): Promise<Outcome>;
   background(): BackgroundCommand[];
   /** What it printed since the last read, after waiting up to `waitMs` for it to end. */
-  readBackground(id: string, options: Call & { waitMs: number }): Promise<Outcome>;
+  readBackground(id: string, options: CallContext & { waitMs: number }): Promise<Outcome>;
   stopBackground(id: string): Promise<void>;
   /** Ends everything that was started. */
   close(): Promise<void>;
@@ -63,7 +63,7 @@ export function createShell(setup: {
     const { reach = [] } = options;
     const hasOwnTmp = sandboxed && process.platform === "linux" && !opensRealTmp(reach);
     const sharing = hasOwnTmp ? undefined : temporary.share(command);
-    const lent = (sharing?.lent ?? []).map((path): Reach => ({ path, access: "write" }));
+    const lent = (sharing?.lent ?? []).map((path): AllowedPath => ({ path, access: "write" }));
     let outcome: Outcome | undefined;
     try {
       outcome = await (sandboxed
@@ -93,7 +93,7 @@ export function createShell(setup: {
 
     const { offline = false, reach = [] } = options;
     const confinement = sandboxed
-      ? { reach: significant(reach), claimed: temporary.claimed() }
+      ? { reach: withoutDefaultReads(reach), claimed: temporary.claimed() }
       : { reach: [], claimed: [] };
     const kind = { shell: shellKind(config), sandboxed, offline, ...confinement };
     const runner = pool.acquire(kind);
@@ -117,7 +117,7 @@ export function createShell(setup: {
     return { ...(await printed), ending: result.code, sandboxed, backgroundId };
   }
 
-  async function readBackground(id: string, options: Call & { waitMs: number }): Promise<Outcome> {
+  async function readBackground(id: string, options: CallContext & { waitMs: number }): Promise<Outcome> {
     const job = jobs.find(id);
     await waitFor(job.ended, options.waitMs, options.signal);
     const { ending = "running", sandboxed } = job;

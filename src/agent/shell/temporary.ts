@@ -19,8 +19,9 @@ import { sandboxAvailable } from "./sandbox-support.ts";
 import { discard, openFolder, temporaryFolder } from "./temporary-folder.ts";
 
 /**
- * A session's temporary files. Most lie in a folder of its own, parts of which bubblewrap puts in place of /tmp and
- * /var/tmp. What it makes in the real ones is its own by a claim. Nothing is made until it is needed.
+ * A session's temporary files. Most lie in a folder of its own, parts of which bubblewrap mounts as /tmp and /var/tmp.
+ * What the session creates in the real /tmp or /var/tmp is recorded as a claim, and counts as its own too. Nothing is
+ * created until it is needed.
  */
 export type Temporary = {
   /** Whether a real path outside the workspace is, or would be, one of them. */
@@ -31,7 +32,7 @@ export type Temporary = {
   open(): string;
   /** Where a path in the session's own /tmp or /var/tmp really lies. Undefined for any other path. */
   locate(path: string): Promise<string | undefined>;
-  /** Writes such real paths in `text` as commands know them. */
+  /** Rewrites such real paths in `text` to the /tmp paths that commands see. */
   shown(text: string): string;
   /** The session's entries in the real temporary folders. */
   claimed(): string[];
@@ -40,7 +41,10 @@ export type Temporary = {
   remove(): Promise<void>;
 };
 
-/** `end` claims what the work made. It takes `lent` back, unless something of the work still runs. */
+/**
+ * `lent` are the private files that were moved to the real folders. `end` claims what the work created, and moves them
+ * back unless something of the work still runs.
+ */
 type Sharing = { lent: string[]; end(stillRuns?: boolean): void };
 
 /** The folders that bubblewrap replaces, each with the part of the session's folder that takes its place. */
@@ -76,7 +80,7 @@ export function createTemporary({ home, id = randomUUID() }: { home: string; id?
     return folder();
   }
 
-  /** A name is the session's unless only the real folder has it. */
+  /** Where a path under /tmp or /var/tmp lies in the session's folder. Undefined if it exists only in the real one. */
   function privatePath(path: string): string | undefined {
     for (const [root, part] of PRIVATE_FOLDERS) {
       if (path === root) return join(folder(), part);

@@ -5,25 +5,26 @@ import shipped from "../../../skills/index.json" with { type: "json" };
 import type { Skill, SkillList, SkillProblem } from "../../protocol/skills.ts";
 import type { EncodingChoice } from "../../system/text.ts";
 import type { Scope } from "../policy/paths.ts";
+import type { SkillsFolder } from "./folder.ts";
 
-/** A folder that holds a folder for each skill. */
-export type Shelf = { source: "user" | "workspace"; folder: string };
-
-/** A skill replaces one of the same name on an earlier shelf. The shipped ones come from an index, to spare start-up. */
+/**
+ * A skill replaces one of the same name in an earlier folder. The shipped ones come from an index, to keep start-up
+ * short.
+ */
 export async function listSkills(scope: Scope, choice?: EncodingChoice): Promise<SkillList> {
   const skills = new Map<string, Skill>(shipped.map((entry) => [entry.name, { ...entry, source: "shipped" }]));
   const problems: SkillProblem[] = [];
-  for (const shelf of shelvesOf(scope)) {
-    if (!existsSync(shelf.folder)) continue;
-    const { readShelf } = await import("./shelf.ts");
-    const found = await readShelf(shelf, scope, choice);
+  for (const location of skillsFolders(scope)) {
+    if (!existsSync(location.folder)) continue;
+    const { readSkillsFolder } = await import("./folder.ts");
+    const found = await readSkillsFolder(location, scope, choice);
     for (const skill of found.skills) skills.set(skill.name, skill);
     problems.push(...found.problems);
   }
   return { skills: [...skills.values()], problems };
 }
 
-function shelvesOf({ workspace, home }: Scope): Shelf[] {
+function skillsFolders({ workspace, home }: Scope): SkillsFolder[] {
   return [
     { source: "user", folder: join(homedir(), ".agents", "skills") },
     { source: "user", folder: join(home, "skills") },

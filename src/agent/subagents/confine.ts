@@ -1,8 +1,9 @@
 import { join, relative, sep } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { alwaysAsks, describeReason } from "../../protocol/policy.ts";
+import { isInside, resolvePath } from "../../system/paths.ts";
 import { reasonsOf } from "../policy/effects.ts";
-import { isInside, pathEffects, resolvePath, type Scope } from "../policy/paths.ts";
+import { pathEffects, type Scope } from "../policy/paths.ts";
 import type { Tool } from "../tools/tool.ts";
 
 /** The folder that a worker is to write under: relative to the workspace, with its links resolved once and for all. */

@@ -9,7 +9,10 @@ const RECEIPT_CHARS = 6000;
 const FILES_CHARS = 1500;
 const CUT_MARK = "\n[The rest of the report is cut.]";
 
-/** What the parent hears of a subagent: how it ended, what it wrote, and its last words. With the prefix, it fits the cap. */
+/**
+ * The parent's report on a subagent: how it ended, what it wrote, and its last reply. With the prefix, it fits
+ * `RECEIPT_CHARS`.
+ */
 export function reportOn(dispatch: Dispatch, end: TurnEnd, history: readonly Message[]): string {
   const files = new Set(
     history.flatMap((message) =>

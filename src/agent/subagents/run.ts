@@ -11,24 +11,24 @@ import { confined } from "./confine.ts";
 import { roundsLeft } from "./records.ts";
 
 /** What a subagent takes over from the turn that started it. */
-export type Inheritance = Pick<
+export type ParentContext = Pick<
   TurnPlan,
   "config" | "model" | "workspace" | "home" | "temporary" | "secrets" | "checkpoint" | "unsavable" | "vetChanges"
 > & {
-  /** The place and the standing instructions, as the parent's prompt has them. */
+  /** The part of the parent's system prompt that describes the workspace and holds the standing instructions. */
   surroundings: string;
   permissions: Permissions;
   /** Keeps the parent turn's checkpoints open meanwhile. */
   hold<T>(work: () => Promise<T>): Promise<T>;
   /** The tools that change nothing in the workspace. */
-  lookingTools(thread: Thread, owner: string): Tool[];
+  readOnlyTools(thread: Thread, owner: string): Tool[];
 };
 
 /** Runs a subagent on the one loop, from its task or from where a crash left it. */
 export async function runSubagent(
   dispatch: Dispatch,
   thread: Thread,
-  parent: Inheritance,
+  parent: ParentContext,
   signal: AbortSignal,
 ): Promise<TurnEnd> {
   const last = thread.history.at(-1);
@@ -43,7 +43,7 @@ export async function runSubagent(
     signal,
     config: { ...parent.config, maxSteps },
     system: `${roleOf(dispatch)}\n\n${parent.surroundings}`,
-    tools: [...parent.lookingTools(thread, id), ...writing],
+    tools: [...parent.readOnlyTools(thread, id), ...writing],
     // The person approved a worker's own files at its dispatch. A subagent cannot ask for anything more.
     gate: createGate(parent.permissions, "files"),
     takeInput: (turn) => giveTask(turn, dispatch),

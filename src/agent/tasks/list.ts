@@ -60,7 +60,7 @@ function describeState(task: Task, tasks: readonly Task[]): string {
   return blockers.length > 0 ? `blocked by ${blockers.join(", ")}` : "pending";
 }
 
-/** What a cut must not lose. */
+/** The open tasks, as a message that stays when the context is cut. */
 export function pinnedTasks(tasks: readonly Task[]): string | undefined {
   return tasks.some(isOpen) ? `[Longhaul] Your task list at this point:\n${describeTasks(tasks)}` : undefined;
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Person } from "../loop/gate.ts";
-import { argumentsOf, someText } from "./input.ts";
+import { argumentsOf, nonEmptyText } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const NOBODY =
@@ -11,7 +11,7 @@ export function askUserTool(person: Person | undefined): Tool {
     name: "ask_user",
     description:
       "Ask the user one question and wait. Only for a decision that is theirs and that you cannot look up; never to ask permission for a tool. They may pick an option or type anything. Later calls in the same reply are skipped.",
-    input: argumentsOf({ question: someText, options: z.array(z.string()).optional() }),
+    input: argumentsOf({ question: nonEmptyText, options: z.array(z.string()).optional() }),
     endsBatch: true,
     effect: () => ({ class: "read" }),
     async run({ question, options = [] }, { signal, callId, trace }) {

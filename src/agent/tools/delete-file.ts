@@ -4,17 +4,17 @@ import { Failure } from "../../protocol/failure.ts";
 import { asks, isGrave } from "../policy/effects.ts";
 import { pathEffects } from "../policy/paths.ts";
 import { compare, type Difference } from "../workspace/diff.ts";
-import { describeSize, type Place, placeOf, requireFile, shownPath, statsOf } from "../workspace/file.ts";
+import { describeSize, type FilePath, filePathOf, requireFile, shownPath, statsOf } from "../workspace/file.ts";
 import { refuseReadOnly } from "../workspace/save.ts";
 import { refuseStale } from "../workspace/seen.ts";
 import { loadText } from "../workspace/text-file.ts";
-import { argumentsOf, someText } from "./input.ts";
+import { argumentsOf, nonEmptyText } from "./input.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
 export const deleteFile = defineTool({
   name: "delete_file",
   description: "Delete one file, or a link but not its target.",
-  input: argumentsOf({ path: someText }),
+  input: argumentsOf({ path: nonEmptyText }),
   effect({ path }, context) {
     const entry = entryOf(context.workspace, path);
     if (!isLink(entry)) return pathEffects(path, "write", context);
@@ -41,12 +41,12 @@ export const deleteFile = defineTool({
 });
 
 /** A link at the end of the path is not followed. */
-function entryOf(workspace: string, path: string): Place {
-  const entry = { path, real: join(placeOf(workspace, dirname(path)).real, basename(path)) };
-  return isLink(entry) ? entry : placeOf(workspace, path);
+function entryOf(workspace: string, path: string): FilePath {
+  const entry = { path, real: join(filePathOf(workspace, dirname(path)).real, basename(path)) };
+  return isLink(entry) ? entry : filePathOf(workspace, path);
 }
 
-function isLink({ real }: Place): boolean {
+function isLink({ real }: FilePath): boolean {
   try {
     return lstatSync(real).isSymbolicLink();
   } catch {
@@ -54,7 +54,7 @@ function isLink({ real }: Place): boolean {
   }
 }
 
-async function planRemoval(entry: Place, context: ToolContext): Promise<Omit<Difference, "added">> {
+async function planRemoval(entry: FilePath, context: ToolContext): Promise<Omit<Difference, "added">> {
   const path = shownPath(context.workspace, entry.real);
   if (isLink(entry)) return { diff: `Link ${path} is deleted\n`, removed: 0 };
   if (statsOf(entry)?.isDirectory())

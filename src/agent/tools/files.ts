@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { isInside, resolvePath } from "../policy/paths.ts";
+import { isInside, resolvePath } from "../../system/paths.ts";
 import { deleteFile } from "./delete-file.ts";
 import { editFile } from "./edit-file.ts";
 import { glob } from "./glob.ts";

@@ -1,21 +1,20 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { pathEffects } from "../policy/paths.ts";
-import { placeOf, requireFolder, shownPath } from "../workspace/file.ts";
-import { GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
-import { findFiles } from "../workspace/list-files.ts";
+import { filePathOf, requireFolder, shownPath } from "../workspace/file.ts";
+import { findFiles, GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
 import { refuseNeverEntered } from "../workspace/ripgrep.ts";
-import { argumentsOf, someText } from "./input.ts";
+import { argumentsOf, nonEmptyText } from "./input.ts";
 import { defineTool } from "./tool.ts";
 
 export const glob = defineTool({
   name: "glob",
   description:
     "Find files by a pattern such as src/**/*.ts. Without a slash it matches names at any depth. Obeys .gitignore.",
-  input: argumentsOf({ pattern: someText, path: z.string().optional().describe("Folder to look in") }),
+  input: argumentsOf({ pattern: nonEmptyText, path: z.string().optional().describe("Folder to look in") }),
   effect: ({ path }, context) => pathEffects(path || ".", "list", context),
   async run({ pattern, path }, { workspace, signal, config }) {
-    const place = placeOf(workspace, path || ".");
+    const place = filePathOf(workspace, path || ".");
     requireFolder(place);
     refuseNeverEntered(workspace, place);
     const max = config.maxSearchResults;

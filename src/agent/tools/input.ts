@@ -3,8 +3,8 @@ import * as z from "zod";
 const RULES = ["minLength", "maxItems", "minimum", "exclusiveMinimum", "maximum", "additionalProperties"];
 const NO_RULES = Object.fromEntries(RULES.map((rule) => [rule, undefined]));
 
-/** Schemas are billed with every request. The bounds of this one are enforced, but too obvious to tell the model. */
-export function unsaid<Schema extends z.ZodType>(schema: Schema): Schema {
+/** Leaves this schema's bounds out of what the model is sent, to save tokens. They are still enforced. */
+export function hideBounds<Schema extends z.ZodType>(schema: Schema): Schema {
   z.globalRegistry.add(schema, NO_RULES);
   return schema;
 }
@@ -17,10 +17,10 @@ export function argumentsOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObj
         ? `it does not take ${issue.keys.join(", ")}, only ${Object.keys(shape).join(", ")}`
         : undefined,
   });
-  return unsaid(schema);
+  return hideBounds(schema);
 }
 
-export const someText = unsaid(z.string().min(1));
+export const nonEmptyText = hideBounds(z.string().min(1));
 
 /** A line, a column or a number of lines. */
-export const position = unsaid(z.int().min(1)).optional();
+export const position = hideBounds(z.int().min(1)).optional();

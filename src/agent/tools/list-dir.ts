@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import * as z from "zod";
 import { pathEffects } from "../policy/paths.ts";
-import { placeOf, requireFolder } from "../workspace/file.ts";
+import { filePathOf, requireFolder } from "../workspace/file.ts";
 import { argumentsOf } from "./input.ts";
 import { defineTool } from "./tool.ts";
 
@@ -13,7 +13,7 @@ export const listDir = defineTool({
   input: argumentsOf({ path: z.string().optional() }),
   effect: ({ path }, context) => pathEffects(path || ".", "list", context),
   run({ path }, { workspace }) {
-    const place = placeOf(workspace, path || ".");
+    const place = filePathOf(workspace, path || ".");
     requireFolder(place);
     const entries = readdirSync(place.real, { withFileTypes: true }).sort(foldersFirst);
     const lines = entries.slice(0, MAX_ENTRIES).map(labelOf);

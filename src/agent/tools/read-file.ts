@@ -2,11 +2,11 @@ import * as z from "zod";
 import { type EncodingChoice, UTF8 } from "../../system/text.ts";
 import { pathEffects } from "../policy/paths.ts";
 import { documentKind, documentText } from "../workspace/document.ts";
-import { type ExistingFile, placeOf, requireFile } from "../workspace/file.ts";
+import { type ExistingFile, filePathOf, requireFile } from "../workspace/file.ts";
 import { pageOfStream, pageOfText, type Range } from "../workspace/page.ts";
 import { seenAfterRead } from "../workspace/seen.ts";
 import { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText } from "../workspace/text-file.ts";
-import { argumentsOf, position, someText, unsaid } from "./input.ts";
+import { argumentsOf, hideBounds, nonEmptyText, position } from "./input.ts";
 import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
 
 const SMALLEST_PAGE_CHARS = 4000;
@@ -15,19 +15,20 @@ export const readFile = defineTool({
   name: "read_file",
   description: "Read a text, PDF, docx or xlsx file. A long one comes in pages.",
   input: argumentsOf({
-    path: someText,
-    offset: unsaid(z.int().min(0)).optional().describe("First line, from 1"),
+    path: nonEmptyText,
+    offset: hideBounds(z.int().min(0)).optional().describe("First line, from 1"),
     limit: position.describe("Number of lines"),
     column: position.describe("Within a very long line"),
     encoding: z.string().optional().describe("Only if the text came out garbled"),
   }),
   effect: ({ path }, context) => pathEffects(path, "read", context),
   async run({ path, offset, limit, column, encoding }, context) {
-    const file = requireFile(placeOf(context.workspace, path));
+    const file = requireFile(filePathOf(context.workspace, path));
     // Models often ask for line 0.
     const range = { offset: offset || 1, limit, column };
     const kind = documentKind(file.real);
-    if (kind) return { text: await pageOfText(await documentText(file, kind, context.signal), range, roomOf(context)) };
+    if (kind)
+      return { text: await pageOfText(await documentText(file, kind, context.signal), range, pageChars(context)) };
 
     const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
     const asksForRange = offset !== undefined || limit !== undefined;
@@ -44,7 +45,7 @@ async function readText(
 ): Promise<ToolResult> {
   const { text, encoding, bytes } = await loadText(file, choice);
   const note = encodingNote(encoding);
-  const page = text === "" ? "[The file is empty.]" : await pageOfText(text, range, roomOf(context) - note.length);
+  const page = text === "" ? "[The file is empty.]" : await pageOfText(text, range, pageChars(context) - note.length);
   const { offset = 1, limit } = range;
   const isRange = offset > 1 || (limit !== undefined && limit < text.trimEnd().split("\n").length);
   return { text: page + note, seen: seenAfterRead(file, bytes, isRange, context) };
@@ -58,12 +59,12 @@ async function readLarge(
 ): Promise<ToolResult> {
   const encoding = await encodingOfStart(file, choice);
   const note = encodingNote(encoding);
-  const page = await pageOfStream(streamText(file, encoding, context.signal), range, roomOf(context) - note.length);
+  const page = await pageOfStream(streamText(file, encoding, context.signal), range, pageChars(context) - note.length);
   return { text: page + note };
 }
 
 /** A page too large for the context would lose its middle, while its footer said that those lines were shown. */
-function roomOf({ config }: ToolContext): number {
+function pageChars({ config }: ToolContext): number {
   const share = Math.max(SMALLEST_PAGE_CHARS, Math.floor(config.contextCharLimit / 2));
   return Math.min(config.maxReadChars, config.maxToolOutputChars, share);
 }

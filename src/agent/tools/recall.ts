@@ -4,7 +4,7 @@ import type { Message } from "../../protocol/records.ts";
 import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { wholeText } from "../ledger/outputs.ts";
 import type { Thread } from "../ledger/thread.ts";
-import { argumentsOf, unsaid } from "./input.ts";
+import { argumentsOf, hideBounds } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const FOOTER_CHARS = 160;
@@ -12,8 +12,8 @@ const CHARS_AROUND_A_HIT = 250;
 const HITS_A_MESSAGE = 3;
 
 const input = argumentsOf({
-  query: unsaid(z.string().trim().min(1)),
-  offset: unsaid(z.int().nonnegative()).optional().describe("Character of the message to start from"),
+  query: hideBounds(z.string().trim().min(1)),
+  offset: hideBounds(z.int().nonnegative()).optional().describe("Character of the message to start from"),
 });
 
 export function recallTool(thread: Thread): Tool {

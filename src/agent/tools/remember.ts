@@ -4,13 +4,16 @@ import { instructionsPath } from "../instructions.ts";
 import { asks, isGrave } from "../policy/effects.ts";
 import { pathEffects } from "../policy/paths.ts";
 import { applyChange, type Change, planChange, previewChange } from "../workspace/change.ts";
-import { placeOf } from "../workspace/file.ts";
+import { filePathOf } from "../workspace/file.ts";
 import { usualLineEnd } from "../workspace/line-ends.ts";
 import { SMALL_FILE_BYTES } from "../workspace/small-file.ts";
-import { argumentsOf, unsaid } from "./input.ts";
+import { argumentsOf, hideBounds } from "./input.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
-const input = argumentsOf({ text: unsaid(z.string().trim().min(1).max(500)), scope: z.enum(["workspace", "user"]) });
+const input = argumentsOf({
+  text: hideBounds(z.string().trim().min(1).max(500)),
+  scope: z.enum(["workspace", "user"]),
+});
 type Args = z.infer<typeof input>;
 
 export const remember = defineTool({
@@ -25,7 +28,7 @@ export const remember = defineTool({
       throw new Failure("refused", `${path} is a link to a file that cannot hold instructions.`);
     return effects;
   },
-  changes: (args, context) => [placeOf(context.workspace, pathOf(args, context)).real],
+  changes: (args, context) => [filePathOf(context.workspace, pathOf(args, context)).real],
   preview: async (args, context) => previewChange(await plan(args, context), context),
   async run(args, context) {
     // `seen` is left out: adding a line does not show the model the rest of the file.
@@ -39,7 +42,7 @@ function pathOf({ scope }: Args, { workspace, home }: ToolContext): string {
 }
 
 async function plan(args: Args, context: ToolContext): Promise<Change> {
-  const place = placeOf(context.workspace, pathOf(args, context));
+  const place = filePathOf(context.workspace, pathOf(args, context));
   // The line goes after whatever is there now, so an older reading of the file does no harm.
   const change = await planChange(place, undefined, { ...context, seen: new Map() }, (old) => ({
     text: withLine(old?.text ?? "", args.text),

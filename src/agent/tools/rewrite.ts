@@ -1,4 +1,5 @@
-import { resolvePath, rewriteEffects } from "../policy/paths.ts";
+import { resolvePath } from "../../system/paths.ts";
+import { rewriteEffects } from "../policy/paths.ts";
 import { applyChange, type Change, previewChange } from "../workspace/change.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 

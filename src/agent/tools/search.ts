@@ -6,13 +6,12 @@ import { isRead } from "../policy/effects.ts";
 import { isSecretFile, pathEffects, rootOf } from "../policy/paths.ts";
 import { isSystemPath } from "../policy/shared-files.ts";
 import { documentKind } from "../workspace/document.ts";
-import { type Place, placeOf, requireFile, requireStats, shownPath } from "../workspace/file.ts";
-import { extensionFlags, GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
-import { findFiles } from "../workspace/list-files.ts";
+import { type FilePath, filePathOf, requireFile, requireStats, shownPath } from "../workspace/file.ts";
+import { extensionFlags, findFiles, GLOB_ADVICE, globMatcher } from "../workspace/glob.ts";
 import { refuseNeverEntered, type Walk } from "../workspace/ripgrep.ts";
 import { type Found, goesBeyondAscii, searchFiles } from "../workspace/search.ts";
 import { encodingOfStart } from "../workspace/text-file.ts";
-import { argumentsOf, someText, unsaid } from "./input.ts";
+import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
 import { defineTool } from "./tool.ts";
 
 const MAX_CONTEXT_LINES = 100;
@@ -22,18 +21,19 @@ export const search = defineTool({
   description:
     "Find lines by a ripgrep regex; (?i) ignores case. Gives path:line:text. Skips ignored, binary and secret files.",
   input: argumentsOf({
-    pattern: someText,
+    pattern: nonEmptyText,
     path: z.string().optional().describe("Folder or file"),
     glob: z.string().optional().describe("Only files like this, such as *.ts"),
-    context: unsaid(z.int().min(0).max(MAX_CONTEXT_LINES)).optional().describe("Lines around each match"),
+    context: hideBounds(z.int().min(0).max(MAX_CONTEXT_LINES)).optional().describe("Lines around each match"),
     encoding: z.string().optional().describe("Of files that are not Unicode"),
   }),
   effect: ({ path }, context) => pathEffects(path || ".", "read", context),
   async run({ pattern, path, glob, context = 0, encoding }, { workspace, home, folders, signal, config }) {
     if (pattern.includes("\0")) throw new Failure("bad_input", "A pattern cannot hold a NUL character.");
-    const { folder, target } = await startOf(workspace, placeOf(workspace, path || "."), encoding);
+    const { folder, target } = await startOf(workspace, filePathOf(workspace, path || "."), encoding);
     const fitsGlob = glob ? await globMatcher(glob) : () => true;
-    // A yes to a folder covers the files in it, but the system's folders are searched without one.
+    // Approving a folder covers the files in it. The system's folders are searched without approval, so each file is
+    // judged.
     const isUnasked = rootOf(folder, { workspace, home, folders }) === undefined && isSystemPath(folder) && !target;
     const scope = { workspace: isUnasked ? workspace : folder, home };
     const isWanted = (file: string): boolean =>
@@ -72,7 +72,7 @@ async function anyFileFits(fitsGlob: (path: string) => boolean, target: string, 
 
 async function startOf(
   workspace: string,
-  place: Place,
+  place: FilePath,
   encoding?: string,
 ): Promise<{ folder: string; target: string }> {
   refuseNeverEntered(workspace, place);

@@ -6,7 +6,7 @@ import { asks } from "../policy/effects.ts";
 import type { Scope } from "../policy/paths.ts";
 import { shellKind } from "../shell/programs.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
-import { argumentsOf, someText, unsaid } from "./input.ts";
+import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
 import { commandResult } from "./shell-result.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -35,8 +35,8 @@ function commandTool(shell: Shell, offline: boolean): Tool {
       "Run a command and return its output. Each call starts in the workspace with fresh state: cd and variables do " +
       "not carry over. There is no input, terminal or editor. Temporary files last as long as the session.",
     input: argumentsOf({
-      command: someText,
-      timeout_ms: unsaid(z.int().positive().max(MAX_WAIT_MS))
+      command: nonEmptyText,
+      timeout_ms: hideBounds(z.int().positive().max(MAX_WAIT_MS))
         .optional()
         .describe("For a command that needs over a minute."),
       background: z.boolean().optional().describe("For servers and watchers: return an id and keep it running."),
@@ -62,7 +62,9 @@ function jobTool(shell: Shell): Tool {
     description: "Read what a background command has printed since the last read, or stop it (not with kill).",
     input: argumentsOf({
       id: z.string(),
-      wait_ms: unsaid(z.int().min(0).max(MAX_WAIT_MS)).optional().describe("First wait up to this long for it to end."),
+      wait_ms: hideBounds(z.int().min(0).max(MAX_WAIT_MS))
+        .optional()
+        .describe("First wait up to this long for it to end."),
       stop: z.boolean().optional(),
     }),
     // Stopping only takes back what this session was allowed to start.

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import type { Skill } from "../../protocol/skills.ts";
+import { isInside } from "../../system/paths.ts";
 import { READ } from "../policy/effects.ts";
-import { isInside, pathEffects } from "../policy/paths.ts";
+import { pathEffects } from "../policy/paths.ts";
 import { skillBody, skillFolder } from "../skills/use.ts";
-import { placeOf } from "../workspace/file.ts";
+import { filePathOf } from "../workspace/file.ts";
 import { pageOfText } from "../workspace/page.ts";
 import { argumentsOf, position } from "./input.ts";
 import { readFile } from "./read-file.ts";
@@ -41,7 +42,7 @@ function findSkill(skills: readonly Skill[], wanted: string): Skill {
 
 function fileOf(skill: Skill, file: string): string {
   const folder = skillFolder(skill);
-  const { real } = placeOf(folder, file);
+  const { real } = filePathOf(folder, file);
   if (isInside(folder, real)) return real;
   throw new Failure("refused", `${file} leads out of the folder of ${skill.name}. Use read_file for other files.`);
 }

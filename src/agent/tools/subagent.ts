@@ -3,19 +3,19 @@ import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
 import { lockOutputDir } from "../subagents/confine.ts";
-import type { Inheritance } from "../subagents/run.ts";
-import type { Team } from "../subagents/team.ts";
-import { argumentsOf, someText } from "./input.ts";
+import type { ParentContext } from "../subagents/run.ts";
+import type { Subagents } from "../subagents/subagents.ts";
+import { argumentsOf, nonEmptyText } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const input = argumentsOf({
   type: z.enum(["explore", "worker"]),
   delivery: z.enum(["joined", "deferred"]).default("joined"),
-  task: someText.describe("It sees nothing else: say what to do, where to look and what to report."),
+  task: nonEmptyText.describe("It sees nothing else: say what to do, where to look and what to report."),
   output_dir: z.string().optional().describe("Required for a worker."),
 });
 
-export function subagentTool(team: Team, parent: Inheritance): Tool {
+export function subagentTool(team: Subagents, parent: ParentContext): Tool {
   return defineTool({
     name: "subagent",
     description: `Hand independent work to a subagent, keeping its reading out of your context. explore reads files and the web (${SUBAGENT_ROUNDS.explore} rounds); worker also writes, only under output_dir (${SUBAGENT_ROUNDS.worker} rounds). Neither runs commands. joined returns its report, and those in one reply run in parallel; deferred returns at once, and a receipt arrives later.`,

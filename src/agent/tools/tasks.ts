@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { describeTasks, type TaskList } from "../tasks/list.ts";
-import { argumentsOf, someText, unsaid } from "./input.ts";
+import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
-const text = someText.max(500);
+const text = nonEmptyText.max(500);
 const blocked_by = z.array(z.int()).optional();
 const status = z.enum(["pending", "in_progress", "done", "deleted"]);
 
 const input = argumentsOf({
-  add: unsaid(z.array(argumentsOf({ text, blocked_by })).max(100)).optional(),
+  add: hideBounds(z.array(argumentsOf({ text, blocked_by })).max(100)).optional(),
   update: z
     .array(argumentsOf({ id: z.int(), status: status.optional(), text: text.optional(), blocked_by }))
     .optional(),

@@ -3,7 +3,7 @@ import type { Config } from "../../protocol/config.ts";
 import type { Preview } from "../../protocol/events.ts";
 import type { Effect } from "../../protocol/policy.ts";
 import type { Happening, ToolDetail } from "../../protocol/records.ts";
-import type { Reach } from "../shell/shell.ts";
+import type { AllowedPath } from "../shell/shell.ts";
 import type { Temporary } from "../shell/temporary.ts";
 
 export type ToolContext = {
@@ -14,7 +14,7 @@ export type ToolContext = {
   folders?: readonly string[];
   temporary: Temporary;
   /** What an allowed command may use outside the workspace. */
-  reach?: Reach[];
+  reach?: AllowedPath[];
   /** As it was when the turn began. */
   config: Config;
   signal: AbortSignal;

@@ -1,11 +1,10 @@
 import * as z from "zod";
 import { blocks, READ } from "../policy/effects.ts";
-import type { Fetcher } from "../web/fetcher.ts";
-import type { WebOptions } from "../web/options.ts";
-import { argumentsOf, position, unsaid } from "./input.ts";
+import type { Fetcher, WebOptions } from "../web/fetcher.ts";
+import { argumentsOf, hideBounds, position } from "./input.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
-const searchInput = argumentsOf({ query: unsaid(z.string().trim().min(1).max(400)) });
+const searchInput = argumentsOf({ query: hideBounds(z.string().trim().min(1).max(400)) });
 const fetchInput = argumentsOf({ url: z.string(), offset: position, column: position });
 
 /** The web tools of one turn. */

@@ -9,8 +9,8 @@ export const systemLookup: Lookup = (hostname) => lookup(hostname, { all: true }
 
 const MAX_URL_CHARS = 4000;
 
-/** Proxies such as Clash answer every DNS question with a stand-in from this range. */
-const STAND_INS = ipaddr.parseCIDR("198.18.0.0/15");
+/** Proxies such as Clash answer every DNS query with a fake address from this range. */
+const FAKE_IP_RANGE = ipaddr.parseCIDR("198.18.0.0/15");
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 
 /** Without its fragment, which is never sent. */
@@ -31,10 +31,10 @@ export function isPrivateHost(url: URL): boolean {
 }
 
 /** Whether any address in a DNS answer is not on the public internet. */
-export function leadsInside(answer: readonly LookupAddress[]): boolean {
+export function hasPrivateAddress(answer: readonly LookupAddress[]): boolean {
   return answer.some(({ address }) => {
     const parsed = ipaddr.parse(address);
-    return !isPublic(parsed) && !(parsed.kind() === "ipv4" && parsed.match(STAND_INS));
+    return !isPublic(parsed) && !(parsed.kind() === "ipv4" && parsed.match(FAKE_IP_RANGE));
   });
 }
 

@@ -16,7 +16,7 @@ const UNPACKERS = new Map<string, () => Transform>([
 ]);
 
 /** Gives `work` a limited time, and turns whatever goes wrong on the way to `host` into a failure that names it. */
-export async function reaching<T>(
+export async function withNetworkLimits<T>(
   host: string,
   stop: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,

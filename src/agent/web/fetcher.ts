@@ -1,12 +1,23 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { Effect } from "../../protocol/policy.ts";
+import type { Message } from "../../protocol/records.ts";
 import { asks, blocks, READ } from "../policy/effects.ts";
 import type { ToolContext } from "../tools/tool.ts";
-import { pageOfText, type Range } from "../workspace/page.ts";
-import { bareHost, isListed, isPrivateHost, leadsInside, parseWebUrl, systemLookup } from "./address.ts";
-import type { WebOptions } from "./options.ts";
+import type { Range } from "../workspace/page.ts";
+import { pageOfText } from "../workspace/page.ts";
+import type { Lookup } from "./address.ts";
+import { bareHost, hasPrivateAddress, isListed, isPrivateHost, parseWebUrl, systemLookup } from "./address.ts";
 import { isSupplied, RESULT_URL } from "./origin.ts";
-import { fetchPage, type Page } from "./page.ts";
+import type { Page } from "./page.ts";
+import { fetchPage } from "./page.ts";
+
+export type WebOptions = {
+  /** All that was said so far, which tells where an address came from. */
+  history(): readonly Message[];
+  holdsSecret(text: string): boolean;
+  /** In place of the system's DNS. */
+  lookup?: Lookup;
+};
 
 type FetchArgs = Range & { url: string };
 
@@ -18,7 +29,7 @@ export type Fetcher = {
 const KEPT_PAGES = 8;
 
 export function createFetcher({ history, holdsSecret, lookup = systemLookup }: WebOptions): Fetcher {
-  /** Such a call runs only after the person's yes to its host. */
+  /** The calls for which the person was asked about a private address. One that runs has been approved. */
   const askedAsPrivate = new WeakSet<FetchArgs>();
   /** So that the parts of a long page come from one download. */
   const recent = new Map<string, Page>();
@@ -37,7 +48,7 @@ export function createFetcher({ history, holdsSecret, lookup = systemLookup }: W
   async function isPrivate(url: URL, supplied: boolean): Promise<boolean> {
     if (isPrivateHost(url)) return true;
     // Looking up a name that the model composed would already send it out.
-    return supplied && lookup(bareHost(url)).then(leadsInside, () => false);
+    return supplied && lookup(bareHost(url)).then(hasPrivateAddress, () => false);
   }
 
   async function read(args: FetchArgs, { config, signal }: ToolContext): Promise<string> {

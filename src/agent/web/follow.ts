@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 import type { LookupFunction } from "node:net";
 import { getProxyForUrl } from "proxy-from-env";
 import { Failure } from "../../protocol/failure.ts";
-import { bareHost, isPrivateHost, type Lookup, leadsInside, parseWebUrl } from "./address.ts";
+import { bareHost, hasPrivateAddress, isPrivateHost, type Lookup, parseWebUrl } from "./address.ts";
 import { send } from "./download.ts";
 
 export type Guard = { lookup: Lookup; mayBePrivate(url: URL): boolean };
@@ -19,7 +19,7 @@ const HEADERS = {
 };
 
 /** Follows redirects, with each address checked before anything connects to it. */
-export async function follow(
+export async function followRedirects(
   start: URL,
   guard: Guard,
   signal: AbortSignal,
@@ -45,7 +45,7 @@ export async function checkedAddresses(url: URL, { lookup, mayBePrivate }: Guard
     if (getProxyForUrl(url.href)) return [];
     throw error;
   });
-  if (!allowed && leadsInside(addresses)) throw privateAddress(url);
+  if (!allowed && hasPrivateAddress(addresses)) throw privateAddress(url);
   return addresses;
 }
 

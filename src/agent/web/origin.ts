@@ -21,7 +21,7 @@ export function isSupplied(url: URL, history: readonly Message[]): boolean {
   let composed = false;
   for (const message of history) {
     if (message.role === "user") {
-      // A goal's order quotes the output of its check, which the model's own code may have printed.
+      // A goal's prompt quotes the output of its check, which the model's own code may have printed.
       if (message.author === "person" && message.origin !== "goal" && personNames(message.content, url)) return true;
     } else if (message.role === "assistant") {
       calls = callsOf(message);

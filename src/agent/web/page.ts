@@ -1,10 +1,11 @@
 import type { IncomingMessage } from "node:http";
+import { MIMEType } from "node:util";
 import sniffEncoding from "html-encoding-sniffer";
 import { Failure } from "../../protocol/failure.ts";
 import { decodeText } from "../../system/text.ts";
 import { convertToText, documentKind } from "../workspace/document.ts";
-import { describeStatus, isSuccess, reaching, readBody } from "./download.ts";
-import { follow, type Guard } from "./follow.ts";
+import { describeStatus, isSuccess, readBody, withNetworkLimits } from "./download.ts";
+import { followRedirects, type Guard } from "./follow.ts";
 
 /** `url` is where the redirects ended. */
 export type Page = { url: URL; text: string };
@@ -15,8 +16,8 @@ const MEDIA = /^(image\/(?!svg)|audio\/|video\/|font\/)/;
 const BLOCKS = new Set([401, 403, 407, 429, 451]);
 
 export async function fetchPage(start: URL, guard: Guard, stop: AbortSignal): Promise<Page> {
-  const download = await reaching(start.host, stop, async (signal) => {
-    const { url, response } = await follow(start, guard, signal);
+  const download = await withNetworkLimits(start.host, stop, async (signal) => {
+    const { url, response } = await followRedirects(start, guard, signal);
     const type = response.headers["content-type"]?.toLowerCase() ?? "";
     if (isSuccess(response) && !MEDIA.test(type)) return { url, type, bytes: await readBody(response) };
     response.destroy();
@@ -30,13 +31,21 @@ async function textOf({ url, type, bytes }: Download, signal: AbortSignal): Prom
   const kind = start.startsWith("%PDF-") ? "pdf" : start.startsWith("PK\x03\x04") && documentKind(url.pathname);
   if (kind) return convertToText("The document", { kind, bytes }, signal);
 
-  const charset = /charset="?([\w-]+)/.exec(type)?.[1];
-  const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "" });
+  const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel: charsetOf(type), defaultEncoding: "" });
   const { text } = await decodeText(bytes, { encoding });
   if (text.includes("\0")) throw notText(type);
   const isHtml = type ? type.includes("html") : /^\s*<(!doctype )?html/i.test(text);
   if (isHtml) return convertToText("The page", { kind: "html", html: text, url: url.href }, signal);
   return text || "[The page is empty.]";
+}
+
+function charsetOf(type: string): string | undefined {
+  try {
+    return new MIMEType(type).params.get("charset") ?? undefined;
+  } catch {
+    // The header is missing or malformed, so the bytes decide.
+    return undefined;
+  }
 }
 
 function refusal({ host }: URL, response: IncomingMessage): Failure {

@@ -1,10 +1,10 @@
 import { Failure } from "../../protocol/failure.ts";
 import { SEARCH_NAMES, type SearchService, type WebSettings } from "../../protocol/web.ts";
+import { parseJson } from "../../system/json.ts";
 import { loadKey, withoutKeys } from "../../system/keys.ts";
 import { startOf } from "../context/clip.ts";
-import { parseJson } from "../providers/json.ts";
 import type { ToolContext } from "../tools/tool.ts";
-import { describeStatus, isSuccess, reaching, readBody, send } from "./download.ts";
+import { describeStatus, isSuccess, readBody, send, withNetworkLimits } from "./download.ts";
 import { RESULT_URL } from "./origin.ts";
 import { searchBaseUrl, searchKeyName } from "./search-settings.ts";
 import { type Hit, SERVICES } from "./services.ts";
@@ -41,7 +41,7 @@ async function ask(query: string, web: WebSettings, home: string, stop: AbortSig
     method: body ? "POST" : "GET",
     headers: { accept: "application/json", ...(body && { "content-type": "application/json" }), ...headers },
   };
-  return reaching(`${SEARCH_NAMES[web.search]} (${url.host})`, stop, async (signal) => {
+  return withNetworkLimits(`${SEARCH_NAMES[web.search]} (${url.host})`, stop, async (signal) => {
     const response = await send(url, { ...options, signal }, JSON.stringify(body));
     const text = withoutKeys((await readBody(response)).toString());
     return { ok: isSuccess(response), code: response.statusCode, status: describeStatus(response), body: text };

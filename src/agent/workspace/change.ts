@@ -6,7 +6,7 @@ import type { ToolContext, ToolResult } from "../tools/tool.ts";
 import { compare } from "./diff.ts";
 import { documentKind } from "./document.ts";
 import { encodeFor } from "./encode.ts";
-import { type ExistingFile, type Place, requireFile, shownPath, statsOf } from "./file.ts";
+import { type ExistingFile, type FilePath, requireFile, shownPath, statsOf } from "./file.ts";
 import { refuseReadOnly, saveFile } from "./save.ts";
 import { refuseStale, seenAfterChange } from "./seen.ts";
 import { loadText, type TextFile } from "./text-file.ts";
@@ -17,11 +17,11 @@ type Original = ExistingFile & TextFile;
 type Rewrite = { text: string; summary: string };
 
 /** A write that has passed every check and has not happened yet. */
-export type Change = Rewrite & { place: Place; old?: Original; bytes: Uint8Array };
+export type Change = Rewrite & { place: FilePath; old?: Original; bytes: Uint8Array };
 
 /** `rewrite` is given the file as it is now, if there is one. */
 export async function planChange(
-  place: Place,
+  place: FilePath,
   encoding: string | undefined,
   context: ToolContext,
   rewrite: (old?: Original) => Rewrite | Promise<Rewrite>,

@@ -2,16 +2,16 @@ import { hash } from "node:crypto";
 import { type Stats, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { Failure, systemCode } from "../../protocol/failure.ts";
-import { isInside, resolvePath } from "../policy/paths.ts";
+import { isInside, resolvePath } from "../../system/paths.ts";
 
 /** `path` is as the model wrote it, for messages. `real` is what the OS opens. */
-export type Place = { path: string; real: string };
+export type FilePath = { path: string; real: string };
 
-export type ExistingFile = Place & { stats: Stats };
+export type ExistingFile = FilePath & { stats: Stats };
 
 export const MEGABYTE = 1024 * 1024;
 
-export function placeOf(workspace: string, path: string): Place {
+export function filePathOf(workspace: string, path: string): FilePath {
   if (path.includes("\0")) throw new Failure("bad_input", "A path cannot hold a NUL character.");
   return { path, real: resolvePath(workspace, path) };
 }
@@ -22,7 +22,7 @@ export function shownPath(workspace: string, real: string): string {
 }
 
 /** Undefined when nothing is there. */
-export function statsOf({ path, real }: Place): Stats | undefined {
+export function statsOf({ path, real }: FilePath): Stats | undefined {
   try {
     return statSync(real);
   } catch (error) {
@@ -35,26 +35,26 @@ export function statsOf({ path, real }: Place): Stats | undefined {
   }
 }
 
-export function requireStats(place: Place): Stats {
+export function requireStats(place: FilePath): Stats {
   const stats = statsOf(place);
   if (!stats) throw missing(place);
   return stats;
 }
 
-export function missing({ path }: Place): Failure {
+export function missing({ path }: FilePath): Failure {
   const advice = path.includes("*") ? "A path takes no wildcards; a glob does." : "Look for it with glob or list_dir.";
   return new Failure("not_found", `${path} does not exist. ${advice}`);
 }
 
 /** Checked before opening, since opening a pipe or a device can block for ever. */
-export function requireFile(place: Place, stats = requireStats(place)): ExistingFile {
+export function requireFile(place: FilePath, stats = requireStats(place)): ExistingFile {
   if (stats.isFile()) return { ...place, stats };
   if (stats.isDirectory()) throw new Failure("bad_input", `${place.path} is a folder. list_dir shows what it holds.`);
   const kind = stats.isFIFO() ? "a named pipe" : stats.isSocket() ? "a socket" : "a device";
   throw new Failure("bad_input", `${place.path} is ${kind}, not a regular file.`);
 }
 
-export function requireFolder(place: Place): void {
+export function requireFolder(place: FilePath): void {
   if (!requireStats(place).isDirectory()) throw new Failure("bad_input", `${place.path} is not a folder.`);
 }
 

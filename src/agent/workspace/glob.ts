@@ -1,5 +1,7 @@
 import { isAbsolute } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
+import type { Walk } from "./ripgrep.ts";
+import { printedPath, ripgrep } from "./ripgrep.ts";
 
 export const GLOB_ADVICE =
   "A glob starts at path and fits files, not folders: dir/** or *.{js,ts}. Ignored files are left out unless path names their folder.";
@@ -25,4 +27,21 @@ export function extensionFlags(pattern: string): string[] {
   if (!extension) return [];
   const anyCase = extension.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
   return [`--type-add=wanted:*.${anyCase}`, "--type=wanted"];
+}
+
+const MAX_LISTED_FILES = 200_000;
+
+/** The workspace's files, sorted, relative and with forward slashes. Leaves out what is ignored, and all past 200,000. */
+export function listFiles(workspace: string, signal: AbortSignal): Promise<string[]> {
+  return findFiles({ workspace, folder: workspace, signal }, () => true, MAX_LISTED_FILES);
+}
+
+/** Stops walking at `max` files. */
+export async function findFiles(walk: Walk, isWanted: (path: string) => boolean, max: number): Promise<string[]> {
+  const found: string[] = [];
+  for await (const records of ripgrep(["--files", "./"], "\0", walk)) {
+    for (const path of records.map(printedPath)) if (isWanted(path)) found.push(path);
+    if (found.length >= max) break;
+  }
+  return found.slice(0, max).sort();
 }

@@ -92,7 +92,7 @@ function endOfPage(text: string, limit: number, room: number): number {
     end = next;
   }
   if (end > 0) return end;
-  // Half a secret on each page could not be recognised.
+  // Ends at a word boundary, since a secret that is split over two pages could not be masked.
   const lastWord = /[\s"',;<>()][^\s"',;<>()]*$/.exec(text.slice(Math.ceil(room / 2), room))?.[0];
   if (lastWord) return room - lastWord.length + 1;
   const splitsCharacter = (text.codePointAt(room - 1) ?? 0) > 0xffff;

@@ -56,11 +56,11 @@ function nearMiss(text: string, find: string): string {
     const quote = passage.length <= MAX_QUOTED_CHARS ? JSON.stringify(passage) : "Read it again.";
     return `The text at line ${lineAt(text, start)} differs only in whitespace: ${quote}`;
   }
-  return partingOf(text, find.trim()) ?? "Read the file and quote it exactly.";
+  return firstDifference(text, find.trim()) ?? "Read the file and quote it exactly.";
 }
 
 /** Quotes the line at which the text stops following `find`, if at least one whole line of it is there. */
-function partingOf(text: string, find: string): string | undefined {
+function firstDifference(text: string, find: string): string | undefined {
   let start = -1;
   let length = 0;
   for (const { index } of find.matchAll(/\n/g)) {

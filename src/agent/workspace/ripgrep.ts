@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import type { Place } from "./file.ts";
+import type { FilePath } from "./file.ts";
 
 /** Ripgrep runs in `folder`, and prints paths relative to it. */
 export type Walk = { workspace: string; folder: string; signal: AbortSignal };
@@ -22,9 +22,9 @@ export async function* ripgrep(args: string[], separator: string, walk: Walk): A
     stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,
   });
-  let complaint = "";
+  let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
-    complaint += text;
+    stderr += text;
   });
   const ending = new Promise<Error | number | null>((resolve) => child.on("error", resolve).on("close", resolve));
 
@@ -39,16 +39,16 @@ export async function* ripgrep(args: string[], separator: string, walk: Walk): A
     walk.signal.throwIfAborted();
     if (status instanceof Error) throw new Failure("unavailable", `ripgrep could not run: ${status.message}`);
     if (status === null) throw new Failure("unavailable", "ripgrep was ended before it had finished.");
-    // An unreadable file also gives status 2, but no complaint.
-    if (status > 1 && complaint) throw new Failure("bad_input", explain(complaint));
+    // An unreadable file also gives status 2, but prints nothing.
+    if (status > 1 && stderr) throw new Failure("bad_input", explain(stderr));
   } finally {
     child.kill();
   }
 }
 
 /** Ripgrep's own advice names flags that the model cannot pass. */
-function explain(complaint: string): string {
-  const fault = complaint.replace(/^rg: |\n\nConsider .*/gs, "").trim();
+function explain(stderr: string): string {
+  const fault = stderr.replace(/^rg: |\n\nConsider .*/gs, "").trim();
   const advice = "The pattern is a regex that matches within one line. Put \\ before a ( [ or { that is plain text.";
   return fault.includes("regex") ? `${fault}\n${advice}` : fault;
 }
@@ -69,7 +69,7 @@ function isInRepository(folder: string): boolean {
 }
 
 /** Ripgrep's exclusions do not apply to a place that it is started in. */
-export function refuseNeverEntered(workspace: string, { path, real }: Place): void {
+export function refuseNeverEntered(workspace: string, { path, real }: FilePath): void {
   if (!/(^|[\\/])\.(git|agent)([\\/]|$)/i.test(relative(workspace, real))) return;
   throw new Failure("refused", `${path} is in .git or .agent, which are never searched.`);
 }

@@ -2,19 +2,19 @@ import { accessSync, constants, mkdirSync, type Stats, truncateSync, writeFileSy
 import { dirname, parse, sep } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
-import type { ExistingFile, Place } from "./file.ts";
+import type { ExistingFile, FilePath } from "./file.ts";
 
 const UNUSABLE_ON_WINDOWS = /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)|[<>:"|?*]|[. ]$/i;
 
 /** Node can make such a file, but Explorer, git and most editors can neither open nor delete it. */
-export function refuseUnusableName({ real }: Place): void {
+export function refuseUnusableName({ real }: FilePath): void {
   if (process.platform !== "win32") return;
   const names = real.slice(parse(real).root.length).split(sep);
   const name = names.find((candidate) => UNUSABLE_ON_WINDOWS.test(candidate));
   if (name) throw new Failure("bad_input", `Windows does not allow the name "${name}". Choose another.`);
 }
 
-/** A rename would go through whatever the file's own permissions say, and so would root. */
+/** Checked here, since replacing a file by a rename ignores its own permissions, as root does. */
 export function refuseReadOnly({ path, real, stats }: ExistingFile): void {
   if ((stats.mode & 0o222) !== 0 && mayWrite(real)) return;
   throw new Failure("refused", `${path} is read-only. Ask the user before changing its permissions.`);

@@ -1,20 +1,20 @@
 import { Failure } from "../../protocol/failure.ts";
 import type { ToolContext } from "../tools/tool.ts";
-import { digestOf, type Place } from "./file.ts";
+import { digestOf, type FilePath } from "./file.ts";
 
 type Seen = Record<string, string>;
 
 /** Follows a digest when the file changed and the model has read only a range of it since: enough to edit, not to replace. */
 const IN_PART = " in part";
 
-export function seenAfterRead({ real }: Place, bytes: Uint8Array, isRange: boolean, { seen }: ToolContext): Seen {
+export function seenAfterRead({ real }: FilePath, bytes: Uint8Array, isRange: boolean, { seen }: ToolContext): Seen {
   const digest = digestOf(bytes);
   const mayMissChange = isRange && seen.has(real) && seen.get(real) !== digest;
   return { [real]: mayMissChange ? digest + IN_PART : digest };
 }
 
 export function seenAfterChange(
-  change: { place: Place; old?: object; bytes: Uint8Array },
+  change: { place: FilePath; old?: object; bytes: Uint8Array },
   { seen }: ToolContext,
 ): Seen {
   const { real } = change.place;
@@ -22,13 +22,13 @@ export function seenAfterChange(
   return { [real]: digestOf(change.bytes) + (staysInPart ? IN_PART : "") };
 }
 
-export function refuseStale({ path, real }: Place, bytes: Uint8Array, { seen }: ToolContext): void {
+export function refuseStale({ path, real }: FilePath, bytes: Uint8Array, { seen }: ToolContext): void {
   if (!seen.has(real) || seen.get(real)?.startsWith(digestOf(bytes))) return;
   throw new Failure("stale_file", `${path} has changed since you last saw it. Read it again first.`);
 }
 
 /** Replacing a whole file loses whatever the model has not seen of it. */
-export function refuseUnread({ path, real }: Place, { seen }: ToolContext): void {
+export function refuseUnread({ path, real }: FilePath, { seen }: ToolContext): void {
   if (!seen.has(real)) throw new Failure("stale_file", `${path} already exists. Read it before you replace it.`);
   if (!seen.get(real)?.endsWith(IN_PART)) return;
   throw new Failure(

@@ -1,4 +1,4 @@
-import { isFields } from "../../agent/providers/json.ts";
+import { isFields } from "../../system/json.ts";
 
 /** JSON in which the order of an object's fields makes no difference. */
 export function canonical(value: unknown): string {

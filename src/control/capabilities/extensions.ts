@@ -1,7 +1,7 @@
 import { mkdir, rm } from "node:fs/promises";
 import { COMPUTER } from "../../protocol/computer.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { packComputer } from "../computer/package.ts";
 import type { Providers } from "./providers.ts";
 import {
@@ -35,7 +35,7 @@ export async function install(shelf: Shelf, source: string): Promise<Extension> 
     await shelf.providers.end(id);
     await mkdir(extensionFolder(home, id), { recursive: true });
     await remove(revisionFolder(home, revision));
-    renamePatiently(staging, revisionFolder(home, revision));
+    renameWithRetry(staging, revisionFolder(home, revision));
     const others = before ? [before.current, ...before.earlier] : [];
     return await moveTo(shelf, revision, others, before?.enabled ?? false);
   } finally {

@@ -1,9 +1,9 @@
-import { sha256 } from "../../agent/context/view.ts";
 import type { Connection } from "../../agent/mcp/connection.ts";
 import { textOf } from "../../agent/mcp/tools.ts";
 import type { ToolResult } from "../../agent/tools/tool.ts";
 import type { Binding } from "../../protocol/capabilities.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { sha256 } from "../../system/hash.ts";
 import type { Context } from "../goals/context.ts";
 import { admit, askOutcome, openReceipt, updateReceipt } from "../goals/kernel/receipts.ts";
 import type { Receipt } from "../goals/kernel/records.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { offerOf } from "../../agent/mcp/tools.ts";
+import { definitionOf } from "../../agent/mcp/tools.ts";
 import { asks, READ } from "../../agent/policy/effects.ts";
 import { defineTool, type Tool } from "../../agent/tools/tool.ts";
 import type { Binding } from "../../protocol/capabilities.ts";
@@ -49,7 +49,7 @@ function toolOf(providers: Providers, use: Use, operation: Operation, schema: To
   const readback = operation.effect === "write" ? operation.readback : undefined;
   return defineTool({
     name: `${binding.capability}__${operation.id}`,
-    ...offerOf(schema),
+    ...definitionOf(schema),
     effect() {
       if (!readback) return READ;
       // So that the person is not asked to allow what would then be refused.

@@ -1,5 +1,5 @@
-import { sha256 } from "../../agent/context/view.ts";
 import type { Destination, DraftScope } from "../../protocol/computer.ts";
+import { sha256 } from "../../system/hash.ts";
 import type { Context } from "../goals/context.ts";
 import { type Goal, isAttached } from "../goals/kernel/records.ts";
 

@@ -1,6 +1,6 @@
-import { sha256 } from "../../agent/context/view.ts";
 import type { DraftScope } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { sha256 } from "../../system/hash.ts";
 import type { Providers } from "../capabilities/providers.ts";
 import type { Use } from "../capabilities/tools.ts";
 import { admit } from "../goals/kernel/receipts.ts";

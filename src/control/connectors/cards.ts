@@ -1,4 +1,4 @@
-import { sha256 } from "../../agent/context/view.ts";
+import { sha256 } from "../../system/hash.ts";
 import { isApprover } from "../ingress/admit.ts";
 import type { Context } from "./context.ts";
 import { type Card, ProviderError } from "./contract.ts";

@@ -1,8 +1,8 @@
-import { sha256 } from "../../agent/context/view.ts";
 import { maskAnywhere } from "../../agent/secrets/secrets.ts";
 import type { MaterialView } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
+import { sha256 } from "../../system/hash.ts";
 import type { Material } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import type { Hub } from "./hub.ts";

@@ -1,5 +1,5 @@
-import { sha256 } from "../../agent/context/view.ts";
 import type { EvidenceView } from "../../protocol/goals.ts";
+import { sha256 } from "../../system/hash.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import type { Context } from "./context.ts";
 

@@ -1,7 +1,7 @@
 import { relative, sep } from "node:path";
-import { isInside } from "../../agent/policy/paths.ts";
 import type { Bounds } from "../../agent/turn-setup.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { isInside } from "../../system/paths.ts";
 import { isInScope } from "./checks/survey.ts";
 import { listed } from "./kernel/envelope.ts";
 import { scopeGate } from "./kernel/gates.ts";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { isInside } from "../../agent/policy/paths.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Decision } from "../../protocol/goals.ts";
 import { lockFolder } from "../../system/lock.ts";
+import { isInside } from "../../system/paths.ts";
 import { abandon, createExecutor, type Executor, HANDED_OVER } from "./attempt.ts";
 import { type Context, goalFolder } from "./context.ts";
 import { followWorkspace } from "./follow.ts";

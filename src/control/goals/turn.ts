@@ -1,10 +1,10 @@
-import { sha256 } from "../../agent/context/view.ts";
 import type { Person } from "../../agent/loop/gate.ts";
 import { maskAnywhere } from "../../agent/secrets/secrets.ts";
 import type { Usage } from "../../protocol/chat.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
 import { describeReason } from "../../protocol/policy.ts";
+import { sha256 } from "../../system/hash.ts";
 import { boundsOf } from "./bounds.ts";
 import type { Context } from "./context.ts";
 import { charge } from "./kernel/books.ts";

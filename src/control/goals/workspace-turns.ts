@@ -1,5 +1,5 @@
-import { isInside } from "../../agent/policy/paths.ts";
 import { unlessAborted } from "../../system/abort.ts";
+import { isInside } from "../../system/paths.ts";
 
 type InTurn = (workspace: string, signal: AbortSignal, work: () => Promise<void>) => Promise<void>;
 

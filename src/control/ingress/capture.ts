@@ -1,5 +1,5 @@
-import { sha256 } from "../../agent/context/view.ts";
 import type { DeadReason, IngressMode, Rejection } from "../../protocol/connectors.ts";
+import { sha256 } from "../../system/hash.ts";
 import type { Incoming } from "../connectors/contract.ts";
 import {
   appOf,

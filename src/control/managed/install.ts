@@ -6,7 +6,7 @@ import { lockFolder } from "../../system/lock.ts";
 import { packagePath } from "../../system/package-path.ts";
 import { spawnTree } from "../../system/process.ts";
 import { childEnvironment, findProgram } from "../../system/process-environment.ts";
-import { renamePatiently } from "../../system/rename.ts";
+import { renameWithRetry } from "../../system/rename.ts";
 import { lineReader } from "./lines.ts";
 import { installFolder, suitableNode } from "./probe.ts";
 import { PROGRAMS } from "./programs.ts";
@@ -32,7 +32,7 @@ export async function installRuntime(home: string, kind: ManagedKind, options: O
     }
     await fetchPackages(kind, staging, node, options);
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-    renamePatiently(staging, folder);
+    renameWithRetry(staging, folder);
   } finally {
     await rm(staging, { recursive: true, force: true, maxRetries: 3 }).finally(lock.release);
   }

@@ -1,11 +1,12 @@
 import { EventEmitter, on } from "node:events";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { framePiece, sha256 } from "../../agent/context/view.ts";
+import { framePiece } from "../../agent/context/view.ts";
 import { budgetOf } from "../../agent/loop/request.ts";
 import type { Turn } from "../../agent/loop/turn.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { ManagedKind } from "../../protocol/managed.ts";
+import { sha256 } from "../../system/hash.ts";
 import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE, UNKNOWN_TOOL } from "./bridge.ts";
 import { commandOf, installFolder } from "./probe.ts";
 import { type ProcessEvent, type RuntimeProcess, type State, startProcess } from "./process.ts";

@@ -1,5 +1,5 @@
-import { fieldsOf, parseJson, textOf } from "../../agent/providers/json.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { fieldsOf, parseJson, textOf } from "../../system/json.ts";
 import { spawnTree, within } from "../../system/process.ts";
 import type { Launch } from "../../system/process-keeper.ts";
 import { lineReader } from "./lines.ts";

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { sha256 } from "../../agent/context/view.ts";
 import {
   errorBody,
   readRequest,
@@ -13,7 +12,8 @@ import {
   streamEnd,
   streamError,
 } from "../../agent/providers/chat/serve.ts";
-import { type Fields, fieldsOf, parseJson, textOf } from "../../agent/providers/json.ts";
+import { sha256 } from "../../system/hash.ts";
+import { type Fields, fieldsOf, parseJson, textOf } from "../../system/json.ts";
 import { MODEL } from "./bridge.ts";
 
 type Answer = ServedReply | { error: string };

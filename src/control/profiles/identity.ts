@@ -1,7 +1,7 @@
-import { sha256 } from "../../agent/context/view.ts";
 import type { Model } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { loadConfig } from "../../system/config.ts";
+import { sha256 } from "../../system/hash.ts";
 import { loadKey } from "../../system/keys.ts";
 import { environmentModel, loadSettings, modelKeyName, type Settings } from "../../system/settings.ts";
 

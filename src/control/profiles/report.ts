@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { sha256 } from "../../agent/context/view.ts";
 import type { Model } from "../../protocol/config.ts";
 import { type Probe, type ProfileReport, routeOf } from "../../protocol/profiles.ts";
+import { sha256 } from "../../system/hash.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
 import { environmentModel } from "../../system/settings.ts";
 import { presetAt } from "./presets.ts";

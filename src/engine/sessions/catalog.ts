@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { sha256 } from "../../agent/context/view.ts";
 import { readMeta, writeMeta } from "../../agent/ledger/meta.ts";
 import { createSession, type FoundSession, realWorkspace, sessionFolder } from "../../agent/ledger/sessions.ts";
 import { settleSessions } from "../../agent/ledger/settle.ts";
@@ -10,6 +9,7 @@ import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessi
 import { modeOf } from "../../protocol/policy.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import { sha256 } from "../../system/hash.ts";
 import type { Bus } from "../bus.ts";
 import type { WorkspaceEntry, Workspaces } from "../workspaces.ts";
 import { fingerprintOf, isHeldElsewhere, sessionsIn, traceSize } from "./survey.ts";

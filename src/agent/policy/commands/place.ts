@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { resolvePath } from "../../../system/paths.ts";
 import { asks } from "../effects.ts";
-import { resolvePath } from "../paths.ts";
 import { type Call, type Context, type Finding, spend } from "./context.ts";
 import { expandGlobs, kindOf, locate } from "./locate.ts";
 import { judgeOperand } from "./operands.ts";

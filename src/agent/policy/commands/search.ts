@@ -1,7 +1,8 @@
 import { relative } from "node:path";
 import type { Effect } from "../../../protocol/policy.ts";
+import { isInside, resolvePath } from "../../../system/paths.ts";
 import { asks, hasCode, isRead } from "../effects.ts";
-import { isInOwnHome, isInside, isSecretFile, pathEffects, resolvePath, rootOf } from "../paths.ts";
+import { isInOwnHome, isSecretFile, pathEffects, rootOf } from "../paths.ts";
 import { isSystemPath } from "../shared-files.ts";
 import { amend, type Call, type Context, type Finding } from "./context.ts";
 import { kindOf, locateAll, SHARE } from "./locate.ts";

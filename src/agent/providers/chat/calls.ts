@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../../protocol/messages.ts";
+import { type Fields, fieldsOf, isFields, parseJson, textOf } from "../../../system/json.ts";
 import { badReply } from "../failure.ts";
-import { type Fields, fieldsOf, isFields, parseJson, textOf } from "../json.ts";
 
 /** The name that this wire's state goes by. */
 export const CHAT = "chat";

@@ -1,8 +1,8 @@
 import type { Usage } from "../../../protocol/chat.ts";
 import type { Block } from "../../../protocol/messages.ts";
+import { countOf, type Fields, fieldsOf, listOf, textOf } from "../../../system/json.ts";
 import { serviceFailure } from "../classify.ts";
 import { badReply, checkReplySize, ProviderFailure } from "../failure.ts";
-import { countOf, type Fields, fieldsOf, listOf, textOf } from "../json.ts";
 import type { Decoder, OnDelta, Reply } from "../wire.ts";
 import { addCallDelta, type CallDraft, finishCalls } from "./calls.ts";
 import { addReasoning, finishReasoning, type Reasoning } from "./reasoning.ts";

@@ -1,5 +1,5 @@
 import type { Block } from "../../../protocol/messages.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../json.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../../system/json.ts";
 import { CHAT } from "./calls.ts";
 
 /** What a model thought, under the names that its service used and wants back. */

@@ -1,7 +1,7 @@
 // The server's side of Chat Completions, for the proxy that Pi and dsh call and for the demo's scripted model.
 import type { Usage } from "../../../protocol/chat.ts";
 import type { ToolCall } from "../../../protocol/messages.ts";
-import { fieldsOf, listOf, textOf } from "../json.ts";
+import { fieldsOf, listOf, textOf } from "../../../system/json.ts";
 import { encodeCall } from "./wire.ts";
 
 /** Only the text of a message. A result has the id of its call. */

@@ -1,7 +1,7 @@
 // OpenAI's Chat Completions, which most services and local servers speak.
 import type { ToolCall, WireState } from "../../../protocol/messages.ts";
+import type { Fields } from "../../../system/json.ts";
 import { serviceFailure } from "../classify.ts";
-import type { Fields } from "../json.ts";
 import type { Wire, WireFrame, WireMessage } from "../wire.ts";
 import { CHAT } from "./calls.ts";
 import { createDecoder } from "./decode.ts";

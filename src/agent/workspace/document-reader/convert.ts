@@ -1,6 +1,7 @@
 import { Failure, reportOf } from "../../../protocol/failure.ts";
 import { htmlToMarkdown } from "./html.ts";
 import type { Answer, Job } from "./job.ts";
+import { pdfPages } from "./pdf.ts";
 
 const MAX_UNPACKED_MEGABYTES = 200;
 const MAX_TEXT_CHARS = 10_000_000;
@@ -54,12 +55,8 @@ async function checkArchive(bytes: Buffer): Promise<void> {
   throw new Failure("too_large", `unpacks to over ${MAX_UNPACKED_MEGABYTES} MB, which is the limit.`);
 }
 
-/** Chinese in a font that is not embedded needs the character maps of pdfjs-dist, which unpdf finds by itself. */
 async function readPdf(bytes: Buffer): Promise<string> {
-  const { definePDFJSModule, extractText } = await import("unpdf");
-  // The build that comes with unpdf does not load on Node 20.
-  await definePDFJSModule(() => import("pdfjs-dist/legacy/build/pdf.mjs"));
-  const { text: pages } = await extractText(new Uint8Array(bytes));
+  const pages = await pdfPages(bytes);
   if (pages.every((page) => page.trim() === "")) return "";
   return pages
     .map((page, index) => `[Page ${index + 1}]\n${page.trim() || "[No text: blank or scanned]"}\n`)

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { startOf } from "../../../agent/context/clip.ts";
-import { sha256 } from "../../../agent/context/view.ts";
 import { CAPABILITIES, type ThreadDescriptor } from "../../../protocol/attached.ts";
 import { Failure } from "../../../protocol/failure.ts";
+import { sha256 } from "../../../system/hash.ts";
 import type { Address, Attachment } from "../store.ts";
 import { type Codex, connectCodex } from "./client.ts";
 import type { Thread } from "./wire.ts";

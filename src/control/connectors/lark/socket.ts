@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
-import { parseJson } from "../../../agent/providers/json.ts";
 import { type FailureReport, reportOf } from "../../../protocol/failure.ts";
 import { agentFor } from "../../../system/http.ts";
+import { parseJson } from "../../../system/json.ts";
 import { ProviderError } from "../contract.ts";
 import { type Api, type ClientConfig, unreachable } from "./api.ts";
 import { createJoiner, decodeFrame, emptyFrame, encodeFrame, type Frame } from "./frame.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { startOf } from "../../../agent/context/clip.ts";
-import { parseJson } from "../../../agent/providers/json.ts";
 import { maskAnywhere } from "../../../agent/secrets/secrets.ts";
+import { parseJson } from "../../../system/json.ts";
 import type { Card } from "../contract.ts";
 
 /** Well inside the 30 KB of a post or a card, at four bytes a character. */

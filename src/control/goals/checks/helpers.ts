@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, delimiter, dirname, extname, join, resolve } from "node:path";
-import { isInside } from "../../../agent/policy/paths.ts";
+import { isInside } from "../../../system/paths.ts";
 import { importsOf, PYTHON_NAME, pathsOf } from "./imports.ts";
 import { IN_TEST_FOLDER } from "./programs.ts";
 import { firstRead, inWorkspace, isFile, isNew, note, type Search } from "./search.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isInside } from "../../../agent/policy/paths.ts";
 import { globMatcher } from "../../../agent/workspace/glob.ts";
+import { isInside } from "../../../system/paths.ts";
 import { type Call, callsIn } from "./commands.ts";
 import { noteHelpers, noteImports, notePythonFlags, notePythonPath, noteSetup, noteSharedSettings } from "./helpers.ts";
 import { PYTHON_NAME } from "./imports.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
-import { isInside, resolvePath } from "../../../agent/policy/paths.ts";
+import { isInside, resolvePath } from "../../../system/paths.ts";
 import { decodeText } from "../../../system/text.ts";
 import type { Guarded } from "../kernel/records.ts";
 

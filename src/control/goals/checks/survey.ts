@@ -1,9 +1,8 @@
 import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
-import { isInside } from "../../../agent/policy/paths.ts";
-import { globMatcher } from "../../../agent/workspace/glob.ts";
-import { listFiles } from "../../../agent/workspace/list-files.ts";
+import { globMatcher, listFiles } from "../../../agent/workspace/glob.ts";
 import { Failure } from "../../../protocol/failure.ts";
+import { isInside } from "../../../system/paths.ts";
 import type { Baseline } from "../kernel/records.ts";
 
 // Paths here are relative to the workspace, with forward slashes.

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../../../agent/context/view.ts";
+import { sha256 } from "../../../system/hash.ts";
 import { writeJsonFile } from "../../../system/json-file.ts";
 import { createGuard, type Guard } from "../checks/guard.ts";
 import { rulesOf } from "../checks/rules.ts";

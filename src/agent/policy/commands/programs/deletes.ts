@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { posix, relative } from "node:path";
+import { isInside, resolvePath } from "../../../../system/paths.ts";
 import { asks, blocks } from "../../effects.ts";
-import { isInside, resolvePath, rootOf } from "../../paths.ts";
+import { rootOf } from "../../paths.ts";
 import type { Call, Context, Finding, Rule } from "../context.ts";
 import { locate, matcher, spell } from "../locate.ts";
 import { judgeOperand } from "../operands.ts";

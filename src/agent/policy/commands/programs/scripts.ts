@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Effect } from "../../../../protocol/policy.ts";
+import { resolvePath } from "../../../../system/paths.ts";
 import { asks, hasCode } from "../../effects.ts";
-import { resolvePath, rootOf } from "../../paths.ts";
+import { rootOf } from "../../paths.ts";
 import { amend, type Call, type Context, commandOf, type Finding, fork, type Rule } from "../context.ts";
 import { kindOf, locate } from "../locate.ts";
 import { texts } from "../words.ts";

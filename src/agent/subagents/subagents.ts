@@ -11,15 +11,15 @@ import { openThread } from "../ledger/thread.ts";
 import type { TurnCheckpoints } from "../turn-checkpoints.ts";
 import { RECEIPT_PREFIX, reportOn } from "./receipt.ts";
 import { readSubagents, roundsLeft, stateAfter, threadFolder, writeSubagent } from "./records.ts";
-import { type Inheritance, runSubagent } from "./run.ts";
+import { type ParentContext, runSubagent } from "./run.ts";
 
 /** A session's subagents. */
-export type Team = {
+export type Subagents = {
   list(): Subagent[];
   /** Resolves to its report when it ends. A deferred one's report also goes to the inbox. */
-  start(dispatch: Dispatch, parent: Inheritance): Promise<Ended>;
+  start(dispatch: Dispatch, parent: ParentContext): Promise<Ended>;
   /** Starts again those that a crash cut short. Their callers are gone, so all of them report to the inbox. */
-  resume(parent: Inheritance & { checkpoints: TurnCheckpoints }): void;
+  resume(parent: ParentContext & { checkpoints: TurnCheckpoints }): void;
   stop(id: string): void;
   /** Resolves when one of the running subagents ends. Undefined if none runs. */
   nextEnd(): Promise<unknown> | undefined;
@@ -31,7 +31,7 @@ export type Ended = { report: string; subagent: Subagent };
 
 const MAX_RUNNING = 16;
 
-export function createTeam(store: Store, sessionId: string): Team {
+export function createSubagents(store: Store, sessionId: string): Subagents {
   const { thread: parentThread, inbox, tasks } = store;
   const { folder, emit } = parentThread;
   const subagents = new Map(readSubagents(folder).map((subagent) => [subagent.id, subagent]));
@@ -44,7 +44,7 @@ export function createTeam(store: Store, sessionId: string): Team {
     return subagent;
   }
 
-  async function work(subagent: Subagent, parent: Inheritance, signal: AbortSignal): Promise<Ended> {
+  async function work(subagent: Subagent, parent: ParentContext, signal: AbortSignal): Promise<Ended> {
     const { id } = subagent;
     const thread = openThread(threadFolder(folder, id), sessionId, (event: SessionEvent) => {
       emit({ type: "thread", thread_id: id, event });
@@ -71,7 +71,10 @@ export function createTeam(store: Store, sessionId: string): Team {
     }
   }
 
-  /** The receipt comes first. A crash before the record is finished leads here again, and then finds the receipt. */
+  /**
+   * The receipt is queued before the record is updated. After a crash between the two this runs again, and finds the
+   * receipt.
+   */
   function finish({ report, subagent }: Ended): void {
     const { id, state } = subagent;
     if (state !== "suspended") {
@@ -89,7 +92,7 @@ export function createTeam(store: Store, sessionId: string): Team {
     }
   }
 
-  function launch(subagent: Subagent, parent: Inheritance): Promise<Ended> {
+  function launch(subagent: Subagent, parent: ParentContext): Promise<Ended> {
     const stopper = new AbortController();
     let last: Subagent = { ...subagent, state: "suspended" };
     const done = parent
@@ -148,7 +151,10 @@ function startingTurn({ call_id, at }: Subagent, { thread }: Store): string | un
     ?.turn_id;
 }
 
-/** A joined subagent can end, and the crash fall before its caller's result is written. */
+/**
+ * Whether the parent still lacks its report. A crash can come after a joined subagent ends but before its result is
+ * written.
+ */
 function owesReport({ state, delivery, call_id }: Subagent, { thread }: Store): boolean {
   if (state === "suspended") return true;
   if (delivery === "deferred" || state === "stopped") return false;

@@ -8,7 +8,6 @@ import type { EncodingChoice } from "../../system/text.ts";
 import type { Scope } from "../policy/paths.ts";
 import { refuseUnsafeLink } from "../workspace/small-file.ts";
 import { readSkillFile } from "./file.ts";
-import type { Shelf } from "./list.ts";
 
 const frontMatterSchema = z.object({
   name: z.string().optional(),
@@ -18,13 +17,17 @@ const frontMatterSchema = z.object({
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
 
-export async function readShelf(shelf: Shelf, scope: Scope, choice?: EncodingChoice): Promise<SkillList> {
+export async function readSkillsFolder(
+  location: SkillsFolder,
+  scope: Scope,
+  choice?: EncodingChoice,
+): Promise<SkillList> {
   const { skills, problems }: SkillList = { skills: [], problems: [] };
-  const admit = shelf.source === "workspace" ? (path: string) => refuseUnsafeLink(path, scope) : () => {};
+  const checkLink = location.source === "workspace" ? (path: string) => refuseUnsafeLink(path, scope) : () => {};
 
   async function reporting(path: string, read: () => Promise<void>): Promise<void> {
     try {
-      admit(path);
+      checkLink(path);
       await read();
     } catch (error) {
       problems.push({ name: basename(path), path, message: reportOf(error).message });
@@ -34,18 +37,18 @@ export async function readShelf(shelf: Shelf, scope: Scope, choice?: EncodingCho
   async function addSkill(folder: string): Promise<void> {
     if (!statSync(folder).isDirectory()) return;
     const path = skillFileIn(folder);
-    admit(path);
+    checkLink(path);
     const { frontMatter } = await readSkillFile(path, choice);
-    const skill = { ...(await parseSkill(frontMatter, basename(folder))), source: shelf.source, path };
+    const skill = { ...(await parseSkill(frontMatter, basename(folder))), source: location.source, path };
     if (skills.some(({ name }) => name === skill.name)) {
       throw new Failure("bad_input", `another skill beside it is also named ${skill.name}`);
     }
     skills.push(skill);
   }
 
-  await reporting(shelf.folder, async () => {
-    const names = readdirSync(shelf.folder).filter((name) => !name.startsWith("."));
-    for (const folder of names.sort().map((name) => join(shelf.folder, name))) {
+  await reporting(location.folder, async () => {
+    const names = readdirSync(location.folder).filter((name) => !name.startsWith("."));
+    for (const folder of names.sort().map((name) => join(location.folder, name))) {
       await reporting(folder, () => addSkill(folder));
     }
   });
@@ -78,3 +81,6 @@ async function parseYaml(text: string): Promise<unknown> {
     throw new Failure("bad_input", `its front matter is not YAML (${fault}). Quote any value that holds ": "`);
   }
 }
+
+/** A folder that holds a folder for each skill. */
+export type SkillsFolder = { source: "user" | "workspace"; folder: string };

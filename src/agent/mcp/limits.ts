@@ -7,8 +7,8 @@ const WINDOW_MS = 5000;
 export const TOO_LARGE = `It sent an answer of over ${describeSize(MAX_MESSAGE_BYTES)}, and was cut off. Ask for less.`;
 export const TOO_MUCH = `It sent over ${MAX_MESSAGES} lines in ${WINDOW_MS / 1000} seconds, and was cut off.`;
 
-/** Call it for each line. It says whether they come too fast. */
-export function createFloodMeter(): () => boolean {
+/** The function that this returns is called for each line, and says whether lines are arriving too fast. */
+export function createRateCheck(): () => boolean {
   let windowEnd = 0;
   let count = 0;
   return () => {

@@ -2,33 +2,33 @@ import type { CallToolResult, Tool as ServerTool } from "@modelcontextprotocol/s
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { McpState } from "../../protocol/mcp.ts";
 import type { Connection } from "./connection.ts";
-import { byName, type Entry, serverOf } from "./entries.ts";
+import { byName, type ServerEntry, serverOf } from "./entries.ts";
 
 /** One tool of one server. */
-export type Offer = {
+export type AvailableTool = {
   server: string;
   tool: ServerTool;
-  vouched: boolean;
+  isReadOnly: boolean;
   call(args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
   /** Hides the credentials that the server was given. */
   mask(text: string): string;
 };
 
-/** A server across its connections: one that has died is started again on its next use. */
-export type Link = {
-  /** Never fails: a server that cannot be used offers nothing, and `state` says why. */
-  offer(signal: AbortSignal): Promise<Offer[]>;
+/** One MCP server. If its connection has died, the next use starts it again. */
+export type ServerClient = {
+  /** Never rejects: a server that cannot be used has no tools, and `state` says why. */
+  listTools(signal: AbortSignal): Promise<AvailableTool[]>;
   state(): McpState;
   close(): Promise<void>;
 };
 
 /** So that a server which hangs does not hold up every turn. */
-const REST_AFTER_TIMEOUT_MS = 5 * 60_000;
+const RETRY_AFTER_TIMEOUT_MS = 5 * 60_000;
 
-export function createLink(entry: Entry, workspace: string): Link {
+export function createServerClient(entry: ServerEntry, workspace: string): ServerClient {
   let connection: Connection | undefined;
   let state: McpState = { state: "idle" };
-  let restUntil = 0;
+  let retryAt = 0;
   let closed = false;
 
   async function connected(): Promise<Connection> {
@@ -51,21 +51,21 @@ export function createLink(entry: Entry, workspace: string): Link {
     }
   }
 
-  async function list(signal: AbortSignal): Promise<Offer[]> {
+  async function list(signal: AbortSignal): Promise<AvailableTool[]> {
     const { readOnlyTools } = serverOf(entry);
-    const { listTools, mask } = await connected();
-    return (await listTools(signal)).sort(byName).map((tool) => ({
+    const open = await connected();
+    return (await open.listTools(signal)).sort(byName).map((tool) => ({
       server: entry.name,
       tool,
-      vouched: readOnlyTools.includes(tool.name),
+      isReadOnly: readOnlyTools.includes(tool.name),
       call: (args, callSignal) => call(tool.name, args, callSignal),
-      mask,
+      mask: open.mask,
     }));
   }
 
   return {
-    async offer(signal) {
-      if (Date.now() < restUntil) return [];
+    async listTools(signal) {
+      if (Date.now() < retryAt) return [];
       try {
         // A connection can die unnoticed between turns, and listing twice does no harm.
         const mayBeStale = connection?.isOpen();
@@ -79,7 +79,7 @@ export function createLink(entry: Entry, workspace: string): Link {
         await connection?.close();
         const { code, message } = named(error);
         state = signal.aborted ? { state: "idle" } : { state: "failed", problem: message };
-        if (code === "timeout") restUntil = Date.now() + REST_AFTER_TIMEOUT_MS;
+        if (code === "timeout") retryAt = Date.now() + RETRY_AFTER_TIMEOUT_MS;
         return [];
       }
     },
