@@ -4,7 +4,7 @@ import { build } from "esbuild";
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 // Needed before the first model request, so bundled. Every other package loads from node_modules on first use.
-const bundled = ["zod", "commander", "proxy-from-env"];
+const bundled = ["zod", "commander", "p-limit", "proxy-from-env"];
 
 const SECRET_RULES = "@secretlint/secretlint-rule-preset-recommend";
 

@@ -1,13 +1,17 @@
-/** Its result runs the calls that share an id one at a time, so that none overtakes another. */
+import pLimit, { type LimitFunction } from "p-limit";
+
+/** The function that this returns runs the calls that share an id one at a time, in the order that they were made. */
 export function createOrder(): <T>(id: string, call: () => Promise<T>) => Promise<T> {
-  const latest = new Map<string, Promise<unknown>>();
-  return async (id, call) => {
-    const result = (latest.get(id) ?? Promise.resolve()).then(call, call);
-    latest.set(id, result);
-    try {
-      return await result;
-    } finally {
-      if (latest.get(id) === result) latest.delete(id);
-    }
+  const queues = new Map<string, LimitFunction>();
+  return (id, call) => {
+    const queue = queues.get(id) ?? pLimit(1);
+    queues.set(id, queue);
+    return queue(async () => {
+      try {
+        return await call();
+      } finally {
+        if (queue.pendingCount === 0) queues.delete(id);
+      }
+    });
   };
 }

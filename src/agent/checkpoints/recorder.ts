@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import pLimit from "p-limit";
 import type { Gap, TurnChanges } from "../../protocol/changes.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { UndoNotice } from "./notice.ts";
@@ -17,13 +18,7 @@ export type Recorder = {
 
 export function createRecorder(options: RecordingOptions): Recorder {
   let recording: Recording | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function inOrder<T>(work: () => Promise<T>): Promise<T> {
-    const result = queue.then(work);
-    queue = result.catch(() => {});
-    return result;
-  }
+  const inOrder = pLimit(1);
 
   function withCheckpoint<T>(work: (started: Recording) => T | Promise<T>): Promise<T> {
     return inOrder(async () => {
