@@ -2,7 +2,6 @@ import { ArchiveRestore, Undo2 } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
 import type { Asked } from "../../protocol/methods/history.ts";
-import { useAnswer } from "../app/calls.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
 import { type ChangesTarget, showChanges, showConversation } from "../app/navigation.ts";
 import { formatTime } from "../i18n/format.ts";
@@ -11,12 +10,11 @@ import { Empty } from "../kit/Empty.tsx";
 import { Input } from "../kit/Field.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import type { Feed } from "../session/feed.ts";
-import { useStore } from "../store.ts";
 import { FileList } from "./FileList.tsx";
 import { FilePane } from "./FilePane.tsx";
 import { RemovedDialog } from "./RemovedDialog.tsx";
-import { revisionOf } from "./revision.ts";
 import { text } from "./strings.ts";
 import { undoing } from "./undoing.ts";
 import "./changes.css";
@@ -26,10 +24,8 @@ const NAME_LENGTH = 48;
 /** Fills the content area under the header. */
 export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarget }): ReactNode {
   const { session } = feed;
-  // A running turn's changes grow with its results.
-  const revision = useStore(revisionOf(session)) + useStore(feed.store, ({ page }) => page?.messages.length ?? 0);
-  const { value: changes, failure } = useAnswer("changes/list", { session }, revision);
-  const asked = useAnswer("history/questions", { session }, changes?.turns.length).value ?? [];
+  const { data: changes, failure } = useEngineQuery("changes/list", { session });
+  const asked = useEngineQuery("history/questions", { session }).data ?? [];
   const [filter, setFilter] = useState("");
   const [showsRemoved, setShowsRemoved] = useState(false);
   const bar = useRef<HTMLDivElement>(null);
@@ -70,7 +66,7 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
       {chosen && (
         <div className="changes-body">
           <FileList files={files} chosen={chosen} onChoose={(path) => showChanges({ turn: turn?.turn_id, path })} />
-          <FilePane session={session} turn={turn?.turn_id} path={chosen.path} revision={revision} />
+          <FilePane session={session} turn={turn?.turn_id} path={chosen.path} />
         </div>
       )}
       {!chosen && filter && (

@@ -1,21 +1,21 @@
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileReview } from "../../protocol/methods/changes.ts";
-import { useAnswer } from "../app/calls.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Literal } from "../kit/Literal.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { FoldedDiff } from "./FoldedDiff.tsx";
 import { Origins } from "./Origins.tsx";
 import { renamedPath } from "./Report.tsx";
 import { changeNames, conflictCauses, text } from "./strings.ts";
 import { undoing } from "./undoing.ts";
 
-type FilePaneProps = { session: string; turn?: string; path: string; revision: number };
+type FilePaneProps = { session: string; turn?: string; path: string };
 
-export function FilePane({ session, turn, path, revision }: FilePaneProps): ReactNode {
-  const { value: file, input, failure } = useAnswer("changes/file", { session, turn_id: turn, path }, revision);
+export function FilePane({ session, turn, path }: FilePaneProps): ReactNode {
+  const { data: file, input, failure } = useEngineQuery("changes/file", { session, turn_id: turn, path });
   if (!file) return <div className="changes-file">{failure && <Problem failure={failure} />}</div>;
   // An undo is of one turn, so a file that several turns changed is undone from one of those.
   const [turnId, ...otherTurns] = new Set(file.by.map(({ turn_id }) => turn_id));

@@ -1,18 +1,19 @@
 import { type ReactNode, useState } from "react";
 import type { Removed } from "../../protocol/changes.ts";
 import { api } from "../api.ts";
-import { useAction, useAnswer } from "../app/calls.ts";
+import { useAction } from "../app/calls.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Literal } from "../kit/Literal.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { Group } from "./Report.tsx";
 import { text } from "./strings.ts";
 
 /** What any undo in the workspace took away, to be got back one file at a time. */
 export function RemovedDialog({ session, onClose }: { session: string; onClose(): void }): ReactNode {
-  const { value: removed, failure } = useAnswer("undo/removed", { session });
+  const { data: removed, failure } = useEngineQuery("undo/removed", { session });
   const done = (
     <Button size="large" variant="primary" onClick={onClose}>
       {text.done}

@@ -1,6 +1,5 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { isPartial, type PathChange, type UndoReport, yieldsToForce } from "../../protocol/changes.ts";
-import { type FailureReport, reportOf } from "../../protocol/failure.ts";
 import { useAction } from "../app/calls.ts";
 import { Button } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
@@ -9,10 +8,7 @@ import { useStore } from "../store.ts";
 import { Meanwhile, offeredBy } from "./Meanwhile.tsx";
 import { Report } from "./Report.tsx";
 import { text } from "./strings.ts";
-import { type Choices, carryOut, preview, type Undoing, undoing } from "./undoing.ts";
-
-/** `offered` comes from the first preview, so a file that is chosen stays in its list. */
-type Plan = { choices: Choices; offered?: PathChange[]; report?: UndoReport; failure?: FailureReport };
+import { type Choices, carryOut, type Preview, type Undoing, undoing, usePreview } from "./undoing.ts";
 
 function close(): void {
   undoing.set(undefined);
@@ -27,10 +23,13 @@ export function UndoDialog(): ReactNode {
 function Steps({ asked }: { asked: Undoing }): ReactNode {
   const [choices, setChoices] = useState<Choices>({ force: false, include: [] });
   const [outcome, setOutcome] = useState<UndoReport>();
-  const plan = usePlan(asked, choices);
+  const preview = usePreview(asked, choices);
+  // Kept from the first preview, so that a file stays in this list once it is chosen.
+  const [offered, setOffered] = useState<PathChange[]>();
+  if (preview.report && !offered) setOffered(offeredBy(preview.report));
   const action = useAction();
   const rewinds = asked.kind === "rewind";
-  const ready = plan?.report && plan.choices === choices && (rewinds || isWorthDoing(plan.report));
+  const ready = preview.report && preview.isCurrent && (rewinds || isWorthDoing(preview.report));
   const undoId = outcome?.undo_id;
 
   function confirm(): void {
@@ -62,15 +61,16 @@ function Steps({ asked }: { asked: Undoing }): ReactNode {
   );
   return (
     <Dialog title={text[asked.kind]} size="medium" actions={actions} onClose={close}>
-      <div className="undo-preview" aria-live="polite" aria-busy={!plan}>
+      <div className="undo-preview" aria-live="polite" aria-busy={!preview.report && !preview.failure}>
         {action.failure && <Problem failure={action.failure} />}
         {outcome && isPartial(outcome) && <p className="tone-needs-you">{text.partly}</p>}
         {outcome ? (
           <Report report={outcome} heading={text.restored} />
         ) : (
-          <Preview
+          <PreviewStep
             note={rewinds ? text.rewindNote : text.undoNote}
-            plan={plan}
+            preview={preview}
+            offered={offered ?? []}
             choices={choices}
             onChoose={setChoices}
           />
@@ -86,37 +86,24 @@ function isWorthDoing(report: UndoReport): boolean {
   return restored.length > 0 || (repository !== undefined && !repository.kept) || !isPartial(report);
 }
 
-function usePlan(asked: Undoing, choices: Choices): Plan | undefined {
-  const [plan, setPlan] = useState<Plan>();
-  useEffect(() => {
-    let wanted = true;
-    preview(asked, choices).then(
-      (report) => wanted && setPlan((last) => ({ choices, offered: last?.offered ?? offeredBy(report), report })),
-      (error) => wanted && setPlan((last) => ({ choices, offered: last?.offered, failure: reportOf(error) })),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [asked, choices]);
-  return plan;
-}
+type PreviewProps = {
+  note: string;
+  preview: Preview;
+  offered: PathChange[];
+  choices: Choices;
+  onChoose(choices: Choices): void;
+};
 
-type PreviewProps = { note: string; plan?: Plan; choices: Choices; onChoose(choices: Choices): void };
-
-function Preview({ note, plan, choices, onChoose }: PreviewProps): ReactNode {
+function PreviewStep({ note, preview, offered, choices, onChoose }: PreviewProps): ReactNode {
   const { force, include } = choices;
-  const canForce = force || plan?.report?.conflicts.some(({ why }) => yieldsToForce(why));
+  const canForce = force || preview.report?.conflicts.some(({ why }) => yieldsToForce(why));
   return (
     <>
       <p>{note}</p>
-      {plan?.failure && <Problem failure={plan.failure} />}
-      {plan?.report && (
-        <Report report={plan.report} heading={text.toRestore}>
-          <Meanwhile
-            offered={plan.offered ?? []}
-            include={include}
-            onChoose={(next) => onChoose({ force, include: next })}
-          />
+      {preview.failure && <Problem failure={preview.failure} />}
+      {preview.report && (
+        <Report report={preview.report} heading={text.toRestore}>
+          <Meanwhile offered={offered} include={include} onChoose={(next) => onChoose({ force, include: next })} />
         </Report>
       )}
       {canForce && (

@@ -1,8 +1,10 @@
 import type { UndoReport } from "../../protocol/changes.ts";
+import type { FailureReport } from "../../protocol/failure.ts";
 import { api } from "../api.ts";
-import { putSession } from "../app/directory.ts";
 import { showSession } from "../app/navigation.ts";
 import { returnToDraft } from "../composer/drafts.ts";
+import { putSession } from "../query/events.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { createStore } from "../store.ts";
 
 /** `kind` is also the name of its title. */
@@ -12,13 +14,17 @@ export type Undoing =
 
 export type Choices = { force: boolean; include: string[] | "all" };
 
+export type Preview = { report?: UndoReport; failure?: FailureReport; isCurrent: boolean };
+
 /** What the person has asked to undo. While it is set, its preview is shown. */
 export const undoing = createStore<Undoing | undefined>(undefined);
 
-export function preview(asked: Undoing, choices: Choices): Promise<UndoReport> {
-  const { session } = asked;
-  if (asked.kind === "rewind") return api["rewind/preview"]({ session, message_id: asked.message_id, ...choices });
-  return api["undo/preview"]({ session, turn_id: asked.turn_id, file: asked.file, ...choices });
+/** What the undo would do. `isCurrent` is false while the preview on show is still that of other choices. */
+export function usePreview(asked: Undoing, choices: Choices): Preview {
+  const { kind, ...target } = asked;
+  const input = { ...target, ...choices };
+  const result = useEngineQuery(kind === "rewind" ? "rewind/preview" : "undo/preview", input);
+  return { report: result.data, failure: result.failure, isCurrent: result.input === input };
 }
 
 export async function carryOut(asked: Undoing, choices: Choices): Promise<UndoReport> {

@@ -1,9 +1,8 @@
 import { type ReactNode, useMemo } from "react";
-import { sessions } from "../app/directory.ts";
 import { showSession } from "../app/navigation.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { CopyButton } from "../kit/CopyButton.tsx";
-import { useStore } from "../store.ts";
+import { useList } from "../query/hooks.ts";
 import { Fold } from "./Fold.tsx";
 import { IdLink, Link } from "./IdLink.tsx";
 import { useViewer } from "./place.ts";
@@ -50,7 +49,7 @@ function FieldValue({ name, value }: { name: string; value: unknown }): ReactNod
 /** This session's own name leads to its meta, and another's to that session, if it still exists. */
 function SessionLink({ name }: { name: string }): ReactNode {
   const { session, thread, go } = useViewer();
-  const all = useStore(sessions);
+  const all = useList("session/list");
   const workspace = all.find(({ id }) => id === session)?.workspace;
   const named = all.find((each) => each.name === name && each.workspace === workspace);
   if (!named) return name;

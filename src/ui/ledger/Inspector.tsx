@@ -2,10 +2,10 @@ import { ChevronDown, ChevronUp, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { lineOf } from "../../protocol/ids.ts";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
-import { useAnswer } from "../app/calls.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { idOfLine, useViewer } from "./place.ts";
 import { RecordView } from "./RecordView.tsx";
 import { RequestView } from "./request/RequestView.tsx";
@@ -18,9 +18,9 @@ type InspectorProps = { ledger: LedgerKind; line: number; total: number; onChoos
 export function Inspector({ ledger, line, total, onChoose }: InspectorProps): ReactNode {
   const { session, thread } = useViewer();
   const id = idOfLine(ledger, line);
-  const { value, failure, input } = useAnswer("ledger/record", { session, thread, id });
+  const { data, failure, input } = useEngineQuery("ledger/record", { session, thread, id });
   const shownId = input?.id ?? id;
-  const record = value?.record;
+  const record = data?.record;
   const unreadable = failure?.code === "not_found" || failure?.code === "bad_ledger";
   const why = line > total ? text.missing : text.damaged;
 

@@ -2,7 +2,6 @@ import { History, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { useAnswer } from "../app/calls.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
 import type { LedgerTarget } from "../app/navigation.ts";
 import { useRecordFind } from "../app/record-find.tsx";
@@ -11,8 +10,8 @@ import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
 import { Tabs } from "../kit/Tabs.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { Log } from "./Log.tsx";
-import { useRevision } from "./lines.ts";
 import { MetaView } from "./MetaView.tsx";
 import { LEDGERS, type Tab, useTrail, ViewerContext } from "./place.ts";
 import { purposes, tabNames, text } from "./strings.ts";
@@ -25,8 +24,7 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
   const body = useRef<HTMLDivElement>(null);
   const { place, go, follow, select, back } = useTrail(session.id, target);
   const { thread, tab = "messages" } = place ?? {};
-  const revision = useRevision(session.id);
-  const about = useAnswer("ledger/meta", { session: session.id }, revision);
+  const about = useEngineQuery("ledger/meta", { session: session.id });
   const find = useRecordFind({ session: session.id, thread, view: tab }, body, (hit) => hit && select(hit.id));
   useCommand("find", find.open);
 
@@ -56,7 +54,7 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
           <p className="meta truncate spacer">{purposes[tab]}</p>
           <IconButton icon={History} label={text.back} disabled={!back} onClick={back} />
           <ThreadSelect
-            threads={about.value?.threads ?? []}
+            threads={about.data?.threads ?? []}
             value={thread}
             onChange={(chosen) => go({ thread: chosen, tab })}
           />
@@ -65,10 +63,8 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
         {find.bar}
         <div className="ledger-body" ref={body} tabIndex={-1}>
           {tab === "meta" && about.failure && <Problem failure={about.failure} />}
-          {tab === "meta" && about.value && <MetaView about={about.value} />}
-          {place && tab !== "meta" && (
-            <Log key={`${thread}/${tab}`} ledger={tab} id={place.id} revision={revision} onSelect={select} />
-          )}
+          {tab === "meta" && about.data && <MetaView about={about.data} />}
+          {place && tab !== "meta" && <Log key={`${thread}/${tab}`} ledger={tab} id={place.id} onSelect={select} />}
         </div>
       </section>
     </ViewerContext>

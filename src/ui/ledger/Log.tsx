@@ -1,20 +1,20 @@
 import type { ReactNode } from "react";
 import { lineOf } from "../../protocol/ids.ts";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
-import { useAnswer } from "../app/calls.ts";
 import { Empty } from "../kit/Empty.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { Inspector } from "./Inspector.tsx";
 import { idOfLine, useViewer } from "./place.ts";
 import { Rows } from "./Rows.tsx";
 import { text } from "./strings.ts";
 
-type LogProps = { ledger: LedgerKind; id?: string; revision: number; onSelect(id?: string): void };
+type LogProps = { ledger: LedgerKind; id?: string; onSelect(id?: string): void };
 
 /** One ledger's lines, and beside them the chosen one. */
-export function Log({ ledger, id, revision, onSelect }: LogProps): ReactNode {
+export function Log({ ledger, id, onSelect }: LogProps): ReactNode {
   const { session, thread } = useViewer();
-  const { value: end, failure } = useAnswer("ledger/page", { session, thread, ledger, limit: 1 }, revision);
+  const { data: end, failure } = useEngineQuery("ledger/page", { session, thread, ledger, limit: 1 });
   if (failure) return <Problem failure={failure} />;
   if (!end) return null;
   if (end.total === 0) return <Empty>{text.empty}</Empty>;

@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
 import type { Message } from "../../protocol/records.ts";
 import { blocksOf, detailsOf } from "../../protocol/stored.ts";
-import { useAnswer } from "../app/calls.ts";
 import { showConversation, showLedger } from "../app/navigation.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { Fields, RawJson } from "./Fields.tsx";
 import { Fold } from "./Fold.tsx";
 import { MessageText, Text } from "./MessageText.tsx";
@@ -56,6 +56,6 @@ function MessageView({ message }: { message: Message }): ReactNode {
 
 function WholeOutput({ id }: { id: string }): ReactNode {
   const { session, thread } = useViewer();
-  const { value, failure } = useAnswer("history/output", { session, thread, id });
-  return failure ? <Problem failure={failure} /> : value && <Text>{value}</Text>;
+  const { data, failure } = useEngineQuery("history/output", { session, thread, id });
+  return failure ? <Problem failure={failure} /> : data && <Text>{data}</Text>;
 }

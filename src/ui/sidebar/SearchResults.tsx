@@ -1,31 +1,17 @@
-import { type ReactNode, useEffect, useState } from "react";
-import type { SessionHit } from "../../protocol/methods/sessions.ts";
-import { api } from "../api.ts";
-import { sessions } from "../app/directory.ts";
-import { attempt } from "../app/toasts.ts";
+import type { ReactNode } from "react";
 import { Button } from "../kit/Button.tsx";
+import { useDebounced } from "../kit/debounce.ts";
 import { Empty } from "../kit/Empty.tsx";
-import { useStore } from "../store.ts";
+import { useEngineQuery, useList } from "../query/hooks.ts";
 import { SessionItem } from "./SessionItem.tsx";
 import { text } from "./strings.ts";
 
 const PAUSE_MS = 150;
 
 export function SearchResults({ query, onClear }: { query: string; onClear(): void }): ReactNode {
-  const [hits, setHits] = useState<SessionHit[]>();
-  const all = useStore(sessions);
-
-  useEffect(() => {
-    let wanted = true;
-    const timer = setTimeout(async () => {
-      const found = await attempt(api["session/search"]({ query }));
-      if (wanted) setHits(found);
-    }, PAUSE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [query]);
+  const settled = useDebounced(query, PAUSE_MS);
+  const { data: hits } = useEngineQuery("session/search", settled ? { query: settled } : undefined);
+  const all = useList("session/list");
 
   if (hits?.length === 0) return <Empty action={<Button onClick={onClear}>{text.clear}</Button>}>{text.noMatch}</Empty>;
   return (

@@ -2,12 +2,12 @@ import { FolderPlus, Hand, Keyboard, PanelLeft, Search, Settings, SquarePen, Tar
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { CommandButton } from "../app/CommandButton.tsx";
 import { describeCommand, runCommand, useCommand } from "../app/commands.ts";
-import { needs, workspaces } from "../app/directory.ts";
 import { focusContent, useFocusReturn } from "../app/focus.ts";
 import { view } from "../app/navigation.ts";
 import { prefer, preferences } from "../app/preferences.ts";
 import { SidebarGoals } from "../goals/SidebarGoals.tsx";
 import { pressed } from "../kit/keys.ts";
+import { useList } from "../query/hooks.ts";
 import { useStore } from "../store.ts";
 import { SearchResults } from "./SearchResults.tsx";
 import { text } from "./strings.ts";
@@ -52,7 +52,7 @@ export function Sidebar({ fits }: { fits: boolean }): ReactNode {
 }
 
 function Rail(): ReactNode {
-  const needed = useStore(needs, (all) => all.length > 0);
+  const needed = useList("need/list", (all) => all.length > 0);
   return (
     <nav className="sidebar-rail" aria-label={text.sessions} data-pane>
       <CommandButton command="toggle_sidebar" icon={PanelLeft} />
@@ -71,7 +71,7 @@ function Rail(): ReactNode {
 }
 
 function Panel({ searchesAsked, onEscape }: { searchesAsked: number; onEscape?(): void }): ReactNode {
-  const all = useStore(workspaces);
+  const all = useList("workspace/list");
   const [query, setQuery] = useState("");
   const field = useRef<HTMLInputElement>(null);
   const panel = useRef<HTMLElement>(null);

@@ -2,12 +2,12 @@ import { Ellipsis, Folder, FolderMinus, FolderOpen, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Workspace } from "../../protocol/methods/workspaces.ts";
 import { api } from "../api.ts";
-import { sessions } from "../app/directory.ts";
 import { preferences } from "../app/preferences.ts";
 import { attempt } from "../app/toasts.ts";
 import { reportSentence } from "../i18n/codes.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Menu, MenuItem } from "../kit/Menu.tsx";
+import { useList } from "../query/hooks.ts";
 import { newSession } from "../session/actions.ts";
 import { useStore } from "../store.ts";
 import { SessionItem } from "./SessionItem.tsx";
@@ -18,7 +18,7 @@ const SHOWN_MORE = 50;
 
 export function WorkspaceGroup({ workspace }: { workspace: Workspace }): ReactNode {
   const { path, name, demo, problem } = workspace;
-  const own = useStore(sessions).filter((session) => session.workspace === path);
+  const own = useList("session/list").filter((session) => session.workspace === path);
   const current = useStore(preferences, (chosen) => chosen.session);
   const [limit, setLimit] = useState(SHOWN_AT_FIRST);
   const open = limit > 0;

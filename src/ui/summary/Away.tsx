@@ -4,28 +4,28 @@ import type { Closing } from "../../protocol/methods/changes.ts";
 import { api, subscribe } from "../api.ts";
 import { showChanges } from "../app/navigation.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
-import { tallyOf } from "./closing.ts";
 import { text } from "./strings.ts";
-import { FalseClaim } from "./TurnSummary.tsx";
+import { FalseClaim, tallyOf } from "./TurnSummary.tsx";
 
 /** What ended while the person was in another session or window. It stays until they close it or say something. */
 export function Away({ session, hidden }: { session: string; hidden: boolean }): ReactNode {
   const [closing, setClosing] = useState<Closing>();
 
   useEffect(() => {
-    async function welcome(): Promise<void> {
+    // Not a query: the engine gives this summary only once, so it is asked for only while the person is looking.
+    async function loadMissed(): Promise<void> {
       if (!document.hasFocus()) return;
       // Each turn's own summary reports a failure to read its records.
       const missed = await api["summary/away"]({ session }).catch(() => null);
       if (missed && (missed.steps > 0 || missed.turns > 1 || missed.needs.length > 0)) setClosing(missed);
     }
-    void welcome();
-    window.addEventListener("focus", welcome);
+    void loadMissed();
+    window.addEventListener("focus", loadMissed);
     const stop = subscribe((event) => {
       if (event.type === "trace" && event.session === session && event.trace.event === "input") setClosing(undefined);
     });
     return () => {
-      window.removeEventListener("focus", welcome);
+      window.removeEventListener("focus", loadMissed);
       stop();
     };
   }, [session]);

@@ -18,11 +18,11 @@ import { ChangeMark } from "../changes/ChangeMark.tsx";
 import { renamedPath, repositorySentence, rowOfChange } from "../changes/Report.tsx";
 import { text as changes, conflictCauses, gapCauses } from "../changes/strings.ts";
 import { undoing } from "../changes/undoing.ts";
-import { formatDateTime } from "../i18n/format.ts";
+import { formatDateTime, formatMoney } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Literal } from "../kit/Literal.tsx";
 import { Problem } from "../kit/Problem.tsx";
-import { tallyOf, useClosing } from "./closing.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 import "./summary.css";
 
@@ -32,7 +32,7 @@ type TurnProps = { session: string; done: Done };
 type Row = { what: string; note?: string };
 
 export function Tally({ session, done }: TurnProps): ReactNode {
-  const { closing } = useClosing(session, done);
+  const { data: closing } = useEngineQuery("summary/turn", { session, done: done.id });
   return (
     <span className="meta" title={formatDateTime(done.at)}>
       {tallyOf(closing ?? done, closing?.cost)}
@@ -42,7 +42,7 @@ export function Tally({ session, done }: TurnProps): ReactNode {
 
 /** What the records say of a turn. One that left nothing to report shows nothing. */
 export function TurnSummary({ session, done }: TurnProps): ReactNode {
-  const { closing, failure } = useClosing(session, done);
+  const { data: closing, failure } = useEngineQuery("summary/turn", { session, done: done.id });
   if (!closing) return failure && <Problem failure={failure} />;
   const failed = closing.failed_commands.map((run) => ({ what: run.command, note: endingOf(run) }));
   const tasks = closing.open_tasks.map((task) => ({ what: task.text }));
@@ -175,4 +175,9 @@ function endingOf({ exit_code }: FailedCommand): string {
 function rowOfNeed(need: Need): Row[] {
   if (need.kind === "unfinished") return [];
   return [{ what: need.kind === "approval" ? need.target : need.question, note: text[need.kind] }];
+}
+
+export function tallyOf({ ms, usage }: Pick<Closing, "ms" | "usage">, cost: Closing["cost"] = null): string {
+  const tally = text.tally(ms, usage.input + usage.output);
+  return cost ? `${tally} · ${formatMoney(cost.amount, cost.currency)}` : tally;
 }

@@ -2,8 +2,8 @@ import { createPatch } from "diff";
 import { type ReactNode, useMemo } from "react";
 import type { RequestView } from "../../../protocol/methods/ledgers.ts";
 import type { Frame } from "../../../protocol/records.ts";
-import { useAnswer } from "../../app/calls.ts";
 import { Diff } from "../../kit/Diff.tsx";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { Fold } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { useViewer } from "../place.ts";
@@ -53,7 +53,7 @@ function frameText({ model, options, system, tools }: Frame): string {
 
 function FrameDiff({ previousId, frame }: { previousId: string; frame: Frame }): ReactNode {
   const { session, thread } = useViewer();
-  const before = useAnswer("ledger/request", { session, thread, id: previousId }).value?.frame;
+  const before = useEngineQuery("ledger/request", { session, thread, id: previousId }).data?.frame;
   const patch = useMemo(() => before && createPatch("frame", frameText(before), frameText(frame)), [before, frame]);
   return patch && <Diff diff={patch} />;
 }

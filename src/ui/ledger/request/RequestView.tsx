@@ -1,8 +1,8 @@
 import { ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RequestView as Request } from "../../../protocol/methods/ledgers.ts";
-import { useAnswer } from "../../app/calls.ts";
 import { Problem } from "../../kit/Problem.tsx";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { Fields, RawJson } from "../Fields.tsx";
 import { useViewer } from "../place.ts";
 import { text as ledgerText } from "../strings.ts";
@@ -16,7 +16,7 @@ import "./request.css";
 /** What the model was given, for a reader who has never seen the ledger's format. */
 export function RequestView({ id }: { id: string }): ReactNode {
   const { session, thread } = useViewer();
-  const { value: request, failure } = useAnswer("ledger/request", { session, thread, id });
+  const { data: request, failure } = useEngineQuery("ledger/request", { session, thread, id });
   if (failure) return <Problem failure={failure} />;
   if (!request) return null;
   const { record, body } = request;
