@@ -10,6 +10,7 @@ import type {
   TodoView,
 } from "../protocol/goals.ts";
 import type { Api, OutputOf } from "../protocol/methods.ts";
+import { ruleText } from "../protocol/policy.ts";
 import { oneLine, plural, printable } from "./terminal.ts";
 
 const FILES_IN_A_LINE = 10;
@@ -105,7 +106,8 @@ export async function describeGate(api: Api, { id, kind, text, options = [] }: G
   return printable(lines.filter(Boolean).join("\n"));
 }
 
-export function describeTerms({ workspace, grant, protected: paths, missing }: OutputOf<"goal/terms">): string {
+export function describeTerms(terms: OutputOf<"goal/terms">): string {
+  const { workspace, grant, protected: paths, missing, rules } = terms;
   const scopes = Object.entries(grant.write_scopes).map(
     ([agent, scope]) => `- ${agent} may change ${scope.includes(".") ? "any file there" : scope.join(", ")}`,
   );
@@ -114,6 +116,8 @@ export function describeTerms({ workspace, grant, protected: paths, missing }: O
     `This goal works unattended in ${workspace}.`,
     ...scopes,
     `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}`,
+    "- Secret files, other folders and what cannot be taken back, such as a push, wait for you",
+    ...rules.map((rule) => `- ${rule.kind === "folder" ? "Added folder" : "Always allowed"}: ${ruleText(rule)}`),
     `- ${describeNetwork(grant)}`,
     paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
     missing.length > 0 && `- Not found, though a check or "protect" names it: ${missing.join(", ")}`,

@@ -123,8 +123,8 @@ export type Happening =
   /** Written once, before the first turn of a session that is not the built-in runtime's. */
   | { event: "runtime"; runtime: ManagedKind }
   | { event: "question"; call_id: string; answered: boolean }
-  /** `through` is the turn's last message. */
-  | ({ event: "done"; through?: string; ms: number } & Tally & TurnEnd);
+  /** `through` is the turn's last message. `planned` says that it ended in `plan` mode. */
+  | ({ event: "done"; through?: string; planned?: true; ms: number } & Tally & TurnEnd);
 
 /** `turn_id` is absent from what happens between turns. */
 export type TraceBody = { turn_id?: string } & Happening;

@@ -87,7 +87,9 @@ export function beginTurn(plan: TurnPlan): Turn {
     },
     end(end) {
       const through = thread.history.at(-1)?.id;
-      const done = thread.trace({ turn_id: id, event: "done", ...end, ...tally, through, ms: Date.now() - start.at });
+      const planned = turn.gate.mode() === "plan" || undefined;
+      const ms = Date.now() - start.at;
+      const done = thread.trace({ turn_id: id, event: "done", ...end, ...tally, through, planned, ms });
       thread.sync();
       return done;
     },

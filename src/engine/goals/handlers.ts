@@ -1,3 +1,4 @@
+import { savedRules } from "../../agent/policy/rules.ts";
 import { withHosts } from "../../control/attached/attachments.ts";
 import { agentOf, boundSession, rebind } from "../../control/goals/bindings.ts";
 import { missingFiles, rulesOf } from "../../control/goals/checks/rules.ts";
@@ -78,7 +79,7 @@ function viewHandlers({
       return withHosts(await attached.ifAny(), statusOf(store, goal, supervisor.supervises(goal), Date.now()));
     },
     async "goal/terms"({ goal: id }) {
-      const { store } = await service.open();
+      const { store, home } = await service.open();
       const goal = goalOf(store, id);
       const { files, globs } = rulesOf(store, goal);
       return {
@@ -88,6 +89,7 @@ function viewHandlers({
         protect: goal.protect,
         protected: [...globs, ...files],
         missing: await missingFiles(store, goal),
+        rules: await savedRules({ home, workspace: goal.workspace }),
       };
     },
     async "goal/evidence"({ goal, after, limit }) {

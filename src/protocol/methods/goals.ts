@@ -18,6 +18,7 @@ import {
   writeScope,
 } from "../goals.ts";
 import { MANAGED_KINDS } from "../managed.ts";
+import type { Rule } from "../policy.ts";
 import { type RuntimeView, runtimeKind } from "../runtimes.ts";
 import { session, takes } from "./method.ts";
 
@@ -44,6 +45,8 @@ export const goalMethods = {
     protect: string[];
     protected: string[];
     missing: string[];
+    /** The workspace's saved rules and added folders, which hold for the goal too. */
+    rules: Rule[];
   }>(),
   /** Gives the grant on offer. The other fields change it first; `protect` only before the first attempt. */
   "goal/grant": takes({

@@ -36,7 +36,7 @@ export function Overlays(): ReactNode {
       )}
       {open === "palette" && <Palette onClose={closeDialog} />}
       {open === "keys" && <KeyMap onClose={closeDialog} />}
-      {onFolder && <FolderDialog onDone={onFolder} />}
+      {onFolder && <FolderDialog {...onFolder} />}
       <UndoDialog />
       <div className="toasts">
         {!isConnected && <output className="popup toast-offline tone-needs-you">{text.reconnecting}</output>}

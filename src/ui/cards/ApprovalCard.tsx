@@ -13,6 +13,7 @@ import { Tooltip } from "../kit/Tooltip.tsx";
 import { stopTurn } from "../session/actions.ts";
 import { text as subagentText } from "../subagents/strings.ts";
 import { verbOf } from "../transcript/strings.ts";
+import { AlwaysAllow } from "./AlwaysAllow.tsx";
 import { Card } from "./Card.tsx";
 import { text } from "./strings.ts";
 
@@ -21,7 +22,7 @@ const MOST_GAPS = 6;
 type ApprovalCardProps = { need: string; session: string; request: ApprovalRequest };
 
 export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
-  const { preview, reason, covers_turn: coversTurn, gaps = [] } = request;
+  const { preview, reason, covers_turn: coversTurn, also = [], offer = [], gaps = [] } = request;
   const [note, setNote] = useState("");
   const isWorker = reason.code === "worker_writes";
   const allowLabel = coversTurn ? text.allowTurn : text.allowOnce;
@@ -53,12 +54,14 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
     <Card title={isWorker ? subagentText.dispatch : text[preview.kind]} detail={place} onKeyDown={onKeyDown}>
       <PreviewBox preview={preview} />
       <div className="card-why">
-        <p>
-          <Literal>{reasonSentence(reason)}</Literal>
-        </p>
+        {[reason, ...also].map((each, index) => (
+          <p key={index}>
+            <Literal>{reasonSentence(each)}</Literal>
+          </p>
+        ))}
         {isWorker && <p className="meta">{subagentText.workerTerms(SUBAGENT_ROUNDS.worker)}</p>}
         {preview.kind === "command" && <p className="meta">{preview.sandboxed ? text.sandboxed : text.unsandboxed}</p>}
-        <p className="meta">{coversTurn ? text.coversTurn : `${text.coversCall} ${text.irreversible}`}</p>
+        <p className="meta">{coverageOf(request)}</p>
         {gaps.length > 0 && (
           <p className="meta">
             <Literal>
@@ -70,6 +73,7 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
           </p>
         )}
       </div>
+      {offer.length > 0 && <AlwaysAllow need={need} offer={offer} />}
       <div className="card-actions">
         <Input
           aria-label={text.note}
@@ -91,6 +95,14 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
       </div>
     </Card>
   );
+}
+
+/** What a yes covers. A reason that cannot be taken back says so itself. */
+function coverageOf({ covers_turn, only_reads, reason, also = [] }: ApprovalRequest): string {
+  if (covers_turn) return text.coversTurn;
+  if (only_reads) return text.coversReading;
+  const leaves = [reason, ...also].some(({ code }) => code === "outside_workspace" || code === "leaves_sandbox");
+  return leaves ? text.coversCallOutside : text.coversCall;
 }
 
 function placeOf({ preview, tool }: ApprovalRequest): string {

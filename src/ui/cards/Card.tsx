@@ -6,6 +6,15 @@ import "./cards.css";
 /** A key or a click that was already on its way must not answer a card that has just appeared. */
 const UNARMED_MS = 400;
 
+export function useArmed(): boolean {
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), UNARMED_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return armed;
+}
+
 type CardProps = { title: string; detail?: ReactNode; onKeyDown?(event: KeyboardEvent): void; children: ReactNode };
 
 /** It never takes the focus by itself: F6 goes to it. */
@@ -13,11 +22,7 @@ export function Card({ title, detail, onKeyDown, children }: CardProps): ReactNo
   const card = useRef<HTMLFieldSetElement>(null);
   useFocusReturn(card);
   const titleId = useId();
-  const [armed, setArmed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), UNARMED_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const armed = useArmed();
   return (
     <fieldset
       ref={card}

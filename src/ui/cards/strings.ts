@@ -5,10 +5,24 @@ export const text = defineStrings({
   diff: { en: "Make this change?", zh: "做这处修改？" },
   text: { en: "Allow this action?", zh: "允许这项操作？" },
   coversTurn: {
-    en: "A yes covers this turn's other changes too. Secret files, paths outside the workspace and force pushes still ask.",
-    zh: "允许之后，这一轮的其他改动不再询问。涉及密钥文件、工作区之外的路径或强制推送时仍会询问。",
+    en: "A yes covers this turn's other changes too. Secrets, your other folders and what cannot be taken back still ask.",
+    zh: "允许之后，这一轮的其他改动不再询问。涉及密钥、其他文件夹或无法收回的操作时仍会询问。",
   },
   coversCall: { en: "A yes covers this one call only.", zh: "允许只对这一次调用有效。" },
+  coversCallOutside: {
+    en: "A yes covers this one call only. Undo does not reach outside the workspace.",
+    zh: "允许只对这一次调用有效。工作区之外的改动无法撤销。",
+  },
+  coversReading: {
+    en: "It only reads. A yes to a file covers that file for this turn.",
+    zh: "它只读取。允许读取某个文件后，这一轮再读它不再询问。",
+  },
+  alwaysAllow: { en: "Always allow {rules} in this folder", zh: "在这个文件夹中始终允许 {rules}" },
+  alwaysAdd: { en: "Always allow {rules} as part of this workspace", zh: "始终允许 {rules}，把它加入工作区" },
+  addedFolder: {
+    en: "It is added for reading and changing. The sandbox and undo cover it.",
+    zh: "加入后可以读取和修改，沙箱和撤销同样适用。",
+  },
   sandboxed: {
     en: "It runs in the sandbox, where it can still read the workspace and use the network.",
     zh: "它在沙箱中运行，但仍可读取工作区并访问网络。",
@@ -17,7 +31,6 @@ export const text = defineStrings({
     en: "It runs without a sandbox: it can read and change whatever you can, and use the network.",
     zh: "它不在沙箱中运行：你能读写的它都能读写，也能访问网络。",
   },
-  irreversible: { en: "Longhaul cannot undo it.", zh: "Longhaul 无法撤销它。" },
   gaps: {
     en: (paths: string[], more: number) =>
       `Undo cannot restore changes to ${paths.join(", ")}${more > 0 ? ` and ${more} more` : ""}.`,

@@ -4,6 +4,7 @@ import { showConversation, showLedger } from "../app/navigation.ts";
 import { formatTime } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { Link } from "../ledger/IdLink.tsx";
+import { decisions } from "../ledger/record-strings.ts";
 import { verbOf } from "../transcript/strings.ts";
 import { text } from "./strings.ts";
 
@@ -38,7 +39,11 @@ function CallOrigin({
         <Literal>{target}</Literal>
       </code>
       <Link onFollow={showCall}>{text.call}</Link>
-      {approval && <Link onFollow={() => showLedger({ record: approval.id })}>{text.approval}</Link>}
+      {approval && (
+        <Link onFollow={() => showLedger({ record: approval.id })}>
+          {approval.decision === "rule" ? decisions.rule : text.approval}
+        </Link>
+      )}
       <Link onFollow={() => showLedger({ requestBehind: message_id, thread })}>{text.request}</Link>
     </>
   );

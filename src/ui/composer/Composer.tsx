@@ -11,6 +11,9 @@ import { Button, IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Options } from "../kit/Options.tsx";
 import { Tooltip } from "../kit/Tooltip.tsx";
+import { ModeSwitch } from "../permissions/ModeSwitch.tsx";
+import { isModeKey, nextMode } from "../permissions/modes.ts";
+import { PlanOffer } from "../permissions/PlanOffer.tsx";
 import { RuntimeButton } from "../runtimes/RuntimeButton.tsx";
 import { stopTurn } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
@@ -82,6 +85,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
     else if (pressed(event, "Enter")) send("steer");
     else if (pressed(event, "Alt+Enter")) send("queue");
     else if (pressed(event, "ArrowUp") && draft === "") recallLast();
+    else if (isModeKey(event) && !session.read_only) nextMode(session);
     else return;
     event.preventDefault();
   }
@@ -107,6 +111,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
           )}
         </Options>
       )}
+      <PlanOffer session={session} feed={feed} replying={!blank} onAccept={() => field.current?.focus()} />
       <Attached session={session.id} />
       <textarea
         ref={field}
@@ -129,6 +134,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
         />
         <IconButton icon={SquareSlash} label={skillText.use} onClick={offerSkills} />
         <AttachButton session={session.id} />
+        {!session.read_only && <ModeSwitch session={session} messageBox={field} />}
         <ModelButton demo={session.demo} />
         <RuntimeButton session={session} />
         <span className="spacer" />

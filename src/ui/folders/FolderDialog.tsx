@@ -1,8 +1,6 @@
 import { ArrowUp, Folder } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type FailureReport, reportOf } from "../../protocol/failure.ts";
-import type { Workspace } from "../../protocol/methods/workspaces.ts";
-import { api } from "../api.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Input } from "../kit/Field.tsx";
@@ -10,10 +8,11 @@ import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { invalidate } from "../query/cache.ts";
 import { useEngineQuery } from "../query/hooks.ts";
+import type { FolderRequest } from "./choose-folder.ts";
 import { text } from "./strings.ts";
 import "./folders.css";
 
-export function FolderDialog({ onDone }: { onDone(workspace?: Workspace): void }): ReactNode {
+export function FolderDialog({ take, cancel }: FolderRequest): ReactNode {
   const [folder, setFolder] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const { data, failure: browseFailure } = useEngineQuery("workspace/browse", { path: folder });
@@ -32,7 +31,7 @@ export function FolderDialog({ onDone }: { onDone(workspace?: Workspace): void }
   }
 
   function open(): void {
-    api["workspace/add"]({ path }).then(onDone, (error) => setAddFailure(reportOf(error)));
+    take(path).catch((error) => setAddFailure(reportOf(error)));
   }
 
   const actions = (
@@ -50,7 +49,7 @@ export function FolderDialog({ onDone }: { onDone(workspace?: Workspace): void }
   );
 
   return (
-    <Dialog title={text.title} size="medium" actions={actions} onClose={() => onDone()}>
+    <Dialog title={text.title} size="medium" actions={actions} onClose={cancel}>
       <div className="folder-path">
         <Input
           className="mono"

@@ -244,6 +244,18 @@ const GOALS = {
   "the model {model}": "模型 {model}",
 };
 
+const RULES = {
+  '"{rule}" cannot be a rule. {cause}': "“{rule}”不能作为规则。{cause}",
+  'Give the start of a command, such as "npm test".': "请填写命令的开头，例如“npm test”。",
+  "A quote is not closed.": "有引号没有闭合。",
+  "A rule is the start of one command. Make a rule for each.": "一条规则只能是一条命令的开头，请为每条命令各建一条。",
+  "Leave out the *: a rule already admits whatever arguments follow it.": "请去掉 *：规则本来就允许后面跟任何参数。",
+  "Start with the program, not with a variable.": "请以程序名开头，不要以变量开头。",
+  "There is no such folder.": "没有这个文件夹。",
+  "{path} is not a folder.": "{path} 不存在，或不是文件夹。",
+  "{path} is a whole disk. Add the folders that the work needs.": "{path} 是整个磁盘，请只添加工作需要的文件夹。",
+};
+
 export const CHINESE_REPORTS: Record<string, string> = {
   ...MODEL,
   ...SETUP,
@@ -251,6 +263,7 @@ export const CHINESE_REPORTS: Record<string, string> = {
   ...UNDO,
   ...WARNINGS,
   ...GOALS,
+  ...RULES,
   ...LARK_REPORTS,
   ...PROGRAM_REPORTS,
 };

@@ -4,6 +4,7 @@ import type { ContextRecord, InboxRecord, Message, TaskChange, Trace } from "../
 import { blocksOf } from "../../protocol/stored.ts";
 import { failureSentence } from "../i18n/codes.ts";
 import { formatDuration } from "../i18n/format.ts";
+import { modeNames } from "../permissions/strings.ts";
 import { authors, decisions, endings, gists, kinds, taskStates } from "./record-strings.ts";
 
 /** A record in one line. `stress` lets the eye find the landmarks among thousands. */
@@ -49,6 +50,8 @@ function traceSummary(trace: Trace): Summary {
       return { kind: kinds.failed, gist: failureSentence(trace.failure.code), stress: "failed" };
     case "permission":
       return { kind: kinds.permission, gist: decisions[trace.decision] };
+    case "mode":
+      return { kind: kinds.mode, gist: modeNames[trace.mode], stress: "landmark" };
     case "tool_call":
       return { kind: kinds.call, gist: trace.name };
     case "step":

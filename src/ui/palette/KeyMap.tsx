@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { COMMAND_NAMES, describeCommand } from "../app/commands.ts";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Keys } from "../kit/Tooltip.tsx";
+import { MODE_KEYS } from "../permissions/modes.ts";
+import { text as permissionText } from "../permissions/strings.ts";
 import { text } from "./strings.ts";
 import "./palette.css";
 
@@ -12,6 +14,7 @@ export function KeyMap({ onClose }: { onClose(): void }): ReactNode {
     { label: text.queue, keys: "Alt+Enter" },
     { label: text.files, keys: "@" },
     { label: text.recall, keys: "↑" },
+    { label: permissionText.nextMode, keys: MODE_KEYS },
     { label: text.allow, keys: "Mod+Enter" },
     ...COMMAND_NAMES.map(describeCommand),
   ];

@@ -33,6 +33,8 @@ const OPTIONS: { [Name in MethodName]?: Partial<UseQueryOptions<OutputOf<Name>>>
   "need/list": { ...FRESH, ...TOAST },
   "goal/list": { ...FRESH, ...TOAST },
   "settings/get": FRESH,
+  // Another process can save a rule, and no event tells of that.
+  "policy/rules": { refetchInterval: 1500 },
   "preferences/get": TOAST,
   "computer/drafts": TOAST,
   "session/search": TOAST,

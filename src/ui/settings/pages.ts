@@ -7,6 +7,7 @@ import {
   Palette,
   Plug,
   Puzzle,
+  ShieldCheck,
   SquareTerminal,
 } from "lucide-react";
 import type { ComponentType } from "react";
@@ -14,6 +15,8 @@ import { ExtensionsPage } from "../capabilities/ExtensionsPage.tsx";
 import { text as capabilityText } from "../capabilities/strings.ts";
 import { AppsPage } from "../connectors/setup/AppsPage.tsx";
 import { text as larkText } from "../connectors/strings.ts";
+import { PermissionsPage } from "../permissions/PermissionsPage.tsx";
+import { text as permissionText } from "../permissions/strings.ts";
 import { AppearancePage } from "./AppearancePage.tsx";
 import { LimitsPage } from "./LimitsPage.tsx";
 import { McpPage } from "./mcp/McpPage.tsx";
@@ -27,6 +30,7 @@ type SettingsPage = { icon: LucideIcon; title(): string; Page: ComponentType };
 /** The pages, in order. A new one is a line here and a file of its own. */
 export const PAGES = {
   models: { icon: Cpu, title: () => text.models, Page: ModelsPage },
+  permissions: { icon: ShieldCheck, title: () => permissionText.permissions, Page: PermissionsPage },
   limits: { icon: Gauge, title: () => text.limits, Page: LimitsPage },
   system: { icon: SquareTerminal, title: () => text.system, Page: SystemPage },
   search: { icon: Globe, title: () => text.search, Page: SearchPage },

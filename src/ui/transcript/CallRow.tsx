@@ -55,6 +55,7 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
         {running && !isQuestion(step) && <StatusMark status="running" />}
         <Outcome step={step} />
         {step.decision === "allowed" && <span className="meta">{text.allowed}</span>}
+        {step.decision === "rule" && <span className="meta">{text.byRule}</span>}
       </Disclosure>
       {open && (
         <div className="call-details">

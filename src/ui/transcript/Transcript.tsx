@@ -15,7 +15,7 @@ import { RowView } from "./RowView.tsx";
 import { followLatest, goTo, readingOf } from "./reading.ts";
 import { buildRows } from "./rows.ts";
 import { useTranscriptList } from "./scrolling.ts";
-import { text } from "./strings.ts";
+import { emptyBodies, text } from "./strings.ts";
 import "./transcript.css";
 
 /** `request` is a new object each time that the person is sent here. */
@@ -81,7 +81,7 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
           })}
         </div>
         {page?.messages.length === 0 && atRest && (
-          <Empty title={text.emptyTitle(baseName(session.workspace))}>{text.emptyBody}</Empty>
+          <Empty title={text.emptyTitle(baseName(session.workspace))}>{emptyBodies[session.mode]}</Empty>
         )}
       </section>
       <JumpRail session={session.id} at={readingRow?.id} onJump={(id) => goTo(feed, id)} />

@@ -9,10 +9,6 @@ export const text = defineStrings({
     en: (folder: string) => `What should be done in ${folder}?`,
     zh: (folder: string) => `要在 ${folder} 里做什么？`,
   },
-  emptyBody: {
-    en: "Longhaul reads this folder freely and asks before it changes anything. You can stop it at any time.",
-    zh: "Longhaul 可以直接读取这个文件夹，改动之前会先问你。你随时可以让它停下。",
-  },
   latest: { en: "Jump to latest", zh: "回到最新" },
   explain: { en: "Explain", zh: "解释" },
   request: { en: "Show the request behind this", zh: "查看背后的请求" },
@@ -27,9 +23,10 @@ export const text = defineStrings({
   failed: { en: "Failed", zh: "失败" },
   exit: { en: (code: number) => `Exit ${code}`, zh: (code: number) => `退出码 ${code}` },
   allowed: { en: "You allowed it", zh: "你已允许" },
+  byRule: { en: "Allowed by a rule", zh: "已由规则允许" },
   denied: { en: "Denied", zh: "已拒绝" },
   deferred: { en: "Put to you", zh: "已交给你决定" },
-  planning: { en: "Not in plan mode", zh: "计划模式下不执行" },
+  planning: { en: "Refused in plan mode", zh: "计划模式下不执行" },
   blocked: { en: "Blocked", zh: "已拦截" },
   skipped: { en: "Skipped", zh: "已跳过" },
   never_ran: { en: "Never ran", zh: "未执行" },
@@ -53,6 +50,22 @@ export const text = defineStrings({
   retryAt: {
     en: (time: string) => `The service asks you to wait until ${time}.`,
     zh: (time: string) => `服务要求等到 ${time} 再试。`,
+  },
+});
+
+/** What an empty session says in each mode. */
+export const emptyBodies = defineStrings({
+  plan: {
+    en: "Longhaul reads this folder and proposes a plan. It changes nothing until you accept.",
+    zh: "Longhaul 会阅读这个文件夹并提出计划，在你接受之前不做任何改动。",
+  },
+  ask: {
+    en: "Longhaul reads this folder freely and asks before it changes anything. You can stop it at any time.",
+    zh: "Longhaul 可以直接读取这个文件夹，改动之前会先问你。你随时可以让它停下。",
+  },
+  auto: {
+    en: "Longhaul changes this folder without asking. Secrets, other folders and what cannot be taken back still ask.",
+    zh: "Longhaul 会直接修改这个文件夹。涉及密钥、其他文件夹或无法收回的操作时仍会先问你。",
   },
 });
 

@@ -1,5 +1,6 @@
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import type { OutputOf } from "../../../protocol/methods.ts";
+import type { Rule } from "../../../protocol/policy.ts";
 import { api } from "../../api.ts";
 import { attachments } from "../../attached/directory.ts";
 import { text as attachedText } from "../../attached/strings.ts";
@@ -7,6 +8,8 @@ import { Dialog } from "../../kit/Dialog.tsx";
 import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { Select } from "../../kit/Select.tsx";
+import { RuleTexts } from "../../permissions/RuleText.tsx";
+import { text as permissionText } from "../../permissions/strings.ts";
 import { useEngineQuery, useList } from "../../query/hooks.ts";
 import { useStore } from "../../store.ts";
 import { text as goalText } from "../strings.ts";
@@ -68,6 +71,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
       <dl className="goal-terms">
         <dt>{text.folder}</dt>
         <dd className="mono">{workspace}</dd>
+        <SavedRules saved={terms.rules} />
         <dt>{text.sandbox}</dt>
         <dd className={grant.sandbox ? "" : "tone-needs-you"}>{grant.sandbox ? text.sandboxed : text.unsandboxed}</dd>
         <dt>{text.network}</dt>
@@ -110,4 +114,22 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
       )}
     </FormDialog>
   );
+}
+
+/** The workspace's rules and added folders hold for its goals too. */
+function SavedRules({ saved }: { saved: Rule[] }): ReactNode {
+  const groups = [
+    { label: permissionText.folders, rules: saved.filter(({ kind }) => kind === "folder") },
+    { label: permissionText.rules, rules: saved.filter(({ kind }) => kind === "command") },
+  ];
+  return groups
+    .filter(({ rules }) => rules.length > 0)
+    .map(({ label, rules }) => (
+      <Fragment key={label}>
+        <dt>{label}</dt>
+        <dd>
+          <RuleTexts rules={rules} />
+        </dd>
+      </Fragment>
+    ));
 }

@@ -36,8 +36,8 @@ export const text = defineStrings({
   agentsHint: { en: "Names, with commas between them.", zh: "名称之间用逗号分隔。" },
 
   grantWhy: {
-    en: "While you are away, the agent may change files and run commands within these terms. Anything more waits for you.",
-    zh: "你不在时，智能体可以在以下范围内修改文件、运行命令。超出范围的事会等你决定。",
+    en: "While you are away, the agent may change files and run commands within these terms. Anything more waits for you, as do secrets and what cannot be taken back, such as a push.",
+    zh: "你不在时，智能体可以在以下范围内修改文件、运行命令。超出范围的事、涉及密钥的事，以及推送等无法收回的操作，都会等你决定。",
   },
   grantAndStart: { en: "Grant and start", zh: "授权并启动" },
   sandbox: { en: "Sandbox", zh: "沙箱" },
