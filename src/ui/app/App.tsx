@@ -12,7 +12,7 @@ import { FirstRun } from "./slots.ts";
 import "./app.css";
 
 export function App(): ReactNode {
-  // Sentences are read while rendering, so a new language renders everything again, and remounts what is memoised.
+  // Texts are looked up while rendering, so a change of language remounts the frame, memoised rows included.
   const currentLanguage = useStore(language);
   const noWorkspace = useList("workspace/list", (all) => all.length === 0);
   const [firstRun, setFirstRun] = useState(noWorkspace);

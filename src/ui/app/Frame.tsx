@@ -14,8 +14,8 @@ import { RightPane, usePaneWidth } from "./RightPane.tsx";
 import { GoalsScreen, NeedsScreen } from "./slots.ts";
 import { text } from "./strings.ts";
 
-/** The sidebar and the narrowest conversation. */
-const LEAST_WIDTH = 232 + 500;
+/** The width in pixels of the sidebar plus the narrowest conversation. */
+const MIN_WIDTH = 232 + 500;
 
 function onResize(listener: () => void): () => void {
   window.addEventListener("resize", listener);
@@ -29,11 +29,11 @@ export function Frame(): ReactNode {
   const shown = useStore(view);
   const inSession = isOfSession(shown);
   const paneWidth = usePaneWidth();
-  const sidebarFits = useSyncExternalStore(onResize, () => innerWidth >= LEAST_WIDTH + (openPane ? paneWidth : 0));
+  const sidebarFits = useSyncExternalStore(onResize, () => innerWidth >= MIN_WIDTH + (openPane ? paneWidth : 0));
   const needed = useList("need/list", (all) => all.length);
   useFrameCommands(session);
 
-  // When the chosen session is gone, the latest takes its place and then stays, however the list is reordered.
+  // When the chosen session is gone, the latest is saved as the choice, so that reordering the list does not switch again.
   useEffect(() => {
     if (inSession && session && session.id !== chosen) showSession(session.id);
   }, [inSession, session, chosen]);

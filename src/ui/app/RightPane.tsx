@@ -8,15 +8,15 @@ import { prefer, preferences } from "./preferences.ts";
 import { ExplainPane } from "./slots.ts";
 import { text } from "./strings.ts";
 
-const WIDTH = { least: 280, usual: 360, most: 640 };
+const WIDTH = { min: 280, initial: 360, max: 640 };
 const KEY_STEPS: Record<string, number> = { ArrowLeft: 16, ArrowRight: -16 };
 
-function allowed(width: number): number {
-  return Math.round(Math.min(WIDTH.most, Math.max(WIDTH.least, width)));
+function clampWidth(width: number): number {
+  return Math.round(Math.min(WIDTH.max, Math.max(WIDTH.min, width)));
 }
 
 export function usePaneWidth(): number {
-  return useStore(preferences, ({ layout }) => Number(layout.paneWidth ?? WIDTH.usual));
+  return useStore(preferences, ({ layout }) => Number(layout.paneWidth ?? WIDTH.initial));
 }
 
 export function RightPane({ session, open }: { session: SessionSummary; open: Pane }): ReactNode {
@@ -25,7 +25,7 @@ export function RightPane({ session, open }: { session: SessionSummary; open: Pa
   const width = dragged ?? saved;
 
   function drag(event: PointerEvent): void {
-    if (event.currentTarget.hasPointerCapture(event.pointerId)) setDragged(allowed(innerWidth - event.clientX - 12));
+    if (event.currentTarget.hasPointerCapture(event.pointerId)) setDragged(clampWidth(innerWidth - event.clientX - 12));
   }
 
   function save(paneWidth: number): void {
@@ -34,7 +34,7 @@ export function RightPane({ session, open }: { session: SessionSummary; open: Pa
   }
 
   function nudge({ key }: KeyboardEvent): void {
-    if (KEY_STEPS[key]) save(allowed(width + KEY_STEPS[key]));
+    if (KEY_STEPS[key]) save(clampWidth(width + KEY_STEPS[key]));
   }
 
   return (
@@ -45,8 +45,8 @@ export function RightPane({ session, open }: { session: SessionSummary; open: Pa
         aria-label={text.resizePane}
         aria-orientation="vertical"
         aria-valuenow={width}
-        aria-valuemin={WIDTH.least}
-        aria-valuemax={WIDTH.most}
+        aria-valuemin={WIDTH.min}
+        aria-valuemax={WIDTH.max}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onPointerMove={drag}
         onPointerUp={() => save(width)}

@@ -1,14 +1,14 @@
 import { type RefObject, useLayoutEffect } from "react";
 
-/** Where the keyboard is of most use in a pane, best first. */
-const ENTRANCES = ["textarea", "[role=tree], .scroller", "[aria-current=page]", "input, button"];
+/** Selectors for what takes the focus when it enters a pane, in order of preference. */
+const FOCUS_TARGETS = ["textarea", "[role=tree], .scroller", "[aria-current=page]", "input, button"];
 
-function enter(pane: HTMLElement): void {
-  const entrances = ENTRANCES.map((selector) => pane.querySelector<HTMLElement>(selector));
-  entrances.find(Boolean)?.focus();
+function focusInside(pane: HTMLElement): void {
+  const targets = FOCUS_TARGETS.map((selector) => pane.querySelector<HTMLElement>(selector));
+  targets.find(Boolean)?.focus();
 }
 
-/** A waiting card comes first. It takes the focus as a whole, so that Enter answers nothing. */
+/** A card that waits for an answer comes first. The card is focused, not its button, so that Enter approves nothing. */
 export function focusNextPane(): void {
   const panes = [...document.querySelectorAll<HTMLElement>("[data-pane]")];
   const at = panes.findIndex((each) => each.contains(document.activeElement));
@@ -18,7 +18,7 @@ export function focusNextPane(): void {
     return;
   }
   const next = panes[(at + 1) % panes.length];
-  if (next && next !== card) enter(next);
+  if (next && next !== card) focusInside(next);
 }
 
 /** Goes to the message box or, in a view that has none, to its list. Never to a button: a second Enter would press it. */
@@ -27,7 +27,7 @@ export function focusContent(): void {
   (box ?? document.querySelector<HTMLElement>("main [role=tree]"))?.focus();
 }
 
-/** If the element has the focus when it goes away, the keyboard is not left on nothing. */
+/** Moves the focus to the content area if the element unmounts while it has the focus. */
 export function useFocusReturn(element: RefObject<HTMLElement | null>): void {
   useLayoutEffect(() => {
     const leaving = element.current;

@@ -29,7 +29,7 @@ function toggleTheme(): void {
 export function useFrameCommands(session: SessionSummary | undefined): void {
   const waiting = useList("need/list");
   const needing = [...new Set(waiting.map((need) => need.session))];
-  // A gate may have no session to be answered in.
+  // A goal's gate may belong to no session, so gates are answered in the "Needs you" list.
   const nextNeed = waiting.some(({ gate }) => gate) ? showNeeds : () => showNext(needing, session?.id);
 
   useCommand("new_session", () => {

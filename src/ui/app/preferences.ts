@@ -16,7 +16,7 @@ preferences.subscribe(() => {
   document.documentElement.dataset.theme = chosen.theme;
 });
 
-/** Another window's language and theme are taken over. Its session and layout are its own. */
+/** Language and theme then follow changes made in other windows. Each window keeps its own session and layout. */
 export async function loadPreferences(): Promise<void> {
   const saved = await keepLoaded("preferences/get", {}, ({ language, theme }) =>
     preferences.update((now) => ({ ...now, language, theme })),

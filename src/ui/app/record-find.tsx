@@ -9,7 +9,7 @@ import { useEngineQuery } from "../query/hooks.ts";
 import { type FeedState, LIVE_ID } from "../session/feed-state.ts";
 import { createStore, type Store, useStore } from "../store.ts";
 
-/** The `nth` occurrence of `query` in the record `id`, or `within` a subagent that it sent off. */
+/** The `nth` occurrence of `query` in the record `id`, or `within` a subagent that this record started. */
 export type Hit = { id: string; query: string; nth: number; within?: Within };
 
 type Search = InputOf<"history/find">;

@@ -4,21 +4,21 @@ import { text } from "./strings.ts";
 
 const preloads: (() => Promise<unknown>)[] = [];
 
-/** Draws nothing until its code has arrived. Not `lazy`, because React holds back whatever has suspended for 300 ms. */
-function screen<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
-  let arrived: ComponentType<Props> | undefined;
+/** Renders nothing until its code has loaded. Not React's `lazy`, which delays whatever has suspended by 300 ms. */
+function lazyScreen<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+  let loaded: ComponentType<Props> | undefined;
   let loading: Promise<ComponentType<Props>> | undefined;
   async function preload(): Promise<ComponentType<Props>> {
-    // It is tried once. The browser remembers a script that failed, and a second try would go without failed styles.
+    // No retry: the browser caches a failed script, and Vite would not load a failed style sheet again.
     loading ??= load();
-    arrived = await loading;
-    return arrived;
+    loaded = await loading;
+    return loaded;
   }
   preloads.push(preload);
 
   return function Screen(props) {
     const [{ component, error }, setState] = useState<{ component?: ComponentType<Props>; error?: unknown }>({
-      component: arrived,
+      component: loaded,
     });
     useEffect(() => {
       if (!component)
@@ -32,17 +32,17 @@ function screen<Props extends object>(load: () => Promise<ComponentType<Props>>)
   };
 }
 
-/** One that fails to load says so when it is opened. */
+/** Failures are ignored here. A screen that failed to load reports that when it is opened. */
 export async function preloadScreens(): Promise<void> {
   await Promise.allSettled(preloads.map((preload) => preload()));
 }
 
 // Screens that the first paint does not wait for.
-export const LedgerView = screen(async () => (await import("../ledger/LedgerView.tsx")).LedgerView);
-export const ChangesView = screen(async () => (await import("../changes/ChangesView.tsx")).ChangesView);
-export const ExplainPane = screen(async () => (await import("../explain/ExplainPane.tsx")).ExplainPane);
-export const FirstRun = screen(async () => (await import("../first-run/FirstRun.tsx")).FirstRun);
-export const SettingsDialog = screen(async () => (await import("../settings/SettingsDialog.tsx")).SettingsDialog);
-export const GoalsScreen = screen(async () => (await import("../goals/GoalsScreen.tsx")).GoalsScreen);
-export const NeedsScreen = screen(async () => (await import("../needs/NeedsScreen.tsx")).NeedsScreen);
-export const GoalDialogs = screen(async () => (await import("../goals/forms/GoalDialogs.tsx")).GoalDialogs);
+export const LedgerView = lazyScreen(async () => (await import("../ledger/LedgerView.tsx")).LedgerView);
+export const ChangesView = lazyScreen(async () => (await import("../changes/ChangesView.tsx")).ChangesView);
+export const ExplainPane = lazyScreen(async () => (await import("../explain/ExplainPane.tsx")).ExplainPane);
+export const FirstRun = lazyScreen(async () => (await import("../first-run/FirstRun.tsx")).FirstRun);
+export const SettingsDialog = lazyScreen(async () => (await import("../settings/SettingsDialog.tsx")).SettingsDialog);
+export const GoalsScreen = lazyScreen(async () => (await import("../goals/GoalsScreen.tsx")).GoalsScreen);
+export const NeedsScreen = lazyScreen(async () => (await import("../needs/NeedsScreen.tsx")).NeedsScreen);
+export const GoalDialogs = lazyScreen(async () => (await import("../goals/forms/GoalDialogs.tsx")).GoalDialogs);

@@ -12,7 +12,7 @@ export function AttachButton({ session }: { session: string }): ReactNode {
 
   function take({ target }: ChangeEvent<HTMLInputElement>): void {
     void attachFiles(session, [...(target.files ?? [])]);
-    // The same file can then be chosen again.
+    // Clearing the input lets the same file be chosen again.
     target.value = "";
   }
 

@@ -20,7 +20,7 @@ export const text = defineStrings({
   },
 });
 
-/** What a list calls a message. Only one with images can be without words. */
+/** A message's label in a list: its text, or a word for images if it has no text. */
 export function wordsOrImages(words: string): string {
   return words || text.images;
 }

@@ -16,7 +16,7 @@ import { text } from "./strings.ts";
 
 const SHOWN_CHARS = 300;
 
-/** What goes on outside the turn, and so is not ended by Stop; and the receipts that wait for the person. */
+/** The subagents and background commands, which Stop does not end, and their reports that wait for the person. */
 export function BackgroundList({ session, feed }: { session: SessionSummary; feed: Feed }): ReactNode {
   const commands = useStore(feed.store, ({ live }) => live?.background) ?? [];
   const subagents = useStore(feed.store, ({ live }) => live?.subagents) ?? [];

@@ -8,7 +8,7 @@ import { effects, shortRevision, text } from "./strings.ts";
 
 type BindProps = { goal: string; extensions: ExtensionView[]; onClose(): void };
 
-/** No operation is chosen in advance, and what is bound is the revision that was on show when it opened. */
+/** Gives a goal a capability. No operation starts ticked, and it binds the revision shown when the dialog opened. */
 export function BindDialog({ goal, extensions, onClose }: BindProps): ReactNode {
   const [offers] = useState(() =>
     extensions.flatMap(({ id: extension, revision, capabilities }) =>

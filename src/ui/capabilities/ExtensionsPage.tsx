@@ -12,8 +12,8 @@ import { text } from "./strings.ts";
 import "./capabilities.css";
 
 export function ExtensionsPage(): ReactNode {
-  const { data: extensions, failure: unread } = useEngineQuery("extension/list", {});
-  const { busy, failure = unread, run } = useAction();
+  const { data: extensions, failure: loadFailure } = useEngineQuery("extension/list", {});
+  const { busy, failure = loadFailure, run } = useAction();
   const [source, setSource] = useState("");
 
   function install(event: SubmitEvent): void {

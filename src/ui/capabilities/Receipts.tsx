@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ReceiptView } from "../../protocol/capabilities.ts";
 import { stopReasons } from "../computer/strings.ts";
-import { Some } from "../goals/Some.tsx";
+import { ShowMore } from "../goals/ShowMore.tsx";
 import { formatDateTime } from "../i18n/format.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
@@ -15,9 +15,9 @@ export function Receipts({ receipts }: { receipts: ReceiptView[] }): ReactNode {
       <header>
         <h2>{text.receipts}</h2>
       </header>
-      <Some items={receipts.toReversed()} first={5}>
+      <ShowMore items={receipts.toReversed()} first={5}>
         {(receipt) => <ReceiptRow key={receipt.id} receipt={receipt} />}
-      </Some>
+      </ShowMore>
     </section>
   );
 }

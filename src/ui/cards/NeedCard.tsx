@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Need } from "../../protocol/methods/turns.ts";
 import { needs } from "../app/directory.ts";
-import { WorkUnderReview } from "../goals/evidence/WorkBehind.tsx";
+import { WorkUnderReview } from "../goals/evidence/GateWork.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
 import { useStore } from "../store.ts";
 import { ApprovalCard } from "./ApprovalCard.tsx";

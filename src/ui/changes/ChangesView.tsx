@@ -25,7 +25,7 @@ const NAME_LENGTH = 48;
 export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarget }): ReactNode {
   const { session } = feed;
   const { data: changes, failure } = useEngineQuery("changes/list", { session });
-  const asked = useEngineQuery("history/questions", { session }).data ?? [];
+  const questions = useEngineQuery("history/questions", { session }).data ?? [];
   const [filter, setFilter] = useState("");
   const [showsRemoved, setShowsRemoved] = useState(false);
   const bar = useRef<HTMLDivElement>(null);
@@ -34,12 +34,12 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
   const turns = changes?.turns.filter(({ files, repository }) => files.length > 0 || repository) ?? [];
   const turn = turns.find(({ turn_id }) => turn_id === target.turn);
   const all = turn?.files ?? changes?.total;
-  const files = useMemo(() => listed(all ?? [], filter), [all, filter]);
+  const files = useMemo(() => filterFiles(all ?? [], filter), [all, filter]);
   const chosen = files.find(({ path }) => path === target.path) ?? files[0];
   if (failure) return <Problem failure={failure} />;
   if (!changes) return null;
 
-  const scopes = turns.toReversed().map((each) => ({ value: each.turn_id, label: nameOf(each, asked) }));
+  const scopes = turns.toReversed().map((each) => ({ value: each.turn_id, label: turnLabel(each, questions) }));
   return (
     <section className="changes" aria-label={describeCommand("changes").label}>
       <div className="changes-bar" ref={bar}>
@@ -88,8 +88,8 @@ function UndoButton({ session, turn }: { session: string; turn: TurnChanges }): 
   );
 }
 
-/** A folder is listed only if nothing in it is. */
-function listed(files: FileChange[], filter: string): FileChange[] {
+/** The files that match the filter. A folder is listed only if none of its contents changed. */
+function filterFiles(files: FileChange[], filter: string): FileChange[] {
   const parents = new Set(files.map(({ path }) => path.slice(0, Math.max(0, path.lastIndexOf("/")))));
   const wanted = filter.trim().toLowerCase();
   return files.filter(
@@ -97,9 +97,9 @@ function listed(files: FileChange[], filter: string): FileChange[] {
   );
 }
 
-/** A turn goes by the words that led to it. */
-function nameOf(turn: TurnChanges, asked: Asked[]): string {
-  const words = turn.kind === "undo" ? text.anUndo : (asked.findLast(({ at }) => at <= turn.at)?.text ?? "");
+/** A turn's label: its time, and the start of the person's last message before it. */
+function turnLabel(turn: TurnChanges, questions: Asked[]): string {
+  const words = turn.kind === "undo" ? text.anUndo : (questions.findLast(({ at }) => at <= turn.at)?.text ?? "");
   const name = `${formatTime(turn.at)} · ${words.length > NAME_LENGTH ? `${words.slice(0, NAME_LENGTH)}…` : words}`;
   if (turn.left) return text.partlyUndoneTurn(name);
   return turn.undone ? text.undoneTurn(name) : name;

@@ -22,7 +22,7 @@ export function FileList({ files, chosen, onChoose }: FileListProps): ReactNode 
   });
   const place = files.indexOf(chosen);
   useEffect(() => list.scrollToIndex(place), [list, place]);
-  // The list comes back when a filter matches again, and must not take the focus from it.
+  // The list mounts again when the filter matches again, and must not take the focus from the filter's field.
   useEffect(() => {
     if (!document.activeElement?.closest(".changes-bar")) scroller.current?.focus();
   }, []);

@@ -5,7 +5,7 @@ import { text as kit } from "../kit/strings.ts";
 import { sideBySide, withFolds } from "./folds.ts";
 import { text } from "./strings.ts";
 
-const LEAST_SPLIT_PX = 800;
+const MIN_SPLIT_PX = 800;
 const ROWS_AT_ONCE = 1000;
 
 /** Two columns where they fit. `after` is the whole new text, from which folded lines come. */
@@ -17,12 +17,12 @@ export function FoldedDiff({ diff, after }: { diff: string; after?: string }): R
   // A file that was added or deleted has only one side.
   const split = wide && after !== undefined;
   const rows = useMemo(() => {
-    const entries = withFolds(diff, after, open);
-    return split ? sideBySide(entries) : entries;
+    const items = withFolds(diff, after, open);
+    return split ? sideBySide(items) : items;
   }, [diff, after, open, split]);
 
   useLayoutEffect(() => {
-    const measure = (): void => setWide((box.current?.clientWidth ?? 0) >= LEAST_SPLIT_PX);
+    const measure = (): void => setWide((box.current?.clientWidth ?? 0) >= MIN_SPLIT_PX);
     const observer = new ResizeObserver(measure);
     if (box.current) observer.observe(box.current);
     measure();

@@ -8,32 +8,32 @@ import { useStore } from "../store.ts";
 import { Meanwhile, offeredBy } from "./Meanwhile.tsx";
 import { Report } from "./Report.tsx";
 import { text } from "./strings.ts";
-import { type Choices, carryOut, type Preview, type Undoing, undoing, usePreview } from "./undoing.ts";
+import { applyUndo, type Choices, type Preview, type UndoRequest, undoing, usePreview } from "./undoing.ts";
 
 function close(): void {
   undoing.set(undefined);
 }
 
 export function UndoDialog(): ReactNode {
-  const asked = useStore(undoing);
-  return asked && <Steps key={JSON.stringify(asked)} asked={asked} />;
+  const request = useStore(undoing);
+  return request && <Steps key={JSON.stringify(request)} request={request} />;
 }
 
 /** The preview, and then what came of it. They share one dialog and one main button, so the focus stays put. */
-function Steps({ asked }: { asked: Undoing }): ReactNode {
+function Steps({ request }: { request: UndoRequest }): ReactNode {
   const [choices, setChoices] = useState<Choices>({ force: false, include: [] });
   const [outcome, setOutcome] = useState<UndoReport>();
-  const preview = usePreview(asked, choices);
+  const preview = usePreview(request, choices);
   // Kept from the first preview, so that a file stays in this list once it is chosen.
   const [offered, setOffered] = useState<PathChange[]>();
   if (preview.report && !offered) setOffered(offeredBy(preview.report));
   const action = useAction();
-  const rewinds = asked.kind === "rewind";
+  const rewinds = request.kind === "rewind";
   const ready = preview.report && preview.isCurrent && (rewinds || isWorthDoing(preview.report));
   const undoId = outcome?.undo_id;
 
   function confirm(): void {
-    if (!action.busy) void action.run(async () => setOutcome(await carryOut(asked, choices)));
+    if (!action.busy) void action.run(async () => setOutcome(await applyUndo(request, choices)));
   }
 
   const actions = (
@@ -44,7 +44,10 @@ function Steps({ asked }: { asked: Undoing }): ReactNode {
         </Button>
       )}
       {undoId && (
-        <Button size="large" onClick={() => undoing.set({ kind: "undoUndo", session: asked.session, turn_id: undoId })}>
+        <Button
+          size="large"
+          onClick={() => undoing.set({ kind: "undoUndo", session: request.session, turn_id: undoId })}
+        >
           {text.undoUndo}
         </Button>
       )}
@@ -60,7 +63,7 @@ function Steps({ asked }: { asked: Undoing }): ReactNode {
     </>
   );
   return (
-    <Dialog title={text[asked.kind]} size="medium" actions={actions} onClose={close}>
+    <Dialog title={text[request.kind]} size="medium" actions={actions} onClose={close}>
       <div className="undo-preview" aria-live="polite" aria-busy={!preview.report && !preview.failure}>
         {action.failure && <Problem failure={action.failure} />}
         {outcome && isPartial(outcome) && <p className="tone-needs-you">{text.partly}</p>}
@@ -80,7 +83,7 @@ function Steps({ asked }: { asked: Undoing }): ReactNode {
   );
 }
 
-/** With nothing left to do, it still records that the turn is undone. */
+/** An undo with nothing left to restore is still offered, because it records the turn as undone. */
 function isWorthDoing(report: UndoReport): boolean {
   const { restored, repository } = report;
   return restored.length > 0 || (repository !== undefined && !repository.kept) || !isPartial(report);

@@ -3,12 +3,12 @@ import { type DiffLine, linesOfPatch } from "../kit/patch.ts";
 /** Unchanged lines that the diff leaves out. `first` is the number of the first in the new file. */
 type Fold = { kind: "fold"; first: number; count: number };
 
-export type Entry = DiffLine | Fold;
+export type DiffItem = DiffLine | Fold;
 
 /** The diff's lines, with a fold for each stretch of `after` that it leaves out, unless that fold is `open`. */
-export function withFolds(diff: string, after: string | undefined, open: ReadonlySet<number>): Entry[] {
+export function withFolds(diff: string, after: string | undefined, open: ReadonlySet<number>): DiffItem[] {
   const all = after ? after.replace(/\r?\n$/, "").split(/\r?\n/) : [];
-  const stretches: Entry[][] = [];
+  const stretches: DiffItem[][] = [];
   let next = 1;
 
   function foldUpTo(end: number): void {
@@ -34,22 +34,22 @@ export function withFolds(diff: string, after: string | undefined, open: Readonl
 export type Pair = Fold | { kind: "pair"; left?: DiffLine; right?: DiffLine };
 
 /** Sets each run of removed lines beside the added lines that follow it. The left has the old file's numbers. */
-export function sideBySide(entries: Entry[]): Pair[] {
+export function sideBySide(items: DiffItem[]): Pair[] {
   const rows: Pair[] = [];
-  let unanswered = 0;
+  let unpaired = 0;
   let shift = 0;
-  for (const entry of entries) {
-    const facing = rows[rows.length - unanswered];
-    if (entry.kind === "removed") {
-      rows.push({ kind: "pair", left: entry });
-      [unanswered, shift] = [unanswered + 1, shift + 1];
-    } else if (entry.kind === "added") {
-      if (facing?.kind === "pair") facing.right = entry;
-      else rows.push({ kind: "pair", right: entry });
-      [unanswered, shift] = [Math.max(0, unanswered - 1), shift - 1];
+  for (const item of items) {
+    const facing = rows[rows.length - unpaired];
+    if (item.kind === "removed") {
+      rows.push({ kind: "pair", left: item });
+      [unpaired, shift] = [unpaired + 1, shift + 1];
+    } else if (item.kind === "added") {
+      if (facing?.kind === "pair") facing.right = item;
+      else rows.push({ kind: "pair", right: item });
+      [unpaired, shift] = [Math.max(0, unpaired - 1), shift - 1];
     } else {
-      unanswered = 0;
-      rows.push(entry.kind === "fold" ? entry : { kind: "pair", left: renumbered(entry, shift), right: entry });
+      unpaired = 0;
+      rows.push(item.kind === "fold" ? item : { kind: "pair", left: renumbered(item, shift), right: item });
     }
   }
   return rows;

@@ -10,10 +10,10 @@ import { readiness, text } from "./strings.ts";
 
 /** Nothing can be allowed until the terms for the chosen window are on show. */
 export function AllowDialog({ goal, onClose }: { goal: string; onClose(): void }): ReactNode {
-  const { data: windows, failure: unlisted } = useEngineQuery("computer/windows", {});
+  const { data: windows, failure: listFailure } = useEngineQuery("computer/windows", {});
   const [chosen, setChosen] = useState("");
   const target = windows?.find((window) => keyOf(window) === chosen);
-  const { data, failure = unlisted } = useEngineQuery("computer/terms", target && { goal, ...target });
+  const { data, failure = listFailure } = useEngineQuery("computer/terms", target && { goal, ...target });
   const terms = data && keyOf(data) === chosen ? data : undefined;
   const labels = new Map(windows?.map((open) => [keyOf(open), `${open.application} · ${open.window}`]));
   const options = [["", text.choose] as const, ...labels].map(([value, label]) => ({ value, label }));

@@ -7,7 +7,7 @@ import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 import "./computer.css";
 
-/** While the agent of this goal or session has a window: how far it is, and the two ways to end that. */
+/** Shown while this goal's or session's agent controls an application's window: its progress, Take over and Stop. */
 export function DraftBar(owner: { goal: string } | { session: string }): ReactNode {
   const { data: drafts } = useEngineQuery("computer/drafts", {});
   const draft = drafts?.find(({ goal, session }) =>

@@ -12,7 +12,7 @@ type ActionFormProps = {
   children: ReactNode;
 };
 
-/** If its work fails it says why, next to the button, and keeps what was typed. */
+/** A form with one button. If `onSubmit` fails it shows why beside the button, and keeps what was typed. */
 export function ActionForm({ action, valid, note, onSubmit, children }: ActionFormProps): ReactNode {
   const { busy, failure, run } = useAction();
 

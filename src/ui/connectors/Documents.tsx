@@ -15,8 +15,8 @@ import { text } from "./strings.ts";
 
 /** Lark is asked for newer revisions only on request, since calls count against a quota. */
 export function Documents({ goal, apps }: { goal: string; apps: AppView[] }): ReactNode {
-  const { data: materials = [], failure: unread } = useEngineQuery("material/list", { goal });
-  const { busy, failure = unread, run } = useAction();
+  const { data: materials = [], failure: loadFailure } = useEngineQuery("material/list", { goal });
+  const { busy, failure = loadFailure, run } = useAction();
   const { app, field } = useAppChoice(apps);
   const [link, setLink] = useState("");
 

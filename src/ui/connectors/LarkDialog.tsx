@@ -17,7 +17,7 @@ const PAGES = { chat: MessagesSquare, comments: MessageSquareText, documents: Fi
 type Page = keyof typeof PAGES;
 type Subject = { goal: string; agent: string; connections: ConnectionView[] };
 
-/** Until an app has an owner there is nothing but its setup. */
+/** An agent's Lark settings. Until an app is paired with an owner, only the setup page is offered. */
 export function LarkDialog({ onClose, ...subject }: Subject & { onClose(): void }): ReactNode {
   const { data: all, failure } = useEngineQuery("lark/apps", {});
   const apps = all?.filter(({ paired }) => paired) ?? [];

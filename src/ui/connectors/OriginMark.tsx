@@ -4,7 +4,7 @@ import type { Origin } from "../../protocol/records.ts";
 import { text } from "./strings.ts";
 import "./origin.css";
 
-/** Above a person's message. One with no mark was typed here. */
+/** Marks a person's message that came from Lark. One that was typed in the window has no mark. */
 export function OriginMark({ origin }: { origin?: Origin }): ReactNode {
   if (origin !== "lark") return null;
   return (

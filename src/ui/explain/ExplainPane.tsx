@@ -10,8 +10,7 @@ import { IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
-import { Asker } from "./Asker.tsx";
-import { draftOf } from "./draft.ts";
+import { draftOf, ExplainComposer } from "./ExplainComposer.tsx";
 import { ExplanationView } from "./ExplanationView.tsx";
 import { text } from "./strings.ts";
 import "./explain.css";
@@ -89,7 +88,7 @@ export function ExplainPane({ session: { id: session }, selection, onClose }: Ex
           {failure && <Problem failure={failure} />}
         </div>
       </div>
-      <Asker
+      <ExplainComposer
         session={session}
         field={field}
         running={explanations?.at(-1)?.state === "running"}

@@ -8,7 +8,7 @@ import { Problem } from "../kit/Problem.tsx";
 import { createStore, useStore } from "../store.ts";
 import { text } from "./strings.ts";
 
-/** Outlasts the step, which closes while the person changes the model. */
+/** Kept outside the step, which unmounts while the person changes the model. */
 const typedTask = createStore("");
 
 type FirstTaskProps = { workspace: string; onStarted(session: SessionSummary): void; onSkip(): void };

@@ -8,10 +8,10 @@ import { AgentPane } from "./AgentPane.tsx";
 import { Board } from "./board/Board.tsx";
 import { FilesOfGoal } from "./evidence/ChangedFiles.tsx";
 import { EvidenceList } from "./evidence/EvidenceList.tsx";
-import { WorkBehind } from "./evidence/WorkBehind.tsx";
+import { GateWork } from "./evidence/GateWork.tsx";
 import { GoalHeader } from "./GoalHeader.tsx";
 import { Meters } from "./Meters.tsx";
-import { Some } from "./Some.tsx";
+import { ShowMore } from "./ShowMore.tsx";
 
 /** All of one goal: its gates, board, evidence and conversation. */
 export function GoalScreen({ goal }: { goal: string }): ReactNode {
@@ -27,15 +27,15 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
           {failure && <Problem failure={failure} />}
           {!withConversation && <DraftBar goal={goal} />}
           <Meters status={status} />
-          <Some items={status.gates} first={3}>
+          <ShowMore items={status.gates} first={3}>
             {(gate) => (
               <GateCard
                 key={gate.id}
                 gate={gate}
-                links={<WorkBehind gate={gate} todos={status.todos} evidence={evidence} />}
+                links={<GateWork gate={gate} todos={status.todos} evidence={evidence} />}
               />
             )}
-          </Some>
+          </ShowMore>
           <Board status={status} evidence={evidence} />
           <FilesOfGoal evidence={evidence} />
           <GoalCapabilities goal={goal} />

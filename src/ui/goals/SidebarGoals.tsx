@@ -12,7 +12,7 @@ import { text } from "./strings.ts";
 
 const ALWAYS_SHOWN = 5;
 
-/** The way to all that waits for the person, and to the goals. An older goal shows while it is under way. */
+/** The sidebar's links to "Needs you" and to the goals. It lists the newest goals, and older ones that are under way. */
 export function SidebarGoals(): ReactNode {
   const shown = useStore(view);
   const needed = useList("need/list", (all) => all.length);

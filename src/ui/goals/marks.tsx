@@ -24,7 +24,7 @@ const MARKS: Record<GoalState | Standing, { Icon: LucideIcon; className: string 
   finished: { Icon: BadgeCheck, className: "tone-verified" },
   verified: { Icon: BadgeCheck, className: "tone-verified" },
   reviewed: { Icon: UserCheck, className: "tone-verified" },
-  // An agent's word gets no tick and no colour.
+  // Work that only the agent says is done must not look verified.
   reported: { Icon: MessageSquareQuote, className: "" },
   failed: { Icon: CircleX, className: "tone-failed" },
 };

@@ -5,13 +5,13 @@ import { Problem } from "./Problem.tsx";
 
 type BoundaryProps = {
   fallback?: ReactNode;
-  /** If it holds a dialog, the failure is shown in one, which this closes. */
+  /** For a boundary around a dialog: the failure is then shown in a dialog too, and this closes it. */
   onClose?(): void;
   children: ReactNode;
 };
 type BoundaryState = { failure?: FailureReport };
 
-/** Keeps what cannot be drawn, such as a malformed record, from taking the rest of the window with it. */
+/** An error boundary: what fails to render, such as a malformed record, does not take the rest of the window down. */
 export class Boundary extends Component<BoundaryProps, BoundaryState> {
   override state: BoundaryState = {};
 

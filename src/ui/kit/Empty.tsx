@@ -3,7 +3,7 @@ import "./notices.css";
 
 type EmptyProps = { title?: string; action?: ReactNode; children: ReactNode };
 
-/** One sentence and one real button. */
+/** What a screen shows when it has no content: a sentence, and a button for what to do next. */
 export function Empty({ title, action, children }: EmptyProps): ReactNode {
   return (
     <div className="empty">

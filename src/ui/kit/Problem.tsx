@@ -6,7 +6,7 @@ import "./notices.css";
 
 type ProblemProps = { failure: FailureReport; action?: ReactNode; children?: ReactNode };
 
-/** A failure where it happened: its kind, and then its cause. */
+/** Shows a failure inline: a heading for its code, then its message. */
 export function Problem({ failure, action, children }: ProblemProps): ReactNode {
   return (
     <div className="problem" role="alert">

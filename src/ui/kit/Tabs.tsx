@@ -10,7 +10,7 @@ type TabsProps<Value> = {
   onChange(value: Value): void;
 };
 
-/** The strip alone. The caller shows what the chosen tab stands for. */
+/** Only the row of tabs. The caller renders the chosen tab's panel. */
 export function Tabs<Value extends string>({ label, value, tabs, orientation, onChange }: TabsProps<Value>): ReactNode {
   return (
     <Base.Root value={value} orientation={orientation} onValueChange={(chosen) => onChange(chosen)}>

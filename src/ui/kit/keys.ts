@@ -3,7 +3,7 @@ import type { KeyboardEvent as ReactKeyboardEvent } from "react";
 const MAC = /Mac/.test(navigator.platform);
 const MAC_SIGNS: Record<string, string> = { Mod: "⌘", Ctrl: "⌃", Alt: "⌥", Shift: "⇧", Enter: "↩" };
 
-/** Whether the key belongs to an input method. Safari ends composition before its Enter, and marks that one 229. */
+/** Whether the key belongs to an input method. Safari ends composition before the Enter that confirms it, but gives that key code 229. */
 export function isComposing(event: KeyboardEvent | ReactKeyboardEvent): boolean {
   const native = "nativeEvent" in event ? event.nativeEvent : event;
   return native.isComposing || native.keyCode === 229;

@@ -9,7 +9,7 @@ import { useViewer } from "./place.ts";
 
 const ID_FIELD = /^((turn|trace|message|context|request|inbox|input|call|tool_call)_id|through)$/;
 const TIME_FIELD = /(^|_)at$/;
-/** The inspector's heading has these, and the raw JSON too. */
+/** Left out of the list, because the inspector's heading and the raw JSON already show them. */
 const STAMP = ["v", "id", "at"];
 
 /** A record's fields under their own names, with each id as a link. */
@@ -46,7 +46,7 @@ function FieldValue({ name, value }: { name: string; value: unknown }): ReactNod
   return ID_FIELD.test(name) && value ? <IdLink id={value} /> : value;
 }
 
-/** This session's own name leads to its meta, and another's to that session, if it still exists. */
+/** Links a session's name: this session's to its meta tab, and another's to that session, if it still exists. */
 function SessionLink({ name }: { name: string }): ReactNode {
   const { session, thread, go } = useViewer();
   const all = useList("session/list");

@@ -40,7 +40,7 @@ export function Fold({ label, aside, holds = "", children }: FoldProps): ReactNo
 }
 
 /** The first few of a list that can be long, and a button for more. */
-export function Some({ first, children }: { first: number; children: ReactNode[] }): ReactNode {
+export function ShowMore({ first, children }: { first: number; children: ReactNode[] }): ReactNode {
   const [count, setCount] = useState(first);
   return (
     <>

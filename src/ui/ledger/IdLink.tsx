@@ -12,7 +12,7 @@ export function IdLink({ id, tabIndex }: { id: string; tabIndex?: number }): Rea
 
 type LinkProps = { tabIndex?: number; onFollow(): void; children: string };
 
-/** Leads to another place in the window, which has no address. */
+/** A link within the window. It is no anchor, because the window's screens have no URLs. */
 export function Link({ tabIndex, onFollow, children }: LinkProps): ReactNode {
   return (
     // biome-ignore lint/a11y/useSemanticElements: an anchor needs an address

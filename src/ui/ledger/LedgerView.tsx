@@ -1,19 +1,25 @@
 import { History, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { lineOf } from "../../protocol/ids.ts";
 import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
+import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { OutputOf } from "../../protocol/methods.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
 import type { LedgerTarget } from "../app/navigation.ts";
 import { useRecordFind } from "../app/record-find.tsx";
 import { IconButton } from "../kit/Button.tsx";
+import { CopyButton } from "../kit/CopyButton.tsx";
+import { Empty } from "../kit/Empty.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
 import { Tabs } from "../kit/Tabs.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
-import { Log } from "./Log.tsx";
-import { MetaView } from "./MetaView.tsx";
-import { LEDGERS, type Tab, useTrail, ViewerContext } from "./place.ts";
+import { Fields, RawJson } from "./Fields.tsx";
+import { Inspector } from "./Inspector.tsx";
+import { idOfLine, LEDGERS, type Tab, useNavigation, useViewer, ViewerContext } from "./place.ts";
+import { Rows } from "./Rows.tsx";
 import { purposes, tabNames, text } from "./strings.ts";
 import "./ledger.css";
 
@@ -22,13 +28,13 @@ const TABS: Tab[] = [...LEDGERS, "meta"];
 /** Fills the content area under the header. */
 export function LedgerView({ session, target }: { session: SessionSummary; target: LedgerTarget }): ReactNode {
   const body = useRef<HTMLDivElement>(null);
-  const { place, go, follow, select, back } = useTrail(session.id, target);
+  const { place, go, follow, select, back } = useNavigation(session.id, target);
   const { thread, tab = "messages" } = place ?? {};
   const about = useEngineQuery("ledger/meta", { session: session.id });
   const find = useRecordFind({ session: session.id, thread, view: tab }, body, (hit) => hit && select(hit.id));
   useCommand("find", find.open);
 
-  // A link or button that leads elsewhere goes away, and must not take the keyboard's place with it.
+  // Following a link unmounts it, so the focus is moved to the list.
   useEffect(() => {
     const focused = document.activeElement;
     if (!place || !(focused === document.body || focused?.closest(".ledger-detail"))) return;
@@ -79,5 +85,43 @@ function ThreadSelect({ threads, value = "", onChange }: ThreadSelectProps): Rea
   if (options.length === 1) return null;
   return (
     <Select label={text.thread} value={value} options={options} onChange={(chosen) => onChange(chosen || undefined)} />
+  );
+}
+
+function MetaView({ about: { meta, folder } }: { about: OutputOf<"ledger/meta"> }): ReactNode {
+  return (
+    <div className="ledger-detail ledger-meta">
+      <Fields value={meta} />
+      <section>
+        <h3>{text.folder}</h3>
+        <p className="ledger-folder">
+          <code>{folder}</code>
+          <CopyButton value={folder} />
+        </p>
+      </section>
+      <RawJson label={text.rawJson} json={JSON.stringify(meta)} />
+    </div>
+  );
+}
+
+type LogProps = { ledger: LedgerKind; id?: string; onSelect(id?: string): void };
+
+/** One ledger's lines, and beside them the chosen one. */
+function Log({ ledger, id, onSelect }: LogProps): ReactNode {
+  const { session, thread } = useViewer();
+  const { data: end, failure } = useEngineQuery("ledger/page", { session, thread, ledger, limit: 1 });
+  if (failure) return <Problem failure={failure} />;
+  if (!end) return null;
+  if (end.total === 0) return <Empty>{text.empty}</Empty>;
+
+  const { total } = end;
+  const line = id ? lineOf(id) : undefined;
+  const choose = (next?: number): void => onSelect(next === undefined ? undefined : idOfLine(ledger, next));
+
+  return (
+    <div className={`ledger-log ledger-log-${ledger}`}>
+      <Rows ledger={ledger} total={total} chosen={line} onChoose={choose} />
+      {line !== undefined && <Inspector ledger={ledger} line={line} total={total} onChoose={choose} />}
+    </div>
   );
 }

@@ -5,7 +5,7 @@ import { Fold, useHoldsQuery } from "./Fold.tsx";
 import { IdLink } from "./IdLink.tsx";
 import { text } from "./strings.ts";
 
-/** A message as plain text: what the model read is not Markdown to it. */
+/** A message as plain text, not as Markdown, to show exactly what the model read. */
 export function MessageText({ blocks }: { blocks: Block[] }): ReactNode {
   const reasoning = reasoningIn(blocks);
   const words = textIn(blocks);

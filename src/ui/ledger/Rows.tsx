@@ -1,24 +1,76 @@
-import type { KeyboardEvent, ReactNode } from "react";
-import { useEffect } from "react";
+import { useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type RefObject,
+  type UIEvent,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+} from "react";
 import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
 import { formatCompact, formatDateTime, formatTime } from "../i18n/format.ts";
 import { KEY_STEPS } from "../kit/keys.ts";
 import { IdLink } from "./IdLink.tsx";
 import { type Line, useLines } from "./lines.ts";
 import { idOfLine } from "./place.ts";
-import { useRowList } from "./row-list.ts";
 import { tabNames, text } from "./strings.ts";
 import { summaryOf } from "./summary.ts";
 
+const ROW_PX = 28;
+const NEAR_END_PX = 24;
+
+type RowList = {
+  scroller: RefObject<HTMLDivElement | null>;
+  list: Virtualizer<HTMLDivElement, Element>;
+  onScroll(event: UIEvent): void;
+};
+
+/** A list of `total` rows that keeps the chosen one in sight, or else its end until the reader scrolls up. */
+function useRowList(total: number, chosen: number | undefined): RowList {
+  const scroller = useRef<HTMLDivElement>(null);
+  const reader = useRef({ following: chosen === undefined, top: 0 });
+  const list = useVirtualizer({
+    count: total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    initialOffset: () => ((chosen ?? total) - 1) * ROW_PX,
+    overscan: 10,
+    paddingEnd: 8,
+  });
+
+  const height = list.getTotalSize();
+  useLayoutEffect(() => {
+    if (reader.current.following && chosen === undefined) scroller.current?.scrollTo({ top: height });
+  }, [height, chosen]);
+
+  const hasShown = useRef(false);
+  useEffect(() => {
+    const isNear = hasShown.current && list.getVirtualItems().some(({ index }) => index + 1 === chosen);
+    hasShown.current = true;
+    if (chosen === undefined) return;
+    reader.current.following = false;
+    // Far rows go to the middle, since the turn headings above them grow as they load.
+    list.scrollToIndex(chosen - 1, { align: isNear ? "auto" : "center" });
+  }, [list, chosen]);
+
+  function onScroll({ currentTarget: { scrollTop: top, scrollHeight, clientHeight } }: UIEvent): void {
+    const isAtEnd = scrollHeight - top - clientHeight <= NEAR_END_PX;
+    reader.current = { top, following: isAtEnd || (reader.current.following && top >= reader.current.top) };
+  }
+
+  return { scroller, list, onScroll };
+}
+
 type RowsProps = { ledger: LedgerKind; total: number; chosen?: number; onChoose(line: number): void };
 
-/** As tall as the whole file, with only the lines in sight loaded and drawn. */
+/** A virtual list of a ledger's lines. Only those in view are loaded and rendered. */
 export function Rows({ ledger, total, chosen, onChoose }: RowsProps): ReactNode {
   const { scroller, list, onScroll } = useRowList(total, chosen);
   const rows = list.getVirtualItems();
   const lineAt = useLines(ledger, rows[0]?.index ?? Math.min(total, chosen ?? total) - 1, total);
 
-  // The viewer holds the focus until its lines have loaded.
+  // Takes over the focus, which the ledger view held while the list was loading.
   useEffect(() => {
     if (document.activeElement?.matches(".ledger-body")) scroller.current?.focus();
   }, [scroller]);

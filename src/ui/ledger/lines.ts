@@ -6,14 +6,14 @@ import { idOfLine, useViewer } from "./place.ts";
 /** Undefined while its page is on the way. */
 export type Line = LedgerRecord | "damaged" | undefined;
 
-/** Lines load from a multiple of this, and three times as many, which is more than a screen holds. */
-const STRIDE = 80;
+/** A page starts at a multiple of this many lines and holds three times as many, which is more than a screen shows. */
+const PAGE_STEP = 80;
 
 /** Holds only the lines around `first`. An id is a line's number, so a number with no record is a damaged line. */
 export function useLines(ledger: LedgerKind, first: number, total: number): (line: number) => Line {
   const { session, thread } = useViewer();
-  const skipped = Math.max(0, Math.floor(first / STRIDE - 0.5)) * STRIDE;
-  const limit = Math.min(3 * STRIDE, total - skipped);
+  const skipped = Math.max(0, Math.floor(first / PAGE_STEP - 0.5)) * PAGE_STEP;
+  const limit = Math.min(3 * PAGE_STEP, total - skipped);
   const after = skipped === 0 ? "start" : idOfLine(ledger, skipped);
   const { data: page, input } = useEngineQuery("ledger/page", { session, thread, ledger, after, limit });
 

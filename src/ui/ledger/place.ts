@@ -28,7 +28,7 @@ export function idOfLine(ledger: LedgerKind, line: number): string {
 }
 
 async function placeOfId(session: string, thread: string | undefined, id: string): Promise<Place> {
-  // A line's own id needs no look-up, and so leads to a damaged line too.
+  // An id such as `m12` names its ledger and line. It needs no call, and so works for a damaged line too.
   const named = LEDGERS.find((ledger) => id === idOfLine(ledger, Number(id.slice(1))));
   if (named) return { thread, tab: named, id };
   const { ledger, record } = await api["ledger/record"]({ session, thread, id });
@@ -42,19 +42,19 @@ async function placeOfTarget(session: string, { record, requestBehind, thread }:
   return { thread, tab: "context", id: request.record.id };
 }
 
-type Trail = Pick<Viewer, "follow" | "go"> & { place?: Place; back?(): void; select(id?: string): void };
+type Navigation = Pick<Viewer, "follow" | "go"> & { place?: Place; back?(): void; select(id?: string): void };
 
-/** The places that links have led through. Choosing a row moves within a place, and leaves no step to go back to. */
-export function useTrail(session: string, target: LedgerTarget): Trail {
-  const [trail, setTrail] = useState<Place[]>([]);
-  const place = trail.at(-1);
+/** The viewer's back history. Following a link adds an entry, and choosing a row replaces the current one. */
+export function useNavigation(session: string, target: LedgerTarget): Navigation {
+  const [visited, setVisited] = useState<Place[]>([]);
+  const place = visited.at(-1);
 
   function go(next: Place): void {
-    setTrail((places) => [...places, next]);
+    setVisited((places) => [...places, next]);
   }
 
   function select(id?: string): void {
-    setTrail((places) => places.map((each, index) => (index === places.length - 1 ? { ...each, id } : each)));
+    setVisited((places) => places.map((each, index) => (index === places.length - 1 ? { ...each, id } : each)));
   }
 
   const open = useEffectEvent(async (wanted: LedgerTarget) => {
@@ -68,6 +68,6 @@ export function useTrail(session: string, target: LedgerTarget): Trail {
     go,
     select,
     follow: (id) => void attempt(placeOfId(session, place?.thread, id).then(go)),
-    back: trail.length > 1 ? () => setTrail(trail.slice(0, -1)) : undefined,
+    back: visited.length > 1 ? () => setVisited(visited.slice(0, -1)) : undefined,
   };
 }

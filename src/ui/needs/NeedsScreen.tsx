@@ -5,7 +5,7 @@ import { describeCommand } from "../app/commands.ts";
 import { showNeed } from "../app/navigation.ts";
 import { attachmentAt } from "../attached/directory.ts";
 import { CardFor } from "../cards/NeedCard.tsx";
-import { Some } from "../goals/Some.tsx";
+import { ShowMore } from "../goals/ShowMore.tsx";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -26,9 +26,9 @@ export function NeedsScreen(): ReactNode {
         <Empty title={text.nothingTitle}>{text.nothing}</Empty>
       ) : (
         <div className="needs">
-          <Some items={all} first={20}>
+          <ShowMore items={all} first={20}>
             {(need) => <NeedItem key={need.id} need={need} />}
-          </Some>
+          </ShowMore>
         </div>
       )}
     </>

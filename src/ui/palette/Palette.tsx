@@ -12,13 +12,13 @@ import { titleOf } from "../session/actions.ts";
 import { text } from "./strings.ts";
 import "./palette.css";
 
-type Entry = { label: string; keys?: string; folder?: string; run(): void };
+type PaletteItem = { label: string; keys?: string; folder?: string; run(): void };
 
 const MAX_ENTRIES = 40;
 
-function entriesFor(query: string): Entry[] {
+function entriesFor(query: string): PaletteItem[] {
   const commands = COMMAND_NAMES.filter((name) => name !== "palette" && canRun(name));
-  const entries: Entry[] = [
+  const entries: PaletteItem[] = [
     ...commands.map((name) => ({ ...describeCommand(name), run: () => runCommand(name) })),
     ...getList("session/list").map((session) => ({
       label: titleOf(session),
@@ -37,9 +37,9 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const entries = entriesFor(query);
   const { label } = describeCommand("palette");
 
-  function choose(entry: Entry): void {
+  function choose(entry: PaletteItem): void {
     onClose();
-    // After the dialog has handed the focus back, so that the command can take it.
+    // Runs after the dialog has restored the focus, so that the command can move it.
     requestAnimationFrame(entry.run);
   }
 

@@ -11,7 +11,7 @@ import { StatusMark } from "../session/StatusMark.tsx";
 import { useStore } from "../store.ts";
 import { text } from "./strings.ts";
 
-/** `excerpt` and `at` are a search's hit. */
+/** For a search result, `excerpt` is the matching text and `at` is its message. */
 type SessionItemProps = { session: SessionSummary; excerpt?: string; at?: string };
 
 export const SessionItem = memo(function SessionItem({ session, excerpt, at }: SessionItemProps): ReactNode {

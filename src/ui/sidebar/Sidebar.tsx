@@ -14,7 +14,7 @@ import { text } from "./strings.ts";
 import { WorkspaceGroup } from "./WorkspaceGroup.tsx";
 import "./sidebar.css";
 
-/** Where it does not fit, it is a rail, and opens over the content until the person has chosen something. */
+/** In a narrow window the sidebar is a strip of icons, and opens over the content until the person chooses something. */
 export function Sidebar({ fits }: { fits: boolean }): ReactNode {
   const folded = useStore(preferences, ({ layout }) => layout.sidebarFolded === true);
   const [peeking, setPeeking] = useState(false);

@@ -21,7 +21,7 @@ const PREVIEW_CHARS = 300;
 
 type RowProps = { feed: Feed; step: CallStep; open: boolean; found: boolean };
 
-/** A call that sent nobody off, such as a denied one, is an ordinary row. */
+/** The row of a call that starts a subagent. If none started, as when the call was denied, it is an ordinary row. */
 export function SubagentRow(props: RowProps): ReactNode {
   const { feed, step } = props;
   const subagent = useStore(feed.store, ({ live }) => live?.subagents.find(({ call_id }) => call_id === step.call.id));

@@ -15,7 +15,7 @@ export function Away({ session, hidden }: { session: string; hidden: boolean }):
     // Not a query: the engine gives this summary only once, so it is asked for only while the person is looking.
     async function loadMissed(): Promise<void> {
       if (!document.hasFocus()) return;
-      // Each turn's own summary reports a failure to read its records.
+      // A failure is ignored here, because each turn's own summary already shows it.
       const missed = await api["summary/away"]({ session }).catch(() => null);
       if (missed && (missed.steps > 0 || missed.turns > 1 || missed.needs.length > 0)) setClosing(missed);
     }

@@ -31,7 +31,7 @@ export function AttachChat({ goal, agent, apps }: AttachProps): ReactNode {
     options.find(({ value }) => value === chosen)?.value ?? (isLoaded ? options[0]?.value : undefined) ?? "";
   const place =
     choice === BY_ID ? { chat: typed.chat.trim(), topic: typed.topic.trim() || undefined } : { chat: choice };
-  // What was said before the person chose this chat was not meant for this agent.
+  // No catching up: messages from before the chat was attached were not meant for this agent.
   const attach = (): Promise<unknown> =>
     api["connector/attach"]({
       goal,

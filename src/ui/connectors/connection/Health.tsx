@@ -20,7 +20,7 @@ export function Health({ connection }: { connection: ConnectionView }): ReactNod
   );
 }
 
-/** Why events were not taken in: counts, and never their text. */
+/** How many of Lark's events were rejected, by reason. Their text is never shown. */
 export function Rejections({ rejected }: Pick<ConnectionView, "rejected">): ReactNode {
   const counts = Object.entries(rejected).map(
     ([reason, count]) => `${rejections[reason as Rejection]} × ${formatCount(count)}`,

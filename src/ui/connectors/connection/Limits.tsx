@@ -15,7 +15,7 @@ function countFor(limit: Limit, typed: string): number | undefined {
   return count && count <= HIGHEST[limit] ? count : undefined;
 }
 
-/** Undefined if any of them is not a number that it can be. */
+/** The typed limits as numbers, or undefined if any is out of range or no number. */
 export function limitsIn(typed: TypedLimits): Partial<Policy> | undefined {
   const counts = Object.entries(typed).map(([limit, digits]) => [limit, countFor(limit as Limit, digits)]);
   return counts.every(([, count]) => count) ? Object.fromEntries(counts) : undefined;

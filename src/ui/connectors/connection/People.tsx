@@ -9,7 +9,7 @@ const RIGHTS = ["speakers", "approvers"] as const;
 
 type PeopleProps = { policy: Policy; unheard: string[]; onChange(change: Partial<Policy>): void };
 
-/** Someone whose last right is taken away keeps their row, so that a slip can be undone. */
+/** Who may do what. A person whose last right is unticked keeps their row, so that it can be ticked again. */
 export function People({ policy, unheard, onChange }: PeopleProps): ReactNode {
   const [named, setNamed] = useState([...policy.speakers, ...policy.approvers]);
   const [typed, setTyped] = useState("");

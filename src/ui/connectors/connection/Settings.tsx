@@ -15,7 +15,7 @@ type SettingsProps = { connection: ConnectionView; detail: ConnectionDetail; cha
 export function Settings({ connection: { id, goal, agent }, detail, chats, unheard }: SettingsProps): ReactNode {
   const [changes, setChanges] = useState<Partial<Policy>>({});
   const [typed, setTyped] = useState<TypedLimits>({});
-  // What was saved stands in for the detail that it replaced, until that is read again.
+  // After a save, the saved policy is shown until a newer `detail` than `over` arrives.
   const [saved, setSaved] = useState<{ over: ConnectionDetail; policy: Policy }>();
   const isAttached = useAttachment(goal, agent) !== undefined;
   const policy = { ...(saved?.over === detail ? saved.policy : detail.policy), ...changes };

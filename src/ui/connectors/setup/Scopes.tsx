@@ -7,7 +7,7 @@ import { Button } from "../../kit/Button.tsx";
 import { LarkProblem } from "../LarkProblem.tsx";
 import { capabilities, text } from "./strings.ts";
 
-/** What is lacking is in sight, each with its way to the console. What is granted folds away. */
+/** The app's permissions. Missing ones are listed with a link to Lark's console, and granted ones are folded. */
 export function Scopes({ app: { id, requirements } }: { app: AppView }): ReactNode {
   const { busy, failure, run } = useAction();
   const lacking = requirements.filter(({ granted }) => !granted);

@@ -6,13 +6,32 @@ import { Button } from "../../kit/Button.tsx";
 import { Input } from "../../kit/Field.tsx";
 import { useNow } from "../../session/activity.ts";
 import { TodoDialog } from "../forms/TodoDialog.tsx";
-import { Some } from "../Some.tsx";
-import { LANES, todosIn } from "./lanes.ts";
+import { ShowMore } from "../ShowMore.tsx";
 import { text } from "./strings.ts";
 import { TodoCard } from "./TodoCard.tsx";
 import "./board.css";
 
-const SHOWN_IN_A_LANE = 6;
+const SHOWN_PER_COLUMN = 6;
+
+const COLUMNS = ["needsYou", "working", "queued", "verified"] as const;
+type Column = (typeof COLUMNS)[number];
+
+/** A todo that the agent has only reported as done still waits for its check, so it is not in the verified column. */
+const COLUMN_OF: Record<TodoView["status"], Column> = {
+  blocked: "needsYou",
+  review: "needsYou",
+  running: "working",
+  reported: "working",
+  open: "queued",
+  scheduled: "queued",
+  done: "verified",
+};
+
+function todosIn(column: Column, todos: TodoView[]): TodoView[] {
+  const own = todos.filter(({ status }) => COLUMN_OF[status] === column);
+  if (column === "verified") return own.reverse();
+  return own.sort((a, b) => Number(b.status === "running") - Number(a.status === "running") || a.priority - b.priority);
+}
 
 export function Board({ status, evidence }: { status: GoalStatus; evidence: EvidenceView[] }): ReactNode {
   const [editing, setEditing] = useState<{ todo?: TodoView }>();
@@ -43,7 +62,7 @@ export function Board({ status, evidence }: { status: GoalStatus; evidence: Evid
     <section className="goal-section" aria-label={text.board}>
       <header>
         <h2 className="spacer">{text.board}</h2>
-        {(query || status.todos.length > 2 * SHOWN_IN_A_LANE) && (
+        {(query || status.todos.length > 2 * SHOWN_PER_COLUMN) && (
           <Input
             type="search"
             className="board-filter"
@@ -58,16 +77,16 @@ export function Board({ status, evidence }: { status: GoalStatus; evidence: Evid
         </Button>
       </header>
       <div className="board">
-        {LANES.map((lane) => {
-          const own = todosIn(lane, found);
+        {COLUMNS.map((column) => {
+          const own = todosIn(column, found);
           return (
-            <section key={lane} className="lane" aria-label={text[lane]}>
+            <section key={column} className="lane" aria-label={text[column]}>
               <h3 className="meta">
-                {text[lane]} <span>{formatCount(own.length)}</span>
+                {text[column]} <span>{formatCount(own.length)}</span>
               </h3>
-              <Some items={own} first={SHOWN_IN_A_LANE}>
+              <ShowMore items={own} first={SHOWN_PER_COLUMN}>
                 {card}
-              </Some>
+              </ShowMore>
             </section>
           );
         })}

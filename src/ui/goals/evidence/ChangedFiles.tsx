@@ -7,12 +7,12 @@ import { attempt } from "../../app/toasts.ts";
 import { ChangeMark } from "../../changes/ChangeMark.tsx";
 import { changeNames } from "../../changes/strings.ts";
 import { Literal } from "../../kit/Literal.tsx";
-import { Some } from "../Some.tsx";
+import { ShowMore } from "../ShowMore.tsx";
 import { text } from "./strings.ts";
 
 const SHOWN_AT_FIRST = 8;
 
-/** A check can be passed by changing what it relies on, so all that the attempts changed is in plain sight. */
+/** Lists every file that the attempts changed, because an agent can pass a check by editing the files that it uses. */
 export function FilesOfGoal({ evidence }: { evidence: EvidenceView[] }): ReactNode {
   const attempts = evidence.filter(({ attempt }) => attempt !== undefined);
   if (attempts.length === 0) return null;
@@ -41,7 +41,7 @@ export function ChangedFiles({ attempts }: { attempts: EvidenceView[] }): ReactN
 
   return (
     <div className="changed-files">
-      <Some items={files} first={SHOWN_AT_FIRST}>
+      <ShowMore items={files} first={SHOWN_AT_FIRST}>
         {({ path, change }) => (
           <button key={path} type="button" onClick={() => attempt(showDiff(path))}>
             <ChangeMark change={change} />
@@ -53,7 +53,7 @@ export function ChangedFiles({ attempts }: { attempts: EvidenceView[] }): ReactN
             </span>
           </button>
         )}
-      </Some>
+      </ShowMore>
       {unlisted > 0 && <p className="meta">{text.unlisted(unlisted)}</p>}
       {unrecorded > 0 && <p className="meta">{text.unrecorded(unrecorded)}</p>}
       {files.length + unrecorded === 0 && <p className="meta">{text.noFiles}</p>}

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { EvidenceView, GoalStatus } from "../../../protocol/goals.ts";
 import { formatDateTime } from "../../i18n/format.ts";
 import { Mark } from "../marks.tsx";
-import { Some } from "../Some.tsx";
+import { ShowMore } from "../ShowMore.tsx";
 import { EvidenceDetails } from "./EvidenceDetails.tsx";
 import { outcomes, text } from "./strings.ts";
 import "./evidence.css";
@@ -16,9 +16,9 @@ export function EvidenceList({ status, evidence }: { status: GoalStatus; evidenc
         <h2>{text.evidence}</h2>
       </header>
       {evidence.length === 0 && <p className="meta">{text.none}</p>}
-      <Some items={evidence.toReversed()} first={8}>
+      <ShowMore items={evidence.toReversed()} first={8}>
         {(each) => <EvidenceRow key={each.id} evidence={each} status={status} />}
-      </Some>
+      </ShowMore>
     </section>
   );
 }

@@ -5,13 +5,13 @@ import { formatCount } from "../../i18n/format.ts";
 import { parseCount } from "../../settings/numbers.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog } from "./FormDialog.tsx";
-import { NumberField, parseSpan } from "./NumberField.tsx";
+import { NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { useTyped } from "./typed.ts";
+import { useForm } from "./typed.ts";
 
 export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(): void }): ReactNode {
   const { id: goal, budget, used, quota } = status;
-  const { typed, bind } = useTyped({
+  const { typed, bind } = useForm({
     attempts: formatCount(budget.attempts),
     tokens: formatCount(budget.tokens),
     minutes: String(budget.minutes),
@@ -21,9 +21,9 @@ export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(
   const limits = {
     attempts: parseCount(typed.attempts),
     tokens: parseCount(typed.tokens),
-    minutes: parseSpan(typed.minutes),
+    minutes: parseDuration(typed.minutes),
     slots: parseCount(typed.slots),
-    window_hours: parseSpan(typed.window_hours),
+    window_hours: parseDuration(typed.window_hours),
   };
   const usedUp = (amount: number): string => text.used(formatCount(Math.round(amount)));
   return (

@@ -4,16 +4,16 @@ import { api } from "../../api.ts";
 import { Field } from "../../kit/Field.tsx";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
-import { NumberField, parseSpan } from "./NumberField.tsx";
+import { NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { useTyped } from "./typed.ts";
+import { useForm } from "./typed.ts";
 
 export function CheckDialog({ status, onClose }: { status: GoalStatus; onClose(): void }): ReactNode {
-  const { typed, bind } = useTyped({ check: status.check ?? "", minutes: String(status.check_minutes) });
-  const check_minutes = parseSpan(typed.minutes);
+  const { typed, bind } = useForm({ check: status.check ?? "", minutes: String(status.check_minutes) });
+  const check_minutes = parseDuration(typed.minutes);
 
   function save(): Promise<unknown> {
-    // The time limit alone can be changed while an attempt is under way.
+    // An unchanged check is not sent, because during an attempt the engine accepts only a new time limit.
     const line = typed.check.trim();
     const check = line === (status.check ?? "") ? undefined : line || null;
     return api["goal/set_check"]({ goal: status.id, check, check_minutes });

@@ -23,7 +23,7 @@ export function Dependencies({ others, chosen, onChange }: DependenciesProps): R
     setQuery("");
   }
 
-  /** Otherwise Enter would save the form, without the todo that was searched for. */
+  /** Enter picks the todo that was searched for, instead of submitting the form without it. */
   function addFirst(event: KeyboardEvent): void {
     if (!wanted || !pressed(event, "Enter")) return;
     event.preventDefault();

@@ -20,7 +20,7 @@ type FormDialogProps = {
   children: ReactNode;
 };
 
-/** It closes when its work succeeds. If that fails it says why, and keeps what was typed. */
+/** A dialog that closes when `onSubmit` succeeds. If that fails it shows why, and keeps what was typed. */
 export function FormDialog({
   title,
   action,

@@ -11,9 +11,9 @@ import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
 import { showGrant } from "../actions.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
-import { isSpanOrEmpty, NumberField, parseSpan } from "./NumberField.tsx";
+import { isDurationOrEmpty, NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { itemsOf, useTyped } from "./typed.ts";
+import { itemsOf, useForm } from "./typed.ts";
 
 /** With `from`, that session gives the folder and the todos. */
 export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): void }): ReactNode {
@@ -21,7 +21,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
   const folders = useList("workspace/list").filter(({ demo }) => !demo);
   const session = getList("session/list").find(({ id }) => id === (from ?? preferences.get().session));
   const folder = folders.find(({ path }) => path === session?.workspace) ?? folders.at(-1);
-  const { typed, set, bind } = useTyped({
+  const { typed, set, bind } = useForm({
     objective: (from && session?.title) || "",
     workspace: folder?.path ?? "",
     runtime: "builtin",
@@ -38,7 +38,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
       workspace: typed.workspace,
       runtime,
       agents: agents.length > 0 ? agents : undefined,
-      check_minutes: parseSpan(typed.minutes),
+      check_minutes: parseDuration(typed.minutes),
       todos: itemsOf(typed.todos).map((line) => ({ text: line })),
     });
   }
@@ -49,7 +49,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
     showGrant(id);
   }
 
-  const valid = typed.objective.trim() !== "" && Boolean(from ?? typed.workspace) && isSpanOrEmpty(typed.minutes);
+  const valid = typed.objective.trim() !== "" && Boolean(from ?? typed.workspace) && isDurationOrEmpty(typed.minutes);
   return (
     <FormDialog title={goalText.newGoal} action={text.create} valid={valid} onSubmit={submit} onClose={onClose}>
       <Field label={text.objective} hint={from && text.fromSession}>

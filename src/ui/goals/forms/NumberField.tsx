@@ -4,8 +4,8 @@ import { parseAmount, parseCount } from "../../settings/numbers.ts";
 import { text as settingsText } from "../../settings/strings.ts";
 import { text } from "./strings.ts";
 
-/** Minutes or hours: above zero, and not always whole. */
-export function parseSpan(typed: string): number | undefined {
+/** Parses a number of minutes or hours: above zero, with decimals allowed. */
+export function parseDuration(typed: string): number | undefined {
   return parseCount(typed) ?? (parseAmount(typed) || undefined);
 }
 
@@ -13,21 +13,21 @@ type NumberFieldProps = ComponentProps<typeof Input> & {
   label: string;
   hint?: string;
   value: string;
-  /** It holds a count, and not a span of time. */
+  /** Accepts only whole numbers. */
   whole?: boolean;
 };
 
-/** It may be left empty if it has a placeholder, which says what that means. */
+/** A field for a positive number. It may be left empty if it has a placeholder, which says what empty means. */
 export function NumberField({ label, hint, whole, ...input }: NumberFieldProps): ReactNode {
-  const isFine = (whole ? parseCount : parseSpan)(input.value) || (input.placeholder && !input.value.trim());
-  const complaint = whole ? settingsText.notACount : text.notASpan;
+  const isValid = (whole ? parseCount : parseDuration)(input.value) || (input.placeholder && !input.value.trim());
+  const message = whole ? settingsText.notACount : text.notASpan;
   return (
-    <Field label={label} hint={hint} error={isFine ? undefined : complaint}>
+    <Field label={label} hint={hint} error={isValid ? undefined : message}>
       <Input inputMode={whole ? "numeric" : "decimal"} {...input} />
     </Field>
   );
 }
 
-export function isSpanOrEmpty(typed: string): boolean {
-  return typed.trim() === "" || parseSpan(typed) !== undefined;
+export function isDurationOrEmpty(typed: string): boolean {
+  return typed.trim() === "" || parseDuration(typed) !== undefined;
 }

@@ -5,9 +5,9 @@ import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { Dependencies } from "./Dependencies.tsx";
 import { FormDialog, Lines } from "./FormDialog.tsx";
-import { isSpanOrEmpty, NumberField, parseSpan } from "./NumberField.tsx";
+import { isDurationOrEmpty, NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { useTyped } from "./typed.ts";
+import { useForm } from "./typed.ts";
 
 const ANY_AGENT = "*";
 
@@ -23,7 +23,7 @@ export function TodoDialog({
 }): ReactNode {
   const goal = status.id;
   const [depends_on, setDependencies] = useState(todo?.depends_on ?? []);
-  const { typed, set, bind } = useTyped({
+  const { typed, set, bind } = useForm({
     text: todo?.text ?? "",
     check: todo?.check ?? "",
     priority: String(todo?.priority ?? 2),
@@ -32,19 +32,19 @@ export function TodoDialog({
     lasting: "",
   });
 
-  const every_minutes = parseSpan(typed.every);
+  const every_minutes = parseDuration(typed.every);
   const lacksCheck = Boolean(every_minutes ?? todo?.monitor) && !typed.check.trim();
-  const hasTimes = isSpanOrEmpty(typed.every) && (!every_minutes || isSpanOrEmpty(typed.lasting));
+  const hasTimes = isDurationOrEmpty(typed.every) && (!every_minutes || isDurationOrEmpty(typed.lasting));
 
   function save(): Promise<unknown> {
     const common = { goal, priority: Number(typed.priority) };
     const check = typed.check.trim() || undefined;
     const agent = typed.agent === ANY_AGENT ? undefined : typed.agent;
     if (!todo) {
-      const monitor = every_minutes && { every_minutes, for_minutes: parseSpan(typed.lasting) };
+      const monitor = every_minutes && { every_minutes, for_minutes: parseDuration(typed.lasting) };
       return api["todo/add"]({ ...common, ...monitor, text: typed.text, check, agent, depends_on });
     }
-    // Only what was changed: a text or a check reopens the work, and a new plan may have added dependencies meanwhile.
+    // Sends only changed fields: a text or check reopens the todo, and the agent may have added dependencies meanwhile.
     return api["todo/edit"]({
       ...common,
       todo: todo.id,

@@ -2,7 +2,7 @@ import { Scissors, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RequestView } from "../../../protocol/methods/ledgers.ts";
 import type { Rule } from "../../../protocol/records.ts";
-import { Some } from "../Fold.tsx";
+import { ShowMore } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { ruleNames, ruleReasons, text } from "./strings.ts";
 
@@ -37,17 +37,17 @@ function RuleNote({ rule, request }: { rule: Rule; request: RequestView }): Reac
         <p>{ruleReasons[rule]}</p>
         <div className="request-ids">
           {spans.length > 0 && <span className="meta">{text.leftOut}</span>}
-          <Some first={6}>
+          <ShowMore first={6}>
             {spans.map(({ from, to }) => (
               <Span key={from} from={from} to={to} />
             ))}
-          </Some>
+          </ShowMore>
           {changed.length > 0 && <span className="meta">{text.changed}</span>}
-          <Some first={8}>
+          <ShowMore first={8}>
             {changed.map((id) => (
               <IdLink key={id} id={id} />
             ))}
-          </Some>
+          </ShowMore>
         </div>
       </div>
     </div>

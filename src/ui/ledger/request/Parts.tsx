@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { RequestPart } from "../../../protocol/methods/ledgers.ts";
 import { modelMessageOf } from "../../../protocol/stored.ts";
 import { formatCompact } from "../../i18n/format.ts";
-import { Fold, Some } from "../Fold.tsx";
+import { Fold, ShowMore } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { MessageText } from "../MessageText.tsx";
 import { blocksSummary } from "../summary.ts";
@@ -11,11 +11,11 @@ import { ruleNames, text } from "./strings.ts";
 /** Messages in the form in which they were sent, a line each. */
 export function Parts({ parts, first }: { parts: RequestPart[]; first: number }): ReactNode {
   return (
-    <Some first={first}>
+    <ShowMore first={first}>
       {parts.map((part, index) => (
         <Part key={part.id ?? index} part={part} />
       ))}
-    </Some>
+    </ShowMore>
   );
 }
 

@@ -6,22 +6,29 @@ import { useAction } from "../app/calls.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
-import { useStore } from "../store.ts";
-import { draftOf } from "./draft.ts";
+import { createStore, perKey, useStore } from "../store.ts";
 import { text } from "./strings.ts";
 
 const { shape } = explainMethods["explain/ask"].input;
 const MAX_SELECTION_CHARS = shape.selection.unwrap().maxLength ?? Infinity;
 const MAX_QUESTION_CHARS = shape.question.unwrap().maxLength ?? Infinity;
 
-type AskerProps = { session: string; field: RefObject<HTMLTextAreaElement | null>; running: boolean; onAsked(): void };
+/** What the person is about to ask, kept while the pane is closed or shows another session. */
+export const draftOf = perKey(() => createStore({ selection: "", question: "" }));
 
-export function Asker({ session, field, running, onAsked }: AskerProps): ReactNode {
+type ComposerProps = {
+  session: string;
+  field: RefObject<HTMLTextAreaElement | null>;
+  running: boolean;
+  onAsked(): void;
+};
+
+export function ExplainComposer({ session, field, running, onAsked }: ComposerProps): ReactNode {
   const draft = draftOf(session);
   const { selection, question } = useStore(draft);
   const { busy, failure, run } = useAction();
-  const fault = lengthFault(selection, question);
-  const ready = (selection + question).trim() !== "" && !fault && !running && !busy;
+  const error = lengthError(selection, question);
+  const ready = (selection + question).trim() !== "" && !error && !running && !busy;
   const stop = (): Promise<void> => run(() => api["explain/stop"]({ session }));
 
   async function ask(): Promise<void> {
@@ -39,7 +46,7 @@ export function Asker({ session, field, running, onAsked }: AskerProps): ReactNo
       event.preventDefault();
       if (ready) void run(ask);
     } else if (pressed(event, "Escape")) {
-      // Here it never stops the session's own turn.
+      // Esc here stops only the explanation, never the session's own turn.
       event.preventDefault();
       if (running) void stop();
     }
@@ -48,7 +55,7 @@ export function Asker({ session, field, running, onAsked }: AskerProps): ReactNo
   return (
     <div className="explain-foot">
       {failure && <Problem failure={failure} />}
-      <output className="meta tone-failed">{fault}</output>
+      <output className="meta tone-failed">{error}</output>
       <div className="explain-asker">
         {selection && (
           <div className="explain-line">
@@ -77,7 +84,7 @@ export function Asker({ session, field, running, onAsked }: AskerProps): ReactNo
   );
 }
 
-function lengthFault(selection: string, question: string): string | undefined {
+function lengthError(selection: string, question: string): string | undefined {
   if (selection.length > MAX_SELECTION_CHARS) return text.selectionTooLong(MAX_SELECTION_CHARS);
   return question.length > MAX_QUESTION_CHARS ? text.questionTooLong(MAX_QUESTION_CHARS) : undefined;
 }

@@ -4,10 +4,10 @@ import { text } from "./strings.ts";
 
 const MORE = 50;
 
-type SomeProps<Item> = { items: Item[]; first: number; children(item: Item): ReactNode };
+type ShowMoreProps<Item> = { items: Item[]; first: number; children(item: Item): ReactNode };
 
-/** Draws only the start of a list, however long it is, and more when asked. */
-export function Some<Item>({ items, first, children }: SomeProps<Item>): ReactNode {
+/** Renders the `first` items of a list, and a button that shows more. */
+export function ShowMore<Item>({ items, first, children }: ShowMoreProps<Item>): ReactNode {
   const [limit, setLimit] = useState(first);
   return (
     <>

@@ -4,15 +4,15 @@ import { useEngineQuery } from "../../query/hooks.ts";
 import { ChangedFiles } from "./ChangedFiles.tsx";
 import { EvidenceLinks } from "./EvidenceDetails.tsx";
 
-type WorkBehindProps = { gate: GateView; todos: TodoView[]; evidence: EvidenceView[] };
+type GateWorkProps = { gate: GateView; todos: TodoView[]; evidence: EvidenceView[] };
 
-/** The attempts that a gate is about. */
-export function WorkBehind({ gate, todos, evidence }: WorkBehindProps): ReactNode {
+/** The changed files of the attempts that a gate is about, and links to the last one. */
+export function GateWork({ gate, todos, evidence }: GateWorkProps): ReactNode {
   const parents = new Map(todos.map(({ id, parent }) => [id, parent]));
   const isPartOfIt = (todo?: string): boolean =>
     todo !== undefined && (todo === gate.todo || isPartOfIt(parents.get(todo)));
   const all = evidence.filter(({ attempt }) => attempt !== undefined);
-  // A script that a yes would accept may have been written for any todo.
+  // If approving accepts a check's script, all attempts count, because any todo may have written it.
   const attempts = gate.accepts ? all : all.filter(({ todo }) => isPartOfIt(todo));
   const last = attempts.at(-1);
   if (!last) return null;
@@ -24,9 +24,9 @@ export function WorkBehind({ gate, todos, evidence }: WorkBehindProps): ReactNod
   );
 }
 
-/** The same, away from the goal's own screen. */
+/** `GateWork` for screens that have not loaded the goal. */
 export function WorkUnderReview({ gate }: { gate: GateView }): ReactNode {
   const { data: status } = useEngineQuery("goal/status", { goal: gate.goal });
   const { data: evidence } = useEngineQuery("goal/evidence", { goal: gate.goal });
-  return status && evidence && <WorkBehind gate={gate} todos={status.todos} evidence={evidence} />;
+  return status && evidence && <GateWork gate={gate} todos={status.todos} evidence={evidence} />;
 }
