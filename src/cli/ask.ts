@@ -1,5 +1,8 @@
 import { createInterface } from "node:readline/promises";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { decodeText } from "../system/text.ts";
+import { EXIT } from "./exit.ts";
 import { hasTerminal } from "./terminal.ts";
 
 const DRAIN_MS = 50;
@@ -30,4 +33,17 @@ async function discardTypeAhead(onCancel: () => void): Promise<void> {
   process.stdin.setRawMode(true).on("data", discard).resume();
   await sleep(DRAIN_MS);
   process.stdin.off("data", discard).setRawMode(false).pause();
+}
+
+/** Reads a key typed without echo, or piped in. Never an argument, since other programs can see a command line. */
+export async function readKey(name = "API key"): Promise<string> {
+  if (!process.stdin.isTTY) return (await decodeText(await buffer(process.stdin))).text.trim();
+  process.stderr.write(`${name} (hidden; Enter for none, or to keep the saved one): `);
+  // With no output, what is typed is not shown.
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  const cancel = (): never => process.exit(EXIT.interrupted);
+  const key = await lines.on("SIGINT", cancel).on("close", cancel).question("");
+  lines.off("close", cancel).close();
+  process.stderr.write("\n");
+  return key.trim();
 }

@@ -2,7 +2,7 @@ import type { BindingState, BindingView, ReceiptView } from "../protocol/capabil
 import { Failure } from "../protocol/failure.ts";
 import { isFields, parseJson } from "../system/json.ts";
 import { EXIT } from "./exit.ts";
-import { ask } from "./goal-engine.ts";
+import { callEngine } from "./goal-engine.ts";
 import { type Output, print } from "./output.ts";
 import { plural, printable } from "./terminal.ts";
 
@@ -16,7 +16,7 @@ const STATES: Record<BindingState, string> = {
 };
 
 export async function list(output: Output, goal: string): Promise<number> {
-  const bindings = await ask((api) => api["capability/bindings"]({ goal }));
+  const bindings = await callEngine((api) => api["capability/bindings"]({ goal }));
   return print(output, bindings, bindings.map(describeBinding).join("\n") || "The goal is bound to nothing.");
 }
 
@@ -27,12 +27,14 @@ export async function bind(
   ...operations: string[]
 ): Promise<number> {
   const { extension, revision } = options;
-  const binding = await ask((api) => api["capability/bind"]({ goal, capability, operations, extension, revision }));
+  const binding = await callEngine((api) =>
+    api["capability/bind"]({ goal, capability, operations, extension, revision }),
+  );
   return print(options, binding, describeBinding(binding));
 }
 
 export async function unbind(output: Output, goal: string, capability: string): Promise<number> {
-  await ask((api) => api["capability/unbind"]({ goal, capability }));
+  await callEngine((api) => api["capability/unbind"]({ goal, capability }));
   return list(output, goal);
 }
 
@@ -44,17 +46,19 @@ export async function call(
 ): Promise<number> {
   const given = parseJson(json);
   if (!isFields(given)) throw new Failure("bad_input", 'The arguments must be a JSON object, such as {"id": 1}.');
-  const result = await ask((api) => api["capability/call"]({ goal, tool, agent: options.agent, arguments: given }));
+  const result = await callEngine((api) =>
+    api["capability/call"]({ goal, tool, agent: options.agent, arguments: given }),
+  );
   print(options, result, printable(result.text));
   return result.failed ? EXIT.failed : EXIT.done;
 }
 
 export async function receipts(output: Output, goal: string, receipt?: string): Promise<number> {
   if (receipt !== undefined) {
-    const detail = await ask((api) => api["capability/receipt_detail"]({ goal, receipt }));
+    const detail = await callEngine((api) => api["capability/receipt_detail"]({ goal, receipt }));
     return print(output, { detail }, printable(detail));
   }
-  const all = await ask((api) => api["capability/receipts"]({ goal }));
+  const all = await callEngine((api) => api["capability/receipts"]({ goal }));
   return print(output, all, all.map(describeReceipt).join("\n") || "There are no receipts.");
 }
 

@@ -7,7 +7,7 @@ import {
 } from "../protocol/computer.ts";
 import { confirm } from "./ask.ts";
 import { EXIT } from "./exit.ts";
-import { ask } from "./goal-engine.ts";
+import { callEngine } from "./goal-engine.ts";
 import { type Output, print } from "./output.ts";
 import { printable, tell } from "./terminal.ts";
 
@@ -21,30 +21,30 @@ const READINESS: Record<Readiness, string> = {
 };
 
 export async function windows(output: Output): Promise<number> {
-  const open = await ask((api) => api["computer/windows"]({}));
+  const open = await callEngine((api) => api["computer/windows"]({}));
   const lines = open.map(({ application, window }) => `${JSON.stringify(application)} ${JSON.stringify(window)}`);
   return print(output, open, printable(lines.join("\n")) || "No window can be seen.");
 }
 
 export async function allow(options: AllowOptions, goal: string, application: string, window: string): Promise<number> {
   const scope = { goal, application, window, actions: options.actions, minutes: options.minutes };
-  const terms = await ask((api) => api["computer/terms"](scope));
+  const terms = await callEngine((api) => api["computer/terms"](scope));
   tell(printable(describeTerms(terms)));
   if (!options.yes && !(await confirm("Allow it?"))) {
     tell("Not allowed. To allow it without being asked, pass --yes.");
     return EXIT.needsPerson;
   }
-  await ask((api) => api["computer/allow"]({ ...scope, consent: terms.consent }));
+  await callEngine((api) => api["computer/allow"]({ ...scope, consent: terms.consent }));
   return print(options, terms, `Allowed. To take it back: longhaul capability unbind ${goal} content-ops`);
 }
 
 export async function status(output: Output): Promise<number> {
-  const drafts = await ask((api) => api["computer/drafts"]({}));
+  const drafts = await callEngine((api) => api["computer/drafts"]({}));
   return print(output, drafts, printable(drafts.map(describeDraft).join("\n")) || "No agent is using a window.");
 }
 
 export async function takeOver(output: Output, goal: string): Promise<number> {
-  await ask((api) => api["computer/take_over"]({ goal }));
+  await callEngine((api) => api["computer/take_over"]({ goal }));
   return print(output, { goal }, `The window is yours. To hand it back, see: longhaul goal gate list ${goal}`);
 }
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { ExtensionView } from "../protocol/capabilities.ts";
 import { COMPUTER } from "../protocol/computer.ts";
 import { EXIT } from "./exit.ts";
-import { ask } from "./goal-engine.ts";
+import { callEngine } from "./goal-engine.ts";
 import { type Output, print } from "./output.ts";
 import { printable } from "./terminal.ts";
 
@@ -11,13 +11,13 @@ const REVOKING = `The executor is removed. To take back the system's permission:
   Windows and Linux have no such permission, so there is nothing to take back.`;
 
 export async function list(output: Output): Promise<number> {
-  const extensions = await ask((api) => api["extension/list"]({}));
+  const extensions = await callEngine((api) => api["extension/list"]({}));
   return print(output, extensions, extensions.map(describe).join("\n") || "No extension is installed.");
 }
 
 export async function install(output: Output, given: string): Promise<number> {
   const source = given === COMPUTER ? given : resolve(given);
-  const installed = await ask((api) => api["extension/install"]({ source }));
+  const installed = await callEngine((api) => api["extension/install"]({ source }));
   const next =
     installed.state === "disabled"
       ? `No goal can use it yet. Next: longhaul extension enable ${installed.id}`
@@ -26,25 +26,25 @@ export async function install(output: Output, given: string): Promise<number> {
 }
 
 export async function enable(output: Output, extension: string): Promise<number> {
-  return show(output, await ask((api) => api["extension/enable"]({ extension })));
+  return show(output, await callEngine((api) => api["extension/enable"]({ extension })));
 }
 
 export async function disable(output: Output, extension: string): Promise<number> {
-  return show(output, await ask((api) => api["extension/disable"]({ extension })));
+  return show(output, await callEngine((api) => api["extension/disable"]({ extension })));
 }
 
 export async function doctor(output: Output, extension: string): Promise<number> {
-  const examined = await ask((api) => api["extension/doctor"]({ extension }));
+  const examined = await callEngine((api) => api["extension/doctor"]({ extension }));
   show(output, examined);
   return examined.problem ? EXIT.failed : EXIT.done;
 }
 
 export async function rollback(output: Output, extension: string, revision?: string): Promise<number> {
-  return show(output, await ask((api) => api["extension/rollback"]({ extension, revision })));
+  return show(output, await callEngine((api) => api["extension/rollback"]({ extension, revision })));
 }
 
 export async function uninstall(output: Output, extension: string): Promise<number> {
-  await ask((api) => api["extension/uninstall"]({ extension }));
+  await callEngine((api) => api["extension/uninstall"]({ extension }));
   return print(output, { removed: extension }, extension === COMPUTER ? REVOKING : "Removed.");
 }
 

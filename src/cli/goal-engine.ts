@@ -9,18 +9,18 @@ import { runningEndpoint } from "../server/endpoint.ts";
 import { homeFolder } from "../system/home.ts";
 
 type Options = {
-  /** Lets other commands in while this one hosts the engine. */
+  /** While this command hosts the engine, it serves other commands too. */
   serves?: boolean;
   /** The work can safely begin again if the engine goes away under it. */
   repeatable?: boolean;
-  /** False for work that means nothing unless an engine outlasts it. */
+  /** If false, fails when no engine is running instead of hosting one. */
   hosts?: boolean;
-  /** Hangs up on an engine in another process. */
+  /** Closes the connection to an engine in another process. */
   signal?: AbortSignal;
 };
 
-/** Another command that hosts the engine for a moment serves nobody, so we wait for it. */
-const PATIENCE_MS = 30_000;
+/** Another command may be hosting the engine briefly without serving it. This is how long to wait for it to end. */
+const WAIT_FOR_ENGINE_MS = 30_000;
 const LOST = Symbol("lost");
 
 /** Runs `work` against the engine that is running, or else against one hosted here until the work is done. */
@@ -29,7 +29,7 @@ export async function withEngine<Result>(
   options: Options = {},
 ): Promise<Result> {
   const home = homeFolder();
-  for (let giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(10 + 50 * Math.random())) {
+  for (let giveUpAt = Date.now() + WAIT_FOR_ENGINE_MS; Date.now() < giveUpAt; await sleep(10 + 50 * Math.random())) {
     // The file can be withdrawn while it is being read.
     const endpoint = await runningEndpoint(home).catch(() => undefined);
     if (endpoint) {
@@ -37,7 +37,7 @@ export async function withEngine<Result>(
       if (result !== LOST) return result;
       if (!options.repeatable)
         throw new Failure("unavailable", "Longhaul closed before it answered. See whether this took effect.");
-      giveUpAt = Date.now() + PATIENCE_MS;
+      giveUpAt = Date.now() + WAIT_FOR_ENGINE_MS;
     } else if (options.hosts === false) {
       throw new Failure("unavailable", "Longhaul is not running. Ask the user to open it, or to run: longhaul serve");
     } else {
@@ -48,8 +48,8 @@ export async function withEngine<Result>(
   throw new Failure("unavailable", `Another Longhaul holds ${home} and does not answer. Close it, and try again.`);
 }
 
-/** One call, which is never sent twice. */
-export function ask<Result>(call: (api: Api) => Promise<Result>): Promise<Result> {
+/** Makes one call to the engine, and does not retry it. */
+export function callEngine<Result>(call: (api: Api) => Promise<Result>): Promise<Result> {
   return withEngine(({ api }) => call(api));
 }
 

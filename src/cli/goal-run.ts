@@ -20,7 +20,7 @@ import { tell } from "./terminal.ts";
 type Options = { yes?: boolean; json?: boolean; network?: Grant["network"] };
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-/** A wait that ends sooner than this is sat out. */
+/** If the goal waits for less than this, the command waits with it instead of exiting. */
 const SHORT_WAIT_MS = 5 * 60_000;
 
 export function run(options: Options, goal: string): Promise<number> {
@@ -33,12 +33,12 @@ export function run(options: Options, goal: string): Promise<number> {
     await warnOfOtherModel();
     const progress = follow(connection, goal, options);
     await api["goal/start"]({ goal });
-    // The first signal stops the attempt in good order. A second does not wait: the journal can bear it.
+    // The first signal stops the attempt cleanly. A second exits at once, which the journal recovers from.
     stop = () => {
       stop = () => process.exit(EXIT.interrupted);
       api["goal/stop"]({ goal }).catch(() => stop());
     };
-    await progress.untilRest(await api["goal/status"]({ goal }));
+    await progress.untilIdle(await api["goal/status"]({ goal }));
     return conclude(api, await api["goal/status"]({ goal }), options);
   }
 
@@ -88,8 +88,8 @@ function follow(
   { subscribe }: Connection,
   id: string,
   { json }: Options,
-): { untilRest(now: GoalSummary): Promise<void> } {
-  let onRest: (() => void) | undefined;
+): { untilIdle(now: GoalSummary): Promise<void> } {
+  let onIdle: (() => void) | undefined;
   let latest: GoalSummary | undefined;
   let isGone = false;
 
@@ -100,19 +100,19 @@ function follow(
     }
     if (event.type === "goal" && event.goal.id === id) latest = event.goal;
     isGone ||= event.type === "goal_removed" && event.id === id;
-    if (isGone || (latest && isAtRest(latest))) onRest?.();
+    if (isGone || (latest && isIdle(latest))) onIdle?.();
   });
 
   return {
-    untilRest: (now) =>
+    untilIdle: (now) =>
       new Promise((resolve) => {
-        onRest = resolve;
-        if (isAtRest(latest ?? now)) resolve();
+        onIdle = resolve;
+        if (isIdle(latest ?? now)) resolve();
       }),
   };
 }
 
-function isAtRest({ state, next }: GoalSummary): boolean {
+function isIdle({ state, next }: GoalSummary): boolean {
   if (state === "running") return false;
   // An attached agent can work only while there is an engine for it to call.
   if (state === "waiting" && !next.run && next.hold === "attached") return false;

@@ -1,8 +1,8 @@
 let isSmall = false;
 
 /**
- * A run mostly waits, so V8's growing nursery and its middle compiler buy it no speed, and cost 30 MB.
- * Not for start-up: a changed flag makes V8 reject the code caches that start-up relies on.
+ * A run mostly waits, so V8's growing young generation and its Maglev compiler gain it no speed, and cost 30 MB. Call
+ * this after start-up: a changed flag makes V8 reject the code caches that start-up relies on.
  */
 export function keepHeapSmall(): void {
   if (isSmall) return;

@@ -20,7 +20,8 @@ const program = new Command("longhaul")
   .showHelpAfterError("See longhaul --help. Put -- before text that starts with a dash.")
   .exitOverride();
 
-// It counts only alone. Commander would take it from anywhere, as from `policy check node --version`.
+// `--version` counts only as the sole argument. Commander would take it from anywhere, as from `policy check node
+// --version`.
 if (process.argv.slice(2).length <= 1) program.version(manifest.version);
 
 function wholeNumber(text: string): number {
@@ -230,7 +231,7 @@ program
   .description("check the model, shell, sandbox and runtimes, and say how to mend each")
   .action(action(async () => (await import("./doctor.ts")).doctor));
 
-// A reader that has seen enough, such as `head`, is no fault.
+// A broken pipe, as when `head` has read enough, is not an error.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error) => {
     if (systemCode(error) !== "EPIPE") process.exitCode = EXIT.failed;

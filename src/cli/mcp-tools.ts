@@ -9,7 +9,7 @@ import type { Api, InputOf } from "../protocol/methods.ts";
 type Tool<Shape extends z.ZodRawShape> = {
   description: string;
   input: Shape;
-  /** It may wait long, so it must not be what holds the home folder meanwhile. */
+  /** The call may wait for a long time, so it needs a running engine and must not host one itself. */
   waits?: true;
   run(api: Api, args: z.infer<z.ZodObject<Shape>> & InputOf<"work/status">, computerUse: boolean): Promise<string>;
 };

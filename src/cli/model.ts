@@ -3,15 +3,15 @@ import { PRESETS, presetAt } from "../control/profiles/presets.ts";
 import { probeAndReport, reportOn } from "../control/profiles/report.ts";
 import type { Config, Profile } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { freeName, isSameModel, missedPlan, routeOf, twinAmong } from "../protocol/profiles.ts";
+import type { ProfileReport } from "../protocol/profiles.ts";
+import { CAPABILITIES, freeName, isSameModel, missedPlan, routeOf, twinAmong } from "../protocol/profiles.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { hasKey } from "../system/keys.ts";
 import { checkedProfile, deleteProfile, profileNamed, requireProfile, saveProfile } from "../system/profiles.ts";
 import { chosenName, environmentModel, modelKeyName, noModel } from "../system/settings.ts";
+import { readKey } from "./ask.ts";
 import { EXIT } from "./exit.ts";
-import { readKey } from "./key.ts";
-import { describeProfile } from "./model-report.ts";
 import { printable } from "./terminal.ts";
 
 const TERMS =
@@ -101,4 +101,42 @@ function warnIfOutranked(): void {
   if (process.env.LONGHAUL_BASE_URL || process.env.LONGHAUL_MODEL) {
     console.log("No saved model is used while LONGHAUL_BASE_URL or LONGHAUL_MODEL is set.");
   }
+}
+
+const KEY_PLACES = { saved: "saved for this address", environment: "LONGHAUL_API_KEY", none: "none" };
+
+function describeProfile(report: ProfileReport): string {
+  const { probe, stated } = report;
+  const found = probe?.capabilities ?? {};
+  const limits = stated?.limits;
+  const servedBy = probe?.served_by ?? report.model;
+  const rows = {
+    profile: report.name,
+    route: `${report.route} (${report.provider ?? "no preset"}, Chat Completions)`,
+    model: servedBy === report.model ? report.model : `${report.model}, answering as ${servedBy}`,
+    key: KEY_PLACES[report.credential],
+    health: healthOf(report),
+    ...Object.fromEntries(CAPABILITIES.map((name) => [name, yesOrNo(found[name])])),
+    limits: limits
+      ? `${limits.context} tokens of context, ${limits.output} of output, as of ${stated.as_of}`
+      : "unknown",
+    models: (probe?.models ?? stated?.models)?.join(", ") ?? "unknown",
+  };
+  return Object.entries(rows)
+    .map(([name, value]) => name.padEnd(11) + value)
+    .join("\n");
+}
+
+function yesOrNo(value: boolean | undefined): string {
+  if (value === undefined) return "unknown";
+  return value ? "yes" : "no";
+}
+
+function healthOf({ probe, verified }: ProfileReport): string {
+  if (!probe) return verified ? "taken as verified" : "unknown until you add --probe";
+  const { health } = probe;
+  const when = new Date(probe.at).toISOString();
+  if (health.ok) return `answered in ${health.ms} ms at ${when}`;
+  const until = health.retry_at ? `, until ${new Date(health.retry_at).toISOString()}` : "";
+  return `failed (${health.code}) at ${when}${until}`;
 }

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { realWorkspace } from "../agent/ledger/sessions.ts";
-import { WINDOW_IS_OPEN } from "../desktop/launch.ts";
+import { WINDOW_IS_OPEN } from "../desktop/channels.ts";
 import { reportOf } from "../protocol/failure.ts";
 import { runningEndpoint } from "../server/endpoint.ts";
 import { homeFolder } from "../system/home.ts";
@@ -36,7 +36,7 @@ async function runWindow({ workspace, demo }: OpenOptions): Promise<number> {
   const args = [packagePath("dist", "desktop.js"), ...(demo ? ["--demo"] : [])];
   const electron = spawn(await electronPath(), args, { env });
   let opened = false;
-  let complaints = "";
+  let stderr = "";
   electron.stdout.on("data", (chunk: Buffer) => {
     if (opened || !chunk.includes(WINDOW_IS_OPEN)) return;
     opened = true;
@@ -44,12 +44,12 @@ async function runWindow({ workspace, demo }: OpenOptions): Promise<number> {
     addWorkspace(workspace).catch((error: unknown) => tell(reportOf(error).message));
   });
   electron.stderr.on("data", (chunk: Buffer) => {
-    if (!opened) complaints += chunk;
+    if (!opened) stderr += chunk;
   });
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.once(signal, () => electron.kill(signal));
 
   const [status] = await once(electron, "close");
-  if (!opened && !electron.killed) throw new Error(`Electron cannot run here (${oneLine(complaints, 300) || status})`);
+  if (!opened && !electron.killed) throw new Error(`Electron cannot run here (${oneLine(stderr, 300) || status})`);
   return status === 0 ? EXIT.done : EXIT.failed;
 }
 

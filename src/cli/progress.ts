@@ -25,7 +25,7 @@ export function createProgress(): (event: SessionEvent) => void {
     tell(text);
   }
 
-  /** Says what is being waited for, unless something else happens soon. */
+  /** Prints what is being waited for after a delay, unless the next call to this comes first. */
   function ifSlow(text?: string): void {
     clearTimeout(slowTimer);
     if (text) slowTimer = setTimeout(() => row(styled("dim", `  … ${text}`)), SLOW_MS).unref();

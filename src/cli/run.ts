@@ -14,11 +14,10 @@ import type { RuntimeKind } from "../protocol/runtimes.ts";
 import type { Summary } from "../protocol/summary.ts";
 import { homeFolder } from "../system/home.ts";
 import { loadSettings } from "../system/settings.ts";
-import { createClosing } from "./closing.ts";
 import { EXIT, exitStatusOf } from "./exit.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { createProgress, describeEnd } from "./progress.ts";
-import { describeSummary } from "./summary.ts";
+import { createSummaryCollector, describeSummary } from "./summary.ts";
 import { hasTerminal, tell } from "./terminal.ts";
 
 type Options = {
@@ -51,7 +50,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
 
   const show = options.json ? printJson : createProgress();
-  const closing = createClosing();
+  const closing = createSummaryCollector();
   const session: Session = await openSession({
     workspace,
     id: await chosenSession(workspace, options),
@@ -100,7 +99,7 @@ function readImage(path: string): Buffer {
   }
 }
 
-/** Nothing, for a new session on the built-in runtime. */
+/** The id of the session to open. Undefined for a new session on the built-in runtime. */
 async function chosenSession(workspace: string, { runtime, ...options }: Options): Promise<string | undefined> {
   const scope = { workspace, home: homeFolder() };
   const id = options.continue ? latestSession(scope) : options.session;
@@ -128,7 +127,7 @@ async function acceptsPlan(): Promise<boolean> {
   return (await import("./ask.ts")).confirm("\nAccept this plan and go on, with the turn allowed?");
 }
 
-/** The first signal stops the turn in good order. A second does not wait: the ledgers can bear it. */
+/** The first signal stops the turn cleanly. A second exits at once, which the ledgers recover from. */
 function stopOnSignals(): AbortSignal {
   const interrupter = new AbortController();
   for (const signal of STOP_SIGNALS) {

@@ -1,6 +1,5 @@
 import { installRuntime } from "../control/managed/install.ts";
-import { probeRuntime } from "../control/managed/probe.ts";
-import { PROGRAMS } from "../control/managed/programs.ts";
+import { PROGRAMS, probeRuntime } from "../control/managed/probe.ts";
 import { type InstallProgress, MANAGED_KINDS, type ManagedKind } from "../protocol/managed.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";

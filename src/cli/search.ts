@@ -1,8 +1,8 @@
 import { saveSearch, searchBaseUrl } from "../agent/web/search-settings.ts";
 import { SEARCH_NAMES } from "../protocol/web.ts";
 import { homeFolder } from "../system/home.ts";
+import { readKey } from "./ask.ts";
 import { EXIT } from "./exit.ts";
-import { readKey } from "./key.ts";
 
 export async function set({ url }: { url?: string }, service: string): Promise<number> {
   const web = await saveSearch(homeFolder(), service, url, await readKey());

@@ -27,7 +27,7 @@ export async function list(options: Options): Promise<number> {
   }
   const roots = new Set(sessions.map(({ root }) => root.path));
   const groups = [...roots].map((path) => describeGroup(path, sessions));
-  console.log([groups.join("\n\n") || `No sessions in ${scope.workspace}.`, ...describeStrays(scope)].join("\n\n"));
+  console.log([groups.join("\n\n") || `No sessions in ${scope.workspace}.`, ...describeOrphans(scope)].join("\n\n"));
   return EXIT.done;
 }
 
@@ -47,12 +47,12 @@ function describeGroup(path: string, all: FoundSession[]): string {
 }
 
 /** A folder of the same name that is gone may well be this one, moved from another disk. */
-function describeStrays(scope: Scope): string[] {
-  const strays = straySessions(scope).filter(({ workspace }) => basename(workspace) === basename(scope.workspace));
-  return [...new Set(strays.map(({ workspace }) => workspace))].map((gone) =>
+function describeOrphans(scope: Scope): string[] {
+  const orphans = straySessions(scope).filter(({ workspace }) => basename(workspace) === basename(scope.workspace));
+  return [...new Set(orphans.map(({ workspace }) => workspace))].map((gone) =>
     [
       printable(`${gone} is gone. To bring one of its sessions here: longhaul sessions adopt ID`),
-      ...strays.filter(({ workspace }) => workspace === gone).map(({ folder }) => rowOf(readMeta(folder))),
+      ...orphans.filter(({ workspace }) => workspace === gone).map(({ folder }) => rowOf(readMeta(folder))),
     ].join("\n"),
   );
 }

@@ -1,6 +1,12 @@
-import { type FileChange, GAP_CAUSES } from "../protocol/changes.ts";
+import type { Session } from "../agent/session.ts";
+import { summarize } from "../agent/summary/summary.ts";
+import type { FileChange, TurnChanges } from "../protocol/changes.ts";
+import { GAP_CAUSES } from "../protocol/changes.ts";
+import type { SessionEvent } from "../protocol/events.ts";
 import { describeReason } from "../protocol/policy.ts";
+import type { Message, Trace } from "../protocol/records.ts";
 import type { FailedCommand, Need, Summary } from "../protocol/summary.ts";
+import { isOpen } from "../protocol/tasks.ts";
 import { describeRepositoryChange } from "./repository.ts";
 import { oneLine, plural, styled } from "./terminal.ts";
 
@@ -57,4 +63,25 @@ function warnOf(run: FailedCommand): string {
     ? `it never saw their last run end: ${oneLine(run.command, WIDTH)}`
     : `their last run failed: ${describeRun(run)}`;
   return styled(["bold", "red"], `The model says that the tests pass, but ${truth}`);
+}
+
+/** Collects a run's records, for its closing summary. */
+export function createSummaryCollector(): { watch(event: SessionEvent): void; summary(session: Session): Summary } {
+  const messages: Message[] = [];
+  const traces: Trace[] = [];
+  const changes: TurnChanges[] = [];
+  return {
+    watch(event) {
+      if (event.type === "message") messages.push(event.message);
+      if (event.type === "trace") traces.push(event.trace);
+      if (event.type === "changes") changes.push(event.changes);
+    },
+    summary(session) {
+      const openTasks = session
+        .tasks()
+        .filter(isOpen)
+        .map(({ id, text }) => ({ id: String(id), text }));
+      return summarize({ folder: session.folder, messages, traces, changes, openTasks });
+    },
+  };
 }

@@ -31,7 +31,7 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Asked of the descriptors, since merely touching `process.stdin` costs start-up time. */
+/** Checks the file descriptors, since merely touching `process.stdin` costs start-up time. */
 export function hasTerminal(): boolean {
   return isatty(0) && isatty(2);
 }

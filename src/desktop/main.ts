@@ -4,7 +4,7 @@ import { startEngine } from "../engine/engine.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import { serveEngine } from "../server/server.ts";
 import { homeFolder } from "../system/home.ts";
-import { WINDOW_IS_OPEN } from "./launch.ts";
+import { WINDOW_IS_OPEN } from "./channels.ts";
 import { openShell } from "./shell.ts";
 import { registerScheme } from "./window.ts";
 
@@ -27,7 +27,7 @@ async function run(): Promise<void> {
   app.on("activate", show);
   app.on("second-instance", (_, args) => {
     show();
-    if (args.includes("--demo")) startDemo().catch(complain);
+    if (args.includes("--demo")) startDemo().catch(showError);
   });
   app.on("before-quit", (quitting) => quitting.preventDefault());
   app.once("before-quit", () => {
@@ -37,13 +37,13 @@ async function run(): Promise<void> {
   console.log(WINDOW_IS_OPEN);
 }
 
-function complain(error: unknown): void {
+function showError(error: unknown): void {
   dialog.showErrorBox("Longhaul", reportOf(error).message);
 }
 
 function giveUp(error: unknown): void {
   console.error(reportOf(error).message);
-  complain(error);
+  showError(error);
   app.exit(1);
 }
 

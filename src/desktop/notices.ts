@@ -4,15 +4,17 @@ import type { GoalSummary } from "../protocol/goals.ts";
 import type { Language } from "../protocol/language.ts";
 import { createNoticer, NOTICE_WORDS, type Notice, type Subject } from "../protocol/notices.ts";
 
-type Surroundings = {
+type NotifierOptions = {
   goals: GoalSummary[];
   language(): Language;
-  isInSight(subject: Subject): boolean;
+  isVisible(subject: Subject): boolean;
   show(subject: Subject): void;
 };
 
-/** Its result hears each event, and tells the person once of each request or result that is out of their sight. */
-export function createNotifier({ goals, language, isInSight, show }: Surroundings): (event: EngineEvent) => void {
+/**
+ * Returns an event listener that shows one notification for each request or result that the person is not looking at.
+ */
+export function createNotifier({ goals, language, isVisible, show }: NotifierOptions): (event: EngineEvent) => void {
   const noticeOf = createNoticer(goals);
   const sessionTitles = new Map<string, string>();
   // A notification that nothing refers to is collected, and its click is lost.
@@ -35,6 +37,6 @@ export function createNotifier({ goals, language, isInSight, show }: Surrounding
     if (event.type === "session") sessionTitles.set(event.summary.id, event.summary.title);
     if (event.type === "need_settled") withdraw(event.id);
     const notice = noticeOf(event);
-    if (notice && !isInSight(notice.subject)) notify(notice);
+    if (notice && !isVisible(notice.subject)) notify(notice);
   };
 }

@@ -26,7 +26,7 @@ export async function openShell(engine: Engine, { demo }: { demo: boolean }): Pr
   let language = languageOf("system", app.getLocale());
   let applied = "";
   const goals = await api["goal/list"]({}).catch(() => []);
-  const notify = createNotifier({ goals, language: () => language, isInSight, show: showSubject });
+  const notify = createNotifier({ goals, language: () => language, isVisible, show: showSubject });
   engine.link(notify);
 
   function tell(event: ClientEvent): void {
@@ -63,7 +63,7 @@ export async function openShell(engine: Engine, { demo }: { demo: boolean }): Pr
   }
 
   /** The sidebar shows how each goal stands, whatever else is in view. */
-  function isInSight(subject: Subject): boolean {
+  function isVisible(subject: Subject): boolean {
     const isAtWindow = !window.isDestroyed() && window.isVisible() && window.isFocused();
     return isAtWindow && ("goal" in subject || subject.session === link.viewing());
   }

@@ -1,6 +1,6 @@
 import type { Goals } from "../control/goals/goals.ts";
 import { charge } from "../control/goals/kernel/books.ts";
-import { isOutOfTokens } from "../control/ingress/budget.ts";
+import { isOutOfTokens } from "../control/ingress/session.ts";
 import type { Trace } from "../protocol/records.ts";
 import { sessionId } from "./sessions/catalog.ts";
 import type { Sessions } from "./sessions/sessions.ts";

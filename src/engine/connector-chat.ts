@@ -1,5 +1,5 @@
 import { ledgerPath } from "../agent/ledger/ledger.ts";
-import type { Chat, ChatAnswer } from "../control/ingress/chat.ts";
+import type { Chat, ChatAnswer } from "../control/goals/chat.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import type { InboxRecord, Message, Trace } from "../protocol/records.ts";
 import { callsOf } from "../protocol/stored.ts";

@@ -1,4 +1,4 @@
-import type { Ask, Desk } from "../control/connectors/context.ts";
+import type { PendingRequest, Requests } from "../control/connectors/context.ts";
 import { agentOf } from "../control/goals/bindings.ts";
 import type { Goals } from "../control/goals/goals.ts";
 import { goalOf, openGates } from "../control/goals/kernel/store.ts";
@@ -14,7 +14,7 @@ const LONGEST_ASK = 5000;
 const MOST_CHOICES = 10;
 
 /** The "Needs you" list for the cards. A press goes through the same handlers as a click in the window. */
-export function createDesk(core: Core, { store }: Goals): Desk {
+export function createDesk(core: Core, { store }: Goals): Requests {
   const handlers = gateHandlers(core);
 
   function needWith(id: string): Need | undefined {
@@ -23,7 +23,7 @@ export function createDesk(core: Core, { store }: Goals): Desk {
   }
 
   return {
-    asksOf(id, agent) {
+    pendingFor(id, agent) {
       const goal = goalOf(store, id);
       const handle = agentOf(goal, agent).session;
       const session = handle && sessionId(goal.workspace, handle);
@@ -46,18 +46,18 @@ export function createDesk(core: Core, { store }: Goals): Desk {
   };
 }
 
-function askOf(need: Need): Ask {
+function askOf(need: Need): PendingRequest {
   const ask = need.kind === "approval" ? approvalOf(need) : questionOf(need);
   if (ask.text.length <= LONGEST_ASK) return ask;
   return { ...ask, title: "Too long for a card: decide it in Longhaul", choices: [], takesWords: false };
 }
 
-function approvalOf({ id, request }: Need & { kind: "approval" }): Ask {
+function approvalOf({ id, request }: Need & { kind: "approval" }): PendingRequest {
   const choices = [request.covers_turn ? "Allow this turn" : "Allow once", "Deny"];
   return { id, title: "The agent needs approval", text: describeCall(request), choices, takesWords: false };
 }
 
-function questionOf({ id, question: { question, options }, gate }: Need & { kind: "question" }): Ask {
+function questionOf({ id, question: { question, options }, gate }: Need & { kind: "question" }): PendingRequest {
   const takesWords = !gate || gate.kind === "question";
   const title = takesWords ? "The agent asks (reply to answer in words)" : "The goal needs a decision";
   // A button's label may be cut short.

@@ -4,8 +4,8 @@ import { addApp, appView, checkScopes, listChats, removeApp } from "../control/c
 import { acceptMaterial, checkMaterials, materialOf, materialView } from "../control/connectors/materials.ts";
 import { postProgress } from "../control/connectors/progress.ts";
 import { appOf, connectionOf, IN_ORDER, openConnectorStore } from "../control/connectors/store.ts";
-import { connectionView, isBound, letterOf, receiptOf } from "../control/connectors/views.ts";
-import { cancel, resolveDeadLetter } from "../control/ingress/letters.ts";
+import { connectionView, eventViewOf, isBound, receiptOf } from "../control/connectors/views.ts";
+import { cancel, resolveDeadLetter } from "../control/ingress/dead-letters.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import { chargeLarkTurns } from "./connector-budget.ts";
 import { createDesk } from "./connector-desk.ts";
@@ -18,13 +18,13 @@ export type RunningConnectors = { handlers: ConnectorHandlers; goLive(): void; c
 export async function openConnectors(core: Core, path: string): Promise<RunningConnectors> {
   const goals = await core.goals.open();
   const store = await openConnectorStore(path);
-  const hub = createHub({ store, goals, desk: createDesk(core, goals), publish: core.bus.publish });
+  const hub = createHub({ store, goals, requests: createDesk(core, goals), publish: core.bus.publish });
   for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
   const unsubscribe = core.bus.subscribe((event) => hear(hub, event));
   const stopCharging = chargeLarkTurns(core, goals);
   return {
     handlers: { ...appHandlers(hub, core.bus), ...connectionHandlers(hub), ...materialHandlers(hub) },
-    goLive: hub.goLive,
+    goLive: hub.activate,
     close() {
       unsubscribe();
       stopCharging();
@@ -57,7 +57,7 @@ function appHandlers(hub: Hub, { publish }: Core["bus"]): Handlers<"lark/"> {
       publish({ type: "lark_app", app: idOf(app) });
       return appView(hub, idOf(app));
     },
-    "lark/pair": ({ app }) => hub.lineOf(idOf(app)).pair(),
+    "lark/pair": ({ app }) => hub.clientOf(idOf(app)).pair(),
     "lark/chats": ({ app }) => listChats(hub, idOf(app)),
     "lark/remove": ({ app }) => removeApp(hub, idOf(app)),
   };
@@ -96,7 +96,7 @@ function connectionHandlers(hub: Hub): Handlers<"connector/"> {
     },
     "connector/letters"({ connection, which, limit }) {
       const { id } = connectionOf(store, connection);
-      return store.events.all(`connection = ? AND status = ? ${IN_ORDER} LIMIT ?`, id, which, limit).map(letterOf);
+      return store.events.all(`connection = ? AND status = ? ${IN_ORDER} LIMIT ?`, id, which, limit).map(eventViewOf);
     },
     "connector/cancel": ({ event }) => cancel(hub, event),
     "connector/resolve": ({ event, action }) => resolveDeadLetter(hub, event, action),

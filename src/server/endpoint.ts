@@ -13,7 +13,7 @@ function endpointPath(home: string): string {
   return join(home, "engine", "endpoint.json");
 }
 
-/** Gives the function that takes it down. */
+/** Writes the endpoint's file, and returns the function that removes it. */
 export function publishEndpoint(home: string, endpoint: Endpoint): () => void {
   writeJsonFile(endpointPath(home), endpoint);
   return () => rmSync(endpointPath(home), { force: true });

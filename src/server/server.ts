@@ -1,14 +1,16 @@
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server } from "node:http";
+import type { IncomingMessage, Server } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import type { HttpBindings } from "@hono/node-server";
+import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { WebSocketServer } from "ws";
 import type { Engine } from "../engine/engine.ts";
 import { Failure, systemCode } from "../protocol/failure.ts";
 import { MAX_FRAME_BYTES } from "../protocol/socket-client.ts";
 import { publishEndpoint } from "./endpoint.ts";
-import { isFromHere, newSecret, sameSecret } from "./guard.ts";
 import { pageFile } from "./page.ts";
 import { socketServer } from "./socket.ts";
 
@@ -78,4 +80,18 @@ async function listen(server: Server, port: number): Promise<number> {
     throw new Failure("unavailable", `Port ${port} is in use. Choose another, or leave out --port.`);
   });
   return (server.address() as AddressInfo).port;
+}
+
+function newSecret(): string {
+  return randomBytes(24).toString("base64url");
+}
+
+function sameSecret(given: string | undefined, secret: string): boolean {
+  return timingSafeEqual(hash("sha256", given ?? "", "buffer"), hash("sha256", secret, "buffer"));
+}
+
+/** Any web page can reach loopback: by a name of its own that points here (Host), or from its own origin (Origin). */
+function isFromHere({ headers: { host = "", origin }, socket }: IncomingMessage): boolean {
+  const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${socket.localPort}`).host);
+  return hosts.includes(host) && (origin === undefined || origin === `http://${host}`);
 }

@@ -13,7 +13,10 @@ const REMEMBERED_CHARS = 8000;
 const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
 const BAD_FRAME = 1007;
 
-/** Its result serves one client. A call that is sent again, on any socket, gets its first answer and is not run twice. */
+/**
+ * Returns the function that serves one client. A call that is sent again, on any socket, gets its first answer and is
+ * not run twice.
+ */
 export function socketServer(engine: Engine): (socket: WebSocket) => void {
   const answers = new Map<string, Promise<string>>();
 

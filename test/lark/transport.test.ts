@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { createApi } from "../../src/control/connectors/lark/api.ts";
 import { createJoiner, decodeFrame, emptyFrame, encodeFrame } from "../../src/control/connectors/lark/frame.ts";
 import { type Listener, stayConnected } from "../../src/control/connectors/lark/socket.ts";
-import { wordsOf } from "../../src/control/connectors/lark/text.ts";
+import { messageText } from "../../src/control/connectors/lark/text.ts";
 import { APP, startLark } from "../support/lark.ts";
 
 async function start(secret = APP.secret) {
@@ -78,8 +78,8 @@ test("a post is read with or without its locale, and a picture is no text", () =
     ],
   };
   for (const content of [post, { en_us: post }])
-    expect(wordsOf("post", JSON.stringify(content))).toBe("T\n@_user_1x (y)\n[img, not shown]");
-  expect([wordsOf("image", "{}"), wordsOf("text", "{")]).toEqual([undefined, undefined]);
+    expect(messageText("post", JSON.stringify(content))).toBe("T\n@_user_1x (y)\n[img, not shown]");
+  expect([messageText("image", "{}"), messageText("text", "{")]).toEqual([undefined, undefined]);
 });
 
 test("it pings as the SDK does, outlives garbage, and has a failed event pushed again", async () => {

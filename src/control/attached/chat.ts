@@ -1,5 +1,5 @@
 import { Failure } from "../../protocol/failure.ts";
-import type { Chat } from "../ingress/chat.ts";
+import type { Chat } from "../goals/chat.ts";
 import type { Line } from "./line.ts";
 
 /** A connector's way to an attached agent: the same queue as the window's. */

@@ -5,8 +5,10 @@ import type { CheckedInputOf } from "../../protocol/methods.ts";
 import { consentOf } from "../computer/consent.ts";
 import type { Context } from "../goals/context.ts";
 import type { Goal } from "../goals/kernel/records.ts";
-import { changeGoal, goalOf, type Store } from "../goals/kernel/store.ts";
-import { extensionOf, isInstalled, listExtensions, type Revision, stateOf } from "./registry.ts";
+import type { Store } from "../goals/kernel/store.ts";
+import { changeGoal, goalOf } from "../goals/kernel/store.ts";
+import type { Revision } from "./registry.ts";
+import { extensionOf, isInstalled, listExtensions, stateOf } from "./registry.ts";
 
 type Request = CheckedInputOf<"capability/bind">;
 
@@ -28,7 +30,7 @@ export async function bind({ home, store }: Context, request: Request): Promise<
   return { ...binding, state: "ready" };
 }
 
-/** Computer use is no candidate: it is allowed on terms of its own. */
+/** The extension that provides a capability. Computer use is excluded, since it needs the person's separate consent. */
 async function providerFor(home: string, { capability, extension }: Request): Promise<Revision> {
   const ready = (await listExtensions(home)).filter((one) => stateOf(one) === "ready").map(({ current }) => current);
   const candidates = ready
@@ -75,3 +77,6 @@ export function bindingViews(context: Context, id: string): Promise<BindingView[
   });
   return Promise.all(views);
 }
+
+/** One agent's use of one binding. */
+export type BindingUse = { context: Context; goal: string; agent: string; binding: Binding };

@@ -1,7 +1,7 @@
 import { isFields } from "../../system/json.ts";
 
 /** JSON in which the order of an object's fields makes no difference. */
-export function canonical(value: unknown): string {
+export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_key, inner) =>
     isFields(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
   );

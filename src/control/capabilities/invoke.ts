@@ -8,10 +8,10 @@ import type { Context } from "../goals/context.ts";
 import { admit, askOutcome, openReceipt, updateReceipt } from "../goals/kernel/receipts.ts";
 import type { Receipt } from "../goals/kernel/records.ts";
 import type { Store } from "../goals/kernel/store.ts";
-import { canonical } from "./canonical.ts";
+import { canonicalJson } from "./canonical.ts";
 import type { Operation, Readback } from "./manifest.ts";
 
-export type Call = {
+export type OperationCall = {
   goal: string;
   agent: string;
   binding: Binding;
@@ -23,24 +23,31 @@ export type Call = {
 
 type Answer = { text: string; failed: boolean };
 
-/** JSON-RPC's codes for a request that was turned away before it ran. */
-const TURNED_AWAY = /^MCP error -3260[012]:/;
+/** JSON-RPC's codes for a request that was rejected before it ran. */
+const REJECTED_UNRUN = /^MCP error -3260[012]:/;
 
 const OUTCOME_UNKNOWN =
   "It is unknown whether this took effect, and the user has been asked. Do not repeat it. End your turn now.";
 
-export async function read({ connection, operation, args, signal }: Call): Promise<Answer> {
+export async function read({ connection, operation, args, signal }: OperationCall): Promise<Answer> {
   const result = await connection.call(operation.tool, args, signal);
   return { text: connection.mask(textOf(result)), failed: result.isError ?? false };
 }
 
-/** Admit, journal the intent, send, read back, and leave a receipt. Whatever cannot be shown either way is asked about. */
-export async function write({ store, announce }: Context, call: Call, readback: Readback): Promise<ToolResult> {
+/**
+ * Records the intent, sends the write, reads it back and stores a receipt. If the outcome is unclear, the person is
+ * asked.
+ */
+export async function write(
+  { store, announce }: Context,
+  call: OperationCall,
+  readback: Readback,
+): Promise<ToolResult> {
   const { goal, agent, binding, operation, args } = call;
   if (!["string", "number", "boolean"].includes(typeof args[readback.contains])) {
     throw new Failure("bad_input", `Give "${readback.contains}", since the write is confirmed by it.`);
   }
-  const digest = sha256(canonical([binding.capability, operation.id, args]));
+  const digest = sha256(canonicalJson([binding.capability, operation.id, args]));
   const latest = (): Receipt | undefined =>
     store.receipts.first("goal = ? AND todo = ? AND call = ? ORDER BY rowid DESC", goal, todo, digest);
   const { todo } = admit(store, goal, agent);
@@ -70,8 +77,11 @@ export async function write({ store, announce }: Context, call: Call, readback: 
   return { text: `${answer.text}\nConfirmed by reading back (receipt ${receipt.id}).` };
 }
 
-/** Only a later write of the goal makes the same call a new one. A readback that merely fails never does. */
-async function isUndone(store: Store, earlier: Receipt, call: Call, readback: Readback): Promise<boolean> {
+/**
+ * Whether a later write of the goal has undone this one, so that it may be sent again. A failed readback does not
+ * count.
+ */
+async function isUndone(store: Store, earlier: Receipt, call: OperationCall, readback: Readback): Promise<boolean> {
   const writes = store.receipts.all("goal = ? ORDER BY rowid", earlier.goal);
   const last = writes.findLast(({ extension, status }) => extension === earlier.extension && status !== "failed");
   if (earlier.reconciled || last?.id === earlier.id) return false;
@@ -87,12 +97,12 @@ type Sent = { note: string } & (
 /** Its gate was withdrawn with no answer, so the person is asked again. */
 const NOT_REPEATED: Sent = { note: "It was not sent, because the outcome of the same call before is still unknown." };
 
-async function send(call: Call, readback: Readback): Promise<Sent> {
+async function send(call: OperationCall, readback: Readback): Promise<Sent> {
   try {
     const answer = await read(call).catch((error: unknown) => {
       const { message } = reportOf(error);
       // Silence, a broken connection or a fault inside the server says nothing of the outcome.
-      if (TURNED_AWAY.test(message)) return { text: message, failed: true };
+      if (REJECTED_UNRUN.test(message)) return { text: message, failed: true };
       throw error;
     });
     const { confirmed, text } = await check(call, readback);
@@ -104,7 +114,7 @@ async function send(call: Call, readback: Readback): Promise<Sent> {
   }
 }
 
-async function check(call: Call, readback: Readback): Promise<Answer & { confirmed: boolean }> {
+async function check(call: OperationCall, readback: Readback): Promise<Answer & { confirmed: boolean }> {
   const args = Object.fromEntries(Object.entries(readback.arguments).map(([name, from]) => [name, call.args[from]]));
   const { text, failed } = await read({ ...call, args, operation: { ...call.operation, tool: readback.tool } });
   const sign = String(call.args[readback.contains]);

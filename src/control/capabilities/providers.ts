@@ -1,31 +1,32 @@
 import type { Connection } from "../../agent/mcp/connection.ts";
 import type { Binding } from "../../protocol/capabilities.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { extensionOf, type Revision, revisionFolder, saveExtension, stateOf } from "./registry.ts";
+import type { Revision } from "./registry.ts";
+import { extensionOf, revisionFolder, saveExtension, stateOf } from "./registry.ts";
 import { openRevision, refuseChangedTools } from "./revision.ts";
 
-type Pin = Pick<Binding, "extension" | "revision">;
+type PinnedRevision = Pick<Binding, "extension" | "revision">;
 
 /** The extensions' running servers. One starts on its first use, and only at a ready revision. */
 export type Providers = {
-  /** The one that all goals share, with its tools checked afresh. */
-  shared(pin: Pin): Promise<Connection>;
-  /** One for the caller alone, who closes it. */
-  own(pin: Pin): Promise<Connection>;
+  /** The connection that all goals share, with its tools checked again. */
+  shared(pin: PinnedRevision): Promise<Connection>;
+  /** A connection for the caller alone, who closes it. */
+  own(pin: PinnedRevision): Promise<Connection>;
   /** Ends one extension's servers, or all. */
   end(extension?: string): Promise<void>;
 };
 
 export function createProviders(home: string, onFailed: () => void): Providers {
-  const running = new Map<Connection, Pin & { isShared: boolean }>();
+  const running = new Map<Connection, PinnedRevision & { isShared: boolean }>();
 
-  async function readyRevision(pin: Pin): Promise<Revision> {
+  async function readyRevision(pin: PinnedRevision): Promise<Revision> {
     const extension = await extensionOf(home, pin.extension);
     if (stateOf(extension) === "ready" && extension.current.id === pin.revision) return extension.current;
     throw new Failure("refused", `"${pin.extension}" is no longer ready at revision ${pin.revision}. Tell the user.`);
   }
 
-  function sharedNow({ revision }: Pin): Connection | undefined {
+  function sharedNow({ revision }: PinnedRevision): Connection | undefined {
     for (const [connection, use] of running) {
       if (!connection.isOpen()) running.delete(connection);
       else if (use.isShared && use.revision === revision) return connection;
@@ -33,7 +34,7 @@ export function createProviders(home: string, onFailed: () => void): Providers {
     return undefined;
   }
 
-  async function connect(pin: Pin, isShared: boolean): Promise<Connection> {
+  async function connect(pin: PinnedRevision, isShared: boolean): Promise<Connection> {
     const revision = await readyRevision(pin);
     const kept = (): Connection | undefined => (isShared ? sharedNow(pin) : undefined);
     let connection = kept();
@@ -56,7 +57,7 @@ export function createProviders(home: string, onFailed: () => void): Providers {
     }
   }
 
-  async function markFailed(pin: Pin, problem: string): Promise<void> {
+  async function markFailed(pin: PinnedRevision, problem: string): Promise<void> {
     const extension = await extensionOf(home, pin.extension);
     if (extension.current.id === pin.revision) saveExtension(home, { ...extension, problem });
     onFailed();
@@ -72,3 +73,7 @@ export function createProviders(home: string, onFailed: () => void): Providers {
     },
   };
 }
+
+// Installs, enables, checks and removes extensions. The caller runs one of these at a time.
+
+export type ExtensionHost = { home: string; providers: Providers };

@@ -9,7 +9,7 @@ import { COMPUTER } from "../../protocol/computer.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { fieldsOf } from "../../system/json.ts";
 import { readJsonFile } from "../../system/json-file.ts";
-import { canonical } from "./canonical.ts";
+import { canonicalJson } from "./canonical.ts";
 import { MANIFEST, type Manifest, manifestSchema } from "./manifest.ts";
 import { type Revision, type ToolSchema, toolSchema } from "./registry.ts";
 
@@ -36,7 +36,7 @@ export async function copyPackage(source: string, folder: string): Promise<void>
 }
 
 /** Starts the package's server once, to learn its tools. */
-export async function reviseFrom(folder: string): Promise<Revision> {
+export async function createRevision(folder: string): Promise<Revision> {
   const manifest = await readJsonFile(join(folder, MANIFEST), manifestSchema);
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
   const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
@@ -55,7 +55,7 @@ export async function openRevision(folder: string, revision: Revision): Promise<
 
 export async function refuseChangedTools(connection: Connection, revision: Revision): Promise<void> {
   const tools = await toolsOf(connection, revision.manifest);
-  if (canonical(tools) !== canonical(revision.tools)) throw changed(revision, "tools");
+  if (canonicalJson(tools) !== canonicalJson(revision.tools)) throw changed(revision, "tools");
 }
 
 function changed({ manifest, id }: Revision, what: string): Failure {
@@ -76,7 +76,7 @@ async function toolsOf(connection: Connection, { id }: Manifest): Promise<ToolSc
 }
 
 async function digestOf(folder: string, { manifest, tools, files }: Omit<Revision, "id">): Promise<string> {
-  const digest = createHash("sha256").update(canonical([manifest, tools, files]));
+  const digest = createHash("sha256").update(canonicalJson([manifest, tools, files]));
   for (const file of files) {
     const bytes = await readFile(join(folder, file)).catch(() => undefined);
     digest.update(`${bytes?.length}:`).update(bytes ?? "");

@@ -1,24 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
 import { definitionOf } from "../../agent/mcp/tools.ts";
-import { asks, READ } from "../../agent/policy/effects.ts";
-import { defineTool, type Tool } from "../../agent/tools/tool.ts";
-import type { Binding } from "../../protocol/capabilities.ts";
+import { asks, isRead, READ } from "../../agent/policy/effects.ts";
+import { createTemporary } from "../../agent/shell/temporary.ts";
+import type { Tool } from "../../agent/tools/tool.ts";
+import { defineTool } from "../../agent/tools/tool.ts";
+import type { CallResult } from "../../protocol/capabilities.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { describeIssues } from "../../protocol/issues.ts";
+import { loadConfig } from "../../system/config.ts";
 import type { Drafts } from "../computer/drafts.ts";
 import { draftTools } from "../computer/tools.ts";
 import type { Context } from "../goals/context.ts";
 import { admit } from "../goals/kernel/receipts.ts";
 import { goalOf } from "../goals/kernel/store.ts";
+import type { BindingUse } from "./bindings.ts";
 import { bindingOf, bindingState } from "./bindings.ts";
 import { read, write } from "./invoke.ts";
 import type { Operation } from "./manifest.ts";
 import type { Providers } from "./providers.ts";
-import { extensionOf, type ToolSchema } from "./registry.ts";
+import type { ToolSchema } from "./registry.ts";
+import { extensionOf } from "./registry.ts";
 
 export type Capabilities = { home: string; providers: Providers; drafts: Drafts };
-
-/** One agent's use of one binding. */
-export type Use = { context: Context; goal: string; agent: string; binding: Binding };
 
 /** The one source of a goal's tools, whatever the runtime. It starts no server. */
 export async function boundTools(
@@ -44,7 +47,7 @@ export async function boundTools(
   return (await Promise.all(sets)).flat();
 }
 
-function toolOf(providers: Providers, use: Use, operation: Operation, schema: ToolSchema): Tool {
+function toolOf(providers: Providers, use: BindingUse, operation: Operation, schema: ToolSchema): Tool {
   const { context, goal, agent, binding } = use;
   const readback = operation.effect === "write" ? operation.readback : undefined;
   return defineTool({
@@ -64,7 +67,7 @@ function toolOf(providers: Providers, use: Use, operation: Operation, schema: To
 }
 
 /** A turn keeps its list of tools, so each call looks again at whether the person still allows it. */
-function whileBound({ context, goal, binding }: Use, tool: Tool): Tool {
+function whileBound({ context, goal, binding }: BindingUse, tool: Tool): Tool {
   return {
     ...tool,
     run(args, toolContext) {
@@ -73,4 +76,27 @@ function whileBound({ context, goal, binding }: Use, tool: Tool): Tool {
       throw new Failure("refused", `The user has changed or withdrawn "${binding.capability}". Do without it.`);
     },
   };
+}
+
+type OutsideCall = { goal: string; tool: string; arguments: object; mayWrite: boolean; signal: AbortSignal };
+
+/** Runs one of a goal's tools for a caller outside Longhaul's loop: an attached host, or the person. */
+export async function callFromOutside({ home, store }: Context, tools: Tool[], call: OutsideCall): Promise<CallResult> {
+  const tool = tools.find(({ name }) => name === call.tool);
+  if (!tool) {
+    const names = tools.map(({ name }) => name).join(", ") || "none";
+    throw new Failure("not_found", `The goal has no tool "${call.tool}" now. It has: ${names}.`);
+  }
+  const { data: args, error } = tool.input.safeParse(call.arguments);
+  if (error) throw new Failure("bad_input", `Invalid arguments for ${tool.name}: ${describeIssues(error)}.`);
+
+  const { workspace } = goalOf(store, call.goal);
+  const config = await loadConfig(home);
+  const temporary = createTemporary({ home });
+  const context = { home, workspace, temporary, config, signal: call.signal, callId: "", trace() {}, seen: new Map() };
+  if (![await tool.effect(args, context)].flat().every(isRead) && !call.mayWrite) {
+    throw new Failure("refused", "Only the agent itself can make this call, while it works on a todo.");
+  }
+  const { text, failed = false } = await tool.run(args, context);
+  return { text, failed };
 }

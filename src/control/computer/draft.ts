@@ -5,10 +5,10 @@ import { Failure } from "../../protocol/failure.ts";
 import type { Providers } from "../capabilities/providers.ts";
 import type { Claim } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
-import { type Opening, openLog } from "./log.ts";
+import { type DraftStart, openLog } from "./log.ts";
 import { type Action, type Report, report } from "./messages.ts";
 import { askExecutor } from "./terms.ts";
-import { describeObservation, REFUSALS } from "./words.ts";
+import { describeObservation, REFUSALS } from "./texts.ts";
 
 /** One attempt's use of one window, with an executor of its own. */
 export type Draft = {
@@ -20,22 +20,22 @@ export type Draft = {
   act(tool: "fill" | "tick", action: Action, signal: AbortSignal): Promise<ToolResult>;
   /** Ends it, and opens a gate. */
   handOver(why: Handover): Promise<void>;
-  /** Ends it with no gate, unless an action was on its way. */
+  /** Ends it without a gate, unless an action was still in flight. */
   revoke(): Promise<void>;
   /** The turn is over: reads the whole draft back, and closes the receipt. */
   finish(claim: Claim["kind"]): Promise<void>;
 };
 
-type Parts = Opening & { scope: DraftScope; providers: Providers; onChange(): void };
+type DraftOptions = DraftStart & { scope: DraftScope; providers: Providers; onChange(): void };
 
 const OVER = { text: "The draft has stopped, and the window is the user's now. End your turn.", failed: true };
 
-export function startDraft(parts: Parts): Draft {
-  const { use, scope, providers, onChange } = parts;
+export function startDraft(options: DraftOptions): Draft {
+  const { use, scope, providers, onChange } = options;
   const target = { application: scope.application, window: scope.window };
   const { workspace } = goalOf(use.context.store, use.goal);
-  const who = { goal: use.goal, agent: use.agent, workspace, handle: parts.attempt.turn.session };
-  const log = openLog(parts);
+  const who = { goal: use.goal, agent: use.agent, workspace, handle: options.attempt.turn.session };
+  const log = openLog(options);
   const over = new AbortController();
   const deadline = setTimeout(() => void handOver("minutes"), scope.minutes * 60_000).unref();
   let executor: Promise<Connection | undefined> | undefined;
@@ -70,7 +70,7 @@ export function startDraft(parts: Parts): Draft {
     if (!(await executor)?.isOpen()) await handOver("disconnected");
     if (action && log.actions() >= scope.actions) await handOver("actions");
     if (over.signal.aborted) return OVER;
-    if (action) log.intend(action);
+    if (action) log.recordIntent(action);
     const answer = await ask(tool, action ?? target, signal);
     if (over.signal.aborted) return OVER;
     if (answer && answer.effect !== "unknown") return resultOf(answer, action !== undefined);
@@ -92,7 +92,7 @@ export function startDraft(parts: Parts): Draft {
     return { text, failed: effect === "differs" };
   }
 
-  async function alone(tool: string, action: Action | undefined, signal: AbortSignal): Promise<ToolResult> {
+  async function exclusiveStep(tool: string, action: Action | undefined, signal: AbortSignal): Promise<ToolResult> {
     if (isCalling) throw new Failure("refused", "Make one call at a time, and wait for its observation.");
     isCalling = true;
     return step(tool, action, signal).finally(() => {
@@ -101,11 +101,11 @@ export function startDraft(parts: Parts): Draft {
   }
 
   return {
-    attempt: parts.attempt.key,
+    attempt: options.attempt.key,
     view: () => ({ ...who, application: scope.application, actions: log.actions(), limit: scope.actions }),
     isOver: () => over.signal.aborted,
-    observe: (signal) => alone("observe", undefined, signal),
-    act: alone,
+    observe: (signal) => exclusiveStep("observe", undefined, signal),
+    act: exclusiveStep,
     handOver,
     revoke: () => end(log.revoke),
     async finish(claim) {

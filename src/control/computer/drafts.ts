@@ -1,16 +1,16 @@
 import type { DraftScope } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { sha256 } from "../../system/hash.ts";
+import type { BindingUse } from "../capabilities/bindings.ts";
 import type { Providers } from "../capabilities/providers.ts";
-import type { Use } from "../capabilities/tools.ts";
 import { admit } from "../goals/kernel/receipts.ts";
 import { openAttempt, type Store } from "../goals/kernel/store.ts";
 import { type Draft, startDraft } from "./draft.ts";
-import { refuseWhereAnApiServes } from "./terms.ts";
+import { refuseIfApiExists } from "./terms.ts";
 
 /** The drafts in progress. An attempt has one at most, from its first call until its turn ends. */
 export type Drafts = {
-  of(use: Use): Promise<Draft>;
+  of(use: BindingUse): Promise<Draft>;
   ofGoal(goal: string): Draft | undefined;
   all(): Draft[];
 };
@@ -25,7 +25,7 @@ export function createDrafts(providers: Providers, onChange: () => void): Drafts
     async of(use) {
       const { context, goal, agent, binding } = use;
       const scope = binding.draft as DraftScope;
-      await refuseWhereAnApiServes(context, goal, scope.application);
+      await refuseIfApiExists(context, goal, scope.application);
       const attempt = admit(context.store, goal, agent);
       const begun = byGoal.get(goal);
       if (begun?.attempt === attempt.key && !begun.isOver()) return begun;

@@ -1,26 +1,26 @@
 import type { DraftFacts, Handover, StopReason } from "../../protocol/computer.ts";
-import type { Use } from "../capabilities/tools.ts";
+import type { BindingUse } from "../capabilities/bindings.ts";
 import { type Admitted, askOutcome, holdAttempt, openReceipt, updateReceipt } from "../goals/kernel/receipts.ts";
 import type { Receipt } from "../goals/kernel/records.ts";
 import type { Action, Observation, Report } from "./messages.ts";
-import { HANDOVERS } from "./words.ts";
+import { HANDOVERS } from "./texts.ts";
 
-/** Keeps a draft's receipt such that it is true if Longhaul dies at any moment. */
-export type Log = {
-  /** Those that were sent to the application. */
+/** Writes a draft's receipt ahead of each action, so that it is accurate even if Longhaul crashes. */
+export type DraftLog = {
+  /** How many actions were sent to the application. */
   actions(): number;
-  intend(action: Action): void;
+  recordIntent(action: Action): void;
   note(report: Report): void;
   handOver(why: Handover): void;
   revoke(): void;
-  /** Only once all that was set has been read back. */
+  /** Call this only once all that was set has been read back. */
   close(reason: StopReason): void;
 };
 
 /** `target` is absent if the window was not free. */
-export type Opening = { use: Use; attempt: Admitted; target?: string };
+export type DraftStart = { use: BindingUse; attempt: Admitted; target?: string };
 
-export function openLog({ use: { context, goal, binding }, attempt, target }: Opening): Log {
+export function openLog({ use: { context, goal, binding }, attempt, target }: DraftStart): DraftLog {
   const { store, announce } = context;
   const facts: DraftFacts = { stop_reason: "failed", actions: 0, screen_reached: false, draft_present: false };
   const opening = { operation: "draft", status: "failed", target, draft: facts, detail: "" } as const;
@@ -33,7 +33,7 @@ export function openLog({ use: { context, goal, binding }, attempt, target }: Op
     receipt = updateReceipt(store, receipt, { status, draft: facts, detail: `${receipt.detail}${line}\n` });
   }
 
-  /** An action that was still on its way outranks any other reason for stopping. */
+  /** If an action was still in flight, the person is asked about its outcome, whatever the reason for stopping. */
   function stop(why?: Handover): void {
     const isUnknown = receipt.status === "pending";
     write(isUnknown ? "No answer came." : `Stopped: ${why ?? "revoked"}`);
@@ -44,7 +44,7 @@ export function openLog({ use: { context, goal, binding }, attempt, target }: Op
 
   return {
     actions: () => facts.actions,
-    intend(action) {
+    recordIntent(action) {
       const name = seen?.controls.find(({ id }) => id === action.element)?.name ?? action.element;
       const value = "text" in action ? action.text : action.checked;
       write(`Set ${JSON.stringify(name)} to ${JSON.stringify(value)}`, "pending");

@@ -4,8 +4,8 @@ import { textOf } from "../../agent/mcp/tools.ts";
 import { COMPUTER, CONTENT_OPS, type DraftScope, type DraftTerms, type Readiness } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { bindingOf, setBinding } from "../capabilities/bindings.ts";
+import type { ExtensionHost } from "../capabilities/providers.ts";
 import { extensionOf, isInstalled, listExtensions, stateOf } from "../capabilities/registry.ts";
-import type { Capabilities } from "../capabilities/tools.ts";
 import type { Context } from "../goals/context.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import { consentOf, destinationsOf } from "./consent.ts";
@@ -13,7 +13,7 @@ import { type Desktop, desktop } from "./messages.ts";
 import { OPERATIONS } from "./package.ts";
 
 /** The executor runs only for as long as this takes. */
-export async function surveyDesktop({ home, providers }: Capabilities): Promise<Desktop> {
+export async function readDesktop({ home, providers }: ExtensionHost): Promise<Desktop> {
   const connection = await providers.own({ extension: COMPUTER, revision: await readyRevision(home) });
   return askExecutor(connection, "windows", {}, desktop).finally(connection.close);
 }
@@ -31,14 +31,14 @@ export async function askExecutor<Answer>(
 }
 
 export async function termsOf(
-  capabilities: Capabilities,
+  host: ExtensionHost,
   context: Context,
   id: string,
   scope: DraftScope,
 ): Promise<DraftTerms> {
   const goal = goalOf(context.store, id);
-  await refuseWhereAnApiServes(context, id, scope.application);
-  const seen = await surveyDesktop(capabilities);
+  await refuseIfApiExists(context, id, scope.application);
+  const seen = await readDesktop(host);
   return {
     ...scope,
     objective: goal.objective,
@@ -51,7 +51,7 @@ export async function termsOf(
 
 export async function allow(context: Context, id: string, scope: DraftScope, consent: string): Promise<void> {
   const revision = await readyRevision(context.home);
-  await refuseWhereAnApiServes(context, id, scope.application);
+  await refuseIfApiExists(context, id, scope.application);
   if (consent !== (await consentOf(context, goalOf(context.store, id), scope, revision))) {
     throw new Failure("stale_file", "The terms have changed since they were shown. Look at them again.");
   }
@@ -60,7 +60,7 @@ export async function allow(context: Context, id: string, scope: DraftScope, con
   setBinding(context.store, id, CONTENT_OPS, binding);
 }
 
-export async function refuseWhereAnApiServes({ home, store }: Context, id: string, application: string): Promise<void> {
+export async function refuseIfApiExists({ home, store }: Context, id: string, application: string): Promise<void> {
   const bound = bindingOf(goalOf(store, id), CONTENT_OPS);
   if (bound && !bound.draft) {
     throw new Failure("refused", `The goal has ${CONTENT_OPS} from "${bound.extension}", and an API is preferred.`);

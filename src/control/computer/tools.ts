@@ -2,13 +2,13 @@ import * as z from "zod";
 import { asks, READ } from "../../agent/policy/effects.ts";
 import { defineTool, type Tool } from "../../agent/tools/tool.ts";
 import { CONTENT_OPS } from "../../protocol/computer.ts";
-import type { Use } from "../capabilities/tools.ts";
+import type { BindingUse } from "../capabilities/bindings.ts";
 import { admit } from "../goals/kernel/receipts.ts";
 import type { Drafts } from "./drafts.ts";
 import { type Action, fillInput, tickInput } from "./messages.ts";
 
 /** The model never names the window: the binding does. */
-export function draftTools(drafts: Drafts, use: Use): Tool[] {
+export function draftTools(drafts: Drafts, use: BindingUse): Tool[] {
   function acting(name: "fill" | "tick", input: z.ZodType<Action>, description: string): Tool {
     return defineTool({
       name: `${CONTENT_OPS}__${name}`,

@@ -11,34 +11,37 @@ export type PressOutcome = { accepted: boolean; words: string; card?: Card };
 
 const SETTLED = "This no longer waits.";
 
-/** One step towards a card for each thing that waits, and none for anything else. False if there was nothing to do. */
-export async function tendCards(context: Context, id: string): Promise<boolean> {
-  const { store, desk, deciding } = context;
+/**
+ * Sends one missing card or closes one outdated card, so that each pending request has one. False if there was nothing
+ * to do.
+ */
+export async function syncCards(context: Context, id: string): Promise<boolean> {
+  const { store, requests, deciding } = context;
   const connection = connectionOf(store, id);
   const { notices } = context.connectorOf(connection);
   if (!notices) return false;
-  const asks = desk.asksOf(connection.goal, connection.agent);
+  const pending = requests.pendingFor(connection.goal, connection.agent);
   const shown = store.cards.all("connection = ?", id);
 
-  const fresh = asks.find((ask) => !shown.some((card) => card.ask === ask.id && card.message));
+  const fresh = pending.find((ask) => !shown.some((card) => card.ask === ask.id && card.message));
   if (fresh) {
-    const { id: ask, ...face } = fresh;
-    const card = { ...face, ask, connection: id, key: sha256(id + ask).slice(0, 32) };
+    const { id: ask, ...content } = fresh;
+    const card = { ...content, ask, connection: id, key: sha256(id + ask).slice(0, 32) };
     store.cards.put(card);
     const message = await notices.show(card);
     if (store.cards.first("key = ?", card.key)) store.cards.put({ ...card, message });
     return true;
   }
 
-  const stale = shown.find((card) => !deciding.has(card.key) && !asks.some((ask) => ask.id === card.ask));
+  const stale = shown.find((card) => !deciding.has(card.key) && !pending.some((ask) => ask.id === card.ask));
   if (!stale) return false;
-  if (stale.message) await notices.replace(stale.message, closed(stale, SETTLED)).catch(unlessForGood);
+  if (stale.message) await notices.replace(stale.message, closed(stale, SETTLED)).catch(ignorePermanent);
   store.cards.remove("key = ?", stale.key);
   return true;
 }
 
 /** A card that cannot be changed any more is harmless, since a press on it decides nothing. */
-function unlessForGood(error: unknown): void {
+function ignorePermanent(error: unknown): void {
   if (!(error instanceof ProviderError) || error.retryAt) throw error;
 }
 
@@ -50,7 +53,7 @@ export async function press(
   context: Context,
   { app, card: key, choice, message, person }: Press,
 ): Promise<PressOutcome> {
-  const { store, desk, deciding } = context;
+  const { store, requests, deciding } = context;
   const card = store.cards.first("key = ?", key);
   const connection = card && connectionOf(store, card.connection);
   const label = card?.choices[choice];
@@ -63,7 +66,7 @@ export async function press(
     return { accepted: false, words: "Only the owner and listed approvers can decide this." };
   }
   deciding.add(key);
-  const accepted = await desk.decide(card.ask, choice).finally(() => deciding.delete(key));
+  const accepted = await requests.decide(card.ask, choice).finally(() => deciding.delete(key));
   store.cards.remove("key = ?", key);
   const words = accepted ? `Decided: ${label}` : SETTLED;
   return { accepted, words, card: closed(card, words) };

@@ -4,8 +4,8 @@ import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
 import { agentOf } from "../goals/bindings.ts";
 import { goalOf } from "../goals/kernel/store.ts";
-import { bury } from "../ingress/capture.ts";
-import { cancel } from "../ingress/letters.ts";
+import { deadLetter } from "../ingress/capture.ts";
+import { cancel } from "../ingress/dead-letters.ts";
 import { boundAgent, canBeSteered } from "../ingress/session.ts";
 import type { Hub } from "./hub.ts";
 import { checkScopes, refuseUnknownChat } from "./lark/apps.ts";
@@ -29,7 +29,7 @@ export async function attach(hub: Hub, input: Input<"connector/attach">): Promis
   const { id: app, owner } = appOf(store, appId);
   if (!owner) throw new Failure("refused", "The app has no owner yet, so nobody would be heard. Pair it first.");
   const source =
-    given.kind === "chat" ? given : { ...given, document: await documentId(hub.lineOf(app).api, given.document) };
+    given.kind === "chat" ? given : { ...given, document: await documentId(hub.clientOf(app).api, given.document) };
   await checkScopes(hub, app);
 
   const cursor = Date.now() - catch_up_minutes * 60_000;
@@ -73,13 +73,13 @@ export function rebind(hub: Hub, { connection: id, queued }: Input<"connector/re
     changeConnection(store, id, (connection) => ({ session: boundAgent(hub.goals, connection).session }));
     if (queued === "keep") return;
     const waiting = store.events.all(`${PENDING} AND stage = 'captured' AND mode = 'session_queue'`, id);
-    for (const { key } of waiting) bury(store, key, "session_replaced");
+    for (const { key } of waiting) deadLetter(store, key, "session_replaced");
   });
   hub.changed(id);
 }
 
 async function refuseUnknownSource(hub: Hub, { app: id, source }: Connection): Promise<void> {
-  const { api } = hub.lineOf(id);
+  const { api } = hub.clientOf(id);
   if (source.kind === "comments") return tryComments(api, source.document);
   const app = appOf(hub.store, id);
   await refuseUnknownChat(hub, app, source.chat);

@@ -3,20 +3,20 @@ import type { Card, Connector } from "./contract.ts";
 import type { Connection, Store } from "./store.ts";
 
 /** An approval, question or gate that waits for a person. */
-export type Ask = Omit<Card, "key"> & { id: string; takesWords: boolean };
+export type PendingRequest = Omit<Card, "key"> & { id: string; takesWords: boolean };
 
 /** The "Needs you" list, as one agent's connection sees it. */
-export type Desk = {
-  asksOf(goal: string, agent: string): Ask[];
-  /** A choice's index, or words. False if it no longer waits. */
+export type Requests = {
+  pendingFor(goal: string, agent: string): PendingRequest[];
+  /** Answers with a choice's index, or with free text. False if the request no longer waits. */
   decide(ask: string, answer: number | string): Promise<boolean>;
 };
 
-/** What the steps of the lifecycle share. */
+/** What the steps that capture, deliver and answer an event share. */
 export type Context = {
   store: Store;
   goals: Goals;
-  desk: Desk;
+  requests: Requests;
   connectorOf(connection: Connection): Connector;
   /** Learns whether the goal's documents have newer revisions. */
   checkMaterials(goal: string): Promise<void>;

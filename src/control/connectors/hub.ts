@@ -1,23 +1,23 @@
 import type { ConnectorNews } from "../../protocol/connectors.ts";
 import type { Goals } from "../goals/goals.ts";
 import { projectReplyDue } from "../ingress/urgency.ts";
-import type { Context, Desk } from "./context.ts";
+import type { Requests } from "./context.ts";
 import { chatConnector } from "./lark/chat.ts";
+import { type AppClient, type LarkContext, openAppClient } from "./lark/client.ts";
 import { commentConnector } from "./lark/comments.ts";
-import { type Line, openLine } from "./lark/line.ts";
 import { checkMaterials } from "./materials.ts";
 import { appOf, type Store } from "./store.ts";
 import { connectionView, isBound } from "./views.ts";
 import { startWorker, type Worker } from "./worker.ts";
 
-/** All that runs for the connections: a line for each app, and a worker for each connection. */
-export type Hub = Context & {
+/** Runs the connections: a Lark client for each app, and a worker for each connection. */
+export type Hub = LarkContext & {
   closing: AbortSignal;
-  lineOf(app: string): Line;
+
   workerOf(connection: string): Worker | undefined;
-  /** Until this is called nothing is delivered or sent, since a command that hosts the engine is about to end. */
-  goLive(): void;
-  /** Sets a stored connection going, if the hub is live. */
+  /** Nothing is delivered or sent until this is called. A command that hosts the engine only briefly never calls it. */
+  activate(): void;
+  /** Starts a stored connection, if the hub is active. */
   start(connection: string, app: string): void;
   /** Stops a connection, and deletes it with its events. */
   remove(connection: string): Promise<void>;
@@ -26,20 +26,20 @@ export type Hub = Context & {
   close(): Promise<void>;
 };
 
-type Parts = { store: Store; goals: Goals; desk: Desk; publish(news: ConnectorNews): void };
+type HubOptions = { store: Store; goals: Goals; requests: Requests; publish(news: ConnectorNews): void };
 
 /** A burst of changes is one event for the front ends. */
 const NEWS_DELAY_MS = 20;
 
-export function createHub({ publish, ...parts }: Parts): Hub {
+export function createHub({ publish, ...parts }: HubOptions): Hub {
   const { store, goals } = parts;
   const closer = new AbortController();
-  const lines = new Map<string, Line>();
+  const clients = new Map<string, AppClient>();
   const workers = new Map<string, Worker>();
-  const untold = new Map<string, NodeJS.Timeout>();
+  const newsTimers = new Map<string, NodeJS.Timeout>();
   let isLive = false;
 
-  function lineOf(app: string): Line {
+  function clientOf(app: string): AppClient {
     closer.signal.throwIfAborted();
     const hooks = {
       announce: (type: "lark_app" | "lark_paired") => publish({ type, app }),
@@ -47,24 +47,24 @@ export function createHub({ publish, ...parts }: Parts): Hub {
       catchUp: (id: string) => workers.get(id)?.catchUp(),
       isCaughtUp: (id: string) => workers.get(id)?.isCaughtUp() ?? false,
     };
-    const line = lines.get(app) ?? openLine(hub, app, hooks);
-    lines.set(app, line);
-    return line;
+    const client = clients.get(app) ?? openAppClient(hub, app, hooks);
+    clients.set(app, client);
+    return client;
   }
 
   function tell(id: string): void {
-    untold.delete(id);
+    newsTimers.delete(id);
     if (isBound(hub, id)) publish({ type: "connector", connection: connectionView(hub, id) });
   }
 
   const hub: Hub = {
     ...parts,
-    lineOf,
+    clientOf,
     closing: closer.signal,
     deciding: new Set(),
     workerOf: (id) => workers.get(id),
     connectorOf({ app, source }) {
-      const [{ api }, stored] = [lineOf(app), appOf(store, app)];
+      const [{ api }, stored] = [clientOf(app), appOf(store, app)];
       return source.kind === "chat"
         ? chatConnector(api, stored, source)
         : commentConnector(api, stored, source.document);
@@ -74,10 +74,10 @@ export function createHub({ publish, ...parts }: Parts): Hub {
       if (!goal) return;
       projectReplyDue(store, goals, goal);
       workers.get(id)?.wake();
-      if (!untold.has(id)) untold.set(id, setTimeout(tell, NEWS_DELAY_MS, id));
+      if (!newsTimers.has(id)) newsTimers.set(id, setTimeout(tell, NEWS_DELAY_MS, id));
     },
     checkMaterials: (goal) => checkMaterials(hub, goal),
-    goLive() {
+    activate() {
       if (isLive || closer.signal.aborted) return;
       isLive = true;
       for (const { id, app } of store.connections.all("true")) hub.start(id, app);
@@ -85,8 +85,8 @@ export function createHub({ publish, ...parts }: Parts): Hub {
     start(id, app) {
       if (!isLive) return;
       workers.set(id, startWorker(hub, id));
-      if (lineOf(app).state().connected) workers.get(id)?.catchUp();
-      lineOf(app).tend();
+      if (clientOf(app).state().connected) workers.get(id)?.catchUp();
+      clientOf(app).syncSocket();
       hub.changed(id);
     },
     async remove(id) {
@@ -99,21 +99,21 @@ export function createHub({ publish, ...parts }: Parts): Hub {
         store.connections.remove("id = ?", id);
       });
       projectReplyDue(store, goals, connection.goal);
-      lines.get(connection.app)?.tend();
+      clients.get(connection.app)?.syncSocket();
       publish({ type: "connector_removed", id });
     },
     async renew(app) {
-      const old = lines.get(app);
-      lines.delete(app);
+      const old = clients.get(app);
+      clients.delete(app);
       await old?.close();
-      if (store.apps.first("id = ?", app)) lineOf(app).tend();
+      if (store.apps.first("id = ?", app)) clientOf(app).syncSocket();
       publish({ type: "lark_app", app });
     },
     async close() {
-      const running = [...workers.values(), ...lines.values()];
+      const running = [...workers.values(), ...clients.values()];
       closer.abort();
       workers.clear();
-      for (const timer of untold.values()) clearTimeout(timer);
+      for (const timer of newsTimers.values()) clearTimeout(timer);
       await Promise.all(running.map((one) => one.close()));
       // A batch that came with the last frames is still to be written.
       await new Promise(setImmediate);

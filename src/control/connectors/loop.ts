@@ -1,7 +1,7 @@
 import { type FailureReport, reportOf } from "../../protocol/failure.ts";
 import { ProviderError } from "./contract.ts";
 
-/** True to run again at once, a time to run again then, and false to rest until woken. */
+/** Returns true to run again at once, a time to run again then, or false to sleep until woken. */
 export type Step = () => Promise<boolean | number>;
 
 export type Loop = {
@@ -13,25 +13,28 @@ export type Loop = {
   ended: Promise<void>;
 };
 
-/** A pause doubles with each failure. A look at a session is free, but a call to the provider counts against its quota. */
+/**
+ * A pause doubles with each failure. Retrying a local step is free, but a call to the provider counts against its
+ * quota.
+ */
 const PAUSES_MS = {
   local: { first: 250, longest: 5000 },
   outage: { first: 250, longest: 5 * 60_000 },
   refusal: { first: 5 * 60_000, longest: 60 * 60_000 },
 };
 /** Also keeps a timer within its range. */
-const LONGEST_REST_MS = 24 * 3_600_000;
+const LONGEST_SLEEP_MS = 24 * 3_600_000;
 
-/** Runs one step at a time until the signal aborts. At rest it costs nothing. */
+/** Runs one step at a time until the signal aborts. It does not poll while idle. */
 export function startLoop(step: Step, signal: AbortSignal, onProblem: () => void): Loop {
   let problem: FailureReport | undefined;
   let woken = false;
-  let rouse: (() => void) | undefined;
+  let interruptSleep: (() => void) | undefined;
 
-  function rest(until: number | false): Promise<void> {
+  function sleepUntil(until: number | false): Promise<void> {
     return new Promise((resolve) => {
-      const timer = until ? setTimeout(resolve, Math.min(until - Date.now(), LONGEST_REST_MS)) : undefined;
-      rouse = () => {
+      const timer = until ? setTimeout(resolve, Math.min(until - Date.now(), LONGEST_SLEEP_MS)) : undefined;
+      interruptSleep = () => {
         clearTimeout(timer);
         resolve();
       };
@@ -57,13 +60,13 @@ export function startLoop(step: Step, signal: AbortSignal, onProblem: () => void
       if (signal.aborted) return;
       failures = outcome.failure ? failures + 1 : 0;
       report(outcome.failure);
-      if (outcome.next !== true && (problem || !woken)) await rest(outcome.next);
+      if (outcome.next !== true && (problem || !woken)) await sleepUntil(outcome.next);
     }
   }
 
   function retry(): void {
     woken = true;
-    rouse?.();
+    interruptSleep?.();
   }
 
   signal.addEventListener("abort", retry);

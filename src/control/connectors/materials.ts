@@ -5,21 +5,25 @@ import type { CheckedInputOf } from "../../protocol/methods.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Material } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
-import type { Hub } from "./hub.ts";
+import type { LarkContext } from "./lark/client.ts";
 import { documentId, headingOf, readDocument } from "./lark/documents.ts";
 import { appOf } from "./store.ts";
 
-// Whoever can edit a document could instruct the agents through it, so only the owner's act admits a revision.
+// Whoever can edit a document could instruct the agents through it, so a revision is used only once the owner accepts
+// it.
 
 /** Every attempt is given all of a goal's material. */
 const MOST_CHARS = 30_000;
 
-export async function acceptMaterial(hub: Hub, input: CheckedInputOf<"material/accept">): Promise<Material> {
-  const { materials } = hub.goals.store;
-  const goal = goalOf(hub.goals.store, input.goal).id;
-  const app = appOf(hub.store, input.app).id;
-  const document = await documentId(hub.lineOf(app).api, input.document.trim());
-  const { title, revision, body } = await readDocument(hub.lineOf(app).api, document);
+export async function acceptMaterial(
+  context: LarkContext,
+  input: CheckedInputOf<"material/accept">,
+): Promise<Material> {
+  const { materials } = context.goals.store;
+  const goal = goalOf(context.goals.store, input.goal).id;
+  const app = appOf(context.store, input.app).id;
+  const document = await documentId(context.clientOf(app).api, input.document.trim());
+  const { title, revision, body } = await readDocument(context.clientOf(app).api, document);
   const id = `doc-${sha256(document).slice(0, 8)}`;
   const others = materials.all("goal = ? AND id != ?", goal, id);
   const chars = others.reduce((sum, other) => sum + other.body.length, body.length);
@@ -43,17 +47,17 @@ export async function acceptMaterial(hub: Hub, input: CheckedInputOf<"material/a
   return material;
 }
 
-export function materialOf({ goals }: Hub, goal: string, id: string): Material {
+export function materialOf({ goals }: LarkContext, goal: string, id: string): Material {
   const material = goals.store.materials.first("goal = ? AND id = ?", goal, id);
   if (!material) throw new Failure("not_found", `The goal has no document "${id}".`);
   return material;
 }
 
-export async function checkMaterials(hub: Hub, goal: string): Promise<void> {
-  const { materials } = hub.goals.store;
+export async function checkMaterials(context: LarkContext, goal: string): Promise<void> {
+  const { materials } = context.goals.store;
   for (const { id, app, document } of materials.all("goal = ?", goal)) {
-    const { revision } = await headingOf(hub.lineOf(app).api, document);
-    materials.put({ ...materialOf(hub, goal, id), latest: revision, checked_at: Date.now() });
+    const { revision } = await headingOf(context.clientOf(app).api, document);
+    materials.put({ ...materialOf(context, goal, id), latest: revision, checked_at: Date.now() });
   }
 }
 

@@ -3,7 +3,7 @@ import { sha256 } from "../../system/hash.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import type { Context } from "./context.ts";
 
-/** Tells the chats of a goal what was completed. It is a courtesy: one try, and no readback. */
+/** Tells the chats of a goal what was completed. Best effort: one try, and no readback. */
 export async function postProgress({ store, goals, connectorOf }: Context, evidence: EvidenceView): Promise<void> {
   if (evidence.standing !== "verified" && evidence.standing !== "reviewed") return;
   const { counts, finished } = goalOf(goals.store, evidence.goal);

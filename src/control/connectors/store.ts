@@ -11,7 +11,7 @@ import { Failure } from "../../protocol/failure.ts";
 import { type Database, documentTable, openDatabase, type Table } from "../../system/database.ts";
 import type { Card, Incoming } from "./contract.ts";
 
-export type Tally = Partial<Record<Rejection, number>>;
+export type RejectionCounts = Partial<Record<Rejection, number>>;
 
 export type App = {
   id: string;
@@ -24,7 +24,7 @@ export type App = {
   paired_chat?: string;
   direct_chats: string[];
   unheard: string[];
-  rejected: Tally;
+  rejected: RejectionCounts;
 };
 
 export type Connection = {
@@ -43,7 +43,7 @@ export type Connection = {
   /** Latest first. */
   threads: string[];
   captured: number;
-  rejected: Tally;
+  rejected: RejectionCounts;
   last_event_at?: number;
   caught_up_at?: number;
   /** The answer that was last replied with. */
@@ -64,7 +64,7 @@ export type InboxEvent = {
   stage: Stage;
   mode: IngressMode;
   fell_back: boolean;
-  /** Without one it is only context, and makes no reply due. */
+  /** How it addresses the agent. Without this it is only context, and needs no reply. */
   attention?: "question" | "mention" | "reply";
   /** Events are in the order of `created_at`, and then of this. */
   number: number;
@@ -77,8 +77,9 @@ export type InboxEvent = {
   expires_at?: number;
   /** Recorded before the session is given it, so that a restart gives the same session the same words. */
   delivery?: Delivery;
+  /** The session has confirmed that it has the delivery. */
   handed?: boolean;
-  /** When it was last put to a session. It counts against the daily limit from then. */
+  /** When it was last delivered to a session. It counts against the daily limit from then. */
   begun_at?: number;
   /** How often the owner has retried it. */
   round: number;
@@ -97,7 +98,10 @@ export type Store = Pick<Database, "transaction" | "close"> & {
   apps: Table<App>;
   connections: Table<Connection>;
   events: Table<InboxEvent>;
-  /** Every event that was ever judged. It outlasts its connection, so that attaching again replays nothing. */
+  /**
+   * Every event that was ever admitted or rejected. It outlasts its connection, so that attaching again replays
+   * nothing.
+   */
   seen: Table<{ key: string }>;
   /** What the bot has sent, so that a reply to it is known for one. */
   sent: Table<{ id: string }>;
@@ -189,6 +193,6 @@ export function changeEvent(store: Store, key: string, change: Partial<InboxEven
   return event;
 }
 
-export function counted(tally: Tally, reason: Rejection): Tally {
+export function counted(tally: RejectionCounts, reason: Rejection): RejectionCounts {
   return { ...tally, [reason]: (tally[reason] ?? 0) + 1 };
 }

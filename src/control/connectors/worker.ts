@@ -1,9 +1,9 @@
 import type { FailureReport } from "../../protocol/failure.ts";
 import { capture, commitCursor } from "../ingress/capture.ts";
+import { reportDeadLetters } from "../ingress/dead-letters.ts";
 import { deliverNext } from "../ingress/deliver.ts";
-import { tellOfDeadLetters } from "../ingress/letters.ts";
 import { settleNext } from "../ingress/settle.ts";
-import { tendCards } from "./cards.ts";
+import { syncCards } from "./cards.ts";
 import type { Context } from "./context.ts";
 import { CLOCK_SLACK_MS } from "./contract.ts";
 import { type Loop, type Step, startLoop } from "./loop.ts";
@@ -68,7 +68,7 @@ export function startWorker(context: Context, id: string): Worker {
     history,
     start(async () => mayDeliver() && deliverNext(context, id)),
     start(() => settleNext(context, id, closer.signal)),
-    start(async () => (await tendCards(context, id)) || tellOfDeadLetters(context, id)),
+    start(async () => (await syncCards(context, id)) || reportDeadLetters(context, id)),
   ];
 
   return {

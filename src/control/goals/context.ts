@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Tool } from "../../agent/tools/tool.ts";
 import type { HostCapabilities } from "../../protocol/attached.ts";
 import type { Settings } from "../../system/settings.ts";
-import type { Chat } from "../ingress/chat.ts";
+import type { Chat } from "./chat.ts";
 import type { Claim } from "./kernel/records.ts";
 import { goalOf, type Store } from "./kernel/store.ts";
 import type { SessionHost } from "./sessions.ts";

@@ -9,7 +9,7 @@ import type { AgentReport } from "../../protocol/goals.ts";
 import type { Done } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import type { Settings } from "../../system/settings.ts";
-import type { Chat } from "../ingress/chat.ts";
+import type { Chat } from "./chat.ts";
 import { reportTool } from "./report.ts";
 
 /** Where goals get their agents' sessions. Every method rejects with a `Failure`. */

@@ -20,7 +20,9 @@ import { admit } from "./admit.ts";
 const INBOX_LIMIT = 10_000;
 const REMEMBERED = 10;
 
-/** Pushed and caught-up events both come through here, in the caller's transaction. Each is judged once. */
+/**
+ * Admits or rejects an event, once, whether it was pushed or found by catching up. Runs in the caller's transaction.
+ */
 export function capture(store: Store, id: string, incoming: Incoming, via: "push" | "history"): void {
   const connection = connectionOf(store, id);
   const { app, source, goal } = connection;
@@ -47,12 +49,12 @@ export function capture(store: Store, id: string, incoming: Incoming, via: "push
 
   const [at, number] = [Date.now(), connection.captured + 1];
   const { created_at, target } = incoming;
-  const entry = entryTo(store, connection, connection.policy.ingress);
+  const initial = initialState(store, connection, connection.policy.ingress);
   store.seen.add({ key });
   store.events.add({
     ...{ key, connection: id, goal, number, created_at, at, incoming, fell_back: false, round: 0 },
     ...admission,
-    ...entry,
+    ...initial,
     // An answer may be what a full queue is waiting for.
     ...(admission.answers && { status: "pending", dead: undefined }),
   });
@@ -60,10 +62,10 @@ export function capture(store: Store, id: string, incoming: Incoming, via: "push
   store.connections.put({ ...connection, threads, captured: number, last_event_at: at });
 }
 
-type Entry = Pick<InboxEvent, "mode" | "status" | "stage" | "dead" | "expires_at">;
+type InitialState = Pick<InboxEvent, "mode" | "status" | "stage" | "dead" | "expires_at">;
 
 /** How an event starts out in a mode. One for which there is no room is kept, as a dead letter. */
-export function entryTo(store: Store, { id, policy }: Connection, mode: IngressMode): Entry {
+export function initialState(store: Store, { id, policy }: Connection, mode: IngressMode): InitialState {
   const limit = mode === "session_queue" ? policy.queue_limit : INBOX_LIMIT;
   const isFull = store.events.count(`${PENDING} AND mode = ?`, id, mode) >= limit;
   const expires_at = mode === "async_inbox" ? undefined : expiryFor(policy.queue_minutes);
@@ -94,7 +96,7 @@ export function commitCursor(store: Store, id: string): void {
 }
 
 /** Makes a pending event a dead letter, which keeps its text until the owner decides. */
-export function bury(store: Store, key: string, reason: DeadReason): void {
+export function deadLetter(store: Store, key: string, reason: DeadReason): void {
   if (eventOf(store, key).status === "pending") changeEvent(store, key, { status: "dead", dead: reason });
 }
 

@@ -15,10 +15,9 @@ import {
 import { boundSession } from "../goals/bindings.ts";
 import { isAttached } from "../goals/kernel/records.ts";
 import { goalOf, openAttempt } from "../goals/kernel/store.ts";
-import { briefOf, needsDecision } from "./brief.ts";
-import { spentLimit } from "./budget.ts";
-import { bury, close, entryTo, expiryFor } from "./capture.ts";
-import { boundAgent, canBeSteered, chatOf, isReplaced } from "./session.ts";
+import { close, deadLetter, expiryFor, initialState } from "./capture.ts";
+import { decisionPrompt, needsDecision } from "./decision.ts";
+import { boundAgent, canBeSteered, chatOf, isReplaced, spentLimit } from "./session.ts";
 
 /** Nothing tells us when another process lets go of a session, or a host comes back. */
 const RETRY_MS = 2000;
@@ -31,8 +30,8 @@ export async function deliverNext(context: Context, id: string): Promise<boolean
   const { store } = context;
   const connection = withFirstSession(context, id);
   const hasMoved =
-    (await tendToUrgent(context, connection)) ||
-    refuseUnpaid(context, connection) ||
+    (await handleUrgent(context, connection)) ||
+    rejectOverBudget(context, connection) ||
     (await deliverHead(context, connection)) ||
     (await drainInbox(context, connection));
   if (hasMoved) {
@@ -53,8 +52,8 @@ function withFirstSession({ store, goals }: Context, id: string): Connection {
   return connectionOf(store, id);
 }
 
-/** What cannot wait its turn: an answer to a question, an expiry, or a handing over that was cut short. */
-async function tendToUrgent(context: Context, connection: Connection): Promise<boolean> {
+/** Handles one event ahead of the queue: an answer to a question, an expiry, or a delivery that was interrupted. */
+async function handleUrgent(context: Context, connection: Connection): Promise<boolean> {
   const first = (where: string, ...values: number[]): InboxEvent | undefined =>
     context.store.events.first(`${where} ${IN_ORDER}`, connection.id, ...values);
   const answer = first(`${CAPTURED} AND answers IS NOT NULL`);
@@ -62,31 +61,34 @@ async function tendToUrgent(context: Context, connection: Connection): Promise<b
   const interrupted = first(`${PENDING} AND stage = 'processing' AND NOT handed`);
   if (answer) await passAnswer(context, answer);
   else if (overdue) await expire(context, connection, overdue);
-  else if (interrupted) await handAgain(context, connection, interrupted);
+  else if (interrupted) await sendAgain(context, connection, interrupted);
   return (answer ?? overdue ?? interrupted) !== undefined;
 }
 
-/** Left to wait, a reply that is due would keep the goal from asking for more budget. */
-function refuseUnpaid(context: Context, connection: Connection): boolean {
+/**
+ * Dead-letters the waiting events once the budget is spent. A reply that stayed due would keep the goal from asking for
+ * more.
+ */
+function rejectOverBudget(context: Context, connection: Connection): boolean {
   const { store } = context;
   const reason = spentLimit(context, connection);
   if (!reason) return false;
-  const unpaid = store.events.all(`${CAPTURED} AND (mode != 'async_inbox' OR attention IS NOT NULL)`, connection.id);
+  const waiting = store.events.all(`${CAPTURED} AND (mode != 'async_inbox' OR attention IS NOT NULL)`, connection.id);
   store.transaction(() => {
-    for (const { key } of unpaid) bury(store, key, reason);
+    for (const { key } of waiting) deadLetter(store, key, reason);
   });
-  return unpaid.length > 0;
+  return waiting.length > 0;
 }
 
 async function deliverHead(context: Context, connection: Connection): Promise<boolean> {
   const head = context.store.events.first(FOR_THE_SESSION, connection.id);
   if (!head) return false;
-  const obstacle = obstacleTo(context, connection, head) ?? (await offer(context, connection, head));
-  return !obstacle || turnAway(context, connection, obstacle);
+  const obstacle = obstacleTo(context, connection, head) ?? (await tryDelivery(context, connection, head));
+  return !obstacle || fallBack(context, connection, obstacle);
 }
 
-async function passAnswer({ store, desk }: Context, { key, answers = "", incoming }: InboxEvent): Promise<void> {
-  const isTaken = await desk.decide(answers, incoming?.text ?? "");
+async function passAnswer({ store, requests }: Context, { key, answers = "", incoming }: InboxEvent): Promise<void> {
+  const isTaken = await requests.decide(answers, incoming?.text ?? "");
   const late = { kind: "no_follow_up", text: "The question no longer waited." } as const;
   close(store, key, { stage: "acked", effect: isTaken ? { kind: "answer" } : late, response: "no_reply" });
 }
@@ -102,7 +104,7 @@ async function expire({ store, goals }: Context, connection: Connection, event: 
     // It is still in a session that we cannot reach just now, and would run there if we called it dead.
     if (handed && reportOf(error).code === "session_busy") throw error;
   }
-  bury(store, key, "expired");
+  deadLetter(store, key, "expired");
 }
 
 function obstacleTo({ goals }: Context, connection: Connection, { mode }: InboxEvent): DeadReason | undefined {
@@ -113,62 +115,70 @@ function obstacleTo({ goals }: Context, connection: Connection, { mode }: InboxE
   return canBeSteered(goals, connection) ? undefined : "cannot_steer";
 }
 
-/** A queue waits. Steering takes the configured fallback, or fails closed. False if there was none. */
-function turnAway({ store }: Context, connection: Connection, reason: DeadReason): boolean {
+/**
+ * Moves the steering events that cannot be delivered to the configured fallback, or else dead-letters them. False if
+ * there were none.
+ */
+function fallBack({ store }: Context, connection: Connection, reason: DeadReason): boolean {
   const { fallback } = connection.policy;
   const steering = store.events.all(`${CAPTURED} AND mode = 'live_steering' ${IN_ORDER}`, connection.id);
   store.transaction(() => {
     for (const { key } of steering) {
-      if (fallback === "none") bury(store, key, reason);
-      else changeEvent(store, key, { ...entryTo(store, connection, fallback), fell_back: true });
+      if (fallback === "none") deadLetter(store, key, reason);
+      else changeEvent(store, key, { ...initialState(store, connection, fallback), fell_back: true });
     }
   });
   return steering.length > 0;
 }
 
-async function offer(context: Context, connection: Connection, event: InboxEvent): Promise<DeadReason | undefined> {
+async function tryDelivery(
+  context: Context,
+  connection: Connection,
+  event: InboxEvent,
+): Promise<DeadReason | undefined> {
   try {
-    await hand(context, connection, begin(context, connection, event, connection.session ?? "", []));
+    await sendToSession(context, connection, recordDelivery(context, connection, event, connection.session ?? "", []));
     return undefined;
   } catch (error) {
-    // After these the session may have it all the same, so it is sent again under its key, and nowhere else.
+    // After these errors the session may have received it anyway, so it is retried under the same key and not sent
+    // elsewhere.
     if (["disk", "internal", "timeout"].includes(reportOf(error).code)) throw error;
     changeEvent(context.store, event.key, { stage: "captured", delivery: undefined });
     return "session_unavailable";
   }
 }
 
-function begin(
+function recordDelivery(
   context: Context,
   connection: Connection,
   event: InboxEvent,
   session: string,
   earlier: string[],
 ): InboxEvent {
-  const brief = needsDecision(event, connection) && briefOf(context.goals.store, connection, event, earlier);
+  const brief = needsDecision(event, connection) && decisionPrompt(context.goals.store, connection, event, earlier);
   const delivery = { key: `lark-${event.key}-${event.round}`, session, text: brief || (event.incoming?.text ?? "") };
   const expires_at = event.expires_at ?? expiryFor(connection.policy.queue_minutes);
   const begun = { stage: "processing", handed: false, begun_at: Date.now() } as const;
   return changeEvent(context.store, event.key, { ...begun, delivery, expires_at });
 }
 
-async function hand({ store, goals }: Context, connection: Connection, event: InboxEvent): Promise<void> {
+async function sendToSession({ store, goals }: Context, connection: Connection, event: InboxEvent): Promise<void> {
   const { session, ...input } = event.delivery as Delivery;
   const delivery = event.mode === "live_steering" ? "steer" : "queue";
   await chatOf(goals, connection, session).send({ ...input, delivery, origin: "lark", expires_at: event.expires_at });
   changeEvent(store, event.key, { handed: true });
 }
 
-async function handAgain(context: Context, connection: Connection, event: InboxEvent): Promise<void> {
+async function sendAgain(context: Context, connection: Connection, event: InboxEvent): Promise<void> {
   try {
-    await hand(context, connection, event);
+    await sendToSession(context, connection, event);
   } catch (error) {
     if (reportOf(error).code !== "not_found") throw error;
-    bury(context.store, event.key, "session_unavailable");
+    deadLetter(context.store, event.key, "session_unavailable");
   }
 }
 
-/** The inbox has the agent's next turn, one event at a time, and never cuts into an attempt. False if it must wait. */
+/** Delivers one inbox event between attempts, never during one. False if it must wait. */
 async function drainInbox(context: Context, connection: Connection): Promise<boolean> {
   const { store, goals } = context;
   const inbox = (where: string): string => `${PENDING} AND mode = 'async_inbox' AND ${where} ${IN_ORDER}`;
@@ -193,8 +203,8 @@ async function drainInbox(context: Context, connection: Connection): Promise<boo
   const effect = { kind: "no_follow_up", text: "It was not addressed to the agent." } as const;
   const begun = store.transaction(() => {
     for (const { key } of talk) changeEvent(store, key, { stage: "effected", effect });
-    return begin(context, connection, eventOf(store, due.key), session, earlier);
+    return recordDelivery(context, connection, eventOf(store, due.key), session, earlier);
   });
-  await hand(context, connection, begun);
+  await sendToSession(context, connection, begun);
   return true;
 }

@@ -1,12 +1,16 @@
+import type { DeadReason } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
+import type { Context } from "../connectors/context.ts";
 import type { Connection } from "../connectors/store.ts";
 import { agentOf } from "../goals/bindings.ts";
+import type { Chat } from "../goals/chat.ts";
 import type { Goals } from "../goals/goals.ts";
-import { type Agent, isAttached } from "../goals/kernel/records.ts";
+import { spentLimits } from "../goals/kernel/decide.ts";
+import type { Agent } from "../goals/kernel/records.ts";
+import { isAttached } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
-import type { Chat } from "./chat.ts";
 
-// The way from a connection to its agent's session, read afresh each time.
+// Finds a connection's agent and session, from the store each time.
 
 type AgentName = Pick<Connection, "goal" | "agent">;
 
@@ -23,11 +27,26 @@ export function canBeSteered(goals: Goals, name: AgentName): boolean {
   return !isAttached(agent) || (goals.hosts.get(agent.session ?? "")?.capabilities.live_steering ?? false);
 }
 
-/** Leads to that very session. An attached agent is reached through its host or not at all. */
+/** The input queue of exactly that session. An attached agent is reached only through its host. */
 export function chatOf(goals: Goals, connection: Connection, session: string): Chat {
   const agent = boundAgent(goals, connection);
   const { workspace } = goalOf(goals.store, connection.goal);
   const chat = isAttached(agent) ? goals.hosts.get(session)?.chat : goals.sessions.chat(workspace, session);
   if (!chat) throw new Failure("not_found", "The agent's session is gone, or takes no messages from a connector.");
   return chat;
+}
+
+const DAY_MS = 24 * 3_600_000;
+
+/** A turn that a message starts is no attempt, and may wait hours on a card, so only its tokens count. */
+export function isOutOfTokens({ store }: Goals, goal: string): boolean {
+  return spentLimits(goalOf(store, goal)).includes("tokens");
+}
+
+/** Why the agent may be given no more. Most hosts report no tokens, so an attached agent's messages are counted. */
+export function spentLimit({ store, goals }: Context, connection: Connection): DeadReason | undefined {
+  const { id, goal, policy } = connection;
+  if (!isAttached(boundAgent(goals, connection))) return isOutOfTokens(goals, goal) ? "budget_spent" : undefined;
+  const given = store.events.count("connection = ? AND begun_at > ? AND stage != 'captured'", id, Date.now() - DAY_MS);
+  return given >= policy.daily_limit ? "daily_limit" : undefined;
 }

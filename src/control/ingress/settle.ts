@@ -1,20 +1,16 @@
 import { reportOf } from "../../protocol/failure.ts";
 import type { Context } from "../connectors/context.ts";
-import { type Outgoing, ProviderError } from "../connectors/contract.ts";
-import {
-  appOf,
-  type Connection,
-  changeConnection,
-  changeEvent,
-  connectionOf,
-  type Delivery,
-  IN_ORDER,
-  type InboxEvent,
-  PENDING,
-} from "../connectors/store.ts";
-import { decisionIn, needsDecision } from "./brief.ts";
-import { bury, close, latestFirst } from "./capture.ts";
-import { applyEffect } from "./effect.ts";
+import type { Outgoing } from "../connectors/contract.ts";
+import { ProviderError } from "../connectors/contract.ts";
+import type { Connection, Delivery, InboxEvent } from "../connectors/store.ts";
+import { appOf, changeConnection, changeEvent, connectionOf, IN_ORDER, PENDING } from "../connectors/store.ts";
+import type { Goals } from "../goals/goals.ts";
+import { openGate } from "../goals/kernel/gates.ts";
+import type { Store } from "../goals/kernel/store.ts";
+import { goalOf } from "../goals/kernel/store.ts";
+import { addTodos } from "../goals/kernel/todos.ts";
+import { close, deadLetter, latestFirst } from "./capture.ts";
+import { decisionIn, needsDecision } from "./decision.ts";
 import { chatOf } from "./session.ts";
 
 const NO_ANSWER = "The agent's turn ended before it answered. Send another message to go on.";
@@ -35,7 +31,7 @@ export async function settleNext(context: Context, id: string, signal: AbortSign
     const isSessionGone = event.stage === "processing" && reportOf(error).code === "not_found";
     const isRefused = error instanceof ProviderError && !error.retryAt && error.code !== "bad_key";
     if (!isSessionGone && !isRefused) throw error;
-    bury(context.store, event.key, isRefused ? "reply_failed" : "session_unavailable");
+    deadLetter(context.store, event.key, isRefused ? "reply_failed" : "session_unavailable");
   }
   context.changed(id);
   return true;
@@ -51,7 +47,7 @@ async function takeAnswer(
   const { key, session } = event.delivery as Delivery;
   const answer = await chatOf(goals, connection, session).answerTo(key, signal);
   if (!answer) {
-    bury(store, event.key, event.expires_at && event.expires_at <= Date.now() ? "expired" : "cancelled");
+    deadLetter(store, event.key, event.expires_at && event.expires_at <= Date.now() ? "expired" : "cancelled");
     return;
   }
   const { author, context: around } = event.incoming ?? {};
@@ -93,6 +89,39 @@ async function respond({ store, connectorOf }: Context, connection: Connection, 
   } else if (await replies.readBack(outgoing, reply.id, policy)) {
     close(store, key, { stage: "acked", response: "verified" });
   } else {
-    bury(store, key, "readback_mismatch");
+    deadLetter(store, key, "readback_mismatch");
   }
+}
+
+type Work = { id: string; text: string; agent: string };
+
+/** Writes the decided effect to the goal. The todo's id comes from the event, so that a replay finds it there. */
+async function applyEffect({ store, goals }: Context, { goal, agent }: Connection, event: InboxEvent): Promise<void> {
+  const { kind, text = "" } = event.effect ?? {};
+  const id = `lark-${event.key.slice(0, 12)}`;
+  if ((kind === "todo_update" || kind === "gate") && !goals.store.todos.first("goal = ? AND id = ?", goal, id)) {
+    // The supervisor of a goal that has just finished is on its way out, and would not see the todo.
+    if (goalOf(goals.store, goal).finished) await goals.supervisor.halt(goal);
+    goals.store.transaction(() => addWork(goals.store, goal, { id, text, agent }, kind === "gate"));
+    await carryOn(goals, goal);
+  }
+  changeEvent(store, event.key, { stage: "effected" });
+}
+
+function addWork(store: Store, goal: string, work: Work, isProposal: boolean): void {
+  const { counts, objective } = goalOf(store, goal);
+  // A goal is planned only while it has no todos, and this one must not stand in for the whole of it.
+  if (counts.todos === 0) addTodos(store, goal, [{ text: objective, unplanned: true }], Date.now());
+  addTodos(store, goal, [work], Date.now());
+  const text = `Add this todo, proposed from Lark? ${work.text}`;
+  if (isProposal) openGate(store, goal, { kind: "scope", todo: work.id, proposal: true, text }, Date.now());
+}
+
+/** A goal that had finished has work again. If it cannot start here, it shows as ready. */
+async function carryOn({ store, supervisor, announce }: Goals, goal: string): Promise<void> {
+  if (goalOf(store, goal).activation === "active" && !supervisor.supervises(goal)) {
+    await supervisor.start(goal).catch(() => {});
+  }
+  supervisor.wake(goal);
+  announce(goal);
 }

@@ -21,8 +21,8 @@ export function urgencyOf({ events }: Store, { id, policy }: Connection): Urgenc
 }
 
 /**
- * Tells the kernel the one thing that it needs: whether an inbox waits for an agent's turn. Sending the reply needs no
- * turn, so an outage at the provider does not hold the work up.
+ * Sets the goal's `reply_due`: whether an inbox waits for an agent's turn. Sending the reply needs no turn, so an
+ * outage at the provider does not hold the work up.
  */
 export function projectReplyDue(store: Store, goals: Goals, id: string): void {
   const goal = goals.store.goals.first("id = ?", id);

@@ -27,7 +27,7 @@ export function asksForStep({ messages, hasTools }: ServedRequest): boolean {
   return hasTools && (last?.role === "tool" || LABEL.test(last?.text ?? ""));
 }
 
-/** Its result composes one request. What a mended attempt adds after `through`, such as a note, is sent too. */
+/** Returns a function that composes one request. What a retry adds after `through`, such as a note, is sent too. */
 export function createComposer(): (request: ServedRequest, through: string) => Compose {
   // Each request repeats most of the last, so a step is made into bytes once.
   const made = new Map<string, Encoded>();

@@ -9,12 +9,12 @@ import { createRelay } from "./relay.ts";
 /** One turn on Pi or dsh, which is started for it. The session's lock is held, so no second one can have the session. */
 export function driveManaged(kind: ManagedKind, turn: Turn): Promise<TurnEnd> {
   const { history, folder } = turn.thread;
-  // A runtime has a session once it has had a reply. The replies that a fork was born with went to another.
+  // A runtime has a session once it has had a reply. The replies that a fork copied belong to the original's session.
   const { created_at } = readMeta(folder);
   const lastReply = history.findLastIndex(
     (message) => message.role === "assistant" && !message.unfinished && message.at > created_at,
   );
-  // A crash may have kept that reply from it, and anything since.
-  const told = history[lastReply - 1]?.id ?? "m0";
-  return withRuntime(kind, turn, lastReply >= 0, (runtime) => loop(turn, createRelay(turn, runtime, told)));
+  // After a crash the runtime may lack that reply and anything later, so those are sent again.
+  const sentThrough = history[lastReply - 1]?.id ?? "m0";
+  return withRuntime(kind, turn, lastReply >= 0, (runtime) => loop(turn, createRelay(turn, runtime, sentThrough)));
 }

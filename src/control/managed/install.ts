@@ -8,8 +8,7 @@ import { spawnTree } from "../../system/process.ts";
 import { childEnvironment, findProgram } from "../../system/process-environment.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { lineReader } from "./lines.ts";
-import { installFolder, suitableNode } from "./probe.ts";
-import { PROGRAMS } from "./programs.ts";
+import { installFolder, PROGRAMS, suitableNode } from "./probe.ts";
 
 type Options = { onProgress?(progress: InstallProgress): void; signal?: AbortSignal };
 
@@ -44,14 +43,14 @@ async function fetchPackages(runtime: ManagedKind, cwd: string, node: string, op
   const errors: string[] = [];
   let fetched = 0;
 
-  function hear(line: string): void {
+  function onLine(line: string): void {
     if (line.startsWith("npm error")) errors.push(line.slice("npm error".length).trim());
     else if (line.includes(".tgz") && fetched < total) onProgress?.({ runtime, fetched: ++fetched, total });
   }
 
   signal?.throwIfAborted();
   const env = { ...childEnvironment(), PATH: [dirname(node), process.env.PATH].join(delimiter) };
-  const npm = spawnTree({ argv: [...npmCommand(), ...NPM_CI.split(" ")], cwd, env }, lineReader(hear));
+  const npm = spawnTree({ argv: [...npmCommand(), ...NPM_CI.split(" ")], cwd, env }, lineReader(onLine));
   signal?.addEventListener("abort", npm.end);
   const code = await npm.exited;
   signal?.removeEventListener("abort", npm.end);

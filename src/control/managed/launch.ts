@@ -8,10 +8,9 @@ import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { ManagedKind } from "../../protocol/managed.ts";
 import { sha256 } from "../../system/hash.ts";
 import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE, UNKNOWN_TOOL } from "./bridge.ts";
-import { commandOf, installFolder } from "./probe.ts";
+import { commandOf, installFolder, PROGRAMS } from "./probe.ts";
 import { type ProcessEvent, type RuntimeProcess, type State, startProcess } from "./process.ts";
 import { COMPACT_AT, type Start } from "./program.ts";
-import { PROGRAMS } from "./programs.ts";
 import { type ProxyEvent, startProxy } from "./proxy.ts";
 
 export type RuntimeEvent = ProxyEvent | { type: "settled" };
@@ -19,7 +18,7 @@ export type RuntimeEvent = ProxyEvent | { type: "settled" };
 /** A runtime that has opened the turn's session. */
 export type Running = {
   name: string;
-  /** Sets it to work. What comes of that is heard from `next`. */
+  /** Starts a turn. Its events come from `next`. */
   prompt(message: string): void;
   steer(message: string): Promise<unknown>;
   /** Rejects when the turn is stopped or the runtime fails. */

@@ -1,6 +1,9 @@
 import { StringDecoder } from "node:string_decoder";
 
-/** Its result takes a stream's chunks. Node's readline would also split at U+2028, which JSON strings may hold. */
+/**
+ * Returns a function that splits a stream's chunks into lines. Node's readline would also split at U+2028, which JSON
+ * may hold.
+ */
 export function lineReader(onLine: (line: string) => void): (chunk: Buffer) => void {
   const decoder = new StringDecoder();
   let partial = "";

@@ -3,13 +3,19 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
-import longhaul from "../../../package.json" with { type: "json" };
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { ManagedKind } from "../../protocol/managed.ts";
-import { type RuntimeKind, type RuntimeProbe, type RuntimeView, runtimeKind } from "../../protocol/runtimes.ts";
+import type { RuntimeKind, RuntimeProbe, RuntimeView } from "../../protocol/runtimes.ts";
+import { runtimeKind } from "../../protocol/runtimes.ts";
 import { readJsonFile } from "../../system/json-file.ts";
 import { childEnvironment, findProgram } from "../../system/process-environment.ts";
-import { PROGRAMS } from "./programs.ts";
+import { dsh } from "./dsh/program.ts";
+import { pi } from "./pi/program.ts";
+import type { Program } from "./program.ts";
+
+export const PROGRAMS: Record<ManagedKind, Program> = { pi, dsh };
+
+import longhaul from "../../../package.json" with { type: "json" };
 
 const OLDEST_NODE = "22.19";
 const manifest = z.object({ version: z.string().optional() });
@@ -36,7 +42,7 @@ export function listRuntimes(home: string): Promise<RuntimeView[]> {
   return Promise.all(runtimeKind.options.map(viewOf));
 }
 
-/** The Node and the script that start the runtime. Rejects with what to mend. */
+/** The Node and the script that start the runtime. If either is missing, the error says how to install it. */
 export async function commandOf(home: string, kind: ManagedKind): Promise<[node: string, script: string]> {
   const program = PROGRAMS[kind];
   const node = await suitableNode(program.name);

@@ -4,7 +4,7 @@ import { spawnTree, within } from "../../system/process.ts";
 import type { Launch } from "../../system/process-keeper.ts";
 import { lineReader } from "./lines.ts";
 
-/** These are Pi's own, one JSON line each. Our plugin teaches them to dsh. */
+/** Pi's RPC commands, one JSON line each. Longhaul's plugin implements them for dsh. */
 export type Command = { type: "get_state" } | { type: "abort" } | { type: "prompt" | "steer"; message: string };
 export type State = { model?: { id: string }; messageCount: number };
 
@@ -26,7 +26,7 @@ export function startProcess(name: string, launch: Launch, onEvent: (event: Proc
   let log = "";
   let exit: Failure | undefined;
 
-  function hear(line: string): void {
+  function onLine(line: string): void {
     const { type, id, success, data, error } = fieldsOf(parseJson(line));
     if (!type && !STACK_FRAME.test(line)) log = `${log} ${line.trim()}`.slice(-LOG_CHARS);
     if (type === "agent_settled") onEvent({ type: "settled" });
@@ -35,7 +35,7 @@ export function startProcess(name: string, launch: Launch, onEvent: (event: Proc
     else awaited.get(textOf(id))?.reject(new Failure("unavailable", `${name} refused: ${textOf(error)}`));
   }
 
-  const tree = spawnTree(launch, lineReader(hear));
+  const tree = spawnTree(launch, lineReader(onLine));
   const ended = tree.exited.then(async (code) => {
     await tree.end();
     exit = new Failure("unavailable", `${name} ended unexpectedly (exit ${code}).${log.trimEnd()}`);

@@ -12,34 +12,34 @@ import { UNKNOWN_TOOL } from "./bridge.ts";
 import { asksForStep, createComposer, labelled } from "./conversation.ts";
 import type { Running, RuntimeEvent } from "./launch.ts";
 
-type Call = Extract<RuntimeEvent, { type: "call" }>;
+type CallEvent = Extract<RuntimeEvent, { type: "call" }>;
 
-/** Both runtimes know these words, and compact the conversation when they hear them. */
+/** Both runtimes recognise this error, and compact the conversation in response. */
 const OVERFLOW = "context_length_exceeded: the request exceeds the context window of the model";
 
 /**
- * Its result gives the next step, as the runtime takes it: it hands over what is new, forwards the runtime's request
- * to the model, and returns when the runtime asks for a call's result or comes to rest.
- * The runtime has been told everything up to the message `told`.
+ * Returns the function that takes one step on the runtime. It sends the runtime what is new, forwards the runtime's
+ * request to the model, and returns when the runtime asks for a call's result or goes idle. The runtime already has
+ * every message up to `sentThrough`.
  */
-export function createRelay(turn: Turn, runtime: Running, told: string): () => Promise<Batch> {
+export function createRelay(turn: Turn, runtime: Running, sentThrough: string): () => Promise<Batch> {
   const { history } = turn.thread;
   const latest = (): string => history.at(-1)?.id ?? "";
   const composerOf = createComposer();
   let compose: Compose;
   const askModel = createAsker(turn, (...args) => compose(...args));
-  let waiting: Call | undefined;
+  let waiting: CallEvent | undefined;
 
-  function takeNews(): string {
-    const news = labelled(messagesAfter(history, told));
-    told = latest();
+  function takeNewMessages(): string {
+    const news = labelled(messagesAfter(history, sentThrough));
+    sentThrough = latest();
     return news;
   }
 
   /** Input goes in before the results do, so that the very next request holds it. */
-  async function handOver(): Promise<void> {
-    if (!waiting) return runtime.prompt(takeNews());
-    if (history.at(-1)?.role === "user") await runtime.steer(takeNews());
+  async function sendPending(): Promise<void> {
+    if (!waiting) return runtime.prompt(takeNewMessages());
+    if (history.at(-1)?.role === "user") await runtime.steer(takeNewMessages());
     answerCall(turn, waiting);
     waiting = undefined;
   }
@@ -65,7 +65,7 @@ export function createRelay(turn: Turn, runtime: Running, told: string): () => P
       const before = turn.tally().usage;
       try {
         const batch = await askModel();
-        event.answer(answerOf(turn, batch, takeNews(), before));
+        event.answer(answerOf(turn, batch, takeNewMessages(), before));
         return batch;
       } catch (error) {
         if (reportOf(error).code !== "overflow") throw error;
@@ -77,7 +77,7 @@ export function createRelay(turn: Turn, runtime: Running, told: string): () => P
   }
 
   return async () => {
-    await handOver();
+    await sendPending();
     const batch = await forward();
     try {
       const event = await nextEvent();
@@ -93,7 +93,7 @@ export function createRelay(turn: Turn, runtime: Running, told: string): () => P
   };
 }
 
-function answerCall({ thread }: Turn, { callId, answer }: Call): void {
+function answerCall({ thread }: Turn, { callId, answer }: CallEvent): void {
   answer(thread.history.findLast((message) => message.role === "tool" && callIdOf(message) === callId)?.content ?? "");
 }
 

@@ -1,4 +1,4 @@
-// The way in. The rest of this folder loads only when a session needs it.
+// The entry to this folder. The rest loads only when a session needs it.
 import { createSession } from "../../agent/ledger/sessions.ts";
 import { openStore } from "../../agent/ledger/store.ts";
 import type { Driver } from "../../agent/loop/loop.ts";

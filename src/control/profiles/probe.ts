@@ -72,7 +72,7 @@ export async function probeModel(model: Model, stop?: AbortSignal): Promise<Prob
   try {
     answer = await ask(model, TEXT_TRIAL, stop);
   } catch (error) {
-    return { at, health: illness(error), capabilities: {} };
+    return { at, health: healthAfter(error), capabilities: {} };
   }
   const capabilities = {
     streaming: answer.pieces > 1 || undefined,
@@ -88,7 +88,9 @@ export async function probeModel(model: Model, stop?: AbortSignal): Promise<Prob
   return { at, health: { ok: true, ms: answer.ms }, capabilities, models, served_by: answer.servedBy };
 }
 
-/** Only a plain refusal is a no: a model may just not have felt like it, and an outage says nothing. */
+/**
+ * False only if the service refused the request. A model may simply not use a feature, and an outage proves nothing.
+ */
 async function supports(answer: Promise<Reply>, shows: (reply: Reply) => boolean): Promise<boolean | undefined> {
   try {
     return shows(await answer) || undefined;
@@ -102,7 +104,7 @@ function listedModels({ baseUrl, apiKey }: Model): Promise<string[] | undefined>
   return discoverModels(baseUrl, apiKey).catch(() => undefined);
 }
 
-function illness(error: unknown): Health {
+function healthAfter(error: unknown): Health {
   const waitMs = error instanceof ProviderFailure ? error.retryAfterMs : 0;
   return { ok: false, code: reportOf(error).code, retry_at: waitMs > 0 ? Date.now() + waitMs : undefined };
 }

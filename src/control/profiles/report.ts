@@ -17,7 +17,7 @@ function probePath(home: string, { name }: Model): string {
   return join(home, "probes", `${sha256(name).slice(-16)}.json`);
 }
 
-/** A probe speaks only for what it was made with. */
+/** A digest of the settings that a probe was made with. Under any others its result does not count. */
 function subjectOf({ baseUrl, model, options, apiKey }: Model): string {
   return sha256(JSON.stringify([PROBE_VERSION, baseUrl, model, options, apiKey]));
 }
@@ -50,7 +50,7 @@ export async function reportOn(home: string, model: Model): Promise<ProfileRepor
 
 export async function probeAndReport(home: string, model: Model, stop?: AbortSignal): Promise<ProfileReport> {
   const probe = await probeModel(model, stop);
-  // One that was given up says nothing of the model.
+  // An aborted probe says nothing about the model, so it is not saved.
   stop?.throwIfAborted();
   writeJsonFile(probePath(home, model), { subject: subjectOf(model), probe });
   return reportOn(home, model);

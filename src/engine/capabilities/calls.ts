@@ -1,8 +1,7 @@
 import { definitionOf } from "../../agent/loop/frame.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
 import { callerLine } from "../../control/attached/attachments.ts";
-import { callFromOutside } from "../../control/capabilities/outside.ts";
-import { boundTools, type Capabilities } from "../../control/capabilities/tools.ts";
+import { boundTools, type Capabilities, callFromOutside } from "../../control/capabilities/tools.ts";
 import { agentOf } from "../../control/goals/bindings.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
 import type { OfferedTool } from "../../protocol/capabilities.ts";

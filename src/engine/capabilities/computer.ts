@@ -1,6 +1,6 @@
 import type { Capabilities } from "../../control/capabilities/tools.ts";
 import type { Drafts } from "../../control/computer/drafts.ts";
-import { allow, surveyDesktop, termsOf } from "../../control/computer/terms.ts";
+import { allow, readDesktop, termsOf } from "../../control/computer/terms.ts";
 import type { DraftView } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Core } from "../core.ts";
@@ -12,7 +12,7 @@ export function computerHandlers(core: Core, capabilities: Capabilities): Handle
   const { drafts } = capabilities;
 
   return {
-    "computer/windows": async () => (await surveyDesktop(capabilities)).windows,
+    "computer/windows": async () => (await readDesktop(capabilities)).windows,
     "computer/terms": async ({ goal, ...scope }) => termsOf(capabilities, await core.goals.open(), goal, scope),
     "computer/allow": ({ goal, consent, ...scope }) =>
       changing(core, goal, (goals) => allow(goals, goal, scope, consent)),

@@ -4,7 +4,7 @@ import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
 import { type Desktop, fillInput, type Report, tickInput } from "../messages.ts";
-import { createHand } from "./hand.ts";
+import { createFormFiller } from "./form-filler.ts";
 import { screenLock } from "./lock.ts";
 import { openWindows } from "./screen.ts";
 
@@ -14,7 +14,7 @@ import { openWindows } from "./screen.ts";
 for (const [name, value] of Object.entries(process.env)) if (value === "") delete process.env[name];
 
 const server = new McpServer({ name: "longhaul-computer", version: manifest.version });
-const hand = createHand();
+const form = createFormFiller();
 
 function answer(structuredContent: Report | Desktop): CallToolResult {
   return { content: [], structuredContent };
@@ -29,15 +29,15 @@ server.registerTool("windows", { description: "List the open windows." }, async 
 server.registerTool(
   "observe",
   { description: "Read one window.", inputSchema: { application: z.string(), window: z.string() } },
-  async (target) => answer(await hand.observe(target)),
+  async (target) => answer(await form.observe(target)),
 );
 
 server.registerTool("fill", { description: "Set a text field.", inputSchema: fillInput }, async (action, { signal }) =>
-  answer(await hand.act(action, signal)),
+  answer(await form.act(action, signal)),
 );
 
 server.registerTool("tick", { description: "Set a check box.", inputSchema: tickInput }, async (action, { signal }) =>
-  answer(await hand.act(action, signal)),
+  answer(await form.act(action, signal)),
 );
 
 void server.connect(new StdioServerTransport());

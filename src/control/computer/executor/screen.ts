@@ -3,11 +3,11 @@ import type { Target } from "../../../protocol/computer.ts";
 import type { Control, Refusal } from "../messages.ts";
 import { controlOf, isSecret, isText } from "./controls.ts";
 
-/** `key` tells an element from its neighbours in a later look. */
-export type Part = { element: Element; key: string; control: Control };
+/** `key` identifies the same element in a later snapshot. */
+export type WindowElement = { element: Element; key: string; control: Control };
 
 /** One window at one moment. `generation` differs once the application has restarted, and `state` after any change. */
-export type Look = { generation: string; state: string; parts: Part[]; hasDialog: boolean };
+export type WindowSnapshot = { generation: string; state: string; parts: WindowElement[]; hasDialog: boolean };
 
 type Window = Target & { element: Element; siblings: Element[] };
 
@@ -28,7 +28,7 @@ export async function openWindows(application?: string): Promise<Window[]> {
 }
 
 /** Exactly one window must match. There is no falling back to the first, or to the one in front. */
-export async function lookAt(target: Target): Promise<Look | Refusal> {
+export async function readWindow(target: Target): Promise<WindowSnapshot | Refusal> {
   const [found, twin] = (await openWindows(target.application)).filter(({ window }) => window === target.window);
   if (!found) return "no_window";
   if (twin) return "ambiguous";
@@ -49,7 +49,7 @@ export async function lookAt(target: Target): Promise<Look | Refusal> {
   };
 }
 
-function partsOf(elements: Element[], generation: string): Part[] {
+function partsOf(elements: Element[], generation: string): WindowElement[] {
   const keyed = elements.map((element, index) => ({ element, key: element.stableId ?? String(index) }));
   for (const [index, { element, key }] of keyed.entries()) {
     if (isSecret(element, elements[index - 1])) everSecret.add(generation + key);

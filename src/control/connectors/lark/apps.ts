@@ -6,7 +6,7 @@ import { deleteKey, saveKey } from "../../../system/keys.ts";
 import type { Hub } from "../hub.ts";
 import { type App, appOf, changeApp } from "../store.ts";
 import { createApi } from "./api.ts";
-import { secretName } from "./line.ts";
+import { secretName } from "./client.ts";
 import { grantedScopes, requirementOf, requirementsOf } from "./scopes.ts";
 
 type Group = { chat_id: string; name: string };
@@ -39,14 +39,14 @@ export async function addApp(hub: Hub, { app: id, secret, domain: named }: Check
 }
 
 export async function checkScopes(hub: Hub, id: string): Promise<void> {
-  const scopes = await grantedScopes(hub.lineOf(id).api);
+  const scopes = await grantedScopes(hub.clientOf(id).api);
   changeApp(hub.store, id, () => ({ scopes }));
   for (const connection of hub.store.connections.all("app = ?", id)) hub.changed(connection.id);
 }
 
 async function groupsOf(hub: Hub, app: App): Promise<{ items: Group[]; complete: boolean }> {
   if (!requirementOf(app, "list_chats").granted) return { items: [], complete: false };
-  return hub.lineOf(app.id).api.list<Group>("im/v1/chats", { page_size: 100 }, CHAT_PAGES);
+  return hub.clientOf(app.id).api.list<Group>("im/v1/chats", { page_size: 100 }, CHAT_PAGES);
 }
 
 /** A connection to a mistyped id would listen for ever, and hear nothing. */
@@ -77,5 +77,5 @@ export function appView(hub: Hub, appId: string): AppView {
   const app = appOf(hub.store, appId);
   const { id, name, domain, owner, paired_chat, unheard, rejected } = app;
   const facts = { id, name, domain, paired_chat, unheard, rejected, paired: owner !== undefined };
-  return { ...facts, ...hub.lineOf(id).state(), requirements: requirementsOf(app) };
+  return { ...facts, ...hub.clientOf(id).state(), requirements: requirementsOf(app) };
 }

@@ -6,7 +6,7 @@ import type { Api } from "./api.ts";
 import { incomingOf, isInTopic, type Message } from "./messages.ts";
 import { isPairingCode } from "./pairing.ts";
 import { grantedAmong } from "./scopes.ts";
-import { cardOf, harmless, postOf, readsAs, signed, wordsOf } from "./text.ts";
+import { cardOf, messageText, postOf, readsAs, sanitized, signed } from "./text.ts";
 
 type Chat = Extract<Source, { kind: "chat" }>;
 type Listing = { items: Message[]; complete: boolean };
@@ -115,11 +115,11 @@ function repliesIn(api: Api, app: App, { chat }: Chat): Connector["replies"] {
   const mirrorOf = (policy: Policy): string | undefined =>
     policy.reply === "configured_mirror" ? policy.mirror : undefined;
   const textOf = ({ text, key }: Outgoing, policy: Policy): string =>
-    mirrorOf(policy) ? signed(harmless(text), key) : harmless(text);
+    mirrorOf(policy) ? signed(sanitized(text), key) : sanitized(text);
 
   function isReply(message: Message | undefined, reply: Outgoing, policy: Policy): boolean {
     if (message?.sender.id !== app.id || message.deleted) return false;
-    return readsAs(wordsOf(message.msg_type, message.body.content) ?? "", textOf(reply, policy));
+    return readsAs(messageText(message.msg_type, message.body.content) ?? "", textOf(reply, policy));
   }
 
   /** Fails rather than guess, if the history is too long to rule out an earlier copy. */
@@ -154,7 +154,7 @@ function noticesIn(api: Api, { chat, topic }: Chat): Connector["notices"] {
   const send = async (content: Content): Promise<string> =>
     (await (topic ? replyTo(api, topic, content, true) : sendTo(api, chat, content))).message_id;
   return {
-    post: (key, text) => send(textContent(key, harmless(text))),
+    post: (key, text) => send(textContent(key, sanitized(text))),
     show: (card) => send({ msg_type: "interactive", content: JSON.stringify(cardOf(card)), uuid: card.key }),
     replace: (id, card) =>
       api.send("PATCH", `im/v1/messages/${encodeURIComponent(id)}`, { content: JSON.stringify(cardOf(card)) }),

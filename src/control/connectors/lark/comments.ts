@@ -2,10 +2,10 @@ import type { Connector, Incoming, Outgoing } from "../contract.ts";
 import type { App } from "../store.ts";
 import type { Api } from "./api.ts";
 import { grantedAmong } from "./scopes.ts";
-import { harmless, readsAs, signed } from "./text.ts";
+import { readsAs, sanitized, signed } from "./text.ts";
 
 type Element = { text_run?: { text: string }; person?: { user_id: string }; docs_link?: { url: string } };
-type Remark = { reply_id: string; user_id: string; create_time: number; content: { elements: Element[] } };
+type CommentReply = { reply_id: string; user_id: string; create_time: number; content: { elements: Element[] } };
 
 /** Its own text is the first of its replies. `has_more` is about those. */
 type Comment = {
@@ -14,7 +14,7 @@ type Comment = {
   is_whole?: boolean;
   quote?: string;
   has_more?: boolean;
-  reply_list: { replies: Remark[] };
+  reply_list: { replies: CommentReply[] };
 };
 
 const DOCX = { file_type: "docx" };
@@ -37,16 +37,16 @@ export function commentConnector(api: Api, app: App, document: string): Connecto
   const capabilities = grantedAmong(app, ["comment_list", "comment_reply", "comment_notices"]);
   const path = commentsPath(document);
   const repliesPath = (comment: string): string => `${path}/${encodeURIComponent(comment)}/replies`;
-  const textOf = ({ text, key }: Outgoing): string => signed(harmless(text, LONGEST_REPLY), key);
+  const textOf = ({ text, key }: Outgoing): string => signed(sanitized(text, LONGEST_REPLY), key);
   const list = <Item>(at: string): Promise<{ items: Item[]; complete: boolean }> =>
     api.list<Item>(at, { ...DOCX, page_size: 100 }, PAGES);
 
   async function findReply(reply: Outgoing): Promise<string | undefined> {
     const { id, standalone } = reply.target;
-    const remarks = standalone
+    const replies = standalone
       ? (await list<Comment>(path)).items.flatMap(({ reply_list }) => reply_list.replies)
-      : (await list<Remark>(repliesPath(id))).items;
-    return remarks.find((remark) => readsAs(wordsOf(remark, app), textOf(reply)))?.reply_id;
+      : (await list<CommentReply>(repliesPath(id))).items;
+    return replies.find((item) => readsAs(textOfReply(item, app), textOf(reply)))?.reply_id;
   }
 
   /** A reply has no uuid, so after an unknown result we look before sending again. */
@@ -55,7 +55,7 @@ export function commentConnector(api: Api, app: App, document: string): Connecto
     if (earlier) return earlier;
     const content = { elements: [{ type: "text_run", text_run: { text: textOf(reply) } }] };
     if (!reply.target.standalone) {
-      return (await api.send<Remark>("POST", repliesPath(reply.target.id), { content }, DOCX)).reply_id;
+      return (await api.send<CommentReply>("POST", repliesPath(reply.target.id), { content }, DOCX)).reply_id;
     }
     // A comment on the whole document takes no replies, so the answer is another.
     return (await api.send<Comment>("POST", path, { reply_list: { replies: [{ content }] } }, DOCX)).comment_id;
@@ -71,8 +71,8 @@ export function commentConnector(api: Api, app: App, document: string): Connecto
       const events: Incoming[] = [];
       for (const comment of items) {
         const isCutShort = comment.has_more && !comment.is_solved;
-        const remarks = isCutShort ? (await list<Remark>(repliesPath(comment.comment_id))).items : undefined;
-        events.push(...eventsOf(comment, remarks ?? comment.reply_list.replies, app));
+        const replies = isCutShort ? (await list<CommentReply>(repliesPath(comment.comment_id))).items : undefined;
+        events.push(...eventsOf(comment, replies ?? comment.reply_list.replies, app));
       }
       return { events: events.sort((a, b) => a.created_at - b.created_at), complete };
     },
@@ -82,27 +82,27 @@ export function commentConnector(api: Api, app: App, document: string): Connecto
   };
 }
 
-function wordsOf({ content }: Remark, { bot }: App): string {
+function textOfReply({ content }: CommentReply, { bot }: App): string {
   const words = content.elements.map(({ text_run, person, docs_link }) =>
     person && person.user_id !== bot ? "@someone" : (text_run?.text ?? docs_link?.url ?? ""),
   );
   return words.join("").trim();
 }
 
-function eventsOf(comment: Comment, remarks: Remark[], app: App): Incoming[] {
+function eventsOf(comment: Comment, replies: CommentReply[], app: App): Incoming[] {
   const solved = comment.is_solved ? "solved" : undefined;
-  return remarks.map((remark, index) => ({
-    id: `${comment.comment_id}/${remark.reply_id}`,
-    created_at: remark.create_time * 1000,
-    author: remark.user_id,
-    text: wordsOf(remark, app),
-    addressed: remark.content.elements.some(({ person }) => person?.user_id === app.bot),
-    parent: remarks[index - 1]?.reply_id,
+  return replies.map((item, index) => ({
+    id: `${comment.comment_id}/${item.reply_id}`,
+    created_at: item.create_time * 1000,
+    author: item.user_id,
+    text: textOfReply(item, app),
+    addressed: item.content.elements.some(({ person }) => person?.user_id === app.bot),
+    parent: replies[index - 1]?.reply_id,
     target: { id: comment.comment_id, standalone: comment.is_whole },
     context: {
       anchor: comment.quote || undefined,
-      chain: remarks.slice(Math.max(0, index - CHAIN_LENGTH), index).map((earlier) => wordsOf(earlier, app)),
+      chain: replies.slice(Math.max(0, index - CHAIN_LENGTH), index).map((earlier) => textOfReply(earlier, app)),
     },
-    unfit: remark.user_id === app.bot ? "not_a_person" : solved,
+    unfit: item.user_id === app.bot ? "not_a_person" : solved,
   }));
 }

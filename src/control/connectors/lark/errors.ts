@@ -14,7 +14,7 @@ const RATE_LIMITS = [99991400, 230020];
 const QUOTA_SPENT = 99991403;
 const SCOPE_MISSING = [99991672, 230027];
 /** Busy, an internal fault, too many connections, and a message that is still being sent. */
-const PASSING = [1, 1000040343, 1000040350, 230049];
+const TRANSIENT = [1, 1000040343, 1000040350, 230049];
 
 // Lark's own message can quote the request, so it is never passed on.
 const REFUSALS: [codes: number[], FailureCode, string][] = [
@@ -50,7 +50,7 @@ export function errorOf({ status, resetSeconds = 1, body }: Reply, app: Credenti
   }
   const [, failure, message] = REFUSALS.find(([codes]) => codes.includes(code)) ?? [];
   if (failure) return new ProviderError(failure, `${message} (Lark code ${code})`);
-  const retryAt = PASSING.includes(code) || status >= 500 || body.code === undefined ? now : undefined;
+  const retryAt = TRANSIENT.includes(code) || status >= 500 || body.code === undefined ? now : undefined;
   return new ProviderError("provider", `Lark answered with HTTP ${status} and code ${code}.`, retryAt);
 }
 

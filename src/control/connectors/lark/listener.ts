@@ -7,11 +7,11 @@ import { CLOCK_SLACK_MS } from "../contract.ts";
 import { type App, appOf, changeApp, changeConnection, counted } from "../store.ts";
 import { incomingFor } from "./chat.ts";
 import { incomingOf, isInTopic, pushedMessage } from "./messages.ts";
-import { opens, type Pairing } from "./pairing.ts";
+import { matchesPairing, type Pairing } from "./pairing.ts";
 import { cardOf } from "./text.ts";
 
 /** What the listener needs of the rest of the hub. */
-export type Surroundings = {
+export type ListenerHooks = {
   pairing(): Pairing | undefined;
   paired(message: string): void;
   isCaughtUp(connection: string): boolean;
@@ -34,7 +34,7 @@ const cardPress = z.object({
 export function createListener(
   context: Context,
   appId: string,
-  around: Surroundings,
+  hooks: ListenerHooks,
 ): (payload: unknown) => Promise<object | undefined> {
   const { store } = context;
   let batch: { messages: Pushed[]; stored: Promise<undefined> } | undefined;
@@ -45,14 +45,14 @@ export function createListener(
 
   function pair(app: App, message: Pushed): boolean {
     const { text, author, unfit } = incomingOf(message, app, message.direct);
-    if (unfit || !opens(around.pairing(), text)) return false;
+    if (unfit || !matchesPairing(hooks.pairing(), text)) return false;
     const direct_chats = message.direct ? [message.chat_id, ...app.direct_chats] : app.direct_chats;
     changeApp(store, appId, () => ({ owner: author, paired_chat: message.chat_id, direct_chats }));
-    around.paired(message.message_id);
+    hooks.paired(message.message_id);
     return true;
   }
 
-  /** Gives the connection that it was for. */
+  /** Stores a message as an event of its connection, and returns that connection's id. */
   function route(message: Pushed): string | undefined {
     const app = appOf(store, appId);
     if (pair(app, message)) return undefined;
@@ -63,7 +63,7 @@ export function createListener(
     if (!id || !source) return reject("no_route");
     const incoming = incomingFor(message, app, source, message.direct);
     capture(store, id, incoming, "push");
-    if (around.isCaughtUp(id)) {
+    if (hooks.isCaughtUp(id)) {
       const upTo = Math.min(incoming.created_at, Date.now()) - CLOCK_SLACK_MS;
       changeConnection(store, id, ({ scanned }) => ({ scanned: Math.max(scanned, upTo) }));
     }
@@ -85,12 +85,15 @@ export function createListener(
     return batch.stored;
   }
 
-  /** It holds no text, and the comments are listed after every connect, so there is nothing to keep. */
+  /**
+   * A comment notice holds no text, so it only triggers a catch-up. One also follows every connect, so none need be
+   * stored.
+   */
   function notice({ notice_meta: { file_token, from_user_id } }: z.infer<typeof commentNotice>): undefined {
     const connections = store.connections.all("app = ?", appId);
     const listener = connections.find(({ source }) => source.kind === "comments" && source.document === file_token);
     if (!listener) reject("no_route");
-    else if (from_user_id?.open_id !== appOf(store, appId).bot) around.catchUp(listener.id);
+    else if (from_user_id?.open_id !== appOf(store, appId).bot) hooks.catchUp(listener.id);
   }
 
   async function answerPress({ operator, action, context: where }: z.infer<typeof cardPress>): Promise<object> {

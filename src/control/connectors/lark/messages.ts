@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Incoming } from "../contract.ts";
 import type { App } from "../store.ts";
-import { wordsOf } from "./text.ts";
+import { messageText } from "./text.ts";
 
 /** A message as the REST calls give it. */
 export type Message = {
@@ -55,7 +55,7 @@ export function incomingOf(message: Message, app: App, direct: boolean): Incomin
   const { message_id: id, sender, mentions = [] } = message;
   const isBot = (mentioned: string): boolean => mentioned === app.bot || mentioned === app.id;
   const names = new Map(mentions.map(({ key, id, name }) => [key, isBot(id) ? "" : `@${name ?? "someone"}`]));
-  const words = message.deleted ? undefined : wordsOf(message.msg_type, message.body.content);
+  const words = message.deleted ? undefined : messageText(message.msg_type, message.body.content);
   const text = words?.replace(/@_user_\d+/g, (key) => names.get(key) ?? key).trim() ?? "";
   const unreadable = text === "" ? "unsupported_type" : undefined;
   return {

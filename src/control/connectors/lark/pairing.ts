@@ -13,6 +13,6 @@ export function isPairingCode(text: string): boolean {
   return /^LH-[\dA-F]{12}$/i.test(text);
 }
 
-export function opens(pairing: Pairing | undefined, text: string): boolean {
+export function matchesPairing(pairing: Pairing | undefined, text: string): boolean {
   return pairing !== undefined && pairing.expires_at > Date.now() && text.toUpperCase() === pairing.code;
 }

@@ -21,14 +21,16 @@ const HANDSHAKE_MS = 15_000;
 const STEADY_MS = 30_000;
 const LARGEST_FRAME = 16 * 1024 * 1024;
 
-/** Keeps the long connection up until the signal aborts, or until Lark refuses in a way that waiting cannot mend. */
+/**
+ * Keeps the long connection up until the signal aborts, or until Lark refuses with an error that a retry cannot fix.
+ */
 export async function stayConnected(api: Api, listener: Listener, signal: AbortSignal): Promise<void> {
   const config: ClientConfig = {};
   for (let failures = 0; !signal.aborted; failures++) {
     const startedAt = Date.now();
     try {
       const endpoint = await api.endpoint();
-      await converse(new URL(endpoint.URL), Object.assign(config, endpoint.ClientConfig), listener, signal);
+      await runSocket(new URL(endpoint.URL), Object.assign(config, endpoint.ClientConfig), listener, signal);
     } catch (error) {
       if (signal.aborted) return;
       const failure = unreachable(error);
@@ -43,7 +45,7 @@ export async function stayConnected(api: Api, listener: Listener, signal: AbortS
 }
 
 /** Rejects when the socket ends. */
-async function converse(url: URL, config: ClientConfig, listener: Listener, signal: AbortSignal): Promise<never> {
+async function runSocket(url: URL, config: ClientConfig, listener: Listener, signal: AbortSignal): Promise<never> {
   const agent = await agentFor(new URL(url.href.replace(/^ws/, "http")));
   signal.throwIfAborted();
   const socket = new WebSocket(url, { agent, handshakeTimeout: HANDSHAKE_MS, maxPayload: LARGEST_FRAME });

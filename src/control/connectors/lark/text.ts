@@ -17,21 +17,21 @@ const post = z.object({ title: z.string().nullish(), content: z.array(z.array(el
 const localized = z.record(z.string(), post).transform((posts) => Object.values(posts)[0]);
 
 /** The words of a text or a post, with its mentions still as `@_user_1`. Undefined for any other message. */
-export function wordsOf(type: string, content: string): string | undefined {
+export function messageText(type: string, content: string): string | undefined {
   if (type === "text") return z.object({ text: z.string() }).safeParse(parseJson(content)).data?.text;
   const body = type === "post" ? post.or(localized).safeParse(parseJson(content)).data : undefined;
-  const paragraphs = body?.content.map((paragraph) => paragraph.map(wordsOfElement).join(""));
+  const paragraphs = body?.content.map((paragraph) => paragraph.map(elementText).join(""));
   return paragraphs && [body?.title ?? "", ...paragraphs].join("\n").trim();
 }
 
-function wordsOfElement({ tag, text, href, user_id }: z.infer<typeof element>): string {
+function elementText({ tag, text, href, user_id }: z.infer<typeof element>): string {
   if (tag === "at") return user_id ?? "";
   if (tag === "a" && href !== text) return `${text} (${href})`;
   return text ?? `[${tag}, not shown]`;
 }
 
 /** Text only ever goes in elements that Lark does not parse. Its mentions are also broken, in case one is parsed. */
-export function harmless(text: string, longest = LONGEST_TEXT): string {
+export function sanitized(text: string, longest = LONGEST_TEXT): string {
   const masked = maskAnywhere(text);
   const rest = masked.length > longest ? "\n… The rest is in Longhaul." : "";
   return (startOf(masked, longest) + rest)
@@ -47,7 +47,7 @@ export function postOf(text: string): string {
 export function cardOf({ key, title, text, choices }: Card): object {
   const plain = (content: string, longest?: number): object => ({
     tag: "plain_text",
-    content: harmless(content, longest),
+    content: sanitized(content, longest),
   });
   const buttons = choices.map((label, choice) => ({
     tag: "button",

@@ -4,7 +4,7 @@ import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Context } from "../connectors/context.ts";
 import { type Connection, changeEvent, connectionOf, type Delivery, eventOf } from "../connectors/store.ts";
 import type { Goals } from "../goals/goals.ts";
-import { bury, close, entryTo } from "./capture.ts";
+import { close, deadLetter, initialState } from "./capture.ts";
 import { chatOf } from "./session.ts";
 
 /** What a sender is told of a message that never reached the agent. */
@@ -20,10 +20,10 @@ const UNDELIVERED: Partial<Record<DeadReason, string>> = {
 };
 
 /** One notice covers all the dead letters that have come since the last. False if there were none. */
-export async function tellOfDeadLetters({ store, connectorOf }: Context, id: string): Promise<boolean> {
+export async function reportDeadLetters({ store, connectorOf }: Context, id: string): Promise<boolean> {
   const untold = store.events.all("connection = ? AND status = 'dead' AND NOT coalesce(told, false)", id);
   if (untold.length === 0) return false;
-  // It is a courtesy, so it is never tried twice.
+  // Marked first, since the notice is best effort and must not be sent twice.
   store.transaction(() => untold.map(({ key }) => changeEvent(store, key, { told: true })));
   const reasons = untold.flatMap(({ dead }) => (dead && UNDELIVERED[dead]) || []);
   const connection = connectionOf(store, id);
@@ -38,7 +38,7 @@ export async function cancel({ store, goals, changed }: Context, key: string): P
   const { status, stage, delivery, connection } = eventOf(store, key);
   if (status !== "pending" || (stage !== "captured" && stage !== "processing")) return false;
   if (delivery && !(await withdraw(goals, connectionOf(store, connection), delivery))) return false;
-  bury(store, key, "cancelled");
+  deadLetter(store, key, "cancelled");
   changed(connection);
   return true;
 }
@@ -59,7 +59,7 @@ export function resolveDeadLetter({ store, changed }: Context, key: string, acti
   const connection = connectionOf(store, id);
   if (action === "discard") close(store, key, {});
   else if (stage === "captured" || stage === "processing") {
-    const entry = entryTo(store, connection, connection.policy.ingress);
+    const entry = initialState(store, connection, connection.policy.ingress);
     changeEvent(store, key, { ...entry, round: round + 1, fell_back: false, delivery: undefined, told: false });
   } else changeEvent(store, key, { status: "pending", dead: undefined });
   changed(id);

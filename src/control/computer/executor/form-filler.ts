@@ -3,52 +3,62 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Target } from "../../../protocol/computer.ts";
 import type { Action, Control, Refusal, Report } from "../messages.ts";
 import { screenLock } from "./lock.ts";
-import { type Look, lookAt, type Part } from "./screen.ts";
+import { readWindow, type WindowElement, type WindowSnapshot } from "./screen.ts";
 
 /** Sets text fields and check boxes, and can do nothing else: it has no way to press, click or type. */
-export type Hand = {
+export type FormFiller = {
   observe(target: Target): Promise<Report>;
   act(action: Action, signal: AbortSignal): Promise<Report>;
 };
 
-/** `stands` is false once the screen has been found locked. */
-type Seen = { id: string; target: Target; look: Look; at: number; stands?: Promise<boolean> };
+/** `stillValid` is false once the screen has been found locked. */
+type LastObservation = {
+  id: string;
+  target: Target;
+  snapshot: WindowSnapshot;
+  at: number;
+  stillValid?: Promise<boolean>;
+};
 
 /** Under the 8 seconds after which the library gives up by itself. */
 const ANSWER_MS = 7000;
 const FRESH_MS = 2 * 60_000;
 const LOCK_WATCH_MS = 1000;
 
-export function createHand(): Hand {
+export function createFormFiller(): FormFiller {
   /** Only the latest observation can be acted on, and only once. */
-  let seen: Seen | undefined;
-  /** What each field that was set read back as, in this generation. */
+  let seen: LastObservation | undefined;
+  /** The value that each field read back as after it was set, in this run of the application. */
   let draft = { generation: "", values: new Map<string, Value>() };
 
   /** A lock that comes and goes between two actions voids the observation too. */
-  async function watchLock(watched: Seen): Promise<void> {
+  async function watchLock(watched: LastObservation): Promise<void> {
     await sleep(LOCK_WATCH_MS, undefined, { ref: false });
     if (seen !== watched) return;
-    watched.stands = screenLock().then(
+    watched.stillValid = screenLock().then(
       (lock) => lock !== "locked",
       () => false,
     );
     if (await isFresh(watched)) void watchLock(watched);
   }
 
-  function publish(target: Target, look: Look): Report {
-    if (look.hasDialog) return { refusal: "dialog" };
-    seen = { id: `o${randomBytes(3).toString("hex")}`, target, look, at: Date.now() };
+  function publish(target: Target, snapshot: WindowSnapshot): Report {
+    if (snapshot.hasDialog) return { refusal: "dialog" };
+    seen = { id: `o${randomBytes(3).toString("hex")}`, target, snapshot, at: Date.now() };
     void watchLock(seen);
-    const isKept = ([key, value]: [string, Value]): boolean => valueIn(look, key) === value;
-    const holds_draft = draft.generation === look.generation && [...draft.values].every(isKept);
-    return { observation: { id: seen.id, controls: look.parts.map(({ control }) => control), holds_draft } };
+    const isKept = ([key, value]: [string, Value]): boolean => valueIn(snapshot, key) === value;
+    const holds_draft = draft.generation === snapshot.generation && [...draft.values].every(isKept);
+    return { observation: { id: seen.id, controls: snapshot.parts.map(({ control }) => control), holds_draft } };
   }
 
-  async function dispatch({ target, look: before }: Seen, part: Part, action: Action): Promise<Report> {
+  async function dispatch(
+    { target, snapshot: before }: LastObservation,
+    part: WindowElement,
+    action: Action,
+  ): Promise<Report> {
     const wanted = "text" in action ? action.text : action.checked;
-    const after = await inTime(set(part, wanted).then(() => lookAt(target)));
-    // A write to a frozen application lands when it thaws, so silence is never a reason to write again.
+    const after = await inTime(set(part, wanted).then(() => readWindow(target)));
+    // A write to a frozen application takes effect when it responds again, so a timeout is never retried.
     if (typeof after === "string" || after.generation !== before.generation) return { effect: "unknown" };
     if (draft.generation !== after.generation) draft = { generation: after.generation, values: new Map() };
     const value = valueIn(after, part.key);
@@ -59,8 +69,8 @@ export function createHand(): Hand {
   return {
     async observe(target) {
       seen = undefined;
-      const look = await inTime(lookIfUnlocked(target));
-      return typeof look === "string" ? { refusal: look } : publish(target, look);
+      const snapshot = await inTime(lookIfUnlocked(target));
+      return typeof snapshot === "string" ? { refusal: snapshot } : publish(target, snapshot);
     },
     async act(action, signal) {
       const basis = seen;
@@ -69,7 +79,7 @@ export function createHand(): Hand {
       const wasFresh = await isFresh(basis);
       const now = await inTime(lookIfUnlocked(basis.target));
       // A lock that is still on stops the draft, whether or not the watch saw it first.
-      const part = wasFresh || now === "locked" ? partFor(action, basis.look, now) : "stale";
+      const part = wasFresh || now === "locked" ? partFor(action, basis.snapshot, now) : "stale";
       signal.throwIfAborted();
       return typeof part === "string" ? { refusal: part } : dispatch(basis, part, action);
     },
@@ -78,22 +88,22 @@ export function createHand(): Hand {
 
 type Value = Control["value" | "checked"];
 
-async function isFresh({ at, stands }: Seen): Promise<boolean> {
-  return Date.now() - at < FRESH_MS && (await stands) !== false;
+async function isFresh({ at, stillValid }: LastObservation): Promise<boolean> {
+  return Date.now() - at < FRESH_MS && (await stillValid) !== false;
 }
 
-function valueIn({ parts }: Look, key: string): Value {
+function valueIn({ parts }: WindowSnapshot, key: string): Value {
   const control = parts.find((part) => part.key === key)?.control;
   return control?.checked ?? control?.value;
 }
 
-async function lookIfUnlocked(target: Target): Promise<Look | Refusal> {
-  const [lock, look] = await Promise.all([screenLock(), lookAt(target)]);
-  return lock === "locked" ? "locked" : look;
+async function lookIfUnlocked(target: Target): Promise<WindowSnapshot | Refusal> {
+  const [lock, snapshot] = await Promise.all([screenLock(), readWindow(target)]);
+  return lock === "locked" ? "locked" : snapshot;
 }
 
 /** The element to act on, if the window is now exactly as it was observed. */
-function partFor(action: Action, observed: Look, now: Look | Refusal): Part | Refusal {
+function partFor(action: Action, observed: WindowSnapshot, now: WindowSnapshot | Refusal): WindowElement | Refusal {
   if (typeof now === "string") return now;
   if (now.hasDialog) return "dialog";
   if (now.generation !== observed.generation) return "restarted";
@@ -102,7 +112,7 @@ function partFor(action: Action, observed: Look, now: Look | Refusal): Part | Re
   return part?.control.takes === ("text" in action ? "fill" : "tick") ? part : "wrong_element";
 }
 
-async function set({ element, control }: Part, value: string | boolean): Promise<void> {
+async function set({ element, control }: WindowElement, value: string | boolean): Promise<void> {
   if (typeof value === "string") await element.setValue(value);
   else if (control.checked !== value) await element.toggle();
 }

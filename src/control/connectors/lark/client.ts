@@ -4,23 +4,25 @@ import type { Context } from "../context.ts";
 import { appOf } from "../store.ts";
 import { type Api, createApi } from "./api.ts";
 import { confirmPairing } from "./chat.ts";
-import { createListener, type Surroundings } from "./listener.ts";
+import { createListener, type ListenerHooks } from "./listener.ts";
 import { newPairing, type Pairing } from "./pairing.ts";
 import { stayConnected } from "./socket.ts";
 
-export type LineState = { connected: boolean; problem?: FailureReport };
+export type ClientState = { connected: boolean; problem?: FailureReport };
 
-/** One app's client and its one socket. Lark would share the events out at random among several. */
-export type Line = {
+/** One app's API client and its one socket. With several sockets, Lark would spread the events among them at random. */
+export type AppClient = {
   api: Api;
-  state(): LineState;
+  state(): ClientState;
   /** Holds the socket open while a connection or a pairing needs it, and at no other time. */
-  tend(): void;
+  syncSocket(): void;
   pair(): Pairing;
   close(): Promise<void>;
 };
 
-type Hooks = Pick<Surroundings, "isCaughtUp" | "catchUp"> & {
+export type LarkContext = Context & { clientOf(app: string): AppClient };
+
+type Hooks = Pick<ListenerHooks, "isCaughtUp" | "catchUp"> & {
   isLive(): boolean;
   announce(type: "lark_app" | "lark_paired"): void;
 };
@@ -29,11 +31,11 @@ export function secretName(app: string): string {
   return `lark:${app}`;
 }
 
-export function openLine(context: Context, id: string, hooks: Hooks): Line {
+export function openAppClient(context: Context, id: string, hooks: Hooks): AppClient {
   const { store, goals } = context;
   const closer = new AbortController();
   const api = createApi({ id, domain: appOf(store, id).domain, secret }, closer.signal);
-  let state: LineState = { connected: false };
+  let state: ClientState = { connected: false };
   let socket: AbortController | undefined;
   let ended: Promise<unknown> = Promise.resolve();
   let pairing: Pairing | undefined;
@@ -56,7 +58,7 @@ export function openLine(context: Context, id: string, hooks: Hooks): Line {
 
   const onEvent = createListener(context, id, { ...hooks, paired, pairing: () => pairing });
 
-  function onState(latest: LineState): void {
+  function onState(latest: ClientState): void {
     state = latest;
     hooks.announce("lark_app");
     for (const connection of store.connections.all("app = ?", id)) {
@@ -65,15 +67,15 @@ export function openLine(context: Context, id: string, hooks: Hooks): Line {
     }
   }
 
-  function hangUp(): void {
+  function disconnect(): void {
     socket?.abort();
     socket = undefined;
     state = { connected: false };
   }
 
-  function tend(): void {
+  function syncSocket(): void {
     const isNeeded = setupTimer ?? (hooks.isLive() && store.connections.first("app = ?", id));
-    if (!isNeeded) hangUp();
+    if (!isNeeded) disconnect();
     else if (!socket) {
       socket = new AbortController();
       ended = Promise.all([ended, stayConnected(api, { onEvent, onState }, socket.signal)]);
@@ -81,20 +83,20 @@ export function openLine(context: Context, id: string, hooks: Hooks): Line {
   }
 
   function reconnect(): void {
-    hangUp();
-    tend();
+    disconnect();
+    syncSocket();
   }
 
   return {
     api,
-    tend,
+    syncSocket,
     state: () => state,
     pair() {
       pairing = newPairing();
       clearTimeout(setupTimer);
       setupTimer = setTimeout(() => {
         setupTimer = undefined;
-        tend();
+        syncSocket();
         hooks.announce("lark_app");
       }, pairing.expires_at - Date.now());
       if (!state.connected) reconnect();
@@ -103,7 +105,7 @@ export function openLine(context: Context, id: string, hooks: Hooks): Line {
     async close() {
       clearTimeout(setupTimer);
       closer.abort();
-      hangUp();
+      disconnect();
       await ended;
     },
   };

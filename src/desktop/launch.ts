@@ -1,2 +1,0 @@
-/** The app prints this for the command that launched it, which otherwise falls back to the browser. */
-export const WINDOW_IS_OPEN = "longhaul: the window is open";
