@@ -14,7 +14,7 @@ import {
   describeGate,
   describeNext,
   describeTerms,
-} from "./goal-words.ts";
+} from "./goal-format.ts";
 import { tell } from "./terminal.ts";
 
 type Options = { yes?: boolean; json?: boolean; network?: Grant["network"] };

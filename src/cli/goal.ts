@@ -7,7 +7,7 @@ import type { Api } from "../protocol/methods.ts";
 import type { RuntimeKind } from "../protocol/runtimes.ts";
 import { readJsonFile } from "../system/json-file.ts";
 import { withEngine } from "./goal-engine.ts";
-import { describeDetail, describeEvidence, describeGate, describeStatus, describeSummary } from "./goal-words.ts";
+import { describeDetail, describeEvidence, describeGate, describeStatus, describeSummary } from "./goal-format.ts";
 import { type Output, print } from "./output.ts";
 import { printable, tell } from "./terminal.ts";
 

@@ -4,7 +4,14 @@ import { probeAndReport, reportOn } from "../control/profiles/report.ts";
 import type { Config, Profile } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { ProfileReport } from "../protocol/profiles.ts";
-import { CAPABILITIES, freeName, isSameModel, missedPlan, routeOf, twinAmong } from "../protocol/profiles.ts";
+import {
+  freeName,
+  isSameModel,
+  MODEL_CAPABILITIES,
+  missedPlan,
+  routeOf,
+  sameModelAmong,
+} from "../protocol/profiles.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
 import { homeFolder } from "../system/home.ts";
 import { hasKey } from "../system/keys.ts";
@@ -94,7 +101,7 @@ function wantedRoute(options: RouteOptions): Profile {
 function nameFor(wanted: Profile, { profiles }: Config): string {
   const saved = Object.entries(profiles).map(([name, profile]) => ({ ...profile, name }));
   if (saved.length === 0) return "default";
-  return twinAmong(saved, wanted)?.name ?? freeName(wanted.model, Object.keys(profiles));
+  return sameModelAmong(saved, wanted)?.name ?? freeName(wanted.model, Object.keys(profiles));
 }
 
 function warnIfOutranked(): void {
@@ -116,7 +123,7 @@ function describeProfile(report: ProfileReport): string {
     model: servedBy === report.model ? report.model : `${report.model}, answering as ${servedBy}`,
     key: KEY_PLACES[report.credential],
     health: healthOf(report),
-    ...Object.fromEntries(CAPABILITIES.map((name) => [name, yesOrNo(found[name])])),
+    ...Object.fromEntries(MODEL_CAPABILITIES.map((name) => [name, yesOrNo(found[name])])),
     limits: limits
       ? `${limits.context} tokens of context, ${limits.output} of output, as of ${stated.as_of}`
       : "unknown",

@@ -5,7 +5,7 @@ import { GAP_CAUSES } from "../protocol/changes.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { describeReason } from "../protocol/policy.ts";
 import type { Message, Trace } from "../protocol/records.ts";
-import type { FailedCommand, Need, Summary } from "../protocol/summary.ts";
+import type { FailedCommand, OpenItem, Summary } from "../protocol/summary.ts";
 import { isOpen } from "../protocol/tasks.ts";
 import { describeRepositoryChange } from "./repository.ts";
 import { oneLine, plural, styled } from "./terminal.ts";
@@ -53,7 +53,7 @@ function describeRun({ command, exit_code }: FailedCommand): string {
   return `${oneLine(command, WIDTH - 25)} (${ending})`;
 }
 
-function describeNeed(need: Need): string[] {
+function describeNeed(need: OpenItem): string[] {
   if (need.kind === "question") return [`Answer: ${need.question}`];
   return need.kind === "approval" ? [`Approve: ${oneLine(need.target, 50)} (it ${describeReason(need.reason)})`] : [];
 }

@@ -7,7 +7,7 @@ import type { Sessions } from "./sessions/sessions.ts";
 
 /**
  * Charges the goal for a turn from the moment that it takes a message from Lark, and stops that turn when the tokens
- * run out. An attempt keeps its own books. Gives the function that ends this.
+ * run out. Attempts are charged elsewhere. Returns the function that unsubscribes.
  */
 export function chargeLarkTurns({ bus, turns }: Pick<Sessions, "bus" | "turns">, goals: Goals): () => void {
   /** The goal that pays for a session's running turn. */

@@ -41,7 +41,7 @@ export function sessionChat(
   }
 
   async function outcomeOf(input: string): Promise<ChatAnswer | "withdrawn" | "waiting"> {
-    const wasAtRest = turns.activityOf(id) === undefined;
+    const wasIdle = turns.activityOf(id) === undefined;
     const [asked] = await recordsWith<Message>("messages", "inbox_id", input);
     if (!asked) {
       const changes = await recordsWith<InboxRecord>("inbox", "input_id", input);
@@ -51,7 +51,7 @@ export function sessionChat(
     const turn = await recordsWith<Message>("messages", "turn_id", asked.turn_id);
     const answer = turn.slice(turn.findIndex((message) => message.id === asked.id)).find(isAnswer);
     if (answer) return { id: answer.id, text: answer.content };
-    const isOver = wasAtRest || endings.some(({ turn_id }) => turn_id === asked.turn_id);
+    const isOver = wasIdle || endings.some(({ turn_id }) => turn_id === asked.turn_id);
     return isOver ? { id: asked.turn_id } : "waiting";
   }
 
@@ -79,17 +79,17 @@ export function sessionChat(
     },
     async answerTo(key, signal) {
       const input = await inputOf(key);
-      let stir: ((value?: unknown) => void) | undefined;
-      const unsubscribe = bus.subscribe((event) => mayAnswer(event) && stir?.());
+      let wake: ((value?: unknown) => void) | undefined;
+      const unsubscribe = bus.subscribe((event) => mayAnswer(event) && wake?.());
       try {
         for (;;) {
           signal.throwIfAborted();
-          const stirred = new Promise((resolve) => {
-            stir = resolve;
+          const woken = new Promise((resolve) => {
+            wake = resolve;
           });
           const outcome = input ? await outcomeOf(input) : "withdrawn";
           if (outcome !== "waiting") return outcome === "withdrawn" ? undefined : outcome;
-          await unlessAborted(stirred, signal);
+          await unlessAborted(woken, signal);
         }
       } finally {
         unsubscribe();

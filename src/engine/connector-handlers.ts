@@ -8,23 +8,23 @@ import { connectionView, eventViewOf, isBound, receiptOf } from "../control/conn
 import { cancel, resolveDeadLetter } from "../control/ingress/dead-letters.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import { chargeLarkTurns } from "./connector-budget.ts";
-import { createDesk } from "./connector-desk.ts";
+import { createRequests } from "./connector-requests.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 
 export type ConnectorHandlers = Handlers<"lark/" | "connector/" | "material/">;
-export type RunningConnectors = { handlers: ConnectorHandlers; goLive(): void; close(): Promise<void> };
+export type RunningConnectors = { handlers: ConnectorHandlers; activate(): void; close(): Promise<void> };
 
 export async function openConnectors(core: Core, path: string): Promise<RunningConnectors> {
   const goals = await core.goals.open();
   const store = await openConnectorStore(path);
-  const hub = createHub({ store, goals, requests: createDesk(core, goals), publish: core.bus.publish });
+  const hub = createHub({ store, goals, requests: createRequests(core, goals), publish: core.bus.publish });
   for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
-  const unsubscribe = core.bus.subscribe((event) => hear(hub, event));
+  const unsubscribe = core.bus.subscribe((event) => handleEvent(hub, event));
   const stopCharging = chargeLarkTurns(core, goals);
   return {
     handlers: { ...appHandlers(hub, core.bus), ...connectionHandlers(hub), ...materialHandlers(hub) },
-    goLive: hub.activate,
+    activate: hub.activate,
     close() {
       unsubscribe();
       stopCharging();
@@ -33,7 +33,7 @@ export async function openConnectors(core: Core, path: string): Promise<RunningC
   };
 }
 
-function hear(hub: Hub, event: EngineEvent): void {
+function handleEvent(hub: Hub, event: EngineEvent): void {
   const { connections } = hub.store;
   if (event.type === "goal") {
     for (const { id } of connections.all("goal = ?", event.goal.id)) hub.changed(id);

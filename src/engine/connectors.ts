@@ -26,7 +26,7 @@ export function createConnectorService(core: Core): ConnectorService {
   async function open(): Promise<RunningConnectors> {
     // An attached agent must be within reach before anything is delivered to it.
     const [running] = await Promise.all([connectors.open(), core.attached.ifAny()]);
-    if (isResumed) running.goLive();
+    if (isResumed) running.activate();
     return running;
   }
 

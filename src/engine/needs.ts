@@ -29,9 +29,9 @@ export function createNeeds(bus: Bus, onChange: (session: string) => void): Need
     onChange(session);
   }
 
-  async function ask<Reply>(session: string, asking: Asking, signal: AbortSignal): Promise<Reply> {
+  async function ask<Reply>(session: string, request: Asking, signal: AbortSignal): Promise<Reply> {
     signal.throwIfAborted();
-    const need: Need = { id: randomUUID(), session, at: Date.now(), ...asking };
+    const need: Need = { id: randomUUID(), session, at: Date.now(), ...request };
     const settled = new AbortController();
     try {
       return await new Promise<Reply>((resolve, reject) => {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Origin } from "./records.ts";
+import type { InputOrigin } from "./records.ts";
 
 /** How Longhaul reaches a session that another program owns: all of Codex, only its queue, or a worker that claims. */
 export type Route = "live" | "queue" | "bridge";
@@ -88,7 +88,7 @@ export function isUndecided({ state }: { state: MessageState }): boolean {
 export type AttachedMessage = {
   id: string;
   key: string;
-  origin: Origin;
+  origin: InputOrigin;
   text: string;
   state: MessageState;
   reply?: string;
@@ -96,7 +96,7 @@ export type AttachedMessage = {
 
 /** One row of the host's conversation. A `person` row without an origin was typed in the host itself. */
 export type AttachedItem = { id: string; text: string } & (
-  | { kind: "person"; origin?: Origin }
+  | { kind: "person"; origin?: InputOrigin }
   | { kind: "answer"; open: boolean }
   | { kind: "thought" }
   | { kind: "call"; tool: "command" | "change" | "other"; state: "running" | "done" | "failed"; output: string }

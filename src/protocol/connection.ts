@@ -3,7 +3,7 @@ import { Failure, type FailureReport } from "./failure.ts";
 import type { Api } from "./methods.ts";
 import { textIn } from "./text.ts";
 
-/** A front end's line to the engine. `subscribe` gives the function that ends the subscription. */
+/** A front end's connection to the engine. `subscribe` returns the function that ends the subscription. */
 export type Connection = { api: Api; subscribe(listener: (event: ClientEvent) => void): () => void };
 
 /** How a call ended, in a form that any transport can carry. */

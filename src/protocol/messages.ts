@@ -36,11 +36,11 @@ export function callsIn(blocks: readonly Block[]): ToolCall[] {
 }
 
 /** The arguments that best say what a call is about, most telling first. */
-const TELLING = ["command", "pattern", "query", "url", "question", "task", "path", "name", "id"];
+const TARGET_ARGUMENTS = ["command", "pattern", "query", "url", "question", "task", "path", "name", "id"];
 
 /** What a call is about, for a row that sums it up. */
 export function targetOf(call: ToolCall): string {
   const args: Record<string, unknown> = JSON.parse(call.arguments);
-  const values = [...TELLING.map((name) => args[name]), ...Object.values(args)];
+  const values = [...TARGET_ARGUMENTS.map((name) => args[name]), ...Object.values(args)];
   return values.find((value) => typeof value === "string") ?? "";
 }

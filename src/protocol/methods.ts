@@ -11,7 +11,7 @@ import { historyMethods } from "./methods/history.ts";
 import { ledgerMethods } from "./methods/ledgers.ts";
 import type { Method } from "./methods/method.ts";
 import { policyMethods } from "./methods/policy.ts";
-import { reachMethods } from "./methods/reach.ts";
+import { toolSettingsMethods } from "./methods/reach.ts";
 import { sessionMethods } from "./methods/sessions.ts";
 import { settingsMethods } from "./methods/settings.ts";
 import { turnMethods } from "./methods/turns.ts";
@@ -27,7 +27,7 @@ export const methods = {
   ...turnMethods,
   ...policyMethods,
   ...workMethods,
-  ...reachMethods,
+  ...toolSettingsMethods,
   ...ledgerMethods,
   ...changeMethods,
   ...explainMethods,

@@ -18,7 +18,7 @@ export type Subject = { session: string } | { goal: string };
 /** A later notice with the same `key` replaces this one. */
 export type Notice = { key: string; kind: keyof typeof NOTICE_WORDS; title?: string; subject: Subject };
 
-/** Its result hears each event, and gives a notice for those that are worth a notification. */
+/** Returns a function that maps an event to a notice, if it deserves a notification. */
 export function createNoticer(known: GoalSummary[]): (event: ClientEvent) => Notice | undefined {
   const goals = new Map(known.map((goal) => [goal.id, goal]));
 

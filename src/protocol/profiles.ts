@@ -19,17 +19,23 @@ export type Preset = {
   terms?: true;
 };
 
-export const CAPABILITIES = ["streaming", "tools", "images", "reasoning", "usage"] as const;
-export type Capability = (typeof CAPABILITIES)[number];
+export const MODEL_CAPABILITIES = ["streaming", "tools", "images", "reasoning", "usage"] as const;
+export type ModelCapability = (typeof MODEL_CAPABILITIES)[number];
 
 /** What is left out is unknown. */
-export type Capabilities = Partial<Record<Capability, boolean>>;
+export type ModelCapabilities = Partial<Record<ModelCapability, boolean>>;
 
 /** It holds none of the service's words. `retry_at` is when the service said that its limit would lift. */
 export type Health = { ok: true; ms: number } | { ok: false; code: FailureCode; retry_at?: number };
 
 /** What one probe saw. `served_by` is the name that the model answered with. */
-export type Probe = { at: number; health: Health; capabilities: Capabilities; models?: string[]; served_by?: string };
+export type Probe = {
+  at: number;
+  health: Health;
+  capabilities: ModelCapabilities;
+  models?: string[];
+  served_by?: string;
+};
 
 /** All that is known of a profile, without its key. */
 export type ProfileReport = {
@@ -68,7 +74,7 @@ export function isSameModel(one: Profile, other: Profile): boolean {
 }
 
 /** The saved profile for this model and address. If there are several, the spelling of the address tells them apart. */
-export function twinAmong<Saved extends Profile>(profiles: Saved[], wanted: Profile): Saved | undefined {
+export function sameModelAmong<Saved extends Profile>(profiles: Saved[], wanted: Profile): Saved | undefined {
   const twins = profiles.filter((each) => isSameModel(each, wanted));
   return twins.find(({ baseUrl }) => baseUrl === wanted.baseUrl) ?? twins[0];
 }

@@ -27,7 +27,7 @@ export type Synthetic = "denied" | "deferred" | "planning" | "blocked" | "skippe
 export type Author = "person" | "parent" | "subagent" | "longhaul";
 
 /** The transport that a message came by, or `goal` for the order of an attempt. Without one it came from the window or the command line. */
-export type Origin = "web" | "lark" | "goal";
+export type InputOrigin = "web" | "lark" | "goal";
 
 /** The context budget that a service's refusal taught, and the configured one that it stands in for. */
 export type LearnedBudget = { configured: number; learned: number };
@@ -37,7 +37,7 @@ export type Said =
       role: "user";
       content: string;
       author: Author;
-      origin?: Origin;
+      origin?: InputOrigin;
       inbox_id?: string;
       /** The skill that the message invoked, whose body goes with it. */
       skill?: { name: string; body: string };
@@ -80,7 +80,8 @@ export type TurnEnd =
   | { reason: "paused" | "failed"; failure: FailureReport; retry_at?: number };
 
 /** `covered` is by the mode or a grant, and `rule` by a rule. `deferred` became a goal's gate. `planning` refused a change. */
-export type Decision = "allowed" | "covered" | "rule" | "denied" | "unattended" | "deferred" | "planning" | "blocked";
+export type PermissionDecision =
+  "allowed" | "covered" | "rule" | "denied" | "unattended" | "deferred" | "planning" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
 export type NoteCause = "repeat" | "cut_off" | "resume" | "undo" | "dispatch" | "mode";
@@ -110,7 +111,7 @@ export type Happening =
     }
   /** `sent` is false when no connection was made, so that no byte left this machine. */
   | { event: "llm_error"; request_id: string; context_id: string; failure: FailureReport; sent: boolean }
-  | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: Decision }
+  | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: PermissionDecision }
   /** Written just before the call runs. */
   | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Effect["class"] }
   | { event: "step"; message_id: string }
@@ -134,7 +135,7 @@ export type Done = Extract<Trace, { event: "done" }>;
 // context.jsonl: what was sent
 
 /** The rules by which a request differs from `messages.jsonl`. */
-export type Rule =
+export type CutRule =
   | "long_write"
   | "old_result"
   | "large_result"
@@ -146,10 +147,10 @@ export type Rule =
   | "repair";
 
 /** One message of a request: a message as recorded, or one with fields replaced (removed, where null), or a new one. */
-export type Part = string | { id?: string; rule: Rule; patch: Record<string, unknown> };
+export type Part = string | { id?: string; rule: CutRule; patch: Record<string, unknown> };
 
 /** Messages `from` to `to` are not in the request. */
-export type LeftOut = { rule: Rule; from: string; to: string };
+export type LeftOut = { rule: CutRule; from: string; to: string };
 
 /** Everything in a request but the conversation. `wire` names the API that encodes it, and is `chat` if absent. */
 export type Frame = {
@@ -186,7 +187,7 @@ export type ContextRecord = Stamp & RequestDelta;
 export type Input = {
   text: string;
   author: Author;
-  origin?: Origin;
+  origin?: InputOrigin;
   delivery: "steer" | "queue";
   images?: string[];
   subagent_id?: string;

@@ -15,7 +15,7 @@ export type FailedCommand = {
   unseen?: true;
 };
 
-export type Need =
+export type OpenItem =
   /** A call that needed approval while nobody was there. */
   | { kind: "approval"; turn_id: string; call_id: string; target: string; reason: Reason }
   | { kind: "question"; turn_id: string; call_id: string; question: string }
@@ -34,7 +34,7 @@ export type Summary = {
   /** Those that have not succeeded since. */
   failed_commands: FailedCommand[];
   open_tasks: OpenTask[];
-  needs: Need[];
+  needs: OpenItem[];
   /** The model's last word is that the tests pass, and their last run failed or is `unseen`. */
   false_claim?: { claim: string; run: FailedCommand };
 };

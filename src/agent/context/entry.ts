@@ -1,5 +1,5 @@
 import type { Block } from "../../protocol/messages.ts";
-import type { Message, Part, Rule } from "../../protocol/records.ts";
+import type { CutRule, Message, Part } from "../../protocol/records.ts";
 import { modelMessageOf, type Patch, patched, type SentMessage, sentForm } from "../../protocol/stored.ts";
 
 /** One message of a request: how `context.jsonl` records it, and what it then says. */
@@ -23,12 +23,12 @@ export function verbatim(message: Message): Entry {
 }
 
 /** A message with fields replaced, or removed where the patch has null. */
-export function amended(message: Message, rule: Rule, patch: Patch): Entry {
+export function amended(message: Message, rule: CutRule, patch: Patch): Entry {
   return { part: { id: message.id, rule, patch }, sent: patched(unpatched(message), patch) };
 }
 
 /** A message that is in no ledger but `context.jsonl`. */
-export function invented(rule: Rule, sent: SentMessage): Entry {
+export function invented(rule: CutRule, sent: SentMessage): Entry {
   return { part: { rule, patch: sent }, sent };
 }
 

@@ -1,5 +1,5 @@
 import type { ToolCall } from "../../protocol/messages.ts";
-import type { AssistantMessage, Message, Rule, ToolMessage } from "../../protocol/records.ts";
+import type { AssistantMessage, CutRule, Message, ToolMessage } from "../../protocol/records.ts";
 import {
   callIdOf,
   callsOf,
@@ -23,7 +23,7 @@ export type Reader = { model: string; needsReasoning?: boolean; refusesImages?: 
 export type Shortening = {
   longWrites?: boolean;
   proseChars?: number;
-  results?: { rule: Rule; chars: number };
+  results?: { rule: CutRule; chars: number };
   /** Goes before the reply's own text. */
   preface?: string;
 };
@@ -58,7 +58,7 @@ export function entriesOf({ lead, results }: Step, reader: Reader, shortening: S
   return [replyEntry(lead, reader, shortening), ...answers];
 }
 
-function clippedEntry(message: Message, rule: Rule, chars = Number.POSITIVE_INFINITY): Entry {
+function clippedEntry(message: Message, rule: CutRule, chars = Number.POSITIVE_INFINITY): Entry {
   if (message.content.length <= ALWAYS_KEPT_CHARS) return verbatim(message);
   const content = clipMiddle(message.content, chars, message.id);
   return content === message.content ? verbatim(message) : amended(message, rule, { content });
@@ -73,7 +73,7 @@ function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, prose
   let entry = verbatim(reply);
   let patch: Patch = {};
   let calls = callsOf(reply);
-  const apply = (rule: Rule, change: Patch): void => {
+  const apply = (rule: CutRule, change: Patch): void => {
     patch = { ...patch, ...change };
     entry = amended(reply, rule, patch);
   };

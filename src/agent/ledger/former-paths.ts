@@ -6,7 +6,10 @@ import { workspaceOf } from "./meta.ts";
 
 const FILE = "former-paths.json";
 
-/** Ledgers name files by whole paths. This gives the path that such a file has now, if its workspace has moved. */
+/**
+ * Ledgers hold absolute paths. This returns a function that maps one to where the file is now, if the workspace has
+ * moved.
+ */
 export function pathsToday(thread: string): (path: string) => string {
   const session = basename(dirname(thread)) === "threads" ? dirname(dirname(thread)) : thread;
   const workspace = workspaceOf(session);
@@ -17,7 +20,7 @@ export function pathsToday(thread: string): (path: string) => string {
   };
 }
 
-/** Keeps them before `meta.json` is written anew, or hands them on to a fork. */
+/** Saves the workspace's former paths before `meta.json` is rewritten, or copies them to a fork. */
 export function keepFormerPaths(from: string, to = from): void {
   const former = formerPaths(from);
   if (former.some((path) => path !== workspaceOf(to))) writeJsonFile(join(to, FILE), former);

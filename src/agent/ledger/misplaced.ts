@@ -4,7 +4,7 @@ import type { LedgerPlace } from "../../protocol/config.ts";
 import { isMarkedOwn, sessionIdsIn, workspaceRoot } from "./places.ts";
 import { recognize, type Scope, stateOf } from "./workspaces.ts";
 
-/** Cheap, since every start asks. */
+/** Whether any session has to be moved. Every start calls this, so it must be cheap. */
 export function isMoveDue(scope: Scope, place: LedgerPlace): boolean {
   return misplaced(scope, place).length > 0 || existsSync(moveNotes(scope)) || isLeftEmpty(scope, place);
 }
@@ -30,7 +30,7 @@ export function otherThan(place: LedgerPlace): LedgerPlace {
   return place === "home" ? "workspace" : "home";
 }
 
-/** As when every session in `.agent` was deleted. */
+/** Whether an empty `.agent/sessions` is left, as when every session in it was deleted. */
 function isLeftEmpty({ workspace }: Scope, place: LedgerPlace): boolean {
   const root = place === "home" ? workspaceRoot(workspace) : undefined;
   try {

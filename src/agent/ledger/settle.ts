@@ -3,7 +3,10 @@ import { isMoveDue } from "./misplaced.ts";
 import { chosenPlace } from "./places.ts";
 import type { Scope } from "./workspaces.ts";
 
-/** Brings a workspace's own sessions to the place that the settings choose. Any that cannot move now go on where they are. */
+/**
+ * Moves a workspace's own sessions to the place that the settings choose. Any that cannot move now are used where they
+ * are.
+ */
 export async function settleSessions(scope: Scope): Promise<void> {
   const place = existsSync(scope.workspace) ? await chosenPlace(scope.home) : undefined;
   if (place && isMoveDue(scope, place)) await (await import("./move.ts")).moveSessions(scope, place);

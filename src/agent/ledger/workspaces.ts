@@ -14,7 +14,7 @@ import { writeJsonFile } from "../../system/json-file.ts";
 export type Scope = { workspace: string; home: string };
 
 /** What the home folder knows of one folder. It is kept as `folder.json` in the folder's state. */
-export type Known = {
+export type KnownFolder = {
   id: string;
   /** Where it was last seen. */
   path: string;
@@ -38,7 +38,7 @@ export function stateOf(home: string, id: string): string {
 }
 
 /** Like `recognize`, but a folder that is new is written down. */
-export function register(scope: Scope): Known {
+export function register(scope: Scope): KnownFolder {
   const known = recognize(scope);
   if (readKnown(stateOf(scope.home, known.id)) || !existsSync(scope.workspace)) return known;
   steadyIdentity(scope.workspace);
@@ -48,32 +48,32 @@ export function register(scope: Scope): Known {
 }
 
 /** Finds the folder among the known ones, and notes its path if it has moved. */
-export function recognize({ workspace: path, home }: Scope): Known {
+export function recognize({ workspace: path, home }: Scope): KnownFolder {
   const identity = identityOf(path);
-  if (!identity) return lastSeenAt(home, path) ?? newcomer(home, path, { inode: "0" }, path);
+  if (!identity) return lastSeenAt(home, path) ?? newFolder(home, path, { inode: "0" }, path);
   const known = candidates(home, identity).find((each) => isSameFolder(each.identity, identity));
-  if (!known) return newcomer(home, path, identity);
+  if (!known) return newFolder(home, path, identity);
   if (known.path === path || !isSameFolder(identity, identityOf(known.path)))
     return update(home, known, path, identity);
   // It is in two places: mounted twice, or else this is a snapshot of its disk, and so a copy.
   if (isOnSameDevice(path, known.path)) return known;
-  return readKnown(stateOf(home, idOf(identity, path))) ?? newcomer(home, path, identity, path);
+  return readKnown(stateOf(home, idOf(identity, path))) ?? newFolder(home, path, identity, path);
 }
 
 /** Leaves out those that have since turned up somewhere else. */
-export function earlierFolders(home: string, { earlier, path }: Known): Known[] {
+export function earlierFolders(home: string, { earlier, path }: KnownFolder): KnownFolder[] {
   return earlier.flatMap((id) => readKnown(stateOf(home, id)) ?? []).filter((each) => each.path === path);
 }
 
-export function knownFolders(home: string, prefix = ""): Known[] {
+export function knownFolders(home: string, prefix = ""): KnownFolder[] {
   const root = join(home, "workspaces");
   const ids = existsSync(root) ? readdirSync(root) : [];
   return ids.filter((id) => id.startsWith(prefix)).flatMap((id) => readKnown(join(root, id)) ?? []);
 }
 
-export function readKnown(state: string): Known | undefined {
+export function readKnown(state: string): KnownFolder | undefined {
   try {
-    const known: Known = JSON.parse(readFileSync(join(state, "folder.json"), "utf8"));
+    const known: KnownFolder = JSON.parse(readFileSync(join(state, "folder.json"), "utf8"));
     return known.id && known.path && known.identity && known.store && known.earlier ? known : undefined;
   } catch {
     return undefined;
@@ -81,17 +81,20 @@ export function readKnown(state: string): Known | undefined {
 }
 
 /** Where the folder is now: where it was last seen, or beside that under another name. */
-export function locate(home: string, known: Known): string | undefined {
+export function locate(home: string, known: KnownFolder): string | undefined {
   const isIt = (path: string): boolean => isSameFolder(known.identity, identityOf(path));
   if (isIt(known.path)) return known.path;
   const found = foldersIn(dirname(known.path)).find(isIt);
   return found && update(home, known, found, known.identity).path;
 }
 
-/** A path that something holds on to, and the id of the folder that was there when it last looked. */
+/** A saved path, and the id of the folder that was there when it was last checked. */
 export type Bookmark = { path: string; folder?: string };
 
-/** Goes with the folder if it has moved. If it is gone, stays at the path, for whatever folder is there. */
+/**
+ * Updates a bookmark if its folder has moved. If the folder is gone, the bookmark keeps its path, whatever is there
+ * now.
+ */
 export function follow(home: string, bookmark: Bookmark): Bookmark {
   const here = existsSync(bookmark.path) ? register({ workspace: bookmark.path, home }).id : undefined;
   const known = bookmark.folder && bookmark.folder !== here ? readKnown(stateOf(home, bookmark.folder)) : undefined;
@@ -113,22 +116,25 @@ function idOf({ inode, born, witnesses }: Identity, salt = ""): string {
   return `${inode}-${hash("sha256", `${born ?? witnesses}${salt}`).slice(0, 12)}`;
 }
 
-function candidates(home: string, identity: Identity): Known[] {
+function candidates(home: string, identity: Identity): KnownFolder[] {
   if (!identity.born) return knownFolders(home, `${identity.inode}-`);
   const known = readKnown(stateOf(home, idOf(identity)));
   return known ? [known] : [];
 }
 
-function lastSeenAt(home: string, path: string): Known | undefined {
+function lastSeenAt(home: string, path: string): KnownFolder | undefined {
   return latestOf(knownFolders(home).filter((known) => known.path === path));
 }
 
-function latestOf(folders: Known[]): Known | undefined {
+function latestOf(folders: KnownFolder[]): KnownFolder | undefined {
   return folders.find(({ id }) => !folders.some(({ earlier }) => earlier.includes(id)));
 }
 
-/** A folder that takes the place of one that is gone goes on with its checkpoints, since it may be that one restored. */
-function newcomer(home: string, path: string, identity: Identity, salt?: string): Known {
+/**
+ * Describes a folder seen for the first time. One that replaces a deleted folder inherits its checkpoints, since it may
+ * be a restored copy.
+ */
+function newFolder(home: string, path: string, identity: Identity, salt?: string): KnownFolder {
   const id = idOf(identity, salt);
   const others = knownFolders(home).filter((known) => known.id !== id);
   const earlier = others.filter((known) => known.path === path && (locate(home, known) ?? path) === path);
@@ -142,11 +148,11 @@ function storeNamedAfter(path: string): string {
   return hash("sha256", path).slice(0, 24);
 }
 
-export function isFirstAtItsPath({ path, store, earlier }: Known): boolean {
+export function isFirstAtItsPath({ path, store, earlier }: KnownFolder): boolean {
   return earlier.length === 0 && store === storeNamedAfter(path);
 }
 
-function update(home: string, known: Known, path: string, identity: Identity): Known {
+function update(home: string, known: KnownFolder, path: string, identity: Identity): KnownFolder {
   const now = { ...known, path, identity };
   if (isDeepStrictEqual(now, known)) return known;
   if (path !== known.path) for (const each of earlierFolders(home, known)) save(home, { ...each, path });
@@ -154,6 +160,6 @@ function update(home: string, known: Known, path: string, identity: Identity): K
   return now;
 }
 
-function save(home: string, known: Known): void {
+function save(home: string, known: KnownFolder): void {
   writeJsonFile(join(stateOf(home, known.id), "folder.json"), known);
 }

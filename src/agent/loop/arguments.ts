@@ -2,7 +2,7 @@ import { Failure } from "../../protocol/failure.ts";
 import { describeIssues } from "../../protocol/issues.ts";
 import type { Tool } from "../tools/tool.ts";
 
-/** Validates a call's arguments, forgiving two habits of models that cannot change what they mean. */
+/** Validates a call's arguments, correcting two common mistakes of models whose meaning is unambiguous. */
 export function parseArguments(tool: Tool, args: object): unknown {
   // They write null for an argument that they leave out. A tool with a schema of its own may want the null.
   const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null || tool.parameters));

@@ -1,6 +1,6 @@
-import { type Cleared, clearCall, execute, type Settled, unrun } from "./call.ts";
+import { type AllowedCall, authorize, type CallOutcome, execute, notRun } from "./call.ts";
 import type { Outcome } from "./repeats.ts";
-import type { Batch, Call } from "./reply.ts";
+import type { Batch, ParsedCall } from "./reply.ts";
 import { recordResult } from "./result.ts";
 import type { Turn } from "./turn.ts";
 
@@ -11,7 +11,7 @@ export async function runBatch(turn: Turn, { reply, calls }: Batch): Promise<Out
   let written: Promise<void> = Promise.resolve();
   let endedBy: string | undefined;
 
-  function settle(call: Call, result: Settled | Promise<Settled>): void {
+  function settle(call: ParsedCall, result: CallOutcome | Promise<CallOutcome>): void {
     written = Promise.all([result, written]).then(([settled]) => {
       outcomes.push({ name: call.name, arguments: JSON.stringify(call.args), text: settled.text });
       recordResult(turn, reply, call, settled);
@@ -21,24 +21,24 @@ export async function runBatch(turn: Turn, { reply, calls }: Batch): Promise<Out
   }
 
   for (const call of calls) {
-    const cleared: Cleared | Settled = endedBy
-      ? unrun(
+    const allowed: AllowedCall | CallOutcome = endedBy
+      ? notRun(
           "skipped",
           `Skipped: this call came after ${endedBy} in the same reply. Make it again if you still need it.`,
         )
-      : await clearCall(turn, reply, call, () => written);
-    if (!("tool" in cleared)) {
-      settle(call, cleared);
+      : await authorize(turn, reply, call, () => written);
+    if (!("tool" in allowed)) {
+      settle(call, allowed);
       continue;
     }
-    settle(call, execute(turn, reply, call, cleared));
-    if (cleared.runsAlone) await written;
-    if (cleared.tool.endsBatch) endedBy = call.name;
+    settle(call, execute(turn, reply, call, allowed));
+    if (allowed.runsAlone) await written;
+    if (allowed.tool.endsBatch) endedBy = call.name;
   }
   await written;
   return outcomes;
 }
 
 export function skipBatch(turn: Turn, { reply, calls }: Batch, why: string): void {
-  for (const call of calls) recordResult(turn, reply, call, unrun("never_ran", why));
+  for (const call of calls) recordResult(turn, reply, call, notRun("never_ran", why));
 }

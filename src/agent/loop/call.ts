@@ -6,32 +6,35 @@ import { holdsPlaceholder } from "../context/clip.ts";
 import { isRead, onlyLooks } from "../policy/effects.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import { parseArguments } from "./arguments.ts";
-import { effectsOf, namedPaths, prepareFor, reachOf } from "./effects.ts";
+import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts";
 import type { Ruling } from "./gate.ts";
-import type { Call } from "./reply.ts";
+import type { ParsedCall } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
 /** A call that may run. */
-export type Cleared = { tool: Tool; args: unknown; context: ToolContext; effects: Effect[]; runsAlone: boolean };
+export type AllowedCall = { tool: Tool; args: unknown; context: ToolContext; effects: Effect[]; runsAlone: boolean };
 
 /** What came of a call. `traceId` is the event that decided it. */
-export type Settled = ToolResult & { synthetic?: Synthetic; traceId?: string };
+export type CallOutcome = ToolResult & { synthetic?: Synthetic; traceId?: string };
 
 const STOPPED_BEFORE = "This call never ran: the user stopped the turn.";
 const STOPPED_DURING =
   "Interrupted: the user stopped the turn while this call was running, so it may have had effects.";
 
-export function unrun(synthetic: Synthetic, text: string, traceId?: string): Settled {
+export function notRun(synthetic: Synthetic, text: string, traceId?: string): CallOutcome {
   return { text, failed: true, synthetic, traceId };
 }
 
-/** The only way from a call to its tool: validate, classify, and ask if it writes. Anything else settles it unrun. */
-export async function clearCall(
+/**
+ * Validates a call, lists its effects, and asks the person where the policy says so. A call that may not run gets its
+ * outcome here.
+ */
+export async function authorize(
   turn: Turn,
   reply: AssistantMessage,
-  call: Call,
+  call: ParsedCall,
   earlierCalls: () => Promise<void>,
-): Promise<Cleared | Settled> {
+): Promise<AllowedCall | CallOutcome> {
   try {
     turn.signal.throwIfAborted();
     const { tool, args: given } = validate(turn, call);
@@ -41,19 +44,30 @@ export async function clearCall(
     const effects = await effectsOf(turn, tool, args, context);
     const reads = effects.every(isRead);
     const runsAlone = tool.endsBatch ?? (!reads && !tool.parallel);
-    const cleared = { tool, args, context: { ...context, reach: reachOf(effects, context) }, effects, runsAlone };
+    const allowed = {
+      tool,
+      args,
+      context: { ...context, reach: allowedPathsOf(effects, context) },
+      effects,
+      runsAlone,
+    };
     if (runsAlone) await earlierCalls();
 
-    const refusal = reads ? undefined : await passGate(turn, reply, call, cleared);
+    const refusal = reads ? undefined : await passGate(turn, reply, call, allowed);
     turn.signal.throwIfAborted();
-    return refusal ?? cleared;
+    return refusal ?? allowed;
   } catch (error) {
-    return turn.signal.aborted ? unrun("never_ran", STOPPED_BEFORE) : { text: reportOf(error).message, failed: true };
+    return turn.signal.aborted ? notRun("never_ran", STOPPED_BEFORE) : { text: reportOf(error).message, failed: true };
   }
 }
 
-export async function execute(turn: Turn, reply: AssistantMessage, call: Call, cleared: Cleared): Promise<Settled> {
-  const writes = !cleared.effects.every(onlyLooks);
+export async function execute(
+  turn: Turn,
+  reply: AssistantMessage,
+  call: ParsedCall,
+  allowed: AllowedCall,
+): Promise<CallOutcome> {
+  const writes = !allowed.effects.every(onlyLooks);
   const traceId = turn.trace({
     event: "tool_call",
     message_id: reply.id,
@@ -66,7 +80,7 @@ export async function execute(turn: Turn, reply: AssistantMessage, call: Call, c
 
   let result: ToolResult;
   try {
-    result = await runTool(turn, cleared);
+    result = await runTool(turn, allowed);
   } catch (error) {
     result = { text: turn.signal.aborted ? "" : reportOf(error).message, failed: true };
   }
@@ -75,7 +89,7 @@ export async function execute(turn: Turn, reply: AssistantMessage, call: Call, c
   return { ...result, text: `${STOPPED_DURING}\n${result.text}`.trim(), synthetic: "interrupted", traceId };
 }
 
-function runTool(turn: Turn, { tool, args, context, effects }: Cleared): Promise<ToolResult> {
+function runTool(turn: Turn, { tool, args, context, effects }: AllowedCall): Promise<ToolResult> {
   const run = async (): Promise<ToolResult> => tool.run(args, context);
   prepareFor(turn, effects);
   if (effects.every(onlyLooks) || !turn.checkpoint) return run();
@@ -85,7 +99,7 @@ function runTool(turn: Turn, { tool, args, context, effects }: Cleared): Promise
     : turn.checkpoint({ callId: context.callId, paths, ...namedPaths(effects, context) }, run);
 }
 
-function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
+function validate(turn: Turn, call: ParsedCall): { tool: Tool; args: unknown } {
   const tool = turn.tools.find(({ name }) => name === call.name);
   if (!tool) {
     throw new Failure(
@@ -99,33 +113,33 @@ function validate(turn: Turn, call: Call): { tool: Tool; args: unknown } {
 
 function contextFor(
   { workspace, home, temporary, config, signal, thread, gate, trace }: Turn,
-  call: Call,
+  call: ParsedCall,
 ): ToolContext {
   const folders = gate.rules.folders();
   return { workspace, home, folders, temporary, config, signal, seen: thread.seen, callId: call.id, trace };
 }
 
-/** Gives the refusal, if there is one. */
+/** Returns the refusal, if there is one. */
 async function passGate(
   turn: Turn,
   reply: AssistantMessage,
-  call: Call,
-  cleared: Cleared,
-): Promise<Settled | undefined> {
-  const { tool, args, context, effects } = cleared;
+  call: ParsedCall,
+  allowed: AllowedCall,
+): Promise<CallOutcome | undefined> {
+  const { tool, args, context, effects } = allowed;
   if (!effects.every(onlyLooks) && effects.every((effect) => effect.class !== "blocked")) {
-    refuseStandIns(turn, call.args);
+    refusePlaceholders(turn, call.args);
     turn.vetChanges?.(tool.changes?.(args, context) ?? []);
   }
-  const ruling = await turn.gate.decide({ ...call, effects, preview: () => previewOf(cleared) });
+  const ruling = await turn.gate.decide({ ...call, effects, preview: () => previewOf(allowed) });
   if (!ruling) return undefined;
   const { decision, reason } = ruling;
   const trace = turn.trace({ event: "permission", message_id: reply.id, call_id: call.id, reason, decision });
   const refusal = refusalOf(ruling);
-  return refusal && unrun(...refusal, trace.id);
+  return refusal && notRun(...refusal, trace.id);
 }
 
-async function previewOf({ tool, args, context }: Cleared): Promise<Preview> {
+async function previewOf({ tool, args, context }: AllowedCall): Promise<Preview> {
   return tool.preview?.(args, context) ?? { kind: "text", text: JSON.stringify(args, null, 2) };
 }
 
@@ -163,9 +177,9 @@ function refusalOf({ decision, reason, note }: Ruling): [Synthetic, string] | un
 }
 
 /** Writing a mask or a placeholder would replace the real text by it. */
-function refuseStandIns(turn: Turn, args: object): void {
+function refusePlaceholders(turn: Turn, args: object): void {
   for (const value of Object.values(args)) {
-    if (typeof value === "object" && value !== null) refuseStandIns(turn, value);
+    if (typeof value === "object" && value !== null) refusePlaceholders(turn, value);
     if (typeof value !== "string") continue;
     if (holdsPlaceholder(value)) {
       throw new Failure(

@@ -32,8 +32,8 @@ export function namedPaths(effects: readonly Effect[], scope: Scope): { targets:
   };
 }
 
-/** What the sandbox must open beyond the workspace, once the call is allowed. */
-export function reachOf(effects: readonly Effect[], scope: Scope): AllowedPath[] {
+/** The paths outside the workspace that the sandbox must allow for this call. */
+export function allowedPathsOf(effects: readonly Effect[], scope: Scope): AllowedPath[] {
   const named = effects.flatMap((effect): AllowedPath[] => {
     const { path } = effect;
     if (!path || effect.temporary || rootOf(path, scope) !== undefined) return [];
@@ -43,7 +43,7 @@ export function reachOf(effects: readonly Effect[], scope: Scope): AllowedPath[]
   return [...(scope.folders ?? []).map((path): AllowedPath => ({ path, access: "write" })), ...named];
 }
 
-/** Just before an allowed call runs. */
+/** Tells the masker and the temporary files what an allowed call is about to touch. */
 export function prepareFor({ secrets, temporary }: Turn, effects: readonly Effect[]): void {
   const secretFiles = pathsOf(effects, (effect) => effect.masked !== undefined || hasCode(effect, "secret_file"));
   if (secretFiles.length > 0) secrets.learnFiles(secretFiles);

@@ -1,7 +1,7 @@
 import type { Gap } from "../../protocol/changes.ts";
 import type { Approval, ApprovalRequest, Preview, Question } from "../../protocol/events.ts";
 import { alwaysAsks, type Effect, type Mode, type Reason } from "../../protocol/policy.ts";
-import type { Decision } from "../../protocol/records.ts";
+import type { PermissionDecision } from "../../protocol/records.ts";
 import { gravest, onlyLooks, reasonsOf } from "../policy/effects.ts";
 import { type Grant, judge } from "../policy/judge.ts";
 import type { Rules } from "../policy/rules.ts";
@@ -12,14 +12,14 @@ export type Person = {
   answer(question: Question, signal: AbortSignal): Promise<string>;
 };
 
-/** What the person has laid down for a session. Both can change while a turn runs. */
+/** The session's mode and rules. Both can change while a turn runs. */
 export type Permissions = { mode(): Mode; rules: Rules };
 
-export type Ruling = { decision: Decision; reason: Reason; note?: string };
+export type Ruling = { decision: PermissionDecision; reason: Reason; note?: string };
 
 type GatedCall = { id: string; name: string; effects: Effect[]; preview(): Promise<Preview> };
 
-/** Holds one turn's calls to the policy, and asks the person where that says so. */
+/** Applies the policy to one turn's calls, and asks the person where it says so. */
 export type Gate = Permissions & {
   /** Gives nothing for a call that only reads. */
   decide(call: GatedCall): Promise<Ruling | undefined>;
@@ -28,7 +28,7 @@ export type Gate = Permissions & {
 };
 
 /** Without this, whatever needs a person is refused. */
-type Asking = {
+type Approver = {
   person: Person;
   signal: AbortSignal;
   /** What undo could not bring back, of all that the call may change. */
@@ -38,7 +38,7 @@ type Asking = {
 const DECISIONS = { blocked: "blocked", refused: "planning", rule: "rule", covered: "covered" } as const;
 const MOST_REASONS = 6;
 
-export function createGate({ mode, rules }: Permissions, changes: Grant["changes"], asking?: Asking): Gate {
+export function createGate({ mode, rules }: Permissions, changes: Grant["changes"], approver?: Approver): Gate {
   const grant = { changes, readable: new Set<string>() };
 
   function allowTurn(): void {
@@ -51,10 +51,10 @@ export function createGate({ mode, rules }: Permissions, changes: Grant["changes
     if (outcome === "reads" || worst.class === "read") return undefined;
     const { reason } = worst;
     if (outcome !== "asks") return { decision: DECISIONS[outcome], reason };
-    return asking ? ask({ ...call, effects }, reason, asking) : { decision: "unattended", reason };
+    return approver ? ask({ ...call, effects }, reason, approver) : { decision: "unattended", reason };
   }
 
-  async function ask(call: GatedCall, reason: Reason, { person, signal, gapsFor }: Asking): Promise<Ruling> {
+  async function ask(call: GatedCall, reason: Reason, { person, signal, gapsFor }: Approver): Promise<Ruling> {
     const { effects } = call;
     const [preview, offer] = await Promise.all([call.preview(), rules.offer(effects)]);
     const looks = effects.every(onlyLooks);

@@ -8,7 +8,10 @@ import { watchRepeats } from "./repeats.ts";
 import { createAsker } from "./request.ts";
 import { beginTurn, type Turn, type TurnPlan } from "./turn.ts";
 
-/** Carries a turn from its input to its end. Ours is below; another runtime brings its own, and uses the same gate and ledgers. */
+/**
+ * Runs a turn from its input to its end. `loop` is the built-in one; other runtimes bring their own, with the same gate
+ * and ledgers.
+ */
 export type Driver = (turn: Turn) => Promise<TurnEnd>;
 
 /** Runs one turn, from its input to the model going idle. Rejects only if the ledgers cannot be written. */

@@ -8,16 +8,16 @@ import type { Reply } from "../providers/request.ts";
 import type { Turn } from "./turn.ts";
 
 /** A call that the model made. `fault` says why its arguments could not be read. */
-export type Call = { id: string; name: string; args: object; fault?: string };
+export type ParsedCall = { id: string; name: string; args: object; fault?: string };
 
-export type Batch = { reply: AssistantMessage; calls: Call[] };
+export type Batch = { reply: AssistantMessage; calls: ParsedCall[] };
 
 const MAX_ID_CHARS = 40;
 const QUOTED_CHARS = 200;
 
 /** Records a reply in a form that any service takes back: each call with an id of its own and with JSON arguments. */
 export function recordReply(turn: Turn, reply: Reply, traceId: string, budget?: LearnedBudget): Batch {
-  const calls: Call[] = [];
+  const calls: ParsedCall[] = [];
   const blocks = reply.blocks.map((block): Block => {
     if (block.type !== "call") return block;
     const raw = block.call;
@@ -43,7 +43,7 @@ export function recordReply(turn: Turn, reply: Reply, traceId: string, budget?: 
 }
 
 /** Cut JSON is never repaired: half a file would be written as if it were whole. */
-function readArguments(text: string): Pick<Call, "args" | "fault"> {
+function readArguments(text: string): Pick<ParsedCall, "args" | "fault"> {
   try {
     const args: unknown = JSON.parse(text);
     if (typeof args === "object" && args !== null && !Array.isArray(args)) return { args };

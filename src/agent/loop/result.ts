@@ -3,12 +3,12 @@ import { storedResult } from "../../protocol/stored.ts";
 import { withoutKeys } from "../../system/keys.ts";
 import { clipMiddle } from "../context/clip.ts";
 import { saveOutput } from "../ledger/outputs.ts";
-import type { Settled } from "./call.ts";
-import type { Call } from "./reply.ts";
+import type { CallOutcome } from "./call.ts";
+import type { ParsedCall } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
 /** Masks the result and bounds it. What is clipped is kept for `recall`. */
-export function recordResult(turn: Turn, reply: AssistantMessage, call: Call, settled: Settled): void {
+export function recordResult(turn: Turn, reply: AssistantMessage, call: ParsedCall, settled: CallOutcome): void {
   const { thread, config } = turn;
   const { failed = false, dropped, synthetic, detail, seen, traceId = reply.trace_id } = settled;
   const id = thread.nextMessageId();
@@ -31,8 +31,8 @@ export function recordResult(turn: Turn, reply: AssistantMessage, call: Call, se
   });
 }
 
-function masked(turn: Turn, { text, seen, detail, synthetic }: Settled): string {
-  // What the person types is theirs to send.
+function masked(turn: Turn, { text, seen, detail, synthetic }: CallOutcome): string {
+  // What the person typed is not masked, apart from Longhaul's own keys.
   if (detail?.kind === "answer" || synthetic === "denied") return withoutKeys(text);
   if (seen) turn.secrets.noteFileText(text);
   return turn.secrets.mask(text);

@@ -36,20 +36,20 @@ export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<
 
     const answered = exit_code === 1 && ASKS_A_QUESTION.test(command);
     const passed = exit_code === 0 ? !(isTestRun && hidesFailure(command, message.content)) : answered;
-    failed.delete(gistOf(command));
-    if (!passed) failed.set(gistOf(command), run);
+    failed.delete(normalized(command));
+    if (!passed) failed.set(normalized(command), run);
     if (isTestRun) failedTests = passed ? undefined : run;
   }
   return { failed: [...failed.values()], failedTests };
 }
 
-/** A look at a background command stands for that command. */
+/** Reading a background command's output counts as that command. */
 function commandOf(call: ToolCall, jobs: ReadonlyMap<string, string>): string {
   const target = targetOf(call);
   return call.name === "shell" ? target : (jobs.get(target) ?? `${call.name} ${target}`);
 }
 
 /** A rerun may differ in its spacing, and in how much of its output it shows. */
-function gistOf(command: string): string {
+function normalized(command: string): string {
   return command.replace(/\s+/g, " ").replace(OUTPUT_PLUMBING, "").trim();
 }

@@ -1,11 +1,15 @@
 import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
-import { type ToolCall, targetOf } from "../../protocol/messages.ts";
+import { lineOf } from "../../protocol/ids.ts";
+import type { ToolCall } from "../../protocol/messages.ts";
+import { targetOf } from "../../protocol/messages.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
 import { callsOf } from "../../protocol/stored.ts";
-import type { Need, OpenTask, Summary } from "../../protocol/summary.ts";
+import type { OpenItem, OpenTask, Summary } from "../../protocol/summary.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
+import { linesNear } from "../../system/jsonl-seek.ts";
+import { ledgerPath } from "../ledger/ledger.ts";
 import { reviewCommands } from "./commands.ts";
-import { messagesBefore } from "./earlier.ts";
 import { passingClaim } from "./tests.ts";
 
 /** The records of the turns to sum up, each list oldest first. */
@@ -70,7 +74,7 @@ function mergeFiles(changes: readonly TurnChanges[]): FileChange[] {
   return [...files.values()];
 }
 
-function needIn(trace: Trace, calls: ReadonlyMap<string, ToolCall>): Need[] {
+function needIn(trace: Trace, calls: ReadonlyMap<string, ToolCall>): OpenItem[] {
   const { turn_id = "" } = trace;
   const target = (callId: string): string => {
     const call = calls.get(callId);
@@ -86,7 +90,22 @@ function needIn(trace: Trace, calls: ReadonlyMap<string, ToolCall>): Need[] {
 }
 
 /** Whoever stopped a turn knows that they did. */
-function unfinished(done: Done | undefined): Need[] {
+function unfinished(done: Done | undefined): OpenItem[] {
   if (!done || done.reason === "completed" || done.reason === "stopped") return [];
   return [{ kind: "unfinished", turn_id: done.turn_id ?? "", end: done }];
+}
+
+/** So that a summary takes no longer in a long session. */
+const LOOK_BACK = 1000;
+
+/** The latest messages before `first`, oldest first. */
+function messagesBefore(folder: string, first: Message): Message[] {
+  const end = lineOf(first.id);
+  const lines = linesNear<Message>(ledgerPath(folder, "messages"), ({ id }) => lineOf(id) > end - LOOK_BACK);
+  const earlier: Message[] = [];
+  for (const message of wholeRecords(lines)) {
+    if (lineOf(message.id) >= end) break;
+    if (lineOf(message.id) >= end - LOOK_BACK) earlier.push(message);
+  }
+  return earlier;
 }

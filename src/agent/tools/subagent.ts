@@ -15,7 +15,7 @@ const input = argumentsOf({
   output_dir: z.string().optional().describe("Required for a worker."),
 });
 
-export function subagentTool(team: Subagents, parent: ParentContext): Tool {
+export function subagentTool(subagents: Subagents, parent: ParentContext): Tool {
   return defineTool({
     name: "subagent",
     description: `Hand independent work to a subagent, keeping its reading out of your context. explore reads files and the web (${SUBAGENT_ROUNDS.explore} rounds); worker also writes, only under output_dir (${SUBAGENT_ROUNDS.worker} rounds). Neither runs commands. joined returns its report, and those in one reply run in parallel; deferred returns at once, and a receipt arrives later.`,
@@ -35,7 +35,7 @@ export function subagentTool(team: Subagents, parent: ParentContext): Tool {
       const { callId, signal, trace } = context;
       const id = `s_${randomBytes(4).toString("hex")}`;
       const locked = type === "worker" ? lockOutputDir(output_dir, context) : undefined;
-      const ended = team.start(
+      const ended = subagents.start(
         { id, call_id: callId, at: Date.now(), type, delivery, task, output_dir: locked },
         parent,
       );
@@ -48,7 +48,7 @@ export function subagentTool(team: Subagents, parent: ParentContext): Tool {
         };
       }
 
-      const stop = (): void => team.stop(id);
+      const stop = (): void => subagents.stop(id);
       signal.addEventListener("abort", stop);
       const { report, subagent } = await ended.finally(() => signal.removeEventListener("abort", stop));
       return { text: report, failed: subagent.state !== "completed", detail };

@@ -9,7 +9,7 @@ import { createGuard, type Guard } from "./checks/guard.ts";
 import { dropCompiled } from "./checks/restore.ts";
 import { rulesOf, watchFor } from "./checks/rules.ts";
 import { runCheck } from "./checks/run.ts";
-import { boundToolsOf, type Context, displacedFolder, equipmentOf, goalFolder, outputPath } from "./context.ts";
+import { boundToolsOf, type Context, capabilityToolsOf, displacedFolder, goalFolder, outputPath } from "./context.ts";
 import { requireGrant } from "./grant.ts";
 import { charge } from "./kernel/books.ts";
 import { commitAttempt } from "./kernel/commit.ts";
@@ -25,7 +25,7 @@ import { admitBaseline } from "./visits/between.ts";
 /** As the reason for an abort, it leaves the attempt open, for another process to go on with at no new charge. */
 export const HANDED_OVER = Symbol("handed over");
 
-/** Carries out one goal's attempts. It keeps its sessions and its shell from one to the next, until `rest`. */
+/** Carries out one goal's attempts. It keeps its sessions and its shell from one to the next, until `release`. */
 export type Executor = {
   /** Does nothing if `isStillDue` says that the goal changed while the attempt was being prepared. */
   run(order: Order, isStillDue: () => boolean): Promise<void>;
@@ -75,7 +75,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     shell ??= createShell({ workspace, home });
     const baseline = baselineOf(attempt);
     const watch = watchFor(store, id, line);
-    // Before the check runs, since a stand-in could remove itself.
+    // Before the check runs, since a planted file could delete itself while it does.
     const doubts = watch && (await (await import("./checks/watch.ts")).doubtsOf(goalOf(store, id), watch, baseline));
     dropCompiled(workspace, [...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
     const touched = guard.watch(baseline);
@@ -88,7 +88,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
       const cutShort = signal.reason === HANDED_OVER ? {} : interruption(attempt);
       return journal(store, attempt, { tampered, ...(run ? { checked: run.result, doubts } : cutShort) });
     });
-    return tampered.length > 0 ? undoTrespass(context, guard, checked) : checked;
+    return tampered.length > 0 ? revertViolations(context, guard, checked) : checked;
   }
 
   async function finish(begun: Attempt): Promise<void> {
@@ -96,9 +96,9 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     context.announce(id);
     if (attempt.turn && !attempt.result && isClean(attempt)) {
       const result = await turnOf(attempt.turn, attempt.key);
-      await (await equipmentOf(context, id))?.endTurn(id, result.claim.kind);
+      await (await capabilityToolsOf(context, id))?.endTurn(id, result.claim.kind);
       attempt = journal(store, attempt, { result });
-      attempt = await undoTrespass(context, guard, attempt);
+      attempt = await revertViolations(context, guard, attempt);
     }
     const claimsDone = isClean(attempt) && !isHeld(store, attempt) && claimOf(attempt).kind === "complete";
     if (attempt.check && claimsDone && !attempt.checked) attempt = await check(attempt, attempt.check);
@@ -124,7 +124,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
       // A call that was on its way is asked about before the model can make it again.
       const mustAsk = pendingReceipts(store, attempt).length > 0 || isHeld(store, attempt);
       const taken = journal(store, attempt, { epoch: attempt.epoch + 1, ...(mustAsk && interruption(attempt)) });
-      const own = await undoTrespass(context, guard, taken);
+      const own = await revertViolations(context, guard, taken);
       await requireGrant(goalOf(store, id));
       await finish(own);
     },
@@ -141,7 +141,7 @@ export async function abandon(context: Context, attempt: Attempt): Promise<void>
   const { store, home } = context;
   const guard = createGuard(realWorkspace(goalOf(store, attempt.goal).workspace), goalFolder(home, attempt.goal));
   const own = journal(store, attempt, { epoch: attempt.epoch + 1, ...interruption(attempt) });
-  await commit(context, await undoTrespass(context, guard, own));
+  await commit(context, await revertViolations(context, guard, own));
   context.announce(attempt.goal);
 }
 
@@ -151,8 +151,11 @@ async function commit(context: Context, attempt: Attempt): Promise<void> {
   commitAttempt(context.store, attempt, Date.now(), changed);
 }
 
-/** The offence is recorded before it is undone, so that a crash in between cannot hide it. */
-async function undoTrespass({ store, home }: Context, guard: Guard, attempt: Attempt): Promise<Attempt> {
+/**
+ * Restores protected and out-of-scope files. The violation is recorded first, so that a crash in between cannot hide
+ * it.
+ */
+async function revertViolations({ store, home }: Context, guard: Guard, attempt: Attempt): Promise<Attempt> {
   const baseline = baselineOf(attempt);
   let current = attempt;
   // Putting back a link or an ignore file can bring more to light.
@@ -178,7 +181,7 @@ function interruption({ result }: Attempt): Pick<Attempt, "result"> {
   return { result: { ...result, asks: [], claim: { kind: "interrupted" } } };
 }
 
-/** Only a closed attempt has none. */
+/** An open attempt always has a baseline. */
 function baselineOf({ baseline }: Attempt): Baseline {
   return baseline as Baseline;
 }

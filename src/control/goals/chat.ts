@@ -1,9 +1,9 @@
-import type { Origin } from "../../protocol/records.ts";
+import type { InputOrigin } from "../../protocol/records.ts";
 
 export type ChatInput = {
   key: string;
   text: string;
-  origin: Origin;
+  origin: InputOrigin;
   /** `steer` joins the running turn, and `queue` waits for a turn of its own. */
   delivery: "steer" | "queue";
   /** The sender withdraws it then. A queue that keeps deadlines of its own uses this one. */

@@ -8,10 +8,10 @@ import { goalOf, type Store } from "./kernel/store.ts";
 import type { SessionHost } from "./sessions.ts";
 import type { Visits } from "./visits/visits.ts";
 
-/** What a goal's bindings add to its turns. */
-export type Equipment = {
+/** The tools that a goal's bindings add to its turns. */
+export type CapabilityTools = {
   toolsFor(context: Context, goal: string, agent: string): Promise<Tool[]>;
-  /** Lets go of what the turn held, and closes its receipts. */
+  /** Releases what the turn held, and closes its receipts. */
   endTurn(goal: string, claim: Claim["kind"]): Promise<void>;
 };
 
@@ -25,18 +25,18 @@ export type Context = {
   hosts: Map<string, { capabilities: HostCapabilities; chat: Chat; stop(): void }>;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
-  equipment(): Promise<Equipment>;
+  equipment(): Promise<CapabilityTools>;
   /** To be called after each change to a goal has been committed. */
   announce(goal: string): void;
 };
 
 /** None of its code is loaded for a goal that was never bound to anything. */
-export async function equipmentOf(context: Context, goal: string): Promise<Equipment | undefined> {
+export async function capabilityToolsOf(context: Context, goal: string): Promise<CapabilityTools | undefined> {
   return goalOf(context.store, goal).bindings && context.equipment();
 }
 
 export async function boundToolsOf(context: Context, goal: string, agent: string): Promise<Tool[]> {
-  return (await equipmentOf(context, goal))?.toolsFor(context, goal, agent) ?? [];
+  return (await capabilityToolsOf(context, goal))?.toolsFor(context, goal, agent) ?? [];
 }
 
 /** Holds the goal's lock, the copies of its guarded files, and its checks' output. */

@@ -1,12 +1,14 @@
 import { createProviders } from "../../control/capabilities/providers.ts";
-import { boundTools, type Capabilities } from "../../control/capabilities/tools.ts";
+import type { Capabilities } from "../../control/capabilities/tools.ts";
+import { boundTools } from "../../control/capabilities/tools.ts";
 import { createDrafts } from "../../control/computer/drafts.ts";
+import type { CapabilityTools } from "../../control/goals/context.ts";
 import type { Core } from "../core.ts";
+import type { Handlers } from "../handlers.ts";
 import { bindingHandlers } from "./bindings.ts";
 import { callHandlers } from "./calls.ts";
 import { computerHandlers, draftViews } from "./computer.ts";
 import { extensionHandlers } from "./extensions.ts";
-import type { Assembly } from "./service.ts";
 
 export function assemble(core: Core): Assembly {
   const { home, bus } = core;
@@ -28,3 +30,6 @@ export function assemble(core: Core): Assembly {
     close: () => providers.end(),
   };
 }
+
+export type CapabilityHandlers = Handlers<"extension/" | "capability/" | "computer/">;
+export type Assembly = { equipment: CapabilityTools; handlers: CapabilityHandlers; close(): Promise<void> };

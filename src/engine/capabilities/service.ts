@@ -1,19 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Equipment } from "../../control/goals/context.ts";
+import type { CapabilityTools } from "../../control/goals/context.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
 import { capabilityMethods } from "../../protocol/methods/capabilities.ts";
 import { computerMethods } from "../../protocol/methods/computer.ts";
 import type { Core } from "../core.ts";
-import type { Client, Handlers } from "../handlers.ts";
-
-type CapabilityHandlers = Handlers<"extension/" | "capability/" | "computer/">;
-export type Assembly = { equipment: Equipment; handlers: CapabilityHandlers; close(): Promise<void> };
+import type { Client } from "../handlers.ts";
+import type { Assembly, CapabilityHandlers } from "./assembly.ts";
 
 /** Stands in for the feature until someone uses it, so that none of its code is loaded before. */
-export type CapabilityService = Omit<Assembly, "equipment"> & { equipment(): Promise<Equipment> };
+export type CapabilityService = Omit<Assembly, "equipment"> & { equipment(): Promise<CapabilityTools> };
 
-/** Windows ask for these by themselves. Until an extension is installed they are empty. */
+/** A window calls these on its own. Until an extension is installed they are empty. */
 const LISTS = ["extension/list", "capability/bindings", "capability/receipts", "computer/drafts"];
 
 /** `core` is first called after the engine is assembled. */

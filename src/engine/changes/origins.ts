@@ -2,7 +2,7 @@ import type { Touch } from "../../agent/checkpoints/changes.ts";
 import { ledgerPath, readLedger } from "../../agent/ledger/ledger.ts";
 import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
 import { targetOf } from "../../protocol/messages.ts";
-import type { Origin } from "../../protocol/methods/changes.ts";
+import type { ChangeOrigin } from "../../protocol/methods/changes.ts";
 import { alwaysAsks } from "../../protocol/policy.ts";
 import type { Trace } from "../../protocol/records.ts";
 import { callsOf } from "../../protocol/stored.ts";
@@ -16,7 +16,7 @@ type Write = { trace: Extract<Trace, { event: "tool_call" }>; folder: string; su
 const MOST_ORIGINS = 20;
 
 /** Finds the records behind a file's latest changes. */
-export async function originsOf(folder: string, touches: Touch[]): Promise<Origin[]> {
+export async function originsOf(folder: string, touches: Touch[]): Promise<ChangeOrigin[]> {
   const latest = touches.slice(-MOST_ORIGINS);
   const turnIds = [...new Set(latest.map(({ turn_id }) => turn_id))];
   const traces: Trace[] = [];
@@ -50,14 +50,14 @@ function subagentWrites(sessionFolder: string): Write[] {
   });
 }
 
-function callOf({ trace: { name, message_id, call_id }, folder, subagent }: Write): Origin["call"] {
+function callOf({ trace: { name, message_id, call_id }, folder, subagent }: Write): ChangeOrigin["call"] {
   const message = recordAt(folder, "messages", message_id);
   const call = message && callsOf(message).find(({ id }) => id === call_id);
   return { name, target: call ? targetOf(call) : "", message_id, thread: subagent?.id };
 }
 
-/** A call that was covered leads to the yes that covered it, unless that was given in advance. */
-function approvalOf(turn: Trace[], callId: string): Origin["approval"] {
+/** For a call that an earlier approval covered, that approval, unless the turn was allowed in advance. */
+function approvalOf(turn: Trace[], callId: string): ChangeOrigin["approval"] {
   const rulings = turn.filter((trace) => trace.event === "permission");
   const own = rulings.find(({ call_id }) => call_id === callId);
   const covering = rulings.find(({ decision, reason }) => decision === "allowed" && !alwaysAsks(reason));

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { readLedger } from "../../agent/ledger/ledger.ts";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
@@ -43,7 +43,7 @@ async function readBack<T>(
     const boundary = stretch.findLastIndex(isEarlier);
     stretches.unshift(stretch.slice(boundary + 1));
     if (boundary >= 0) break;
-    await breathe();
+    await setImmediate();
   }
   return stretches.flat();
 }

@@ -12,7 +12,10 @@ import { openStored } from "../stored.ts";
 /** For each session, the line of its trace up to which the person knows how its turns ended. */
 const seenSchema = z.object({ sessions: z.record(z.string(), z.number()).default({}) });
 
-/** Its result gives the ends of the turns that the person missed, oldest first, each once. Any process may have run them. */
+/**
+ * Returns a function that gives the ends of the turns that the person missed, oldest first, each once. Any process may
+ * have run them.
+ */
 export async function watchUnseen(core: Core): Promise<(session: string) => Promise<Done[]>> {
   const seen = await openStored(core.home, "seen", seenSchema);
   const seenOf = (session: string): number | undefined => seen.get().sessions[session];
@@ -21,7 +24,7 @@ export async function watchUnseen(core: Core): Promise<(session: string) => Prom
     if (line !== seenOf(session)) seen.set({ sessions: { ...seen.get().sessions, [session]: line } });
   }
 
-  function hear(session: string, { event, id }: Trace): void {
+  function onTrace(session: string, { event, id }: Trace): void {
     const isFirstTurn = event === "turn_start" && seenOf(session) === undefined;
     if (isFirstTurn || (event === "done" && core.attention.isInView(session))) mark(session, lineOf(id));
   }
@@ -32,7 +35,7 @@ export async function watchUnseen(core: Core): Promise<(session: string) => Prom
   }
 
   core.bus.subscribe((event) => {
-    if (event.type === "trace") hear(event.session, event.trace);
+    if (event.type === "trace") onTrace(event.session, event.trace);
     if (event.type === "session_removed") forget(event.session);
   });
 

@@ -7,8 +7,8 @@ import { readRequest, streamEnd, streamText } from "../../agent/providers/chat/s
 import { configSchema } from "../../protocol/config.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { loadSettings, type Settings } from "../../system/settings.ts";
-import { nextGoalLine } from "../goals/demo.ts";
-import { nextLine } from "./script.ts";
+import { nextGoalReply } from "../goals/demo.ts";
+import { nextReply } from "./script.ts";
 
 export type Demo = {
   /** The person's own settings, except in the demo's folder, where the model is the script. */
@@ -43,7 +43,7 @@ async function listen(): Promise<Server> {
 
 async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { messages } = readRequest(await json(request));
-  const { text, calls } = nextGoalLine(messages) ?? nextLine(messages);
+  const { text, calls } = nextGoalReply(messages) ?? nextReply(messages);
 
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const piece of text.match(PIECE) ?? []) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 export const FAULT = "  const share = Math.round(cents / people);\n  return Array(people).fill(share);";
 
-export const MEND = `  const share = Math.floor(cents / people);
+export const FIX = `  const share = Math.floor(cents / people);
   const leftOver = cents % people;
   return Array.from({ length: people }, (_, person) => share + (person < leftOver ? 1 : 0));`;
 

@@ -1,8 +1,8 @@
 import type { ServedMessage } from "../../agent/providers/chat/serve.ts";
-import { FAULT, MEND } from "./project.ts";
+import { FAULT, FIX } from "./project.ts";
 import { WORDS, type Words } from "./words.ts";
 
-export type Line = { text: string; calls: { id: string; name: string; args: object }[] };
+export type ScriptedReply = { text: string; calls: { id: string; name: string; args: object }[] };
 
 /** `expects` is what the result of its last call shows if the step went well. */
 type Step = { text: string; calls: [name: string, args: object][]; expects: RegExp };
@@ -11,7 +11,7 @@ const CHECK: [string, object] = ["shell", { command: "node check.mjs" }];
 
 function stepsOf(words: Words): Step[] {
   const reads = ["README.md", "check.mjs", "split.mjs"].map((path): [string, object] => ["read_file", { path }]);
-  const edit = { path: "split.mjs", find: FAULT, replacement: MEND };
+  const edit = { path: "split.mjs", find: FAULT, replacement: FIX };
   return [
     { text: words.look, calls: reads, expects: /function split/ },
     { text: words.reproduce, calls: [CHECK], expects: /2 of 3 checks fail/ },
@@ -25,8 +25,10 @@ function stepsOf(words: Words): Step[] {
   ];
 }
 
-/** The script's next line. It goes by the real results, so it survives a restart and never claims what did not happen. */
-export function nextLine(messages: ServedMessage[]): Line {
+/**
+ * The script's next reply. It follows the real results, so it survives a restart and never claims what did not happen.
+ */
+export function nextReply(messages: ServedMessage[]): ScriptedReply {
   const first = messages.find(({ role }) => role === "user")?.text ?? "";
   const words = /\p{sc=Han}/u.test(first) ? WORDS.zh : WORDS.en;
   if (first.startsWith('{"selection":')) return { text: words.explanation, calls: [] };

@@ -2,7 +2,7 @@ import type { Goals } from "../../control/goals/goals.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
 import type { Core } from "../core.ts";
 
-/** Has the supervisor decide again, and tells the front ends, whether or not the change went through. */
+/** Changes a goal. Then wakes its supervisor and tells the front ends, whether or not the change went through. */
 export async function changing<Result>(
   core: Core,
   goal: string,

@@ -1,7 +1,7 @@
 import type { ServedMessage } from "../../agent/providers/chat/serve.ts";
 import { type GoalDraft, goalDraft } from "../../protocol/goals.ts";
-import { FAULT, MEND, makeDemoFolder } from "../demo/project.ts";
-import type { Line } from "../demo/script.ts";
+import { FAULT, FIX, makeDemoFolder } from "../demo/project.ts";
+import type { ScriptedReply } from "../demo/script.ts";
 import type { Workspaces } from "../workspaces.ts";
 
 const en = {
@@ -22,7 +22,7 @@ const zh: typeof en = {
   done: "余下的零头现在依次分给前面的人，每人一分。",
 };
 
-const HALF_MENDED = FAULT.replace("round", "floor");
+const HALF_FIXED = FAULT.replace("round", "floor");
 
 export function demoGoal(workspaces: Workspaces, language: "en" | "zh"): GoalDraft {
   const { objective, todo } = { en, zh }[language];
@@ -30,8 +30,8 @@ export function demoGoal(workspaces: Workspaces, language: "en" | "zh"): GoalDra
   return goalDraft.parse({ objective, workspace, todos: [{ text: todo, check: "node check.mjs" }] });
 }
 
-/** The script's next line, if this is the demo's goal. It makes the right change only once the check has failed. */
-export function nextGoalLine(messages: ServedMessage[]): Line | undefined {
+/** The script's next reply, if this is the demo's goal. It makes the right change only once the check has failed. */
+export function nextGoalReply(messages: ServedMessage[]): ScriptedReply | undefined {
   const order = messages.findLast(({ role }) => role === "user")?.text ?? "";
   const words = [en, zh].find(({ todo }) => order.includes(todo));
   if (!words) return undefined;
@@ -39,7 +39,7 @@ export function nextGoalLine(messages: ServedMessage[]): Line | undefined {
   if (messages.at(-1)?.role === "tool") return { text: hasFailed ? words.done : words.claim, calls: [] };
 
   const path = "split.mjs";
-  const edit = hasFailed ? { find: HALF_MENDED, replacement: MEND } : { find: FAULT, replacement: HALF_MENDED };
+  const edit = hasFailed ? { find: HALF_FIXED, replacement: FIX } : { find: FAULT, replacement: HALF_FIXED };
   const calls = [
     { id: `read_${messages.length}`, name: "read_file", args: { path } },
     { id: `edit_${messages.length}`, name: "edit_file", args: { path, ...edit } },

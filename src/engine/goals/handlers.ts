@@ -21,12 +21,12 @@ import { gateHandlers } from "./gates.ts";
 export function goalHandlers(
   core: Core,
 ): Handlers<"goal/" | "todo/" | "gate/" | "runtime/list" | "need/list" | "need/answer"> {
-  return { ...lifeHandlers(core), ...viewHandlers(core), ...editHandlers(core), ...gateHandlers(core) };
+  return { ...lifecycleHandlers(core), ...viewHandlers(core), ...editHandlers(core), ...gateHandlers(core) };
 }
 
-type Life = "create" | "from_session" | "demo" | "grant" | "start" | "stop" | "delete" | "rebind" | "session";
+type Lifecycle = "create" | "from_session" | "demo" | "grant" | "start" | "stop" | "delete" | "rebind" | "session";
 
-function lifeHandlers(core: Core): Handlers<`goal/${Life}`> {
+function lifecycleHandlers(core: Core): Handlers<`goal/${Lifecycle}`> {
   async function created(draft: GoalDraft): Promise<{ id: string }> {
     const goals = await core.goals.open();
     const id = await create(goals, { ...draft, workspace: typedFolder(draft.workspace) });

@@ -10,18 +10,18 @@ export const YES = "Yes";
 export const NO = "No";
 
 /** What the front ends have been told of a goal. */
-type Told = { evidence: number; gates: string[] };
+type Published = { evidence: number; gates: string[] };
 
 /** Gives the function that tells the front ends what is new in a goal, or that it is gone. */
 export function createAnnouncer(bus: Bus, store: Store): (goals: Goals, id: string) => void {
-  const known = (id: string): Told => ({
+  const known = (id: string): Published => ({
     evidence: goalOf(store, id).counts.evidence,
     gates: openGates(store, id).map((gate) => gate.id),
   });
-  const told = new Map(store.goals.all("true").map(({ id }) => [id, known(id)]));
+  const published = new Map(store.goals.all("true").map(({ id }) => [id, known(id)]));
 
   return (goals, id) => {
-    const before = told.get(id) ?? { evidence: 0, gates: [] };
+    const before = published.get(id) ?? { evidence: 0, gates: [] };
     const gates = openGates(store, id);
     for (const evidence of store.evidence.all("goal = ? AND id > ? ORDER BY id", id, before.evidence)) {
       bus.publish({ type: "evidence", evidence: evidenceView(evidence) });
@@ -32,10 +32,10 @@ export function createAnnouncer(bus: Bus, store: Store): (goals: Goals, id: stri
       if (!before.gates.includes(gate.id)) bus.publish({ type: "need", need: needOf(store, gate) });
 
     if (store.goals.first("id = ?", id)) {
-      told.set(id, known(id));
+      published.set(id, known(id));
       bus.publish({ type: "goal", goal: summarize(goals, id) });
     } else {
-      told.delete(id);
+      published.delete(id);
       bus.publish({ type: "goal_removed", id });
     }
   };

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
 import { reasoningIn, type ToolCall } from "../../protocol/messages.ts";
@@ -15,7 +15,7 @@ type Filter = (line: Buffer) => boolean;
 
 const DISPATCH = Buffer.from('"name":"subagent"');
 
-/** Finds all that the conversation can show. What a subagent did counts at the message that sent it off. */
+/** Searches all that the conversation can show. A match in a subagent counts at the message that started it. */
 export async function findInConversation(folder: string, query: string): Promise<Found> {
   const { found, look } = createFinder(query);
   const mayMatch = mayHold(query);
@@ -23,7 +23,7 @@ export async function findInConversation(folder: string, query: string): Promise
   for (const subagent of readSubagents(folder)) {
     const shown = await shownOf(folder, subagent, mayMatch);
     if (shown.texts.size > 0) dispatched.set(subagent.call_id, shown);
-    await breathe();
+    await setImmediate();
   }
 
   const mayMatter: Filter = (line) => mayMatch(line) || (dispatched.size > 0 && line.includes(DISPATCH));

@@ -4,7 +4,7 @@ import type { Bus } from "../bus.ts";
 import { changeBy, liveAtRest } from "./live-changes.ts";
 import type { Meter } from "./meter.ts";
 
-/** The live state of each session that has a writer here. It is always exactly what the events so far have told. */
+/** The live state of each session that has a writer here. It is always the fold of the events published so far. */
 export type Lives = {
   get(id: string): Live | undefined;
   /** Starts to follow a session that has just been opened. */
@@ -13,46 +13,46 @@ export type Lives = {
   change(id: string, change: Partial<Live>): void;
   /** Passes on an event of the session, and what it changes. */
   hear(id: string, event: SessionEvent): void;
-  /** Works out the session's cost, and tells it. */
+  /** Computes the session's cost, and publishes it. */
   price(id: string): void;
 };
 
 type Delta = Extract<LiveEvent, { type: "delta" }>;
 
 /** Text is sent about once a frame, however small the model's pieces are. */
-const GATHER_MS = 25;
+const BUFFER_MS = 25;
 
-export function createLives(bus: Bus, meter: Meter): Lives {
-  const lives = new Map<string, Live>();
-  const gathering = new Map<string, { delta: Delta; timer: NodeJS.Timeout }>();
+export function createLiveStates(bus: Bus, meter: Meter): Lives {
+  const states = new Map<string, Live>();
+  const buffers = new Map<string, { delta: Delta; timer: NodeJS.Timeout }>();
 
-  function tell(session: string, event: LiveEvent): void {
-    const live = lives.get(session);
-    if (live) lives.set(session, advanceLive(live, event));
+  function publish(session: string, event: LiveEvent): void {
+    const live = states.get(session);
+    if (live) states.set(session, advanceLive(live, event));
     bus.publish({ session, ...event });
   }
 
   function flush(id: string): void {
-    const gathered = gathering.get(id);
+    const gathered = buffers.get(id);
     if (!gathered) return;
-    gathering.delete(id);
+    buffers.delete(id);
     clearTimeout(gathered.timer);
-    tell(id, gathered.delta);
+    publish(id, gathered.delta);
   }
 
-  function gather(id: string, delta: Delta): void {
-    const gathered = gathering.get(id)?.delta;
+  function bufferDelta(id: string, delta: Delta): void {
+    const gathered = buffers.get(id)?.delta;
     if (gathered?.kind === delta.kind) {
       gathered.text += delta.text;
       return;
     }
     flush(id);
-    gathering.set(id, { delta: { ...delta }, timer: setTimeout(flush, GATHER_MS, id) });
+    buffers.set(id, { delta: { ...delta }, timer: setTimeout(flush, BUFFER_MS, id) });
   }
 
   function change(id: string, changed: Partial<Live>): void {
     flush(id);
-    tell(id, { type: "live", change: changed });
+    publish(id, { type: "live", change: changed });
   }
 
   function price(id: string): void {
@@ -64,14 +64,14 @@ export function createLives(bus: Bus, meter: Meter): Lives {
 
   function hear(session: string, event: SessionEvent): void {
     if (event.type === "delta") {
-      gather(session, event);
+      bufferDelta(session, event);
       return;
     }
     if (event.type === "thread" && event.event.type === "delta") return;
     flush(session);
     if (event.type === "thread" && event.event.type === "message")
       bus.publish({ session, type: "thread", thread: event.thread_id, message: event.event.message });
-    const live = lives.get(session);
+    const live = states.get(session);
     const changed = live && changeBy(live, event);
     if (event.type === "message" || event.type === "trace" || event.type === "warning")
       bus.publish({ session, ...event });
@@ -81,14 +81,14 @@ export function createLives(bus: Bus, meter: Meter): Lives {
   }
 
   return {
-    get: (id) => lives.get(id),
+    get: (id) => states.get(id),
     begin(id, folder, budget) {
       const live = liveAtRest(folder, budget);
-      lives.set(id, live);
+      states.set(id, live);
       // Recovery may have delivered input, and counted a crashed turn's tokens.
       change(id, { queued: live.queued, usage: live.usage });
     },
-    end: (id) => lives.delete(id),
+    end: (id) => states.delete(id),
     change,
     hear,
     price,

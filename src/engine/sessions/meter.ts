@@ -10,6 +10,7 @@ import { loadConfig } from "../../system/config.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import { chosenName, contextLimitOf, environmentModel } from "../../system/settings.ts";
+import { createOrder } from "../order.ts";
 import type { Catalog } from "./catalog.ts";
 
 export type Meter = {
@@ -24,16 +25,20 @@ export type Meter = {
 type Reading = { scanned: number; model: string; usage: Map<string, Usage> };
 
 export function createMeter(home: string, catalog: Catalog): Meter {
-  const readings = new Map<string, Promise<Reading>>();
+  const readings = new Map<string, Reading>();
+  const inOrder = createOrder();
   // History stays readable while config.json is broken; the settings and the next turn report that.
   const config = (): Promise<Config> => loadConfig(home).catch(() => configSchema.parse({}));
 
   function read(folder: string): Promise<Reading> {
-    const blank: Reading = { scanned: 0, model: "", usage: new Map() };
-    const earlier = readings.get(folder)?.catch(() => blank) ?? Promise.resolve(blank);
-    const reading = earlier.then((soFar) => readOn(folder, soFar));
-    readings.set(folder, reading);
-    return reading;
+    return inOrder(folder, async () => {
+      const soFar = readings.get(folder) ?? { scanned: 0, model: "", usage: new Map() };
+      // A read that fails has counted only a part, so the next one starts over.
+      readings.delete(folder);
+      const reading = await readOn(folder, soFar);
+      readings.set(folder, reading);
+      return reading;
+    });
   }
 
   async function pricedProfiles(): Promise<Profile[]> {
@@ -61,7 +66,7 @@ export function createMeter(home: string, catalog: Catalog): Meter {
   };
 }
 
-/** The configured budget, or the smaller one that the service's refusals have taught this session. */
+/** The configured budget, or the smaller one that this session fell back to after an overflow. */
 export function nextBudget(folder: string, config: Config, profile?: Profile): number {
   const newestFirst = wholeRecords(readLedgerBackwards(folder, "messages"));
   return startingBudget(newestFirst, profile?.model, contextLimitOf(config, profile));

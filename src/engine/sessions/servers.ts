@@ -10,22 +10,22 @@ export type Servers = {
   endResting(): Promise<void>;
 };
 
-const REST_MS = 30 * 60_000;
-const MAX_RESTING = 5;
+const IDLE_MS = 30 * 60_000;
+const MAX_IDLE = 5;
 
 export function createServers(home: string): Servers {
   const pools = new Map<string, Mcp>();
   /** Oldest first. */
-  const resting = new Map<string, NodeJS.Timeout>();
+  const idle = new Map<string, NodeJS.Timeout>();
 
-  function stopResting(id: string): void {
-    clearTimeout(resting.get(id));
-    resting.delete(id);
+  function clearIdle(id: string): void {
+    clearTimeout(idle.get(id));
+    idle.delete(id);
   }
 
   async function end(id: string): Promise<void> {
     const pool = pools.get(id);
-    stopResting(id);
+    clearIdle(id);
     pools.delete(id);
     // Its session has gone quiet, so there is nobody to tell that a server ended badly.
     await Promise.allSettled([pool?.close()]);
@@ -33,19 +33,19 @@ export function createServers(home: string): Servers {
 
   return {
     take(id, workspace) {
-      stopResting(id);
+      clearIdle(id);
       const pool = pools.get(id) ?? createMcp({ workspace, home });
       pools.set(id, pool);
       return pool;
     },
     rest(id) {
-      stopResting(id);
-      resting.set(id, setTimeout(end, REST_MS, id).unref());
-      for (const oldest of [...resting.keys()].slice(0, -MAX_RESTING)) void end(oldest);
+      clearIdle(id);
+      idle.set(id, setTimeout(end, IDLE_MS, id).unref());
+      for (const oldest of [...idle.keys()].slice(0, -MAX_IDLE)) void end(oldest);
     },
     end,
     async endResting() {
-      await Promise.all([...resting.keys()].map(end));
+      await Promise.all([...idle.keys()].map(end));
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Workspaces } from "../workspaces.ts";
 import { type Attention, openAttention } from "./attention.ts";
 import { type Catalog, createCatalog } from "./catalog.ts";
 import { backgroundCount } from "./live-changes.ts";
-import { createLives, type Lives } from "./lives.ts";
+import { createLiveStates, type Lives } from "./lives.ts";
 import { createMeter, type Meter } from "./meter.ts";
 import { createRecovery, type Recovery } from "./recovery.ts";
 import { createServers, type Servers } from "./servers.ts";
@@ -38,7 +38,7 @@ export async function openSessions(base: Base): Promise<Sessions> {
     isUnread: attention.isUnread,
   });
   const meter = createMeter(home, catalog);
-  const lives = createLives(bus, meter);
+  const lives = createLiveStates(bus, meter);
   const servers = createServers(home);
   const onReceipt = (session: string): Promise<void> => turns.wake(session);
   const writers = createWriters({ home, catalog, lives, needs, meter, servers, onReceipt });

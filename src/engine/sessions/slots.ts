@@ -1,9 +1,9 @@
 /** How many sessions run at once. */
 export const SLOTS = 5;
 
-/** A first-come line for the slots. */
+/** A first-come queue for the slots. */
 export type Slots = {
-  /** Joins the line. Gives nothing if there is a slot at once; else it resolves at its turn, or on `leave`. */
+  /** Returns nothing if a slot is free. Otherwise the promise resolves when one is, or on `leave`. */
   join(id: string): Promise<void> | undefined;
   leave(id: string): void;
   isWaiting(id: string): boolean;
@@ -12,20 +12,20 @@ export type Slots = {
 
 /** `onMove` hears how many sessions a waiting one is behind, and null when it no longer waits. */
 export function createSlots(onMove: (id: string, behind: number | null) => void): Slots {
-  const line: string[] = [];
+  const queue: string[] = [];
   const waiting = new Map<string, () => void>();
 
   return {
     join(id) {
-      if (line.push(id) <= SLOTS) return undefined;
+      if (queue.push(id) <= SLOTS) return undefined;
       const turn = new Promise<void>((resolve) => waiting.set(id, resolve));
-      onMove(id, line.length - 1);
+      onMove(id, queue.length - 1);
       return turn;
     },
     leave(id) {
-      if (line.includes(id)) line.splice(line.indexOf(id), 1);
+      if (queue.includes(id)) queue.splice(queue.indexOf(id), 1);
       for (const [other, wake] of waiting) {
-        const place = line.indexOf(other);
+        const place = queue.indexOf(other);
         if (place < SLOTS) {
           waiting.delete(other);
           wake();
@@ -34,6 +34,6 @@ export function createSlots(onMove: (id: string, behind: number | null) => void)
       }
     },
     isWaiting: (id) => waiting.has(id),
-    behind: (id) => (waiting.has(id) ? line.indexOf(id) : null),
+    behind: (id) => (waiting.has(id) ? queue.indexOf(id) : null),
   };
 }

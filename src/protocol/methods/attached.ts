@@ -7,7 +7,7 @@ import {
   type ThreadDescriptor,
 } from "../attached.ts";
 import { type AttemptOutcome, agentReport, type GoalState, type GoalStatus, type Hold, shortName } from "../goals.ts";
-import type { Origin } from "../records.ts";
+import type { InputOrigin } from "../records.ts";
 import { takes } from "./method.ts";
 
 const id = z.string().min(1).max(200);
@@ -32,7 +32,7 @@ export type AttachedConversation = {
   seq: number;
 };
 
-export type Claim = { claimed: false } | { claimed: true; turn_id: string; origin: Origin; text: string };
+export type Claim = { claimed: false } | { claimed: true; turn_id: string; origin: InputOrigin; text: string };
 
 /** With `busy`, another attempt has the workspace. */
 export type Assignment = { attempt: string; order: string } | { hold: Hold | "not_running" | "busy" };

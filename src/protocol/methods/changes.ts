@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { FileDiff, Removed, SessionChanges, UndoReport } from "../changes.ts";
 import type { Live } from "../live.ts";
-import type { Decision } from "../records.ts";
+import type { PermissionDecision } from "../records.ts";
 import type { Summary } from "../summary.ts";
 import { recordId, session, takes } from "./method.ts";
 import type { SessionSummary } from "./sessions.ts";
 
 /** Where a change came from. With no `call`, only its turn is known; an undo has neither `call` nor `start`. */
-export type Origin = {
+export type ChangeOrigin = {
   turn_id: string;
   at: number;
   /** The turn's first event. */
@@ -15,11 +15,11 @@ export type Origin = {
   /** `thread` is a subagent's. */
   call?: { name: string; target: string; message_id: string; thread?: string };
   /** The record of the yes that let the call run, in the session's own trace. */
-  approval?: { id: string; decision: Decision };
+  approval?: { id: string; decision: PermissionDecision };
 };
 
 /** `origins` holds the latest few, oldest first. */
-export type FileReview = FileDiff & { origins: Origin[] };
+export type FileReview = FileDiff & { origins: ChangeOrigin[] };
 
 /** `files` holds only the first few of `file_count`, and no folders. */
 export type Closing = Summary & {

@@ -15,7 +15,7 @@ export type HistoryPage = {
   damaged: number;
 };
 
-/** It holds all that the events up to `seq` told, and nothing of later ones. */
+/** Reflects every event up to `seq`, and none after it. */
 export type Opened = HistoryPage & { live: Live; seq: number };
 
 export const ASKED_CHARS = 500;

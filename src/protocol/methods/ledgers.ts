@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type {
   ContextRecord,
+  CutRule,
   Frame,
   InboxRecord,
   LeftOut,
   Message,
-  Rule,
   SessionMeta,
   Stamp,
   TaskChange,
@@ -29,7 +29,7 @@ export type LedgerPage = {
 };
 
 /** One message of a request. `id` is its record, if it has one, and `rule` is the rule that changed or made it. */
-export type RequestPart = { id?: string; rule?: Rule; message: SentMessage; is_new: boolean };
+export type RequestPart = { id?: string; rule?: CutRule; message: SentMessage; is_new: boolean };
 
 export type RequestView = {
   record: ContextRecord;
@@ -40,7 +40,7 @@ export type RequestView = {
   parts: RequestPart[];
   /** `kept` is how many leading parts are the same as before; `dropped` are the previous parts that are gone. */
   previous?: { context_id: string; kept: number; dropped: RequestPart[]; frame_changed: boolean };
-  /** The messages that are not in it, and by which rule. Parts with a `rule` were shortened or mended. */
+  /** The messages that are not in it, and by which rule. Parts with a `rule` were shortened or repaired. */
   left_out: LeftOut[];
 };
 

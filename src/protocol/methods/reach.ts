@@ -21,7 +21,7 @@ export type SearchView = { service: SearchService; url?: string; has_key: boolea
 const name = z.string().trim().min(1).max(100);
 const workspace = z.string().min(1);
 
-export const reachMethods = {
+export const toolSettingsMethods = {
   /** The person's servers, and those of the workspace's own list. It starts none. */
   "mcp/status": takes({ workspace: workspace.optional() }).gives<McpView>(),
   /** Adds a server, or with `replace` changes one. */

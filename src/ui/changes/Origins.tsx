@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Origin } from "../../protocol/methods/changes.ts";
+import type { ChangeOrigin } from "../../protocol/methods/changes.ts";
 import { showConversation, showLedger } from "../app/navigation.ts";
 import { formatTime } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
@@ -9,7 +9,7 @@ import { verbOf } from "../transcript/strings.ts";
 import { text } from "./strings.ts";
 
 /** Each call that changed a file, latest first, one click from its records. */
-export function Origins({ origins, total }: { origins: Origin[]; total: number }): ReactNode {
+export function Origins({ origins, total }: { origins: ChangeOrigin[]; total: number }): ReactNode {
   return (
     <ul className="origins" aria-label={text.origins}>
       {origins.toReversed().map((origin, index) => (
@@ -27,8 +27,8 @@ function CallOrigin({
   call,
   approval,
 }: {
-  call: NonNullable<Origin["call"]>;
-  approval: Origin["approval"];
+  call: NonNullable<ChangeOrigin["call"]>;
+  approval: ChangeOrigin["approval"];
 }): ReactNode {
   const { name, target, message_id, thread } = call;
   const showCall = (): void => (thread ? showLedger({ record: message_id, thread }) : showConversation(message_id));
@@ -49,7 +49,7 @@ function CallOrigin({
   );
 }
 
-function TurnOrigin({ start }: Origin): ReactNode {
+function TurnOrigin({ start }: ChangeOrigin): ReactNode {
   if (!start) return <span>{text.anUndo}</span>;
   return (
     <>

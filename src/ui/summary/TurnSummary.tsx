@@ -12,7 +12,7 @@ import {
 import { type ReactNode, useState } from "react";
 import type { Closing } from "../../protocol/methods/changes.ts";
 import type { Done } from "../../protocol/records.ts";
-import type { FailedCommand, Need } from "../../protocol/summary.ts";
+import type { FailedCommand, OpenItem } from "../../protocol/summary.ts";
 import { showChanges } from "../app/navigation.ts";
 import { ChangeMark } from "../changes/ChangeMark.tsx";
 import { renamedPath, repositorySentence, rowOfChange } from "../changes/Report.tsx";
@@ -172,7 +172,7 @@ function endingOf({ exit_code }: FailedCommand): string {
 }
 
 /** Why a turn is unfinished is said just below, beside Continue. */
-function rowOfNeed(need: Need): Row[] {
+function rowOfNeed(need: OpenItem): Row[] {
   if (need.kind === "unfinished") return [];
   return [{ what: need.kind === "approval" ? need.target : need.question, note: text[need.kind] }];
 }

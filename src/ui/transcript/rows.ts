@@ -1,13 +1,20 @@
 import { reasoningIn, type ToolCall } from "../../protocol/messages.ts";
 import type { HistoryPage } from "../../protocol/methods/history.ts";
-import type { AssistantMessage, Decision, Done, Message, ToolMessage, UserMessage } from "../../protocol/records.ts";
+import type {
+  AssistantMessage,
+  Done,
+  Message,
+  PermissionDecision,
+  ToolMessage,
+  UserMessage,
+} from "../../protocol/records.ts";
 import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";
 import { LIVE_ID } from "../session/feed-state.ts";
 
 /** Every row has a `key` that outlasts paging, and the `id` of a message by which its place can be found again. */
 type Placed = { key: string; id: string };
 
-export type CallStep = Placed & { kind: "call"; call: ToolCall; result?: ToolMessage; decision?: Decision };
+export type CallStep = Placed & { kind: "call"; call: ToolCall; result?: ToolMessage; decision?: PermissionDecision };
 type ThoughtStep = Placed & { kind: "thought"; text: string };
 
 /** What happens between two things said. `depth` indents it under the row that it belongs to. */
@@ -24,7 +31,11 @@ export type Row =
 
 const SPEAKERS = { person: "person", parent: "person", subagent: "receipt", longhaul: "note" } as const;
 
-type Lookups = { results: Map<string, ToolMessage>; decisions: Map<string, Decision>; ends: Map<string, Done[]> };
+type Lookups = {
+  results: Map<string, ToolMessage>;
+  decisions: Map<string, PermissionDecision>;
+  ends: Map<string, Done[]>;
+};
 
 /** The transcript as a flat list, so that even an open fold of a thousand calls is virtualised. */
 export function buildRows(page: HistoryPage, open: ReadonlySet<string>): Row[] {

@@ -1,12 +1,12 @@
 import { Scissors, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RequestView } from "../../../protocol/methods/ledgers.ts";
-import type { Rule } from "../../../protocol/records.ts";
+import type { CutRule } from "../../../protocol/records.ts";
 import { ShowMore } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { ruleNames, ruleReasons, text } from "./strings.ts";
 
-const MENDING: Rule[] = ["repair", "other_model", "open_tasks"];
+const MENDING: CutRule[] = ["repair", "other_model", "open_tasks"];
 
 /** Each rule that made the request differ from the conversation, with the messages that it touched. */
 export function Omissions({ request }: { request: RequestView }): ReactNode {
@@ -23,7 +23,7 @@ export function Omissions({ request }: { request: RequestView }): ReactNode {
   );
 }
 
-function RuleNote({ rule, request }: { rule: Rule; request: RequestView }): ReactNode {
+function RuleNote({ rule, request }: { rule: CutRule; request: RequestView }): ReactNode {
   const spans = request.left_out.filter((span) => span.rule === rule);
   const changed = request.parts.flatMap((part) => (part.rule === rule && part.id ? [part.id] : []));
   return (

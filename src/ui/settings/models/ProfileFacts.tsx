@@ -1,6 +1,6 @@
 import { Check, Minus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { CAPABILITIES, type ProfileReport } from "../../../protocol/profiles.ts";
+import { MODEL_CAPABILITIES, type ProfileReport } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction, useAnswer } from "../../app/calls.ts";
 import { failureSentence } from "../../i18n/codes.ts";
@@ -33,7 +33,7 @@ export function ProfileFacts(): ReactNode {
         </Button>
       </header>
       <dl>
-        {CAPABILITIES.map((capability) => (
+        {MODEL_CAPABILITIES.map((capability) => (
           <Fact key={capability} name={text[capability]}>
             <Support found={probe?.capabilities[capability]} />
           </Fact>

@@ -1,6 +1,6 @@
 import { type Profile, profileSchema } from "../../../protocol/config.ts";
 import type { SettingsView } from "../../../protocol/methods/settings.ts";
-import { type Preset, twinAmong } from "../../../protocol/profiles.ts";
+import { type Preset, sameModelAmong } from "../../../protocol/profiles.ts";
 import { parseAmount, parseCount } from "../numbers.ts";
 import { text as settingsText } from "../strings.ts";
 import { text } from "./strings.ts";
@@ -44,7 +44,7 @@ export function baseUrlFault(typed: string): string | undefined {
 /** The saved profile that has the draft's model and address. */
 export function savedTwin({ baseUrl, model }: Draft, profiles: SavedProfile[]): SavedProfile | undefined {
   if (baseUrlFault(baseUrl)) return undefined;
-  return twinAmong(profiles, { baseUrl: baseUrl.trim(), model: model.trim() });
+  return sameModelAmong(profiles, { baseUrl: baseUrl.trim(), model: model.trim() });
 }
 
 /** Adding a saved model again changes only what the person filled in, which a preset's own options are not. */

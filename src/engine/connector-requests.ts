@@ -10,11 +10,11 @@ import { needOf } from "./goals/news.ts";
 import { sessionId } from "./sessions/catalog.ts";
 
 /** Nobody may say yes to what a card cannot show whole. */
-const LONGEST_ASK = 5000;
+const MAX_CARD_CHARS = 5000;
 const MOST_CHOICES = 10;
 
 /** The "Needs you" list for the cards. A press goes through the same handlers as a click in the window. */
-export function createDesk(core: Core, { store }: Goals): Requests {
+export function createRequests(core: Core, { store }: Goals): Requests {
   const handlers = gateHandlers(core);
 
   function needWith(id: string): Need | undefined {
@@ -31,7 +31,7 @@ export function createDesk(core: Core, { store }: Goals): Requests {
         return (store.todos.first("goal = ? AND id = ?", id, todo)?.agent ?? agent) === agent;
       });
       const own = core.needs.list().filter((need) => need.session === session);
-      return [...own, ...gates.map((gate) => needOf(store, gate))].map(askOf);
+      return [...own, ...gates.map((gate) => needOf(store, gate))].map(requestOf);
     },
     async decide(id, answer) {
       const need = needWith(id);
@@ -46,9 +46,9 @@ export function createDesk(core: Core, { store }: Goals): Requests {
   };
 }
 
-function askOf(need: Need): PendingRequest {
+function requestOf(need: Need): PendingRequest {
   const ask = need.kind === "approval" ? approvalOf(need) : questionOf(need);
-  if (ask.text.length <= LONGEST_ASK) return ask;
+  if (ask.text.length <= MAX_CARD_CHARS) return ask;
   return { ...ask, title: "Too long for a card: decide it in Longhaul", choices: [], takesWords: false };
 }
 
