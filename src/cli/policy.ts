@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import * as z from "zod";
 import { realWorkspace } from "../agent/ledger/sessions.ts";
-import { gravest, isGrave, withTemporary } from "../agent/policy/effects.ts";
+import { mostSevere, needsOwnApproval, withTemporary } from "../agent/policy/effects.ts";
 import { judge } from "../agent/policy/judge.ts";
 import type { Scope } from "../agent/policy/paths.ts";
 import { absolutePath, forgetRule, parseRule, savedRules, saveRules, watchRules } from "../agent/policy/rules.ts";
@@ -36,13 +36,13 @@ export async function check(options: Options, ...words: string[]): Promise<numbe
   async function print({ command, shell = defaultShell }: z.infer<typeof lineSchema>): Promise<void> {
     const found = await shellEffects({ command }, shell, { ...scope, folders: rules.folders() });
     const effects = await withTemporary(found, temporary, { ...scope, folders: rules.folders() });
-    const worst = gravest(effects);
+    const worst = mostSevere(effects);
     const grant = { changes: "none", readable: new Set<string>() } as const;
     const { outcome } = judge(effects, { mode: options.mode ?? "ask", rules: rules.all(), grant });
     const result = {
       class: worst.class,
       reason: worst.class === "read" ? "only reads" : describeReason(worst.reason),
-      always_asks: worst.class === "write" && isGrave(worst),
+      always_asks: worst.class === "write" && needsOwnApproval(worst),
       verdict: ["reads", "covered", "rule"].includes(outcome) ? "runs" : outcome,
       effects: effects.flatMap(describeEffect),
     };

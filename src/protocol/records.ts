@@ -26,10 +26,13 @@ export type Synthetic = "denied" | "deferred" | "planning" | "blocked" | "skippe
 /** Who wrote a message of the user's role. Only a person, or a subagent's parent, gives instructions. */
 export type Author = "person" | "parent" | "subagent" | "longhaul";
 
-/** The transport that a message came by, or `goal` for the order of an attempt. Without one it came from the window or the command line. */
+/**
+ * The transport that a message came by, or `goal` for an attempt's prompt. Without one it came from the window or the
+ * command line.
+ */
 export type InputOrigin = "web" | "lark" | "goal";
 
-/** The context budget that a service's refusal taught, and the configured one that it stands in for. */
+/** The context budget that was `learned` from an overflow, and the configured one that it replaces. */
 export type LearnedBudget = { configured: number; learned: number };
 
 export type Said =
@@ -76,7 +79,7 @@ export type TurnEnd =
   | { reason: "completed" | "stopped" | "crashed" }
   | { reason: "max_steps"; limit: number }
   | { reason: "loop"; tools: string[] }
-  /** `paused` goes on once the person has mended the cause or waited; `failed` would fail again. */
+  /** `paused` can go on once the person has fixed the cause or waited; `failed` would fail again. */
   | { reason: "paused" | "failed"; failure: FailureReport; retry_at?: number };
 
 /** `covered` is by the mode or a grant, and `rule` by a rule. `deferred` became a goal's gate. `planning` refused a change. */
@@ -89,7 +92,7 @@ export type NoteCause = "repeat" | "cut_off" | "resume" | "undo" | "dispatch" | 
 /** `refused` counts the calls that needed a person and did not get their yes. */
 export type Tally = { steps: number; refused: number; usage: Usage };
 
-export type Happening =
+export type TraceEvent =
   | { event: "turn_start"; model: string }
   | { event: "input"; inbox_id: string }
   | {
@@ -128,7 +131,7 @@ export type Happening =
   | ({ event: "done"; through?: string; planned?: true; ms: number } & Tally & TurnEnd);
 
 /** `turn_id` is absent from what happens between turns. */
-export type TraceBody = { turn_id?: string } & Happening;
+export type TraceBody = { turn_id?: string } & TraceEvent;
 export type Trace = Stamp & TraceBody;
 export type Done = Extract<Trace, { event: "done" }>;
 

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { commandEffects } from "../../src/agent/policy/command.ts";
-import { gravest } from "../../src/agent/policy/effects.ts";
+import { mostSevere } from "../../src/agent/policy/effects.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { outcome, projectFolder, readCases, scopeOf } from "./workspace.ts";
 
@@ -15,7 +15,7 @@ async function mistakes(cases, workspace, label) {
     for (const { shell, command, expect: wanted } of queue) {
       const effects = await commandEffects(command, shell, scopeOf(workspace));
       if (label(effects) !== wanted)
-        wrong.push(`${shell}: ${command} => ${JSON.stringify(gravest(effects))}, not ${wanted}`);
+        wrong.push(`${shell}: ${command} => ${JSON.stringify(mostSevere(effects))}, not ${wanted}`);
     }
   }
   await Promise.all([work(), work(), work()]);
@@ -26,7 +26,7 @@ test.each([
   ["a project with secrets", projectFolder],
   ["an empty folder", scratchFolder],
 ])("every labelled command gets its class in %s", async (_, makeFolder) => {
-  expect(await mistakes(labelled, makeFolder(), (effects) => gravest(effects).class)).toEqual([]);
+  expect(await mistakes(labelled, makeFolder(), (effects) => mostSevere(effects).class)).toEqual([]);
 });
 
 test("the turn's grant covers everyday writes, and nothing that cannot be undone", async () => {
@@ -52,7 +52,7 @@ test("what cannot be taken back asks and says why, also inside the project's scr
     "ship.sh": "#!/bin/sh\r\nset -e\r\ngit push\r\n",
     "build.sh": 'rm -rf "$OUT"\ncat ~/.bashrc\n',
   });
-  const reason = (effects) => (outcome(effects) === "asks" ? gravest(effects).reason.code : outcome(effects));
+  const reason = (effects) => (outcome(effects) === "asks" ? mostSevere(effects).reason.code : outcome(effects));
   expect(await mistakes(readCases("reason-commands.jsonl"), folder, reason)).toEqual([]);
 });
 
@@ -68,7 +68,7 @@ test("no text makes the classifier throw", async () => {
     .array(fc.tuple(piece, fc.constantFrom(" ", " ", "")), { maxLength: 12 })
     .map((pairs) => pairs.flat().join(""));
   const property = fc.asyncProperty(line, fc.constantFrom("bash", "powershell"), async (command, shell) => {
-    expect(["read", "write", "blocked"]).toContain(gravest(await commandEffects(command, shell, scope)).class);
+    expect(["read", "write", "blocked"]).toContain(mostSevere(await commandEffects(command, shell, scope)).class);
   });
   await fc.assert(property, { seed: 7, numRuns: 800 });
 });

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gravest } from "../../src/agent/policy/effects.ts";
+import { mostSevere } from "../../src/agent/policy/effects.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder } from "../support/folder.ts";
 
@@ -40,7 +40,7 @@ export function projectFolder() {
 
 /** Tells apart the writes that "Allow this turn" covers from those that always ask, and reads that pass through secrets. */
 export function outcome(effects) {
-  const worst = gravest(effects);
+  const worst = mostSevere(effects);
   if (worst.class === "read" && effects.some((effect) => effect.masked)) return "masked";
   return worst.class === "write" && alwaysAsks(worst.reason) ? "asks" : worst.class;
 }

@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { gravest } from "../../src/agent/policy/effects.ts";
+import { mostSevere } from "../../src/agent/policy/effects.ts";
 import { checkSandbox, checkShell, describeShell } from "../../src/agent/shell/shell.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
@@ -125,11 +125,11 @@ test("long output is cut between characters", async () => {
 
 test("leaving the sandbox always asks, and unblocks nothing", async () => {
   const { tool, context } = openShell();
-  expect(gravest(await tool.effect({ command: "ls" }, context))).toEqual({ class: "read" });
-  const verdict = gravest(await tool.effect({ command: "ls", leave_sandbox: true }, context));
+  expect(mostSevere(await tool.effect({ command: "ls" }, context))).toEqual({ class: "read" });
+  const verdict = mostSevere(await tool.effect({ command: "ls", leave_sandbox: true }, context));
   expect(verdict).toEqual({ class: "write", reason: { code: "leaves_sandbox" } });
   expect(alwaysAsks(verdict.reason)).toBe(true);
-  expect(gravest(await tool.effect({ command: "rm -rf /", leave_sandbox: true }, context))).toMatchObject({
+  expect(mostSevere(await tool.effect({ command: "rm -rf /", leave_sandbox: true }, context))).toMatchObject({
     class: "blocked",
   });
   expect(await tool.preview({ command: "ls", leave_sandbox: true }, context)).toMatchObject({ sandboxed: false });

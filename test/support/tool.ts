@@ -1,4 +1,4 @@
-import { gravest } from "../../src/agent/policy/effects.ts";
+import { mostSevere } from "../../src/agent/policy/effects.ts";
 import { createTemporary } from "../../src/agent/shell/temporary.ts";
 import type { Tool, ToolContext } from "../../src/agent/tools/tool.ts";
 import { configSchema } from "../../src/protocol/config.ts";
@@ -41,7 +41,7 @@ export function toolBench(tools: Tool[], files: Record<string, string | Uint8Arr
     text: async (name: string, input: unknown) => (await run(name, input)).text,
     async effect(name: string, input: unknown) {
       const { tool, args } = prepare(name, input);
-      return gravest([await tool.effect(args, context)].flat());
+      return mostSevere([await tool.effect(args, context)].flat());
     },
     async preview(name: string, input: unknown) {
       const { tool, args } = prepare(name, input);

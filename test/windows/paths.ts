@@ -3,13 +3,13 @@ import { chmodSync, closeSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { commandEffects } from "../../src/agent/policy/command.ts";
-import { gravest } from "../../src/agent/policy/effects.ts";
+import { mostSevere } from "../../src/agent/policy/effects.ts";
 import { pathEffects } from "../../src/agent/policy/paths.ts";
 import { COMMENT, encodedConfigs, fileTools } from "../files/support.ts";
 import { scratchScope } from "../undo/support.ts";
 
 const FILES = { "src/Main.ts": "one\r\ntwo\r\n", ".env": "A=1", ".git/config": "", ".agent/note": "" };
-const outcomeOf = (effects) => gravest(effects).reason?.code ?? "read";
+const outcomeOf = (effects) => mostSevere(effects).reason?.code ?? "read";
 
 test("this is Windows Node", () => assert.equal(process.platform, "win32"));
 

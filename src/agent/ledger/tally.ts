@@ -1,10 +1,10 @@
-import type { Happening, Tally } from "../../protocol/records.ts";
+import type { Tally, TraceEvent } from "../../protocol/records.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 
 export const EMPTY_TALLY: Tally = { steps: 0, refused: 0, usage: NO_USAGE };
 
 /** A turn's totals. A running turn and the recovery of a crashed one fold the same records. */
-export function advanceTally(tally: Tally, happening: Happening): Tally {
+export function advanceTally(tally: Tally, happening: TraceEvent): Tally {
   switch (happening.event) {
     case "step":
       return { ...tally, steps: tally.steps + 1 };

@@ -3,7 +3,7 @@ import { Failure, reportOf } from "../../protocol/failure.ts";
 import { describeReason, type Effect } from "../../protocol/policy.ts";
 import type { AssistantMessage, Synthetic } from "../../protocol/records.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
-import { isRead, onlyLooks } from "../policy/effects.ts";
+import { isRead, isReadOnly } from "../policy/effects.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import { parseArguments } from "./arguments.ts";
 import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts";
@@ -67,7 +67,7 @@ export async function execute(
   call: ParsedCall,
   allowed: AllowedCall,
 ): Promise<CallOutcome> {
-  const writes = !allowed.effects.every(onlyLooks);
+  const writes = !allowed.effects.every(isReadOnly);
   const traceId = turn.trace({
     event: "tool_call",
     message_id: reply.id,
@@ -92,7 +92,7 @@ export async function execute(
 function runTool(turn: Turn, { tool, args, context, effects }: AllowedCall): Promise<ToolResult> {
   const run = async (): Promise<ToolResult> => tool.run(args, context);
   prepareFor(turn, effects);
-  if (effects.every(onlyLooks) || !turn.checkpoint) return run();
+  if (effects.every(isReadOnly) || !turn.checkpoint) return run();
   const paths = tool.changes?.(args, context);
   return paths?.length === 0
     ? run()
@@ -127,7 +127,7 @@ async function passGate(
   allowed: AllowedCall,
 ): Promise<CallOutcome | undefined> {
   const { tool, args, context, effects } = allowed;
-  if (!effects.every(onlyLooks) && effects.every((effect) => effect.class !== "blocked")) {
+  if (!effects.every(isReadOnly) && effects.every((effect) => effect.class !== "blocked")) {
     refusePlaceholders(turn, call.args);
     turn.vetChanges?.(tool.changes?.(args, context) ?? []);
   }

@@ -2,7 +2,7 @@ import type { Gap } from "../../protocol/changes.ts";
 import type { Approval, ApprovalRequest, Preview, Question } from "../../protocol/events.ts";
 import { alwaysAsks, type Effect, type Mode, type Reason } from "../../protocol/policy.ts";
 import type { PermissionDecision } from "../../protocol/records.ts";
-import { gravest, onlyLooks, reasonsOf } from "../policy/effects.ts";
+import { isReadOnly, mostSevere, reasonsOf } from "../policy/effects.ts";
 import { type Grant, judge } from "../policy/judge.ts";
 import type { Rules } from "../policy/rules.ts";
 
@@ -47,7 +47,7 @@ export function createGate({ mode, rules }: Permissions, changes: Grant["changes
 
   async function decide(call: GatedCall): Promise<Ruling | undefined> {
     const { outcome, effects } = judge(call.effects, { mode: mode(), rules: rules.all(), grant });
-    const worst = gravest(effects);
+    const worst = mostSevere(effects);
     if (outcome === "reads" || worst.class === "read") return undefined;
     const { reason } = worst;
     if (outcome !== "asks") return { decision: DECISIONS[outcome], reason };
@@ -57,7 +57,7 @@ export function createGate({ mode, rules }: Permissions, changes: Grant["changes
   async function ask(call: GatedCall, reason: Reason, { person, signal, gapsFor }: Approver): Promise<Ruling> {
     const { effects } = call;
     const [preview, offer] = await Promise.all([call.preview(), rules.offer(effects)]);
-    const looks = effects.every(onlyLooks);
+    const looks = effects.every(isReadOnly);
     const request: ApprovalRequest = {
       call_id: call.id,
       tool: call.name,
@@ -76,7 +76,7 @@ export function createGate({ mode, rules }: Permissions, changes: Grant["changes
     if (approval.once) return { decision: "allowed", reason };
     if (approval.always && offer.length > 0) await rules.save(offer);
     else if (request.covers_turn) allowTurn();
-    for (const { path } of effects.filter(onlyLooks)) if (path) grant.readable.add(path);
+    for (const { path } of effects.filter(isReadOnly)) if (path) grant.readable.add(path);
     return { decision: "allowed", reason };
   }
 

@@ -3,12 +3,12 @@ import type { Gap } from "../../protocol/changes.ts";
 import type {
   Done,
   Frame,
-  Happening,
   Message,
   NoteCause,
   Said,
   Tally,
   Trace,
+  TraceEvent,
   TurnEnd,
 } from "../../protocol/records.ts";
 import { contextLimitOf, type Settings } from "../../system/settings.ts";
@@ -51,7 +51,7 @@ export type Turn = TurnPlan & {
   id: string;
   frame: Frame;
   tally(): Tally;
-  trace(happening: Happening): Trace;
+  trace(happening: TraceEvent): Trace;
   say<Body extends Said>(traceId: string, body: Body): Message & Body;
   /** Tells the model something in Longhaul's own name. */
   note(cause: NoteCause, text: string): void;

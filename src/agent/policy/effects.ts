@@ -18,8 +18,8 @@ export function hasCode(effect: Effect, ...codes: ReasonCode[]): boolean {
   return effect.class !== "read" && codes.includes(effect.reason.code);
 }
 
-/** Whether it changes nothing, although it may look where it must first ask. */
-export function onlyLooks(effect: Effect): boolean {
+/** Whether it changes nothing. Unlike `isRead`, this includes reads that need approval. */
+export function isReadOnly(effect: Effect): boolean {
   const { access } = effect;
   return (
     isRead(effect) || access === "list" || access === "read" || hasCode(effect, "composed_address", "private_address")
@@ -27,16 +27,16 @@ export function onlyLooks(effect: Effect): boolean {
 }
 
 /** Whether "Allow this turn" would not be enough to run it. */
-export function isGrave(effect: Effect): boolean {
-  return gravity(effect) >= 2;
+export function needsOwnApproval(effect: Effect): boolean {
+  return severity(effect) >= 2;
 }
 
-/** The gravest of the effects; among equals, the first. */
-export function gravest(effects: readonly Effect[]): Effect {
-  return effects.reduce((worst, effect) => (gravity(effect) > gravity(worst) ? effect : worst), READ);
+/** The most severe of the effects; among equals, the first. */
+export function mostSevere(effects: readonly Effect[]): Effect {
+  return effects.reduce((worst, effect) => (severity(effect) > severity(worst) ? effect : worst), READ);
 }
 
-function gravity(effect: Effect): number {
+function severity(effect: Effect): number {
   if (effect.class === "read") return 0;
   if (effect.class === "blocked") return 3;
   return alwaysAsks(effect.reason) ? 2 : 1;
@@ -63,7 +63,8 @@ export async function withTemporary(
   for (const effect of effects) {
     const { path } = effect;
     if (!path || !hasCode(effect, "outside_workspace")) continue;
-    // The session's own /tmp still shows a workspace that lies in the real one, so emptying it is no small matter.
+    // A workspace under the real /tmp is visible in the session's own too, so deleting that folder would delete the
+    // workspace.
     const holdsWork = [workspace, ...folders].some((folder) => folder.startsWith(`${path}/`));
     if (holdsWork && writesPath(effect) && !FILLS_FOLDER.has(effect.command?.[0] ?? "")) continue;
     if (await temporary.owns(path, writesPath(effect) ? "write" : "read")) own.add(`${effect.access} ${path}`);

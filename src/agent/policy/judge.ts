@@ -1,5 +1,5 @@
 import { type Effect, type Mode, type Rule, riskOf } from "../../protocol/policy.ts";
-import { hasCode, onlyLooks } from "./effects.ts";
+import { hasCode, isReadOnly } from "./effects.ts";
 
 /** What the person has allowed for one turn, a subagent or a goal's attempt. */
 export type Grant = {
@@ -11,7 +11,9 @@ export type Grant = {
 
 export type Terms = { mode: Mode; rules: readonly Rule[]; grant: Grant };
 
-/** Gravest first. A call runs if it only `reads`, or by a `rule`, or because the mode or the grant has it `covered`. */
+/**
+ * Most severe first. A call runs if it only `reads`, or by a `rule`, or because the mode or the grant has it `covered`.
+ */
 const OUTCOMES = ["blocked", "refused", "asks", "rule", "covered", "reads"] as const;
 
 export type Outcome = (typeof OUTCOMES)[number];
@@ -29,8 +31,8 @@ export function judge(effects: readonly Effect[], terms: Terms): Verdict {
 function judgeEffect(effect: Effect, { mode, rules, grant }: Terms): Outcome {
   if (effect.class === "read") return "reads";
   if (effect.class === "blocked") return "blocked";
-  if (mode === "plan" && !onlyLooks(effect)) return "refused";
-  if (onlyLooks(effect) && grant.readable.has(effect.path ?? "")) return "covered";
+  if (mode === "plan" && !isReadOnly(effect)) return "refused";
+  if (isReadOnly(effect) && grant.readable.has(effect.path ?? "")) return "covered";
 
   const isGranted = grant.changes === "all" || (grant.changes === "files" && hasCode(effect, "changes_file"));
   if (riskOf(effect.reason) === "change" && mode !== "plan" && (mode === "auto" || isGranted)) return "covered";
@@ -38,8 +40,9 @@ function judgeEffect(effect: Effect, { mode, rules, grant }: Terms): Outcome {
 }
 
 /**
- * Whether a command's rule lifts the asking for this effect. It never lifts a reach into secrets or other folders, and
- * `git` does not admit `git push`, nor that a forced push. A folder's rule acts earlier, when paths are classified.
+ * Whether a command rule allows this effect. It never allows access to secrets or other folders. The rule `git` does
+ * not allow `git push`, and that rule does not allow a forced push. Folder rules apply earlier, when paths are
+ * classified.
  */
 export function admits(rule: Rule, effect: Effect): boolean {
   if (rule.kind !== "command" || effect.class !== "write" || !effect.command) return false;

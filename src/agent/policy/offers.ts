@@ -23,7 +23,7 @@ const PROJECT_MARKS = [".git", "package.json", "pyproject.toml", "Cargo.toml", "
 export function offerRules(effects: readonly Effect[], scope: Scope): Rule[] {
   const rules: Rule[] = [];
   for (const effect of effects) {
-    // What destroys something, or changes one named file, is nothing to allow for good.
+    // No lasting rule is offered for what destroys something or changes one named file.
     if (!hasCode(effect, "runs_program", "mcp_tool", "pushes", "publishes", "deploys", "outside_workspace")) return [];
     if (rules.some((rule) => admits(rule, effect))) continue;
     const rule = hasCode(effect, "outside_workspace") ? folderRule(effect, scope) : commandRule(effect);

@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import type { Access, Effect } from "../../protocol/policy.ts";
 import { isInside, resolvePath } from "../../system/paths.ts";
-import { asks, blocks, isGrave, READ } from "./effects.ts";
+import { asks, blocks, needsOwnApproval, READ } from "./effects.ts";
 import { isLinkedPackage, isPublicSystemFile } from "./shared-files.ts";
 
 /** `workspace` and the `folders` added to it are real paths. `home` is Longhaul's home folder, not the person's. */
@@ -73,7 +73,7 @@ function isOpenToRead(path: string, real: string, access: Access, scope: Scope):
 /** For a tool that changes a file's bytes. Package managers such as pnpm share them between projects by hard links. */
 export function rewriteEffects(path: string, scope: Scope): Effect[] {
   const effects = pathEffects(path, "write", scope);
-  if (effects.some(isGrave) || !hasOtherNames(resolvePath(scope.workspace, path))) return effects;
+  if (effects.some(needsOwnApproval) || !hasOtherNames(resolvePath(scope.workspace, path))) return effects;
   return [...effects, asks("outside_workspace", `${path}, a hard link that may share its bytes with a file`)];
 }
 

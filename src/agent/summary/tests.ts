@@ -1,4 +1,5 @@
-const RUNNERS = /\b(vitest|jest|mocha|pytest|unittest|rspec|phpunit|ctest|tox|nextest|bats|Invoke-Pester)\b/i;
+import { RUNNER_NAME } from "./runners.ts";
+
 const TEST_VERB =
   /\b(npm|pnpm|yarn|bun|deno|cargo|go|dotnet|mvnw?|gradlew?|make|just|mix|swift|flutter|rake)\b[^|;&\n]{0,60}[\s:]tests?\b/;
 const TEST_SCRIPT =
@@ -19,7 +20,9 @@ const NONE_FAILED =
 export function runsTests(command: string): boolean {
   return command
     .split(/[|;&\n]/)
-    .some((part) => !NOT_A_RUN.test(part) && [RUNNERS, TEST_VERB, TEST_SCRIPT].some((pattern) => pattern.test(part)));
+    .some(
+      (part) => !NOT_A_RUN.test(part) && [RUNNER_NAME, TEST_VERB, TEST_SCRIPT].some((pattern) => pattern.test(part)),
+    );
 }
 
 /** `npm test | tail` ends with the status of `tail`, so only its output can tell. */

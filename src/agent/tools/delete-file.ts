@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, unlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { asks, isGrave } from "../policy/effects.ts";
+import { asks, needsOwnApproval } from "../policy/effects.ts";
 import { pathEffects } from "../policy/paths.ts";
 import { compare, type Difference } from "../workspace/diff.ts";
 import { describeSize, type FilePath, filePathOf, requireFile, shownPath, statsOf } from "../workspace/file.ts";
@@ -20,7 +20,9 @@ export const deleteFile = defineTool({
     if (!isLink(entry)) return pathEffects(path, "write", context);
     // A link is removed from its own folder, wherever it leads.
     const removal = pathEffects(dirname(path), "alter", context);
-    return removal.some(isGrave) ? removal : { ...asks("changes_file", path), path: entry.real, access: "alter" };
+    return removal.some(needsOwnApproval)
+      ? removal
+      : { ...asks("changes_file", path), path: entry.real, access: "alter" };
   },
   changes: ({ path }, { workspace }) => [entryOf(workspace, path).real],
   async preview({ path }, context) {

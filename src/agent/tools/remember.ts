@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { instructionsPath } from "../instructions.ts";
-import { asks, isGrave } from "../policy/effects.ts";
+import { asks, needsOwnApproval } from "../policy/effects.ts";
 import { pathEffects } from "../policy/paths.ts";
 import { applyChange, type Change, planChange, previewChange } from "../workspace/change.ts";
 import { filePathOf } from "../workspace/file.ts";
@@ -24,7 +24,7 @@ export const remember = defineTool({
     const path = pathOf(args, context);
     if (args.scope === "user") return asks("lasting_instruction", path);
     const effects = pathEffects(path, "write", context);
-    if (effects.some(isGrave))
+    if (effects.some(needsOwnApproval))
       throw new Failure("refused", `${path} is a link to a file that cannot hold instructions.`);
     return effects;
   },

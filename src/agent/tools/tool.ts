@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Config } from "../../protocol/config.ts";
 import type { Preview } from "../../protocol/events.ts";
 import type { Effect } from "../../protocol/policy.ts";
-import type { Happening, ToolDetail } from "../../protocol/records.ts";
+import type { ToolDetail, TraceEvent } from "../../protocol/records.ts";
 import type { AllowedPath } from "../shell/shell.ts";
 import type { Temporary } from "../shell/temporary.ts";
 
@@ -20,7 +20,7 @@ export type ToolContext = {
   signal: AbortSignal;
   callId: string;
   /** Adds an event to the turn's trace. */
-  trace(happening: Happening): void;
+  trace(happening: TraceEvent): void;
   /** The files that the model has read or written, by real path, each with a digest of its bytes at the time. */
   seen: ReadonlyMap<string, string>;
 };

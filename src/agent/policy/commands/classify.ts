@@ -1,10 +1,10 @@
 import type { ShellKind } from "../../../protocol/config.ts";
 import type { Effect } from "../../../protocol/policy.ts";
-import { asks, hasCode, isRead, onlyLooks } from "../effects.ts";
+import { asks, hasCode, isRead, isReadOnly } from "../effects.ts";
 import type { Scope } from "../paths.ts";
 import { judgeBash } from "./bash/walk.ts";
 import { judgeCmd } from "./cmd.ts";
-import { type Context, type Dialect, type Finding, fork, settled, spend } from "./context.ts";
+import { type Context, countSteps, type Dialect, type Finding, fork, settled } from "./context.ts";
 import { judgePowerShell } from "./powershell/walk.ts";
 
 const WALKERS = { bash: judgeBash, powershell: judgePowerShell, cmd: judgeCmd };
@@ -21,7 +21,7 @@ export async function classify(
     scope,
     dialect: shell,
     hidesProcesses,
-    secondOpinion: false,
+    asOtherShell: false,
     scripts: [],
     place: { folders: [scope.workspace], otherwise: [] },
     variables: new Map(),
@@ -30,17 +30,19 @@ export async function classify(
     judgeScript,
   };
   const own = await effectsOf(command, shell, context);
-  if (!own.every(onlyLooks)) return own;
+  if (!own.every(isReadOnly)) return own;
 
   const otherShell = shell === "bash" ? "powershell" : "bash";
-  const other = await effectsOf(command, otherShell, { ...context, secondOpinion: true });
+  const other = await effectsOf(command, otherShell, { ...context, asOtherShell: true });
   // Once the person is asked about a path, the other shell's reading of that path adds nothing.
-  const isNews = (effect: Effect): boolean => own.every(isRead) || !onlyLooks(effect);
-  const certain = other.filter((effect) => !isRead(effect) && !hasCode(effect, "not_understood") && isNews(effect));
+  const addsSomething = (effect: Effect): boolean => own.every(isRead) || !isReadOnly(effect);
+  const certain = other.filter(
+    (effect) => !isRead(effect) && !hasCode(effect, "not_understood") && addsSomething(effect),
+  );
   return [...own, ...certain.map(asQuestion)];
 }
 
-/** The other shell is not the one that will run, so it can only raise a question. */
+/** The other shell will not run the command, so its findings can make it ask but never block it. */
 function asQuestion(effect: Effect): Effect {
   return effect.class === "blocked" ? asks("unclear_delete", effect.reason.subject) : effect;
 }
@@ -55,6 +57,6 @@ async function effectsOf(command: string, dialect: Dialect, context: Context): P
 }
 
 function judgeScript(source: string, dialect: Dialect, context: Context): Finding[] {
-  spend(context);
+  countSteps(context);
   return WALKERS[dialect](source, { ...fork(context), dialect, variables: new Map() });
 }

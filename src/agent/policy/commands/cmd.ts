@@ -2,7 +2,7 @@ import { asks } from "../effects.ts";
 import type { Context, Finding } from "./context.ts";
 import { judgeCall } from "./dispatch.ts";
 import { judgeOperand } from "./operands.ts";
-import { settle } from "./place.ts";
+import { mergeBranches } from "./place.ts";
 import { concat, environmentVariable, literal, unknown, type Word } from "./words.ts";
 
 const COMMAND = /(?:"[^"]*"?|\^.|>&\d|[^&|()\n"])+/g;
@@ -23,7 +23,7 @@ export function judgeCmd(source: string, context: Context): Finding[] {
       .replace(/^(\w+)\//, "$1 /");
     const [name, ...args] = (spaced.match(ARGUMENT) ?? []).map(toWord);
     if (name) findings.push(...judgeCall({ name: name.text, args }, context));
-    settle(context);
+    mergeBranches(context);
   }
   return findings;
 }

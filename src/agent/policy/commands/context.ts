@@ -5,16 +5,16 @@ import type { Word } from "./words.ts";
 
 export type Dialect = ShellKind | "cmd";
 
-/** One thing that a command does. Some take a look at the disk to settle. */
+/** One effect of a command, or a promise of effects that depend on what is on the disk. */
 export type Finding = Effect | Promise<Effect[]>;
 
 /** One program with its arguments, whatever shell it was written in. `input` is what is piped into it. */
-export type Call = { name: string; args: Word[]; input?: Word[] | undefined };
+export type ProgramCall = { name: string; args: Word[]; input?: Word[] | undefined };
 
-export type Rule = (call: Call, context: Context) => Finding[];
+export type ProgramRule = (call: ProgramCall, context: Context) => Finding[];
 
 /** Where the shell may be: in one of `folders` if all went well so far, else in one of `otherwise`. */
-type Place = { folders: string[]; otherwise: string[] };
+type WorkingFolders = { folders: string[]; otherwise: string[] };
 
 export type Context = {
   scope: Scope;
@@ -22,12 +22,12 @@ export type Context = {
   /** The command will run in a sandbox from which no other process can be seen. */
   hidesProcesses: boolean;
   /** Set while a line is read as the other shell would read it. */
-  secondOpinion: boolean;
+  asOtherShell: boolean;
   /** Set for a search that prints only whole lines, in which secrets can be masked, or only the names of files. */
   prints?: Effect["masked"];
   /** The project's scripts that are being looked into, outermost first. */
   scripts: string[];
-  place: Place;
+  place: WorkingFolders;
   variables: Map<string, Word>;
   /** What git and ripgrep have already been asked about this line. */
   probes: Map<string, Promise<string | undefined>>;
@@ -41,7 +41,7 @@ export function fork(context: Context): Context {
 }
 
 /** Loops, braces and wildcards multiply, so the work on one line is bounded. */
-export function spend({ steps }: Context, count = 1): void {
+export function countSteps({ steps }: Context, count = 1): void {
   steps.left -= count;
   if (steps.left < 0) throw new RangeError("The command takes too many steps to judge.");
 }
@@ -57,14 +57,14 @@ export function amend(findings: readonly Finding[], change: (effect: Effect) => 
   );
 }
 
-/** The words that a rule is held against. None, if any of them is known only once the command runs. */
-export function commandOf({ name, args }: Call): string[] {
+/** The words that a saved rule is matched against. None, if any of them is known only once the command runs. */
+export function commandOf({ name, args }: ProgramCall): string[] {
   const isKnown = args.every(({ kind }) => kind === "literal" || kind === "glob");
   return isKnown ? [name, ...args.map(({ text }) => text)] : [];
 }
 
 /** Names the call as the cause of the effects that no call inside it has caused. */
-export function causedBy(call: Call, findings: readonly Finding[]): Finding[] {
+export function causedBy(call: ProgramCall, findings: readonly Finding[]): Finding[] {
   const command = commandOf(call);
   return amend(findings, (effect) => (effect.class === "read" || effect.command ? effect : { ...effect, command }));
 }

@@ -3,14 +3,14 @@ import { findProgram } from "../../../system/process-environment.ts";
 import { asks } from "../effects.ts";
 import {
   amend,
-  type Call,
   type Context,
   causedBy,
   commandOf,
+  countSteps,
   type Finding,
   fork,
-  type Rule,
-  spend,
+  type ProgramCall,
+  type ProgramRule,
 } from "./context.ts";
 import { judgeMentions } from "./operands.ts";
 import { judgeCd, moveTo } from "./place.ts";
@@ -19,9 +19,8 @@ import { commandsRunByFind, judgeFind } from "./programs/find.ts";
 import { judgeGit } from "./programs/git.ts";
 import { INTERPRETERS } from "./programs/interpreters.ts";
 import { judgeIrreversible } from "./programs/irreversible.ts";
-import { judgeQuery } from "./programs/queries.ts";
 import { READERS } from "./programs/readers.ts";
-import { REPORTERS } from "./programs/reporters.ts";
+import { judgeQuery, REPORTERS } from "./programs/reporters.ts";
 import { judgeScripts } from "./programs/scripts.ts";
 import { SEARCHERS } from "./programs/searchers.ts";
 import { SHELLS } from "./programs/shells.ts";
@@ -30,7 +29,7 @@ import { unwrap } from "./programs/wrappers.ts";
 import { WRITERS } from "./programs/writers.ts";
 import { setOf, tableOf, unknown } from "./words.ts";
 
-const RULES = tableOf<Rule>({
+const RULES = tableOf<ProgramRule>({
   ...READERS,
   ...REPORTERS,
   ...SEARCHERS,
@@ -49,22 +48,22 @@ const SAFE_ON_LISTINGS = setOf("cat head tail wc grep egrep fgrep ls stat du ech
 const BASH_BUILTINS = setOf("source . exec export declare trap alias kill");
 
 /** Judges one call of a program, by the rule for its kind. A program with no rule may do anything. */
-export function judgeCall(call: Call, context: Context): Finding[] {
-  spend(context);
+export function judgeCall(call: ProgramCall, context: Context): Finding[] {
+  countSteps(context);
   const name = programName(call.name);
-  // `./ls` and `LS.cmd` may be anything. They are still suspected of whatever their namesake does.
-  const impostor = name !== call.name && `${name}.exe` !== call.name;
+  // `./ls` and `LS.cmd` may be any program. They are also judged as the program of the same name would be.
+  const isLookalike = name !== call.name && `${name}.exe` !== call.name;
   const fedListing = call.args.some(({ kind }) => kind === "tree") && !SAFE_ON_LISTINGS.has(name);
-  const isSuspect = fedListing || (impostor && !isMissing(call.name, context));
+  const isSuspect = fedListing || (isLookalike && !isMissing(call.name, context));
   return causedBy(call, [
     ...(isSuspect ? [asks("runs_program", call.name)] : []),
     ...judgeProgram({ ...call, name }, context),
     ...judgeIrreversible({ ...call, name }, call.name, context),
-    ...(context.secondOpinion ? [] : judgeScripts(call, name, context, judgeCall)),
+    ...(context.asOtherShell ? [] : judgeScripts(call, name, context, judgeCall)),
   ]);
 }
 
-function judgeProgram(call: Call, context: Context): Finding[] {
+function judgeProgram(call: ProgramCall, context: Context): Finding[] {
   const harm = judgeSystemHarm(call);
   if (harm) return [harm];
 
@@ -90,14 +89,17 @@ function judgeProgram(call: Call, context: Context): Finding[] {
   return isMissing(call.name, context) ? [] : [asks("runs_program", call.name), ...judgeMentions(call.args, context)];
 }
 
-/** What a shell under the wrapper runs, as in `sudo sh -c "a; b"`, keeps its own command. */
-function partOf(wrapper: Call, effect: Effect): Effect {
+/**
+ * Attributes an effect to the wrapper's whole command. What a shell under it runs, as in `sudo sh -c "a; b"`, keeps its
+ * own.
+ */
+function partOf(wrapper: ProgramCall, effect: Effect): Effect {
   const [outer, inner = []] = [commandOf(wrapper), effect.command];
   const isTail = inner.length > 0 && inner.every((word, index) => word === outer[outer.length - inner.length + index]);
   return isTail ? { ...effect, command: outer } : effect;
 }
 
-function judgeFindAndItsCommands(call: Call, context: Context): Finding[] {
+function judgeFindAndItsCommands(call: ProgramCall, context: Context): Finding[] {
   return [...judgeFind(call, context), ...commandsRunByFind(call).flatMap((inner) => judgeCall(inner, fork(context)))];
 }
 
@@ -109,7 +111,7 @@ function programName(name: string): string {
 }
 
 /** To the other shell, a name that it cannot find is a harmless error. So is bash's `name=a/b`. */
-function isMissing(name: string, { secondOpinion }: Context): boolean {
+function isMissing(name: string, { asOtherShell }: Context): boolean {
   const isPath = name.includes("/") && !/^\w+=/.test(name);
-  return secondOpinion && !isPath && !BASH_BUILTINS.has(name) && findProgram(name) === undefined;
+  return asOtherShell && !isPath && !BASH_BUILTINS.has(name) && findProgram(name) === undefined;
 }

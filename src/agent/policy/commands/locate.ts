@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import picomatch from "picomatch";
-import { type Context, spend } from "./context.ts";
+import { type Context, countSteps } from "./context.ts";
 import type { Word } from "./words.ts";
 
 export const WILDCARD = /[*?[]/;
@@ -56,13 +56,13 @@ function namesMatching(segment: string, prefix: string, context: Context): strin
   // Before 5.2, bash lets `.*` match the parent folder.
   const parent = context.dialect === "bash" && segment.startsWith(".") ? [".."] : [];
   const names = [...parent, ...folders.flatMap(namesIn)].filter(matcher(segment, context.dialect !== "bash"));
-  spend(context, names.length / 4);
+  countSteps(context, names.length / 4);
   return names;
 }
 
 /** Tests one name against one segment of a wildcard path. */
 export function matcher(segment: string, dot: boolean): (name: string) => boolean {
-  // Matching time grows with a power of the number of stars, so a crowd of them is taken to match anything.
+  // Matching time grows with a power of the number of stars, so a pattern with many is taken to match anything.
   if (segment === "" || segment.split("*").length > 6) return () => segment !== "";
   const glob = segment.replace(/[(){}|+]/g, "\\$&");
   const matches = picomatch(glob, { dot, nocase: true, nonegate: true, posix: true });

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Access, Effect } from "../../../protocol/policy.ts";
-import { asks, blocks, isGrave } from "../effects.ts";
+import { asks, blocks, needsOwnApproval } from "../effects.ts";
 import { isSecretFile, pathEffects } from "../paths.ts";
 import type { Context, Finding } from "./context.ts";
 import { kindOf, locate, locateAll, matcher, SHARE, spell, WILDCARD } from "./locate.ts";
@@ -28,9 +28,9 @@ export function judgeOperand(word: Word, access: Access, context: Context): Find
     .flatMap((path) => pathEffects(path, isNarrowed ? "alter" : access, context.scope))
     .map((effect) => about(word.text, effect));
   const patterns = word.kind === "tree" ? word.names : [spell(word.text, context)];
-  const aimed = access === "list" || effects.some(isGrave) ? undefined : patterns.find(aimsAtSecrets);
+  const aimed = access === "list" || effects.some(needsOwnApproval) ? undefined : patterns.find(aimsAtSecrets);
   if (aimed) return [...effects, { ...asks("secret_file", aimed), access }];
-  if (word.kind === "unknown") return [...effects.filter(isGrave), asks("not_understood", word.text)];
+  if (word.kind === "unknown") return [...effects.filter(needsOwnApproval), asks("not_understood", word.text)];
   if (word.kind !== "tree") return effects;
 
   const filters = ["--hidden", "--no-ignore", ...(word.shallow ? ["--max-depth=1"] : []), ...nameFilter(word.names)];

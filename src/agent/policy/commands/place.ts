@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { resolvePath } from "../../../system/paths.ts";
 import { asks } from "../effects.ts";
-import { type Call, type Context, type Finding, spend } from "./context.ts";
+import { type Context, countSteps, type Finding, type ProgramCall } from "./context.ts";
 import { expandGlobs, kindOf, locate } from "./locate.ts";
 import { judgeOperand } from "./operands.ts";
 import { literal, unknown, type Word } from "./words.ts";
 
 /** Stands for a folder that only running the command would tell. */
-export const SOMEWHERE = "$SOMEWHERE";
+export const UNKNOWN_FOLDER = "$SOMEWHERE";
 
-export function judgeCd({ args }: Call, context: Context): Finding[] {
+export function judgeCd({ args }: ProgramCall, context: Context): Finding[] {
   const flag = context.dialect === "cmd" ? /^\/d$/i : /^-([LP]+|-)$/;
   const [target = literal("~"), ...more] = args.filter(({ text }) => !flag.test(text));
   // With another flag, or a second folder, bash may stay where it is.
@@ -23,9 +23,9 @@ export function moveTo(target: Word, context: Context): Finding[] {
   const isKnown = target.kind === "literal" || target.kind === "glob";
   const named = isKnown
     ? expandGlobs([{ kind: "glob", text: target.text }], context).flatMap(({ text }) => locate(text, context))
-    : [`${scope.workspace}/${SOMEWHERE}`];
+    : [`${scope.workspace}/${UNKNOWN_FOLDER}`];
   const folders = [...new Set(named.flatMap((path) => [resolve(path), resolvePath(scope.workspace, path)]))];
-  spend(context, folders.length);
+  countSteps(context, folders.length);
 
   const findings = [
     ...judgeOperand(target, "list", context),
@@ -38,7 +38,7 @@ export function moveTo(target: Word, context: Context): Finding[] {
 }
 
 /** Judges a part that may be skipped, after which neither its `cd` nor its variables can be relied on. */
-export function perhaps(context: Context, judge: () => Finding[]): Finding[] {
+export function conditionally(context: Context, judge: () => Finding[]): Finding[] {
   const { folders } = context.place;
   const variables = new Map(context.variables);
   const findings = judge();
@@ -49,8 +49,11 @@ export function perhaps(context: Context, judge: () => Finding[]): Finding[] {
   return findings;
 }
 
-/** What comes next runs whether or not the last part succeeded. */
-export function settle({ place }: Context): void {
+/**
+ * Call this where what follows runs whether or not the last part succeeded: the shell may then be in any of the
+ * folders.
+ */
+export function mergeBranches({ place }: Context): void {
   if (place.otherwise.length === 0) return;
   place.folders = [...new Set([...place.folders, ...place.otherwise])];
   place.otherwise = [];

@@ -4,7 +4,7 @@ import { isInside, resolvePath } from "../../../system/paths.ts";
 import { asks, hasCode, isRead } from "../effects.ts";
 import { isInOwnHome, isSecretFile, pathEffects, rootOf } from "../paths.ts";
 import { isSystemPath } from "../shared-files.ts";
-import { amend, type Call, type Context, type Finding } from "./context.ts";
+import { amend, type Context, type Finding, type ProgramCall } from "./context.ts";
 import { kindOf, locateAll, SHARE } from "./locate.ts";
 import { probe } from "./probe.ts";
 import { texts, type Word } from "./words.ts";
@@ -93,14 +93,14 @@ function judgeSearchedFile(file: string, { scope, prints }: Context): Effect[] {
 const KEEPS_LINES =
   /^(cat|wc( -\w+)*|(head|tail)( -n)?( [-+]?\d+)?|sort( -[rnuV]+)*|uniq( -c)?|cut -d ?: -f ?1|e?grep( -[viEFwnc]+)*( [^-\s].*)?|(select|select-object)( -(first|last|skip) \d+)+|measure(-object)?( -line)?)$/i;
 
-export function keepsLines({ name, args }: Call): boolean {
+export function keepsLines({ name, args }: ProgramCall): boolean {
   const words = texts(args);
   const hasLateFlag = name.endsWith("grep") && words.some((word) => /^-(?![viEFwnc]+$)/.test(word));
   return !hasLateFlag && KEEPS_LINES.test([name, ...words].join(" "));
 }
 
 /** For output that is cut up or rewritten before anyone sees it, after which no secret in it can be recognised. */
-export function reworked(findings: readonly Finding[], { scope }: Context): Finding[] {
+export function asUnmaskable(findings: readonly Finding[], { scope }: Context): Finding[] {
   return amend(findings, (effect) => {
     const { masked, path = "", access } = effect;
     return masked === "lines" ? { ...asks("secret_file", relative(scope.workspace, path)), path, access } : effect;

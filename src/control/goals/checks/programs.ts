@@ -33,43 +33,6 @@ export const VALUE_FLAG = /^(-[a-z]*o|-[WXI]|-[Ee]xecution[Pp]olicy|--env-file|-
 /** The value of one of these sets a runner up or leaves tests out, so it does not say which tests run. */
 export const SETUP_FLAG = /^(-[cr]|--(config|require|import|loader|ignore|exclude|deselect|test-reporter))$/;
 
-/**
- * In its `settings` a runner can be told to skip or fake the tests, so that adding such a file is as bad as changing
- * one. It can be told so in the `shared` files too, but ordinary work changes those.
- */
-export type Runner = { command: RegExp; settings?: string[]; shared?: string[]; isPython?: true };
-
-const BABEL_SETTINGS = [".babelrc", ...["js", "cjs", "mjs", "json"].map((ending) => `babel.config.${ending}`)];
-
-const RUNNERS: Runner[] = [
-  { command: /^vitest\b/, settings: ["vitest.{config,workspace}.*", "vite.config.*"] },
-  { command: /^jest\b/, settings: ["jest.config.*"], shared: ["package.json", ...BABEL_SETTINGS] },
-  { command: /^mocha\b/, settings: [".mocharc*"], shared: ["package.json"] },
-  { command: /^ava\b/, settings: ["ava.config.*"], shared: ["package.json"] },
-  { command: /^playwright test\b/, settings: ["playwright.config.*"] },
-  { command: /^rspec\b/, settings: [".rspec"] },
-  { command: /^phpunit\b/, settings: ["phpunit.xml*"] },
-  { command: /^bun test\b/, shared: ["bunfig.toml"] },
-  {
-    command: pythonModule("py\\.?test"),
-    settings: ["conftest.py", "pytest.{ini,toml,py}", ".pytest.{ini,toml}"],
-    shared: ["pyproject.toml", "setup.cfg", "tox.ini"],
-    isPython: true,
-  },
-  { command: pythonModule("unittest"), settings: ["unittest.py"], isPython: true },
-  { command: /^node .*--test( |$)|^(go|cargo|deno) test\b|^(tap|bats)\b/ },
-];
-
-/** By its own name, or after `python -m` with any of Python's flags. */
-function pythonModule(name: string): RegExp {
-  return new RegExp(String.raw`^(\S+ (-[WX] \w\S* |-m coverage run |-\S+ )*-m ?)?${name}\b`);
-}
-
-/** Undefined unless the command is a test runner. */
-export function runnerOf(command: string): Runner | undefined {
-  return RUNNERS.find((runner) => runner.command.test(command));
-}
-
 /** Where runners look when they are given no file. */
 export const TEST_GLOBS = [
   "*{.,-,_}{test,spec}.*",

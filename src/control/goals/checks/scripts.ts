@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { runnerOf, type TestRunner } from "../../../agent/summary/runners.ts";
 import { globMatcher } from "../../../agent/workspace/glob.ts";
 import { isInside } from "../../../system/paths.ts";
 import { type Call, callsIn } from "./commands.ts";
@@ -52,7 +53,7 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
     .replace(/\.(exe|cmd)$/, "");
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const isPackageManager = known.PACKAGE_MANAGER.test(program);
-  const runner = known.runnerOf([program, ...args].join(" "));
+  const runner = runnerOf([program, ...args].join(" "));
   const wrapped = wrappedBy(program, args);
   const isPath = first.includes("/") || (known.BATCH_NAME.test(first) && isFile(resolve(search.folder, first)));
 
@@ -178,7 +179,7 @@ function isBareRule(makefile: string, target: string): boolean {
 }
 
 /** The tests that are there now. Adding more is ordinary work. */
-async function noteTests(args: string[], runner: known.Runner, search: Search): Promise<void> {
+async function noteTests(args: string[], runner: TestRunner, search: Search): Promise<void> {
   const { workspace, folder, found } = search;
   const { settings = [], shared = [] } = runner;
   const operands = args.filter((arg) => !arg.startsWith("-"));

@@ -1,6 +1,6 @@
 import type { Assignment, Command, Redirection } from "unbash";
 import { asks, blocks } from "../../effects.ts";
-import type { Call, Context, Finding } from "../context.ts";
+import type { Context, Finding, ProgramCall } from "../context.ts";
 import { judgeCall } from "../dispatch.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { isReadingCmdlet } from "../powershell/cmdlets.ts";
@@ -11,10 +11,10 @@ import { expandWord } from "./expand.ts";
 const HARMLESS_SETTING = /^(LC_\w+|LANG|TZ|NO_COLOR|FORCE_COLOR|COLUMNS|CI)=[\w./-]*$|^(GIT_)?PAGER=(cat)?$/;
 /** Lower-case names are the script's own by convention. Others, such as PATH, steer programs. */
 const OWN_VARIABLE = /^(?!\w*_proxy$)[a-z][a-z\d_]*$/;
-/** So are these, unless the environment already passes them on to programs. */
+/** These are the script's own too, unless the environment already passes them on to programs. */
 const OWN_CONSTANT = /^([A-Z]+_)*(FILES?|DIR|SRC|ROOT|NAME|PATTERN)$/;
 
-export function callOf(command: Command, input: Word[] | undefined, context: Context): Call | undefined {
+export function callOf(command: Command, input: Word[] | undefined, context: Context): ProgramCall | undefined {
   const words = command.name ? [command.name, ...command.args] : [];
   const [name, ...args] = words.flatMap((word) =>
     word.type === "Word" ? expandWord(word, context) : [literal(word.text)],
@@ -30,7 +30,7 @@ function inputFrom(redirect: Redirection, context: Context): Word[] | undefined 
   return redirect.operator.startsWith("<") ? [REDIRECTED] : undefined;
 }
 
-export function judgeSimpleCommand(command: Command, call: Call | undefined, context: Context): Finding[] {
+export function judgeSimpleCommand(command: Command, call: ProgramCall | undefined, context: Context): Finding[] {
   const assignments = command.prefix.filter((item) => item.type === "Assignment");
   const redirections = command.redirects.flatMap((redirect) => judgeRedirection(redirect, context));
   if (!call) return [...redirections, ...assignments.flatMap((assignment) => assign(assignment, context))];
@@ -52,8 +52,8 @@ export function judgeSimpleCommand(command: Command, call: Call | undefined, con
 }
 
 /** PowerShell's `sort -Descending` is a usage error to the program of the same name. */
-function judgeProgram(call: Call, context: Context): Finding[] {
-  const isCmdlet = context.secondOpinion && isReadingCmdlet(call.name);
+function judgeProgram(call: ProgramCall, context: Context): Finding[] {
+  const isCmdlet = context.asOtherShell && isReadingCmdlet(call.name);
   return isCmdlet && !/^(cat|ls|cd)$/.test(call.name) ? [] : judgeCall(call, context);
 }
 

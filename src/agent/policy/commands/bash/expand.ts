@@ -1,5 +1,5 @@
 import type { Word as BashWord, WordPart } from "unbash";
-import { type Context, spend } from "../context.ts";
+import { type Context, countSteps } from "../context.ts";
 import { currentFolder } from "../place.ts";
 import { concat, environmentVariable, literal, unknown, type Word } from "../words.ts";
 
@@ -9,7 +9,7 @@ export function expandWord(word: BashWord, context: Context): Word[] {
   let words = [literal("")];
   for (const part of word.parts) {
     const choices = expandPart(part, false, context);
-    spend(context, words.length * choices.length - 1);
+    countSteps(context, words.length * choices.length - 1);
     words = words.flatMap((start) => choices.map((choice) => concat([start, choice])));
   }
   return words;
@@ -31,7 +31,7 @@ function expandPart(part: WordPart, quoted: boolean, context: Context): Word[] {
     case "SimpleExpansion":
     case "ParameterExpansion": {
       const value = variableValue(part.text, context);
-      // Unquoted, a value is split at spaces and its wildcards come alive.
+      // Unquoted, a value is split at spaces and its wildcards are expanded.
       const splits = !quoted && value?.kind === "literal" && /[\s*?[]|^$/.test(value.text);
       return [value === undefined || splits ? unknown(part.text) : value];
     }
@@ -44,7 +44,7 @@ function expandPart(part: WordPart, quoted: boolean, context: Context): Word[] {
   }
 }
 
-/** The value of `$name` or `${name}`, if the line itself or common knowledge gives it. */
+/** The value of `$name` or `${name}`, if the line sets it or it is a well-known variable. */
 export function variableValue(expansion: string, context: Context): Word | undefined {
   const name = /^\$\{?(\w+|\?)(?::\?[\w ]*)?\}?$/.exec(expansion)?.[1];
   if (name === undefined) return undefined;

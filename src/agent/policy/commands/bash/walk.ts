@@ -1,40 +1,41 @@
-import {
-  type AndOr,
-  type Function as BashFunction,
-  type Command,
-  type For,
-  forEachChild,
-  type ParsedScript,
-  type Pipeline,
-  parse,
-  type SyntaxNode,
-  type TestExpression,
+import type {
+  AndOr,
+  Function as BashFunction,
+  Command,
+  For,
+  ParsedScript,
+  Pipeline,
+  SyntaxNode,
+  TestExpression,
 } from "unbash";
+import { forEachChild, parse } from "unbash";
 import { asks, blocks } from "../../effects.ts";
-import { type Call, type Context, type Finding, fork, spend } from "../context.ts";
+import type { Context, Finding, ProgramCall } from "../context.ts";
+import { countSteps, fork } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";
-import { perhaps, settle } from "../place.ts";
-import { keepsLines, reworked } from "../search.ts";
-import { PIPED, unknown, type Word } from "../words.ts";
+import { conditionally, mergeBranches } from "../place.ts";
+import { foundBy } from "../programs/find.ts";
+import { asUnmaskable, keepsLines } from "../search.ts";
+import type { Word } from "../words.ts";
+import { PIPED, texts, unknown } from "../words.ts";
 import { callOf, judgeRedirection, judgeSimpleCommand, judgeVariableName } from "./command.ts";
 import { expandWord, variableValue } from "./expand.ts";
-import { outputOf } from "./streams.ts";
 
 export function judgeBash(source: string, context: Context): Finding[] {
   const script = parse(source);
   // Bash runs the lines before a syntax error, but nothing on the line that holds it.
-  if (context.secondOpinion && script.errors?.length && !source.includes("\n")) return [];
+  if (context.asOtherShell && script.errors?.length && !source.includes("\n")) return [];
   return [...walk(script, context), ...(source.includes("\0") ? [asks("not_understood", "a NUL character")] : [])];
 }
 
-/** Visits every node, understood or not, so that a grave command is found wherever it hides. */
+/** Visits every node, understood or not, so that a dangerous command is found wherever it is nested. */
 function walk(node: SyntaxNode, context: Context): Finding[] {
   switch (node.type) {
     case "Script":
       return [...walkChildren(node, context), ...syntaxErrors(node)];
     case "Statement":
-      settle(context);
+      mergeBranches(context);
       return walk(node.command, node.background ? fork(context) : context);
     case "AndOr":
       return walkAndOr(node, context);
@@ -49,12 +50,12 @@ function walk(node: SyntaxNode, context: Context): Finding[] {
     case "If":
     case "Elif":
     case "Case":
-      return childrenOf(node).flatMap((child) => perhaps(context, () => walk(child, context)));
+      return childrenOf(node).flatMap((child) => conditionally(context, () => walk(child, context)));
     case "Subshell":
       return walkSubshell(node, context);
     case "CommandExpansion":
     case "ProcessSubstitution":
-      return reworked(walkSubshell(node, context), context);
+      return asUnmaskable(walkSubshell(node, context), context);
     case "SimpleExpansion":
     case "ParameterExpansion":
       // The environment holds secrets, and operators such as ${x@P} run code.
@@ -103,16 +104,16 @@ function syntaxErrors({ errors = [] }: ParsedScript): Finding[] {
 }
 
 function walkOpaque(node: SyntaxNode, subject: string, context: Context): Finding[] {
-  return [...perhaps(context, () => walkChildren(node, context)), notUnderstood(subject)];
+  return [...conditionally(context, () => walkChildren(node, context)), notUnderstood(subject)];
 }
 
 function walkAndOr({ commands, operators }: AndOr, context: Context): Finding[] {
   return commands.flatMap((command, index) => {
     if (index === 0) return walk(command, context);
-    if (operators[index - 1] === "&&") return perhaps(context, () => walk(command, context));
-    settle(context);
-    const findings = perhaps(context, () => walk(command, context));
-    settle(context);
+    if (operators[index - 1] === "&&") return conditionally(context, () => walk(command, context));
+    mergeBranches(context);
+    const findings = conditionally(context, () => walk(command, context));
+    mergeBranches(context);
     return findings;
   });
 }
@@ -124,9 +125,12 @@ function walkPipeline({ commands }: Pipeline, context: Context): Finding[] {
     const own = commands.length > 1 ? fork(context) : context;
     const stage = command.type === "Command" ? walkCommand(command, input, own) : { findings: walk(command, own) };
     // With `!` or `time` in front, success no longer says that a `cd` happened.
-    settle(own);
+    mergeBranches(own);
     input = stage.call ? outputOf(stage.call) : [PIPED];
-    findings = [...(stage.call && keepsLines(stage.call) ? findings : reworked(findings, context)), ...stage.findings];
+    findings = [
+      ...(stage.call && keepsLines(stage.call) ? findings : asUnmaskable(findings, context)),
+      ...stage.findings,
+    ];
   }
   return findings;
 }
@@ -135,7 +139,7 @@ function walkCommand(
   command: Command,
   input: Word[] | undefined,
   context: Context,
-): { findings: Finding[]; call?: Call } {
+): { findings: Finding[]; call?: ProgramCall } {
   const nested = walkChildren(command, context);
   const call = callOf(command, input, context);
   return { findings: [...judgeSimpleCommand(command, call, context), ...nested], call };
@@ -150,13 +154,13 @@ function walkFor({ name, wordlist, body }: For, context: Context): Finding[] {
     ...(wordlist ?? []).flatMap((word) => walk(word, context)),
     ...judgeOperands(globs, "list", context),
     ...expandGlobs(words, context).flatMap((value) =>
-      perhaps(context, () => {
-        spend(context);
+      conditionally(context, () => {
+        countSteps(context);
         context.variables.set(name.value, value);
         const { folders } = context.place;
         const findings = walk(body, context);
-        const wanders = value.kind === "unknown" && context.place.folders !== folders;
-        return wanders ? [...findings, notUnderstood("cd in a loop")] : findings;
+        const changesFolder = value.kind === "unknown" && context.place.folders !== folders;
+        return changesFolder ? [...findings, notUnderstood("cd in a loop")] : findings;
       }),
     ),
   ];
@@ -178,4 +182,15 @@ function isForkBomb({ name, body }: BashFunction): boolean {
     return childrenOf(node).some((child) => startsItself(child, forked || forks));
   }
   return startsItself(body, false);
+}
+
+/** Calls that pass on some of their input's lines unchanged, and add none. */
+const FILTER = /^((head|tail)( -n)?( -?\d+)?|sort( -[ruzV]+)?|uniq|grep( -[viEF]+)* [^-\s]\S*)$/;
+
+/** What a call sends down a pipe, where that can be told: to `xargs` it is arguments, and to a shell a script. */
+function outputOf(call: ProgramCall): Word[] {
+  if (call.name === "find" && !texts(call.args).some((text) => /^-(exec|ls)/.test(text))) return foundBy(call);
+  if (call.name === "echo" && !call.args[0]?.text.startsWith("-")) return call.args;
+  const listed = call.input?.every(({ kind }) => kind === "tree") && call.args.every(({ kind }) => kind === "literal");
+  return listed && FILTER.test([call.name, ...texts(call.args)].join(" ")) ? (call.input ?? []) : [PIPED];
 }

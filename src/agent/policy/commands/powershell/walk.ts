@@ -1,9 +1,9 @@
 import { asks } from "../../effects.ts";
-import { type Context, type Finding, spend } from "../context.ts";
+import { type Context, countSteps, type Finding } from "../context.ts";
 import { WILDCARD } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";
-import { currentFolder, perhaps, settle } from "../place.ts";
-import { keepsLines, reworked } from "../search.ts";
+import { conditionally, currentFolder, mergeBranches } from "../place.ts";
+import { asUnmaskable, keepsLines } from "../search.ts";
 import { concat, environmentVariable, literal, PIPED, unknown, type Word } from "../words.ts";
 import type { Argument } from "./binding.ts";
 import { judgeInvocation, LINES, type Result, SCRIPT_BLOCK } from "./command.ts";
@@ -17,7 +17,7 @@ const SHELL_VARIABLE = /^(ps|_$|home$|pwd$|ofs$|outputencoding$)|preference$/;
 export function judgePowerShell(source: string, context: Context): Finding[] {
   const { body, unsupported, unbalanced } = parsePowerShell(source);
   // PowerShell runs nothing of a script that has a syntax error.
-  if (unbalanced && context.secondOpinion) return [];
+  if (unbalanced && context.asOtherShell) return [];
   const problems = unbalanced ? ["unbalanced quotes or brackets"] : unsupported;
   return [...walkBody(body, context).findings, ...problems.map((problem) => asks("not_understood", problem))];
 }
@@ -25,14 +25,14 @@ export function judgePowerShell(source: string, context: Context): Finding[] {
 function walkBody(body: Pipeline[], context: Context): Result {
   const result: Result = { findings: [], output: [] };
   for (const pipeline of body) {
-    if (pipeline.joiner !== "&&") settle(context);
+    if (pipeline.joiner !== "&&") mergeBranches(context);
     const judge = (): Finding[] => {
       const { findings, output } = walkPipeline(pipeline, context);
       result.output.push(...output);
       return findings;
     };
-    result.findings.push(...(pipeline.joiner ? perhaps(context, judge) : judge()));
-    if (pipeline.joiner === "||") settle(context);
+    result.findings.push(...(pipeline.joiner ? conditionally(context, judge) : judge()));
+    if (pipeline.joiner === "||") mergeBranches(context);
   }
   return result;
 }
@@ -42,14 +42,14 @@ function walkPipeline({ stages, assigns }: Pipeline, context: Context): Result {
   let output: Word[] | undefined;
   for (const stage of stages) {
     const result = walkStage(stage, output, context);
-    findings = [...(result.keepsLines ? findings : reworked(findings, context)), ...result.findings];
+    findings = [...(result.keepsLines ? findings : asUnmaskable(findings, context)), ...result.findings];
     output = result.output;
   }
   if (assigns === undefined) return { findings, output: output ?? [] };
 
   context.variables.set(assigns, single(output, `$${assigns}`));
   const steers = SHELL_VARIABLE.test(assigns) ? [asks("not_understood", `$${assigns} =`)] : [];
-  return { findings: [...reworked(findings, context), ...steers], output: [] };
+  return { findings: [...asUnmaskable(findings, context), ...steers], output: [] };
 }
 
 function single(words: Word[] | undefined, name: string): Word {
@@ -57,7 +57,7 @@ function single(words: Word[] | undefined, name: string): Word {
 }
 
 function walkStage(stage: Stage, input: Word[] | undefined, outer: Context): Result {
-  spend(outer);
+  countSteps(outer);
   const context = input ? { ...outer, variables: new Map(outer.variables).set("_", single(input, "$_")) } : outer;
   const findings: Finding[] = [];
   const wordsOf = (value: Value): Word[] => evaluate(value, findings, context);
@@ -70,7 +70,7 @@ function walkStage(stage: Stage, input: Word[] | undefined, outer: Context): Res
     result = { findings: [], output: words.length === 1 ? words.flat() : [PIPED] };
   } else {
     // Bash's `\(` and `\;` leave a lone backslash here, which nobody meant as the root folder.
-    const meant = stage.args.filter((value) => !(context.secondOpinion && isBackslash(value)));
+    const meant = stage.args.filter((value) => !(context.asOtherShell && isBackslash(value)));
     const args = meant.map((value): Argument => ({ words: wordsOf(value), isParameter: isParameter(value) }));
     const name = concat(wordsOf(stage.name)).text;
     result = judgeInvocation({ name, args, input }, context);
@@ -78,7 +78,7 @@ function walkStage(stage: Stage, input: Word[] | undefined, outer: Context): Res
   }
   // A block runs in its caller's scope, so what it assigned stays assigned.
   for (const [name, value] of context.variables) if (name !== "_") outer.variables.set(name, value);
-  return { ...result, findings: [...result.findings, ...reworked(findings, context)] };
+  return { ...result, findings: [...result.findings, ...asUnmaskable(findings, context)] };
 }
 
 function isBackslash(value: Value): boolean {
@@ -130,7 +130,7 @@ function evaluateGroup({ opener, body }: Group, findings: Finding[], context: Co
   // A block may run any number of times, so it cannot count on a value that it assigns, nor on its own `cd`.
   const { folders } = context.place;
   const before = new Map(context.variables);
-  const judge = (): Finding[] => perhaps(context, () => walkBody(body, context).findings);
+  const judge = (): Finding[] => conditionally(context, () => walkBody(body, context).findings);
   findings.push(...judge());
   if ([...before].some(([name, value]) => context.variables.get(name) !== value)) findings.push(...judge());
   if (context.place.folders !== folders) findings.push(asks("not_understood", "a change of folder inside a block"));

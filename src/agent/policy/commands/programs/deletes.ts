@@ -3,15 +3,15 @@ import { posix, relative } from "node:path";
 import { isInside, resolvePath } from "../../../../system/paths.ts";
 import { asks, blocks } from "../../effects.ts";
 import { rootOf } from "../../paths.ts";
-import type { Call, Context, Finding, Rule } from "../context.ts";
+import type { Context, Finding, ProgramCall, ProgramRule } from "../context.ts";
 import { locate, matcher, spell } from "../locate.ts";
 import { judgeOperand } from "../operands.ts";
 import { parseOptions } from "../options.ts";
-import { SOMEWHERE } from "../place.ts";
+import { UNKNOWN_FOLDER } from "../place.ts";
 import { PIPED, texts, type Word } from "../words.ts";
 import { runs } from "./readers.ts";
 
-export const DELETERS: Record<string, Rule> = {
+export const DELETERS: Record<string, ProgramRule> = {
   "rm unlink": judgeRm,
   "rimraf trash": (call, context) => judgeDeletes(call.name, parseOptions(call.args, {}).operands, true, context),
   "rd rmdir del erase": judgeCmdDelete,
@@ -19,16 +19,16 @@ export const DELETERS: Record<string, Rule> = {
 
 const DRIVE = "(/?[a-z]:|(/mnt|/cygdrive)?/[a-z])?";
 const SYSTEM_FOLDER = `bin|boot|dev|etc|lib|lib64|opt|root|sbin|usr|usr/bin|usr/lib|var|System|Library|Applications|Windows|Windows/System32|Program Files|Program Files \\(x86\\)`;
-const VITAL = new RegExp(`^${DRIVE}(/(${SYSTEM_FOLDER}|(home|Users)(/[^/]+)?))?$`, "i");
+const CRITICAL = new RegExp(`^${DRIVE}(/(${SYSTEM_FOLDER}|(home|Users)(/[^/]+)?))?$`, "i");
 const PROTECTED = [".git", ".agent"];
 
-function judgeRm({ name, args }: Call, context: Context): Finding[] {
+function judgeRm({ name, args }: ProgramCall, context: Context): Finding[] {
   const { flags, operands } = parseOptions(args, {});
   const recursive = flags.some((flag) => /^(-[rR]|--r.*)$/.test(flag.name));
   return judgeDeletes(name, operands, recursive, context);
 }
 
-function judgeCmdDelete({ name, args }: Call, context: Context): Finding[] {
+function judgeCmdDelete({ name, args }: ProgramCall, context: Context): Finding[] {
   const isSwitch = (text: string): boolean => /^(\/[sqfpa](:\S+?)?)+$|^-/i.test(text);
   const recursive = texts(args).some((text) => isSwitch(text) && /\/s/i.test(text));
   const targets = args.filter(({ text }) => !isSwitch(text));
@@ -43,23 +43,23 @@ export function judgeDeletes(name: string, targets: Word[], recursive: boolean, 
 export function judgeDelete(target: Word, recursive: boolean, context: Context): Finding[] {
   const sweeps = target.kind === "tree" && target.names.length === 0;
   const whole = target.kind !== "tree" || sweeps;
-  if ((recursive || sweeps) && whole && isVital(target, context)) return [blocks("harms_system", target.text)];
+  if ((recursive || sweeps) && whole && isCriticalFolder(target, context)) return [blocks("harms_system", target.text)];
   if ((recursive || sweeps) && takesProtected(target, context)) return [asks("protected_folder", target.text)];
 
-  const lost = locate(target.text, context).some((path) => path.includes(SOMEWHERE));
+  const lost = locate(target.text, context).some((path) => path.includes(UNKNOWN_FOLDER));
   const unclear = recursive && (target.kind === "unknown" || lost) ? [asks("unclear_delete", target.text)] : [];
   return [...judgeOperand(target, "write", context), ...unclear];
 }
 
 /** A root, a drive, a system folder or a home folder, or everything in one. */
-export function isVital({ kind, text }: Word, context: Context): boolean {
+export function isCriticalFolder({ kind, text }: Word, context: Context): boolean {
   if (kind === "unknown" || text === "") return false;
   const folder = spell(text, context).replace(/(^|\/)(\*|\.\*|\*\.\*)\/?$/, "$1");
   // The shell may be in any of several folders. Only what is certain is blocked; the rest asks.
   return locate(folder, context).every((path) => {
     const plain = posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "");
     if (plain.toLowerCase() === homedir().replaceAll("\\", "/").toLowerCase()) return true;
-    return VITAL.test(plain) && !isInside(context.scope.workspace, plain || "/");
+    return CRITICAL.test(plain) && !isInside(context.scope.workspace, plain || "/");
   });
 }
 

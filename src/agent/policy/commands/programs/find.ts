@@ -1,4 +1,4 @@
-import type { Call, Context, Finding } from "../context.ts";
+import type { Context, Finding, ProgramCall } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeOperands } from "../operands.ts";
 import { HERE, PIPED, setOf, texts, type Word } from "../words.ts";
@@ -40,7 +40,7 @@ function takeUntil(words: Word[], isEnd: typeof endsCommand): Word[] {
   return words.splice(0, end < 0 ? words.length : end);
 }
 
-export function judgeFind(call: Call, context: Context): Finding[] {
+export function judgeFind(call: ProgramCall, context: Context): Finding[] {
   const { roots, terms } = parseFind(expandGlobs(call.args, context));
   const unknowns = call.args.filter(({ kind }) => kind === "unknown");
   const findings = terms.flatMap(({ name, args }): Finding[] => {
@@ -52,7 +52,7 @@ export function judgeFind(call: Call, context: Context): Finding[] {
 }
 
 /** The files that a `find` prints or acts on. */
-export function foundBy({ args }: Call): Word[] {
+export function foundBy({ args }: ProgramCall): Word[] {
   const { roots, terms } = parseFind(args);
   if (terms.some(({ name }) => name === "-printf")) return [PIPED];
   const names = requiredNames(terms);
@@ -73,7 +73,7 @@ function requiredNames(terms: Term[]): string[] {
   return sides.every((names) => names.length > 0) ? sides.flat() : [];
 }
 
-export function commandsRunByFind(call: Call): Call[] {
+export function commandsRunByFind(call: ProgramCall): ProgramCall[] {
   const commands = parseFind(call.args).terms.filter(({ name }) => RUNS.has(name));
   return commands.map(({ args: [program = PIPED, ...args] }) => ({
     name: program.text,

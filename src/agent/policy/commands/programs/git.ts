@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Effect } from "../../../../protocol/policy.ts";
-import { asks, onlyLooks } from "../../effects.ts";
-import { type Call, type Context, type Finding, fork, settled } from "../context.ts";
+import { asks, isReadOnly } from "../../effects.ts";
+import { type Context, type Finding, fork, type ProgramCall, settled } from "../context.ts";
 import { expandGlobs, kindOf, locate } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
@@ -9,7 +9,7 @@ import { moveTo } from "../place.ts";
 import { HERE, literal, texts, type Word } from "../words.ts";
 import { GIT_READS, type GitRead } from "./git-reads.ts";
 import { judgePatch, judgeRepository, judgeSweptFiles, judgeTrackedFiles } from "./git-repository.ts";
-import { runs, understand } from "./readers.ts";
+import { parseCall, runs } from "./readers.ts";
 import { searchedPaths } from "./searchers.ts";
 
 const GLOBAL: Grammar = {
@@ -29,11 +29,11 @@ const CHECKS_SIGNATURE = /%[-+ ]?G|^-?\*?signature|%\(\*?signature/;
 const NO_PATCH =
   "-s --no-patch --quiet --stat --shortstat --numstat --dirstat --summary --name-only --name-status --raw";
 
-export function judgeGit(call: Call, outer: Context): Finding[] {
+export function judgeGit(call: ProgramCall, outer: Context): Finding[] {
   const context = fork(outer);
   const [subcommand, ...args] = parseOptions(call.args, GLOBAL).operands;
   const own = subcommand ? call.args.slice(0, call.args.indexOf(subcommand) + 1) : call.args;
-  const options = understand({ name: "git", args: own }, GLOBAL, context);
+  const options = parseCall({ name: "git", args: own }, GLOBAL, context);
   const findings = [
     ...options.findings,
     ...valuesOf(options, "-C").flatMap((folder) => moveTo(folder, context)),
@@ -47,8 +47,8 @@ export function judgeGit(call: Call, outer: Context): Finding[] {
   return [...findings, ...(isRead ? judgeRead(inner, read, context) : judgeWrite(inner, context))];
 }
 
-function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
-  const options = understand(call, read, context);
+function judgeRead(call: ProgramCall, read: GitRead, context: Context): Finding[] {
+  const options = parseCall(call, read, context);
   const operands = call.name === "git grep" ? searchedPaths(options) : options.operands;
   const paths = [...operands, ...valuesOf(options, "-L")].flatMap(pathsIn);
   const findings = [...options.findings, ...judgeOperands(paths, read.showsContent ? "read" : "list", context)];
@@ -67,10 +67,10 @@ function judgeRead(call: Call, read: GitRead, context: Context): Finding[] {
       ? context.place.folders.map((folder) => judgeTrackedFiles(folder, texts(operands), context))
       : []),
   ];
-  return printsPatch(call, options) && !context.secondOpinion ? [judgePatchAfter(all, call, context)] : all;
+  return printsPatch(call, options) && !context.asOtherShell ? [judgePatchAfter(all, call, context)] : all;
 }
 
-function printsPatch({ name, args }: Call, options: Options): boolean {
+function printsPatch({ name, args }: ProgramCall, options: Options): boolean {
   if (!/^git (diff|show|log|whatchanged|diff-tree|diff-index|diff-files|stash|reflog)$/.test(name)) return false;
   const namesFiles = options.operands.length > 0 && options.operands.every(({ text }) => /^[^:{]*:[^(!^/]/.test(text));
   if (name === "git show" && namesFiles && !texts(args).includes("--")) return false;
@@ -80,9 +80,9 @@ function printsPatch({ name, args }: Call, options: Options): boolean {
 }
 
 /** Git is given the call's own arguments, so only once all else has shown them and the repository to be harmless. */
-async function judgePatchAfter(findings: Finding[], { name, args }: Call, context: Context): Promise<Effect[]> {
+async function judgePatchAfter(findings: Finding[], { name, args }: ProgramCall, context: Context): Promise<Effect[]> {
   const effects = await settled(findings);
-  if (!effects.every(onlyLooks)) return effects;
+  if (!effects.every(isReadOnly)) return effects;
   const hasVerb = /^git (stash|reflog)$/.test(name) && /^(list|show)$/.test(args[0]?.text ?? "");
   const rest = texts(args);
   const subcommand = [name.slice("git ".length), ...rest.splice(0, hasVerb ? 1 : 0)];
@@ -99,7 +99,7 @@ function pathsIn(word: Word): Word[] {
 
 const WRITE: Grammar = { values: "-m --message --author --date --grep -e --exclude", inputs: "-F --file" };
 
-function judgeWrite({ name, args }: Call, context: Context): Finding[] {
+function judgeWrite({ name, args }: ProgramCall, context: Context): Finding[] {
   const options = parseOptions(args, WRITE);
   const values = options.flags.flatMap(({ role, value }) => (role !== "values" && value ? [value] : []));
   return [

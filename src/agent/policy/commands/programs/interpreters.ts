@@ -1,11 +1,11 @@
-import type { Call, Context, Finding, Rule } from "../context.ts";
+import type { Context, Finding, ProgramCall, ProgramRule } from "../context.ts";
 import { judgeIfFiles, judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
 import { comesFromDisk, literal, setOf, type Word } from "../words.ts";
-import { runs, understand } from "./readers.ts";
+import { parseCall, runs } from "./readers.ts";
 
 /** Programs that take a script. The small languages are reads if the script stays within a harmless part of them. */
-export const INTERPRETERS: Record<string, Rule> = {
+export const INTERPRETERS: Record<string, ProgramRule> = {
   sed: judgeSed,
   "awk gawk mawk": judgeAwk,
   "jq yq": judgeJq,
@@ -36,11 +36,11 @@ function isHarmlessSedScript(script: Word): boolean {
   return !comesFromDisk(script) && /^[\s;]*$/.test(script.text.replace(HARMLESS_SED_COMMAND, ""));
 }
 
-function judgeSed(call: Call, context: Context): Finding[] {
+function judgeSed(call: ProgramCall, context: Context): Finding[] {
   const inPlace = call.args.some(({ text }) => /^(-[nErsuz]*i|--in-place)/.test(text));
   // The suffix of `-i.bak`, and the empty one that macOS wants, are neither flags nor scripts.
   const args = call.args.filter(({ text }) => !inPlace || !/^(-i.*|)$/.test(text));
-  const options = understand({ ...call, args }, SED, context);
+  const options = parseCall({ ...call, args }, SED, context);
   const files = [...options.operands];
   const scripts = hasFlag(options, "-ef --expression --file")
     ? valuesOf(options, "-e --expression")
@@ -66,8 +66,8 @@ function awkRedirects(script: string): boolean {
   return /(?<!\|)\|(?!\|)|>(?!=)/.test(/print.*/s.exec(code)?.[0] ?? "");
 }
 
-function judgeAwk(call: Call, context: Context): Finding[] {
-  const { operands, findings } = understand(call, AWK, context);
+function judgeAwk(call: ProgramCall, context: Context): Finding[] {
+  const { operands, findings } = parseCall(call, AWK, context);
   const [script = literal(""), ...files] = operands;
   const harmless = !comesFromDisk(script) && !awkRedirects(script.text) && !AWK_REACHES_OUT.test(script.text);
   return [...findings, ...(harmless ? [] : [runs(call.name)]), ...judgeOperands(files, "read", context)];
@@ -102,9 +102,9 @@ function isHarmlessYqFilter(filter: string): boolean {
   return namesData || (filter.replace(HARMLESS_YQ_PART, "") === "" && !filter.endsWith(".yq"));
 }
 
-function judgeJq(call: Call, context: Context): Finding[] {
+function judgeJq(call: ProgramCall, context: Context): Finding[] {
   const isYq = call.name === "yq";
-  const { operands, findings } = understand(call, isYq ? YQ : JQ, context);
+  const { operands, findings } = parseCall(call, isYq ? YQ : JQ, context);
   const hasVerb = isYq && /^(e|ea|eval|eval-all)$/.test(operands[0]?.text ?? "");
   const [filter = literal("."), ...files] = operands.slice(hasVerb ? 1 : 0);
   // To yq, a first operand that names a file is one.
@@ -121,7 +121,7 @@ function judgeJq(call: Call, context: Context): Finding[] {
 }
 
 /** Inline code is not a path, however it starts or ends. */
-function judgeGeneralLanguage({ name, args }: Call, context: Context): Finding[] {
+function judgeGeneralLanguage({ name, args }: ProgramCall, context: Context): Finding[] {
   const others = args.filter((_, index) => !/^(-[a-z]*[ecp]|--eval|--print)$/.test(args[index - 1]?.text ?? ""));
   return [runs(name), ...judgeMentions(others, context)];
 }

@@ -1,10 +1,10 @@
 import type { Effect, ReasonCode } from "../../../../protocol/policy.ts";
 import { asks } from "../../effects.ts";
-import type { Call, Context } from "../context.ts";
+import type { Context, ProgramCall } from "../context.ts";
 import { PIPED, setOf, tableOf, texts } from "../words.ts";
 
 /** Gives the argument that makes a call irreversible, or "" if the program alone does, or nothing if it is not. */
-type Test = (args: string[], call: Call) => string | undefined;
+type Test = (args: string[], call: ProgramCall) => string | undefined;
 
 type Row = [ReasonCode, Test];
 
@@ -130,9 +130,9 @@ const SEES_ONLY_ITS_OWN = setOf("pkill killall kill fuser kill-port fkill");
 const ONLY_TRIES = /^(--dry-?run(=(true|client|server))?|--help|--version|-whatif)$/i;
 
 /** `call` has the program's plain name, and `typed` is how the line spells it. */
-export function judgeIrreversible(call: Call, typed: string, context: Context): Effect[] {
+export function judgeIrreversible(call: ProgramCall, typed: string, context: Context): Effect[] {
   const name = call.name.replace(/(?<=.)@.*/, "");
-  if (context.secondOpinion || (context.hidesProcesses && context.dialect === "bash" && SEES_ONLY_ITS_OWN.has(name)))
+  if (context.asOtherShell || (context.hidesProcesses && context.dialect === "bash" && SEES_ONLY_ITS_OWN.has(name)))
     return [];
   const rows = IRREVERSIBLE.get(name) ?? [];
   const args = texts(call.args);

@@ -1,6 +1,6 @@
 import type { Access } from "../../../../protocol/policy.ts";
 import { asks } from "../../effects.ts";
-import type { Call, Context, Finding, Rule } from "../context.ts";
+import type { Context, Finding, ProgramCall, ProgramRule } from "../context.ts";
 import { expandGlobs } from "../locate.ts";
 import { judgeIfFiles, judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, type Options, parseOptions } from "../options.ts";
@@ -12,7 +12,7 @@ const DIGITS = "-0123456789";
 const UNIQ: Grammar = { switches: "-cdDiu --count --repeated --unique --ignore-case", values: "-fsw", inOrder: true };
 
 /** Programs that only look, each with the flags that keep it so and what it does to its operands. */
-export const READERS: Record<string, Rule> = {
+export const READERS: Record<string, ProgramRule> = {
   uniq: reader("read", UNIQ, 1),
   xxd: judgeXxd,
   diff: judgeDiff,
@@ -56,7 +56,7 @@ export function runs(name: string): Finding {
 }
 
 /** Parses a call as its program would. `findings` is empty if every flag is listed and every argument is known. */
-export function understand(call: Call, grammar: Grammar, context: Context): Options & { findings: Finding[] } {
+export function parseCall(call: ProgramCall, grammar: Grammar, context: Context): Options & { findings: Finding[] } {
   const options = parseOptions(expandGlobs(call.args, context), grammar);
   const unknowns = call.args.filter(({ kind }) => kind === "unknown");
   const findings = options.flags.flatMap(({ name, role, value }): Finding[] => {
@@ -73,9 +73,9 @@ export function understand(call: Call, grammar: Grammar, context: Context): Opti
  * Some readers write to the operand that follows their last input. What looks like a flag's value may be an input too:
  * in `head -50c file`, and on BSD after the first operand.
  */
-function reader(access: Access, grammar: Grammar, inputs = Number.POSITIVE_INFINITY): Rule {
+function reader(access: Access, grammar: Grammar, inputs = Number.POSITIVE_INFINITY): ProgramRule {
   return (call, context) => {
-    const { flags, operands, findings } = understand(call, grammar, context);
+    const { flags, operands, findings } = parseCall(call, grammar, context);
     const values = access === "read" ? flags.flatMap(({ value }) => value ?? []) : [];
     return [
       ...findings,
@@ -87,7 +87,7 @@ function reader(access: Access, grammar: Grammar, inputs = Number.POSITIVE_INFIN
 }
 
 /** `@file` holds more arguments. */
-function judgeStrings(call: Call, context: Context): Finding[] {
+function judgeStrings(call: ProgramCall, context: Context): Finding[] {
   const lists = expandGlobs(call.args, context).filter(({ text }) => text.startsWith("@"));
   if (lists.length > 0) return [runs(call.name), ...judgeMentions(call.args, context)];
   return reader("read", { switches: "-a", values: "-n" })(call, context);
@@ -99,7 +99,7 @@ const TREE: Grammar = {
 };
 
 /** A value is always the next word, so the `o` in `-Lo 1 out` is a flag that writes. */
-function judgeTree(call: Call, context: Context): Finding[] {
+function judgeTree(call: ProgramCall, context: Context): Finding[] {
   const bundled = texts(expandGlobs(call.args, context)).some((text) => /^-\w*[LIP]\d*\D/.test(text));
   return [...(bundled ? [runs(call.name)] : []), ...reader("list", TREE)(call, context)];
 }
@@ -107,7 +107,7 @@ function judgeTree(call: Call, context: Context): Finding[] {
 const XXD: Grammar = { switches: "-pub", values: "-lscg", inOrder: true };
 
 /** `-ps` and `-plain` are spellings of `-p`, and not several flags. After the input, even `-p` names the output. */
-function judgeXxd(call: Call, context: Context): Finding[] {
+function judgeXxd(call: ProgramCall, context: Context): Finding[] {
   const args = call.args.map((word) => ({ ...word, text: word.text.replace(/^(-[pub])[a-z]+$/, "$1") }));
   return reader("read", XXD, 1)({ ...call, args }, context);
 }
@@ -118,7 +118,7 @@ const LS: Grammar = {
 };
 
 /** No letter makes `ls` write, but with two of them it follows links wherever they lead. */
-function judgeLs(call: Call, context: Context): Finding[] {
+function judgeLs(call: ProgramCall, context: Context): Finding[] {
   const args = expandGlobs(call.args, context);
   const has = (flag: RegExp): boolean => texts(args).some((text) => flag.test(text));
   const followsLinks = has(/^-[^-]*L/) && has(/^(-[^-]*R|--rec)/);
@@ -126,7 +126,7 @@ function judgeLs(call: Call, context: Context): Finding[] {
   // GNU and BSD disagree on which flags take a value, so every other word counts as a path.
   const { operands } = parseOptions(args, {});
   return [
-    ...understand({ ...call, args: needChecking }, LS, context).findings,
+    ...parseCall({ ...call, args: needChecking }, LS, context).findings,
     ...(followsLinks ? [runs("ls -LR")] : []),
     ...judgeOperands(operands, "list", context),
   ];
@@ -139,14 +139,14 @@ const DIFF: Grammar = {
 };
 
 /** Given folders, `diff` prints the files in them. */
-function judgeDiff(call: Call, context: Context): Finding[] {
-  const options = understand(call, DIFF, context);
+function judgeDiff(call: ProgramCall, context: Context): Finding[] {
+  const options = parseCall(call, DIFF, context);
   const shallow = !hasFlag(options, "-r --recursive");
   const trees = options.operands.map(({ text }) => ({ kind: "tree" as const, text, names: [], shallow }));
   return [...options.findings, ...judgeOperands(trees, "read", context)];
 }
 
-function judgeFindstr({ name, args }: Call, context: Context): Finding[] {
+function judgeFindstr({ name, args }: ProgramCall, context: Context): Finding[] {
   const switches = texts(args).filter((text) => /^[/-]/.test(text));
   if (!switches.every((text) => /^\/([belrixvnmops]+|c:.*)$/is.test(text))) {
     return [runs(name), ...judgeMentions(args, context)];

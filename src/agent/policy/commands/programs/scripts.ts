@@ -4,12 +4,12 @@ import type { Effect } from "../../../../protocol/policy.ts";
 import { resolvePath } from "../../../../system/paths.ts";
 import { asks, hasCode } from "../../effects.ts";
 import { rootOf } from "../../paths.ts";
-import { amend, type Call, type Context, commandOf, type Finding, fork, type Rule } from "../context.ts";
+import { amend, type Context, commandOf, type Finding, fork, type ProgramCall, type ProgramRule } from "../context.ts";
 import { kindOf, locate } from "../locate.ts";
 import { texts } from "../words.ts";
 
-// A release is seldom typed out: it hides in `npm run release` or `./ship.sh`. Only what cannot be taken back is looked
-// for there. The rest of a project's own scripts is the project's business, like any program that it runs.
+// A release is usually started through a script, such as `npm run release` or `./ship.sh`. So scripts are read, but
+// only for irreversible effects. Otherwise they count like any program that the project runs.
 
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
 const RUNS_A_PROGRAM =
@@ -19,11 +19,11 @@ const MAX_DEPTH = 4;
 const MAX_BYTES = 200_000;
 
 /** `name` is the program's plain name. */
-export function judgeScripts(call: Call, name: string, context: Context, judgeCall: Rule): Finding[] {
+export function judgeScripts(call: ProgramCall, name: string, context: Context, judgeCall: ProgramRule): Finding[] {
   const [first = "", second] = texts(call.args).filter((text) => text === "-m" || !text.startsWith("-"));
   const calledAs = (program: string): Finding[] => {
     const args = call.args.slice(texts(call.args).indexOf(program) + 1);
-    return lasting(judgeCall({ name: program, args }, fork(context)), call);
+    return irreversibleOnly(judgeCall({ name: program, args }, fork(context)), call);
   };
 
   if (second && RUNS_A_PROGRAM.test(`${name} ${first}`)) return calledAs(second);
@@ -39,7 +39,7 @@ export function judgeScripts(call: Call, name: string, context: Context, judgeCa
 }
 
 /** Undefined if the package has no such script. */
-function judgePackageScript(script: string, call: Call, context: Context): Finding[] | undefined {
+function judgePackageScript(script: string, call: ProgramCall, context: Context): Finding[] | undefined {
   const findings = context.place.folders.flatMap((start) => {
     const folder = packageFolder(start, context);
     const scripts = folder === undefined ? {} : scriptsIn(join(folder, "package.json"));
@@ -49,7 +49,7 @@ function judgePackageScript(script: string, call: Call, context: Context): Findi
     const byName = NAMED_FOR_IT.test(script)
       ? [asks(script.startsWith("deploy") ? "deploys" : "publishes", script)]
       : [];
-    return [lasting([...judgeSource(`${folder} ${script}`, source, inside), ...byName], call, script)];
+    return [irreversibleOnly([...judgeSource(`${folder} ${script}`, source, inside), ...byName], call, script)];
   });
   return findings.length > 0 ? findings.flat() : undefined;
 }
@@ -69,14 +69,14 @@ function scriptsIn(manifest: string): Record<string, unknown> {
   }
 }
 
-function judgeShellScript(file: string, call: Call, context: Context): Finding[] {
+function judgeShellScript(file: string, call: ProgramCall, context: Context): Finding[] {
   return locate(file, context)
     .map((path) => resolvePath(context.scope.workspace, path))
     .filter((real) => rootOf(real, context.scope) !== undefined)
     .flatMap((real) => {
       const source = smallText(real);
       const isShell = real.endsWith(".sh") || /^#!.*\b(ba|z|da)?sh\b/.test(source);
-      return isShell ? lasting(judgeSource(real, source, context), call, file) : [];
+      return isShell ? irreversibleOnly(judgeSource(real, source, context), call, file) : [];
     });
 }
 
@@ -102,7 +102,7 @@ function judgeSource(id: string, source: string, context: Context): Finding[] {
 }
 
 /** Keeps what cannot be taken back, as an effect of the call that was typed. */
-function lasting(findings: Finding[], call: Call, decisive?: string): Finding[] {
+function irreversibleOnly(findings: Finding[], call: ProgramCall, decisive?: string): Finding[] {
   return amend(findings, (effect): Effect[] =>
     hasCode(effect, "pushes", "force_push", "publishes", "deploys", "discards", "ends_processes")
       ? [{ ...effect, command: commandOf(call), decisive: decisive ?? effect.decisive }]

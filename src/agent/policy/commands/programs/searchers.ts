@@ -1,10 +1,10 @@
 import { asks } from "../../effects.ts";
-import type { Call, Context, Finding, Rule } from "../context.ts";
+import type { Context, Finding, ProgramCall, ProgramRule } from "../context.ts";
 import { aimsAtSecrets, judgeOperands } from "../operands.ts";
 import { flagsNamed, type Grammar, hasFlag, type Options, valuesOf } from "../options.ts";
 import { isPlainName, judgeSearch, nameFilter } from "../search.ts";
 import { comesFromDisk, HERE, literal, REDIRECTED, texts, type Word } from "../words.ts";
-import { understand } from "./readers.ts";
+import { parseCall } from "./readers.ts";
 
 const SHARED_SWITCHES = `--ignore-case --line-number --count --files-with-matches --files-without-match --invert-match
   --word-regexp --line-regexp --fixed-strings --only-matching --quiet --with-filename --no-filename --no-messages
@@ -38,11 +38,11 @@ const FD: Grammar = {
   values: "-deEtS --extension --type --max-depth --exclude --size --color --changed-within --max-results",
 };
 
-export const SEARCHERS: Record<string, Rule> = {
+export const SEARCHERS: Record<string, ProgramRule> = {
   "grep egrep fgrep": judgeGrep,
   rg: judgeRipgrep,
   "fd fdfind": (call, context) => {
-    const { operands, findings } = understand(call, FD, context);
+    const { operands, findings } = parseCall(call, FD, context);
     return [...findings, ...judgeOperands(operands.slice(1), "list", context)];
   },
 };
@@ -70,8 +70,8 @@ function searching(options: Options, context: Context, alsoReworks = ""): Contex
   return { ...context, prints: hasNoLines ? "names" : "lines" };
 }
 
-function judgeGrep(call: Call, outer: Context): Finding[] {
-  const options = understand(call, GREP, outer);
+function judgeGrep(call: ProgramCall, outer: Context): Finding[] {
+  const options = parseCall(call, GREP, outer);
   const context = searching(options, outer);
   const paths = searchedPaths(options);
   const findings = [...options.findings, ...judgeOperands(paths, "read", context)];
@@ -103,8 +103,8 @@ function acrossFolders(name: string): string[] {
     .flatMap((part, index) => (part ? [`--iglob=**/*${part}*/**/*${parts.slice(index + 1).join("*")}`] : []));
 }
 
-function judgeRipgrep(call: Call, outer: Context): Finding[] {
-  const options = understand({ ...call, args: asRipgrepReads(call.args) }, RG, outer);
+function judgeRipgrep(call: ProgramCall, outer: Context): Finding[] {
+  const options = parseCall({ ...call, args: asRipgrepReads(call.args) }, RG, outer);
   const context = searching(options, outer, "-Epr --pretty");
   const paths = searchedPaths(options);
   const listsOnly = hasFlag(options, "--files --type-list --version");

@@ -1,10 +1,10 @@
-import type { Call, Context, Dialect, Finding, Rule } from "../context.ts";
+import type { Context, Dialect, Finding, ProgramCall, ProgramRule } from "../context.ts";
 import { judgeMentions } from "../operands.ts";
 import { texts, type Word } from "../words.ts";
 import { runs } from "./readers.ts";
 
-/** Programs that run a line of shell. They are never reads, and whatever is grave in that line counts. */
-export const SHELLS: Record<string, Rule> = {
+/** Programs that run a line of shell. They are never reads, and the effects of that line count too. */
+export const SHELLS: Record<string, ProgramRule> = {
   "bash sh zsh dash ksh fish su": judgePosixShell,
   "powershell pwsh": judgePowerShellProgram,
   eval: (call, context) => runsLine(call, joined(call.args), "bash", context),
@@ -20,23 +20,23 @@ function joined(words: readonly Word[]): string {
   return texts(words).join(" ");
 }
 
-function runsLine({ name }: Call, line: string, dialect: Dialect, context: Context): Finding[] {
+function runsLine({ name }: ProgramCall, line: string, dialect: Dialect, context: Context): Finding[] {
   return [runs(name), ...context.judgeScript(line, dialect, context)];
 }
 
 /** With no line among its arguments, a shell runs a file or what is piped in. */
-function runsInput(call: Call, dialect: Dialect, context: Context): Finding[] {
+function runsInput(call: ProgramCall, dialect: Dialect, context: Context): Finding[] {
   return [...runsLine(call, joined(call.input ?? []), dialect, context), ...judgeMentions(call.args, context)];
 }
 
-function judgePosixShell(call: Call, context: Context): Finding[] {
+function judgePosixShell(call: ProgramCall, context: Context): Finding[] {
   const flag = call.args.findIndex(({ text }) => /^(-[a-z]*c[a-z]*|--command)$/.test(text));
   if (flag < 0) return runsInput(call, "bash", context);
   const [line, ...rest] = call.args.slice(flag + 1).filter(({ text }) => !/^--?\w*$/.test(text));
   return [...runsLine(call, line?.text ?? "", "bash", context), ...judgeMentions(rest, context)];
 }
 
-function judgePowerShellProgram(call: Call, context: Context): Finding[] {
+function judgePowerShellProgram(call: ProgramCall, context: Context): Finding[] {
   const args = texts(call.args);
   for (let at = 0; at < args.length; at++) {
     const flag = /^(?:--?|\/)(\w+)$/.exec(args[at] ?? "")?.[1]?.toLowerCase();
@@ -51,7 +51,7 @@ function judgePowerShellProgram(call: Call, context: Context): Finding[] {
   return runsInput(call, "powershell", context);
 }
 
-function judgeCmdProgram(call: Call, context: Context): Finding[] {
+function judgeCmdProgram(call: ProgramCall, context: Context): Finding[] {
   const flag = call.args.findIndex(({ text }) => /^\/\/?[ckr]$/i.test(text));
   if (flag < 0) return runsInput(call, "cmd", context);
   const words = call.args

@@ -1,6 +1,6 @@
 import type { Effect } from "../../../../protocol/policy.ts";
 import { blocks } from "../../effects.ts";
-import type { Call } from "../context.ts";
+import type { ProgramCall } from "../context.ts";
 import { isDisk } from "../operands.ts";
 import { tableOf, texts } from "../words.ts";
 
@@ -27,7 +27,7 @@ const HARMFUL = tableOf<Test>({
   "fdisk sfdisk gdisk sgdisk parted": (args) => args.some(isDisk) && !withArgument(/^(-l|--list|-p|print)$/)(args),
 });
 
-export function judgeSystemHarm({ name, args }: Call): Effect | undefined {
+export function judgeSystemHarm({ name, args }: ProgramCall): Effect | undefined {
   const harms = HARMFUL.get(name.replace(/^(mkfs|newfs)[._].*/, "$1"));
   return harms?.(texts(args)) && !texts(args).includes("--help") ? blocks("harms_system", name) : undefined;
 }

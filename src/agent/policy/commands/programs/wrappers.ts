@@ -1,5 +1,5 @@
 import { asks } from "../../effects.ts";
-import type { Call, Finding } from "../context.ts";
+import type { Finding, ProgramCall } from "../context.ts";
 import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../options.ts";
 import { literal, PIPED, tableOf, type Word } from "../words.ts";
 import { fillIn } from "./find.ts";
@@ -35,9 +35,9 @@ const WRAPPERS = tableOf<Wrapper>({
   xargs: { switches: "-0rt --null --no-run-if-empty", values: "-InLP --max-args", transparent: true },
 });
 
-type Unwrapped = { calls: Call[]; own: Word[]; folders: Word[]; findings: Finding[] };
+type Unwrapped = { calls: ProgramCall[]; own: Word[]; folders: Word[]; findings: Finding[] };
 
-export function unwrap({ name, args, input }: Call): Unwrapped | undefined {
+export function unwrap({ name, args, input }: ProgramCall): Unwrapped | undefined {
   const wrapper = WRAPPERS.get(name);
   if (!wrapper) return undefined;
   const options = parseOptions(args, { ...wrapper, inOrder: true });
@@ -59,7 +59,7 @@ export function unwrap({ name, args, input }: Call): Unwrapped | undefined {
   };
 }
 
-function innerCalls(wrapper: string, options: Options, call: Call): Call[] {
+function innerCalls(wrapper: string, options: Options, call: ProgramCall): ProgramCall[] {
   const line = [literal(call.name), ...call.args];
   if (wrapper === "command" && hasFlag(options, "-vV")) return [{ name: "which", args: line }];
   // `watch 'a | b'` and `env -S 'a b'` take a whole line.
@@ -67,7 +67,7 @@ function innerCalls(wrapper: string, options: Options, call: Call): Call[] {
   return wrapper === "xargs" ? callsByXargs(options, call) : [call];
 }
 
-function callsByXargs(options: Options, { name, args, input = [PIPED] }: Call): Call[] {
+function callsByXargs(options: Options, { name, args, input = [PIPED] }: ProgramCall): ProgramCall[] {
   const items = input.flatMap(splitIntoItems);
   const placeholder = valuesOf(options, "-I").at(-1);
   const filled = placeholder ? args.flatMap((word) => fillIn(word, placeholder.text, items)) : args;

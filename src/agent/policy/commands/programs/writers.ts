@@ -1,18 +1,18 @@
 import { posix } from "node:path";
 import type { Access } from "../../../../protocol/policy.ts";
 import { asks, blocks } from "../../effects.ts";
-import type { Call, Context, Finding, Rule } from "../context.ts";
+import type { Context, Finding, ProgramCall, ProgramRule } from "../context.ts";
 import { expandGlobs, kindOf, locate, spell } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
 import { literal, texts, type Word } from "../words.ts";
-import { isVital, judgeDeletes, takesProtected } from "./deletes.ts";
+import { isCriticalFolder, judgeDeletes, takesProtected } from "./deletes.ts";
 import { runs } from "./readers.ts";
 
 const COPY: Grammar = { values: "-mS --exclude --include", outputs: "-t --target-directory" };
 
 /** Programs that are known to write, and to which of their operands. */
-export const WRITERS: Record<string, Rule> = {
+export const WRITERS: Record<string, ProgramRule> = {
   tee: writer("write", {}),
   "truncate shred": writer("write", { values: "-ns" }),
   "touch mkdir": writer("alter", { values: "-dmt" }),
@@ -40,14 +40,14 @@ export const WRITERS: Record<string, Rule> = {
   },
 };
 
-function writer(access: Access, grammar: Grammar): Rule {
+function writer(access: Access, grammar: Grammar): ProgramRule {
   return ({ name, args }, context) => [
     ...judgeOperands(parseOptions(args, grammar).operands, access, context),
     runs(name),
   ];
 }
 
-function judgeCopy({ name, args }: Call, context: Context): Finding[] {
+function judgeCopy({ name, args }: ProgramCall, context: Context): Finding[] {
   const options = parseOptions(args, name === "rsync" ? { values: "-e --exclude --include" } : COPY);
   const folders = valuesOf(options, name === "rsync" ? "" : "-t --target-directory");
   const destination = folders.length > 0 ? folders : options.operands.splice(-1);
@@ -74,7 +74,7 @@ export function judgeDestination(destination: Word, sources: Word[], context: Co
 }
 
 /** A symbolic link's target is relative to the link's own folder. */
-function judgeLink(call: Call, context: Context): Finding[] {
+function judgeLink(call: ProgramCall, context: Context): Finding[] {
   const options = parseOptions(call.args, COPY);
   const [target, link, ...more] = options.operands;
   const isSymbolic = hasFlag(options, "-s --symbolic") && !hasFlag(options, "-r --relative -t --target-directory");
@@ -84,7 +84,7 @@ function judgeLink(call: Call, context: Context): Finding[] {
   return judgeCopy({ ...call, args: [{ ...target, text: `${folder}/${target.text}` }, link] }, context);
 }
 
-function judgeRsync(call: Call, context: Context): Finding[] {
+function judgeRsync(call: ProgramCall, context: Context): Finding[] {
   const deletes = texts(call.args).some((text) => text.startsWith("--del"));
   const destination = call.args.filter(({ text }) => !text.startsWith("-")).slice(-1);
   return [...judgeCopy(call, context), ...(deletes ? judgeDeletes(call.name, destination, true, context) : [])];
@@ -99,9 +99,9 @@ export function judgeMoved(sources: Word[], context: Context): Finding[] {
   );
 }
 
-function judgeOwnership({ name, args }: Call, context: Context): Finding[] {
+function judgeOwnership({ name, args }: ProgramCall, context: Context): Finding[] {
   const options = parseOptions(args, {});
-  const vital = hasFlag(options, "-R --recursive") && options.operands.find((word) => isVital(word, context));
+  const vital = hasFlag(options, "-R --recursive") && options.operands.find((word) => isCriticalFolder(word, context));
   if (vital) return [blocks("harms_system", `${name} ${vital.text}`)];
   return [runs(name), ...judgeOperands(options.operands, "alter", context)];
 }
