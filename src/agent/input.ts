@@ -1,6 +1,7 @@
-import { reportOf } from "../protocol/failure.ts";
+import { causeOf } from "../protocol/failure.ts";
 import type { QueuedInput } from "../protocol/records.ts";
 import type { Skill } from "../protocol/skills.ts";
+import { worded } from "../protocol/text.ts";
 import type { UndoNotice } from "./checkpoints/notice.ts";
 import type { Inbox } from "./ledger/inbox.ts";
 import type { Turn } from "./loop/turn.ts";
@@ -63,7 +64,7 @@ async function skillFor(
   try {
     return skill && { name: skill.name, body: await skillBody(skill, turn.config) };
   } catch (error) {
-    turn.thread.emit({ type: "warning", message: reportOf(error).message });
+    turn.thread.emit({ type: "warning", ...worded(causeOf(error)) });
     return undefined;
   }
 }

@@ -1,13 +1,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../protocol/config.ts";
-import { reportOf } from "../protocol/failure.ts";
+import { causeOf } from "../protocol/failure.ts";
+import type { Text } from "../protocol/text.ts";
 import type { Scope } from "./policy/paths.ts";
 import { createSecrets } from "./secrets/secrets.ts";
 import { readSmallFile, refuseUnsafeLink } from "./workspace/small-file.ts";
 
 /** One `AGENTS.md`: its text, or why it cannot be used. */
-export type Instructions = { path: string; owner: "user" | "workspace" } & ({ text: string } | { problem: string });
+export type Instructions = { path: string; owner: "user" | "workspace" } & ({ text: string } | { problem: Text });
 
 const FILE_NAME = "AGENTS.md";
 
@@ -22,7 +23,7 @@ export async function readInstructions(scope: Scope, config: Config): Promise<In
       const text = (await readSmallFile(path, config)).trim();
       found.push({ path, owner, text: createSecrets(scope.workspace).mask(text) });
     } catch (error) {
-      found.push({ path, owner, problem: reportOf(error).message });
+      found.push({ path, owner, problem: causeOf(error) });
     }
   }
   return found;

@@ -1,3 +1,4 @@
+import { english } from "../protocol/text.ts";
 import type { Instructions } from "./instructions.ts";
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { win32: "Windows", darwin: "macOS", linux: "Linux" };
@@ -36,5 +37,5 @@ function quote(instructions: Instructions): string {
   const heading = `The ${instructions.owner}'s standing instructions (AGENTS.md)`;
   return "text" in instructions
     ? `${heading}:\n${instructions.text}`
-    : `${heading} are not included: ${instructions.problem}.`;
+    : `${heading} are not included: ${english(instructions.problem)}.`;
 }

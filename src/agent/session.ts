@@ -6,6 +6,7 @@ import { type Mode, modeOf } from "../protocol/policy.ts";
 import type { Done, Input, QueuedInput, SessionMeta } from "../protocol/records.ts";
 import type { Subagent } from "../protocol/subagents.ts";
 import type { Task } from "../protocol/tasks.ts";
+import { t } from "../protocol/text.ts";
 import { homeFolder } from "../system/home.ts";
 import { withoutKeys } from "../system/keys.ts";
 import { saveImage } from "./ledger/images.ts";
@@ -128,7 +129,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     pending: inbox.pending,
     cancel: inbox.cancel,
     async run(turnOptions = {}) {
-      if (running) throw new Failure("session_busy", "A turn is already running in this session.");
+      if (running) throw new Failure("session_busy", t("session.turn_running"));
       const stopper = new AbortController();
       running = { stopper, done: turn(turnOptions, stopper.signal) };
       return running.done.finally(() => {

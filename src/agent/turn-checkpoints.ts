@@ -1,6 +1,7 @@
 import type { Gap } from "../protocol/changes.ts";
 import type { Preview } from "../protocol/events.ts";
-import { reportOf } from "../protocol/failure.ts";
+import { causeOf } from "../protocol/failure.ts";
+import { t, worded } from "../protocol/text.ts";
 import { createRecorder, type Recorder } from "./checkpoints/recorder.ts";
 import type { SessionParts } from "./turn-setup.ts";
 
@@ -49,7 +50,7 @@ export function turnCheckpoints(
     } catch (error) {
       emit({
         type: "warning",
-        message: `The turn's last checkpoint failed, so undo may report conflicts. ${reportOf(error).message}`,
+        ...worded(t("undo.last_checkpoint_failed", { cause: causeOf(error) })),
       });
     }
   }

@@ -1,5 +1,6 @@
 import { type Mode, modeOf, type Rule } from "../protocol/policy.ts";
 import type { Message } from "../protocol/records.ts";
+import { type Text, t, worded, wordingOf } from "../protocol/text.ts";
 import { loadSettings, type Settings } from "../system/settings.ts";
 import { takeUndoNotice } from "./checkpoints/recorder.ts";
 import { inputTaker } from "./input.ts";
@@ -83,7 +84,9 @@ export async function layGroundwork(
   const instructions = await readInstructions(parts, config);
   warn(
     store,
-    instructions.flatMap((file) => ("problem" in file ? [`${file.path} is refused: ${file.problem}.`] : [])),
+    instructions.flatMap((file) =>
+      "problem" in file ? [t("file.refused", { path: file.path, cause: file.problem })] : [],
+    ),
   );
 
   function readOnlyTools(thread: Thread, owner: string): Tool[] {
@@ -129,7 +132,10 @@ export async function planTurn(
   const { skills, problems } = await listSkills(parts, config);
   const offline = options.bounds?.offline;
   const served = offline ? { tools: [], problems: [] } : await mcp.tools(config, signal);
-  warn(store, [...problems.map(({ name, message }) => `The skill ${name} is skipped: ${message}`), ...served.problems]);
+  warn(store, [
+    ...problems.map((problem) => t("skill.skipped", { name: problem.name, cause: wordingOf(problem) })),
+    ...served.problems,
+  ]);
 
   return {
     ...groundwork,
@@ -158,6 +164,6 @@ export async function planTurn(
   };
 }
 
-function warn({ thread }: Store, messages: string[]): void {
-  for (const message of messages) thread.emit({ type: "warning", message });
+function warn({ thread }: Store, texts: Text[]): void {
+  for (const text of texts) thread.emit({ type: "warning", ...worded(text) });
 }

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import type { Outcome } from "../protocol/connection.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
-import { describeIssues } from "../protocol/issues.ts";
+import { issuesIn } from "../protocol/issues.ts";
 import { type MethodName, methods } from "../protocol/methods.ts";
+import { t } from "../protocol/text.ts";
 import { lockFolder } from "../system/lock.ts";
 import { appHandlers } from "./app.ts";
 import { attachedHandlers } from "./attached-handlers.ts";
@@ -120,10 +121,10 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
 
 async function dispatch(handlers: Handlers, method: string, input: unknown, client: Client): Promise<Outcome> {
   try {
-    if (!Object.hasOwn(methods, method)) throw new Failure("not_found", `There is no method "${method}".`);
+    if (!Object.hasOwn(methods, method)) throw new Failure("not_found", t("input.no_method", { method }));
     const name = method as MethodName;
     const { data, error } = methods[name].input.safeParse(input ?? {});
-    if (error) throw new Failure("bad_input", `${describeIssues(error)}.`);
+    if (error) throw new Failure("bad_input", t("input.invalid", { issues: issuesIn(error) }));
     return { result: await handlers[name](data as never, client) };
   } catch (error) {
     return { failure: reportOf(error) };

@@ -2,9 +2,10 @@ import { startOf } from "../agent/context/clip.ts";
 import { type ExplainJob, explain } from "../agent/explain/ask.ts";
 import { readExplanations } from "../agent/explain/read.ts";
 import { readLedgerBackwards } from "../agent/ledger/ledger.ts";
-import { Failure, reportOf } from "../protocol/failure.ts";
+import { causeOf, Failure } from "../protocol/failure.ts";
 import { EXPLAIN_THREAD } from "../protocol/methods/explain.ts";
 import type { Message } from "../protocol/records.ts";
+import { t, worded } from "../protocol/text.ts";
 import { wholeRecords } from "../system/jsonl.ts";
 import type { Handlers } from "./handlers.ts";
 import { latestSaying } from "./history/find.ts";
@@ -44,7 +45,7 @@ export function createExplainer({
         running.delete(session);
         tell(false);
       })
-      .catch((error: unknown) => bus.publish({ type: "warning", session, message: reportOf(error).message }));
+      .catch((error: unknown) => bus.publish({ type: "warning", session, ...worded(causeOf(error)) }));
     running.set(session, { stopper, ended });
   }
 
@@ -57,11 +58,11 @@ export function createExplainer({
     "explain/list": ({ session }) => readExplanations(catalog.folderOf(session, EXPLAIN_THREAD), running.has(session)),
     async "explain/ask"({ session, selection, question }) {
       const summary = catalog.summaryOf(session);
-      if (!(selection + question).trim()) throw new Failure("bad_input", "Select some text, or ask a question.");
-      if (summary.read_only) throw new Failure("session_foreign", "This session was made elsewhere. Adopt it first.");
+      if (!(selection + question).trim()) throw new Failure("bad_input", t("session.nothing_to_explain"));
+      if (summary.read_only) throw new Failure("session_foreign", t("session.made_elsewhere"));
       const settings = await terms.settingsOf(summary);
       const query = { selection, question, passage: await passageOf(catalog.folderOf(session), selection) };
-      if (running.has(session)) throw new Failure("session_busy", "Wait for the explanation on its way, or stop it.");
+      if (running.has(session)) throw new Failure("session_busy", t("session.explanation_running"));
       const folder = catalog.folderOf(session, EXPLAIN_THREAD);
       start(session, { workspace: summary.workspace, home, folder, settings, query });
     },

@@ -3,10 +3,11 @@ import { setMcpTrust } from "../agent/mcp/trust.ts";
 import type { Scope } from "../agent/policy/paths.ts";
 import type { Config } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { describeIssues } from "../protocol/issues.ts";
+import { issuesIn } from "../protocol/issues.ts";
 import { httpServerSchema, stdioServerSchema } from "../protocol/mcp.ts";
 import { HIDDEN_VALUE, type McpEntry } from "../protocol/methods/reach.ts";
 import type { CheckedInputOf } from "../protocol/methods.ts";
+import { t } from "../protocol/text.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
 import { fieldsOf, isFields } from "../system/json.ts";
 import type { Core } from "./core.ts";
@@ -51,10 +52,9 @@ export function mcpHandlers({ home, workspaces, servers: running, editConfig }: 
 }
 
 function withServer(servers: Servers, { name, entry, replace }: CheckedInputOf<"mcp/save">): Servers {
-  if (!replace && Object.hasOwn(servers, name))
-    throw new Failure("bad_input", `A server is already named ${name}. Edit that one, or choose another name.`);
+  if (!replace && Object.hasOwn(servers, name)) throw new Failure("bad_input", t("mcp.name_taken", { name }));
   const { error } = ("url" in entry ? httpServerSchema : stdioServerSchema).safeParse(entry);
-  if (error) throw new Failure("bad_input", `The server is not valid: ${describeIssues(error)}.`);
+  if (error) throw new Failure("bad_input", t("mcp.invalid_server", { issues: issuesIn(error) }));
   return { ...servers, [name]: restoreValues(entry, fieldsOf(servers[name])) };
 }
 
@@ -68,7 +68,7 @@ function restoreValues(entry: McpEntry, before: McpEntry): McpEntry {
     if (value !== HIDDEN_VALUE) return value;
     const saved = fieldsOf(before[group])[name];
     if (saved !== undefined && entry.url === before.url) return saved;
-    throw new Failure("bad_input", `No value of ${name} is saved for this name and address. Type it again.`);
+    throw new Failure("bad_input", t("mcp.no_saved_value", { name }));
   });
 }
 

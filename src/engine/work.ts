@@ -2,6 +2,7 @@ import { imageLoader, saveImage } from "../agent/ledger/images.ts";
 import type { Image } from "../agent/providers/wire.ts";
 import { listSkills } from "../agent/skills/list.ts";
 import { Failure } from "../protocol/failure.ts";
+import { t } from "../protocol/text.ts";
 import { loadConfig } from "../system/config.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
@@ -19,8 +20,7 @@ export function workHandlers(core: Core): Handlers<"subagent/" | "background/" |
     "skill/list": async ({ workspace }) =>
       listSkills({ workspace: workspaces.get(workspace).path, home }, await loadConfig(home)),
     "image/attach"({ session, data }) {
-      if (catalog.summaryOf(session).read_only)
-        throw new Failure("session_foreign", "This session is read-only. Adopt it first.");
+      if (catalog.summaryOf(session).read_only) throw new Failure("session_foreign", t("session.read_only"));
       return saveImage(catalog.folderOf(session), Buffer.from(data, "base64"));
     },
     "image/read": ({ session, name }) => imageAddress(catalog.folderOf(session), name),
@@ -38,6 +38,6 @@ function imageAddress(folder: string, name: string): string {
 
 function imageIn(folder: string, name: string): Image {
   const image = imageLoader(folder)(name);
-  if (!image) throw new Failure("not_found", `The image ${name} is not in this session's folder.`);
+  if (!image) throw new Failure("not_found", t("image.not_in_session", { name }));
   return image;
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
 import type { FolderListing } from "../protocol/methods/workspaces.ts";
+import { t } from "../protocol/text.ts";
 import type { Core } from "./core.ts";
 import { createFileSearch } from "./file-search.ts";
 import type { Handlers } from "./handlers.ts";
@@ -22,14 +23,14 @@ export function workspaceHandlers({ workspaces, catalog, turns, writers }: Core)
     async "workspace/remove"({ path }) {
       const sessions = catalog.list().filter(({ workspace }) => workspace === path);
       if (sessions.some(({ id, background }) => turns.activityOf(id) || background > 0)) {
-        throw new Failure("session_busy", `A session in ${path} is at work. Stop it first.`);
+        throw new Failure("session_busy", t("workspace.at_work", { path }));
       }
       await Promise.all(sessions.map(({ id }) => writers.close(id)));
       workspaces.remove(path);
       await catalog.refresh();
     },
     "workspace/pick"(_, client) {
-      if (!client.pickFolder) throw new Failure("unavailable", "Only the desktop window has a folder picker.");
+      if (!client.pickFolder) throw new Failure("unavailable", t("workspace.no_picker"));
       return client.pickFolder();
     },
     "workspace/browse": ({ path = homedir() }) => browse(typedFolder(path)),

@@ -7,6 +7,7 @@ import { listSessions, realWorkspace } from "../agent/ledger/sessions.ts";
 import { follow } from "../agent/ledger/workspaces.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
 import type { Workspace } from "../protocol/methods/workspaces.ts";
+import { t } from "../protocol/text.ts";
 import type { Bus } from "./bus.ts";
 import { openStored } from "./stored.ts";
 
@@ -68,7 +69,7 @@ export async function openWorkspaces(
     list,
     get(path) {
       const entry = find(path);
-      if (!entry) throw new Failure("not_found", `${path} is not among the workspaces. Add it first.`);
+      if (!entry) throw new Failure("not_found", t("workspace.not_listed", { path }));
       return entry;
     },
     add(typed, { demo } = { demo: false }) {
@@ -96,7 +97,7 @@ export function typedFolder(typed: string): string {
 
 export function typedPath(typed: string): string {
   const path = typed.replace(/^"(.*)"$/, "$1").replace(/^~(?=$|[\\/])/, homedir);
-  if (!isAbsolute(path)) throw new Failure("bad_input", `Give the whole path, not "${typed}".`);
+  if (!isAbsolute(path)) throw new Failure("bad_input", t("workspace.relative_path", { path: typed }));
   return path;
 }
 
@@ -106,6 +107,7 @@ function describe({ path, demo }: WorkspaceEntry, home: string): Workspace {
     listSessions(realWorkspace(path), home);
     return workspace;
   } catch (error) {
-    return { ...workspace, problem: reportOf(error).message };
+    const { message: problem, i18n } = reportOf(error);
+    return { ...workspace, problem, i18n };
   }
 }

@@ -1,4 +1,5 @@
 import type { DraftFacts, DraftScope, DraftView, Target } from "./computer.ts";
+import type { Text } from "./text.ts";
 
 /** A `write` changes something outside Longhaul, so it runs only inside an attempt and leaves a receipt. */
 export type OperationView = { id: string; effect: "read" | "write" };
@@ -12,6 +13,7 @@ export type ExtensionView = {
   /** `failed` is enabled, but has not passed the doctor. `problem` says why. */
   state: "disabled" | "ready" | "failed";
   problem?: string;
+  i18n?: Text;
   /** The command line or the address of its server. */
   target: string;
   capabilities: CapabilityView[];

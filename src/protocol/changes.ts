@@ -1,3 +1,5 @@
+import type { Text } from "./text.ts";
+
 /** Something that checkpoints do not hold, so that undo cannot restore it. */
 export type Gap = { path: string; why: GapCause };
 
@@ -32,7 +34,7 @@ export function yieldsToForce(why: ConflictCause): boolean {
   return ["changed_since", "clash", "unclear", "other_session"].includes(why);
 }
 
-export type Conflict = { path: string; why: ConflictCause; message?: string };
+export type Conflict = { path: string; why: ConflictCause; message?: string; i18n?: Text };
 
 /** `path` has forward slashes. It is relative to the workspace or, in an added folder, absolute. */
 export type PathChange = {
@@ -65,6 +67,7 @@ export type RepositoryReport = {
   changes: RepositoryChange[];
   kept?: keyof typeof REPOSITORY_CAUSES;
   message?: string;
+  i18n?: Text;
   commands?: string[];
 };
 

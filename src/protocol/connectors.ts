@@ -1,14 +1,11 @@
 import * as z from "zod";
 import type { FailureReport } from "./failure.ts";
+import { saying } from "./issues.ts";
+import { t } from "./text.ts";
 
 export const LARK_DOMAINS = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" };
 
-const providerId = z
-  .string()
-  .regex(
-    /^[\w-]{1,100}$/,
-    "Use the id that Lark gives, such as oc_1a2b for a chat, om_1a2b for a message or ou_1a2b for a person",
-  );
+const providerId = z.string().refine((id) => /^[\w-]{1,100}$/.test(id), saying(t("input.lark_id")));
 
 /** What a connection listens to. A `topic` is the first message of one thread in the chat. */
 export const source = z.discriminatedUnion("kind", [

@@ -13,6 +13,7 @@ import type { Need } from "./methods/turns.ts";
 import type { Workspace } from "./methods/workspaces.ts";
 import type { Subject } from "./notices.ts";
 import type { Message, Trace } from "./records.ts";
+import type { Worded } from "./text.ts";
 
 /** What happens inside one session. */
 export type SessionNews =
@@ -22,7 +23,7 @@ export type SessionNews =
   | { type: "trace"; trace: Trace }
   /** A message in a subagent's own conversation. */
   | { type: "thread"; thread: string; message: Message }
-  | { type: "warning"; message: string }
+  | ({ type: "warning" } & Worded)
   /** A turn could not start, or could not be recorded. Its input is still queued. */
   | { type: "failure"; failure: FailureReport }
   /** Its turns have come to an end, and not by Stop. A goal's attempt gives none: its check has the last word. */

@@ -5,6 +5,7 @@ import type { Reason, Rule } from "./policy.ts";
 import type { InboxRecord, Message, Trace } from "./records.ts";
 import type { Subagent } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
+import type { Worded } from "./text.ts";
 
 /** What a running session tells whoever watches it. Records are sent once they are written. */
 export type SessionEvent =
@@ -14,7 +15,7 @@ export type SessionEvent =
   /** Part of a reply on its way. The request's `llm_response` or `llm_error` ends it. */
   | { type: "delta"; kind: "text" | "reasoning"; text: string }
   | { type: "waiting"; wait: Wait }
-  | { type: "warning"; message: string }
+  | ({ type: "warning" } & Worded)
   /** Sent once a turn and the subagents that it started have ended, if they wrote anything. */
   | { type: "changes"; changes: TurnChanges }
   | { type: "tasks"; tasks: Task[] }

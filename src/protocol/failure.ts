@@ -1,4 +1,4 @@
-import { english, type Text, type TextKey, t, textIn, type Worded, worded } from "./text.ts";
+import { english, type Text, type TextKey, t, type Worded, worded, wordingOf } from "./text.ts";
 
 /** Code branches on these and the window translates them. */
 export type FailureCode =
@@ -72,7 +72,7 @@ export function reportOf(error: unknown): FailureReport {
 
 /** What went wrong, for another text to quote. */
 export function causeOf(error: unknown): Text {
-  return textIn(reportOf(error));
+  return wordingOf(reportOf(error));
 }
 
 /** The operating system's name for an error, such as `ENOENT`. */

@@ -1,18 +1,20 @@
 import * as z from "zod";
 import type { PathChange } from "./changes.ts";
 import type { Handover } from "./computer.ts";
+import { saying } from "./issues.ts";
 import { type ExecutionMode, type RuntimeKind, runtimeKind } from "./runtimes.ts";
+import { type Text, t } from "./text.ts";
 
 const MINUTES_IN_A_YEAR = 366 * 24 * 60;
 
 // JSON reads the Windows paths "tests\run.js" and ".\test.ps1" without complaint, as holding control characters.
-const LOST_BACKSLASH = "It holds a control character. In JSON, write each \\ of a path as / or \\\\";
+const LOST_BACKSLASH = saying(t("input.lost_backslash"));
 const LOST_BACKSLASH_IN_LINE = /[\0\b\f]|\r(?!\n)|[\w.]\t\w/;
 
 const filePath = z
   .string()
   .min(1)
-  .regex(/^\P{Cc}*$/u, LOST_BACKSLASH);
+  .refine((path) => !/\p{Cc}/u.test(path), LOST_BACKSLASH);
 
 export const prose = z.string().trim().min(1).max(20_000);
 export const checkLine = prose.refine((line) => !LOST_BACKSLASH_IN_LINE.test(line), LOST_BACKSLASH);
@@ -20,7 +22,7 @@ export const checkMinutes = z.number().positive().max(1440);
 export const shortName = z
   .string()
   .max(100)
-  .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u, "Use letters, digits, spaces, dots, _ and -");
+  .refine((name) => /^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u.test(name), saying(t("input.short_name")));
 /** 0 goes first. */
 export const priority = z.int().min(0).max(4);
 const minutes = z.number().positive().max(MINUTES_IN_A_YEAR);
@@ -30,17 +32,14 @@ const innerPath = filePath
   .trim()
   .min(1)
   .transform((path) => path.replaceAll("\\", "/").replace(/^(!?)(\.\/)+(?=.)|(?<=.)\/+$/g, "$1"))
-  .refine(
-    (path) => !/^!?(\/|[a-z]:)|(^!?|\/)\.\.(\/|$)/i.test(path),
-    "It must be relative to the workspace, and inside it",
-  );
+  .refine((path) => !/^!?(\/|[a-z]:)|(^!?|\/)\.\.(\/|$)/i.test(path), saying(t("input.inner_path")));
 
 /** Files and folders. "." is the whole workspace. */
 export const writeScope = z
   .array(
     innerPath
       .transform((path) => path.replace(/(^|\/)\*\*(\/\*)?$/, "") || ".")
-      .refine((path) => !/^!|\*/.test(path), "A write scope names files and folders, with no * or !"),
+      .refine((path) => !/^!|\*/.test(path), saying(t("input.write_scope"))),
   )
   .min(1);
 
@@ -197,6 +196,8 @@ export type GateView = {
   /** It is about a draft in a window, which is ready or has been handed over. */
   draft?: "ready" | Handover;
   text: string;
+  /** `text` by its key. Absent when the words are the agent's own. */
+  i18n?: Text;
   options?: string[];
   at: number;
 };
@@ -272,6 +273,8 @@ export type EvidenceView = {
   standing: Standing;
   /** Longhaul's own words. */
   summary: string;
+  /** `summary` by its key. */
+  i18n?: Text;
   /** The ids of the receipts for what the attempt did outside Longhaul. */
   receipts?: string[];
   /** Absent when no model was called, and for an attached agent, whose changes are not recorded. */

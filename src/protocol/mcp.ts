@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Text } from "./text.ts";
 
 const variables = z.record(z.string(), z.coerce.string()).default({});
 
@@ -29,7 +30,7 @@ export type McpServer = StdioServer | HttpServer;
 export type McpState =
   | { state: "idle" | "disabled" | "untrusted" }
   | { state: "ready"; tools: string[] }
-  | { state: "failed"; problem: string };
+  | { state: "failed"; problem: string; i18n?: Text };
 
 /** `target` is the command line or the address, as it is written. */
 export type McpServerStatus = { name: string; source: "user" | "workspace"; target: string } & McpState;
@@ -37,4 +38,4 @@ export type McpServerStatus = { name: string; source: "user" | "workspace"; targ
 /** The workspace's own list. Trust is given to the `digest` of the `text` that the person saw. */
 export type WorkspaceMcpList = { path: string; text: string; digest: string; trusted: boolean };
 
-export type McpStatus = { servers: McpServerStatus[]; list?: WorkspaceMcpList; problems: string[] };
+export type McpStatus = { servers: McpServerStatus[]; list?: WorkspaceMcpList; problems: string[]; i18n?: Text[] };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Worded } from "./text.ts";
 
 export const runtimeKind = z.enum(["builtin", "pi", "dsh"]);
 export type RuntimeKind = z.infer<typeof runtimeKind>;
@@ -10,6 +11,6 @@ export type ExecutionMode = "managed_agent_runtime" | "attached_app_session";
 export type RuntimeCapabilities = { resume: boolean; live_steering: boolean; interrupt: boolean; usage: boolean };
 
 /** `message` says how to mend a runtime that is not ready. */
-export type RuntimeProbe = { ready: true; version: string } | { ready: false; message: string };
+export type RuntimeProbe = { ready: true; version: string } | ({ ready: false } & Worded);
 
 export type RuntimeView = { kind: RuntimeKind; mode: ExecutionMode; capabilities: RuntimeCapabilities } & RuntimeProbe;

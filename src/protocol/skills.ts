@@ -1,3 +1,5 @@
+import type { Worded } from "./text.ts";
+
 /** `manual` marks a skill that only the person may invoke. `path` is the real path of its SKILL.md. */
 export type Skill = { name: string; description: string; manual?: true } & (
   | { source: "shipped" }
@@ -5,6 +7,6 @@ export type Skill = { name: string; description: string; manual?: true } & (
 );
 
 /** A skill that cannot be used. `name` is its folder's. */
-export type SkillProblem = { name: string; path: string; message: string };
+export type SkillProblem = { name: string; path: string } & Worded;
 
 export type SkillList = { skills: Skill[]; problems: SkillProblem[] };

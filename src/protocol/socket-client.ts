@@ -2,6 +2,7 @@ import { type Connection, type Outcome, resultOf } from "./connection.ts";
 import type { ClientEvent, EngineEvent } from "./engine-events.ts";
 import { Failure } from "./failure.ts";
 import { apiOver, type MethodName } from "./methods.ts";
+import { t, worded } from "./text.ts";
 
 export type ServerFrame = { event: EngineEvent } | ({ id: string } & Outcome);
 
@@ -70,8 +71,7 @@ export function connectSocket(address: string, Socket: typeof WebSocket = WebSoc
     const id = crypto.randomUUID();
     const frame = JSON.stringify({ id, method, input });
     // The server would hang up on it, and it would be sent again for ever.
-    if (new Blob([frame]).size > MAX_FRAME_BYTES)
-      throw new Failure("too_large", "It is over 8 MB. Put long text in a file, and name the file.");
+    if (new Blob([frame]).size > MAX_FRAME_BYTES) throw new Failure("too_large", t("input.too_large"));
     const outcome = new Promise<Outcome>((settle) => calls.set(id, { frame, settle }));
     if (state === "open") socket.send(frame);
     return resultOf(await outcome);
@@ -87,7 +87,7 @@ export function connectSocket(address: string, Socket: typeof WebSocket = WebSoc
       state = "closed";
       clearTimeout(retry);
       socket.close();
-      const failure = { code: "unavailable", message: "The connection to Longhaul was closed." } as const;
+      const failure = { code: "unavailable", ...worded(t("connection.closed")) } as const;
       for (const { settle } of calls.values()) settle({ failure });
     },
   };

@@ -32,7 +32,7 @@ export function worded(text: Text): Worded {
 }
 
 /** The reverse of `worded`. */
-export function textIn({ message, i18n }: Worded): Text {
+export function wordingOf({ message, i18n }: Worded): Text {
   return i18n ?? message;
 }
 

@@ -9,7 +9,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { promisify } from "node:util";
-import { Failure, reportOf } from "../protocol/failure.ts";
+import { causeOf, Failure } from "../protocol/failure.ts";
+import { t } from "../protocol/text.ts";
 import { formatLine, readBlock, readLinesBackwards, TORN_MARK } from "./jsonl.ts";
 
 export type Appender = {
@@ -34,8 +35,7 @@ export function openAppender(path: string): Appender {
   let flushing = { size, done: Promise.resolve() };
 
   function refuseDeleted(): void {
-    if (fstatSync(file).nlink === 0)
-      throw new Failure("disk", `${path} was deleted while it was in use, so nothing more can be recorded.`);
+    if (fstatSync(file).nlink === 0) throw new Failure("disk", t("file.deleted_in_use", { path }));
   }
 
   async function flushUpTo(end: number): Promise<void> {
@@ -52,10 +52,7 @@ export function openAppender(path: string): Appender {
       } catch (error) {
         // A full disk takes part of a line.
         truncateSync(path, size);
-        throw new Failure(
-          "disk",
-          `${path} cannot be written. ${reportOf(error).message} Once that is mended, the session can go on.`,
-        );
+        throw new Failure("disk", t("file.cannot_append", { path, cause: causeOf(error) }));
       }
       size += bytes.length;
       ending = "";

@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod";
 import { type Config, configSchema } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
+import { t, wordingOf } from "../protocol/text.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
 
 export function configPath(home: string): string {
@@ -10,12 +12,16 @@ export function configPath(home: string): string {
 
 export function loadConfig(home: string): Promise<Config> {
   return readJsonFile(configPath(home), configSchema).catch((error: unknown) => {
-    if (!(error instanceof Failure) || !/"api_?key"/i.test(error.message)) throw error;
-    throw new Failure(
-      error.code,
-      `${error.message} Keys are kept apart: take it out, and give it to \`longhaul model set\`.`,
-    );
+    if (!(error instanceof Failure) || !holdsKey(error.cause)) throw error;
+    throw new Failure(error.code, [wordingOf(error), t("config.holds_key")]);
   });
+}
+
+function holdsKey(cause: unknown): boolean {
+  const issues = cause instanceof z.ZodError ? cause.issues : [];
+  return issues.some(
+    (issue) => issue.code === "unrecognized_keys" && issue.keys.some((key) => /^api_?key$/i.test(key)),
+  );
 }
 
 export function saveConfig(home: string, config: Config): void {

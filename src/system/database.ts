@@ -1,7 +1,8 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type Libsql from "libsql";
-import { Failure, reportOf } from "../protocol/failure.ts";
+import { causeOf, Failure } from "../protocol/failure.ts";
+import { t } from "../protocol/text.ts";
 
 type Value = string | number;
 
@@ -46,7 +47,7 @@ export async function openDatabase(path: string, migrations: readonly string[]):
     transaction(connection, () => migrate(connection, migrations));
   } catch (error) {
     connection.close();
-    throw new Failure("bad_config", `Cannot open ${path}: ${reportOf(error).message}. It was left as it is.`);
+    throw new Failure("bad_config", t("file.cannot_open", { path, cause: causeOf(error) }));
   }
   return {
     table: (name, key) => tableOf(connection, name, key),
@@ -57,7 +58,7 @@ export async function openDatabase(path: string, migrations: readonly string[]):
 
 function migrate(connection: Libsql.Database, migrations: readonly string[]): void {
   const [{ user_version: version }] = connection.prepare("PRAGMA user_version").all() as [{ user_version: number }];
-  if (version > migrations.length) throw new Error("a newer Longhaul wrote it, so update this one");
+  if (version > migrations.length) throw new Failure("bad_config", t("file.too_new"));
   for (const migration of migrations.slice(version)) connection.exec(migration);
   if (version < migrations.length) connection.exec(`PRAGMA user_version = ${migrations.length}`);
 }

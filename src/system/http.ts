@@ -2,6 +2,7 @@ import http, { type Agent, type ClientRequest, type RequestOptions } from "node:
 import { getProxyForUrl } from "proxy-from-env";
 import manifest from "../../package.json" with { type: "json" };
 import { Failure, systemCode } from "../protocol/failure.ts";
+import { t } from "../protocol/text.ts";
 
 /** `timeout` closes a socket that has sat unused, before a router forgets it. */
 const POOL = { keepAlive: true, timeout: 30_000 };
@@ -43,7 +44,7 @@ async function createAgent(url: URL, proxy: string): Promise<Agent> {
   if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
     // The value is not quoted, since it may hold a password.
     const variable = secure ? "HTTPS_PROXY" : "HTTP_PROXY";
-    throw new Failure("bad_config", `The proxy is not an http:// or https:// address. Set ${variable} to one.`);
+    throw new Failure("bad_config", t("connection.bad_proxy", { variable }));
   }
   if (secure) return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, POOL);
   return new (await import("http-proxy-agent")).HttpProxyAgent(proxy, POOL);

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type * as z from "zod";
 import { Failure } from "../protocol/failure.ts";
-import { describeIssues } from "../protocol/issues.ts";
+import { issuesIn } from "../protocol/issues.ts";
+import { type Text, t } from "../protocol/text.ts";
 import { writeAtomically } from "./atomic-write.ts";
 import { decodeText } from "./text.ts";
 
@@ -10,7 +11,10 @@ import { decodeText } from "./text.ts";
 export async function readJsonFile<T>(path: string, schema: z.ZodType<T>): Promise<T> {
   const { text } = existsSync(path) ? await decodeText(readFileSync(path), {}) : { text: "" };
   const parsed = schema.safeParse(await parseJsonFile(path, text.trim() ? text : "{}"));
-  if (!parsed.success) throw new Failure("bad_config", `${path} is not valid: ${describeIssues(parsed.error)}.`);
+  if (!parsed.success)
+    throw new Failure("bad_config", t("file.invalid", { path, issues: issuesIn(parsed.error) }), {
+      cause: parsed.error,
+    });
   return parsed.data;
 }
 
@@ -20,7 +24,7 @@ export async function parseJsonFile(path: string, text: string): Promise<unknown
     return JSON.parse(text);
   } catch {
     // Node's own message often has no position, and quotes the text around the fault, which may be a key.
-    throw new Failure("bad_config", `${path} is not valid JSON${await describeJsonFault(text)}`);
+    throw new Failure("bad_config", await describeJsonFault(path, text));
   }
 }
 
@@ -30,30 +34,29 @@ export function writeJsonFile(path: string, value: unknown): void {
   writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);
 }
 
-const REMEDIES: Record<string, string> = {
-  InvalidCommentToken: "JSON has no comments, so take this one out.",
-  InvalidEscapeCharacter: "Write each \\ in a path as / or \\\\.",
-  InvalidUnicode: "Write each \\ in a path as / or \\\\.",
-  UnexpectedEndOfString: 'A closing " is missing.',
-  CommaExpected: "A comma is missing before this.",
-  ColonExpected: "A colon is missing before this.",
-  CloseBraceExpected: "A closing } is missing.",
-  CloseBracketExpected: "A closing ] is missing.",
-  InvalidSymbol:
-    'JSON has no such word or sign. Text goes in straight double quotes ("), and punctuation is half-width.',
+const REMEDIES: Record<string, Text> = {
+  InvalidCommentToken: t("json.comment"),
+  InvalidEscapeCharacter: t("json.backslash"),
+  InvalidUnicode: t("json.backslash"),
+  UnexpectedEndOfString: t("json.unclosed", { sign: '"' }),
+  CommaExpected: t("json.comma"),
+  ColonExpected: t("json.colon"),
+  CloseBraceExpected: t("json.unclosed", { sign: "}" }),
+  CloseBracketExpected: t("json.unclosed", { sign: "]" }),
+  InvalidSymbol: t("json.symbol"),
 };
 
-/** The end of a sentence that says where the first fault is and how to mend it. It quotes none of the text. */
-async function describeJsonFault(text: string): Promise<string> {
+/** Says where the first fault is and how to mend it. It quotes none of the text. */
+async function describeJsonFault(path: string, text: string): Promise<Text> {
   const { visit, printParseErrorCode } = await import("jsonc-parser");
-  let first: string | undefined;
+  let first: Text | undefined;
 
   function onError(code: number, offset: number, _length: number, line: number, column: number): void {
     const followsLastItem = /[}\]]/.test(text.charAt(offset)) && text.slice(0, offset).trimEnd().endsWith(",");
-    const remedy = followsLastItem ? "Take out the comma after the last item." : REMEDIES[printParseErrorCode(code)];
-    first ??= ` at line ${line + 1}, column ${column + 1}. ${remedy ?? "Mend it or move it away."}`;
+    const remedy = followsLastItem ? t("json.trailing_comma") : REMEDIES[printParseErrorCode(code)];
+    first ??= [t("json.invalid_at", { path, line: line + 1, column: column + 1 }), remedy ?? t("json.mend")];
   }
 
   visit(text, { onError }, { disallowComments: true });
-  return first ?? ". Mend it or move it away.";
+  return first ?? [t("json.invalid", { path }), t("json.mend")];
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { AsyncEntry } from "@napi-rs/keyring";
 import * as z from "zod";
 import { Failure, reportOf } from "../protocol/failure.ts";
+import { t } from "../protocol/text.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
 
 /** `keys.json` says where each key is, and holds those for which there was no keychain. */
@@ -35,10 +36,7 @@ export async function loadKey(home: string, name: string): Promise<string | unde
     return key ?? undefined;
   } catch (error) {
     const cause = reportOf(error).message;
-    throw new Failure(
-      "bad_key",
-      `The keychain would not give the key "${name}" (${cause}). Unlock it, or set the key again.`,
-    );
+    throw new Failure("bad_key", t("profile.keychain", { name, words: cause }));
   }
 }
 

@@ -1,17 +1,18 @@
 import { type Config, type Profile, profileSchema } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { describeIssues } from "../protocol/issues.ts";
+import { issuesIn } from "../protocol/issues.ts";
 import { isSameAddress, RESERVED_NAMES } from "../protocol/profiles.ts";
+import { t } from "../protocol/text.ts";
 import { loadConfig, saveConfig } from "./config.ts";
 import { deleteKey, saveKey } from "./keys.ts";
 import { chosenName, modelKeyName } from "./settings.ts";
 
 export function checkedProfile(name: string, draft: Profile): Profile {
   if (name.trim() === "" || RESERVED_NAMES.includes(name)) {
-    throw new Failure("bad_input", `A profile cannot be named "${name}". Choose another name.`);
+    throw new Failure("bad_input", t("profile.reserved_name", { name }));
   }
   const { data: profile, error } = profileSchema.safeParse(draft);
-  if (error) throw new Failure("bad_input", `The profile is not valid: ${describeIssues(error)}.`);
+  if (error) throw new Failure("bad_input", t("profile.invalid", { issues: issuesIn(error) }));
   return profile;
 }
 
@@ -29,7 +30,7 @@ export function requireProfile(config: Config, name: string): Profile {
   const profile = profileNamed(config, name);
   if (profile) return profile;
   const saved = Object.keys(config.profiles).join(", ") || "none";
-  throw new Failure("not_found", `No profile is named "${name}". The saved ones are: ${saved}.`);
+  throw new Failure("not_found", t("profile.not_found", { name, names: saved }));
 }
 
 /** Saves a profile and chooses it. Without `apiKey` it keeps the key that it had for this address. */
@@ -51,7 +52,7 @@ export async function deleteProfile(home: string, name: string): Promise<void> {
   const wasInUse = name === chosenName(config);
   // The next one would take over unasked, and it may be another service with another bill.
   if (wasInUse && Object.keys(profiles).length > 0) {
-    throw new Failure("refused", `"${name}" is in use. Choose another model first.`);
+    throw new Failure("refused", t("profile.in_use", { name }));
   }
   await deleteKey(home, modelKeyName(name, profile));
   saveConfig(home, { ...config, profiles, profile: wasInUse ? undefined : config.profile });

@@ -1,5 +1,6 @@
 import { renameSync } from "node:fs";
 import { Failure, systemCode } from "../protocol/failure.ts";
+import { t } from "../protocol/text.ts";
 
 const IN_USE = new Set(["EPERM", "EACCES", "EBUSY"]);
 const PAUSES_MS = [1, 5, 20, 50, 100, 200, 400, 800];
@@ -18,5 +19,5 @@ export function renameWithRetry(from: string | Buffer, to: string | Buffer): voi
     }
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
   }
-  throw new Failure("disk", `${to} cannot be written: it is open in another program, or protected. Close it first.`);
+  throw new Failure("disk", t("file.locked", { path: String(to) }));
 }

@@ -1,16 +1,11 @@
 import { type Config, type Model, type Profile, profileSchema } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
+import { type Text, t } from "../protocol/text.ts";
 import { configPath, loadConfig } from "./config.ts";
 import { loadKey } from "./keys.ts";
 
 /** All that a turn runs under. It is read once, as the turn begins. */
 export type Settings = { config: Config; model: Model };
-
-const HOW_TO_SET_A_MODEL = `Save one (it asks for the key, and keeps it in your keychain):
-  longhaul model set --base-url https://api.example.com/v1 --model MODEL
-or set these in the environment:
-  LONGHAUL_BASE_URL=https://api.example.com/v1  LONGHAUL_MODEL=MODEL  LONGHAUL_API_KEY=KEY
-Any OpenAI-compatible Chat Completions service works. A local one needs no key.`;
 
 export async function loadSettings(home: string): Promise<Settings> {
   const config = await loadConfig(home);
@@ -30,10 +25,10 @@ export function environmentModel(): Model | undefined {
   if (!baseUrl && !model) return undefined;
   if (!baseUrl || !model) {
     const missing = baseUrl ? "LONGHAUL_MODEL" : "LONGHAUL_BASE_URL";
-    throw noModel(`${missing} is not set, so the environment names no model.`);
+    throw noModel(t("profile.half_set", { variable: missing }));
   }
   if (!profileSchema.shape.baseUrl.safeParse(baseUrl).success) {
-    throw new Failure("bad_config", `LONGHAUL_BASE_URL must be an http:// or https:// address, not "${baseUrl}".`);
+    throw new Failure("bad_config", t("profile.bad_base_url", { address: baseUrl }));
   }
   return { name: "environment", baseUrl, model, apiKey: apiKey || undefined };
 }
@@ -43,8 +38,8 @@ export function chosenName({ profile, profiles }: Config): string | undefined {
   return profile ?? Object.keys(profiles)[0];
 }
 
-export function noModel(why = "No model is set."): Failure {
-  return new Failure("no_model", `${why} ${HOW_TO_SET_A_MODEL}`);
+export function noModel(why: Text = t("profile.none")): Failure {
+  return new Failure("no_model", [why, t("profile.how_to_set")]);
 }
 
 async function savedModel(home: string, config: Config): Promise<Model> {
@@ -52,11 +47,7 @@ async function savedModel(home: string, config: Config): Promise<Model> {
   if (name === undefined) throw noModel();
   const profile = config.profiles[name];
   if (!profile) {
-    const remedy = "List them with `longhaul model`, and choose one with `longhaul model use NAME`.";
-    throw new Failure(
-      "bad_config",
-      `${configPath(home)} chooses the profile "${name}" but does not have it. ${remedy}`,
-    );
+    throw new Failure("bad_config", t("profile.chosen_missing", { path: configPath(home), name }));
   }
   return { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
 }

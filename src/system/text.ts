@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Iconv } from "iconv-lite";
 import { Failure } from "../protocol/failure.ts";
+import { t } from "../protocol/text.ts";
 
 /** `text` never starts with the byte order mark. `encoding` is "utf-8" for UTF-8, and always a name that `encodeText` takes. */
 export type DecodedText = { text: string; encoding: string; bom: boolean };
@@ -66,7 +67,7 @@ async function guessEncoding(bytes: Buffer): Promise<string> {
 export async function iconvFor(encoding: string): Promise<Iconv> {
   const { default: iconv } = await import("iconv-lite");
   if (iconv.encodingExists(encoding)) return iconv;
-  throw new Failure("encoding", `The encoding "${encoding}" is not supported. Name one such as utf-8, gbk or big5.`);
+  throw new Failure("encoding", t("file.unknown_encoding", { name: encoding }));
 }
 
 let codePage: Promise<string | undefined> | undefined;

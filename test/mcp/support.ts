@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { createMcp } from "../../src/agent/mcp/mcp.ts";
+import { english } from "../../src/protocol/text.ts";
 import { toolBench } from "../support/tool.ts";
 
 export function node(...args) {
@@ -24,7 +25,7 @@ export function mcpBench(mcpServers, files = {}) {
   async function load() {
     const loaded = await mcp.tools(config, signal);
     tools.splice(0, tools.length, ...loaded.tools);
-    return { ...loaded, names: tools.map(({ name }) => name) };
+    return { ...loaded, problems: loaded.problems.map(english), names: tools.map(({ name }) => name) };
   }
   return { ...bench, mcp, load };
 }

@@ -1,5 +1,6 @@
 import type { FileDiff, SessionChanges, TurnChanges } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { decodeText, type EncodingChoice, markedEncoding } from "../../system/text.ts";
 import { compare } from "../workspace/diff.ts";
 import {
@@ -75,7 +76,7 @@ export async function diffOf(
   const journals = (await sessionJournals(scope)).filter(({ id }) => turn_id === undefined || id === turn_id);
   const nets = netChanges(journals);
   const net = nets.find(({ key }) => shown(key) === path);
-  if (!net) throw new Failure("not_found", `No change to ${path} is on record.`);
+  if (!net) throw new Failure("not_found", t("undo.not_on_record", { path }));
 
   const objects = objectsOf(storeOf(scope));
   const source = findRenames(nets).get(net.key);

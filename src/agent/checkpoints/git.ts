@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { devNull } from "node:os";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { findProgram } from "../../system/process-environment.ts";
 import { KEY_ENCODING } from "./names.ts";
 
@@ -11,7 +12,7 @@ const TIMEOUT_MS = 20_000;
 /** Input and output have one character for each byte, as keys do. */
 export function git(cwd: string, args: string[], { input = "", index = "" } = {}): Promise<string> {
   const program = findProgram("git");
-  if (!program) return Promise.reject(new Failure("not_found", "Git is not installed."));
+  if (!program) return Promise.reject(new Failure("not_found", t("undo.no_git")));
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name));
   const env = { ...Object.fromEntries(inherited), ...(index && { GIT_INDEX_FILE: index }) };
   const options = {

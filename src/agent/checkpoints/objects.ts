@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { isTired, rest } from "./pace.ts";
 import { contentsOf, type Packed, packOf, packsIn, readPacked } from "./packs.ts";
@@ -99,7 +100,7 @@ export function readObject(objects: Objects, id: string): Buffer {
 export async function extract(objects: Objects, id: string, target: string | Buffer): Promise<void> {
   const packed = onlyPacked(objects, id);
   const copied = packed ? unpack(packed, target) : await copyFile(pathOfObject(objects, id), target);
-  if (copied !== id) throw new Failure("disk", "Its saved copy is damaged.");
+  if (copied !== id) throw new Failure("disk", t("undo.copy_damaged"));
 }
 
 /** Removes every other object, and the drafts that a crash left. */

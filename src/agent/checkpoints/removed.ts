@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } 
 import { extname } from "node:path";
 import type { Removed } from "../../protocol/changes.ts";
 import { Failure, systemCode } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { formatLine } from "../../system/jsonl.ts";
 import {
   DELETED_SESSION,
@@ -32,7 +33,7 @@ export async function listRemoved(scope: Scope): Promise<Removed[]> {
 export async function recoverRemoved(scope: Scope, path: string, undoId?: string): Promise<string> {
   const undos = (await undosOf(scope)).filter(({ id }) => undoId === undefined || id === undoId);
   const step = undos.flatMap(replacedBy).find(({ key }) => shown(key) === path);
-  if (!step) throw new Failure("not_found", `No undo on record removed or replaced ${path}.`);
+  if (!step) throw new Failure("not_found", t("undo.nothing_removed", { path }));
   const key = freeKey(scope.workspace, step.key);
   const target = diskPath(scope.workspace, key);
   const state = parseState(step.from);

@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, rmdirSync, symlinkSync, unlinkSync } from "node:fs";
 import type { Conflict } from "../../protocol/changes.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { childOf, diskPath, KEY_ENCODING, type Key, parentOf, shown } from "./names.ts";
 import { extract } from "./objects.ts";
@@ -32,9 +33,9 @@ export async function restore(
       await move(site, { key, from: reached.get(key) ?? step.from, to });
       reached.set(key, to);
     } catch (error) {
-      const { code, message } = reportOf(error);
+      const { code, ...cause } = reportOf(error);
       const path = shown(key);
-      conflicts.set(key, code === "stale_file" ? { path, why: "changed_since" } : { path, why: "failed", message });
+      conflicts.set(key, code === "stale_file" ? { path, why: "changed_since" } : { path, why: "failed", ...cause });
     }
     if (isTired()) await rest();
   }
@@ -96,13 +97,13 @@ async function moveByDraft(site: UndoSite, step: Transition): Promise<void> {
 
 /** Looking also saves the content, so that this move can be undone in its turn. */
 async function requireUnchanged(site: Site, { key, from }: Transition): Promise<void> {
-  if ((await observe(site, key)) !== from) throw new Failure("stale_file", "It changed during the undo.");
+  if ((await observe(site, key)) !== from) throw new Failure("stale_file", t("undo.file_changed"));
 }
 
 /** Gives the folder's mode, having made sure that no link leads to it. */
 function requireFolder(workspace: string, key: Key): number {
   if (key !== "") requireFolder(workspace, parentOf(key));
   const stats = statsOf(workspace, key);
-  if (!stats?.isDirectory()) throw new Failure("stale_file", "Its folder changed during the undo.");
+  if (!stats?.isDirectory()) throw new Failure("stale_file", t("undo.folder_changed"));
   return stats.mode & 0o7777;
 }

@@ -1,6 +1,7 @@
 import { resolve, sep } from "node:path";
 import type { Rewind, UndoRequest } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { sessionFolder } from "../ledger/sessions.ts";
@@ -23,7 +24,7 @@ export function chooseJournals(scope: SessionScope, journals: Journal[], request
   if (turn_id === undefined) return [];
 
   if (hasWritten(scope, turn_id)) {
-    throw new Failure("not_found", `Turn ${turn_id} has no checkpoint here. Old ones are removed as the store fills.`);
+    throw new Failure("not_found", t("undo.no_checkpoint", { id: turn_id }));
   }
   return [];
 }
@@ -67,7 +68,7 @@ function latestUndoable(
 function hasWritten({ sessionId, ...scope }: SessionScope, turnId: string): boolean {
   const all = [...wholeRecords(readLedger(sessionFolder(scope, sessionId), "trace"))];
   const traces = all.filter((trace) => trace.turn_id === turnId);
-  if (!traces[0]) throw new Failure("not_found", `Session ${sessionId} has no turn "${turnId}".`);
+  if (!traces[0]) throw new Failure("not_found", t("undo.no_turn", { session: sessionId, turn: turnId }));
   return traces.some((trace) => trace.event === "tool_call" && trace.class === "write");
 }
 

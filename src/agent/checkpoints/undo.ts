@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Conflict, Gap, UndoReport, UndoRequest } from "../../protocol/changes.ts";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
+import { t, worded } from "../../protocol/text.ts";
 import { sessionJournals } from "./changes.ts";
 import { awaitClaim, openJournals } from "./claims.ts";
 import { type Journal, type OpenJournal, openJournal, UNDO_PREFIX } from "./journal.ts";
@@ -54,16 +55,13 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
   const store = storeOf(scope);
   const journals = await sessionJournals(scope);
   if (openJournals(store).some((open) => open.sessionId === sessionId && open.id !== undoId)) {
-    throw new Failure(
-      "session_busy",
-      "A turn or an undo is still running in this session. Stop it or wait, then undo.",
-    );
+    throw new Failure("session_busy", t("undo.session_busy"));
   }
 
   const targets = chooseJournals(scope, journals, request);
   const all = narrowTo(workspace, netChanges(targets), request.file);
   if (request.file !== undefined && all.length === 0) {
-    throw new Failure("not_found", `There is no change to ${request.file} to undo.`);
+    throw new Failure("not_found", t("undo.no_change", { path: request.file }));
   }
   // Of a turn that is partly undone only the rest is left to do. A folder may have stayed for the sake of that.
   const left = request.rewind ? undefined : standingsOf(journals).get(targets[0]?.id ?? "")?.left;
@@ -104,7 +102,7 @@ function choiceOf(workspace: string, nets: Net[], include: UndoRequest["include"
   const unknown = files.find(
     (file) => !paths.has(shownPath(workspace, file)) && narrowTo(workspace, nets, file).length === 0,
   );
-  if (unknown !== undefined) throw new Failure("not_found", `There is no change to ${unknown} to undo.`);
+  if (unknown !== undefined) throw new Failure("not_found", t("undo.no_change", { path: unknown }));
   return (key) => chosen.has(key) || (key === REPOSITORY && files.length < include.length);
 }
 
@@ -150,7 +148,7 @@ async function moveRepository(
   try {
     await putBack(site, repository, net);
   } catch (error) {
-    return { report: { ...plan.report, kept: "failed", message: reportOf(error).message, commands: commandsFor(net) } };
+    return { report: { ...plan.report, kept: "failed", ...worded(causeOf(error)), commands: commandsFor(net) } };
   }
   const step = { from: net.to, to: net.from, staged: net.staged, meanwhile: false, since, at: Date.now() };
   journal.append({ note: "repository", step });

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { holderOf } from "../../system/lock.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { copySession } from "./copy.ts";
@@ -37,7 +38,7 @@ export function straySessions({ home }: Scope): Stray[] {
 
 async function takeOver(from: string, to: string): Promise<void> {
   const pid = await holderOf(from);
-  if (pid) throw new Failure("session_busy", `The session is in use by another process (${pid}). Stop that first.`);
+  if (pid) throw new Failure("session_busy", t("session.locked", { pid }));
   mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
   renameWithRetry(from, to);
 }

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Message, Stamp, Trace } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { formatLine, TORN_MARK, wholeRecords } from "../../system/jsonl.ts";
 import { keepFormerPaths } from "./former-paths.ts";
 import { type LedgerName, ledgerPath, type RecordOf, readLedger } from "./ledger.ts";
@@ -21,7 +22,7 @@ export async function forkSession(source: SessionAddress, messageId: string): Pr
   await settleSessions(source);
   const { folder: from, readOnly } = locateSession(source, source.id);
   if (readOnly) {
-    throw new Failure("session_foreign", `Session ${source.id} was made elsewhere. Adopt it before you fork it.`);
+    throw new Failure("session_foreign", t("session.adopt_before_fork", { id: source.id }));
   }
   const messages = messagesThrough(from, messageId);
   const id = await createSession(workspace, home);
@@ -53,7 +54,7 @@ function messagesThrough(folder: string, id: string): Message[] {
     if (lineOf(message.id) > lineOf(id) && message.role !== "tool") break;
     messages.push(message);
   }
-  if (!messages.some((message) => message.id === id)) throw new Failure("not_found", `There is no message ${id}.`);
+  if (!messages.some((message) => message.id === id)) throw new Failure("not_found", t("session.no_message", { id }));
   return messages;
 }
 

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { IMAGE_LIMITS } from "../../protocol/images.ts";
+import { t } from "../../protocol/text.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { LoadImage } from "../context/view.ts";
@@ -12,11 +13,10 @@ const IMAGE_NAME = /^[0-9a-f]{32}\.(png|jpeg|gif|webp)$/;
 
 /** Refuses what a model would not take. */
 export function imageKind(bytes: Buffer): string {
-  if (bytes.length > IMAGE_LIMITS.bytes)
-    throw new Failure("too_large", "An image can be 5 MB at most. Make it smaller.");
+  if (bytes.length > IMAGE_LIMITS.bytes) throw new Failure("too_large", t("image.too_large"));
   const start = bytes.toString("latin1", 0, 12);
   const [kind] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
-  if (!kind) throw new Failure("bad_input", "That is not a PNG, JPEG, GIF or WebP image.");
+  if (!kind) throw new Failure("bad_input", t("image.unknown_format"));
   return kind;
 }
 

@@ -10,6 +10,7 @@ import {
   type TaskChange,
   type TraceBody,
 } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { type Appender, openAppender } from "../../system/appender.ts";
 import { type Line, readLines, readLinesBackwards } from "../../system/jsonl.ts";
 
@@ -58,7 +59,7 @@ export function openLedger<Name extends LedgerName>(folder: string, name: Name):
     append(body) {
       const stamp: Stamp = { v: LEDGER_VERSION, id: nextId(), at: Date.now() };
       const record = { ...stamp, ...body };
-      if (closed) throw new Failure("refused", "The session is closed.");
+      if (closed) throw new Failure("refused", t("session.closed"));
       file ??= openAppender(ledgerPath(folder, name));
       file.append(record);
       lines++;
@@ -80,8 +81,7 @@ function countLines(folder: string, name: LedgerName): number {
   for (const line of readLedgerBackwards(folder, name)) {
     if (line.state !== "whole") broken++;
     else if (line.record.v === LEDGER_VERSION) return lineOf(line.record.id) + broken;
-    else
-      throw new Failure("bad_ledger", `${ledgerPath(folder, name)} was written by a newer Longhaul. Upgrade to go on.`);
+    else throw new Failure("bad_ledger", t("session.too_new", { path: ledgerPath(folder, name) }));
   }
   return broken;
 }

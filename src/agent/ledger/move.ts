@@ -15,6 +15,7 @@ import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { LedgerPlace } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { holderOf, lockFolder } from "../../system/lock.ts";
 import { copySession } from "./copy.ts";
 import { misplaced, moveNotes, otherThan, rootAt } from "./misplaced.ts";
@@ -125,7 +126,7 @@ async function whileUnused(folder: string, work: () => unknown): Promise<void> {
   // A read-only folder can be neither locked nor cleared of dead claims, and nobody can write to it either.
   const pid = await holderOf(folder).catch(() => undefined);
   const lock = pid ? undefined : await lockFolder(folder).catch(() => undefined);
-  if (pid || lock?.state === "busy") throw new Failure("session_busy", `${folder} is in use.`);
+  if (pid || lock?.state === "busy") throw new Failure("session_busy", t("session.folder_in_use", { folder }));
   try {
     await work();
   } finally {

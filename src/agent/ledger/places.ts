@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, wr
 import { dirname, join } from "node:path";
 import type { LedgerPlace } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { loadConfig } from "../../system/config.ts";
 import { isInside, resolvePath } from "../../system/paths.ts";
@@ -42,7 +43,7 @@ export function prepareWorkspaceRoot(workspace: string): string {
   const root = workspaceRoot(workspace);
   if (!root) {
     const link = join(workspace, ".agent");
-    throw new Failure("refused", `${link} links out of the workspace, so Longhaul will not use it. Remove the link.`);
+    throw new Failure("refused", t("workspace.links_out", { path: link }));
   }
   mkdirSync(root, { recursive: true, mode: 0o700 });
   if (!isHiddenFromGit(workspace)) writeAtomically(ignoreFile(workspace), IGNORE_EVERYTHING);
@@ -92,8 +93,7 @@ function ownershipMark(home: string, id: string): string {
 export function refuseLinks(folder: string): void {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.isSymbolicLink())
-      throw new Failure("refused", `${path} is a link, so Longhaul will not open this session.`);
+    if (entry.isSymbolicLink()) throw new Failure("refused", t("session.is_link", { path }));
     if (entry.isDirectory()) refuseLinks(path);
   }
 }

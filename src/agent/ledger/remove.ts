@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { createTemporary } from "../shell/temporary.ts";
@@ -13,7 +14,7 @@ export async function removeSession(scope: Scope, id: string): Promise<void> {
   const folder = sessionFolder(scope, id);
   const lock = await lockFolder(folder);
   if (lock.state === "busy") {
-    throw new Failure("session_busy", `Session ${id} is in use by another process (${lock.pid}). Stop that first.`);
+    throw new Failure("session_busy", t("session.in_use_stop_first", { id, pid: lock.pid }));
   }
   try {
     await discard(folder);

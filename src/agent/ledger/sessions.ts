@@ -3,6 +3,7 @@ import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:f
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { homeFolder } from "../../system/home.ts";
 import { type LedgerName, ledgerPath } from "./ledger.ts";
 import { readMeta } from "./meta.ts";
@@ -27,7 +28,7 @@ export type FoundSession = Located & { meta: SessionMeta };
 /** The real path of the folder that the person named. */
 export function realWorkspace(path: string): string {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Failure("not_found", `The workspace ${path} is not a folder.`);
+    throw new Failure("not_found", t("workspace.not_a_folder", { path }));
   }
   return realpathSync.native(path);
 }

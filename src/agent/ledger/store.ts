@@ -4,6 +4,7 @@ import { setImmediate as giveWay } from "node:timers/promises";
 import type { SessionEvent } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { openTasks, type TaskList } from "../tasks/list.ts";
 import { keepFormerPaths } from "./former-paths.ts";
@@ -75,20 +76,13 @@ async function claim(address: SessionAddress): Promise<{ folder: string; release
   await settleSessions(address);
   const { folder, root, readOnly } = locateSession(address, id);
   if (readOnly) {
-    const remedy = `If you trust its history, adopt it: longhaul sessions adopt ${id}`;
-    throw new Failure(
-      "session_foreign",
-      `Session ${id} was not made from this home folder, so it is read-only. ${remedy}`,
-    );
+    throw new Failure("session_foreign", t("session.foreign", { id }));
   }
   if (root.place === "workspace") prepareWorkspaceRoot(address.workspace);
   const { ino } = statSync(folder);
   const lock = await lockFolder(folder);
   if (lock.state === "busy") {
-    throw new Failure(
-      "session_busy",
-      `Session ${id} is in use by another process (${lock.pid}). Wait for it, or start a new session.`,
-    );
+    throw new Failure("session_busy", t("session.in_use", { id, pid: lock.pid }));
   }
   if (copiesOf(address, id)[0]?.folder === folder && statSync(folder).ino === ino)
     return { folder, release: lock.release };

@@ -1,6 +1,7 @@
 import type { SessionEvent } from "../../protocol/events.ts";
 import type { Message, Said, Stamp, TraceBody } from "../../protocol/records.ts";
 import { callsOf } from "../../protocol/stored.ts";
+import { t, worded } from "../../protocol/text.ts";
 import type { Line } from "../../system/jsonl.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
@@ -61,11 +62,10 @@ export function openThread(
     else broken++;
   }
   if (broken > 0) {
-    const records = broken === 1 ? "1 damaged record" : `${broken} damaged records`;
-    emit({
-      type: "warning",
-      message: `Skipped ${records} in ${ledgerPath(folder, "messages")}. All the others are whole.`,
-    });
+    const path = ledgerPath(folder, "messages");
+    const skipped =
+      broken === 1 ? t("session.skipped_record", { path }) : t("session.skipped_records", { path, count: broken });
+    emit({ type: "warning", ...worded(skipped) });
   }
 
   return {

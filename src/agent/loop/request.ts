@@ -1,5 +1,6 @@
 import type { Usage, Wait } from "../../protocol/chat.ts";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure, reportOf } from "../../protocol/failure.ts";
+import { t, worded } from "../../protocol/text.ts";
 import { type Compose, nextView, toolsHash, type Wanted } from "../context/view.ts";
 import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
@@ -27,8 +28,6 @@ const MOST_CHARS_A_TOKEN = 8;
 
 const CALL_CUT_OFF =
   "Your last reply was cut off at the output limit, so nothing ran. Try again with less in it: write a long file in several parts.";
-const TRUNCATED =
-  "The service counted far fewer tokens than were sent, so it may be dropping the start of the conversation. Give the model a larger context window, or lower contextCharLimit.";
 const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on from where it ends.";
 
 /** Its result asks the model for the next step. A refused request is tried again with less context, or without images. */
@@ -42,7 +41,7 @@ export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch
         const { reply, traceId } = await sendPatiently(turn, wanted);
         if (!warned && seemsTruncated(reply.usage, turn.thread.view?.chars ?? 0)) {
           warned = true;
-          turn.thread.emit({ type: "warning", message: TRUNCATED });
+          turn.thread.emit({ type: "warning", ...worded(t("model.drops_context")) });
         }
         const batch = recordReply(turn, reply, traceId, budgetToKeep(turn, budgetOf(turn), wanted.lasting));
         if (reply.finish !== "length") return batch;
@@ -57,10 +56,7 @@ export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch
         }
       }
     }
-    throw new Failure(
-      "cut_off",
-      "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options or, if its context window is full, lower contextCharLimit.",
-    );
+    throw new Failure("cut_off", t("model.keeps_cutting_off"));
   };
 }
 
@@ -87,12 +83,12 @@ function sendPatiently(turn: Turn, wanted: Asking): ReturnType<typeof send> {
 
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */
 function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread): Partial<Asking> {
-  const { code, message } = reportOf(error);
+  const { code } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
   const heldImage = view?.pieces.some(({ hasImage }) => hasImage);
   if (code === "provider" && !wanted.refusesImages && heldImage) {
     // Otherwise one picture would end the session for a model that cannot see.
-    emit({ type: "warning", message: `The model refused a request with an image, so it is sent without. ${message}` });
+    emit({ type: "warning", ...worded(t("model.refuses_images", { cause: causeOf(error) })) });
     return { refusesImages: true, cause: "repair" };
   }
   if (code !== "overflow" || !view) throw error;
@@ -103,7 +99,7 @@ function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread)
     const smaller = { budget, lasting: heldImage ? wanted.lasting : budget, cause: "overflow" } as const;
     if (wanted.compose(view, history, { ...wanted, ...smaller })[0].chars < view.chars) return smaller;
   }
-  throw new Failure("overflow", `The request is too long for the model even with the history cut short. ${message}`);
+  throw new Failure("overflow", t("model.too_long_after_cut", { cause: causeOf(error) }));
 }
 
 /** Ollama drops what does not fit its window and says nothing. Only its token count shows it. */
@@ -134,7 +130,9 @@ async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId
   }
 
   const reply = await post().catch((error: unknown) => {
-    const failure = signal.aborted ? ({ code: "stopped", message: "The turn was stopped." } as const) : reportOf(error);
+    const failure = signal.aborted
+      ? ({ code: "stopped", ...worded(t("session.turn_stopped")) } as const)
+      : reportOf(error);
     const trace = turn.trace({
       event: "llm_error",
       ...ids,

@@ -1,6 +1,7 @@
 import type { CallToolResult, Tool as ServerTool } from "@modelcontextprotocol/sdk/types.js";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure, reportOf } from "../../protocol/failure.ts";
 import type { McpState } from "../../protocol/mcp.ts";
+import { t } from "../../protocol/text.ts";
 import type { Connection } from "./connection.ts";
 import { byName, type ServerEntry, serverOf } from "./entries.ts";
 
@@ -33,14 +34,13 @@ export function createServerClient(entry: ServerEntry, workspace: string): Serve
 
   async function connected(): Promise<Connection> {
     const { openConnection } = await import("./connection.ts");
-    if (closed) throw new Failure("unavailable", "It has been turned off.");
+    if (closed) throw new Failure("unavailable", t("mcp.turned_off"));
     if (!connection?.isOpen()) connection = openConnection(serverOf(entry), workspace);
     return connection;
   }
 
   function named(error: unknown): Failure {
-    const { code, message } = reportOf(error);
-    return new Failure(code, `The MCP server "${entry.name}" failed. ${message}`);
+    return new Failure(reportOf(error).code, t("mcp.failed", { name: entry.name, cause: causeOf(error) }));
   }
 
   async function call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
@@ -77,8 +77,8 @@ export function createServerClient(entry: ServerEntry, workspace: string): Serve
         return offers;
       } catch (error) {
         await connection?.close();
-        const { code, message } = named(error);
-        state = signal.aborted ? { state: "idle" } : { state: "failed", problem: message };
+        const { code, message, i18n } = named(error);
+        state = signal.aborted ? { state: "idle" } : { state: "failed", problem: message, i18n };
         if (code === "timeout") retryAt = Date.now() + RETRY_AFTER_TIMEOUT_MS;
         return [];
       }

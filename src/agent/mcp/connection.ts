@@ -8,8 +8,9 @@ import {
   type Tool as ServerTool,
 } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../../../package.json" with { type: "json" };
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
 import type { McpServer } from "../../protocol/mcp.ts";
+import { mapStrings, type Text, t } from "../../protocol/text.ts";
 import { maskerFor, maskStrings } from "../secrets/secrets.ts";
 import { httpTransport } from "./http.ts";
 import { stdioTransport } from "./stdio.ts";
@@ -34,7 +35,7 @@ export function openConnection(server: McpServer, workspace: string): Connection
   const transport = "url" in server ? httpTransport(server, disconnect) : stdioTransport(server, workspace, disconnect);
   const mask = maskerFor("url" in server ? server.headers : server.env);
   let started: Promise<void> | undefined;
-  let fault: string | undefined;
+  let fault: Text | undefined;
   let closing: Promise<void> | undefined;
 
   function close(): Promise<void> {
@@ -42,7 +43,7 @@ export function openConnection(server: McpServer, workspace: string): Connection
     return closing;
   }
 
-  function disconnect(why: string): void {
+  function disconnect(why: Text): void {
     fault ??= why;
     void close();
   }
@@ -61,9 +62,12 @@ export function openConnection(server: McpServer, workspace: string): Connection
     } catch (error) {
       stop.throwIfAborted();
       if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) {
-        throw new Failure("timeout", `It did not answer within ${limits.timeout / 1000} s, and may still be at work.`);
+        throw new Failure("timeout", t("mcp.timeout", { count: limits.timeout / 1000 }));
       }
-      throw new Failure("unavailable", mask(fault ?? reportOf(error).message).slice(0, 3000));
+      throw new Failure(
+        "unavailable",
+        mapStrings(fault ?? causeOf(error), (words) => mask(words).slice(0, 3000)),
+      );
     }
   }
 
@@ -92,5 +96,5 @@ async function listTools(client: Client, limits: Limits): Promise<ServerTool[]> 
     // A tool that only runs as a long-lived task cannot be called plainly.
     if (!cursor) return tools.filter(({ execution }) => execution?.taskSupport !== "required");
   }
-  throw new Failure("too_large", `It lists more than ${MAX_TOOLS} tools, which is the limit.`);
+  throw new Failure("too_large", t("mcp.too_many_tools", { count: MAX_TOOLS }));
 }

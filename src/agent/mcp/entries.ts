@@ -1,7 +1,8 @@
 import type { Config } from "../../protocol/config.ts";
-import { Failure, reportOf } from "../../protocol/failure.ts";
-import { describeIssues } from "../../protocol/issues.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
+import { issuesIn } from "../../protocol/issues.ts";
 import { httpServerSchema, type McpServer, stdioServerSchema, type WorkspaceMcpList } from "../../protocol/mcp.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import { type Fields, fieldsOf, isFields, listOf, textOf } from "../../system/json.ts";
 import { parseJsonFile } from "../../system/json-file.ts";
 import { childEnvironment } from "../../system/process-environment.ts";
@@ -16,7 +17,7 @@ export type ServerEntry = {
   inactive?: "disabled" | "untrusted";
 };
 
-type Listing = { entries: ServerEntry[]; list?: WorkspaceMcpList; problems: string[] };
+type Listing = { entries: ServerEntry[]; list?: WorkspaceMcpList; problems: Text[] };
 
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 
@@ -29,7 +30,7 @@ export async function listEntries(config: Config, scope: Scope): Promise<Listing
     const added = others.filter(({ name }) => !Object.hasOwn(config.mcpServers, name));
     return { entries: [...own, ...added].sort(byName), list, problems: [] };
   } catch (error) {
-    return { entries: own.sort(byName), problems: [reportOf(error).message] };
+    return { entries: own.sort(byName), problems: [causeOf(error)] };
   }
 }
 
@@ -44,11 +45,11 @@ export function targetOf({ fields }: Pick<ServerEntry, "fields">): string {
 /** Validates an entry, with `${NAME}` and `${NAME:-default}` filled in from the environment. */
 export function serverOf({ fields }: Pick<ServerEntry, "fields">): McpServer {
   if (fields.type === "sse") {
-    throw new Failure("bad_config", "The older SSE transport is not supported. Use its Streamable HTTP address.");
+    throw new Failure("bad_config", t("mcp.sse"));
   }
   const filled = JSON.parse(JSON.stringify(fields), (_key, value) => (typeof value === "string" ? fill(value) : value));
   const { data, error } = ("url" in fields ? httpServerSchema : stdioServerSchema).safeParse(filled);
-  if (error) throw new Failure("bad_config", `Its entry is not valid: ${describeIssues(error)}.`);
+  if (error) throw new Failure("bad_config", t("mcp.invalid_entry", { issues: issuesIn(error) }));
   return data;
 }
 
@@ -56,7 +57,7 @@ function fill(text: string): string {
   return text.replace(VARIABLE, (_whole, name: string, fallback?: string) => {
     const value = variable(name) ?? fallback;
     if (value !== undefined) return value;
-    throw new Failure("bad_config", `It needs the variable ${name}, which is not set or is kept from other programs.`);
+    throw new Failure("bad_config", t("mcp.needs_variable", { name }));
   });
 }
 
@@ -69,7 +70,7 @@ function variable(name: string): string | undefined {
 async function serversIn({ path, text }: WorkspaceMcpList): Promise<Fields> {
   const { mcpServers } = fieldsOf(await parseJsonFile(path, text));
   if (isFields(mcpServers)) return mcpServers;
-  throw new Failure("bad_config", `${path} is not of the form {"mcpServers": {...}}.`);
+  throw new Failure("bad_config", t("mcp.wrong_form", { path, form: '{"mcpServers": {...}}' }));
 }
 
 function entriesOf(servers: Fields, source: ServerEntry["source"], trusted: boolean): ServerEntry[] {

@@ -2,8 +2,9 @@ import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
 import type { HttpServer } from "../../protocol/mcp.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import { parseWebUrl } from "../web/address.ts";
 import { describeStatus, isSuccess, send } from "../web/download.ts";
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
@@ -11,12 +12,12 @@ import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 const MAX_REDIRECTS = 3;
 
 /** The SDK's transport on Longhaul's own connections, which use the proxy, with a bound on each answer. */
-export function httpTransport(server: HttpServer, disconnect: (why: string) => void): Transport {
+export function httpTransport(server: HttpServer, disconnect: (why: Text) => void): Transport {
   const url = parseWebUrl(server.url);
 
   function fail(error: unknown): never {
-    const { message } = reportOf(error instanceof AggregateError ? error.errors[0] : error);
-    disconnect(error instanceof Failure ? message : `The connection to ${url.host} failed: ${message}.`);
+    const cause = causeOf(error instanceof AggregateError ? error.errors[0] : error);
+    disconnect(error instanceof Failure ? cause : t("mcp.connection_failed", { host: url.host, cause }));
     throw error;
   }
 
@@ -59,6 +60,6 @@ async function request(url: URL, init: RequestInit, redirects = 0): Promise<Inco
   const { statusCode, headers: answered } = response;
   const next = statusCode === 307 || statusCode === 308 ? parseWebUrl(answered.location ?? "", url) : undefined;
   if (next?.origin === url.origin && redirects < MAX_REDIRECTS) return request(next, init, redirects + 1);
-  const hint = statusCode === 401 ? " Give it a token in its headers; signing in with OAuth is not supported." : "";
-  throw new Failure("unavailable", `${url.host} answered ${describeStatus(response)}.${hint}`);
+  const refusal = t("mcp.answered", { host: url.host, status: describeStatus(response) });
+  throw new Failure("unavailable", statusCode === 401 ? [refusal, t("mcp.needs_token")] : refusal);
 }

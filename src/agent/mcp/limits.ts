@@ -1,11 +1,12 @@
+import { t } from "../../protocol/text.ts";
 import { describeSize, MEGABYTE } from "../workspace/file.ts";
 
 export const MAX_MESSAGE_BYTES = 10 * MEGABYTE;
 const MAX_MESSAGES = 5000;
 const WINDOW_MS = 5000;
 
-export const TOO_LARGE = `It sent an answer of over ${describeSize(MAX_MESSAGE_BYTES)}, and was cut off. Ask for less.`;
-export const TOO_MUCH = `It sent over ${MAX_MESSAGES} lines in ${WINDOW_MS / 1000} seconds, and was cut off.`;
+export const TOO_LARGE = t("mcp.answer_too_large", { size: describeSize(MAX_MESSAGE_BYTES) });
+export const TOO_MUCH = t("mcp.flood", { count: MAX_MESSAGES, seconds: WINDOW_MS / 1000 });
 
 /** The function that this returns is called for each line, and says whether lines are arriving too fast. */
 export function createRateCheck(): () => boolean {

@@ -1,13 +1,14 @@
 import type { Config } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { McpServerStatus } from "../../protocol/mcp.ts";
+import { english, t } from "../../protocol/text.ts";
 import type { Scope } from "../policy/paths.ts";
 import { createServerClient, type ServerClient } from "./client.ts";
 import { listEntries, type ServerEntry, targetOf } from "./entries.ts";
 import { toolsOf } from "./tools.ts";
 import { LIST_FILE, type Mcp } from "./types.ts";
 
-const UNTRUSTED = `${LIST_FILE} lists MCP servers, which stay off until you trust it, under MCP servers in the window's settings or with: longhaul mcp-servers trust`;
+const UNTRUSTED = t("mcp.untrusted", { path: LIST_FILE });
 
 export function createPool(scope: Scope): Mcp {
   /** Keyed by the whole entry, so that editing an entry starts a new server. */
@@ -37,7 +38,8 @@ export function createPool(scope: Scope): Mcp {
     const offers = await Promise.all(wanted.map((entry) => clientFor(entry).listTools(signal)));
 
     if (entries.some(({ inactive }) => inactive === "untrusted")) problems.push(UNTRUSTED);
-    for (const status of wanted.map(statusOf)) if (status.state === "failed") problems.push(status.problem);
+    for (const status of wanted.map(statusOf))
+      if (status.state === "failed") problems.push(status.i18n ?? status.problem);
     return { tools: toolsOf(offers.flat()), problems };
   }
 
@@ -45,11 +47,11 @@ export function createPool(scope: Scope): Mcp {
     tools,
     async status(config) {
       const { entries, list, problems } = await listEntries(config, scope);
-      return { servers: entries.map(statusOf), list, problems };
+      return { servers: entries.map(statusOf), list, problems: problems.map(english), i18n: problems };
     },
     async test(config, name, signal) {
       const entry = (await listEntries(config, scope)).entries.find((listed) => listed.name === name);
-      if (!entry) throw new Failure("not_found", `No MCP server is named ${name}.`);
+      if (!entry) throw new Failure("not_found", t("mcp.not_found", { name }));
       await end([keyOf(entry)]);
       if (!entry.inactive) await clientFor(entry).listTools(signal);
       return statusOf(entry);

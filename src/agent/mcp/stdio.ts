@@ -5,6 +5,7 @@ import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/s
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import type { StdioServer } from "../../protocol/mcp.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import { type ProcessTree, spawnTree } from "../../system/process.ts";
 import type { Launch } from "../../system/process-keeper.ts";
 import { createRateCheck, MAX_MESSAGE_BYTES, TOO_LARGE, TOO_MUCH } from "./limits.ts";
@@ -21,20 +22,20 @@ delete process.env.ELECTRON_RUN_AS_NODE;
 require("node:fs").readSync(0, Buffer.alloc(1));
 const server = require(crossSpawn)(command, args, { stdio: ["inherit", "inherit", "pipe"], windowsHide: true });
 let log = "";
-function report(what) {
-  const message = { jsonrpc: "2.0", method: "${EXITED}", params: { why: (what + " " + log).trim() } };
+function report(ending) {
+  const message = { jsonrpc: "2.0", method: "${EXITED}", params: { ...ending, log: log.trimEnd() } };
   process.stdout.write("\\n" + JSON.stringify(message) + "\\n", () => process.exit());
 }
 server.stderr.setEncoding("utf8").on("data", (text) => { log = (log + text).slice(-1000); });
-server.on("error", (error) => report("Its command could not be started: " + error.message + ". Name only the program in command, and the rest in args."));
-server.on("exit", (code, signal) => setTimeout(report, 50, "It exited (" + (signal ?? code) + ")."));
+server.on("error", (error) => report({ error: error.message }));
+server.on("exit", (code, signal) => setTimeout(report, 50, { status: signal ?? code }));
 `;
 
 /** Beside the few that the SDK passes on, a server gets these variables and those in its own entry. */
 const PASSED_ON = /^((HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|LANG|TMPDIR|PATHEXT|COMSPEC)$/i;
 
 /** Unlike the SDK's own, this ends all that the server started, even if Longhaul is killed. */
-export function stdioTransport(server: StdioServer, workspace: string, disconnect: (why: string) => void): Transport {
+export function stdioTransport(server: StdioServer, workspace: string, disconnect: (why: Text) => void): Transport {
   const lines = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
   const isTooFast = createRateCheck();
   let tree: ProcessTree | undefined;
@@ -52,7 +53,7 @@ export function stdioTransport(server: StdioServer, workspace: string, disconnec
         disconnect(TOO_MUCH);
         return;
       }
-      if (message && "method" in message && message.method === EXITED) disconnect(String(message.params?.why));
+      if (message && "method" in message && message.method === EXITED) disconnect(describeExit(message.params));
       else if (message) transport.onmessage?.(message);
     }
   }
@@ -60,7 +61,7 @@ export function stdioTransport(server: StdioServer, workspace: string, disconnec
   const transport: Transport = {
     async start() {
       tree = spawnTree(launchOf(server, workspace), receive);
-      void tree.gone.then(() => disconnect("It ended without a word. Check its command and its cwd."));
+      void tree.gone.then(() => disconnect(t("mcp.ended_silently")));
       await tree.ready;
       // The starter waits for this byte, or on Windows the server would begin outside the job object.
       tree.input.write("\n");
@@ -75,6 +76,11 @@ export function stdioTransport(server: StdioServer, workspace: string, disconnec
     },
   };
   return transport;
+}
+
+function describeExit({ error, status, log }: Record<string, unknown> = {}): Text {
+  const ending = error ? t("mcp.cannot_start", { words: String(error) }) : t("mcp.exited", { status: String(status) });
+  return [ending, String(log ?? "")];
 }
 
 /** Null when no whole line is left. Undefined for a line that is no message, such as a banner. */

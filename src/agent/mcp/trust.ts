@@ -2,8 +2,9 @@ import { hash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
 import type { WorkspaceMcpList } from "../../protocol/mcp.ts";
+import { t } from "../../protocol/text.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
 import { isFirstAtItsPath, register, type Scope, workspaceState } from "../ledger/workspaces.ts";
 import { readSmallFile, refuseUnsafeLink } from "../workspace/small-file.ts";
@@ -27,14 +28,14 @@ async function readList(path: string, scope: Scope): Promise<string> {
     refuseUnsafeLink(path, scope);
     return await readSmallFile(path);
   } catch (error) {
-    throw new Failure("refused", `${path} is refused: ${reportOf(error).message}.`);
+    throw new Failure("refused", t("file.refused", { path, cause: causeOf(error) }));
   }
 }
 
 /** Trusts the list that the person was shown, or with no digest takes the trust back. */
 export async function setMcpTrust(scope: Scope, digest: string | undefined): Promise<void> {
   if (digest && (await readWorkspaceList(scope))?.digest !== digest) {
-    throw new Failure("stale_file", `${LIST_FILE} has changed since it was shown. Look at it again.`);
+    throw new Failure("stale_file", t("mcp.list_changed", { path: LIST_FILE }));
   }
   writeJsonFile(trustPath(scope), { digest });
 }

@@ -1,5 +1,6 @@
 import type { Config } from "../../protocol/config.ts";
 import type { McpServerStatus, McpStatus } from "../../protocol/mcp.ts";
+import type { Text } from "../../protocol/text.ts";
 import type { Tool } from "../tools/tool.ts";
 
 /** A workspace's own list of servers. */
@@ -8,7 +9,7 @@ export const LIST_FILE = ".mcp.json";
 /** The MCP servers of one session. */
 export type Mcp = {
   /** Starts the servers that are not running, and ends those that are no longer listed. */
-  tools(config: Config, signal: AbortSignal): Promise<{ tools: Tool[]; problems: string[] }>;
+  tools(config: Config, signal: AbortSignal): Promise<{ tools: Tool[]; problems: Text[] }>;
   /** Starts nothing. */
   status(config: Config): Promise<McpStatus>;
   /** Starts one server afresh, if it is trusted and enabled. */

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { Failure } from "../../protocol/failure.ts";
 import { type Effect, type Rule, ruleSchema } from "../../protocol/policy.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
 import { workspaceState } from "../ledger/workspaces.ts";
 import type { Scope } from "./paths.ts";
@@ -76,24 +77,23 @@ const SPELLED_AS_PATH = /^(\.\.?|~)$|^[a-z]:|[\\/]/i;
 export function parseRule(typed: string, cwd: string): Rule {
   const text = typed.trim();
   if (SPELLED_AS_PATH.test(text) && realFolder(absolutePath(text, cwd))) return parseFolder(text, cwd);
-  const refuse = (why: string): never => {
-    throw new Failure("bad_input", `"${text}" cannot be a rule. ${why}`);
+  const refuse = (why: Text): never => {
+    throw new Failure("bad_input", t("rule.invalid", { rule: text, why }));
   };
   const bare = text.replace(QUOTED, "");
-  if (!text) refuse('Give the start of a command, such as "npm test".');
-  if (/["']/.test(bare)) refuse("A quote is not closed.");
-  if (/[;&|<>$`()\n]/.test(bare)) refuse("A rule is the start of one command. Make a rule for each.");
-  if (bare.includes("*")) refuse("Leave out the *: a rule already admits whatever arguments follow it.");
-  if (/^\w+=/.test(bare)) refuse("Start with the program, not with a variable.");
-  if (/[\\/]$/.test(text) && !/\s/.test(text)) refuse("There is no such folder.");
+  if (!text) refuse(t("rule.empty"));
+  if (/["']/.test(bare)) refuse(t("rule.open_quote"));
+  if (/[;&|<>$`()\n]/.test(bare)) refuse(t("rule.several_commands"));
+  if (bare.includes("*")) refuse(t("rule.wildcard"));
+  if (/^\w+=/.test(bare)) refuse(t("rule.variable"));
+  if (/[\\/]$/.test(text) && !/\s/.test(text)) refuse(t("rule.no_folder"));
   return { kind: "command", words: (text.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2")) };
 }
 
 export function parseFolder(typed: string, cwd: string): Rule {
   const path = realFolder(absolutePath(typed, cwd));
-  if (!path) throw new Failure("bad_input", `${typed} is not a folder.`);
-  if (dirname(path) === path)
-    throw new Failure("bad_input", `${typed} is a whole disk. Add the folders that the work needs.`);
+  if (!path) throw new Failure("bad_input", t("rule.not_a_folder", { path: typed }));
+  if (dirname(path) === path) throw new Failure("bad_input", t("rule.whole_disk", { path: typed }));
   return { kind: "folder", path };
 }
 

@@ -1,21 +1,22 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { FailureCode } from "../../protocol/failure.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import { fieldsOf, textOf } from "../../system/json.ts";
 import { ProviderFailure, type Retry } from "./failure.ts";
 import { askedWait } from "./waits.ts";
 
 const EXPLANATIONS = {
-  bad_key: "The model's service refused the API key. Check the key, and that it belongs to this base URL.",
-  bad_model: "The service has no such model at this address. Check the model's name and the base URL.",
-  bad_config: "The request did not reach the model. Check the base URL and the proxy's user name and password.",
-  quota: "The quota or balance for this model is used up. Wait for its reset, add to it, or choose another model.",
-  rate_limited: "The model's service is limiting the rate of requests.",
-  unavailable: "The model's service is failing or overloaded.",
-  overflow: "The request is larger than the model's context window.",
-  reasoning_required: "The model's service wants its earlier reasoning sent back.",
-  content_filter: "The service's content filter refused the request.",
-  provider: "The model's service refused the request.",
-} satisfies Partial<Record<FailureCode, string>>;
+  bad_key: t("model.bad_key"),
+  bad_model: t("model.unknown"),
+  bad_config: t("model.not_reached"),
+  quota: t("model.quota"),
+  rate_limited: t("model.rate_limited"),
+  unavailable: t("model.unavailable"),
+  overflow: t("model.overflow"),
+  reasoning_required: t("model.reasoning_required"),
+  content_filter: t("model.content_filter"),
+  provider: t("model.refused"),
+} satisfies Partial<Record<FailureCode, Text>>;
 
 type Code = keyof typeof EXPLANATIONS;
 
@@ -69,12 +70,16 @@ export function serviceFailure(body: unknown, status = 200, headers: IncomingHtt
   const said = [status !== 200 && `HTTP ${status}`, error.code !== `${status}` && error.code, error.message];
   const sentences = [
     EXPLANATIONS[code],
-    tooLong && `Try again after ${new Date(Date.now() + retryAfterMs).toString()}.`,
-    headers.location && `It redirects to ${headers.location}.`,
-    `It said: ${said.filter(Boolean).join(", ")}`,
+    tooLong && t("model.retry_after", { time: new Date(Date.now() + retryAfterMs).toString() }),
+    headers.location && t("model.redirects", { address: headers.location }),
+    t("model.said", { words: said.filter(Boolean).join(", ") }),
   ];
   const retry = tooLong ? "never" : retryOf(code, headers["x-should-retry"]);
-  return new ProviderFailure(code, sentences.filter(Boolean).join(" "), { retry, retryAfterMs });
+  return new ProviderFailure(
+    code,
+    sentences.filter((sentence) => typeof sentence === "object"),
+    { retry, retryAfterMs },
+  );
 }
 
 type ServiceError = { code: string; type: string; message: string };

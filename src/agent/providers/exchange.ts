@@ -1,5 +1,6 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
-import { systemCode } from "../../protocol/failure.ts";
+import { Failure, systemCode } from "../../protocol/failure.ts";
+import { type Text, t, wordingOf } from "../../protocol/text.ts";
 import { isCertificateError } from "../../system/http.ts";
 import { parseJson } from "../../system/json.ts";
 import { ProviderFailure } from "./failure.ts";
@@ -80,10 +81,10 @@ export function exchange(
         step(() => (source.read(piece) ? decoder.reply(body.length) : undefined));
       });
       incoming.on("error", onClosed);
-      incoming.on("end", () => over || onClosed(new Error("the reply ended early")));
+      incoming.on("end", () => over || onClosed(new Failure("network", t("connection.ended_early"))));
     }
 
-    const onStall = (why: string): void => onClosed(new Error(why));
+    const onStall = (why: Text): void => onClosed(new Failure("network", why));
     const watchdog = startWatchdog({ service, stage, progress: decoder.size, onStall });
     signal.addEventListener("abort", onAbort);
     request.on("error", onClosed).on("response", onResponse);
@@ -109,8 +110,8 @@ function whenConnected(request: ClientRequest, callback: () => void): void {
 function errorReader(wire: Wire, { statusCode, headers }: IncomingMessage, sent: boolean): BodyReader {
   let text = "";
   function end(): never {
-    const { code, message, retry, retryAfterMs } = wire.classify(parseJson(text) ?? text, statusCode, headers);
-    throw new ProviderFailure(code, message, { retry, retryAfterMs, sent });
+    const failure = wire.classify(parseJson(text) ?? text, statusCode, headers);
+    throw new ProviderFailure(failure.code, wordingOf(failure), { ...failure, sent });
   }
   function read(piece: string): boolean {
     text += piece;
@@ -120,21 +121,20 @@ function errorReader(wire: Wire, { statusCode, headers }: IncomingMessage, sent:
 }
 
 function staleConnection(service: string): ProviderFailure {
-  return new ProviderFailure("network", `${service} closed a connection that had been kept open.`, {
+  return new ProviderFailure("network", t("connection.stale", { service }), {
     retry: "at_once",
   });
 }
 
 function connectionFailure(cause: Error, service: string, sent: boolean): ProviderFailure {
-  const why = cause.message || systemCode(cause);
+  const why = cause instanceof Failure ? wordingOf(cause) : cause.message || String(systemCode(cause));
   if (isCertificateError(cause)) {
-    const advice = "If your network has its own certificate authority, name its file in NODE_EXTRA_CA_CERTS.";
-    const message = `The certificate of ${service} is not trusted: ${why} (${systemCode(cause)}). ${advice}`;
-    return new ProviderFailure("certificate", message, { sent });
+    const text = t("connection.certificate", { service, why, code: String(systemCode(cause)) });
+    return new ProviderFailure("certificate", text, { sent });
   }
   if (!sent && /^EPROTO$|WRONG_VERSION_NUMBER/.test(systemCode(cause) ?? "")) {
-    return new ProviderFailure("bad_config", `${service} does not speak https. Check the base URL.`, { sent });
+    return new ProviderFailure("bad_config", t("connection.not_https", { service }), { sent });
   }
-  const what = sent ? `The connection to ${service} was lost` : `Cannot reach ${service}`;
-  return new ProviderFailure("network", `${what}: ${why}.`, { retry: "until_back", sent });
+  const text = t(sent ? "connection.lost" : "connection.unreachable", { service, why });
+  return new ProviderFailure("network", text, { retry: "until_back", sent });
 }

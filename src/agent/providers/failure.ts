@@ -1,4 +1,5 @@
 import { Failure, type FailureCode } from "../../protocol/failure.ts";
+import { type Text, t } from "../../protocol/text.ts";
 
 /** Whether sending the same request again can help: not at all, on a new connection, with luck, or after an outage. */
 export type Retry = "never" | "at_once" | "few_times" | "until_back";
@@ -13,8 +14,8 @@ export class ProviderFailure extends Failure {
   /** False when no connection was made, so that no byte of the request left this machine. */
   readonly sent: boolean;
 
-  constructor(code: FailureCode, message: string, { retry = "never", retryAfterMs = 0, sent = true }: Details = {}) {
-    super(code, message);
+  constructor(code: FailureCode, text: Text, { retry = "never", retryAfterMs = 0, sent = true }: Details = {}) {
+    super(code, text);
     this.retry = retry;
     this.retryAfterMs = retryAfterMs;
     this.sent = sent;
@@ -22,8 +23,8 @@ export class ProviderFailure extends Failure {
 }
 
 /** A reply that arrived but makes no sense. The next one may. */
-export function badReply(message: string): ProviderFailure {
-  return new ProviderFailure("provider", message, { retry: "few_times" });
+export function badReply(text: Text): ProviderFailure {
+  return new ProviderFailure("provider", text, { retry: "few_times" });
 }
 
 /** A reply is refused past this many characters, so that a server that never stops cannot fill the memory. */
@@ -31,5 +32,5 @@ const MAX_REPLY_CHARS = 16_000_000;
 
 export function checkReplySize(chars: number): void {
   if (chars <= MAX_REPLY_CHARS) return;
-  throw new ProviderFailure("too_large", "The model's reply is over the limit of 16 million characters.");
+  throw new ProviderFailure("too_large", t("model.reply_too_large"));
 }

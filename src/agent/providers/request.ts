@@ -1,6 +1,7 @@
 import type { ClientRequest } from "node:http";
 import type { Model } from "../../protocol/config.ts";
 import { Failure, systemCode } from "../../protocol/failure.ts";
+import { english, mapStrings, t, wordingOf } from "../../protocol/text.ts";
 import { openRequest } from "../../system/http.ts";
 import { exchange, type Listener } from "./exchange.ts";
 import { ProviderFailure } from "./failure.ts";
@@ -48,19 +49,24 @@ async function openPost(url: URL, wireHeaders: object, length: number): Promise<
     return await openRequest(url, { method: "POST", headers });
   } catch (error) {
     if (systemCode(error) === "ERR_INVALID_CHAR") {
-      const message = "The API key holds a line break or another character that no key has. Paste it again.";
+      const message = t("model.key_has_bad_character");
       throw new ProviderFailure("bad_key", message, { sent: false });
     }
-    throw error instanceof Failure ? new ProviderFailure(error.code, error.message, { sent: false }) : error;
+    throw error instanceof Failure ? new ProviderFailure(error.code, wordingOf(error), { sent: false }) : error;
   }
 }
 
 /** Services quote the key back, and gateways answer with whole pages. */
 function fitToShow(failure: ProviderFailure, key: string): ProviderFailure {
   const whole =
-    failure.code === "bad_key" && !key ? `No key is set for this address. ${failure.message}` : failure.message;
-  const masked = key.length < MIN_KEY_CHARS ? whole : whole.replaceAll(key, "[key]");
-  const line = masked.replace(/[\s\p{Cc}]+/gu, " ");
-  const message = line.length > MAX_MESSAGE_CHARS ? `${line.slice(0, MAX_MESSAGE_CHARS)}…` : line;
-  return new ProviderFailure(failure.code, message.toWellFormed(), failure);
+    failure.code === "bad_key" && !key ? t("model.no_key", { cause: wordingOf(failure) }) : wordingOf(failure);
+  const room = MAX_MESSAGE_CHARS - english(mapStrings(whole, () => "")).length;
+
+  function fit(words: string): string {
+    const masked = key.length < MIN_KEY_CHARS ? words : words.replaceAll(key, "[key]");
+    const line = masked.replace(/[\s\p{Cc}]+/gu, " ").trimStart();
+    return (line.length > room ? `${line.slice(0, room)}…` : line).toWellFormed();
+  }
+
+  return new ProviderFailure(failure.code, mapStrings(whole, fit), failure);
 }

@@ -1,5 +1,5 @@
 import type { Wait } from "../../protocol/chat.ts";
-import type { FailureCode } from "../../protocol/failure.ts";
+import { type FailureCode, reportOf } from "../../protocol/failure.ts";
 import { ProviderFailure } from "./failure.ts";
 
 const FIRST_DELAY_MS = 250;
@@ -45,7 +45,7 @@ export async function withRetries<T>(attempt: () => Promise<T>, { signal, onWait
 
       const delayMs = Math.max(error.retryAfterMs, backoff(count));
       waitedMs += delayMs;
-      onWait({ code: error.code, message: error.message, attempt: count, retry_at: Date.now() + delayMs });
+      onWait({ ...reportOf(error), attempt: count, retry_at: Date.now() + delayMs });
       await wait(delayMs, signal);
     }
   }

@@ -1,3 +1,4 @@
+import { t } from "../../protocol/text.ts";
 import { parseJson } from "../../system/json.ts";
 import { badReply, checkReplySize } from "./failure.ts";
 
@@ -53,8 +54,7 @@ export function bodyReader(onValue: (value: unknown) => void): BodyReader {
   function end(): void {
     if (read("\n") || isStream || !plainBody) return;
     const value = parseJson(plainBody);
-    if (value === undefined)
-      throw badReply(`The reply is not from a chat API. Check the base URL. It is: ${plainBody}`);
+    if (value === undefined) throw badReply(t("model.not_a_chat_api", { words: plainBody }));
     onValue(Array.isArray(value) ? value[0] : value);
   }
 
@@ -63,5 +63,5 @@ export function bodyReader(onValue: (value: unknown) => void): BodyReader {
 
 /** Skipping the event would silently lose words or arguments. */
 function damaged(): Error {
-  return badReply("Part of the model's reply was not valid JSON.");
+  return badReply(t("model.reply_not_json"));
 }

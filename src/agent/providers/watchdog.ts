@@ -1,3 +1,5 @@
+import { type Text, t } from "../../protocol/text.ts";
+
 /** How far a request has come. */
 export type Stage = "connecting" | "awaiting" | "streaming" | "finished";
 
@@ -19,7 +21,7 @@ const patience = new Map<string, number>();
 
 export type Watchdog = { heard(): void; stop(): void };
 
-type Watched = { service: string; stage(): Stage; progress(): number; onStall(why: string): void };
+type Watched = { service: string; stage(): Stage; progress(): number; onStall(why: Text): void };
 
 /** Calls `onStall` when a request is no longer worth waiting for. */
 export function startWatchdog({ service, stage, progress, onStall }: Watched): Watchdog {
@@ -38,12 +40,12 @@ export function startWatchdog({ service, stage, progress, onStall }: Watched): W
     const modelAtWork = stage() === "awaiting" || stage() === "streaming";
     const factor = modelAtWork ? (patience.get(service) ?? 1) : 1;
     if (slept) {
-      onStall("this computer was asleep");
+      onStall(t("connection.slept"));
     } else if (silentSeconds >= SILENCE[stage()] * factor) {
       if (modelAtWork) patience.set(service, factor * PATIENCE_GROWTH);
-      onStall(`nothing came for ${silentSeconds} seconds`);
+      onStall(t("connection.silent", { count: silentSeconds }));
     } else if (idleSeconds >= SECONDS_WITHOUT_PROGRESS) {
-      onStall(`the reply did not advance for ${idleSeconds / 60} minutes`);
+      onStall(t("connection.stalled", { count: idleSeconds / 60 }));
     }
   }
 

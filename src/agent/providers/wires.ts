@@ -1,5 +1,6 @@
 import { Failure } from "../../protocol/failure.ts";
 import { DEFAULT_WIRE } from "../../protocol/stored.ts";
+import { t } from "../../protocol/text.ts";
 import { chat } from "./chat/wire.ts";
 import type { Wire } from "./wire.ts";
 
@@ -9,6 +10,6 @@ const WIRES: Record<string, Wire> = { chat };
 /** The wire of a model or of a recorded frame. */
 export function wireOf({ wire: name = DEFAULT_WIRE }: { wire?: string }): Wire {
   const wire = WIRES[name];
-  if (!wire) throw new Failure("bad_ledger", `This Longhaul does not know the model API "${name}". Upgrade to go on.`);
+  if (!wire) throw new Failure("bad_ledger", t("model.unknown_api", { name }));
   return wire;
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ShellKind } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { type Runner, startRunner } from "./runner.ts";
 import { createSandbox } from "./sandbox.ts";
 import { findNestedGitFolders } from "./sandbox-git.ts";
@@ -46,7 +47,7 @@ export function createPool({ workspace, home }: { workspace: string; home: strin
 
   function acquire(kind: RunnerKind): Runner {
     if (!existsSync(workspace)) {
-      throw new Failure("not_found", `The workspace ${workspace} no longer exists.`);
+      throw new Failure("not_found", t("workspace.gone", { path: workspace }));
     }
     if (!spare) return start(kind);
     const { kind: spareKind, runner, timer } = spare;

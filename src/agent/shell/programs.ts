@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { Config, ShellKind } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import { findProgram, isProgram, WINDOWS_POWERSHELL } from "../../system/process-environment.ts";
 
-const MISSING: Record<ShellKind, string> = {
-  bash: 'bash is not on PATH. Install it (on Windows, Git for Windows), or set "shell" to "powershell" in config.json.',
-  powershell: 'pwsh is not on PATH. Install PowerShell 7, or set "shell" to "bash" in config.json.',
+const MISSING: Record<ShellKind, Text> = {
+  bash: t("config.no_bash"),
+  powershell: t("config.no_pwsh"),
 };
 
 export function shellKind(config: Config): ShellKind {

@@ -12,6 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 
 /** The folder of a session that has run no command for this long is removed. */
 const UNUSED_MS = 30 * 24 * 60 * 60_000;
@@ -34,7 +35,7 @@ export function temporaryFolder(home: string, id: string): string {
       return !stats || (stats.isDirectory() && stats.uid === (user ?? stats.uid));
     });
   if (!base) {
-    throw new Failure("unavailable", `Temporary files cannot be kept in ${places.join(" or ")}. Set TMPDIR.`);
+    throw new Failure("unavailable", t("workspace.no_temporary_folder", { places: places.join(" or ") }));
   }
   return join(base, hash("sha256", `${resolve(home)}\0${id}`).slice(0, 12));
 }

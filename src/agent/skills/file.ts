@@ -1,4 +1,5 @@
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { EncodingChoice } from "../../system/text.ts";
 import { readSmallFile } from "../workspace/small-file.ts";
 
@@ -8,11 +9,11 @@ type SkillFile = { frontMatter: string; body: string };
 
 export async function readSkillFile(path: string, choice?: EncodingChoice): Promise<SkillFile> {
   const whole = await readSmallFile(path, choice).catch((error: unknown) => {
-    throw new Failure("bad_input", `its SKILL.md is refused: ${reportOf(error).message}`);
+    throw new Failure("bad_input", t("skill.file_refused", { cause: causeOf(error) }));
   });
   const text = whole.trim();
   // Text that is copied from a web page has no-break spaces, which YAML does not take for spaces.
   const match = FRONT_MATTER.exec(text.replaceAll("\u00A0", " "));
-  if (!match) throw new Failure("bad_input", "its SKILL.md does not begin with front matter between two --- lines");
+  if (!match) throw new Failure("bad_input", t("skill.no_front_matter"));
   return { frontMatter: match[1] ?? "", body: text.slice(match[0].length).trim() };
 }

@@ -1,9 +1,10 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
-import { Failure, reportOf } from "../../protocol/failure.ts";
-import { describeIssues } from "../../protocol/issues.ts";
+import { causeOf, Failure, reportOf } from "../../protocol/failure.ts";
+import { issuesIn } from "../../protocol/issues.ts";
 import type { Skill, SkillList } from "../../protocol/skills.ts";
+import { t, worded } from "../../protocol/text.ts";
 import type { EncodingChoice } from "../../system/text.ts";
 import type { Scope } from "../policy/paths.ts";
 import { refuseUnsafeLink } from "../workspace/small-file.ts";
@@ -30,7 +31,7 @@ export async function readSkillsFolder(
       checkLink(path);
       await read();
     } catch (error) {
-      problems.push({ name: basename(path), path, message: reportOf(error).message });
+      problems.push({ name: basename(path), path, ...worded(causeOf(error)) });
     }
   }
 
@@ -41,7 +42,7 @@ export async function readSkillsFolder(
     const { frontMatter } = await readSkillFile(path, choice);
     const skill = { ...(await parseSkill(frontMatter, basename(folder))), source: location.source, path };
     if (skills.some(({ name }) => name === skill.name)) {
-      throw new Failure("bad_input", `another skill beside it is also named ${skill.name}`);
+      throw new Failure("bad_input", t("skill.name_taken", { name: skill.name }));
     }
     skills.push(skill);
   }
@@ -57,16 +58,16 @@ export async function readSkillsFolder(
 
 function skillFileIn(folder: string): string {
   const name = readdirSync(folder).find((entry) => entry.toLowerCase() === "skill.md");
-  if (!name) throw new Failure("not_found", "it has no SKILL.md");
+  if (!name) throw new Failure("not_found", t("skill.no_file"));
   return join(realpathSync.native(folder), name);
 }
 
 async function parseSkill(frontMatter: string, folderName: string): Promise<Omit<Skill, "source" | "path">> {
   const { data, error } = frontMatterSchema.safeParse(await parseYaml(frontMatter));
-  if (error) throw new Failure("bad_input", `its front matter is not valid: ${describeIssues(error)}`);
+  if (error) throw new Failure("bad_input", t("skill.invalid_front_matter", { issues: issuesIn(error) }));
 
   const name = (data.name || folderName).trim().toLowerCase().replaceAll(" ", "-");
-  if (!NAME.test(name)) throw new Failure("bad_input", "its name must be up to 64 letters, digits, - and _");
+  if (!NAME.test(name)) throw new Failure("bad_input", t("skill.invalid_name"));
   const skill = { name, description: data.description.replace(/\s+/g, " ") };
   return data["disable-model-invocation"] ? { ...skill, manual: true } : skill;
 }
@@ -78,7 +79,7 @@ async function parseYaml(text: string): Promise<unknown> {
     return parse(text, { schema: "failsafe", logLevel: "error" }) ?? {};
   } catch (error) {
     const fault = reportOf(error).message.replace(/:?\n.*/s, "");
-    throw new Failure("bad_input", `its front matter is not YAML (${fault}). Quote any value that holds ": "`);
+    throw new Failure("bad_input", t("skill.not_yaml", { words: fault }));
   }
 }
 

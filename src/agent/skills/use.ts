@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
 import type { Skill } from "../../protocol/skills.ts";
+import { t } from "../../protocol/text.ts";
 import { packagePath } from "../../system/package-path.ts";
 import type { EncodingChoice } from "../../system/text.ts";
 import { startOf } from "../context/clip.ts";
@@ -23,7 +24,7 @@ export function invokedSkill(text: string, skills: readonly Skill[]): Skill | un
 /** What the model is given to follow. */
 export async function skillBody(skill: Skill, choice?: EncodingChoice): Promise<string> {
   const { body } = await readSkillFile(skillPath(skill), choice).catch((error: unknown) => {
-    throw new Failure("bad_input", `The skill ${skill.name} cannot be used: ${reportOf(error).message}.`);
+    throw new Failure("bad_input", t("skill.unusable", { name: skill.name, cause: causeOf(error) }));
   });
   const reach = "Read its files with the skill tool; run its scripts with shell, by their full path.";
   return `<skill name="${skill.name}">\nIts folder is ${skillFolder(skill)}. ${reach}\n\n${maskAnywhere(body)}\n</skill>`;

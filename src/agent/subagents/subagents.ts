@@ -1,8 +1,9 @@
 import type { SessionEvent } from "../../protocol/events.ts";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure, reportOf } from "../../protocol/failure.ts";
 import type { TurnEnd } from "../../protocol/records.ts";
 import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { type Dispatch, SUBAGENT_ROUNDS, type Subagent } from "../../protocol/subagents.ts";
+import { t, worded } from "../../protocol/text.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import type { Store } from "../ledger/store.ts";
@@ -107,7 +108,7 @@ export function createSubagents(store: Store, sessionId: string): Subagents {
         show(last);
       });
     const ended = done.catch((error) =>
-      emit({ type: "warning", message: `Subagent ${subagent.id} is suspended: ${reportOf(error).message}` }),
+      emit({ type: "warning", ...worded(t("session.subagent_suspended", { id: subagent.id, cause: causeOf(error) })) }),
     );
     running.set(subagent.id, { stopper, ended });
     return done;

@@ -1,5 +1,6 @@
 import { Failure } from "../../protocol/failure.ts";
-import { describeIssues } from "../../protocol/issues.ts";
+import { issuesIn } from "../../protocol/issues.ts";
+import { t } from "../../protocol/text.ts";
 import { SEARCH_NAMES, type WebSettings, webSchema } from "../../protocol/web.ts";
 import { loadConfig, saveConfig } from "../../system/config.ts";
 import { hasKey, saveKey } from "../../system/keys.ts";
@@ -7,11 +8,7 @@ import { SERVICES } from "./services.ts";
 
 export function searchBaseUrl({ search, searchUrl }: WebSettings): string {
   const base = searchUrl ?? SERVICES[search].baseUrl;
-  if (!base)
-    throw new Failure(
-      "bad_config",
-      `${SEARCH_NAMES[search]} needs its address: --url on the command line, or web.searchUrl in config.json.`,
-    );
+  if (!base) throw new Failure("bad_config", t("search.needs_address", { service: SEARCH_NAMES[search] }));
   return base.replace(/\/+$/, "");
 }
 
@@ -24,11 +21,11 @@ export function searchKeyName(web: WebSettings): string {
 export async function saveSearch(home: string, search: string, searchUrl?: string, key?: string): Promise<WebSettings> {
   const config = await loadConfig(home);
   const { data: web, error } = webSchema.safeParse({ ...config.web, search, searchUrl });
-  if (error) throw new Failure("bad_input", `The search settings are not valid: ${describeIssues(error)}.`);
+  if (error) throw new Failure("bad_input", t("search.invalid", { issues: issuesIn(error) }));
   const keyName = searchKeyName(web);
   if (key) await saveKey(home, keyName, key.trim());
   if (SERVICES[web.search].needsKey && !(await hasKey(home, keyName))) {
-    throw new Failure("bad_input", `${SEARCH_NAMES[web.search]} needs a key. On the command line, pipe it in.`);
+    throw new Failure("bad_input", t("search.needs_key", { service: SEARCH_NAMES[web.search] }));
   }
   saveConfig(home, { ...config, web });
   return web;

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { Failure } from "../../protocol/failure.ts";
 import { describeReason } from "../../protocol/policy.ts";
+import { t } from "../../protocol/text.ts";
 import { decodeText, type EncodingChoice } from "../../system/text.ts";
 import { reasonsOf } from "../policy/effects.ts";
 import { pathEffects, type Scope } from "../policy/paths.ts";
@@ -18,8 +19,9 @@ export function refuseUnsafeLink(path: string, scope: Scope): void {
 /** Its text, with LF line ends. */
 export async function readSmallFile(path: string, choice?: EncodingChoice): Promise<string> {
   const stats = statSync(path);
-  if (!stats.isFile()) throw new Failure("bad_input", "it is not a file");
-  if (stats.size > SMALL_FILE_BYTES) throw new Failure("too_large", `it is larger than ${SMALL_FILE_BYTES / 1024} KB`);
+  if (!stats.isFile()) throw new Failure("bad_input", t("file.not_regular"));
+  if (stats.size > SMALL_FILE_BYTES)
+    throw new Failure("too_large", t("file.too_large", { count: SMALL_FILE_BYTES / 1024 }));
   const { text } = await decodeText(readFileSync(path), choice);
   return text.replace(/\r\n?/g, "\n");
 }

@@ -2,6 +2,7 @@ import type { Binding, BindingState, BindingView } from "../../protocol/capabili
 import { COMPUTER } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
+import { t } from "../../protocol/text.ts";
 import { consentOf } from "../computer/consent.ts";
 import type { Context } from "../goals/context.ts";
 import type { Goal } from "../goals/kernel/records.ts";
@@ -16,13 +17,19 @@ export async function bind({ home, store }: Context, request: Request): Promise<
   const { goal, capability } = request;
   const { id: revision, manifest } = await providerFor(home, request);
   if (request.revision && request.revision !== revision) {
-    throw new Failure("stale_file", `"${manifest.id}" is at revision ${revision}, not ${request.revision}.`);
+    throw new Failure(
+      "stale_file",
+      t("extension.other_revision", { id: manifest.id, now: revision, revision: request.revision }),
+    );
   }
   const offered = manifest.capabilities.flatMap(({ id, operations }) => (id === capability ? operations : []));
   const names = offered.map(({ id }) => id);
   const unknown = request.operations.find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    throw new Failure("bad_input", `"${capability}" has no operation "${unknown}". It has: ${names.join(", ")}.`);
+    throw new Failure(
+      "bad_input",
+      t("extension.no_operation", { capability, operation: unknown, names: names.join(", ") }),
+    );
   }
   const operations = names.filter((name) => request.operations.includes(name));
   const binding = { capability, operations, extension: manifest.id, revision };
@@ -40,11 +47,12 @@ async function providerFor(home: string, { capability, extension }: Request): Pr
   if (only && !another) return only;
   if (only) {
     const names = candidates.map(({ manifest }) => manifest.id).join(" and ");
-    throw new Failure("bad_input", `${names} both provide "${capability}". Name the extension.`);
+    throw new Failure("bad_input", t("extension.ambiguous", { names, capability }));
   }
-  const who = extension ? `"${extension}" is not a ready extension that` : "No ready extension";
-  const remedy = "See longhaul extension list, or for computer use, longhaul computer allow.";
-  throw new Failure("not_found", `${who} provides "${capability}". ${remedy}`);
+  const fault = extension
+    ? t("extension.does_not_provide", { extension, capability })
+    : t("extension.none_provides", { capability });
+  throw new Failure("not_found", fault);
 }
 
 /** Without `binding`, it takes the capability away. */

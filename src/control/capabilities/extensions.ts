@@ -1,11 +1,12 @@
 import { mkdir, rm } from "node:fs/promises";
 import { COMPUTER } from "../../protocol/computer.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { packComputer } from "../computer/package.ts";
 import type { ExtensionHost } from "./providers.ts";
 import type { Extension, Revision } from "./registry.ts";
-import { extensionFolder, extensionOf, isInstalled, revisionFolder, saveExtension } from "./registry.ts";
+import { extensionFolder, extensionOf, isInstalled, revisionFolder, saveExtension, withProblem } from "./registry.ts";
 import { copyPackage, createRevision, openRevision, refuseChangedTools } from "./revision.ts";
 
 const KEPT_REVISIONS = 5;
@@ -35,7 +36,7 @@ export async function install(host: ExtensionHost, source: string): Promise<Exte
 export async function enable({ home }: ExtensionHost, id: string): Promise<Extension> {
   const extension = await extensionOf(home, id);
   await examine(home, extension.current);
-  return saveExtension(home, { ...extension, enabled: true, problem: undefined });
+  return saveExtension(home, withProblem({ ...extension, enabled: true }));
 }
 
 export async function disable({ home, providers }: ExtensionHost, id: string): Promise<Extension> {
@@ -46,17 +47,15 @@ export async function disable({ home, providers }: ExtensionHost, id: string): P
 
 export async function doctor({ home }: ExtensionHost, id: string): Promise<Extension> {
   const extension = await extensionOf(home, id);
-  const problem = await examine(home, extension.current).then(
-    () => undefined,
-    (error: unknown) => reportOf(error).message,
-  );
-  return saveExtension(home, { ...extension, problem });
+  const failure = await examine(home, extension.current).then(() => undefined, reportOf);
+  return saveExtension(home, withProblem(extension, failure));
 }
 
 export async function rollBack(host: ExtensionHost, id: string, wanted?: string): Promise<Extension> {
   const { current, earlier, enabled } = await extensionOf(host.home, id);
   const revision = earlier.find((one) => wanted === undefined || one.id === wanted);
-  if (!revision) throw new Failure("not_found", `"${id}" has no earlier revision${wanted ? ` ${wanted}` : ""}.`);
+  if (!revision)
+    throw new Failure("not_found", t("extension.no_earlier", { id, revision: wanted ? ` ${wanted}` : "" }));
   await examine(host.home, revision);
   return moveTo(host, revision, [current, ...earlier], enabled);
 }

@@ -1,8 +1,9 @@
 import type { Connection } from "../../agent/mcp/connection.ts";
 import type { Binding } from "../../protocol/capabilities.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { t, type Worded } from "../../protocol/text.ts";
 import type { Revision } from "./registry.ts";
-import { extensionOf, revisionFolder, saveExtension, stateOf } from "./registry.ts";
+import { extensionOf, revisionFolder, saveExtension, stateOf, withProblem } from "./registry.ts";
 import { openRevision, refuseChangedTools } from "./revision.ts";
 
 type PinnedRevision = Pick<Binding, "extension" | "revision">;
@@ -23,7 +24,7 @@ export function createProviders(home: string, onFailed: () => void): Providers {
   async function readyRevision(pin: PinnedRevision): Promise<Revision> {
     const extension = await extensionOf(home, pin.extension);
     if (stateOf(extension) === "ready" && extension.current.id === pin.revision) return extension.current;
-    throw new Failure("refused", `"${pin.extension}" is no longer ready at revision ${pin.revision}. Tell the user.`);
+    throw new Failure("refused", t("extension.not_ready", { id: pin.extension, revision: pin.revision }));
   }
 
   function sharedNow({ revision }: PinnedRevision): Connection | undefined {
@@ -51,15 +52,15 @@ export function createProviders(home: string, onFailed: () => void): Providers {
       return connection;
     } catch (error) {
       await connection?.close();
-      const { code, message } = reportOf(error);
-      if (code === "stale_file") await markFailed(pin, message);
+      const failure = reportOf(error);
+      if (failure.code === "stale_file") await markFailed(pin, failure);
       throw error;
     }
   }
 
-  async function markFailed(pin: PinnedRevision, problem: string): Promise<void> {
+  async function markFailed(pin: PinnedRevision, failure: Worded): Promise<void> {
     const extension = await extensionOf(home, pin.extension);
-    if (extension.current.id === pin.revision) saveExtension(home, { ...extension, problem });
+    if (extension.current.id === pin.revision) saveExtension(home, withProblem(extension, failure));
     onFailed();
   }
 

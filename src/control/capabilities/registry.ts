@@ -4,6 +4,7 @@ import * as z from "zod";
 import { targetOf } from "../../agent/mcp/entries.ts";
 import type { ExtensionView } from "../../protocol/capabilities.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { type Text, t, type Worded } from "../../protocol/text.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
 import { extensionId, manifestSchema } from "./manifest.ts";
 
@@ -26,6 +27,7 @@ const extensionSchema = z.object({
   enabled: z.boolean(),
   /** Why the current revision last failed the doctor. */
   problem: z.string().optional(),
+  i18n: z.custom<Text>().optional(),
   current: revisionSchema,
   /** Newest first. */
   earlier: z.array(revisionSchema),
@@ -53,7 +55,7 @@ export function isInstalled(home: string, id: string): boolean {
 
 export async function extensionOf(home: string, id: string): Promise<Extension> {
   if (isInstalled(home, id)) return readJsonFile(statePath(home, id), extensionSchema);
-  throw new Failure("not_found", `No extension "${id}" is installed. List them with: longhaul extension list`);
+  throw new Failure("not_found", t("extension.not_found", { id }));
 }
 
 export function listExtensions(home: string): Promise<Extension[]> {
@@ -64,6 +66,11 @@ export function listExtensions(home: string): Promise<Extension[]> {
 export function saveExtension(home: string, extension: Extension): Extension {
   writeJsonFile(statePath(home, extension.current.manifest.id), extension);
   return extension;
+}
+
+/** Without a `failure`, it has none. */
+export function withProblem(extension: Extension, failure?: Worded): Extension {
+  return { ...extension, problem: failure?.message, i18n: failure?.i18n };
 }
 
 export function stateOf({ enabled, problem }: Extension): ExtensionView["state"] {
@@ -79,6 +86,7 @@ export function extensionView(extension: Extension): ExtensionView {
     revision: extension.current.id,
     state: stateOf(extension),
     problem: extension.problem,
+    i18n: extension.i18n,
     target: targetOf({ fields: server }),
     capabilities: capabilities.map(({ id, operations }) => ({
       id,

@@ -6,7 +6,8 @@ import { type Connection, openConnection } from "../../agent/mcp/connection.ts";
 import { byName, serverOf } from "../../agent/mcp/entries.ts";
 import { MEGABYTE } from "../../agent/workspace/file.ts";
 import { COMPUTER } from "../../protocol/computer.ts";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure, reportOf } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { fieldsOf } from "../../system/json.ts";
 import { readJsonFile } from "../../system/json-file.ts";
 import { canonicalJson } from "./canonical.ts";
@@ -21,15 +22,15 @@ const DIGEST_CHARS = 16;
 export async function copyPackage(source: string, folder: string): Promise<void> {
   const isFolder = statSync(source, { throwIfNoEntry: false })?.isDirectory();
   const path = isFolder ? join(source, MANIFEST) : source;
-  if (!existsSync(path)) throw new Failure("not_found", `There is no ${path}.`);
+  if (!existsSync(path)) throw new Failure("not_found", t("extension.no_manifest", { path }));
   const { id } = await readJsonFile(path, manifestSchema);
-  if (id === COMPUTER) throw new Failure("bad_config", `The id "${id}" belongs to Longhaul's own extension.`);
+  if (id === COMPUTER) throw new Failure("bad_config", t("extension.reserved_id", { id }));
 
   const size = { files: 0, bytes: 0 };
   function filter(file: string): boolean {
     size.bytes += statSync(file).size;
     if (++size.files <= MAX_FILES && size.bytes <= MAX_MEGABYTES * MEGABYTE) return basename(file) !== ".git";
-    throw new Failure("too_large", `${source} holds over ${MAX_FILES} files or ${MAX_MEGABYTES} MB.`);
+    throw new Failure("too_large", t("extension.too_large", { path: source, count: MAX_FILES, size: MAX_MEGABYTES }));
   }
   await mkdir(folder, { recursive: true });
   await cp(source, isFolder ? folder : join(folder, MANIFEST), { recursive: true, dereference: true, filter });
@@ -59,8 +60,7 @@ export async function refuseChangedTools(connection: Connection, revision: Revis
 }
 
 function changed({ manifest, id }: Revision, what: string): Failure {
-  const remedy = "The user must install it again, and bind the new revision.";
-  return new Failure("stale_file", `The ${what} of "${manifest.id}" are no longer those of revision ${id}. ${remedy}`);
+  return new Failure("stale_file", t("extension.altered", { what, id: manifest.id, revision: id }));
 }
 
 function connect({ server }: Manifest, folder: string): Connection {
@@ -69,8 +69,7 @@ function connect({ server }: Manifest, folder: string): Connection {
 
 async function toolsOf(connection: Connection, { id }: Manifest): Promise<ToolSchema[]> {
   const tools = await connection.listTools(new AbortController().signal).catch((error: unknown) => {
-    const { code, message } = reportOf(error);
-    throw new Failure(code, `The server of "${id}" failed. ${message}`);
+    throw new Failure(reportOf(error).code, t("extension.server_failed", { id, cause: causeOf(error) }));
   });
   return tools.map((tool) => toolSchema.parse(tool)).sort(byName);
 }
@@ -89,7 +88,7 @@ function refuseMissingTools({ capabilities }: Manifest, tools: ToolSchema[]): vo
     const tool = tools.find((listed) => listed.name === name);
     if (tool) return Object.keys(fieldsOf(tool.inputSchema.properties));
     const listed = tools.map((other) => other.name).join(", ");
-    throw new Failure("bad_config", `The manifest names the tool "${name}", but the server has only: ${listed}.`);
+    throw new Failure("bad_config", t("extension.missing_tool", { name, names: listed }));
   }
 
   for (const { tool, readback } of capabilities.flatMap(({ operations }) => operations)) {
@@ -97,6 +96,6 @@ function refuseMissingTools({ capabilities }: Manifest, tools: ToolSchema[]): vo
     if (!readback) continue;
     argumentsOf(readback.tool);
     const stray = [readback.contains, ...Object.values(readback.arguments)].find((name) => !known.includes(name));
-    if (stray) throw new Failure("bad_config", `The readback of "${tool}" uses "${stray}", which is not its argument.`);
+    if (stray) throw new Failure("bad_config", t("extension.stray_readback", { tool, name: stray }));
   }
 }

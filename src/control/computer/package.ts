@@ -5,6 +5,7 @@ import { join } from "node:path";
 import longhaul from "../../../package.json" with { type: "json" };
 import { COMPUTER, CONTENT_OPS } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { writeJsonFile } from "../../system/json-file.ts";
 import { packagePath } from "../../system/package-path.ts";
 import { MANIFEST } from "../capabilities/manifest.ts";
@@ -32,8 +33,7 @@ export async function packComputer(folder: string): Promise<void> {
   const { optionalDependencies = {} } = library ? JSON.parse(readFileSync(join(library, "package.json"), "utf8")) : {};
   const binaries = Object.keys(optionalDependencies).filter(folderOf);
   if (binaries.length === 0) {
-    const remedy = "Install Longhaul again with its optional dependencies.";
-    throw new Failure("unavailable", `Computer use needs ${LIBRARY}, built for this system. ${remedy}`);
+    throw new Failure("unavailable", t("computer.needs_library", { library: LIBRARY }));
   }
   for (const name of [LIBRARY, ...binaries]) {
     await cp(folderOf(name) as string, join(folder, "node_modules", name), { recursive: true, dereference: true });

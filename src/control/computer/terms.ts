@@ -3,6 +3,7 @@ import type { Connection } from "../../agent/mcp/connection.ts";
 import { textOf } from "../../agent/mcp/tools.ts";
 import { COMPUTER, CONTENT_OPS, type DraftScope, type DraftTerms, type Readiness } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { bindingOf, setBinding } from "../capabilities/bindings.ts";
 import type { ExtensionHost } from "../capabilities/providers.ts";
 import { extensionOf, isInstalled, listExtensions, stateOf } from "../capabilities/registry.ts";
@@ -26,7 +27,7 @@ export async function askExecutor<Answer>(
   signal = new AbortController().signal,
 ): Promise<Answer> {
   const result = await connection.call(tool, args, signal);
-  if (result.isError) throw new Failure("unavailable", `The desktop cannot be read: ${textOf(result)}`);
+  if (result.isError) throw new Failure("unavailable", t("computer.unreadable", { words: textOf(result) }));
   return answer.parse(result.structuredContent);
 }
 
@@ -53,7 +54,7 @@ export async function allow(context: Context, id: string, scope: DraftScope, con
   const revision = await readyRevision(context.home);
   await refuseIfApiExists(context, id, scope.application);
   if (consent !== (await consentOf(context, goalOf(context.store, id), scope, revision))) {
-    throw new Failure("stale_file", "The terms have changed since they were shown. Look at them again.");
+    throw new Failure("stale_file", t("computer.terms_changed"));
   }
   const operations = OPERATIONS.map((operation) => operation.id);
   const binding = { capability: CONTENT_OPS, operations, extension: COMPUTER, revision, draft: { ...scope, consent } };
@@ -63,7 +64,7 @@ export async function allow(context: Context, id: string, scope: DraftScope, con
 export async function refuseIfApiExists({ home, store }: Context, id: string, application: string): Promise<void> {
   const bound = bindingOf(goalOf(store, id), CONTENT_OPS);
   if (bound && !bound.draft) {
-    throw new Failure("refused", `The goal has ${CONTENT_OPS} from "${bound.extension}", and an API is preferred.`);
+    throw new Failure("refused", t("computer.api_bound", { capability: CONTENT_OPS, id: bound.extension }));
   }
   for (const extension of await listExtensions(home)) {
     const { id: name, capabilities } = extension.current.manifest;
@@ -71,7 +72,7 @@ export async function refuseIfApiExists({ home, store }: Context, id: string, ap
       applications.some((served) => served.toLowerCase() === application.toLowerCase()),
     );
     if (api && stateOf(extension) === "ready") {
-      throw new Failure("refused", `"${name}" reaches ${application} through an API. Bind its "${api.id}" instead.`);
+      throw new Failure("refused", t("computer.api_available", { name, application, id: api.id }));
     }
   }
 }
@@ -86,6 +87,6 @@ function readinessOf({ windows, lock }: Desktop, { application, window }: DraftS
 async function readyRevision(home: string): Promise<string> {
   const extension = isInstalled(home, COMPUTER) ? await extensionOf(home, COMPUTER) : undefined;
   if (extension && stateOf(extension) === "ready") return extension.current.id;
-  const remedy = `longhaul extension ${extension && !extension.problem ? "enable" : "install"} ${COMPUTER}`;
-  throw new Failure("unavailable", `Computer use is off. Run: ${remedy}`);
+  const verb = extension && !extension.problem ? "enable" : "install";
+  throw new Failure("unavailable", t("computer.off", { command: `longhaul extension ${verb} ${COMPUTER}` }));
 }

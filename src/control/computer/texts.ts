@@ -1,19 +1,20 @@
 import { startOf } from "../../agent/context/clip.ts";
 import { type Handover, MAX_RETRIES } from "../../protocol/computer.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import type { Control, Observation, Refusal } from "./messages.ts";
 
 const VALUE_CHARS = 2000;
 
 /** These appear in a goal's status, so none names a window or quotes one. */
-export const HANDOVERS: Record<Handover, string> = {
-  taken_over: "You took over the window. Hand it back to the agent?",
-  locked: "The screen was locked, so the draft stopped. Go on?",
-  dialog: "The application is showing a dialog, which the agent may not answer. Deal with it yourself. Then go on?",
-  busy: "Another agent is using that window, or has a draft waiting in it. Try again once it is free?",
-  actions: "The draft reached its limit of actions. Allow as many again?",
-  minutes: "The draft reached its limit of time. Allow as much again?",
-  retries: `The window refused the agent ${MAX_RETRIES} times in a row. Try again?`,
-  disconnected: "The connection to the desktop was lost. Go on?",
+export const HANDOVERS: Record<Handover, Text> = {
+  taken_over: t("gate.taken_over"),
+  locked: t("gate.screen_locked"),
+  dialog: t("gate.dialog"),
+  busy: t("gate.window_busy"),
+  actions: t("gate.action_limit"),
+  minutes: t("gate.time_limit"),
+  retries: t("gate.window_refuses", { count: MAX_RETRIES }),
+  disconnected: t("gate.desktop_lost"),
   lost: "At the end the window no longer showed what the agent had put there. Prepare the draft again?",
 };
 

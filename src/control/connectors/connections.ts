@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { type Capability, defaultPolicy, type Policy, type Source } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
+import { t } from "../../protocol/text.ts";
 import { agentOf } from "../goals/bindings.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import { deadLetter } from "../ingress/capture.ts";
@@ -27,7 +28,7 @@ export async function attach(hub: Hub, input: Input<"connector/attach">): Promis
   const { store, goals } = hub;
   const { id: agent, session } = agentOf(goalOf(goals.store, goal), named);
   const { id: app, owner } = appOf(store, appId);
-  if (!owner) throw new Failure("refused", "The app has no owner yet, so nobody would be heard. Pair it first.");
+  if (!owner) throw new Failure("refused", t("lark.no_owner"));
   const source =
     given.kind === "chat" ? given : { ...given, document: await documentId(hub.clientOf(app).api, given.document) };
   await checkScopes(hub, app);
@@ -60,7 +61,7 @@ export async function configure(hub: Hub, { connection: id, ...changes }: Input<
 export async function detach(hub: Hub, { connection: id, discard }: Input<"connector/detach">): Promise<void> {
   const unsettled = hub.store.events.count("connection = ? AND status != 'settled'", connectionOf(hub.store, id).id);
   if (unsettled > 0 && !discard) {
-    throw new Failure("refused", `${unsettled} event(s) are pending or dead letters. Settle them, or discard them.`);
+    throw new Failure("refused", t("lark.unsettled", { count: unsettled }));
   }
   // What already waits in the agent's session would otherwise still be carried out.
   for (const { key } of hub.store.events.all(`${PENDING} AND stage = 'processing'`, id)) await cancel(hub, key);
@@ -92,24 +93,25 @@ async function refuseBadMirror(hub: Hub, { app, policy }: Connection, changes: P
   if (!changes.mirror && changes.reply !== "configured_mirror") return;
   const { reply, mirror } = withChanges(policy, changes);
   if (reply !== "configured_mirror") {
-    throw new Failure("bad_input", "The mirror is used only if reply is configured_mirror. Set that too.");
+    throw new Failure("bad_input", t("lark.mirror_unused"));
   }
   if (mirror) await refuseUnknownChat(hub, appOf(hub.store, app), mirror);
 }
 
 function refuseUnworkable(app: App, { source, policy }: Connection): void {
   if (source.kind === "comments" && policy.reply !== "source_thread" && policy.reply !== "none") {
-    throw new Failure("bad_input", "A comment is answered where it was made: set reply to source_thread or none.");
+    throw new Failure("bad_input", t("lark.comment_reply"));
   }
   if (policy.reply === "configured_mirror" && !policy.mirror) {
-    throw new Failure("bad_input", "configured_mirror needs the chat to answer in: set mirror.");
+    throw new Failure("bad_input", t("lark.mirror_missing"));
   }
   const missing = new Set(
     neededFor(app, source, policy).flatMap((capability) => requirementOf(app, capability).missing),
   );
   if (missing.size === 0) return;
   const link = repairUrl(app, [...missing]);
-  throw new Failure("refused", `The app lacks ${[...missing].join(", ")}. Add that, and publish a version: ${link}`);
+  const problem = t("lark.lacks_scopes", { scopes: [...missing].join(", ") });
+  throw new Failure("refused", t("lark.repair", { problem, link }));
 }
 
 function neededFor(app: App, source: Source, { capture, reply }: Policy): Capability[] {
@@ -123,10 +125,10 @@ function neededFor(app: App, source: Source, { capture, reply }: Policy): Capabi
 function refuseOverlap(one: Connection, other: Connection): void {
   const areChats = one.source.kind === "chat" && other.source.kind === "chat";
   if (areChats && one.goal === other.goal && one.agent === other.agent) {
-    throw new Failure("refused", `The agent already has a chat, ${other.id}. Detach that first.`);
+    throw new Failure("refused", t("lark.has_chat", { id: other.id }));
   }
   if (one.app === other.app && overlap(one.source, other.source)) {
-    throw new Failure("refused", `${other.id} already listens there. Choose another chat, topic or document.`);
+    throw new Failure("refused", t("lark.already_listening", { id: other.id }));
   }
 }
 

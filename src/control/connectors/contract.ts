@@ -1,5 +1,6 @@
 import type { Capability, Policy, Rejection } from "../../protocol/connectors.ts";
 import { Failure, type FailureCode } from "../../protocol/failure.ts";
+import type { Text } from "../../protocol/text.ts";
 
 /** The provider's clock and ours may differ by this much. */
 export const CLOCK_SLACK_MS = 5 * 60_000;
@@ -54,8 +55,8 @@ export type Connector = {
 export class ProviderError extends Failure {
   readonly retryAt?: number;
 
-  constructor(code: FailureCode, message: string, retryAt?: number) {
-    super(code, message);
+  constructor(code: FailureCode, text: Text, retryAt?: number) {
+    super(code, text);
     this.retryAt = retryAt;
   }
 }

@@ -2,6 +2,7 @@ import { maskAnywhere } from "../../agent/secrets/secrets.ts";
 import type { MaterialView } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
+import { t } from "../../protocol/text.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Material } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
@@ -28,7 +29,7 @@ export async function acceptMaterial(
   const others = materials.all("goal = ? AND id != ?", goal, id);
   const chars = others.reduce((sum, other) => sum + other.body.length, body.length);
   if (chars > MOST_CHARS) {
-    throw new Failure("too_large", `The goal's documents would hold ${chars} characters. The limit is ${MOST_CHARS}.`);
+    throw new Failure("too_large", t("lark.documents_too_long", { count: chars, limit: MOST_CHARS }));
   }
   const now = Date.now();
   const material = {
@@ -49,7 +50,7 @@ export async function acceptMaterial(
 
 export function materialOf({ goals }: LarkContext, goal: string, id: string): Material {
   const material = goals.store.materials.first("goal = ? AND id = ?", goal, id);
-  if (!material) throw new Failure("not_found", `The goal has no document "${id}".`);
+  if (!material) throw new Failure("not_found", t("lark.no_document", { id }));
   return material;
 }
 

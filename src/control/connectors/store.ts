@@ -8,6 +8,7 @@ import type {
   Stage,
 } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { type Database, documentTable, openDatabase, type Table } from "../../system/database.ts";
 import type { Card, Incoming } from "./contract.ts";
 
@@ -158,20 +159,20 @@ export async function openConnectorStore(path: string): Promise<Store> {
 /** With several apps there is no default. */
 export function appOf(store: Store, id: string | undefined): App {
   const [app, ...others] = id === undefined ? store.apps.all("true") : store.apps.all("id = ?", id);
-  if (!app) throw new Failure("not_found", `There is no Lark app${id ? ` ${id}` : ""}. Add one: longhaul lark setup`);
+  if (!app) throw new Failure("not_found", t("lark.no_app", { id: id ? ` ${id}` : "" }));
   if (others.length === 0) return app;
-  throw new Failure("bad_input", `Name the app: ${[app, ...others].map(({ id }) => id).join(", ")}.`);
+  throw new Failure("bad_input", t("lark.name_app", { apps: [app, ...others].map(({ id }) => id).join(", ") }));
 }
 
 export function connectionOf(store: Store, id: string): Connection {
   const connection = store.connections.first("id = ?", id);
   if (connection) return connection;
-  throw new Failure("not_found", `There is no connection "${id}". List them with: longhaul lark status`);
+  throw new Failure("not_found", t("lark.no_connection", { id }));
 }
 
 export function eventOf(store: Store, key: string): InboxEvent {
   const event = store.events.first("key = ?", key);
-  if (!event) throw new Failure("not_found", `There is no event "${key}".`);
+  if (!event) throw new Failure("not_found", t("lark.no_event", { key }));
   return event;
 }
 

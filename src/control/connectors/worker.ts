@@ -1,4 +1,5 @@
 import type { FailureReport } from "../../protocol/failure.ts";
+import { t, worded } from "../../protocol/text.ts";
 import { capture, commitCursor } from "../ingress/capture.ts";
 import { reportDeadLetters } from "../ingress/dead-letters.ts";
 import { deliverNext } from "../ingress/deliver.ts";
@@ -21,7 +22,7 @@ export type Worker = {
 
 const CUT_SHORT: FailureReport = {
   code: "too_large",
-  message: "There was more history than one catch-up reads. Send again whatever went unanswered.",
+  ...worded(t("lark.catch_up_cut_short")),
 };
 
 export function startWorker(context: Context, id: string): Worker {

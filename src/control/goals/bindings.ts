@@ -2,6 +2,7 @@ import { startOf } from "../../agent/context/clip.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import { t, wordingOf } from "../../protocol/text.ts";
 import type { Settings } from "../../system/settings.ts";
 import { probeRuntime } from "../managed/probe.ts";
 import { identityOf, refuseOtherModel } from "../profiles/identity.ts";
@@ -19,12 +20,12 @@ export function agentOf(goal: Goal, id: string | undefined): Agent {
   refuseUnknownAgent(goal, id);
   const [agent, ...others] = goal.agents.filter((agent) => id === undefined || agent.id === id);
   if (agent && others.length === 0) return agent;
-  throw new Failure("bad_input", `Name the agent: ${goal.agents.map(({ id }) => id).join(", ")}.`);
+  throw new Failure("bad_input", t("goal.name_agent", { agents: goal.agents.map(({ id }) => id).join(", ") }));
 }
 
 export async function requireRuntime({ home }: Context, kind: RuntimeKind): Promise<void> {
   const probe = await probeRuntime(home, kind);
-  if (!probe.ready) throw new Failure("unavailable", probe.message);
+  if (!probe.ready) throw new Failure("unavailable", wordingOf(probe));
 }
 
 /** The first use binds the agent to the chosen profile. After that it gets that model at that address, or fails. */
@@ -41,7 +42,7 @@ export async function boundSession(context: Context, goalId: string, agentId: st
   const agent = agentOf(goal, agentId);
   if (agent.session) return agent.session;
   if (isAttached(agent)) {
-    throw new Failure("unavailable", `"${agent.id}" works in another program. Attach a session to it, or rebind it.`);
+    throw new Failure("unavailable", t("attached.needs_session", { agent: agent.id }));
   }
   await requireRuntime(context, agent.runtime);
   const title = (goal.agents.length > 1 ? `${agent.id}: ` : "") + goal.objective.replace(/\s+/g, " ");
@@ -60,12 +61,12 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
   const { model } = await context.settingsFor(goal.workspace, change.profile);
   refuseMidAttempt(context.store, goal.id);
   if (agentOf(goalOf(context.store, goal.id), agent.id).host) {
-    throw new Failure("session_busy", `"${agent.id}" is attached. Detach it first.`);
+    throw new Failure("session_busy", t("attached.detach_first", { agent: agent.id }));
   }
   const session = change.new_session || kind !== agent.runtime ? { session: undefined } : {};
   const isOtherModel = JSON.stringify(identityOf(model)) !== JSON.stringify(agent.profile);
   if (hasObserved(context.store, goal.id) && isOtherModel && agent.session && !("session" in session)) {
-    throw new Failure("refused", "The session holds text from a window, meant for its model alone. Start a new one.");
+    throw new Failure("refused", t("computer.private_session"));
   }
   changeAgent(context, goal.id, agent.id, {
     runtime: kind,

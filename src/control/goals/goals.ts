@@ -3,6 +3,7 @@ import { realWorkspace } from "../../agent/ledger/sessions.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { EvidenceDetail, GoalDraft, GoalSummary } from "../../protocol/goals.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
+import { t } from "../../protocol/text.ts";
 import { agentOf, boundSettings, requireRuntime } from "./bindings.ts";
 import { fixChecks } from "./checks/rules.ts";
 import { type Context, displacedFolder, goalFolder, outputPath } from "./context.ts";
@@ -43,10 +44,7 @@ export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promi
   const offered = await offeredGrant(draft);
   offered.network = network ?? offered.network;
   if (offered.network === "off" && !offered.sandbox) {
-    throw new Failure(
-      "unavailable",
-      "Only the sandbox can turn the network off, and there is none. See: longhaul doctor",
-    );
+    throw new Failure("unavailable", t("goal.network_needs_sandbox"));
   }
   if (protect) await setProtected(store, id, protect);
   changeGoal(store, id, (goal) => {
@@ -60,7 +58,7 @@ async function setProtected(store: Store, id: string, protect: string[]): Promis
   const record = await fixChecks({ ...goalOf(store, id), protect }, checksOf(store, id));
   store.transaction(() => {
     if (goalOf(store, id).used.attempts > 0) {
-      throw new Failure("refused", "The work has begun, so what is protected can no longer change.");
+      throw new Failure("refused", t("goal.protection_fixed"));
     }
     changeGoal(store, id, (goal) => Object.assign(goal, { protect }));
     store.guarded.remove("goal = ?", id);
@@ -115,7 +113,7 @@ export async function remove(goals: Goals, id: string): Promise<void> {
 /** Its `session` is the runtime's handle. */
 export function evidenceDetail({ store, home }: Goals, goal: string, id: number): EvidenceDetail {
   const evidence = store.evidence.first("goal = ? AND id = ?", goal, id);
-  if (!evidence) throw new Failure("not_found", `The goal has no evidence ${id}.`);
+  if (!evidence) throw new Failure("not_found", t("goal.no_evidence", { id }));
   const attempt = store.attempts.first("key = ?", evidence.key ?? "");
   if (!attempt) return {};
   const { key, check, result, turn } = attempt;

@@ -1,6 +1,7 @@
 import { sandboxAvailable } from "../../agent/shell/shell.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Grant } from "../../protocol/goals.ts";
+import { t } from "../../protocol/text.ts";
 import type { Goal } from "./kernel/records.ts";
 
 export async function offeredGrant({ agents, grant }: Goal): Promise<Grant> {
@@ -15,6 +16,5 @@ export async function isGranted({ grant }: Goal): Promise<boolean> {
 
 export async function requireGrant(goal: Goal): Promise<void> {
   if (await isGranted(goal)) return;
-  const why = goal.grant ? "was granted with a sandbox, and there is none now" : "has no grant yet";
-  throw new Failure("refused", `The goal ${why}. Read its terms and give the grant.`);
+  throw new Failure("refused", t(goal.grant ? "goal.sandbox_gone" : "goal.not_granted"));
 }

@@ -1,3 +1,4 @@
+import { english, type Text, t } from "../../protocol/text.ts";
 import type { GateDraft, TurnResult } from "./kernel/records.ts";
 import type { Store } from "./kernel/store.ts";
 
@@ -9,17 +10,17 @@ export function hasObserved(store: Store, goal: string): boolean {
 /** What such an agent writes may quote the window, so it goes into a gate's private detail and never into the status. */
 export function keptFromStatus(result: TurnResult): TurnResult {
   const asks = result.asks.map((ask) =>
-    ask.kind === "question" ? privately("The agent has a question.", [ask.text, ...(ask.options ?? [])]) : ask,
+    ask.kind === "question" ? privately(t("gate.private_question"), [english(ask.text), ...(ask.options ?? [])]) : ask,
   );
   if (result.claim.kind !== "plan") return { ...result, asks };
   const steps = result.claim.steps.map(({ text }) => text);
   return {
     ...result,
     claim: { kind: "question" },
-    asks: [...asks, privately("The agent proposes a plan. What should it do?", steps)],
+    asks: [...asks, privately(t("gate.private_plan"), steps)],
   };
 }
 
-function privately(text: string, lines: string[]): GateDraft {
+function privately(text: Text, lines: string[]): GateDraft {
   return { kind: "question", text, detail: lines.join("\n") };
 }

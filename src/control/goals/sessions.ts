@@ -8,6 +8,7 @@ import type { FailureCode, FailureReport } from "../../protocol/failure.ts";
 import type { AgentReport } from "../../protocol/goals.ts";
 import type { Done } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { Chat } from "./chat.ts";
 import { reportTool } from "./report.ts";
@@ -48,7 +49,7 @@ export type TurnRequest = {
 export type TurnEnding = { turn_id?: string; reply?: string } & (
   | { reason: "completed" | "interrupted" }
   /** It ran into a limit of the turn. `why` is a sentence. */
-  | { reason: "limit"; why: string }
+  | { reason: "limit"; why: Text }
   /** With `retry_at`, waiting until then may mend it. */
   | { reason: "failed"; failure: FailureReport; retry_at?: number }
 );
@@ -87,9 +88,9 @@ function endingOf(done: Done): TurnEnding {
     case "completed":
       return { turn_id, reason: "completed" };
     case "max_steps":
-      return { turn_id, reason: "limit", why: `The turn reached its limit of ${done.limit} steps.` };
+      return { turn_id, reason: "limit", why: t("evidence.step_limit", { count: done.limit }) };
     case "loop":
-      return { turn_id, reason: "limit", why: `The turn kept repeating ${done.tools.join(", ")}.` };
+      return { turn_id, reason: "limit", why: t("evidence.repeating", { tools: done.tools.join(", ") }) };
     case "paused":
     case "failed":
       return { turn_id, reason: "failed", failure: done.failure, retry_at: retryTime(done) };

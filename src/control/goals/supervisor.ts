@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Decision } from "../../protocol/goals.ts";
+import { t } from "../../protocol/text.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { isInside } from "../../system/paths.ts";
 import { abandon, createExecutor, type Executor, HANDED_OVER } from "./attempt.ts";
@@ -93,20 +94,20 @@ export function createSupervisor(context: Context): Supervisor {
   function askForBudget(id: string): void {
     const next = decision(id);
     if (next.run || next.hold !== "budget") return;
-    const text = `The budget of ${spentLimits(goalOf(store, id)).join(" and ")} is used up. Add as much again?`;
+    const text = t("gate.budget", { limits: spentLimits(goalOf(store, id)).join(" and ") });
     openGate(store, id, { kind: "budget", text }, Date.now());
   }
 
   async function lock(id: string): Promise<() => void> {
     const lock = await lockFolder(goalFolder(home, id));
     if (lock.state === "held") return lock.release;
-    throw new Failure("session_busy", `The goal is already running, in process ${lock.pid}.`);
+    throw new Failure("session_busy", t("goal.already_running", { pid: lock.pid }));
   }
 
   async function start(id: string, prepare?: () => void): Promise<void> {
     const release = await lock(id);
     try {
-      if (closed) throw new Failure("unavailable", "Longhaul is closing. Start the goal when it is open again.");
+      if (closed) throw new Failure("unavailable", t("goal.closing"));
       prepare?.();
     } catch (error) {
       release();

@@ -4,6 +4,7 @@ import type { Usage } from "../../protocol/chat.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
 import { describeReason } from "../../protocol/policy.ts";
+import { t } from "../../protocol/text.ts";
 import { sha256 } from "../../system/hash.ts";
 import { boundsOf } from "./bounds.ts";
 import type { Context } from "./context.ts";
@@ -91,7 +92,7 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
       const detail = maskAnywhere(describeCall(request));
       const call = sha256(JSON.stringify([request.tool, request.reason, request.preview]));
       if (useApproval(store, goal, call)) return { allow: true, once: true };
-      const text = `Allow one ${request.tool} call beyond the grant (${request.reason.code.replaceAll("_", " ")})?`;
+      const text = t("gate.approval", { tool: request.tool, reason: request.reason.code.replaceAll("_", " ") });
       if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, call });
       return { allow: false, deferred: true };
     },

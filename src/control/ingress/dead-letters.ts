@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { DeadReason } from "../../protocol/connectors.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Context } from "../connectors/context.ts";
 import { type Connection, changeEvent, connectionOf, type Delivery, eventOf } from "../connectors/store.ts";
 import type { Goals } from "../goals/goals.ts";
@@ -55,7 +56,7 @@ async function withdraw(goals: Goals, connection: Connection, { session, key }: 
 
 export function resolveDeadLetter({ store, changed }: Context, key: string, action: "retry" | "discard"): void {
   const { status, stage, round, connection: id } = eventOf(store, key);
-  if (status !== "dead") throw new Failure("bad_input", "That event is not a dead letter.");
+  if (status !== "dead") throw new Failure("bad_input", t("lark.not_dead_letter"));
   const connection = connectionOf(store, id);
   if (action === "discard") close(store, key, {});
   else if (stage === "captured" || stage === "processing") {

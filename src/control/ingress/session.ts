@@ -1,5 +1,6 @@
 import type { DeadReason } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Context } from "../connectors/context.ts";
 import type { Connection } from "../connectors/store.ts";
 import { agentOf } from "../goals/bindings.ts";
@@ -32,7 +33,7 @@ export function chatOf(goals: Goals, connection: Connection, session: string): C
   const agent = boundAgent(goals, connection);
   const { workspace } = goalOf(goals.store, connection.goal);
   const chat = isAttached(agent) ? goals.hosts.get(session)?.chat : goals.sessions.chat(workspace, session);
-  if (!chat) throw new Failure("not_found", "The agent's session is gone, or takes no messages from a connector.");
+  if (!chat) throw new Failure("not_found", t("lark.session_gone"));
   return chat;
 }
 

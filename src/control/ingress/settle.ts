@@ -1,4 +1,5 @@
 import { reportOf } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Context } from "../connectors/context.ts";
 import type { Outgoing } from "../connectors/contract.ts";
 import { ProviderError } from "../connectors/contract.ts";
@@ -74,7 +75,7 @@ async function respond({ store, connectorOf }: Context, connection: Connection, 
     return;
   }
   const { replies } = connectorOf(connection);
-  if (!replies) throw new ProviderError("refused", "The app may no longer reply.");
+  if (!replies) throw new ProviderError("refused", t("lark.may_not_reply"));
 
   const outgoing: Outgoing = { key, text: reply.text, target: incoming.target, tried_at: reply.tried_at };
   if (reply.id === undefined) {
@@ -113,7 +114,7 @@ function addWork(store: Store, goal: string, work: Work, isProposal: boolean): v
   // A goal is planned only while it has no todos, and this one must not stand in for the whole of it.
   if (counts.todos === 0) addTodos(store, goal, [{ text: objective, unplanned: true }], Date.now());
   addTodos(store, goal, [work], Date.now());
-  const text = `Add this todo, proposed from Lark? ${work.text}`;
+  const text = t("gate.proposal", { words: work.text });
   if (isProposal) openGate(store, goal, { kind: "scope", todo: work.id, proposal: true, text }, Date.now());
 }
 

@@ -2,6 +2,7 @@ import { cp, readFile, rm } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import type { InstallProgress, ManagedKind } from "../../protocol/managed.ts";
+import { t } from "../../protocol/text.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { packagePath } from "../../system/package-path.ts";
 import { spawnTree } from "../../system/process.ts";
@@ -22,7 +23,7 @@ export async function installRuntime(home: string, kind: ManagedKind, options: O
   const node = await suitableNode(name);
   const folder = installFolder(home, kind);
   const lock = await lockFolder(`${folder}.work`);
-  if (lock.state === "busy") throw new Failure("refused", `${name} is already being installed. Wait for that to end.`);
+  if (lock.state === "busy") throw new Failure("refused", t("runtime.installing", { name }));
 
   const staging = join(`${folder}.work`, "new");
   try {
@@ -57,8 +58,12 @@ async function fetchPackages(runtime: ManagedKind, cwd: string, node: string, op
   await npm.end();
   signal?.throwIfAborted();
   if (code === 0) return onProgress?.({ runtime, fetched: total, total });
-  const cause = errors.filter(Boolean).slice(0, ERROR_LINES).join("\n");
-  throw new Failure("unavailable", `npm could not install ${PROGRAMS[runtime].name} (exit ${code}).\n${cause}`.trim());
+  const lines = errors.filter(Boolean).slice(0, ERROR_LINES);
+  const log = ["", ...lines].join("\n").trimEnd();
+  throw new Failure(
+    "unavailable",
+    t("runtime.install_failed", { name: PROGRAMS[runtime].name, code: String(code), log }),
+  );
 }
 
 /** Most optional ones are for other systems. */
@@ -72,6 +77,6 @@ async function countPackages(folder: string): Promise<number> {
 function npmCommand(): [string, ...string[]] {
   const onWindows = process.platform === "win32";
   const program = findProgram(onWindows ? "node" : "npm");
-  if (!program) throw new Failure("unavailable", "Installing a runtime needs npm on PATH. It comes with Node.");
+  if (!program) throw new Failure("unavailable", t("runtime.needs_npm"));
   return onWindows ? [program, join(dirname(program), "node_modules", "npm", "bin", "npm-cli.js")] : [program];
 }

@@ -6,6 +6,7 @@ import { budgetOf } from "../../agent/loop/request.ts";
 import type { Turn } from "../../agent/loop/turn.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { ManagedKind } from "../../protocol/managed.ts";
+import { t } from "../../protocol/text.ts";
 import { sha256 } from "../../system/hash.ts";
 import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE, UNKNOWN_TOOL } from "./bridge.ts";
 import { commandOf, installFolder, PROGRAMS } from "./probe.ts";
@@ -119,17 +120,16 @@ function environmentOf(turn: Turn, { sessionId, resume, proxyUrl, context, scrat
 /** Pi answers a session that is gone with a new one, and a model that it lacks with another. */
 async function verify(name: string, start: Start, asked: Promise<unknown>, stop: AbortSignal): Promise<void> {
   const { model, messageCount } = await new Promise<State>((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Failure("unavailable", `${name} did not start in a minute.`)), START_MS);
+    const timer = setTimeout(() => reject(new Failure("unavailable", t("runtime.slow_start", { name }))), START_MS);
     stop.addEventListener("abort", () => reject(stop.reason));
     void asked.then((state) => resolve(state as State), reject).finally(() => clearTimeout(timer));
   }).catch((error) => {
     throw /session "[^"]*" not found/.test(reportOf(error).message) ? sessionLost(name, start) : error;
   });
   if (start.resume && messageCount === 0) throw sessionLost(name, start);
-  if (model?.id !== MODEL) throw new Failure("bad_model", `${name} chose the model ${model?.id}, not the profile's.`);
+  if (model?.id !== MODEL) throw new Failure("bad_model", t("runtime.other_model", { name, model: String(model?.id) }));
 }
 
 function sessionLost(name: string, { store }: Start): Failure {
-  const remedy = "Restore it, or fork the session to go on from Longhaul's own record.";
-  return new Failure("not_found", `${name}'s record of this session is missing from ${store}. ${remedy}`);
+  return new Failure("not_found", t("runtime.record_lost", { name, path: store }));
 }

@@ -3,10 +3,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import longhaul from "../../../package.json" with { type: "json" };
+import { causeOf, Failure } from "../../protocol/failure.ts";
 import type { ManagedKind } from "../../protocol/managed.ts";
 import type { RuntimeKind, RuntimeProbe, RuntimeView } from "../../protocol/runtimes.ts";
 import { runtimeKind } from "../../protocol/runtimes.ts";
+import { t, worded } from "../../protocol/text.ts";
 import { readJsonFile } from "../../system/json-file.ts";
 import { childEnvironment, findProgram } from "../../system/process-environment.ts";
 import { dsh } from "./dsh/program.ts";
@@ -14,8 +16,6 @@ import { pi } from "./pi/program.ts";
 import type { Program } from "./program.ts";
 
 export const PROGRAMS: Record<ManagedKind, Program> = { pi, dsh };
-
-import longhaul from "../../../package.json" with { type: "json" };
 
 const OLDEST_NODE = "22.19";
 const manifest = z.object({ version: z.string().optional() });
@@ -29,7 +29,7 @@ export async function probeRuntime(home: string, kind: RuntimeKind): Promise<Run
   if (kind === "builtin") return { ready: true, version: longhaul.version };
   return commandOf(home, kind).then(
     () => ({ ready: true, version: PROGRAMS[kind].version }),
-    (error) => ({ ready: false, message: reportOf(error).message }),
+    (error) => ({ ready: false, ...worded(causeOf(error)) }),
   );
 }
 
@@ -53,9 +53,9 @@ export async function commandOf(home: string, kind: ManagedKind): Promise<[node:
 
   const fault =
     version && version !== program.version
-      ? `${program.name} ${version} is installed, but Longhaul works only with ${program.version}.`
-      : `${program.name} is not installed.`;
-  throw new Failure("unavailable", `${fault} Run: longhaul runtime install ${kind}`);
+      ? t("runtime.other_version", { name: program.name, version, wanted: program.version })
+      : t("runtime.not_installed", { name: program.name });
+  throw new Failure("unavailable", [fault, t("runtime.how_to_install", { kind })]);
 }
 
 /** Our own, which in the window is Electron's, or else the one on PATH. */
@@ -63,10 +63,9 @@ export async function suitableNode(forWhom: string): Promise<string> {
   if (isNewEnough(process.versions.node)) return process.execPath;
   const onPath = findProgram("node");
   if (onPath && isNewEnough(await versionOf(onPath))) return onPath;
-  const remedy = "Install a newer Node and put it first on PATH.";
   throw new Failure(
     "unavailable",
-    `${forWhom} needs Node ${OLDEST_NODE} or newer, and this is Node ${process.versions.node}. ${remedy}`,
+    t("runtime.old_node", { name: forWhom, oldest: OLDEST_NODE, version: process.versions.node }),
   );
 }
 

@@ -1,4 +1,5 @@
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { fieldsOf, parseJson, textOf } from "../../system/json.ts";
 import { spawnTree, within } from "../../system/process.ts";
 import type { Launch } from "../../system/process-keeper.ts";
@@ -32,13 +33,14 @@ export function startProcess(name: string, launch: Launch, onEvent: (event: Proc
     if (type === "agent_settled") onEvent({ type: "settled" });
     if (type !== "response") return;
     if (success) awaited.get(textOf(id))?.resolve(data);
-    else awaited.get(textOf(id))?.reject(new Failure("unavailable", `${name} refused: ${textOf(error)}`));
+    else
+      awaited.get(textOf(id))?.reject(new Failure("unavailable", t("runtime.refused", { name, words: textOf(error) })));
   }
 
   const tree = spawnTree(launch, lineReader(onLine));
   const ended = tree.exited.then(async (code) => {
     await tree.end();
-    exit = new Failure("unavailable", `${name} ended unexpectedly (exit ${code}).${log.trimEnd()}`);
+    exit = new Failure("unavailable", t("runtime.ended", { name, code: String(code), log: log.trimEnd() }));
     for (const { reject } of awaited.values()) reject(exit);
     onEvent({ type: "failed", error: exit });
   });

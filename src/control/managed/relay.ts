@@ -8,6 +8,7 @@ import type { Usage } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { textIn } from "../../protocol/messages.ts";
 import { callIdOf, callsOf } from "../../protocol/stored.ts";
+import { t } from "../../protocol/text.ts";
 import { UNKNOWN_TOOL } from "./bridge.ts";
 import { asksForStep, createComposer, labelled } from "./conversation.ts";
 import type { Running, RuntimeEvent } from "./launch.ts";
@@ -55,7 +56,7 @@ export function createRelay(turn: Turn, runtime: Running, sentThrough: string): 
   }
 
   async function forward(): Promise<Batch> {
-    let failure: unknown = new Failure("unavailable", `${runtime.name} came to rest without asking the model.`);
+    let failure: unknown = new Failure("unavailable", t("runtime.never_asked", { name: runtime.name }));
     for (let event = await nextEvent(); event.type !== "settled"; event = await nextEvent()) {
       if (event.type === "call") {
         answerCall(turn, event);
@@ -82,7 +83,7 @@ export function createRelay(turn: Turn, runtime: Running, sentThrough: string): 
     try {
       const event = await nextEvent();
       if (event.type !== (batch.calls.length > 0 ? "call" : "settled")) {
-        throw new Failure("unavailable", `${runtime.name} did not follow the model's reply.`);
+        throw new Failure("unavailable", t("runtime.ignored_reply", { name: runtime.name }));
       }
       waiting = event.type === "call" ? event : undefined;
       return batch;

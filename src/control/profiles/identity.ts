@@ -1,5 +1,6 @@
 import type { Model } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { loadConfig } from "../../system/config.ts";
 import { sha256 } from "../../system/hash.ts";
 import { loadKey } from "../../system/keys.ts";
@@ -22,16 +23,13 @@ export async function loadProfile(home: string, name?: string): Promise<Settings
   const profile = config.profiles[name];
   const saved = profile && { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
   const model = saved ?? (name === FROM_ENVIRONMENT ? environmentModel() : undefined);
-  if (!model) throw new Failure("no_model", `The profile "${name}" is not set. Set it again, or rebind the agent.`);
+  if (!model) throw new Failure("no_model", t("goal.profile_gone", { name }));
   return { config, model };
 }
 
 export function refuseOtherModel(bound: ProfileIdentity, model: Model): void {
   const now = identityOf(model);
   if (now.model === bound.model && now.route === bound.route) return;
-  const change = now.model === bound.model ? "another address" : `the model ${now.model}`;
-  throw new Failure(
-    "bad_config",
-    `The agent is bound to ${bound.model}, but the profile "${bound.name}" now names ${change}. Change it back, or rebind the agent.`,
-  );
+  const change = now.model === bound.model ? t("goal.another_address") : t("goal.another_model", { model: now.model });
+  throw new Failure("bad_config", t("goal.profile_changed", { model: bound.model, name: bound.name, cause: change }));
 }

@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
 import { routeOf } from "../../protocol/profiles.ts";
+import { t } from "../../protocol/text.ts";
 import { openRequest } from "../../system/http.ts";
 
 const LISTING_MS = 10_000;
@@ -18,8 +19,8 @@ export async function discoverModels(baseUrl: string, apiKey?: string): Promise<
   // An error in the middle of the body shows as a listing that cannot be read.
   request.on("error", () => {});
   const [response] = await once(request.end(), "response").catch((cause: unknown) => {
-    const why = reportOf(cause).message;
-    throw new Failure("network", `Nothing answers at ${route} (${why}). Start the server, or check the address.`);
+    const why = causeOf(cause);
+    throw new Failure("network", t("model.no_listener", { address: route, words: why }));
   });
   const { data: listing } = listingSchema.safeParse(await json(response).catch(() => undefined));
   if (!listing) throw whyUnlisted(route, response.statusCode);
@@ -27,8 +28,7 @@ export async function discoverModels(baseUrl: string, apiKey?: string): Promise<
 }
 
 function whyUnlisted(route: string, status: number): Failure {
-  if (status === 401 || status === 403)
-    return new Failure("bad_key", `${route} lists its models only for a valid key.`);
-  if (status === 503) return new Failure("unavailable", `${route} is not ready. It may still be loading its model.`);
-  return new Failure("provider", `${route} does not list its models. Check the address, or type the model's name.`);
+  if (status === 401 || status === 403) return new Failure("bad_key", t("model.list_needs_key", { address: route }));
+  if (status === 503) return new Failure("unavailable", t("model.loading", { address: route }));
+  return new Failure("provider", t("model.no_list", { address: route }));
 }

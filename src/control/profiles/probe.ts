@@ -7,6 +7,7 @@ import { Failure, reportOf } from "../../protocol/failure.ts";
 import { callsIn, type ToolDefinition, textIn } from "../../protocol/messages.ts";
 import type { ModelTest } from "../../protocol/methods/settings.ts";
 import { type Health, type Probe, routeOf } from "../../protocol/profiles.ts";
+import { t } from "../../protocol/text.ts";
 import { discoverModels } from "./listing.ts";
 import { presetAt } from "./presets.ts";
 
@@ -52,7 +53,7 @@ async function ask(model: Model, trial: Trial, stop?: AbortSignal): Promise<Answ
   } catch (error) {
     if (error instanceof ProviderFailure && error.retry === "at_once") return ask(model, trial, stop);
     if (!deadline.aborted) throw error;
-    throw new Failure("timeout", `${routeOf(model.baseUrl)} gave no answer in ${ANSWER_SECONDS} seconds.`);
+    throw new Failure("timeout", t("model.no_answer", { address: routeOf(model.baseUrl), count: ANSWER_SECONDS }));
   }
 }
 

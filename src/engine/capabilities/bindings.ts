@@ -4,6 +4,7 @@ import { receiptView } from "../../control/goals/kernel/receipts.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
 import { CONTENT_OPS } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Core } from "../core.ts";
 import { changing } from "../goals/changing.ts";
 import type { Handlers } from "../handlers.ts";
@@ -20,7 +21,7 @@ export function bindingHandlers(
     "capability/unbind": ({ goal, capability }) =>
       changing(core, goal, async ({ store }) => {
         if (!goalOf(store, goal).bindings?.some((binding) => binding.capability === capability)) {
-          throw new Failure("not_found", `The goal has no capability "${capability}".`);
+          throw new Failure("not_found", t("extension.not_bound", { capability }));
         }
         setBinding(store, goal, capability);
         if (capability === CONTENT_OPS) await capabilities.drafts.ofGoal(goal)?.revoke();
@@ -31,7 +32,7 @@ export function bindingHandlers(
     },
     async "capability/receipt_detail"({ goal, receipt }) {
       const found = (await open()).store.receipts.first("goal = ? AND id = ?", goal, receipt);
-      if (!found) throw new Failure("not_found", `The goal has no receipt "${receipt}".`);
+      if (!found) throw new Failure("not_found", t("extension.no_receipt", { receipt }));
       return found.detail;
     },
   };

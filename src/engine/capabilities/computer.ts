@@ -3,6 +3,7 @@ import type { Drafts } from "../../control/computer/drafts.ts";
 import { allow, readDesktop, termsOf } from "../../control/computer/terms.ts";
 import type { DraftView } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Core } from "../core.ts";
 import { changing } from "../goals/changing.ts";
 import type { Handlers } from "../handlers.ts";
@@ -19,7 +20,7 @@ export function computerHandlers(core: Core, capabilities: Capabilities): Handle
     "computer/drafts": () => draftViews(drafts),
     async "computer/take_over"({ goal }) {
       const draft = drafts.ofGoal(goal);
-      if (!draft) throw new Failure("not_found", "No agent of that goal is using a window.");
+      if (!draft) throw new Failure("not_found", t("computer.no_window"));
       await draft.handOver("taken_over");
     },
   };

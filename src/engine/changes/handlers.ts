@@ -7,6 +7,7 @@ import { copyImage, forkSession } from "../../agent/ledger/fork.ts";
 import type { UndoReport, UndoRequest } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import { t } from "../../protocol/text.ts";
 import { loadConfig } from "../../system/config.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
@@ -21,7 +22,7 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
   /** A turn that has only read so far has no checkpoint open, yet files must not move under it. */
   function scopeAtRest(id: string): SessionScope {
     const running = turns.activityOf(id) || catalog.summaryOf(id).status === "busy";
-    if (running) throw new Failure("session_busy", "A turn is running. Stop it or wait, then undo.");
+    if (running) throw new Failure("session_busy", t("undo.turn_running"));
     return scopeOf(core, id);
   }
 

@@ -3,6 +3,7 @@ import type { Rewind } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
 import type { Message, Trace } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import { recordAt, recordsBetween } from "../history/pages.ts";
 
@@ -12,7 +13,7 @@ type RewindPoint = { rewind: Rewind; through?: string; draft?: string; images?: 
 /** An answer is kept, with its calls. The person's own message is taken back, to be sent again. */
 export async function rewindPoint(folder: string, id: string): Promise<RewindPoint> {
   const message = recordAt(folder, "messages", id);
-  if (message?.id !== id) throw new Failure("not_found", `There is no message ${id}.`);
+  if (message?.id !== id) throw new Failure("not_found", t("session.no_message", { id }));
   if (message.role !== "user") return { rewind: await allAfter(folder, lastResultOf(folder, message)), through: id };
   const through = lineOf(id) > 1 ? `m${lineOf(id) - 1}` : undefined;
   return { rewind: await allAfter(folder, message), through, draft: message.content, images: message.images };

@@ -5,6 +5,7 @@ import type { Usage } from "../../protocol/chat.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Closing } from "../../protocol/methods/changes.ts";
 import type { Done, Trace } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
@@ -61,7 +62,7 @@ function undoOf({ changes: { turn_id, files, repository }, standing }: TurnRecor
 
 function doneAt(folder: string, id: string): Done {
   const trace = recordAt(folder, "trace", id);
-  if (trace?.id !== id || trace.event !== "done") throw new Failure("not_found", `${id} is not the end of a turn.`);
+  if (trace?.id !== id || trace.event !== "done") throw new Failure("not_found", t("session.not_a_turn_end", { id }));
   return trace;
 }
 

@@ -3,6 +3,7 @@ import { editTodo, removeTodo, setGoalCheck, setLimits } from "../../control/goa
 import { changeGoal, goalOf, type Store, todoOf } from "../../control/goals/kernel/store.ts";
 import { addTodos } from "../../control/goals/kernel/todos.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { changing } from "./changing.ts";
@@ -37,7 +38,7 @@ export function editHandlers(core: Core): Handlers<"todo/" | "goal/budget" | "go
     "todo/accept_check": (input) =>
       edit(input.goal, input.check, (store) => {
         if (todoOf(store, input.goal, input.todo).proposed_check !== input.check) {
-          throw new Failure("bad_input", `That is not the check proposed for "${input.todo}".`);
+          throw new Failure("bad_input", t("goal.other_check", { id: input.todo }));
         }
         editTodo(store, input);
       }),

@@ -1,5 +1,6 @@
 import { type Answer, gateOf, resolveGate } from "../../control/goals/kernel/gates.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import { withoutKeys } from "../../system/keys.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
@@ -18,6 +19,10 @@ export function gateHandlers(core: Core): Handlers<"gate/" | "need/list" | "need
 
   return {
     "gate/detail": async ({ gate }) => gateOf((await core.goals.open()).store, gate).detail ?? "",
+    async "gate/cause"({ gate }) {
+      const { detail = "", cause } = gateOf((await core.goals.open()).store, gate);
+      return { message: detail, i18n: cause };
+    },
     "gate/resolve": ({ gate, ...answer }) => resolve(gate, answer),
     async "need/list"() {
       const store = (await core.goals.ifAny())?.store;
@@ -28,7 +33,7 @@ export function gateHandlers(core: Core): Handlers<"gate/" | "need/list" | "need
       const gate = (await core.goals.ifAny())?.store.gates.first("id = ?", need);
       if (!gate) return ofSessions["need/answer"]({ need, text }, client);
       if (gate.kind !== "question" && (text === YES || text === NO)) return resolve(need, { approve: text === YES });
-      if (gate.kind === "outcome") throw new Failure("bad_input", `Say whether it took effect: ${YES} or ${NO}.`);
+      if (gate.kind === "outcome") throw new Failure("bad_input", t("gate.needs_yes_or_no", { yes: YES, no: NO }));
       // Words are advice to try again with, and never a yes to anything.
       return resolve(need, { approve: ["question", "stuck", "handover"].includes(gate.kind), text });
     },

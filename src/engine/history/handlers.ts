@@ -5,6 +5,7 @@ import { Failure } from "../../protocol/failure.ts";
 import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { Found } from "../../protocol/methods/history.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
+import { t } from "../../protocol/text.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Catalog } from "../sessions/catalog.ts";
@@ -29,7 +30,7 @@ export function historyHandlers({ bus, catalog, lives, meter, recovery, turns }:
     "history/output"({ session, thread, id }) {
       const folder = catalog.folderOf(session, thread);
       const message = recordAt(folder, "messages", id);
-      if (message?.id !== id) throw new Failure("not_found", `There is no message ${id}.`);
+      if (message?.id !== id) throw new Failure("not_found", t("session.no_message", { id }));
       return wholeText(folder, message);
     },
     "history/find": (input) => find(catalog, input),

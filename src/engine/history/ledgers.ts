@@ -4,6 +4,7 @@ import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { readMeta } from "../../agent/ledger/meta.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { LedgerKind, LedgerRecord } from "../../protocol/methods/ledgers.ts";
+import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
@@ -42,7 +43,7 @@ export function ledgerHandlers({ catalog }: Core): Handlers<"ledger/"> {
         byLine(folder, id) ??
         (await firstWith(folder, "trace", `"turn_id":${JSON.stringify(id)}`)) ??
         (await firstWith(folder, "messages", `"id":${JSON.stringify(id)}`));
-      if (!located) throw new Failure("not_found", `No record has the id ${id}.`);
+      if (!located) throw new Failure("not_found", t("session.no_record", { id }));
       return located;
     },
     "ledger/request": ({ session, thread, id }) => requestBehind(catalog.folderOf(session, thread), id),

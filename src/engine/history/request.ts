@@ -6,6 +6,7 @@ import { Failure } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
 import type { RequestPart, RequestView } from "../../protocol/methods/ledgers.ts";
 import type { ContextRecord, Message, Part } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import { recordAt, recordsBetween } from "./pages.ts";
 
@@ -18,8 +19,7 @@ export async function requestBehind(folder: string, id: string): Promise<Request
   let previous: Recorded | undefined;
   let request: Recorded | undefined;
   for (const next of recordedRequests(await recordsLeadingTo(folder, line), [])) [previous, request] = [request, next];
-  if (!request || lineOf(request.record.id) !== line)
-    throw new Failure("not_found", `No request is recorded for ${id}.`);
+  if (!request || lineOf(request.record.id) !== line) throw new Failure("not_found", t("session.no_request", { id }));
 
   const messages = messagesOf(folder, [...request.parts, ...(previous?.parts ?? [])]);
   const { record, frame, cut, parts } = request;
@@ -55,7 +55,7 @@ function contextLine(folder: string, id: string): number {
   if (trace && "message_id" in trace && trace.event !== "forked" && trace.message_id !== id) {
     return contextLine(folder, trace.message_id);
   }
-  throw new Failure("not_found", `No request led to ${id}. Choose an answer or a tool's result.`);
+  throw new Failure("not_found", t("session.no_request_behind", { id }));
 }
 
 /** All that the request and the one before it build on: back to a cut, and the frame that was in force there. */

@@ -9,6 +9,7 @@ import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessi
 import { modeOf } from "../../protocol/policy.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import { t } from "../../protocol/text.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Bus } from "../bus.ts";
 import type { WorkspaceEntry, Workspaces } from "../workspaces.ts";
@@ -49,7 +50,7 @@ export function createCatalog(parts: Parts): Catalog {
 
   function entryOf(id: string): Entry {
     const entry = entries.get(id);
-    if (!entry) throw new Failure("not_found", `There is no session "${id}". It may have been deleted.`);
+    if (!entry) throw new Failure("not_found", t("session.not_found", { id }));
     return entry;
   }
 

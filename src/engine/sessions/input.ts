@@ -1,6 +1,7 @@
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { InboxRecord } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
@@ -13,7 +14,7 @@ export function turnHandlers({ catalog, writers, turns }: Core): Handlers<"turn/
   return {
     "turn/send": ({ session: id, text, images, ...input }) =>
       inOrder(id, async () => {
-        if (!text.trim() && images.length === 0) throw new Failure("bad_input", "text: It is empty.");
+        if (!text.trim() && images.length === 0) throw new Failure("bad_input", t("input.empty_message"));
         const earlier = await inputWithKey(catalog.folderOf(id), input.key);
         if (earlier) return { input_id: earlier };
         return writers.use(id, async (session) => {
@@ -37,7 +38,7 @@ export function turnHandlers({ catalog, writers, turns }: Core): Handlers<"turn/
       inOrder(id, () =>
         writers.use(id, (session) => {
           if (lastLine(session.folder, "messages") === 0 && session.pending().length === 0) {
-            throw new Failure("bad_input", "There is nothing to continue yet. Send a message.");
+            throw new Failure("bad_input", t("session.nothing_to_continue"));
           }
           return turns.start(id, { resume: true });
         }),

@@ -1,8 +1,9 @@
 import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
 import type { Session } from "../../agent/session.ts";
 import { readSubagents } from "../../agent/subagents/records.ts";
-import { reportOf } from "../../protocol/failure.ts";
+import { causeOf } from "../../protocol/failure.ts";
 import type { TurnEnd } from "../../protocol/records.ts";
+import { t, worded } from "../../protocol/text.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Lives } from "./lives.ts";
@@ -35,7 +36,7 @@ export function createRecovery({ catalog, lives, writers, terms }: Parts): Recov
       if (await terms.isAgents(summary)) return;
       await session.resumeSubagents({ settings: await terms.settingsOf(summary) });
     } catch (error) {
-      lives.hear(id, { type: "warning", message: `The subagents cannot resume. ${reportOf(error).message}` });
+      lives.hear(id, { type: "warning", ...worded(t("session.subagents_cannot_resume", { cause: causeOf(error) })) });
     }
   }
 

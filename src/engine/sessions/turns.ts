@@ -2,6 +2,7 @@ import { hasDueInput, type Run, runUntilIdle } from "../../agent/runner.ts";
 import type { Session } from "../../agent/session.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { Done } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { unlessAborted } from "../../system/abort.ts";
 import type { Bus } from "../bus.ts";
 import type { Attention } from "./attention.ts";
@@ -132,7 +133,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, terms }: 
   return {
     async start(id, { resume } = { resume: false }) {
       while (isEnding(id)) await working.get(id)?.ended;
-      if (closed) throw new Failure("unavailable", "Longhaul is closing. Continue when it is open again.");
+      if (closed) throw new Failure("unavailable", t("session.closing"));
       halted.delete(id);
       const work = working.get(id);
       if (work) work.wanted = true;

@@ -1,7 +1,8 @@
 import { openSession, type Session } from "../../agent/session.ts";
 import { driverOf } from "../../control/managed/sessions.ts";
 import type { SessionEvent } from "../../protocol/events.ts";
-import { reportOf } from "../../protocol/failure.ts";
+import { causeOf } from "../../protocol/failure.ts";
+import { worded } from "../../protocol/text.ts";
 import type { Needs } from "../needs.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Lives } from "./lives.ts";
@@ -65,7 +66,7 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
   }
 
   function warn(id: string): (error: unknown) => void {
-    return (error) => lives.hear(id, { type: "warning", message: reportOf(error).message });
+    return (error) => lives.hear(id, { type: "warning", ...worded(causeOf(error)) });
   }
 
   async function release(id: string): Promise<void> {

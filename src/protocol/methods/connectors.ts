@@ -9,13 +9,15 @@ import {
   type Receipt,
   source,
 } from "../connectors.ts";
+import { saying } from "../issues.ts";
+import { t } from "../text.ts";
 import { takes } from "./method.ts";
 
 const id = z.string().min(1);
 const appId = z
   .string()
   .trim()
-  .regex(/^cli_\w+$/, "An App ID starts with cli_");
+  .refine((id) => /^cli_\w+$/.test(id), saying(t("input.app_id")));
 /** May be left out when there is only one. */
 const app = appId.optional();
 const limit = z.int().min(1).max(10_000).default(200);

@@ -20,6 +20,7 @@ import {
 import { MANAGED_KINDS } from "../managed.ts";
 import type { Rule } from "../policy.ts";
 import { type RuntimeView, runtimeKind } from "../runtimes.ts";
+import type { Worded } from "../text.ts";
 import { session, takes } from "./method.ts";
 
 const goal = z.string().min(1);
@@ -101,6 +102,8 @@ export const goalMethods = {
   "todo/accept_check": takes({ goal, todo, check: checkLine }).gives(),
   /** What status leaves out: the whole call, the check's output, the agent's report or the service's error. */
   "gate/detail": takes({ gate }).gives<string>(),
+  /** The detail of a `fault`, with its key. */
+  "gate/cause": takes({ gate }).gives<Worded>(),
   /** Yes or no; also how work is reviewed. `text` answers a question, or tells the agent why. False if it no longer waits. */
   "gate/resolve": takes({ gate, approve: z.boolean(), text: prose.optional() }).gives<boolean>(),
   /** Makes a scratch folder and a goal in it for the scripted model, whose first attempt fails. It does not start. */

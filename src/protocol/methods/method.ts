@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { saying } from "../issues.ts";
+import { t } from "../text.ts";
 
 /** `output` is never set: it only carries the type. */
 export type Method<Input extends z.ZodType, Output> = { input: Input; output?: Output };
@@ -32,6 +34,4 @@ export const paging = {
 
 export type Paging = z.infer<z.ZodObject<typeof paging>>;
 
-export const typedText = z
-  .string()
-  .max(1_000_000, "It is over 1,000,000 characters. Put long text in a file, and name the file");
+export const typedText = z.string().refine((text) => text.length <= 1_000_000, saying(t("input.too_long")));

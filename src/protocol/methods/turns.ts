@@ -2,6 +2,8 @@ import * as z from "zod";
 import type { ApprovalRequest, Question } from "../events.ts";
 import type { GateView } from "../goals.ts";
 import { IMAGE_LIMITS } from "../images.ts";
+import { saying } from "../issues.ts";
+import { t } from "../text.ts";
 import { recordId, session, takes, typedText } from "./method.ts";
 import { imageName } from "./work.ts";
 
@@ -11,7 +13,7 @@ export type Asking = { kind: "approval"; request: ApprovalRequest } | { kind: "q
 export type Need = { id: string; session: string; at: number; gate?: GateView } & Asking;
 
 const need = z.string().min(1);
-const words = typedText.refine((text) => text.trim() !== "", "It is empty");
+const words = typedText.refine((text) => text.trim() !== "", saying(t("input.empty")));
 
 export const turnMethods = {
   /**

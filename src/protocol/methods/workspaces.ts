@@ -1,8 +1,9 @@
 import * as z from "zod";
+import type { Text } from "../text.ts";
 import { takes } from "./method.ts";
 
 /** `problem` says why the folder cannot be used now: it was moved, say. `demo` marks the scripted demo's folder. */
-export type Workspace = { path: string; name: string; demo: boolean; problem?: string };
+export type Workspace = { path: string; name: string; demo: boolean; problem?: string; i18n?: Text };
 
 /** `roots` are the places to jump to: the home folder, and each drive. */
 export type FolderListing = {

@@ -1,3 +1,10 @@
+import { ATTACHED_TEXTS } from "./attached.ts";
+import { GOAL_TEXTS } from "./goals.ts";
+import { LARK_TEXTS } from "./lark.ts";
+import { MODEL_TEXTS } from "./model.ts";
+import { PROGRAM_TEXTS } from "./programs.ts";
+import { SESSION_TEXTS } from "./sessions.ts";
+import { SETUP_TEXTS } from "./setup.ts";
 import { SYSTEM_TEXTS } from "./system.ts";
 
 /**
@@ -6,4 +13,11 @@ import { SYSTEM_TEXTS } from "./system.ts";
  */
 export const CATALOGUE = {
   ...SYSTEM_TEXTS,
+  ...GOAL_TEXTS,
+  ...PROGRAM_TEXTS,
+  ...LARK_TEXTS,
+  ...MODEL_TEXTS,
+  ...SESSION_TEXTS,
+  ...SETUP_TEXTS,
+  ...ATTACHED_TEXTS,
 };

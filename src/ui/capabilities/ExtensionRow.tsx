@@ -5,7 +5,7 @@ import { COMPUTER } from "../../protocol/computer.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { text as computerText } from "../computer/strings.ts";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { Button } from "../kit/Button.tsx";
 import { Confirm } from "../kit/Dialog.tsx";
 import { Menu, MenuItem } from "../kit/Menu.tsx";
@@ -64,7 +64,7 @@ export function ExtensionRow({ extension: view }: { extension: ExtensionView }):
       </header>
       {isComputer ? <p className="meta">{computerText.about}</p> : <Offers extension={view} />}
       {problem ? (
-        <p className="tone-failed">{reportSentence(problem)}</p>
+        <p className="tone-failed">{localized({ message: problem, i18n: view.i18n })}</p>
       ) : (
         examined === revision && <p>{text.healthy}</p>
       )}

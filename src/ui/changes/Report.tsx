@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { PathChange, RepositoryChange, RepositoryReport, UndoReport } from "../../protocol/changes.ts";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { pathOf } from "./ChangeMark.tsx";
@@ -26,9 +26,9 @@ type ReportProps = { report: UndoReport; heading: string; children?: ReactNode }
 /** What an undo would do, or has done. Whatever needs the person comes first. */
 export function Report({ report, heading, children }: ReportProps): ReactNode {
   const { repository, meanwhile = [] } = report;
-  const conflicts = report.conflicts.map(({ path, why, message }) => ({
+  const conflicts = report.conflicts.map(({ path, why, message, i18n }) => ({
     path,
-    note: message ? `${conflictCauses[why]} (${reportSentence(message)})` : conflictCauses[why],
+    note: message ? `${conflictCauses[why]} (${localized({ message, i18n })})` : conflictCauses[why],
   }));
   const restored = report.restored.map((each) => ({
     path: renamedPath(each),
@@ -56,7 +56,7 @@ export function renamedPath(change: PathChange): string {
 }
 
 function Repository({ report, heading }: { report: RepositoryReport; heading: string }): ReactNode {
-  const { changes, kept, message, commands } = report;
+  const { changes, kept, message, i18n, commands } = report;
   return (
     <section aria-label={text.repository}>
       <h3 className={kept && "tone-needs-you"}>{text.repository}</h3>
@@ -73,7 +73,7 @@ function Repository({ report, heading }: { report: RepositoryReport; heading: st
       {kept && (
         <p>
           {repositoryCauses[kept]}
-          {message && ` (${reportSentence(message)}) `}
+          {message && ` (${localized({ message, i18n })}) `}
           {text.byHand}
         </p>
       )}

@@ -4,7 +4,7 @@ import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { Card } from "../cards/Card.tsx";
 import { pauses } from "../computer/strings.ts";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { Button } from "../kit/Button.tsx";
 import { Input } from "../kit/Field.tsx";
 import { pressed } from "../kit/keys.ts";
@@ -36,7 +36,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
   return (
     <Card title={titles[kind]} onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}>
       <div className="card-question">
-        <Subject gate={gate} detail={detail} />
+        <Subject gate={gate} />
         {gate.draft && <p>{pauses[gate.draft]}</p>}
         {[...new Set(gate.options)].map((option) => (
           <button key={option} type="button" className="card-option" onClick={() => resolve(true, option)}>
@@ -52,7 +52,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
           </code>
         </p>
       )}
-      {detail && <Detail kind={kind}>{detail}</Detail>}
+      {detail && <Detail gate={gate}>{detail}</Detail>}
       {links}
       {failure && <Problem failure={failure} />}
       <div className="card-actions">
@@ -76,20 +76,25 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
   );
 }
 
-function Subject({ gate, detail }: { gate: GateView; detail?: string | null }): ReactNode {
-  // A question that has a detail is in Longhaul's words, and the agent's own are in the detail.
-  if (gate.kind === "question") return <Markdown>{detail ? reportSentence(gate.text) : gate.text}</Markdown>;
+function Subject({ gate }: { gate: GateView }): ReactNode {
+  const words = localized({ message: gate.text, i18n: gate.i18n });
+  if (gate.kind === "question") return <Markdown>{words}</Markdown>;
   if (gate.kind === "budget") return <p>{text.budgetWhy}</p>;
   if (gate.kind === "outcome") return <p>{text.outcomeWhy}</p>;
   if (gate.subject && ["review", "stuck", "handover"].includes(gate.kind)) return <p>{gate.subject}</p>;
   return (
     <p className="gate-subject">
-      <Literal>{reportSentence(gate.text)}</Literal>
+      <Literal>{words}</Literal>
     </p>
   );
 }
 
-function Detail({ kind, children }: { kind: GateView["kind"]; children: string }): ReactNode {
+function Cause({ gate }: { gate: string }): ReactNode {
+  const { data } = useEngineQuery("gate/cause", { gate });
+  return data && <pre className="gate-detail">{localized(data)}</pre>;
+}
+
+function Detail({ gate: { id, kind }, children }: { gate: GateView; children: string }): ReactNode {
   if (kind === "review") {
     return (
       <blockquote className="gate-report">
@@ -98,6 +103,6 @@ function Detail({ kind, children }: { kind: GateView["kind"]; children: string }
       </blockquote>
     );
   }
-  if (kind === "fault") return <pre className="gate-detail">{reportSentence(children)}</pre>;
+  if (kind === "fault") return <Cause gate={id} />;
   return <pre className="gate-detail">{kind === "approval" ? <Literal>{children}</Literal> : children}</pre>;
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { ManagedKind } from "../../protocol/managed.ts";
 import type { RuntimeKind, RuntimeView } from "../../protocol/runtimes.ts";
 import { runtimes } from "../goals/state-strings.ts";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { formatPercent } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -34,7 +34,7 @@ export function RuntimeField({ value, onChange }: FieldProps): ReactNode {
 function Runtime({ view, ...choice }: { view: RuntimeView; chosen: boolean; onChoose(): void }): ReactNode {
   const { kind } = view;
   const { failure } = useStore(installOf(kind));
-  const detail = view.ready ? text.version(view.version) : reportSentence(view.message);
+  const detail = view.ready ? text.version(view.version) : localized(view);
   return (
     <>
       <Choice group="runtime" title={runtimes[kind]} detail={detail} disabled={!view.ready} {...choice}>

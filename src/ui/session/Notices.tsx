@@ -4,7 +4,7 @@ import type { FailureCode } from "../../protocol/failure.ts";
 import { api } from "../api.ts";
 import { describeCommand, runCommand } from "../app/commands.ts";
 import { attempt } from "../app/toasts.ts";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useStore } from "../store.ts";
@@ -51,7 +51,7 @@ export function Notices({ feed }: { feed: Feed }): ReactNode {
       {(warnings || damaged > 0) && (
         <output className="notice">
           <TriangleAlert className="tone-needs-you" />
-          <span className="spacer warnings">{warnings?.map(reportSentence).join("\n") ?? text.damaged(damaged)}</span>
+          <span className="spacer warnings">{warnings?.map(localized).join("\n") ?? text.damaged(damaged)}</span>
           {warnings && dismiss}
         </output>
       )}

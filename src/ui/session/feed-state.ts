@@ -3,6 +3,7 @@ import type { FailureReport } from "../../protocol/failure.ts";
 import { lineOf } from "../../protocol/ids.ts";
 import { advanceLive, type Live } from "../../protocol/live.ts";
 import type { HistoryPage } from "../../protocol/methods/history.ts";
+import type { Worded } from "../../protocol/text.ts";
 
 /** What the window holds of one session. `page` is one unbroken stretch of its history. */
 export type FeedState = {
@@ -10,7 +11,7 @@ export type FeedState = {
   live?: Live;
   failure?: FailureReport;
   /** Each once, though every turn may give it again. */
-  warnings?: string[];
+  warnings?: Worded[];
 };
 
 /** Stands for the reply on its way, which has no id until it is recorded. */
@@ -29,7 +30,8 @@ export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
       if (news.trace.event !== "done" && news.trace.event !== "permission") return state;
       return { ...state, page: extend(state.page, { marks: [news.trace] }) };
     case "warning":
-      return { ...state, warnings: [...new Set(state.warnings).add(news.message)] };
+      if (state.warnings?.some(({ message }) => message === news.message)) return state;
+      return { ...state, warnings: [...(state.warnings ?? []), { message: news.message, i18n: news.i18n }] };
     case "failure":
       return { ...state, failure: news.failure };
     default:

@@ -4,7 +4,7 @@ import type { Workspace } from "../../protocol/methods/workspaces.ts";
 import { api } from "../api.ts";
 import { preferences } from "../app/preferences.ts";
 import { attempt } from "../app/toasts.ts";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Menu, MenuItem } from "../kit/Menu.tsx";
 import { useList } from "../query/hooks.ts";
@@ -51,7 +51,9 @@ export function WorkspaceGroup({ workspace }: { workspace: Workspace }): ReactNo
           </Menu>
         </div>
       </div>
-      {problem && <p className="meta tone-failed workspace-problem">{reportSentence(problem)}</p>}
+      {problem && (
+        <p className="meta tone-failed workspace-problem">{localized({ message: problem, i18n: workspace.i18n })}</p>
+      )}
       <ul>
         {shown.map((session) => (
           <SessionItem key={session.id} session={session} />

@@ -1,6 +1,6 @@
 import { api } from "../api.ts";
 import type { Source } from "../composer/suggestions.ts";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { text } from "./strings.ts";
 
 /** A skill is invoked only by the start of a message. Those that cannot be used come last, with the reason. */
@@ -16,7 +16,7 @@ export const skillMenu: Source = {
       .map(({ name, description }) => ({ label: `/${name}`, detail: description, insert: `/${name} ` }));
     const unusable = problems
       .filter((problem) => place(problem) >= 0)
-      .map(({ name, message }) => ({ label: `/${name}`, detail: text.unusable(reportSentence(message)) }));
+      .map((problem) => ({ label: `/${problem.name}`, detail: text.unusable(localized(problem)) }));
     return [...usable, ...unusable];
   },
 };

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Wait } from "../../protocol/chat.ts";
 import type { SessionStatus } from "../../protocol/methods/sessions.ts";
-import { failureSentence, reportSentence } from "../i18n/codes.ts";
+import { failureSentence, localized } from "../i18n/codes.ts";
 import { Markdown } from "../kit/Markdown.tsx";
 import { activityOf, useNow } from "../session/activity.ts";
 import type { Feed } from "../session/feed.ts";
@@ -54,7 +54,7 @@ function Retry({ wait }: { wait: Wait }): ReactNode {
         <span className="line-label">{failureSentence(wait.code)}</span>
         {left > 0 && <span>{sessionText.retry(wait.attempt, left)}</span>}
       </p>
-      <p className="meta retry-cause">{reportSentence(wait.message)}</p>
+      <p className="meta retry-cause">{localized(wait)}</p>
     </>
   );
 }

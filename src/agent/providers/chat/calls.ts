@@ -1,4 +1,5 @@
 import type { ToolCall } from "../../../protocol/messages.ts";
+import { t } from "../../../protocol/text.ts";
 import { type Fields, fieldsOf, isFields, parseJson, textOf } from "../../../system/json.ts";
 import { badReply } from "../failure.ts";
 
@@ -26,7 +27,7 @@ export function finishCalls(calls: CallDraft[]): ToolCall[] {
   return calls
     .filter(({ name, args }) => name || args)
     .map(({ id, name, args, extra }) => {
-      if (!name) throw badReply("The model sent a tool call without a name.");
+      if (!name) throw badReply(t("model.nameless_call"));
       const text = args.trim() ? args.toWellFormed() : "{}";
       // Fields that we do not know, such as Gemini's `extra_content`, go back as they came.
       const state = Object.keys(extra).length > 0 ? { wire: CHAT, data: extra } : undefined;

@@ -1,5 +1,6 @@
 import type { Usage } from "../../../protocol/chat.ts";
 import type { Block } from "../../../protocol/messages.ts";
+import { t } from "../../../protocol/text.ts";
 import { countOf, type Fields, fieldsOf, listOf, textOf } from "../../../system/json.ts";
 import { serviceFailure } from "../classify.ts";
 import { badReply, checkReplySize, ProviderFailure } from "../failure.ts";
@@ -51,7 +52,7 @@ function finishReply(draft: Draft, requestBytes: number): Reply {
   checkFinish(draft);
   const text = draft.text.toWellFormed();
   const calls = finishCalls(draft.calls);
-  if (!text.trim() && calls.length === 0) throw badReply("The model's reply was empty.");
+  if (!text.trim() && calls.length === 0) throw badReply(t("model.empty_reply"));
   const usage = draft.usage ?? estimateUsage(requestBytes, draft);
   const blocks: Block[] = [...finishReasoning(draft.reasoning), { type: "text", text }];
   for (const call of calls) blocks.push({ type: "call", call });
@@ -73,10 +74,9 @@ function addDelta(draft: Draft, delta: Fields, onDelta: OnDelta): void {
 }
 
 function checkFinish({ finish, calls, text }: Draft): void {
-  if (!finish) throw badReply("The model's reply ended without saying that it was complete.");
+  if (!finish) throw badReply(t("model.unfinished_reply"));
   if (finish === "length" && (calls.length > 0 || !text.trim())) {
-    const where = calls.length > 0 ? "inside a tool call, so nothing was run" : "before it said anything";
-    throw new ProviderFailure("cut_off", `The reply reached the model's output limit ${where}.`);
+    throw new ProviderFailure("cut_off", t(calls.length > 0 ? "model.cut_off_in_call" : "model.cut_off_at_once"));
   }
   if (BROKEN_OFF.has(finish) || finish === "content_filter" || finish === "model_context_window_exceeded") {
     throw serviceFailure({ code: finish, message: "the reply was ended early" });

@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, systemCode } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import { openRequest } from "../../../system/http.ts";
 import { ProviderError } from "../contract.ts";
 import { type Credentials, errorOf, type Reply } from "./errors.ts";
@@ -137,6 +138,6 @@ async function exchange(
 
 export function unreachable(error: unknown): Failure {
   if (error instanceof Failure) return error;
-  const message = `Lark cannot be reached (${systemCode(error) ?? "connection lost"}). Check the network and HTTPS_PROXY.`;
+  const message = t("lark.unreachable", { words: systemCode(error) ?? "connection lost" });
   return new ProviderError("network", message, Date.now());
 }

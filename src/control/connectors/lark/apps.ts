@@ -1,6 +1,7 @@
 import { type AppView, LARK_DOMAINS } from "../../../protocol/connectors.ts";
 import { Failure } from "../../../protocol/failure.ts";
 import type { CheckedInputOf } from "../../../protocol/methods.ts";
+import { t } from "../../../protocol/text.ts";
 import { isLoopback } from "../../../system/http.ts";
 import { deleteKey, saveKey } from "../../../system/keys.ts";
 import type { Hub } from "../hub.ts";
@@ -19,7 +20,7 @@ function addressOf(domain: string): string {
   const address = DOMAINS.get(domain.toLowerCase()) ?? domain;
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url.hostname))) return url.origin;
-  throw new Failure("bad_input", "The domain is feishu, lark, or the https:// address of a private deployment.");
+  throw new Failure("bad_input", t("lark.bad_domain"));
 }
 
 /** Nothing is stored unless Lark accepts the credentials. Adding an app again keeps its owner and its connections. */
@@ -29,7 +30,7 @@ export async function addApp(hub: Hub, { app: id, secret, domain: named }: Check
   const api = createApi({ id, domain, secret: async () => secret }, hub.closing);
   const bot = await api.bot();
   if (bot.activate_status !== BOT_ENABLED) {
-    throw new Failure("refused", `The app's bot is not enabled. Enable it, and publish a version: ${domain}/app/${id}`);
+    throw new Failure("refused", t("lark.repair", { problem: t("lark.enable_bot"), link: `${domain}/app/${id}` }));
   }
   const scopes = await grantedScopes(api);
   await saveKey(goals.home, secretName(id), secret);
@@ -54,7 +55,7 @@ export async function refuseUnknownChat(hub: Hub, app: App, chat: string): Promi
   if (app.direct_chats.includes(chat)) return;
   const { items, complete } = await groupsOf(hub, app);
   if (!complete || items.some(({ chat_id }) => chat_id === chat)) return;
-  throw new Failure("not_found", `The bot is in no group "${chat}". Check the id, or add the bot to the group.`);
+  throw new Failure("not_found", t("lark.no_group", { id: chat }));
 }
 
 export async function listChats(hub: Hub, id: string): Promise<{ chat: string; name?: string }[]> {
@@ -66,7 +67,7 @@ export async function listChats(hub: Hub, id: string): Promise<{ chat: string; n
 
 export async function removeApp(hub: Hub, id: string): Promise<void> {
   if (hub.store.connections.first("app = ?", id) || hub.goals.store.materials.first("app = ?", id)) {
-    throw new Failure("refused", "A connection or a document still uses this app. Remove those first.");
+    throw new Failure("refused", t("lark.app_in_use"));
   }
   await deleteKey(hub.goals.home, secretName(id));
   hub.store.apps.remove("id = ?", id);

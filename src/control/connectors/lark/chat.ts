@@ -1,5 +1,6 @@
 import type { Policy, Source } from "../../../protocol/connectors.ts";
 import { Failure, reportOf } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import { CLOCK_SLACK_MS, type Connector, type Incoming, type Outgoing, ProviderError } from "../contract.ts";
 import type { App } from "../store.ts";
 import type { Api } from "./api.ts";
@@ -52,17 +53,13 @@ export async function refuseUnknownTopic(api: Api, chat: string, topic: string):
     if (reportOf(error).code !== "not_found") throw error;
   });
   if (!message || message.deleted) {
-    const remedy = "Give the id of the thread's first message, which starts with om_.";
-    throw new Failure("not_found", `Lark has no message "${topic}". ${remedy}`);
+    throw new Failure("not_found", t("lark.no_topic", { id: topic }));
   }
   if (message.chat_id !== chat) {
-    throw new Failure("bad_input", `The message "${topic}" is in another chat, ${message.chat_id}.`);
+    throw new Failure("bad_input", t("lark.topic_elsewhere", { id: topic, chat: message.chat_id }));
   }
   if (!isInTopic(message, topic)) {
-    throw new Failure(
-      "bad_input",
-      `The message "${topic}" is a reply. Give the first message of its thread: ${message.root_id}`,
-    );
+    throw new Failure("bad_input", t("lark.topic_is_reply", { id: topic, first: String(message.root_id) }));
   }
 }
 
@@ -132,7 +129,7 @@ function repliesIn(api: Api, app: App, { chat }: Chat): Connector["replies"] {
     const candidates = items.filter(({ parent_id }) => mirror || thread || parent_id === reply.target.id);
     const found = candidates.find((one) => Number(one.create_time) >= since && isReply(one, reply, policy));
     if (found || complete) return found;
-    throw new ProviderError("provider", "A reply may already have been sent, and the history is too long to tell.");
+    throw new ProviderError("provider", t("lark.reply_unknown"));
   }
 
   return {

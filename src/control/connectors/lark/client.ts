@@ -1,4 +1,5 @@
 import { Failure, type FailureReport } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import { loadKey } from "../../../system/keys.ts";
 import type { Context } from "../context.ts";
 import { appOf } from "../store.ts";
@@ -44,7 +45,7 @@ export function openAppClient(context: Context, id: string, hooks: Hooks): AppCl
 
   async function secret(): Promise<string> {
     const stored = await loadKey(goals.home, secretName(id));
-    if (!stored) throw new Failure("bad_key", "The app's secret is gone. Add the app again.");
+    if (!stored) throw new Failure("bad_key", t("lark.secret_gone"));
     return stored;
   }
 

@@ -1,4 +1,5 @@
 import { Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import type { Api } from "./api.ts";
 
 type Heading = { revision: number; title: string };
@@ -15,7 +16,7 @@ export async function documentId(api: Api, given: string): Promise<string> {
     const { node } = await api.get<Data>("wiki/v2/spaces/get_node", { token });
     if (node.obj_type === "docx") return node.obj_token;
   }
-  throw new Failure("bad_input", "That is not a Lark document. Give a /docx/ link, or a /wiki/ link to a document.");
+  throw new Failure("bad_input", t("lark.not_a_document"));
 }
 
 export async function headingOf(api: Api, id: string): Promise<Heading> {
@@ -32,5 +33,5 @@ export async function readDocument(api: Api, id: string): Promise<Heading & { bo
     if (after.revision === before.revision) return { ...after, body: content };
     before = after;
   }
-  throw new Failure("unavailable", "The document is being edited. Try again when it is at rest.");
+  throw new Failure("unavailable", t("lark.document_busy"));
 }

@@ -1,4 +1,5 @@
 import type { FailureCode } from "../../../protocol/failure.ts";
+import { type Text, t } from "../../../protocol/text.ts";
 import { ProviderError } from "../contract.ts";
 
 export type Credentials = { id: string; domain: string; secret(): Promise<string> };
@@ -17,18 +18,18 @@ const SCOPE_MISSING = [99991672, 230027];
 const TRANSIENT = [1, 1000040343, 1000040350, 230049];
 
 // Lark's own message can quote the request, so it is never passed on.
-const REFUSALS: [codes: number[], FailureCode, string][] = [
-  [[10003, 10014, 10015, 514], "bad_key", "The App ID or secret is wrong, or the app is disabled. Add the app again."],
-  [[99991661, 99991663], "bad_key", "Lark refuses the app's token. Add the app again."],
-  [[99991401, 403], "refused", "Lark forbids this connection. See the app's IP allowlist in the console."],
-  [[230002, 232009], "refused", "The bot is not in that chat, or the chat is gone. Add the bot to it."],
-  [[230006], "refused", "The app's bot is not enabled. Enable it in the console, and publish a version."],
-  [[230013, 230018, 230035], "refused", "The bot is muted there, or is not available to that person."],
-  [[230011, 230019, 230071, 230072], "not_found", "The message was recalled, or its thread takes no replies."],
-  [[99992354], "not_found", "Lark has no message with that id."],
-  [[230022, 230028], "content_filter", "Lark's content check refused the text."],
-  [[1069303, 1770032, 2889902], "refused", "The app cannot open the document. Add it there: … > More > Add app."],
-  [[1069304, 1069305, 1770002], "not_found", "The document was deleted, or does not exist."],
+const REFUSALS: [codes: number[], FailureCode, Text][] = [
+  [[10003, 10014, 10015, 514], "bad_key", t("lark.bad_secret")],
+  [[99991661, 99991663], "bad_key", t("lark.bad_token")],
+  [[99991401, 403], "refused", t("lark.forbidden")],
+  [[230002, 232009], "refused", t("lark.not_in_chat")],
+  [[230006], "refused", t("lark.bot_disabled")],
+  [[230013, 230018, 230035], "refused", t("lark.muted")],
+  [[230011, 230019, 230071, 230072], "not_found", t("lark.recalled")],
+  [[99992354], "not_found", t("lark.no_message")],
+  [[230022, 230028], "content_filter", t("lark.content_filter")],
+  [[1069303, 1770032, 2889902], "refused", t("lark.document_closed")],
+  [[1069304, 1069305, 1770002], "not_found", t("lark.document_gone")],
 ];
 
 export function repairUrl({ id, domain }: Pick<Credentials, "id" | "domain">, scopes: string[]): string {
@@ -39,19 +40,22 @@ export function errorOf({ status, resetSeconds = 1, body }: Reply, app: Credenti
   const { code = -1 } = body;
   const now = Date.now();
   if (code === QUOTA_SPENT) {
-    return new ProviderError("quota", "The tenant's Lark calls for this month are used up.", nextMonth(now));
+    return new ProviderError("quota", t("lark.quota"), nextMonth(now));
   }
   if (RATE_LIMITS.includes(code) || status === 429) {
-    return new ProviderError("rate_limited", "Lark is limiting the rate of calls.", now + resetSeconds * 1000);
+    return new ProviderError("rate_limited", t("lark.rate_limited"), now + resetSeconds * 1000);
   }
   if (SCOPE_MISSING.includes(code)) {
     const scopes = body.error?.permission_violations?.map(({ subject }) => subject) ?? [];
-    return new ProviderError("refused", `The app lacks a scope. Add it, then publish: ${repairUrl(app, scopes)}`);
+    return new ProviderError(
+      "refused",
+      t("lark.repair", { problem: t("lark.lacks_a_scope"), link: repairUrl(app, scopes) }),
+    );
   }
-  const [, failure, message] = REFUSALS.find(([codes]) => codes.includes(code)) ?? [];
-  if (failure) return new ProviderError(failure, `${message} (Lark code ${code})`);
+  const [, failure, problem] = REFUSALS.find(([codes]) => codes.includes(code)) ?? [];
+  if (failure && problem) return new ProviderError(failure, t("lark.refusal", { problem, code }));
   const retryAt = TRANSIENT.includes(code) || status >= 500 || body.code === undefined ? now : undefined;
-  return new ProviderError("provider", `Lark answered with HTTP ${status} and code ${code}.`, retryAt);
+  return new ProviderError("provider", t("lark.error", { status, code }), retryAt);
 }
 
 /** Midnight UTC on the 1st, by when it is the 1st in China too. */

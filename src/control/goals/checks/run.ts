@@ -2,6 +2,7 @@ import { createSecrets, isSecretVariable } from "../../../agent/secrets/secrets.
 import { shellKind } from "../../../agent/shell/programs.ts";
 import type { Outcome, Shell } from "../../../agent/shell/shell.ts";
 import type { Config } from "../../../protocol/config.ts";
+import { t } from "../../../protocol/text.ts";
 import type { CheckResult, Goal } from "../kernel/records.ts";
 
 const TAIL_CHARS = 4000;
@@ -11,7 +12,7 @@ const CANNOT_START = [126, 127];
 /** PowerShell and dash say so with an ordinary exit code. */
 const NOT_FOUND =
   /CommandNotFoundException|is not recognized as (a|the) name of a cmdlet|^sh: 0: (cannot|Can't) open /m;
-const UNREADABLE = { status: "broken", ending: "could not start: it is not a valid shell line" } as const;
+const UNREADABLE = { status: "broken", ending: t("check.invalid_line") } as const;
 
 type Setting = { goal: Goal; shell: Shell; config: Config; signal: AbortSignal };
 
@@ -32,13 +33,13 @@ export async function runCheck(
 }
 
 function verdictOf({ ending, text }: Outcome, goal: Goal): Omit<CheckResult, "tail"> {
-  if (ending === 0) return { status: "passed", ending: "passed" };
+  if (ending === 0) return { status: "passed", ending: t("check.passed") };
   if (typeof ending === "string")
-    return { status: "failed", ending: `did not end within ${goal.check_minutes} minutes` };
+    return { status: "failed", ending: t("check.timed_out", { count: goal.check_minutes }) };
   if (CANNOT_START.includes(ending) || NOT_FOUND.test(text)) {
-    return { status: "broken", ending: `could not start: a program that it names is missing or cannot be run` };
+    return { status: "broken", ending: t("check.missing_program") };
   }
-  return { status: "failed", ending: `failed with exit code ${ending}` };
+  return { status: "failed", ending: t("check.failed", { code: ending }) };
 }
 
 /** The check runs what the agent wrote, so it gets no variable that looks like a secret. */

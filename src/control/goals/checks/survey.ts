@@ -2,6 +2,7 @@ import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, type S
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { globMatcher, listFiles } from "../../../agent/workspace/glob.ts";
 import { Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import { isInside } from "../../../system/paths.ts";
 import type { Baseline } from "../kernel/records.ts";
 
@@ -30,7 +31,7 @@ export async function survey(
   const unmet = new Set(files);
 
   function keep(path: string): void {
-    refuseTooMany(found.add(path).size, "are protected");
+    refuseTooMany(found.add(path).size, "goal.too_many_protected");
   }
 
   /** Adds a file or all of a folder. Behind a link it goes on with what the link leads to. */
@@ -77,7 +78,7 @@ export async function outsideScope(workspace: string, scope: string[]): Promise<
   if (scope.includes(".")) return new Set();
   const all = await listFiles(workspace, new AbortController().signal);
   const outside = all.filter((path) => !isInScope(scope, path));
-  refuseTooMany(outside.length, "lie outside the write scope");
+  refuseTooMany(outside.length, "goal.too_many_outside");
   return new Set(outside);
 }
 
@@ -163,7 +164,6 @@ export function isFolder(path: string): boolean {
   }
 }
 
-function refuseTooMany(count: number, which: string): void {
-  if (count > MAX_FILES)
-    throw new Failure("too_large", `Over ${MAX_FILES} files ${which}, too many to keep copies of.`);
+function refuseTooMany(count: number, key: "goal.too_many_protected" | "goal.too_many_outside"): void {
+  if (count > MAX_FILES) throw new Failure("too_large", t(key, { count: MAX_FILES }));
 }

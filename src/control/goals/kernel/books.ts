@@ -1,4 +1,5 @@
 import type { Budget } from "../../../protocol/goals.ts";
+import { type Text, worded } from "../../../protocol/text.ts";
 import type { Evidence, Todo } from "./records.ts";
 import { changeGoal, type Store } from "./store.ts";
 import { moveTodo } from "./todos.ts";
@@ -18,9 +19,13 @@ export function spendSlot(store: Store, goal: string, key: string, at: number): 
   store.spends.add({ goal, key, number: counts.slots, at });
 }
 
-export function addEvidence(store: Store, evidence: Omit<Evidence, "id">): void {
+export function addEvidence(
+  store: Store,
+  evidence: Omit<Evidence, "id" | "summary" | "i18n"> & { summary: Text },
+): void {
+  const { message: summary, i18n } = worded(evidence.summary);
   const { counts } = changeGoal(store, evidence.goal, ({ counts }) => counts.evidence++);
-  store.evidence.add({ id: counts.evidence, ...evidence });
+  store.evidence.add({ id: counts.evidence, ...evidence, summary, i18n });
 }
 
 /** The only way to "done". It accepts the attempt that claimed the todo, and those that claimed its steps. */

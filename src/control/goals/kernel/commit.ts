@@ -1,4 +1,6 @@
+import type { FailureReport } from "../../../protocol/failure.ts";
 import type { AttemptOutcome, ChangedFiles } from "../../../protocol/goals.ts";
+import { english, t } from "../../../protocol/text.ts";
 import { addEvidence, completeTodo, spendSlot } from "./books.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
 import { openGate, scopeGate } from "./gates.ts";
@@ -86,7 +88,7 @@ function settleWork(commit: Commit, todo: Todo): void {
   } else if (outcome === "asked") {
     for (const gate of result?.asks ?? []) ask(gate);
   } else if (outcome === "out_of_scope" && turn) {
-    store.todos.put({ ...todo, feedback: commit.summary });
+    store.todos.put({ ...todo, feedback: english(commit.summary) });
     ask(scopeGate(turn.agent, attempt.strayed));
   } else if (outcome === "check_broken") {
     store.todos.put({ ...todo, feedback: feedbackOf(commit) });
@@ -123,7 +125,7 @@ function countFailure(commit: Commit, todo: Todo): void {
   const feedback = feedbackOf(commit);
   store.todos.put({ ...todo, failures, replans, feedback, unplanned: undefined });
   if (failures < FAILURES_BEFORE_REPLAN || replans < REPLANS_BEFORE_GATE) return;
-  const text = `"${todo.text}" still fails after replanning. ${summary} Try again?`;
+  const text = t("gate.stuck", { todo: todo.text, summary });
   openGate(store, todo.goal, { kind: "stuck", todo: todo.id, text, detail: feedback }, now);
 }
 
@@ -133,11 +135,12 @@ function pauseOrAsk({ store, attempt, now }: Commit, { failure, retry_at }: Clai
 }
 
 /** The message can quote a provider or name a path, so status shows only the code. */
-export function faultGate({ code, message }: { code: string; message: string }): GateDraft {
+export function faultGate({ code, message, i18n }: FailureReport): GateDraft {
   return {
     kind: "fault",
-    text: `The goal cannot go on (${code}). Try again once the cause is mended?`,
+    text: t("gate.fault", { code }),
     detail: message,
+    cause: i18n,
   };
 }
 
@@ -188,7 +191,7 @@ function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
   return {
     kind: "review",
     todo: todo.id,
-    text: `${summary} Accept "${todo.text}"?`,
+    text: t("gate.review", { summary, todo: todo.text }),
     detail: attempt.result?.report,
     accepts: selfChecked ? attempt.check : undefined,
     admits: namesDoubts ? attempt.doubts : undefined,
@@ -197,10 +200,11 @@ function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
 }
 
 function brokenCheck(commit: Commit): GateDraft {
-  const text = `${commit.summary} Mend it or change it, then try again: ${commit.attempt.check}`;
+  const text = t("gate.broken_check", { summary: commit.summary, check: commit.attempt.check ?? "" });
   return { kind: "check", text, detail: commit.attempt.checked?.tail };
 }
 
 function feedbackOf({ summary, attempt: { checked } }: Commit): string {
-  return checked?.tail ? `${summary} Its output ended with:\n${checked.tail}` : summary;
+  const verdict = english(summary);
+  return checked?.tail ? `${verdict} Its output ended with:\n${checked.tail}` : verdict;
 }

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { Failure } from "../../../protocol/failure.ts";
 import type { Budget, GoalDraft, Quota } from "../../../protocol/goals.ts";
 import type { CheckedInputOf } from "../../../protocol/methods.ts";
+import { t } from "../../../protocol/text.ts";
 import { spentLimits } from "./decide.ts";
 import { cancelGates } from "./gates.ts";
 import type { Goal, Todo } from "./records.ts";
@@ -18,7 +19,7 @@ function defaultBudget(todos: number): Budget {
 export function createGoal(store: Store, draft: GoalDraft, now: number): string {
   const { todos, runtime, agents, budget, ...settings } = draft;
   const twin = agents.find(({ id }, index) => agents.findIndex((other) => other.id === id) < index);
-  if (twin) throw new Failure("bad_input", `Two agents have the id "${twin.id}".`);
+  if (twin) throw new Failure("bad_input", t("goal.agent_id_taken", { id: twin.id }));
   const id = `goal-${randomBytes(4).toString("hex")}`;
   store.goals.add({
     ...settings,
@@ -77,7 +78,7 @@ export function editTodo(store: Store, edit: CheckedInputOf<"todo/edit">): void 
   todo.priority = priority ?? todo.priority;
   if (agent !== undefined) todo.agent = agent ?? undefined;
   if (check !== undefined) Object.assign(todo, { check: check ?? undefined, proposed_check: undefined });
-  if (todo.monitor && !todo.check) throw new Failure("bad_input", "A monitor needs a check.");
+  if (todo.monitor && !todo.check) throw new Failure("bad_input", t("goal.monitor_needs_check"));
   if (changesWork) reopenTodo(store, Object.assign(todo, { failures: 0, replans: 0, unplanned: undefined }));
   replaceDependencies(store, todo, depends_on ?? todo.depends_on);
   refuseCycles(store.todos.all("goal = ?", goal));
@@ -102,10 +103,10 @@ export function deleteGoal(store: Store, { id }: Goal): void {
 }
 
 function refuseFixed(store: Store, todo: Todo): void {
-  if (todo.status === "done") throw new Failure("refused", `The todo "${todo.id}" is done, and stays as it is.`);
+  if (todo.status === "done") throw new Failure("refused", t("goal.todo_done", { id: todo.id }));
   if (openAttempt(store, todo.goal)?.todo === todo.id) refuseMidAttempt(store, todo.goal);
 }
 
 export function refuseMidAttempt(store: Store, goal: string): void {
-  if (openAttempt(store, goal)) throw new Failure("session_busy", "An attempt is under way. Stop the goal first.");
+  if (openAttempt(store, goal)) throw new Failure("session_busy", t("goal.attempt_running"));
 }

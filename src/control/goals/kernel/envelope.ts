@@ -1,4 +1,5 @@
 import type { Action } from "../../../protocol/goals.ts";
+import { english, type Text, t } from "../../../protocol/text.ts";
 import { type Agent, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
 import type { Store } from "./store.ts";
 
@@ -57,7 +58,13 @@ export function materialsOf(store: Store, goal: string): string {
   return documents.join("\n");
 }
 
+export function pathList(paths: string[]): Text {
+  const first = paths.slice(0, LISTED_PATHS).join(", ");
+  const count = paths.length - LISTED_PATHS;
+  return count > 0 ? t("goal.more_paths", { first, count }) : first;
+}
+
+/** The same in English, for the model. */
 export function listed(paths: string[]): string {
-  const more = paths.length - LISTED_PATHS;
-  return paths.slice(0, LISTED_PATHS).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return english(pathList(paths));
 }

@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { Failure } from "../../../protocol/failure.ts";
 import type { GateKind } from "../../../protocol/goals.ts";
+import { t, worded } from "../../../protocol/text.ts";
 import { addEvidence, completeTodo } from "./books.ts";
 import { spentLimits } from "./decide.ts";
-import { listed } from "./envelope.ts";
+import { listed, pathList } from "./envelope.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
 import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
 import { dropTodo, moveTodo, reopenTodo } from "./todos.ts";
@@ -14,8 +15,11 @@ const ABOUT_GOING_ON: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault"
 
 export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
   const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
+  const { message: text, i18n } = worded(draft.text);
   store.gates.add({
     ...draft,
+    text,
+    i18n,
     // The window shows a subject in place of the text, and only the text names the files that a yes admits.
     subject: draft.admits ? undefined : todo?.text,
     id: `gate-${randomBytes(4).toString("hex")}`,
@@ -27,13 +31,13 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
 }
 
 export function scopeGate(agent: string, paths: string[]): GateDraft {
-  const text = `Let ${agent} change ${listed(paths)}, outside its write scope?`;
+  const text = t("gate.scope", { agent, paths: pathList(paths) });
   return { kind: "scope", text, widens: { agent, paths } };
 }
 
 export function gateOf(store: Store, id: string): Gate {
   const gate = store.gates.first("id = ?", id);
-  if (!gate) throw new Failure("not_found", `There is no gate "${id}".`);
+  if (!gate) throw new Failure("not_found", t("gate.not_found", { id }));
   return gate;
 }
 
@@ -57,7 +61,7 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   const gate = gateOf(store, id);
   if (gate.state !== "open") return false;
   if (gate.kind === "question" && answer.approve && !answer.text) {
-    throw new Failure("bad_input", "This gate is a question, so it needs an answer in words.");
+    throw new Failure("bad_input", t("gate.needs_words"));
   }
   store.gates.put({ ...gate, state: answer.approve ? "approved" : "rejected" });
   changeGoal(store, gate.goal, (goal) => {
@@ -104,8 +108,8 @@ function passOn(store: Store, todo: Todo, gate: Gate, answer: Answer, now: numbe
   }
   if (gate.kind === "review") {
     const verdict = answer.approve
-      ? ({ outcome: "accepted", standing: "reviewed", summary: "The person accepted the work." } as const)
-      : ({ outcome: "rejected", standing: "failed", summary: "The person sent the work back." } as const);
+      ? ({ outcome: "accepted", standing: "reviewed", summary: t("evidence.accepted") } as const)
+      : ({ outcome: "rejected", standing: "failed", summary: t("evidence.rejected") } as const);
     addEvidence(store, { goal: todo.goal, todo: todo.id, key: todo.claimed_in, at: now, ...verdict });
   }
   if (gate.kind === "review" && answer.approve) {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { Failure } from "../../../protocol/failure.ts";
 import type { Action } from "../../../protocol/goals.ts";
+import { t } from "../../../protocol/text.ts";
 import { charge } from "./books.ts";
 import { hasWork } from "./decide.ts";
 import { envelopeOf, materialsOf } from "./envelope.ts";
@@ -75,7 +76,7 @@ export function journal(store: Store, attempt: Attempt, phase: Partial<Attempt>)
   return store.transaction(() => {
     const stored = store.attempts.first("key = ?", attempt.key);
     if (!stored || stored.outcome || stored.epoch !== attempt.epoch) {
-      throw new Failure("session_busy", "This attempt has been closed or taken over, so its result is not recorded.");
+      throw new Failure("session_busy", t("goal.attempt_closed"));
     }
     const advanced = { ...stored, ...phase };
     store.attempts.put(advanced);

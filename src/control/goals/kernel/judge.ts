@@ -1,5 +1,6 @@
 import type { AttemptOutcome, Standing } from "../../../protocol/goals.ts";
-import { listed } from "./envelope.ts";
+import { type Text, t } from "../../../protocol/text.ts";
+import { pathList } from "./envelope.ts";
 import type { Attempt, Claim } from "./records.ts";
 
 export type Circumstances = {
@@ -14,7 +15,7 @@ export type Circumstances = {
 };
 
 /** `summary` is shown to the person and, after a failure, told to the model. */
-export type Judgement = { outcome: AttemptOutcome; standing: Standing; summary: string };
+export type Judgement = { outcome: AttemptOutcome; standing: Standing; summary: Text };
 
 /** A run of a check alone has no turn, and is judged as a claim that all is well. */
 export function claimOf({ result }: Attempt): Claim {
@@ -24,52 +25,48 @@ export function claimOf({ result }: Attempt): Claim {
 export function judge(attempt: Attempt, circumstances: Circumstances): Judgement {
   const { tampered, strayed } = attempt;
   const claim = claimOf(attempt);
-  if (tampered.length > 0)
-    return failed("tampered", `Protected files were changed, and are restored: ${listed(tampered)}.`);
+  if (tampered.length > 0) return failed("tampered", t("evidence.tampered", { paths: pathList(tampered) }));
   if (strayed.length > 0) {
-    return failed("out_of_scope", `Files outside the write scope were changed, and are restored: ${listed(strayed)}.`);
+    return failed("out_of_scope", t("evidence.out_of_scope", { paths: pathList(strayed) }));
   }
-  if (claim.kind === "interrupted") return failed("interrupted", "It was interrupted.");
-  if (claim.kind === "failure") return failed("runtime_failed", `The runtime failed (${claim.failure.code}).`);
+  if (claim.kind === "interrupted") return failed("interrupted", t("evidence.interrupted"));
+  if (claim.kind === "failure")
+    return failed("runtime_failed", t("evidence.runtime_failed", { code: claim.failure.code }));
 
   const passed = attempt.checked?.status === "passed";
-  if (circumstances.held || (attempt.result?.asks.length && !passed))
-    return reported("asked", "The agent needs the person.");
-  if (claim.kind === "plan") return reported("planned", `The agent planned ${claim.steps.length} todo(s).`);
+  if (circumstances.held || (attempt.result?.asks.length && !passed)) return reported("asked", t("evidence.asked"));
+  if (claim.kind === "plan") return reported("planned", t("evidence.planned", { count: claim.steps.length }));
   if (claim.kind === "unfinished") return failed("unfinished", claim.why);
   if (claim.kind !== "progress") return judgeCompletion(attempt, circumstances);
   return claim.changed
-    ? reported("progress", "The agent reported progress, which no check has verified.")
-    : failed("unfinished", "The agent reported progress but changed nothing.");
+    ? reported("progress", t("evidence.progress"))
+    : failed("unfinished", t("evidence.nothing_changed"));
 }
 
 function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted }: Circumstances): Judgement {
   const { checked, turn, action, doubts = {} } = attempt;
   if (drafted && (checked?.status ?? "passed") === "passed") {
-    return reported("review", "The agent has prepared a draft, and pressed no button. Look it over in its window.");
+    return reported("review", t("evidence.drafted"));
   }
   if (!checked) {
-    if (!turn) return { outcome: "verified", standing: "verified", summary: "Every todo is done." };
-    return covered
-      ? reported("reported", "The agent says that it is done. A later check will decide.")
-      : reported("review", "The agent says that it is done. There is no check, so it needs a review.");
+    if (!turn) return { outcome: "verified", standing: "verified", summary: t("evidence.all_done") };
+    return covered ? reported("reported", t("evidence.reported")) : reported("review", t("evidence.needs_review"));
   }
-  const summary = `The check ${checked.ending}.`;
+  const summary = t("check.ended", { cause: checked.ending });
   if (checked.status === "broken") return failed("check_broken", summary);
   if (checked.status === "failed") return failed("check_failed", summary);
   const doubted = action === "poll" ? [] : Object.keys(doubts);
-  const reasons = [
-    selfChecked && "The check passed, but its script was written after the check was set.",
-    doubted.length > 0 && `The check passed, but files that can decide it were added or changed: ${listed(doubted)}.`,
-  ].filter(Boolean);
-  if (reasons.length > 0) return reported("review", reasons.join(" "));
+  const reasons: Text[] = [];
+  if (selfChecked) reasons.push(t("check.own_script"));
+  if (doubted.length > 0) reasons.push(t("check.doubted", { paths: pathList(doubted) }));
+  if (reasons.length > 0) return reported("review", reasons);
   return { outcome: "verified", standing: "verified", summary };
 }
 
-function failed(outcome: AttemptOutcome, summary: string): Judgement {
+function failed(outcome: AttemptOutcome, summary: Text): Judgement {
   return { outcome, standing: "failed", summary };
 }
 
-function reported(outcome: AttemptOutcome, summary: string): Judgement {
+function reported(outcome: AttemptOutcome, summary: Text): Judgement {
   return { outcome, standing: "reported", summary };
 }

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { Binding, ReceiptView } from "../../../protocol/capabilities.ts";
 import { Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import { openGate } from "./gates.ts";
 import type { Attempt, GateDraft, Receipt } from "./records.ts";
 import { goalOf, openAttempt, type Store } from "./store.ts";
@@ -58,8 +59,7 @@ export function holdAttempt(store: Store, receipt: Receipt, gate: GateDraft): vo
 
 export function askOutcome(store: Store, receipt: Receipt): void {
   const { capability, operation, detail, draft } = receipt;
-  const what = draft ? "The last action in the window" : `The call to ${capability}/${operation}`;
-  const text = `${what} may or may not have taken effect, and was not repeated. Look for yourself. Did it?`;
+  const text = draft ? t("gate.action_outcome") : t("gate.call_outcome", { capability, operation });
   holdAttempt(store, { ...receipt, status: "unknown" }, { kind: "outcome", text, detail });
 }
 

@@ -12,6 +12,7 @@ import type {
   TodoView,
 } from "../../../protocol/goals.ts";
 import type { ExecutionMode, RuntimeKind } from "../../../protocol/runtimes.ts";
+import type { Text } from "../../../protocol/text.ts";
 import type { ProfileIdentity } from "../../profiles/identity.ts";
 
 /** A worker, and what it is bound to. Only a person's rebinding changes `mode`, `runtime` or `profile`. */
@@ -81,6 +82,8 @@ export type Gate = GateView & {
   /** An approved call is `used` once it has run. */
   state: "open" | "approved" | "rejected" | "cancelled" | "used";
   detail?: string;
+  /** For a `fault`: `detail` by its key. */
+  cause?: Text;
   /** The digest of the one call that a yes allows. */
   call?: string;
   /** The receipt that it is about. */
@@ -93,7 +96,7 @@ export type Gate = GateView & {
   proposal?: boolean;
 };
 
-export type GateDraft = Omit<Gate, "id" | "goal" | "state" | "at">;
+export type GateDraft = Omit<Gate, "id" | "goal" | "state" | "at" | "text" | "i18n"> & { text: Text };
 
 /**
  * What running a check entails. A `file` was there when the check was set, and a `glob` also covers what is added.
@@ -124,13 +127,13 @@ export type Claim =
   | { kind: "complete" | "question" | "interrupted" }
   | { kind: "progress"; changed: boolean }
   | { kind: "plan"; steps: Step[] }
-  | { kind: "unfinished"; why: string }
+  | { kind: "unfinished"; why: Text }
   | { kind: "failure"; failure: FailureReport; retry_at?: number };
 
 export type TurnResult = { claim: Claim; asks: GateDraft[]; report?: string; turn_id?: string };
 
 /** `broken` could not start. `ending` completes the sentence "The check ...". */
-export type CheckResult = { status: "passed" | "failed" | "broken"; ending: string; tail: string };
+export type CheckResult = { status: "passed" | "failed" | "broken"; ending: Text; tail: string };
 
 /** Of an `unreadable` one, such as a socket or a file that is locked away, there is no copy. */
 export type Entry = { link: string } | { sha256: string; mode: number } | { unreadable: true };

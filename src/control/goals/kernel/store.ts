@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import { type Database, documentTable, openDatabase, type Table } from "../../../system/database.ts";
 import type {
   Attempt,
@@ -97,7 +98,7 @@ export async function openGoalStore(home: string): Promise<Store> {
 
 export function goalOf(store: Store, id: string): Goal {
   const goal = store.goals.first("id = ?", id);
-  if (!goal) throw new Failure("not_found", `There is no goal "${id}". List them with: longhaul goal list`);
+  if (!goal) throw new Failure("not_found", t("goal.not_found", { id }));
   return goal;
 }
 
@@ -113,7 +114,7 @@ export function changeGoal(store: Store, id: string, change: (goal: Goal) => voi
 
 export function todoOf(store: Store, goal: string, id: string): Todo {
   const todo = store.todos.first("goal = ? AND id = ?", goal, id);
-  if (!todo) throw new Failure("not_found", `The goal has no todo "${id}".`);
+  if (!todo) throw new Failure("not_found", t("goal.no_todo", { id }));
   return todo;
 }
 

@@ -1,5 +1,6 @@
 import { Failure } from "../../../protocol/failure.ts";
 import type { TodoDraft, TodoStatus } from "../../../protocol/goals.ts";
+import { t } from "../../../protocol/text.ts";
 import type { Goal, Todo } from "./records.ts";
 import { changeGoal, type Store, todoOf } from "./store.ts";
 
@@ -21,7 +22,7 @@ export function addTodos(store: Store, goalId: string, drafts: NewTodo[], now: n
       const position = ++goal.counts.made;
       let id = draft.id ?? `t${position}`;
       while (!draft.id && (named.has(id) || exists(id))) id += "_";
-      if (exists(id)) throw new Failure("bad_input", `Two todos have the id "${id}".`);
+      if (exists(id)) throw new Failure("bad_input", t("goal.todo_id_taken", { id }));
       const todo = todoFrom(goal, { ...draft, id }, position, now);
       store.todos.add(todo);
       todos.push(todo);
@@ -40,7 +41,7 @@ function todoFrom(goal: Goal, draft: NewTodo & { id: string }, position: number,
   const fresh = { goal: goal.id, position, since: now, priority, depends_on: [], waiting: 0, failures: 0, replans: 0 };
   if (every_minutes === undefined && for_minutes === undefined) return { ...fields, ...fresh, status: "open" };
   if (every_minutes === undefined || !draft.check) {
-    throw new Failure("bad_input", `The monitor "${draft.id}" needs both every_minutes and a check.`);
+    throw new Failure("bad_input", t("goal.monitor_incomplete", { id: draft.id }));
   }
   const monitor = { every_minutes, expires_at: for_minutes && now + for_minutes * 60_000 };
   return { ...fields, ...fresh, status: "scheduled", due_at: now, monitor };
@@ -49,14 +50,14 @@ function todoFrom(goal: Goal, draft: NewTodo & { id: string }, position: number,
 export function refuseUnknownAgent({ agents }: Goal, agent: string | undefined): void {
   const ids = agents.map(({ id }) => id);
   if (agent === undefined || ids.includes(agent)) return;
-  throw new Failure("bad_input", `The goal has no agent "${agent}". Its agents are: ${ids.join(", ")}.`);
+  throw new Failure("bad_input", t("goal.no_agent", { agent, agents: ids.join(", ") }));
 }
 
 export function addDependencies(store: Store, todo: Todo, ids: string[]): void {
   if (ids.length === 0) return;
   for (const id of new Set(ids)) {
     const needed = store.todos.first("goal = ? AND id = ?", todo.goal, id);
-    if (!needed) throw new Failure("bad_input", `The todo "${todo.id}" depends on "${id}", which is no todo's id.`);
+    if (!needed) throw new Failure("bad_input", t("goal.unknown_dependency", { todo: todo.id, id }));
     store.dependencies.add({ goal: todo.goal, todo: todo.id, needs: id });
     todo.depends_on.push(id);
     if (!isSettled(needed.status)) todo.waiting++;
@@ -117,7 +118,7 @@ export function refuseCycles(todos: Todo[]): void {
         path.pop();
       } else if (onPath.has(next)) {
         const cycle = [...path.slice(path.indexOf(next)), next].join(" -> ");
-        throw new Failure("bad_input", `The todos depend on each other in a cycle: ${cycle}.`);
+        throw new Failure("bad_input", t("goal.cycle", { cycle }));
       } else {
         onPath.add(next);
         path.push(next);

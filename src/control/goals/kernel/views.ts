@@ -73,11 +73,11 @@ function todoView(todo: Todo, running: Attempt | undefined): TodoView {
   };
 }
 
-export function gateView({ id, goal, kind, todo, subject, accepts, draft, text, options, at }: Gate): GateView {
-  return { id, goal, kind, todo, subject, accepts, draft, text, options, at };
+export function gateView({ id, goal, kind, todo, subject, accepts, draft, text, i18n, options, at }: Gate): GateView {
+  return { id, goal, kind, todo, subject, accepts, draft, text, i18n, options, at };
 }
 
 export function evidenceView(evidence: Evidence): EvidenceView {
-  const { id, goal, todo, agent, attempt, outcome, standing, summary, receipts, changed, at } = evidence;
-  return { id, goal, todo, agent, attempt, outcome, standing, summary, receipts, changed, at };
+  const { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at } = evidence;
+  return { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at };
 }

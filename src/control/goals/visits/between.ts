@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { t } from "../../../protocol/text.ts";
 import { sha256 } from "../../../system/hash.ts";
 import { writeJsonFile } from "../../../system/json-file.ts";
 import { createGuard, type Guard } from "../checks/guard.ts";
 import { rulesOf } from "../checks/rules.ts";
 import { type Context, goalFolder } from "../context.ts";
-import { listed } from "../kernel/envelope.ts";
+import { pathList } from "../kernel/envelope.ts";
 import { openGate, useApproval } from "../kernel/gates.ts";
 import { type Baseline, isAttached } from "../kernel/records.ts";
 import { goalOf } from "../kernel/store.ts";
@@ -33,7 +34,7 @@ export async function admitBaseline(context: Context, id: string, guard: Guard, 
   const changed = existsSync(path) ? (await guard.inspect(JSON.parse(readFileSync(path, "utf8")))).tampered : [];
   const call = sha256(JSON.stringify(changed.map((file) => [file, next.protected[file]])));
   if (changed.length > 0 && !useApproval(store, id, call)) {
-    const text = `Protected files changed while no attempt was open: ${listed(changed)}. Go on with them as they are?`;
+    const text = t("gate.protected_changed", { paths: pathList(changed) });
     openGate(store, id, { kind: "approval", text, call }, Date.now());
     return false;
   }

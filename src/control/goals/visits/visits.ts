@@ -1,6 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import type { Usage } from "../../../protocol/chat.ts";
 import type { AgentReport } from "../../../protocol/goals.ts";
+import { t } from "../../../protocol/text.ts";
 import type { TurnEnding, Worker } from "../sessions.ts";
 
 /** The turn of an attached agent: it lasts from when the agent is given its order until it says that it is over. */
@@ -28,7 +29,7 @@ export type Visits = {
 };
 
 const LEASE_MINUTES = 45;
-const SILENT: TurnEnding = { reason: "limit", why: `The attached agent was silent for ${LEASE_MINUTES} minutes.` };
+const SILENT: TurnEnding = { reason: "limit", why: t("evidence.silent", { count: LEASE_MINUTES }) };
 
 export function createVisits(): Visits {
   const askers = new Set<{ goal: string; agent: string }>();

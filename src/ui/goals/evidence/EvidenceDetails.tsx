@@ -2,7 +2,7 @@ import { FileDiff, MessagesSquare, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EvidenceView } from "../../../protocol/goals.ts";
 import { showChanges, showLedger, showSession } from "../../app/navigation.ts";
-import { reportSentence } from "../../i18n/codes.ts";
+import { localized } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Output } from "../../kit/Output.tsx";
@@ -19,7 +19,7 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
   return (
     <div className="evidence-details">
       <p className="meta">{facts}</p>
-      {hasCause && <p>{reportSentence(evidence.summary)}</p>}
+      {hasCause && <p>{localized({ message: evidence.summary, i18n: evidence.i18n })}</p>}
       {check && (
         <div className="goal-output">
           <code>

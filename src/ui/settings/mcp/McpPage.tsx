@@ -39,8 +39,8 @@ export function McpPage(): ReactNode {
   return (
     <>
       {failure && <Problem failure={failure} />}
-      {view?.problems.map((message) => (
-        <Problem key={message} failure={{ code: "bad_config", message }} />
+      {view?.problems.map((message, index) => (
+        <Problem key={message} failure={{ code: "bad_config", message, i18n: view.i18n?.[index] }} />
       ))}
       <section className="mcp-section">
         <div className="mcp-heading">

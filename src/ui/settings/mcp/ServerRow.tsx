@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { McpServerStatus } from "../../../protocol/mcp.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
-import { reportSentence } from "../../i18n/codes.ts";
+import { localized } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Problem } from "../../kit/Problem.tsx";
@@ -44,7 +44,9 @@ export function ServerRow({ server, workspace, children }: ServerRowProps): Reac
         <Literal>{server.target}</Literal>
       </p>
       {status.state === "ready" && <p className="meta">{status.tools.join(", ")}</p>}
-      {status.state === "failed" && <p className="meta tone-failed">{reportSentence(status.problem)}</p>}
+      {status.state === "failed" && (
+        <p className="meta tone-failed">{localized({ message: status.problem, i18n: status.i18n })}</p>
+      )}
       {failure && <Problem failure={failure} />}
     </li>
   );

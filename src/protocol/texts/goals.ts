@@ -1,0 +1,225 @@
+import { defineTexts } from "./define.ts";
+
+export const GOAL_TEXTS = defineTexts({
+  "goal.more_paths": { en: "{first} and {count} more", zh: "{first} 以及另外 {count} 个" },
+  "goal.sandbox_gone": {
+    en: "The goal was granted with a sandbox, and there is none now. Read its terms and give the grant.",
+    zh: "这个目标授权时有沙箱，而现在没有。请阅读条款后授权。",
+  },
+  "goal.not_granted": {
+    en: "The goal has no grant yet. Read its terms and give the grant.",
+    zh: "这个目标还没有授权。请阅读条款后授权。",
+  },
+  "goal.too_many_protected": {
+    en: "Over {count} files are protected, too many to keep copies of.",
+    zh: "受保护的文件超过 {count} 个，无法全部留存副本。",
+  },
+  "goal.too_many_outside": {
+    en: "Over {count} files lie outside the write scope, too many to keep copies of.",
+    zh: "写入范围之外的文件超过 {count} 个，无法全部留存副本。",
+  },
+  "goal.name_agent": { en: "Name the agent: {agents}.", zh: "请指定智能体：{agents}。" },
+  "goal.network_needs_sandbox": {
+    en: "Only the sandbox can turn the network off, and there is none. See: longhaul doctor",
+    zh: "只有沙箱能关闭网络，而这里没有沙箱。详情请运行 longhaul doctor。",
+  },
+  "goal.protection_fixed": {
+    en: "The work has begun, so what is protected can no longer change.",
+    zh: "工作已经开始，受保护的范围不能再改。",
+  },
+  "goal.no_evidence": { en: "The goal has no evidence {id}.", zh: "这个目标没有证据 {id}。" },
+  "goal.agent_id_taken": { en: 'Two agents have the id "{id}".', zh: "有两个智能体都叫“{id}”。" },
+  "goal.monitor_needs_check": { en: "A monitor needs a check.", zh: "监控项需要一项检查。" },
+  "goal.todo_done": { en: 'The todo "{id}" is done, and stays as it is.', zh: "待办“{id}”已完成，不能再改。" },
+  "goal.attempt_running": {
+    en: "An attempt is under way. Stop the goal first.",
+    zh: "有一次尝试正在进行，请先停止目标。",
+  },
+  "goal.attempt_closed": {
+    en: "This attempt has been closed or taken over, so its result is not recorded.",
+    zh: "这次尝试已结束或已被接手，因此没有记录它的结果。",
+  },
+  "goal.not_found": {
+    en: 'There is no goal "{id}". List them with: longhaul goal list',
+    zh: "没有目标“{id}”，它可能已被删除。",
+  },
+  "goal.no_todo": { en: 'The goal has no todo "{id}".', zh: "这个目标没有待办“{id}”。" },
+  "goal.todo_id_taken": { en: 'Two todos have the id "{id}".', zh: "有两项待办的 ID 都是“{id}”。" },
+  "goal.monitor_incomplete": {
+    en: 'The monitor "{id}" needs both every_minutes and a check.',
+    zh: "监控项“{id}”需要同时有间隔时间和检查。",
+  },
+  "goal.no_agent": {
+    en: 'The goal has no agent "{agent}". Its agents are: {agents}.',
+    zh: "这个目标没有智能体“{agent}”。现有的智能体：{agents}。",
+  },
+  "goal.unknown_dependency": {
+    en: 'The todo "{todo}" depends on "{id}", which is no todo\'s id.',
+    zh: "待办“{todo}”依赖“{id}”，但没有这项待办。",
+  },
+  "goal.cycle": { en: "The todos depend on each other in a cycle: {cycle}.", zh: "待办之间形成了循环依赖：{cycle}。" },
+  "goal.already_running": {
+    en: "The goal is already running, in process {pid}.",
+    zh: "这个目标已在进程 {pid} 中运行。",
+  },
+  "goal.closing": {
+    en: "Longhaul is closing. Start the goal when it is open again.",
+    zh: "Longhaul 正在退出，请在重新打开后启动目标。",
+  },
+  "goal.profile_gone": {
+    en: 'The profile "{name}" is not set. Set it again, or rebind the agent.',
+    zh: "模型配置“{name}”不存在。请重新添加，或重新绑定智能体。",
+  },
+  "goal.another_address": { en: "another address", zh: "另一个地址" },
+  "goal.another_model": { en: "the model {model}", zh: "模型 {model}" },
+  "goal.profile_changed": {
+    en: 'The agent is bound to {model}, but the profile "{name}" now names {cause}. Change it back, or rebind the agent.',
+    zh: "智能体绑定的是 {model}，但模型配置“{name}”现在指向{cause}。请改回去，或重新绑定智能体。",
+  },
+  "goal.other_check": { en: 'That is not the check proposed for "{id}".', zh: "这不是为“{id}”提议的那项检查。" },
+
+  "gate.action_outcome": {
+    en: "The last action in the window may or may not have taken effect, and was not repeated. Look for yourself. Did it?",
+    zh: "窗口里的最后一个操作可能已生效，也可能没有，因此没有重做。请亲自查看：它生效了吗？",
+  },
+  "gate.call_outcome": {
+    en: "The call to {capability}/{operation} may or may not have taken effect, and was not repeated. Look for yourself. Did it?",
+    zh: "对 {capability}/{operation} 的调用可能已生效，也可能没有，因此没有重做。请亲自查看：它生效了吗？",
+  },
+  "gate.taken_over": {
+    en: "You took over the window. Hand it back to the agent?",
+    zh: "你接管了窗口。要交还给智能体吗？",
+  },
+  "gate.screen_locked": {
+    en: "The screen was locked, so the draft stopped. Go on?",
+    zh: "屏幕已锁定，草稿因此停下。要继续吗？",
+  },
+  "gate.dialog": {
+    en: "The application is showing a dialog, which the agent may not answer. Deal with it yourself. Then go on?",
+    zh: "应用正在显示对话框，智能体不能回应它。请亲自处理，然后继续吗？",
+  },
+  "gate.window_busy": {
+    en: "Another agent is using that window, or has a draft waiting in it. Try again once it is free?",
+    zh: "另一个智能体正在使用那个窗口，或在那里留有草稿。等它空出来后重试吗？",
+  },
+  "gate.action_limit": {
+    en: "The draft reached its limit of actions. Allow as many again?",
+    zh: "草稿达到了操作次数的上限。要再允许同样多次吗？",
+  },
+  "gate.time_limit": {
+    en: "The draft reached its limit of time. Allow as much again?",
+    zh: "草稿达到了时间上限。要再允许同样长的时间吗？",
+  },
+  "gate.window_refuses": {
+    en: "The window refused the agent {count} times in a row. Try again?",
+    zh: "窗口连续 {count} 次拒绝了智能体。要重试吗？",
+  },
+  "gate.desktop_lost": { en: "The connection to the desktop was lost. Go on?", zh: "与桌面的连接中断了。要继续吗？" },
+  "gate.stuck": {
+    en: '"{todo}" still fails after replanning. {summary} Try again?',
+    zh: "“{todo}”在重新规划之后仍然失败。{summary}要再试一次吗？",
+  },
+  "gate.fault": {
+    en: "The goal cannot go on ({code}). Try again once the cause is mended?",
+    zh: "目标无法继续（{code}）。解决原因之后要重试吗？",
+  },
+  "gate.review": { en: '{summary} Accept "{todo}"?', zh: "{summary}要验收“{todo}”吗？" },
+  "gate.broken_check": {
+    en: "{summary} Mend it or change it, then try again: {check}",
+    zh: "{summary}请修正或更换它，再重试：{check}",
+  },
+  "gate.scope": {
+    en: "Let {agent} change {paths}, outside its write scope?",
+    zh: "允许 {agent} 改动写入范围之外的 {paths} 吗？",
+  },
+  "gate.not_found": { en: 'There is no gate "{id}".', zh: "没有待决事项“{id}”。" },
+  "gate.needs_words": {
+    en: "This gate is a question, so it needs an answer in words.",
+    zh: "这是一个问题，需要用文字回答。",
+  },
+  "gate.private_question": { en: "The agent has a question.", zh: "智能体有一个问题。" },
+  "gate.private_plan": {
+    en: "The agent proposes a plan. What should it do?",
+    zh: "智能体提出了一个计划。要它怎么做？",
+  },
+  "gate.budget": {
+    en: "The budget of {limits} is used up. Add as much again?",
+    zh: "预算（{limits}）已用完。要再追加同样多吗？",
+  },
+  "gate.approval": {
+    en: "Allow one {tool} call beyond the grant ({reason})?",
+    zh: "允许一次超出授权的 {tool} 调用吗（{reason}）？",
+  },
+  "gate.protected_changed": {
+    en: "Protected files changed while no attempt was open: {paths}. Go on with them as they are?",
+    zh: "受保护的文件在两次尝试之间被改动：{paths}。要按现状继续吗？",
+  },
+  "gate.proposal": { en: "Add this todo, proposed from Lark? {words}", zh: "要添加这项来自飞书的待办吗？{words}" },
+  "gate.needs_yes_or_no": {
+    en: "Say whether it took effect: {yes} or {no}.",
+    zh: "请说明它是否已生效：{yes} 或 {no}。",
+  },
+
+  "check.passed": { en: "passed", zh: "通过了" },
+  "check.invalid_line": {
+    en: "could not start: it is not a valid shell line",
+    zh: "无法启动：它不是有效的 shell 命令",
+  },
+  "check.timed_out": { en: "did not end within {count} minutes", zh: "在 {count} 分钟内没有结束" },
+  "check.missing_program": {
+    en: "could not start: a program that it names is missing or cannot be run",
+    zh: "无法启动：它要用的程序不存在或无法运行",
+  },
+  "check.failed": { en: "failed with exit code {code}", zh: "未通过，退出码为 {code}" },
+  "check.ended": { en: "The check {cause}.", zh: "检查{cause}。" },
+  "check.own_script": {
+    en: "The check passed, but its script was written after the check was set.",
+    zh: "检查通过了，但它的脚本是在设定检查之后才写的。",
+  },
+  "check.doubted": {
+    en: "The check passed, but files that can decide it were added or changed: {paths}.",
+    zh: "检查通过了，但新增或改动了能左右检查结果的文件：{paths}。",
+  },
+
+  "evidence.accepted": { en: "The person accepted the work.", zh: "你验收了这项工作。" },
+  "evidence.rejected": { en: "The person sent the work back.", zh: "你退回了这项工作。" },
+  "evidence.tampered": {
+    en: "Protected files were changed, and are restored: {paths}.",
+    zh: "受保护的文件被改动，现已恢复：{paths}。",
+  },
+  "evidence.out_of_scope": {
+    en: "Files outside the write scope were changed, and are restored: {paths}.",
+    zh: "写入范围之外的文件被改动，现已恢复：{paths}。",
+  },
+  "evidence.interrupted": { en: "It was interrupted.", zh: "这次尝试被中断了。" },
+  "evidence.runtime_failed": { en: "The runtime failed ({code}).", zh: "运行时出错（{code}）。" },
+  "evidence.asked": { en: "The agent needs the person.", zh: "智能体需要你处理。" },
+  "evidence.planned": { en: "The agent planned {count} todo(s).", zh: "智能体规划了 {count} 项待办。" },
+  "evidence.progress": {
+    en: "The agent reported progress, which no check has verified.",
+    zh: "智能体报告有进展，但还没有经过检查验证。",
+  },
+  "evidence.nothing_changed": {
+    en: "The agent reported progress but changed nothing.",
+    zh: "智能体报告有进展，但没有做任何改动。",
+  },
+  "evidence.drafted": {
+    en: "The agent has prepared a draft, and pressed no button. Look it over in its window.",
+    zh: "智能体已备好草稿，没有按任何按钮。请到那个窗口里查看。",
+  },
+  "evidence.all_done": { en: "Every todo is done.", zh: "所有待办都已完成。" },
+  "evidence.reported": {
+    en: "The agent says that it is done. A later check will decide.",
+    zh: "智能体自称已完成，将由之后的检查来判定。",
+  },
+  "evidence.needs_review": {
+    en: "The agent says that it is done. There is no check, so it needs a review.",
+    zh: "智能体自称已完成。没有检查把关，所以需要你验收。",
+  },
+  "evidence.step_limit": { en: "The turn reached its limit of {count} steps.", zh: "这一轮达到了 {count} 步的上限。" },
+  "evidence.repeating": { en: "The turn kept repeating {tools}.", zh: "这一轮一直在重复调用 {tools}。" },
+  "evidence.silent": {
+    en: "The attached agent was silent for {count} minutes.",
+    zh: "挂接的智能体已有 {count} 分钟没有动静。",
+  },
+});

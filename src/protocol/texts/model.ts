@@ -1,0 +1,130 @@
+import { defineTexts } from "./define.ts";
+
+export const MODEL_TEXTS = defineTexts({
+  "connection.certificate": {
+    en: "The certificate of {service} is not trusted: {why} ({code}). If your network has its own certificate authority, name its file in NODE_EXTRA_CA_CERTS.",
+    zh: "{service} 的证书不受信任：{why}（{code}）。如果你的网络有自己的证书颁发机构，请用 NODE_EXTRA_CA_CERTS 指定它的证书文件。",
+  },
+  "connection.lost": { en: "The connection to {service} was lost: {why}.", zh: "与 {service} 的连接中断：{why}。" },
+  "connection.unreachable": { en: "Cannot reach {service}: {why}.", zh: "连不上 {service}：{why}。" },
+  "connection.ended_early": { en: "the reply ended early", zh: "回复提前结束了" },
+  "connection.stale": {
+    en: "{service} closed a connection that had been kept open.",
+    zh: "{service} 关闭了一条保持着的连接。",
+  },
+  "connection.not_https": {
+    en: "{service} does not speak https. Check the base URL.",
+    zh: "{service} 不支持 https，请检查接口地址。",
+  },
+  "connection.slept": { en: "this computer was asleep", zh: "这台电脑休眠了" },
+  "connection.silent": { en: "nothing came for {count} seconds", zh: "{count} 秒没有收到任何数据" },
+  "connection.stalled": { en: "the reply did not advance for {count} minutes", zh: "回复已有 {count} 分钟没有进展" },
+  "connection.closed": { en: "The connection to Longhaul was closed.", zh: "与 Longhaul 的连接已关闭。" },
+  "connection.bad_proxy": {
+    en: "The proxy is not an http:// or https:// address. Set {variable} to one.",
+    zh: "代理不是 http:// 或 https:// 地址，请修改 {variable}。",
+  },
+
+  "model.no_key": { en: "No key is set for this address. {cause}", zh: "这个地址还没有设置密钥。{cause}" },
+  "model.drops_context": {
+    en: "The service counted far fewer tokens than were sent, so it may be dropping the start of the conversation. Give the model a larger context window, or lower contextCharLimit.",
+    zh: "服务统计的 token 远少于实际发送的，它可能丢掉了对话的开头。请加大模型的上下文窗口，或调低 contextCharLimit。",
+  },
+  "model.cut_off_in_call": {
+    en: "The reply reached the model's output limit inside a tool call, so nothing was run.",
+    zh: "回复达到了模型的输出上限，工具调用没有写完，因此没有执行。",
+  },
+  "model.cut_off_at_once": {
+    en: "The reply reached the model's output limit before it said anything.",
+    zh: "回复达到了模型的输出上限，还没来得及给出任何内容。",
+  },
+  "model.keeps_cutting_off": {
+    en: "The model's replies keep being cut off at its output limit. Raise max_tokens in the profile's options or, if its context window is full, lower contextCharLimit.",
+    zh: "模型的回复总是在输出上限处被截断，请在模型配置的 options 里调高 max_tokens；如果是上下文窗口已满，请调低 contextCharLimit。",
+  },
+  "model.refuses_images": {
+    en: "The model refused a request with an image, so it is sent without. {cause}",
+    zh: "模型拒绝了带图片的请求，已去掉图片重新发送。{cause}",
+  },
+  "model.too_long_after_cut": {
+    en: "The request is too long for the model even with the history cut short. {cause}",
+    zh: "即使裁剪了历史，请求对这个模型来说仍然太长。{cause}",
+  },
+  "model.nameless_call": { en: "The model sent a tool call without a name.", zh: "模型发来的工具调用没有名称。" },
+  "model.empty_reply": { en: "The model's reply was empty.", zh: "模型的回复是空的。" },
+  "model.unfinished_reply": {
+    en: "The model's reply ended without saying that it was complete.",
+    zh: "模型的回复没有正常结束。",
+  },
+  "model.bad_key": {
+    en: "The model's service refused the API key. Check the key, and that it belongs to this base URL.",
+    zh: "请检查密钥是否正确，以及它是否属于这个接口地址。",
+  },
+  "model.unknown": {
+    en: "The service has no such model at this address. Check the model's name and the base URL.",
+    zh: "这个地址上没有该模型，请检查模型名称和接口地址。",
+  },
+  "model.not_reached": {
+    en: "The request did not reach the model. Check the base URL and the proxy's user name and password.",
+    zh: "请求没有到达模型，请检查接口地址，以及代理的用户名和密码。",
+  },
+  "model.quota": {
+    en: "The quota or balance for this model is used up. Wait for its reset, add to it, or choose another model.",
+    zh: "可以等额度重置、充值，或换一个模型。",
+  },
+  "model.rate_limited": { en: "The model's service is limiting the rate of requests.", zh: "模型服务限制了请求频率。" },
+  "model.unavailable": { en: "The model's service is failing or overloaded.", zh: "模型服务出现故障或负载过高。" },
+  "model.overflow": {
+    en: "The request is larger than the model's context window.",
+    zh: "请求超出了模型的上下文窗口。",
+  },
+  "model.reasoning_required": {
+    en: "The model's service wants its earlier reasoning sent back.",
+    zh: "模型服务要求回传之前的思考内容。",
+  },
+  "model.content_filter": {
+    en: "The service's content filter refused the request.",
+    zh: "服务的内容过滤器拒绝了这次请求。",
+  },
+  "model.refused": { en: "The model's service refused the request.", zh: "模型服务拒绝了这次请求。" },
+  "model.retry_after": { en: "Try again after {time}.", zh: "请在 {time} 之后重试。" },
+  "model.redirects": { en: "It redirects to {address}.", zh: "它重定向到了 {address}。" },
+  "model.said": { en: "It said: {words}", zh: "服务的原话：{words}" },
+  "model.reply_too_large": {
+    en: "The model's reply is over the limit of 16 million characters.",
+    zh: "模型的回复超过了 1600 万个字符的上限。",
+  },
+  "model.key_has_bad_character": {
+    en: "The API key holds a line break or another character that no key has. Paste it again.",
+    zh: "API 密钥里有换行或其他不该出现的字符，请重新粘贴。",
+  },
+  "model.not_a_chat_api": {
+    en: "The reply is not from a chat API. Check the base URL. It is: {words}",
+    zh: "回复不是来自对话接口，请检查接口地址。收到的内容：{words}",
+  },
+  "model.reply_not_json": {
+    en: "Part of the model's reply was not valid JSON.",
+    zh: "模型的回复里有一部分不是有效的 JSON。",
+  },
+  "model.unknown_api": {
+    en: 'This Longhaul does not know the model API "{name}". Upgrade to go on.',
+    zh: "这个版本的 Longhaul 不认识模型接口“{name}”。请升级后继续。",
+  },
+  "model.no_listener": {
+    en: "Nothing answers at {address} ({words}). Start the server, or check the address.",
+    zh: "{address} 没有响应（{words}）。请启动服务，或检查地址。",
+  },
+  "model.list_needs_key": {
+    en: "{address} lists its models only for a valid key.",
+    zh: "{address} 需要有效的密钥才会列出模型。",
+  },
+  "model.loading": {
+    en: "{address} is not ready. It may still be loading its model.",
+    zh: "{address} 尚未就绪，可能还在加载模型。",
+  },
+  "model.no_list": {
+    en: "{address} does not list its models. Check the address, or type the model's name.",
+    zh: "{address} 不提供模型列表。请检查地址，或直接输入模型名称。",
+  },
+  "model.no_answer": { en: "{address} gave no answer in {count} seconds.", zh: "{address} 在 {count} 秒内没有回答。" },
+});
