@@ -127,3 +127,16 @@ test("the settings add rules and folders, explain a refusal, and show what was s
   await button(`移除 ${long}`).waitFor();
   expect(await page.getByRole("tabpanel").evaluate((panel) => panel.scrollWidth - panel.clientWidth)).toBe(0);
 });
+
+test("a goal's grant shows the rules and folders that will hold for it", async () => {
+  const { page, button, api, workspace } = await openChat();
+  const library = realpathSync(scratchFolder());
+  for (const text of ["git push origin", library]) await api["policy/allow"]({ workspace, text });
+  await api["goal/create"]({ objective: "Ship it", workspace, check: "true" });
+  await page.getByRole("navigation").getByRole("button", { name: "Ship it" }).click();
+  await button("Start").click();
+
+  const terms = await page.getByRole("dialog", { name: "Standing grant" }).innerText();
+  expect(terms).toMatch(/Always allowed\s+git push origin/);
+  expect(terms).toContain(library);
+});

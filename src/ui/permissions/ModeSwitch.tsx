@@ -1,5 +1,5 @@
 import { Menu } from "@base-ui/react/menu";
-import { Check, FastForward, Hand, type LucideIcon, NotebookPen } from "lucide-react";
+import { Check, FastForward, type LucideIcon, MessageCircleQuestionMark, NotebookPen } from "lucide-react";
 import type { ReactNode, RefObject } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { MODES, type Mode } from "../../protocol/policy.ts";
@@ -13,7 +13,7 @@ import { modeMeanings, modeNames, text } from "./strings.ts";
 import "../kit/popups.css";
 import "./permissions.css";
 
-const ICONS: Record<Mode, LucideIcon> = { plan: NotebookPen, ask: Hand, auto: FastForward };
+const ICONS: Record<Mode, LucideIcon> = { plan: NotebookPen, ask: MessageCircleQuestionMark, auto: FastForward };
 
 type ModeSwitchProps = { session: SessionSummary; messageBox: RefObject<HTMLElement | null> };
 
