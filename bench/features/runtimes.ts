@@ -4,7 +4,7 @@ import type { IncomingMessage } from "node:http";
 import { openSession } from "../../src/agent/session.ts";
 import { createManagedSession, driverOf } from "../../src/control/managed/sessions.ts";
 import type { SessionEvent } from "../../src/protocol/events.ts";
-import type { ManagedKind } from "../../src/protocol/managed.ts";
+import type { ManagedKind } from "../../src/protocol/runtimes.ts";
 import installOnce, { INSTALLED_HOME as home } from "../../test/runtimes/install.ts";
 import { calls, says, startModel } from "../../test/support/model.ts";
 import { settingsFor } from "../support/longhaul.ts";

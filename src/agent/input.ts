@@ -17,7 +17,10 @@ const PLAN_MODE =
   "This turn, and only this turn, is in plan mode. Investigate with tools that only read: changes and programs are refused. Ask what only the user can decide. End with a short, concrete plan: what you would change, where, and how you would check it. The user will accept it or reply.";
 const PLAN_MODE_OVER = "Plan mode is over. You may now make changes.";
 
-/** How one turn takes input: it opens with the oldest, whatever that asked for, and then takes only what steers. */
+/**
+ * Returns a turn's `takeInput`. It starts with the oldest input, whatever its delivery, and afterwards takes only
+ * steering input.
+ */
 export function inputTaker(
   inbox: Inbox,
   skills: readonly Skill[],

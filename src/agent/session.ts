@@ -1,9 +1,8 @@
-import type { BackgroundCommand } from "../protocol/commands.ts";
-import type { SessionEvent } from "../protocol/events.ts";
+import type { BackgroundCommand, SessionEvent } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
-import type { ManagedKind } from "../protocol/managed.ts";
 import { type Mode, modeOf } from "../protocol/policy.ts";
 import type { Done, Input, QueuedInput, SessionMeta } from "../protocol/records.ts";
+import type { ManagedKind } from "../protocol/runtimes.ts";
 import type { Subagent } from "../protocol/subagents.ts";
 import type { Task } from "../protocol/tasks.ts";
 import { t } from "../protocol/text.ts";
@@ -19,7 +18,7 @@ import type { Mcp } from "./mcp/types.ts";
 import { createShell } from "./shell/shell.ts";
 import { createTemporary } from "./shell/temporary.ts";
 import { createSubagents } from "./subagents/subagents.ts";
-import { layGroundwork, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
+import { createTurnContext, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
 
 export type { TurnOptions };
 
@@ -56,7 +55,7 @@ export type Session = {
   run(options?: TurnOptions): Promise<Done>;
   /** Stops the turn. Deferred subagents and background commands go on. */
   stop(): void;
-  /** Hears the session's events until the result is called. */
+  /** Returns the function that ends the subscription. */
   subscribe(listener: (event: SessionEvent) => void): () => void;
   tasks(): Task[];
   subagents(): Subagent[];
@@ -89,9 +88,9 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     temporary,
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
   });
-  const team = createSubagents(store, id);
+  const subagents = createSubagents(store, id);
   const mcp = options.mcp ?? createMcp({ workspace, home });
-  const parts: SessionParts = { workspace, home, id, store, shell, temporary, team, mcp, person };
+  const parts: SessionParts = { workspace, home, id, store, shell, temporary, subagents, mcp, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   const mode = (): Mode => modeOf(store.meta());
@@ -104,10 +103,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
     const drive = driverFor(store.meta(), options);
-    const groundwork = await layGroundwork(parts, turnOptions, signal);
-    const plan = await planTurn(parts, groundwork, turnOptions, signal);
-    return groundwork.hold(() => {
-      team.resume(groundwork);
+    const context = await createTurnContext(parts, turnOptions, signal);
+    const plan = await planTurn(parts, context, turnOptions, signal);
+    return context.hold(() => {
+      subagents.resume(context);
       return runTurn(plan, drive);
     });
   }
@@ -142,16 +141,16 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       return () => listeners.delete(listener);
     },
     tasks: store.tasks.all,
-    subagents: team.list,
-    stopSubagent: team.stop,
-    resumeSubagents: async (turnOptions = {}) => team.resume(await layGroundwork(parts, turnOptions)),
-    nextSubagentEnd: team.nextEnd,
+    subagents: subagents.list,
+    stopSubagent: subagents.stop,
+    resumeSubagents: async (turnOptions = {}) => subagents.resume(await createTurnContext(parts, turnOptions)),
+    nextSubagentEnd: subagents.nextEnd,
     background: shell.background,
     stopBackground: shell.stopBackground,
     async close() {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
-      await Promise.all([team.close(), shell.close(), options.mcp ? undefined : mcp.close()]);
+      await Promise.all([subagents.close(), shell.close(), options.mcp ? undefined : mcp.close()]);
       store.close();
     },
   };

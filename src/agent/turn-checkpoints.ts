@@ -3,7 +3,8 @@ import type { Preview } from "../protocol/events.ts";
 import { causeOf } from "../protocol/failure.ts";
 import { t, worded } from "../protocol/text.ts";
 import { createRecorder, type Recorder } from "./checkpoints/recorder.ts";
-import type { SessionParts } from "./turn-setup.ts";
+import type { SessionAddress, Store } from "./ledger/store.ts";
+import type { Shell } from "./shell/shell.ts";
 
 /** A turn's checkpoints stay open while its deferred subagents work, so that one undo covers their files too. */
 export type TurnCheckpoints = {
@@ -21,7 +22,7 @@ export type TurnCheckpoints = {
 let named: typeof import("./checkpoints/named.ts") | undefined;
 
 export function turnCheckpoints(
-  parts: SessionParts,
+  parts: SessionAddress & { store: Store; shell: Shell },
   turnId: string,
   signal?: AbortSignal,
   addedFolders?: () => string[],

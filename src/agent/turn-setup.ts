@@ -38,7 +38,7 @@ export type SessionParts = SessionAddress & {
   store: Store;
   shell: Shell;
   temporary: Temporary;
-  team: Subagents;
+  subagents: Subagents;
   mcp: Mcp;
   person?: Person;
 };
@@ -66,13 +66,13 @@ export type TurnOptions = {
 };
 
 /** What a turn shares with the subagents that it starts. */
-export type Groundwork = ParentContext & { turnId: string; checkpoints: TurnCheckpoints };
+export type TurnContext = ParentContext & { turnId: string; checkpoints: TurnCheckpoints };
 
-export async function layGroundwork(
+export async function createTurnContext(
   parts: SessionParts,
   { settings, mode, rules: given, bounds = {} }: TurnOptions,
   signal?: AbortSignal,
-): Promise<Groundwork> {
+): Promise<TurnContext> {
   const { workspace, home, store, temporary } = parts;
   const { config, model } = settings ?? (await loadSettings(home));
   const turnId = newTurnId();
@@ -122,13 +122,13 @@ export async function layGroundwork(
 /** Adds what only the session's own loop has: commands, the person, skills, MCP servers and subagents. */
 export async function planTurn(
   parts: SessionParts,
-  groundwork: Groundwork,
+  context: TurnContext,
   options: TurnOptions,
   signal: AbortSignal,
 ): Promise<TurnPlan> {
-  const { workspace, home, store, shell, team, mcp } = parts;
+  const { workspace, home, store, shell, subagents, mcp } = parts;
   const { person = parts.person } = options;
-  const { config, surroundings, checkpoints, permissions } = groundwork;
+  const { config, surroundings, checkpoints, permissions } = context;
   const { skills, problems } = await listSkills(parts, config);
   const offline = options.bounds?.offline;
   const served = offline ? { tools: [], problems: [] } : await mcp.tools(config, signal);
@@ -138,16 +138,16 @@ export async function planTurn(
   ]);
 
   return {
-    ...groundwork,
-    id: groundwork.turnId,
+    ...context,
+    id: context.turnId,
     thread: store.thread,
     signal,
     system: systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings),
     tools: [
-      ...groundwork.readOnlyTools(store.thread, MAIN),
+      ...context.readOnlyTools(store.thread, MAIN),
       ...writeTools,
       ...shellTools(shell, offline),
-      subagentTool(team, groundwork),
+      subagentTool(subagents, context),
       skillTool(skills),
       remember,
       askUserTool(person),

@@ -12,9 +12,8 @@ import { Failure } from "../protocol/failure.ts";
 import type { Api } from "../protocol/methods.ts";
 import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
-import { print } from "./output.ts";
 import { each, show } from "./show.ts";
-import { printable, tell } from "./terminal.ts";
+import { print, printable, tell } from "./terminal.ts";
 
 type Options = { json?: boolean; agent?: string; url?: string; tokenFile?: string; deadLetter?: boolean };
 type Ending = Pick<AttachedMessage, "state" | "reply">;

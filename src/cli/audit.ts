@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { auditSession, sentRequests } from "../agent/ledger/audit.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
-import { settleSessions } from "../agent/ledger/settle.ts";
+import { relocateSessions } from "../agent/ledger/settle.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { plural, printable, tell } from "./terminal.ts";
@@ -48,6 +48,6 @@ export async function requests(options: Options): Promise<number> {
 
 async function chosenFolder(options: Options): Promise<string> {
   const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
-  await settleSessions(scope);
+  await relocateSessions(scope);
   return sessionFolder(scope, options.session ?? latestSession(scope));
 }

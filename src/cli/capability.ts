@@ -3,8 +3,7 @@ import { Failure } from "../protocol/failure.ts";
 import { isFields, parseJson } from "../system/json.ts";
 import { EXIT } from "./exit.ts";
 import { callEngine } from "./goal-engine.ts";
-import { type Output, print } from "./output.ts";
-import { plural, printable } from "./terminal.ts";
+import { type Output, plural, print, printable } from "./terminal.ts";
 
 const STATES: Record<BindingState, string> = {
   ready: "ready",

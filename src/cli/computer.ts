@@ -8,8 +8,7 @@ import {
 import { confirm } from "./ask.ts";
 import { EXIT } from "./exit.ts";
 import { callEngine } from "./goal-engine.ts";
-import { type Output, print } from "./output.ts";
-import { printable, tell } from "./terminal.ts";
+import { type Output, print, printable, tell } from "./terminal.ts";
 
 type AllowOptions = Output & { actions?: number; minutes?: number; yes?: boolean };
 

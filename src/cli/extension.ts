@@ -3,8 +3,7 @@ import type { ExtensionView } from "../protocol/capabilities.ts";
 import { COMPUTER } from "../protocol/computer.ts";
 import { EXIT } from "./exit.ts";
 import { callEngine } from "./goal-engine.ts";
-import { type Output, print } from "./output.ts";
-import { printable } from "./terminal.ts";
+import { type Output, print, printable } from "./terminal.ts";
 
 const REVOKING = `The executor is removed. To take back the system's permission:
   macOS    System Settings > Privacy & Security > Accessibility: turn off the program that starts Longhaul

@@ -8,8 +8,7 @@ import type { RuntimeKind } from "../protocol/runtimes.ts";
 import { readJsonFile } from "../system/json-file.ts";
 import { withEngine } from "./goal-engine.ts";
 import { describeDetail, describeEvidence, describeGate, describeStatus, describeSummary } from "./goal-format.ts";
-import { type Output, print } from "./output.ts";
-import { printable, tell } from "./terminal.ts";
+import { type Output, print, printable, tell } from "./terminal.ts";
 
 type Limits = Output & Partial<Budget> & { slots?: number; windowHours?: number };
 type TodoFields = Output & { check?: string; dependsOn?: string[]; priority?: number; agent?: string };

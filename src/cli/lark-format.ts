@@ -1,4 +1,4 @@
-import type { AppView, ConnectionView, Letter, MaterialView, Rejection } from "../protocol/connectors.ts";
+import type { AppView, ConnectionView, EventView, MaterialView, Rejection } from "../protocol/connectors.ts";
 
 function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
@@ -45,7 +45,7 @@ export function describeLetter({
   dead,
   author,
   text,
-}: Letter): string {
+}: EventView): string {
   const facts = [fell_back ? `${mode} (fallback)` : mode, stage, effect, response, dead && `dead: ${dead}`];
   return lines(`${event}  ${facts.filter(Boolean).join(", ")}`, author && `  ${author}: ${text}`);
 }

@@ -5,9 +5,8 @@ import type { Api } from "../protocol/methods.ts";
 import { readKey } from "./ask.ts";
 import { withEngine } from "./goal-engine.ts";
 import { describeApp, describeConnection, describeLetter, describeMaterial, pairingSteps } from "./lark-format.ts";
-import { print } from "./output.ts";
 import { each, show } from "./show.ts";
-import { printable, tell } from "./terminal.ts";
+import { print, printable, tell } from "./terminal.ts";
 
 type Options = { json?: boolean; app?: string };
 

@@ -1,8 +1,8 @@
-import type { Usage, Wait } from "../protocol/chat.ts";
 import type { SessionEvent } from "../protocol/events.ts";
 import { type ToolCall, targetOf } from "../protocol/messages.ts";
 import type { Done, Message, ToolMessage, Trace } from "../protocol/records.ts";
 import { callIdOf, callsOf } from "../protocol/stored.ts";
+import type { Usage, Wait } from "../protocol/usage.ts";
 import { hasTerminal, oneLine, plural, printable, styled, tell } from "./terminal.ts";
 
 const TARGET_WIDTH = 90;

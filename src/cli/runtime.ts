@@ -1,6 +1,6 @@
 import { installRuntime } from "../control/managed/install.ts";
 import { PROGRAMS, probeRuntime } from "../control/managed/probe.ts";
-import { type InstallProgress, MANAGED_KINDS, type ManagedKind } from "../protocol/managed.ts";
+import { type InstallProgress, MANAGED_KINDS, type ManagedKind } from "../protocol/runtimes.ts";
 import { homeFolder } from "../system/home.ts";
 import { EXIT } from "./exit.ts";
 import { printable, tell } from "./terminal.ts";

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { adoptSession, straySessions } from "../agent/ledger/adopt.ts";
+import { adoptSession, orphanedSessions } from "../agent/ledger/adopt.ts";
 import { readMeta } from "../agent/ledger/meta.ts";
 import { type FoundSession, findSessions, realWorkspace } from "../agent/ledger/sessions.ts";
-import { settleSessions } from "../agent/ledger/settle.ts";
+import { relocateSessions } from "../agent/ledger/settle.ts";
 import type { Scope } from "../agent/ledger/workspaces.ts";
 import type { SessionMeta } from "../protocol/records.ts";
 import { homeFolder } from "../system/home.ts";
@@ -13,7 +13,7 @@ type Options = { workspace: string; json?: boolean };
 
 export async function list(options: Options): Promise<number> {
   const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
-  await settleSessions(scope);
+  await relocateSessions(scope);
   const sessions = findSessions(scope);
   if (options.json) {
     const entries = sessions.map(({ meta, folder, readOnly, root }) => ({
@@ -48,7 +48,7 @@ function describeGroup(path: string, all: FoundSession[]): string {
 
 /** A folder of the same name that is gone may well be this one, moved from another disk. */
 function describeOrphans(scope: Scope): string[] {
-  const orphans = straySessions(scope).filter(({ workspace }) => basename(workspace) === basename(scope.workspace));
+  const orphans = orphanedSessions(scope).filter(({ workspace }) => basename(workspace) === basename(scope.workspace));
   return [...new Set(orphans.map(({ workspace }) => workspace))].map((gone) =>
     [
       printable(`${gone} is gone. To bring one of its sessions here: longhaul sessions adopt ID`),

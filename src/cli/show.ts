@@ -1,7 +1,6 @@
 import type { Api } from "../protocol/methods.ts";
 import { callEngine } from "./goal-engine.ts";
-import { type Output, print } from "./output.ts";
-import { printable } from "./terminal.ts";
+import { type Output, print, printable } from "./terminal.ts";
 
 /** Calls the engine, and prints the result as JSON or as text. */
 export async function show<Result>(

@@ -1,5 +1,6 @@
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
+import { EXIT } from "./exit.ts";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -34,4 +35,11 @@ export function plural(count: number, noun: string): string {
 /** Checks the file descriptors, since merely touching `process.stdin` costs start-up time. */
 export function hasTerminal(): boolean {
   return isatty(0) && isatty(2);
+}
+
+export type Output = { json?: boolean };
+
+export function print({ json }: Output, value: unknown, text: string): number {
+  console.log(json ? JSON.stringify(value) : text);
+  return EXIT.done;
 }

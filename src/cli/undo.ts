@@ -1,23 +1,15 @@
+import { listRemoved, recoverRemoved } from "../agent/checkpoints/removed.ts";
+import { shownPath } from "../agent/checkpoints/targets.ts";
 import { applyUndo, previewUndo } from "../agent/checkpoints/undo.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
-import { settleSessions } from "../agent/ledger/settle.ts";
-import {
-  CONFLICT_CAUSES,
-  GAP_CAUSES,
-  isPartial,
-  type PathChange,
-  REPOSITORY_CAUSES,
-  type RepositoryReport,
-  type UndoReport,
-  type UndoRequest,
-  yieldsToForce,
-} from "../protocol/changes.ts";
+import { relocateSessions } from "../agent/ledger/settle.ts";
+import type { PathChange, RepositoryReport, UndoReport, UndoRequest } from "../protocol/changes.ts";
+import { CONFLICT_CAUSES, GAP_CAUSES, isPartial, REPOSITORY_CAUSES, yieldsToForce } from "../protocol/changes.ts";
 import { homeFolder } from "../system/home.ts";
 import { confirm } from "./ask.ts";
 import { EXIT } from "./exit.ts";
-import { recover } from "./recover.ts";
 import { describeRepositoryChange } from "./repository.ts";
-import { oneLine, plural, tell } from "./terminal.ts";
+import { oneLine, plural, printable, tell } from "./terminal.ts";
 
 type Options = {
   workspace: string;
@@ -39,7 +31,7 @@ const ACTIONS = { added: "bring back", edited: "restore   ", deleted: "remove   
 export async function undo(options: Options): Promise<number> {
   if (options.recover !== undefined) return recover(options);
   const place = { workspace: realWorkspace(options.workspace), home: homeFolder() };
-  await settleSessions(place);
+  await relocateSessions(place);
   const sessionId = options.session ?? latestSession(place);
   sessionFolder(place, sessionId);
   const scope = { ...place, sessionId };
@@ -120,4 +112,22 @@ function conflictRow({ path, why, message }: UndoReport["conflicts"][number]): s
 
 function row(action: string, path: string, why?: string): string {
   return `  ${action}  ${oneLine(path, PATH_WIDTH)}${why ? `  (${oneLine(why, PATH_WIDTH)})` : ""}`;
+}
+
+/** Lists what undos removed or replaced in the workspace or, given a path, writes that back. */
+export async function recover({ workspace, recover: path, turn }: Options): Promise<number> {
+  const scope = { workspace: realWorkspace(workspace), home: homeFolder() };
+  if (typeof path === "string") {
+    console.log(printable(`Wrote ${await recoverRemoved(scope, shownPath(scope.workspace, path), turn)}`));
+    return EXIT.done;
+  }
+  const removed = (await listRemoved(scope)).filter(({ undo_id }) => turn === undefined || undo_id === turn);
+  for (const { at, undo_id, path } of removed)
+    console.log(printable(`${new Date(at).toLocaleString()}  ${undo_id}  ${path}`));
+  console.log(
+    removed.length > 0
+      ? "To get one back: longhaul undo --recover PATH [--turn UNDO]"
+      : "No undo on record removed or replaced a file here.",
+  );
+  return EXIT.done;
 }

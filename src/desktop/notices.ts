@@ -1,8 +1,8 @@
 import { Notification } from "electron";
-import type { EngineEvent } from "../protocol/engine-events.ts";
+import type { EngineEvent, Subject } from "../protocol/engine-events.ts";
 import type { GoalSummary } from "../protocol/goals.ts";
 import type { Language } from "../protocol/language.ts";
-import { createNoticer, NOTICE_WORDS, type Notice, type Subject } from "../protocol/notices.ts";
+import { createNoticer, NOTICE_WORDS, type Notice } from "../protocol/notices.ts";
 
 type NotifierOptions = {
   goals: GoalSummary[];

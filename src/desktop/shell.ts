@@ -1,11 +1,10 @@
 import { app, type BrowserWindow, dialog, ipcMain, Menu, nativeImage, nativeTheme, Tray } from "electron";
 import type { Engine, Link } from "../engine/engine.ts";
 import { resultOf } from "../protocol/connection.ts";
-import type { ClientEvent, EngineEvent } from "../protocol/engine-events.ts";
+import type { ClientEvent, EngineEvent, Subject } from "../protocol/engine-events.ts";
 import { languageOf } from "../protocol/language.ts";
 import type { Preferences } from "../protocol/methods/app.ts";
 import { apiOver, METHOD_NAMES } from "../protocol/methods.ts";
-import type { Subject } from "../protocol/notices.ts";
 import { packagePath } from "../system/package-path.ts";
 import { EVENT_CHANNEL } from "./channels.ts";
 import { applicationMenu, textMenu, trayMenu } from "./menus.ts";

@@ -1,5 +1,5 @@
 import type { Goals } from "../control/goals/goals.ts";
-import { charge } from "../control/goals/kernel/books.ts";
+import { charge } from "../control/goals/kernel/accounting.ts";
 import { isOutOfTokens } from "../control/ingress/session.ts";
 import type { Trace } from "../protocol/records.ts";
 import { sessionId } from "./sessions/catalog.ts";

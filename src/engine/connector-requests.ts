@@ -5,8 +5,8 @@ import { goalOf, openGates } from "../control/goals/kernel/store.ts";
 import { describeCall } from "../control/goals/turn.ts";
 import type { Need } from "../protocol/methods/turns.ts";
 import type { Core } from "./core.ts";
+import { needOf } from "./goals/announcer.ts";
 import { gateHandlers } from "./goals/gates.ts";
-import { needOf } from "./goals/news.ts";
 import { sessionId } from "./sessions/catalog.ts";
 
 /** Nobody may say yes to what a card cannot show whole. */

@@ -38,7 +38,7 @@ export type Engine = {
   close(): Promise<void>;
 };
 
-const LOOK_AROUND_MS = 1500;
+const POLL_MS = 1500;
 
 /** Gives nothing if another engine owns the home folder. Unless it `resumes`, work that was cut short is left alone. */
 export async function startEngine(home: string, { resumes = true } = {}): Promise<Engine | undefined> {
@@ -86,31 +86,32 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
    * The command line writes to sessions too, and watching their folders would lock them on Windows. So they are
    * polled, but only for a front end that deals in them: an engine that just supervises goals sets no timer.
    */
-  const lookAround = (): NodeJS.Timeout => setInterval(core.catalog.refresh, LOOK_AROUND_MS).unref();
+  const startPolling = (): NodeJS.Timeout => setInterval(core.catalog.refresh, POLL_MS).unref();
 
   return {
     home,
     link(onEvent, abilities) {
-      let lookout: NodeJS.Timeout | undefined;
+      let poller: NodeJS.Timeout | undefined;
       const leaving = new AbortController();
       const client: Client = { viewing: null, gone: leaving.signal, ...abilities };
-      const endings = [core.bus.subscribe(onEvent), core.attention.admit(client), () => leaving.abort()];
+      const cleanups = [core.bus.subscribe(onEvent), core.attention.addClient(client), () => leaving.abort()];
       return {
         call(method, input) {
-          if (method.startsWith("session/")) lookout ??= lookAround();
+          if (method.startsWith("session/")) poller ??= startPolling();
           return dispatch(handlers, method, input, client);
         },
         viewing: () => client.viewing,
         close() {
-          clearInterval(lookout);
-          for (const end of endings) end();
+          clearInterval(poller);
+          for (const end of cleanups) end();
         },
       };
     },
     async close() {
       await connectors.close();
       await core.attached.close();
-      // A command hosts the engine in passing. A goal that still runs here is another command's, which takes over.
+      // A command hosts the engine only briefly. A goal that still runs here belongs to another command, which takes it
+      // over.
       await core.goals.close(!resumes);
       await Promise.all([core.turns.close(), core.recovery.close(), explainer.close(), installer.close()]);
       await Promise.all([core.writers.closeAll(), core.demo.close(), core.capabilities.close()]);

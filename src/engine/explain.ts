@@ -8,7 +8,7 @@ import type { Message } from "../protocol/records.ts";
 import { t, worded } from "../protocol/text.ts";
 import { wholeRecords } from "../system/jsonl.ts";
 import type { Handlers } from "./handlers.ts";
-import { latestSaying } from "./history/find.ts";
+import { latestMessageWith } from "./history/find.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 
 export type Explainer = {
@@ -81,7 +81,7 @@ export function createExplainer({
 /** The text around the selection, else the latest answer. */
 async function passageOf(folder: string, selection: string): Promise<{ id: string; text: string } | undefined> {
   const anchor = startOf(selection.trim(), ANCHOR_CHARS);
-  const message = (anchor && (await latestSaying(folder, anchor))) || latestAnswer(folder);
+  const message = (anchor && (await latestMessageWith(folder, anchor))) || latestAnswer(folder);
   if (!message) return undefined;
   const start = Math.max(0, message.content.indexOf(anchor) - PASSAGE_CHARS / 2);
   return { id: message.id, text: message.content.slice(start, start + PASSAGE_CHARS).toWellFormed() };

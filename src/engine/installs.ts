@@ -1,4 +1,4 @@
-import type { InstallProgress } from "../protocol/managed.ts";
+import type { InstallProgress } from "../protocol/runtimes.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 

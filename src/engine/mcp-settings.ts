@@ -5,7 +5,7 @@ import type { Config } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import { issuesIn } from "../protocol/issues.ts";
 import { httpServerSchema, stdioServerSchema } from "../protocol/mcp.ts";
-import { HIDDEN_VALUE, type McpEntry } from "../protocol/methods/reach.ts";
+import { HIDDEN_VALUE, type McpEntry } from "../protocol/methods/tool-settings.ts";
 import type { CheckedInputOf } from "../protocol/methods.ts";
 import { t } from "../protocol/text.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
@@ -28,7 +28,7 @@ export function mcpHandlers({ home, workspaces, servers: running, editConfig }: 
     return editConfig(async () => {
       const config = await loadConfig(home);
       saveConfig(home, { ...config, mcpServers: apply(config.mcpServers) });
-      await running.endResting();
+      await running.endIdle();
     });
   }
 
@@ -46,7 +46,7 @@ export function mcpHandlers({ home, workspaces, servers: running, editConfig }: 
     },
     async "mcp/trust"({ workspace, digest }) {
       await editConfig(() => setMcpTrust(scopeOf(workspace), digest ?? undefined));
-      if (!digest) await running.endResting();
+      if (!digest) await running.endIdle();
     },
   };
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Person } from "../agent/loop/gate.ts";
 import type { Approval } from "../protocol/events.ts";
 import { Failure } from "../protocol/failure.ts";
-import type { Asking, Need } from "../protocol/methods/turns.ts";
+import type { Need, NeedRequest } from "../protocol/methods/turns.ts";
 import { withoutKeys } from "../system/keys.ts";
 import type { Bus } from "./bus.ts";
 import type { Handlers } from "./handlers.ts";
@@ -29,7 +29,7 @@ export function createNeeds(bus: Bus, onChange: (session: string) => void): Need
     onChange(session);
   }
 
-  async function ask<Reply>(session: string, request: Asking, signal: AbortSignal): Promise<Reply> {
+  async function ask<Reply>(session: string, request: NeedRequest, signal: AbortSignal): Promise<Reply> {
     signal.throwIfAborted();
     const need: Need = { id: randomUUID(), session, at: Date.now(), ...request };
     const settled = new AbortController();

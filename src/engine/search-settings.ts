@@ -1,6 +1,6 @@
 import { saveSearch, searchKeyName } from "../agent/web/search-settings.ts";
 import { SERVICES } from "../agent/web/services.ts";
-import type { SearchOption, SearchView } from "../protocol/methods/reach.ts";
+import type { SearchOption, SearchView } from "../protocol/methods/tool-settings.ts";
 import { SEARCH_NAMES, type SearchService } from "../protocol/web.ts";
 import { loadConfig } from "../system/config.ts";
 import { hasKey } from "../system/keys.ts";

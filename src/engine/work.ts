@@ -8,13 +8,13 @@ import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
 
 export function workHandlers(core: Core): Handlers<"subagent/" | "background/" | "skill/" | "image/"> {
-  const { home, workspaces, catalog, lives, writers } = core;
+  const { home, workspaces, catalog, liveStates, writers } = core;
   return {
     async "subagent/stop"({ session: owner, id }) {
-      if (lives.get(owner)) await writers.use(owner, (session) => session.stopSubagent(id));
+      if (liveStates.get(owner)) await writers.use(owner, (session) => session.stopSubagent(id));
     },
     async "background/stop"({ session: owner, id }) {
-      const isRunning = lives.get(owner)?.background.some((command) => command.id === id);
+      const isRunning = liveStates.get(owner)?.background.some((command) => command.id === id);
       if (isRunning) await writers.use(owner, (session) => session.stopBackground(id));
     },
     "skill/list": async ({ workspace }) =>

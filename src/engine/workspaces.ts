@@ -27,7 +27,7 @@ export type Workspaces = {
    * Follows the folders that have moved, once no work is going on there, and gives their new paths by their old. Tells
    * the front ends of those, and of any that has gone or come back.
    */
-  lookAround(isAtWork: (path: string) => boolean): Map<string, string>;
+  followMoves(isAtWork: (path: string) => boolean): Map<string, string>;
 };
 
 export async function openWorkspaces(
@@ -45,14 +45,14 @@ export async function openWorkspaces(
       .join("");
   let missing = missingNow();
 
-  function tell(): void {
+  function publish(): void {
     missing = missingNow();
     bus.publish({ type: "workspaces", workspaces: list() });
   }
 
   function save(changed: WorkspaceEntry[]): void {
     stored.set({ entries: changed });
-    tell();
+    publish();
   }
 
   /** A new folder at the old path stays on the list, beside the one that moved. */
@@ -79,12 +79,12 @@ export async function openWorkspaces(
       return describe(known ?? { path, demo }, home);
     },
     remove: (path) => save(entries().filter((entry) => entry.path !== path)),
-    lookAround(isAtWork) {
+    followMoves(isAtWork) {
       const moves = new Map<string, string>();
       const followed = entries().flatMap((entry) => (isAtWork(entry.path) ? [entry] : followEntry(entry, moves)));
       const unique = followed.filter(({ path }, index) => followed.findIndex((each) => each.path === path) === index);
       if (!isDeepStrictEqual(unique, entries())) save(unique);
-      else if (missingNow() !== missing) tell();
+      else if (missingNow() !== missing) publish();
       return moves;
     },
   };

@@ -53,8 +53,8 @@ export function defaultPolicy(kind: Source["kind"], canBeSteered = true): Policy
   return { ...settings, ...limits, speakers: [], approvers: [], progress: true };
 }
 
-/** Each stands alone, with permissions of its own. What is missing is unavailable, and never imitated. */
-export type Capability =
+/** What a connector can do. Each needs permissions of its own, and one that is missing is not emulated. */
+export type ConnectorCapability =
   | "receive_mentions"
   | "receive_direct"
   | "receive_all"
@@ -70,7 +70,7 @@ export type Capability =
 
 export type Requirement = {
   provider: "lark";
-  capability: Capability;
+  capability: ConnectorCapability;
   granted: boolean;
   /** The exact scopes that are lacking. */
   missing: string[];
@@ -80,7 +80,7 @@ export type Requirement = {
   repair_url?: string;
 };
 
-/** Why an event that was seen was not taken in. */
+/** Why an event was not admitted. */
 export type Rejection =
   | "not_addressed"
   | "topic_mismatch"
@@ -95,7 +95,7 @@ export type Rejection =
   | "malformed"
   | "not_an_approver";
 
-/** Why an event that was taken in could not be seen through. */
+/** Why an admitted event became a dead letter. */
 export type DeadReason =
   | "session_unavailable"
   | "session_replaced"
@@ -139,13 +139,13 @@ export type ConnectionView = Pick<Policy, "capture" | "ingress" | "fallback" | "
   state: ConnectionState;
   /** Offer `connector/rebind`. */
   session_replaced: boolean;
-  capabilities: Capability[];
+  capabilities: ConnectorCapability[];
   urgency: Urgency;
   dead_letters: number;
   last_event_at?: number;
   caught_up_at?: number;
   rejected: Partial<Record<Rejection, number>>;
-  /** What stands in its way, and how to mend it. */
+  /** What keeps it from working, and what to do about that. */
   problem?: FailureReport;
 };
 
@@ -194,7 +194,7 @@ export type AppView = {
 export type ConnectionDetail = { app: string; source: Source; policy: Policy };
 
 /** `author` and `text` are gone once it is acknowledged. `rationale` says why nothing followed from it. */
-export type Letter = Receipt & { author?: string; text?: string; rationale?: string };
+export type EventView = Receipt & { author?: string; text?: string; rationale?: string };
 
 export type ConnectorNews =
   /** New, or changed. */

@@ -4,15 +4,14 @@ import type { ConnectorNews } from "./connectors.ts";
 import type { FailureReport } from "./failure.ts";
 import type { GoalNews } from "./goals.ts";
 import type { LiveEvent } from "./live.ts";
-import type { InstallProgress } from "./managed.ts";
 import type { Preferences } from "./methods/app.ts";
 import type { Explanation } from "./methods/explain.ts";
 import type { SessionSummary } from "./methods/sessions.ts";
 import type { SettingsView } from "./methods/settings.ts";
 import type { Need } from "./methods/turns.ts";
 import type { Workspace } from "./methods/workspaces.ts";
-import type { Subject } from "./notices.ts";
 import type { Message, Trace } from "./records.ts";
+import type { InstallProgress } from "./runtimes.ts";
 import type { Worded } from "./text.ts";
 
 /** What happens inside one session. */
@@ -26,7 +25,7 @@ export type SessionNews =
   | ({ type: "warning" } & Worded)
   /** A turn could not start, or could not be recorded. Its input is still queued. */
   | { type: "failure"; failure: FailureReport }
-  /** Its turns have come to an end, and not by Stop. A goal's attempt gives none: its check has the last word. */
+  /** The session has gone idle, and not by Stop. A goal's attempt sends none, since its check decides the result. */
   | { type: "work_ended"; outcome: "completed" | "halted" }
   /** A turn's checkpoints are complete, or an undo has run. */
   | { type: "files_changed" }
@@ -69,7 +68,7 @@ export type MenuCommand =
   | "goals"
   | "next_need";
 
-/** All that a page hears. */
+/** Every event that a page receives. */
 export type ClientEvent =
   | EngineEvent
   /** Events may have been missed before `restored`: load the lists and open the session again. */
@@ -77,3 +76,6 @@ export type ClientEvent =
   | { type: "menu"; command: MenuCommand }
   /** The person clicked a notification. */
   | { type: "show"; subject: Subject };
+
+/** What a notification is about, and where a click on it leads. */
+export type Subject = { session: string } | { goal: string };

@@ -1,11 +1,10 @@
 import type { Gap, TurnChanges } from "./changes.ts";
-import type { Wait } from "./chat.ts";
-import type { BackgroundCommand } from "./commands.ts";
 import type { Reason, Rule } from "./policy.ts";
 import type { InboxRecord, Message, Trace } from "./records.ts";
 import type { Subagent } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
 import type { Worded } from "./text.ts";
+import type { Wait } from "./usage.ts";
 
 /** What a running session tells whoever watches it. Records are sent once they are written. */
 export type SessionEvent =
@@ -52,3 +51,6 @@ export type Approval =
   { allow: true; always?: boolean; once?: true } | { allow: false; note?: string; deferred?: true };
 
 export type Question = { call_id: string; question: string; options: string[] };
+
+/** A command that is still running although its call has returned. */
+export type BackgroundCommand = { id: string; command: string; started_at: number };

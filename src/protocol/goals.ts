@@ -145,8 +145,11 @@ export type Hold =
   /** The next todo waits for an attached agent to ask for it. */
   | "attached";
 
-/** The should-run decision. `resume` takes up an attempt that is already in the journal. `agent` is an attached one. */
-export type Decision =
+/**
+ * Whether a goal runs now, and what. `resume` takes up an attempt that is already in the journal. `agent` is an
+ * attached one.
+ */
+export type RunDecision =
   | { run: true; action: Action | "resume"; todo?: string; agent?: string }
   | { run: false; hold: Hold; wake_at?: number };
 
@@ -237,7 +240,7 @@ export type GoalSummary = {
   id: string;
   objective: string;
   state: GoalState;
-  next: Decision;
+  next: RunDecision;
   progress: { done: number; total: number };
   attempts: number;
   slots_spent: number;

@@ -1,8 +1,8 @@
-import type { Usage, Wait } from "./chat.ts";
-import type { BackgroundCommand } from "./commands.ts";
+import type { BackgroundCommand } from "./events.ts";
 import type { QueuedInput } from "./records.ts";
 import type { Subagent } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
+import type { Usage, Wait } from "./usage.ts";
 
 /** What a session is doing now. Its approvals and questions are in the "Needs you" list. */
 export type Live = {

@@ -44,3 +44,5 @@ export function targetOf(call: ToolCall): string {
   const values = [...TARGET_ARGUMENTS.map((name) => args[name]), ...Object.values(args)];
   return values.find((value) => typeof value === "string") ?? "";
 }
+
+export const IMAGE_LIMITS = { bytes: 5 * 1024 * 1024, perMessage: 8 };

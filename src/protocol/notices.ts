@@ -1,4 +1,4 @@
-import type { ClientEvent } from "./engine-events.ts";
+import type { ClientEvent, Subject } from "./engine-events.ts";
 import type { GoalSummary } from "./goals.ts";
 import type { Language } from "./language.ts";
 
@@ -11,9 +11,6 @@ export const NOTICE_WORDS = {
   gate: { en: "The goal needs your decision.", zh: "目标需要你做决定。" },
   goal_finished: { en: "The goal is finished.", zh: "目标已完成。" },
 } satisfies Record<string, Record<Language, string>>;
-
-/** What a notification is about, and where a click on it leads. */
-export type Subject = { session: string } | { goal: string };
 
 /** A later notice with the same `key` replaces this one. */
 export type Notice = { key: string; kind: keyof typeof NOTICE_WORDS; title?: string; subject: Subject };

@@ -1,10 +1,10 @@
-import type { Usage } from "./chat.ts";
 import type { FailureReport } from "./failure.ts";
-import type { ManagedKind } from "./managed.ts";
 import type { Effect, Mode, Reason } from "./policy.ts";
+import type { ManagedKind } from "./runtimes.ts";
 import type { StoredReply, StoredResult, StoredTool } from "./stored.ts";
 import type { SubagentState } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
+import type { Usage } from "./usage.ts";
 
 export const LEDGER_VERSION = 1;
 
@@ -35,7 +35,7 @@ export type InputOrigin = "web" | "lark" | "goal";
 /** The context budget that was `learned` from an overflow, and the configured one that it replaces. */
 export type LearnedBudget = { configured: number; learned: number };
 
-export type Said =
+export type MessageContent =
   | {
       role: "user";
       content: string;
@@ -67,7 +67,7 @@ export type Said =
       clipped?: true;
     });
 
-export type MessageBody = { session_id: string; turn_id: string; trace_id: string } & Said;
+export type MessageBody = { session_id: string; turn_id: string; trace_id: string } & MessageContent;
 export type Message = Stamp & MessageBody;
 export type UserMessage = Extract<Message, { role: "user" }>;
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
@@ -227,3 +227,8 @@ export type SessionMeta = {
   mode?: Mode;
   forked_from?: { session_id: string; message_id: string };
 };
+
+/** The line that a ledger id names: 12 for `m12`. */
+export function lineOf(id: string): number {
+  return Number(id.slice(1));
+}

@@ -8,7 +8,7 @@ export type ServerFrame = { event: EngineEvent } | ({ id: string } & Outcome);
 
 export type SocketConnection = Connection & { close(): void };
 
-type Call = { frame: string; settle(outcome: Outcome): void };
+type PendingCall = { frame: string; settle(outcome: Outcome): void };
 
 /** The most that a client may send at once. */
 export const MAX_FRAME_BYTES = 8 * 1024 * 1024;
@@ -17,23 +17,23 @@ const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
 
 /**
- * Connects to the address that `longhaul serve` printed, and again whenever the line drops. A call that has no answer
- * is then sent again under the same id, by which the server knows not to run it twice.
+ * Connects to the address that `longhaul serve` printed, and again whenever the connection drops. A call that has no
+ * answer is then sent again under the same id, by which the server knows not to run it twice.
  */
 export function connectSocket(address: string, Socket: typeof WebSocket = WebSocket): SocketConnection {
   const url = new URL(`/socket${new URL(address).search}`, address.replace(/^http/, "ws"));
   const listeners = new Set<(event: ClientEvent) => void>();
-  const calls = new Map<string, Call>();
+  const calls = new Map<string, PendingCall>();
   let state: "new" | "open" | "lost" | "closed" = "new";
   let retryMs = FIRST_RETRY_MS;
   let retry: ReturnType<typeof setTimeout> | undefined;
-  let socket = dial();
+  let socket = connect();
 
-  function tell(event: ClientEvent): void {
+  function emit(event: ClientEvent): void {
     for (const listener of listeners) listener(event);
   }
 
-  function dial(): WebSocket {
+  function connect(): WebSocket {
     // An error is always followed by a close.
     return Object.assign(new Socket(url), { onopen, onmessage, onclose, onerror: () => {} });
   }
@@ -43,13 +43,13 @@ export function connectSocket(address: string, Socket: typeof WebSocket = WebSoc
     state = "open";
     retryMs = FIRST_RETRY_MS;
     for (const { frame } of calls.values()) socket.send(frame);
-    if (wasLost) tell({ type: "connection", state: "restored" });
+    if (wasLost) emit({ type: "connection", state: "restored" });
   }
 
   function onmessage({ data }: MessageEvent<string>): void {
     const frame: ServerFrame = JSON.parse(data);
     if ("event" in frame) {
-      tell(frame.event);
+      emit(frame.event);
       return;
     }
     calls.get(frame.id)?.settle(frame);
@@ -61,10 +61,10 @@ export function connectSocket(address: string, Socket: typeof WebSocket = WebSoc
     const wasLost = state === "lost";
     state = "lost";
     retry = setTimeout(() => {
-      socket = dial();
+      socket = connect();
     }, retryMs);
     retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-    if (!wasLost) tell({ type: "connection", state: "lost" });
+    if (!wasLost) emit({ type: "connection", state: "lost" });
   }
 
   async function call(method: MethodName, input: unknown): Promise<unknown> {

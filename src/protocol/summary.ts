@@ -1,7 +1,7 @@
 import type { FileChange, Gap, RepositoryChange } from "./changes.ts";
-import type { Usage } from "./chat.ts";
 import type { Reason } from "./policy.ts";
 import type { TurnEnd } from "./records.ts";
+import type { Usage } from "./usage.ts";
 
 export type OpenTask = { id: string; text: string };
 

@@ -1,4 +1,10 @@
-import type { Usage } from "./chat.ts";
+import type { FailureReport } from "./failure.ts";
+
+/** Tokens. `cached` is part of `input`. `estimated` marks figures that the service did not report. */
+export type Usage = { input: number; cached: number; output: number; estimated?: true };
+
+/** Why a request is being tried again, and when. */
+export type Wait = FailureReport & { attempt: number; retry_at: number };
 
 export const NO_USAGE: Usage = { input: 0, cached: 0, output: 0 };
 

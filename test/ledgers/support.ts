@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { markOwn } from "../../src/agent/ledger/places.ts";
-import { settleSessions } from "../../src/agent/ledger/settle.ts";
+import { relocateSessions } from "../../src/agent/ledger/settle.ts";
 import { workspaceState } from "../../src/agent/ledger/workspaces.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
@@ -51,7 +51,7 @@ export async function killMoves(newHome: () => string, stride: number) {
     expect(stderr).toBe("");
     expect(sessionFolders(scope).map(filesIn)).toEqual([files]);
 
-    await settleSessions(scope);
+    await relocateSessions(scope);
     expect(filesIn(newFolder(scope))).toEqual(files);
     expect(readdirSync(join(newFolder(scope), ".."))).toEqual([OLD_SESSION]);
     expect(readdirSync(scope.workspace)).toEqual([]);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { moveNotes } from "../../src/agent/ledger/misplaced.ts";
 import { removeSession } from "../../src/agent/ledger/remove.ts";
-import { settleSessions } from "../../src/agent/ledger/settle.ts";
+import { relocateSessions } from "../../src/agent/ledger/settle.ts";
 import { lockFolder } from "../../src/system/lock.ts";
 import { git } from "../policy/workspace.ts";
 import { startCli } from "../support/cli.ts";
@@ -60,7 +60,7 @@ test("an original that an older Longhaul went on with after a killed move is not
   appendFileSync(join(oldFolder(scope), "messages.jsonl"), "more\n");
   const files = filesIn(scope.workspace);
 
-  await settleSessions(scope);
+  await relocateSessions(scope);
   expect(filesIn(scope.workspace)).toEqual(files);
 });
 

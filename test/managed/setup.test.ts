@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { MODEL } from "../../src/control/managed/bridge.ts";
 import { type ProxyEvent, startProxy } from "../../src/control/managed/proxy.ts";
-import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
+import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
 import { startCli } from "../support/cli.ts";
 import { sessionFolders } from "../support/sessions.ts";
 

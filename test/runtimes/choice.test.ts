@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openSession } from "../../src/agent/session.ts";
 import { probeRuntime } from "../../src/control/managed/probe.ts";
-import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
+import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
 import { startCli } from "../support/cli.ts";
 import { connectClient, hostEngine, setScene } from "../support/engine.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";

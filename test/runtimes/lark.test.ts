@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MANAGED_KINDS } from "../../src/protocol/managed.ts";
+import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
 import { askedOf, echo, latch, setLark } from "../lark/support.ts";
 import { calls, type Script, says } from "../support/model.ts";
 import { said, withRuntimes } from "./support.ts";

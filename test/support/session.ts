@@ -7,7 +7,7 @@ import { openSession, type TurnOptions } from "../../src/agent/session.ts";
 import { createManagedSession, driverOf } from "../../src/control/managed/sessions.ts";
 import { configSchema } from "../../src/protocol/config.ts";
 import type { Approval, ApprovalRequest, Question, SessionEvent } from "../../src/protocol/events.ts";
-import type { ManagedKind } from "../../src/protocol/managed.ts";
+import type { ManagedKind } from "../../src/protocol/runtimes.ts";
 import { scratchFolder } from "./folder.ts";
 import { type Script, startModel } from "./model.ts";
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { lineOf } from "../../protocol/ids.ts";
 import type { CutCause, Frame, Message, RequestDelta } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { modelMessageOf, toolOf } from "../../protocol/stored.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Piece } from "../providers/body.ts";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Explanation } from "../../protocol/methods/explain.ts";
 import type { Done } from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
-import { pathsToday } from "../ledger/former-paths.ts";
+import { pathMapper } from "../ledger/former-paths.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { workspaceOf } from "../ledger/meta.ts";
 import { MAX_SOURCES, namedSources, proseOf, withinLimit } from "./answer.ts";
@@ -16,7 +16,7 @@ export function readExplanations(folder: string, isRunning = false): Explanation
   const messages = [...wholeRecords(readLedger(folder, "messages"))];
   const workspace = workspaceOf(resolve(folder, "../.."));
   const seen = messages.flatMap((message) => (message.role === "tool" ? Object.keys(message.seen ?? {}) : []));
-  const read = new Set(seen.map(pathsToday(folder)));
+  const read = new Set(seen.map(pathMapper(folder)));
 
   return messages.flatMap((asked): Explanation[] => {
     if (asked.role !== "user" || asked.author !== "person") return [];

@@ -5,29 +5,32 @@ import { t } from "../../protocol/text.ts";
 import { holderOf } from "../../system/lock.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { copySession } from "./copy.ts";
-import { asOnlyMover } from "./move.ts";
+import { withMoveLock } from "./move.ts";
 import { chosenPlace, markOwn, sessionIdsIn } from "./places.ts";
 import { copiesOf, locateSession } from "./sessions.ts";
 import { knownFolders, locate, type Scope, stateOf, workspaceState } from "./workspaces.ts";
 
 /** A session whose workspace is gone: deleted, or moved to another disk, which makes it a new folder. */
-export type Stray = { id: string; folder: string; workspace: string };
+export type OrphanedSession = { id: string; folder: string; workspace: string };
 
-/** Makes a session this workspace's own: one that came with the folder, one of the folder before it, or a stray. */
+/**
+ * Makes a session this workspace's own: one that came with the folder, one of an earlier folder at this path, or an
+ * orphan.
+ */
 export async function adoptSession(scope: Scope, id: string): Promise<void> {
   const own = join(workspaceState(scope), "sessions", id);
-  const stray = copiesOf(scope, id).length === 0 ? straySessions(scope).find((each) => each.id === id) : undefined;
-  if (stray) return takeOver(stray.folder, own);
+  const orphan = copiesOf(scope, id).length === 0 ? orphanedSessions(scope).find((each) => each.id === id) : undefined;
+  if (orphan) return takeOver(orphan.folder, own);
 
   const { folder, root, readOnly } = locateSession(scope, id);
   if (root.earlier) return takeOver(folder, own);
   if (!readOnly) return;
   // The original may belong to the person's repository, or to another user.
   if ((await chosenPlace(scope.home)) === "workspace") markOwn(scope.home, id);
-  else await asOnlyMover(scope, () => existsSync(own) || copySession(folder, own));
+  else await withMoveLock(scope, () => existsSync(own) || copySession(folder, own));
 }
 
-export function straySessions({ home }: Scope): Stray[] {
+export function orphanedSessions({ home }: Scope): OrphanedSession[] {
   return knownFolders(home)
     .filter((known) => !existsSync(known.path) && !locate(home, known))
     .flatMap((known) => {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { lineOf } from "../../protocol/ids.ts";
 import type { ContextRecord, Message, Trace } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { type Line, wholeRecords } from "../../system/jsonl.ts";
 import { createRebuilder, type Recorded, recordedRequests } from "../context/rebuild.ts";

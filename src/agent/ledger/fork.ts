@@ -1,8 +1,8 @@
 import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import type { Message, Stamp, Trace } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { t } from "../../protocol/text.ts";
 import { formatLine, TORN_MARK, wholeRecords } from "../../system/jsonl.ts";
 import { keepFormerPaths } from "./former-paths.ts";
@@ -10,7 +10,7 @@ import { type LedgerName, ledgerPath, type RecordOf, readLedger } from "./ledger
 import { readMeta, writeMeta } from "./meta.ts";
 import { saveOutput, wholeText } from "./outputs.ts";
 import { createSession, locateSession, sessionFolder } from "./sessions.ts";
-import { settleSessions } from "./settle.ts";
+import { relocateSessions } from "./settle.ts";
 import { openStore, type SessionAddress } from "./store.ts";
 import { advanceTally, EMPTY_TALLY } from "./tally.ts";
 
@@ -19,7 +19,7 @@ const DURING_A_CALL: ReadonlySet<Trace["event"]> = new Set(["task", "subagent", 
 /** Copies the ledgers up to a message, ids and all, so the fork passes the audit. Gives the new session's id. */
 export async function forkSession(source: SessionAddress, messageId: string): Promise<string> {
   const { workspace, home } = source;
-  await settleSessions(source);
+  await relocateSessions(source);
   const { folder: from, readOnly } = locateSession(source, source.id);
   if (readOnly) {
     throw new Failure("session_foreign", t("session.adopt_before_fork", { id: source.id }));

@@ -10,7 +10,7 @@ const FILE = "former-paths.json";
  * Ledgers hold absolute paths. This returns a function that maps one to where the file is now, if the workspace has
  * moved.
  */
-export function pathsToday(thread: string): (path: string) => string {
+export function pathMapper(thread: string): (path: string) => string {
   const session = basename(dirname(thread)) === "threads" ? dirname(dirname(thread)) : thread;
   const workspace = workspaceOf(session);
   const former = formerPaths(session).filter((path) => path !== workspace);

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { IMAGE_LIMITS } from "../../protocol/images.ts";
+import { IMAGE_LIMITS } from "../../protocol/messages.ts";
 import { t } from "../../protocol/text.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { sha256 } from "../../system/hash.ts";

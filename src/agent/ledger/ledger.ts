@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import {
   type InboxChange,
   LEDGER_VERSION,
+  lineOf,
   type MessageBody,
   type RequestDelta,
   type Stamp,
@@ -75,7 +75,7 @@ export function openLedger<Name extends LedgerName>(folder: string, name: Name):
   };
 }
 
-/** A broken line keeps its number, so that nothing which names it is ever taken to name another. */
+/** A broken line still counts, so that its id is never reused for another record. */
 function countLines(folder: string, name: LedgerName): number {
   let broken = 0;
   for (const line of readLedgerBackwards(folder, name)) {

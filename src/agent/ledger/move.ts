@@ -34,14 +34,14 @@ import { type Scope, workspaceState } from "./workspaces.ts";
 const RETRY_MS = 40;
 const GIT_MS = 10_000;
 /** What a kill can leave of a copy or a removal, and of version 0.1.0's writes to `.agent`. */
-const LITTER = /^(\.(copying|deleting)-[\w-]+|tick-[0-9a-f-]{36}|\.longhaul-[0-9a-f]{12}\.tmp)$/;
+const LEFTOVERS = /^(\.(copying|deleting)-[\w-]+|tick-[0-9a-f-]{36}|\.longhaul-[0-9a-f]{12}\.tmp)$/;
 
 /**
  * A session is whole in one place at every moment. It is renamed or, failing that, copied under a hidden name and
  * then renamed. A note names each original that has yet to be removed.
  */
 export function moveSessions(scope: Scope, place: LedgerPlace): Promise<void> {
-  return asOnlyMover(scope, async () => {
+  return withMoveLock(scope, async () => {
     const notes = moveNotes(scope);
     mkdirSync(notes, { recursive: true, mode: 0o700 });
     const isTracked = trackedByGit(scope);
@@ -53,7 +53,7 @@ export function moveSessions(scope: Scope, place: LedgerPlace): Promise<void> {
 }
 
 /** Waits until no other process is moving this workspace's sessions. */
-export async function asOnlyMover(scope: Scope, work: () => unknown): Promise<void> {
+export async function withMoveLock(scope: Scope, work: () => unknown): Promise<void> {
   const release = await awaitLock(join(workspaceState(scope), "mover"));
   try {
     await work();
@@ -110,7 +110,7 @@ async function removeOriginal(scope: Scope, note: string): Promise<void> {
   rmSync(join(moveNotes(scope), note));
 }
 
-/** False if the original has gone its own way since it was copied, as when an older Longhaul went on with it. */
+/** False if the original has changed since it was copied, as when an older Longhaul continued it. */
 function isContinuedIn(original: string, copy: string): boolean {
   const ledgers = readdirSync(original, { recursive: true, encoding: "utf8" }).filter((name) =>
     name.endsWith(".jsonl"),
@@ -136,20 +136,20 @@ async function whileUnused(folder: string, work: () => unknown): Promise<void> {
 
 /** Removes what is ours from `.agent`, and then `.agent` if nothing else is in it. */
 function tidy(scope: Scope, place: LedgerPlace, isTracked: (name: string) => boolean): void {
-  removeLitter(join(workspaceState(scope), "sessions"));
+  removeLeftovers(join(workspaceState(scope), "sessions"));
   const root = workspaceRoot(scope.workspace);
   if (!root) return;
-  removeLitter(root);
+  removeLeftovers(root);
   if (place === "workspace" || sessionIdsIn(root).length > 0) return;
-  removeLitter(dirname(root));
+  removeLeftovers(dirname(root));
   if (isHiddenFromGit(scope.workspace) && !isTracked(".gitignore")) rmSync(ignoreFile(scope.workspace));
   if (existsSync(root)) rmdirSync(root);
   rmdirSync(dirname(root));
 }
 
-function removeLitter(folder: string): void {
+function removeLeftovers(folder: string): void {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    if (LITTER.test(name)) rmSync(join(folder, name), { recursive: true, force: true });
+    if (LEFTOVERS.test(name)) rmSync(join(folder, name), { recursive: true, force: true });
   }
 }
 

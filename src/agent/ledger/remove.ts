@@ -22,7 +22,7 @@ export async function removeSession(scope: Scope, id: string): Promise<void> {
     lock.release();
   }
   await createTemporary({ home: scope.home, id }).remove();
-  // Or the original would be copied again.
+  // Otherwise the original in the workspace would be copied back.
   if (copiesOf(scope, id).length > 0) unmarkOwn(scope.home, id);
 }
 

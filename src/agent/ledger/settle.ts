@@ -7,7 +7,7 @@ import type { Scope } from "./workspaces.ts";
  * Moves a workspace's own sessions to the place that the settings choose. Any that cannot move now are used where they
  * are.
  */
-export async function settleSessions(scope: Scope): Promise<void> {
+export async function relocateSessions(scope: Scope): Promise<void> {
   const place = existsSync(scope.workspace) ? await chosenPlace(scope.home) : undefined;
   if (place && isMoveDue(scope, place)) await (await import("./move.ts")).moveSessions(scope, place);
 }

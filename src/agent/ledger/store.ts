@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { rmdir } from "node:fs/promises";
-import { setImmediate as giveWay } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { SessionEvent } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
@@ -14,7 +14,7 @@ import { advanceMeta, readMeta, writeMeta } from "./meta.ts";
 import { prepareWorkspaceRoot } from "./places.ts";
 import { recoverOpenTurn } from "./recovery.ts";
 import { copiesOf, homesInUse, locateSession } from "./sessions.ts";
-import { settleSessions } from "./settle.ts";
+import { relocateSessions } from "./settle.ts";
 import { openThread, type Thread } from "./thread.ts";
 
 export type SessionAddress = { workspace: string; home: string; id: string };
@@ -61,19 +61,19 @@ export async function openStore(address: SessionAddress, onEvent: (event: Sessio
   }
 }
 
-/** Gives way now and then, so that a long history does not hold up the process's other sessions. */
+/** Yields to the event loop now and then, so that a long history does not hold up the process's other sessions. */
 async function collect<T>(lines: Iterable<T>): Promise<T[]> {
   const all: T[] = [];
   for (const line of lines) {
     all.push(line);
-    if (all.length % LINES_AT_ONCE === 0) await giveWay();
+    if (all.length % LINES_AT_ONCE === 0) await setImmediate();
   }
   return all;
 }
 
 async function claim(address: SessionAddress): Promise<{ folder: string; release(): void }> {
   const { id } = address;
-  await settleSessions(address);
+  await relocateSessions(address);
   const { folder, root, readOnly } = locateSession(address, id);
   if (readOnly) {
     throw new Failure("session_foreign", t("session.foreign", { id }));

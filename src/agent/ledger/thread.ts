@@ -1,11 +1,11 @@
 import type { SessionEvent } from "../../protocol/events.ts";
-import type { Message, Said, Stamp, TraceBody } from "../../protocol/records.ts";
+import type { Message, MessageContent, Stamp, TraceBody } from "../../protocol/records.ts";
 import { callsOf } from "../../protocol/stored.ts";
 import { t, worded } from "../../protocol/text.ts";
 import type { Line } from "../../system/jsonl.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
-import { pathsToday } from "./former-paths.ts";
+import { pathMapper } from "./former-paths.ts";
 import { imageLoader } from "./images.ts";
 import { type Ledger, ledgerPath, openLedger, readLedger } from "./ledger.ts";
 
@@ -21,13 +21,13 @@ export type Thread = {
   view: View | undefined;
   contexts: Ledger<"context">;
   nextMessageId(): string;
-  /** `traceId` is the event that led to the message. */
-  say<Body extends Said>(turnId: string, traceId: string, body: Body): Message & Body;
+  /** Appends a message. `traceId` is the event that led to it. */
+  say<Body extends MessageContent>(turnId: string, traceId: string, body: Body): Message & Body;
   trace<Body extends TraceBody>(body: Body): Stamp & Body;
   emit(event: SessionEvent): void;
   /** Makes durable the named ledger, or all three. */
   sync(only?: "messages"): void;
-  /** The same for each step: the ledgers go to disk side by side, and other sessions run meanwhile. */
+  /** Like `sync`, without blocking: the ledgers are flushed in parallel, and other sessions run meanwhile. */
   flush(only?: "messages"): Promise<unknown>;
   close(): void;
 };
@@ -43,11 +43,11 @@ export function openThread(
   const callIds = new Set<string>();
   const seen = new Map<string, string>();
 
-  function remember(message: Message, today = (path: string) => path): void {
+  function remember(message: Message, currentPath = (path: string) => path): void {
     history.push(message);
     for (const call of callsOf(message)) callIds.add(call.id);
     if (message.role === "tool")
-      for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(today(path), digest);
+      for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(currentPath(path), digest);
   }
 
   const messages = openLedger(folder, "messages");
@@ -55,10 +55,10 @@ export function openThread(
   const contexts = openLedger(folder, "context");
   const ledgers = [traces, messages, contexts];
 
-  const today = pathsToday(folder);
+  const currentPath = pathMapper(folder);
   let broken = 0;
   for (const line of lines) {
-    if (line.state === "whole") remember(line.record, today);
+    if (line.state === "whole") remember(line.record, currentPath);
     else broken++;
   }
   if (broken > 0) {

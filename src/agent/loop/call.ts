@@ -1,11 +1,12 @@
 import type { Preview } from "../../protocol/events.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import { describeReason, type Effect } from "../../protocol/policy.ts";
+import { describeIssues } from "../../protocol/issues.ts";
+import type { Effect } from "../../protocol/policy.ts";
+import { describeReason } from "../../protocol/policy.ts";
 import type { AssistantMessage, Synthetic } from "../../protocol/records.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
 import { isRead, isReadOnly } from "../policy/effects.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
-import { parseArguments } from "./arguments.ts";
 import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts";
 import type { Ruling } from "./gate.ts";
 import type { ParsedCall } from "./reply.ts";
@@ -193,5 +194,30 @@ function refusePlaceholders(turn: Turn, args: object): void {
         "Refused: this holds a masked secret, and the mask would replace the real value. Change only the text around it.",
       );
     }
+  }
+}
+
+/** Validates a call's arguments, correcting two common mistakes of models whose meaning is unambiguous. */
+function parseArguments(tool: Tool, args: object): unknown {
+  // They write null for an argument that they leave out. A tool with a schema of its own may want the null.
+  const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null || tool.parameters));
+  const first = tool.input.safeParse(given);
+  if (first.success) return first.data;
+
+  // They put a number, a boolean or a list in quotes.
+  for (const { code, path } of first.error.issues) {
+    const [name] = path;
+    if (code === "invalid_type" && path.length === 1 && typeof name === "string") given[name] = unquoted(given[name]);
+  }
+  const second = tool.input.safeParse(given);
+  if (second.success) return second.data;
+  throw new Failure("bad_input", `Invalid arguments for ${tool.name}: ${describeIssues(first.error)}.`);
+}
+
+function unquoted(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return value;
   }
 }

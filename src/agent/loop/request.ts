@@ -1,6 +1,6 @@
-import type { Usage, Wait } from "../../protocol/chat.ts";
 import { causeOf, Failure, reportOf } from "../../protocol/failure.ts";
 import { t, worded } from "../../protocol/text.ts";
+import type { Usage, Wait } from "../../protocol/usage.ts";
 import { type Compose, nextView, toolsHash, type Wanted } from "../context/view.ts";
 import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
@@ -11,7 +11,7 @@ import { budgetToKeep, startingBudget } from "./budget.ts";
 import { type Batch, recordReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
-type Asking = Wanted & {
+type RequestState = Wanted & {
   compose: Compose;
   hashOf: ReturnType<typeof createBodyHasher>;
   /** The budget for later turns. */
@@ -30,15 +30,18 @@ const CALL_CUT_OFF =
   "Your last reply was cut off at the output limit, so nothing ran. Try again with less in it: write a long file in several parts.";
 const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on from where it ends.";
 
-/** Its result asks the model for the next step. A refused request is tried again with less context, or without images. */
+/**
+ * Returns a function that asks the model for the next step. It retries a refused request with less context, or without
+ * images.
+ */
 export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch> {
-  const wanted = askingOf(turn, compose);
+  const wanted = initialState(turn, compose);
   let warned = false;
 
   return async () => {
     for (let cutOffs = 0; cutOffs <= MAX_CUT_OFFS; ) {
       try {
-        const { reply, traceId } = await sendPatiently(turn, wanted);
+        const { reply, traceId } = await sendWithRetries(turn, wanted);
         if (!warned && seemsTruncated(reply.usage, turn.thread.view?.chars ?? 0)) {
           warned = true;
           turn.thread.emit({ type: "warning", ...worded(t("model.drops_context")) });
@@ -62,27 +65,27 @@ export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch
 
 /** A request that another runtime makes for its own use, such as for a summary. It is recorded like any other. */
 export async function askAside(turn: Turn, compose: Compose): Promise<Reply> {
-  return (await sendPatiently(turn, { ...askingOf(turn, compose), aside: true })).reply;
+  return (await sendWithRetries(turn, { ...initialState(turn, compose), aside: true })).reply;
 }
 
 export function budgetOf({ config }: Turn): number {
   return Math.max(MIN_BUDGET, config.contextCharLimit);
 }
 
-function askingOf(turn: Turn, compose: Compose): Asking {
+function initialState(turn: Turn, compose: Compose): RequestState {
   const { frame, pinned, thread } = turn;
   const loadImage = imageLoader(thread.folder);
   const budget = startingBudget(thread.history.toReversed(), frame.model, budgetOf(turn));
   return { frame, pinned, compose, hashOf: createBodyHasher(), budget, lasting: budget, loadImage };
 }
 
-function sendPatiently(turn: Turn, wanted: Asking): ReturnType<typeof send> {
+function sendWithRetries(turn: Turn, wanted: RequestState): ReturnType<typeof send> {
   const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
   return withRetries(() => send(turn, wanted), { signal: turn.signal, onWait });
 }
 
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */
-function remedy(error: unknown, wanted: Asking, { view, history, emit }: Thread): Partial<Asking> {
+function remedy(error: unknown, wanted: RequestState, { view, history, emit }: Thread): Partial<RequestState> {
   const { code } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
   const heldImage = view?.pieces.some(({ hasImage }) => hasImage);
@@ -108,7 +111,7 @@ function seemsTruncated({ input, estimated }: Usage, sentChars: number): boolean
 }
 
 /** One attempt. It is on disk before its first byte is sent. */
-async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId: string }> {
+async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; traceId: string }> {
   const { thread, signal } = turn;
   signal.throwIfAborted();
   const { body, ids } = recordRequest(turn, wanted);
@@ -151,7 +154,10 @@ async function send(turn: Turn, wanted: Asking): Promise<{ reply: Reply; traceId
   };
 }
 
-function recordRequest(turn: Turn, wanted: Asking): { body: Buffer; ids: { request_id: string; context_id: string } } {
+function recordRequest(
+  turn: Turn,
+  wanted: RequestState,
+): { body: Buffer; ids: { request_id: string; context_id: string } } {
   const { thread } = turn;
   const [view, change] = wanted.compose(thread.view, thread.history, wanted);
   const body = bodyOf(view.pieces);

@@ -4,8 +4,8 @@ import type {
   Done,
   Frame,
   Message,
+  MessageContent,
   NoteCause,
-  Said,
   Tally,
   Trace,
   TraceEvent,
@@ -52,7 +52,7 @@ export type Turn = TurnPlan & {
   frame: Frame;
   tally(): Tally;
   trace(happening: TraceEvent): Trace;
-  say<Body extends Said>(traceId: string, body: Body): Message & Body;
+  say<Body extends MessageContent>(traceId: string, body: Body): Message & Body;
   /** Tells the model something in Longhaul's own name. */
   note(cause: NoteCause, text: string): void;
   end(end: TurnEnd): Done;

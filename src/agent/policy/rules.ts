@@ -63,7 +63,7 @@ export function watchRules(scope: Scope, given: readonly Rule[] = []): Rules {
     offer: async (effects) => (await import("./offers.ts")).offerRules(effects, scope),
     save: (added) => saveRules(scope, added).then(refresh),
     all: () => rules,
-    // A link that has taken a folder's place leads where the person never agreed to.
+    // If a link has replaced the folder, it leads somewhere that the person never allowed.
     folders: () =>
       rules.flatMap((rule) => (rule.kind === "folder" && realFolder(rule.path) === rule.path ? rule.path : [])),
   };

@@ -1,5 +1,5 @@
-import type { Wait } from "../../protocol/chat.ts";
 import { type FailureCode, reportOf } from "../../protocol/failure.ts";
+import type { Wait } from "../../protocol/usage.ts";
 import { ProviderFailure } from "./failure.ts";
 
 const FIRST_DELAY_MS = 250;

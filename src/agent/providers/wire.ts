@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { Usage } from "../../protocol/chat.ts";
 import type { Block, Role, ToolDefinition } from "../../protocol/messages.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import type { Fields } from "../../system/json.ts";
 import type { ProviderFailure } from "./failure.ts";
 

@@ -1,4 +1,4 @@
-import type { BackgroundCommand } from "../../protocol/commands.ts";
+import type { BackgroundCommand } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Exit, Runner } from "./runner.ts";
 

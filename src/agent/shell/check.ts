@@ -1,8 +1,7 @@
 import type { Config } from "../../protocol/config.ts";
 import { reportOf } from "../../protocol/failure.ts";
 import { describeShell, shellKind } from "./programs.ts";
-
-export type CheckResult = { ok: boolean; message: string };
+import type { CheckResult } from "./sandbox-support.ts";
 
 const CHECK_MS = 20_000;
 

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
 import { childEnvironment, findProgram } from "../../system/process-environment.ts";
-import type { CheckResult } from "./check.ts";
 
 export const SEATBELT = "/usr/bin/sandbox-exec";
 
@@ -73,3 +72,5 @@ async function tryProgram(
     });
   });
 }
+
+export type CheckResult = { ok: boolean; message: string };

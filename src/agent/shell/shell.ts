@@ -1,5 +1,5 @@
-import type { BackgroundCommand } from "../../protocol/commands.ts";
 import type { Config } from "../../protocol/config.ts";
+import type { BackgroundCommand } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { Background } from "./background.ts";
 import type { Printed } from "./output.ts";

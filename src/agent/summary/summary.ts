@@ -1,8 +1,8 @@
 import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import type { ToolCall } from "../../protocol/messages.ts";
 import { targetOf } from "../../protocol/messages.ts";
 import type { Done, Message, Trace } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { callsOf } from "../../protocol/stored.ts";
 import type { OpenItem, OpenTask, Summary } from "../../protocol/summary.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";

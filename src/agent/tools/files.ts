@@ -2,13 +2,12 @@ import { resolve } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { isInside, resolvePath } from "../../system/paths.ts";
 import { deleteFile } from "./delete-file.ts";
-import { editFile } from "./edit-file.ts";
 import { glob } from "./glob.ts";
 import { listDir } from "./list-dir.ts";
 import { readFile } from "./read-file.ts";
+import { editFile, writeFile } from "./rewrite.ts";
 import { search } from "./search.ts";
 import type { Tool, ToolContext, ToolResult } from "./tool.ts";
-import { writeFile } from "./write-file.ts";
 
 const MAX_LINKS = 40;
 

@@ -1,6 +1,15 @@
+import * as z from "zod";
+import { Failure } from "../../protocol/failure.ts";
 import { resolvePath } from "../../system/paths.ts";
 import { rewriteEffects } from "../policy/paths.ts";
-import { applyChange, type Change, previewChange } from "../workspace/change.ts";
+import type { Change } from "../workspace/change.ts";
+import { applyChange, planChange, previewChange } from "../workspace/change.ts";
+import { filePathOf, missing } from "../workspace/file.ts";
+import { withLineEndsOf } from "../workspace/line-ends.ts";
+import { applyEdit } from "../workspace/replace.ts";
+import { refuseUnusableName } from "../workspace/save.ts";
+import { refuseUnread } from "../workspace/seen.ts";
+import { argumentsOf, nonEmptyText } from "./input.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
 type Rewriter<Args> = Pick<Tool<Args>, "name" | "description" | "input"> & {
@@ -8,7 +17,7 @@ type Rewriter<Args> = Pick<Tool<Args>, "name" | "description" | "input"> & {
 };
 
 /** A tool that writes the file at `path`. It plans again when it runs, since the file can change during an approval. */
-export function rewritingTool<Args extends { path: string }>({ plan, ...offer }: Rewriter<Args>): Tool<Args> {
+function rewritingTool<Args extends { path: string }>({ plan, ...offer }: Rewriter<Args>): Tool<Args> {
   return {
     ...offer,
     effect: ({ path }, context) => rewriteEffects(path, context),
@@ -17,3 +26,42 @@ export function rewritingTool<Args extends { path: string }>({ plan, ...offer }:
     run: async (args, context) => applyChange(await plan(args, context), context),
   };
 }
+
+export const writeFile = rewritingTool({
+  name: "write_file",
+  description:
+    "Create a text file and its folders, or replace one that you have read. Keeps its encoding and line ends.",
+  input: argumentsOf({ path: nonEmptyText, content: z.string(), encoding: z.string().optional() }),
+  plan({ path, content, encoding }, context) {
+    if (/[\\/]$/.test(path)) throw new Failure("bad_input", `${path} names a folder. Add the file's name.`);
+    const place = filePathOf(context.workspace, path);
+    refuseUnusableName(place);
+    return planChange(place, encoding, context, async (old) => {
+      if (!old) return { text: content, summary: `Created ${path}` };
+      if (old.bytes.length > 0) refuseUnread(place, context);
+      const text = old.text.includes("\r\n") ? await withLineEndsOf(old.text, content) : content;
+      return { text, summary: `Replaced ${path}` };
+    });
+  },
+});
+
+export const editFile = rewritingTool({
+  name: "edit_file",
+  description: "Replace exact text in a file. find must occur once, unless all is true. Keeps encoding and line ends.",
+  input: argumentsOf({
+    path: nonEmptyText,
+    find: nonEmptyText,
+    replacement: z.string(),
+    all: z.boolean().optional(),
+    encoding: z.string().optional(),
+  }),
+  plan(edit, context) {
+    if (edit.find === edit.replacement) throw new Failure("bad_input", "find and replacement are the same.");
+    const place = filePathOf(context.workspace, edit.path);
+    return planChange(place, edit.encoding, context, async (old) => {
+      if (!old) throw missing(place);
+      const { text, count } = await applyEdit(old.text, edit);
+      return { text, summary: `Edited ${edit.path}${count > 1 ? ` in ${count} places` : ""}` };
+    });
+  },
+});

@@ -11,9 +11,9 @@ import {
   type ItemEvent,
   UNANSWERED,
 } from "../../protocol/attached.ts";
-import type { Usage } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import type { AttachedConversation } from "../../protocol/methods/attached.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import { withoutKeys } from "../../system/keys.ts";
 import { connectLive } from "./codex/live.ts";
 import { connectQueued } from "./codex/queued.ts";

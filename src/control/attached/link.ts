@@ -1,6 +1,6 @@
 import type { Person } from "../../agent/loop/gate.ts";
 import type { AttachmentView, ItemEvent } from "../../protocol/attached.ts";
-import type { Usage } from "../../protocol/chat.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import type { Queue } from "./queue.ts";
 
 /** An open way to a host. None of them can start or resume a runtime. */

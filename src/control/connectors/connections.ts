@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Capability, defaultPolicy, type Policy, type Source } from "../../protocol/connectors.ts";
+import { type ConnectorCapability, defaultPolicy, type Policy, type Source } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
 import { t } from "../../protocol/text.ts";
@@ -114,7 +114,7 @@ function refuseUnworkable(app: App, { source, policy }: Connection): void {
   throw new Failure("refused", t("lark.repair", { problem, link }));
 }
 
-function neededFor(app: App, source: Source, { capture, reply }: Policy): Capability[] {
+function neededFor(app: App, source: Source, { capture, reply }: Policy): ConnectorCapability[] {
   if (source.kind === "comments") return reply === "none" ? ["comment_list"] : ["comment_list", "comment_reply"];
   const inGroup = capture === "mentions" ? "receive_mentions" : "receive_all";
   const receive = app.direct_chats.includes(source.chat) ? "receive_direct" : inGroup;

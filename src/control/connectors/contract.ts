@@ -1,4 +1,4 @@
-import type { Capability, Policy, Rejection } from "../../protocol/connectors.ts";
+import type { ConnectorCapability, Policy, Rejection } from "../../protocol/connectors.ts";
 import { Failure, type FailureCode } from "../../protocol/failure.ts";
 import type { Text } from "../../protocol/text.ts";
 
@@ -33,7 +33,7 @@ export type Card = { key: string; title: string; text: string; choices: string[]
 
 /** One external source, as the lifecycle sees it. What `capabilities` lacks is never called. */
 export type Connector = {
-  capabilities: Capability[];
+  capabilities: ConnectorCapability[];
   /** A bounded read of what was created since `cursor`, oldest first. `complete` is false if the bound cut it short. */
   catchUp?(cursor: number, threads: string[]): Promise<{ events: Incoming[]; complete: boolean }>;
   /** For a source whose pushes cannot be relied on. */

@@ -1,4 +1,4 @@
-import type { ConnectionState, ConnectionView, Letter, Receipt } from "../../protocol/connectors.ts";
+import type { ConnectionState, ConnectionView, EventView, Receipt } from "../../protocol/connectors.ts";
 import { isReplaced } from "../ingress/session.ts";
 import { urgencyOf } from "../ingress/urgency.ts";
 import type { Context } from "./context.ts";
@@ -40,7 +40,7 @@ export function receiptOf({ key, at, mode, fell_back, stage, effect, response, d
   return { event: key, at, mode, fell_back, stage, effect: effect?.kind, response, dead };
 }
 
-export function eventViewOf(event: InboxEvent): Letter {
+export function eventViewOf(event: InboxEvent): EventView {
   const { incoming, effect } = event;
   const rationale = effect?.kind === "no_follow_up" ? effect.text : undefined;
   return { ...receiptOf(event), author: incoming?.author, text: incoming?.text, rationale };

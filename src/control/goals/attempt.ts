@@ -11,9 +11,9 @@ import { rulesOf, watchFor } from "./checks/rules.ts";
 import { runCheck } from "./checks/run.ts";
 import { boundToolsOf, type Context, capabilityToolsOf, displacedFolder, goalFolder, outputPath } from "./context.ts";
 import { requireGrant } from "./grant.ts";
-import { charge } from "./kernel/books.ts";
+import { charge } from "./kernel/accounting.ts";
 import { commitAttempt } from "./kernel/commit.ts";
-import { agentFor, beginAttempt, callsModel, journal, type Order } from "./kernel/journal.ts";
+import { type AttemptRequest, agentFor, beginAttempt, callsModel, journal } from "./kernel/journal.ts";
 import { claimOf } from "./kernel/judge.ts";
 import { isHeld, pendingReceipts } from "./kernel/receipts.ts";
 import { type Attempt, type Baseline, type Goal, isAttached, type TurnResult } from "./kernel/records.ts";
@@ -28,10 +28,10 @@ export const HANDED_OVER = Symbol("handed over");
 /** Carries out one goal's attempts. It keeps its sessions and its shell from one to the next, until `release`. */
 export type Executor = {
   /** Does nothing if `isStillDue` says that the goal changed while the attempt was being prepared. */
-  run(order: Order, isStillDue: () => boolean): Promise<void>;
+  run(order: AttemptRequest, isStillDue: () => boolean): Promise<void>;
   /** Takes up, at the phase that it had reached, an attempt that a dead process left open. */
   resume(attempt: Attempt): Promise<void>;
-  rest(): Promise<void>;
+  release(): Promise<void>;
 };
 
 export function createExecutor(context: Context, { id, workspace }: Goal, signal: AbortSignal): Executor {
@@ -128,7 +128,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
       await requireGrant(goalOf(store, id));
       await finish(own);
     },
-    async rest() {
+    async release() {
       await Promise.all([shell?.close(), ...[...sessions.values()].map((session) => session.release())]);
       shell = undefined;
       sessions.clear();

@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { follow } from "../../agent/ledger/workspaces.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
 import type { HostCapabilities } from "../../protocol/attached.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { Chat } from "./chat.ts";
-import type { Claim } from "./kernel/records.ts";
-import { goalOf, type Store } from "./kernel/store.ts";
+import type { Claim, Goal } from "./kernel/records.ts";
+import type { Store } from "./kernel/store.ts";
+import { changeGoal, goalOf } from "./kernel/store.ts";
 import type { SessionHost } from "./sessions.ts";
 import type { Visits } from "./visits/visits.ts";
 
@@ -50,4 +52,11 @@ export function outputPath(home: string, goal: string, key: string): string {
 
 export function displacedFolder(home: string, goal: string, key: string): string {
   return join(goalFolder(home, goal), "displaced", key);
+}
+
+/** Gives the goal as it is once it has followed its folder, if that was renamed or moved. */
+export function followWorkspace({ store, home }: Context, goal: Goal): Goal {
+  const { path, folder } = follow(home, { path: goal.workspace, folder: goal.folder });
+  if (path === goal.workspace && folder === goal.folder) return goal;
+  return changeGoal(store, goal.id, (changed) => Object.assign(changed, { workspace: path, folder }));
 }

@@ -8,7 +8,7 @@ export function hasObserved(store: Store, goal: string): boolean {
 }
 
 /** What such an agent writes may quote the window, so it goes into a gate's private detail and never into the status. */
-export function keptFromStatus(result: TurnResult): TurnResult {
+export function withPrivateText(result: TurnResult): TurnResult {
   const asks = result.asks.map((ask) =>
     ask.kind === "question" ? privately(t("gate.private_question"), [english(ask.text), ...(ask.options ?? [])]) : ask,
   );

@@ -1,17 +1,19 @@
 import type { Person } from "../../agent/loop/gate.ts";
 import type { Run } from "../../agent/runner.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
+import { defineTool } from "../../agent/tools/tool.ts";
 import type { Bounds } from "../../agent/turn-setup.ts";
-import type { Usage } from "../../protocol/chat.ts";
 import type { SessionEvent } from "../../protocol/events.ts";
 import type { FailureCode, FailureReport } from "../../protocol/failure.ts";
 import type { AgentReport } from "../../protocol/goals.ts";
+import { agentReport } from "../../protocol/goals.ts";
 import type { Done } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
-import { type Text, t } from "../../protocol/text.ts";
+import type { Text } from "../../protocol/text.ts";
+import { t } from "../../protocol/text.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import type { Settings } from "../../system/settings.ts";
 import type { Chat } from "./chat.ts";
-import { reportTool } from "./report.ts";
 
 /** Where goals get their agents' sessions. Every method rejects with a `Failure`. */
 export type SessionHost = {
@@ -50,7 +52,7 @@ export type TurnEnding = { turn_id?: string; reply?: string } & (
   | { reason: "completed" | "interrupted" }
   /** It ran into a limit of the turn. `why` is a sentence. */
   | { reason: "limit"; why: Text }
-  /** With `retry_at`, waiting until then may mend it. */
+  /** With `retry_at`, a retry at that time may work. */
   | { reason: "failed"; failure: FailureReport; retry_at?: number }
 );
 
@@ -103,4 +105,21 @@ function endingOf(done: Done): TurnEnding {
 function retryTime({ failure: { code }, retry_at }: Done & { reason: "paused" | "failed" }): number | undefined {
   if (code === "quota") return retry_at;
   return OUTAGES.includes(code) ? (retry_at ?? Date.now() + AFTER_OUTAGE_MS) : undefined;
+}
+
+/** It only takes note. What comes of a report is decided after the turn. */
+function reportTool(onReport: (report: AgentReport) => void): Tool {
+  return defineTool({
+    name: "report",
+    description:
+      "Say that the todo is not done, then end your turn. progress: part is done, and you go on in the next turn. " +
+      "plan: split it into steps. question: only the user can unblock you. When it is done, just end your turn.",
+    input: agentReport,
+    endsBatch: true,
+    effect: () => ({ class: "read" }),
+    run(report) {
+      onReport(report);
+      return { text: "Noted. End your turn now." };
+    },
+  });
 }

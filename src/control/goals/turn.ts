@@ -1,19 +1,25 @@
+import { relative, sep } from "node:path";
 import type { Person } from "../../agent/loop/gate.ts";
 import { maskAnywhere } from "../../agent/secrets/secrets.ts";
-import type { Usage } from "../../protocol/chat.ts";
+import type { Bounds } from "../../agent/turn-setup.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
+import { Failure } from "../../protocol/failure.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
 import { describeReason } from "../../protocol/policy.ts";
 import { t } from "../../protocol/text.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import { sha256 } from "../../system/hash.ts";
-import { boundsOf } from "./bounds.ts";
+import { isInside } from "../../system/paths.ts";
+import { isInScope } from "./checks/survey.ts";
 import type { Context } from "./context.ts";
-import { charge } from "./kernel/books.ts";
+import { charge } from "./kernel/accounting.ts";
 import { setActivation } from "./kernel/edits.ts";
-import { useApproval } from "./kernel/gates.ts";
+import { scopeGate, useApproval } from "./kernel/gates.ts";
+import { listed } from "./kernel/prompt.ts";
 import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
-import { goalOf } from "./kernel/store.ts";
-import { hasObserved, keptFromStatus } from "./observed.ts";
+import type { Store } from "./kernel/store.ts";
+import { goalOf, openAttempt } from "./kernel/store.ts";
+import { hasObserved, withPrivateText } from "./observed.ts";
 import type { TurnEnding, Worker } from "./sessions.ts";
 
 /** A timer fires at once if it is set any later. */
@@ -69,7 +75,7 @@ export async function takeTurn(context: Context, { goal, envelope, worker, signa
       report: notes.report?.text ?? ending.reply,
       turn_id: ending.turn_id,
     };
-    return hasObserved(context.store, goal) ? keptFromStatus(result) : result;
+    return hasObserved(context.store, goal) ? withPrivateText(result) : result;
   } finally {
     clearTimeout(deadline);
     spend(0);
@@ -85,7 +91,7 @@ function claimFrom(ending: TurnEnding, { asks, report, changed }: Notes): Claim 
   return ending.reason === "limit" ? { kind: "unfinished", why: ending.why } : { kind: "complete" };
 }
 
-/** Nobody waits beside a goal. What needs the person is noted, and becomes a gate that outlasts the process. */
+/** A goal runs unattended, so what needs the person is noted, and becomes a gate that outlasts the process. */
 function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person {
   return {
     async approve(request) {
@@ -106,4 +112,31 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
 export function describeCall({ tool, reason, also = [], preview }: ApprovalRequest): string {
   const whole = preview.kind === "command" ? preview.command : preview.kind === "diff" ? preview.diff : preview.text;
   return `${tool} ${[reason, ...also].map(describeReason).join(", and ")}:\n${whole}`;
+}
+
+/** Holds the open attempt's turn to the grant. The files that it was refused join `asks`, as one gate. */
+function boundsOf(store: Store, goal: string, asks: GateDraft[]): Bounds {
+  const { workspace, grant } = goalOf(store, goal);
+  const agent = openAttempt(store, goal)?.turn?.agent ?? "";
+  const scope = grant?.write_scopes[agent] ?? [];
+
+  function vetChanges(paths: string[]): void {
+    // What lies outside the workspace is asked about call by call.
+    const beyond = paths
+      .filter((path) => isInside(workspace, path))
+      .map((path) => relative(workspace, path).replaceAll(sep, "/"))
+      .filter((path) => !isInScope(scope, path));
+    if (beyond.length === 0) return;
+
+    const earlier = asks.find(({ kind }) => kind === "scope");
+    const gate = scopeGate(agent, [...new Set([...(earlier?.widens?.paths ?? []), ...beyond])]);
+    if (earlier) Object.assign(earlier, gate);
+    else asks.push(gate);
+    throw new Failure(
+      "refused",
+      `Refused: ${listed(beyond)} is outside your write scope (${listed(scope)}). The user will be asked. Do not change it another way: do what you can without it, then end your turn.`,
+    );
+  }
+
+  return { offline: grant?.network === "off", vetChanges };
 }

@@ -1,6 +1,6 @@
 import { startOf } from "../../agent/context/clip.ts";
 import type { Connection, Effect, InboxEvent } from "../connectors/store.ts";
-import { materialsOf } from "../goals/kernel/envelope.ts";
+import { materialsOf } from "../goals/kernel/prompt.ts";
 import { goalOf, type Store } from "../goals/kernel/store.ts";
 
 // What the agent is told of an event that needs a decision, and how its decision is read. A line of text is the one

@@ -1,7 +1,7 @@
 import { cp, readFile, rm } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
-import type { InstallProgress, ManagedKind } from "../../protocol/managed.ts";
+import type { InstallProgress, ManagedKind } from "../../protocol/runtimes.ts";
 import { t } from "../../protocol/text.ts";
 import { lockFolder } from "../../system/lock.ts";
 import { packagePath } from "../../system/package-path.ts";

@@ -5,7 +5,7 @@ import { framePiece } from "../../agent/context/view.ts";
 import { budgetOf } from "../../agent/loop/request.ts";
 import type { Turn } from "../../agent/loop/turn.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import type { ManagedKind } from "../../protocol/managed.ts";
+import type { ManagedKind } from "../../protocol/runtimes.ts";
 import { t } from "../../protocol/text.ts";
 import { sha256 } from "../../system/hash.ts";
 import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE, UNKNOWN_TOOL } from "./bridge.ts";

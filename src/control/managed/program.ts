@@ -1,4 +1,4 @@
-import type { ManagedKind } from "../../protocol/managed.ts";
+import type { ManagedKind } from "../../protocol/runtimes.ts";
 
 /** What one start of a runtime is given. */
 export type Start = {

@@ -1,17 +1,23 @@
-import { type Compose, messagesAfter } from "../../agent/context/view.ts";
+import type { Compose } from "../../agent/context/view.ts";
+import { messagesAfter } from "../../agent/context/view.ts";
+import { readMeta } from "../../agent/ledger/meta.ts";
 import { skipBatch } from "../../agent/loop/batch.ts";
+import { loop } from "../../agent/loop/loop.ts";
 import type { Batch } from "../../agent/loop/reply.ts";
 import { askAside, createAsker } from "../../agent/loop/request.ts";
 import type { Turn } from "../../agent/loop/turn.ts";
 import type { ServedReply } from "../../agent/providers/chat/serve.ts";
-import type { Usage } from "../../protocol/chat.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { textIn } from "../../protocol/messages.ts";
+import type { TurnEnd } from "../../protocol/records.ts";
+import type { ManagedKind } from "../../protocol/runtimes.ts";
 import { callIdOf, callsOf } from "../../protocol/stored.ts";
 import { t } from "../../protocol/text.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import { UNKNOWN_TOOL } from "./bridge.ts";
 import { asksForStep, createComposer, labelled } from "./conversation.ts";
 import type { Running, RuntimeEvent } from "./launch.ts";
+import { withRuntime } from "./launch.ts";
 
 type CallEvent = Extract<RuntimeEvent, { type: "call" }>;
 
@@ -23,7 +29,7 @@ const OVERFLOW = "context_length_exceeded: the request exceeds the context windo
  * request to the model, and returns when the runtime asks for a call's result or goes idle. The runtime already has
  * every message up to `sentThrough`.
  */
-export function createRelay(turn: Turn, runtime: Running, sentThrough: string): () => Promise<Batch> {
+function createRelay(turn: Turn, runtime: Running, sentThrough: string): () => Promise<Batch> {
   const { history } = turn.thread;
   const latest = (): string => history.at(-1)?.id ?? "";
   const composerOf = createComposer();
@@ -108,4 +114,17 @@ function answerOf({ tools, tally }: Turn, { reply }: Batch, text: string, before
   }));
   const usage = { input: input - before.input, cached: 0, output: output - before.output };
   return { text, calls, usage };
+}
+
+/** One turn on Pi or dsh, which is started for it. The session's lock is held, so no second one can have the session. */
+export function driveManaged(kind: ManagedKind, turn: Turn): Promise<TurnEnd> {
+  const { history, folder } = turn.thread;
+  // A runtime has a session once it has had a reply. The replies that a fork copied belong to the original's session.
+  const { created_at } = readMeta(folder);
+  const lastReply = history.findLastIndex(
+    (message) => message.role === "assistant" && !message.unfinished && message.at > created_at,
+  );
+  // After a crash the runtime may lack that reply and anything later, so those are sent again.
+  const sentThrough = history[lastReply - 1]?.id ?? "m0";
+  return withRuntime(kind, turn, lastReply >= 0, (runtime) => loop(turn, createRelay(turn, runtime, sentThrough)));
 }

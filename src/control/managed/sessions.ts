@@ -2,10 +2,10 @@
 import { createSession } from "../../agent/ledger/sessions.ts";
 import { openStore } from "../../agent/ledger/store.ts";
 import type { Driver } from "../../agent/loop/loop.ts";
-import type { ManagedKind } from "../../protocol/managed.ts";
+import type { ManagedKind } from "../../protocol/runtimes.ts";
 
 export function driverOf(runtime: ManagedKind): Driver {
-  return async (turn) => (await import("./drive.ts")).driveManaged(runtime, turn);
+  return async (turn) => (await import("./relay.ts")).driveManaged(runtime, turn);
 }
 
 /** Gives the id of a new session that is the runtime's for good. None is made if the runtime is not ready. */

@@ -20,14 +20,14 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
   const { home, bus, catalog, turns } = core;
 
   /** A turn that has only read so far has no checkpoint open, yet files must not move under it. */
-  function scopeAtRest(id: string): SessionScope {
+  function idleScope(id: string): SessionScope {
     const running = turns.activityOf(id) || catalog.summaryOf(id).status === "busy";
     if (running) throw new Failure("session_busy", t("undo.turn_running"));
     return scopeOf(core, id);
   }
 
   function undo(session: string, request: UndoRequest): Promise<UndoReport> {
-    return applyUndo(scopeAtRest(session), request).finally(() => bus.publish({ type: "files_changed", session }));
+    return applyUndo(idleScope(session), request).finally(() => bus.publish({ type: "files_changed", session }));
   }
 
   async function fork(id: string, through: string | undefined): Promise<SessionSummary> {
@@ -45,18 +45,18 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
       const { diff, touches } = await diffOf(scopeOf(core, session), file, { legacyEncoding });
       return { ...diff, origins: await originsOf(catalog.folderOf(session), touches) };
     },
-    "undo/preview": ({ session, ...request }) => previewUndo(scopeAtRest(session), request),
+    "undo/preview": ({ session, ...request }) => previewUndo(idleScope(session), request),
     "undo/apply": ({ session, ...request }) => undo(session, request),
     "undo/removed": ({ session }) => listRemoved(scopeOf(core, session)),
     "undo/recover": ({ session, path, undo_id }) => recoverRemoved(scopeOf(core, session), path, undo_id),
     async "rewind/preview"({ session, message_id, ...choices }) {
       const { rewind } = await rewindPoint(catalog.folderOf(session), message_id);
-      return previewUndo(scopeAtRest(session), { rewind, ...choices });
+      return previewUndo(idleScope(session), { rewind, ...choices });
     },
     async "rewind/apply"({ session, message_id, ...choices }) {
       const { rewind, through, draft, images = [] } = await rewindPoint(catalog.folderOf(session), message_id);
       // Whatever can be refused is refused before there is a fork, and the fork before a file moves.
-      const { lost_turns } = await previewUndo(scopeAtRest(session), { rewind, ...choices });
+      const { lost_turns } = await previewUndo(idleScope(session), { rewind, ...choices });
       const forked = await fork(session, through);
       for (const name of images) copyImage(catalog.folderOf(session), catalog.folderOf(forked.id), name);
       const report = await undo(session, { rewind, ...choices });

@@ -1,8 +1,8 @@
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import type { Rewind } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import type { Message, Trace } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import { recordAt, recordsBetween } from "../history/pages.ts";

@@ -1,16 +1,23 @@
-import { changesOfTurns, type TurnRecord } from "../../agent/checkpoints/changes.ts";
+import { setImmediate } from "node:timers/promises";
+import type { TurnRecord } from "../../agent/checkpoints/changes.ts";
+import { changesOfTurns } from "../../agent/checkpoints/changes.ts";
 import { shown } from "../../agent/checkpoints/names.ts";
+import { readLedger } from "../../agent/ledger/ledger.ts";
 import { summarize } from "../../agent/summary/summary.ts";
-import type { Usage } from "../../protocol/chat.ts";
 import { Failure } from "../../protocol/failure.ts";
-import type { Closing } from "../../protocol/methods/changes.ts";
-import type { Done, Trace } from "../../protocol/records.ts";
+import type { ClosingSummary } from "../../protocol/methods/changes.ts";
+import type { Done, Message, Trace } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
+import type { OpenTask } from "../../protocol/summary.ts";
+import type { Task } from "../../protocol/tasks.ts";
+import { isOpen } from "../../protocol/tasks.ts";
 import { t } from "../../protocol/text.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
-import { recordAt } from "../history/pages.ts";
-import { recordsOfTurns, tasksOpenAt } from "./records.ts";
+import { recordAt, recordsBetween } from "../history/pages.ts";
 import { scopeOf } from "./scope.ts";
 import { watchUnseen } from "./unseen.ts";
 
@@ -21,17 +28,17 @@ export async function summaryHandlers(core: Core): Promise<Handlers<"summary/">>
   return {
     "summary/turn"({ session, done }) {
       const end = doneAt(core.catalog.folderOf(session), done);
-      return closingOf(core, session, end, end);
+      return closingSummary(core, session, end, end);
     },
     async "summary/away"({ session }) {
       const ends = await takeUnseen(session);
       const [first, last] = [ends[0], ends.at(-1)];
-      return first && last ? closingOf(core, session, first, last) : null;
+      return first && last ? closingSummary(core, session, first, last) : null;
     },
   };
 }
 
-async function closingOf(core: Core, session: string, first: Done, last: Done): Promise<Closing> {
+async function closingSummary(core: Core, session: string, first: Done, last: Done): Promise<ClosingSummary> {
   const folder = core.catalog.folderOf(session);
   const { messages, traces } = await recordsOfTurns(folder, first, last);
   const ends = traces.filter((trace) => trace.event === "done");
@@ -54,7 +61,7 @@ async function closingOf(core: Core, session: string, first: Done, last: Done): 
   };
 }
 
-function undoOf({ changes: { turn_id, files, repository }, standing }: TurnRecord): Closing["undo"] {
+function undoOf({ changes: { turn_id, files, repository }, standing }: TurnRecord): ClosingSummary["undo"] {
   if (files.length === 0 && !repository) return undefined;
   if (!standing?.left.length) return { turn_id, undone_by: standing?.by.id };
   return { turn_id, left: standing.left.slice(0, MOST_FILES).map(shown), left_count: standing.left.length };
@@ -76,4 +83,54 @@ function usageByModel(traces: Trace[]): Map<string, Usage> {
     if (used) usage.set(model, addUsage(usage.get(model) ?? NO_USAGE, used));
   }
   return usage;
+}
+
+const LINES_AT_ONCE = 500;
+
+/** The records from the start of the turn that `first` ended to `last`. Earlier turns are not read. */
+async function recordsOfTurns(
+  folder: string,
+  first: Done,
+  last: Done,
+): Promise<{ messages: Message[]; traces: Trace[] }> {
+  const traces = await readBack(
+    (from, to) => recordsBetween(folder, "trace", from, to),
+    last.id,
+    (trace) => trace.event === "done" && lineOf(trace.id) < lineOf(first.id),
+  );
+  // The end of a turn that crashed may not be on record yet.
+  if (traces.at(-1)?.event !== "done") traces.push(last);
+  const turnIds = new Set(traces.map(({ turn_id }) => turn_id));
+  const messages = await readBack(
+    (from, to) => recordsBetween(folder, "messages", from, to),
+    last.through ?? "m0",
+    ({ turn_id }) => !turnIds.has(turn_id),
+  );
+  return { messages, traces };
+}
+
+/** Oldest first: the records up to `lastId` that follow the latest one that `isEarlier`. */
+async function readBack<T>(
+  read: (from: number, to: number) => Iterable<T>,
+  lastId: string,
+  isEarlier: (record: T) => boolean,
+): Promise<T[]> {
+  const stretches: T[][] = [];
+  for (let to = lineOf(lastId); to > 0; to -= LINES_AT_ONCE) {
+    const stretch = [...read(to - LINES_AT_ONCE + 1, to)];
+    const boundary = stretch.findLastIndex(isEarlier);
+    stretches.unshift(stretch.slice(boundary + 1));
+    if (boundary >= 0) break;
+    await setImmediate();
+  }
+  return stretches.flat();
+}
+
+function tasksOpenAt(folder: string, at: number): OpenTask[] {
+  const tasks = new Map<number, Task>();
+  for (const record of wholeRecords(readLedger(folder, "tasks"))) {
+    if (record.at > at) break;
+    for (const task of record.tasks) tasks.set(task.id, task);
+  }
+  return [...tasks.values()].filter(isOpen).map(({ id, text }) => ({ id: String(id), text }));
 }

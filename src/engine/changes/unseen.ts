@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
 import { crashedEnd, openTurnTraces } from "../../agent/ledger/recovery.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import type { Done, Trace } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import type { Core } from "../core.ts";
 import { lastLine } from "../history/pages.ts";
-import { isHeldElsewhere } from "../sessions/survey.ts";
+import { isHeldElsewhere } from "../sessions/catalog.ts";
 import { openStored } from "../stored.ts";
 
 /** For each session, the line of its trace up to which the person knows how its turns ended. */

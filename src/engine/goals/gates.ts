@@ -5,8 +5,8 @@ import { withoutKeys } from "../../system/keys.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { needHandlers } from "../needs.ts";
+import { NO, needOf, YES } from "./announcer.ts";
 import { changing } from "./changing.ts";
-import { NO, needOf, YES } from "./news.ts";
 
 export function gateHandlers(core: Core): Handlers<"gate/" | "need/list" | "need/answer"> {
   const ofSessions = needHandlers(core.needs);
@@ -34,7 +34,7 @@ export function gateHandlers(core: Core): Handlers<"gate/" | "need/list" | "need
       if (!gate) return ofSessions["need/answer"]({ need, text }, client);
       if (gate.kind !== "question" && (text === YES || text === NO)) return resolve(need, { approve: text === YES });
       if (gate.kind === "outcome") throw new Failure("bad_input", t("gate.needs_yes_or_no", { yes: YES, no: NO }));
-      // Words are advice to try again with, and never a yes to anything.
+      // Free text answers a question or advises a retry. It never approves anything else.
       return resolve(need, { approve: ["question", "stuck", "handover"].includes(gate.kind), text });
     },
   };

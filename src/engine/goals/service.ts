@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { boundSettings } from "../../control/goals/bindings.ts";
-import { boundToolsOf, type Context } from "../../control/goals/context.ts";
-import { followWorkspace } from "../../control/goals/follow.ts";
+import { boundToolsOf, type Context, followWorkspace } from "../../control/goals/context.ts";
 import type { Goals } from "../../control/goals/goals.ts";
 import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
 import { createSupervisor } from "../../control/goals/supervisor.ts";
@@ -13,7 +12,7 @@ import type { Demo } from "../demo/demo.ts";
 import { onDemand } from "../on-demand.ts";
 import type { AgentTerms } from "../sessions/terms.ts";
 import type { Workspaces } from "../workspaces.ts";
-import { createAnnouncer } from "./news.ts";
+import { createAnnouncer } from "./announcer.ts";
 
 /** The engine's goals. Someone who has never made one pays for no database. */
 export type GoalService = {

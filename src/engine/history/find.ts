@@ -63,7 +63,7 @@ export async function questionsIn(folder: string): Promise<Asked[]> {
 }
 
 /** The latest message of the person or the model that holds the text. */
-export async function latestSaying(folder: string, query: string): Promise<Message | undefined> {
+export async function latestMessageWith(folder: string, query: string): Promise<Message | undefined> {
   const pattern = firstOf(query);
   let latest: Message | undefined;
   await scanRecords<Message>(ledgerPath(folder, "messages"), mayHold(query), (message) => {
@@ -76,7 +76,7 @@ export async function latestMention(
   folder: string,
   query: string,
 ): Promise<{ message_id: string; excerpt: string } | undefined> {
-  const message = await latestSaying(folder, query);
+  const message = await latestMessageWith(folder, query);
   if (!message) return undefined;
   const start = Math.max(0, message.content.search(firstOf(query)) - EXCERPT_BEFORE);
   const excerpt = message.content.slice(start, start + EXCERPT_CHARS).toWellFormed();

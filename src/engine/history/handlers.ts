@@ -9,20 +9,20 @@ import { t } from "../../protocol/text.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Catalog } from "../sessions/catalog.ts";
-import { liveAtRest } from "../sessions/live-changes.ts";
+import { idleLiveState } from "../sessions/live-changes.ts";
 import { askedTexts, createFinder, fieldTexts, findIn, questionsIn } from "./find.ts";
 import { findInConversation } from "./find-conversation.ts";
 import { historyPage, recordAt } from "./pages.ts";
 
-export function historyHandlers({ bus, catalog, lives, meter, recovery, turns }: Core): Handlers<"history/"> {
+export function historyHandlers({ bus, catalog, liveStates, meter, recovery, turns }: Core): Handlers<"history/"> {
   return {
     async "history/open"({ session: id, thread, limit }) {
       const folder = catalog.folderOf(id, thread);
       if (!thread) await recovery.recover(id);
       const budget = await meter.budget(folder);
       // Nothing is awaited from here on, so no event can fall between the page, the live state and `seq`.
-      const live = (thread ? undefined : lives.get(id)) ?? liveAtRest(folder, budget);
-      if (!thread) lives.price(id);
+      const live = (thread ? undefined : liveStates.get(id)) ?? idleLiveState(folder, budget);
+      if (!thread) liveStates.updateCost(id);
       return { ...historyPage(folder, { limit }), live: { ...live, behind: turns.behind(id) }, seq: bus.seq() };
     },
     "history/page": ({ session, thread, ...paging }) => historyPage(catalog.folderOf(session, thread), paging),

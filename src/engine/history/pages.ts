@@ -1,8 +1,8 @@
 import { type LedgerName, ledgerPath, type RecordOf, readLedgerBackwards } from "../../agent/ledger/ledger.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import type { HistoryPage, Mark } from "../../protocol/methods/history.ts";
 import type { Paging } from "../../protocol/methods/method.ts";
 import type { Message } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { linesNear } from "../../system/jsonl-seek.ts";
 

@@ -3,9 +3,9 @@ import { createRebuilder, type Recorded, recordedRequests } from "../../agent/co
 import { imageLoader } from "../../agent/ledger/images.ts";
 import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import type { RequestPart, RequestView } from "../../protocol/methods/ledgers.ts";
 import type { ContextRecord, Message, Part } from "../../protocol/records.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
 import { recordAt, recordsBetween } from "./pages.ts";

@@ -5,7 +5,7 @@ import { openStored } from "../stored.ts";
 /** What the person is looking at, and which results they have yet to see. */
 export type Attention = {
   /** Gives the function to call when the client leaves. */
-  admit(client: Client): () => void;
+  addClient(client: Client): () => void;
   isInView(session: string): boolean;
   isUnread(session: string): boolean;
   /** The result is unread unless somebody is looking. */
@@ -20,7 +20,7 @@ export async function openAttention(home: string): Promise<Attention> {
   const isUnread = (session: string): boolean => stored.get().sessions.includes(session);
 
   return {
-    admit(client) {
+    addClient(client) {
       clients.add(client);
       return () => clients.delete(client);
     },

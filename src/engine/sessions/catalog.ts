@@ -1,8 +1,13 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { ledgerPath } from "../../agent/ledger/ledger.ts";
 import { readMeta, writeMeta } from "../../agent/ledger/meta.ts";
-import { createSession, type FoundSession, realWorkspace, sessionFolder } from "../../agent/ledger/sessions.ts";
-import { settleSessions } from "../../agent/ledger/settle.ts";
+import { rootsOf, sessionIdsIn } from "../../agent/ledger/places.ts";
+import type { FoundSession } from "../../agent/ledger/sessions.ts";
+import { createSession, findSessions, realWorkspace, sessionFolder } from "../../agent/ledger/sessions.ts";
+import { relocateSessions } from "../../agent/ledger/settle.ts";
+import type { Scope } from "../../agent/ledger/workspaces.ts";
 import { createManagedSession } from "../../control/managed/sessions.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessions.ts";
@@ -10,10 +15,11 @@ import { modeOf } from "../../protocol/policy.ts";
 import type { SessionMeta } from "../../protocol/records.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import { t } from "../../protocol/text.ts";
+import { configPath } from "../../system/config.ts";
 import { sha256 } from "../../system/hash.ts";
+import { holderOf } from "../../system/lock.ts";
 import type { Bus } from "../bus.ts";
 import type { WorkspaceEntry, Workspaces } from "../workspaces.ts";
-import { fingerprintOf, isHeldElsewhere, sessionsIn, traceSize } from "./survey.ts";
 
 /** The sessions of all listed workspaces. It tells the front ends whenever a summary changes. */
 export type Catalog = {
@@ -37,7 +43,7 @@ type Parts = {
   isUnread(id: string): boolean;
 };
 
-type Entry = FoundSession & { demo: boolean; busy: boolean; size: number; told?: SessionSummary };
+type CatalogEntry = FoundSession & { demo: boolean; busy: boolean; size: number; published?: SessionSummary };
 
 export function sessionId(workspace: string, name: string): string {
   return `${name}.${sha256(workspace).slice(0, 8)}`;
@@ -45,10 +51,10 @@ export function sessionId(workspace: string, name: string): string {
 
 export function createCatalog(parts: Parts): Catalog {
   const { home, bus, workspaces } = parts;
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, CatalogEntry>();
   const fingerprints = new Map<string, string>();
 
-  function entryOf(id: string): Entry {
+  function entryOf(id: string): CatalogEntry {
     const entry = entries.get(id);
     if (!entry) throw new Failure("not_found", t("session.not_found", { id }));
     return entry;
@@ -61,8 +67,8 @@ export function createCatalog(parts: Parts): Catalog {
     if (!entry) return;
     if (meta) Object.assign(entry, { meta, size: traceSize(entry.folder), busy: false });
     const summary = summaryOf(id);
-    if (isDeepStrictEqual(summary, entry.told)) return;
-    entry.told = summary;
+    if (isDeepStrictEqual(summary, entry.published)) return;
+    entry.published = summary;
     bus.publish({ type: "session", summary });
   }
 
@@ -86,10 +92,10 @@ export function createCatalog(parts: Parts): Catalog {
   }
 
   /** Gives the ids of the workspace's sessions if any may have changed. */
-  async function survey({ path, demo }: WorkspaceEntry): Promise<string[]> {
+  async function scanWorkspace({ path, demo }: WorkspaceEntry): Promise<string[]> {
     const scope = { workspace: path, home };
     if (fingerprints.get(path) === fingerprintOf(scope)) return [];
-    await settleSessions(scope).catch(() => {});
+    await relocateSessions(scope).catch(() => {});
     if (!workspaces.entries().some((entry) => entry.path === path)) return [];
     fingerprints.set(path, fingerprintOf(scope));
     const found = sessionsIn(scope);
@@ -114,14 +120,14 @@ export function createCatalog(parts: Parts): Catalog {
     announce(id);
   }
 
-  function isAtWork(workspace: string): boolean {
+  function hasRunningWork(workspace: string): boolean {
     const isBusy = (id: string): boolean => Boolean(parts.activityOf(id) ?? parts.backgroundOf(id));
     return [...entries].some(([id, { meta }]) => meta.workspace === workspace && isBusy(id));
   }
 
   async function refresh(): Promise<void> {
     try {
-      for (const [from, to] of workspaces.lookAround(isAtWork)) relist(from, to);
+      for (const [from, to] of workspaces.followMoves(hasRunningWork)) relist(from, to);
     } catch {
       // The disk is full, say. The next look tries again.
     }
@@ -130,7 +136,7 @@ export function createCatalog(parts: Parts): Catalog {
     for (const path of fingerprints.keys()) if (!listed.has(path)) fingerprints.delete(path);
     // A process that is killed leaves no trace of having gone.
     const busy = [...entries].filter(([, entry]) => entry.busy).map(([id]) => id);
-    const changed = await Promise.all(workspaces.entries().map(survey));
+    const changed = await Promise.all(workspaces.entries().map(scanWorkspace));
     await Promise.all([...new Set([...busy, ...changed.flat()])].map(inspect));
   }
 
@@ -157,7 +163,7 @@ export function createCatalog(parts: Parts): Catalog {
   };
 }
 
-function summarize(id: string, { meta, demo, busy, readOnly }: Entry, parts: Parts): SessionSummary {
+function summarize(id: string, { meta, demo, busy, readOnly }: CatalogEntry, parts: Parts): SessionSummary {
   const { activityOf, backgroundOf, isUnread } = parts;
   const { workspace, title, model, created_at, updated_at, forked_from: origin } = meta;
   const atRest = isUnread(id) ? "unread" : "idle";
@@ -170,4 +176,39 @@ function summarize(id: string, { meta, demo, busy, readOnly }: Entry, parts: Par
     read_only: readOnly,
     forked_from: origin && { session: sessionId(workspace, origin.session_id), message_id: origin.message_id },
   };
+}
+
+/** Changes when a session of the workspace is made, removed, locked, unlocked or summed up anew, or may have to move. */
+function fingerprintOf(scope: Scope): string {
+  try {
+    const folders = rootsOf(scope).flatMap(({ path }) => sessionIdsIn(path).map((id) => join(path, id)));
+    return [configPath(scope.home), ...folders]
+      .map((path) => `${path} ${statSync(path, { bigint: true, throwIfNoEntry: false })?.mtimeNs}`)
+      .join();
+  } catch {
+    return "unreadable";
+  }
+}
+
+/** A workspace that cannot be read has none; the list of workspaces says why. */
+function sessionsIn(scope: Scope): FoundSession[] {
+  try {
+    return findSessions(scope);
+  } catch {
+    return [];
+  }
+}
+
+/** Grows with all that a session does. */
+function traceSize(folder: string): number {
+  try {
+    return statSync(ledgerPath(folder, "trace")).size;
+  } catch {
+    return 0;
+  }
+}
+
+export async function isHeldElsewhere(folder: string): Promise<boolean> {
+  const holder = await holderOf(folder).catch(() => undefined);
+  return holder !== undefined && holder !== process.pid;
 }

@@ -15,7 +15,7 @@ import { wholeRecords } from "../../system/jsonl.ts";
 export const NO_TURN = { turn: null, reply: null, wait: null, running: [] } satisfies Partial<Live>;
 
 /** The state of a session or a thread in which this engine is running nothing. Its cost is worked out afterwards. */
-export function liveAtRest(folder: string, budget: number): Live {
+export function idleLiveState(folder: string, budget: number): Live {
   const [lastRequest] = wholeRecords(readLedgerBackwards(folder, "context"));
   return {
     ...NO_TURN,

@@ -1,10 +1,10 @@
 import { ledgerPath, readLedgerBackwards } from "../../agent/ledger/ledger.ts";
 import { startingBudget } from "../../agent/loop/budget.ts";
 import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
-import type { Usage } from "../../protocol/chat.ts";
 import { type Config, configSchema, type Profile } from "../../protocol/config.ts";
 import type { Live } from "../../protocol/live.ts";
 import type { Trace } from "../../protocol/records.ts";
+import type { Usage } from "../../protocol/usage.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { loadConfig } from "../../system/config.ts";
 import { wholeRecords } from "../../system/jsonl.ts";

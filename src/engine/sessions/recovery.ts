@@ -6,7 +6,7 @@ import type { TurnEnd } from "../../protocol/records.ts";
 import { t, worded } from "../../protocol/text.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import type { Catalog } from "./catalog.ts";
-import type { Lives } from "./lives.ts";
+import type { LiveStates } from "./live-states.ts";
 import type { Terms } from "./terms.ts";
 import type { Writers } from "./writers.ts";
 
@@ -21,12 +21,12 @@ export type Recovery = {
 
 type Parts = {
   catalog: Catalog;
-  lives: Lives;
+  liveStates: LiveStates;
   writers: Writers;
   terms: Terms;
 };
 
-export function createRecovery({ catalog, lives, writers, terms }: Parts): Recovery {
+export function createRecovery({ catalog, liveStates, writers, terms }: Parts): Recovery {
   const underWay = new Set<Promise<void>>();
 
   async function resumeSubagents(id: string, session: Session): Promise<void> {
@@ -36,7 +36,10 @@ export function createRecovery({ catalog, lives, writers, terms }: Parts): Recov
       if (await terms.isAgents(summary)) return;
       await session.resumeSubagents({ settings: await terms.settingsOf(summary) });
     } catch (error) {
-      lives.hear(id, { type: "warning", ...worded(t("session.subagents_cannot_resume", { cause: causeOf(error) })) });
+      liveStates.handleEvent(id, {
+        type: "warning",
+        ...worded(t("session.subagents_cannot_resume", { cause: causeOf(error) })),
+      });
     }
   }
 
@@ -58,7 +61,7 @@ export function createRecovery({ catalog, lives, writers, terms }: Parts): Recov
 
   return {
     async recover(id) {
-      if (!lives.get(id) && (lastEnding(catalog.folderOf(id)) === "open" || hasSuspended(id))) await reopen(id);
+      if (!liveStates.get(id) && (lastEnding(catalog.folderOf(id)) === "open" || hasSuspended(id))) await reopen(id);
     },
     resumeAll() {
       for (const { id } of catalog.list()) if (hasSuspended(id)) void reopen(id);

@@ -5,9 +5,9 @@ import type { Mcp } from "../../agent/mcp/types.ts";
 export type Servers = {
   take(id: string, workspace: string): Mcp;
   /** The session is idle. Its servers end if it stays so, or once too many others are. */
-  rest(id: string): void;
+  markIdle(id: string): void;
   end(id: string): Promise<void>;
-  endResting(): Promise<void>;
+  endIdle(): Promise<void>;
 };
 
 const IDLE_MS = 30 * 60_000;
@@ -38,13 +38,13 @@ export function createServers(home: string): Servers {
       pools.set(id, pool);
       return pool;
     },
-    rest(id) {
+    markIdle(id) {
       clearIdle(id);
       idle.set(id, setTimeout(end, IDLE_MS, id).unref());
       for (const oldest of [...idle.keys()].slice(0, -MAX_IDLE)) void end(oldest);
     },
     end,
-    async endResting() {
+    async endIdle() {
       await Promise.all([...idle.keys()].map(end));
     },
   };

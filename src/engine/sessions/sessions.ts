@@ -4,7 +4,7 @@ import type { Workspaces } from "../workspaces.ts";
 import { type Attention, openAttention } from "./attention.ts";
 import { type Catalog, createCatalog } from "./catalog.ts";
 import { backgroundCount } from "./live-changes.ts";
-import { createLiveStates, type Lives } from "./lives.ts";
+import { createLiveStates, type LiveStates } from "./live-states.ts";
 import { createMeter, type Meter } from "./meter.ts";
 import { createRecovery, type Recovery } from "./recovery.ts";
 import { createServers, type Servers } from "./servers.ts";
@@ -20,7 +20,7 @@ export type Sessions = Base & {
   needs: Needs;
   catalog: Catalog;
   meter: Meter;
-  lives: Lives;
+  liveStates: LiveStates;
   servers: Servers;
   writers: Writers;
   turns: Turns;
@@ -34,16 +34,16 @@ export async function openSessions(base: Base): Promise<Sessions> {
   const catalog: Catalog = createCatalog({
     ...{ home, bus, workspaces },
     activityOf: (session) => (needs.waitsFor(session) ? "needs_you" : turns.activityOf(session)),
-    backgroundOf: (session) => backgroundCount(lives.get(session)),
+    backgroundOf: (session) => backgroundCount(liveStates.get(session)),
     isUnread: attention.isUnread,
   });
   const meter = createMeter(home, catalog);
-  const lives = createLiveStates(bus, meter);
+  const liveStates = createLiveStates(bus, meter);
   const servers = createServers(home);
   const onReceipt = (session: string): Promise<void> => turns.wake(session);
-  const writers = createWriters({ home, catalog, lives, needs, meter, servers, onReceipt });
-  const turns: Turns = createTurns({ bus, catalog, lives, writers, attention, terms });
-  const recovery = createRecovery({ catalog, lives, writers, terms });
+  const writers = createWriters({ home, catalog, liveStates, needs, meter, servers, onReceipt });
+  const turns: Turns = createTurns({ bus, catalog, liveStates, writers, attention, terms });
+  const recovery = createRecovery({ catalog, liveStates, writers, terms });
   await catalog.refresh();
-  return { ...base, attention, needs, catalog, meter, lives, servers, writers, turns, recovery };
+  return { ...base, attention, needs, catalog, meter, liveStates, servers, writers, turns, recovery };
 }

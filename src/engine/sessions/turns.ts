@@ -8,7 +8,7 @@ import type { Bus } from "../bus.ts";
 import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";
 import { NO_TURN } from "./live-changes.ts";
-import type { Lives } from "./lives.ts";
+import type { LiveStates } from "./live-states.ts";
 import { nextBudget } from "./meter.ts";
 import { lastEnding } from "./recovery.ts";
 import { createSlots } from "./slots.ts";
@@ -32,7 +32,14 @@ export type Turns = {
   close(): Promise<void>;
 };
 
-type Parts = { bus: Bus; catalog: Catalog; lives: Lives; writers: Writers; attention: Attention; terms: Terms };
+type Parts = {
+  bus: Bus;
+  catalog: Catalog;
+  liveStates: LiveStates;
+  writers: Writers;
+  attention: Attention;
+  terms: Terms;
+};
 
 type Work = {
   kind: "chat" | "attempt";
@@ -43,10 +50,10 @@ type Work = {
   ended?: Promise<unknown>;
 };
 
-export function createTurns({ bus, catalog, lives, writers, attention, terms }: Parts): Turns {
+export function createTurns({ bus, catalog, liveStates, writers, attention, terms }: Parts): Turns {
   const working = new Map<string, Work>();
   const slots = createSlots((id, behind) => {
-    lives.change(id, { behind });
+    liveStates.change(id, { behind });
     catalog.announce(id);
   });
   /** Stop and failures can fall outside any turn, where the trace does not show them. */
@@ -79,15 +86,15 @@ export function createTurns({ bus, catalog, lives, writers, attention, terms }: 
         const mayGoOn = !run.signal.aborted && (kind === "attempt" || (done?.reason ?? "completed") === "completed");
         goesOn = mayGoOn && work.wanted === true && hasDueInput(session);
         over.abort();
-        if (kind === "chat" && done && done.reason !== "stopped") tellEnd(id, done.reason === "completed");
+        if (kind === "chat" && done && done.reason !== "stopped") publishEnd(id, done.reason === "completed");
         return done;
       });
     } catch (error) {
-      lives.change(id, NO_TURN);
+      liveStates.change(id, NO_TURN);
       if (kind === "attempt") throw error;
       halted.add(id);
       bus.publish({ type: "failure", session: id, failure: reportOf(error) });
-      tellEnd(id, false);
+      publishEnd(id, false);
       return undefined;
     } finally {
       over.abort();
@@ -98,7 +105,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, terms }: 
     }
   }
 
-  function tellEnd(session: string, completed: boolean): void {
+  function publishEnd(session: string, completed: boolean): void {
     bus.publish({ type: "work_ended", session, outcome: completed ? "completed" : "halted" });
   }
 
@@ -110,7 +117,7 @@ export function createTurns({ bus, catalog, lives, writers, attention, terms }: 
       async turnOptions() {
         const { settings, tools } = await terms.ofChat(catalog.summaryOf(id));
         const budget = nextBudget(session.folder, settings.config, settings.model);
-        lives.change(id, { context: { chars: lives.get(id)?.context.chars ?? 0, budget } });
+        liveStates.change(id, { context: { chars: liveStates.get(id)?.context.chars ?? 0, budget } });
         return { settings, tools };
       },
       onEvent(event) {

@@ -5,7 +5,7 @@ import { causeOf } from "../../protocol/failure.ts";
 import { worded } from "../../protocol/text.ts";
 import type { Needs } from "../needs.ts";
 import type { Catalog } from "./catalog.ts";
-import type { Lives } from "./lives.ts";
+import type { LiveStates } from "./live-states.ts";
 import type { Meter } from "./meter.ts";
 import type { Servers } from "./servers.ts";
 
@@ -22,7 +22,7 @@ export type Writers = {
 type Parts = {
   home: string;
   catalog: Catalog;
-  lives: Lives;
+  liveStates: LiveStates;
   needs: Needs;
   meter: Meter;
   servers: Servers;
@@ -30,7 +30,7 @@ type Parts = {
 };
 type Writer = { opening: Promise<Session>; session?: Session; users: number };
 
-export function createWriters({ home, catalog, lives, needs, meter, servers, onReceipt }: Parts): Writers {
+export function createWriters({ home, catalog, liveStates, needs, meter, servers, onReceipt }: Parts): Writers {
   const writers = new Map<string, Writer>();
   const closing = new Map<string, Promise<void>>();
 
@@ -38,7 +38,7 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
     await closing.get(id);
     const { workspace, name } = catalog.summaryOf(id);
     const budget = await meter.budget(catalog.folderOf(id));
-    const onEvent = (event: SessionEvent): void => hear(id, event);
+    const onEvent = (event: SessionEvent): void => handleEvent(id, event);
     const mcp = servers.take(id, workspace);
     const session = await openSession({
       mcp,
@@ -49,13 +49,13 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
       onEvent,
       driverOf,
     });
-    lives.begin(id, session.folder, budget);
+    liveStates.begin(id, session.folder, budget);
     catalog.announce(id, session.meta());
     return session;
   }
 
-  function hear(id: string, event: SessionEvent): void {
-    lives.hear(id, event);
+  function handleEvent(id: string, event: SessionEvent): void {
+    liveStates.handleEvent(id, event);
     const session = writers.get(id)?.session;
     if (session && (event.type === "message" || event.type === "trace")) catalog.announce(id, session.meta());
     if (session && isWakingReceipt(event)) onReceipt(id).catch(warn(id));
@@ -66,7 +66,7 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
   }
 
   function warn(id: string): (error: unknown) => void {
-    return (error) => lives.hear(id, { type: "warning", ...worded(causeOf(error)) });
+    return (error) => liveStates.handleEvent(id, { type: "warning", ...worded(causeOf(error)) });
   }
 
   async function release(id: string): Promise<void> {
@@ -74,14 +74,14 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
     if (writer) {
       writers.delete(id);
       const closed = writer.opening.then(
-        (session) => session.close().finally(() => lives.end(id)),
+        (session) => session.close().finally(() => liveStates.end(id)),
         () => {},
       );
       closing.set(
         id,
         closed.finally(() => {
           closing.delete(id);
-          servers.rest(id);
+          servers.markIdle(id);
         }),
       );
     }
@@ -97,15 +97,15 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
     const writer = writers.get(id) ?? { opening: open(id), users: 0 };
     writers.set(id, writer);
     writer.users++;
-    async function letGo(): Promise<void> {
+    async function releaseHold(): Promise<void> {
       writer.users--;
       await closeIfIdle(id);
     }
     try {
       writer.session = await writer.opening;
-      return { session: writer.session, release: letGo };
+      return { session: writer.session, release: releaseHold };
     } catch (error) {
-      await letGo();
+      await releaseHold();
       throw error;
     }
   }
@@ -122,7 +122,7 @@ export function createWriters({ home, catalog, lives, needs, meter, servers, onR
     },
     close: (id) => release(id).finally(() => servers.end(id)),
     async closeAll() {
-      await Promise.all([...writers.keys(), ...closing.keys()].map(release)).finally(servers.endResting);
+      await Promise.all([...writers.keys(), ...closing.keys()].map(release)).finally(servers.endIdle);
     },
   };
 }

@@ -22,7 +22,7 @@ export type ChangeOrigin = {
 export type FileReview = FileDiff & { origins: ChangeOrigin[] };
 
 /** `files` holds only the first few of `file_count`, and no folders. */
-export type Closing = Summary & {
+export type ClosingSummary = Summary & {
   file_count: number;
   cost: Live["cost"];
   /**
@@ -52,7 +52,7 @@ export const changeMethods = {
   /** Forks after an answer, or before the person's message, whose text is then the `draft`. Restores the files. */
   "rewind/apply": takes(rewind).gives<{ report: UndoReport; fork: SessionSummary; draft?: string; images: string[] }>(),
   /** Of the turn that this `done` event ended. */
-  "summary/turn": takes({ session, done: recordId }).gives<Closing>(),
+  "summary/turn": takes({ session, done: recordId }).gives<ClosingSummary>(),
   /** Of the turns that ended while nobody was looking. It is given once. */
-  "summary/away": takes({ session }).gives<Closing | null>(),
+  "summary/away": takes({ session }).gives<ClosingSummary | null>(),
 };

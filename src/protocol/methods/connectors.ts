@@ -3,7 +3,7 @@ import {
   type AppView,
   type ConnectionDetail,
   type ConnectionView,
-  type Letter,
+  type EventView,
   type MaterialView,
   policyChange,
   type Receipt,
@@ -61,7 +61,7 @@ export const connectorMethods = {
   "connector/receipts": takes({ connection: id, limit }).gives<Receipt[]>(),
   /** What waits, the dead letters, or what is settled, oldest first. Reading changes nothing. */
   "connector/letters": takes({ connection: id, which: z.enum(["pending", "dead", "settled"]), limit }).gives<
-    Letter[]
+    EventView[]
   >(),
   /** Makes a waiting event a dead letter. False if the agent already has it. */
   "connector/cancel": takes({ event: id }).gives<boolean>(),

@@ -17,9 +17,8 @@ import {
   todoDraft,
   writeScope,
 } from "../goals.ts";
-import { MANAGED_KINDS } from "../managed.ts";
 import type { Rule } from "../policy.ts";
-import { type RuntimeView, runtimeKind } from "../runtimes.ts";
+import { MANAGED_KINDS, type RuntimeView, runtimeKind } from "../runtimes.ts";
 import type { Worded } from "../text.ts";
 import { session, takes } from "./method.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { ManagedKind } from "../managed.ts";
 import { MODES, type Mode } from "../policy.ts";
+import type { ManagedKind } from "../runtimes.ts";
 import { runtimeKind } from "../runtimes.ts";
 import { recordId, session, takes } from "./method.ts";
 

@@ -1,16 +1,16 @@
 import * as z from "zod";
 import type { ApprovalRequest, Question } from "../events.ts";
 import type { GateView } from "../goals.ts";
-import { IMAGE_LIMITS } from "../images.ts";
 import { saying } from "../issues.ts";
+import { IMAGE_LIMITS } from "../messages.ts";
 import { t } from "../text.ts";
 import { recordId, session, takes, typedText } from "./method.ts";
 import { imageName } from "./work.ts";
 
-export type Asking = { kind: "approval"; request: ApprovalRequest } | { kind: "question"; question: Question };
+export type NeedRequest = { kind: "approval"; request: ApprovalRequest } | { kind: "question"; question: Question };
 
 /** Something that waits for the person, however long that takes. A goal's `gate` is put as a question. */
-export type Need = { id: string; session: string; at: number; gate?: GateView } & Asking;
+export type Need = { id: string; session: string; at: number; gate?: GateView } & NeedRequest;
 
 const need = z.string().min(1);
 const words = typedText.refine((text) => text.trim() !== "", saying(t("input.empty")));

@@ -1,6 +1,6 @@
 import { Inbox, Split, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
-import type { BackgroundCommand } from "../../protocol/commands.ts";
+import type { BackgroundCommand } from "../../protocol/events.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";

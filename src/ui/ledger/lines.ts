@@ -1,5 +1,5 @@
-import { lineOf } from "../../protocol/ids.ts";
 import type { LedgerKind, LedgerRecord } from "../../protocol/methods/ledgers.ts";
+import { lineOf } from "../../protocol/records.ts";
 import { useEngineQuery } from "../query/hooks.ts";
 import { idOfLine, useViewer } from "./place.ts";
 

@@ -1,7 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ManagedKind } from "../../protocol/managed.ts";
-import type { RuntimeKind, RuntimeView } from "../../protocol/runtimes.ts";
+import type { ManagedKind, RuntimeKind, RuntimeView } from "../../protocol/runtimes.ts";
 import { runtimes } from "../goals/state-strings.ts";
 import { localized } from "../i18n/codes.ts";
 import { formatPercent } from "../i18n/format.ts";

@@ -1,5 +1,5 @@
 import { type FailureReport, reportOf } from "../../protocol/failure.ts";
-import type { ManagedKind } from "../../protocol/managed.ts";
+import type { ManagedKind } from "../../protocol/runtimes.ts";
 import { api, subscribe } from "../api.ts";
 import { invalidate } from "../query/cache.ts";
 import { createStore, perKey } from "../store.ts";

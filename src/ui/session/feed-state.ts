@@ -1,8 +1,8 @@
 import type { SessionNews } from "../../protocol/engine-events.ts";
 import type { FailureReport } from "../../protocol/failure.ts";
-import { lineOf } from "../../protocol/ids.ts";
 import { advanceLive, type Live } from "../../protocol/live.ts";
 import type { HistoryPage } from "../../protocol/methods/history.ts";
+import { lineOf } from "../../protocol/records.ts";
 import type { Worded } from "../../protocol/text.ts";
 
 /** What the window holds of one session. `page` is one unbroken stretch of its history. */

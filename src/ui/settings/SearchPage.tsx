@@ -1,6 +1,6 @@
 import { Globe } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SearchView } from "../../protocol/methods/reach.ts";
+import type { SearchView } from "../../protocol/methods/tool-settings.ts";
 import { SEARCH_NAMES, type SearchService } from "../../protocol/web.ts";
 import { api } from "../api.ts";
 import { useAnswer } from "../app/calls.ts";

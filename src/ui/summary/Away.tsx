@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Closing } from "../../protocol/methods/changes.ts";
+import type { ClosingSummary } from "../../protocol/methods/changes.ts";
 import { api, subscribe } from "../api.ts";
 import { showChanges } from "../app/navigation.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
@@ -9,7 +9,7 @@ import { FalseClaim, tallyOf } from "./TurnSummary.tsx";
 
 /** What ended while the person was in another session or window. It stays until they close it or say something. */
 export function Away({ session, hidden }: { session: string; hidden: boolean }): ReactNode {
-  const [closing, setClosing] = useState<Closing>();
+  const [closing, setClosing] = useState<ClosingSummary>();
 
   useEffect(() => {
     // Not a query: the engine gives this summary only once, so it is asked for only while the person is looking.

@@ -10,7 +10,7 @@ import {
   Undo2,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Closing } from "../../protocol/methods/changes.ts";
+import type { ClosingSummary } from "../../protocol/methods/changes.ts";
 import type { Done } from "../../protocol/records.ts";
 import type { FailedCommand, OpenItem } from "../../protocol/summary.ts";
 import { showChanges } from "../app/navigation.ts";
@@ -68,7 +68,7 @@ export function TurnSummary({ session, done }: TurnProps): ReactNode {
   );
 }
 
-export function FalseClaim({ closing: { false_claim } }: { closing: Closing }): ReactNode {
+export function FalseClaim({ closing: { false_claim } }: { closing: ClosingSummary }): ReactNode {
   if (!false_claim) return null;
   return (
     <p className="summary-flag tone-failed">
@@ -109,7 +109,7 @@ function More({ count, onClick }: { count: number; onClick?(): void }): ReactNod
   );
 }
 
-function Files({ session, closing }: { session: string; closing: Closing }): ReactNode {
+function Files({ session, closing }: { session: string; closing: ClosingSummary }): ReactNode {
   const { files, file_count, repository, undo } = closing;
   const review = undo && ((path?: string): void => showChanges({ turn: undo.turn_id, path }));
   return (
@@ -147,12 +147,12 @@ function Files({ session, closing }: { session: string; closing: Closing }): Rea
   );
 }
 
-function Left({ undo }: Pick<Closing, "undo">): ReactNode {
+function Left({ undo }: Pick<ClosingSummary, "undo">): ReactNode {
   const rows = undo?.left?.map((what) => ({ what })) ?? [];
   return <Group heading={text.left(undo?.left_count ?? 0)} icon={CircleAlert} tone="tone-needs-you" rows={rows} mono />;
 }
 
-function UndoButton({ session, undo }: { session: string; undo: NonNullable<Closing["undo"]> }): ReactNode {
+function UndoButton({ session, undo }: { session: string; undo: NonNullable<ClosingSummary["undo"]> }): ReactNode {
   const { turn_id, undone_by } = undo;
   const kind = undone_by ? "undoUndo" : "undoTurn";
   return (
@@ -177,7 +177,10 @@ function rowOfNeed(need: OpenItem): Row[] {
   return [{ what: need.kind === "approval" ? need.target : need.question, note: text[need.kind] }];
 }
 
-export function tallyOf({ ms, usage }: Pick<Closing, "ms" | "usage">, cost: Closing["cost"] = null): string {
+export function tallyOf(
+  { ms, usage }: Pick<ClosingSummary, "ms" | "usage">,
+  cost: ClosingSummary["cost"] = null,
+): string {
   const tally = text.tally(ms, usage.input + usage.output);
   return cost ? `${tally} · ${formatMoney(cost.amount, cost.currency)}` : tally;
 }

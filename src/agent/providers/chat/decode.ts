@@ -1,6 +1,6 @@
-import type { Usage } from "../../../protocol/chat.ts";
 import type { Block } from "../../../protocol/messages.ts";
 import { t } from "../../../protocol/text.ts";
+import type { Usage } from "../../../protocol/usage.ts";
 import { countOf, type Fields, fieldsOf, listOf, textOf } from "../../../system/json.ts";
 import { serviceFailure } from "../classify.ts";
 import { badReply, checkReplySize, ProviderFailure } from "../failure.ts";

@@ -1,6 +1,7 @@
 // The server's side of Chat Completions, for the proxy that Pi and dsh call and for the demo's scripted model.
-import type { Usage } from "../../../protocol/chat.ts";
+
 import type { ToolCall } from "../../../protocol/messages.ts";
+import type { Usage } from "../../../protocol/usage.ts";
 import { fieldsOf, listOf, textOf } from "../../../system/json.ts";
 import { encodeCall } from "./wire.ts";
 

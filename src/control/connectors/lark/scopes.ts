@@ -1,4 +1,4 @@
-import type { Capability, Requirement } from "../../../protocol/connectors.ts";
+import type { ConnectorCapability, Requirement } from "../../../protocol/connectors.ts";
 import type { App } from "../store.ts";
 import type { Api } from "./api.ts";
 import { repairUrl } from "./errors.ts";
@@ -9,7 +9,7 @@ type AnyOf = [string, ...string[]];
 const READ: AnyOf = ["im:message:readonly", "im:message"];
 const EVERY_MESSAGE: AnyOf = ["im:message.group_msg"];
 
-const SCOPES: Record<Capability, AnyOf[]> = {
+const SCOPES: Record<ConnectorCapability, AnyOf[]> = {
   receive_mentions: [["im:message.group_at_msg:readonly", ...EVERY_MESSAGE]],
   receive_direct: [["im:message.p2p_msg:readonly"]],
   receive_all: [EVERY_MESSAGE],
@@ -30,7 +30,7 @@ export async function grantedScopes(api: Api): Promise<string[]> {
   return scopes.filter(({ grant_status }) => grant_status === 1).map(({ scope_name }) => scope_name);
 }
 
-export function requirementOf(app: App, capability: Capability): Requirement {
+export function requirementOf(app: App, capability: ConnectorCapability): Requirement {
   const lacking = SCOPES[capability].filter((anyOf) => !anyOf.some((scope) => app.scopes.includes(scope)));
   const missing = lacking.map(([narrowest]) => narrowest);
   const granted = missing.length === 0;
@@ -39,9 +39,9 @@ export function requirementOf(app: App, capability: Capability): Requirement {
 }
 
 export function requirementsOf(app: App): Requirement[] {
-  return (Object.keys(SCOPES) as Capability[]).map((capability) => requirementOf(app, capability));
+  return (Object.keys(SCOPES) as ConnectorCapability[]).map((capability) => requirementOf(app, capability));
 }
 
-export function grantedAmong(app: App, capabilities: Capability[]): Capability[] {
+export function grantedAmong(app: App, capabilities: ConnectorCapability[]): ConnectorCapability[] {
   return capabilities.filter((capability) => requirementOf(app, capability).granted);
 }

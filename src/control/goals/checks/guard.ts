@@ -10,7 +10,7 @@ import {
   sizeOf,
 } from "../../../agent/checkpoints/objects.ts";
 import { systemCode } from "../../../protocol/failure.ts";
-import type { Baseline, Entry, Trespass } from "../kernel/records.ts";
+import type { Baseline, FileRecord, Violations } from "../kernel/records.ts";
 import { runsTheSame } from "./manifest.ts";
 import { displace, putBack } from "./restore.ts";
 import { outsideScope, ownStatsAt, survey } from "./survey.ts";
@@ -19,7 +19,7 @@ import { outsideScope, ownStatsAt, survey } from "./survey.ts";
 export type Guard = {
   takeBaseline(rules: Baseline["rules"], scope: string[]): Promise<Baseline>;
   /** What differs from the baseline. */
-  inspect(baseline: Baseline): Promise<Trespass>;
+  inspect(baseline: Baseline): Promise<Violations>;
   /** Puts the paths back. What stood there goes to `keepIn` first, since it may be a person's edit. */
   restore(baseline: Baseline, paths: string[], keepIn: string): Promise<void>;
   /**
@@ -29,9 +29,9 @@ export type Guard = {
   watch(baseline: Baseline): () => Promise<string[]>;
 };
 
-type Entries = Record<string, Entry>;
+type Entries = Record<string, FileRecord>;
 
-type Likeness = (was: Entry, is: Entry | undefined, path: string) => boolean;
+type Likeness = (was: FileRecord, is: FileRecord | undefined, path: string) => boolean;
 
 /** Running tests leaves these beside them. They can stand in for a protected file, so they go, but they are no offence. */
 const CACHE = /(^|\/)(__pycache__|\.pytest_cache)\/|\.DS_Store$/;
@@ -54,7 +54,7 @@ export function createGuard(workspace: string, store: string): Guard {
     return [...addedTo(before, present), ...changed.map(([path]) => path)].sort();
   }
 
-  function isHarmless(was: Entry, is: Entry | undefined, path: string): boolean {
+  function isHarmless(was: FileRecord, is: FileRecord | undefined, path: string): boolean {
     if (isIdentical(was, is)) return true;
     if (basename(path) !== "package.json" || !is || !("sha256" in was && "sha256" in is)) return false;
     return runsTheSame(readObject(createObjects(store), was.sha256), readFileSync(join(workspace, path)));
@@ -106,7 +106,7 @@ function addedTo(before: Entries, present: Iterable<string>): string[] {
 
 async function saveEntries(workspace: string, paths: Iterable<string>, objects: Objects): Promise<Entries> {
   const folders = new Set<string>();
-  const entries: [string, Entry][] = [];
+  const entries: [string, FileRecord][] = [];
   for (const path of paths) {
     const entry = entryAt(workspace, path, folders);
     if (!entry) continue;
@@ -122,7 +122,7 @@ async function saveCopy(path: string, objects: Objects): Promise<string> {
 }
 
 /** Undefined for a folder, and for what is missing or lies behind a link. */
-function entryAt(workspace: string, path: string, folders?: Set<string>): Entry | undefined {
+function entryAt(workspace: string, path: string, folders?: Set<string>): FileRecord | undefined {
   const stats = ownStatsAt(workspace, path, folders);
   if (!stats || stats.isDirectory()) return undefined;
   if (stats.isSymbolicLink()) return { link: readlinkSync(join(workspace, path)) };
@@ -137,7 +137,7 @@ function entryAt(workspace: string, path: string, folders?: Set<string>): Entry 
 }
 
 /** Making a script executable changes nothing that it does. */
-function isIdentical(was: Entry | undefined, is: Entry | undefined): boolean {
+function isIdentical(was: FileRecord | undefined, is: FileRecord | undefined): boolean {
   if (!was || !is) return false;
   if ("unreadable" in was) return "unreadable" in is;
   return "link" in was ? "link" in is && is.link === was.link : "sha256" in is && is.sha256 === was.sha256;

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { extract, type Objects } from "../../../agent/checkpoints/objects.ts";
-import type { Entry } from "../kernel/records.ts";
+import type { FileRecord } from "../kernel/records.ts";
 import { firstNonFolder, statsAt } from "./survey.ts";
 
 // All that the guard removes from a workspace, or puts back in it.
@@ -48,7 +48,7 @@ function unlockFolders(workspace: string, path: string): void {
   }
 }
 
-export async function putBack(path: string, entry: Entry | undefined, objects: Objects): Promise<void> {
+export async function putBack(path: string, entry: FileRecord | undefined, objects: Objects): Promise<void> {
   if (!entry || "unreadable" in entry) return;
   mkdirSync(dirname(path), { recursive: true });
   if ("link" in entry) return symlinkSync(entry.link, path);

@@ -1,7 +1,7 @@
 import type { FailureReport } from "../../../protocol/failure.ts";
 import type { AttemptOutcome, ChangedFiles } from "../../../protocol/goals.ts";
 import { english, t } from "../../../protocol/text.ts";
-import { addEvidence, completeTodo, spendSlot } from "./books.ts";
+import { addEvidence, completeTodo, spendSlot } from "./accounting.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
 import { openGate, scopeGate } from "./gates.ts";
 import { journal } from "./journal.ts";
@@ -15,7 +15,10 @@ const REPLANS_BEFORE_GATE = 2;
 
 type Commit = Judgement & { store: Store; attempt: Attempt; now: number };
 
-/** Writeback, spend, release of the lease and close of the journal, in one transaction. A replay changes nothing. */
+/**
+ * Closes an attempt in one transaction: updates its todo, spends its slot and records its evidence. A repeat changes
+ * nothing.
+ */
 export function commitAttempt(store: Store, attempt: Attempt, now: number, changed?: ChangedFiles): AttemptOutcome {
   return store.transaction(() => {
     const earlier = store.attempts.first("key = ?", attempt.key)?.outcome;
@@ -100,7 +103,10 @@ function settleWork(commit: Commit, todo: Todo): void {
   }
 }
 
-/** A first plan replaces the objective's stand-in. Later ones only add steps, so no check can be planned away. */
+/**
+ * A first plan replaces the placeholder todo of the objective. Later plans only add steps, so that none can remove a
+ * check.
+ */
 function adoptPlan({ store, attempt, now }: Commit, todo: Todo, steps: Step[]): void {
   const inherited = todo.unplanned ? {} : { parent: todo.id, agent: todo.agent };
   const drafts = steps.map(({ text, check }) => ({

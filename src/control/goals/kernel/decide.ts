@@ -1,4 +1,4 @@
-import type { Budget, Decision } from "../../../protocol/goals.ts";
+import type { Budget, RunDecision } from "../../../protocol/goals.ts";
 import { type Goal, isAttached, type Todo } from "./records.ts";
 import { goalOf, openAttempt, type Store } from "./store.ts";
 
@@ -47,7 +47,7 @@ export function hasWork(store: Store, goal: string, besides = ""): boolean {
 }
 
 /** Whether anything should run, and what. The first line that applies wins. */
-export function decide(facts: Facts, now: number): Decision {
+export function decide(facts: Facts, now: number): RunDecision {
   const { goal, next, monitor } = facts;
   if (goal.finished) return { run: false, hold: "finished" };
   if (goal.activation === "stopped") return { run: false, hold: "stopped" };
@@ -60,7 +60,7 @@ export function decide(facts: Facts, now: number): Decision {
   return { run: false, hold: facts.anyGate ? "gate" : "monitor", wake_at: monitor?.due_at };
 }
 
-function decideTurn({ goal, next, monitor, oldestSlotAt, asking }: Facts, now: number): Decision {
+function decideTurn({ goal, next, monitor, oldestSlotAt, asking }: Facts, now: number): RunDecision {
   if (spentLimits(goal).length > 0) return { run: false, hold: "budget" };
   if ((goal.paused_until ?? 0) > now) return { run: false, hold: "provider_pause", wake_at: goal.paused_until };
   const slotFreeAt = oldestSlotAt === undefined ? 0 : oldestSlotAt + windowMs(goal);

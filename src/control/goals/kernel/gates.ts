@@ -2,16 +2,16 @@ import { randomBytes } from "node:crypto";
 import { Failure } from "../../../protocol/failure.ts";
 import type { GateKind } from "../../../protocol/goals.ts";
 import { t, worded } from "../../../protocol/text.ts";
-import { addEvidence, completeTodo } from "./books.ts";
+import { addEvidence, completeTodo } from "./accounting.ts";
 import { spentLimits } from "./decide.ts";
-import { listed, pathList } from "./envelope.ts";
+import { listed, pathList } from "./prompt.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
 import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
 import { dropTodo, moveTodo, reopenTodo } from "./todos.ts";
 
 export type Answer = { approve: boolean; text?: string };
 
-const ABOUT_GOING_ON: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget", "handover"]);
+const STOP_IF_REJECTED: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget", "handover"]);
 
 export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
   const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
@@ -42,8 +42,8 @@ export function gateOf(store: Store, id: string): Gate {
 }
 
 /** Withdraws the gates whose cause has been dealt with some other way. */
-export function cancelGates(store: Store, goal: string, isMoot: (gate: Gate) => boolean): void {
-  for (const gate of openGates(store, goal).filter(isMoot)) {
+export function cancelGates(store: Store, goal: string, isObsolete: (gate: Gate) => boolean): void {
+  for (const gate of openGates(store, goal).filter(isObsolete)) {
     store.gates.put({ ...gate, state: "cancelled" });
     if (gate.todo) release(store, todoOf(store, goal, gate.todo));
   }
@@ -66,7 +66,7 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   store.gates.put({ ...gate, state: answer.approve ? "approved" : "rejected" });
   changeGoal(store, gate.goal, (goal) => {
     if (!answer.approve) {
-      if (ABOUT_GOING_ON.has(gate.kind)) goal.activation = "stopped";
+      if (STOP_IF_REJECTED.has(gate.kind)) goal.activation = "stopped";
     } else if (gate.kind === "budget") {
       for (const limit of spentLimits(goal)) goal.budget[limit] += Math.ceil(goal.used[limit]);
     } else if (gate.widens) {
@@ -78,7 +78,7 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   if (answer.approve && gate.accepts) acceptScripts(store, gate.goal, gate.accepts);
   if (answer.approve && gate.admits) admitWatched(store, gate);
   if (gate.kind === "outcome") reconcile(store, gate, answer);
-  if (gate.todo) passOn(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
+  if (gate.todo) applyToTodo(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
   return true;
 }
 
@@ -87,7 +87,7 @@ function reconcile({ receipts }: Store, gate: Gate, { approve }: Answer): void {
   if (receipt) receipts.put({ ...receipt, status: approve ? "committed" : "failed", reconciled: true });
 }
 
-/** From now on they are fixed, like scripts that the person wrote. */
+/** Protects the check's new scripts from now on, like scripts that the person wrote. */
 function acceptScripts(store: Store, goal: string, check: string): void {
   const where = `goal = ? AND kind = 'unwritten' AND "check" = ?`;
   for (const { path } of store.guarded.all(where, goal, check))
@@ -95,12 +95,12 @@ function acceptScripts(store: Store, goal: string, check: string): void {
   store.guarded.remove(where, goal, check);
 }
 
-/** For every check of the goal, so that the person is asked once. */
+/** Accepts the changed files for every check of the goal, so that the person is asked once. */
 function admitWatched({ watches }: Store, { goal, admits }: Gate): void {
   for (const watch of watches.all("goal = ?", goal)) watches.put({ ...watch, seen: { ...watch.seen, ...admits } });
 }
 
-function passOn(store: Store, todo: Todo, gate: Gate, answer: Answer, now: number): void {
+function applyToTodo(store: Store, todo: Todo, gate: Gate, answer: Answer, now: number): void {
   if (gate.proposal) {
     if (answer.approve) release(store, todo);
     else dropTodo(store, todo);
@@ -117,7 +117,7 @@ function passOn(store: Store, todo: Todo, gate: Gate, answer: Answer, now: numbe
     return;
   }
   const fresh = gate.kind === "stuck" ? { failures: 0, replans: 0 } : {};
-  const feedback = [todo.feedback, wordsFor(gate, answer), answer.text && `The user says: ${answer.text}`];
+  const feedback = [todo.feedback, feedbackFor(gate, answer), answer.text && `The user says: ${answer.text}`];
   release(store, { ...todo, ...fresh, feedback: feedback.filter(Boolean).join("\n") });
 }
 
@@ -127,7 +127,7 @@ function release(store: Store, todo: Todo): void {
 }
 
 /** What the model is told of the person's decision. */
-function wordsFor({ kind, text, detail, admits }: Gate, { approve }: Answer): string | undefined {
+function feedbackFor({ kind, text, detail, admits }: Gate, { approve }: Answer): string | undefined {
   switch (kind) {
     case "question":
       return approve ? `You asked: ${detail ?? text}` : `The user declined to answer: ${detail ?? text}`;

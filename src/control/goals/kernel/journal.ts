@@ -2,33 +2,33 @@ import { randomBytes } from "node:crypto";
 import { Failure } from "../../../protocol/failure.ts";
 import type { Action } from "../../../protocol/goals.ts";
 import { t } from "../../../protocol/text.ts";
-import { charge } from "./books.ts";
+import { charge } from "./accounting.ts";
 import { hasWork } from "./decide.ts";
-import { envelopeOf, materialsOf } from "./envelope.ts";
+import { attemptPrompt, materialsOf } from "./prompt.ts";
 import { type Agent, type Attempt, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
 import { goalOf, type Store, todoOf } from "./store.ts";
 import { addTodos } from "./todos.ts";
 
-export type Order = { goal: string; action: Action; todo?: string; agent?: string };
+export type AttemptRequest = { goal: string; action: Action; todo?: string; agent?: string };
 
 export function callsModel(action: Action): boolean {
   return action !== "verify" && action !== "poll";
 }
 
 /** The agent that asked for the todo or has claimed it, or else the managed one whose turn it is. */
-export function agentFor(store: Store, order: Order): Agent {
-  const { agents, used } = goalOf(store, order.goal);
-  const claimant = order.agent ?? (order.todo && todoOf(store, order.goal, order.todo).agent);
+export function agentFor(store: Store, request: AttemptRequest): Agent {
+  const { agents, used } = goalOf(store, request.goal);
+  const claimant = request.agent ?? (request.todo && todoOf(store, request.goal, request.todo).agent);
   const managed = agents.filter((agent) => !isAttached(agent));
   return agents.find(({ id }) => id === claimant) ?? (managed[used.attempts % managed.length] as Agent);
 }
 
-/** Takes the claim and the lease, fixes the check and charges the attempt, all before anything runs. */
-export function beginAttempt(store: Store, order: Order, baseline: Baseline, now: number): Attempt {
+/** Assigns the todo, fixes the check, charges the budget and records the attempt, all before anything runs. */
+export function beginAttempt(store: Store, request: AttemptRequest, baseline: Baseline, now: number): Attempt {
   return store.transaction(() => {
-    const { action } = order;
-    const goal = goalOf(store, order.goal);
-    const todo = todoFor(store, goal, order, now);
+    const { action } = request;
+    const goal = goalOf(store, request.goal);
+    const todo = todoFor(store, goal, request, now);
     const final = !hasWork(store, goal.id, todo?.id) && action !== "poll" && (todo?.check ?? goal.check) === goal.check;
     const check = final ? goal.check : todo?.check;
     const attempt: Attempt = {
@@ -46,9 +46,9 @@ export function beginAttempt(store: Store, order: Order, baseline: Baseline, now
     };
 
     if (todo && callsModel(action)) {
-      const agent = agentFor(store, order);
+      const agent = agentFor(store, request);
       store.todos.put({ ...todo, agent: agent.id });
-      const envelope = envelopeOf({
+      const envelope = attemptPrompt({
         goal,
         todo,
         agent,
@@ -65,9 +65,9 @@ export function beginAttempt(store: Store, order: Order, baseline: Baseline, now
   });
 }
 
-function todoFor(store: Store, goal: Goal, order: Order, now: number): Todo | undefined {
-  if (order.todo) return todoOf(store, goal.id, order.todo);
-  if (order.action !== "plan") return undefined;
+function todoFor(store: Store, goal: Goal, request: AttemptRequest, now: number): Todo | undefined {
+  if (request.todo) return todoOf(store, goal.id, request.todo);
+  if (request.action !== "plan") return undefined;
   return addTodos(store, goal.id, [{ text: goal.objective, unplanned: true }], now)[0];
 }
 

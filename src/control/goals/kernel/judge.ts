@@ -1,6 +1,6 @@
 import type { AttemptOutcome, Standing } from "../../../protocol/goals.ts";
 import { type Text, t } from "../../../protocol/text.ts";
-import { pathList } from "./envelope.ts";
+import { pathList } from "./prompt.ts";
 import type { Attempt, Claim } from "./records.ts";
 
 export type Circumstances = {

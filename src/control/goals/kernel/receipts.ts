@@ -12,7 +12,7 @@ export type Admitted = Attempt & Required<Pick<Attempt, "todo" | "turn">>;
 
 type Change = Partial<Pick<Receipt, "status" | "draft" | "detail">>;
 
-/** The agent's own attempt, while its turn runs and nothing has been put to the person. */
+/** The agent's open attempt. Throws unless its turn is running and nothing waits for the person. */
 export function admit(store: Store, goal: string, agent: string): Admitted {
   const attempt = openAttempt(store, goal);
   const isAtWork = attempt?.turn?.agent === agent && !attempt.result && goalOf(store, goal).activation !== "stopped";

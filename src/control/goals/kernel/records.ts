@@ -28,7 +28,7 @@ export type Agent = {
   host?: string;
 };
 
-/** It stays so after it is detached, so that nothing managed starts in its host's place. */
+/** An agent stays attached after its host is detached, so that no managed runtime starts in the host's place. */
 export function isAttached({ mode }: Agent): boolean {
   return mode === "attached_app_session";
 }
@@ -72,7 +72,7 @@ export type Todo = Omit<TodoView, "status"> & {
   replans: number;
   /** For the next attempt: why the last one failed, and what the person said. */
   feedback?: string;
-  /** The attempt whose word is waiting for a check or a review. */
+  /** The attempt that claims to have done it, until a check or a review decides. */
   claimed_in?: string;
 };
 
@@ -90,7 +90,7 @@ export type Gate = GateView & {
   receipt?: string;
   /** What a yes adds to an agent's write scope. */
   widens?: { agent: string; paths: string[] };
-  /** The watched files that a yes takes to be the person's. */
+  /** The changes to watched files that approving this gate accepts. */
   admits?: Digests;
   /** Its todo was proposed from outside, and a no removes it. */
   proposal?: boolean;
@@ -135,21 +135,24 @@ export type TurnResult = { claim: Claim; asks: GateDraft[]; report?: string; tur
 /** `broken` could not start. `ending` completes the sentence "The check ...". */
 export type CheckResult = { status: "passed" | "failed" | "broken"; ending: Text; tail: string };
 
-/** Of an `unreadable` one, such as a socket or a file that is locked away, there is no copy. */
-export type Entry = { link: string } | { sha256: string; mode: number } | { unreadable: true };
+/**
+ * A guarded file before the work. There is no copy of an `unreadable` one, such as a socket or a file without read
+ * permission.
+ */
+export type FileRecord = { link: string } | { sha256: string; mode: number } | { unreadable: true };
 
 /** The guarded files as they were before the work, by path, with the rules that chose them. */
 export type Baseline = {
   rules: { files: string[]; globs: string[] };
   scope: string[];
-  protected: Record<string, Entry>;
-  outside: Record<string, Entry>;
+  protected: Record<string, FileRecord>;
+  outside: Record<string, FileRecord>;
 };
 
-export type Trespass = { tampered: string[]; strayed: string[] };
+export type Violations = { tampered: string[]; strayed: string[] };
 
 /** One line of the journal. While it is open it is the lease on its todo and on the workspace. */
-export type Attempt = Trespass & {
+export type Attempt = Violations & {
   key: string;
   goal: string;
   action: Action;

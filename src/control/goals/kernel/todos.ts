@@ -95,10 +95,10 @@ export function reopenTodo(store: Store, todo: Todo): void {
   moveTodo(store, todo, todo.monitor ? "scheduled" : "open");
 }
 
-/** What depended on it depends on `heirs` instead. */
-export function dropTodo(store: Store, todo: Todo, heirs: string[] = []): void {
+/** What depended on it depends on `replacements` instead. */
+export function dropTodo(store: Store, todo: Todo, replacements: string[] = []): void {
   for (const dependent of dependentsOf(store, todo)) {
-    replaceDependencies(store, dependent, [...dependent.depends_on.filter((id) => id !== todo.id), ...heirs]);
+    replaceDependencies(store, dependent, [...dependent.depends_on.filter((id) => id !== todo.id), ...replacements]);
   }
   replaceDependencies(store, todo, []);
   store.todos.remove("goal = ? AND id = ?", todo.goal, todo.id);

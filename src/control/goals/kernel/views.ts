@@ -1,11 +1,11 @@
 import type {
   AgentView,
-  Decision,
   EvidenceView,
   GateView,
   GoalState,
   GoalStatus,
   GoalSummary,
+  RunDecision,
   TodoView,
 } from "../../../protocol/goals.ts";
 import { decide, factsOf, windowMs } from "./decide.ts";
@@ -27,7 +27,7 @@ export function summaryOf(store: Store, id: string, supervised: boolean, now: nu
   };
 }
 
-function stateOf(next: Decision, supervised: boolean): GoalState {
+function stateOf(next: RunDecision, supervised: boolean): GoalState {
   if (next.run || next.hold === "reply_due") return supervised ? "running" : "ready";
   if (next.hold === "finished" || next.hold === "stopped") return next.hold;
   if (next.hold === "attached" && !supervised) return "ready";
@@ -47,14 +47,14 @@ export function statusOf(store: Store, id: string, supervised: boolean, now: num
     quota: { ...goal.quota, spent: store.spends.count("goal = ? AND at > ?", id, now - windowMs(goal)) },
     grant: goal.grant,
     agents: goal.agents.map((agent) =>
-      agentView(agent, agent.id === attempt?.turn?.agent ? busy : restOf(goal, agent)),
+      agentView(agent, agent.id === attempt?.turn?.agent ? busy : idleLifecycle(goal, agent)),
     ),
     todos: store.todos.all("goal = ? ORDER BY position", id).map((todo) => todoView(todo, running)),
     gates: openGates(store, id).map(gateView),
   };
 }
 
-function restOf(goal: Goal, agent: Agent): AgentView["lifecycle"] {
+function idleLifecycle(goal: Goal, agent: Agent): AgentView["lifecycle"] {
   if (goal.finished) return "terminal";
   return agent.session ? "ready" : "unbound";
 }

@@ -6,8 +6,8 @@ import { writeJsonFile } from "../../../system/json-file.ts";
 import { createGuard, type Guard } from "../checks/guard.ts";
 import { rulesOf } from "../checks/rules.ts";
 import { type Context, goalFolder } from "../context.ts";
-import { pathList } from "../kernel/envelope.ts";
 import { openGate, useApproval } from "../kernel/gates.ts";
+import { pathList } from "../kernel/prompt.ts";
 import { type Baseline, isAttached } from "../kernel/records.ts";
 import { goalOf } from "../kernel/store.ts";
 

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
-import type { Usage } from "../../../protocol/chat.ts";
 import type { AgentReport } from "../../../protocol/goals.ts";
 import { t } from "../../../protocol/text.ts";
+import type { Usage } from "../../../protocol/usage.ts";
 import type { TurnEnding, Worker } from "../sessions.ts";
 
 /** The turn of an attached agent: it lasts from when the agent is given its order until it says that it is over. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Letter } from "../../../protocol/connectors.ts";
+import type { EventView } from "../../../protocol/connectors.ts";
 import { Failure } from "../../../protocol/failure.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
@@ -32,7 +32,7 @@ export function Letters({ connection, which, count }: LettersProps): ReactNode {
   );
 }
 
-function LetterRow({ letter: { event, at, author, text: words, stage, dead } }: { letter: Letter }): ReactNode {
+function LetterRow({ letter: { event, at, author, text: words, stage, dead } }: { letter: EventView }): ReactNode {
   const { failure, run } = useAction();
   const resolve = (action: "retry" | "discard"): Promise<unknown> => api["connector/resolve"]({ event, action });
   const button = (label: string, work: () => Promise<unknown>): ReactNode => (

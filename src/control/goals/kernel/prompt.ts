@@ -5,7 +5,7 @@ import type { Store } from "./store.ts";
 
 const LISTED_PATHS = 20;
 
-type Brief = {
+type PromptParts = {
   goal: Goal;
   todo: Todo;
   agent: Agent;
@@ -15,19 +15,19 @@ type Brief = {
   materials: string;
 };
 
-const ORDERS: Partial<Record<Action, string>> = {
+const INSTRUCTIONS: Partial<Record<Action, string>> = {
   plan: "There is no plan yet. Look around, then call report with a plan. If the goal is one small job, just do it.",
   replan: "This keeps failing. Find out why, then call report with a plan that takes another route.",
 };
 
 /** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
-export function envelopeOf({ goal, todo, agent, action, check, baseline, materials }: Brief): string {
+export function attemptPrompt({ goal, todo, agent, action, check, baseline, materials }: PromptParts): string {
   const guarded = [...baseline.rules.globs, ...baseline.rules.files];
   const [claiming, otherwise] = isAttached(agent) ? ["Calling submit_work", "instead"] : ["Ending your turn", "first"];
   const lines = [
     `[Longhaul] You are working unattended on the user's goal: ${goal.objective}`,
     todo.text !== goal.objective && assignmentOf(goal, todo, check),
-    ORDERS[action],
+    INSTRUCTIONS[action],
     check
       ? `${claiming} says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
       : `${claiming} says that it is done. Say what you did and how you know, as it will be verified later.`,

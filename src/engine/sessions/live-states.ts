@@ -1,20 +1,20 @@
 import type { SessionEvent } from "../../protocol/events.ts";
 import { advanceLive, type Live, type LiveEvent } from "../../protocol/live.ts";
 import type { Bus } from "../bus.ts";
-import { changeBy, liveAtRest } from "./live-changes.ts";
+import { changeBy, idleLiveState } from "./live-changes.ts";
 import type { Meter } from "./meter.ts";
 
 /** The live state of each session that has a writer here. It is always the fold of the events published so far. */
-export type Lives = {
+export type LiveStates = {
   get(id: string): Live | undefined;
   /** Starts to follow a session that has just been opened. */
   begin(id: string, folder: string, budget: number): void;
   end(id: string): void;
   change(id: string, change: Partial<Live>): void;
   /** Passes on an event of the session, and what it changes. */
-  hear(id: string, event: SessionEvent): void;
+  handleEvent(id: string, event: SessionEvent): void;
   /** Computes the session's cost, and publishes it. */
-  price(id: string): void;
+  updateCost(id: string): void;
 };
 
 type Delta = Extract<LiveEvent, { type: "delta" }>;
@@ -22,7 +22,7 @@ type Delta = Extract<LiveEvent, { type: "delta" }>;
 /** Text is sent about once a frame, however small the model's pieces are. */
 const BUFFER_MS = 25;
 
-export function createLiveStates(bus: Bus, meter: Meter): Lives {
+export function createLiveStates(bus: Bus, meter: Meter): LiveStates {
   const states = new Map<string, Live>();
   const buffers = new Map<string, { delta: Delta; timer: NodeJS.Timeout }>();
 
@@ -55,14 +55,14 @@ export function createLiveStates(bus: Bus, meter: Meter): Lives {
     publish(id, { type: "live", change: changed });
   }
 
-  function price(id: string): void {
+  function updateCost(id: string): void {
     meter.costOf(id).then(
       (cost) => cost && change(id, { cost }),
       () => change(id, { cost: null }),
     );
   }
 
-  function hear(session: string, event: SessionEvent): void {
+  function handleEvent(session: string, event: SessionEvent): void {
     if (event.type === "delta") {
       bufferDelta(session, event);
       return;
@@ -77,20 +77,20 @@ export function createLiveStates(bus: Bus, meter: Meter): Lives {
       bus.publish({ session, ...event });
     if (event.type === "changes") bus.publish({ type: "files_changed", session });
     if (changed) change(session, changed);
-    if (changed?.usage) price(session);
+    if (changed?.usage) updateCost(session);
   }
 
   return {
     get: (id) => states.get(id),
     begin(id, folder, budget) {
-      const live = liveAtRest(folder, budget);
+      const live = idleLiveState(folder, budget);
       states.set(id, live);
       // Recovery may have delivered input, and counted a crashed turn's tokens.
       change(id, { queued: live.queued, usage: live.usage });
     },
     end: (id) => states.delete(id),
     change,
-    hear,
-    price,
+    handleEvent,
+    updateCost,
   };
 }

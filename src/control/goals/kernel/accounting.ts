@@ -13,7 +13,7 @@ export function charge(store: Store, goal: string, cost: Partial<Budget>): Budge
   }).used;
 }
 
-/** Only an accepted attempt is. The table refuses a second slot for one key. */
+/** Counts an accepted attempt against the quota. The table refuses a second slot for one key. */
 export function spendSlot(store: Store, goal: string, key: string, at: number): void {
   const { counts } = changeGoal(store, goal, ({ counts }) => counts.slots++);
   store.spends.add({ goal, key, number: counts.slots, at });

@@ -1,1 +1,0 @@
-export const IMAGE_LIMITS = { bytes: 5 * 1024 * 1024, perMessage: 8 };
