@@ -115,7 +115,7 @@ function row(action: string, path: string, why?: string): string {
 }
 
 /** Lists what undos removed or replaced in the workspace or, given a path, writes that back. */
-export async function recover({ workspace, recover: path, turn }: Options): Promise<number> {
+async function recover({ workspace, recover: path, turn }: Options): Promise<number> {
   const scope = { workspace: realWorkspace(workspace), home: homeFolder() };
   if (typeof path === "string") {
     console.log(printable(`Wrote ${await recoverRemoved(scope, shownPath(scope.workspace, path), turn)}`));

@@ -12,7 +12,7 @@ function roles(words: Words, ...names: Role[]): Item[] {
 }
 
 export function applicationMenu(words: Words, run: (command: MenuCommand) => void): Menu {
-  // The page hears these keys itself, so the menu only shows them.
+  // The page handles these keys itself, so the menu only shows them.
   const command = (id: MenuCommand, key: string): Item => ({
     id,
     label: words[id],

@@ -46,7 +46,7 @@ const REMEDIES: Record<string, Text> = {
   InvalidSymbol: t("json.symbol"),
 };
 
-/** Says where the first fault is and how to mend it. It quotes none of the text. */
+/** Says where the first fault is and how to fix it. It quotes none of the text. */
 async function describeJsonFault(path: string, text: string): Promise<Text> {
   const { visit, printParseErrorCode } = await import("jsonc-parser");
   let first: Text | undefined;

@@ -27,6 +27,14 @@ test("a compressed GBK page keeps its text, links, table and code, and loses its
   );
 });
 
+test("the header's charset decides, however it is quoted, and a malformed header is passed over", async () => {
+  const big5 = iconv.encode("梨", "big5");
+  for (const type of ["text/plain; charset=big5", 'text/plain; note="charset=gbk"; Charset="Big5"']) {
+    expect(await fetchOne(answers(big5, { "content-type": type }))).toMatch(/\n梨$/);
+  }
+  expect(await fetchOne(answers("梨", { "content-type": "text" }))).toMatch(/\n梨$/);
+});
+
 test("JSON comes as it is, and a PDF as text whatever type it claims", async () => {
   expect(await fetchOne(answers('{"名":"<b>"}', { "content-type": "application/json" }))).toMatch(/\n{"名":"<b>"}$/);
   expect(await fetchOne(answers(pdf(["报告"]), HTML))).toContain("[Page 1]\n报告");

@@ -35,7 +35,7 @@ export type HeldSession = {
 /** Takes an attempt's one turn. When it settles, nothing that the turn started still runs. */
 export type Worker = (request: TurnRequest) => Promise<TurnEnding>;
 
-/** Ordinary changes within the `bounds` are already granted. `person` hears of anything more, and of questions. */
+/** Ordinary changes within the `bounds` are already granted. Other approvals, and questions, go to `person`. */
 export type TurnRequest = {
   text: string;
   person: Person;

@@ -10,7 +10,7 @@ export type Slots = {
   behind(id: string): number | null;
 };
 
-/** `onMove` hears how many sessions a waiting one is behind, and null when it no longer waits. */
+/** `onMove` is called with how many sessions a waiting one is behind, and with null when it no longer waits. */
 export function createSlots(onMove: (id: string, behind: number | null) => void): Slots {
   const queue: string[] = [];
   const waiting = new Map<string, () => void>();
