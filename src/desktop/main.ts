@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { app, dialog } from "electron";
 import { startEngine } from "../engine/engine.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
+import { languageOf } from "../protocol/language.ts";
+import { t, translate } from "../protocol/text.ts";
 import { serveEngine } from "../server/server.ts";
 import { homeFolder } from "../system/home.ts";
 import { WINDOW_IS_OPEN } from "./channels.ts";
@@ -13,8 +15,7 @@ const home = homeFolder();
 async function run(): Promise<void> {
   await app.whenReady();
   const engine = await startEngine(home);
-  if (!engine)
-    throw new Failure("unavailable", `\`longhaul serve\` is running for ${home}. Use that, or stop it first.`);
+  if (!engine) throw new Failure("unavailable", t("connection.already_served", { home }));
   // The window needs no server. Other commands reach the engine through it.
   const server = await serveEngine(engine, { port: 0, desktop: true });
   const { window, show, startDemo } = await openShell(engine, { demo: process.argv.includes("--demo") });
@@ -38,7 +39,7 @@ async function run(): Promise<void> {
 }
 
 function showError(error: unknown): void {
-  dialog.showErrorBox("Longhaul", reportOf(error).message);
+  dialog.showErrorBox("Longhaul", translate(reportOf(error), languageOf("system", app.getLocale())));
 }
 
 function giveUp(error: unknown): void {

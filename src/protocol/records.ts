@@ -15,7 +15,8 @@ export type Stamp = { v: typeof LEDGER_VERSION; id: string; at: number };
 
 /** What a front end needs to sum a result up in one row. */
 export type ToolDetail =
-  | { kind: "command"; exit_code: number | null }
+  /** `job` is the background command that goes on. */
+  | { kind: "command"; exit_code: number | null; job?: string }
   | { kind: "answer" }
   | { kind: "subagent"; subagent_id: string }
   | { kind: "change"; path: string; change: "added" | "edited" | "deleted"; added: number; removed: number };

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { errorOf } from "../../src/control/connectors/lark/errors.ts";
 import { resultOf } from "../../src/protocol/connection.ts";
 import { reportOf } from "../../src/protocol/failure.ts";
-import { translate, worded } from "../../src/protocol/text.ts";
+import { t, translate, worded } from "../../src/protocol/text.ts";
 import { CATALOGUE } from "../../src/protocol/texts/catalogue.ts";
 import { loadConfig } from "../../src/system/config.ts";
 import { claims, runs, setGoal } from "../goals/support.ts";

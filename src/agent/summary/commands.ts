@@ -10,7 +10,8 @@ export type CommandReview = { failed: FailedCommand[]; failedTests?: FailedComma
 /** For these, status 1 is an answer: nothing matched, or the files differ. */
 const ASKS_A_QUESTION = /^\s*(grep|rg|diff|cmp|which|findstr)\s[^;&|]*$/;
 const OUTPUT_PLUMBING = /\s*2>&1|\s*\|\s*(tail|head|tee|cat)\b[^;&|]*$/g;
-const BACKGROUND_ID = /background command (\w+)\.[^\n]*$/;
+/** 0.1.0 recorded no `job`, and named it only in the last line of the result. */
+const JOB_IN_OLD_RESULT = /background command (\w+)\.[^\n]*$/;
 
 export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<string, ToolCall>): CommandReview {
   const failed = new Map<string, FailedCommand>();
@@ -23,7 +24,7 @@ export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<
     if (!call) continue;
 
     const command = commandOf(call, jobs);
-    const job = BACKGROUND_ID.exec(message.content)?.[1];
+    const job = message.detail.job ?? JOB_IN_OLD_RESULT.exec(message.content)?.[1];
     if (job) jobs.set(job, command);
     const isTestRun = runsTests(command);
     const run = { command, exit_code, turn_id: message.turn_id, call_id: call.id };

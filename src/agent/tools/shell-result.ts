@@ -42,7 +42,7 @@ export function commandResult(outcome: Outcome, command = ""): ToolResult {
     text: notes.length > 0 ? `${text}${gap}[${notes.join(" ")}]` : text,
     failed,
     ...(dropped > 0 && { dropped }),
-    detail: { kind: "command", exit_code: typeof ending === "number" ? ending : null },
+    detail: { kind: "command", exit_code: typeof ending === "number" ? ending : null, job: outcome.backgroundId },
   };
 }
 

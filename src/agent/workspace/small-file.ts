@@ -13,7 +13,7 @@ export const SMALL_FILE_BYTES = 64 * 1024;
 /** A cloned repository can link such a file to a secret. */
 export function refuseUnsafeLink(path: string, scope: Scope): void {
   const [reason] = reasonsOf(pathEffects(path, "read", scope));
-  if (reason) throw new Failure("refused", `it is a link that ${describeReason(reason)}`);
+  if (reason) throw new Failure("refused", t("file.unsafe_link", { reason: describeReason(reason) }));
 }
 
 /** Its text, with LF line ends. */

@@ -24,6 +24,10 @@ export const MODEL_TEXTS = defineTexts({
     en: "The proxy is not an http:// or https:// address. Set {variable} to one.",
     zh: "代理不是 http:// 或 https:// 地址，请修改 {variable}。",
   },
+  "connection.already_served": {
+    en: "`longhaul serve` is running for {home}. Use that, or stop it first.",
+    zh: "longhaul serve 正在为 {home} 运行。请使用它，或先停止它。",
+  },
 
   "model.no_key": { en: "No key is set for this address. {cause}", zh: "这个地址还没有设置密钥。{cause}" },
   "model.drops_context": {

@@ -66,6 +66,7 @@ export const SYSTEM_TEXTS = defineTexts({
     en: 'The encoding "{name}" is not supported. Name one such as utf-8, gbk or big5.',
     zh: "不支持编码“{name}”。请填写 utf-8、gbk、big5 之类的名称。",
   },
+  "file.unsafe_link": { en: "it is a link that {reason}", zh: "它是一个链接，指向的位置不能未经批准就读取" },
 
   "json.unclosed": { en: "A closing {sign} is missing.", zh: "少了一个结尾的 {sign}。" },
   "json.invalid": { en: "{path} is not valid JSON.", zh: "{path} 不是有效的 JSON。" },
