@@ -4,7 +4,7 @@ import { App } from "./app/App.tsx";
 import { listenForCommands } from "./app/commands.ts";
 import { followDirectory } from "./app/directory.ts";
 import { loadPreferences } from "./app/preferences.ts";
-import { preloadScreens } from "./app/slots.ts";
+import { preloadScreens } from "./app/screens.ts";
 import { followAttachments } from "./attached/directory.ts";
 import { restoreDrafts } from "./composer/drafts.ts";
 import { startQueries } from "./query/events.ts";

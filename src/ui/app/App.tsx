@@ -8,7 +8,7 @@ import { useCommand } from "./commands.ts";
 import { Frame } from "./Frame.tsx";
 import { dialog, showSession } from "./navigation.ts";
 import { Overlays } from "./Overlays.tsx";
-import { FirstRun } from "./slots.ts";
+import { FirstRun } from "./screens.ts";
 import "./app.css";
 
 export function App(): ReactNode {

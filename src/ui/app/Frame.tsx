@@ -11,7 +11,7 @@ import { useFrameCommands } from "./frame-commands.ts";
 import { isOfSession, pane, showSession, view } from "./navigation.ts";
 import { preferences } from "./preferences.ts";
 import { RightPane, usePaneWidth } from "./RightPane.tsx";
-import { GoalsScreen, NeedsScreen } from "./slots.ts";
+import { GoalsScreen, NeedsScreen } from "./screens.ts";
 import { text } from "./strings.ts";
 
 /** The width in pixels of the sidebar plus the narrowest conversation. */

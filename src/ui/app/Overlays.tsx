@@ -11,11 +11,11 @@ import { Palette } from "../palette/Palette.tsx";
 import { connected } from "../query/events.ts";
 import { useStore } from "../store.ts";
 import { closeDialog, dialog } from "./navigation.ts";
-import { GoalDialogs, SettingsDialog } from "./slots.ts";
+import { GoalDialogs, SettingsDialog } from "./screens.ts";
 import { text } from "./strings.ts";
 import { toast } from "./toasts.ts";
 
-/** Whatever lies above the frame. */
+/** The dialogs and toasts, which lie above the frame. */
 export function Overlays(): ReactNode {
   const open = useStore(dialog);
   const aboutGoal = useStore(goalDialog);

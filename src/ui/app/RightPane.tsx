@@ -5,7 +5,7 @@ import { useStore } from "../store.ts";
 import { describeCommand } from "./commands.ts";
 import { type Pane, pane } from "./navigation.ts";
 import { prefer, preferences } from "./preferences.ts";
-import { ExplainPane } from "./slots.ts";
+import { ExplainPane } from "./screens.ts";
 import { text } from "./strings.ts";
 
 const WIDTH = { min: 280, initial: 360, max: 640 };

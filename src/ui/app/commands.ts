@@ -47,7 +47,7 @@ export function describeCommand(name: CommandName): { label: string; keys: strin
   return { label: labels[name], keys: COMMANDS[name].keys };
 }
 
-/** Offers a command while mounted and `run` is given. With `within`, only while the focus is in there, and it then wins. */
+/** Handles a command while mounted, if `run` is given. With `within`, only while the focus is inside, but ahead of others. */
 export function useCommand(name: CommandName, run: (() => void) | undefined, within?: Handler["within"]): void {
   const runLatest = useEffectEvent(() => run?.());
   const offered = run !== undefined;

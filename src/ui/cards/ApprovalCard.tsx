@@ -17,7 +17,7 @@ import { AlwaysAllow } from "./AlwaysAllow.tsx";
 import { Card } from "./Card.tsx";
 import { text } from "./strings.ts";
 
-const MOST_GAPS = 6;
+const MAX_GAPS = 6;
 
 type ApprovalCardProps = { need: string; session: string; request: ApprovalRequest };
 
@@ -36,7 +36,7 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    // In the field the person is writing a refusal.
+    // The text field holds the reason for a denial, so keys there never approve.
     if (event.target instanceof HTMLInputElement) {
       if (pressed(event, "Enter")) deny();
     } else if (pressed(event, "Mod+Enter")) {
@@ -66,8 +66,8 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
           <p className="meta">
             <Literal>
               {text.gaps(
-                gaps.slice(0, MOST_GAPS).map(({ path }) => path),
-                gaps.length - MOST_GAPS,
+                gaps.slice(0, MAX_GAPS).map(({ path }) => path),
+                gaps.length - MAX_GAPS,
               )}
             </Literal>
           </p>

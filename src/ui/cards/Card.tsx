@@ -3,7 +3,7 @@ import { useFocusReturn } from "../app/focus.ts";
 import { StatusMark } from "../session/StatusMark.tsx";
 import "./cards.css";
 
-/** A key or a click that was already on its way must not answer a card that has just appeared. */
+/** A new card ignores input for this long, so that a key or click meant for something else does not answer it. */
 const UNARMED_MS = 400;
 
 export function useArmed(): boolean {

@@ -1,16 +1,15 @@
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Need } from "../../protocol/methods/turns.ts";
-import { needs } from "../app/directory.ts";
 import { WorkUnderReview } from "../goals/evidence/GateWork.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
-import { useStore } from "../store.ts";
+import { useList } from "../query/hooks.ts";
 import { ApprovalCard } from "./ApprovalCard.tsx";
 import { QuestionCard } from "./QuestionCard.tsx";
 
-/** The oldest thing that this session waits for. */
+/** The card for this session's oldest open approval or question. */
 export function NeedCard({ session }: { session: SessionSummary }): ReactNode {
-  const need = useStore(needs, (all) => all.find((each) => each.session === session.id));
+  const need = useList("need/list", (all) => all.find((each) => each.session === session.id));
   return need && <CardFor need={need} />;
 }
 

@@ -10,11 +10,11 @@ import { createStore, perKey, useStore } from "../store.ts";
 import { Card } from "./Card.tsx";
 import { text } from "./strings.ts";
 
-/** Half an answer outlasts a look at another session. */
-const answerTo = perKey(() => createStore(""));
+/** Each question's half-typed answer, kept while the person looks at another session. */
+const draftAnswerOf = perKey(() => createStore(""));
 
 export function QuestionCard({ need, question }: { need: string; question: Question }): ReactNode {
-  const typed = useStore(answerTo(need));
+  const typed = useStore(draftAnswerOf(need));
 
   function answer(words: string): void {
     if (words.trim()) void attempt(api["need/answer"]({ need, text: words }));
@@ -35,7 +35,7 @@ export function QuestionCard({ need, question }: { need: string; question: Quest
           aria-label={text.ownAnswer}
           placeholder={text.ownAnswer}
           value={typed}
-          onChange={(event) => answerTo(need).set(event.target.value)}
+          onChange={(event) => draftAnswerOf(need).set(event.target.value)}
           onKeyDown={(event) => pressed(event, "Enter") && answer(typed)}
         />
         <Button size="large" variant="primary" disabled={!typed.trim()} onClick={() => answer(typed)}>

@@ -3,7 +3,6 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState 
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Input } from "../../protocol/records.ts";
 import { describeCommand, runCommand } from "../app/commands.ts";
-import { settings } from "../app/directory.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { AttachButton, Attached } from "../attachments/Attach.tsx";
 import { attachedTo, attachingTo, pasteImages } from "../attachments/attachments.ts";
@@ -14,6 +13,7 @@ import { Tooltip } from "../kit/Tooltip.tsx";
 import { ModeSwitch } from "../permissions/ModeSwitch.tsx";
 import { isModeKey, nextMode } from "../permissions/modes.ts";
 import { PlanOffer } from "../permissions/PlanOffer.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { RuntimeButton } from "../runtimes/RuntimeButton.tsx";
 import { stopTurn } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
@@ -39,7 +39,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   const blank = draft.trim() === "" && !hasImages;
 
   useEffect(() => {
-    // Beside a goal it can appear at any moment, and must not take the focus then.
+    // On a goal's screen the composer can appear at any moment, so there it does not take the focus.
     if (!isOfSession(view.get())) return;
     field.current?.focus();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
@@ -161,7 +161,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
             className="composer-stop"
             icon={Square}
             {...describeCommand("stop")}
-            // It appears where Send was, so the second half of a double click must not count.
+            // Stop appears where Send was, so the second click of a double click is ignored.
             onClick={(event) => event.detail < 2 && stopTurn(session.id)}
           />
         )}
@@ -172,7 +172,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
 
 /** The model that the next turn uses. */
 function ModelButton({ demo }: { demo: boolean }): ReactNode {
-  const saved = useStore(settings);
+  const { data: saved } = useEngineQuery("settings/get", {});
   const model = saved?.environment?.model ?? saved?.profiles.find(({ name }) => name === saved.profile)?.model;
   return (
     <Button variant="quiet" className="composer-model" onClick={() => runCommand("settings")}>

@@ -9,7 +9,7 @@ const PAUSE_MS = 300;
 
 export const draftOf = perKey((session) => savedOnChange(session, createStore("")));
 
-/** What has left the composer and is not yet on the engine's disk. */
+/** Messages that were sent, until the engine confirms that it has saved them. */
 export const outboxOf = perKey((session) => savedOnChange(session, createStore<{ key: string; text: string }[]>([])));
 
 const unsaved = new Set<string>();
@@ -48,7 +48,7 @@ export async function restoreDrafts(): Promise<void> {
   subscribe((event) => event.type === "session_removed" && event.moved_to && followMove(event.session, event.moved_to));
 }
 
-/** The person goes on typing in a session whose folder was renamed. */
+/** Renaming a workspace's folder changes its sessions' ids. The draft and the chosen session follow. */
 function followMove(from: string, to: string): void {
   draftOf(to).set(draftOf(from).get());
   draftOf(from).set("");

@@ -7,7 +7,7 @@ import { formatDuration } from "../i18n/format.ts";
 import { modeNames } from "../permissions/strings.ts";
 import { authors, decisions, endings, gists, kinds, taskStates } from "./record-strings.ts";
 
-/** A record in one line. `stress` lets the eye find the landmarks among thousands. */
+/** A record in one line. `stress` makes failures and landmarks, such as the person's messages, stand out. */
 type Summary = { kind: string; gist: string; chars?: number; stress?: "landmark" | "failed" };
 
 const GIST_CHARS = 200;

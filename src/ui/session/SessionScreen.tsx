@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { useCommand } from "../app/commands.ts";
 import { pane, showChanges, showConversation, showLedger, view } from "../app/navigation.ts";
-import { ChangesView, LedgerView } from "../app/slots.ts";
+import { ChangesView, LedgerView } from "../app/screens.ts";
 import { BackgroundList } from "../background/BackgroundList.tsx";
 import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
@@ -10,19 +10,20 @@ import { QueuedInputs } from "../composer/QueuedInputs.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { Header } from "../header/Header.tsx";
 import { Boundary } from "../kit/Boundary.tsx";
+import { useList } from "../query/hooks.ts";
 import { QuestionsView } from "../questions/QuestionsView.tsx";
 import { useStore } from "../store.ts";
 import { Away } from "../summary/Away.tsx";
 import { TaskPanel } from "../tasks/TaskPanel.tsx";
 import { Transcript } from "../transcript/Transcript.tsx";
-import { Announcer } from "./Announcer.tsx";
 import { exportSession, stopTurn } from "./actions.ts";
 import { isAtWork } from "./activity.ts";
 import { createFeed } from "./feed.ts";
 import { AdoptNotice, Notices } from "./Notices.tsx";
+import { text } from "./strings.ts";
 import "./session.css";
 
-/** One session. This only composes: each part has its own module and state. */
+/** Lays out one session: its header, the chosen view and the composer. */
 export function SessionScreen({ session }: { session: SessionSummary }): ReactNode {
   const [feed] = useState(() => createFeed(session.id));
   useEffect(() => feed.start(), [feed]);
@@ -64,4 +65,20 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
       </div>
     </>
   );
+}
+
+/** Tells a screen reader when a turn begins, needs the person or ends, and nothing in between. */
+function Announcer({ session }: { session: SessionSummary }): ReactNode {
+  const need = useList("need/list", (all) => all.find((each) => each.session === session.id)?.kind);
+  const atWork = isAtWork(session.status);
+  const [hasWorked, setHasWorked] = useState(atWork);
+  if (atWork && !hasWorked) setHasWorked(true);
+
+  function announcement(): string {
+    if (need) return need === "approval" ? text.needsApproval : text.hasQuestion;
+    if (atWork) return text.working;
+    return hasWorked ? text.turnEnded : "";
+  }
+
+  return <output className="screen-reader-only">{announcement()}</output>;
 }

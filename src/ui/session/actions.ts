@@ -1,19 +1,20 @@
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { RuntimeKind } from "../../protocol/runtimes.ts";
 import { api } from "../api.ts";
-import { putSession, sessions } from "../app/directory.ts";
 import { focusContent } from "../app/focus.ts";
 import { showSession } from "../app/navigation.ts";
 import { attempt } from "../app/toasts.ts";
 import { attachmentAt } from "../attached/directory.ts";
 import { chooseFolder } from "../folders/choose-folder.ts";
+import { putSession } from "../query/events.ts";
+import { getList } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 
 export function titleOf(session: SessionSummary): string {
   return session.title || (isUnused(session) ? text.unused : text.untitled);
 }
 
-/** A session that was sent only images has no title, but it has had a model. */
+/** The title alone cannot tell: a session that was sent only images has none. But its model is set. */
 function isUnused({ title, model }: SessionSummary): boolean {
   return !title && !model;
 }
@@ -24,10 +25,9 @@ function show(session: SessionSummary | undefined): void {
   showSession(session.id);
 }
 
-/** An empty session is used again, so that they do not pile up. */
+/** Reuses an empty session if there is one, so that empty sessions do not pile up. */
 export async function newSession(workspace: string, runtime: RuntimeKind = "builtin"): Promise<void> {
-  const empty = sessions
-    .get()
+  const empty = getList("session/list")
     .filter((each) => (each.runtime ?? "builtin") === runtime)
     .find((each) => each.workspace === workspace && isUnused(each) && each.status === "idle" && !each.read_only);
   show(empty ?? (await attempt(api["session/create"]({ workspace, runtime }))));

@@ -4,7 +4,7 @@ import { api, subscribe } from "../api.ts";
 import { createStore, type Store } from "../store.ts";
 import { advanceFeed, catchUp, type FeedState, joinPages } from "./feed-state.ts";
 
-/** One session as it unfolds. Its store changes at most once a frame. */
+/** One session's history and streaming reply, kept current by events. Its store changes at most once a frame. */
 export type Feed = {
   session: string;
   store: Store<FeedState>;
@@ -12,41 +12,41 @@ export type Feed = {
   start(): () => void;
   loadEarlier(): Promise<void>;
   loadLater(): Promise<void>;
-  /** Makes sure that the stretch held has this message, or with none the latest. */
+  /** Loads the page that has this message, or without an id the last page, unless it is already loaded. */
   reach(id?: string): Promise<void>;
   dismissNotices(): void;
 };
 
-type Heard = SessionNews & { seq: number };
+type FeedEvent = SessionNews & { seq: number };
 
 export function createFeed(session: string): Feed {
   let state: FeedState = {};
   const store = createStore(state);
   let frame: number | undefined;
   let openedAt = 0;
-  let heldBack: Heard[] | undefined;
+  let buffered: FeedEvent[] | undefined;
   let loads = Promise.resolve();
 
-  function paint(): void {
+  function publish(): void {
     frame = undefined;
     store.set(state);
   }
 
-  function hear(news: Heard): void {
-    if (heldBack) heldBack.push(news);
-    else if (news.seq > openedAt) state = advanceFeed(state, news);
-    if (frame === undefined) frame = requestAnimationFrame(paint);
+  function apply(event: FeedEvent): void {
+    if (buffered) buffered.push(event);
+    else if (event.seq > openedAt) state = advanceFeed(state, event);
+    if (frame === undefined) frame = requestAnimationFrame(publish);
   }
 
-  /** Loads run one at a time, and news waits for each, so that neither overtakes the other. */
+  /** Loads run one at a time. Events that arrive during one are buffered, and applied on top of its result. */
   function load(fetch: () => Promise<Partial<FeedState>>): Promise<void> {
     loads = loads.then(async () => {
-      const waiting: Heard[] = [];
-      heldBack = waiting;
+      const waiting: FeedEvent[] = [];
+      buffered = waiting;
       const change = await fetch().catch((error) => ({ failure: reportOf(error) }));
       state = { ...state, ...change };
-      heldBack = undefined;
-      waiting.forEach(hear);
+      buffered = undefined;
+      waiting.forEach(apply);
       store.set(state);
     });
     return loads;
@@ -71,8 +71,8 @@ export function createFeed(session: string): Feed {
   }
 
   async function around(id?: string): Promise<Partial<FeedState>> {
-    const held = id ? state.page?.messages.some((message) => message.id === id) : !state.page?.has_after;
-    return held ? {} : { page: await api["history/page"]({ session, around: id }) };
+    const isLoaded = id ? state.page?.messages.some((message) => message.id === id) : !state.page?.has_after;
+    return isLoaded ? {} : { page: await api["history/page"]({ session, around: id }) };
   }
 
   return {
@@ -84,7 +84,7 @@ export function createFeed(session: string): Feed {
         if (event.type === "connection" && event.state === "restored") void load(open);
         if (!("seq" in event && "session" in event) || event.session !== session) return;
         if (event.type === "outdated") void load(open);
-        else if (event.type !== "session_removed") hear(event);
+        else if (event.type !== "session_removed") apply(event);
       });
     },
     loadEarlier: () => load(earlier),

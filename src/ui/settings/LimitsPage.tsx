@@ -2,10 +2,10 @@ import { type ReactNode, useState } from "react";
 import type { Limits } from "../../protocol/config.ts";
 import type { SettingsView } from "../../protocol/methods/settings.ts";
 import { api } from "../api.ts";
-import { settings } from "../app/directory.ts";
 import { formatCount } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 import { Field, Input } from "../kit/Field.tsx";
+import { putSettings } from "../query/events.ts";
 import { parseCount } from "./numbers.ts";
 import { SaveForm } from "./SaveForm.tsx";
 import { text } from "./strings.ts";
@@ -56,7 +56,7 @@ function LimitsForm({ view: { limits, defaults } }: { view: SettingsView }): Rea
   const changed = NAMES.filter((name) => wanted(name) !== limits[name]);
 
   async function save(): Promise<void> {
-    settings.set(await api["settings/update"](Object.fromEntries(changed.map((name) => [name, wanted(name)]))));
+    putSettings(await api["settings/update"](Object.fromEntries(changed.map((name) => [name, wanted(name)]))));
     setTyped({});
   }
 

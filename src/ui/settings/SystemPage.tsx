@@ -2,10 +2,10 @@ import { type ReactNode, useState } from "react";
 import type { LedgerPlace, ShellKind } from "../../protocol/config.ts";
 import type { SettingsView } from "../../protocol/methods/settings.ts";
 import { api } from "../api.ts";
-import { settings } from "../app/directory.ts";
 import { defineStrings } from "../i18n/language.ts";
 import { Field, Input } from "../kit/Field.tsx";
 import { Select } from "../kit/Select.tsx";
+import { putSettings } from "../query/events.ts";
 import { SaveForm } from "./SaveForm.tsx";
 import { WithSettings } from "./WithSettings.tsx";
 
@@ -47,7 +47,7 @@ function SystemForm({ view }: { view: SettingsView }): ReactNode {
   return (
     <SaveForm
       changed={changed}
-      onSave={() => api["settings/update"]({ shell, legacyEncoding, ledgers }).then(settings.set)}
+      onSave={() => api["settings/update"]({ shell, legacyEncoding, ledgers }).then(putSettings)}
     >
       <div className="settings-rows">
         <Field label={text.shell} hint={text.shellHint}>

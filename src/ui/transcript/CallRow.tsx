@@ -91,7 +91,7 @@ function Outcome({ step }: { step: CallStep }): ReactNode {
 function Arguments({ call, whole }: { call: ToolCall; whole: boolean }): ReactNode {
   const args: Record<string, unknown> = JSON.parse(call.arguments);
   const values = Object.values(args);
-  // The row itself has said it all.
+  // The row's summary already shows all of it.
   if (values.length === 1 && values[0] === targetOf(call) && FITS_ROW.test(targetOf(call))) return null;
   return (
     <dl className="call-arguments">

@@ -18,7 +18,7 @@ import { useTranscriptList } from "./scrolling.ts";
 import { emptyBodies, text } from "./strings.ts";
 import "./transcript.css";
 
-/** `request` is a new object each time that the person is sent here. */
+/** `request` says where to scroll. It is a new object on each navigation, so that going to the same place scrolls again. */
 type TranscriptProps = { session: SessionSummary; feed: Feed; request: { at?: string } };
 
 export function Transcript({ session, feed, request }: TranscriptProps): ReactNode {

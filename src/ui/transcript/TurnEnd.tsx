@@ -12,7 +12,7 @@ import { text } from "./strings.ts";
 
 type TurnEndProps = { session: string; done: Done; answer?: AssistantMessage; canContinue: boolean };
 
-/** How a turn ended, from its record rather than from the model's word. */
+/** How a turn ended, according to the ledger rather than to what the model says. */
 export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): ReactNode {
   if (done.reason === "completed") {
     return (

@@ -19,7 +19,7 @@ const text = defineStrings({
 /** What a row says after its verb. `prose` is set in the text font, and `note` comes last. */
 type CallSummary = { target: string; prose?: boolean; note?: string };
 
-/** A search's result and its failure both open by naming the service. */
+/** The first line of a web search's result, or of its failure, names the search service. */
 const OPENING_CHARS = 48;
 
 /** The arguments are the model's, so any of them can be missing or of another type. */

@@ -18,11 +18,11 @@ export type Reading = {
   destination?: Destination;
 };
 
-/** How each session is being read. It outlasts the rows, and a visit to another session. */
+/** Each session's view state. It is kept while rows unmount, and while another session is shown. */
 export const readingOf = perKey(() => createStore<Reading>({ following: true, open: new Set(), revealed: new Set() }));
 
-/** Each session's latest `goTo`. An earlier one that takes longer to load gives way. */
-const journeys = new Map<string, symbol>();
+/** Each session's latest `goTo`. An earlier one that finishes loading later is dropped. */
+const latestJumps = new Map<string, symbol>();
 
 export function setFollowing(session: string, following: boolean): void {
   readingOf(session).update((now) => (now.following === following ? now : { ...now, following }));
@@ -45,11 +45,11 @@ export function setOpen(session: string, keys: string[], open: boolean): void {
 export async function goTo(feed: Feed, id: string, hit?: Hit): Promise<void> {
   const { session } = feed;
   const { query, nth, within } = hit ?? {};
-  const journey = Symbol();
-  journeys.set(session, journey);
+  const jump = Symbol();
+  latestJumps.set(session, jump);
   setFollowing(session, false);
   await Promise.all([feed.reach(id === LIVE_ID ? undefined : id), within && loadThread(session, within.thread)]);
-  if (journeys.get(session) !== journey) return;
+  if (latestJumps.get(session) !== jump) return;
 
   const message = feed.store.get().page?.messages.find((each) => each.id === id);
   const ownKeys = message ? keysShowing(message, query) : [id];

@@ -11,20 +11,20 @@ import type {
 import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";
 import { LIVE_ID } from "../session/feed-state.ts";
 
-/** Every row has a `key` that outlasts paging, and the `id` of a message by which its place can be found again. */
+/** A row's `key` stays the same as pages load. `id` is its message, by which the row's page can be loaded again. */
 type Placed = { key: string; id: string };
 
 export type CallStep = Placed & { kind: "call"; call: ToolCall; result?: ToolMessage; decision?: PermissionDecision };
 type ThoughtStep = Placed & { kind: "thought"; text: string };
 
-/** What happens between two things said. `depth` indents it under the row that it belongs to. */
+/** A call or a piece of reasoning between two messages. `depth` indents it under the row that it belongs to. */
 export type Step = (CallStep | ThoughtStep) & { depth?: number };
 
 export type Row =
   | Step
   | (Placed & { kind: "fold"; steps: Step[]; open: boolean })
   | (Placed & { kind: "person" | "note" | "receipt"; text: string; message: UserMessage })
-  /** The answer that `closes` a turn leaves its buttons to the `end` row below it. */
+  /** The answer that `closes` a turn has no buttons of its own: the `end` row below it shows them. */
   | (Placed & { kind: "answer"; message: AssistantMessage; closes: boolean })
   | (Placed & { kind: "end"; done: Done; answer?: AssistantMessage })
   | (Placed & { kind: "live" });
@@ -76,7 +76,7 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
   const dones = ends.get(id) ?? [];
   let answer: AssistantMessage | undefined;
   if (message.role === "user") {
-    // A goal's order carries the person's authority, but Longhaul wrote it.
+    // A goal's instruction counts as the person's, but Longhaul wrote it, so it is not shown as their message.
     const kind = message.origin === "goal" ? "note" : SPEAKERS[message.author];
     rows.push({ kind, key: id, id, text: content, message });
   }
@@ -103,7 +103,7 @@ function fold(steps: Step[], opened: ReadonlySet<string>): Row[] {
   const [first] = steps;
   const foldable = steps.filter((step) => step.kind === "call" && !wasPutToPerson(step));
   if (!first || foldable.length < 2) return steps;
-  // Any step can hold the fold open, because an earlier page can give it a new first step.
+  // The fold is open if any step's key says so, because loading an earlier page can change its first step.
   const open = steps.some(({ key }) => opened.has(foldKey(key)));
   const current = steps.find((step) => step.kind === "call" && !step.result);
   const shown = open ? steps : steps.filter((step) => step === current || wasPutToPerson(step));

@@ -11,21 +11,21 @@ type Scroller = RefObject<HTMLDivElement | null>;
 
 const NEAR_END_PX = 24;
 const PADDING_START_PX = 8;
-/** Another page loads when the reader is this close to the edge of what is held. */
+/** Another page loads when the view is this close to either end of the loaded messages. */
 const LOAD_AHEAD_PX = 1200;
 const ESTIMATES: Partial<Record<Row["kind"], number>> = { person: 72, answer: 120, end: 40 };
 
 /** The row at the top of the view, how far into it, and the heights that were measured around it. */
 type Place = { key: string; id: string; offset: number; heights: ReadonlyMap<unknown, number> };
 
-/** For when the person comes back to a session. */
+/** Each session's scroll position, restored when the person comes back to it. */
 const places = new Map<string, Place>();
 
 function distanceToEnd(element: HTMLElement): number {
   return element.scrollHeight - element.scrollTop - element.clientHeight;
 }
 
-/** A virtual list that follows the end, pages at its edges, goes where it is sent and remembers its place. */
+/** The transcript's virtual list. It follows new output, loads pages at both ends, scrolls to hits and restores its position. */
 export function useTranscriptList(feed: Feed, rows: Row[], scroller: Scroller): List {
   const [left] = useState(() => places.get(feed.session));
   const ready = useReturn(feed, left) && rows.length > 0;
@@ -48,7 +48,7 @@ export function useTranscriptList(feed: Feed, rows: Row[], scroller: Scroller): 
     overscan: 6,
     paddingStart: PADDING_START_PX,
     paddingEnd: 24,
-    // It keeps the reader's row still when a page is added above. Following the end is ours, so its own is off.
+    // Anchoring keeps the view still when a page is added above. The library's following is off: `useFollowing` does that.
     anchorTo: "end",
     scrollEndThreshold: Number.NEGATIVE_INFINITY,
   });
@@ -131,7 +131,7 @@ function usePaging(feed: Feed, list: List): void {
   });
 }
 
-/** Whether the history holds the place to start from. */
+/** Whether the loaded messages include the position to restore. */
 function useReturn(feed: Feed, left: Place | undefined): boolean {
   const [held, setHeld] = useState(!left || readingOf(feed.session).get().following);
   useEffect(() => {

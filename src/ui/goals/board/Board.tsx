@@ -80,7 +80,7 @@ export function Board({ status, evidence }: { status: GoalStatus; evidence: Evid
         {COLUMNS.map((column) => {
           const own = todosIn(column, found);
           return (
-            <section key={column} className="lane" aria-label={text[column]}>
+            <section key={column} className="board-column" aria-label={text[column]}>
               <h3 className="meta">
                 {text[column]} <span>{formatCount(own.length)}</span>
               </h3>

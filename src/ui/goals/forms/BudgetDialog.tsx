@@ -5,9 +5,9 @@ import { formatCount } from "../../i18n/format.ts";
 import { parseCount } from "../../settings/numbers.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog } from "./FormDialog.tsx";
+import { useForm } from "./form.ts";
 import { NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { useForm } from "./typed.ts";
 
 export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(): void }): ReactNode {
   const { id: goal, budget, used, quota } = status;

@@ -4,9 +4,9 @@ import { api } from "../../api.ts";
 import { Field } from "../../kit/Field.tsx";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
+import { useForm } from "./form.ts";
 import { NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { useForm } from "./typed.ts";
 
 export function CheckDialog({ status, onClose }: { status: GoalStatus; onClose(): void }): ReactNode {
   const { typed, bind } = useForm({ check: status.check ?? "", minutes: String(status.check_minutes) });

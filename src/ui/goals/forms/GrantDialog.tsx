@@ -14,8 +14,8 @@ import { useEngineQuery, useList } from "../../query/hooks.ts";
 import { useStore } from "../../store.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
+import { itemsOf } from "./form.ts";
 import { text } from "./strings.ts";
-import { itemsOf } from "./typed.ts";
 
 type GrantProps = { goal: string; onClose(): void };
 

@@ -11,9 +11,9 @@ import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
 import { showGrant } from "../actions.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
+import { itemsOf, useForm } from "./form.ts";
 import { isDurationOrEmpty, NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { itemsOf, useForm } from "./typed.ts";
 
 /** With `from`, that session gives the folder and the todos. */
 export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): void }): ReactNode {

@@ -5,9 +5,9 @@ import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { Dependencies } from "./Dependencies.tsx";
 import { FormDialog, Lines } from "./FormDialog.tsx";
+import { useForm } from "./form.ts";
 import { isDurationOrEmpty, NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
-import { useForm } from "./typed.ts";
 
 const ANY_AGENT = "*";
 

@@ -5,18 +5,18 @@ import type { InputOf } from "../../../protocol/methods.ts";
 import { freeName } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
-import { settings } from "../../app/directory.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { text as kitText } from "../../kit/strings.ts";
+import { putSettings } from "../../query/events.ts";
 import {
   addedOver,
   type Draft,
   draftOfPreset,
   draftOfProfile,
+  matchingProfile,
   readDraft,
   type SavedProfile,
-  savedTwin,
 } from "./draft.ts";
 import { MoreFields } from "./MoreFields.tsx";
 import { ServiceFields } from "./ServiceFields.tsx";
@@ -32,10 +32,10 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
   const [tested, setTested] = useState<{ draft: Draft; result: ModelTest }>();
   const testing = useAction();
   const saving = useAction();
-  const { profile, faults } = readDraft(draft);
-  const twin = saved ? undefined : savedTwin(draft, view.profiles);
-  const fields = { draft, faults: checked ? faults : {}, onChange: setDraft };
-  // A test speaks only for the values that it was made with.
+  const { profile, errors } = readDraft(draft);
+  const twin = saved ? undefined : matchingProfile(draft, view.profiles);
+  const fields = { draft, errors: checked ? errors : {}, onChange: setDraft };
+  // A connection test's result is hidden once any field changes.
   const result = tested?.draft === draft && !testing.busy ? tested.result : undefined;
   const failure = saving.failure ?? testing.failure ?? (result?.ok === false ? result.failure : undefined);
 
@@ -56,7 +56,7 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
   function save(event: SubmitEvent): void {
     event.preventDefault();
     const input = checkedInput();
-    if (input) void saving.run(() => api["model/save"](input).then(settings.set).then(onSaved));
+    if (input) void saving.run(() => api["model/save"](input).then(putSettings).then(onSaved));
   }
 
   return (

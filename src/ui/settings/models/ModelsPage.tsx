@@ -4,10 +4,10 @@ import type { SettingsView } from "../../../protocol/methods/settings.ts";
 import { routeOf } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
-import { settings } from "../../app/directory.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Confirm } from "../../kit/Dialog.tsx";
 import { Problem } from "../../kit/Problem.tsx";
+import { putSettings } from "../../query/events.ts";
 import { text as settingsText } from "../strings.ts";
 import { WithSettings } from "../WithSettings.tsx";
 import type { SavedProfile } from "./draft.ts";
@@ -51,7 +51,7 @@ function ModelList({ view, onEdit }: { view: SettingsView; onEdit(saved: SavedPr
 
   function remove(name: string): void {
     setDoomed(undefined);
-    void run(() => api["model/delete"]({ name }).then(settings.set));
+    void run(() => api["model/delete"]({ name }).then(putSettings));
   }
 
   return (
@@ -63,7 +63,7 @@ function ModelList({ view, onEdit }: { view: SettingsView; onEdit(saved: SavedPr
               type="radio"
               name="profile"
               checked={saved.name === view.profile}
-              onChange={() => run(() => api["settings/update"]({ profile: saved.name }).then(settings.set))}
+              onChange={() => run(() => api["settings/update"]({ profile: saved.name }).then(putSettings))}
             />
             <strong className="truncate">{saved.model}</strong>
             <span className="meta truncate">

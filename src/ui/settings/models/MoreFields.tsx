@@ -7,10 +7,10 @@ import { text } from "./strings.ts";
 
 const NAMES = ["budget", "options", "currency", ...PRICES] as const;
 
-/** What most people never set. It opens by itself to show a fault. */
+/** The advanced fields. They are folded, unless one of them has an error. */
 export function MoreFields({ defaultBudget, ...fields }: DraftProps & { defaultBudget: number }): ReactNode {
   const [open, setOpen] = useState(false);
-  if (!open && NAMES.some((name) => fields.faults[name])) setOpen(true);
+  if (!open && NAMES.some((name) => fields.errors[name])) setOpen(true);
   return (
     <>
       <button type="button" className="model-more" aria-expanded={open} onClick={() => setOpen(!open)}>

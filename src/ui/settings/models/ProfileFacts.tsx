@@ -1,24 +1,25 @@
 import { Check, Minus, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { MODEL_CAPABILITIES, type ProfileReport } from "../../../protocol/profiles.ts";
 import { api } from "../../api.ts";
-import { useAction, useAnswer } from "../../app/calls.ts";
+import { useAction } from "../../app/calls.ts";
 import { failureSentence } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Problem } from "../../kit/Problem.tsx";
+import { invalidate } from "../../query/cache.ts";
+import { useEngineQuery } from "../../query/hooks.ts";
 import { text } from "./fact-strings.ts";
 
 /** What is known of the profile in use. Showing it calls no service. */
 export function ProfileFacts(): ReactNode {
-  const [probes, setProbes] = useState(0);
-  const { value: report, failure } = useAnswer("model/report", {}, probes);
+  const { data: report, failure } = useEngineQuery("model/report", {});
   const probing = useAction();
   const problem = probing.failure ?? failure;
   if (!report) return problem && <Problem failure={problem} />;
 
   const { name, probe, stated } = report;
   const models = probe?.models ?? stated?.models;
-  const runProbe = (): Promise<void> => api["model/probe"]({ name }).then(() => setProbes(probes + 1));
+  const runProbe = (): Promise<void> => api["model/probe"]({ name }).then(() => invalidate("model/report"));
   return (
     <section className="model-facts" aria-label={text.title(report.model)}>
       <header>

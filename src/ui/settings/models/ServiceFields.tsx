@@ -8,7 +8,7 @@ import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { DraftField, type DraftProps } from "./DraftField.tsx";
-import { baseUrlFault, draftOfPreset, keyFault, type SavedProfile } from "./draft.ts";
+import { baseUrlError, draftOfPreset, keyError, type SavedProfile } from "./draft.ts";
 import { text } from "./strings.ts";
 
 const OTHER = "other";
@@ -21,14 +21,14 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
   const [service, setService] = useState(presets.find(({ baseUrl }) => baseUrl === draft.baseUrl)?.id ?? OTHER);
   const preset = presets.find(({ id }) => id === service);
   const options = presets.map(({ id, name, local }) => ({ value: id, label: local ? text.local(name) : name }));
-  // Terms go with the address, whichever service the form started from.
-  const route = baseUrlFault(draft.baseUrl) ? undefined : routeOf(draft.baseUrl);
+  // The note on a service's terms is chosen by the typed address, not by the preset that the form started from.
+  const route = baseUrlError(draft.baseUrl) ? undefined : routeOf(draft.baseUrl);
   const hasTerms = presets.some(({ terms, baseUrl }) => terms && baseUrl === route);
   const missed = route && missedPlan(presets, route);
 
   function choose(id: string): void {
     setService(id);
-    // All is typed anew, so that one service's key is never sent to another.
+    // Choosing a preset resets every field, so that one service's key is never sent to another.
     onChange(draftOfPreset(presets.find((each) => each.id === id)));
   }
 
@@ -72,7 +72,7 @@ function ModelField({ preset, saved, ...fields }: DraftProps & { preset?: Preset
       apiKey: draft.apiKey,
     });
     setListed(models);
-    // The first of a paid service's models may be any, at any price.
+    // A paid service's first model is not chosen automatically, because it could be an expensive one.
     if (preset?.local) onChange((now) => ({ ...now, model: now.model || (models[0] ?? "") }));
   }
 
@@ -89,7 +89,7 @@ function ModelField({ preset, saved, ...fields }: DraftProps & { preset?: Preset
         {!preset?.stated && (
           <Button
             size="large"
-            disabled={busy || Boolean(baseUrlFault(draft.baseUrl) ?? keyFault(draft.apiKey))}
+            disabled={busy || Boolean(baseUrlError(draft.baseUrl) ?? keyError(draft.apiKey))}
             onClick={() => run(list)}
           >
             {text.listModels}

@@ -15,7 +15,7 @@ export type Draft = Record<
   string
 >;
 
-export type Faults = Partial<Draft>;
+export type FieldErrors = Partial<Draft>;
 
 export function draftOfPreset(preset: Preset | undefined): Draft {
   return draftOfProfile({ baseUrl: preset?.baseUrl ?? "", model: preset?.models[0] ?? "", options: preset?.options });
@@ -35,15 +35,15 @@ export function draftOfProfile({ baseUrl, model, contextCharLimit, options, pric
   };
 }
 
-export function baseUrlFault(typed: string): string | undefined {
+export function baseUrlError(typed: string): string | undefined {
   const baseUrl = typed.trim();
   if (!profileSchema.shape.baseUrl.safeParse(baseUrl).success) return text.badUrl;
   return /\/chat\/completions\/?$/.test(baseUrl) ? text.urlTooLong : undefined;
 }
 
 /** The saved profile that has the draft's model and address. */
-export function savedTwin({ baseUrl, model }: Draft, profiles: SavedProfile[]): SavedProfile | undefined {
-  if (baseUrlFault(baseUrl)) return undefined;
+export function matchingProfile({ baseUrl, model }: Draft, profiles: SavedProfile[]): SavedProfile | undefined {
+  if (baseUrlError(baseUrl)) return undefined;
   return sameModelAmong(profiles, { baseUrl: baseUrl.trim(), model: model.trim() });
 }
 
@@ -58,23 +58,23 @@ export function addedOver(saved: Profile, added: Profile, presets: Preset[]): Pr
   };
 }
 
-export function keyFault(typed: string): string | undefined {
+export function keyError(typed: string): string | undefined {
   return /[^!-~]/.test(typed.trim()) ? text.badKey : undefined;
 }
 
 /** The profile that a draft describes, or what is wrong with each field. */
-export function readDraft(draft: Draft): { profile?: Profile; faults: Faults } {
-  const faults: Faults = {};
+export function readDraft(draft: Draft): { profile?: Profile; errors: FieldErrors } {
+  const errors: FieldErrors = {};
 
   /** An empty field is left out. */
   function read<Value>(
     name: keyof Draft,
     parse: (typed: string) => Value | undefined,
-    fault: string,
+    error: string,
   ): Value | undefined {
     const typed = draft[name].trim();
     const value = typed === "" ? undefined : parse(typed);
-    if (typed !== "" && value === undefined) faults[name] = fault;
+    if (typed !== "" && value === undefined) errors[name] = error;
     return value;
   }
 
@@ -82,9 +82,9 @@ export function readDraft(draft: Draft): { profile?: Profile; faults: Faults } {
     const [input, cached = input, output] = PRICES.map((name) => read(name, parseAmount, text.badPrice));
     if (PRICES.every((name) => draft[name].trim() === "")) return undefined;
     const currency = draft.currency.trim().toUpperCase();
-    if (!/^[A-Z]{3}$/.test(currency)) faults.currency = text.badCurrency;
-    if (input === undefined) faults.input = text.badPrice;
-    if (output === undefined) faults.output = text.badPrice;
+    if (!/^[A-Z]{3}$/.test(currency)) errors.currency = text.badCurrency;
+    if (input === undefined) errors.input = text.badPrice;
+    if (output === undefined) errors.output = text.badPrice;
     return { currency, input: input ?? 0, cached: cached ?? 0, output: output ?? 0 };
   }
 
@@ -95,10 +95,10 @@ export function readDraft(draft: Draft): { profile?: Profile; faults: Faults } {
     options: read("options", parseOptions, text.badOptions),
     price: readPrice(),
   };
-  faults.baseUrl = baseUrlFault(draft.baseUrl);
-  if (profile.model === "") faults.model = text.noModel;
-  faults.apiKey = keyFault(draft.apiKey);
-  return Object.values(faults).some(Boolean) ? { faults } : { profile, faults };
+  errors.baseUrl = baseUrlError(draft.baseUrl);
+  if (profile.model === "") errors.model = text.noModel;
+  errors.apiKey = keyError(draft.apiKey);
+  return Object.values(errors).some(Boolean) ? { errors } : { profile, errors };
 }
 
 function parseOptions(typed: string): Profile["options"] {
