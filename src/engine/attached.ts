@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
 import { type Attachments, forget, reopen } from "../control/attached/attachments.ts";
 import type { Surroundings } from "../control/attached/line.ts";
-import { type Attachment, attachedStorePath, openAttachedStore } from "../control/attached/store.ts";
+import { type Attachment, openAttachedStore } from "../control/attached/store.ts";
 import type { Goals } from "../control/goals/goals.ts";
 import type { Core } from "./core.ts";
 import { onDemand } from "./on-demand.ts";
@@ -21,12 +20,10 @@ export function createAttachedService(core: () => Core): AttachedService {
 
   return {
     open,
-    ifAny: async () =>
-      current() || existsSync(attachedStorePath(core().home)) ? open().catch(() => undefined) : undefined,
+    ifAny: async () => (current() || core().goals.exist() ? open().catch(() => undefined) : undefined),
     async close() {
       const all = await current()?.catch(() => undefined);
       for (const line of all?.lines.values() ?? []) line.close();
-      all?.store.close();
     },
   };
 }
@@ -35,7 +32,7 @@ async function assemble(core: Core): Promise<Attachments> {
   const goals = await core.goals.open();
   const all: Attachments = {
     goals,
-    store: await openAttachedStore(core.home),
+    store: openAttachedStore(goals.store.database),
     lines: new Map(),
     idOf: sessionId,
     surroundings: (attachment) => surroundingsOf(core, goals, attachment),

@@ -15,9 +15,9 @@ import type { Handlers } from "./handlers.ts";
 export type ConnectorHandlers = Handlers<"lark/" | "connector/" | "material/">;
 export type RunningConnectors = { handlers: ConnectorHandlers; activate(): void; close(): Promise<void> };
 
-export async function openConnectors(core: Core, path: string): Promise<RunningConnectors> {
+export async function openConnectors(core: Core): Promise<RunningConnectors> {
   const goals = await core.goals.open();
-  const store = await openConnectorStore(path);
+  const store = openConnectorStore(goals.store.database);
   const hub = createHub({ store, goals, requests: createRequests(core, goals), publish: core.bus.publish });
   for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
   const unsubscribe = core.bus.subscribe((event) => handleEvent(hub, event));

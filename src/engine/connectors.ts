@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { hasOldFile } from "../control/goals/kernel/database.ts";
 import { connectorMethods } from "../protocol/methods/connectors.ts";
 import type { ConnectorHandlers, RunningConnectors } from "./connector-handlers.ts";
 import type { Core } from "./core.ts";
@@ -17,11 +16,16 @@ export type ConnectorService = {
 const LISTS = ["lark/apps", "connector/list", "material/list"];
 
 export function createConnectorService(core: Core): ConnectorService {
-  const path = join(core.home, "connectors.db");
   const connectors = onDemand(() =>
-    import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core, path)),
+    import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core)),
   );
   let isResumed = false;
+
+  async function isInUse(): Promise<boolean> {
+    if (connectors.current() || hasOldFile(core.home, "connectors")) return true;
+    const apps = (await core.goals.ifAny())?.store.database.table("apps", "id");
+    return (apps?.count("true") ?? 0) > 0;
+  }
 
   async function open(): Promise<RunningConnectors> {
     // An attached agent must be within reach before anything is delivered to it.
@@ -31,7 +35,7 @@ export function createConnectorService(core: Core): ConnectorService {
   }
 
   async function call(name: keyof ConnectorHandlers, input: never, client: Client): Promise<unknown> {
-    if (LISTS.includes(name) && !connectors.current() && !existsSync(path)) return [];
+    if (LISTS.includes(name) && !(await isInUse())) return [];
     return (await open()).handlers[name](input, client);
   }
 
@@ -39,7 +43,7 @@ export function createConnectorService(core: Core): ConnectorService {
   async function resume(): Promise<void> {
     unsubscribe();
     isResumed = true;
-    if (existsSync(path)) await open().catch(() => {});
+    if (await isInUse()) await open().catch(() => {});
   }
 
   // A command that hosts the engine leaves Lark alone, unless it sets a goal going.

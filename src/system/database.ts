@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type Libsql from "libsql";
 import { causeOf, Failure } from "../protocol/failure.ts";
@@ -26,8 +26,16 @@ export type Database = {
   table<Row>(name: string, key: string): Table<Row>;
   /** All of `work` is on disk when this returns, or none of it is. Inside another transaction it joins that one. */
   transaction<Result>(work: () => Result): Result;
+  /**
+   * Moves the records of an older database into the tables of the same names, all or none, and removes its file.
+   * Records that are already here are kept, so it is simply done again if a kill comes before the removal.
+   */
+  importFile(path: string, format: OldFormat): void;
   close(): void;
 };
+
+/** `version` is the latest that the file can have. `upgrade` is SQL that runs on the imported records. */
+type OldFormat = { version: number; upgrade?: string };
 
 /** The SQL that makes a `Table`, with a column for each of `fields`. */
 export function documentTable(name: string, fields: string[]): string {
@@ -47,17 +55,50 @@ export async function openDatabase(path: string, migrations: readonly string[]):
     transaction(connection, () => migrate(connection, migrations));
   } catch (error) {
     connection.close();
-    throw new Failure("bad_config", t("file.cannot_open", { path, cause: causeOf(error) }));
+    throw cannotOpen(path, error);
   }
   return {
     table: (name, key) => tableOf(connection, name, key),
     transaction: (work) => transaction(connection, work),
+    importFile: (oldPath, format) => importFile(connection, oldPath, format),
     close: () => void connection.close(),
   };
 }
 
+function cannotOpen(path: string, error: unknown): Failure {
+  return new Failure("bad_config", t("file.cannot_open", { path, cause: causeOf(error) }));
+}
+
+function versionOf(connection: Libsql.Database, schema: "main" | "old"): number {
+  const [row] = connection.prepare(`PRAGMA ${schema}.user_version`).all() as [{ user_version: number }];
+  return row.user_version;
+}
+
+function importFile(connection: Libsql.Database, path: string, { version, upgrade }: OldFormat): void {
+  try {
+    connection.prepare("ATTACH ? AS old").run([path]);
+    try {
+      if (versionOf(connection, "old") > version) throw new Failure("bad_config", t("file.too_new"));
+      // This folds the write-ahead log into the file, and fails while another process has it open.
+      connection.exec("PRAGMA old.journal_mode = DELETE");
+      const tables = connection.prepare("SELECT name FROM old.sqlite_schema WHERE type = 'table'").all();
+      transaction(connection, () => {
+        for (const { name } of tables as { name: string }[]) {
+          connection.exec(`INSERT OR IGNORE INTO main."${name}" (doc) SELECT doc FROM old."${name}" ORDER BY rowid`);
+        }
+        if (upgrade) connection.exec(upgrade);
+      });
+    } finally {
+      connection.exec("DETACH old");
+    }
+    for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+  } catch (error) {
+    throw cannotOpen(path, error);
+  }
+}
+
 function migrate(connection: Libsql.Database, migrations: readonly string[]): void {
-  const [{ user_version: version }] = connection.prepare("PRAGMA user_version").all() as [{ user_version: number }];
+  const version = versionOf(connection, "main");
   if (version > migrations.length) throw new Failure("bad_config", t("file.too_new"));
   for (const migration of migrations.slice(version)) connection.exec(migration);
   if (version < migrations.length) connection.exec(`PRAGMA user_version = ${migrations.length}`);

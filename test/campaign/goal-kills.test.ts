@@ -90,7 +90,7 @@ function aim(home: string, store: Store, id: string, random: (below: number) => 
   const wanted = PHASES[random(PHASES.length + 2)];
   const delayMs = random(3) === 0 ? random(40) : 0;
   let writesLeft = wanted ? 200 : 1 + random(40);
-  return watch(join(home, "goals.db-wal"), () => {
+  return watch(join(home, "longhaul.db-wal"), () => {
     if (--writesLeft > 0 && phaseOf(openAttempt(store, id)) !== wanted) return;
     if (delayMs > 0) setTimeout(kill, delayMs);
     else kill();

@@ -102,7 +102,7 @@ test("a stored Lark connection keeps its receipts, and gets the default daily li
   expect([source_kind, ingress]).toEqual(["chat", "live_steering"]);
   expect(JSON.parse(await cli.output("lark", "receipts", id, "--json"))).toMatchObject([{ stage: "acked" }]);
 
-  const database = new Database(join(cli.home, "connectors.db"));
+  const database = new Database(join(cli.home, "longhaul.db"));
   const [{ doc }] = database.prepare("SELECT doc FROM connections").all();
   database.close();
   expect(JSON.parse(doc).policy).toMatchObject({ queue_limit: 20, daily_limit: 50 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { openConnectorStore } from "../../src/control/connectors/store.ts";
+import { openHomeDatabase } from "../../src/control/goals/kernel/database.ts";
 import { oneStep, runs } from "../goals/support.ts";
 import { startApp } from "../support/engine.ts";
 import { APP, type FakeLark } from "../support/lark.ts";
@@ -91,9 +92,10 @@ test("a goal's question is answered in words, its review by a press after a rest
   await app.run();
   const question = await cardOn(app.lark);
   // No person can reply before the engine has heard the card's id, but a test can.
-  const store = await openConnectorStore(join(app.home, "connectors.db"));
+  const database = await openHomeDatabase(app.home);
+  const store = openConnectorStore(database);
   while (!store.cards.first("message = ?", question.id)) await setImmediate();
-  store.close();
+  database.close();
   await app.lark.say("dollars", { parent: question.id, mention: false, from: "ou_stranger" });
   await app.lark.say("euros", { parent: question.id, mention: false });
   expect(await app.receiptsWhen(id, 1)).toMatchObject([{ effect: "answer" }]);
@@ -124,7 +126,7 @@ test("the model's text cannot mention anyone, carry markup or a secret, or outgr
 test("with no app nothing is opened, and a bad setup stores nothing", async () => {
   const { api, home } = await startApp();
   expect([await api["connector/list"]({}), await api["lark/apps"]({})]).toEqual([[], []]);
-  expect(existsSync(join(home, "connectors.db"))).toBe(false);
+  expect(existsSync(join(home, "longhaul.db"))).toBe(false);
   await expect(api["lark/add"]({ app: APP.id, secret: "s", domain: "http://lark.invalid" })).rejects.toThrow(
     "https://",
   );

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { sessionFolder } from "../../src/agent/ledger/sessions.ts";
 import { openConnectorStore } from "../../src/control/connectors/store.ts";
+import { openHomeDatabase } from "../../src/control/goals/kernel/database.ts";
 import { lastOrder } from "../goals/support.ts";
 import { connectClient, hostEngine, setScene, startServe } from "../support/engine.ts";
 import { type Fault, startLark } from "../support/lark.ts";
@@ -62,7 +63,8 @@ test.each(["chat", "comments"] as const)(
     client = connectClient(serve.address);
     const asked: string[] = [];
     const stagesAtKills = new Set<string>();
-    const store = await openConnectorStore(join(home, "connectors.db"));
+    const database = await openHomeDatabase(home);
+    const store = openConnectorStore(database);
     const [plan] = fc.sample(fc.shuffledSubarray(blows, { minLength: blows.length }), { seed: SEED, numRuns: 1 });
 
     for (const { step, harm } of plan) {
@@ -114,6 +116,6 @@ test.each(["chat", "comments"] as const)(
     const ledger = readFileSync(join(sessionFolder({ workspace, home }, name), "messages.jsonl"), "utf8");
     expect(ledger.match(/(?<=It says: \\")<.*?>/g)).toEqual(asked);
     expect([...stagesAtKills]).toEqual(expect.arrayContaining(["unseen", "processing", "effected", "replied"]));
-    store.close();
+    database.close();
   },
 );

@@ -1,6 +1,6 @@
-import { join } from "node:path";
 import type { AttachedMessage, CodexServer } from "../../protocol/attached.ts";
-import { type Database, openDatabase, type Table } from "../../system/database.ts";
+import type { Database, Table } from "../../system/database.ts";
+import type { HomeDatabase } from "../goals/kernel/database.ts";
 
 /** Codex's own socket, or a loopback port. */
 export type Address = { socket: string } | CodexServer;
@@ -35,33 +35,12 @@ export type Entry = AttachedMessage & {
   completion?: string;
 };
 
-export type AttachedStore = Pick<Database, "transaction" | "close"> & {
+export type AttachedStore = Pick<Database, "transaction"> & {
   attachments: Table<Attachment>;
   entries: Table<Entry>;
 };
 
-const MIGRATIONS = [
-  `CREATE TABLE attachments (id AS (doc ->> 'id'), doc TEXT NOT NULL);
-  CREATE UNIQUE INDEX attachment_key ON attachments (id);
-  CREATE UNIQUE INDEX one_for_an_agent ON attachments (doc ->> 'goal', doc ->> 'agent');
-
-  CREATE TABLE entries (
-    id AS (doc ->> 'id') STORED, attachment AS (doc ->> 'attachment') STORED, "key" AS (doc ->> 'key') STORED,
-    state AS (doc ->> 'state') STORED, position AS (doc ->> 'position') STORED, claim AS (doc ->> 'claim') STORED,
-    doc TEXT NOT NULL
-  );
-  CREATE UNIQUE INDEX entry_key ON entries (id);
-  CREATE UNIQUE INDEX sent_once ON entries (attachment, "key");
-  CREATE INDEX entry_order ON entries (attachment, position);
-  CREATE INDEX entry_state ON entries (attachment, state, position);
-  CREATE INDEX entry_claim ON entries (attachment, claim);`,
-];
-
-export function attachedStorePath(home: string): string {
-  return join(home, "attached.db");
-}
-
-export async function openAttachedStore(home: string): Promise<AttachedStore> {
-  const { table, transaction, close } = await openDatabase(attachedStorePath(home), MIGRATIONS);
-  return { transaction, close, attachments: table("attachments", "id"), entries: table("entries", "id") };
+export function openAttachedStore({ table, transaction, importOld }: HomeDatabase): AttachedStore {
+  importOld("attached");
+  return { transaction, attachments: table("attachments", "id"), entries: table("entries", "id") };
 }

@@ -117,7 +117,6 @@ export function createHub({ publish, ...parts }: HubOptions): Hub {
       await Promise.all(running.map((one) => one.close()));
       // A batch that came with the last frames is still to be written.
       await new Promise(setImmediate);
-      store.close();
     },
   };
   return hub;

@@ -9,7 +9,8 @@ import type {
 } from "../../protocol/connectors.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { t } from "../../protocol/text.ts";
-import { type Database, documentTable, openDatabase, type Table } from "../../system/database.ts";
+import type { Database, Table } from "../../system/database.ts";
+import type { HomeDatabase } from "../goals/kernel/database.ts";
 import type { Card, Incoming } from "./contract.ts";
 
 export type RejectionCounts = Partial<Record<Rejection, number>>;
@@ -95,7 +96,7 @@ export type InboxEvent = {
 /** A card that is on show. `message` is set once the provider has it. */
 export type ShownCard = Card & { connection: string; ask: string; takesWords: boolean; message?: string };
 
-export type Store = Pick<Database, "transaction" | "close"> & {
+export type Store = Pick<Database, "transaction"> & {
   apps: Table<App>;
   connections: Table<Connection>;
   events: Table<InboxEvent>;
@@ -109,44 +110,14 @@ export type Store = Pick<Database, "transaction" | "close"> & {
   cards: Table<ShownCard>;
 };
 
-const EVENT_FIELDS = ["key", "connection", "goal", "status", "stage", "mode", "attention", "number", "created_at"];
-
-const MIGRATIONS = [
-  `${documentTable("apps", ["id"])}
-  CREATE UNIQUE INDEX app_key ON apps (id);
-
-  ${documentTable("connections", ["id", "goal", "agent", "app"])}
-  CREATE UNIQUE INDEX connection_key ON connections (id);
-
-  ${documentTable("events", [...EVENT_FIELDS, "answers", "handed", "expires_at", "told"])}
-  CREATE UNIQUE INDEX event_key ON events (key);
-  CREATE INDEX event_order ON events (connection, status, created_at, number);
-  CREATE INDEX event_class ON events (connection, status, mode, attention);
-  CREATE INDEX event_due ON events (goal, status, mode);
-
-  ${documentTable("seen", ["key"])}
-  CREATE UNIQUE INDEX seen_key ON seen (key);
-
-  ${documentTable("sent", ["id"])}
-  CREATE UNIQUE INDEX sent_key ON sent (id);
-
-  ${documentTable("cards", ["key", "connection", "message"])}
-  CREATE UNIQUE INDEX card_key ON cards (key);`,
-
-  `ALTER TABLE events ADD COLUMN begun_at AS (doc ->> 'begun_at');
-  CREATE INDEX event_begun ON events (connection, begun_at);
-  UPDATE connections SET doc = json_insert(doc, '$.policy.daily_limit', 50);`,
-];
-
 export const PENDING = "connection = ? AND status = 'pending'";
 export const IN_ORDER = "ORDER BY created_at, number";
 
-/** Apart from the goals' own store, so that no body, author or cursor can reach a goal's status. */
-export async function openConnectorStore(path: string): Promise<Store> {
-  const { table, transaction, close } = await openDatabase(path, MIGRATIONS);
+/** The goals' own store has none of these tables, so that no body, author or cursor can reach a goal's status. */
+export function openConnectorStore({ table, transaction, importOld }: HomeDatabase): Store {
+  importOld("connectors");
   return {
     transaction,
-    close,
     apps: table("apps", "id"),
     connections: table("connections", "id"),
     events: table("events", "key"),

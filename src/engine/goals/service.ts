@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
 import { boundSettings } from "../../control/goals/bindings.ts";
 import { boundToolsOf, type Context, followWorkspace } from "../../control/goals/context.ts";
 import type { Goals } from "../../control/goals/goals.ts";
-import { openGoalStore, storePath } from "../../control/goals/kernel/store.ts";
+import { hasDatabase } from "../../control/goals/kernel/database.ts";
+import { openGoalStore } from "../../control/goals/kernel/store.ts";
 import { createSupervisor } from "../../control/goals/supervisor.ts";
 import { createVisits } from "../../control/goals/visits/visits.ts";
 import { loadProfile } from "../../control/profiles/identity.ts";
@@ -40,7 +40,7 @@ export function createGoalService(parts: Parts): GoalService {
     );
     return goals;
   });
-  const exist = (): boolean => current() !== undefined || existsSync(storePath(parts.home));
+  const exist = (): boolean => current() !== undefined || hasDatabase(parts.home);
 
   /** A database that will not open says so to whoever asks for a goal, and holds up nothing else. */
   async function ifAny(): Promise<Goals | undefined> {

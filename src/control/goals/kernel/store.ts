@@ -1,7 +1,7 @@
-import { join } from "node:path";
 import { Failure } from "../../../protocol/failure.ts";
 import { t } from "../../../protocol/text.ts";
-import { type Database, documentTable, openDatabase, type Table } from "../../../system/database.ts";
+import type { Database, Table } from "../../../system/database.ts";
+import { type HomeDatabase, openHomeDatabase } from "./database.ts";
 import type {
   Attempt,
   Dependency,
@@ -17,6 +17,8 @@ import type {
 } from "./records.ts";
 
 export type Store = Pick<Database, "transaction" | "close"> & {
+  /** Attachments and connectors keep their tables in it too. */
+  database: HomeDatabase;
   goals: Table<Goal>;
   todos: Table<Todo>;
   dependencies: Table<Dependency>;
@@ -30,56 +32,17 @@ export type Store = Pick<Database, "transaction" | "close"> & {
   materials: Table<Material>;
 };
 
-const MIGRATIONS = [
-  `${documentTable("goals", ["id", "activation", "created_at"])}
-  CREATE UNIQUE INDEX goal_key ON goals (id);
-
-  ${documentTable("todos", ["goal", "id", "status", "waiting", "priority", "position", "due_at", "parent"])}
-  CREATE UNIQUE INDEX todo_key ON todos (goal, id);
-  CREATE INDEX todo_next ON todos (goal, status, waiting, priority, position);
-  CREATE INDEX todo_due ON todos (goal, status, waiting, due_at) WHERE due_at IS NOT NULL;
-  CREATE INDEX todo_steps ON todos (goal, parent, status) WHERE parent IS NOT NULL;
-
-  ${documentTable("dependencies", ["goal", "needs", "todo"])}
-  CREATE UNIQUE INDEX dependency_key ON dependencies (goal, needs, todo);
-
-  ${documentTable("gates", ["id", "goal", "state", "todo", "kind", "call", "at"])}
-  CREATE UNIQUE INDEX gate_key ON gates (id);
-  CREATE INDEX gate_open ON gates (state, goal, todo);
-
-  ${documentTable("guarded", ["goal", "kind", "path", "check"])}
-  CREATE UNIQUE INDEX guarded_key ON guarded (goal, kind, "check", path);
-
-  ${documentTable("attempts", ["key", "goal", "outcome"])}
-  CREATE UNIQUE INDEX attempt_key ON attempts (key);
-  CREATE UNIQUE INDEX one_open_attempt ON attempts (goal) WHERE outcome IS NULL;
-
-  ${documentTable("evidence", ["goal", "id"])}
-  CREATE UNIQUE INDEX evidence_key ON evidence (goal, id);
-
-  ${documentTable("spends", ["goal", "key", "number", "at"])}
-  CREATE UNIQUE INDEX one_slot_an_attempt ON spends (key);
-  CREATE UNIQUE INDEX spend_order ON spends (goal, number);`,
-  `${documentTable("materials", ["goal", "id", "app"])}
-  CREATE UNIQUE INDEX material_key ON materials (goal, id);`,
-
-  `${documentTable("receipts", ["id", "goal", "todo", "key", "status", "call", "target", "held"])}
-  CREATE UNIQUE INDEX receipt_key ON receipts (id);
-  CREATE INDEX receipt_attempt ON receipts (key);
-  CREATE INDEX receipt_call ON receipts (goal, todo, call);
-  CREATE INDEX receipt_target ON receipts (target) WHERE target IS NOT NULL;`,
-
-  `${documentTable("watches", ["goal", "check"])}
-  CREATE UNIQUE INDEX watch_key ON watches (goal, "check");`,
-];
-
-export function storePath(home: string): string {
-  return join(home, "goals.db");
-}
-
 export async function openGoalStore(home: string): Promise<Store> {
-  const { table, transaction, close } = await openDatabase(storePath(home), MIGRATIONS);
+  const database = await openHomeDatabase(home);
+  const { table, transaction, close } = database;
+  try {
+    database.importOld("goals");
+  } catch (error) {
+    close();
+    throw error;
+  }
   return {
+    database,
     transaction,
     close,
     goals: table("goals", "id"),
