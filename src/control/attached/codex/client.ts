@@ -4,6 +4,8 @@ import { stat } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
+import { JSONRPCClient, type JSONRPCErrorException, type JSONRPCResponse } from "json-rpc-2.0";
 import type { WebSocket } from "ws";
 import manifest from "../../../../package.json" with { type: "json" };
 import { Failure, reportOf } from "../../../protocol/failure.ts";
@@ -22,7 +24,6 @@ export type Codex = {
 };
 
 type Listeners = { onMessage?(message: Incoming): void; onLost?(): void };
-type Response = { id: number; result?: unknown; error?: { message: string } };
 
 const PATIENCE_MS = 30_000;
 
@@ -73,21 +74,20 @@ async function ownSocket(path: string): Promise<() => Socket> {
 }
 
 function converse(socket: WebSocket, { onMessage, onLost }: Listeners): Omit<Codex, "home"> {
-  const waiting = new Map<number, (response?: Response) => void>();
-  let lastId = 0;
+  const client = new JSONRPCClient((request) => promisify(socket.send.bind(socket))(JSON.stringify(request)));
   let closed = false;
 
   socket.on("error", () => socket.terminate());
   socket.on("close", () => {
-    for (const settle of waiting.values()) settle();
+    client.rejectAllPendingRequests("closed");
     if (!closed) onLost?.();
   });
   socket.on("message", (data) => {
     if (closed) return;
     try {
-      const frame: Incoming | Response = JSON.parse(String(data));
+      const frame: Incoming | JSONRPCResponse = JSON.parse(String(data));
       if ("method" in frame) onMessage?.(frame);
-      else waiting.get(frame.id)?.(frame);
+      else client.receive(frame);
     } catch {
       // What we show would no longer be what the host holds. The next connection reads its history again.
       socket.terminate();
@@ -95,17 +95,17 @@ function converse(socket: WebSocket, { onMessage, onLost }: Listeners): Omit<Cod
   });
 
   async function call(method: string, params: object): Promise<never> {
-    const id = ++lastId;
     const timer = setTimeout(() => socket.terminate(), PATIENCE_MS);
-    const response = await new Promise<Response | undefined>((settle) => {
-      waiting.set(id, settle);
-      socket.send(JSON.stringify({ id, method, params }), (error) => error && settle(undefined));
-    });
-    clearTimeout(timer);
-    waiting.delete(id);
-    if (!response) throw new Failure("unavailable", "The connection to Codex was lost.");
-    if (response.error) throw new Failure("refused", `Codex refused ${method}: ${response.error.message}`);
-    return response.result as never;
+    try {
+      return (await client.request(method, params)) as never;
+    } catch (error) {
+      const { code, message } = error as JSONRPCErrorException;
+      // The library gives the code 0 to a request that got no answer.
+      if (code === 0) throw new Failure("unavailable", "The connection to Codex was lost.");
+      throw new Failure("refused", `Codex refused ${method}: ${message}`);
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   return {
