@@ -3,6 +3,7 @@ import { type ThreadDescriptor, UNANSWERED } from "../../protocol/attached.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { GoalStatus } from "../../protocol/goals.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
+import { type Text, t } from "../../protocol/text.ts";
 import { unlessAborted } from "../../system/abort.ts";
 import { agentOf, bindToHost, releaseFromHost } from "../goals/bindings.ts";
 import type { Goals } from "../goals/goals.ts";
@@ -30,10 +31,10 @@ type Host = Pick<Attachment, "host" | "session"> & (CodexRoute | { route: "bridg
 /** A host that is slower than this is still shown as connecting. */
 const FIRST_ANSWER_MS = 2000;
 
-const OBSTACLES: Record<NonNullable<ThreadDescriptor["obstacle"]>, string> = {
-  attached: "That thread is already attached to an agent. Detach it first.",
-  other_workspace: "That thread works in another folder than the goal's workspace.",
-  no_turn: "That thread has had no turn yet. Send it one message in Codex first.",
+const OBSTACLES: Record<NonNullable<ThreadDescriptor["obstacle"]>, Text> = {
+  attached: t("attached.thread_taken"),
+  other_workspace: t("attached.thread_elsewhere"),
+  no_turn: t("attached.thread_empty"),
 };
 
 /** Takes up what was attached when Longhaul last ended. A host that is gone only makes its line stale. */
@@ -72,7 +73,7 @@ export function forget({ goals, store, lines, surroundings }: Attachments, attac
 
 export function lineOf({ lines }: Attachments, id: string): Line {
   const line = lines.get(id);
-  if (!line) throw new Failure("not_found", `Nothing is attached as "${id}". List them with: longhaul attach list`);
+  if (!line) throw new Failure("not_found", t("attached.not_found", { id }));
   return line;
 }
 
@@ -103,7 +104,7 @@ export function findThreads(all: Attachments, { goal, server }: Input<"attach/di
 
 export async function attachCodex(all: Attachments, input: Input<"attach/codex">): Promise<Line> {
   const found = (await findThreads(all, input)).find(({ descriptor }) => descriptor.ref === input.ref);
-  if (!found) throw new Failure("not_found", "No running Codex has that thread open. Look for threads again.");
+  if (!found) throw new Failure("not_found", t("attached.thread_not_found"));
   const { route, obstacle } = found.descriptor;
   if (obstacle) throw new Failure("refused", OBSTACLES[obstacle]);
   return attach(all, input, { host: "codex", session: found.thread, route, address: input.server ?? usualAddress() });
@@ -118,10 +119,10 @@ async function attach(all: Attachments, target: { goal: string; agent?: string }
   const { goals, store, lines } = all;
   const goal = goalOf(goals.store, target.goal);
   const agent = agentOf(goal, target.agent).id;
-  if (lineFor(all, goal.id, agent)) throw new Failure("session_busy", `"${agent}" is attached. Detach it first.`);
+  if (lineFor(all, goal.id, agent)) throw new Failure("session_busy", t("attached.detach_first", { agent }));
   const isTwin = ({ attachment }: Line): boolean =>
     attachment.host === host.host && attachment.session === host.session;
-  if ([...lines.values()].some(isTwin)) throw new Failure("session_busy", "That session is attached to another agent.");
+  if ([...lines.values()].some(isTwin)) throw new Failure("session_busy", t("attached.session_taken"));
 
   const handle = `attached-${randomUUID()}`;
   const { workspace } = goal;
@@ -146,7 +147,7 @@ export async function detach(all: Attachments, input: Input<"attach/detach">): P
     .inState(...UNANSWERED)
     .filter(({ state }) => state !== "running" || attachment.route !== "live");
   if (waiting.length > 0 && !input.dead_letter) {
-    throw new Failure("session_busy", `${waiting.length} message(s) were never answered. Dead-letter them to detach.`);
+    throw new Failure("session_busy", t("attached.unanswered", { count: waiting.length }));
   }
   releaseFromHost(all.goals, attachment.goal, attachment.agent);
   await dropUnanswered().finally(() => forget(all, attachment));

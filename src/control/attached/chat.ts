@@ -1,4 +1,5 @@
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Chat } from "../goals/chat.ts";
 import type { Line } from "./line.ts";
 
@@ -21,7 +22,7 @@ export function chatOver(line: Line): Chat {
         if (entry.state === "interrupted" || entry.state === "failed") return { id };
       } while (await line.nextChange(signal));
       signal.throwIfAborted();
-      throw new Failure("unavailable", "The agent's session is no longer attached.");
+      throw new Failure("unavailable", t("attached.detached"));
     },
   };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import type { Person } from "../../agent/loop/gate.ts";
 import {
   type AttachedItem,
@@ -11,8 +12,9 @@ import {
   type ItemEvent,
   UNANSWERED,
 } from "../../protocol/attached.ts";
-import { Failure, reportOf } from "../../protocol/failure.ts";
+import { causeOf, Failure } from "../../protocol/failure.ts";
 import type { AttachedConversation } from "../../protocol/methods/attached.ts";
+import { type Text, t, worded } from "../../protocol/text.ts";
 import type { Usage } from "../../protocol/usage.ts";
 import { withoutKeys } from "../../system/keys.ts";
 import { connectLive } from "./codex/live.ts";
@@ -43,11 +45,11 @@ export type Line = {
 
 export type Surroundings = { person: Person; publish(news: AttachedNews): void; used(usage: Usage): void };
 
-type State = Pick<AttachmentView, "lifecycle" | "policy" | "held"> & { problem?: string };
+type State = Pick<AttachmentView, "lifecycle" | "policy" | "held"> & { problem?: Text };
 
 const RETRY_MS = 15_000;
 const SHOWN_MESSAGES = 150;
-const CLAIM_EXPIRED = "The worker did not complete its claim in time.";
+const CLAIM_EXPIRED = t("attached.claim_expired");
 
 export function openLine(store: AttachedStore, attachment: Attachment, around: Surroundings): Line {
   const { id, goal, agent, route, host } = attachment;
@@ -101,28 +103,29 @@ export function openLine(store: AttachedStore, attachment: Attachment, around: S
     link = undefined;
   }
 
-  function lose(problem: string): void {
+  function lose(problem: Text): void {
     hangUp();
     if (closing.signal.aborted) return;
     closeRows();
     for (const entry of queue.inState("running")) queue.change(entry.id, { state: "lost" });
-    if (state.lifecycle !== "stale" || state.problem !== problem) update({ lifecycle: "stale", problem });
+    if (state.lifecycle !== "stale" || !isDeepStrictEqual(state.problem, problem))
+      update({ lifecycle: "stale", problem });
     retry = setTimeout(() => connect().catch(() => undefined), RETRY_MS).unref();
   }
 
   function send(draft: Draft): Entry {
     const text = withoutKeys(draft.text);
     const earlier = queue.byKey(draft.key);
-    if (earlier && earlier.text !== text) throw new Failure("bad_input", "That key was used for another message.");
+    if (earlier && earlier.text !== text) throw new Failure("bad_input", t("attached.key_reused"));
     if (earlier) return earlier;
-    if (draft.delivery === "steer") insistOn("live_steering", "be steered. Queue the message instead");
+    if (draft.delivery === "steer") insistOn("live_steering", t("attached.steer"));
     state.held = false;
     return queue.add({ ...draft, text });
   }
 
-  function insistOn(capability: "live_steering" | "interrupt", words: string): void {
-    if (!capabilities[capability]) throw new Failure("refused", `This host offers only a queue, and cannot ${words}.`);
-    if (!link) throw new Failure("unavailable", `The host is not connected, so it cannot ${words}.`);
+  function insistOn(capability: "live_steering" | "interrupt", action: Text): void {
+    if (!capabilities[capability]) throw new Failure("refused", t("attached.queue_only", { action }));
+    if (!link) throw new Failure("unavailable", t("attached.not_connected", { action }));
   }
 
   const port: Port = {
@@ -139,7 +142,7 @@ export function openLine(store: AttachedStore, attachment: Attachment, around: S
     try {
       link = await (attachment.route === "live" ? connectLive : connectQueued)(attachment, port);
     } catch (error) {
-      lose(reportOf(error).message);
+      lose(causeOf(error));
       throw error;
     }
     // It may have been closed, or lost again, while it was connecting.
@@ -160,10 +163,11 @@ export function openLine(store: AttachedStore, attachment: Attachment, around: S
       link?.pump();
       const waiting = queue.inState(...UNANSWERED);
       const ended = queue.latest(SHOWN_MESSAGES).filter((entry) => !waiting.some(({ id }) => id === entry.id));
-      return { items, messages: [...ended, ...waiting].map(messageOf), problem: state.problem };
+      const stale = state.problem ? worded(state.problem) : undefined;
+      return { items, messages: [...ended, ...waiting].map(messageOf), problem: stale?.message, i18n: stale?.i18n };
     },
     async interrupt() {
-      insistOn("interrupt", "be interrupted from here");
+      insistOn("interrupt", t("attached.interrupt"));
       update({ held: true });
       await link?.interrupt?.();
     },

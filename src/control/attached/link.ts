@@ -1,5 +1,6 @@
 import type { Person } from "../../agent/loop/gate.ts";
 import type { AttachmentView, ItemEvent } from "../../protocol/attached.ts";
+import type { Text } from "../../protocol/text.ts";
 import type { Usage } from "../../protocol/usage.ts";
 import type { Queue } from "./queue.ts";
 
@@ -27,5 +28,5 @@ export type Port = {
   /** Sends the person's words to the running turn. */
   steer(text: string): void;
   /** The host is gone, and the link is no more use. */
-  lose(why: string): void;
+  lose(why: Text): void;
 };

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type AttachedMessage, isUndecided, type MessageState } from "../../protocol/attached.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { t } from "../../protocol/text.ts";
 import type { Table } from "../../system/database.ts";
 import type { Entry } from "./store.ts";
 
@@ -38,7 +39,7 @@ export function openQueue(entries: Table<Entry>, attachment: string, onChange: (
 
   function get(id: string): Entry {
     const entry = entries.first("attachment = ? AND id = ?", attachment, id);
-    if (!entry) throw new Failure("not_found", `There is no message "${id}" for this agent.`);
+    if (!entry) throw new Failure("not_found", t("attached.no_message", { id }));
     return entry;
   }
 
@@ -68,7 +69,7 @@ export function openQueue(entries: Table<Entry>, attachment: string, onChange: (
 
   function refuseIfFull(): void {
     if (inState("queued", "running").length < MOST_PENDING) return;
-    throw new Failure("too_large", `${MOST_PENDING} messages already wait for this agent. Send it when one is done.`);
+    throw new Failure("too_large", t("attached.queue_full", { count: MOST_PENDING }));
   }
 
   watchDeadlines();
@@ -88,7 +89,7 @@ export function openQueue(entries: Table<Entry>, attachment: string, onChange: (
     decide(id, decision) {
       const entry = get(id);
       if (!isUndecided(entry) && !(entry.state === "queued" && decision === "dead_letter")) {
-        throw new Failure("refused", `That message is ${entry.state}, and needs no decision.`);
+        throw new Failure("refused", t("attached.needs_no_decision", { state: entry.state }));
       }
       if (decision === "dead_letter") return void change(id, { state: "dead_letter" });
       refuseIfFull();

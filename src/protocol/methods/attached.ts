@@ -8,6 +8,7 @@ import {
 } from "../attached.ts";
 import { type AttemptOutcome, agentReport, type GoalState, type GoalStatus, type Hold, shortName } from "../goals.ts";
 import type { InputOrigin } from "../records.ts";
+import type { Text } from "../text.ts";
 import { takes } from "./method.ts";
 
 const id = z.string().min(1).max(200);
@@ -29,6 +30,7 @@ export type AttachedConversation = {
   items: AttachedItem[];
   messages: AttachedMessage[];
   problem?: string;
+  i18n?: Text;
   seq: number;
 };
 

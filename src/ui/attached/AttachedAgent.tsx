@@ -2,6 +2,7 @@ import { Bot, Link2, Unlink, Unplug } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AttachmentView } from "../../protocol/attached.ts";
 import type { AgentView } from "../../protocol/goals.ts";
+import type { Text } from "../../protocol/text.ts";
 import { api } from "../api.ts";
 import { needs } from "../app/directory.ts";
 import { attempt } from "../app/toasts.ts";
@@ -9,7 +10,7 @@ import { CardFor } from "../cards/NeedCard.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { LarkButton } from "../connectors/LarkButton.tsx";
 import { RebindDialog } from "../goals/forms/RebindDialog.tsx";
-import { reportSentence } from "../i18n/codes.ts";
+import { localized } from "../i18n/codes.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { useStore } from "../store.ts";
@@ -90,7 +91,7 @@ function Attached({ view }: { view: AttachmentView }): ReactNode {
         )}
       </div>
       <div className="dock">
-        {lifecycle === "stale" && <StaleNotice view={view} problem={conversation?.problem} />}
+        {lifecycle === "stale" && <StaleNotice view={view} problem={conversation?.problem} i18n={conversation?.i18n} />}
         <DraftBar goal={view.goal} />
         {need && <CardFor need={need} />}
         <WaitingMessages view={view} messages={conversation?.messages ?? []} />
@@ -102,13 +103,13 @@ function Attached({ view }: { view: AttachmentView }): ReactNode {
   );
 }
 
-function StaleNotice({ view, problem }: { view: AttachmentView; problem?: string }): ReactNode {
+function StaleNotice({ view, problem, i18n }: { view: AttachmentView; problem?: string; i18n?: Text }): ReactNode {
   return (
     <div className="notice" role="alert">
       <Unplug className="tone-failed" />
       <div className="spacer">
         <p>{text.stale}</p>
-        <p className="meta">{problem && reportSentence(problem)}</p>
+        <p className="meta">{problem && localized({ message: problem, i18n })}</p>
       </div>
       {view.route !== "bridge" && (
         <Button onClick={() => attempt(api["attach/resume"]({ attachment: view.id }))}>{text.reconnect}</Button>

@@ -2,7 +2,6 @@ import type { FailureCode } from "../../protocol/failure.ts";
 import type { Reason } from "../../protocol/policy.ts";
 import { translate, type Worded } from "../../protocol/text.ts";
 import { defineStrings, language } from "./language.ts";
-import { inChinese } from "./translate.ts";
 
 const failures = defineStrings({
   bad_config: { en: "The settings are not valid.", zh: "设置无效。" },
@@ -131,12 +130,7 @@ export function failureSentence(code: FailureCode): string {
 
 /** A text from the engine, in the language in use. */
 export function localized(text: Worded): string {
-  return text.i18n ? translate(text, language.get()) : reportSentence(text.message);
-}
-
-/** A failure's or a warning's message, which the engine gives in English. */
-export function reportSentence(message: string): string {
-  return language.get() === "zh" ? inChinese(message) : message;
+  return translate(text, language.get());
 }
 
 export function reasonSentence({ code, subject = "" }: Reason): string {

@@ -8,7 +8,8 @@ import { promisify } from "node:util";
 import { JSONRPCClient, type JSONRPCErrorException, type JSONRPCResponse } from "json-rpc-2.0";
 import type { WebSocket } from "ws";
 import manifest from "../../../../package.json" with { type: "json" };
-import { Failure, reportOf } from "../../../protocol/failure.ts";
+import { causeOf, Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import type { Address } from "../store.ts";
 import type { Calls, Incoming } from "./wire.ts";
 
@@ -35,8 +36,7 @@ export function usualAddress(): Address {
 export async function connectCodex(address: Address, listeners: Listeners = {}): Promise<Codex> {
   const socket = await dial(address).catch((error: unknown) => {
     if (error instanceof Failure) throw error;
-    const remedy = "Start codex, or codex app-server --listen unix://, and try again";
-    throw new Failure("unavailable", `No running Codex answers (${reportOf(error).message}). ${remedy}.`);
+    throw new Failure("unavailable", t("codex.not_running", { cause: causeOf(error) }));
   });
   const { call, answer, close } = converse(socket, listeners);
   try {
@@ -68,7 +68,7 @@ function bearer(tokenFile: string): string {
 /** The socket has no token, so its owner is all that says whose Codex this is. */
 async function ownSocket(path: string): Promise<() => Socket> {
   if (process.getuid && (await stat(path)).uid !== process.getuid()) {
-    throw new Failure("refused", "Codex's socket belongs to another user. Start Codex under your own account.");
+    throw new Failure("refused", t("codex.foreign_socket"));
   }
   return () => connect(path);
 }
@@ -101,8 +101,8 @@ function converse(socket: WebSocket, { onMessage, onLost }: Listeners): Omit<Cod
     } catch (error) {
       const { code, message } = error as JSONRPCErrorException;
       // The library gives the code 0 to a request that got no answer.
-      if (code === 0) throw new Failure("unavailable", "The connection to Codex was lost.");
-      throw new Failure("refused", `Codex refused ${method}: ${message}`);
+      if (code === 0) throw new Failure("unavailable", t("codex.connection_lost"));
+      throw new Failure("refused", t("codex.refused", { method, cause: message }));
     } finally {
       clearTimeout(timer);
     }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { Failure, reportOf } from "../../../protocol/failure.ts";
+import { causeOf, Failure, reportOf } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import type { Link, Port } from "../link.ts";
 import type { Attachment, CodexRoute, Entry } from "../store.ts";
 import { createApprovals } from "./approvals.ts";
@@ -8,7 +9,7 @@ import { endOf, hasEnded, messageTo, outcomeOf, readHistory, rowsOf, turnThatToo
 import { verifyWorkspace } from "./threads.ts";
 import type { Incoming, Turn } from "./wire.ts";
 
-const CLOSED = "The thread is not open in Codex. Open it there, and Longhaul will find it again.";
+const CLOSED = t("codex.thread_closed");
 
 /** Subscribes to a thread that Codex has loaded, beside its owner. */
 export async function connectLive(attachment: Attachment & CodexRoute, port: Port): Promise<Link> {
@@ -17,7 +18,7 @@ export async function connectLive(attachment: Attachment & CodexRoute, port: Por
   let hear = (message: Incoming): void => void early.push(message);
   const codex = await connectCodex(address, {
     onMessage: (message) => message.params?.threadId === threadId && hear(message),
-    onLost: () => port.lose("Codex has ended, or its connection was lost."),
+    onLost: () => port.lose(t("codex.ended")),
   });
   try {
     // Resuming a thread that is not loaded would make Longhaul the one that runs it.
@@ -96,7 +97,7 @@ function follow(codex: Codex, attachment: Attachment, port: Port, running: Turn 
         if (entry) await deliver(entry);
       }
     } catch (error) {
-      if (!closed) port.lose(reportOf(error).message);
+      if (!closed) port.lose(causeOf(error));
     }
     pumping = false;
   }

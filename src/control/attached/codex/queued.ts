@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Failure, reportOf } from "../../../protocol/failure.ts";
+import { causeOf, Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import type { Link, Port } from "../link.ts";
 import type { Attachment, CodexRoute } from "../store.ts";
 import { connectCodex } from "./client.ts";
@@ -17,7 +18,7 @@ const LONGEST_TURN_MS = 3_600_000;
 export async function connectQueued(attachment: Attachment & CodexRoute, port: Port): Promise<Link> {
   const { address, session: threadId } = attachment;
   const { queue } = port;
-  const codex = await connectCodex(address, { onLost: () => port.lose("The shared Codex server has ended.") });
+  const codex = await connectCodex(address, { onLost: () => port.lose(t("codex.server_ended")) });
   const closing = new AbortController();
   let lastBusyAt = Date.now();
   let pumping = false;
@@ -43,8 +44,8 @@ export async function connectQueued(attachment: Attachment & CodexRoute, port: P
     }
     const lost = queue.inState("lost").length > 0;
     await takeBackLeftovers();
-    if (!isOwned) throw new Failure("unavailable", "No Codex has the thread open. Open it there again.");
-    if (ignored && lost) throw new Failure("unavailable", "Codex did not take the message from its queue.");
+    if (!isOwned) throw new Failure("unavailable", t("codex.reopen_thread"));
+    if (ignored && lost) throw new Failure("unavailable", t("codex.message_not_taken"));
     port.report({ lifecycle: queue.inState("running").length > 0 ? "running" : "ready" });
   }
 
@@ -68,7 +69,7 @@ export async function connectQueued(attachment: Attachment & CodexRoute, port: P
         await look();
       } while (queue.inState("queued", "running").length > 0 && (await sleep(POLL_MS, true, closing)));
     } catch (error) {
-      if (!closing.signal.aborted) port.lose(reportOf(error).message);
+      if (!closing.signal.aborted) port.lose(causeOf(error));
     }
     pumping = false;
   }

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { startOf } from "../../../agent/context/clip.ts";
 import { CAPABILITIES, type ThreadDescriptor } from "../../../protocol/attached.ts";
 import { Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
 import { sha256 } from "../../../system/hash.ts";
 import type { Address, Attachment } from "../store.ts";
 import { type Codex, connectCodex } from "./client.ts";
@@ -76,5 +77,5 @@ function worksIn({ cwd }: Thread, workspace: string): boolean {
 /** Its owner can move a thread to another folder at any time. */
 export async function verifyWorkspace(codex: Codex, { session, workspace }: Attachment): Promise<void> {
   const { thread } = await codex.call("thread/read", { threadId: session });
-  if (!worksIn(thread, workspace)) throw new Failure("refused", "The thread no longer works in the goal's workspace.");
+  if (!worksIn(thread, workspace)) throw new Failure("refused", t("attached.thread_moved"));
 }
