@@ -13,20 +13,20 @@ import { Markdown } from "../kit/Markdown.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
-import { noes, text, titles, yeses } from "./strings.ts";
+import { approveLabels, denyLabels, text, titles } from "./strings.ts";
 import "./needs.css";
 
-/** Half an answer outlasts a look at the work. */
-const wordsFor = perKey(() => createStore(""));
+/** Each gate's half-typed answer, kept while the person looks at another screen. */
+const draftAnswerOf = perKey(() => createStore(""));
 
 /** A decision that a goal waits for. `links` lead to the work that it is about. */
 export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode }): ReactNode {
   const { id, kind } = gate;
-  const typed = useStore(wordsFor(id));
-  const { data: detail, failure: unread } = useEngineQuery("gate/detail", { gate: id });
-  const { busy, failure = unread, run } = useAction();
+  const typed = useStore(draftAnswerOf(id));
+  const { data: detail, failure: loadFailure } = useEngineQuery("gate/detail", { gate: id });
+  const { busy, failure = loadFailure, run } = useAction();
   const isQuestion = kind === "question";
-  // Nothing is allowed before it has been shown.
+  // Approving stays disabled until the gate's detail has loaded.
   const canApprove = !busy && detail !== undefined && (!isQuestion || typed.trim() !== "");
 
   function resolve(approve: boolean, words = typed): void {
@@ -61,15 +61,15 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
             aria-label={isQuestion ? text.answer : text.note}
             placeholder={isQuestion ? text.answer : text.note}
             value={typed}
-            onChange={(event) => wordsFor(id).set(event.target.value)}
+            onChange={(event) => draftAnswerOf(id).set(event.target.value)}
             onKeyDown={(event) => isQuestion && pressed(event, "Enter") && canApprove && resolve(true)}
           />
         )}
         <Button size="large" disabled={busy} onClick={() => resolve(false)}>
-          {noes[kind]}
+          {denyLabels[kind]}
         </Button>
         <Button size="large" variant="primary" disabled={!canApprove} onClick={() => resolve(true)}>
-          {yeses[kind]}
+          {approveLabels[kind]}
         </Button>
       </div>
     </Card>

@@ -40,7 +40,7 @@ const TRY_AGAIN = { en: "Try again", zh: "重试" };
 const STOP = { en: "Stop the goal", zh: "停止目标" };
 const DENY = { en: "Deny", zh: "拒绝" };
 
-export const yeses = defineStrings({
+export const approveLabels = defineStrings({
   question: { en: "Answer", zh: "回答" },
   approval: { en: "Allow once", zh: "允许一次" },
   scope: { en: "Widen", zh: "扩大" },
@@ -53,7 +53,7 @@ export const yeses = defineStrings({
   handover: { en: "Let the agent go on", zh: "让智能体继续" },
 });
 
-export const noes = defineStrings({
+export const denyLabels = defineStrings({
   question: { en: "Decline", zh: "不回答" },
   approval: DENY,
   scope: DENY,

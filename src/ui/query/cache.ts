@@ -38,6 +38,8 @@ const OPTIONS: { [Name in MethodName]?: Partial<UseQueryOptions<OutputOf<Name>>>
   "preferences/get": TOAST,
   "computer/drafts": TOAST,
   "session/search": TOAST,
+  "skill/list": TOAST,
+  "workspace/listFiles": TOAST,
   "history/find": TOAST,
   "history/questions": TOAST,
   "history/page": { ...KEPT, ...TOAST },

@@ -1,16 +1,34 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { type FailureReport, reportOf } from "../../protocol/failure.ts";
 import type { ManagedKind, RuntimeKind, RuntimeView } from "../../protocol/runtimes.ts";
+import { api, subscribe } from "../api.ts";
 import { runtimes } from "../goals/state-strings.ts";
 import { localized } from "../i18n/codes.ts";
 import { formatPercent } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { invalidate } from "../query/cache.ts";
 import { useEngineQuery } from "../query/hooks.ts";
-import { useStore } from "../store.ts";
+import { createStore, perKey, useStore } from "../store.ts";
 import { Choice } from "./Choice.tsx";
-import { install, installOf } from "./installs.ts";
 import { text } from "./strings.ts";
+
+/** Each runtime's installation, which goes on after its dialog closes. `done` is a fraction, set only while it runs. */
+const installOf = perKey(() => createStore<{ done?: number; failure?: FailureReport }>({}));
+
+async function install(runtime: ManagedKind): Promise<void> {
+  const state = installOf(runtime);
+  state.set({ done: 0 });
+  const unsubscribe = subscribe((event) => {
+    if (event.type === "install_progress" && event.runtime === runtime)
+      state.set({ done: event.fetched / event.total });
+  });
+  const failure = await api["runtime/install"]({ runtime }).then(() => undefined, reportOf);
+  unsubscribe();
+  state.set({ failure });
+  invalidate("runtime/list");
+}
 
 type FieldProps = { value: RuntimeKind; onChange(kind: RuntimeKind): void };
 

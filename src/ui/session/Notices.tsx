@@ -11,7 +11,7 @@ import { useStore } from "../store.ts";
 import type { Feed } from "./feed.ts";
 import { text } from "./strings.ts";
 
-const MENDED_IN_SETTINGS: ReadonlySet<FailureCode> = new Set([
+const FIXED_IN_SETTINGS: ReadonlySet<FailureCode> = new Set([
   "no_model",
   "bad_config",
   "bad_key",
@@ -19,9 +19,9 @@ const MENDED_IN_SETTINGS: ReadonlySet<FailureCode> = new Set([
   "quota",
 ]);
 
-/** The way to the settings, for a failure that is mended there. */
+/** A button that opens the settings, for a failure that can be fixed there. */
 export function SettingsButton({ code }: { code: FailureCode }): ReactNode {
-  if (!MENDED_IN_SETTINGS.has(code)) return null;
+  if (!FIXED_IN_SETTINGS.has(code)) return null;
   return <Button onClick={() => runCommand("settings")}>{describeCommand("settings").label}</Button>;
 }
 

@@ -6,15 +6,15 @@ import { preferences } from "../app/preferences.ts";
 import { language } from "../i18n/language.ts";
 import { getList } from "../query/hooks.ts";
 
-/** The desktop app's own process notifies, since it outlives the page. */
+/** Only in a browser does the page show notifications. In the desktop app the main process does, since it outlives the page. */
 const PAGE_NOTIFIES = !("longhaul" in window) && "Notification" in window;
 
-function isAtWindow(): boolean {
+function isWindowActive(): boolean {
   return document.hasFocus() && !document.hidden;
 }
 
-function sessionInSight(): string | null {
-  return isAtWindow() && isOfSession(view.get()) ? preferences.get().session : null;
+function sessionInView(): string | null {
+  return isWindowActive() && isOfSession(view.get()) ? preferences.get().session : null;
 }
 
 /** A browser asks only after a gesture, so this is called when the person sends something. */
@@ -28,8 +28,8 @@ function show(subject: Subject): void {
 }
 
 function notify({ key, kind, title, subject }: Notice): void {
-  const isInSight = "goal" in subject ? isAtWindow() : subject.session === sessionInSight();
-  if (!PAGE_NOTIFIES || Notification.permission !== "granted" || isInSight) return;
+  const isInView = "goal" in subject ? isWindowActive() : subject.session === sessionInView();
+  if (!PAGE_NOTIFIES || Notification.permission !== "granted" || isInView) return;
   const heading =
     "session" in subject ? getList("session/list").find(({ id }) => id === subject.session)?.title : title;
   // With the same tag, several open tabs make one notification.
@@ -40,32 +40,32 @@ function notify({ key, kind, title, subject }: Notice): void {
   };
 }
 
-/** Tells the engine what the person sees, and the person what they do not. */
+/** Tells the engine which session is in view, and notifies the person of what happens in the others. */
 export function followAttention(): void {
   const noticeOf = createNoticer(getList("goal/list"));
-  let told: string | null | undefined;
+  let reported: string | null | undefined;
 
-  function tell(): void {
-    if (told === sessionInSight()) return;
-    told = sessionInSight();
+  function report(): void {
+    if (reported === sessionInView()) return;
+    reported = sessionInView();
     // It fails only for a session that has just gone, and then another is shown.
-    api["session/view"]({ session: told }).catch(() => {});
+    api["session/view"]({ session: reported }).catch(() => {});
   }
 
-  function hear(event: ClientEvent): void {
+  function onEvent(event: ClientEvent): void {
     const notice = noticeOf(event);
     // A browser is silent about a notification that replaces another, so each event has a tag of its own.
     if (notice && "seq" in event) notify({ ...notice, key: `${notice.key} ${event.seq}` });
     if (event.type === "show") show(event.subject);
     if (event.type === "connection") {
-      told = undefined;
-      if (event.state === "restored") tell();
+      reported = undefined;
+      if (event.state === "restored") report();
     }
   }
 
-  subscribe(hear);
-  preferences.subscribe(tell);
-  view.subscribe(tell);
-  for (const change of ["focus", "blur", "visibilitychange"]) window.addEventListener(change, tell);
-  tell();
+  subscribe(onEvent);
+  preferences.subscribe(report);
+  view.subscribe(report);
+  for (const change of ["focus", "blur", "visibilitychange"]) window.addEventListener(change, report);
+  report();
 }

@@ -5,16 +5,16 @@ import type { HistoryPage } from "../../protocol/methods/history.ts";
 import { lineOf } from "../../protocol/records.ts";
 import type { Worded } from "../../protocol/text.ts";
 
-/** What the window holds of one session. `page` is one unbroken stretch of its history. */
+/** What is loaded of one session. `page` is a range of its history with no gaps. */
 export type FeedState = {
   page?: HistoryPage;
   live?: Live;
   failure?: FailureReport;
-  /** Each once, though every turn may give it again. */
+  /** Without duplicates, although every turn may repeat a warning. */
   warnings?: Worded[];
 };
 
-/** Stands for the reply on its way, which has no id until it is recorded. */
+/** Stands for the reply that is streaming, which has no id until it is recorded. */
 export const LIVE_ID = "live";
 
 export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
@@ -39,13 +39,13 @@ export function advanceFeed(state: FeedState, news: SessionNews): FeedState {
   }
 }
 
-/** A stretch that stops short of the end takes no news: that would leave a gap. */
+/** Appends new records, unless the page stops short of the history's end: that would leave a gap. */
 function extend(page: HistoryPage | undefined, news: Partial<HistoryPage>): HistoryPage | undefined {
   if (!page || page.has_after) return page;
   return joinPages(page, { messages: [], marks: [], has_before: true, has_after: false, damaged: 0, ...news });
 }
 
-/** Two stretches that meet or overlap, as one. Nothing is doubled. */
+/** Joins two pages that meet or overlap, without duplicates. */
 export function joinPages(earlier: HistoryPage, later: HistoryPage): HistoryPage {
   const last = lastLine(earlier);
   const known = new Set(earlier.marks.map(({ id }) => id));
@@ -58,11 +58,11 @@ export function joinPages(earlier: HistoryPage, later: HistoryPage): HistoryPage
   };
 }
 
-/** What to hold after a gap in the news, given the last page. What the person is reading stays. */
-export function catchUp(held: HistoryPage | undefined, latest: HistoryPage): HistoryPage {
+/** After missed events: joins the latest page to the loaded one if they meet, and else keeps what the person is reading. */
+export function catchUp(loaded: HistoryPage | undefined, latest: HistoryPage): HistoryPage {
   const first = latest.messages[0];
-  if (!held || !first) return latest;
-  return lineOf(first.id) <= lastLine(held) + 1 ? joinPages(held, latest) : { ...held, has_after: true };
+  if (!loaded || !first) return latest;
+  return lineOf(first.id) <= lastLine(loaded) + 1 ? joinPages(loaded, latest) : { ...loaded, has_after: true };
 }
 
 function lastLine({ messages }: HistoryPage): number {

@@ -3,11 +3,11 @@ import { type ReactNode, useState } from "react";
 import type { SearchView } from "../../protocol/methods/tool-settings.ts";
 import { SEARCH_NAMES, type SearchService } from "../../protocol/web.ts";
 import { api } from "../api.ts";
-import { useAnswer } from "../app/calls.ts";
 import { defineStrings } from "../i18n/language.ts";
 import { Field, Input } from "../kit/Field.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { SaveForm } from "./SaveForm.tsx";
 import "./reach.css";
 
@@ -31,9 +31,9 @@ const text = defineStrings({
 });
 
 export function SearchPage(): ReactNode {
-  const { value, failure } = useAnswer("search/get", {});
+  const { data, failure } = useEngineQuery("search/get", {});
   if (failure) return <Problem failure={failure} />;
-  return value && <SearchForm loaded={value} />;
+  return data && <SearchForm loaded={data} />;
 }
 
 function SearchForm({ loaded }: { loaded: SearchView }): ReactNode {

@@ -11,7 +11,7 @@ import { useStore } from "../store.ts";
 import { Aside } from "./Disclosure.tsx";
 import { text } from "./strings.ts";
 
-/** The reply on its way, or why there is none yet. Only this row renders again as words arrive. */
+/** The reply that is streaming, or why there is none yet. Only this row renders again as words arrive. */
 export function LiveRow({ feed, status, found }: { feed: Feed; status: SessionStatus; found: boolean }): ReactNode {
   const live = useStore(feed.store, (state) => state.live);
   const [open, setOpen] = useState(false);

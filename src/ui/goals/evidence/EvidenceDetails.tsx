@@ -36,7 +36,7 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
   );
 }
 
-/** The ways to an attempt's work, alone. */
+/** Only the links to an attempt's changes, session and ledger. */
 export function EvidenceLinks({ evidence }: { evidence: EvidenceView }): ReactNode {
   const { data } = useEngineQuery("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
   return data?.session && <Links session={data.session} turn={data.turn_id} />;

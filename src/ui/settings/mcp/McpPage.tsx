@@ -2,14 +2,15 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { McpServerStatus, WorkspaceMcpList } from "../../../protocol/mcp.ts";
 import { api } from "../../api.ts";
-import { useAction, useAnswer } from "../../app/calls.ts";
-import { sessions } from "../../app/directory.ts";
+import { useAction } from "../../app/calls.ts";
 import { preferences } from "../../app/preferences.ts";
 import { baseName } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Confirm } from "../../kit/Dialog.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Problem } from "../../kit/Problem.tsx";
+import { invalidate } from "../../query/cache.ts";
+import { useEngineQuery, useList } from "../../query/hooks.ts";
 import { useStore } from "../../store.ts";
 import { type Edited, ServerForm } from "./ServerForm.tsx";
 import { ServerRow } from "./ServerRow.tsx";
@@ -21,15 +22,14 @@ type Change = (work: () => Promise<void>) => void;
 
 export function McpPage(): ReactNode {
   const chosen = useStore(preferences, ({ session }) => session);
-  const workspace = useStore(sessions, (all) => (all.find(({ id }) => id === chosen) ?? all[0])?.workspace);
-  const [revision, setRevision] = useState(0);
+  const workspace = useList("session/list", (all) => (all.find(({ id }) => id === chosen) ?? all[0])?.workspace);
   const [edited, setEdited] = useState<Edited>();
-  const { value: view, failure: unread } = useAnswer("mcp/status", { workspace }, revision);
-  const { failure = unread, run } = useAction();
+  const { data: view, failure: loadFailure } = useEngineQuery("mcp/status", { workspace });
+  const { failure = loadFailure, run } = useAction();
 
   function refresh(): void {
     setEdited(undefined);
-    setRevision((count) => count + 1);
+    invalidate("mcp/status");
   }
 
   const change: Change = (work) => void run(() => work().finally(refresh));

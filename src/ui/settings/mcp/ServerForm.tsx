@@ -10,7 +10,7 @@ import { Select } from "../../kit/Select.tsx";
 import { type Draft, draftOf, entryOf, hasValidValues } from "./draft.ts";
 import { text } from "./strings.ts";
 
-/** A new server has no name yet. */
+/** The server being edited. A new one has no name yet. */
 export type Edited = { name: string; entry: McpEntry };
 
 type Binding = { value: string; onChange(event: { target: { value: string } }): void };
