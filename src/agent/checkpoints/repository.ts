@@ -42,15 +42,6 @@ export function findRepository(folder: string): Repository | undefined {
   return { root: folder, own, common: resolve(own, textOf(join(own, "commondir")).trim()) };
 }
 
-/** While this stays the same, so do the parts. */
-function stampOf({ own, common }: Repository): string {
-  const paths = [own, ...["HEAD", "index", "logs/HEAD"].map((name) => join(own, name)), join(common, STASH_LOG)];
-  return paths
-    .map((path) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined))
-    .map((stats) => `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`)
-    .join();
-}
-
 export function readParts({ own, common }: Repository, objects: Objects): Parts {
   const parts: Parts = { HEAD: textOf(join(own, "HEAD")).trim(), stashes: textOf(join(common, STASH_LOG)) };
   for (const [, commit = "", name = ""] of textOf(join(common, "packed-refs")).matchAll(
@@ -105,11 +96,19 @@ function textOf(path: string): string {
 
 /** Gives a function that reads the parts, unless they are as it last read them. */
 export function followRepository(repository: Repository, objects: Objects): () => Parts | undefined {
+  const { own, common } = repository;
+  // Git replaces the files at the top by renaming, which shows on their folder. The logs show the rest.
+  const signs = [own, join(own, "index"), join(own, "logs/HEAD"), join(common, STASH_LOG)];
   let last: string | undefined;
   return () => {
-    const stamp = stampOf(repository);
+    const stamp = signs.map(stampOf).join();
     if (stamp === last) return undefined;
     last = stamp;
     return readParts(repository, objects);
   };
+}
+
+function stampOf(path: string): string {
+  const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
 }
