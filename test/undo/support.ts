@@ -13,7 +13,7 @@ export function scratchScope(files = {}) {
 type Naming = { targets?: string[]; mentions?: string[]; during?: string };
 
 /** Moves the clock on, which keeps running. */
-export function skipTime(ms: number) {
+function skipTime(ms: number) {
   const now = vi.isMockFunction(Date.now) ? Date.now.getMockImplementation() : Date.now;
   const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + ms);
   onTestFinished(() => clock.mockRestore());

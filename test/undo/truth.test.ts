@@ -177,6 +177,17 @@ test.each(["a.md", "b.md"])("a rename is shown as one, and undone as one from %s
   expect([readdirSync(scope.workspace), read(scope, "a.md")]).toEqual([["a.md", "new"], "text\n"]);
 });
 
+test("a file that was renamed and edited stays where the person has taken its old name", async () => {
+  const scope = scratchScope({ a: "text\n" });
+  const turn = beginTurn(scope);
+  await turn.shell("mv a b; echo more >> b");
+  await turn.command("true", { during: "echo mine > a" });
+  await turn.finish();
+  expect((await applyUndo(scope)).conflicts).toContainEqual({ path: "b", why: "last_copy" });
+  await applyUndo(scope, { include: "all" });
+  expect([readdirSync(scope.workspace), read(scope, "a")]).toEqual([["a"], "text\n"]);
+});
+
 test("what a worker writes after it resumes is listed and undone with the turn that started it", async () => {
   let quit = false;
   const dispatch = batch(["subagent", { type: "worker", delivery: "deferred", task: "write", output_dir: "out" }]);

@@ -4,6 +4,7 @@ import { childOf, isBelow, type Key, parentOf } from "./names.ts";
 import { type Net, netOf } from "./net.ts";
 import type { Site } from "./observe.ts";
 import { createViewer, type Viewer } from "./present.ts";
+import { resemblesAny } from "./renames.ts";
 import { revert } from "./revert.ts";
 import { isByProduct, isFolder, isUnsaved, type State, type Transition } from "./state.ts";
 import { gapAt } from "./tree.ts";
@@ -141,13 +142,17 @@ function keepRenamedFolders(draft: Draft, unseen: readonly Net[]): void {
 
 /** Where a file was renamed or packed and cannot come back, removing the new one would lose what it held. */
 function keepLastCopies(draft: Draft, nets: readonly Net[]): void {
-  const inConflict = nets.filter(({ key }) => draft.conflicts.has(key));
-  const lost = [...inConflict, ...draft.meanwhile].filter(({ to }) => to === "absent").map(({ from }) => from);
-  const lostFiles = new Set(lost.filter((state) => state.startsWith("file")));
-  const lostLarge = lost.some((state) => state.startsWith("unsaved large"));
-  for (const { key, from, to } of draft.moves.values()) {
-    if (to !== "absent" || isFolder(from)) continue;
-    const mayBeArchive = lostLarge && draft.viewer.sizeOf(key) > SMALLEST_ARCHIVE;
-    if (lostFiles.has(from) || mayBeArchive) leave(draft, key, "last_copy");
+  const { viewer, moves, conflicts, meanwhile } = draft;
+  const kept = [...nets.filter(({ key }) => conflicts.has(key)), ...meanwhile.filter(({ key }) => !moves.has(key))];
+  const removals = kept.flatMap(({ steps }) => steps.filter(({ to }) => to === "absent"));
+  const lostFiles = new Set(removals.map(({ from }) => from).filter((state) => state.startsWith("file")));
+  const lostLarge = removals.some(({ from }) => from.startsWith("unsaved large"));
+  const resemblesLost = resemblesAny(draft.site.objects, lostFiles);
+  for (const { key, steps } of nets) {
+    const move = moves.get(key);
+    if (!move || move.from === "absent" || isFolder(move.from)) continue;
+    const mayBeArchive = lostLarge && move.to === "absent" && viewer.sizeOf(key) > SMALLEST_ARCHIVE;
+    const isRenamed = steps.some(({ to }) => lostFiles.has(to)) || (move.to === "absent" && resemblesLost(move.from));
+    if (mayBeArchive || isRenamed) leave(draft, key, "last_copy");
   }
 }

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { PathChange } from "../../protocol/changes.ts";
 import { baseOf, type Key, shown } from "./names.ts";
+import { type Objects, readObject, sizeOf } from "./objects.ts";
 import { parseState, type State, type Transition } from "./state.ts";
 
 /** A path's change, with all the states that it went through. */
@@ -9,6 +10,7 @@ type Change = Transition & { steps?: readonly Transition[] };
 const EMPTY = hash("sha256", "");
 /** So that a folder of thousands of equal files is not searched once for each. */
 const MOST_ALIKE = 100;
+const LARGEST_COMPARED = 1024 ** 2;
 
 /** Pairs each file that went with the path where its content arrived. Gives the old key of each new one. */
 export function findRenames(changes: readonly Change[]): Map<Key, Key> {
@@ -61,4 +63,21 @@ export function asRenames<Each extends Transition, Described extends PathChange>
       const source = renames.get(change.key);
       return source === undefined ? describe(change) : { ...describe(change), renamed_from: shown(source) };
     });
+}
+
+/** Gives the test for a file that holds at least half the lines of one of these, as one that was renamed and edited does. */
+export function resemblesAny(objects: Objects, states: Iterable<State>): (state: State) => boolean {
+  const originals = [...states].map((state) => linesOf(objects, state)).filter(({ size }) => size > 0);
+  return (state) => {
+    const lines = originals.length > 0 ? [...linesOf(objects, state)] : [];
+    return originals.some((original) => lines.filter((line) => original.has(line)).length * 2 >= original.size);
+  };
+}
+
+function linesOf(objects: Objects, state: State): Set<string> {
+  const parsed = parseState(state);
+  if (parsed.kind !== "file" || (sizeOf(objects, parsed.object) ?? LARGEST_COMPARED) >= LARGEST_COMPARED)
+    return new Set();
+  const bytes = readObject(objects, parsed.object);
+  return new Set(bytes.includes(0) ? [] : bytes.toString("latin1").match(/\S[^\r\n]*/g));
 }
