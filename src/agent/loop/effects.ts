@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Effect } from "../../protocol/policy.ts";
 import { isInside, resolvePath } from "../../system/paths.ts";
 import { asks, hasCode, withTemporary, writesPath } from "../policy/effects.ts";
@@ -26,9 +27,11 @@ export async function effectsOf(turn: Turn, tool: Tool, args: unknown, context: 
 export function namedPaths(effects: readonly Effect[], scope: Scope): { targets: string[]; mentions: string[] } {
   const covered = (wanted: (effect: Effect) => boolean): string[] =>
     pathsOf(effects, wanted).filter((path) => rootOf(path, scope) !== undefined);
+  const runsGit = effects.some((effect) => effect.class === "write" && effect.command?.[0] === "git");
+  const repository = runsGit ? [join(scope.workspace, ".git")] : [];
   return {
     targets: covered(({ access }) => access === "write"),
-    mentions: covered(({ access }) => access === "alter" || access === "mention"),
+    mentions: [...covered(({ access }) => access === "alter" || access === "mention"), ...repository],
   };
 }
 
