@@ -141,8 +141,8 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
           const event = await running.next();
           names = [...turn.tools.map(({ name }) => name), "unknown_tool"];
           if (event.type !== "request") throw new Error(event.type);
-          offered = event.request.tools.map((tool) => tool.function.name);
-          event.answer({ content: "Done.", usage: { input: 1, cached: 0, output: 1 } });
+          offered = event.request.toolNames;
+          event.answer({ text: "Done.", calls: [], usage: { input: 1, cached: 0, output: 1 } });
           expect(await running.next()).toEqual({ type: "settled" });
           return { reason: "completed" };
         }),
@@ -211,15 +211,15 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
           const event = await running.next();
           await running.steer("left behind");
           // Its next request would take the message. A call keeps it waiting, and makes it save the session.
-          const call = { id: "c", type: "function", function: { name: "glob", arguments: "{}" } } as const;
+          const call = { id: "c", name: "glob", arguments: "{}" };
           if (event.type === "request")
-            event.answer({ content: "", tool_calls: [call], usage: { input: 1, cached: 0, output: 1 } });
+            event.answer({ text: "", calls: [call], usage: { input: 1, cached: 0, output: 1 } });
           await running.next();
           process.kill(runtimeProcess(home).pid, "SIGKILL");
           return { reason: "stopped" };
         }),
     });
-    await session.run({ settings: app.settings }).finally(session.close);
+    expect((await session.run({ settings: app.settings }).finally(session.close)).reason).toBe("stopped");
 
     await app.restart();
     expect((await app.turn("second")).reason).toBe("completed");

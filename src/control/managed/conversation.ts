@@ -22,9 +22,9 @@ export function labelled(messages: readonly Message[]): string {
 }
 
 /** Whether the runtime asks for the conversation's next step, and not for a summary of it. */
-export function asksForStep({ messages, hasTools }: ServedRequest): boolean {
+export function asksForStep({ messages, toolNames }: ServedRequest): boolean {
   const last = messages.at(-1);
-  return hasTools && (last?.role === "tool" || LABEL.test(last?.text ?? ""));
+  return toolNames.length > 0 && (last?.role === "tool" || LABEL.test(last?.text ?? ""));
 }
 
 /** Returns a function that composes one request. What a retry adds after `through`, such as a note, is sent too. */
@@ -76,9 +76,9 @@ function extendsView({ pieces }: View, previous: View): boolean {
 }
 
 /** The model, its options and the tools are always the turn's, whatever the runtime asked for. */
-function frameFor({ messages, hasTools }: ServedRequest, ours: Frame): Frame {
+function frameFor({ messages, toolNames }: ServedRequest, ours: Frame): Frame {
   const theirs = messages.filter(({ role }) => role === "system").map(({ text }) => text.toWellFormed());
-  if (!hasTools) return { ...ours, system: theirs.join("\n\n"), tools: [] };
+  if (toolNames.length === 0) return { ...ours, system: theirs.join("\n\n"), tools: [] };
   return { ...ours, system: [...theirs, ours.system].join("\n\n") };
 }
 

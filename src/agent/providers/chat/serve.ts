@@ -8,7 +8,7 @@ import { encodeCall } from "./wire.ts";
 /** Only the text of a message. A result has the id of its call. */
 export type ServedMessage = { role: string; text: string; callId: string };
 
-export type ServedRequest = { model: string; messages: ServedMessage[]; hasTools: boolean };
+export type ServedRequest = { model: string; messages: ServedMessage[]; toolNames: string[] };
 
 export type ServedReply = { text: string; calls: ToolCall[]; usage?: Usage };
 
@@ -18,7 +18,8 @@ const DONE = "data: [DONE]\n\n";
 
 export function readRequest(body: unknown): ServedRequest {
   const { model, messages, tools } = fieldsOf(body);
-  return { model: textOf(model), messages: listOf(messages).map(readMessage), hasTools: listOf(tools).length > 0 };
+  const toolNames = listOf(tools).map((tool) => textOf(fieldsOf(fieldsOf(tool).function).name));
+  return { model: textOf(model), messages: listOf(messages).map(readMessage), toolNames };
 }
 
 function readMessage(value: unknown): ServedMessage {
