@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
+import { wireOf } from "../../agent/providers/wires.ts";
 import { causeOf, Failure } from "../../protocol/failure.ts";
 import { routeOf } from "../../protocol/profiles.ts";
 import { t } from "../../protocol/text.ts";
@@ -10,11 +11,11 @@ const LISTING_MS = 10_000;
 
 const listingSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
 
-export async function discoverModels(baseUrl: string, apiKey?: string): Promise<string[]> {
+export async function discoverModels(baseUrl: string, apiKey?: string, wire?: string): Promise<string[]> {
   const route = routeOf(baseUrl);
   const url = new URL(baseUrl);
   url.pathname = new URL(`${route}/models`).pathname;
-  const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+  const headers = wireOf({ wire }).headers(apiKey ?? "");
   const request = await openRequest(url, { headers, signal: AbortSignal.timeout(LISTING_MS) });
   // An error in the middle of the body shows as a listing that cannot be read.
   request.on("error", () => {});

@@ -101,8 +101,8 @@ async function supports(answer: Promise<Reply>, shows: (reply: Reply) => boolean
   }
 }
 
-function listedModels({ baseUrl, apiKey }: Model): Promise<string[] | undefined> {
-  return discoverModels(baseUrl, apiKey).catch(() => undefined);
+function listedModels({ baseUrl, apiKey, wire }: Model): Promise<string[] | undefined> {
+  return discoverModels(baseUrl, apiKey, wire).catch(() => undefined);
 }
 
 function healthAfter(error: unknown): Health {
