@@ -35,7 +35,7 @@ function timeSearch(find: () => string | Promise<string>, lines: number) {
 
 async function race({ workspace, home }: Place, { name, pattern, lines, legacyEncoding }: Case) {
   const config = configSchema.parse({ legacyEncoding });
-  const context = { workspace, home, config, signal: new AbortController().signal, seen: new Map() };
+  const context = { workdir: workspace, home, config, signal: new AbortController().signal, seen: new Map() };
   const bare = () =>
     spawnSync(rgPath, ["--no-config", "-n", pattern, "."], { cwd: workspace, encoding: "utf8" }).stdout;
   const tool = async () => (await search.run({ pattern }, context)).text;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Config } from "../protocol/config.ts";
 import { causeOf } from "../protocol/failure.ts";
 import type { Text } from "../protocol/text.ts";
-import type { Scope } from "./policy/paths.ts";
+import type { WorkArea } from "./policy/paths.ts";
 import { createSecrets } from "./secrets/secrets.ts";
 import { readSmallFile, refuseUnsafeLink } from "./workspace/small-file.ts";
 
@@ -13,15 +13,15 @@ export type Instructions = { path: string; owner: "user" | "workspace" } & ({ te
 const FILE_NAME = "AGENTS.md";
 
 /** The person's own, from the home folder, then the workspace's. */
-export async function readInstructions(scope: Scope, config: Config): Promise<Instructions[]> {
+export async function readInstructions(scope: WorkArea, config: Config): Promise<Instructions[]> {
   const found: Instructions[] = [];
   for (const owner of ["user", "workspace"] as const) {
-    const path = instructionsPath(owner === "user" ? scope.home : scope.workspace);
+    const path = instructionsPath(owner === "user" ? scope.home : scope.workdir);
     if (!existsSync(path)) continue;
     try {
       if (owner === "workspace") refuseUnsafeLink(path, scope);
       const text = (await readSmallFile(path, config)).trim();
-      found.push({ path, owner, text: createSecrets(scope.workspace).mask(text) });
+      found.push({ path, owner, text: createSecrets(scope.workdir).mask(text) });
     } catch (error) {
       found.push({ path, owner, problem: causeOf(error) });
     }

@@ -25,12 +25,12 @@ export function systemPrompt(skills: string, shell: string, surroundings: string
 
 /** The part of the prompt that subagents share. */
 export function surroundingsOf(
-  workspace: string,
+  workdir: string,
   folders: readonly string[],
   instructions: readonly Instructions[],
 ): string {
   const added = folders.map((folder) => `\nYou may also work in: ${folder}`).join("");
-  return [`Workspace: ${workspace} (relative paths start here)${added}`, ...instructions.map(quote)].join("\n\n");
+  return [`Workspace: ${workdir} (relative paths start here)${added}`, ...instructions.map(quote)].join("\n\n");
 }
 
 function quote(instructions: Instructions): string {

@@ -23,7 +23,10 @@ import { createTurnContext, planTurn, type SessionParts, type TurnOptions } from
 export type { TurnOptions };
 
 export type SessionOptions = {
+  /** The folder that the person chose. It owns sessions, rules and trust. */
   workspace: string;
+  /** Where tools and commands run, if that is a copy of the workspace. */
+  workdir?: string;
   /** The session to go on with. Without it a new one starts. */
   id?: string;
   home?: string;
@@ -78,19 +81,20 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     for (const listener of listeners) listener(event);
   };
   const workspace = realWorkspace(options.workspace);
+  const workdir = options.workdir ? realWorkspace(options.workdir) : workspace;
   const id = options.id ?? (await createSession(workspace, home));
   const store = await openStore({ workspace, home, id }, onEvent);
   const { thread, inbox } = store;
   const temporary = createTemporary({ home, id });
   const shell = createShell({
-    workspace,
+    workdir,
     home,
     temporary,
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
   });
   const subagents = createSubagents(store, id);
   const mcp = options.mcp ?? createMcp({ workspace, home });
-  const parts: SessionParts = { workspace, home, id, store, shell, temporary, subagents, mcp, person };
+  const parts: SessionParts = { workspace, workdir, home, id, store, shell, temporary, subagents, mcp, person };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   const mode = (): Mode => modeOf(store.meta());

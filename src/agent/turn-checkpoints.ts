@@ -22,17 +22,17 @@ export type TurnCheckpoints = {
 let named: typeof import("./checkpoints/named.ts") | undefined;
 
 export function turnCheckpoints(
-  parts: SessionAddress & { store: Store; shell: Shell },
+  parts: SessionAddress & { workdir: string; store: Store; shell: Shell },
   turnId: string,
   signal?: AbortSignal,
   addedFolders?: () => string[],
 ): TurnCheckpoints {
-  const { workspace, home, id, shell, store } = parts;
+  const { workdir, home, id, shell, store } = parts;
   const { emit } = store.thread;
   const backgroundRunning = (): boolean => shell.background().length > 0;
   const stopper = new AbortController();
   const recorder = createRecorder({
-    workspace,
+    workspace: workdir,
     home,
     sessionId: id,
     turnId,
@@ -69,7 +69,7 @@ export function turnCheckpoints(
     async unsavable(targets) {
       if (targets.length === 0) return [];
       named ??= await import("./checkpoints/named.ts");
-      return named.unsavable({ workspace, home }, targets, addedFolders?.() ?? []);
+      return named.unsavable({ workspace: workdir, home }, targets, addedFolders?.() ?? []);
     },
     of: (earlierId) => turnCheckpoints(parts, earlierId, undefined, addedFolders),
     async hold(work) {

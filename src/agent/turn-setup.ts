@@ -35,6 +35,7 @@ import { type TurnCheckpoints, turnCheckpoints } from "./turn-checkpoints.ts";
 
 /** What lasts as long as the session is open. */
 export type SessionParts = SessionAddress & {
+  workdir: string;
   store: Store;
   shell: Shell;
   temporary: Temporary;
@@ -73,14 +74,14 @@ export async function createTurnContext(
   { settings, mode, rules: given, bounds = {} }: TurnOptions,
   signal?: AbortSignal,
 ): Promise<TurnContext> {
-  const { workspace, home, store, temporary } = parts;
+  const { workspace, workdir, home, store, temporary } = parts;
   const { config, model } = settings ?? (await loadSettings(home));
   const turnId = newTurnId();
   const rules = watchRules(parts, given);
   await rules.refresh();
   const permissions = { rules, mode: () => mode ?? modeOf(store.meta()) };
   const checkpoints = turnCheckpoints(parts, turnId, signal, rules.folders);
-  const secrets = createSecrets(workspace, { home, config, apiKey: model.apiKey });
+  const secrets = createSecrets(workdir, { home, config, apiKey: model.apiKey });
   const instructions = await readInstructions(parts, config);
   warn(
     store,
@@ -101,13 +102,14 @@ export async function createTurnContext(
     ];
   }
 
-  const surroundings = surroundingsOf(workspace, rules.folders(), instructions);
+  const surroundings = surroundingsOf(workdir, rules.folders(), instructions);
   const { around: checkpoint, unsavable, hold } = checkpoints;
   const writing = { permissions, checkpoint, unsavable, hold, vetChanges: bounds.vetChanges };
   return {
     config,
     model,
     workspace,
+    workdir,
     home,
     temporary,
     secrets,

@@ -1,8 +1,8 @@
 import { realWorkspace } from "../agent/ledger/sessions.ts";
+import type { Scope } from "../agent/ledger/workspaces.ts";
 import { createMcp } from "../agent/mcp/mcp.ts";
 import { readWorkspaceList, setMcpTrust } from "../agent/mcp/trust.ts";
 import { LIST_FILE } from "../agent/mcp/types.ts";
-import type { Scope } from "../agent/policy/paths.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { McpServerStatus } from "../protocol/mcp.ts";
 import { loadConfig } from "../system/config.ts";

@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
 import * as z from "zod";
 import { realWorkspace } from "../agent/ledger/sessions.ts";
+import type { Scope } from "../agent/ledger/workspaces.ts";
 import { mostSevere, needsOwnApproval, withTemporary } from "../agent/policy/effects.ts";
 import { judge } from "../agent/policy/judge.ts";
-import type { Scope } from "../agent/policy/paths.ts";
 import { absolutePath, forgetRule, parseRule, savedRules, saveRules, watchRules } from "../agent/policy/rules.ts";
 import { shellKind } from "../agent/shell/programs.ts";
 import { createTemporary } from "../agent/shell/temporary.ts";
@@ -32,10 +32,11 @@ export async function check(options: Options, ...words: string[]): Promise<numbe
   const temporary = createTemporary({ home: scope.home });
   const rules = watchRules(scope);
   await rules.refresh();
+  const area = { workdir: scope.workspace, home: scope.home, folders: rules.folders() };
 
   async function print({ command, shell = defaultShell }: z.infer<typeof lineSchema>): Promise<void> {
-    const found = await shellEffects({ command }, shell, { ...scope, folders: rules.folders() });
-    const effects = await withTemporary(found, temporary, { ...scope, folders: rules.folders() });
+    const found = await shellEffects({ command }, shell, area);
+    const effects = await withTemporary(found, temporary, area);
     const worst = mostSevere(effects);
     const grant = { changes: "none", readable: new Set<string>() } as const;
     const { outcome } = judge(effects, { mode: options.mode ?? "ask", rules: rules.all(), grant });

@@ -1,6 +1,6 @@
+import type { Scope } from "../agent/ledger/workspaces.ts";
 import { createMcp } from "../agent/mcp/mcp.ts";
 import { setMcpTrust } from "../agent/mcp/trust.ts";
-import type { Scope } from "../agent/policy/paths.ts";
 import type { Config } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import { issuesIn } from "../protocol/issues.ts";

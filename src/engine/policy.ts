@@ -1,4 +1,4 @@
-import type { Scope } from "../agent/policy/paths.ts";
+import type { Scope } from "../agent/ledger/workspaces.ts";
 import { forgetRule, parseFolder, parseRule, savedRules, saveRules } from "../agent/policy/rules.ts";
 import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";

@@ -2,6 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { auditSession, listSessions, openSession } from "../../src/agent/index.ts";
+import { adoptSession } from "../../src/agent/ledger/adopt.ts";
 import { claims, oneStep, runs, setGoal, solves } from "../goals/support.ts";
 import { git } from "../policy/workspace.ts";
 import { startCli } from "../support/cli.ts";
@@ -95,6 +96,20 @@ test("a session in the workspace is read-only for another home folder", async ()
 
   expect(dirname(own.folder)).toBe(join(workspace, ".agent/sessions"));
   await expect(openSession({ workspace, home: scratchFolder(), id: own.id })).rejects.toThrow("sessions adopt");
+});
+
+test("an adopted session does not bring its auto mode along", async () => {
+  const workspace = scratchFolder();
+  const shipped = await openSession({ workspace, home: scratchFolder({ "config.json": '{"ledgers": "workspace"}' }) });
+  shipped.setMode("auto");
+  await shipped.close();
+  const home = scratchFolder();
+
+  await adoptSession({ workspace, home }, shipped.id);
+
+  const adopted = await openSession({ workspace, home, id: shipped.id });
+  expect(adopted.mode()).toBe("ask");
+  await adopted.close();
 });
 
 test("undo leaves the ledgers alone when the home folder is the workspace", async () => {

@@ -13,7 +13,7 @@ import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { git, outcome, projectFolder, scopeOf } from "./workspace.ts";
 
 async function verdictOf(command, scope, mode = "ask", typed = [], shell = "bash") {
-  const rules = typed.map((text) => parseRule(text, scope.workspace));
+  const rules = typed.map((text) => parseRule(text, scope.workdir));
   const grant = { changes: "none", readable: new Set() };
   return judge(await commandEffects(command, shell, scope), { mode, rules, grant });
 }

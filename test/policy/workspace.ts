@@ -6,7 +6,7 @@ import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder } from "../support/folder.ts";
 
 export function scopeOf(workspace) {
-  return { workspace, home: join(workspace, "..", "longhaul-home") };
+  return { workdir: workspace, home: join(workspace, "..", "longhaul-home") };
 }
 
 export function git(folder, ...args) {

@@ -144,7 +144,7 @@ test("standing instructions and skills are masked, and the person's own answer i
 test("a goal's check leaves no secret in its output or its evidence", async () => {
   ownEnvironment();
   const workspace = scratchFolder({ ".env": `DB_PASSWORD=${madeUp("check", 12)}`, log: githubToken("check") });
-  const shell = createShell({ workspace, home: scratchFolder() });
+  const shell = createShell({ workdir: workspace, home: scratchFolder() });
   onTestFinished(() => shell.close());
   const setting = { shell, config: configSchema.parse({}), signal: new AbortController().signal };
   const { output, result } = await runCheck("cut -d= -f2 .env log", {

@@ -4,10 +4,10 @@ import { shellTools } from "../../src/agent/tools/shell.ts";
 import { configSchema } from "../../src/protocol/config.ts";
 
 const [workspace, home, kind, command] = process.argv.slice(2);
-const shell = createShell({ workspace, home });
+const shell = createShell({ workdir: workspace, home });
 const [tool] = shellTools(shell);
 const config = configSchema.parse({ shell: kind });
-const context = { workspace, home, config, signal: new AbortController().signal, seen: new Map() };
+const context = { workdir: workspace, home, config, signal: new AbortController().signal, seen: new Map() };
 
 await tool.run({ command: "echo warm" }, context);
 const before = process.resourceUsage().maxRSS;

@@ -13,7 +13,10 @@ function profileFor({ offline = false } = {}) {
   const [home, workspace, added] = [".longhaul", '.longhaul/my "demo"', "added"].map((name) => join(user, name));
   const temporary = join(scratchFolder(), "session");
   const reach = [{ path: added, access: "write" }];
-  const rules = sandboxRules({ workspace, home, temporary, claimed: [], reach, nestedGitFolders: () => [] }, "darwin");
+  const rules = sandboxRules(
+    { workdir: workspace, home, temporary, claimed: [], reach, nestedGitFolders: () => [] },
+    "darwin",
+  );
   return { user, home, workspace, added, temporary, text: seatbeltProfile(rules, offline) };
 }
 

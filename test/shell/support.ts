@@ -17,11 +17,21 @@ export function openShell({
   home = scratchFolder(),
 } = {}) {
   const lists = [];
-  const shell = createShell({ workspace, home, onChange: () => lists.push(shell.background().map(({ id }) => id)) });
+  const shell = createShell({
+    workdir: workspace,
+    home,
+    onChange: () => lists.push(shell.background().map(({ id }) => id)),
+  });
   onTestFinished(() => shell.close());
   const [tool, jobTool] = shellTools(shell);
   const stop = new AbortController();
-  const context = { workspace, home, config: configSchema.parse(settings), signal: stop.signal, seen: new Map() };
+  const context = {
+    workdir: workspace,
+    home,
+    config: configSchema.parse(settings),
+    signal: stop.signal,
+    seen: new Map(),
+  };
   return {
     ...{ shell, tool, context, workspace, home, lists, stop },
     run: async (command, options = {}) => tool.run(tool.input.parse({ command, ...options }), context),

@@ -13,7 +13,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 function openSession(home, id = "s1") {
   const temporary = createTemporary({ home, id });
-  const shell = createShell({ workspace: scratchFolder(), home, temporary });
+  const shell = createShell({ workdir: scratchFolder(), home, temporary });
   onTestFinished(() => shell.close().then(temporary.remove));
   const options = { config: configSchema.parse({}), signal: new AbortController().signal, timeoutMs: 20_000 };
   return { temporary, shell, run: async (command) => (await shell.run(command, options)).text };

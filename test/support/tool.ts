@@ -13,6 +13,7 @@ export function toolBench(tools: Tool[], files: Record<string, string | Uint8Arr
   const home = scratchFolder();
   const context: ToolContext = {
     workspace,
+    workdir: workspace,
     home,
     temporary: createTemporary({ home }),
     config,

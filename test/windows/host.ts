@@ -4,4 +4,4 @@ import { configSchema } from "../../src/protocol/config.ts";
 
 const [workspace, command] = process.argv.slice(2);
 const options = { config: configSchema.parse({}), signal: new AbortController().signal, timeoutMs: 300_000 };
-void createShell({ workspace, home: workspace }).run(command, options);
+void createShell({ workdir: workspace, home: workspace }).run(command, options);

@@ -6,29 +6,30 @@ import { commandEffects } from "../../src/agent/policy/command.ts";
 import { mostSevere } from "../../src/agent/policy/effects.ts";
 import { pathEffects } from "../../src/agent/policy/paths.ts";
 import { COMMENT, encodedConfigs, fileTools } from "../files/support.ts";
-import { scratchScope } from "../undo/support.ts";
+import { scratchFolder } from "../support/folder.ts";
 
 const FILES = { "src/Main.ts": "one\r\ntwo\r\n", ".env": "A=1", ".git/config": "", ".agent/note": "" };
+const scratchArea = () => ({ workdir: scratchFolder(FILES), home: scratchFolder() });
 const outcomeOf = (effects) => mostSevere(effects).reason?.code ?? "read";
 
 test("this is Windows Node", () => assert.equal(process.platform, "win32"));
 
 test("a file in the workspace is inside it, however it is spelled", () => {
-  const scope = scratchScope(FILES);
-  const whole = join(scope.workspace, "src", "Main.ts");
+  const scope = scratchArea();
+  const whole = join(scope.workdir, "src", "Main.ts");
   const spellings = [whole, whole.toUpperCase(), whole.toLowerCase(), whole.replaceAll("\\", "/"), whole.slice(2)];
   for (const path of [...spellings, "src\\Main.ts", "SRC/main.TS", "new\\..\\src\\Main.ts"])
     assert.equal(outcomeOf(pathEffects(path, "read", scope)), "read", path);
 });
 
 test("parents, neighbours, other drives and devices are outside", () => {
-  const scope = scratchScope(FILES);
-  for (const path of ["..\\a", "src\\..\\..\\a", `${scope.workspace}2\\a`, "\\a", "Q:\\a", "Q:a", "\\\\.\\NUL"])
+  const scope = scratchArea();
+  for (const path of ["..\\a", "src\\..\\..\\a", `${scope.workdir}2\\a`, "\\a", "Q:\\a", "Q:a", "\\\\.\\NUL"])
     assert.equal(outcomeOf(pathEffects(path, "read", scope)), "outside_workspace", path);
 });
 
 test("secrets, records and .git stay guarded under their other names", () => {
-  const scope = scratchScope(FILES);
+  const scope = scratchArea();
   const guarded = {
     secret_file: [".ENV", ".env.", ".env ", ".env::$DATA", "src\\..\\.env", ".aws\\credentials"],
     own_records: [".AGENT\\a", ".agent.\\a", ".agent \\a"],
@@ -39,10 +40,10 @@ test("secrets, records and .git stay guarded under their other names", () => {
 });
 
 test("the gate reads Windows paths in commands", async () => {
-  const scope = scratchScope(FILES);
+  const scope = scratchArea();
   const expected = {
     "Get-Content src\\Main.ts": "read",
-    [`Get-Content '${scope.workspace.toUpperCase()}\\src\\Main.ts'`]: "read",
+    [`Get-Content '${scope.workdir.toUpperCase()}\\src\\Main.ts'`]: "read",
     "Get-Content .\\.ENV": "secret_file",
     "Get-Content ..\\a.txt": "outside_workspace",
     "Get-Content Q:\\a.txt": "outside_workspace",

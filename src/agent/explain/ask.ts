@@ -57,6 +57,7 @@ export async function explain({
   try {
     await runTurn({
       ...{ thread, workspace, home, model, secrets, signal },
+      workdir: workspace,
       temporary: createTemporary({ home }),
       config: { ...config, maxSteps: MAX_STEPS },
       system: SYSTEM,

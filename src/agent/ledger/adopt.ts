@@ -5,9 +5,11 @@ import { t } from "../../protocol/text.ts";
 import { holderOf } from "../../system/lock.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { copySession } from "./copy.ts";
+import { readMeta } from "./meta.ts";
 import { withMoveLock } from "./move.ts";
 import { chosenPlace, markOwn, sessionIdsIn } from "./places.ts";
 import { copiesOf, locateSession } from "./sessions.ts";
+import { openStore } from "./store.ts";
 import { knownFolders, locate, type Scope, stateOf, workspaceState } from "./workspaces.ts";
 
 /** A session whose workspace is gone: deleted, or moved to another disk, which makes it a new folder. */
@@ -18,6 +20,18 @@ export type OrphanedSession = { id: string; folder: string; workspace: string };
  * orphan.
  */
 export async function adoptSession(scope: Scope, id: string): Promise<void> {
+  await takeIn(scope, id);
+  // Trusting a history is no yes to whatever its model does next.
+  if (readMeta(locateSession(scope, id).folder).mode !== "auto") return;
+  const store = await openStore({ ...scope, id }, () => {});
+  try {
+    store.thread.trace({ event: "mode", mode: "ask" });
+  } finally {
+    store.close();
+  }
+}
+
+async function takeIn(scope: Scope, id: string): Promise<void> {
   const own = join(workspaceState(scope), "sessions", id);
   const orphan = copiesOf(scope, id).length === 0 ? orphanedSessions(scope).find((each) => each.id === id) : undefined;
   if (orphan) return takeOver(orphan.folder, own);

@@ -15,12 +15,12 @@ const OUTCOMES = {
 };
 
 /** Ends a turn that a crash or a full disk left open, and gives each of its unanswered calls a truthful result. */
-export function recoverOpenTurn(thread: Thread, workspace: string): void {
+export function recoverOpenTurn(thread: Thread, workdir: string): void {
   const { traces, damaged } = openTurnTraces(thread.folder);
   // Only an intact record of the open turn can prove that a call never began.
   for (const call of answerOpenCalls(thread, traces, traces.length > 0 && !damaged)) {
     if (/^(write|edit)_file$/.test(call.name))
-      removePartialWrites(dirname(resolvePath(workspace, JSON.parse(call.arguments).path)));
+      removePartialWrites(dirname(resolvePath(workdir, JSON.parse(call.arguments).path)));
   }
 
   const end = crashedEnd(traces);

@@ -113,11 +113,11 @@ function validate(turn: Turn, call: ParsedCall): { tool: Tool; args: unknown } {
 }
 
 function contextFor(
-  { workspace, home, temporary, config, signal, thread, gate, trace }: Turn,
+  { workspace, workdir, home, temporary, config, signal, thread, gate, trace }: Turn,
   call: ParsedCall,
 ): ToolContext {
   const folders = gate.rules.folders();
-  return { workspace, home, folders, temporary, config, signal, seen: thread.seen, callId: call.id, trace };
+  return { workspace, workdir, home, folders, temporary, config, signal, seen: thread.seen, callId: call.id, trace };
 }
 
 /** Returns the refusal, if there is one. */

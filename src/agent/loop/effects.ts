@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Effect } from "../../protocol/policy.ts";
 import { isInside, resolvePath } from "../../system/paths.ts";
 import { asks, hasCode, withTemporary, writesPath } from "../policy/effects.ts";
-import { rootOf, type Scope } from "../policy/paths.ts";
+import { rootOf, type WorkArea } from "../policy/paths.ts";
 import { isSystemPath } from "../policy/shared-files.ts";
 import type { AllowedPath } from "../shell/shell.ts";
 import type { Tool, ToolContext } from "../tools/tool.ts";
@@ -16,7 +16,7 @@ export async function effectsOf(turn: Turn, tool: Tool, args: unknown, context: 
   const { targets } = namedPaths(effects, context);
   const gaps = targets.length > 0 ? await turn.unsavable?.(targets) : undefined;
   const losses = (gaps ?? []).map(({ path }): Effect => {
-    const real = resolvePath(context.workspace, path);
+    const real = resolvePath(context.workdir, path);
     const cause = effects.find((effect) => effect.access === "write" && isInside(effect.path ?? "", real));
     return { ...asks("unsaved", path), command: cause?.command };
   });
@@ -24,11 +24,11 @@ export async function effectsOf(turn: Turn, tool: Tool, args: unknown, context: 
 }
 
 /** Of the paths that undo covers, those that a call overwrites or removes, and those that it otherwise names to change. */
-export function namedPaths(effects: readonly Effect[], scope: Scope): { targets: string[]; mentions: string[] } {
+export function namedPaths(effects: readonly Effect[], scope: WorkArea): { targets: string[]; mentions: string[] } {
   const covered = (wanted: (effect: Effect) => boolean): string[] =>
     pathsOf(effects, wanted).filter((path) => rootOf(path, scope) !== undefined);
   const runsGit = effects.some((effect) => effect.class === "write" && effect.command?.[0] === "git");
-  const repository = runsGit ? [join(scope.workspace, ".git")] : [];
+  const repository = runsGit ? [join(scope.workdir, ".git")] : [];
   return {
     targets: covered(({ access }) => access === "write"),
     mentions: [...covered(({ access }) => access === "alter" || access === "mention"), ...repository],
@@ -36,7 +36,7 @@ export function namedPaths(effects: readonly Effect[], scope: Scope): { targets:
 }
 
 /** The paths outside the workspace that the sandbox must allow for this call. */
-export function allowedPathsOf(effects: readonly Effect[], scope: Scope): AllowedPath[] {
+export function allowedPathsOf(effects: readonly Effect[], scope: WorkArea): AllowedPath[] {
   const named = effects.flatMap((effect): AllowedPath[] => {
     const { path } = effect;
     if (!path || effect.temporary || rootOf(path, scope) !== undefined) return [];

@@ -16,7 +16,7 @@ export type Driver = (turn: Turn) => Promise<TurnEnd>;
 
 /** Runs one turn, from its input to the model going idle. Rejects only if the ledgers cannot be written. */
 export async function runTurn(plan: TurnPlan, drive: Driver = loop): Promise<Done> {
-  recoverOpenTurn(plan.thread, plan.workspace);
+  recoverOpenTurn(plan.thread, plan.workdir);
   const turn = beginTurn(plan);
   return turn.end(await drive(turn).catch((error) => endAfter(error, turn)));
 }

@@ -26,6 +26,7 @@ export type TurnPlan = Settings & {
   id?: string;
   thread: Thread;
   workspace: string;
+  workdir: string;
   home: string;
   temporary: Temporary;
   system: string;

@@ -6,7 +6,7 @@ import { type Text, t } from "../../protocol/text.ts";
 import { type Fields, fieldsOf, isFields, listOf, textOf } from "../../system/json.ts";
 import { parseJsonFile } from "../../system/json-file.ts";
 import { childEnvironment } from "../../system/process-environment.ts";
-import type { Scope } from "../policy/paths.ts";
+import type { Scope } from "../ledger/workspaces.ts";
 import { readWorkspaceList } from "./trust.ts";
 
 /** A server as a configuration file lists it, not yet validated. `inactive` says why it may not start. */

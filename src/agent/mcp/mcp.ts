@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Scope } from "../policy/paths.ts";
+import type { Scope } from "../ledger/workspaces.ts";
 import { LIST_FILE, type Mcp } from "./types.ts";
 
 /** Nothing more is loaded until a server is listed. */

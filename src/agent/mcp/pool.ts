@@ -2,7 +2,7 @@ import type { Config } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { McpServerStatus } from "../../protocol/mcp.ts";
 import { english, t } from "../../protocol/text.ts";
-import type { Scope } from "../policy/paths.ts";
+import type { Scope } from "../ledger/workspaces.ts";
 import { createServerClient, type ServerClient } from "./client.ts";
 import { listEntries, type ServerEntry, targetOf } from "./entries.ts";
 import { toolsOf } from "./tools.ts";

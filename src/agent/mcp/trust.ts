@@ -25,7 +25,7 @@ export async function readWorkspaceList(scope: Scope): Promise<WorkspaceMcpList 
 
 async function readList(path: string, scope: Scope): Promise<string> {
   try {
-    refuseUnsafeLink(path, scope);
+    refuseUnsafeLink(path, { workdir: scope.workspace, home: scope.home });
     return await readSmallFile(path);
   } catch (error) {
     throw new Failure("refused", t("file.refused", { path, cause: causeOf(error) }));

@@ -1,6 +1,6 @@
 import type { ShellKind } from "../../protocol/config.ts";
 import type { Effect } from "../../protocol/policy.ts";
-import type { Scope } from "./paths.ts";
+import type { WorkArea } from "./paths.ts";
 
 let classifier: Promise<typeof import("./commands/classify.ts")> | undefined;
 
@@ -8,7 +8,7 @@ let classifier: Promise<typeof import("./commands/classify.ts")> | undefined;
 export async function commandEffects(
   command: string,
   shell: ShellKind,
-  scope: Scope,
+  scope: WorkArea,
   hidesProcesses = false,
 ): Promise<Effect[]> {
   classifier ??= import("./commands/classify.ts");

@@ -57,7 +57,7 @@ const FILLS_FOLDER = new Set(["cp", "mv", "ln", "install"]);
 export async function withTemporary(
   effects: readonly Effect[],
   temporary: Temporary,
-  { workspace, folders = [] }: { workspace: string; folders?: readonly string[] },
+  { workdir, folders = [] }: { workdir: string; folders?: readonly string[] },
 ): Promise<Effect[]> {
   const own = new Set<string>();
   for (const effect of effects) {
@@ -65,7 +65,7 @@ export async function withTemporary(
     if (!path || !hasCode(effect, "outside_workspace")) continue;
     // A workspace under the real /tmp is visible in the session's own too, so deleting that folder would delete the
     // workspace.
-    const holdsWork = [workspace, ...folders].some((folder) => folder.startsWith(`${path}/`));
+    const holdsWork = [workdir, ...folders].some((folder) => folder.startsWith(`${path}/`));
     if (holdsWork && writesPath(effect) && !FILLS_FOLDER.has(effect.command?.[0] ?? "")) continue;
     if (await temporary.owns(path, writesPath(effect) ? "write" : "read")) own.add(`${effect.access} ${path}`);
   }

@@ -6,7 +6,7 @@ import { type Effect, type Rule, ruleText } from "../../protocol/policy.ts";
 import { isInside } from "../../system/paths.ts";
 import { hasCode } from "./effects.ts";
 import { admits, essentialWords } from "./judge.ts";
-import type { Scope } from "./paths.ts";
+import type { WorkArea } from "./paths.ts";
 
 const MOST_RULES = 3;
 const LONGEST_RULE = 100;
@@ -20,7 +20,7 @@ const SUBCOMMAND = /^[a-z][\w:-]*$/i;
 const PROJECT_MARKS = [".git", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml"];
 
 /** The narrowest sensible rules under which these effects would not ask again. None, unless that holds for them all. */
-export function offerRules(effects: readonly Effect[], scope: Scope): Rule[] {
+export function offerRules(effects: readonly Effect[], scope: WorkArea): Rule[] {
   const rules: Rule[] = [];
   for (const effect of effects) {
     // No lasting rule is offered for what destroys something or changes one named file.
@@ -59,10 +59,10 @@ function leadingWords(command: string[]): string[] {
 }
 
 /** The project that holds the path, or else its own folder. Never one that holds the workspace or a home folder. */
-function folderRule({ path }: Effect, { workspace, home }: Scope): Rule | undefined {
+function folderRule({ path }: Effect, { workdir, home }: WorkArea): Rule | undefined {
   if (!path || path.startsWith("\\\\")) return undefined;
   const isNarrow = (folder: string): boolean =>
-    dirname(folder) !== folder && ![workspace, home, homedir()].some((kept) => isInside(folder, kept));
+    dirname(folder) !== folder && ![workdir, home, homedir()].some((kept) => isInside(folder, kept));
   const folders: string[] = [];
   for (let folder = path; isNarrow(folder); folder = dirname(folder)) {
     if (existsSync(folder) && statSync(folder).isDirectory()) folders.push(folder);

@@ -5,8 +5,8 @@ import { isInside, resolvePath } from "../../system/paths.ts";
 import { asks, blocks, needsOwnApproval, READ } from "./effects.ts";
 import { isLinkedPackage, isPublicSystemFile } from "./shared-files.ts";
 
-/** `workspace` and the `folders` added to it are real paths. `home` is Longhaul's home folder, not the person's. */
-export type Scope = { workspace: string; home: string; folders?: readonly string[] };
+/** `workdir`, where work runs, and the added `folders` are real paths. `home` is Longhaul's home folder, not the person's. */
+export type WorkArea = { workdir: string; home: string; folders?: readonly string[] };
 
 /** Names of secret files, to be matched without regard to letter case. */
 const SECRET_GLOBS: readonly string[] = [
@@ -40,13 +40,13 @@ export function isSecretFile(path: string): boolean {
 }
 
 /** The workspace or the added folder that holds a real path. */
-export function rootOf(real: string, { workspace, folders = [] }: Scope): string | undefined {
-  return isInside(workspace, real) ? workspace : folders.find((folder) => isInside(folder, real));
+export function rootOf(real: string, { workdir, folders = [] }: WorkArea): string | undefined {
+  return isInside(workdir, real) ? workdir : folders.find((folder) => isInside(folder, real));
 }
 
 /** What it means to do this to a path: one effect, or two for a secret outside the workspace. */
-export function pathEffects(path: string, access: Access, scope: Scope): Effect[] {
-  const real = resolvePath(scope.workspace, path);
+export function pathEffects(path: string, access: Access, scope: WorkArea): Effect[] {
+  const real = resolvePath(scope.workdir, path);
   const root = rootOf(real, scope);
   const writes = access === "write" || access === "alter";
   const inside = root === undefined ? "" : normalize(relative(root, real));
@@ -63,17 +63,17 @@ export function pathEffects(path: string, access: Access, scope: Scope): Effect[
   return (effects.length > 0 ? effects : [ordinary]).map((effect) => ({ ...effect, path: real, access }));
 }
 
-function isOpenToRead(path: string, real: string, access: Access, scope: Scope): boolean {
+function isOpenToRead(path: string, real: string, access: Access, scope: WorkArea): boolean {
   // A program that is not understood may well edit the setting that it is given.
   if (isPublicSystemFile(real)) return access !== "mention" || !/\/etc(\/|$)/.test(real);
-  const spelled = resolve(scope.workspace, path);
+  const spelled = resolve(scope.workdir, path);
   return rootOf(spelled, scope) !== undefined && !CLIMBS_OUT.test(path) && isLinkedPackage(spelled, real);
 }
 
 /** For a tool that changes a file's bytes. Package managers such as pnpm share them between projects by hard links. */
-export function rewriteEffects(path: string, scope: Scope): Effect[] {
+export function rewriteEffects(path: string, scope: WorkArea): Effect[] {
   const effects = pathEffects(path, "write", scope);
-  if (effects.some(needsOwnApproval) || !hasOtherNames(resolvePath(scope.workspace, path))) return effects;
+  if (effects.some(needsOwnApproval) || !hasOtherNames(resolvePath(scope.workdir, path))) return effects;
   return [...effects, asks("outside_workspace", `${path}, a hard link that may share its bytes with a file`)];
 }
 
@@ -83,7 +83,7 @@ function hasOtherNames(real: string): boolean {
 }
 
 /** The home folder holds keys and grants, and may lie in the workspace. */
-export function isInOwnHome(real: string, { workspace, home }: Scope): boolean {
-  const realHome = resolvePath(workspace, home);
-  return isInside(realHome, real) && !isInside(realHome, workspace);
+export function isInOwnHome(real: string, { workdir, home }: WorkArea): boolean {
+  const realHome = resolvePath(workdir, home);
+  return isInside(realHome, real) && !isInside(realHome, workdir);
 }

@@ -7,8 +7,7 @@ import { Failure } from "../../protocol/failure.ts";
 import { type Effect, type Rule, ruleSchema } from "../../protocol/policy.ts";
 import { type Text, t } from "../../protocol/text.ts";
 import { readJsonFile, writeJsonFile } from "../../system/json-file.ts";
-import { workspaceState } from "../ledger/workspaces.ts";
-import type { Scope } from "./paths.ts";
+import { type Scope, workspaceState } from "../ledger/workspaces.ts";
 
 const fileSchema = z.object({ version: z.literal(1).default(1), rules: z.array(ruleSchema).default([]) });
 
@@ -60,7 +59,8 @@ export function watchRules(scope: Scope, given: readonly Rule[] = []): Rules {
 
   return {
     refresh,
-    offer: async (effects) => (await import("./offers.ts")).offerRules(effects, scope),
+    offer: async (effects) =>
+      (await import("./offers.ts")).offerRules(effects, { workdir: scope.workspace, home: scope.home }),
     save: (added) => saveRules(scope, added).then(refresh),
     all: () => rules,
     // If a link has replaced the folder, it leads somewhere that the person never allowed.

@@ -35,8 +35,8 @@ export function credentialFiles(longhaulHome?: string): string[] {
 /** Each method gives the secrets of the files that are new, or have changed since it last read them. */
 export type SecretFiles = { inWorkspace(): Secret[]; at(paths: string[]): Secret[] };
 
-export function watchSecretFiles(workspace: string): SecretFiles {
-  const folders = new Set([workspace]);
+export function watchSecretFiles(workdir: string): SecretFiles {
+  const folders = new Set([workdir]);
   const files = new Set<string>();
   const stamps = new Map<string, string>();
 
@@ -52,7 +52,7 @@ export function watchSecretFiles(workspace: string): SecretFiles {
   function note(folder: string, entry: Dirent): void {
     const path = `${folder}/${entry.name}`;
     if (entry.isDirectory()) {
-      const room = folders.size < MAX_FOLDERS || folder === workspace;
+      const room = folders.size < MAX_FOLDERS || folder === workdir;
       if (room && !SKIPPED_FOLDERS.test(entry.name)) folders.add(path);
     } else if (isSecretFile(path) || MAY_HOLD_SECRETS.test(entry.name)) {
       files.add(path);

@@ -45,8 +45,8 @@ const WIDE_TEXT = /(?:[^\0]\0){8}/;
 const memories = new Map<string, WorkspaceSecrets>();
 
 /** Nothing is read until the first use. Sources that were given before for this workspace still count. */
-export function createSecrets(workspace: string, sources: Sources = {}): Secrets {
-  const memory = memoryOf(workspace);
+export function createSecrets(workdir: string, sources: Sources = {}): Secrets {
+  const memory = memoryOf(workdir);
   const { known, files, issued, quoted } = memory;
   memory.stale = "all";
   memory.sources = { ...memory.sources, ...sources };
@@ -94,15 +94,15 @@ export function isSecretVariable(name: string, value: string): boolean {
   return isSecretName(name) || secretsOfSetting(name, value).length > 0;
 }
 
-function memoryOf(workspace: string): WorkspaceSecrets {
-  const memory = memories.get(workspace) ?? {
+function memoryOf(workdir: string): WorkspaceSecrets {
+  const memory = memories.get(workdir) ?? {
     known: new KnownSecrets(),
-    files: watchSecretFiles(workspace),
+    files: watchSecretFiles(workdir),
     sources: {},
     issued: new Set(),
     quoted: new Set([ANY_MASK]),
   };
-  memories.set(workspace, memory);
+  memories.set(workdir, memory);
   return memory;
 }
 

@@ -23,7 +23,7 @@ export type Pool = {
 /** A waiting PowerShell holds tens of megabytes, so the spare runner ends after this long unused. */
 const SPARE_MS = 5 * 60_000;
 
-export function createPool({ workspace, home }: { workspace: string; home: string }, temporary: Temporary): Pool {
+export function createPool({ workdir, home }: { workdir: string; home: string }, temporary: Temporary): Pool {
   const runners = new Set<Runner>();
   let spare: { kind: RunnerKind; runner: Runner; timer: NodeJS.Timeout } | undefined;
   const nested = new Map<string, string[]>();
@@ -36,18 +36,18 @@ export function createPool({ workspace, home }: { workspace: string; home: strin
   }
 
   function start({ shell, sandboxed, offline, reach, claimed }: RunnerKind): Runner {
-    const layout = { workspace, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
+    const layout = { workdir, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
     const sandbox = sandboxed ? createSandbox(layout, offline) : undefined;
     const files = sandbox?.hasOwnTmp ? "/tmp" : join(layout.temporary, "tmp");
-    const runner = startRunner(shell, workspace, { TMPDIR: files, TEMP: files, TMP: files }, sandbox);
+    const runner = startRunner(shell, workdir, { TMPDIR: files, TEMP: files, TMP: files }, sandbox);
     runners.add(runner);
     void runner.gone.then(() => runners.delete(runner));
     return runner;
   }
 
   function acquire(kind: RunnerKind): Runner {
-    if (!existsSync(workspace)) {
-      throw new Failure("not_found", t("workspace.gone", { path: workspace }));
+    if (!existsSync(workdir)) {
+      throw new Failure("not_found", t("workspace.gone", { path: workdir }));
     }
     if (!spare) return start(kind);
     const { kind: spareKind, runner, timer } = spare;

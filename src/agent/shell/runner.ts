@@ -45,7 +45,7 @@ export type Runner = {
 
 export function startRunner(
   kind: ShellKind,
-  workspace: string,
+  workdir: string,
   variables: NodeJS.ProcessEnv = {},
   sandbox?: Sandbox,
 ): Runner {
@@ -54,7 +54,7 @@ export function startRunner(
   const argv: [string, ...string[]] = [shellProgram(kind), ...args];
   const env = { ...childEnvironment(), ...UNATTENDED, ...variables };
   // The shell enters the workspace only with a command, so a waiting one neither locks it nor holds a deleted one.
-  const cwd = parse(workspace).root;
+  const cwd = parse(workdir).root;
   const output = new Output();
   let finish: ((exit: Exit) => void) | undefined;
   let alive = true;
@@ -75,7 +75,7 @@ export function startRunner(
   async function run(command: string): Promise<Exit> {
     await tree.ready;
     if (lastExit) return lastExit;
-    if (alive) DIALECTS[kind].send(tree.input, workspace, command);
+    if (alive) DIALECTS[kind].send(tree.input, workdir, command);
     return new Promise((resolve) => {
       finish = resolve;
     });

@@ -10,9 +10,9 @@ type Repository = {
   gitFolders: string[];
 };
 
-export function findRepository(workspace: string): Repository {
-  const own = join(workspace, ".git");
-  const dotGit = nearestDotGit(workspace) ?? own;
+export function findRepository(workdir: string): Repository {
+  const own = join(workdir, ".git");
+  const dotGit = nearestDotGit(workdir) ?? own;
   const isFile = lstatSync(dotGit, { throwIfNoEntry: false })?.isFile() ?? false;
   const data = isFile ? pointedAt(dotGit) : plainFolder(dotGit);
   return {
@@ -27,8 +27,8 @@ const DISPOSABLE = /^(\..*|node_modules|vendor|deps|venv|dist|build|target)$/;
 const MOST_FOLDERS = 1000;
 
 /** The git folders of other repositories that lie one or two levels down in the workspace. */
-export function findNestedGitFolders(workspace: string): string[] {
-  const children = foldersIn(workspace).slice(0, MOST_FOLDERS);
+export function findNestedGitFolders(workdir: string): string[] {
+  const children = foldersIn(workdir).slice(0, MOST_FOLDERS);
   return [...children, ...children.flatMap(foldersIn).slice(0, MOST_FOLDERS)]
     .map((folder) => join(folder, ".git"))
     .filter((dotGit) => existsSync(join(dotGit, "HEAD")) && plainFolder(dotGit))

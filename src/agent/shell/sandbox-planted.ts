@@ -16,8 +16,8 @@ const DISARMERS = { commondir: setAside, hooks: disarmHooks, config: disarmConfi
  * Bubblewrap guards only what exists, so a command can create files that git obeys later, outside the sandbox.
  * Call this before a command, and its result after: that gives a note for the model on each file that it set aside.
  */
-export function watchForPlantedFiles(workspace: string): () => string {
-  const folder = join(workspace, ".git");
+export function watchForPlantedFiles(workdir: string): () => string {
+  const folder = join(workdir, ".git");
   const holds = (name: string): boolean => isFolder(folder) && exists(join(folder, name));
   const unguarded = Object.entries(DISARMERS).filter(([name]) => !holds(name));
   return () =>

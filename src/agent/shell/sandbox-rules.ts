@@ -12,7 +12,7 @@ import { PRIVATE_FOLDERS } from "./temporary.ts";
 
 /** The folders from which a sandbox's rules are derived. */
 export type SandboxLayout = {
-  workspace: string;
+  workdir: string;
   home: string;
   /** The session's folder of temporary files. */
   temporary: string;
@@ -113,7 +113,7 @@ function controlSockets(): string[] {
 }
 
 export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): SandboxRule[] {
-  const { workspace, home, temporary, claimed, nestedGitFolders } = layout;
+  const { workdir, home, temporary, claimed, nestedGitFolders } = layout;
   const { places, profiles } = platform === "darwin" ? macosRules() : linuxRules(temporary);
   const caches = Object.entries(PACKAGE_CACHES).flatMap(([program, paths]) => {
     const create = findProgram(program) !== undefined;
@@ -127,7 +127,7 @@ export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): 
   const { folders, parents, neighbours } = writablePaths(
     layout.reach.filter(({ path }) => !guarded.some((folder) => isWithin(folder, path))),
   );
-  const repositories = [workspace, ...folders];
+  const repositories = [workdir, ...folders];
   return [
     ...places,
     // The user's folder can itself lie in the temporary one.
@@ -137,8 +137,8 @@ export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): 
     ...allow("read", [inUserFolder(".gitconfig"), inUserFolder(".config/git")]),
     ...caches,
     ...hidden,
-    ...allow("write", [workspace, join(temporary, "tmp")]),
-    { path: join(workspace, ".agent"), access: "read" },
+    ...allow("write", [workdir, join(temporary, "tmp")]),
+    { path: join(workdir, ".agent"), access: "read" },
     ...repositories.flatMap(gitRules),
     ...parents.flatMap(gitRules).filter(({ access }) => access === "read"),
     ...repositories
@@ -208,8 +208,8 @@ function fromEnvironment(names: string[]): string[] {
 }
 
 /** Commits need the repository's data. */
-function gitRules(workspace: string): SandboxRule[] {
-  const { data, pointers, gitFolders } = findRepository(workspace);
+function gitRules(workdir: string): SandboxRule[] {
+  const { data, pointers, gitFolders } = findRepository(workdir);
   return [...allow("write", data), ...allow("read", pointers), ...gitFolders.flatMap(settingsRules)];
 }
 

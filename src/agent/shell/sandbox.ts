@@ -46,11 +46,11 @@ export function createSandbox(layout: SandboxLayout, offline: boolean): Sandbox 
 const INCIDENTAL = /^(PWD|OLDPWD|INIT_CWD|TMPDIR|TEMP|TMP)$/;
 
 /** What commands need although it may lie in the real /tmp: programs, what variables name, and where links lead. */
-function wantedPaths({ workspace, reach }: SandboxLayout): string[] {
+function wantedPaths({ workdir, reach }: SandboxLayout): string[] {
   const values = Object.entries(process.env).flatMap(([name, value = ""]) => (INCIDENTAL.test(name) ? [] : [value]));
   return [
     ...values.flatMap((value) => value.split(delimiter)).filter((path) => isAbsolute(path) && existsSync(path)),
-    ...entriesOf(workspace).filter((path) => entryStats(path)?.isSymbolicLink()),
+    ...entriesOf(workdir).filter((path) => entryStats(path)?.isSymbolicLink()),
     ...reach.map(({ path }) => path),
     process.execPath,
   ];

@@ -47,12 +47,7 @@ export type Shell = {
 };
 
 /** Without `temporary` the shell has temporary files of its own, which go when it closes. */
-export function createShell(setup: {
-  workspace: string;
-  home: string;
-  temporary?: Temporary;
-  onChange?(): void;
-}): Shell {
+export function createShell(setup: { workdir: string; home: string; temporary?: Temporary; onChange?(): void }): Shell {
   const jobs = new Background(() => setup.onChange?.());
   const temporary = setup.temporary ?? createTemporary(setup);
   let loading: Promise<Pool> | undefined;
@@ -78,7 +73,7 @@ export function createShell(setup: {
   async function executeWatched(command: string, options: RunOptions): Promise<Outcome> {
     const { watchForPlantedFiles } = await import("./sandbox-planted.ts");
     const writable = (options.reach ?? []).filter(({ access }) => access === "write").map(({ path }) => path);
-    const disarmers = [setup.workspace, ...writable].map(watchForPlantedFiles);
+    const disarmers = [setup.workdir, ...writable].map(watchForPlantedFiles);
     const outcome = await execute(command, options, true);
     return { ...outcome, text: outcome.text + disarmers.map((disarm) => disarm()).join("") };
   }

@@ -6,7 +6,7 @@ import { issuesIn } from "../../protocol/issues.ts";
 import type { Skill, SkillList } from "../../protocol/skills.ts";
 import { t, worded } from "../../protocol/text.ts";
 import type { EncodingChoice } from "../../system/text.ts";
-import type { Scope } from "../policy/paths.ts";
+import type { WorkArea } from "../policy/paths.ts";
 import { refuseUnsafeLink } from "../workspace/small-file.ts";
 import { readSkillFile } from "./file.ts";
 
@@ -20,7 +20,7 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
 
 export async function readSkillsFolder(
   location: SkillsFolder,
-  scope: Scope,
+  scope: WorkArea,
   choice?: EncodingChoice,
 ): Promise<SkillList> {
   const { skills, problems }: SkillList = { skills: [], problems: [] };

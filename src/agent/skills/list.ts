@@ -4,7 +4,7 @@ import { join } from "node:path";
 import shipped from "../../../skills/index.json" with { type: "json" };
 import type { Skill, SkillList, SkillProblem } from "../../protocol/skills.ts";
 import type { EncodingChoice } from "../../system/text.ts";
-import type { Scope } from "../policy/paths.ts";
+import type { Scope } from "../ledger/workspaces.ts";
 import type { SkillsFolder } from "./folder.ts";
 
 /**
@@ -17,7 +17,7 @@ export async function listSkills(scope: Scope, choice?: EncodingChoice): Promise
   for (const location of skillsFolders(scope)) {
     if (!existsSync(location.folder)) continue;
     const { readSkillsFolder } = await import("./folder.ts");
-    const found = await readSkillsFolder(location, scope, choice);
+    const found = await readSkillsFolder(location, { workdir: scope.workspace, home: scope.home }, choice);
     for (const skill of found.skills) skills.set(skill.name, skill);
     problems.push(...found.problems);
   }

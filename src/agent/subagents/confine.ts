@@ -3,11 +3,11 @@ import { Failure } from "../../protocol/failure.ts";
 import { alwaysAsks, describeReason } from "../../protocol/policy.ts";
 import { isInside, resolvePath } from "../../system/paths.ts";
 import { reasonsOf } from "../policy/effects.ts";
-import { pathEffects, type Scope } from "../policy/paths.ts";
+import { pathEffects, type WorkArea } from "../policy/paths.ts";
 import type { Tool } from "../tools/tool.ts";
 
 /** The folder that a worker is to write under: relative to the workspace, with its links resolved once and for all. */
-export function lockOutputDir(outputDir: string | undefined, scope: Scope): string {
+export function lockOutputDir(outputDir: string | undefined, scope: WorkArea): string {
   if (!outputDir) throw new Failure("bad_input", "A worker needs output_dir, the folder that it may write under.");
   const reason = reasonsOf(pathEffects(outputDir, "write", scope)).find(alwaysAsks);
   if (reason) {
@@ -16,21 +16,21 @@ export function lockOutputDir(outputDir: string | undefined, scope: Scope): stri
       `output_dir must be an ordinary folder in the workspace, but it ${describeReason(reason)}.`,
     );
   }
-  return relative(scope.workspace, resolvePath(scope.workspace, outputDir)) || ".";
+  return relative(scope.workdir, resolvePath(scope.workdir, outputDir)) || ".";
 }
 
 /** A file tool that refuses any path that does not really lie under `outputDir`. */
-export function confined(tool: Tool, workspace: string, outputDir: string): Tool {
+export function confined(tool: Tool, workdir: string, outputDir: string): Tool {
   function confine(args: unknown): object {
     const { path } = args as { path: string };
-    const folder = join(workspace, outputDir);
-    const real = resolvePath(workspace, inFolderCase(resolvePath(workspace, path), folder));
+    const folder = join(workdir, outputDir);
+    const real = resolvePath(workdir, inFolderCase(resolvePath(workdir, path), folder));
     if (!isInside(folder, real))
       throw new Failure(
         "refused",
         `Refused: ${path} is outside ${outputDir}, the only folder that you may write under.`,
       );
-    return { ...(args as object), path: relative(workspace, real) };
+    return { ...(args as object), path: relative(workdir, real) };
   }
 
   return {

@@ -13,7 +13,16 @@ import { roundsLeft } from "./records.ts";
 /** What a subagent takes over from the turn that started it. */
 export type ParentContext = Pick<
   TurnPlan,
-  "config" | "model" | "workspace" | "home" | "temporary" | "secrets" | "checkpoint" | "unsavable" | "vetChanges"
+  | "config"
+  | "model"
+  | "workspace"
+  | "workdir"
+  | "home"
+  | "temporary"
+  | "secrets"
+  | "checkpoint"
+  | "unsavable"
+  | "vetChanges"
 > & {
   /** The part of the parent's system prompt that describes the workspace and holds the standing instructions. */
   surroundings: string;
@@ -35,7 +44,7 @@ export async function runSubagent(
   if (last?.role === "assistant" && callsOf(last).length === 0 && !last.unfinished) return { reason: "completed" };
 
   const { id, type, output_dir } = dispatch;
-  const writing = output_dir ? writeTools.map((tool) => confined(tool, parent.workspace, output_dir)) : [];
+  const writing = output_dir ? writeTools.map((tool) => confined(tool, parent.workdir, output_dir)) : [];
   const maxSteps = roundsLeft(dispatch, thread.history);
   return runTurn({
     ...parent,

@@ -16,7 +16,7 @@ export const deleteFile = defineTool({
   description: "Delete one file, or a link but not its target.",
   input: argumentsOf({ path: nonEmptyText }),
   effect({ path }, context) {
-    const entry = entryOf(context.workspace, path);
+    const entry = entryOf(context.workdir, path);
     if (!isLink(entry)) return pathEffects(path, "write", context);
     // A link is removed from its own folder, wherever it leads.
     const removal = pathEffects(dirname(path), "alter", context);
@@ -24,28 +24,28 @@ export const deleteFile = defineTool({
       ? removal
       : { ...asks("changes_file", path), path: entry.real, access: "alter" };
   },
-  changes: ({ path }, { workspace }) => [entryOf(workspace, path).real],
+  changes: ({ path }, { workdir }) => [entryOf(workdir, path).real],
   async preview({ path }, context) {
-    const entry = entryOf(context.workspace, path);
+    const entry = entryOf(context.workdir, path);
     const { diff } = await planRemoval(entry, context);
-    return { kind: "diff", path: shownPath(context.workspace, entry.real), diff };
+    return { kind: "diff", path: shownPath(context.workdir, entry.real), diff };
   },
   async run({ path }, context) {
-    const entry = entryOf(context.workspace, path);
+    const entry = entryOf(context.workdir, path);
     const { removed } = await planRemoval(entry, context);
     context.signal.throwIfAborted();
     unlinkSync(entry.real);
     return {
       text: `Deleted ${path}.`,
-      detail: { kind: "change", path: shownPath(context.workspace, entry.real), change: "deleted", added: 0, removed },
+      detail: { kind: "change", path: shownPath(context.workdir, entry.real), change: "deleted", added: 0, removed },
     };
   },
 });
 
 /** A link at the end of the path is not followed. */
-function entryOf(workspace: string, path: string): FilePath {
-  const entry = { path, real: join(filePathOf(workspace, dirname(path)).real, basename(path)) };
-  return isLink(entry) ? entry : filePathOf(workspace, path);
+function entryOf(workdir: string, path: string): FilePath {
+  const entry = { path, real: join(filePathOf(workdir, dirname(path)).real, basename(path)) };
+  return isLink(entry) ? entry : filePathOf(workdir, path);
 }
 
 function isLink({ real }: FilePath): boolean {
@@ -57,7 +57,7 @@ function isLink({ real }: FilePath): boolean {
 }
 
 async function planRemoval(entry: FilePath, context: ToolContext): Promise<Omit<Difference, "added">> {
-  const path = shownPath(context.workspace, entry.real);
+  const path = shownPath(context.workdir, entry.real);
   if (isLink(entry)) return { diff: `Link ${path} is deleted\n`, removed: 0 };
   if (statsOf(entry)?.isDirectory())
     throw new Failure("bad_input", `${entry.path} is a folder. This deletes only files.`);

@@ -54,10 +54,10 @@ function seeingTemporaryFiles(tool: Tool, access: "read" | "write"): Tool {
 
 /** A link that a command made to /tmp means the session's own too, wherever the link lies. */
 async function locate(path: string, context: ToolContext, linksLeft: number): Promise<string | undefined> {
-  const { workspace, temporary } = context;
-  const named = resolve(workspace, path);
-  const own = isInside(workspace, named) ? undefined : await temporary.locate(named);
+  const { workdir, temporary } = context;
+  const named = resolve(workdir, path);
+  const own = isInside(workdir, named) ? undefined : await temporary.locate(named);
   if (linksLeft === 0) return own;
-  const target = resolvePath(workspace, own ?? path);
+  const target = resolvePath(workdir, own ?? path);
   return (target !== (own ?? named) && (await locate(target, context, linksLeft - 1))) || own;
 }

@@ -13,13 +13,13 @@ export const glob = defineTool({
     "Find files by a pattern such as src/**/*.ts. Without a slash it matches names at any depth. Obeys .gitignore.",
   input: argumentsOf({ pattern: nonEmptyText, path: z.string().optional().describe("Folder to look in") }),
   effect: ({ path }, context) => pathEffects(path || ".", "list", context),
-  async run({ pattern, path }, { workspace, signal, config }) {
-    const place = filePathOf(workspace, path || ".");
+  async run({ pattern, path }, { workdir, signal, config }) {
+    const place = filePathOf(workdir, path || ".");
     requireFolder(place);
-    refuseNeverEntered(workspace, place);
+    refuseNeverEntered(workdir, place);
     const max = config.maxSearchResults;
-    const found = await findFiles({ workspace, folder: place.real, signal }, await globMatcher(pattern), max + 1);
-    const lines = found.slice(0, max).map((file) => shownPath(workspace, join(place.real, file)));
+    const found = await findFiles({ workdir, folder: place.real, signal }, await globMatcher(pattern), max + 1);
+    const lines = found.slice(0, max).map((file) => shownPath(workdir, join(place.real, file)));
     if (found.length > max) lines.push(`[More than ${max} files match. Narrow the pattern or the path.]`);
     return { text: lines.join("\n") || `No files match. ${GLOB_ADVICE}` };
   },

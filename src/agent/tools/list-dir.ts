@@ -12,8 +12,8 @@ export const listDir = defineTool({
   description: "List one folder, the workspace by default. Folders end in / and links in @.",
   input: argumentsOf({ path: z.string().optional() }),
   effect: ({ path }, context) => pathEffects(path || ".", "list", context),
-  run({ path }, { workspace }) {
-    const place = filePathOf(workspace, path || ".");
+  run({ path }, { workdir }) {
+    const place = filePathOf(workdir, path || ".");
     requireFolder(place);
     const entries = readdirSync(place.real, { withFileTypes: true }).sort(foldersFirst);
     const lines = entries.slice(0, MAX_ENTRIES).map(labelOf);

@@ -23,7 +23,7 @@ export const readFile = defineTool({
   }),
   effect: ({ path }, context) => pathEffects(path, "read", context),
   async run({ path, offset, limit, column, encoding }, context) {
-    const file = requireFile(filePathOf(context.workspace, path));
+    const file = requireFile(filePathOf(context.workdir, path));
     // Models often ask for line 0.
     const range = { offset: offset || 1, limit, column };
     const kind = documentKind(file.real);

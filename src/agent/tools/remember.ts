@@ -28,7 +28,7 @@ export const remember = defineTool({
       throw new Failure("refused", `${path} is a link to a file that cannot hold instructions.`);
     return effects;
   },
-  changes: (args, context) => [filePathOf(context.workspace, pathOf(args, context)).real],
+  changes: (args, context) => [filePathOf(context.workdir, pathOf(args, context)).real],
   preview: async (args, context) => previewChange(await plan(args, context), context),
   async run(args, context) {
     // `seen` is left out: adding a line does not show the model the rest of the file.
@@ -37,12 +37,12 @@ export const remember = defineTool({
   },
 });
 
-function pathOf({ scope }: Args, { workspace, home }: ToolContext): string {
-  return instructionsPath(scope === "user" ? home : workspace);
+function pathOf({ scope }: Args, { workdir, home }: ToolContext): string {
+  return instructionsPath(scope === "user" ? home : workdir);
 }
 
 async function plan(args: Args, context: ToolContext): Promise<Change> {
-  const place = filePathOf(context.workspace, pathOf(args, context));
+  const place = filePathOf(context.workdir, pathOf(args, context));
   // The line goes after whatever is there now, so an older reading of the file does no harm.
   const change = await planChange(place, undefined, { ...context, seen: new Map() }, (old) => ({
     text: withLine(old?.text ?? "", args.text),

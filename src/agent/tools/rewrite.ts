@@ -21,7 +21,7 @@ function rewritingTool<Args extends { path: string }>({ plan, ...offer }: Rewrit
   return {
     ...offer,
     effect: ({ path }, context) => rewriteEffects(path, context),
-    changes: ({ path }, { workspace }) => [resolvePath(workspace, path)],
+    changes: ({ path }, { workdir }) => [resolvePath(workdir, path)],
     preview: async (args, context) => previewChange(await plan(args, context), context),
     run: async (args, context) => applyChange(await plan(args, context), context),
   };
@@ -34,7 +34,7 @@ export const writeFile = rewritingTool({
   input: argumentsOf({ path: nonEmptyText, content: z.string(), encoding: z.string().optional() }),
   plan({ path, content, encoding }, context) {
     if (/[\\/]$/.test(path)) throw new Failure("bad_input", `${path} names a folder. Add the file's name.`);
-    const place = filePathOf(context.workspace, path);
+    const place = filePathOf(context.workdir, path);
     refuseUnusableName(place);
     return planChange(place, encoding, context, async (old) => {
       if (!old) return { text: content, summary: `Created ${path}` };
@@ -57,7 +57,7 @@ export const editFile = rewritingTool({
   }),
   plan(edit, context) {
     if (edit.find === edit.replacement) throw new Failure("bad_input", "find and replacement are the same.");
-    const place = filePathOf(context.workspace, edit.path);
+    const place = filePathOf(context.workdir, edit.path);
     return planChange(place, edit.encoding, context, async (old) => {
       if (!old) throw missing(place);
       const { text, count } = await applyEdit(old.text, edit);

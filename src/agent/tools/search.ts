@@ -28,20 +28,20 @@ export const search = defineTool({
     encoding: z.string().optional().describe("Of files that are not Unicode"),
   }),
   effect: ({ path }, context) => pathEffects(path || ".", "read", context),
-  async run({ pattern, path, glob, context = 0, encoding }, { workspace, home, folders, signal, config }) {
+  async run({ pattern, path, glob, context = 0, encoding }, { workdir, home, folders, signal, config }) {
     if (pattern.includes("\0")) throw new Failure("bad_input", "A pattern cannot hold a NUL character.");
-    const { folder, target } = await startOf(workspace, filePathOf(workspace, path || "."), encoding);
+    const { folder, target } = await startOf(workdir, filePathOf(workdir, path || "."), encoding);
     const fitsGlob = glob ? await globMatcher(glob) : () => true;
     // Approving a folder covers the files in it. The system's folders are searched without approval, so each file is
     // judged.
-    const isUnasked = rootOf(folder, { workspace, home, folders }) === undefined && isSystemPath(folder) && !target;
-    const scope = { workspace: isUnasked ? workspace : folder, home };
+    const isUnasked = rootOf(folder, { workdir, home, folders }) === undefined && isSystemPath(folder) && !target;
+    const scope = { workdir: isUnasked ? workdir : folder, home };
     const isWanted = (file: string): boolean =>
       fitsGlob(file) && pathEffects(join(folder, file), "read", scope).every(isRead);
     const choice = { encoding, legacyEncoding: config.legacyEncoding };
     const max = config.maxSearchResults;
 
-    const walk = { workspace, folder, signal };
+    const walk = { workdir, folder, signal };
     const flags = [...extensionFlags(glob ?? ""), `--context=${context}`];
     const found = await searchFiles({ pattern, target, flags, isWanted, choice, max: max + 1 }, walk);
     if (found.length === 0 && glob && !(await anyFileFits(fitsGlob, target, walk))) {
@@ -55,10 +55,10 @@ export const search = defineTool({
 });
 
 /** In grep's form, which marks a match with colons and the lines around it with dashes. */
-function describeFound(found: Found[], max: number, { workspace, folder }: Walk): string[] {
+function describeFound(found: Found[], max: number, { workdir, folder }: Walk): string[] {
   if (found.length === 0) return ["No matches."];
   const lines = found.map(({ path, line, text, isMatch }) =>
-    [shownPath(workspace, join(folder, path)), line, text].join(isMatch ? ":" : "-"),
+    [shownPath(workdir, join(folder, path)), line, text].join(isMatch ? ":" : "-"),
   );
   const oneTooMany = found.filter(({ isMatch }) => isMatch)[max];
   if (!oneTooMany) return lines;
@@ -71,11 +71,11 @@ async function anyFileFits(fitsGlob: (path: string) => boolean, target: string, 
 }
 
 async function startOf(
-  workspace: string,
+  workdir: string,
   place: FilePath,
   encoding?: string,
 ): Promise<{ folder: string; target: string }> {
-  refuseNeverEntered(workspace, place);
+  refuseNeverEntered(workdir, place);
   if (requireStats(place).isDirectory()) return { folder: place.real, target: "" };
   if (isSecretFile(place.real))
     throw new Failure("refused", `${place.path} is a secret file, which is never searched.`);

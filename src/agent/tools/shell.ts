@@ -3,7 +3,7 @@ import type { ShellKind } from "../../protocol/config.ts";
 import type { Effect } from "../../protocol/policy.ts";
 import { commandEffects } from "../policy/command.ts";
 import { asks } from "../policy/effects.ts";
-import type { Scope } from "../policy/paths.ts";
+import type { WorkArea } from "../policy/paths.ts";
 import { shellKind } from "../shell/programs.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
 import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
@@ -21,7 +21,7 @@ export function shellTools(shell: Shell, offline = false): Tool[] {
 export async function shellEffects(
   { command, leave_sandbox }: { command: string; leave_sandbox?: boolean },
   shell: ShellKind,
-  scope: Scope,
+  scope: WorkArea,
 ): Promise<Effect[]> {
   const hidesProcesses = !leave_sandbox && process.platform === "linux" && (await sandboxAvailable());
   const effects = await commandEffects(command, shell, scope, hidesProcesses);
@@ -43,9 +43,9 @@ function commandTool(shell: Shell, offline: boolean): Tool {
       leave_sandbox: z.boolean().optional().describe("Only after the sandbox refused it. Asks the user."),
     }),
     effect: (args, context) => shellEffects(args, shellKind(context.config), context),
-    async preview({ command, leave_sandbox }, { config, workspace }) {
+    async preview({ command, leave_sandbox }, { config, workdir }) {
       const sandboxed = !leave_sandbox && (await sandboxAvailable());
-      return { kind: "command", command, shell: shellKind(config), folder: workspace, sandboxed };
+      return { kind: "command", command, shell: shellKind(config), folder: workdir, sandboxed };
     },
     async run({ command, timeout_ms, background, leave_sandbox }, { config, signal, reach }) {
       const timeoutMs = background ? FIRST_OUTPUT_MS : (timeout_ms ?? Math.min(config.bashTimeoutMs, MAX_WAIT_MS));

@@ -21,7 +21,7 @@ export function skillTool(skills: readonly Skill[]): Tool {
     effect({ name, file }, { home }) {
       if (!file) return READ;
       const skill = findSkill(skills, name);
-      return pathEffects(fileOf(skill, file), "read", { workspace: skillFolder(skill), home });
+      return pathEffects(fileOf(skill, file), "read", { workdir: skillFolder(skill), home });
     },
     async run({ name, file, ...range }, context) {
       const skill = findSkill(skills, name);

@@ -7,8 +7,10 @@ import type { AllowedPath } from "../shell/shell.ts";
 import type { Temporary } from "../shell/temporary.ts";
 
 export type ToolContext = {
-  /** Absolute, with links resolved. */
+  /** The folder that the person chose, which owns the session. Absolute, with links resolved. */
   workspace: string;
+  /** Where the work runs, and relative paths start: the workspace itself, or a copy of it. */
+  workdir: string;
   home: string;
   /** Real paths of the folders that the person added to the workspace. */
   folders?: readonly string[];

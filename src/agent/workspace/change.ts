@@ -46,14 +46,14 @@ async function loadOriginal(file: ExistingFile, choice: EncodingChoice, context:
   return { ...file, ...content };
 }
 
-export async function previewChange({ place, old, text }: Change, { workspace }: ToolContext): Promise<Preview> {
-  const path = shownPath(workspace, place.real);
+export async function previewChange({ place, old, text }: Change, { workdir }: ToolContext): Promise<Preview> {
+  const path = shownPath(workdir, place.real);
   return { kind: "diff", path, diff: (await compare(path, old?.text, text)).diff };
 }
 
 export async function applyChange(change: Change, context: ToolContext): Promise<ToolResult> {
   const { place, old, text, summary, bytes } = change;
-  const path = shownPath(context.workspace, place.real);
+  const path = shownPath(context.workdir, place.real);
   const { added, removed } = await compare(path, old?.text, text);
 
   context.signal.throwIfAborted();

@@ -11,14 +11,14 @@ export type ExistingFile = FilePath & { stats: Stats };
 
 export const MEGABYTE = 1024 * 1024;
 
-export function filePathOf(workspace: string, path: string): FilePath {
+export function filePathOf(workdir: string, path: string): FilePath {
   if (path.includes("\0")) throw new Failure("bad_input", "A path cannot hold a NUL character.");
-  return { path, real: resolvePath(workspace, path) };
+  return { path, real: resolvePath(workdir, path) };
 }
 
 /** Relative and with forward slashes inside the workspace; absolute outside it. */
-export function shownPath(workspace: string, real: string): string {
-  return isInside(workspace, real) ? relative(workspace, real).replaceAll(sep, "/") : real;
+export function shownPath(workdir: string, real: string): string {
+  return isInside(workdir, real) ? relative(workdir, real).replaceAll(sep, "/") : real;
 }
 
 /** Undefined when nothing is there. */

@@ -32,8 +32,8 @@ export function extensionFlags(pattern: string): string[] {
 const MAX_LISTED_FILES = 200_000;
 
 /** The workspace's files, sorted, relative and with forward slashes. Leaves out what is ignored, and all past 200,000. */
-export function listFiles(workspace: string, signal: AbortSignal): Promise<string[]> {
-  return findFiles({ workspace, folder: workspace, signal }, () => true, MAX_LISTED_FILES);
+export function listFiles(workdir: string, signal: AbortSignal): Promise<string[]> {
+  return findFiles({ workdir, folder: workdir, signal }, () => true, MAX_LISTED_FILES);
 }
 
 /** Stops walking at `max` files. */

@@ -4,7 +4,7 @@ import { Failure } from "../../protocol/failure.ts";
 import type { FilePath } from "./file.ts";
 
 /** Ripgrep runs in `folder`, and prints paths relative to it. */
-export type Walk = { workspace: string; folder: string; signal: AbortSignal };
+export type Walk = { workdir: string; folder: string; signal: AbortSignal };
 
 const ALWAYS = ["--no-config", "--no-messages", "--hidden", "--null", "--path-separator=/"];
 const NEVER_ENTERED = ["--iglob=!.git", "--iglob=!.agent"];
@@ -59,9 +59,9 @@ export function printedPath(record: string): string {
 }
 
 /** Outside a repository `.gitignore` still counts, but one above the workspace should not hide the whole of it. */
-function ignoreFlags({ workspace, folder }: Walk): string[] {
+function ignoreFlags({ workdir, folder }: Walk): string[] {
   if (isInRepository(folder)) return [];
-  return folder === workspace ? ["--no-require-git", "--no-ignore-parent"] : ["--no-require-git"];
+  return folder === workdir ? ["--no-require-git", "--no-ignore-parent"] : ["--no-require-git"];
 }
 
 function isInRepository(folder: string): boolean {
@@ -69,7 +69,7 @@ function isInRepository(folder: string): boolean {
 }
 
 /** Ripgrep's exclusions do not apply to a place that it is started in. */
-export function refuseNeverEntered(workspace: string, { path, real }: FilePath): void {
-  if (!/(^|[\\/])\.(git|agent)([\\/]|$)/i.test(relative(workspace, real))) return;
+export function refuseNeverEntered(workdir: string, { path, real }: FilePath): void {
+  if (!/(^|[\\/])\.(git|agent)([\\/]|$)/i.test(relative(workdir, real))) return;
   throw new Failure("refused", `${path} is in .git or .agent, which are never searched.`);
 }

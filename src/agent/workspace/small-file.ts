@@ -4,14 +4,14 @@ import { describeReason } from "../../protocol/policy.ts";
 import { t } from "../../protocol/text.ts";
 import { decodeText, type EncodingChoice } from "../../system/text.ts";
 import { reasonsOf } from "../policy/effects.ts";
-import { pathEffects, type Scope } from "../policy/paths.ts";
+import { pathEffects, type WorkArea } from "../policy/paths.ts";
 
 // For the files that Longhaul reads unasked, such as AGENTS.md and SKILL.md. Errors call the file "it", for the caller to name.
 
 export const SMALL_FILE_BYTES = 64 * 1024;
 
 /** A cloned repository can link such a file to a secret. */
-export function refuseUnsafeLink(path: string, scope: Scope): void {
+export function refuseUnsafeLink(path: string, scope: WorkArea): void {
   const [reason] = reasonsOf(pathEffects(path, "read", scope));
   if (reason) throw new Failure("refused", t("file.unsafe_link", { reason: describeReason(reason) }));
 }

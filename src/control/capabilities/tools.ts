@@ -93,7 +93,17 @@ export async function callFromOutside({ home, store }: Context, tools: Tool[], c
   const { workspace } = goalOf(store, call.goal);
   const config = await loadConfig(home);
   const temporary = createTemporary({ home });
-  const context = { home, workspace, temporary, config, signal: call.signal, callId: "", trace() {}, seen: new Map() };
+  const context = {
+    home,
+    workspace,
+    workdir: workspace,
+    temporary,
+    config,
+    signal: call.signal,
+    callId: "",
+    trace() {},
+    seen: new Map(),
+  };
   if (![await tool.effect(args, context)].flat().every(isRead) && !call.mayWrite) {
     throw new Failure("refused", "Only the agent itself can make this call, while it works on a todo.");
   }

@@ -72,7 +72,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
   }
 
   async function check(attempt: Attempt, line: string): Promise<Attempt> {
-    shell ??= createShell({ workspace, home });
+    shell ??= createShell({ workdir: workspace, home });
     const baseline = baselineOf(attempt);
     const watch = watchFor(store, id, line);
     // Before the check runs, since a planted file could delete itself while it does.

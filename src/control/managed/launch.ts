@@ -104,7 +104,7 @@ async function emptyFolder(folder: string): Promise<void> {
 }
 
 function environmentOf(turn: Turn, { sessionId, resume, proxyUrl, context, scratch }: Start): NodeJS.ProcessEnv {
-  const { workspace } = turn;
+  const { workdir: workspace } = turn;
   const tools = [...turn.tools.map(({ name }) => name), UNKNOWN_TOOL];
   const setup: BridgeSetup = { url: proxyUrl, tools, workspace, sessionId, resume, window: context.window };
   return {

@@ -1,7 +1,7 @@
 import type { ShellKind } from "../../../protocol/config.ts";
 import type { Effect } from "../../../protocol/policy.ts";
 import { asks, hasCode, isRead, isReadOnly } from "../effects.ts";
-import type { Scope } from "../paths.ts";
+import type { WorkArea } from "../paths.ts";
 import { judgeBash } from "./bash/walk.ts";
 import { judgeCmd } from "./cmd.ts";
 import { type Context, countSteps, type Dialect, type Finding, fork, settled } from "./context.ts";
@@ -14,7 +14,7 @@ const MAX_STEPS = 20_000;
 export async function classify(
   command: string,
   shell: ShellKind,
-  scope: Scope,
+  scope: WorkArea,
   hidesProcesses: boolean,
 ): Promise<Effect[]> {
   const context: Context = {
@@ -23,7 +23,7 @@ export async function classify(
     hidesProcesses,
     asOtherShell: false,
     scripts: [],
-    place: { folders: [scope.workspace], otherwise: [] },
+    place: { folders: [scope.workdir], otherwise: [] },
     variables: new Map(),
     probes: new Map(),
     steps: { left: MAX_STEPS },

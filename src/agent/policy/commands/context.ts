@@ -1,6 +1,6 @@
 import type { ShellKind } from "../../../protocol/config.ts";
 import type { Effect } from "../../../protocol/policy.ts";
-import type { Scope } from "../paths.ts";
+import type { WorkArea } from "../paths.ts";
 import type { Word } from "./words.ts";
 
 export type Dialect = ShellKind | "cmd";
@@ -17,7 +17,7 @@ export type ProgramRule = (call: ProgramCall, context: Context) => Finding[];
 type WorkingFolders = { folders: string[]; otherwise: string[] };
 
 export type Context = {
-  scope: Scope;
+  scope: WorkArea;
   dialect: Dialect;
   /** The command will run in a sandbox from which no other process can be seen. */
   hidesProcesses: boolean;

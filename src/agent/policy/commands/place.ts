@@ -23,8 +23,8 @@ export function moveTo(target: Word, context: Context): Finding[] {
   const isKnown = target.kind === "literal" || target.kind === "glob";
   const named = isKnown
     ? expandGlobs([{ kind: "glob", text: target.text }], context).flatMap(({ text }) => locate(text, context))
-    : [`${scope.workspace}/${UNKNOWN_FOLDER}`];
-  const folders = [...new Set(named.flatMap((path) => [resolve(path), resolvePath(scope.workspace, path)]))];
+    : [`${scope.workdir}/${UNKNOWN_FOLDER}`];
+  const folders = [...new Set(named.flatMap((path) => [resolve(path), resolvePath(scope.workdir, path)]))];
   countSteps(context, folders.length);
 
   const findings = [

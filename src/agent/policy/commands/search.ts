@@ -26,8 +26,8 @@ export function nameFilter(names: readonly string[]): string[] {
 export function judgeSearch(root: Word, filters: string[], context: Context): Finding[] {
   const { scope } = context;
   return listFiles(root, [...filters, ...ALWAYS_SKIPPED], context, (folder, files) => {
-    if (!files) return [{ ...asks("secret_file", relative(scope.workspace, folder) || "."), access: "read" }];
-    const holdsHome = isInside(folder, resolvePath(scope.workspace, scope.home));
+    if (!files) return [{ ...asks("secret_file", relative(scope.workdir, folder) || "."), access: "read" }];
+    const holdsHome = isInside(folder, resolvePath(scope.workdir, scope.home));
     const isSystem = rootOf(folder, scope) === undefined && isSystemPath(folder);
     const namesSuffice = !filters.includes("--follow") && !holdsHome && !isSystem;
     return (namesSuffice ? files.filter(isSecretFile) : files).flatMap((file) => judgeListed(file, context));
@@ -50,8 +50,7 @@ function listFiles(
 ): Finding[] {
   const { scope } = context;
   // What holds the workspace and more may be the whole disk, and is asked about anyway.
-  const isWorthListing = (path: string): boolean =>
-    rootOf(path, scope) !== undefined || !isInside(path, scope.workspace);
+  const isWorthListing = (path: string): boolean => rootOf(path, scope) !== undefined || !isInside(path, scope.workdir);
 
   async function list(folder: string, cwd: string): Promise<Effect[]> {
     const { rgPath } = await import("@vscode/ripgrep");
@@ -62,15 +61,15 @@ function listFiles(
   return context.place.folders.flatMap((cwd) =>
     locateAll(root.text, { ...context, place: { folders: [cwd], otherwise: [] } })
       .filter((path) => !SHARE.test(path))
-      .map((path) => resolvePath(scope.workspace, path))
+      .map((path) => resolvePath(scope.workdir, path))
       .filter((path) => isWorthListing(path) && kindOf(path) === "folder")
-      .map((folder) => list(folder, kindOf(cwd) === "folder" ? cwd : scope.workspace)),
+      .map((folder) => list(folder, kindOf(cwd) === "folder" ? cwd : scope.workdir)),
   );
 }
 
 /** A listing may go on to xargs, which drops the quotes in a name and splits it at spaces. */
 function judgeListed(file: string, context: Context): Effect[] {
-  const path = relative(context.scope.workspace, file);
+  const path = relative(context.scope.workdir, file);
   const parts = /[\s'"]/.test(path) ? path.replace(/['"]/g, "").split(/\s+/) : [];
   return [
     ...judgeSearchedFile(path, context),
@@ -103,6 +102,6 @@ export function keepsLines({ name, args }: ProgramCall): boolean {
 export function asUnmaskable(findings: readonly Finding[], { scope }: Context): Finding[] {
   return amend(findings, (effect) => {
     const { masked, path = "", access } = effect;
-    return masked === "lines" ? { ...asks("secret_file", relative(scope.workspace, path)), path, access } : effect;
+    return masked === "lines" ? { ...asks("secret_file", relative(scope.workdir, path)), path, access } : effect;
   });
 }

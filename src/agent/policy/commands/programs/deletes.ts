@@ -59,7 +59,7 @@ export function isCriticalFolder({ kind, text }: Word, context: Context): boolea
   return locate(folder, context).every((path) => {
     const plain = posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "");
     if (plain.toLowerCase() === homedir().replaceAll("\\", "/").toLowerCase()) return true;
-    return CRITICAL.test(plain) && !isInside(context.scope.workspace, plain || "/");
+    return CRITICAL.test(plain) && !isInside(context.scope.workdir, plain || "/");
   });
 }
 
@@ -67,7 +67,7 @@ export function isCriticalFolder({ kind, text }: Word, context: Context): boolea
 export function takesProtected(target: Word, context: Context): boolean {
   const { scope } = context;
   const routes = locate(target.text, context).flatMap((path) => {
-    const real = resolvePath(scope.workspace, path);
+    const real = resolvePath(scope.workdir, path);
     const root = rootOf(real, scope);
     return root === undefined ? [] : [relative(root, real)];
   });

@@ -116,7 +116,7 @@ function judgeSweep(name: string, options: Options, context: Context): Finding[]
     context.place.folders.map((folder) => judgeSweptFiles(folder, args, context));
   const takesIgnored = hasFlag(options, name === "git clean" ? "-xX" : name === "git stash" ? "-a --all" : "");
   // Ledgers that are kept in the workspace hide from git, so they count as ignored files.
-  if (takesIgnored && kindOf(join(context.scope.workspace, ".agent", "sessions")))
+  if (takesIgnored && kindOf(join(context.scope.workdir, ".agent", "sessions")))
     return [asks("protected_folder", ".agent")];
 
   if (name === "git clean") {

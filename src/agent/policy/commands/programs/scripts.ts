@@ -71,7 +71,7 @@ function scriptsIn(manifest: string): Record<string, unknown> {
 
 function judgeShellScript(file: string, call: ProgramCall, context: Context): Finding[] {
   return locate(file, context)
-    .map((path) => resolvePath(context.scope.workspace, path))
+    .map((path) => resolvePath(context.scope.workdir, path))
     .filter((real) => rootOf(real, context.scope) !== undefined)
     .flatMap((real) => {
       const source = smallText(real);
