@@ -34,7 +34,7 @@ export function createProgress(): (event: SessionEvent) => void {
   function onMessage(message: Message): void {
     endLine();
     ifSlow();
-    if (message.role === "user" && message.author !== "person")
+    if (message.role === "user" && message.author !== "person" && message.cause !== "mode")
       row(styled("yellow", `  ${oneLine(message.content, RESULT_WIDTH)}`));
     showCalls(message, "");
   }

@@ -47,6 +47,8 @@ export type MessageContent =
       skill?: { name: string; body: string };
       /** Files in the session's `images/`. */
       images?: string[];
+      /** Why Longhaul itself said this. */
+      cause?: NoteCause;
       /** Whose receipt this is. */
       subagent_id?: string;
     }

@@ -83,6 +83,7 @@ export function beginTurn(plan: TurnPlan): Turn {
       turn.say(turn.trace({ event: "note", cause }).id, {
         role: "user",
         author: "longhaul",
+        cause,
         content: `[Longhaul] ${text}`,
       });
     },

@@ -10,6 +10,8 @@ export const MODE_KEYS = "Shift+Tab";
 /** From the default, one press leads to the safer mode. */
 const NEXT: Record<Mode, Mode> = { ask: "plan", plan: "auto", auto: "ask" };
 
+const SETTLE_MS = 700;
+
 /** The modes on their way to the engine, so that a quick second press goes on from the first. */
 const requested = new Map<string, Mode>();
 
@@ -19,8 +21,15 @@ export async function setMode(session: string, mode: Mode): Promise<void> {
   if (requested.get(session) === mode) requested.delete(session);
 }
 
-export function nextMode({ id, mode }: SessionSummary): void {
-  void setMode(id, NEXT[requested.get(id) ?? mode]);
+export function nextMode({ id, mode, status }: SessionSummary): void {
+  const next = NEXT[requested.get(id) ?? mode];
+  if (next !== "auto" || status !== "running") {
+    void setMode(id, next);
+    return;
+  }
+  // The key may only be passing through `auto`, and a running turn must not act on that.
+  requested.set(id, next);
+  setTimeout(() => requested.get(id) === next && void setMode(id, next), SETTLE_MS);
 }
 
 /** Whether the last thing that the person did was to move the focus with Tab. */

@@ -75,7 +75,8 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
   const rows: Row[] = [];
   const dones = ends.get(id) ?? [];
   let answer: AssistantMessage | undefined;
-  if (message.role === "user") {
+  // The mode is shown beside the message box, so telling the model of it needs no row.
+  if (message.role === "user" && message.cause !== "mode") {
     // A goal's instruction counts as the person's, but Longhaul wrote it, so it is not shown as their message.
     const kind = message.origin === "goal" ? "note" : SPEAKERS[message.author];
     rows.push({ kind, key: id, id, text: content, message });
