@@ -3,6 +3,7 @@ import { shownPath } from "../agent/checkpoints/targets.ts";
 import { applyUndo, previewUndo } from "../agent/checkpoints/undo.ts";
 import { latestSession, realWorkspace, sessionFolder } from "../agent/ledger/sessions.ts";
 import { relocateSessions } from "../agent/ledger/settle.ts";
+import { requireUndoable } from "../agent/undoable.ts";
 import type { PathChange, RepositoryReport, UndoReport, UndoRequest } from "../protocol/changes.ts";
 import { CONFLICT_CAUSES, GAP_CAUSES, isPartial, REPOSITORY_CAUSES, yieldsToForce } from "../protocol/changes.ts";
 import { homeFolder } from "../system/home.ts";
@@ -38,6 +39,7 @@ export async function undo(options: Options): Promise<number> {
   const include = options.includeAll ? "all" : options.include;
   const request: UndoRequest = { turn_id: options.turn, file: options.file, force: options.force, include };
 
+  requireUndoable(scope, options.turn);
   const preview = await previewUndo(scope, request);
   const [turnId] = preview.turn_ids;
   if (turnId === undefined) {

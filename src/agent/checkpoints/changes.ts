@@ -13,20 +13,20 @@ import {
   UNDO_PREFIX,
 } from "./journal.ts";
 import { KEY_ENCODING, shown } from "./names.ts";
-import { describeJournal, describeNet, describeNets, type Net, netChanges } from "./net.ts";
+import { describeChange, describeChanges, describeJournal, type NetChange, netChanges } from "./net-change.ts";
 import { type Objects, objectsOf, readObject, sizeOf } from "./objects.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
 import { findRenames } from "./renames.ts";
 import { revert } from "./revert.ts";
-import { type Standing, standingsOf } from "./standing.ts";
 import { type Parsed, parseState } from "./state.ts";
+import { type UndoStatus, undoStatusesOf } from "./undo-status.ts";
 
 /** A call, or else a turn, that changed a file, and when it last did. */
 export type Touch = { turn_id: string; call_id?: string; at: number };
 
 /** `inherited` is a turn that a fork has from its parent, whose checkpoints they are. */
-export type TurnRecord = { changes: TurnChanges; inherited: boolean; standing?: Standing };
+export type TurnRecord = { changes: TurnChanges; inherited: boolean; status?: UndoStatus };
 
 const LARGEST_DIFF = 2 * 1024 ** 2;
 
@@ -39,13 +39,13 @@ export async function sessionJournals(scope: SessionScope): Promise<Journal[]> {
 /** By turn, oldest first, and in total. A running turn shows what its finished calls changed. */
 export async function listChanges(scope: SessionScope): Promise<SessionChanges> {
   const journals = await sessionJournals(scope);
-  const standings = standingsOf(journals);
+  const statuses = undoStatusesOf(journals);
   const listed = journals.filter(
     ({ start, steps, repository }) => start.note === "turn" || steps.length + repository.length > 0,
   );
   return {
-    turns: listed.map((journal) => describeJournal(journal, standings.get(journal.id))),
-    total: describeNets(netChanges(journals)),
+    turns: listed.map((journal) => describeJournal(journal, statuses.get(journal.id)?.left)),
+    total: describeChanges(netChanges(journals)),
   };
 }
 
@@ -59,11 +59,11 @@ export async function changesOfTurns(scope: SessionScope, turnIds: string[]): Pr
   const hasUndo = journalIds(store).some((id) => isOwn(id) && id.id.startsWith(UNDO_PREFIX));
   const since = turns[0]?.start.at ?? 0;
   const isRelevant = (id: JournalId): boolean => isOwn(id) && lastWritten(store, id) >= since - CLOCK_SLACK_MS;
-  const standings = standingsOf(hasUndo ? readJournals(store, isRelevant) : []);
+  const statuses = undoStatusesOf(hasUndo ? readJournals(store, isRelevant) : []);
   return turns.map((journal) => ({
     changes: describeJournal(journal),
     inherited: !isOwn(journal),
-    standing: standings.get(journal.id),
+    status: statuses.get(journal.id),
   }));
 }
 
@@ -74,31 +74,31 @@ export async function diffOf(
   choice: EncodingChoice = {},
 ): Promise<{ diff: FileDiff; touches: Touch[] }> {
   const journals = (await sessionJournals(scope)).filter(({ id }) => turn_id === undefined || id === turn_id);
-  const nets = netChanges(journals);
-  const net = nets.find(({ key }) => shown(key) === path);
-  if (!net) throw new Failure("not_found", t("undo.not_on_record", { path }));
+  const changes = netChanges(journals);
+  const change = changes.find(({ key }) => shown(key) === path);
+  if (!change) throw new Failure("not_found", t("undo.not_on_record", { path }));
 
   const objects = objectsOf(storeOf(scope));
-  const source = findRenames(nets).get(net.key);
-  const renamed = net.from === "absent" ? nets.find(({ key }) => key === source) : undefined;
+  const source = findRenames(changes).get(change.key);
+  const renamed = change.from === "absent" ? changes.find(({ key }) => key === source) : undefined;
   // What someone else wrote between two of the changes is no part of them.
-  const { state, stuck } = await revert(objects, net.runs, net.to, false);
-  const [from, to] = [parseState(renamed?.from ?? (stuck ? net.from : state)), parseState(net.to)];
+  const { state, stuck } = await revert(objects, change.runs, change.to, false);
+  const [from, to] = [parseState(renamed?.from ?? (stuck ? change.from : state)), parseState(change.to)];
   const [before, after] = [await sideOf(objects, from, choice), await sideOf(objects, to, choice)];
   const lines = before && after ? await compare(path, before.text, after.text) : { added: 0, removed: 0 };
   const modeChanged = "mode" in from && "mode" in to && from.mode !== to.mode;
   const modes: FileDiff["modes"] = modeChanged ? [from.mode, to.mode] : undefined;
   const text = before?.text === undefined ? undefined : after?.text;
   return {
-    diff: { ...describeNet(net), renamed_from: source && shown(source), ...lines, modes, text },
-    touches: touchesOf(net, journals),
+    diff: { ...describeChange(change), renamed_from: source && shown(source), ...lines, modes, text },
+    touches: touchesOf(change, journals),
   };
 }
 
-function touchesOf(net: Net, journals: Journal[]): Touch[] {
-  return net.by.map((by) => {
+function touchesOf(change: NetChange, journals: Journal[]): Touch[] {
+  return change.by.map((by) => {
     const steps = journals.find(({ id }) => id === by.turn_id)?.steps;
-    return { ...by, at: steps?.findLast(({ key, callId }) => key === net.key && callId === by.call_id)?.at ?? 0 };
+    return { ...by, at: steps?.findLast(({ key, callId }) => key === change.key && callId === by.call_id)?.at ?? 0 };
   });
 }
 

@@ -11,7 +11,7 @@ import {
   UNDO_PREFIX,
 } from "./journal.ts";
 import { keepOnly, type Objects, objectsOf, sizeOf } from "./objects.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import { parseState, type State } from "./state.ts";
 import { type Folder, loadLatest } from "./tree.ts";
 
@@ -75,7 +75,7 @@ async function keep(objects: Objects, kept: Set<string>, ids: Iterable<string>):
     // One video that a call named must not push out every other turn.
     if (!kept.has(id)) bytes += Math.min(sizeOf(objects, id) ?? 0, MOST_COUNTED);
     kept.add(id);
-    if (isTired()) await rest();
+    if (shouldYield()) await yieldToEventLoop();
   }
   return bytes;
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { childOf, diskPath, isInAdded, KEY_ENCODING, type Key } from "./names.ts";
 import { isSkippedFolder } from "./observe.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 
 /** The most paths that are saved of the workspace, and of an added folder, which is likely to be only read. */
 export const MOST_PATHS = { workspace: 200_000, added: 20_000 };
@@ -48,7 +48,7 @@ export async function holdsOver(place: Place, root: Key, most: number): Promise<
 }
 
 async function listing({ workspace, leftOut }: Place, key: Key): Promise<{ paths: number; folders: Key[] }> {
-  if (isTired()) await rest();
+  if (shouldYield()) await yieldToEventLoop();
   try {
     const entries = readdirSync(diskPath(workspace, key), { encoding: KEY_ENCODING, withFileTypes: true });
     const inner = entries.filter((entry) => entry.isDirectory()).map((entry) => childOf(key, entry.name));

@@ -1,8 +1,7 @@
 import { execFile } from "node:child_process";
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
-import { attempt } from "./attempt.ts";
 import { diskPath, type Key } from "./names.ts";
-import { statsOf } from "./observe.ts";
+import { statsOf, tryRead } from "./observe.ts";
 
 // A program that has a database open goes on writing to the file that undo replaced, and all of that is lost.
 
@@ -25,7 +24,7 @@ function isDatabase(workspace: string, key: Key): boolean {
   // A SQLite file is a whole number of pages.
   if (stats.size === 0 || stats.size % 512 !== 0) return false;
   const start = Buffer.alloc(SQLITE.length);
-  attempt(() => {
+  tryRead(() => {
     const file = openSync(diskPath(workspace, key), "r");
     readSync(file, start);
     closeSync(file);
@@ -41,9 +40,9 @@ export async function isOpen(workspace: string, key: Key): Promise<boolean> {
     return new Promise((resolve) => execFile("/usr/sbin/lsof", ["-t", "--", path], (_, ids) => resolve(ids !== "")));
   }
   // Another user's open files are hidden, but their locks are not.
-  if (attempt(() => readFileSync("/proc/locks", "utf8"))?.includes(`:${statsOf(workspace, key)?.ino} `)) return true;
-  const folders = (attempt(() => readdirSync("/proc")) ?? []).filter(Number).map((id) => `/proc/${id}/fd`);
+  if (tryRead(() => readFileSync("/proc/locks", "utf8"))?.includes(`:${statsOf(workspace, key)?.ino} `)) return true;
+  const folders = (tryRead(() => readdirSync("/proc")) ?? []).filter(Number).map((id) => `/proc/${id}/fd`);
   return folders.some((folder) =>
-    attempt(() => readdirSync(folder))?.some((name) => attempt(() => readlinkSync(`${folder}/${name}`)) === path),
+    tryRead(() => readdirSync(folder))?.some((name) => tryRead(() => readlinkSync(`${folder}/${name}`)) === path),
   );
 }

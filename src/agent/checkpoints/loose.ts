@@ -1,7 +1,7 @@
 import { type Key, parentOf } from "./names.ts";
 import { saveTogether } from "./objects.ts";
 import { observe, type Site } from "./observe.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import type { State, Transition } from "./state.ts";
 
 // What a call names outside the checkpoint, in a crowded folder say, is saved before it and looked at again after.
@@ -15,7 +15,7 @@ export function statesOf(site: Site, keys: Iterable<Key>, isLoose: (key: Key) =>
     for (const named of keys) {
       for (let key = named; key !== "" && !states.has(key) && isLoose(key); key = parentOf(key)) {
         states.set(key, await observe({ ...site, crowded: undefined }, key));
-        if (isTired()) await rest();
+        if (shouldYield()) await yieldToEventLoop();
       }
     }
     return states;

@@ -3,7 +3,7 @@ import type { Gap, GapCause } from "../../protocol/changes.ts";
 import { holdsOver, MOST_PATHS } from "./crowds.ts";
 import { childOf, diskPath, type Key, keyOf, parentOf, shown } from "./names.ts";
 import { isRepository, isSkippedFolder, LARGEST_FILE, LARGEST_NAMED, namesIn, SMALL_FILE, statsOf } from "./observe.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import type { Scope } from "./places.ts";
 import { leftOutOf } from "./scan.ts";
 
@@ -30,7 +30,7 @@ export async function survey(scope: Scope, added: string[], roots: Key[]): Promi
   const miss = (key: Key, why: GapCause): void => void found.gaps.push({ path: shown(key) || ".", why });
 
   async function visit(key: Key, isRoot: boolean): Promise<void> {
-    if (isTired()) await rest();
+    if (shouldYield()) await yieldToEventLoop();
     const stats = statsOf(workspace, key);
     if (stats && isRepository(key)) return miss(key, "repository");
     if (stats?.isDirectory()) return visitFolder(key, isRoot);

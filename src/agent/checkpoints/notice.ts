@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { UndoReport } from "../../protocol/changes.ts";
 import { type Journal, readJournals } from "./journal.ts";
 import { shown } from "./names.ts";
-import { describeNet, netChanges } from "./net.ts";
+import { describeChange, netChanges } from "./net-change.ts";
 import { type SessionScope, storeOf, untoldFolder } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
 
@@ -54,7 +54,7 @@ export async function readNotice(scope: SessionScope): Promise<UndoNotice | unde
 }
 
 function describeUndos(undos: Journal[]): string | undefined {
-  const files = netChanges(undos).map(describeNet);
+  const files = netChanges(undos).map(describeChange);
   const hasRepository = undos.some(({ repository }) => repository.length > 0);
   if (files.length === 0 && !hasRepository) return undefined;
   const left = undos.at(-1)?.end?.left ?? [];

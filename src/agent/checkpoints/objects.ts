@@ -15,7 +15,7 @@ import { join } from "node:path";
 import { Failure } from "../../protocol/failure.ts";
 import { t } from "../../protocol/text.ts";
 import { renameWithRetry } from "../../system/rename.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import { contentsOf, type Packed, packOf, packsIn, readPacked } from "./packs.ts";
 
 /** Content by its SHA-256. Each piece is in a file of that name, or in a pack with others that were saved with it. */
@@ -35,7 +35,7 @@ const PACK_BYTES = 4 * 1024 * 1024;
 /** Fewer are not worth reading the tables of the other packs. */
 const FEWEST_IN_A_PACK = 100;
 
-// Shared by all copies: each is done with a chunk before it rests.
+// Shared by all copies: each is done with a chunk before it yields.
 const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
 
 export function objectsOf(store: string): Objects {
@@ -107,7 +107,7 @@ export async function extract(objects: Objects, id: string, target: string | Buf
 export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Promise<void> {
   for (const name of existsSync(objects.folder) ? readdirSync(objects.folder) : []) {
     if (!kept.has(name)) rmSync(pathOfObject(objects, name), { force: true });
-    if (isTired()) await rest();
+    if (shouldYield()) await yieldToEventLoop();
   }
   for (const pack of packsIn(objects.packs)) {
     const contents = contentsOf(pack);
@@ -117,7 +117,7 @@ export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Pro
     // Flushed, or a power cut could take copies that had long been safe.
     if (moved.size > 0) writePack(objects, moved, { flush: true });
     rmSync(pack);
-    await rest();
+    await yieldToEventLoop();
   }
   objects.packed = undefined;
 }
@@ -220,7 +220,7 @@ async function copy(source: number, path: string | Buffer): Promise<{ id: string
       digest.update(bytes);
       writeFileSync(target, bytes);
       size += bytes.length;
-      if (isTired()) await rest();
+      if (shouldYield()) await yieldToEventLoop();
     }
   } finally {
     closeSync(target);

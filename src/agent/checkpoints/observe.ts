@@ -110,6 +110,15 @@ function modeOf(stats: Stats): string {
   return (stats.mode & 0o7777).toString(8);
 }
 
+/** Undefined if it cannot be read. */
+export function tryRead<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 /** What a failure to read says about the path. Any other failure is thrown on. */
 function stateAfter(error: unknown): State {
   const code = systemCode(error) ?? "";

@@ -1,16 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 
-// Synchronous file calls are several times faster than the others, so long work uses them and rests now and then.
+// Synchronous file calls are several times faster than the others, so long work uses them and yields now and then.
 const STRETCH_MS = 15;
 
-let restedAt = 0;
+let yieldedAt = 0;
 
-export function isTired(): boolean {
-  return performance.now() - restedAt > STRETCH_MS;
+/** Whether synchronous work has held the event loop long enough. */
+export function shouldYield(): boolean {
+  return performance.now() - yieldedAt > STRETCH_MS;
 }
 
-/** Lets the event loop run. */
-export async function rest(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   await setImmediate();
-  restedAt = performance.now();
+  yieldedAt = performance.now();
 }

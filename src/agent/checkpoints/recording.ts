@@ -7,7 +7,7 @@ import { type JournalId, journalPath, type OpenJournal, openJournal, readJournal
 import { differences, type States, statesOf } from "./loose.ts";
 import { survey } from "./named.ts";
 import { type Key, keyOf } from "./names.ts";
-import { describeJournal } from "./net.ts";
+import { describeJournal } from "./net-change.ts";
 import { statsOf } from "./observe.ts";
 import { buildOutputIn } from "./output.ts";
 import { type SessionScope, storeOf } from "./places.ts";

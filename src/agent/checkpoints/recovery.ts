@@ -1,12 +1,12 @@
 import { unlinkSync } from "node:fs";
 import { type Author, authorOf } from "./author.ts";
 import { claimJournal, isBeingWritten, openJournals } from "./claims.ts";
+import { createDiskView } from "./disk-view.ts";
 import { type Journal, lastWritten, openJournal, readJournal, type Step } from "./journal.ts";
 import { addedKey, diskPath, isAddedFolder, type Key, parentOf } from "./names.ts";
 import { createObjects } from "./objects.ts";
 import { observe, type Site, statsOf } from "./observe.ts";
 import { type Scope, storeOf } from "./places.ts";
-import { createViewer } from "./present.ts";
 import { compareParts, findRepository, type RepositoryStep, readParts } from "./repository.ts";
 import { draftFor } from "./restore.ts";
 import { EVERYWHERE, type Found, leftOutOf, scanSmallFirst } from "./scan.ts";
@@ -60,13 +60,12 @@ async function stepOfRepository(site: Site, { running, parts }: Journal): Promis
 async function stepsOfUndo(site: Site, journal: Journal, plan: Transition[]): Promise<Step[]> {
   if (journal.steps.length > 0) return [];
   const since = journal.start.at;
-  const viewer = createViewer(site);
+  const disk = createDiskView(site);
   const steps: Step[] = [];
   for (const { key, from, to } of plan) {
     const draft = draftFor(key, journal.id);
-    if (viewer.isReachable(parentOf(key)) && statsOf(site.workspace, draft))
-      unlinkSync(diskPath(site.workspace, draft));
-    const now = await viewer.stateOf(key);
+    if (disk.isReachable(parentOf(key)) && statsOf(site.workspace, draft)) unlinkSync(diskPath(site.workspace, draft));
+    const now = await disk.stateOf(key);
     // A file and a folder cannot swap in one move, and a folder gets its mode in a second.
     const halfWay = isFolder(from) !== isFolder(to) && (now === "absent" || isFolder(now));
     if (now !== from && (now === to || halfWay)) steps.push({ key, from, to: now, by: "named", since, at: since });
@@ -110,9 +109,9 @@ async function unrecordedChanges(scope: Scope, plain: Site, { base }: Journal): 
   await scanSmallFirst({ ...site, leftOut: leftOutOf(scope, base.added), added, now: 0, found }, root, EVERYWHERE);
 
   const changes = found.filter(({ key }) => !known.has(key));
-  const viewer = createViewer(site);
+  const disk = createDiskView(site);
   for (const [key, from] of known) {
-    const to = viewer.isReachable(parentOf(key)) ? await observe({ ...plain, insists }, key) : "absent";
+    const to = disk.isReachable(parentOf(key)) ? await observe({ ...plain, insists }, key) : "absent";
     if (to !== from) changes.push({ key, from, to, ctime: ctimeOf(site, key) });
   }
   return changes;

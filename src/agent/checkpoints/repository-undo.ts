@@ -22,10 +22,15 @@ import {
 } from "./repository.ts";
 
 /** All that some turns did to the repository. With `gaps`, it may have been changed between two of their commands. */
-export type RepositoryNet = Pick<RepositoryStep, "from" | "to" | "staged" | "meanwhile"> & { gaps: [Parts, Parts][] };
+export type NetRepositoryChange = Pick<RepositoryStep, "from" | "to" | "staged" | "meanwhile"> & {
+  gaps: [Parts, Parts][];
+};
 
 /** `move` is there if it can be put back. */
-export type RepositoryPlan = { report: RepositoryReport; move?: { repository: Repository; net: RepositoryNet } };
+export type RepositoryPlan = {
+  report: RepositoryReport;
+  move?: { repository: Repository; change: NetRepositoryChange };
+};
 
 const REASON = "longhaul undo";
 const ABORTS = {
@@ -36,21 +41,21 @@ const ABORTS = {
   "rebase-apply": "rebase",
 };
 
-export function netOfRepository(journals: readonly Journal[]): RepositoryNet | undefined {
+export function repositoryChangeOf(journals: readonly Journal[]): NetRepositoryChange | undefined {
   const steps = journals.flatMap(({ repository }) => repository);
-  const net: RepositoryNet = { from: {}, to: {}, staged: false, meanwhile: false, gaps: [] };
+  const change: NetRepositoryChange = { from: {}, to: {}, staged: false, meanwhile: false, gaps: [] };
   for (const step of steps) {
-    net.gaps.push([net.to, step.from]);
-    net.from = { ...step.from, ...net.from };
-    net.to = { ...net.to, ...step.to };
-    net.staged ||= step.staged;
-    net.meanwhile ||= step.meanwhile;
+    change.gaps.push([change.to, step.from]);
+    change.from = { ...step.from, ...change.from };
+    change.to = { ...change.to, ...step.to };
+    change.staged ||= step.staged;
+    change.meanwhile ||= step.meanwhile;
   }
-  net.staged &&= net.from.index !== net.to.index;
-  return describeRepository(net).length > 0 ? net : undefined;
+  change.staged &&= change.from.index !== change.to.index;
+  return describeRepository(change).length > 0 ? change : undefined;
 }
 
-export function describeRepository({ from, to, staged }: RepositoryNet): RepositoryChange[] {
+export function describeRepository({ from, to, staged }: NetRepositoryChange): RepositoryChange[] {
   const differs = (name: string): boolean => from[name] !== to[name];
   const branches = Object.keys(to).filter((name) => name.startsWith(BRANCHES) && differs(name));
   const changes: RepositoryChange[] = [];
@@ -69,14 +74,14 @@ export function describeRepository({ from, to, staged }: RepositoryNet): Reposit
 /** Undefined if there is nothing to put back. */
 export async function planRepository(
   site: Site,
-  net: RepositoryNet,
+  change: NetRepositoryChange,
   chosen: boolean,
 ): Promise<RepositoryPlan | undefined> {
-  const changes = describeRepository(net);
+  const changes = describeRepository(change);
   const repository = findRepository(site.workspace);
   const now = repository ? readParts(repository, site.objects) : {};
   const keep = (kept: RepositoryReport["kept"]): RepositoryPlan => ({
-    report: { changes, kept, commands: hasGoneOn(net.to, now) ? commandsOnTop(net) : commandsFor(net) },
+    report: { changes, kept, commands: hasGoneOn(change.to, now) ? commandsOnTop(change) : commandsFor(change) },
   });
   if (!repository) return keep("moved");
 
@@ -85,28 +90,29 @@ export async function planRepository(
   const every = async (parts: Parts, test: (name: string) => Promise<boolean>): Promise<boolean> =>
     !(await Promise.all(Object.keys(parts).map(test))).includes(false);
 
-  if (await every(net.from, (name) => isSame(name, now[name], net.from[name]))) return undefined;
+  if (await every(change.from, (name) => isSame(name, now[name], change.from[name]))) return undefined;
   // An undo that was killed may have put back some of the parts.
   const isUnmoved = await every(
-    net.to,
-    async (name) => (await isSame(name, now[name], net.to[name])) || (name !== "HEAD" && now[name] === net.from[name]),
+    change.to,
+    async (name) =>
+      (await isSame(name, now[name], change.to[name])) || (name !== "HEAD" && now[name] === change.from[name]),
   );
   if (!isUnmoved) return keep("moved");
-  for (const [left, found] of net.gaps) {
+  for (const [left, found] of change.gaps) {
     if (!(await every(left, async (name) => !(name in found) || isSame(name, left[name], found[name]))))
       return keep("moved");
   }
-  const isRebase = OPERATION_FOLDERS.some((name) => net.from[name] || net.to[name]);
+  const isRebase = OPERATION_FOLDERS.some((name) => change.from[name] || change.to[name]);
   // Undo does not restore the files above the workspace that would go with it.
   if (isRebase || repository.root !== site.workspace) return keep("by_hand");
-  return net.meanwhile && !chosen ? keep("meanwhile") : { report: { changes }, move: { repository, net } };
+  return change.meanwhile && !chosen ? keep("meanwhile") : { report: { changes }, move: { repository, change } };
 }
 
 /** Commits are never removed, and the reflog still names them. */
 export async function putBack(
   { objects }: Site,
   { own, common, root }: Repository,
-  { from, to }: RepositoryNet,
+  { from, to }: NetRepositoryChange,
 ): Promise<void> {
   const differs = (name: string): boolean => from[name] !== to[name];
   // Git's own lock, so this fails while git is at work.
@@ -139,13 +145,13 @@ function hasGoneOn(left: Parts, now: Parts): boolean {
 }
 
 /** A reset would drop the later commits too, so the undone files go into a new one. */
-function commandsOnTop({ from }: RepositoryNet): string[] {
+function commandsOnTop({ from }: NetRepositoryChange): string[] {
   const start = short(from[branchOf(from) ?? "HEAD"]);
   return [start ? `git log --oneline ${start}..` : "git log --oneline", "git commit --interactive"];
 }
 
 /** What the person can run instead. None of it changes a file of theirs without git's own checks. */
-export function commandsFor({ from, to, staged }: RepositoryNet): string[] {
+export function commandsFor({ from, to, staged }: NetRepositoryChange): string[] {
   const opened = operationOf(to) !== operationOf(from) && operationOf(to);
   if (opened === "rebase") return ["git rebase --abort"];
   const branch = branchOf(from);

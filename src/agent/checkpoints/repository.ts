@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { attempt } from "./attempt.ts";
 import { git } from "./git.ts";
 import { type Objects, pathOfObject, saveBytes } from "./objects.ts";
+import { tryRead } from "./observe.ts";
 
 // What a command can leave changed in `.git`. It is read from the files, because it is looked at around every command.
 
@@ -49,13 +49,13 @@ export function readParts({ own, common }: Repository, objects: Objects): Parts 
   )) {
     parts[name] = commit;
   }
-  for (const name of attempt(() => readdirSync(join(common, BRANCHES), { recursive: true, encoding: "utf8" })) ?? []) {
+  for (const name of tryRead(() => readdirSync(join(common, BRANCHES), { recursive: true, encoding: "utf8" })) ?? []) {
     const commit = textOf(join(common, BRANCHES, name)).trim();
     if (commit) parts[BRANCHES + name.replaceAll("\\", "/")] = commit;
   }
   for (const name of OPERATION_FILES) parts[name] = textOf(join(own, name));
   for (const name of OPERATION_FOLDERS) parts[name] = existsSync(join(own, name)) ? "open" : "";
-  const index = attempt(() => readFileSync(join(own, "index")));
+  const index = tryRead(() => readFileSync(join(own, "index")));
   return { ...parts, index: index ? saveBytes(objects, index) : "" };
 }
 
@@ -91,7 +91,7 @@ export function branchOf({ HEAD = "" }: Parts): string | undefined {
 
 /** A repository that cannot be read must not keep a command from running. */
 function textOf(path: string): string {
-  return attempt(() => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "")) ?? "";
+  return tryRead(() => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "")) ?? "";
 }
 
 /** Gives a function that reads the parts, unless they are as it last read them. */
@@ -109,6 +109,6 @@ export function followRepository(repository: Repository, objects: Objects): () =
 }
 
 function stampOf(path: string): string {
-  const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+  const stats = tryRead(() => statSync(path, { throwIfNoEntry: false }));
   return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
 }

@@ -6,7 +6,7 @@ import { renameWithRetry } from "../../system/rename.ts";
 import { childOf, diskPath, KEY_ENCODING, type Key, parentOf, shown } from "./names.ts";
 import { extract } from "./objects.ts";
 import { observe, type Site, statsOf } from "./observe.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import { isFolder, parseState, type State, type Transition } from "./state.ts";
 
 type UndoSite = Site & { undoId: string };
@@ -37,7 +37,7 @@ export async function restore(
       const path = shown(key);
       conflicts.set(key, code === "stale_file" ? { path, why: "changed_since" } : { path, why: "failed", ...cause });
     }
-    if (isTired()) await rest();
+    if (shouldYield()) await yieldToEventLoop();
   }
 
   for (const step of plan.toReversed()) if (mustGoFirst(step)) await attempt(step, "absent");

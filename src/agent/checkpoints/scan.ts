@@ -2,10 +2,10 @@ import { realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { addedKey, childOf, type Key, keyOf } from "./names.ts";
 import { namesIn, observe, type Site, SMALL_FILE, statsOf } from "./observe.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import type { Scope } from "./places.ts";
 import { isFolder, type State, type Transition } from "./state.ts";
-import { type Entry, emptyFolder, type Folder } from "./tree.ts";
+import { emptyFolder, type Folder, type TreeNode } from "./tree.ts";
 
 /** Where a scan looks: at the names listed, and with `deep` at everything below as well. */
 export type Focus = { deep: boolean; names: Map<string, Focus> };
@@ -84,7 +84,7 @@ async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = "
         if (scan.putOff && stats.isFile() && stats.size > SMALL_FILE) scan.putOff(child, stats.size);
         else await update(scan, folder, { key: child, name, stats }, narrow(focus, named));
       }
-      if (isTired()) await rest();
+      if (shouldYield()) await yieldToEventLoop();
     }
     if (folder.entries.has(name)) listed++;
   }
@@ -102,7 +102,7 @@ function isListedAlready(folder: Folder, focus: Focus): boolean {
   return !focus.deep && [...focus.names].every(([name, { deep }]) => !deep && folder.entries.has(name));
 }
 
-function isUnchanged(old: Entry, stats: Stats): boolean {
+function isUnchanged(old: TreeNode, stats: Stats): boolean {
   return old.ctime === stats.ctimeMs && old.mtime === stats.mtimeMs && old.size === stats.size;
 }
 

@@ -1,18 +1,13 @@
 import { resolve, sep } from "node:path";
 import type { Rewind, UndoRequest } from "../../protocol/changes.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { t } from "../../protocol/text.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
-import { readLedger } from "../ledger/ledger.ts";
-import { sessionFolder } from "../ledger/sessions.ts";
 import { type Journal, readJournals } from "./journal.ts";
 import { type Key, keyOf, parentOf, shown } from "./names.ts";
-import { type Net, netChanges } from "./net.ts";
+import { type NetChange, netChanges } from "./net-change.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { findRenames } from "./renames.ts";
-import { netOfRepository } from "./repository-undo.ts";
-import { standingsOf } from "./standing.ts";
+import { repositoryChangeOf } from "./repository-undo.ts";
 import { isFolder } from "./state.ts";
+import { undoStatusesOf } from "./undo-status.ts";
 
 /** The journals that a request is about, oldest first. */
 export function chooseJournals(scope: SessionScope, journals: Journal[], request: UndoRequest): Journal[] {
@@ -20,16 +15,10 @@ export function chooseJournals(scope: SessionScope, journals: Journal[], request
   if (rewind) return journalsSince(scope, journals, rewind);
   const named =
     turn_id === undefined ? latestUndoable(scope, journals, request) : journals.find(({ id }) => id === turn_id);
-  if (named) return [named];
-  if (turn_id === undefined) return [];
-
-  if (hasWritten(scope, turn_id)) {
-    throw new Failure("not_found", t("undo.no_checkpoint", { id: turn_id }));
-  }
-  return [];
+  return named ? [named] : [];
 }
 
-/** Cut down to their later steps. A fork's early turns are in its parent's journals. */
+/** The journals of a rewind, each cut down to its steps since then. A fork's early turns are in its parent's journals. */
 function journalsSince(scope: SessionScope, own: Journal[], { since, turn_ids }: Rewind): Journal[] {
   const inherited = readJournals(
     storeOf(scope),
@@ -50,40 +39,32 @@ function latestUndoable(
   journals: Journal[],
   { file, force, include }: UndoRequest,
 ): Journal | undefined {
-  const standings = standingsOf(journals);
-  // Whoever adds force or a choice after an undo that left something means that, and not the turn before.
+  const statuses = undoStatusesOf(journals);
+  // Right after a partial undo, `force` or `include` refers to what that undo left, not to the turn before.
   const last = journals.at(-1);
   const isOpen = ({ id }: Journal): boolean => {
-    const { by, left = [], tried } = standings.get(id) ?? {};
+    const { by, left = [], tried } = statuses.get(id) ?? {};
     return !by || (left.length > 0 && (!tried || (by === last && (force === true || include !== undefined))));
   };
   const hasChanges = (journal: Journal): boolean =>
     narrowTo(workspace, netChanges([journal]), file).length > 0 ||
-    (file === undefined && netOfRepository([journal]) !== undefined) ||
+    (file === undefined && repositoryChangeOf([journal]) !== undefined) ||
     journal.gaps.some(({ why }) => why === "outside");
   return journals.findLast((journal) => journal.start.note === "turn" && isOpen(journal) && hasChanges(journal));
 }
 
-/** A turn that only read has no journal, and nor has one that was cleaned away. */
-function hasWritten({ sessionId, ...scope }: SessionScope, turnId: string): boolean {
-  const all = [...wholeRecords(readLedger(sessionFolder(scope, sessionId), "trace"))];
-  const traces = all.filter((trace) => trace.turn_id === turnId);
-  if (!traces[0]) throw new Failure("not_found", t("undo.no_turn", { session: sessionId, turn: turnId }));
-  return traces.some((trace) => trace.event === "tool_call" && trace.class === "write");
-}
-
 /** The changes at or below `files`, each rename whole, with the lost folders that they need in order to come back. */
-export function narrowTo(workspace: string, nets: Net[], files: string | string[] | undefined): Net[] {
+export function narrowTo(workspace: string, changes: NetChange[], files: string | string[] | undefined): NetChange[] {
   const paths = [files ?? "."].flat().map((file) => shownPath(workspace, file));
-  if (paths.includes("")) return nets;
+  if (paths.includes("")) return changes;
   const wanted = new Set(paths);
   const isWanted = (path: string): boolean => path !== "" && (wanted.has(path) || isWanted(parentOf(path)));
-  const chosen = new Set(nets.map(({ key }) => key).filter((key) => isWanted(shown(key))));
-  for (const pair of findRenames(nets))
+  const chosen = new Set(changes.map(({ key }) => key).filter((key) => isWanted(shown(key))));
+  for (const pair of findRenames(changes))
     if (pair.some((key) => chosen.has(key))) for (const key of pair) chosen.add(key);
   const above = new Set<Key>();
   for (const key of chosen) for (let at = parentOf(key); at !== ""; at = parentOf(at)) above.add(at);
-  return nets.filter(({ key, from, to }) => chosen.has(key) || (above.has(key) && isFolder(from) && !isFolder(to)));
+  return changes.filter(({ key, from, to }) => chosen.has(key) || (above.has(key) && isFolder(from) && !isFolder(to)));
 }
 
 /** As changes are listed: relative to the workspace, and absolute beyond it. */

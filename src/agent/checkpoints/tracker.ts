@@ -6,7 +6,7 @@ import type { Site } from "./observe.ts";
 import { type Scope, storeOf } from "./places.ts";
 import { addToFocus, EVERYWHERE, type Focus, type Found, leftOutOf, scanSmallFirst } from "./scan.ts";
 import type { State } from "./state.ts";
-import { emptyFolder, entryAt, gapsIn, loadLatest, saveLatest } from "./tree.ts";
+import { emptyFolder, gapsIn, loadLatest, nodeAt, saveLatest } from "./tree.ts";
 import { openWatcher } from "./watcher.ts";
 
 /** Keeps a checkpoint in step with the workspace. Each look adds to `found`, even one that fails half way. */
@@ -123,7 +123,7 @@ export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (
       ![...crowded].some((folder) => isWithin(folder, key)),
     async insistOn(keys, signal) {
       for (const key of keys) insisted.add(key);
-      const passedOver = new Set(keys.filter((key) => entryAt(root, key)?.state.startsWith("unsaved large")));
+      const passedOver = new Set(keys.filter((key) => nodeAt(root, key)?.state.startsWith("unsaved large")));
       const saved = await lookAnew([...passedOver], ({ key, to }) => passedOver.has(key) && to !== "absent", signal);
       return saved.map(({ key, to }) => [key, to]);
     },

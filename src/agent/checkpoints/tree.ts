@@ -4,14 +4,14 @@ import type { Gap } from "../../protocol/changes.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { baseOf, childOf, type Key, parentOf, shown } from "./names.ts";
 import { type Objects, readObject, saveBytes } from "./objects.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import { isUnsaved, parseState, type State } from "./state.ts";
 
-/** A path as it was last seen. While the three numbers stay the same, it need not be read again. */
-export type Entry = { name: string; state: State; ctime: number; mtime: number; size: number; folder?: Folder };
+/** A path as it was last seen. While its times and size stay the same, it need not be read again. */
+export type TreeNode = { name: string; state: State; ctime: number; mtime: number; size: number; folder?: Folder };
 
 /** A checkpoint is a tree of these. `id` names the saved copy, and is dropped when anything below changes. */
-export type Folder = { id?: string; entries: Map<string, Entry> };
+export type Folder = { id?: string; entries: Map<string, TreeNode> };
 
 type Row = [name: string, state: State, ctime: number, mtime: number, size: number, folder?: string];
 
@@ -28,18 +28,18 @@ async function saveTree(objects: Objects, folder: Folder): Promise<string> {
     if (child) row.push(await saveTree(objects, child));
     rows.push(row);
   }
-  if (isTired()) await rest();
+  if (shouldYield()) await yieldToEventLoop();
   folder.id = saveBytes(objects, JSON.stringify(rows));
   return folder.id;
 }
 
 export async function loadTree(objects: Objects, id: string): Promise<Folder> {
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, TreeNode>();
   const rows: Row[] = JSON.parse(readObject(objects, id).toString());
   for (const [name, state, ctime, mtime, size, child] of rows) {
     entries.set(name, { name, state, ctime, mtime, size, folder: child ? await loadTree(objects, child) : undefined });
   }
-  if (isTired()) await rest();
+  if (shouldYield()) await yieldToEventLoop();
   return { id, entries };
 }
 
@@ -57,9 +57,9 @@ export async function saveLatest(store: string, objects: Objects, root: Folder):
   return id;
 }
 
-export function entryAt(root: Folder, key: Key): Entry | undefined {
+export function nodeAt(root: Folder, key: Key): TreeNode | undefined {
   const parent = parentOf(key);
-  return (parent === "" ? root : entryAt(root, parent)?.folder)?.entries.get(baseOf(key));
+  return (parent === "" ? root : nodeAt(root, parent)?.folder)?.entries.get(baseOf(key));
 }
 
 export function gapsIn(folder: Folder, key: Key = "", gaps: Gap[] = []): Gap[] {

@@ -4,9 +4,10 @@ import { causeOf, Failure } from "../../protocol/failure.ts";
 import { t, worded } from "../../protocol/text.ts";
 import { sessionJournals } from "./changes.ts";
 import { awaitClaim, openJournals } from "./claims.ts";
+import { findConcurrent } from "./concurrent.ts";
 import { type Journal, type OpenJournal, openJournal, UNDO_PREFIX } from "./journal.ts";
 import { type Key, shown } from "./names.ts";
-import { describeNets, type Net, netChanges } from "./net.ts";
+import { describeChanges, type NetChange, netChanges } from "./net-change.ts";
 import { markUntold } from "./notice.ts";
 import { createObjects, saveTogether } from "./objects.ts";
 import type { Site } from "./observe.ts";
@@ -15,14 +16,13 @@ import { type Plan, planUndo } from "./plan.ts";
 import { recoverCrashed } from "./recovery.ts";
 import { asRenames, findRenames } from "./renames.ts";
 import { REPOSITORY } from "./repository.ts";
-import { commandsFor, netOfRepository, planRepository, putBack, type RepositoryPlan } from "./repository-undo.ts";
+import { commandsFor, planRepository, putBack, type RepositoryPlan, repositoryChangeOf } from "./repository-undo.ts";
 import { restore } from "./restore.ts";
-import { findRivals } from "./rivals.ts";
-import { standingsOf } from "./standing.ts";
 import { describeTransition, isFolder, isUnsaved } from "./state.ts";
 import { chooseJournals, narrowTo, shownPath } from "./targets.ts";
+import { undoStatusesOf } from "./undo-status.ts";
 
-type Prepared = { site: Site; targets: Journal[]; nets: Net[]; plan: Plan; repository?: RepositoryPlan };
+type Prepared = { site: Site; targets: Journal[]; changes: NetChange[]; plan: Plan; repository?: RepositoryPlan };
 
 /** What `applyUndo` would do now. `turn_ids` is empty if there is nothing to undo. */
 export async function previewUndo(scope: SessionScope, request: UndoRequest = {}): Promise<UndoReport> {
@@ -64,43 +64,47 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
     throw new Failure("not_found", t("undo.no_change", { path: request.file }));
   }
   // Of a turn that is partly undone only the rest is left to do. A folder may have stayed for the sake of that.
-  const left = request.rewind ? undefined : standingsOf(journals).get(targets[0]?.id ?? "")?.left;
+  const left = request.rewind ? undefined : undoStatusesOf(journals).get(targets[0]?.id ?? "")?.left;
   const rest = new Set(left);
   const isLeft = (key: Key): boolean => rest.size === 0 || rest.has(key);
-  const nets = all.filter(({ key, to }) => isLeft(key) || isFolder(to));
+  const changes = all.filter(({ key, to }) => isLeft(key) || isFolder(to));
   const isChosen = choiceOf(workspace, all, request.include);
 
   const cutShort = journals.filter(
     ({ start, end }) => start.note === "undo" && end?.crashed && targets.some(({ id }) => start.undoes.includes(id)),
   );
   // Whatever an undo replaces is saved, however large.
-  const restorable = new Set(nets.filter(({ from }) => !isUnsaved(from)).map(({ key }) => key));
+  const restorable = new Set(changes.filter(({ from }) => !isUnsaved(from)).map(({ key }) => key));
   const site = { workspace, objects: createObjects(store), insists: (key: Key) => restorable.has(key) };
-  const circumstances = {
+  const options = {
     force: request.force ?? false,
     rewinding: request.rewind !== undefined,
     isChosen,
-    isContested: findRivals(store, targets),
+    isContested: findConcurrent(store, targets),
     halfWay: new Map(cutShort.flatMap(({ steps }) => steps.map(({ key, to }) => [key, to]))),
   };
-  const plan = await saveTogether(site.objects, () => planUndo(site, nets, circumstances));
-  const changed = request.file === undefined && isLeft(REPOSITORY) ? netOfRepository(targets) : undefined;
+  const plan = await saveTogether(site.objects, () => planUndo(site, changes, options));
+  const changed = request.file === undefined && isLeft(REPOSITORY) ? repositoryChangeOf(targets) : undefined;
   return {
     site,
     targets,
-    nets,
+    changes,
     plan,
     repository: changed && (await planRepository(site, changed, isChosen(REPOSITORY))),
   };
 }
 
-function choiceOf(workspace: string, nets: Net[], include: UndoRequest["include"] = []): (key: Key) => boolean {
+function choiceOf(
+  workspace: string,
+  changes: NetChange[],
+  include: UndoRequest["include"] = [],
+): (key: Key) => boolean {
   if (include === "all") return () => true;
   const files = include.filter((file) => shownPath(workspace, file) !== REPOSITORY);
-  const chosen = new Set(narrowTo(workspace, nets, files).map(({ key }) => key));
+  const chosen = new Set(narrowTo(workspace, changes, files).map(({ key }) => key));
   const paths = new Set([...chosen].map(shown));
   const unknown = files.find(
-    (file) => !paths.has(shownPath(workspace, file)) && narrowTo(workspace, nets, file).length === 0,
+    (file) => !paths.has(shownPath(workspace, file)) && narrowTo(workspace, changes, file).length === 0,
   );
   if (unknown !== undefined) throw new Failure("not_found", t("undo.no_change", { path: unknown }));
   return (key) => chosen.has(key) || (key === REPOSITORY && files.length < include.length);
@@ -113,13 +117,13 @@ async function carryOut(
   id: string,
   request: UndoRequest,
 ): Promise<UndoReport> {
-  const { site, targets, nets, plan } = prepared;
+  const { site, targets, changes, plan } = prepared;
   const journal = openJournal(storeOf(scope), { sessionId: scope.sessionId, id });
   try {
     const since = Date.now();
     // A rewind into the middle of a turn leaves the rest of that turn to undo.
     const undoes = targets.filter(({ start }) => start.at >= (request.rewind?.since ?? 0)).map((target) => target.id);
-    const only = request.file === undefined ? undefined : nets.map(({ key }) => key);
+    const only = request.file === undefined ? undefined : changes.map(({ key }) => key);
     journal.append({ note: "undo", at: since, undoes, whole: !only, only, plan: plan.moves });
     journal.sync();
     markUntold(scope, id);
@@ -143,27 +147,27 @@ async function moveRepository(
   journal: OpenJournal,
 ): Promise<RepositoryPlan | undefined> {
   if (!plan?.move) return plan;
-  const { repository, net } = plan.move;
+  const { repository, change } = plan.move;
   const since = Date.now();
   try {
-    await putBack(site, repository, net);
+    await putBack(site, repository, change);
   } catch (error) {
-    return { report: { ...plan.report, kept: "failed", ...worded(causeOf(error)), commands: commandsFor(net) } };
+    return { report: { ...plan.report, kept: "failed", ...worded(causeOf(error)), commands: commandsFor(change) } };
   }
-  const step = { from: net.to, to: net.from, staged: net.staged, meanwhile: false, since, at: Date.now() };
+  const step = { from: change.to, to: change.from, staged: change.staged, meanwhile: false, since, at: Date.now() };
   journal.append({ note: "repository", step });
   return plan;
 }
 
-function describePlan({ targets, nets, plan, repository }: Prepared, unforeseen: Conflict[] = []): UndoReport {
+function describePlan({ targets, changes, plan, repository }: Prepared, unforeseen: Conflict[] = []): UndoReport {
   const conflicts = [...[...plan.conflicts].map(([key, why]) => ({ path: shown(key), why })), ...unforeseen];
   const byPath = new Map<string, Gap>(
     [...targets.flatMap((target) => target.gaps), ...plan.gaps].map((gap) => [gap.path, gap]),
   );
   for (const { path } of conflicts) byPath.delete(path);
   const ends = new Map(plan.moves.map(({ key, to }) => [key, to]));
-  const renamedBack = [...findRenames(nets)].filter(([to, from]) => ends.get(to) === "absent" && ends.has(from));
-  const meanwhile = describeNets(plan.meanwhile).map(({ by: _, doubt: __, ...change }) => change);
+  const renamedBack = [...findRenames(changes)].filter(([to, from]) => ends.get(to) === "absent" && ends.has(from));
+  const meanwhile = describeChanges(plan.meanwhile).map(({ by: _, doubt: __, ...change }) => change);
   return {
     turn_ids: targets.map(({ id }) => id),
     restored: asRenames(plan.moves, new Map(renamedBack.map(([to, from]) => [from, to])), describeTransition),

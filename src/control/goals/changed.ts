@@ -1,5 +1,5 @@
 import { lastWritten, readJournals } from "../../agent/checkpoints/journal.ts";
-import { describeNet, netChanges } from "../../agent/checkpoints/net.ts";
+import { describeChange, netChanges } from "../../agent/checkpoints/net-change.ts";
 import { storeOf } from "../../agent/checkpoints/places.ts";
 import { recoverCrashed } from "../../agent/checkpoints/recovery.ts";
 import type { ChangedFiles } from "../../protocol/goals.ts";
@@ -28,7 +28,7 @@ export async function changedBy({ store, home }: Context, attempt: Attempt): Pro
   );
   const restored = new Set([...tampered, ...strayed]);
   const files = netChanges(recent.filter(({ start }) => start.at >= began_at))
-    .map(describeNet)
+    .map(describeChange)
     .filter(({ path, kind }) => kind !== "folder" && !restored.has(path))
     .map(({ path, change }) => ({ path, change }));
   return { files: files.slice(0, MOST_LISTED), unlisted: Math.max(0, files.length - MOST_LISTED) };

@@ -4,6 +4,7 @@ import type { SessionScope } from "../../agent/checkpoints/places.ts";
 import { listRemoved, recoverRemoved } from "../../agent/checkpoints/removed.ts";
 import { applyUndo, previewUndo } from "../../agent/checkpoints/undo.ts";
 import { copyImage, forkSession } from "../../agent/ledger/fork.ts";
+import { requireUndoable } from "../../agent/undoable.ts";
 import type { UndoReport, UndoRequest } from "../../protocol/changes.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
@@ -20,14 +21,18 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
   const { home, bus, catalog, turns } = core;
 
   /** A turn that has only read so far has no checkpoint open, yet files must not move under it. */
-  function idleScope(id: string): SessionScope {
+  function idleScope(id: string, turnId?: string): SessionScope {
     const running = turns.activityOf(id) || catalog.summaryOf(id).status === "busy";
     if (running) throw new Failure("session_busy", t("undo.turn_running"));
-    return scopeOf(core, id);
+    const scope = scopeOf(core, id);
+    requireUndoable(scope, turnId);
+    return scope;
   }
 
   function undo(session: string, request: UndoRequest): Promise<UndoReport> {
-    return applyUndo(idleScope(session), request).finally(() => bus.publish({ type: "files_changed", session }));
+    return applyUndo(idleScope(session, request.turn_id), request).finally(() =>
+      bus.publish({ type: "files_changed", session }),
+    );
   }
 
   async function fork(id: string, through: string | undefined): Promise<SessionSummary> {
@@ -45,7 +50,7 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
       const { diff, touches } = await diffOf(scopeOf(core, session), file, { legacyEncoding });
       return { ...diff, origins: await originsOf(catalog.folderOf(session), touches) };
     },
-    "undo/preview": ({ session, ...request }) => previewUndo(idleScope(session), request),
+    "undo/preview": ({ session, ...request }) => previewUndo(idleScope(session, request.turn_id), request),
     "undo/apply": ({ session, ...request }) => undo(session, request),
     "undo/removed": ({ session }) => listRemoved(scopeOf(core, session)),
     "undo/recover": ({ session, path, undo_id }) => recoverRemoved(scopeOf(core, session), path, undo_id),

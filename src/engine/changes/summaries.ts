@@ -61,10 +61,10 @@ async function closingSummary(core: Core, session: string, first: Done, last: Do
   };
 }
 
-function undoOf({ changes: { turn_id, files, repository }, standing }: TurnRecord): ClosingSummary["undo"] {
+function undoOf({ changes: { turn_id, files, repository }, status }: TurnRecord): ClosingSummary["undo"] {
   if (files.length === 0 && !repository) return undefined;
-  if (!standing?.left.length) return { turn_id, undone_by: standing?.by.id };
-  return { turn_id, left: standing.left.slice(0, MOST_FILES).map(shown), left_count: standing.left.length };
+  if (!status?.left.length) return { turn_id, undone_by: status?.by.id };
+  return { turn_id, left: status.left.slice(0, MOST_FILES).map(shown), left_count: status.left.length };
 }
 
 function doneAt(folder: string, id: string): Done {

@@ -1,44 +1,48 @@
 import type { Journal } from "./journal.ts";
 import type { Key } from "./names.ts";
-import { netChanges } from "./net.ts";
+import { netChanges } from "./net-change.ts";
 import { REPOSITORY } from "./repository.ts";
-import { netOfRepository } from "./repository-undo.ts";
+import { repositoryChangeOf } from "./repository-undo.ts";
 import { isByProduct } from "./state.ts";
 
-/** How far a turn is undone. `by` is its latest undo, and `left` holds the paths where its changes still are. */
-export type Standing = { by: Journal; left: Key[]; tried: boolean };
+/**
+ * How far a turn is undone. `by` is its latest undo, and `left` holds the paths where its changes still are.
+ * `tried` says that an undo of the whole turn ran to its end.
+ */
+export type UndoStatus = { by: Journal; left: Key[]; tried: boolean };
 
 /**
- * Of each turn or undo that has an undo which was not itself taken back. `tried` says that an undo of the whole of it
- * ran to its end. Takes all of a session's journals, oldest first.
+ * The status, by id, of each journal that was undone. An undo can be undone too, and then no longer counts.
+ * Takes all of a session's journals, oldest first.
  */
-export function standingsOf(journals: readonly Journal[]): Map<string, Standing> {
-  const standings = new Map<string, Standing>();
+export function undoStatusesOf(journals: readonly Journal[]): Map<string, UndoStatus> {
+  const statuses = new Map<string, UndoStatus>();
   const undos = journals.filter(({ start, end }) => start.note === "undo" && end);
-  const stillHolds = new Map<string, Set<Key>>();
-  const holds = (undo: Journal, key: Key): boolean => {
-    const left = stillHolds.get(undo.id);
+  // For each undo that was itself undone, the paths where it is still in effect.
+  const inEffect = new Map<string, Set<Key>>();
+  const isInEffect = (undo: Journal, key: Key): boolean => {
+    const left = inEffect.get(undo.id);
     return !left || left.has(key) || (left.size > 0 && !changed(undo, key));
   };
 
-  // An undo comes after what it undoes, so going backwards its own standing is known in time.
+  // An undo comes after what it undoes, so going backwards its own status is known in time.
   for (const journal of journals.toReversed()) {
-    const own = undos.filter((undo) => undoes(undo).includes(journal.id) && stillHolds.get(undo.id)?.size !== 0);
+    const own = undos.filter((undo) => undoes(undo).includes(journal.id) && inEffect.get(undo.id)?.size !== 0);
     const by = own.at(-1);
     if (!by) continue;
     const isSettled = (key: Key, at: number): boolean => {
-      const undo = own.findLast((each) => at <= each.start.at && finished(each, key) && holds(each, key));
-      return undo !== undefined && !cameBack(key, journal, undo, journals, holds);
+      const undo = own.findLast((each) => at <= each.start.at && finished(each, key) && isInEffect(each, key));
+      return undo !== undefined && !cameBack(key, journal, undo, journals, isInEffect);
     };
     const left = lastChanges(journal).flatMap(([key, at]) => (isSettled(key, at) ? [] : [key]));
     // What could not be written, on a full disk say, is still to undo.
     const tried = own.some(
       ({ start, end }) => start.note === "undo" && start.whole && !end?.crashed && !end?.kept?.includes("failed"),
     );
-    standings.set(journal.id, { by, left, tried });
-    if (journal.start.note === "undo") stillHolds.set(journal.id, new Set(left));
+    statuses.set(journal.id, { by, left, tried });
+    if (journal.start.note === "undo") inEffect.set(journal.id, new Set(left));
   }
-  return standings;
+  return statuses;
 }
 
 function undoes({ start }: Journal): string[] {
@@ -47,9 +51,9 @@ function undoes({ start }: Journal): string[] {
 
 /** Each path with when the journal last changed it. */
 function lastChanges(journal: Journal): [Key, number][] {
-  const nets = netChanges([journal]).filter((net) => !isByProduct(net));
-  const files = nets.map(({ key, steps }): [Key, number] => [key, steps.at(-1)?.since ?? 0]);
-  return netOfRepository([journal]) ? [...files, [REPOSITORY, 0]] : files;
+  const changes = netChanges([journal]).filter((change) => !isByProduct(change));
+  const files = changes.map(({ key, steps }): [Key, number] => [key, steps.at(-1)?.since ?? 0]);
+  return repositoryChangeOf([journal]) ? [...files, [REPOSITORY, 0]] : files;
 }
 
 type Outcome = { moved: Map<Key, string>; only?: Set<Key>; left?: Set<Key> };
@@ -83,17 +87,17 @@ function finished(undo: Journal, key: Key): boolean {
   return left ? !left.has(key) && (only?.has(key) ?? true) : !undo.end?.crashed && changed(undo, key);
 }
 
-/** Undoing a later turn afterwards puts back the file as that turn found it, with this one's change in it. */
+/** Whether an undone change returned: undoing a later turn restores the file as that turn found it, change included. */
 function cameBack(
   key: Key,
   turn: Journal,
   undo: Journal,
   journals: readonly Journal[],
-  holds: (undo: Journal, key: Key) => boolean,
+  isInEffect: (undo: Journal, key: Key) => boolean,
 ): boolean {
   const [turnAt, undoAt] = [journals.indexOf(turn), journals.indexOf(undo)];
   return journals.slice(undoAt + 1).some((later) => {
-    const state = later.start.note === "undo" && holds(later, key) && outcomeOf(later).moved.get(key);
+    const state = later.start.note === "undo" && isInEffect(later, key) && outcomeOf(later).moved.get(key);
     if (!state || state === turn.steps.find((step) => step.key === key)?.from) return false;
     const between = journals.slice(turnAt + 1, undoAt).filter(({ id }) => undoes(later).includes(id));
     return between.some(

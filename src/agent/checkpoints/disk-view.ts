@@ -1,10 +1,10 @@
 import { baseOf, isAddedFolder, type Key, parentOf } from "./names.ts";
 import { identityOf, largeState, namesIn, observe, type Site, statsOf } from "./observe.ts";
-import { isTired, rest } from "./pace.ts";
+import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import { isFolder, isUnsaved, type State } from "./state.ts";
 
 /** The workspace as it is now. It never looks through a link, and a name counts only in its exact letter case. */
-export type Viewer = {
+export type DiskView = {
   stateOf(key: Key): Promise<State>;
   sizeOf(key: Key): number;
   /** Whether `key` is still the file that was left unsaved in this state for its size. */
@@ -15,7 +15,7 @@ export type Viewer = {
   isReachable(folder: Key): boolean;
 };
 
-export function createViewer(site: Site): Viewer {
+export function createDiskView(site: Site): DiskView {
   const listings = new Map<Key, Set<string>>();
 
   function list(folder: Key): Set<string> {
@@ -33,7 +33,7 @@ export function createViewer(site: Site): Viewer {
   }
 
   async function stateOf(key: Key): Promise<State> {
-    if (isTired()) await rest();
+    if (shouldYield()) await yieldToEventLoop();
     const state = exists(key) ? await observe(site, key) : "absent";
     return isFolder(state) && !namesIn(site.workspace, key) ? "unsaved unreadable -" : state;
   }

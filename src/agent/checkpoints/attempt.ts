@@ -1,8 +1,0 @@
-/** Undefined if it cannot be read. */
-export function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
