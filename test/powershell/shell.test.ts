@@ -113,7 +113,7 @@ describe.each(["on", "off"])("with LONGHAUL_SANDBOX=%s", (setting) => {
 
   test("SIGKILL of the host ends the tree", async () => {
     const { command, started, ended, alive } = await witness();
-    const host = startHost(`& ${command}`, "powershell");
+    const host = await startHost(`& ${command}`, "powershell");
     await started;
     host.kill("SIGKILL");
     await ended();

@@ -36,7 +36,7 @@ describe.each(["on", "off"])("with LONGHAUL_SANDBOX=%s", (setting) => {
     ["the host's process group", -1],
   ])("SIGKILL of %s ends the whole tree", async (_, sign) => {
     const { command, started, ended, alive } = await witness(2);
-    const host = startHost(`${daemon(command)}; ${command}`);
+    const host = await startHost(`${daemon(command)}; ${command}`);
     await started;
     process.kill(sign * host.pid, "SIGKILL");
     await ended();
@@ -107,7 +107,7 @@ test("a background command gives each piece of output once, in whole characters,
 });
 
 test("memory: 1 GB without a newline keeps its start and end, and the host exits by itself", async () => {
-  const host = startHost("printf start; head -c 1073741824 /dev/zero; printf end");
+  const host = await startHost("printf start; head -c 1073741824 /dev/zero; printf end");
   const [report, [code]] = await Promise.all([json(host.stdout), once(host, "exit")]);
   expect(report).toMatchObject({ start: "start", end: "end", dropped: 2 ** 30 + 8 - 2 ** 21 });
   expect(report.grownMb).toBeLessThan(100);

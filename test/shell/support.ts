@@ -97,8 +97,8 @@ export function listens(port) {
 export const CHINESE = "这是配置文件，请不要修改下面的设置";
 
 /** Runs `command` in a process of its own (host.ts), which leads a process group. */
-export function startHost(command, kind = "bash") {
-  const outfile = bundle(join(import.meta.dirname, "host.ts"));
+export async function startHost(command, kind = "bash") {
+  const outfile = await bundle(join(import.meta.dirname, "host.ts"));
   const args = [outfile, scratchFolder(), scratchFolder(), kind, command];
   const host = spawn(process.execPath, args, { detached: true, stdio: ["ignore", "pipe", "inherit"] });
   endWithTest(host);

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { scratchFolder } from "./folder.ts";
 
 /** Makes a TypeScript program into a file that Node 20 can run, and gives its path. */
-export function bundle(program: string) {
+export async function bundle(program: string) {
   const outfile = join(scratchFolder(), "host.mjs");
   const external = ["chardet", "iconv-lite", "@napi-rs/keyring"];
-  buildSync({ entryPoints: [program], outfile, bundle: true, platform: "node", format: "esm", external });
+  await build({ entryPoints: [program], outfile, bundle: true, platform: "node", format: "esm", external });
   return outfile;
 }

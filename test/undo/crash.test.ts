@@ -11,8 +11,8 @@ import { bundle } from "../support/bundle.ts";
 import { writeFiles } from "../support/folder.ts";
 import { bash, picture, read, scratchScope, shellTurn } from "./support.ts";
 
-function startHost(scope, ...args) {
-  const outfile = bundle(join(import.meta.dirname, "host.ts"));
+async function startHost(scope, ...args) {
+  const outfile = await bundle(join(import.meta.dirname, "host.ts"));
   return spawn(process.execPath, [outfile, scope.workspace, scope.home, ...args], {
     stdio: ["pipe", "pipe", "inherit"],
   });
@@ -20,7 +20,7 @@ function startHost(scope, ...args) {
 
 test("a turn killed in the middle of a command can be undone, and what the person did afterwards is kept", async () => {
   const scope = scratchScope({ a: "a", b: "b", "dir/c": "c", mine: "old" });
-  const host = startHost(scope, "echo new > a; rm -r b dir; echo > made");
+  const host = await startHost(scope, "echo new > a; rm -r b dir; echo > made");
   host.stdin.write("\n");
   await once(host.stdout, "data");
   host.kill("SIGKILL");
@@ -40,7 +40,7 @@ test("a turn killed in the middle of a command can be undone, and what the perso
 test("what a killed command did to the repository is offered, and put back if chosen", async () => {
   const scope = scratchScope({ f: "f" });
   await bash(scope.workspace, "git init -q");
-  const host = startHost(scope, "git add f");
+  const host = await startHost(scope, "git add f");
   host.stdin.write("\n");
   await once(host.stdout, "data");
   host.kill("SIGKILL");
@@ -57,7 +57,7 @@ test("an undo killed half way goes on when it is run again", async () => {
   const before = picture(scope.workspace);
   await shellTurn(scope, "t1", "names=$(echo f*); rm $names; mkdir $names");
 
-  const host = startHost(scope);
+  const host = await startHost(scope);
   const watcher = watch(scope.workspace, (_, name) => name?.startsWith(".longhaul-undo") && host.kill("SIGKILL"));
   await once(host, "close");
   watcher.close();

@@ -30,7 +30,9 @@ function nameOf({ server, tool }: AvailableTool): string {
 type Listed = { name: string; description?: string; inputSchema: Record<string, unknown> };
 
 /** A server's tool as the model is offered it. */
-export function definitionOf(tool: Listed): Pick<Tool<z.infer<typeof input>>, "description" | "input" | "parameters"> {
+export function describeMcpTool(
+  tool: Listed,
+): Pick<Tool<z.infer<typeof input>>, "description" | "input" | "parameters"> {
   const { $schema, ...schema } = tool.inputSchema;
   return {
     description: startOf(tool.description ?? tool.name, MAX_DESCRIPTION_CHARS),
@@ -43,7 +45,7 @@ export function definitionOf(tool: Listed): Pick<Tool<z.infer<typeof input>>, "d
 function toolOf(name: string, { server, tool, isReadOnly, call, mask }: AvailableTool): Tool {
   return defineTool({
     name,
-    ...definitionOf(tool),
+    ...describeMcpTool(tool),
     // A tool is read-only if the person's configuration says so. The server's own `readOnlyHint` is not trusted.
     effect: () => (isReadOnly ? READ : { ...asks("mcp_tool", `${server}/${tool.name}`), command: [name] }),
     async run(args, { signal }) {

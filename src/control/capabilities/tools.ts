@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { definitionOf } from "../../agent/mcp/tools.ts";
+import { describeMcpTool } from "../../agent/mcp/tools.ts";
 import { asks, isRead, READ } from "../../agent/policy/effects.ts";
 import { createTemporary } from "../../agent/shell/temporary.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
@@ -52,7 +52,7 @@ function toolOf(providers: Providers, use: BindingUse, operation: Operation, sch
   const readback = operation.effect === "write" ? operation.readback : undefined;
   return defineTool({
     name: `${binding.capability}__${operation.id}`,
-    ...definitionOf(schema),
+    ...describeMcpTool(schema),
     effect() {
       if (!readback) return READ;
       // So that the person is not asked to allow what would then be refused.
