@@ -27,7 +27,7 @@ const [{ ref }] = await api["attach/discover"]({ goal });
 const { id: attachment } = await api["attach/codex"]({ goal, ref });
 
 const relayedAt = new Map<string, number>();
-subscribe((event) => event.type === "attached_delta" && relayedAt.set(event.text, performance.now()));
+subscribe((event) => event.type === "delta" && relayedAt.set(event.text, performance.now()));
 const rows = [];
 for (const pause of PAUSES_MS) {
   owner.heard.length = 0;

@@ -10,7 +10,7 @@ import { homeFolder } from "../system/home.ts";
 import { withoutKeys } from "../system/keys.ts";
 import { saveImage } from "./ledger/images.ts";
 import { createSession, realWorkspace } from "./ledger/sessions.ts";
-import { openStore } from "./ledger/store.ts";
+import { openStore, type Store } from "./ledger/store.ts";
 import type { Person } from "./loop/gate.ts";
 import { type Driver, runTurn } from "./loop/loop.ts";
 import { createMcp } from "./mcp/mcp.ts";
@@ -60,6 +60,8 @@ export type Session = {
   stop(): void;
   /** Returns the function that ends the subscription. */
   subscribe(listener: (event: SessionEvent) => void): () => void;
+  /** For a backend, which records a conversation that another program runs. */
+  ledgers: Pick<Store, "thread" | "inbox">;
   tasks(): Task[];
   subagents(): Subagent[];
   stopSubagent(id: string): void;
@@ -144,6 +146,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
+    ledgers: store,
     tasks: store.tasks.all,
     subagents: subagents.list,
     stopSubagent: subagents.stop,
@@ -163,6 +166,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 /** A session never changes its runtime. */
 function driverFor({ id, runtime }: SessionMeta, { driverOf }: SessionOptions): Driver | undefined {
   if (!runtime) return undefined;
+  if (runtime === "attached") throw new Failure("refused", t("attached.detached"));
   if (driverOf) return driverOf(runtime);
   throw new Failure("refused", `Session ${id} runs on ${runtime}. Go on with it in: longhaul run --session ${id}`);
 }

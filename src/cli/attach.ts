@@ -1,15 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import {
-  type AttachedMessage,
-  type AttachmentView,
-  type CodexServer,
-  type ThreadDescriptor,
-  UNANSWERED,
-} from "../protocol/attached.ts";
+import type { AttachedMessage, AttachmentView, CodexServer, ThreadDescriptor } from "../protocol/attached.ts";
 import type { Connection } from "../protocol/connection.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Api } from "../protocol/methods.ts";
+import { UNANSWERED } from "../protocol/records.ts";
 import { EXIT } from "./exit.ts";
 import { withEngine } from "./goal-engine.ts";
 import { each, show } from "./show.ts";

@@ -1,13 +1,25 @@
+import { messageOf } from "../agent/backends/deliveries.ts";
 import { maskAnywhere, maskStrings } from "../agent/secrets/secrets.ts";
-import { attachCodex, attachWorker, callerLine, detach, findThreads, lineOf } from "../control/attached/attachments.ts";
+import {
+  type Attached,
+  attachCodex,
+  attachedAs,
+  attachWorker,
+  callerOf,
+  detach,
+  findThreads,
+  viewOf,
+} from "../control/attached/attachments.ts";
 import { automationPrompt, mcpSetup } from "../control/attached/automation.ts";
 import { bind, claim, complete } from "../control/attached/bridge.ts";
-import type { Line } from "../control/attached/line.ts";
-import { messageOf } from "../control/attached/queue.ts";
 import { nextTodo, submit } from "../control/attached/work.ts";
 import type { Goals } from "../control/goals/goals.ts";
 import { statusOf } from "../control/goals/kernel/views.ts";
+import { Failure } from "../protocol/failure.ts";
 import type { CheckedInputOf } from "../protocol/methods.ts";
+import { UNANSWERED } from "../protocol/records.ts";
+import { english, t } from "../protocol/text.ts";
+import { withoutKeys } from "../system/keys.ts";
 import type { Core } from "./core.ts";
 import { changing } from "./goals/changing.ts";
 import type { Handlers } from "./handlers.ts";
@@ -16,30 +28,51 @@ export function attachedHandlers(core: Core): Handlers<"attach/" | "bridge/" | "
   return { ...personHandlers(core), ...hostHandlers(core) };
 }
 
+const SHOWN_MESSAGES = 150;
+
 function personHandlers(core: Core): Handlers<"attach/"> {
-  const { open, ifAny } = core.attached;
-  const line = async (attachment: string): Promise<Line> => lineOf(await open(), attachment);
+  const { open, ifAny, change } = core.attached;
+  const attached = async (id: string): Promise<Attached> => attachedAs(await open(), id);
 
   return {
-    "attach/list": async () => [...((await ifAny())?.lines.values() ?? [])].map(({ view }) => view()),
+    // It waits its turn, so that it leaves out the attachment of a goal that has just been deleted.
+    "attach/list": async () => ((await ifAny()) ? change(async (all) => [...all.open.values()].map(viewOf)) : []),
     "attach/discover": async (input) => (await findThreads(await open(), input)).map(({ descriptor }) => descriptor),
-    "attach/codex": (input) => changing(core, input.goal, async () => (await attachCodex(await open(), input)).view()),
+    "attach/codex": (input) => changing(core, input.goal, () => change((all) => attachCodex(all, input)).then(viewOf)),
     "attach/worker": (input) =>
-      changing(core, input.goal, async () => (await attachWorker(await open(), input)).view()),
+      changing(core, input.goal, () => change((all) => attachWorker(all, input)).then(viewOf)),
     async "attach/detach"(input) {
-      const { goal } = (await line(input.attachment)).attachment;
-      await changing(core, goal, async () => detach(await open(), input));
+      const { goal } = (await attached(input.attachment)).attachment;
+      await changing(core, goal, () => change((all) => detach(all, input)));
     },
-    "attach/open": async ({ attachment }) => ({ ...(await line(attachment)).conversation(), seq: core.bus.seq() }),
-    async "attach/send"({ attachment, expires_seconds, ...draft }) {
+    async "attach/open"({ attachment }) {
+      const { host } = await attached(attachment);
+      host.pump();
+      const shown = host.deliveries
+        .all()
+        .filter(({ state }, index, all) => UNANSWERED.includes(state) || index >= all.length - SHOWN_MESSAGES);
+      const { problem } = host.state();
+      return { messages: shown.map(messageOf), problem: problem && english(problem), i18n: problem };
+    },
+    async "attach/send"({ attachment, text, expires_seconds, ...options }) {
+      const { session, host } = await attached(attachment);
+      const earlier = host.deliveries.all().find(({ key }) => key === options.key);
+      if (earlier && earlier.text !== withoutKeys(text)) {
+        throw new Failure("bad_input", t("attached.key_reused"));
+      }
       const expires_at = Date.now() + expires_seconds * 1000;
-      return messageOf((await line(attachment)).send({ ...draft, expires_at }));
+      const { id } = earlier ?? session.send(text, host.admit({ ...options, expires_at }));
+      return messageOf(host.deliveries.get(id));
     },
-    "attach/interrupt": async ({ attachment }) => (await line(attachment)).interrupt(),
-    "attach/resume": async ({ attachment }) => (await line(attachment)).resume(),
-    "attach/decide": async ({ attachment, message, decision }) => (await line(attachment)).decide(message, decision),
+    "attach/interrupt": async ({ attachment }) => (await attached(attachment)).host.interrupt(),
+    "attach/resume": async ({ attachment }) => (await attached(attachment)).host.resume(),
+    async "attach/decide"({ attachment, message, decision }) {
+      const { host } = await attached(attachment);
+      host.deliveries.decide(message, decision);
+      host.pump();
+    },
     async "attach/automation"(input) {
-      const { attachment } = await line(input.attachment);
+      const { attachment } = await attached(input.attachment);
       return { prompt: automationPrompt(attachment), setup: mcpSetup(attachment, core.home) };
     },
   };
@@ -48,21 +81,21 @@ function personHandlers(core: Core): Handlers<"attach/"> {
 type Caller = CheckedInputOf<"work/status">;
 
 function hostHandlers({ attached: { open } }: Core): Handlers<"bridge/" | "work/"> {
-  const line = async (caller: Caller): Promise<Line> => callerLine(await open(), caller);
+  const worker = async (caller: Caller): Promise<Attached> => callerOf(await open(), caller);
 
   async function goalsFor(caller: Caller): Promise<Goals> {
-    await line(caller);
+    await worker(caller);
     return (await open()).goals;
   }
 
   return {
     async "bridge/bind"(input) {
-      const own = await line(input);
+      const own = await worker(input);
       bind((await open()).store, own, input);
-      return own.view();
+      return viewOf(own);
     },
-    "bridge/claim": async (input, { gone }) => claim(await line(input), input, gone),
-    "bridge/complete": async (input) => complete(await line(input), masked(input)),
+    "bridge/claim": async (input, { gone }) => claim(await worker(input), input, gone),
+    "bridge/complete": async (input) => complete(await worker(input), masked(input)),
     async "work/status"(input) {
       const { store, supervisor } = await goalsFor(input);
       return statusOf(store, input.goal, supervisor.supervises(input.goal), Date.now());

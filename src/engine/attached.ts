@@ -1,58 +1,69 @@
-import { type Attachments, forget, reopen } from "../control/attached/attachments.ts";
-import type { Surroundings } from "../control/attached/line.ts";
-import { type Attachment, openAttachedStore } from "../control/attached/store.ts";
-import type { Goals } from "../control/goals/goals.ts";
+import { removeSession } from "../agent/ledger/remove.ts";
+import { copiesOf, createSession } from "../agent/ledger/sessions.ts";
+import { type Attachments, reopen } from "../control/attached/attachments.ts";
+import { openAttachedStore } from "../control/attached/store.ts";
 import type { Core } from "./core.ts";
 import { onDemand } from "./on-demand.ts";
+import { createOrder } from "./order.ts";
 import { sessionId } from "./sessions/catalog.ts";
 
-/** The engine's attachments. Someone who has never made one pays for no database. */
+/** The engine's attachments. Someone who has never made a goal pays for no database. */
 export type AttachedService = {
   open(): Promise<Attachments>;
-  /** Undefined if nothing was ever attached. */
+  /** Undefined if no goal was ever made. */
   ifAny(): Promise<Attachments | undefined>;
+  /** Attaching, detaching and following a goal's changes take turns. */
+  change<Result>(work: (all: Attachments) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 };
 
 /** `core` is first called after the engine is assembled. */
 export function createAttachedService(core: () => Core): AttachedService {
-  const { open, current } = onDemand(() => assemble(core()));
+  const inOrder = createOrder();
+  let unsubscribe = (): void => {};
+  const { open, current } = onDemand(async () => {
+    const all = await assemble(core());
+    await reopen(all);
+    unsubscribe = core().bus.subscribe(({ type }) => {
+      if (type === "goal_removed" || type === "workspaces") change(reopen).catch(() => {});
+    });
+    return all;
+  });
+  const change: AttachedService["change"] = (work) => inOrder("", async () => work(await open()));
 
   return {
     open,
-    ifAny: async () => (current() || core().goals.exist() ? open().catch(() => undefined) : undefined),
+    change,
+    ifAny: async () => (core().goals.exist() ? open().catch(() => undefined) : undefined),
     async close() {
-      const all = await current()?.catch(() => undefined);
-      for (const line of all?.lines.values() ?? []) line.close();
+      if (!(await current()?.catch(() => undefined))) return;
+      unsubscribe();
+      await change(async ({ hosts }) => {
+        for (const host of hosts.values()) host.close();
+      });
     },
   };
 }
 
 async function assemble(core: Core): Promise<Attachments> {
+  const { home, bus, workspaces, catalog, writers, needs, hosts } = core;
   const goals = await core.goals.open();
-  const all: Attachments = {
+  return {
     goals,
     store: openAttachedStore(goals.store.database),
-    lines: new Map(),
-    idOf: sessionId,
-    surroundings: (attachment) => surroundingsOf(core, goals, attachment),
-  };
-  core.bus.subscribe((event) => {
-    if (event.type !== "goal_removed") return;
-    for (const { attachment } of all.lines.values()) if (attachment.goal === event.id) forget(all, attachment);
-  });
-  await reopen(all);
-  return all;
-}
-
-function surroundingsOf({ bus, needs }: Core, { visits }: Goals, { id, goal, agent }: Attachment): Surroundings {
-  return {
-    person: needs.personFor(id),
+    open: new Map(),
+    hosts: hosts.open,
     publish: bus.publish,
-    used(usage) {
-      const visit = visits.current(goal, agent);
-      visit?.renew();
-      visit?.used(usage);
+    async hold(folder, name) {
+      const workspace = workspaces.add(folder).path;
+      if (copiesOf({ workspace, home }, name).length === 0) await createSession(workspace, home, name);
+      await catalog.refresh();
+      const id = sessionId(workspace, name);
+      return { id, person: needs.personFor(id), ...(await writers.hold(id)) };
+    },
+    async removeSession(workspace, name) {
+      await removeSession({ workspace, home }, name);
+      await catalog.refresh();
     },
   };
 }

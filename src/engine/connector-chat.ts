@@ -1,7 +1,7 @@
 import { ledgerPath } from "../agent/ledger/ledger.ts";
 import type { Chat, ChatAnswer } from "../control/goals/chat.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
-import type { InboxRecord, Message, Trace } from "../protocol/records.ts";
+import { type HostStatus, type InboxRecord, type Message, type Trace, UNANSWERED } from "../protocol/records.ts";
 import { callsOf } from "../protocol/stored.ts";
 import { unlessAborted } from "../system/abort.ts";
 import { scanRecords } from "../system/jsonl-seek.ts";
@@ -43,10 +43,10 @@ export function sessionChat(
   async function outcomeOf(input: string): Promise<ChatAnswer | "withdrawn" | "waiting"> {
     const wasIdle = turns.activityOf(id) === undefined;
     const [asked] = await recordsWith<Message>("messages", "inbox_id", input);
-    if (!asked) {
-      const changes = await recordsWith<InboxRecord>("inbox", "input_id", input);
-      return changes.some(({ op }) => op === "cancel") ? "withdrawn" : "waiting";
-    }
+    const last = (await recordsWith<InboxRecord>("inbox", "input_id", input)).at(-1);
+    if (last?.op === "status") return outcomeAtHost(input, last.status);
+    if (last?.op === "cancel") return "withdrawn";
+    if (!asked) return "waiting";
     const endings = await recordsWith<Trace>("trace", "event", "done");
     const turn = await recordsWith<Message>("messages", "turn_id", asked.turn_id);
     const answer = turn.slice(turn.findIndex((message) => message.id === asked.id)).find(isAnswer);
@@ -66,11 +66,11 @@ export function sessionChat(
   }
 
   return {
-    async send({ text, key, origin, delivery }) {
-      const earlier = await inputOf(key);
+    async send({ text, ...options }) {
+      const earlier = await inputOf(options.key);
+      if (!earlier) return void (await turns.send(id, text, () => options));
       await writers.use(id, async (session) => {
-        const queued = earlier ?? session.send(text, { key, origin, delivery }).id;
-        if (session.pending().some((pending) => pending.id === queued)) await turns.start(id);
+        if (session.pending().some((pending) => pending.id === earlier)) await turns.start(id);
       });
     },
     async withdraw(key) {
@@ -96,6 +96,12 @@ export function sessionChat(
       }
     },
   };
+}
+
+function outcomeAtHost(input: string, { state, turn, reply }: HostStatus): ChatAnswer | "withdrawn" | "waiting" {
+  if (state === "dead_letter") return "withdrawn";
+  if (UNANSWERED.includes(state)) return "waiting";
+  return { id: turn ?? input, text: state === "completed" ? reply : undefined };
 }
 
 function isAnswer(message: Message): boolean {

@@ -27,7 +27,7 @@ export async function openCore(home: string): Promise<Core> {
   const workspaces = await openWorkspaces(home, bus, drafts.follow);
   const demo = createDemo(home);
   const terms = createTerms({ ownSettings: demo.settingsFor, agentIn: (session) => goals.agentIn(session) });
-  const sessions = await openSessions({ home, bus, workspaces, terms });
+  const sessions = await openSessions({ home, bus, workspaces, terms, openHosts: () => core.attached.open() });
   const capabilities = createCapabilityService(() => core);
   const goals: GoalService = createGoalService({
     ...{ home, bus, workspaces, demo },

@@ -11,7 +11,7 @@ import { typedFolder } from "./workspaces.ts";
 
 const DRIVES = [..."CDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter) => `${letter}:\\`);
 
-export function workspaceHandlers({ workspaces, catalog, turns, writers }: Core): Handlers<"workspace/"> {
+export function workspaceHandlers({ workspaces, catalog, turns, writers, hosts }: Core): Handlers<"workspace/"> {
   const searchFiles = createFileSearch();
   return {
     "workspace/list": workspaces.list,
@@ -25,6 +25,8 @@ export function workspaceHandlers({ workspaces, catalog, turns, writers }: Core)
       if (sessions.some(({ id, background }) => turns.activityOf(id) || background > 0)) {
         throw new Failure("session_busy", t("workspace.at_work", { path }));
       }
+      if (sessions.some(({ id }) => hosts.open.has(id)))
+        throw new Failure("session_busy", t("attached.in_workspace", { path }));
       await Promise.all(sessions.map(({ id }) => writers.close(id)));
       workspaces.remove(path);
       await catalog.refresh();

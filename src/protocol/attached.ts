@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { InputOrigin } from "./records.ts";
+import type { InputOrigin, MessageState } from "./records.ts";
 
 /** How Longhaul reaches a session that another program owns: all of Codex, only its queue, or a worker that claims. */
 export type Route = "live" | "queue" | "bridge";
@@ -57,6 +57,7 @@ export type AttachedLifecycle = "unbound" | "connecting" | "ready" | "running" |
 
 /** It holds no thread id, path or message. */
 export type AttachmentView = {
+  /** Also the id of its session. */
   id: string;
   goal: string;
   agent: string;
@@ -74,12 +75,6 @@ export type AttachmentView = {
   undecided: number;
 };
 
-/** The host went away with a `lost` message in its hands, so it may have acted on it. */
-export type MessageState =
-  "queued" | "running" | "completed" | "interrupted" | "failed" | "timed_out" | "lost" | "dead_letter";
-
-export const UNANSWERED: MessageState[] = ["queued", "running", "lost", "timed_out"];
-
 export function isUndecided({ state }: { state: MessageState }): boolean {
   return state === "lost" || state === "timed_out";
 }
@@ -94,36 +89,8 @@ export type AttachedMessage = {
   reply?: string;
 };
 
-/** One row of the host's conversation. A `person` row without an origin was typed in the host itself. */
-export type AttachedItem = { id: string; text: string } & (
-  | { kind: "person"; origin?: InputOrigin }
-  | { kind: "answer"; open: boolean }
-  | { kind: "thought" }
-  | { kind: "call"; tool: "command" | "change" | "other"; state: "running" | "done" | "failed"; output: string }
-  | { kind: "end"; reason: "interrupted" | "failed" }
-);
-
-export type ItemEvent =
-  | { type: "attached_item"; item: AttachedItem }
-  | { type: "attached_delta"; item: string; text: string }
-  /** The history was read again. */
-  | { type: "attached_items"; items: AttachedItem[] };
-
 export type AttachedNews =
   /** New, or changed. */
   | { type: "attachment"; view: AttachmentView }
   | { type: "attachment_removed"; attachment: string }
-  | ({ attachment: string } & (ItemEvent | { type: "attached_message"; message: AttachedMessage }));
-
-const KEPT_ITEMS = 300;
-
-/** The engine and the window fold the same events. */
-export function advanceItems(items: AttachedItem[], event: ItemEvent): AttachedItem[] {
-  if (event.type === "attached_items") return event.items.slice(-KEPT_ITEMS);
-  if (event.type === "attached_delta") {
-    return items.map((item) => (item.id === event.item ? { ...item, text: item.text + event.text } : item));
-  }
-  const isKnown = items.some(({ id }) => id === event.item.id);
-  if (!isKnown) return [...items, event.item].slice(-KEPT_ITEMS);
-  return items.map((item) => (item.id === event.item.id ? event.item : item));
-}
+  | { type: "attached_message"; attachment: string; message: AttachedMessage };

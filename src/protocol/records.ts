@@ -1,6 +1,6 @@
 import type { FailureReport } from "./failure.ts";
 import type { Effect, Mode, Reason } from "./policy.ts";
-import type { ManagedKind } from "./runtimes.ts";
+import type { SessionRuntime } from "./runtimes.ts";
 import type { StoredReply, StoredResult, StoredTool } from "./stored.ts";
 import type { SubagentState } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
@@ -31,7 +31,7 @@ export type Author = "person" | "parent" | "subagent" | "longhaul";
  * The transport that a message came by, or `goal` for an attempt's prompt. Without one it came from the window or the
  * command line.
  */
-export type InputOrigin = "web" | "lark" | "goal";
+export type InputOrigin = "web" | "lark" | "goal" | "host";
 
 /** The context budget that was `learned` from an overflow, and the configured one that it replaces. */
 export type LearnedBudget = { configured: number; learned: number };
@@ -70,7 +70,8 @@ export type MessageContent =
       clipped?: true;
     });
 
-export type MessageBody = { session_id: string; turn_id: string; trace_id: string } & MessageContent;
+/** `host_id` names what an attached host reported, so that it is recorded once. */
+export type MessageBody = { session_id: string; turn_id: string; trace_id: string; host_id?: string } & MessageContent;
 export type Message = Stamp & MessageBody;
 export type UserMessage = Extract<Message, { role: "user" }>;
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
@@ -120,6 +121,8 @@ export type TraceEvent =
   | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: PermissionDecision }
   /** Written just before the call runs. */
   | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Effect["class"] }
+  /** An attached host has finished a piece of its reply. Its requests are its own, and are not recorded. */
+  | { event: "host_reply" }
   | { event: "step"; message_id: string }
   | { event: "task"; record_id: string }
   | { event: "subagent"; subagent_id: string; state: SubagentState; usage?: Usage }
@@ -128,7 +131,7 @@ export type TraceEvent =
   | { event: "renamed"; title: string }
   | { event: "mode"; mode: Mode }
   /** Written once, before the first turn of a session that is not the built-in runtime's. */
-  | { event: "runtime"; runtime: ManagedKind }
+  | { event: "runtime"; runtime: SessionRuntime }
   | { event: "question"; call_id: string; answered: boolean }
   /** `through` is the turn's last message. `planned` says that it ended in `plan` mode. */
   | ({ event: "done"; through?: string; planned?: true; ms: number } & Tally & TurnEnd);
@@ -203,12 +206,42 @@ export type Input = {
   quiet?: true;
   /** The person accepts the plan with it, which allows the turn that takes it. */
   accepts_plan?: true;
+  /** An attached host is not given it after this time. */
+  expires_at?: number;
 };
 
-export type InboxChange = ({ op: "enqueue" } & Input) | { op: "claim" | "consumed" | "cancel"; input_id: string };
+/** The host went away with a `lost` message in its hands, so it may have acted on it. */
+export type MessageState =
+  "queued" | "running" | "completed" | "interrupted" | "failed" | "timed_out" | "lost" | "dead_letter";
+
+export const UNANSWERED: MessageState[] = ["queued", "running", "lost", "timed_out"];
+
+/** How far an input has got with an attached host. It stays in the queue for as long as it is unanswered. */
+export type HostStatus = {
+  state: MessageState;
+  /** Replaces the input's own. */
+  delivery?: Input["delivery"];
+  /** When a queued one times out, or a running one is lost. */
+  expires_at?: number;
+  /** Names this handing over: a worker's claim, or the id that Codex echoes. */
+  claim?: string;
+  /** The host's turn that took it. */
+  turn?: string;
+  /** The host's answer or, if it `failed`, the reason. */
+  reply?: string;
+  /** The id under which a worker gave the reply. */
+  completion?: string;
+  /** Its id in 0.1.0, which a worker or a script may still hold. */
+  former_id?: string;
+};
+
+export type InboxChange =
+  | ({ op: "enqueue" } & Input)
+  | { op: "claim" | "consumed" | "cancel"; input_id: string }
+  | { op: "status"; input_id: string; status: HostStatus };
 
 export type InboxRecord = Stamp & InboxChange;
-export type QueuedInput = Stamp & Input;
+export type QueuedInput = Stamp & Input & { status?: HostStatus };
 
 // tasks.jsonl: each record holds the tasks that one call changed, as they now are
 
@@ -225,7 +258,7 @@ export type SessionMeta = {
   updated_at: number;
   usage: Usage;
   /** Absent for the built-in runtime. */
-  runtime?: ManagedKind;
+  runtime?: SessionRuntime;
   /** Absent until it is first changed from `ask`. */
   mode?: Mode;
   forked_from?: { session_id: string; message_id: string };

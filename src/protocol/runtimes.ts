@@ -5,6 +5,9 @@ import type { Worded } from "./text.ts";
 export const MANAGED_KINDS = ["pi", "dsh"] as const;
 export type ManagedKind = (typeof MANAGED_KINDS)[number];
 
+/** What runs a session in place of the built-in loop. An `attached` host was running before Longhaul came to it. */
+export type SessionRuntime = ManagedKind | "attached";
+
 /** How many of its packages an installation has fetched. */
 export type InstallProgress = { runtime: ManagedKind; fetched: number; total: number };
 

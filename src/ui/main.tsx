@@ -5,7 +5,6 @@ import { listenForCommands } from "./app/commands.ts";
 import { followDirectory } from "./app/directory.ts";
 import { loadPreferences } from "./app/preferences.ts";
 import { preloadScreens } from "./app/screens.ts";
-import { followAttachments } from "./attached/directory.ts";
 import { restoreDrafts } from "./composer/drafts.ts";
 import { startQueries } from "./query/events.ts";
 import { followAttention } from "./session/attention.ts";
@@ -14,7 +13,7 @@ import { followAttention } from "./session/attention.ts";
 const PRELOAD_AFTER_MS = 500;
 
 async function start(container: HTMLElement): Promise<void> {
-  await Promise.all([startQueries(), loadPreferences(), followDirectory(), followAttachments(), restoreDrafts()]);
+  await Promise.all([startQueries(), loadPreferences(), followDirectory(), restoreDrafts()]);
   followAttention();
   listenForCommands();
   createRoot(container).render(

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { renameSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CHECK_SCRIPT, setGoal } from "../goals/support.ts";
 import { writeFiles } from "../support/folder.ts";
@@ -90,7 +91,7 @@ describe("the worker bridge", () => {
     await complete(id, "a", "c", "All done!");
     await expect(complete(id, "a", "d", "Again")).rejects.toThrow("already has its reply");
 
-    expect((await app.api["attach/open"]({ attachment })).items.map(({ text }) => text)).toEqual([
+    expect((await app.api["history/page"]({ session: attachment })).messages.map(({ content }) => content)).toEqual([
       "Is it done?",
       "All done!",
     ]);
@@ -126,6 +127,59 @@ describe("the worker bridge", () => {
     expect(await claim("c")).toEqual({ claimed: false });
     await app.api["attach/detach"]({ attachment });
     await expect(claim("d")).rejects.toThrow("not attached");
+  });
+});
+
+describe("a host's session", () => {
+  test("takes and takes back input like any other, and keeps its conversation once across a restart", async () => {
+    const { app, attachment: session, claim, complete } = await setWorker();
+    const send = (text: string) => app.api["turn/send"]({ session, text, key: text, delivery: "queue" });
+    const [first, second] = [await send("one"), await send("two")];
+    await claim("a");
+    expect(await app.api["session/list"]({})).toMatchObject([{ id: session, runtime: "attached", status: "running" }]);
+
+    expect(await app.api["turn/cancel"]({ session, ...first })).toBe(false);
+    expect(await app.api["turn/cancel"]({ session, ...second })).toBe(true);
+    await app.reopen();
+    await complete(first.input_id, "a");
+    await app.reopen();
+
+    expect(await claim("b")).toEqual({ claimed: false });
+    expect((await app.api["history/page"]({ session })).messages).toMatchObject([
+      { content: "one" },
+      { content: "Reply" },
+    ]);
+    expect(app.model.requests).toEqual([]);
+  });
+
+  test("follows its folder to a new name, with the message that waits", async () => {
+    const { app, attachment, send, claim } = await setWorker();
+    await send("one");
+    const renamed = `${app.workspace}-renamed`;
+
+    renameSync(app.workspace, renamed);
+    onTestFinished(() => renameSync(renamed, app.workspace));
+    await app.api["session/list"]({});
+    const { view } = await app.client.next("attachment", ({ view }) => view.id !== attachment);
+
+    expect(await claim("a")).toMatchObject({ text: "one" });
+    expect(await app.api["session/list"]({})).toMatchObject([{ id: view.id, workspace: renamed }]);
+  });
+
+  test("is not deleted or forked under its host, and once detached runs nothing", async () => {
+    const { app, attachment: session, send, claim, complete } = await setWorker();
+    const { id } = await send("one");
+    await claim("a");
+    await complete(id, "a");
+    await expect(app.api["session/delete"]({ session })).rejects.toThrow("Detach it first");
+    await expect(app.api["workspace/remove"]({ path: app.workspace })).rejects.toThrow("Detach it first");
+    await expect(app.api["session/fork"]({ session, message_id: "m1" })).rejects.toThrow("cannot be forked");
+
+    await app.api["attach/detach"]({ attachment: session });
+
+    await expect(app.api["turn/send"]({ session, text: "hi", key: "k" })).rejects.toThrow("no longer attached");
+    await app.api["session/delete"]({ session });
+    expect([await app.api["session/list"]({}), app.model.requests]).toEqual([[], []]);
   });
 });
 

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { objectsOf, readObject } from "../../src/agent/checkpoints/objects.ts";
 import { storeOf } from "../../src/agent/checkpoints/places.ts";
 import { markOwn } from "../../src/agent/ledger/places.ts";
@@ -114,4 +114,23 @@ test("a stored attachment keeps the message that waited for it", async () => {
   const { api } = connectClient((await hostEngine(scene.home)).address);
   const [{ id: attachment }] = await api["attach/list"]({});
   expect((await api["attach/open"]({ attachment })).messages).toMatchObject([{ text: "Begin with the tests." }]);
+});
+
+test("a stored message is in its session's inbox, and can be requeued under its old id and answered", async () => {
+  const scene = await setScene();
+  for (const name of ["goals", "attached"]) loadDump(name, scene);
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date("2027-06-01"), shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  const { api } = connectClient((await hostEngine(scene.home)).address);
+  const [{ id: attachment, goal }] = await api["attach/list"]({});
+  await expect.poll(() => api["attach/list"]({})).toMatchObject([{ undecided: 1 }]);
+
+  await api["attach/decide"]({ attachment, message: "5f47f342-246e-4962-9cd7-a3ab07edd5f6", decision: "requeue" });
+  const me = { goal, agent: "main", session: "thread-1" };
+  await api["bridge/bind"]({ ...me, surface: "editor", endpoint: "e" });
+  const { turn_id } = await api["bridge/claim"]({ ...me, claim_id: "a" });
+  await api["bridge/complete"]({ ...me, turn_id, claim_id: "a", completion_id: "c", response: "I will." });
+
+  const { messages } = await api["history/page"]({ session: attachment });
+  expect(messages).toMatchObject([{ content: "Begin with the tests.", inbox_id: turn_id }, { content: "I will." }]);
 });

@@ -46,6 +46,7 @@ export async function setStage(script: Script = [], draft: object = {}) {
       return view;
     },
     open: () => app.api["attach/open"]({ attachment }),
+    transcript: async () => (await app.api["history/page"]({ session: attachment })).messages,
     view: async () => (await app.api["attach/list"]({}))[0],
     send: (text: string, more: object = {}) => app.api["attach/send"]({ attachment, text, key: randomUUID(), ...more }),
     /** The message, once it is in that state. */
@@ -54,7 +55,7 @@ export async function setStage(script: Script = [], draft: object = {}) {
       return (await app.client.next("attached_message", fits)).message;
     },
     ask: async (text: string, more: object = {}) => stage.becomes(await stage.send(text, more), "completed"),
-    streams: (word: string) => app.client.next("attached_delta", ({ text }) => text.includes(word)),
+    streams: (word: string) => app.client.next("delta", ({ text }) => text.includes(word)),
     goesStale: () => app.client.next("attachment", ({ view }) => view.lifecycle === "stale"),
   };
   return stage;

@@ -112,6 +112,25 @@ test("a dead host's thread is never revived, and its message is not sent twice",
   expect(await stage.becomes(message, "completed")).toMatchObject({ reply: "Whole." });
 });
 
+test("a turn that spans a restart of Longhaul is recorded once, with its commands", async () => {
+  const stage = await setAttached([
+    hello,
+    calls("exec_command", { cmd: "echo one" }),
+    hangs("Half way"),
+    says("Whole."),
+  ]);
+  const { app, attachment: session } = stage;
+  const { input_id: id } = await app.api["turn/send"]({ session, text: "go", key: "1" });
+  await stage.streams("way");
+
+  await app.reopen();
+  await app.api["turn/send"]({ session, text: "finish", key: "2" });
+  await stage.becomes({ id }, "completed");
+
+  const contents = (await stage.transcript()).slice(2).map(({ content }) => content);
+  expect(contents).toEqual(["go", "", "one\n", "Half way", "finish", "Whole."]);
+});
+
 test("a reply that came while Longhaul was closed is read back, and a resend is not doubled", async () => {
   let finish: (reply: object) => void;
   const held = new Promise((resolve) => {
@@ -129,6 +148,7 @@ test("a reply that came while Longhaul was closed is read back, and a resend is 
   await app.api["attach/resume"]({ attachment: stage.attachment });
 
   expect(await stage.send("once", { key: "k" })).toMatchObject({ state: "completed", reply: "Unheard." });
+  expect((await stage.transcript()).slice(2).map(({ content }) => content)).toEqual(["once", "Unheard."]);
   await expect(stage.send("other", { key: "k" })).rejects.toMatchObject({ code: "bad_input" });
   expect(await owner.turns(thread)).toEqual([["Hello from the terminal"], ["once"]]);
 });
@@ -159,7 +179,7 @@ test("a queued message waits out the turn, a steer joins it, and the answer that
   await stage.becomes(queued, "completed");
 
   expect((await owner.turns(thread)).slice(1)).toEqual([["go", "turn right"], ["afterwards"]]);
-  expect((await stage.open()).items).toContainEqual(expect.objectContaining({ text: "Going left", open: false }));
+  expect(await stage.transcript()).toContainEqual(expect.objectContaining({ content: "Going left", unfinished: true }));
 });
 
 test("ephemeral threads are hidden, and one with no turn cannot be picked", async () => {

@@ -2,6 +2,8 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { auditSession } from "../../src/agent/ledger/audit.ts";
+import { listSessions } from "../../src/agent/ledger/sessions.ts";
 import { eventually, pair, TEAM } from "../lark/support.ts";
 import { startLark } from "../support/lark.ts";
 import { calls, drips, says } from "../support/model.ts";
@@ -14,10 +16,11 @@ function rollouts(home: string) {
   return readdirSync(join(home, "sessions"), { recursive: true }).filter((path) => `${path}`.endsWith(".jsonl"));
 }
 
-/** Longhaul's own model was never asked, and no session of its own exists. */
+/** Longhaul's own model was never asked, and no session exists but the host's, which passes the audit. */
 function expectNothingManaged({ model, workspace, home }) {
   expect(model.requests).toEqual([]);
-  expect(sessionFolders({ workspace, home })).toEqual([]);
+  expect(listSessions(workspace, home).map(({ runtime }) => runtime)).toEqual(["attached"]);
+  expect(sessionFolders({ workspace, home }).map(auditSession)).toMatchObject([{ requests: 0, faults: [] }]);
 }
 
 describe("attached mode", () => {
@@ -46,7 +49,7 @@ describe("attached mode", () => {
   });
 
   test("three messages in a row use the same upstream session, and spend nothing", async () => {
-    const { app, owner, thread, send, becomes, open } = await setAttached([
+    const { app, owner, thread, send, becomes, transcript } = await setAttached([
       hello,
       drips("One by one."),
       says("2"),
@@ -60,10 +63,10 @@ describe("attached mode", () => {
     expect(done.map(({ reply }) => reply)).toEqual(["One by one.", "2", "3"]);
     expect(await owner.turns(thread)).toEqual([["Hello from the terminal"], ["first"], ["second"], ["third"]]);
     expect(await owner.loaded()).toEqual([thread]);
-    const deltas = app.client.events.filter(({ type }) => type === "attached_delta");
+    const deltas = app.client.events.filter(({ type }) => type === "delta");
     expect(deltas.map(({ text }) => text)).toEqual(["One ", "by ", "one."]);
-    const said = (await open()).items.filter(({ kind }) => kind === "person");
-    expect(said.map(({ origin }) => origin)).toEqual([undefined, "web", "lark", "web"]);
+    const said = (await transcript()).filter(({ role }) => role === "user");
+    expect(said.map(({ origin }) => origin)).toEqual(["host", "web", "lark", "web"]);
     expect(await app.status()).toEqual(before);
   });
 
@@ -84,6 +87,10 @@ describe("attached mode", () => {
     expect(await stage.ask("again")).toMatchObject({ reply: "Still here." });
     expect(await owner.turns(thread)).toEqual([["Hello from the terminal"], ["long"], ["later"], ["again"]]);
     expect(await stage.view()).toMatchObject({ id: attachment, lifecycle: "ready" });
+    expect((await stage.transcript()).map(({ content }) => content)).toEqual([
+      ...["Hello from the terminal", "Hello.", "long", "Thinking hard"],
+      ...["later", "Back.", "again", "Still here."],
+    ]);
   });
 
   test("work driven by the automation prompt is checked, settled and shown, with no managed attempt", async () => {

@@ -24,6 +24,7 @@ export async function forkSession(source: SessionAddress, messageId: string): Pr
   if (readOnly) {
     throw new Failure("session_foreign", t("session.adopt_before_fork", { id: source.id }));
   }
+  if (readMeta(from).runtime === "attached") throw new Failure("refused", t("attached.no_fork"));
   const messages = messagesThrough(from, messageId);
   const id = await createSession(workspace, home);
   const to = sessionFolder(source, id);

@@ -1,5 +1,13 @@
 import type { SessionEvent } from "../../protocol/events.ts";
-import type { InboxChange, Input, Message, QueuedInput, Stamp } from "../../protocol/records.ts";
+import {
+  type HostStatus,
+  type InboxChange,
+  type Input,
+  type Message,
+  type QueuedInput,
+  type Stamp,
+  UNANSWERED,
+} from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
 import { openLedger, readLedger } from "./ledger.ts";
 
@@ -11,6 +19,8 @@ export type Inbox = {
   cancel(id: string): boolean;
   /** `say` must durably write a message that carries the input's id. False if it was cancelled meanwhile. */
   deliver(input: QueuedInput, say: () => void): boolean;
+  /** Records what an attached host has made of an input. */
+  setStatus(id: string, status: HostStatus): void;
   close(): void;
 };
 
@@ -21,9 +31,12 @@ export function readPending(folder: string): Map<string, QueuedInput> {
   return pending;
 }
 
-function advancePending(pending: Map<string, QueuedInput>, record: Stamp & InboxChange): void {
-  if (record.op === "enqueue") pending.set(record.id, record);
-  else if (record.op !== "claim") pending.delete(record.input_id);
+export function advancePending(pending: Map<string, QueuedInput>, record: Stamp & InboxChange): void {
+  const input = record.op === "enqueue" ? record : pending.get(record.input_id);
+  if (!input || record.op === "claim") return;
+  if (record.op === "enqueue") pending.set(input.id, input);
+  else if (record.op !== "status" || !UNANSWERED.includes(record.status.state)) pending.delete(input.id);
+  else pending.set(input.id, { ...input, status: record.status });
 }
 
 export function openInbox(folder: string, history: readonly Message[], emit: (event: SessionEvent) => void): Inbox {
@@ -32,7 +45,7 @@ export function openInbox(folder: string, history: readonly Message[], emit: (ev
 
   function change<Change extends InboxChange>(body: Change): Stamp & Change {
     const record = ledger.append(body);
-    if (record.op === "enqueue" || record.op === "cancel") ledger.sync();
+    if (record.op !== "claim" && record.op !== "consumed") ledger.sync();
     advancePending(pending, record);
     emit({ type: "inbox", record });
     return record;
@@ -40,16 +53,17 @@ export function openInbox(folder: string, history: readonly Message[], emit: (ev
 
   // A crash can fall between the message and `consumed`. The message is the proof of delivery.
   for (const message of history) {
-    if (message.role === "user" && message.inbox_id && pending.has(message.inbox_id)) {
-      change({ op: "consumed", input_id: message.inbox_id });
-    }
+    const input = message.role === "user" ? pending.get(message.inbox_id ?? "") : undefined;
+    if (input && !input.status) change({ op: "consumed", input_id: input.id });
   }
 
   return {
     pending: () => [...pending.values()],
     enqueue: (input) => change({ op: "enqueue", ...input }),
+    setStatus: (input_id, status) => void change({ op: "status", input_id, status }),
     cancel(id) {
-      if (!pending.has(id)) return false;
+      const state = pending.get(id)?.status?.state;
+      if (!pending.has(id) || state === "running" || state === "lost") return false;
       change({ op: "cancel", input_id: id });
       return true;
     },

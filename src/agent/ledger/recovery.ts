@@ -55,7 +55,8 @@ export function openTurnTraces(folder: string): { traces: Trace[]; damaged: bool
 function answerOpenCalls(thread: Thread, traces: Trace[], tracesAreWhole: boolean): ToolCall[] {
   const leadIndex = thread.history.findLastIndex((message) => message.role !== "tool");
   const lead = thread.history[leadIndex];
-  if (lead?.role !== "assistant") return [];
+  // A host's call goes on without Longhaul, and the host gives its result.
+  if (lead?.role !== "assistant" || lead.host_id) return [];
 
   const results = thread.history.slice(leadIndex + 1);
   const started: ToolCall[] = [];

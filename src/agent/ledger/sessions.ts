@@ -66,7 +66,7 @@ export function latestSession(scope: Scope): string {
   const has = (folder: string, name: LedgerName): boolean =>
     Boolean(statSync(ledgerPath(folder, name), { throwIfNoEntry: false })?.size);
   const all = findSessions(scope);
-  const sessions = all.filter(({ root }) => !root.earlier);
+  const sessions = all.filter(({ root, meta }) => !root.earlier && meta.runtime !== "attached");
   const latest = sessions.find(({ folder }) => has(folder, "messages") || has(folder, "inbox")) ?? sessions[0];
   if (latest) return latest.meta.id;
   const remedy = all[0]
@@ -99,9 +99,11 @@ export function sessionFolder(scope: Scope, id: string): string {
 }
 
 /** Returns the new session's id. */
-export async function createSession(workspace: string, home: string): Promise<string> {
-  const day = new Date().toISOString().slice(0, 10).replaceAll("-", "");
-  const id = `${day}-${randomBytes(6).toString("hex")}`;
+function newSessionId(): string {
+  return `${new Date().toISOString().slice(0, 10).replaceAll("-", "")}-${randomBytes(6).toString("hex")}`;
+}
+
+export async function createSession(workspace: string, home: string, id = newSessionId()): Promise<string> {
   const inWorkspace = (await chosenPlace(home)) === "workspace";
   const root = inWorkspace ? prepareWorkspaceRoot(workspace) : join(workspaceState({ workspace, home }), "sessions");
   if (inWorkspace) markOwn(home, id);

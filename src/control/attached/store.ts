@@ -1,46 +1,42 @@
-import type { AttachedMessage, CodexServer } from "../../protocol/attached.ts";
-import type { Database, Table } from "../../system/database.ts";
+import { readLedger } from "../../agent/ledger/ledger.ts";
+import type { Session } from "../../agent/session.ts";
+import type { HostStatus, Input } from "../../protocol/records.ts";
+import type { Table } from "../../system/database.ts";
+import { wholeRecords } from "../../system/jsonl.ts";
 import type { HomeDatabase } from "../goals/kernel/database.ts";
-
-/** Codex's own socket, or a loopback port. */
-export type Address = { socket: string } | CodexServer;
-
-export type CodexRoute = { route: "live" | "queue"; address: Address };
+import type { CodexRoute } from "./codex/threads.ts";
 
 /**
- * The agent's record holds `handle`, and front ends use `id` as they do a session's. `session` is the host's own id for
- * its conversation. `endpoint` is set when a worker binds.
+ * Binds an agent to a host. `handle` is the name of the agent's session in Longhaul, and `session` is the host's own id
+ * for the conversation. `endpoint` is set when a worker binds.
  */
-export type Attachment = {
-  id: string;
-  handle: string;
-  goal: string;
-  agent: string;
-  workspace: string;
-  host: string;
-  session: string;
-} & (CodexRoute | { route: "bridge"; endpoint?: string });
+export type Attachment = { id: string; handle: string; goal: string; agent: string; host: string; session: string } & (
+  | CodexRoute
+  | { route: "bridge"; endpoint?: string }
+);
 
-export type Entry = AttachedMessage & {
-  attachment: string;
-  /** Its place in the queue. */
-  position: number;
-  delivery: "steer" | "queue";
-  /** When a queued one times out, or a running one is lost. */
-  expires_at?: number;
-  /** Names this handing over: a worker's claim, or the id that Codex echoes. */
-  claim?: string;
-  /** The Codex turn that took it. */
-  turn?: string;
-  completion?: string;
-};
+/** A message as 0.1.0 kept it. It is here only until its session is first opened. */
+type OldMessage = Pick<Input, "text" | "origin" | "delivery"> &
+  HostStatus & { id: string; key: string; attachment: string; position: number };
 
-export type AttachedStore = Pick<Database, "transaction"> & {
-  attachments: Table<Attachment>;
-  entries: Table<Entry>;
-};
+export type AttachedStore = { attachments: Table<Attachment>; oldMessages: Table<OldMessage> };
 
-export function openAttachedStore({ table, transaction, importOld }: HomeDatabase): AttachedStore {
+export function openAttachedStore({ table, importOld }: HomeDatabase): AttachedStore {
   importOld("attached");
-  return { transaction, attachments: table("attachments", "id"), entries: table("entries", "id") };
+  return { attachments: table("attachments", "id"), oldMessages: table("entries", "id") };
+}
+
+/** Moves them into the session's inbox. Their keys tell which are there already, if a kill cut this short before. */
+export function moveOldMessages({ oldMessages }: AttachedStore, { id }: Attachment, session: Session): void {
+  const old = oldMessages.all("attachment = ? ORDER BY position", id);
+  if (old.length === 0) return;
+  const moved = new Map<string | undefined, string>();
+  for (const record of wholeRecords(readLedger(session.folder, "inbox"))) {
+    if (record.op === "enqueue") moved.set(record.key, record.id);
+  }
+  for (const { id: former_id, key, origin, text, attachment, position, ...status } of old) {
+    const input = moved.get(key) ?? session.send(text, { key, origin, delivery: status.delivery }).id;
+    session.ledgers.inbox.setStatus(input, { ...status, former_id });
+  }
+  oldMessages.remove("attachment = ?", id);
 }

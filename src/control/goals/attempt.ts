@@ -55,8 +55,11 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
   async function workerOf(agentId: string, attempt: string): Promise<Worker> {
     const goal = goalOf(store, id);
     const agent = agentOf(goal, agentId);
-    if (isAttached(agent))
-      return context.visits.worker(id, agentId, attempt, () => context.hosts.get(agent.session ?? "")?.stop());
+    if (isAttached(agent)) {
+      // A host that cannot be interrupted learns of the stop at its next call.
+      const stopHost = (): void => void context.sessions.stop(goal.workspace, agent.session ?? "").catch(() => {});
+      return context.visits.worker(id, agentId, attempt, stopHost);
+    }
     const settings = await boundSettings(context, goal, agent);
     return sessionWorker(await sessionOf(agentId), settings, await boundToolsOf(context, id, agentId));
   }

@@ -45,12 +45,15 @@ export async function boundSession(context: Context, goalId: string, agentId: st
     throw new Failure("unavailable", t("attached.needs_session", { agent: agent.id }));
   }
   await requireRuntime(context, agent.runtime);
-  const title = (goal.agents.length > 1 ? `${agent.id}: ` : "") + goal.objective.replace(/\s+/g, " ");
-  const made = await context.sessions.create(goal.workspace, agent.runtime, startOf(title, TITLE_CHARS));
+  const made = await context.sessions.create(goal.workspace, agent.runtime, sessionTitle(goal, agent.id));
   // A chat and an attempt may both have asked for it.
   const session = agentOf(goalOf(context.store, goalId), agentId).session ?? made;
   changeAgent(context, goalId, agentId, { session });
   return session;
+}
+
+export function sessionTitle({ agents, objective }: Goal, agent: string): string {
+  return startOf((agents.length > 1 ? `${agent}: ` : "") + objective.replace(/\s+/g, " "), TITLE_CHARS);
 }
 
 export async function rebind(context: Context, change: CheckedInputOf<"goal/rebind">): Promise<void> {

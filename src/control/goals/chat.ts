@@ -6,7 +6,7 @@ export type ChatInput = {
   origin: InputOrigin;
   /** `steer` joins the running turn, and `queue` waits for a turn of its own. */
   delivery: "steer" | "queue";
-  /** The sender withdraws it then. A queue that keeps deadlines of its own uses this one. */
+  /** The sender withdraws it then, and an attached host is no longer given it. */
   expires_at?: number;
 };
 

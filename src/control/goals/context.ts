@@ -1,9 +1,7 @@
 import { join } from "node:path";
 import { follow } from "../../agent/ledger/workspaces.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
-import type { HostCapabilities } from "../../protocol/attached.ts";
 import type { Settings } from "../../system/settings.ts";
-import type { Chat } from "./chat.ts";
 import type { Claim, Goal } from "./kernel/records.ts";
 import type { Store } from "./kernel/store.ts";
 import { changeGoal, goalOf } from "./kernel/store.ts";
@@ -23,8 +21,6 @@ export type Context = {
   store: Store;
   sessions: SessionHost;
   visits: Visits;
-  /** The way into each attached session, by its handle. */
-  hosts: Map<string, { capabilities: HostCapabilities; chat: Chat; stop(): void }>;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
   equipment(): Promise<CapabilityTools>;

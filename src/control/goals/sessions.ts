@@ -21,6 +21,9 @@ export type SessionHost = {
   create(workspace: string, runtime: RuntimeKind, title: string): Promise<string>;
   /** Keeps a session open from one attempt to the next. One that is gone is an error, never a new session. */
   hold(workspace: string, name: string): Promise<HeldSession>;
+  /** False if its backend offers only a queue. */
+  canSteer(workspace: string, name: string): boolean;
+  stop(workspace: string, name: string): Promise<void>;
   /** How a connector reaches a session. */
   chat(workspace: string, name: string): Chat;
 };

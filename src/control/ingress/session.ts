@@ -1,6 +1,4 @@
 import type { DeadReason } from "../../protocol/connectors.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { t } from "../../protocol/text.ts";
 import type { Context } from "../connectors/context.ts";
 import type { Connection } from "../connectors/store.ts";
 import { agentOf } from "../goals/bindings.ts";
@@ -24,17 +22,13 @@ export function isReplaced(goals: Goals, connection: Connection): boolean {
 }
 
 export function canBeSteered(goals: Goals, name: AgentName): boolean {
-  const agent = boundAgent(goals, name);
-  return !isAttached(agent) || (goals.hosts.get(agent.session ?? "")?.capabilities.live_steering ?? false);
+  const { workspace } = goalOf(goals.store, name.goal);
+  return goals.sessions.canSteer(workspace, boundAgent(goals, name).session ?? "");
 }
 
-/** The input queue of exactly that session. An attached agent is reached only through its host. */
+/** The input queue of exactly that session. */
 export function chatOf(goals: Goals, connection: Connection, session: string): Chat {
-  const agent = boundAgent(goals, connection);
-  const { workspace } = goalOf(goals.store, connection.goal);
-  const chat = isAttached(agent) ? goals.hosts.get(session)?.chat : goals.sessions.chat(workspace, session);
-  if (!chat) throw new Failure("not_found", t("lark.session_gone"));
-  return chat;
+  return goals.sessions.chat(goalOf(goals.store, connection.goal).workspace, session);
 }
 
 const DAY_MS = 24 * 3_600_000;

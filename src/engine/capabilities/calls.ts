@@ -1,6 +1,6 @@
 import { definitionOf } from "../../agent/loop/frame.ts";
 import type { Tool } from "../../agent/tools/tool.ts";
-import { callerLine } from "../../control/attached/attachments.ts";
+import { callerOf } from "../../control/attached/attachments.ts";
 import { boundTools, type Capabilities, callFromOutside } from "../../control/capabilities/tools.ts";
 import { agentOf } from "../../control/goals/bindings.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
@@ -21,7 +21,7 @@ export function callHandlers(
   }
 
   async function hostsTools(caller: Input<"capability/host_tools">): Promise<Tool[]> {
-    callerLine(await core.attached.open(), caller);
+    callerOf(await core.attached.open(), caller);
     return boundTools(capabilities, await open(), caller.goal, caller.agent, { computerUse: caller.computer_use });
   }
 

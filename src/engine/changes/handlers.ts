@@ -37,6 +37,7 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
 
   async function fork(id: string, through: string | undefined): Promise<SessionSummary> {
     const { workspace, name, runtime } = catalog.summaryOf(id);
+    if (runtime === "attached") throw new Failure("refused", t("attached.no_fork"));
     if (!through) return catalog.create(workspace, runtime);
     const forked = await forkSession({ workspace, home, id: name }, through);
     await catalog.refresh();

@@ -5,9 +5,9 @@ import type { Sessions } from "../sessions/sessions.ts";
 
 /** Gives goals the engine's ordinary sessions, so that the person can watch an agent and talk to it. */
 export function sessionHost(
-  sessions: Pick<Sessions, "bus" | "workspaces" | "catalog" | "writers" | "turns">,
+  sessions: Pick<Sessions, "bus" | "workspaces" | "catalog" | "writers" | "hosts" | "turns">,
 ): SessionHost {
-  const { workspaces, catalog, writers, turns } = sessions;
+  const { workspaces, catalog, writers, hosts, turns } = sessions;
   return {
     async create(workspace, runtime, title) {
       const { id, name } = await catalog.create(workspaces.add(workspace).path, runtime);
@@ -20,6 +20,8 @@ export function sessionHost(
       const { release } = await writers.hold(id);
       return { name, release, run: (run) => turns.attempt(id, run) };
     },
+    canSteer: (workspace, name) => hosts.open.get(sessionId(workspace, name))?.capabilities.live_steering ?? true,
+    stop: (workspace, name) => turns.stop(sessionId(workspace, name)),
     chat: (workspace, name) => sessionChat(sessions, workspace, name),
   };
 }

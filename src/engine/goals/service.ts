@@ -85,7 +85,6 @@ async function assemble({ home, bus, workspaces, demo, sessions, equipment }: Pa
   const visits = createVisits();
   const context: Context = {
     ...{ home, store, sessions, equipment, visits },
-    hosts: new Map(),
     announce(id) {
       announce(goals, id);
       visits.changed();

@@ -2,7 +2,9 @@ import { forgetSession } from "../../agent/checkpoints/forget.ts";
 import { adoptSession } from "../../agent/ledger/adopt.ts";
 import { forkSession } from "../../agent/ledger/fork.ts";
 import { removeSession } from "../../agent/ledger/remove.ts";
+import { Failure } from "../../protocol/failure.ts";
 import type { SessionHit } from "../../protocol/methods/sessions.ts";
+import { t } from "../../protocol/text.ts";
 import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { exportMarkdown } from "../history/export.ts";
@@ -23,6 +25,7 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
     "session/mode": ({ session: id, mode }) => writers.use(id, (session) => session.setMode(mode)),
     async "session/delete"({ session: id }) {
       const { workspace, name } = catalog.summaryOf(id);
+      if (await core.hosts.isAttached(id)) throw new Failure("session_busy", t("attached.in_use"));
       await Promise.all([turns.stop(id), stopExplaining(id)]);
       await writers.close(id);
       await removeSession({ workspace, home }, name);

@@ -17,14 +17,11 @@ export function turnHandlers({ catalog, writers, turns }: Core): Handlers<"turn/
         if (!text.trim() && images.length === 0) throw new Failure("bad_input", t("input.empty_message"));
         const earlier = await inputWithKey(catalog.folderOf(id), input.key);
         if (earlier) return { input_id: earlier };
-        return writers.use(id, async (session) => {
-          const queued = session.send(text, {
-            ...input,
-            images: images.map((name) => attachedImage(session.folder, name)),
-          });
-          await turns.start(id);
-          return { input_id: queued.id };
-        });
+        const queued = await turns.send(id, text, ({ folder }) => ({
+          ...input,
+          images: images.map((name) => attachedImage(folder, name)),
+        }));
+        return { input_id: queued.id };
       }),
     "turn/cancel": ({ session: id, input_id }) =>
       inOrder(id, () =>

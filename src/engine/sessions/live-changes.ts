@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readPending } from "../../agent/ledger/inbox.ts";
+import { advancePending, readPending } from "../../agent/ledger/inbox.ts";
 import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
 import { readMeta } from "../../agent/ledger/meta.ts";
 import { readSubagents } from "../../agent/subagents/records.ts";
@@ -81,6 +81,7 @@ function changeByTrace(live: Live, trace: Trace): Partial<Live> | undefined {
     case "llm_response":
       return { reply: null, usage: addUsage(live.usage, trace.usage) };
     case "llm_error":
+    case "host_reply":
       return { reply: null };
     case "step":
       return { turn: live.turn && { ...live.turn, steps: live.turn.steps + 1 } };
@@ -94,7 +95,8 @@ function changeByTrace(live: Live, trace: Trace): Partial<Live> | undefined {
 }
 
 function changeByInbox({ queued }: Live, record: InboxRecord): Partial<Live> | undefined {
-  if (record.op === "enqueue") return { queued: [...queued, record] };
-  const others = queued.filter(({ id }) => id !== record.input_id);
-  return others.length < queued.length ? { queued: others } : undefined;
+  const pending = new Map(queued.map((input) => [input.id, input]));
+  // The message that takes its place comes between `claim` and `consumed`.
+  advancePending(pending, record.op === "claim" ? { ...record, op: "consumed" } : record);
+  return record.op === "status" || pending.size !== queued.length ? { queued: [...pending.values()] } : undefined;
 }

@@ -13,6 +13,8 @@ export type LiveStates = {
   change(id: string, change: Partial<Live>): void;
   /** Passes on an event of the session, and what it changes. */
   handleEvent(id: string, event: SessionEvent): void;
+  /** Sends at once the text that is buffered. */
+  flush(id: string): void;
   /** Computes the session's cost, and publishes it. */
   updateCost(id: string): void;
 };
@@ -90,6 +92,7 @@ export function createLiveStates(bus: Bus, meter: Meter): LiveStates {
     },
     end: (id) => states.delete(id),
     change,
+    flush,
     handleEvent,
     updateCost,
   };

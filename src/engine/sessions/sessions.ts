@@ -3,6 +3,7 @@ import { createNeeds, type Needs } from "../needs.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { type Attention, openAttention } from "./attention.ts";
 import { type Catalog, createCatalog } from "./catalog.ts";
+import { createHosts, type Hosts } from "./hosts.ts";
 import { backgroundCount } from "./live-changes.ts";
 import { createLiveStates, type LiveStates } from "./live-states.ts";
 import { createMeter, type Meter } from "./meter.ts";
@@ -12,7 +13,7 @@ import type { Terms } from "./terms.ts";
 import { createTurns, type Turns } from "./turns.ts";
 import { createWriters, type Writers } from "./writers.ts";
 
-type Base = { home: string; bus: Bus; workspaces: Workspaces; terms: Terms };
+type Base = { home: string; bus: Bus; workspaces: Workspaces; terms: Terms; openHosts(): Promise<unknown> };
 
 /** The engine's side of all sessions. Each part keeps its own state, and a handler picks those that it uses. */
 export type Sessions = Base & {
@@ -23,6 +24,7 @@ export type Sessions = Base & {
   liveStates: LiveStates;
   servers: Servers;
   writers: Writers;
+  hosts: Hosts;
   turns: Turns;
   recovery: Recovery;
 };
@@ -42,8 +44,9 @@ export async function openSessions(base: Base): Promise<Sessions> {
   const servers = createServers(home);
   const onReceipt = (session: string): Promise<void> => turns.wake(session);
   const writers = createWriters({ home, catalog, liveStates, needs, meter, servers, onReceipt });
-  const turns: Turns = createTurns({ bus, catalog, liveStates, writers, attention, terms });
+  const hosts = createHosts(catalog, base.openHosts);
+  const turns: Turns = createTurns({ bus, catalog, liveStates, writers, hosts, attention, terms });
   const recovery = createRecovery({ catalog, liveStates, writers, terms });
   await catalog.refresh();
-  return { ...base, attention, needs, catalog, meter, liveStates, servers, writers, turns, recovery };
+  return { ...base, attention, needs, catalog, meter, liveStates, servers, writers, hosts, turns, recovery };
 }

@@ -1,12 +1,13 @@
 import { hasDueInput, type Run, runUntilIdle } from "../../agent/runner.ts";
-import type { Session } from "../../agent/session.ts";
+import type { SendOptions, Session } from "../../agent/session.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
-import type { Done } from "../../protocol/records.ts";
+import type { Done, QueuedInput } from "../../protocol/records.ts";
 import { t } from "../../protocol/text.ts";
 import { unlessAborted } from "../../system/abort.ts";
 import type { Bus } from "../bus.ts";
 import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";
+import type { Hosts } from "./hosts.ts";
 import { NO_TURN } from "./live-changes.ts";
 import type { LiveStates } from "./live-states.ts";
 import { nextBudget } from "./meter.ts";
@@ -17,6 +18,8 @@ import type { Writers } from "./writers.ts";
 
 /** Decides when each session runs: one run at a time, be it the person's chat or a goal's attempt. */
 export type Turns = {
+  /** Queues input, whatever runs the session, and sets it to work. */
+  send(id: string, text: string, options: (session: Session) => SendOptions): Promise<QueuedInput>;
   /** Sets the session to work on its queued input, unless it is. With `resume`, a turn runs even if none waits. */
   start(id: string, options?: { resume: boolean }): Promise<void>;
   /** Sets it to work for a receipt, unless it was stopped, its last turn did not complete, or it is a goal's. */
@@ -37,6 +40,7 @@ type Parts = {
   catalog: Catalog;
   liveStates: LiveStates;
   writers: Writers;
+  hosts: Hosts;
   attention: Attention;
   terms: Terms;
 };
@@ -50,7 +54,7 @@ type Work = {
   ended?: Promise<unknown>;
 };
 
-export function createTurns({ bus, catalog, liveStates, writers, attention, terms }: Parts): Turns {
+export function createTurns({ bus, catalog, liveStates, writers, hosts, attention, terms }: Parts): Turns {
   const working = new Map<string, Work>();
   const slots = createSlots((id, behind) => {
     liveStates.change(id, { behind });
@@ -137,14 +141,28 @@ export function createTurns({ bus, catalog, liveStates, writers, attention, term
     await work?.ended;
   }
 
+  async function start(id: string, { resume } = { resume: false }): Promise<void> {
+    const host = await hosts.of(id);
+    // A host takes its turns by itself, and needs no slot.
+    if (host) return resume ? host.resume() : undefined;
+    while (isEnding(id)) await working.get(id)?.ended;
+    if (closed) throw new Failure("unavailable", t("session.closing"));
+    halted.delete(id);
+    const work = working.get(id);
+    if (work) work.wanted = true;
+    else chat(id, resume);
+  }
+
   return {
-    async start(id, { resume } = { resume: false }) {
-      while (isEnding(id)) await working.get(id)?.ended;
-      if (closed) throw new Failure("unavailable", t("session.closing"));
-      halted.delete(id);
-      const work = working.get(id);
-      if (work) work.wanted = true;
-      else chat(id, resume);
+    start,
+    async send(id, text, optionsOf) {
+      const host = await hosts.of(id);
+      return writers.use(id, async (session) => {
+        const options = optionsOf(session);
+        const input = session.send(text, host ? host.admit(options) : options);
+        await start(id);
+        return input;
+      });
     },
     async wake(id) {
       if (await terms.isAgents(catalog.summaryOf(id))) return;
@@ -160,8 +178,9 @@ export function createTurns({ bus, catalog, liveStates, writers, attention, term
       return begin(id, "attempt", (_, over) => ({ ...run, signal: AbortSignal.any([run.signal, over]) }));
     },
     isInAttempt: (id) => working.get(id)?.kind === "attempt",
-    stop,
+    stop: (id) => hosts.open.get(id)?.interrupt() ?? stop(id),
     activityOf(id) {
+      if (hosts.open.has(id) && liveStates.get(id)?.turn) return "running";
       if (!working.has(id)) return undefined;
       return slots.isWaiting(id) ? "waiting" : "running";
     },

@@ -57,6 +57,8 @@ export function createWriters({ home, catalog, liveStates, needs, meter, servers
   function handleEvent(id: string, event: SessionEvent): void {
     liveStates.handleEvent(id, event);
     const session = writers.get(id)?.session;
+    // A host's own window shows each word at once, and ours must not lag behind it.
+    if (session?.meta().runtime === "attached") liveStates.flush(id);
     if (session && (event.type === "message" || event.type === "trace")) catalog.announce(id, session.meta());
     if (session && isWakingReceipt(event)) onReceipt(id).catch(warn(id));
     if (event.type !== "background" && event.type !== "subagent") return;

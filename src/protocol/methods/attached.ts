@@ -1,11 +1,5 @@
 import * as z from "zod";
-import {
-  type AttachedItem,
-  type AttachedMessage,
-  type AttachmentView,
-  codexServer,
-  type ThreadDescriptor,
-} from "../attached.ts";
+import { type AttachedMessage, type AttachmentView, codexServer, type ThreadDescriptor } from "../attached.ts";
 import { type AttemptOutcome, agentReport, type GoalState, type GoalStatus, type Hold, shortName } from "../goals.ts";
 import type { InputOrigin } from "../records.ts";
 import type { Text } from "../text.ts";
@@ -25,14 +19,8 @@ const seconds = z.number().positive();
 /** Who is calling: it must be the host's session that is attached to this agent. */
 const caller = { goal, agent: id, session: id };
 
-/** `problem` says why it is stale. `seq` is that of the last event that it takes in. */
-export type AttachedConversation = {
-  items: AttachedItem[];
-  messages: AttachedMessage[];
-  problem?: string;
-  i18n?: Text;
-  seq: number;
-};
+/** The latest messages and all unanswered ones. `problem` says why it is stale. The conversation is the session's. */
+export type AttachedMessages = { messages: AttachedMessage[]; problem?: string; i18n?: Text };
 
 export type Claim = { claimed: false } | { claimed: true; turn_id: string; origin: InputOrigin; text: string };
 
@@ -51,7 +39,7 @@ export const attachedMethods = {
   "attach/worker": takes({ goal, agent, surface: shortName, session: id }).gives<AttachmentView>(),
   /** Leaves the host and the goal as they are. Refused while messages wait, unless they may be dropped. */
   "attach/detach": takes({ attachment, dead_letter: z.boolean().default(false) }).gives(),
-  "attach/open": takes({ attachment }).gives<AttachedConversation>(),
+  "attach/open": takes({ attachment }).gives<AttachedMessages>(),
   /** On disk when it resolves, and a resend under its `key` is not doubled. `steer` fails closed unless the host is live. */
   "attach/send": takes({
     attachment,

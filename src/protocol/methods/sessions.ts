@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MODES, type Mode } from "../policy.ts";
-import type { ManagedKind } from "../runtimes.ts";
+import type { SessionRuntime } from "../runtimes.ts";
 import { runtimeKind } from "../runtimes.ts";
 import { recordId, session, takes } from "./method.ts";
 
@@ -17,7 +17,7 @@ export type SessionSummary = {
   title: string;
   model: string;
   /** Absent for the built-in runtime. */
-  runtime?: ManagedKind;
+  runtime?: SessionRuntime;
   mode: Mode;
   created_at: number;
   updated_at: number;

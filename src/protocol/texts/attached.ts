@@ -41,7 +41,6 @@ export const ATTACHED_TEXTS = defineTexts({
     en: "{count} message(s) were never answered. Dead-letter them to detach.",
     zh: "还有 {count} 条消息没有得到回复。把它们转为死信之后才能解除挂接。",
   },
-  "attached.detached": { en: "The agent's session is no longer attached.", zh: "智能体的会话已解除挂接。" },
   "attached.thread_moved": {
     en: "The thread no longer works in the goal's workspace.",
     zh: "这个对话已不在目标的工作区里工作。",
@@ -59,6 +58,30 @@ export const ATTACHED_TEXTS = defineTexts({
   "attached.needs_no_decision": {
     en: "That message is {state}, and needs no decision.",
     zh: "这条消息的状态是 {state}，不需要处理。",
+  },
+  "attached.turn_unseen": {
+    en: "Longhaul stopped following this turn. The host may have gone on with it.",
+    zh: "Longhaul 没有继续跟踪这一轮，宿主可能仍在进行。",
+  },
+  "attached.no_images": {
+    en: "An attached host takes only text. Send the message without its images.",
+    zh: "挂接的宿主只接收文字，请去掉图片后再发送。",
+  },
+  "attached.detached": {
+    en: "This session's host is no longer attached. Go on in the host, or attach it to an agent again.",
+    zh: "这个会话的宿主已解除挂接。请在宿主中继续，或把它重新挂接到智能体。",
+  },
+  "attached.in_use": {
+    en: "A host is attached to this session. Detach it first, on its goal's page.",
+    zh: "这个会话挂接着宿主。请先在目标页面解除挂接。",
+  },
+  "attached.in_workspace": {
+    en: "A host is attached to a goal in {path}. Detach it first.",
+    zh: "{path} 里有目标挂接着宿主。请先解除挂接。",
+  },
+  "attached.no_fork": {
+    en: "This conversation belongs to an attached host, so it cannot be forked or rewound here.",
+    zh: "这个对话属于挂接的宿主，无法在这里分叉或回退。",
   },
 
   "codex.not_running": {

@@ -143,9 +143,5 @@ export const LARK_TEXTS = defineTexts({
     zh: "历史消息超过了一次补读的上限。没有得到回复的消息请重新发送。",
   },
   "lark.not_dead_letter": { en: "That event is not a dead letter.", zh: "这条消息已不在搁置之列。" },
-  "lark.session_gone": {
-    en: "The agent's session is gone, or takes no messages from a connector.",
-    zh: "智能体的会话已不存在，或不接收来自飞书的消息。",
-  },
   "lark.may_not_reply": { en: "The app may no longer reply.", zh: "应用已没有回复的权限。" },
 });

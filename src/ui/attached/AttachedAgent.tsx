@@ -2,36 +2,38 @@ import { Bot, Link2, Unlink, Unplug } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AttachmentView } from "../../protocol/attached.ts";
 import type { AgentView } from "../../protocol/goals.ts";
-import type { Text } from "../../protocol/text.ts";
+import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { api } from "../api.ts";
-import { needs } from "../app/directory.ts";
 import { attempt } from "../app/toasts.ts";
-import { CardFor } from "../cards/NeedCard.tsx";
-import { DraftBar } from "../computer/DraftBar.tsx";
 import { LarkButton } from "../connectors/LarkButton.tsx";
 import { RebindDialog } from "../goals/forms/RebindDialog.tsx";
 import { localized } from "../i18n/codes.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
-import { useStore } from "../store.ts";
+import { useEngineQuery, useList } from "../query/hooks.ts";
 import { AttachDialog } from "./AttachDialog.tsx";
 import { AutomationDialog, DetachDialog } from "./dialogs.tsx";
 import { useAttachment } from "./directory.ts";
-import { useConversation } from "./feed.ts";
-import { HostComposer } from "./HostComposer.tsx";
-import { HostTranscript } from "./HostTranscript.tsx";
 import { hostName, lifecycles, routes, text } from "./strings.ts";
-import { WaitingMessages } from "./WaitingMessages.tsx";
 import "./attached.css";
 
 type AgentProps = { goal: string; agent: AgentView };
 
 const TONES: Partial<Record<AttachmentView["lifecycle"], string>> = { running: "tone-working", stale: "tone-failed" };
 
-/** A goal's agent that lives in another program. */
-export function AttachedAgent({ goal, agent }: AgentProps): ReactNode {
+type AttachedProps = AgentProps & { conversation(session: SessionSummary, notice: ReactNode): ReactNode };
+
+/** A goal's agent that lives in another program: the host's state, above the session's ordinary conversation. */
+export function AttachedAgent({ goal, agent, conversation }: AttachedProps): ReactNode {
   const view = useAttachment(goal, agent.id);
-  return view ? <Attached key={view.id} view={view} /> : <Detached goal={goal} agent={agent} />;
+  const session = useList("session/list").find(({ id }) => id === view?.id);
+  if (!view) return <Detached goal={goal} agent={agent} />;
+  return (
+    <>
+      <HostHeader view={view} needsYou={session?.status === "needs_you"} />
+      {session && conversation(session, <StaleNotice view={view} />)}
+    </>
+  );
 }
 
 export function AttachButton({ goal, agent }: AgentProps): ReactNode {
@@ -62,17 +64,15 @@ function Detached({ goal, agent }: AgentProps): ReactNode {
   );
 }
 
-function Attached({ view }: { view: AttachmentView }): ReactNode {
-  const { id, lifecycle, host, route, policy } = view;
-  const conversation = useConversation(id);
-  const need = useStore(needs, (all) => all.find((each) => each.session === id && !each.gate));
+function HostHeader({ view, needsYou }: { view: AttachmentView; needsYou: boolean }): ReactNode {
+  const { lifecycle, host, route, policy } = view;
   const [dialog, setDialog] = useState<"automation" | "detach">();
   const close = (): void => setDialog(undefined);
   return (
     <>
       <header>
-        <output className={`goal-liveness ${need ? "tone-needs-you" : (TONES[lifecycle] ?? "")}`}>
-          {need ? text.needsYou : lifecycles[lifecycle]}
+        <output className={`goal-liveness ${needsYou ? "tone-needs-you" : (TONES[lifecycle] ?? "")}`}>
+          {needsYou ? text.needsYou : lifecycles[lifecycle]}
         </output>
         <span className="meta truncate spacer" title={policy && text.policy(policy.sandbox, policy.approvals)}>
           {[text.attached, hostName(host), lifecycle !== "stale" && routes[route]].filter(Boolean).join(" · ")}
@@ -81,29 +81,16 @@ function Attached({ view }: { view: AttachmentView }): ReactNode {
         <IconButton icon={Bot} label={text.automation} onClick={() => setDialog("automation")} />
         <IconButton icon={Unlink} label={text.detach} onClick={() => setDialog("detach")} />
       </header>
-      <div className="view">
-        {conversation?.items.length === 0 ? (
-          <Empty action={<Button onClick={() => setDialog("automation")}>{text.automation}</Button>}>
-            {text.empty}
-          </Empty>
-        ) : (
-          <HostTranscript items={conversation?.items ?? []} />
-        )}
-      </div>
-      <div className="dock">
-        {lifecycle === "stale" && <StaleNotice view={view} problem={conversation?.problem} i18n={conversation?.i18n} />}
-        <DraftBar goal={view.goal} />
-        {need && <CardFor need={need} />}
-        <WaitingMessages view={view} messages={conversation?.messages ?? []} />
-        <HostComposer view={view} />
-      </div>
       {dialog === "automation" && <AutomationDialog view={view} onClose={close} />}
       {dialog === "detach" && <DetachDialog view={view} onClose={close} />}
     </>
   );
 }
 
-function StaleNotice({ view, problem, i18n }: { view: AttachmentView; problem?: string; i18n?: Text }): ReactNode {
+function StaleNotice({ view }: { view: AttachmentView }): ReactNode {
+  // Asking also makes a host that has only a queue read its latest turns.
+  const { problem, i18n } = useEngineQuery("attach/open", { attachment: view.id }).data ?? {};
+  if (view.lifecycle !== "stale") return null;
   return (
     <div className="notice" role="alert">
       <Unplug className="tone-failed" />

@@ -25,7 +25,6 @@ export const waits = defineStrings({
   running: { en: "Handed over", zh: "已送出" },
   lost: { en: "No reply; it may have run", zh: "未获回复，可能已执行" },
   timed_out: { en: "Expired before it was sent", zh: "送出之前已过期" },
-  failed: { en: "Failed", zh: "失败" },
 });
 
 export const text = defineStrings({
@@ -78,10 +77,6 @@ export const text = defineStrings({
   requeue: { en: "Requeue", zh: "重新排队" },
   deadLetter: { en: "Dead-letter", zh: "转为死信" },
   fromHost: { en: "Typed in the host", zh: "在宿主中输入" },
-  tool: { en: "Tool", zh: "工具" },
-  message: { en: "Message the attached session", zh: "给挂接的会话发消息" },
-  queueMessage: { en: "Queue a message for the host", zh: "给宿主排一条消息" },
-  steer: { en: "Steer now", zh: "立即引导" },
   automation: { en: "Automation prompt", zh: "自动化提示词" },
   setupCodex: {
     en: "1. Once, add this to Codex's config.toml, and restart Codex.",

@@ -4,6 +4,7 @@ import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { Input } from "../../protocol/records.ts";
 import { describeCommand, runCommand } from "../app/commands.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
+import { useHost } from "../attached/directory.ts";
 import { AttachButton, Attached } from "../attachments/Attach.tsx";
 import { attachedTo, attachingTo, pasteImages } from "../attachments/attachments.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
@@ -34,6 +35,10 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   const menuId = useId();
   const suggestions = useSuggestions(session, draft.slice(0, caret), replaceBeforeCaret);
   const atWork = isAtWork(session.status);
+  // A host brings its own model, mode and skills, and is offered only what it has declared.
+  const host = useHost(session.id);
+  const isOurs = session.runtime !== "attached";
+  const steers = atWork && (host?.capabilities.live_steering ?? true);
   const attaching = useStore(attachingTo(session.id)) > 0;
   const hasImages = useStore(attachedTo(session.id)).length > 0;
   const blank = draft.trim() === "" && !hasImages;
@@ -60,7 +65,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
 
   function send(delivery: Input["delivery"]): void {
     if (blank || attaching) return;
-    void sendDraft(session.id, delivery);
+    void sendDraft(session.id, isOurs || steers ? delivery : "queue");
     askToNotify();
     followLatest(session.id);
     if (isOfSession(view.get())) showConversation();
@@ -85,7 +90,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
     else if (pressed(event, "Enter")) send("steer");
     else if (pressed(event, "Alt+Enter")) send("queue");
     else if (pressed(event, "ArrowUp") && draft === "") recallLast();
-    else if (isModeKey(event) && !session.read_only) nextMode(session);
+    else if (isModeKey(event) && isOurs && !session.read_only) nextMode(session);
     else return;
     event.preventDefault();
   }
@@ -119,12 +124,12 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
         aria-label={text.message}
         aria-controls={suggesting ? menuId : undefined}
         aria-activedescendant={suggesting ? `${menuId}-${suggestions.active}` : undefined}
-        placeholder={atWork ? text.steerHint : invitation}
+        placeholder={steers ? text.steerHint : invitation}
         value={draft}
         onChange={(event) => takeText(event.target)}
         onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
         onKeyDown={onKeyDown}
-        onPaste={(event) => pasteImages(session.id, event)}
+        onPaste={(event) => isOurs && pasteImages(session.id, event)}
       />
       <div className="composer-bar">
         <IconButton
@@ -132,30 +137,34 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
           label={text.mention}
           onClick={() => replaceBeforeCaret(0, /\S$/.test(draft.slice(0, caret)) ? " @" : "@")}
         />
-        <IconButton icon={SquareSlash} label={skillText.use} onClick={offerSkills} />
-        <AttachButton session={session.id} />
-        {!session.read_only && <ModeSwitch session={session} messageBox={field} />}
-        <ModelButton demo={session.demo} />
-        <RuntimeButton session={session} />
+        {isOurs && (
+          <>
+            <IconButton icon={SquareSlash} label={skillText.use} onClick={offerSkills} />
+            <AttachButton session={session.id} />
+            {!session.read_only && <ModeSwitch session={session} messageBox={field} />}
+            <ModelButton demo={session.demo} />
+            <RuntimeButton session={session} />
+          </>
+        )}
         <span className="spacer" />
-        {atWork && !blank && (
+        {steers && !blank && (
           <Tooltip label={text.queueHint} keys="Alt+Enter">
             <Button variant="quiet" icon={ListEnd} onClick={() => send("queue")}>
               {text.queue}
             </Button>
           </Tooltip>
         )}
-        {(!atWork || !blank) && (
+        {(!steers || !blank) && (
           <IconButton
             variant="primary"
             icon={ArrowUp}
-            label={atWork ? text.steer : text.send}
+            label={steers ? text.steer : text.send}
             keys="Enter"
             disabled={blank || attaching}
             onClick={() => send("steer")}
           />
         )}
-        {atWork && (
+        {atWork && (host?.capabilities.interrupt ?? true) && (
           <IconButton
             variant="plain"
             className="composer-stop"

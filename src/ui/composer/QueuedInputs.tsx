@@ -1,9 +1,13 @@
 import { CornerDownRight, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { isUndecided } from "../../protocol/attached.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import type { QueuedInput } from "../../protocol/records.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
+import { useHost } from "../attached/directory.ts";
+import { waits } from "../attached/strings.ts";
+import { Undecided } from "../attached/Undecided.tsx";
 import { wordsOrImages } from "../attachments/strings.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { connected } from "../query/events.ts";
@@ -16,7 +20,11 @@ import { text } from "./strings.ts";
 
 /** What the person has sent and the model has not seen. Taking one back returns it to the composer. */
 export function QueuedInputs({ session, feed }: { session: SessionSummary; feed: Feed }): ReactNode {
-  const queued = useStore(feed.store, ({ live }) => live?.queued)?.filter(({ author }) => author === "person") ?? [];
+  const host = useHost(session.id);
+  // The transcript shows a message as soon as a host has it, unless all that we see of the host is its queue.
+  const isShown = ({ author, status }: QueuedInput): boolean =>
+    author === "person" && (status?.state !== "running" || host?.route === "queue");
+  const queued = useStore(feed.store, ({ live }) => live?.queued)?.filter(isShown) ?? [];
   const outbox = useStore(outboxOf(session.id));
   const stranded = useStore(connected) ? [] : outbox;
   if (queued.length + stranded.length === 0) return null;
@@ -27,23 +35,31 @@ export function QueuedInputs({ session, feed }: { session: SessionSummary; feed:
     if (cancelled) returnToDraft(session.id, input.text, input.images);
   }
 
-  function timing({ delivery }: QueuedInput): string {
+  const isHeld = host ? host.held : !atWork && !session.read_only;
+  const isWaiting = ({ status }: QueuedInput): boolean => !status || status.state === "queued";
+
+  function timing(input: QueuedInput): string {
+    if (host && !isHeld) return isWaiting(input) ? waits.queued : waits.running;
     if (!atWork) return text.held;
-    return delivery === "steer" ? text.afterStep : text.afterTurn;
+    return input.delivery === "steer" ? text.afterStep : text.afterTurn;
   }
 
   return (
     <ul className="queued" aria-label={text.queued}>
-      {queued.map((input, index) => (
-        <Waiting key={input.id} words={input.text} timing={timing(input)}>
-          {!atWork && !session.read_only && index === 0 && (
-            <Button variant="quiet" onClick={() => continueTurn(session.id)}>
-              {text.sendNow}
-            </Button>
-          )}
-          <IconButton icon={X} label={text.takeBack} onClick={() => takeBack(input)} />
-        </Waiting>
-      ))}
+      {queued.map((input) =>
+        input.status && isUndecided(input.status) ? (
+          <Undecided key={input.id} session={session.id} input={input} />
+        ) : (
+          <Waiting key={input.id} words={input.text} timing={timing(input)}>
+            {isHeld && input === queued.find(isWaiting) && (
+              <Button variant="quiet" onClick={() => continueTurn(session.id)}>
+                {text.sendNow}
+              </Button>
+            )}
+            {isWaiting(input) && <IconButton icon={X} label={text.takeBack} onClick={() => takeBack(input)} />}
+          </Waiting>
+        ),
+      )}
       {stranded.map((message) => (
         <Waiting key={message.key} words={message.text} timing={text.offline} />
       ))}

@@ -49,11 +49,11 @@ export type Suggestions = {
 
 /** `before` is the text up to the caret. `replace` swaps that many characters before the caret for others. */
 export function useSuggestions(
-  { workspace }: SessionSummary,
+  { workspace, runtime }: SessionSummary,
   before: string,
   replace: (count: number, text: string) => void,
 ): Suggestions {
-  const skill = SKILL_TRIGGER.exec(before);
+  const skill = runtime === "attached" ? null : SKILL_TRIGGER.exec(before);
   const file = skill ? null : FILE_TRIGGER.exec(before);
   const [typed = "", query = ""] = skill ?? file ?? [];
   const { data: skills } = useEngineQuery("skill/list", skill ? { workspace } : undefined);

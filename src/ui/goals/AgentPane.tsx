@@ -40,7 +40,14 @@ export function AgentPane({ status: { id: goal, agents } }: { status: GoalStatus
     <aside className="goal-agent" aria-label={text.conversation} data-pane>
       {agents.length > 1 && <Select label={text.agents} value={agent.id} options={options} onChange={setChosen} />}
       {agent.mode === "attached_app_session" ? (
-        <AttachedAgent key={agent.id} goal={goal} agent={agent} />
+        <AttachedAgent
+          key={agent.id}
+          goal={goal}
+          agent={agent}
+          conversation={(session, notice) => (
+            <Conversation key={session.id} session={session} notice={notice} onChat={() => setChosen(agent.id)} />
+          )}
+        />
       ) : (
         <Agent key={agent.id} goal={goal} agent={agent} onChat={() => setChosen(agent.id)} />
       )}
@@ -79,7 +86,9 @@ function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat
   );
 }
 
-function Conversation({ session, onChat }: { session: SessionSummary; onChat(): void }): ReactNode {
+type ConversationProps = { session: SessionSummary; notice?: ReactNode; onChat(): void };
+
+function Conversation({ session, notice, onChat }: ConversationProps): ReactNode {
   const [feed] = useState(() => createFeed(session.id));
   useEffect(() => feed.start(), [feed]);
   // It is now the session in sight, and the one that the transcript's links lead into.
@@ -91,6 +100,7 @@ function Conversation({ session, onChat }: { session: SessionSummary; onChat(): 
         <Transcript session={session} feed={feed} request={WHERE_IT_WAS_LEFT} />
       </div>
       <div className="dock" onInput={onChat}>
+        {notice}
         <Notices feed={feed} />
         <DraftBar session={session.id} />
         {!gateIsFirst && <NeedCard session={session} />}

@@ -20,6 +20,7 @@ export const kinds = defineStrings({
   enqueue: { en: "Queued", zh: "入队" },
   claim: { en: "Taken", zh: "领取" },
   consumed: { en: "Delivered", zh: "已投递" },
+  status: { en: "At the host", zh: "宿主状态" },
   cancel: { en: "Cancelled", zh: "已撤回" },
 });
 

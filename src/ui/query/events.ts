@@ -66,6 +66,12 @@ const HANDLERS: Handlers = {
       invalidate(name, { goal: goal.id });
   },
   goal_removed: ({ id }) => update("goal/list", {}, (all) => without(all, id)),
+  attachment({ view }) {
+    update("attach/list", {}, (all) => [...without(all, view.id), view]);
+    // Why a host is stale is not broadcast.
+    if (view.lifecycle === "stale") invalidate("attach/open", { attachment: view.id });
+  },
+  attachment_removed: ({ attachment }) => update("attach/list", {}, (all) => without(all, attachment)),
   extensions() {
     invalidate("extension/list");
     invalidate("capability/bindings");

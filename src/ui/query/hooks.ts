@@ -39,7 +39,7 @@ export function useEngineQuery<Name extends MethodName, Data = OutputOf<Name>>(
 }
 
 /** These are loaded before the first paint, so no screen waits for them. */
-export const LISTS = ["workspace/list", "session/list", "need/list", "goal/list"] as const;
+export const LISTS = ["workspace/list", "session/list", "need/list", "goal/list", "attach/list"] as const;
 
 type ListName = (typeof LISTS)[number];
 

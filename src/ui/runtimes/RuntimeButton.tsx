@@ -14,7 +14,7 @@ import { text } from "./strings.ts";
 export function RuntimeButton({ session }: { session: SessionSummary }): ReactNode {
   const own = session.runtime ?? "builtin";
   const [chosen, setChosen] = useState<RuntimeKind>();
-  if (session.demo || (session.title && own === "builtin")) return null;
+  if (own === "attached" || session.demo || (session.title && own === "builtin")) return null;
 
   async function move(): Promise<void> {
     await newSession(session.workspace, chosen);

@@ -4,7 +4,6 @@ import { api } from "../api.ts";
 import { focusContent } from "../app/focus.ts";
 import { showSession } from "../app/navigation.ts";
 import { attempt } from "../app/toasts.ts";
-import { attachmentAt } from "../attached/directory.ts";
 import { chooseFolder } from "../folders/choose-folder.ts";
 import { putSession } from "../query/events.ts";
 import { getList } from "../query/hooks.ts";
@@ -52,9 +51,7 @@ export async function exportSession(session: string): Promise<void> {
 }
 
 export function stopTurn(session: string): void {
-  void attempt(
-    attachmentAt(session) ? api["attach/interrupt"]({ attachment: session }) : api["turn/stop"]({ session }),
-  );
+  void attempt(api["turn/stop"]({ session }));
 }
 
 export function continueTurn(session: string): void {

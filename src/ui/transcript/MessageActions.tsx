@@ -1,6 +1,7 @@
 import { GitBranch, Rewind, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import { showLedger } from "../app/navigation.ts";
+import { useIsHosted } from "../attached/directory.ts";
 import { text as changes } from "../changes/strings.ts";
 import { undoing } from "../changes/undoing.ts";
 import { IconButton } from "../kit/Button.tsx";
@@ -11,13 +12,14 @@ import { text } from "./strings.ts";
 type MessageActionsProps = { session: string; thread?: string; id: string; copy: string; fromModel?: boolean };
 
 export function MessageActions({ session, thread, id, copy, fromModel }: MessageActionsProps): ReactNode {
+  const isOurs = !useIsHosted(session);
   return (
     <div className="message-actions">
       <CopyButton value={copy} />
-      {fromModel && (
+      {isOurs && fromModel && (
         <IconButton icon={ScanSearch} label={text.request} onClick={() => showLedger({ thread, requestBehind: id })} />
       )}
-      {!thread && (
+      {isOurs && !thread && (
         <>
           <IconButton icon={GitBranch} label={text.fork} onClick={() => forkSession(session, id)} />
           <IconButton

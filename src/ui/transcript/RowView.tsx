@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from "react";
 import type { SessionStatus } from "../../protocol/methods/sessions.ts";
+import { useIsHosted } from "../attached/directory.ts";
 import { Images } from "../attachments/Images.tsx";
 import { OriginMark } from "../connectors/OriginMark.tsx";
 import { Markdown } from "../kit/Markdown.tsx";
@@ -29,6 +30,8 @@ type RowViewProps = {
 
 export const RowView = memo(function RowView({ feed, row, status, open, found, canContinue }: RowViewProps): ReactNode {
   const { session } = feed;
+  // Longhaul did not watch the files in a host's turn, so it has no summary of it.
+  const isHosted = useIsHosted(session);
   switch (row.kind) {
     case "person":
       return (
@@ -73,7 +76,7 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
     case "end":
       return (
         <>
-          <TurnSummary session={session} done={row.done} />
+          {!isHosted && <TurnSummary session={session} done={row.done} />}
           <TurnEnd session={session} done={row.done} answer={row.answer} canContinue={canContinue} />
         </>
       );

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { useCommand } from "../app/commands.ts";
 import { type Hit, useRecordFind } from "../app/record-find.tsx";
+import { text as hostText } from "../attached/strings.ts";
 import { baseName } from "../i18n/format.ts";
 import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
@@ -73,7 +74,7 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
                     status={session.status}
                     open={unfolded.has(row.key)}
                     found={found}
-                    canContinue={index === lastSettled}
+                    canContinue={index === lastSettled && session.runtime !== "attached"}
                   />
                 </Boundary>
               </div>
@@ -81,7 +82,9 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
           })}
         </div>
         {page?.messages.length === 0 && atRest && (
-          <Empty title={text.emptyTitle(baseName(session.workspace))}>{emptyBodies[session.mode]}</Empty>
+          <Empty title={text.emptyTitle(baseName(session.workspace))}>
+            {session.runtime === "attached" ? hostText.empty : emptyBodies[session.mode]}
+          </Empty>
         )}
       </section>
       <JumpRail session={session.id} at={readingRow?.id} onJump={(id) => goTo(feed, id)} />

@@ -1,6 +1,7 @@
 import { CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AssistantMessage, Done } from "../../protocol/records.ts";
+import { useIsHosted } from "../attached/directory.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -14,11 +15,13 @@ type TurnEndProps = { session: string; done: Done; answer?: AssistantMessage; ca
 
 /** How a turn ended, according to the ledger rather than to what the model says. */
 export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): ReactNode {
+  // Of a host's turn we may have seen only part.
+  const tally = !useIsHosted(session) && <Tally session={session} done={done} />;
   if (done.reason === "completed") {
     return (
       <footer className="turn-end">
         {answer && <MessageActions session={session} id={answer.id} copy={answer.content} fromModel />}
-        <Tally session={session} done={done} />
+        {tally}
       </footer>
     );
   }
@@ -42,7 +45,7 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
     <div className={canContinue ? "notice" : "turn-end turn-paused"}>
       <CirclePause />
       <span className="spacer">{sentenceOf(done)}</span>
-      <Tally session={session} done={done} />
+      {tally}
       {resume}
     </div>
   );

@@ -1,5 +1,5 @@
+import type { Port } from "../../../agent/backends/link.ts";
 import type { ApprovalRequest, Preview } from "../../../protocol/events.ts";
-import type { Port } from "../link.ts";
 import type { Codex } from "./client.ts";
 import { wholeChange } from "./history.ts";
 import type { FileChange, Item, Question } from "./wire.ts";

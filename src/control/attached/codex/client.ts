@@ -8,10 +8,13 @@ import { promisify } from "node:util";
 import { JSONRPCClient, type JSONRPCErrorException, type JSONRPCResponse } from "json-rpc-2.0";
 import type { WebSocket } from "ws";
 import manifest from "../../../../package.json" with { type: "json" };
+import type { CodexServer } from "../../../protocol/attached.ts";
 import { causeOf, Failure } from "../../../protocol/failure.ts";
 import { t } from "../../../protocol/text.ts";
-import type { Address } from "../store.ts";
 import type { Calls, Incoming } from "./wire.ts";
+
+/** Codex's own socket, or a loopback port. */
+export type Address = { socket: string } | CodexServer;
 
 export type Codex = {
   /** Its `CODEX_HOME`. */

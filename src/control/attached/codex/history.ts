@@ -1,57 +1,67 @@
+import type { Deliveries, Delivery } from "../../../agent/backends/deliveries.ts";
+import type { Port } from "../../../agent/backends/link.ts";
+import type { HostItem } from "../../../agent/backends/recorder.ts";
 import { startOf } from "../../../agent/context/clip.ts";
-import type { AttachedItem } from "../../../protocol/attached.ts";
-import type { Port } from "../link.ts";
-import type { Queue } from "../queue.ts";
-import type { Entry } from "../store.ts";
+import type { TurnEnd } from "../../../protocol/records.ts";
 import type { Codex } from "./client.ts";
 import type { FileChange, Item, Message, Turn } from "./wire.ts";
 
 const TURNS_READ = 30;
 const OUTPUT_CHARS = 20_000;
-const CALL_STATES = { inProgress: "running", completed: "done", failed: "failed", declined: "failed" } as const;
 
-/** Shows the thread's latest turns, and gives them, oldest first. */
-export async function readHistory(codex: Codex, threadId: string, port: Port): Promise<Turn[]> {
+/** The thread's latest turns, oldest first. */
+export async function readHistory(codex: Codex, threadId: string): Promise<Turn[]> {
   const { data } = await codex.call("thread/turns/list", { threadId, limit: TURNS_READ, itemsView: "full" });
-  const turns = data.reverse();
-  const items = turns.flatMap((turn) => [...turn.items.flatMap((item) => rowsOf(item, port.queue)), ...endOf(turn)]);
-  port.show({ type: "attached_items", items });
-  return turns;
+  return data.reverse();
 }
 
-export function rowsOf(item: Item, queue: Queue, open = false): AttachedItem[] {
+/** Records whatever the session does not have of these turns. Only the one that is `running` stays open. */
+export function recordTurns(port: Port, turns: Turn[], running?: Turn): void {
+  for (const turn of turns) {
+    for (const item of turn.items) recordItem(port, turn.id, item);
+    if (hasEnded(turn)) port.recorder.end(turn.id, endOf(turn));
+  }
+  if (running) port.recorder.begin(running.id);
+  else port.recorder.suspend();
+}
+
+export function recordItem({ recorder, deliveries }: Port, turn: string, item: Item): void {
+  const neutral = hostItemOf(item, deliveries);
+  if (neutral) recorder.record(turn, neutral);
+}
+
+function hostItemOf(item: Item, deliveries: Deliveries): HostItem | undefined {
   const { id } = item;
   switch (item.type) {
     case "userMessage":
-      return [{ id, kind: "person", text: textOf(item.content), origin: queue.byClaim(item.clientId ?? "")?.origin }];
+      return { id, kind: "person", text: textOf(item.content), input: deliveries.byClaim(item.clientId ?? "") };
     case "agentMessage":
-      return [{ id, kind: "answer", text: item.text, open }];
+      return item.text ? { id, kind: "answer", text: item.text } : undefined;
     case "reasoning":
-      return item.summary.length > 0 ? [{ id, kind: "thought", text: item.summary.join("\n\n") }] : [];
+      return item.summary.length > 0 ? { id, kind: "thought", text: item.summary.join("\n\n") } : undefined;
     case "commandExecution":
-      return [callRow(item, "command", item.command, item.aggregatedOutput ?? "")];
-    case "fileChange":
-      return [callRow(item, "change", item.changes.map(({ path }) => path).join(", "), wholeChange(item.changes))];
-    case "mcpToolCall":
-      return [
-        callRow(item, "other", `${item.server} ${item.tool}`, item.error?.message ?? textOf(item.result?.content)),
-      ];
+      return callOf(item, "shell", { command: item.command }, item.aggregatedOutput ?? "");
+    case "fileChange": {
+      const path = item.changes.map((change) => change.path).join(", ");
+      return callOf(item, "edit_file", { path }, wholeChange(item.changes));
+    }
+    case "mcpToolCall": {
+      const output = item.error?.message ?? textOf(item.result?.content);
+      return callOf(item, `mcp__${item.server}__${item.tool}`, item.arguments ?? {}, output);
+    }
     default:
-      return [];
+      return undefined;
   }
 }
 
-type CallItem = Extract<Item, { status: string }>;
-
-function callRow(item: CallItem, tool: "command" | "change" | "other", text: string, output: string): AttachedItem {
-  return {
-    id: item.id,
-    kind: "call",
-    tool,
-    text,
-    state: CALL_STATES[item.status],
-    output: startOf(output, OUTPUT_CHARS),
-  };
+function callOf(
+  { id, status }: Extract<Item, { status: string }>,
+  name: string,
+  input: object,
+  output: string,
+): HostItem {
+  const result = { text: startOf(output, OUTPUT_CHARS), failed: status !== "completed" };
+  return { id, kind: "call", name, input, result: status === "inProgress" ? undefined : result };
 }
 
 function textOf(parts: { text?: string }[] = []): string {
@@ -69,23 +79,23 @@ export function hasEnded({ completedAt }: Turn): boolean {
   return completedAt !== null;
 }
 
-export function endOf(turn: Turn): AttachedItem[] {
-  if (!hasEnded(turn) || (turn.status !== "interrupted" && turn.status !== "failed")) return [];
-  return [{ id: turn.id, kind: "end", reason: turn.status, text: turn.error?.message ?? "" }];
+export function endOf({ status, error }: Turn): TurnEnd {
+  if (status === "failed") return { reason: "failed", failure: { code: "provider", message: error?.message ?? "" } };
+  return { reason: status === "completed" ? "completed" : "stopped" };
 }
 
-export function messageTo(threadId: string, { text, claim = "" }: Entry): Message {
+export function messageTo(threadId: string, { text, claim = "" }: Delivery): Message {
   return { threadId, input: [{ type: "text", text }], clientUserMessageId: claim };
 }
 
 /** Codex echoes a message's id but would run it twice, so its history is what says whether it has one. */
-export function turnThatTook(turns: Turn[], { claim }: Entry): Turn | undefined {
+export function turnThatTook(turns: Turn[], { claim }: Delivery): Turn | undefined {
   return turns.find(({ items }) => items.some((item) => item.type === "userMessage" && item.clientId === claim));
 }
 
 /** What an ended turn makes of the messages that it took. */
-export function outcomeOf({ status, items, error }: Turn): Pick<Entry, "state" | "reply"> {
-  if (status === "failed") return { state: "failed", reply: error?.message };
+export function outcomeOf({ id: turn, status, items, error }: Turn): Pick<Delivery, "state" | "reply" | "turn"> {
+  if (status === "failed") return { state: "failed", reply: error?.message, turn };
   const reply = items.findLast((item) => item.type === "agentMessage")?.text;
-  return { state: status === "completed" ? "completed" : "interrupted", reply };
+  return { state: status === "completed" ? "completed" : "interrupted", reply, turn };
 }

@@ -1,19 +1,28 @@
 import { randomUUID } from "node:crypto";
+import type { Delivery } from "../../../agent/backends/deliveries.ts";
+import type { Link, Port } from "../../../agent/backends/link.ts";
 import { causeOf, Failure, reportOf } from "../../../protocol/failure.ts";
 import { t } from "../../../protocol/text.ts";
-import type { Link, Port } from "../link.ts";
-import type { Attachment, CodexRoute, Entry } from "../store.ts";
 import { createApprovals } from "./approvals.ts";
 import { type Codex, connectCodex } from "./client.ts";
-import { endOf, hasEnded, messageTo, outcomeOf, readHistory, rowsOf, turnThatTook } from "./history.ts";
-import { verifyWorkspace } from "./threads.ts";
+import {
+  endOf,
+  hasEnded,
+  messageTo,
+  outcomeOf,
+  readHistory,
+  recordItem,
+  recordTurns,
+  turnThatTook,
+} from "./history.ts";
+import { type CodexThread, verifyWorkspace } from "./threads.ts";
 import type { Incoming, Turn } from "./wire.ts";
 
 const CLOSED = t("codex.thread_closed");
 
 /** Subscribes to a thread that Codex has loaded, beside its owner. */
-export async function connectLive(attachment: Attachment & CodexRoute, port: Port): Promise<Link> {
-  const { address, session: threadId } = attachment;
+export async function connectLive(thread: CodexThread, port: Port): Promise<Link> {
+  const { address, session: threadId } = thread;
   const early: Incoming[] = [];
   let hear = (message: Incoming): void => void early.push(message);
   const codex = await connectCodex(address, {
@@ -24,18 +33,19 @@ export async function connectLive(attachment: Attachment & CodexRoute, port: Por
     // Resuming a thread that is not loaded would make Longhaul the one that runs it.
     const loaded = await codex.call("thread/loaded/list", {});
     if (!loaded.data.includes(threadId)) throw new Failure("unavailable", CLOSED);
-    await verifyWorkspace(codex, attachment);
+    await verifyWorkspace(codex, thread);
     const { sandbox, approvalPolicy } = await codex.call("thread/resume", { threadId, excludeTurns: true });
-    const turns = await readHistory(codex, threadId, port);
+    const turns = await readHistory(codex, threadId);
     const policy = {
       sandbox: sandbox.type,
       approvals: typeof approvalPolicy === "string" ? approvalPolicy : "granular",
     };
     const active = turns.find(({ status }) => status === "inProgress");
+    recordTurns(port, turns, active);
     reconcile(port, turns);
     port.report({ lifecycle: active ? "running" : "ready", policy });
 
-    const link = follow(codex, attachment, port, active);
+    const link = follow(codex, thread, port, active);
     hear = link.hear;
     early.forEach(hear);
     return link;
@@ -46,19 +56,19 @@ export async function connectLive(attachment: Attachment & CodexRoute, port: Por
 }
 
 /** What became of the messages that were in Codex's hands when we last saw it. None is sent again unasked. */
-function reconcile({ queue }: Port, turns: Turn[]): void {
-  for (const entry of queue.inState("running", "lost")) {
-    const turn = turnThatTook(turns, entry);
-    if (turn?.status === "inProgress") queue.change(entry.id, { state: "running", turn: turn.id });
-    else queue.change(entry.id, turn && hasEnded(turn) ? outcomeOf(turn) : { state: "lost" });
+function reconcile({ deliveries }: Port, turns: Turn[]): void {
+  for (const delivery of deliveries.inState("running", "lost")) {
+    const turn = turnThatTook(turns, delivery);
+    if (turn?.status === "inProgress") deliveries.change(delivery.id, { state: "running", turn: turn.id });
+    else deliveries.change(delivery.id, turn && hasEnded(turn) ? outcomeOf(turn) : { state: "lost" });
   }
 }
 
 type Following = Link & { hear(message: Incoming): void };
 
-function follow(codex: Codex, attachment: Attachment, port: Port, running: Turn | undefined): Following {
-  const { session: threadId } = attachment;
-  const { queue } = port;
+function follow(codex: Codex, thread: CodexThread, port: Port, running: Turn | undefined): Following {
+  const { session: threadId } = thread;
+  const { deliveries, recorder } = port;
   const approvals = createApprovals(port);
   let active = running?.id;
   let lastEnded: Turn | undefined;
@@ -67,23 +77,24 @@ function follow(codex: Codex, attachment: Attachment, port: Port, running: Turn 
   running?.items.forEach(approvals.note);
 
   /** While a turn runs, anything that is sent would steer it. */
-  function due(): Entry | undefined {
+  function due(): Delivery | undefined {
     if (closed || port.isHeld()) return undefined;
-    return queue.inState("queued").find(({ delivery }) => !active || delivery === "steer");
+    return deliveries.inState("queued").find(({ delivery }) => !active || delivery === "steer");
   }
 
   /** `turn/start` steers a running turn and else begins one, where `turn/steer` fails if the turn has just ended. */
-  async function deliver({ id }: Entry): Promise<void> {
-    const entry = queue.change(id, { state: "running", claim: randomUUID() });
+  async function deliver({ id }: Delivery): Promise<void> {
+    const delivery = deliveries.change(id, { state: "running", claim: randomUUID() });
     try {
-      const { turn } = await codex.call("turn/start", messageTo(threadId, entry));
-      if (turn.id === lastEnded?.id) return void queue.change(id, outcomeOf(lastEnded));
+      const { turn } = await codex.call("turn/start", messageTo(threadId, delivery));
+      if (turn.id === lastEnded?.id) return void deliveries.change(id, outcomeOf(lastEnded));
       active = turn.id;
-      queue.change(id, { turn: turn.id });
+      deliveries.change(id, { turn: turn.id });
     } catch (error) {
       const { code, message } = reportOf(error);
       if (code !== "refused") throw error;
-      queue.change(id, { state: "failed", reply: message });
+      deliveries.change(id, { state: "failed", reply: message });
+      recorder.warn(causeOf(error));
     }
   }
 
@@ -92,9 +103,9 @@ function follow(codex: Codex, attachment: Attachment, port: Port, running: Turn 
     pumping = true;
     try {
       while (due()) {
-        await verifyWorkspace(codex, attachment);
-        const entry = due();
-        if (entry) await deliver(entry);
+        await verifyWorkspace(codex, thread);
+        const delivery = due();
+        if (delivery) await deliver(delivery);
       }
     } catch (error) {
       if (!closed) port.lose(causeOf(error));
@@ -106,9 +117,9 @@ function follow(codex: Codex, attachment: Attachment, port: Port, running: Turn 
     active = undefined;
     lastEnded = turn;
     approvals.withdrawAll();
-    port.closeRows();
-    for (const item of endOf(turn)) port.show({ type: "attached_item", item });
-    for (const entry of queue.inState("running")) if (entry.turn === turn.id) queue.change(entry.id, outcomeOf(turn));
+    recorder.end(turn.id, endOf(turn));
+    for (const delivery of deliveries.inState("running"))
+      if (delivery.turn === turn.id) deliveries.change(delivery.id, outcomeOf(turn));
     port.report({ lifecycle: "ready" });
     void pump();
   }
@@ -116,17 +127,19 @@ function follow(codex: Codex, attachment: Attachment, port: Port, running: Turn 
   function hear(message: Incoming): void {
     switch (message.method) {
       case "item/agentMessage/delta":
-        port.show({ type: "attached_delta", item: message.params.itemId, text: message.params.delta });
+        recorder.stream(message.params.turnId, message.params.itemId, message.params.delta);
         break;
       case "item/started":
-      case "item/completed":
-        approvals.note(message.params.item);
-        for (const item of rowsOf(message.params.item, queue, message.method === "item/started")) {
-          port.show({ type: "attached_item", item });
-        }
+      case "item/completed": {
+        const { turnId, item } = message.params;
+        approvals.note(item);
+        // Only a call is recorded before it is whole.
+        if (message.method === "item/completed" || "status" in item) recordItem(port, turnId, item);
         break;
+      }
       case "turn/started":
         active = message.params.turn.id;
+        recorder.begin(active);
         port.report({ lifecycle: "running" });
         break;
       case "turn/completed":

@@ -5,12 +5,16 @@ import { CAPABILITIES, type ThreadDescriptor } from "../../../protocol/attached.
 import { Failure } from "../../../protocol/failure.ts";
 import { t } from "../../../protocol/text.ts";
 import { sha256 } from "../../../system/hash.ts";
-import type { Address, Attachment } from "../store.ts";
-import { type Codex, connectCodex } from "./client.ts";
+import { type Address, type Codex, connectCodex } from "./client.ts";
 import type { Thread } from "./wire.ts";
 
 const MOST_THREADS = 50;
 const TITLE_CHARS = 80;
+
+export type CodexRoute = { route: "live" | "queue"; address: Address };
+
+/** `session` is the thread's id, and `workspace` the folder in which it must work. */
+export type CodexThread = CodexRoute & { session: string; workspace: string };
 
 export type Found = { thread: string; descriptor: ThreadDescriptor };
 
@@ -75,7 +79,7 @@ function worksIn({ cwd }: Thread, workspace: string): boolean {
 }
 
 /** Its owner can move a thread to another folder at any time. */
-export async function verifyWorkspace(codex: Codex, { session, workspace }: Attachment): Promise<void> {
+export async function verifyWorkspace(codex: Codex, { session, workspace }: CodexThread): Promise<void> {
   const { thread } = await codex.call("thread/read", { threadId: session });
   if (!worksIn(thread, workspace)) throw new Failure("refused", t("attached.thread_moved"));
 }

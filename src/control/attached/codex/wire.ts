@@ -28,6 +28,7 @@ export type Item = { id: string } & (
       status: Progress;
       server: string;
       tool: string;
+      arguments: object | null;
       result: { content: { text?: string }[] } | null;
       error: { message: string } | null;
     }
@@ -82,7 +83,7 @@ export type Incoming =
   | Question
   | Notice<"turn/started" | "turn/completed", { turn: Turn }>
   | Notice<"item/started" | "item/completed", { item: Item; turnId: string }>
-  | Notice<"item/agentMessage/delta", { itemId: string; delta: string }>
+  | Notice<"item/agentMessage/delta", { turnId: string; itemId: string; delta: string }>
   | Notice<"thread/tokenUsage/updated", { tokenUsage: { last: Tokens } }>
   | Notice<"serverRequest/resolved", { requestId: number | string }>
   | Notice<"thread/closed" | "thread/archived" | "thread/deleted", object>;

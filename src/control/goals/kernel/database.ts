@@ -52,7 +52,7 @@ const ATTACHMENTS = `
   CREATE UNIQUE INDEX attachment_key ON attachments (id);
   CREATE UNIQUE INDEX one_for_an_agent ON attachments (goal, agent);
 
-  ${documentTable("entries", ["id", "attachment", "key", "state", "position", "claim"])}
+  ${documentTable("entries", ["id", "attachment", "position"])}
   CREATE UNIQUE INDEX entry_key ON entries (id);`;
 
 const EVENT_FIELDS = ["key", "connection", "goal", "status", "stage", "mode", "attention", "number", "created_at"];

@@ -2,7 +2,6 @@ import { Fragment, type ReactNode, useState } from "react";
 import type { OutputOf } from "../../../protocol/methods.ts";
 import type { Rule } from "../../../protocol/policy.ts";
 import { api } from "../../api.ts";
-import { attachments } from "../../attached/directory.ts";
 import { text as attachedText } from "../../attached/strings.ts";
 import { Dialog } from "../../kit/Dialog.tsx";
 import { Field } from "../../kit/Field.tsx";
@@ -11,7 +10,6 @@ import { Select } from "../../kit/Select.tsx";
 import { RuleTexts } from "../../permissions/RuleText.tsx";
 import { text as permissionText } from "../../permissions/strings.ts";
 import { useEngineQuery, useList } from "../../query/hooks.ts";
-import { useStore } from "../../store.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
 import { itemsOf } from "./form.ts";
@@ -36,7 +34,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
   const mayProtect = summary?.attempts === 0;
   const [protect, setProtect] = useState(terms.protect.join("\n"));
   const fixed = terms.protected.filter((path) => !(mayProtect && terms.protect.includes(path)));
-  const hasAttached = useStore(attachments, (all) => all.some((view) => view.goal === goal));
+  const hasAttached = useList("attach/list", (all) => all.some((view) => view.goal === goal));
   const [scopes, setScopes] = useState(
     Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
   );

@@ -1,12 +1,15 @@
-import type { Person } from "../../agent/loop/gate.ts";
-import type { AttachmentView, ItemEvent } from "../../protocol/attached.ts";
+import type { AttachmentView } from "../../protocol/attached.ts";
 import type { Text } from "../../protocol/text.ts";
 import type { Usage } from "../../protocol/usage.ts";
-import type { Queue } from "./queue.ts";
+import type { Person } from "../loop/gate.ts";
+import type { Deliveries } from "./deliveries.ts";
+import type { Recorder } from "./recorder.ts";
 
-/** An open way to a host. None of them can start or resume a runtime. */
+// All that a new kind of host must implement: a function from a `Port` to a `Link`.
+
+/** An open connection to a host. */
 export type Link = {
-  /** Hands over whatever the host can take now. */
+  /** Hands over whatever input the host can take now. */
   pump(): void;
   /** Only where the capability is declared. */
   interrupt?(): Promise<void>;
@@ -15,14 +18,13 @@ export type Link = {
   close(): void;
 };
 
-/** What a link reads from its attachment, and tells it. */
+/** What a link takes from its session, and tells it. */
 export type Port = {
-  queue: Queue;
+  deliveries: Deliveries;
+  recorder: Recorder;
   person: Person;
+  /** After an interrupt, nothing is handed over until the person says so. */
   isHeld(): boolean;
-  show(event: ItemEvent): void;
-  /** An answer or a call that is cut short gets no end of its own. */
-  closeRows(): void;
   report(state: { lifecycle: "ready" | "running" } & Pick<AttachmentView, "policy">): void;
   used(usage: Usage): void;
   /** Sends the person's words to the running turn. */
