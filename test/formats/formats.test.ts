@@ -10,7 +10,7 @@ import { loadConfig } from "../../src/system/config.ts";
 import { oneStep, runs } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { connectClient, hostEngine, setScene } from "../support/engine.ts";
-import { scratchFolder } from "../support/folder.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { calls, type Script } from "../support/model.ts";
 
 const fixture = (path: string) => join(import.meta.dirname, "releases/0.1.0", path);
@@ -31,10 +31,10 @@ async function withSessions(path: string, script?: Script) {
 }
 
 /** The goal was made in /srv/goal, and moves to this workspace. */
-function loadDump(name: string, { home, workspace }) {
+function loadDump(name: string, { home, workspace }, dump = `${name}.sql`) {
   const quoted = JSON.stringify(workspace).replaceAll("'", "''");
   const database = new Database(join(home, `${name}.db`));
-  database.exec(textOf(`${name}.sql`).replaceAll('"/srv/goal"', quoted));
+  database.exec(textOf(dump).replaceAll('"/srv/goal"', quoted));
   database.close();
 }
 
@@ -93,6 +93,21 @@ test("a stored goal shows its books, and finishes in its old session", async () 
   await cli.output("goal", "run", goal, "--yes");
   expect(await status()).toMatchObject({ state: "finished", attempts: 2, slots_spent: 2 });
   expect(cli.model.bodies[0]).toMatch(/now: one.*now: two/);
+});
+
+test("an attempt that was left open is restored from the copies in its goal's folder", async () => {
+  const cli = await startCli();
+  loadDump("goals", cli, "open-attempt/goals.sql");
+  copy("open-attempt/goals", join(cli.home, "goals"));
+  const [goal] = readdirSync(join(cli.home, "goals"));
+  writeFiles(cli.workspace, { "tests/0": "cheat", "tests/added": "", "notes.txt": "strayed" });
+
+  expect(await cli.run(["goal", "stop", goal])).toMatchObject({ status: 0 });
+  const numbers = Array.from({ length: 120 }, (_, index) => `${index}`);
+  expect(readdirSync(join(cli.workspace, "tests")).sort()).toEqual(numbers.toSorted());
+  expect(numbers.map((name) => cli.read(`tests/${name}`))).toEqual(numbers);
+  expect(cli.read("notes.txt")).toBe("笔记\n");
+  expect(existsSync(join(cli.home, "goals", goal, "objects"))).toBe(false);
 });
 
 test("a stored Lark connection keeps its receipts, and gets the default daily limit", async () => {

@@ -102,6 +102,8 @@ test.each([
   expect([...(await survey(app.workspace, { files: [], globs: ["tests"] }))].sort()).toEqual(Object.keys(FILES));
   expect([app.read("tests/check.sh"), app.read("tests/data.txt")]).toEqual(Object.values(FILES));
   expect(lstatSync(join(app.workspace, "tests/check.sh")).isFile()).toBe(true);
+  // A folder keeps its mode, and a read-only one could not be cleared away.
+  chmodSync(join(app.workspace, "tests"), 0o755);
 });
 
 test("a link planted among protected files is removed, and what it leads to is left alone", async () => {

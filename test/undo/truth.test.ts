@@ -5,7 +5,7 @@ import Database from "libsql";
 import { expect, test } from "vitest";
 import { diffOf, listChanges } from "../../src/agent/checkpoints/changes.ts";
 import { forgetSession } from "../../src/agent/checkpoints/forget.ts";
-import { takeOut } from "../../src/agent/checkpoints/merge.ts";
+import { mergeText } from "../../src/agent/checkpoints/merge.ts";
 import { listRemoved, recoverRemoved } from "../../src/agent/checkpoints/removed.ts";
 import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
 import { writeFiles } from "../support/folder.ts";
@@ -136,14 +136,14 @@ test.each([
   ["line ends that the person converted", Buffer.from, crlf],
   ["a mark that the person's editor added", Buffer.from, encoded("utf-8", true)],
 ])("a merge keeps %s", async (_, old, saved) => {
-  const versions = { before: old("旧的\n中\n"), after: old("新的\n中\n末\n"), now: saved("我的\n新的\n中\n末\n") };
-  expect(await takeOut(versions, "fail")).toEqual(saved("我的\n旧的\n中\n"));
+  const versions = { theirs: old("旧的\n中\n"), base: old("新的\n中\n末\n"), ours: saved("我的\n新的\n中\n末\n") };
+  expect(await mergeText(versions, "fail")).toEqual(saved("我的\n旧的\n中\n"));
 });
 
 test("lines of two encodings are never mixed", async () => {
   const gbk = encoded("gbk");
-  const versions = { before: gbk("a\n旧的\n"), after: gbk("a\nnew\n"), now: Buffer.from("我的\na\nnew\n") };
-  expect(await takeOut(versions, "fail")).toBeUndefined();
+  const versions = { theirs: gbk("a\n旧的\n"), base: gbk("a\nnew\n"), ours: Buffer.from("我的\na\nnew\n") };
+  expect(await mergeText(versions, "fail")).toBeUndefined();
 });
 
 test("a database that a program has open is a conflict, even with force, until it is closed", async () => {

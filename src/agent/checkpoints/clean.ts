@@ -12,7 +12,8 @@ import {
 } from "./journal.ts";
 import { keepOnly, type Objects, objectsOf, sizeOf } from "./objects.ts";
 import { shouldYield, yieldToEventLoop } from "./pace.ts";
-import { parseState, type State } from "./state.ts";
+import { pinnedObjects } from "./pins.ts";
+import { objectsOfState } from "./state.ts";
 import { type Folder, loadLatest } from "./tree.ts";
 
 type Limits = { bytes: number; days: number };
@@ -39,11 +40,12 @@ export async function cleanNow(store: string): Promise<void> {
   await cleanStore(store, LIMITS);
 }
 
-/** Drops the oldest journals until the rest fit, and then all that nothing names. */
+/** Drops the oldest journals until the rest fit, and then every copy that no journal or pin names. */
 export function cleanStore(store: string, limits: Limits): Promise<void> {
   return whileUnused(store, async () => {
     const objects = objectsOf(store);
-    const kept = new Set<string>();
+    // Pinned copies do not count against the limit, since dropping journals would not free them.
+    const kept = pinnedObjects(store);
     // With no turn left to undo, no copy of the workspace is kept.
     const isUsed = journalIds(store).some(({ sessionId }) => sessionId !== DELETED_SESSION);
     const latest = isUsed ? await loadLatest(store, objects) : undefined;
@@ -82,19 +84,15 @@ async function keep(objects: Objects, kept: Set<string>, ids: Iterable<string>):
 
 function* objectsIn(folder: Folder): Generator<string> {
   if (folder.id) yield folder.id;
-  for (const entry of folder.entries.values()) yield* entry.folder ? objectsIn(entry.folder) : objectOf(entry.state);
+  for (const entry of folder.entries.values())
+    yield* entry.folder ? objectsIn(entry.folder) : objectsOfState(entry.state);
 }
 
 function objectsNamedBy({ steps, repository }: Journal): string[] {
   const files = steps
     .filter(({ by }) => by !== "other")
-    .flatMap(({ from, to }) => [...objectOf(from), ...objectOf(to)]);
+    .flatMap(({ from, to }) => [...objectsOfState(from), ...objectsOfState(to)]);
   return [...files, ...repository.flatMap(({ from, to }) => [from, to].flatMap(({ index }) => index || []))];
-}
-
-function objectOf(state: State): string[] {
-  const parsed = parseState(state);
-  return parsed.kind === "file" ? [parsed.object] : [];
 }
 
 /** Empties the stores of workspaces in which nothing has been written for a long time. */
@@ -108,7 +106,7 @@ async function removeAbandoned(stores: string): Promise<void> {
     if (journalIds(store).some((id) => isRecent(lastWritten(store, id)))) continue;
     await whileUnused(store, async () => {
       for (const part of ["latest", "journals", "untold"]) rmSync(join(store, part), { recursive: true, force: true });
-      await keepOnly(objectsOf(store), new Set());
+      await keepOnly(objectsOf(store), pinnedObjects(store));
     });
   }
 }

@@ -3,27 +3,30 @@ import { diffArrays } from "diff";
 import { decodeText, encodeText, markedEncoding } from "../../system/text.ts";
 import { DIFF_TIMEOUT_MS, usualLineEnd } from "../workspace/line-ends.ts";
 
-/** A file `before` and `after` the agent's change, and as it is `now`. */
-export type Versions<Content> = { before: Content; after: Content; now: Content };
+/** A file as it was in common, and as each of two sides has changed it. */
+export type Versions<Content> = { base: Content; ours: Content; theirs: Content };
 
-/** Where someone changed the same lines as the agent: give up, put the old lines back, or keep that person's. */
-export type OnOverlap = "fail" | "restore" | "keep";
+/** Where both sides changed the same lines: give up, or let one side win. */
+export type OnOverlap = "fail" | "theirs" | "ours";
 
-/** Lines `start` to `end` of the agent's version, and what stands in their place in another. */
-type Hunk = { side: "before" | "now"; start: number; end: number; lines: string[] };
+/** Lines `start` to `end` of the base, and what one side has in their place. */
+type Hunk = { side: "theirs" | "ours"; start: number; end: number; lines: string[] };
 
 const LINES = /[^\n]*\n|[^\n]+/g;
 const LINE_END = /\r?\n$/;
 
-/** Takes the agent's change out of a text file, and keeps the others. Undefined if that cannot be done. */
-export async function takeOut(versions: Versions<Buffer>, onOverlap: OnOverlap): Promise<Buffer | undefined> {
-  const all = [versions.before, versions.after, versions.now];
+/**
+ * Merges three versions of a text file by lines, keeping its encoding and line ends. Undefined if that cannot be done,
+ * or if `theirs` wins over every change of ours, since that version is then itself the exact result.
+ */
+export async function mergeText(versions: Versions<Buffer>, onOverlap: OnOverlap): Promise<Buffer | undefined> {
+  const all = [versions.theirs, versions.base, versions.ours];
   if (all.some((bytes) => bytes.includes(0) && !markedEncoding(bytes))) return undefined;
-  if (all.every(isUnicode)) return takeOutOfUnicode(versions, onOverlap);
+  if (all.every(isUnicode)) return mergeUnicode(versions, onOverlap);
   // Lines of any older encoding are merged as bytes, unless the file has been converted to or from Unicode.
   if (all.some((bytes) => isUnicode(bytes) && bytes.some((byte) => byte > 0x7f))) return undefined;
-  const [before = "", after = "", now = ""] = all.map((bytes) => bytes.toString("latin1"));
-  const text = takeOutOfText({ before, after, now }, onOverlap);
+  const [theirs = "", base = "", ours = ""] = all.map((bytes) => bytes.toString("latin1"));
+  const text = mergeLines({ theirs, base, ours }, onOverlap);
   return text === undefined ? undefined : Buffer.from(text, "latin1");
 }
 
@@ -31,51 +34,48 @@ function isUnicode(bytes: Buffer): boolean {
   return markedEncoding(bytes) !== undefined || isUtf8(bytes);
 }
 
-async function takeOutOfUnicode(versions: Versions<Buffer>, onOverlap: OnOverlap): Promise<Buffer | undefined> {
-  const [before, after, now] = await Promise.all([
-    decodeText(versions.before),
-    decodeText(versions.after),
-    decodeText(versions.now),
+async function mergeUnicode(versions: Versions<Buffer>, onOverlap: OnOverlap): Promise<Buffer | undefined> {
+  const [theirs, base, ours] = await Promise.all([
+    decodeText(versions.theirs),
+    decodeText(versions.base),
+    decodeText(versions.ours),
   ]);
-  const isExact = versions.now.equals(await encodeText(now)) && versions.before.equals(await encodeText(before));
-  const text = isExact
-    ? takeOutOfText({ before: before.text, after: after.text, now: now.text }, onOverlap)
-    : undefined;
-  const form = now.encoding === after.encoding && now.bom === after.bom ? before : now;
+  const isExact = versions.ours.equals(await encodeText(ours)) && versions.theirs.equals(await encodeText(theirs));
+  const text = isExact ? mergeLines({ theirs: theirs.text, base: base.text, ours: ours.text }, onOverlap) : undefined;
+  const form = ours.encoding === base.encoding && ours.bom === base.bom ? theirs : ours;
   return text === undefined ? undefined : Buffer.from(await encodeText({ ...form, text }));
 }
 
-function takeOutOfText(texts: Versions<string>, onOverlap: OnOverlap): string | undefined {
-  const [before = [], after = [], now = []] = [texts.before, texts.after, texts.now].map(
+function mergeLines(texts: Versions<string>, onOverlap: OnOverlap): string | undefined {
+  const [theirs = [], base = [], ours = []] = [texts.theirs, texts.base, texts.ours].map(
     (text) => text.match(LINES) ?? [],
   );
-  const [undoing, since] = [hunksOf("before", after, before), hunksOf("now", after, now)];
-  if (!undoing || !since) return undefined;
+  const [incoming, own] = [hunksOf("theirs", base, theirs), hunksOf("ours", base, ours)];
+  if (!incoming || !own) return undefined;
 
-  const groups = overlapping([...undoing, ...since]);
-  // With none of the other changes to keep, the old file itself is the exact result.
-  if (onOverlap === "restore" && !groups.some((group) => group.every(({ side }) => side === "now"))) return undefined;
+  const groups = overlapping([...incoming, ...own]);
+  if (onOverlap === "theirs" && !groups.some((group) => group.every(({ side }) => side === "ours"))) return undefined;
 
   const merged: string[][] = [];
-  // How many lines further down a line of the agent's version lies in each of the others.
-  const shift = { before: 0, now: 0 };
+  // How many lines further down a line of the base lies on each side.
+  const shift = { theirs: 0, ours: 0 };
   let done = 0;
   for (const group of groups) {
     const [start, end] = [group[0]?.start ?? 0, Math.max(...group.map((hunk) => hunk.end))];
-    merged.push(now.slice(done + shift.now, start + shift.now));
-    const from = { before: start + shift.before, now: start + shift.now };
+    merged.push(ours.slice(done + shift.ours, start + shift.ours));
+    const from = { theirs: start + shift.theirs, ours: start + shift.ours };
     for (const hunk of group) shift[hunk.side] += hunk.lines.length - (hunk.end - hunk.start);
     const lines = settle(
       group,
-      before.slice(from.before, end + shift.before),
-      now.slice(from.now, end + shift.now),
+      theirs.slice(from.theirs, end + shift.theirs),
+      ours.slice(from.ours, end + shift.ours),
       onOverlap,
     );
     if (!lines) return undefined;
     merged.push(lines);
     done = end;
   }
-  return joinLines([...merged, now.slice(done + shift.now)].flat(), texts);
+  return joinLines([...merged, ours.slice(done + shift.ours)].flat(), texts);
 }
 
 function hunksOf(side: Hunk["side"], base: string[], other: string[]): Hunk[] | undefined {
@@ -110,25 +110,25 @@ function overlapping(hunks: Hunk[]): Hunk[][] {
   return groups;
 }
 
-function settle(group: Hunk[], before: string[], now: string[], onOverlap: OnOverlap): string[] | undefined {
-  const theirs = group.filter(({ side }) => side === "now");
-  if (theirs.length === 0) return before;
-  if (theirs.length === group.length || before.map(bare).join("\n") === now.map(bare).join("\n")) return now;
-  if (onOverlap !== "keep") return onOverlap === "restore" ? before : undefined;
-  const isRewritten = (hunk: Hunk): boolean => theirs.some(({ start, end }) => start <= hunk.start && hunk.end <= end);
-  return group.filter((hunk) => hunk.side === "now" || !isRewritten(hunk)).flatMap(({ lines }) => lines);
+function settle(group: Hunk[], theirs: string[], ours: string[], onOverlap: OnOverlap): string[] | undefined {
+  const own = group.filter(({ side }) => side === "ours");
+  if (own.length === 0) return theirs;
+  if (own.length === group.length || theirs.map(bare).join("\n") === ours.map(bare).join("\n")) return ours;
+  if (onOverlap !== "ours") return onOverlap === "theirs" ? theirs : undefined;
+  const isRewritten = (hunk: Hunk): boolean => own.some(({ start, end }) => start <= hunk.start && hunk.end <= end);
+  return group.filter((hunk) => hunk.side === "ours" || !isRewritten(hunk)).flatMap(({ lines }) => lines);
 }
 
-/** Each line keeps its end, unless the file was converted. The last one's is undone like any other change. */
-function joinLines(lines: string[], { before, after, now }: Versions<string>): string {
-  const [first, second, third] = [before, after, now].map((text) =>
+/** Each line keeps its end, unless the file was converted. The last one's is merged like any other change. */
+function joinLines(lines: string[], { theirs, base, ours }: Versions<string>): string {
+  const [first, second, third] = [theirs, base, ours].map((text) =>
     text.includes("\n") ? usualLineEnd(text) : undefined,
   );
   const usual = (third === second ? (first ?? third) : (third ?? first)) ?? "\n";
   const isConverted = new Set([first, second, third].filter(Boolean)).size > 1;
   const text = lines.map((line) => (isConverted || !line.endsWith("\n") ? bare(line) + usual : line)).join("");
   const isOpen = (version: string): boolean => version !== "" && !version.endsWith("\n");
-  return isOpen(isOpen(now) === isOpen(after) && before !== "" ? before : now) ? bare(text) : text;
+  return isOpen(isOpen(ours) === isOpen(base) && theirs !== "" ? theirs : ours) ? bare(text) : text;
 }
 
 function bare(line: string): string {

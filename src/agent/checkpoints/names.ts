@@ -9,7 +9,7 @@ export type Key = string;
 
 export const KEY_ENCODING = "latin1";
 
-const BEYOND_ASCII = /[\x80-\xff]/;
+const BEYOND_ASCII = /[\x80-\uffff]/;
 /** No file's name holds it. It begins an added folder's name, and stands there for each slash. */
 const MARK = "\0";
 
@@ -19,6 +19,12 @@ export function childOf(folder: Key, name: string): Key {
 
 export function parentOf(key: Key): Key {
   return key.slice(0, Math.max(0, key.lastIndexOf("/")));
+}
+
+/** From the nearest to the topmost, without the workspace itself. */
+export function foldersAbove(key: Key): Key[] {
+  const parent = parentOf(key);
+  return parent === "" ? [] : [parent, ...foldersAbove(parent)];
 }
 
 export function baseOf(key: Key): string {
@@ -47,7 +53,7 @@ export function isAddedFolder(key: Key): boolean {
 
 export function diskPath(workspace: string, key: Key): string | Buffer {
   const [root, rest] = isInAdded(key) ? ["", spelled(key)] : [`${workspace}/`, key];
-  if (!BEYOND_ASCII.test(rest)) return root + rest;
+  if (isAscii(rest)) return root + rest;
   return Buffer.concat([Buffer.from(root), Buffer.from(rest, KEY_ENCODING)]);
 }
 
@@ -62,15 +68,25 @@ export function keyOf(workspace: string, path: string, added: readonly string[] 
   return undefined;
 }
 
+/** The key of a relative path with forward slashes. */
+export function keyFrom(path: string): Key {
+  return isAscii(path) ? path : Buffer.from(path).toString(KEY_ENCODING);
+}
+
 /** Relative to the workspace or, in an added folder, absolute. */
 export function shown(key: Key): string {
-  return Buffer.from(isInAdded(key) ? spelled(key) : key, KEY_ENCODING).toString();
+  const path = isInAdded(key) ? spelled(key) : key;
+  return isAscii(path) ? path : Buffer.from(path, KEY_ENCODING).toString();
 }
 
 function keyIn(folder: string, path: string): Key | undefined {
   const parts = relative(folder, path).split(sep);
   if (parts[0] === ".." || isAbsolute(parts.join(sep))) return undefined;
-  return Buffer.from(parts.join("/")).toString(KEY_ENCODING);
+  return keyFrom(parts.join("/"));
+}
+
+function isAscii(text: string): boolean {
+  return !BEYOND_ASCII.test(text);
 }
 
 function spelled(key: Key): string {

@@ -70,6 +70,12 @@ export async function saveFile(objects: Objects, file: number): Promise<string> 
   }
 }
 
+/** The id that `saveFile` would give. */
+export async function hashFile(file: number): Promise<string> {
+  const length = readSync(file, chunk, 0, CHUNK_BYTES, 0);
+  return length < CHUNK_BYTES ? hash("sha256", chunk.subarray(0, length)) : (await readChunks(file)).id;
+}
+
 /** The files that `work` saves are sure to be on disk only once this resolves. After a failure the next call writes them. */
 export async function saveTogether<Result>(objects: Objects, work: () => Promise<Result>): Promise<Result> {
   objects.batch ??= { contents: new Map(), bytes: 0 };
@@ -211,18 +217,18 @@ async function copyFile(source: string, target: string | Buffer): Promise<string
 }
 
 async function copy(source: number, path: string | Buffer): Promise<{ id: string; size: number }> {
-  const digest = createHash("sha256");
   const target = openSync(path, "wx", 0o600);
-  try {
-    for (let size = 0; ; ) {
-      const bytes = chunk.subarray(0, readSync(source, chunk, 0, CHUNK_BYTES, size));
-      if (bytes.length === 0) return { id: digest.digest("hex"), size };
-      digest.update(bytes);
-      writeFileSync(target, bytes);
-      size += bytes.length;
-      if (shouldYield()) await yieldToEventLoop();
-    }
-  } finally {
-    closeSync(target);
+  return readChunks(source, (bytes) => writeFileSync(target, bytes)).finally(() => closeSync(target));
+}
+
+async function readChunks(file: number, onChunk?: (bytes: Buffer) => void): Promise<{ id: string; size: number }> {
+  const digest = createHash("sha256");
+  for (let size = 0; ; ) {
+    const bytes = chunk.subarray(0, readSync(file, chunk, 0, CHUNK_BYTES, size));
+    if (bytes.length === 0) return { id: digest.digest("hex"), size };
+    digest.update(bytes);
+    onChunk?.(bytes);
+    size += bytes.length;
+    if (shouldYield()) await yieldToEventLoop();
   }
 }

@@ -1,10 +1,10 @@
 import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { systemCode } from "../../protocol/failure.ts";
 import { baseOf, childOf, diskPath, isInAdded, KEY_ENCODING, type Key } from "./names.ts";
-import { type Objects, saveFile } from "./objects.ts";
+import { hashFile, type Objects, saveFile } from "./objects.ts";
 import type { State } from "./state.ts";
 
-/** Where to look, and where to keep what is found. */
+/** A folder to read or write, and the store that holds the copies. Neither implies the other. */
 export type Site = {
   workspace: string;
   objects: Objects;
@@ -12,6 +12,10 @@ export type Site = {
   crowded?: ReadonlySet<Key>;
   /** Whether a file is to be saved beyond the usual limits. */
   insists?(key: Key): boolean;
+  /** Nothing is passed over for its size or name, not even `node_modules` or `.git`. */
+  verbatim?: boolean;
+  /** Files are hashed, and no copies are saved. */
+  hashOnly?: boolean;
 };
 
 export const SMALL_FILE = 64 * 1024;
@@ -56,9 +60,10 @@ export function namesIn(workspace: string, key: Key): string[] | undefined {
 /** The state of a path. A file's content is saved on the way. */
 export async function observe(site: Site, key: Key, stats = statsOf(site.workspace, key)): Promise<State> {
   if (!stats) return "absent";
-  if (stats.isDirectory() || isRepository(key)) return folderState(site, key, stats);
+  if (site.verbatim && stats.isDirectory()) return `folder ${modeOf(stats)}`;
+  if (!site.verbatim && (stats.isDirectory() || isRepository(key))) return folderState(site, key, stats);
   if (!stats.isFile() && !stats.isSymbolicLink()) return "unsaved special -";
-  if (stats.size > sizeLimit(site, key)) return largeState(stats);
+  if (!site.verbatim && stats.size > sizeLimit(site, key)) return largeState(stats);
 
   const path = diskPath(site.workspace, key);
   let file: number;
@@ -69,7 +74,7 @@ export async function observe(site: Site, key: Key, stats = statsOf(site.workspa
     return stateAfter(error);
   }
   try {
-    return `file ${modeOf(stats)} ${await saveFile(site.objects, file)}`;
+    return `file ${modeOf(stats)} ${await (site.hashOnly ? hashFile(file) : saveFile(site.objects, file))}`;
   } finally {
     closeSync(file);
   }

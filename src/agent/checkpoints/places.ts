@@ -9,7 +9,11 @@ const FORMAT = "v1";
 
 /** Each workspace has a store of its own, which follows it when it is renamed. */
 export function storeOf(scope: Scope): string {
-  return join(scope.home, "checkpoints", FORMAT, register(scope).store);
+  return join(storesIn(scope.home), register(scope).store);
+}
+
+export function storesIn(home: string): string {
+  return join(home, "checkpoints", FORMAT);
 }
 
 /** Holds a mark for each undo that the session's model has not heard of. */

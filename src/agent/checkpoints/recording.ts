@@ -4,9 +4,8 @@ import { type Author, authorOf, type Moment, type Writer } from "./author.ts";
 import { awaitClaim, type Claim } from "./claims.ts";
 import { cleanIfDue } from "./clean.ts";
 import { type JournalId, journalPath, type OpenJournal, openJournal, readJournal } from "./journal.ts";
-import { differences, type States, statesOf } from "./loose.ts";
 import { survey } from "./named.ts";
-import { type Key, keyOf } from "./names.ts";
+import { foldersAbove, type Key, keyOf } from "./names.ts";
 import { describeJournal } from "./net-change.ts";
 import { statsOf } from "./observe.ts";
 import { buildOutputIn } from "./output.ts";
@@ -21,6 +20,7 @@ import {
   type Repository,
 } from "./repository.ts";
 import type { Found } from "./scan.ts";
+import { capture, diff, type Snapshot } from "./snapshot.ts";
 import type { Transition } from "./state.ts";
 import { openTracker, type Tracker } from "./tracker.ts";
 
@@ -61,7 +61,7 @@ export class Recording {
   #journal?: OpenJournal;
   #running = new Map<WriteCall, Writer>();
   /** What each running call names outside the checkpoint, as it was before the call. */
-  #loose = new Map<Writer, { before: States; isWhole: boolean }>();
+  #loose = new Map<Writer, { before: Snapshot; isWhole: boolean }>();
   readonly #repository?: { place: Repository; read: ReturnType<typeof followRepository>; parts?: Parts };
   /** An added folder keeps its place here, so that its files keep their keys. */
   #added: string[] = [];
@@ -211,7 +211,7 @@ export class Recording {
   async #saveNamed(writer: Writer): Promise<boolean> {
     const { keys, large, gaps } = await this.#surveyNamed(writer);
     const insisted = await this.#tracker.insistOn(large, this.#options.signal);
-    const loose = await statesOf(this.#tracker.site, keys, (key) => !this.#tracker.covers(key));
+    const loose = await this.#captureLoose(keys, (key) => !this.#tracker.covers(key));
     const isWhole = gaps.every(({ why }) => why === "large");
     if (loose.size > 0) this.#loose.set(writer, { before: loose, isWhole });
     const states = [...insisted, ...loose];
@@ -219,14 +219,21 @@ export class Recording {
     return states.length > 0;
   }
 
+  /** Captures named paths that the checkpoint leaves out, with such folders above them, since the call may make those. */
+  #captureLoose(keys: Key[], isLoose: (key: Key) => boolean): Promise<Snapshot> {
+    const loose = keys.filter((key) => key !== "" && isLoose(key));
+    const above = loose.flatMap(foldersAbove).filter(isLoose);
+    return capture({ ...this.#tracker.site, crowded: undefined }, new Set([...loose, ...above]));
+  }
+
   async #recordLoose(writer: Writer): Promise<void> {
     const { before, isWhole } = this.#loose.get(writer) ?? {};
     if (!before) return;
-    const { site, covers } = this.#tracker;
+    const { covers } = this.#tracker;
     const at = Date.now();
     // What could not be listed before the call would only seem new.
     const keys = [...before.keys(), ...(isWhole ? (await this.#surveyNamed(writer)).keys : [])];
-    const changes = differences(before, await statesOf(site, keys, (key) => before.has(key) || !covers(key)));
+    const changes = diff(before, await this.#captureLoose(keys, (key) => before.has(key) || !covers(key)));
     const moment = { running: [writer], background: false, at };
     const steps = changes.map((change) => ({ ...change, ...authorOf(change, moment), since: writer.since ?? at, at }));
     if (steps.length > 0) this.#journal?.append({ note: "steps", steps });

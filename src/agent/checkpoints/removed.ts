@@ -13,7 +13,7 @@ import {
   type Step,
   UNDO_PREFIX,
 } from "./journal.ts";
-import { baseOf, childOf, diskPath, KEY_ENCODING, type Key, parentOf, shown } from "./names.ts";
+import { baseOf, childOf, diskPath, foldersAbove, KEY_ENCODING, type Key, parentOf, shown } from "./names.ts";
 import { extract, objectsOf } from "./objects.ts";
 import { statsOf } from "./observe.ts";
 import { type Scope, storeOf } from "./places.ts";
@@ -74,8 +74,7 @@ function replacedBy({ steps }: Journal): Step[] {
 
 /** The old name if it is free, else one beside it. If a file or link stands where its folder was, it goes above that. */
 function freeKey(workspace: string, wanted: Key): Key {
-  const parts = wanted.split("/");
-  const above = parts.slice(0, -1).map((_, index) => parts.slice(0, index + 1).join("/"));
+  const above = foldersAbove(wanted).reverse();
   const blocked = above.find((folder) => statsOf(workspace, folder)?.isDirectory() === false);
   const key = blocked === undefined ? wanted : childOf(parentOf(blocked), baseOf(wanted));
   const ending = extname(baseOf(key));

@@ -9,18 +9,19 @@ import { observe, type Site, statsOf } from "./observe.ts";
 import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import { isFolder, parseState, type State, type Transition } from "./state.ts";
 
-type UndoSite = Site & { undoId: string };
+/** Without `overwrite`, a path that is no longer as the plan found it is left as a conflict. */
+type Target = Site & { id: string; overwrite?: boolean };
 
 const OWNER_MAY_WRITE = 0o200;
 
-/** Named after the undo, so that two at once do not share one, and recovery can remove what a killed one left. */
-export function draftFor(key: Key, undoId: string): Key {
-  return childOf(parentOf(key), `.longhaul-${undoId}.tmp`);
+/** Named after the undo or other restore, so that two at once do not share one, and recovery can remove what a killed one left. */
+export function draftFor(key: Key, id: string): Key {
+  return childOf(parentOf(key), `.longhaul-${id}.tmp`);
 }
 
 /** Carries out a plan, which is in order of path. Each move is atomic, and one that fails does not stop the rest. */
 export async function restore(
-  site: UndoSite,
+  site: Target,
   plan: Transition[],
 ): Promise<{ done: Transition[]; conflicts: Map<Key, Conflict> }> {
   const reached = new Map<Key, State>();
@@ -51,7 +52,7 @@ function mustGoFirst({ from, to }: Transition): boolean {
   return from !== "absent" && (to === "absent" || isFolder(from) !== isFolder(to));
 }
 
-async function move(site: UndoSite, step: Transition): Promise<void> {
+async function move(site: Target, step: Transition): Promise<void> {
   const { workspace } = site;
   const parent = diskPath(workspace, parentOf(step.key));
   const mode = requireFolder(workspace, parentOf(step.key));
@@ -64,7 +65,7 @@ async function move(site: UndoSite, step: Transition): Promise<void> {
   }
 }
 
-async function moveInPlace(site: Site, step: Transition): Promise<void> {
+async function moveInPlace(site: Target, step: Transition): Promise<void> {
   const path = diskPath(site.workspace, step.key);
   const target = parseState(step.to);
   await requireUnchanged(site, step);
@@ -74,8 +75,8 @@ async function moveInPlace(site: Site, step: Transition): Promise<void> {
 }
 
 /** A rename replaces the name alone: it writes through no link, hard or symbolic. */
-async function moveByDraft(site: UndoSite, step: Transition): Promise<void> {
-  const draftKey = draftFor(step.key, site.undoId);
+async function moveByDraft(site: Target, step: Transition): Promise<void> {
+  const draftKey = draftFor(step.key, site.id);
   const draft = diskPath(site.workspace, draftKey);
   const target = parseState(step.to);
   try {
@@ -96,8 +97,8 @@ async function moveByDraft(site: UndoSite, step: Transition): Promise<void> {
 }
 
 /** Looking also saves the content, so that this move can be undone in its turn. */
-async function requireUnchanged(site: Site, { key, from }: Transition): Promise<void> {
-  if ((await observe(site, key)) !== from) throw new Failure("stale_file", t("undo.file_changed"));
+async function requireUnchanged(site: Target, { key, from }: Transition): Promise<void> {
+  if (!site.overwrite && (await observe(site, key)) !== from) throw new Failure("stale_file", t("undo.file_changed"));
 }
 
 /** Gives the folder's mode, having made sure that no link leads to it. */

@@ -67,7 +67,7 @@ export async function scanSmallFirst(scan: Scan, root: Folder, focus: Focus): Pr
 }
 
 /** Brings `folder` up to date with the disk, and adds each difference to `scan.found`. False if it cannot be listed. */
-async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = ""): Promise<boolean> {
+export async function scanFolder(scan: Scan, folder: Folder, focus: Focus, key: Key = ""): Promise<boolean> {
   if (focus.deep) scan.watcher?.add(key);
   const known = isListedAlready(folder, focus);
   const names = known ? [...focus.names.keys()] : namesAt(scan, key);

@@ -30,6 +30,11 @@ export function parseState(state: State): Parsed {
   }
 }
 
+/** The id of the saved copy, if it is a file's state. */
+export function objectsOfState(state: State): string[] {
+  return state.startsWith("file") ? [state.slice(state.lastIndexOf(" ") + 1)] : [];
+}
+
 export function isFolder(state: State): boolean {
   return state.startsWith("folder");
 }

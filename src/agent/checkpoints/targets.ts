@@ -1,7 +1,7 @@
 import { resolve, sep } from "node:path";
 import type { Rewind, UndoRequest } from "../../protocol/changes.ts";
 import { type Journal, readJournals } from "./journal.ts";
-import { type Key, keyOf, parentOf, shown } from "./names.ts";
+import { foldersAbove, keyOf, parentOf, shown } from "./names.ts";
 import { type NetChange, netChanges } from "./net-change.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { findRenames } from "./renames.ts";
@@ -62,8 +62,7 @@ export function narrowTo(workspace: string, changes: NetChange[], files: string 
   const chosen = new Set(changes.map(({ key }) => key).filter((key) => isWanted(shown(key))));
   for (const pair of findRenames(changes))
     if (pair.some((key) => chosen.has(key))) for (const key of pair) chosen.add(key);
-  const above = new Set<Key>();
-  for (const key of chosen) for (let at = parentOf(key); at !== ""; at = parentOf(at)) above.add(at);
+  const above = new Set([...chosen].flatMap(foldersAbove));
   return changes.filter(({ key, from, to }) => chosen.has(key) || (above.has(key) && isFolder(from) && !isFolder(to)));
 }
 

@@ -128,7 +128,7 @@ async function carryOut(
     journal.sync();
     markUntold(scope, id);
 
-    const { done, conflicts: unforeseen } = await restore({ ...site, undoId: id }, plan.moves);
+    const { done, conflicts: unforeseen } = await restore({ ...site, id }, plan.moves);
     const at = Date.now();
     journal.append({ note: "steps", steps: done.map((move) => ({ ...move, by: "named", since, at })) });
     const repository = await moveRepository(prepared, journal);

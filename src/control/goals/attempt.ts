@@ -6,10 +6,9 @@ import { loadConfig } from "../../system/config.ts";
 import { agentOf, boundSession, boundSettings, requireRuntime } from "./bindings.ts";
 import { changedBy } from "./changed.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
-import { dropCompiled } from "./checks/restore.ts";
 import { rulesOf, watchFor } from "./checks/rules.ts";
 import { runCheck } from "./checks/run.ts";
-import { boundToolsOf, type Context, capabilityToolsOf, displacedFolder, goalFolder, outputPath } from "./context.ts";
+import { boundToolsOf, type Context, capabilityToolsOf, displacedFolder, outputPath } from "./context.ts";
 import { requireGrant } from "./grant.ts";
 import { charge } from "./kernel/accounting.ts";
 import { commitAttempt } from "./kernel/commit.ts";
@@ -36,7 +35,7 @@ export type Executor = {
 
 export function createExecutor(context: Context, { id, workspace }: Goal, signal: AbortSignal): Executor {
   const { store, home } = context;
-  const guard = createGuard(workspace, goalFolder(home, id));
+  const guard = createGuard({ workspace, home }, id);
   const sessions = new Map<string, HeldSession>();
   let shell: Shell | undefined;
 
@@ -80,7 +79,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
     const watch = watchFor(store, id, line);
     // Before the check runs, since a planted file could delete itself while it does.
     const doubts = watch && (await (await import("./checks/watch.ts")).doubtsOf(goalOf(store, id), watch, baseline));
-    dropCompiled(workspace, [...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
+    await guard.dropCompiled([...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
     const touched = guard.watch(baseline);
     const startedAt = Date.now();
     const run = await runCheck(line, { goal: goalOf(store, id), shell, config: await loadConfig(home), signal });
@@ -142,7 +141,7 @@ export function createExecutor(context: Context, { id, workspace }: Goal, signal
 /** Closes an attempt that a dead process left open, with the guarded files put back and nothing accepted. */
 export async function abandon(context: Context, attempt: Attempt): Promise<void> {
   const { store, home } = context;
-  const guard = createGuard(realWorkspace(goalOf(store, attempt.goal).workspace), goalFolder(home, attempt.goal));
+  const guard = createGuard({ workspace: realWorkspace(goalOf(store, attempt.goal).workspace), home }, attempt.goal);
   const own = journal(store, attempt, { epoch: attempt.epoch + 1, ...interruption(attempt) });
   await commit(context, await revertViolations(context, guard, own));
   context.announce(attempt.goal);

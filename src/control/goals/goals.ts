@@ -5,6 +5,7 @@ import type { EvidenceDetail, GoalDraft, GoalSummary } from "../../protocol/goal
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
 import { t } from "../../protocol/text.ts";
 import { agentOf, boundSettings, requireRuntime } from "./bindings.ts";
+import { releaseCopies } from "./checks/guard.ts";
 import { fixChecks } from "./checks/rules.ts";
 import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath } from "./context.ts";
 import { offeredGrant, requireGrant } from "./grant.ts";
@@ -107,6 +108,7 @@ export async function remove(goals: Goals, id: string): Promise<void> {
   if (existsSync(goal.workspace) || goals.supervisor.supervises(id)) await stop(goals, id);
   store.transaction(() => deleteGoal(store, goal));
   rmSync(goalFolder(home, id), { recursive: true, force: true });
+  await releaseCopies(home, id);
 }
 
 /** Its `session` is the runtime's handle. */

@@ -18,6 +18,7 @@ export const GOAL_TEXTS = defineTexts({
     en: "Over {count} files lie outside the write scope, too many to keep copies of.",
     zh: "写入范围之外的文件超过 {count} 个，无法全部留存副本。",
   },
+  "goal.not_restored": { en: "{path} could not be restored: {cause}", zh: "无法还原 {path}：{cause}" },
   "goal.name_agent": { en: "Name the agent: {agents}.", zh: "请指定智能体：{agents}。" },
   "goal.network_needs_sandbox": {
     en: "Only the sandbox can turn the network off, and there is none. See: longhaul doctor",

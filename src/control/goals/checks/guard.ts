@@ -1,18 +1,25 @@
-import { hash } from "node:crypto";
-import { closeSync, openSync, readFileSync, readlinkSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { mkdirSync, readFileSync } from "node:fs";
+import { basename, join, posix } from "node:path";
+import { cleanNow } from "../../../agent/checkpoints/clean.ts";
+import { KEY_ENCODING, keyFrom, shown } from "../../../agent/checkpoints/names.ts";
+import { objectsOf, readObject } from "../../../agent/checkpoints/objects.ts";
+import type { Site } from "../../../agent/checkpoints/observe.ts";
 import {
-  createObjects,
-  type Objects,
-  readObject,
-  saveFile,
-  saveTogether,
-  sizeOf,
-} from "../../../agent/checkpoints/objects.ts";
-import { systemCode } from "../../../protocol/failure.ts";
+  capturePinned,
+  storePinnedBy,
+  takeOverObjects,
+  unpin,
+  withoutCleaning,
+} from "../../../agent/checkpoints/pins.ts";
+import { type Scope, storeOf } from "../../../agent/checkpoints/places.ts";
+import { capture, captureReplaced, diff, materialize, type Snapshot } from "../../../agent/checkpoints/snapshot.ts";
+import { isFolder, isUnsaved, parseState, type State, type Transition } from "../../../agent/checkpoints/state.ts";
+import type { Conflict } from "../../../protocol/changes.ts";
+import { Failure } from "../../../protocol/failure.ts";
+import { t } from "../../../protocol/text.ts";
+import { goalFolder } from "../context.ts";
 import type { Baseline, FileRecord, Violations } from "../kernel/records.ts";
 import { runsTheSame } from "./manifest.ts";
-import { displace, putBack } from "./restore.ts";
 import { outsideScope, ownStatsAt, survey } from "./survey.ts";
 
 /** Keeps a workspace's guarded files as they were before an attempt. */
@@ -22,6 +29,8 @@ export type Guard = {
   inspect(baseline: Baseline): Promise<Violations>;
   /** Puts the paths back. What stood there goes to `keepIn` first, since it may be a person's edit. */
   restore(baseline: Baseline, paths: string[], keepIn: string): Promise<void>;
+  /** Removes what Python has compiled from the paths, since it can be forged to stand in for them. */
+  dropCompiled(paths: string[]): Promise<void>;
   /**
    * For a workspace that has just been found to match the baseline. Gives a function that lists the protected files
    * added or written to since, even those changed and changed back.
@@ -29,70 +38,100 @@ export type Guard = {
   watch(baseline: Baseline): () => Promise<string[]>;
 };
 
-type Entries = Record<string, FileRecord>;
-
-type Likeness = (was: FileRecord, is: FileRecord | undefined, path: string) => boolean;
+type Records = Record<string, FileRecord>;
 
 /** Running tests leaves these beside them. They can stand in for a protected file, so they go, but they are no offence. */
 const CACHE = /(^|\/)(__pycache__|\.pytest_cache)\/|\.DS_Store$/;
 
-/** `store` is a folder that no command can reach. It is opened anew for each use, since other guards add to it. */
-export function createGuard(workspace: string, store: string): Guard {
+/** The copies lie in the workspace's snapshot store, pinned until the goal is deleted. */
+export function createGuard({ workspace, home }: Scope, goal: string): Guard {
+  let opened: string | undefined;
+
+  async function openStore(): Promise<string> {
+    if (opened) return opened;
+    const store = storePinnedBy(home, goal) ?? storeOf({ workspace, home });
+    // Version 0.1.0 kept the copies in the goal's folder.
+    await takeOverObjects(store, goal, goalFolder(home, goal));
+    opened = store;
+    return store;
+  }
+
+  /** Opened anew for each use, since others add to the store and clean it. */
+  async function openSite(): Promise<Site> {
+    return { workspace, objects: objectsOf(await openStore()), verbatim: true };
+  }
+
+  async function save(paths: string[]): Promise<Records> {
+    if (paths.length === 0) return {};
+    const pin = { store: await openStore(), owner: goal };
+    return recordsOf(await capturePinned({ workspace, verbatim: true }, pin, paths.map(keyFrom)));
+  }
+
+  async function remove(paths: string[]): Promise<Conflict[]> {
+    return paths.length > 0 ? materialize(await openSite(), snapshotOf({}, paths)) : [];
+  }
+
+  /** The guarded paths whose content differs now. Making a script executable changes nothing that it does. */
+  async function changesTo(records: Records, paths = Object.keys(records)): Promise<Transition[]> {
+    if (paths.length === 0) return [];
+    const before = snapshotOf(records, paths);
+    const now = await capture({ ...(await openSite()), hashOnly: true }, before.keys());
+    return diff(before, now).filter(({ from, to }) => contentOf(from) !== contentOf(to));
+  }
+
   /** A link that is new since `before` is not followed, or all that it leads to would count as added and be removed. */
-  async function protectedNow(rules: Baseline["rules"], before?: Entries): Promise<string[]> {
-    const isOld = (link: string): boolean => !before || isIdentical(before[link], entryAt(workspace, link));
-    const paths = [...(await survey(workspace, rules, isOld))];
-    for (const path of paths.filter((path) => CACHE.test(path))) rmSync(join(workspace, path), { force: true });
+  async function protectedNow(rules: Baseline["rules"], before?: Records): Promise<string[]> {
+    const links = Object.entries(before ?? {}).flatMap(([path, record]) => ("link" in record ? [path] : []));
+    const relinked = pathsOf(await changesTo(before ?? {}, links));
+    const unchanged = new Set(links.filter((link) => !relinked.includes(link)));
+    const paths = [...(await survey(workspace, rules, (link) => !before || unchanged.has(link)))];
+    requireWritten(await remove(paths.filter((path) => CACHE.test(path))));
     return paths.filter((path) => !CACHE.test(path));
   }
 
-  function differences(before: Entries, present: Iterable<string>, isSame: Likeness): string[] {
-    const folders = new Set<string>();
-    const changed = Object.entries(before).filter(
-      ([path, was]) => !isSame(was, entryAt(workspace, path, folders), path),
-    );
-    return [...addedTo(before, present), ...changed.map(([path]) => path)].sort();
-  }
-
-  function isHarmless(was: FileRecord, is: FileRecord | undefined, path: string): boolean {
-    if (isIdentical(was, is)) return true;
-    if (basename(path) !== "package.json" || !is || !("sha256" in was && "sha256" in is)) return false;
-    return runsTheSame(readObject(createObjects(store), was.sha256), readFileSync(join(workspace, path)));
+  /** A `package.json` may change in what does not decide how the check runs. */
+  async function isHarmless({ key, from, to }: Transition): Promise<boolean> {
+    const was = parseState(from);
+    if (basename(key) !== "package.json" || was.kind !== "file" || parseState(to).kind !== "file") return false;
+    return runsTheSame(readObject((await openSite()).objects, was.object), readFileSync(join(workspace, shown(key))));
   }
 
   return {
     async takeBaseline(rules, scope) {
-      const objects = createObjects(store);
-      return saveTogether(objects, async () => ({
-        rules,
-        scope,
-        outside: await saveEntries(workspace, await outsideScope(workspace, scope), objects),
-        protected: await saveEntries(workspace, await protectedNow(rules), objects),
-      }));
+      const outside = await save([...(await outsideScope(workspace, scope))]);
+      return { rules, scope, outside, protected: await save(await protectedNow(rules)) };
     },
-    async inspect(baseline) {
-      const isNamed = baseline.rules.globs.some((glob) => basename(glob) === "package.json");
-      const tampered = differences(
-        baseline.protected,
-        await protectedNow(baseline.rules, baseline.protected),
-        isNamed ? isIdentical : isHarmless,
-      );
-      const strayed = differences(baseline.outside, await outsideScope(workspace, baseline.scope), isIdentical);
-      return { tampered, strayed: strayed.filter((path) => !tampered.includes(path)) };
+    async inspect({ rules, scope, protected: guarded, outside }) {
+      const isNamed = rules.globs.some((glob) => basename(glob) === "package.json");
+      const tampered = addedTo(guarded, await protectedNow(rules, guarded));
+      for (const change of await changesTo(guarded)) {
+        if (isNamed || !(await isHarmless(change))) tampered.push(shown(change.key));
+      }
+      const strayed = [...addedTo(outside, await outsideScope(workspace, scope)), ...pathsOf(await changesTo(outside))];
+      return { tampered: tampered.sort(), strayed: strayed.filter((path) => !tampered.includes(path)).sort() };
     },
     async restore(baseline, paths, keepIn) {
-      const objects = createObjects(store);
-      const before = new Map(Object.entries({ ...baseline.outside, ...baseline.protected }));
-      // With no copy to put back, to clear the path would only take the file away.
-      const restorable = paths.filter((path) => !("unreadable" in (before.get(path) ?? {})));
-      for (const path of restorable) displace(workspace, path, keepIn);
-      for (const path of restorable) await putBack(join(workspace, path), before.get(path), objects);
+      const site = await openSite();
+      const before = snapshotOf({ ...baseline.outside, ...baseline.protected }, paths);
+      const restorable = new Map([...before].filter(([, state]) => !isUnsaved(state)));
+      await withoutCleaning(await openStore(), goal, async () => {
+        // Links are not kept, since what they lead to is no copy.
+        const files = [...(await captureReplaced(site, restorable))].filter(([, state]) => state.startsWith("file"));
+        if (files.length > 0) mkdirSync(keepIn, { recursive: true });
+        requireWritten(await materialize({ ...site, workspace: keepIn }, new Map(files)));
+      });
+      requireWritten(await materialize(site, restorable));
     },
-    watch({ rules, protected: entries }) {
-      const paths = Object.keys(entries);
+    async dropCompiled(paths) {
+      const sources = paths.filter((path) => path.endsWith(".py"));
+      // What cannot be removed is another user's, such as a container's, so the agent could not write there either.
+      await remove([...new Set(sources.map((path) => posix.join(path, "../__pycache__")))]);
+    },
+    watch({ rules, protected: guarded }) {
+      const paths = Object.keys(guarded);
       const before = stampsOf(workspace, paths);
       return async () => {
-        const added = addedTo(entries, await protectedNow(rules, entries));
+        const added = addedTo(guarded, await protectedNow(rules, guarded));
         const after = stampsOf(workspace, paths);
         return [...paths.filter((_, index) => before[index] !== after[index]), ...added];
       };
@@ -100,47 +139,31 @@ export function createGuard(workspace: string, store: string): Guard {
   };
 }
 
-function addedTo(before: Entries, present: Iterable<string>): string[] {
+/** Removes the copies that only this goal needed. */
+export async function releaseCopies(home: string, goal: string): Promise<void> {
+  const store = storePinnedBy(home, goal);
+  if (!store) return;
+  unpin(store, goal);
+  await cleanNow(store);
+}
+
+function addedTo(before: Records, present: Iterable<string>): string[] {
   return [...present].filter((path) => !Object.hasOwn(before, path));
 }
 
-async function saveEntries(workspace: string, paths: Iterable<string>, objects: Objects): Promise<Entries> {
-  const folders = new Set<string>();
-  const entries: [string, FileRecord][] = [];
-  for (const path of paths) {
-    const entry = entryAt(workspace, path, folders);
-    if (!entry) continue;
-    const needsCopy = "sha256" in entry && sizeOf(objects, entry.sha256) === undefined;
-    entries.push([path, needsCopy ? { ...entry, sha256: await saveCopy(join(workspace, path), objects) } : entry]);
-  }
-  return Object.fromEntries(entries);
+function pathsOf(changes: Transition[]): string[] {
+  return changes.map(({ key }) => shown(key));
 }
 
-async function saveCopy(path: string, objects: Objects): Promise<string> {
-  const file = openSync(path, "r");
-  return saveFile(objects, file).finally(() => closeSync(file));
+function contentOf(state: State): string {
+  const parsed = parseState(state);
+  return parsed.kind === "file" ? parsed.object : isUnsaved(state) ? "unsaved" : isFolder(state) ? "absent" : state;
 }
 
-/** Undefined for a folder, and for what is missing or lies behind a link. */
-function entryAt(workspace: string, path: string, folders?: Set<string>): FileRecord | undefined {
-  const stats = ownStatsAt(workspace, path, folders);
-  if (!stats || stats.isDirectory()) return undefined;
-  if (stats.isSymbolicLink()) return { link: readlinkSync(join(workspace, path)) };
-  if (!stats.isFile() || (stats.mode & 0o400) === 0) return { unreadable: true };
-  try {
-    return { sha256: hash("sha256", readFileSync(join(workspace, path))), mode: stats.mode & 0o777 };
-  } catch (error) {
-    // It is another user's, such as a container's.
-    if (systemCode(error) === "EACCES") return { unreadable: true };
-    throw error;
-  }
-}
-
-/** Making a script executable changes nothing that it does. */
-function isIdentical(was: FileRecord | undefined, is: FileRecord | undefined): boolean {
-  if (!was || !is) return false;
-  if ("unreadable" in was) return "unreadable" in is;
-  return "link" in was ? "link" in is && is.link === was.link : "sha256" in is && is.sha256 === was.sha256;
+function requireWritten([conflict]: Conflict[]): void {
+  if (!conflict) return;
+  const { path, message, i18n, why } = conflict;
+  throw new Failure("disk", t("goal.not_restored", { path, cause: i18n ?? message ?? why }));
 }
 
 /** No program can set the time of the last change of status. */
@@ -150,4 +173,28 @@ function stampsOf(workspace: string, paths: string[]): string[] {
     const stats = ownStatsAt(workspace, path, folders);
     return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
   });
+}
+
+/** A snapshot as a baseline stores it, without folders and missing paths. */
+function recordsOf(snapshot: Snapshot): Records {
+  const records = [...snapshot].flatMap(([key, state]): [string, FileRecord][] => {
+    const parsed = parseState(state);
+    if (parsed.kind === "file")
+      return [[shown(key), { sha256: parsed.object, mode: Number.parseInt(parsed.mode, 8) & 0o777 }]];
+    if (parsed.kind === "link") return [[shown(key), { link: Buffer.from(parsed.target, KEY_ENCODING).toString() }]];
+    return parsed.kind === "unsaved" ? [[shown(key), { unreadable: true }]] : [];
+  });
+  return Object.fromEntries(records);
+}
+
+function snapshotOf(records: Records, paths: string[]): Snapshot {
+  return new Map(
+    paths.map((path) => [keyFrom(path), stateOf(Object.hasOwn(records, path) ? records[path] : undefined)]),
+  );
+}
+
+function stateOf(record: FileRecord | undefined): State {
+  if (!record) return "absent";
+  if ("unreadable" in record) return "unsaved unreadable -";
+  return "link" in record ? `link ${keyFrom(record.link)}` : `file ${record.mode.toString(8)} ${record.sha256}`;
 }

@@ -108,7 +108,7 @@ function leadsInto({ base }: Glob, path: string, name: string): boolean {
  * The path itself, or the file or link that stands where one of its folders should be. Undefined if there is neither.
  * `folders` are those already seen to be folders, so that one pass over many paths looks at each once.
  */
-export function firstNonFolder(workspace: string, path: string, folders = new Set<string>()): string | undefined {
+function firstNonFolder(workspace: string, path: string, folders = new Set<string>()): string | undefined {
   let route = "";
   for (const name of path.split("/")) {
     route += route ? `/${name}` : name;
@@ -127,7 +127,7 @@ export function ownStatsAt(workspace: string, path: string, folders?: Set<string
   return isReached ? statsAt(workspace, path) : undefined;
 }
 
-export function statsAt(workspace: string, path: string): Stats | undefined {
+function statsAt(workspace: string, path: string): Stats | undefined {
   return lstatSync(join(workspace, path), { throwIfNoEntry: false });
 }
 

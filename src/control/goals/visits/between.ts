@@ -24,7 +24,7 @@ function pin(home: string, goal: string, baseline: Baseline): void {
 /** Takes the protected files as they are now to be the person's. */
 export async function pinProtected({ store, home }: Context, id: string): Promise<void> {
   const goal = goalOf(store, id);
-  pin(home, id, await createGuard(goal.workspace, goalFolder(home, id)).takeBaseline(rulesOf(store, goal), ["."]));
+  pin(home, id, await createGuard({ workspace: goal.workspace, home }, id).takeBaseline(rulesOf(store, goal), ["."]));
 }
 
 /** Whether an attempt may be held to `next`. If protected files have changed since the last, the person is asked first. */
