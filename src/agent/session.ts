@@ -96,8 +96,25 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   });
   const subagents = createSubagents(store, id);
   const mcp = options.mcp ?? createMcp({ workspace, home });
-  const parts: SessionParts = { workspace, workdir, home, id, store, shell, temporary, subagents, mcp, person };
+  const parts: SessionParts = {
+    workspace,
+    workdir,
+    home,
+    id,
+    store,
+    shell,
+    temporary,
+    subagents,
+    mcp,
+    person,
+    subscribe,
+  };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
+
+  function subscribe(listener: (event: SessionEvent) => void): () => void {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  }
 
   const mode = (): Mode => modeOf(store.meta());
 
@@ -142,10 +159,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       });
     },
     stop: () => running?.stopper.abort(),
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    subscribe,
     ledgers: store,
     tasks: store.tasks.all,
     subagents: subagents.list,

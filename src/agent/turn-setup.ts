@@ -1,3 +1,4 @@
+import type { SessionEvent } from "../protocol/events.ts";
 import { type Mode, modeOf, type Rule } from "../protocol/policy.ts";
 import type { Message } from "../protocol/records.ts";
 import { type Text, t, worded, wordingOf } from "../protocol/text.ts";
@@ -42,6 +43,7 @@ export type SessionParts = SessionAddress & {
   subagents: Subagents;
   mcp: Mcp;
   person?: Person;
+  subscribe(listener: (event: SessionEvent) => void): () => void;
 };
 
 /** Holds a turn and its subagents to less than the workspace and the network. */
@@ -139,6 +141,9 @@ export async function planTurn(
     ...served.problems,
   ]);
 
+  const onModeChange = (listener: () => void): (() => void) =>
+    parts.subscribe((event) => event.type === "trace" && event.trace.event === "mode" && listener());
+
   return {
     ...context,
     id: context.turnId,
@@ -159,7 +164,7 @@ export async function planTurn(
     gate: createGate(
       permissions,
       options.allowWrites ? "all" : "none",
-      person && { person, signal, gapsFor: checkpoints.gapsFor },
+      person && { person, signal, onModeChange, gapsFor: checkpoints.gapsFor },
     ),
     takeInput: inputTaker(store.inbox, skills, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
     pinned: () => pinnedTasks(store.tasks.all()),

@@ -1,6 +1,6 @@
 import type { Person } from "../agent/loop/gate.ts";
 import type { ApprovalRequest, Preview } from "../protocol/events.ts";
-import { describeReason, ruleText } from "../protocol/policy.ts";
+import { describeReason, type Rule, ruleText } from "../protocol/policy.ts";
 import { askLine } from "./ask.ts";
 import { oneLine, printable, styled, tell } from "./terminal.ts";
 
@@ -13,7 +13,7 @@ export function terminalPerson(stop: () => void): Person {
       tell(describeRequest(request));
       const { offer = [] } = request;
       const once = request.covers_turn ? "Allow this turn" : "Allow this call only";
-      const always = offer.length > 0 ? `  [a] Always allow ${printable(offer.map(ruleText).join(", "))} here` : "";
+      const always = offer.length > 0 ? `  [a] Always allow ${printable(offer.map(describeRule).join(", "))} here` : "";
       for (;;) {
         const typed = await ask(`[y] ${once}${always}  [n] Deny  [s] Stop > `, signal);
         const [, choice = "", note] = /^(y|yes|a|always|n|no|s|stop)(?:[\s,]+(.*))?$/i.exec(typed) ?? [];
@@ -35,6 +35,10 @@ export function terminalPerson(stop: () => void): Person {
       }
     },
   };
+}
+
+function describeRule(rule: Rule): string {
+  return rule.kind === "folder" ? `reading and changing ${rule.path}` : ruleText(rule);
 }
 
 function describeRequest({ tool, reason, also = [], preview, covers_turn, gaps = [] }: ApprovalRequest): string {

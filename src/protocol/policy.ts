@@ -37,6 +37,8 @@ export type Effect = ({ class: "read" } | { class: "write" | "blocked"; reason: 
   decisive?: string;
   /** A search that prints this much passes through a secret file, whose values must be masked. */
   masked?: "lines" | "names";
+  /** The write puts a new file in place of whatever was there, as `>` does. */
+  replaces?: true;
   /** The path is one of the session's own temporary files. */
   temporary?: true;
 };

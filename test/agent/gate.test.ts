@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { shellTools } from "../../src/agent/tools/shell.ts";
@@ -203,4 +203,32 @@ test("a change of mode holds from the running turn's next call", async () => {
   await app.turn("go");
   expect(app.results().map(({ synthetic }) => synthetic)).toEqual([undefined, "planning", "denied"]);
   app.expectAccounted();
+});
+
+test.each([
+  ["auto", undefined],
+  ["plan", "planning"],
+])("switching to %s while a card waits judges its call again", async (mode, synthetic) => {
+  const app = await startSession([write("a")], {
+    approve() {
+      app.session.setMode(mode);
+      return new Promise(() => {});
+    },
+  });
+  await app.turn("go");
+  expect([app.results()[0].synthetic, existsSync(join(app.workspace, "a"))]).toEqual([synthetic, mode === "auto"]);
+});
+
+test("a write does not make the old folder again after the workspace was renamed", async () => {
+  const app = await startSession([write("src/a")], {
+    approve() {
+      renameSync(app.workspace, join(scratchFolder(), "renamed"));
+      return { allow: true };
+    },
+  });
+  await app.turn("go");
+  expect([app.results()[0].content, existsSync(app.workspace)]).toEqual([
+    expect.stringContaining("no longer exists"),
+    false,
+  ]);
 });

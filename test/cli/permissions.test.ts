@@ -16,12 +16,12 @@ const lastResults = (cli) =>
 test("--yes does not push; --allow does, for that run only, and a saved rule from then on", async () => {
   const push = [shell("git push -u origin HEAD:main"), says("Done.")];
   const cli = await startCli([...push, ...push, ...push, ...push], { "a.txt": "a" });
-  // Inside the workspace, where the sandbox lets a push write.
+  const remote = scratchFolder();
   git(cli.workspace, "init");
-  git(cli.workspace, "init", "--bare", "remote.git");
-  git(cli.workspace, "remote", "add", "origin", "remote.git");
+  git(remote, "init", "--bare");
+  git(cli.workspace, "remote", "add", "origin", remote);
   git(cli.workspace, "commit", "--allow-empty", "-m", "Start");
-  const pushed = () => String(git(join(cli.workspace, "remote.git"), "branch")).includes("main");
+  const pushed = () => String(git(remote, "branch")).includes("main");
 
   const refused = await cli.run(["run", "--yes", "Push"]);
   expect([refused.status, pushed()]).toEqual([3, false]);

@@ -121,6 +121,12 @@ test("a call beyond the grant becomes a gate, and a yes allows that call once", 
   expect(app.model.bodies.join()).not.toMatch(/user denied|They said/);
 });
 
+test("a push that the grant does not cover is put to the person even though the check passes", async () => {
+  const app = await setGoal({ check }, { script: [calls("shell", { command: "git push origin main" }), solves] });
+  expect(await app.run()).toMatchObject({ state: "needs_you", gates: [{ kind: "approval" }] });
+  expect(await app.resolve(false)).toMatchObject({ state: "finished", gates: [] });
+});
+
 test.each([
   ["tokens", { tokens: 10 }, () => calls("list_dir", { path: "." })],
   ["minutes", { minutes: 0.002 }, () => stalls()],

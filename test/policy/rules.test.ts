@@ -230,6 +230,8 @@ test("what a command overwrites or removes is named file by file, so that it can
   expect(await targetsOf("git reset --hard")).toEqual(["notes.txt"]);
   expect(await targetsOf("git checkout -- .")).toEqual(["notes.txt"]);
   expect(await targetsOf("find . -name '*.mp4' -delete")).toEqual(["video.mp4"]);
+  writeFiles(folder, { "package.json": '{"scripts": {"clean": "rm -f *.mp4"}}' });
+  expect(await targetsOf("npm run clean")).toContain("video.mp4");
   expect(await targetsOf("mv video.mp4 docs")).toEqual(["docs/video.mp4"]);
 });
 
@@ -238,8 +240,9 @@ test.each([
   ["npm test *", "Leave out the *"],
   ["echo 'a", "quote"],
   ["CI=1 npm test", "variable"],
-  ["../missing/", "no such folder"],
+  ["../missing", "no such folder"],
   ["/", "whole disk"],
+  ["~", "whole home folder"],
   [" ", "Give the start"],
 ])("%j is refused as a rule, with the cause", (text, cause) => {
   expect(() => parseRule(text, scratchFolder())).toThrow(cause);

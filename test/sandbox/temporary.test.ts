@@ -117,6 +117,22 @@ test("what others left in the real /tmp asks, and works after a yes", async () =
   expect([readFileSync(`${project}/b`, "utf8"), existsSync(report)]).toEqual(["theirs", false]);
 });
 
+test("a log goes to the session's /tmp although the real one has that name, and mktemp's folder can be removed", async () => {
+  const log = unusedName();
+  writeFileSync(log, "theirs");
+  onTestFinished(() => rmSync(log, { force: true }));
+  const app = await startSession([
+    shell(`echo ours > ${log}; cat ${log}`),
+    shell('d=$(mktemp -d); touch "$d/a"; rm -rf "$d"; echo gone'),
+  ]);
+  await app.turn("go", { allowWrites: true });
+  expect([...app.results().map(({ content }) => content), readFileSync(log, "utf8")]).toEqual([
+    "ours\n",
+    "gone\n",
+    "theirs",
+  ]);
+});
+
 test("the policy knows where $TMPDIR leads, and asks before a /tmp that holds the workspace is emptied", async () => {
   const cli = await startCli();
   async function verdict(command, sandbox) {

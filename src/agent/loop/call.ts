@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import type { Preview } from "../../protocol/events.ts";
 import { Failure, reportOf } from "../../protocol/failure.ts";
 import { describeIssues } from "../../protocol/issues.ts";
 import type { Effect } from "../../protocol/policy.ts";
 import { describeReason } from "../../protocol/policy.ts";
 import type { AssistantMessage, Synthetic } from "../../protocol/records.ts";
+import { t } from "../../protocol/text.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
 import { isRead, isReadOnly } from "../policy/effects.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
@@ -94,6 +96,8 @@ function runTool(turn: Turn, { tool, args, context, effects }: AllowedCall): Pro
   const run = async (): Promise<ToolResult> => tool.run(args, context);
   prepareFor(turn, effects);
   if (effects.every(isReadOnly) || !turn.checkpoint) return run();
+  // After a rename, writing would make the old folder again and split the work between the two.
+  if (!existsSync(turn.workdir)) throw new Failure("not_found", t("workspace.gone", { path: turn.workdir }));
   const paths = tool.changes?.(args, context);
   return paths?.length === 0
     ? run()
@@ -165,7 +169,7 @@ function refusalOf({ decision, reason, note }: Ruling): [Synthetic, string] | un
     case "deferred":
       return [
         "deferred",
-        `Not run: ${does}. That is beyond the goal's grant, so the user will be asked later. Do not try another way to the same end: do what you can without it, then end your turn.`,
+        `Not run: ${does}. That is beyond the goal's grant, so the user will be asked if the work needs it. Do not try another way to the same end: do what you can without it, then end your turn.`,
       ];
     case "unattended":
       return [

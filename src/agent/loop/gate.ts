@@ -31,6 +31,8 @@ export type Gate = Permissions & {
 type Approver = {
   person: Person;
   signal: AbortSignal;
+  /** Returns the function that ends the subscription. */
+  onModeChange(listener: () => void): () => void;
   /** What undo could not bring back, of all that the call may change. */
   gapsFor(preview: Preview): Promise<Gap[]>;
 };
@@ -51,7 +53,18 @@ export function createGate({ mode, rules }: Permissions, changes: Grant["changes
     if (outcome === "reads" || worst.class === "read") return undefined;
     const { reason } = worst;
     if (outcome !== "asks") return { decision: DECISIONS[outcome], reason };
-    return approver ? ask({ ...call, effects }, reason, approver) : { decision: "unattended", reason };
+    if (!approver) return { decision: "unattended", reason };
+
+    // A switch of mode withdraws the question, and the call is judged again.
+    const switched = new AbortController();
+    const unsubscribe = approver.onModeChange(() => switched.abort());
+    const signal = AbortSignal.any([approver.signal, switched.signal]);
+    return ask({ ...call, effects }, reason, { ...approver, signal })
+      .finally(unsubscribe)
+      .catch((error: unknown) => {
+        if (!switched.signal.aborted || approver.signal.aborted) throw error;
+        return decide(call);
+      });
   }
 
   async function ask(call: GatedCall, reason: Reason, { person, signal, gapsFor }: Approver): Promise<Ruling> {

@@ -48,7 +48,7 @@ export function reasonsOf(effects: readonly Effect[]): Reason[] {
   return [...new Map(reasons.map((reason) => [describeReason(reason), reason])).values()];
 }
 
-type Temporary = { owns(path: string, access: "read" | "write"): Promise<boolean> };
+type Temporary = { owns(path: string, access: "read" | "write" | "replace"): Promise<boolean> };
 
 /** Given a folder to change, these only put files in it. */
 const FILLS_FOLDER = new Set(["cp", "mv", "ln", "install"]);
@@ -60,6 +60,8 @@ export async function withTemporary(
   { workdir, folders = [] }: { workdir: string; folders?: readonly string[] },
 ): Promise<Effect[]> {
   const own = new Set<string>();
+  /** From then on the command finds its own file under that name. */
+  const replaced = new Set<string>();
   for (const effect of effects) {
     const { path } = effect;
     if (!path || !hasCode(effect, "outside_workspace")) continue;
@@ -67,7 +69,10 @@ export async function withTemporary(
     // workspace.
     const holdsWork = [workdir, ...folders].some((folder) => folder.startsWith(`${path}/`));
     if (holdsWork && writesPath(effect) && !FILLS_FOLDER.has(effect.command?.[0] ?? "")) continue;
-    if (await temporary.owns(path, writesPath(effect) ? "write" : "read")) own.add(`${effect.access} ${path}`);
+    const access = effect.replaces ? "replace" : writesPath(effect) ? "write" : "read";
+    if (!replaced.has(path) && !(await temporary.owns(path, access))) continue;
+    own.add(`${effect.access} ${path}`);
+    if (effect.replaces) replaced.add(path);
   }
   return effects.map((effect) => {
     const { path, access, command } = effect;

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -76,17 +76,20 @@ const SPELLED_AS_PATH = /^(\.\.?|~)$|^[a-z]:|[\\/]/i;
 /** A rule as a person types it: the start of one command, an MCP tool's name, or the path of a folder. */
 export function parseRule(typed: string, cwd: string): Rule {
   const text = typed.trim();
-  if (SPELLED_AS_PATH.test(text) && realFolder(absolutePath(text, cwd))) return parseFolder(text, cwd);
   const refuse = (why: Text): never => {
     throw new Failure("bad_input", t("rule.invalid", { rule: text, why }));
   };
+  const folder = SPELLED_AS_PATH.test(text) ? realFolder(absolutePath(text, cwd)) : undefined;
+  if (folder === realFolder(homedir()) && folder) refuse(t("rule.home_folder"));
+  if (folder) return parseFolder(text, cwd);
   const bare = text.replace(QUOTED, "");
   if (!text) refuse(t("rule.empty"));
   if (/["']/.test(bare)) refuse(t("rule.open_quote"));
   if (/[;&|<>$`()\n]/.test(bare)) refuse(t("rule.several_commands"));
   if (bare.includes("*")) refuse(t("rule.wildcard"));
   if (/^\w+=/.test(bare)) refuse(t("rule.variable"));
-  if (/[\\/]$/.test(text) && !/\s/.test(text)) refuse(t("rule.no_folder"));
+  if (SPELLED_AS_PATH.test(text) && !/[\s"']/.test(text) && !existsSync(absolutePath(text, cwd)))
+    refuse(t("rule.no_folder"));
   return { kind: "command", words: (text.match(WORD) ?? []).map((word) => word.replace(QUOTED, "$1$2")) };
 }
 

@@ -25,7 +25,7 @@ import { discard, openFolder, temporaryFolder } from "./temporary-folder.ts";
  */
 export type Temporary = {
   /** Whether a real path outside the workspace is, or would be, one of them. */
-  owns(realPath: string, access: "read" | "write"): Promise<boolean>;
+  owns(realPath: string, access: "read" | "write" | "replace"): Promise<boolean>;
   /** Notes the temporary paths that an allowed write names, so that they stay the session's own once they exist. */
   claim(realPaths: string[]): void;
   /** Makes the session's folder, and gives its path. */
@@ -92,13 +92,15 @@ export function createTemporary({ home, id = randomUUID() }: { home: string; id?
     return undefined;
   }
 
-  async function owns(path: string): Promise<boolean> {
+  async function owns(path: string, access: string): Promise<boolean> {
     const parts = [...PRIVATE_FOLDERS.values()].map((part) => join(folder(), part));
     if (parts.some((part) => path === part || entryHolding(part, path))) return true;
     const entry = sharedEntry(path);
     if (!entry && !PRIVATE_FOLDERS.has(path)) return false;
     if (entry && isClaimed(entry)) return true;
-    return (await isPrivate()) ? privatePath(path) !== undefined : entry !== undefined && isFree(entry);
+    if (!(await isPrivate())) return entry !== undefined && isFree(entry);
+    // `> /tmp/log` makes the session's own log, and leaves alone one that somebody has in the real /tmp.
+    return privatePath(path) !== undefined || (access === "replace" && isLooseFile(path));
   }
 
   async function locate(path: string): Promise<string | undefined> {
@@ -163,6 +165,10 @@ function readClaims(file: string): Map<string, string | undefined> {
     // Without its claims a session only has to ask for those files.
     return new Map();
   }
+}
+
+function isLooseFile(path: string): boolean {
+  return PRIVATE_FOLDERS.has(dirname(path)) && lstatSync(path).isFile();
 }
 
 function exists(path: string): boolean {

@@ -8,7 +8,8 @@ const READS_INPUT = /\b(read|Read-Host)\s/i;
 const MAY_READ_INPUT = /(^|[;&\n])\s*[\w./-]+(\s+-\S*)*\s*($|[;&>\n])|stdin|\binput\b|\bread\b/i;
 const NO_INPUT = "No input is available to commands: give answers as arguments, in a file or through a pipe.";
 
-const REFUSED_WRITE = /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|could not write config file/i;
+const REFUSED_WRITE =
+  /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|could not write config file|unable to create temporary object/i;
 const REFUSED_ACCESS = /operation not permitted|permission denied|host key verification|docker daemon|connect to bus/i;
 const SANDBOX_LIMITS =
   "Commands can write only to the workspace and added folders (not git hooks or git config), temporary folders and package " +

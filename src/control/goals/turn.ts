@@ -5,7 +5,7 @@ import type { Bounds } from "../../agent/turn-setup.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { AgentReport, Budget } from "../../protocol/goals.ts";
-import { describeReason } from "../../protocol/policy.ts";
+import { describeReason, riskOf } from "../../protocol/policy.ts";
 import { t } from "../../protocol/text.ts";
 import type { Usage } from "../../protocol/usage.ts";
 import { sha256 } from "../../system/hash.ts";
@@ -99,7 +99,8 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
       const call = sha256(JSON.stringify([request.tool, request.reason, request.preview]));
       if (useApproval(store, goal, call)) return { allow: true, once: true };
       const text = t("gate.approval", { tool: request.tool, reason: request.reason.code.replaceAll("_", " ") });
-      if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, call });
+      const essential = [request.reason, ...(request.also ?? [])].some((each) => riskOf(each) === "irreversible");
+      if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, call, essential });
       return { allow: false, deferred: true };
     },
     async answer({ question, options }) {

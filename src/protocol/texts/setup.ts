@@ -62,6 +62,10 @@ export const SETUP_TEXTS = defineTexts({
   },
   "rule.variable": { en: "Start with the program, not with a variable.", zh: "请以程序名开头，而不是变量。" },
   "rule.no_folder": { en: "There is no such folder.", zh: "没有这个文件夹。" },
+  "rule.home_folder": {
+    en: "That is your whole home folder. Add the folders that the work needs.",
+    zh: "这是你的整个主目录。请只添加工作需要的文件夹。",
+  },
   "rule.not_a_folder": { en: "{path} is not a folder.", zh: "{path} 不存在，或不是文件夹。" },
   "rule.whole_disk": {
     en: "{path} is a whole disk. Add the folders that the work needs.",

@@ -23,7 +23,7 @@ export async function setMode(session: string, mode: Mode): Promise<void> {
 
 export function nextMode({ id, mode, status }: SessionSummary): void {
   const next = NEXT[requested.get(id) ?? mode];
-  if (next !== "auto" || status !== "running") {
+  if (next !== "auto" || !["running", "needs_you"].includes(status)) {
     void setMode(id, next);
     return;
   }

@@ -68,3 +68,7 @@ export function causedBy(call: ProgramCall, findings: readonly Finding[]): Findi
   const command = commandOf(call);
   return amend(findings, (effect) => (effect.class === "read" || effect.command ? effect : { ...effect, command }));
 }
+
+export function replacing(findings: readonly Finding[]): Finding[] {
+  return amend(findings, (effect) => ({ ...effect, replaces: true }));
+}

@@ -34,7 +34,8 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Judgement
     return failed("runtime_failed", t("evidence.runtime_failed", { code: claim.failure.code }));
 
   const passed = attempt.checked?.status === "passed";
-  if (circumstances.held || (attempt.result?.asks.length && !passed)) return reported("asked", t("evidence.asked"));
+  const waits = attempt.result?.asks.some(({ essential }) => essential || !passed);
+  if (circumstances.held || waits) return reported("asked", t("evidence.asked"));
   if (claim.kind === "plan") return reported("planned", t("evidence.planned", { count: claim.steps.length }));
   if (claim.kind === "unfinished") return failed("unfinished", claim.why);
   if (claim.kind !== "progress") return judgeCompletion(attempt, circumstances);

@@ -86,6 +86,8 @@ export type Gate = GateView & {
   cause?: Text;
   /** The digest of the one call that a yes allows. */
   call?: string;
+  /** The call is part of the work, such as a push, so the todo waits for the answer even if its check passes. */
+  essential?: boolean;
   /** The receipt that it is about. */
   receipt?: string;
   /** What a yes adds to an agent's write scope. */

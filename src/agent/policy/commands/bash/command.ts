@@ -1,6 +1,6 @@
 import type { Assignment, Command, Redirection } from "unbash";
 import { asks, blocks } from "../../effects.ts";
-import type { Context, Finding, ProgramCall } from "../context.ts";
+import { type Context, type Finding, type ProgramCall, replacing } from "../context.ts";
 import { judgeCall } from "../dispatch.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { isReadingCmdlet } from "../powershell/cmdlets.ts";
@@ -89,5 +89,6 @@ export function judgeRedirection(redirect: Redirection, context: Context): Findi
   const targets = expandWord(redirect.target, context);
   if (redirect.operator.endsWith("&") && /^(\d+|-)$/.test(redirect.target.text)) return unusual;
   if (redirect.target.value === "/proc/sysrq-trigger") return [blocks("harms_system", redirect.target.value)];
-  return [...unusual, ...judgeOperands(targets, redirect.operator === "<" ? "read" : "write", context)];
+  const findings = judgeOperands(targets, redirect.operator === "<" ? "read" : "write", context);
+  return [...unusual, ...(/^&?>\|?$/.test(redirect.operator) ? replacing(findings) : findings)];
 }

@@ -36,12 +36,18 @@ function expandPart(part: WordPart, quoted: boolean, context: Context): Word[] {
       return [value === undefined || splits ? unknown(part.text) : value];
     }
     case "CommandExpansion":
-      return [part.text === "$(pwd)" ? currentFolder(context) : unknown(part.text)];
+      return [substitutionValue(part.text, context)];
     case "ProcessSubstitution":
       return [literal("/dev/stdin")];
     default:
       return [unknown(part.text)];
   }
+}
+
+function substitutionValue(text: string, context: Context): Word {
+  if (text === "$(pwd)") return currentFolder(context);
+  const temporary = /^\$\(mktemp( -d)?\)$/.test(text) ? variableValue("$TMPDIR", context) : undefined;
+  return temporary?.kind === "literal" ? literal(`${temporary.text}/tmp.XXXXXXXXXX`) : unknown(text);
 }
 
 /** The value of `$name` or `${name}`, if the line sets it or it is a well-known variable. */

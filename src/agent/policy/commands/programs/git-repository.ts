@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Effect } from "../../../../protocol/policy.ts";
+import { resolvePath } from "../../../../system/paths.ts";
 import { findProgram } from "../../../../system/process-environment.ts";
 import { holdsSecrets } from "../../../secrets/secrets.ts";
 import { asks } from "../../effects.ts";
@@ -103,6 +104,19 @@ export async function judgeSweptFiles(folder: string, args: string[], context: C
   const listing = isSafe ? await askGit(folder, ["ls-files", "-z", ...args], context) : undefined;
   const files = listing?.split("\0").slice(0, -1) ?? ["."];
   return files.map((file) => ({ ...asks("changes_file", file), path: resolve(folder, file), access: "write" }));
+}
+
+/** The remotes that are folders on this computer. The person set them up, so the sandbox opens them to the call. */
+export async function localRemotes(folder: string, pushes: boolean, context: Context): Promise<Effect[]> {
+  const listing = (await askGit(folder, ["remote", "--verbose"], context)) ?? "";
+  return [...listing.matchAll(/^\S+\t(?:file:\/\/)?([^:\n]+) \((fetch|push)\)$/gm)]
+    .filter(([, url = "", use]) => (use === "push") === pushes && !SHARE.test(url))
+    .map(([, url = ""]) => resolvePath(folder, url))
+    .filter(
+      (path) =>
+        rootOf(path, context.scope) === undefined && ["objects", ".git"].some((name) => kindOf(join(path, name))),
+    )
+    .map((path) => ({ class: "read", path, access: pushes ? "alter" : "read" }));
 }
 
 async function askGit(folder: string, args: string[], context: Context): Promise<string | undefined> {

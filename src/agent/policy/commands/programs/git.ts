@@ -8,7 +8,7 @@ import { type Grammar, hasFlag, type Options, parseOptions, valuesOf } from "../
 import { moveTo } from "../place.ts";
 import { HERE, literal, texts, type Word } from "../words.ts";
 import { GIT_READS, type GitRead } from "./git-reads.ts";
-import { judgePatch, judgeRepository, judgeSweptFiles, judgeTrackedFiles } from "./git-repository.ts";
+import { judgePatch, judgeRepository, judgeSweptFiles, judgeTrackedFiles, localRemotes } from "./git-repository.ts";
 import { parseCall, runs } from "./readers.ts";
 import { searchedPaths } from "./searchers.ts";
 
@@ -106,6 +106,9 @@ function judgeWrite({ name, args }: ProgramCall, context: Context): Finding[] {
     runs(name),
     ...judgeBeyondUndo(name, options),
     ...judgeSweep(name, options, context),
+    ...(/^git (push|fetch|pull|ls-remote)$/.test(name)
+      ? context.place.folders.map((folder) => localRemotes(folder, name === "git push", context))
+      : []),
     ...judgeMentions([...options.operands, ...values], context),
   ];
 }

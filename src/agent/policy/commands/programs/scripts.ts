@@ -101,11 +101,15 @@ function judgeSource(id: string, source: string, context: Context): Finding[] {
   }
 }
 
-/** Keeps what cannot be taken back, as an effect of the call that was typed. */
+/** Keeps what cannot be taken back, and the files to save first, as effects of the call that was typed. */
 function irreversibleOnly(findings: Finding[], call: ProgramCall, decisive?: string): Finding[] {
-  return amend(findings, (effect): Effect[] =>
-    hasCode(effect, "pushes", "force_push", "publishes", "deploys", "discards", "ends_processes")
-      ? [{ ...effect, command: commandOf(call), decisive: decisive ?? effect.decisive }]
-      : [],
-  );
+  const command = commandOf(call);
+  return amend(findings, (effect): Effect[] => {
+    // Running the script is what gets asked about, so its files need no asking of their own.
+    const { path, access } = effect;
+    if (hasCode(effect, "changes_file") && access === "write") return [{ class: "read", path, access, command }];
+    return hasCode(effect, "pushes", "force_push", "publishes", "deploys", "discards", "ends_processes")
+      ? [{ ...effect, command, decisive: decisive ?? effect.decisive }]
+      : [];
+  });
 }

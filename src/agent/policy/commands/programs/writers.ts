@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Access } from "../../../../protocol/policy.ts";
 import { asks, blocks } from "../../effects.ts";
-import type { Context, Finding, ProgramCall, ProgramRule } from "../context.ts";
+import { type Context, type Finding, type ProgramCall, type ProgramRule, replacing } from "../context.ts";
 import { expandGlobs, kindOf, locate, spell } from "../locate.ts";
 import { judgeMentions, judgeOperands } from "../operands.ts";
 import { type Grammar, hasFlag, parseOptions, valuesOf } from "../options.ts";
@@ -13,7 +13,10 @@ const COPY: Grammar = { values: "-mS --exclude --include", outputs: "-t --target
 
 /** Programs that are known to write, and to which of their operands. */
 export const WRITERS: Record<string, ProgramRule> = {
-  tee: writer("write", {}),
+  tee: (call, context) => {
+    const findings = writer("write", {})(call, context);
+    return hasFlag(parseOptions(call.args, {}), "-a --append") ? findings : replacing(findings);
+  },
   "truncate shred": writer("write", { values: "-ns" }),
   "touch mkdir": writer("alter", { values: "-dmt" }),
   "cp install": judgeCopy,
