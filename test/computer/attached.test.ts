@@ -48,7 +48,7 @@ test("a real Codex that declares computer use drafts through longhaul mcp, and n
   expect(await receipts()).toMatchObject([{ draft: { stop_reason: "stopped_at_gate", actions: 2 } }]);
   expect(executors()).toEqual([]);
   expect(model.requests).toEqual([]);
-  expect(await api["session/list"]({})).toEqual([]);
+  expect(await api["session/list"]({})).toMatchObject([{ runtime: "attached" }]);
 });
 
 test("a host gets the desktop only with consent, its own declaration and an open attempt, until it is taken over", async () => {

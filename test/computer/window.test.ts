@@ -59,7 +59,7 @@ test("in Chinese, Stop beside an attached agent's conversation ends its draft", 
   await api["work/next"](caller);
   await api["capability/host_call"]({ ...caller, computer_use: true, tool: "content-ops__observe" });
 
-  await page.getByRole("navigation").getByRole("button", { name: "Announce the release" }).click();
+  await page.getByRole("navigation").getByRole("button", { name: "进行中 Announce the release" }).click();
   const bar = page.getByRole("region", { name: "电脑操作" });
   await bar.getByText(`正在 ${TARGET.application} 中起草`).waitFor();
   await bar.getByRole("button", { name: "停止" }).click();
