@@ -3,6 +3,7 @@ import type { ToolResult } from "../../agent/tools/tool.ts";
 import { type DraftScope, type DraftView, type Handover, MAX_RETRIES } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Providers } from "../capabilities/providers.ts";
+import { agentOf } from "../goals/bindings.ts";
 import type { Claim } from "../goals/kernel/records.ts";
 import { goalOf } from "../goals/kernel/store.ts";
 import { type DraftStart, openLog } from "./log.ts";
@@ -33,8 +34,8 @@ const OVER = { text: "The draft has stopped, and the window is the user's now. E
 export function startDraft(options: DraftOptions): Draft {
   const { use, scope, providers, onChange } = options;
   const target = { application: scope.application, window: scope.window };
-  const { workspace } = goalOf(use.context.store, use.goal);
-  const who = { goal: use.goal, agent: use.agent, workspace, handle: options.attempt.turn.session };
+  const goal = goalOf(use.context.store, use.goal);
+  const who = { goal: use.goal, agent: use.agent, workspace: goal.workspace, handle: agentOf(goal, use.agent).session };
   const log = openLog(options);
   const over = new AbortController();
   const deadline = setTimeout(() => void handOver("minutes"), scope.minutes * 60_000).unref();
