@@ -1,14 +1,17 @@
 import manifest from "../../package.json" with { type: "json" };
 import { type Preferences, preferencesSchema } from "../protocol/methods/app.ts";
-import type { Core } from "./core.ts";
 import { makeDemoFolder } from "./demo/project.ts";
 import { WORDS } from "./demo/words.ts";
+import type { Drafts } from "./drafts.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 import { SLOTS } from "./sessions/slots.ts";
 import { openStored } from "./stored.ts";
 
-export async function appHandlers(core: Core): Promise<Handlers<"app/" | "preferences/" | "draft/" | "demo/">> {
-  const { home, bus, workspaces, catalog, writers, turns, drafts } = core;
+type Parts = Pick<Sessions, "home" | "bus" | "workspaces" | "catalog" | "writers" | "turns"> & { drafts: Drafts };
+
+export async function appHandlers(parts: Parts): Promise<Handlers<"app/" | "preferences/" | "draft/" | "demo/">> {
+  const { home, bus, workspaces, catalog, writers, turns, drafts } = parts;
   const preferences = await openStored(home, "preferences", preferencesSchema);
 
   function prefer({ language, theme, session, layout }: Partial<Preferences>): Preferences {

@@ -20,30 +20,34 @@ import type { CheckedInputOf } from "../protocol/methods.ts";
 import { UNANSWERED } from "../protocol/records.ts";
 import { english, t } from "../protocol/text.ts";
 import { withoutKeys } from "../system/keys.ts";
-import type { Core } from "./core.ts";
+import type { AttachedService } from "./attached.ts";
 import { changing } from "./goals/changing.ts";
+import type { GoalService } from "./goals/service.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
-export function attachedHandlers(core: Core): Handlers<"attach/" | "bridge/" | "work/"> {
-  return { ...personHandlers(core), ...hostHandlers(core) };
+type Parts = Pick<Sessions, "home"> & { goals: GoalService; attached: AttachedService };
+
+export function attachedHandlers(parts: Parts): Handlers<"attach/" | "bridge/" | "work/"> {
+  return { ...personHandlers(parts), ...hostHandlers(parts) };
 }
 
 const SHOWN_MESSAGES = 150;
 
-function personHandlers(core: Core): Handlers<"attach/"> {
-  const { open, ifAny, change } = core.attached;
+function personHandlers(parts: Parts): Handlers<"attach/"> {
+  const { open, ifAny, change } = parts.attached;
   const attached = async (id: string): Promise<Attached> => attachedAs(await open(), id);
 
   return {
     // It waits its turn, so that it leaves out the attachment of a goal that has just been deleted.
     "attach/list": async () => ((await ifAny()) ? change(async (all) => [...all.open.values()].map(viewOf)) : []),
     "attach/discover": async (input) => (await findThreads(await open(), input)).map(({ descriptor }) => descriptor),
-    "attach/codex": (input) => changing(core, input.goal, () => change((all) => attachCodex(all, input)).then(viewOf)),
+    "attach/codex": (input) => changing(parts, input.goal, () => change((all) => attachCodex(all, input)).then(viewOf)),
     "attach/worker": (input) =>
-      changing(core, input.goal, () => change((all) => attachWorker(all, input)).then(viewOf)),
+      changing(parts, input.goal, () => change((all) => attachWorker(all, input)).then(viewOf)),
     async "attach/detach"(input) {
       const { goal } = (await attached(input.attachment)).attachment;
-      await changing(core, goal, () => change((all) => detach(all, input)));
+      await changing(parts, goal, () => change((all) => detach(all, input)));
     },
     async "attach/open"({ attachment }) {
       const { host } = await attached(attachment);
@@ -73,14 +77,14 @@ function personHandlers(core: Core): Handlers<"attach/"> {
     },
     async "attach/automation"(input) {
       const { attachment } = await attached(input.attachment);
-      return { prompt: automationPrompt(attachment), setup: mcpSetup(attachment, core.home) };
+      return { prompt: automationPrompt(attachment), setup: mcpSetup(attachment, parts.home) };
     },
   };
 }
 
 type Caller = CheckedInputOf<"work/status">;
 
-function hostHandlers({ attached: { open } }: Core): Handlers<"bridge/" | "work/"> {
+function hostHandlers({ attached: { open } }: Parts): Handlers<"bridge/" | "work/"> {
   const worker = async (caller: Caller): Promise<Attached> => callerOf(await open(), caller);
 
   async function goalsFor(caller: Caller): Promise<Goals> {

@@ -2,10 +2,15 @@ import { removeSession } from "../agent/ledger/remove.ts";
 import { copiesOf, createSession } from "../agent/ledger/sessions.ts";
 import { type Attachments, reopen } from "../control/attached/attachments.ts";
 import { openAttachedStore } from "../control/attached/store.ts";
-import type { Core } from "./core.ts";
+import type { GoalService } from "./goals/service.ts";
 import { onDemand } from "./on-demand.ts";
 import { createOrder } from "./order.ts";
 import { sessionId } from "./sessions/catalog.ts";
+import type { Sessions } from "./sessions/sessions.ts";
+
+type Parts = Pick<Sessions, "home" | "bus" | "workspaces" | "catalog" | "writers" | "needs" | "hosts"> & {
+  goals: GoalService;
+};
 
 /** The engine's attachments. Someone who has never made a goal pays for no database. */
 export type AttachedService = {
@@ -17,14 +22,13 @@ export type AttachedService = {
   close(): Promise<void>;
 };
 
-/** `core` is first called after the engine is assembled. */
-export function createAttachedService(core: () => Core): AttachedService {
+export function createAttachedService(parts: Parts): AttachedService {
   const inOrder = createOrder();
   let unsubscribe = (): void => {};
   const { open, current } = onDemand(async () => {
-    const all = await assemble(core());
+    const all = await assemble(parts);
     await reopen(all);
-    unsubscribe = core().bus.subscribe(({ type }) => {
+    unsubscribe = parts.bus.subscribe(({ type }) => {
       if (type === "goal_removed" || type === "workspaces") change(reopen).catch(() => {});
     });
     return all;
@@ -34,7 +38,7 @@ export function createAttachedService(core: () => Core): AttachedService {
   return {
     open,
     change,
-    ifAny: async () => (core().goals.exist() ? open().catch(() => undefined) : undefined),
+    ifAny: async () => (parts.goals.exist() ? open().catch(() => undefined) : undefined),
     async close() {
       if (!(await current()?.catch(() => undefined))) return;
       unsubscribe();
@@ -45,9 +49,9 @@ export function createAttachedService(core: () => Core): AttachedService {
   };
 }
 
-async function assemble(core: Core): Promise<Attachments> {
-  const { home, bus, workspaces, catalog, writers, needs, hosts } = core;
-  const goals = await core.goals.open();
+async function assemble(parts: Parts): Promise<Attachments> {
+  const { home, bus, workspaces, catalog, writers, needs, hosts } = parts;
+  const goals = await parts.goals.open();
   return {
     goals,
     store: openAttachedStore(goals.store.database),

@@ -9,21 +9,24 @@ import { cancel, resolveDeadLetter } from "../control/ingress/dead-letters.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import { chargeLarkTurns } from "./connector-budget.ts";
 import { createRequests } from "./connector-requests.ts";
-import type { Core } from "./core.ts";
+import type { GoalService } from "./goals/service.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
+
+type Parts = Pick<Sessions, "bus" | "needs" | "turns"> & { goals: GoalService };
 
 export type ConnectorHandlers = Handlers<"lark/" | "connector/" | "material/">;
 export type RunningConnectors = { handlers: ConnectorHandlers; activate(): void; close(): Promise<void> };
 
-export async function openConnectors(core: Core): Promise<RunningConnectors> {
-  const goals = await core.goals.open();
+export async function openConnectors(parts: Parts): Promise<RunningConnectors> {
+  const goals = await parts.goals.open();
   const store = openConnectorStore(goals.store.database);
-  const hub = createHub({ store, goals, requests: createRequests(core, goals), publish: core.bus.publish });
+  const hub = createHub({ store, goals, requests: createRequests(parts, goals), publish: parts.bus.publish });
   for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
-  const unsubscribe = core.bus.subscribe((event) => handleEvent(hub, event));
-  const stopCharging = chargeLarkTurns(core, goals);
+  const unsubscribe = parts.bus.subscribe((event) => handleEvent(hub, event));
+  const stopCharging = chargeLarkTurns(parts, goals);
   return {
-    handlers: { ...appHandlers(hub, core.bus), ...connectionHandlers(hub), ...materialHandlers(hub) },
+    handlers: { ...appHandlers(hub, parts.bus), ...connectionHandlers(hub), ...materialHandlers(hub) },
     activate: hub.activate,
     close() {
       unsubscribe();
@@ -47,7 +50,7 @@ function handleEvent(hub: Hub, event: EngineEvent): void {
   }
 }
 
-function appHandlers(hub: Hub, { publish }: Core["bus"]): Handlers<"lark/"> {
+function appHandlers(hub: Hub, { publish }: Parts["bus"]): Handlers<"lark/"> {
   const idOf = (app: string | undefined): string => appOf(hub.store, app).id;
   return {
     "lark/add": (input) => addApp(hub, input).then(() => appView(hub, input.app)),

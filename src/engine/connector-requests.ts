@@ -4,22 +4,25 @@ import type { Goals } from "../control/goals/goals.ts";
 import { goalOf, openGates } from "../control/goals/kernel/store.ts";
 import { describeCall } from "../control/goals/turn.ts";
 import type { Need } from "../protocol/methods/turns.ts";
-import type { Core } from "./core.ts";
 import { needOf } from "./goals/announcer.ts";
 import { gateHandlers } from "./goals/gates.ts";
+import type { GoalService } from "./goals/service.ts";
 import { sessionId } from "./sessions/catalog.ts";
+import type { Sessions } from "./sessions/sessions.ts";
+
+type Parts = Pick<Sessions, "needs"> & { goals: GoalService };
 
 /** Nobody may say yes to what a card cannot show whole. */
 const MAX_CARD_CHARS = 5000;
 const MOST_CHOICES = 10;
 
 /** The "Needs you" list for the cards. A press goes through the same handlers as a click in the window. */
-export function createRequests(core: Core, { store }: Goals): Requests {
-  const handlers = gateHandlers(core);
+export function createRequests(parts: Parts, { store }: Goals): Requests {
+  const handlers = gateHandlers(parts);
 
   function needWith(id: string): Need | undefined {
     const gate = store.gates.first("id = ? AND state = 'open'", id);
-    return gate ? needOf(store, gate) : core.needs.list().find((need) => need.id === id);
+    return gate ? needOf(store, gate) : parts.needs.list().find((need) => need.id === id);
   }
 
   return {
@@ -30,13 +33,13 @@ export function createRequests(core: Core, { store }: Goals): Requests {
       const gates = openGates(store, id).filter(({ todo = "" }) => {
         return (store.todos.first("goal = ? AND id = ?", id, todo)?.agent ?? agent) === agent;
       });
-      const own = core.needs.list().filter((need) => need.session === session);
+      const own = parts.needs.list().filter((need) => need.session === session);
       return [...own, ...gates.map((gate) => needOf(store, gate))].map(requestOf);
     },
     async decide(id, answer) {
       const need = needWith(id);
       if (!need) return false;
-      if (need.kind === "approval") return core.needs.reply(id, "approval", { allow: answer === 0 });
+      if (need.kind === "approval") return parts.needs.reply(id, "approval", { allow: answer === 0 });
       const text = typeof answer === "string" ? answer : need.question.options[answer];
       return (
         text !== undefined &&

@@ -1,9 +1,13 @@
 import { hasOldFile } from "../control/goals/kernel/database.ts";
 import { connectorMethods } from "../protocol/methods/connectors.ts";
+import type { AttachedService } from "./attached.ts";
 import type { ConnectorHandlers, RunningConnectors } from "./connector-handlers.ts";
-import type { Core } from "./core.ts";
+import type { GoalService } from "./goals/service.ts";
 import type { Client } from "./handlers.ts";
 import { onDemand } from "./on-demand.ts";
+import type { Sessions } from "./sessions/sessions.ts";
+
+type Parts = Pick<Sessions, "home" | "bus" | "needs" | "turns"> & { goals: GoalService; attached: AttachedService };
 
 /** Someone who has never added an app loads none of the connectors' code. */
 export type ConnectorService = {
@@ -15,21 +19,21 @@ export type ConnectorService = {
 
 const LISTS = ["lark/apps", "connector/list", "material/list"];
 
-export function createConnectorService(core: Core): ConnectorService {
+export function createConnectorService(parts: Parts): ConnectorService {
   const connectors = onDemand(() =>
-    import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(core)),
+    import("./connector-handlers.ts").then(({ openConnectors }) => openConnectors(parts)),
   );
   let isResumed = false;
 
   async function isInUse(): Promise<boolean> {
-    if (connectors.current() || hasOldFile(core.home, "connectors")) return true;
-    const apps = (await core.goals.ifAny())?.store.database.table("apps", "id");
+    if (connectors.current() || hasOldFile(parts.home, "connectors")) return true;
+    const apps = (await parts.goals.ifAny())?.store.database.table("apps", "id");
     return (apps?.count("true") ?? 0) > 0;
   }
 
   async function open(): Promise<RunningConnectors> {
     // An attached agent must be within reach before anything is delivered to it.
-    const [running] = await Promise.all([connectors.open(), core.attached.ifAny()]);
+    const [running] = await Promise.all([connectors.open(), parts.attached.ifAny()]);
     if (isResumed) running.activate();
     return running;
   }
@@ -47,7 +51,7 @@ export function createConnectorService(core: Core): ConnectorService {
   }
 
   // A command that hosts the engine leaves Lark alone, unless it sets a goal going.
-  const unsubscribe = core.bus.subscribe((event) => {
+  const unsubscribe = parts.bus.subscribe((event) => {
     if (event.type === "goal" && event.goal.state === "running") void resume();
   });
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import pLimit from "p-limit";
 import type { Outcome } from "../protocol/connection.ts";
 import type { EngineEvent } from "../protocol/engine-events.ts";
 import { Failure, reportOf } from "../protocol/failure.ts";
@@ -7,13 +8,19 @@ import { type MethodName, methods } from "../protocol/methods.ts";
 import { t } from "../protocol/text.ts";
 import { lockFolder } from "../system/lock.ts";
 import { appHandlers } from "./app.ts";
+import { type AttachedService, createAttachedService } from "./attached.ts";
 import { attachedHandlers } from "./attached-handlers.ts";
+import { createBus } from "./bus.ts";
+import { type CapabilityService, createCapabilityService } from "./capabilities/service.ts";
 import { changeHandlers } from "./changes/handlers.ts";
 import { summaryHandlers } from "./changes/summaries.ts";
 import { createConnectorService } from "./connectors.ts";
-import { openCore } from "./core.ts";
+import { createDemo } from "./demo/demo.ts";
+import { openDrafts } from "./drafts.ts";
 import { createExplainer } from "./explain.ts";
 import { goalHandlers } from "./goals/handlers.ts";
+import { sessionHost } from "./goals/host.ts";
+import { createGoalService, type GoalService } from "./goals/service.ts";
 import type { Client, Handlers } from "./handlers.ts";
 import { historyHandlers } from "./history/handlers.ts";
 import { ledgerHandlers } from "./history/ledgers.ts";
@@ -24,9 +31,12 @@ import { policyHandlers } from "./policy.ts";
 import { searchHandlers } from "./search-settings.ts";
 import { sessionHandlers } from "./sessions/handlers.ts";
 import { turnHandlers } from "./sessions/input.ts";
+import { openSessions } from "./sessions/sessions.ts";
+import { createTerms } from "./sessions/terms.ts";
 import { settingsHandlers } from "./settings.ts";
 import { workHandlers } from "./work.ts";
 import { workspaceHandlers } from "./workspace-handlers.ts";
+import { openWorkspaces } from "./workspaces.ts";
 
 /** One front end's use of the engine. `call` trusts neither argument, and never rejects. */
 export type Link = { call(method: string, input: unknown): Promise<Outcome>; viewing(): string | null; close(): void };
@@ -51,42 +61,57 @@ export async function startEngine(home: string, { resumes = true } = {}): Promis
 }
 
 async function assemble(home: string, unlock: () => void, resumes: boolean): Promise<Engine> {
-  const core = await openCore(home);
-  const explainer = createExplainer(core);
-  const installer = createInstaller(core);
-  const connectors = createConnectorService(core);
+  const bus = createBus();
+  const drafts = await openDrafts(home);
+  const workspaces = await openWorkspaces(home, bus, drafts.follow);
+  const demo = createDemo(home);
+  // Sessions and goals each ask one thing of a part that is made after them, and ask it only once the engine runs.
+  const terms = createTerms({ ownSettings: demo.settingsFor, agentIn: (session) => goals.agentIn(session) });
+  const sessions = await openSessions({ home, bus, workspaces, terms, openHosts: () => attached.open() });
+  const goals: GoalService = createGoalService({
+    ...{ home, bus, workspaces, demo },
+    sessions: sessionHost(sessions),
+    capabilityTools: () => capabilities.capabilityTools(),
+  });
+  const attached: AttachedService = createAttachedService({ ...sessions, goals });
+  // Each change of the settings reads a file and writes it back, so they take turns.
+  const parts = { ...sessions, goals, attached, drafts, editConfig: pLimit(1) };
+  const capabilities: CapabilityService = createCapabilityService(parts);
+  const explainer = createExplainer(parts);
+  const installer = createInstaller(parts);
+  const connectors = createConnectorService(parts);
   const handlers: Handlers = {
-    ...(await appHandlers(core)),
-    ...workspaceHandlers(core),
-    ...sessionHandlers(core, explainer.stop),
-    ...historyHandlers(core),
-    ...turnHandlers(core),
-    ...policyHandlers(core),
-    ...workHandlers(core),
-    ...mcpHandlers(core),
-    ...searchHandlers(core),
-    ...needHandlers(core.needs),
-    ...ledgerHandlers(core),
-    ...changeHandlers(core),
-    ...(await summaryHandlers(core)),
+    ...(await appHandlers(parts)),
+    ...workspaceHandlers(parts),
+    ...sessionHandlers(parts, explainer.stop),
+    ...historyHandlers(parts),
+    ...turnHandlers(parts),
+    ...policyHandlers(parts),
+    ...workHandlers(parts),
+    ...mcpHandlers(parts),
+    ...searchHandlers(parts),
+    ...needHandlers(sessions.needs),
+    ...ledgerHandlers(parts),
+    ...changeHandlers(parts),
+    ...(await summaryHandlers(parts)),
     ...explainer.handlers,
-    ...settingsHandlers(core),
-    ...goalHandlers(core),
-    ...core.capabilities.handlers,
+    ...settingsHandlers(parts),
+    ...goalHandlers(parts),
+    ...capabilities.handlers,
     ...installer.handlers,
     ...connectors.handlers,
-    ...attachedHandlers(core),
+    ...attachedHandlers(parts),
   };
-  if (resumes) core.recovery.resumeAll();
+  if (resumes) sessions.recovery.resumeAll();
   if (resumes) await connectors.resume();
-  if (resumes) await core.goals.resume();
-  if (resumes) void core.attached.ifAny();
+  if (resumes) await goals.resume();
+  if (resumes) void attached.ifAny();
 
   /**
    * The command line writes to sessions too, and watching their folders would lock them on Windows. So they are
    * polled, but only for a front end that deals in them: an engine that just supervises goals sets no timer.
    */
-  const startPolling = (): NodeJS.Timeout => setInterval(core.catalog.refresh, POLL_MS).unref();
+  const startPolling = (): NodeJS.Timeout => setInterval(sessions.catalog.refresh, POLL_MS).unref();
 
   return {
     home,
@@ -94,7 +119,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
       let poller: NodeJS.Timeout | undefined;
       const leaving = new AbortController();
       const client: Client = { viewing: null, gone: leaving.signal, ...abilities };
-      const cleanups = [core.bus.subscribe(onEvent), core.attention.addClient(client), () => leaving.abort()];
+      const cleanups = [bus.subscribe(onEvent), sessions.attention.addClient(client), () => leaving.abort()];
       return {
         call(method, input) {
           if (method.startsWith("session/")) poller ??= startPolling();
@@ -109,12 +134,12 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     },
     async close() {
       await connectors.close();
-      await core.attached.close();
+      await attached.close();
       // A command hosts the engine only briefly. A goal that still runs here belongs to another command, which takes it
       // over.
-      await core.goals.close(!resumes);
-      await Promise.all([core.turns.close(), core.recovery.close(), explainer.close(), installer.close()]);
-      await Promise.all([core.writers.closeAll(), core.demo.close(), core.capabilities.close()]);
+      await goals.close(!resumes);
+      await Promise.all([sessions.turns.close(), sessions.recovery.close(), explainer.close(), installer.close()]);
+      await Promise.all([sessions.writers.closeAll(), demo.close(), capabilities.close()]);
       unlock();
     },
   };

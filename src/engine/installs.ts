@@ -1,11 +1,11 @@
 import type { InstallProgress } from "../protocol/runtimes.ts";
-import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
 export type Installer = { handlers: Handlers<"runtime/install">; close(): Promise<void> };
 
 /** Installs Pi and dsh for the window. Quitting gives up an installation, which then changes nothing. */
-export function createInstaller({ home, bus }: Core): Installer {
+export function createInstaller({ home, bus }: Pick<Sessions, "home" | "bus">): Installer {
   const quitting = new AbortController();
   const started: Promise<void>[] = [];
   const onProgress = (progress: InstallProgress): void => bus.publish({ type: "install_progress", ...progress });

@@ -1,3 +1,4 @@
+import type { LimitFunction } from "p-limit";
 import type { Scope } from "../agent/ledger/workspaces.ts";
 import { createMcp } from "../agent/mcp/mcp.ts";
 import { setMcpTrust } from "../agent/mcp/trust.ts";
@@ -10,15 +11,17 @@ import type { CheckedInputOf } from "../protocol/methods.ts";
 import { t } from "../protocol/text.ts";
 import { loadConfig, saveConfig } from "../system/config.ts";
 import { fieldsOf, isFields } from "../system/json.ts";
-import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
+
+type Parts = Pick<Sessions, "home" | "workspaces" | "servers"> & { editConfig: LimitFunction };
 
 type Servers = Config["mcpServers"];
 
 /** Such as `Bearer ${TOKEN}`, which holds no secret itself. */
 const NAMES_A_VARIABLE = /^(\w+ )?\$\{[\w:]+\}$/;
 
-export function mcpHandlers({ home, workspaces, servers: running, editConfig }: Core): Handlers<"mcp/"> {
+export function mcpHandlers({ home, workspaces, servers: running, editConfig }: Parts): Handlers<"mcp/"> {
   const scopeOf = (workspace?: string): Scope => ({
     home,
     workspace: workspace ? workspaces.get(workspace).path : home,

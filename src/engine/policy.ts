@@ -1,9 +1,9 @@
 import type { Scope } from "../agent/ledger/workspaces.ts";
 import { forgetRule, parseFolder, parseRule, savedRules, saveRules } from "../agent/policy/rules.ts";
-import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
-export function policyHandlers({ home, workspaces }: Pick<Core, "home" | "workspaces">): Handlers<"policy/"> {
+export function policyHandlers({ home, workspaces }: Pick<Sessions, "home" | "workspaces">): Handlers<"policy/"> {
   const scopeOf = (workspace: string): Scope => ({ home, workspace: workspaces.get(workspace).path });
   return {
     "policy/rules": ({ workspace }) => savedRules(scopeOf(workspace)),

@@ -1,13 +1,16 @@
+import type { LimitFunction } from "p-limit";
 import { saveSearch, searchKeyName } from "../agent/web/search-settings.ts";
 import { SERVICES } from "../agent/web/services.ts";
 import type { SearchOption, SearchView } from "../protocol/methods/tool-settings.ts";
 import { SEARCH_NAMES, type SearchService } from "../protocol/web.ts";
 import { loadConfig } from "../system/config.ts";
 import { hasKey } from "../system/keys.ts";
-import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
-export function searchHandlers({ home, editConfig }: Core): Handlers<"search/"> {
+type Parts = Pick<Sessions, "home"> & { editConfig: LimitFunction };
+
+export function searchHandlers({ home, editConfig }: Parts): Handlers<"search/"> {
   return {
     "search/get": () => viewOf(home),
     async "search/save"({ service, url, key }) {

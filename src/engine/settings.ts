@@ -1,3 +1,4 @@
+import type { LimitFunction } from "p-limit";
 import { loadProfile } from "../control/profiles/identity.ts";
 import { discoverModels } from "../control/profiles/listing.ts";
 import { PRESETS } from "../control/profiles/presets.ts";
@@ -12,10 +13,12 @@ import { hasKey, loadKey } from "../system/keys.ts";
 import { deleteProfile, requireProfile, saveProfile, spelledAsSaved } from "../system/profiles.ts";
 import { chosenName, environmentModel, modelKeyName } from "../system/settings.ts";
 import { iconvFor } from "../system/text.ts";
-import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
-export function settingsHandlers({ home, bus, editConfig }: Core): Handlers<"settings/" | "model/"> {
+type Parts = Pick<Sessions, "home" | "bus"> & { editConfig: LimitFunction };
+
+export function settingsHandlers({ home, bus, editConfig }: Parts): Handlers<"settings/" | "model/"> {
   function change(apply: () => Promise<unknown>): Promise<SettingsView> {
     return editConfig(async () => {
       await apply();

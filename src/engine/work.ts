@@ -4,11 +4,13 @@ import { listSkills } from "../agent/skills/list.ts";
 import { Failure } from "../protocol/failure.ts";
 import { t } from "../protocol/text.ts";
 import { loadConfig } from "../system/config.ts";
-import type { Core } from "./core.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 
-export function workHandlers(core: Core): Handlers<"subagent/" | "background/" | "skill/" | "image/"> {
-  const { home, workspaces, catalog, liveStates, writers } = core;
+type Parts = Pick<Sessions, "home" | "workspaces" | "catalog" | "liveStates" | "writers">;
+
+export function workHandlers(parts: Parts): Handlers<"subagent/" | "background/" | "skill/" | "image/"> {
+  const { home, workspaces, catalog, liveStates, writers } = parts;
   return {
     async "subagent/stop"({ session: owner, id }) {
       if (liveStates.get(owner)) await writers.use(owner, (session) => session.stopSubagent(id));

@@ -4,14 +4,16 @@ import { dirname, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
 import type { FolderListing } from "../protocol/methods/workspaces.ts";
 import { t } from "../protocol/text.ts";
-import type { Core } from "./core.ts";
 import { createFileSearch } from "./file-search.ts";
 import type { Handlers } from "./handlers.ts";
+import type { Sessions } from "./sessions/sessions.ts";
 import { typedFolder } from "./workspaces.ts";
+
+type Parts = Pick<Sessions, "workspaces" | "catalog" | "turns" | "writers" | "hosts">;
 
 const DRIVES = [..."CDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter) => `${letter}:\\`);
 
-export function workspaceHandlers({ workspaces, catalog, turns, writers, hosts }: Core): Handlers<"workspace/"> {
+export function workspaceHandlers({ workspaces, catalog, turns, writers, hosts }: Parts): Handlers<"workspace/"> {
   const searchFiles = createFileSearch();
   return {
     "workspace/list": workspaces.list,

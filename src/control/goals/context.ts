@@ -23,14 +23,14 @@ export type Context = {
   visits: Visits;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
-  equipment(): Promise<CapabilityTools>;
+  capabilityTools(): Promise<CapabilityTools>;
   /** To be called after each change to a goal has been committed. */
   announce(goal: string): void;
 };
 
 /** None of its code is loaded for a goal that was never bound to anything. */
 export async function capabilityToolsOf(context: Context, goal: string): Promise<CapabilityTools | undefined> {
-  return goalOf(context.store, goal).bindings && context.equipment();
+  return goalOf(context.store, goal).bindings && context.capabilityTools();
 }
 
 export async function boundToolsOf(context: Context, goal: string, agent: string): Promise<Tool[]> {

@@ -5,21 +5,21 @@ import { goalOf } from "../../control/goals/kernel/store.ts";
 import { CONTENT_OPS } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { t } from "../../protocol/text.ts";
-import type { Core } from "../core.ts";
 import { changing } from "../goals/changing.ts";
+import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";
 
 export function bindingHandlers(
-  core: Core,
+  parts: { goals: GoalService },
   capabilities: Capabilities,
 ): Handlers<`capability/${"bind" | "unbind" | "receipt"}`> {
-  const { open } = core.goals;
+  const { open } = parts.goals;
 
   return {
     "capability/bindings": async ({ goal }) => bindingViews(await open(), goal),
-    "capability/bind": (input) => changing(core, input.goal, (goals) => bind(goals, input)),
+    "capability/bind": (input) => changing(parts, input.goal, (goals) => bind(goals, input)),
     "capability/unbind": ({ goal, capability }) =>
-      changing(core, goal, async ({ store }) => {
+      changing(parts, goal, async ({ store }) => {
         if (!goalOf(store, goal).bindings?.some((binding) => binding.capability === capability)) {
           throw new Failure("not_found", t("extension.not_bound", { capability }));
         }

@@ -6,14 +6,17 @@ import { agentOf } from "../../control/goals/bindings.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
 import type { OfferedTool } from "../../protocol/capabilities.ts";
 import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
-import type { Core } from "../core.ts";
+import type { AttachedService } from "../attached.ts";
+import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";
 
+type Parts = { goals: GoalService; attached: AttachedService };
+
 export function callHandlers(
-  core: Core,
+  parts: Parts,
   capabilities: Capabilities,
 ): Handlers<`capability/${"tools" | "call" | "host_"}`> {
-  const { open } = core.goals;
+  const { open } = parts.goals;
 
   async function personsTools({ goal, agent }: Input<"capability/tools">): Promise<Tool[]> {
     const goals = await open();
@@ -21,7 +24,7 @@ export function callHandlers(
   }
 
   async function hostsTools(caller: Input<"capability/host_tools">): Promise<Tool[]> {
-    callerOf(await core.attached.open(), caller);
+    callerOf(await parts.attached.open(), caller);
     return boundTools(capabilities, await open(), caller.goal, caller.agent, { computerUse: caller.computer_use });
   }
 

@@ -4,19 +4,19 @@ import { allow, readDesktop, termsOf } from "../../control/computer/terms.ts";
 import type { DraftView } from "../../protocol/computer.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { t } from "../../protocol/text.ts";
-import type { Core } from "../core.ts";
 import { changing } from "../goals/changing.ts";
+import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";
 import { sessionId } from "../sessions/catalog.ts";
 
-export function computerHandlers(core: Core, capabilities: Capabilities): Handlers<"computer/"> {
+export function computerHandlers(parts: { goals: GoalService }, capabilities: Capabilities): Handlers<"computer/"> {
   const { drafts } = capabilities;
 
   return {
     "computer/windows": async () => (await readDesktop(capabilities)).windows,
-    "computer/terms": async ({ goal, ...scope }) => termsOf(capabilities, await core.goals.open(), goal, scope),
+    "computer/terms": async ({ goal, ...scope }) => termsOf(capabilities, await parts.goals.open(), goal, scope),
     "computer/allow": ({ goal, consent, ...scope }) =>
-      changing(core, goal, (goals) => allow(goals, goal, scope, consent)),
+      changing(parts, goal, (goals) => allow(goals, goal, scope, consent)),
     "computer/drafts": () => draftViews(drafts),
     async "computer/take_over"({ goal }) {
       const draft = drafts.ofGoal(goal);

@@ -2,12 +2,15 @@ import { disable, doctor, enable, install, rollBack, uninstall } from "../../con
 import { extensionView, listExtensions } from "../../control/capabilities/registry.ts";
 import type { Capabilities } from "../../control/capabilities/tools.ts";
 import { COMPUTER } from "../../protocol/computer.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { createOrder } from "../order.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { typedPath } from "../workspaces.ts";
 
-export function extensionHandlers({ home, bus }: Core, capabilities: Capabilities): Handlers<"extension/"> {
+export function extensionHandlers(
+  { home, bus }: Pick<Sessions, "home" | "bus">,
+  capabilities: Capabilities,
+): Handlers<"extension/"> {
   const inOrder = createOrder();
 
   function change<Result>(make: () => Promise<Result>): Promise<Result> {

@@ -10,21 +10,23 @@ import { Failure } from "../../protocol/failure.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
 import { t } from "../../protocol/text.ts";
 import { loadConfig } from "../../system/config.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { sessionId } from "../sessions/catalog.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { originsOf } from "./origins.ts";
 import { rewindPoint } from "./rewind.ts";
 import { scopeOf } from "./scope.ts";
 
-export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rewind/"> {
-  const { home, bus, catalog, turns } = core;
+type Parts = Pick<Sessions, "home" | "bus" | "catalog" | "turns">;
+
+export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "rewind/"> {
+  const { home, bus, catalog, turns } = parts;
 
   /** A turn that has only read so far has no checkpoint open, yet files must not move under it. */
   function idleScope(id: string, turnId?: string): SessionScope {
     const running = turns.activityOf(id) || catalog.summaryOf(id).status === "busy";
     if (running) throw new Failure("session_busy", t("undo.turn_running"));
-    const scope = scopeOf(core, id);
+    const scope = scopeOf(parts, id);
     requireUndoable(scope, turnId);
     return scope;
   }
@@ -45,16 +47,16 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
   }
 
   return {
-    "changes/list": ({ session }) => listChanges(scopeOf(core, session)),
+    "changes/list": ({ session }) => listChanges(scopeOf(parts, session)),
     async "changes/file"({ session, ...file }) {
       const { legacyEncoding } = await loadConfig(home);
-      const { diff, touches } = await diffOf(scopeOf(core, session), file, { legacyEncoding });
+      const { diff, touches } = await diffOf(scopeOf(parts, session), file, { legacyEncoding });
       return { ...diff, origins: await originsOf(catalog.folderOf(session), touches) };
     },
     "undo/preview": ({ session, ...request }) => previewUndo(idleScope(session, request.turn_id), request),
     "undo/apply": ({ session, ...request }) => undo(session, request),
-    "undo/removed": ({ session }) => listRemoved(scopeOf(core, session)),
-    "undo/recover": ({ session, path, undo_id }) => recoverRemoved(scopeOf(core, session), path, undo_id),
+    "undo/removed": ({ session }) => listRemoved(scopeOf(parts, session)),
+    "undo/recover": ({ session, path, undo_id }) => recoverRemoved(scopeOf(parts, session), path, undo_id),
     async "rewind/preview"({ session, message_id, ...choices }) {
       const { rewind } = await rewindPoint(catalog.folderOf(session), message_id);
       return previewUndo(idleScope(session), { rewind, ...choices });
@@ -66,7 +68,7 @@ export function changeHandlers(core: Core): Handlers<"changes/" | "undo/" | "rew
       const forked = await fork(session, through);
       for (const name of images) copyImage(catalog.folderOf(session), catalog.folderOf(forked.id), name);
       const report = await undo(session, { rewind, ...choices });
-      tellOfRewind(scopeOf(core, forked.id), { ...report, lost_turns });
+      tellOfRewind(scopeOf(parts, forked.id), { ...report, lost_turns });
       return { fork: forked, draft, images, report };
     },
   };

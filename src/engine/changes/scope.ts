@@ -1,8 +1,8 @@
 import type { SessionScope } from "../../agent/checkpoints/places.ts";
-import type { Core } from "../core.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 
 /** Checkpoints know a session by its folder's name. */
-export function scopeOf({ home, catalog }: Core, id: string): SessionScope {
+export function scopeOf({ home, catalog }: Pick<Sessions, "home" | "catalog">, id: string): SessionScope {
   const { workspace, name } = catalog.summaryOf(id);
   return { workspace, home, sessionId: name };
 }

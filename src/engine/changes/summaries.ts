@@ -15,36 +15,38 @@ import { t } from "../../protocol/text.ts";
 import type { Usage } from "../../protocol/usage.ts";
 import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { recordAt, recordsBetween } from "../history/pages.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { scopeOf } from "./scope.ts";
 import { watchUnseen } from "./unseen.ts";
 
+type Parts = Pick<Sessions, "home" | "bus" | "catalog" | "turns" | "attention" | "meter">;
+
 const MOST_FILES = 5;
 
-export async function summaryHandlers(core: Core): Promise<Handlers<"summary/">> {
-  const takeUnseen = await watchUnseen(core);
+export async function summaryHandlers(parts: Parts): Promise<Handlers<"summary/">> {
+  const takeUnseen = await watchUnseen(parts);
   return {
     "summary/turn"({ session, done }) {
-      const end = doneAt(core.catalog.folderOf(session), done);
-      return closingSummary(core, session, end, end);
+      const end = doneAt(parts.catalog.folderOf(session), done);
+      return closingSummary(parts, session, end, end);
     },
     async "summary/away"({ session }) {
       const ends = await takeUnseen(session);
       const [first, last] = [ends[0], ends.at(-1)];
-      return first && last ? closingSummary(core, session, first, last) : null;
+      return first && last ? closingSummary(parts, session, first, last) : null;
     },
   };
 }
 
-async function closingSummary(core: Core, session: string, first: Done, last: Done): Promise<ClosingSummary> {
-  const folder = core.catalog.folderOf(session);
+async function closingSummary(parts: Parts, session: string, first: Done, last: Done): Promise<ClosingSummary> {
+  const folder = parts.catalog.folderOf(session);
   const { messages, traces } = await recordsOfTurns(folder, first, last);
   const ends = traces.filter((trace) => trace.event === "done");
   const worked = ends.some(({ steps }) => steps > 0) || messages.some(({ role }) => role === "tool");
   const turnIds = ends.flatMap(({ turn_id }) => turn_id ?? []);
-  const turns = worked ? await changesOfTurns(scopeOf(core, session), turnIds) : [];
+  const turns = worked ? await changesOfTurns(scopeOf(parts, session), turnIds) : [];
   const openTasks = worked ? tasksOpenAt(folder, last.at) : [];
 
   const summary = summarize({ folder, messages, traces, changes: turns.map(({ changes }) => changes), openTasks });
@@ -56,7 +58,7 @@ async function closingSummary(core: Core, session: string, first: Done, last: Do
     usage: [...usage.values()].reduce(addUsage, NO_USAGE),
     files: files.slice(0, MOST_FILES),
     file_count: files.length,
-    cost: await core.meter.priceOf(usage),
+    cost: await parts.meter.priceOf(usage),
     undo: own && undoOf(own),
   };
 }

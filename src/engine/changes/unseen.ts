@@ -4,10 +4,12 @@ import { crashedEnd, openTurnTraces } from "../../agent/ledger/recovery.ts";
 import type { Done, Trace } from "../../protocol/records.ts";
 import { lineOf } from "../../protocol/records.ts";
 import { wholeRecords } from "../../system/jsonl.ts";
-import type { Core } from "../core.ts";
 import { lastLine } from "../history/pages.ts";
 import { isHeldElsewhere } from "../sessions/catalog.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { openStored } from "../stored.ts";
+
+type Parts = Pick<Sessions, "home" | "bus" | "catalog" | "turns" | "attention">;
 
 /** For each session, the line of its trace up to which the person knows how its turns ended. */
 const seenSchema = z.object({ sessions: z.record(z.string(), z.number()).default({}) });
@@ -16,8 +18,8 @@ const seenSchema = z.object({ sessions: z.record(z.string(), z.number()).default
  * Returns a function that gives the ends of the turns that the person missed, oldest first, each once. Any process may
  * have run them.
  */
-export async function watchUnseen(core: Core): Promise<(session: string) => Promise<Done[]>> {
-  const seen = await openStored(core.home, "seen", seenSchema);
+export async function watchUnseen(parts: Parts): Promise<(session: string) => Promise<Done[]>> {
+  const seen = await openStored(parts.home, "seen", seenSchema);
   const seenOf = (session: string): number | undefined => seen.get().sessions[session];
 
   function mark(session: string, line: number): void {
@@ -26,7 +28,7 @@ export async function watchUnseen(core: Core): Promise<(session: string) => Prom
 
   function onTrace(session: string, { event, id }: Trace): void {
     const isFirstTurn = event === "turn_start" && seenOf(session) === undefined;
-    if (isFirstTurn || (event === "done" && core.attention.isInView(session))) mark(session, lineOf(id));
+    if (isFirstTurn || (event === "done" && parts.attention.isInView(session))) mark(session, lineOf(id));
   }
 
   function forget(session: string): void {
@@ -34,14 +36,14 @@ export async function watchUnseen(core: Core): Promise<(session: string) => Prom
     if (known !== undefined) seen.set({ sessions });
   }
 
-  core.bus.subscribe((event) => {
+  parts.bus.subscribe((event) => {
     if (event.type === "trace") onTrace(event.session, event.trace);
     if (event.type === "session_removed") forget(event.session);
   });
 
   return async (session) => {
-    const folder = core.catalog.folderOf(session);
-    const running = (await isHeldElsewhere(folder)) || core.turns.activityOf(session) !== undefined;
+    const folder = parts.catalog.folderOf(session);
+    const running = (await isHeldElsewhere(folder)) || parts.turns.activityOf(session) !== undefined;
     // Nobody was away from a session that they open for the first time.
     const since = seenOf(session) ?? lastLine(folder, "trace");
     const ends = [...endsAfter(folder, since), ...(running ? [] : crashAfter(folder, since))];

@@ -1,14 +1,14 @@
 import type { Goals } from "../../control/goals/goals.ts";
 import { goalOf } from "../../control/goals/kernel/store.ts";
-import type { Core } from "../core.ts";
+import type { GoalService } from "./service.ts";
 
 /** Changes a goal. Then wakes its supervisor and tells the front ends, whether or not the change went through. */
 export async function changing<Result>(
-  core: Core,
+  parts: { goals: GoalService },
   goal: string,
   change: (goals: Goals) => Result | Promise<Result>,
 ): Promise<Result> {
-  const goals = await core.goals.open();
+  const goals = await parts.goals.open();
   goalOf(goals.store, goal);
   try {
     return await change(goals);

@@ -4,18 +4,18 @@ import { changeGoal, goalOf, type Store, todoOf } from "../../control/goals/kern
 import { addTodos } from "../../control/goals/kernel/todos.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { t } from "../../protocol/text.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { changing } from "./changing.ts";
+import type { GoalService } from "./service.ts";
 
-export function editHandlers(core: Core): Handlers<"todo/" | "goal/budget" | "goal/set_check"> {
+export function editHandlers(parts: { goals: GoalService }): Handlers<"todo/" | "goal/budget" | "goal/set_check"> {
   /** One transaction, which also fixes what a new check runs. */
   function edit<Result>(
     goal: string,
     check: string | null | undefined,
     change: (store: Store) => Result,
   ): Promise<Result> {
-    return changing(core, goal, async ({ store }) => {
+    return changing(parts, goal, async ({ store }) => {
       const record = await fixChecks(goalOf(store, goal), [check]);
       return store.transaction(() => {
         record(store, goal);

@@ -2,35 +2,38 @@ import { type Answer, gateOf, resolveGate } from "../../control/goals/kernel/gat
 import { Failure } from "../../protocol/failure.ts";
 import { t } from "../../protocol/text.ts";
 import { withoutKeys } from "../../system/keys.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { needHandlers } from "../needs.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { NO, needOf, YES } from "./announcer.ts";
 import { changing } from "./changing.ts";
+import type { GoalService } from "./service.ts";
 
-export function gateHandlers(core: Core): Handlers<"gate/" | "need/list" | "need/answer"> {
-  const ofSessions = needHandlers(core.needs);
+type Parts = Pick<Sessions, "needs"> & { goals: GoalService };
+
+export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "need/answer"> {
+  const ofSessions = needHandlers(parts.needs);
 
   async function resolve(id: string, { approve, text }: Answer): Promise<boolean> {
-    const { goal } = gateOf((await core.goals.open()).store, id);
+    const { goal } = gateOf((await parts.goals.open()).store, id);
     const answer = { approve, text: text && withoutKeys(text) };
-    return changing(core, goal, ({ store }) => store.transaction(() => resolveGate(store, id, answer, Date.now())));
+    return changing(parts, goal, ({ store }) => store.transaction(() => resolveGate(store, id, answer, Date.now())));
   }
 
   return {
-    "gate/detail": async ({ gate }) => gateOf((await core.goals.open()).store, gate).detail ?? "",
+    "gate/detail": async ({ gate }) => gateOf((await parts.goals.open()).store, gate).detail ?? "",
     async "gate/cause"({ gate }) {
-      const { detail = "", cause } = gateOf((await core.goals.open()).store, gate);
+      const { detail = "", cause } = gateOf((await parts.goals.open()).store, gate);
       return { message: detail, i18n: cause };
     },
     "gate/resolve": ({ gate, ...answer }) => resolve(gate, answer),
     async "need/list"() {
-      const store = (await core.goals.ifAny())?.store;
+      const store = (await parts.goals.ifAny())?.store;
       const gates = store?.gates.all("state = 'open'").map((gate) => needOf(store, gate)) ?? [];
-      return [...core.needs.list(), ...gates].sort((a, b) => a.at - b.at);
+      return [...parts.needs.list(), ...gates].sort((a, b) => a.at - b.at);
     },
     async "need/answer"({ need, text }, client) {
-      const gate = (await core.goals.ifAny())?.store.gates.first("id = ?", need);
+      const gate = (await parts.goals.ifAny())?.store.gates.first("id = ?", need);
       if (!gate) return ofSessions["need/answer"]({ need, text }, client);
       if (gate.kind !== "question" && (text === YES || text === NO)) return resolve(need, { approve: text === YES });
       if (gate.kind === "outcome") throw new Failure("bad_input", t("gate.needs_yes_or_no", { yes: YES, no: NO }));

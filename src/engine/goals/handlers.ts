@@ -9,26 +9,33 @@ import { evidenceView, statusOf } from "../../control/goals/kernel/views.ts";
 import { listRuntimes } from "../../control/managed/probe.ts";
 import { type GoalDraft, goalDraft } from "../../protocol/goals.ts";
 import { isOpen, type Task } from "../../protocol/tasks.ts";
-import type { Core } from "../core.ts";
+import type { AttachedService } from "../attached.ts";
 import type { Handlers } from "../handlers.ts";
 import { sessionId } from "../sessions/catalog.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { typedFolder } from "../workspaces.ts";
 import { changing } from "./changing.ts";
 import { demoGoal } from "./demo.ts";
 import { editHandlers } from "./edits.ts";
 import { gateHandlers } from "./gates.ts";
+import type { GoalService } from "./service.ts";
+
+type Parts = Pick<Sessions, "home" | "catalog" | "workspaces" | "writers" | "needs"> & {
+  goals: GoalService;
+  attached: AttachedService;
+};
 
 export function goalHandlers(
-  core: Core,
+  parts: Parts,
 ): Handlers<"goal/" | "todo/" | "gate/" | "runtime/list" | "need/list" | "need/answer"> {
-  return { ...lifecycleHandlers(core), ...viewHandlers(core), ...editHandlers(core), ...gateHandlers(core) };
+  return { ...lifecycleHandlers(parts), ...viewHandlers(parts), ...editHandlers(parts), ...gateHandlers(parts) };
 }
 
 type Lifecycle = "create" | "from_session" | "demo" | "grant" | "start" | "stop" | "delete" | "rebind" | "session";
 
-function lifecycleHandlers(core: Core): Handlers<`goal/${Lifecycle}`> {
+function lifecycleHandlers(parts: Parts): Handlers<`goal/${Lifecycle}`> {
   async function created(draft: GoalDraft): Promise<{ id: string }> {
-    const goals = await core.goals.open();
+    const goals = await parts.goals.open();
     const id = await create(goals, { ...draft, workspace: typedFolder(draft.workspace) });
     goals.announce(id);
     return { id };
@@ -36,18 +43,18 @@ function lifecycleHandlers(core: Core): Handlers<`goal/${Lifecycle}`> {
 
   return {
     "goal/create": created,
-    "goal/demo": ({ language }) => created(demoGoal(core.workspaces, language)),
+    "goal/demo": ({ language }) => created(demoGoal(parts.workspaces, language)),
     async "goal/from_session"({ session, ...form }) {
-      const todos = todosFrom(await core.writers.use(session, ({ tasks }) => tasks()));
-      return created(goalDraft.parse({ ...form, todos, workspace: core.catalog.summaryOf(session).workspace }));
+      const todos = todosFrom(await parts.writers.use(session, ({ tasks }) => tasks()));
+      return created(goalDraft.parse({ ...form, todos, workspace: parts.catalog.summaryOf(session).workspace }));
     },
-    "goal/grant": (input) => changing(core, input.goal, (goals) => grant(goals, input)),
-    "goal/start": ({ goal }) => changing(core, goal, (goals) => start(goals, goal)),
-    "goal/stop": ({ goal }) => changing(core, goal, (goals) => stop(goals, goal)),
-    "goal/delete": ({ goal }) => changing(core, goal, (goals) => remove(goals, goal)),
-    "goal/rebind": (input) => changing(core, input.goal, (goals) => rebind(goals, input)),
+    "goal/grant": (input) => changing(parts, input.goal, (goals) => grant(goals, input)),
+    "goal/start": ({ goal }) => changing(parts, goal, (goals) => start(goals, goal)),
+    "goal/stop": ({ goal }) => changing(parts, goal, (goals) => stop(goals, goal)),
+    "goal/delete": ({ goal }) => changing(parts, goal, (goals) => remove(goals, goal)),
+    "goal/rebind": (input) => changing(parts, input.goal, (goals) => rebind(goals, input)),
     "goal/session": ({ goal: id, agent }) =>
-      changing(core, id, async (goals) => {
+      changing(parts, id, async (goals) => {
         const goal = goalOf(goals.store, id);
         return { session: sessionId(goal.workspace, await boundSession(goals, id, agentOf(goal, agent).id)) };
       }),
@@ -67,7 +74,7 @@ function viewHandlers({
   goals: service,
   attached,
   home,
-}: Core): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/list"> {
+}: Parts): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/list"> {
   return {
     async "goal/list"() {
       if (!service.exist()) return [];

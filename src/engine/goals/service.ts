@@ -28,7 +28,7 @@ export type GoalService = {
   close(handsOver: boolean): Promise<void>;
 };
 
-type Parts = Pick<Context, "home" | "sessions" | "equipment"> & { bus: Bus; workspaces: Workspaces; demo: Demo };
+type Parts = Pick<Context, "home" | "sessions" | "capabilityTools"> & { bus: Bus; workspaces: Workspaces; demo: Demo };
 
 export function createGoalService(parts: Parts): GoalService {
   let stopFollowing = (): void => {};
@@ -79,12 +79,12 @@ export function createGoalService(parts: Parts): GoalService {
   };
 }
 
-async function assemble({ home, bus, workspaces, demo, sessions, equipment }: Parts): Promise<Goals> {
+async function assemble({ home, bus, workspaces, demo, sessions, capabilityTools }: Parts): Promise<Goals> {
   const store = await openGoalStore(home);
   const announce = createAnnouncer(bus, store);
   const visits = createVisits();
   const context: Context = {
-    ...{ home, store, sessions, equipment, visits },
+    ...{ home, store, sessions, capabilityTools, visits },
     announce(id) {
       announce(goals, id);
       visits.changed();

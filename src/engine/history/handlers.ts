@@ -6,15 +6,17 @@ import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
 import type { Found } from "../../protocol/methods/history.ts";
 import type { CheckedInputOf } from "../../protocol/methods.ts";
 import { t } from "../../protocol/text.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Catalog } from "../sessions/catalog.ts";
 import { idleLiveState } from "../sessions/live-changes.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { askedTexts, createFinder, fieldTexts, findIn, questionsIn } from "./find.ts";
 import { findInConversation } from "./find-conversation.ts";
 import { historyPage, recordAt } from "./pages.ts";
 
-export function historyHandlers({ bus, catalog, liveStates, meter, recovery, turns }: Core): Handlers<"history/"> {
+type Parts = Pick<Sessions, "bus" | "catalog" | "liveStates" | "meter" | "recovery" | "turns">;
+
+export function historyHandlers({ bus, catalog, liveStates, meter, recovery, turns }: Parts): Handlers<"history/"> {
   return {
     async "history/open"({ session: id, thread, limit }) {
       const folder = catalog.folderOf(id, thread);

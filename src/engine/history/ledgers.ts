@@ -6,8 +6,8 @@ import { Failure } from "../../protocol/failure.ts";
 import type { LedgerKind, LedgerRecord } from "../../protocol/methods/ledgers.ts";
 import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
+import type { Sessions } from "../sessions/sessions.ts";
 import { ledgerPage, recordAt } from "./pages.ts";
 import { requestBehind } from "./request.ts";
 
@@ -23,7 +23,7 @@ const LEDGERS: Record<string, LedgerKind> = {
   k: "tasks",
 };
 
-export function ledgerHandlers({ catalog }: Core): Handlers<"ledger/"> {
+export function ledgerHandlers({ catalog }: Pick<Sessions, "catalog">): Handlers<"ledger/"> {
   return {
     "ledger/page": ({ session, thread, ledger, ...paging }) =>
       ledgerPage(catalog.folderOf(session, thread), ledger, paging),

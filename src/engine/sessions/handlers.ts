@@ -5,16 +5,19 @@ import { removeSession } from "../../agent/ledger/remove.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { SessionHit } from "../../protocol/methods/sessions.ts";
 import { t } from "../../protocol/text.ts";
-import type { Core } from "../core.ts";
+import type { Drafts } from "../drafts.ts";
 import type { Handlers } from "../handlers.ts";
 import { exportMarkdown } from "../history/export.ts";
 import { latestMention } from "../history/find.ts";
 import { type Catalog, sessionId } from "./catalog.ts";
+import type { Sessions } from "./sessions.ts";
+
+type Parts = Pick<Sessions, "home" | "catalog" | "writers" | "turns" | "attention" | "hosts"> & { drafts: Drafts };
 
 const MAX_HITS = 50;
 
-export function sessionHandlers(core: Core, stopExplaining: (id: string) => Promise<void>): Handlers<"session/"> {
-  const { home, catalog, writers, turns, attention, drafts } = core;
+export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Promise<void>): Handlers<"session/"> {
+  const { home, catalog, writers, turns, attention, drafts } = parts;
   return {
     async "session/list"() {
       await catalog.refresh();
@@ -25,7 +28,7 @@ export function sessionHandlers(core: Core, stopExplaining: (id: string) => Prom
     "session/mode": ({ session: id, mode }) => writers.use(id, (session) => session.setMode(mode)),
     async "session/delete"({ session: id }) {
       const { workspace, name } = catalog.summaryOf(id);
-      if (await core.hosts.isAttached(id)) throw new Failure("session_busy", t("attached.in_use"));
+      if (await parts.hosts.isAttached(id)) throw new Failure("session_busy", t("attached.in_use"));
       await Promise.all([turns.stop(id), stopExplaining(id)]);
       await writers.close(id);
       await removeSession({ workspace, home }, name);

@@ -3,13 +3,15 @@ import { Failure } from "../../protocol/failure.ts";
 import type { InboxRecord } from "../../protocol/records.ts";
 import { t } from "../../protocol/text.ts";
 import { scanRecords } from "../../system/jsonl-seek.ts";
-import type { Core } from "../core.ts";
 import type { Handlers } from "../handlers.ts";
 import { lastLine } from "../history/pages.ts";
 import { createOrder } from "../order.ts";
 import { attachedImage } from "../work.ts";
+import type { Sessions } from "./sessions.ts";
 
-export function turnHandlers({ catalog, writers, turns }: Core): Handlers<"turn/"> {
+type Parts = Pick<Sessions, "catalog" | "writers" | "turns">;
+
+export function turnHandlers({ catalog, writers, turns }: Parts): Handlers<"turn/"> {
   const inOrder = createOrder();
   return {
     "turn/send": ({ session: id, text, images, ...input }) =>
