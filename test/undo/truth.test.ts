@@ -188,6 +188,24 @@ test("a file that was renamed and edited stays where the person has taken its ol
   expect([readdirSync(scope.workspace), read(scope, "a")]).toEqual([["a"], "text\n"]);
 });
 
+test("a file that one command renames and edits is one change, and undoing its new name brings back the old", async () => {
+  const text = (name) => `the first line of ${name}\nthe second line of ${name}\n}\n`;
+  const scope = scratchScope({ a: text("a"), b: text("b"), unrelated: "something else\n}\n", later: text("later") });
+  const turn = beginTurn(scope);
+  await turn.shell("mv a y; mv b x; echo more | tee -a x y; rm unrelated; echo } > new; cp later copy; echo 1 >> copy");
+  await turn.shell("rm later");
+  const { files } = await turn.finish();
+  expect(files.map(({ path, renamed_from }) => [path, renamed_from])).toEqual([
+    ...["copy", "later", "new", "unrelated"].map((path) => [path, undefined]),
+    ["x", "b"],
+    ["y", "a"],
+  ]);
+  expect((await diffOf(scope, { path: "y" })).diff).toMatchObject({ renamed_from: "a", added: 1, removed: 0 });
+
+  await applyUndo(scope, { file: "y" });
+  expect([readdirSync(scope.workspace).sort(), read(scope, "a")]).toEqual([["a", "copy", "new", "x"], text("a")]);
+});
+
 test("what a worker writes after it resumes is listed and undone with the turn that started it", async () => {
   let quit = false;
   const dispatch = batch(["subagent", { type: "worker", delivery: "deferred", task: "write", output_dir: "out" }]);

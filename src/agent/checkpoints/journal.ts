@@ -8,8 +8,11 @@ import { type Key, shown } from "./names.ts";
 import type { Parts, RepositoryStep } from "./repository.ts";
 import type { State, Transition } from "./state.ts";
 
-/** One change to one path, made between the times `since` and `at`. */
-export type Step = Transition & Author & { since: number; at: number };
+/**
+ * One change to one path, made between the times `since` and `at`. A new file that `resembles` one which the same call
+ * removed is taken to be that file, renamed and edited.
+ */
+export type Step = Transition & Author & { since: number; at: number; resembles?: State };
 
 /** A line of the journal that each turn that writes, and each undo, has in the store. */
 export type Note =

@@ -11,6 +11,7 @@ import { statsOf } from "./observe.ts";
 import { buildOutputIn } from "./output.ts";
 import { type SessionScope, storeOf } from "./places.ts";
 import { recoverCrashed } from "./recovery.ts";
+import { markEditedRenames } from "./renames.ts";
 import {
   compareParts,
   findRepository,
@@ -305,7 +306,7 @@ export class Recording {
       ...judge(change),
       ...period,
     }));
-    this.#journal?.append({ note: "steps", steps });
+    this.#journal?.append({ note: "steps", steps: markEditedRenames(this.#tracker.site.objects, steps) });
     found.length = 0;
   }
 
