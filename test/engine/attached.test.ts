@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { renameSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { latestSession } from "../../src/agent/ledger/sessions.ts";
 import { CHECK_SCRIPT, setGoal } from "../goals/support.ts";
 import { writeFiles } from "../support/folder.ts";
 
@@ -164,6 +165,13 @@ describe("a host's session", () => {
 
     expect(await claim("a")).toMatchObject({ text: "one" });
     expect(await app.api["session/list"]({})).toMatchObject([{ id: view.id, workspace: renamed }]);
+  });
+
+  test("is never the latest one that the command line goes on with", async () => {
+    const { app, send } = await setWorker();
+    await send("one");
+
+    expect(() => latestSession(app)).toThrow("Start one with");
   });
 
   test("is not deleted or forked under its host, and once detached runs nothing", async () => {

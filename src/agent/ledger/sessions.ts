@@ -65,8 +65,8 @@ export function latestSession(scope: Scope): string {
   // A run that could not even record its prompt leaves an empty session, which nobody means to continue.
   const has = (folder: string, name: LedgerName): boolean =>
     Boolean(statSync(ledgerPath(folder, name), { throwIfNoEntry: false })?.size);
-  const all = findSessions(scope);
-  const sessions = all.filter(({ root, meta }) => !root.earlier && meta.runtime !== "attached");
+  const all = findSessions(scope).filter(({ meta }) => meta.runtime !== "attached");
+  const sessions = all.filter(({ root }) => !root.earlier);
   const latest = sessions.find(({ folder }) => has(folder, "messages") || has(folder, "inbox")) ?? sessions[0];
   if (latest) return latest.meta.id;
   const remedy = all[0]
