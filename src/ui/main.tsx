@@ -2,7 +2,6 @@ import { CSPProvider } from "@base-ui/react/csp-provider";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
 import { listenForCommands } from "./app/commands.ts";
-import { followDirectory } from "./app/directory.ts";
 import { loadPreferences } from "./app/preferences.ts";
 import { preloadScreens } from "./app/screens.ts";
 import { restoreDrafts } from "./composer/drafts.ts";
@@ -13,7 +12,7 @@ import { followAttention } from "./session/attention.ts";
 const PRELOAD_AFTER_MS = 500;
 
 async function start(container: HTMLElement): Promise<void> {
-  await Promise.all([startQueries(), loadPreferences(), followDirectory(), restoreDrafts()]);
+  await Promise.all([startQueries(), loadPreferences(), restoreDrafts()]);
   followAttention();
   listenForCommands();
   createRoot(container).render(

@@ -2,13 +2,14 @@ import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { CodexServer, ThreadDescriptor } from "../../protocol/attached.ts";
 import { api } from "../api.ts";
-import { useAnswer } from "../app/calls.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Field, Input } from "../kit/Field.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
+import { invalidate } from "../query/cache.ts";
+import { useEngineQuery } from "../query/hooks.ts";
 import { Choice } from "../runtimes/Choice.tsx";
 import { obstacles, routes, text } from "./strings.ts";
 
@@ -18,11 +19,10 @@ type Host = (typeof HOSTS)[number];
 export function AttachDialog({ goal, agent, onClose }: { goal: string; agent: string; onClose(): void }): ReactNode {
   const [host, setHost] = useState<Host>("codexHere");
   const [typed, setTyped] = useState({ url: "", token_file: "", surface: "", session: "" });
-  const [looks, setLooks] = useState(0);
   const [server, setServer] = useState<CodexServer>();
   const [ref, setRef] = useState("");
   const search = { codexHere: { goal }, codexOnPort: server && { goal, server }, worker: undefined }[host];
-  const { value: threads, failure } = useAnswer("attach/discover", search, looks);
+  const { data: threads, failure } = useEngineQuery("attach/discover", search);
   const [surface, session] = [typed.surface.trim(), typed.session.trim()];
 
   const field = (name: keyof typeof typed, placeholder?: string): ReactNode => (
@@ -36,7 +36,7 @@ export function AttachDialog({ goal, agent, onClose }: { goal: string; agent: st
   /** A token goes out only to an address that the person has finished typing. */
   function look(): void {
     if (host === "codexOnPort") setServer({ url: typed.url.trim(), token_file: typed.token_file.trim() });
-    setLooks(looks + 1);
+    invalidate("attach/discover");
   }
 
   const attach = (): Promise<unknown> =>

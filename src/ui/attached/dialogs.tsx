@@ -1,30 +1,30 @@
 import type { ReactNode } from "react";
 import type { AttachmentView } from "../../protocol/attached.ts";
 import { api } from "../api.ts";
-import { useAnswer } from "../app/calls.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { CodeBlock } from "../kit/CodeBlock.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 
 type DialogProps = { view: AttachmentView; onClose(): void };
 
 export function AutomationDialog({ view: { id: attachment, route, policy }, onClose }: DialogProps): ReactNode {
-  const { value, failure } = useAnswer("attach/automation", { attachment });
+  const { data, failure } = useEngineQuery("attach/automation", { attachment });
   const send = (): Promise<unknown> =>
-    api["attach/send"]({ attachment, text: value?.prompt ?? "", key: crypto.randomUUID() });
+    api["attach/send"]({ attachment, text: data?.prompt ?? "", key: crypto.randomUUID() });
   const steps = (
     <div className="automation">
       {failure && <Problem failure={failure} />}
       <p>{route === "bridge" ? text.setupWorker : text.setupCodex}</p>
-      <CodeBlock code={value?.setup ?? ""} />
+      <CodeBlock code={data?.setup ?? ""} />
       <p>{text.promptStep}</p>
-      <CodeBlock code={value?.prompt ?? ""} />
+      <CodeBlock code={data?.prompt ?? ""} />
       {policy && <p className="meta">{text.policy(policy.sandbox, policy.approvals)}</p>}
     </div>
   );
-  if (!value && !failure) return null;
+  if (!data && !failure) return null;
   // A worker takes messages only once it has been given the prompt.
   if (route === "bridge")
     return (

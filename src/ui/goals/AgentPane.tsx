@@ -2,8 +2,6 @@ import { ArrowUpRight, Cpu } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { AgentView, GoalStatus } from "../../protocol/goals.ts";
 import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { useAnswer } from "../app/calls.ts";
-import { needs, sessions } from "../app/directory.ts";
 import { showSession } from "../app/navigation.ts";
 import { prefer } from "../app/preferences.ts";
 import { AttachButton, AttachedAgent } from "../attached/AttachedAgent.tsx";
@@ -16,9 +14,9 @@ import { IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
+import { useEngineQuery, useList } from "../query/hooks.ts";
 import { createFeed } from "../session/feed.ts";
 import { Notices } from "../session/Notices.tsx";
-import { useStore } from "../store.ts";
 import { Transcript } from "../transcript/Transcript.tsx";
 import { RebindDialog } from "./forms/RebindDialog.tsx";
 import { lifecycles, runtimes } from "./state-strings.ts";
@@ -58,14 +56,8 @@ export function AgentPane({ status: { id: goal, agents } }: { status: GoalStatus
 function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat(): void }): ReactNode {
   const { id, lifecycle, runtime, profile } = agent;
   const [rebinding, setRebinding] = useState(false);
-  // A rebinding may give it a new session.
-  const sessionCount = useStore(sessions, (all) => all.length);
-  const { value, failure } = useAnswer(
-    "goal/session",
-    lifecycle === "unbound" ? undefined : { goal, agent: id },
-    sessionCount,
-  );
-  const session = useStore(sessions, (all) => all.find((each) => each.id === value?.session));
+  const { data, failure } = useEngineQuery("goal/session", lifecycle === "unbound" ? undefined : { goal, agent: id });
+  const session = useList("session/list", (all) => all.find((each) => each.id === data?.session));
   return (
     <>
       <header>
@@ -93,7 +85,10 @@ function Conversation({ session, notice, onChat }: ConversationProps): ReactNode
   useEffect(() => feed.start(), [feed]);
   // It is now the session in sight, and the one that the transcript's links lead into.
   useEffect(() => prefer({ session: session.id }), [session.id]);
-  const gateIsFirst = useStore(needs, (all) => all.find((need) => need.session === session.id)?.gate !== undefined);
+  const gateIsFirst = useList(
+    "need/list",
+    (all) => all.find((need) => need.session === session.id)?.gate !== undefined,
+  );
   return (
     <>
       <div className="view">

@@ -6,7 +6,7 @@ import { lineOf } from "../../protocol/records.ts";
 import { subscribe } from "../api.ts";
 import { createStore } from "../store.ts";
 import { invalidate, invalidateAll, keepLoaded, queryClient, update } from "./cache.ts";
-import { LISTS } from "./hooks.ts";
+import { getList, LISTS } from "./hooks.ts";
 
 export const connected = createStore(true);
 
@@ -25,10 +25,15 @@ const HANDLERS: Handlers = {
   need_settled: ({ id }) => update("need/list", {}, (all) => without(all, id)),
 
   session({ summary }) {
+    // Rebinding an agent can give it a new session. The `goal` event cannot be used: this method itself sends one.
+    if (!getList("session/list").some(({ id }) => id === summary.id)) invalidate("goal/session");
     putSession(summary);
     ledgersChanged({ session: summary.id });
   },
-  session_removed: ({ session }) => update("session/list", {}, (all) => without(all, session)),
+  session_removed({ session }) {
+    update("session/list", {}, (all) => without(all, session));
+    invalidate("goal/session");
+  },
   message({ session, message }) {
     if (message.role === "user" && message.author === "person") {
       const asked = { id: message.id, at: message.at, text: message.content.slice(0, ASKED_CHARS) };
