@@ -85,6 +85,8 @@ export type FileChange = PathChange & {
 export type TurnChanges = {
   turn_id: string;
   kind: "turn" | "undo";
+  /** For an undo, the turns that it took back. */
+  undoes?: string[];
   at: number;
   state: "running" | "finished" | "crashed";
   undone: boolean;

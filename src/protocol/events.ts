@@ -46,6 +46,9 @@ export type ApprovalRequest = {
   gaps?: Gap[];
 };
 
+/** What a call would do and why it asks, without what a yes would cover. */
+export type AskedCall = Pick<ApprovalRequest, "tool" | "reason" | "also" | "preview">;
+
 /** `always` saves the request's `offer`, and `once` covers no later call. `deferred`: nobody has decided yet. */
 export type Approval =
   { allow: true; always?: boolean; once?: true } | { allow: false; note?: string; deferred?: true };

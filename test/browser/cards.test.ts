@@ -59,6 +59,28 @@ test("a command that is longer than its box says so", async () => {
   await page.getByText("There is more below.").waitFor({ state: "detached" });
 });
 
+test("reasons that are longer than their box say so", async () => {
+  const paths = [1, 2, 3, 4, 5].map((n) => `${"a-long-folder-name/".repeat(8)}${n}/.env`);
+  const { page, say } = await openChat({
+    script: [calls("shell", { command: `cat ${paths.join(" ")}` })],
+    files: Object.fromEntries(paths.map((path) => [path, "PORT=1"])),
+  });
+  await say("Run it");
+  const hint = page.locator(".card-why").getByText("There is more below.");
+  await hint.waitFor();
+
+  await page.getByRole("region", { name: "Why it asks" }).hover();
+  await page.mouse.wheel(0, 5000);
+  await hint.waitFor({ state: "detached" });
+});
+
+test("a read that asks names its file in plain words", async () => {
+  const { page, say } = await openChat({ script: [calls("read_file", { path: ".env" })], files: { ".env": "PORT=1" } });
+  await say("Read it");
+  const card = page.getByRole("group", { name: "Read this file?" });
+  expect(await card.getByRole("region", { name: "What it would do" }).textContent()).toBe(".env");
+});
+
 test("a question takes an option, and the answer stays in the conversation", async () => {
   const script = [calls("ask_user", { question: "Which part first?", options: ["Pricing", "Security"] })];
   const { say, button, transcript, model } = await openChat({ script });

@@ -43,6 +43,9 @@ test("no-undo: a turn is previewed, undone byte for byte, and brought back", asy
   expect(read("c.txt")).toBe("new\n");
 
   await press("Undo");
+  await dialog.getByRole("button", { name: "Done" }).waitFor();
+  const results = await dialog.getByRole("region", { name: "Undone" }).getByRole("listitem").allTextContents();
+  expect(results).toEqual(["a.txtRestored", "b.txtBrought back", "c.txtRemoved"]);
   await press("Done");
   expect(["a.txt", "b.txt", "c.txt"].map(read)).toEqual([lines, BINARY.toString("latin1"), null]);
 
@@ -52,6 +55,11 @@ test("no-undo: a turn is previewed, undone byte for byte, and brought back", asy
   await dialog.getByRole("button", { name: "Done" }).and(page.locator(":focus")).press("Enter");
   await button("Undo").waitFor();
   expect(["b.txt", "c.txt"].map(read)).toEqual([null, "new\n"]);
+
+  await button("Review").click();
+  await page.getByLabel("Changes shown").click();
+  await page.getByText("· Undo: Undo: Tidy the notes").waitFor();
+  await page.getByText("· Undo: Tidy the notes (undone)").waitFor();
 });
 
 test("the person's later edit is a conflict and is kept, and one file is undone alone", async () => {

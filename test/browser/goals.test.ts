@@ -212,6 +212,27 @@ test("a call beyond the grant and a check whose script the agent wrote each wait
   await reaches(page, "Finished");
 });
 
+test("in Chinese, a call beyond the grant reads like a session's card, and the status holds nothing of it", async () => {
+  const script = [
+    calls("read_file", { path: ".env" }),
+    calls("write_file", { path: ".env.local", content: "PORT=2\n" }),
+    calls("shell", { command: "git push origin feat" }),
+    says("Blocked."),
+  ];
+  const scene = { script, files: { ".env": "PORT=1" }, context: { locale: "zh-CN" } };
+  const { page, status } = await openGoal({ todos: [{ text: "Set up" }] }, scene);
+  await press(page, "启动");
+  await press(page, "授权并启动");
+  const gates = page.getByRole("group", { name: "这超出了授权范围" });
+  for (const question of ["读取这个文件？", "做这处修改？", "运行这条命令？"])
+    await gates.getByText(question).waitFor();
+
+  const shown = (await gates.allInnerTexts()).join();
+  expect(shown).toMatch(/PORT=2.*git push origin feat/s);
+  expect(shown).not.toMatch(/pushes|secret|_file|"path"|\+\+\+/);
+  expect(JSON.stringify(await status())).not.toMatch(/\.env|git push|PORT/);
+});
+
 test("the review of a check's script lists it, whichever todo wrote it", async () => {
   const script = [calls("write_file", { path: "verify.mjs", content: "" }), says("Written."), says("Done.")];
   const { page } = await openGoal({ check: "node verify.mjs", todos: [{ text: "One" }, { text: "Two" }] }, { script });

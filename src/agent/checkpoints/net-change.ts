@@ -60,6 +60,7 @@ export function describeJournal(journal: Journal, left?: Key[]): TurnChanges {
   return {
     turn_id: id,
     kind: start.note,
+    ...(start.note === "undo" && { undoes: start.undoes }),
     at: start.at,
     state: !end ? "running" : end.crashed ? "crashed" : "finished",
     undone: left?.length === 0,

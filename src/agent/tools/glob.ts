@@ -13,6 +13,7 @@ export const glob = defineTool({
     "Find files by a pattern such as src/**/*.ts. Without a slash it matches names at any depth. Obeys .gitignore.",
   input: argumentsOf({ pattern: nonEmptyText, path: z.string().optional().describe("Folder to look in") }),
   effect: ({ path }, context) => pathEffects(path || ".", "list", context),
+  preview: ({ path, pattern }) => ({ kind: "text", text: `${path || "."}\n${pattern}` }),
   async run({ pattern, path }, { workdir, signal, config }) {
     const place = filePathOf(workdir, path || ".");
     requireFolder(place);

@@ -12,6 +12,7 @@ export const listDir = defineTool({
   description: "List one folder, the workspace by default. Folders end in / and links in @.",
   input: argumentsOf({ path: z.string().optional() }),
   effect: ({ path }, context) => pathEffects(path || ".", "list", context),
+  preview: ({ path }) => ({ kind: "text", text: path || "." }),
   run({ path }, { workdir }) {
     const place = filePathOf(workdir, path || ".");
     requireFolder(place);

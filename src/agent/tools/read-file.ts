@@ -22,6 +22,7 @@ export const readFile = defineTool({
     encoding: z.string().optional().describe("Only if the text came out garbled"),
   }),
   effect: ({ path }, context) => pathEffects(path, "read", context),
+  preview: ({ path }) => ({ kind: "text", text: path }),
   async run({ path, offset, limit, column, encoding }, context) {
     const file = requireFile(filePathOf(context.workdir, path));
     // Models often ask for line 0.

@@ -28,6 +28,10 @@ export const search = defineTool({
     encoding: z.string().optional().describe("Of files that are not Unicode"),
   }),
   effect: ({ path }, context) => pathEffects(path || ".", "read", context),
+  preview: ({ path, glob, pattern }) => ({
+    kind: "text",
+    text: [path || ".", glob, pattern].filter(Boolean).join("\n"),
+  }),
   async run({ pattern, path, glob, context = 0, encoding }, { workdir, home, folders, signal, config }) {
     if (pattern.includes("\0")) throw new Failure("bad_input", "A pattern cannot hold a NUL character.");
     const { folder, target } = await startOf(workdir, filePathOf(workdir, path || "."), encoding);

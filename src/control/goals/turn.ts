@@ -1,6 +1,6 @@
 import { relative, sep } from "node:path";
 import type { Person } from "../../agent/loop/gate.ts";
-import { maskAnywhere } from "../../agent/secrets/secrets.ts";
+import { maskAnywhere, maskStrings } from "../../agent/secrets/secrets.ts";
 import type { Bounds } from "../../agent/turn-setup.ts";
 import type { ApprovalRequest } from "../../protocol/events.ts";
 import { Failure } from "../../protocol/failure.ts";
@@ -98,9 +98,11 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
       const detail = maskAnywhere(describeCall(request));
       const call = sha256(JSON.stringify([request.tool, request.reason, request.preview]));
       if (useApproval(store, goal, call)) return { allow: true, once: true };
-      const text = t("gate.approval", { tool: request.tool, reason: request.reason.code.replaceAll("_", " ") });
+      const { tool, reason, also, preview } = request;
+      const asked = maskStrings({ tool, reason, also, preview }, maskAnywhere);
+      const text = t("gate.approval");
       const essential = [request.reason, ...(request.also ?? [])].some((each) => riskOf(each) === "irreversible");
-      if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, call, essential });
+      if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, asked, call, essential });
       return { allow: false, deferred: true };
     },
     async answer({ question, options }) {

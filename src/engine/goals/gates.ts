@@ -22,6 +22,7 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
 
   return {
     "gate/detail": async ({ gate }) => gateOf((await parts.goals.open()).store, gate).detail ?? "",
+    "gate/call": async ({ gate }) => gateOf((await parts.goals.open()).store, gate).asked ?? null,
     async "gate/cause"({ gate }) {
       const { detail = "", cause } = gateOf((await parts.goals.open()).store, gate);
       return { message: detail, i18n: cause };

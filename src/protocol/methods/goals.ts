@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { AskedCall } from "../events.ts";
 import {
   budgetChange,
   checkLine,
@@ -101,6 +102,8 @@ export const goalMethods = {
   "todo/accept_check": takes({ goal, todo, check: checkLine }).gives(),
   /** What status leaves out: the whole call, the check's output, the agent's report or the service's error. */
   "gate/detail": takes({ gate }).gives<string>(),
+  /** The call that an `approval` is about, if the gate holds one. */
+  "gate/call": takes({ gate }).gives<AskedCall | null>(),
   /** The detail of a `fault`, with its key. */
   "gate/cause": takes({ gate }).gives<Worded>(),
   /** Yes or no; also how work is reviewed. `text` answers a question, or tells the agent why. False if it no longer waits. */

@@ -147,10 +147,7 @@ export const GOAL_TEXTS = defineTexts({
     en: "The budget of {limits} is used up. Add as much again?",
     zh: "预算（{limits}）已用完。要再追加同样多吗？",
   },
-  "gate.approval": {
-    en: "Allow one {tool} call beyond the grant ({reason})?",
-    zh: "允许一次超出授权的 {tool} 调用吗（{reason}）？",
-  },
+  "gate.approval": { en: "Allow one call beyond the grant?", zh: "允许一次超出授权的调用吗？" },
   "gate.protected_changed": {
     en: "Protected files changed while no attempt was open: {paths}. Go on with them as they are?",
     zh: "受保护的文件在两次尝试之间被改动：{paths}。要按现状继续吗？",

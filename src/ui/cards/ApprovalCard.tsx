@@ -1,19 +1,15 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import type { ApprovalRequest, Preview } from "../../protocol/events.ts";
-import { SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import type { ApprovalRequest } from "../../protocol/events.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
-import { reasonSentence } from "../i18n/codes.ts";
 import { Button } from "../kit/Button.tsx";
-import { Diff } from "../kit/Diff.tsx";
 import { Input } from "../kit/Field.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { Tooltip } from "../kit/Tooltip.tsx";
 import { stopTurn } from "../session/actions.ts";
-import { text as subagentText } from "../subagents/strings.ts";
-import { verbOf } from "../transcript/strings.ts";
 import { AlwaysAllow } from "./AlwaysAllow.tsx";
+import { CallDetails, CallPlace, questionAbout } from "./CallDetails.tsx";
 import { Card } from "./Card.tsx";
 import { text } from "./strings.ts";
 
@@ -22,9 +18,8 @@ const MAX_GAPS = 6;
 type ApprovalCardProps = { need: string; session: string; request: ApprovalRequest };
 
 export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
-  const { preview, reason, covers_turn: coversTurn, also = [], offer = [], gaps = [] } = request;
+  const { covers_turn: coversTurn, offer = [], gaps = [] } = request;
   const [note, setNote] = useState("");
-  const isWorker = reason.code === "worker_writes";
   const allowLabel = coversTurn ? text.allowTurn : text.allowOnce;
 
   function allow(): void {
@@ -45,22 +40,9 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
     }
   }
 
-  const place = (
-    <span className="card-place mono">
-      <Literal>{placeOf(request)}</Literal>
-    </span>
-  );
   return (
-    <Card title={isWorker ? subagentText.dispatch : text[preview.kind]} detail={place} onKeyDown={onKeyDown}>
-      <PreviewBox preview={preview} />
-      <div className="card-why">
-        {[reason, ...also].map((each, index) => (
-          <p key={index}>
-            <Literal>{reasonSentence(each)}</Literal>
-          </p>
-        ))}
-        {isWorker && <p className="meta">{subagentText.workerTerms(SUBAGENT_ROUNDS.worker)}</p>}
-        {preview.kind === "command" && <p className="meta">{preview.sandboxed ? text.sandboxed : text.unsandboxed}</p>}
+    <Card title={questionAbout(request)} detail={<CallPlace call={request} />} onKeyDown={onKeyDown}>
+      <CallDetails call={request}>
         <p className="meta">{coverageOf(request)}</p>
         {gaps.length > 0 && (
           <p className="meta">
@@ -72,7 +54,7 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
             </Literal>
           </p>
         )}
-      </div>
+      </CallDetails>
       {offer.length > 0 && <AlwaysAllow need={need} offer={offer} />}
       <div className="card-actions">
         <Input
@@ -103,44 +85,4 @@ function coverageOf({ covers_turn, only_reads, reason, also = [] }: ApprovalRequ
   if (only_reads) return text.coversReading;
   const leaves = [reason, ...also].some(({ code }) => code === "outside_workspace" || code === "leaves_sandbox");
   return leaves ? text.coversCallOutside : text.coversCall;
-}
-
-function placeOf({ preview, tool }: ApprovalRequest): string {
-  if (preview.kind === "command") return `${preview.shell} · ${preview.folder}`;
-  return preview.kind === "diff" ? `${verbOf(tool)} ${preview.path}` : verbOf(tool);
-}
-
-/** Some systems hide scroll bars, so the box says in words when there is more below. */
-function PreviewBox({ preview }: { preview: Preview }): ReactNode {
-  const box = useRef<HTMLElement>(null);
-  const [moreBelow, setMoreBelow] = useState(false);
-
-  function measure(): void {
-    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = box.current ?? {};
-    setMoreBelow(scrollHeight - scrollTop - clientHeight > 8);
-  }
-
-  useEffect(() => {
-    const observer = new ResizeObserver(measure);
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, []);
-
-  return (
-    <div className="card-preview">
-      <section ref={box} aria-label={text.preview} onScroll={measure}>
-        <WholePreview preview={preview} />
-      </section>
-      {moreBelow && <p className="meta tone-needs-you">{text.moreBelow}</p>}
-    </div>
-  );
-}
-
-function WholePreview({ preview }: { preview: Preview }): ReactNode {
-  if (preview.kind === "diff") return <Diff diff={preview.diff} />;
-  return (
-    <pre>
-      <Literal>{preview.kind === "command" ? preview.command : preview.text}</Literal>
-    </pre>
-  );
 }

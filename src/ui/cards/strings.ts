@@ -46,5 +46,14 @@ export const text = defineStrings({
   ownAnswer: { en: "Answer in your own words", zh: "用你自己的话回答" },
   answer: { en: "Answer", zh: "回答" },
   moreBelow: { en: "There is more below. Scroll to read all of it.", zh: "下面还有内容，请滚动看完。" },
+  why: { en: "Why it asks", zh: "询问的原因" },
   preview: { en: "What it would do", zh: "将要执行的内容" },
+});
+
+/** By tool. */
+export const readQuestions = defineStrings({
+  read_file: { en: "Read this file?", zh: "读取这个文件？" },
+  list_dir: { en: "List this folder?", zh: "列出这个文件夹的内容？" },
+  glob: { en: "Look for files in this folder?", zh: "在这个文件夹中查找文件？" },
+  search: { en: "Search the text here?", zh: "搜索这里的文本？" },
 });

@@ -39,7 +39,7 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
   if (failure) return <Problem failure={failure} />;
   if (!changes) return null;
 
-  const scopes = turns.toReversed().map((each) => ({ value: each.turn_id, label: turnLabel(each, questions) }));
+  const scopes = turns.toReversed().map((each) => ({ value: each.turn_id, label: turnLabel(each, turns, questions) }));
   return (
     <section className="changes" aria-label={describeCommand("changes").label}>
       <div className="changes-bar" ref={bar}>
@@ -97,9 +97,15 @@ function filterFiles(files: FileChange[], filter: string): FileChange[] {
   );
 }
 
-/** A turn's label: its time, and the start of the person's last message before it. */
-function turnLabel(turn: TurnChanges, questions: Asked[]): string {
-  const words = turn.kind === "undo" ? text.anUndo : (questions.findLast(({ at }) => at <= turn.at)?.text ?? "");
+/** A turn goes by the person's last message before it, and an undo by what it undid. */
+function wordsFor(turn: TurnChanges, turns: TurnChanges[], questions: Asked[]): string {
+  if (turn.kind === "turn") return questions.findLast(({ at }) => at <= turn.at)?.text ?? "";
+  const undone = turns.find(({ turn_id }) => turn.undoes?.includes(turn_id));
+  return undone ? text.undoOf(wordsFor(undone, turns, questions)) : text.anUndo;
+}
+
+function turnLabel(turn: TurnChanges, turns: TurnChanges[], questions: Asked[]): string {
+  const words = wordsFor(turn, turns, questions);
   const name = `${formatTime(turn.at)} · ${words.length > NAME_LENGTH ? `${words.slice(0, NAME_LENGTH)}…` : words}`;
   if (turn.left) return text.partlyUndoneTurn(name);
   return turn.undone ? text.undoneTurn(name) : name;

@@ -12,6 +12,7 @@ import {
   repositoryText,
   text,
   undoActions,
+  undoResults,
 } from "./strings.ts";
 import "./undo.css";
 
@@ -21,10 +22,12 @@ const ROWS_AT_ONCE = 500;
 type Row = { path: string; note: ReactNode };
 
 /** `children` come in place of the list of what changed while a command ran, where that can still be chosen. */
-type ReportProps = { report: UndoReport; heading: string; children?: ReactNode };
+type ReportProps = { report: UndoReport; done?: boolean; children?: ReactNode };
 
 /** What an undo would do, or has done. Whatever needs the person comes first. */
-export function Report({ report, heading, children }: ReportProps): ReactNode {
+export function Report({ report, done, children }: ReportProps): ReactNode {
+  const heading = done ? text.restored : text.toRestore;
+  const actions = done ? undoResults : undoActions;
   const { repository, meanwhile = [] } = report;
   const conflicts = report.conflicts.map(({ path, why, message, i18n }) => ({
     path,
@@ -32,7 +35,7 @@ export function Report({ report, heading, children }: ReportProps): ReactNode {
   }));
   const restored = report.restored.map((each) => ({
     path: renamedPath(each),
-    note: each.renamed_from ? text.renameBack : undoActions[each.change],
+    note: actions[each.renamed_from ? "renamed" : each.change],
   }));
   return (
     <div className="undo-report">

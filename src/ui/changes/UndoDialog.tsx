@@ -68,7 +68,7 @@ function Steps({ request }: { request: UndoRequest }): ReactNode {
         {action.failure && <Problem failure={action.failure} />}
         {outcome && isPartial(outcome) && <p className="tone-needs-you">{text.partly}</p>}
         {outcome ? (
-          <Report report={outcome} heading={text.restored} />
+          <Report report={outcome} done />
         ) : (
           <PreviewStep
             note={rewinds ? text.rewindNote : text.undoNote}
@@ -105,7 +105,7 @@ function PreviewStep({ note, preview, offered, choices, onChoose }: PreviewProps
       <p>{note}</p>
       {preview.failure && <Problem failure={preview.failure} />}
       {preview.report && (
-        <Report report={preview.report} heading={text.toRestore}>
+        <Report report={preview.report}>
           <Meanwhile offered={offered} include={include} onChoose={(next) => onChoose({ force, include: next })} />
         </Report>
       )}

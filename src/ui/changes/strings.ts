@@ -5,6 +5,7 @@ export const text = defineStrings({
   scope: { en: "Changes shown", zh: "显示哪些改动" },
   wholeSession: { en: "Whole session", zh: "整个会话" },
   anUndo: { en: "Undo", zh: "撤销" },
+  undoOf: { en: (name: string) => `Undo: ${name}`, zh: (name: string) => `撤销：${name}` },
   undoneTurn: { en: (name: string) => `${name} (undone)`, zh: (name: string) => `${name}（已撤销）` },
   partlyUndoneTurn: { en: (name: string) => `${name} (partly undone)`, zh: (name: string) => `${name}（部分撤销）` },
   files: { en: "Changed files", zh: "改动的文件" },
@@ -61,7 +62,6 @@ export const text = defineStrings({
   partly: { en: "Partly undone", zh: "已部分撤销" },
   finish: { en: "Finish undoing", zh: "撤销其余部分" },
   renamed: { en: "Renamed", zh: "已重命名" },
-  renameBack: { en: "Rename back", zh: "改回原名" },
   repository: { en: "In the repository", zh: "仓库的变化" },
   kept: { en: "Kept", zh: "保留" },
   byHand: { en: " To put it back by hand:", zh: "如需手动还原：" },
@@ -99,11 +99,20 @@ export const changeNames = defineStrings({
   deleted: { en: "Deleted", zh: "已删除" },
 });
 
-/** What an undo does to a path. */
+/** What an undo will do to a path. */
 export const undoActions = defineStrings({
   added: { en: "Bring back", zh: "找回" },
   edited: { en: "Restore", zh: "还原" },
   deleted: { en: "Remove", zh: "移除" },
+  renamed: { en: "Rename back", zh: "改回原名" },
+});
+
+/** What an undo has done to a path. */
+export const undoResults = defineStrings({
+  added: { en: "Brought back", zh: "已找回" },
+  edited: { en: "Restored", zh: "已还原" },
+  deleted: { en: "Removed", zh: "已移除" },
+  renamed: { en: "Renamed back", zh: "已改回原名" },
 });
 
 export const conflictCauses = defineStrings({

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { GateView } from "../../protocol/goals.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
+import { CallDetails, CallPlace, questionAbout } from "../cards/CallDetails.tsx";
 import { Card } from "../cards/Card.tsx";
 import { pauses } from "../computer/strings.ts";
 import { localized } from "../i18n/codes.ts";
@@ -24,19 +25,25 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
   const { id, kind } = gate;
   const typed = useStore(draftAnswerOf(id));
   const { data: detail, failure: loadFailure } = useEngineQuery("gate/detail", { gate: id });
-  const { busy, failure = loadFailure, run } = useAction();
+  const { data: call, failure: callFailure } = useEngineQuery("gate/call", { gate: id });
+  const { busy, failure = loadFailure ?? callFailure, run } = useAction();
   const isQuestion = kind === "question";
   // Approving stays disabled until the gate's detail has loaded.
-  const canApprove = !busy && detail !== undefined && (!isQuestion || typed.trim() !== "");
+  const isLoaded = detail !== undefined && call !== undefined;
+  const canApprove = !busy && isLoaded && (!isQuestion || typed.trim() !== "");
 
   function resolve(approve: boolean, words = typed): void {
     void run(() => api["gate/resolve"]({ gate: id, approve, text: words.trim() || undefined }));
   }
 
   return (
-    <Card title={titles[kind]} onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}>
+    <Card
+      title={titles[kind]}
+      detail={call && <CallPlace call={call} />}
+      onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}
+    >
       <div className="card-question">
-        <Subject gate={gate} />
+        {call ? <p>{questionAbout(call)}</p> : <Subject gate={gate} />}
         {gate.draft && <p>{pauses[gate.draft]}</p>}
         {[...new Set(gate.options)].map((option) => (
           <button key={option} type="button" className="card-option" onClick={() => resolve(true, option)}>
@@ -52,7 +59,8 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
           </code>
         </p>
       )}
-      {detail && <Detail gate={gate}>{detail}</Detail>}
+      {call && <CallDetails call={call} />}
+      {call === null && detail && <Detail gate={gate}>{detail}</Detail>}
       {links}
       {failure && <Problem failure={failure} />}
       <div className="card-actions">

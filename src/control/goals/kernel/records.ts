@@ -1,4 +1,5 @@
 import type { Binding, ReceiptView } from "../../../protocol/capabilities.ts";
+import type { AskedCall } from "../../../protocol/events.ts";
 import type { FailureReport } from "../../../protocol/failure.ts";
 import type {
   Action,
@@ -84,6 +85,8 @@ export type Gate = GateView & {
   detail?: string;
   /** For a `fault`: `detail` by its key. */
   cause?: Text;
+  /** For an `approval`: the call that `detail` describes, with its secrets masked. */
+  asked?: AskedCall;
   /** The digest of the one call that a yes allows. */
   call?: string;
   /** The call is part of the work, such as a push, so the todo waits for the answer even if its check passes. */

@@ -1,0 +1,94 @@
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { AskedCall, Preview } from "../../protocol/events.ts";
+import { SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
+import { reasonSentence } from "../i18n/codes.ts";
+import { Diff } from "../kit/Diff.tsx";
+import { Literal } from "../kit/Literal.tsx";
+import { text as subagentText } from "../subagents/strings.ts";
+import { verbOf } from "../transcript/strings.ts";
+import { readQuestions, text } from "./strings.ts";
+
+// How a call that waits for a yes is shown, on a session's card and on a goal's gate alike.
+
+export function questionAbout({ tool, reason, preview }: AskedCall): string {
+  if (reason.code === "worker_writes") return subagentText.dispatch;
+  return Object.hasOwn(readQuestions, tool) ? readQuestions[tool as keyof typeof readQuestions] : text[preview.kind];
+}
+
+export function CallPlace({ call }: { call: AskedCall }): ReactNode {
+  return (
+    <span className="card-place mono">
+      <Literal>{placeOf(call)}</Literal>
+    </span>
+  );
+}
+
+function placeOf({ preview, tool }: AskedCall): string {
+  if (preview.kind === "command") return `${preview.shell} · ${preview.folder}`;
+  return preview.kind === "diff" ? `${verbOf(tool)} ${preview.path}` : verbOf(tool);
+}
+
+/** What the call would do, and why it asks. `children` follow the reasons. */
+export function CallDetails({ call, children }: { call: AskedCall; children?: ReactNode }): ReactNode {
+  const { preview, reason, also = [] } = call;
+  return (
+    <>
+      <ScrollBox className="card-preview" label={text.preview}>
+        <WholePreview preview={preview} />
+      </ScrollBox>
+      <ScrollBox className="card-why" label={text.why}>
+        {[reason, ...also].map((each, index) => (
+          <p key={index}>
+            <Literal>{reasonSentence(each)}</Literal>
+          </p>
+        ))}
+        {reason.code === "worker_writes" && <p className="meta">{subagentText.workerTerms(SUBAGENT_ROUNDS.worker)}</p>}
+        {preview.kind === "command" && <p className="meta">{preview.sandboxed ? text.sandboxed : text.unsandboxed}</p>}
+        {children}
+      </ScrollBox>
+    </>
+  );
+}
+
+/** Some systems hide scroll bars, so the box says in words when there is more below. */
+function ScrollBox({
+  className,
+  label,
+  children,
+}: {
+  className: string;
+  label: string;
+  children: ReactNode;
+}): ReactNode {
+  const box = useRef<HTMLElement>(null);
+  const [moreBelow, setMoreBelow] = useState(false);
+
+  function measure(): void {
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = box.current ?? {};
+    setMoreBelow(scrollHeight - scrollTop - clientHeight > 8);
+  }
+
+  useEffect(() => {
+    const observer = new ResizeObserver(measure);
+    if (box.current) observer.observe(box.current);
+    return () => observer.disconnect();
+  }, []);
+
+  return (
+    <div className={`card-scroll ${className}`}>
+      <section ref={box} aria-label={label} onScroll={measure}>
+        {children}
+      </section>
+      {moreBelow && <p className="meta tone-needs-you">{text.moreBelow}</p>}
+    </div>
+  );
+}
+
+function WholePreview({ preview }: { preview: Preview }): ReactNode {
+  if (preview.kind === "diff") return <Diff diff={preview.diff} />;
+  return (
+    <pre>
+      <Literal>{preview.kind === "command" ? preview.command : preview.text}</Literal>
+    </pre>
+  );
+}
