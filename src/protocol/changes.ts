@@ -23,6 +23,8 @@ export const CONFLICT_CAUSES = {
   other_session: "another session or turn may have made this change",
   unsaved: "it was not saved, being too large, unreadable or not a regular file",
   last_copy: "it may hold all that is left of a file that cannot come back",
+  renamed: "it was renamed, and the file under its new name is kept",
+  merging: "it is part of an open merge, another file of which is kept",
   in_use: "it is a database that a program has open; close that first",
   blocked: "its folder is gone, or something else is in the way",
   failed: "it could not be written, or its saved copy is damaged",
@@ -58,6 +60,7 @@ export type RepositoryChange = {
 export const REPOSITORY_CAUSES = {
   moved: "it has moved since",
   meanwhile: "it changed while a longer command ran",
+  files_kept: "a file of its open merge or staged rename is kept",
   by_hand: "a rebase is open, or the repository is larger than the workspace",
   failed: "it could not be written",
 };

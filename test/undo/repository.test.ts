@@ -10,7 +10,7 @@ async function repository() {
     git switch -qc feat; echo feat | tee f g; git add -A; git commit -qm feat
     git switch -q main; echo main > f; git commit -qam main`);
   const state = () =>
-    sh("git status -b --porcelain=2; git for-each-ref; git stash list; ls .git/MERGE_HEAD 2>&1; ls; cat f");
+    sh("git status -b --porcelain=2; git for-each-ref; git stash list; ls .git/MERGE_HEAD 2>&1; ls; cat *");
   return { scope, sh, state };
 }
 
@@ -33,6 +33,48 @@ test.each([
   expect((await applyUndo(scope)).turn_ids).toEqual([]);
   await applyUndo(scope, { turn_id: undo_id });
   expect(await state()).toBe(after);
+});
+
+test("a merge that the person has resolved stays whole and can be finished", async () => {
+  const { scope, sh } = await repository();
+  await shellTurn(scope, "t1", "git merge feat || true; touch notes");
+  await sh("echo resolved > f");
+
+  const report = await applyUndo(scope);
+  expect(report).toMatchObject({ restored: [{ path: "notes" }], repository: { kept: "files_kept" } });
+  expect(report.conflicts).toEqual([
+    { path: "f", why: "changed_since" },
+    { path: "g", why: "merging" },
+  ]);
+  await sh("git commit -qam merged");
+  expect(await sh("git show HEAD:f HEAD:g; git log -1 --format=%s HEAD^2")).toBe("resolved\nfeat\nfeat\n");
+});
+
+test.each([
+  ["git merge feat || true", "echo resolved > f"],
+  ["git cherry-pick feat || true", "echo resolved > f"],
+  ["git mv f 新名", "echo mine >> 新名"],
+])("after %s and %s nothing is undone by halves, and force undoes it all", async (line, edit) => {
+  const { scope, sh, state } = await repository();
+  const before = await state();
+  await shellTurn(scope, "t1", line);
+  await sh(edit);
+  const edited = await state();
+
+  expect(await applyUndo(scope)).toMatchObject({ restored: [], repository: { kept: "files_kept" } });
+  expect(await state()).toBe(edited);
+  await applyUndo(scope, { force: true });
+  expect(await state()).toBe(before);
+});
+
+test("a rename that git does not know of is left whole, and does not hold up the repository", async () => {
+  const { scope, sh } = await repository();
+  await sh("echo draft > old");
+  await shellTurn(scope, "t1", "mv old new; echo staged > f; git add f");
+  await sh("echo mine >> new");
+
+  expect((await applyUndo(scope)).conflicts).toContainEqual({ path: "old", why: "renamed" });
+  expect(await sh("git status --porcelain; cat new")).toBe("?? new\ndraft\nmine\n");
 });
 
 test("a stash that the turn popped is there again", async () => {

@@ -4,7 +4,8 @@ import { createDiskView, type DiskView } from "./disk-view.ts";
 import { childOf, isBelow, type Key, parentOf } from "./names.ts";
 import { combineSteps, type NetChange } from "./net-change.ts";
 import type { Site } from "./observe.ts";
-import { resemblesAny } from "./renames.ts";
+import { findRenames, resemblesAny } from "./renames.ts";
+import type { StagedFiles } from "./repository-undo.ts";
 import { revert } from "./revert.ts";
 import { isByProduct, isFolder, isUnsaved, type State, type Transition } from "./state.ts";
 import { gapAt } from "./tree.ts";
@@ -20,6 +21,8 @@ export type UndoOptions = {
   isChosen(key: Key): boolean;
   /** Whether another session may have made this change. */
   isContested(change: NetChange): boolean;
+  /** The files of a merge, cherry-pick or revert that the turn left open. */
+  merging: ReadonlySet<Key>;
   /** Where an earlier undo that was cut short left each path. */
   halfWay: ReadonlyMap<Key, State>;
 };
@@ -50,7 +53,9 @@ export async function planUndo(site: Site, changes: readonly NetChange[], option
   leaveWithoutFolder(draft);
   keepRenamedFolders(draft, unseen);
   keepLastCopies(draft, changes);
-  // Those copies need their folders too.
+  keepRenamesWhole(draft, changes);
+  keepMergeWhole(draft, options.merging);
+  // Those files need their folders too.
   keepFilledFolders(draft);
 
   const { moves, conflicts, meanwhile, gaps } = draft;
@@ -104,6 +109,20 @@ async function keepDatabasesWhole(draft: Draft): Promise<void> {
   }
 }
 
+/** Bringing back the old name while the new one is kept would leave two copies. */
+function keepRenamesWhole(draft: Draft, changes: readonly NetChange[]): void {
+  for (const [newKey, oldKey] of findRenames(changes)) {
+    if (draft.conflicts.has(newKey) && draft.moves.get(oldKey)?.from === "absent") leave(draft, oldKey, "renamed");
+  }
+}
+
+/** A merge that lost some of its files could still be committed, and would then drop their changes. */
+function keepMergeWhole(draft: Draft, merging: ReadonlySet<Key>): void {
+  const kept = [...draft.conflicts.keys(), ...draft.meanwhile.map(({ key }) => key)];
+  if (!kept.some((key) => merging.has(key))) return;
+  for (const key of merging) if (draft.moves.has(key)) leave(draft, key, "merging");
+}
+
 function leave({ moves, conflicts }: Draft, key: Key, why: ConflictCause): void {
   moves.delete(key);
   conflicts.set(key, why);
@@ -155,4 +174,12 @@ function keepLastCopies(draft: Draft, changes: readonly NetChange[]): void {
     const isRenamed = steps.some(({ to }) => lostFiles.has(to)) || (move.to === "absent" && resemblesLost(move.from));
     if (mayBeArchive || isRenamed) leave(draft, key, "last_copy");
   }
+}
+
+/** Whether the plan leaves an open merge or a staged rename in place, which then needs the repository as it is. */
+export function needsRepository({ conflicts, meanwhile }: Plan, { staged, merging }: StagedFiles): boolean {
+  return (
+    meanwhile.some(({ key }) => merging.has(key)) ||
+    [...conflicts].some(([key, why]) => merging.has(key) || (why === "renamed" && staged.has(key)))
+  );
 }

@@ -5,6 +5,7 @@ import { systemCode } from "../../protocol/failure.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { git } from "./git.ts";
 import type { Journal } from "./journal.ts";
+import type { Key } from "./names.ts";
 import { extract } from "./objects.ts";
 import type { Site } from "./observe.ts";
 import {
@@ -18,6 +19,7 @@ import {
   type RepositoryStep,
   readParts,
   STASH_LOG,
+  stagedDifferently,
   stagesTheSame,
 } from "./repository.ts";
 
@@ -31,6 +33,9 @@ export type RepositoryPlan = {
   report: RepositoryReport;
   move?: { repository: Repository; change: NetRepositoryChange };
 };
+
+/** The files whose entries in the index changed. They are also `merging` if that opened a merge that is still open. */
+export type StagedFiles = { staged: ReadonlySet<Key>; merging: ReadonlySet<Key> };
 
 const REASON = "longhaul undo";
 const ABORTS = {
@@ -71,11 +76,22 @@ export function describeRepository({ from, to, staged }: NetRepositoryChange): R
   return changes;
 }
 
-/** Undefined if there is nothing to put back. */
+export async function stagedFilesOf({ workspace, objects }: Site, change?: NetRepositoryChange): Promise<StagedFiles> {
+  const repository = change?.staged && findRepository(workspace);
+  if (!repository) return { staged: new Set(), merging: new Set() };
+  const { from, to } = change;
+  // Run in the workspace, git gives paths relative to it.
+  const staged = new Set(await stagedDifferently(workspace, objects, from.index, to.index));
+  const now = readParts(repository, objects);
+  const isOpen = Object.keys(ABORTS).some((name) => to[name] && to[name] !== from[name] && to[name] === now[name]);
+  return { staged, merging: isOpen ? staged : new Set() };
+}
+
+/** Undefined if there is nothing to put back. `needed` says that files which are kept need it as it is. */
 export async function planRepository(
   site: Site,
   change: NetRepositoryChange,
-  chosen: boolean,
+  { chosen, needed }: { chosen: boolean; needed: boolean },
 ): Promise<RepositoryPlan | undefined> {
   const changes = describeRepository(change);
   const repository = findRepository(site.workspace);
@@ -105,7 +121,8 @@ export async function planRepository(
   const isRebase = OPERATION_FOLDERS.some((name) => change.from[name] || change.to[name]);
   // Undo does not restore the files above the workspace that would go with it.
   if (isRebase || repository.root !== site.workspace) return keep("by_hand");
-  return change.meanwhile && !chosen ? keep("meanwhile") : { report: { changes }, move: { repository, change } };
+  if (change.meanwhile && !chosen) return keep("meanwhile");
+  return needed ? keep("files_kept") : { report: { changes }, move: { repository, change } };
 }
 
 /** Commits are never removed, and the reflog still names them. */

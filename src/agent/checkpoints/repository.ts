@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { git } from "./git.ts";
+import type { Key } from "./names.ts";
 import { type Objects, pathOfObject, saveBytes } from "./objects.ts";
 import { tryRead } from "./observe.ts";
 
@@ -77,12 +78,26 @@ export async function compareParts(
 /** Takes the ids of two saved indexes. */
 export async function stagesTheSame({ root }: Repository, objects: Objects, one = "", other = ""): Promise<boolean> {
   if (one === other) return true;
-  const digest = async (id: string): Promise<string> =>
-    hash("sha256", id && (await git(root, ["ls-files", "--stage", "-z"], { index: pathOfObject(objects, id) })));
+  const digest = async (id: string): Promise<string> => hash("sha256", await listIndex(root, objects, id));
   return Promise.all([digest(one), digest(other)]).then(
     ([first, second]) => first === second,
     () => false,
   );
+}
+
+/** The paths that two saved indexes stage differently. None if git cannot read them. */
+export async function stagedDifferently(folder: string, objects: Objects, one = "", other = ""): Promise<Key[]> {
+  const entriesOf = async (id: string): Promise<Set<string>> =>
+    new Set((await listIndex(folder, objects, id)).split("\0"));
+  const [first, second] = await Promise.all([entriesOf(one), entriesOf(other)]).catch(() => []);
+  if (!first || !second) return [];
+  return [...first, ...second]
+    .filter((entry) => first.has(entry) !== second.has(entry))
+    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
+}
+
+async function listIndex(folder: string, objects: Objects, id: string): Promise<string> {
+  return id && git(folder, ["ls-files", "--stage", "-z"], { index: pathOfObject(objects, id) });
 }
 
 export function branchOf({ HEAD = "" }: Parts): string | undefined {

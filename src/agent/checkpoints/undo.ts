@@ -12,11 +12,18 @@ import { markUntold } from "./notice.ts";
 import { createObjects, saveTogether } from "./objects.ts";
 import type { Site } from "./observe.ts";
 import { type SessionScope, storeOf } from "./places.ts";
-import { type Plan, planUndo } from "./plan.ts";
+import { needsRepository, type Plan, planUndo } from "./plan.ts";
 import { recoverCrashed } from "./recovery.ts";
 import { asRenames, findRenames } from "./renames.ts";
 import { REPOSITORY } from "./repository.ts";
-import { commandsFor, planRepository, putBack, type RepositoryPlan, repositoryChangeOf } from "./repository-undo.ts";
+import {
+  commandsFor,
+  planRepository,
+  putBack,
+  type RepositoryPlan,
+  repositoryChangeOf,
+  stagedFilesOf,
+} from "./repository-undo.ts";
 import { restore } from "./restore.ts";
 import { describeTransition, isFolder, isUnsaved } from "./state.ts";
 import { chooseJournals, narrowTo, shownPath } from "./targets.ts";
@@ -76,21 +83,24 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
   // Whatever an undo replaces is saved, however large.
   const restorable = new Set(changes.filter(({ from }) => !isUnsaved(from)).map(({ key }) => key));
   const site = { workspace, objects: createObjects(store), insists: (key: Key) => restorable.has(key) };
+  const changed = request.file === undefined && isLeft(REPOSITORY) ? repositoryChangeOf(targets) : undefined;
+  const stagedFiles = await stagedFilesOf(site, changed);
   const options = {
     force: request.force ?? false,
     rewinding: request.rewind !== undefined,
     isChosen,
     isContested: findConcurrent(store, targets),
+    merging: stagedFiles.merging,
     halfWay: new Map(cutShort.flatMap(({ steps }) => steps.map(({ key, to }) => [key, to]))),
   };
   const plan = await saveTogether(site.objects, () => planUndo(site, changes, options));
-  const changed = request.file === undefined && isLeft(REPOSITORY) ? repositoryChangeOf(targets) : undefined;
+  const needed = needsRepository(plan, stagedFiles);
   return {
     site,
     targets,
     changes,
     plan,
-    repository: changed && (await planRepository(site, changed, isChosen(REPOSITORY))),
+    repository: changed && (await planRepository(site, changed, { chosen: isChosen(REPOSITORY), needed })),
   };
 }
 

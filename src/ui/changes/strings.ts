@@ -123,6 +123,8 @@ export const conflictCauses = defineStrings({
   unsaved: { en: "It was not saved", zh: "没有保存过副本" },
   last_copy: { en: "It may be the last copy of a lost file", zh: "可能是某个无法恢复的文件仅存的副本" },
   meanwhile: { en: "Changed while it ran", zh: "命令运行期间改动" },
+  renamed: { en: "Renamed, and the new file is kept", zh: "已重命名，新文件被保留" },
+  merging: { en: "Part of a merge that stays open", zh: "属于仍未完成的合并" },
   in_use: { en: "A program has this database open", zh: "有程序正打开着这个数据库" },
   blocked: { en: "Its folder is gone, or something is in the way", zh: "所在文件夹已不存在，或位置被占用" },
   failed: { en: "It could not be written", zh: "无法写入" },
@@ -161,6 +163,10 @@ export const repositoryText = defineStrings({
 export const repositoryCauses = defineStrings({
   moved: { en: "The repository has moved since.", zh: "仓库之后又有变化。" },
   meanwhile: { en: "It changed while a longer command ran.", zh: "这些变化发生在一条较长的命令运行期间。" },
+  files_kept: {
+    en: "A file of its open merge or staged rename is kept, so the repository is left as it is.",
+    zh: "未完成的合并或已暂存的重命名中有文件被保留，因此仓库保持原样。",
+  },
   by_hand: {
     en: "A rebase is open, or the repository is larger than the workspace.",
     zh: "有未完成的 rebase，或仓库范围大于工作区。",
