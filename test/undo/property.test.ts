@@ -138,6 +138,15 @@ function hasPersonNear(history, name) {
   return [...history].some(([other, steps]) => related(name, other) && steps.some(({ by }) => by === "person"));
 }
 
+/** Whether the agent removed one path and put what it had held at the other. */
+function wasRenamed(history, oldName, newName) {
+  const agents = (name) => (history.get(name) ?? []).filter(({ by }) => by === "agent");
+  const content = (state) => state?.replace(/^file \d+ /, "file ");
+  const held = agents(oldName).flatMap(({ from }) => content(from) ?? []);
+  const isGone = agents(oldName).at(-1).to === undefined;
+  return oldName !== newName && isGone && agents(newName).some(({ to }) => held.includes(content(to)));
+}
+
 test("undo restores the bytes or reports a conflict, never loses the person's, and can be taken back", async () => {
   const seen = { restored: 0, conflicts: 0 };
   const scratch = scratchFolder();
@@ -158,7 +167,13 @@ test("undo restores the bytes or reports a conflict, never loses the person's, a
     for (const name of Object.keys({ ...before, ...after, ...Object.fromEntries(history) })) {
       checkPath(name, history.get(name) ?? [], { before, after, conflicts, history });
     }
-    for (const name of conflicts) expect(hasPersonNear(history, name), `${name} is a real conflict`).toBe(true);
+    for (const { path, why } of report.conflicts) {
+      const names = why === "renamed" ? conflicts.filter((other) => wasRenamed(history, path, other)) : [path];
+      expect(
+        names.some((name) => hasPersonNear(history, name)),
+        `${path} is a real conflict`,
+      ).toBe(true);
+    }
     expect(fs.readdirSync(outside)).toEqual([]);
 
     if (undo_id) expect((await applyUndo(scope, { turn_id: undo_id })).conflicts).toEqual([]);

@@ -18,7 +18,7 @@ const MAX_GAPS = 6;
 type ApprovalCardProps = { need: string; session: string; request: ApprovalRequest };
 
 export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
-  const { covers_turn: coversTurn, offer = [], gaps = [] } = request;
+  const { preview, covers_turn: coversTurn, offer = [], gaps = [] } = request;
   const [note, setNote] = useState("");
   const allowLabel = coversTurn ? text.allowTurn : text.allowOnce;
 
@@ -43,6 +43,7 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
   return (
     <Card title={questionAbout(request)} detail={<CallPlace call={request} />} onKeyDown={onKeyDown}>
       <CallDetails call={request}>
+        {preview.kind === "command" && preview.sandboxed && <p className="meta">{text.sandboxed}</p>}
         <p className="meta">{coverageOf(request)}</p>
         {gaps.length > 0 && (
           <p className="meta">

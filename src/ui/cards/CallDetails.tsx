@@ -43,7 +43,7 @@ export function CallDetails({ call, children }: { call: AskedCall; children?: Re
           </p>
         ))}
         {reason.code === "worker_writes" && <p className="meta">{subagentText.workerTerms(SUBAGENT_ROUNDS.worker)}</p>}
-        {preview.kind === "command" && <p className="meta">{preview.sandboxed ? text.sandboxed : text.unsandboxed}</p>}
+        {preview.kind === "command" && !preview.sandboxed && <p className="meta">{text.unsandboxed}</p>}
         {children}
       </ScrollBox>
     </>
