@@ -1,6 +1,8 @@
-import { appendFileSync, cpSync, readdirSync } from "node:fs";
+import { hash } from "node:crypto";
+import { appendFileSync, cpSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { storeOf } from "../../src/agent/checkpoints/places.ts";
 import { moveNotes } from "../../src/agent/ledger/misplaced.ts";
 import { removeSession } from "../../src/agent/ledger/remove.ts";
 import { relocateSessions } from "../../src/agent/ledger/settle.ts";
@@ -97,4 +99,19 @@ test("a session of our own that git tracks is copied, and deleting the copy does
   await removeSession(cli, OLD_SESSION);
   expect(await listed(cli)).toMatchObject([{ folder: oldFolder(cli), read_only: true }]);
   expect(filesIn(join(cli.workspace, ".agent"))).toEqual(tracked);
+});
+
+test("a folder that was renamed since 0.1.0 used it has its checkpoints, and a copy of it has not", () => {
+  const [home, parent] = [scratchFolder(), scratchFolder()];
+  const at = (name) => ({ home, workspace: join(parent, name) });
+  const { workspace } = at("old");
+  plantOldSession(at("old"));
+  writeFiles(oldFolder(at("old")), { "meta.json": JSON.stringify({ workspace }) });
+  const store = join(home, "checkpoints/v1", hash("sha256", workspace).slice(0, 24));
+  writeFiles(store, { [`journals/${OLD_SESSION}.turn.jsonl`]: "" });
+
+  cpSync(workspace, at("copy").workspace, { recursive: true });
+  expect(storeOf(at("copy"))).not.toBe(store);
+  renameSync(workspace, at("new").workspace);
+  expect(storeOf(at("new"))).toBe(store);
 });

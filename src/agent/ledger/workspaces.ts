@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
   type Identity,
@@ -138,14 +138,37 @@ function newFolder(home: string, path: string, identity: Identity, salt?: string
   const id = idOf(identity, salt);
   const others = knownFolders(home).filter((known) => known.id !== id);
   const earlier = others.filter((known) => known.path === path && (locate(home, known) ?? path) === path);
-  const byPath = storeNamedAfter(path);
-  const store = latestOf(earlier)?.store ?? (others.some((known) => known.store === byPath) ? id : byPath);
+  const isFree = (name: string): boolean => !others.some((known) => known.store === name);
+  const store =
+    latestOf(earlier)?.store ?? [...storesOfOldSessions(home, path), storeNamedAfter(path)].find(isFree) ?? id;
   return { id, path, identity, store, earlier: earlier.map((known) => known.id) };
 }
 
 /** Version 0.1.0 named every store so, and the first folder that is met at a path still has that store. */
 function storeNamedAfter(path: string): string {
   return hash("sha256", path).slice(0, 24);
+}
+
+/**
+ * Version 0.1.0 kept sessions in the folder, and each names the path that the folder had. If the session is still
+ * there too, this folder is a copy. The store must hold the session's turns, since anyone can write such a name.
+ */
+function storesOfOldSessions(home: string, path: string): string[] {
+  const sessions = join(".agent", "sessions");
+  const latestFirst = foldersIn(join(path, sessions)).sort().reverse();
+  return latestFirst.flatMap((session) => {
+    try {
+      const id = basename(session);
+      const former: string = JSON.parse(readFileSync(join(session, "meta.json"), "utf8")).workspace;
+      const store = storeNamedAfter(former);
+      const journals = readdirSync(join(home, "checkpoints", "v1", store, "journals"));
+      const isOwn = journals.some((name) => name.startsWith(`${id}.`));
+      const isCopy = former !== path && existsSync(join(former, sessions, id));
+      return isOwn && !isCopy ? [store] : [];
+    } catch {
+      return [];
+    }
+  });
 }
 
 export function isFirstAtItsPath({ path, store, earlier }: KnownFolder): boolean {
