@@ -63,7 +63,7 @@ export function turnCheckpoints(
       const gaps = await recorder.gaps();
       if (preview.kind === "command") return gaps;
       // A file that a tool names is saved, whatever its size and wherever it lies.
-      const lasting = gaps.filter(({ why }) => why !== "large" && why !== "crowded");
+      const lasting = gaps.filter(({ why }) => why !== "large" && why !== "crowded" && why !== "regenerable");
       return lasting.filter(({ path }) => `${preview.path}/`.startsWith(`${path}/`));
     },
     async unsavable(targets) {

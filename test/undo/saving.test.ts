@@ -55,6 +55,7 @@ test("what cannot be saved even when it is named is told beforehand", async () =
     { path: "sub/.git", why: "repository" },
     { path: "data", why: "crowded" },
     { path: "media/disk.img", why: "large" },
+    { path: "node_modules/x/huge", why: "large" },
   ]);
 });
 
@@ -141,4 +142,39 @@ test("an added folder that holds the workspace lists each change once, and none 
     await turn.finish();
   }
   expect((await listChanges(scope)).total.map(({ path }) => path)).toEqual([`${parent}/other/b`, "a"]);
+});
+
+test("a large file that a command destroys without naming it comes back", async () => {
+  const scope = scratchScope({ "v.mp4": "film" });
+  const path = join(scope.workspace, "v.mp4");
+  truncateSync(path, 60 * MB);
+  await shellTurn(scope, "t0", "true");
+  expect((await shellTurn(scope, "t1", "ls *.mp4 | xargs rm")).gaps).toEqual([]);
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect([statSync(path).size, read(scope, "v.mp4").slice(0, 4)]).toEqual([60 * MB, "film"]);
+});
+
+test("a large file that keeps changing is saved once a turn, and none is saved beyond the budget", async () => {
+  lower(TURN_BUDGET, { workspace: 100 * MB });
+  const scope = scratchScope({ log: "log", video: "video" });
+  truncateSync(join(scope.workspace, "log"), 51 * MB);
+  truncateSync(join(scope.workspace, "video"), 101 * MB);
+  const turn = beginTurn(scope);
+  for (const line of [1, 2, 3]) await turn.shell(`echo ${line} >> log`);
+  expect((await turn.finish()).gaps).toEqual([{ path: "video", why: "large" }]);
+  expect((await bash(storeOf(scope), "find objects -size +50M | wc -l")).stdout.trim()).toBe("1");
+  await applyUndo(scope);
+  expect(statSync(join(scope.workspace, "log")).size).toBe(51 * MB);
+});
+
+test("what a call names inside node_modules is saved and undone", async () => {
+  const scope = scratchScope({ "node_modules/x/index.js": "patched", "node_modules/y/a.js": "y" });
+  const before = picture(scope.workspace);
+  const turn = beginTurn(scope);
+  await turn.write("node_modules/x/index.js", "agent");
+  await turn.write("node_modules/z/new.js", "new");
+  await turn.command("rm -r node_modules/y", { targets: ["node_modules/y"] });
+  await turn.finish();
+  expect((await applyUndo(scope)).conflicts).toEqual([]);
+  expect(picture(scope.workspace)).toEqual(before);
 });

@@ -10,7 +10,7 @@ export function scratchScope(files = {}) {
   return { workspace: scratchFolder(files), home: scratchFolder(), sessionId: "s1" };
 }
 
-type Naming = { targets?: string[]; mentions?: string[]; during?: string };
+type Naming = { targets?: string[]; mentions?: string[]; altered?: string[]; git?: string[]; during?: string };
 
 /** Moves the clock on, which keeps running. */
 function skipTime(ms: number) {
@@ -29,13 +29,16 @@ export function beginTurn(scope, turnId = "t1", options = {}) {
     );
   const real = (paths = []) => paths.map((path) => resolve(scope.workspace, path));
   /** A command that names some paths. `during` is what the person does in the three seconds that it then lasts. */
-  const command = (line, { targets, mentions, during }: Naming = {}) =>
-    recorder.around({ callId: `c${++calls}`, targets: real(targets), mentions: real(mentions) }, async () => {
-      await bash(scope.workspace, line);
-      if (during === undefined) return;
-      await bash(scope.workspace, during);
-      skipTime(3000);
-    });
+  const command = (line, { targets, mentions, altered, git, during }: Naming = {}) =>
+    recorder.around(
+      { callId: `c${++calls}`, targets: real(targets), mentions: real(mentions), altered: real(altered), git },
+      async () => {
+        await bash(scope.workspace, line);
+        if (during === undefined) return;
+        await bash(scope.workspace, during);
+        skipTime(3000);
+      },
+    );
   return {
     ...recorder,
     command,

@@ -93,7 +93,7 @@ test.each([
     expect(await standing(scope, "t1")).toMatchObject({ undone: false, left: ["f"] });
 
     writeFiles(scope.workspace, { g: "mine" });
-    const { conflicts, undo_id } = await applyUndo(scope, { turn_id: "t1" });
+    const { conflicts, undo_id } = await applyUndo(scope);
     expect([conflicts, readdirSync(scope.workspace), (await standing(scope, "t1")).undone]).toEqual([[], ["g"], true]);
     await applyUndo(scope, { turn_id: undo_id });
     expect((await standing(scope, "t1")).left).toEqual(["f"]);

@@ -12,7 +12,7 @@ import { bash, beginTurn, picture, read, scratchScope, shellTurn } from "./suppo
 
 test("no-undo: without git, an edited and a deleted file return and a new one goes", async () => {
   const scope = scratchScope({ "a.txt": "a\r\n", "b.txt": Buffer.from([0, 255]), "node_modules/x": "", video: "" });
-  truncateSync(join(scope.workspace, "video"), 51 * 1024 ** 2);
+  truncateSync(join(scope.workspace, "video"), 2 * 1024 ** 3);
   const turn = beginTurn(scope);
   const gaps = [
     { path: "node_modules", why: "regenerable" },
@@ -32,7 +32,7 @@ test("no-undo: without git, an edited and a deleted file return and a new one go
 
 test("what is left of a file that cannot come back is kept", async () => {
   const scope = scratchScope({ "notes.txt": "notes", "old/plan.txt": "plan", data: "" });
-  truncateSync(join(scope.workspace, "data"), 51 * 1024 ** 2);
+  truncateSync(join(scope.workspace, "data"), 2 * 1024 ** 3);
   const pack = "mkdir out; head -c 70000 data > out/data.gz; rm data";
   await shellTurn(scope, "t1", `${pack}; mv notes.txt notes.md; mv old/plan.txt .; echo new > new`);
   await bash(scope.workspace, "echo mine > notes.txt; rmdir old");

@@ -12,6 +12,10 @@ export type Writer = {
   mentions?: Key[];
   /** Those of both that did not exist when it began. */
   fresh?: Key[];
+  /** The mentions that it is expected to change. A file that a program only runs or reads is not among them. */
+  altered?: Key[];
+  /** Its git subcommands. */
+  git?: string[];
 };
 
 /**
@@ -47,10 +51,10 @@ function names({ keys = [] }: Pick<Writer, "keys">, { key, from, to }: Transitio
 }
 
 /** Naming a folder that the person may be working in, as `pytest tests` does, does not name all that is written there. */
-function commandNames({ targets = [], mentions = [], fresh = [] }: Writer, change: Transition): boolean {
+function commandNames({ targets = [], altered = [], fresh = [] }: Writer, change: Transition): boolean {
   const holds = (folder: Key): boolean => isBelow(folder, change.key);
   const removes = change.to === "absent" && targets.some((target) => holds(target) && !isAddedFolder(target));
-  return removes || fresh.some(holds) || names({ keys: targets }, change) || names({ keys: mentions }, change);
+  return removes || fresh.some(holds) || [targets, altered, fresh].some((keys) => names({ keys }, change));
 }
 
 function onlyCall(writers: readonly Writer[]): string | undefined {

@@ -1,7 +1,7 @@
 import { accessSync, constants, type Stats, statfsSync } from "node:fs";
 import type { Gap, GapCause } from "../../protocol/changes.ts";
 import { holdsOver, MOST_PATHS } from "./crowds.ts";
-import { childOf, diskPath, type Key, keyOf, parentOf, shown } from "./names.ts";
+import { childOf, diskPath, foldersAbove, type Key, keyOf, parentOf, shown } from "./names.ts";
 import { isRepository, isSkippedFolder, LARGEST_FILE, LARGEST_NAMED, namesIn, SMALL_FILE, statsOf } from "./observe.ts";
 import { shouldYield, yieldToEventLoop } from "./pace.ts";
 import type { Scope } from "./places.ts";
@@ -50,7 +50,7 @@ export async function survey(scope: Scope, added: string[], roots: Key[]): Promi
     for (const name of names) if (!leftOut.has(childOf(key, name))) await visit(childOf(key, name), false);
   }
 
-  for (const root of new Set(roots)) if (!liesInSkipped(workspace, root)) await visit(root, true);
+  for (const root of new Set(roots)) if (!foldersAbove(root).some(isRepository)) await visit(root, true);
   let room: number | undefined;
   for (const [key, size] of [...sizes].sort((a, b) => a[1] - b[1])) {
     if (size > LARGEST_FILE) room = (room ?? roomIn(scope.home)) - size;
@@ -60,7 +60,7 @@ export async function survey(scope: Scope, added: string[], roots: Key[]): Promi
   return found;
 }
 
-function liesInSkipped(workspace: string, key: Key): boolean {
+export function liesInSkipped(workspace: string, key: Key): boolean {
   const parent = parentOf(key);
   return parent !== "" && (isSkippedFolder(workspace, parent) || liesInSkipped(workspace, parent));
 }
@@ -74,7 +74,7 @@ function isReadable(workspace: string, key: Key, { size }: Stats): boolean {
   }
 }
 
-function roomIn(home: string): number {
+export function roomIn(home: string): number {
   const { bavail, bsize } = statfsSync(home);
   return Math.min(LARGEST_NAMED, bavail * bsize - SPARE_ROOM);
 }

@@ -1,6 +1,9 @@
 import { createHash, hash, randomUUID } from "node:crypto";
 import {
+  chmodSync,
   closeSync,
+  constants,
+  copyFileSync,
   existsSync,
   mkdirSync,
   openSync,
@@ -61,7 +64,7 @@ export async function saveFile(objects: Objects, file: number): Promise<string> 
   if (length < CHUNK_BYTES) return saveSmall(objects, chunk.subarray(0, length));
   const draft = pathOfObject(objects, randomUUID());
   try {
-    const { id, size } = await copy(file, draft);
+    const { id, size } = (await clone(file, draft)) ?? (await copy(file, draft));
     if (!existsSync(pathOfObject(objects, id))) objects.added += size;
     renameWithRetry(draft, pathOfObject(objects, id));
     return id;
@@ -214,6 +217,20 @@ async function copyFile(source: string, target: string | Buffer): Promise<string
   } finally {
     closeSync(file);
   }
+}
+
+/** Shares the file's blocks, as Btrfs and XFS can. Undefined where the disk cannot. */
+async function clone(source: number, path: string): Promise<{ id: string; size: number } | undefined> {
+  if (process.platform !== "linux") return undefined;
+  try {
+    copyFileSync(`/proc/self/fd/${source}`, path, constants.COPYFILE_FICLONE_FORCE);
+    chmodSync(path, 0o600);
+  } catch {
+    rmSync(path, { force: true });
+    return undefined;
+  }
+  const file = openSync(path, "r");
+  return readChunks(file).finally(() => closeSync(file));
 }
 
 async function copy(source: number, path: string | Buffer): Promise<{ id: string; size: number }> {

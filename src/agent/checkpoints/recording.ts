@@ -3,6 +3,7 @@ import type { Gap, TurnChanges } from "../../protocol/changes.ts";
 import { type Author, authorOf, type Moment, type Writer } from "./author.ts";
 import { awaitClaim, type Claim } from "./claims.ts";
 import { cleanIfDue } from "./clean.ts";
+import { explains, followCommits } from "./git-commands.ts";
 import { type JournalId, journalPath, type OpenJournal, openJournal, readJournal } from "./journal.ts";
 import { survey } from "./named.ts";
 import { foldersAbove, type Key, keyOf } from "./names.ts";
@@ -35,14 +36,21 @@ export type RecordingOptions = SessionScope & {
 };
 
 /** All paths are real and absolute, and need not exist yet. */
-export type WriteCall = {
+export type WriteCall = Naming & {
   callId: string;
   /** All that a tool changes. A call without them is a command, which may change anything. */
   paths?: string[];
+};
+
+export type Naming = {
   /** The files and folders that a command is known to overwrite, create, move or remove. */
   targets?: string[];
   /** What a command hands to programs whose effect is unknown. */
   mentions?: string[];
+  /** The mentions that it is expected to change, as with `--fix`. */
+  altered?: string[];
+  /** The subcommand of each of its git calls that writes. */
+  git?: string[];
 };
 
 /** After a pause this long, and this many times as long as a whole scan, one costs next to nothing. */
@@ -63,7 +71,12 @@ export class Recording {
   #running = new Map<WriteCall, Writer>();
   /** What each running call names outside the checkpoint, as it was before the call. */
   #loose = new Map<Writer, { before: Snapshot; isWhole: boolean }>();
-  readonly #repository?: { place: Repository; read: ReturnType<typeof followRepository>; parts?: Parts };
+  readonly #repository?: {
+    place: Repository;
+    read: ReturnType<typeof followRepository>;
+    newCommits(): number;
+    parts?: Parts;
+  };
   /** An added folder keeps its place here, so that its files keep their keys. */
   #added: string[] = [];
   #touched = new Set<Key>();
@@ -82,7 +95,11 @@ export class Recording {
     this.#claim = claim;
     this.#tracker = tracker;
     const place = findRepository(options.workspace);
-    this.#repository = place && { place, read: followRepository(place, tracker.site.objects) };
+    this.#repository = place && {
+      place,
+      read: followRepository(place, tracker.site.objects),
+      newCommits: followCommits(place),
+    };
   }
 
   /** Takes the checkpoint from before the turn's first write. */
@@ -192,12 +209,12 @@ export class Recording {
     return keyOf(this.#options.workspace, path, this.#added);
   }
 
-  #writerOf({ callId, paths, targets = [], mentions = [] }: WriteCall): Writer {
+  #writerOf({ callId, paths, targets = [], mentions = [], altered = [], git }: WriteCall): Writer {
     const { workspace, addedFolders } = this.#options;
     for (const folder of addedFolders?.() ?? []) if (this.#keyOf(folder) === undefined) this.#added.push(folder);
     if (paths) return { callId, keys: paths.flatMap((path) => this.#keyOf(path) || []) };
     const keysOf = (list: string[]): Key[] => list.flatMap((path) => this.#keyOf(path) ?? []);
-    const named = { targets: keysOf(targets), mentions: keysOf(mentions) };
+    const named = { targets: keysOf(targets), mentions: keysOf(mentions), altered: keysOf(altered), git };
     return { callId, ...named, fresh: [...named.targets, ...named.mentions].filter((key) => !statsOf(workspace, key)) };
   }
 
@@ -212,10 +229,12 @@ export class Recording {
   async #saveNamed(writer: Writer): Promise<boolean> {
     const { keys, large, gaps } = await this.#surveyNamed(writer);
     const insisted = await this.#tracker.insistOn(large, this.#options.signal);
+    // A command can destroy a file without naming it.
+    const unnamed = writer.keys ? [] : await this.#tracker.saveLarge(this.#options.signal);
     const loose = await this.#captureLoose(keys, (key) => !this.#tracker.covers(key));
     const isWhole = gaps.every(({ why }) => why === "large");
     if (loose.size > 0) this.#loose.set(writer, { before: loose, isWhole });
-    const states = [...insisted, ...loose];
+    const states = [...insisted, ...unnamed, ...loose];
     if (states.length > 0) this.#journal?.append({ note: "saved", states });
     return states.length > 0;
   }
@@ -247,11 +266,14 @@ export class Recording {
     if (!repository || !parts) return;
     const before = moment.running.some(({ keys }) => !keys) ? repository.parts : undefined;
     repository.parts = parts;
+    const commits = repository.newCommits();
     const change = before && (await compareParts(repository.place, this.#tracker.site.objects, before, parts));
     if (change) {
       const { by } = authorOf({ key: REPOSITORY, from: "folder -", to: "folder -" }, moment);
       const since = Math.min(...moment.running.map(({ since = moment.at }) => since));
-      const step = { ...change, meanwhile: by === "meanwhile", since, at: Date.now() };
+      const subcommands = moment.running.flatMap(({ git = [] }) => git);
+      const meanwhile = by === "meanwhile" && !explains(subcommands, change, commits);
+      const step = { ...change, meanwhile, since, at: Date.now() };
       this.#journal?.append({ note: "repository", step });
     }
     this.#journal?.append({ note: "parts", parts });

@@ -117,6 +117,8 @@ async function update(scan: Scan, parent: Folder, { key, name, stats }: Sighting
   scan.signal?.throwIfAborted();
   const old = parent.entries.get(name);
   let state = await observe(scan, key, stats);
+  // A large file that was saved keeps its copy until it changes.
+  if (state.startsWith("unsaved large") && old?.state.startsWith("file") && isUnchanged(old, stats)) return;
   let folder = isFolder(state) ? (old?.folder ?? emptyFolder()) : undefined;
   // A folder that is new, or has another mode, may show other names than before.
   const inside = state === old?.state ? focus : { ...focus, deep: true };

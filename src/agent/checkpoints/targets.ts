@@ -50,7 +50,12 @@ function latestUndoable(
     narrowTo(workspace, netChanges([journal]), file).length > 0 ||
     (file === undefined && repositoryChangeOf([journal]) !== undefined) ||
     journal.gaps.some(({ why }) => why === "outside");
-  return journals.findLast((journal) => journal.start.note === "turn" && isOpen(journal) && hasChanges(journal));
+  const isPartlyUndone = ({ id }: Journal): boolean => (statuses.get(id)?.left.length ?? 0) > 0;
+  const turns = journals.filter(({ start }) => start.note === "turn");
+  return (
+    turns.findLast((turn) => isOpen(turn) && hasChanges(turn)) ??
+    turns.findLast((turn) => isPartlyUndone(turn) && hasChanges(turn))
+  );
 }
 
 /** The changes at or below `files`, each rename whole, with the lost folders that they need in order to come back. */

@@ -1,6 +1,8 @@
 import type { Gap } from "../../protocol/changes.ts";
 import { crowdedIn } from "./crowds.ts";
-import { addedKey, isAddedFolder, isInAdded, isWithin, type Key } from "./names.ts";
+import { affordableIn } from "./large.ts";
+import { liesInSkipped, roomIn } from "./named.ts";
+import { addedKey, isAddedFolder, isInAdded, isWithin, type Key, shown } from "./names.ts";
 import { createObjects, saveTogether } from "./objects.ts";
 import type { Site } from "./observe.ts";
 import { type Scope, storeOf } from "./places.ts";
@@ -21,10 +23,13 @@ export type Tracker = {
   scanMs(): number;
   /** Takes these added folders into the checkpoint. False if it held them all already. */
   take(folders: string[], signal?: AbortSignal): Promise<boolean>;
-  /** False in a crowded folder, and in an added one that was not taken. */
+  /** False in a crowded folder, inside one such as `node_modules`, and in an added one that was not taken. */
   covers(key: Key): boolean;
   /** Saves these files from now on, however large. Gives those that had been passed over. */
   insistOn(keys: Key[], signal?: AbortSignal): Promise<[Key, State][]>;
+  /** Saves the large files that there is room for, and gives them. One that keeps changing is saved only once. */
+  saveLarge(signal?: AbortSignal): Promise<[Key, State][]>;
+  /** Leaves out what `saveLarge` will save. */
   gaps(): Gap[];
   /** What a scan needs in order to cover the same paths. */
   reach(): { added: string[]; crowded: Key[] };
@@ -57,6 +62,9 @@ export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (
   let scanMs = 0;
   // Until a scan has run to its end, nothing says where the next should look.
   let behind = true;
+  const triedLarge = new Set<Key>();
+  let hasNewLarge = true;
+  const affordable = (): Key[] => affordableIn(root, triedLarge, () => roomIn(scope.home));
 
   async function look(focus: Focus, signal?: AbortSignal): Promise<void> {
     const started = performance.now();
@@ -65,6 +73,7 @@ export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (
     const scan = { ...site, leftOut, added: added.map(addedKey), now, found, watcher, signal };
     await saveTogether(objects, () => scanSmallFirst(scan, root, { ...focus, deep: whole }));
     behind = false;
+    hasNewLarge ||= found.some(({ key, to }) => to.startsWith("unsaved large") && !triedLarge.has(key));
     if (whole) scanMs = performance.now() - started;
   }
 
@@ -89,6 +98,7 @@ export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (
     root.id = undefined;
     aside.delete(key);
     added.push(folder);
+    hasNewLarge = true;
     try {
       await lookAnew([key], (change) => isWithin(key, change.key), signal);
     } catch (error) {
@@ -97,6 +107,32 @@ export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (
       root.entries.delete(key);
       throw error;
     }
+  }
+
+  async function insistOn(keys: Key[], signal?: AbortSignal): Promise<[Key, State][]> {
+    for (const key of keys) insisted.add(key);
+    const passedOver = new Set(keys.filter((key) => nodeAt(root, key)?.state.startsWith("unsaved large")));
+    const saved = await lookAnew([...passedOver], ({ key, to }) => passedOver.has(key) && to !== "absent", signal);
+    return saved.map(({ key, to }) => [key, to]);
+  }
+
+  async function saveLarge(signal?: AbortSignal): Promise<[Key, State][]> {
+    const keys = hasNewLarge ? affordable().filter((key) => !insisted.has(key)) : [];
+    try {
+      const saved = await insistOn(keys, signal);
+      for (const key of keys) triedLarge.add(key);
+      hasNewLarge = false;
+      return saved;
+    } finally {
+      for (const key of keys) insisted.delete(key);
+    }
+  }
+
+  function gaps(): Gap[] {
+    const all = gapsIn(root);
+    const toSave = new Set(all.some(({ why }) => why === "large") ? affordable().map(shown) : []);
+    const lasting = all.filter(({ path }) => !toSave.has(path));
+    return crowded.has("") ? [{ path: ".", why: "crowded" }, ...lasting] : lasting;
   }
 
   return {
@@ -120,14 +156,11 @@ export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (
     },
     covers: (key) =>
       (!isInAdded(key) || added.some((folder) => isWithin(addedKey(folder), key))) &&
-      ![...crowded].some((folder) => isWithin(folder, key)),
-    async insistOn(keys, signal) {
-      for (const key of keys) insisted.add(key);
-      const passedOver = new Set(keys.filter((key) => nodeAt(root, key)?.state.startsWith("unsaved large")));
-      const saved = await lookAnew([...passedOver], ({ key, to }) => passedOver.has(key) && to !== "absent", signal);
-      return saved.map(({ key, to }) => [key, to]);
-    },
-    gaps: () => [...(crowded.has("") ? [{ path: ".", why: "crowded" } as const] : []), ...gapsIn(root)],
+      ![...crowded].some((folder) => isWithin(folder, key)) &&
+      !liesInSkipped(workspace, key),
+    insistOn,
+    saveLarge,
+    gaps,
     reach: () => ({ added: [...added], crowded: [...crowded] }),
     save: () => saveLatest(store, objects, aside.size > 0 ? { entries: new Map([...root.entries, ...aside]) } : root),
     stopWatching: watcher.close,

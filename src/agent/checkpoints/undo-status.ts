@@ -7,7 +7,7 @@ import { isByProduct } from "./state.ts";
 
 /**
  * How far a turn is undone. `by` is its latest undo, and `left` holds the paths where its changes still are.
- * `tried` says that an undo of the whole turn ran to its end.
+ * `tried` says that an undo of the whole turn ran to its end, and that no later turn's undo has changed what it left.
  */
 export type UndoStatus = { by: Journal; left: Key[]; tried: boolean };
 
@@ -39,7 +39,13 @@ export function undoStatusesOf(journals: readonly Journal[]): Map<string, UndoSt
     const tried = own.some(
       ({ start, end }) => start.note === "undo" && start.whole && !end?.crashed && !end?.kept?.includes("failed"),
     );
-    statuses.set(journal.id, { by, left, tried });
+    const later = new Set(
+      journals.slice(journals.indexOf(journal) + 1).flatMap(({ id, start }) => (start.note === "turn" ? id : [])),
+    );
+    const isFreed = undos
+      .slice(undos.indexOf(by) + 1)
+      .some((undo) => undoes(undo).some((id) => later.has(id)) && left.some((key) => changed(undo, key)));
+    statuses.set(journal.id, { by, left, tried: tried && !isFreed });
     if (journal.start.note === "undo") inEffect.set(journal.id, new Set(left));
   }
   return statuses;

@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { basename } from "node:path";
 import type { Effect } from "../../protocol/policy.ts";
 import { isInside, resolvePath } from "../../system/paths.ts";
+import type { Naming } from "../checkpoints/recording.ts";
 import { asks, hasCode, withTemporary, writesPath } from "../policy/effects.ts";
 import { rootOf, type WorkArea } from "../policy/paths.ts";
 import { isSystemPath } from "../policy/shared-files.ts";
@@ -23,15 +24,32 @@ export async function effectsOf(turn: Turn, tool: Tool, args: unknown, context: 
   return [...effects, ...losses];
 }
 
-/** Of the paths that undo covers, those that a call overwrites or removes, and those that it otherwise names to change. */
-export function namedPaths(effects: readonly Effect[], scope: WorkArea): { targets: string[]; mentions: string[] } {
+/** Commands that change the files which they are handed. `-i` and `-w` mean that only to some programs. */
+const REWRITES = [
+  /\s--(write|fix|in-?place|apply|autocorrect)\b/,
+  /\b(sed|perl|ruby|yq|yapf|autopep8|clang-format)\s(.*\s)?-[a-z]*i/,
+  /\b(gofmt|goimports|shfmt|prettier)\s(.*\s)?-w\b/,
+  /(^|[\s/])(black|isort|rustfmt|fmt|format)\s/,
+  /^git\s(.*\s)?(rm|mv|checkout|restore|stash|clean)\s/,
+];
+
+/** What a call says that it will change, among the paths that undo covers and in the repository. */
+export function namedPaths(effects: readonly Effect[], scope: WorkArea): Required<Naming> {
   const covered = (wanted: (effect: Effect) => boolean): string[] =>
     pathsOf(effects, wanted).filter((path) => rootOf(path, scope) !== undefined);
-  const runsGit = effects.some((effect) => effect.class === "write" && effect.command?.[0] === "git");
-  const repository = runsGit ? [join(scope.workdir, ".git")] : [];
+  const rewritten = effects
+    .flatMap(({ command = [] }) => (REWRITES.some((pattern) => pattern.test(command.join(" "))) ? command : []))
+    .map((word) => basename(word));
+  const rewrites = ({ path = "" }: Effect): boolean =>
+    rewritten.some((name) => name === basename(path) || (name.startsWith("*") && path.endsWith(name.slice(1))));
+  const programs = effects.flatMap((effect) =>
+    effect.class === "write" && effect.reason.code === "runs_program" ? (effect.reason.subject ?? []) : [],
+  );
   return {
     targets: covered(({ access }) => access === "write"),
-    mentions: [...covered(({ access }) => access === "alter" || access === "mention"), ...repository],
+    mentions: covered(({ access }) => access === "alter" || access === "mention"),
+    altered: covered((effect) => effect.access === "alter" || (effect.access === "mention" && rewrites(effect))),
+    git: programs.flatMap((program) => /^git (\w\S*)$/.exec(program)?.[1] ?? []),
   };
 }
 
