@@ -165,10 +165,14 @@ test.each([
   ["redis://:%@localhost:6379", "p@ss-w0rd!7"],
   ["> Authorization: Bearer %", `${random}.${madeUp("g")}`],
   ['{"apiKey": "%"}', `sk-${random}`],
+  ["db.password=%\r\n", "x7(Kq,2L;p<Z9w"],
+  ["token=%。", random],
+  ["vault_token: %", "hvs.pwVJuGXDbXu4EAMaYWjnIqBx"],
+  ["Authorization: Bearer %", `${random}a-z${madeUp("h", 700)}`],
   ["GET /v1/items?access_token=%&page=2", random],
 ])("a secret that nobody named is masked by its shape: %j", (text, secret) => {
   const masked = secretsOf().mask(text.replace("%", secret));
-  expect(masked.replace(/\[masked secret: \w+\]/, "%")).toBe(text);
+  expect(masked.replace(/\[masked secret: [\w.]+\]/, "%")).toBe(text);
 });
 
 test("no line of a private key shows, whichever of its lines are printed", () => {
@@ -185,11 +189,146 @@ test("no line of a private key shows, whichever of its lines are printed", () =>
   }
 });
 
-test.each(["a", "a:", "://a:", "A1b2", "token=a1", '"', "\\n", " ", "-----BEGIN PRIVATE KEY-----", "pass", "1"])(
-  "a megabyte of %j takes no longer than a test may, as a result or as a secret file",
-  (unit) => {
-    const text = `${unit.repeat(1e6 / unit.length)}@`;
-    expect(secretsOf(WEAK).mask(text).length).toBeGreaterThan(0);
-    expect(holdsSecrets(".env", `${text}\nTOKEN=${text}\nA={${text}\nSECRET=${value}`)).toBe(true);
+test.each([
+  "a",
+  "a:",
+  "://a:",
+  "A1b2",
+  "token=a1",
+  '"',
+  "\\n",
+  " ",
+  "-----BEGIN PRIVATE KEY-----",
+  "pass",
+  "pass=",
+  "pw ",
+  "1",
+])("a megabyte of %j takes no longer than a test may, as a result or as a secret file", (unit) => {
+  const text = `${unit.repeat(1e6 / unit.length)}@`;
+  expect(secretsOf(WEAK).mask(text).length).toBeGreaterThan(0);
+  expect(holdsSecrets(".env", `${text}\nTOKEN=${text}\nA={${text}\nSECRET=${value}`)).toBe(true);
+});
+
+test.each([
+  "define('DB_PASSWORD', '%');",
+  "define( 'DB_PASSWORD', '%' );",
+  '"Default": "Server=x;User Id=sa;Password=%;"',
+  '"Default": "Server=x;Uid=sa;Pwd=%"',
+  "spring.datasource.password=%",
+  "      POSTGRES_PASSWORD: %\r\n",
+  "      - MYSQL_ROOT_PASSWORD=%",
+  "config/database.yml:7:  password: % # ours",
+  "- name: DB_PASSWORD\n  value: %",
+  'a.yml:3:- name: DB_PASSWORD\na.yml-4-  value: "%"',
+  '{"name":"DB_PASSWORD","value":"%"}',
+  '{\\"password\\":\\"%\\",\\"user\\":\\"me\\"}',
+  "$config['db']['password'] = '%';",
+  "'password' => '%',",
+  "'password' => env('DB_PASSWORD', '%'),",
+  'const dbPassword: string = "%";',
+  'clientSecret := "%"',
+  'source.setPassword("%");',
+  "<password>%</password>",
+  '<db:Password type="plain">\n  %\n</db:Password>',
+  "<password><![CDATA[%]]></password>",
+  '<Resource username="me" password="%"/>',
+  '<add key="SmtpPassword" value="%" />',
+  '<property name="hibernate.connection.password">%</property>',
+  "<key>ApiToken</key>\n<string>%</string>",
+  "ENV DB_PASSWORD %",
+  "requirepass %",
+  "mysql --password=% -h db",
+  "CREATE USER me IDENTIFIED BY '%';",
+  "jdbc:mysql://db/app?password=%&ssl=true",
+])("a random password in an ordinary file is masked: %j", (text) => {
+  const secrets = secretsOf();
+  for (const password of ["Gh7kP2mQx9Lw4Rt8Zs1V", "Pq7!rTz29wLm", "Jd82kLq0Zp", "k3x9vq27mz0d", "qZ#wKx-LpRt@v"]) {
+    expect(secrets.mask(text.replace("%", password)).replace(/\[masked secret: [\w.]+\]/, "%")).toBe(text);
+  }
+});
+
+test.each([
+  "password = sha256(input2x9);",
+  "password: req.body.pw2,",
+  "const token = ctx.jwt.v2Str;",
+  "password = base64Password",
+  "password: $DB_PASSWORD_V2",
+  "password: <%= ENV['DB_PW_2'] %>",
+  "secretName: tls-cert-2024-v2",
+  'secret: "prod/db/v2-2024-07-18"',
+  "passwordEncoder: pbkdf2-sha256-v1",
+  'token: "--color-gray-100"',
+  'fields = ["password", "address_line2"]',
+  "password_file: /run/s3/db_pw1",
+  "The password 2024-07-18T10:00:00Z expired.",
+  'password: "请输入6到20位的登录密码abc"',
+  "PWD=/tmp/tmp.x7Kq2LpZ9w",
+  'key: "Xk29dnQ0pLz7"',
+  "const password = md5PwdHash;",
+  "login(password=db_pwd_v2_str, token=oauth2Token1)",
+  "def sign(private_key: ed25519.Ed25519PrivateKey, data):",
+  'token_range = "%d,%d-%d,%d:" % span',
+  'const TOKEN_STRINGS = "[A-Za-z0-9._~+/-]+=*";',
+  "cookie-set remember_me token123 --expires=1893456000",
+])("code and names beside a word such as password read as they are: %j", (text) => {
+  expect(secretsOf().mask(text)).toBe(text);
+});
+
+test.each(["SLACK_WEBHOOK", "SLACK_WEBHOOK_URL", "ALERTS_URL", "NOTIFY"])(
+  "the key in an address is masked when the environment's %s holds it",
+  (name) => {
+    const address = "https://hooks.example.com/services/T01/B02/";
+    const secrets = secretsOf({}, { [name]: `${address}xYz12AbC34dEf56GhI78jKl9` });
+    expect(secrets.mask(`${address}xYz12AbC34dEf56GhI78jKl9`)).toBe(`${address}[masked secret: ${name}]`);
   },
 );
+
+test("a webhook's key is masked in an ordinary file, and a commit in an address is not", () => {
+  const commit = Buffer.from(madeUp("commit", 20)).toString("hex");
+  const secrets = secretsOf({}, { BUILD_URL: `https://ci.corp.net/commit/${commit}` });
+  expect(secrets.mask(`${commit}\nwebhook_url: https://corp.net/in/${random}`)).toBe(
+    `${commit}\nwebhook_url: https://corp.net/in/[masked secret: webhook_url]`,
+  );
+});
+
+test.each([
+  "gpt-4o-mini-2024-07-18",
+  "claude-sonnet-4-20250514",
+  "claude-3-5-sonnet-20241022",
+  "us.anthropic.claude-3-5-sonnet-20241022-v2:0",
+  "Qwen/Qwen3-235B-A22B-FP8",
+  "mistralai/Mixtral-8x7B-v0.1",
+  "DeepSeek-R1-0528-Q4_K_M",
+  "us-gov-west-1-lax-1a",
+  "ghcr.io/acme/app:main-3f2b8c1-20240718",
+  "12.4.1-cudnn9-ubuntu22.04-x86_64",
+  "s3-logs-123456789012-eu-west-1",
+  "ec2-54-210-167-204.compute-1.amazonaws.com",
+  "https://api.corp.net/models/gpt-4o-mini-2024-07-18/run",
+  "2024-07-18T10-30-00Z",
+])("%s is no secret under a name that does not say so, and is one under a name that does", (plain) => {
+  const settings = { OPENAI_MODEL: plain, TARGET: plain };
+  const file = `OPENAI_MODEL=${plain}\nTARGET=${plain}`;
+  expect(secretsOf({ ".env": file }, settings).mask(`use("${plain}")`)).toBe(`use("${plain}")`);
+  expect(holdsSecrets(".env", file)).toBe(false);
+  expect(secretsOf({ ".env": `DB_PASSWORD=${plain}` }).holdsSecret(plain)).toBe(!plain.includes("://"));
+});
+
+test.each([
+  `acme-live-eu-west-1-2024-${random}`,
+  "3f2b8c1e-9d4a-4e7b-a1c5-0b6d2f8e7a93",
+  "QK7X-M2PD-9WZT-4HBN",
+  "x7Kq-2LpZ9w_Rt4mB8",
+])("the key %s is masked under any name in .env, though it has separators", (key) => {
+  expect(secretsOf({ ".env": `ACME=${key}` }).mask(key)).toBe("[masked secret: ACME]");
+});
+
+test("at least 97 in 100 random passwords of 12 characters are masked", () => {
+  const secrets = secretsOf();
+  const passwords = Array.from({ length: 1000 }, (_, index) => madeUp(`password ${index}`, 12));
+  for (const spelled of [passwords, passwords.map((password) => password.replace(/^(.{5})./, "$1!"))]) {
+    expect(spelled.filter((password) => secrets.mask(`password: ${password}`).includes(password)).length).toBeLessThan(
+      31,
+    );
+  }
+});

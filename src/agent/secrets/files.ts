@@ -1,6 +1,6 @@
-import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { markedEncoding } from "../../system/text.ts";
 import { isSecretFile } from "../policy/paths.ts";
 import { secretsOfFile } from "./formats.ts";
@@ -38,24 +38,30 @@ export type SecretFiles = { inWorkspace(): Secret[]; at(paths: string[]): Secret
 export function watchSecretFiles(workdir: string): SecretFiles {
   const folders = new Set([workdir]);
   const files = new Set<string>();
-  const stamps = new Map<string, string>();
+  const stamps = new Map<string, { ctimeMs: number; size: number }>();
 
   function changed(path: string, maxBytes = Number.POSITIVE_INFINITY): Stats | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
-    const stamp = `${stats?.ctimeMs} ${stats?.size}`;
-    if (!stats || stats.size > maxBytes || stamps.get(path) === stamp) return undefined;
+    if (!stats || stats.size > maxBytes) return undefined;
+    const { ctimeMs, size } = stats;
+    const stamp = stamps.get(path);
+    if (stamp?.ctimeMs === ctimeMs && stamp.size === size) return undefined;
     // The file system's clock is coarse: what changed a moment ago can change again under the same stamp.
-    if (Date.now() - stats.ctimeMs > 20) stamps.set(path, stamp);
+    if (Date.now() - ctimeMs > 20) stamps.set(path, { ctimeMs, size });
     return stats;
   }
 
-  function note(folder: string, entry: Dirent): void {
-    const path = `${folder}/${entry.name}`;
-    if (entry.isDirectory()) {
-      const room = folders.size < MAX_FOLDERS || folder === workdir;
-      if (room && !SKIPPED_FOLDERS.test(entry.name)) folders.add(path);
-    } else if (isSecretFile(path) || MAY_HOLD_SECRETS.test(entry.name)) {
-      files.add(path);
+  function list(folder: string): void {
+    // A rule such as `.aws/credentials` names one folder at most, and a whole path is slow to match.
+    const parent = basename(folder);
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const { name } = entry;
+      if (entry.isDirectory()) {
+        const room = folders.size < MAX_FOLDERS || folder === workdir;
+        if (room && !SKIPPED_FOLDERS.test(name)) folders.add(`${folder}/${name}`);
+      } else if (isSecretFile(`${parent}/${name}`) || MAY_HOLD_SECRETS.test(name)) {
+        files.add(`${folder}/${name}`);
+      }
     }
   }
 
@@ -66,10 +72,7 @@ export function watchSecretFiles(workdir: string): SecretFiles {
 
   return {
     inWorkspace() {
-      for (const folder of folders) {
-        const entries = unlessUnreadable(() => changed(folder) && readdirSync(folder, { withFileTypes: true }));
-        for (const entry of entries ?? []) note(folder, entry);
-      }
+      for (const folder of folders) unlessUnreadable(() => changed(folder) && list(folder));
       return [...files].flatMap((path) => secretsIfChanged(path, MAX_UNASKED_BYTES));
     },
     at: (paths) => paths.flatMap((path) => secretsIfChanged(path)),

@@ -1,25 +1,20 @@
+import { findAssigned } from "./assigned.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { findTokens } from "./secretlint.ts";
-import { isOrdinary, isPasswordName, isPlaceholder, isUuid, looksRandom, type Span } from "./values.ts";
+import { isCompound, isOrdinary, isPlaceholder, looksRandom, type Span } from "./values.ts";
 
 /** Every token and key has such a run. Most text has few, so the rest is skipped. */
 const LONG_RUN = /[\w+/-]{20}[\w+/-]*/g;
 const URL_USER = /:\/\/([^\s:/@"'`<>]{0,256})(?::(?!\d+[?#,;])([^\s/\\"'`<>]{1,512}))?@([\w.-]*)/dg;
 const EXAMPLE_HOST = /^[^.]*$|(^|\.)(example|test|invalid|localhost|host|domain|proxy|foo|bar)(\.|$)|^127\./i;
-/** The text before a value, when that is the name of its setting. */
-const ASSIGNED = /([\w-]+)\\?["']?[ \t]*[:=][ \t]*\\?["']?(?:(?:Bearer|Basic|token) )?$/i;
-const NAME_CHARS = 80;
-/** Names of pagination tokens, which look random but are not secret. */
-const CURSOR_NAME = /page|next|continuation|cursor|sync/i;
 
 /** Finds secrets that nobody has named, by how they look. */
 export function findShapes(text: string): Span[] {
-  const inUrls = text.includes("@") ? findInUrls(text) : [];
+  const placed = [...(text.includes("@") ? findInUrls(text) : []), ...findAssigned(text)];
   const runs = [...text.matchAll(LONG_RUN)].filter(([run]) => /\d/.test(run) || looksRandom(run));
-  if (runs.length === 0) return inUrls;
-  const mayHoldToken = runs.some(([run]) => /[\w-]{20}/.test(run) && /[g-z]/i.test(run));
-  const assigned = runs.flatMap(({ index }) => assignedAt(text, index));
-  return [...(mayHoldToken ? findTokens(text) : []), ...findPrivateKeys(text), ...inUrls, ...assigned];
+  if (runs.length === 0) return placed;
+  const mayHoldToken = runs.some(([run]) => /[\w-]{20}/.test(run) && /[g-z]/i.test(run) && !isCompound(run));
+  return [...(mayHoldToken ? findTokens(text) : []), ...findPrivateKeys(text), ...placed];
 }
 
 function findInUrls(text: string): Span[] {
@@ -30,17 +25,4 @@ function findInUrls(text: string): Span[] {
     const ranges = [isToken && indices?.[1], isPassword && indices?.[2]];
     return ranges.flatMap((range) => (range ? [{ start: range[0], end: range[1], name: "URL_PASSWORD" }] : []));
   });
-}
-
-/** A long random value that is given to a name such as `api_key`, in a file, a header or a URL's query. */
-function assignedAt(text: string, start: number): Span[] {
-  if (!/[:="' \t]/.test(text[start - 1] ?? "")) return [];
-  const before = text.slice(Math.max(0, start - NAME_CHARS), start);
-  const name = /pass|pw|secret|token|key|authorization/i.test(before) ? ASSIGNED.exec(before)?.[1] : undefined;
-  if (!name || CURSOR_NAME.test(name) || !(isPasswordName(name) || /authorization$/i.test(name))) return [];
-  const whole = /[\w+/.~%-]+=*/y;
-  whole.lastIndex = start;
-  const value = whole.exec(text)?.[0] ?? "";
-  const isCode = text[start + value.length] === "(" || !/\d/.test(value) || !looksRandom(value);
-  return isCode || isUuid(value) || isPlaceholder(value) ? [] : [{ start, end: start + value.length, name }];
 }

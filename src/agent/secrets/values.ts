@@ -18,7 +18,7 @@ const HARMLESS_NAME = new RegExp(
   `(^|_)(${oneOf(`url uri endpoint host hostname server domain port path file dir name namespace user username email id
   arn type kind version header prefix ttl expiry expires in timeout lifetime ms seconds minutes days length limit size
   min max count budget mode method provider algorithm enabled required region env scope scopes issuer audience database
-  description sha commit hash`)})$`,
+  description sha commit hash model tag bucket zone date revision`)})$`,
 );
 
 const STOCK_WORDS = new RegExp(
@@ -35,6 +35,12 @@ const SWITCH = /^(true|false|yes|no|on|off|none|null|nil|undefined|[01])$/i;
 const PATH = /^(~|\.{1,2}|[A-Z]:|\/[\w.-]+)[\\/][\w .@\\/-]*$|^[\w./-]+\.(json|pem|key|txt|ya?ml|p12|crt)$/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const WEB_ADDRESS = /^[a-z][\w+.-]*:\/\/(?:([\w-]+)@)?[^/?]*/i;
+/** One part of a name: a word with a number or two, or a size or version such as `4o`, `8x7B` or `18T10`. */
+const PLAIN_PART =
+  /^(?:(?:[A-Z]?[a-z]+|[A-Z]+|(?:[A-Z][a-z]{2,})+[A-Z]*)\d*|[a-zA-Z]?\d+(?:[a-zA-Z]\d+)?(?:[a-z]{1,5}|[A-Z])?)$/;
+/** Licence keys and app passwords come in groups of one size. */
+const GROUPED_KEY = /^(\w{4}(-\w{4}){3,}|\w{5}(-\w{5}){2,}|\w{6}(-\w{6}){2,})$/;
+const COMMIT = /^[\da-f]{40}$/;
 /** A password in a URL, or in a connection string such as `Server=db;Password=...`. */
 const INNER_PASSWORD =
   /(:\/\/[^\s:/@]*:)([^\s/]{1,512})@|((?:[;?&] ?|-D[\w.]{0,80}|--)(?:password|pwd|\w{0,20}(?:account_?key|access_?key|api_?key|secret|token))=)([^\s;&"']+)/gi;
@@ -67,8 +73,28 @@ export function isSecretName(name: string): boolean {
 
 /** Whether less than 60% of its letters and digits form words that can be spoken. */
 export function looksRandom(text: string): boolean {
-  const pieces = text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  const pieces = piecesOf(text);
   return pieces.filter(isWord).join("").length < 0.6 * pieces.join("").length;
+}
+
+/** Its words and numbers, as changes of letter case divide them. */
+export function piecesOf(text: string): string[] {
+  return text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+}
+
+/**
+ * Whether it is words and numbers joined by separators, as the names of models, regions, images and hosts are.
+ * A short id among them, as in `assets-prod-3f2b8c1e`, does not make it a key.
+ */
+export function isCompound(text: string): boolean {
+  const parts = text.split(/[-_./:]/);
+  if (parts.length < 2 || isUuid(text) || GROUPED_KEY.test(text)) return false;
+  const odd = parts.filter((part) => !isPlainPart(part)).join("").length;
+  return odd < MIN_RANDOM_CHARS && 2 * odd <= parts.join("").length;
+}
+
+function isPlainPart(part: string): boolean {
+  return part.length < MIN_RANDOM_CHARS && PLAIN_PART.test(part) && !/[^aeiouy\d]{6}/i.test(part);
 }
 
 function isWord(piece: string): boolean {
@@ -97,12 +123,11 @@ export function isOrdinary(value: string): boolean {
 }
 
 function isRandomWord(value: string): boolean {
-  return (
-    value.length >= MIN_RANDOM_CHARS && /^[\w+/-]+=*$/.test(value) && looksRandom(value) && !/x{6}|0{12}/i.test(value)
-  );
+  if (value.length < MIN_RANDOM_CHARS || !/^[\w+/-]+=*$/.test(value)) return false;
+  return looksRandom(value) && !/x{6}|0{12}/i.test(value) && !isCompound(value);
 }
 
-function isPath(value: string): boolean {
+export function isPath(value: string): boolean {
   return PATH.test(value) && !(/^[A-Za-z\d/]+$/.test(value) && isRandomWord(value));
 }
 
@@ -113,8 +138,9 @@ export function secretsOfSetting(name: string, whole: string, isSecret = false):
   const inner = [...value.matchAll(INNER_PASSWORD)]
     .map((match) => ({ name, lead: match[1] ?? match[3], value: match[2] ?? match[4] ?? "" }))
     .filter((secret) => !REFERENCE.test(secret.value));
+  if (WEB_ADDRESS.test(value))
+    return isSecret || isSecretName(name) ? [...inner, ...randomInAddress(name, value)] : inner;
   if (!isSecret && !holdsSecret(name, value)) return inner;
-  if (WEB_ADDRESS.test(value)) return [...inner, ...randomInAddress(name, value)];
   // A program may print one line of a key, or one field of a piece of JSON.
   const parts = /\n|^[[{]/.test(value) ? randomWords(name, value) : [];
   return [...inner, { name, value }, ...parts];
@@ -144,5 +170,9 @@ export function randomWords(name: string, text: string): Secret[] {
 }
 
 export function secretsOfVariables(variables: Record<string, string | undefined>): Secret[] {
-  return Object.entries(variables).flatMap(([name, value]) => (value ? secretsOfSetting(name, value) : []));
+  return Object.entries(variables).flatMap(([name, value = ""]) => [
+    ...secretsOfSetting(name, value),
+    // Build servers give addresses that name the commit.
+    ...randomInAddress(name, value).filter((secret) => !COMMIT.test(secret.value)),
+  ]);
 }
