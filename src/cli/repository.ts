@@ -6,7 +6,8 @@ export function describeRepositoryChange({ part, name, from, to }: RepositoryCha
     case "head":
       return `HEAD moved from ${from} to ${to}`;
     case "branch":
-      return `branch ${name} ${!from ? "was created" : !to ? "was deleted" : `moved from ${from} to ${to}`}`;
+    case "tag":
+      return `${part} ${name} ${!from ? "was created" : !to ? "was deleted" : `moved from ${from} to ${to}`}`;
     case "index":
       return "the index changed";
     case "stashes":

@@ -17,16 +17,20 @@ const MARKS = { added: "A", edited: "M", deleted: "D" };
 /** The lines that go above a turn's totals and the reason it ended. Empty if there is nothing to say. */
 export function describeSummary(summary: Summary): string {
   const { failed_commands, open_tasks, needs, false_claim } = summary;
-  const files = summary.files.filter(({ kind }) => kind !== "folder");
+  const files = summary.files.filter(({ kind, lost }) => kind !== "folder" && !lost);
+  const lostFiles = summary.files.filter(({ lost }) => lost);
   const fileRows = files.filter(({ doubt }) => doubt !== "meanwhile").map(describeFile);
   const meanwhileRows = files.filter(({ doubt }) => doubt === "meanwhile").map(describeFile);
   // That `node_modules` is not saved is worth saying before a turn and before an undo, not after every turn.
   const gaps = summary.gaps.filter(({ why }) => why === "outside" || why === "large" || why === "crowded");
-  const gapRows = gaps.map(({ path, why }) => `${path} (${GAP_CAUSES[why]})`);
+  const gapRows = gaps
+    .filter((gap) => !lostFiles.some(({ path }) => path === gap.path))
+    .map(({ path, why }) => `${path} (${GAP_CAUSES[why]})`);
   const taskRows = open_tasks.map(({ id, text }) => `${id}. ${text}`);
 
   return [
     ...section(`${plural(fileRows.length, "file")} changed (longhaul undo takes this back)`, fileRows),
+    ...section("Lost (no copy was saved, so undo cannot bring these back)", lostFiles.map(describeFile)),
     ...section("Changed while it ran (undo keeps these unless you choose them)", meanwhileRows),
     ...section("In the repository", summary.repository?.map(describeRepositoryChange) ?? []),
     ...section("Undo cannot restore", gapRows),

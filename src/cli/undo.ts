@@ -56,7 +56,9 @@ export async function undo(options: Options): Promise<number> {
   const report = await applyUndo(scope, { ...request, turn_id: turnId });
   const foreseen = new Set(preview.conflicts.map(({ path }) => path));
   for (const conflict of report.conflicts) if (!foreseen.has(conflict.path)) console.log(conflictRow(conflict));
-  console.log(`Restored ${plural(report.restored.length, "path")}; ${report.conflicts.length} kept in conflict.`);
+  const lost = report.conflicts.filter(({ why }) => why === "lost").length;
+  const kept = `${report.conflicts.length - lost} kept in conflict${lost > 0 ? `; ${lost} lost` : ""}`;
+  console.log(`Restored ${plural(report.restored.length, "path")}; ${kept}.`);
   if (report.repository?.message) console.log(repositoryRows(report.repository).join("\n"));
   if (isPartial(report)) console.log(describeRest(report, `longhaul undo --session ${sessionId} --turn ${turnId}`));
   if (report.undo_id) console.log(`To take this back: longhaul undo --session ${sessionId} --turn ${report.undo_id}`);
@@ -72,11 +74,12 @@ function describeRest({ conflicts, meanwhile = [], repository }: UndoReport, aga
   const left = new Set([...conflicts, ...meanwhile].map(({ path }) => path)).size + (repository?.kept ? 1 : 0);
   const canChoose = meanwhile.length > 0 || repository?.kept === "meanwhile";
   const canForce = conflicts.some(({ why }) => yieldsToForce(why));
+  const isAllLost = !repository?.kept && conflicts.every(({ why }) => why === "lost");
   return [
     `Partly undone: ${plural(left, "path")} left.`,
     ...(canChoose ? [`To undo what changed while it ran too: ${again} --include-all (or --include PATH)`] : []),
     ...(canForce ? [`To restore the files in conflict too: ${again} --force`] : []),
-    ...(canChoose || canForce ? [] : [`Once that is settled: ${again}`]),
+    ...(canChoose || canForce || isAllLost ? [] : [`Once that is settled: ${again}`]),
   ].join("\n");
 }
 
@@ -98,10 +101,11 @@ function pathOf({ path, kind, renamed_from }: PathChange): string {
   return renamed_from ? `${renamed_from} -> ${path}` : kind === "folder" ? `${path}/` : path;
 }
 
-function repositoryRows({ changes, kept, message, commands = [] }: RepositoryReport): string[] {
+function repositoryRows({ changes, kept, message, commands = [], pushed }: RepositoryReport): string[] {
   const rows = changes.map((change) =>
     row(kept ? "keep      " : "put back  ", ".git", describeRepositoryChange(change)),
   );
+  if (pushed) rows.push(`  The remote keeps what was pushed: ${oneLine(pushed.join(", "), PATH_WIDTH)}`);
   if (!kept) return rows;
   const why = oneLine(message ?? REPOSITORY_CAUSES[kept], PATH_WIDTH);
   const byHand = commands.map((command) => `    ${oneLine(command, PATH_WIDTH)}`);
@@ -109,6 +113,7 @@ function repositoryRows({ changes, kept, message, commands = [] }: RepositoryRep
 }
 
 function conflictRow({ path, why, message }: UndoReport["conflicts"][number]): string {
+  if (why === "lost") return row("lost      ", path, CONFLICT_CAUSES.lost);
   return row("conflict  ", path, `kept: ${message ?? CONFLICT_CAUSES[why]}`);
 }
 

@@ -22,6 +22,7 @@ export const CONFLICT_CAUSES = {
   unclear: "it is unclear who changed it",
   other_session: "another session or turn may have made this change",
   unsaved: "it was not saved, being too large, unreadable or not a regular file",
+  lost: "it was removed or overwritten with no copy saved, so undo cannot bring it back",
   last_copy: "it may hold all that is left of a file that cannot come back",
   renamed: "it was renamed, and the file under its new name is kept",
   merging: "it is part of an open merge, another file of which is kept",
@@ -49,8 +50,8 @@ export type PathChange = {
 
 /** `from` and `to` are a branch or commit, a number of stashes, or an open operation such as "merge". "" is none. */
 export type RepositoryChange = {
-  part: "head" | "branch" | "index" | "stashes" | "operation";
-  /** The branch's. */
+  part: "head" | "branch" | "tag" | "index" | "stashes" | "operation";
+  /** The branch's or the tag's. */
   name?: string;
   from: string;
   to: string;
@@ -72,6 +73,8 @@ export type RepositoryReport = {
   message?: string;
   i18n?: Text;
   commands?: string[];
+  /** The remote branches that keep the turn's commits, whatever undo does here. */
+  pushed?: string[];
 };
 
 /** A file as it was before an undo removed or replaced it. */
@@ -82,6 +85,8 @@ export type FileChange = PathChange & {
   by: { turn_id: string; call_id?: string }[];
   /** `meanwhile` changed while a command ran that did not name it. */
   doubt?: "clash" | "unclear" | "meanwhile";
+  /** It was removed or overwritten, and no copy had been saved. */
+  lost?: true;
 };
 
 /** What a turn did to the workspace. An undo is listed like a turn, and can be undone like one. */

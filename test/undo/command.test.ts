@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { undo } from "../../src/cli/undo.ts";
@@ -55,4 +55,21 @@ test("the command keeps what changed while a long command ran, takes it when cho
   expect((await cli.run(["undo", "--recover"])).stdout).toMatch(/essay\.md.*u\.txt.*z\.txt/s);
   await cli.run(["undo", "--recover", "essay.md"]);
   expect(cli.read("essay.md")).toBe("essay");
+});
+
+test("what is destroyed with no copy is reported as lost, by the summary and by undo", async () => {
+  const command = "rm -rf node_modules; ls *.img | xargs rm; touch new";
+  const cli = await startCli([calls("shell", { command }), says("Done.")], {
+    "node_modules/x/a.js": "",
+    "disk.img": "",
+  });
+  truncateSync(join(cli.workspace, "disk.img"), 5 * 1024 ** 3);
+  const { stdout, stderr } = await cli.run(["run", "--yes", "go"]);
+  expect(stdout + stderr).toMatch(/1 file changed.*A new\s+Lost.*D disk\.img\s+D node_modules/s);
+
+  for (const _ of ["first", "again"]) {
+    const undone = await cli.run(["undo", "--yes"]);
+    expect(undone.stdout).toMatch(/lost +disk\.img.*lost +node_modules.*0 kept in conflict; 2 lost.*Partly undone/s);
+    expect(undone.status).toBe(3);
+  }
 });

@@ -8,7 +8,7 @@ async function repository() {
   const sh = async (line) => (await bash(scope.workspace, line)).stdout;
   await sh(`git init -qb main; git config user.name A; git config user.email a@example.com; git add -A; git commit -qm base
     git switch -qc feat; echo feat | tee f g; git add -A; git commit -qm feat
-    git switch -q main; echo main > f; git commit -qam main`);
+    git switch -q main; echo main > f; git commit -qam main; git tag -am rel rel`);
   const state = () =>
     sh("git status -b --porcelain=2; git for-each-ref; git stash list; ls .git/MERGE_HEAD 2>&1; ls; cat *");
   return { scope, sh, state };
@@ -21,6 +21,10 @@ test.each([
   ["git switch -qc other; touch new; git add new", ["head", "branch", "index"]],
   ["git switch -q --detach feat", ["head", "index"]],
   ["echo new > f; git stash -q", ["stashes"]],
+  ["git tag -d rel; git branch -f feat main", ["branch", "tag"]],
+  ["git update-ref -d refs/heads/feat; git branch feat/新", ["branch", "branch"]],
+  ["git pack-refs --all; git tag -f rel feat", ["tag"]],
+  ["git checkout -qB feat", ["head", "branch"]],
 ])("after %s the repository is put back, and that can be taken back", async (line, parts) => {
   const { scope, state } = await repository();
   const before = await state();
@@ -115,4 +119,30 @@ test("a commit made while a long command ran is kept unless it is chosen, and lo
   expect(await sh("git log -1 --format=%s")).toBe("mine\n");
   await applyUndo(scope, { include: [".git"] });
   expect(await sh("git log -1 --format=%s")).toBe("main\n");
+});
+
+test("the commands that are given reverse the turn's commits under the person's, and put back its tag", async () => {
+  const { scope, sh } = await repository();
+  await shellTurn(scope, "t1", "git rm -q f; echo new > n; git add n; git commit -qm agent; git tag -d rel");
+  await sh("echo mine > m; git add m; git commit -qm mine");
+  await sh((await applyUndo(scope)).repository.commands.join(" && "));
+  expect(await sh("git status -s; git diff --name-only rel HEAD; git log -1 --format=%s HEAD^")).toBe("m\nmine\n");
+});
+
+test("undoing a commit that was pushed says that the remote keeps it", async () => {
+  const { scope, sh } = await repository();
+  await sh(
+    `git init -q --bare '${scope.home}/remote'; git remote add origin '${scope.home}/remote'; git push -q origin main feat`,
+  );
+  await shellTurn(scope, "t1", "echo new > f; git commit -qam agent");
+  expect((await previewUndo(scope)).repository.pushed).toBeUndefined();
+  await sh("git push -q origin main");
+  expect((await applyUndo(scope)).repository.pushed).toEqual(["origin/main"]);
+});
+
+test("a commit in another working tree is not the turn's", async () => {
+  const { scope, sh } = await repository();
+  await sh(`git worktree add -q '${scope.home}/other' feat`);
+  const changes = await shellTurn(scope, "t1", `git -C '${scope.home}/other' commit -q --allow-empty -m theirs`);
+  expect(changes.repository).toBeUndefined();
 });

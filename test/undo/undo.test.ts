@@ -24,7 +24,7 @@ test("no-undo: without git, an edited and a deleted file return and a new one go
   await turn.shell("rm b.txt video; echo c > c.txt");
   await turn.finish();
 
-  expect(await applyUndo(scope)).toMatchObject({ conflicts: [{ path: "video", why: "unsaved" }], gaps: [gaps[0]] });
+  expect(await applyUndo(scope)).toMatchObject({ conflicts: [{ path: "video", why: "lost" }], gaps: [gaps[0]] });
   expect(readdirSync(scope.workspace)).toEqual(["a.txt", "b.txt", "mine.txt", "node_modules"]);
   expect(picture(scope.workspace)["b.txt"]).toMatch(/ \0\xff$/);
   expect(read(scope, "a.txt")).toBe("a\r\n");

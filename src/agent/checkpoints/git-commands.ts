@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { tryRead } from "./observe.ts";
-import { branchOf, type Repository, type RepositoryStep } from "./repository.ts";
+import { branchOf, isRef, type Repository, type RepositoryStep, TAGS } from "./repository.ts";
 
 // Whether a command's own git calls can have made a change to the repository, or the person may have.
 
@@ -21,8 +21,8 @@ export function explains(
     if (part === "index") return !staged || runs(STAGE);
     if (part === "HEAD") return runs(MOVE_HEAD) || (!branchOf(to) && runs(MOVE_BRANCH));
     if (part === "stashes") return runs("stash");
-    if (part.startsWith("refs/tags/")) return runs("tag update-ref fetch pull filter-branch");
-    return runs(MOVE_BRANCH) || runs(part.startsWith("refs/") ? SET_REFS : "checkout switch");
+    if (part.startsWith(TAGS)) return runs("tag update-ref fetch pull filter-branch");
+    return runs(MOVE_BRANCH) || runs(isRef(part) ? SET_REFS : "checkout switch");
   };
   const ownCommits = subcommands.filter((name) => /^(commit|merge|rebase|cherry-pick|revert)$/.test(name)).length;
   return commits <= ownCommits && Object.keys(to).every((part) => from[part] === to[part] || canChange(part));

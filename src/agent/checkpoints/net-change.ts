@@ -3,7 +3,7 @@ import type { Journal, Step } from "./journal.ts";
 import { type Key, shown } from "./names.ts";
 import { asRenames, findRenames } from "./renames.ts";
 import { describeRepository, repositoryChangeOf } from "./repository-undo.ts";
-import { describeTransition, type Transition } from "./state.ts";
+import { describeTransition, isLoss, type Transition } from "./state.ts";
 
 /**
  * The net effect of some turns on one path. Each of its `runs` is an unbroken series of the agent's steps, so between
@@ -45,7 +45,12 @@ export function combineSteps(steps: Step[], by: NetChange["by"]): NetChange | un
 }
 
 export function describeChange(change: NetChange): FileChange {
-  return { ...describeTransition(change), by: change.by, doubt: change.doubt };
+  return {
+    ...describeTransition(change),
+    by: change.by,
+    doubt: change.doubt,
+    ...(change.runs.some(isLoss) && { lost: true }),
+  };
 }
 
 /** Lists a rename as one change, under its new name. */

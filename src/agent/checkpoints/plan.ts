@@ -7,7 +7,7 @@ import type { Site } from "./observe.ts";
 import { findRenames, resemblesAny } from "./renames.ts";
 import type { StagedFiles } from "./repository-undo.ts";
 import { revert } from "./revert.ts";
-import { isByProduct, isFolder, isUnsaved, type State, type Transition } from "./state.ts";
+import { isByProduct, isFolder, isLoss, isUnsaved, type State, type Transition } from "./state.ts";
 import { gapAt } from "./tree.ts";
 
 /** `moves` is in order of path. `meanwhile` is what changed while a command ran, and is kept as it was not chosen. */
@@ -66,7 +66,8 @@ async function planChange(draft: Draft, whole: NetChange, options: UndoOptions):
   const { key } = whole;
   const now = await draft.disk.stateOf(key);
   if (now === whole.from && whole.runs.length === 1) return;
-  if (isByProduct(whole)) {
+  // A folder such as `node_modules` that was removed counts as lost until it is rebuilt.
+  if (isByProduct(whole) && !(isLoss(whole) && now === "absent")) {
     draft.gaps.push(...gapAt(key, whole.from), ...gapAt(key, whole.to));
     return;
   }
@@ -76,6 +77,7 @@ async function planChange(draft: Draft, whole: NetChange, options: UndoOptions):
   const reached = options.rewinding ? steps.findLastIndex(({ to }) => to === now) : -1;
   const change = combineSteps(reached < 0 ? steps : steps.slice(0, reached + 1), whole.by);
   if (!change) return;
+  if (change.runs.some(isLoss)) return leave(draft, key, "lost");
   if (isUnsaved(now) || change.runs.some(({ from }) => isUnsaved(from))) return leave(draft, key, "unsaved");
 
   // Force does not stand for the choice of what changed while a command ran.
@@ -156,6 +158,8 @@ function keepRenamedFolders(draft: Draft, unseen: readonly NetChange[]): void {
     if (!isFolder(from) || !disk.isOneOf(key, unsaved)) continue;
     for (const inner of moves.keys()) if (isBelow(key, inner)) moves.delete(inner);
     leave(draft, key, "last_copy");
+    for (const old of unseen)
+      if (draft.conflicts.has(old.key) && disk.isOneOf(key, [old.from])) leave(draft, old.key, "unsaved");
   }
 }
 

@@ -5,13 +5,15 @@ import { systemCode } from "../../protocol/failure.ts";
 import { renameWithRetry } from "../../system/rename.ts";
 import { git } from "./git.ts";
 import type { Journal } from "./journal.ts";
-import type { Key } from "./names.ts";
+import { KEY_ENCODING, type Key } from "./names.ts";
 import { extract } from "./objects.ts";
 import type { Site } from "./observe.ts";
 import {
   BRANCHES,
+  branchesElsewhere,
   branchOf,
   findRepository,
+  isRef,
   OPERATION_FILES,
   OPERATION_FOLDERS,
   type Parts,
@@ -21,6 +23,7 @@ import {
   STASH_LOG,
   stagedDifferently,
   stagesTheSame,
+  TAGS,
 } from "./repository.ts";
 
 /** All that some turns did to the repository. With `gaps`, it may have been changed between two of their commands. */
@@ -62,11 +65,15 @@ export function repositoryChangeOf(journals: readonly Journal[]): NetRepositoryC
 
 export function describeRepository({ from, to, staged }: NetRepositoryChange): RepositoryChange[] {
   const differs = (name: string): boolean => from[name] !== to[name];
-  const branches = Object.keys(to).filter((name) => name.startsWith(BRANCHES) && differs(name));
   const changes: RepositoryChange[] = [];
   if (differs("HEAD")) changes.push({ part: "head", from: headOf(from), to: headOf(to) });
-  for (const name of branches) {
-    changes.push({ part: "branch", name: name.slice(BRANCHES.length), from: short(from[name]), to: short(to[name]) });
+  for (const name of movedRefs({ from, to })) {
+    changes.push({
+      part: name.startsWith(TAGS) ? "tag" : "branch",
+      name: nameOfRef(name),
+      from: short(from[name]),
+      to: short(to[name]),
+    });
   }
   if (staged) changes.push({ part: "index", from: "", to: "" });
   if (differs("stashes"))
@@ -96,8 +103,10 @@ export async function planRepository(
   const changes = describeRepository(change);
   const repository = findRepository(site.workspace);
   const now = repository ? readParts(repository, site.objects) : {};
+  const pushed = repository ? await remotesHolding(repository, change) : [];
+  const report = { changes, ...(pushed.length > 0 && { pushed }) };
   const keep = (kept: RepositoryReport["kept"]): RepositoryPlan => ({
-    report: { changes, kept, commands: hasGoneOn(change.to, now) ? commandsOnTop(change) : commandsFor(change) },
+    report: { ...report, kept, commands: hasGoneOn(change.to, now) ? commandsOnTop(change, now) : commandsFor(change) },
   });
   if (!repository) return keep("moved");
 
@@ -113,7 +122,8 @@ export async function planRepository(
     async (name) =>
       (await isSame(name, now[name], change.to[name])) || (name !== "HEAD" && now[name] === change.from[name]),
   );
-  if (!isUnmoved) return keep("moved");
+  const isInUse = branchesElsewhere(repository).some((name) => change.from[name] !== change.to[name]);
+  if (!isUnmoved || isInUse) return keep("moved");
   for (const [left, found] of change.gaps) {
     if (!(await every(left, async (name) => !(name in found) || isSame(name, left[name], found[name]))))
       return keep("moved");
@@ -122,7 +132,7 @@ export async function planRepository(
   // Undo does not restore the files above the workspace that would go with it.
   if (isRebase || repository.root !== site.workspace) return keep("by_hand");
   if (change.meanwhile && !chosen) return keep("meanwhile");
-  return needed ? keep("files_kept") : { report: { changes }, move: { repository, change } };
+  return needed ? keep("files_kept") : { report, move: { repository, change } };
 }
 
 /** Commits are never removed, and the reflog still names them. */
@@ -145,7 +155,14 @@ export async function putBack(
 
   const setRef = (name: string, commit?: string): Promise<string> =>
     git(root, ["update-ref", "--no-deref", "-m", REASON, ...(commit ? [name, commit] : ["-d", name])]);
-  for (const name of Object.keys(from)) if (name.startsWith(BRANCHES) && differs(name)) await setRef(name, from[name]);
+  // Removals go first, since `a` and `a/b` cannot both exist.
+  const refs = movedRefs({ from, to });
+  const removals = refs.filter((name) => !from[name]).map((name) => `delete ${name}\n`);
+  const updates = refs.filter((name) => from[name]).map((name) => `update ${name} ${from[name]}\n`);
+  for (const lines of [removals, updates].filter(({ length }) => length > 0)) {
+    const input = Buffer.from(lines.join("")).toString(KEY_ENCODING);
+    await git(root, ["update-ref", "--no-deref", "-m", REASON, "--stdin"], { input });
+  }
   if (differs("stashes")) {
     await setRef("refs/stash", stashesOf(from).at(-1));
     write(join(common, STASH_LOG), from.stashes);
@@ -156,15 +173,67 @@ export async function putBack(
     await (branch ? git(root, ["symbolic-ref", "-m", REASON, "HEAD", branch]) : setRef("HEAD", from.HEAD));
 }
 
+type Move = Pick<NetRepositoryChange, "from" | "to">;
+
+function movedRefs({ from, to }: Move): string[] {
+  return Object.keys(to).filter((name) => isRef(name) && from[name] !== to[name]);
+}
+
+function nameOfRef(ref: string): string {
+  return ref.slice(ref.startsWith(TAGS) ? TAGS.length : BRANCHES.length);
+}
+
+/** The commits that a change brought to the branch that it left checked out. Before a first commit `start` is "". */
+function commitsOf({ from, to }: Move): { start: string; end: string } | undefined {
+  const branch = branchOf(to) ?? "HEAD";
+  const [start, end] = [short(from[branch]) || short(from[branchOf(from) ?? "HEAD"]), short(to[branch])];
+  return end && end !== start && from[branch] !== to[branch] ? { start, end } : undefined;
+}
+
+/** The remote branches that hold some of those commits. */
+async function remotesHolding({ root }: Repository, { from, to }: Move): Promise<string[]> {
+  const { start, end } = commitsOf({ from, to }) ?? {};
+  if (!end) return [];
+  const ask = async (...args: string[]): Promise<string[]> =>
+    (await git(root, args).catch(() => "")).split("\n").filter(Boolean);
+  const oldest = (await ask("rev-list", "--topo-order", start ? `${start}..${end}` : end, "--")).at(-1);
+  const refs = oldest
+    ? await ask("for-each-ref", "--format=%(refname:lstrip=2)", "--contains", oldest, "refs/remotes")
+    : [];
+  return refs.filter((name) => !name.endsWith("/HEAD")).map((name) => Buffer.from(name, KEY_ENCODING).toString());
+}
+
 function hasGoneOn(left: Parts, now: Parts): boolean {
   const branch = branchOf(left);
   return now.HEAD !== left.HEAD || (branch !== undefined && (now[branch] ?? "") !== left[branch]);
 }
 
-/** A reset would drop the later commits too, so the undone files go into a new one. */
-function commandsOnTop({ from }: NetRepositoryChange): string[] {
-  const start = short(from[branchOf(from) ?? "HEAD"]);
-  return [start ? `git log --oneline ${start}..` : "git log --oneline", "git commit --interactive"];
+/**
+ * A reset would drop the later commits too, so a new one reverses the turn's. `git revert` would refuse, since undo
+ * has restored the files already. This does the same in the index alone.
+ */
+function commandsOnTop({ from, to }: Move, now: Parts): string[] {
+  const { start, end } = commitsOf({ from, to }) ?? {};
+  const hasCommits = Boolean(start);
+  const reverse = [
+    `git diff-tree -p --binary ${end} ${start} | git apply --cached --3way`,
+    `git commit -m "Revert ${start}..${end}"`,
+  ];
+  return [
+    ...(hasCommits && branchOf(to) && now.HEAD !== to.HEAD ? [`git switch ${quoted(headOf(to))}`] : []),
+    ...(hasCommits ? reverse : ["git commit --patch"]),
+    ...commandsForRefs({ from, to }),
+  ];
+}
+
+/** For the refs that were not checked out. Git refuses each command if its ref has moved since. */
+function commandsForRefs({ from, to }: Move): string[] {
+  const others = movedRefs({ from, to }).filter((name) => name !== branchOf(from) && name !== branchOf(to));
+  return others.map((name) => {
+    const [old, left] = [short(from[name]), short(to[name])];
+    if (!left) return `git ${name.startsWith(TAGS) ? "tag" : "branch"} ${quoted(nameOfRef(name))} ${old}`;
+    return old ? `git update-ref ${quoted(name)} ${old} ${left}` : `git update-ref -d ${quoted(name)} ${left}`;
+  });
 }
 
 /** What the person can run instead. None of it changes a file of theirs without git's own checks. */
@@ -178,6 +247,7 @@ export function commandsFor({ from, to, staged }: NetRepositoryChange): string[]
     opened && `git ${opened} --quit`,
     from.HEAD !== to.HEAD && `git switch ${branch ? quoted(headOf(from)) : `--detach ${headOf(from)}`}`,
     commit ? `git reset ${short(commit)}` : staged && "git reset",
+    ...commandsForRefs({ from, to }),
     ...dropped.map((stash) => `git stash store ${short(stash)}`),
     stashesOf(to).some((stash) => !stashesOf(from).includes(stash)) && "git stash list",
   ].filter((command) => typeof command === "string" && command !== "") as string[];

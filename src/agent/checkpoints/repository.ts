@@ -12,7 +12,7 @@ import { tryRead } from "./observe.ts";
 export type Repository = { root: string; own: string; common: string };
 
 /**
- * By name: `HEAD`, each branch's `refs/heads/NAME`, `stashes` (their log), `index` (its saved copy) and the files of an
+ * By name: `HEAD`, each branch and tag, `stashes` (their log), `index` (its saved copy) and the files of an
  * open operation. One that does not exist is "".
  */
 export type Parts = Record<string, string>;
@@ -23,6 +23,7 @@ export type RepositoryStep = { from: Parts; to: Parts; staged: boolean; meanwhil
 /** How an undo's request and journal name the repository among their paths. */
 export const REPOSITORY = ".git";
 export const BRANCHES = "refs/heads/";
+export const TAGS = "refs/tags/";
 export const STASH_LOG = "logs/refs/stash";
 export const OPERATION_FILES = [
   "MERGE_HEAD",
@@ -45,14 +46,11 @@ export function findRepository(folder: string): Repository | undefined {
 
 export function readParts({ own, common }: Repository, objects: Objects): Parts {
   const parts: Parts = { HEAD: textOf(join(own, "HEAD")).trim(), stashes: textOf(join(common, STASH_LOG)) };
-  for (const [, commit = "", name = ""] of textOf(join(common, "packed-refs")).matchAll(
-    /^(\w+) (refs\/heads\/.+)$/gm,
-  )) {
-    parts[name] = commit;
-  }
-  for (const name of tryRead(() => readdirSync(join(common, BRANCHES), { recursive: true, encoding: "utf8" })) ?? []) {
-    const commit = textOf(join(common, BRANCHES, name)).trim();
-    if (commit) parts[BRANCHES + name.replaceAll("\\", "/")] = commit;
+  const packed = textOf(join(common, "packed-refs")).matchAll(/^(\w+) (refs\/(?:heads|tags)\/.+)$/gm);
+  for (const [, commit = "", name = ""] of packed) parts[name] = commit;
+  for (const name of looseRefs(common).files) {
+    const commit = textOf(join(common, name)).trim();
+    if (/^\w+$/.test(commit)) parts[name] = commit;
   }
   for (const name of OPERATION_FILES) parts[name] = textOf(join(own, name));
   for (const name of OPERATION_FOLDERS) parts[name] = existsSync(join(own, name)) ? "open" : "";
@@ -60,7 +58,30 @@ export function readParts({ own, common }: Repository, objects: Objects): Parts 
   return { ...parts, index: index ? saveBytes(objects, index) : "" };
 }
 
-/** Undefined if nothing that matters differs. Of the branches it keeps those that were checked out. */
+export function isRef(name: string): boolean {
+  return name.startsWith(BRANCHES) || name.startsWith(TAGS);
+}
+
+/** The branches and tags that have a file of their own, and the folders that hold those. */
+function looseRefs(common: string): { files: string[]; folders: string[] } {
+  const [files, folders]: [string[], string[]] = [[], [BRANCHES, TAGS]];
+  for (const folder of folders) {
+    for (const entry of tryRead(() => readdirSync(join(common, folder), { withFileTypes: true })) ?? []) {
+      if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
+      else if (!entry.name.endsWith(".lock")) files.push(folder + entry.name);
+    }
+  }
+  return { files, folders };
+}
+
+/** The branches that the repository's other working trees have checked out. They belong to whoever works there. */
+export function branchesElsewhere({ own, common }: Repository): string[] {
+  const linked = tryRead(() => readdirSync(join(common, "worktrees"))) ?? [];
+  const others = [common, ...linked.map((name) => join(common, "worktrees", name))].filter((tree) => tree !== own);
+  return others.flatMap((tree) => branchOf({ HEAD: textOf(join(tree, "HEAD")).trim() }) ?? []);
+}
+
+/** Undefined if nothing that matters differs. Of the refs it keeps those that changed or were checked out. */
 export async function compareParts(
   repository: Repository,
   objects: Objects,
@@ -68,7 +89,10 @@ export async function compareParts(
   after: Parts,
 ): Promise<Pick<RepositoryStep, "from" | "to" | "staged"> | undefined> {
   const branches = [before, after].flatMap((parts) => branchOf(parts) ?? []);
-  const names = [...Object.keys(after).filter((name) => !name.startsWith(BRANCHES)), ...branches];
+  const elsewhere = branchesElsewhere(repository);
+  const matters = (name: string): boolean =>
+    !isRef(name) || (before[name] !== after[name] && !elsewhere.includes(name));
+  const names = [...Object.keys({ ...before, ...after }).filter(matters), ...branches];
   const pick = (parts: Parts): Parts => Object.fromEntries(names.map((name) => [name, parts[name] ?? ""]));
   const [from, to] = [pick(before), pick(after)];
   const staged = !(await stagesTheSame(repository, objects, from.index, to.index));
@@ -112,13 +136,15 @@ function textOf(path: string): string {
 /** Gives a function that reads the parts, unless they are as it last read them. */
 export function followRepository(repository: Repository, objects: Objects): () => Parts | undefined {
   const { own, common } = repository;
-  // Git replaces the files at the top by renaming, which shows on their folder. The logs show the rest.
-  const signs = [own, join(own, "index"), join(own, "logs/HEAD"), join(common, STASH_LOG)];
+  // Git replaces refs and the files at the top by renaming, which shows on their folders. The logs show the rest.
+  const signs = [own, common, join(own, "index"), join(own, "logs/HEAD"), join(common, STASH_LOG)];
+  let refFolders: string[] = [];
+  const stamp = (): string => [...signs, ...refFolders].map(stampOf).join();
   let last: string | undefined;
   return () => {
-    const stamp = signs.map(stampOf).join();
-    if (stamp === last) return undefined;
-    last = stamp;
+    if (stamp() === last) return undefined;
+    refFolders = looseRefs(common).folders.map((folder) => join(common, folder));
+    last = stamp();
     return readParts(repository, objects);
   };
 }

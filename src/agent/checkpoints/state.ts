@@ -48,6 +48,13 @@ export function isByProduct({ from, to }: Transition): boolean {
   return [from, to].every((state) => state === "absent" || state.startsWith("unsaved regenerable"));
 }
 
+/** Whether it destroyed something of which there is no copy. A socket or a pipe holds nothing. */
+export function isLoss({ from, to }: Transition): boolean {
+  return (
+    from.startsWith("unsaved large") || (to === "absent" && isUnsaved(from) && !from.startsWith("unsaved special"))
+  );
+}
+
 export function describeTransition({ key, from, to }: Transition): PathChange {
   const { kind } = parseState(to === "absent" ? from : to);
   const change = from === "absent" ? "added" : to === "absent" ? "deleted" : "edited";

@@ -3,7 +3,7 @@ import type { Key } from "./names.ts";
 import { netChanges } from "./net-change.ts";
 import { REPOSITORY } from "./repository.ts";
 import { repositoryChangeOf } from "./repository-undo.ts";
-import { isByProduct } from "./state.ts";
+import { isByProduct, isLoss } from "./state.ts";
 
 /**
  * How far a turn is undone. `by` is its latest undo, and `left` holds the paths where its changes still are.
@@ -57,7 +57,7 @@ function undoes({ start }: Journal): string[] {
 
 /** Each path with when the journal last changed it. */
 function lastChanges(journal: Journal): [Key, number][] {
-  const changes = netChanges([journal]).filter((change) => !isByProduct(change));
+  const changes = netChanges([journal]).filter((change) => !isByProduct(change) || isLoss(change));
   const files = changes.map(({ key, steps }): [Key, number] => [key, steps.at(-1)?.since ?? 0]);
   return repositoryChangeOf([journal]) ? [...files, [REPOSITORY, 0]] : files;
 }

@@ -68,7 +68,13 @@ function mergeFiles(changes: readonly TurnChanges[]): FileChange[] {
     else if (earlier.change === "added" && file.change === "deleted") files.delete(file.path);
     else {
       const change = earlier.change === "added" ? "added" : file.change === "deleted" ? "deleted" : "edited";
-      files.set(file.path, { ...file, change, by: [...earlier.by, ...file.by], doubt: file.doubt ?? earlier.doubt });
+      files.set(file.path, {
+        ...file,
+        change,
+        by: [...earlier.by, ...file.by],
+        doubt: file.doubt ?? earlier.doubt,
+        lost: file.lost ?? earlier.lost,
+      });
     }
   }
   return [...files.values()];

@@ -59,7 +59,7 @@ export function renamedPath(change: PathChange): string {
 }
 
 function Repository({ report, heading }: { report: RepositoryReport; heading: string }): ReactNode {
-  const { changes, kept, message, i18n, commands } = report;
+  const { changes, kept, message, i18n, commands, pushed } = report;
   return (
     <section aria-label={text.repository}>
       <h3 className={kept && "tone-needs-you"}>{text.repository}</h3>
@@ -73,6 +73,11 @@ function Repository({ report, heading }: { report: RepositoryReport; heading: st
           </li>
         ))}
       </ul>
+      {pushed && (
+        <p>
+          <Literal>{repositoryText.pushed(pushed.join(", "))}</Literal>
+        </p>
+      )}
       {kept && (
         <p>
           {repositoryCauses[kept]}
@@ -88,6 +93,7 @@ function Repository({ report, heading }: { report: RepositoryReport; heading: st
 export function repositorySentence({ part, name = "", from, to }: RepositoryChange): string {
   if (part === "index") return repositoryText.index;
   if (part === "operation") return to ? repositoryText.opened(to) : repositoryText.ended(from);
+  if (part === "tag") return repositoryText.tag(name, from, to);
   if (part !== "branch") return repositoryText[part](from, to);
   return from && to ? repositoryText.branch(name, from, to) : repositoryText[to ? "created" : "deleted"](name);
 }

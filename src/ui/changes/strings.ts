@@ -121,6 +121,7 @@ export const conflictCauses = defineStrings({
   unclear: { en: "It is unclear who changed it", zh: "不清楚是谁改动的" },
   other_session: { en: "Another session may have changed it", zh: "可能是另一个会话改动的" },
   unsaved: { en: "It was not saved", zh: "没有保存过副本" },
+  lost: { en: "Lost: no copy was saved", zh: "已丢失：没有保存过副本" },
   last_copy: { en: "It may be the last copy of a lost file", zh: "可能是某个无法恢复的文件仅存的副本" },
   meanwhile: { en: "Changed while it ran", zh: "命令运行期间改动" },
   renamed: { en: "Renamed, and the new file is kept", zh: "已重命名，新文件被保留" },
@@ -151,6 +152,16 @@ export const repositoryText = defineStrings({
   },
   created: { en: (name: string) => `Branch ${name} was created`, zh: (name: string) => `新建了分支 ${name}` },
   deleted: { en: (name: string) => `Branch ${name} was deleted`, zh: (name: string) => `删除了分支 ${name}` },
+  tag: {
+    en: (name: string, from: string, to: string) =>
+      `Tag ${name} ${!from ? "was created" : !to ? "was deleted" : `moved from ${from} to ${to}`}`,
+    zh: (name: string, from: string, to: string) =>
+      !from ? `新建了标签 ${name}` : !to ? `删除了标签 ${name}` : `标签 ${name} 从 ${from} 移到了 ${to}`,
+  },
+  pushed: {
+    en: (names: string) => `The remote keeps what was pushed: ${names}`,
+    zh: (names: string) => `已推送的提交仍保留在远程：${names}`,
+  },
   index: { en: "The index changed", zh: "暂存区有改动" },
   stashes: {
     en: (from: string, to: string) => `The stashes changed, from ${from} to ${to}`,

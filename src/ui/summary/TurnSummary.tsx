@@ -136,6 +136,7 @@ function Files({ session, closing }: { session: string; closing: ClosingSummary 
           <span className="mono truncate spacer">
             <Literal>{renamedPath(file)}</Literal>
           </span>
+          {file.lost && <span className="meta tone-failed">{conflictCauses.lost}</span>}
           {file.doubt && <span className="meta tone-needs-you">{conflictCauses[file.doubt]}</span>}
           <span className="meta" aria-hidden>
             {rowOfChange(file).note}
