@@ -29,10 +29,15 @@ export function Report({ report, done, children }: ReportProps): ReactNode {
   const heading = done ? text.restored : text.toRestore;
   const actions = done ? undoResults : undoActions;
   const { repository, meanwhile = [] } = report;
-  const conflicts = report.conflicts.map(({ path, why, message, i18n }) => ({
-    path,
-    note: message ? `${conflictCauses[why]} (${localized({ message, i18n })})` : conflictCauses[why],
-  }));
+  const lost = report.conflicts
+    .filter(({ why }) => why === "lost")
+    .map(({ path }) => ({ path, note: conflictCauses.unsaved }));
+  const conflicts = report.conflicts
+    .filter(({ why }) => why !== "lost")
+    .map(({ path, why, message, i18n }) => ({
+      path,
+      note: message ? `${conflictCauses[why]} (${localized({ message, i18n })})` : conflictCauses[why],
+    }));
   const restored = report.restored.map((each) => ({
     path: renamedPath(each),
     note: actions[each.renamed_from ? "renamed" : each.change],
@@ -40,11 +45,12 @@ export function Report({ report, done, children }: ReportProps): ReactNode {
   return (
     <div className="undo-report">
       {report.lost_turns && <p className="tone-needs-you">{text.lost(report.lost_turns)}</p>}
+      <Group heading={text.lostFiles} tone="tone-failed" rows={lost} />
       <Group heading={text.conflicts} tone="tone-needs-you" rows={conflicts} />
       {children ?? <Group heading={text.meanwhileKept} tone="tone-needs-you" rows={meanwhile.map(rowOfChange)} />}
       <Group heading={heading} rows={restored} />
       {repository && <Repository report={repository} heading={heading} />}
-      {restored.length + conflicts.length + meanwhile.length === 0 && !repository && <p>{text.nothing}</p>}
+      {restored.length + report.conflicts.length + meanwhile.length === 0 && !repository && <p>{text.nothing}</p>}
       <Group heading={text.gaps} rows={report.gaps.map(({ path, why }) => ({ path, note: gapCauses[why] }))} />
     </div>
   );

@@ -63,6 +63,7 @@ export const text = defineStrings({
   finish: { en: "Finish undoing", zh: "撤销其余部分" },
   renamed: { en: "Renamed", zh: "已重命名" },
   repository: { en: "In the repository", zh: "仓库的变化" },
+  lostFiles: { en: "Lost, and cannot be brought back", zh: "已丢失，无法找回" },
   kept: { en: "Kept", zh: "保留" },
   byHand: { en: " To put it back by hand:", zh: "如需手动还原：" },
   removed: { en: "Removed by undo", zh: "被撤销移除的文件" },
