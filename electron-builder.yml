@@ -10,7 +10,7 @@ files:
   - dist
   - "!dist/{cache,types}"
   - skills
-  - src/control/managed/pinned
+  - src/session/backends/managed/pinned
 # Commands, ripgrep, Pi and dsh are other programs, and cannot read inside an archive.
 asar: false
 # Every native module comes prebuilt.

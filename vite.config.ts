@@ -1,10 +1,11 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { directImportsForVite } from "./scripts/direct-imports.js";
 
 export default defineConfig({
   root: "src/ui",
   base: "./",
-  plugins: [react()],
+  plugins: [directImportsForVite, react()],
   logLevel: "warn",
   worker: { format: "es" },
   build: {

@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { directImportsForVite } from "./scripts/direct-imports.js";
 
 // A folder named here needs more than Node, and has its own `test:*` script.
 const suites = [
@@ -23,6 +24,7 @@ const needs: Record<string, object> = {
 };
 
 export default defineConfig({
+  plugins: [directImportsForVite],
   test: {
     testTimeout: 30_000,
     hookTimeout: 60_000,

@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { directImportsForEsbuild } from "./direct-imports.js";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -14,6 +15,7 @@ const forNode = {
   target: "node20.19",
   external: Object.keys(manifest.dependencies).filter((name) => !bundled.includes(name)),
   logLevel: "warning",
+  plugins: [directImportsForEsbuild],
 };
 
 const asCommonJs = {
@@ -27,8 +29,8 @@ function without(commands) {
   return {
     name: "without-commands",
     setup(bundler) {
-      bundler.onResolve({ filter: /^\.\/[\w-]+\.ts$/ }, ({ path, importer, kind }) => {
-        const isCommand = kind === "dynamic-import" && /cli.(main|[\w-]+-commands)\.ts$/.test(importer);
+      bundler.onResolve({ filter: /^\.\/[\w/-]+\.ts$/ }, ({ path, importer, kind }) => {
+        const isCommand = kind === "dynamic-import" && /cli.(main|\w+.\w+-commands)\.ts$/.test(importer);
         return isCommand && commands(path) ? { path: path.replace(/ts$/, "js"), external: true } : undefined;
       });
     },
@@ -52,14 +54,18 @@ await Promise.all([
   build({
     ...commandLine,
     outfile: "dist/cli.cjs",
-    plugins: [without((path) => /\/(serve|open)\.ts/.test(path))],
+    plugins: [directImportsForEsbuild, without((path) => /\/(serve|open)\.ts/.test(path))],
   }),
   // The same program again, so that `longhaul run` parses the agent alone.
-  build({ ...commandLine, outfile: "dist/run.cjs", plugins: [without((path) => path !== "./run.ts")] }),
+  build({
+    ...commandLine,
+    outfile: "dist/run.cjs",
+    plugins: [directImportsForEsbuild, without((path) => path !== "./work/run.ts")],
+  }),
   build({
     ...asModule,
     entryPoints: {
-      agent: "src/agent/index.ts",
+      agent: "src/session/library.ts",
       serve: "src/cli/serve.ts",
       open: "src/cli/open.ts",
       desktop: "src/desktop/main.ts",
@@ -71,15 +77,15 @@ await Promise.all([
     ...forNode,
     format: "esm",
     entryPoints: {
-      "pi-extension": "src/control/managed/pi/extension.ts",
-      "dsh-plugin": "src/control/managed/dsh/plugin.ts",
+      "pi-extension": "src/session/backends/managed/pi/extension.ts",
+      "dsh-plugin": "src/session/backends/managed/dsh/plugin.ts",
     },
     outdir: "dist",
   }),
   // It is copied into the home folder, and takes all but its native library along.
   build({
     ...asCommonJs,
-    entryPoints: ["src/control/computer/executor/main.ts"],
+    entryPoints: ["src/capabilities/computer/executor/main.ts"],
     outfile: "dist/computer-executor.cjs",
     external: Object.keys(manifest.optionalDependencies),
   }),
@@ -99,7 +105,7 @@ await Promise.all([
   }),
   build({
     ...asCommonJs,
-    entryPoints: ["./src/agent/workspace/document-reader/main"],
+    entryPoints: ["src/workspace/documents/reader/main.ts"],
     outfile: "dist/document-reader.cjs",
     packages: "external",
   }),

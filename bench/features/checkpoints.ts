@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createRecorder } from "../../src/agent/checkpoints/recorder.ts";
+import { createRecorder } from "../../src/workspace/undo/recorder.ts";
 import { fill, newPlace, type Place } from "../support/place.ts";
 import { median } from "../support/stats.ts";
 import { figure, table, verdict } from "../support/table.ts";

@@ -1,10 +1,10 @@
 // What the supervisor itself costs.
 import { setTimeout as sleep } from "node:timers/promises";
-import { create, grant, start, summarize } from "../../src/control/goals/goals.ts";
-import { decide, factsOf } from "../../src/control/goals/kernel/decide.ts";
-import { openGoalStore } from "../../src/control/goals/kernel/store.ts";
-import { createSupervisor } from "../../src/control/goals/supervisor.ts";
-import { createVisits } from "../../src/control/goals/visits/visits.ts";
+import { create, grant, start, summarize } from "../../src/goals/goals.ts";
+import { decide, factsOf } from "../../src/goals/kernel/decide.ts";
+import { openGoalStore } from "../../src/goals/kernel/store.ts";
+import { createSupervisor } from "../../src/goals/supervisor.ts";
+import { createVisits } from "../../src/goals/visits/visits.ts";
 import { goalDraft } from "../../src/protocol/goals.ts";
 import { settingsFor } from "../support/longhaul.ts";
 import { newPlace } from "../support/place.ts";

@@ -1,10 +1,10 @@
 // What Longhaul adds between a real Pi or dsh and the model.
 import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage } from "node:http";
-import { openSession } from "../../src/agent/session.ts";
-import { createManagedSession, driverOf } from "../../src/control/managed/sessions.ts";
 import type { SessionEvent } from "../../src/protocol/events.ts";
 import type { ManagedKind } from "../../src/protocol/runtimes.ts";
+import { createManagedSession, driverOf } from "../../src/session/backends/managed/sessions.ts";
+import { openSession } from "../../src/session/session.ts";
 import installOnce, { INSTALLED_HOME as home } from "../../test/runtimes/install.ts";
 import { calls, says, startModel } from "../../test/support/model.ts";
 import { settingsFor } from "../support/longhaul.ts";

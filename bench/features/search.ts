@@ -1,8 +1,8 @@
 // The search tool against bare ripgrep over 100,000 files.
 import { spawnSync } from "node:child_process";
 import { rgPath } from "@vscode/ripgrep";
-import { search } from "../../src/agent/tools/search.ts";
 import { configSchema } from "../../src/protocol/config.ts";
+import { search } from "../../src/session/tools/search.ts";
 import { fill, newPlace, type Place } from "../support/place.ts";
 import { median } from "../support/stats.ts";
 import { figure, table, verdict } from "../support/table.ts";

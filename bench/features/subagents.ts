@@ -1,6 +1,6 @@
 // Eight joined subagents against one, with a fixed model latency.
 import { setTimeout as sleep } from "node:timers/promises";
-import { openSession } from "../../src/agent/session.ts";
+import { openSession } from "../../src/session/session.ts";
 import { batch, calls, says, startModel } from "../../test/support/model.ts";
 import { byRole } from "../../test/support/subagents.ts";
 import { settingsFor } from "../support/longhaul.ts";

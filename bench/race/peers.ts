@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { commandOf } from "../../src/control/managed/probe.ts";
+import { commandOf } from "../../src/session/backends/managed/probe.ts";
 import installRuntimes, { INSTALLED_HOME } from "../../test/runtimes/install.ts";
 import { calls } from "../../test/support/model.ts";
 import { installed, installedCommand } from "../support/install.ts";

@@ -1,4 +1,4 @@
-import { listSessions, openSession } from "../../src/agent/index.ts";
+import { listSessions, openSession } from "../../src/session/library.ts";
 import { calls, says, startModel } from "../../test/support/model.ts";
 import { longhaul } from "../race/contestant.ts";
 import { runTurn } from "../race/turn.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { auditSession, openSession } from "../../src/agent/index.ts";
+import { auditSession, openSession } from "../../src/session/library.ts";
 import { calls } from "../../test/support/model.ts";
 import { longhaul } from "../race/contestant.ts";
 import { runTurn } from "../race/turn.ts";

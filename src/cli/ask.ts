@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decodeText } from "../system/text.ts";
+import { decodeText } from "../system/index.ts";
 import { EXIT } from "./exit.ts";
 import { hasTerminal } from "./terminal.ts";
 

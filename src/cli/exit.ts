@@ -1,4 +1,4 @@
-import type { Done } from "../protocol/records.ts";
+import type { Done } from "../protocol/index.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, needsPerson: 3, interrupted: 130 } as const;
 

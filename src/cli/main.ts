@@ -1,15 +1,13 @@
 import { resolve } from "node:path";
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { reportOf, systemCode } from "../protocol/failure.ts";
-import { MODES } from "../protocol/policy.ts";
-import { MANAGED_KINDS } from "../protocol/runtimes.ts";
+import { MANAGED_KINDS, MODES, reportOf, systemCode } from "../protocol/index.ts";
 import { action } from "./action.ts";
-import { addAttachCommands } from "./attach-commands.ts";
-import { addCapabilityCommands } from "./capability-commands.ts";
 import { EXIT } from "./exit.ts";
-import { addGoalCommands } from "./goal-commands.ts";
-import { addLarkCommands } from "./lark-commands.ts";
+import { addAttachCommands } from "./goals/attach-commands.ts";
+import { addCapabilityCommands } from "./goals/capability-commands.ts";
+import { addGoalCommands } from "./goals/goal-commands.ts";
+import { addLarkCommands } from "./lark/lark-commands.ts";
 import type { ServeOptions } from "./serve.ts";
 import { printable } from "./terminal.ts";
 
@@ -77,7 +75,7 @@ program
   .option("--image <file>", "attach an image; may be repeated", collect)
   .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
   .option("--max-steps <n>", "the most batches of tool calls in this turn", wholeNumber)
-  .action(action(async () => (await import("./run.ts")).run));
+  .action(action(async () => (await import("./work/run.ts")).run));
 
 program
   .command("undo")
@@ -97,18 +95,18 @@ program
   )
   .option("--dry-run", "only preview")
   .option("--yes", "do not ask")
-  .action(action(async () => (await import("./undo.ts")).undo));
+  .action(action(async () => (await import("./work/undo.ts")).undo));
 
 const sessions = program
   .command("sessions")
   .description("list the workspace's sessions")
   .option("--json", "print them as JSON")
-  .action(action(async () => (await import("./sessions.ts")).list));
+  .action(action(async () => (await import("./work/sessions.ts")).list));
 sessions
   .command("adopt")
   .description("trust a session that was made elsewhere, so that it can go on")
   .argument("<id>")
-  .action(action(async () => (await import("./sessions.ts")).adopt));
+  .action(action(async () => (await import("./work/sessions.ts")).adopt));
 
 addGoalCommands(program);
 addLarkCommands(program);
@@ -120,31 +118,31 @@ audit
   .command("verify")
   .description("rebuild every request, and check its hash and every id")
   .option("--session <id>", "instead of the latest")
-  .action(action(async () => (await import("./audit.ts")).verify));
+  .action(action(async () => (await import("./work/audit.ts")).verify));
 audit
   .command("requests")
   .description("print each request body that was sent, exactly, one a line")
   .option("--session <id>", "instead of the latest")
-  .action(action(async () => (await import("./audit.ts")).requests));
+  .action(action(async () => (await import("./work/audit.ts")).requests));
 
 const policy = program.command("policy").description("keep this workspace's rules, and see what a command would do");
 policy
   .command("rules")
   .description("list the rules and added folders")
   .option("--json", "print them as JSON")
-  .action(action(async () => (await import("./policy.ts")).list));
+  .action(action(async () => (await import("./setup/policy.ts")).list));
 policy
   .command("allow")
   .description("stop asking about a command or an MCP tool, or add a folder")
   .argument("<rule...>", 'such as "npm test" or ../library')
   .allowUnknownOption()
-  .action(action(async () => (await import("./policy.ts")).allow));
+  .action(action(async () => (await import("./setup/policy.ts")).allow));
 policy
   .command("forget")
   .description("remove a rule or an added folder")
   .argument("<rule...>")
   .allowUnknownOption()
-  .action(action(async () => (await import("./policy.ts")).forget));
+  .action(action(async () => (await import("./setup/policy.ts")).forget));
 policy
   .command("check")
   .description("say what a command would do and whether it would ask, without running it")
@@ -153,12 +151,12 @@ policy
   .addOption(new Option("--shell <shell>", "the shell it is written for").choices(["bash", "powershell"]))
   .addOption(new Option("--mode <mode>", "instead of ask").choices(MODES))
   .option("--stdin", "read lines of {shell, command}")
-  .action(action(async () => (await import("./policy.ts")).check));
+  .action(action(async () => (await import("./setup/policy.ts")).check));
 
 const model = program
   .command("model")
   .description("list the saved models")
-  .action(action(async () => (await import("./model.ts")).list));
+  .action(action(async () => (await import("./setup/model.ts")).list));
 model
   .command("set")
   .description("save a model and use it; the key is asked for, or read from standard input")
@@ -166,24 +164,24 @@ model
   .option("--base-url <url>", "the address before /chat/completions")
   .option("--model <model>", "the service's name for the model")
   .option("--name <name>", "the profile to save it as, in place of what that held")
-  .action(action(async () => (await import("./model.ts")).set));
+  .action(action(async () => (await import("./setup/model.ts")).set));
 model
   .command("use")
   .description("use a saved model from the next turn on")
   .argument("<name>")
-  .action(action(async () => (await import("./model.ts")).use));
+  .action(action(async () => (await import("./setup/model.ts")).use));
 model
   .command("remove")
   .description("remove a saved model and its key")
   .argument("<name>")
-  .action(action(async () => (await import("./model.ts")).remove));
+  .action(action(async () => (await import("./setup/model.ts")).remove));
 model
   .command("show")
   .description("say what is known of a model: its route, health and capabilities")
   .option("--name <name>", "the profile, by default the one in use")
   .option("--probe", "find out first, with three tiny calls that the service may bill")
   .option("--json", "print JSON")
-  .action(action(async () => (await import("./model.ts")).show));
+  .action(action(async () => (await import("./setup/model.ts")).show));
 
 program
   .command("search")
@@ -192,44 +190,44 @@ program
   .description("save a service; its key is asked for, or read from standard input")
   .argument("<service>")
   .option("--url <url>", "its address, if you host it")
-  .action(action(async () => (await import("./search.ts")).set));
+  .action(action(async () => (await import("./setup/search.ts")).set));
 
 program
   .command("skills")
   .description("list the skills, and those that cannot be used")
   .option("--json", "print them as JSON")
-  .action(action(async () => (await import("./skills.ts")).list));
+  .action(action(async () => (await import("./setup/skills.ts")).list));
 
 const servers = program
   .command("mcp-servers")
   .description("list the MCP servers")
   .option("--json", "print them as JSON")
-  .action(action(async () => (await import("./mcp-servers.ts")).list));
+  .action(action(async () => (await import("./setup/mcp-servers.ts")).list));
 servers
   .command("trust")
   .description("let the workspace's .mcp.json start its servers, for as long as it stays the same")
   .option("--yes", "do not ask")
-  .action(action(async () => (await import("./mcp-servers.ts")).trust));
+  .action(action(async () => (await import("./setup/mcp-servers.ts")).trust));
 servers
   .command("distrust")
   .description("take that back")
-  .action(action(async () => (await import("./mcp-servers.ts")).distrust));
+  .action(action(async () => (await import("./setup/mcp-servers.ts")).distrust));
 
 const runtime = program.command("runtime").description("install and list the runtimes that a session can run on");
 runtime
   .command("list", { isDefault: true })
   .description("say which are ready, and how to mend the others")
-  .action(action(async () => (await import("./runtime.ts")).list));
+  .action(action(async () => (await import("./setup/runtime.ts")).list));
 runtime
   .command("install")
   .description("install the pinned version under the home folder")
   .addArgument(new Argument("<name>").choices(MANAGED_KINDS))
-  .action(action(async () => (await import("./runtime.ts")).install));
+  .action(action(async () => (await import("./setup/runtime.ts")).install));
 
 program
   .command("doctor")
   .description("check the model, shell, sandbox and runtimes, and say how to mend each")
-  .action(action(async () => (await import("./doctor.ts")).doctor));
+  .action(action(async () => (await import("./setup/doctor.ts")).doctor));
 
 // A broken pipe, as when `head` has read enough, is not an error.
 for (const stream of [process.stdout, process.stderr]) {

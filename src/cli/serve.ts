@@ -1,12 +1,9 @@
 import { once } from "node:events";
 import { WebSocket } from "ws";
-import { startEngine } from "../engine/engine.ts";
-import { Failure } from "../protocol/failure.ts";
-import { languageOf } from "../protocol/language.ts";
-import { connectSocket } from "../protocol/socket-client.ts";
-import { runningEndpoint } from "../server/endpoint.ts";
-import { serveEngine } from "../server/server.ts";
-import { homeFolder } from "../system/home.ts";
+import { startEngine } from "../engine/index.ts";
+import { connectSocket, Failure, languageOf } from "../protocol/index.ts";
+import { runningEndpoint, serveEngine } from "../server/index.ts";
+import { homeFolder } from "../system/index.ts";
 import { EXIT } from "./exit.ts";
 import { tell } from "./terminal.ts";
 

@@ -1,5 +1,5 @@
-import type { Api } from "../protocol/methods.ts";
-import { callEngine } from "./goal-engine.ts";
+import type { Api } from "../protocol/index.ts";
+import { callEngine } from "./engine.ts";
 import { type Output, print, printable } from "./terminal.ts";
 
 /** Calls the engine, and prints the result as JSON or as text. */

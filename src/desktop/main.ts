@@ -1,12 +1,9 @@
 import { join } from "node:path";
 import { app, dialog } from "electron";
-import { startEngine } from "../engine/engine.ts";
-import { Failure, reportOf } from "../protocol/failure.ts";
-import { languageOf } from "../protocol/language.ts";
-import { t, translate } from "../protocol/text.ts";
-import { serveEngine } from "../server/server.ts";
-import { homeFolder } from "../system/home.ts";
-import { WINDOW_IS_OPEN } from "./channels.ts";
+import { startEngine } from "../engine/index.ts";
+import { Failure, languageOf, reportOf, t, translate, WINDOW_IS_OPEN } from "../protocol/index.ts";
+import { serveEngine } from "../server/index.ts";
+import { homeFolder } from "../system/index.ts";
 import { openShell } from "./shell.ts";
 import { registerScheme } from "./window.ts";
 

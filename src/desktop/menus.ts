@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions } from "electron";
-import type { MenuCommand } from "../protocol/engine-events.ts";
+import type { MenuCommand } from "../protocol/index.ts";
 import type { Words } from "./words.ts";
 
 type Item = MenuItemConstructorOptions;

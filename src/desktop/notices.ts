@@ -1,8 +1,6 @@
 import { Notification } from "electron";
-import type { EngineEvent, Subject } from "../protocol/engine-events.ts";
-import type { GoalSummary } from "../protocol/goals.ts";
-import type { Language } from "../protocol/language.ts";
-import { createNoticer, NOTICE_WORDS, type Notice } from "../protocol/notices.ts";
+import type { EngineEvent, GoalSummary, Language, Subject } from "../protocol/index.ts";
+import { createNoticer, NOTICE_WORDS, type Notice } from "../protocol/index.ts";
 
 type NotifierOptions = {
   goals: GoalSummary[];

@@ -1,7 +1,6 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer } from "electron";
-import type { ClientEvent } from "../protocol/engine-events.ts";
-import { apiOver } from "../protocol/methods.ts";
-import { EVENT_CHANNEL } from "./channels.ts";
+import type { ClientEvent } from "../protocol/index.ts";
+import { apiOver, EVENT_CHANNEL } from "../protocol/index.ts";
 
 function subscribe(listener: (event: ClientEvent) => void): () => void {
   // Electron's own event leads to `ipcRenderer`, so the page must never see it.

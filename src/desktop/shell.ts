@@ -1,12 +1,8 @@
 import { app, type BrowserWindow, dialog, ipcMain, Menu, nativeImage, nativeTheme, Tray } from "electron";
-import type { Engine, Link } from "../engine/engine.ts";
-import { resultOf } from "../protocol/connection.ts";
-import type { ClientEvent, EngineEvent, Subject } from "../protocol/engine-events.ts";
-import { languageOf } from "../protocol/language.ts";
-import type { Preferences } from "../protocol/methods/app.ts";
-import { apiOver, METHOD_NAMES } from "../protocol/methods.ts";
-import { packagePath } from "../system/package-path.ts";
-import { EVENT_CHANNEL } from "./channels.ts";
+import type { Engine, Link } from "../engine/index.ts";
+import type { ClientEvent, EngineEvent, Preferences, Subject } from "../protocol/index.ts";
+import { apiOver, EVENT_CHANNEL, languageOf, METHOD_NAMES, resultOf } from "../protocol/index.ts";
+import { packagePath } from "../system/index.ts";
 import { applicationMenu, textMenu, trayMenu } from "./menus.ts";
 import { createNotifier } from "./notices.ts";
 import { createWindow, PAGE } from "./window.ts";

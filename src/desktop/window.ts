@@ -1,6 +1,6 @@
 import { BrowserWindow, nativeTheme, protocol, session, shell } from "electron";
-import { pageFile } from "../server/page.ts";
-import { packagePath } from "../system/package-path.ts";
+import { pageFile } from "../server/index.ts";
+import { packagePath } from "../system/index.ts";
 
 const SCHEME = "longhaul";
 export const PAGE = `${SCHEME}://app/`;

@@ -1,5 +1,5 @@
 import manifest from "../../package.json" with { type: "json" };
-import { type Preferences, preferencesSchema } from "../protocol/methods/app.ts";
+import { type Preferences, preferencesSchema } from "../protocol/index.ts";
 import { makeDemoFolder } from "./demo/project.ts";
 import { WORDS } from "./demo/words.ts";
 import type { Drafts } from "./drafts.ts";

@@ -1,25 +1,27 @@
-import { messageOf } from "../agent/backends/deliveries.ts";
-import { maskAnywhere, maskStrings } from "../agent/secrets/secrets.ts";
+import type { Goals } from "../goals/index.ts";
 import {
   type Attached,
   attachCodex,
   attachedAs,
   attachWorker,
+  automationPrompt,
+  bind,
   callerOf,
+  claim,
+  complete,
   detach,
   findThreads,
+  mcpSetup,
+  nextTodo,
+  statusOf,
+  submit,
   viewOf,
-} from "../control/attached/attachments.ts";
-import { automationPrompt, mcpSetup } from "../control/attached/automation.ts";
-import { bind, claim, complete } from "../control/attached/bridge.ts";
-import { nextTodo, submit } from "../control/attached/work.ts";
-import type { Goals } from "../control/goals/goals.ts";
-import { statusOf } from "../control/goals/kernel/views.ts";
-import { Failure } from "../protocol/failure.ts";
-import type { CheckedInputOf } from "../protocol/methods.ts";
-import { UNANSWERED } from "../protocol/records.ts";
-import { english, t } from "../protocol/text.ts";
-import { withoutKeys } from "../system/keys.ts";
+} from "../goals/index.ts";
+import { maskAnywhere, maskStrings } from "../policy/index.ts";
+import type { CheckedInputOf } from "../protocol/index.ts";
+import { english, Failure, t, UNANSWERED } from "../protocol/index.ts";
+import { messageOf } from "../session/index.ts";
+import { withoutKeys } from "../system/index.ts";
 import type { AttachedService } from "./attached.ts";
 import { changing } from "./goals/changing.ts";
 import type { GoalService } from "./goals/service.ts";

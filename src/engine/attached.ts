@@ -1,7 +1,5 @@
-import { removeSession } from "../agent/ledger/remove.ts";
-import { copiesOf, createSession } from "../agent/ledger/sessions.ts";
-import { type Attachments, reopen } from "../control/attached/attachments.ts";
-import { openAttachedStore } from "../control/attached/store.ts";
+import { type Attachments, openAttachedStore, reopen } from "../goals/index.ts";
+import { copiesOf, createSession, removeSession } from "../session/index.ts";
 import type { GoalService } from "./goals/service.ts";
 import { onDemand } from "./on-demand.ts";
 import { createOrder } from "./order.ts";

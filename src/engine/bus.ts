@@ -1,4 +1,4 @@
-import type { EngineEvent, News } from "../protocol/engine-events.ts";
+import type { EngineEvent, News } from "../protocol/index.ts";
 
 /** Numbers the engine's events and hands each to every listener at once, so all hear them in one order. */
 export type Bus = {

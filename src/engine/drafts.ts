@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { withoutKeys } from "../system/keys.ts";
+import { withoutKeys } from "../system/index.ts";
 import { sessionId } from "./sessions/catalog.ts";
 import { openStored } from "./stored.ts";
 

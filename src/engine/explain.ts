@@ -1,12 +1,7 @@
-import { startOf } from "../agent/context/clip.ts";
-import { type ExplainJob, explain } from "../agent/explain/ask.ts";
-import { readExplanations } from "../agent/explain/read.ts";
-import { readLedgerBackwards } from "../agent/ledger/ledger.ts";
-import { causeOf, Failure } from "../protocol/failure.ts";
-import { EXPLAIN_THREAD } from "../protocol/methods/explain.ts";
-import type { Message } from "../protocol/records.ts";
-import { t, worded } from "../protocol/text.ts";
-import { wholeRecords } from "../system/jsonl.ts";
+import type { Message } from "../protocol/index.ts";
+import { causeOf, EXPLAIN_THREAD, Failure, t, worded } from "../protocol/index.ts";
+import { type ExplainJob, explain, readExplanations, readLedgerBackwards, startOf } from "../session/index.ts";
+import { wholeRecords } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import { latestMessageWith } from "./history/find.ts";
 import type { Sessions } from "./sessions/sessions.ts";

@@ -1,4 +1,4 @@
-import { listFiles } from "../agent/workspace/glob.ts";
+import { listFiles } from "../workspace/index.ts";
 
 const LISTING_LASTS_MS = 3000;
 const LISTING_TIMEOUT_MS = 20_000;

@@ -1,4 +1,4 @@
-import type { CheckedInputOf, MethodName, OutputOf } from "../protocol/methods.ts";
+import type { CheckedInputOf, MethodName, OutputOf } from "../protocol/index.ts";
 
 /** One window or command that is connected to the engine. */
 export type Client = {

@@ -1,4 +1,4 @@
-import type { InstallProgress } from "../protocol/runtimes.ts";
+import type { InstallProgress } from "../protocol/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 
@@ -12,7 +12,7 @@ export function createInstaller({ home, bus }: Pick<Sessions, "home" | "bus">): 
   return {
     handlers: {
       async "runtime/install"({ runtime }) {
-        const { installRuntime } = await import("../control/managed/install.ts");
+        const { installRuntime } = await import("../session/index.ts");
         const installing = installRuntime(home, runtime, { onProgress, signal: quitting.signal });
         started.push(installing);
         await installing;

@@ -1,16 +1,17 @@
 import type { LimitFunction } from "p-limit";
-import type { Scope } from "../agent/ledger/workspaces.ts";
-import { createMcp } from "../agent/mcp/mcp.ts";
-import { setMcpTrust } from "../agent/mcp/trust.ts";
-import type { Config } from "../protocol/config.ts";
-import { Failure } from "../protocol/failure.ts";
-import { issuesIn } from "../protocol/issues.ts";
-import { httpServerSchema, stdioServerSchema } from "../protocol/mcp.ts";
-import { HIDDEN_VALUE, type McpEntry } from "../protocol/methods/tool-settings.ts";
-import type { CheckedInputOf } from "../protocol/methods.ts";
-import { t } from "../protocol/text.ts";
-import { loadConfig, saveConfig } from "../system/config.ts";
-import { fieldsOf, isFields } from "../system/json.ts";
+import type { CheckedInputOf, Config } from "../protocol/index.ts";
+import {
+  Failure,
+  HIDDEN_VALUE,
+  httpServerSchema,
+  issuesIn,
+  type McpEntry,
+  stdioServerSchema,
+  t,
+} from "../protocol/index.ts";
+import { createMcp, setMcpTrust } from "../session/index.ts";
+import type { Scope } from "../system/index.ts";
+import { fieldsOf, isFields, loadConfig, saveConfig } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { Person } from "../agent/loop/gate.ts";
-import type { Approval } from "../protocol/events.ts";
-import { Failure } from "../protocol/failure.ts";
-import type { Need, NeedRequest } from "../protocol/methods/turns.ts";
-import { withoutKeys } from "../system/keys.ts";
+import type { Approval, Need, NeedRequest } from "../protocol/index.ts";
+import { Failure } from "../protocol/index.ts";
+import type { Person } from "../session/index.ts";
+import { withoutKeys } from "../system/index.ts";
 import type { Bus } from "./bus.ts";
 import type { Handlers } from "./handlers.ts";
 

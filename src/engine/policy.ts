@@ -1,5 +1,5 @@
-import type { Scope } from "../agent/ledger/workspaces.ts";
-import { forgetRule, parseFolder, parseRule, savedRules, saveRules } from "../agent/policy/rules.ts";
+import { forgetRule, parseFolder, parseRule, savedRules, saveRules } from "../policy/index.ts";
+import type { Scope } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 

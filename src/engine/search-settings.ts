@@ -1,10 +1,8 @@
 import type { LimitFunction } from "p-limit";
-import { saveSearch, searchKeyName } from "../agent/web/search-settings.ts";
-import { SERVICES } from "../agent/web/services.ts";
-import type { SearchOption, SearchView } from "../protocol/methods/tool-settings.ts";
-import { SEARCH_NAMES, type SearchService } from "../protocol/web.ts";
-import { loadConfig } from "../system/config.ts";
-import { hasKey } from "../system/keys.ts";
+import type { SearchOption, SearchView } from "../protocol/index.ts";
+import { SEARCH_NAMES, type SearchService } from "../protocol/index.ts";
+import { SERVICES, saveSearch, searchKeyName } from "../session/index.ts";
+import { hasKey, loadConfig } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 

@@ -1,18 +1,21 @@
 import type { LimitFunction } from "p-limit";
-import { loadProfile } from "../control/profiles/identity.ts";
-import { discoverModels } from "../control/profiles/listing.ts";
-import { PRESETS } from "../control/profiles/presets.ts";
-import { testModel } from "../control/profiles/probe.ts";
-import { probeAndReport, reportOn } from "../control/profiles/report.ts";
-import { configSchema, limitsSchema } from "../protocol/config.ts";
-import type { SettingsView } from "../protocol/methods/settings.ts";
-import type { CheckedInputOf } from "../protocol/methods.ts";
-import { routeOf } from "../protocol/profiles.ts";
-import { loadConfig, saveConfig } from "../system/config.ts";
-import { hasKey, loadKey } from "../system/keys.ts";
-import { deleteProfile, requireProfile, saveProfile, spelledAsSaved } from "../system/profiles.ts";
-import { chosenName, environmentModel, modelKeyName } from "../system/settings.ts";
-import { iconvFor } from "../system/text.ts";
+import { discoverModels, loadProfile, PRESETS, probeAndReport, reportOn, testModel } from "../model/index.ts";
+import type { CheckedInputOf, SettingsView } from "../protocol/index.ts";
+import { configSchema, limitsSchema, routeOf } from "../protocol/index.ts";
+import {
+  chosenName,
+  deleteProfile,
+  environmentModel,
+  hasKey,
+  iconvFor,
+  loadConfig,
+  loadKey,
+  modelKeyName,
+  requireProfile,
+  saveConfig,
+  saveProfile,
+  spelledAsSaved,
+} from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type * as z from "zod";
-import { readJsonFile, writeJsonFile } from "../system/json-file.ts";
+import { readJsonFile, writeJsonFile } from "../system/index.ts";
 
 /** A small value that outlives the engine, which is its only writer. */
 export type Stored<T> = { get(): T; set(value: T): void };

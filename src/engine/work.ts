@@ -1,9 +1,7 @@
-import { imageLoader, saveImage } from "../agent/ledger/images.ts";
-import type { Image } from "../agent/providers/wire.ts";
-import { listSkills } from "../agent/skills/list.ts";
-import { Failure } from "../protocol/failure.ts";
-import { t } from "../protocol/text.ts";
-import { loadConfig } from "../system/config.ts";
+import type { Image } from "../model/index.ts";
+import { Failure, t } from "../protocol/index.ts";
+import { imageLoader, listSkills, saveImage } from "../session/index.ts";
+import { loadConfig } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 

@@ -1,9 +1,8 @@
 import { readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { Failure } from "../protocol/failure.ts";
-import type { FolderListing } from "../protocol/methods/workspaces.ts";
-import { t } from "../protocol/text.ts";
+import type { FolderListing } from "../protocol/index.ts";
+import { Failure, t } from "../protocol/index.ts";
 import { createFileSearch } from "./file-search.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";

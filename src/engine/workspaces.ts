@@ -3,11 +3,10 @@ import { homedir } from "node:os";
 import { basename, isAbsolute } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { listSessions, realWorkspace } from "../agent/ledger/sessions.ts";
-import { follow } from "../agent/ledger/workspaces.ts";
-import { Failure, reportOf } from "../protocol/failure.ts";
-import type { Workspace } from "../protocol/methods/workspaces.ts";
-import { t } from "../protocol/text.ts";
+import type { Workspace } from "../protocol/index.ts";
+import { Failure, reportOf, t } from "../protocol/index.ts";
+import { listSessions, realWorkspace } from "../session/index.ts";
+import { follow } from "../system/index.ts";
 import type { Bus } from "./bus.ts";
 import { openStored } from "./stored.ts";
 

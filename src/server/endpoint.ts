@@ -1,8 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { readJsonFile, writeJsonFile } from "../system/json-file.ts";
-import { holderOf } from "../system/lock.ts";
+import { holderOf, readJsonFile, writeJsonFile } from "../system/index.ts";
 
 const endpointSchema = z.object({ address: z.string(), pid: z.number(), desktop: z.boolean() });
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { getMimeType } from "hono/utils/mime";
-import { packagePath } from "../system/package-path.ts";
+import { packagePath } from "../system/index.ts";
 
 /** Plain names only, none of which begins with a dot, so no path leads out of the folder. */
 const FILE_PATH = /^(\/[\w-][\w.-]*)+$/;

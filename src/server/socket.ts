@@ -1,8 +1,8 @@
 import type { WebSocket } from "ws";
 import * as z from "zod";
-import type { Engine } from "../engine/engine.ts";
-import { reportOf } from "../protocol/failure.ts";
-import type { ServerFrame } from "../protocol/socket-client.ts";
+import type { Engine } from "../engine/index.ts";
+import type { ServerFrame } from "../protocol/index.ts";
+import { reportOf } from "../protocol/index.ts";
 
 const callSchema = z.object({ id: z.string().min(1).max(100), method: z.string(), input: z.unknown().optional() });
 

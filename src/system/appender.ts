@@ -9,8 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { promisify } from "node:util";
-import { causeOf, Failure } from "../protocol/failure.ts";
-import { t } from "../protocol/text.ts";
+import { causeOf, Failure, t } from "../protocol/index.ts";
 import { formatLine, readBlock, readLinesBackwards, TORN_MARK } from "./jsonl.ts";
 
 export type Appender = {

@@ -1,9 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { type Config, configSchema } from "../protocol/config.ts";
-import { Failure } from "../protocol/failure.ts";
-import { t, wordingOf } from "../protocol/text.ts";
+import { type Config, configSchema, Failure, t, wordingOf } from "../protocol/index.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
 
 export function configPath(home: string): string {

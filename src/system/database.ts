@@ -1,8 +1,7 @@
 import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type Libsql from "libsql";
-import { causeOf, Failure } from "../protocol/failure.ts";
-import { t } from "../protocol/text.ts";
+import { causeOf, Failure, t } from "../protocol/index.ts";
 
 type Value = string | number;
 

@@ -1,8 +1,7 @@
 import http, { type Agent, type ClientRequest, type RequestOptions } from "node:http";
 import { getProxyForUrl } from "proxy-from-env";
 import manifest from "../../package.json" with { type: "json" };
-import { Failure, systemCode } from "../protocol/failure.ts";
-import { t } from "../protocol/text.ts";
+import { Failure, systemCode, t } from "../protocol/index.ts";
 
 /** `timeout` closes a socket that has sat unused, before a router forgets it. */
 const POOL = { keepAlive: true, timeout: 30_000 };

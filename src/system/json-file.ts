@@ -1,9 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type * as z from "zod";
-import { Failure } from "../protocol/failure.ts";
-import { issuesIn } from "../protocol/issues.ts";
-import { type Text, t } from "../protocol/text.ts";
+import { Failure, issuesIn, type Text, t } from "../protocol/index.ts";
 import { writeAtomically } from "./atomic-write.ts";
 import { decodeText } from "./text.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { systemCode } from "../protocol/failure.ts";
+import { systemCode } from "../protocol/index.ts";
 
 /** The bytes of an open file from `start` to just before `end`, or to where it ends. */
 export function readBlock(file: number, start: number, end: number): Buffer {

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import type { AsyncEntry } from "@napi-rs/keyring";
 import * as z from "zod";
-import { Failure, reportOf } from "../protocol/failure.ts";
-import { t } from "../protocol/text.ts";
+import { Failure, reportOf, t } from "../protocol/index.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
 
 /** `keys.json` says where each key is, and holds those for which there was no keychain. */

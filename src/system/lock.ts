@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, rmSync, unlink, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { systemCode } from "../protocol/failure.ts";
+import { systemCode } from "../protocol/index.ts";
 
 export type Lock = { state: "held"; release(): void } | { state: "busy"; pid: number };
 

@@ -1,8 +1,13 @@
-import { type Config, type Profile, profileSchema } from "../protocol/config.ts";
-import { Failure } from "../protocol/failure.ts";
-import { issuesIn } from "../protocol/issues.ts";
-import { isSameAddress, RESERVED_NAMES } from "../protocol/profiles.ts";
-import { t } from "../protocol/text.ts";
+import {
+  type Config,
+  Failure,
+  isSameAddress,
+  issuesIn,
+  type Profile,
+  profileSchema,
+  RESERVED_NAMES,
+  t,
+} from "../protocol/index.ts";
 import { loadConfig, saveConfig } from "./config.ts";
 import { deleteKey, saveKey } from "./keys.ts";
 import { chosenName, modelKeyName } from "./settings.ts";

@@ -1,6 +1,5 @@
 import { renameSync } from "node:fs";
-import { Failure, systemCode } from "../protocol/failure.ts";
-import { t } from "../protocol/text.ts";
+import { Failure, systemCode, t } from "../protocol/index.ts";
 
 const IN_USE = new Set(["EPERM", "EACCES", "EBUSY"]);
 const PAUSES_MS = [1, 5, 20, 50, 100, 200, 400, 800];

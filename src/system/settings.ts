@@ -1,6 +1,4 @@
-import { type Config, type Model, type Profile, profileSchema } from "../protocol/config.ts";
-import { Failure } from "../protocol/failure.ts";
-import { type Text, t } from "../protocol/text.ts";
+import { type Config, Failure, type Model, type Profile, profileSchema, type Text, t } from "../protocol/index.ts";
 import { configPath, loadConfig } from "./config.ts";
 import { loadKey } from "./keys.ts";
 

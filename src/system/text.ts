@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { Iconv } from "iconv-lite";
-import { Failure } from "../protocol/failure.ts";
-import { t } from "../protocol/text.ts";
+import { Failure, t } from "../protocol/index.ts";
 
 /** `text` never starts with the byte order mark. `encoding` is "utf-8" for UTF-8, and always a name that `encodeText` takes. */
 export type DecodedText = { text: string; encoding: string; bom: boolean };

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { shellTools } from "../../src/agent/tools/shell.ts";
+import { shellTools } from "../../src/session/tools/shell.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { batch, calls, says } from "../support/model.ts";
 import { startSession } from "../support/session.ts";

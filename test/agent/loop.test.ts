@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { openSession } from "../../src/agent/session.ts";
-import { defineTool } from "../../src/agent/tools/tool.ts";
+import { openSession } from "../../src/session/session.ts";
+import { defineTool } from "../../src/session/tools/tool.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { batch, calls, cuts, fails, says, stalls } from "../support/model.ts";
 import { startSession } from "../support/session.ts";

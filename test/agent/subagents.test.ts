@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { auditSession, sentRequests } from "../../src/agent/ledger/audit.ts";
-import { RECEIPT_PREFIX } from "../../src/agent/subagents/receipt.ts";
+import { auditSession, sentRequests } from "../../src/session/ledger/audit.ts";
+import { RECEIPT_PREFIX } from "../../src/session/subagents/receipt.ts";
 import { batch, calls, cuts, says, stalls } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
 import { byRole, isSubagent, receiptsIn } from "../support/subagents.ts";

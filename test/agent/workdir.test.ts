@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { listSessions } from "../../src/agent/ledger/sessions.ts";
-import { saveRules } from "../../src/agent/policy/rules.ts";
-import { openSession } from "../../src/agent/session.ts";
+import { saveRules } from "../../src/policy/rules.ts";
 import { configSchema } from "../../src/protocol/config.ts";
+import { listSessions } from "../../src/session/ledger/sessions.ts";
+import { openSession } from "../../src/session/session.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, says, startModel } from "../support/model.ts";
 

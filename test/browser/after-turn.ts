@@ -1,4 +1,4 @@
-import { sessionFolder } from "../../src/agent/ledger/sessions.ts";
+import { sessionFolder } from "../../src/session/ledger/sessions.ts";
 import { type BrowserScene, openWindow } from "../support/browser.ts";
 
 type AfterTurn = BrowserScene & { prompt?: string; meddle?(folder: string): void };

@@ -1,6 +1,6 @@
-import { readMeta, writeMeta } from "../../src/agent/ledger/meta.ts";
-import { createSession, sessionFolder } from "../../src/agent/ledger/sessions.ts";
-import { openThread, type Thread } from "../../src/agent/ledger/thread.ts";
+import { readMeta, writeMeta } from "../../src/session/ledger/meta.ts";
+import { createSession, sessionFolder } from "../../src/session/ledger/sessions.ts";
+import { openThread, type Thread } from "../../src/session/ledger/thread.ts";
 
 export const MESSAGES_A_TURN = 10;
 

@@ -1,8 +1,8 @@
 import { readdirSync, watch } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { Attempt } from "../../src/control/goals/kernel/records.ts";
-import { openAttempt, openGoalStore, type Store } from "../../src/control/goals/kernel/store.ts";
+import type { Attempt } from "../../src/goals/kernel/records.ts";
+import { openAttempt, openGoalStore, type Store } from "../../src/goals/kernel/store.ts";
 import { claims, oneStep, runs } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { controlOf } from "../../src/control/computer/executor/controls.ts";
-import { describeObservation } from "../../src/control/computer/texts.ts";
+import { controlOf } from "../../src/capabilities/computer/executor/controls.ts";
+import { describeObservation } from "../../src/capabilities/computer/texts.ts";
 
 const field = { role: "text_field", name: "Key", value: "hunter2", enabled: true, editable: true };
 

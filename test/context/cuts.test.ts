@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { defineTool } from "../../src/agent/tools/tool.ts";
+import { defineTool } from "../../src/session/tools/tool.ts";
 import { batch, calls, fails, says, thinking } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
 

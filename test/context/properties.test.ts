@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { createRebuilder, recordedRequests } from "../../src/agent/context/rebuild.ts";
-import { nextView } from "../../src/agent/context/view.ts";
-import { bodyOf } from "../../src/agent/providers/body.ts";
+import { bodyOf } from "../../src/model/body.ts";
+import { createRebuilder, recordedRequests } from "../../src/session/context/rebuild.ts";
+import { nextView } from "../../src/session/context/view.ts";
 import { sha256 } from "../../src/system/hash.ts";
 import { historyFault } from "../support/model.ts";
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { renameSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { latestSession } from "../../src/agent/ledger/sessions.ts";
+import { latestSession } from "../../src/session/ledger/sessions.ts";
 import { CHECK_SCRIPT, setGoal } from "../goals/support.ts";
 import { writeFiles } from "../support/folder.ts";
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { storeOf } from "../../src/agent/checkpoints/places.ts";
+import { storeOf } from "../../src/workspace/snapshots/places.ts";
 import { BIN } from "../support/cli.ts";
 import { environmentFor, type Scene, startApp } from "../support/engine.ts";
 import { calls, says, stalls } from "../support/model.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { auditSession } from "../../src/agent/ledger/audit.ts";
+import { auditSession } from "../../src/session/ledger/audit.ts";
 import { startApp } from "../support/engine.ts";
 import { batch, says, stalls } from "../support/model.ts";
 

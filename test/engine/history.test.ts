@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { auditSession } from "../../src/agent/ledger/audit.ts";
+import { auditSession } from "../../src/session/ledger/audit.ts";
 import { connectClient, hostEngine, startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { writeLongSession } from "../support/long-session.ts";

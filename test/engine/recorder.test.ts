@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createRecorder } from "../../src/agent/backends/recorder.ts";
-import { auditSession } from "../../src/agent/ledger/audit.ts";
-import { openSession } from "../../src/agent/session.ts";
+import { createRecorder } from "../../src/session/backends/attached/recorder.ts";
+import { auditSession } from "../../src/session/ledger/audit.ts";
+import { openSession } from "../../src/session/session.ts";
 import { scratchFolder } from "../support/folder.ts";
 
 test("a host's command that outlasts its turn and Longhaul gets its own result, once and masked", async () => {

@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { listen } from "../providers/support.ts";
+import { listen } from "../model/support.ts";
 import { connectClient, hostEngine, startApp } from "../support/engine.ts";
 import { fails, says } from "../support/model.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { auditSession } from "../../src/agent/ledger/audit.ts";
-import { openSession } from "../../src/agent/session.ts";
+import { auditSession } from "../../src/session/ledger/audit.ts";
+import { openSession } from "../../src/session/session.ts";
 import { holderOf } from "../../src/system/lock.ts";
 import { connectClient, hostEngine, setScene, startApp, startServe } from "../support/engine.ts";
 import { calls, type ModelRequest, says, stalls } from "../support/model.ts";

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pageOfStream } from "../../src/agent/workspace/page.ts";
+import { pageOfStream } from "../../src/workspace/files/page.ts";
 import { encodedConfigs, fileTools } from "./support.ts";
 
 test("a small file comes back bare, with a digest", async () => {

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { listFiles } from "../../src/agent/workspace/glob.ts";
+import { listFiles } from "../../src/workspace/files/glob.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { COMMENT, encodedConfigs, fileTools } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
-import { readTools, writeTools } from "../../src/agent/tools/files.ts";
+import { readTools, writeTools } from "../../src/session/tools/files.ts";
 import { toolBench } from "../support/tool.ts";
 
 export function fileTools(files = {}, settings = {}) {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openHomeDatabase } from "../../src/control/goals/kernel/database.ts";
+import { openHomeDatabase } from "../../src/goals/kernel/database.ts";
 import { connectClient, hostEngine } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 

@@ -3,10 +3,10 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:f
 import { join } from "node:path";
 import Database from "libsql";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { objectsOf, readObject } from "../../src/agent/checkpoints/objects.ts";
-import { storeOf } from "../../src/agent/checkpoints/places.ts";
-import { markOwn } from "../../src/agent/ledger/places.ts";
+import { markOwn } from "../../src/session/ledger/places.ts";
 import { loadConfig } from "../../src/system/config.ts";
+import { objectsOf, readObject } from "../../src/workspace/snapshots/objects.ts";
+import { storeOf } from "../../src/workspace/snapshots/places.ts";
 import { oneStep, runs } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { connectClient, hostEngine, setScene } from "../support/engine.ts";

@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { SHADOWING_PROGRAMS } from "../../src/control/goals/checks/programs.ts";
-import { scriptsOf } from "../../src/control/goals/checks/scripts.ts";
-import { survey } from "../../src/control/goals/checks/survey.ts";
+import { SHADOWING_PROGRAMS } from "../../src/goals/checks/programs.ts";
+import { scriptsOf } from "../../src/goals/checks/scripts.ts";
+import { survey } from "../../src/goals/checks/survey.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { calls } from "../support/model.ts";
 import { CHECK_SCRIPT, claims, lastOrder, runs, setGoal, solves } from "./support.ts";

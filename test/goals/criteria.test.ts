@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { openGoalStore } from "../../src/control/goals/kernel/store.ts";
+import { openGoalStore } from "../../src/goals/kernel/store.ts";
 import { lockFolder } from "../../src/system/lock.ts";
 import { writeFiles } from "../support/folder.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";

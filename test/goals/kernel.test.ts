@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { commitAttempt } from "../../src/control/goals/kernel/commit.ts";
-import { decide, factsOf } from "../../src/control/goals/kernel/decide.ts";
-import { createGoal } from "../../src/control/goals/kernel/edits.ts";
-import { beginAttempt, journal } from "../../src/control/goals/kernel/journal.ts";
-import { openGoalStore } from "../../src/control/goals/kernel/store.ts";
-import { statusOf } from "../../src/control/goals/kernel/views.ts";
+import { commitAttempt } from "../../src/goals/kernel/commit.ts";
+import { decide, factsOf } from "../../src/goals/kernel/decide.ts";
+import { createGoal } from "../../src/goals/kernel/edits.ts";
+import { beginAttempt, journal } from "../../src/goals/kernel/journal.ts";
+import { openGoalStore } from "../../src/goals/kernel/store.ts";
+import { statusOf } from "../../src/goals/kernel/views.ts";
 import { goalDraft } from "../../src/protocol/goals.ts";
 import { openDatabase } from "../../src/system/database.ts";
 import { scratchFolder } from "../support/folder.ts";

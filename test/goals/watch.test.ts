@@ -1,8 +1,8 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scriptsOf } from "../../src/control/goals/checks/scripts.ts";
-import { doubtsOf, watchOf } from "../../src/control/goals/checks/watch.ts";
+import { scriptsOf } from "../../src/goals/checks/scripts.ts";
+import { doubtsOf, watchOf } from "../../src/goals/checks/watch.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { claims, lastOrder, runs, setGoal } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openGoalStore } from "../../src/control/goals/kernel/store.ts";
+import { openGoalStore } from "../../src/goals/kernel/store.ts";
 import { lastOrder } from "../goals/support.ts";
 import { APP, DOCUMENT, OWNER } from "../support/lark.ts";
 import { type ModelRequest, says } from "../support/model.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openSession } from "../../src/agent/session.ts";
+import { openSession } from "../../src/session/session.ts";
 import { lastOrder } from "../goals/support.ts";
 import { says } from "../support/model.ts";
 import { askedOf, echo, latch, setLark, TEAM } from "./support.ts";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { createApi } from "../../src/control/connectors/lark/api.ts";
-import { chatConnector } from "../../src/control/connectors/lark/chat.ts";
-import { decisionIn } from "../../src/control/ingress/decision.ts";
+import { decisionIn } from "../../src/connectors/ingress/decision.ts";
+import { createApi } from "../../src/connectors/lark/api.ts";
+import { chatConnector } from "../../src/connectors/lark/chat.ts";
 import { lastOrder } from "../goals/support.ts";
 import { APP, startLark } from "../support/lark.ts";
 import { calls, says } from "../support/model.ts";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { ProviderError } from "../../src/control/connectors/contract.ts";
-import { startLoop } from "../../src/control/connectors/loop.ts";
+import { ProviderError } from "../../src/connectors/contract.ts";
+import { startLoop } from "../../src/connectors/loop.ts";
 
 test("what Lark keeps refusing costs about a call an hour, and is tried at once when the owner asks", async () => {
   vi.useFakeTimers();

@@ -3,10 +3,10 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createApi } from "../../src/control/connectors/lark/api.ts";
-import { createJoiner, decodeFrame, emptyFrame, encodeFrame } from "../../src/control/connectors/lark/frame.ts";
-import { type Listener, stayConnected } from "../../src/control/connectors/lark/socket.ts";
-import { messageText } from "../../src/control/connectors/lark/text.ts";
+import { createApi } from "../../src/connectors/lark/api.ts";
+import { createJoiner, decodeFrame, emptyFrame, encodeFrame } from "../../src/connectors/lark/frame.ts";
+import { type Listener, stayConnected } from "../../src/connectors/lark/socket.ts";
+import { messageText } from "../../src/connectors/lark/text.ts";
 import { APP, startLark } from "../support/lark.ts";
 
 async function start(secret = APP.secret) {

@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { auditSession, listSessions, openSession } from "../../src/agent/index.ts";
-import { adoptSession } from "../../src/agent/ledger/adopt.ts";
+import { adoptSession } from "../../src/session/ledger/adopt.ts";
+import { auditSession, listSessions, openSession } from "../../src/session/library.ts";
 import { claims, oneStep, runs, setGoal, solves } from "../goals/support.ts";
 import { git } from "../policy/workspace.ts";
 import { startCli } from "../support/cli.ts";

@@ -2,9 +2,9 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } 
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { markOwn } from "../../src/agent/ledger/places.ts";
-import { relocateSessions } from "../../src/agent/ledger/settle.ts";
-import { workspaceState } from "../../src/agent/ledger/workspaces.ts";
+import { markOwn } from "../../src/session/ledger/places.ts";
+import { relocateSessions } from "../../src/session/ledger/settle.ts";
+import { workspaceState } from "../../src/system/workspaces.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { sessionFolders } from "../support/sessions.ts";

@@ -2,14 +2,14 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { MODEL } from "../../src/control/managed/bridge.ts";
-import { type ProxyEvent, startProxy } from "../../src/control/managed/proxy.ts";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
+import { MODEL } from "../../src/session/backends/managed/bridge.ts";
+import { type ProxyEvent, startProxy } from "../../src/session/backends/managed/proxy.ts";
 import { startCli } from "../support/cli.ts";
 import { sessionFolders } from "../support/sessions.ts";
 
 test.each(MANAGED_KINDS)("the lockfile of %s names no registry, and has a hash for every package", (kind) => {
-  const text = readFileSync(`src/control/managed/pinned/${kind}/package-lock.json`, "utf8");
+  const text = readFileSync(`src/session/backends/managed/pinned/${kind}/package-lock.json`, "utf8");
   const [, ...packages] = Object.values<{ integrity?: string }>(JSON.parse(text).packages);
   expect(text).not.toContain('"resolved"');
   expect(packages.filter(({ integrity }) => !integrity)).toEqual([]);

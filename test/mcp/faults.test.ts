@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { setMcpTrust } from "../../src/agent/mcp/trust.ts";
+import { setMcpTrust } from "../../src/session/mcp/trust.ts";
 import { writeFiles } from "../support/folder.ts";
 import { startSite } from "../support/web.ts";
 import { isAlive, mcpBench, node, UNRULY } from "./support.ts";

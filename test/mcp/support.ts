@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { onTestFinished } from "vitest";
-import { createMcp } from "../../src/agent/mcp/mcp.ts";
 import { english } from "../../src/protocol/text.ts";
+import { createMcp } from "../../src/session/mcp/mcp.ts";
 import { toolBench } from "../support/tool.ts";
 
 export function node(...args) {

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandEffects } from "../../src/agent/policy/command.ts";
-import { mostSevere } from "../../src/agent/policy/effects.ts";
+import { commandEffects } from "../../src/policy/command.ts";
+import { mostSevere } from "../../src/policy/effects.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { outcome, projectFolder, readCases, scopeOf } from "./workspace.ts";
 

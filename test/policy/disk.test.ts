@@ -1,8 +1,8 @@
 import { existsSync, linkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { commandEffects } from "../../src/agent/policy/command.ts";
-import { pathEffects, rewriteEffects } from "../../src/agent/policy/paths.ts";
+import { commandEffects } from "../../src/policy/command.ts";
+import { pathEffects, rewriteEffects } from "../../src/policy/paths.ts";
 import { resolvePath } from "../../src/system/paths.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { git, outcome, projectFolder, scopeOf } from "./workspace.ts";

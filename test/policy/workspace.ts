@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { mostSevere } from "../../src/agent/policy/effects.ts";
+import { mostSevere } from "../../src/policy/effects.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
 import { scratchFolder } from "../support/folder.ts";
 

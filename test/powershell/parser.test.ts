@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { parsePowerShell } from "../../src/agent/policy/commands/powershell/parser.ts";
+import { parsePowerShell } from "../../src/policy/commands/powershell/parser.ts";
 import { readCases } from "../policy/workspace.ts";
 
 // The lines arrive as data and are only parsed.

@@ -1,9 +1,9 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { openSession } from "../../src/agent/session.ts";
-import { probeRuntime } from "../../src/control/managed/probe.ts";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
+import { probeRuntime } from "../../src/session/backends/managed/probe.ts";
+import { openSession } from "../../src/session/session.ts";
 import { startCli } from "../support/cli.ts";
 import { connectClient, hostEngine, setScene } from "../support/engine.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { forkSession } from "../../src/agent/ledger/fork.ts";
-import { openSession } from "../../src/agent/session.ts";
-import { driverOf } from "../../src/control/managed/sessions.ts";
+import { driverOf } from "../../src/session/backends/managed/sessions.ts";
+import { forkSession } from "../../src/session/ledger/fork.ts";
+import { openSession } from "../../src/session/session.ts";
 import { API_KEY } from "../support/cli.ts";
 import { batch, calls, fails, says, stalls, thinking } from "../support/model.ts";
 import { cliWithRuntimes, processesWith, RUNTIMES, said, sessionOn } from "./support.ts";

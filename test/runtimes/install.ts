@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { codexCommand } from "../../bench/race/codex.ts";
-import { installRuntime } from "../../src/control/managed/install.ts";
-import { probeRuntime } from "../../src/control/managed/probe.ts";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
+import { installRuntime } from "../../src/session/backends/managed/install.ts";
+import { probeRuntime } from "../../src/session/backends/managed/probe.ts";
 
 /** A home folder that holds the real Pi and dsh, kept between runs. */
 export const INSTALLED_HOME = resolve("node_modules/.cache/longhaul-runtimes");

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { installFolder } from "../../src/control/managed/probe.ts";
 import type { RuntimeKind } from "../../src/protocol/runtimes.ts";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
+import { installFolder } from "../../src/session/backends/managed/probe.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
 import type { ModelRequest, Script } from "../support/model.ts";

@@ -2,10 +2,10 @@
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { openSession } from "../../src/agent/session.ts";
-import { withRuntime } from "../../src/control/managed/launch.ts";
-import { pi } from "../../src/control/managed/pi/program.ts";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
+import { withRuntime } from "../../src/session/backends/managed/launch.ts";
+import { pi } from "../../src/session/backends/managed/pi/program.ts";
+import { openSession } from "../../src/session/session.ts";
 import { API_KEY } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createSecrets, holdsSecrets } from "../../src/agent/secrets/secrets.ts";
+import { createSecrets, holdsSecrets } from "../../src/policy/secrets/secrets.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { githubToken, madeUp, ownEnvironment, privateKey } from "../support/secrets.ts";
 

@@ -2,9 +2,9 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { mostSevere } from "../../src/agent/policy/effects.ts";
-import { checkSandbox, checkShell, describeShell } from "../../src/agent/shell/shell.ts";
+import { mostSevere } from "../../src/policy/effects.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
+import { checkSandbox, checkShell, describeShell } from "../../src/session/shell/shell.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { CHINESE, openShell } from "./support.ts";
 

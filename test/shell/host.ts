@@ -1,7 +1,8 @@
 // A process that runs one command, for the tests that must kill or weigh the host.
-import { createShell } from "../../src/agent/shell/shell.ts";
-import { shellTools } from "../../src/agent/tools/shell.ts";
+
 import { configSchema } from "../../src/protocol/config.ts";
+import { createShell } from "../../src/session/shell/shell.ts";
+import { shellTools } from "../../src/session/tools/shell.ts";
 
 const [workspace, home, kind, command] = process.argv.slice(2);
 const shell = createShell({ workdir: workspace, home });

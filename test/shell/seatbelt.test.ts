@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { sandboxRules } from "../../src/agent/shell/sandbox-rules.ts";
-import { seatbeltProfile } from "../../src/agent/shell/sandbox-seatbelt.ts";
+import { sandboxRules } from "../../src/policy/sandbox/rules.ts";
+import { seatbeltProfile } from "../../src/policy/sandbox/seatbelt.ts";
 import { scratchFolder } from "../support/folder.ts";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { createShell } from "../../src/agent/shell/shell.ts";
-import { createTemporary } from "../../src/agent/shell/temporary.ts";
-import { openFolder, sweep } from "../../src/agent/shell/temporary-folder.ts";
+import { createTemporary } from "../../src/policy/sandbox/temporary.ts";
+import { openFolder, sweep } from "../../src/policy/sandbox/temporary-folder.ts";
 import { configSchema } from "../../src/protocol/config.ts";
+import { createShell } from "../../src/session/shell/shell.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { openShell } from "./support.ts";
 

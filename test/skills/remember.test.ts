@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { remember } from "../../src/agent/tools/remember.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
+import { remember } from "../../src/session/tools/remember.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { toolBench } from "../support/tool.ts";
 

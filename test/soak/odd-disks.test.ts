@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { workspaceState } from "../../src/agent/ledger/workspaces.ts";
+import { workspaceState } from "../../src/system/workspaces.ts";
 import { runs } from "../goals/support.ts";
 import { filesIn, folderOnAnotherDisk, killMoves, plantOldSession } from "../ledgers/support.ts";
 import { startCli } from "../support/cli.ts";

@@ -1,4 +1,4 @@
-import type { Message } from "../../src/control/connectors/lark/messages.ts";
+import type { Message } from "../../src/connectors/lark/messages.ts";
 import type { serveSockets } from "./lark-socket.ts";
 import { APP, type Call, OWNER, pageOf, type Route, refuse, type State } from "./lark-state.ts";
 

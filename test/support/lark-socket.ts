@@ -1,6 +1,6 @@
 import type { Server } from "node:http";
 import { type WebSocket, WebSocketServer } from "ws";
-import { decodeFrame, emptyFrame, encodeFrame } from "../../src/control/connectors/lark/frame.ts";
+import { decodeFrame, emptyFrame, encodeFrame } from "../../src/connectors/lark/frame.ts";
 import { APP, type State } from "./lark-state.ts";
 
 export type Ack = { code: number; data?: { toast: { type: string }; card?: object }; ms: number };

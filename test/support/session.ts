@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { auditSession, sentRequests } from "../../src/agent/ledger/audit.ts";
-import type { Person } from "../../src/agent/loop/gate.ts";
-import { openSession, type TurnOptions } from "../../src/agent/session.ts";
-import { createManagedSession, driverOf } from "../../src/control/managed/sessions.ts";
 import { configSchema } from "../../src/protocol/config.ts";
 import type { Approval, ApprovalRequest, Question, SessionEvent } from "../../src/protocol/events.ts";
 import type { ManagedKind } from "../../src/protocol/runtimes.ts";
+import { createManagedSession, driverOf } from "../../src/session/backends/managed/sessions.ts";
+import { auditSession, sentRequests } from "../../src/session/ledger/audit.ts";
+import type { Person } from "../../src/session/loop/gate.ts";
+import { openSession, type TurnOptions } from "../../src/session/session.ts";
 import { scratchFolder } from "./folder.ts";
 import { type Script, startModel } from "./model.ts";
 

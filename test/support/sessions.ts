@@ -1,5 +1,5 @@
-import { findSessions } from "../../src/agent/ledger/sessions.ts";
-import type { Scope } from "../../src/agent/ledger/workspaces.ts";
+import { findSessions } from "../../src/session/ledger/sessions.ts";
+import type { Scope } from "../../src/system/workspaces.ts";
 
 /** The folders of a workspace's sessions, latest first. */
 export function sessionFolders({ workspace, home }: Scope) {

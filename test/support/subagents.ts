@@ -1,4 +1,4 @@
-import { RECEIPT_PREFIX } from "../../src/agent/subagents/receipt.ts";
+import { RECEIPT_PREFIX } from "../../src/session/subagents/receipt.ts";
 import { type ModelRequest, type Reply, type Script, says } from "./model.ts";
 
 export const isSubagent = (request: ModelRequest) => request.messages[0].content.startsWith("You are a subagent");

@@ -1,7 +1,7 @@
-import { mostSevere } from "../../src/agent/policy/effects.ts";
-import { createTemporary } from "../../src/agent/shell/temporary.ts";
-import type { Tool, ToolContext } from "../../src/agent/tools/tool.ts";
+import { mostSevere } from "../../src/policy/effects.ts";
+import { createTemporary } from "../../src/policy/sandbox/temporary.ts";
 import { configSchema } from "../../src/protocol/config.ts";
+import type { Tool, ToolContext } from "../../src/session/tools/tool.ts";
 import { scratchFolder } from "./folder.ts";
 
 /** Runs `tools` by name in a real workspace that holds `files`. As the host does, it validates and remembers `seen`. */

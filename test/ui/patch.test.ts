@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { compare } from "../../src/agent/workspace/diff.ts";
 import { changedSpan, linesOfPatch } from "../../src/ui/kit/patch.ts";
+import { compare } from "../../src/workspace/files/diff.ts";
 
 async function linesOf(before: string | undefined, after: string) {
   return linesOfPatch((await compare("a.txt", before, after)).diff);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
-import { namedPaths } from "../../src/agent/loop/effects.ts";
-import { classify } from "../../src/agent/policy/commands/classify.ts";
+import { classify } from "../../src/policy/commands/classify.ts";
+import { namedPaths } from "../../src/session/loop/effects.ts";
+import { applyUndo } from "../../src/workspace/undo/undo.ts";
 import { bash, commandTurn, read, scratchScope, shellTurn } from "./support.ts";
 
 /** A long command that names what the classifier finds in `line`. Only `run` is really run. */

@@ -1,7 +1,7 @@
 import { existsSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { undo } from "../../src/cli/undo.ts";
+import { undo } from "../../src/cli/work/undo.ts";
 import { startCli } from "../support/cli.ts";
 import { writeFiles } from "../support/folder.ts";
 import { batch, calls, says } from "../support/model-replies.ts";

@@ -2,8 +2,8 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createRecorder } from "../../src/agent/checkpoints/recorder.ts";
-import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { createRecorder } from "../../src/workspace/undo/recorder.ts";
+import { applyUndo } from "../../src/workspace/undo/undo.ts";
 
 const [workspace, home, line] = process.argv.slice(2);
 const scope = { workspace, home, sessionId: "s1" };

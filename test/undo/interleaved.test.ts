@@ -2,10 +2,10 @@ import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { listChanges } from "../../src/agent/checkpoints/changes.ts";
-import { forgetSession } from "../../src/agent/checkpoints/forget.ts";
-import { listRemoved, recoverRemoved } from "../../src/agent/checkpoints/removed.ts";
-import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { listChanges } from "../../src/workspace/undo/changes.ts";
+import { forgetSession } from "../../src/workspace/undo/forget.ts";
+import { listRemoved, recoverRemoved } from "../../src/workspace/undo/removed.ts";
+import { applyUndo } from "../../src/workspace/undo/undo.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { beginTurn, picture } from "./support.ts";
 

@@ -2,11 +2,11 @@ import { hash } from "node:crypto";
 import fs, { readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { diffOf } from "../../src/agent/checkpoints/changes.ts";
-import { forgetSession } from "../../src/agent/checkpoints/forget.ts";
-import { keepOnly, objectsOf, readObject, sizeOf } from "../../src/agent/checkpoints/objects.ts";
-import { storeOf } from "../../src/agent/checkpoints/places.ts";
-import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { keepOnly, objectsOf, readObject, sizeOf } from "../../src/workspace/snapshots/objects.ts";
+import { storeOf } from "../../src/workspace/snapshots/places.ts";
+import { diffOf } from "../../src/workspace/undo/changes.ts";
+import { forgetSession } from "../../src/workspace/undo/forget.ts";
+import { applyUndo } from "../../src/workspace/undo/undo.ts";
 import { beginTurn, picture, read, scratchScope, shellTurn } from "./support.ts";
 
 const manyFiles = () =>

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyUndo, previewUndo } from "../../src/agent/checkpoints/undo.ts";
+import { applyUndo, previewUndo } from "../../src/workspace/undo/undo.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { beginTurn, picture } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applyUndo, previewUndo } from "../../src/agent/checkpoints/undo.ts";
+import { applyUndo, previewUndo } from "../../src/workspace/undo/undo.ts";
 import { bash, commandTurn, read, scratchScope, shellTurn } from "./support.ts";
 
 /** On `main`, with a branch `feat` that conflicts with it. */

@@ -1,12 +1,12 @@
 import { existsSync, linkSync, mkdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { diffOf, listChanges } from "../../src/agent/checkpoints/changes.ts";
-import { MOST_PATHS } from "../../src/agent/checkpoints/crowds.ts";
-import { unsavable } from "../../src/agent/checkpoints/named.ts";
-import { TURN_BUDGET } from "../../src/agent/checkpoints/observe.ts";
-import { storeOf } from "../../src/agent/checkpoints/places.ts";
-import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { MOST_PATHS } from "../../src/workspace/snapshots/crowds.ts";
+import { unsavable } from "../../src/workspace/snapshots/named.ts";
+import { TURN_BUDGET } from "../../src/workspace/snapshots/observe.ts";
+import { storeOf } from "../../src/workspace/snapshots/places.ts";
+import { diffOf, listChanges } from "../../src/workspace/undo/changes.ts";
+import { applyUndo } from "../../src/workspace/undo/undo.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { batch, says } from "../support/model-replies.ts";
 import { startSession } from "../support/session.ts";

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { keyFrom } from "../../src/agent/checkpoints/names.ts";
-import { createObjects } from "../../src/agent/checkpoints/objects.ts";
-import { capture, captureFolder, diff, materialize, merge } from "../../src/agent/checkpoints/snapshot.ts";
+import { keyFrom } from "../../src/workspace/snapshots/names.ts";
+import { createObjects } from "../../src/workspace/snapshots/objects.ts";
+import { capture, captureFolder, diff, materialize, merge } from "../../src/workspace/snapshots/snapshot.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 
 function siteOf(files = {}, objects = createObjects(scratchFolder())) {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { summarize } from "../../src/agent/summary/summary.ts";
-import { passingClaim, runsTests } from "../../src/agent/summary/tests.ts";
-import { describeSummary } from "../../src/cli/summary.ts";
+import { describeSummary } from "../../src/cli/work/summary.ts";
+import { summarize } from "../../src/session/summary/summary.ts";
+import { passingClaim, runsTests } from "../../src/session/summary/tests.ts";
 import { batch, calls, says } from "../support/model-replies.ts";
 import { startSession } from "../support/session.ts";
 import { scratchScope, shellTurn } from "./support.ts";

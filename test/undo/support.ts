@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { onTestFinished, vi } from "vitest";
-import { createRecorder } from "../../src/agent/checkpoints/recorder.ts";
+import { onTestFinished } from "vitest";
+import { createRecorder } from "../../src/workspace/undo/recorder.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 
 export function scratchScope(files = {}) {
@@ -14,9 +14,11 @@ type Naming = { targets?: string[]; mentions?: string[]; altered?: string[]; git
 
 /** Moves the clock on, which keeps running. */
 function skipTime(ms: number) {
-  const now = vi.isMockFunction(Date.now) ? Date.now.getMockImplementation() : Date.now;
-  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + ms);
-  onTestFinished(() => clock.mockRestore());
+  const now = Date.now;
+  Date.now = () => now() + ms;
+  onTestFinished(() => {
+    Date.now = now;
+  });
 }
 
 /** A turn whose calls are made by the test. Their ids are c1, c2 and so on. */

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { diffOf, listChanges } from "../../src/agent/checkpoints/changes.ts";
-import { cleanStore } from "../../src/agent/checkpoints/clean.ts";
-import { storeOf } from "../../src/agent/checkpoints/places.ts";
-import { takeUndoNotice } from "../../src/agent/checkpoints/recorder.ts";
-import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { storeOf } from "../../src/workspace/snapshots/places.ts";
+import { diffOf, listChanges } from "../../src/workspace/undo/changes.ts";
+import { cleanStore } from "../../src/workspace/undo/clean.ts";
+import { takeUndoNotice } from "../../src/workspace/undo/recorder.ts";
+import { applyUndo } from "../../src/workspace/undo/undo.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { bash, beginTurn, picture, read, scratchScope, shellTurn } from "./support.ts";
 

@@ -122,7 +122,7 @@ test("proxy: a fetch and a search go through it", async () => {
 });
 
 test("proxy: a certificate error is named", async () => {
-  const pem = readFileSync("test/providers/self-signed.pem");
+  const pem = readFileSync("test/model/self-signed.pem");
   const port = await serveLocally(createServer({ cert: pem, key: pem }));
   await expect(webBench({ allowHosts: ["127.0.0.1"] }).fetch(`https://127.0.0.1:${port}`)).rejects.toThrow(
     /certificate of .* cannot be trusted: self.signed/,

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { hasPrivateAddress, isPrivateHost } from "../../src/agent/web/address.ts";
-import { checkedAddresses } from "../../src/agent/web/follow.ts";
-import { isSupplied } from "../../src/agent/web/origin.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
+import { hasPrivateAddress, isPrivateHost } from "../../src/session/web/address.ts";
+import { checkedAddresses } from "../../src/session/web/follow.ts";
+import { isSupplied } from "../../src/session/web/origin.ts";
 import { called, person, SECRET, webBench } from "./support.ts";
 
 // Nothing in this file connects anywhere.

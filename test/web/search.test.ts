@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { searchKeyName } from "../../src/agent/web/search-settings.ts";
+import { searchKeyName } from "../../src/session/web/search-settings.ts";
 import { writeFiles } from "../support/folder.ts";
 import { answers, SEARCH_FORMS, startSite, startWeb } from "../support/web.ts";
 import { called, webBench } from "./support.ts";

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { webTools } from "../../src/agent/tools/web.ts";
+import { webTools } from "../../src/session/tools/web.ts";
 import { toolBench } from "../support/tool.ts";
 
 export const SECRET = "canary-7f3a";

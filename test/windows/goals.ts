@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { scriptsOf } from "../../src/control/goals/checks/scripts.ts";
+import { scriptsOf } from "../../src/goals/checks/scripts.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { calls, says, stalls } from "../support/model.ts";

@@ -1,6 +1,7 @@
 // A process that runs one command, for the test that kills it.
-import { createShell } from "../../src/agent/shell/shell.ts";
+
 import { configSchema } from "../../src/protocol/config.ts";
+import { createShell } from "../../src/session/shell/shell.ts";
 
 const [workspace, command] = process.argv.slice(2);
 const options = { config: configSchema.parse({}), signal: new AbortController().signal, timeoutMs: 300_000 };

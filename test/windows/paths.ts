@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { chmodSync, closeSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { commandEffects } from "../../src/agent/policy/command.ts";
-import { mostSevere } from "../../src/agent/policy/effects.ts";
-import { pathEffects } from "../../src/agent/policy/paths.ts";
+import { commandEffects } from "../../src/policy/command.ts";
+import { mostSevere } from "../../src/policy/effects.ts";
+import { pathEffects } from "../../src/policy/paths.ts";
 import { COMMENT, encodedConfigs, fileTools } from "../files/support.ts";
 import { scratchFolder } from "../support/folder.ts";
 

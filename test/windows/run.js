@@ -4,6 +4,7 @@ import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { directImportsForEsbuild } from "../../scripts/direct-imports.js";
 
 const BUNDLES = "dist/windows";
 
@@ -28,6 +29,7 @@ await build({
   bundle: true,
   platform: "node",
   packages: "external",
+  plugins: [directImportsForEsbuild],
   alias: { vitest: "./test/windows/cleanup.ts" },
   define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
 });

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import iconv from "iconv-lite";
-import { stdioTransport } from "../../src/agent/mcp/stdio.ts";
+import { stdioTransport } from "../../src/session/mcp/stdio.ts";
 import { spawnTree } from "../../src/system/process.ts";
 import { CHINESE, openShell } from "../shell/support.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";

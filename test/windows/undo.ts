@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, closeSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { applyUndo } from "../../src/agent/checkpoints/undo.ts";
+import { applyUndo } from "../../src/workspace/undo/undo.ts";
 import { writeFiles } from "../support/folder.ts";
 import { beginTurn, picture, read, scratchScope } from "../undo/support.ts";
 

@@ -1,8 +1,6 @@
-import { createProviders } from "../../control/capabilities/providers.ts";
-import type { Capabilities } from "../../control/capabilities/tools.ts";
-import { boundTools } from "../../control/capabilities/tools.ts";
-import { createDrafts } from "../../control/computer/drafts.ts";
-import type { CapabilityTools } from "../../control/goals/context.ts";
+import type { Capabilities } from "../../capabilities/index.ts";
+import { boundTools, createDrafts, createProviders } from "../../capabilities/index.ts";
+import type { CapabilityTools } from "../../goals/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";

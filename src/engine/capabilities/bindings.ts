@@ -1,10 +1,7 @@
-import { bind, bindingViews, setBinding } from "../../control/capabilities/bindings.ts";
-import type { Capabilities } from "../../control/capabilities/tools.ts";
-import { receiptView } from "../../control/goals/kernel/receipts.ts";
-import { goalOf } from "../../control/goals/kernel/store.ts";
-import { CONTENT_OPS } from "../../protocol/computer.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { t } from "../../protocol/text.ts";
+import type { Capabilities } from "../../capabilities/index.ts";
+import { bind, bindingViews, setBinding } from "../../capabilities/index.ts";
+import { goalOf, receiptView } from "../../goals/index.ts";
+import { CONTENT_OPS, Failure, t } from "../../protocol/index.ts";
 import { changing } from "../goals/changing.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";

@@ -1,11 +1,8 @@
-import { definitionOf } from "../../agent/loop/frame.ts";
-import type { Tool } from "../../agent/tools/tool.ts";
-import { callerOf } from "../../control/attached/attachments.ts";
-import { boundTools, type Capabilities, callFromOutside } from "../../control/capabilities/tools.ts";
-import { agentOf } from "../../control/goals/bindings.ts";
-import { goalOf } from "../../control/goals/kernel/store.ts";
-import type { OfferedTool } from "../../protocol/capabilities.ts";
-import type { CheckedInputOf as Input } from "../../protocol/methods.ts";
+import { boundTools, type Capabilities, callFromOutside } from "../../capabilities/index.ts";
+import { agentOf, callerOf, goalOf } from "../../goals/index.ts";
+import type { CheckedInputOf as Input, OfferedTool } from "../../protocol/index.ts";
+import type { Tool } from "../../session/index.ts";
+import { definitionOf } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";

@@ -1,9 +1,7 @@
-import type { Capabilities } from "../../control/capabilities/tools.ts";
-import type { Drafts } from "../../control/computer/drafts.ts";
-import { allow, readDesktop, termsOf } from "../../control/computer/terms.ts";
-import type { DraftView } from "../../protocol/computer.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { t } from "../../protocol/text.ts";
+import type { Capabilities, Drafts } from "../../capabilities/index.ts";
+import { allow, readDesktop, termsOf } from "../../capabilities/index.ts";
+import type { DraftView } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
 import { changing } from "../goals/changing.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";

@@ -1,7 +1,15 @@
-import { disable, doctor, enable, install, rollBack, uninstall } from "../../control/capabilities/extensions.ts";
-import { extensionView, listExtensions } from "../../control/capabilities/registry.ts";
-import type { Capabilities } from "../../control/capabilities/tools.ts";
-import { COMPUTER } from "../../protocol/computer.ts";
+import type { Capabilities } from "../../capabilities/index.ts";
+import {
+  disable,
+  doctor,
+  enable,
+  extensionView,
+  install,
+  listExtensions,
+  rollBack,
+  uninstall,
+} from "../../capabilities/index.ts";
+import { COMPUTER } from "../../protocol/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { createOrder } from "../order.ts";
 import type { Sessions } from "../sessions/sessions.ts";

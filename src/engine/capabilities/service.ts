@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { CapabilityTools } from "../../control/goals/context.ts";
-import { goalOf } from "../../control/goals/kernel/store.ts";
-import { capabilityMethods } from "../../protocol/methods/capabilities.ts";
-import { computerMethods } from "../../protocol/methods/computer.ts";
+import type { CapabilityTools } from "../../goals/index.ts";
+import { goalOf } from "../../goals/index.ts";
+import { capabilityMethods, computerMethods } from "../../protocol/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Client } from "../handlers.ts";

@@ -1,15 +1,17 @@
-import { diffOf, listChanges } from "../../agent/checkpoints/changes.ts";
-import { tellOfRewind } from "../../agent/checkpoints/notice.ts";
-import type { SessionScope } from "../../agent/checkpoints/places.ts";
-import { listRemoved, recoverRemoved } from "../../agent/checkpoints/removed.ts";
-import { applyUndo, previewUndo } from "../../agent/checkpoints/undo.ts";
-import { copyImage, forkSession } from "../../agent/ledger/fork.ts";
-import { requireUndoable } from "../../agent/undoable.ts";
-import type { UndoReport, UndoRequest } from "../../protocol/changes.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { t } from "../../protocol/text.ts";
-import { loadConfig } from "../../system/config.ts";
+import type { SessionSummary, UndoReport, UndoRequest } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import { copyImage, forkSession, requireUndoable } from "../../session/index.ts";
+import { loadConfig } from "../../system/index.ts";
+import type { SessionScope } from "../../workspace/index.ts";
+import {
+  applyUndo,
+  diffOf,
+  listChanges,
+  listRemoved,
+  previewUndo,
+  recoverRemoved,
+  tellOfRewind,
+} from "../../workspace/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { sessionId } from "../sessions/catalog.ts";
 import type { Sessions } from "../sessions/sessions.ts";

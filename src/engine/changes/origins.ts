@@ -1,14 +1,8 @@
-import type { Touch } from "../../agent/checkpoints/changes.ts";
-import { ledgerPath, readLedger } from "../../agent/ledger/ledger.ts";
-import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
-import { targetOf } from "../../protocol/messages.ts";
-import type { ChangeOrigin } from "../../protocol/methods/changes.ts";
-import { alwaysAsks } from "../../protocol/policy.ts";
-import type { Trace } from "../../protocol/records.ts";
-import { callsOf } from "../../protocol/stored.ts";
-import type { Subagent } from "../../protocol/subagents.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { ChangeOrigin, Subagent, Trace } from "../../protocol/index.ts";
+import { alwaysAsks, callsOf, targetOf } from "../../protocol/index.ts";
+import { ledgerPath, readLedger, readSubagents, threadFolder } from "../../session/index.ts";
+import { scanRecords, wholeRecords } from "../../system/index.ts";
+import type { Touch } from "../../workspace/index.ts";
 import { recordAt } from "../history/pages.ts";
 
 type Write = { trace: Extract<Trace, { event: "tool_call" }>; folder: string; subagent?: Subagent };

@@ -1,10 +1,7 @@
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import type { Rewind } from "../../protocol/changes.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { Message, Trace } from "../../protocol/records.ts";
-import { lineOf } from "../../protocol/records.ts";
-import { t } from "../../protocol/text.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { Message, Rewind, Trace } from "../../protocol/index.ts";
+import { Failure, lineOf, t } from "../../protocol/index.ts";
+import { ledgerPath } from "../../session/index.ts";
+import { scanRecords } from "../../system/index.ts";
 import { recordAt, recordsBetween } from "../history/pages.ts";
 
 /** `through` is the fork's last message, if it has any. */

@@ -1,4 +1,4 @@
-import type { SessionScope } from "../../agent/checkpoints/places.ts";
+import type { SessionScope } from "../../workspace/index.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 
 /** Checkpoints know a session by its folder's name. */

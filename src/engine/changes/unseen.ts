@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
-import { crashedEnd, openTurnTraces } from "../../agent/ledger/recovery.ts";
-import type { Done, Trace } from "../../protocol/records.ts";
-import { lineOf } from "../../protocol/records.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
+import type { Done, Trace } from "../../protocol/index.ts";
+import { lineOf } from "../../protocol/index.ts";
+import { crashedEnd, openTurnTraces, readLedgerBackwards } from "../../session/index.ts";
+import { wholeRecords } from "../../system/index.ts";
 import { lastLine } from "../history/pages.ts";
 import { isHeldElsewhere } from "../sessions/catalog.ts";
 import type { Sessions } from "../sessions/sessions.ts";

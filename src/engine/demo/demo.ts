@@ -3,10 +3,10 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readRequest, streamEnd, streamText } from "../../agent/providers/chat/serve.ts";
-import { configSchema } from "../../protocol/config.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { loadSettings, type Settings } from "../../system/settings.ts";
+import { readRequest, streamEnd, streamText } from "../../model/index.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
+import { configSchema } from "../../protocol/index.ts";
+import { loadSettings, type Settings } from "../../system/index.ts";
 import { nextGoalReply } from "../goals/demo.ts";
 import { nextReply } from "./script.ts";
 

@@ -1,4 +1,4 @@
-import type { ServedMessage } from "../../agent/providers/chat/serve.ts";
+import type { ServedMessage } from "../../model/index.ts";
 import { FAULT, FIX } from "./project.ts";
 import { WORDS, type Words } from "./words.ts";
 

@@ -1,8 +1,6 @@
-import { type Goals, summarize } from "../../control/goals/goals.ts";
-import type { Gate } from "../../control/goals/kernel/records.ts";
-import { goalOf, openGates, type Store } from "../../control/goals/kernel/store.ts";
-import { evidenceView, gateView } from "../../control/goals/kernel/views.ts";
-import type { Need } from "../../protocol/methods/turns.ts";
+import type { Gate } from "../../goals/index.ts";
+import { evidenceView, type Goals, gateView, goalOf, openGates, type Store, summarize } from "../../goals/index.ts";
+import type { Need } from "../../protocol/index.ts";
 import type { Bus } from "../bus.ts";
 import { sessionId } from "../sessions/catalog.ts";
 

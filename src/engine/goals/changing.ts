@@ -1,5 +1,5 @@
-import type { Goals } from "../../control/goals/goals.ts";
-import { goalOf } from "../../control/goals/kernel/store.ts";
+import type { Goals } from "../../goals/index.ts";
+import { goalOf } from "../../goals/index.ts";
 import type { GoalService } from "./service.ts";
 
 /** Changes a goal. Then wakes its supervisor and tells the front ends, whether or not the change went through. */

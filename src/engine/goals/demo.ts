@@ -1,5 +1,5 @@
-import type { ServedMessage } from "../../agent/providers/chat/serve.ts";
-import { type GoalDraft, goalDraft } from "../../protocol/goals.ts";
+import type { ServedMessage } from "../../model/index.ts";
+import { type GoalDraft, goalDraft } from "../../protocol/index.ts";
 import { FAULT, FIX, makeDemoFolder } from "../demo/project.ts";
 import type { ScriptedReply } from "../demo/script.ts";
 import type { Workspaces } from "../workspaces.ts";

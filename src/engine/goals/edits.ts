@@ -1,9 +1,16 @@
-import { fixChecks } from "../../control/goals/checks/rules.ts";
-import { editTodo, removeTodo, setGoalCheck, setLimits } from "../../control/goals/kernel/edits.ts";
-import { changeGoal, goalOf, type Store, todoOf } from "../../control/goals/kernel/store.ts";
-import { addTodos } from "../../control/goals/kernel/todos.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { t } from "../../protocol/text.ts";
+import {
+  addTodos,
+  changeGoal,
+  editTodo,
+  fixChecks,
+  goalOf,
+  removeTodo,
+  type Store,
+  setGoalCheck,
+  setLimits,
+  todoOf,
+} from "../../goals/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { changing } from "./changing.ts";
 import type { GoalService } from "./service.ts";

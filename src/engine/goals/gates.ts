@@ -1,7 +1,6 @@
-import { type Answer, gateOf, resolveGate } from "../../control/goals/kernel/gates.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { t } from "../../protocol/text.ts";
-import { withoutKeys } from "../../system/keys.ts";
+import { type Answer, gateOf, resolveGate } from "../../goals/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import { withoutKeys } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { needHandlers } from "../needs.ts";
 import type { Sessions } from "../sessions/sessions.ts";

@@ -1,14 +1,26 @@
-import { savedRules } from "../../agent/policy/rules.ts";
-import { withHosts } from "../../control/attached/attachments.ts";
-import { agentOf, boundSession, rebind } from "../../control/goals/bindings.ts";
-import { missingFiles, rulesOf } from "../../control/goals/checks/rules.ts";
-import { create, evidenceDetail, grant, remove, start, stop, summarize } from "../../control/goals/goals.ts";
-import { isGranted, offeredGrant } from "../../control/goals/grant.ts";
-import { goalOf } from "../../control/goals/kernel/store.ts";
-import { evidenceView, statusOf } from "../../control/goals/kernel/views.ts";
-import { listRuntimes } from "../../control/managed/probe.ts";
-import { type GoalDraft, goalDraft } from "../../protocol/goals.ts";
-import { isOpen, type Task } from "../../protocol/tasks.ts";
+import {
+  agentOf,
+  boundSession,
+  create,
+  evidenceDetail,
+  evidenceView,
+  goalOf,
+  grant,
+  isGranted,
+  missingFiles,
+  offeredGrant,
+  rebind,
+  remove,
+  rulesOf,
+  start,
+  statusOf,
+  stop,
+  summarize,
+  withHosts,
+} from "../../goals/index.ts";
+import { savedRules } from "../../policy/index.ts";
+import { type GoalDraft, goalDraft, isOpen, type Task } from "../../protocol/index.ts";
+import { listRuntimes } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { Handlers } from "../handlers.ts";
 import { sessionId } from "../sessions/catalog.ts";

@@ -1,5 +1,5 @@
-import type { HeldSession, SessionHost } from "../../control/goals/sessions.ts";
-import { sessionChat } from "../connector-chat.ts";
+import type { HeldSession, SessionHost } from "../../goals/index.ts";
+import { sessionChat } from "../connectors/chat.ts";
 import { sessionId } from "../sessions/catalog.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 

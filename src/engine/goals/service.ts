@@ -1,12 +1,16 @@
-import { boundSettings } from "../../control/goals/bindings.ts";
-import { boundToolsOf, type Context, followWorkspace } from "../../control/goals/context.ts";
-import type { Goals } from "../../control/goals/goals.ts";
-import { hasDatabase } from "../../control/goals/kernel/database.ts";
-import { openGoalStore } from "../../control/goals/kernel/store.ts";
-import { createSupervisor } from "../../control/goals/supervisor.ts";
-import { createVisits } from "../../control/goals/visits/visits.ts";
-import { loadProfile } from "../../control/profiles/identity.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { Goals } from "../../goals/index.ts";
+import {
+  boundSettings,
+  boundToolsOf,
+  type Context,
+  createSupervisor,
+  createVisits,
+  followWorkspace,
+  hasDatabase,
+  openGoalStore,
+} from "../../goals/index.ts";
+import { loadProfile } from "../../model/index.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import type { Bus } from "../bus.ts";
 import type { Demo } from "../demo/demo.ts";
 import { onDemand } from "../on-demand.ts";

@@ -1,9 +1,7 @@
-import { startOf } from "../../agent/context/clip.ts";
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { Message } from "../../protocol/records.ts";
-import { callIdOf, callsOf } from "../../protocol/stored.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { Message, SessionSummary } from "../../protocol/index.ts";
+import { callIdOf, callsOf } from "../../protocol/index.ts";
+import { ledgerPath, startOf } from "../../session/index.ts";
+import { scanRecords } from "../../system/index.ts";
 
 const NAME_CHARS = 60;
 

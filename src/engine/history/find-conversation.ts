@@ -1,12 +1,8 @@
 import { setImmediate } from "node:timers/promises";
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
-import { reasoningIn, type ToolCall } from "../../protocol/messages.ts";
-import type { Found } from "../../protocol/methods/history.ts";
-import type { Message } from "../../protocol/records.ts";
-import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";
-import type { Subagent } from "../../protocol/subagents.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { Found, Message, Subagent } from "../../protocol/index.ts";
+import { blocksOf, callIdOf, callsOf, reasoningIn, type ToolCall } from "../../protocol/index.ts";
+import { ledgerPath, readSubagents, threadFolder } from "../../session/index.ts";
+import { scanRecords } from "../../system/index.ts";
 import { createFinder, mayHold } from "./find.ts";
 
 /** What a subagent's row shows and may hold the query, by the id of its call. Its report has none. */

@@ -1,10 +1,14 @@
-import { startOf } from "../../agent/context/clip.ts";
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { ASKED_CHARS, type Asked, type Found, type Within } from "../../protocol/methods/history.ts";
-import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
-import { escapePattern, occurrencesOf } from "../../protocol/pattern.ts";
-import type { Message, Stamp } from "../../protocol/records.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { LedgerKind, Message, Stamp } from "../../protocol/index.ts";
+import {
+  ASKED_CHARS,
+  type Asked,
+  escapePattern,
+  type Found,
+  occurrencesOf,
+  type Within,
+} from "../../protocol/index.ts";
+import { ledgerPath, startOf } from "../../session/index.ts";
+import { scanRecords } from "../../system/index.ts";
 
 const EXCERPT_BEFORE = 30;
 const EXCERPT_CHARS = 140;

@@ -1,11 +1,6 @@
-import { readExplanations } from "../../agent/explain/read.ts";
-import { readMeta } from "../../agent/ledger/meta.ts";
-import { wholeText } from "../../agent/ledger/outputs.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
-import type { Found } from "../../protocol/methods/history.ts";
-import type { CheckedInputOf } from "../../protocol/methods.ts";
-import { t } from "../../protocol/text.ts";
+import type { CheckedInputOf, Found } from "../../protocol/index.ts";
+import { EXPLAIN_THREAD, Failure, t } from "../../protocol/index.ts";
+import { readExplanations, readMeta, wholeText } from "../../session/index.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Catalog } from "../sessions/catalog.ts";
 import { idleLiveState } from "../sessions/live-changes.ts";

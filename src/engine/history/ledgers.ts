@@ -1,11 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { readMeta } from "../../agent/ledger/meta.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { LedgerKind, LedgerRecord } from "../../protocol/methods/ledgers.ts";
-import { t } from "../../protocol/text.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { LedgerKind, LedgerRecord } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import { ledgerPath, readMeta } from "../../session/index.ts";
+import { scanRecords } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { ledgerPage, recordAt } from "./pages.ts";

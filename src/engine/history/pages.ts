@@ -1,10 +1,7 @@
-import { type LedgerName, ledgerPath, type RecordOf, readLedgerBackwards } from "../../agent/ledger/ledger.ts";
-import type { HistoryPage, Mark } from "../../protocol/methods/history.ts";
-import type { Paging } from "../../protocol/methods/method.ts";
-import type { Message } from "../../protocol/records.ts";
-import { lineOf } from "../../protocol/records.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
-import { linesNear } from "../../system/jsonl-seek.ts";
+import type { HistoryPage, Mark, Message, Paging } from "../../protocol/index.ts";
+import { lineOf } from "../../protocol/index.ts";
+import { type LedgerName, ledgerPath, type RecordOf, readLedgerBackwards } from "../../session/index.ts";
+import { linesNear, wholeRecords } from "../../system/index.ts";
 
 export type Page<T> = { records: T[]; has_before: boolean; has_after: boolean; damaged: number; total: number };
 

@@ -1,13 +1,14 @@
-import { entryOf } from "../../agent/context/entry.ts";
-import { createRebuilder, type Recorded, recordedRequests } from "../../agent/context/rebuild.ts";
-import { imageLoader } from "../../agent/ledger/images.ts";
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { RequestPart, RequestView } from "../../protocol/methods/ledgers.ts";
-import type { ContextRecord, Message, Part } from "../../protocol/records.ts";
-import { lineOf } from "../../protocol/records.ts";
-import { t } from "../../protocol/text.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { ContextRecord, Message, Part, RequestPart, RequestView } from "../../protocol/index.ts";
+import { Failure, lineOf, t } from "../../protocol/index.ts";
+import {
+  createRebuilder,
+  entryOf,
+  imageLoader,
+  ledgerPath,
+  type Recorded,
+  recordedRequests,
+} from "../../session/index.ts";
+import { scanRecords } from "../../system/index.ts";
 import { recordAt, recordsBetween } from "./pages.ts";
 
 const LOOK_BACK = 100;

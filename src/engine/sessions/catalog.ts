@@ -1,23 +1,24 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { readMeta, writeMeta } from "../../agent/ledger/meta.ts";
-import { rootsOf, sessionIdsIn } from "../../agent/ledger/places.ts";
-import type { FoundSession } from "../../agent/ledger/sessions.ts";
-import { createSession, findSessions, realWorkspace, sessionFolder } from "../../agent/ledger/sessions.ts";
-import { relocateSessions } from "../../agent/ledger/settle.ts";
-import type { Scope } from "../../agent/ledger/workspaces.ts";
-import { createManagedSession } from "../../control/managed/sessions.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { SessionStatus, SessionSummary } from "../../protocol/methods/sessions.ts";
-import { modeOf } from "../../protocol/policy.ts";
-import type { SessionMeta } from "../../protocol/records.ts";
-import type { RuntimeKind } from "../../protocol/runtimes.ts";
-import { t } from "../../protocol/text.ts";
-import { configPath } from "../../system/config.ts";
-import { sha256 } from "../../system/hash.ts";
-import { holderOf } from "../../system/lock.ts";
+import type { RuntimeKind, SessionMeta, SessionStatus, SessionSummary } from "../../protocol/index.ts";
+import { Failure, modeOf, t } from "../../protocol/index.ts";
+import type { FoundSession } from "../../session/index.ts";
+import {
+  createManagedSession,
+  createSession,
+  findSessions,
+  ledgerPath,
+  readMeta,
+  realWorkspace,
+  relocateSessions,
+  rootsOf,
+  sessionFolder,
+  sessionIdsIn,
+  writeMeta,
+} from "../../session/index.ts";
+import type { Scope } from "../../system/index.ts";
+import { configPath, holderOf, sha256 } from "../../system/index.ts";
 import type { Bus } from "../bus.ts";
 import type { WorkspaceEntry, Workspaces } from "../workspaces.ts";
 

@@ -1,10 +1,7 @@
-import { forgetSession } from "../../agent/checkpoints/forget.ts";
-import { adoptSession } from "../../agent/ledger/adopt.ts";
-import { forkSession } from "../../agent/ledger/fork.ts";
-import { removeSession } from "../../agent/ledger/remove.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { SessionHit } from "../../protocol/methods/sessions.ts";
-import { t } from "../../protocol/text.ts";
+import type { SessionHit } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import { adoptSession, forkSession, removeSession } from "../../session/index.ts";
+import { forgetSession } from "../../workspace/index.ts";
 import type { Drafts } from "../drafts.ts";
 import type { Handlers } from "../handlers.ts";
 import { exportMarkdown } from "../history/export.ts";

@@ -1,6 +1,5 @@
-import type { Host } from "../../agent/backends/host.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { t } from "../../protocol/text.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import type { Host } from "../../session/index.ts";
 import type { Catalog } from "./catalog.ts";
 
 /** The backends of the sessions that another program runs. */

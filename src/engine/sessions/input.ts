@@ -1,8 +1,7 @@
-import { ledgerPath } from "../../agent/ledger/ledger.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { InboxRecord } from "../../protocol/records.ts";
-import { t } from "../../protocol/text.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
+import type { InboxRecord } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import { ledgerPath } from "../../session/index.ts";
+import { scanRecords } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { lastLine } from "../history/pages.ts";
 import { createOrder } from "../order.ts";

@@ -1,16 +1,15 @@
 import { existsSync } from "node:fs";
-import { advancePending, readPending } from "../../agent/ledger/inbox.ts";
-import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
-import { readMeta } from "../../agent/ledger/meta.ts";
-import { readSubagents } from "../../agent/subagents/records.ts";
-import { readTasks } from "../../agent/tasks/list.ts";
-import type { SessionEvent } from "../../protocol/events.ts";
-import type { Live } from "../../protocol/live.ts";
-import type { InboxRecord, Trace } from "../../protocol/records.ts";
-import { callIdOf } from "../../protocol/stored.ts";
-import type { Subagent } from "../../protocol/subagents.ts";
-import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
+import type { InboxRecord, Live, SessionEvent, Subagent, Trace } from "../../protocol/index.ts";
+import { addUsage, callIdOf, NO_USAGE } from "../../protocol/index.ts";
+import {
+  advancePending,
+  readLedgerBackwards,
+  readMeta,
+  readPending,
+  readSubagents,
+  readTasks,
+} from "../../session/index.ts";
+import { wholeRecords } from "../../system/index.ts";
 
 export const NO_TURN = { turn: null, reply: null, wait: null, running: [] } satisfies Partial<Live>;
 

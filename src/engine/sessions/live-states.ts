@@ -1,5 +1,5 @@
-import type { SessionEvent } from "../../protocol/events.ts";
-import { advanceLive, type Live, type LiveEvent } from "../../protocol/live.ts";
+import type { SessionEvent } from "../../protocol/index.ts";
+import { advanceLive, type Live, type LiveEvent } from "../../protocol/index.ts";
 import type { Bus } from "../bus.ts";
 import { changeBy, idleLiveState } from "./live-changes.ts";
 import type { Meter } from "./meter.ts";

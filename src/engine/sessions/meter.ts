@@ -1,15 +1,14 @@
-import { ledgerPath, readLedgerBackwards } from "../../agent/ledger/ledger.ts";
-import { startingBudget } from "../../agent/loop/budget.ts";
-import { readSubagents, threadFolder } from "../../agent/subagents/records.ts";
-import { type Config, configSchema, type Profile } from "../../protocol/config.ts";
-import type { Live } from "../../protocol/live.ts";
-import type { Trace } from "../../protocol/records.ts";
-import type { Usage } from "../../protocol/usage.ts";
-import { addUsage, NO_USAGE } from "../../protocol/usage.ts";
-import { loadConfig } from "../../system/config.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
-import { scanRecords } from "../../system/jsonl-seek.ts";
-import { chosenName, contextLimitOf, environmentModel } from "../../system/settings.ts";
+import type { Live, Trace, Usage } from "../../protocol/index.ts";
+import { addUsage, type Config, configSchema, NO_USAGE, type Profile } from "../../protocol/index.ts";
+import { ledgerPath, readLedgerBackwards, readSubagents, startingBudget, threadFolder } from "../../session/index.ts";
+import {
+  chosenName,
+  contextLimitOf,
+  environmentModel,
+  loadConfig,
+  scanRecords,
+  wholeRecords,
+} from "../../system/index.ts";
 import { createOrder } from "../order.ts";
 import type { Catalog } from "./catalog.ts";
 

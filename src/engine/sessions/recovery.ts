@@ -1,10 +1,8 @@
-import { readLedgerBackwards } from "../../agent/ledger/ledger.ts";
-import type { Session } from "../../agent/session.ts";
-import { readSubagents } from "../../agent/subagents/records.ts";
-import { causeOf } from "../../protocol/failure.ts";
-import type { TurnEnd } from "../../protocol/records.ts";
-import { t, worded } from "../../protocol/text.ts";
-import { wholeRecords } from "../../system/jsonl.ts";
+import type { TurnEnd } from "../../protocol/index.ts";
+import { causeOf, t, worded } from "../../protocol/index.ts";
+import type { Session } from "../../session/index.ts";
+import { readLedgerBackwards, readSubagents } from "../../session/index.ts";
+import { wholeRecords } from "../../system/index.ts";
 import type { Catalog } from "./catalog.ts";
 import type { LiveStates } from "./live-states.ts";
 import type { Terms } from "./terms.ts";

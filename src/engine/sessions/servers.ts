@@ -1,5 +1,5 @@
-import { createMcp } from "../../agent/mcp/mcp.ts";
-import type { Mcp } from "../../agent/mcp/types.ts";
+import type { Mcp } from "../../session/index.ts";
+import { createMcp } from "../../session/index.ts";
 
 /** Each session's MCP servers. They outlast its writer, because one may hold state, such as a browser's page. */
 export type Servers = {

@@ -1,6 +1,6 @@
-import type { Tool } from "../../agent/tools/tool.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { Settings } from "../../system/settings.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
+import type { Tool } from "../../session/index.ts";
+import type { Settings } from "../../system/index.ts";
 
 /** What a goal's agent brings to the person's chat with it. It has no settings of its own until it is bound to a model. */
 export type AgentTerms = { settings(): Promise<Settings | undefined>; tools(): Promise<Tool[]> };

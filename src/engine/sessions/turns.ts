@@ -1,9 +1,8 @@
-import { hasDueInput, type Run, runUntilIdle } from "../../agent/runner.ts";
-import type { SendOptions, Session } from "../../agent/session.ts";
-import { Failure, reportOf } from "../../protocol/failure.ts";
-import type { Done, QueuedInput } from "../../protocol/records.ts";
-import { t } from "../../protocol/text.ts";
-import { unlessAborted } from "../../system/abort.ts";
+import type { Done, QueuedInput } from "../../protocol/index.ts";
+import { Failure, reportOf, t } from "../../protocol/index.ts";
+import type { SendOptions, Session } from "../../session/index.ts";
+import { hasDueInput, type Run, runUntilIdle } from "../../session/index.ts";
+import { unlessAborted } from "../../system/index.ts";
 import type { Bus } from "../bus.ts";
 import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";

@@ -1,8 +1,6 @@
-import { openSession, type Session } from "../../agent/session.ts";
-import { driverOf } from "../../control/managed/sessions.ts";
-import type { SessionEvent } from "../../protocol/events.ts";
-import { causeOf } from "../../protocol/failure.ts";
-import { worded } from "../../protocol/text.ts";
+import type { SessionEvent } from "../../protocol/index.ts";
+import { causeOf, worded } from "../../protocol/index.ts";
+import { driverOf, openSession, type Session } from "../../session/index.ts";
 import type { Needs } from "../needs.ts";
 import type { Catalog } from "./catalog.ts";
 import type { LiveStates } from "./live-states.ts";

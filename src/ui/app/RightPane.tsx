@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { Boundary } from "../kit/Boundary.tsx";
 import { useStore } from "../store.ts";
 import { describeCommand } from "./commands.ts";

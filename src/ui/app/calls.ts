@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { type FailureReport, reportOf } from "../../protocol/failure.ts";
+import { type FailureReport, reportOf } from "../../protocol/index.ts";
 
 export type Action = { busy: boolean; failure?: FailureReport; run(work: () => Promise<unknown>): Promise<void> };
 

@@ -1,4 +1,4 @@
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { newGoal } from "../goals/actions.ts";
 import { language } from "../i18n/language.ts";
 import { getList, useList } from "../query/hooks.ts";

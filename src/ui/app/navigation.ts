@@ -1,4 +1,4 @@
-import type { Need } from "../../protocol/methods/turns.ts";
+import type { Need } from "../../protocol/index.ts";
 import { attachmentAt } from "../attached/directory.ts";
 import { createStore, perKey } from "../store.ts";
 import { prefer, preferences } from "./preferences.ts";

@@ -1,6 +1,5 @@
-import { languageOf } from "../../protocol/language.ts";
-import type { Preferences } from "../../protocol/methods/app.ts";
-import type { InputOf } from "../../protocol/methods.ts";
+import type { InputOf, Preferences } from "../../protocol/index.ts";
+import { languageOf } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { language } from "../i18n/language.ts";
 import { keepLoaded } from "../query/cache.ts";

@@ -1,7 +1,6 @@
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } from "react";
-import type { Found, Within } from "../../protocol/methods/history.ts";
-import type { InputOf } from "../../protocol/methods.ts";
-import { occurrencesOf } from "../../protocol/pattern.ts";
+import type { Found, InputOf, Within } from "../../protocol/index.ts";
+import { occurrencesOf } from "../../protocol/index.ts";
 import { FindBar } from "../kit/FindBar.tsx";
 import { useFoundMarks } from "../kit/found.ts";
 import { pressed } from "../kit/keys.ts";

@@ -1,5 +1,5 @@
 import { type ComponentType, createElement, useEffect, useState } from "react";
-import { Failure } from "../../protocol/failure.ts";
+import { Failure } from "../../protocol/index.ts";
 import { text } from "./strings.ts";
 
 const preloads: (() => Promise<unknown>)[] = [];

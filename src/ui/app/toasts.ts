@@ -1,4 +1,4 @@
-import { type FailureReport, reportOf } from "../../protocol/failure.ts";
+import { type FailureReport, reportOf } from "../../protocol/index.ts";
 import { createStore } from "../store.ts";
 
 /** The latest failure that has no better place to show. It stays until the person closes it, or sends a message. */

@@ -1,6 +1,6 @@
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { CodexServer, ThreadDescriptor } from "../../protocol/attached.ts";
+import type { CodexServer, ThreadDescriptor } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { formatDateTime } from "../i18n/format.ts";

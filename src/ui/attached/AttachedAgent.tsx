@@ -1,8 +1,6 @@
 import { Bot, Link2, Unlink, Unplug } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { AttachmentView } from "../../protocol/attached.ts";
-import type { AgentView } from "../../protocol/goals.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { AgentView, AttachmentView, SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { LarkButton } from "../connectors/LarkButton.tsx";

@@ -1,6 +1,6 @@
 import { CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
-import type { QueuedInput } from "../../protocol/records.ts";
+import type { QueuedInput } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Button } from "../kit/Button.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { AttachmentView } from "../../protocol/attached.ts";
+import type { AttachmentView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { CodeBlock } from "../kit/CodeBlock.tsx";

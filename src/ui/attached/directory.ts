@@ -1,4 +1,4 @@
-import type { AttachmentView } from "../../protocol/attached.ts";
+import type { AttachmentView } from "../../protocol/index.ts";
 import { getList, useList } from "../query/hooks.ts";
 
 export function attachmentAt(session: string | null): AttachmentView | undefined {

@@ -1,6 +1,5 @@
 import type { ClipboardEvent } from "react";
-import { Failure } from "../../protocol/failure.ts";
-import { IMAGE_LIMITS } from "../../protocol/messages.ts";
+import { Failure, IMAGE_LIMITS } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { createStore, perKey } from "../store.ts";

@@ -1,7 +1,6 @@
 import { Inbox, Split, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
-import type { BackgroundCommand } from "../../protocol/events.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { BackgroundCommand, SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { formatDuration } from "../i18n/format.ts";

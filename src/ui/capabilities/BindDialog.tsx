@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { ExtensionView } from "../../protocol/capabilities.ts";
+import type { ExtensionView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { Field } from "../kit/Field.tsx";

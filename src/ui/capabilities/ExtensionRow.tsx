@@ -1,7 +1,7 @@
 import { Ellipsis, Stethoscope, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ExtensionView } from "../../protocol/capabilities.ts";
-import { COMPUTER } from "../../protocol/computer.ts";
+import type { ExtensionView } from "../../protocol/index.ts";
+import { COMPUTER } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { text as computerText } from "../computer/strings.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import { COMPUTER } from "../../protocol/computer.ts";
+import { COMPUTER } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { text as computerText } from "../computer/strings.ts";

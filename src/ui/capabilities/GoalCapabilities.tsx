@@ -1,7 +1,7 @@
 import { AppWindow, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { BindingView } from "../../protocol/capabilities.ts";
-import { COMPUTER } from "../../protocol/computer.ts";
+import type { BindingView } from "../../protocol/index.ts";
+import { COMPUTER } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { AllowDialog } from "../computer/AllowDialog.tsx";

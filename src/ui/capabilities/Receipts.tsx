@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ReceiptView } from "../../protocol/capabilities.ts";
+import type { ReceiptView } from "../../protocol/index.ts";
 import { stopReasons } from "../computer/strings.ts";
 import { ShowMore } from "../goals/ShowMore.tsx";
 import { formatDateTime } from "../i18n/format.ts";

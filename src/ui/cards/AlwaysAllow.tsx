@@ -1,6 +1,6 @@
 import { CheckCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Rule } from "../../protocol/policy.ts";
+import type { Rule } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { RuleTexts } from "../permissions/RuleText.tsx";

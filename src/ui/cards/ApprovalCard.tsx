@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import type { ApprovalRequest } from "../../protocol/events.ts";
+import type { ApprovalRequest } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Button } from "../kit/Button.tsx";

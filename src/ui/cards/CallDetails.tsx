@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import type { AskedCall, Preview } from "../../protocol/events.ts";
-import { SUBAGENT_ROUNDS } from "../../protocol/subagents.ts";
+import type { AskedCall, Preview } from "../../protocol/index.ts";
+import { SUBAGENT_ROUNDS } from "../../protocol/index.ts";
 import { reasonSentence } from "../i18n/codes.ts";
 import { Diff } from "../kit/Diff.tsx";
 import { Literal } from "../kit/Literal.tsx";

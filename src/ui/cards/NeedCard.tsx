@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { Need } from "../../protocol/methods/turns.ts";
+import type { Need, SessionSummary } from "../../protocol/index.ts";
 import { WorkUnderReview } from "../goals/evidence/GateWork.tsx";
 import { GateCard } from "../needs/GateCard.tsx";
 import { useList } from "../query/hooks.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Question } from "../../protocol/events.ts";
+import type { Question } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Button } from "../kit/Button.tsx";

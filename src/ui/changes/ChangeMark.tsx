@@ -1,6 +1,6 @@
 import { SquareArrowRight, SquareDot, SquareMinus, SquarePlus } from "lucide-react";
 import type { ReactNode } from "react";
-import type { PathChange } from "../../protocol/changes.ts";
+import type { PathChange } from "../../protocol/index.ts";
 import { changeNames, text } from "./strings.ts";
 
 const ICONS = { added: SquarePlus, edited: SquareDot, deleted: SquareMinus };

@@ -1,7 +1,6 @@
 import { ArchiveRestore, Undo2 } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import type { FileChange, TurnChanges } from "../../protocol/changes.ts";
-import type { Asked } from "../../protocol/methods/history.ts";
+import type { Asked, FileChange, TurnChanges } from "../../protocol/index.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
 import { type ChangesTarget, showChanges, showConversation } from "../app/navigation.ts";
 import { formatTime } from "../i18n/format.ts";

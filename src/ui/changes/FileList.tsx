@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
-import type { FileChange } from "../../protocol/changes.ts";
+import type { FileChange } from "../../protocol/index.ts";
 import { baseName } from "../i18n/format.ts";
 import { KEY_STEPS } from "../kit/keys.ts";
 import { Literal } from "../kit/Literal.tsx";

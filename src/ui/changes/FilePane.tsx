@@ -1,6 +1,6 @@
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FileReview } from "../../protocol/methods/changes.ts";
+import type { FileReview } from "../../protocol/index.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Literal } from "../kit/Literal.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { PathChange, UndoReport } from "../../protocol/changes.ts";
+import type { PathChange, UndoReport } from "../../protocol/index.ts";
 import { Group, rowOfChange } from "./Report.tsx";
 import { text } from "./strings.ts";
 import type { Choices } from "./undoing.ts";

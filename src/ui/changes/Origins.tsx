@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ChangeOrigin } from "../../protocol/methods/changes.ts";
+import type { ChangeOrigin } from "../../protocol/index.ts";
 import { showConversation, showLedger } from "../app/navigation.ts";
 import { formatTime } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";

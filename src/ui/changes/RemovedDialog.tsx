@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { Removed } from "../../protocol/changes.ts";
+import type { Removed } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { formatDateTime } from "../i18n/format.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { PathChange, RepositoryChange, RepositoryReport, UndoReport } from "../../protocol/changes.ts";
+import type { PathChange, RepositoryChange, RepositoryReport, UndoReport } from "../../protocol/index.ts";
 import { localized } from "../i18n/codes.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";

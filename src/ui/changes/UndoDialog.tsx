@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { isPartial, type PathChange, type UndoReport, yieldsToForce } from "../../protocol/changes.ts";
+import { isPartial, type PathChange, type UndoReport, yieldsToForce } from "../../protocol/index.ts";
 import { useAction } from "../app/calls.ts";
 import { Button } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";

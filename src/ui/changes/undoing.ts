@@ -1,5 +1,4 @@
-import type { UndoReport } from "../../protocol/changes.ts";
-import type { FailureReport } from "../../protocol/failure.ts";
+import type { FailureReport, UndoReport } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { showSession } from "../app/navigation.ts";
 import { returnToDraft } from "../composer/drafts.ts";

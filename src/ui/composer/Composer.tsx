@@ -1,7 +1,6 @@
 import { ArrowUp, AtSign, ListEnd, Square, SquareSlash } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { Input } from "../../protocol/records.ts";
+import type { Input, SessionSummary } from "../../protocol/index.ts";
 import { describeCommand, runCommand } from "../app/commands.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { useHost } from "../attached/directory.ts";

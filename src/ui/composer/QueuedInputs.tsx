@@ -1,8 +1,7 @@
 import { CornerDownRight, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { isUndecided } from "../../protocol/attached.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { QueuedInput } from "../../protocol/records.ts";
+import type { QueuedInput, SessionSummary } from "../../protocol/index.ts";
+import { isUndecided } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { useHost } from "../attached/directory.ts";

@@ -1,4 +1,4 @@
-import type { Input } from "../../protocol/records.ts";
+import type { Input } from "../../protocol/index.ts";
 import { api, subscribe } from "../api.ts";
 import { prefer, preferences } from "../app/preferences.ts";
 import { attempt, toast } from "../app/toasts.ts";

@@ -1,6 +1,5 @@
 import { type KeyboardEvent, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { SkillList } from "../../protocol/skills.ts";
+import type { SessionSummary, SkillList } from "../../protocol/index.ts";
 import { localized } from "../i18n/codes.ts";
 import { baseName } from "../i18n/format.ts";
 import { pressed } from "../kit/keys.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { DraftTerms, Target } from "../../protocol/computer.ts";
+import type { DraftTerms, Target } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { Field } from "../kit/Field.tsx";

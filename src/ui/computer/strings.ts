@@ -1,4 +1,4 @@
-import { MAX_RETRIES } from "../../protocol/computer.ts";
+import { MAX_RETRIES } from "../../protocol/index.ts";
 import { defineStrings } from "../i18n/language.ts";
 
 export const text = defineStrings({

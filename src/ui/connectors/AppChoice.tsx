@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { AppView } from "../../protocol/connectors.ts";
+import type { AppView } from "../../protocol/index.ts";
 import { Field } from "../kit/Field.tsx";
 import { Select } from "../kit/Select.tsx";
 import { text } from "./strings.ts";

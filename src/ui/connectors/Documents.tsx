@@ -1,6 +1,6 @@
 import { RefreshCw, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { AppView, MaterialView } from "../../protocol/connectors.ts";
+import type { AppView, MaterialView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { formatDateTime } from "../i18n/format.ts";

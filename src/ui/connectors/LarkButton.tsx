@@ -1,6 +1,6 @@
 import { MailX, MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ConnectionState } from "../../protocol/connectors.ts";
+import type { ConnectionState } from "../../protocol/index.ts";
 import { formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Tooltip } from "../kit/Tooltip.tsx";

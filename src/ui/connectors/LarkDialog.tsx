@@ -1,6 +1,6 @@
 import { Bot, FileText, MessageSquareText, MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { AppView, ConnectionView } from "../../protocol/connectors.ts";
+import type { AppView, ConnectionView } from "../../protocol/index.ts";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Tabs } from "../kit/Tabs.tsx";
 import { useEngineQuery } from "../query/hooks.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { FailureCode, FailureReport } from "../../protocol/failure.ts";
-import { paramsOf, t, worded } from "../../protocol/text.ts";
+import type { FailureCode, FailureReport } from "../../protocol/index.ts";
+import { paramsOf, t, worded } from "../../protocol/index.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { ConsoleLink } from "./setup/ConsoleLink.tsx";
 

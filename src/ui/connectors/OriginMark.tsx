@@ -1,6 +1,6 @@
 import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
-import type { InputOrigin } from "../../protocol/records.ts";
+import type { InputOrigin } from "../../protocol/index.ts";
 import { text as hostText } from "../attached/strings.ts";
 import { text } from "./strings.ts";
 import "./origin.css";

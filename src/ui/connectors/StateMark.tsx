@@ -1,6 +1,6 @@
 import { CircleAlert, CircleDashed, type LucideIcon, Radio, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ConnectionState } from "../../protocol/connectors.ts";
+import type { ConnectionState } from "../../protocol/index.ts";
 import { states } from "./strings.ts";
 
 const MARKS: Record<ConnectionState, { Icon: LucideIcon; tone: string }> = {

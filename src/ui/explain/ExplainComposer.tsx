@@ -1,6 +1,6 @@
 import { ArrowUp, Square, X } from "lucide-react";
 import type { KeyboardEvent, ReactNode, RefObject } from "react";
-import { explainMethods } from "../../protocol/methods/explain.ts";
+import { explainMethods } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { IconButton } from "../kit/Button.tsx";

@@ -1,7 +1,7 @@
 import { ScrollText, Search, X } from "lucide-react";
 import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
+import { EXPLAIN_THREAD } from "../../protocol/index.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
 import { useFocusReturn } from "../app/focus.ts";
 import { showLedger } from "../app/navigation.ts";

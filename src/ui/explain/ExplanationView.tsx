@@ -1,7 +1,6 @@
 import { FileText, MessageSquare, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
-import { EXPLAIN_THREAD, type Explanation } from "../../protocol/methods/explain.ts";
-import { recordId } from "../../protocol/methods/method.ts";
+import { EXPLAIN_THREAD, type Explanation, recordId } from "../../protocol/index.ts";
 import { showConversation, showLedger } from "../app/navigation.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { CopyButton } from "../kit/CopyButton.tsx";

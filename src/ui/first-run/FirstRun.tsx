@@ -1,8 +1,6 @@
 import { FolderOpen, Languages, Play, Target } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { SettingsView } from "../../protocol/methods/settings.ts";
-import type { Workspace } from "../../protocol/methods/workspaces.ts";
+import type { SessionSummary, SettingsView, Workspace } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { prefer } from "../app/preferences.ts";

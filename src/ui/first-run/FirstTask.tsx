@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactNode } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { Button } from "../kit/Button.tsx";

@@ -1,6 +1,6 @@
 import { ArrowUp, Folder } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type FailureReport, reportOf } from "../../protocol/failure.ts";
+import { type FailureReport, reportOf } from "../../protocol/index.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { Dialog } from "../kit/Dialog.tsx";
 import { Input } from "../kit/Field.tsx";

@@ -1,4 +1,4 @@
-import type { Workspace } from "../../protocol/methods/workspaces.ts";
+import type { Workspace } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { createStore } from "../store.ts";

@@ -1,7 +1,6 @@
 import { ArrowUpRight, Cpu } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { AgentView, GoalStatus } from "../../protocol/goals.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { AgentView, GoalStatus, SessionSummary } from "../../protocol/index.ts";
 import { showSession } from "../app/navigation.ts";
 import { prefer } from "../app/preferences.ts";
 import { AttachButton, AttachedAgent } from "../attached/AttachedAgent.tsx";

@@ -1,6 +1,6 @@
 import { Ellipsis, Gauge, PanelRight, Play, ShieldCheck, Square, SquareTerminal, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { GoalStatus } from "../../protocol/goals.ts";
+import type { GoalStatus } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Button, IconButton } from "../kit/Button.tsx";

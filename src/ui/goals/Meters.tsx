@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { GoalStatus } from "../../protocol/goals.ts";
+import type { GoalStatus } from "../../protocol/index.ts";
 import { formatCompact, formatCount } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { nextStepOf } from "./state-strings.ts";

@@ -11,7 +11,7 @@ import {
   UserCheck,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { GoalState, Standing } from "../../protocol/goals.ts";
+import type { GoalState, Standing } from "../../protocol/index.ts";
 import { standings, states } from "./state-strings.ts";
 import "../session/session.css";
 

@@ -1,4 +1,4 @@
-import type { GoalSummary } from "../../protocol/goals.ts";
+import type { GoalSummary } from "../../protocol/index.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 

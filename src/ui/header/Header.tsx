@@ -1,6 +1,6 @@
 import { ArrowLeft, FileDiff, ListFilter, PanelRight, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { CommandButton } from "../app/CommandButton.tsx";
 import { pane, showConversation, view } from "../app/navigation.ts";
 import { formatDuration } from "../i18n/format.ts";

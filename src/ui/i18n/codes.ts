@@ -1,6 +1,5 @@
-import type { FailureCode } from "../../protocol/failure.ts";
-import type { Reason } from "../../protocol/policy.ts";
-import { translate, type Worded } from "../../protocol/text.ts";
+import type { FailureCode, Reason } from "../../protocol/index.ts";
+import { translate, type Worded } from "../../protocol/index.ts";
 import { defineStrings, language } from "./language.ts";
 
 const failures = defineStrings({

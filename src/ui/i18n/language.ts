@@ -1,4 +1,4 @@
-import { type Language, languageOf } from "../../protocol/language.ts";
+import { type Language, languageOf } from "../../protocol/index.ts";
 import { createStore } from "../store.ts";
 
 /** The language in use. It follows the preferences, so change it there. */

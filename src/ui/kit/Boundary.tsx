@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from "react";
-import { type FailureReport, reportOf } from "../../protocol/failure.ts";
+import { type FailureReport, reportOf } from "../../protocol/index.ts";
 import { Dialog } from "./Dialog.tsx";
 import { Problem } from "./Problem.tsx";
 

@@ -1,6 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FailureReport } from "../../protocol/failure.ts";
+import type { FailureReport } from "../../protocol/index.ts";
 import { failureSentence, localized } from "../i18n/codes.ts";
 import "./notices.css";
 

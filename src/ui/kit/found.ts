@@ -1,5 +1,5 @@
 import { type RefObject, useEffect } from "react";
-import { occurrencesOf } from "../../protocol/pattern.ts";
+import { occurrencesOf } from "../../protocol/index.ts";
 
 const found = new Highlight();
 CSS.highlights.set("found", found);

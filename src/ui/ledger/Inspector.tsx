@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
-import { lineOf } from "../../protocol/records.ts";
+import type { LedgerKind } from "../../protocol/index.ts";
+import { lineOf } from "../../protocol/index.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";

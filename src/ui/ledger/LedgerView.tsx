@@ -1,10 +1,7 @@
 import { History, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
-import { EXPLAIN_THREAD } from "../../protocol/methods/explain.ts";
-import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { OutputOf } from "../../protocol/methods.ts";
-import { lineOf } from "../../protocol/records.ts";
+import type { LedgerKind, OutputOf, SessionSummary } from "../../protocol/index.ts";
+import { EXPLAIN_THREAD, lineOf } from "../../protocol/index.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
 import type { LedgerTarget } from "../app/navigation.ts";
 import { useRecordFind } from "../app/record-find.tsx";

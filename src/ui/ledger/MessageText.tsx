@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Block, callsIn, reasoningIn, textIn } from "../../protocol/messages.ts";
+import { type Block, callsIn, reasoningIn, textIn } from "../../protocol/index.ts";
 import { Output } from "../kit/Output.tsx";
 import { Fold, useHoldsQuery } from "./Fold.tsx";
 import { IdLink } from "./IdLink.tsx";

@@ -1,8 +1,7 @@
 import { MessageSquare, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
-import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
-import type { Message } from "../../protocol/records.ts";
-import { blocksOf, detailsOf } from "../../protocol/stored.ts";
+import type { LedgerRecord, Message } from "../../protocol/index.ts";
+import { blocksOf, detailsOf } from "../../protocol/index.ts";
 import { showConversation, showLedger } from "../app/navigation.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";

@@ -8,7 +8,7 @@ import {
   useLayoutEffect,
   useRef,
 } from "react";
-import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
+import type { LedgerKind } from "../../protocol/index.ts";
 import { formatCompact, formatDateTime, formatTime } from "../i18n/format.ts";
 import { KEY_STEPS } from "../kit/keys.ts";
 import { IdLink } from "./IdLink.tsx";

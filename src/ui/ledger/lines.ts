@@ -1,5 +1,5 @@
-import type { LedgerKind, LedgerRecord } from "../../protocol/methods/ledgers.ts";
-import { lineOf } from "../../protocol/records.ts";
+import type { LedgerKind, LedgerRecord } from "../../protocol/index.ts";
+import { lineOf } from "../../protocol/index.ts";
 import { useEngineQuery } from "../query/hooks.ts";
 import { idOfLine, useViewer } from "./place.ts";
 

@@ -1,5 +1,5 @@
 import { createContext, use, useEffect, useEffectEvent, useState } from "react";
-import type { LedgerKind } from "../../protocol/methods/ledgers.ts";
+import type { LedgerKind } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import type { LedgerTarget } from "../app/navigation.ts";
 import { attempt } from "../app/toasts.ts";

@@ -1,7 +1,5 @@
-import { callsIn, type ModelMessage, type ToolCall, targetOf, textIn } from "../../protocol/messages.ts";
-import type { LedgerRecord } from "../../protocol/methods/ledgers.ts";
-import type { ContextRecord, InboxRecord, Message, TaskChange, Trace } from "../../protocol/records.ts";
-import { blocksOf } from "../../protocol/stored.ts";
+import type { ContextRecord, InboxRecord, LedgerRecord, Message, TaskChange, Trace } from "../../protocol/index.ts";
+import { blocksOf, callsIn, type ModelMessage, type ToolCall, targetOf, textIn } from "../../protocol/index.ts";
 import { failureSentence } from "../i18n/codes.ts";
 import { formatDuration } from "../i18n/format.ts";
 import { modeNames } from "../permissions/strings.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { GateView } from "../../protocol/goals.ts";
+import type { GateView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { CallDetails, CallPlace, questionAbout } from "../cards/CallDetails.tsx";

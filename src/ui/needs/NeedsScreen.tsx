@@ -1,6 +1,6 @@
 import { MessagesSquare, Target } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Need } from "../../protocol/methods/turns.ts";
+import type { Need } from "../../protocol/index.ts";
 import { describeCommand } from "../app/commands.ts";
 import { showNeed } from "../app/navigation.ts";
 import { attachmentAt } from "../attached/directory.ts";

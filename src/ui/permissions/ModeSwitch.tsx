@@ -1,8 +1,8 @@
 import { Menu } from "@base-ui/react/menu";
 import { Check, FastForward, type LucideIcon, MessageCircleQuestionMark, NotebookPen } from "lucide-react";
 import type { ReactNode, RefObject } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import { MODES, type Mode } from "../../protocol/policy.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
+import { MODES, type Mode } from "../../protocol/index.ts";
 import { useCommand } from "../app/commands.ts";
 import { isOfSession, view } from "../app/navigation.ts";
 import { Button } from "../kit/Button.tsx";

@@ -1,6 +1,6 @@
 import { FolderPlus, X } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
-import { type Rule, ruleText } from "../../protocol/policy.ts";
+import { type Rule, ruleText } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { preferences } from "../app/preferences.ts";

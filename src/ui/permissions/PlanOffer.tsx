@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
 import { attempt } from "../app/toasts.ts";

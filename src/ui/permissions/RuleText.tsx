@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Rule, ruleText } from "../../protocol/policy.ts";
+import { type Rule, ruleText } from "../../protocol/index.ts";
 import { Literal } from "../kit/Literal.tsx";
 import "./permissions.css";
 

@@ -1,6 +1,5 @@
 import type { KeyboardEvent as ReactKeyboardEvent } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { Mode } from "../../protocol/policy.ts";
+import type { Mode, SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { pressed } from "../kit/keys.ts";

@@ -6,9 +6,8 @@ import {
   QueryObserver,
   type UseQueryOptions,
 } from "@tanstack/react-query";
-import { reportOf } from "../../protocol/failure.ts";
-import { readEvidence } from "../../protocol/goal-evidence.ts";
-import type { InputOf, MethodName, OutputOf } from "../../protocol/methods.ts";
+import type { InputOf, MethodName, OutputOf } from "../../protocol/index.ts";
+import { readEvidence, reportOf } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { toast } from "../app/toasts.ts";
 

@@ -1,8 +1,5 @@
-import type { ClientEvent } from "../../protocol/engine-events.ts";
-import { ASKED_CHARS } from "../../protocol/methods/history.ts";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { SettingsView } from "../../protocol/methods/settings.ts";
-import { lineOf } from "../../protocol/records.ts";
+import type { ClientEvent, SessionSummary, SettingsView } from "../../protocol/index.ts";
+import { ASKED_CHARS, lineOf } from "../../protocol/index.ts";
 import { subscribe } from "../api.ts";
 import { createStore } from "../store.ts";
 import { invalidate, invalidateAll, keepLoaded, queryClient, update } from "./cache.ts";

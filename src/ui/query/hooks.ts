@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
-import { type FailureReport, reportOf } from "../../protocol/failure.ts";
-import type { InputOf, MethodName, OutputOf } from "../../protocol/methods.ts";
+import type { InputOf, MethodName, OutputOf } from "../../protocol/index.ts";
+import { type FailureReport, reportOf } from "../../protocol/index.ts";
 import { queryClient, queryFor } from "./cache.ts";
 
 export type QueryResult<Name extends MethodName, Data = OutputOf<Name>> = {

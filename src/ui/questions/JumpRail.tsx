@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Asked } from "../../protocol/methods/history.ts";
-import { lineOf } from "../../protocol/records.ts";
+import type { Asked } from "../../protocol/index.ts";
+import { lineOf } from "../../protocol/index.ts";
 import { wordsOrImages } from "../attachments/strings.ts";
 import { useDebounced } from "../kit/debounce.ts";
 import { useEngineQuery } from "../query/hooks.ts";

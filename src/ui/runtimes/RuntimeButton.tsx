@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import type { RuntimeKind, SessionSummary } from "../../protocol/index.ts";
 import { preferences } from "../app/preferences.ts";
 import { draftOf, returnToDraft } from "../composer/drafts.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";

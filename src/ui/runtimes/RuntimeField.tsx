@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { type FailureReport, reportOf } from "../../protocol/failure.ts";
-import type { ManagedKind, RuntimeKind, RuntimeView } from "../../protocol/runtimes.ts";
+import type { ManagedKind, RuntimeKind, RuntimeView } from "../../protocol/index.ts";
+import { type FailureReport, reportOf } from "../../protocol/index.ts";
 import { api, subscribe } from "../api.ts";
 import { runtimes } from "../goals/state-strings.ts";
 import { localized } from "../i18n/codes.ts";

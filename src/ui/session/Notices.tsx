@@ -1,6 +1,6 @@
 import { Lock, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FailureCode } from "../../protocol/failure.ts";
+import type { FailureCode } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { describeCommand, runCommand } from "../app/commands.ts";
 import { attempt } from "../app/toasts.ts";

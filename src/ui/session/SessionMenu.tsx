@@ -1,6 +1,6 @@
 import { Download, Ellipsis, Pencil, Target, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { describeCommand } from "../app/commands.ts";
 import { attempt } from "../app/toasts.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { useCommand } from "../app/commands.ts";
 import { pane, showChanges, showConversation, showLedger, view } from "../app/navigation.ts";
 import { ChangesView, LedgerView } from "../app/screens.ts";

@@ -1,6 +1,6 @@
 import { Circle, Clock, Hand, LoaderCircle, Lock } from "lucide-react";
 import type { ReactNode } from "react";
-import type { SessionStatus } from "../../protocol/methods/sessions.ts";
+import type { SessionStatus } from "../../protocol/index.ts";
 import { text } from "./strings.ts";
 import "./session.css";
 

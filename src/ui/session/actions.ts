@@ -1,5 +1,4 @@
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
-import type { RuntimeKind } from "../../protocol/runtimes.ts";
+import type { RuntimeKind, SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { focusContent } from "../app/focus.ts";
 import { showSession } from "../app/navigation.ts";

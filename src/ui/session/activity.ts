@@ -1,6 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Live } from "../../protocol/live.ts";
-import type { SessionStatus } from "../../protocol/methods/sessions.ts";
+import type { Live, SessionStatus } from "../../protocol/index.ts";
 import { text } from "./strings.ts";
 
 /** What a session is doing, in words. Empty when it is doing nothing. */

@@ -1,5 +1,5 @@
-import type { ClientEvent, Subject } from "../../protocol/engine-events.ts";
-import { createNoticer, NOTICE_WORDS, type Notice } from "../../protocol/notices.ts";
+import type { ClientEvent, Subject } from "../../protocol/index.ts";
+import { createNoticer, NOTICE_WORDS, type Notice } from "../../protocol/index.ts";
 import { api, subscribe } from "../api.ts";
 import { isOfSession, showGoals, showSession, view } from "../app/navigation.ts";
 import { preferences } from "../app/preferences.ts";

@@ -1,9 +1,5 @@
-import type { SessionNews } from "../../protocol/engine-events.ts";
-import type { FailureReport } from "../../protocol/failure.ts";
-import { advanceLive, type Live } from "../../protocol/live.ts";
-import type { HistoryPage } from "../../protocol/methods/history.ts";
-import { lineOf } from "../../protocol/records.ts";
-import type { Worded } from "../../protocol/text.ts";
+import type { FailureReport, HistoryPage, SessionNews, Worded } from "../../protocol/index.ts";
+import { advanceLive, type Live, lineOf } from "../../protocol/index.ts";
 
 /** What is loaded of one session. `page` is a range of its history with no gaps. */
 export type FeedState = {

@@ -1,5 +1,5 @@
-import type { SessionNews } from "../../protocol/engine-events.ts";
-import { reportOf } from "../../protocol/failure.ts";
+import type { SessionNews } from "../../protocol/index.ts";
+import { reportOf } from "../../protocol/index.ts";
 import { api, subscribe } from "../api.ts";
 import { createStore, type Store } from "../store.ts";
 import { advanceFeed, catchUp, type FeedState, joinPages } from "./feed-state.ts";

@@ -1,4 +1,4 @@
-import { NOTICE_WORDS } from "../../protocol/notices.ts";
+import { NOTICE_WORDS } from "../../protocol/index.ts";
 import { formatDuration, plural } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 

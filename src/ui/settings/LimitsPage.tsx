@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { Limits } from "../../protocol/config.ts";
-import type { SettingsView } from "../../protocol/methods/settings.ts";
+import type { Limits, SettingsView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { formatCount } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";

@@ -1,7 +1,7 @@
 import { Globe } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SearchView } from "../../protocol/methods/tool-settings.ts";
-import { SEARCH_NAMES, type SearchService } from "../../protocol/web.ts";
+import type { SearchView } from "../../protocol/index.ts";
+import { SEARCH_NAMES, type SearchService } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { defineStrings } from "../i18n/language.ts";
 import { Field, Input } from "../kit/Field.tsx";

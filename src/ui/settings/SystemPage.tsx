@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { LedgerPlace, ShellKind } from "../../protocol/config.ts";
-import type { SettingsView } from "../../protocol/methods/settings.ts";
+import type { LedgerPlace, SettingsView, ShellKind } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { defineStrings } from "../i18n/language.ts";
 import { Field, Input } from "../kit/Field.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { SettingsView } from "../../protocol/methods/settings.ts";
+import type { SettingsView } from "../../protocol/index.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { invalidate } from "../query/cache.ts";

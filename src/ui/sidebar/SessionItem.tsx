@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { isOfSession, showSession, view } from "../app/navigation.ts";
 import { preferences } from "../app/preferences.ts";
 import { BackgroundMark } from "../background/BackgroundMark.tsx";

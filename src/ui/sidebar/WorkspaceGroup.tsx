@@ -1,6 +1,6 @@
 import { Ellipsis, Folder, FolderMinus, FolderOpen, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Workspace } from "../../protocol/methods/workspaces.ts";
+import type { Workspace } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { preferences } from "../app/preferences.ts";
 import { attempt } from "../app/toasts.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { UserMessage } from "../../protocol/records.ts";
+import type { UserMessage } from "../../protocol/index.ts";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { Disclosure } from "../transcript/Disclosure.tsx";

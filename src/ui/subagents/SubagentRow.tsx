@@ -1,7 +1,6 @@
 import { ScanSearch, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Message } from "../../protocol/records.ts";
-import type { Subagent } from "../../protocol/subagents.ts";
+import type { Message, Subagent } from "../../protocol/index.ts";
 import { showLedger } from "../app/navigation.ts";
 import { Button } from "../kit/Button.tsx";
 import { Output } from "../kit/Output.tsx";

@@ -1,5 +1,4 @@
-import type { InputOf } from "../../protocol/methods.ts";
-import type { Message } from "../../protocol/records.ts";
+import type { InputOf, Message } from "../../protocol/index.ts";
 import { queryClient, queryFor } from "../query/cache.ts";
 import { useEngineQuery } from "../query/hooks.ts";
 

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { ClosingSummary } from "../../protocol/methods/changes.ts";
+import type { ClosingSummary } from "../../protocol/index.ts";
 import { api, subscribe } from "../api.ts";
 import { showChanges } from "../app/navigation.ts";
 import { Button, IconButton } from "../kit/Button.tsx";

@@ -10,9 +10,7 @@ import {
   Undo2,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ClosingSummary } from "../../protocol/methods/changes.ts";
-import type { Done } from "../../protocol/records.ts";
-import type { FailedCommand, OpenItem } from "../../protocol/summary.ts";
+import type { ClosingSummary, Done, FailedCommand, OpenItem } from "../../protocol/index.ts";
 import { showChanges } from "../app/navigation.ts";
 import { ChangeMark } from "../changes/ChangeMark.tsx";
 import { renamedPath, repositorySentence, rowOfChange } from "../changes/Report.tsx";

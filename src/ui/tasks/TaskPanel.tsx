@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleDashed, CircleDot, Target } from "lucide-react";
 import type { ReactNode } from "react";
-import { blockersOf, isOpen, type Task } from "../../protocol/tasks.ts";
+import { blockersOf, isOpen, type Task } from "../../protocol/index.ts";
 import { newGoal } from "../goals/actions.ts";
 import { text as goalText } from "../goals/strings.ts";
 import { defineStrings } from "../i18n/language.ts";

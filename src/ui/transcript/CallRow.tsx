@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { type ToolCall, targetOf } from "../../protocol/messages.ts";
-import type { ToolMessage } from "../../protocol/records.ts";
+import type { ToolMessage } from "../../protocol/index.ts";
+import { type ToolCall, targetOf } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { formatCount } from "../i18n/format.ts";

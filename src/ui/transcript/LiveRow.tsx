@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { SessionStatus } from "../../protocol/methods/sessions.ts";
-import type { Wait } from "../../protocol/usage.ts";
+import type { SessionStatus, Wait } from "../../protocol/index.ts";
 import { failureSentence, localized } from "../i18n/codes.ts";
 import { Markdown } from "../kit/Markdown.tsx";
 import { activityOf, useNow } from "../session/activity.ts";

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import type { SessionStatus } from "../../protocol/methods/sessions.ts";
+import type { SessionStatus } from "../../protocol/index.ts";
 import { useIsHosted } from "../attached/directory.ts";
 import { Images } from "../attachments/Images.tsx";
 import { OriginMark } from "../connectors/OriginMark.tsx";

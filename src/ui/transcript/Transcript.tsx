@@ -1,6 +1,6 @@
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
-import type { SessionSummary } from "../../protocol/methods/sessions.ts";
+import type { SessionSummary } from "../../protocol/index.ts";
 import { useCommand } from "../app/commands.ts";
 import { type Hit, useRecordFind } from "../app/record-find.tsx";
 import { text as hostText } from "../attached/strings.ts";

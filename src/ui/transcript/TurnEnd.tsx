@@ -1,6 +1,6 @@
 import { CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AssistantMessage, Done } from "../../protocol/records.ts";
+import type { AssistantMessage, Done } from "../../protocol/index.ts";
 import { useIsHosted } from "../attached/directory.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";

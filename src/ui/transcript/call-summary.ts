@@ -1,5 +1,4 @@
-import { targetOf } from "../../protocol/messages.ts";
-import { SEARCH_NAMES } from "../../protocol/web.ts";
+import { SEARCH_NAMES, targetOf } from "../../protocol/index.ts";
 import { formatCount } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 import type { CallStep } from "./rows.ts";

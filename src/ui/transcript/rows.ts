@@ -1,14 +1,13 @@
-import { reasoningIn, type ToolCall } from "../../protocol/messages.ts";
-import type { HistoryPage } from "../../protocol/methods/history.ts";
 import type {
   AssistantMessage,
   Done,
+  HistoryPage,
   Message,
   PermissionDecision,
   ToolMessage,
   UserMessage,
-} from "../../protocol/records.ts";
-import { blocksOf, callIdOf, callsOf } from "../../protocol/stored.ts";
+} from "../../protocol/index.ts";
+import { blocksOf, callIdOf, callsOf, reasoningIn, type ToolCall } from "../../protocol/index.ts";
 import { LIVE_ID } from "../session/feed-state.ts";
 
 /** A row's `key` stays the same as pages load. `id` is its message, by which the row's page can be loaded again. */

@@ -1,6 +1,6 @@
 import { Plus, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type AppView, defaultPolicy } from "../../../protocol/connectors.ts";
+import { type AppView, defaultPolicy } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAttachment } from "../../attached/directory.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { AppView, ConnectionView } from "../../../protocol/connectors.ts";
+import type { AppView, ConnectionView } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ConnectionView, Rejection } from "../../../protocol/connectors.ts";
+import type { ConnectionView, Rejection } from "../../../protocol/index.ts";
 import { formatCount, formatDateTime } from "../../i18n/format.ts";
 import { rejections, text } from "./strings.ts";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { EventView } from "../../../protocol/connectors.ts";
-import { Failure } from "../../../protocol/failure.ts";
+import type { EventView } from "../../../protocol/index.ts";
+import { Failure } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { formatCount, formatDateTime } from "../../i18n/format.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { HIGHEST, type Policy } from "../../../protocol/connectors.ts";
+import { HIGHEST, type Policy } from "../../../protocol/index.ts";
 import { Field, Input } from "../../kit/Field.tsx";
 import { parseCount } from "../../settings/numbers.ts";
 import { limitHints, limits, text } from "./policy-strings.ts";

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import type { Policy } from "../../../protocol/connectors.ts";
+import type { Policy } from "../../../protocol/index.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Input } from "../../kit/Field.tsx";
 import { pressed } from "../../kit/keys.ts";

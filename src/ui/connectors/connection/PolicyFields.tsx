@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Policy, Source } from "../../../protocol/connectors.ts";
+import type { Policy, Source } from "../../../protocol/index.ts";
 import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
 import type { ChatOption } from "./chats.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { ConnectionDetail, ConnectionView, Policy } from "../../../protocol/connectors.ts";
+import type { ConnectionDetail, ConnectionView, Policy } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAttachment } from "../../attached/directory.ts";
 import { text as settingsText } from "../../settings/strings.ts";

@@ -1,4 +1,4 @@
-import type { FailureReport } from "../../../protocol/failure.ts";
+import type { FailureReport } from "../../../protocol/index.ts";
 import { useEngineQuery } from "../../query/hooks.ts";
 import { text } from "./strings.ts";
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { LARK_DOMAINS } from "../../../protocol/connectors.ts";
+import { LARK_DOMAINS } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";

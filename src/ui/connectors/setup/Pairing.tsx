@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { AppView } from "../../../protocol/connectors.ts";
-import type { OutputOf } from "../../../protocol/methods.ts";
+import type { AppView, OutputOf } from "../../../protocol/index.ts";
 import { api, subscribe } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { formatTime } from "../../i18n/format.ts";

@@ -1,6 +1,6 @@
 import { Check, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AppView, Requirement } from "../../../protocol/connectors.ts";
+import type { AppView, Requirement } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";

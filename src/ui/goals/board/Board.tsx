@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { EvidenceView, GoalStatus, TodoView } from "../../../protocol/goals.ts";
+import type { EvidenceView, GoalStatus, TodoView } from "../../../protocol/index.ts";
 import { formatCount } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Input } from "../../kit/Field.tsx";

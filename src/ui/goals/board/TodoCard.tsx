@@ -1,6 +1,6 @@
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
-import type { EvidenceView, GoalState, GoalStatus, Standing, TodoView } from "../../../protocol/goals.ts";
+import type { EvidenceView, GoalState, GoalStatus, Standing, TodoView } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { attempt } from "../../app/toasts.ts";
 import { formatAge } from "../../i18n/format.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { changedInAll } from "../../../protocol/goal-evidence.ts";
-import type { EvidenceView } from "../../../protocol/goals.ts";
+import type { EvidenceView } from "../../../protocol/index.ts";
+import { changedInAll } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { showChanges, showSession } from "../../app/navigation.ts";
 import { attempt } from "../../app/toasts.ts";

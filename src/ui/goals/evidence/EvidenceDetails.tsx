@@ -1,6 +1,6 @@
 import { FileDiff, MessagesSquare, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
-import type { EvidenceView } from "../../../protocol/goals.ts";
+import type { EvidenceView } from "../../../protocol/index.ts";
 import { showChanges, showLedger, showSession } from "../../app/navigation.ts";
 import { localized } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";

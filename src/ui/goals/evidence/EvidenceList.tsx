@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { EvidenceView, GoalStatus } from "../../../protocol/goals.ts";
+import type { EvidenceView, GoalStatus } from "../../../protocol/index.ts";
 import { formatDateTime } from "../../i18n/format.ts";
 import { Mark } from "../marks.tsx";
 import { ShowMore } from "../ShowMore.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { EvidenceView, GateView, TodoView } from "../../../protocol/goals.ts";
+import type { EvidenceView, GateView, TodoView } from "../../../protocol/index.ts";
 import { useEngineQuery } from "../../query/hooks.ts";
 import { ChangedFiles } from "./ChangedFiles.tsx";
 import { EvidenceLinks } from "./EvidenceDetails.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { GoalStatus } from "../../../protocol/goals.ts";
+import type { GoalStatus } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { formatCount } from "../../i18n/format.ts";
 import { parseCount } from "../../settings/numbers.ts";

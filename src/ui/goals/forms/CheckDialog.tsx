@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { GoalStatus } from "../../../protocol/goals.ts";
+import type { GoalStatus } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { Field } from "../../kit/Field.tsx";
 import { text as goalText } from "../strings.ts";

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import type { TodoView } from "../../../protocol/goals.ts";
+import type { TodoView } from "../../../protocol/index.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Field, Input } from "../../kit/Field.tsx";
 import { pressed } from "../../kit/keys.ts";

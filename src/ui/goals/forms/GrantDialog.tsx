@@ -1,6 +1,5 @@
 import { Fragment, type ReactNode, useState } from "react";
-import type { OutputOf } from "../../../protocol/methods.ts";
-import type { Rule } from "../../../protocol/policy.ts";
+import type { OutputOf, Rule } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { text as attachedText } from "../../attached/strings.ts";
 import { Dialog } from "../../kit/Dialog.tsx";

@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RuntimeKind } from "../../../protocol/runtimes.ts";
+import type { RuntimeKind } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { showGoals } from "../../app/navigation.ts";
 import { preferences } from "../../app/preferences.ts";

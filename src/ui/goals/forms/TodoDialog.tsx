@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { GoalStatus, TodoView } from "../../../protocol/goals.ts";
+import type { GoalStatus, TodoView } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";

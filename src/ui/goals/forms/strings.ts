@@ -1,4 +1,4 @@
-import type { Budget } from "../../../protocol/goals.ts";
+import type { Budget } from "../../../protocol/index.ts";
 import { formatCompact, formatCount, plural } from "../../i18n/format.ts";
 import { defineStrings } from "../../i18n/language.ts";
 

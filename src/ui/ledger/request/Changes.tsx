@@ -1,7 +1,6 @@
 import { createPatch } from "diff";
 import { type ReactNode, useMemo } from "react";
-import type { RequestView } from "../../../protocol/methods/ledgers.ts";
-import type { Frame } from "../../../protocol/records.ts";
+import type { Frame, RequestView } from "../../../protocol/index.ts";
 import { Diff } from "../../kit/Diff.tsx";
 import { useEngineQuery } from "../../query/hooks.ts";
 import { Fold } from "../Fold.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { RequestPart, RequestView } from "../../../protocol/methods/ledgers.ts";
-import { modelMessageOf } from "../../../protocol/stored.ts";
+import type { RequestPart, RequestView } from "../../../protocol/index.ts";
+import { modelMessageOf } from "../../../protocol/index.ts";
 import { formatCompact } from "../../i18n/format.ts";
 import { text as ledgerText } from "../strings.ts";
 import { blocksSummary } from "../summary.ts";

@@ -1,7 +1,6 @@
 import { Scissors, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RequestView } from "../../../protocol/methods/ledgers.ts";
-import type { CutRule } from "../../../protocol/records.ts";
+import type { CutRule, RequestView } from "../../../protocol/index.ts";
 import { ShowMore } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { ruleNames, ruleReasons, text } from "./strings.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { RequestPart } from "../../../protocol/methods/ledgers.ts";
-import { modelMessageOf } from "../../../protocol/stored.ts";
+import type { RequestPart } from "../../../protocol/index.ts";
+import { modelMessageOf } from "../../../protocol/index.ts";
 import { formatCompact } from "../../i18n/format.ts";
 import { Fold, ShowMore } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";

@@ -1,6 +1,6 @@
 import { ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RequestView as Request } from "../../../protocol/methods/ledgers.ts";
+import type { RequestView as Request } from "../../../protocol/index.ts";
 import { Problem } from "../../kit/Problem.tsx";
 import { useEngineQuery } from "../../query/hooks.ts";
 import { Fields, RawJson } from "../Fields.tsx";

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import type { RequestView } from "../../../protocol/methods/ledgers.ts";
-import type { Frame } from "../../../protocol/records.ts";
-import { toolOf } from "../../../protocol/stored.ts";
+import type { Frame, RequestView } from "../../../protocol/index.ts";
+import { toolOf } from "../../../protocol/index.ts";
 import { Fields } from "../Fields.tsx";
 import { Fold } from "../Fold.tsx";
 import { Text } from "../MessageText.tsx";

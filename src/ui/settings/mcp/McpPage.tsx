@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { McpServerStatus, WorkspaceMcpList } from "../../../protocol/mcp.ts";
+import type { McpServerStatus, WorkspaceMcpList } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { preferences } from "../../app/preferences.ts";

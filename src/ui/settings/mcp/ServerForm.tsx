@@ -1,6 +1,6 @@
 import { Field as Base } from "@base-ui/react/field";
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import type { McpEntry } from "../../../protocol/methods/tool-settings.ts";
+import type { McpEntry } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { McpServerStatus } from "../../../protocol/mcp.ts";
+import type { McpServerStatus } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { localized } from "../../i18n/codes.ts";

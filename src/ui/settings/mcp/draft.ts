@@ -1,4 +1,4 @@
-import type { McpEntry } from "../../../protocol/methods/tool-settings.ts";
+import type { McpEntry } from "../../../protocol/index.ts";
 
 /** A server as it is typed. `target` is its command or address, and `values` its variables or headers. */
 export type Draft = {

@@ -1,8 +1,7 @@
 import { Check, Info } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import type { ModelTest, SettingsView } from "../../../protocol/methods/settings.ts";
-import type { InputOf } from "../../../protocol/methods.ts";
-import { freeName } from "../../../protocol/profiles.ts";
+import type { InputOf, ModelTest, SettingsView } from "../../../protocol/index.ts";
+import { freeName } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";

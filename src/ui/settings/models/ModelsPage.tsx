@@ -1,7 +1,7 @@
 import { Info, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SettingsView } from "../../../protocol/methods/settings.ts";
-import { routeOf } from "../../../protocol/profiles.ts";
+import type { SettingsView } from "../../../protocol/index.ts";
+import { routeOf } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";

@@ -1,6 +1,6 @@
 import { Check, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { MODEL_CAPABILITIES, type ProfileReport } from "../../../protocol/profiles.ts";
+import { MODEL_CAPABILITIES, type ProfileReport } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { failureSentence } from "../../i18n/codes.ts";

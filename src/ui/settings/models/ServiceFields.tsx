@@ -1,6 +1,6 @@
 import { Info } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { isSameAddress, missedPlan, type Preset, routeOf } from "../../../protocol/profiles.ts";
+import { isSameAddress, missedPlan, type Preset, routeOf } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";

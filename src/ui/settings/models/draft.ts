@@ -1,6 +1,5 @@
-import { type Profile, profileSchema } from "../../../protocol/config.ts";
-import type { SettingsView } from "../../../protocol/methods/settings.ts";
-import { type Preset, sameModelAmong } from "../../../protocol/profiles.ts";
+import type { SettingsView } from "../../../protocol/index.ts";
+import { type Preset, type Profile, profileSchema, sameModelAmong } from "../../../protocol/index.ts";
 import { parseAmount, parseCount } from "../numbers.ts";
 import { text as settingsText } from "../strings.ts";
 import { text } from "./strings.ts";

@@ -1,4 +1,4 @@
-import type { ModelLimits } from "../../../protocol/profiles.ts";
+import type { ModelLimits } from "../../../protocol/index.ts";
 import { formatCompact, formatCount, formatDateTime } from "../../i18n/format.ts";
 import { defineStrings } from "../../i18n/language.ts";
 

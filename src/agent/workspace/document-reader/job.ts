@@ -1,8 +1,0 @@
-import type { FailureReport } from "../../../protocol/failure.ts";
-
-export type DocumentKind = "pdf" | "docx" | "xlsx";
-
-export type Job = { kind: DocumentKind; bytes: Uint8Array } | { kind: "html"; html: string; url: string };
-
-/** The text, or a message that completes a sentence about the document. */
-export type Answer = { text: string } | FailureReport;

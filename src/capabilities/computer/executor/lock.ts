@@ -1,0 +1,40 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { windowsProgram } from "../../../system/index.ts";
+import type { Desktop } from "../messages.ts";
+
+type Lock = Desktop["lock"];
+
+const ANSWER_MS = 10_000;
+
+export async function screenLock(): Promise<Lock> {
+  switch (process.platform) {
+    case "win32":
+      return lockedIf(/LogonUI/i, await output(windowsProgram("tasklist.exe"), ["/FI", "IMAGENAME eq LogonUI.exe"]));
+    case "darwin":
+      return lockedIf(/"CGSSessionScreenIsLocked"\s*=\s*Yes/, await output("/usr/sbin/ioreg", ["-n", "Root", "-d1"]));
+    default:
+      return screenSaverLock();
+  }
+}
+
+/** Each Linux desktop has the same interface under its own name. Only those that run are asked, so none is started. */
+async function screenSaverLock(): Promise<Lock> {
+  const names = (await ask("org.freedesktop.DBus", "ListNames")).match(/org\.\w+\.ScreenSaver(?=")/g) ?? [];
+  const replies = await Promise.allSettled(names.map((name) => ask(name, "GetActive")));
+  const answers = replies.flatMap((reply) => (reply.status === "fulfilled" ? [reply.value] : []));
+  return answers.length === 0 ? "undetectable" : lockedIf(/boolean true/, answers.join());
+}
+
+function ask(service: string, method: string): Promise<string> {
+  const path = `/${service.replaceAll(".", "/")}`;
+  return output("dbus-send", ["--session", "--print-reply", `--dest=${service}`, path, `${service}.${method}`]);
+}
+
+function lockedIf(sign: RegExp, answer: string): Lock {
+  return sign.test(answer) ? "locked" : "unlocked";
+}
+
+async function output(program: string, args: string[]): Promise<string> {
+  return (await promisify(execFile)(program, args, { windowsHide: true, timeout: ANSWER_MS })).stdout;
+}

@@ -1,0 +1,134 @@
+import type {
+  Api,
+  ChangedFiles,
+  EvidenceDetail,
+  EvidenceView,
+  GateView,
+  GoalStatus,
+  GoalSummary,
+  Grant,
+  Hold,
+  OutputOf,
+  TodoView,
+} from "../../protocol/index.ts";
+import { ruleText } from "../../protocol/index.ts";
+import { oneLine, plural, printable } from "../terminal.ts";
+
+const FILES_IN_A_LINE = 10;
+
+const HOLDS: Record<Hold, string> = {
+  finished: "Finished.",
+  stopped: "Stopped.",
+  gate: "It needs you.",
+  budget: "Its budget is used up.",
+  reply_due: "A message from Lark is answered first.",
+  provider_pause: "The model's service is out of quota or down.",
+  throttled: "It has spent its slots for now.",
+  attached: "It waits for an attached agent to ask for its todo.",
+  monitor: "Only monitors are left.",
+};
+
+export function describeNext({ id, state, next }: GoalSummary): string {
+  if (next.run && next.action === "resume") {
+    return state === "running"
+      ? "An attempt is under way."
+      : `An attempt was cut short. Go on with: longhaul goal run ${id}`;
+  }
+  if (next.run) return `Next: ${next.action}${next.todo ? ` ${printable(next.todo)}` : ""}.`;
+  return HOLDS[next.hold] + (next.wake_at ? ` It can go on at ${new Date(next.wake_at).toLocaleString()}.` : "");
+}
+
+export function describeSummary({ id, state, progress, objective }: GoalSummary): string {
+  return `${id}  ${state.replace("_", " ").padEnd(9)}  ${progress.done}/${progress.total}  ${oneLine(objective, 70)}`;
+}
+
+export function describeCost({ used, budget, slots_spent }: GoalSummary): string {
+  const tokens = `${used.tokens.toLocaleString("en")} of ${budget.tokens.toLocaleString("en")} tokens`;
+  const minutes = `${used.minutes.toFixed(1)} of ${budget.minutes} minutes`;
+  return `${used.attempts} of ${plural(budget.attempts, "attempt")}, ${slots_spent} accepted; ${tokens}; ${minutes}.`;
+}
+
+export function describeStatus(status: GoalStatus): string {
+  const gates = status.gates.map(({ id, text }) => `  ${id}  ${oneLine(text, 100)}`);
+  return [
+    describeSummary(status),
+    ...status.todos.map(describeTodo),
+    describeCost(status),
+    `Quota: ${status.quota.spent} of ${status.quota.slots} in ${plural(status.quota.window_hours, "hour")}.`,
+    ...(status.check ? [`Check: ${printable(status.check)}`] : []),
+    describeNext(status),
+    ...status.agents.filter(({ lifecycle }) => lifecycle === "stale").map(({ id }) => `The host of ${id} is lost.`),
+    ...gates,
+  ].join("\n");
+}
+
+function describeTodo({ id, text, status, done_by, proposed_check }: TodoView): string {
+  const line = `  ${(done_by ?? status).padEnd(9)}  ${printable(id)}  ${oneLine(text, 80)}`;
+  return proposed_check ? `${line}\n             proposed check: ${printable(proposed_check)}` : line;
+}
+
+export function describeEvidence({
+  id,
+  goal,
+  attempt,
+  todo,
+  outcome,
+  standing,
+  summary,
+  changed,
+}: EvidenceView): string {
+  const who = attempt ? `Attempt ${attempt}` : "Goal";
+  const wasRestored = outcome === "tampered" || outcome === "out_of_scope";
+  const kept = wasRestored ? ` What was undone is kept; see: longhaul goal evidence ${goal} ${id}` : "";
+  const files = changed?.files.length ? ` Changed: ${describeChanged(changed, FILES_IN_A_LINE)}.` : "";
+  return printable(`${who}${todo ? ` (${todo})` : ""}: ${standing}. ${summary}${files}${kept}`);
+}
+
+export function describeChanged({ files, unlisted }: ChangedFiles, most = files.length): string {
+  const names = files.slice(0, most).map(({ path, change }) => (change === "edited" ? path : `${path} (${change})`));
+  const more = files.length - names.length + unlisted;
+  return printable(names.join(", ")) + (more > 0 ? ` and ${more} more` : "");
+}
+
+export function describeDetail({ report, check, displaced, turn_id }: EvidenceDetail): string {
+  const parts = [
+    report && `The agent said:\n${report}`,
+    check && `$ ${check.line}\n${check.output.trimEnd()}`,
+    displaced && `What the restore displaced is in ${displaced}`,
+    turn_id && `Turn ${turn_id}`,
+  ];
+  return printable(parts.filter(Boolean).join("\n\n"));
+}
+
+export async function describeGate(api: Api, { id, kind, text, options = [] }: GateView): Promise<string> {
+  const detail = await api["gate/detail"]({ gate: id });
+  const how = kind === "question" ? `answer ${id} "YOUR ANSWER"` : `approve ${id}   (or: reject ${id})`;
+  const lines = [text, ...options.map((option) => `- ${option}`), detail, `  longhaul goal gate ${how}`];
+  return printable(lines.filter(Boolean).join("\n"));
+}
+
+export function describeTerms(terms: OutputOf<"goal/terms">): string {
+  const { workspace, grant, protected: paths, missing, rules } = terms;
+  const scopes = Object.entries(grant.write_scopes).map(
+    ([agent, scope]) => `- ${agent} may change ${scope.includes(".") ? "any file there" : scope.join(", ")}`,
+  );
+  const more = paths.length > 10 ? ` and ${paths.length - 10} more` : "";
+  const lines = [
+    `This goal works unattended in ${workspace}.`,
+    ...scopes,
+    `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}`,
+    "- Secret files, other folders and what cannot be taken back, such as a push, wait for you",
+    ...rules.map((rule) => `- ${rule.kind === "folder" ? "Added folder" : "Always allowed"}: ${ruleText(rule)}`),
+    `- ${describeNetwork(grant)}`,
+    paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
+    missing.length > 0 && `- Not found, though a check or "protect" names it: ${missing.join(", ")}`,
+  ];
+  return printable(lines.filter(Boolean).join("\n"));
+}
+
+function describeNetwork({ network, sandbox }: Grant): string {
+  if (!sandbox) return "The network is open, and with no sandbox it cannot be turned off";
+  return network === "off"
+    ? "The network is off for commands, checks and tools"
+    : "The network is open (to turn it off: --network off)";
+}

@@ -1,0 +1,135 @@
+import { createInterface } from "node:readline/promises";
+import type { Api, Connection, GoalStatus, GoalSummary, Grant } from "../../protocol/index.ts";
+import { changedInAll, readEvidence } from "../../protocol/index.ts";
+import { runningEndpoint } from "../../server/index.ts";
+import { homeFolder } from "../../system/index.ts";
+import { withEngine } from "../engine.ts";
+import { EXIT } from "../exit.ts";
+import { tell } from "../terminal.ts";
+import {
+  describeChanged,
+  describeCost,
+  describeEvidence,
+  describeGate,
+  describeNext,
+  describeTerms,
+} from "./goal-format.ts";
+
+type Options = { yes?: boolean; json?: boolean; network?: Grant["network"] };
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+/** If the goal waits for less than this, the command waits with it instead of exiting. */
+const SHORT_WAIT_MS = 5 * 60_000;
+
+export function run(options: Options, goal: string): Promise<number> {
+  let stop = (): void => process.exit(EXIT.interrupted);
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop());
+
+  async function supervise(connection: Connection): Promise<number> {
+    const { api } = connection;
+    if (!(await ensureGrant(api, goal, options))) return EXIT.needsPerson;
+    await warnOfOtherModel();
+    const progress = follow(connection, goal, options);
+    await api["goal/start"]({ goal });
+    // The first signal stops the attempt cleanly. A second exits at once, which the journal recovers from.
+    stop = () => {
+      stop = () => process.exit(EXIT.interrupted);
+      api["goal/stop"]({ goal }).catch(() => stop());
+    };
+    await progress.untilIdle(await api["goal/status"]({ goal }));
+    return conclude(api, await api["goal/status"]({ goal }), options);
+  }
+
+  return withEngine(supervise, { serves: true, repeatable: true });
+}
+
+export async function demo(options: Options): Promise<number> {
+  const { id } = await withEngine(({ api }) => api["goal/demo"]({}));
+  return run({ ...options, yes: true }, id);
+}
+
+async function ensureGrant(api: Api, goal: string, options: Options): Promise<boolean> {
+  const terms = await api["goal/terms"]({ goal });
+  const { yes, network = terms.grant.network } = options;
+  if (terms.given && network === terms.grant.network) return true;
+  tell(describeTerms({ ...terms, grant: { ...terms.grant, network } }));
+  if (yes || (await personAgrees())) {
+    await api["goal/grant"]({ goal, network });
+    return true;
+  }
+  tell(
+    `Nothing has run. To give this grant: longhaul goal run ${goal} --yes${options.network ? ` --network ${network}` : ""}`,
+  );
+  return false;
+}
+
+async function warnOfOtherModel(): Promise<void> {
+  if (!process.env.LONGHAUL_MODEL) return;
+  const host = await runningEndpoint(homeFolder()).catch(() => undefined);
+  if (host && host.pid !== process.pid) {
+    tell(
+      `The goal runs in the Longhaul that is open (process ${host.pid}), on its model. This shell's LONGHAUL_MODEL is not used.`,
+    );
+  }
+}
+
+async function personAgrees(): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await lines.question("Give this grant? [y/N] > ").catch(() => "");
+  lines.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Shows the goal's evidence as it comes. */
+function follow(
+  { subscribe }: Connection,
+  id: string,
+  { json }: Options,
+): { untilIdle(now: GoalSummary): Promise<void> } {
+  let onIdle: (() => void) | undefined;
+  let latest: GoalSummary | undefined;
+  let isGone = false;
+
+  subscribe((event) => {
+    if (event.type === "evidence" && event.evidence.goal === id) {
+      if (json) console.log(JSON.stringify({ type: "evidence", evidence: event.evidence }));
+      else tell(describeEvidence(event.evidence));
+    }
+    if (event.type === "goal" && event.goal.id === id) latest = event.goal;
+    isGone ||= event.type === "goal_removed" && event.id === id;
+    if (isGone || (latest && isIdle(latest))) onIdle?.();
+  });
+
+  return {
+    untilIdle: (now) =>
+      new Promise((resolve) => {
+        onIdle = resolve;
+        if (isIdle(latest ?? now)) resolve();
+      }),
+  };
+}
+
+function isIdle({ state, next }: GoalSummary): boolean {
+  if (state === "running") return false;
+  // An attached agent can work only while there is an engine for it to call.
+  if (state === "waiting" && !next.run && next.hold === "attached") return false;
+  const wakeAt = (!next.run && next.wake_at) || Number.POSITIVE_INFINITY;
+  return state !== "waiting" || wakeAt - Date.now() > SHORT_WAIT_MS;
+}
+
+async function sumUp(api: Api, status: GoalStatus): Promise<void> {
+  tell(`${describeNext(status)} ${describeCost(status)}`);
+  const changed = changedInAll(await readEvidence(api, status.id));
+  if (changed.files.length > 0) tell(`Files changed by its attempts: ${describeChanged(changed)}`);
+}
+
+async function conclude(api: Api, status: GoalStatus, { json }: Options): Promise<number> {
+  if (json) console.log(JSON.stringify({ type: "status", ...status }));
+  else await sumUp(api, status);
+  for (const gate of status.gates) tell(`\n${await describeGate(api, gate)}`);
+
+  if (status.state === "finished") return EXIT.done;
+  if (status.state === "stopped") return EXIT.interrupted;
+  return status.state === "ready" || status.gates.some(({ kind }) => kind === "fault") ? EXIT.failed : EXIT.needsPerson;
+}

@@ -1,0 +1,144 @@
+import { readFileSync } from "node:fs";
+import { parseFolder, parseRule } from "../../policy/index.ts";
+import type { Done, Mode, RuntimeKind, SessionEvent, Summary } from "../../protocol/index.ts";
+import { Failure, reportOf, systemCode } from "../../protocol/index.ts";
+import {
+  createManagedSession,
+  driverOf,
+  imageKind,
+  latestSession,
+  openSession,
+  type Run,
+  readMeta,
+  realWorkspace,
+  runUntilIdle,
+  type Session,
+  sessionFolder,
+  type TurnOptions,
+  withTotals,
+} from "../../session/index.ts";
+import { homeFolder, loadSettings } from "../../system/index.ts";
+import { EXIT, exitStatusOf } from "../exit.ts";
+import { hasTerminal, tell } from "../terminal.ts";
+import { keepHeapSmall } from "./heap.ts";
+import { createProgress, describeEnd } from "./progress.ts";
+import { createSummaryCollector, describeSummary } from "./summary.ts";
+
+type Options = {
+  workspace: string;
+  session?: string;
+  continue?: boolean;
+  yes?: boolean;
+  mode?: Mode;
+  allow?: string[];
+  addDir?: string[];
+  json?: boolean;
+  maxSteps?: number;
+  image?: string[];
+  runtime?: RuntimeKind;
+};
+
+const GO_AHEAD = "Go ahead with the plan.";
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+export async function run(options: Options, ...words: string[]): Promise<number> {
+  const prompt = words.join(" ");
+  if (!prompt.trim()) throw new Failure("bad_input", "The prompt is empty. Say what to do.");
+  const images = options.image?.map(readImage);
+  const rules = [
+    ...(options.allow ?? []).map((text) => parseRule(text, process.cwd())),
+    ...(options.addDir ?? []).map((path) => parseFolder(path, process.cwd())),
+  ];
+  const workspace = realWorkspace(options.workspace);
+  const { config, model } = await loadSettings(homeFolder());
+  const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
+
+  const show = options.json ? printJson : createProgress();
+  const closing = createSummaryCollector();
+  const session: Session = await openSession({
+    workspace,
+    id: await chosenSession(workspace, options),
+    driverOf,
+    person: hasTerminal() ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
+    onEvent(event) {
+      show(event);
+      closing.watch(event);
+      if (event.type === "trace" && event.trace.event === "llm_response") keepHeapSmall();
+    },
+  });
+
+  try {
+    const interrupted = stopOnSignals();
+    if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
+    if (options.mode) session.setMode(options.mode);
+    const turnOptions = (): TurnOptions => ({ settings, rules, allowWrites: options.yes });
+    const runWith = (input: Run["input"]): Promise<Done | undefined> =>
+      runUntilIdle(session, { input, turnOptions, background: "await", signal: interrupted });
+    let done = await runWith({ text: prompt, images });
+    if (!done) return EXIT.interrupted;
+    if (hasPlan(session, done) && !options.json && (await acceptsPlan())) {
+      const accepted = await runWith({ text: GO_AHEAD, accepts_plan: true });
+      if (accepted) done = withTotals(done, accepted);
+    }
+    const summary = closing.summary(session);
+    if (options.json) printJson({ type: "summary", summary });
+    if (!options.json || "failure" in done)
+      tell(`\n${[describeSummary(summary), describeEnd(done, session.id)].filter(Boolean).join("\n")}`);
+    if (hasPlan(session, done) && !options.json)
+      tell(`To accept the plan: longhaul run --session ${session.id} --mode ask --yes "${GO_AHEAD}"`);
+    return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);
+  } finally {
+    await session.close();
+  }
+}
+
+function readImage(path: string): Buffer {
+  try {
+    const bytes = readFileSync(path);
+    imageKind(bytes);
+    return bytes;
+  } catch (error) {
+    const cause = systemCode(error) === "ENOENT" ? "There is no such file." : reportOf(error).message;
+    throw new Failure("bad_input", `${path} cannot be attached. ${cause}`);
+  }
+}
+
+/** The id of the session to open. Undefined for a new session on the built-in runtime. */
+async function chosenSession(workspace: string, { runtime, ...options }: Options): Promise<string | undefined> {
+  const scope = { workspace, home: homeFolder() };
+  const id = options.continue ? latestSession(scope) : options.session;
+  if (!runtime) return id;
+  if (!id) return runtime === "builtin" ? undefined : createManagedSession(workspace, scope.home, runtime);
+  const own = readMeta(sessionFolder(scope, id)).runtime ?? "builtin";
+  if (own === runtime) return id;
+  throw new Failure(
+    "bad_input",
+    `Session ${id} runs on ${own}. Leave out --runtime, or start a new session on ${runtime}.`,
+  );
+}
+
+function printJson(
+  event: SessionEvent | { type: "session"; id: string; folder: string } | { type: "summary"; summary: Summary },
+): void {
+  process.stdout.write(`${JSON.stringify(event)}\n`);
+}
+
+function hasPlan(session: Session, done: Done): boolean {
+  return session.mode() === "plan" && done.reason === "completed";
+}
+
+async function acceptsPlan(): Promise<boolean> {
+  return (await import("../ask.ts")).confirm("\nAccept this plan and go on, with the turn allowed?");
+}
+
+/** The first signal stops the turn cleanly. A second exits at once, which the ledgers recover from. */
+function stopOnSignals(): AbortSignal {
+  const interrupter = new AbortController();
+  for (const signal of STOP_SIGNALS) {
+    process.on(signal, () => {
+      if (interrupter.signal.aborted) process.exit(EXIT.interrupted);
+      interrupter.abort();
+    });
+  }
+  return interrupter.signal;
+}

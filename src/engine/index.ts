@@ -1,0 +1,3 @@
+// Wires the other modules together, and implements the method table.
+
+export { type Engine, type Link, startEngine } from "./engine.ts";

@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import type { Tool } from "../session/index.ts";
+import type { Settings } from "../system/index.ts";
+import { follow } from "../system/index.ts";
+import type { Claim, Goal } from "./kernel/records.ts";
+import type { Store } from "./kernel/store.ts";
+import { changeGoal, goalOf } from "./kernel/store.ts";
+import type { SessionHost } from "./sessions.ts";
+import type { Visits } from "./visits/visits.ts";
+
+/** The tools that a goal's bindings add to its turns. */
+export type CapabilityTools = {
+  toolsFor(context: Context, goal: string, agent: string): Promise<Tool[]>;
+  /** Releases what the turn held, and closes its receipts. */
+  endTurn(goal: string, claim: Claim["kind"]): Promise<void>;
+};
+
+/** What the parts of the supervisor share. */
+export type Context = {
+  home: string;
+  store: Store;
+  sessions: SessionHost;
+  visits: Visits;
+  /** The named profile, or else the chosen one. */
+  settingsFor(workspace: string, profile?: string): Promise<Settings>;
+  capabilityTools(): Promise<CapabilityTools>;
+  /** To be called after each change to a goal has been committed. */
+  announce(goal: string): void;
+};
+
+/** None of its code is loaded for a goal that was never bound to anything. */
+export async function capabilityToolsOf(context: Context, goal: string): Promise<CapabilityTools | undefined> {
+  return goalOf(context.store, goal).bindings && context.capabilityTools();
+}
+
+export async function boundToolsOf(context: Context, goal: string, agent: string): Promise<Tool[]> {
+  return (await capabilityToolsOf(context, goal))?.toolsFor(context, goal, agent) ?? [];
+}
+
+/** Holds the goal's lock, the copies of its guarded files, and its checks' output. */
+export function goalFolder(home: string, goal: string): string {
+  return join(home, "goals", goal);
+}
+
+export function outputPath(home: string, goal: string, key: string): string {
+  return join(goalFolder(home, goal), `check-${key}.txt`);
+}
+
+export function displacedFolder(home: string, goal: string, key: string): string {
+  return join(goalFolder(home, goal), "displaced", key);
+}
+
+/** Gives the goal as it is once it has followed its folder, if that was renamed or moved. */
+export function followWorkspace({ store, home }: Context, goal: Goal): Goal {
+  const { path, folder } = follow(home, { path: goal.workspace, folder: goal.folder });
+  if (path === goal.workspace && folder === goal.folder) return goal;
+  return changeGoal(store, goal.id, (changed) => Object.assign(changed, { workspace: path, folder }));
+}

@@ -1,0 +1,127 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import type { EvidenceDetail, GoalDraft, GoalSummary, CheckedInputOf as Input } from "../protocol/index.ts";
+import { Failure, t } from "../protocol/index.ts";
+import { realWorkspace } from "../session/index.ts";
+import { agentOf, boundSettings, requireRuntime } from "./bindings.ts";
+import { releaseCopies } from "./checks/guard.ts";
+import { fixChecks } from "./checks/rules.ts";
+import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath } from "./context.ts";
+import { offeredGrant, requireGrant } from "./grant.ts";
+import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
+import { cancelGates } from "./kernel/gates.ts";
+import { isAttached } from "./kernel/records.ts";
+import { changeGoal, goalOf, type Store } from "./kernel/store.ts";
+import { summaryOf } from "./kernel/views.ts";
+import type { Supervisor } from "./supervisor.ts";
+import { pinProtected } from "./visits/between.ts";
+
+// What a person does to a goal as a whole.
+
+export type Goals = Context & { supervisor: Supervisor };
+
+export function summarize({ store, supervisor }: Goals, id: string): GoalSummary {
+  return summaryOf(store, id, supervisor.supervises(id), Date.now());
+}
+
+export async function create(goals: Goals, given: GoalDraft): Promise<string> {
+  const { store } = goals;
+  const draft = { ...given, workspace: realWorkspace(given.workspace) };
+  const record = await fixChecks(draft, [draft.check, ...draft.todos.map(({ check }) => check)]);
+  return store.transaction(() => {
+    const id = createGoal(store, draft, Date.now());
+    record(store, id);
+    return followWorkspace(goals, goalOf(store, id)).id;
+  });
+}
+
+export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promise<void> {
+  const { goal: id, write_scopes = {}, network, protect } = terms;
+  const draft = goalOf(store, id);
+  for (const [agent, write_scope] of Object.entries(write_scopes))
+    Object.assign(agentOf(draft, agent), { write_scope });
+  const offered = await offeredGrant(draft);
+  offered.network = network ?? offered.network;
+  if (offered.network === "off" && !offered.sandbox) {
+    throw new Failure("unavailable", t("goal.network_needs_sandbox"));
+  }
+  if (protect) await setProtected(store, id, protect);
+  changeGoal(store, id, (goal) => {
+    goal.grant = offered;
+    for (const agent of goal.agents) agent.write_scope = offered.write_scopes[agent.id] ?? [];
+  });
+}
+
+/** Only before the work begins, because what the checks run is looked up again, and must be the person's. */
+async function setProtected(store: Store, id: string, protect: string[]): Promise<void> {
+  const record = await fixChecks({ ...goalOf(store, id), protect }, checksOf(store, id));
+  store.transaction(() => {
+    if (goalOf(store, id).used.attempts > 0) {
+      throw new Failure("refused", t("goal.protection_fixed"));
+    }
+    changeGoal(store, id, (goal) => Object.assign(goal, { protect }));
+    store.guarded.remove("goal = ?", id);
+    record(store, id);
+  });
+}
+
+function checksOf(store: Store, id: string): (string | undefined)[] {
+  return [goalOf(store, id), ...store.todos.all("goal = ?", id)].map(({ check }) => check);
+}
+
+export async function start(goals: Goals, id: string): Promise<void> {
+  const { store, supervisor } = goals;
+  const goal = goalOf(store, id);
+  if (goal.finished) return;
+  realWorkspace(goal.workspace);
+  await requireGrant(goal);
+  for (const agent of goal.agents.filter((agent) => !isAttached(agent))) {
+    await requireRuntime(goals, agent.runtime);
+    await boundSettings(goals, goal, agent);
+  }
+  // Until the work begins, whatever is in the workspace is the person's, also a script written since the goal was.
+  const record = await fixChecks(goal, goal.used.attempts === 0 ? checksOf(store, id) : []);
+
+  const activate = (): void =>
+    store.transaction(() => {
+      if (goalOf(store, id).used.attempts === 0) record(store, id);
+      setActivation(store, id, "active");
+      cancelGates(store, id, ({ kind }) => kind === "fault" || kind === "check");
+    });
+  const { state } = summarize(goals, id);
+  if (state === "stopped") await supervisor.halt(id);
+  if (supervisor.supervises(id) && state !== "running") activate();
+  else await supervisor.start(id, activate);
+  if (goal.agents.some(isAttached) && goalOf(store, id).used.attempts === 0) await pinProtected(goals, id);
+}
+
+export async function stop({ store, supervisor }: Goals, id: string): Promise<void> {
+  setActivation(store, id, "stopped");
+  await supervisor.halt(id);
+}
+
+export async function remove(goals: Goals, id: string): Promise<void> {
+  const { store, home } = goals;
+  const goal = goalOf(store, id);
+  // With the workspace gone there is nothing to put back.
+  if (existsSync(goal.workspace) || goals.supervisor.supervises(id)) await stop(goals, id);
+  store.transaction(() => deleteGoal(store, goal));
+  rmSync(goalFolder(home, id), { recursive: true, force: true });
+  await releaseCopies(home, id);
+}
+
+/** Its `session` is the runtime's handle. */
+export function evidenceDetail({ store, home }: Goals, goal: string, id: number): EvidenceDetail {
+  const evidence = store.evidence.first("goal = ? AND id = ?", goal, id);
+  if (!evidence) throw new Failure("not_found", t("goal.no_evidence", { id }));
+  const attempt = store.attempts.first("key = ?", evidence.key ?? "");
+  if (!attempt) return {};
+  const { key, check, result, turn } = attempt;
+  const [output, displaced] = [outputPath(home, goal, key), displacedFolder(home, goal, key)];
+  return {
+    report: result?.report,
+    check: check && existsSync(output) ? { line: check, output: readFileSync(output, "utf8") } : undefined,
+    displaced: existsSync(displaced) ? displaced : undefined,
+    session: turn?.session,
+    turn_id: result?.turn_id,
+  };
+}

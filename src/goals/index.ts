@@ -1,0 +1,56 @@
+// Lasting work: goals, their attempts and their checks.
+
+export {
+  type Attached,
+  type Attachments,
+  attachCodex,
+  attachedAs,
+  attachWorker,
+  callerOf,
+  detach,
+  findThreads,
+  reopen,
+  viewOf,
+  withHosts,
+} from "./attached/attachments.ts";
+export { automationPrompt, mcpSetup } from "./attached/automation.ts";
+export { bind, claim, complete } from "./attached/bridge.ts";
+export { openAttachedStore } from "./attached/store.ts";
+export { nextTodo, submit } from "./attached/work.ts";
+export { agentOf, boundSession, boundSettings, rebind } from "./bindings.ts";
+export type { Chat, ChatAnswer } from "./chat.ts";
+export { fixChecks, missingFiles, rulesOf } from "./checks/rules.ts";
+export { boundToolsOf, type CapabilityTools, type Context, followWorkspace } from "./context.ts";
+export { create, evidenceDetail, type Goals, grant, remove, start, stop, summarize } from "./goals.ts";
+export { isGranted, offeredGrant } from "./grant.ts";
+export { charge } from "./kernel/accounting.ts";
+export { type HomeDatabase, hasDatabase, hasOldFile } from "./kernel/database.ts";
+export { spentLimits } from "./kernel/decide.ts";
+export { editTodo, removeTodo, setGoalCheck, setLimits } from "./kernel/edits.ts";
+export { type Answer, gateOf, openGate, resolveGate } from "./kernel/gates.ts";
+export { materialsOf } from "./kernel/prompt.ts";
+export {
+  type Admitted,
+  admit,
+  askOutcome,
+  holdAttempt,
+  openReceipt,
+  receiptView,
+  updateReceipt,
+} from "./kernel/receipts.ts";
+export {
+  type Agent,
+  type Claim,
+  type Gate,
+  type Goal,
+  isAttached,
+  type Material,
+  type Receipt,
+} from "./kernel/records.ts";
+export { changeGoal, goalOf, openAttempt, openGates, openGoalStore, type Store, todoOf } from "./kernel/store.ts";
+export { addTodos } from "./kernel/todos.ts";
+export { evidenceView, gateView, statusOf } from "./kernel/views.ts";
+export type { HeldSession, SessionHost } from "./sessions.ts";
+export { createSupervisor } from "./supervisor.ts";
+export { describeCall } from "./turn.ts";
+export { createVisits } from "./visits/visits.ts";

@@ -1,0 +1,37 @@
+import type { Budget } from "../../protocol/index.ts";
+import { type Text, worded } from "../../protocol/index.ts";
+import type { Evidence, Todo } from "./records.ts";
+import { changeGoal, type Store } from "./store.ts";
+import { moveTodo } from "./todos.ts";
+
+/** Every attempt is charged, whatever comes of it. */
+export function charge(store: Store, goal: string, cost: Partial<Budget>): Budget {
+  return changeGoal(store, goal, ({ used }) => {
+    used.attempts += cost.attempts ?? 0;
+    used.tokens += cost.tokens ?? 0;
+    used.minutes += cost.minutes ?? 0;
+  }).used;
+}
+
+/** Counts an accepted attempt against the quota. The table refuses a second slot for one key. */
+export function spendSlot(store: Store, goal: string, key: string, at: number): void {
+  const { counts } = changeGoal(store, goal, ({ counts }) => counts.slots++);
+  store.spends.add({ goal, key, number: counts.slots, at });
+}
+
+export function addEvidence(
+  store: Store,
+  evidence: Omit<Evidence, "id" | "summary" | "i18n"> & { summary: Text },
+): void {
+  const { message: summary, i18n } = worded(evidence.summary);
+  const { counts } = changeGoal(store, evidence.goal, ({ counts }) => counts.evidence++);
+  store.evidence.add({ id: counts.evidence, ...evidence, summary, i18n });
+}
+
+/** The only way to "done". It accepts the attempt that claimed the todo, and those that claimed its steps. */
+export function completeTodo(store: Store, todo: Todo, by: "verified" | "reviewed", now: number): void {
+  moveTodo(store, { ...todo, done_by: by, feedback: undefined }, "done");
+  if (todo.claimed_in) spendSlot(store, todo.goal, todo.claimed_in, now);
+  const steps = store.todos.all("goal = ? AND parent = ? AND status = 'reported'", todo.goal, todo.id);
+  for (const step of steps) completeTodo(store, step, by, now);
+}

@@ -1,0 +1,110 @@
+import { randomBytes } from "node:crypto";
+import type { Budget, CheckedInputOf, GoalDraft, Quota } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import { spentLimits } from "./decide.ts";
+import { cancelGates } from "./gates.ts";
+import type { Goal, Todo } from "./records.ts";
+import { changeGoal, goalOf, openAttempt, type Store, todoOf } from "./store.ts";
+import { addTodos, dropTodo, refuseCycles, refuseUnknownAgent, reopenTodo, replaceDependencies } from "./todos.ts";
+
+// What a person does to a goal. The caller makes each a transaction.
+
+/** A goal always has a budget. A long list of todos gets more attempts. */
+function defaultBudget(todos: number): Budget {
+  return { attempts: Math.max(20, 3 * todos), tokens: 20_000_000, minutes: 8 * 60 };
+}
+
+export function createGoal(store: Store, draft: GoalDraft, now: number): string {
+  const { todos, runtime, agents, budget, ...settings } = draft;
+  const twin = agents.find(({ id }, index) => agents.findIndex((other) => other.id === id) < index);
+  if (twin) throw new Failure("bad_input", t("goal.agent_id_taken", { id: twin.id }));
+  const id = `goal-${randomBytes(4).toString("hex")}`;
+  store.goals.add({
+    ...settings,
+    id,
+    agents: agents.map((agent) => ({ ...agent, runtime, mode: "managed_agent_runtime" })),
+    activation: "new",
+    finished: false,
+    budget: withLimits(defaultBudget(todos.length), budget),
+    used: { attempts: 0, tokens: 0, minutes: 0 },
+    counts: { made: 0, todos: 0, done: 0, slots: 0, evidence: 0 },
+    created_at: now,
+  });
+  addTodos(store, id, todos, now);
+  return id;
+}
+
+function withLimits(budget: Budget, limits: Partial<Budget>): Budget {
+  const { attempts = budget.attempts, tokens = budget.tokens, minutes = budget.minutes } = limits;
+  return { attempts, tokens, minutes };
+}
+
+export function setActivation(store: Store, id: string, activation: Goal["activation"]): void {
+  changeGoal(store, id, (goal) => Object.assign(goal, { activation }));
+}
+
+export function setLimits(store: Store, id: string, limits: Partial<Budget & Quota>): void {
+  const goal = changeGoal(store, id, (goal) => {
+    const { slots = goal.quota.slots, window_hours = goal.quota.window_hours } = limits;
+    goal.budget = withLimits(goal.budget, limits);
+    goal.quota = { slots, window_hours };
+  });
+  if (spentLimits(goal).length === 0) cancelGates(store, id, ({ kind }) => kind === "budget");
+}
+
+export function setGoalCheck(store: Store, id: string, check: string | undefined): void {
+  refuseMidAttempt(store, id);
+  const before = goalOf(store, id).check;
+  changeGoal(store, id, (goal) => Object.assign(goal, { check, finished: goal.finished && check === before }));
+  cancelGates(store, id, ({ kind }) => kind === "check");
+  if (check) return;
+  // No check is coming for these any more.
+  for (const { id: todo } of store.todos.all("goal = ? AND status = 'reported' AND parent IS NULL", id)) {
+    reopenTodo(store, todoOf(store, id, todo));
+  }
+}
+
+export function editTodo(store: Store, edit: CheckedInputOf<"todo/edit">): void {
+  const { goal, text, check, priority, agent, depends_on } = edit;
+  const changesWork = text !== undefined || check !== undefined;
+  refuseUnknownAgent(goalOf(store, goal), agent ?? undefined);
+  refuseFixed(store, todoOf(store, goal, edit.todo));
+  if (changesWork) cancelGates(store, goal, (gate) => gate.todo === edit.todo);
+
+  const todo = todoOf(store, goal, edit.todo);
+  todo.text = text ?? todo.text;
+  todo.priority = priority ?? todo.priority;
+  if (agent !== undefined) todo.agent = agent ?? undefined;
+  if (check !== undefined) Object.assign(todo, { check: check ?? undefined, proposed_check: undefined });
+  if (todo.monitor && !todo.check) throw new Failure("bad_input", t("goal.monitor_needs_check"));
+  if (changesWork) reopenTodo(store, Object.assign(todo, { failures: 0, replans: 0, unplanned: undefined }));
+  replaceDependencies(store, todo, depends_on ?? todo.depends_on);
+  refuseCycles(store.todos.all("goal = ?", goal));
+}
+
+export function removeTodo(store: Store, goal: string, id: string): void {
+  refuseFixed(store, todoOf(store, goal, id));
+  cancelGates(store, goal, (gate) => gate.todo === id);
+  for (const { id: stepId } of store.todos.all("goal = ? AND parent = ?", goal, id)) {
+    const step = { ...todoOf(store, goal, stepId), parent: undefined };
+    if (step.status === "reported") reopenTodo(store, step);
+    else store.todos.put(step);
+  }
+  dropTodo(store, todoOf(store, goal, id));
+}
+
+export function deleteGoal(store: Store, { id }: Goal): void {
+  const { todos, dependencies, gates, guarded, watches, attempts, evidence, spends, materials, receipts } = store;
+  const tables = [todos, dependencies, gates, guarded, watches, attempts, evidence, spends, materials, receipts];
+  for (const table of tables) table.remove("goal = ?", id);
+  store.goals.remove("id = ?", id);
+}
+
+function refuseFixed(store: Store, todo: Todo): void {
+  if (todo.status === "done") throw new Failure("refused", t("goal.todo_done", { id: todo.id }));
+  if (openAttempt(store, todo.goal)?.todo === todo.id) refuseMidAttempt(store, todo.goal);
+}
+
+export function refuseMidAttempt(store: Store, goal: string): void {
+  if (openAttempt(store, goal)) throw new Failure("session_busy", t("goal.attempt_running"));
+}

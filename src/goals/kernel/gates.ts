@@ -1,0 +1,154 @@
+import { randomBytes } from "node:crypto";
+import type { GateKind } from "../../protocol/index.ts";
+import { Failure, t, worded } from "../../protocol/index.ts";
+import { addEvidence, completeTodo } from "./accounting.ts";
+import { spentLimits } from "./decide.ts";
+import { listed, pathList } from "./prompt.ts";
+import type { Gate, GateDraft, Todo } from "./records.ts";
+import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
+import { dropTodo, moveTodo, reopenTodo } from "./todos.ts";
+
+export type Answer = { approve: boolean; text?: string };
+
+const STOP_IF_REJECTED: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget", "handover"]);
+
+export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
+  const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
+  const { message: text, i18n } = worded(draft.text);
+  store.gates.add({
+    ...draft,
+    text,
+    i18n,
+    // The window shows a subject in place of the text, and only the text names the files that a yes admits.
+    subject: draft.admits ? undefined : todo?.text,
+    id: `gate-${randomBytes(4).toString("hex")}`,
+    goal,
+    state: "open",
+    at,
+  });
+  if (todo) moveTodo(store, todo, draft.kind === "review" ? "review" : "blocked");
+}
+
+export function scopeGate(agent: string, paths: string[]): GateDraft {
+  const text = t("gate.scope", { agent, paths: pathList(paths) });
+  return { kind: "scope", text, widens: { agent, paths } };
+}
+
+export function gateOf(store: Store, id: string): Gate {
+  const gate = store.gates.first("id = ?", id);
+  if (!gate) throw new Failure("not_found", t("gate.not_found", { id }));
+  return gate;
+}
+
+/** Withdraws the gates whose cause has been dealt with some other way. */
+export function cancelGates(store: Store, goal: string, isObsolete: (gate: Gate) => boolean): void {
+  for (const gate of openGates(store, goal).filter(isObsolete)) {
+    store.gates.put({ ...gate, state: "cancelled" });
+    if (gate.todo) release(store, todoOf(store, goal, gate.todo));
+  }
+}
+
+/** Uses up the person's yes to exactly this call, if there is one. */
+export function useApproval(store: Store, goal: string, call: string): boolean {
+  const gate = store.gates.first("state = 'approved' AND goal = ? AND call = ?", goal, call);
+  if (gate) store.gates.put({ ...gate, state: "used" });
+  return gate !== undefined;
+}
+
+/** False if the gate no longer waits. */
+export function resolveGate(store: Store, id: string, answer: Answer, now: number): boolean {
+  const gate = gateOf(store, id);
+  if (gate.state !== "open") return false;
+  if (gate.kind === "question" && answer.approve && !answer.text) {
+    throw new Failure("bad_input", t("gate.needs_words"));
+  }
+  store.gates.put({ ...gate, state: answer.approve ? "approved" : "rejected" });
+  changeGoal(store, gate.goal, (goal) => {
+    if (!answer.approve) {
+      if (STOP_IF_REJECTED.has(gate.kind)) goal.activation = "stopped";
+    } else if (gate.kind === "budget") {
+      for (const limit of spentLimits(goal)) goal.budget[limit] += Math.ceil(goal.used[limit]);
+    } else if (gate.widens) {
+      const { agent, paths } = gate.widens;
+      goal.agents.find(({ id }) => id === agent)?.write_scope.push(...paths);
+      goal.grant?.write_scopes[agent]?.push(...paths);
+    }
+  });
+  if (answer.approve && gate.accepts) acceptScripts(store, gate.goal, gate.accepts);
+  if (answer.approve && gate.admits) admitWatched(store, gate);
+  if (gate.kind === "outcome") reconcile(store, gate, answer);
+  if (gate.todo) applyToTodo(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
+  return true;
+}
+
+function reconcile({ receipts }: Store, gate: Gate, { approve }: Answer): void {
+  const receipt = receipts.first("id = ?", gate.receipt ?? "");
+  if (receipt) receipts.put({ ...receipt, status: approve ? "committed" : "failed", reconciled: true });
+}
+
+/** Protects the check's new scripts from now on, like scripts that the person wrote. */
+function acceptScripts(store: Store, goal: string, check: string): void {
+  const where = `goal = ? AND kind = 'unwritten' AND "check" = ?`;
+  for (const { path } of store.guarded.all(where, goal, check))
+    store.guarded.put({ goal, kind: "file", path, check: "" });
+  store.guarded.remove(where, goal, check);
+}
+
+/** Accepts the changed files for every check of the goal, so that the person is asked once. */
+function admitWatched({ watches }: Store, { goal, admits }: Gate): void {
+  for (const watch of watches.all("goal = ?", goal)) watches.put({ ...watch, seen: { ...watch.seen, ...admits } });
+}
+
+function applyToTodo(store: Store, todo: Todo, gate: Gate, answer: Answer, now: number): void {
+  if (gate.proposal) {
+    if (answer.approve) release(store, todo);
+    else dropTodo(store, todo);
+    return;
+  }
+  if (gate.kind === "review") {
+    const verdict = answer.approve
+      ? ({ outcome: "accepted", standing: "reviewed", summary: t("evidence.accepted") } as const)
+      : ({ outcome: "rejected", standing: "failed", summary: t("evidence.rejected") } as const);
+    addEvidence(store, { goal: todo.goal, todo: todo.id, key: todo.claimed_in, at: now, ...verdict });
+  }
+  if (gate.kind === "review" && answer.approve) {
+    completeTodo(store, todo, "reviewed", now);
+    return;
+  }
+  const fresh = gate.kind === "stuck" ? { failures: 0, replans: 0 } : {};
+  const feedback = [todo.feedback, feedbackFor(gate, answer), answer.text && `The user says: ${answer.text}`];
+  release(store, { ...todo, ...fresh, feedback: feedback.filter(Boolean).join("\n") });
+}
+
+function release(store: Store, todo: Todo): void {
+  if (store.gates.first("state = 'open' AND goal = ? AND todo = ?", todo.goal, todo.id)) store.todos.put(todo);
+  else reopenTodo(store, todo);
+}
+
+/** What the model is told of the person's decision. */
+function feedbackFor({ kind, text, detail, admits }: Gate, { approve }: Answer): string | undefined {
+  switch (kind) {
+    case "question":
+      return approve ? `You asked: ${detail ?? text}` : `The user declined to answer: ${detail ?? text}`;
+    case "approval":
+      return approve
+        ? `The user allows this call, once. Make it again unchanged:\n${detail}`
+        : `The user refused this call. Do not try another way to the same end:\n${detail}`;
+    case "scope":
+      return approve
+        ? "The user widened your write scope. Make those changes again."
+        : "The user kept your write scope.";
+    case "outcome":
+      return approve
+        ? "The user says that your last call to the outside took effect. Do not make it again."
+        : "The user says that your last call to the outside did not take effect. You may make it again.";
+    case "handover":
+      return "Your draft was stopped, and the user has had the window since. Observe it before you go on.";
+    case "review":
+      return admits
+        ? `The user reviewed your work and sent it back. These can decide the check, and the changes to them were not accepted: ${listed(Object.keys(admits))}.`
+        : "The user reviewed your work and sent it back.";
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,70 @@
+import type { Action } from "../../protocol/index.ts";
+import { english, type Text, t } from "../../protocol/index.ts";
+import { type Agent, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
+import type { Store } from "./store.ts";
+
+const LISTED_PATHS = 20;
+
+type PromptParts = {
+  goal: Goal;
+  todo: Todo;
+  agent: Agent;
+  action: Action;
+  check?: string;
+  baseline: Baseline;
+  materials: string;
+};
+
+const INSTRUCTIONS: Partial<Record<Action, string>> = {
+  plan: "There is no plan yet. Look around, then call report with a plan. If the goal is one small job, just do it.",
+  replan: "This keeps failing. Find out why, then call report with a plan that takes another route.",
+};
+
+/** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
+export function attemptPrompt({ goal, todo, agent, action, check, baseline, materials }: PromptParts): string {
+  const guarded = [...baseline.rules.globs, ...baseline.rules.files];
+  const [claiming, otherwise] = isAttached(agent) ? ["Calling submit_work", "instead"] : ["Ending your turn", "first"];
+  const lines = [
+    `[Longhaul] You are working unattended on the user's goal: ${goal.objective}`,
+    todo.text !== goal.objective && assignmentOf(goal, todo, check),
+    INSTRUCTIONS[action],
+    check
+      ? `${claiming} says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
+      : `${claiming} says that it is done. Say what you did and how you know, as it will be verified later.`,
+    `If it is not done, call report ${otherwise}.`,
+    guarded.length > 0 && `Protected (a change fails the attempt and is undone): ${listed(guarded)}`,
+    !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,
+    materials,
+    goal.grant?.network === "off" && "The user has turned the network off.",
+    todo.feedback && `\nSince the last attempt:\n${todo.feedback}`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+/** The goal's own check comes with the last todo, and may fail on what an earlier one left. */
+function assignmentOf(goal: Goal, todo: Todo, check: string | undefined): string {
+  if (!goal.check) return `Do only this todo now: ${todo.text}`;
+  return check === goal.check && !todo.check
+    ? `Do this last todo, and mend whatever else fails the goal's check: ${todo.text}`
+    : `Do only this todo now: ${todo.text}\nAfter the last todo, the goal's check must pass: ${goal.check}`;
+}
+
+/** The documents that the user has made the goal's authority. Empty if there are none. */
+export function materialsOf(store: Store, goal: string): string {
+  const documents = store.materials.all("goal = ? ORDER BY id", goal).map(({ title, revision, latest, body }) => {
+    const caveat = latest > revision ? "; a newer one is not accepted yet" : "";
+    return `The user's document ${JSON.stringify(title)} (revision ${revision}${caveat}) says: ${JSON.stringify(body)}`;
+  });
+  return documents.join("\n");
+}
+
+export function pathList(paths: string[]): Text {
+  const first = paths.slice(0, LISTED_PATHS).join(", ");
+  const count = paths.length - LISTED_PATHS;
+  return count > 0 ? t("goal.more_paths", { first, count }) : first;
+}
+
+/** The same in English, for the model. */
+export function listed(paths: string[]): string {
+  return english(pathList(paths));
+}

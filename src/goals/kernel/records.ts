@@ -1,0 +1,215 @@
+import type { ProfileIdentity } from "../../model/index.ts";
+import type {
+  Action,
+  AskedCall,
+  AttemptOutcome,
+  Binding,
+  Budget,
+  EvidenceView,
+  ExecutionMode,
+  FailureReport,
+  GateView,
+  Grant,
+  Quota,
+  ReceiptView,
+  RuntimeKind,
+  Text,
+  TodoStatus,
+  TodoView,
+} from "../../protocol/index.ts";
+
+/** A worker, and what it is bound to. Only a person's rebinding changes `mode`, `runtime` or `profile`. */
+export type Agent = {
+  id: string;
+  write_scope: string[];
+  mode: ExecutionMode;
+  runtime: RuntimeKind;
+  profile?: ProfileIdentity;
+  /** The runtime's own handle, or an attachment's. */
+  session?: string;
+  /** The program that it is attached to. */
+  host?: string;
+};
+
+/** An agent stays attached after its host is detached, so that no managed runtime starts in the host's place. */
+export function isAttached({ mode }: Agent): boolean {
+  return mode === "attached_app_session";
+}
+
+export type Goal = {
+  id: string;
+  objective: string;
+  workspace: string;
+  /** The id by which the home folder knows the workspace, so that the goal can follow it. */
+  folder?: string;
+  check?: string;
+  check_minutes: number;
+  protect: string[];
+  agents: Agent[];
+  grant?: Grant;
+  bindings?: Binding[];
+  /** `active` outlasts the process, so that the goal goes on when Longhaul is opened again. */
+  activation: "new" | "active" | "stopped";
+  finished: boolean;
+  /** The model's service will refuse until then. */
+  paused_until?: number;
+  /** A connector's inbox has something for an agent, which goes before other work. */
+  reply_due?: boolean;
+  quota: Quota;
+  budget: Budget;
+  used: Budget;
+  /** Kept as they change, so that nothing has to count rows. `made` includes todos since removed. */
+  counts: { made: number; todos: number; done: number; slots: number; evidence: number };
+  created_at: number;
+};
+
+export type Todo = Omit<TodoView, "status"> & {
+  goal: string;
+  status: TodoStatus;
+  /** Its place in the order of creation. */
+  position: number;
+  /** How many of its dependencies are neither done nor reported. */
+  waiting: number;
+  /** It stands for the whole objective until a plan replaces it. */
+  unplanned?: boolean;
+  replans: number;
+  /** For the next attempt: why the last one failed, and what the person said. */
+  feedback?: string;
+  /** The attempt that claims to have done it, until a check or a review decides. */
+  claimed_in?: string;
+};
+
+export type Dependency = { goal: string; todo: string; needs: string };
+
+export type Gate = GateView & {
+  /** An approved call is `used` once it has run. */
+  state: "open" | "approved" | "rejected" | "cancelled" | "used";
+  detail?: string;
+  /** For a `fault`: `detail` by its key. */
+  cause?: Text;
+  /** For an `approval`: the call that `detail` describes, with its secrets masked. */
+  asked?: AskedCall;
+  /** The digest of the one call that a yes allows. */
+  call?: string;
+  /** The call is part of the work, such as a push, so the todo waits for the answer even if its check passes. */
+  essential?: boolean;
+  /** The receipt that it is about. */
+  receipt?: string;
+  /** What a yes adds to an agent's write scope. */
+  widens?: { agent: string; paths: string[] };
+  /** The changes to watched files that approving this gate accepts. */
+  admits?: Digests;
+  /** Its todo was proposed from outside, and a no removes it. */
+  proposal?: boolean;
+};
+
+export type GateDraft = Omit<Gate, "id" | "goal" | "state" | "at" | "text" | "i18n"> & { text: Text };
+
+/**
+ * What running a check entails. A `file` was there when the check was set, and a `glob` also covers what is added.
+ * An `unwritten` script gives the verdict of `check` but did not exist, so an agent may be its author.
+ */
+export type Guarded = { goal: string; kind: "file" | "glob" | "unwritten"; path: string; check: string };
+
+/** By path. An empty one stands for a file that is gone. */
+export type Digests = Record<string, string>;
+
+/**
+ * What can decide `check` but is not protected: `files`, present or not, and modules in Python's import `roots` that
+ * take the name of a standard or `installed` one. `seen` is how they were when the person set the check or accepted them.
+ */
+export type Watch = {
+  goal: string;
+  check: string;
+  files: string[];
+  roots: string[];
+  installed: string[];
+  seen: Digests;
+};
+
+export type Step = { text: string; check?: string };
+
+/** How a turn ended. It is a proposal: nothing in it changes a todo by itself. */
+export type Claim =
+  | { kind: "complete" | "question" | "interrupted" }
+  | { kind: "progress"; changed: boolean }
+  | { kind: "plan"; steps: Step[] }
+  | { kind: "unfinished"; why: Text }
+  | { kind: "failure"; failure: FailureReport; retry_at?: number };
+
+export type TurnResult = { claim: Claim; asks: GateDraft[]; report?: string; turn_id?: string };
+
+/** `broken` could not start. `ending` completes the sentence "The check ...". */
+export type CheckResult = { status: "passed" | "failed" | "broken"; ending: Text; tail: string };
+
+/**
+ * A guarded file before the work. There is no copy of an `unreadable` one, such as a socket or a file without read
+ * permission.
+ */
+export type FileRecord = { link: string } | { sha256: string; mode: number } | { unreadable: true };
+
+/** The guarded files as they were before the work, by path, with the rules that chose them. */
+export type Baseline = {
+  rules: { files: string[]; globs: string[] };
+  scope: string[];
+  protected: Record<string, FileRecord>;
+  outside: Record<string, FileRecord>;
+};
+
+export type Violations = { tampered: string[]; strayed: string[] };
+
+/** One line of the journal. While it is open it is the lease on its todo and on the workspace. */
+export type Attempt = Violations & {
+  key: string;
+  goal: string;
+  action: Action;
+  /** Rises each time the attempt is taken up again, which locks out its earlier owner. */
+  epoch: number;
+  began_at?: number;
+  todo?: string;
+  /** Absent when no model is called. */
+  turn?: { number: number; agent: string; envelope: string; session?: string };
+  check?: string;
+  /** Whether `check` is the goal's own, run when no other work is left. */
+  final: boolean;
+  /** Dropped when the attempt closes. */
+  baseline?: Baseline;
+  result?: TurnResult;
+  checked?: CheckResult;
+  /** The watched files that had changed when the check ran. */
+  doubts?: Digests;
+  /** Set by the write that closes it. */
+  outcome?: AttemptOutcome;
+};
+
+/** The body of an outside document, at the revision that the owner accepted. `latest` is as of `checked_at`. */
+export type Material = {
+  goal: string;
+  id: string;
+  app: string;
+  document: string;
+  title: string;
+  body: string;
+  revision: number;
+  latest: number;
+  accepted_at: number;
+  checked_at: number;
+};
+
+export type Evidence = EvidenceView & { key?: string };
+
+export type Receipt = Omit<ReceiptView, "evidence"> & {
+  /** The attempt's. */
+  key: string;
+  /** What was sent, and what came back. */
+  detail: string;
+  /** The digest of the operation and its arguments. */
+  call?: string;
+  /** The digest of the window that it holds. */
+  target?: string;
+  /** It has opened a gate. */
+  held?: true;
+};
+
+/** One slot. `number` counts from 1 in each goal. */
+export type Spend = { goal: string; key: string; number: number; at: number };

@@ -1,0 +1,83 @@
+import type {
+  AgentView,
+  EvidenceView,
+  GateView,
+  GoalState,
+  GoalStatus,
+  GoalSummary,
+  RunDecision,
+  TodoView,
+} from "../../protocol/index.ts";
+import { decide, factsOf, windowMs } from "./decide.ts";
+import type { Agent, Attempt, Evidence, Gate, Goal, Todo } from "./records.ts";
+import { goalOf, openAttempt, openGates, type Store } from "./store.ts";
+
+// Each view names its fields one by one, so that a private field added to a record stays private.
+
+export function summaryOf(store: Store, id: string, supervised: boolean, now: number): GoalSummary {
+  const facts = factsOf(store, id);
+  const { objective, counts, budget, used, created_at } = facts.goal;
+  const next = decide(facts, now);
+  return {
+    ...{ id, objective, state: stateOf(next, supervised), next },
+    progress: { done: counts.done, total: counts.todos },
+    attempts: used.attempts,
+    slots_spent: counts.slots,
+    ...{ budget, used, created_at },
+  };
+}
+
+function stateOf(next: RunDecision, supervised: boolean): GoalState {
+  if (next.run || next.hold === "reply_due") return supervised ? "running" : "ready";
+  if (next.hold === "finished" || next.hold === "stopped") return next.hold;
+  if (next.hold === "attached" && !supervised) return "ready";
+  return next.hold === "gate" || next.hold === "budget" ? "needs_you" : "waiting";
+}
+
+export function statusOf(store: Store, id: string, supervised: boolean, now: number): GoalStatus {
+  const goal = goalOf(store, id);
+  const attempt = openAttempt(store, id);
+  const running = supervised ? attempt : undefined;
+  const busy = supervised ? "running" : "interrupted";
+  return {
+    ...summaryOf(store, id, supervised, now),
+    check: goal.check,
+    check_minutes: goal.check_minutes,
+    protect: goal.protect,
+    quota: { ...goal.quota, spent: store.spends.count("goal = ? AND at > ?", id, now - windowMs(goal)) },
+    grant: goal.grant,
+    agents: goal.agents.map((agent) =>
+      agentView(agent, agent.id === attempt?.turn?.agent ? busy : idleLifecycle(goal, agent)),
+    ),
+    todos: store.todos.all("goal = ? ORDER BY position", id).map((todo) => todoView(todo, running)),
+    gates: openGates(store, id).map(gateView),
+  };
+}
+
+function idleLifecycle(goal: Goal, agent: Agent): AgentView["lifecycle"] {
+  if (goal.finished) return "terminal";
+  return agent.session ? "ready" : "unbound";
+}
+
+function agentView({ id, mode, runtime, host, profile }: Agent, lifecycle: AgentView["lifecycle"]): AgentView {
+  return { id, mode, runtime, host, lifecycle, profile: profile && { name: profile.name, model: profile.model } };
+}
+
+function todoView(todo: Todo, running: Attempt | undefined): TodoView {
+  const { id, text, status, since, priority, depends_on, agent, parent } = todo;
+  const { check, proposed_check, done_by, failures, monitor, due_at } = todo;
+  return {
+    ...{ id, text, status, since, priority, depends_on, agent, parent },
+    ...{ check, proposed_check, done_by, failures, monitor, due_at },
+    ...(running?.todo === id && { status: "running", since: running.began_at }),
+  };
+}
+
+export function gateView({ id, goal, kind, todo, subject, accepts, draft, text, i18n, options, at }: Gate): GateView {
+  return { id, goal, kind, todo, subject, accepts, draft, text, i18n, options, at };
+}
+
+export function evidenceView(evidence: Evidence): EvidenceView {
+  const { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at } = evidence;
+  return { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at };
+}

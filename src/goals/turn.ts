@@ -1,0 +1,139 @@
+import { relative, sep } from "node:path";
+import { maskAnywhere, maskStrings } from "../policy/index.ts";
+import type { AgentReport, ApprovalRequest, Budget, Usage } from "../protocol/index.ts";
+import { describeReason, Failure, riskOf, t } from "../protocol/index.ts";
+import type { Bounds, Person } from "../session/index.ts";
+import { isInside, sha256 } from "../system/index.ts";
+import { isInScope } from "./checks/survey.ts";
+import type { Context } from "./context.ts";
+import { charge } from "./kernel/accounting.ts";
+import { setActivation } from "./kernel/edits.ts";
+import { scopeGate, useApproval } from "./kernel/gates.ts";
+import { listed } from "./kernel/prompt.ts";
+import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
+import type { Store } from "./kernel/store.ts";
+import { goalOf, openAttempt } from "./kernel/store.ts";
+import { hasObserved, withPrivateText } from "./observed.ts";
+import type { TurnEnding, Worker } from "./sessions.ts";
+
+/** A timer fires at once if it is set any later. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const QUESTION_PUT = "The user is away, and has been sent the question. End your turn now; the answer starts the next.";
+
+type Work = { goal: string; envelope: string; worker: Worker; signal: AbortSignal };
+
+/** What the model did and asked for during the turn. */
+type Notes = { asks: GateDraft[]; report?: AgentReport; changed: boolean };
+
+/** Runs the attempt's one turn, charging the budget as it goes, and ends it if the budget does. */
+export async function takeTurn(context: Context, { goal, envelope, worker, signal }: Work): Promise<TurnResult> {
+  const notes: Notes = { asks: [], changed: false };
+  const { budget, used } = goalOf(context.store, goal);
+  const overBudget = new AbortController();
+  const cutOff = AbortSignal.any([signal, overBudget.signal]);
+  const deadline = setTimeout(
+    () => overBudget.abort(),
+    Math.min((budget.minutes - used.minutes) * 60_000 + 5, LONGEST_TIMER_MS),
+  );
+  let chargedUntil = Date.now();
+
+  function spend(tokens: number): Budget {
+    const minutes = (Date.now() - chargedUntil) / 60_000;
+    chargedUntil = Date.now();
+    return charge(context.store, goal, { tokens, minutes });
+  }
+
+  function onUsage(usage: Usage): void {
+    const { tokens } = spend(usage.input + usage.output);
+    if (tokens >= goalOf(context.store, goal).budget.tokens) overBudget.abort();
+    context.announce(goal);
+  }
+
+  try {
+    const ending = await worker({
+      text: envelope,
+      onReport: (report) => Object.assign(notes, { report }),
+      onUsage,
+      onWrite: () => Object.assign(notes, { changed: true }),
+      signal: cutOff,
+      person: absentPerson(context, goal, notes),
+      bounds: boundsOf(context.store, goal, notes.asks),
+    });
+    // Someone pressed Stop in the session itself, and does not want another attempt to begin at once.
+    if (ending.reason === "interrupted" && !cutOff.aborted) setActivation(context.store, goal, "stopped");
+    if (notes.report?.status === "question") notes.asks.push({ kind: "question", text: notes.report.text });
+    const result = {
+      claim: claimFrom(ending, notes),
+      asks: notes.asks,
+      report: notes.report?.text ?? ending.reply,
+      turn_id: ending.turn_id,
+    };
+    return hasObserved(context.store, goal) ? withPrivateText(result) : result;
+  } finally {
+    clearTimeout(deadline);
+    spend(0);
+  }
+}
+
+function claimFrom(ending: TurnEnding, { asks, report, changed }: Notes): Claim {
+  if (ending.reason === "interrupted") return { kind: "interrupted" };
+  if (ending.reason === "failed") return { kind: "failure", failure: ending.failure, retry_at: ending.retry_at };
+  if (asks.some(({ kind }) => kind === "question")) return { kind: "question" };
+  if (report?.status === "plan") return { kind: "plan", steps: report.steps ?? [] };
+  if (report?.status === "progress") return { kind: "progress", changed };
+  return ending.reason === "limit" ? { kind: "unfinished", why: ending.why } : { kind: "complete" };
+}
+
+/** A goal runs unattended, so what needs the person is noted, and becomes a gate that outlasts the process. */
+function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person {
+  return {
+    async approve(request) {
+      const detail = maskAnywhere(describeCall(request));
+      const call = sha256(JSON.stringify([request.tool, request.reason, request.preview]));
+      if (useApproval(store, goal, call)) return { allow: true, once: true };
+      const { tool, reason, also, preview } = request;
+      const asked = maskStrings({ tool, reason, also, preview }, maskAnywhere);
+      const text = t("gate.approval");
+      const essential = [request.reason, ...(request.also ?? [])].some((each) => riskOf(each) === "irreversible");
+      if (!asks.some((ask) => ask.call === call)) asks.push({ kind: "approval", text, detail, asked, call, essential });
+      return { allow: false, deferred: true };
+    },
+    async answer({ question, options }) {
+      asks.push({ kind: "question", text: question, options });
+      return QUESTION_PUT;
+    },
+  };
+}
+
+export function describeCall({ tool, reason, also = [], preview }: ApprovalRequest): string {
+  const whole = preview.kind === "command" ? preview.command : preview.kind === "diff" ? preview.diff : preview.text;
+  return `${tool} ${[reason, ...also].map(describeReason).join(", and ")}:\n${whole}`;
+}
+
+/** Holds the open attempt's turn to the grant. The files that it was refused join `asks`, as one gate. */
+function boundsOf(store: Store, goal: string, asks: GateDraft[]): Bounds {
+  const { workspace, grant } = goalOf(store, goal);
+  const agent = openAttempt(store, goal)?.turn?.agent ?? "";
+  const scope = grant?.write_scopes[agent] ?? [];
+
+  function vetChanges(paths: string[]): void {
+    // What lies outside the workspace is asked about call by call.
+    const beyond = paths
+      .filter((path) => isInside(workspace, path))
+      .map((path) => relative(workspace, path).replaceAll(sep, "/"))
+      .filter((path) => !isInScope(scope, path));
+    if (beyond.length === 0) return;
+
+    const earlier = asks.find(({ kind }) => kind === "scope");
+    const gate = scopeGate(agent, [...new Set([...(earlier?.widens?.paths ?? []), ...beyond])]);
+    if (earlier) Object.assign(earlier, gate);
+    else asks.push(gate);
+    throw new Failure(
+      "refused",
+      `Refused: ${listed(beyond)} is outside your write scope (${listed(scope)}). The user will be asked. Do not change it another way: do what you can without it, then end your turn.`,
+    );
+  }
+
+  return { offline: grant?.network === "off", vetChanges };
+}

@@ -1,0 +1,63 @@
+// OpenAI's Chat Completions, which most services and local servers speak.
+import type { ToolCall, WireState } from "../../protocol/index.ts";
+import type { Fields } from "../../system/index.ts";
+import { serviceFailure } from "../classify.ts";
+import type { Wire, WireFrame, WireMessage } from "../wire.ts";
+import { CHAT } from "./calls.ts";
+import { createDecoder } from "./decode.ts";
+
+export const chat: Wire = {
+  path: (base) => base.replace(/(\/chat\/completions)?\/*$/, "/chat/completions"),
+  headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
+  options: { stream: true, stream_options: { include_usage: true } },
+  encodeFrame,
+  encodeMessage,
+  createDecoder,
+  classify: serviceFailure,
+};
+
+function encodeFrame({ model, options, system, tools }: WireFrame): object {
+  return {
+    model,
+    ...options,
+    tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
+    messages: system === undefined ? [] : [{ role: "system", content: system }],
+  };
+}
+
+/** The fields come in the order of the blocks. Reasoning goes back as part of the state, under the service's names. */
+function encodeMessage({ role, blocks }: WireMessage): object[] {
+  const fields: Fields & { content?: string; tool_calls?: object[] } = { role };
+  const images: object[] = [];
+  for (const block of blocks) {
+    switch (block.type) {
+      case "text":
+        fields.content = (fields.content ?? "") + block.text;
+        break;
+      case "image":
+        images.push({ type: "image_url", image_url: { url: `data:${block.mediaType};base64,${block.base64}` } });
+        break;
+      case "call":
+        fields.tool_calls = [...(fields.tool_calls ?? []), encodeCall(block.call)];
+        break;
+      case "result":
+        fields.tool_call_id = block.callId;
+        fields.content = block.text;
+        break;
+      case "state":
+        Object.assign(fields, ownFields(block.state));
+    }
+  }
+  if (images.length === 0) return [fields];
+  // Some services refuse an empty part.
+  const words = fields.content ? [{ type: "text", text: fields.content }] : [];
+  return [{ ...fields, content: [...words, ...images] }];
+}
+
+export function encodeCall({ id, name, arguments: args, state }: ToolCall): object {
+  return { id, type: "function", function: { name, arguments: args }, ...ownFields(state) };
+}
+
+function ownFields(state: WireState | undefined): Fields {
+  return state?.wire === CHAT ? state.data : {};
+}

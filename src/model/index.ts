@@ -1,0 +1,23 @@
+// Asking a model: the wires, retries, and what is known of each service.
+
+export { bodyOf, createBodyHasher, encodeFrame, encodeMessage, optionsOf, type Piece } from "./body.ts";
+export {
+  errorBody,
+  readRequest,
+  SERVED_PATH,
+  type ServedMessage,
+  type ServedReply,
+  type ServedRequest,
+  streamEnd,
+  streamError,
+  streamText,
+} from "./chat/serve.ts";
+export { identityOf, loadProfile, type ProfileIdentity, refuseOtherModel } from "./profiles/identity.ts";
+export { discoverModels } from "./profiles/listing.ts";
+export { PRESETS, presetAt } from "./profiles/presets.ts";
+export { testModel } from "./profiles/probe.ts";
+export { probeAndReport, reportOn } from "./profiles/report.ts";
+export { ProviderFailure, type Reply, requestReply } from "./request.ts";
+export { pauses, withRetries } from "./retry.ts";
+export type { Image } from "./wire.ts";
+export { wireOf } from "./wires.ts";

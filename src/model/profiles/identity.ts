@@ -1,0 +1,39 @@
+import type { Model } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import {
+  environmentModel,
+  loadConfig,
+  loadKey,
+  loadSettings,
+  modelKeyName,
+  type Settings,
+  sha256,
+} from "../../system/index.ts";
+
+/** What an agent is bound to. `route` is a digest of the address. */
+export type ProfileIdentity = { name: string; model: string; route?: string };
+
+const FROM_ENVIRONMENT = "environment";
+const AT_ANY_ADDRESS = [FROM_ENVIRONMENT, "demo"];
+
+export function identityOf({ name, model, baseUrl }: Model): ProfileIdentity {
+  return { name, model, route: AT_ANY_ADDRESS.includes(name) ? undefined : sha256(baseUrl) };
+}
+
+/** The named profile, whichever one the person has chosen since. Without a name, the chosen one. */
+export async function loadProfile(home: string, name?: string): Promise<Settings> {
+  if (name === undefined) return loadSettings(home);
+  const config = await loadConfig(home);
+  const profile = config.profiles[name];
+  const saved = profile && { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
+  const model = saved ?? (name === FROM_ENVIRONMENT ? environmentModel() : undefined);
+  if (!model) throw new Failure("no_model", t("goal.profile_gone", { name }));
+  return { config, model };
+}
+
+export function refuseOtherModel(bound: ProfileIdentity, model: Model): void {
+  const now = identityOf(model);
+  if (now.model === bound.model && now.route === bound.route) return;
+  const change = now.model === bound.model ? t("goal.another_address") : t("goal.another_model", { model: now.model });
+  throw new Failure("bad_config", t("goal.profile_changed", { model: bound.model, name: bound.name, cause: change }));
+}

@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import * as z from "zod";
+import type { Model } from "../../protocol/index.ts";
+import { type Probe, type ProfileReport, routeOf } from "../../protocol/index.ts";
+import { environmentModel, readJsonFile, sha256, writeJsonFile } from "../../system/index.ts";
+import { presetAt } from "./presets.ts";
+import { probeModel } from "./probe.ts";
+
+/** Raise it when a probe changes, so that the earlier ones no longer count. */
+const PROBE_VERSION = 1;
+
+const recordSchema = z.object({ subject: z.string(), probe: z.custom<Probe>() });
+
+function probePath(home: string, { name }: Model): string {
+  return join(home, "probes", `${sha256(name).slice(-16)}.json`);
+}
+
+/** A digest of the settings that a probe was made with. Under any others its result does not count. */
+function subjectOf({ baseUrl, model, options, apiKey }: Model): string {
+  return sha256(JSON.stringify([PROBE_VERSION, baseUrl, model, options, apiKey]));
+}
+
+/** Calls no service. */
+export async function reportOn(home: string, model: Model): Promise<ProfileReport> {
+  // A record that is missing or damaged is no evidence.
+  const record = await readJsonFile(probePath(home, model), recordSchema).catch(() => undefined);
+  const probe = record?.subject === subjectOf(model) ? record.probe : undefined;
+  const preset = presetAt(model.baseUrl);
+  const fromEnvironment = model.name === environmentModel()?.name;
+  const keyPlace = fromEnvironment ? "environment" : "saved";
+  return {
+    name: model.name,
+    provider: preset?.id,
+    route: routeOf(model.baseUrl),
+    model: model.model,
+    credential: model.apiKey ? keyPlace : "none",
+    api: "chat_completions",
+    output: "text",
+    stated: preset?.stated && {
+      as_of: preset.stated.as_of,
+      models: preset.models,
+      limits: preset.stated.limits[model.model],
+    },
+    verified: probe?.health.ok ?? fromEnvironment,
+    probe,
+  };
+}
+
+export async function probeAndReport(home: string, model: Model, stop?: AbortSignal): Promise<ProfileReport> {
+  const probe = await probeModel(model, stop);
+  // An aborted probe says nothing about the model, so it is not saved.
+  stop?.throwIfAborted();
+  writeJsonFile(probePath(home, model), { subject: subjectOf(model), probe });
+  return reportOn(home, model);
+}

@@ -1,0 +1,59 @@
+import { type Text, t } from "../protocol/index.ts";
+
+/** How far a request has come. */
+export type Stage = "connecting" | "awaiting" | "streaming" | "finished";
+
+/** Seconds of silence that each stage allows. A local model may read a long prompt for minutes. */
+const SILENCE: Record<Stage, number> = { connecting: 20, awaiting: 300, streaming: 45, finished: 3 };
+
+/** Keep-alive comments show life, not progress, and excuse no more than this. */
+const SECONDS_WITHOUT_PROGRESS = 20 * 60;
+
+/** A tick that comes this late means that the computer slept, and the connection is as good as dead. */
+const SLEEP_MS = 30_000;
+
+/**
+ * Some servers say nothing while they write a whole tool call. Cutting them off at the same point each time would
+ * never end, so each stall makes us this much more patient with that service.
+ */
+const PATIENCE_GROWTH = 4;
+const patience = new Map<string, number>();
+
+export type Watchdog = { heard(): void; stop(): void };
+
+type Watched = { service: string; stage(): Stage; progress(): number; onStall(why: Text): void };
+
+/** Calls `onStall` when a request is no longer worth waiting for. */
+export function startWatchdog({ service, stage, progress, onStall }: Watched): Watchdog {
+  let lastTick = Date.now();
+  let lastProgress = 0;
+  let silentSeconds = 0;
+  let idleSeconds = 0;
+
+  function tick(): void {
+    const slept = Date.now() - lastTick > SLEEP_MS;
+    lastTick = Date.now();
+    silentSeconds++;
+    idleSeconds = progress() > lastProgress ? 0 : idleSeconds + 1;
+    lastProgress = progress();
+
+    const modelAtWork = stage() === "awaiting" || stage() === "streaming";
+    const factor = modelAtWork ? (patience.get(service) ?? 1) : 1;
+    if (slept) {
+      onStall(t("connection.slept"));
+    } else if (silentSeconds >= SILENCE[stage()] * factor) {
+      if (modelAtWork) patience.set(service, factor * PATIENCE_GROWTH);
+      onStall(t("connection.silent", { count: silentSeconds }));
+    } else if (idleSeconds >= SECONDS_WITHOUT_PROGRESS) {
+      onStall(t("connection.stalled", { count: idleSeconds / 60 }));
+    }
+  }
+
+  const timer = setInterval(tick, 1000);
+  return {
+    heard: () => {
+      silentSeconds = 0;
+    },
+    stop: () => clearInterval(timer),
+  };
+}

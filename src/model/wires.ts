@@ -1,0 +1,13 @@
+import { DEFAULT_WIRE, Failure, t } from "../protocol/index.ts";
+import { chat } from "./chat/wire.ts";
+import type { Wire } from "./wire.ts";
+
+/** Frames record these names, so a name never changes. */
+const WIRES: Record<string, Wire> = { chat };
+
+/** The wire of a model or of a recorded frame. */
+export function wireOf({ wire: name = DEFAULT_WIRE }: { wire?: string }): Wire {
+  const wire = WIRES[name];
+  if (!wire) throw new Failure("bad_ledger", t("model.unknown_api", { name }));
+  return wire;
+}

@@ -1,0 +1,293 @@
+// Records, methods, events, failure codes and texts. It runs in a browser too.
+
+export {
+  type AttachedMessage,
+  type AttachedNews,
+  type AttachmentView,
+  CAPABILITIES,
+  type CodexServer,
+  type HostCapabilities,
+  isUndecided,
+  type ThreadDescriptor,
+} from "./attached.ts";
+export type {
+  Binding,
+  BindingState,
+  BindingView,
+  CallResult,
+  ExtensionView,
+  OfferedTool,
+  ReceiptView,
+} from "./capabilities.ts";
+export {
+  CONFLICT_CAUSES,
+  type Conflict,
+  type ConflictCause,
+  type FileChange,
+  type FileDiff,
+  GAP_CAUSES,
+  type Gap,
+  type GapCause,
+  isPartial,
+  type PathChange,
+  REPOSITORY_CAUSES,
+  type Removed,
+  type RepositoryChange,
+  type RepositoryReport,
+  type Rewind,
+  type SessionChanges,
+  type TurnChanges,
+  type UndoReport,
+  type UndoRequest,
+  yieldsToForce,
+} from "./changes.ts";
+export {
+  COMPUTER,
+  CONTENT_OPS,
+  type Destination,
+  type DraftFacts,
+  type DraftScope,
+  type DraftTerms,
+  type DraftView,
+  type Handover,
+  MAX_RETRIES,
+  type Readiness,
+  type StopReason,
+  type Target,
+} from "./computer.ts";
+export {
+  type Config,
+  configSchema,
+  type LedgerPlace,
+  type Limits,
+  limitsSchema,
+  type Model,
+  type Profile,
+  profileSchema,
+  type ShellKind,
+} from "./config.ts";
+export { type Connection, type Outcome, resultOf } from "./connection.ts";
+export {
+  type AppView,
+  type ConnectionDetail,
+  type ConnectionState,
+  type ConnectionView,
+  type ConnectorCapability,
+  type ConnectorNews,
+  type DeadReason,
+  defaultPolicy,
+  type EffectKind,
+  type EventView,
+  HIGHEST,
+  type IngressMode,
+  LARK_DOMAINS,
+  type MaterialView,
+  type Policy,
+  type Receipt,
+  type Rejection,
+  type Requirement,
+  type Source,
+  type Stage,
+  type Urgency,
+} from "./connectors.ts";
+export { EVENT_CHANNEL, WINDOW_IS_OPEN } from "./desktop.ts";
+export type { ClientEvent, EngineEvent, MenuCommand, News, SessionNews, Subject } from "./engine-events.ts";
+export type {
+  Approval,
+  ApprovalRequest,
+  AskedCall,
+  BackgroundCommand,
+  Preview,
+  Question,
+  SessionEvent,
+} from "./events.ts";
+export { causeOf, Failure, type FailureCode, type FailureReport, reportOf, systemCode } from "./failure.ts";
+export { changedInAll, readEvidence } from "./goal-evidence.ts";
+export {
+  type Action,
+  type AgentReport,
+  type AgentView,
+  type AttemptOutcome,
+  agentReport,
+  type Budget,
+  type ChangedFiles,
+  type EvidenceDetail,
+  type EvidenceView,
+  type GateKind,
+  type GateView,
+  type GoalDraft,
+  type GoalState,
+  type GoalStatus,
+  type GoalSummary,
+  type Grant,
+  goalDraft,
+  type Hold,
+  type Quota,
+  type RunDecision,
+  type Standing,
+  type TodoDraft,
+  type TodoStatus,
+  type TodoView,
+} from "./goals.ts";
+export { describeIssues, issuesIn } from "./issues.ts";
+export { type Language, languageOf } from "./language.ts";
+export { advanceLive, type Live, type LiveEvent } from "./live.ts";
+export {
+  type HttpServer,
+  httpServerSchema,
+  type McpServer,
+  type McpServerStatus,
+  type McpState,
+  type McpStatus,
+  type StdioServer,
+  stdioServerSchema,
+  type WorkspaceMcpList,
+} from "./mcp.ts";
+export {
+  type Block,
+  callsIn,
+  IMAGE_LIMITS,
+  type ModelMessage,
+  type Role,
+  reasoningIn,
+  type ToolCall,
+  type ToolDefinition,
+  targetOf,
+  textIn,
+  type WireState,
+} from "./messages.ts";
+export { type Preferences, preferencesSchema } from "./methods/app.ts";
+export type { Assignment, Claim, Settlement } from "./methods/attached.ts";
+export { capabilityMethods } from "./methods/capabilities.ts";
+export type { ChangeOrigin, ClosingSummary, FileReview } from "./methods/changes.ts";
+export { computerMethods } from "./methods/computer.ts";
+export { connectorMethods } from "./methods/connectors.ts";
+export { EXPLAIN_THREAD, type Explanation, explainMethods } from "./methods/explain.ts";
+export { ASKED_CHARS, type Asked, type Found, type HistoryPage, type Mark, type Within } from "./methods/history.ts";
+export type { LedgerKind, LedgerRecord, RequestPart, RequestView } from "./methods/ledgers.ts";
+export { type Paging, recordId } from "./methods/method.ts";
+export type { SessionHit, SessionStatus, SessionSummary } from "./methods/sessions.ts";
+export type { ModelTest, SettingsView } from "./methods/settings.ts";
+export { HIDDEN_VALUE, type McpEntry, type SearchOption, type SearchView } from "./methods/tool-settings.ts";
+export type { Need, NeedRequest } from "./methods/turns.ts";
+export type { FolderListing, Workspace } from "./methods/workspaces.ts";
+export {
+  type Api,
+  apiOver,
+  type CheckedInputOf,
+  type InputOf,
+  METHOD_NAMES,
+  type MethodName,
+  methods,
+  type OutputOf,
+} from "./methods.ts";
+export { createNoticer, NOTICE_WORDS, type Notice } from "./notices.ts";
+export { connectPage } from "./page.ts";
+export { escapePattern, occurrencesOf } from "./pattern.ts";
+export {
+  type Access,
+  alwaysAsks,
+  describeReason,
+  type Effect,
+  MODES,
+  type Mode,
+  modeOf,
+  type Reason,
+  type ReasonCode,
+  type Rule,
+  riskOf,
+  ruleSchema,
+  ruleText,
+} from "./policy.ts";
+export {
+  freeName,
+  type Health,
+  isSameAddress,
+  isSameModel,
+  MODEL_CAPABILITIES,
+  type ModelLimits,
+  missedPlan,
+  type Preset,
+  type Probe,
+  type ProfileReport,
+  RESERVED_NAMES,
+  routeOf,
+  sameModelAmong,
+} from "./profiles.ts";
+export {
+  type AssistantMessage,
+  type ContextRecord,
+  type CutCause,
+  type CutRule,
+  type Done,
+  type Frame,
+  type HostStatus,
+  type InboxChange,
+  type InboxRecord,
+  type Input,
+  type InputOrigin,
+  LEDGER_VERSION,
+  type LearnedBudget,
+  type LeftOut,
+  lineOf,
+  type Message,
+  type MessageBody,
+  type MessageContent,
+  type MessageState,
+  type NoteCause,
+  type Part,
+  type PermissionDecision,
+  type QueuedInput,
+  type RequestDelta,
+  type SessionMeta,
+  type Stamp,
+  type Synthetic,
+  type Tally,
+  type TaskChange,
+  type ToolDetail,
+  type ToolMessage,
+  type Trace,
+  type TraceBody,
+  type TraceEvent,
+  type TurnEnd,
+  UNANSWERED,
+  type UserMessage,
+} from "./records.ts";
+export {
+  type ExecutionMode,
+  type InstallProgress,
+  MANAGED_KINDS,
+  type ManagedKind,
+  type RuntimeKind,
+  type RuntimeProbe,
+  type RuntimeView,
+  runtimeKind,
+} from "./runtimes.ts";
+export type { Skill, SkillList, SkillProblem } from "./skills.ts";
+export { connectSocket, MAX_FRAME_BYTES, type ServerFrame } from "./socket-client.ts";
+export {
+  blocksOf,
+  callIdOf,
+  callsOf,
+  DEFAULT_WIRE,
+  detailsOf,
+  EMPTY_REASONING,
+  lacksReasoning,
+  modelMessageOf,
+  type Patch,
+  patched,
+  removeReasoning,
+  replaceCalls,
+  type SentMessage,
+  sentForm,
+  storedReply,
+  storedResult,
+  storedTool,
+  toolOf,
+} from "./stored.ts";
+export { type Dispatch, SUBAGENT_ROUNDS, type Subagent, type SubagentState } from "./subagents.ts";
+export type { FailedCommand, OpenItem, OpenTask, Summary } from "./summary.ts";
+export { blockersOf, isOpen, type Task } from "./tasks.ts";
+export { english, mapStrings, paramsOf, type Text, t, translate, type Worded, worded, wordingOf } from "./text.ts";
+export { addUsage, NO_USAGE, type Usage, type Wait } from "./usage.ts";
+export { SEARCH_NAMES, type SearchService, type WebSettings, webSchema } from "./web.ts";

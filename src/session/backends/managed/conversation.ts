@@ -1,0 +1,112 @@
+// A runtime decides which messages a request holds. Each one that Longhaul hands it starts with the ids of the records
+// behind it, and the request is made from those records. So the ledger stays small, and what runtimes drop or garble
+// (reasoning, images, a result that a crash kept from them) still reaches the model.
+import { isDeepStrictEqual } from "node:util";
+import type { Piece, ServedRequest } from "../../../model/index.ts";
+import type { CutCause, Frame, LeftOut, Message, Part } from "../../../protocol/index.ts";
+import { charsOf, type Entry, invented } from "../../context/entry.ts";
+import { entriesOf, type Step, stepsOf } from "../../context/steps.ts";
+import { type Compose, framePiece, messagesAfter, pieceOf, type View, type Wanted } from "../../context/view.ts";
+
+/** Some messages of a request: as recorded, as sent, and as the budget counts them. */
+type Encoded = { parts: Part[]; pieces: Piece[]; chars: number };
+
+const LABEL = /^\[records((?: m\d+)*)\]/;
+
+/** One message for the runtime. The label also keeps a leading slash from being read as a command. */
+export function labelled(messages: readonly Message[]): string {
+  const leads = messages.filter(({ role }) => role !== "tool");
+  const label = `[${["records", ...leads.map(({ id }) => id)].join(" ")}]`;
+  return [label, ...leads.map(({ content }) => content)].join("\n");
+}
+
+/** Whether the runtime asks for the conversation's next step, and not for a summary of it. */
+export function asksForStep({ messages, toolNames }: ServedRequest): boolean {
+  const last = messages.at(-1);
+  return toolNames.length > 0 && (last?.role === "tool" || LABEL.test(last?.text ?? ""));
+}
+
+/** Returns a function that composes one request. What a retry adds after `through`, such as a note, is sent too. */
+export function createComposer(): (request: ServedRequest, through: string) => Compose {
+  // Each request repeats most of the last, so a step is made into bytes once.
+  const made = new Map<string, Encoded>();
+
+  function encodedStep(step: Step, wanted: Wanted): Encoded {
+    const { frame, needsReasoning, refusesImages } = wanted;
+    const encoded =
+      made.get(step.lead.id) ?? encode(entriesOf(step, { model: frame.model, needsReasoning, refusesImages }), wanted);
+    made.set(step.lead.id, encoded);
+    return encoded;
+  }
+
+  return (request, through) => (previous, history, wanted) => {
+    if (wanted.cause) made.clear();
+    const all = [...chosenBy(request, history), ...stepsOf(messagesAfter(history, through))].map((chosen) =>
+      "lead" in chosen ? encodedStep(chosen, wanted) : encode([chosen], wanted),
+    );
+    const frame = frameFor(request, wanted.frame);
+    const view: View = {
+      frame,
+      pieces: [framePiece(frame), ...all.flatMap(({ pieces }) => pieces)],
+      chars: all.reduce((sum, { chars }) => sum + chars, 0),
+      through: history.at(-1)?.id ?? "",
+      budget: wanted.budget,
+      room: wanted.budget,
+    };
+    const parts = all.flatMap((each) => each.parts);
+    if (previous && extendsView(view, previous)) {
+      const keep = previous.pieces.length - 1;
+      return [view, { keep, add: parts.slice(keep) }];
+    }
+    const sameFrame = isDeepStrictEqual(previous?.frame, frame);
+    const cause: CutCause = wanted.cause ?? (sameFrame ? "budget" : previous ? "frame" : "start");
+    const cut = { cause, budget: view.budget, room: view.room, left_out: leftOut(history, parts) };
+    return [view, { frame: sameFrame ? undefined : frame, cut, keep: 0, add: parts }];
+  };
+}
+
+function encode(entries: Entry[], { frame, loadImage }: Wanted): Encoded {
+  const pieces = entries.map((entry) => pieceOf(frame, entry, loadImage));
+  return { parts: entries.map(({ part }) => part), pieces, chars: charsOf(entries) };
+}
+
+function extendsView({ pieces }: View, previous: View): boolean {
+  return previous.pieces.every(({ bytes }, index) => pieces[index]?.bytes.equals(bytes));
+}
+
+/** The model, its options and the tools are always the turn's, whatever the runtime asked for. */
+function frameFor({ messages, toolNames }: ServedRequest, ours: Frame): Frame {
+  const theirs = messages.filter(({ role }) => role === "system").map(({ text }) => text.toWellFormed());
+  if (toolNames.length === 0) return { ...ours, system: theirs.join("\n\n"), tools: [] };
+  return { ...ours, system: [...theirs, ours.system].join("\n\n") };
+}
+
+/** The steps that the request names, and what the runtime wrote itself, such as a summary. */
+function chosenBy({ messages }: ServedRequest, history: readonly Message[]): (Step | Entry)[] {
+  const steps = new Map(stepsOf(history).map((step) => [step.lead.id, step]));
+  // After a crash a runtime is told again what it may have missed. The model hears each thing once.
+  const chosen = new Set<Step | Entry | undefined>();
+  for (const { role, text } of messages) {
+    // A result comes with the reply that asked for it, and could hold any text.
+    if (role === "tool") continue;
+    const ids = LABEL.exec(text)?.[1]?.split(" ");
+    for (const id of ids ?? []) chosen.add(steps.get(id));
+    if (!ids && role === "user") chosen.add(invented("old_steps", { role, content: text.toWellFormed() }));
+  }
+  return [...chosen].filter((one) => one !== undefined);
+}
+
+function leftOut(history: readonly Message[], parts: Part[]): LeftOut[] {
+  const sent = new Set(parts.map((part) => (typeof part === "string" ? part : part.id)));
+  const gaps: LeftOut[] = [];
+  let gap: LeftOut | undefined;
+  for (const { id } of history) {
+    if (sent.has(id)) gap = undefined;
+    else if (gap) gap.to = id;
+    else {
+      gap = { rule: "old_steps", from: id, to: id };
+      gaps.push(gap);
+    }
+  }
+  return gaps;
+}

@@ -1,0 +1,68 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import {
+  errorBody,
+  readRequest,
+  SERVED_PATH,
+  type ServedReply,
+  type ServedRequest,
+  streamEnd,
+  streamError,
+} from "../../../model/index.ts";
+import { type Fields, fieldsOf, parseJson, sha256, textOf } from "../../../system/index.ts";
+import { MODEL } from "./bridge.ts";
+
+type Answer = ServedReply | { error: string };
+
+/** What the runtime is waiting for. */
+export type ProxyEvent =
+  | { type: "request"; request: ServedRequest; answer(answer: Answer): void }
+  | { type: "call"; callId: string; answer(result: string): void };
+
+export type ModelProxy = { url: string; token: string; close(): void };
+
+/** An answer can wait for a person or an outage, and `fetch` gives up on a connection that stays silent. */
+const HEARTBEAT_MS = 20_000;
+
+/** All that a runtime can reach: two routes on loopback, behind a token that is good for nothing else. */
+export async function startProxy(onEvent: (event: ProxyEvent) => void): Promise<ModelProxy> {
+  const token = randomBytes(24).toString("hex");
+  const digest = sha256(`Bearer ${token}`);
+
+  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (sha256(incoming.headers.authorization ?? "") !== digest) return refuse(response, 401, "The token is wrong.");
+    const event = eventOf(incoming.url, fieldsOf(parseJson(await text(incoming))), response);
+    if (!event) return refuse(response, 400, `Only chat completions of the model "${MODEL}" are served here.`);
+    response.writeHead(200, { "content-type": event.type === "call" ? "application/json" : "text/event-stream" });
+    const heartbeat = setInterval(() => response.write("\n"), HEARTBEAT_MS);
+    response.once("close", () => clearInterval(heartbeat));
+    onEvent(event);
+  }
+
+  // Reading fails only when the runtime has gone, which its process reports.
+  const server = createServer((incoming, response) => serve(incoming, response).catch(() => response.destroy()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return { url, token, close: () => server.close().closeAllConnections() };
+}
+
+function eventOf(route: string | undefined, body: Fields, response: ServerResponse): ProxyEvent | undefined {
+  if (route === "/result") {
+    return { type: "call", callId: textOf(body.callId), answer: (result) => response.end(JSON.stringify(result)) };
+  }
+  const request = readRequest(body);
+  if (route !== SERVED_PATH || request.model !== MODEL) return undefined;
+  return { type: "request", request, answer: (answer) => response.end(streamOf(answer)) };
+}
+
+/** The person has seen the reply arrive, so the runtime gets it in one piece. */
+function streamOf(answer: Answer): string {
+  return "error" in answer ? streamError(answer.error) : streamEnd(answer);
+}
+
+function refuse(response: ServerResponse, status: number, message: string): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(errorBody(message));
+}

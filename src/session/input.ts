@@ -1,0 +1,92 @@
+import type { QueuedInput, Skill } from "../protocol/index.ts";
+import { causeOf, worded } from "../protocol/index.ts";
+import type { UndoNotice } from "../workspace/index.ts";
+import type { Inbox } from "./ledger/inbox.ts";
+import type { Turn } from "./loop/turn.ts";
+import { invokedSkill, skillBody } from "./skills/use.ts";
+
+type AttachedSkill = { name: string; body: string };
+
+/** The most that receipts add at once. The others wait for the next step. */
+const RECEIPTS_CHARS = 24_000;
+
+// Said in the conversation, so that the system prompt stays the same and the service's cache keeps hitting.
+const PLAN_MODE =
+  "This turn, and only this turn, is in plan mode. Investigate with tools that only read: changes and programs are refused. Ask what only the user can decide. End with a short, concrete plan: what you would change, where, and how you would check it. The user will accept it or reply.";
+const PLAN_MODE_OVER = "Plan mode is over. You may now make changes.";
+
+/**
+ * Returns a turn's `takeInput`. It starts with the oldest input, whatever its delivery, and afterwards takes only
+ * steering input.
+ */
+export function inputTaker(
+  inbox: Inbox,
+  skills: readonly Skill[],
+  undoNotice?: UndoNotice,
+): (turn: Turn) => Promise<boolean> {
+  let opening = true;
+  let toldToPlan = false;
+  return async (turn) => {
+    if (opening && undoNotice) tellOfUndo(turn, undoNotice);
+    const due = dueInputs(inbox.pending(), opening);
+    const goesOn = opening || due.length > 0 || turn.thread.history.at(-1)?.role !== "assistant";
+    if (goesOn && toldToPlan !== (turn.gate.mode() === "plan")) {
+      toldToPlan = !toldToPlan;
+      turn.note("mode", toldToPlan ? PLAN_MODE : PLAN_MODE_OVER);
+    }
+    let delivered = false;
+    for (const input of due) {
+      const skill = await skillFor(turn, input, skills);
+      if (inbox.deliver(input, () => say(turn, input, skill))) delivered = true;
+    }
+    if (opening && !delivered) resume(turn);
+    opening = false;
+    return delivered;
+  };
+}
+
+function dueInputs(pending: readonly QueuedInput[], opening: boolean): QueuedInput[] {
+  const opener = opening ? pending.find((input) => !input.quiet) : undefined;
+  let receiptChars = 0;
+  return pending.filter((input) => {
+    if (input.author !== "subagent") return input.delivery === "steer" || input === opener;
+    receiptChars += input.text.length;
+    return receiptChars <= RECEIPTS_CHARS;
+  });
+}
+
+/** A skill that cannot be read must not hold the message up. */
+async function skillFor(
+  turn: Turn,
+  { text, author }: QueuedInput,
+  skills: readonly Skill[],
+): Promise<AttachedSkill | undefined> {
+  const skill = author === "person" ? invokedSkill(text, skills) : undefined;
+  try {
+    return skill && { name: skill.name, body: await skillBody(skill, turn.config) };
+  } catch (error) {
+    turn.thread.emit({ type: "warning", ...worded(causeOf(error)) });
+    return undefined;
+  }
+}
+
+function say(turn: Turn, input: QueuedInput, skill?: AttachedSkill): void {
+  const { id, text, author, origin, images, subagent_id } = input;
+  if (input.accepts_plan) turn.gate.allowTurn();
+  const trace = turn.trace({ event: "input", inbox_id: id });
+  turn.say(trace.id, { role: "user", content: text, author, origin, inbox_id: id, skill, images, subagent_id });
+  turn.thread.sync("messages");
+}
+
+function tellOfUndo(turn: Turn, notice: UndoNotice): void {
+  turn.note("undo", notice.text);
+  turn.thread.sync("messages");
+  notice.markTold();
+}
+
+/** A request that failed is simply sent again. After anything else the model needs to hear that it may go on. */
+function resume(turn: Turn): void {
+  const last = turn.thread.history.at(-1);
+  const awaitsReply = last?.role === "user" || (last?.role === "tool" && !last.synthetic);
+  if (!awaitsReply) turn.note("resume", "The user asks you to continue.");
+}

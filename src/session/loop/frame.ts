@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { optionsOf } from "../../model/index.ts";
+import type { Frame, Model, ToolDefinition } from "../../protocol/index.ts";
+import { DEFAULT_WIRE, storedTool } from "../../protocol/index.ts";
+import type { Tool } from "../tools/tool.ts";
+
+/** Every turn and subagent offers much the same tools. */
+const schemas = new WeakMap<z.ZodType, object>();
+
+export function frameOf(model: Model, system: string, tools: readonly Tool[]): Frame {
+  return {
+    wire: model.wire ?? DEFAULT_WIRE,
+    model: model.model,
+    options: optionsOf(model),
+    system: system.toWellFormed(),
+    tools: tools.map(definitionOf).map(storedTool),
+  };
+}
+
+export function definitionOf({ name, description, input, parameters }: Tool): ToolDefinition {
+  return { name, description, parameters: parameters ?? jsonSchemaOf(input) };
+}
+
+function jsonSchemaOf(input: z.ZodType): object {
+  const known = schemas.get(input);
+  if (known) return known;
+  const { $schema, ...schema } = z.toJSONSchema(input, {
+    io: "input",
+    // zod bounds every integer by the largest safe one, which would be sent with each request.
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  schemas.set(input, schema);
+  return schema;
+}

@@ -1,0 +1,99 @@
+import { randomBytes } from "node:crypto";
+import type { Secrets, Temporary } from "../../policy/index.ts";
+import type {
+  Done,
+  Frame,
+  Gap,
+  Message,
+  MessageContent,
+  NoteCause,
+  Tally,
+  Trace,
+  TraceEvent,
+  TurnEnd,
+} from "../../protocol/index.ts";
+import { contextLimitOf, type Settings } from "../../system/index.ts";
+import type { WriteCall } from "../../workspace/index.ts";
+import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
+import type { Thread } from "../ledger/thread.ts";
+import type { Tool, ToolResult } from "../tools/tool.ts";
+import { frameOf } from "./frame.ts";
+import type { Gate } from "./gate.ts";
+
+/** All that the loop needs to know. It is the same loop for a session and for anything that a session starts. */
+export type TurnPlan = Settings & {
+  id?: string;
+  thread: Thread;
+  workspace: string;
+  workdir: string;
+  home: string;
+  temporary: Temporary;
+  system: string;
+  tools: Tool[];
+  gate: Gate;
+  secrets: Secrets;
+  signal: AbortSignal;
+  /** Adds waiting input to the conversation. Says whether there was any. */
+  takeInput(turn: Turn): boolean | Promise<boolean>;
+  /** Sees the real paths that a file tool is about to change, and throws a `Failure` to refuse it. */
+  vetChanges?(paths: string[]): void;
+  /** Wraps each write, so that it can be undone. */
+  checkpoint?(call: WriteCall, run: () => Promise<ToolResult>): Promise<ToolResult>;
+  /** Of what these real paths hold, what a checkpoint could not save. */
+  unsavable?(targets: string[]): Promise<Gap[]>;
+  /** What the model must still know after a cut. */
+  pinned?(): string | undefined;
+  /** Ends each tool result. */
+  resultFooter?(turn: Turn): string;
+};
+
+export type Turn = TurnPlan & {
+  id: string;
+  frame: Frame;
+  tally(): Tally;
+  trace(happening: TraceEvent): Trace;
+  say<Body extends MessageContent>(traceId: string, body: Body): Message & Body;
+  /** Tells the model something in Longhaul's own name. */
+  note(cause: NoteCause, text: string): void;
+  end(end: TurnEnd): Done;
+};
+
+export function newTurnId(): string {
+  return `t_${randomBytes(5).toString("hex")}`;
+}
+
+export function beginTurn(plan: TurnPlan): Turn {
+  const { thread, id = newTurnId() } = plan;
+  const start = thread.trace({ turn_id: id, event: "turn_start", model: plan.model.model });
+  let tally = EMPTY_TALLY;
+
+  const turn: Turn = {
+    ...plan,
+    id,
+    config: { ...plan.config, contextCharLimit: contextLimitOf(plan.config, plan.model) },
+    frame: frameOf(plan.model, plan.system, plan.tools),
+    tally: () => tally,
+    trace(happening) {
+      tally = advanceTally(tally, happening);
+      return thread.trace({ turn_id: id, ...happening });
+    },
+    say: (traceId, body) => thread.say(id, traceId, { ...body, content: body.content.toWellFormed() }),
+    note(cause, text) {
+      turn.say(turn.trace({ event: "note", cause }).id, {
+        role: "user",
+        author: "longhaul",
+        cause,
+        content: `[Longhaul] ${text}`,
+      });
+    },
+    end(end) {
+      const through = thread.history.at(-1)?.id;
+      const planned = turn.gate.mode() === "plan" || undefined;
+      const ms = Date.now() - start.at;
+      const done = thread.trace({ turn_id: id, event: "done", ...end, ...tally, through, planned, ms });
+      thread.sync();
+      return done;
+    },
+  };
+  return turn;
+}

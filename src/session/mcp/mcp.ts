@@ -1,0 +1,23 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Scope } from "../../system/index.ts";
+import { LIST_FILE, type Mcp } from "./types.ts";
+
+/** Nothing more is loaded until a server is listed. */
+export function createMcp(scope: Scope): Mcp {
+  let loading: Promise<Mcp> | undefined;
+  function pool(): Promise<Mcp> {
+    loading ??= import("./pool.ts").then(({ createPool }) => createPool(scope));
+    return loading;
+  }
+
+  return {
+    async tools(config, signal) {
+      const listed = Object.keys(config.mcpServers).length > 0 || existsSync(join(scope.workspace, LIST_FILE));
+      return listed || loading ? (await pool()).tools(config, signal) : { tools: [], problems: [] };
+    },
+    status: async (config) => (await pool()).status(config),
+    test: async (config, name, signal) => (await pool()).test(config, name, signal),
+    close: async () => (await loading)?.close(),
+  };
+}

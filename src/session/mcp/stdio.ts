@@ -1,0 +1,103 @@
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import type { StdioServer } from "../../protocol/index.ts";
+import { type Text, t } from "../../protocol/index.ts";
+import type { Launch } from "../../system/index.ts";
+import { type ProcessTree, spawnTree } from "../../system/index.ts";
+import { createRateCheck, MAX_MESSAGE_BYTES, TOO_LARGE, TOO_MUCH } from "./limits.ts";
+
+const EXITED = "longhaul/exited";
+
+/**
+ * Takes the path of cross-spawn, which can start `npx.cmd` on Windows, and a command line. A process tree has one
+ * output, so this keeps the server's log out of the messages, and sends the end of it when the server exits.
+ */
+const STARTER = `
+const [crossSpawn, command, ...args] = process.argv.slice(1);
+delete process.env.ELECTRON_RUN_AS_NODE;
+require("node:fs").readSync(0, Buffer.alloc(1));
+const server = require(crossSpawn)(command, args, { stdio: ["inherit", "inherit", "pipe"], windowsHide: true });
+let log = "";
+function report(ending) {
+  const message = { jsonrpc: "2.0", method: "${EXITED}", params: { ...ending, log: log.trimEnd() } };
+  process.stdout.write("\\n" + JSON.stringify(message) + "\\n", () => process.exit());
+}
+server.stderr.setEncoding("utf8").on("data", (text) => { log = (log + text).slice(-1000); });
+server.on("error", (error) => report({ error: error.message }));
+server.on("exit", (code, signal) => setTimeout(report, 50, { status: signal ?? code }));
+`;
+
+/** Beside the few that the SDK passes on, a server gets these variables and those in its own entry. */
+const PASSED_ON = /^((HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|LANG|TMPDIR|PATHEXT|COMSPEC)$/i;
+
+/** Unlike the SDK's own, this ends all that the server started, even if Longhaul is killed. */
+export function stdioTransport(server: StdioServer, workspace: string, disconnect: (why: Text) => void): Transport {
+  const lines = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  const isTooFast = createRateCheck();
+  let tree: ProcessTree | undefined;
+  let closed = false;
+
+  function receive(chunk: Buffer): void {
+    if (closed) return;
+    try {
+      lines.append(chunk);
+    } catch {
+      disconnect(TOO_LARGE);
+    }
+    for (let message = nextMessage(lines); message !== null; message = nextMessage(lines)) {
+      if (isTooFast()) {
+        disconnect(TOO_MUCH);
+        return;
+      }
+      if (message && "method" in message && message.method === EXITED) disconnect(describeExit(message.params));
+      else if (message) transport.onmessage?.(message);
+    }
+  }
+
+  const transport: Transport = {
+    async start() {
+      tree = spawnTree(launchOf(server, workspace), receive);
+      void tree.gone.then(() => disconnect(t("mcp.ended_silently")));
+      await tree.ready;
+      // The starter waits for this byte, or on Windows the server would begin outside the job object.
+      tree.input.write("\n");
+    },
+    async send(message) {
+      tree?.input.write(serializeMessage(message));
+    },
+    async close() {
+      closed = true;
+      transport.onclose?.();
+      await tree?.end();
+    },
+  };
+  return transport;
+}
+
+function describeExit({ error, status, log }: Record<string, unknown> = {}): Text {
+  const ending = error ? t("mcp.cannot_start", { words: String(error) }) : t("mcp.exited", { status: String(status) });
+  return [ending, String(log ?? "")];
+}
+
+/** Null when no whole line is left. Undefined for a line that is no message, such as a banner. */
+function nextMessage(lines: ReadBuffer): JSONRPCMessage | null | undefined {
+  try {
+    return lines.readMessage();
+  } catch {
+    return undefined;
+  }
+}
+
+function launchOf({ command, args, env, cwd = "." }: StdioServer, workspace: string): Launch {
+  const crossSpawn = createRequire(import.meta.filename).resolve("cross-spawn");
+  const passedOn = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)));
+  return {
+    argv: [process.execPath, "-e", STARTER, crossSpawn, command, ...args],
+    cwd: resolve(workspace, cwd),
+    env: { ...getDefaultEnvironment(), ...passedOn, ...env, ELECTRON_RUN_AS_NODE: "1" },
+  };
+}

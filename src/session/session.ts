@@ -1,0 +1,189 @@
+import { createTemporary } from "../policy/index.ts";
+import type {
+  BackgroundCommand,
+  Done,
+  Input,
+  ManagedKind,
+  QueuedInput,
+  SessionEvent,
+  SessionMeta,
+  Subagent,
+  Task,
+} from "../protocol/index.ts";
+import { Failure, type Mode, modeOf, t } from "../protocol/index.ts";
+import { homeFolder, withoutKeys } from "../system/index.ts";
+import { saveImage } from "./ledger/images.ts";
+import { createSession, realWorkspace } from "./ledger/sessions.ts";
+import { openStore, type Store } from "./ledger/store.ts";
+import type { Person } from "./loop/gate.ts";
+import { type Driver, runTurn } from "./loop/loop.ts";
+import { createMcp } from "./mcp/mcp.ts";
+import type { Mcp } from "./mcp/types.ts";
+import { createShell } from "./shell/shell.ts";
+import { createSubagents } from "./subagents/subagents.ts";
+import { createTurnContext, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
+
+export type { TurnOptions };
+
+export type SessionOptions = {
+  /** The folder that the person chose. It owns sessions, rules and trust. */
+  workspace: string;
+  /** Where tools and commands run, if that is a copy of the workspace. */
+  workdir?: string;
+  /** The session to go on with. Without it a new one starts. */
+  id?: string;
+  home?: string;
+  /** Without one, whatever needs a person is refused and the model is told. */
+  person?: Person;
+  onEvent?(event: SessionEvent): void;
+  /** Servers that outlast the session, and that the caller ends. Without them it has its own. */
+  mcp?: Mcp;
+  /** Gives what takes the place of the built-in loop, if the session belongs to another runtime. */
+  driverOf?(runtime: ManagedKind): Driver;
+};
+
+export type SendOptions = Partial<Omit<Input, "text" | "images">> & { images?: Buffer[] };
+
+export type Session = {
+  id: string;
+  folder: string;
+  meta(): SessionMeta;
+  rename(title: string): void;
+  mode(): Mode;
+  /** Lasts, and holds from a running turn's next call. */
+  setMode(mode: Mode): void;
+  /** Queues input durably. A running turn takes it after its current step, unless it asks for a turn of its own. */
+  send(text: string, options?: SendOptions): QueuedInput;
+  pending(): QueuedInput[];
+  /** Takes back input that the model has not seen. False if it was too late. */
+  cancel(inputId: string): boolean;
+  /** Runs one turn on the waiting input. With none, it goes on from where the last turn ended. */
+  run(options?: TurnOptions): Promise<Done>;
+  /** Stops the turn. Deferred subagents and background commands go on. */
+  stop(): void;
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: (event: SessionEvent) => void): () => void;
+  /** For a backend, which records a conversation that another program runs. */
+  ledgers: Pick<Store, "thread" | "inbox">;
+  tasks(): Task[];
+  subagents(): Subagent[];
+  stopSubagent(id: string): void;
+  /** Starts again the subagents that a crash or quitting cut short. `run` does this too. */
+  resumeSubagents(options?: TurnOptions): Promise<void>;
+  /** Resolves when one of the running subagents ends. Undefined if none runs. */
+  nextSubagentEnd(): Promise<unknown> | undefined;
+  background(): BackgroundCommand[];
+  stopBackground(id: string): Promise<void>;
+  /** Stops the turn, ends all that the session started, and lets another writer in. */
+  close(): Promise<void>;
+};
+
+/** Opens a session as its one writer. */
+export async function openSession(options: SessionOptions): Promise<Session> {
+  const { home = homeFolder(), person } = options;
+  const listeners = new Set(options.onEvent && [options.onEvent]);
+  const onEvent = (event: SessionEvent): void => {
+    for (const listener of listeners) listener(event);
+  };
+  const workspace = realWorkspace(options.workspace);
+  const workdir = options.workdir ? realWorkspace(options.workdir) : workspace;
+  const id = options.id ?? (await createSession(workspace, home));
+  const store = await openStore({ workspace, home, id }, onEvent);
+  const { thread, inbox } = store;
+  const temporary = createTemporary({ home, id });
+  const shell = createShell({
+    workdir,
+    home,
+    temporary,
+    onChange: () => onEvent({ type: "background", commands: shell.background() }),
+  });
+  const subagents = createSubagents(store, id);
+  const mcp = options.mcp ?? createMcp({ workspace, home });
+  const parts: SessionParts = {
+    workspace,
+    workdir,
+    home,
+    id,
+    store,
+    shell,
+    temporary,
+    subagents,
+    mcp,
+    person,
+    subscribe,
+  };
+  let running: { stopper: AbortController; done: Promise<Done> } | undefined;
+
+  function subscribe(listener: (event: SessionEvent) => void): () => void {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  }
+
+  const mode = (): Mode => modeOf(store.meta());
+
+  function setMode(wanted: Mode): void {
+    if (wanted === mode()) return;
+    thread.trace({ event: "mode", mode: wanted });
+    thread.sync();
+  }
+
+  async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
+    const drive = driverFor(store.meta(), options);
+    const context = await createTurnContext(parts, turnOptions, signal);
+    const plan = await planTurn(parts, context, turnOptions, signal);
+    return context.hold(() => {
+      subagents.resume(context);
+      return runTurn(plan, drive);
+    });
+  }
+
+  return {
+    id,
+    folder: thread.folder,
+    meta: store.meta,
+    rename(title) {
+      thread.trace({ event: "renamed", title });
+    },
+    mode,
+    setMode,
+    send(text, { images = [], ...input } = {}) {
+      if (input.accepts_plan && mode() === "plan") setMode("ask");
+      const saved = images.length > 0 ? images.map((bytes) => saveImage(thread.folder, bytes)) : undefined;
+      return inbox.enqueue({ author: "person", delivery: "steer", ...input, text: withoutKeys(text), images: saved });
+    },
+    pending: inbox.pending,
+    cancel: inbox.cancel,
+    async run(turnOptions = {}) {
+      if (running) throw new Failure("session_busy", t("session.turn_running"));
+      const stopper = new AbortController();
+      running = { stopper, done: turn(turnOptions, stopper.signal) };
+      return running.done.finally(() => {
+        running = undefined;
+      });
+    },
+    stop: () => running?.stopper.abort(),
+    subscribe,
+    ledgers: store,
+    tasks: store.tasks.all,
+    subagents: subagents.list,
+    stopSubagent: subagents.stop,
+    resumeSubagents: async (turnOptions = {}) => subagents.resume(await createTurnContext(parts, turnOptions)),
+    nextSubagentEnd: subagents.nextEnd,
+    background: shell.background,
+    stopBackground: shell.stopBackground,
+    async close() {
+      running?.stopper.abort();
+      await Promise.allSettled([running?.done]);
+      await Promise.all([subagents.close(), shell.close(), options.mcp ? undefined : mcp.close()]);
+      store.close();
+    },
+  };
+}
+
+/** A session never changes its runtime. */
+function driverFor({ id, runtime }: SessionMeta, { driverOf }: SessionOptions): Driver | undefined {
+  if (!runtime) return undefined;
+  if (runtime === "attached") throw new Failure("refused", t("attached.detached"));
+  if (driverOf) return driverOf(runtime);
+  throw new Failure("refused", `Session ${id} runs on ${runtime}. Go on with it in: longhaul run --session ${id}`);
+}

@@ -1,0 +1,99 @@
+import { isUtf8 } from "node:buffer";
+import { stripVTControlCharacters } from "node:util";
+import { decodeText } from "../../system/index.ts";
+
+/** This much is kept of the start of a command's output, and as much of its end. */
+const KEPT_BYTES = 1024 * 1024;
+
+export type Printed = { text: string; dropped: number };
+
+/** What a command printed and nobody has read yet, in bounded memory. */
+export class Output {
+  #bytes = Buffer.alloc(0);
+  #length = 0;
+  #dropped = 0;
+
+  add(chunk: Buffer): void {
+    if (this.#length > 3 * KEPT_BYTES) this.#dropMiddle();
+    const needed = this.#length + chunk.length;
+    if (needed > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], needed * 2);
+    this.#length += chunk.copy(this.#bytes, this.#length);
+  }
+
+  /** Removes and returns the last line, if it starts with `prefix`. */
+  takeTrailer(prefix: string): string | undefined {
+    const end = this.#bytes.toString("latin1", Math.max(0, this.#length - 2 * prefix.length), this.#length);
+    const start = end.lastIndexOf(prefix);
+    if (start < 0 || !end.endsWith("\n")) return undefined;
+    this.#length -= end.length - start;
+    return end.slice(start + prefix.length, -1);
+  }
+
+  /** While `more` may come, a character or a token that has only partly arrived is left for the next call. */
+  async take(options: { more: boolean; legacyEncoding: string | undefined }): Promise<Printed> {
+    if (this.#length > 2 * KEPT_BYTES) this.#dropMiddle();
+    const all = this.#bytes.subarray(0, this.#length);
+    const bytes = options.more ? withoutPartialToken(withoutPartialEnd(all)) : all;
+    const dropped = this.#dropped;
+    this.#bytes = Buffer.from(all.subarray(bytes.length));
+    this.#length = this.#bytes.length;
+    this.#dropped = 0;
+
+    if (dropped === 0) return { text: await readable(bytes, options.legacyEncoding), dropped };
+    const kept = withoutPartialToken(withoutPartialEnd(bytes.subarray(0, KEPT_BYTES)));
+    const start = await readable(kept, options.legacyEncoding);
+    const end = await readable(withoutPartialStart(bytes.subarray(KEPT_BYTES)), options.legacyEncoding);
+    return { text: `${start}\n[${dropped} bytes of output were dropped here]\n${end}`, dropped };
+  }
+
+  #dropMiddle(): void {
+    this.#bytes.copyWithin(KEPT_BYTES, this.#length - KEPT_BYTES, this.#length);
+    this.#dropped += this.#length - 2 * KEPT_BYTES;
+    this.#length = 2 * KEPT_BYTES;
+  }
+}
+
+/** Without a UTF-8 character that has only partly arrived, which a streaming decoder holds back. */
+function withoutPartialEnd(bytes: Buffer): Buffer {
+  const lineStart = bytes.lastIndexOf("\n") + 1;
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  try {
+    const complete = decoder.decode(bytes.subarray(lineStart), { stream: true });
+    return bytes.subarray(0, lineStart + Buffer.byteLength(complete));
+  } catch {
+    // The line is in another encoding.
+    return bytes;
+  }
+}
+
+/**
+ * Holds back a last word that may be the start of a secret, which could not be masked in halves. Plain words and
+ * numbers are not held back, since a prompt ends in one.
+ */
+function withoutPartialToken(bytes: Buffer): Buffer {
+  const lastWord = /(?<![\w+/-])[\w+/-]+$/.exec(bytes.toString("latin1", Math.max(0, bytes.length - 500)))?.[0] ?? "";
+  return /[a-z][\d_-]|[a-z][A-Z]|[A-Z]\d/.test(lastWord) ? bytes.subarray(0, -lastWord.length) : bytes;
+}
+
+/** Without the last bytes of a UTF-8 character whose start was dropped. A line in another encoding is left whole. */
+function withoutPartialStart(bytes: Buffer): Buffer {
+  const firstLine = bytes.subarray(0, bytes.includes("\n") ? bytes.indexOf("\n") : bytes.length);
+  const leftOver = /^[\x80-\xbf]{0,3}/.exec(firstLine.toString("latin1", 0, 3))?.[0].length ?? 0;
+  return isUtf8(firstLine.subarray(leftOver)) ? bytes.subarray(leftOver) : bytes;
+}
+
+async function readable(bytes: Buffer, legacyEncoding: string | undefined): Promise<string> {
+  const text = isUtf8(bytes) ? bytes.toString() : await decodeByLine(bytes, legacyEncoding);
+  return stripVTControlCharacters(text);
+}
+
+/** The programs of one command may each print in their own encoding. The lines that are not UTF-8 are decoded together. */
+async function decodeByLine(bytes: Buffer, legacyEncoding: string | undefined): Promise<string> {
+  const lines = bytes
+    .toString("latin1")
+    .split(/(?<=\n)/)
+    .map((line) => Buffer.from(line, "latin1"));
+  const legacy = await decodeText(Buffer.concat(lines.filter((line) => !isUtf8(line))), { legacyEncoding });
+  const decoded = legacy.text.split(/(?<=\n)/).values();
+  return lines.map((line) => (isUtf8(line) ? line.toString() : decoded.next().value)).join("");
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { AllowedPath, Temporary } from "../../policy/index.ts";
+import { createSandbox, findNestedGitFolders } from "../../policy/index.ts";
+import type { ShellKind } from "../../protocol/index.ts";
+import { Failure, t } from "../../protocol/index.ts";
+import { type Runner, startRunner } from "./runner.ts";
+
+type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean; reach: AllowedPath[]; claimed: string[] };
+
+/** A session's runners. One is kept waiting, so that the next command pays for no start. */
+export type Pool = {
+  acquire(kind: RunnerKind): Runner;
+  /** Offers an idle runner for the next command. Without one, a new one is started for it. */
+  prepareNext(kind: RunnerKind, idle?: Runner): void;
+  close(): Promise<void>;
+};
+
+/** A waiting PowerShell holds tens of megabytes, so the spare runner ends after this long unused. */
+const SPARE_MS = 5 * 60_000;
+
+export function createPool({ workdir, home }: { workdir: string; home: string }, temporary: Temporary): Pool {
+  const runners = new Set<Runner>();
+  let spare: { kind: RunnerKind; runner: Runner; timer: NodeJS.Timeout } | undefined;
+  const nested = new Map<string, string[]>();
+
+  /** Looked for once: a repository that the session clones is its own to change and to delete. */
+  function nestedGitFolders(folder: string): string[] {
+    const found = nested.get(folder) ?? findNestedGitFolders(folder);
+    nested.set(folder, found);
+    return found;
+  }
+
+  function start({ shell, sandboxed, offline, reach, claimed }: RunnerKind): Runner {
+    const layout = { workdir, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
+    const sandbox = sandboxed ? createSandbox(layout, offline) : undefined;
+    const files = sandbox?.hasOwnTmp ? "/tmp" : join(layout.temporary, "tmp");
+    const runner = startRunner(shell, workdir, { TMPDIR: files, TEMP: files, TMP: files }, sandbox);
+    runners.add(runner);
+    void runner.gone.then(() => runners.delete(runner));
+    return runner;
+  }
+
+  function acquire(kind: RunnerKind): Runner {
+    if (!existsSync(workdir)) {
+      throw new Failure("not_found", t("workspace.gone", { path: workdir }));
+    }
+    if (!spare) return start(kind);
+    const { kind: spareKind, runner, timer } = spare;
+    spare = undefined;
+    clearTimeout(timer);
+    if (isDeepStrictEqual(spareKind, kind) && runner.usable()) return runner;
+    void runner.end();
+    return start(kind);
+  }
+
+  function prepareNext(kind: RunnerKind, idle?: Runner): void {
+    if (spare) return void idle?.end();
+    const runner = idle ?? start(kind);
+    spare = { kind, runner, timer: setTimeout(runner.end, SPARE_MS).unref() };
+  }
+
+  async function close(): Promise<void> {
+    clearTimeout(spare?.timer);
+    await Promise.all([...runners].map((runner) => runner.end()));
+  }
+
+  return { acquire, prepareNext, close };
+}

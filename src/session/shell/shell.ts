@@ -1,0 +1,150 @@
+import {
+  type AllowedPath,
+  createTemporary,
+  opensRealTmp,
+  sandboxAvailable,
+  type Temporary,
+  withoutDefaultReads,
+} from "../../policy/index.ts";
+import type { BackgroundCommand, Config } from "../../protocol/index.ts";
+import { Failure } from "../../protocol/index.ts";
+import { Background } from "./background.ts";
+import type { Printed } from "./output.ts";
+import type { Pool } from "./pool.ts";
+import { shellKind } from "./programs.ts";
+
+export { checkSandbox, sandboxAvailable } from "../../policy/index.ts";
+export { checkShell } from "./check.ts";
+export { describeShell } from "./programs.ts";
+export type { AllowedPath };
+
+type CallContext = { config: Config; signal: AbortSignal };
+
+type RunOptions = CallContext & {
+  /** How long to wait. After that the command is ended, or with `background` left to run. */
+  timeoutMs: number;
+  background?: boolean;
+  leaveSandbox?: boolean;
+  /** Has the sandbox take the network away. */
+  offline?: boolean;
+  /** The added folders, and what the person has approved for this one command. */
+  reach?: AllowedPath[];
+};
+
+export type Outcome = Printed & {
+  /** The exit code, or why there is none. */
+  ending: number | "running" | "timeout" | "stopped";
+  sandboxed: boolean;
+  /** Set when the command, or something that it started, runs on. */
+  backgroundId?: string;
+};
+
+/** Runs a session's commands. Each starts in the workspace with fresh state. */
+export type Shell = {
+  run(command: string, options: RunOptions): Promise<Outcome>;
+  background(): BackgroundCommand[];
+  /** What it printed since the last read, after waiting up to `waitMs` for it to end. */
+  readBackground(id: string, options: CallContext & { waitMs: number }): Promise<Outcome>;
+  stopBackground(id: string): Promise<void>;
+  /** Ends everything that was started. */
+  close(): Promise<void>;
+};
+
+/** Without `temporary` the shell has temporary files of its own, which go when it closes. */
+export function createShell(setup: { workdir: string; home: string; temporary?: Temporary; onChange?(): void }): Shell {
+  const jobs = new Background(() => setup.onChange?.());
+  const temporary = setup.temporary ?? createTemporary(setup);
+  let loading: Promise<Pool> | undefined;
+  let closed = false;
+
+  async function run(command: string, options: RunOptions): Promise<Outcome> {
+    const sandboxed = !options.leaveSandbox && (await sandboxAvailable());
+    const { reach = [] } = options;
+    const hasOwnTmp = sandboxed && process.platform === "linux" && !opensRealTmp(reach);
+    const sharing = hasOwnTmp ? undefined : temporary.share(command);
+    const lent = (sharing?.lent ?? []).map((path): AllowedPath => ({ path, access: "write" }));
+    let outcome: Outcome | undefined;
+    try {
+      outcome = await (sandboxed
+        ? executeWatched(command, { ...options, reach: [...reach, ...lent] })
+        : execute(command, options, false));
+      return outcome;
+    } finally {
+      sharing?.end(outcome?.backgroundId !== undefined);
+    }
+  }
+
+  async function executeWatched(command: string, options: RunOptions): Promise<Outcome> {
+    const { watchForPlantedFiles } = await import("../../policy/index.ts");
+    const writable = (options.reach ?? []).filter(({ access }) => access === "write").map(({ path }) => path);
+    const disarmers = [setup.workdir, ...writable].map(watchForPlantedFiles);
+    const outcome = await execute(command, options, true);
+    return { ...outcome, text: outcome.text + disarmers.map((disarm) => disarm()).join("") };
+  }
+
+  async function execute(command: string, options: RunOptions, sandboxed: boolean): Promise<Outcome> {
+    if (command.includes("\0")) throw new Failure("bad_input", "A command cannot hold a NUL character. Remove it.");
+    if (options.background) jobs.assertRoom();
+    const { config, signal } = options;
+    loading ??= import("./pool.ts").then(({ createPool }) => createPool(setup, temporary));
+    const pool = await loading;
+    if (closed || signal.aborted) return { text: "", dropped: 0, ending: "stopped", sandboxed };
+
+    const { offline = false, reach = [] } = options;
+    const confinement = sandboxed
+      ? { reach: withoutDefaultReads(reach), claimed: temporary.claimed() }
+      : { reach: [], claimed: [] };
+    const kind = { shell: shellKind(config), sandboxed, offline, ...confinement };
+    const runner = pool.acquire(kind);
+    const job = { command, started_at: Date.now(), runner, sandboxed };
+    const exit = runner.run(command);
+    const waited = await waitFor(exit, options.timeoutMs, signal);
+    const result = closed ? "stopped" : waited;
+    const read = (more: boolean): Promise<Printed> =>
+      runner.output.take({ more, legacyEncoding: config.legacyEncoding });
+
+    if (result === "timeout" && options.background) {
+      return { backgroundId: jobs.adopt(job, exit), ...(await read(true)), ending: "running", sandboxed };
+    }
+    if (typeof result === "string") {
+      await runner.end();
+      return { ...(await read(false)), ending: result, sandboxed };
+    }
+    const backgroundId = result.runner === "lingering" ? jobs.adopt(job, exit) : undefined;
+    const printed = read(backgroundId !== undefined);
+    pool.prepareNext(kind, result.runner === "idle" ? runner : undefined);
+    return { ...(await printed), ending: result.code, sandboxed, backgroundId };
+  }
+
+  async function readBackground(id: string, options: CallContext & { waitMs: number }): Promise<Outcome> {
+    const job = jobs.find(id);
+    await waitFor(job.ended, options.waitMs, options.signal);
+    const { ending = "running", sandboxed } = job;
+    const more = ending === "running";
+    const printed = await job.runner.output.take({ more, legacyEncoding: options.config.legacyEncoding });
+    return { ...printed, ending, sandboxed, backgroundId: more ? id : undefined };
+  }
+
+  async function close(): Promise<void> {
+    closed = true;
+    await Promise.all([loading?.then((pool) => pool.close()), ...jobs.running().map(({ id }) => jobs.stop(id))]);
+    if (loading && !setup.temporary) await temporary.remove();
+  }
+
+  return { run, background: () => jobs.running(), readBackground, stopBackground: (id) => jobs.stop(id), close };
+}
+
+function waitFor<T>(event: Promise<T>, ms: number, signal: AbortSignal): Promise<T | "timeout" | "stopped"> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(settle, ms, "timeout");
+    const stop = (): void => settle("stopped");
+    function settle(result: T | "timeout" | "stopped"): void {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", stop);
+      resolve(result);
+    }
+    signal.addEventListener("abort", stop);
+    if (signal.aborted) stop();
+    void event.then(settle);
+  });
+}

@@ -1,0 +1,85 @@
+import * as z from "zod";
+import { pathEffects } from "../../policy/index.ts";
+import { type EncodingChoice, UTF8 } from "../../system/index.ts";
+import {
+  documentKind,
+  documentText,
+  type ExistingFile,
+  encodingOfStart,
+  filePathOf,
+  loadText,
+  MAX_TEXT_BYTES,
+  pageOfStream,
+  pageOfText,
+  type Range,
+  requireFile,
+  streamText,
+} from "../../workspace/index.ts";
+import { argumentsOf, hideBounds, nonEmptyText, position } from "./input.ts";
+import { seenAfterRead } from "./seen.ts";
+import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
+
+const SMALLEST_PAGE_CHARS = 4000;
+
+export const readFile = defineTool({
+  name: "read_file",
+  description: "Read a text, PDF, docx or xlsx file. A long one comes in pages.",
+  input: argumentsOf({
+    path: nonEmptyText,
+    offset: hideBounds(z.int().min(0)).optional().describe("First line, from 1"),
+    limit: position.describe("Number of lines"),
+    column: position.describe("Within a very long line"),
+    encoding: z.string().optional().describe("Only if the text came out garbled"),
+  }),
+  effect: ({ path }, context) => pathEffects(path, "read", context),
+  preview: ({ path }) => ({ kind: "text", text: path }),
+  async run({ path, offset, limit, column, encoding }, context) {
+    const file = requireFile(filePathOf(context.workdir, path));
+    // Models often ask for line 0.
+    const range = { offset: offset || 1, limit, column };
+    const kind = documentKind(file.real);
+    if (kind)
+      return { text: await pageOfText(await documentText(file, kind, context.signal), range, pageChars(context)) };
+
+    const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
+    const asksForRange = offset !== undefined || limit !== undefined;
+    if (asksForRange && file.stats.size > MAX_TEXT_BYTES) return readLarge(file, range, choice, context);
+    return readText(file, range, choice, context);
+  },
+});
+
+async function readText(
+  file: ExistingFile,
+  range: Range,
+  choice: EncodingChoice,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const { text, encoding, bytes } = await loadText(file, choice);
+  const note = encodingNote(encoding);
+  const page = text === "" ? "[The file is empty.]" : await pageOfText(text, range, pageChars(context) - note.length);
+  const { offset = 1, limit } = range;
+  const isRange = offset > 1 || (limit !== undefined && limit < text.trimEnd().split("\n").length);
+  return { text: page + note, seen: seenAfterRead(file, bytes, isRange, context) };
+}
+
+async function readLarge(
+  file: ExistingFile,
+  range: Range,
+  choice: EncodingChoice,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const encoding = await encodingOfStart(file, choice);
+  const note = encodingNote(encoding);
+  const page = await pageOfStream(streamText(file, encoding, context.signal), range, pageChars(context) - note.length);
+  return { text: page + note };
+}
+
+/** A page too large for the context would lose its middle, while its footer said that those lines were shown. */
+function pageChars({ config }: ToolContext): number {
+  const share = Math.max(SMALLEST_PAGE_CHARS, Math.floor(config.contextCharLimit / 2));
+  return Math.min(config.maxReadChars, config.maxToolOutputChars, share);
+}
+
+function encodingNote(encoding: string): string {
+  return encoding === UTF8 ? "" : `\n[Read as ${encoding}. If it is garbled, pass another encoding.]`;
+}

@@ -1,0 +1,173 @@
+import type { Temporary } from "../policy/index.ts";
+import { createSecrets, watchRules } from "../policy/index.ts";
+import type { Message, SessionEvent } from "../protocol/index.ts";
+import { type Mode, modeOf, type Rule, type Text, t, worded, wordingOf } from "../protocol/index.ts";
+import { loadSettings, type Settings } from "../system/index.ts";
+import { takeUndoNotice } from "../workspace/index.ts";
+import { inputTaker } from "./input.ts";
+import { readInstructions } from "./instructions.ts";
+import type { SessionAddress, Store } from "./ledger/store.ts";
+import type { Thread } from "./ledger/thread.ts";
+import { createGate, type Person } from "./loop/gate.ts";
+import { newTurnId, type TurnPlan } from "./loop/turn.ts";
+import type { Mcp } from "./mcp/types.ts";
+import { surroundingsOf, systemPrompt } from "./prompt.ts";
+import { describeShell, type Shell } from "./shell/shell.ts";
+import { listSkills } from "./skills/list.ts";
+import { skillCatalogue } from "./skills/use.ts";
+import type { ParentContext } from "./subagents/run.ts";
+import type { Subagents } from "./subagents/subagents.ts";
+import { MAIN } from "./tasks/edit.ts";
+import { pinnedTasks } from "./tasks/list.ts";
+import { askUserTool } from "./tools/ask-user.ts";
+import { readTools, writeTools } from "./tools/files.ts";
+import { recallTool } from "./tools/recall.ts";
+import { remember } from "./tools/remember.ts";
+import { shellTools } from "./tools/shell.ts";
+import { skillTool } from "./tools/skill.ts";
+import { subagentTool } from "./tools/subagent.ts";
+import { tasksTool } from "./tools/tasks.ts";
+import type { Tool } from "./tools/tool.ts";
+import { webTools } from "./tools/web.ts";
+import { type TurnCheckpoints, turnCheckpoints } from "./turn-checkpoints.ts";
+
+/** What lasts as long as the session is open. */
+export type SessionParts = SessionAddress & {
+  workdir: string;
+  store: Store;
+  shell: Shell;
+  temporary: Temporary;
+  subagents: Subagents;
+  mcp: Mcp;
+  person?: Person;
+  subscribe(listener: (event: SessionEvent) => void): () => void;
+};
+
+/** Holds a turn and its subagents to less than the workspace and the network. */
+export type Bounds = Pick<TurnPlan, "vetChanges"> & {
+  /** No web or MCP tools, and no network for a command in the sandbox. */
+  offline?: boolean;
+};
+
+export type TurnOptions = {
+  /** By default they are read from the home folder and the environment. */
+  settings?: Settings;
+  /** Answers for this turn in place of the session's own. */
+  person?: Person;
+  /** "Allow this turn", given in advance. */
+  allowWrites?: boolean;
+  /** Holds for this turn in place of the session's own. */
+  mode?: Mode;
+  /** Hold for this turn beside the workspace's saved rules. */
+  rules?: Rule[];
+  /** Offered to the model beside the built-in tools. */
+  tools?: Tool[];
+  bounds?: Bounds;
+};
+
+/** What a turn shares with the subagents that it starts. */
+export type TurnContext = ParentContext & { turnId: string; checkpoints: TurnCheckpoints };
+
+export async function createTurnContext(
+  parts: SessionParts,
+  { settings, mode, rules: given, bounds = {} }: TurnOptions,
+  signal?: AbortSignal,
+): Promise<TurnContext> {
+  const { workspace, workdir, home, store, temporary } = parts;
+  const { config, model } = settings ?? (await loadSettings(home));
+  const turnId = newTurnId();
+  const rules = watchRules(parts, given);
+  await rules.refresh();
+  const permissions = { rules, mode: () => mode ?? modeOf(store.meta()) };
+  const checkpoints = turnCheckpoints(parts, turnId, signal, rules.folders);
+  const secrets = createSecrets(workdir, { home, config, apiKey: model.apiKey });
+  const instructions = await readInstructions(parts, config);
+  warn(
+    store,
+    instructions.flatMap((file) =>
+      "problem" in file ? [t("file.refused", { path: file.path, cause: file.problem })] : [],
+    ),
+  );
+
+  function readOnlyTools(thread: Thread, owner: string): Tool[] {
+    // An address that the person gave the parent is as good for a subagent.
+    const history = (): readonly Message[] =>
+      thread === store.thread ? thread.history : [...store.thread.history, ...thread.history];
+    return [
+      ...readTools,
+      ...(bounds.offline ? [] : webTools({ history, holdsSecret: secrets.holdsSecret })),
+      recallTool(thread),
+      tasksTool(store.tasks, owner),
+    ];
+  }
+
+  const surroundings = surroundingsOf(workdir, rules.folders(), instructions);
+  const { around: checkpoint, unsavable, hold } = checkpoints;
+  const writing = { permissions, checkpoint, unsavable, hold, vetChanges: bounds.vetChanges };
+  return {
+    config,
+    model,
+    workspace,
+    workdir,
+    home,
+    temporary,
+    secrets,
+    surroundings,
+    readOnlyTools,
+    ...writing,
+    turnId,
+    checkpoints,
+  };
+}
+
+/** Adds what only the session's own loop has: commands, the person, skills, MCP servers and subagents. */
+export async function planTurn(
+  parts: SessionParts,
+  context: TurnContext,
+  options: TurnOptions,
+  signal: AbortSignal,
+): Promise<TurnPlan> {
+  const { workspace, home, store, shell, subagents, mcp } = parts;
+  const { person = parts.person } = options;
+  const { config, surroundings, checkpoints, permissions } = context;
+  const { skills, problems } = await listSkills(parts, config);
+  const offline = options.bounds?.offline;
+  const served = offline ? { tools: [], problems: [] } : await mcp.tools(config, signal);
+  warn(store, [
+    ...problems.map((problem) => t("skill.skipped", { name: problem.name, cause: wordingOf(problem) })),
+    ...served.problems,
+  ]);
+
+  const onModeChange = (listener: () => void): (() => void) =>
+    parts.subscribe((event) => event.type === "trace" && event.trace.event === "mode" && listener());
+
+  return {
+    ...context,
+    id: context.turnId,
+    thread: store.thread,
+    signal,
+    system: systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings),
+    tools: [
+      ...context.readOnlyTools(store.thread, MAIN),
+      ...writeTools,
+      ...shellTools(shell, offline),
+      subagentTool(subagents, context),
+      skillTool(skills),
+      remember,
+      askUserTool(person),
+      ...served.tools,
+      ...(options.tools ?? []),
+    ],
+    gate: createGate(
+      permissions,
+      options.allowWrites ? "all" : "none",
+      person && { person, signal, onModeChange, gapsFor: checkpoints.gapsFor },
+    ),
+    takeInput: inputTaker(store.inbox, skills, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
+    pinned: () => pinnedTasks(store.tasks.all()),
+  };
+}
+
+function warn({ thread }: Store, texts: Text[]): void {
+  for (const text of texts) thread.emit({ type: "warning", ...worded(text) });
+}

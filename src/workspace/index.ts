@@ -1,0 +1,47 @@
+// A folder's files and documents, its snapshots, and undo.
+
+export { convertToText, documentKind, documentText } from "./documents/document.ts";
+export { compare, type Difference } from "./files/diff.ts";
+export { encodeFor } from "./files/encode.ts";
+export {
+  describeSize,
+  digestOf,
+  type ExistingFile,
+  type FilePath,
+  filePathOf,
+  MEGABYTE,
+  missing,
+  requireFile,
+  requireFolder,
+  requireStats,
+  shownPath,
+  statsOf,
+} from "./files/file.ts";
+export { extensionFlags, findFiles, GLOB_ADVICE, globMatcher, listFiles } from "./files/glob.ts";
+export { usualLineEnd, withLineEndsOf } from "./files/line-ends.ts";
+export { pageOfStream, pageOfText, type Range } from "./files/page.ts";
+export { applyEdit } from "./files/replace.ts";
+export { refuseNeverEntered, type Walk } from "./files/ripgrep.ts";
+export { refuseReadOnly, refuseUnusableName, saveFile } from "./files/save.ts";
+export { type Found, goesBeyondAscii, searchFiles } from "./files/search.ts";
+export { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText, type TextFile } from "./files/text-file.ts";
+export { unsavable } from "./snapshots/named.ts";
+export { KEY_ENCODING, keyFrom, shown } from "./snapshots/names.ts";
+export { objectsOf, readObject } from "./snapshots/objects.ts";
+export type { Site } from "./snapshots/observe.ts";
+export { capturePinned, storePinnedBy, takeOverObjects, unpin, withoutCleaning } from "./snapshots/pins.ts";
+export { type Scope, type SessionScope, storeOf } from "./snapshots/places.ts";
+export { capture, captureReplaced, diff, materialize, type Snapshot } from "./snapshots/snapshot.ts";
+export { isFolder, isUnsaved, parseState, type State, type Transition } from "./snapshots/state.ts";
+export { changesOfTurns, diffOf, listChanges, type Touch, type TurnRecord } from "./undo/changes.ts";
+export { cleanNow } from "./undo/clean.ts";
+export { forgetSession } from "./undo/forget.ts";
+export { journalIds, lastWritten, readJournals } from "./undo/journal.ts";
+export { describeChange, netChanges } from "./undo/net-change.ts";
+export { tellOfRewind, type UndoNotice } from "./undo/notice.ts";
+export { createRecorder, type Recorder, takeUndoNotice } from "./undo/recorder.ts";
+export type { Naming, WriteCall } from "./undo/recording.ts";
+export { recoverCrashed } from "./undo/recovery.ts";
+export { listRemoved, recoverRemoved } from "./undo/removed.ts";
+export { listedPath } from "./undo/targets.ts";
+export { applyUndo, previewUndo } from "./undo/undo.ts";
