@@ -14,7 +14,7 @@ const OPENING_BRACKET = 0x5b;
 
 /** As few fields as will do, since many services refuse those they do not know. A profile's null removes one. */
 export function optionsOf(model: Model): Fields {
-  const wanted = { ...wireOf(model).options, ...model.options };
+  const wanted = { ...wireOf(model.api).options, ...model.options };
   return Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== null));
 }
 

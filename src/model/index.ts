@@ -12,6 +12,7 @@ export {
   streamError,
   streamText,
 } from "./chat/serve.ts";
+export { factsOf } from "./facts.ts";
 export { identityOf, loadProfile, type ProfileIdentity, refuseOtherModel } from "./profiles/identity.ts";
 export { discoverModels } from "./profiles/listing.ts";
 export { PRESETS, presetAt } from "./profiles/presets.ts";

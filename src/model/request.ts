@@ -25,7 +25,7 @@ const closesConnections = new Set<string>();
 export async function requestReply(body: Uint8Array, model: Model, listener: Listener): Promise<Reply> {
   listener.signal.throwIfAborted();
   const url = new URL(model.baseUrl);
-  const wire = wireOf(model);
+  const wire = wireOf(model.api);
   url.pathname = wire.path(url.pathname);
   const key = model.apiKey?.trim() ?? "";
   try {

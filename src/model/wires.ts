@@ -5,8 +5,8 @@ import type { Wire } from "./wire.ts";
 /** Frames record these names, so a name never changes. */
 const WIRES: Record<string, Wire> = { chat };
 
-/** The wire of a model or of a recorded frame. */
-export function wireOf({ wire: name = DEFAULT_WIRE }: { wire?: string }): Wire {
+/** The wire that a model's `api` or a recorded frame names. */
+export function wireOf(name: string = DEFAULT_WIRE): Wire {
   const wire = WIRES[name];
   if (!wire) throw new Failure("bad_ledger", t("model.unknown_api", { name }));
   return wire;

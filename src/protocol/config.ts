@@ -4,6 +4,9 @@ import { webSchema } from "./web.ts";
 const count = z.int().positive();
 const amount = z.number().nonnegative();
 
+export const APIS = ["chat", "anthropic", "responses"] as const;
+export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+
 /** The ledger says which model was sent what, so no option may overrule these. */
 const OWN_FIELDS = ["model", "messages", "tools"];
 
@@ -20,6 +23,16 @@ export const limitsSchema = z.object({
 export const profileSchema = z.strictObject({
   baseUrl: z.url({ protocol: /^https?$/, error: "expected an address that starts with http:// or https://" }),
   model: z.string().trim().min(1),
+  /** The API that it is asked by. */
+  api: z.string().trim().toLowerCase().pipe(z.enum(APIS)).optional(),
+  /** How hard it reasons. Unset, the service decides. */
+  effort: z.string().trim().toLowerCase().pipe(z.enum(EFFORTS)).optional(),
+  /** The context window, in tokens. */
+  window: count.optional(),
+  /** The longest reply, in tokens. */
+  maxOutput: count.optional(),
+  /** Whether it can see images. */
+  images: z.boolean().optional(),
   contextCharLimit: count.optional(),
   /** Added to every request body, for what only this service takes: `max_tokens`, `thinking`, `reasoning_effort`. */
   options: z
@@ -35,6 +48,8 @@ export const profileSchema = z.strictObject({
         .regex(/^[A-Z]{3}$/, "expected three letters, such as USD"),
       input: amount,
       cached: amount,
+      /** Input that is written to the cache. Unset, it costs as other input. */
+      written: amount.optional(),
       output: amount,
     })
     .optional(),
@@ -72,9 +87,10 @@ export type LedgerPlace = NonNullable<Config["ledgers"]>;
 export type ShellKind = NonNullable<Config["shell"]>;
 
 /** A profile that is ready to be called. */
-export type Model = Profile & {
-  name: string;
-  apiKey?: string;
-  /** The API that it is asked by. Without one it is `chat`. */
-  wire?: string;
-};
+export type Model = Profile & { name: string; apiKey?: string };
+
+export type Api = (typeof APIS)[number];
+export type Effort = (typeof EFFORTS)[number];
+
+/** What is known of a model. What is left out is unknown. `efforts` are the reasoning levels that it takes. */
+export type ModelFacts = Pick<Profile, "window" | "maxOutput" | "images" | "price"> & { efforts?: Effort[] };

@@ -55,6 +55,7 @@ export {
   type StopReason,
   type Target,
 } from "./computer.ts";
+export type { ModelFacts } from "./config.ts";
 export {
   type Config,
   configSchema,

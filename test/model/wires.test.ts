@@ -78,5 +78,5 @@ test("a frame names its wire, and a session whose frame names none extends its l
 });
 
 test("a wire that this version does not know is named", () => {
-  expect(() => wireOf({ wire: "later" })).toThrow(/"later".*Upgrade/);
+  expect(() => wireOf("later")).toThrow(/"later".*Upgrade/);
 });

@@ -13,7 +13,7 @@ export async function discoverModels(baseUrl: string, apiKey?: string, wire?: st
   const route = routeOf(baseUrl);
   const url = new URL(baseUrl);
   url.pathname = new URL(`${route}/models`).pathname;
-  const headers = wireOf({ wire }).headers(apiKey ?? "");
+  const headers = wireOf(wire).headers(apiKey ?? "");
   const request = await openRequest(url, { headers, signal: AbortSignal.timeout(LISTING_MS) });
   // An error in the middle of the body shows as a listing that cannot be read.
   request.on("error", () => {});

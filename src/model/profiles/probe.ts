@@ -41,7 +41,7 @@ const IMAGE_TRIAL: Trial = {
 
 /** It sets no output limit, because services disagree on the name of that field. Only a stale connection is tried again. */
 async function ask(model: Model, trial: Trial, stop?: AbortSignal): Promise<Answer> {
-  const wire = wireOf(model);
+  const wire = wireOf(model.api);
   const body = bodyOf([
     encodeFrame(wire, { model: model.model, options: optionsOf(model), tools: trial.tools ?? [] }),
     encodeMessage(wire, { role: "user", blocks: trial.blocks }),

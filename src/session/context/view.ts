@@ -84,13 +84,13 @@ export function toolsHash(frame: Frame): string {
 }
 
 export function framePiece(frame: Frame): Piece {
-  return encodeFrame(wireOf(frame), { ...frame, tools: frame.tools.map(toolOf) });
+  return encodeFrame(wireOf(frame.wire), { ...frame, tools: frame.tools.map(toolOf) });
 }
 
 export function pieceOf(frame: Frame, { sent }: Entry, loadImage: LoadImage): Piece {
   const { role, blocks } = modelMessageOf(sent);
   const loaded = blocks.map((block) => (block.type === "image" ? loadImage(block.name) : block));
-  return encodeMessage(wireOf(frame), { role, blocks: loaded.filter((block) => block !== undefined) });
+  return encodeMessage(wireOf(frame.wire), { role, blocks: loaded.filter((block) => block !== undefined) });
 }
 
 export function messagesAfter(history: readonly Message[], id: string): readonly Message[] {

@@ -9,7 +9,7 @@ const schemas = new WeakMap<z.ZodType, object>();
 
 export function frameOf(model: Model, system: string, tools: readonly Tool[]): Frame {
   return {
-    wire: model.wire ?? DEFAULT_WIRE,
+    wire: model.api ?? DEFAULT_WIRE,
     model: model.model,
     options: optionsOf(model),
     system: system.toWellFormed(),
