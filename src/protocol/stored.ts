@@ -36,7 +36,8 @@ export type StoredReasoning = {
 };
 
 export type StoredReply = { content: string; tool_calls?: StoredCall[]; reasoning?: StoredReasoning };
-export type StoredResult = { tool_call_id: string; content: string };
+/** `images` are files in the session's `images/`. */
+export type StoredResult = { tool_call_id: string; content: string; images?: string[] };
 export type StoredTool = { type: "function"; function: ToolDefinition };
 
 type StoredMessage =
@@ -85,7 +86,7 @@ export function detailsOf(message: StoredMessage): object {
 export function sentForm(message: StoredMessage): SentMessage {
   const { role, content } = message;
   if (role === "user") return { role, content, images: message.images };
-  if (role === "tool") return { role, tool_call_id: message.tool_call_id, content };
+  if (role === "tool") return { role, tool_call_id: message.tool_call_id, content, images: message.images };
   return { role, content, ...message.reasoning, tool_calls: message.tool_calls };
 }
 

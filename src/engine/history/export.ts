@@ -32,17 +32,21 @@ function speakerOf(message: Message): string {
 }
 
 function blocksOf(message: Message, callNames: Map<string, string>): string[] {
-  if (message.role === "user")
-    return [message.content, ...(message.images ?? []).map((name) => `Image: \`images/${name}\``)];
+  if (message.role === "user") return [message.content, ...imageLines(message.images)];
   if (message.role === "tool") {
     const outcome = message.is_error ? "failed" : "gave";
-    return [`\`${callNames.get(callIdOf(message)) ?? "The call"}\` ${outcome}:`, fenced(message.content, "text")];
+    const heading = `\`${callNames.get(callIdOf(message)) ?? "The call"}\` ${outcome}:`;
+    return [heading, fenced(message.content, "text"), ...imageLines(message.images)];
   }
   const calls = callsOf(message).flatMap((call) => {
     callNames.set(call.id, call.name);
     return [`Called \`${call.name}\`:`, fenced(call.arguments, "json")];
   });
   return [message.content, ...calls];
+}
+
+function imageLines(names: string[] = []): string[] {
+  return names.map((name) => `Image: \`images/${name}\``);
 }
 
 /** The fence is longer than any run of backticks in the text, which therefore cannot end it. */

@@ -69,7 +69,7 @@ function copyLedgers(from: string, to: string, messages: Message[]): void {
   writeLedger(to, "tasks", recordsThrough(from, "tasks", highest(taskIds)));
   for (const message of messages) {
     if (message.role === "tool" && message.clipped) saveOutput(to, message.id, wholeText(from, message));
-    for (const name of message.role === "user" ? (message.images ?? []) : []) copyImage(from, to, name);
+    for (const name of message.role === "assistant" ? [] : (message.images ?? [])) copyImage(from, to, name);
   }
 }
 

@@ -6,6 +6,7 @@ import { holdsPlaceholder } from "../context/clip.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts";
 import type { Ruling } from "./gate.ts";
+import { withShownImages } from "./images.ts";
 import type { ParsedCall } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
@@ -78,7 +79,7 @@ export async function execute(
 
   let result: ToolResult;
   try {
-    result = await runTool(turn, allowed);
+    result = await withShownImages(await runTool(turn, allowed), turn);
   } catch (error) {
     result = { text: turn.signal.aborted ? "" : reportOf(error).message, failed: true };
   }

@@ -2,6 +2,7 @@ import type { AssistantMessage } from "../../protocol/index.ts";
 import { storedResult } from "../../protocol/index.ts";
 import { withoutKeys } from "../../system/index.ts";
 import { clipMiddle } from "../context/clip.ts";
+import { saveImage } from "../ledger/images.ts";
 import { saveOutput } from "../ledger/outputs.ts";
 import type { CallOutcome } from "./call.ts";
 import type { ParsedCall } from "./reply.ts";
@@ -10,7 +11,7 @@ import type { Turn } from "./turn.ts";
 /** Masks the result and bounds it. What is clipped is kept for `recall`. */
 export function recordResult(turn: Turn, reply: AssistantMessage, call: ParsedCall, settled: CallOutcome): void {
   const { thread, config } = turn;
-  const { failed = false, dropped, synthetic, detail, seen, traceId = reply.trace_id } = settled;
+  const { failed = false, dropped, images, synthetic, detail, seen, traceId = reply.trace_id } = settled;
   const id = thread.nextMessageId();
 
   const whole = masked(turn, settled) || "(no output)";
@@ -23,6 +24,7 @@ export function recordResult(turn: Turn, reply: AssistantMessage, call: ParsedCa
   turn.say(traceId, {
     role: "tool",
     ...storedResult(call.id, content + footer),
+    images: images?.length ? images.map((bytes) => saveImage(thread.folder, bytes)) : undefined,
     is_error: failed,
     synthetic,
     detail,
