@@ -107,8 +107,8 @@ async function supports(answer: Promise<Reply>, shows: (reply: Reply) => boolean
   }
 }
 
-function listedModels({ baseUrl, apiKey, wire }: Model): Promise<string[] | undefined> {
-  return discoverModels(baseUrl, apiKey, wire).catch(() => undefined);
+function listedModels({ baseUrl, apiKey, api }: Model): Promise<string[] | undefined> {
+  return discoverModels(baseUrl, apiKey, api).catch(() => undefined);
 }
 
 function healthAfter(error: unknown): Health {
