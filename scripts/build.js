@@ -37,11 +37,24 @@ function without(commands) {
   };
 }
 
+/** Node takes a millisecond or more to load each of these, and a run may never need them. They load on first use. */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(child_process|fs\/promises|https|zlib)$/ }, ({ path, namespace }) =>
+      namespace === "lazy" ? undefined : { path, namespace: "lazy" },
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => ({
+      contents: `for (const name of ${JSON.stringify(Object.keys((await import(path)).default))})
+        Object.defineProperty(exports, name, { enumerable: true, get: () => require("${path}")[name] });`,
+    }));
+  },
+};
+
 const commandLine = {
   ...asCommonJs,
   entryPoints: ["src/cli/main.ts"],
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
   // bin/run-cached.js gives a bundle `require` but no `import()`.
   supported: { "dynamic-import": false },
 };
@@ -54,13 +67,13 @@ await Promise.all([
   build({
     ...commandLine,
     outfile: "dist/cli.cjs",
-    plugins: [directImportsForEsbuild, without((path) => /\/(serve|open)\.ts/.test(path))],
+    plugins: [directImportsForEsbuild, lazyBuiltins, without((path) => /\/(serve|open)\.ts/.test(path))],
   }),
   // The same program again, so that `longhaul run` parses the agent alone.
   build({
     ...commandLine,
     outfile: "dist/run.cjs",
-    plugins: [directImportsForEsbuild, without((path) => path !== "./work/run.ts")],
+    plugins: [directImportsForEsbuild, lazyBuiltins, without((path) => path !== "./work/run.ts")],
   }),
   build({
     ...asModule,

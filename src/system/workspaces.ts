@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { type Identity, identityOf, isOnSameDevice, isSameFolder, steadyIdentity } from "./folder-identity.ts";
 import { writeJsonFile } from "./json-file.ts";
 
@@ -171,7 +170,7 @@ export function isFirstAtItsPath({ path, store, earlier }: KnownFolder): boolean
 
 function update(home: string, known: KnownFolder, path: string, identity: Identity): KnownFolder {
   const now = { ...known, path, identity };
-  if (isDeepStrictEqual(now, known)) return known;
+  if (JSON.stringify(now) === JSON.stringify(known)) return known;
   if (path !== known.path) for (const each of earlierFolders(home, known)) save(home, { ...each, path });
   save(home, now);
   return now;

@@ -40,6 +40,7 @@ export function rootsOf(scope: Scope): Root[] {
 /** Undefined if a link leads it out of the workspace. */
 export function workspaceRoot(workspace: string): string | undefined {
   const root = join(workspace, ".agent", "sessions");
+  if (!lstatSync(dirname(root), { throwIfNoEntry: false })) return root;
   return [dirname(root), root].every((path) => isInside(workspace, resolvePath(workspace, path))) ? root : undefined;
 }
 
