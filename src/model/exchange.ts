@@ -13,6 +13,9 @@ const MAX_ERROR_CHARS = 64_000;
 /** How long a server has to end its response after `[DONE]`, so that the connection can be used again. */
 const LINGER_MS = 1000;
 
+/** After this much silence the system starts to ask whether the other end is still there. */
+const PROBE_AFTER_MS = 15_000;
+
 /** Sends `body` on an open request and reads the reply. Whichever way it ends first is the one that counts. */
 export function exchange(
   request: ClientRequest,
@@ -31,8 +34,7 @@ export function exchange(
 
     function stage(): Stage {
       if (!connected) return "connecting";
-      if (decoder.finished() || (response && response.statusCode !== 200)) return "finished";
-      return decoder.size() > 0 ? "streaming" : "awaiting";
+      return decoder.finished() || (response && response.statusCode !== 200) ? "finished" : "working";
     }
 
     /** Runs one event's work. A reply that it returns or an error that it throws ends the exchange. */
@@ -88,6 +90,7 @@ export function exchange(
     request.on("error", onClosed).on("response", onResponse);
     whenConnected(request, () => {
       connected = true;
+      request.socket?.setKeepAlive(true, PROBE_AFTER_MS);
     });
     if (signal.aborted) onAbort();
     else request.end(body);

@@ -26,6 +26,11 @@ export function badReply(text: Text): ProviderFailure {
   return new ProviderFailure("provider", text, { retry: "few_times" });
 }
 
+/** A reason for ending that is not known to mean success, such as Gemini's `MALFORMED_FUNCTION_CALL`. */
+export function unknownFinish(reason: string): ProviderFailure {
+  return badReply(t("model.unknown_finish", { words: reason }));
+}
+
 /** A reply is refused past this many characters, so that a server that never stops cannot fill the memory. */
 const MAX_REPLY_CHARS = 16_000_000;
 

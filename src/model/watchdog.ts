@@ -1,10 +1,13 @@
 import { type Text, t } from "../protocol/index.ts";
 
 /** How far a request has come. */
-export type Stage = "connecting" | "awaiting" | "streaming" | "finished";
+export type Stage = "connecting" | "working" | "finished";
 
-/** Seconds of silence that each stage allows. A local model may read a long prompt for minutes. */
-const SILENCE: Record<Stage, number> = { connecting: 20, awaiting: 300, streaming: 45, finished: 3 };
+/**
+ * Seconds of silence that each stage allows. A local model may read a long prompt for minutes, and some servers say
+ * nothing while they write a whole tool call. A dead connection is found much sooner, by TCP's keep-alive.
+ */
+const SILENCE: Record<Stage, number> = { connecting: 20, working: 600, finished: 3 };
 
 /** Keep-alive comments show life, not progress, and excuse no more than this. */
 const SECONDS_WITHOUT_PROGRESS = 20 * 60;
@@ -12,12 +15,8 @@ const SECONDS_WITHOUT_PROGRESS = 20 * 60;
 /** A tick that comes this late means that the computer slept, and the connection is as good as dead. */
 const SLEEP_MS = 30_000;
 
-/**
- * Some servers say nothing while they write a whole tool call. Cutting them off at the same point each time would
- * never end, so each stall makes us this much more patient with that service.
- */
-const PATIENCE_GROWTH = 4;
-const patience = new Map<string, number>();
+/** Services that fell silent. Cutting one off at the same point each time would never end, so it gets longer. */
+const slowServices = new Set<string>();
 
 export type Watchdog = { heard(): void; stop(): void };
 
@@ -37,12 +36,11 @@ export function startWatchdog({ service, stage, progress, onStall }: Watched): W
     idleSeconds = progress() > lastProgress ? 0 : idleSeconds + 1;
     lastProgress = progress();
 
-    const modelAtWork = stage() === "awaiting" || stage() === "streaming";
-    const factor = modelAtWork ? (patience.get(service) ?? 1) : 1;
+    const isWorking = stage() === "working";
     if (slept) {
       onStall(t("connection.slept"));
-    } else if (silentSeconds >= SILENCE[stage()] * factor) {
-      if (modelAtWork) patience.set(service, factor * PATIENCE_GROWTH);
+    } else if (silentSeconds >= SILENCE[stage()] && !(isWorking && slowServices.has(service))) {
+      if (isWorking) slowServices.add(service);
       onStall(t("connection.silent", { count: silentSeconds }));
     } else if (idleSeconds >= SECONDS_WITHOUT_PROGRESS) {
       onStall(t("connection.stalled", { count: idleSeconds / 60 }));

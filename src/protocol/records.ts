@@ -91,7 +91,7 @@ export type PermissionDecision =
   "allowed" | "covered" | "rule" | "denied" | "unattended" | "deferred" | "planning" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
-export type NoteCause = "repeat" | "cut_off" | "resume" | "undo" | "dispatch" | "mode";
+export type NoteCause = "repeat" | "cut_off" | "text_call" | "resume" | "undo" | "dispatch" | "mode";
 
 /** `refused` counts the calls that needed a person and did not get their yes. */
 export type Tally = { steps: number; refused: number; usage: Usage };

@@ -30,6 +30,8 @@ export type StoredReasoning = {
   reasoning?: string;
   reasoning_details?: unknown[];
   encrypted_content?: string;
+  /** The reasoning came in the content, after this tag or as `parts`, and is in `reasoning_text`. */
+  reasoning_form?: string;
   // Any other wire's readable reasoning, and its state.
   reasoning_text?: string;
   wire_state?: WireState;

@@ -39,7 +39,7 @@ test("the exact bytes are posted, and the reply is streamed", async () => {
 });
 
 test.for([
-  ["a silent stream", () => vi.advanceTimersByTime(45_000), "nothing came for 45 seconds"],
+  ["a silent stream", () => vi.advanceTimersByTime(600_000), "nothing came for 600 seconds"],
   ["a sleep", () => vi.setSystemTime(Date.now() + 30 * 60_000).advanceTimersByTime(1000), "asleep"],
 ])("network: after %s the request is made again, and no text is doubled", async ([, passTime, why]) => {
   fakeWatchdogClock();
@@ -54,10 +54,25 @@ test.for([
 test("a service that stalled once is given longer the next time", async () => {
   fakeWatchdogClock();
   await using model = await startModel([stalls("Writing"), stalls("Writing")]);
-  for (const seconds of [45, 180]) {
-    const failure = ask(model.url, { onDelta: () => queueMicrotask(() => vi.advanceTimersByTime(600_000)) });
-    await expect(failure).rejects.toThrow(`nothing came for ${seconds} seconds`);
+  for (const why of ["nothing came for 600 seconds", "did not advance for 20 minutes"]) {
+    const failure = ask(model.url, { onDelta: () => queueMicrotask(() => vi.advanceTimersByTime(3_600_000)) });
+    await expect(failure).rejects.toThrow(why);
   }
+});
+
+test("a server may be silent for minutes while it writes a whole call", async () => {
+  fakeWatchdogClock();
+  const call = { id: "a", function: { name: "write_file", arguments: "{}" } };
+  let finish = () => {};
+  const url = await serve((_request, response) => {
+    response.write(sse(delta({ content: "I will write it" })));
+    finish = () => response.end(sse(delta({ tool_calls: [call] }, "tool_calls")));
+  });
+  const { reply, waits } = await startAsking(url);
+  vi.advanceTimersByTime(9 * 60_000);
+  finish();
+  expect(await reply).toMatchObject({ calls: [{ name: "write_file" }] });
+  expect(waits).toEqual([]);
 });
 
 test("the first token may take minutes", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { serviceFailure } from "../../src/model/classify.ts";
 import { calls, cuts, fails, raw, says } from "../support/model.ts";
 import { BODY, delta, KEY, outcomeOf, sse, stream } from "./support.ts";
 
@@ -52,6 +53,14 @@ test.for([
     stream(hello, { usage: { ...usage, prompt_tokens_details: { cached_tokens: 32 } } }),
     counted,
   ],
+  ["another word for the limit", says("Half", { finish: "MAX_TOKENS" }), { finish: "length" }],
+  ["another word for the end", says("Hi", { finish: "eos" }), { text: "Hi" }],
+  ["reasoning counted apart", stream(hello, { usage: { ...usage, total_tokens: 146 } }), { usage: { output: 106 } }],
+  [
+    "cache writes",
+    stream(hello, { usage: { ...usage, prompt_tokens_details: { cache_write_tokens: 30 } } }),
+    { usage: { input: 40, written: 30 } },
+  ],
   ["no usage", stream(hello), { usage: { input: Math.ceil(BODY.length / 4), cached: 0, output: 1, estimated: true } }],
 ])("accepts: %s", async ([, reply, expected]) => {
   expect(await outcomeOf(reply)).toMatchObject(expected);
@@ -93,6 +102,15 @@ test.for([
   ["aborted", endsWith("aborted"), "unavailable", "until_back"],
   ["network_error", endsWith("network_error"), "unavailable", "until_back"],
   ["a filtered reply", endsWith("content_filter"), "content_filter", "never"],
+  ["Gemini's filter", endsWith("SAFETY"), "content_filter", "never"],
+  ["a malformed call", endsWith("function_call_filter: MALFORMED_FUNCTION_CALL"), "provider", "few_times"],
+  ["an unknown finish after a call", { ...calls("read"), finish: "other" }, "provider", "few_times"],
+  [
+    "MiniMax's error",
+    stream({ base_resp: { status_code: 1008, status_msg: "insufficient balance" } }),
+    "quota",
+    "never",
+  ],
   ["a full window", endsWith("model_context_window_exceeded"), "overflow", "never"],
   ["an inner 401", stream({ error: { code: 401, message: "No" } }), "bad_key", "never"],
   ["an error in an array", raw('[{"error":{"code":429,"message":"Slow"}}]'), "rate_limited", "until_back"],
@@ -131,9 +149,52 @@ test.for([
   "tokens to keep from the initial prompt is greater than the context length",
   "the request exceeds the available context size",
   "Context size has been exceeded.",
+  "invalid params, context window exceeds limit (2013)",
+  "This model's maximum prompt length is 131072 but the request contains 537812 tokens.",
+  "Please reduce the length of the messages or completion.",
+  "The input (140000 tokens) is longer than the model's context length (131072 tokens).",
+  "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 8193.",
+  "the input length exceeds the context length",
+  "input length and `max_tokens` exceed context limit: 154996 + 64000 > 200000",
   "Request too large for gpt-4o in organization o on tokens per min (TPM): Limit 30000. See /account/rate-limits",
 ])("an overflow is known by its words, whatever the status: %s", async (message) => {
   expect(await outcomeOf(fails(500, { message }))).toMatchObject({ code: "overflow", retry: "never" });
+});
+
+const OVER_QUOTA = "You exceeded your current quota, please check your plan and billing details.";
+const inQuota = (message) => ({ error: { code: "insufficient_quota", message } });
+const said = (message, type = "invalid_request_error") => ({ error: { type, message } });
+
+test.for([
+  [429, inQuota(`${OVER_QUOTA} See https://help.aliyun.com/zh/model-studio/error-code#token-limit`), "rate_limited"],
+  [429, inQuota("Allocated quota exceeded, please increase your quota limit."), "rate_limited"],
+  [429, inQuota("Free allocated quota exceeded."), "quota"],
+  [429, inQuota(OVER_QUOTA), "quota"],
+  [429, { error: { code: "1113", message: "请充值。" } }, "quota"],
+  [403, said("You've reached your usage limit for this billing cycle.", "access_terminated_error"), "quota"],
+  [403, said("You may not use this model.", "permission_error"), "bad_key"],
+  [400, said("Your credit balance is too low to access the Anthropic API."), "quota"],
+  [400, said("Invalid schema for function 'get_rate_limit': 'the rate limit' is not of type 'object'"), "provider"],
+  [400, said("The name mcp__api__rate-limit is used twice."), "provider"],
+  [400, said("Tool set_content_filter has no parameters."), "provider"],
+  [400, said("Rate limit reached."), "rate_limited"],
+  [200, said("Slow down.", "rate_limit_error"), "rate_limited"],
+  [200, said("invalid x-api-key", "authentication_error"), "bad_key"],
+  [400, said("Model Not Exist"), "bad_model"],
+  [404, said("model 'qwen9' not found"), "bad_model"],
+  [404, said("model: claude-9", "not_found_error"), "bad_model"],
+  [404, said("No endpoints found for acme/large."), "bad_model"],
+  [404, "", "bad_config"],
+  [404, "404 page not found", "bad_config"],
+  [404, "<html><h1>Nothing here</h1></html>", "bad_config"],
+  [404, { detail: "Not Found" }, "bad_config"],
+  [404, said("Invalid URL (POST /v1/models/chat/completions)"), "bad_config"],
+  [405, "", "bad_config"],
+  [200, { error: "Unexpected endpoint or method. (POST /chat/completions)." }, "bad_config"],
+])("HTTP %s with %j means %s", ([status, body, code]) => {
+  const failure = serviceFailure(body, status);
+  expect(failure).toMatchObject({ code, retry: code === "rate_limited" ? "until_back" : "never" });
+  expect(failure.message.includes("no API at this path")).toBe(code === "bad_config");
 });
 
 test("a spent quota names its reset, read by the offset and not by CST", async () => {

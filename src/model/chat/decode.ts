@@ -1,15 +1,16 @@
-import type { Block, Usage } from "../../protocol/index.ts";
-import { t } from "../../protocol/index.ts";
+import type { Block, ToolCall, Usage } from "../../protocol/index.ts";
+import { reasoningIn, t, textIn } from "../../protocol/index.ts";
 import { countOf, type Fields, fieldsOf, listOf, textOf } from "../../system/index.ts";
 import { serviceFailure } from "../classify.ts";
-import { badReply, checkReplySize, ProviderFailure } from "../failure.ts";
+import { badReply, checkReplySize, ProviderFailure, unknownFinish } from "../failure.ts";
 import type { Decoder, OnDelta, Reply } from "../wire.ts";
 import { addCallDelta, type CallDraft, finishCalls } from "./calls.ts";
+import { type ContentReader, contentReader } from "./content.ts";
 import { addReasoning, finishReasoning, type Reasoning } from "./reasoning.ts";
 
 /** A reply on its way. */
 type Draft = {
-  text: string;
+  content: ContentReader;
   calls: CallDraft[];
   reasoning: Reasoning;
   usage?: Usage;
@@ -19,10 +20,15 @@ type Draft = {
 };
 
 const BYTES_PER_TOKEN = 4;
-const BROKEN_OFF = new Set(["error", "aborted", "network_error", "insufficient_system_resource"]);
+
+/** Services' words for how a reply ended. Any other is no success. */
+const COMPLETE = /^(stop|stop_sequence|end_turn|eos|eos_token|tool_calls?|tool_use|function_call)$/i;
+const CUT = /^(length|max_tokens|max_output_tokens|model_length)$/i;
+const FILTERED = /content_filter|sensitive|safety|recitation|refusal|prohibited_content|blocklist/i;
+const BROKEN_OFF = /^(error|abort|aborted|network_error|insufficient_system_resource|model_context_window_exceeded)$/;
 
 export function createDecoder(onDelta: OnDelta): Decoder {
-  const draft: Draft = { text: "", calls: [], reasoning: {}, finish: "", size: 0 };
+  const draft: Draft = { content: contentReader(onDelta), calls: [], reasoning: {}, finish: "", size: 0 };
   return {
     add: (chunk) => addChunk(draft, chunk, onDelta),
     size: () => draft.size,
@@ -36,24 +42,27 @@ function addChunk(draft: Draft, value: unknown, onDelta: OnDelta): void {
   const choice = fieldsOf(listOf(chunk.choices)[0]);
   const error = chunk.error || choice.error || (chunk.object === "error" && chunk);
   if (error) throw serviceFailure({ error });
+  // MiniMax has a field of its own for errors.
+  const { status_code: code, status_msg: message } = fieldsOf(chunk.base_resp);
+  if (code) throw serviceFailure({ code, message, type: "invalid_request_error" });
 
   addDelta(draft, fieldsOf(choice.delta ?? choice.message), onDelta);
   checkReplySize(draft.size);
-  const finish = textOf(choice.finish_reason);
-  // A later "stop" must not hide that the reply was cut.
-  if (finish && (finish !== "stop" || !draft.finish)) draft.finish = finish;
-  draft.usage = usageOf(chunk.usage) ?? usageOf(choice.usage) ?? draft.usage;
+  const finish = textOf(choice.finish_reason).replace(CUT, "length");
+  // A later "stop" must not hide that the reply was cut. Qwen once wrote null in quotes.
+  if (finish && finish !== "null" && (finish !== "stop" || !draft.finish)) draft.finish = finish;
+  draft.usage = usageOf(chunk.usage ?? choice.usage ?? fieldsOf(chunk.x_groq).usage) ?? draft.usage;
   draft.servedBy = textOf(chunk.model) || draft.servedBy;
 }
 
 function finishReply(draft: Draft, requestBytes: number): Reply {
   const { finish, servedBy } = draft;
-  checkFinish(draft);
-  const text = draft.text.toWellFormed();
+  const { text, thinking } = draft.content.end();
+  checkFinish(draft, text);
   const calls = finishCalls(draft.calls);
   if (!text.trim() && calls.length === 0) throw badReply(t("model.empty_reply"));
-  const usage = draft.usage ?? estimateUsage(requestBytes, draft);
-  const blocks: Block[] = [...finishReasoning(draft.reasoning), { type: "text", text }];
+  const blocks: Block[] = [...finishReasoning(draft.reasoning, thinking), { type: "text", text }];
+  const usage = draft.usage ?? estimateUsage(requestBytes, blocks, calls);
   for (const call of calls) blocks.push({ type: "call", call });
   return { blocks, usage, finish, servedBy };
 }
@@ -61,10 +70,8 @@ function finishReply(draft: Draft, requestBytes: number): Reply {
 function addDelta(draft: Draft, delta: Fields, onDelta: OnDelta): void {
   const thought = addReasoning(draft.reasoning, delta);
   if (thought) onDelta("reasoning", thought);
-  const text = textOf(delta.content) || textOf(delta.refusal);
-  draft.text += text;
-  if (text) onDelta("text", text);
-  draft.size += thought.length + text.length + textOf(delta.encrypted_content).length;
+  draft.size += draft.content.add(delta.content || delta.refusal);
+  draft.size += thought.length + textOf(delta.encrypted_content).length;
 
   for (const call of listOf(delta.tool_calls)) addCallDelta(draft.calls, call);
   for (const part of [...listOf(delta.tool_calls), ...listOf(delta.reasoning_details)]) {
@@ -72,14 +79,15 @@ function addDelta(draft: Draft, delta: Fields, onDelta: OnDelta): void {
   }
 }
 
-function checkFinish({ finish, calls, text }: Draft): void {
+function checkFinish({ finish, calls }: Draft, text: string): void {
   if (!finish) throw badReply(t("model.unfinished_reply"));
   if (finish === "length" && (calls.length > 0 || !text.trim())) {
     throw new ProviderFailure("cut_off", t(calls.length > 0 ? "model.cut_off_in_call" : "model.cut_off_at_once"));
   }
-  if (BROKEN_OFF.has(finish) || finish === "content_filter" || finish === "model_context_window_exceeded") {
-    throw serviceFailure({ code: finish, message: "the reply was ended early" });
-  }
+  if (finish === "length" || COMPLETE.test(finish)) return;
+  const message = `the reply was ended early (${finish})`;
+  if (FILTERED.test(finish)) throw serviceFailure({ code: "content_filter", message });
+  throw BROKEN_OFF.test(finish) ? serviceFailure({ message }) : unknownFinish(finish);
 }
 
 function usageOf(value: unknown): Usage | undefined {
@@ -89,12 +97,17 @@ function usageOf(value: unknown): Usage | undefined {
   const cached =
     countOf(fieldsOf(usage.prompt_tokens_details).cached_tokens) ||
     countOf(usage.prompt_cache_hit_tokens) ||
-    countOf(usage.cached_tokens);
-  return { input, cached: Math.min(cached, input), output: countOf(usage.completion_tokens) };
+    countOf(usage.cached_tokens ?? usage.num_cached_tokens);
+  // xAI and Gemini bill reasoning as output, but count it only in the total.
+  const output = Math.max(countOf(usage.completion_tokens), countOf(usage.total_tokens) - input);
+  const written = countOf(
+    fieldsOf(usage.prompt_tokens_details).cache_write_tokens ?? usage.cache_creation_input_tokens,
+  );
+  return { input, cached: Math.min(cached, input), ...(written > 0 && { written }), output };
 }
 
-function estimateUsage(requestBytes: number, { text, reasoning, calls }: Draft): Usage {
-  const said = [text, reasoning.reasoning_content, reasoning.reasoning, ...calls.map(({ args }) => args)].join("");
+function estimateUsage(requestBytes: number, blocks: Block[], calls: ToolCall[]): Usage {
+  const said = [textIn(blocks), reasoningIn(blocks), ...calls.map((call) => call.arguments)].join("");
   const input = Math.ceil(requestBytes / BYTES_PER_TOKEN);
   return { input, cached: 0, output: Math.ceil(Buffer.byteLength(said) / BYTES_PER_TOKEN), estimated: true };
 }

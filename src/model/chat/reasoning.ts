@@ -1,6 +1,7 @@
 import type { Block } from "../../protocol/index.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../system/index.ts";
 import { CHAT } from "./calls.ts";
+import type { Thinking } from "./content.ts";
 
 /** What a model thought, under the names that its service used and wants back. */
 export type Reasoning = {
@@ -28,13 +29,16 @@ export function addReasoning(kept: Reasoning, delta: Fields): string {
   return text;
 }
 
-export function finishReasoning(kept: Reasoning): Block[] {
+/** `inline` is thinking that came in the content. Where the service also has a field for it, that is what it wants back. */
+export function finishReasoning(kept: Reasoning, inline?: Thinking): Block[] {
   if (kept.reasoning) kept.reasoning = kept.reasoning.toWellFormed();
   if (kept.reasoning_content) kept.reasoning_content = kept.reasoning_content.toWellFormed();
-  if (Object.keys(kept).length === 0) return [];
+  const named = kept.reasoning_content ?? kept.reasoning;
+  const data = inline && !named ? { ...kept, reasoning_text: inline.text, reasoning_form: inline.form } : kept;
+  if (Object.keys(data).length === 0) return [];
   return [
-    { type: "reasoning", text: kept.reasoning_content ?? kept.reasoning ?? "" },
-    { type: "state", state: { wire: CHAT, data: kept } },
+    { type: "reasoning", text: named ?? inline?.text ?? "" },
+    { type: "state", state: { wire: CHAT, data } },
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Fields } from "../../system/index.ts";
 import { serviceFailure } from "../classify.ts";
 import type { Wire, WireFrame, WireMessage } from "../wire.ts";
 import { CHAT } from "./calls.ts";
+import { withThinking } from "./content.ts";
 import { createDecoder } from "./decode.ts";
 
 export const chat: Wire = {
@@ -48,7 +49,7 @@ function encodeMessage({ role, blocks }: WireMessage): object[] {
         Object.assign(fields, ownFields(block.state));
     }
   }
-  if (images.length === 0) return [fields];
+  if (images.length === 0) return [withThinking(fields, blocks)];
   // Some services refuse an empty part.
   const words = fields.content ? [{ type: "text", text: fields.content }] : [];
   return [{ ...fields, content: [...words, ...images] }];

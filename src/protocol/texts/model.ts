@@ -60,6 +60,22 @@ export const MODEL_TEXTS = defineTexts({
     en: "The model's reply ended without saying that it was complete.",
     zh: "模型的回复没有正常结束。",
   },
+  "model.unknown_finish": {
+    en: "The model's reply ended for a reason that does not mean it is complete: {words}",
+    zh: "模型的回复结束了，但结束原因并不表示它已完成：{words}",
+  },
+  "model.call_as_text": {
+    en: "The model wrote a tool call as text, so nothing ran. It is asked to make the call again.",
+    zh: "模型把工具调用写成了文字，因此没有执行。已请它重新调用。",
+  },
+  "model.calls_not_read": {
+    en: "The model keeps writing its tool calls as text, so the server is not reading them. Turn on the server's tool call parser for this model (vLLM: --tool-call-parser; llama.cpp: --jinja), or choose another model.",
+    zh: "模型总是把工具调用写成文字，说明服务没有解析它们。请为这个模型开启服务的工具调用解析（vLLM：--tool-call-parser；llama.cpp：--jinja），或换一个模型。",
+  },
+  "model.wrong_path": {
+    en: "The service has no API at this path. Check the base URL, which often ends in /v1, and which API the profile names.",
+    zh: "服务在这个路径上没有接口。请检查接口地址（通常以 /v1 结尾），以及模型配置选用的 API。",
+  },
   "model.bad_key": {
     en: "The model's service refused the API key. Check the key, and that it belongs to this base URL.",
     zh: "请检查密钥是否正确，以及它是否属于这个接口地址。",

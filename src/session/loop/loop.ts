@@ -1,10 +1,11 @@
 import { ProviderFailure, pauses } from "../../model/index.ts";
 import type { Done, TurnEnd } from "../../protocol/index.ts";
-import { reportOf } from "../../protocol/index.ts";
+import { Failure, reportOf, t, worded } from "../../protocol/index.ts";
 import { recoverOpenTurn } from "../ledger/recovery.ts";
 import { runBatch, skipBatch } from "./batch.ts";
 import { watchRepeats } from "./repeats.ts";
 import { createAsker } from "./request.ts";
+import { CALL_AS_TEXT, holdsCall } from "./text-calls.ts";
 import { beginTurn, type Turn, type TurnPlan } from "./turn.ts";
 
 /**
@@ -12,6 +13,8 @@ import { beginTurn, type Turn, type TurnPlan } from "./turn.ts";
  * and ledgers.
  */
 export type Driver = (turn: Turn) => Promise<TurnEnd>;
+
+const MAX_TEXT_CALLS = 2;
 
 /** Runs one turn, from its input to the model going idle. Rejects only if the ledgers cannot be written. */
 export async function runTurn(plan: TurnPlan, drive: Driver = loop): Promise<Done> {
@@ -24,12 +27,19 @@ export async function runTurn(plan: TurnPlan, drive: Driver = loop): Promise<Don
 export async function loop(turn: Turn, askModel = createAsker(turn)): Promise<TurnEnd> {
   const findRepeat = watchRepeats();
   const limit = turn.config.maxSteps;
+  let textCalls = 0;
 
   await turn.takeInput(turn);
   for (;;) {
     const step = await askModel();
+    textCalls = step.calls.length === 0 && holdsCall(step.reply.content) ? textCalls + 1 : 0;
+    if (textCalls > MAX_TEXT_CALLS) throw new Failure("provider", t("model.calls_not_read"));
+    if (textCalls > 0) {
+      turn.thread.emit({ type: "warning", ...worded(t("model.call_as_text")) });
+      turn.note("text_call", CALL_AS_TEXT);
+    }
     if (step.calls.length === 0) {
-      if (await turn.takeInput(turn)) continue;
+      if ((await turn.takeInput(turn)) || textCalls > 0) continue;
       return { reason: "completed" };
     }
     if (turn.tally().steps >= limit) {
