@@ -3,9 +3,9 @@ import { Failure, t } from "../protocol/index.ts";
 import { sandboxAvailable } from "../session/index.ts";
 import type { Goal } from "./kernel/records.ts";
 
-export async function offeredGrant({ agents, grant }: Goal): Promise<Grant> {
+export async function offeredGrant({ agents, grant, network }: Goal): Promise<Grant> {
   const write_scopes = Object.fromEntries(agents.map(({ id, write_scope }) => [id, write_scope]));
-  return { write_scopes, sandbox: await sandboxAvailable(), network: grant?.network ?? "open" };
+  return { write_scopes, sandbox: await sandboxAvailable(), network: grant?.network ?? network ?? "open" };
 }
 
 /** A yes to sandboxed commands is no yes to the same commands without the sandbox. */

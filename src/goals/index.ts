@@ -49,7 +49,7 @@ export {
 } from "./kernel/records.ts";
 export { changeGoal, goalOf, openAttempt, openGates, openGoalStore, type Store, todoOf } from "./kernel/store.ts";
 export { addTodos } from "./kernel/todos.ts";
-export { evidenceView, gateView, statusOf } from "./kernel/views.ts";
+export { evidenceView, gateView, statusOf, timelineOf } from "./kernel/views.ts";
 export type { HeldSession, SessionHost } from "./sessions.ts";
 export { createSupervisor } from "./supervisor.ts";
 export { describeCall } from "./turn.ts";

@@ -3,8 +3,9 @@ import type { PathChange } from "./changes.ts";
 import type { Handover } from "./computer.ts";
 import { saying } from "./issues.ts";
 import { type ExecutionMode, type RuntimeKind, runtimeKind } from "./runtimes.ts";
-import { type Text, t } from "./text.ts";
+import { type Text, t, type Worded } from "./text.ts";
 
+const MOST_AGENTS = 20;
 const MINUTES_IN_A_YEAR = 366 * 24 * 60;
 
 // JSON reads the Windows paths "tests\run.js" and ".\test.ps1" without complaint, as holding control characters.
@@ -47,7 +48,16 @@ export const writeScope = z
 export const protectedGlobs = z.array(innerPath).max(200);
 
 /** For commands, checks and tools. The model's own service is always reached. */
-export const network = z.enum(["open", "off"]);
+export const network = z.enum(["on", "open", "off"]).transform((access) => (access === "off" ? "off" : "open"));
+
+/** How many agents work at once. */
+export const parallel = z.int().min(1).max(MOST_AGENTS);
+
+/** `review` asks before it writes to the folder. `branch` leaves the folder alone, and writes a commit for each todo. */
+export const deliver = z.enum(["apply", "review", "branch"]);
+
+/** The answers to a `delivery` gate. `wait` stops the goal, and starting it again tries the delivery again. */
+export const deliveryChoice = z.enum(["apply", "keep_apart", "wait"]);
 
 export const todoDraft = z.strictObject({
   id: shortName.optional(),
@@ -86,7 +96,15 @@ export const goalDraft = z.strictObject({
   objective: prose,
   workspace: filePath,
   runtime: runtimeKind.default("builtin"),
-  agents: z.array(agentDraft).min(1).max(20).prefault(["main"]),
+  agents: z.array(agentDraft).min(1).max(MOST_AGENTS).prefault(["main"]),
+  /** By default, as many as are named. */
+  parallel: parallel.optional(),
+  /** False to work in the folder itself. */
+  isolate: z.boolean().default(true),
+  /** The line that installs dependencies. By default one is proposed from the lockfile. */
+  setup: checkLine.optional(),
+  deliver: deliver.default("apply"),
+  network: network.optional(),
   check: checkLine.optional(),
   check_minutes: checkMinutes.default(10),
   protect: protectedGlobs.default([]),
@@ -115,6 +133,8 @@ export type AgentReport = z.infer<typeof agentReport>;
 
 export type GoalDraft = z.infer<typeof goalDraft>;
 export type TodoDraft = z.infer<typeof todoDraft>;
+export type Deliver = z.infer<typeof deliver>;
+export type DeliveryChoice = z.infer<typeof deliveryChoice>;
 export type Quota = z.infer<typeof quota>;
 export type Budget = { attempts: number; tokens: number; minutes: number };
 
@@ -128,7 +148,7 @@ export type Grant = {
   network: z.infer<typeof network>;
 };
 
-/** What a model is asked to do, and the two runs of a check that need no model. */
+/** What a model is asked to do, and what needs none: the last checks with the delivery, and a monitor's check. */
 export type Action = "plan" | "work" | "replan" | "verify" | "poll";
 
 export type Hold =
@@ -173,6 +193,10 @@ export type AttemptOutcome =
   | "check_broken"
   | "tampered"
   | "out_of_scope"
+  /** Its changes could not be merged with those that landed meanwhile. */
+  | "conflict"
+  /** The goal's work was written to the folder, or to its branch. */
+  | "delivered"
   | "unfinished"
   | "interrupted"
   | "runtime_failed";
@@ -182,7 +206,18 @@ export type AttemptOutcome =
  * the goal. `outcome` asks whether a call to the outside took effect.
  */
 export type GateKind =
-  "question" | "approval" | "scope" | "review" | "stuck" | "check" | "fault" | "budget" | "outcome" | "handover";
+  | "question"
+  | "approval"
+  | "scope"
+  | "review"
+  | "stuck"
+  | "check"
+  | "fault"
+  | "budget"
+  | "outcome"
+  | "handover"
+  /** The work is checked, but the folder was not written. A yes applies it, and a no keeps it apart. */
+  | "delivery";
 
 // The views below hold no key, transcript, session handle, provider's words or path outside the workspace.
 
@@ -192,6 +227,8 @@ export type GateView = {
   kind: GateKind;
   /** Without one it holds up the whole goal. */
   todo?: string;
+  /** The todos that one review at delivery is about, if there are several. */
+  todos?: string[];
   /** That todo's text. */
   subject?: string;
   /** The check whose newly written scripts a yes accepts. */
@@ -247,9 +284,26 @@ export type GoalSummary = {
   budget: Budget;
   used: Budget;
   created_at: number;
+  /** Absent until some of its work has left the lanes. */
+  delivery?: Delivery;
+};
+
+/** Where a goal's work went last. Work that is `apart` or `undone` can still be applied. */
+export type Delivery = {
+  state: "applied" | "branch" | "apart" | "undone";
+  at: number;
+  /** The branch that holds the work, or the agents' own commits. */
+  branch?: string;
 };
 
 export type GoalStatus = GoalSummary & {
+  parallel: number;
+  deliver: Deliver;
+  setup?: string;
+  /** Why it works in the folder itself. Absent if it works in lanes. */
+  in_place?: Worded;
+  /** Accepted work is waiting that the folder does not have. */
+  undelivered: boolean;
   check?: string;
   check_minutes: number;
   protect: string[];
@@ -272,7 +326,7 @@ export type EvidenceView = {
   agent?: string;
   /** Absent when no model was called. */
   attempt?: number;
-  outcome: AttemptOutcome | "accepted" | "rejected";
+  outcome: AttemptOutcome | "accepted" | "rejected" | "kept_apart" | "undone";
   standing: Standing;
   /** Longhaul's own words. */
   summary: string;
@@ -295,6 +349,41 @@ export type EvidenceDetail = {
   session?: string;
   turn_id?: string;
 };
+
+/** A run of a check, or of `setup`. While it runs it has no `ended_at`, and if it was stopped no `status`. */
+export type CheckRun = {
+  kind: "check" | "setup";
+  line: string;
+  began_at: number;
+  ended_at?: number;
+  status?: "passed" | "failed" | "broken";
+};
+
+/** An attempt over time: its turn, its wait for other landings, and its own. One with no `agent` called no model. */
+export type TimelineEntry = {
+  /** Counts from 1 in each goal. */
+  id: number;
+  action: Action;
+  agent?: string;
+  todo?: string;
+  attempt?: number;
+  began_at: number;
+  turn_ended_at?: number;
+  landing_at?: number;
+  checks: CheckRun[];
+  ended_at?: number;
+  outcome?: AttemptOutcome;
+  /** It moved the tip. */
+  landed: boolean;
+  /** The id of its evidence, once it has ended. */
+  evidence?: number;
+};
+
+/** A file of the goal's whole change. `diff` is absent for what has no lines to show. */
+export type GoalFileDiff = PathChange & { diff?: string; added: number; removed: number };
+
+/** What applying or undoing a goal does to the folder. The files in `conflicts` stay as the person has them. */
+export type FolderChange = { changed: PathChange[]; conflicts: string[] };
 
 export type GoalNews =
   /** New, or changed in any way: read `goal/status` again if it is on show. */

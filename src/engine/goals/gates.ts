@@ -27,6 +27,7 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
       return { message: detail, i18n: cause };
     },
     "gate/resolve": ({ gate, ...answer }) => resolve(gate, answer),
+    "gate/choose": ({ gate, choice }) => resolve(gate, { approve: choice === "apply" }),
     async "need/list"() {
       const store = (await parts.goals.ifAny())?.store;
       const gates = store?.gates.all("state = 'open'").map((gate) => needOf(store, gate)) ?? [];

@@ -16,6 +16,7 @@ import {
   statusOf,
   stop,
   summarize,
+  timelineOf,
   withHosts,
 } from "../../goals/index.ts";
 import { savedRules } from "../../policy/index.ts";
@@ -27,6 +28,7 @@ import { sessionId } from "../sessions/catalog.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { typedFolder } from "../workspaces.ts";
 import { changing } from "./changing.ts";
+import { deliveryHandlers } from "./delivery.ts";
 import { demoGoal } from "./demo.ts";
 import { editHandlers } from "./edits.ts";
 import { gateHandlers } from "./gates.ts";
@@ -40,7 +42,13 @@ type Parts = Pick<Sessions, "home" | "catalog" | "workspaces" | "writers" | "nee
 export function goalHandlers(
   parts: Parts,
 ): Handlers<"goal/" | "todo/" | "gate/" | "runtime/list" | "need/list" | "need/answer"> {
-  return { ...lifecycleHandlers(parts), ...viewHandlers(parts), ...editHandlers(parts), ...gateHandlers(parts) };
+  return {
+    ...lifecycleHandlers(parts),
+    ...viewHandlers(parts),
+    ...editHandlers(parts),
+    ...gateHandlers(parts),
+    ...deliveryHandlers(),
+  };
 }
 
 type Lifecycle = "create" | "from_session" | "demo" | "grant" | "start" | "stop" | "delete" | "rebind" | "session";
@@ -86,7 +94,7 @@ function viewHandlers({
   goals: service,
   attached,
   home,
-}: Parts): Handlers<`goal/${"list" | "status" | "terms" | "evidence"}` | "runtime/list"> {
+}: Parts): Handlers<`goal/${"list" | "status" | "terms" | "evidence" | "timeline"}` | "runtime/list"> {
   return {
     async "goal/list"() {
       if (!service.exist()) return [];
@@ -109,6 +117,8 @@ function viewHandlers({
         protected: [...globs, ...files],
         missing: await missingFiles(store, goal),
         rules: await savedRules({ home, workspace: goal.workspace }),
+        parallel: goal.parallel ?? 1,
+        deliver: goal.deliver ?? "apply",
       };
     },
     async "goal/evidence"({ goal, after, limit }) {
@@ -120,6 +130,10 @@ function viewHandlers({
       const goals = await service.open();
       const detail = evidenceDetail(goals, goal, evidence);
       return { ...detail, session: detail.session && sessionId(goalOf(goals.store, goal).workspace, detail.session) };
+    },
+    async "goal/timeline"({ goal, limit }) {
+      const { store } = await service.open();
+      return timelineOf(store, goalOf(store, goal).id, limit);
     },
     "runtime/list": () => listRuntimes(home),
   };

@@ -15,13 +15,15 @@ function defaultBudget(todos: number): Budget {
 }
 
 export function createGoal(store: Store, draft: GoalDraft, now: number): string {
-  const { todos, runtime, agents, budget, ...settings } = draft;
+  const { todos, runtime, agents, budget, isolate, parallel = agents.length, ...settings } = draft;
   const twin = agents.find(({ id }, index) => agents.findIndex((other) => other.id === id) < index);
   if (twin) throw new Failure("bad_input", t("goal.agent_id_taken", { id: twin.id }));
   const id = `goal-${randomBytes(4).toString("hex")}`;
   store.goals.add({
     ...settings,
     id,
+    parallel,
+    in_place: isolate ? undefined : t("place.chosen"),
     agents: agents.map((agent) => ({ ...agent, runtime, mode: "managed_agent_runtime" })),
     activation: "new",
     finished: false,

@@ -5,6 +5,9 @@ import type {
   AttemptOutcome,
   Binding,
   Budget,
+  CheckRun,
+  Deliver,
+  Delivery,
   EvidenceView,
   ExecutionMode,
   FailureReport,
@@ -46,6 +49,16 @@ export type Goal = {
   check_minutes: number;
   protect: string[];
   agents: Agent[];
+  /** Absent in a goal that 0.1.0 stored, as `deliver` is. */
+  parallel?: number;
+  deliver?: Deliver;
+  /** Null if the person wants none. */
+  setup?: string | null;
+  /** Why it works in the folder itself. */
+  in_place?: Text;
+  delivery?: Delivery;
+  /** What the grant offers, until it is given. */
+  network?: Grant["network"];
   grant?: Grant;
   bindings?: Binding[];
   /** `active` outlasts the process, so that the goal goes on when Longhaul is opened again. */
@@ -166,6 +179,12 @@ export type Attempt = Violations & {
   /** Rises each time the attempt is taken up again, which locks out its earlier owner. */
   epoch: number;
   began_at?: number;
+  turn_ended_at?: number;
+  landing_at?: number;
+  ended_at?: number;
+  runs?: CheckRun[];
+  /** The id of the evidence that closed it. */
+  evidence?: number;
   todo?: string;
   /** Absent when no model is called. */
   turn?: { number: number; agent: string; envelope: string; session?: string };

@@ -6,8 +6,10 @@ import type {
   GoalStatus,
   GoalSummary,
   RunDecision,
+  TimelineEntry,
   TodoView,
 } from "../../protocol/index.ts";
+import { worded } from "../../protocol/index.ts";
 import { decide, factsOf, windowMs } from "./decide.ts";
 import type { Agent, Attempt, Evidence, Gate, Goal, Todo } from "./records.ts";
 import { goalOf, openAttempt, openGates, type Store } from "./store.ts";
@@ -16,14 +18,14 @@ import { goalOf, openAttempt, openGates, type Store } from "./store.ts";
 
 export function summaryOf(store: Store, id: string, supervised: boolean, now: number): GoalSummary {
   const facts = factsOf(store, id);
-  const { objective, counts, budget, used, created_at } = facts.goal;
+  const { objective, counts, budget, used, created_at, delivery } = facts.goal;
   const next = decide(facts, now);
   return {
     ...{ id, objective, state: stateOf(next, supervised), next },
     progress: { done: counts.done, total: counts.todos },
     attempts: used.attempts,
     slots_spent: counts.slots,
-    ...{ budget, used, created_at },
+    ...{ budget, used, created_at, delivery },
   };
 }
 
@@ -41,6 +43,11 @@ export function statusOf(store: Store, id: string, supervised: boolean, now: num
   const busy = supervised ? "running" : "interrupted";
   return {
     ...summaryOf(store, id, supervised, now),
+    parallel: goal.parallel ?? 1,
+    deliver: goal.deliver ?? "apply",
+    setup: goal.setup ?? undefined,
+    in_place: goal.in_place ? worded(goal.in_place) : undefined,
+    undelivered: false,
     check: goal.check,
     check_minutes: goal.check_minutes,
     protect: goal.protect,
@@ -80,4 +87,18 @@ export function gateView({ id, goal, kind, todo, subject, accepts, draft, text, 
 export function evidenceView(evidence: Evidence): EvidenceView {
   const { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at } = evidence;
   return { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at };
+}
+
+export function timelineOf(store: Store, goal: string, limit: number): TimelineEntry[] {
+  const latest = store.attempts.all("goal = ? ORDER BY rowid DESC LIMIT ?", goal, limit).reverse();
+  const earlier = store.attempts.count("goal = ?", goal) - latest.length;
+  return latest.map((attempt, index) => {
+    const { action, todo, turn, began_at = 0, turn_ended_at, landing_at, ended_at, outcome, evidence } = attempt;
+    return {
+      ...{ id: earlier + index + 1, action, todo, agent: turn?.agent, attempt: turn?.number },
+      ...{ began_at, turn_ended_at, landing_at, ended_at, outcome, evidence },
+      checks: attempt.runs ?? [],
+      landed: false,
+    };
+  });
 }

@@ -1,20 +1,28 @@
 import * as z from "zod";
+import type { PathChange } from "../changes.ts";
 import type { AskedCall } from "../events.ts";
 import {
   budgetChange,
   checkLine,
   checkMinutes,
+  type Deliver,
+  deliver,
+  deliveryChoice,
   type EvidenceDetail,
   type EvidenceView,
+  type FolderChange,
+  type GoalFileDiff,
   type GoalStatus,
   type GoalSummary,
   type Grant,
   goalDraft,
   network,
+  parallel,
   priority,
   prose,
   protectedGlobs,
   quotaChange,
+  type TimelineEntry,
   todoDraft,
   writeScope,
 } from "../goals.ts";
@@ -48,6 +56,14 @@ export const goalMethods = {
     missing: string[];
     /** The workspace's saved rules and added folders, which hold for the goal too. */
     rules: Rule[];
+    parallel: number;
+    deliver: Deliver;
+    /** The goal's own line, or the one proposed from the lockfile. */
+    setup?: string;
+    /** Why it works in the folder itself. Absent if it works in lanes. */
+    in_place?: Worded;
+    /** What can still reach the folder from a lane. */
+    bypasses?: Worded;
   }>(),
   /** Gives the grant on offer. The other fields change it first; `protect` only before the first attempt. */
   "goal/grant": takes({
@@ -55,6 +71,10 @@ export const goalMethods = {
     write_scopes: z.record(z.string(), writeScope).optional(),
     network: network.optional(),
     protect: protectedGlobs.optional(),
+    parallel: parallel.optional(),
+    deliver: deliver.optional(),
+    /** Null for none. */
+    setup: checkLine.nullish(),
   }).gives(),
   /** Needs the grant. Tries again after a `fault` or `check` gate. Fails with `session_busy` if it is already running. */
   "goal/start": takes({ goal }).gives(),
@@ -84,6 +104,17 @@ export const goalMethods = {
   }).gives<EvidenceView[]>(),
   /** The check's output, and the way to the diff and the session. */
   "goal/evidence_detail": takes({ goal, evidence: z.int().positive() }).gives<EvidenceDetail>(),
+  /** The latest attempts, oldest first. A `goal` event makes it stale. */
+  "goal/timeline": takes({ goal, limit: z.int().min(1).max(1000).default(200) }).gives<TimelineEntry[]>(),
+  /** The files that the goal's accepted work changes, delivered or not. */
+  "goal/changes": takes({ goal }).gives<PathChange[]>(),
+  "goal/file": takes({ goal, path: z.string().min(1) }).gives<GoalFileDiff>(),
+  /** The same change as a patch for `git apply`, in base64, since a patch need not be UTF-8. */
+  "goal/diff": takes({ goal }).gives<string>(),
+  /** Writes what is accepted so far to the folder, merged with the person's edits. A `preview` writes nothing. */
+  "goal/apply": takes({ goal, preview: z.boolean().default(false) }).gives<FolderChange>(),
+  /** Stops the goal and takes back all that it wrote to the folder, keeping the person's edits. */
+  "goal/undo": takes({ goal, preview: z.boolean().default(false) }).gives<FolderChange>(),
   /** Reopens a finished goal. */
   "todo/add": takes({ goal, ...todoDraft.shape }).gives<{ id: string }>(),
   /** Changes only what is given; null removes. Refused for a todo that is running or done. */
@@ -108,6 +139,8 @@ export const goalMethods = {
   "gate/cause": takes({ gate }).gives<Worded>(),
   /** Yes or no; also how work is reviewed. `text` answers a question, or tells the agent why. False if it no longer waits. */
   "gate/resolve": takes({ gate, approve: z.boolean(), text: prose.optional() }).gives<boolean>(),
+  /** Answers a `delivery` gate. False if it no longer waits. */
+  "gate/choose": takes({ gate, choice: deliveryChoice }).gives<boolean>(),
   /** Makes a scratch folder and a goal in it for the scripted model, whose first attempt fails. It does not start. */
   "goal/demo": takes({ language: z.enum(["en", "zh"]).default("en") }).gives<{ id: string }>(),
   /** The runtimes that this installation has, each probed. */

@@ -79,6 +79,8 @@ export const GOAL_TEXTS = defineTexts({
   },
   "goal.other_check": { en: 'That is not the check proposed for "{id}".', zh: "这不是为“{id}”提议的那项检查。" },
 
+  "place.chosen": { en: 'It has "isolate": false.', zh: '它设置了 "isolate": false。' },
+
   "gate.action_outcome": {
     en: "The last action in the window may or may not have taken effect, and was not repeated. Look for yourself. Did it?",
     zh: "窗口里的最后一个操作可能已生效，也可能没有，因此没有重做。请亲自查看：它生效了吗？",

@@ -33,6 +33,7 @@ export const titles = defineStrings({
   fault: { en: "The goal cannot go on", zh: "目标无法继续" },
   budget: { en: "The budget is used up", zh: "预算已用完" },
   outcome: { en: "Did this take effect?", zh: "这项操作生效了吗？" },
+  delivery: { en: "Write the work to your folder?", zh: "把成果写入你的文件夹？" },
   handover: { en: "The window is yours", zh: "窗口已交还给你" },
 });
 
@@ -50,6 +51,7 @@ export const approveLabels = defineStrings({
   fault: TRY_AGAIN,
   budget: { en: "Raise the budget", zh: "提高预算" },
   outcome: { en: "It did", zh: "已生效" },
+  delivery: { en: "Apply", zh: "应用" },
   handover: { en: "Let the agent go on", zh: "让智能体继续" },
 });
 
@@ -63,5 +65,6 @@ export const denyLabels = defineStrings({
   fault: STOP,
   budget: STOP,
   outcome: { en: "It did not", zh: "未生效" },
+  delivery: { en: "Keep apart", zh: "单独保留" },
   handover: STOP,
 });
