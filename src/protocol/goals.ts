@@ -48,7 +48,7 @@ export const writeScope = z
 export const protectedGlobs = z.array(innerPath).max(200);
 
 /** For commands, checks and tools. The model's own service is always reached. */
-export const network = z.enum(["on", "open", "off"]).transform((access) => (access === "off" ? "off" : "open"));
+export const network = z.enum(["on", "open", "off"]).transform((access) => (access === "on" ? ("open" as const) : access));
 
 /** How many agents work at once. */
 export const parallel = z.int().min(1).max(MOST_AGENTS);
