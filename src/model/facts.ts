@@ -1,6 +1,38 @@
-import type { ModelFacts, Profile } from "../protocol/index.ts";
+import { Failure, type Model, type ModelFacts, type Profile, t } from "../protocol/index.ts";
+import { lookUp } from "./catalogue/lookup.ts";
+import { isSubscription, presetAt } from "./profiles/presets.ts";
 
-/** What is known of a profile's model. */
-export function factsOf({ window, maxOutput, images, price }: Profile): ModelFacts {
-  return { window, maxOutput, images, price };
+type Known = Profile & Pick<Model, "stated">;
+
+/** What is known of a model: the profile's own fields, else what its service has stated, else the catalogue. */
+export function factsOf(model: Known): ModelFacts {
+  const { window, maxOutput, images, price } = model;
+  const { local: _, ...stated } = model.stated ?? {};
+  const layers = [catalogued(model), stated, { window, maxOutput, images, price }];
+  return Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value !== undefined));
+}
+
+function catalogued({ baseUrl, model, stated }: Known): ModelFacts {
+  const preset = presetAt(baseUrl);
+  // Such a server runs any weights under any name, with the window that it was started with.
+  if (preset?.local || stated?.local) return {};
+  const facts = lookUp(model, preset?.id);
+  const limits = preset?.stated?.limits[model];
+  return {
+    ...facts,
+    ...(limits && { window: limits.context, maxOutput: limits.output }),
+    ...(isSubscription(baseUrl) && { price: undefined }),
+  };
+}
+
+/** Throws if the model is known not to take its effort. */
+export function checkEffort(model: Known): void {
+  const { effort, model: name } = model;
+  const { efforts } = factsOf(model);
+  if (!effort || !efforts || efforts.includes(effort)) return;
+  const why =
+    efforts.length > 0
+      ? t("model.bad_effort", { model: name, effort, levels: efforts.join(", ") })
+      : t("model.no_efforts", { model: name, effort });
+  throw new Failure("bad_input", why);
 }

@@ -86,11 +86,34 @@ export type Config = z.infer<typeof configSchema>;
 export type LedgerPlace = NonNullable<Config["ledgers"]>;
 export type ShellKind = NonNullable<Config["shell"]>;
 
-/** A profile that is ready to be called. */
-export type Model = Profile & { name: string; apiKey?: string };
+/** A profile that is ready to be called. `stated` is what its service said of it, once that has been asked. */
+export type Model = Profile & { name: string; apiKey?: string; stated?: StatedFacts };
 
 export type Api = (typeof APIS)[number];
 export type Effort = (typeof EFFORTS)[number];
 
-/** What is known of a model. What is left out is unknown. `efforts` are the reasoning levels that it takes. */
-export type ModelFacts = Pick<Profile, "window" | "maxOutput" | "images" | "price"> & { efforts?: Effort[] };
+type Rates = Omit<NonNullable<Profile["price"]>, "currency">;
+
+/** For a million tokens. */
+export type Price = Rates & {
+  currency: string;
+  /** The rates of a whole request whose input is `above` that many tokens, lowest first. */
+  tiers?: (Rates & { above: number })[];
+  /** It is the maker's list price, and this service may ask another. */
+  estimated?: true;
+};
+
+/** What is known of a model. What is left out is unknown. */
+export type ModelFacts = Pick<Profile, "window" | "maxOutput" | "images"> & {
+  price?: Price;
+  /** The reasoning levels that it takes. */
+  efforts?: Effort[];
+  /** On Anthropic's API: whether it takes a level. If not, it takes a budget of tokens. */
+  adaptive?: boolean;
+};
+
+/** `local` marks a server that runs the model itself, such as Ollama. */
+export type StatedFacts = ModelFacts & { local?: true };
+
+/** What a session has chosen for itself, in place of the configuration. `max_cost` is in its model's currency. */
+export type Choice = { profile?: string; effort?: Effort; max_cost?: number };

@@ -55,7 +55,7 @@ export {
   type StopReason,
   type Target,
 } from "./computer.ts";
-export type { ModelFacts } from "./config.ts";
+export type { Api as ModelApi, Choice, ModelFacts, Price, StatedFacts } from "./config.ts";
 export {
   type Config,
   configSchema,
@@ -208,6 +208,7 @@ export {
   ruleText,
 } from "./policy.ts";
 export {
+  completeAddress,
   freeName,
   type Health,
   isSameAddress,
@@ -218,6 +219,7 @@ export {
   type Preset,
   type Probe,
   type ProfileReport,
+  presetAmong,
   RESERVED_NAMES,
   routeOf,
   sameModelAmong,
@@ -297,5 +299,5 @@ export { type Dispatch, SUBAGENT_ROUNDS, type Subagent, type SubagentState } fro
 export type { FailedCommand, OpenItem, OpenTask, Summary } from "./summary.ts";
 export { blockersOf, isOpen, type Task } from "./tasks.ts";
 export { english, mapStrings, paramsOf, type Text, t, translate, type Worded, worded, wordingOf } from "./text.ts";
-export { addUsage, NO_USAGE, type Usage, type Wait } from "./usage.ts";
+export { addCosts, addUsage, type Cost, costOf, describeCost, NO_USAGE, type Usage, type Wait } from "./usage.ts";
 export { SEARCH_NAMES, type SearchService, type WebSettings, webSchema } from "./web.ts";

@@ -1,4 +1,4 @@
-import type { Profile } from "./config.ts";
+import type { Api, Profile } from "./config.ts";
 import type { FailureCode } from "./failure.ts";
 
 /** Tokens, as the service states them. */
@@ -9,6 +9,10 @@ export type Preset = {
   id: string;
   name: string;
   baseUrl: string;
+  /** Each customer has an address, and `baseUrl` only shows its form. */
+  own_address?: true;
+  /** Absent for Chat Completions. */
+  api?: Api;
   /** Suggestions, best first. The service's own list comes from `model/discover`. */
   models: string[];
   /** For a route that cannot list its models: what its documentation said of them, and in which month. */
@@ -58,7 +62,24 @@ export type ProfileReport = {
 /** An address without the password or query that may be in it. */
 export function routeOf(baseUrl: string): string {
   const { origin, pathname } = new URL(baseUrl);
-  return origin + pathname.replace(/(\/chat\/completions)?\/*$/, "");
+  return origin + pathname.replace(/(\/chat\/completions|\/messages|\/responses)?\/*$/, "");
+}
+
+const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
+
+/** By the whole route: one host can bill its routes in different ways. */
+export function presetAmong(presets: Preset[], baseUrl: string): Preset | undefined {
+  const route = routeOf(baseUrl);
+  const isAzure = AZURE_HOST.test(new URL(route).hostname) && route.endsWith("/openai/v1");
+  const usual = (address: string): string => address.replace("//localhost:", "//127.0.0.1:").replace(/\/v1$/, "");
+  return presets.find((preset) => (isAzure ? preset.id === "azure" : usual(preset.baseUrl) === usual(route)));
+}
+
+/** Azure's portal shows a resource's address without the path of the API. */
+export function completeAddress(baseUrl: string): string {
+  if (!URL.canParse(baseUrl)) return baseUrl;
+  const { hostname, pathname, origin } = new URL(baseUrl);
+  return AZURE_HOST.test(hostname) && /^\/(openai\/?)?$/.test(pathname) ? `${origin}/openai/v1` : baseUrl;
 }
 
 /** Whether requests to both would be the same, however each is spelled. A password and a query count. */

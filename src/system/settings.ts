@@ -17,7 +17,7 @@ export function contextLimitOf(config: Config, profile?: Profile): number {
 
 export function environmentModel(): Model | undefined {
   // `set NAME=value && longhaul` in cmd.exe leaves a space after the value.
-  const [baseUrl, model, apiKey] = ["BASE_URL", "MODEL", "API_KEY"].map((name) =>
+  const [baseUrl, model, apiKey, apiName] = ["BASE_URL", "MODEL", "API_KEY", "API"].map((name) =>
     process.env[`LONGHAUL_${name}`]?.trim(),
   );
   if (!baseUrl && !model) return undefined;
@@ -28,7 +28,9 @@ export function environmentModel(): Model | undefined {
   if (!profileSchema.shape.baseUrl.safeParse(baseUrl).success) {
     throw new Failure("bad_config", t("profile.bad_base_url", { address: baseUrl }));
   }
-  return { name: "environment", baseUrl, model, apiKey: apiKey || undefined };
+  const { data: api, error } = profileSchema.shape.api.safeParse(apiName || undefined);
+  if (error) throw new Failure("bad_config", t("profile.bad_api", { name: apiName ?? "" }));
+  return { name: "environment", baseUrl, model, api, apiKey: apiKey || undefined };
 }
 
 /** The saved profile that is in use, unless the environment names a model. */

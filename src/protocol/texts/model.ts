@@ -29,6 +29,22 @@ export const MODEL_TEXTS = defineTexts({
     zh: "longhaul serve 正在为 {home} 运行。请使用它，或先停止它。",
   },
 
+  "model.bad_effort": {
+    en: '{model} does not take the effort "{effort}". It takes: {levels}.',
+    zh: "{model} 不支持思考强度“{effort}”。它支持：{levels}。",
+  },
+  "model.no_efforts": {
+    en: '{model} has no reasoning levels, so it does not take the effort "{effort}". Use the default.',
+    zh: "{model} 没有思考强度可选，不支持“{effort}”。请使用默认值。",
+  },
+  "model.no_price": {
+    en: "No price is known for {model}, so its cost cannot be limited. Give its profile a price, or lift the limit.",
+    zh: "不知道 {model} 的价格，无法限制费用。请在模型配置里填写价格，或取消上限。",
+  },
+  "model.max_cost": {
+    en: "The session has cost {spent}, which reaches its limit of {limit}.",
+    zh: "本会话已花费 {spent}，达到了 {limit} 的费用上限。",
+  },
   "model.no_key": { en: "No key is set for this address. {cause}", zh: "这个地址还没有设置密钥。{cause}" },
   "model.drops_context": {
     en: "The service counted far fewer tokens than were sent, so it may be dropping the start of the conversation. Give the model a larger context window, or lower contextCharLimit.",

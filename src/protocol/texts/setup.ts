@@ -7,8 +7,8 @@ export const SETUP_TEXTS = defineTexts({
     zh: "环境变量 {variable} 没有设置。请把 LONGHAUL_BASE_URL 和 LONGHAUL_MODEL 都设上，或都去掉。",
   },
   "profile.how_to_set": {
-    en: "Save one (it asks for the key, and keeps it in your keychain):\n  longhaul model set --base-url https://api.example.com/v1 --model MODEL\nor set these in the environment:\n  LONGHAUL_BASE_URL=https://api.example.com/v1  LONGHAUL_MODEL=MODEL  LONGHAUL_API_KEY=KEY\nAny OpenAI-compatible Chat Completions service works. A local one needs no key.",
-    zh: "任何兼容 OpenAI Chat Completions 的服务都可以。",
+    en: "Save one (it asks for the key, and keeps it in your keychain):\n  longhaul model set --base-url https://api.example.com/v1 --model MODEL\nor set these in the environment:\n  LONGHAUL_BASE_URL=https://api.example.com/v1  LONGHAUL_MODEL=MODEL  LONGHAUL_API_KEY=KEY\nFor a known service, give --preset, such as anthropic or openai, in place of both options. A local one needs no key.",
+    zh: "兼容 OpenAI 或 Anthropic 接口的服务都可以。",
   },
   "profile.keychain": {
     en: 'The keychain would not give the key "{name}" ({words}). Unlock it, or set the key again.',
@@ -22,6 +22,14 @@ export const SETUP_TEXTS = defineTexts({
   "profile.not_found": {
     en: 'No profile is named "{name}". The saved ones are: {names}.',
     zh: "没有名为“{name}”的模型配置。已保存的有：{names}。",
+  },
+  "profile.session_lost": {
+    en: 'This session uses the profile "{name}", which is no longer set. Choose another model for it.',
+    zh: "本会话使用的模型配置“{name}”已不存在。请为它另选一个模型。",
+  },
+  "profile.bad_api": {
+    en: 'LONGHAUL_API must be chat, anthropic or responses, not "{name}".',
+    zh: "LONGHAUL_API 必须是 chat、anthropic 或 responses，而不是“{name}”。",
   },
   "profile.in_use": {
     en: '"{name}" is in use. Choose another model first.',
