@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import type { Model } from "../protocol/index.ts";
 import type { Fields } from "../system/index.ts";
-import type { Wire, WireFrame, WireMessage } from "./wire.ts";
+import type { Wire, WireFrame, WireMessage, WireResult } from "./wire.ts";
 import { wireOf } from "./wires.ts";
 
 export type Piece = { bytes: Buffer; hasImage: boolean };
@@ -13,9 +13,9 @@ const CLOSING = Buffer.from("]}");
 const OPENING_BRACKET = 0x5b;
 
 /** As few fields as will do, since many services refuse those they do not know. A profile's null removes one. */
-export function optionsOf(model: Model): Fields {
-  const wanted = { ...wireOf(model.api).options, ...model.options };
-  return Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== null));
+export function optionsOf(model: Model, cacheKey?: string): Fields {
+  const wanted = { ...wireOf(model.api).options(model, cacheKey), ...model.options };
+  return Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== null && value !== undefined));
 }
 
 export function encodeFrame(wire: Wire, frame: WireFrame): Piece {
@@ -23,8 +23,28 @@ export function encodeFrame(wire: Wire, frame: WireFrame): Piece {
 }
 
 export function encodeMessage(wire: Wire, message: WireMessage): Piece {
-  const items = wire.encodeMessage(message).map((item) => `,${JSON.stringify(item)}`);
-  return { bytes: Buffer.from(items.join("")), hasImage: message.blocks.some(({ type }) => type === "image") };
+  return pieceOf(wire.encodeMessage(message), message);
+}
+
+/** The results of one reply are encoded together, so all of them must be given. The first one's piece has their bytes. */
+export function encodeMessages(wire: Wire, messages: readonly WireMessage[]): Piece[] {
+  return messages.map((message, index) => {
+    if (message.role !== "tool") return encodeMessage(wire, message);
+    if (messages[index - 1]?.role === "tool") return pieceOf([], message);
+    let end = index;
+    while (messages[end]?.role === "tool") end++;
+    return pieceOf(wire.encodeResults(messages.slice(index, end).flatMap(resultsIn)), message);
+  });
+}
+
+function resultsIn({ blocks }: WireMessage): WireResult[] {
+  const images = blocks.filter((block) => block.type === "image");
+  return blocks.filter((block) => block.type === "result").map((result) => ({ ...result, images }));
+}
+
+function pieceOf(items: object[], { blocks }: WireMessage): Piece {
+  const bytes = Buffer.from(items.map((item) => `,${JSON.stringify(item)}`).join(""));
+  return { bytes, hasImage: blocks.some(({ type }) => type === "image") };
 }
 
 export function bodyOf(pieces: readonly Piece[]): Buffer {

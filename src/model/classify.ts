@@ -15,6 +15,7 @@ const EXPLANATIONS = {
   unavailable: t("model.unavailable"),
   overflow: t("model.overflow"),
   reasoning_required: t("model.reasoning_required"),
+  reasoning_void: t("model.reasoning_void"),
   content_filter: t("model.content_filter"),
   provider: t("model.refused"),
 } satisfies Partial<Record<FailureCode | "wrong_path", Text>>;
@@ -58,6 +59,14 @@ const BY_WORDING: [RegExp, Cause][] = [
   [/^(\S* )?\S*rate.?limit|\brate limit|\brate_limit_(error|exceeded)\b|RequestBurstTooFast/i, "rate_limited"],
   [OVERFLOW, "overflow"],
   [/reasoning_content.{0,80}(missing|passed back|required)|missing.{0,40}reasoning_content/i, "reasoning_required"],
+  [
+    /bound to a different conversation|invalid.{0,4}(signature|data).{0,20}thinking|invalid_encrypted_content/i,
+    "reasoning_void",
+  ],
+  [
+    /encrypted content.{0,80}could not be|without its required .{0,20}item|Item with id .{0,80}not found/i,
+    "reasoning_void",
+  ],
   [/SensitiveContentDetected|\b(content_filter|content_policy_violation|data_inspection_failed)\b/, "content_filter"],
   [/Authentication_?Error|InvalidAccountStatus|\binvalid_api_key\b|API key not valid/i, "bad_key"],
   [/UnsupportedModel|ModelNotOpen|InvalidEndpointOrModel|DeploymentNotFound|^1211 /, "bad_model"],

@@ -78,7 +78,7 @@ export function exchange(
       incoming.setEncoding("utf8");
       incoming.on("data", (piece: string) => {
         watchdog.heard();
-        step(() => (source.read(piece) ? decoder.reply(body.length) : undefined));
+        step(() => (source.read(piece) || decoder.ended?.() ? decoder.reply(body.length) : undefined));
       });
       incoming.on("error", onClosed);
       incoming.on("end", () => over || onClosed(new Failure("network", t("connection.ended_early"))));

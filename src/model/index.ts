@@ -1,6 +1,6 @@
 // Asking a model: the wires, retries, and what is known of each service.
 
-export { bodyOf, createBodyHasher, encodeFrame, encodeMessage, optionsOf, type Piece } from "./body.ts";
+export { bodyOf, createBodyHasher, encodeFrame, encodeMessages, optionsOf, type Piece } from "./body.ts";
 export {
   errorBody,
   readRequest,

@@ -28,6 +28,7 @@ export type FailureCode =
   | "overflow"
   | "cut_off"
   | "reasoning_required"
+  | "reasoning_void"
   | "content_filter"
   | "provider"
   | "stopped"

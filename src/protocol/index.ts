@@ -59,6 +59,7 @@ export type { Api as ModelApi, Choice, ModelFacts, Price, StatedFacts } from "./
 export {
   type Config,
   configSchema,
+  type Effort,
   type LedgerPlace,
   type Limits,
   limitsSchema,
@@ -282,6 +283,7 @@ export {
   DEFAULT_WIRE,
   detailsOf,
   EMPTY_REASONING,
+  hasWireState,
   lacksReasoning,
   modelMessageOf,
   type Patch,

@@ -15,23 +15,26 @@ export type Block =
   /** A file in the session's `images/`. */
   | { type: "image"; name: string }
   | { type: "call"; call: ToolCall }
-  | { type: "result"; callId: string; text: string }
+  | { type: "result"; callId: string; text: string; failed?: true }
   | { type: "state"; state: WireState };
 
 export type Role = "user" | "assistant" | "tool";
 
-export type ModelMessage = { role: Role; blocks: Block[] };
+export type ModelMessage<Part = Block> = { role: Role; blocks: Part[] };
+
+/** Images play no part here, so they may be in any form. */
+type Blocks = readonly (Block | { type: "image" })[];
 
 /** The words of a message or a result. */
-export function textIn(blocks: readonly Block[]): string {
+export function textIn(blocks: Blocks): string {
   return blocks.map((block) => (block.type === "text" || block.type === "result" ? block.text : "")).join("");
 }
 
-export function reasoningIn(blocks: readonly Block[]): string {
+export function reasoningIn(blocks: Blocks): string {
   return blocks.map((block) => (block.type === "reasoning" ? block.text : "")).join("");
 }
 
-export function callsIn(blocks: readonly Block[]): ToolCall[] {
+export function callsIn(blocks: Blocks): ToolCall[] {
   return blocks.filter((block) => block.type === "call").map(({ call }) => call);
 }
 

@@ -151,6 +151,7 @@ export type CutRule =
   | "old_steps"
   | "old_turn"
   | "old_attachment"
+  | "old_reasoning"
   | "open_tasks"
   | "other_model"
   | "repair";
@@ -178,8 +179,11 @@ export type RequestDelta = {
   request_id: string;
   /** Present when it differs from the previous request's. */
   frame?: Frame;
-  /** Present when the request does not extend the previous one. The next cut comes when it outgrows `room`. */
-  cut?: { cause: CutCause; budget: number; room: number; left_out: LeftOut[] };
+  /**
+   * Present when the request does not extend the previous one. The next cut comes when it outgrows `room`.
+   * The replies up to `void_through` go without their `wire_state` from here on.
+   */
+  cut?: { cause: CutCause; budget: number; room: number; left_out: LeftOut[]; void_through?: string };
   keep: number;
   add: Part[];
   /** The latest message at the time. */

@@ -45,7 +45,7 @@ export type StoredTool = { type: "function"; function: ToolDefinition };
 type StoredMessage =
   | { role: "user"; content: string; images?: string[] }
   | ({ role: "assistant" } & StoredReply)
-  | ({ role: "tool" } & StoredResult);
+  | ({ role: "tool"; is_error?: boolean } & StoredResult);
 
 /** One message of a request, in the fields that the patches of `context.jsonl` replace. */
 export type SentMessage = StoredReasoning & {
@@ -54,6 +54,7 @@ export type SentMessage = StoredReasoning & {
   images?: string[];
   tool_calls?: StoredCall[];
   tool_call_id?: string;
+  is_error?: true;
 };
 
 /** Null removes a field. */
@@ -88,7 +89,10 @@ export function detailsOf(message: StoredMessage): object {
 export function sentForm(message: StoredMessage): SentMessage {
   const { role, content } = message;
   if (role === "user") return { role, content, images: message.images };
-  if (role === "tool") return { role, tool_call_id: message.tool_call_id, content, images: message.images };
+  if (role === "tool") {
+    const { tool_call_id, images, is_error } = message;
+    return { role, tool_call_id, content, images, ...(is_error && { is_error }) };
+  }
   return { role, content, ...message.reasoning, tool_calls: message.tool_calls };
 }
 
@@ -97,7 +101,11 @@ export function modelMessageOf(sent: SentMessage): ModelMessage {
   const { role, content: text, tool_call_id: callId, images = [], tool_calls = [] } = sent;
   const reasoning = sent.reasoning_content ?? sent.reasoning ?? sent.reasoning_text;
   const blocks: Block[] = reasoning ? [{ type: "reasoning", text: reasoning }] : [];
-  blocks.push(callId === undefined ? { type: "text", text } : { type: "result", callId, text });
+  blocks.push(
+    callId === undefined
+      ? { type: "text", text }
+      : { type: "result", callId, text, ...(sent.is_error && { failed: true }) },
+  );
   for (const name of images) blocks.push({ type: "image", name });
   if (role !== "assistant") return { role, blocks };
 
@@ -162,6 +170,11 @@ export function replaceCalls(calls: readonly ToolCall[]): Patch {
 
 export function removeReasoning({ reasoning = {} }: StoredReply): Patch {
   return Object.fromEntries(Object.keys(reasoning).map((field) => [field, null]));
+}
+
+/** Whether it is a reply with state of a wire other than the default one. */
+export function hasWireState(message: StoredMessage): boolean {
+  return message.role === "assistant" && message.reasoning?.wire_state !== undefined;
 }
 
 /** Some services want reasoning with every reply, and take an empty one. */

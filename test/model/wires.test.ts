@@ -7,7 +7,7 @@ import { chat } from "../../src/model/chat/wire.ts";
 import { wireOf } from "../../src/model/wires.ts";
 import { blocksOf, storedReply } from "../../src/protocol/stored.ts";
 import { entryOf } from "../../src/session/context/entry.ts";
-import { pieceOf } from "../../src/session/context/view.ts";
+import { piecesOf } from "../../src/session/context/view.ts";
 import { ledgerPath, readLedger } from "../../src/session/ledger/ledger.ts";
 import { formatLine, wholeRecords } from "../../src/system/jsonl.ts";
 import { says } from "../support/model.ts";
@@ -18,7 +18,7 @@ const CALLS = '"tool_calls":[{"id":"a","type":"function","function":{"name":"rea
 function sentBytes(record, patch) {
   const part = patch ? { id: "m1", rule: "repair", patch } : "m1";
   const entry = entryOf(part, new Map([["m1", { id: "m1", role: "assistant", ...record }]]));
-  return pieceOf({}, entry).bytes.toString();
+  return piecesOf({}, [entry])[0].bytes.toString();
 }
 
 test("only the chat wire and the stored format name the fields of Chat Completions", () => {

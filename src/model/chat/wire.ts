@@ -2,17 +2,19 @@
 import type { ToolCall, WireState } from "../../protocol/index.ts";
 import type { Fields } from "../../system/index.ts";
 import { serviceFailure } from "../classify.ts";
-import type { Wire, WireFrame, WireMessage } from "../wire.ts";
+import { bearer, dataUrl, type Image, type Wire, type WireFrame, type WireMessage, type WireResult } from "../wire.ts";
 import { CHAT } from "./calls.ts";
 import { withThinking } from "./content.ts";
 import { createDecoder } from "./decode.ts";
+import { chatOptions } from "./options.ts";
 
 export const chat: Wire = {
   path: (base) => base.replace(/(\/chat\/completions)?\/*$/, "/chat/completions"),
-  headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
-  options: { stream: true, stream_options: { include_usage: true } },
+  headers: bearer,
+  options: chatOptions,
   encodeFrame,
   encodeMessage,
+  encodeResults,
   createDecoder,
   classify: serviceFailure,
 };
@@ -36,14 +38,10 @@ function encodeMessage({ role, blocks }: WireMessage): object[] {
         fields.content = (fields.content ?? "") + block.text;
         break;
       case "image":
-        images.push({ type: "image_url", image_url: { url: `data:${block.mediaType};base64,${block.base64}` } });
+        images.push(encodeImage(block));
         break;
       case "call":
         fields.tool_calls = [...(fields.tool_calls ?? []), encodeCall(block.call)];
-        break;
-      case "result":
-        fields.tool_call_id = block.callId;
-        fields.content = block.text;
         break;
       case "state":
         Object.assign(fields, ownFields(block.state));
@@ -53,6 +51,22 @@ function encodeMessage({ role, blocks }: WireMessage): object[] {
   // Some services refuse an empty part.
   const words = fields.content ? [{ type: "text", text: fields.content }] : [];
   return [{ ...fields, content: [...words, ...images] }];
+}
+
+/** A result cannot hold an image, and nothing may come between results, so their images follow in one message. */
+function encodeResults(results: WireResult[]): object[] {
+  const answers = results.map(({ callId, text }) => ({ role: "tool", tool_call_id: callId, content: text }));
+  const content = results
+    .filter(({ images }) => images.length > 0)
+    .flatMap(({ callId, images }) => [
+      { type: "text", text: `[Longhaul] This is part of the result of the call ${callId}.` },
+      ...images.map(encodeImage),
+    ]);
+  return content.length > 0 ? [...answers, { role: "user", content }] : answers;
+}
+
+function encodeImage(image: Image): object {
+  return { type: "image_url", image_url: { url: dataUrl(image) } };
 }
 
 export function encodeCall({ id, name, arguments: args, state }: ToolCall): object {

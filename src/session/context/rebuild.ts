@@ -4,7 +4,7 @@ import { DEFAULT_WIRE } from "../../protocol/index.ts";
 import { wholeRecords } from "../../system/index.ts";
 import { readLedger, readLedgerBackwards } from "../ledger/ledger.ts";
 import { entryOf } from "./entry.ts";
-import { framePiece, type LoadImage, messagesAfter, pieceOf, type View } from "./view.ts";
+import { framePiece, type LoadImage, messagesAfter, piecesOf, type View } from "./view.ts";
 
 /** A request as `context.jsonl` describes it. */
 export type Recorded = { record: ContextRecord; frame?: Frame; cut?: ContextRecord["cut"]; parts: readonly Part[] };
@@ -34,24 +34,24 @@ export function createRebuilder(
   loadImage: LoadImage,
 ): (request: Recorded) => Rebuilt | undefined {
   const messages = new Map(history.map((message) => [message.id, message]));
-  // Requests between two cuts share their parts.
-  const cache = new Map<Part | Frame, Piece>();
   const hashOf = createBodyHasher();
+  // Between two cuts each request extends the last, so the pieces of the longest serve them all.
+  let known: Pick<Recorded, "frame" | "parts"> & { pieces: Piece[] } = { parts: [], pieces: [] };
 
-  function pieceFor(frame: Frame, part: Part): Piece | undefined {
-    if (!cache.has(part)) {
-      const entry = entryOf(part, messages);
-      if (entry) cache.set(part, pieceOf(frame, entry, loadImage));
+  function piecesFor(frame: Frame, parts: readonly Part[]): Piece[] | undefined {
+    const shared = known.frame === frame && known.parts.every((part, at) => at >= parts.length || part === parts[at]);
+    if (!shared) known = { frame, parts: [], pieces: [framePiece(frame)] };
+    if (parts.length > known.parts.length) {
+      const entries = parts.slice(known.parts.length).map((part) => entryOf(part, messages));
+      if (!entries.every((entry) => entry !== undefined)) return undefined;
+      known = { frame, parts, pieces: [...known.pieces, ...piecesOf(frame, entries, loadImage)] };
     }
-    return cache.get(part);
+    return known.pieces.slice(0, parts.length + 1);
   }
 
   return ({ record, frame, parts }) => {
-    if (!frame) return undefined;
-    if (record.cut || !cache.has(frame)) cache.clear();
-    const opening = cache.get(frame) ?? framePiece(frame);
-    cache.set(frame, opening);
-    const pieces = [opening, ...parts.map((part) => pieceFor(frame, part)).filter((piece) => piece !== undefined)];
+    const pieces = frame && piecesFor(frame, parts);
+    if (!pieces) return undefined;
     return hashOf(pieces) === record.sha256 ? { pieces, body: () => bodyOf(pieces) } : undefined;
   };
 }
@@ -68,11 +68,11 @@ export function resumeView(folder: string, history: readonly Message[], loadImag
 
   const rebuild = createRebuilder(history, loadImage);
   const { approx_chars: chars, through } = last.record;
-  const { budget, room } = last.cut;
+  const { budget, room, void_through: voidThrough } = last.cut;
   for (const frame of last.frame ? [last.frame] : framesIn(folder)) {
     const pieces = rebuild({ ...last, frame })?.pieces;
     // Named like a new frame, so that the two compare equal.
-    if (pieces) return { frame: { wire: DEFAULT_WIRE, ...frame }, pieces, chars, through, budget, room };
+    if (pieces) return { frame: { wire: DEFAULT_WIRE, ...frame }, pieces, chars, through, budget, room, voidThrough };
   }
   return undefined;
 }

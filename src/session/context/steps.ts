@@ -3,7 +3,9 @@ import {
   callIdOf,
   callsOf,
   EMPTY_REASONING,
+  hasWireState,
   lacksReasoning,
+  lineOf,
   type Patch,
   removeReasoning,
   replaceCalls,
@@ -16,7 +18,7 @@ import { amended, type Entry, invented, verbatim } from "./entry.ts";
 export type Step = { lead: Exclude<Message, ToolMessage>; results: ToolMessage[] };
 
 /** What the model that will read the request asks of earlier replies. */
-export type Reader = { model: string; needsReasoning?: boolean; refusesImages?: boolean };
+export type Reader = { model: string; needsReasoning?: boolean; refusesImages?: boolean; voidThrough?: string };
 
 /** How a step is shortened. With nothing set it is sent as it was recorded. */
 export type Shortening = {
@@ -81,6 +83,8 @@ function replyEntry(reply: AssistantMessage, reader: Reader, { longWrites, prose
   if (reply.model !== reader.model && (reply.reasoning || calls.some(({ state }) => state))) {
     calls = calls.map(({ state, ...call }) => call);
     apply("other_model", { ...removeReasoning(reply), ...replaceCalls(calls) });
+  } else if (reader.voidThrough && hasWireState(reply) && lineOf(reply.id) <= lineOf(reader.voidThrough)) {
+    apply("old_reasoning", removeReasoning(reply));
   }
   if (reader.needsReasoning && lacksReasoning(entry.sent)) apply("repair", EMPTY_REASONING);
   if (longWrites && calls.some(isLong))

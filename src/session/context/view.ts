@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Image, Piece } from "../../model/index.ts";
-import { encodeFrame, encodeMessage, wireOf } from "../../model/index.ts";
+import { encodeFrame, encodeMessages, wireOf } from "../../model/index.ts";
 import type { CutCause, Frame, Message, RequestDelta } from "../../protocol/index.ts";
-import { lineOf, modelMessageOf, toolOf } from "../../protocol/index.ts";
+import { hasWireState, lineOf, modelMessageOf, toolOf } from "../../protocol/index.ts";
 import { sha256 } from "../../system/index.ts";
 import type { Cut } from "./cut.ts";
 import { cutHistory } from "./cut.ts";
@@ -20,6 +20,8 @@ export type View = {
   through: string;
   budget: number;
   room: number;
+  /** The last reply whose signed or encrypted reasoning is never sent again. */
+  voidThrough?: string;
 };
 
 /** Gives nothing if the file is lost. */
@@ -30,6 +32,7 @@ export type Wanted = {
   budget: number;
   needsReasoning?: boolean;
   refusesImages?: boolean;
+  refusesReasoning?: boolean;
   pinned?(): string | undefined;
   loadImage: LoadImage;
   /** Forces a cut. */
@@ -47,7 +50,6 @@ const toolHashes = new WeakMap<Frame, string>();
 export function nextView(previous: View | undefined, history: readonly Message[], wanted: Wanted): [View, Change] {
   const { frame, budget, needsReasoning, refusesImages } = wanted;
   const reader: Reader = { model: frame.model, needsReasoning, refusesImages };
-  const piecesOf = (entries: Entry[]): Piece[] => entries.map((entry) => pieceOf(frame, entry, wanted.loadImage));
   const through = history.at(-1)?.id ?? "";
   const sameFrame = previous !== undefined && isDeepStrictEqual(previous.frame, frame);
 
@@ -57,24 +59,42 @@ export function nextView(previous: View | undefined, history: readonly Message[]
     const chars = previous.chars + charsOf(added);
     const room = budget === previous.budget ? previous.room : budget;
     if (added.length === 0 || chars <= room) {
-      const view = { frame, pieces: [...previous.pieces, ...piecesOf(added)], chars, through, budget, room };
+      const pieces = [...previous.pieces, ...piecesOf(frame, added, wanted.loadImage)];
+      const view = { ...previous, frame, pieces, chars, through, budget, room };
       return [view, { keep: previous.pieces.length - 1, add: added.map(({ part }) => part) }];
     }
     cause = "budget";
   }
 
+  reader.voidThrough = voidedByCut(previous, history, wanted);
   const { entries, leftOut, room } =
     wholeIfItFits(history, budget, reader, cause) ?? cutHistory(history, budget, reader, wanted.pinned?.());
-  const cut = { cause, budget, room, left_out: leftOut };
+  const cut = { cause, budget, room, left_out: leftOut, void_through: reader.voidThrough };
   const view = {
     frame,
-    pieces: [framePiece(frame), ...piecesOf(entries)],
+    pieces: [framePiece(frame), ...piecesOf(frame, entries, wanted.loadImage)],
     chars: charsOf(entries),
     through,
     budget,
     room,
+    voidThrough: reader.voidThrough,
   };
   return [view, { frame: sameFrame ? undefined : frame, cut, keep: 0, add: entries.map(({ part }) => part) }];
+}
+
+/**
+ * The last reply whose reasoning a request must leave out if it does not extend the previous one. A signature covers
+ * all that came before it, and no reasoning is good for another model or API.
+ */
+export function voidedByCut(
+  previous: View | undefined,
+  history: readonly Message[],
+  { frame, refusesReasoning }: Wanted,
+): string | undefined {
+  const sameReader =
+    previous !== undefined && previous.frame.wire === frame.wire && previous.frame.model === frame.model;
+  if (sameReader && !refusesReasoning && wireOf(frame.wire).reasoningSurvivesCuts) return previous.voidThrough;
+  return history.findLast(hasWireState)?.id;
 }
 
 export function toolsHash(frame: Frame): string {
@@ -87,10 +107,14 @@ export function framePiece(frame: Frame): Piece {
   return encodeFrame(wireOf(frame.wire), { ...frame, tools: frame.tools.map(toolOf) });
 }
 
-export function pieceOf(frame: Frame, { sent }: Entry, loadImage: LoadImage): Piece {
-  const { role, blocks } = modelMessageOf(sent);
-  const loaded = blocks.map((block) => (block.type === "image" ? loadImage(block.name) : block));
-  return encodeMessage(wireOf(frame.wire), { role, blocks: loaded.filter((block) => block !== undefined) });
+/** One piece for each entry. The entries must be whole steps. */
+export function piecesOf(frame: Frame, entries: readonly Entry[], loadImage: LoadImage): Piece[] {
+  const messages = entries.map(({ sent }) => {
+    const { role, blocks } = modelMessageOf(sent);
+    const loaded = blocks.map((block) => (block.type === "image" ? loadImage(block.name) : block));
+    return { role, blocks: loaded.filter((block) => block !== undefined) };
+  });
+  return encodeMessages(wireOf(frame.wire), messages);
 }
 
 export function messagesAfter(history: readonly Message[], id: string): readonly Message[] {

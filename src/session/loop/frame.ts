@@ -2,16 +2,20 @@ import * as z from "zod";
 import { optionsOf } from "../../model/index.ts";
 import type { Frame, Model, ToolDefinition } from "../../protocol/index.ts";
 import { DEFAULT_WIRE, storedTool } from "../../protocol/index.ts";
+import { sha256 } from "../../system/index.ts";
 import type { Tool } from "../tools/tool.ts";
 
 /** Every turn and subagent offers much the same tools. */
 const schemas = new WeakMap<z.ZodType, object>();
 
-export function frameOf(model: Model, system: string, tools: readonly Tool[]): Frame {
+const CACHE_KEY_CHARS = 32;
+
+/** `folder` is the conversation's. Its digest tells the service which requests share a cache. */
+export function frameOf(model: Model, system: string, tools: readonly Tool[], folder: string): Frame {
   return {
     wire: model.api ?? DEFAULT_WIRE,
     model: model.model,
-    options: optionsOf(model),
+    options: optionsOf(model, sha256(folder).slice(0, CACHE_KEY_CHARS)),
     system: system.toWellFormed(),
     tools: tools.map(definitionOf).map(storedTool),
   };

@@ -25,7 +25,11 @@ const MOST_CHARS_A_TOKEN = 8;
 
 const CALL_CUT_OFF =
   "Your last reply was cut off at the output limit, so nothing ran. Try again with less in it: write a long file in several parts.";
-const TEXT_CUT_OFF = "Your last reply was cut off at the output limit. Go on from where it ends.";
+/** What the model is told after a reply that is not its last word, by how it finished. */
+const UNFINISHED = new Map([
+  ["length", "Your last reply was cut off at the output limit. Go on from where it ends."],
+  ["pause_turn", "The service paused your last reply. Go on from where it ends."],
+]);
 
 /**
  * Returns a function that asks the model for the next step. It retries a refused request with less context, or without
@@ -44,9 +48,10 @@ export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch
           turn.thread.emit({ type: "warning", ...worded(t("model.drops_context")) });
         }
         const batch = recordReply(turn, reply, traceId, budgetToKeep(turn, budgetOf(turn), wanted.lasting));
-        if (reply.finish !== "length") return batch;
+        const unfinished = batch.calls.length === 0 && UNFINISHED.get(reply.finish);
+        if (!unfinished) return batch;
         cutOffs++;
-        turn.note("cut_off", TEXT_CUT_OFF);
+        turn.note("cut_off", unfinished);
       } catch (error) {
         if (reportOf(error).code === "cut_off") {
           cutOffs++;
@@ -85,6 +90,7 @@ function sendWithRetries(turn: Turn, wanted: RequestState): ReturnType<typeof se
 function remedy(error: unknown, wanted: RequestState, { view, history, emit }: Thread): Partial<RequestState> {
   const { code } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
+  if (code === "reasoning_void" && !wanted.refusesReasoning) return { refusesReasoning: true, cause: "repair" };
   const heldImage = view?.pieces.some(({ hasImage }) => hasImage);
   if (code === "provider" && !wanted.refusesImages && heldImage) {
     // Otherwise one picture would end the session for a model that cannot see.

@@ -71,7 +71,7 @@ export function beginTurn(plan: TurnPlan): Turn {
     ...plan,
     id,
     config: { ...plan.config, contextCharLimit: contextLimitOf(plan.config, plan.model) },
-    frame: frameOf(plan.model, plan.system, plan.tools),
+    frame: frameOf(plan.model, plan.system, plan.tools, thread.folder),
     tally: () => tally,
     trace(happening) {
       tally = advanceTally(tally, happening);

@@ -25,6 +25,7 @@ const failures = defineStrings({
   certificate: { en: "The service's certificate is not trusted.", zh: "服务的证书不受信任。" },
   overflow: { en: "The request is too long for the model.", zh: "请求超出了模型的上下文长度。" },
   cut_off: { en: "The reply was cut off.", zh: "回复被截断了。" },
+  reasoning_void: { en: "The service refused its earlier reasoning.", zh: "服务拒绝了之前的思考内容。" },
   reasoning_required: { en: "The service wants its earlier reasoning back.", zh: "服务要求回传之前的思考内容。" },
   content_filter: { en: "The service's content filter blocked this.", zh: "内容被服务的过滤器拦截。" },
   provider: { en: "The service reported an error.", zh: "服务返回了错误。" },

@@ -6,7 +6,15 @@ import type { Piece, ServedRequest } from "../../../model/index.ts";
 import type { CutCause, Frame, LeftOut, Message, Part } from "../../../protocol/index.ts";
 import { charsOf, type Entry, invented } from "../../context/entry.ts";
 import { entriesOf, type Step, stepsOf } from "../../context/steps.ts";
-import { type Compose, framePiece, messagesAfter, pieceOf, type View, type Wanted } from "../../context/view.ts";
+import {
+  type Compose,
+  framePiece,
+  messagesAfter,
+  piecesOf,
+  type View,
+  voidedByCut,
+  type Wanted,
+} from "../../context/view.ts";
 
 /** Some messages of a request: as recorded, as sent, and as the budget counts them. */
 type Encoded = { parts: Part[]; pieces: Piece[]; chars: number };
@@ -31,42 +39,50 @@ export function createComposer(): (request: ServedRequest, through: string) => C
   // Each request repeats most of the last, so a step is made into bytes once.
   const made = new Map<string, Encoded>();
 
-  function encodedStep(step: Step, wanted: Wanted): Encoded {
-    const { frame, needsReasoning, refusesImages } = wanted;
+  function encodedStep(step: Step, wanted: Wanted, voidThrough?: string): Encoded {
+    const key = `${step.lead.id} ${voidThrough}`;
     const encoded =
-      made.get(step.lead.id) ?? encode(entriesOf(step, { model: frame.model, needsReasoning, refusesImages }), wanted);
-    made.set(step.lead.id, encoded);
+      made.get(key) ?? encode(entriesOf(step, { ...wanted, model: wanted.frame.model, voidThrough }), wanted);
+    made.set(key, encoded);
     return encoded;
   }
 
   return (request, through) => (previous, history, wanted) => {
     if (wanted.cause) made.clear();
-    const all = [...chosenBy(request, history), ...stepsOf(messagesAfter(history, through))].map((chosen) =>
-      "lead" in chosen ? encodedStep(chosen, wanted) : encode([chosen], wanted),
-    );
+    const chosen = [...chosenBy(request, history), ...stepsOf(messagesAfter(history, through))];
     const frame = frameFor(request, wanted.frame);
-    const view: View = {
-      frame,
-      pieces: [framePiece(frame), ...all.flatMap(({ pieces }) => pieces)],
-      chars: all.reduce((sum, { chars }) => sum + chars, 0),
-      through: history.at(-1)?.id ?? "",
-      budget: wanted.budget,
-      room: wanted.budget,
-    };
-    const parts = all.flatMap((each) => each.parts);
-    if (previous && extendsView(view, previous)) {
-      const keep = previous.pieces.length - 1;
-      return [view, { keep, add: parts.slice(keep) }];
+
+    function compose(voidThrough: string | undefined): [View, Part[]] {
+      const all = chosen.map((one) => ("lead" in one ? encodedStep(one, wanted, voidThrough) : encode([one], wanted)));
+      const view = {
+        frame,
+        pieces: [framePiece(frame), ...all.flatMap(({ pieces }) => pieces)],
+        chars: all.reduce((sum, { chars }) => sum + chars, 0),
+        through: history.at(-1)?.id ?? "",
+        budget: wanted.budget,
+        room: wanted.budget,
+        voidThrough,
+      };
+      return [view, all.flatMap(({ parts }) => parts)];
     }
+
+    if (previous && wanted.cause !== "repair") {
+      const [view, parts] = compose(previous.voidThrough);
+      const keep = previous.pieces.length - 1;
+      if (extendsView(view, previous)) return [view, { keep, add: parts.slice(keep) }];
+    }
+    made.clear();
+    const [view, parts] = compose(voidedByCut(previous, history, wanted));
+    const { budget, room, voidThrough } = view;
     const sameFrame = isDeepStrictEqual(previous?.frame, frame);
     const cause: CutCause = wanted.cause ?? (sameFrame ? "budget" : previous ? "frame" : "start");
-    const cut = { cause, budget: view.budget, room: view.room, left_out: leftOut(history, parts) };
+    const cut = { cause, budget, room, left_out: leftOut(history, parts), void_through: voidThrough };
     return [view, { frame: sameFrame ? undefined : frame, cut, keep: 0, add: parts }];
   };
 }
 
 function encode(entries: Entry[], { frame, loadImage }: Wanted): Encoded {
-  const pieces = entries.map((entry) => pieceOf(frame, entry, loadImage));
+  const pieces = piecesOf(frame, entries, loadImage);
   return { parts: entries.map(({ part }) => part), pieces, chars: charsOf(entries) };
 }
 

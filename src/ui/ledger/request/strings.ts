@@ -89,6 +89,7 @@ export const ruleNames = defineStrings({
   old_steps: { en: "Older steps", zh: "较早的步骤" },
   old_turn: { en: "Your older messages", zh: "你较早的消息" },
   old_attachment: { en: "Older skills and images", zh: "较早的技能与图片" },
+  old_reasoning: { en: "Earlier reasoning", zh: "较早的思考过程" },
   open_tasks: { en: "Open tasks", zh: "未完成的任务" },
   other_model: { en: "Not for this model", zh: "不适用于当前模型" },
   repair: { en: "Repair", zh: "修补" },
@@ -118,6 +119,10 @@ export const ruleReasons = defineStrings({
   old_attachment: {
     en: "A skill's text and images serve the turn that they came with. Your words stay.",
     zh: "技能正文和图片只用于附带它们的那一轮，你的话仍然保留。",
+  },
+  old_reasoning: {
+    en: "The service takes reasoning back only if all that came before it is unchanged, so it was left out.",
+    zh: "只有之前的内容完全未变时，服务才接受回传的思考过程，所以没有发送。",
   },
   open_tasks: {
     en: "The list of unfinished tasks was added, so that the cut cannot lose it.",
