@@ -23,7 +23,7 @@ export function workHandlers(parts: Parts): Handlers<"subagent/" | "background/"
       if (catalog.summaryOf(session).read_only) throw new Failure("session_foreign", t("session.read_only"));
       return saveImage(catalog.folderOf(session), Buffer.from(data, "base64"));
     },
-    "image/read": ({ session, name }) => imageAddress(catalog.folderOf(session), name),
+    "image/read": ({ session, thread, name }) => imageAddress(catalog.folderOf(session, thread), name),
   };
 }
 

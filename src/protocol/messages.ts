@@ -38,8 +38,38 @@ export function callsIn(blocks: Blocks): ToolCall[] {
   return blocks.filter((block) => block.type === "call").map(({ call }) => call);
 }
 
+/** What other agents call a file tool's `path`. The tools take each of these for it. */
+export const PATH_NAMES = [
+  "file_path",
+  "filePath",
+  "absolute_path",
+  "target_file",
+  "file",
+  "filename",
+  "dir_path",
+  "directory",
+];
+
+/** The file or folder that a call names, under whichever name the model gave the argument. */
+export function pathOf(call: ToolCall): string | undefined {
+  const args: Record<string, unknown> = JSON.parse(call.arguments);
+  return ["path", ...PATH_NAMES].map((name) => args[name]).find((value) => typeof value === "string");
+}
+
 /** The arguments that best say what a call is about, most telling first. */
-const TARGET_ARGUMENTS = ["command", "pattern", "query", "url", "question", "task", "path", "name", "id"];
+const TARGET_ARGUMENTS = [
+  "command",
+  "cmd",
+  "pattern",
+  "query",
+  "url",
+  "question",
+  "task",
+  "path",
+  "name",
+  "id",
+  ...PATH_NAMES,
+];
 
 /** What a call is about, for a row that sums it up. */
 export function targetOf(call: ToolCall): string {

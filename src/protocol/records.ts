@@ -49,6 +49,8 @@ export type MessageContent =
       images?: string[];
       /** Why Longhaul itself said this. */
       cause?: NoteCause;
+      /** The local date, on the message with which the model was first given it. */
+      date?: string;
       /** Whose receipt this is. */
       subagent_id?: string;
     }
@@ -91,7 +93,12 @@ export type PermissionDecision =
   "allowed" | "covered" | "rule" | "denied" | "unattended" | "deferred" | "planning" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
-export type NoteCause = "repeat" | "cut_off" | "text_call" | "resume" | "undo" | "dispatch" | "mode";
+export type NoteCause = "repeat" | "cut_off" | "text_call" | "resume" | "undo" | "dispatch" | "mode" | "date" | "rules";
+
+/** Whether a message only tells the model of its surroundings. It asks for no reply, and the conversation hides it. */
+export function isBackground(message: Message): boolean {
+  return message.role === "user" && (message.cause === "mode" || message.cause === "date");
+}
 
 /** `refused` counts the calls that needed a person and did not get their yes. */
 export type Tally = { steps: number; refused: number; usage: Usage };

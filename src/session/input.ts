@@ -1,9 +1,10 @@
 import type { QueuedInput, Skill } from "../protocol/index.ts";
-import { causeOf, worded } from "../protocol/index.ts";
+import { causeOf, isBackground, worded } from "../protocol/index.ts";
 import type { UndoNotice } from "../workspace/index.ts";
+import { datesTold, today } from "./date.ts";
 import type { Inbox } from "./ledger/inbox.ts";
 import type { Turn } from "./loop/turn.ts";
-import { invokedSkill, skillBody } from "./skills/use.ts";
+import { attachedBody, invokedSkill } from "./skills/use.ts";
 
 type AttachedSkill = { name: string; body: string };
 
@@ -17,16 +18,19 @@ const PLAN_MODE_OVER = "Plan mode is over. You may now make changes.";
 
 /**
  * Returns a turn's `takeInput`. It starts with the oldest input, whatever its delivery, and afterwards takes only
- * steering input.
+ * steering input. `firstDate` is the one in the system prompt.
  */
 export function inputTaker(
   inbox: Inbox,
   skills: readonly Skill[],
+  firstDate: string,
   undoNotice?: UndoNotice,
 ): (turn: Turn) => Promise<boolean> {
   let opening = true;
   let toldToPlan = false;
+  let dates: string[] | undefined;
   return async (turn) => {
+    dates ??= datesTold(turn.thread.history);
     if (opening && undoNotice) tellOfUndo(turn, undoNotice);
     const due = dueInputs(inbox.pending(), opening);
     const goesOn = opening || due.length > 0 || turn.thread.history.at(-1)?.role !== "assistant";
@@ -34,10 +38,18 @@ export function inputTaker(
       toldToPlan = !toldToPlan;
       turn.note("mode", toldToPlan ? PLAN_MODE : PLAN_MODE_OVER);
     }
+    const date = today();
+    if (goesOn && dates.length > 0 && date !== dates.at(-1)) {
+      dates.push(date);
+      tellDate(turn, date);
+    }
     let delivered = false;
     for (const input of due) {
       const skill = await skillFor(turn, input, skills);
-      if (inbox.deliver(input, () => say(turn, input, skill))) delivered = true;
+      const first = dates.length === 0 ? firstDate : undefined;
+      if (!inbox.deliver(input, () => say(turn, input, { skill, date: first }))) continue;
+      delivered = true;
+      if (first) dates.push(first);
     }
     if (opening && !delivered) resume(turn);
     opening = false;
@@ -63,19 +75,25 @@ async function skillFor(
 ): Promise<AttachedSkill | undefined> {
   const skill = author === "person" ? invokedSkill(text, skills) : undefined;
   try {
-    return skill && { name: skill.name, body: await skillBody(skill, turn.config) };
+    return skill && { name: skill.name, body: await attachedBody(skill, turn.config) };
   } catch (error) {
     turn.thread.emit({ type: "warning", ...worded(causeOf(error)) });
     return undefined;
   }
 }
 
-function say(turn: Turn, input: QueuedInput, skill?: AttachedSkill): void {
+function say(turn: Turn, input: QueuedInput, added: { skill?: AttachedSkill; date?: string }): void {
   const { id, text, author, origin, images, subagent_id } = input;
   if (input.accepts_plan) turn.gate.allowTurn();
   const trace = turn.trace({ event: "input", inbox_id: id });
-  turn.say(trace.id, { role: "user", content: text, author, origin, inbox_id: id, skill, images, subagent_id });
+  turn.say(trace.id, { role: "user", content: text, author, origin, inbox_id: id, ...added, images, subagent_id });
   turn.thread.sync("messages");
+}
+
+function tellDate(turn: Turn, date: string): void {
+  const content = `[Longhaul] Today is now ${date}.`;
+  const { id } = turn.trace({ event: "note", cause: "date" });
+  turn.say(id, { role: "user", author: "longhaul", cause: "date", content, date });
 }
 
 function tellOfUndo(turn: Turn, notice: UndoNotice): void {
@@ -86,7 +104,7 @@ function tellOfUndo(turn: Turn, notice: UndoNotice): void {
 
 /** A request that failed is simply sent again. After anything else the model needs to hear that it may go on. */
 function resume(turn: Turn): void {
-  const last = turn.thread.history.at(-1);
+  const last = turn.thread.history.findLast((message) => !isBackground(message));
   const awaitsReply = last?.role === "user" || (last?.role === "tool" && !last.synthetic);
   if (!awaitsReply) turn.note("resume", "The user asks you to continue.");
 }

@@ -1,4 +1,6 @@
+import { basename, dirname } from "node:path";
 import { english } from "../protocol/index.ts";
+import { shownPath } from "../workspace/index.ts";
 import type { Instructions } from "./instructions.ts";
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { win32: "Windows", darwin: "macOS", linux: "Linux" };
@@ -16,11 +18,15 @@ const HOW_TO_WORK = `How to work
 - End with a short account of what you did and what is left, in the user's language.`;
 
 /** Nothing in it changes from turn to turn, so the service's cache of it keeps hitting. */
-export function systemPrompt(skills: string, shell: string, surroundings: string): string {
+export function systemPrompt(skills: string, shell: string, surroundings: string, firstDate: string): string {
   const system = SYSTEMS[process.platform] ?? process.platform;
-  return [WHO_YOU_ARE, HOW_TO_WORK, skills, `OS: ${system}\nShell: ${shell}\n${surroundings}`]
+  return [WHO_YOU_ARE, HOW_TO_WORK, skills, `OS: ${system}\nShell: ${shell}\n${dateLine(firstDate)}\n${surroundings}`]
     .filter(Boolean)
     .join("\n\n");
+}
+
+export function dateLine(date: string): string {
+  return `Today is ${date}, unless a later note says otherwise.`;
 }
 
 /** The part of the prompt that subagents share. */
@@ -30,11 +36,18 @@ export function surroundingsOf(
   instructions: readonly Instructions[],
 ): string {
   const added = folders.map((folder) => `\nYou may also work in: ${folder}`).join("");
-  return [`Workspace: ${workdir} (relative paths start here)${added}`, ...instructions.map(quote)].join("\n\n");
+  return [
+    `Workspace: ${workdir} (relative paths start here)${added}`,
+    ...instructions.map((each) => quoteInstructions(each, workdir)),
+  ].join("\n\n");
 }
 
-function quote(instructions: Instructions): string {
-  const heading = `The ${instructions.owner}'s standing instructions (AGENTS.md)`;
+export function quoteInstructions(instructions: Instructions, workdir: string): string {
+  const { owner, path } = instructions;
+  const heading =
+    owner === "folder"
+      ? `The standing instructions for work in ${shownPath(workdir, dirname(path).replace(/[\\/]\.claude$/, ""))} (${basename(path)})`
+      : `The ${owner}'s standing instructions (${owner === "repository" ? path : basename(path)})`;
   return "text" in instructions
     ? `${heading}:\n${instructions.text}`
     : `${heading} are not included: ${english(instructions.problem)}.`;

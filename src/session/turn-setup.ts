@@ -4,6 +4,7 @@ import type { Message, SessionEvent } from "../protocol/index.ts";
 import { type Mode, modeOf, type Rule, type Text, t, worded, wordingOf } from "../protocol/index.ts";
 import { loadSettings, type Settings } from "../system/index.ts";
 import { takeUndoNotice } from "../workspace/index.ts";
+import { datesTold, today } from "./date.ts";
 import { inputTaker } from "./input.ts";
 import { readInstructions } from "./instructions.ts";
 import type { SessionAddress, Store } from "./ledger/store.ts";
@@ -138,6 +139,7 @@ export async function planTurn(
     ...served.problems,
   ]);
 
+  const [firstDate = today()] = datesTold(store.thread.history);
   const onModeChange = (listener: () => void): (() => void) =>
     parts.subscribe((event) => event.type === "trace" && event.trace.event === "mode" && listener());
 
@@ -146,13 +148,13 @@ export async function planTurn(
     id: context.turnId,
     thread: store.thread,
     signal,
-    system: systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings),
+    system: systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings, firstDate),
     tools: [
       ...context.readOnlyTools(store.thread, MAIN),
       ...writeTools,
       ...shellTools(shell, offline),
       subagentTool(subagents, context),
-      skillTool(skills),
+      skillTool(skills, store.thread.history),
       remember,
       askUserTool(person),
       ...served.tools,
@@ -163,7 +165,12 @@ export async function planTurn(
       options.allowWrites ? "all" : "none",
       person && { person, signal, onModeChange, gapsFor: checkpoints.gapsFor },
     ),
-    takeInput: inputTaker(store.inbox, skills, await takeUndoNotice({ workspace, home, sessionId: parts.id })),
+    takeInput: inputTaker(
+      store.inbox,
+      skills,
+      firstDate,
+      await takeUndoNotice({ workspace, home, sessionId: parts.id }),
+    ),
     pinned: () => pinnedTasks(store.tasks.all()),
   };
 }

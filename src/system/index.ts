@@ -15,6 +15,7 @@ export { formatLine, type Line, readBlock, readLines, readLinesBackwards, TORN_M
 export { linesNear, scanRecords } from "./jsonl-seek.ts";
 export { deleteKey, hasKey, knownKeys, loadKey, saveKey, withoutKeys } from "./keys.ts";
 export { holderOf, isClaim, lockFolder } from "./lock.ts";
+export { adoptLoginPath } from "./login-path.ts";
 export { packagePath } from "./package-path.ts";
 export { isInside, resolvePath } from "./paths.ts";
 export { type ProcessTree, spawnTree, within } from "./process.ts";

@@ -1,6 +1,7 @@
 // A folder's files and documents, its snapshots, and undo.
 
 export { convertToText, documentKind, documentText } from "./documents/document.ts";
+export { imageForModel, isImage, loadImage } from "./documents/image.ts";
 export { compare, type Difference } from "./files/diff.ts";
 export { encodeFor } from "./files/encode.ts";
 export {

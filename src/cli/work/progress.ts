@@ -1,5 +1,5 @@
 import type { Done, Message, SessionEvent, ToolMessage, Trace, Usage, Wait } from "../../protocol/index.ts";
-import { callIdOf, callsOf, type ToolCall, targetOf } from "../../protocol/index.ts";
+import { callIdOf, callsOf, isBackground, type ToolCall, targetOf } from "../../protocol/index.ts";
 import { hasTerminal, oneLine, plural, printable, styled, tell } from "../terminal.ts";
 
 const TARGET_WIDTH = 90;
@@ -31,7 +31,7 @@ export function createProgress(): (event: SessionEvent) => void {
   function onMessage(message: Message): void {
     endLine();
     ifSlow();
-    if (message.role === "user" && message.author !== "person" && message.cause !== "mode")
+    if (message.role === "user" && message.author !== "person" && !isBackground(message))
       row(styled("yellow", `  ${oneLine(message.content, RESULT_WIDTH)}`));
     showCalls(message, "");
   }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { SkillList } from "../skills.ts";
-import { session, takes } from "./method.ts";
+import { session, takes, thread } from "./method.ts";
 
 const id = z.string().min(1);
 
@@ -18,5 +18,5 @@ export const workMethods = {
   /** Keeps one image with the session, and gives the name that `turn/send` takes. */
   "image/attach": takes({ session, data: z.base64() }).gives<string>(),
   /** The image as a `data:` address. */
-  "image/read": takes({ session, name: imageName }).gives<string>(),
+  "image/read": takes({ session, thread, name: imageName }).gives<string>(),
 };

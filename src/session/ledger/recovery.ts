@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { Tally, ToolCall, Trace } from "../../protocol/index.ts";
-import { callIdOf, callsOf, storedResult } from "../../protocol/index.ts";
+import { callIdOf, callsOf, pathOf, storedResult } from "../../protocol/index.ts";
 import { removePartialWrites, resolvePath } from "../../system/index.ts";
 import { readLedgerBackwards } from "./ledger.ts";
 import { advanceTally, EMPTY_TALLY } from "./tally.ts";
@@ -17,8 +17,7 @@ export function recoverOpenTurn(thread: Thread, workdir: string): void {
   const { traces, damaged } = openTurnTraces(thread.folder);
   // Only an intact record of the open turn can prove that a call never began.
   for (const call of answerOpenCalls(thread, traces, traces.length > 0 && !damaged)) {
-    if (/^(write|edit)_file$/.test(call.name))
-      removePartialWrites(dirname(resolvePath(workdir, JSON.parse(call.arguments).path)));
+    if (/^(write|edit)_file$/.test(call.name)) removePartialWrites(dirname(resolvePath(workdir, pathOf(call) ?? ".")));
   }
 
   const end = crashedEnd(traces);

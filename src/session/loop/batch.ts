@@ -1,4 +1,6 @@
+import type { Effect } from "../../protocol/index.ts";
 import { type AllowedCall, authorize, type CallOutcome, execute, notRun } from "./call.ts";
+import { tellFolderRules } from "./folder-rules.ts";
 import type { Outcome } from "./repeats.ts";
 import type { Batch, ParsedCall } from "./reply.ts";
 import { recordResult } from "./result.ts";
@@ -9,6 +11,7 @@ export async function runBatch(turn: Turn, { reply, calls }: Batch): Promise<Out
   const outcomes: Outcome[] = [];
   // Each result is written as soon as it and those before it are known, so a crash loses as few as it can.
   let written: Promise<void> = Promise.resolve();
+  const effects: Effect[] = [];
   let endedBy: string | undefined;
 
   function settle(call: ParsedCall, result: CallOutcome | Promise<CallOutcome>): void {
@@ -31,11 +34,13 @@ export async function runBatch(turn: Turn, { reply, calls }: Batch): Promise<Out
       settle(call, allowed);
       continue;
     }
+    effects.push(...allowed.effects);
     settle(call, execute(turn, reply, call, allowed));
     if (allowed.runsAlone) await written;
     if (allowed.tool.endsBatch) endedBy = call.name;
   }
   await written;
+  if (!turn.signal.aborted) await tellFolderRules(turn, effects);
   return outcomes;
 }
 

@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Scope } from "../../system/index.ts";
+import { adoptLoginPath, type Scope } from "../../system/index.ts";
 import { LIST_FILE, type Mcp } from "./types.ts";
 
 /** Nothing more is loaded until a server is listed. */
 export function createMcp(scope: Scope): Mcp {
   let loading: Promise<Mcp> | undefined;
   function pool(): Promise<Mcp> {
-    loading ??= import("./pool.ts").then(({ createPool }) => createPool(scope));
+    loading ??= adoptLoginPath().then(async () => {
+      const { createPool } = await import("./pool.ts");
+      return createPool(scope);
+    });
     return loading;
   }
 

@@ -8,6 +8,7 @@ import {
 } from "../../policy/index.ts";
 import type { BackgroundCommand, Config } from "../../protocol/index.ts";
 import { Failure } from "../../protocol/index.ts";
+import { adoptLoginPath } from "../../system/index.ts";
 import { Background } from "./background.ts";
 import type { Printed } from "./output.ts";
 import type { Pool } from "./pool.ts";
@@ -58,6 +59,7 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
   let closed = false;
 
   async function run(command: string, options: RunOptions): Promise<Outcome> {
+    await adoptLoginPath();
     const sandboxed = !options.leaveSandbox && (await sandboxAvailable());
     const { reach = [] } = options;
     const hasOwnTmp = sandboxed && process.platform === "linux" && !opensRealTmp(reach);

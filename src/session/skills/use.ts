@@ -4,11 +4,13 @@ import type { Skill } from "../../protocol/index.ts";
 import { causeOf, Failure, t } from "../../protocol/index.ts";
 import type { EncodingChoice } from "../../system/index.ts";
 import { packagePath } from "../../system/index.ts";
+import { pageOfText } from "../../workspace/index.ts";
 import { startOf } from "../context/clip.ts";
 import { readSkillFile } from "./file.ts";
 
 const DESCRIPTION_CHARS = 300;
 const CATALOGUE_CHARS = 8000;
+const ATTACHED_CHARS = 66_000;
 
 /** The skill that a message calls for by starting with `/name`. A path such as `/name/file` calls for none. */
 export function invokedSkill(text: string, skills: readonly Skill[]): Skill | undefined {
@@ -27,6 +29,13 @@ export async function skillBody(skill: Skill, choice?: EncodingChoice): Promise<
   });
   const reach = "Read its files with the skill tool; run its scripts with shell, by their full path.";
   return `<skill name="${skill.name}">\nIts folder is ${skillFolder(skill)}. ${reach}\n\n${maskAnywhere(body)}\n</skill>`;
+}
+
+/** What goes with a message that invokes a skill: its body, or the first page of a very long one. */
+export async function attachedBody(skill: Skill, choice?: EncodingChoice): Promise<string> {
+  const body = await skillBody(skill, choice);
+  if (body.length <= ATTACHED_CHARS) return body;
+  return `${await pageOfText(body, {}, ATTACHED_CHARS)}\nRead the rest with the skill tool before you begin.`;
 }
 
 export function skillFolder(skill: Skill): string {

@@ -1,9 +1,11 @@
 import type { TurnEnd } from "../../protocol/index.ts";
 import { callsOf, type Dispatch, SUBAGENT_ROUNDS } from "../../protocol/index.ts";
+import { today } from "../date.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { createGate, type Permissions } from "../loop/gate.ts";
 import { runTurn } from "../loop/loop.ts";
 import type { Turn, TurnPlan } from "../loop/turn.ts";
+import { dateLine } from "../prompt.ts";
 import { writeTools } from "../tools/files.ts";
 import type { Tool } from "../tools/tool.ts";
 import { confined } from "./confine.ts";
@@ -50,7 +52,7 @@ export async function runSubagent(
     thread,
     signal,
     config: { ...parent.config, maxSteps },
-    system: `${roleOf(dispatch)}\n\n${parent.surroundings}`,
+    system: `${roleOf(dispatch)}\n\n${dateLine(today())}\n${parent.surroundings}`,
     tools: [...parent.readOnlyTools(thread, id), ...writing],
     // The person approved a worker's own files at its dispatch. A subagent cannot ask for anything more.
     gate: createGate(parent.permissions, "files"),

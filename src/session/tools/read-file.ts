@@ -7,6 +7,8 @@ import {
   type ExistingFile,
   encodingOfStart,
   filePathOf,
+  isImage,
+  loadImage,
   loadText,
   MAX_TEXT_BYTES,
   pageOfStream,
@@ -23,7 +25,7 @@ const SMALLEST_PAGE_CHARS = 4000;
 
 export const readFile = defineTool({
   name: "read_file",
-  description: "Read a text, PDF, docx or xlsx file. A long one comes in pages.",
+  description: "Read a text, image, PDF, docx or xlsx file. A long one comes in pages.",
   input: argumentsOf({
     path: nonEmptyText,
     offset: hideBounds(z.int().min(0)).optional().describe("First line, from 1"),
@@ -35,6 +37,7 @@ export const readFile = defineTool({
   preview: ({ path }) => ({ kind: "text", text: path }),
   async run({ path, offset, limit, column, encoding }, context) {
     const file = requireFile(filePathOf(context.workdir, path));
+    if (isImage(file)) return { text: "", images: [loadImage(file)] };
     // Models often ask for line 0.
     const range = { offset: offset || 1, limit, column };
     const kind = documentKind(file.real);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { WorkArea } from "../../policy/index.ts";
 import { asks, commandEffects } from "../../policy/index.ts";
 import type { Effect, ShellKind } from "../../protocol/index.ts";
+import { adoptLoginPath } from "../../system/index.ts";
 import { shellKind } from "../shell/programs.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
 import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
@@ -21,6 +22,7 @@ export async function shellEffects(
   shell: ShellKind,
   scope: WorkArea,
 ): Promise<Effect[]> {
+  await adoptLoginPath();
   const hidesProcesses = !leave_sandbox && process.platform === "linux" && (await sandboxAvailable());
   const effects = await commandEffects(command, shell, scope, hidesProcesses);
   return leave_sandbox ? [asks("leaves_sandbox"), ...effects] : effects;

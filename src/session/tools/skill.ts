@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { pathEffects, READ } from "../../policy/index.ts";
-import type { Skill } from "../../protocol/index.ts";
+import type { Message, Skill } from "../../protocol/index.ts";
 import { Failure } from "../../protocol/index.ts";
 import { isInside } from "../../system/index.ts";
 import { filePathOf, pageOfText } from "../../workspace/index.ts";
@@ -11,7 +11,7 @@ import { defineTool, type Tool } from "./tool.ts";
 
 const input = argumentsOf({ name: z.string(), file: z.string().optional(), offset: position, column: position });
 
-export function skillTool(skills: readonly Skill[]): Tool {
+export function skillTool(skills: readonly Skill[], history: readonly Message[] = []): Tool {
   return defineTool({
     name: "skill",
     description: "Load a skill's instructions, or one of its files.",
@@ -24,7 +24,9 @@ export function skillTool(skills: readonly Skill[]): Tool {
     async run({ name, file, ...range }, context) {
       const skill = findSkill(skills, name);
       if (file) return readFile.run({ path: fileOf(skill, file), ...range }, context);
-      if (skill.manual) throw new Failure("refused", `Only the user can start this skill, by typing /${skill.name}.`);
+      const wasStarted = history.some((message) => message.role === "user" && message.skill?.name === skill.name);
+      if (skill.manual && !wasStarted)
+        throw new Failure("refused", `Only the user can start this skill, by typing /${skill.name}.`);
       const body = await skillBody(skill, context.config);
       return { text: await pageOfText(body, range, context.config.maxToolOutputChars) };
     },

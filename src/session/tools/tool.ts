@@ -28,7 +28,7 @@ export type ToolContext = {
 export type ToolResult = {
   text: string;
   failed?: boolean;
-  /** Pictures for the model, as their files' bytes. The host keeps them, and tells the model of any that it cannot show. */
+  /** Pictures for the model, as their files' bytes. The host scales and keeps them, and tells the model of any that it cannot show. */
   images?: Buffer[];
   /** Bytes that the tool itself had to drop from the middle of `text`, which nothing can recall. */
   dropped?: number;

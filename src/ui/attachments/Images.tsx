@@ -6,16 +6,17 @@ import { useEngineQuery } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 import "./attachments.css";
 
-type ImagesProps = { session: string; names: string[]; onRemove?(name: string): void };
+/** `thread` names the subagent that was shown them. */
+type ImagesProps = { session: string; thread?: string; names: string[]; onRemove?(name: string): void };
 
 /** Thumbnails of a fixed size, so that nothing moves as they load. */
-export function Images({ session, names, onRemove }: ImagesProps): ReactNode {
+export function Images({ session, thread, names, onRemove }: ImagesProps): ReactNode {
   if (names.length === 0) return null;
   return (
     <ul className="images" aria-label={text.images}>
-      {names.map((name, index) => (
+      {[...new Set(names)].map((name, index) => (
         <li key={name}>
-          <Thumbnail session={session} name={name} label={text.image(index + 1)} />
+          <Thumbnail session={session} thread={thread} name={name} label={text.image(index + 1)} />
           {onRemove && <IconButton icon={X} label={text.remove(index + 1)} onClick={() => onRemove(name)} />}
         </li>
       ))}
@@ -23,8 +24,10 @@ export function Images({ session, names, onRemove }: ImagesProps): ReactNode {
   );
 }
 
-function Thumbnail({ session, name, label }: { session: string; name: string; label: string }): ReactNode {
-  const { data: address, failure } = useEngineQuery("image/read", { session, name });
+type ThumbnailProps = { session: string; thread?: string; name: string; label: string };
+
+function Thumbnail({ session, thread, name, label }: ThumbnailProps): ReactNode {
+  const { data: address, failure } = useEngineQuery("image/read", { session, thread, name });
   const [enlarged, setEnlarged] = useState(false);
   if (failure) return <ImageOff role="img" aria-label={text.missing} />;
   if (!address) return null;

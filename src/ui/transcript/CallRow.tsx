@@ -3,6 +3,7 @@ import type { ToolMessage } from "../../protocol/index.ts";
 import { type ToolCall, targetOf } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
+import { Images } from "../attachments/Images.tsx";
 import { formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Output } from "../kit/Output.tsx";
@@ -57,6 +58,11 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
         {step.decision === "allowed" && <span className="meta">{text.allowed}</span>}
         {step.decision === "rule" && <span className="meta">{text.byRule}</span>}
       </Disclosure>
+      {result?.images && (
+        <div className="call-images">
+          <Images session={feed.session} thread={thread} names={result.images} />
+        </div>
+      )}
       {open && (
         <div className="call-details">
           <Arguments call={call} whole={found} />

@@ -7,7 +7,7 @@ import type {
   ToolMessage,
   UserMessage,
 } from "../../protocol/index.ts";
-import { blocksOf, callIdOf, callsOf, reasoningIn, type ToolCall } from "../../protocol/index.ts";
+import { blocksOf, callIdOf, callsOf, isBackground, reasoningIn, type ToolCall } from "../../protocol/index.ts";
 import { LIVE_ID } from "../session/feed-state.ts";
 
 /** A row's `key` stays the same as pages load. `id` is its message, by which the row's page can be loaded again. */
@@ -74,8 +74,7 @@ function rowsOf(message: Message, { results, decisions, ends }: Lookups): Row[] 
   const rows: Row[] = [];
   const dones = ends.get(id) ?? [];
   let answer: AssistantMessage | undefined;
-  // The mode is shown beside the message box, so telling the model of it needs no row.
-  if (message.role === "user" && message.cause !== "mode") {
+  if (message.role === "user" && !isBackground(message)) {
     // A goal's instruction counts as the person's, but Longhaul wrote it, so it is not shown as their message.
     const kind = message.origin === "goal" ? "note" : SPEAKERS[message.author];
     rows.push({ kind, key: id, id, text: content, message });

@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { Failure } from "../../protocol/index.ts";
 import { packagePath } from "../../system/index.ts";
 import { describeSize, type ExistingFile, MEGABYTE } from "../files/file.ts";
-import type { Answer, DocumentKind, Job } from "./reader/job.ts";
+import type { Answer, Converted, DocumentKind, Job } from "./reader/job.ts";
 
 const KINDS: DocumentKind[] = ["pdf", "docx", "xlsx"];
 const MAX_DOCUMENT_BYTES = 50 * MEGABYTE;
@@ -30,8 +30,12 @@ export async function documentText(file: ExistingFile, kind: DocumentKind, signa
   return text;
 }
 
-/** A parser can loop or swell on bad input, so it gets a process of its own. Errors speak of `name`. */
 export async function convertToText(name: string, job: Job, signal: AbortSignal): Promise<string> {
+  return (await runReader(name, job, signal)).text;
+}
+
+/** A parser can loop or swell on bad input, so it gets a process of its own. Errors speak of `name`. */
+export async function runReader(name: string, job: Job, signal: AbortSignal): Promise<Converted> {
   const { fork } = await import("node:child_process");
   const reader = fork(packagePath("dist/document-reader.cjs"), {
     env: { ELECTRON_RUN_AS_NODE: "1" },
@@ -47,5 +51,5 @@ export async function convertToText(name: string, job: Job, signal: AbortSignal)
     reader.send(job);
   }).finally(() => reader.kill("SIGKILL"));
   if ("code" in answer) throw new Failure(answer.code, `${name} ${answer.message}`);
-  return answer.text;
+  return answer;
 }

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Stats, statSync } from "node:fs";
+import { closeSync, openSync, readSync, type Stats, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { Failure, systemCode } from "../../protocol/index.ts";
 import { isInside, resolvePath } from "../../system/index.ts";
@@ -56,6 +56,16 @@ export function requireFile(place: FilePath, stats = requireStats(place)): Exist
 
 export function requireFolder(place: FilePath): void {
   if (!requireStats(place).isDirectory()) throw new Failure("bad_input", `${place.path} is not a folder.`);
+}
+
+export function readStart(file: ExistingFile, bytes: number): Buffer {
+  const buffer = Buffer.allocUnsafe(bytes);
+  const descriptor = openSync(file.real, "r");
+  try {
+    return buffer.subarray(0, readSync(descriptor, buffer));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Short, because the ledger keeps one with every read. It has to catch accidents, not forgeries. */

@@ -1,7 +1,7 @@
-import { closeSync, createReadStream, openSync, readFileSync, readSync } from "node:fs";
+import { createReadStream, readFileSync } from "node:fs";
 import { Failure } from "../../protocol/index.ts";
 import { type DecodedText, decodeText, type EncodingChoice, iconvFor, markedEncoding } from "../../system/index.ts";
-import { describeSize, type ExistingFile, MEGABYTE } from "./file.ts";
+import { describeSize, type ExistingFile, MEGABYTE, readStart } from "./file.ts";
 
 /** A larger file is never held in memory: it can be read in ranges and searched, but not edited. */
 export const MAX_TEXT_BYTES = 10 * MEGABYTE;
@@ -25,7 +25,7 @@ export async function loadText(file: ExistingFile, choice: EncodingChoice): Prom
 
 /** The encoding of a file of any size, going by its first megabyte. */
 export async function encodingOfStart(file: ExistingFile, choice: EncodingChoice): Promise<string> {
-  const start = readStart(file);
+  const start = readStart(file, MEGABYTE);
   refuseBinary(file, start, choice);
   // A character cut in half would make UTF-8 look like something else.
   const end = start.length < MEGABYTE ? start.length : start.findLastIndex((byte) => byte < 0x80 || byte >= 0xc0);
@@ -42,19 +42,12 @@ export function isWide(encoding = ""): boolean {
   return /^utf-?(16|32)/i.test(encoding);
 }
 
-function readStart(file: ExistingFile): Buffer {
-  const buffer = Buffer.allocUnsafe(MEGABYTE);
-  const descriptor = openSync(file.real, "r");
-  try {
-    return buffer.subarray(0, readSync(descriptor, buffer));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 /** The same test as git's: a NUL near the start. UTF-16 and UTF-32 are full of them. */
 function refuseBinary(file: ExistingFile, bytes: Buffer, { encoding }: EncodingChoice): void {
   if (!bytes.subarray(0, SNIFF_BYTES).includes(0) || isWide(encoding || markedEncoding(bytes))) return;
   const fact = `${file.path} is a binary file (${describeSize(file.stats.size)}), not text.`;
-  throw new Failure("bad_input", `${fact} If it is UTF-16 without a byte order mark, pass encoding "utf-16le".`);
+  // Text in UTF-16 never has three NULs in a row, and most other binary files do.
+  const mayBeWide = !bytes.subarray(0, SNIFF_BYTES).includes("\0\0\0");
+  const advice = mayBeWide ? ' If it is UTF-16 without a byte order mark, pass encoding "utf-16le".' : "";
+  throw new Failure("bad_input", fact + advice);
 }

@@ -6,7 +6,7 @@ import * as z from "zod";
 import longhaul from "../../../../package.json" with { type: "json" };
 import type { ManagedKind, RuntimeKind, RuntimeProbe, RuntimeView } from "../../../protocol/index.ts";
 import { causeOf, Failure, runtimeKind, t, worded } from "../../../protocol/index.ts";
-import { childEnvironment, findProgram, readJsonFile } from "../../../system/index.ts";
+import { adoptLoginPath, childEnvironment, findProgram, readJsonFile } from "../../../system/index.ts";
 import { dsh } from "./dsh/program.ts";
 import { pi } from "./pi/program.ts";
 import type { Program } from "./program.ts";
@@ -56,6 +56,7 @@ export async function commandOf(home: string, kind: ManagedKind): Promise<[node:
 
 /** Our own, which in the window is Electron's, or else the one on PATH. */
 export async function suitableNode(forWhom: string): Promise<string> {
+  await adoptLoginPath();
   if (isNewEnough(process.versions.node)) return process.execPath;
   const onPath = findProgram("node");
   if (onPath && isNewEnough(await versionOf(onPath))) return onPath;

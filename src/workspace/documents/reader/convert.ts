@@ -1,5 +1,6 @@
 import { Failure, reportOf } from "../../../protocol/index.ts";
 import { htmlToMarkdown } from "./html.ts";
+import { fitImage } from "./image.ts";
 import type { Answer, Job } from "./job.ts";
 import { pdfPages } from "./pdf.ts";
 
@@ -11,6 +12,7 @@ const READERS = { pdf: readPdf, docx: readDocx, xlsx: readXlsx };
 
 export async function convert(job: Job): Promise<Answer> {
   try {
+    if (job.kind === "image") return await fitImage(Buffer.from(job.bytes));
     const text = await textOf(job);
     if (text.length > MAX_TEXT_CHARS) {
       return { code: "too_large", message: `holds over ${MAX_TEXT_CHARS} characters, which is the limit.` };
@@ -24,11 +26,12 @@ export async function convert(job: Job): Promise<Answer> {
       return { code: "bad_input", message: "is protected by a password. Ask the user for a copy without one." };
     }
     const cause = reportOf(error).message.slice(0, 200);
-    return { code: "bad_input", message: `is damaged, or is not really a ${job.kind} file: ${cause}` };
+    const doubt = job.kind === "image" ? "is of a kind that cannot be read here" : `is not really a ${job.kind} file`;
+    return { code: "bad_input", message: `is damaged, or ${doubt}: ${cause}` };
   }
 }
 
-async function textOf(job: Job): Promise<string> {
+async function textOf(job: Exclude<Job, { kind: "image" }>): Promise<string> {
   if (job.kind === "html") return htmlToMarkdown(job.html, job.url);
   const bytes = Buffer.from(job.bytes);
   if (job.kind !== "pdf") await checkArchive(bytes);

@@ -2,7 +2,12 @@ import type { FailureReport } from "../../../protocol/index.ts";
 
 export type DocumentKind = "pdf" | "docx" | "xlsx";
 
-export type Job = { kind: DocumentKind; bytes: Uint8Array } | { kind: "html"; html: string; url: string };
+export type Job =
+  | { kind: DocumentKind; bytes: Uint8Array }
+  | { kind: "image"; bytes: Uint8Array }
+  | { kind: "html"; html: string; url: string };
 
-/** The text, or a message that completes a sentence about the document. */
-export type Answer = { text: string } | FailureReport;
+export type Converted = { text: string; images?: Uint8Array[] };
+
+/** A failure's message completes a sentence about the document. */
+export type Answer = Converted | FailureReport;

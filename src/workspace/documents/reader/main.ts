@@ -3,7 +3,7 @@ import { isMainThread, parentPort, Worker, workerData } from "node:worker_thread
 import { convert } from "./convert.ts";
 import type { Answer, Job } from "./job.ts";
 
-const MAX_SECONDS = { html: 10, pdf: 30, docx: 30, xlsx: 30 };
+const MAX_SECONDS = { html: 10, pdf: 30, docx: 30, xlsx: 30, image: 30 };
 const MAX_MEGABYTES = 1024;
 
 if (isMainThread) {
