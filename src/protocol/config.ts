@@ -10,9 +10,13 @@ export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "ma
 /** The ledger says which model was sent what, so no option may overrule these. */
 const OWN_FIELDS = ["model", "messages", "tools"];
 
+/** The context budget of a model whose window is not known. */
+export const DEFAULT_CONTEXT_CHARS = 100_000;
+
 export const limitsSchema = z.object({
   maxSteps: count.default(50),
-  contextCharLimit: count.default(100_000),
+  /** Unset, it follows the model's window. */
+  contextCharLimit: count.optional(),
   maxToolOutputChars: count.default(20_000),
   maxReadChars: count.default(50_000),
   maxSearchResults: count.default(50),

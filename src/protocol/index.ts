@@ -59,6 +59,7 @@ export type { Api as ModelApi, Choice, ModelFacts, Price, StatedFacts } from "./
 export {
   type Config,
   configSchema,
+  DEFAULT_CONTEXT_CHARS,
   type Effort,
   type LedgerPlace,
   type Limits,

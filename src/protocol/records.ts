@@ -33,8 +33,11 @@ export type Author = "person" | "parent" | "subagent" | "longhaul";
  */
 export type InputOrigin = "web" | "lark" | "goal" | "host";
 
-/** The context budget that was `learned` from an overflow, and the configured one that it replaces. */
-export type LearnedBudget = { configured: number; learned: number };
+/**
+ * The context budget that was `learned` from an overflow, and the configured one that it replaces. `fitted` is the lower
+ * one that the last request had, because its text takes many tokens.
+ */
+export type LearnedBudget = { configured: number; learned: number; fitted?: number };
 
 export type MessageContent =
   | {
@@ -113,6 +116,8 @@ export type TraceEvent =
       tools_sha256: string;
       model: string;
       approx_chars: number;
+      /** What `approx_chars` may grow to. */
+      budget?: number;
     }
   | {
       event: "llm_response";
@@ -154,12 +159,15 @@ export type Done = Extract<Trace, { event: "done" }>;
 export type CutRule =
   | "long_write"
   | "old_result"
+  | "superseded"
   | "large_result"
   | "old_steps"
   | "old_turn"
   | "old_attachment"
   | "old_reasoning"
   | "open_tasks"
+  | "cut_warning"
+  | "reasoning_notes"
   | "other_model"
   | "repair";
 
@@ -178,7 +186,7 @@ export type Frame = {
   tools: StoredTool[];
 };
 
-export type CutCause = "start" | "budget" | "overflow" | "frame" | "repair";
+export type CutCause = "start" | "budget" | "images" | "overflow" | "frame" | "repair";
 
 /** A request is the first `keep` parts of the one before it, and then `add`. */
 export type RequestDelta = {
@@ -189,8 +197,16 @@ export type RequestDelta = {
   /**
    * Present when the request does not extend the previous one. The next cut comes when it outgrows `room`.
    * The replies up to `void_through` go without their `wire_state` from here on.
+   * `warned` are the results that told the model of this cut and of earlier ones.
    */
-  cut?: { cause: CutCause; budget: number; room: number; left_out: LeftOut[]; void_through?: string };
+  cut?: {
+    cause: CutCause;
+    budget: number;
+    room: number;
+    left_out: LeftOut[];
+    void_through?: string;
+    warned?: string[];
+  };
   keep: number;
   add: Part[];
   /** The latest message at the time. */

@@ -36,7 +36,7 @@ export {
   sessionFolder,
 } from "./ledger/sessions.ts";
 export { relocateSessions } from "./ledger/settle.ts";
-export { startingBudget } from "./loop/budget.ts";
+export { contextBudget, lastBudget } from "./loop/budget.ts";
 export { definitionOf } from "./loop/frame.ts";
 export type { Person } from "./loop/gate.ts";
 export { type Connection, openConnection } from "./mcp/connection.ts";

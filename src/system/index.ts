@@ -32,7 +32,6 @@ export {
 export { renameWithRetry } from "./rename.ts";
 export {
   chosenName,
-  contextLimitOf,
   environmentModel,
   loadSettings,
   modelKeyName,

@@ -10,11 +10,6 @@ export async function loadSettings(home: string): Promise<Settings> {
   return { config, model: environmentModel() ?? (await savedModel(home, config)) };
 }
 
-/** A profile's own `contextCharLimit` comes before the general one. */
-export function contextLimitOf(config: Config, profile?: Profile): number {
-  return profile?.contextCharLimit ?? config.contextCharLimit;
-}
-
 export function environmentModel(): Model | undefined {
   // `set NAME=value && longhaul` in cmd.exe leaves a space after the value.
   const [baseUrl, model, apiKey, apiName] = ["BASE_URL", "MODEL", "API_KEY", "API"].map((name) =>

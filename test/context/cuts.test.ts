@@ -103,6 +103,8 @@ test("copied-placeholder: an elided write that is written back is refused", asyn
     ({ messages }, index) => {
       if (index === 0) return fills("before", 15_000);
       if (index === 1) return calls("write_file", { path: "a.txt", content: original });
+      // The read supersedes the write.
+      if (index === 2) return calls("read_file", { path: "a.txt" });
       const written = messages
         .flatMap((message) => message.tool_calls ?? [])
         .find((call) => call.function.name === "write_file");

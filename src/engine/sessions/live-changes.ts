@@ -52,7 +52,7 @@ export function changeBy(live: Live, event: SessionEvent): Partial<Live> | undef
     case "message": {
       const { message } = event;
       if (message.role === "assistant" && message.budget)
-        return { context: { ...live.context, budget: message.budget.learned } };
+        return { context: { ...live.context, budget: message.budget.fitted ?? message.budget.learned } };
       if (message.role !== "tool") return undefined;
       return { running: live.running.filter(({ call_id }) => call_id !== callIdOf(message)) };
     }
@@ -76,7 +76,7 @@ function changeByTrace(live: Live, trace: Trace): Partial<Live> | undefined {
     case "turn_start":
       return { turn: { id: trace.turn_id ?? "", started_at: trace.at, steps: 0 } };
     case "llm_request":
-      return { wait: null, context: { ...live.context, chars: trace.approx_chars } };
+      return { wait: null, context: { chars: trace.approx_chars, budget: trace.budget ?? live.context.budget } };
     case "llm_response":
       return { reply: null, usage: addUsage(live.usage, trace.usage) };
     case "llm_error":

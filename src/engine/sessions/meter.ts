@@ -1,14 +1,14 @@
 import type { Live, Trace, Usage } from "../../protocol/index.ts";
-import { addUsage, type Config, configSchema, NO_USAGE, type Profile } from "../../protocol/index.ts";
-import { ledgerPath, readLedgerBackwards, readSubagents, startingBudget, threadFolder } from "../../session/index.ts";
+import { addUsage, type Config, configSchema, type Model, NO_USAGE, type Profile } from "../../protocol/index.ts";
 import {
-  chosenName,
-  contextLimitOf,
-  environmentModel,
-  loadConfig,
-  scanRecords,
-  wholeRecords,
-} from "../../system/index.ts";
+  contextBudget,
+  lastBudget,
+  ledgerPath,
+  readLedgerBackwards,
+  readSubagents,
+  threadFolder,
+} from "../../session/index.ts";
+import { chosenName, environmentModel, loadConfig, scanRecords, wholeRecords } from "../../system/index.ts";
 import { createOrder } from "../order.ts";
 import type { Catalog } from "./catalog.ts";
 
@@ -49,7 +49,7 @@ export function createMeter(home: string, catalog: Catalog): Meter {
     priceOf: async (usage) => priceOf([...usage], await pricedProfiles()),
     async budget(folder) {
       const current = await config();
-      return nextBudget(folder, current, profileInUse(current));
+      return nextBudget(folder, current, modelInUse(current));
     },
     async costOf(id) {
       const priced = await pricedProfiles();
@@ -65,15 +65,18 @@ export function createMeter(home: string, catalog: Catalog): Meter {
   };
 }
 
-/** The configured budget, or the smaller one that this session fell back to after an overflow. */
-export function nextBudget(folder: string, config: Config, profile?: Profile): number {
+/** The configured budget, or the smaller one that an overflow or the session's own text has led to. */
+export function nextBudget(folder: string, config: Config, model?: Model): number {
   const newestFirst = wholeRecords(readLedgerBackwards(folder, "messages"));
-  return startingBudget(newestFirst, profile?.model, contextLimitOf(config, profile));
+  const { learned, fitted } = lastBudget(newestFirst, model?.model, contextBudget(config, model).chars);
+  return fitted ?? learned;
 }
 
-function profileInUse(config: Config): Profile | undefined {
+function modelInUse(config: Config): Model | undefined {
+  const name = chosenName(config) ?? "";
+  const profile = config.profiles[name];
   try {
-    return environmentModel() ?? config.profiles[chosenName(config) ?? ""];
+    return environmentModel() ?? (profile && { ...profile, name });
   } catch {
     // History stays readable while the environment names only half a model; the next turn reports that.
     return undefined;

@@ -33,7 +33,7 @@ export const settingsMethods = {
   /** Changes only what is given; null goes back to the default. A running turn keeps its configuration. */
   "settings/update": takes({
     maxSteps: count,
-    contextCharLimit: count,
+    contextCharLimit: count.nullable(),
     maxToolOutputChars: count,
     maxReadChars: count,
     maxSearchResults: count,

@@ -50,6 +50,10 @@ export const MODEL_TEXTS = defineTexts({
     en: "The service counted far fewer tokens than were sent, so it may be dropping the start of the conversation. Give the model a larger context window, or lower contextCharLimit.",
     zh: "服务统计的 token 远少于实际发送的，它可能丢掉了对话的开头。请加大模型的上下文窗口，或调低 contextCharLimit。",
   },
+  "model.window_too_small": {
+    en: "The context window of {model} is {window} tokens, too small to hold this task and the work on it, so nothing was sent. Give the model a larger window (for Ollama, set OLLAMA_CONTEXT_LENGTH=64000 and restart it), choose another model, or put long text in a file.",
+    zh: "{model} 的上下文窗口只有 {window} 个 token，装不下这项任务和相关工作，所以没有发送。请加大窗口（Ollama 可设置 OLLAMA_CONTEXT_LENGTH=64000 后重启）、换一个模型，或把长文本放进文件。",
+  },
   "model.cut_off_in_call": {
     en: "The reply reached the model's output limit inside a tool call, so nothing was run.",
     zh: "回复达到了模型的输出上限，工具调用没有写完，因此没有执行。",

@@ -1,63 +1,126 @@
 import type { LeftOut, Message } from "../../protocol/index.ts";
-import { EMPTY_REASONING } from "../../protocol/index.ts";
+import { callsOf, EMPTY_REASONING } from "../../protocol/index.ts";
 import { digestOf, spanOf } from "./digest.ts";
 import { charsOf, type Entry, invented } from "./entry.ts";
-import { chooseLevels, type Level, SHORTENING } from "./levels.ts";
-import { entriesOf, type Reader, type Shortening, type Step, stepsOf } from "./steps.ts";
-import { isWords, keepWords } from "./words.ts";
+import { filesInPlay, isChange } from "./files.ts";
+import { createLevels, type Levels } from "./levels.ts";
+import { type Exchange, entriesOf, type Reader, type Shortening, type Step, stepsOf } from "./steps.ts";
+import { firstUnseen, fitUnseen } from "./unseen.ts";
+import { answersIn, isWords, keepWords, skillsIn, standingNotesIn } from "./words.ts";
 
 /** `room` is how large the request may grow before the next cut. */
 export type Cut = { entries: Entry[]; leftOut: LeftOut[]; room: number };
 
-/** What becomes of each step. One that is in neither `words` nor `sent` goes into a digest. */
-type Plan = { words: Map<Step, Entry[]>; sent: Map<Step, Shortening>; levels: Map<Step, Level> };
+export type CutOptions = {
+  /** Where the paths in calls start. */
+  workdir?: string;
+  /** What the model must still know. */
+  pinned?: string;
+  /** The results that carried a warning of a cut. */
+  warned?: readonly string[];
+};
 
-/** The person's words may take this much of the budget before any of them is touched. */
+/** What becomes of each step. One that is not among `words`, and has no shortening, goes into a digest. */
+type Plan = Pick<Levels, "shorteningOf" | "proseOf"> & { words: Map<Step, Entry[]> };
+
+/** The steps that the model has seen, those of them that hold its findings, and each file's calls among them. */
+type Work = { newestFirst: Step[]; findings: Step[]; files: Exchange[][] };
+
+/** The person's words and other instructions may take this much of the budget before any of them is touched. */
 const WORDS_SHARE = 0.6;
-/** Of the rest: the most that the latest step may take, and the least that the steps before it get. */
-const LATEST_SHARE = 0.8;
-const EARLIER_SHARE = 0.15;
+/** Of the rest: the most that unseen results may take, and the least that the steps before them get. */
+const UNSEEN_SHARE = 0.9;
+const EARLIER_SHARE = 0.25;
+/** Files that the model has changed may take this much beyond the usual half, since it is likely to change them again. */
+const CHANGED_FILES_SHARE = 0.2;
+/** The most that earlier steps take of what unseen results leave, or else the next step would bring the next cut. */
+const MOST_SHARE = 0.75;
 /** Only the digests of the latest turns name files and commands, so that hundreds of turns stay within the budget. */
 const DETAILED_DIGESTS = 3;
+/** So many of the results that the model has seen keep their images. */
+const KEPT_PICTURES = 3;
 
 /**
- * Shortens a history to about half of `budget`, so that many requests can extend this one before the next cut.
+ * Shortens a history to about half of `budget`, or more for changed files, so that many requests can extend this one before the next cut.
  * No clock, no disk and no model: the same history always gives the same request.
  */
-export function cutHistory(history: readonly Message[], budget: number, reader: Reader, pinned?: string): Cut {
+export function cutHistory(history: readonly Message[], budget: number, reader: Reader, options: CutOptions): Cut {
   const steps = stepsOf(history);
+  const seenCount = firstUnseen(steps);
+  const seen = steps.slice(0, seenCount).filter((step) => !isWords(step));
+  const unseen = new Set(steps.slice(seenCount).filter((step) => !isWords(step)));
+  const { files, superseded } = filesInPlay(steps, options.workdir ?? "", budget);
+  const replies = repliesTo(options.warned ?? [], steps);
+  const findings = replies.filter((step) => !unseen.has(step));
+  const levels = createLevels(reader, { superseded, pictured: latestPictured(seen), findings: new Set(findings) });
+
   const words = keepWords(steps.filter(isWords), budget * WORDS_SHARE, reader);
-  const pins = pinned ? [invented("open_tasks", { role: "user", content: pinned })] : [];
-  const fixedChars = words.chars + charsOf(pins);
+  const allowance = budget * WORDS_SHARE - words.chars;
+  const turn = steps.findLast(isWords)?.lead.turn_id;
+  const thisTurn = steps.slice(
+    steps.findIndex(({ lead }) => lead.turn_id === turn),
+    seenCount,
+  );
+  levels.keep(answersIn(seen), allowance);
+  levels.keep(
+    skillsIn(thisTurn).filter(({ call }) => !superseded.has(call.id)),
+    allowance,
+  );
+  for (const note of standingNotesIn(seen, steps.at(-1)?.lead.turn_id)) levels.raise([note], "whole", allowance);
+
+  const pins = options.pinned ? [invented("open_tasks", { role: "user", content: options.pinned })] : [];
+  const fixedChars = words.chars + levels.used() + charsOf(pins);
   // One huge message may exceed the budget by itself, and must still leave space for the work that it asks for.
   const space = Math.max(budget - fixedChars, budget * (1 - WORDS_SHARE));
+  const fitted = fitUnseen([...unseen], space * UNSEEN_SHARE, reader, replies.length > findings.length);
+  const left = space - charsOf([...unseen].flatMap((step) => entriesOf(step, reader, fitted)));
+  const most = left * MOST_SHARE;
+  const usual = Math.min(Math.max(left - space / 2, space * EARLIER_SHARE), most);
+  const seenFiles = files.map((calls) => calls.filter(({ step }) => !unseen.has(step)));
+  const work = { newestFirst: seen.toReversed(), findings, files: seenFiles };
+  shareOut(levels, usual, Math.min(space * CHANGED_FILES_SHARE, most - usual), work);
 
-  const sent = new Map<Step, Shortening>();
-  const work = steps.filter((step) => !isWords(step));
-  const latest = work.at(-1) === steps.at(-1) ? work.pop() : undefined;
-  if (latest) sent.set(latest, fit(latest, space * LATEST_SHARE, reader));
-  const latestChars = latest ? charsOf(entriesOf(latest, reader, sent.get(latest))) : 0;
-
-  const levels = chooseLevels(work, Math.max(space / 2 - latestChars, space * EARLIER_SHARE), reader);
-  for (const [step, level] of levels) if (level === "calls" || level === "whole") sent.set(step, SHORTENING[level]);
-
-  const { entries, leftOut } = assemble(steps, { words: words.kept, sent, levels }, reader);
+  const shorteningOf = (step: Step): Shortening | undefined => (unseen.has(step) ? fitted : levels.shorteningOf(step));
+  const { entries, leftOut } = assemble(steps, { words: words.kept, shorteningOf, proseOf: levels.proseOf }, reader);
   // After the steps that it sums up, but never after a new message of the person's.
-  entries.splice(latest ? entries.length : -1, 0, ...pins);
+  entries.splice(steps.slice(-1).some(isWords) ? -1 : entries.length, 0, ...pins);
   return { entries, leftOut, room: Math.ceil(fixedChars + space) };
 }
 
-/** The model has not read the latest results yet, so they stay whole if they can, and else the longest are clipped. */
-function fit(step: Step, space: number, reader: Reader): Shortening {
-  const whole = { longWrites: true, proseChars: Math.floor(step.results.length > 0 ? space / 2 : space) };
-  let left = space - charsOf(entriesOf({ ...step, results: [] }, reader, whole));
-  const lengths = step.results.map((result) => result.content.length).sort((a, b) => a - b);
-  for (const [index, length] of lengths.entries()) {
-    const share = Math.floor(left / (lengths.length - index));
-    if (length > share) return { ...whole, results: { rule: "large_result", chars: share } };
-    left -= length;
-  }
-  return whole;
+/**
+ * Chooses what is kept of the work that the model has seen, most needed first. Each share of `space` counts all that is
+ * above it. `extra` is for changed files alone.
+ */
+function shareOut(levels: Levels, space: number, extra: number, { newestFirst, findings, files }: Work): void {
+  let start = levels.used();
+  const upTo = (share: number): number => start + space * share;
+  const spoken = newestFirst.filter(({ lead }) => lead.content !== "" || (lead.role === "assistant" && lead.reasoning));
+  const answers = spoken.filter(({ lead }) => callsOf(lead).length === 0);
+
+  levels.raise(findings.slice(0, 1), "prose", upTo(0.5));
+  // The last answer is what "do that" refers to.
+  levels.raise(answers.slice(0, 1), "prose", upTo(0.5));
+  levels.raise(findings, "prose", upTo(0.3));
+  levels.raise(newestFirst, "whole", upTo(0.12));
+  for (const calls of files) levels.keep(calls, upTo(0.88));
+  for (const calls of files) if (calls.some(isChange)) levels.keep(calls, upTo(0.88) + extra);
+  start += Math.max(0, levels.used() - upTo(0.88));
+  levels.raise(newestFirst, "whole", upTo(0.55));
+  levels.raise(answers, "brief", upTo(0.92));
+  levels.raise(spoken, "prose", upTo(0.95));
+  levels.raise(newestFirst, "whole", upTo(0.95));
+  levels.raise(newestFirst, "calls", upTo(1));
+}
+
+/** The first reply after each of these results, newest first. */
+function repliesTo(resultIds: readonly string[], steps: readonly Step[]): Step[] {
+  const replies = steps.filter(({ lead }) => lead.role === "assistant");
+  return replies.filter((_, index) => replies[index - 1]?.results.some(({ id }) => resultIds.includes(id))).reverse();
+}
+
+function latestPictured(steps: readonly Step[]): Set<string> {
+  const pictured = steps.flatMap(({ results }) => results.filter(({ images }) => images));
+  return new Set(pictured.slice(-KEPT_PICTURES).map(({ id }) => id));
 }
 
 /** Puts the kept steps in order, with a digest in the model's own voice wherever others are left out. */
@@ -70,13 +133,13 @@ function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut,
   function takeDigest(): string | undefined {
     if (skipped.length === 0) return undefined;
     leftOut.push({ rule: skipped.some(isWords) ? "old_turn" : "old_steps", ...spanOf(skipped) });
-    const digest = digestOf(skipped, plan.levels, wordsToCome < DETAILED_DIGESTS);
+    const digest = digestOf(skipped, plan.proseOf, wordsToCome < DETAILED_DIGESTS);
     skipped = [];
     return digest;
   }
 
   for (const step of steps) {
-    const [words, shortening] = [plan.words.get(step), plan.sent.get(step)];
+    const [words, shortening] = [plan.words.get(step), plan.shorteningOf(step)];
     if (!words && !shortening) {
       skipped.push(step);
     } else if (step.lead.role === "assistant") {

@@ -1,6 +1,5 @@
 import { callIdOf, callsOf, targetOf } from "../../protocol/index.ts";
 import { startOf } from "./clip.ts";
-import { type Level, proseOf } from "./levels.ts";
 import type { Step } from "./steps.ts";
 
 const NAMED_FILES = 20;
@@ -8,11 +7,12 @@ const NAMED_COMMANDS = 3;
 const COMMAND_CHARS = 60;
 
 /** What stands for steps that are not sent: a mechanical note on them, and the prose that was kept of them. */
-export function digestOf(steps: readonly Step[], levels: ReadonlyMap<Step, Level>, detailed: boolean): string {
-  const prose = steps.flatMap((step) => {
-    const level = levels.get(step);
-    return level === "brief" || level === "prose" ? [proseOf(step, level)] : [];
-  });
+export function digestOf(
+  steps: readonly Step[],
+  proseOf: (step: Step) => string | undefined,
+  detailed: boolean,
+): string {
+  const prose = steps.flatMap((step) => proseOf(step) || []);
   const isAllThere = prose.length === steps.length && steps.every((step) => step.results.length === 0);
   return (isAllThere ? prose : [noteOn(steps, detailed), ...prose]).join("\n\n");
 }

@@ -1,59 +1,84 @@
-import { callsOf } from "../../protocol/index.ts";
 import { clipMiddle } from "./clip.ts";
 import { charsOf } from "./entry.ts";
-import { entriesOf, type Reader, type Shortening, type Step } from "./steps.ts";
+import { type Exchange, entriesOf, notesOf, type Reader, type Shortening, type Step } from "./steps.ts";
 
 /**
  * How much of a step survives a cut, least first: the start and end of its prose; all of its prose; its calls too, with
- * a placeholder for each result; everything. A step with no level is left out.
+ * a placeholder for each result that is not kept for itself; everything. A step with no level is left out.
  */
 const LEVELS = ["brief", "prose", "calls", "whole"] as const;
-export type Level = (typeof LEVELS)[number];
+type Level = (typeof LEVELS)[number];
 
-const BRIEF_CHARS = 200;
-
-export const SHORTENING: Record<"calls" | "whole", Shortening> = {
-  calls: { longWrites: true, results: { rule: "old_result", chars: 0 } },
-  whole: { longWrites: true },
+/** Shares space out among steps. Each `limit` is the most that all which is kept so far may take. */
+export type Levels = {
+  /** Raises steps in order. Stops at the first misfit, so as to leave no holes. */
+  raise(steps: readonly Step[], level: Level, limit: number): void;
+  /** Keeps calls with their results, whatever becomes of the rest of their steps. Stops at the first misfit. */
+  keep(exchanges: readonly Exchange[], limit: number): void;
+  used(): number;
+  /** How a step is sent, if it is. */
+  shorteningOf(step: Step): Shortening | undefined;
+  /** What a digest keeps of a step that is not sent. */
+  proseOf(step: Step): string | undefined;
 };
 
-export function proseOf({ lead }: Step, level: "brief" | "prose"): string {
-  return level === "brief" ? clipMiddle(lead.content, BRIEF_CHARS, lead.id) : lead.content;
-}
+/** What holds for a step at any level. `findings` are the replies to a warning that a cut was near. */
+type Given = Pick<Shortening, "superseded" | "pictured"> & { findings: ReadonlySet<Step> };
 
-/** Shares `space` out among steps, newest first. Beyond the latest results, tool output goes before prose does. */
-export function chooseLevels(steps: readonly Step[], space: number, reader: Reader): Map<Step, Level> {
-  const levels = new Map<Step, Level>();
+const BRIEF_CHARS = 200;
+/** A step that is kept alone brings a note on those before it. */
+const GAP_CHARS = 80;
+
+export function createLevels(reader: Reader, { superseded, pictured, findings }: Given): Levels {
+  const chosen = new Map<Step, { level: Level; chars: number }>();
+  const kept = new Set<string>();
   let used = 0;
 
-  function cost(step: Step, level: Level | undefined): number {
-    if (level === undefined) return 0;
-    if (level === "brief" || level === "prose") return proseOf(step, level).length + 2;
-    return charsOf(entriesOf(step, reader, SHORTENING[level]));
+  function shorteningAt(step: Step, level: Level | undefined): Shortening | undefined {
+    if (level !== "calls" && level !== "whole") return undefined;
+    const results = level === "calls" ? ({ rule: "old_result", chars: 0 } as const) : undefined;
+    return { longWrites: true, results, kept, superseded, pictured, hasFindings: findings.has(step) };
   }
 
-  /** Raises steps to `level` until `share` of the space is used. Stops at the first misfit, so as to leave no holes. */
-  function raise(candidates: readonly Step[], level: Level, share: number): void {
-    for (const step of candidates) {
-      const current = levels.get(step);
-      if (current && LEVELS.indexOf(current) >= LEVELS.indexOf(level)) continue;
-      const extra = cost(step, level) - cost(step, current);
-      if (used + extra > space * share) return;
-      used += extra;
-      levels.set(step, level);
-    }
+  function proseAt(step: Step, level: Level | undefined): string | undefined {
+    if (level !== "brief" && level !== "prose") return undefined;
+    const notes = notesOf(step.lead, reader, findings.has(step));
+    return level === "brief" ? clipMiddle(notes, BRIEF_CHARS, step.lead.id) : notes;
   }
 
-  const newestFirst = steps.toReversed();
-  const spoken = newestFirst.filter(({ lead }) => lead.content !== "");
-  const answers = spoken.filter(({ lead }) => callsOf(lead).length === 0);
+  function place(step: Step, level: Level, limit: number): boolean {
+    const prose = proseAt(step, level);
+    const gap = level === "calls" ? GAP_CHARS : 0;
+    const chars =
+      prose === undefined ? charsOf(entriesOf(step, reader, shorteningAt(step, level))) + gap : prose.length + 2;
+    const extra = chars - (chosen.get(step)?.chars ?? 0);
+    if (extra > 0 && used + extra > limit) return false;
+    used += extra;
+    chosen.set(step, { level, chars });
+    return true;
+  }
 
-  // The last answer is what "do that" refers to.
-  raise(answers.slice(0, 1), "prose", 0.5);
-  raise(newestFirst, "whole", 0.55);
-  raise(answers, "brief", 0.75);
-  raise(spoken, "prose", 0.9);
-  raise(newestFirst, "whole", 0.9);
-  raise(newestFirst, "calls", 1);
-  return levels;
+  const levelOf = (step: Step): Level | undefined => chosen.get(step)?.level;
+
+  return {
+    raise(steps, level, limit) {
+      for (const step of steps) {
+        const current = levelOf(step);
+        if (current && LEVELS.indexOf(current) >= LEVELS.indexOf(level)) continue;
+        if (!place(step, level, limit)) return;
+      }
+    },
+    keep(exchanges, limit) {
+      for (const { step, call } of exchanges) {
+        if (kept.has(call.id)) continue;
+        kept.add(call.id);
+        if (place(step, levelOf(step) === "whole" ? "whole" : "calls", limit)) continue;
+        kept.delete(call.id);
+        return;
+      }
+    },
+    used: () => used,
+    shorteningOf: (step) => shorteningAt(step, levelOf(step)),
+    proseOf: (step) => proseAt(step, levelOf(step)),
+  };
 }

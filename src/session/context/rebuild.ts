@@ -5,6 +5,7 @@ import { wholeRecords } from "../../system/index.ts";
 import { readLedger, readLedgerBackwards } from "../ledger/ledger.ts";
 import { entryOf } from "./entry.ts";
 import { framePiece, type LoadImage, messagesAfter, piecesOf, type View } from "./view.ts";
+import { warnedIn } from "./warning.ts";
 
 /** A request as `context.jsonl` describes it. */
 export type Recorded = { record: ContextRecord; frame?: Frame; cut?: ContextRecord["cut"]; parts: readonly Part[] };
@@ -68,11 +69,13 @@ export function resumeView(folder: string, history: readonly Message[], loadImag
 
   const rebuild = createRebuilder(history, loadImage);
   const { approx_chars: chars, through } = last.record;
-  const { budget, room, void_through: voidThrough } = last.cut;
+  const { budget, room, void_through: voidThrough, warned: earlier = [] } = last.cut;
+  const warned = { earlier, next: warnedIn(last.parts)[0] };
   for (const frame of last.frame ? [last.frame] : framesIn(folder)) {
     const pieces = rebuild({ ...last, frame })?.pieces;
     // Named like a new frame, so that the two compare equal.
-    if (pieces) return { frame: { wire: DEFAULT_WIRE, ...frame }, pieces, chars, through, budget, room, voidThrough };
+    if (pieces)
+      return { frame: { wire: DEFAULT_WIRE, ...frame }, pieces, chars, through, budget, room, voidThrough, warned };
   }
   return undefined;
 }

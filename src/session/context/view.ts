@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Image, Piece } from "../../model/index.ts";
 import { encodeFrame, encodeMessages, wireOf } from "../../model/index.ts";
-import type { CutCause, Frame, Message, RequestDelta } from "../../protocol/index.ts";
+import type { CutCause, Frame, Message, Part, RequestDelta } from "../../protocol/index.ts";
 import { hasWireState, lineOf, modelMessageOf, toolOf } from "../../protocol/index.ts";
 import { sha256 } from "../../system/index.ts";
 import type { Cut } from "./cut.ts";
 import { cutHistory } from "./cut.ts";
 import type { Entry } from "./entry.ts";
 import { charsOf } from "./entry.ts";
+import { fittedBudget, hasTooManyImages } from "./size.ts";
 import type { Reader } from "./steps.ts";
 import { entriesOf, stepsOf } from "./steps.ts";
+import { isCutNear, warnedIn, withWarning } from "./warning.ts";
 
 /** What one request holds. Between cuts each view extends the last, byte for byte, so the service's cache hits. */
 export type View = {
@@ -22,6 +24,8 @@ export type View = {
   room: number;
   /** The last reply whose signed or encrypted reasoning is never sent again. */
   voidThrough?: string;
+  /** The results that carried a warning of a cut: of earlier cuts, and of the next one. */
+  warned?: { earlier: string[]; next?: string };
 };
 
 /** Gives nothing if the file is lost. */
@@ -30,6 +34,11 @@ export type LoadImage = (name: string) => Image | undefined;
 export type Wanted = {
   frame: Frame;
   budget: number;
+  /** For the whole request. It lowers the budget for text that takes many tokens. */
+  maxTokens?: number;
+  /** The most that one result can add. */
+  resultChars?: number;
+  workdir?: string;
   needsReasoning?: boolean;
   refusesImages?: boolean;
   refusesReasoning?: boolean;
@@ -44,42 +53,85 @@ export type Compose = typeof nextView;
 
 type Change = Pick<RequestDelta, "frame" | "cut" | "keep" | "add">;
 
+/** The findings for so many cuts are kept before other prose. */
+const KEPT_WARNINGS = 12;
+
 const toolHashes = new WeakMap<Frame, string>();
 
 /** The next request, and how it differs from the previous one. */
 export function nextView(previous: View | undefined, history: readonly Message[], wanted: Wanted): [View, Change] {
-  const { frame, budget, needsReasoning, refusesImages } = wanted;
-  const reader: Reader = { model: frame.model, needsReasoning, refusesImages };
-  const through = history.at(-1)?.id ?? "";
-  const sameFrame = previous !== undefined && isDeepStrictEqual(previous.frame, frame);
-
-  let cause: CutCause = wanted.cause ?? (previous ? "frame" : "start");
-  if (sameFrame && !wanted.cause) {
-    const added = uncut(messagesAfter(history, previous.through), reader);
-    const chars = previous.chars + charsOf(added);
-    const room = budget === previous.budget ? previous.room : budget;
-    if (added.length === 0 || chars <= room) {
-      const pieces = [...previous.pieces, ...piecesOf(frame, added, wanted.loadImage)];
-      const view = { ...previous, frame, pieces, chars, through, budget, room };
-      return [view, { keep: previous.pieces.length - 1, add: added.map(({ part }) => part) }];
-    }
-    cause = "budget";
+  if (!previous || !isDeepStrictEqual(previous.frame, wanted.frame)) {
+    const [view, change] = afresh(previous, history, wanted, wanted.cause ?? (previous ? "frame" : "start"));
+    return [view, { frame: wanted.frame, ...change }];
   }
+  if (wanted.cause) return afresh(previous, history, wanted, wanted.cause);
 
-  reader.voidThrough = voidedByCut(previous, history, wanted);
+  const added = uncut(messagesAfter(history, previous.through), readerOf(wanted));
+  const [view, add] = extended(previous, added, history, wanted);
+  if (added.some(({ sent }) => sent.images) && hasTooManyImages(view.pieces))
+    return afresh(previous, history, wanted, "images");
+  if (added.length > 0 && view.chars > view.room)
+    return afresh(previous, history, { ...wanted, budget: view.budget }, "budget");
+  return [view, { keep: previous.pieces.length - 1, add }];
+}
+
+/** A request that does not extend the previous one. It is cut, unless its `cause` was not its size and all of it fits. */
+function afresh(
+  previous: View | undefined,
+  history: readonly Message[],
+  wanted: Wanted,
+  cause: CutCause,
+): [View, Change] {
+  const { frame, budget, workdir } = wanted;
+  const voidThrough = voidedByCut(previous, history, wanted);
+  const reader = { ...readerOf(wanted), voidThrough };
+  const { earlier = [], next } = previous?.warned ?? {};
+  const warned = (next ? [...earlier, next] : earlier).slice(-KEPT_WARNINGS);
+
+  const whole = wholeIfItFits(history, budget, reader, cause);
   const { entries, leftOut, room } =
-    wholeIfItFits(history, budget, reader, cause) ?? cutHistory(history, budget, reader, wanted.pinned?.());
-  const cut = { cause, budget, room, left_out: leftOut, void_through: reader.voidThrough };
-  const view = {
-    frame,
-    pieces: [framePiece(frame), ...piecesOf(frame, entries, wanted.loadImage)],
-    chars: charsOf(entries),
-    through,
-    budget,
-    room,
-    voidThrough: reader.voidThrough,
+    whole ?? cutHistory(history, budget, reader, { workdir, warned, pinned: wanted.pinned?.() });
+  const empty = { frame, pieces: [framePiece(frame)], chars: 0, through: "", budget, room, voidThrough };
+  const [view, add] = extended({ ...empty, warned: { earlier: warned } }, entries, history, wanted);
+
+  if (whole && hasTooManyImages(view.pieces)) return afresh(previous, history, wanted, "images");
+  // What was kept may take more tokens for its length than the budget allowed for.
+  if (view.budget < budget && view.chars > view.room)
+    return afresh(previous, history, { ...wanted, budget: view.budget }, cause);
+  const cut = {
+    cause,
+    budget: view.budget,
+    room: view.room,
+    left_out: leftOut,
+    void_through: voidThrough,
+    warned: warned.length > 0 ? warned : undefined,
   };
-  return [view, { frame: sameFrame ? undefined : frame, cut, keep: 0, add: entries.map(({ part }) => part) }];
+  return [view, { cut, keep: 0, add }];
+}
+
+/** Adds entries to a request, with a warning if they bring it near a cut. The result may be larger than its room. */
+function extended(base: View, entries: Entry[], history: readonly Message[], wanted: Wanted): [View, Part[]] {
+  const { frame, loadImage, maxTokens, resultChars = 0 } = wanted;
+  const grownBy = (added: Entry[]): Pick<View, "pieces" | "chars"> => ({
+    pieces: [...base.pieces, ...piecesOf(frame, added, loadImage)],
+    chars: base.chars + charsOf(added),
+  });
+  const plain = grownBy(entries);
+  const budget = fittedBudget(wanted.budget, plain.pieces, plain.chars, maxTokens);
+  // The person's words can make the room larger than the budget.
+  const room = budget + base.room - base.budget;
+
+  const stepChars = Math.max(resultChars, base.chars > 0 ? plain.chars - base.chars : 0);
+  const warns = !base.warned?.next && isCutNear(plain.chars, room, stepChars);
+  const added = warns ? withWarning(entries) : entries;
+  const parts = added.map(({ part }) => part);
+  const warned = { earlier: base.warned?.earlier ?? [], next: base.warned?.next ?? warnedIn(parts)[0] };
+  const through = history.at(-1)?.id ?? "";
+  return [{ ...base, ...(warns ? grownBy(added) : plain), frame, through, budget, room, warned }, parts];
+}
+
+function readerOf({ frame, needsReasoning, refusesImages }: Wanted): Reader {
+  return { model: frame.model, needsReasoning, refusesImages };
 }
 
 /**
@@ -126,7 +178,7 @@ function uncut(messages: readonly Message[], reader: Reader): Entry[] {
 }
 
 function wholeIfItFits(history: readonly Message[], budget: number, reader: Reader, cause: CutCause): Cut | undefined {
-  if (cause === "budget" || cause === "overflow") return undefined;
+  if (cause === "budget" || cause === "images" || cause === "overflow") return undefined;
   const entries = uncut(history, reader);
   return charsOf(entries) <= budget ? { entries, leftOut: [], room: budget } : undefined;
 }

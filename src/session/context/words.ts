@@ -1,6 +1,7 @@
+import type { NoteCause, ToolMessage } from "../../protocol/index.ts";
 import { clipMiddle } from "./clip.ts";
 import { amended, charsOf, type Entry, verbatim } from "./entry.ts";
-import { entriesOf, type Reader, type Step } from "./steps.ts";
+import { type Exchange, entriesOf, exchangesOf, type Reader, type Step } from "./steps.ts";
 
 /** What stays of the person's messages, and the space that they take. */
 export type Words = { kept: Map<Step, Entry[]>; chars: number };
@@ -12,6 +13,34 @@ const NOTE_CHARS = 120;
 
 export function isWords({ lead }: Step): boolean {
   return lead.role === "user" && (lead.author === "person" || lead.author === "parent");
+}
+
+/** In the result of a call that the person denied, this comes before their reason. */
+export const THEY_SAID = "They said:";
+
+/** The calls whose results are the person's words, newest first: answers to questions, and reasons to deny. */
+export function answersIn(steps: readonly Step[]): Exchange[] {
+  const isAnswer = ({ detail, synthetic, content }: ToolMessage): boolean =>
+    detail?.kind === "answer" || (synthetic === "denied" && content.includes(THEY_SAID));
+  const answered = steps.filter(({ results }) => results.some(isAnswer));
+  return answered
+    .flatMap(exchangesOf)
+    .filter(({ result }) => isAnswer(result))
+    .reverse();
+}
+
+/** The calls that loaded a skill's instructions, in order, so that a long one keeps its first pages. */
+export function skillsIn(steps: readonly Step[]): Exchange[] {
+  const loaded = steps.flatMap(exchangesOf).filter(({ call, result }) => call.name === "skill" && !result.is_error);
+  return loaded.filter(({ call }) => !JSON.parse(call.arguments).file);
+}
+
+/** Longhaul's notes that hold until another replaces them: this turn's mode, the date, and folders' rules. */
+export function standingNotesIn(steps: readonly Step[], turn: string | undefined): Step[] {
+  const notes = steps.filter(({ lead }) => lead.role === "user" && lead.cause).reverse();
+  const about = (cause: NoteCause): Step[] => notes.filter(({ lead }) => lead.role === "user" && lead.cause === cause);
+  const mode = about("mode").filter(({ lead }) => lead.turn_id === turn);
+  return [...mode.slice(0, 1), ...about("date").slice(0, 1), ...about("rules")];
 }
 
 /**

@@ -3,6 +3,7 @@ import { isRead, isReadOnly } from "../../policy/index.ts";
 import type { AssistantMessage, Effect, Preview, Synthetic } from "../../protocol/index.ts";
 import { describeIssues, describeReason, Failure, reportOf, t } from "../../protocol/index.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
+import { THEY_SAID } from "../context/words.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts";
 import type { Ruling } from "./gate.ts";
@@ -160,7 +161,7 @@ function refusalOf({ decision, reason, note }: Ruling): [Synthetic, string] | un
     case "denied":
       return [
         "denied",
-        `The user denied this call, so it did not run. ${note ? `They said: ${note}` : "Do not try another way to the same end; ask if you are stuck."}`,
+        `The user denied this call, so it did not run. ${note ? `${THEY_SAID} ${note}` : "Do not try another way to the same end; ask if you are stuck."}`,
       ];
     case "deferred":
       return [

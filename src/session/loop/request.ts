@@ -1,10 +1,19 @@
-import { bodyOf, createBodyHasher, ProviderFailure, type Reply, requestReply, withRetries } from "../../model/index.ts";
-import type { Usage, Wait } from "../../protocol/index.ts";
+import {
+  bodyOf,
+  createBodyHasher,
+  factsOf,
+  ProviderFailure,
+  type Reply,
+  requestReply,
+  withRetries,
+} from "../../model/index.ts";
+import type { Wait } from "../../protocol/index.ts";
 import { causeOf, Failure, reportOf, t, worded } from "../../protocol/index.ts";
+import { MIN_BUDGET } from "../context/size.ts";
 import { type Compose, nextView, toolsHash, type Wanted } from "../context/view.ts";
 import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
-import { budgetToKeep, startingBudget } from "./budget.ts";
+import { budgetToKeep, lastBudget, refuseSmallWindow, seemsTruncated } from "./budget.ts";
 import { type Batch, recordReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
@@ -17,11 +26,8 @@ type RequestState = Wanted & {
   aside?: true;
 };
 
-const MIN_BUDGET = 1000;
 const SHRINK_ON_OVERFLOW = 0.7;
 const MAX_CUT_OFFS = 3;
-const SMALLEST_WINDOW = 2000;
-const MOST_CHARS_A_TOKEN = 8;
 
 const CALL_CUT_OFF =
   "Your last reply was cut off at the output limit, so nothing ran. Try again with less in it: write a long file in several parts.";
@@ -43,11 +49,12 @@ export function createAsker(turn: Turn, compose = nextView): () => Promise<Batch
     for (let cutOffs = 0; cutOffs <= MAX_CUT_OFFS; ) {
       try {
         const { reply, traceId } = await sendWithRetries(turn, wanted);
-        if (!warned && seemsTruncated(reply.usage, turn.thread.view?.chars ?? 0)) {
+        const { view } = turn.thread;
+        if (!warned && view && seemsTruncated(reply.usage, view)) {
           warned = true;
           turn.thread.emit({ type: "warning", ...worded(t("model.drops_context")) });
         }
-        const batch = recordReply(turn, reply, traceId, budgetToKeep(turn, budgetOf(turn), wanted.lasting));
+        const batch = recordReply(turn, reply, traceId, budgetToKeep(view, turn.budget.chars, wanted.lasting));
         const unfinished = batch.calls.length === 0 && UNFINISHED.get(reply.finish);
         if (!unfinished) return batch;
         cutOffs++;
@@ -70,15 +77,22 @@ export async function askAside(turn: Turn, compose: Compose): Promise<Reply> {
   return (await sendWithRetries(turn, { ...initialState(turn, compose), aside: true })).reply;
 }
 
-export function budgetOf({ config }: Turn): number {
-  return Math.max(MIN_BUDGET, config.contextCharLimit);
-}
-
 function initialState(turn: Turn, compose: Compose): RequestState {
-  const { frame, pinned, thread } = turn;
-  const loadImage = imageLoader(thread.folder);
-  const budget = startingBudget(thread.history.toReversed(), frame.model, budgetOf(turn));
-  return { frame, pinned, compose, hashOf: createBodyHasher(), budget, lasting: budget, loadImage };
+  const { frame, pinned, thread, workdir } = turn;
+  const budget = lastBudget(thread.history.toReversed(), frame.model, turn.budget.chars).learned;
+  return {
+    frame,
+    pinned,
+    workdir,
+    compose,
+    hashOf: createBodyHasher(),
+    budget,
+    lasting: budget,
+    maxTokens: turn.budget.maxTokens,
+    resultChars: turn.config.maxToolOutputChars,
+    refusesImages: factsOf(turn.model).images === false,
+    loadImage: imageLoader(thread.folder),
+  };
 }
 
 function sendWithRetries(turn: Turn, wanted: RequestState): ReturnType<typeof send> {
@@ -97,7 +111,7 @@ function remedy(error: unknown, wanted: RequestState, { view, history, emit }: T
     emit({ type: "warning", ...worded(t("model.refuses_images", { cause: causeOf(error) })) });
     return { refusesImages: true, cause: "repair" };
   }
-  if (code !== "overflow" || !view) throw error;
+  if (code !== "overflow" || !view || !(error instanceof ProviderFailure)) throw error;
 
   for (let budget = Math.min(wanted.budget, view.chars); budget > MIN_BUDGET; ) {
     budget = Math.max(MIN_BUDGET, Math.floor(budget * SHRINK_ON_OVERFLOW));
@@ -106,11 +120,6 @@ function remedy(error: unknown, wanted: RequestState, { view, history, emit }: T
     if (wanted.compose(view, history, { ...wanted, ...smaller })[0].chars < view.chars) return smaller;
   }
   throw new Failure("overflow", t("model.too_long_after_cut", { cause: causeOf(error) }));
-}
-
-/** Ollama drops what does not fit its window and says nothing. Only its token count shows it. */
-function seemsTruncated({ input, estimated }: Usage, sentChars: number): boolean {
-  return !estimated && input >= SMALLEST_WINDOW && input * MOST_CHARS_A_TOKEN < sentChars;
 }
 
 /** One attempt. It is on disk before its first byte is sent. */
@@ -163,6 +172,7 @@ function recordRequest(
 ): { body: Buffer; ids: { request_id: string; context_id: string } } {
   const { thread } = turn;
   const [view, change] = wanted.compose(thread.view, thread.history, wanted);
+  refuseSmallWindow(turn, view, change.cut?.cause === "budget");
   const body = bodyOf(view.pieces);
   const sha256 = wanted.hashOf(view.pieces);
   const context_id = thread.contexts.nextId();
@@ -179,6 +189,7 @@ function recordRequest(
     tools_sha256: toolsHash(frame),
     model: frame.model,
     approx_chars,
+    budget: view.budget,
   });
   return { body, ids: { request_id, context_id } };
 }

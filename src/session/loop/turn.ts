@@ -12,11 +12,12 @@ import type {
   TraceEvent,
   TurnEnd,
 } from "../../protocol/index.ts";
-import { contextLimitOf, type Settings } from "../../system/index.ts";
+import type { Settings } from "../../system/index.ts";
 import type { WriteCall } from "../../workspace/index.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
+import { type Budget, contextBudget } from "./budget.ts";
 import { frameOf } from "./frame.ts";
 import type { Gate } from "./gate.ts";
 
@@ -50,6 +51,7 @@ export type TurnPlan = Settings & {
 export type Turn = TurnPlan & {
   id: string;
   frame: Frame;
+  budget: Budget;
   tally(): Tally;
   trace(happening: TraceEvent): Trace;
   say<Body extends MessageContent>(traceId: string, body: Body): Message & Body;
@@ -65,12 +67,14 @@ export function newTurnId(): string {
 export function beginTurn(plan: TurnPlan): Turn {
   const { thread, id = newTurnId() } = plan;
   const start = thread.trace({ turn_id: id, event: "turn_start", model: plan.model.model });
+  const budget = contextBudget(plan.config, plan.model);
   let tally = EMPTY_TALLY;
 
   const turn: Turn = {
     ...plan,
     id,
-    config: { ...plan.config, contextCharLimit: contextLimitOf(plan.config, plan.model) },
+    config: { ...plan.config, contextCharLimit: budget.chars },
+    budget,
     frame: frameOf(plan.model, plan.system, plan.tools, thread.folder),
     tally: () => tally,
     trace(happening) {

@@ -79,7 +79,7 @@ async function readLarge(
 
 /** A page too large for the context would lose its middle, while its footer said that those lines were shown. */
 function pageChars({ config }: ToolContext): number {
-  const share = Math.max(SMALLEST_PAGE_CHARS, Math.floor(config.contextCharLimit / 2));
+  const share = Math.max(SMALLEST_PAGE_CHARS, Math.floor((config.contextCharLimit ?? Number.POSITIVE_INFINITY) / 2));
   return Math.min(config.maxReadChars, config.maxToolOutputChars, share);
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Message } from "../../protocol/index.ts";
-import { callIdOf, callsOf, Failure } from "../../protocol/index.ts";
+import { blocksOf, callIdOf, callsOf, Failure, reasoningIn } from "../../protocol/index.ts";
 import { wholeText } from "../ledger/outputs.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { argumentsOf, hideBounds } from "./input.ts";
@@ -35,7 +35,7 @@ export function recallTool(thread: Thread): Tool {
 function readMessage(thread: Thread, id: string, offset: number, limit: number): string {
   const message = thread.history.findLast((candidate) => candidate.id === id);
   if (!message) throw new Failure("not_found", `There is no message ${id}. Search with words instead.`);
-  const text = wholeText(thread.folder, message);
+  const text = textOf(thread, message);
   if (offset > text.length) throw new Failure("bad_input", `${id} has only ${text.length} characters.`);
   const end = offset + limit;
   const footer =
@@ -43,53 +43,64 @@ function readMessage(thread: Thread, id: string, offset: number, limit: number):
   return text.slice(offset, end) + footer;
 }
 
+/** With a reply's reasoning, which may be all that it noted, and without its calls of `recall`. */
+function textOf({ folder }: Thread, message: Message): string {
+  if (message.role !== "assistant") return wholeText(folder, message);
+  const calls = callsOf(message).flatMap(({ name, arguments: args }) => (name === "recall" ? [] : `${name} ${args}`));
+  return [message.content, ...calls, reasoningIn(blocksOf(message))].filter(Boolean).join("\n");
+}
+
 function search(thread: Thread, query: string, limit: number, maxHits: number): string {
-  const words = query.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  // The phrase if it occurs, else any message with all of its words.
-  for (const patterns of words.length > 1 ? [[words.join("\\s+")], words] : [words]) {
-    const hits: string[] = [];
-    let chars = 0;
-    for (const hit of hitsOf(thread, patterns)) {
-      chars += hit.length + 2;
-      if (hits.length > 0 && (hits.length === maxHits || chars > limit))
-        return `${hits.join("\n\n")}\n\n[There are more matches. Use other words.]`;
-      hits.push(hit);
-    }
-    if (hits.length > 0) return hits.join("\n\n");
+  const hits: string[] = [];
+  let chars = 0;
+  for (const hit of hitsOf(thread, query)) {
+    chars += hit.length + 2;
+    if (hits.length > 0 && (hits.length === maxHits || chars > limit))
+      return `${hits.join("\n\n")}\n\n[There are more matches. Use other words.]`;
+    hits.push(hit);
   }
-  return `Nothing in this session matches "${query}".`;
+  return hits.join("\n\n") || `Nothing in this session matches "${query}".`;
+}
+
+/**
+ * Messages with the phrase, then those with all of its words. If no result or message of the person's has them all,
+ * also those with some, the most first: the model's own mention of what it looks for must not hide the rest.
+ */
+function* hitsOf(thread: Thread, query: string): Generator<string> {
+  const escaped = query.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const phrase = new RegExp(escaped.join("\\s+"), "gi");
+  const words = escaped.map((word) => new RegExp(word, "gi"));
+  const others: { message: Message; found: RegExp[] }[] = [];
+  let isFound = false;
+
+  for (const message of searchOrder(thread.history)) {
+    const text = textOf(thread, message);
+    const found = words.filter((word) => text.search(word) >= 0);
+    isFound ||= found.length === words.length && message.role !== "assistant";
+    if (found.length === words.length && text.search(phrase) >= 0) yield* excerpts(message, text, [phrase]);
+    else if (found.length > 0) others.push({ message, found });
+  }
+  const least = isFound ? words.length : Math.ceil(words.length / 2);
+  for (const { message, found } of others.sort((a, b) => b.found.length - a.found.length))
+    if (found.length >= least) yield* excerpts(message, textOf(thread, message), found);
 }
 
 /** The person's words first, since they are the likeliest to be wanted; then the rest, newest first. */
-function* hitsOf(thread: Thread, patterns: string[]): Generator<string> {
-  const [first = /$^/g, ...others] = patterns.map((pattern) => new RegExp(pattern, "gi"));
-  const newestFirst = withoutRecalls(thread.history).reverse();
-  const spoken = newestFirst.filter(({ role }) => role === "user");
-  for (const message of [...spoken, ...newestFirst.filter(({ role }) => role !== "user")]) {
-    const text = wholeText(thread.folder, message);
-    if (others.every((pattern) => text.search(pattern) >= 0)) yield* excerpts(message, text, first);
-  }
+function searchOrder(history: readonly Message[]): Message[] {
+  const recalls = new Set(history.flatMap(callsOf).flatMap(({ id, name }) => (name === "recall" ? id : [])));
+  const newestFirst = history.filter((message) => message.role !== "tool" || !recalls.has(callIdOf(message))).reverse();
+  return [...newestFirst.filter(({ role }) => role === "user"), ...newestFirst.filter(({ role }) => role !== "user")];
 }
 
-function* excerpts({ id, role }: Message, text: string, pattern: RegExp): Generator<string> {
-  let end = 0;
-  let count = 0;
-  for (const match of text.matchAll(pattern)) {
-    if (match.index < end) continue;
-    const start = Math.max(end, match.index - CHARS_AROUND_A_HIT);
-    end = match.index + match[0].length + CHARS_AROUND_A_HIT;
-    yield `${id} (${role}, offset ${start} of ${text.length}):\n${text.slice(start, end)}`;
-    if (++count === HITS_A_MESSAGE) return;
+/** Each word's first place comes before any word's second, so that a common word does not crowd out a rare one. */
+function* excerpts({ id, role }: Message, text: string, patterns: RegExp[]): Generator<string> {
+  const spans: [number, number][] = [];
+  const places = patterns.map((pattern) => [...text.matchAll(pattern)]);
+  for (const match of [...places.flatMap((matches) => matches.slice(0, 1)), ...places.flat()]) {
+    if (spans.some(([start, end]) => match.index >= start && match.index < end)) continue;
+    const start = Math.max(0, match.index - CHARS_AROUND_A_HIT);
+    const end = match.index + match[0].length + CHARS_AROUND_A_HIT;
+    yield `${id} (${role}, offset ${start} of ${text.length}):\n${text.slice(start, end).toWellFormed()}`;
+    if (spans.push([start, end]) === HITS_A_MESSAGE) return;
   }
-}
-
-/** A search would otherwise find itself, and every earlier one. */
-function withoutRecalls(history: readonly Message[]): Message[] {
-  const recalls = new Set<string>();
-  return history.filter((message) => {
-    if (message.role === "tool") return !recalls.has(callIdOf(message));
-    const calls = callsOf(message);
-    for (const call of calls) if (call.name === "recall") recalls.add(call.id);
-    return calls.length === 0 || calls.some(({ id }) => !recalls.has(id));
-  });
 }

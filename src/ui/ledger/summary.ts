@@ -75,7 +75,7 @@ function traceSummary(trace: Trace): Summary {
 function requestSummary({ cut, add, approx_chars }: ContextRecord): Summary {
   const summary = { kind: kinds.request, chars: approx_chars };
   if (!cut) return { ...summary, gist: add.length === 0 ? gists.again : gists.added(add.length) };
-  const isCut = cut.cause === "budget" || cut.cause === "overflow";
+  const isCut = cut.cause === "budget" || cut.cause === "images" || cut.cause === "overflow";
   return { ...summary, gist: isCut ? gists.cut : gists.whole(add.length), stress: "landmark" };
 }
 

@@ -34,6 +34,8 @@ const bounds = defineStrings<Record<LimitName, { en: string; zh: string }>>({
 });
 
 const own = defineStrings({
+  automatic: { en: "Automatic", zh: "自动" },
+  byWindow: { en: "Empty, it follows the model's window.", zh: "留空则随模型的上下文窗口而定。" },
   byDefault: {
     en: (count: number) => `Default\u00a0${formatCount(count)}.`,
     zh: (count: number) => `默认 ${formatCount(count)}。`,
@@ -42,37 +44,39 @@ const own = defineStrings({
 
 const NAMES = Object.keys(bounds) as LimitName[];
 
+const shown = (count: number | undefined): string => (count === undefined ? "" : formatCount(count));
+
 export function LimitsPage(): ReactNode {
   return <WithSettings>{(view) => <LimitsForm view={view} />}</WithSettings>;
 }
 
 function LimitsForm({ view: { limits, defaults } }: { view: SettingsView }): ReactNode {
   const [typed, setTyped] = useState<Partial<Record<LimitName, string>>>({});
-  const wanted = (name: LimitName): number | undefined => {
-    const entered = typed[name] ?? String(limits[name]);
-    return entered.trim() === "" ? defaults[name] : parseCount(entered);
-  };
-  const changed = NAMES.filter((name) => wanted(name) !== limits[name]);
+  const textOf = (name: LimitName): string => typed[name] ?? shown(limits[name]);
+  const isEmpty = (name: LimitName): boolean => textOf(name).trim() === "";
+  const wanted = (name: LimitName): number | undefined => (isEmpty(name) ? defaults[name] : parseCount(textOf(name)));
+  const isValid = (name: LimitName): boolean => isEmpty(name) || wanted(name) !== undefined;
+  const changed = NAMES.filter((name) => wanted(name) !== limits[name] || !isValid(name));
 
   async function save(): Promise<void> {
-    putSettings(await api["settings/update"](Object.fromEntries(changed.map((name) => [name, wanted(name)]))));
+    putSettings(await api["settings/update"](Object.fromEntries(changed.map((name) => [name, wanted(name) ?? null]))));
     setTyped({});
   }
 
   return (
-    <SaveForm changed={changed.length > 0} valid={NAMES.every(wanted)} onSave={save}>
+    <SaveForm changed={changed.length > 0} valid={NAMES.every(isValid)} onSave={save}>
       <div className="settings-rows settings-limits">
         {NAMES.map((name) => (
           <Field
             key={name}
             label={name}
-            hint={`${bounds[name]} ${own.byDefault(defaults[name])}`}
-            error={wanted(name) ? undefined : text.notACount}
+            hint={`${bounds[name]} ${defaults[name] === undefined ? own.byWindow : own.byDefault(defaults[name])}`}
+            error={isValid(name) ? undefined : text.notACount}
           >
             <Input
               inputMode="numeric"
-              placeholder={formatCount(defaults[name])}
-              value={typed[name] ?? formatCount(limits[name])}
+              placeholder={shown(defaults[name]) || own.automatic}
+              value={textOf(name)}
               onChange={(event) => setTyped({ ...typed, [name]: event.target.value })}
             />
           </Field>

@@ -5,7 +5,6 @@ import type { ManagedKind } from "../../../protocol/index.ts";
 import { Failure, reportOf, t } from "../../../protocol/index.ts";
 import { sha256 } from "../../../system/index.ts";
 import { framePiece } from "../../context/view.ts";
-import { budgetOf } from "../../loop/request.ts";
 import type { Turn } from "../../loop/turn.ts";
 import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE, UNKNOWN_TOOL } from "./bridge.ts";
 import { commandOf, installFolder, PROGRAMS } from "./probe.ts";
@@ -89,7 +88,7 @@ function eventQueue(signal: AbortSignal): { push(event: ProxyEvent | ProcessEven
 function startOf(kind: ManagedKind, turn: Turn, resume: boolean, proxyUrl: string): Start {
   const { home, thread, frame } = turn;
   const sessionId = basename(thread.folder);
-  const budget = budgetOf(turn) / CHARS_A_TOKEN;
+  const budget = turn.budget.chars / CHARS_A_TOKEN;
   const window = Math.ceil((budget + framePiece(frame).bytes.length / CHARS_A_TOKEN) / COMPACT_AT);
   const context = { window, keep: Math.ceil(budget * KEPT_OF_BUDGET) };
   // Named after the session, so that its next turn clears what a crash left.

@@ -5,7 +5,7 @@ import { ShowMore } from "../Fold.tsx";
 import { IdLink } from "../IdLink.tsx";
 import { ruleNames, ruleReasons, text } from "./strings.ts";
 
-const MENDING: CutRule[] = ["repair", "other_model", "open_tasks"];
+const MENDING: CutRule[] = ["repair", "other_model", "open_tasks", "cut_warning", "reasoning_notes"];
 
 /** Each rule that made the request differ from the conversation, with the messages that it touched. */
 export function Omissions({ request }: { request: RequestView }): ReactNode {

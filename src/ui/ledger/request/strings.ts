@@ -66,6 +66,10 @@ export const causes = defineStrings({
     en: (budget: number) => `The history outgrew its budget of ${plural(budget, "character")}, so it was cut back.`,
     zh: (budget: number) => `历史超出了 ${formatCount(budget)} 字符的预算，所以做了一次裁剪。`,
   },
+  images: {
+    en: (_budget: number) => "The history held more images than services take in one request, so it was cut back.",
+    zh: (_budget: number) => "历史里的图片超过了单次请求能带的数量，所以做了一次裁剪。",
+  },
   overflow: {
     en: (budget: number) =>
       `The model found the last one too long, so it was cut to fit ${plural(budget, "character")}.`,
@@ -85,6 +89,9 @@ export const causes = defineStrings({
 export const ruleNames = defineStrings({
   long_write: { en: "Long text in a tool call", zh: "工具调用里的长文本" },
   old_result: { en: "Older tool output", zh: "较早的工具输出" },
+  superseded: { en: "Outdated text of a file", zh: "文件的过时内容" },
+  cut_warning: { en: "Warning of a cut", zh: "裁剪预告" },
+  reasoning_notes: { en: "Notes from reasoning", zh: "思考过程里的笔记" },
   large_result: { en: "Too large to fit", zh: "过大的内容" },
   old_steps: { en: "Older steps", zh: "较早的步骤" },
   old_turn: { en: "Your older messages", zh: "你较早的消息" },
@@ -97,28 +104,40 @@ export const ruleNames = defineStrings({
 
 export const ruleReasons = defineStrings({
   long_write: {
-    en: "Long text that the model wrote, such as a file's content, keeps only its start and end.",
-    zh: "模型写出的长文本（例如文件内容）只保留开头和结尾。",
+    en: "Long text that the model wrote keeps only its start and end, unless it is the latest text of a file in use.",
+    zh: "模型写出的长文本只保留开头和结尾，除非它是正在使用的文件的最新内容。",
   },
   old_result: {
     en: "The call stays, and its output becomes a note on how to get it back.",
     zh: "保留调用本身，输出换成一条如何取回原文的提示。",
   },
+  superseded: {
+    en: "A later call read or wrote the same text of the same file, so only the later one is sent.",
+    zh: "后来的调用又读取或写入了同一文件的同一段内容，所以只发送较新的那份。",
+  },
+  cut_warning: {
+    en: "The history is nearly full, so a line was added that asks the model to write down its findings.",
+    zh: "历史快满了，所以补了一句话，请模型先记下已有的发现。",
+  },
+  reasoning_notes: {
+    en: "This reasoning can no longer be sent as such. It may hold the model's only notes, so it goes as text.",
+    zh: "这段思考过程已不能按原样发送；其中可能有模型仅有的笔记，所以改作正文发送。",
+  },
   large_result: {
-    en: "The latest step did not fit, so the middle of its longest text was taken out.",
-    zh: "最新的一步放不下，所以去掉了其中最长文本的中间部分。",
+    en: "What the model had not yet read did not fit, so the middle of its longest text was taken out.",
+    zh: "模型还没读到的内容放不下，所以去掉了其中最长文本的中间部分。",
   },
   old_steps: {
-    en: "Finished work gives way to a short note. The model can look it up again.",
-    zh: "已完成的工作换成一条简短说明，模型需要时可以再查。",
+    en: "Finished work gives way to a short note, and the model can look it up again. Your answers, this turn's skills and the files used last stay.",
+    zh: "已完成的工作换成一条简短说明，模型需要时可以再查。你的回答、本轮的技能和最近用到的文件会保留。",
   },
   old_turn: {
     en: "Your words go last: the longest are shortened first, and then the oldest are left out.",
     zh: "你的话最后才动：先缩短最长的，再省略最早的。",
   },
   old_attachment: {
-    en: "A skill's text and images serve the turn that they came with. Your words stay.",
-    zh: "技能正文和图片只用于附带它们的那一轮，你的话仍然保留。",
+    en: "A skill's text and your images serve the turn that they came with. Of the images from tools, the latest stay.",
+    zh: "技能正文和你的图片只用于附带它们的那一轮；工具返回的图片只保留最近几张。",
   },
   old_reasoning: {
     en: "The service takes reasoning back only if all that came before it is unchanged, so it was left out.",

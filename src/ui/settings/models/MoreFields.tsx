@@ -8,7 +8,7 @@ import { text } from "./strings.ts";
 const NAMES = ["budget", "options", "currency", ...PRICES] as const;
 
 /** The advanced fields. They are folded, unless one of them has an error. */
-export function MoreFields({ defaultBudget, ...fields }: DraftProps & { defaultBudget: number }): ReactNode {
+export function MoreFields({ defaultBudget, ...fields }: DraftProps & { defaultBudget?: number }): ReactNode {
   const [open, setOpen] = useState(false);
   if (!open && NAMES.some((name) => fields.errors[name])) setOpen(true);
   return (
@@ -32,7 +32,7 @@ export function MoreFields({ defaultBudget, ...fields }: DraftProps & { defaultB
               name="budget"
               label={text.budget}
               hint={text.budgetHint}
-              placeholder={formatCount(defaultBudget)}
+              placeholder={defaultBudget === undefined ? text.budgetByWindow : formatCount(defaultBudget)}
             />
             <DraftField
               {...fields}

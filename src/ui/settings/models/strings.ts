@@ -58,6 +58,7 @@ export const text = defineStrings({
   cached: { en: "Cached input", zh: "缓存命中" },
   output: { en: "Output", zh: "输出" },
   budget: { en: "Context budget", zh: "上下文预算" },
+  budgetByWindow: { en: "Automatic", zh: "自动" },
   budgetHint: { en: "Characters of history in a request.", zh: "一次请求里历史的字符数。" },
   options: { en: "Request options", zh: "请求参数" },
   optionsHint: { en: "JSON that is added to every request.", zh: "附加到每次请求里的 JSON。" },

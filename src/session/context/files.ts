@@ -1,0 +1,120 @@
+// Which calls hold the latest text of each file. A file is known by a call's `path`, whichever tool made the call, so
+// the tools of MCP servers, extensions and other runtimes count like our own.
+import { resolve } from "node:path";
+import type { ToolCall } from "../../protocol/index.ts";
+import { type Exchange, exchangesOf, REPLACED_TEXT, type Step } from "./steps.ts";
+
+export type FilesInPlay = {
+  /** For each file, the last touched first: the calls that give its latest text, newest first. */
+  files: Exchange[][];
+  /** The ids of the calls whose text a later one repeats or replaces. */
+  superseded: Set<string>;
+};
+
+const PATH_ARGUMENTS = ["path", "file_path", "filePath"];
+/** A call is superseded once later ones hold this much of its text. The rest is most likely what has changed. */
+const REPEATED_SHARE = 0.9;
+const MOST_CALLS_A_FILE = 200;
+const LINE_NUMBER = /^\s*\d+[\t:|→]/;
+
+/** Each cut goes through the whole history, and arguments can be long. */
+const paths = new WeakMap<Step["lead"], (string | undefined)[]>();
+
+/** Stops at the file that takes their text past `enough` characters. */
+export function filesInPlay(steps: readonly Step[], workdir: string, enough: number): FilesInPlay {
+  const found: FilesInPlay = { files: [], superseded: new Set() };
+  let chars = 0;
+  for (const touches of byFile(steps, workdir)) {
+    if (chars > enough) break;
+    const current = latestText(touches);
+    found.files.push([...current]);
+    for (const touch of touches) {
+      if (current.has(touch)) chars += touch.call.arguments.length + touch.result.content.length;
+      else found.superseded.add(touch.call.id);
+    }
+  }
+  return found;
+}
+
+function byFile(steps: readonly Step[], workdir: string): Iterable<Exchange[]> {
+  const files = new Map<string, Exchange[]>();
+  for (const step of steps.toReversed()) {
+    if (paths.get(step.lead)?.length === 0) continue;
+    const exchanges = exchangesOf(step).filter(({ result }) => !result.is_error);
+    const named = paths.get(step.lead) ?? exchanges.map(({ call }) => fileOf(call, workdir));
+    paths.set(step.lead, named.some(Boolean) ? named : []);
+    for (const [index, exchange] of [...exchanges.entries()].reverse()) {
+      const file = named[index];
+      if (file === undefined) continue;
+      const touches = files.get(file) ?? [];
+      if (touches.length < MOST_CALLS_A_FILE) touches.push(exchange);
+      files.set(file, touches);
+    }
+  }
+  return files.values();
+}
+
+function fileOf(call: ToolCall, workdir: string): string | undefined {
+  const args = JSON.parse(call.arguments);
+  // A skill of an earlier turn stays for as long as a file would.
+  if (call.name === "skill") return `skill ${args.name} ${args.file ?? ""}`;
+  const path = PATH_ARGUMENTS.map((name) => args[name]).find((value) => typeof value === "string");
+  return path ? resolve(workdir, path) : undefined;
+}
+
+/** Of one file's calls, newest first: those with text that no later one has, and every edit since the oldest of them. */
+function latestText(touches: readonly Exchange[]): Set<Exchange> {
+  const laterLines = new Set<string>();
+  const laterCalls = new Set<string>();
+  const current = new Set<Exchange>();
+  let edits: Exchange[] = [];
+
+  for (const touch of touches) {
+    const { call, result } = touch;
+    const { written, replaced } = textsIn(JSON.parse(call.arguments));
+    const isEdit = replaced.length > 0;
+    const signature = `${call.name} ${call.arguments}`;
+    if (!isEdit && laterCalls.has(signature)) continue;
+    laterCalls.add(signature);
+
+    const lines = linesOf(isEdit ? written : [...written, result.content]);
+    const fresh = lines.filter((line) => !laterLines.has(line));
+    if (lengthOf(fresh) > lengthOf(lines) * (1 - REPEATED_SHARE)) {
+      // Without the edits in between, the older text would pass for the file as it is.
+      for (const kept of [...edits, touch]) current.add(kept);
+      edits = [];
+    } else if (isEdit) {
+      edits.push(touch);
+    }
+    if (replacesFile(touch)) break;
+    for (const line of [...fresh, ...linesOf(replaced)]) laterLines.add(line);
+  }
+  return current;
+}
+
+export function isChange(exchange: Exchange): boolean {
+  return replacesFile(exchange) || textsIn(JSON.parse(exchange.call.arguments)).replaced.length > 0;
+}
+
+function replacesFile({ call, result: { detail } }: Exchange): boolean {
+  if (detail?.kind === "change" && detail.change === "deleted") return true;
+  return /write(_file)?$/i.test(call.name) && !call.arguments.includes('"append"');
+}
+
+/** The strings of some arguments, at any depth, but for the path. */
+function textsIn(args: object, texts = { written: [] as string[], replaced: [] as string[] }): typeof texts {
+  for (const [name, value] of Object.entries(args)) {
+    if (typeof value === "object" && value !== null) textsIn(value, texts);
+    if (typeof value !== "string" || PATH_ARGUMENTS.includes(name)) continue;
+    texts[REPLACED_TEXT.test(name) ? "replaced" : "written"].push(value);
+  }
+  return texts;
+}
+
+function linesOf(texts: readonly string[]): string[] {
+  return texts.flatMap((text) => text.split("\n")).map((line) => line.replace(LINE_NUMBER, "").trim());
+}
+
+function lengthOf(lines: readonly string[]): number {
+  return lines.reduce((sum, line) => sum + line.length, 0);
+}
