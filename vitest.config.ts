@@ -23,6 +23,15 @@ const needs: Record<string, object> = {
   package: { testTimeout: 600_000, fileParallelism: false },
 };
 
+// Tests that hold on every model API. `npm test` runs them on Chat Completions, and `test:wires` on each of the others.
+const onEveryWire = [
+  "test/agent/*.test.ts",
+  "test/context/{cuts,learned}.test.ts",
+  "test/cli/{crash,durability,real-task,receipts}.test.ts",
+  "test/engine/{explain,history,subagents}.test.ts",
+  "test/goals/supervisor.test.ts",
+];
+
 export default defineConfig({
   plugins: [directImportsForVite],
   test: {
@@ -37,6 +46,10 @@ export default defineConfig({
       ...suites.map((name) => ({
         extends: true,
         test: { name, include: [`test/${name}/**/*.test.ts`], ...needs[name] },
+      })),
+      ...["anthropic", "responses"].map((api) => ({
+        extends: true,
+        test: { name: api, include: onEveryWire, env: { LONGHAUL_API: api } },
       })),
     ],
   },

@@ -12,7 +12,7 @@ import { serveEngine } from "../../src/server/server.ts";
 import { sessionFolder } from "../../src/session/ledger/sessions.ts";
 import { BIN } from "./cli.ts";
 import { scratchFolder, writeFiles } from "./folder.ts";
-import { type Script, startModel } from "./model.ts";
+import { API, type Script, startModel } from "./model.ts";
 
 export type Scene = {
   script?: Script;
@@ -33,7 +33,7 @@ export async function setScene({ script, files, config, firstRun }: Scene = {}) 
   const home = scratchFolder();
   if (!firstRun) {
     const price = { currency: "USD", input: 3, cached: 0.3, output: 15 };
-    const profiles = { test: { baseUrl: model.url, model: "scripted", price } };
+    const profiles = { test: { baseUrl: model.url, model: "scripted", api: API, price } };
     writeFiles(home, {
       "config.json": JSON.stringify({ profile: "test", profiles, ...config }),
       "engine/workspaces.json": JSON.stringify({ entries: [{ path: workspace, demo: false }] }),

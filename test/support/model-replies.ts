@@ -9,7 +9,7 @@ export type Answer = {
   reasoning?: string;
   /** In place of "stop" or "tool_calls". */
   finish?: string;
-  /** In place of the usage that the server counts. `null` reports none. */
+  /** In place of the usage that the server counts, in the fields of Chat Completions. `null` reports none. */
   usage?: object | null;
   /** What happens in place of a proper end. */
   fault?: "stall" | "cut";

@@ -6,7 +6,7 @@ export function promptMeter() {
   let previous: Buffer = Buffer.alloc(0);
   return (request: Record<string, unknown>): PromptBytes => {
     const prompt = Buffer.from(
-      JSON.stringify([request.tools, request.instructions, request.messages ?? request.input]),
+      JSON.stringify([request.tools, request.system ?? request.instructions, request.messages ?? request.input]),
     );
     const cached = sharedPrefix(previous, prompt);
     previous = prompt;

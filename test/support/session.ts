@@ -9,7 +9,7 @@ import { auditSession, sentRequests } from "../../src/session/ledger/audit.ts";
 import type { Person } from "../../src/session/loop/gate.ts";
 import { openSession, type TurnOptions } from "../../src/session/session.ts";
 import { scratchFolder } from "./folder.ts";
-import { type Script, startModel } from "./model.ts";
+import { API, type Script, startModel } from "./model.ts";
 
 type Setup = {
   files?: Record<string, string | Uint8Array>;
@@ -28,7 +28,7 @@ export async function startSession(script: Script, { files, config, managed, app
   const model = await startModel(script);
   const settings = {
     config: configSchema.parse(config ?? {}),
-    model: { name: "test", baseUrl: model.url, model: "m" },
+    model: { name: "test", baseUrl: model.url, model: "m", api: API },
   };
   const events: SessionEvent[] = [];
   const approvals: ApprovalRequest[] = [];

@@ -1,7 +1,7 @@
 import { type Block, t, type Usage } from "../../protocol/index.ts";
 import { countOf, type Fields, fieldsOf, listOf, parseJson, textOf } from "../../system/index.ts";
 import { serviceFailure } from "../classify.ts";
-import { badReply, checkReplySize, type ProviderFailure } from "../failure.ts";
+import { badReply, checkReplySize, type ProviderFailure, unknownFinish } from "../failure.ts";
 import { checkUsable, estimatedUsage } from "../replies.ts";
 import type { Decoder, OnDelta, Reply } from "../wire.ts";
 
@@ -137,8 +137,7 @@ function finishReply(draft: Draft, requestBytes: number): Reply {
 function checkStop({ stopped, stop, why }: Draft): void {
   if (!stopped || !stop) throw badReply(t("model.unfinished_reply"));
   if (FINISHES.has(stop)) return;
-  if (stop !== "refusal" && stop !== "model_context_window_exceeded")
-    throw badReply(t("model.ended_by", { why: stop }));
+  if (stop !== "refusal" && stop !== "model_context_window_exceeded") throw unknownFinish(stop);
   throw serviceFailure({ code: stop === "refusal" ? "content_filter" : stop, message: why || stop });
 }
 

@@ -1,7 +1,7 @@
 import { type Block, t, type Usage } from "../../protocol/index.ts";
 import { countOf, type Fields, fieldsOf, isFields, listOf, textOf } from "../../system/index.ts";
 import { serviceFailure } from "../classify.ts";
-import { badReply, checkReplySize, type ProviderFailure } from "../failure.ts";
+import { badReply, checkReplySize, type ProviderFailure, unknownFinish } from "../failure.ts";
 import { checkUsable, estimatedUsage } from "../replies.ts";
 import type { Decoder, OnDelta, Reply } from "../wire.ts";
 
@@ -55,8 +55,7 @@ function addEvent(draft: Draft, event: Fields, onDelta: OnDelta): void {
     const item = fieldsOf(event.item);
     const done = type.endsWith("done");
     Object.assign(partOf(draft, event.output_index ?? item.id ?? item.call_id), { item, done });
-    // The start of an item is no progress: a model may then reason for minutes in silence.
-    if (done) draft.size += JSON.stringify(item).length;
+    draft.size += JSON.stringify(item).length;
   } else if (type === "response.completed" || type === "response.incomplete" || response === event) {
     draft.response = { status: type.slice("response.".length), ...response };
   } else {
@@ -107,7 +106,7 @@ function finishOf({ status, incomplete_details }: Fields): string {
   const why = textOf(fieldsOf(incomplete_details).reason) || textOf(status);
   if (why === "max_output_tokens") return "length";
   if (why === "content_filter") throw serviceFailure({ code: why, message: "the reply was ended early" });
-  throw badReply(t("model.ended_by", { why }));
+  throw unknownFinish(why);
 }
 
 /** The streamed items count, unless the final response lists more. Azure has the encrypted reasoning only there. */

@@ -122,7 +122,6 @@ export const MODEL_TEXTS = defineTexts({
     en: "The service refused the reasoning of its earlier replies.",
     zh: "服务拒绝了之前回复中的思考内容。",
   },
-  "model.ended_by": { en: "The service ended the reply early: {why}.", zh: "服务提前结束了回复：{why}。" },
   "model.reasoning_required": {
     en: "The model's service wants its earlier reasoning sent back.",
     zh: "模型服务要求回传之前的思考内容。",
