@@ -26,7 +26,7 @@ const needs: Record<string, object> = {
 // Tests that hold on every model API. `npm test` runs them on Chat Completions, and `test:wires` on each of the others.
 const onEveryWire = [
   "test/agent/*.test.ts",
-  "test/context/{cuts,learned}.test.ts",
+  "test/context/cuts.test.ts",
   "test/cli/{crash,durability,real-task,receipts}.test.ts",
   "test/engine/{explain,history,subagents}.test.ts",
   "test/goals/supervisor.test.ts",

@@ -105,9 +105,10 @@ function events(reply: Outgoing, reasons: boolean): Events {
     content: [
       namedEvent("response.created", { response }),
       ...output.flatMap((item, output_index) =>
-        [...streamOf(reply, item), ...(fault && dripMs ? [] : [["output_item.done", { item }]])].map(([type, fields]) =>
-          namedEvent(`response.${type}`, { output_index, item_id: item.id, ...fields }),
-        ),
+        [
+          ...(reasons || dripMs ? streamOf(reply, item) : []),
+          ...(fault && dripMs ? [] : [["output_item.done", { item }]]),
+        ].map(([type, fields]) => namedEvent(`response.${type}`, { output_index, item_id: item.id, ...fields })),
       ),
     ],
     ending: [
