@@ -44,7 +44,8 @@ export async function startModel(script: Script = [], { port = 0, record = true 
   const headers: IncomingHttpHeaders[] = [];
   const refusals: string[] = [];
   const exchanges: Exchange[] = [];
-  const thoughts = new Map<string, string>();
+  /** By model, the reasoning that Chat Completions streamed with each call. */
+  const thoughts = new Map<string, Map<string, string>>();
   const arrivals = new EventEmitter().setMaxListeners(0);
   const measure = promptMeter();
   let arrived = 0;
@@ -69,7 +70,7 @@ export async function startModel(script: Script = [], { port = 0, record = true 
     if (reply.kind === "answer") {
       const outgoing = {
         ...reply,
-        calls: issueCalls(reply, dialect),
+        calls: issueCalls(reply, request.model, dialect),
         model: request.model,
         tokens: tokensOf(reply, prompt),
       };
@@ -81,8 +82,8 @@ export async function startModel(script: Script = [], { port = 0, record = true 
   }
 
   /** Only in Chat Completions must reasoning always come back. */
-  function conversationFault({ messages }: ModelRequest, dialect: Dialect) {
-    return messages && historyFault(messages, dialect === chat ? thoughts : undefined);
+  function conversationFault({ messages, model }: ModelRequest, dialect: Dialect) {
+    return messages && historyFault(messages, dialect === chat ? thoughts.get(model) : undefined);
   }
 
   function nextReply(request: ModelRequest) {
@@ -90,9 +91,10 @@ export async function startModel(script: Script = [], { port = 0, record = true 
     return typeof script === "function" ? script(request, index) : (script[index] ?? says("Done."));
   }
 
-  function issueCalls(reply: Answer, dialect: Dialect) {
+  function issueCalls(reply: Answer, model: string, dialect: Dialect) {
     return reply.calls.map(({ name, args, id = `call_${randomBytes(8).toString("hex")}` }) => {
-      if (reply.reasoning && dialect === chat) thoughts.set(id, reply.reasoning);
+      if (reply.reasoning && dialect === chat)
+        thoughts.set(model, (thoughts.get(model) ?? new Map()).set(id, reply.reasoning));
       return { id, name, args: typeof args === "string" ? args : JSON.stringify(args) };
     });
   }
