@@ -5,6 +5,8 @@ as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
 packages=(bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 libgtk-3-0 libnss3 xauth xvfb)
 # The desktop and the form that computer use is tested on.
 packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
+# Clients of the proxy that holds a goal to a list of hosts.
+packages+=(curl python3-pip)
 # Wine runs Windows Node, and ld links one library for it.
 packages+=(binutils wine wine64)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then

@@ -8,10 +8,11 @@ import { fixChecks } from "./checks/rules.ts";
 import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath } from "./context.ts";
 import { offeredGrant, requireGrant } from "./grant.ts";
 import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
-import { cancelGates } from "./kernel/gates.ts";
+import { cancelGates, lacksHost } from "./kernel/gates.ts";
 import { isAttached } from "./kernel/records.ts";
 import { changeGoal, goalOf, type Store } from "./kernel/store.ts";
 import { summaryOf } from "./kernel/views.ts";
+import { withNetwork } from "./network.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { pinProtected } from "./visits/between.ts";
 
@@ -39,16 +40,14 @@ export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promi
   const draft = goalOf(store, id);
   for (const [agent, write_scope] of Object.entries(write_scopes))
     Object.assign(agentOf(draft, agent), { write_scope });
-  const offered = await offeredGrant(draft);
-  offered.network = network ?? offered.network;
-  if (offered.network === "off" && !offered.sandbox) {
-    throw new Failure("unavailable", t("goal.network_needs_sandbox"));
-  }
+  const usual = await offeredGrant(draft);
+  const offered = await withNetwork(draft, usual, network ?? usual.network);
   if (protect) await setProtected(store, id, protect);
   changeGoal(store, id, (goal) => {
     goal.grant = offered;
     for (const agent of goal.agents) agent.write_scope = offered.write_scopes[agent.id] ?? [];
   });
+  store.transaction(() => cancelGates(store, id, ({ host }) => host !== undefined && !lacksHost(offered, host)));
 }
 
 /** Only before the work begins, because what the checks run is looked up again, and must be the person's. */

@@ -50,6 +50,7 @@ export {
 export { changeGoal, goalOf, openAttempt, openGates, openGoalStore, type Store, todoOf } from "./kernel/store.ts";
 export { addTodos } from "./kernel/todos.ts";
 export { evidenceView, gateView, statusOf, timelineOf } from "./kernel/views.ts";
+export { offeredRegistries } from "./network.ts";
 export type { HeldSession, SessionHost } from "./sessions.ts";
 export { createSupervisor } from "./supervisor.ts";
 export { describeCall } from "./turn.ts";

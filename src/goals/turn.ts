@@ -9,10 +9,12 @@ import type { Context } from "./context.ts";
 import { charge } from "./kernel/accounting.ts";
 import { setActivation } from "./kernel/edits.ts";
 import { scopeGate, useApproval } from "./kernel/gates.ts";
+import { noteHost } from "./kernel/hosts.ts";
 import { listed } from "./kernel/prompt.ts";
 import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
 import type { Store } from "./kernel/store.ts";
 import { goalOf, openAttempt } from "./kernel/store.ts";
+import { networkLimits } from "./network.ts";
 import { hasObserved, withPrivateText } from "./observed.ts";
 import type { TurnEnding, Worker } from "./sessions.ts";
 
@@ -135,5 +137,5 @@ function boundsOf(store: Store, goal: string, asks: GateDraft[]): Bounds {
     );
   }
 
-  return { offline: grant?.network === "off", vetChanges };
+  return { ...networkLimits(grant, (host) => noteHost(store, goal, asks, host)), vetChanges };
 }

@@ -17,6 +17,13 @@ export {
   writesPath,
 } from "./effects.ts";
 export { type Grant, judge } from "./judge.ts";
+export { type Allowlist, pinnedTo, routeTo } from "./network/allowlist.ts";
+export { openPrivateNetwork, type PrivateNetwork } from "./network/private-network.ts";
+export { PUBLIC_REGISTRIES } from "./network/public-registries.ts";
+export { describeRefusal } from "./network/refusal.ts";
+export { configuredRegistries } from "./network/registries.ts";
+export { allowlistAvailable, tryAllowlist } from "./network/support.ts";
+export { PROXY_VARIABLES } from "./network/variables.ts";
 export { isSecretFile, pathEffects, rewriteEffects, rootOf, type WorkArea } from "./paths.ts";
 export {
   absolutePath,

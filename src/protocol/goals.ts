@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { PathChange } from "./changes.ts";
 import type { Handover } from "./computer.ts";
 import { saying } from "./issues.ts";
+import { type Network, networkSchema } from "./network.ts";
 import { type ExecutionMode, type RuntimeKind, runtimeKind } from "./runtimes.ts";
 import { type Text, t, type Worded } from "./text.ts";
 
@@ -46,9 +47,6 @@ export const writeScope = z
 
 /** Globs. One that starts with "!" lifts the protection from what it matches. */
 export const protectedGlobs = z.array(innerPath).max(200);
-
-/** For commands, checks and tools. The model's own service is always reached. */
-export const network = z.enum(["on", "open", "off"]).transform((access) => (access === "on" ? ("open" as const) : access));
 
 /** How many agents work at once. */
 export const parallel = z.int().min(1).max(MOST_AGENTS);
@@ -104,7 +102,7 @@ export const goalDraft = z.strictObject({
   /** The line that installs dependencies. By default one is proposed from the lockfile. */
   setup: checkLine.optional(),
   deliver: deliver.default("apply"),
-  network: network.optional(),
+  network: networkSchema.optional(),
   check: checkLine.optional(),
   check_minutes: checkMinutes.default(10),
   protect: protectedGlobs.default([]),
@@ -144,8 +142,10 @@ export type Grant = {
   write_scopes: Record<string, string[]>;
   /** Whether commands and checks run in the system's sandbox. */
   sandbox: boolean;
-  /** Only the sandbox can turn it off. */
-  network: z.infer<typeof network>;
+  /** Only the sandbox can limit it. */
+  network: Network;
+  /** With a list of hosts: the registries that the person had configured, which it admits beside the public ones. */
+  registries?: string[];
 };
 
 /** What a model is asked to do, and what needs none: the last checks with the delivery, and a monitor's check. */
@@ -209,6 +209,8 @@ export type GateKind =
   | "question"
   | "approval"
   | "scope"
+  /** A yes adds its `host` to the grant's list. */
+  | "network"
   | "review"
   | "stuck"
   | "check"
@@ -233,6 +235,8 @@ export type GateView = {
   subject?: string;
   /** The check whose newly written scripts a yes accepts. */
   accepts?: string;
+  /** For `network`: a name, or `name:port`. */
+  host?: string;
   /** It is about a draft in a window, which is ready or has been handed over. */
   draft?: "ready" | Handover;
   text: string;

@@ -193,6 +193,7 @@ export {
   methods,
   type OutputOf,
 } from "./methods.ts";
+export { type Network, networkSchema, parseHost } from "./network.ts";
 export { createNoticer, NOTICE_WORDS, type Notice } from "./notices.ts";
 export { connectPage } from "./page.ts";
 export { escapePattern, occurrencesOf } from "./pattern.ts";

@@ -1,4 +1,4 @@
-import type { Temporary } from "../policy/index.ts";
+import type { Allowlist, Temporary } from "../policy/index.ts";
 import { createSecrets, watchRules } from "../policy/index.ts";
 import type { Message, SessionEvent } from "../protocol/index.ts";
 import { type Mode, modeOf, type Rule, type Text, t, worded, wordingOf } from "../protocol/index.ts";
@@ -48,6 +48,8 @@ export type SessionParts = SessionAddress & {
 export type Bounds = Pick<TurnPlan, "vetChanges"> & {
   /** No web or MCP tools, and no network for a command in the sandbox. */
   offline?: boolean;
+  /** What commands and the web tools reach all the same. MCP servers run outside the sandbox, so they stay withheld. */
+  allowlist?: Allowlist;
 };
 
 export type TurnOptions = {
@@ -96,7 +98,9 @@ export async function createTurnContext(
       thread === store.thread ? thread.history : [...store.thread.history, ...thread.history];
     return [
       ...readTools,
-      ...(bounds.offline ? [] : webTools({ history, holdsSecret: secrets.holdsSecret })),
+      ...(bounds.offline && !bounds.allowlist
+        ? []
+        : webTools({ history, allowlist: bounds.allowlist, holdsSecret: secrets.holdsSecret })),
       recallTool(thread),
       tasksTool(store.tasks, owner),
     ];
@@ -152,7 +156,7 @@ export async function planTurn(
     tools: [
       ...context.readOnlyTools(store.thread, MAIN),
       ...writeTools,
-      ...shellTools(shell, offline),
+      ...shellTools(shell, options.bounds),
       subagentTool(subagents, context),
       skillTool(skills, store.thread.history),
       remember,

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { action, jsonCommand } from "../action.ts";
 
 function number(text: string): number {
@@ -16,7 +16,7 @@ export function addGoalCommands(program: Command): void {
     .action(verb("create"));
   jsonCommand(goal, "run <id>", "supervise a goal until it ends or waits")
     .option("--yes", "give the standing grant")
-    .addOption(new Option("--network <access>", "for commands, checks and tools").choices(["open", "off"]))
+    .option("--network <access>", "on, off, registries, or hosts to reach besides those, joined by commas")
     .action(action(async () => (await import("./goal-run.ts")).run));
   jsonCommand(goal, "demo", "run a goal against a scripted model, which needs no key").action(
     action(async () => (await import("./goal-run.ts")).demo),

@@ -6,7 +6,6 @@ import type {
   GateView,
   GoalStatus,
   GoalSummary,
-  Grant,
   Hold,
   OutputOf,
   TodoView,
@@ -119,16 +118,21 @@ export function describeTerms(terms: OutputOf<"goal/terms">): string {
     `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}`,
     "- Secret files, other folders and what cannot be taken back, such as a push, wait for you",
     ...rules.map((rule) => `- ${rule.kind === "folder" ? "Added folder" : "Always allowed"}: ${ruleText(rule)}`),
-    `- ${describeNetwork(grant)}`,
+    `- ${describeNetwork(terms)}`,
     paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
     missing.length > 0 && `- Not found, though a check or "protect" names it: ${missing.join(", ")}`,
   ];
   return printable(lines.filter(Boolean).join("\n"));
 }
 
-function describeNetwork({ network, sandbox }: Grant): string {
+function describeNetwork({ grant: { network, sandbox }, registries }: OutputOf<"goal/terms">): string {
+  if (Array.isArray(network)) {
+    if (!registries) return "The network is to be held to a list of hosts, which needs the sandbox on Linux";
+    const yours = registries.length > 0 ? [`your registries (${registries.join(", ")})`] : [];
+    const places = ["the public package registries", ...yours, ...network].join(", ");
+    return `Commands, checks and web tools reach only ${places}. Another host waits for you, and MCP tools are withheld`;
+  }
   if (!sandbox) return "The network is open, and with no sandbox it cannot be turned off";
-  return network === "off"
-    ? "The network is off for commands, checks and tools"
-    : "The network is open (to turn it off: --network off)";
+  if (network === "off") return "The network is off for commands, checks and tools";
+  return `The network is open (to turn it off: --network off${registries ? "; to limit it: --network registries,HOST" : ""})`;
 }

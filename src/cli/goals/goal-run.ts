@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline/promises";
-import type { Api, Connection, GoalStatus, GoalSummary, Grant } from "../../protocol/index.ts";
-import { changedInAll, readEvidence } from "../../protocol/index.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { Api, Connection, GoalStatus, GoalSummary, Network } from "../../protocol/index.ts";
+import { changedInAll, describeIssues, Failure, networkSchema, readEvidence } from "../../protocol/index.ts";
 import { runningEndpoint } from "../../server/index.ts";
 import { homeFolder } from "../../system/index.ts";
 import { withEngine } from "../engine.ts";
@@ -15,7 +16,7 @@ import {
   describeTerms,
 } from "./goal-format.ts";
 
-type Options = { yes?: boolean; json?: boolean; network?: Grant["network"] };
+type Options = { yes?: boolean; json?: boolean; network?: string };
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 /** If the goal waits for less than this, the command waits with it instead of exiting. */
@@ -50,17 +51,35 @@ export async function demo(options: Options): Promise<number> {
 
 async function ensureGrant(api: Api, goal: string, options: Options): Promise<boolean> {
   const terms = await api["goal/terms"]({ goal });
-  const { yes, network = terms.grant.network } = options;
-  if (terms.given && network === terms.grant.network) return true;
+  const { yes } = options;
+  const network = options.network === undefined ? terms.grant.network : parseNetwork(options.network);
+  if (terms.given && isDeepStrictEqual(network, terms.grant.network)) return true;
   tell(describeTerms({ ...terms, grant: { ...terms.grant, network } }));
   if (yes || (await personAgrees())) {
     await api["goal/grant"]({ goal, network });
     return true;
   }
   tell(
-    `Nothing has run. To give this grant: longhaul goal run ${goal} --yes${options.network ? ` --network ${network}` : ""}`,
+    `Nothing has run. To give this grant: longhaul goal run ${goal} --yes${options.network ? ` --network "${options.network}"` : ""}`,
   );
   return false;
+}
+
+/** The package registries are on every list, so `registries` alone is the empty one. */
+function parseNetwork(text: string): Network {
+  const words = text.split(/[\s,]+/).filter(Boolean);
+  const isList = !/^(on|open|off|)$/i.test(words.join());
+  // A mistyped "off" must not pass for a host, and leave the registries open.
+  const stray = isList && words.find((word) => word !== "registries" && word !== "localhost" && !/[.:]/.test(word));
+  if (stray)
+    throw new Failure(
+      "bad_input",
+      `--network: "${stray}" is not on, off, registries or a host such as example.com or db:5432.`,
+    );
+  const hosts = words.filter((word) => word !== "registries");
+  const { data, error } = networkSchema.safeParse(isList ? hosts : words.join().toLowerCase());
+  if (error) throw new Failure("bad_input", `--network: ${describeIssues(error)}`);
+  return data;
 }
 
 async function warnOfOtherModel(): Promise<void> {

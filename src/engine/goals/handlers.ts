@@ -9,6 +9,7 @@ import {
   isGranted,
   missingFiles,
   offeredGrant,
+  offeredRegistries,
   rebind,
   remove,
   rulesOf,
@@ -19,7 +20,7 @@ import {
   timelineOf,
   withHosts,
 } from "../../goals/index.ts";
-import { savedRules } from "../../policy/index.ts";
+import { allowlistAvailable, savedRules } from "../../policy/index.ts";
 import { type GoalDraft, goalDraft, isOpen, type Task } from "../../protocol/index.ts";
 import { listRuntimes } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
@@ -117,6 +118,7 @@ function viewHandlers({
         protected: [...globs, ...files],
         missing: await missingFiles(store, goal),
         rules: await savedRules({ home, workspace: goal.workspace }),
+        registries: (await allowlistAvailable()) ? await offeredRegistries(goal) : undefined,
         parallel: goal.parallel ?? 1,
         deliver: goal.deliver ?? "apply",
       };

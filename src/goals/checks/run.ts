@@ -1,9 +1,10 @@
-import { createSecrets, isSecretVariable } from "../../policy/index.ts";
+import { createSecrets, isSecretVariable, PROXY_VARIABLES } from "../../policy/index.ts";
 import type { Config } from "../../protocol/index.ts";
 import { t } from "../../protocol/index.ts";
 import type { Outcome, Shell } from "../../session/index.ts";
 import { shellKind } from "../../session/index.ts";
 import type { CheckResult, Goal } from "../kernel/records.ts";
+import { networkLimits } from "../network.ts";
 
 const TAIL_CHARS = 4000;
 const OURS = /^LONGHAUL_(?!TREE_)/i;
@@ -21,15 +22,22 @@ export async function runCheck(
   line: string,
   { goal, shell, config, signal }: Setting,
 ): Promise<{ result: CheckResult; output: string } | undefined> {
-  const limits = { timeoutMs: goal.check_minutes * 60_000, offline: goal.grant?.network === "off" };
-  const outcome = await shell.run(scrubbed(line, config), { config, signal, ...limits });
+  const limits = { timeoutMs: goal.check_minutes * 60_000, ...networkLimits(goal.grant) };
+  const outcome = await shell.run(scrubbed(line, config, limits.allowlist ? PROXY_VARIABLES : []), {
+    config,
+    signal,
+    ...limits,
+  });
   if (outcome.backgroundId) await shell.stopBackground(outcome.backgroundId);
   if (outcome.ending === "stopped") return undefined;
   const isUnreadable =
     outcome.ending === 2 && shellKind(config) === "bash" && !(await import("./commands.ts")).isValidBash(line);
   const verdict = isUnreadable ? UNREADABLE : verdictOf(outcome, goal);
   const output = createSecrets(goal.workspace, { config }).mask(outcome.text);
-  return { output, result: { ...verdict, tail: output.slice(-TAIL_CHARS).trim().toWellFormed() } };
+  return {
+    output,
+    result: { ...verdict, refused: outcome.refused, tail: output.slice(-TAIL_CHARS).trim().toWellFormed() },
+  };
 }
 
 function verdictOf({ ending, text }: Outcome, goal: Goal): Omit<CheckResult, "tail"> {
@@ -42,12 +50,12 @@ function verdictOf({ ending, text }: Outcome, goal: Goal): Omit<CheckResult, "ta
   return { status: "failed", ending: t("check.failed", { code: ending }) };
 }
 
-/** The check runs what the agent wrote, so it gets no variable that looks like a secret. */
-function scrubbed(line: string, config: Config): string {
+/** The check runs what the agent wrote, so it gets no variable that looks like a secret. The `replaced` hold none now. */
+function scrubbed(line: string, config: Config, replaced: string[]): string {
   const names = Object.entries(process.env)
     .filter(([name, value = ""]) => isSecretVariable(name, value) || OURS.test(name))
     .map(([name]) => name)
-    .filter((name) => /^[a-z_]\w*$/i.test(name));
+    .filter((name) => /^[a-z_]\w*$/i.test(name) && !replaced.includes(name));
   const removals = names.map((name) => (shellKind(config) === "bash" ? `unset ${name}; ` : `$env:${name} = $null; `));
   return removals.join("") + line;
 }

@@ -3,6 +3,7 @@ import { english, t } from "../../protocol/index.ts";
 import { addEvidence, completeTodo, spendSlot } from "./accounting.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
 import { openGate, scopeGate } from "./gates.ts";
+import { askForCheckHosts } from "./hosts.ts";
 import { journal } from "./journal.ts";
 import { type Circumstances, claimOf, type Judgement, judge } from "./judge.ts";
 import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
@@ -34,6 +35,7 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number, chang
     if (!todo) settleGoal(commit);
     else if (action === "poll") settleMonitor(commit, todo);
     else settleWork(commit, todo);
+    askForCheckHosts(store, attempt, now);
 
     // A monitor that finds all well has nothing to show.
     if (action === "poll" && judgement.outcome === "verified") store.attempts.remove("key = ?", key);

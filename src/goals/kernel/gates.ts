@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { GateKind } from "../../protocol/index.ts";
+import type { GateKind, Grant } from "../../protocol/index.ts";
 import { Failure, t, worded } from "../../protocol/index.ts";
 import { addEvidence, completeTodo } from "./accounting.ts";
 import { spentLimits } from "./decide.ts";
@@ -19,8 +19,8 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
     ...draft,
     text,
     i18n,
-    // The window shows a subject in place of the text, and only the text names the files that a yes admits.
-    subject: draft.admits ? undefined : todo?.text,
+    // The window shows a subject in place of the text, and only the text names the files or the host that a yes admits.
+    subject: draft.admits || draft.host ? undefined : todo?.text,
     id: `gate-${randomBytes(4).toString("hex")}`,
     goal,
     state: "open",
@@ -32,6 +32,10 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
 export function scopeGate(agent: string, paths: string[]): GateDraft {
   const text = t("gate.scope", { agent, paths: pathList(paths) });
   return { kind: "scope", text, widens: { agent, paths } };
+}
+
+export function lacksHost(grant: Grant | undefined, host: string): grant is Grant & { network: string[] } {
+  return Array.isArray(grant?.network) && !grant.network.includes(host);
 }
 
 export function gateOf(store: Store, id: string): Gate {
@@ -68,6 +72,8 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
       if (STOP_IF_REJECTED.has(gate.kind)) goal.activation = "stopped";
     } else if (gate.kind === "budget") {
       for (const limit of spentLimits(goal)) goal.budget[limit] += Math.ceil(goal.used[limit]);
+    } else if (gate.host && lacksHost(goal.grant, gate.host)) {
+      goal.grant.network.push(gate.host);
     } else if (gate.widens) {
       const { agent, paths } = gate.widens;
       goal.agents.find(({ id }) => id === agent)?.write_scope.push(...paths);
@@ -78,6 +84,9 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   if (answer.approve && gate.admits) admitWatched(store, gate);
   if (gate.kind === "outcome") reconcile(store, gate, answer);
   if (gate.todo) applyToTodo(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
+  // One answer holds for every todo that waits for this host.
+  const twin = gate.host && openGates(store, gate.goal).find(({ host }) => host === gate.host);
+  if (twin) resolveGate(store, twin.id, { approve: answer.approve }, now);
   return true;
 }
 
@@ -126,7 +135,7 @@ function release(store: Store, todo: Todo): void {
 }
 
 /** What the model is told of the person's decision. */
-function feedbackFor({ kind, text, detail, admits }: Gate, { approve }: Answer): string | undefined {
+function feedbackFor({ kind, text, detail, admits, host }: Gate, { approve }: Answer): string | undefined {
   switch (kind) {
     case "question":
       return approve ? `You asked: ${detail ?? text}` : `The user declined to answer: ${detail ?? text}`;
@@ -138,6 +147,10 @@ function feedbackFor({ kind, text, detail, admits }: Gate, { approve }: Answer):
       return approve
         ? "The user widened your write scope. Make those changes again."
         : "The user kept your write scope.";
+    case "network":
+      return approve
+        ? `The user added ${host} to the hosts that you may reach. Try again.`
+        : `The user does not let you reach ${host}. Do without it.`;
     case "outcome":
       return approve
         ? "The user says that your last call to the outside took effect. Do not make it again."

@@ -36,6 +36,8 @@ export function attemptPrompt({ goal, todo, agent, action, check, baseline, mate
     !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,
     materials,
     goal.grant?.network === "off" && "The user has turned the network off.",
+    Array.isArray(goal.grant?.network) &&
+      `The network reaches only ${["package registries", ...goal.grant.network].join(", ")}, by the proxy in HTTPS_PROXY. localhost is your own, apart from ports in that list.`,
     todo.feedback && `\nSince the last attempt:\n${todo.feedback}`,
   ];
   return lines.filter(Boolean).join("\n");

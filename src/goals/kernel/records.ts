@@ -152,8 +152,8 @@ export type Claim =
 
 export type TurnResult = { claim: Claim; asks: GateDraft[]; report?: string; turn_id?: string };
 
-/** `broken` could not start. `ending` completes the sentence "The check ...". */
-export type CheckResult = { status: "passed" | "failed" | "broken"; ending: Text; tail: string };
+/** `broken` could not start. `ending` completes the sentence "The check ...". `refused` are hosts that the grant lacks. */
+export type CheckResult = { status: "passed" | "failed" | "broken"; ending: Text; tail: string; refused?: string[] };
 
 /**
  * A guarded file before the work. There is no copy of an `unreadable` one, such as a socket or a file without read

@@ -80,8 +80,21 @@ function todoView(todo: Todo, running: Attempt | undefined): TodoView {
   };
 }
 
-export function gateView({ id, goal, kind, todo, subject, accepts, draft, text, i18n, options, at }: Gate): GateView {
-  return { id, goal, kind, todo, subject, accepts, draft, text, i18n, options, at };
+export function gateView({
+  id,
+  goal,
+  kind,
+  todo,
+  subject,
+  accepts,
+  host,
+  draft,
+  text,
+  i18n,
+  options,
+  at,
+}: Gate): GateView {
+  return { id, goal, kind, todo, subject, accepts, host, draft, text, i18n, options, at };
 }
 
 export function evidenceView(evidence: Evidence): EvidenceView {

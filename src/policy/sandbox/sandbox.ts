@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute } from "node:path";
 import { findProgram } from "../../system/index.ts";
+import type { PrivateNetwork } from "../network/private-network.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { entriesOf, entryStats, identityOf } from "./entries.ts";
 import type { SandboxRule } from "./order.ts";
@@ -18,8 +19,16 @@ export type Sandbox = {
   isCurrent(): boolean;
 };
 
-export function createSandbox(layout: SandboxLayout, offline: boolean): Sandbox {
-  const rules = sandboxRules(layout, process.platform);
+/** These look names up for whoever reaches their sockets, and a name can carry data out. */
+const RESOLVERS = ["/run/systemd/resolve", "/run/nscd", "/run/avahi-daemon"];
+
+/** An `offline` sandbox has a loopback of its own, or else shares that of `network`. */
+export function createSandbox(layout: SandboxLayout, offline: boolean, network?: PrivateNetwork): Sandbox {
+  const resolvers = offline && process.platform === "linux" ? RESOLVERS : [];
+  const rules = [
+    ...sandboxRules(layout, process.platform),
+    ...resolvers.map((path): SandboxRule => ({ path, access: "none" })),
+  ];
   createFolders(rules);
   // Taken before the rules are applied, so that a change in between counts as one.
   const watched = worthWatching(rules).map((rule) => ({ rule, was: stateOf(rule) }));
@@ -33,9 +42,13 @@ export function createSandbox(layout: SandboxLayout, offline: boolean): Sandbox 
       isCurrent,
     };
   }
-  const options = [...(offline ? ["--unshare-net"] : []), ...bubblewrapArguments(rules, wantedPaths(layout))];
+  const argv: Sandbox["argv"] = [
+    findProgram("bwrap") ?? "bwrap",
+    ...(offline && !network ? ["--unshare-net"] : []),
+    ...bubblewrapArguments(rules, wantedPaths(layout)),
+  ];
   return {
-    argv: [findProgram("bwrap") ?? "bwrap", ...options],
+    argv: network?.enter(argv) ?? argv,
     hidesProcesses: true,
     hasOwnTmp: !opensRealTmp(layout.reach),
     isCurrent,

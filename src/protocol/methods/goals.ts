@@ -16,7 +16,6 @@ import {
   type GoalSummary,
   type Grant,
   goalDraft,
-  network,
   parallel,
   priority,
   prose,
@@ -26,6 +25,7 @@ import {
   todoDraft,
   writeScope,
 } from "../goals.ts";
+import { networkSchema } from "../network.ts";
 import type { Rule } from "../policy.ts";
 import { MANAGED_KINDS, type RuntimeView, runtimeKind } from "../runtimes.ts";
 import type { Worded } from "../text.ts";
@@ -56,6 +56,8 @@ export const goalMethods = {
     missing: string[];
     /** The workspace's saved rules and added folders, which hold for the goal too. */
     rules: Rule[];
+    /** The configured registries that a list of hosts would admit. Absent where such a list cannot be enforced. */
+    registries?: string[];
     parallel: number;
     deliver: Deliver;
     /** The goal's own line, or the one proposed from the lockfile. */
@@ -69,7 +71,7 @@ export const goalMethods = {
   "goal/grant": takes({
     goal,
     write_scopes: z.record(z.string(), writeScope).optional(),
-    network: network.optional(),
+    network: networkSchema.optional(),
     protect: protectedGlobs.optional(),
     parallel: parallel.optional(),
     deliver: deliver.optional(),

@@ -20,6 +20,18 @@ export const GOAL_TEXTS = defineTexts({
   },
   "goal.not_restored": { en: "{path} could not be restored: {cause}", zh: "无法还原 {path}：{cause}" },
   "goal.name_agent": { en: "Name the agent: {agents}.", zh: "请指定智能体：{agents}。" },
+  "goal.hosts_need_linux": {
+    en: "A list of hosts can be enforced only on Linux. Set the network to on or off.",
+    zh: "只有在 Linux 上才能按主机列表限制网络。请将网络设为开启或关闭。",
+  },
+  "goal.hosts_need_sandbox": {
+    en: "Only the sandbox can hold commands to a list of hosts, and there is none. See: longhaul doctor",
+    zh: "只有沙箱能按主机列表限制命令，而这里没有沙箱。详情请运行 longhaul doctor。",
+  },
+  "goal.no_private_network": {
+    en: "A list of hosts needs a private network, and bubblewrap and util-linux's nsenter could not make one: {cause}",
+    zh: "主机列表需要独立的网络，但 bubblewrap 和 util-linux 的 nsenter 未能创建：{cause}",
+  },
   "goal.network_needs_sandbox": {
     en: "Only the sandbox can turn the network off, and there is none. See: longhaul doctor",
     zh: "只有沙箱能关闭网络，而这里没有沙箱。详情请运行 longhaul doctor。",
@@ -130,6 +142,10 @@ export const GOAL_TEXTS = defineTexts({
   "gate.broken_check": {
     en: "{summary} Mend it or change it, then try again: {check}",
     zh: "{summary}请修正或更换它，再重试：{check}",
+  },
+  "gate.network": {
+    en: "Let this goal reach {host}, which is not on its list of hosts?",
+    zh: "允许此目标访问主机列表之外的 {host} 吗？",
   },
   "gate.scope": {
     en: "Let {agent} change {paths}, outside its write scope?",

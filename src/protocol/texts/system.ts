@@ -30,6 +30,14 @@ export const SYSTEM_TEXTS = defineTexts({
   },
   "input.short_name": { en: "Use letters, digits, spaces, dots, _ and -", zh: "只能使用文字、数字、空格、点、_ 和 -" },
   "input.inner_path": { en: "It must be relative to the workspace, and inside it", zh: "必须是工作区之内的相对路径" },
+  "input.host": {
+    en: "A host is written as example.com, *.example.com or example.com:8443, with no path",
+    zh: "主机应写成 example.com、*.example.com 或 example.com:8443，不能带路径",
+  },
+  "input.host_port": {
+    en: "This computer is listed port by port, as in {host}:5432",
+    zh: "本机需要逐个端口列出，例如 {host}:5432",
+  },
   "input.write_scope": {
     en: "A write scope names files and folders, with no * or !",
     zh: "写入范围只能列出文件和文件夹，不能含有 * 或 !",

@@ -1,13 +1,20 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { AllowedPath, Temporary } from "../../policy/index.ts";
+import type { AllowedPath, PrivateNetwork, Temporary } from "../../policy/index.ts";
 import { createSandbox, findNestedGitFolders } from "../../policy/index.ts";
 import type { ShellKind } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { type Runner, startRunner } from "./runner.ts";
 
-type RunnerKind = { shell: ShellKind; sandboxed: boolean; offline: boolean; reach: AllowedPath[]; claimed: string[] };
+type RunnerKind = {
+  shell: ShellKind;
+  sandboxed: boolean;
+  offline: boolean;
+  network?: PrivateNetwork;
+  reach: AllowedPath[];
+  claimed: string[];
+};
 
 /** A session's runners. One is kept waiting, so that the next command pays for no start. */
 export type Pool = {
@@ -32,11 +39,16 @@ export function createPool({ workdir, home }: { workdir: string; home: string },
     return found;
   }
 
-  function start({ shell, sandboxed, offline, reach, claimed }: RunnerKind): Runner {
+  function start({ shell, sandboxed, offline, network, reach, claimed }: RunnerKind): Runner {
     const layout = { workdir, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
-    const sandbox = sandboxed ? createSandbox(layout, offline) : undefined;
+    const sandbox = sandboxed ? createSandbox(layout, offline, network) : undefined;
     const files = sandbox?.hasOwnTmp ? "/tmp" : join(layout.temporary, "tmp");
-    const runner = startRunner(shell, workdir, { TMPDIR: files, TEMP: files, TMP: files }, sandbox);
+    const runner = startRunner(
+      shell,
+      workdir,
+      { ...network?.variables, TMPDIR: files, TEMP: files, TMP: files },
+      sandbox,
+    );
     runners.add(runner);
     void runner.gone.then(() => runners.delete(runner));
     return runner;

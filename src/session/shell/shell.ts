@@ -1,7 +1,9 @@
 import {
   type AllowedPath,
+  type Allowlist,
   createTemporary,
   opensRealTmp,
+  type PrivateNetwork,
   sandboxAvailable,
   type Temporary,
   withoutDefaultReads,
@@ -28,6 +30,8 @@ type RunOptions = CallContext & {
   leaveSandbox?: boolean;
   /** Has the sandbox take the network away. */
   offline?: boolean;
+  /** What an `offline` command reaches all the same. Such commands share one loopback, for as long as the shell is open. */
+  allowlist?: Allowlist;
   /** The added folders, and what the person has approved for this one command. */
   reach?: AllowedPath[];
 };
@@ -38,6 +42,8 @@ export type Outcome = Printed & {
   sandboxed: boolean;
   /** Set when the command, or something that it started, runs on. */
   backgroundId?: string;
+  /** The hosts that the allowlist has refused since the last outcome. */
+  refused?: string[];
 };
 
 /** Runs a session's commands. Each starts in the workspace with fresh state. */
@@ -56,6 +62,7 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
   const jobs = new Background(() => setup.onChange?.());
   const temporary = setup.temporary ?? createTemporary(setup);
   let loading: Promise<Pool> | undefined;
+  let opening: Promise<PrivateNetwork> | undefined;
   let closed = false;
 
   async function run(command: string, options: RunOptions): Promise<Outcome> {
@@ -70,10 +77,30 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
       outcome = await (sandboxed
         ? executeWatched(command, { ...options, reach: [...reach, ...lent] })
         : execute(command, options, false));
-      return outcome;
+      return await withRefused(outcome);
     } finally {
       sharing?.end(outcome?.backgroundId !== undefined);
     }
+  }
+
+  async function networkFor(allowlist: Allowlist): Promise<PrivateNetwork> {
+    opening ??= openNetwork();
+    const network = await opening;
+    await network.allow(allowlist);
+    return network;
+  }
+
+  async function openNetwork(): Promise<PrivateNetwork> {
+    const { openPrivateNetwork } = await import("../../policy/index.ts");
+    return openPrivateNetwork().catch((error) => {
+      opening = undefined;
+      throw error;
+    });
+  }
+
+  async function withRefused(outcome: Outcome): Promise<Outcome> {
+    const refused = (await opening)?.takeRefused() ?? [];
+    return refused.length > 0 ? { ...outcome, refused } : outcome;
   }
 
   async function executeWatched(command: string, options: RunOptions): Promise<Outcome> {
@@ -90,13 +117,14 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
     const { config, signal } = options;
     loading ??= import("./pool.ts").then(({ createPool }) => createPool(setup, temporary));
     const pool = await loading;
+    const network = sandboxed && options.allowlist && !closed ? await networkFor(options.allowlist) : undefined;
     if (closed || signal.aborted) return { text: "", dropped: 0, ending: "stopped", sandboxed };
 
     const { offline = false, reach = [] } = options;
     const confinement = sandboxed
       ? { reach: withoutDefaultReads(reach), claimed: temporary.claimed() }
       : { reach: [], claimed: [] };
-    const kind = { shell: shellKind(config), sandboxed, offline, ...confinement };
+    const kind = { shell: shellKind(config), sandboxed, offline, network, ...confinement };
     const runner = pool.acquire(kind);
     const job = { command, started_at: Date.now(), runner, sandboxed };
     const exit = runner.run(command);
@@ -124,12 +152,13 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
     const { ending = "running", sandboxed } = job;
     const more = ending === "running";
     const printed = await job.runner.output.take({ more, legacyEncoding: options.config.legacyEncoding });
-    return { ...printed, ending, sandboxed, backgroundId: more ? id : undefined };
+    return withRefused({ ...printed, ending, sandboxed, backgroundId: more ? id : undefined });
   }
 
   async function close(): Promise<void> {
     closed = true;
     await Promise.all([loading?.then((pool) => pool.close()), ...jobs.running().map(({ id }) => jobs.stop(id))]);
+    (await opening?.catch(() => undefined))?.close();
     if (loading && !setup.temporary) await temporary.remove();
   }
 

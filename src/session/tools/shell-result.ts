@@ -1,3 +1,4 @@
+import { describeRefusal } from "../../policy/index.ts";
 import type { Outcome } from "../shell/shell.ts";
 import type { ToolResult } from "./tool.ts";
 
@@ -36,7 +37,8 @@ export function commandResult(outcome: Outcome, command = ""): ToolResult {
     text === "" && "No output.",
     describeEnding(outcome),
     wantedInput && NO_INPUT,
-    outcome.sandboxed && describeRefusal(end, failed),
+    outcome.refused && describeRefusal(outcome.refused),
+    outcome.sandboxed && describeSandbox(end, failed),
   ].filter(Boolean);
   const gap = text === "" || text.endsWith("\n") ? "" : "\n";
   return {
@@ -58,7 +60,7 @@ function describeEnding({ ending, backgroundId, text }: Outcome): string | undef
   return ending === 0 && text !== "" ? undefined : `Exit code ${ending}.`;
 }
 
-function describeRefusal(output: string, failed: boolean): string | undefined {
+function describeSandbox(output: string, failed: boolean): string | undefined {
   if (RENAMED_BRANCH.test(output)) return RENAME_WORKED;
   if (REFUSED_WRITE.test(output)) return `The sandbox refused a write. ${SANDBOX_LIMITS}`;
   return failed && REFUSED_ACCESS.test(output) ? `The sandbox may have refused this. ${SANDBOX_LIMITS}` : undefined;

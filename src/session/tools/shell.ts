@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { WorkArea } from "../../policy/index.ts";
+import type { Allowlist, WorkArea } from "../../policy/index.ts";
 import { asks, commandEffects } from "../../policy/index.ts";
 import type { Effect, ShellKind } from "../../protocol/index.ts";
 import { adoptLoginPath } from "../../system/index.ts";
@@ -13,8 +13,10 @@ const MAX_WAIT_MS = 24 * 60 * 60_000;
 /** Long enough for a background command to fail at once, or to say that it is ready. */
 const FIRST_OUTPUT_MS = 1_000;
 
-export function shellTools(shell: Shell, offline = false): Tool[] {
-  return [commandTool(shell, offline), jobTool(shell)];
+type NetworkLimits = { offline?: boolean; allowlist?: Allowlist };
+
+export function shellTools(shell: Shell, limits: NetworkLimits = {}): Tool[] {
+  return [commandTool(shell, limits), jobTool(shell)];
 }
 
 export async function shellEffects(
@@ -28,7 +30,7 @@ export async function shellEffects(
   return leave_sandbox ? [asks("leaves_sandbox"), ...effects] : effects;
 }
 
-function commandTool(shell: Shell, offline: boolean): Tool {
+function commandTool(shell: Shell, { offline, allowlist }: NetworkLimits): Tool {
   return defineTool({
     name: "shell",
     description:
@@ -49,7 +51,7 @@ function commandTool(shell: Shell, offline: boolean): Tool {
     },
     async run({ command, timeout_ms, background, leave_sandbox }, { config, signal, reach }) {
       const timeoutMs = background ? FIRST_OUTPUT_MS : (timeout_ms ?? Math.min(config.bashTimeoutMs, MAX_WAIT_MS));
-      const confinement = { offline, reach, leaveSandbox: leave_sandbox };
+      const confinement = { offline, allowlist, reach, leaveSandbox: leave_sandbox };
       const outcome = await shell.run(command, { config, signal, timeoutMs, background, ...confinement });
       return commandResult(outcome, command);
     },

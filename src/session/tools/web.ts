@@ -22,7 +22,7 @@ export function webTools(options: WebOptions): Tool[] {
     effect: ({ query }) => (options.holdsSecret(query) ? blocks("sends_secret", "a search query") : READ),
     async run({ query }, context) {
       const { search } = await import("../web/search.ts");
-      return { text: await search(query, context) };
+      return { text: await search(query, context, options.allowlist) };
     },
   });
 

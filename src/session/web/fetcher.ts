@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
-import { asks, blocks, READ } from "../../policy/index.ts";
+import { type Allowlist, asks, blocks, READ } from "../../policy/index.ts";
 import type { Effect, Message } from "../../protocol/index.ts";
 import type { Range } from "../../workspace/index.ts";
 import { pageOfText } from "../../workspace/index.ts";
@@ -14,6 +14,8 @@ export type WebOptions = {
   /** All that was said so far, which tells where an address came from. */
   history(): readonly Message[];
   holdsSecret(text: string): boolean;
+  /** The only hosts that may be reached. */
+  allowlist?: Allowlist;
   /** In place of the system's DNS. */
   lookup?: Lookup;
 };
@@ -27,7 +29,7 @@ export type Fetcher = {
 
 const KEPT_PAGES = 8;
 
-export function createFetcher({ history, holdsSecret, lookup = systemLookup }: WebOptions): Fetcher {
+export function createFetcher({ history, holdsSecret, allowlist, lookup = systemLookup }: WebOptions): Fetcher {
   /** The calls for which the person was asked about a private address. One that runs has been approved. */
   const askedAsPrivate = new WeakSet<FetchArgs>();
   /** So that the parts of a long page come from one download. */
@@ -36,6 +38,8 @@ export function createFetcher({ history, holdsSecret, lookup = systemLookup }: W
   async function judge(args: FetchArgs, { config }: ToolContext): Promise<Effect> {
     const url = parseWebUrl(args.url);
     if ([args.url, percentDecode(url.href)].some(holdsSecret)) return blocks("sends_secret", "an address");
+    // The list alone decides, as it does for a command, and at each redirect.
+    if (allowlist) return READ;
     const supplied = isSupplied(url, history());
     if (!isListed(url, config.web.allowHosts) && (await isPrivate(url, supplied))) {
       askedAsPrivate.add(args);
@@ -55,7 +59,7 @@ export function createFetcher({ history, holdsSecret, lookup = systemLookup }: W
     const mayBePrivate = (hop: URL): boolean =>
       isListed(hop, config.web.allowHosts) || (askedAsPrivate.has(args) && hop.host === url.host);
     const kept = args.offset === undefined ? undefined : recent.get(url.href);
-    const page = kept ?? (await fetchPage(url, { lookup, mayBePrivate }, signal));
+    const page = kept ?? (await fetchPage(url, { lookup, mayBePrivate, allowlist }, signal));
     keep(url, page);
 
     const moved = page.url.href === url.href ? "" : `Redirected to ${page.url.href}\n`;

@@ -1,12 +1,12 @@
 import type { LookupAddress } from "node:dns";
 import type { IncomingMessage } from "node:http";
-import type { LookupFunction } from "node:net";
 import { getProxyForUrl } from "proxy-from-env";
+import { type Allowlist, pinnedTo, routeTo } from "../../policy/index.ts";
 import { Failure } from "../../protocol/index.ts";
 import { bareHost, hasPrivateAddress, isPrivateHost, type Lookup, parseWebUrl } from "./address.ts";
 import { send } from "./download.ts";
 
-export type Guard = { lookup: Lookup; mayBePrivate(url: URL): boolean };
+export type Guard = { lookup: Lookup; mayBePrivate(url: URL): boolean; allowlist?: Allowlist };
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -38,7 +38,8 @@ export async function followRedirects(
 }
 
 /** Where `url` leads. Empty if only the proxy can tell. */
-export async function checkedAddresses(url: URL, { lookup, mayBePrivate }: Guard): Promise<LookupAddress[]> {
+export async function checkedAddresses(url: URL, { lookup, mayBePrivate, allowlist }: Guard): Promise<LookupAddress[]> {
+  if (allowlist) return (await routeTo(url, allowlist, lookup)).addresses;
   const allowed = mayBePrivate(url);
   if (!allowed && isPrivateHost(url)) throw privateAddress(url);
   const addresses = await lookup(bareHost(url)).catch((error: unknown) => {
@@ -47,15 +48,6 @@ export async function checkedAddresses(url: URL, { lookup, mayBePrivate }: Guard
   });
   if (!allowed && hasPrivateAddress(addresses)) throw privateAddress(url);
   return addresses;
-}
-
-/** The connection goes to the addresses that were checked. Asked a second time, DNS could answer otherwise. */
-function pinnedTo(addresses: LookupAddress[]): LookupFunction {
-  return (hostname, { all }, answer) => {
-    const [first] = addresses;
-    if (!first) answer(new Error(`${hostname} has no address`), []);
-    else process.nextTick(answer, null, all ? addresses : first.address, first.family);
-  };
 }
 
 function privateAddress({ host }: URL): Failure {

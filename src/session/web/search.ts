@@ -1,3 +1,4 @@
+import { type Allowlist, routeTo } from "../../policy/index.ts";
 import { Failure, SEARCH_NAMES, type SearchService, type WebSettings } from "../../protocol/index.ts";
 import { loadKey, parseJson, withoutKeys } from "../../system/index.ts";
 import { startOf } from "../context/clip.ts";
@@ -10,9 +11,14 @@ import { type Hit, SERVICES } from "./services.ts";
 type Reply = { ok: boolean; code?: number; status: string; body: string };
 
 /** The results as the model reads them. The query is not repeated, so no address in it can pass for a result. */
-export async function search(query: string, { config, home, signal }: ToolContext): Promise<string> {
+export async function search(
+  query: string,
+  { config, home, signal }: ToolContext,
+  allowlist?: Allowlist,
+): Promise<string> {
   const service = config.web.search;
   const name = SEARCH_NAMES[service];
+  if (allowlist) await withNetworkLimits(name, signal, () => routeTo(new URL(searchBaseUrl(config.web)), allowlist));
   const reply = await ask(query, config.web, home, signal);
   const { data } = SERVICES[service].answer.safeParse(reply.ok ? parseJson(reply.body) : undefined);
   if (!data) throw failed(service, `${reply.status}, ${oneLine(reply.body, 300)}${hintFor(service, reply)}`);

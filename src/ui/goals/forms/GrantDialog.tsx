@@ -38,9 +38,13 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
     Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
   );
 
-  const [network, setNetwork] = useState(grant.network);
+  const [network, setNetwork] = useState<"open" | "off" | "hosts">(
+    Array.isArray(grant.network) ? "hosts" : grant.network,
+  );
+  const hosts = Array.isArray(grant.network) ? grant.network : undefined;
   const networks: { value: typeof network; label: string }[] = [
     { value: "open", label: text.networkOpen },
+    ...(hosts ? [{ value: "hosts" as const, label: text.networkHosts([...(terms.registries ?? []), ...hosts]) }] : []),
     { value: "off", label: text.networkOff },
   ];
 
@@ -51,7 +55,12 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
   async function give(): Promise<void> {
     const write_scopes = Object.fromEntries(scopes.map(({ agent, typed }) => [agent, itemsOf(typed)]));
     const isNew = protect !== terms.protect.join("\n");
-    await api["goal/grant"]({ goal, write_scopes, network, protect: isNew ? itemsOf(protect) : undefined });
+    await api["goal/grant"]({
+      goal,
+      write_scopes,
+      network: network === "hosts" ? hosts : network,
+      protect: isNew ? itemsOf(protect) : undefined,
+    });
     if (!given) await api["goal/start"]({ goal });
   }
 

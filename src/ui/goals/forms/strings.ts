@@ -48,6 +48,10 @@ export const text = defineStrings({
   },
   network: { en: "Network", zh: "网络" },
   networkOpen: { en: "Open. Commands can reach any address.", zh: "不受限，命令可以访问任何地址。" },
+  networkHosts: {
+    en: (hosts: string[]) => ["Only package registries", ...hosts].join(", "),
+    zh: (hosts: string[]) => ["仅限软件包仓库", ...hosts].join("、"),
+  },
   networkOff: { en: "Off for commands, checks and web tools.", zh: "命令、检查和联网工具都不能联网。" },
   missing: { en: "Named but not found", zh: "已指定但不存在" },
   nothingProtected: { en: "No files.", zh: "没有文件。" },
