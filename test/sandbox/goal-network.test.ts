@@ -127,3 +127,18 @@ test("goal run shows a list of hosts in the grant, and refuses it without a sand
   expect([refused.status, refused.stderr]).toEqual([1, expect.stringContaining("Only the sandbox can hold commands")]);
   expect(cli.model.requests).toEqual([]);
 });
+
+test("goal run stops at a host's gate, and finishes after a yes", async () => {
+  const site = await startSite({ "/": "right" });
+  const fetches = runs(`curl -sS --noproxy '' ${site.url} | tee answer.txt`);
+  const file = JSON.stringify({ objective: "Go", workspace: ".", check: "grep right answer.txt" });
+  const cli = await startCli([fetches, claims, fetches, claims], { "goal.json": file });
+  const goal = (...args) => cli.run(["goal", ...args], { env: { LONGHAUL_SANDBOX: "on" } });
+  const id = (await goal("create", "--file", "goal.json")).stdout.trim();
+
+  const { status, stderr } = await goal("run", id, "--yes", "--network", "registries");
+  expect([status, stderr]).toEqual([3, expect.stringContaining(`Let this goal reach localhost:${site.port}`)]);
+  expect(cli.model.requests.at(-1).messages.at(-1).content).toMatch(/^Refused: the goal's list of hosts lacks/);
+  await goal("gate", "approve", /gate-\w+/.exec(stderr)[0]);
+  expect([(await goal("run", id)).status, cli.read("answer.txt")]).toEqual([0, "right"]);
+});
