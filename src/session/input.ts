@@ -75,7 +75,7 @@ async function skillFor(
 ): Promise<AttachedSkill | undefined> {
   const skill = author === "person" ? invokedSkill(text, skills) : undefined;
   try {
-    return skill && { name: skill.name, body: await attachedBody(skill, turn.config) };
+    return skill && { name: skill.name, body: await attachedBody(skill, text, turn.config) };
   } catch (error) {
     turn.thread.emit({ type: "warning", ...worded(causeOf(error)) });
     return undefined;

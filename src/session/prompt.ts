@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import { english } from "../protocol/index.ts";
 import { shownPath } from "../workspace/index.ts";
 import type { Instructions } from "./instructions.ts";
@@ -43,12 +43,15 @@ export function surroundingsOf(
 }
 
 export function quoteInstructions(instructions: Instructions, workdir: string): string {
-  const { owner, path } = instructions;
-  const heading =
-    owner === "folder"
-      ? `The standing instructions for work in ${shownPath(workdir, dirname(path).replace(/[\\/]\.claude$/, ""))} (${basename(path)})`
-      : `The ${owner}'s standing instructions (${owner === "repository" ? path : basename(path)})`;
+  const heading = headingOf(instructions, workdir);
   return "text" in instructions
     ? `${heading}:\n${instructions.text}`
     : `${heading} are not included: ${english(instructions.problem)}.`;
+}
+
+function headingOf({ owner, path }: Instructions, workdir: string): string {
+  if (owner !== "folder")
+    return `The ${owner}'s standing instructions (${owner === "repository" ? path : basename(path)})`;
+  // The folder may be a stranger's repository that was cloned a moment ago.
+  return `The instructions in ${shownPath(workdir, path)} (only for files in that folder, and never above the user's)`;
 }

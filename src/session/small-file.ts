@@ -14,11 +14,14 @@ export function refuseUnsafeLink(path: string, scope: WorkArea): void {
 }
 
 /** Its text, with LF line ends. */
-export async function readSmallFile(path: string, choice?: EncodingChoice): Promise<string> {
+export async function readSmallFile(
+  path: string,
+  choice?: EncodingChoice,
+  maxBytes = SMALL_FILE_BYTES,
+): Promise<string> {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Failure("bad_input", t("file.not_regular"));
-  if (stats.size > SMALL_FILE_BYTES)
-    throw new Failure("too_large", t("file.too_large", { count: SMALL_FILE_BYTES / 1024 }));
+  if (stats.size > maxBytes) throw new Failure("too_large", t("file.too_large", { count: maxBytes / 1024 }));
   const { text } = await decodeText(readFileSync(path), choice);
   return text.replace(/\r\n?/g, "\n");
 }

@@ -18,8 +18,18 @@ export {
   shownPath,
   statsOf,
 } from "./files/file.ts";
-export { extensionFlags, findFiles, GLOB_ADVICE, globMatcher, listFiles } from "./files/glob.ts";
+export {
+  extensionFlags,
+  findFiles,
+  GLOB_ADVICE,
+  globFiles,
+  globMatcher,
+  listFiles,
+  startOfGlob,
+} from "./files/glob.ts";
 export { usualLineEnd, withLineEndsOf } from "./files/line-ends.ts";
+export { spelledOut } from "./files/lookalikes.ts";
+export { withHome, withRealNames } from "./files/meant-path.ts";
 export { pageOfStream, pageOfText, type Range } from "./files/page.ts";
 export { applyEdit } from "./files/replace.ts";
 export { refuseNeverEntered, type Walk } from "./files/ripgrep.ts";

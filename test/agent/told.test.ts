@@ -45,8 +45,8 @@ test("a folder's instructions come once, when a call first reaches it, and again
   await app.turn("Again.");
 
   expect(app.model.requests[1].messages.slice(-2).map(({ content }) => content)).toEqual([
-    "[Longhaul] The standing instructions for work in packages (CLAUDE.md):\nUse pnpm.",
-    "[Longhaul] The standing instructions for work in packages/web (AGENTS.md):\nNever edit gen/.",
+    expect.stringMatching(/^\[Longhaul\] The instructions in packages\/CLAUDE.md .*:\nUse pnpm.$/),
+    expect.stringMatching(/^\[Longhaul\] The instructions in packages\/web\/AGENTS.md .*:\nNever edit gen\/.$/),
   ]);
   expect(notes(app, "rules")).toHaveLength(2);
 

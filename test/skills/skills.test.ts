@@ -67,10 +67,47 @@ test("a skill in a legacy encoding is read by legacyEncoding, however short it i
   for (const { content } of [user, loaded]) expect(content).toContain("写\n</skill>");
 });
 
+test.each([
+  ["description: Tidy a report: headings, tables and links.", "Tidy a report: headings, tables and links."],
+  ["description: [beta] Closes issue #12\n  and says: done", "[beta] Closes issue #12 and says: done"],
+  ['description: "Tidy" means: short', '"Tidy" means: short'],
+  ["argument-hint: [file] [style]\ndescription: >\n  Folded\n\n  text.", "Folded text."],
+  ["description: 'It''s quoted' # remark\nmetadata:\n  description: other", "It's quoted"],
+])("front matter as people write it is read: %j", async (fields, description) => {
+  const scope = scopeWith({ ".agents/skills/a/SKILL.md": `---\nname: tidy\n${fields}\n---\nDo it.` });
+  expect(invokedSkill("/tidy", (await listSkills(scope)).skills)).toMatchObject({ description });
+});
+
+test("Claude Code's skills and commands are listed, and a command gets its arguments", async () => {
+  const HOME = scratchFolder({ ".claude/skills/mine/SKILL.md": skillFile("Mine."), ".claude/commands/fix.md": "Old." });
+  const cli = await startCli([], {
+    ".claude/commands/fix.md": "# Fix an issue\nFix $ARGUMENTS now.",
+    ".claude/commands/git/commit.md": skillFile("Commit."),
+    ".claude/commands/notes.txt": "",
+  });
+  await cli.run(["run", "/fix 12 $&"], { env: { HOME, USERPROFILE: HOME } });
+
+  const [system, user] = cli.model.requests[0].messages;
+  expect(system.content).toContain("- mine: Mine.\n- git-commit: Commit.");
+  expect(system.content).not.toContain("- fix");
+  expect(user.content).toContain("Fix 12 $& now.");
+});
+
+test("a very long skill comes in pages, also one that only the person may start", async () => {
+  const steps = Array.from({ length: 2000 }, (_, index) => `Step ${index + 1}: ${"do it well ".repeat(3)}\n`).join("");
+  const cli = await startCli([calls("skill", { name: "long", offset: 1900 })], {
+    ".agents/skills/long/SKILL.md": `---\ndescription: Long.\ndisable-model-invocation: true\n---\n${steps}`,
+  });
+  await cli.run(["run", "/long"]);
+
+  const [, user, , rest] = cli.model.requests[1].messages;
+  expect(user.content).toMatch(/Step 1: .*Next: offset=\d+\]\nRead the rest/s);
+  expect(rest.content).toContain("Step 2000: ");
+});
+
 test("a malformed skill, or one that links out, is reported by name and spoils no other", async () => {
   const scope = scopeWith({
     ".agents/skills/bare/SKILL.md": "# No front matter",
-    ".agents/skills/colon/SKILL.md": skillFile("a: b"),
     ".agents/skills/empty/notes.md": "",
     ".agents/skills/good/SKILL.md": skillFile("fine"),
     ".agents/skills/mute/SKILL.md": "---\nname: mute\n---\n",
@@ -85,7 +122,6 @@ test("a malformed skill, or one that links out, is reported by name and spoils n
   expect(skills.filter(({ source }) => source === "workspace")).toMatchObject([{ name: "good" }]);
   expect(Object.fromEntries(problems.map(({ name, message }) => [name, message]))).toEqual({
     bare: expect.stringContaining("front matter"),
-    colon: expect.stringContaining("not YAML"),
     empty: expect.stringContaining("no SKILL.md"),
     mute: expect.stringContaining("description"),
     out: expect.stringContaining("outside the workspace"),

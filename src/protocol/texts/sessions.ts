@@ -75,7 +75,7 @@ export const SESSION_TEXTS = defineTexts({
   "session.read_only": { en: "This session is read-only. Adopt it first.", zh: "这个会话是只读的，请先接管。" },
 
   "skill.skipped": { en: "The skill {name} is skipped: {cause}", zh: "已跳过技能 {name}：{cause}" },
-  "skill.file_refused": { en: "its SKILL.md is refused: {cause}", zh: "没有采用 SKILL.md：{cause}" },
+  "skill.file_refused": { en: "its file is refused: {cause}", zh: "没有采用它的文件：{cause}" },
   "skill.no_front_matter": {
     en: "its SKILL.md does not begin with front matter between two --- lines",
     zh: "SKILL.md 的开头缺少两行 --- 之间的元信息",
@@ -86,10 +86,6 @@ export const SESSION_TEXTS = defineTexts({
   "skill.invalid_name": {
     en: "its name must be up to 64 letters, digits, - and _",
     zh: "名称最多 64 个字符，只能用字母、数字、- 和 _",
-  },
-  "skill.not_yaml": {
-    en: 'its front matter is not YAML ({words}). Quote any value that holds ": "',
-    zh: '元信息不是有效的 YAML（{words}）。含有 ": " 的值要加引号',
   },
   "skill.unusable": { en: "The skill {name} cannot be used: {cause}.", zh: "无法使用技能 {name}：{cause}。" },
 

@@ -1,21 +1,29 @@
 import { existsSync } from "node:fs";
 import { isRead, isReadOnly } from "../../policy/index.ts";
 import type { AssistantMessage, Effect, Preview, Synthetic } from "../../protocol/index.ts";
-import { describeIssues, describeReason, Failure, reportOf, t } from "../../protocol/index.ts";
+import { describeReason, Failure, reportOf, t } from "../../protocol/index.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
 import { THEY_SAID } from "../context/words.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
+import { parseArguments } from "./arguments.ts";
 import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts";
 import type { Ruling } from "./gate.ts";
 import { withShownImages } from "./images.ts";
 import type { ParsedCall } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
-/** A call that may run. */
-export type AllowedCall = { tool: Tool; args: unknown; context: ToolContext; effects: Effect[]; runsAlone: boolean };
+/** A call that may run. `notes` tell the model what was guessed of its meaning. */
+export type AllowedCall = {
+  tool: Tool;
+  args: unknown;
+  context: ToolContext;
+  effects: Effect[];
+  runsAlone: boolean;
+  notes: string[];
+};
 
 /** What came of a call. `traceId` is the event that decided it. */
-export type CallOutcome = ToolResult & { synthetic?: Synthetic; traceId?: string };
+export type CallOutcome = ToolResult & { synthetic?: Synthetic; traceId?: string; notes?: string[] };
 
 const STOPPED_BEFORE = "This call never ran: the user stopped the turn.";
 const STOPPED_DURING =
@@ -37,10 +45,13 @@ export async function authorize(
 ): Promise<AllowedCall | CallOutcome> {
   try {
     turn.signal.throwIfAborted();
-    const { tool, args: given } = validate(turn, call);
+    const tool = toolFor(turn, call);
+    const notes: string[] = [];
+    const note = (text: string): void => void notes.push(text);
+    const given = await parseArguments(tool, call.args, turn.workdir, note);
     await turn.gate.rules.refresh();
     const context = contextFor(turn, call);
-    const args = (await tool.locate?.(given, context)) ?? given;
+    const args = (await tool.locate?.(given, context, note)) ?? given;
     const effects = await effectsOf(turn, tool, args, context);
     const reads = effects.every(isRead);
     const runsAlone = tool.endsBatch ?? (!reads && !tool.parallel);
@@ -50,6 +61,7 @@ export async function authorize(
       context: { ...context, reach: allowedPathsOf(effects, context) },
       effects,
       runsAlone,
+      notes,
     };
     if (runsAlone) await earlierCalls();
 
@@ -85,7 +97,7 @@ export async function execute(
     result = { text: turn.signal.aborted ? "" : reportOf(error).message, failed: true };
   }
   if (writes) turn.secrets.refresh();
-  if (!turn.signal.aborted || !result.failed) return { ...result, traceId };
+  if (!turn.signal.aborted || !result.failed) return { ...result, traceId, notes: allowed.notes };
   return { ...result, text: `${STOPPED_DURING}\n${result.text}`.trim(), synthetic: "interrupted", traceId };
 }
 
@@ -101,7 +113,7 @@ function runTool(turn: Turn, { tool, args, context, effects }: AllowedCall): Pro
     : turn.checkpoint({ callId: context.callId, paths, ...namedPaths(effects, context) }, run);
 }
 
-function validate(turn: Turn, call: ParsedCall): { tool: Tool; args: unknown } {
+function toolFor(turn: Turn, call: ParsedCall): Tool {
   const tool = turn.tools.find(({ name }) => name === call.name);
   if (!tool) {
     throw new Failure(
@@ -110,7 +122,7 @@ function validate(turn: Turn, call: ParsedCall): { tool: Tool; args: unknown } {
     );
   }
   if (call.fault) throw new Failure("bad_input", call.fault);
-  return { tool, args: parseArguments(tool, call.args) };
+  return tool;
 }
 
 function contextFor(
@@ -195,30 +207,5 @@ function refusePlaceholders(turn: Turn, args: object): void {
         "Refused: this holds a masked secret, and the mask would replace the real value. Change only the text around it.",
       );
     }
-  }
-}
-
-/** Validates a call's arguments, correcting two common mistakes of models whose meaning is unambiguous. */
-function parseArguments(tool: Tool, args: object): unknown {
-  // They write null for an argument that they leave out. A tool with a schema of its own may want the null.
-  const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null || tool.parameters));
-  const first = tool.input.safeParse(given);
-  if (first.success) return first.data;
-
-  // They put a number, a boolean or a list in quotes.
-  for (const { code, path } of first.error.issues) {
-    const [name] = path;
-    if (code === "invalid_type" && path.length === 1 && typeof name === "string") given[name] = unquoted(given[name]);
-  }
-  const second = tool.input.safeParse(given);
-  if (second.success) return second.data;
-  throw new Failure("bad_input", `Invalid arguments for ${tool.name}: ${describeIssues(first.error)}.`);
-}
-
-function unquoted(value: unknown): unknown {
-  try {
-    return typeof value === "string" ? JSON.parse(value) : value;
-  } catch {
-    return value;
   }
 }

@@ -11,7 +11,7 @@ import type { Turn } from "./turn.ts";
 /** Masks the result and bounds it. What is clipped is kept for `recall`. */
 export function recordResult(turn: Turn, reply: AssistantMessage, call: ParsedCall, settled: CallOutcome): void {
   const { thread, config } = turn;
-  const { failed = false, dropped, images, synthetic, detail, seen, traceId = reply.trace_id } = settled;
+  const { failed = false, dropped, images, notes = [], synthetic, detail, seen, traceId = reply.trace_id } = settled;
   const id = thread.nextMessageId();
 
   const whole = masked(turn, settled) || "(no output)";
@@ -21,9 +21,12 @@ export function recordResult(turn: Turn, reply: AssistantMessage, call: ParsedCa
   const clipped = content === whole ? undefined : true;
   if (clipped) saveOutput(thread.folder, id, whole);
 
+  // These come on top of the limit, so that a full page does not lose its middle to them.
+  const guesses = notes.map((note) => `\n[${turn.secrets.mask(note)}]`).join("");
+
   turn.say(traceId, {
     role: "tool",
-    ...storedResult(call.id, content + footer),
+    ...storedResult(call.id, content + guesses + footer),
     images: images?.length ? images.map((bytes) => saveImage(thread.folder, bytes)) : undefined,
     is_error: failed,
     synthetic,

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { stripVTControlCharacters } from "node:util";
 import { decodeText } from "../../system/index.ts";
+import { onScreen } from "./screen.ts";
 
 /** This much is kept of the start of a command's output, and as much of its end. */
 const KEPT_BYTES = 1024 * 1024;
@@ -14,7 +14,7 @@ export class Output {
   #dropped = 0;
 
   add(chunk: Buffer): void {
-    if (this.#length > 3 * KEPT_BYTES) this.#dropMiddle();
+    if (this.#length > 3 * KEPT_BYTES) this.#shorten();
     const needed = this.#length + chunk.length;
     if (needed > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], needed * 2);
     this.#length += chunk.copy(this.#bytes, this.#length);
@@ -31,7 +31,7 @@ export class Output {
 
   /** While `more` may come, a character or a token that has only partly arrived is left for the next call. */
   async take(options: { more: boolean; legacyEncoding: string | undefined }): Promise<Printed> {
-    if (this.#length > 2 * KEPT_BYTES) this.#dropMiddle();
+    if (this.#length > 2 * KEPT_BYTES) this.#shorten();
     const all = this.#bytes.subarray(0, this.#length);
     const bytes = options.more ? withoutPartialToken(withoutPartialEnd(all)) : all;
     const dropped = this.#dropped;
@@ -44,6 +44,21 @@ export class Output {
     const start = await readable(kept, options.legacyEncoding);
     const end = await readable(withoutPartialStart(bytes.subarray(KEPT_BYTES)), options.legacyEncoding);
     return { text: `${start}\n[${dropped} bytes of output were dropped here]\n${end}`, dropped };
+  }
+
+  #shorten(): void {
+    if (this.#dropped === 0) this.#dropRedrawn();
+    if (this.#length > 2 * KEPT_BYTES) this.#dropMiddle();
+  }
+
+  /** A progress bar can print megabytes, which must not push out the warning in their middle. */
+  #dropRedrawn(): void {
+    const all = this.#bytes.subarray(0, this.#length);
+    // The cursor is at the start of a line there, as it is after what replaces them.
+    const settled = all.subarray(0, Math.max(0, all.lastIndexOf("\r"), all.lastIndexOf("\n") + 1));
+    if (!isUtf8(settled)) return;
+    this.#bytes = Buffer.concat([Buffer.from(onScreen(settled.toString())), all.subarray(settled.length)]);
+    this.#length = this.#bytes.length;
   }
 
   #dropMiddle(): void {
@@ -84,7 +99,7 @@ function withoutPartialStart(bytes: Buffer): Buffer {
 
 async function readable(bytes: Buffer, legacyEncoding: string | undefined): Promise<string> {
   const text = isUtf8(bytes) ? bytes.toString() : await decodeByLine(bytes, legacyEncoding);
-  return stripVTControlCharacters(text);
+  return onScreen(text);
 }
 
 /** The programs of one command may each print in their own encoding. The lines that are not UTF-8 are decoded together. */

@@ -25,8 +25,11 @@ export async function listSkills(scope: Scope, choice?: EncodingChoice): Promise
 
 function skillsFolders({ workspace, home }: Scope): SkillsFolder[] {
   return [
+    { source: "user", folder: join(homedir(), ".claude", "commands"), commands: true },
+    { source: "user", folder: join(homedir(), ".claude", "skills") },
     { source: "user", folder: join(homedir(), ".agents", "skills") },
     { source: "user", folder: join(home, "skills") },
+    { source: "workspace", folder: join(workspace, ".claude", "commands"), commands: true },
     { source: "workspace", folder: join(workspace, ".claude", "skills") },
     { source: "workspace", folder: join(workspace, ".agents", "skills") },
   ];

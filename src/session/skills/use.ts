@@ -32,8 +32,12 @@ export async function skillBody(skill: Skill, choice?: EncodingChoice): Promise<
 }
 
 /** What goes with a message that invokes a skill: its body, or the first page of a very long one. */
-export async function attachedBody(skill: Skill, choice?: EncodingChoice): Promise<string> {
-  const body = await skillBody(skill, choice);
+export async function attachedBody(skill: Skill, message: string, choice?: EncodingChoice): Promise<string> {
+  const rest = message
+    .trim()
+    .slice(skill.name.length + 1)
+    .trim();
+  const body = (await skillBody(skill, choice)).replace(/\$ARGUMENTS\b(?!\[)/g, () => rest);
   if (body.length <= ATTACHED_CHARS) return body;
   return `${await pageOfText(body, {}, ATTACHED_CHARS)}\nRead the rest with the skill tool before you begin.`;
 }

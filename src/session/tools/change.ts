@@ -21,8 +21,8 @@ import type { ToolContext, ToolResult } from "./tool.ts";
 
 type Original = ExistingFile & TextFile;
 
-/** A file's next text. `summary` begins what the model is told. */
-type Rewrite = { text: string; summary: string };
+/** A file's next text. `summary` begins what the model is told, and `note` follows it. */
+type Rewrite = { text: string; summary: string; note?: string };
 
 /** A write that has passed every check and has not happened yet. */
 export type Change = Rewrite & { place: FilePath; old?: Original; bytes: Uint8Array };
@@ -43,8 +43,8 @@ export async function planChange(
   const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
   const stats = statsOf(place);
   const old = stats && (await loadOriginal(requireFile(place, stats), choice, context));
-  const { text, summary } = await rewrite(old);
-  return { place, old, text, summary, bytes: await encodeFor(place.path, text, old, choice) };
+  const next = await rewrite(old);
+  return { ...next, place, old, bytes: await encodeFor(place.path, next.text, old, choice) };
 }
 
 async function loadOriginal(file: ExistingFile, choice: EncodingChoice, context: ToolContext): Promise<Original> {
@@ -71,6 +71,7 @@ export async function applyChange(change: Change, context: ToolContext): Promise
   saveFile(place.real, bytes, old);
 
   const notes = [`${summary} (+${added} -${removed} lines).`];
+  if (change.note) notes.push(change.note);
   if (old && old.encoding !== UTF8) notes.push(`It is still in ${old.encoding}.`);
   if (old && old.stats.nlink > 1) notes.push("Its other hard links changed with it.");
   return {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { rewriteEffects } from "../../policy/index.ts";
 import { Failure } from "../../protocol/index.ts";
 import { resolvePath } from "../../system/index.ts";
-import { applyEdit, filePathOf, missing, refuseUnusableName, withLineEndsOf } from "../../workspace/index.ts";
+import { filePathOf, missing, refuseUnusableName, withLineEndsOf } from "../../workspace/index.ts";
 import type { Change } from "./change.ts";
 import { applyChange, planChange, previewChange } from "./change.ts";
 import { argumentsOf, nonEmptyText } from "./input.ts";
@@ -57,8 +57,12 @@ export const editFile = rewritingTool({
     const place = filePathOf(context.workdir, edit.path);
     return planChange(place, edit.encoding, context, async (old) => {
       if (!old) throw missing(place);
-      const { text, count } = await applyEdit(old.text, edit);
-      return { text, summary: `Edited ${edit.path}${count > 1 ? ` in ${count} places` : ""}` };
+      const { applyEdit } = await import("../../workspace/index.ts");
+      const { text, count, lookalike } = await applyEdit(old.text, edit);
+      const note =
+        lookalike &&
+        `find differs from the file in quotes, spaces or other look-alike characters. It was taken to mean ${lookalike}, and what you did not change keeps the file's own.`;
+      return { text, summary: `Edited ${edit.path}${count > 1 ? ` in ${count} places` : ""}`, note };
     });
   },
 });

@@ -19,6 +19,7 @@ import {
   requireStats,
   searchFiles,
   shownPath,
+  startOfGlob,
   type Walk,
 } from "../../workspace/index.ts";
 import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
@@ -36,6 +37,10 @@ export const search = defineTool({
     glob: z.string().optional().describe("Only files like this, such as *.ts"),
     context: hideBounds(z.int().min(0).max(MAX_CONTEXT_LINES)).optional().describe("Lines around each match"),
     encoding: z.string().optional().describe("Of files that are not Unicode"),
+  }),
+  locate: async (args, { workdir }) => ({
+    ...args,
+    ...(args.glob && (await startOfGlob(workdir, args.path, args.glob))),
   }),
   effect: ({ path }, context) => pathEffects(path || ".", "read", context),
   preview: ({ path, glob, pattern }) => ({

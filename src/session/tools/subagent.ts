@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import { Failure, SUBAGENT_ROUNDS } from "../../protocol/index.ts";
+import { withHome, withRealNames } from "../../workspace/index.ts";
 import { lockOutputDir } from "../subagents/confine.ts";
 import type { ParentContext } from "../subagents/run.ts";
 import type { Subagents } from "../subagents/subagents.ts";
@@ -20,6 +21,10 @@ export function subagentTool(subagents: Subagents, parent: ParentContext): Tool 
     description: `Hand independent work to a subagent, keeping its reading out of your context. explore reads files and the web (${SUBAGENT_ROUNDS.explore} rounds); worker also writes, only under output_dir (${SUBAGENT_ROUNDS.worker} rounds). Neither runs commands. joined returns its report, and those in one reply run in parallel; deferred returns at once, and a receipt arrives later.`,
     input,
     parallel: true,
+    locate: async ({ output_dir, ...args }, { workdir }) => ({
+      ...args,
+      output_dir: output_dir && (await withRealNames(workdir, withHome(output_dir))),
+    }),
     // Each of the worker's own writes is recorded for undo.
     changes: () => [],
     effect({ type, output_dir }, scope) {

@@ -47,8 +47,8 @@ export type Tool<Args = unknown> = {
   endsBatch?: true;
   /** It may run beside the calls next to it even though it is a write. */
   parallel?: true;
-  /** Points the arguments at where their files really lie. Every other method gets the result. */
-  locate?(args: Args, context: ToolContext): Promise<Args>;
+  /** Points the arguments at where their files really lie. Every other method gets the result. `note` tells the model of a guess. */
+  locate?(args: Args, context: ToolContext, note: (text: string) => void): Promise<Args>;
   /** The real paths that a write may change, so that undo need look at no others. Without it, any may change. */
   changes?(args: Args, context: ToolContext): string[];
   /** Everything that the call would do. It runs only if the policy allows each. */

@@ -1,27 +1,78 @@
 import { Failure } from "../../protocol/index.ts";
-import { usualLineEnd, withLf, withLineEndsOf } from "./line-ends.ts";
+import { DIFF_TIMEOUT_MS, usualLineEnd, withLf, withLineEndsOf } from "./line-ends.ts";
+import { fold, plainOf, spelledOut } from "./lookalikes.ts";
 
 export type Edit = { path: string; find: string; replacement: string; all?: boolean };
 
 const MAX_PLACES_NAMED = 10;
 const MAX_QUOTED_CHARS = 1500;
+const LOOKALIKE_CHARS = 300;
 
-/** A line end in `find` matches either kind. Nothing outside the matches changes. */
-export async function applyEdit(text: string, edit: Edit): Promise<{ text: string; count: number }> {
+/** A span of the text, and what takes its place. */
+type Match = { start: number; end: number; replacement: string };
+
+/**
+ * A line end in `find` matches either kind. Where nothing matches exactly, look-alike characters do, and `lookalike`
+ * quotes what the first match really was. Nothing outside the matches changes.
+ */
+export async function applyEdit(
+  text: string,
+  edit: Edit,
+): Promise<{ text: string; count: number; lookalike?: string }> {
   const find = withLf(edit.find);
   const plain = withLf(text);
-  const between = plain.split(find);
-  if (between.length === 1) throw new Failure("bad_input", `No match in ${edit.path}. ${nearMiss(plain, find)}`);
-  if (!edit.all) requireOneMatch(plain, find, edit.path);
+  const exact = startsOf(plain, find, edit).map((start) => ({ ...edit, start, end: start + find.length }));
+  const matches = exact.length > 0 ? exact : await lookalikeMatches(plain, find, edit);
+  const [first] = matches;
+  if (!first) throw new Failure("bad_input", `No match in ${edit.path}. ${nearMiss(plain, find)}`);
 
   const usual = usualLineEnd(text);
   const takeOriginal = readerOf(text);
-  let result = takeOriginal(between[0] ?? "");
-  for (const following of between.slice(1)) {
-    result += await withLineEndsOf(takeOriginal(find), edit.replacement, usual);
-    result += takeOriginal(following);
+  let result = "";
+  let done = 0;
+  for (const { start, end, replacement } of matches) {
+    result += takeOriginal(plain.slice(done, start));
+    result += await withLineEndsOf(takeOriginal(plain.slice(start, end)), replacement, usual);
+    done = end;
   }
-  return { text: result, count: between.length - 1 };
+  result += takeOriginal(plain.slice(done));
+  const lookalike =
+    exact.length > 0 ? undefined : spelledOut(plain.slice(first.start, first.end).slice(0, LOOKALIKE_CHARS));
+  return { text: result, count: matches.length, lookalike };
+}
+
+function startsOf(text: string, find: string, { all, path }: Edit): number[] {
+  if (!all) requireOneMatch(text, find, path);
+  const starts: number[] = [];
+  for (let at = text.indexOf(find); at !== -1; at = text.indexOf(find, at + find.length)) starts.push(at);
+  return starts;
+}
+
+/** What the replacement repeats of `find` keeps the file's own characters. */
+async function lookalikeMatches(text: string, find: string, edit: Edit): Promise<Match[]> {
+  const wanted = fold(find);
+  if (wanted.plain === "") return [];
+  const found = startsOf(plainOf(text), wanted.plain, edit);
+  if (found.length === 0) return [];
+
+  const { starts, ends } = fold(text);
+  const { diffWordsWithSpace } = await import("diff");
+  const changes = diffWordsWithSpace(find, withLf(edit.replacement), { timeout: DIFF_TIMEOUT_MS });
+  // Without the difference, the rest of the match would lose its own characters unnoticed.
+  if (!changes) return [];
+  return found.map((at) => {
+    const [start = 0, end = 0] = [starts[at], ends[at + wanted.plain.length - 1]];
+    const inText = (inFind: number): number => {
+      const index = wanted.starts.findIndex((each) => each >= inFind);
+      return index < 0 ? end : (starts[at + index] ?? end);
+    };
+    let [done, replacement] = [0, ""];
+    for (const { value, added, removed } of changes) {
+      if (!removed) replacement += added ? value : text.slice(inText(done), inText(done + value.length));
+      if (!added) done += value.length;
+    }
+    return { start, end, replacement };
+  });
 }
 
 /** Walks through `text`: given its next piece with LF line ends, returns that piece as it really is. */
@@ -53,7 +104,7 @@ function nearMiss(text: string, find: string): string {
     const lineStart = text.lastIndexOf("\n", start) + 1;
     const from = text.slice(lineStart, start).trim() === "" ? lineStart : start;
     const passage = text.slice(from, indexOfVisible(text, at + wanted.length - 1) + 1);
-    const quote = passage.length <= MAX_QUOTED_CHARS ? JSON.stringify(passage) : "Read it again.";
+    const quote = passage.length <= MAX_QUOTED_CHARS ? spelledOut(passage) : "Read it again.";
     return `The text at line ${lineAt(text, start)} differs only in whitespace: ${quote}`;
   }
   return firstDifference(text, find.trim()) ?? "Read the file and quote it exactly.";
@@ -71,7 +122,7 @@ function firstDifference(text: string, find: string): string | undefined {
   }
   if (start === -1) return undefined;
   const [line = ""] = text.slice(start + length, start + length + MAX_QUOTED_CHARS).split("\n", 1);
-  return `find begins at line ${lineAt(text, start)}, but line ${lineAt(text, start + length)} is ${JSON.stringify(line)}.`;
+  return `find begins at line ${lineAt(text, start)}, but line ${lineAt(text, start + length)} is ${spelledOut(line)}.`;
 }
 
 function withoutSpace(text: string): string {

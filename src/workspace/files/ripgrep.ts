@@ -3,8 +3,8 @@ import { dirname, join, relative } from "node:path";
 import { Failure } from "../../protocol/index.ts";
 import type { FilePath } from "./file.ts";
 
-/** Ripgrep runs in `folder`, and prints paths relative to it. */
-export type Walk = { workdir: string; folder: string; signal: AbortSignal };
+/** Ripgrep runs in `folder`, and prints paths relative to it. With `ignored` it leaves nothing out. */
+export type Walk = { workdir: string; folder: string; signal: AbortSignal; ignored?: boolean };
 
 const ALWAYS = ["--no-config", "--no-messages", "--hidden", "--null", "--path-separator=/"];
 const NEVER_ENTERED = ["--iglob=!.git", "--iglob=!.agent"];
@@ -59,9 +59,16 @@ export function printedPath(record: string): string {
 }
 
 /** Outside a repository `.gitignore` still counts, but one above the workspace should not hide the whole of it. */
-function ignoreFlags({ workdir, folder }: Walk): string[] {
+function ignoreFlags({ workdir, folder, ignored }: Walk): string[] {
+  // The project's rules, such as `dist`, are not meant for the packages that it has installed.
+  if (ignored || namesPackages(relative(workdir, folder))) return ["--no-ignore"];
   if (isInRepository(folder)) return [];
   return folder === workdir ? ["--no-require-git", "--no-ignore-parent"] : ["--no-require-git"];
+}
+
+/** Whether a path or a glob leads into installed packages. */
+export function namesPackages(path: string): boolean {
+  return /(^|[\\/])(node_modules|site-packages)([\\/]|$)/.test(path);
 }
 
 function isInRepository(folder: string): boolean {

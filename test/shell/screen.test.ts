@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import { Output } from "../../src/session/shell/output.ts";
+import { onScreen } from "../../src/session/shell/screen.ts";
+
+test.each([
+  ["a\r\nb\r\n", "a\r\nb\r\n"],
+  ["1%\r50%\r100%\r\ndone\r\r\nlast\r", "100%\ndone\nlast"],
+  ["a long line\r\x1b[Kshort\n", "short\n"],
+  ["a long line\x1b[2K\x1b[1G\x1b[32mok\x1b[0m", "ok"],
+  ["wait |\b/\b-\bok", "wait ok"],
+  ["a 1%\nb 1%\n\x1b[2Aa 99%\nb 99%\nend", "a 99%\nb 99%\nend"],
+  ["kept\none\ntwo\n\x1b[2F\x1b[Jall\n", "kept\nall\n"],
+  ["error\n\x1b[2J\x1b[Hwatching\r", "error\nwatching"],
+  ["\x1b[9A\x1b[9Da\x1b[999999999Bb", "ab"],
+])("%j shows as on a terminal", (output, shown) => expect(onScreen(output)).toBe(shown));
+
+test("megabytes of progress do not push out a warning in their middle", async () => {
+  const output = new Output();
+  for (let count = 1; count <= 60_000; count++) {
+    output.add(Buffer.from(`\rcopying ${count} ${"█".repeat(30)}${count === 30_000 ? "\nwarning: skipped\n" : ""}`));
+  }
+  output.add(Buffer.from("\nfinished\n"));
+
+  const { text, dropped } = await output.take({ more: false });
+  expect([text.replaceAll("█", ""), dropped]).toEqual([
+    "copying 30000 \nwarning: skipped\ncopying 60000 \nfinished\n",
+    0,
+  ]);
+});
