@@ -11,6 +11,8 @@ export function exitStatusOf(done: Done): number {
       return EXIT.needsPerson;
     case "stopped":
       return EXIT.interrupted;
+    case "paused":
+      return done.failure.code === "max_cost" ? EXIT.needsPerson : EXIT.failed;
     default:
       return EXIT.failed;
   }

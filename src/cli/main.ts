@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { MANAGED_KINDS, MODES, reportOf, systemCode } from "../protocol/index.ts";
+import { APIS, EFFORTS, MANAGED_KINDS, MODES, reportOf, systemCode } from "../protocol/index.ts";
 import { action } from "./action.ts";
 import { EXIT } from "./exit.ts";
 import { addAttachCommands } from "./goals/attach-commands.ts";
@@ -26,6 +26,23 @@ function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
   return Number(text);
 }
+
+function costLimit(text: string): number | "none" {
+  if (text === "none") return text;
+  if (/^\d{0,9}\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("It must be an amount above 0, such as 2.50, or none.");
+}
+
+/** Takes one of these words, in any letter case. */
+function oneOf(words: readonly string[]): (text: string) => string {
+  return (text) => {
+    const word = text.trim().toLowerCase();
+    if (!words.includes(word)) throw new InvalidArgumentError(`Allowed choices are ${words.join(", ")}.`);
+    return word;
+  };
+}
+
+const effortLevel = oneOf([...EFFORTS, "default"]);
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -74,6 +91,9 @@ program
   .option("--json", "print one event a line")
   .option("--image <file>", "attach an image; may be repeated", collect)
   .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
+  .option("--profile <name>", "the session's model from now on: one that longhaul model lists")
+  .option("--effort <level>", `how hard it reasons from now on: ${EFFORTS.join(", ")} or default`, effortLevel)
+  .option("--max-cost <n>", "stop once the session has cost this much; none lifts the limit", costLimit)
   .option("--max-steps <n>", "the most batches of tool calls in this turn", wholeNumber)
   .action(action(async () => (await import("./work/run.ts")).run));
 
@@ -160,9 +180,15 @@ const model = program
 model
   .command("set")
   .description("save a model and use it; the key is asked for, or read from standard input")
-  .option("--preset <id>", "a known service, such as ark-agent-plan")
-  .option("--base-url <url>", "the address before /chat/completions")
+  .option("--preset <id>", "a known service, such as anthropic, openai, ark-agent-plan or ollama")
+  .option("--base-url <url>", "the address before /chat/completions, /messages or /responses")
   .option("--model <model>", "the service's name for the model")
+  .option("--api <api>", `${APIS.join(", ")}; by default the address's own`, oneOf(APIS))
+  .option("--effort <level>", `how hard it reasons: ${EFFORTS.join(", ")} or default`, effortLevel)
+  .option("--window <tokens>", "its context window, in place of what is known", wholeNumber)
+  .option("--max-output <tokens>", "its longest reply, in place of what is known", wholeNumber)
+  .option("--images", "it can see images")
+  .option("--no-images", "it cannot")
   .option("--name <name>", "the profile to save it as, in place of what that held")
   .action(action(async () => (await import("./setup/model.ts")).set));
 model
@@ -181,7 +207,7 @@ model
   .option("--name <name>", "the profile, by default the one in use")
   .option("--probe", "find out first, with three tiny calls that the service may bill")
   .option("--json", "print JSON")
-  .action(action(async () => (await import("./setup/model.ts")).show));
+  .action(action(async () => (await import("./setup/model-show.ts")).show));
 
 program
   .command("search")

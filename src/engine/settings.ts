@@ -1,6 +1,16 @@
 import type { LimitFunction } from "p-limit";
-import { discoverModels, loadProfile, PRESETS, probeAndReport, reportOn, testModel } from "../model/index.ts";
-import type { CheckedInputOf, SettingsView } from "../protocol/index.ts";
+import {
+  asLastStated,
+  discoverModels,
+  factsOf,
+  loadProfile,
+  otherModelsAt,
+  PRESETS,
+  probeAndReport,
+  reportOn,
+  testModel,
+} from "../model/index.ts";
+import type { CheckedInputOf, Effort, Profile, SettingsView } from "../protocol/index.ts";
 import { configSchema, limitsSchema, routeOf } from "../protocol/index.ts";
 import {
   chosenName,
@@ -9,12 +19,12 @@ import {
   hasKey,
   iconvFor,
   loadConfig,
-  loadKey,
   modelKeyName,
+  replaceModel,
   requireProfile,
   saveConfig,
+  savedKeyFor,
   saveProfile,
-  spelledAsSaved,
 } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
@@ -32,8 +42,7 @@ export function settingsHandlers({ home, bus, editConfig }: Parts): Handlers<"se
   }
 
   async function keyFor(name: string, address: string, typed?: string): Promise<string | undefined> {
-    const baseUrl = spelledAsSaved(await loadConfig(home), name, address);
-    return typed?.trim() || loadKey(home, modelKeyName(name, { baseUrl }));
+    return typed?.trim() || savedKeyFor(home, name, address);
   }
 
   return {
@@ -45,18 +54,22 @@ export function settingsHandlers({ home, bus, editConfig }: Parts): Handlers<"se
       testModel({ ...profile, name, apiKey: await keyFor(name, profile.baseUrl, apiKey) }, gone),
     "model/report": async ({ name }) => reportOn(home, (await loadProfile(home, name)).model),
     "model/probe": async ({ name }, { gone }) => probeAndReport(home, (await loadProfile(home, name)).model, gone),
-    "model/discover": async ({ name = "", baseUrl, apiKey }) =>
-      discoverModels(baseUrl, await keyFor(name, baseUrl, apiKey)),
+    "model/others": async ({ name }) => otherModelsAt((await loadProfile(home, name)).model),
+    "model/replace": ({ name, model }) => change(() => replaceModel(home, name, model)),
+    "model/discover": async ({ name = "", baseUrl, api, apiKey }) =>
+      discoverModels({ baseUrl, api, apiKey: await keyFor(name, baseUrl, apiKey) }),
   };
 }
 
 async function viewOf(home: string): Promise<SettingsView> {
   const config = await loadConfig(home);
   const environment = environmentModel();
+  const effortsOf = (profile: Profile): Effort[] | undefined => factsOf(asLastStated(home, profile)).efforts;
   const profiles = Object.entries(config.profiles).map(async ([name, profile]) => ({
     ...profile,
     name,
     has_key: await hasKey(home, modelKeyName(name, profile)),
+    efforts: effortsOf(profile),
   }));
   return {
     limits: limitsSchema.parse(config),
@@ -66,7 +79,11 @@ async function viewOf(home: string): Promise<SettingsView> {
     ledgers: config.ledgers ?? "home",
     profile: chosenName(config),
     profiles: await Promise.all(profiles),
-    environment: environment && { baseUrl: routeOf(environment.baseUrl), model: environment.model },
+    environment: environment && {
+      baseUrl: routeOf(environment.baseUrl),
+      model: environment.model,
+      efforts: effortsOf(environment),
+    },
     presets: PRESETS,
   };
 }

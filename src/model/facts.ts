@@ -1,4 +1,4 @@
-import { Failure, type Model, type ModelFacts, type Profile, t } from "../protocol/index.ts";
+import { costOf, Failure, type Model, type ModelFacts, type Profile, t, type Usage } from "../protocol/index.ts";
 import { lookUp } from "./catalogue/lookup.ts";
 import { isSubscription, presetAt } from "./profiles/presets.ts";
 
@@ -15,7 +15,8 @@ export function factsOf(model: Known): ModelFacts {
 function catalogued({ baseUrl, model, stated }: Known): ModelFacts {
   const preset = presetAt(baseUrl);
   // Such a server runs any weights under any name, with the window that it was started with.
-  if (preset?.local || stated?.local) return {};
+  // llama.cpp's port is also many a gateway's, so there its answer decides.
+  if (stated?.local || (preset?.local && !(stated && preset.id === "llama-cpp"))) return {};
   const facts = lookUp(model, preset?.id);
   const limits = preset?.stated?.limits[model];
   return {
@@ -23,6 +24,12 @@ function catalogued({ baseUrl, model, stated }: Known): ModelFacts {
     ...(limits && { window: limits.context, maxOutput: limits.output }),
     ...(isSubscription(baseUrl) && { price: undefined }),
   };
+}
+
+/** One request's usage with its cost, if the model's price is known. */
+export function withCost(model: Known, usage: Usage): Usage {
+  const { price } = factsOf(model);
+  return price ? { ...usage, cost: costOf(usage, price) } : usage;
 }
 
 /** Throws if the model is known not to take its effort. */

@@ -1,6 +1,7 @@
 // Asking a model: the wires, retries, and what is known of each service.
 
 export { bodyOf, createBodyHasher, encodeFrame, encodeMessages, optionsOf, type Piece } from "./body.ts";
+export { CATALOGUE_DATE } from "./catalogue/lookup.ts";
 export {
   errorBody,
   readRequest,
@@ -12,12 +13,13 @@ export {
   streamError,
   streamText,
 } from "./chat/serve.ts";
-export { factsOf } from "./facts.ts";
+export { checkEffort, factsOf, withCost } from "./facts.ts";
 export { identityOf, loadProfile, type ProfileIdentity, refuseOtherModel } from "./profiles/identity.ts";
-export { discoverModels } from "./profiles/listing.ts";
+export { discoverModels, otherModelsAt } from "./profiles/listing.ts";
 export { PRESETS, presetAt } from "./profiles/presets.ts";
 export { testModel } from "./profiles/probe.ts";
 export { probeAndReport, reportOn } from "./profiles/report.ts";
+export { asLastStated, readyModel } from "./profiles/stated.ts";
 export { ProviderFailure, type Reply, requestReply } from "./request.ts";
 export { pauses, withRetries } from "./retry.ts";
 export type { Image } from "./wire.ts";

@@ -15,6 +15,7 @@ const PAUSING: ReadonlySet<FailureCode> = new Set([
   "bad_key",
   "bad_model",
   "quota",
+  "max_cost",
   "rate_limited",
   "network",
   "unavailable",

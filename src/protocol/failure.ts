@@ -21,6 +21,7 @@ export type FailureCode =
   // The model's service
   | "bad_key"
   | "quota"
+  | "max_cost"
   | "bad_model"
   | "rate_limited"
   | "network"

@@ -57,9 +57,11 @@ export {
 } from "./computer.ts";
 export type { Api as ModelApi, Choice, ModelFacts, Price, StatedFacts } from "./config.ts";
 export {
+  APIS,
   type Config,
   configSchema,
   DEFAULT_CONTEXT_CHARS,
+  EFFORTS,
   type Effort,
   type LedgerPlace,
   type Limits,
@@ -213,12 +215,16 @@ export {
   ruleText,
 } from "./policy.ts";
 export {
+  API_NAMES,
+  type ChoiceChange,
+  changedChoice,
   completeAddress,
   freeName,
   type Health,
   isSameAddress,
   isSameModel,
   MODEL_CAPABILITIES,
+  type ModelCapabilities,
   type ModelLimits,
   missedPlan,
   type Preset,
@@ -228,6 +234,7 @@ export {
   RESERVED_NAMES,
   routeOf,
   sameModelAmong,
+  withModel,
 } from "./profiles.ts";
 export {
   type AssistantMessage,

@@ -2,7 +2,7 @@ import type { BackgroundCommand } from "./events.ts";
 import type { QueuedInput } from "./records.ts";
 import type { Subagent } from "./subagents.ts";
 import type { Task } from "./tasks.ts";
-import type { Usage, Wait } from "./usage.ts";
+import type { Cost, Usage, Wait } from "./usage.ts";
 
 /** What a session is doing now. Its approvals and questions are in the "Needs you" list. */
 export type Live = {
@@ -26,8 +26,8 @@ export type Live = {
   context: { chars: number; budget: number };
   /** Tokens of the whole session, with the running turn and the subagents. */
   usage: Usage;
-  /** Null if no profile gives a price for the session's model. */
-  cost: { amount: number; currency: string } | null;
+  /** Null unless the price of each model that it used is known. */
+  cost: Cost | null;
 };
 
 export type LiveEvent =

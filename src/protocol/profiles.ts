@@ -1,4 +1,4 @@
-import type { Api, Profile } from "./config.ts";
+import type { Api, Choice, ModelFacts, Profile } from "./config.ts";
 import type { FailureCode } from "./failure.ts";
 
 /** Tokens, as the service states them. */
@@ -49,7 +49,11 @@ export type ProfileReport = {
   route: string;
   model: string;
   credential: "saved" | "environment" | "none";
-  api: "chat_completions";
+  api: "chat_completions" | "anthropic" | "responses";
+  effort?: Profile["effort"];
+  /** From the profile, the service's last answer, and the catalogue of the day `catalogue`. */
+  facts: ModelFacts;
+  catalogue: string;
   /** The only kind that Longhaul asks for. Input is text, and images if that capability is there. */
   output: "text";
   stated?: { as_of: string; models: string[]; limits?: ModelLimits };
@@ -120,3 +124,30 @@ export function freeName(model: string, taken: string[]): string {
   for (let count = 2; taken.includes(name) || RESERVED_NAMES.includes(name); count++) name = `${stem}-${count}`;
   return name;
 }
+
+/** Null takes a choice back. */
+export type ChoiceChange = { [Field in keyof Choice]?: Choice[Field] | null };
+
+/** An effort is chosen for one model, so a change of profile drops it. */
+export function changedChoice(before: Choice | undefined, change: ChoiceChange): Choice {
+  const isOtherModel = change.profile !== undefined && (change.profile ?? undefined) !== before?.profile;
+  const {
+    profile = before?.profile,
+    effort = isOtherModel ? null : before?.effort,
+    max_cost = before?.max_cost,
+  } = change;
+  return Object.fromEntries(Object.entries({ profile, effort, max_cost }).filter(([, value]) => value != null));
+}
+
+/** The profile for another model of the same service, without what held for the first one alone. */
+export function withModel(profile: Profile, model: string): Profile {
+  const { baseUrl, api, options } = profile;
+  return model === profile.model ? profile : { baseUrl, model, api, options };
+}
+
+export const API_NAMES = {
+  chat: "Chat Completions",
+  chat_completions: "Chat Completions",
+  anthropic: "Anthropic Messages",
+  responses: "OpenAI Responses",
+};

@@ -1,3 +1,4 @@
+import type { Choice } from "./config.ts";
 import type { FailureReport } from "./failure.ts";
 import type { Effect, Mode, Reason } from "./policy.ts";
 import type { SessionRuntime } from "./runtimes.ts";
@@ -142,6 +143,8 @@ export type TraceEvent =
   | { event: "forked"; session_id: string; message_id: string }
   | { event: "renamed"; title: string }
   | { event: "mode"; mode: Mode }
+  /** The session's whole choice, from now on. */
+  | { event: "choice"; choice: Choice }
   /** Written once, before the first turn of a session that is not the built-in runtime's. */
   | { event: "runtime"; runtime: SessionRuntime }
   | { event: "question"; call_id: string; answered: boolean }
@@ -288,6 +291,7 @@ export type SessionMeta = {
   runtime?: SessionRuntime;
   /** Absent until it is first changed from `ask`. */
   mode?: Mode;
+  choice?: Choice;
   forked_from?: { session_id: string; message_id: string };
 };
 

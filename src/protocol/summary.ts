@@ -1,7 +1,7 @@
 import type { FileChange, Gap, RepositoryChange } from "./changes.ts";
 import type { Reason } from "./policy.ts";
 import type { TurnEnd } from "./records.ts";
-import type { Usage } from "./usage.ts";
+import type { Cost, Usage } from "./usage.ts";
 
 export type OpenTask = { id: string; text: string };
 
@@ -28,6 +28,8 @@ export type Summary = {
   steps: number;
   ms: number;
   usage: Usage;
+  /** With the subagents'. Null unless the price of each model is known. */
+  cost: Cost | null;
   files: FileChange[];
   repository?: RepositoryChange[];
   gaps: Gap[];

@@ -10,7 +10,7 @@ import type {
   Subagent,
   Task,
 } from "../protocol/index.ts";
-import { Failure, type Mode, modeOf, t } from "../protocol/index.ts";
+import { type ChoiceChange, changedChoice, Failure, type Mode, modeOf, t } from "../protocol/index.ts";
 import { homeFolder, withoutKeys } from "../system/index.ts";
 import { saveImage } from "./ledger/images.ts";
 import { createSession, realWorkspace } from "./ledger/sessions.ts";
@@ -20,6 +20,7 @@ import { type Driver, runTurn } from "./loop/loop.ts";
 import { createMcp } from "./mcp/mcp.ts";
 import type { Mcp } from "./mcp/types.ts";
 import { createShell } from "./shell/shell.ts";
+import { createCostCheck } from "./spending.ts";
 import { createSubagents } from "./subagents/subagents.ts";
 import { createTurnContext, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
 
@@ -52,6 +53,8 @@ export type Session = {
   mode(): Mode;
   /** Lasts, and holds from a running turn's next call. */
   setMode(mode: Mode): void;
+  /** Lasts. A profile and an effort hold from the next turn, and a cost limit from the next request. */
+  choose(change: ChoiceChange): void;
   /** Queues input durably. A running turn takes it after its current step, unless it asks for a turn of its own. */
   send(text: string, options?: SendOptions): QueuedInput;
   pending(): QueuedInput[];
@@ -111,6 +114,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     mcp,
     person,
     subscribe,
+    checkCost: createCostCheck(store, subscribe),
   };
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
@@ -146,6 +150,13 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     },
     mode,
     setMode,
+    choose(change) {
+      const { choice: before = {} } = store.meta();
+      const choice = changedChoice(before, change);
+      if (JSON.stringify(choice) === JSON.stringify(before)) return;
+      thread.trace({ event: "choice", choice });
+      thread.sync();
+    },
     send(text, { images = [], ...input } = {}) {
       if (input.accepts_plan && mode() === "plan") setMode("ask");
       const saved = images.length > 0 ? images.map((bytes) => saveImage(thread.folder, bytes)) : undefined;

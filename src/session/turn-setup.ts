@@ -1,3 +1,4 @@
+import { checkEffort, readyModel } from "../model/index.ts";
 import type { Allowlist, Temporary } from "../policy/index.ts";
 import { createSecrets, watchRules } from "../policy/index.ts";
 import type { Message, SessionEvent } from "../protocol/index.ts";
@@ -16,6 +17,7 @@ import { surroundingsOf, systemPrompt } from "./prompt.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
 import { listSkills } from "./skills/list.ts";
 import { skillCatalogue } from "./skills/use.ts";
+import type { CostCheck } from "./spending.ts";
 import type { ParentContext } from "./subagents/run.ts";
 import type { Subagents } from "./subagents/subagents.ts";
 import { MAIN } from "./tasks/edit.ts";
@@ -40,6 +42,7 @@ export type SessionParts = SessionAddress & {
   temporary: Temporary;
   subagents: Subagents;
   mcp: Mcp;
+  checkCost: CostCheck;
   person?: Person;
   subscribe(listener: (event: SessionEvent) => void): () => void;
 };
@@ -77,7 +80,9 @@ export async function createTurnContext(
   signal?: AbortSignal,
 ): Promise<TurnContext> {
   const { workspace, workdir, home, store, temporary } = parts;
-  const { config, model } = settings ?? (await loadSettings(home));
+  const { config, model: chosen } = settings ?? (await loadSettings(home, store.meta().choice));
+  const model = await readyModel(home, chosen, signal);
+  checkEffort(model);
   const turnId = newTurnId();
   const rules = watchRules(parts, given);
   await rules.refresh();
@@ -112,6 +117,7 @@ export async function createTurnContext(
   return {
     config,
     model,
+    checkCost: parts.checkCost,
     workspace,
     workdir,
     home,

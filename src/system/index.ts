@@ -25,9 +25,10 @@ export {
   checkedProfile,
   deleteProfile,
   profileNamed,
+  replaceModel,
   requireProfile,
+  savedKeyFor,
   saveProfile,
-  spelledAsSaved,
 } from "./profiles.ts";
 export { renameWithRetry } from "./rename.ts";
 export {
@@ -35,6 +36,7 @@ export {
   environmentModel,
   loadSettings,
   modelKeyName,
+  modelNamed,
   noModel,
   type Settings,
 } from "./settings.ts";

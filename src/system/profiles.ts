@@ -1,15 +1,17 @@
 import {
   type Config,
   Failure,
+  type FailureCode,
   isSameAddress,
   issuesIn,
   type Profile,
   profileSchema,
   RESERVED_NAMES,
   t,
+  withModel,
 } from "../protocol/index.ts";
 import { loadConfig, saveConfig } from "./config.ts";
-import { deleteKey, saveKey } from "./keys.ts";
+import { deleteKey, loadKey, saveKey } from "./keys.ts";
 import { chosenName, modelKeyName } from "./settings.ts";
 
 export function checkedProfile(name: string, draft: Profile): Profile {
@@ -26,28 +28,45 @@ export function profileNamed({ profiles }: Config, name: string): Profile | unde
 }
 
 /** An address keeps the spelling that its profile has, since the key, the probe and goals' agents are tied to that. */
-export function spelledAsSaved(config: Config, name: string, baseUrl: string): string {
+function spelledAsSaved(config: Config, name: string, baseUrl: string): string {
   const saved = profileNamed(config, name);
   return saved && isSameAddress(saved.baseUrl, baseUrl) ? saved.baseUrl : baseUrl;
 }
 
-export function requireProfile(config: Config, name: string): Profile {
+export function requireProfile(config: Config, name: string, code: FailureCode = "not_found"): Profile {
   const profile = profileNamed(config, name);
   if (profile) return profile;
   const saved = Object.keys(config.profiles).join(", ") || "none";
-  throw new Failure("not_found", t("profile.not_found", { name, names: saved }));
+  throw new Failure(code, t("profile.not_found", { name, names: saved }));
 }
 
-/** Saves a profile and chooses it. Without `apiKey` it keeps the key that it had for this address. */
+/** The key that a profile has for this address. A new one takes that of the others there, if they all have the same. */
+export async function savedKeyFor(home: string, name: string, address: string): Promise<string | undefined> {
+  const config = await loadConfig(home);
+  if (profileNamed(config, name))
+    return loadKey(home, modelKeyName(name, { baseUrl: spelledAsSaved(config, name, address) }));
+  const others = Object.entries(config.profiles).filter(([, { baseUrl }]) => isSameAddress(baseUrl, address));
+  const keys = await Promise.all(others.map(([other, profile]) => loadKey(home, modelKeyName(other, profile))));
+  return new Set(keys).size === 1 ? keys[0] : undefined;
+}
+
+/** Saves a profile and chooses it. Without `apiKey` it has the one that `savedKeyFor` gives. */
 export async function saveProfile(home: string, name: string, draft: Profile, apiKey?: string): Promise<Profile> {
   const checked = checkedProfile(name, draft);
   const config = await loadConfig(home);
   const profile = { ...checked, baseUrl: spelledAsSaved(config, name, checked.baseUrl) };
   const before = profileNamed(config, name);
-  if (apiKey) await saveKey(home, modelKeyName(name, profile), apiKey);
+  const key = apiKey || (before ? undefined : await savedKeyFor(home, name, profile.baseUrl));
+  if (key) await saveKey(home, modelKeyName(name, profile), key);
   saveConfig(home, { ...config, profile: name, profiles: { ...config.profiles, [name]: profile } });
   if (before && before.baseUrl !== profile.baseUrl) await deleteKey(home, modelKeyName(name, before));
   return profile;
+}
+
+export async function replaceModel(home: string, name: string, model: string): Promise<void> {
+  const config = await loadConfig(home);
+  const profile = withModel(requireProfile(config, name), model);
+  saveConfig(home, { ...config, profiles: { ...config.profiles, [name]: profile } });
 }
 
 export async function deleteProfile(home: string, name: string): Promise<void> {

@@ -1,13 +1,36 @@
-import { type Config, Failure, type Model, type Profile, profileSchema, type Text, t } from "../protocol/index.ts";
+import {
+  type Choice,
+  type Config,
+  Failure,
+  type Model,
+  type Profile,
+  profileSchema,
+  type Text,
+  t,
+} from "../protocol/index.ts";
 import { configPath, loadConfig } from "./config.ts";
 import { loadKey } from "./keys.ts";
 
 /** All that a turn runs under. It is read once, as the turn begins. */
 export type Settings = { config: Config; model: Model };
 
-export async function loadSettings(home: string): Promise<Settings> {
+/** A session's own choice comes before the environment, and that before the configuration. */
+export async function loadSettings(home: string, { profile, effort }: Choice = {}): Promise<Settings> {
   const config = await loadConfig(home);
-  return { config, model: environmentModel() ?? (await savedModel(home, config)) };
+  const model =
+    profile === undefined
+      ? (environmentModel() ?? (await savedModel(home, config)))
+      : await modelNamed(home, config, profile);
+  // Another model would mean another service and another bill, so none takes its place.
+  if (!model) throw new Failure("no_model", t("profile.session_lost", { name: profile ?? "" }));
+  return { config, model: effort ? { ...model, effort } : model };
+}
+
+/** A saved profile with its key, or the environment's. */
+export async function modelNamed(home: string, { profiles }: Config, name: string): Promise<Model | undefined> {
+  const profile = Object.hasOwn(profiles, name) ? profiles[name] : undefined;
+  if (profile) return { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
+  return name === "environment" ? environmentModel() : undefined;
 }
 
 export function environmentModel(): Model | undefined {
@@ -40,11 +63,9 @@ export function noModel(why: Text = t("profile.none")): Failure {
 async function savedModel(home: string, config: Config): Promise<Model> {
   const name = chosenName(config);
   if (name === undefined) throw noModel();
-  const profile = config.profiles[name];
-  if (!profile) {
-    throw new Failure("bad_config", t("profile.chosen_missing", { path: configPath(home), name }));
-  }
-  return { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
+  const model = await modelNamed(home, config, name);
+  if (!model) throw new Failure("bad_config", t("profile.chosen_missing", { path: configPath(home), name }));
+  return model;
 }
 
 /** A key belongs to its address, so a profile that is pointed elsewhere does not take the key along. */

@@ -25,7 +25,7 @@ test("a probe turns unknown into yes or no, and the default preset is saved with
   await page.getByRole("button", { name: "Save and use" }).click();
   await page.getByText("256K / 256K (2026-09)").waitFor();
   const { profiles } = JSON.parse(readFileSync(join(home, "config.json"), "utf8"));
-  expect(profiles["doubao-seed-2.1-turbo"]).toMatchObject({ baseUrl: route, options: { max_tokens: 32_000 } });
+  expect(profiles["doubao-seed-2.1-pro"]).toMatchObject({ baseUrl: route, options: { max_tokens: 32_000 } });
 });
 
 test("a saved model at another spelling of its address is updated, and keeps its key and settings", async () => {

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN, startCli } from "../support/cli.ts";
-import { calls, says } from "../support/model.ts";
+import { calls, fails, says } from "../support/model.ts";
 import { endWithTest } from "../support/process.ts";
 
 /** `longhaul run` on a real pseudo-terminal, which `script` provides. */
@@ -59,4 +59,15 @@ test("a yes to a diff writes the file, and a question takes a number", async () 
   expect(await terminal.status).toBe(0);
   expect(cli.read("a.txt")).toBe("hello\n");
   expect(cli.model.requests[2].messages.at(-1).content).toBe("blue");
+});
+
+test("a refused model is replaced by name, and the turn goes on", async () => {
+  const cli = await startCli([fails(404, { code: "model_not_found", message: "No such model." }), says("Hello.")]);
+  const terminal = runInTerminal(cli);
+
+  await terminal.shows("Go on with another model?");
+  terminal.type("other");
+
+  expect(await terminal.status).toBe(0);
+  expect(cli.model.requests.map(({ model }) => model)).toEqual(["m", "other"]);
 });

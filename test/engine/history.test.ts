@@ -150,7 +150,7 @@ test("the cost counts each model at its own price", async () => {
   await turn(session, "two");
   const { change } = await next("live", ({ change }) => change.cost && change.cost.amount > 3.2);
   expect(change.cost?.amount).toBeCloseTo(1.5 + 0.15 + 1.5 + 1);
-  expect((await api["history/open"]({ session })).live.usage).toEqual({ input: 2e6, cached: 1e6, output: 2e5 });
+  expect((await api["history/open"]({ session })).live.usage).toMatchObject({ input: 2e6, cached: 1e6, output: 2e5 });
 });
 
 test("a fork from any message passes the audit and goes on by itself", async () => {

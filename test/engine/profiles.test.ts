@@ -76,11 +76,11 @@ test("the default preset is saved on the plan's own route, with its options, lim
   expect((await run("set", "--preset", "ark-agent-plan")).stdout).toContain("only inside AI tools");
   expect(JSON.parse(readFileSync(join(cli.home, "config.json"), "utf8")).profiles.default).toEqual({
     baseUrl: "https://ark.cn-beijing.volces.com/api/plan/v3",
-    model: "doubao-seed-2.1-turbo",
+    model: "doubao-seed-2.1-pro",
     options: { max_tokens: 32_000 },
   });
   expect((await run("show")).stdout).toMatch(/tools +unknown.*limits +256000 tokens/s);
-  expect((await run("set", "--preset", "arc")).stderr).toContain("ark-agent-plan, deepseek");
+  expect((await run("set", "--preset", "arc")).stderr).toContain("ark-agent-plan, anthropic");
 
   const standard = await run("set", "--base-url", "https://ark.cn-beijing.volces.com/api/v3", "--model", "glm-5.3");
   expect(standard.stdout).toContain("billed by the token");

@@ -79,5 +79,5 @@ test("a server that takes no tools fails the connection test, and a probe says w
 test("a server that is still loading is not said to have no list of models", async () => {
   const body = '{"error":{"message":"Loading model","type":"unavailable_error","code":503}}';
   const port = await listen(createServer((_, response) => response.writeHead(503).end(body)));
-  await expect(discoverModels(`http://127.0.0.1:${port}/v1`)).rejects.toThrow("may still be loading");
+  await expect(discoverModels({ baseUrl: `http://127.0.0.1:${port}/v1` })).rejects.toThrow("may still be loading");
 });

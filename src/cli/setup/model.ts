@@ -1,13 +1,14 @@
-import { loadProfile, PRESETS, presetAt, probeAndReport, reportOn } from "../../model/index.ts";
-import type { Config, Profile, ProfileReport } from "../../protocol/index.ts";
+import { asLastStated, checkEffort, discoverModels, PRESETS, presetAt } from "../../model/index.ts";
+import type { Config, Effort, Profile } from "../../protocol/index.ts";
 import {
+  completeAddress,
   Failure,
   freeName,
   isSameModel,
-  MODEL_CAPABILITIES,
   missedPlan,
   routeOf,
   sameModelAmong,
+  withModel,
 } from "../../protocol/index.ts";
 import {
   checkedProfile,
@@ -17,6 +18,7 @@ import {
   hasKey,
   homeFolder,
   loadConfig,
+  loadKey,
   modelKeyName,
   noModel,
   profileNamed,
@@ -32,7 +34,7 @@ const TERMS =
   "This plan's terms allow use only inside AI tools, and whether Longhaul counts is unconfirmed. Other use may end the subscription or the account.";
 
 type RouteOptions = { preset?: string; baseUrl?: string; model?: string };
-type ShowOptions = { name?: string; probe?: true; json?: true };
+type FieldOptions = Pick<Profile, "api" | "window" | "maxOutput" | "images"> & { effort?: Effort | "default" };
 
 export async function list(): Promise<number> {
   const config = await loadConfig(homeFolder());
@@ -46,22 +48,34 @@ export async function list(): Promise<number> {
   return EXIT.done;
 }
 
-export async function set(options: RouteOptions & { name?: string }): Promise<number> {
+export async function set(options: RouteOptions & FieldOptions & { name?: string }): Promise<number> {
   const home = homeFolder();
   const config = await loadConfig(home);
-  const wanted = checkedProfile(options.name ?? "default", wantedRoute(options));
-  const name = options.name ?? nameFor(wanted, config);
+  const { api, window, maxOutput, images, effort } = options;
+  const given = Object.entries({ api, window, maxOutput, images, effort }).filter(([, value]) => value !== undefined);
+  const fields = Object.fromEntries(given.map(([name, value]) => [name, value === "default" ? undefined : value]));
+
+  // With no address, it starts from the profile in use, or the named one.
+  const isEdit = !options.preset && !options.baseUrl && (options.model !== undefined || given.length > 0);
+  const baseName = options.name ?? chosenName(config) ?? "";
+  const base = isEdit ? profileNamed(config, baseName) : undefined;
+  const start = base ? withModel(base, options.model ?? base.model) : await wantedRoute(options);
+  const wanted = checkedProfile(options.name ?? "default", start);
+  const name = base?.model === wanted.model ? baseName : (options.name ?? nameFor(wanted, config));
   const before = profileNamed(config, name);
   const preset = presetAt(wanted.baseUrl);
   // A price, a budget and options hold for one model at one service.
-  const profile = before && isSameModel(before, wanted) ? before : { ...wanted, options: preset?.options };
+  const kept = before && isSameModel(before, wanted) ? before : { options: preset?.options, ...wanted };
+  const profile: Profile = { ...kept, ...fields };
+  checkEffort(asLastStated(home, profile));
 
   const plan = missedPlan(PRESETS, wanted.baseUrl);
   if (plan) console.log(`This is not the route of ${plan.name} (${plan.baseUrl}), and may be billed by the token.`);
   if (preset?.terms) console.log(TERMS);
-  const saved = await saveProfile(home, name, profile, await readKey());
+  const typed = base ? await loadKey(home, modelKeyName(baseName, base)) : await readKey();
+  const saved = await saveProfile(home, name, profile, typed);
   const key = (await hasKey(home, modelKeyName(name, saved))) ? "with its key" : "with no key";
-  console.log(`Saved as "${name}", ${key}. Check it with: longhaul doctor`);
+  console.log(printable(`Saved as "${name}", ${key}. It uses ${saved.model}. Check it with: longhaul doctor`));
   warnIfOutranked();
   return EXIT.done;
 }
@@ -82,26 +96,24 @@ export async function remove(_options: object, name: string): Promise<number> {
   return EXIT.done;
 }
 
-export async function show({ name, probe, json }: ShowOptions): Promise<number> {
-  const home = homeFolder();
-  if (name !== undefined && name !== environmentModel()?.name) requireProfile(await loadConfig(home), name);
-  const { model } = await loadProfile(home, name);
-  const report = await (probe ? probeAndReport : reportOn)(home, model);
-  console.log(json ? JSON.stringify(report) : printable(describeProfile(report)));
-  return probe && !report.verified ? EXIT.failed : EXIT.done;
-}
-
-function wantedRoute(options: RouteOptions): Profile {
-  if (options.preset && options.baseUrl) throw new Failure("bad_input", "Give --preset or --base-url, not both.");
-  const preset = PRESETS.find(({ id }) => id === options.preset);
-  const baseUrl = options.baseUrl ?? preset?.baseUrl;
-  if (!baseUrl) {
+async function wantedRoute(options: RouteOptions): Promise<Profile> {
+  const preset = PRESETS.find(({ id }) => id === options.preset?.trim().toLowerCase());
+  const address = options.baseUrl ?? preset?.baseUrl;
+  if (!address || (options.preset && !preset)) {
     const ids = PRESETS.map(({ id }) => id).join(", ");
     throw new Failure("bad_input", `Give --base-url, or one of these as --preset: ${ids}.`);
   }
-  const model = options.model ?? preset?.models[0];
+  if (preset?.own_address && !options.baseUrl) {
+    throw new Failure("bad_input", `Give your own address too, as in: --base-url ${preset.baseUrl}`);
+  }
+  if (preset && !preset.own_address && options.baseUrl) {
+    throw new Failure("bad_input", "Give --preset or --base-url, not both.");
+  }
+  const baseUrl = completeAddress(address);
+  // A paid service's first model could be an expensive one, so only a local server's is taken unasked.
+  const model = options.model ?? (preset?.local ? (await discoverModels({ baseUrl }))[0] : preset?.models[0]);
   if (!model) throw new Failure("bad_input", "Give --model: the service's name for the model.");
-  return { baseUrl, model };
+  return { baseUrl, model, api: preset?.api };
 }
 
 /** Only `--name` replaces another model, since that costs its settings and perhaps the only copy of its key. */
@@ -115,42 +127,4 @@ function warnIfOutranked(): void {
   if (process.env.LONGHAUL_BASE_URL || process.env.LONGHAUL_MODEL) {
     console.log("No saved model is used while LONGHAUL_BASE_URL or LONGHAUL_MODEL is set.");
   }
-}
-
-const KEY_PLACES = { saved: "saved for this address", environment: "LONGHAUL_API_KEY", none: "none" };
-
-function describeProfile(report: ProfileReport): string {
-  const { probe, stated } = report;
-  const found = probe?.capabilities ?? {};
-  const limits = stated?.limits;
-  const servedBy = probe?.served_by ?? report.model;
-  const rows = {
-    profile: report.name,
-    route: `${report.route} (${report.provider ?? "no preset"}, Chat Completions)`,
-    model: servedBy === report.model ? report.model : `${report.model}, answering as ${servedBy}`,
-    key: KEY_PLACES[report.credential],
-    health: healthOf(report),
-    ...Object.fromEntries(MODEL_CAPABILITIES.map((name) => [name, yesOrNo(found[name])])),
-    limits: limits
-      ? `${limits.context} tokens of context, ${limits.output} of output, as of ${stated.as_of}`
-      : "unknown",
-    models: (probe?.models ?? stated?.models)?.join(", ") ?? "unknown",
-  };
-  return Object.entries(rows)
-    .map(([name, value]) => name.padEnd(11) + value)
-    .join("\n");
-}
-
-function yesOrNo(value: boolean | undefined): string {
-  if (value === undefined) return "unknown";
-  return value ? "yes" : "no";
-}
-
-function healthOf({ probe, verified }: ProfileReport): string {
-  if (!probe) return verified ? "taken as verified" : "unknown until you add --probe";
-  const { health } = probe;
-  const when = new Date(probe.at).toISOString();
-  if (health.ok) return `answered in ${health.ms} ms at ${when}`;
-  const until = health.retry_at ? `, until ${new Date(health.retry_at).toISOString()}` : "";
-  return `failed (${health.code}) at ${when}${until}`;
 }

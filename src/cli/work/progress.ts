@@ -1,5 +1,13 @@
 import type { Done, Message, SessionEvent, ToolMessage, Trace, Usage, Wait } from "../../protocol/index.ts";
-import { callIdOf, callsOf, isBackground, type ToolCall, targetOf } from "../../protocol/index.ts";
+import {
+  type Cost,
+  callIdOf,
+  callsOf,
+  describeCost,
+  isBackground,
+  type ToolCall,
+  targetOf,
+} from "../../protocol/index.ts";
 import { hasTerminal, oneLine, plural, printable, styled, tell } from "../terminal.ts";
 
 const TARGET_WIDTH = 90;
@@ -93,15 +101,17 @@ function describeWait({ code, message, attempt, retry_at }: Wait): string {
 }
 
 /** The closing lines of a turn: why it ended, what it took, and how to go on. */
-export function describeEnd(done: Done, sessionId: string): string {
+export function describeEnd(done: Done, sessionId: string, cost?: Cost | null): string {
   const totals = [
     plural(done.steps, "step"),
     `${(done.ms / 1000).toFixed(1)} s`,
     describeUsage(done.usage),
+    ...(cost ? [describeCost(cost)] : []),
     `session ${sessionId}`,
   ];
   const why = whyEnded(done);
-  const next = `To go on: longhaul run --session ${sessionId} "continue"`;
+  const higher = "failure" in done && done.failure.code === "max_cost" ? " --max-cost MORE" : "";
+  const next = `To go on: longhaul run --session ${sessionId}${higher} "continue"`;
   return [...(why ? [styled("yellow", why), next] : []), styled("dim", totals.join(" · "))].join("\n");
 }
 

@@ -17,14 +17,15 @@ import {
   type TurnOptions,
   withTotals,
 } from "../../session/index.ts";
-import { homeFolder, loadSettings } from "../../system/index.ts";
+import { homeFolder, type Scope } from "../../system/index.ts";
 import { EXIT, exitStatusOf } from "../exit.ts";
 import { hasTerminal, tell } from "../terminal.ts";
+import { type ChoiceOptions, changeIn, settingsAfter } from "./choice.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { createProgress, describeEnd } from "./progress.ts";
 import { createSummaryCollector, describeSummary } from "./summary.ts";
 
-type Options = {
+type Options = ChoiceOptions & {
   workspace: string;
   session?: string;
   continue?: boolean;
@@ -50,14 +51,21 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     ...(options.addDir ?? []).map((path) => parseFolder(path, process.cwd())),
   ];
   const workspace = realWorkspace(options.workspace);
-  const { config, model } = await loadSettings(homeFolder());
+  const scope = { workspace, home: homeFolder() };
+  const id = options.continue ? latestSession(scope) : options.session;
+  const change = changeIn(options);
+  const { config, model } = await settingsAfter(
+    scope.home,
+    id ? readMeta(sessionFolder(scope, id)).choice : {},
+    change,
+  );
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
 
   const show = options.json ? printJson : createProgress();
   const closing = createSummaryCollector();
   const session: Session = await openSession({
     workspace,
-    id: await chosenSession(workspace, options),
+    id: await chosenSession(scope, id, options.runtime),
     driverOf,
     person: hasTerminal() ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
     onEvent(event) {
@@ -71,11 +79,22 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     const interrupted = stopOnSignals();
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
     if (options.mode) session.setMode(options.mode);
+    session.choose(change);
     const turnOptions = (): TurnOptions => ({ settings, rules, allowWrites: options.yes });
     const runWith = (input: Run["input"]): Promise<Done | undefined> =>
-      runUntilIdle(session, { input, turnOptions, background: "await", signal: interrupted });
+      runUntilIdle(session, { input, resume: !input, turnOptions, background: "await", signal: interrupted });
     let done = await runWith({ text: prompt, images });
     if (!done) return EXIT.interrupted;
+    while (!options.json && hasTerminal() && "failure" in done && done.failure.code === "bad_model") {
+      const { replaceRefused } = await import("./refused-model.ts");
+      const other = await replaceRefused(scope.home, settings.model, done.failure);
+      if (!other) break;
+      session.choose({ effort: null });
+      settings.model = other;
+      const again: Done | undefined = await runWith(undefined);
+      if (!again) return EXIT.interrupted;
+      done = withTotals(done, again);
+    }
     if (hasPlan(session, done) && !options.json && (await acceptsPlan())) {
       const accepted = await runWith({ text: GO_AHEAD, accepts_plan: true });
       if (accepted) done = withTotals(done, accepted);
@@ -83,7 +102,9 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     const summary = closing.summary(session);
     if (options.json) printJson({ type: "summary", summary });
     if (!options.json || "failure" in done)
-      tell(`\n${[describeSummary(summary), describeEnd(done, session.id)].filter(Boolean).join("\n")}`);
+      tell(`\n${[describeSummary(summary), describeEnd(done, session.id, summary.cost)].filter(Boolean).join("\n")}`);
+    if ("failure" in done && done.failure.code === "bad_model")
+      tell(await (await import("./refused-model.ts")).howToReplace(settings.model));
     if (hasPlan(session, done) && !options.json)
       tell(`To accept the plan: longhaul run --session ${session.id} --mode ask --yes "${GO_AHEAD}"`);
     return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);
@@ -104,11 +125,9 @@ function readImage(path: string): Buffer {
 }
 
 /** The id of the session to open. Undefined for a new session on the built-in runtime. */
-async function chosenSession(workspace: string, { runtime, ...options }: Options): Promise<string | undefined> {
-  const scope = { workspace, home: homeFolder() };
-  const id = options.continue ? latestSession(scope) : options.session;
+async function chosenSession(scope: Scope, id?: string, runtime?: RuntimeKind): Promise<string | undefined> {
   if (!runtime) return id;
-  if (!id) return runtime === "builtin" ? undefined : createManagedSession(workspace, scope.home, runtime);
+  if (!id) return runtime === "builtin" ? undefined : createManagedSession(scope.workspace, scope.home, runtime);
   const own = readMeta(sessionFolder(scope, id)).runtime ?? "builtin";
   if (own === runtime) return id;
   throw new Failure(

@@ -7,6 +7,7 @@ import type { TurnRecord } from "../../workspace/index.ts";
 import { changesOfTurns, shown } from "../../workspace/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { recordAt, recordsBetween } from "../history/pages.ts";
+import { countUnder } from "../sessions/meter.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { scopeOf } from "./scope.ts";
 import { watchUnseen } from "./unseen.ts";
@@ -72,7 +73,7 @@ function usageByModel(traces: Trace[]): Map<string, Usage> {
   for (const trace of traces) {
     if (trace.event === "turn_start") model = trace.model;
     const used = trace.event === "done" || trace.event === "subagent" ? trace.usage : undefined;
-    if (used) usage.set(model, addUsage(usage.get(model) ?? NO_USAGE, used));
+    if (used) countUnder(usage, model, used);
   }
   return usage;
 }

@@ -12,7 +12,7 @@ import { nextReply } from "./script.ts";
 
 export type Demo = {
   /** The person's own settings, except in the demo's folder, where the model is the script. */
-  settingsFor(session: Pick<SessionSummary, "demo">): Promise<Settings>;
+  settingsFor(session: Pick<SessionSummary, "demo" | "choice">): Promise<Settings>;
   close(): Promise<void>;
 };
 
@@ -22,8 +22,8 @@ const PIECE_MS = 15;
 export function createDemo(home: string): Demo {
   let listening: Promise<Server> | undefined;
   return {
-    async settingsFor({ demo }) {
-      if (!demo) return loadSettings(home);
+    async settingsFor({ demo, choice }) {
+      if (!demo) return loadSettings(home, choice);
       listening ??= listen();
       const { port } = (await listening).address() as AddressInfo;
       const model = { name: "demo", model: "scripted-demo", baseUrl: `http://127.0.0.1:${port}/v1` };

@@ -1,6 +1,8 @@
+import { asLastStated, checkEffort } from "../../model/index.ts";
 import type { SessionHit } from "../../protocol/index.ts";
-import { Failure, t } from "../../protocol/index.ts";
+import { changedChoice, Failure, t } from "../../protocol/index.ts";
 import { adoptSession, forkSession, removeSession } from "../../session/index.ts";
+import { loadSettings } from "../../system/index.ts";
 import { forgetSession } from "../../workspace/index.ts";
 import type { Drafts } from "../drafts.ts";
 import type { Handlers } from "../handlers.ts";
@@ -9,7 +11,9 @@ import { latestMention } from "../history/find.ts";
 import { type Catalog, sessionId } from "./catalog.ts";
 import type { Sessions } from "./sessions.ts";
 
-type Parts = Pick<Sessions, "home" | "catalog" | "writers" | "turns" | "attention" | "hosts"> & { drafts: Drafts };
+type Parts = Pick<Sessions, "home" | "catalog" | "writers" | "turns" | "attention" | "hosts" | "terms"> & {
+  drafts: Drafts;
+};
 
 const MAX_HITS = 50;
 
@@ -23,6 +27,15 @@ export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Pr
     "session/create": ({ workspace, runtime }) => catalog.create(workspace, runtime),
     "session/rename": ({ session: id, title }) => writers.use(id, (session) => session.rename(title)),
     "session/mode": ({ session: id, mode }) => writers.use(id, (session) => session.setMode(mode)),
+    async "session/choose"({ session: id, ...change }) {
+      if (change.profile || change.effort) {
+        const summary = catalog.summaryOf(id);
+        if (await parts.terms.isAgents(summary)) throw new Failure("refused", t("profile.agents_own"));
+        const { model } = await loadSettings(home, changedChoice(summary.choice, change));
+        checkEffort(asLastStated(home, model));
+      }
+      await writers.use(id, (session) => session.choose(change));
+    },
     async "session/delete"({ session: id }) {
       const { workspace, name } = catalog.summaryOf(id);
       if (await parts.hosts.isAttached(id)) throw new Failure("session_busy", t("attached.in_use"));

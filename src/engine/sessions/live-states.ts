@@ -59,7 +59,8 @@ export function createLiveStates(bus: Bus, meter: Meter): LiveStates {
 
   function updateCost(id: string): void {
     meter.costOf(id).then(
-      (cost) => cost && change(id, { cost }),
+      // A reply of a model with no price takes away a cost that was shown.
+      (cost) => (cost || states.get(id)?.cost) && change(id, { cost }),
       () => change(id, { cost: null }),
     );
   }

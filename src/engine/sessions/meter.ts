@@ -1,5 +1,15 @@
+import { asLastStated, factsOf } from "../../model/index.ts";
 import type { Live, Trace, Usage } from "../../protocol/index.ts";
-import { addUsage, type Config, configSchema, type Model, NO_USAGE, type Profile } from "../../protocol/index.ts";
+import {
+  addCosts,
+  addUsage,
+  type Config,
+  configSchema,
+  costOf,
+  type Model,
+  NO_USAGE,
+  type Profile,
+} from "../../protocol/index.ts";
 import {
   contextBudget,
   lastBudget,
@@ -15,9 +25,9 @@ import type { Catalog } from "./catalog.ts";
 export type Meter = {
   /** The context budget that the next turn in this folder would have. */
   budget(folder: string): Promise<number>;
-  /** Each model's tokens at that model's price, with the subagents'. The first call reads the whole trace; later ones only what is new. */
+  /** With the subagents'. The first call reads the whole trace; later ones only what is new. */
   costOf(id: string): Promise<Live["cost"]>;
-  /** `usage` is by model. */
+  /** `usage` is as `countUnder` keeps it. */
   priceOf(usage: Map<string, Usage>): Promise<Live["cost"]>;
 };
 
@@ -40,27 +50,31 @@ export function createMeter(home: string, catalog: Catalog): Meter {
     });
   }
 
-  async function pricedProfiles(): Promise<Profile[]> {
-    const { profile = "", profiles } = await config();
-    return [profiles[profile], ...Object.values(profiles)].flatMap((one) => (one?.price ? [one] : []));
+  /** Replies are priced as they come. Those that were not count at the price that their model's profile has now. */
+  async function priceOf(parts: Iterable<[string, Usage]>): Promise<Live["cost"]> {
+    const current = await config();
+    const profiles = [profileInUse(current), ...Object.values(current.profiles)];
+    const costs = [...parts].map(([model, usage]) => {
+      if (usage.cost) return usage.cost;
+      const profile = profiles.find((one) => one?.model === model);
+      const price = profile && factsOf(asLastStated(home, profile)).price;
+      // A dearer tier goes by the size of one request, which a sum does not show.
+      return price && costOf(usage, { ...price, tiers: undefined });
+    });
+    return addCosts(costs) ?? null;
   }
 
   return {
-    priceOf: async (usage) => priceOf([...usage], await pricedProfiles()),
+    priceOf,
     async budget(folder) {
       const current = await config();
       return nextBudget(folder, current, modelInUse(current));
     },
     async costOf(id) {
-      const priced = await pricedProfiles();
-      if (priced.length === 0) return null;
       const folder = catalog.folderOf(id);
       const threads = readSubagents(folder).map((subagent) => threadFolder(folder, subagent.id));
       const all = await Promise.all([folder, ...threads].map(read));
-      return priceOf(
-        all.flatMap(({ usage }) => [...usage]),
-        priced,
-      );
+      return priceOf(all.flatMap(({ usage }) => [...usage]));
     },
   };
 }
@@ -86,23 +100,16 @@ function modelInUse(config: Config): Model | undefined {
 async function readOn(folder: string, reading: Reading): Promise<Reading> {
   function count(trace: Trace): void {
     if (trace.event === "turn_start") reading.model = trace.model;
-    if (trace.event !== "llm_response") return;
-    reading.usage.set(reading.model, addUsage(reading.usage.get(reading.model) ?? NO_USAGE, trace.usage));
+    if (trace.event === "llm_response") countUnder(reading.usage, reading.model, trace.usage);
   }
   const counts = (line: Buffer): boolean => line.includes('"llm_response"') || line.includes('"turn_start"');
   reading.scanned = await scanRecords(ledgerPath(folder, "trace"), counts, count, reading.scanned);
   return reading;
 }
 
-/** Null unless every model has a price, all in one currency: a part of the cost would read as the whole. */
-function priceOf(usage: [string, Usage][], profiles: Profile[]): Live["cost"] {
-  let amount = 0;
-  let currency: string | undefined;
-  for (const [model, { input, cached, output }] of usage) {
-    const price = profiles.find((profile) => profile.model === model)?.price;
-    currency ??= price?.currency;
-    if (!price || price.currency !== currency) return null;
-    amount += ((input - cached) * price.input + cached * price.cached + output * price.output) / 1e6;
-  }
-  return currency ? { amount, currency } : null;
+/** Adds to a model's tokens. Those that have their cost are kept apart, so that the sum does not lose it. */
+export function countUnder(sums: Map<string, Usage>, model: string, usage: Usage): void {
+  if (usage.input + usage.output === 0) return;
+  const key = usage.cost ? `priced in ${usage.cost.currency}` : model;
+  sums.set(key, addUsage(sums.get(key) ?? NO_USAGE, usage));
 }

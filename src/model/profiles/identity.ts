@@ -1,14 +1,6 @@
 import type { Model } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
-import {
-  environmentModel,
-  loadConfig,
-  loadKey,
-  loadSettings,
-  modelKeyName,
-  type Settings,
-  sha256,
-} from "../../system/index.ts";
+import { loadConfig, loadSettings, modelNamed, type Settings, sha256 } from "../../system/index.ts";
 
 /** What an agent is bound to. `route` is a digest of the address. */
 export type ProfileIdentity = { name: string; model: string; route?: string };
@@ -24,9 +16,7 @@ export function identityOf({ name, model, baseUrl }: Model): ProfileIdentity {
 export async function loadProfile(home: string, name?: string): Promise<Settings> {
   if (name === undefined) return loadSettings(home);
   const config = await loadConfig(home);
-  const profile = config.profiles[name];
-  const saved = profile && { ...profile, name, apiKey: await loadKey(home, modelKeyName(name, profile)) };
-  const model = saved ?? (name === FROM_ENVIRONMENT ? environmentModel() : undefined);
+  const model = await modelNamed(home, config, name);
   if (!model) throw new Failure("no_model", t("goal.profile_gone", { name }));
   return { config, model };
 }

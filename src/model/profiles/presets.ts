@@ -1,4 +1,5 @@
 import { type ModelLimits, type Preset, presetAmong } from "../../protocol/index.ts";
+import { isLoopback } from "../../system/index.ts";
 
 /** Models that the plan has dropped are left out. No limits are published for `doubao-seed-2.1-lite`. */
 const ARK_MODELS: Record<string, ModelLimits> = {
@@ -85,4 +86,10 @@ export function presetAt(baseUrl: string): Preset | undefined {
 export function isSubscription(baseUrl: string): boolean {
   const { hostname, pathname } = new URL(baseUrl);
   return /\b(plan|coding|githubcopilot|ollama\.com)\b|\/zen\/go\b|\/backend-api\b/.test(hostname + pathname);
+}
+
+/** Whether the address can be that of a server of the person's own, on this machine or in their network. */
+export function mayBeLocal(baseUrl: string): boolean {
+  const { protocol, hostname } = new URL(baseUrl);
+  return protocol === "http:" || isLoopback(hostname);
 }

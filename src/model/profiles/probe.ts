@@ -11,9 +11,11 @@ import {
   textIn,
 } from "../../protocol/index.ts";
 import { bodyOf, encodeFrame, encodeMessage, optionsOf } from "../body.ts";
+import { checkEffort } from "../facts.ts";
 import { ProviderFailure, type Reply, requestReply } from "../request.ts";
 import type { WireMessage } from "../wire.ts";
 import { wireOf } from "../wires.ts";
+import { withApi } from "./api.ts";
 import { discoverModels } from "./listing.ts";
 import { presetAt } from "./presets.ts";
 
@@ -66,7 +68,8 @@ async function ask(model: Model, trial: Trial, stop?: AbortSignal): Promise<Answ
 /** Checks the address, the key, the model's name and options, and that tools are accepted, with one tiny chat call. */
 export async function testModel(model: Model, stop?: AbortSignal): Promise<ModelTest> {
   try {
-    return { ok: true, ms: (await ask(model, { ...TEXT_TRIAL, tools: TOOL_TRIAL.tools }, stop)).ms };
+    checkEffort(model);
+    return { ok: true, ms: (await ask(withApi(model), { ...TEXT_TRIAL, tools: TOOL_TRIAL.tools }, stop)).ms };
   } catch (error) {
     return { ok: false, failure: reportOf(error) };
   }
@@ -91,7 +94,7 @@ export async function probeModel(model: Model, stop?: AbortSignal): Promise<Prob
     images: await supports(ask(model, IMAGE_TRIAL, stop), ({ blocks }) => /green/i.test(textIn(blocks))),
   };
   stop?.throwIfAborted();
-  const models = presetAt(model.baseUrl)?.stated ? undefined : await listedModels(model);
+  const models = presetAt(model.baseUrl)?.stated ? undefined : await discoverModels(model).catch(() => undefined);
   return { at, health: { ok: true, ms: answer.ms }, capabilities, models, served_by: answer.servedBy };
 }
 
@@ -105,10 +108,6 @@ async function supports(answer: Promise<Reply>, shows: (reply: Reply) => boolean
     const refused = error instanceof ProviderFailure && error.code === "provider" && error.retry === "never";
     return refused ? false : undefined;
   }
-}
-
-function listedModels({ baseUrl, apiKey, api }: Model): Promise<string[] | undefined> {
-  return discoverModels(baseUrl, apiKey, api).catch(() => undefined);
 }
 
 function healthAfter(error: unknown): Health {

@@ -3,8 +3,11 @@ import * as z from "zod";
 import type { Model } from "../../protocol/index.ts";
 import { type Probe, type ProfileReport, routeOf } from "../../protocol/index.ts";
 import { environmentModel, readJsonFile, sha256, writeJsonFile } from "../../system/index.ts";
+import { CATALOGUE_DATE } from "../catalogue/lookup.ts";
+import { factsOf } from "../facts.ts";
 import { presetAt } from "./presets.ts";
 import { probeModel } from "./probe.ts";
+import { asLastStated, restate } from "./stated.ts";
 
 /** Raise it when a probe changes, so that the earlier ones no longer count. */
 const PROBE_VERSION = 1;
@@ -16,12 +19,13 @@ function probePath(home: string, { name }: Model): string {
 }
 
 /** A digest of the settings that a probe was made with. Under any others its result does not count. */
-function subjectOf({ baseUrl, model, options, apiKey }: Model): string {
-  return sha256(JSON.stringify([PROBE_VERSION, baseUrl, model, options, apiKey]));
+function subjectOf({ baseUrl, model, options, apiKey, api }: Model): string {
+  return sha256(JSON.stringify([PROBE_VERSION, baseUrl, model, options, apiKey, ...(api === "chat" ? [] : [api])]));
 }
 
 /** Calls no service. */
-export async function reportOn(home: string, model: Model): Promise<ProfileReport> {
+export async function reportOn(home: string, given: Model): Promise<ProfileReport> {
+  const model = asLastStated(home, given);
   // A record that is missing or damaged is no evidence.
   const record = await readJsonFile(probePath(home, model), recordSchema).catch(() => undefined);
   const probe = record?.subject === subjectOf(model) ? record.probe : undefined;
@@ -34,7 +38,10 @@ export async function reportOn(home: string, model: Model): Promise<ProfileRepor
     route: routeOf(model.baseUrl),
     model: model.model,
     credential: model.apiKey ? keyPlace : "none",
-    api: "chat_completions",
+    api: !model.api || model.api === "chat" ? "chat_completions" : model.api,
+    effort: model.effort,
+    facts: factsOf(model),
+    catalogue: CATALOGUE_DATE,
     output: "text",
     stated: preset?.stated && {
       as_of: preset.stated.as_of,
@@ -46,7 +53,8 @@ export async function reportOn(home: string, model: Model): Promise<ProfileRepor
   };
 }
 
-export async function probeAndReport(home: string, model: Model, stop?: AbortSignal): Promise<ProfileReport> {
+export async function probeAndReport(home: string, given: Model, stop?: AbortSignal): Promise<ProfileReport> {
+  const model = await restate(home, given, stop);
   const probe = await probeModel(model, stop);
   // An aborted probe says nothing about the model, so it is not saved.
   stop?.throwIfAborted();

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import type { FileDiff, Removed, SessionChanges, UndoReport } from "../changes.ts";
-import type { Live } from "../live.ts";
 import type { PermissionDecision } from "../records.ts";
 import type { Summary } from "../summary.ts";
 import { recordId, session, takes } from "./method.ts";
@@ -24,7 +23,6 @@ export type FileReview = FileDiff & { origins: ChangeOrigin[] };
 /** `files` holds only the first few of `file_count`, and no folders. */
 export type ClosingSummary = Summary & {
   file_count: number;
-  cost: Live["cost"];
   /**
    * Present if the turn's changes are this session's to undo. `undone_by` is the undo that took them all back.
    * If one took only a part, `left` holds the first few of the `left_count` paths that remain.

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { type Choice, EFFORTS } from "../config.ts";
 import { MODES, type Mode } from "../policy.ts";
 import type { SessionRuntime } from "../runtimes.ts";
 import { runtimeKind } from "../runtimes.ts";
@@ -19,6 +20,8 @@ export type SessionSummary = {
   /** Absent for the built-in runtime. */
   runtime?: SessionRuntime;
   mode: Mode;
+  /** Its own model, effort and cost limit. */
+  choice?: Choice;
   created_at: number;
   updated_at: number;
   status: SessionStatus;
@@ -43,6 +46,13 @@ export const sessionMethods = {
   "session/rename": takes({ session, title: z.string().trim().min(1).max(200) }).gives(),
   /** Holds from the next call on, also in a turn that is running. */
   "session/mode": takes({ session, mode: z.enum(MODES) }).gives(),
+  /** Changes only what is given; null goes back to the configuration. Fails for an effort that the model does not take. */
+  "session/choose": takes({
+    session,
+    profile: z.string().min(1).nullish(),
+    effort: z.enum(EFFORTS).nullish(),
+    max_cost: z.number().positive().nullish(),
+  }).gives(),
   /** Stops it and removes its ledgers and checkpoints for good. Ask the person first. */
   "session/delete": takes({ session }).gives(),
   /** Searches the titles, and what the person and the model said, in any letter case. At most 50 hits. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type LedgerPlace, type Limits, type Profile, profileSchema, type ShellKind } from "../config.ts";
+import { type Effort, type LedgerPlace, type Limits, type Profile, profileSchema, type ShellKind } from "../config.ts";
 import type { FailureReport } from "../failure.ts";
 import type { Preset, ProfileReport } from "../profiles.ts";
 import { takes } from "./method.ts";
@@ -12,9 +12,10 @@ export type SettingsView = {
   ledgers: LedgerPlace;
   /** The name of the one that the next turn uses, unless there is an `environment`. */
   profile?: string;
-  profiles: (Profile & { name: string; has_key: boolean })[];
+  /** `efforts` are the reasoning levels that the model takes, if they are known. */
+  profiles: (Profile & { name: string; has_key: boolean; efforts?: Effort[] })[];
   /** The model that the `LONGHAUL_*` variables name. It outranks every profile. */
-  environment?: { baseUrl: string; model: string };
+  environment?: { baseUrl: string; model: string; efforts?: Effort[] };
   /** The first is the default. */
   presets: Preset[];
 };
@@ -53,8 +54,15 @@ export const settingsMethods = {
   "model/report": takes({ name: name.optional() }).gives<ProfileReport>(),
   /** Finds out what a profile can do with three tiny chat calls, and keeps that as dated evidence. */
   "model/probe": takes({ name: name.optional() }).gives<ProfileReport>(),
+  /** What the profile's service offers in place of its model, best first. Empty if it does not say. */
+  "model/others": takes({ name }).gives<string[]>(),
+  /** Gives a profile another model of its service. It keeps its key, and no other profile is chosen. */
+  "model/replace": takes({ name, model: profileSchema.shape.model }).gives<SettingsView>(),
   /** The models that a service lists, with the key as in a draft. Fails with `network` if it is not running. */
-  "model/discover": takes({ baseUrl: profileSchema.shape.baseUrl, name: name.optional(), apiKey: draft.apiKey }).gives<
-    string[]
-  >(),
+  "model/discover": takes({
+    baseUrl: profileSchema.shape.baseUrl,
+    api: profileSchema.shape.api,
+    name: name.optional(),
+    apiKey: draft.apiKey,
+  }).gives<string[]>(),
 };

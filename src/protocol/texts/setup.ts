@@ -27,6 +27,10 @@ export const SETUP_TEXTS = defineTexts({
     en: 'This session uses the profile "{name}", which is no longer set. Choose another model for it.',
     zh: "本会话使用的模型配置“{name}”已不存在。请为它另选一个模型。",
   },
+  "profile.agents_own": {
+    en: "This session is a goal's agent, which keeps the model that it is bound to. Rebind it on the goal's board.",
+    zh: "这是目标里智能体的会话，它使用绑定的模型。请在目标看板上重新绑定。",
+  },
   "profile.bad_api": {
     en: 'LONGHAUL_API must be chat, anthropic or responses, not "{name}".',
     zh: "LONGHAUL_API 必须是 chat、anthropic 或 responses，而不是“{name}”。",

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import * as z from "zod";
+import { asLastStated } from "../../model/index.ts";
 import { createSecrets, createTemporary, watchRules } from "../../policy/index.ts";
 import type { SessionEvent } from "../../protocol/index.ts";
 import type { Settings } from "../../system/index.ts";
@@ -47,7 +48,8 @@ export async function explain({
   signal,
   onEvent,
 }: ExplainJob): Promise<void> {
-  const { config, model } = settings;
+  const { config } = settings;
+  const model = asLastStated(home, settings.model);
   const secrets = createSecrets(workspace, { home, config, apiKey: model.apiKey });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const thread = openThread(folder, basename(dirname(dirname(folder))), onEvent);

@@ -41,6 +41,8 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
       return { ...meta, title: record.title };
     case "mode":
       return { ...meta, mode: record.mode };
+    case "choice":
+      return { ...meta, choice: record.choice };
     case "runtime":
       return { ...meta, runtime: record.runtime };
     case "forked":

@@ -5,6 +5,7 @@ import {
   ProviderFailure,
   type Reply,
   requestReply,
+  withCost,
   withRetries,
 } from "../../model/index.ts";
 import type { Wait } from "../../protocol/index.ts";
@@ -126,6 +127,7 @@ function remedy(error: unknown, wanted: RequestState, { view, history, emit }: T
 async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; traceId: string }> {
   const { thread, signal } = turn;
   signal.throwIfAborted();
+  turn.checkCost?.(turn.model);
   const { body, ids } = recordRequest(turn, wanted);
   const start = Date.now();
   let partial = "";
@@ -159,7 +161,8 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
       turn.say(trace.id, { role: "assistant", content: partial, model: turn.frame.model, unfinished: true });
     throw error;
   });
-  const { servedBy: served_by, finish, usage } = reply;
+  const { servedBy: served_by, finish } = reply;
+  const usage = withCost(turn.model, reply.usage);
   return {
     reply,
     traceId: turn.trace({ event: "llm_response", ...ids, served_by, finish, usage, ms: Date.now() - start }).id,

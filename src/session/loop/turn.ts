@@ -16,6 +16,7 @@ import type { Settings } from "../../system/index.ts";
 import type { WriteCall } from "../../workspace/index.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
+import type { CostCheck } from "../spending.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import { type Budget, contextBudget } from "./budget.ts";
 import { frameOf } from "./frame.ts";
@@ -36,6 +37,8 @@ export type TurnPlan = Settings & {
   signal: AbortSignal;
   /** Adds waiting input to the conversation. Says whether there was any. */
   takeInput(turn: Turn): boolean | Promise<boolean>;
+  /** Called before each request. */
+  checkCost?: CostCheck;
   /** Sees the real paths that a file tool is about to change, and throws a `Failure` to refuse it. */
   vetChanges?(paths: string[]): void;
   /** Wraps each write, so that it can be undone. */

@@ -16,6 +16,7 @@ export type ParentContext = Pick<
   TurnPlan,
   | "config"
   | "model"
+  | "checkCost"
   | "workspace"
   | "workdir"
   | "home"

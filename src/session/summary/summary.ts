@@ -9,7 +9,7 @@ import type {
   Trace,
   TurnChanges,
 } from "../../protocol/index.ts";
-import { addUsage, callsOf, lineOf, NO_USAGE, targetOf } from "../../protocol/index.ts";
+import { addUsage, callsOf, lineOf, NO_USAGE, targetOf, type Usage } from "../../protocol/index.ts";
 import { linesNear, wholeRecords } from "../../system/index.ts";
 import { ledgerPath } from "../ledger/ledger.ts";
 import { reviewCommands } from "./commands.ts";
@@ -34,6 +34,7 @@ export function summarize({ folder, messages, traces, changes, openTasks = [] }:
     steps: ends.reduce((total, { steps }) => total + steps, 0),
     ms: ends.reduce((total, { ms }) => total + ms, 0),
     usage: ends.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+    cost: traces.flatMap(usageAtEnd).reduce(addUsage, NO_USAGE).cost ?? null,
     files: mergeFiles(changes),
     ...(repository.length > 0 && { repository }),
     gaps: [...new Map(changes.flatMap(({ gaps }) => gaps).map((gap) => [gap.path, gap])).values()],
@@ -117,4 +118,9 @@ function messagesBefore(folder: string, first: Message): Message[] {
     if (lineOf(message.id) >= end - LOOK_BACK) earlier.push(message);
   }
   return earlier;
+}
+
+/** A subagent counts where it ends. */
+function usageAtEnd(trace: Trace): Usage[] {
+  return (trace.event === "done" || trace.event === "subagent") && trace.usage ? [trace.usage] : [];
 }

@@ -1,7 +1,7 @@
 import { ArrowUp, AtSign, ListEnd, Square, SquareSlash } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { Input, SessionSummary } from "../../protocol/index.ts";
-import { describeCommand, runCommand } from "../app/commands.ts";
+import { describeCommand } from "../app/commands.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { useHost } from "../attached/directory.ts";
 import { AttachButton, Attached } from "../attachments/Attach.tsx";
@@ -13,7 +13,6 @@ import { Tooltip } from "../kit/Tooltip.tsx";
 import { ModeSwitch } from "../permissions/ModeSwitch.tsx";
 import { isModeKey, nextMode } from "../permissions/modes.ts";
 import { PlanOffer } from "../permissions/PlanOffer.tsx";
-import { useEngineQuery } from "../query/hooks.ts";
 import { RuntimeButton } from "../runtimes/RuntimeButton.tsx";
 import { stopTurn } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
@@ -23,6 +22,7 @@ import { text as skillText } from "../skills/strings.ts";
 import { useStore } from "../store.ts";
 import { followLatest } from "../transcript/reading.ts";
 import { draftOf, sendDraft } from "./drafts.ts";
+import { ModelPicker } from "./ModelPicker.tsx";
 import { text } from "./strings.ts";
 import { useSuggestions } from "./suggestions.ts";
 import "./composer.css";
@@ -141,7 +141,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
             <IconButton icon={SquareSlash} label={skillText.use} onClick={offerSkills} />
             <AttachButton session={session.id} />
             {!session.read_only && <ModeSwitch session={session} messageBox={field} />}
-            <ModelButton demo={session.demo} />
+            {!session.read_only && <ModelPicker session={session} messageBox={field} />}
             <RuntimeButton session={session} />
           </>
         )}
@@ -175,16 +175,5 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
         )}
       </div>
     </div>
-  );
-}
-
-/** The model that the next turn uses. */
-function ModelButton({ demo }: { demo: boolean }): ReactNode {
-  const { data: saved } = useEngineQuery("settings/get", {});
-  const model = saved?.environment?.model ?? saved?.profiles.find(({ name }) => name === saved.profile)?.model;
-  return (
-    <Button variant="quiet" className="composer-model" onClick={() => runCommand("settings")}>
-      <span className="truncate">{demo ? text.scripted : (model ?? text.chooseModel)}</span>
-    </Button>
   );
 }

@@ -1,6 +1,6 @@
 import { Popover } from "@base-ui/react/popover";
 import type { ReactNode } from "react";
-import { formatCompact, formatCount, formatMoney, formatPercent } from "../i18n/format.ts";
+import { formatCompact, formatCost, formatCount, formatPercent } from "../i18n/format.ts";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { text } from "./strings.ts";
@@ -24,7 +24,7 @@ export function ContextMeter({ feed }: { feed: Feed }): ReactNode {
           <circle cx="8" cy="8" r="6" />
           <circle cx="8" cy="8" r="6" pathLength={1} strokeDasharray={`${used} 1`} />
         </svg>
-        <span className="meta">{cost ? formatMoney(cost.amount, cost.currency) : formatPercent(used)}</span>
+        <span className="meta">{cost ? formatCost(cost) : formatPercent(used)}</span>
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Positioner align="end" sideOffset={6} className="positioner">
@@ -42,9 +42,10 @@ export function ContextMeter({ feed }: { feed: Feed }): ReactNode {
               <dt>{text.output}</dt>
               <dd>{formatCount(usage.output)}</dd>
               <dt>{text.cost}</dt>
-              <dd>{cost ? formatMoney(cost.amount, cost.currency) : text.noPrice}</dd>
+              <dd>{cost ? formatCost(cost) : text.noPrice}</dd>
             </dl>
             {usage.estimated && <p className="meta">{text.estimated}</p>}
+            {cost?.estimated && !usage.estimated && <p className="meta">{text.listPrice}</p>}
           </Popover.Popup>
         </Popover.Positioner>
       </Popover.Portal>

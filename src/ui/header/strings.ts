@@ -17,6 +17,10 @@ export const text = defineStrings({
   cached: { en: "Cache hits", zh: "缓存命中" },
   output: { en: "Output tokens", zh: "输出 token" },
   cost: { en: "Cost", zh: "费用" },
-  noPrice: { en: "No price set", zh: "未设置价格" },
+  noPrice: { en: "Price unknown", zh: "价格未知" },
+  listPrice: {
+    en: "At the maker's list price. This service may ask another.",
+    zh: "按模型厂商的标价估算，该服务的实际价格可能不同。",
+  },
   estimated: { en: "Some figures are estimates: the service gave none.", zh: "部分数字是估算的：服务没有提供。" },
 });

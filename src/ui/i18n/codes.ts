@@ -19,6 +19,7 @@ const failures = defineStrings({
   unavailable: { en: "That is not available right now.", zh: "暂时不可用。" },
   bad_key: { en: "The service refused the API key.", zh: "服务拒绝了这个 API 密钥。" },
   quota: { en: "The account's quota is used up.", zh: "账户额度已用完。" },
+  max_cost: { en: "The session's cost limit holds it back.", zh: "会话受到费用上限的限制。" },
   bad_model: { en: "The service does not know this model.", zh: "服务不认识这个模型。" },
   rate_limited: { en: "The service is limiting requests.", zh: "服务正在限流。" },
   network: { en: "The connection to the model failed.", zh: "与模型的连接失败。" },

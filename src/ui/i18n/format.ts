@@ -1,3 +1,4 @@
+import type { Cost } from "../../protocol/index.ts";
 import { language } from "./language.ts";
 
 export function formatCount(count: number): string {
@@ -21,6 +22,10 @@ export function formatMoney(amount: number, currency: string): string {
     currencyDisplay: "narrowSymbol",
     maximumFractionDigits,
   });
+}
+
+export function formatCost({ amount, currency, estimated }: Cost): string {
+  return `${estimated ? "≈" : ""}${formatMoney(amount, currency)}`;
 }
 
 export function formatTime(at: number): string {

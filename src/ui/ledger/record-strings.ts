@@ -13,6 +13,7 @@ export const kinds = defineStrings({
   reply: { en: "Reply", zh: "回复" },
   permission: { en: "Approval", zh: "确认" },
   mode: { en: "Mode", zh: "模式" },
+  choice: { en: "Model choice", zh: "模型选择" },
   call: { en: "Tool call", zh: "工具调用" },
   step: { en: "Step", zh: "步骤" },
   end: { en: "End", zh: "结束" },

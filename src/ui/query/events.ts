@@ -120,6 +120,7 @@ export function putSession(summary: SessionSummary): void {
 
 export function putSettings(settings: SettingsView): void {
   update("settings/get", {}, () => settings);
+  invalidate("model/others");
 }
 
 function without<T extends { id: string }>(items: T[] | undefined, id: string): T[] {

@@ -16,7 +16,7 @@ import { ChangeMark } from "../changes/ChangeMark.tsx";
 import { renamedPath, repositorySentence, rowOfChange } from "../changes/Report.tsx";
 import { text as changes, conflictCauses, gapCauses } from "../changes/strings.ts";
 import { undoing } from "../changes/undoing.ts";
-import { formatDateTime, formatMoney } from "../i18n/format.ts";
+import { formatCost, formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Literal } from "../kit/Literal.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -181,5 +181,5 @@ export function tallyOf(
   cost: ClosingSummary["cost"] = null,
 ): string {
   const tally = text.tally(ms, usage.input + usage.output);
-  return cost ? `${tally} · ${formatMoney(cost.amount, cost.currency)}` : tally;
+  return cost ? `${tally} · ${formatCost(cost)}` : tally;
 }

@@ -1,6 +1,8 @@
 import { CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AssistantMessage, Done } from "../../protocol/index.ts";
+import { api } from "../api.ts";
+import { attempt } from "../app/toasts.ts";
 import { useIsHosted } from "../attached/directory.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
@@ -9,6 +11,7 @@ import { continueTurn } from "../session/actions.ts";
 import { SettingsButton } from "../session/Notices.tsx";
 import { Tally } from "../summary/TurnSummary.tsx";
 import { MessageActions } from "./MessageActions.tsx";
+import { OtherModel } from "./OtherModel.tsx";
 import { text } from "./strings.ts";
 
 type TurnEndProps = { session: string; done: Done; answer?: AssistantMessage; canContinue: boolean };
@@ -31,8 +34,16 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
   if ("failure" in done) {
     const action = canContinue && (
       <>
-        <SettingsButton code={done.failure.code} />
-        {resume}
+        {done.failure.code === "bad_model" ? (
+          <OtherModel session={session} />
+        ) : (
+          <SettingsButton code={done.failure.code} />
+        )}
+        {done.failure.code === "max_cost" ? (
+          <Button onClick={() => liftLimit(session)}>{text.liftLimit}</Button>
+        ) : (
+          resume
+        )}
       </>
     );
     return (
@@ -49,6 +60,10 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
       {resume}
     </div>
   );
+}
+
+function liftLimit(session: string): void {
+  void attempt(api["session/choose"]({ session, max_cost: null }).then(() => continueTurn(session)));
 }
 
 function sentenceOf(done: Done): string {

@@ -33,6 +33,10 @@ export const text = defineStrings({
   interrupted: { en: "Interrupted", zh: "已中断" },
   wholeOutput: { en: "Show the whole output", zh: "显示完整输出" },
   continue: { en: "Continue", zh: "继续" },
+  otherModel: { en: "Choose another model", zh: "换一个模型" },
+  askingService: { en: "Asking the service…", zh: "正在询问服务…" },
+  allModels: { en: "Model settings…", zh: "模型设置…" },
+  liftLimit: { en: "Continue without a limit", zh: "取消上限并继续" },
   retry: { en: "Try again", zh: "重试" },
   stopped: { en: "Stopped.", zh: "已停止。" },
   crashed: {

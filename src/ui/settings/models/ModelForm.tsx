@@ -60,7 +60,7 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
 
   return (
     <form className="model-form" onSubmit={save} noValidate>
-      <ServiceFields {...fields} presets={view.presets} saved={saved ?? twin} />
+      <ServiceFields {...fields} presets={view.presets} saved={saved ?? twin} others={view.profiles} />
       {twin && (
         <p className="model-terms meta">
           <Info />

@@ -1,6 +1,6 @@
 import { Check, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { MODEL_CAPABILITIES, type ProfileReport } from "../../../protocol/index.ts";
+import { API_NAMES, MODEL_CAPABILITIES, type ModelCapabilities, type ProfileReport } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { failureSentence } from "../../i18n/codes.ts";
@@ -17,8 +17,9 @@ export function ProfileFacts(): ReactNode {
   const problem = probing.failure ?? failure;
   if (!report) return problem && <Problem failure={problem} />;
 
-  const { name, probe, stated } = report;
+  const { name, probe, stated, facts } = report;
   const models = probe?.models ?? stated?.models;
+  const known: ModelCapabilities = { images: facts.images, reasoning: Boolean(facts.efforts?.length) || undefined };
   const runProbe = (): Promise<void> => api["model/probe"]({ name }).then(() => invalidate("model/report"));
   return (
     <section className="model-facts" aria-label={text.title(report.model)}>
@@ -36,11 +37,13 @@ export function ProfileFacts(): ReactNode {
       <dl>
         {MODEL_CAPABILITIES.map((capability) => (
           <Fact key={capability} name={text[capability]}>
-            <Support found={probe?.capabilities[capability]} />
+            <Support found={probe?.capabilities[capability] ?? known[capability]} />
           </Fact>
         ))}
-        <Fact name={text.api}>Chat Completions</Fact>
-        <Fact name={text.limits}>{stated?.limits ? text.stated(stated.limits, stated.as_of) : text.unknown}</Fact>
+        <Fact name={text.api}>{API_NAMES[report.api]}</Fact>
+        <Fact name={text.limits}>{facts.window ? text.tokens(facts.window, facts.maxOutput) : text.unknown}</Fact>
+        <Fact name={text.price}>{facts.price ? text.rates(facts.price) : text.unknown}</Fact>
+        <Fact name={text.catalogue}>{stated?.as_of ?? report.catalogue}</Fact>
         <Fact name={text.models}>
           {models ? text.offered(models.length, models.includes(report.model)) : text.unknown}
         </Fact>

@@ -1,30 +1,42 @@
 import { Info } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { isSameAddress, missedPlan, type Preset, routeOf } from "../../../protocol/index.ts";
+import {
+  API_NAMES,
+  APIS,
+  completeAddress,
+  isSameAddress,
+  missedPlan,
+  type Preset,
+  presetAmong,
+  routeOf,
+} from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { Select } from "../../kit/Select.tsx";
-import { DraftField, type DraftProps } from "./DraftField.tsx";
+import { DraftField, type DraftProps, DraftSelect } from "./DraftField.tsx";
 import { baseUrlError, draftOfPreset, keyError, type SavedProfile } from "./draft.ts";
 import { text } from "./strings.ts";
 
 const OTHER = "other";
 
-type ServiceFieldsProps = DraftProps & { presets: Preset[]; saved?: SavedProfile };
+type ServiceFieldsProps = DraftProps & { presets: Preset[]; saved?: SavedProfile; others: SavedProfile[] };
 
 /** Where the model is, its name and its key. */
-export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps): ReactNode {
+export function ServiceFields({ presets, saved, others, ...fields }: ServiceFieldsProps): ReactNode {
   const { draft, onChange } = fields;
-  const [service, setService] = useState(presets.find(({ baseUrl }) => baseUrl === draft.baseUrl)?.id ?? OTHER);
+  const [service, setService] = useState(() => (draft.baseUrl && presetAmong(presets, draft.baseUrl)?.id) || OTHER);
   const preset = presets.find(({ id }) => id === service);
   const options = presets.map(({ id, name, local }) => ({ value: id, label: local ? text.local(name) : name }));
   // The note on a service's terms is chosen by the typed address, not by the preset that the form started from.
   const route = baseUrlError(draft.baseUrl) ? undefined : routeOf(draft.baseUrl);
   const hasTerms = presets.some(({ terms, baseUrl }) => terms && baseUrl === route);
   const missed = route && missedPlan(presets, route);
+  // A preset's own address needs no choice of API, unless the profile has made one.
+  const isPresets = preset && (preset.own_address || route === preset.baseUrl) && [preset.api, ""].includes(draft.api);
+  const apiNames = { "": text.apiByAddress, ...Object.fromEntries(APIS.map((api) => [api, API_NAMES[api]])) };
 
   function choose(id: string): void {
     setService(id);
@@ -35,6 +47,12 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
   function keyHint(): string {
     if (saved?.has_key)
       return route && isSameAddress(saved.baseUrl, draft.baseUrl.trim()) ? text.keyKept : text.keyMoved;
+    if (
+      !saved &&
+      route &&
+      others.some(({ has_key, baseUrl }) => has_key && isSameAddress(baseUrl, draft.baseUrl.trim()))
+    )
+      return text.keyShared;
     if (hasTerms) return `${text.planKey}${text.keyHint}`;
     return preset?.local ? text.keyNotNeeded : text.keyHint;
   }
@@ -45,7 +63,12 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
         <Field label={text.service}>
           <Select value={service} options={[...options, { value: OTHER, label: text.other }]} onChange={choose} />
         </Field>
-        <DraftField {...fields} name="baseUrl" label={text.baseUrl} placeholder="https://api.example.com/v1" />
+        <DraftField
+          {...fields}
+          name="baseUrl"
+          label={text.baseUrl}
+          placeholder={preset?.baseUrl ?? "https://api.example.com/v1"}
+        />
       </div>
       {(missed || hasTerms) && (
         <p className={missed ? "model-terms meta tone-needs-you" : "model-terms meta"}>
@@ -53,6 +76,7 @@ export function ServiceFields({ presets, saved, ...fields }: ServiceFieldsProps)
           {missed ? text.otherRoute(missed.baseUrl) : text.terms}
         </p>
       )}
+      {!isPresets && <DraftSelect {...fields} name="api" label={text.api} names={apiNames} />}
       <ModelField key={service} {...fields} preset={preset} saved={saved} />
       <DraftField {...fields} name="apiKey" label={text.apiKey} hint={keyHint()} type="password" />
     </>
@@ -67,7 +91,8 @@ function ModelField({ preset, saved, ...fields }: DraftProps & { preset?: Preset
 
   async function list(): Promise<void> {
     const models = await api["model/discover"]({
-      baseUrl: draft.baseUrl.trim(),
+      baseUrl: completeAddress(draft.baseUrl.trim()),
+      api: draft.api || undefined,
       name: saved?.name,
       apiKey: draft.apiKey,
     });

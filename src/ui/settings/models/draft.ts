@@ -1,35 +1,43 @@
-import type { SettingsView } from "../../../protocol/index.ts";
-import { type Preset, type Profile, profileSchema, sameModelAmong } from "../../../protocol/index.ts";
+import type { Effort, ModelApi, SettingsView } from "../../../protocol/index.ts";
+import { completeAddress, type Preset, type Profile, profileSchema, sameModelAmong } from "../../../protocol/index.ts";
 import { parseAmount, parseCount } from "../numbers.ts";
 import { text as settingsText } from "../strings.ts";
 import { text } from "./strings.ts";
 
 export type SavedProfile = SettingsView["profiles"][number];
 
-export const PRICES = ["input", "cached", "output"] as const;
+export const PRICES = ["input", "cached", "written", "output"] as const;
 
 /** The model form as typed. */
 export type Draft = Record<
-  "baseUrl" | "model" | "apiKey" | "budget" | "options" | "currency" | (typeof PRICES)[number],
+  "baseUrl" | "model" | "apiKey" | "window" | "maxOutput" | "budget" | "options" | "currency" | (typeof PRICES)[number],
   string
->;
+> & { api: ModelApi | ""; effort: Effort | ""; images: "true" | "false" | "" };
 
-export type FieldErrors = Partial<Draft>;
+export type FieldErrors = Partial<Record<keyof Draft, string>>;
 
 export function draftOfPreset(preset: Preset | undefined): Draft {
-  return draftOfProfile({ baseUrl: preset?.baseUrl ?? "", model: preset?.models[0] ?? "", options: preset?.options });
+  const baseUrl = preset && !preset.own_address ? preset.baseUrl : "";
+  return draftOfProfile({ baseUrl, model: preset?.models[0] ?? "", api: preset?.api, options: preset?.options });
 }
 
-export function draftOfProfile({ baseUrl, model, contextCharLimit, options, price }: Profile): Draft {
+export function draftOfProfile(profile: Profile): Draft {
+  const { baseUrl, model, api, effort, window, maxOutput, images, contextCharLimit, options, price } = profile;
   return {
     baseUrl,
     model,
     apiKey: "",
+    api: api ?? "",
+    effort: effort ?? "",
+    window: String(window ?? ""),
+    maxOutput: String(maxOutput ?? ""),
+    images: images === undefined ? "" : `${images}`,
     budget: String(contextCharLimit ?? ""),
     options: options ? JSON.stringify(options) : "",
     currency: price?.currency ?? "USD",
     input: String(price?.input ?? ""),
     cached: String(price?.cached ?? ""),
+    written: String(price?.written ?? ""),
     output: String(price?.output ?? ""),
   };
 }
@@ -43,7 +51,7 @@ export function baseUrlError(typed: string): string | undefined {
 /** The saved profile that has the draft's model and address. */
 export function matchingProfile({ baseUrl, model }: Draft, profiles: SavedProfile[]): SavedProfile | undefined {
   if (baseUrlError(baseUrl)) return undefined;
-  return sameModelAmong(profiles, { baseUrl: baseUrl.trim(), model: model.trim() });
+  return sameModelAmong(profiles, { baseUrl: completeAddress(baseUrl.trim()), model: model.trim() });
 }
 
 /** Adding a saved model again changes only what the person filled in, which a preset's own options are not. */
@@ -51,6 +59,11 @@ export function addedOver(saved: Profile, added: Profile, presets: Preset[]): Pr
   const isSuggested = presets.some(({ options }) => JSON.stringify(options) === JSON.stringify(added.options));
   return {
     ...added,
+    api: added.api ?? saved.api,
+    effort: added.effort ?? saved.effort,
+    window: added.window ?? saved.window,
+    maxOutput: added.maxOutput ?? saved.maxOutput,
+    images: added.images ?? saved.images,
     contextCharLimit: added.contextCharLimit ?? saved.contextCharLimit,
     options: added.options && !isSuggested ? added.options : saved.options,
     price: added.price ?? saved.price,
@@ -78,18 +91,23 @@ export function readDraft(draft: Draft): { profile?: Profile; errors: FieldError
   }
 
   function readPrice(): Profile["price"] {
-    const [input, cached = input, output] = PRICES.map((name) => read(name, parseAmount, text.badPrice));
+    const [input, cached = input, written, output] = PRICES.map((name) => read(name, parseAmount, text.badPrice));
     if (PRICES.every((name) => draft[name].trim() === "")) return undefined;
     const currency = draft.currency.trim().toUpperCase();
     if (!/^[A-Z]{3}$/.test(currency)) errors.currency = text.badCurrency;
     if (input === undefined) errors.input = text.badPrice;
     if (output === undefined) errors.output = text.badPrice;
-    return { currency, input: input ?? 0, cached: cached ?? 0, output: output ?? 0 };
+    return { currency, input: input ?? 0, cached: cached ?? 0, written, output: output ?? 0 };
   }
 
   const profile = {
-    baseUrl: draft.baseUrl.trim(),
+    baseUrl: completeAddress(draft.baseUrl.trim()),
     model: draft.model.trim(),
+    api: draft.api || undefined,
+    effort: draft.effort || undefined,
+    window: read("window", parseCount, settingsText.notACount),
+    maxOutput: read("maxOutput", parseCount, settingsText.notACount),
+    images: draft.images ? draft.images === "true" : undefined,
     contextCharLimit: read("budget", parseCount, settingsText.notACount),
     options: read("options", parseOptions, text.badOptions),
     price: readPrice(),

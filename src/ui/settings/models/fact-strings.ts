@@ -1,6 +1,14 @@
-import type { ModelLimits } from "../../../protocol/index.ts";
-import { formatCompact, formatCount, formatDateTime } from "../../i18n/format.ts";
+import type { Price } from "../../../protocol/index.ts";
+import { formatCompact, formatCost, formatCount, formatDateTime, formatMoney } from "../../i18n/format.ts";
 import { defineStrings } from "../../i18n/language.ts";
+
+function tokens(window: number, output?: number): string {
+  return `${formatCompact(window)} / ${output ? formatCompact(output) : "–"}`;
+}
+
+function rates({ input, output, currency, estimated }: Price): string {
+  return `${formatCost({ amount: input, currency, estimated })} / ${formatMoney(output, currency)}`;
+}
 
 export const text = defineStrings({
   title: { en: (model: string) => `What ${model} can do`, zh: (model: string) => `${model} 的能力` },
@@ -35,12 +43,10 @@ export const text = defineStrings({
   yes: { en: "Yes", zh: "支持" },
   no: { en: "No", zh: "不支持" },
   unknown: { en: "Unknown", zh: "未知" },
-  stated: {
-    en: ({ context, output }: ModelLimits, month: string) =>
-      `${formatCompact(context)} / ${formatCompact(output)} (${month})`,
-    zh: ({ context, output }: ModelLimits, month: string) =>
-      `${formatCompact(context)} / ${formatCompact(output)}（${month}）`,
-  },
+  tokens: { en: tokens, zh: tokens },
+  price: { en: "Million tokens in / out", zh: "每百万 token 输入 / 输出" },
+  rates: { en: rates, zh: rates },
+  catalogue: { en: "Catalogue of", zh: "模型目录日期" },
   offered: {
     en: (count: number, hasThis: boolean) => `${formatCount(count)}${hasThis ? "" : ", without this one"}`,
     zh: (count: number, hasThis: boolean) => `${formatCount(count)} 个${hasThis ? "" : "，不含此模型"}`,

@@ -30,6 +30,8 @@ export const text = defineStrings({
   planKey: { en: "Use the plan's own key. ", zh: "请使用套餐的专属密钥。" },
   baseUrl: { en: "Base URL", zh: "接口地址" },
   model: { en: "Model", zh: "模型" },
+  api: { en: "API", zh: "接口类型" },
+  apiByAddress: { en: "Automatic", zh: "自动" },
   listModels: { en: "List models", zh: "列出模型" },
   listed: {
     en: (count: number) => `The server has ${plural(count, "model")}.`,
@@ -46,6 +48,10 @@ export const text = defineStrings({
     zh: (name: string) => `这个模型已保存为“${name}”。保存时会用你填写的内容更新它。`,
   },
   keyKept: { en: "A key is saved. Leave this empty to keep it.", zh: "已保存密钥，留空则继续使用。" },
+  keyShared: {
+    en: "Leave this empty to use the key that is saved for this address.",
+    zh: "留空则使用这个地址已保存的密钥。",
+  },
   keyMoved: {
     en: "The saved key belongs to the old address, and saving deletes it. Enter one for this address.",
     zh: "已保存的密钥属于原来的地址，保存后会被删除。请为新地址输入密钥。",
@@ -56,6 +62,18 @@ export const text = defineStrings({
   currency: { en: "Currency", zh: "币种" },
   input: { en: "Input", zh: "输入" },
   cached: { en: "Cached input", zh: "缓存命中" },
+  written: { en: "Cache write", zh: "缓存写入" },
+  known: {
+    en: "What you leave empty comes from the service, or from Longhaul's catalogue.",
+    zh: "留空的项目取自服务本身，或 Longhaul 的模型目录。",
+  },
+  effort: { en: "Effort", zh: "思考强度" },
+  window: { en: "Window, in tokens", zh: "窗口（token）" },
+  maxOutput: { en: "Longest reply", zh: "最长回复" },
+  images: { en: "Sees images", zh: "图片输入" },
+  automatic: { en: "Automatic", zh: "自动" },
+  yes: { en: "Yes", zh: "支持" },
+  no: { en: "No", zh: "不支持" },
   output: { en: "Output", zh: "输出" },
   budget: { en: "Context budget", zh: "上下文预算" },
   budgetByWindow: { en: "Automatic", zh: "自动" },
