@@ -16,7 +16,7 @@ export function historyHandlers({ bus, catalog, liveStates, meter, recovery, tur
     async "history/open"({ session: id, thread, limit }) {
       const folder = catalog.folderOf(id, thread);
       if (!thread) await recovery.recover(id);
-      const budget = await meter.budget(folder);
+      const budget = await meter.budget(folder, catalog.summaryOf(id).choice);
       // Nothing is awaited from here on, so no event can fall between the page, the live state and `seq`.
       const live = (thread ? undefined : liveStates.get(id)) ?? idleLiveState(folder, budget);
       if (!thread) liveStates.updateCost(id);

@@ -3,12 +3,12 @@ import type { Live, Trace, Usage } from "../../protocol/index.ts";
 import {
   addCosts,
   addUsage,
+  type Choice,
   type Config,
   configSchema,
   costOf,
   type Model,
   NO_USAGE,
-  type Profile,
 } from "../../protocol/index.ts";
 import {
   contextBudget,
@@ -24,7 +24,7 @@ import type { Catalog } from "./catalog.ts";
 
 export type Meter = {
   /** The context budget that the next turn in this folder would have. */
-  budget(folder: string): Promise<number>;
+  budget(folder: string, choice?: Choice): Promise<number>;
   /** With the subagents'. The first call reads the whole trace; later ones only what is new. */
   costOf(id: string): Promise<Live["cost"]>;
   /** `usage` is as `countUnder` keeps it. */
@@ -53,7 +53,7 @@ export function createMeter(home: string, catalog: Catalog): Meter {
   /** Replies are priced as they come. Those that were not count at the price that their model's profile has now. */
   async function priceOf(parts: Iterable<[string, Usage]>): Promise<Live["cost"]> {
     const current = await config();
-    const profiles = [profileInUse(current), ...Object.values(current.profiles)];
+    const profiles = [modelInUse(current), ...Object.values(current.profiles)];
     const costs = [...parts].map(([model, usage]) => {
       if (usage.cost) return usage.cost;
       const profile = profiles.find((one) => one?.model === model);
@@ -66,9 +66,10 @@ export function createMeter(home: string, catalog: Catalog): Meter {
 
   return {
     priceOf,
-    async budget(folder) {
+    async budget(folder, choice) {
       const current = await config();
-      return nextBudget(folder, current, modelInUse(current));
+      const model = modelInUse(current, choice?.profile);
+      return nextBudget(folder, current, model && asLastStated(home, model));
     },
     async costOf(id) {
       const folder = catalog.folderOf(id);
@@ -86,11 +87,12 @@ export function nextBudget(folder: string, config: Config, model?: Model): numbe
   return fitted ?? learned;
 }
 
-function modelInUse(config: Config): Model | undefined {
-  const name = chosenName(config) ?? "";
+function modelInUse(config: Config, own?: string): Model | undefined {
+  const name = own ?? chosenName(config) ?? "";
   const profile = config.profiles[name];
+  const saved = profile && { ...profile, name };
   try {
-    return environmentModel() ?? (profile && { ...profile, name });
+    return own && saved ? saved : (environmentModel() ?? saved);
   } catch {
     // History stays readable while the environment names only half a model; the next turn reports that.
     return undefined;

@@ -45,7 +45,7 @@ export async function openSessions(base: Base): Promise<Sessions> {
   const onReceipt = (session: string): Promise<void> => turns.wake(session);
   const writers = createWriters({ home, catalog, liveStates, needs, meter, servers, onReceipt });
   const hosts = createHosts(catalog, base.openHosts);
-  const turns: Turns = createTurns({ bus, catalog, liveStates, writers, hosts, attention, terms });
+  const turns: Turns = createTurns({ home, bus, catalog, liveStates, writers, hosts, attention, terms });
   const recovery = createRecovery({ catalog, liveStates, writers, terms });
   await catalog.refresh();
   return { ...base, attention, needs, catalog, meter, liveStates, servers, writers, hosts, turns, recovery };

@@ -1,3 +1,4 @@
+import { asLastStated } from "../../model/index.ts";
 import type { Done, QueuedInput } from "../../protocol/index.ts";
 import { Failure, reportOf, t } from "../../protocol/index.ts";
 import type { SendOptions, Session } from "../../session/index.ts";
@@ -35,6 +36,7 @@ export type Turns = {
 };
 
 type Parts = {
+  home: string;
   bus: Bus;
   catalog: Catalog;
   liveStates: LiveStates;
@@ -53,7 +55,7 @@ type Work = {
   ended?: Promise<unknown>;
 };
 
-export function createTurns({ bus, catalog, liveStates, writers, hosts, attention, terms }: Parts): Turns {
+export function createTurns({ home, bus, catalog, liveStates, writers, hosts, attention, terms }: Parts): Turns {
   const working = new Map<string, Work>();
   const slots = createSlots((id, behind) => {
     liveStates.change(id, { behind });
@@ -119,7 +121,7 @@ export function createTurns({ bus, catalog, liveStates, writers, hosts, attentio
       background: "leave",
       async turnOptions() {
         const { settings, tools } = await terms.ofChat(catalog.summaryOf(id));
-        const budget = nextBudget(session.folder, settings.config, settings.model);
+        const budget = nextBudget(session.folder, settings.config, asLastStated(home, settings.model));
         liveStates.change(id, { context: { chars: liveStates.get(id)?.context.chars ?? 0, budget } });
         return { settings, tools };
       },

@@ -35,7 +35,7 @@ export function createWriters({ home, catalog, liveStates, needs, meter, servers
   async function open(id: string): Promise<Session> {
     await closing.get(id);
     const { workspace, name } = catalog.summaryOf(id);
-    const budget = await meter.budget(catalog.folderOf(id));
+    const budget = await meter.budget(catalog.folderOf(id), catalog.summaryOf(id).choice);
     const onEvent = (event: SessionEvent): void => handleEvent(id, event);
     const mcp = servers.take(id, workspace);
     const session = await openSession({
