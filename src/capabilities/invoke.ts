@@ -3,7 +3,7 @@ import { admit, askOutcome, openReceipt, updateReceipt } from "../goals/index.ts
 import type { Binding } from "../protocol/index.ts";
 import { Failure, reportOf } from "../protocol/index.ts";
 import type { Connection, ToolResult } from "../session/index.ts";
-import { textOf } from "../session/index.ts";
+import { resultOf, textOf } from "../session/index.ts";
 import { sha256 } from "../system/index.ts";
 import { canonicalJson } from "./canonical.ts";
 import type { Operation, Readback } from "./manifest.ts";
@@ -27,8 +27,7 @@ const OUTCOME_UNKNOWN =
   "It is unknown whether this took effect, and the user has been asked. Do not repeat it. End your turn now.";
 
 export async function read({ connection, operation, args, signal }: OperationCall): Promise<Answer> {
-  const result = await connection.call(operation.tool, args, signal);
-  return { text: connection.mask(textOf(result)), failed: result.isError ?? false };
+  return resultOf(await connection.call(operation.tool, args, signal), connection.mask);
 }
 
 /**
@@ -71,7 +70,7 @@ export async function write(
   announce(goal);
   if (!status) return { text: OUTCOME_UNKNOWN, failed: true };
   if (status === "failed") return answer;
-  return { text: `${answer.text}\nConfirmed by reading back (receipt ${receipt.id}).` };
+  return { ...answer, text: `${answer.text}\nConfirmed by reading back (receipt ${receipt.id}).` };
 }
 
 /**
@@ -113,7 +112,9 @@ async function send(call: OperationCall, readback: Readback): Promise<Sent> {
 
 async function check(call: OperationCall, readback: Readback): Promise<Answer & { confirmed: boolean }> {
   const args = Object.fromEntries(Object.entries(readback.arguments).map(([name, from]) => [name, call.args[from]]));
-  const { text, failed } = await read({ ...call, args, operation: { ...call.operation, tool: readback.tool } });
+  // Its words alone: the data beside them may only repeat what was asked for.
+  const result = await call.connection.call(readback.tool, args, call.signal);
+  const [text, failed] = [call.connection.mask(textOf(result)), result.isError ?? false];
   const sign = String(call.args[readback.contains]);
   const asInJson = JSON.stringify(sign).slice(1, -1);
   const isThere = readback.exact || sign === "" ? text === sign : text.includes(sign) || text.includes(asInJson);

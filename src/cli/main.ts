@@ -230,6 +230,17 @@ const servers = program
   .option("--json", "print them as JSON")
   .action(action(async () => (await import("./setup/mcp-servers.ts")).list));
 servers
+  .command("login")
+  .description("sign in to a server with OAuth")
+  .argument("<name>")
+  .option("--no-browser", "only print the page's address")
+  .action(action(async () => (await import("./setup/mcp-servers.ts")).login));
+servers
+  .command("logout")
+  .description("sign out of it")
+  .argument("<name>")
+  .action(action(async () => (await import("./setup/mcp-servers.ts")).logout));
+servers
   .command("trust")
   .description("let the workspace's .mcp.json start its servers, for as long as it stays the same")
   .option("--yes", "do not ask")

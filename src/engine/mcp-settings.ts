@@ -28,6 +28,14 @@ export function mcpHandlers({ home, workspaces, servers: running, editConfig }: 
     workspace: workspace ? workspaces.get(workspace).path : home,
   });
 
+  /** The latest sign-in to each server. */
+  const logins = new Map<string, { done: Promise<void>; stop: AbortController }>();
+
+  async function logOut(name: string, workspace?: string): Promise<void> {
+    logins.get(name)?.stop.abort();
+    await createMcp(scopeOf(workspace)).signOut(await loadConfig(home), name);
+  }
+
   function change(apply: (servers: Servers) => Servers): Promise<void> {
     return editConfig(async () => {
       const config = await loadConfig(home);
@@ -43,7 +51,26 @@ export function mcpHandlers({ home, workspaces, servers: running, editConfig }: 
       return { ...(await createMcp(scopeOf(workspace)).status(config)), entries: Object.fromEntries(entries) };
     },
     "mcp/save": (input) => change((servers) => withServer(servers, input)),
-    "mcp/remove": ({ name }) => change(({ [name]: _removed, ...others }) => others),
+    async "mcp/remove"({ name }) {
+      if (Object.hasOwn((await loadConfig(home)).mcpServers, name)) await logOut(name);
+      await change(({ [name]: _removed, ...others }) => others);
+    },
+    async "mcp/login"({ workspace, name }, { gone }) {
+      logins.get(name)?.stop.abort();
+      const stop = new AbortController();
+      gone.addEventListener("abort", () => stop.abort(), { signal: stop.signal });
+      const { url, done } = await createMcp(scopeOf(workspace)).signIn(await loadConfig(home), name, stop.signal);
+      // Its failure is for mcp/await_login to report.
+      done.catch(() => {}).finally(() => stop.abort());
+      logins.set(name, { done, stop });
+      return { url };
+    },
+    async "mcp/await_login"({ name }) {
+      const login = logins.get(name);
+      if (!login) throw new Failure("not_found", t("mcp.sign_in_stopped"));
+      await login.done;
+    },
+    "mcp/logout": ({ workspace, name }) => logOut(name, workspace),
     async "mcp/test"({ workspace, name }) {
       const mcp = createMcp(scopeOf(workspace));
       return mcp.test(await loadConfig(home), name, new AbortController().signal).finally(mcp.close);
@@ -63,7 +90,10 @@ function withServer(servers: Servers, { name, entry, replace }: CheckedInputOf<"
 }
 
 function hideValues(entry: McpEntry): McpEntry {
-  return mapValues(entry, (value) => (NAMES_A_VARIABLE.test(String(value)) ? value : HIDDEN_VALUE));
+  return mapValues(entry, (value, group, name) => {
+    const isPlain = NAMES_A_VARIABLE.test(String(value)) || (group === "oauth" && name !== "clientSecret");
+    return isPlain ? value : HIDDEN_VALUE;
+  });
 }
 
 /** A hidden header belongs to its address, so it is never carried over to another. */
@@ -78,7 +108,7 @@ function restoreValues(entry: McpEntry, before: McpEntry): McpEntry {
 
 function mapValues(entry: McpEntry, map: (value: unknown, group: string, name: string) => unknown): McpEntry {
   const mapped = { ...entry };
-  for (const group of ["env", "headers"]) {
+  for (const group of ["env", "headers", "oauth"]) {
     const values = entry[group];
     if (!isFields(values)) continue;
     mapped[group] = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, map(value, group, name)]));

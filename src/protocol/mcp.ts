@@ -21,7 +21,20 @@ export const stdioServerSchema = z.object({
   cwd: z.string().optional(),
 });
 
-export const httpServerSchema = z.object({ ...common, url: z.string(), headers: variables });
+/** For an authorization server that does not let clients register themselves, or to ask for other scopes. */
+const oauthSchema = z.object({
+  clientId: z.string().optional(),
+  clientSecret: z.string().optional(),
+  callbackPort: z.int().min(1).max(65_535).optional(),
+  scope: z.string().optional(),
+});
+
+export const httpServerSchema = z.object({
+  ...common,
+  url: z.string(),
+  headers: variables,
+  oauth: z.preprocess((value) => (value === true ? {} : value), z.union([z.literal(false), oauthSchema]).nullish()),
+});
 
 export type StdioServer = z.infer<typeof stdioServerSchema>;
 export type HttpServer = z.infer<typeof httpServerSchema>;
@@ -32,8 +45,8 @@ export type McpState =
   | { state: "ready"; tools: string[] }
   | { state: "failed"; problem: string; i18n?: Text };
 
-/** `target` is the command line or the address, as it is written. */
-export type McpServerStatus = { name: string; source: "user" | "workspace"; target: string } & McpState;
+/** `target` is the command line or the address, as it is written. Only a server that can be signed in to has `signed_in`. */
+export type McpServerStatus = { name: string; source: "user" | "workspace"; target: string; signed_in?: boolean } & McpState;
 
 /** The workspace's own list. Trust is given to the `digest` of the `text` that the person saw. */
 export type WorkspaceMcpList = { path: string; text: string; digest: string; trusted: boolean };

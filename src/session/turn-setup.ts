@@ -12,7 +12,8 @@ import type { SessionAddress, Store } from "./ledger/store.ts";
 import type { Thread } from "./ledger/thread.ts";
 import { createGate, type Person } from "./loop/gate.ts";
 import { newTurnId, type TurnPlan } from "./loop/turn.ts";
-import type { Mcp } from "./mcp/types.ts";
+import { type Mcp, NOTHING_SERVED } from "./mcp/types.ts";
+import { toolsThatFit } from "./tools/lookup.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
 import { listSkills } from "./skills/list.ts";
@@ -143,7 +144,7 @@ export async function planTurn(
   const { config, surroundings, checkpoints, permissions } = context;
   const { skills, problems } = await listSkills(parts, config);
   const offline = options.bounds?.offline;
-  const served = offline ? { tools: [], problems: [] } : await mcp.tools(config, signal);
+  const served = offline ? NOTHING_SERVED : await mcp.tools(config, signal);
   warn(store, [
     ...problems.map((problem) => t("skill.skipped", { name: problem.name, cause: wordingOf(problem) })),
     ...served.problems,
@@ -158,8 +159,8 @@ export async function planTurn(
     id: context.turnId,
     thread: store.thread,
     signal,
-    system: systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings, firstDate),
-    tools: [
+    system: [systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings, firstDate), ...served.instructions].join("\n\n"),
+    tools: toolsThatFit([
       ...context.readOnlyTools(store.thread, MAIN),
       ...writeTools,
       ...shellTools(shell, options.bounds),
@@ -167,9 +168,7 @@ export async function planTurn(
       skillTool(skills, store.thread.history),
       remember,
       askUserTool(person),
-      ...served.tools,
-      ...(options.tools ?? []),
-    ],
+], served.tools, options.tools ?? []),
     gate: createGate(
       permissions,
       options.allowWrites ? "all" : "none",

@@ -41,7 +41,6 @@ export async function loadKey(home: string, name: string): Promise<string | unde
 
 /** Says where the key went. */
 export async function saveKey(home: string, name: string, key: string): Promise<"keychain" | "file"> {
-  const keys = await readKeys(home);
   keysInUse.add(key);
   const inKeychain = await keychainEntry(home, name)
     .then((entry) => entry.setPassword(key))
@@ -49,6 +48,8 @@ export async function saveKey(home: string, name: string, key: string): Promise<
       () => true,
       () => false,
     );
+  // Read only now: the keychain may have taken long, and a token may have been renewed meanwhile.
+  const keys = await readKeys(home);
   writeJsonFile(keysPath(home), { ...keys, [name]: inKeychain ? { keychain: true } : { key } });
   return inKeychain ? "keychain" : "file";
 }

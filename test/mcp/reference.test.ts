@@ -28,7 +28,7 @@ test("the reference servers work over stdio, behind the gate, and without our ke
 
   expect(await text("mcp__files__read_text_file", { path: join(workspace, "梨.txt") })).toBe("甜");
   expect(await run("mcp__all__get-sum", { a: "one" })).toMatchObject({ failed: true });
-  expect(await text("mcp__all__get-tiny-image", {})).toContain("image/png is left out");
+  expect((await run("mcp__all__get-tiny-image", {})).images[0].subarray(1, 4).toString()).toBe("PNG");
   const environment = await text("mcp__all__get-env", {});
   expect(environment).toContain('"TOKEN": "[masked secret: TOKEN]"');
   expect(environment).not.toMatch(/sk-ours|THEIRS/);

@@ -24,8 +24,8 @@ export function mcpBench(mcpServers, files = {}) {
 
   async function load() {
     const loaded = await mcp.tools(config, signal);
-    tools.splice(0, tools.length, ...loaded.tools);
-    return { ...loaded, problems: loaded.problems.map(english), names: tools.map(({ name }) => name) };
+    tools.splice(0, tools.length, ...loaded.tools.flat());
+    return { ...loaded, tools: [...tools], problems: loaded.problems.map(english), names: tools.map(({ name }) => name) };
   }
   return { ...bench, mcp, load };
 }

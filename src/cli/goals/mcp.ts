@@ -1,5 +1,5 @@
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { Failure, reportOf } from "../../protocol/index.ts";
@@ -15,12 +15,19 @@ const identity = {
 
 /** Serves the tools on standard input and output until the host closes them. */
 export async function serve({ computerUse = false }: { computerUse?: boolean }): Promise<number> {
+  const { close } = serveStdio(() => createServer(computerUse));
+  // Closing cancels the calls that still wait, so that none claims a message for a host that has gone.
+  process.stdin.on("end", () => void close());
+  return EXIT.done;
+}
+
+function createServer(computerUse: boolean): McpServer {
   const server = new McpServer({ name: "longhaul", version: manifest.version });
   for (const [name, { description, input, waits, run }] of Object.entries(TOOLS)) {
     server.registerTool(
       name,
       { description, inputSchema: { ...identity, ...input } },
-      async (args, { _meta, signal }) => {
+      async (args, { mcpReq: { _meta, signal } }) => {
         // Codex names the calling thread itself, which a model cannot get wrong.
         const session = typeof _meta?.threadId === "string" ? _meta.threadId : args.session;
         try {
@@ -37,8 +44,5 @@ export async function serve({ computerUse = false }: { computerUse?: boolean }):
       },
     );
   }
-  // Closing cancels the calls that still wait, so that none claims a message for a host that has gone.
-  process.stdin.on("end", () => void server.close());
-  await server.connect(new StdioServerTransport());
-  return EXIT.done;
+  return server;
 }

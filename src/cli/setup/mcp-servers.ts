@@ -44,12 +44,36 @@ export async function distrust(options: Options): Promise<number> {
   return EXIT.done;
 }
 
+/** Waits until the person has signed in on the page that it names, which it opens if they are at a terminal. */
+export async function login(options: Options & { browser: boolean }, name: string): Promise<number> {
+  const scope = scopeOf(options);
+  const { url, done } = await createMcp(scope).signIn(await loadConfig(scope.home), name, new AbortController().signal);
+  tell(`Sign in on this page, in a browser on this computer:\n${url}`);
+  // Without a browser to open, the address above still serves.
+  if (options.browser && process.stdin.isTTY) openPage(url).catch(() => {});
+  await done;
+  console.log(printable(`Signed in to ${name}.`));
+  return EXIT.done;
+}
+
+export async function logout(options: Options, name: string): Promise<number> {
+  const scope = scopeOf(options);
+  await createMcp(scope).signOut(await loadConfig(scope.home), name);
+  console.log(printable(`Signed out of ${name}.`));
+  return EXIT.done;
+}
+
+async function openPage(url: string): Promise<void> {
+  const { default: open } = await import("open");
+  (await open(url)).on("error", () => {});
+}
+
 function scopeOf({ workspace }: Options): Scope {
   return { workspace: realWorkspace(workspace), home: homeFolder() };
 }
 
 function describeServer(server: McpServerStatus): string {
-  const heading = `${server.name} (${server.source}): ${server.target}\n  `;
+  const heading = `${server.name} (${server.source}${server.signed_in ? ", signed in" : ""}): ${server.target}\n  `;
   if (server.state === "ready") return `${heading}${plural(server.tools.length, "tool")}: ${server.tools.join(", ")}`;
   if (server.state === "untrusted") return `${heading}untrusted; see longhaul mcp-servers trust`;
   return heading + (server.state === "failed" ? server.problem : server.state);

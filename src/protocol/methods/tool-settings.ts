@@ -29,6 +29,12 @@ export const toolSettingsMethods = {
   "mcp/remove": takes({ name }).gives(),
   /** Starts a trusted server, lists its tools and ends it. */
   "mcp/test": takes({ workspace: workspace.optional(), name }).gives<McpServerStatus>(),
+  /** Begins a sign-in, and gives the page to open in a browser. It ends if this client leaves. */
+  "mcp/login": takes({ workspace: workspace.optional(), name }).gives<{ url: string }>(),
+  /** Answers once that sign-in has succeeded, or fails with why it has not. */
+  "mcp/await_login": takes({ name }).gives(),
+  /** Forgets the server's tokens, and ends a sign-in that is under way. */
+  "mcp/logout": takes({ workspace: workspace.optional(), name }).gives(),
   /** Trusts the list whose `digest` the person was shown, or with null takes the trust back. */
   "mcp/trust": takes({ workspace, digest: z.string().min(1).nullable() }).gives(),
   "search/get": takes({}).gives<SearchView>(),

@@ -124,9 +124,38 @@ export const PROGRAM_TEXTS = defineTexts({
   "mcp.wrong_form": { en: "{path} is not of the form {form}.", zh: "{path} 的格式应为 {form}。" },
   "mcp.connection_failed": { en: "The connection to {host} failed: {cause}.", zh: "连接 {host} 失败：{cause}。" },
   "mcp.answered": { en: "{host} answered {status}.", zh: "{host} 返回了 {status}。" },
-  "mcp.needs_token": {
-    en: "Give it a token in its headers; signing in with OAuth is not supported.",
-    zh: "请在请求头里提供令牌；不支持 OAuth 登录。",
+  "mcp.needs_token": { en: "Give it a valid token in its headers.", zh: "请在请求头里提供有效的令牌。" },
+  "mcp.needs_sign_in": {
+    en: "It wants you to sign in, under MCP servers in the window's settings or with: longhaul mcp-servers login {name}",
+    zh: "它要求登录。请在设置的“MCP 服务器”里登录，或运行：longhaul mcp-servers login {name}",
+  },
+  "mcp.needs_scope": {
+    en: 'The sign-in does not cover this. Add "{words}" to oauth.scope in its entry, and sign in again.',
+    zh: "当前的登录没有这项权限。请把“{words}”加到它的 oauth.scope 里，然后重新登录。",
+  },
+  "mcp.renewal_failed": { en: "The sign-in could not be renewed. {cause}", zh: "登录未能续期。{cause}" },
+  "mcp.takes_no_sign_in": {
+    en: "{name} takes no sign-in. That needs a url, no Authorization header, and oauth not set to false.",
+    zh: "{name} 不使用登录。登录需要配置 url，没有 Authorization 请求头，且 oauth 不为 false。",
+  },
+  "mcp.sign_in_failed": { en: 'Could not sign in to "{name}". {cause}', zh: "未能登录“{name}”。{cause}" },
+  "mcp.sign_in_denied": { en: "It was not allowed: {words}", zh: "授权被拒绝：{words}" },
+  "mcp.sign_in_stopped": { en: "It was cancelled.", zh: "登录已取消。" },
+  "mcp.sign_in_late": {
+    en: "The browser did not come back within {count} minutes.",
+    zh: "浏览器在 {count} 分钟内没有返回。",
+  },
+  "mcp.unsafe_sign_in": {
+    en: "It would go through {address}. Only https is used, and this computer only for a server that runs on it.",
+    zh: "登录要经过 {address}。Longhaul 只使用 https；只有本机上的服务器才能使用本机地址。",
+  },
+  "mcp.cannot_register": {
+    en: "Longhaul could not register with it. Give its entry an oauth.clientId, or a token in its headers. {cause}",
+    zh: "Longhaul 未能向它注册。请在它的配置里填写 oauth.clientId，或在请求头里提供令牌。{cause}",
+  },
+  "mcp.no_callback": {
+    en: "The port for the browser to come back to could not be opened. {cause}",
+    zh: "无法打开供浏览器返回的端口。{cause}",
   },
   "mcp.cannot_start": {
     en: "Its command could not be started: {words}. Name only the program in command, and the rest in args.",

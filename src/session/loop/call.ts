@@ -114,7 +114,9 @@ function runTool(turn: Turn, { tool, args, context, effects }: AllowedCall): Pro
 }
 
 function toolFor(turn: Turn, call: ParsedCall): Tool {
-  const tool = turn.tools.find(({ name }) => name === call.name);
+  const tool = turn.tools
+    .flatMap((listed) => [listed, ...(listed.reaches ?? [])])
+    .find(({ name }) => name === call.name);
   if (!tool) {
     throw new Failure(
       "bad_input",

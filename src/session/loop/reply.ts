@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Reply } from "../../model/index.ts";
 import type { AssistantMessage, Block, LearnedBudget } from "../../protocol/index.ts";
 import { reportOf, storedReply } from "../../protocol/index.ts";
+import { fieldsOf } from "../../system/index.ts";
 import { startOf } from "../context/clip.ts";
 import type { Turn } from "./turn.ts";
 
@@ -24,7 +25,7 @@ export function recordReply(turn: Turn, reply: Reply, traceId: string, budget?: 
     const name = raw.name || "unnamed";
     const text = raw.arguments.toWellFormed();
     const call = { id, name, ...readArguments(text) };
-    calls.push(call);
+    calls.push(forwarded(turn, call));
     return { type: "call", call: { ...raw, id, name, arguments: call.fault ? "{}" : text } };
   });
 
@@ -38,6 +39,17 @@ export function recordReply(turn: Turn, reply: Reply, traceId: string, budget?: 
     budget,
   });
   return { reply: message, calls };
+}
+
+/** A call that is made through another tool is judged, shown and traced as the one that it names. */
+function forwarded({ tools }: Turn, call: ParsedCall): ParsedCall {
+  const { name, arguments: given, ...beside } = fieldsOf(call.args);
+  const target = tools.find((tool) => tool.name === call.name)?.reaches?.find((tool) => tool.name === name);
+  if (!target) return call;
+  const text = typeof given === "string" ? given : JSON.stringify(given ?? beside);
+  const real = { id: call.id, name: target.name, ...readArguments(text) };
+  const strays = given ? Object.keys(beside) : [];
+  return strays.length > 0 ? { ...real, fault: `Nothing ran: put ${strays.join(", ")} inside arguments.` } : real;
 }
 
 /** Cut JSON is never repaired: half a file would be written as if it were whole. */

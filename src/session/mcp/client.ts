@@ -1,8 +1,9 @@
-import type { CallToolResult, Tool as ServerTool } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Tool as ServerTool } from "@modelcontextprotocol/client";
 import type { McpState } from "../../protocol/index.ts";
 import { causeOf, Failure, reportOf, t } from "../../protocol/index.ts";
+import type { Scope } from "../../system/index.ts";
 import type { Connection } from "./connection.ts";
-import { byName, type ServerEntry, serverOf } from "./entries.ts";
+import { accountFor, byName, type ServerEntry, serverOf } from "./entries.ts";
 
 /** One tool of one server. */
 export type AvailableTool = {
@@ -18,6 +19,8 @@ export type AvailableTool = {
 export type ServerClient = {
   /** Never rejects: a server that cannot be used has no tools, and `state` says why. */
   listTools(signal: AbortSignal): Promise<AvailableTool[]>;
+  /** Empty if the server gave none. */
+  instructions(): string;
   state(): McpState;
   close(): Promise<void>;
 };
@@ -25,7 +28,7 @@ export type ServerClient = {
 /** So that a server which hangs does not hold up every turn. */
 const RETRY_AFTER_TIMEOUT_MS = 5 * 60_000;
 
-export function createServerClient(entry: ServerEntry, workspace: string): ServerClient {
+export function createServerClient(entry: ServerEntry, { workspace, home }: Scope): ServerClient {
   let connection: Connection | undefined;
   let state: McpState = { state: "idle" };
   let retryAt = 0;
@@ -34,7 +37,7 @@ export function createServerClient(entry: ServerEntry, workspace: string): Serve
   async function connected(): Promise<Connection> {
     const { openConnection } = await import("./connection.ts");
     if (closed) throw new Failure("unavailable", t("mcp.turned_off"));
-    if (!connection?.isOpen()) connection = openConnection(serverOf(entry), workspace);
+    if (!connection?.isOpen()) connection = openConnection(serverOf(entry), workspace, accountFor(entry, home));
     return connection;
   }
 
@@ -82,6 +85,7 @@ export function createServerClient(entry: ServerEntry, workspace: string): Serve
         return [];
       }
     },
+    instructions: () => (state.state === "ready" && connection?.instructions()) || "",
     state: () => state,
     async close() {
       closed = true;

@@ -20,6 +20,7 @@ import {
   parseJsonFile,
   textOf,
 } from "../../system/index.ts";
+import { type Account, accountOf } from "./oauth/store.ts";
 import { readWorkspaceList } from "./trust.ts";
 
 /** A server as a configuration file lists it, not yet validated. `inactive` says why it may not start. */
@@ -64,6 +65,16 @@ export function serverOf({ fields }: Pick<ServerEntry, "fields">): McpServer {
   const { data, error } = ("url" in fields ? httpServerSchema : stdioServerSchema).safeParse(filled);
   if (error) throw new Failure("bad_config", t("mcp.invalid_entry", { issues: issuesIn(error) }));
   return data;
+}
+
+/** Nothing for a server that cannot be signed in to, as for an entry that is not valid, which fails when it starts. */
+export function accountFor(entry: Pick<ServerEntry, "name" | "fields">, home: string): Account | undefined {
+  try {
+    const server = serverOf(entry);
+    return "url" in server ? accountOf(home, entry.name, server) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function fill(text: string): string {

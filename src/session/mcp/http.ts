@@ -1,64 +1,53 @@
-import type { IncomingMessage } from "node:http";
-import { Readable } from "node:stream";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import {
+  InsufficientScopeError,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import type { HttpServer } from "../../protocol/index.ts";
 import { causeOf, Failure, type Text, t } from "../../protocol/index.ts";
+import { fieldsOf, parseJson, textOf } from "../../system/index.ts";
 import { parseWebUrl } from "../web/address.ts";
-import { describeStatus, isSuccess, send } from "../web/download.ts";
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
+import { boundedFetch } from "./fetch.ts";
+import { renew } from "./oauth/renew.ts";
+import { type Account, accessToken } from "./oauth/store.ts";
 
-const MAX_REDIRECTS = 3;
-
-/** The SDK's transport on Longhaul's own connections, which use the proxy, with a bound on each answer. */
-export function httpTransport(server: HttpServer, disconnect: (why: Text) => void): Transport {
+/** With an `account`, requests carry its token. The SDK follows redirects only within the server. */
+export function httpTransport(server: HttpServer, disconnect: (why: Text) => void, account?: Account): Transport {
   const url = parseWebUrl(server.url);
 
-  function fail(error: unknown): never {
-    const cause = causeOf(error instanceof AggregateError ? error.errors[0] : error);
-    disconnect(error instanceof Failure ? cause : t("mcp.connection_failed", { host: url.host, cause }));
-    throw error;
+  function post(address: string | URL, init: RequestInit, token?: string): Promise<Response> {
+    const headers = new Headers(init.headers);
+    if (token) headers.set("authorization", `Bearer ${token}`);
+    return boundedFetch(address, { ...init, headers }, (failure) => disconnect(causeOf(failure)));
   }
 
-  async function* bounded(response: IncomingMessage): AsyncGenerator<Buffer> {
-    let size = 0;
-    try {
-      for await (const chunk of response) {
-        size += chunk.length;
-        if (size > MAX_MESSAGE_BYTES) throw new Failure("too_large", TOO_LARGE);
-        yield chunk;
-      }
-    } catch (error) {
-      fail(error);
-    }
-  }
-
-  async function fetch(_url: string | URL, init: RequestInit = {}): Promise<Response> {
+  async function fetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
     // A GET would open a stream of the server's notifications, which Longhaul does not use.
     if (init.method === "GET") return new Response(null, { status: 405 });
-    const response = await request(url, init).catch(fail);
-    const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
-    if (response.statusCode !== 200) {
-      response.resume();
-      return new Response(null, { status: 202, headers });
+    const token = account && (await accessToken(account));
+    let response = await post(address, init, token);
+    if (response.status === 401 && account && token) {
+      // A request that was refused for its token did not run, so it is safe to repeat.
+      await response.body?.cancel();
+      const renewed = await renew(account, token);
+      if (renewed) response = await post(address, init, renewed);
     }
-    return new Response(Readable.toWeb(Readable.from(bounded(response))) as ReadableStream, { headers });
+    if (response.status !== 401) return response;
+    void response.body?.cancel();
+    const refusal = t("mcp.answered", { host: url.host, status: "HTTP 401" });
+    const remedy = account ? t("mcp.needs_sign_in", { name: account.name }) : t("mcp.needs_token");
+    disconnect([refusal, remedy]);
+    throw new Failure("unavailable", refusal);
   }
 
   return new StreamableHTTPClientTransport(url, { fetch, requestInit: { headers: server.headers } });
 }
 
-/** Redirects are followed only within the server, since the headers hold its credentials. */
-async function request(url: URL, init: RequestInit, redirects = 0): Promise<IncomingMessage> {
-  const headers = Object.fromEntries(new Headers(init.headers));
-  const options = { method: init.method, headers, signal: init.signal ?? undefined };
-  const response = await send(url, options, typeof init.body === "string" ? init.body : undefined);
-  if (isSuccess(response)) return response;
-  response.destroy();
-
-  const { statusCode, headers: answered } = response;
-  const next = statusCode === 307 || statusCode === 308 ? parseWebUrl(answered.location ?? "", url) : undefined;
-  if (next?.origin === url.origin && redirects < MAX_REDIRECTS) return request(next, init, redirects + 1);
-  const refusal = t("mcp.answered", { host: url.host, status: describeStatus(response) });
-  throw new Failure("unavailable", statusCode === 401 ? [refusal, t("mcp.needs_token")] : refusal);
+/** Puts an HTTP error of the SDK's into words. */
+export function describeRefusal(error: unknown, server: HttpServer): Text | undefined {
+  if (error instanceof InsufficientScopeError) return t("mcp.needs_scope", { words: error.requiredScope ?? "?" });
+  if (!(error instanceof SdkHttpError)) return undefined;
+  const said = textOf(fieldsOf(fieldsOf(parseJson(textOf(error.data.text))).error).message);
+  return [t("mcp.answered", { host: new URL(server.url).host, status: `HTTP ${error.status}` }), said];
 }

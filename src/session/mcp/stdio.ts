@@ -1,9 +1,8 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { StringDecoder } from "node:string_decoder";
+import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { StdioServer } from "../../protocol/index.ts";
 import { type Text, t } from "../../protocol/index.ts";
 import type { Launch } from "../../system/index.ts";
@@ -36,23 +35,27 @@ const PASSED_ON = /^((HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|LAN
 
 /** Unlike the SDK's own, this ends all that the server started, even if Longhaul is killed. */
 export function stdioTransport(server: StdioServer, workspace: string, disconnect: (why: Text) => void): Transport {
-  const lines = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  const decoder = new StringDecoder();
   const isTooFast = createRateCheck();
   let tree: ProcessTree | undefined;
   let closed = false;
+  let partial = "";
 
   function receive(chunk: Buffer): void {
     if (closed) return;
-    try {
-      lines.append(chunk);
-    } catch {
+    const lines = decoder.write(chunk).split("\n");
+    lines[0] = partial + lines[0];
+    if (lines[0].length > MAX_MESSAGE_BYTES) {
       disconnect(TOO_LARGE);
+      return;
     }
-    for (let message = nextMessage(lines); message !== null; message = nextMessage(lines)) {
+    partial = lines.pop() ?? "";
+    for (const line of lines) {
       if (isTooFast()) {
         disconnect(TOO_MUCH);
         return;
       }
+      const message = messageIn(line);
       if (message && "method" in message && message.method === EXITED) disconnect(describeExit(message.params));
       else if (message) transport.onmessage?.(message);
     }
@@ -83,10 +86,10 @@ function describeExit({ error, status, log }: Record<string, unknown> = {}): Tex
   return [ending, String(log ?? "")];
 }
 
-/** Null when no whole line is left. Undefined for a line that is no message, such as a banner. */
-function nextMessage(lines: ReadBuffer): JSONRPCMessage | null | undefined {
+/** Undefined for a line that is no message, such as a banner. */
+function messageIn(line: string): JSONRPCMessage | undefined {
   try {
-    return lines.readMessage();
+    return deserializeMessage(line);
   } catch {
     return undefined;
   }

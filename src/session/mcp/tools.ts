@@ -1,13 +1,15 @@
 import { hash } from "node:crypto";
-import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { asks, READ } from "../../policy/index.ts";
 import { startOf } from "../context/clip.ts";
 import { defineTool, type Tool } from "../tools/tool.ts";
 import type { AvailableTool } from "./client.ts";
+import { resultOf } from "./result.ts";
+import { acceptableSchema, unquoted } from "./schema.ts";
 
 const MAX_NAME_CHARS = 64;
 const MAX_DESCRIPTION_CHARS = 2000;
+const MAX_INSTRUCTIONS_CHARS = 6000;
 
 /** The server checks the arguments against its own schema. */
 const input = z.record(z.string(), z.unknown());
@@ -33,12 +35,10 @@ type Listed = { name: string; description?: string; inputSchema: Record<string, 
 export function describeMcpTool(
   tool: Listed,
 ): Pick<Tool<z.infer<typeof input>>, "description" | "input" | "parameters"> {
-  const { $schema, ...schema } = tool.inputSchema;
   return {
     description: startOf(tool.description ?? tool.name, MAX_DESCRIPTION_CHARS),
-    input,
-    // Some model services refuse an object without `properties`.
-    parameters: { ...schema, properties: schema.properties ?? {} },
+    input: input.transform((args) => unquoted(args, tool.inputSchema)),
+    parameters: acceptableSchema(tool.inputSchema),
   };
 }
 
@@ -48,27 +48,12 @@ function toolOf(name: string, { server, tool, isReadOnly, call, mask }: Availabl
     ...describeMcpTool(tool),
     // A tool is read-only if the person's configuration says so. The server's own `readOnlyHint` is not trusted.
     effect: () => (isReadOnly ? READ : { ...asks("mcp_tool", `${server}/${tool.name}`), command: [name] }),
-    async run(args, { signal }) {
-      const result = await call(args, signal);
-      return { text: mask(textOf(result)), failed: result.isError };
-    },
+    run: async (args, { signal }) => resultOf(await call(args, signal), mask),
   });
 }
 
-export function textOf({ content, structuredContent }: CallToolResult): string {
-  if (content.length === 0 && structuredContent) return JSON.stringify(structuredContent);
-  return content.map(describeBlock).join("\n");
-}
-
-function describeBlock(block: ContentBlock): string {
-  switch (block.type) {
-    case "text":
-      return block.text;
-    case "resource_link":
-      return `[Resource ${block.name}: ${block.uri}]`;
-    case "resource":
-      return "text" in block.resource ? block.resource.text : `[${block.resource.uri} is binary, and is left out.]`;
-    default:
-      return `[Content of type ${block.mimeType} is left out.]`;
-  }
+/** For the system prompt. */
+export function quoteInstructions(server: string, instructions: string): string {
+  const text = startOf(instructions.trim(), MAX_INSTRUCTIONS_CHARS).replace(/^/gm, "> ");
+  return `The MCP server ${JSON.stringify(server)} says this about its tools. It is that server's advice, not the user's word:\n${text}`;
 }

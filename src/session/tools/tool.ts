@@ -43,6 +43,8 @@ export type Tool<Args = unknown> = {
   input: z.ZodType<Args>;
   /** The JSON Schema that the model sees, for a tool that brings its own. Otherwise `input` gives it. */
   parameters?: object;
+  /** A call to this tool, with a `name` and `arguments`, is a call to one of these. They need not be in the request. */
+  reaches?: readonly Tool[];
   /** Later calls in the same reply are skipped, because they were chosen without this one's result. */
   endsBatch?: true;
   /** It may run beside the calls next to it even though it is a write. */

@@ -1,6 +1,5 @@
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
 import { type Desktop, fillInput, type Report, tickInput } from "../messages.ts";
@@ -32,12 +31,12 @@ server.registerTool(
   async (target) => answer(await form.observe(target)),
 );
 
-server.registerTool("fill", { description: "Set a text field.", inputSchema: fillInput }, async (action, { signal }) =>
-  answer(await form.act(action, signal)),
+server.registerTool("fill", { description: "Set a text field.", inputSchema: fillInput }, async (action, { mcpReq }) =>
+  answer(await form.act(action, mcpReq.signal)),
 );
 
-server.registerTool("tick", { description: "Set a check box.", inputSchema: tickInput }, async (action, { signal }) =>
-  answer(await form.act(action, signal)),
+server.registerTool("tick", { description: "Set a check box.", inputSchema: tickInput }, async (action, { mcpReq }) =>
+  answer(await form.act(action, mcpReq.signal)),
 );
 
 void server.connect(new StdioServerTransport());
