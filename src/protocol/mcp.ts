@@ -46,7 +46,12 @@ export type McpState =
   | { state: "failed"; problem: string; i18n?: Text };
 
 /** `target` is the command line or the address, as it is written. Only a server that can be signed in to has `signed_in`. */
-export type McpServerStatus = { name: string; source: "user" | "workspace"; target: string; signed_in?: boolean } & McpState;
+export type McpServerStatus = {
+  name: string;
+  source: "user" | "workspace";
+  target: string;
+  signed_in?: boolean;
+} & McpState;
 
 /** The workspace's own list. Trust is given to the `digest` of the `text` that the person saw. */
 export type WorkspaceMcpList = { path: string; text: string; digest: string; trusted: boolean };

@@ -13,7 +13,6 @@ import type { Thread } from "./ledger/thread.ts";
 import { createGate, type Person } from "./loop/gate.ts";
 import { newTurnId, type TurnPlan } from "./loop/turn.ts";
 import { type Mcp, NOTHING_SERVED } from "./mcp/types.ts";
-import { toolsThatFit } from "./tools/lookup.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
 import { listSkills } from "./skills/list.ts";
@@ -25,6 +24,7 @@ import { MAIN } from "./tasks/edit.ts";
 import { pinnedTasks } from "./tasks/list.ts";
 import { askUserTool } from "./tools/ask-user.ts";
 import { readTools, writeTools } from "./tools/files.ts";
+import { toolsThatFit } from "./tools/lookup.ts";
 import { recallTool } from "./tools/recall.ts";
 import { remember } from "./tools/remember.ts";
 import { shellTools } from "./tools/shell.ts";
@@ -159,16 +159,23 @@ export async function planTurn(
     id: context.turnId,
     thread: store.thread,
     signal,
-    system: [systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings, firstDate), ...served.instructions].join("\n\n"),
-    tools: toolsThatFit([
-      ...context.readOnlyTools(store.thread, MAIN),
-      ...writeTools,
-      ...shellTools(shell, options.bounds),
-      subagentTool(subagents, context),
-      skillTool(skills, store.thread.history),
-      remember,
-      askUserTool(person),
-], served.tools, options.tools ?? []),
+    system: [
+      systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings, firstDate),
+      ...served.instructions,
+    ].join("\n\n"),
+    tools: toolsThatFit(
+      [
+        ...context.readOnlyTools(store.thread, MAIN),
+        ...writeTools,
+        ...shellTools(shell, options.bounds),
+        subagentTool(subagents, context),
+        skillTool(skills, store.thread.history),
+        remember,
+        askUserTool(person),
+      ],
+      served.tools,
+      options.tools ?? [],
+    ),
     gate: createGate(
       permissions,
       options.allowWrites ? "all" : "none",

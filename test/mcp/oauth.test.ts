@@ -1,7 +1,11 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createMcp } from "../../src/session/mcp/mcp.ts";
+import { startCli } from "../support/cli.ts";
+import { writeFiles } from "../support/folder.ts";
+import { calls, says } from "../support/model.ts";
 import { startGuardedServer } from "./serve.ts";
 import { mcpBench } from "./support.ts";
 
@@ -42,7 +46,11 @@ test("an expired token is renewed once, however many sessions find it so", async
   onTestFinished(other.close);
   for (const renewals of [1, 2]) {
     server.access.clear();
-    const [first, second, served] = await Promise.all([whoami(), whoami(), other.tools(context.config, context.signal)]);
+    const [first, second, served] = await Promise.all([
+      whoami(),
+      whoami(),
+      other.tools(context.config, context.signal),
+    ]);
     expect([first, second]).toEqual(Array(2).fill("You hold [masked secret: API_KEY]."));
     expect([served.problems, server.renewals]).toEqual([[], renewals]);
   }
@@ -88,4 +96,22 @@ test("where clients cannot register, the entry names one", async () => {
 test("a sign-in page that is no web page is not opened", async () => {
   const { begin } = await bench({}, { metadata: { authorization_endpoint: "file:///sign-in" } });
   await expect(begin()).rejects.toThrow("Only https is used");
+});
+
+test("the command line signs in and out, and a run that is not signed in says how", { timeout: 60_000 }, async () => {
+  const server = await startGuardedServer();
+  const cli = await startCli([says("Hello."), calls("mcp__shop__whoami"), says("Done.")]);
+  writeFiles(cli.home, { "config.json": JSON.stringify({ mcpServers: { shop: { url: server.url } } }) });
+  expect((await cli.run(["run", "Hello"])).stderr).toContain("longhaul mcp-servers login shop");
+
+  const { child, ended } = cli.start(["mcp-servers", "login", "shop"]);
+  const [printed] = await once(child.stderr, "data");
+  await fetch(/http\S+/.exec(printed)[0]);
+  expect(await ended).toMatchObject({ status: 0, stdout: "Signed in to shop.\n" });
+
+  server.access.clear();
+  expect(await cli.run(["run", "--yes", "Who am I?"])).toMatchObject({ status: 0 });
+  expect(cli.model.bodies.at(-1)).toContain("You hold [masked secret: API_KEY].");
+  expect(await cli.run(["mcp-servers", "logout", "shop"])).toMatchObject({ status: 0 });
+  expect(server.refresh.size).toBe(0);
 });

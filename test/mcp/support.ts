@@ -25,7 +25,12 @@ export function mcpBench(mcpServers, files = {}) {
   async function load() {
     const loaded = await mcp.tools(config, signal);
     tools.splice(0, tools.length, ...loaded.tools.flat());
-    return { ...loaded, tools: [...tools], problems: loaded.problems.map(english), names: tools.map(({ name }) => name) };
+    return {
+      ...loaded,
+      tools: [...tools],
+      problems: loaded.problems.map(english),
+      names: tools.map(({ name }) => name),
+    };
   }
   return { ...bench, mcp, load };
 }

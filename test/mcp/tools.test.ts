@@ -24,7 +24,10 @@ test.for([
   [{ type: "array", items: { $ref: "#/$defs/row" } }, [{ id: "7", n: "7" }], [{ id: "7", n: 7 }]],
   [{ $ref: "#/properties/value" }, "2", "2"],
 ])("for %j, %j is sent as %j", ([schema, given, sent]) => {
-  const root = { ...takes({ value: schema }), $defs: { row: takes({ id: { type: "string" }, n: { type: "number" } }) } };
+  const root = {
+    ...takes({ value: schema }),
+    $defs: { row: takes({ id: { type: "string" }, n: { type: "number" } }) },
+  };
   expect(unquoted({ value: given }, root)).toEqual({ value: sent });
 });
 
@@ -61,7 +64,10 @@ serveStdio(() => {
 test("servers that speak only the 2026-07-28 revision work, over HTTP and stdio", async () => {
   const inputSchema = takes({ region: { type: "string", "x-mcp-header": "Region" } });
   const answer = (headers) => ({ content: [{ type: "text", text: headers.get("mcp-param-region") }] });
-  const { url } = await startServer([{ name: "where", inputSchema, answer }], { legacy: "reject", instructions: "Hi." });
+  const { url } = await startServer([{ name: "where", inputSchema, answer }], {
+    legacy: "reject",
+    instructions: "Hi.",
+  });
   const { load, text } = mcpBench({ far: { url }, near: node("--input-type=module", "-e", MODERN_PROGRAM) });
   expect(await load()).toMatchObject({ problems: [], instructions: [expect.stringContaining("> Hi.")] });
   expect(await text("mcp__far__where", { region: "north" })).toBe("north");
@@ -104,7 +110,10 @@ test("many tools are looked up, in requests that only grow, and each is judged a
   const offered = namesIn(app.model.bodies[0]).filter((name) => /^mcp__|_tools?$/.test(name));
   expect(offered).toEqual([...numbered(3).map(({ name }) => `mcp__small__${name}`), "find_tools", "call_tool"]);
   expect(app.model.bodies.at(-1).startsWith(app.model.bodies[0].slice(0, -2))).toBe(true);
-  expect(JSON.parse(app.results()[0].content)).toMatchObject({ name: "mcp__big__refund", parameters: refund.inputSchema });
+  expect(JSON.parse(app.results()[0].content)).toMatchObject({
+    name: "mcp__big__refund",
+    parameters: refund.inputSchema,
+  });
   expect(app.approvals.map(({ tool }) => tool)).toEqual(["mcp__big__tool_2"]);
   expect(big.called).toEqual([["refund", { sum: 5 }], ...Array(2).fill(["tool_1", {}])]);
   expect(app.results().at(-1).content).toContain("Names like it: mcp__big__refund");

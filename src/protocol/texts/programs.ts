@@ -133,6 +133,10 @@ export const PROGRAM_TEXTS = defineTexts({
     en: 'The sign-in does not cover this. Add "{words}" to oauth.scope in its entry, and sign in again.',
     zh: "当前的登录没有这项权限。请把“{words}”加到它的 oauth.scope 里，然后重新登录。",
   },
+  "mcp.tool_refused": {
+    en: "The model's service refused the tool {name}, so this turn goes on without it. {cause}",
+    zh: "模型服务拒绝了工具 {name}，这一轮将不带它继续。{cause}",
+  },
   "mcp.renewal_failed": { en: "The sign-in could not be renewed. {cause}", zh: "登录未能续期。{cause}" },
   "mcp.takes_no_sign_in": {
     en: "{name} takes no sign-in. That needs a url, no Authorization header, and oauth not set to false.",

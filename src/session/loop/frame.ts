@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { optionsOf } from "../../model/index.ts";
 import type { Frame, Model, ToolDefinition } from "../../protocol/index.ts";
-import { DEFAULT_WIRE, storedTool } from "../../protocol/index.ts";
+import { DEFAULT_WIRE, storedTool, toolOf } from "../../protocol/index.ts";
 import { sha256 } from "../../system/index.ts";
 import type { Tool } from "../tools/tool.ts";
 
@@ -38,4 +38,19 @@ function jsonSchemaOf(input: z.ZodType): object {
   });
   schemas.set(input, schema);
   return schema;
+}
+
+/** The server's tool that a service's refusal of a request names, by its name or by its place in the list. */
+export function refusedTool({ tools }: Frame, refusal: string): string | undefined {
+  // Groq refuses a call that the model got wrong in much the same words.
+  if (refusal.includes("tool_use_failed")) return undefined;
+  const names = tools.map((tool) => toolOf(tool).name);
+  const words = new Set(refusal.match(/[\w-]+/g));
+  const place = /(?:function_declarations|tools(?!.*function_declarations))[.[](\d+)/.exec(refusal)?.[1];
+  const name = names.find((name) => name.includes("__") && words.has(name)) ?? names[Number(place)];
+  return name?.includes("__") ? name : undefined;
+}
+
+export function withoutTool(frame: Frame, name: string): Frame {
+  return { ...frame, tools: frame.tools.filter((tool) => toolOf(tool).name !== name) };
 }

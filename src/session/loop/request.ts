@@ -15,6 +15,7 @@ import { type Compose, nextView, toolsHash, type Wanted } from "../context/view.
 import { imageLoader } from "../ledger/images.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { budgetToKeep, lastBudget, refuseSmallWindow, seemsTruncated } from "./budget.ts";
+import { refusedTool, withoutTool } from "./frame.ts";
 import { type Batch, recordReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
@@ -106,6 +107,11 @@ function remedy(error: unknown, wanted: RequestState, { view, history, emit }: T
   const { code } = reportOf(error);
   if (code === "reasoning_required" && !wanted.needsReasoning) return { needsReasoning: true, cause: "repair" };
   if (code === "reasoning_void" && !wanted.refusesReasoning) return { refusesReasoning: true, cause: "repair" };
+  const tool = code === "provider" && refusedTool(wanted.frame, reportOf(error).message);
+  if (tool) {
+    emit({ type: "warning", ...worded(t("mcp.tool_refused", { name: tool, cause: causeOf(error) })) });
+    return { frame: withoutTool(wanted.frame, tool), cause: "repair" };
+  }
   const heldImage = view?.pieces.some(({ hasImage }) => hasImage);
   if (code === "provider" && !wanted.refusesImages && heldImage) {
     // Otherwise one picture would end the session for a model that cannot see.

@@ -2,7 +2,7 @@ import type { Config, McpServerStatus } from "../../protocol/index.ts";
 import { english, Failure, t } from "../../protocol/index.ts";
 import type { Scope } from "../../system/index.ts";
 import { createServerClient, type ServerClient } from "./client.ts";
-import { accountFor, listEntries, serverOf, type ServerEntry, targetOf } from "./entries.ts";
+import { accountFor, listEntries, type ServerEntry, serverOf, targetOf } from "./entries.ts";
 import { accountOf, isSignedIn } from "./oauth/store.ts";
 import { quoteInstructions, toolsOf } from "./tools.ts";
 import { LIST_FILE, type Mcp } from "./types.ts";

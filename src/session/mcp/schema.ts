@@ -2,7 +2,17 @@
 import { type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "../../system/index.ts";
 
 const ALTERNATIVES = ["anyOf", "oneOf", "allOf"];
-const HOLDS_SCHEMAS = [...ALTERNATIVES, "items", "prefixItems", "additionalProperties", "contains", "not", "if", "then", "else"];
+const HOLDS_SCHEMAS = [
+  ...ALTERNATIVES,
+  "items",
+  "prefixItems",
+  "additionalProperties",
+  "contains",
+  "not",
+  "if",
+  "then",
+  "else",
+];
 const NAMES_SCHEMAS = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
 
 /** The schema in a form that services take. It may allow more than the original, which the server still checks. */

@@ -1,7 +1,12 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { StdioServer } from "../../protocol/index.ts";
 import { type Text, t } from "../../protocol/index.ts";

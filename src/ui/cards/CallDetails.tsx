@@ -6,6 +6,7 @@ import { Diff } from "../kit/Diff.tsx";
 import { Literal } from "../kit/Literal.tsx";
 import { text as subagentText } from "../subagents/strings.ts";
 import { verbOf } from "../transcript/strings.ts";
+import { Arguments } from "./Arguments.tsx";
 import { readQuestions, text } from "./strings.ts";
 
 // How a call that waits for a yes is shown, on a session's card and on a goal's gate alike.
@@ -34,7 +35,11 @@ export function CallDetails({ call, children }: { call: AskedCall; children?: Re
   return (
     <>
       <ScrollBox className="card-preview" label={text.preview}>
-        <WholePreview preview={preview} />
+        {reason.code === "mcp_tool" && preview.kind === "text" ? (
+          <Arguments json={preview.text} />
+        ) : (
+          <WholePreview preview={preview} />
+        )}
       </ScrollBox>
       <ScrollBox className="card-why" label={text.why}>
         {[reason, ...also].map((each, index) => (

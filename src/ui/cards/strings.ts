@@ -47,6 +47,7 @@ export const text = defineStrings({
   answer: { en: "Answer", zh: "回答" },
   moreBelow: { en: "There is more below. Scroll to read all of it.", zh: "下面还有内容，请滚动看完。" },
   why: { en: "Why it asks", zh: "询问的原因" },
+  noArguments: { en: "It is called without arguments.", zh: "这次调用不带参数。" },
   preview: { en: "What it would do", zh: "将要执行的内容" },
 });
 

@@ -90,6 +90,8 @@ const verbs = defineStrings({
   tasks: { en: "Tasks", zh: "任务清单" },
   skill: { en: "Skill", zh: "技能" },
   remember: { en: "Remember", zh: "记住" },
+  find_tools: { en: "Look up tools", zh: "查找工具" },
+  call_tool: { en: "Call", zh: "调用" },
   web_search: { en: "Web search", zh: "联网搜索" },
   web_fetch: { en: "Fetch", zh: "抓取" },
 });

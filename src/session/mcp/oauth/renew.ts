@@ -1,15 +1,7 @@
 import { OAuthError, refreshAuthorization } from "@modelcontextprotocol/client";
 import { causeOf, Failure, t } from "../../../protocol/index.ts";
 import { fetchFor } from "./endpoints.ts";
-import {
-  type Account,
-  accessToken,
-  forget,
-  loadGrant,
-  refreshToken,
-  saveTokens,
-  withAccountsLocked,
-} from "./store.ts";
+import { type Account, accessToken, forget, loadGrant, refreshToken, saveTokens, withAccountsLocked } from "./store.ts";
 
 /** The authorization server will never take this grant again. */
 const ENDED = ["invalid_grant", "invalid_client", "unauthorized_client"];

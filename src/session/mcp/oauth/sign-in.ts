@@ -82,7 +82,9 @@ export function signOut(account: Account): Promise<void> {
     const { client_id, client_secret } = grant.client;
     const body = new URLSearchParams({ token, client_id, ...(client_secret && { client_secret }) });
     const headers = { "content-type": "application/x-www-form-urlencoded" };
-    await Promise.allSettled([fetchFor(account)(endpoint, { method: "POST", headers, body }).then((sent) => sent.text())]);
+    await Promise.allSettled([
+      fetchFor(account)(endpoint, { method: "POST", headers, body }).then((sent) => sent.text()),
+    ]);
   });
 }
 
@@ -102,7 +104,10 @@ async function answerTo({ answer }: Callback, stop: AbortSignal): Promise<URLSea
   const deadline = AbortSignal.timeout(WAIT_MINUTES * 60_000);
   const query = stop.aborted ? [] : await Promise.race([answer, once(stop, "abort"), once(deadline, "abort")]);
   if (query instanceof URLSearchParams) return query;
-  throw new Failure("stopped", stop.aborted ? t("mcp.sign_in_stopped") : t("mcp.sign_in_late", { count: WAIT_MINUTES }));
+  throw new Failure(
+    "stopped",
+    stop.aborted ? t("mcp.sign_in_stopped") : t("mcp.sign_in_late", { count: WAIT_MINUTES }),
+  );
 }
 
 function providerOf(account: Account, callback: Callback, progress: Progress): OAuthClientProvider {
@@ -144,6 +149,11 @@ async function keep(account: Account, { discovery, client, resource, tokens }: P
   const { authorizationServerUrl: issuer, authorizationServerMetadata: metadata } = discovery;
   const { client_id, client_secret, token_endpoint_auth_method } = client;
   await forget(account);
-  await saveGrant(account, { issuer, metadata, resource, client: { client_id, client_secret, token_endpoint_auth_method } });
+  await saveGrant(account, {
+    issuer,
+    metadata,
+    resource,
+    client: { client_id, client_secret, token_endpoint_auth_method },
+  });
   await saveTokens(account, tokens);
 }

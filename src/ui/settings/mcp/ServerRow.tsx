@@ -6,6 +6,7 @@ import { localized } from "../../i18n/codes.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Problem } from "../../kit/Problem.tsx";
+import { invalidate } from "../../query/cache.ts";
 import { text } from "./strings.ts";
 
 /** `children` are its buttons after Test. */
@@ -13,15 +14,41 @@ type ServerRowProps = { server: McpServerStatus; workspace?: string; children?: 
 
 const TONES = { ready: "tone-verified", failed: "tone-failed", untrusted: "tone-needs-you", idle: "", disabled: "" };
 
+const refresh = (): void => invalidate("mcp/status");
+
 export function ServerRow({ server, workspace, children }: ServerRowProps): ReactNode {
   const [tested, setTested] = useState<McpServerStatus>();
+  const [signInPage, setSignInPage] = useState<string>();
   const { busy, failure, run } = useAction();
+  const { name, signed_in: signedIn } = server;
   const mayStart = server.state === "idle";
   const status = (mayStart && tested) || server;
   const state = status.state === "ready" ? text.ready(status.tools.length) : text[status.state];
+  const activity = signInPage ? text.signingIn : text.testing;
 
-  function test(): void {
-    if (!busy) void run(() => api["mcp/test"]({ workspace, name: server.name }).then(setTested));
+  const test = (): Promise<void> => api["mcp/test"]({ workspace, name }).then(setTested).then(refresh);
+
+  async function signIn(): Promise<void> {
+    const { url } = await api["mcp/login"]({ workspace, name });
+    setTested(undefined);
+    setSignInPage(url);
+    window.open(url, "_blank", "noreferrer");
+    await api["mcp/await_login"]({ name }).finally(() => setSignInPage(undefined));
+    await test();
+  }
+
+  async function signOut(): Promise<void> {
+    await api["mcp/logout"]({ workspace, name });
+    setTested(undefined);
+    refresh();
+  }
+
+  function action(label: string, work: () => Promise<void>): ReactNode {
+    return (
+      <Button variant="quiet" onClick={() => busy || run(work)}>
+        {label}
+      </Button>
+    );
   }
 
   return (
@@ -30,11 +57,14 @@ export function ServerRow({ server, workspace, children }: ServerRowProps): Reac
         <h4 className="truncate">
           <Literal>{server.name}</Literal>
         </h4>
-        <output className={`meta spacer ${busy ? "" : TONES[status.state]}`}>{busy ? text.testing : state}</output>
+        <output className={`meta spacer ${busy ? "" : TONES[status.state]}`}>{busy ? activity : state}</output>
         <div className="mcp-actions">
-          {mayStart && (
-            <Button variant="quiet" onClick={test}>
-              {text.test}
+          {mayStart && action(text.test, test)}
+          {signedIn && action(text.signOut, signOut)}
+          {mayStart && signedIn === false && !signInPage && action(text.signIn, signIn)}
+          {signInPage && (
+            <Button variant="quiet" onClick={() => run(signOut)}>
+              {text.cancel}
             </Button>
           )}
           {children}
@@ -43,11 +73,19 @@ export function ServerRow({ server, workspace, children }: ServerRowProps): Reac
       <p className="mono">
         <Literal>{server.target}</Literal>
       </p>
+      {signInPage && (
+        <p className="meta">
+          {text.inBrowser}
+          <a href={signInPage} target="_blank" rel="noreferrer">
+            {new URL(signInPage).host}
+          </a>
+        </p>
+      )}
       {status.state === "ready" && <p className="meta">{status.tools.join(", ")}</p>}
       {status.state === "failed" && (
         <p className="meta tone-failed">{localized({ message: status.problem, i18n: status.i18n })}</p>
       )}
-      {failure && <Problem failure={failure} />}
+      {failure && failure.code !== "stopped" && <Problem failure={failure} />}
     </li>
   );
 }

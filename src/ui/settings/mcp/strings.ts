@@ -17,6 +17,13 @@ export const text = defineStrings({
   },
   test: { en: "Test", zh: "测试" },
   testing: { en: "Starting…", zh: "正在启动…" },
+  signIn: { en: "Sign in", zh: "登录" },
+  signOut: { en: "Sign out", zh: "退出登录" },
+  signingIn: { en: "Signing in…", zh: "正在登录…" },
+  inBrowser: {
+    en: "Finish in your browser. If no page opened, go to ",
+    zh: "请在浏览器里完成登录。如果页面没有打开，请前往 ",
+  },
   idle: { en: "Starts with a turn", zh: "随每一轮启动" },
   disabled: { en: "Off", zh: "已关闭" },
   untrusted: { en: "Not trusted", zh: "未信任" },
