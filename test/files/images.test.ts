@@ -2,8 +2,11 @@ import { randomBytes } from "node:crypto";
 import { Transformer } from "@napi-rs/image";
 import { GifWriter } from "omggif";
 import { expect, test } from "vitest";
+import { auditSession } from "../../src/session/ledger/audit.ts";
+import { forkSession } from "../../src/session/ledger/fork.ts";
+import { openSession } from "../../src/session/session.ts";
 import { imageForModel } from "../../src/workspace/documents/image.ts";
-import { batch, calls } from "../support/model.ts";
+import { batch, calls, fails, says } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
 
 const [RED, BLUE] = [Buffer.of(255, 0, 0, 255), Buffer.of(0, 0, 255, 255)];
@@ -47,6 +50,33 @@ test("a model that cannot see is told so", async () => {
   await app.turn("Look.");
 
   expect(app.model.requests[1].messages.at(-1).content).toBe("[The image is not shown: this model cannot see images.]");
+});
+
+test("a model that refuses the image is told so, and the turn goes on", async () => {
+  const app = await startSession(
+    (request) => {
+      if (JSON.stringify(request).includes(asSent)) return fails(400, { message: "No vision" });
+      return request.messages.length > 2 ? says("Blind.") : calls("read_file", { path: "chart.png" });
+    },
+    { files: { "chart.png": CHART } },
+  );
+
+  expect(await app.turn("Look.")).toMatchObject({ reason: "completed" });
+  expect(app.model.requests.at(-1).messages.at(-1).content).toMatch(/cannot see images|does not take images/);
+  app.expectAccounted();
+});
+
+test("a fork keeps the images that were read", async () => {
+  const app = await startSession([calls("read_file", { path: "chart.png" })], { files: { "chart.png": CHART } });
+  await app.turn("Look.");
+  const { workspace, home, settings } = app;
+  const id = await forkSession({ workspace, home, id: app.session.id }, "m4");
+  const fork = await openSession({ workspace, home, id });
+  fork.send("Again.");
+  await fork.run({ settings }).finally(fork.close);
+
+  expect(app.model.bodies[2]).toContain(asSent);
+  expect(auditSession(fork.folder).faults).toEqual([]);
 });
 
 test("a photo is turned upright, and its EXIF data stays behind", async () => {

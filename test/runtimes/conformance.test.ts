@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { Transformer } from "@napi-rs/image";
 import { describe, expect, test } from "vitest";
 import { driverOf } from "../../src/session/backends/managed/sessions.ts";
 import { forkSession } from "../../src/session/ledger/fork.ts";
@@ -63,6 +64,17 @@ describe.each(RUNTIMES)("%s", (runtime) => {
 
     expect(app.model.bodies[1]).toContain(`data:image/png;base64,${PNG.toString("base64")}`);
     expect(app.model.requests[1]?.messages[2]?.reasoning_content).toBe("Hmm.");
+    app.expectAccounted();
+  });
+
+  test("an image that is read, and its folder's instructions, reach the model", async () => {
+    const chart = Transformer.fromRgbaPixels(Buffer.alloc(16, 200), 2, 2).pngSync();
+    const files = { "art/chart.png": chart, "art/AGENTS.md": "Keep it grey." };
+    const app = await sessionOn(runtime, [read("art/chart.png")], { files });
+    expect((await app.turn("see")).reason).toBe("completed");
+
+    expect(app.model.bodies[1]).toContain(`data:image/png;base64,${chart.toString("base64")}`);
+    expect(app.model.bodies[1]).toContain("Keep it grey.");
     app.expectAccounted();
   });
 
