@@ -54,7 +54,8 @@ const lazyBuiltins = {
 const commandLine = {
   ...asCommonJs,
   entryPoints: ["src/cli/main.ts"],
-  minify: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
   // bin/run-cached.js gives a bundle `require` but no `import()`.
   supported: { "dynamic-import": false },
 };
@@ -73,6 +74,7 @@ await Promise.all([
   build({
     ...commandLine,
     outfile: "dist/run.cjs",
+    minifyIdentifiers: true,
     plugins: [directImportsForEsbuild, lazyBuiltins, without((path) => path !== "./work/run.ts")],
   }),
   build({

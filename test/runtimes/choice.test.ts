@@ -107,5 +107,5 @@ test("under too old a Node it takes a newer one from PATH, or says what to do", 
   expect((await probeRuntime(home, "dsh")).ready).toBe(true);
   vi.stubEnv("PATH", "");
   const message = expect.stringContaining("dsh needs Node 22.19 or newer, and this is Node 22.9.0");
-  expect(await probeRuntime(home, "dsh")).toEqual({ ready: false, message });
+  expect(await probeRuntime(home, "dsh")).toEqual({ ready: false, message, i18n: expect.anything() });
 });

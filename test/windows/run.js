@@ -29,8 +29,13 @@ await build({
   bundle: true,
   platform: "node",
   packages: "external",
+  // p-limit and its queue are ES modules, so these CommonJS bundles take them in.
+  alias: {
+    vitest: "./test/windows/cleanup.ts",
+    "p-limit": "./node_modules/p-limit/index.js",
+    "yocto-queue": "./node_modules/yocto-queue/index.js",
+  },
   plugins: [directImportsForEsbuild],
-  alias: { vitest: "./test/windows/cleanup.ts" },
   define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
 });
 
