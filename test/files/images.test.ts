@@ -90,6 +90,14 @@ test("a photo is turned upright, and its EXIF data stays behind", async () => {
   expect(images[0].includes("Exif")).toBe(false);
 });
 
+test("a photo that is cut short is mended, since a service would refuse it", async () => {
+  const jpeg = picture(400, 400).jpegSync();
+  const { text, images } = await fit(jpeg.subarray(0, jpeg.length - 500));
+
+  expect(text).toContain("cut short");
+  expect(images[0].subarray(-2).toString("hex")).toBe("ffd9");
+});
+
 test("a large image is scaled, and a very tall one is cut into parts that can be read", async () => {
   const [wide, tall] = await Promise.all([fit(picture(4000, 200).pngSync()), fit(picture(100, 4000).pngSync())]);
 

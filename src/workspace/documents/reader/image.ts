@@ -11,6 +11,9 @@ const MAX_PARTS = 6;
 /** The EXIF orientations from this one on lay an image on its side. */
 const SIDEWAYS = 5;
 const MAX_GIF_PIXELS = 100_000_000;
+/** EXIF and XMP data can hold where a photo was taken, and is never passed on. */
+const METADATA = ["Exif\0", "eXIf", "<x:xmpmeta"];
+const [JPEG_SCAN, JPEG_END] = [Buffer.of(0xff, 0xda), Buffer.of(0xff, 0xd9)];
 
 type Size = { width: number; height: number };
 
@@ -19,7 +22,10 @@ export async function fitImage(given: Buffer): Promise<{ text: string; images: U
   const { Transformer, ResizeFit } = await import("@napi-rs/image");
   const isGif = given.toString("latin1", 0, 4) === "GIF8";
   const bytes = isGif ? await firstFrame(given) : given;
-  const { format, orientation = 1, exif = {}, ...stored } = await new Transformer(bytes).metadata(true);
+  const source = new Transformer(bytes);
+  const { format, orientation = 1, ...stored } = await source.metadata(true);
+  // This decoder fills in what is missing, where a service would refuse the whole request.
+  const isCutShort = format === "jpeg" && bytes.lastIndexOf(JPEG_END) < bytes.lastIndexOf(JPEG_SCAN);
   const size: Size = orientation < SIDEWAYS ? stored : { width: stored.height, height: stored.width };
 
   const parts = partsOf(size);
@@ -30,15 +36,15 @@ export async function fitImage(given: Buffer): Promise<{ text: string; images: U
     scale < 1 && `scaled to ${width}×${height}`,
     parts > 1 && `in ${parts} parts from top to bottom`,
     (await isAnimated(given)) && "animated, of which this is the first frame",
+    isCutShort && "from a file that is cut short, so part of it is missing",
   ];
   const text = `[${facts.filter(Boolean).join(", ")}.]`;
 
-  // EXIF data is never passed on: it can hold where a photo was taken.
-  const isPlain = ["png", "jpeg"].includes(format) && orientation === 1 && Object.keys(exif).length === 0;
+  const isPlain = ["png", "jpeg"].includes(format) && !isCutShort && !METADATA.some((mark) => bytes.includes(mark));
   if (isPlain && scale === 1 && parts === 1 && bytes.length <= MAX_BYTES && !isAnimatedPng(bytes))
     return { text, images: [bytes] };
 
-  const whole = await new Transformer(bytes).rotate().resize({ width, height, fit: ResizeFit.Fill }).png();
+  const whole = await source.rotate().resize({ width, height, fit: ResizeFit.Fill }).png();
   const images: Uint8Array[] = [];
   for (let part = 0; part < parts; part++) {
     const top = Math.round((height * part) / parts);
