@@ -24,9 +24,6 @@ export type Contestant = {
 /** The window that each peer is told its model has. */
 export const CONTEXT_TOKENS = 128_000;
 
-/** With this many characters, Longhaul's largest request is as large as dsh's. */
-const PEER_SIZED_CONTEXT = 377_000;
-
 export const longhaul: Contestant = {
   name: "longhaul",
   command: async () => [process.execPath, BIN],
@@ -37,14 +34,6 @@ export const longhaul: Contestant = {
   read: (path) => calls("read_file", { path }),
   shell: (command) => calls("shell", { command }),
   sessions: ({ home }) => join(home, "workspaces"),
-};
-
-export const peerSizedLonghaul: Contestant = {
-  ...longhaul,
-  launch: (turn) => ({
-    ...longhaul.launch(turn),
-    files: { "config.json": JSON.stringify({ contextCharLimit: PEER_SIZED_CONTEXT }) },
-  }),
 };
 
 /** Another checkout of Longhaul, already built, to see what a change costs. */

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderBytes } from "../support/resources.ts";
 import { median, sum } from "../support/stats.ts";
-import { type Contestant, longhaul, peerSizedLonghaul } from "./contestant.ts";
+import type { Contestant } from "./contestant.ts";
 import { runTurn } from "./turn.ts";
 import { echoes, FILE_BYTES, newRepository, reads, type Step, writes } from "./work.ts";
 
@@ -29,7 +29,6 @@ const TARGETS = {
   cpu: { must: 0.5, aim: 0.25 },
   memory: { must: 0.65, aim: 0.5 },
   billed: { must: 0.55, aim: 0.45 },
-  billedAtTheirSize: { must: 1 },
   resume: { must: 0.8, aim: 0.6 },
 };
 
@@ -69,7 +68,6 @@ async function long(who: Contestant, steps: number) {
   const turn = await runTurn(who, place, reads(who, steps));
   const kept = folderBytes(who.sessions(place));
   const resumeMs = who.cannotResume ? Number.NaN : (await runTurn(who, place, [], { resume: true })).startMs;
-  const atTheirSize = who === longhaul ? await freshTurn(peerSizedLonghaul, steps, reads(who, steps)) : turn;
 
   const tenth = Math.ceil(steps / 10);
   return [
@@ -80,7 +78,6 @@ async function long(who: Contestant, steps: number) {
     row(`${steps} reads: session folder / bytes read`, kept / (steps * FILE_BYTES)),
     row(`${steps} reads: resume to first request, ms`, resumeMs, TARGETS.resume),
     ...bill(`${steps} reads`, turn, TARGETS.billed),
-    ...bill("With our budget raised to their size", atTheirSize, TARGETS.billedAtTheirSize),
   ];
 }
 

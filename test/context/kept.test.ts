@@ -124,7 +124,7 @@ test("each cut is announced once, also over a restart, and the findings outlast 
   const isWarned = ({ messages }) => messages.at(-1).content.includes("write down the findings");
   let findings = 0;
   const app = await startSession((request, index) => {
-    const call = { ...noises(1, 17_000, `n${index}-`)[0], text: `Step ${index}. `.repeat(100) };
+    const call = { ...noises(1, 17_000, `n${index}-`)[0], text: `Step ${index}. `.repeat(40) };
     if (isWarned(request) && findings++ === 0) return says("Finding 1.");
     if (index === 30) return says("Done.");
     return isWarned(request) ? thinking(`Finding ${findings}.`, call) : call;
@@ -138,8 +138,8 @@ test("each cut is announced once, also over a restart, and the findings outlast 
   const cuts = bodies.flatMap((body, index) => (index > 0 && body.length < bodies[index - 1].length ? index : []));
   expect(cuts.length).toBeGreaterThan(3);
   for (const index of cuts) expect(bodies[index - 1].split("write down the findings")).toHaveLength(2);
-  const text = lastRead(app);
-  for (let number = 1; number < findings - 1; number++) expect(text).toContain(`Finding ${number}.`);
+  app.expectAccounted();
+  for (let number = 1; number < findings - 1; number++) expect(bodies.at(-1)).toContain(`Finding ${number}.`);
 });
 
 test("recall finds results that hold the words, whatever the model has said of them", async () => {

@@ -2,7 +2,7 @@ import type { LeftOut, Message } from "../../protocol/index.ts";
 import { callsOf, EMPTY_REASONING } from "../../protocol/index.ts";
 import { digestOf, spanOf } from "./digest.ts";
 import { charsOf, type Entry, invented } from "./entry.ts";
-import { filesInPlay, isChange } from "./files.ts";
+import { filesInPlay, filesInUse } from "./files.ts";
 import { createLevels, type Levels } from "./levels.ts";
 import { type Exchange, entriesOf, type Reader, type Shortening, type Step, stepsOf } from "./steps.ts";
 import { firstUnseen, fitUnseen } from "./unseen.ts";
@@ -31,17 +31,18 @@ const WORDS_SHARE = 0.6;
 /** Of the rest: the most that unseen results may take, and the least that the steps before them get. */
 const UNSEEN_SHARE = 0.9;
 const EARLIER_SHARE = 0.25;
-/** Files that the model has changed may take this much beyond the usual half, since it is likely to change them again. */
-const CHANGED_FILES_SHARE = 0.2;
-/** The most that earlier steps take of what unseen results leave, or else the next step would bring the next cut. */
-const MOST_SHARE = 0.75;
+/** What a cut usually keeps of it. */
+const KEPT_SHARE = 0.45;
+/** The files in use may take up to this much of what unseen results leave, but not the room for two more such steps. */
+const MOST_SHARE = 0.8;
+const STEPS_AHEAD = 2.2;
 /** Only the digests of the latest turns name files and commands, so that hundreds of turns stay within the budget. */
 const DETAILED_DIGESTS = 3;
 /** So many of the results that the model has seen keep their images. */
 const KEPT_PICTURES = 3;
 
 /**
- * Shortens a history to about half of `budget`, or more for changed files, so that many requests can extend this one before the next cut.
+ * Shortens a history to about half of `budget`, or more for the files in use, so that many requests can extend this one before the next cut.
  * No clock, no disk and no model: the same history always gives the same request.
  */
 export function cutHistory(history: readonly Message[], budget: number, reader: Reader, options: CutOptions): Cut {
@@ -74,11 +75,10 @@ export function cutHistory(history: readonly Message[], budget: number, reader: 
   const space = Math.max(budget - fixedChars, budget * (1 - WORDS_SHARE));
   const fitted = fitUnseen([...unseen], space * UNSEEN_SHARE, reader, replies.length > findings.length);
   const left = space - charsOf([...unseen].flatMap((step) => entriesOf(step, reader, fitted)));
-  const most = left * MOST_SHARE;
-  const usual = Math.min(Math.max(left - space / 2, space * EARLIER_SHARE), most);
+  const usual = Math.min(Math.max(left - space * (1 - KEPT_SHARE), space * EARLIER_SHARE), left * MOST_SHARE);
+  const most = Math.max(usual, Math.min(left * MOST_SHARE, left - (space - left) * STEPS_AHEAD));
   const seenFiles = files.map((calls) => calls.filter(({ step }) => !unseen.has(step)));
-  const work = { newestFirst: seen.toReversed(), findings, files: seenFiles };
-  shareOut(levels, usual, Math.min(space * CHANGED_FILES_SHARE, most - usual), work);
+  shareOut(levels, usual, most - usual, { newestFirst: seen.toReversed(), findings, files: seenFiles });
 
   const shorteningOf = (step: Step): Shortening | undefined => (unseen.has(step) ? fitted : levels.shorteningOf(step));
   const { entries, leftOut } = assemble(steps, { words: words.kept, shorteningOf, proseOf: levels.proseOf }, reader);
@@ -89,7 +89,7 @@ export function cutHistory(history: readonly Message[], budget: number, reader: 
 
 /**
  * Chooses what is kept of the work that the model has seen, most needed first. Each share of `space` counts all that is
- * above it. `extra` is for changed files alone.
+ * above it. `extra` is for the files in use alone.
  */
 function shareOut(levels: Levels, space: number, extra: number, { newestFirst, findings, files }: Work): void {
   let start = levels.used();
@@ -103,7 +103,7 @@ function shareOut(levels: Levels, space: number, extra: number, { newestFirst, f
   levels.raise(findings, "prose", upTo(0.3));
   levels.raise(newestFirst, "whole", upTo(0.12));
   for (const calls of files) levels.keep(calls, upTo(0.88));
-  for (const calls of files) if (calls.some(isChange)) levels.keep(calls, upTo(0.88) + extra);
+  for (const calls of filesInUse(files, newestFirst, space * 0.76 + extra)) levels.keep(calls, upTo(0.88) + extra);
   start += Math.max(0, levels.used() - upTo(0.88));
   levels.raise(newestFirst, "whole", upTo(0.55));
   levels.raise(answers, "brief", upTo(0.92));

@@ -14,7 +14,11 @@ export type FilesInPlay = {
 const PATH_ARGUMENTS = ["path", "file_path", "filePath"];
 /** A call is superseded once later ones hold this much of its text. The rest is most likely what has changed. */
 const REPEATED_SHARE = 0.9;
+/** An edit that writes less tells what it took out, more than what the file now holds. */
+const TELLING_CHARS = 20;
+const STEPS_IN_USE = 140;
 const MOST_CALLS_A_FILE = 200;
+const WRITTEN_TEXT = /^(new|replace)|(content|text)$/i;
 const LINE_NUMBER = /^\s*\d+[\t:|→]/;
 
 /** Each cut goes through the whole history, and arguments can be long. */
@@ -29,11 +33,26 @@ export function filesInPlay(steps: readonly Step[], workdir: string, enough: num
     const current = latestText(touches);
     found.files.push([...current]);
     for (const touch of touches) {
-      if (current.has(touch)) chars += touch.call.arguments.length + touch.result.content.length;
+      if (current.has(touch)) chars += charsIn(touch);
       else found.superseded.add(touch.call.id);
     }
   }
   return found;
+}
+
+/**
+ * The files that the model is likely to come back to: those that it touched lately, if they fit in `space`. If they do
+ * not, it is reading through many, and only those that it changed count.
+ */
+export function filesInUse(files: Exchange[][], newestFirst: readonly Step[], space: number): Exchange[][] {
+  const lately = new Set(newestFirst.slice(0, STEPS_IN_USE));
+  const touched = files.filter(([last]) => last && lately.has(last.step));
+  const chars = touched.flat().reduce((sum, exchange) => sum + charsIn(exchange), 0);
+  return chars <= space ? touched : touched.filter((calls) => calls.some(isChange));
+}
+
+function charsIn({ call, result }: Exchange): number {
+  return call.arguments.length + result.content.length;
 }
 
 function byFile(steps: readonly Step[], workdir: string): Iterable<Exchange[]> {
@@ -62,12 +81,12 @@ function fileOf(call: ToolCall, workdir: string): string | undefined {
   return path ? resolve(workdir, path) : undefined;
 }
 
-/** Of one file's calls, newest first: those with text that no later one has, and every edit since the oldest of them. */
+/** Of one file's calls, newest first: those with text that no later one repeats or replaces. */
 function latestText(touches: readonly Exchange[]): Set<Exchange> {
   const laterLines = new Set<string>();
   const laterCalls = new Set<string>();
   const current = new Set<Exchange>();
-  let edits: Exchange[] = [];
+  let removals: Exchange[] = [];
 
   for (const touch of touches) {
     const { call, result } = touch;
@@ -79,12 +98,12 @@ function latestText(touches: readonly Exchange[]): Set<Exchange> {
 
     const lines = linesOf(isEdit ? written : [...written, result.content]);
     const fresh = lines.filter((line) => !laterLines.has(line));
-    if (lengthOf(fresh) > lengthOf(lines) * (1 - REPEATED_SHARE)) {
-      // Without the edits in between, the older text would pass for the file as it is.
-      for (const kept of [...edits, touch]) current.add(kept);
-      edits = [];
-    } else if (isEdit) {
-      edits.push(touch);
+    if (isEdit && lengthOf(lines) < TELLING_CHARS) {
+      removals.push(touch);
+    } else if (lengthOf(fresh) > lengthOf(lines) * (isEdit ? 0 : 1 - REPEATED_SHARE)) {
+      // Without the removals since then, this text would pass for the file as it is.
+      for (const kept of [...removals, touch]) current.add(kept);
+      removals = [];
     }
     if (replacesFile(touch)) break;
     for (const line of [...fresh, ...linesOf(replaced)]) laterLines.add(line);
@@ -92,7 +111,7 @@ function latestText(touches: readonly Exchange[]): Set<Exchange> {
   return current;
 }
 
-export function isChange(exchange: Exchange): boolean {
+function isChange(exchange: Exchange): boolean {
   return replacesFile(exchange) || textsIn(JSON.parse(exchange.call.arguments)).replaced.length > 0;
 }
 
@@ -101,12 +120,13 @@ function replacesFile({ call, result: { detail } }: Exchange): boolean {
   return /write(_file)?$/i.test(call.name) && !call.arguments.includes('"append"');
 }
 
-/** The strings of some arguments, at any depth, but for the path. */
+/** The text that some arguments, at any depth, put into a file and take out of it. */
 function textsIn(args: object, texts = { written: [] as string[], replaced: [] as string[] }): typeof texts {
   for (const [name, value] of Object.entries(args)) {
     if (typeof value === "object" && value !== null) textsIn(value, texts);
-    if (typeof value !== "string" || PATH_ARGUMENTS.includes(name)) continue;
-    texts[REPLACED_TEXT.test(name) ? "replaced" : "written"].push(value);
+    if (typeof value !== "string") continue;
+    if (REPLACED_TEXT.test(name)) texts.replaced.push(value);
+    else if (WRITTEN_TEXT.test(name)) texts.written.push(value);
   }
   return texts;
 }
