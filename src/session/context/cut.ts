@@ -42,8 +42,8 @@ const DETAILED_DIGESTS = 3;
 const KEPT_PICTURES = 3;
 
 /**
- * Shortens a history to about half of `budget`, or more for the files in use, so that many requests can extend this one before the next cut.
- * No clock, no disk and no model: the same history always gives the same request.
+ * Shortens a history to about half of `budget`, or more for the files in use, so that many requests can extend this
+ * one before the next cut. No clock, no disk and no model: the same history always gives the same request.
  */
 export function cutHistory(history: readonly Message[], budget: number, reader: Reader, options: CutOptions): Cut {
   const steps = stepsOf(history);
@@ -56,18 +56,7 @@ export function cutHistory(history: readonly Message[], budget: number, reader: 
   const levels = createLevels(reader, { superseded, pictured: latestPictured(seen), findings: new Set(findings) });
 
   const words = keepWords(steps.filter(isWords), budget * WORDS_SHARE, reader);
-  const allowance = budget * WORDS_SHARE - words.chars;
-  const turn = steps.findLast(isWords)?.lead.turn_id;
-  const thisTurn = steps.slice(
-    steps.findIndex(({ lead }) => lead.turn_id === turn),
-    seenCount,
-  );
-  levels.keep(answersIn(seen), allowance);
-  levels.keep(
-    skillsIn(thisTurn).filter(({ call }) => !superseded.has(call.id)),
-    allowance,
-  );
-  for (const note of standingNotesIn(seen, steps.at(-1)?.lead.turn_id)) levels.raise([note], "whole", allowance);
+  keepInstructions(levels, budget * WORDS_SHARE - words.chars, { steps, seen, superseded });
 
   const pins = options.pinned ? [invented("open_tasks", { role: "user", content: options.pinned })] : [];
   const fixedChars = words.chars + levels.used() + charsOf(pins);
@@ -87,6 +76,20 @@ export function cutHistory(history: readonly Message[], budget: number, reader: 
   return { entries, leftOut, room: Math.ceil(fixedChars + space) };
 }
 
+/** The person's answers, the skills loaded since their last turn began, and Longhaul's notes that still hold. */
+function keepInstructions(
+  levels: Levels,
+  limit: number,
+  { steps, seen, superseded }: { steps: Step[]; seen: Step[]; superseded: Set<string> },
+): void {
+  const turn = steps.findLast(isWords)?.lead.turn_id;
+  const start = seen.findIndex(({ lead }) => lead.turn_id === turn);
+  const skills = skillsIn(start < 0 ? [] : seen.slice(start)).filter(({ call }) => !superseded.has(call.id));
+  levels.keep(answersIn(seen), limit);
+  levels.keep(skills, limit);
+  for (const note of standingNotesIn(seen, steps.at(-1)?.lead.turn_id)) levels.raise([note], "whole", limit);
+}
+
 /**
  * Chooses what is kept of the work that the model has seen, most needed first. Each share of `space` counts all that is
  * above it. `extra` is for the files in use alone.
@@ -103,7 +106,8 @@ function shareOut(levels: Levels, space: number, extra: number, { newestFirst, f
   levels.raise(findings, "prose", upTo(0.3));
   levels.raise(newestFirst, "whole", upTo(0.12));
   for (const calls of files) levels.keep(calls, upTo(0.88));
-  for (const calls of filesInUse(files, newestFirst, space * 0.76 + extra)) levels.keep(calls, upTo(0.88) + extra);
+  const inUse = filesInUse(files, newestFirst, upTo(0.88) - upTo(0.12) + extra);
+  for (const calls of inUse) levels.keep(calls, upTo(0.88) + extra);
   start += Math.max(0, levels.used() - upTo(0.88));
   levels.raise(newestFirst, "whole", upTo(0.55));
   levels.raise(answers, "brief", upTo(0.92));
@@ -114,13 +118,21 @@ function shareOut(levels: Levels, space: number, extra: number, { newestFirst, f
 
 /** The first reply after each of these results, newest first. */
 function repliesTo(resultIds: readonly string[], steps: readonly Step[]): Step[] {
+  const warned = new Set(resultIds);
   const replies = steps.filter(({ lead }) => lead.role === "assistant");
-  return replies.filter((_, index) => replies[index - 1]?.results.some(({ id }) => resultIds.includes(id))).reverse();
+  return replies.filter((_, index) => replies[index - 1]?.results.some(({ id }) => warned.has(id))).reverse();
 }
 
 function latestPictured(steps: readonly Step[]): Set<string> {
-  const pictured = steps.flatMap(({ results }) => results.filter(({ images }) => images));
-  return new Set(pictured.slice(-KEPT_PICTURES).map(({ id }) => id));
+  const pictured = steps
+    .filter(({ results }) => results.some(({ images }) => images))
+    .flatMap(({ results }) => results);
+  return new Set(
+    pictured
+      .filter(({ images }) => images)
+      .slice(-KEPT_PICTURES)
+      .map(({ id }) => id),
+  );
 }
 
 /** Puts the kept steps in order, with a digest in the model's own voice wherever others are left out. */

@@ -1,7 +1,7 @@
 // Which calls hold the latest text of each file. A file is known by a call's `path`, whichever tool made the call, so
 // the tools of MCP servers, extensions and other runtimes count like our own.
 import { resolve } from "node:path";
-import type { ToolCall } from "../../protocol/index.ts";
+import { pathOf, type ToolCall } from "../../protocol/index.ts";
 import { type Exchange, exchangesOf, REPLACED_TEXT, type Step } from "./steps.ts";
 
 export type FilesInPlay = {
@@ -11,24 +11,24 @@ export type FilesInPlay = {
   superseded: Set<string>;
 };
 
-const PATH_ARGUMENTS = ["path", "file_path", "filePath"];
 /** A call is superseded once later ones hold this much of its text. The rest is most likely what has changed. */
 const REPEATED_SHARE = 0.9;
 /** An edit that writes less tells what it took out, more than what the file now holds. */
 const TELLING_CHARS = 20;
 const STEPS_IN_USE = 140;
-const MOST_CALLS_A_FILE = 200;
+/** So that a cut stays quick, it looks back over only so many times the text that it could keep. */
+const LOOK_BACK = 8;
 const WRITTEN_TEXT = /^(new|replace)|(content|text)$/i;
 const LINE_NUMBER = /^\s*\d+[\t:|→]/;
 
-/** Each cut goes through the whole history, and arguments can be long. */
-const paths = new WeakMap<Step["lead"], (string | undefined)[]>();
+/** Replies whose calls name no file. Each cut would otherwise parse their arguments again. */
+const fileless = new WeakSet<Step["lead"]>();
 
 /** Stops at the file that takes their text past `enough` characters. */
 export function filesInPlay(steps: readonly Step[], workdir: string, enough: number): FilesInPlay {
   const found: FilesInPlay = { files: [], superseded: new Set() };
   let chars = 0;
-  for (const touches of byFile(steps, workdir)) {
+  for (const touches of byFile(steps, workdir, enough * LOOK_BACK)) {
     if (chars > enough) break;
     const current = latestText(touches);
     found.files.push([...current]);
@@ -55,34 +55,36 @@ function charsIn({ call, result }: Exchange): number {
   return call.arguments.length + result.content.length;
 }
 
-function byFile(steps: readonly Step[], workdir: string): Iterable<Exchange[]> {
+function byFile(steps: readonly Step[], workdir: string, mostChars: number): Iterable<Exchange[]> {
   const files = new Map<string, Exchange[]>();
+  let chars = 0;
   for (const step of steps.toReversed()) {
-    if (paths.get(step.lead)?.length === 0) continue;
-    const exchanges = exchangesOf(step).filter(({ result }) => !result.is_error);
-    const named = paths.get(step.lead) ?? exchanges.map(({ call }) => fileOf(call, workdir));
-    paths.set(step.lead, named.some(Boolean) ? named : []);
-    for (const [index, exchange] of [...exchanges.entries()].reverse()) {
-      const file = named[index];
+    if (chars > mostChars) break;
+    if (fileless.has(step.lead)) continue;
+    const before = chars;
+    for (const exchange of exchangesOf(step).reverse()) {
+      const file = exchange.result.is_error ? undefined : fileOf(exchange.call, workdir);
       if (file === undefined) continue;
       const touches = files.get(file) ?? [];
-      if (touches.length < MOST_CALLS_A_FILE) touches.push(exchange);
+      touches.push(exchange);
       files.set(file, touches);
+      chars += charsIn(exchange);
     }
+    if (chars === before) fileless.add(step.lead);
   }
   return files.values();
 }
 
 function fileOf(call: ToolCall, workdir: string): string | undefined {
-  const args = JSON.parse(call.arguments);
   // A skill of an earlier turn stays for as long as a file would.
-  if (call.name === "skill") return `skill ${args.name} ${args.file ?? ""}`;
-  const path = PATH_ARGUMENTS.map((name) => args[name]).find((value) => typeof value === "string");
+  if (call.name === "skill") return `skill ${JSON.parse(call.arguments).name}`;
+  const path = pathOf(call);
   return path ? resolve(workdir, path) : undefined;
 }
 
 /** Of one file's calls, newest first: those with text that no later one repeats or replaces. */
 function latestText(touches: readonly Exchange[]): Set<Exchange> {
+  if (touches.length === 1) return new Set(touches);
   const laterLines = new Set<string>();
   const laterCalls = new Set<string>();
   const current = new Set<Exchange>();
@@ -106,7 +108,7 @@ function latestText(touches: readonly Exchange[]): Set<Exchange> {
       removals = [];
     }
     if (replacesFile(touch)) break;
-    for (const line of [...fresh, ...linesOf(replaced)]) laterLines.add(line);
+    for (const line of fresh.concat(linesOf(replaced))) laterLines.add(line);
   }
   return current;
 }

@@ -1,4 +1,4 @@
-import type { NoteCause, ToolMessage } from "../../protocol/index.ts";
+import { callsOf, type NoteCause, type ToolCall, type ToolMessage } from "../../protocol/index.ts";
 import { clipMiddle } from "./clip.ts";
 import { amended, charsOf, type Entry, verbatim } from "./entry.ts";
 import { type Exchange, entriesOf, exchangesOf, type Reader, type Step } from "./steps.ts";
@@ -31,8 +31,9 @@ export function answersIn(steps: readonly Step[]): Exchange[] {
 
 /** The calls that loaded a skill's instructions, in order, so that a long one keeps its first pages. */
 export function skillsIn(steps: readonly Step[]): Exchange[] {
-  const loaded = steps.flatMap(exchangesOf).filter(({ call, result }) => call.name === "skill" && !result.is_error);
-  return loaded.filter(({ call }) => !JSON.parse(call.arguments).file);
+  const loads = ({ name, arguments: args }: ToolCall): boolean => name === "skill" && !JSON.parse(args).file;
+  const loading = steps.filter(({ lead }) => callsOf(lead).some(loads));
+  return loading.flatMap(exchangesOf).filter(({ call, result }) => loads(call) && !result.is_error);
 }
 
 /** Longhaul's notes that hold until another replaces them: this turn's mode, the date, and folders' rules. */
