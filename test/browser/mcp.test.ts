@@ -11,7 +11,7 @@ test("a server is signed in to from the settings, and out again", SLOW, async ()
   await box.press("ControlOrMeta+,");
   await page.getByRole("tab", { name: "MCP servers" }).click();
   await button("Test").click();
-  await page.getByText("It wants you to sign in").waitFor();
+  await page.getByText("you to sign in").waitFor();
   await button("Sign in").click();
   await page.getByText("Works, with 1 tool").waitFor();
   expect(refresh.size).toBe(1);

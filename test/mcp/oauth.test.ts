@@ -35,7 +35,7 @@ test("a server is signed in to, used with its token masked, and signed out of", 
   await mcp.signOut(context.config, "shop");
   expect(server.refresh.size).toBe(0);
   expect(JSON.parse(readFileSync(join(context.home, "keys.json"), "utf8"))).toEqual({});
-  await expect(whoami()).rejects.toThrow("wants you to sign in");
+  await expect(whoami()).rejects.toThrow("you to sign in");
 });
 
 test("an expired token is renewed once, however many sessions find it so", async () => {
@@ -68,7 +68,7 @@ test("an outage keeps the sign-in, and a grant that was withdrawn ends it", asyn
 
   server.isDown = false;
   server.refresh.clear();
-  await expect(whoami()).rejects.toThrow("wants you to sign in");
+  await expect(whoami()).rejects.toThrow("you to sign in");
   expect(await isSignedIn()).toBe(false);
 });
 

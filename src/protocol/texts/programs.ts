@@ -126,8 +126,8 @@ export const PROGRAM_TEXTS = defineTexts({
   "mcp.answered": { en: "{host} answered {status}.", zh: "{host} 返回了 {status}。" },
   "mcp.needs_token": { en: "Give it a valid token in its headers.", zh: "请在请求头里提供有效的令牌。" },
   "mcp.needs_sign_in": {
-    en: "It wants you to sign in, under MCP servers in the window's settings or with: longhaul mcp-servers login {name}",
-    zh: "它要求登录。请在设置的“MCP 服务器”里登录，或运行：longhaul mcp-servers login {name}",
+    en: "It wants a token in its headers, or you to sign in, under MCP servers in the window's settings or with: longhaul mcp-servers login {name}",
+    zh: "它要求登录，或在请求头里提供令牌。可以在设置的“MCP 服务器”里登录，或运行：longhaul mcp-servers login {name}",
   },
   "mcp.needs_scope": {
     en: 'The sign-in does not cover this. Add "{words}" to oauth.scope in its entry, and sign in again.',

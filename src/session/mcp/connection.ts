@@ -36,7 +36,7 @@ const MAX_TOOLS = 5000;
 /** The server starts with the first request. */
 export function openConnection(server: McpServer, workspace: string, account?: Account): Connection {
   const maskGiven = maskerFor("url" in server ? server.headers : server.env);
-  const mask = (text: string): string => maskGiven(withoutKeys(text));
+  const mask = (text: string): string => maskGiven(account ? withoutKeys(text) : text);
   let transport: Transport | undefined;
   let started: Promise<Client> | undefined;
   let listed: ServerTool[] = [];
