@@ -88,6 +88,10 @@ test("a cut names its cause and its rules, and links to what was left out", asyn
   await omissions.getByRole("heading", { name: "Older steps" }).waitFor();
   await omissions.getByRole("link", { name: cut.cut.left_out[0].from, exact: true }).click();
   await inspector(page).getByText("part-0.md").waitFor();
+
+  await page.getByRole("tab", { name: "Requests" }).click();
+  await row(page, records.findLast(({ add }) => add.some((part) => part.rule === "cut_warning")).id).click();
+  await omissions.getByRole("heading", { name: "Warning of a cut" }).waitFor();
 });
 
 test("a damaged line shows as one, and a request that no longer matches its hash says so", async () => {

@@ -93,7 +93,20 @@ test("limits, shell and encoding are saved, and bad values are refused by name",
   await page.getByLabel("maxReadChars").fill("");
   await page.keyboard.press("Enter");
   await page.getByText("Saved").waitFor();
-  expect(configIn(home)).toMatchObject({ maxSteps: 120, maxReadChars: 50_000 });
+  expect(configIn(home).maxSteps).toBe(120);
+  expect(await page.getByLabel("maxReadChars").inputValue()).toBe("50,000");
+
+  const budget = page.getByLabel("contextCharLimit");
+  expect(await budget.getAttribute("placeholder")).toBe("Automatic");
+  for (const [typed, saved] of [
+    ["100000", 100_000],
+    ["", undefined],
+  ] as const) {
+    await budget.fill(typed);
+    await page.keyboard.press("Enter");
+    await expect.poll(() => configIn(home).contextCharLimit).toBe(saved);
+    await page.getByText("Saved").waitFor();
+  }
 
   await page.getByRole("tab", { name: "Shell and files" }).click();
   await choose(page, "Shell", "bash");
