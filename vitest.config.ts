@@ -12,10 +12,12 @@ const suites = [
   "campaign",
   "package",
   "lark",
+  "lanes",
   "soak",
 ];
 
 const needs: Record<string, object> = {
+  lanes: { testTimeout: 120_000 },
   lark: { testTimeout: 120_000 },
   computer: { testTimeout: 90_000 },
   runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 240_000 },

@@ -1,5 +1,6 @@
 // What a call would do and whether it may: effects, rules, the sandbox and secrets.
 
+export { type CheckResult, checkSandbox, sandboxAvailable } from "../system/index.ts";
 export { commandEffects } from "./command.ts";
 export { parsePowerShell } from "./commands/powershell/parser.ts";
 export type { Pipeline, Value } from "./commands/powershell/syntax.ts";
@@ -39,7 +40,6 @@ export { findNestedGitFolders } from "./sandbox/git.ts";
 export { watchForPlantedFiles } from "./sandbox/planted.ts";
 export { type AllowedPath, opensRealTmp, withoutDefaultReads } from "./sandbox/reach.ts";
 export { createSandbox, type Sandbox } from "./sandbox/sandbox.ts";
-export { type CheckResult, checkSandbox, sandboxAvailable } from "./sandbox/support.ts";
 export { createTemporary, type Temporary } from "./sandbox/temporary.ts";
 export {
   createSecrets,

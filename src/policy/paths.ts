@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { Access, Effect } from "../protocol/index.ts";
-import { isInside, resolvePath } from "../system/index.ts";
+import { isInside, onDisk, resolvePath } from "../system/index.ts";
 import { asks, blocks, needsOwnApproval, READ } from "./effects.ts";
 import { isLinkedPackage, isPublicSystemFile } from "./shared-files.ts";
 
@@ -66,7 +66,7 @@ export function pathEffects(path: string, access: Access, scope: WorkArea): Effe
 function isOpenToRead(path: string, real: string, access: Access, scope: WorkArea): boolean {
   // A program that is not understood may well edit the setting that it is given.
   if (isPublicSystemFile(real)) return access !== "mention" || !/\/etc(\/|$)/.test(real);
-  const spelled = resolve(scope.workdir, path);
+  const spelled = resolve(scope.workdir, onDisk(scope.workdir, path));
   return rootOf(spelled, scope) !== undefined && !CLIMBS_OUT.test(path) && isLinkedPackage(spelled, real);
 }
 
@@ -84,6 +84,8 @@ function hasOtherNames(real: string): boolean {
 
 /** The home folder holds keys and grants, and may lie in the workspace. */
 export function isInOwnHome(real: string, { workdir, home }: WorkArea): boolean {
-  const realHome = resolvePath(workdir, home);
+  const realHome = resolvePath(home, home);
+  // A lane lies in it, and opens no more of it than itself.
+  if (isInside(join(realHome, "lanes"), workdir)) return isInside(realHome, real) && !isInside(workdir, real);
   return isInside(realHome, real) && !isInside(realHome, workdir);
 }

@@ -142,6 +142,7 @@ export {
   type TodoView,
 } from "./goals.ts";
 export { describeIssues, issuesIn } from "./issues.ts";
+export type * from "./lanes.ts";
 export { type Language, languageOf } from "./language.ts";
 export { advanceLive, type Live, type LiveEvent } from "./live.ts";
 export {

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { english } from "../protocol/index.ts";
+import type { LaneView } from "../system/index.ts";
 import { shownPath } from "../workspace/index.ts";
 import type { Instructions } from "./instructions.ts";
 
@@ -34,12 +35,20 @@ export function surroundingsOf(
   workdir: string,
   folders: readonly string[],
   instructions: readonly Instructions[],
+  lane?: LaneView,
 ): string {
   const added = folders.map((folder) => `\nYou may also work in: ${folder}`).join("");
   return [
-    `Workspace: ${workdir} (relative paths start here)${added}`,
+    `Workspace: ${lane?.shownAt ?? workdir} (relative paths start here)${lane ? laneNote(lane) : ""}${added}`,
     ...instructions.map((each) => quoteInstructions(each, workdir)),
   ].join("\n\n");
+}
+
+function laneNote({ workspace, shownAt }: LaneView): string {
+  const what = shownAt
+    ? "You see a private copy of it"
+    : `It is a private copy of ${workspace}, which you must not touch`;
+  return `\n${what}. Your changes reach the user's files later. Others may be at work in other copies, so pick ports with $LONGHAUL_LANE, your copy's number.`;
 }
 
 export function quoteInstructions(instructions: Instructions, workdir: string): string {

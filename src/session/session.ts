@@ -22,7 +22,7 @@ import type { Mcp } from "./mcp/types.ts";
 import { createShell } from "./shell/shell.ts";
 import { createCostCheck } from "./spending.ts";
 import { createSubagents } from "./subagents/subagents.ts";
-import { createTurnContext, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
+import { createTurnContext, inLane, planTurn, type SessionParts, type TurnOptions } from "./turn-setup.ts";
 
 export type { TurnOptions };
 
@@ -131,10 +131,15 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     thread.sync();
   }
 
+  async function partsFor({ lane }: TurnOptions): Promise<SessionParts> {
+    return lane ? inLane(parts, lane, false) : parts;
+  }
+
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
     const drive = driverFor(store.meta(), options);
-    const context = await createTurnContext(parts, turnOptions, signal);
-    const plan = await planTurn(parts, context, turnOptions, signal);
+    const placed = await partsFor(turnOptions);
+    const context = await createTurnContext(placed, turnOptions, signal);
+    const plan = await planTurn(placed, context, turnOptions, signal);
     return context.hold(() => {
       subagents.resume(context);
       return runTurn(plan, drive);
@@ -178,7 +183,8 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     tasks: store.tasks.all,
     subagents: subagents.list,
     stopSubagent: subagents.stop,
-    resumeSubagents: async (turnOptions = {}) => subagents.resume(await createTurnContext(parts, turnOptions)),
+    resumeSubagents: async (turnOptions = {}) =>
+      subagents.resume(await createTurnContext(await partsFor(turnOptions), turnOptions)),
     nextSubagentEnd: subagents.nextEnd,
     background: shell.background,
     stopBackground: shell.stopBackground,

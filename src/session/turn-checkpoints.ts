@@ -18,17 +18,18 @@ export type TurnCheckpoints = {
 };
 
 export function turnCheckpoints(
-  parts: SessionAddress & { workdir: string; store: Store; shell: Shell },
+  parts: SessionAddress & { workdir: string; lane?: { own: boolean }; store: Store; shell: Shell },
   turnId: string,
   signal?: AbortSignal,
   addedFolders?: () => string[],
 ): TurnCheckpoints {
-  const { workdir, home, id, shell, store } = parts;
+  const { workspace, workdir, lane, home, id, shell, store } = parts;
   const { emit } = store.thread;
   const backgroundRunning = (): boolean => shell.background().length > 0;
   const stopper = new AbortController();
   const recorder = createRecorder({
     workspace: workdir,
+    original: lane && workspace,
     home,
     sessionId: id,
     turnId,
@@ -36,6 +37,8 @@ export function turnCheckpoints(
     addedFolders,
     signal: stopper.signal,
   });
+  // Whoever lent the lane has its snapshots, but none of an added folder.
+  const isRecorded = (): boolean => lane?.own !== false || (addedFolders?.().length ?? 0) > 0;
   let holders = 0;
   // Stop cuts a long first checkpoint short, unless a subagent still needs it.
   signal?.addEventListener("abort", () => holders <= 1 && stopper.abort());
@@ -53,9 +56,9 @@ export function turnCheckpoints(
   }
 
   return {
-    around: recorder.around,
+    around: (call, run) => (isRecorded() ? recorder.around(call, run) : run()),
     async gapsFor(preview) {
-      if (preview.kind === "text") return [];
+      if (preview.kind === "text" || !isRecorded()) return [];
       const gaps = await recorder.gaps();
       if (preview.kind === "command") return gaps;
       // A file that a tool names is saved, whatever its size and wherever it lies.
@@ -63,7 +66,7 @@ export function turnCheckpoints(
       return lasting.filter(({ path }) => `${preview.path}/`.startsWith(`${path}/`));
     },
     async unsavable(targets) {
-      if (targets.length === 0) return [];
+      if (targets.length === 0 || !isRecorded()) return [];
       const { unsavable } = await import("../workspace/index.ts");
       return unsavable({ workspace: workdir, home }, targets, addedFolders?.() ?? []);
     },

@@ -3,7 +3,7 @@ import type { Allowlist, Temporary } from "../policy/index.ts";
 import { createSecrets, watchRules } from "../policy/index.ts";
 import type { Message, SessionEvent } from "../protocol/index.ts";
 import { type Mode, modeOf, type Rule, type Text, t, worded, wordingOf } from "../protocol/index.ts";
-import { loadSettings, type Settings } from "../system/index.ts";
+import { enterLane, type LaneView, loadSettings, type Settings, viewOf } from "../system/index.ts";
 import { takeUndoNotice } from "../workspace/index.ts";
 import { datesTold, today } from "./date.ts";
 import { inputTaker } from "./input.ts";
@@ -38,6 +38,8 @@ import { type TurnCheckpoints, turnCheckpoints } from "./turn-checkpoints.ts";
 /** What lasts as long as the session is open. */
 export type SessionParts = SessionAddress & {
   workdir: string;
+  /** The lane that `workdir` is. Turns in one that is not the session's `own` are not recorded for undo. */
+  lane?: LaneView & { own: boolean };
   store: Store;
   shell: Shell;
   temporary: Temporary;
@@ -70,7 +72,17 @@ export type TurnOptions = {
   /** Offered to the model beside the built-in tools. */
   tools?: Tool[];
   bounds?: Bounds;
+  /** The turn and its subagents work there. Its holder captures it, so the turn takes no checkpoints of its own. */
+  lane?: LaneView;
 };
+
+/** The parts for a turn in a lane. */
+export function inLane(parts: SessionParts, view: LaneView, own: boolean): SessionParts {
+  const lane = viewOf(view);
+  enterLane(lane);
+  const run: Shell["run"] = (command, options) => parts.shell.run(command, { ...options, lane });
+  return { ...parts, workdir: lane.path, lane: { ...lane, own }, shell: { ...parts.shell, run } };
+}
 
 /** What a turn shares with the subagents that it starts. */
 export type TurnContext = ParentContext & { turnId: string; checkpoints: TurnCheckpoints };
@@ -112,7 +124,7 @@ export async function createTurnContext(
     ];
   }
 
-  const surroundings = surroundingsOf(workdir, rules.folders(), instructions);
+  const surroundings = surroundingsOf(workdir, rules.folders(), instructions, parts.lane);
   const { around: checkpoint, unsavable, hold } = checkpoints;
   const writing = { permissions, checkpoint, unsavable, hold, vetChanges: bounds.vetChanges };
   return {

@@ -14,6 +14,7 @@ export { parseJsonFile, readJsonFile, writeJsonFile } from "./json-file.ts";
 export { formatLine, type Line, readBlock, readLines, readLinesBackwards, TORN_MARK, wholeRecords } from "./jsonl.ts";
 export { linesNear, scanRecords } from "./jsonl-seek.ts";
 export { deleteKey, hasKey, knownKeys, loadKey, saveKey, withoutKeys } from "./keys.ts";
+export { enterLane, type LaneView, moveUnder, onDisk, shownFolder, viewOf } from "./lane-view.ts";
 export { holderOf, isClaim, lockFolder } from "./lock.ts";
 export { adoptLoginPath } from "./login-path.ts";
 export { packagePath } from "./package-path.ts";
@@ -31,6 +32,7 @@ export {
   saveProfile,
 } from "./profiles.ts";
 export { renameWithRetry } from "./rename.ts";
+export { BUBBLEWRAP_BASE, type CheckResult, checkSandbox, SEATBELT, sandboxAvailable } from "./sandbox-support.ts";
 export {
   chosenName,
   environmentModel,

@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import picomatch from "picomatch";
+import { isInside, moveUnder, onDisk, shownFolder } from "../../system/index.ts";
 import { type Context, countSteps } from "./context.ts";
 import type { Word } from "./words.ts";
 
@@ -20,10 +21,20 @@ export function spell(text: string, { dialect }: Context): string {
 /** The absolute paths that the text may mean, one for each folder that the shell may be in. */
 export function locate(text: string, context: Context): string[] {
   const path = spell(text, context);
-  if (isAbsolute(path)) return [path];
+  const { workdir } = context.scope;
+  // Commands in a lane may see it at the workspace's path, and its neighbours are then the workspace's.
+  const asSeen = (folder: string): string =>
+    /(^|\/)\.\.(\/|$)/.test(path) ? moveUnder(workdir, shownFolder(workdir), folder) : folder;
+  if (isAbsolute(path)) return [inLane(workdir, path)];
   // A drive letter never leads into a workspace that has none.
   if (/^[a-z]:/i.test(path)) return [WINDOWS ? path : `/${path}`];
-  return context.place.folders.map((folder) => `${folder}/${path}`);
+  return context.place.folders.map((folder) => inLane(workdir, `${asSeen(folder)}/${path}`));
+}
+
+/** The lane's own spelling of a path that stays within it, so that wildcards and kinds are those of its files. */
+function inLane(workdir: string, path: string): string {
+  const own = onDisk(workdir, path);
+  return own === path || isInside(workdir, resolve(own)) ? own : path;
 }
 
 /** The same, together with what its wildcards match. PowerShell and many Windows programs expand even quoted ones. */

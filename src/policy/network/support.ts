@@ -1,6 +1,5 @@
 import { Failure, t } from "../../protocol/index.ts";
-import { findProgram } from "../../system/index.ts";
-import { BUBBLEWRAP_BASE, sandboxAvailable } from "../sandbox/support.ts";
+import { BUBBLEWRAP_BASE, findProgram, sandboxAvailable } from "../../system/index.ts";
 
 /** Whether a list of hosts can be offered. Only `tryAllowlist` is sure of it. */
 export async function allowlistAvailable(): Promise<boolean> {

@@ -10,13 +10,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { entriesOf, entryHolding, entryStats, isMountPoint, MOUNT_POINT_MODE } from "./entries.ts";
+import { BUBBLEWRAP_BASE, type LaneView, moveUnder } from "../../system/index.ts";
+import { entriesOf, entryHolding, entryStats, isMountPoint, isWithin, MOUNT_POINT_MODE } from "./entries.ts";
 import type { SandboxRule, Substitute } from "./order.ts";
 import { accessAt, inOrder, outerFirst, realPath, renamableParents } from "./order.ts";
-import { BUBBLEWRAP_BASE } from "./support.ts";
 
 /** `wanted` are paths that must stay visible even where the session's own folder replaces the one that holds them. */
-export function bubblewrapArguments(rules: SandboxRule[], wanted: string[]): string[] {
+export function bubblewrapArguments(rules: SandboxRule[], wanted: string[], lane?: LaneView): string[] {
   const existing = inOrder(rules.filter(({ path }) => existsSync(path)));
   const needed = existing.filter(({ path, access, substitute }) => {
     const around = accessAt(dirname(path), existing);
@@ -43,7 +43,25 @@ export function bubblewrapArguments(rules: SandboxRule[], wanted: string[]): str
   const mounts = [...new Map(all.map((rule) => [rule.path, rule])).values()].sort(outerFirst).map(mountOf);
   // Last, because a workspace inside a hidden folder needs its mount point made first.
   const seals = mounts.flatMap(([option, path = ""]) => (option === "--tmpfs" ? ["--remount-ro", path] : []));
-  return [...BUBBLEWRAP_BASE, ...mounts.flat(), ...seals, "--"];
+  return [...BUBBLEWRAP_BASE, ...mounts.flat(), ...seals, ...(lane ? laneMounts(lane, mounts) : []), "--"];
+}
+
+/** Covers the workspace with the lane, guarded as it is at its own path, and the person's repository with the lane's. */
+function laneMounts({ path, shownAt, top }: LaneView, mounts: string[][]): string[] {
+  if (!shownAt) return [];
+  const shownFrom = (folder: string, place: string): string[] =>
+    mounts.flatMap((mount) => {
+      const own = mount.at(-1) ?? "";
+      return isWithin(folder, own) ? [...mount.slice(0, -1), moveUnder(folder, place, own)] : [];
+    });
+  const files = shownFrom(path, shownAt);
+  if (top.path === path) return files;
+  const [own, theirs] = [join(top.path, ".git"), join(top.original, ".git")];
+  if (statSync(theirs).isDirectory()) return [...shownFrom(own, theirs), ...files];
+  // A worktree's `.git` is a file, which only a file can cover.
+  const pointer = `${top.path}.git`;
+  writeFileSync(pointer, `gitdir: ${own}\n`);
+  return ["--ro-bind", pointer, theirs, ...files];
 }
 
 function mountOf({ path, access, substitute }: SandboxRule): string[] {

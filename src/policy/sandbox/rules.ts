@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { findProgram } from "../../system/index.ts";
+import { findProgram, type LaneView } from "../../system/index.ts";
 import { isWithin } from "./entries.ts";
 import { findRepository } from "./git.ts";
 import type { SandboxRule } from "./order.ts";
@@ -13,6 +13,8 @@ import { PRIVATE_FOLDERS } from "./temporary.ts";
 /** The folders from which a sandbox's rules are derived. */
 export type SandboxLayout = {
   workdir: string;
+  /** The lane that `workdir` is. */
+  lane?: LaneView;
   home: string;
   /** The session's folder of temporary files. */
   temporary: string;
@@ -113,7 +115,7 @@ function controlSockets(): string[] {
 }
 
 export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): SandboxRule[] {
-  const { workdir, home, temporary, claimed, nestedGitFolders } = layout;
+  const { workdir, lane, home, temporary, claimed, nestedGitFolders } = layout;
   const { places, profiles } = platform === "darwin" ? macosRules() : linuxRules(temporary);
   const caches = Object.entries(PACKAGE_CACHES).flatMap(([program, paths]) => {
     const create = findProgram(program) !== undefined;
@@ -136,10 +138,14 @@ export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): 
     ...fromEnvironment(CACHE_VARIABLES).map((path): SandboxRule => ({ path, access: "write", create: true })),
     ...allow("read", [inUserFolder(".gitconfig"), inUserFolder(".config/git")]),
     ...caches,
+    // Even where the person's folder lies in one that commands may write, such as the temporary one.
+    ...allow("read", lane ? [lane.top.original, lane.workspace] : []),
     ...hidden,
+    ...allow("read", lane ? [lane.top.path] : []),
     ...allow("write", [workdir, join(temporary, "tmp")]),
     { path: join(workdir, ".agent"), access: "read" },
-    ...repositories.flatMap(gitRules),
+    ...gitRules(workdir).filter(({ path }) => !lane || isWithin(lane.top.path, path)),
+    ...folders.flatMap(gitRules),
     ...parents.flatMap(gitRules).filter(({ access }) => access === "read"),
     ...repositories
       .flatMap(nestedGitFolders)

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute } from "node:path";
-import { findProgram } from "../../system/index.ts";
+import { findProgram, SEATBELT } from "../../system/index.ts";
 import type { PrivateNetwork } from "../network/private-network.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { entriesOf, entryStats, identityOf } from "./entries.ts";
@@ -8,7 +8,6 @@ import type { SandboxRule } from "./order.ts";
 import { opensRealTmp } from "./reach.ts";
 import { createFolders, type SandboxLayout, sandboxRules } from "./rules.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
-import { SEATBELT } from "./support.ts";
 
 export type Sandbox = {
   /** Goes before a program's own command line. */
@@ -45,7 +44,7 @@ export function createSandbox(layout: SandboxLayout, offline: boolean, network?:
   const argv: Sandbox["argv"] = [
     findProgram("bwrap") ?? "bwrap",
     ...(offline && !network ? ["--unshare-net"] : []),
-    ...bubblewrapArguments(rules, wantedPaths(layout)),
+    ...bubblewrapArguments(rules, wantedPaths(layout), layout.lane),
   ];
   return {
     argv: network?.enter(argv) ?? argv,

@@ -14,8 +14,8 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { systemCode } from "../../protocol/index.ts";
+import { sandboxAvailable } from "../../system/index.ts";
 import { entryHolding, identityOf, isMountPoint, isWithin } from "./entries.ts";
-import { sandboxAvailable } from "./support.ts";
 import { discard, openFolder, temporaryFolder } from "./temporary-folder.ts";
 
 /**

@@ -1,5 +1,6 @@
 import { ATTACHED_TEXTS } from "./attached.ts";
 import { GOAL_TEXTS } from "./goals.ts";
+import { LANE_TEXTS } from "./lanes.ts";
 import { LARK_TEXTS } from "./lark.ts";
 import { MODEL_TEXTS } from "./model.ts";
 import { PROGRAM_TEXTS } from "./programs.ts";
@@ -15,6 +16,7 @@ export const CATALOGUE = {
   ...SYSTEM_TEXTS,
   ...GOAL_TEXTS,
   ...PROGRAM_TEXTS,
+  ...LANE_TEXTS,
   ...LARK_TEXTS,
   ...MODEL_TEXTS,
   ...SESSION_TEXTS,

@@ -1,6 +1,6 @@
 import type { AssistantMessage } from "../../protocol/index.ts";
 import { storedResult } from "../../protocol/index.ts";
-import { withoutKeys } from "../../system/index.ts";
+import { shownFolder, withoutKeys } from "../../system/index.ts";
 import { clipMiddle } from "../context/clip.ts";
 import { saveImage } from "../ledger/images.ts";
 import { saveOutput } from "../ledger/outputs.ts";
@@ -40,5 +40,6 @@ function masked(turn: Turn, { text, seen, detail, synthetic }: CallOutcome): str
   // What the person typed is not masked, apart from Longhaul's own keys.
   if (detail?.kind === "answer" || synthetic === "denied") return withoutKeys(text);
   if (seen) turn.secrets.noteFileText(text);
-  return turn.secrets.mask(text);
+  // The model knows a lane by the path at which its commands see it.
+  return turn.secrets.mask(seen ? text : text.replaceAll(turn.workdir, () => shownFolder(turn.workdir)));
 }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { AllowedPath, PrivateNetwork, Temporary } from "../../policy/index.ts";
 import { createSandbox, findNestedGitFolders } from "../../policy/index.ts";
 import type { ShellKind } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
+import { type LaneView, moveUnder } from "../../system/index.ts";
 import { type Runner, startRunner } from "./runner.ts";
 
 type RunnerKind = {
@@ -14,6 +15,7 @@ type RunnerKind = {
   network?: PrivateNetwork;
   reach: AllowedPath[];
   claimed: string[];
+  lane?: LaneView;
 };
 
 /** A session's runners. One is kept waiting, so that the next command pays for no start. */
@@ -27,7 +29,7 @@ export type Pool = {
 /** A waiting PowerShell holds tens of megabytes, so the spare runner ends after this long unused. */
 const SPARE_MS = 5 * 60_000;
 
-export function createPool({ workdir, home }: { workdir: string; home: string }, temporary: Temporary): Pool {
+export function createPool(setup: { workdir: string; home: string }, temporary: Temporary): Pool {
   const runners = new Set<Runner>();
   let spare: { kind: RunnerKind; runner: Runner; timer: NodeJS.Timeout } | undefined;
   const nested = new Map<string, string[]>();
@@ -39,14 +41,16 @@ export function createPool({ workdir, home }: { workdir: string; home: string },
     return found;
   }
 
-  function start({ shell, sandboxed, offline, network, reach, claimed }: RunnerKind): Runner {
-    const layout = { workdir, home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
+  function start({ shell, sandboxed, offline, network, reach, claimed, lane }: RunnerKind): Runner {
+    const workdir = lane?.path ?? setup.workdir;
+    const layout = { workdir, lane, home: setup.home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
     const sandbox = sandboxed ? createSandbox(layout, offline, network) : undefined;
     const files = sandbox?.hasOwnTmp ? "/tmp" : join(layout.temporary, "tmp");
+    const folder = (sandboxed && lane?.shownAt) || workdir;
     const runner = startRunner(
       shell,
-      workdir,
-      { ...network?.variables, TMPDIR: files, TEMP: files, TMP: files },
+      folder,
+      { ...(lane && variablesOf(lane, folder)), ...network?.variables, TMPDIR: files, TEMP: files, TMP: files },
       sandbox,
     );
     runners.add(runner);
@@ -55,9 +59,8 @@ export function createPool({ workdir, home }: { workdir: string; home: string },
   }
 
   function acquire(kind: RunnerKind): Runner {
-    if (!existsSync(workdir)) {
-      throw new Failure("not_found", t("workspace.gone", { path: workdir }));
-    }
+    const path = kind.lane?.path ?? setup.workdir;
+    if (!existsSync(path)) throw new Failure("not_found", t(kind.lane ? "lane.gone" : "workspace.gone", { path }));
     if (!spare) return start(kind);
     const { kind: spareKind, runner, timer } = spare;
     spare = undefined;
@@ -79,4 +82,25 @@ export function createPool({ workdir, home }: { workdir: string; home: string },
   }
 
   return { acquire, prepareNext, close };
+}
+
+/** `folder` is where its commands see the lane. If that is its real path, no variable may lead back to the person's. */
+function variablesOf({ number, path, top }: LaneView, folder: string): NodeJS.ProcessEnv {
+  const own = {
+    LONGHAUL_LANE: String(number),
+    GIT_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: undefined,
+  };
+  if (folder !== path) return own;
+  const moved = Object.entries(process.env)
+    .filter(([name, value]) => value?.includes(top.original) && !name.startsWith("LONGHAUL_"))
+    .map(([name, value = ""]) => [
+      name,
+      value
+        .split(delimiter)
+        .map((part) => moveUnder(top.original, top.path, part))
+        .join(delimiter),
+    ]);
+  return { ...Object.fromEntries(moved), ...own, GIT_CEILING_DIRECTORIES: dirname(top.path) };
 }

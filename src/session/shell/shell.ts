@@ -10,7 +10,7 @@ import {
 } from "../../policy/index.ts";
 import type { BackgroundCommand, Config } from "../../protocol/index.ts";
 import { Failure } from "../../protocol/index.ts";
-import { adoptLoginPath } from "../../system/index.ts";
+import { adoptLoginPath, type LaneView, viewOf } from "../../system/index.ts";
 import { Background } from "./background.ts";
 import type { Printed } from "./output.ts";
 import type { Pool } from "./pool.ts";
@@ -34,6 +34,8 @@ type RunOptions = CallContext & {
   allowlist?: Allowlist;
   /** The added folders, and what the person has approved for this one command. */
   reach?: AllowedPath[];
+  /** It runs there, and not in the shell's own folder. */
+  lane?: LaneView;
 };
 
 export type Outcome = Printed & {
@@ -106,7 +108,7 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
   async function executeWatched(command: string, options: RunOptions): Promise<Outcome> {
     const { watchForPlantedFiles } = await import("../../policy/index.ts");
     const writable = (options.reach ?? []).filter(({ access }) => access === "write").map(({ path }) => path);
-    const disarmers = [setup.workdir, ...writable].map(watchForPlantedFiles);
+    const disarmers = [options.lane?.path ?? setup.workdir, ...writable].map(watchForPlantedFiles);
     const outcome = await execute(command, options, true);
     return { ...outcome, text: outcome.text + disarmers.map((disarm) => disarm()).join("") };
   }
@@ -124,7 +126,14 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
     const confinement = sandboxed
       ? { reach: withoutDefaultReads(reach), claimed: temporary.claimed() }
       : { reach: [], claimed: [] };
-    const kind = { shell: shellKind(config), sandboxed, offline, network, ...confinement };
+    const kind = {
+      shell: shellKind(config),
+      sandboxed,
+      offline,
+      network,
+      ...confinement,
+      lane: options.lane && viewOf(options.lane),
+    };
     const runner = pool.acquire(kind);
     const job = { command, started_at: Date.now(), runner, sandboxed };
     const exit = runner.run(command);

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Failure } from "../../protocol/index.ts";
-import { isInside, resolvePath } from "../../system/index.ts";
+import { isInside, onDisk, resolvePath, shownFolder } from "../../system/index.ts";
 import { withHome, withRealNames } from "../../workspace/index.ts";
 import { deleteFile } from "./delete-file.ts";
 import { glob } from "./glob.ts";
@@ -71,7 +71,7 @@ async function describeGuess(path: string): Promise<string> {
 /** A link that a command made to /tmp means the session's own too, wherever the link lies. */
 async function inTemporary(path: string, context: ToolContext, linksLeft: number): Promise<string | undefined> {
   const { workdir, temporary } = context;
-  const named = resolve(workdir, path);
+  const named = onDisk(workdir, resolve(shownFolder(workdir), path));
   const own = isInside(workdir, named) ? undefined : await temporary.locate(named);
   if (linksLeft === 0) return own;
   const target = resolvePath(workdir, own ?? path);

@@ -5,17 +5,24 @@ export type Difference = { diff: string; added: number; removed: number };
 
 /** A whole unified diff. A side is undefined where the file does not exist. */
 export async function compare(path: string, before?: string, after?: string): Promise<Difference> {
+  const { hunks, ...counts } = await unifiedDiff(withLf(before ?? ""), withLf(after ?? ""));
+  const names = `--- ${before === undefined ? "/dev/null" : path}\n+++ ${after === undefined ? "/dev/null" : path}\n`;
+  return { diff: names + hunks, ...counts };
+}
+
+/** The hunks alone, of the texts exactly as they are. */
+export async function unifiedDiff(
+  old: string,
+  next: string,
+): Promise<{ hunks: string; added: number; removed: number }> {
   const { structuredPatch } = await import("diff");
-  const old = withLf(before ?? "");
-  const next = withLf(after ?? "");
   const options = { context: 3, timeout: DIFF_TIMEOUT_MS };
-  const patch = old && next ? structuredPatch(path, path, old, next, undefined, undefined, options) : undefined;
+  const patch = old && next ? structuredPatch("", "", old, next, undefined, undefined, options) : undefined;
   const hunks = patch?.hunks ?? [replaceEverything(old, next)];
 
   const lines = hunks.flatMap((hunk) => hunk.lines);
-  const names = `--- ${before === undefined ? "/dev/null" : path}\n+++ ${after === undefined ? "/dev/null" : path}\n`;
   return {
-    diff: names + hunks.map(formatHunk).join(""),
+    hunks: hunks.map(formatHunk).join(""),
     added: lines.filter((line) => line.startsWith("+")).length,
     removed: lines.filter((line) => line.startsWith("-")).length,
   };

@@ -6,8 +6,10 @@ import { DIFF_TIMEOUT_MS, usualLineEnd } from "../files/line-ends.ts";
 /** A file as it was in common, and as each of two sides has changed it. */
 export type Versions<Content> = { base: Content; ours: Content; theirs: Content };
 
-/** Where both sides changed the same lines: give up, or let one side win. */
-export type OnOverlap = "fail" | "theirs" | "ours";
+/** Where both sides changed the same lines: give up, let one side win, or show both between markers with these labels. */
+export type OnOverlap = "fail" | "theirs" | "ours" | Labels;
+
+export type Labels = { ours: string; theirs: string };
 
 /** Lines `start` to `end` of the base, and what one side has in their place. */
 type Hunk = { side: "theirs" | "ours"; start: number; end: number; lines: string[] };
@@ -114,6 +116,9 @@ function settle(group: Hunk[], theirs: string[], ours: string[], onOverlap: OnOv
   const own = group.filter(({ side }) => side === "ours");
   if (own.length === 0) return theirs;
   if (own.length === group.length || theirs.map(bare).join("\n") === ours.map(bare).join("\n")) return ours;
+  if (typeof onOverlap === "object") {
+    return [`<<<<<<< ${onOverlap.ours}`, ...ours, "=======", ...theirs, `>>>>>>> ${onOverlap.theirs}`];
+  }
   if (onOverlap !== "ours") return onOverlap === "theirs" ? theirs : undefined;
   const isRewritten = (hunk: Hunk): boolean => own.some(({ start, end }) => start <= hunk.start && hunk.end <= end);
   return group.filter((hunk) => hunk.side === "ours" || !isRewritten(hunk)).flatMap(({ lines }) => lines);

@@ -28,6 +28,8 @@ export type Objects = {
   added: number;
   /** Read when it is first needed. */
   packed?: Map<string, Packed>;
+  /** The packs whose tables are in `packed`. */
+  read?: Set<string>;
   /** Small files that wait to be written together. Without it each is written at once. */
   batch?: { contents: Map<string, Buffer>; bytes: number };
 };
@@ -93,7 +95,8 @@ export function sizeOf(objects: Objects, id: string): number | undefined {
   return (
     waiting?.length ??
     packedIn(objects).get(id)?.size ??
-    statSync(pathOfObject(objects, id), { throwIfNoEntry: false })?.size
+    statSync(pathOfObject(objects, id), { throwIfNoEntry: false })?.size ??
+    readNewPacks(objects).get(id)?.size
   );
 }
 
@@ -113,6 +116,7 @@ export async function extract(objects: Objects, id: string, target: string | Buf
 
 /** Removes every other object, and the drafts that a crash left. */
 export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Promise<void> {
+  if (existsSync(objects.folder)) writeFileSync(join(objects.folder, "../cleaned"), randomUUID(), { mode: 0o600 });
   for (const name of existsSync(objects.folder) ? readdirSync(objects.folder) : []) {
     if (!kept.has(name)) rmSync(pathOfObject(objects, name), { force: true });
     if (shouldYield()) await yieldToEventLoop();
@@ -128,6 +132,12 @@ export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Pro
     await yieldToEventLoop();
   }
   objects.packed = undefined;
+}
+
+/** Changes whenever objects may have been removed. */
+export function lastCleaning(store: string): string {
+  const path = join(store, "cleaned");
+  return existsSync(path) ? readFileSync(path, "utf8") : "";
 }
 
 /** Of one that is not in a pack, as none is that `saveBytes` wrote. */
@@ -148,7 +158,17 @@ function hasGoodCopy(objects: Objects, id: string, bytes: string | Buffer): bool
 }
 
 function packedIn(objects: Objects): Map<string, Packed> {
-  objects.packed ??= new Map(packsIn(objects.packs).flatMap((pack) => [...contentsOf(pack)]));
+  return objects.packed ?? readNewPacks(objects);
+}
+
+/** Another handle may have written some since this one looked. */
+function readNewPacks(objects: Objects): Map<string, Packed> {
+  if (!objects.packed) objects.read = new Set();
+  objects.packed ??= new Map();
+  for (const pack of packsIn(objects.packs).filter((each) => !objects.read?.has(each))) {
+    for (const [id, place] of contentsOf(pack)) objects.packed.set(id, place);
+    objects.read?.add(pack);
+  }
   return objects.packed;
 }
 
@@ -157,10 +177,11 @@ function onlyPacked(objects: Objects, id: string): Packed | undefined {
   // A diff holds no claim, so cleaning may have moved the object since the tables were read.
   const known = objects.packed?.get(id);
   if (known && !existsSync(known.pack)) objects.packed = undefined;
-  return packedIn(objects).get(id);
+  return objects.packed?.get(id) ?? readNewPacks(objects).get(id);
 }
 
-function saveSmall(objects: Objects, bytes: Buffer): string {
+/** Joins the batch, if there is one. */
+export function saveSmall(objects: Objects, bytes: Buffer): string {
   const { batch } = objects;
   if (!batch) return saveBytes(objects, bytes);
   const id = hash("sha256", bytes);

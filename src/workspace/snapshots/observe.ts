@@ -16,6 +16,12 @@ export type Site = {
   verbatim?: boolean;
   /** Files are hashed, and no copies are saved. */
   hashOnly?: boolean;
+  /** Every file is saved, whatever its size. */
+  unlimited?: boolean;
+  /** Decides, in place of the usual names, which folders can be made again and are not saved. */
+  skips?(key: Key): boolean;
+  /** The state of a file that was just written, which need not be read. */
+  written?(key: Key): State | undefined;
 };
 
 export const SMALL_FILE = 64 * 1024;
@@ -63,7 +69,9 @@ export async function observe(site: Site, key: Key, stats = statsOf(site.workspa
   if (site.verbatim && stats.isDirectory()) return `folder ${modeOf(stats)}`;
   if (!site.verbatim && (stats.isDirectory() || isRepository(key))) return folderState(site, key, stats);
   if (!stats.isFile() && !stats.isSymbolicLink()) return "unsaved special -";
-  if (!site.verbatim && stats.size > sizeLimit(site, key)) return largeState(stats);
+  if (!site.verbatim && !site.unlimited && stats.size > sizeLimit(site, key)) return largeState(stats);
+  const written = site.written?.(key);
+  if (written) return written;
 
   const path = diskPath(site.workspace, key);
   let file: number;
@@ -96,9 +104,9 @@ export function isSkippedFolder(workspace: string, key: Key): boolean {
   return REGENERABLE.has(name) || isRepository(key);
 }
 
-function folderState({ workspace, crowded }: Site, key: Key, stats: Stats): State {
+function folderState({ workspace, crowded, skips }: Site, key: Key, stats: Stats): State {
   if (crowded?.has(key)) return `unsaved crowded ${identityOf(stats)}`;
-  if (!isSkippedFolder(workspace, key)) return `folder ${modeOf(stats)}`;
+  if (!(skips ? skips(key) : isSkippedFolder(workspace, key))) return `folder ${modeOf(stats)}`;
   return `unsaved ${isRepository(key) ? "repository" : "regenerable"} ${identityOf(stats)}`;
 }
 

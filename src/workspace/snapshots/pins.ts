@@ -8,10 +8,13 @@ import { contentsOf, packsIn } from "./packs.ts";
 import { storesIn } from "./places.ts";
 import { capture, type Snapshot } from "./snapshot.ts";
 import { objectsOfState } from "./state.ts";
+import { addObjectsOf, type SnapshotId } from "./whole.ts";
 
 // A pin keeps copies from being cleaned away, for an owner that has no journal. It is a file in the store that lists
-// their ids, one a line. The owner's name holds no dot.
+// their ids, one a line. A line can also name a whole snapshot, and then stands for all in it. The owner's name holds
+// no dot.
 
+const WHOLE = "whole ";
 const OBJECT_ID = /^[0-9a-f]{64}$/;
 
 /** Captures the paths, and keeps the copies until `unpin`. It copies only what the owner has not pinned before. */
@@ -61,7 +64,16 @@ export function unpin(store: string, owner: string): void {
 }
 
 export function pinnedObjects(store: string): Set<string> {
-  return new Set(namesIn(join(store, "pins")).flatMap((owner) => idsIn(pinPath(store, owner))));
+  const lines = namesIn(join(store, "pins")).flatMap((owner) => idsIn(pinPath(store, owner)));
+  const objects = objectsOf(store);
+  const pinned = new Set(lines.filter((line) => !line.startsWith(WHOLE)));
+  const seen = new Set<SnapshotId>();
+  for (const line of lines) if (line.startsWith(WHOLE)) addObjectsOf(objects, line.slice(WHOLE.length), pinned, seen);
+  return pinned;
+}
+
+export function pinWhole(store: string, owner: string, id: SnapshotId): void {
+  if (!idsIn(pinPath(store, owner)).includes(WHOLE + id)) pin(store, owner, [WHOLE + id]);
 }
 
 function pin(store: string, owner: string, ids: string[]): void {
@@ -75,8 +87,9 @@ export async function withoutCleaning<Result>(
   store: string,
   owner: string,
   work: () => Promise<Result>,
+  id = "pin",
 ): Promise<Result> {
-  const claim = await awaitClaim(store, { sessionId: owner, id: "pin" });
+  const claim = await awaitClaim(store, { sessionId: owner, id });
   return work().finally(claim.finish);
 }
 

@@ -45,7 +45,7 @@ export function addToFocus(focus: Focus, key: Key, deep: boolean): void {
 /** What is no part of a checkpoint. The home folder may lie in the workspace or be it, and any folder in an added one. */
 export function leftOutOf({ workspace, home }: Scope, added: readonly string[] = []): Set<Key> {
   const realHome = realpathSync.native(home);
-  const own = [realHome, join(realHome, "checkpoints"), join(realHome, "workspaces")];
+  const own = [realHome, ...["checkpoints", "workspaces", "lanes"].map((name) => join(realHome, name))];
   const keysIn = (folder: string, paths: string[]): Key[] => paths.flatMap((path) => keyOf(folder, path) || []);
   const inAdded = added.flatMap((folder) =>
     [".git", ".agent", ...keysIn(folder, [...own, workspace, ...added])].map((key) => childOf(addedKey(folder), key)),

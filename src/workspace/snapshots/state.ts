@@ -60,3 +60,7 @@ export function describeTransition({ key, from, to }: Transition): PathChange {
   const change = from === "absent" ? "added" : to === "absent" ? "deleted" : "edited";
   return { path: shown(key), kind: kind === "absent" ? "file" : kind, change };
 }
+
+export function isFileOrLink(state: State): boolean {
+  return state.startsWith("file") || state.startsWith("link");
+}

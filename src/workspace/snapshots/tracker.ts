@@ -1,11 +1,13 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Gap } from "../../protocol/index.ts";
 import { crowdedIn } from "./crowds.ts";
 import { affordableIn } from "./large.ts";
 import { liesInSkipped, roomIn } from "./named.ts";
 import { addedKey, isAddedFolder, isInAdded, isWithin, type Key, shown } from "./names.ts";
-import { createObjects, saveTogether } from "./objects.ts";
+import { createObjects, lastCleaning, saveTogether } from "./objects.ts";
 import type { Site } from "./observe.ts";
-import { type Scope, storeOf } from "./places.ts";
+import { laneNotes, laneOf, type SessionScope, storeOf } from "./places.ts";
 import { addToFocus, EVERYWHERE, type Focus, type Found, leftOutOf, scanSmallFirst } from "./scan.ts";
 import type { State } from "./state.ts";
 import { emptyFolder, gapsIn, loadLatest, nodeAt, saveLatest } from "./tree.ts";
@@ -38,12 +40,19 @@ export type Tracker = {
   stopWatching(): void;
 };
 
-export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (key: Key) => void): Promise<Tracker> {
+export async function openTracker(
+  scope: SessionScope,
+  stillAdded: string[],
+  onTouch: (key: Key) => void,
+): Promise<Tracker> {
   const { workspace } = scope;
   const store = storeOf(scope);
   const objects = createObjects(store);
   const leftOut = leftOutOf(scope);
-  const root = (await loadLatest(store, objects)) ?? emptyFolder();
+  // A lane's latest checkpoint is noted beside it. Cleaning does not keep its copies, so it holds until the next one.
+  const notes = laneOf(scope) ? join(laneNotes(scope), `checkpoint-${lastCleaning(store)}`) : store;
+  mkdirSync(notes, { recursive: true });
+  const root = (await loadLatest(notes, objects)) ?? emptyFolder();
   // An added folder's last checkpoint is set aside until a command may change it.
   const aside = new Map([...root.entries].filter(([name]) => isAddedFolder(name)));
   for (const name of aside.keys()) {
@@ -162,7 +171,7 @@ export async function openTracker(scope: Scope, stillAdded: string[], onTouch: (
     saveLarge,
     gaps,
     reach: () => ({ added: [...added], crowded: [...crowded] }),
-    save: () => saveLatest(store, objects, aside.size > 0 ? { entries: new Map([...root.entries, ...aside]) } : root),
+    save: () => saveLatest(notes, objects, aside.size > 0 ? { entries: new Map([...root.entries, ...aside]) } : root),
     stopWatching: watcher.close,
   };
 }

@@ -21,7 +21,9 @@ export function findConcurrent(store: string, targets: readonly Journal[]): (cha
   // A journal is silent while a long command runs, so an open one counts however old its last line is.
   const open = new Set(openJournals(store).map(nameOf));
   const isRecent = (id: JournalId): boolean => open.has(nameOf(id)) || lastWritten(store, id) >= since - CLOCK_SLACK_MS;
-  const others = readJournals(store, (id) => !own.has(nameOf(id)) && isRecent(id));
+  const recent = readJournals(store, (id) => !own.has(nameOf(id)) && isRecent(id));
+  // What was done in another folder, a lane or the workspace itself, cannot be mistaken for it.
+  const others = recent.filter(({ start }) => start.lane === targets[0]?.start.lane);
   const stepsByKey = new Map<Key, Step[]>();
   for (const step of others.flatMap(({ steps }) => steps)) {
     if (step.by !== "other") stepsByKey.set(step.key, [...(stepsByKey.get(step.key) ?? []), step]);

@@ -9,7 +9,11 @@ const RUN_NOTHING = ["-c", "core.fsmonitor=", "-c", `core.hooksPath=${devNull}`]
 const TIMEOUT_MS = 20_000;
 
 /** Input and output have one character for each byte, as keys do. */
-export function git(cwd: string, args: string[], { input = "", index = "" } = {}): Promise<string> {
+export function git(
+  cwd: string,
+  args: string[],
+  { input = "", index = "", timeout = TIMEOUT_MS } = {},
+): Promise<string> {
   const program = findProgram("git");
   if (!program) return Promise.reject(new Failure("not_found", t("undo.no_git")));
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name));
@@ -19,7 +23,7 @@ export function git(cwd: string, args: string[], { input = "", index = "" } = {}
     env,
     encoding: KEY_ENCODING,
     maxBuffer: 1024 ** 3,
-    timeout: TIMEOUT_MS,
+    timeout,
     windowsHide: true,
   } as const;
   return new Promise((resolve, reject) => {

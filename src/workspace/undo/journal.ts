@@ -15,10 +15,22 @@ export type Step = Transition & Author & { since: number; at: number; resembles?
 
 /** A line of the journal that each turn that writes, and each undo, has in the store. */
 export type Note =
-  /** It comes again when the checkpoint takes in an added folder, and when a subagent of the turn resumes. */
-  | { note: "turn"; at: number; tree: string; gaps: Gap[]; added?: string[]; crowded?: Key[] }
+  /**
+   * It comes again when the checkpoint takes in an added folder, and when a subagent of the turn resumes. `lane` is the
+   * copy in which the turn ran. One that writes a lane's work to the workspace has a `plan` in place of a checkpoint.
+   */
+  | {
+      note: "turn";
+      at: number;
+      tree: string;
+      gaps: Gap[];
+      added?: string[];
+      crowded?: Key[];
+      lane?: string;
+      plan?: Transition[];
+    }
   /** Unless it is `whole`, it is about `only` some paths. */
-  | { note: "undo"; at: number; undoes: string[]; whole: boolean; only?: Key[]; plan: Transition[] }
+  | { note: "undo"; at: number; undoes: string[]; whole: boolean; only?: Key[]; plan: Transition[]; lane?: string }
   /** Saved for a call that names them, although the checkpoint does not hold them. */
   | { note: "saved"; states: [Key, State][] }
   /** The repository as it was last read. Only recovery needs it. */

@@ -3,7 +3,7 @@ import type { Gap, TurnChanges } from "../../protocol/index.ts";
 import { survey } from "../snapshots/named.ts";
 import { foldersAbove, type Key, keyOf } from "../snapshots/names.ts";
 import { statsOf } from "../snapshots/observe.ts";
-import { type SessionScope, storeOf } from "../snapshots/places.ts";
+import { laneOf, type SessionScope, storeOf } from "../snapshots/places.ts";
 import type { Found } from "../snapshots/scan.ts";
 import { capture, diff, type Snapshot } from "../snapshots/snapshot.ts";
 import type { Transition } from "../snapshots/state.ts";
@@ -202,7 +202,8 @@ export class Recording {
 
   async #noteCheckpoint(journal: OpenJournal): Promise<void> {
     const tree = await this.#tracker.save();
-    journal.append({ note: "turn", at: Date.now(), tree, gaps: this.gaps(), ...this.#tracker.reach() });
+    const lane = laneOf(this.#options);
+    journal.append({ note: "turn", at: Date.now(), tree, gaps: this.gaps(), ...this.#tracker.reach(), lane });
   }
 
   #keyOf(path: string): Key | undefined {

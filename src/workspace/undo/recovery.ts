@@ -1,4 +1,4 @@
-import { unlinkSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { addedKey, diskPath, isAddedFolder, type Key, parentOf } from "../snapshots/names.ts";
 import { createObjects } from "../snapshots/objects.ts";
 import { observe, type Site, statsOf } from "../snapshots/observe.ts";
@@ -14,14 +14,14 @@ import { type Journal, lastWritten, openJournal, readJournal, type Step } from "
 import { compareParts, findRepository, type RepositoryStep, readParts } from "./repository.ts";
 
 /** Closes each journal whose process died, with the changes that it had no time to record. */
-export async function recoverCrashed(scope: Scope): Promise<void> {
+export async function recoverCrashed(scope: Scope & { original?: string }): Promise<void> {
   const store = storeOf(scope);
   for (const id of openJournals(store)) {
     const claim = (await isBeingWritten(store, id)) ? undefined : await claimJournal(store, id);
     if (!claim) continue;
     try {
       const journal = readJournal(store, id);
-      if (journal && !journal.end) await close(scope, journal);
+      if (journal && !journal.end) await close(store, folderOf(scope, journal), journal);
       claim.finish();
     } finally {
       claim.abandon();
@@ -29,15 +29,19 @@ export async function recoverCrashed(scope: Scope): Promise<void> {
   }
 }
 
-async function close(scope: Scope, journal: Journal): Promise<void> {
-  const store = storeOf(scope);
+/** Where the journal's changes were made. A lane's journals are closed before the lane is used again. */
+function folderOf({ home, workspace, original = workspace }: Scope & { original?: string }, journal: Journal): Scope {
+  return { home, workspace: journal.base?.lane ?? journal.start.lane ?? original };
+}
+
+async function close(store: string, scope: Scope, journal: Journal): Promise<void> {
   const site = { workspace: scope.workspace, objects: createObjects(store) };
-  const { start } = journal;
-  const steps =
-    start.note === "undo"
-      ? await stepsOfUndo({ ...site, insists: () => true }, journal, start.plan)
-      : await stepsOfTurn(scope, site, journal);
-  const step = await stepOfRepository(site, journal);
+  const { plan, lane } = journal.base ?? journal.start;
+  const isGone = lane !== undefined && !existsSync(lane);
+  const unrecorded = (): Promise<Step[]> =>
+    plan ? stepsOfPlan({ ...site, unlimited: true }, journal, plan) : stepsOfTurn(store, scope, site, journal);
+  const steps = isGone ? [] : await unrecorded();
+  const step = isGone ? undefined : await stepOfRepository(site, journal);
   const file = openJournal(store, journal);
   try {
     file.append({ note: "steps", steps });
@@ -56,9 +60,9 @@ async function stepOfRepository(site: Site, { running, parts }: Journal): Promis
   return change && { ...change, meanwhile: true, since: running.at, at: running.at };
 }
 
-/** The part of an undo's plan that was carried out, unless that is recorded and only the last line is missing. */
-async function stepsOfUndo(site: Site, journal: Journal, plan: Transition[]): Promise<Step[]> {
-  if (journal.steps.length > 0) return [];
+/** The part of a plan that was carried out, unless that is recorded and only the last line is missing. */
+async function stepsOfPlan(site: Site, journal: Journal, plan: Transition[]): Promise<Step[]> {
+  if ((journal.base?.known.size ?? journal.steps.length) > 0) return [];
   const since = journal.start.at;
   const disk = createDiskView(site);
   const steps: Step[] = [];
@@ -73,10 +77,10 @@ async function stepsOfUndo(site: Site, journal: Journal, plan: Transition[]): Pr
   return steps;
 }
 
-async function stepsOfTurn(scope: Scope, site: Site, journal: Journal): Promise<Step[]> {
+async function stepsOfTurn(store: string, scope: Scope, site: Site, journal: Journal): Promise<Step[]> {
   const { running } = journal;
   if (!running || (running.writers.length === 0 && !running.background)) return [];
-  const alive = lastWritten(storeOf(scope), journal);
+  const alive = lastWritten(store, journal);
   const moment = { running: running.writers, background: running.background, at: alive };
   const touched = new Set(journal.touched);
 

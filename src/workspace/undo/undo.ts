@@ -4,7 +4,7 @@ import { causeOf, Failure, t, worded } from "../../protocol/index.ts";
 import { type Key, shown } from "../snapshots/names.ts";
 import { createObjects, saveTogether } from "../snapshots/objects.ts";
 import type { Site } from "../snapshots/observe.ts";
-import { type SessionScope, storeOf } from "../snapshots/places.ts";
+import { laneOf, type SessionScope, storeOf } from "../snapshots/places.ts";
 import { restore } from "../snapshots/restore.ts";
 import { describeTransition, isFolder, isUnsaved } from "../snapshots/state.ts";
 import { sessionJournals } from "./changes.ts";
@@ -133,7 +133,7 @@ async function carryOut(
     // A rewind into the middle of a turn leaves the rest of that turn to undo.
     const undoes = targets.filter(({ start }) => start.at >= (request.rewind?.since ?? 0)).map((target) => target.id);
     const only = request.file === undefined ? undefined : changes.map(({ key }) => key);
-    journal.append({ note: "undo", at: since, undoes, whole: !only, only, plan: plan.moves });
+    journal.append({ note: "undo", at: since, undoes, whole: !only, only, plan: plan.moves, lane: laneOf(scope) });
     journal.sync();
     markUntold(scope, id);
 

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { childEnvironment, findProgram } from "../../system/index.ts";
+import { childEnvironment, findProgram } from "./process-environment.ts";
 
 export const SEATBELT = "/usr/bin/sandbox-exec";
 

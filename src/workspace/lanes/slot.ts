@@ -1,0 +1,154 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { Failure, t } from "../../protocol/index.ts";
+import { sha256, writeJsonFile } from "../../system/index.ts";
+import type { Key } from "../snapshots/names.ts";
+import { identityOf } from "../snapshots/observe.ts";
+import { leftOutOf } from "../snapshots/scan.ts";
+import type { SnapshotId } from "../snapshots/whole.ts";
+import { recoverCrashed } from "../undo/recovery.ts";
+import { branchIn, type Commit, keptCommits, knownIn, type Refs, refsIn, sendCommits } from "./commits.ts";
+import { dependencyTest } from "./dependencies.ts";
+import { type FolderIndex, openIndex } from "./folder-index.ts";
+import { keptWarm } from "./kept-warm.ts";
+import type { WatchedMirror } from "./mirror.ts";
+import { repositoryOf } from "./original.ts";
+import { folderOfOwner, type Owner, pinned, readRecord } from "./store.ts";
+
+// A slot is one numbered folder of a workspace's pool: a lane's files, and the record of whose they are.
+
+export type Slot = { folder: string; number: number; store: string; home: string; record: SlotRecord };
+
+export type SlotRecord = {
+  workspace: string;
+  usedAt: number;
+  /** Whose work it holds. A clean lane has none. */
+  holder?: { owner: string; name: string };
+  /** Its holder is not expected back. */
+  isSpare?: boolean;
+  /** Absent until the first copy is complete. */
+  copy?: Copy;
+  /** The snapshot that it was brought to. Absent while its files are on their way to one, and are nobody's work. */
+  brought?: SnapshotId;
+};
+
+export type Copy = {
+  /** The copy of the workspace, and of the top of its repository. */
+  path: string;
+  top: string;
+  identity: string;
+  isShown: boolean;
+  bytes: number;
+  notCopied: Key[];
+  /** When its dependencies, and its repositories, were last made the same as the person's. */
+  mirroredAt: number;
+  repositoriesAt: number;
+  /** Whose dependencies and repository it has: a holder's, or with "" the person's. Absent while they change hands. */
+  furnishedFor?: string;
+  /** The repository's refs as they were copied. */
+  refs: Refs;
+  /** The manifests that its dependencies are for, and whether `setup` installed them and made other files too. */
+  installed?: { manifests: string; bySetup?: boolean; makesFiles?: boolean };
+};
+
+export type Work = {
+  snapshot: SnapshotId;
+  /** The snapshot that the lane was last brought to. */
+  brought: SnapshotId;
+  /** Its HEAD, if the person's repository lacks that. */
+  commit?: Commit;
+  /** The refs that moved in it, and the branch that it was on. */
+  refs?: Refs;
+  branch?: string;
+};
+
+/** What this process knows of a slot's files. */
+export type Watched = { index: FolderIndex; mirrors: Map<string, WatchedMirror>; close(): void };
+
+const watched = keptWarm<Watched>();
+
+export function readSlotRecord(folder: string): SlotRecord | undefined {
+  return readRecord(join(folder, "lane.json"));
+}
+
+export function note(slot: Slot, changes: Partial<SlotRecord>): void {
+  slot.record = { ...slot.record, ...changes };
+  writeJsonFile(join(slot.folder, "lane.json"), slot.record);
+}
+
+export function identityAt(path: string): string | undefined {
+  return existsSync(path) ? identityOf(statSync(path)) : undefined;
+}
+
+/** Undefined if there is none yet, or it was deleted. A delete goes file by file, so either of two losses tells of one. */
+export function copyIn({ folder, record: { copy } }: Slot): Copy | undefined {
+  return copy && identityAt(copy.path) === copy.identity && existsSync(join(folder, "lane.json")) ? copy : undefined;
+}
+
+export function withFiles<Result>(slot: Slot, copy: Copy, work: (files: Watched) => Promise<Result>): Promise<Result> {
+  return watched.use(copy.path + copy.identity, () => watch(slot, copy), work);
+}
+
+export async function stopWatching({ record: { copy } }: Slot): Promise<void> {
+  if (copy) await watched.drop(copy.path + copy.identity);
+}
+
+async function watch({ folder, store, home, record: { workspace } }: Slot, { path }: Copy): Promise<Watched> {
+  const isDependency = await dependencyTest(workspace);
+  const skips = (key: Key): boolean => isDependency(path, key);
+  const leftOut = leftOutOf({ workspace, home });
+  const index = openIndex({ folder: path, store, file: join(folder, "index.json"), leftOut, skips });
+  const mirrors = new Map<string, WatchedMirror>();
+  function close(): void {
+    for (const each of [index, ...mirrors.values()]) each.close();
+  }
+  return { index, mirrors, close };
+}
+
+function workPath(owner: Owner, name: string): string {
+  return join(folderOfOwner(owner), `work-${sha256(name).slice(0, 16)}.json`);
+}
+
+/** What this holder's lane held when it was last captured. */
+export function savedWork(owner: Owner, name: string): Work | undefined {
+  return readRecord(workPath(owner, name));
+}
+
+/** Puts all that the lane holds in the store, for `owner`. For a holder it is also noted as theirs. */
+export async function captureSlot(slot: Slot, owner: Owner, thorough = true): Promise<Work> {
+  const copy = copyIn(slot);
+  const { brought, holder } = slot.record;
+  const gone = (): Failure => new Failure("not_found", t("lane.gone", { path: slot.folder }));
+  if (!copy || !brought) throw gone();
+  const [snapshot, commits] = await Promise.all([
+    withFiles(slot, copy, ({ index }) => pinned(owner, (objects) => index.look(objects, { thorough }))),
+    keepCommits(owner, copy),
+  ]);
+  if (!copyIn(slot)) throw gone();
+  const work = { snapshot, brought, ...commits };
+  const isNew = holder && JSON.stringify(work) !== JSON.stringify(savedWork(owner, holder.name));
+  if (isNew) writeJsonFile(workPath(owner, holder.name), work);
+  return work;
+}
+
+async function keepCommits(owner: Owner, copy: Copy): Promise<Pick<Work, "commit" | "refs" | "branch">> {
+  const folder = join(copy.top, ".git");
+  const moved = Object.entries(await refsIn(folder)).filter(([name, commit]) => copy.refs[name] !== commit);
+  const [sample, ...others] = moved.map(([, commit]) => commit);
+  if (!sample) return {};
+  const kept = await keptCommits(owner, sample);
+  await sendCommits(folder, kept, [sample, ...others], await knownIn(kept, Object.values(copy.refs)));
+  const refs = Object.fromEntries(moved);
+  const person = await repositoryOf(owner.workspace);
+  const isTheirs = person && refs.HEAD && (await knownIn(person.common, [refs.HEAD])).length > 0;
+  return { commit: isTheirs ? undefined : refs.HEAD, refs, branch: branchIn(folder) };
+}
+
+/** Saves what a holder left in a slot, before the slot goes to another or is removed. */
+export async function rescue(slot: Slot, thorough = true): Promise<void> {
+  const { store, home, record } = slot;
+  if (!record.holder || !record.brought || !copyIn(slot)) return;
+  const owner = { workspace: record.workspace, home, store, owner: record.holder.owner };
+  await recoverCrashed(owner);
+  await captureSlot(slot, owner, thorough);
+}
