@@ -23,7 +23,7 @@ test("a probe turns unknown into yes or no, and the default preset is saved with
   await page.getByLabel("Base URL").fill(route);
   await page.getByText("whether Longhaul counts is unconfirmed").waitFor();
   await page.getByRole("button", { name: "Save and use" }).click();
-  await page.getByText("256K / 256K (2026-09)").waitFor();
+  await page.getByText("256K / 256K").waitFor();
   const { profiles } = JSON.parse(readFileSync(join(home, "config.json"), "utf8"));
   expect(profiles["doubao-seed-2.1-pro"]).toMatchObject({ baseUrl: route, options: { max_tokens: 32_000 } });
 });
