@@ -1,6 +1,7 @@
 import type { LimitFunction } from "p-limit";
 import {
   asLastStated,
+  checkEffort,
   discoverModels,
   factsOf,
   loadProfile,
@@ -48,7 +49,11 @@ export function settingsHandlers({ home, bus, editConfig }: Parts): Handlers<"se
   return {
     "settings/get": () => viewOf(home),
     "settings/update": (changes) => change(() => update(home, changes)),
-    "model/save": ({ name, profile, apiKey }) => change(() => saveProfile(home, name, profile, apiKey?.trim())),
+    "model/save": ({ name, profile, apiKey }) =>
+      change(() => {
+        checkEffort(asLastStated(home, profile));
+        return saveProfile(home, name, profile, apiKey?.trim());
+      }),
     "model/delete": ({ name }) => change(() => deleteProfile(home, name)),
     "model/test": async ({ name, profile, apiKey }, { gone }) =>
       testModel({ ...profile, name, apiKey: await keyFor(name, profile.baseUrl, apiKey) }, gone),

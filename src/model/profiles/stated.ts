@@ -15,10 +15,10 @@ const KEPT_MS = 24 * 3_600_000;
 const LOCAL_PORTS = ["11434", "1234", "8080", "8000", "30000"];
 
 /** A tag, a repository, a file, a size, or a family of open models. */
-const OPEN_MODEL = /[:/]|gguf|\d+b\b|llama|qwen|gemma|stral|phi|oss|deepseek|glm|granite|coder|local/i;
+const OPEN_MODEL = /[:/]|gguf|\d+b\b|llama|qwen|gemma|stral|phi|oss|deepseek|glm|kimi|minimax|granite|coder|local/i;
 
-/** A model that its maker also hosts, as named by a server that loaded it from Hugging Face. */
-const HUB_NAME = /^(deepseek-ai|zai-org|MiniMaxAI|unsloth|mlx-community|moonshotai)\//;
+/** These run only at their makers'. */
+const CLOSED_MODEL = /claude|gpt-\d|gemini|grok/i;
 
 function pathOf(home: string, { baseUrl, model }: Profile): string {
   return join(home, "facts", `${sha256(`${model} at ${baseUrl}`).slice(-16)}.json`);
@@ -54,19 +54,23 @@ export async function restate(home: string, given: Model, stop?: AbortSignal): P
 export async function readyModel(home: string, given: Model, stop?: AbortSignal): Promise<Model> {
   const kept = readKept(home, given);
   const model = { ...withApi(given), stated: kept?.facts };
-  if (kept?.facts.local || (!kept && isWorthWaitingFor(model))) return restate(home, model, stop);
+  const isLocal = kept?.facts.local || hasLocalPort(model);
+  if (isLocal || (!kept && isWorthWaitingFor(model))) return restate(home, model, stop);
   const isDue = kept ? Date.now() - kept.at > KEPT_MS : !mayBeLocal(model.baseUrl);
   // The answer serves the next turn. If it cannot be kept, it is asked for again.
   if (isDue) restate(home, model).catch(() => {});
   return model;
 }
 
+function hasLocalPort({ baseUrl }: Model): boolean {
+  return mayBeLocal(baseUrl) && LOCAL_PORTS.includes(new URL(baseUrl).port);
+}
+
 /** Whether the first turn would otherwise run on a guess. */
 function isWorthWaitingFor(model: Model): boolean {
-  const { window, price } = factsOf(model);
-  if (!mayBeLocal(model.baseUrl)) return !price || price.estimated === true;
   // Anything else on this machine is a relay, which seldom knows more than the catalogue.
-  const looksLocal =
-    LOCAL_PORTS.includes(new URL(model.baseUrl).port) || (window ? HUB_NAME : OPEN_MODEL).test(model.model);
-  return looksLocal || model.api === "anthropic";
+  if (mayBeLocal(model.baseUrl))
+    return model.api === "anthropic" || (OPEN_MODEL.test(model.model) && !CLOSED_MODEL.test(model.model));
+  const { price } = factsOf(model);
+  return !price || price.estimated === true;
 }

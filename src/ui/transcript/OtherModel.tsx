@@ -18,7 +18,9 @@ export function OtherModel({ session }: { session: string }): ReactNode {
   const { data: view } = useEngineQuery("settings/get", {});
   const summary = useList("session/list").find(({ id }) => id === session);
   if (!view || !summary) return null;
-  const refused = chosenFor(summary, view);
+  // A goal's agent has a model of its own, and the person may have chosen another since.
+  const chosen = chosenFor(summary, view);
+  const refused = chosen?.model === summary.model ? chosen : undefined;
   return (
     <Menu trigger={<Button variant="primary">{text.otherModel}</Button>}>
       {refused && refused.name !== "environment" && <AtSameService session={session} refused={refused} />}
