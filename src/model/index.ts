@@ -1,7 +1,6 @@
 // Asking a model: the wires, retries, and what is known of each service.
 
 export { bodyOf, createBodyHasher, encodeFrame, encodeMessages, optionsOf, type Piece } from "./body.ts";
-export { CATALOGUE_DATE } from "./catalogue/lookup.ts";
 export {
   errorBody,
   readRequest,

@@ -82,3 +82,11 @@ test("a preset needs only its key, Azure its address too, and a field can be set
   });
   expect((await run("model show --name claude")).stdout).toMatch(/Anthropic Messages.*300000 tokens.*price +\d/s);
 });
+
+test.for(["anthropic", "responses"])("a probe of the environment's model lists and asks by %s", async (api) => {
+  const { run, model } = await startWith([says("One two."), calls("ping"), says("Green.")], () => ({}));
+  const { url } = await startService({ "/v1/models": () => ({ data: [{ id: "m" }] }) }, model.url);
+  const { stdout } = await run("model show --probe --json", { LONGHAUL_BASE_URL: url, LONGHAUL_API: api });
+  const probe = { capabilities: { tools: true, images: true }, models: ["m"] };
+  expect(JSON.parse(stdout)).toMatchObject({ api, probe });
+});

@@ -84,7 +84,7 @@ test("the default preset is saved on the plan's own route, with its options, lim
 
   const standard = await run("set", "--base-url", "https://ark.cn-beijing.volces.com/api/v3", "--model", "glm-5.3");
   expect(standard.stdout).toContain("billed by the token");
-  expect((await run("show")).stdout).toMatch(/no preset.*limits +unknown/s);
+  expect((await run("show")).stdout).toMatch(/no preset.*limits +1000000 /s);
 });
 
 test("the environment's profile is taken as verified, with no probe", async () => {
