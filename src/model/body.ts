@@ -6,7 +6,8 @@ import type { Fields } from "../system/index.ts";
 import type { Wire, WireFrame, WireMessage, WireResult } from "./wire.ts";
 import { wireOf } from "./wires.ts";
 
-export type Piece = { bytes: Buffer; hasImage: boolean };
+/** `imageBytes` are those of `bytes` that its `images` take. */
+export type Piece = { bytes: Buffer; images: number; imageBytes: number };
 
 /** Ends the list of messages, and the body. */
 const CLOSING = Buffer.from("]}");
@@ -19,21 +20,23 @@ export function optionsOf(model: Model, cacheKey?: string): Fields {
 }
 
 export function encodeFrame(wire: Wire, frame: WireFrame): Piece {
-  return { bytes: Buffer.from(JSON.stringify(wire.encodeFrame(frame)).slice(0, -CLOSING.length)), hasImage: false };
+  const bytes = Buffer.from(JSON.stringify(wire.encodeFrame(frame)).slice(0, -CLOSING.length));
+  return { bytes, images: 0, imageBytes: 0 };
 }
 
 export function encodeMessage(wire: Wire, message: WireMessage): Piece {
-  return pieceOf(wire.encodeMessage(message), message);
+  return pieceOf(wire.encodeMessage(message), [message]);
 }
 
 /** The results of one reply are encoded together, so all of them must be given. The first one's piece has their bytes. */
 export function encodeMessages(wire: Wire, messages: readonly WireMessage[]): Piece[] {
   return messages.map((message, index) => {
     if (message.role !== "tool") return encodeMessage(wire, message);
-    if (messages[index - 1]?.role === "tool") return pieceOf([], message);
+    if (messages[index - 1]?.role === "tool") return pieceOf([], []);
     let end = index;
     while (messages[end]?.role === "tool") end++;
-    return pieceOf(wire.encodeResults(messages.slice(index, end).flatMap(resultsIn)), message);
+    const results = messages.slice(index, end);
+    return pieceOf(wire.encodeResults(results.flatMap(resultsIn)), results);
   });
 }
 
@@ -42,9 +45,10 @@ function resultsIn({ blocks }: WireMessage): WireResult[] {
   return blocks.filter((block) => block.type === "result").map((result) => ({ ...result, images }));
 }
 
-function pieceOf(items: object[], { blocks }: WireMessage): Piece {
+function pieceOf(items: object[], messages: WireMessage[]): Piece {
   const bytes = Buffer.from(items.map((item) => `,${JSON.stringify(item)}`).join(""));
-  return { bytes, hasImage: blocks.some(({ type }) => type === "image") };
+  const images = messages.flatMap(({ blocks }) => blocks.filter((block) => block.type === "image"));
+  return { bytes, images: images.length, imageBytes: images.reduce((sum, { base64 }) => sum + base64.length, 0) };
 }
 
 export function bodyOf(pieces: readonly Piece[]): Buffer {

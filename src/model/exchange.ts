@@ -1,12 +1,13 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
-import { Failure, systemCode, type Text, t, wordingOf } from "../protocol/index.ts";
+import { Failure, systemCode, type Text, t, type Usage, wordingOf } from "../protocol/index.ts";
 import { isCertificateError, parseJson } from "../system/index.ts";
 import { ProviderFailure } from "./failure.ts";
 import { type BodyReader, bodyReader } from "./sse.ts";
 import { type Stage, startWatchdog } from "./watchdog.ts";
 import type { OnDelta, Reply, Wire } from "./wire.ts";
 
-export type Listener = { signal: AbortSignal; onDelta: OnDelta };
+/** `onUnusable` hears what the service counted for a reply that ended, but cannot be acted on. */
+export type Listener = { signal: AbortSignal; onDelta: OnDelta; onUnusable?(usage: Usage): void };
 
 const MAX_ERROR_CHARS = 64_000;
 
@@ -46,6 +47,8 @@ export function exchange(
         resolve(reply);
         if (!response?.complete) setTimeout(() => response?.complete || request.destroy(), LINGER_MS).unref();
       } catch (error) {
+        const usage = decoder.finished() && decoder.usage();
+        if (usage) listener.onUnusable?.(usage);
         reject(error);
         request.destroy();
       }

@@ -49,6 +49,8 @@ export type Decoder = {
   finished(): boolean;
   /** Whether the last event has come, in an API whose streams do not end with `[DONE]`. */
   ended?(): boolean;
+  /** What the service has counted, if it has said. */
+  usage(): Usage | undefined;
   /** Throws unless the reply is whole and can be acted on. The request's size serves to estimate missing usage. */
   reply(requestBytes: number): Reply;
 };

@@ -126,6 +126,7 @@ test("rejected-history: reasoning is sent back after a restart and after a cut, 
   const app = await startSession((_, index) =>
     index % 20 === 19 || index > 39 ? says("Done.") : thinking(`thought ${index}`, fills(index, 9000)),
   );
+  app.settings.model.api = "chat";
 
   await app.turn("one", withFill);
   await app.restart();
@@ -145,6 +146,7 @@ test("rejected-history: a service that insists on reasoning gets an empty one wh
   const lacksReasoning = (message) => message.tool_calls && message.reasoning_content === undefined;
   const refusal = fails(400, { message: "reasoning_content is missing in assistant tool call message" });
   const app = await startSession(({ messages }) => (messages.some(lacksReasoning) ? refusal : replies.shift()));
+  app.settings.model.api = "chat";
 
   expect(await app.turn("go", withFill)).toMatchObject({ reason: "completed", steps: 2 });
   expect(app.model.requests).toHaveLength(4);

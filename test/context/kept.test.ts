@@ -188,7 +188,7 @@ function play(steps, resultOf, wanted = {}) {
   }
   return { view, cuts };
 }
-const pictured = ({ pieces }) => pieces.filter(({ hasImage }) => hasImage).length;
+const pictured = ({ pieces }) => pieces.reduce((sum, { images }) => sum + images, 0);
 
 test("many images force a cut that keeps the latest few, and a model that cannot see gets none", () => {
   const shot = (index) => ({ content: `shot ${index}`, images: [`${index}.png`] });

@@ -125,6 +125,13 @@ test.for([
   app.expectAccounted();
 });
 
+test.for(["chat", "anthropic", "responses"])("on %s a reply that is cut off in a call is paid for", async (api) => {
+  const usage = { prompt_tokens: 1000, completion_tokens: 500 };
+  const app = await startOn(api, [{ ...read(), finish: "length", usage }, says("Done.", { usage })]);
+  expect(await app.turn("Go")).toMatchObject({ steps: 0, usage: { input: 2000, output: 1000 } });
+  app.expectAccounted();
+});
+
 test("a paused reply goes on", async () => {
   const app = await startOn("anthropic", [thinking("one", says("Half", { finish: "pause_turn" })), says("Whole.")]);
   expect((await app.turn("Go")).reason).toBe("completed");

@@ -46,6 +46,7 @@ export function createDecoder(onDelta: OnDelta): Decoder {
     size: () => draft.size,
     finished: () => draft.stopped,
     ended: () => draft.stopped,
+    usage: () => usageOf(draft.usage),
     reply: (requestBytes) => finishReply(draft, requestBytes),
   };
 }

@@ -33,6 +33,7 @@ export function createDecoder(onDelta: OnDelta): Decoder {
     add: (chunk) => addChunk(draft, chunk, onDelta),
     size: () => draft.size,
     finished: () => draft.finish !== "",
+    usage: () => draft.usage,
     reply: (requestBytes) => finishReply(draft, requestBytes),
   };
 }

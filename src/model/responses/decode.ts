@@ -41,6 +41,7 @@ export function createDecoder(onDelta: OnDelta): Decoder {
     size: () => draft.size,
     finished: ended,
     ended,
+    usage: () => usageOf(fieldsOf(draft.response?.usage)),
     reply: (requestBytes) => finishReply(draft, requestBytes, onDelta),
   };
 }

@@ -7,12 +7,15 @@ const BYTES_A_TOKEN = 3;
 const IMAGE_TOKENS = 2000;
 
 /** Services refuse a request with many images, or with over 32 MB. */
-const MOST_PICTURED = 20;
+const MOST_IMAGES = 20;
 const MOST_IMAGE_BYTES = 20_000_000;
 
 /** On the high side for English and for code. */
 export function tokensOf(pieces: readonly Piece[]): number {
-  return pieces.reduce((sum, { bytes, hasImage }) => sum + (hasImage ? IMAGE_TOKENS : bytes.length / BYTES_A_TOKEN), 0);
+  return pieces.reduce(
+    (sum, { bytes, images, imageBytes }) => sum + images * IMAGE_TOKENS + (bytes.length - imageBytes) / BYTES_A_TOKEN,
+    0,
+  );
 }
 
 /** `budget`, or less if so much of the text in this request would take more than `maxTokens`. */
@@ -24,7 +27,6 @@ export function fittedBudget(budget: number, pieces: readonly Piece[], chars: nu
 }
 
 export function hasTooManyImages(pieces: readonly Piece[]): boolean {
-  const pictured = pieces.filter(({ hasImage }) => hasImage);
-  const bytes = pictured.reduce((sum, piece) => sum + piece.bytes.length, 0);
-  return pictured.length > MOST_PICTURED || bytes > MOST_IMAGE_BYTES;
+  const total = (field: "images" | "imageBytes"): number => pieces.reduce((sum, piece) => sum + piece[field], 0);
+  return total("images") > MOST_IMAGES || total("imageBytes") > MOST_IMAGE_BYTES;
 }

@@ -7,7 +7,7 @@ import { sha256 } from "../../system/index.ts";
 import type { Cut } from "./cut.ts";
 import { cutHistory } from "./cut.ts";
 import type { Entry } from "./entry.ts";
-import { charsOf } from "./entry.ts";
+import { charsOf, invented } from "./entry.ts";
 import { fittedBudget, hasTooManyImages } from "./size.ts";
 import type { Reader } from "./steps.ts";
 import { entriesOf, stepsOf } from "./steps.ts";
@@ -92,7 +92,7 @@ function afresh(
   const { entries, leftOut, room } =
     whole ?? cutHistory(history, budget, reader, { workdir, warned, pinned: wanted.pinned?.() });
   const empty = { frame, pieces: [framePiece(frame)], chars: 0, through: "", budget, room, voidThrough };
-  const [view, add] = extended({ ...empty, warned: { earlier: warned } }, entries, history, wanted);
+  const [view, add] = extended({ ...empty, warned: { earlier: warned } }, opened(entries), history, wanted);
 
   if (whole && hasTooManyImages(view.pieces)) return afresh(previous, history, wanted, "images");
   // What was kept may take more tokens for its length than the budget allowed for.
@@ -107,6 +107,12 @@ function afresh(
     warned: warned.length > 0 ? warned : undefined,
   };
   return [view, { cut, keep: 0, add }];
+}
+
+/** Some services refuse a conversation that starts with a reply. */
+function opened(entries: Entry[]): Entry[] {
+  if (entries[0]?.sent.role !== "assistant") return entries;
+  return [invented("repair", { role: "user", content: "[Longhaul] The first messages are left out." }), ...entries];
 }
 
 /** Adds entries to a request, with a warning if they bring it near a cut. The result may be larger than its room. */

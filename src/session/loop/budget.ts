@@ -77,7 +77,7 @@ export function refuseSmallWindow({ model, budget, thread }: Turn, view: View, w
 
 function taskTokens(history: readonly Message[]): number {
   const task = history.findLast((message) => message.role === "user" && message.author === "person");
-  return tokensOf([{ bytes: Buffer.from(task?.content ?? ""), hasImage: false }]);
+  return tokensOf([{ bytes: Buffer.from(task?.content ?? ""), images: 0, imageBytes: 0 }]);
 }
 
 /** Where the window is not known, only the service's count of tokens shows that it drops text. */

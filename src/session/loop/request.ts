@@ -8,7 +8,7 @@ import {
   withCost,
   withRetries,
 } from "../../model/index.ts";
-import type { Wait } from "../../protocol/index.ts";
+import type { Trace, Usage, Wait } from "../../protocol/index.ts";
 import { causeOf, Failure, reportOf, t, worded } from "../../protocol/index.ts";
 import { MIN_BUDGET } from "../context/size.ts";
 import { type Compose, nextView, toolsHash, type Wanted } from "../context/view.ts";
@@ -112,7 +112,7 @@ function remedy(error: unknown, wanted: RequestState, { view, history, emit }: T
     emit({ type: "warning", ...worded(t("mcp.tool_refused", { name: tool, cause: causeOf(error) })) });
     return { frame: withoutTool(wanted.frame, tool), cause: "repair" };
   }
-  const heldImage = view?.pieces.some(({ hasImage }) => hasImage);
+  const heldImage = view?.pieces.some(({ images }) => images > 0);
   if (code === "provider" && !wanted.refusesImages && heldImage) {
     // Otherwise one picture would end the session for a model that cannot see.
     emit({ type: "warning", ...worded(t("model.refuses_images", { cause: causeOf(error) })) });
@@ -138,6 +138,7 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
   const start = Date.now();
   let partial = "";
   let posted = false;
+  let wasted: Usage | undefined;
 
   function onDelta(kind: "text" | "reasoning", text: string): void {
     if (wanted.aside) return;
@@ -145,14 +146,21 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
     thread.emit({ type: "delta", kind, text });
   }
 
+  function traceResponse({ servedBy: served_by, finish, usage }: Omit<Reply, "blocks">): Trace {
+    const ms = Date.now() - start;
+    return turn.trace({ event: "llm_response", ...ids, served_by, finish, usage: withCost(turn.model, usage), ms });
+  }
+
   async function post(): Promise<Reply> {
     await thread.flush();
     signal.throwIfAborted();
     posted = true;
-    return requestReply(body, turn.model, { signal, onDelta });
+    return requestReply(body, turn.model, { signal, onDelta, onUnusable: (usage) => (wasted = usage) });
   }
 
   const reply = await post().catch((error: unknown) => {
+    // A reply that was cut off or refused is paid for like any other.
+    if (wasted) traceResponse({ finish: "unusable", usage: wasted });
     const failure = signal.aborted
       ? ({ code: "stopped", ...worded(t("session.turn_stopped")) } as const)
       : reportOf(error);
@@ -167,12 +175,7 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
       turn.say(trace.id, { role: "assistant", content: partial, model: turn.frame.model, unfinished: true });
     throw error;
   });
-  const { servedBy: served_by, finish } = reply;
-  const usage = withCost(turn.model, reply.usage);
-  return {
-    reply,
-    traceId: turn.trace({ event: "llm_response", ...ids, served_by, finish, usage, ms: Date.now() - start }).id,
-  };
+  return { reply, traceId: traceResponse(reply).id };
 }
 
 function recordRequest(
