@@ -142,6 +142,22 @@ test("each cut is announced once, also over a restart, and the findings outlast 
   for (let number = 1; number < findings - 1; number++) expect(bodies.at(-1)).toContain(`Finding ${number}.`);
 });
 
+test("reasoning that a cut voids goes on as text where it is a reply's only note", async () => {
+  const script = noises(8).map((call, index) => thinking(`Note ${index}.`, call));
+  const app = await startSession(script, { config: small });
+
+  await app.turn("go", {
+    ...options,
+    settings: { ...app.settings, model: { ...app.settings.model, api: "anthropic" } },
+  });
+
+  for (let index = 0; index < 4; index++) {
+    expect(app.model.bodies.at(-1)).toContain(`Note ${index}.`);
+    expect(app.model.bodies.at(-1)).not.toContain(`"thinking":"Note ${index}."`);
+  }
+  app.expectAccounted();
+});
+
 test("recall finds results that hold the words, whatever the model has said of them", async () => {
   const files = {
     "a.js": `const arrayLimit = 20;\n${lines("a", 2000)}\nif (options.comma) split();`,

@@ -12,7 +12,7 @@ import { causes, text } from "./strings.ts";
 export function Changes({ request }: { request: RequestView }): ReactNode {
   const { previous, parts, frame } = request;
   const added = parts.filter(({ is_new }) => is_new);
-  const altered = added.filter(({ rule }) => rule);
+  const altered = added.filter(isAltered);
   return (
     <section aria-label={text.changes}>
       <div className="request-heading">
@@ -25,7 +25,7 @@ export function Changes({ request }: { request: RequestView }): ReactNode {
           <FrameDiff previousId={previous.context_id} frame={frame} />
         </Fold>
       )}
-      <Parts parts={added.filter(({ rule }) => !rule)} first={6} />
+      <Parts parts={added.filter((part) => !isAltered(part))} first={6} />
       {altered.length > 0 && (
         <Fold label={text.altered(altered.length)}>
           <Parts parts={altered} first={20} />
@@ -55,4 +55,9 @@ function FrameDiff({ previousId, frame }: { previousId: string; frame: Frame }):
   const before = useEngineQuery("ledger/request", { session, thread, id: previousId }).data?.frame;
   const patch = useMemo(() => before && createPatch("frame", frameText(before), frameText(frame)), [before, frame]);
   return patch && <Diff diff={patch} />;
+}
+
+/** A new result that carries a warning is still shown as new. */
+function isAltered({ rule }: RequestView["parts"][number]): boolean {
+  return rule !== undefined && rule !== "cut_warning";
 }
