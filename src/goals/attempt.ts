@@ -1,155 +1,144 @@
-import { writeFileSync } from "node:fs";
-import { reportOf } from "../protocol/index.ts";
-import { createShell, realWorkspace, type Shell } from "../session/index.ts";
-import { loadConfig } from "../system/index.ts";
-import { agentOf, boundSession, boundSettings, requireRuntime } from "./bindings.ts";
+import { reportOf, t } from "../protocol/index.ts";
+import type { Lane } from "../workspace/index.ts";
 import { changedBy } from "./changed.ts";
+import { type Checker, createChecker } from "./checks/checker.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
-import { rulesOf, watchFor } from "./checks/rules.ts";
-import { runCheck } from "./checks/run.ts";
-import { boundToolsOf, type Context, capabilityToolsOf, displacedFolder, outputPath } from "./context.ts";
-import { requireGrant } from "./grant.ts";
-import { charge } from "./kernel/accounting.ts";
+import { type Context, capabilityToolsOf, displacedFolder, ownerOf } from "./context.ts";
+import { deliver } from "./delivery/deliver.ts";
+import { finishWrite, pendingWrite } from "./delivery/folder.ts";
 import { commitAttempt } from "./kernel/commit.ts";
-import { type AttemptRequest, agentFor, beginAttempt, callsModel, journal } from "./kernel/journal.ts";
+import { hasWork } from "./kernel/decide.ts";
+import { journal } from "./kernel/journal.ts";
 import { claimOf } from "./kernel/judge.ts";
 import { isHeld, pendingReceipts } from "./kernel/receipts.ts";
-import { type Attempt, type Baseline, type Goal, isAttached, type TurnResult } from "./kernel/records.ts";
+import type { Attempt, Baseline, Change, TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
-import { type HeldSession, sessionWorker, type Worker } from "./sessions.ts";
-import { takeTurn } from "./turn.ts";
-import { admitBaseline } from "./visits/between.ts";
+import { workOf } from "./kernel/work.ts";
+import { type Desk, openDesk } from "./lanes/desk.ts";
+import { mergeOntoTip } from "./lanes/merge.ts";
+import type { Meter } from "./meter.ts";
+import { type Findings, fails, proveCandidate, proveGoal } from "./proof.ts";
 
 /** As the reason for an abort, it leaves the attempt open, for another process to go on with at no new charge. */
 export const HANDED_OVER = Symbol("handed over");
 
-/** Carries out one goal's attempts. It keeps its sessions and its shell from one to the next, until `release`. */
-export type Executor = {
-  /** Does nothing if `isStillDue` says that the goal changed while the attempt was being prepared. */
-  run(order: AttemptRequest, isStillDue: () => boolean): Promise<void>;
-  /** Takes up, at the phase that it had reached, an attempt that a dead process left open. */
-  resume(attempt: Attempt): Promise<void>;
-  release(): Promise<void>;
+/** What an attempt is carried out with. */
+export type Means = {
+  signal: AbortSignal;
+  meter: Meter;
+  takeTurn(attempt: Attempt, lane: Lane | undefined): Promise<TurnResult>;
 };
 
-export function createExecutor(context: Context, { id, workspace }: Goal, signal: AbortSignal): Executor {
-  const { store, home } = context;
-  const guard = createGuard({ workspace, home }, id);
-  const sessions = new Map<string, HeldSession>();
-  let shell: Shell | undefined;
+type Run = Context & Means & { checker: Checker };
 
-  async function sessionOf(agentId: string): Promise<HeldSession> {
-    const agent = agentOf(goalOf(store, id), agentId);
-    const kept = sessions.get(agentId);
-    if (kept && kept.name === agent.session) return kept;
-    await kept?.release();
-    sessions.delete(agentId);
-    await requireRuntime(context, agent.runtime);
-    const session = await context.sessions.hold(workspace, await boundSession(context, id, agentId));
-    sessions.set(agentId, session);
-    return session;
-  }
-
-  async function workerOf(agentId: string, attempt: string): Promise<Worker> {
-    const goal = goalOf(store, id);
-    const agent = agentOf(goal, agentId);
-    if (isAttached(agent)) {
-      // A host that cannot be interrupted learns of the stop at its next call.
-      const stopHost = (): void => void context.sessions.stop(goal.workspace, agent.session ?? "").catch(() => {});
-      return context.visits.worker(id, agentId, attempt, stopHost);
-    }
-    const settings = await boundSettings(context, goal, agent);
-    return sessionWorker(await sessionOf(agentId), settings, await boundToolsOf(context, id, agentId));
-  }
-
-  async function turnOf({ agent, envelope }: NonNullable<Attempt["turn"]>, key: string): Promise<TurnResult> {
-    try {
-      const worker = await workerOf(agent, key);
-      if (signal.aborted) return { claim: { kind: "interrupted" }, asks: [] };
-      return await takeTurn(context, { goal: id, envelope, worker, signal });
-    } catch (error) {
-      return { claim: { kind: "failure", failure: reportOf(error) }, asks: [] };
-    }
-  }
-
-  async function check(attempt: Attempt, line: string): Promise<Attempt> {
-    shell ??= createShell({ workdir: workspace, home });
-    const baseline = baselineOf(attempt);
-    const watch = watchFor(store, id, line);
-    // Before the check runs, since a planted file could delete itself while it does.
-    const doubts = watch && (await (await import("./checks/watch.ts")).doubtsOf(goalOf(store, id), watch, baseline));
-    await guard.dropCompiled([...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
-    const touched = guard.watch(baseline);
-    const startedAt = Date.now();
-    const run = await runCheck(line, { goal: goalOf(store, id), shell, config: await loadConfig(home), signal });
-    if (run) writeFileSync(outputPath(home, id, attempt.key), run.output, { mode: 0o600 });
-    const tampered = await touched();
-    const checked = store.transaction(() => {
-      if (attempt.turn) charge(store, id, { minutes: (Date.now() - startedAt) / 60_000 });
-      const cutShort = signal.reason === HANDED_OVER ? {} : interruption(attempt);
-      return journal(store, attempt, { tampered, ...(run ? { checked: run.result, doubts } : cutShort) });
-    });
-    return tampered.length > 0 ? revertViolations(context, guard, checked) : checked;
-  }
-
-  async function finish(begun: Attempt): Promise<void> {
-    let attempt = begun;
-    context.announce(id);
-    if (attempt.turn && !attempt.result && isClean(attempt)) {
-      const result = await turnOf(attempt.turn, attempt.key);
-      await (await capabilityToolsOf(context, id))?.endTurn(id, result.claim.kind);
-      attempt = journal(store, attempt, { result });
-      attempt = await revertViolations(context, guard, attempt);
-    }
+/** Takes an attempt from the phase that its journal has reached to its end: the turn, the landing, and the record. */
+export async function carryOut(context: Context, begun: Attempt, means: Means): Promise<void> {
+  const run = { ...context, ...means, checker: createChecker(context, begun.goal, means.signal, begun) };
+  const { store, neighbours } = context;
+  context.announce(begun.goal);
+  try {
+    await finishDelivery(run, begun);
+    const attempt = await work(run, begun);
     const claimsDone = isClean(attempt) && !isHeld(store, attempt) && claimOf(attempt).kind === "complete";
-    if (attempt.check && claimsDone && !attempt.checked) attempt = await check(attempt, attempt.check);
-    if (signal.reason !== HANDED_OVER) await commit(context, attempt);
-    else if (claimOf(attempt).kind === "interrupted") journal(store, attempt, { result: undefined });
+    if (!claimsDone) await close(run, attempt);
+    else await neighbours.withTip(attempt.goal, async () => close(run, await land(run, attempt)));
+  } finally {
+    await run.checker.close();
   }
+}
 
-  return {
-    async run(order, isStillDue) {
-      const goal = goalOf(store, id);
-      realWorkspace(workspace);
-      await requireGrant(goal);
-      const agent = callsModel(order.action) ? agentFor(store, order) : undefined;
-      // What is sure to fail does so here, before the attempt is charged.
-      if (agent && !isAttached(agent)) await boundSettings(context, goal, agent).then(() => sessionOf(agent.id));
-      const scope = agent ? (goal.grant?.write_scopes[agent.id] ?? []) : ["."];
-      const baseline = await guard.takeBaseline(rulesOf(store, goal), scope);
-      if (!(await admitBaseline(context, id, guard, baseline))) return;
-      if (!signal.aborted && isStillDue()) await finish(beginAttempt(store, order, baseline, Date.now()));
-    },
-    async resume(attempt) {
-      realWorkspace(workspace);
-      // A call that was on its way is asked about before the model can make it again.
-      const mustAsk = pendingReceipts(store, attempt).length > 0 || isHeld(store, attempt);
-      const taken = journal(store, attempt, { epoch: attempt.epoch + 1, ...(mustAsk && interruption(attempt)) });
-      const own = await revertViolations(context, guard, taken);
-      await requireGrant(goalOf(store, id));
-      await finish(own);
-    },
-    async release() {
-      await Promise.all([shell?.close(), ...[...sessions.values()].map((session) => session.release())]);
-      shell = undefined;
-      sessions.clear();
-    },
+/** Locks out the attempt's earlier owner. With `abandons`, it will close with nothing accepted. */
+export function takeOver({ store }: Context, attempt: Attempt, abandons = false): Attempt {
+  // A call that was on its way is asked about before the model can make it again.
+  const ends = abandons || pendingReceipts(store, attempt).length > 0 || isHeld(store, attempt);
+  return journal(store, attempt, { epoch: attempt.epoch + 1, ...(ends && interruption(attempt)) });
+}
+
+/** A folder that is half written is finished before anything else, even when the goal is being stopped. */
+async function finishDelivery(run: Run, { goal: id, action }: Attempt): Promise<void> {
+  const goal = goalOf(run.store, id);
+  if (action !== "verify" || !workOf(goal) || !pendingWrite(goal)) return;
+  const { withTip, withFolder } = run.neighbours;
+  await withTip(id, () => withFolder(goal.workspace, undefined, () => finishWrite(run, id, run.checker)));
+}
+
+/** The turn, unless it has been taken. Afterwards the guarded files are as they were, and a lane's work is saved. */
+async function work(run: Run, begun: Attempt): Promise<Attempt> {
+  const { store, signal } = run;
+  const needsNoLane = !begun.turn || begun.change || (begun.result && !begun.start);
+  if (workOf(goalOf(store, begun.goal)) && needsNoLane) return begun;
+  const desk = await openDesk(run, begun, run.checker);
+  try {
+    let attempt = begun.epoch > 1 ? await revertViolations(run, desk.guard, desk.attempt) : desk.attempt;
+    if (attempt.turn && !attempt.result && isClean(attempt)) {
+      const result = await run.takeTurn(attempt, desk.lane);
+      await (await capabilityToolsOf(run, attempt.goal))?.endTurn(attempt.goal, result.claim.kind);
+      attempt = journal(store, attempt, { result, turn_ended_at: Date.now() });
+      run.announce(attempt.goal);
+    } else if (!desk.lane) {
+      return attempt;
+    }
+    const goesOnElsewhere = signal.reason === HANDED_OVER && claimOf(attempt).kind === "interrupted";
+    return goesOnElsewhere ? attempt : await saveWork(run, { ...desk, attempt });
+  } finally {
+    await desk.lane?.release();
+  }
+}
+
+async function saveWork(run: Run, { attempt, guard, lane }: Desk): Promise<Attempt> {
+  if (!lane) return revertViolations(run, guard, attempt);
+  const { first, ...start } = attempt.start as NonNullable<Attempt["start"]>;
+  const capture = async (): Promise<Change> => {
+    const { snapshot, commit } = await lane.capture();
+    return { ...start, snapshot, commit };
   };
+  const change = await capture().catch((error: unknown) => {
+    if (reportOf(error).code !== "not_found") throw error;
+  });
+  if (!change) {
+    const result: TurnResult = { asks: [], claim: { kind: "unfinished", why: t("evidence.lane_gone") } };
+    return journal(run.store, attempt, { change: start, result });
+  }
+  const guarded = await revertViolations(run, guard, attempt);
+  return journal(run.store, guarded, { change: isClean(guarded) ? change : await capture() });
 }
 
-/** Closes an attempt that a dead process left open, with the guarded files put back and nothing accepted. */
-export async function abandon(context: Context, attempt: Attempt): Promise<void> {
-  const { store, home } = context;
-  const guard = createGuard({ workspace: realWorkspace(goalOf(store, attempt.goal).workspace), home }, attempt.goal);
-  const own = journal(store, attempt, { epoch: attempt.epoch + 1, ...interruption(attempt) });
-  await commit(context, await revertViolations(context, guard, own));
-  context.announce(attempt.goal);
+/** Merges and checks what the attempt claims, or for the last one checks and delivers the whole. The caller holds the tip. */
+async function land(run: Run, claimed: Attempt): Promise<Attempt> {
+  const { store, checker, meter, signal } = run;
+  const work = workOf(goalOf(store, claimed.goal));
+  if (!work && claimed.checked) return claimed;
+  const merged = work && claimed.change ? await mergeOntoTip(run, claimed.goal, claimed.change, work.tip) : {};
+  // After a crash all of this is done again, since the tip may have moved.
+  const undecided = { candidate: undefined, conflict: undefined, checked: undefined, conclusion: undefined };
+  const attempt = journal(store, claimed, { ...undecided, ...merged, landing_at: Date.now() });
+  if (attempt.conflict) return attempt;
+
+  const prove = (): Promise<Findings> => (attempt.action === "verify" ? conclude(run, attempt) : proveCandidate(run, attempt, checker));
+  const findings = signal.aborted ? undefined : await (attempt.turn ? meter.time(prove) : prove());
+  const cutShort = signal.reason === HANDED_OVER ? {} : interruption(attempt);
+  const checked = journal(store, attempt, findings ?? cutShort);
+  const mayBeTouched = !work && (!findings || !isClean(checked));
+  return mayBeTouched ? revertViolations(run, createGuard(ownerOf(run, attempt.goal), attempt.goal), checked) : checked;
 }
 
-async function commit(context: Context, attempt: Attempt): Promise<void> {
+async function conclude(run: Run, attempt: Attempt): Promise<Findings> {
+  const findings = await proveGoal(run, attempt, run.checker);
+  // The person may have added a todo while the checks ran.
+  const isReady = findings && !fails(findings) && !findings.conclusion && !hasWork(run.store, attempt.goal);
+  if (!isReady || !workOf(goalOf(run.store, attempt.goal))) return findings;
+  const conclusion = await deliver(run, attempt.goal, run.checker, run.signal);
+  return conclusion && { ...findings, conclusion };
+}
+
+async function close(run: Run, attempt: Attempt): Promise<void> {
+  if (run.signal.reason === HANDED_OVER && !attempt.conclusion) {
+    if (claimOf(attempt).kind === "interrupted") journal(run.store, attempt, { result: undefined, turn_ended_at: undefined });
+    return;
+  }
   // A damaged checkpoint must not keep the attempt open. Its evidence then says that the changes were not recorded.
-  const changed = await changedBy(context, attempt).catch(() => undefined);
-  commitAttempt(context.store, attempt, Date.now(), changed);
+  const changed = await changedBy(run, attempt).catch(() => undefined);
+  commitAttempt(run.store, attempt, Date.now(), changed);
 }
 
 /**
@@ -157,7 +146,7 @@ async function commit(context: Context, attempt: Attempt): Promise<void> {
  * it.
  */
 async function revertViolations({ store, home }: Context, guard: Guard, attempt: Attempt): Promise<Attempt> {
-  const baseline = baselineOf(attempt);
+  const baseline = attempt.baseline as Baseline;
   let current = attempt;
   // Putting back a link or an ignore file can bring more to light.
   for (let round = 0; round < 3; round++) {
@@ -180,9 +169,4 @@ function isClean({ tampered, strayed }: Pick<Attempt, "tampered" | "strayed">): 
 
 function interruption({ result }: Attempt): Pick<Attempt, "result"> {
   return { result: { ...result, asks: [], claim: { kind: "interrupted" } } };
-}
-
-/** An open attempt always has a baseline. */
-function baselineOf({ baseline }: Attempt): Baseline {
-  return baseline as Baseline;
 }

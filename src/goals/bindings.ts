@@ -6,8 +6,9 @@ import type { Settings } from "../system/index.ts";
 import type { Context } from "./context.ts";
 import { refuseMidAttempt } from "./kernel/edits.ts";
 import { type Agent, type Goal, isAttached } from "./kernel/records.ts";
-import { changeGoal, goalOf, openAttempt } from "./kernel/store.ts";
+import { attemptOf, changeGoal, goalOf } from "./kernel/store.ts";
 import { refuseUnknownAgent } from "./kernel/todos.ts";
+import { moveInPlace } from "./kernel/work.ts";
 import { hasObserved } from "./observed.ts";
 
 const TITLE_CHARS = 60;
@@ -49,8 +50,8 @@ export async function boundSession(context: Context, goalId: string, agentId: st
   return session;
 }
 
-export function sessionTitle({ agents, objective }: Goal, agent: string): string {
-  return startOf((agents.length > 1 ? `${agent}: ` : "") + objective.replace(/\s+/g, " "), TITLE_CHARS);
+export function sessionTitle({ agents, objective, parallel = 1 }: Goal, agent: string): string {
+  return startOf((agents.length > 1 || parallel > 1 ? `${agent}: ` : "") + objective.replace(/\s+/g, " "), TITLE_CHARS);
 }
 
 export async function rebind(context: Context, change: CheckedInputOf<"goal/rebind">): Promise<void> {
@@ -79,12 +80,13 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
 
 export function bindToHost(context: Context, goal: string, agent: string, to: { host: string; session: string }): void {
   refuseMidAttempt(context.store, goal);
+  moveInPlace(context.store, goal, t("place.attached"));
   changeAgent(context, goal, agent, { ...to, mode: "attached_app_session", profile: undefined });
 }
 
 /** Its mode stays as it is. */
 export function releaseFromHost(context: Context, goal: string, agent: string): void {
-  if (openAttempt(context.store, goal)?.turn?.agent === agent) refuseMidAttempt(context.store, goal);
+  if (attemptOf(context.store, goal, agent)) refuseMidAttempt(context.store, goal);
   changeAgent(context, goal, agent, { host: undefined, session: undefined });
 }
 

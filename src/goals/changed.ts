@@ -1,6 +1,6 @@
-import type { ChangedFiles } from "../protocol/index.ts";
-import { describeChange, lastWritten, netChanges, readJournals, recoverCrashed, storeOf } from "../workspace/index.ts";
-import type { Context } from "./context.ts";
+import type { ChangedFiles, PathChange } from "../protocol/index.ts";
+import { changesBetween, describeChange, lastWritten, netChanges, readJournals, recoverCrashed, storeOf } from "../workspace/index.ts";
+import { type Context, ownerOf } from "./context.ts";
 import type { Attempt } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
 
@@ -8,11 +8,25 @@ const MOST_LISTED = 500;
 /** The coarsest that a file system keeps a file's time. */
 const FILE_TIME_STEP_MS = 2000;
 
-/**
- * What the attempt's turns changed and left changed, a turn that crashed included. It comes from undo's checkpoints,
- * which an attached agent does not have.
- */
-export async function changedBy({ store, home }: Context, attempt: Attempt): Promise<ChangedFiles | undefined> {
+/** What the attempt's turns changed and left changed, a turn that crashed included. */
+export async function changedBy(context: Context, attempt: Attempt): Promise<ChangedFiles | undefined> {
+  const { start, change } = attempt;
+  const all = start && change
+    ? await filesBetween(context, attempt.goal, { from: start.first ?? start.snapshot, to: change.snapshot })
+    : await changedInPlace(context, attempt);
+  const files = all?.slice(0, MOST_LISTED).map(({ path, change }) => ({ path, change }));
+  return all && files && { files, unlisted: all.length - files.length };
+}
+
+export async function filesBetween(context: Context, goal: string, { from, to }: { from: string; to: string }): Promise<PathChange[]> {
+  const changes = await changesBetween(ownerOf(context, goal), from, to);
+  return changes.map(({ path, change, from }) =>
+    change === "renamed" ? { path, kind: "file", change: "added", renamed_from: from } : { path, kind: "file", change },
+  );
+}
+
+/** It comes from undo's checkpoints, which an attached agent does not have. */
+async function changedInPlace({ store, home }: Context, attempt: Attempt): Promise<PathChange[] | undefined> {
   const { turn, began_at, tampered, strayed } = attempt;
   if (!turn?.session || began_at === undefined) return undefined;
   const scope = { workspace: goalOf(store, attempt.goal).workspace, home };
@@ -24,9 +38,7 @@ export async function changedBy({ store, home }: Context, attempt: Attempt): Pro
     (id) => id.sessionId === turn.session && lastWritten(checkpoints, id) >= began_at - FILE_TIME_STEP_MS,
   );
   const restored = new Set([...tampered, ...strayed]);
-  const files = netChanges(recent.filter(({ start }) => start.at >= began_at))
+  return netChanges(recent.filter(({ start }) => start.at >= began_at))
     .map(describeChange)
-    .filter(({ path, kind }) => kind !== "folder" && !restored.has(path))
-    .map(({ path, change }) => ({ path, change }));
-  return { files: files.slice(0, MOST_LISTED), unlisted: Math.max(0, files.length - MOST_LISTED) };
+    .filter(({ path, kind }) => kind !== "folder" && !restored.has(path));
 }

@@ -2,9 +2,11 @@ import { join } from "node:path";
 import type { Tool } from "../session/index.ts";
 import type { Settings } from "../system/index.ts";
 import { follow } from "../system/index.ts";
+import type { Owner } from "../workspace/index.ts";
 import type { Claim, Goal } from "./kernel/records.ts";
 import type { Store } from "./kernel/store.ts";
 import { changeGoal, goalOf } from "./kernel/store.ts";
+import type { Neighbours } from "./neighbours.ts";
 import type { SessionHost } from "./sessions.ts";
 import type { Visits } from "./visits/visits.ts";
 
@@ -21,6 +23,7 @@ export type Context = {
   store: Store;
   sessions: SessionHost;
   visits: Visits;
+  neighbours: Neighbours;
   /** The named profile, or else the chosen one. */
   settingsFor(workspace: string, profile?: string): Promise<Settings>;
   capabilityTools(): Promise<CapabilityTools>;
@@ -42,8 +45,13 @@ export function goalFolder(home: string, goal: string): string {
   return join(home, "goals", goal);
 }
 
-export function outputPath(home: string, goal: string, key: string): string {
-  return join(goalFolder(home, goal), `check-${key}.txt`);
+/** Who a goal's snapshots and lanes belong to. */
+export function ownerOf({ home, store }: Context, goal: string): Owner {
+  return { home, workspace: goalOf(store, goal).workspace, owner: `${goal}-work` };
+}
+
+export function outputPath(home: string, goal: string, log: string): string {
+  return join(goalFolder(home, goal), `check-${log}.txt`);
 }
 
 export function displacedFolder(home: string, goal: string, key: string): string {

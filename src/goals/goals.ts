@@ -2,17 +2,20 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { EvidenceDetail, GoalDraft, GoalSummary, CheckedInputOf as Input } from "../protocol/index.ts";
 import { Failure, t } from "../protocol/index.ts";
 import { realWorkspace } from "../session/index.ts";
+import { forgetOwner } from "../workspace/index.ts";
 import { agentOf, boundSettings, requireRuntime } from "./bindings.ts";
 import { releaseCopies } from "./checks/guard.ts";
 import { fixChecks } from "./checks/rules.ts";
-import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath } from "./context.ts";
+import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath, ownerOf } from "./context.ts";
 import { offeredGrant, requireGrant } from "./grant.ts";
 import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
 import { cancelGates, lacksHost } from "./kernel/gates.ts";
 import { isAttached } from "./kernel/records.ts";
-import { changeGoal, goalOf, type Store } from "./kernel/store.ts";
+import { changeGoal, goalOf, openAttempts, openGates, type Store } from "./kernel/store.ts";
 import { summaryOf } from "./kernel/views.ts";
 import { withNetwork } from "./network.ts";
+import { askToCatchUp, isUndelivered } from "./kernel/work.ts";
+import { obstacleOf, requireDeliverable } from "./lanes/place.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { pinProtected } from "./visits/between.ts";
 
@@ -35,16 +38,21 @@ export async function create(goals: Goals, given: GoalDraft): Promise<string> {
   });
 }
 
-export async function grant({ store }: Goals, terms: Input<"goal/grant">): Promise<void> {
+export async function grant(goals: Goals, terms: Input<"goal/grant">): Promise<void> {
+  const { store } = goals;
   const { goal: id, write_scopes = {}, network, protect } = terms;
   const draft = goalOf(store, id);
   for (const [agent, write_scope] of Object.entries(write_scopes))
     Object.assign(agentOf(draft, agent), { write_scope });
   const usual = await offeredGrant(draft);
   const offered = await withNetwork(draft, usual, network ?? usual.network);
+  const { parallel = draft.parallel ?? 1, deliver = draft.deliver, setup = draft.setup } = terms;
+  const chosen = { parallel, deliver, setup };
+  const obstacle = await obstacleOf(goals, { ...draft, ...chosen });
+  await requireDeliverable(goals, { ...draft, ...chosen, obstacle });
   if (protect) await setProtected(store, id, protect);
   changeGoal(store, id, (goal) => {
-    goal.grant = offered;
+    Object.assign(goal, chosen, { grant: offered, obstacle });
     for (const agent of goal.agents) agent.write_scope = offered.write_scopes[agent.id] ?? [];
   });
   store.transaction(() => cancelGates(store, id, ({ host }) => host !== undefined && !lacksHost(offered, host)));
@@ -83,7 +91,13 @@ export async function start(goals: Goals, id: string): Promise<void> {
   const activate = (): void =>
     store.transaction(() => {
       if (goalOf(store, id).used.attempts === 0) record(store, id);
-      setActivation(store, id, "active");
+      const isOpen = openAttempts(store, id).length > 0;
+      changeGoal(store, id, (goal) => {
+        goal.activation = "active";
+        if (goal.delivery?.state === "undone") goal.delivery = undefined;
+        if (goal.used.attempts === 0 && !isUndelivered(goal) && !isOpen) goal.work = undefined;
+      });
+      if (openGates(store, id).some(({ kind }) => kind === "check")) askToCatchUp(store, id, "inputs");
       cancelGates(store, id, ({ kind }) => kind === "fault" || kind === "check");
     });
   const { state } = summarize(goals, id);
@@ -103,8 +117,10 @@ export async function remove(goals: Goals, id: string): Promise<void> {
   const goal = goalOf(store, id);
   // With the workspace gone there is nothing to put back.
   if (existsSync(goal.workspace) || goals.supervisor.supervises(id)) await stop(goals, id);
+  const owner = ownerOf(goals, id);
   store.transaction(() => deleteGoal(store, goal));
   rmSync(goalFolder(home, id), { recursive: true, force: true });
+  await forgetOwner(owner);
   await releaseCopies(home, id);
 }
 
@@ -114,8 +130,9 @@ export function evidenceDetail({ store, home }: Goals, goal: string, id: number)
   if (!evidence) throw new Failure("not_found", t("goal.no_evidence", { id }));
   const attempt = store.attempts.first("key = ?", evidence.key ?? "");
   if (!attempt) return {};
-  const { key, check, result, turn } = attempt;
-  const [output, displaced] = [outputPath(home, goal, key), displacedFolder(home, goal, key)];
+  const { key, checked, result, turn } = attempt;
+  const check = checked?.line ?? attempt.check;
+  const [output, displaced] = [outputPath(home, goal, checked?.log ?? key), displacedFolder(home, goal, key)];
   return {
     report: result?.report,
     check: check && existsSync(output) ? { line: check, output: readFileSync(output, "utf8") } : undefined,

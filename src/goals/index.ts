@@ -27,7 +27,7 @@ export { charge } from "./kernel/accounting.ts";
 export { type HomeDatabase, hasDatabase, hasOldFile } from "./kernel/database.ts";
 export { spentLimits } from "./kernel/decide.ts";
 export { editTodo, removeTodo, setGoalCheck, setLimits } from "./kernel/edits.ts";
-export { type Answer, gateOf, openGate, resolveGate } from "./kernel/gates.ts";
+export { type Answer, cancelLastGates, gateOf, openGate, resolveGate } from "./kernel/gates.ts";
 export { materialsOf } from "./kernel/prompt.ts";
 export {
   type Admitted,
@@ -47,10 +47,15 @@ export {
   type Material,
   type Receipt,
 } from "./kernel/records.ts";
-export { changeGoal, goalOf, openAttempt, openGates, openGoalStore, type Store, todoOf } from "./kernel/store.ts";
+export { changeGoal, goalOf, isAttemptOpen, openAttempts, openGates, openGoalStore, type Store, todoOf } from "./kernel/store.ts";
 export { addTodos } from "./kernel/todos.ts";
 export { evidenceView, gateView, statusOf, timelineOf } from "./kernel/views.ts";
 export { offeredRegistries } from "./network.ts";
+export { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "./delivery/whole.ts";
+export { askToCatchUp, whyInPlace } from "./kernel/work.ts";
+export { type ChatLane, openChatLane } from "./lanes/chat.ts";
+export { obstacleOf, setupOf } from "./lanes/place.ts";
+export { createNeighbours } from "./neighbours.ts";
 export type { HeldSession, SessionHost } from "./sessions.ts";
 export { createSupervisor } from "./supervisor.ts";
 export { describeCall } from "./turn.ts";

@@ -12,6 +12,7 @@ import { agentReport, t } from "../protocol/index.ts";
 import type { Bounds, Person, Run, Tool } from "../session/index.ts";
 import { defineTool } from "../session/index.ts";
 import type { Settings } from "../system/index.ts";
+import type { Lane } from "../workspace/index.ts";
 import type { Chat } from "./chat.ts";
 
 /** Where goals get their agents' sessions. Every method rejects with a `Failure`. */
@@ -42,7 +43,13 @@ export type TurnRequest = {
   text: string;
   person: Person;
   bounds: Bounds;
+  /** Without one the turn works in the folder. */
+  lane?: Lane;
   signal: AbortSignal;
+  /** True from a reply, whose calls then run, until the next request. */
+  onCalls(areRunning: boolean): void;
+  /** Whether commands run in the background, which may hold ports. */
+  onServers(areRunning: boolean): void;
   onUsage(usage: Usage): void;
   /** Comes before each call that may change the workspace. */
   onWrite(): void;
@@ -63,13 +70,15 @@ const OUTAGES: FailureCode[] = ["rate_limited", "unavailable", "network"];
 const AFTER_OUTAGE_MS = 10 * 60_000;
 
 export function sessionWorker(session: HeldSession, settings: Settings, boundTools: Tool[]): Worker {
-  return async ({ text, person, bounds, signal, onUsage, onWrite, onReport }) => {
+  return async ({ text, person, bounds, lane, signal, onCalls, onServers, onUsage, onWrite, onReport }) => {
     let reply: string | undefined;
 
     function onEvent(event: SessionEvent): void {
       if (event.type === "message" && event.message.role === "assistant") reply = event.message.content;
+      if (event.type === "background") onServers(event.commands.length > 0);
       if (event.type !== "trace") return;
       const { trace } = event;
+      if (trace.event === "llm_response" || trace.event === "llm_request") onCalls(trace.event === "llm_response");
       if ((trace.event === "llm_response" || trace.event === "subagent") && trace.usage) onUsage(trace.usage);
       if (trace.event === "tool_call" && trace.class === "write") onWrite();
     }
@@ -77,7 +86,7 @@ export function sessionWorker(session: HeldSession, settings: Settings, boundToo
     const tools = [reportTool(onReport), ...boundTools];
     const done = await session.run({
       input: { text, origin: "goal" },
-      turnOptions: () => ({ settings, tools, person, bounds, mode: "auto" }),
+      turnOptions: () => ({ settings, tools, person, bounds, lane, mode: "auto" }),
       background: "end",
       signal,
       onEvent,

@@ -1,81 +1,69 @@
 import { relative, sep } from "node:path";
 import { maskAnywhere, maskStrings } from "../policy/index.ts";
-import type { AgentReport, ApprovalRequest, Budget, Usage } from "../protocol/index.ts";
+import type { AgentReport, ApprovalRequest } from "../protocol/index.ts";
 import { describeReason, Failure, riskOf, t } from "../protocol/index.ts";
 import type { Bounds, Person } from "../session/index.ts";
 import { isInside, sha256 } from "../system/index.ts";
 import { isInScope } from "./checks/survey.ts";
 import type { Context } from "./context.ts";
-import { charge } from "./kernel/accounting.ts";
 import { setActivation } from "./kernel/edits.ts";
 import { scopeGate, useApproval } from "./kernel/gates.ts";
 import { noteHost } from "./kernel/hosts.ts";
 import { listed } from "./kernel/prompt.ts";
-import type { Claim, GateDraft, TurnResult } from "./kernel/records.ts";
+import type { Attempt, Claim, GateDraft, TurnResult } from "./kernel/records.ts";
 import type { Store } from "./kernel/store.ts";
-import { goalOf, openAttempt } from "./kernel/store.ts";
 import { networkLimits } from "./network.ts";
+import { goalOf } from "./kernel/store.ts";
+import type { Meter } from "./meter.ts";
+import type { Stay } from "./neighbours.ts";
 import { hasObserved, withPrivateText } from "./observed.ts";
-import type { TurnEnding, Worker } from "./sessions.ts";
-
-/** A timer fires at once if it is set any later. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import type { TurnEnding, TurnRequest, Worker } from "./sessions.ts";
 
 const QUESTION_PUT = "The user is away, and has been sent the question. End your turn now; the answer starts the next.";
 
-type Work = { goal: string; envelope: string; worker: Worker; signal: AbortSignal };
+type Work = Pick<TurnRequest, "signal" | "lane" | "onCalls"> & { attempt: Attempt; worker: Worker; meter: Meter };
 
 /** What the model did and asked for during the turn. */
 type Notes = { asks: GateDraft[]; report?: AgentReport; changed: boolean };
 
 /** Runs the attempt's one turn, charging the budget as it goes, and ends it if the budget does. */
-export async function takeTurn(context: Context, { goal, envelope, worker, signal }: Work): Promise<TurnResult> {
+export async function takeTurn(context: Context, { attempt, worker, signal, meter, lane, onCalls }: Work): Promise<TurnResult> {
+  const { store, neighbours } = context;
+  const { goal } = attempt;
   const notes: Notes = { asks: [], changed: false };
-  const { budget, used } = goalOf(context.store, goal);
-  const overBudget = new AbortController();
-  const cutOff = AbortSignal.any([signal, overBudget.signal]);
-  const deadline = setTimeout(
-    () => overBudget.abort(),
-    Math.min((budget.minutes - used.minutes) * 60_000 + 5, LONGEST_TIMER_MS),
-  );
-  let chargedUntil = Date.now();
+  let serving: Stay | undefined;
 
-  function spend(tokens: number): Budget {
-    const minutes = (Date.now() - chargedUntil) / 60_000;
-    chargedUntil = Date.now();
-    return charge(context.store, goal, { tokens, minutes });
+  function onServers(areRunning: boolean): void {
+    if (!areRunning) serving?.end();
+    serving = areRunning ? (serving ?? neighbours.occupy(goalOf(store, goal).workspace)) : undefined;
   }
 
-  function onUsage(usage: Usage): void {
-    const { tokens } = spend(usage.input + usage.output);
-    if (tokens >= goalOf(context.store, goal).budget.tokens) overBudget.abort();
-    context.announce(goal);
-  }
-
-  try {
+  async function run(overBudget: AbortSignal): Promise<TurnEnding> {
+    const cutOff = AbortSignal.any([signal, overBudget]);
     const ending = await worker({
-      text: envelope,
+      ...{ lane, onCalls, onServers },
+      text: attempt.turn?.envelope ?? "",
       onReport: (report) => Object.assign(notes, { report }),
-      onUsage,
+      onUsage: ({ input, output }) => meter.spend(input + output),
       onWrite: () => Object.assign(notes, { changed: true }),
       signal: cutOff,
       person: absentPerson(context, goal, notes),
-      bounds: boundsOf(context.store, goal, notes.asks),
+      bounds: boundsOf(store, attempt, lane, notes.asks),
     });
     // Someone pressed Stop in the session itself, and does not want another attempt to begin at once.
-    if (ending.reason === "interrupted" && !cutOff.aborted) setActivation(context.store, goal, "stopped");
-    if (notes.report?.status === "question") notes.asks.push({ kind: "question", text: notes.report.text });
-    const result = {
-      claim: claimFrom(ending, notes),
-      asks: notes.asks,
-      report: notes.report?.text ?? ending.reply,
-      turn_id: ending.turn_id,
-    };
-    return hasObserved(context.store, goal) ? withPrivateText(result) : result;
-  } finally {
-    clearTimeout(deadline);
-    spend(0);
+    if (ending.reason === "interrupted" && !cutOff.aborted) setActivation(store, goal, "stopped");
+    return ending;
   }
+
+  const ending = await meter.time(run).finally(() => onServers(false));
+  if (notes.report?.status === "question") notes.asks.push({ kind: "question", text: notes.report.text });
+  const result = {
+    claim: claimFrom(ending, notes),
+    asks: notes.asks,
+    report: notes.report?.text ?? ending.reply,
+    turn_id: ending.turn_id,
+  };
+  return hasObserved(store, goal) ? withPrivateText(result) : result;
 }
 
 function claimFrom(ending: TurnEnding, { asks, report, changed }: Notes): Claim {
@@ -114,9 +102,10 @@ export function describeCall({ tool, reason, also = [], preview }: ApprovalReque
 }
 
 /** Holds the open attempt's turn to the grant. The files that it was refused join `asks`, as one gate. */
-function boundsOf(store: Store, goal: string, asks: GateDraft[]): Bounds {
-  const { workspace, grant } = goalOf(store, goal);
-  const agent = openAttempt(store, goal)?.turn?.agent ?? "";
+function boundsOf(store: Store, { goal, turn }: Attempt, lane: TurnRequest["lane"], asks: GateDraft[]): Bounds {
+  const { grant, workspace: folder } = goalOf(store, goal);
+  const workspace = lane?.path ?? folder;
+  const agent = turn?.agent ?? "";
   const scope = grant?.write_scopes[agent] ?? [];
 
   function vetChanges(paths: string[]): void {

@@ -116,6 +116,10 @@ const step = z.object({
   check: checkLine
     .optional()
     .describe("A shell line that exits with 0 only if the step is done. The user must accept it."),
+  after: z
+    .array(z.int().positive())
+    .optional()
+    .describe("The earlier steps that it needs, counted from 1; [] for none. By default, the step before."),
 });
 
 /** How an agent ends a turn with its todo not done. */
@@ -125,7 +129,11 @@ export const agentReport = z
     text: z.string().trim().min(1).max(4000).describe("What is done and what is next; why this plan; or the question."),
     steps: z.array(step).max(50).optional().describe("For a plan, in order. Each must stand alone and fit one turn."),
   })
-  .refine(({ status, steps }) => status !== "plan" || steps?.length, "A plan needs steps");
+  .refine(({ status, steps }) => status !== "plan" || steps?.length, "A plan needs steps")
+  .refine(
+    ({ steps = [] }) => steps.every(({ after = [] }, index) => after.every((number) => number <= index)),
+    "A step can come only after earlier steps",
+  );
 
 export type AgentReport = z.infer<typeof agentReport>;
 
@@ -197,6 +205,7 @@ export type AttemptOutcome =
   | "conflict"
   /** The goal's work was written to the folder, or to its branch. */
   | "delivered"
+  | "kept_apart"
   | "unfinished"
   | "interrupted"
   | "runtime_failed";
@@ -330,7 +339,7 @@ export type EvidenceView = {
   agent?: string;
   /** Absent when no model was called. */
   attempt?: number;
-  outcome: AttemptOutcome | "accepted" | "rejected" | "kept_apart" | "undone";
+  outcome: AttemptOutcome | "accepted" | "rejected" | "undone";
   standing: Standing;
   /** Longhaul's own words. */
   summary: string;

@@ -1,4 +1,4 @@
-import { admit, openAttempt, type Store } from "../../goals/index.ts";
+import { admit, isAttemptOpen, type Store } from "../../goals/index.ts";
 import type { DraftScope } from "../../protocol/index.ts";
 import { Failure } from "../../protocol/index.ts";
 import { sha256 } from "../../system/index.ts";
@@ -47,5 +47,5 @@ function isHeld(store: Store, target: string, goal: string, todo: string): boole
   const last = store.receipts.first("target = ? ORDER BY rowid DESC", target);
   if (!last || (last.goal === goal && last.todo === todo)) return false;
   const waits = store.gates.first("state = 'open' AND goal = ? AND todo = ?", last.goal, last.todo);
-  return waits !== undefined || openAttempt(store, last.goal)?.key === last.key;
+  return waits !== undefined || isAttemptOpen(store, last.key);
 }

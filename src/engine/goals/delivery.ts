@@ -1,15 +1,14 @@
-import { Failure } from "../../protocol/index.ts";
+import { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "../../goals/index.ts";
 import type { Handlers } from "../handlers.ts";
+import { changing } from "./changing.ts";
+import type { GoalService } from "./service.ts";
 
-export function deliveryHandlers(): Handlers<`goal/${"changes" | "file" | "diff" | "apply" | "undo"}`> {
-  const refuse = (): never => {
-    throw new Failure("unavailable", "This goal works in place.");
-  };
+export function deliveryHandlers(parts: { goals: GoalService }): Handlers<`goal/${"changes" | "file" | "diff" | "apply" | "undo"}`> {
   return {
-    "goal/changes": refuse,
-    "goal/file": refuse,
-    "goal/diff": refuse,
-    "goal/apply": refuse,
-    "goal/undo": refuse,
+    "goal/changes": async ({ goal }) => changesOf(await parts.goals.open(), goal),
+    "goal/file": async ({ goal, path }) => fileDiffOf(await parts.goals.open(), goal, path),
+    "goal/diff": async ({ goal }) => (await patchOf(await parts.goals.open(), goal)).toString("base64"),
+    "goal/apply": ({ goal, preview }) => changing(parts, goal, (goals) => applyGoal(goals, goal, preview)),
+    "goal/undo": ({ goal, preview }) => changing(parts, goal, (goals) => undoGoal(goals, goal, preview)),
   };
 }

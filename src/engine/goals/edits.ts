@@ -1,5 +1,7 @@
 import {
   addTodos,
+  askToCatchUp,
+  cancelLastGates,
   changeGoal,
   editTodo,
   fixChecks,
@@ -26,13 +28,16 @@ export function editHandlers(parts: { goals: GoalService }): Handlers<"todo/" | 
       const record = await fixChecks(goalOf(store, goal), [check]);
       return store.transaction(() => {
         record(store, goal);
+        // What a new check runs may have been written since the work began.
+        if (check) askToCatchUp(store, goal, "inputs");
+        cancelLastGates(store, goal);
         return change(store);
       });
     });
   }
 
   return {
-    "goal/budget": ({ goal, ...limits }) => edit(goal, undefined, (store) => setLimits(store, goal, limits)),
+    "goal/budget": ({ goal, ...limits }) => changing(parts, goal, ({ store }) => store.transaction(() => setLimits(store, goal, limits))),
     "goal/set_check": ({ goal, check, check_minutes }) =>
       edit(goal, check, (store) => {
         if (check !== undefined) setGoalCheck(store, goal, check ?? undefined);

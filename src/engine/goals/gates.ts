@@ -13,9 +13,10 @@ type Parts = Pick<Sessions, "needs"> & { goals: GoalService };
 export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "need/answer"> {
   const ofSessions = needHandlers(parts.needs);
 
-  async function resolve(id: string, { approve, text }: Answer): Promise<boolean> {
-    const { goal } = gateOf((await parts.goals.open()).store, id);
-    const answer = { approve, text: text && withoutKeys(text) };
+  async function resolve(id: string, { approve, text, choice }: Answer): Promise<boolean> {
+    const { goal, kind } = gateOf((await parts.goals.open()).store, id);
+    if (choice && kind !== "delivery") throw new Failure("bad_input", t("gate.no_choice"));
+    const answer = { approve, choice, text: text && withoutKeys(text) };
     return changing(parts, goal, ({ store }) => store.transaction(() => resolveGate(store, id, answer, Date.now())));
   }
 
@@ -27,7 +28,7 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
       return { message: detail, i18n: cause };
     },
     "gate/resolve": ({ gate, ...answer }) => resolve(gate, answer),
-    "gate/choose": ({ gate, choice }) => resolve(gate, { approve: choice === "apply" }),
+    "gate/choose": ({ gate, choice }) => resolve(gate, { approve: choice === "apply", choice }),
     async "need/list"() {
       const store = (await parts.goals.ifAny())?.store;
       const gates = store?.gates.all("state = 'open'").map((gate) => needOf(store, gate)) ?? [];
@@ -37,7 +38,7 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
       const gate = (await parts.goals.ifAny())?.store.gates.first("id = ?", need);
       if (!gate) return ofSessions["need/answer"]({ need, text }, client);
       if (gate.kind !== "question" && (text === YES || text === NO)) return resolve(need, { approve: text === YES });
-      if (gate.kind === "outcome") throw new Failure("bad_input", t("gate.needs_yes_or_no", { yes: YES, no: NO }));
+      if (gate.kind === "outcome" || gate.kind === "delivery") throw new Failure("bad_input", t(gate.kind === "outcome" ? "gate.needs_yes_or_no" : "gate.needs_choice", { yes: YES, no: NO }));
       // Free text answers a question or advises a retry. It never approves anything else.
       return resolve(need, { approve: ["question", "stuck", "handover"].includes(gate.kind), text });
     },

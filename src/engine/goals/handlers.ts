@@ -8,8 +8,11 @@ import {
   grant,
   isGranted,
   missingFiles,
+  obstacleOf,
   offeredGrant,
   offeredRegistries,
+  setupOf,
+  whyInPlace,
   rebind,
   remove,
   rulesOf,
@@ -21,7 +24,7 @@ import {
   withHosts,
 } from "../../goals/index.ts";
 import { allowlistAvailable, savedRules } from "../../policy/index.ts";
-import { type GoalDraft, goalDraft, isOpen, type Task } from "../../protocol/index.ts";
+import { type GoalDraft, goalDraft, isOpen, type Task, t, worded } from "../../protocol/index.ts";
 import { listRuntimes } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { Handlers } from "../handlers.ts";
@@ -48,7 +51,7 @@ export function goalHandlers(
     ...viewHandlers(parts),
     ...editHandlers(parts),
     ...gateHandlers(parts),
-    ...deliveryHandlers(),
+    ...deliveryHandlers(parts),
   };
 }
 
@@ -107,13 +110,17 @@ function viewHandlers({
       return withHosts(await attached.ifAny(), statusOf(store, goal, supervisor.supervises(goal), Date.now()));
     },
     async "goal/terms"({ goal: id }) {
-      const { store, home } = await service.open();
+      const goals = await service.open();
+      const { store } = goals;
       const goal = goalOf(store, id);
+      const [grant, given] = [await offeredGrant(goal), await isGranted(goal)];
+      const inPlace = whyInPlace(store, given ? goal : { ...goal, obstacle: await obstacleOf(goals, goal) });
+      const bypasses = t(grant.sandbox ? "place.bypasses" : "place.bypasses_unsandboxed");
       const { files, globs } = rulesOf(store, goal);
       return {
         workspace: goal.workspace,
-        grant: await offeredGrant(goal),
-        given: await isGranted(goal),
+        grant,
+        given,
         protect: goal.protect,
         protected: [...globs, ...files],
         missing: await missingFiles(store, goal),
@@ -121,6 +128,7 @@ function viewHandlers({
         registries: (await allowlistAvailable()) ? await offeredRegistries(goal) : undefined,
         parallel: goal.parallel ?? 1,
         deliver: goal.deliver ?? "apply",
+        ...(inPlace ? { in_place: worded(inPlace) } : { bypasses: worded(bypasses), setup: setupOf(goal) }),
       };
     },
     async "goal/evidence"({ goal, after, limit }) {

@@ -3,6 +3,7 @@ import {
   boundSettings,
   boundToolsOf,
   type Context,
+  createNeighbours,
   createSupervisor,
   createVisits,
   followWorkspace,
@@ -89,6 +90,7 @@ async function assemble({ home, bus, workspaces, demo, sessions, capabilityTools
   const visits = createVisits();
   const context: Context = {
     ...{ home, store, sessions, capabilityTools, visits },
+    neighbours: createNeighbours(),
     announce(id) {
       announce(goals, id);
       visits.changed();

@@ -52,15 +52,16 @@ export type Guard = {
 type Records = Record<string, FileRecord>;
 
 /** Running tests leaves these beside them. They can stand in for a protected file, so they go, but they are no offence. */
-const CACHE = /(^|\/)(__pycache__|\.pytest_cache)\/|\.DS_Store$/;
+export const CACHE = /(^|\/)(__pycache__|\.pytest_cache)\/|\.DS_Store$/;
 
-/** The copies lie in the workspace's snapshot store, pinned until the goal is deleted. */
-export function createGuard({ workspace, home }: Scope, goal: string): Guard {
+/** The copies lie in the workspace's snapshot store, pinned until the goal is deleted. It guards the workspace or a lane. */
+export function createGuard(scope: Scope, goal: string, workspace = scope.workspace): Guard {
+  const { home } = scope;
   let opened: string | undefined;
 
   async function openStore(): Promise<string> {
     if (opened) return opened;
-    const store = storePinnedBy(home, goal) ?? storeOf({ workspace, home });
+    const store = storePinnedBy(home, goal) ?? storeOf(scope);
     // Version 0.1.0 kept the copies in the goal's folder.
     await takeOverObjects(store, goal, goalFolder(home, goal));
     opened = store;

@@ -3,6 +3,7 @@ import type { Config } from "../../protocol/index.ts";
 import { t } from "../../protocol/index.ts";
 import type { Outcome, Shell } from "../../session/index.ts";
 import { shellKind } from "../../session/index.ts";
+import type { Lane } from "../../workspace/index.ts";
 import type { CheckResult, Goal } from "../kernel/records.ts";
 import { networkLimits } from "../network.ts";
 
@@ -15,18 +16,20 @@ const NOT_FOUND =
   /CommandNotFoundException|is not recognized as (a|the) name of a cmdlet|^sh: 0: (cannot|Can't) open /m;
 const UNREADABLE = { status: "broken", ending: t("check.invalid_line") } as const;
 
-type Setting = { goal: Goal; shell: Shell; config: Config; signal: AbortSignal };
+type Setting = { goal: Goal; shell: Shell; config: Config; signal: AbortSignal; lane?: Lane; offline?: boolean };
 
 /** Undefined if it was stopped. `output` is the whole of it, with secrets masked. */
 export async function runCheck(
   line: string,
-  { goal, shell, config, signal }: Setting,
+  { goal, shell, config, signal, lane, offline }: Setting,
 ): Promise<{ result: CheckResult; output: string } | undefined> {
   const limits = { timeoutMs: goal.check_minutes * 60_000, ...networkLimits(goal.grant) };
   const outcome = await shell.run(scrubbed(line, config, limits.allowlist ? PROXY_VARIABLES : []), {
     config,
     signal,
+    lane,
     ...limits,
+    offline: offline || limits.offline,
   });
   if (outcome.backgroundId) await shell.stopBackground(outcome.backgroundId);
   if (outcome.ending === "stopped") return undefined;

@@ -1,5 +1,5 @@
 import type { AttemptOutcome, ChangedFiles, FailureReport } from "../../protocol/index.ts";
-import { english, t } from "../../protocol/index.ts";
+import { english, Failure, t } from "../../protocol/index.ts";
 import { addEvidence, completeTodo, spendSlot } from "./accounting.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
 import { openGate, scopeGate } from "./gates.ts";
@@ -7,16 +7,18 @@ import { askForCheckHosts } from "./hosts.ts";
 import { journal } from "./journal.ts";
 import { type Circumstances, claimOf, type Judgement, judge } from "./judge.ts";
 import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
-import type { Attempt, Claim, GateDraft, Step, Todo } from "./records.ts";
-import { changeGoal, goalOf, type Store, todoOf } from "./store.ts";
-import { addDependencies, addTodos, dropTodo, moveTodo } from "./todos.ts";
+import type { Attempt, Change, Claim, Conclusion, GateDraft, Step, Todo } from "./records.ts";
+import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
+import { addDependencies, addTodos, dropTodo, moveTodo, reopenTodo } from "./todos.ts";
+import { moveTip, workOf } from "./work.ts";
 
 const REPLANS_BEFORE_GATE = 2;
+const LANDS: ReadonlySet<AttemptOutcome> = new Set(["verified", "reported", "review"]);
 
 type Commit = Judgement & { store: Store; attempt: Attempt; now: number };
 
 /**
- * Closes an attempt in one transaction: updates its todo, spends its slot and records its evidence. A repeat changes
+ * Closes an attempt in one transaction: moves the tip, updates its todo, spends its slot and records its evidence. A repeat changes
  * nothing.
  */
 export function commitAttempt(store: Store, attempt: Attempt, now: number, changed?: ChangedFiles): AttemptOutcome {
@@ -29,7 +31,11 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number, chang
     const receipts = store.receipts.all("key = ? ORDER BY rowid", key).map(({ id }) => id);
     const todo = attempt.todo === undefined ? undefined : todoOf(store, goal, attempt.todo);
     const judgement = judge(attempt, circumstancesOf(store, attempt, todo));
-    journal(store, attempt, { ...attempt, outcome: judgement.outcome, baseline: undefined });
+    const { outcome } = judgement;
+    const landed = attempt.candidate && LANDS.has(outcome) ? land(store, goal, attempt.candidate) : undefined;
+    const evidence = goalOf(store, goal).counts.evidence + 1;
+    journal(store, attempt, { ...attempt, outcome, landed, evidence, ended_at: now, baseline: undefined });
+    if (todo && attempt.change) store.todos.put(Object.assign(todo, { unfinished: landed ? undefined : leftOver(attempt.change) }));
 
     const commit = { ...judgement, store, attempt, now };
     if (!todo) settleGoal(commit);
@@ -55,11 +61,28 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number, chang
   });
 }
 
+function land(store: Store, goal: string, candidate: NonNullable<Attempt["candidate"]>): true {
+  if (workOf(goalOf(store, goal))?.tip.snapshot !== candidate.onto) {
+    throw new Failure("internal", "The tip moved while a candidate was being checked.");
+  }
+  moveTip(store, goal, candidate);
+  return true;
+}
+
+function leftOver(change: Change): Change | undefined {
+  return change.snapshot === change.base && !change.commit ? undefined : change;
+}
+
+/** Whether the script that gives the check's verdict did not exist when the check was set. */
+export function isSelfChecked(store: Store, goal: string, check: string): boolean {
+  return store.guarded.first(`goal = ? AND kind = 'unwritten' AND "check" = ?`, goal, check) !== undefined;
+}
+
 function circumstancesOf(store: Store, attempt: Attempt, todo: Todo | undefined): Circumstances {
   const { goal, check = "", action } = attempt;
-  const unwritten = store.guarded.first(`goal = ? AND kind = 'unwritten' AND "check" = ?`, goal, check);
   return {
-    selfChecked: unwritten !== undefined && action !== "poll",
+    selfChecked: isSelfChecked(store, goal, check) && action !== "poll",
+    inLane: workOf(goalOf(store, goal)) !== undefined,
     held: isHeld(store, attempt),
     drafted: hasDraft(store, attempt),
     covered:
@@ -77,7 +100,7 @@ function settleWork(commit: Commit, todo: Todo): void {
 
   if (outcome === "verified") {
     completeTodo(store, claimed, "verified", now);
-    if (attempt.final) passGoalCheck(commit);
+    if (attempt.final && isAllChecked(store, attempt)) passGoalCheck(commit);
   } else if (outcome === "reported") {
     moveTodo(store, claimed, "reported");
   } else if (outcome === "review") {
@@ -94,6 +117,9 @@ function settleWork(commit: Commit, todo: Todo): void {
   } else if (outcome === "out_of_scope" && turn) {
     store.todos.put({ ...todo, feedback: english(commit.summary) });
     ask(scopeGate(turn.agent, attempt.strayed));
+  } else if (outcome === "conflict" && !attempt.conflict?.unresolved) {
+    // It is no fault of the agent's, so it brings the todo no nearer to a new plan.
+    store.todos.put({ ...todo, unplanned: undefined, feedback: english(commit.summary) });
   } else if (outcome === "check_broken") {
     store.todos.put({ ...todo, feedback: feedbackOf(commit) });
     ask(brokenCheck(commit));
@@ -110,7 +136,9 @@ function settleWork(commit: Commit, todo: Todo): void {
  */
 function adoptPlan({ store, attempt, now }: Commit, todo: Todo, steps: Step[]): void {
   const inherited = todo.unplanned ? {} : { parent: todo.id, agent: todo.agent };
-  const drafts = steps.map(({ text, check }) => ({
+  const drafts = steps.map(({ text, check }, index) => ({
+    // The first step goes on from what has been done so far.
+    unfinished: index === 0 ? todo.unfinished : undefined,
     text,
     proposed_check: check,
     priority: todo.priority,
@@ -118,11 +146,14 @@ function adoptPlan({ store, attempt, now }: Commit, todo: Todo, steps: Step[]): 
   }));
   const added = addTodos(store, todo.goal, drafts, now);
   const ids = added.map(({ id }) => id);
-  for (const [index, step] of added.slice(1).entries()) addDependencies(store, step, ids.slice(index, index + 1));
+  for (const [index, step] of added.entries()) {
+    const after = steps[index]?.after ?? [index];
+    addDependencies(store, step, after.flatMap((number) => ids[number - 1] ?? []));
+  }
 
   if (todo.unplanned) dropTodo(store, todo, ids);
   else
-    addDependencies(store, { ...todo, failures: 0, replans: todo.replans + Number(attempt.action === "replan") }, ids);
+    addDependencies(store, { ...todo, unfinished: undefined, failures: 0, replans: todo.replans + Number(attempt.action === "replan") }, ids);
 }
 
 function countFailure(commit: Commit, todo: Todo): void {
@@ -138,11 +169,18 @@ function countFailure(commit: Commit, todo: Todo): void {
 
 function pauseOrAsk({ store, attempt, now }: Commit, { failure, retry_at }: Claim & { kind: "failure" }): void {
   if (retry_at) changeGoal(store, attempt.goal, (goal) => Object.assign(goal, { paused_until: retry_at }));
-  else openGate(store, attempt.goal, faultGate(failure), now);
+  else askAboutFault(store, attempt.goal, failure, now);
+}
+
+/** Agents that meet the same fault share one gate. */
+export function askAboutFault(store: Store, goal: string, failure: FailureReport, now: number): void {
+  const gate = faultGate(failure);
+  const isAsked = openGates(store, goal).some(({ kind, text }) => kind === "fault" && text === english(gate.text));
+  if (!isAsked) openGate(store, goal, gate, now);
 }
 
 /** The message can quote a provider or name a path, so status shows only the code. */
-export function faultGate({ code, message, i18n }: FailureReport): GateDraft {
+function faultGate({ code, message, i18n }: FailureReport): GateDraft {
   return {
     kind: "fault",
     text: t("gate.fault", { code }),
@@ -151,26 +189,63 @@ export function faultGate({ code, message, i18n }: FailureReport): GateDraft {
   };
 }
 
-/** After the goal's own check, run when no work was left. */
+/** After the last run of every check, and the delivery. */
 function settleGoal(commit: Commit): void {
   const { store, attempt, now, outcome } = commit;
-  if (outcome === "verified") passGoalCheck(commit);
-  else if (outcome === "check_broken") openGate(store, attempt.goal, brokenCheck(commit), now);
-  else if (outcome !== "interrupted") {
-    const text = "Make the goal's check pass.";
-    const [todo] = addTodos(store, attempt.goal, [{ text, feedback: feedbackOf(commit) }], now);
-    if (todo && outcome === "review") openGate(store, attempt.goal, review(commit, todo), now);
+  const { goal, conclusion, checked } = attempt;
+  if (outcome === "interrupted" || hasWork(store, goal)) return;
+  if (conclusion?.kind === "review") {
+    openGate(store, goal, lastReview(commit, conclusion), now);
+  } else if (conclusion?.kind === "held") {
+    const { hitches, text, detail } = conclusion;
+    completeReported(store, goal, now);
+    openGate(store, goal, { kind: "delivery", text: [text, t("gate.delivery")], detail, hitches }, now);
+  } else if (commit.standing === "verified") {
+    passGoalCheck(commit);
+  } else if (outcome === "check_broken") {
+    openGate(store, goal, brokenCheck(commit), now);
+  } else {
+    const line = checked?.line === attempt.check ? "" : (checked?.line ?? "");
+    const todo = store.todos.first("goal = ? AND doc ->> 'check' = ? AND due_at IS NULL ORDER BY position DESC", goal, line);
+    if (todo) reopenTodo(store, todo);
+    if (todo) countFailure(commit, todo);
+    else addTodos(store, goal, [{ text: "Make the goal's check pass.", feedback: feedbackOf(commit) }], now);
   }
+}
+
+/** In place, a goal whose only check has just passed has nothing more to run, and nothing to deliver. */
+function isAllChecked(store: Store, { goal, check = "" }: Attempt): boolean {
+  const other = store.todos.first("goal = ? AND doc ->> 'check' != ? AND due_at IS NULL", goal, check);
+  return !other && !workOf(goalOf(store, goal));
 }
 
 function passGoalCheck({ store, attempt: { goal }, now }: Commit): void {
   // The person may have added a todo while the check ran.
   if (hasWork(store, goal)) return;
-  const nextReported = (): Todo | undefined => store.todos.first("goal = ? AND status = 'reported'", goal);
-  for (let todo = nextReported(); todo; todo = nextReported()) completeTodo(store, todo, "verified", now);
+  completeReported(store, goal, now);
   changeGoal(store, goal, (stored) => {
     stored.finished = stored.counts.done === stored.counts.todos;
   });
+}
+
+function completeReported(store: Store, goal: string, now: number): void {
+  const nextReported = (): Todo | undefined => store.todos.first("goal = ? AND status = 'reported'", goal);
+  for (let todo = nextReported(); todo; todo = nextReported()) completeTodo(store, todo, "verified", now);
+}
+
+/** One review for all that no check has proved. */
+function lastReview({ store, attempt, summary }: Commit, conclusion: Conclusion & { kind: "review" }): GateDraft {
+  const todos = conclusion.todos.map((id) => todoOf(store, attempt.goal, id));
+  const reportOf = (todo: Todo): string | undefined => store.attempts.first("key = ?", todo.claimed_in ?? "")?.result?.report;
+  const [accepts, ...also_accepts] = conclusion.accepts;
+  const admits = Object.keys(attempt.doubts ?? {}).length > 0 ? attempt.doubts : undefined;
+  const gate = { kind: "review", accepts, also_accepts, admits } as const;
+  const [only] = todos;
+  if (only && todos.length === 1) {
+    return { ...gate, todo: only.id, text: t("gate.review", { summary, todo: only.text }), detail: reportOf(only) };
+  }
+  const detail = todos.map((todo) => `${todo.id}: ${todo.text}\n${reportOf(todo) ?? ""}`.trim()).join("\n\n");
+  return { ...gate, todos: conclusion.todos, text: t("gate.review_all", { summary }), detail };
 }
 
 function settleMonitor(commit: Commit, monitor: Todo): void {
@@ -207,7 +282,7 @@ function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
 }
 
 function brokenCheck(commit: Commit): GateDraft {
-  const text = t("gate.broken_check", { summary: commit.summary, check: commit.attempt.check ?? "" });
+  const text = t("gate.broken_check", { summary: commit.summary, check: commit.attempt.checked?.line ?? commit.attempt.check ?? "" });
   return { kind: "check", text, detail: commit.attempt.checked?.tail };
 }
 

@@ -80,7 +80,14 @@ const CONNECTORS = `
   ${documentTable("cards", ["key", "connection", "message"])}
   CREATE UNIQUE INDEX card_key ON cards (key);`;
 
-const MIGRATIONS = [GOALS + ATTACHMENTS + CONNECTORS];
+const LANES = `
+  DROP INDEX one_open_attempt;
+  CREATE UNIQUE INDEX one_attempt_a_todo ON attempts (goal, coalesce(doc ->> 'todo', '')) WHERE outcome IS NULL;
+
+  ${documentTable("results", ["goal", "line", "version"])}
+  CREATE UNIQUE INDEX result_key ON results (goal, line, version);`;
+
+const MIGRATIONS = [GOALS + ATTACHMENTS + CONNECTORS, LANES];
 
 /**
  * 0.1.0 kept each part in a file of its own. A part imports its file when it is first opened, so that a damaged file

@@ -1,43 +1,53 @@
-import type { Budget, RunDecision } from "../../protocol/index.ts";
+import { type Budget, COMPUTER, type RunDecision } from "../../protocol/index.ts";
 import { type Goal, isAttached, type Todo } from "./records.ts";
-import { goalOf, openAttempt, type Store } from "./store.ts";
+import { goalOf, openAttempts, type Store } from "./store.ts";
+import { workOf } from "./work.ts";
 
 export const FAILURES_BEFORE_REPLAN = 3;
 
 /** All that the decision rests on. Each is one look-up in an index, however many todos there are. */
 export type Facts = {
   goal: Goal;
+  /** An attempt is open that nothing is carrying out. */
   attemptOpen: boolean;
   /** A gate holds up the whole goal. */
   goalGated: boolean;
   anyGate: boolean;
-  /** The first todo that nothing holds up. */
+  /** The first todo that nothing holds up, and whose agent is not at work. */
   next?: Todo;
   /** The monitor that is due soonest. */
   monitor?: Todo;
   /** Some todo is open, blocked or in review. */
   workLeft: boolean;
   anyReported: boolean;
-  /** When the slot was spent that must leave the window before another can be. */
+  /** When the slot was spent that must leave the window before another can be. Infinite if open attempts hold it. */
   oldestSlotAt?: number;
   /** The attached agents that are asking for work. */
   asking: string[];
 };
 
-export function factsOf(store: Store, id: string, asking: string[] = []): Facts {
+const READY = `goal = ? AND status = 'open' AND waiting = 0
+  AND coalesce(doc ->> 'agent', '') NOT IN (SELECT value FROM json_each(?)) ORDER BY priority, position`;
+
+/** `running` holds the keys of the attempts that are being carried out. */
+export function factsOf(store: Store, id: string, asking: string[] = [], running: string[] = []): Facts {
   const goal = goalOf(store, id);
   const { todos, gates, spends } = store;
+  const open = openAttempts(store, id);
+  const busy = open.flatMap(({ turn }) => turn?.agent ?? []);
+  // Each turn under way may yet be accepted, so it holds a slot.
+  const slot = goal.counts.slots + busy.length - goal.quota.slots + 1;
   return {
     goal,
     asking,
-    attemptOpen: openAttempt(store, id) !== undefined,
+    attemptOpen: open.some(({ key }) => !running.includes(key)),
     goalGated: gates.first("state = 'open' AND goal = ? AND todo IS NULL", id) !== undefined,
     anyGate: gates.first("state = 'open' AND goal = ?", id) !== undefined,
-    next: todos.first("goal = ? AND status = 'open' AND waiting = 0 ORDER BY priority, position", id),
+    next: todos.first(READY, id, JSON.stringify(busy)),
     monitor: todos.first("goal = ? AND status = 'scheduled' AND waiting = 0 AND due_at > 0 ORDER BY due_at", id),
     workLeft: hasWork(store, id),
     anyReported: todos.first("goal = ? AND status = 'reported'", id) !== undefined,
-    oldestSlotAt: spends.first("goal = ? AND number = ?", id, goal.counts.slots - goal.quota.slots + 1)?.at,
+    oldestSlotAt: slot > goal.counts.slots ? Number.POSITIVE_INFINITY : spends.first("goal = ? AND number = ?", id, slot)?.at,
   };
 }
 
@@ -73,6 +83,12 @@ function decideTurn({ goal, next, monitor, oldestSlotAt, asking }: Facts, now: n
   if (!next) return { run: true, action: "plan", agent };
   if (next.failures >= FAILURES_BEFORE_REPLAN) return { run: true, action: "replan", todo: next.id, agent };
   return { run: true, action: next.unplanned ? "plan" : "work", todo: next.id, agent };
+}
+
+/** How many attempts may be open at once. There is one folder to work in place, and one desktop. */
+export function widthOf(goal: Goal): number {
+  const usesDesktop = goal.bindings?.some(({ extension }) => extension === COMPUTER);
+  return workOf(goal) && !usesDesktop ? (goal.parallel ?? 1) : 1;
 }
 
 export function spentLimits({ budget, used }: Goal): (keyof Budget)[] {

@@ -4,8 +4,9 @@ import { Failure, t } from "../../protocol/index.ts";
 import { spentLimits } from "./decide.ts";
 import { cancelGates } from "./gates.ts";
 import type { Goal, Todo } from "./records.ts";
-import { changeGoal, goalOf, openAttempt, type Store, todoOf } from "./store.ts";
+import { changeGoal, goalOf, openAttempts, type Store, todoOf } from "./store.ts";
 import { addTodos, dropTodo, refuseCycles, refuseUnknownAgent, reopenTodo, replaceDependencies } from "./todos.ts";
+import { workOf } from "./work.ts";
 
 // What a person does to a goal. The caller makes each a transaction.
 
@@ -59,7 +60,7 @@ export function setGoalCheck(store: Store, id: string, check: string | undefined
   const before = goalOf(store, id).check;
   changeGoal(store, id, (goal) => Object.assign(goal, { check, finished: goal.finished && check === before }));
   cancelGates(store, id, ({ kind }) => kind === "check");
-  if (check) return;
+  if (check || workOf(goalOf(store, id))) return;
   // No check is coming for these any more.
   for (const { id: todo } of store.todos.all("goal = ? AND status = 'reported' AND parent IS NULL", id)) {
     reopenTodo(store, todoOf(store, id, todo));
@@ -98,15 +99,15 @@ export function removeTodo(store: Store, goal: string, id: string): void {
 export function deleteGoal(store: Store, { id }: Goal): void {
   const { todos, dependencies, gates, guarded, watches, attempts, evidence, spends, materials, receipts } = store;
   const tables = [todos, dependencies, gates, guarded, watches, attempts, evidence, spends, materials, receipts];
-  for (const table of tables) table.remove("goal = ?", id);
+  for (const table of [...tables, store.results]) table.remove("goal = ?", id);
   store.goals.remove("id = ?", id);
 }
 
 function refuseFixed(store: Store, todo: Todo): void {
   if (todo.status === "done") throw new Failure("refused", t("goal.todo_done", { id: todo.id }));
-  if (openAttempt(store, todo.goal)?.todo === todo.id) refuseMidAttempt(store, todo.goal);
+  if (openAttempts(store, todo.goal).some((attempt) => attempt.todo === todo.id)) refuseMidAttempt(store, todo.goal);
 }
 
 export function refuseMidAttempt(store: Store, goal: string): void {
-  if (openAttempt(store, goal)) throw new Failure("session_busy", t("goal.attempt_running"));
+  if (openAttempts(store, goal).length > 0) throw new Failure("session_busy", t("goal.attempt_running"));
 }

@@ -1,16 +1,20 @@
 import { randomBytes } from "node:crypto";
-import type { GateKind, Grant } from "../../protocol/index.ts";
+import type { DeliveryChoice, GateKind, Grant } from "../../protocol/index.ts";
 import { Failure, t, worded } from "../../protocol/index.ts";
 import { addEvidence, completeTodo } from "./accounting.ts";
 import { spentLimits } from "./decide.ts";
 import { listed, pathList } from "./prompt.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
 import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
-import { dropTodo, moveTodo, reopenTodo } from "./todos.ts";
+import { addTodos, dropTodo, moveTodo, reopenTodo } from "./todos.ts";
+import { askToCatchUp, changeWork } from "./work.ts";
 
-export type Answer = { approve: boolean; text?: string };
+/** `choice` is for a `delivery` gate, which has a third answer. */
+export type Answer = { approve: boolean; text?: string; choice?: DeliveryChoice };
 
 const STOP_IF_REJECTED: ReadonlySet<GateKind> = new Set(["stuck", "check", "fault", "budget", "handover"]);
+
+const MENDED_IN_FOLDER: ReadonlySet<GateKind> = new Set(["question", "stuck", "check"]);
 
 export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
   const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
@@ -52,6 +56,11 @@ export function cancelGates(store: Store, goal: string, isObsolete: (gate: Gate)
   }
 }
 
+/** The last review and the delivery gate are about the work as it was, so a change to it withdraws them. */
+export function cancelLastGates(store: Store, goal: string): void {
+  cancelGates(store, goal, ({ kind, todos }) => kind === "delivery" || todos !== undefined);
+}
+
 /** Uses up the person's yes to exactly this call, if there is one. */
 export function useApproval(store: Store, goal: string, call: string): boolean {
   const gate = store.gates.first("state = 'approved' AND goal = ? AND call = ?", goal, call);
@@ -80,7 +89,13 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
       goal.grant?.write_scopes[agent]?.push(...paths);
     }
   });
-  if (answer.approve && gate.accepts) acceptScripts(store, gate.goal, gate.accepts);
+  const accepted = answer.approve && gate.accepts ? [gate.accepts, ...(gate.also_accepts ?? [])] : [];
+  for (const check of accepted) acceptScripts(store, gate.goal, check);
+  if (answer.approve && MENDED_IN_FOLDER.has(gate.kind)) {
+    askToCatchUp(store, gate.goal, gate.kind === "stuck" ? "all" : "inputs");
+  }
+  if (gate.kind === "delivery") choose(store, gate, answer);
+  if (gate.kind === "review") recordReview(store, gate, answer, now);
   if (answer.approve && gate.admits) admitWatched(store, gate);
   if (gate.kind === "outcome") reconcile(store, gate, answer);
   if (gate.todo) applyToTodo(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
@@ -88,6 +103,30 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   const twin = gate.host && openGates(store, gate.goal).find(({ host }) => host === gate.host);
   if (twin) resolveGate(store, twin.id, { approve: answer.approve }, now);
   return true;
+}
+
+function choose(store: Store, { goal, hitches = [] }: Gate, { approve, choice }: Answer): void {
+  if (choice === "wait") changeGoal(store, goal, (stored) => Object.assign(stored, { activation: "stopped" }));
+  else changeWork(store, goal, ({ waived = [] }) => (approve ? { waived: [...waived, ...hitches] } : { keep_apart: true }));
+}
+
+/** A no to several todos becomes one more todo, since the person's words need not be about each of them. */
+function recordReview(store: Store, gate: Gate, answer: Answer, now: number): void {
+  const { goal, todo, todos } = gate;
+  const verdict = answer.approve
+    ? ({ outcome: "accepted", standing: "reviewed", summary: t("evidence.accepted") } as const)
+    : ({ outcome: "rejected", standing: "failed", summary: t("evidence.rejected") } as const);
+  addEvidence(store, { goal, todo, key: todo && todoOf(store, goal, todo).claimed_in, at: now, ...verdict });
+
+  if (answer.approve) {
+    for (const id of todos ?? []) {
+      const reviewed = todoOf(store, goal, id);
+      if (reviewed.status === "reported") completeTodo(store, reviewed, "reviewed", now);
+    }
+    if (!gate.draft) changeWork(store, goal, ({ waived = [] }) => ({ waived: [...waived, "review"] }));
+  } else if (todos) {
+    addTodos(store, goal, [{ text: "Mend what the user's review found.", feedback: feedbackOf(gate, answer) }], now);
+  }
 }
 
 function reconcile({ receipts }: Store, gate: Gate, { approve }: Answer): void {
@@ -114,19 +153,16 @@ function applyToTodo(store: Store, todo: Todo, gate: Gate, answer: Answer, now: 
     else dropTodo(store, todo);
     return;
   }
-  if (gate.kind === "review") {
-    const verdict = answer.approve
-      ? ({ outcome: "accepted", standing: "reviewed", summary: t("evidence.accepted") } as const)
-      : ({ outcome: "rejected", standing: "failed", summary: t("evidence.rejected") } as const);
-    addEvidence(store, { goal: todo.goal, todo: todo.id, key: todo.claimed_in, at: now, ...verdict });
-  }
   if (gate.kind === "review" && answer.approve) {
     completeTodo(store, todo, "reviewed", now);
     return;
   }
   const fresh = gate.kind === "stuck" ? { failures: 0, replans: 0 } : {};
-  const feedback = [todo.feedback, feedbackFor(gate, answer), answer.text && `The user says: ${answer.text}`];
-  release(store, { ...todo, ...fresh, feedback: feedback.filter(Boolean).join("\n") });
+  release(store, { ...todo, ...fresh, feedback: feedbackOf(gate, answer, todo.feedback) });
+}
+
+function feedbackOf(gate: Gate, answer: Answer, earlier?: string): string {
+  return [earlier, feedbackFor(gate, answer), answer.text && `The user says: ${answer.text}`].filter(Boolean).join("\n");
 }
 
 function release(store: Store, todo: Todo): void {

@@ -3,9 +3,10 @@ import type { Action } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { charge } from "./accounting.ts";
 import { hasWork } from "./decide.ts";
+import { rulesOf } from "../checks/rules.ts";
 import { attemptPrompt, materialsOf } from "./prompt.ts";
 import { type Agent, type Attempt, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
-import { goalOf, type Store, todoOf } from "./store.ts";
+import { changeGoal, goalOf, openAttempts, type Store, todoOf } from "./store.ts";
 import { addTodos } from "./todos.ts";
 
 export type AttemptRequest = { goal: string; action: Action; todo?: string; agent?: string };
@@ -14,16 +15,33 @@ export function callsModel(action: Action): boolean {
   return action !== "verify" && action !== "poll";
 }
 
-/** The agent that asked for the todo or has claimed it, or else the managed one whose turn it is. */
+/**
+ * The agent that asked for the todo or has claimed it, or else the free one whose turn it is. If all are at work, one is
+ * added, with the first one's model and write scope.
+ */
 export function agentFor(store: Store, request: AttemptRequest): Agent {
-  const { agents, used } = goalOf(store, request.goal);
-  const claimant = request.agent ?? (request.todo && todoOf(store, request.goal, request.todo).agent);
-  const managed = agents.filter((agent) => !isAttached(agent));
-  return agents.find(({ id }) => id === claimant) ?? (managed[used.attempts % managed.length] as Agent);
+  const goal = goalOf(store, request.goal);
+  const { agents, used } = goal;
+  const claimant = request.agent ?? (request.todo && todoOf(store, goal.id, request.todo).agent);
+  const busy = openAttempts(store, goal.id).map(({ turn }) => turn?.agent);
+  const free = agents.filter((agent) => !isAttached(agent) && !busy.includes(agent.id));
+  const found = agents.find(({ id }) => id === claimant) ?? free[used.attempts % free.length];
+  if (found) return found;
+
+  let number = agents.length + 1;
+  while (agents.some(({ id }) => id === `agent-${number}`)) number++;
+  const { write_scope, mode, runtime, profile } = agents[0] as Agent;
+  const added = { id: `agent-${number}`, write_scope, mode, runtime, profile };
+  changeGoal(store, goal.id, ({ agents, grant }) => {
+    agents.push(added);
+    if (grant) grant.write_scopes[added.id] = write_scope;
+  });
+  return added;
 }
 
-/** Assigns the todo, fixes the check, charges the budget and records the attempt, all before anything runs. */
-export function beginAttempt(store: Store, request: AttemptRequest, baseline: Baseline, now: number): Attempt {
+/** Assigns the todo, fixes the check, charges the budget and records the attempt, all before anything runs.
+ * A lane gets its baseline later. */
+export function beginAttempt(store: Store, request: AttemptRequest, baseline: Baseline | undefined, now: number): Attempt {
   return store.transaction(() => {
     const { action } = request;
     const goal = goalOf(store, request.goal);
@@ -53,7 +71,7 @@ export function beginAttempt(store: Store, request: AttemptRequest, baseline: Ba
         agent,
         action,
         check,
-        baseline,
+        rules: rulesOf(store, goal),
         materials: materialsOf(store, goal.id),
       });
       const number = charge(store, goal.id, { attempts: 1 }).attempts;

@@ -1,7 +1,7 @@
 import type { AttemptOutcome, Standing } from "../../protocol/index.ts";
 import { type Text, t } from "../../protocol/index.ts";
 import { pathList } from "./prompt.ts";
-import type { Attempt, Claim } from "./records.ts";
+import type { Attempt, Claim, Conclusion, Digests } from "./records.ts";
 
 export type Circumstances = {
   /** The script that gave the verdict did not exist before the work. */
@@ -12,6 +12,8 @@ export type Circumstances = {
   held: boolean;
   /** There is a draft in a window, which only the person can submit. */
   drafted: boolean;
+  /** It works in a lane, so its review can wait for the delivery. */
+  inLane: boolean;
 };
 
 /** `summary` is shown to the person and, after a failure, told to the model. */
@@ -36,6 +38,8 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Judgement
   const passed = attempt.checked?.status === "passed";
   const waits = attempt.result?.asks.some(({ essential }) => essential || !passed);
   if (circumstances.held || waits) return reported("asked", t("evidence.asked"));
+  if (attempt.conflict) return failed("conflict", conflictOf(attempt.conflict));
+  if (attempt.conclusion) return concluded(attempt, attempt.conclusion);
   if (claim.kind === "plan") return reported("planned", t("evidence.planned", { count: claim.steps.length }));
   if (claim.kind === "unfinished") return failed("unfinished", claim.why);
   if (claim.kind !== "progress") return judgeCompletion(attempt, circumstances);
@@ -44,24 +48,49 @@ export function judge(attempt: Attempt, circumstances: Circumstances): Judgement
     : failed("unfinished", t("evidence.nothing_changed"));
 }
 
-function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted }: Circumstances): Judgement {
-  const { checked, turn, action, doubts = {} } = attempt;
+function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted, inLane }: Circumstances): Judgement {
+  const { checked, turn, action, doubts } = attempt;
   if (drafted && (checked?.status ?? "passed") === "passed") {
     return reported("review", t("evidence.drafted"));
   }
   if (!checked) {
     if (!turn) return { outcome: "verified", standing: "verified", summary: t("evidence.all_done") };
-    return covered ? reported("reported", t("evidence.reported")) : reported("review", t("evidence.needs_review"));
+    if (covered) return reported("reported", t("evidence.reported"));
+    return reported(inLane ? "reported" : "review", t("evidence.needs_review"));
   }
-  const summary = t("check.ended", { cause: checked.ending });
+  const ended = t("check.ended", { cause: checked.ending });
+  const summary = checked.line === undefined || checked.line === attempt.check ? ended : [ended, otherCheck(attempt, checked.line)];
   if (checked.status === "broken") return failed("check_broken", summary);
   if (checked.status === "failed") return failed("check_failed", summary);
-  const doubted = action === "poll" ? [] : Object.keys(doubts);
-  const reasons: Text[] = [];
-  if (selfChecked) reasons.push(t("check.own_script"));
-  if (doubted.length > 0) reasons.push(t("check.doubted", { paths: pathList(doubted) }));
-  if (reasons.length > 0) return reported("review", reasons);
+  const reasons = reasonsToReview(selfChecked, action === "poll" ? {} : doubts);
+  if (reasons.length > 0) return reported(inLane ? "reported" : "review", reasons);
   return { outcome: "verified", standing: "verified", summary };
+}
+
+/** Why a pass is no proof. */
+export function reasonsToReview(selfChecked: boolean, doubts: Digests = {}): Text[] {
+  const doubted = Object.keys(doubts);
+  return [
+    ...(selfChecked ? [t("check.own_script")] : []),
+    ...(doubted.length > 0 ? [t("check.doubted", { paths: pathList(doubted) })] : []),
+  ];
+}
+
+function otherCheck({ turn }: Attempt, line: string): Text {
+  return t(turn ? "check.broke_goal" : "check.no_longer", { line });
+}
+
+function conflictOf({ paths, todos, unresolved }: NonNullable<Attempt["conflict"]>): Text {
+  if (unresolved) return t("evidence.unresolved", { paths: pathList(paths) });
+  const others = todos.length > 0 ? pathList(todos) : t("evidence.other_work");
+  return t("evidence.conflict", { paths: pathList(paths), others });
+}
+
+function concluded({ doubts }: Attempt, conclusion: Conclusion): Judgement {
+  if (conclusion.kind === "held") return { outcome: "asked", standing: "verified", summary: conclusion.text };
+  if (conclusion.kind !== "review") return { outcome: conclusion.kind, standing: "verified", summary: conclusion.summary };
+  const reasons = reasonsToReview(conclusion.accepts.length > 0, doubts);
+  return reported("review", reasons.length > 0 ? reasons : t("evidence.needs_review"));
 }
 
 function failed(outcome: AttemptOutcome, summary: Text): Judgement {

@@ -1,7 +1,9 @@
 import type { Action } from "../../protocol/index.ts";
 import { english, type Text, t } from "../../protocol/index.ts";
+import { widthOf } from "./decide.ts";
 import { type Agent, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
 import type { Store } from "./store.ts";
+import { workOf } from "./work.ts";
 
 const LISTED_PATHS = 20;
 
@@ -11,7 +13,7 @@ type PromptParts = {
   agent: Agent;
   action: Action;
   check?: string;
-  baseline: Baseline;
+  rules: Baseline["rules"];
   materials: string;
 };
 
@@ -20,14 +22,27 @@ const INSTRUCTIONS: Partial<Record<Action, string>> = {
   replan: "This keeps failing. Find out why, then call report with a plan that takes another route.",
 };
 
+const IN_A_LANE =
+  "You work in a private copy of the user's folder. Your changes are merged with other work, and checked in a clean copy.";
+
+function planFor(agents: number): string {
+  return (
+    `Up to ${agents} agents will work at once, each in its own copy. Split the work into steps that change different ` +
+    "files and each leave the project working. Put what they share in a first step, and give each step's `after`: " +
+    "only the steps that it really needs, or [] for none."
+  );
+}
+
 /** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
-export function attemptPrompt({ goal, todo, agent, action, check, baseline, materials }: PromptParts): string {
-  const guarded = [...baseline.rules.globs, ...baseline.rules.files];
+export function attemptPrompt({ goal, todo, agent, action, check, rules, materials }: PromptParts): string {
+  const guarded = [...rules.globs, ...rules.files];
   const [claiming, otherwise] = isAttached(agent) ? ["Calling submit_work", "instead"] : ["Ending your turn", "first"];
   const lines = [
     `[Longhaul] You are working unattended on the user's goal: ${goal.objective}`,
     todo.text !== goal.objective && assignmentOf(goal, todo, check),
     INSTRUCTIONS[action],
+    action === "plan" && widthOf(goal) > 1 && planFor(widthOf(goal)),
+    workOf(goal) && IN_A_LANE,
     check
       ? `${claiming} says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
       : `${claiming} says that it is done. Say what you did and how you know, as it will be verified later.`,

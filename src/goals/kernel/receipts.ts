@@ -3,7 +3,7 @@ import type { Binding, ReceiptView } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { openGate } from "./gates.ts";
 import type { Attempt, GateDraft, Receipt } from "./records.ts";
-import { goalOf, openAttempt, type Store } from "./store.ts";
+import { attemptOf, goalOf, isAttemptOpen, type Store } from "./store.ts";
 
 // The journal of effects outside Longhaul, which cannot join the attempt's own transaction.
 
@@ -13,8 +13,8 @@ type Change = Partial<Pick<Receipt, "status" | "draft" | "detail">>;
 
 /** The agent's open attempt. Throws unless its turn is running and nothing waits for the person. */
 export function admit(store: Store, goal: string, agent: string): Admitted {
-  const attempt = openAttempt(store, goal);
-  const isAtWork = attempt?.turn?.agent === agent && !attempt.result && goalOf(store, goal).activation !== "stopped";
+  const attempt = attemptOf(store, goal, agent);
+  const isAtWork = !attempt?.result && goalOf(store, goal).activation !== "stopped";
   if (!attempt || !isAtWork) {
     throw new Failure("refused", "This acts outside Longhaul, so it runs only while you work on a todo of the goal.");
   }
@@ -82,6 +82,6 @@ export function receiptView({ key, call, target, held, detail, ...shown }: Recei
   return { ...shown, evidence: createHash("sha256").update(key).update(detail).digest("hex") };
 }
 
-function isOpen(store: Store, { id, goal, key }: Receipt): boolean {
-  return openAttempt(store, goal)?.key === key && !store.receipts.first("id = ?", id)?.held;
+function isOpen(store: Store, { id, key }: Receipt): boolean {
+  return isAttemptOpen(store, key) && !store.receipts.first("id = ?", id)?.held;
 }

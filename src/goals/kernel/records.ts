@@ -32,6 +32,8 @@ export type Agent = {
   session?: string;
   /** The program that it is attached to. */
   host?: string;
+  /** What its lane held when a chat began whose changes are not yet kept. */
+  chat?: string;
 };
 
 /** An agent stays attached after its host is detached, so that no managed runtime starts in the host's place. */
@@ -54,8 +56,14 @@ export type Goal = {
   deliver?: Deliver;
   /** Null if the person wants none. */
   setup?: string | null;
-  /** Why it works in the folder itself. */
+  /** Why it works in the folder itself, once that is fixed. */
   in_place?: Text;
+  /** Why it could have no true lane when it was granted. */
+  obstacle?: Text;
+  /** Absent until it begins to work in lanes. */
+  work?: Work;
+  /** What it has written to the folder and not taken back, oldest first. */
+  writes?: Write[];
   delivery?: Delivery;
   /** What the grant offers, until it is given. */
   network?: Grant["network"];
@@ -76,6 +84,39 @@ export type Goal = {
   created_at: number;
 };
 
+/** A snapshot, with the last of the agents' own commits if they made any. */
+export type Version = { snapshot: string; commit?: string };
+
+/** What an agent made of the snapshot `base`. The `marked` files had conflicts, which it was to resolve. */
+export type Change = Version & { base: string; marked?: string[] };
+
+/** The snapshots of a goal that works in lanes. */
+export type Work = {
+  /** Holds all the accepted work. */
+  tip: Version;
+  /** The tip without the goal's work. */
+  origin: string;
+  /** What the tip and the folder last had in common. */
+  base: string;
+  /** The person's HEAD at that time. Absent without git. */
+  git?: { branch?: string; head?: string };
+  /** Which of the person's later edits the next attempt needs. */
+  catch_up?: "inputs" | "all";
+  /** All that follows is about this tip, and goes when it moves. Every check has passed on it. */
+  proven?: true;
+  /** What the person has said should not hold up its delivery. */
+  waived?: Hitch[];
+  keep_apart?: true;
+  /** The files that the last check made, which the person may take too. */
+  made?: Change;
+};
+
+/** A reason to ask before the folder is written. */
+export type Hitch = "review" | "branch" | "conflict" | "check";
+
+/** One write to the folder. While it is `pending` it may be partly done, and the tip that it delivers is noted. */
+export type Write = { id: string; from: string; to: string; pending?: { base: string } | "undo" };
+
 export type Todo = Omit<TodoView, "status"> & {
   goal: string;
   status: TodoStatus;
@@ -90,6 +131,8 @@ export type Todo = Omit<TodoView, "status"> & {
   feedback?: string;
   /** The attempt that claims to have done it, until a check or a review decides. */
   claimed_in?: string;
+  /** What its attempts have done that has not landed. The next one starts from it. */
+  unfinished?: Change;
 };
 
 export type Dependency = { goal: string; todo: string; needs: string };
@@ -112,6 +155,10 @@ export type Gate = GateView & {
   widens?: { agent: string; paths: string[] };
   /** The changes to watched files that approving this gate accepts. */
   admits?: Digests;
+  /** More checks whose scripts a yes accepts. */
+  also_accepts?: string[];
+  /** For a `delivery`: what a yes waives. */
+  hitches?: Hitch[];
   /** Its todo was proposed from outside, and a no removes it. */
   proposal?: boolean;
 };
@@ -140,7 +187,7 @@ export type Watch = {
   seen: Digests;
 };
 
-export type Step = { text: string; check?: string };
+export type Step = { text: string; check?: string; after?: number[] };
 
 /** How a turn ended. It is a proposal: nothing in it changes a todo by itself. */
 export type Claim =
@@ -154,6 +201,22 @@ export type TurnResult = { claim: Claim; asks: GateDraft[]; report?: string; tur
 
 /** `broken` could not start. `ending` completes the sentence "The check ...". `refused` are hosts that the grant lacks. */
 export type CheckResult = { status: "passed" | "failed" | "broken"; ending: Text; tail: string; refused?: string[] };
+
+/** A run of `line`. `log` names its whole output. */
+export type Checked = CheckResult & { line?: string; log?: string };
+
+/** What a run of a check showed. `doubts` are the watched files that had changed, and `tampered` what it wrote to. */
+export type Proof = { checked: Checked; doubts?: Digests; tampered: string[] };
+
+/** A proof, kept so that no check runs twice for nothing. `left` is the snapshot of the lane afterwards. */
+export type Result = Proof & { goal: string; line: string; version: string; left?: string };
+
+/** How a goal's last attempt ends once its checks have passed. */
+export type Conclusion =
+  /** `accepts` are the checks whose scripts an agent wrote. */
+  | { kind: "review"; todos: string[]; accepts: string[] }
+  | { kind: "held"; hitches: Hitch[]; text: Text; detail?: string }
+  | { kind: "delivered" | "kept_apart"; summary: Text };
 
 /**
  * A guarded file before the work. There is no copy of an `unreadable` one, such as a socket or a file without read
@@ -171,7 +234,7 @@ export type Baseline = {
 
 export type Violations = { tampered: string[]; strayed: string[] };
 
-/** One line of the journal. While it is open it is the lease on its todo and on the workspace. */
+/** One line of the journal. While it is open it is the lease on its todo and its agent, and in place on the folder. */
 export type Attempt = Violations & {
   key: string;
   goal: string;
@@ -193,8 +256,18 @@ export type Attempt = Violations & {
   final: boolean;
   /** Dropped when the attempt closes. */
   baseline?: Baseline;
+  /** What its lane held when the turn began or, if it held `first` then, when it was taken up again. */
+  start?: Change & { first?: string };
   result?: TurnResult;
-  checked?: CheckResult;
+  /** What its lane held after the turn. */
+  change?: Change;
+  /** The change merged onto the tip. It is what is checked, and what lands. */
+  candidate?: Version & { onto: string };
+  /** The files that could not be merged, and the todos that changed them meanwhile. */
+  conflict?: { paths: string[]; todos: string[]; unresolved?: true };
+  landed?: true;
+  checked?: Checked;
+  conclusion?: Conclusion;
   /** The watched files that had changed when the check ran. */
   doubts?: Digests;
   /** Set by the write that closes it. */

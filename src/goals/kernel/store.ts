@@ -10,6 +10,7 @@ import type {
   Guarded,
   Material,
   Receipt,
+  Result,
   Spend,
   Todo,
   Watch,
@@ -25,6 +26,7 @@ export type Store = Pick<Database, "transaction" | "close"> & {
   guarded: Table<Guarded>;
   watches: Table<Watch>;
   attempts: Table<Attempt>;
+  results: Table<Result>;
   evidence: Table<Evidence>;
   spends: Table<Spend>;
   receipts: Table<Receipt>;
@@ -51,6 +53,7 @@ export async function openGoalStore(home: string): Promise<Store> {
     guarded: table("guarded", 'goal, kind, "check", path'),
     watches: table("watches", 'goal, "check"'),
     attempts: table("attempts", "key"),
+    results: table("results", "goal, line, version"),
     evidence: table("evidence", "goal, id"),
     spends: table("spends", "key"),
     receipts: table("receipts", "id"),
@@ -80,8 +83,16 @@ export function todoOf(store: Store, goal: string, id: string): Todo {
   return todo;
 }
 
-export function openAttempt(store: Store, goal: string): Attempt | undefined {
-  return store.attempts.first("goal = ? AND outcome IS NULL", goal);
+export function openAttempts(store: Store, goal: string): Attempt[] {
+  return store.attempts.all("goal = ? AND outcome IS NULL", goal);
+}
+
+export function attemptOf(store: Store, goal: string, agent: string): Attempt | undefined {
+  return openAttempts(store, goal).find(({ turn }) => turn?.agent === agent);
+}
+
+export function isAttemptOpen(store: Store, key: string): boolean {
+  return store.attempts.count("key = ? AND outcome IS NULL", key) > 0;
 }
 
 export function openGates(store: Store, goal: string): Gate[] {

@@ -2,8 +2,9 @@ import type { TodoDraft, TodoStatus } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import type { Goal, Todo } from "./records.ts";
 import { changeGoal, type Store, todoOf } from "./store.ts";
+import { moveInPlace } from "./work.ts";
 
-export type NewTodo = Partial<TodoDraft> & Pick<Todo, "text" | "proposed_check" | "parent" | "feedback" | "unplanned">;
+export type NewTodo = Partial<TodoDraft> & Pick<Todo, "text" | "proposed_check" | "parent" | "feedback" | "unplanned" | "unfinished">;
 
 /** Whether what depends on it may start. */
 function isSettled(status: TodoStatus): boolean {
@@ -15,6 +16,7 @@ export function addTodos(store: Store, goalId: string, drafts: NewTodo[], now: n
   const named = new Set(drafts.map(({ id }) => id));
   const exists = (id: string): boolean => store.todos.first("goal = ? AND id = ?", goalId, id) !== undefined;
   const todos: Todo[] = [];
+  if (drafts.some(({ every_minutes }) => every_minutes)) moveInPlace(store, goalId, t("place.monitor"));
 
   changeGoal(store, goalId, (goal) => {
     for (const draft of drafts) {
@@ -80,9 +82,10 @@ function dependentsOf(store: Store, { goal, id }: Todo): Todo[] {
 /** Saves the todo under a new status, and lets go or holds back what depends on it. */
 export function moveTodo(store: Store, todo: Todo, status: TodoStatus): void {
   const change = Number(isSettled(todo.status)) - Number(isSettled(status));
+  const moreDone = Number(status === "done") - Number(todo.status === "done");
   todo.status = status;
   store.todos.put(todo);
-  if (status === "done") changeGoal(store, todo.goal, (goal) => goal.counts.done++);
+  if (moreDone !== 0) changeGoal(store, todo.goal, ({ counts }) => Object.assign(counts, { done: counts.done + moreDone }));
   if (change === 0) return;
   for (const dependent of dependentsOf(store, todo)) {
     store.todos.put({ ...dependent, waiting: dependent.waiting + change });
@@ -91,6 +94,7 @@ export function moveTodo(store: Store, todo: Todo, status: TodoStatus): void {
 
 export function reopenTodo(store: Store, todo: Todo): void {
   todo.claimed_in = undefined;
+  todo.done_by = undefined;
   moveTodo(store, todo, todo.monitor ? "scheduled" : "open");
 }
 

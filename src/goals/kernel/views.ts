@@ -12,11 +12,15 @@ import type {
 import { worded } from "../../protocol/index.ts";
 import { decide, factsOf, windowMs } from "./decide.ts";
 import type { Agent, Attempt, Evidence, Gate, Goal, Todo } from "./records.ts";
-import { goalOf, openAttempt, openGates, type Store } from "./store.ts";
+import { goalOf, openAttempts, openGates, type Store } from "./store.ts";
+import { isUndelivered, whyInPlace } from "./work.ts";
 
 // Each view names its fields one by one, so that a private field added to a record stays private.
 
-export function summaryOf(store: Store, id: string, supervised: boolean, now: number): GoalSummary {
+/** `busy` is supervised, and carrying out an attempt. */
+export type Supervised = boolean | "busy";
+
+export function summaryOf(store: Store, id: string, supervised: Supervised, now: number): GoalSummary {
   const facts = factsOf(store, id);
   const { objective, counts, budget, used, created_at, delivery } = facts.goal;
   const next = decide(facts, now);
@@ -29,32 +33,34 @@ export function summaryOf(store: Store, id: string, supervised: boolean, now: nu
   };
 }
 
-function stateOf(next: RunDecision, supervised: boolean): GoalState {
+function stateOf(next: RunDecision, supervised: Supervised): GoalState {
   if (next.run || next.hold === "reply_due") return supervised ? "running" : "ready";
   if (next.hold === "finished" || next.hold === "stopped") return next.hold;
+  if (supervised === "busy") return "running";
   if (next.hold === "attached" && !supervised) return "ready";
   return next.hold === "gate" || next.hold === "budget" ? "needs_you" : "waiting";
 }
 
-export function statusOf(store: Store, id: string, supervised: boolean, now: number): GoalStatus {
+export function statusOf(store: Store, id: string, supervised: Supervised, now: number): GoalStatus {
   const goal = goalOf(store, id);
-  const attempt = openAttempt(store, id);
-  const running = supervised ? attempt : undefined;
+  const open = openAttempts(store, id);
+  const running = supervised ? open : [];
+  const inPlace = whyInPlace(store, goal);
   const busy = supervised ? "running" : "interrupted";
   return {
     ...summaryOf(store, id, supervised, now),
     parallel: goal.parallel ?? 1,
     deliver: goal.deliver ?? "apply",
     setup: goal.setup ?? undefined,
-    in_place: goal.in_place ? worded(goal.in_place) : undefined,
-    undelivered: false,
+    in_place: inPlace ? worded(inPlace) : undefined,
+    undelivered: isUndelivered(goal),
     check: goal.check,
     check_minutes: goal.check_minutes,
     protect: goal.protect,
     quota: { ...goal.quota, spent: store.spends.count("goal = ? AND at > ?", id, now - windowMs(goal)) },
     grant: goal.grant,
     agents: goal.agents.map((agent) =>
-      agentView(agent, agent.id === attempt?.turn?.agent ? busy : idleLifecycle(goal, agent)),
+      agentView(agent, open.some(({ turn }) => turn?.agent === agent.id) ? busy : idleLifecycle(goal, agent)),
     ),
     todos: store.todos.all("goal = ? ORDER BY position", id).map((todo) => todoView(todo, running)),
     gates: openGates(store, id).map(gateView),
@@ -70,31 +76,20 @@ function agentView({ id, mode, runtime, host, profile }: Agent, lifecycle: Agent
   return { id, mode, runtime, host, lifecycle, profile: profile && { name: profile.name, model: profile.model } };
 }
 
-function todoView(todo: Todo, running: Attempt | undefined): TodoView {
+function todoView(todo: Todo, running: Attempt[]): TodoView {
+  const attempt = running.find((attempt) => attempt.todo === todo.id);
   const { id, text, status, since, priority, depends_on, agent, parent } = todo;
   const { check, proposed_check, done_by, failures, monitor, due_at } = todo;
   return {
     ...{ id, text, status, since, priority, depends_on, agent, parent },
     ...{ check, proposed_check, done_by, failures, monitor, due_at },
-    ...(running?.todo === id && { status: "running", since: running.began_at }),
+    ...(attempt && { status: "running", since: attempt.began_at }),
   };
 }
 
-export function gateView({
-  id,
-  goal,
-  kind,
-  todo,
-  subject,
-  accepts,
-  host,
-  draft,
-  text,
-  i18n,
-  options,
-  at,
-}: Gate): GateView {
-  return { id, goal, kind, todo, subject, accepts, host, draft, text, i18n, options, at };
+export function gateView(gate: Gate): GateView {
+  const { id, goal, kind, todo, todos, subject, accepts, host, draft, text, i18n, options, at } = gate;
+  return { id, goal, kind, todo, todos, subject, accepts, host, draft, text, i18n, options, at };
 }
 
 export function evidenceView(evidence: Evidence): EvidenceView {
@@ -111,7 +106,7 @@ export function timelineOf(store: Store, goal: string, limit: number): TimelineE
       ...{ id: earlier + index + 1, action, todo, agent: turn?.agent, attempt: turn?.number },
       ...{ began_at, turn_ended_at, landing_at, ended_at, outcome, evidence },
       checks: attempt.runs ?? [],
-      landed: false,
+      landed: attempt.landed === true,
     };
   });
 }

@@ -91,8 +91,87 @@ export const GOAL_TEXTS = defineTexts({
   },
   "goal.other_check": { en: 'That is not the check proposed for "{id}".', zh: "这不是为“{id}”提议的那项检查。" },
 
+  "place.attached": { en: "It has an attached agent, which sees only the folder.", zh: "它有挂接的智能体，而后者只能看到这个文件夹。" },
+  "place.monitor": { en: "It has a monitor, which watches the folder itself.", zh: "它有监控项，而监控的正是这个文件夹。" },
+  "place.under_way": { en: "Its work began there.", zh: "它的工作是在这个文件夹里开始的。" },
+  "place.apply_first": {
+    en: "That makes the goal work in the folder itself, which lacks its work so far. First: longhaul goal apply {id}",
+    zh: "这会让目标直接在文件夹里工作，而文件夹里还没有它已完成的成果。请先运行：longhaul goal apply {id}",
+  },
+  "place.cannot_deliver": {
+    en: '"deliver": "{deliver}" leaves the folder alone, but this goal must work in it. {why}',
+    zh: "\"deliver\": \"{deliver}\" 不会改动文件夹，但这个目标必须直接在文件夹里工作。{why}",
+  },
+  "place.needs_git": {
+    en: '"deliver": "branch" needs a git repository, and the folder is in none.',
+    zh: "\"deliver\": \"branch\" 需要 git 仓库，而这个文件夹不在仓库里。",
+  },
+  "place.bypasses": {
+    en: "MCP servers, extensions and commands that you let out of the sandbox still reach the folder itself.",
+    zh: "MCP 服务器、扩展，以及你允许离开沙箱的命令，仍然会直接作用于这个文件夹。",
+  },
+  "place.bypasses_unsandboxed": {
+    en: "MCP servers, extensions and commands that name its absolute path still reach the folder itself.",
+    zh: "MCP 服务器、扩展，以及写明绝对路径的命令，仍然会直接作用于这个文件夹。",
+  },
+  "place.nothing_to_apply": {
+    en: "This goal works in the folder itself, so there is nothing to apply.",
+    zh: "这个目标直接在文件夹里工作，没有需要应用的内容。",
+  },
   "place.chosen": { en: 'It has "isolate": false.', zh: '它设置了 "isolate": false。' },
 
+  "delivery.applied": { en: "The work is in your folder.", zh: "成果已写入你的文件夹。" },
+  "delivery.so_far": { en: "You applied the work so far.", zh: "你应用了目前的成果。" },
+  "delivery.nothing": { en: "Every todo is done, and no file changed.", zh: "所有待办都已完成，没有文件被改动。" },
+  "delivery.branch": { en: "The work is on the branch {branch}.", zh: "成果在分支 {branch} 上。" },
+  "delivery.commits": { en: "The agents' own commits are on the branch {branch}.", zh: "智能体自己的提交在分支 {branch} 上。" },
+  "delivery.apart": {
+    en: "The work is kept apart, and your folder is as it was. To take it later: longhaul goal apply {id}",
+    zh: "成果已单独保留，你的文件夹没有变动。以后要应用，请运行：longhaul goal apply {id}",
+  },
+  "delivery.kept_yours": {
+    en: "These stay as you have them, with the goal's version beside them as *.{id}: {paths}.",
+    zh: "这些文件保持你的版本，目标的版本以 *.{id} 为名放在旁边：{paths}。",
+  },
+  "delivery.made": {
+    en: "The last check made {paths}. To take those too: longhaul goal apply {id}",
+    zh: "最后一次检查生成了 {paths}。如果也需要，请运行：longhaul goal apply {id}",
+  },
+  "delivery.set_up": { en: "Dependencies were installed with: {line}", zh: "已用这条命令安装依赖：{line}" },
+  "delivery.setup_failed": {
+    en: "Dependencies changed, but could not be installed. Run this yourself: {line}",
+    zh: "依赖有变化，但没能安装。请自己运行：{line}",
+  },
+  "delivery.undone": { en: "You undid the goal.", zh: "你撤销了这个目标。" },
+  "delivery.not_undone": { en: "These have changed since, and stay: {paths}.", zh: "这些文件后来又有改动，因此保留：{paths}。" },
+  "delivery.review": { en: "The work is checked, and waits for your review.", zh: "成果已通过检查，等你过目。" },
+  "delivery.other_branch": {
+    en: "The goal began on {before}, and the folder is now on {now}.",
+    zh: "目标开始时在 {before}，而文件夹现在在 {now}。",
+  },
+  "delivery.no_branch": { en: "no branch", zh: "（无分支）" },
+  "delivery.conflict": {
+    en: "The work conflicts with your edits to {paths}. Applying it keeps your version of those, and puts the goal's beside it.",
+    zh: "成果与你对 {paths} 的修改冲突。应用时这些文件保持你的版本，目标的版本放在旁边。",
+  },
+  "delivery.check_fails": {
+    en: "The work passes its checks alone, but not together with your later edits: {line}",
+    zh: "成果单独能通过检查，但与你后来的修改合在一起就不能：{line}",
+  },
+  "delivery.keeps_changing": {
+    en: "The files to be written keep changing in your folder. The work is safe; try again when they rest.",
+    zh: "要写入的文件在你的文件夹里不断变化。成果没有丢失，请等它们不再变化时重试。",
+  },
+  "delivery.cannot_write": {
+    en: "{path} could not be written: {cause} Nothing is lost, and the next try writes the rest.",
+    zh: "无法写入 {path}：{cause}没有任何丢失，下次重试会写完其余部分。",
+  },
+  "delivery.no_such_file": { en: "The goal has not changed {path}.", zh: "这个目标没有改动 {path}。" },
+
+  "gate.delivery": { en: "Apply it, keep it apart, or wait?", zh: "要应用、单独保留，还是再等等？" },
+  "gate.review_all": { en: "{summary} Accept the goal's work?", zh: "{summary}要验收这个目标的成果吗？" },
+  "gate.needs_choice": { en: "Say {yes} to apply it, or {no} to keep it apart.", zh: "回答 {yes} 以应用，或回答 {no} 以单独保留。" },
+  "gate.no_choice": { en: "Only a delivery has these choices.", zh: "只有交付才有这些选项。" },
   "gate.action_outcome": {
     en: "The last action in the window may or may not have taken effect, and was not repeated. Look for yourself. Did it?",
     zh: "窗口里的最后一个操作可能已生效，也可能没有，因此没有重做。请亲自查看：它生效了吗？",
@@ -187,6 +266,12 @@ export const GOAL_TEXTS = defineTexts({
     zh: "无法启动：它要用的程序不存在或无法运行",
   },
   "check.failed": { en: "failed with exit code {code}", zh: "未通过，退出码为 {code}" },
+  "check.no_setup": { en: "could not run, because installing its dependencies {cause}", zh: "无法运行，因为依赖的安装{cause}" },
+  "check.broke_goal": {
+    en: "It is the goal's check, and it passed before this work: {line}",
+    zh: "这是目标的检查，在这项工作之前它是通过的：{line}",
+  },
+  "check.no_longer": { en: "It is a todo's check, run again at the end: {line}", zh: "这是某项待办的检查，在最后重新运行：{line}" },
   "check.ended": { en: "The check {cause}.", zh: "检查{cause}。" },
   "check.own_script": {
     en: "The check passed, but its script was written after the check was set.",
@@ -206,6 +291,16 @@ export const GOAL_TEXTS = defineTexts({
   "evidence.out_of_scope": {
     en: "Files outside the write scope were changed, and are restored: {paths}.",
     zh: "写入范围之外的文件被改动，现已恢复：{paths}。",
+  },
+  "evidence.conflict": {
+    en: "Its changes to {paths} conflict with {others}, which landed first.",
+    zh: "它对 {paths} 的改动与先合入的 {others} 冲突。",
+  },
+  "evidence.other_work": { en: "other work", zh: "其他工作" },
+  "evidence.unresolved": { en: "The conflicts in {paths} are not resolved.", zh: "{paths} 里的冲突还没有解决。" },
+  "evidence.lane_gone": {
+    en: "The agent's copy of the folder was deleted during its turn. It starts again from where the turn began.",
+    zh: "智能体的工作副本在这一轮中被删除了，它将从这一轮开始时的状态重做。",
   },
   "evidence.interrupted": { en: "It was interrupted.", zh: "这次尝试被中断了。" },
   "evidence.runtime_failed": { en: "The runtime failed ({code}).", zh: "运行时出错（{code}）。" },

@@ -1,0 +1,149 @@
+import { randomBytes } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { type CheckRun, t } from "../../protocol/index.ts";
+import { createShell, sandboxAvailable, type Shell } from "../../session/index.ts";
+import { loadConfig } from "../../system/index.ts";
+import { type Lane, proposeSetup, takeLane } from "../../workspace/index.ts";
+import { type Context, outputPath, ownerOf } from "../context.ts";
+import { hasWork } from "../kernel/decide.ts";
+import { journal } from "../kernel/journal.ts";
+import type { Attempt, Baseline, Checked, Proof, Result, Version } from "../kernel/records.ts";
+import { goalOf, type Store } from "../kernel/store.ts";
+import { createGuard } from "./guard.ts";
+import { rulesOf, watchFor } from "./rules.ts";
+import { runCheck } from "./run.ts";
+
+/** Runs one attempt's checks, and notes each run in its journal. Each method gives nothing if it was stopped. */
+export type Checker = {
+  /**
+   * Runs `line` on a version in a clean lane, or without one in the folder itself. A pass is never repeated. A failure is,
+   * since its cause may lie outside the files, unless `any` result will do.
+   */
+  check(line: string, version: Version | undefined, reuse?: "pass" | "any"): Promise<Proof | undefined>;
+  /** Installs the dependencies of a lane or of the folder, if there is a line for that. */
+  setUp(lane?: Lane): Promise<Checked | undefined>;
+  close(): Promise<void>;
+};
+
+type LaneProof = Proof & Pick<Result, "left">;
+
+export function resultOf(store: Store, goal: string, line: string, version: Version): Result | undefined {
+  return store.results.first("goal = ? AND line = ? AND version = ?", goal, line, keyOf(version));
+}
+
+function keyOf({ snapshot, commit = "" }: Version): string {
+  return snapshot + commit;
+}
+
+/** Without an `attempt` nothing is noted. */
+export function createChecker(context: Context, id: string, signal: AbortSignal, attempt?: Attempt): Checker {
+  const { store, home, neighbours } = context;
+  const runs: CheckRun[] = [...(attempt?.runs ?? [])].map((run) => ({ ended_at: run.began_at, ...run }));
+  const shells = new Map<string | undefined, Shell>();
+
+  function note(): void {
+    if (attempt) journal(store, attempt, { runs });
+    context.announce(id);
+  }
+
+  async function run(kind: CheckRun["kind"], line: string, lane?: Lane, offline?: boolean): Promise<Checked | undefined> {
+    const goal = goalOf(store, id);
+    const shell = shells.get(lane?.path) ?? createShell({ workdir: goal.workspace, home });
+    shells.set(lane?.path, shell);
+    const noted: CheckRun = { kind, line, began_at: Date.now() };
+    runs.push(noted);
+    note();
+    const ran = await runCheck(line, { goal, shell, config: await loadConfig(home), signal, lane, offline });
+    Object.assign(noted, { ended_at: Date.now(), status: ran?.result.status });
+    note();
+    if (!ran) return undefined;
+    const log = randomBytes(16).toString("hex");
+    writeFileSync(outputPath(home, id, log), ran.output, { mode: 0o600 });
+    return { ...ran.result, line, log };
+  }
+
+  async function setUp(lane?: Lane): Promise<Checked | undefined> {
+    const { setup, workspace } = goalOf(store, id);
+    const line = setup === undefined ? proposeSetup(lane?.path ?? workspace) : setup;
+    return line ? run("setup", line, lane) : undefined;
+  }
+
+  /** The check, with a watch on the files that can decide it. */
+  async function prove(line: string, lane?: Lane, offline?: boolean): Promise<Proof | undefined> {
+    const goal = goalOf(store, id);
+    const workspace = lane?.path ?? goal.workspace;
+    const guard = createGuard({ workspace: goal.workspace, home }, id, workspace);
+    const baseline = lane ? await guard.takeBaseline(rulesOf(store, goal), ["."]) : (attempt?.baseline as Baseline);
+    const watch = watchFor(store, id, line);
+    // Before the check runs, since a planted file could delete itself while it does.
+    const doubts = watch && (await (await import("./watch.ts")).doubtsOf({ ...goal, workspace }, watch, baseline));
+    await guard.dropCompiled([...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
+    const touched = guard.watch(baseline);
+    const checked = await run("check", line, lane, offline);
+    const tampered = await touched();
+    return checked && { checked, doubts, tampered };
+  }
+
+  async function proveInLane(line: string, version: Version, offline?: boolean): Promise<LaneProof | undefined> {
+    const lane = await takeLane(ownerOf(context, id));
+    let installed: Checked | undefined;
+    async function setup(): Promise<void> {
+      installed = await setUp(lane);
+      if (signal.aborted || (installed && installed.status !== "passed")) throw new Error("Not installed.");
+    }
+    try {
+      await lane.bring(version.snapshot, { commit: version.commit ?? goalOf(store, id).work?.git?.head, setup, signal });
+      const proof = await prove(line, lane, offline);
+      const mayBeLast = proof?.checked.status === "passed" && !hasWork(store, id, attempt?.todo);
+      return proof && { ...proof, left: mayBeLast ? (await lane.capture()).snapshot : undefined };
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      if (!installed || installed.status === "passed") throw error;
+      return { checked: { ...installed, line, ending: t("check.no_setup", { cause: installed.ending }) }, tampered: [] };
+    } finally {
+      await lane.release();
+    }
+  }
+
+  /**
+   * Lanes share the machine's ports. A check that fails beside another lane's server is tried on a loopback of its own,
+   * where there is one, and then once more when those servers have ended.
+   */
+  async function proveUndisturbed(line: string, version: Version): Promise<LaneProof | undefined> {
+    const { workspace, check_minutes, grant } = goalOf(store, id);
+    if (grant?.network !== "open") return proveInLane(line, version);
+    async function occupying(): Promise<{ proof?: LaneProof; disturbed: boolean }> {
+      const stay = neighbours.occupy(workspace);
+      return { proof: await proveInLane(line, version).finally(stay.end), disturbed: stay.hadCompany };
+    }
+    const first = await occupying();
+    if (first.proof?.checked.status !== "failed" || !first.disturbed) return first.proof;
+    const alone = (await sandboxAvailable()) ? await proveInLane(line, version, true) : undefined;
+    if (alone?.checked.status === "passed") return alone;
+    await neighbours.vacancy(workspace, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(check_minutes * 60_000))]));
+    return signal.aborted ? undefined : (await occupying()).proof;
+  }
+
+  return {
+    setUp,
+    async check(line, version, reuse = "pass") {
+      if (signal.aborted) return undefined;
+      if (!version) return prove(line);
+      const kept = resultOf(store, id, line, version);
+      if (kept && (reuse === "any" || kept.checked.status === "passed")) return stillInDoubt(store, kept);
+      const proof = await proveUndisturbed(line, version);
+      if (proof?.tampered.length === 0 && !proof.checked.refused?.length) store.results.put({ ...proof, goal: id, line, version: keyOf(version) });
+      return proof && { checked: proof.checked, doubts: proof.doubts, tampered: proof.tampered };
+    },
+    async close() {
+      await Promise.all([...shells.values()].map((shell) => shell.close()));
+    },
+  };
+}
+
+/** Leaves out the doubts that the person has settled since. */
+function stillInDoubt(store: Store, { goal, line, checked, doubts = {}, tampered }: Result): Proof {
+  const seen = watchFor(store, goal, line)?.seen ?? {};
+  const open = Object.entries(doubts).filter(([path, digest]) => (seen[path] ?? "") !== digest);
+  return { checked, tampered, doubts: Object.fromEntries(open) };
+}

@@ -1,0 +1,69 @@
+import type { Context } from "./context.ts";
+import { charge } from "./kernel/accounting.ts";
+import { goalOf } from "./kernel/store.ts";
+
+/** Charges one goal for all that its agents do at once, so that they share its budget. */
+export type Meter = {
+  /** Charges the time that `work` takes. Its signal aborts when the tokens or the minutes run out. */
+  time<Result>(work: (overBudget: AbortSignal) => Promise<Result>): Promise<Result>;
+  spend(tokens: number): void;
+};
+
+/** At most this much time goes uncharged if Longhaul is killed. */
+const TICK_MS = 5000;
+
+export function createMeter({ store, announce }: Context, goal: string): Meter {
+  const running = new Set<AbortController>();
+  let chargedUntil = Date.now();
+  let timer: NodeJS.Timeout | undefined;
+
+  function settle(tokens = 0): void {
+    const minutes = (running.size * (Date.now() - chargedUntil)) / 60_000;
+    if (minutes + tokens > 0) charge(store, goal, { tokens, minutes });
+    chargedUntil = Date.now();
+  }
+
+  function enforce(): void {
+    clearTimeout(timer);
+    if (running.size === 0) return;
+    const { budget, used } = goalOf(store, goal);
+    const leftMs = ((budget.minutes - used.minutes) * 60_000) / running.size;
+    if (leftMs <= 0 || used.tokens >= budget.tokens) for (const work of running) work.abort();
+    timer = setTimeout(tick, leftMs > 0 ? Math.min(leftMs + 1, TICK_MS) : TICK_MS);
+  }
+
+  function spend(tokens: number): void {
+    settle(tokens);
+    enforce();
+    announce(goal);
+  }
+
+  function tick(): void {
+    try {
+      spend(0);
+    } catch {
+      // The disk is full, say. The time is charged with the next write that succeeds.
+      timer = setTimeout(tick, TICK_MS);
+    }
+  }
+
+  return {
+    spend,
+    async time(work) {
+      const own = new AbortController();
+      settle();
+      running.add(own);
+      try {
+        enforce();
+        return await work(own.signal);
+      } finally {
+        try {
+          settle();
+        } finally {
+          running.delete(own);
+          enforce();
+        }
+      }
+    },
+  };
+}
