@@ -4,6 +4,7 @@ import type { ClientEvent } from "../protocol/index.ts";
 import { type Api, apiOver, type Connection, connectSocket, Failure, resultOf } from "../protocol/index.ts";
 import { runningEndpoint } from "../server/index.ts";
 import { homeFolder } from "../system/index.ts";
+import { tell } from "./terminal.ts";
 
 type Options = {
   /** While this command hosts the engine, it serves other commands too. */
@@ -84,11 +85,16 @@ async function asHost<Result>(
   };
   try {
     const server = serves ? await serve(engine) : undefined;
-    return await work(connection).finally(() => server?.close());
+    return await work(connection).finally(() => server && handOver(engine).finally(() => server.close()));
   } finally {
     link.close();
     await engine.close();
   }
+}
+
+async function handOver(engine: Engine): Promise<void> {
+  const timer = setTimeout(() => tell("Waiting for a command of another terminal's goal to end. Ctrl+C cuts it short."), 1000);
+  await engine.handOver().finally(() => clearTimeout(timer));
 }
 
 async function serve(engine: Engine): Promise<{ close(): void }> {

@@ -40,6 +40,8 @@ export type Link = { call(method: string, input: unknown): Promise<Outcome>; vie
 export type Engine = {
   home: string;
   link(onEvent: (event: EngineEvent) => void, abilities?: Pick<Client, "pickFolder">): Link;
+  /** Resolves once the goals of other commands can go on in another engine, with none of their calls cut short. */
+  handOver(): Promise<void>;
   /** Stops every turn, and lets another engine have the home folder. */
   close(): Promise<void>;
 };
@@ -66,6 +68,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
   const sessions = await openSessions({ home, bus, workspaces, terms, openHosts: () => attached.open() });
   const goals: GoalService = createGoalService({
     ...{ home, bus, workspaces, demo },
+    isCommand: !resumes,
     sessions: sessionHost(sessions),
     capabilityTools: () => capabilities.capabilityTools(),
   });
@@ -128,12 +131,11 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
         },
       };
     },
+    handOver: goals.handOver,
     async close() {
       await connectors.close();
       await attached.close();
-      // A command hosts the engine only briefly. A goal that still runs here belongs to another command, which takes it
-      // over.
-      await goals.close(!resumes);
+      await goals.close();
       await Promise.all([sessions.turns.close(), sessions.recovery.close(), explainer.close(), installer.close()]);
       await Promise.all([sessions.writers.closeAll(), demo.close(), capabilities.close()]);
       unlock();

@@ -1,4 +1,5 @@
 import { reportOf, t } from "../protocol/index.ts";
+import { HANDED_OVER } from "../session/index.ts";
 import type { Lane } from "../workspace/index.ts";
 import { changedBy } from "./changed.ts";
 import { type Checker, createChecker } from "./checks/checker.ts";
@@ -19,11 +20,9 @@ import { mergeOntoTip } from "./lanes/merge.ts";
 import type { Meter } from "./meter.ts";
 import { type Findings, fails, proveCandidate, proveGoal } from "./proof.ts";
 
-/** As the reason for an abort, it leaves the attempt open, for another process to go on with at no new charge. */
-export const HANDED_OVER = Symbol("handed over");
-
 /** What an attempt is carried out with. */
-export type Means = {
+type Means = {
+  /** If its reason is `HANDED_OVER` the attempt stays open, for another process to go on with at no new charge. */
   signal: AbortSignal;
   meter: Meter;
   takeTurn(attempt: Attempt, lane: Lane | undefined): Promise<TurnResult>;

@@ -28,7 +28,7 @@ export async function requireRuntime({ home }: Context, kind: RuntimeKind): Prom
 
 /** The first use binds the agent to the chosen profile. After that it gets that model at that address, or fails. */
 export async function boundSettings(context: Context, goal: Goal, agent: Agent): Promise<Settings> {
-  const settings = await context.settingsFor(goal.workspace, agent.profile?.name);
+  const settings = await context.settingsFor(goal, agent.profile?.name);
   if (agent.profile) refuseOtherModel(agent.profile, settings.model);
   else changeAgent(context, goal.id, agent.id, { profile: identityOf(settings.model) });
   return settings;
@@ -59,7 +59,7 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
   const agent = agentOf(goal, change.agent);
   const kind = change.runtime ?? agent.runtime;
   await requireRuntime(context, kind);
-  const { model } = await context.settingsFor(goal.workspace, change.profile);
+  const { model } = await context.settingsFor(goal, change.profile);
   refuseMidAttempt(context.store, goal.id);
   if (agentOf(goalOf(context.store, goal.id), agent.id).host) {
     throw new Failure("session_busy", t("attached.detach_first", { agent: agent.id }));

@@ -25,7 +25,7 @@ export type Context = {
   visits: Visits;
   neighbours: Neighbours;
   /** The named profile, or else the chosen one. */
-  settingsFor(workspace: string, profile?: string): Promise<Settings>;
+  settingsFor(goal: Goal, profile?: string): Promise<Settings>;
   capabilityTools(): Promise<CapabilityTools>;
   /** To be called after each change to a goal has been committed. */
   announce(goal: string): void;

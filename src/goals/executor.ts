@@ -1,7 +1,7 @@
 import { reportOf } from "../protocol/index.ts";
-import { realWorkspace } from "../session/index.ts";
+import { HANDED_OVER, realWorkspace } from "../session/index.ts";
 import type { Lane } from "../workspace/index.ts";
-import { carryOut, HANDED_OVER, takeOver } from "./attempt.ts";
+import { carryOut, takeOver } from "./attempt.ts";
 import { agentOf, boundSession, boundSettings, requireRuntime } from "./bindings.ts";
 import { createGuard } from "./checks/guard.ts";
 import { rulesOf } from "./checks/rules.ts";
@@ -29,7 +29,7 @@ export type Executor = {
 };
 
 /** `stop` interrupts the attempts at once. `leave` hands each over as soon as none of its calls is running. */
-export type Signals = { stop: AbortSignal; leave: AbortSignal };
+type Signals = { stop: AbortSignal; leave: AbortSignal };
 
 export function createExecutor(context: Context, id: string, { stop, leave }: Signals): Executor {
   const { store } = context;

@@ -2,9 +2,8 @@ import { setMaxListeners } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { RunDecision } from "../protocol/index.ts";
 import { Failure, reportOf, t } from "../protocol/index.ts";
-import { realWorkspace } from "../session/index.ts";
+import { HANDED_OVER, realWorkspace } from "../session/index.ts";
 import { isInside, lockFolder } from "../system/index.ts";
-import { HANDED_OVER } from "./attempt.ts";
 import type { Context } from "./context.ts";
 import { followWorkspace, goalFolder } from "./context.ts";
 import { abandon, createExecutor, type Executor } from "./executor.ts";
@@ -181,7 +180,7 @@ export function createSupervisor(context: Context): Supervisor {
       });
   }
 
-  async function interrupt(id: string, reason?: symbol): Promise<void> {
+  async function interrupt(id: string, reason?: Error): Promise<void> {
     const supervision = supervised.get(id);
     supervision?.stopper.abort(reason);
     supervision?.wake?.();

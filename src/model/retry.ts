@@ -28,13 +28,22 @@ export function pauses(code: FailureCode): boolean {
   return PAUSING.has(code);
 }
 
-type Options = { signal: AbortSignal; onWait(wait: Wait): void };
+/** Requests that name the same `service` share its rate limit. */
+type Options = { signal: AbortSignal; service?: string; onWait(wait: Wait): void };
+
+/** The rate limits that some request of this process is waiting out. */
+const limits = new Set<{ service?: string; wait: Wait }>();
 
 /** Repeats `attempt` for as long as its failures may pass by themselves, then throws the last one. */
-export async function withRetries<T>(attempt: () => Promise<T>, { signal, onWait }: Options): Promise<T> {
+export async function withRetries<T>(attempt: () => Promise<T>, { signal, service, onWait }: Options): Promise<T> {
   let waitedMs = 0;
   let badReplies = 0;
   for (let count = 1; ; count++) {
+    const shared = limitOn(service);
+    if (shared) {
+      onWait(shared);
+      await wait(shared.retry_at - Date.now() + Math.random() * FIRST_DELAY_MS, signal);
+    }
     try {
       return await attempt();
     } catch (error) {
@@ -46,10 +55,18 @@ export async function withRetries<T>(attempt: () => Promise<T>, { signal, onWait
 
       const delayMs = Math.max(error.retryAfterMs, backoff(count));
       waitedMs += delayMs;
-      onWait({ ...reportOf(error), attempt: count, retry_at: Date.now() + delayMs });
-      await wait(delayMs, signal);
+      const limit = { service, wait: { ...reportOf(error), attempt: count, retry_at: Date.now() + delayMs } };
+      onWait(limit.wait);
+      if (service && error.code === "rate_limited") limits.add(limit);
+      await wait(delayMs, signal).finally(() => limits.delete(limit));
     }
   }
+}
+
+/** The one that lasts longest. */
+function limitOn(service: string | undefined): Wait | undefined {
+  const waits = [...limits].flatMap((limit) => (limit.service === service ? [limit.wait] : []));
+  return waits.sort((a, b) => b.retry_at - a.retry_at)[0];
 }
 
 /** The random part keeps subagents that failed together from coming back together. */

@@ -120,6 +120,7 @@ export {
   type Deliver,
   type Delivery,
   type DeliveryChoice,
+  deliveryChoice,
   type EvidenceDetail,
   type EvidenceView,
   type FolderChange,

@@ -61,3 +61,4 @@ export type { Bounds } from "./turn-setup.ts";
 export { requireUndoable } from "./undoable.ts";
 export { saveSearch, searchBaseUrl, searchKeyName } from "./web/search-settings.ts";
 export { SERVICES } from "./web/services.ts";
+export { HANDED_OVER } from "./loop/turn.ts";

@@ -32,11 +32,12 @@ export async function runUntilIdle(session: Session, run: Run): Promise<Done | u
   const { signal, background } = run;
   const input = run.input && enqueue(session, run.input, background === "end");
   const unsubscribe = run.onEvent && session.subscribe(run.onEvent);
-  signal.addEventListener("abort", session.stop);
+  const stop = (): void => session.stop(signal.reason);
+  signal.addEventListener("abort", stop);
   try {
     return await takeTurns(session, run);
   } finally {
-    signal.removeEventListener("abort", session.stop);
+    signal.removeEventListener("abort", stop);
     if (background === "end") await endAll(session, input);
     unsubscribe?.();
   }

@@ -17,6 +17,7 @@ import { createSession, realWorkspace } from "./ledger/sessions.ts";
 import { openStore, type Store } from "./ledger/store.ts";
 import type { Person } from "./loop/gate.ts";
 import { type Driver, runTurn } from "./loop/loop.ts";
+import { HANDED_OVER } from "./loop/turn.ts";
 import { createMcp } from "./mcp/mcp.ts";
 import type { Mcp } from "./mcp/types.ts";
 import { createShell } from "./shell/shell.ts";
@@ -63,7 +64,7 @@ export type Session = {
   /** Runs one turn on the waiting input. With none, it goes on from where the last turn ended. */
   run(options?: TurnOptions): Promise<Done>;
   /** Stops the turn. Deferred subagents and background commands go on. */
-  stop(): void;
+  stop(reason?: unknown): void;
   /** Returns the function that ends the subscription. */
   subscribe(listener: (event: SessionEvent) => void): () => void;
   /** For a backend, which records a conversation that another program runs. */
@@ -177,7 +178,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
         running = undefined;
       });
     },
-    stop: () => running?.stopper.abort(),
+    stop: (reason) => running?.stopper.abort(reason === HANDED_OVER ? reason : undefined),
     subscribe,
     ledgers: store,
     tasks: store.tasks.all,

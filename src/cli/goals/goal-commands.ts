@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { action, jsonCommand } from "../action.ts";
 
+const NETWORK = "on, off, registries, or hosts to reach besides those, joined by commas";
+
 function number(text: string): number {
   if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("It must be a number.");
   return Number(text);
@@ -11,12 +13,18 @@ export function addGoalCommands(program: Command): void {
     action(async () => (await import("./goal.ts"))[name]);
   const goal = program.command("goal").description("work that goes on unattended until a check says it is done");
 
+  jsonCommand(goal, "start <objective>", "make a goal in the current folder, and run it")
+    .option("--check <line>", "a shell line that exits with 0 when the goal is met")
+    .option("--parallel <n>", "how many agents work at once", number)
+    .option("--yes", "give the standing grant")
+    .option("--network <access>", NETWORK)
+    .action(action(async () => (await import("./goal-run.ts")).start));
   jsonCommand(goal, "create", "make a goal from a JSON file, and print its id")
     .requiredOption("--file <file>", "{objective, workspace, check?, protect?, todos?, budget?}")
     .action(verb("create"));
   jsonCommand(goal, "run <id>", "supervise a goal until it ends or waits")
     .option("--yes", "give the standing grant")
-    .option("--network <access>", "on, off, registries, or hosts to reach besides those, joined by commas")
+    .option("--network <access>", NETWORK)
     .action(action(async () => (await import("./goal-run.ts")).run));
   jsonCommand(goal, "demo", "run a goal against a scripted model, which needs no key").action(
     action(async () => (await import("./goal-run.ts")).demo),
@@ -27,6 +35,15 @@ export function addGoalCommands(program: Command): void {
     "evidence <id> [number]",
     "list what each attempt came to, or show one with its check's output",
   ).action(verb("evidence"));
+  const whole = (name: keyof typeof import("./goal-delivery.ts")): ReturnType<typeof action> =>
+    action(async () => (await import("./goal-delivery.ts"))[name]);
+  jsonCommand(goal, "diff <id>", "print the goal's whole change as a patch").action(whole("diff"));
+  jsonCommand(goal, "apply <id>", "write what is accepted so far to the folder")
+    .option("--yes", "do not ask")
+    .action(whole("apply"));
+  jsonCommand(goal, "undo <id>", "take back all that the goal wrote to the folder")
+    .option("--yes", "do not ask")
+    .action(whole("undo"));
   jsonCommand(goal, "list", "list the goals").action(verb("list"));
   jsonCommand(goal, "stop <id>", "interrupt a goal; run goes on with it").action(verb("stop"));
   jsonCommand(goal, "check <id> [line]", "replace a goal's own check")
@@ -63,5 +80,6 @@ export function addGoalCommands(program: Command): void {
   jsonCommand(gate, "approve <gate> [words...]", "say yes, or answer a question")
     .alias("answer")
     .action(verb("approve"));
+  jsonCommand(gate, "wait <gate>", "put a delivery off; run tries it again").action(verb("wait"));
   jsonCommand(gate, "reject <gate> [words...]", "say no; the agent is told the words").action(verb("reject"));
 }

@@ -1,6 +1,7 @@
 import type {
   Api,
   ChangedFiles,
+  Deliver,
   EvidenceDetail,
   EvidenceView,
   GateView,
@@ -27,7 +28,8 @@ const HOLDS: Record<Hold, string> = {
   monitor: "Only monitors are left.",
 };
 
-export function describeNext({ id, state, next }: GoalSummary): string {
+export function describeNext({ id, state, next, delivery }: GoalSummary): string {
+  if (delivery?.state === "undone") return `It was undone. To have its work again: longhaul goal run ${id}`;
   if (next.run && next.action === "resume") {
     return state === "running"
       ? "An attempt is under way."
@@ -37,8 +39,8 @@ export function describeNext({ id, state, next }: GoalSummary): string {
   return HOLDS[next.hold] + (next.wake_at ? ` It can go on at ${new Date(next.wake_at).toLocaleString()}.` : "");
 }
 
-export function describeSummary({ id, state, progress, objective }: GoalSummary): string {
-  return `${id}  ${state.replace("_", " ").padEnd(9)}  ${progress.done}/${progress.total}  ${oneLine(objective, 70)}`;
+export function describeSummary({ id, state, progress, objective, delivery }: GoalSummary): string {
+  return `${id}  ${(delivery?.state === "undone" ? "undone" : state.replace("_", " ")).padEnd(9)}  ${progress.done}/${progress.total}  ${oneLine(objective, 70)}`;
 }
 
 export function describeCost({ used, budget, slots_spent }: GoalSummary): string {
@@ -56,9 +58,19 @@ export function describeStatus(status: GoalStatus): string {
     `Quota: ${status.quota.spent} of ${status.quota.slots} in ${plural(status.quota.window_hours, "hour")}.`,
     ...(status.check ? [`Check: ${printable(status.check)}`] : []),
     describeNext(status),
+    ...describeWhereabouts(status),
     ...status.agents.filter(({ lifecycle }) => lifecycle === "stale").map(({ id }) => `The host of ${id} is lost.`),
     ...gates,
   ].join("\n");
+}
+
+function describeWhereabouts({ id, in_place, undelivered, delivery }: GoalStatus): string[] {
+  if (in_place) return [`It works in place. ${printable(in_place.message)}`];
+  const waits = undelivered && delivery?.state !== "undone";
+  return [
+    ...(delivery?.branch ? [`Branch: ${printable(delivery.branch)}`] : []),
+    ...(waits ? [`Its accepted work is not in the folder. See: longhaul goal diff ${id}   (or: apply)`] : []),
+  ];
 }
 
 function describeTodo({ id, text, status, done_by, proposed_check }: TodoView): string {
@@ -101,19 +113,20 @@ export function describeDetail({ report, check, displaced, turn_id }: EvidenceDe
 
 export async function describeGate(api: Api, { id, kind, text, options = [] }: GateView): Promise<string> {
   const detail = await api["gate/detail"]({ gate: id });
-  const how = kind === "question" ? `answer ${id} "YOUR ANSWER"` : `approve ${id}   (or: reject ${id})`;
+  const otherwise = kind === "delivery" ? `reject ${id} to keep it apart, or: wait ${id}` : `reject ${id}`;
+  const how = kind === "question" ? `answer ${id} "YOUR ANSWER"` : `approve ${id}   (or: ${otherwise})`;
   const lines = [text, ...options.map((option) => `- ${option}`), detail, `  longhaul goal gate ${how}`];
   return printable(lines.filter(Boolean).join("\n"));
 }
 
 export function describeTerms(terms: OutputOf<"goal/terms">): string {
-  const { workspace, grant, protected: paths, missing, rules } = terms;
+  const { grant, protected: paths, missing, rules } = terms;
   const scopes = Object.entries(grant.write_scopes).map(
     ([agent, scope]) => `- ${agent} may change ${scope.includes(".") ? "any file there" : scope.join(", ")}`,
   );
   const more = paths.length > 10 ? ` and ${paths.length - 10} more` : "";
   const lines = [
-    `This goal works unattended in ${workspace}.`,
+    ...describePlace(terms),
     ...scopes,
     `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}`,
     "- Secret files, other folders and what cannot be taken back, such as a push, wait for you",
@@ -123,6 +136,25 @@ export function describeTerms(terms: OutputOf<"goal/terms">): string {
     missing.length > 0 && `- Not found, though a check or "protect" names it: ${missing.join(", ")}`,
   ];
   return printable(lines.filter(Boolean).join("\n"));
+}
+
+const DELIVERIES: Record<Deliver, string> = {
+  apply: "The folder is untouched until the work is checked. Then it is merged with your edits, as one change that you can undo",
+  review: "The folder is untouched until the work is checked and you say to apply it",
+  branch: "The folder stays untouched. The work becomes a branch, with a commit for each todo",
+};
+
+function describePlace({ workspace, in_place, parallel, deliver, setup, bypasses }: OutputOf<"goal/terms">): string[] {
+  if (in_place) {
+    return [`This goal works unattended in ${workspace}.`, `- It works in place, in that folder itself, one attempt at a time. ${in_place.message}`];
+  }
+  return [
+    `This goal works unattended in lanes: private copies of ${workspace}.`,
+    `- ${DELIVERIES[deliver]}`,
+    parallel > 1 ? `- Up to ${parallel} agents work at once; those that are added get the first one's write scope` : "",
+    setup ? `- When dependencies change they are installed, at the end in the folder too, with: ${setup}` : "",
+    bypasses ? `- ${bypasses.message}` : "",
+  ];
 }
 
 function describeNetwork({ grant: { network, sandbox }, registries }: OutputOf<"goal/terms">): string {

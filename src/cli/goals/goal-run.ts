@@ -1,9 +1,9 @@
-import { createInterface } from "node:readline/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Api, Connection, GoalStatus, GoalSummary, Network } from "../../protocol/index.ts";
 import { changedInAll, describeIssues, Failure, networkSchema, readEvidence } from "../../protocol/index.ts";
 import { runningEndpoint } from "../../server/index.ts";
-import { homeFolder } from "../../system/index.ts";
+import { environmentModel, homeFolder } from "../../system/index.ts";
+import { confirm } from "../ask.ts";
 import { withEngine } from "../engine.ts";
 import { EXIT } from "../exit.ts";
 import { tell } from "../terminal.ts";
@@ -18,6 +18,7 @@ import {
 
 type Options = { yes?: boolean; json?: boolean; network?: string };
 
+const MOST_FILES_NAMED = 500;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 /** If the goal waits for less than this, the command waits with it instead of exiting. */
 const SHORT_WAIT_MS = 5 * 60_000;
@@ -29,19 +30,30 @@ export function run(options: Options, goal: string): Promise<number> {
   async function supervise(connection: Connection): Promise<number> {
     const { api } = connection;
     if (!(await ensureGrant(api, goal, options))) return EXIT.needsPerson;
-    await warnOfOtherModel();
     const progress = follow(connection, goal, options);
-    await api["goal/start"]({ goal });
+    const model = environmentModel() ?? null;
+    const { own_model } = await api["goal/start"]({ goal, model });
+    if (model && !own_model) await warnOfOtherModel();
     // The first signal stops the attempt cleanly. A second exits at once, which the journal recovers from.
     stop = () => {
       stop = () => process.exit(EXIT.interrupted);
       api["goal/stop"]({ goal }).catch(() => stop());
     };
     await progress.untilIdle(await api["goal/status"]({ goal }));
+    stop = () => process.exit(EXIT.interrupted);
     return conclude(api, await api["goal/status"]({ goal }), options);
   }
 
   return withEngine(supervise, { serves: true, repeatable: true });
+}
+
+export async function start(options: Options & { check?: string; parallel?: number }, objective: string): Promise<number> {
+  const { check, parallel } = options;
+  const network = options.network === undefined ? undefined : parseNetwork(options.network);
+  const { id } = await withEngine(({ api }) => api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, network }));
+  if (options.json) console.log(JSON.stringify({ type: "created", id }));
+  else console.log(id);
+  return run(options, id);
 }
 
 export async function demo(options: Options): Promise<number> {
@@ -55,7 +67,7 @@ async function ensureGrant(api: Api, goal: string, options: Options): Promise<bo
   const network = options.network === undefined ? terms.grant.network : parseNetwork(options.network);
   if (terms.given && isDeepStrictEqual(network, terms.grant.network)) return true;
   tell(describeTerms({ ...terms, grant: { ...terms.grant, network } }));
-  if (yes || (await personAgrees())) {
+  if (yes || (await confirm("Give this grant?"))) {
     await api["goal/grant"]({ goal, network });
     return true;
   }
@@ -83,21 +95,12 @@ function parseNetwork(text: string): Network {
 }
 
 async function warnOfOtherModel(): Promise<void> {
-  if (!process.env.LONGHAUL_MODEL) return;
   const host = await runningEndpoint(homeFolder()).catch(() => undefined);
   if (host && host.pid !== process.pid) {
     tell(
       `The goal runs in the Longhaul that is open (process ${host.pid}), on its model. This shell's LONGHAUL_MODEL is not used.`,
     );
   }
-}
-
-async function personAgrees(): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await lines.question("Give this grant? [y/N] > ").catch(() => "");
-  lines.close();
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 /** Shows the goal's evidence as it comes. */
@@ -139,8 +142,17 @@ function isIdle({ state, next }: GoalSummary): boolean {
 
 async function sumUp(api: Api, status: GoalStatus): Promise<void> {
   tell(`${describeNext(status)} ${describeCost(status)}`);
+  if (!status.in_place) return tellOfWork(api, status);
   const changed = changedInAll(await readEvidence(api, status.id));
   if (changed.files.length > 0) tell(`Files changed by its attempts: ${describeChanged(changed)}`);
+}
+
+async function tellOfWork(api: Api, { id, undelivered, delivery }: GoalStatus): Promise<void> {
+  const files = await api["goal/changes"]({ goal: id });
+  if (files.length === 0) return;
+  tell(`Files changed: ${describeChanged({ files, unlisted: 0 }, MOST_FILES_NAMED)}`);
+  const waits = undelivered && delivery?.state !== "branch";
+  tell(`${waits ? "Your folder does not have this yet. " : ""}See: longhaul goal diff ${id}   (or: ${undelivered ? "apply" : "undo"})`);
 }
 
 async function conclude(api: Api, status: GoalStatus, { json }: Options): Promise<number> {

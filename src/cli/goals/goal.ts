@@ -111,15 +111,19 @@ export function gates(output: Output, goal: string): Promise<number> {
 }
 
 export function approve(output: Output, gate: string, ...words: string[]): Promise<number> {
-  return decide(output, { gate, approve: true, text: words.join(" ") || undefined });
+  return decide(output, gate, (api) => api["gate/resolve"]({ gate, approve: true, text: words.join(" ") || undefined }));
 }
 
 export function reject(output: Output, gate: string, ...words: string[]): Promise<number> {
-  return decide(output, { gate, approve: false, text: words.join(" ") || undefined });
+  return decide(output, gate, (api) => api["gate/resolve"]({ gate, approve: false, text: words.join(" ") || undefined }));
 }
 
-async function decide(output: Output, answer: { gate: string; approve: boolean; text?: string }): Promise<number> {
-  const resolved = await withEngine(({ api }) => api["gate/resolve"](answer));
-  if (!resolved) throw new Failure("refused", `The gate ${answer.gate} no longer waits.`);
+export function wait(output: Output, gate: string): Promise<number> {
+  return decide(output, gate, (api) => api["gate/choose"]({ gate, choice: "wait" }));
+}
+
+async function decide(output: Output, gate: string, answer: (api: Api) => Promise<boolean>): Promise<number> {
+  const resolved = await withEngine(({ api }) => answer(api));
+  if (!resolved) throw new Failure("refused", `The gate ${gate} no longer waits.`);
   return print(output, { resolved }, "Recorded. If Longhaul is not open, go on with: longhaul goal run ID");
 }

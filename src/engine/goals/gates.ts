@@ -1,5 +1,5 @@
 import { type Answer, gateOf, resolveGate } from "../../goals/index.ts";
-import { Failure, t } from "../../protocol/index.ts";
+import { deliveryChoice, Failure, t } from "../../protocol/index.ts";
 import { withoutKeys } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { needHandlers } from "../needs.ts";
@@ -13,10 +13,10 @@ type Parts = Pick<Sessions, "needs"> & { goals: GoalService };
 export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "need/answer"> {
   const ofSessions = needHandlers(parts.needs);
 
-  async function resolve(id: string, { approve, text, choice }: Answer): Promise<boolean> {
+  async function resolve(id: string, given: Answer): Promise<boolean> {
     const { goal, kind } = gateOf((await parts.goals.open()).store, id);
-    if (choice && kind !== "delivery") throw new Failure("bad_input", t("gate.no_choice"));
-    const answer = { approve, choice, text: text && withoutKeys(text) };
+    if (given.choice && kind !== "delivery") throw new Failure("bad_input", t("gate.no_choice"));
+    const answer = kind === "delivery" ? choiceIn(given) : { ...given, text: given.text && withoutKeys(given.text) };
     return changing(parts, goal, ({ store }) => store.transaction(() => resolveGate(store, id, answer, Date.now())));
   }
 
@@ -38,9 +38,18 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
       const gate = (await parts.goals.ifAny())?.store.gates.first("id = ?", need);
       if (!gate) return ofSessions["need/answer"]({ need, text }, client);
       if (gate.kind !== "question" && (text === YES || text === NO)) return resolve(need, { approve: text === YES });
-      if (gate.kind === "outcome" || gate.kind === "delivery") throw new Failure("bad_input", t(gate.kind === "outcome" ? "gate.needs_yes_or_no" : "gate.needs_choice", { yes: YES, no: NO }));
+      if (gate.kind === "delivery") return resolve(need, { approve: true, text });
+      if (gate.kind === "outcome") throw new Failure("bad_input", t("gate.needs_yes_or_no", { yes: YES, no: NO }));
       // Free text answers a question or advises a retry. It never approves anything else.
       return resolve(need, { approve: ["question", "stuck", "handover"].includes(gate.kind), text });
     },
   };
+}
+
+/** Words that come with a yes must be one of the choices, so that "wait" is never taken for "apply". */
+function choiceIn({ approve, text, choice }: Answer): Answer {
+  if (!approve || !text) return { approve, choice };
+  const { data } = deliveryChoice.safeParse(text.toLowerCase().replace(/[\s-]+/g, "_"));
+  if (!data) throw new Failure("bad_input", t("gate.needs_choice"));
+  return { approve: data === "apply", choice: data };
 }

@@ -73,7 +73,12 @@ function lifecycleHandlers(parts: Parts): Handlers<`goal/${Lifecycle}`> {
       return created(goalDraft.parse({ ...form, todos, workspace: parts.catalog.summaryOf(session).workspace }));
     },
     "goal/grant": (input) => changing(parts, input.goal, (goals) => grant(goals, input)),
-    "goal/start": ({ goal }) => changing(parts, goal, (goals) => start(goals, goal)),
+    "goal/start": ({ goal, model }) =>
+      changing(parts, goal, async (goals) => {
+        const own_model = model !== undefined && parts.goals.useModel(goal, model && { ...model, name: "environment" });
+        await start(goals, goal);
+        return { own_model };
+      }),
     "goal/stop": ({ goal }) => changing(parts, goal, (goals) => stop(goals, goal)),
     "goal/delete": ({ goal }) => changing(parts, goal, (goals) => remove(goals, goal)),
     "goal/rebind": (input) => changing(parts, input.goal, (goals) => rebind(goals, input)),

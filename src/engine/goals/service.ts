@@ -1,4 +1,4 @@
-import type { Goals } from "../../goals/index.ts";
+import type { ChatLane, Goals } from "../../goals/index.ts";
 import {
   boundSettings,
   boundToolsOf,
@@ -8,10 +8,12 @@ import {
   createVisits,
   followWorkspace,
   hasDatabase,
+  openChatLane,
   openGoalStore,
 } from "../../goals/index.ts";
 import { loadProfile } from "../../model/index.ts";
-import type { SessionSummary } from "../../protocol/index.ts";
+import type { Model, SessionSummary } from "../../protocol/index.ts";
+import { chosenName, loadConfig, noModel, type Settings } from "../../system/index.ts";
 import type { Bus } from "../bus.ts";
 import type { Demo } from "../demo/demo.ts";
 import { onDemand } from "../on-demand.ts";
@@ -30,15 +32,29 @@ export type GoalService = {
   resume(): Promise<void>;
   /** An agent chats with the model that it is bound to, and with its goal's capabilities, of which only reads will run. */
   agentIn(session: SessionSummary): Promise<AgentTerms | undefined>;
-  close(handsOver: boolean): Promise<void>;
+  /** Gives a goal the model of the terminal that runs it, in place of this process's. False if this is no command's engine. */
+  useModel(goal: string, model: Model | null): boolean;
+  /** Leaves the open attempts for another command's engine, each between two of its calls. */
+  handOver(): Promise<void>;
+  close(): Promise<void>;
 };
 
-type Parts = Pick<Context, "home" | "sessions" | "capabilityTools"> & { bus: Bus; workspaces: Workspaces; demo: Demo };
+type Parts = Pick<Context, "home" | "sessions" | "capabilityTools"> & {
+  bus: Bus;
+  workspaces: Workspaces;
+  demo: Demo;
+  /** A command hosts the engine only briefly. The other goals in it belong to other commands, which take them over. */
+  isCommand: boolean;
+};
+
+/** By goal, what the environment of its terminal names. */
+type Models = Map<string, Model | null>;
 
 export function createGoalService(parts: Parts): GoalService {
+  const models: Models = new Map();
   let stopFollowing = (): void => {};
   const { open, current } = onDemand(async () => {
-    const goals = await assemble(parts);
+    const goals = await assemble(parts, models);
     followWorkspaces(goals);
     stopFollowing = parts.bus.subscribe(
       ({ type }) => type === "workspaces" && queueMicrotask(() => followWorkspaces(goals)),
@@ -60,6 +76,7 @@ export function createGoalService(parts: Parts): GoalService {
       return {
         settings: async () => agent.profile && boundSettings(goals, goal, agent),
         tools: () => boundToolsOf(goals, goal.id, agent.id),
+        openLane: (signal) => openChatLane(goals, goal.id, agent.id, signal).then((chat) => chat && announcing(goals, goal.id, chat)),
       };
     }
     return undefined;
@@ -75,16 +92,23 @@ export function createGoalService(parts: Parts): GoalService {
       await Promise.allSettled(unfinished.map(({ id }) => goals?.supervisor.start(id)));
     },
     agentIn,
-    async close(handsOver) {
+    useModel(goal, model) {
+      if (parts.isCommand) models.set(goal, model);
+      return parts.isCommand;
+    },
+    async handOver() {
+      await (await current()?.catch(() => undefined))?.supervisor.leave();
+    },
+    async close() {
       const goals = await current()?.catch(() => undefined);
       stopFollowing();
-      await goals?.supervisor.close(handsOver);
+      await goals?.supervisor.close(parts.isCommand);
       goals?.store.close();
     },
   };
 }
 
-async function assemble({ home, bus, workspaces, demo, sessions, capabilityTools }: Parts): Promise<Goals> {
+async function assemble({ home, bus, workspaces, demo, sessions, capabilityTools }: Parts, models: Models): Promise<Goals> {
   const store = await openGoalStore(home);
   const announce = createAnnouncer(bus, store);
   const visits = createVisits();
@@ -95,13 +119,34 @@ async function assemble({ home, bus, workspaces, demo, sessions, capabilityTools
       announce(goals, id);
       visits.changed();
     },
-    settingsFor(workspace, profile) {
+    settingsFor({ id, workspace }, profile) {
       const isDemo = workspaces.entries().some((entry) => entry.demo && entry.path === workspace);
-      return isDemo ? demo.settingsFor({ demo: true }) : loadProfile(home, profile);
+      return isDemo ? demo.settingsFor({ demo: true }) : settingsIn(home, profile, models.get(id));
     },
   };
   const goals: Goals = { ...context, supervisor: createSupervisor(context) };
   return goals;
+}
+
+async function settingsIn(home: string, profile: string | undefined, ofTerminal: Model | null | undefined): Promise<Settings> {
+  if (ofTerminal === undefined) return loadProfile(home, profile);
+  const config = await loadConfig(home);
+  if (ofTerminal && (profile ?? ofTerminal.name) === ofTerminal.name) return { config, model: ofTerminal };
+  const name = profile ?? chosenName(config);
+  if (name === undefined) throw noModel();
+  return loadProfile(home, name);
+}
+
+/** What the chat changed may have given the goal more to do. */
+function announcing({ supervisor, announce }: Goals, goal: string, { lane, end }: ChatLane): ChatLane {
+  return {
+    lane,
+    async end() {
+      await end();
+      supervisor.wake(goal);
+      announce(goal);
+    },
+  };
 }
 
 function followWorkspaces(goals: Goals): void {

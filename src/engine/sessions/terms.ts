@@ -1,14 +1,21 @@
+import type { ChatLane } from "../../goals/index.ts";
 import type { SessionSummary } from "../../protocol/index.ts";
 import type { Tool } from "../../session/index.ts";
 import type { Settings } from "../../system/index.ts";
 
 /** What a goal's agent brings to the person's chat with it. It has no settings of its own until it is bound to a model. */
-export type AgentTerms = { settings(): Promise<Settings | undefined>; tools(): Promise<Tool[]> };
+export type AgentTerms = {
+  settings(): Promise<Settings | undefined>;
+  tools(): Promise<Tool[]>;
+  /** Undefined if the goal's work is in the folder. */
+  openLane(signal: AbortSignal): Promise<ChatLane | undefined>;
+};
 
 /** With which model and tools a session runs outside an attempt. */
 export type Terms = {
   settingsOf(session: SessionSummary): Promise<Settings>;
   ofChat(session: SessionSummary): Promise<{ settings: Settings; tools: Tool[] }>;
+  openLane(session: SessionSummary, signal: AbortSignal): Promise<ChatLane | undefined>;
   /** An agent's session never sets itself to work: that would be outside its goal's budget and grant. */
   isAgents(session: SessionSummary): Promise<boolean>;
 };
@@ -27,6 +34,7 @@ export function createTerms({ ownSettings, agentIn }: TermSources): Terms {
       const agent = await agentIn(session);
       return { settings: await settingsOf(session, agent), tools: (await agent?.tools()) ?? [] };
     },
+    openLane: async (session, signal) => (await agentIn(session))?.openLane(signal),
     isAgents: async (session) => (await agentIn(session)) !== undefined,
   };
 }

@@ -87,7 +87,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
       if (over.signal.aborted) return undefined;
       return await writers.use(id, async (session) => {
         const run = runOf(session, over.signal);
-        const done = await runUntilIdle(session, run);
+        const done = await (kind === "chat" ? runChat(id, session, run) : runUntilIdle(session, run));
         const mayGoOn = !run.signal.aborted && (kind === "attempt" || (done?.reason ?? "completed") === "completed");
         goesOn = mayGoOn && work.wanted === true && hasDueInput(session);
         over.abort();
@@ -108,6 +108,14 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
       if (goesOn && !closed && !halted.has(id)) chat(id, false);
       else catalog.announce(id);
     }
+  }
+
+  /** Until its goal is delivered an agent chats in a lane, where nothing may run on once that is given back. */
+  async function runChat(id: string, session: Session, run: Run): Promise<Done | undefined> {
+    const inLane = await terms.openLane(catalog.summaryOf(id), run.signal);
+    if (!inLane) return runUntilIdle(session, run);
+    const turnOptions: Run["turnOptions"] = async () => ({ ...(await run.turnOptions()), lane: inLane.lane });
+    return runUntilIdle(session, { ...run, turnOptions, background: "end" }).finally(inLane.end);
   }
 
   function publishEnd(session: string, completed: boolean): void {

@@ -26,6 +26,7 @@ import {
   writeScope,
 } from "../goals.ts";
 import { networkSchema } from "../network.ts";
+import { profileSchema } from "../config.ts";
 import type { Rule } from "../policy.ts";
 import { MANAGED_KINDS, type RuntimeView, runtimeKind } from "../runtimes.ts";
 import type { Worded } from "../text.ts";
@@ -79,7 +80,11 @@ export const goalMethods = {
     setup: checkLine.nullish(),
   }).gives(),
   /** Needs the grant. Tries again after a `fault` or `check` gate. Fails with `session_busy` if it is already running. */
-  "goal/start": takes({ goal }).gives(),
+  "goal/start": takes({
+    goal,
+    /** What a terminal's environment names, or null if it names none. Only an engine that a command hosts uses it. */
+    model: profileSchema.extend({ apiKey: z.string().optional() }).nullish(),
+  }).gives<{ own_model: boolean }>(),
   /** Resolves once the attempt has ended and the protected files are as they were. */
   "goal/stop": takes({ goal }).gives(),
   /** Stops it and removes its records for good. The workspace and sessions stay. Ask the person first. */

@@ -170,7 +170,7 @@ export const GOAL_TEXTS = defineTexts({
 
   "gate.delivery": { en: "Apply it, keep it apart, or wait?", zh: "要应用、单独保留，还是再等等？" },
   "gate.review_all": { en: "{summary} Accept the goal's work?", zh: "{summary}要验收这个目标的成果吗？" },
-  "gate.needs_choice": { en: "Say {yes} to apply it, or {no} to keep it apart.", zh: "回答 {yes} 以应用，或回答 {no} 以单独保留。" },
+  "gate.needs_choice": { en: "Answer with one of: apply, keep apart, wait.", zh: "请回答其中之一：apply（应用）、keep apart（单独保留）、wait（再等等）。" },
   "gate.no_choice": { en: "Only a delivery has these choices.", zh: "只有交付才有这些选项。" },
   "gate.action_outcome": {
     en: "The last action in the window may or may not have taken effect, and was not repeated. Look for yourself. Did it?",

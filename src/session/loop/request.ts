@@ -17,7 +17,7 @@ import type { Thread } from "../ledger/thread.ts";
 import { budgetToKeep, lastBudget, refuseSmallWindow, seemsTruncated } from "./budget.ts";
 import { refusedTool, withoutTool } from "./frame.ts";
 import { type Batch, recordReply } from "./reply.ts";
-import type { Turn } from "./turn.ts";
+import { HANDED_OVER, type Turn } from "./turn.ts";
 
 type RequestState = Wanted & {
   compose: Compose;
@@ -99,7 +99,7 @@ function initialState(turn: Turn, compose: Compose): RequestState {
 
 function sendWithRetries(turn: Turn, wanted: RequestState): ReturnType<typeof send> {
   const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
-  return withRetries(() => send(turn, wanted), { signal: turn.signal, onWait });
+  return withRetries(() => send(turn, wanted), { signal: turn.signal, service: `${turn.model.baseUrl} ${turn.model.model}`, onWait });
 }
 
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */
@@ -171,7 +171,7 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
       sent: error instanceof ProviderFailure ? error.sent : posted,
     });
     // Without a reply, the stopped request would read as new in the next turn.
-    if (signal.aborted)
+    if (signal.aborted && signal.reason !== HANDED_OVER)
       turn.say(trace.id, { role: "assistant", content: partial, model: turn.frame.model, unfinished: true });
     throw error;
   });

@@ -104,3 +104,6 @@ export function beginTurn(plan: TurnPlan): Turn {
   };
   return turn;
 }
+
+/** As the reason for a stop, it says that another process goes on with the work, so the model is told of no stop. */
+export const HANDED_OVER = new Error("The work was handed over.");
