@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { create, grant, start, summarize } from "../../src/goals/goals.ts";
 import { decide, factsOf } from "../../src/goals/kernel/decide.ts";
 import { openGoalStore } from "../../src/goals/kernel/store.ts";
+import { createNeighbours } from "../../src/goals/neighbours.ts";
 import { createSupervisor } from "../../src/goals/supervisor.ts";
 import { createVisits } from "../../src/goals/visits/visits.ts";
 import { goalDraft } from "../../src/protocol/goals.ts";
@@ -32,7 +33,7 @@ async function measure(size: number, check: string | undefined) {
     home,
     store: await openGoalStore(home),
     visits: createVisits(),
-    hosts: new Map(),
+    neighbours: createNeighbours(),
     sessions: instantSessions(turns),
     settingsFor: async () => settingsFor(""),
     announce: (id) => summarize(goals, id).state === "needs_you" && rested.resolve(),

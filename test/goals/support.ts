@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { GoalState } from "../../src/protocol/goals.ts";
@@ -15,7 +16,7 @@ export function lastOrder({ messages }: ModelRequest) {
 }
 
 /** A model that takes one step in each turn and then says that it is done. */
-export function oneStep(step: (order: string) => Reply) {
+export function oneStep(step: (order: string) => Reply | Promise<Reply>) {
   return (request: ModelRequest) => (request.messages.at(-1)?.role === "tool" ? claims : step(lastOrder(request)));
 }
 
@@ -69,4 +70,36 @@ export async function setGoal(draft: object, scene: Scene = {}, prepareHome?: (h
     },
   };
   return app;
+}
+
+/** What the person's own command prints. */
+export function bash(cwd: string, line: string) {
+  return execFileSync("bash", ["-c", line], { cwd, encoding: "utf8" });
+}
+
+/** The text of the todo that an order is for. */
+export function todoIn(order: string) {
+  return /(?:todo now|goal's check): (.*)/.exec(order)?.[1] ?? "";
+}
+
+/** A model that runs each todo's text as a command. */
+export const obeys = oneStep((order) => runs(todoIn(order)));
+
+/** A promise, and the function that resolves it. */
+export function latch() {
+  let open = () => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}
+
+/** Gives a function whose promise resolves once it has been called `count` times. */
+export function meeting(count: number) {
+  const { open, opened } = latch();
+  let left = count;
+  return () => {
+    if (--left === 0) open();
+    return opened;
+  };
 }

@@ -7,7 +7,7 @@ import { sha256 } from "../../system/index.ts";
 export function destinationsOf(context: Context, goal: Goal): Promise<Destination[]> {
   const destinations = goal.agents.map(async ({ id: agent, mode, runtime, host, profile }) => {
     if (mode !== "managed_agent_runtime") return { agent, runtime: host ?? runtime };
-    const { model, baseUrl } = (await context.settingsFor(goal.workspace, profile?.name)).model;
+    const { model, baseUrl } = (await context.settingsFor(goal, profile?.name)).model;
     return { agent, runtime, model, host: new URL(baseUrl).host };
   });
   return Promise.all(destinations);
