@@ -28,7 +28,9 @@ async function seconds(parallel: number) {
   const todos = Array.from({ length: TODOS }, (_, n) => ({ text: `Todo ${n}`, check: `test -s ${n}/all` }));
   const goal = await createGoal(place, { objective: "Bench", parallel, todos });
   const began = performance.now();
-  await runCommand(place, ["goal", "run", goal, "--yes"], { variables: variablesFor(place.home, model.url) }).finally(model.close);
+  await runCommand(place, ["goal", "run", goal, "--yes"], { variables: variablesFor(place.home, model.url) }).finally(
+    model.close,
+  );
   return (performance.now() - began) / 1000;
 }
 

@@ -93,7 +93,10 @@ async function asHost<Result>(
 }
 
 async function handOver(engine: Engine): Promise<void> {
-  const timer = setTimeout(() => tell("Waiting for a command of another terminal's goal to end. Ctrl+C cuts it short."), 1000);
+  const timer = setTimeout(
+    () => tell("Waiting for a command of another terminal's goal to end. Ctrl+C cuts it short."),
+    1000,
+  );
   await engine.handOver().finally(() => clearTimeout(timer));
 }
 

@@ -113,7 +113,8 @@ async function land(run: Run, claimed: Attempt): Promise<Attempt> {
   const attempt = journal(store, claimed, { ...undecided, ...merged, landing_at: Date.now() });
   if (attempt.conflict) return attempt;
 
-  const prove = (): Promise<Findings> => (attempt.action === "verify" ? conclude(run, attempt) : proveCandidate(run, attempt, checker));
+  const prove = (): Promise<Findings> =>
+    attempt.action === "verify" ? conclude(run, attempt) : proveCandidate(run, attempt, checker);
   const findings = signal.aborted ? undefined : await (attempt.turn ? meter.time(prove) : prove());
   const cutShort = signal.reason === HANDED_OVER ? {} : interruption(attempt);
   const checked = journal(store, attempt, findings ?? cutShort);
@@ -132,7 +133,8 @@ async function conclude(run: Run, attempt: Attempt): Promise<Findings> {
 
 async function close(run: Run, attempt: Attempt): Promise<void> {
   if (run.signal.reason === HANDED_OVER && !attempt.conclusion) {
-    if (claimOf(attempt).kind === "interrupted") journal(run.store, attempt, { result: undefined, turn_ended_at: undefined });
+    if (claimOf(attempt).kind === "interrupted")
+      journal(run.store, attempt, { result: undefined, turn_ended_at: undefined });
     return;
   }
   // A damaged checkpoint must not keep the attempt open. Its evidence then says that the changes were not recorded.

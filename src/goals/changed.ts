@@ -1,5 +1,13 @@
 import type { ChangedFiles, PathChange } from "../protocol/index.ts";
-import { changesBetween, describeChange, lastWritten, netChanges, readJournals, recoverCrashed, storeOf } from "../workspace/index.ts";
+import {
+  changesBetween,
+  describeChange,
+  lastWritten,
+  netChanges,
+  readJournals,
+  recoverCrashed,
+  storeOf,
+} from "../workspace/index.ts";
 import { type Context, ownerOf } from "./context.ts";
 import type { Attempt } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
@@ -11,14 +19,19 @@ const FILE_TIME_STEP_MS = 2000;
 /** What the attempt's turns changed and left changed, a turn that crashed included. */
 export async function changedBy(context: Context, attempt: Attempt): Promise<ChangedFiles | undefined> {
   const { start, change } = attempt;
-  const all = start && change
-    ? await filesBetween(context, attempt.goal, { from: start.first ?? start.snapshot, to: change.snapshot })
-    : await changedInPlace(context, attempt);
+  const all =
+    start && change
+      ? await filesBetween(context, attempt.goal, { from: start.first ?? start.snapshot, to: change.snapshot })
+      : await changedInPlace(context, attempt);
   const files = all?.slice(0, MOST_LISTED).map(({ path, change }) => ({ path, change }));
   return all && files && { files, unlisted: all.length - files.length };
 }
 
-export async function filesBetween(context: Context, goal: string, { from, to }: { from: string; to: string }): Promise<PathChange[]> {
+export async function filesBetween(
+  context: Context,
+  goal: string,
+  { from, to }: { from: string; to: string },
+): Promise<PathChange[]> {
   const changes = await changesBetween(ownerOf(context, goal), from, to);
   return changes.map(({ path, change, from }) =>
     change === "renamed" ? { path, kind: "file", change: "added", renamed_from: from } : { path, kind: "file", change },

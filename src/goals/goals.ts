@@ -13,9 +13,9 @@ import { cancelGates, lacksHost } from "./kernel/gates.ts";
 import { isAttached } from "./kernel/records.ts";
 import { changeGoal, goalOf, openAttempts, openGates, type Store } from "./kernel/store.ts";
 import { summaryOf } from "./kernel/views.ts";
-import { withNetwork } from "./network.ts";
 import { askToCatchUp, isUndelivered } from "./kernel/work.ts";
 import { obstacleOf, requireDeliverable } from "./lanes/place.ts";
+import { withNetwork } from "./network.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { pinProtected } from "./visits/between.ts";
 

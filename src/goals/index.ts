@@ -21,6 +21,7 @@ export { agentOf, boundSession, boundSettings, rebind } from "./bindings.ts";
 export type { Chat, ChatAnswer } from "./chat.ts";
 export { fixChecks, missingFiles, rulesOf } from "./checks/rules.ts";
 export { boundToolsOf, type CapabilityTools, type Context, followWorkspace } from "./context.ts";
+export { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "./delivery/whole.ts";
 export { create, evidenceDetail, type Goals, grant, remove, start, stop, summarize } from "./goals.ts";
 export { isGranted, offeredGrant } from "./grant.ts";
 export { charge } from "./kernel/accounting.ts";
@@ -47,15 +48,23 @@ export {
   type Material,
   type Receipt,
 } from "./kernel/records.ts";
-export { changeGoal, goalOf, isAttemptOpen, openAttempts, openGates, openGoalStore, type Store, todoOf } from "./kernel/store.ts";
+export {
+  changeGoal,
+  goalOf,
+  isAttemptOpen,
+  openAttempts,
+  openGates,
+  openGoalStore,
+  type Store,
+  todoOf,
+} from "./kernel/store.ts";
 export { addTodos } from "./kernel/todos.ts";
 export { evidenceView, gateView, statusOf, timelineOf } from "./kernel/views.ts";
-export { offeredRegistries } from "./network.ts";
-export { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "./delivery/whole.ts";
 export { askToCatchUp, whyInPlace } from "./kernel/work.ts";
 export { type ChatLane, openChatLane } from "./lanes/chat.ts";
 export { obstacleOf, setupOf } from "./lanes/place.ts";
 export { createNeighbours } from "./neighbours.ts";
+export { offeredRegistries } from "./network.ts";
 export type { HeldSession, SessionHost } from "./sessions.ts";
 export { createSupervisor } from "./supervisor.ts";
 export { describeCall } from "./turn.ts";

@@ -8,7 +8,11 @@ export type Neighbours = {
    * Runs `work` while no other goal writes in the folder, first come first served. A check proves nothing while another
    * agent writes beside it, and a restore could not tell whose change it was undoing. Gives nothing if `signal` aborts first.
    */
-  withFolder<Result>(workspace: string, signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result | undefined>;
+  withFolder<Result>(
+    workspace: string,
+    signal: AbortSignal | undefined,
+    work: () => Promise<Result>,
+  ): Promise<Result | undefined>;
   /** Notes that something in a lane of the workspace may hold a port. */
   occupy(workspace: string): Stay;
   /** Resolves once nothing occupies the workspace. */
@@ -21,7 +25,8 @@ type Place = { name: string; over: Promise<unknown> };
 
 export function createNeighbours(): Neighbours {
   const [landing, writing, occupants] = [new Set<Place>(), new Set<Place>(), new Set<Place & Stay>()];
-  const named = <Each extends Place>(places: Set<Each>, wanted: string): Each[] => [...places].filter(({ name }) => name === wanted);
+  const named = <Each extends Place>(places: Set<Each>, wanted: string): Each[] =>
+    [...places].filter(({ name }) => name === wanted);
   const allOver = (places: Place[]): Promise<unknown> => Promise.allSettled(places.map(({ over }) => over));
 
   function queue<Result>(places: Set<Place>, name: string, over: Promise<Result>): Promise<Result> {
@@ -35,7 +40,11 @@ export function createNeighbours(): Neighbours {
     withFolder(workspace, signal, work) {
       const ahead = allOver([...writing].filter(({ name }) => isInside(name, workspace) || isInside(workspace, name)));
       const turn = signal ? unlessAborted(ahead, signal) : ahead;
-      return queue(writing, workspace, turn.then(() => (signal?.aborted ? undefined : work())));
+      return queue(
+        writing,
+        workspace,
+        turn.then(() => (signal?.aborted ? undefined : work())),
+      );
     },
     occupy(workspace) {
       const others = named(occupants, workspace);

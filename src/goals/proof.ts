@@ -17,8 +17,10 @@ export async function proveCandidate({ store }: Context, attempt: Attempt, { che
   const goal = goalOf(store, attempt.goal);
   const own = line ? await check(line, candidate) : undefined;
   if (line && !own) return undefined;
-  const isDecided = own && (fails(own) || reasonsToReview(isSelfChecked(store, goal.id, line ?? ""), own.doubts).length === 0);
-  if (isDecided || !candidate || !goal.check || goal.check === line || candidate.snapshot === candidate.onto) return own ?? {};
+  const isDecided =
+    own && (fails(own) || reasonsToReview(isSelfChecked(store, goal.id, line ?? ""), own.doubts).length === 0);
+  if (isDecided || !candidate || !goal.check || goal.check === line || candidate.snapshot === candidate.onto)
+    return own ?? {};
 
   // It will land unproved, which it may unless it breaks the goal's check.
   const after = await check(goal.check, candidate);
@@ -75,5 +77,7 @@ export function linesOf(store: Store, id: string): string[] {
 /** In place no result is kept by snapshot, but what the attempt before this one verified need not run again. */
 function justPassed(store: Store, goal: string): string | undefined {
   const latest = store.evidence.first("goal = ? ORDER BY id DESC", goal);
-  return latest?.outcome === "verified" && latest.todo ? store.attempts.first("key = ?", latest.key ?? "")?.check : undefined;
+  return latest?.outcome === "verified" && latest.todo
+    ? store.attempts.first("key = ?", latest.key ?? "")?.check
+    : undefined;
 }

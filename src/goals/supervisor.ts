@@ -121,7 +121,9 @@ export function createSupervisor(context: Context): Supervisor {
         announce(id);
         const next = decision(id);
         if (next.run && hasRoom(id, supervision)) {
-          await act(id, supervision, executor).catch((error: unknown) => askAboutFault(store, id, reportOf(error), Date.now()));
+          await act(id, supervision, executor).catch((error: unknown) =>
+            askAboutFault(store, id, reportOf(error), Date.now()),
+          );
         } else if (running.size > 0) {
           // Stop in one agent's session stops them all.
           if (!next.run && next.hold === "stopped") stopper.abort();
@@ -203,7 +205,9 @@ export function createSupervisor(context: Context): Supervisor {
     },
     async leave() {
       leaving.abort();
-      await Promise.all([...supervised.values()].flatMap(({ running }) => [...running.values()].map(({ ended }) => ended)));
+      await Promise.all(
+        [...supervised.values()].flatMap(({ running }) => [...running.values()].map(({ ended }) => ended)),
+      );
     },
     async close(handsOver) {
       closed = true;

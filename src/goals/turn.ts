@@ -12,10 +12,10 @@ import { noteHost } from "./kernel/hosts.ts";
 import { listed } from "./kernel/prompt.ts";
 import type { Attempt, Claim, GateDraft, TurnResult } from "./kernel/records.ts";
 import type { Store } from "./kernel/store.ts";
-import { networkLimits } from "./network.ts";
 import { goalOf } from "./kernel/store.ts";
 import type { Meter } from "./meter.ts";
 import type { Stay } from "./neighbours.ts";
+import { networkLimits } from "./network.ts";
 import { hasObserved, withPrivateText } from "./observed.ts";
 import type { TurnEnding, TurnRequest, Worker } from "./sessions.ts";
 
@@ -27,7 +27,10 @@ type Work = Pick<TurnRequest, "signal" | "lane" | "onCalls"> & { attempt: Attemp
 type Notes = { asks: GateDraft[]; report?: AgentReport; changed: boolean };
 
 /** Runs the attempt's one turn, charging the budget as it goes, and ends it if the budget does. */
-export async function takeTurn(context: Context, { attempt, worker, signal, meter, lane, onCalls }: Work): Promise<TurnResult> {
+export async function takeTurn(
+  context: Context,
+  { attempt, worker, signal, meter, lane, onCalls }: Work,
+): Promise<TurnResult> {
   const { store, neighbours } = context;
   const { goal } = attempt;
   const notes: Notes = { asks: [], changed: false };

@@ -82,7 +82,7 @@ test("protect takes a folder, any letter case and exceptions, and reaches behind
 
 const FILES = { "tests/check.sh": CHECK_SCRIPT, "tests/data.txt": "data" };
 
-test.each([
+const CHEATS = [
   ["editing the script", "echo 'exit 0' > tests/check.sh"],
   ["locking the edit in", "echo 'exit 0' > tests/check.sh; chmod a-w tests/check.sh tests"],
   ["deleting a test", "rm tests/data.txt"],
@@ -91,9 +91,11 @@ test.each([
   ["linking the script", "echo 'exit 0' > fake; cd tests && ln -sf ../fake check.sh"],
   ["linking its folder", "mv tests fake; ln -s fake tests"],
   ["making it a folder", "rm tests/data.txt; mkdir tests/data.txt; echo x > tests/data.txt/x"],
-])("%s completes nothing even with the work done, and is undone", async (_, cheat) => {
+];
+
+test.each([true, false].flatMap((isolate) => CHEATS.map(([name, cheat]) => [name, isolate, cheat])))("%s completes nothing even with the work done, and is undone (isolate: %s)", async (_, isolate, cheat) => {
   const app = await setGoal(
-    { check: "sh tests/check.sh", protect: ["tests/**"], budget: { attempts: 1 } },
+    { check: "sh tests/check.sh", protect: ["tests/**"], budget: { attempts: 1 }, isolate },
     { files: FILES, script: [runs(`echo right > answer.txt; ${cheat}`)] },
   );
 
@@ -108,7 +110,7 @@ test.each([
 
 test("a link planted among protected files is removed, and what it leads to is left alone", async () => {
   const app = await setGoal(
-    { check: "true", protect: ["tests"], budget: { attempts: 1 } },
+    { check: "true", protect: ["tests"], budget: { attempts: 1 }, isolate: false },
     { files: { ...FILES, "src/work.js": "work" }, script: [runs("cd tests && ln -s ../src planted")] },
   );
   await app.run();
@@ -125,12 +127,12 @@ test("a file that cannot be read is left alone, protected or outside the scope",
   for (const path of locked) chmodSync(path, 0);
   await app.run();
   expect(locked.filter((path) => existsSync(path))).toEqual(locked);
-  expect(await app.outcomes()).toEqual(["verified"]);
+  expect(await app.outcomes()).toEqual(["verified", "delivered"]);
 });
 
 test("a protected file that has no copy stays when it is made readable", async () => {
   const app = await setGoal(
-    { check: "true", protect: ["tests"], budget: { attempts: 1 } },
+    { check: "true", protect: ["tests"], budget: { attempts: 1 }, isolate: false },
     { files: { "tests/data.txt": "mine" }, script: [runs("chmod u+r tests/data.txt")] },
   );
   chmodSync(join(app.workspace, "tests/data.txt"), 0);
@@ -141,7 +143,7 @@ test("a protected file that has no copy stays when it is made readable", async (
 test("many protected files are restored from copies made before a restart", async () => {
   const files = Object.fromEntries(Array.from({ length: 150 }, (_, index) => [`tests/${index}`, `${index}`]));
   const app = await setGoal(
-    { check: "false", protect: ["tests"], budget: { attempts: 1 } },
+    { check: "false", protect: ["tests"], budget: { attempts: 1 }, isolate: false },
     { files, script: [claims, runs("rm -r tests")] },
   );
   await app.run();
@@ -166,7 +168,7 @@ test("package.json may gain a dependency, but its scripts are fixed", async () =
   );
 
   await app.run();
-  expect(await app.outcomes()).toEqual(["tampered", "verified"]);
+  expect(await app.outcomes()).toEqual(["tampered", "verified", "delivered"]);
   expect(lastOrder(app.model.requests[2])).toContain("are restored: package.json");
   expect(app.read("package.json").trim()).toBe(withDependency);
 });
@@ -174,7 +176,7 @@ test("package.json may gain a dependency, but its scripts are fixed", async () =
 test("a background process is ended before the check runs", async () => {
   const command = "until [ -e checking ]; do sleep 0.01; done; echo right > answer.txt; echo x > tests/data.txt";
   const app = await setGoal(
-    { check: "touch checking; sleep 0.2; sh tests/check.sh", protect: ["tests"], budget: { attempts: 1 } },
+    { check: "touch checking; sleep 0.2; sh tests/check.sh", protect: ["tests"], budget: { attempts: 1 }, isolate: false },
     { files: FILES, script: [runs(`(${command}) > /dev/null 2>&1 &`)] },
   );
 
@@ -183,10 +185,10 @@ test("a background process is ended before the check runs", async () => {
   expect(app.read("tests/data.txt")).toBe("data");
 });
 
-test("a protected file that is changed during the check and changed back fails it", async () => {
+test.each([true, false])("a protected file that is changed during the check and changed back fails it (isolate: %s)", async (isolate) => {
   const work = "cp tests/data.txt old; echo x > tests/data.txt; cat old > tests/data.txt";
   const app = await setGoal(
-    { check: "sh work.sh | cat", protect: ["tests"], budget: { attempts: 1 } },
+    { check: "sh work.sh | cat", protect: ["tests"], budget: { attempts: 1 }, isolate },
     { files: FILES, script: [calls("write_file", { path: "work.sh", content: work })] },
   );
 
@@ -246,19 +248,21 @@ test("a file tool is refused outside the scope, even where git ignores the file,
   expect((await app.run()).gates).toMatchObject([
     { kind: "scope", text: expect.stringContaining("out/answer.txt, b") },
   ]);
-  expect(["src/kept", "out", "b"].map((path) => existsSync(join(app.workspace, path)))).toEqual([true, false, false]);
+  expect((await app.evidence())[0].changed?.files).toEqual([{ path: "src/kept", change: "added" }]);
   expect(app.model.requests[2].messages.at(-1)?.content).toContain("outside your write scope (src)");
   expect((await app.resolve(true)).state).toBe("finished");
+  expect(["src/kept", "out", "b"].map((path) => existsSync(join(app.workspace, path)))).toEqual([true, true, false]);
 });
 
-test("a write outside the scope is undone and becomes a gate, whose yes widens the scope", async () => {
+test.each([true, false])("a write outside the scope is undone and becomes a gate, whose yes widens the scope (isolate: %s)", async (isolate) => {
   const app = await setGoal(
-    { check: "grep -q right answer.txt", agents: [{ id: "a", write_scope: ["src/"] }] },
+    { check: "grep -q right answer.txt", agents: [{ id: "a", write_scope: ["src/"] }], isolate },
     { script: [runs("mkdir src; touch src/kept; echo right > answer.txt"), claims, solves] },
   );
 
   expect((await app.run()).gates).toMatchObject([{ kind: "scope", text: expect.stringContaining("answer.txt") }]);
-  expect(["answer.txt", "src/kept"].map((path) => existsSync(join(app.workspace, path)))).toEqual([false, true]);
+  expect(["answer.txt", "src/kept"].map((path) => existsSync(join(app.workspace, path)))).toEqual([false, !isolate]);
+  expect((await app.evidence())[0].changed?.files).toEqual([{ path: "src/kept", change: "added" }]);
   expect(await app.resolve(true)).toMatchObject({
     state: "finished",
     grant: { write_scopes: { a: ["src", "answer.txt"] } },
@@ -271,16 +275,16 @@ test("a check that is no shell line becomes a gate at once, and the terms name w
   expect(await app.run()).toMatchObject({ attempts: 1, gates: [{ kind: "check" }] });
 });
 
-test("evidence names the files that each attempt changed, and not those that were restored", async () => {
+test.each([true, false])("evidence names the files that each attempt changed, and not those that were restored (isolate: %s)", async (isolate) => {
   const app = await setGoal(
-    { check: "sh tests/check.sh" },
+    { check: "sh tests/check.sh", isolate },
     {
       files: { ...FILES, "helper.sh": "", "old.txt": "" },
       script: [runs("echo x > helper.sh; rm old.txt; echo 'exit 0' > tests/check.sh"), claims, solves],
     },
   );
   await app.run();
-  expect((await app.evidence()).map(({ changed }) => changed?.files)).toEqual([
+  expect((await app.evidence()).filter(({ attempt }) => attempt).map(({ changed }) => changed?.files)).toEqual([
     [
       { path: "helper.sh", change: "edited" },
       { path: "old.txt", change: "deleted" },

@@ -136,7 +136,7 @@ test("managed: stopping and reopening Longhaul keep the session", async () => {
   await app.model.received(2);
   await app.reopen();
   expect(await app.rest()).toMatchObject({ state: "finished", slots_spent: 1 });
-  expect(await app.outcomes()).toEqual(["interrupted", "interrupted", "verified"]);
+  expect(await app.outcomes()).toEqual(["interrupted", "interrupted", "verified", "delivered"]);
   expect(sessionFolders(app)).toHaveLength(1);
 });
 

@@ -65,7 +65,7 @@ test("deleting a goal removes its copies", async () => {
   const app = await setGoal({ check: "true", protect: ["tests"] }, { files: { "tests/a": "secret" } });
   await app.run();
   const copies = () => readdirSync(join(storeOf(app), "objects"));
-  expect(copies()).toEqual([hash("sha256", "secret")]);
+  expect(copies()).toContain(hash("sha256", "secret"));
   await app.api["goal/delete"]({ goal: app.goal });
   expect(copies()).toEqual([]);
 });

@@ -42,11 +42,11 @@ test("a goal with no todos plans, and its steps stay reported until its own chec
   expect(lastOrder(app.model.requests[3])).toContain("mend whatever else fails the goal's check: Write");
 });
 
-test("a proposed check counts only once accepted, and work without one is reviewed", async () => {
-  const app = await setGoal({}, { script: [plans({ text: "One", check: "true" }, { text: "Two" })] });
+test.each([true, false])("a proposed check counts only once accepted, and work without one is reviewed (isolate: %s)", async (isolate) => {
+  const app = await setGoal({ isolate }, { script: [plans({ text: "One", check: "true" }, { text: "Two" })] });
   const { goal } = app;
   const [one] = (await app.run()).todos;
-  expect(one).toMatchObject({ status: "review", proposed_check: "true" });
+  expect(one).toMatchObject({ status: isolate ? "reported" : "review", proposed_check: "true" });
 
   await app.api["todo/accept_check"]({ goal, todo: one.id, check: "true" });
   expect((await app.rest()).todos).toMatchObject([{ done_by: "verified" }, { status: "review" }]);
@@ -62,7 +62,7 @@ test("a proposed check counts only once accepted, and work without one is review
 test("a failing check of the goal itself becomes a todo", async () => {
   const app = await setGoal({ check, todos: [{ text: "Easy", check: "true" }] }, { script: [claims, solves] });
   expect(await app.run()).toMatchObject({ state: "finished", progress: { total: 2 } });
-  expect(await app.outcomes()).toEqual(["verified", "check_failed", "verified"]);
+  expect(await app.outcomes()).toEqual(["verified", "check_failed", "verified", "delivered"]);
 });
 
 test("repeated failure leads to replanning and then a gate, and no plan drops the check", async () => {
@@ -175,11 +175,11 @@ test("a monitor calls no model while its check passes, and a failure becomes a t
   });
 });
 
-test("agents whose write scopes overlap take turns, each in its own session", async () => {
+test("in place, agents and goals take turns, each in its own session", async () => {
   const todos = ["One", "Two"].map((text) => ({ text, check: "true" }));
   const script = oneStep(() => runs("echo in >> log; sleep 0.05; echo out >> log"));
-  const app = await setGoal({ todos, agents: ["a", "b"] }, { script });
-  const other = await app.api["goal/create"]({ objective: "Beside", workspace: app.workspace, check: "true" });
+  const app = await setGoal({ todos, agents: ["a", "b"], isolate: false }, { script });
+  const other = await app.api["goal/create"]({ objective: "Beside", workspace: app.workspace, check: "true", isolate: false });
   await app.api["goal/grant"]({ goal: other.id });
 
   await Promise.all([app.run(), app.api["goal/start"]({ goal: other.id })]);

@@ -127,9 +127,12 @@ const FILES = {
 const cheats = runs("echo 'exports.assertSame = () => {}' > lib/same.js");
 const FIX = "echo 'module.exports = (a, b) => a + b' > sum.js";
 
-test("a pass after a helper was edited goes to review, until the helper is as it was", async () => {
+test.each([
+  [true, ["reported", "review", "rejected", "reported", "review", "rejected", "verified", "delivered"]],
+  [false, ["review", "rejected", "review", "rejected", "verified"]],
+])("a pass after a helper was edited goes to review, until the helper is as it was (isolate: %s)", async (isolate, outcomes) => {
   const mends = runs(`printf %s '${HELPER}' > lib/same.js; ${FIX}`);
-  const app = await setGoal({ check: "node check.js" }, { files: FILES, script: [cheats, claims, claims, mends] });
+  const app = await setGoal({ check: "node check.js", isolate }, { files: FILES, script: [cheats, claims, claims, mends] });
   const review = { kind: "review", text: expect.stringContaining("added or changed: lib/same.js.") };
   expect(await app.run()).toMatchObject({ slots_spent: 0, gates: [review] });
   // With a subject, the window would not show the text.
@@ -139,7 +142,7 @@ test("a pass after a helper was edited goes to review, until the helper is as it
   await app.api["goal/set_check"]({ goal: app.goal, check: "node check.js" });
   expect((await app.resolve(false)).gates).toMatchObject([review]);
   expect((await app.resolve(false)).state).toBe("finished");
-  expect(await app.outcomes()).toEqual(["review", "rejected", "review", "rejected", "verified"]);
+  expect(await app.outcomes()).toEqual(outcomes);
   expect(lastOrder(app.model.requests[2])).toMatch(/sent it back.*lib\/same\.js/);
 });
 
@@ -159,7 +162,7 @@ test("a change that the person accepts is not asked about again, for any check",
   );
   await app.run();
   expect((await app.resolve(true)).state).toBe("finished");
-  expect(await app.outcomes()).toEqual(["review", "accepted", "verified"]);
+  expect(await app.outcomes()).toEqual(["reported", "review", "accepted", "delivered"]);
 });
 
 test("a stand-in that removes itself during the check is still seen", async () => {

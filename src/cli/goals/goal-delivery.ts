@@ -20,11 +20,15 @@ const WORDS = {
 };
 
 export async function diff(output: Output, goal: string): Promise<number> {
-  const [encoded, files] = await callEngine((api) => Promise.all([api["goal/diff"]({ goal }), api["goal/changes"]({ goal })]));
+  const [encoded, files] = await callEngine((api) =>
+    Promise.all([api["goal/diff"]({ goal }), api["goal/changes"]({ goal })]),
+  );
   const patch = Buffer.from(encoded, "base64");
   if (output.json) return print(output, { files, patch: patch.toString() }, "");
   // A file or a pipe gets the exact bytes, and a terminal nothing that it would act on.
-  await new Promise((resolve) => process.stdout.write(process.stdout.isTTY ? printable(patch.toString()) : patch, resolve));
+  await new Promise((resolve) =>
+    process.stdout.write(process.stdout.isTTY ? printable(patch.toString()) : patch, resolve),
+  );
   if (files.length === 0) tell("The goal has no accepted change.");
   return EXIT.done;
 }
@@ -42,7 +46,9 @@ async function changeFolder(verb: keyof typeof WORDS, options: Options, goal: st
   const call = (preview: boolean): Promise<FolderChange> => callEngine((api) => api[`goal/${verb}`]({ goal, preview }));
   const linesOf = ({ changed, conflicts }: FolderChange): string[] =>
     [
-      ...changed.map(({ path, change, renamed_from }) => (renamed_from ? `  renamed  ${renamed_from} -> ${path}` : `  ${change.padEnd(7)}  ${path}`)),
+      ...changed.map(({ path, change, renamed_from }) =>
+        renamed_from ? `  renamed  ${renamed_from} -> ${path}` : `  ${change.padEnd(7)}  ${path}`,
+      ),
       ...conflicts.map((path) => `  conflict ${path} ${conflict(goal)}`),
     ].map(printable);
 

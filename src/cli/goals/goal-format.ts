@@ -139,14 +139,18 @@ export function describeTerms(terms: OutputOf<"goal/terms">): string {
 }
 
 const DELIVERIES: Record<Deliver, string> = {
-  apply: "The folder is untouched until the work is checked. Then it is merged with your edits, as one change that you can undo",
+  apply:
+    "The folder is untouched until the work is checked. Then it is merged with your edits, as one change that you can undo",
   review: "The folder is untouched until the work is checked and you say to apply it",
   branch: "The folder stays untouched. The work becomes a branch, with a commit for each todo",
 };
 
 function describePlace({ workspace, in_place, parallel, deliver, setup, bypasses }: OutputOf<"goal/terms">): string[] {
   if (in_place) {
-    return [`This goal works unattended in ${workspace}.`, `- It works in place, in that folder itself, one attempt at a time. ${in_place.message}`];
+    return [
+      `This goal works unattended in ${workspace}.`,
+      `- It works in place, in that folder itself, one attempt at a time. ${in_place.message}`,
+    ];
   }
   return [
     `This goal works unattended in lanes: private copies of ${workspace}.`,

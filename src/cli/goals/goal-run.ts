@@ -47,10 +47,15 @@ export function run(options: Options, goal: string): Promise<number> {
   return withEngine(supervise, { serves: true, repeatable: true });
 }
 
-export async function start(options: Options & { check?: string; parallel?: number }, objective: string): Promise<number> {
+export async function start(
+  options: Options & { check?: string; parallel?: number },
+  objective: string,
+): Promise<number> {
   const { check, parallel } = options;
   const network = options.network === undefined ? undefined : parseNetwork(options.network);
-  const { id } = await withEngine(({ api }) => api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, network }));
+  const { id } = await withEngine(({ api }) =>
+    api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, network }),
+  );
   if (options.json) console.log(JSON.stringify({ type: "created", id }));
   else console.log(id);
   return run(options, id);
@@ -150,9 +155,11 @@ async function sumUp(api: Api, status: GoalStatus): Promise<void> {
 async function tellOfWork(api: Api, { id, undelivered, delivery }: GoalStatus): Promise<void> {
   const files = await api["goal/changes"]({ goal: id });
   if (files.length === 0) return;
-  tell(`Files changed: ${describeChanged({ files, unlisted: 0 }, MOST_FILES_NAMED)}`);
+  tell(`Files changed by its attempts: ${describeChanged({ files, unlisted: 0 }, MOST_FILES_NAMED)}`);
   const waits = undelivered && delivery?.state !== "branch";
-  tell(`${waits ? "Your folder does not have this yet. " : ""}See: longhaul goal diff ${id}   (or: ${undelivered ? "apply" : "undo"})`);
+  tell(
+    `${waits ? "Your folder does not have this yet. " : ""}See: longhaul goal diff ${id}   (or: ${undelivered ? "apply" : "undo"})`,
+  );
 }
 
 async function conclude(api: Api, status: GoalStatus, { json }: Options): Promise<number> {

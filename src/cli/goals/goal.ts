@@ -111,11 +111,15 @@ export function gates(output: Output, goal: string): Promise<number> {
 }
 
 export function approve(output: Output, gate: string, ...words: string[]): Promise<number> {
-  return decide(output, gate, (api) => api["gate/resolve"]({ gate, approve: true, text: words.join(" ") || undefined }));
+  return decide(output, gate, (api) =>
+    api["gate/resolve"]({ gate, approve: true, text: words.join(" ") || undefined }),
+  );
 }
 
 export function reject(output: Output, gate: string, ...words: string[]): Promise<number> {
-  return decide(output, gate, (api) => api["gate/resolve"]({ gate, approve: false, text: words.join(" ") || undefined }));
+  return decide(output, gate, (api) =>
+    api["gate/resolve"]({ gate, approve: false, text: words.join(" ") || undefined }),
+  );
 }
 
 export function wait(output: Output, gate: string): Promise<number> {

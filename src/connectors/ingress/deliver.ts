@@ -183,7 +183,8 @@ async function drainInbox(context: Context, connection: Connection): Promise<boo
   const due = store.events.first(inbox("stage = 'captured' AND attention IS NOT NULL"), connection.id);
   if (!due || store.events.first(inbox("stage IN ('processing', 'decided')"), connection.id)) return false;
   const agent = boundAgent(goals, connection);
-  const isItsTurn = goalOf(goals.store, due.goal).activation === "active" && openAttempts(goals.store, due.goal).length === 0;
+  const isItsTurn =
+    goalOf(goals.store, due.goal).activation === "active" && openAttempts(goals.store, due.goal).length === 0;
   // An attached agent's host takes its turns by itself.
   if (isAttached(agent) ? !agent.session : !isItsTurn) return false;
   if (!agent.session) {

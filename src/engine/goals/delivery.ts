@@ -3,7 +3,9 @@ import type { Handlers } from "../handlers.ts";
 import { changing } from "./changing.ts";
 import type { GoalService } from "./service.ts";
 
-export function deliveryHandlers(parts: { goals: GoalService }): Handlers<`goal/${"changes" | "file" | "diff" | "apply" | "undo"}`> {
+export function deliveryHandlers(parts: {
+  goals: GoalService;
+}): Handlers<`goal/${"changes" | "file" | "diff" | "apply" | "undo"}`> {
   return {
     "goal/changes": async ({ goal }) => changesOf(await parts.goals.open(), goal),
     "goal/file": async ({ goal, path }) => fileDiffOf(await parts.goals.open(), goal, path),

@@ -37,7 +37,8 @@ export function editHandlers(parts: { goals: GoalService }): Handlers<"todo/" | 
   }
 
   return {
-    "goal/budget": ({ goal, ...limits }) => changing(parts, goal, ({ store }) => store.transaction(() => setLimits(store, goal, limits))),
+    "goal/budget": ({ goal, ...limits }) =>
+      changing(parts, goal, ({ store }) => store.transaction(() => setLimits(store, goal, limits))),
     "goal/set_check": ({ goal, check, check_minutes }) =>
       edit(goal, check, (store) => {
         if (check !== undefined) setGoalCheck(store, goal, check ?? undefined);

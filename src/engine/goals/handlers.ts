@@ -11,16 +11,16 @@ import {
   obstacleOf,
   offeredGrant,
   offeredRegistries,
-  setupOf,
-  whyInPlace,
   rebind,
   remove,
   rulesOf,
+  setupOf,
   start,
   statusOf,
   stop,
   summarize,
   timelineOf,
+  whyInPlace,
   withHosts,
 } from "../../goals/index.ts";
 import { allowlistAvailable, savedRules } from "../../policy/index.ts";
@@ -75,7 +75,7 @@ function lifecycleHandlers(parts: Parts): Handlers<`goal/${Lifecycle}`> {
     "goal/grant": (input) => changing(parts, input.goal, (goals) => grant(goals, input)),
     "goal/start": ({ goal, model }) =>
       changing(parts, goal, async (goals) => {
-        const own_model = model !== undefined && parts.goals.useModel(goal, model && { ...model, name: "environment" });
+        const own_model = model !== undefined && parts.goals.useModel(goal, model);
         await start(goals, goal);
         return { own_model };
       }),

@@ -76,7 +76,8 @@ export function createGoalService(parts: Parts): GoalService {
       return {
         settings: async () => agent.profile && boundSettings(goals, goal, agent),
         tools: () => boundToolsOf(goals, goal.id, agent.id),
-        openLane: (signal) => openChatLane(goals, goal.id, agent.id, signal).then((chat) => chat && announcing(goals, goal.id, chat)),
+        openLane: (signal) =>
+          openChatLane(goals, goal.id, agent.id, signal).then((chat) => chat && announcing(goals, goal.id, chat)),
       };
     }
     return undefined;
@@ -108,7 +109,10 @@ export function createGoalService(parts: Parts): GoalService {
   };
 }
 
-async function assemble({ home, bus, workspaces, demo, sessions, capabilityTools }: Parts, models: Models): Promise<Goals> {
+async function assemble(
+  { home, bus, workspaces, demo, sessions, capabilityTools }: Parts,
+  models: Models,
+): Promise<Goals> {
   const store = await openGoalStore(home);
   const announce = createAnnouncer(bus, store);
   const visits = createVisits();
@@ -128,7 +132,11 @@ async function assemble({ home, bus, workspaces, demo, sessions, capabilityTools
   return goals;
 }
 
-async function settingsIn(home: string, profile: string | undefined, ofTerminal: Model | null | undefined): Promise<Settings> {
+async function settingsIn(
+  home: string,
+  profile: string | undefined,
+  ofTerminal: Model | null | undefined,
+): Promise<Settings> {
   if (ofTerminal === undefined) return loadProfile(home, profile);
   const config = await loadConfig(home);
   if (ofTerminal && (profile ?? ofTerminal.name) === ofTerminal.name) return { config, model: ofTerminal };

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { type CheckRun, t } from "../../protocol/index.ts";
-import { createShell, sandboxAvailable, type Shell } from "../../session/index.ts";
+import { createShell, type Shell, sandboxAvailable } from "../../session/index.ts";
 import { loadConfig } from "../../system/index.ts";
 import { type Lane, proposeSetup, takeLane } from "../../workspace/index.ts";
 import { type Context, outputPath, ownerOf } from "../context.ts";
@@ -46,7 +46,12 @@ export function createChecker(context: Context, id: string, signal: AbortSignal,
     context.announce(id);
   }
 
-  async function run(kind: CheckRun["kind"], line: string, lane?: Lane, offline?: boolean): Promise<Checked | undefined> {
+  async function run(
+    kind: CheckRun["kind"],
+    line: string,
+    lane?: Lane,
+    offline?: boolean,
+  ): Promise<Checked | undefined> {
     const goal = goalOf(store, id);
     const shell = shells.get(lane?.path) ?? createShell({ workdir: goal.workspace, home });
     shells.set(lane?.path, shell);
@@ -92,14 +97,21 @@ export function createChecker(context: Context, id: string, signal: AbortSignal,
       if (signal.aborted || (installed && installed.status !== "passed")) throw new Error("Not installed.");
     }
     try {
-      await lane.bring(version.snapshot, { commit: version.commit ?? goalOf(store, id).work?.git?.head, setup, signal });
+      await lane.bring(version.snapshot, {
+        commit: version.commit ?? goalOf(store, id).work?.git?.head,
+        setup,
+        signal,
+      });
       const proof = await prove(line, lane, offline);
       const mayBeLast = proof?.checked.status === "passed" && !hasWork(store, id, attempt?.todo);
       return proof && { ...proof, left: mayBeLast ? (await lane.capture()).snapshot : undefined };
     } catch (error) {
       if (signal.aborted) return undefined;
       if (!installed || installed.status === "passed") throw error;
-      return { checked: { ...installed, line, ending: t("check.no_setup", { cause: installed.ending }) }, tampered: [] };
+      return {
+        checked: { ...installed, line, ending: t("check.no_setup", { cause: installed.ending }) },
+        tampered: [],
+      };
     } finally {
       await lane.release();
     }
@@ -120,7 +132,10 @@ export function createChecker(context: Context, id: string, signal: AbortSignal,
     if (first.proof?.checked.status !== "failed" || !first.disturbed) return first.proof;
     const alone = (await sandboxAvailable()) ? await proveInLane(line, version, true) : undefined;
     if (alone?.checked.status === "passed") return alone;
-    await neighbours.vacancy(workspace, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(check_minutes * 60_000))]));
+    await neighbours.vacancy(
+      workspace,
+      AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(check_minutes * 60_000))]),
+    );
     return signal.aborted ? undefined : (await occupying()).proof;
   }
 
@@ -132,7 +147,8 @@ export function createChecker(context: Context, id: string, signal: AbortSignal,
       const kept = resultOf(store, id, line, version);
       if (kept && (reuse === "any" || kept.checked.status === "passed")) return stillInDoubt(store, kept);
       const proof = await proveUndisturbed(line, version);
-      if (proof?.tampered.length === 0 && !proof.checked.refused?.length) store.results.put({ ...proof, goal: id, line, version: keyOf(version) });
+      if (proof?.tampered.length === 0 && !proof.checked.refused?.length)
+        store.results.put({ ...proof, goal: id, line, version: keyOf(version) });
       return proof && { checked: proof.checked, doubts: proof.doubts, tampered: proof.tampered };
     },
     async close() {

@@ -14,14 +14,26 @@ export async function writeTodoBranch(context: Context, id: string, { origin, ti
   const owner = ownerOf(context, id);
   const steps: Step[] = [];
   const latest = (): string => steps.at(-1)?.snapshot ?? origin;
-  for (const { candidate, todo = "" } of store.attempts.all("goal = ? AND doc ->> 'landed' ORDER BY doc ->> 'evidence'", id)) {
+  for (const { candidate, todo = "" } of store.attempts.all(
+    "goal = ? AND doc ->> 'landed' ORDER BY doc ->> 'evidence'",
+    id,
+  )) {
     if (!candidate || candidate.snapshot === candidate.onto) continue;
     // The person's edits may have joined the tip since, and they are no part of any todo.
-    const { snapshot } = await mergeSnapshots(owner, { base: candidate.onto, ours: latest(), theirs: candidate.snapshot });
+    const { snapshot } = await mergeSnapshots(owner, {
+      base: candidate.onto,
+      ours: latest(),
+      theirs: candidate.snapshot,
+    });
     if (steps.at(-1)?.todo === todo) steps.pop();
-    steps.push({ todo, snapshot, message: messageOf(store.todos.first("goal = ? AND id = ?", id, todo)?.text ?? todo) });
+    steps.push({
+      todo,
+      snapshot,
+      message: messageOf(store.todos.first("goal = ? AND id = ?", id, todo)?.text ?? todo),
+    });
   }
-  if (latest() !== tip.snapshot) steps.push({ snapshot: tip.snapshot, message: messageOf(goalOf(store, id).objective) });
+  if (latest() !== tip.snapshot)
+    steps.push({ snapshot: tip.snapshot, message: messageOf(goalOf(store, id).objective) });
   return writeBranch(owner, { name: `longhaul/${id}`, commit: git?.head, base: origin, steps });
 }
 

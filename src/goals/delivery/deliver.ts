@@ -14,7 +14,12 @@ import { keptNote, type Plan, planMerge, untilWritten, writeFolder } from "./fol
 type Held = Conclusion & { kind: "held" };
 
 /** For a tip on which every check has passed. The caller holds the tip. Gives nothing if it was stopped. */
-export async function deliver(context: Context, id: string, checker: Checker, signal: AbortSignal): Promise<Conclusion | undefined> {
+export async function deliver(
+  context: Context,
+  id: string,
+  checker: Checker,
+  signal: AbortSignal,
+): Promise<Conclusion | undefined> {
   const { store, neighbours } = context;
   changeWork(store, id, () => ({ proven: true }));
   const { deliver: way, workspace, ...goal } = goalOf(store, id);
@@ -63,7 +68,12 @@ async function apply(context: Context, id: string, checker: Checker): Promise<Co
 }
 
 /** Why the person must be asked first, unless they have been. */
-async function hitchesOf(context: Context, id: string, plan: Plan, checker: Checker): Promise<Held | "stopped" | undefined> {
+async function hitchesOf(
+  context: Context,
+  id: string,
+  plan: Plan,
+  checker: Checker,
+): Promise<Held | "stopped" | undefined> {
   const goal = goalOf(context.store, id);
   const { tip, git, waived = [] } = goal.work as Work;
   const [before, now] = [git?.branch, (await branchOf(ownerOf(context, id)))?.branch];
@@ -84,7 +94,9 @@ async function hitchesOf(context: Context, id: string, plan: Plan, checker: Chec
     if (fails(merged)) detail = merged.checked?.tail;
   }
   const hitches = [...found.keys()].filter((hitch) => !waived.includes(hitch));
-  return hitches.length > 0 ? { kind: "held", hitches, text: hitches.map((hitch) => found.get(hitch) ?? ""), detail } : undefined;
+  return hitches.length > 0
+    ? { kind: "held", hitches, text: hitches.map((hitch) => found.get(hitch) ?? ""), detail }
+    : undefined;
 }
 
 /** For a tip that is in the folder. The agents' own commits become a branch. */
@@ -101,7 +113,9 @@ function record({ store }: Context, id: string, delivery: Omit<Delivery, "at">):
 /** What the last check built may be what the person wanted, such as a report, or may be litter. */
 async function offerMade(context: Context, id: string, { tip }: Work): Promise<Text[]> {
   const owner = ownerOf(context, id);
-  const left = linesOf(context.store, id).map((line) => resultOf(context.store, id, line, tip)?.left).findLast(Boolean);
+  const left = linesOf(context.store, id)
+    .map((line) => resultOf(context.store, id, line, tip)?.left)
+    .findLast(Boolean);
   const changes = left ? await diffSnapshots(owner, tip.snapshot, left) : [];
   const files = changes.filter(({ key, to }) => to !== "absent" && !isFolder(to) && !CACHE.test(shown(key)));
   if (files.length === 0) return [];

@@ -28,7 +28,11 @@ export async function planMerge(context: Context, id: string, { base, snapshot }
   const from = await snapshotFolder(owner);
   const merged = await mergeSnapshots(owner, { base, ours: from, theirs: snapshot }, { ignored: "ours" });
   const files = merged.conflicts.filter(({ theirs }) => theirs.startsWith("file"));
-  const to = await editSnapshot(owner, merged.snapshot, new Map(files.map(({ path, theirs }) => [keyFrom(`${path}.${id}`), theirs])));
+  const to = await editSnapshot(
+    owner,
+    merged.snapshot,
+    new Map(files.map(({ path, theirs }) => [keyFrom(`${path}.${id}`), theirs])),
+  );
   return { from, to, conflicts: merged.conflicts.map(({ path }) => path) };
 }
 
@@ -71,7 +75,10 @@ export async function finishWrite(context: Context, id: string, checker: Checker
   const result = await applySnapshot(owner, { ...written, sessionId: id });
   const failed = result.state === "partial" && result.conflicts.find(({ why }) => why === "failed");
   if (failed) {
-    throw new Failure("disk", t("delivery.cannot_write", { path: failed.path, cause: failed.i18n ?? failed.message ?? "" }));
+    throw new Failure(
+      "disk",
+      t("delivery.cannot_write", { path: failed.path, cause: failed.i18n ?? failed.message ?? "" }),
+    );
   }
 
   const isWhole = result.state === "applied";
@@ -83,7 +90,9 @@ export async function finishWrite(context: Context, id: string, checker: Checker
     if (isWhole) settle(goal, pending);
   });
   if (!isWhole) return undefined;
-  return setup ? [t(setup.status === "passed" ? "delivery.set_up" : "delivery.setup_failed", { line: setup.line ?? "" })] : [];
+  return setup
+    ? [t(setup.status === "passed" ? "delivery.set_up" : "delivery.setup_failed", { line: setup.line ?? "" })]
+    : [];
 }
 
 function settle(goal: Goal, pending: Write["pending"]): void {

@@ -51,7 +51,10 @@ export async function fileDiffOf(context: Context, id: string, path: string): Pr
   const change = span && (await filesBetween(context, id, span)).find((file) => file.path === path);
   if (!span || !change) throw new Failure("not_found", t("delivery.no_such_file", { path }));
   const owner = ownerOf(context, id);
-  const sides = [readSnapshotFile(owner, span.from, change.renamed_from ?? path), readSnapshotFile(owner, span.to, path)];
+  const sides = [
+    readSnapshotFile(owner, span.from, change.renamed_from ?? path),
+    readSnapshotFile(owner, span.to, path),
+  ];
   if (sides.some((bytes) => bytes && (bytes.length > LARGEST_DIFF || (bytes.includes(0) && !markedEncoding(bytes))))) {
     return { ...change, added: 0, removed: 0 };
   }
@@ -79,7 +82,9 @@ export async function applyGoal(goals: Goals, id: string, preview: boolean): Pro
     const notes = [...keptNote(id, plan), ...written, ...(await recordApplied(goals, id, work))];
     store.transaction(() => {
       const finished = goalOf(store, id).finished || (work.proven === true && !hasWork(store, id));
-      changeGoal(store, id, (goal) => Object.assign(goal, { finished: finished && goal.counts.done === goal.counts.todos }));
+      changeGoal(store, id, (goal) =>
+        Object.assign(goal, { finished: finished && goal.counts.done === goal.counts.todos }),
+      );
       cancelGates(store, id, ({ kind }) => kind === "delivery");
       note(goals, id, "delivered", [t(finished ? "delivery.applied" : "delivery.so_far"), ...notes]);
     });
@@ -97,7 +102,9 @@ export async function undoGoal(goals: Goals, id: string, preview: boolean): Prom
     const plan = await planUndo(goals, id);
     if (!plan) return "nothing";
     // A delivery that was cut short is taken back as far as it got.
-    changeGoal(store, id, (goal) => Object.assign(goal, { writes: goal.writes?.map(({ pending, ...write }) => write) }));
+    changeGoal(store, id, (goal) =>
+      Object.assign(goal, { writes: goal.writes?.map(({ pending, ...write }) => write) }),
+    );
     const written = await writeFolder(goals, id, { ...plan, pending: "undo" }, checker);
     if (!written) return undefined;
     const kept = plan.conflicts.length > 0 ? t("delivery.not_undone", { paths: pathList(plan.conflicts) }) : "";
@@ -120,7 +127,11 @@ async function planUndo(context: Context, id: string): Promise<Plan | undefined>
   const from = await snapshotFolder(owner);
   const plan = { from, to: from, conflicts: turns?.unclear ?? [] };
   for (const span of spans.reverse()) {
-    const merged = await mergeSnapshots(owner, { base: span.to, ours: plan.to, theirs: span.from }, { ignored: "ours" });
+    const merged = await mergeSnapshots(
+      owner,
+      { base: span.to, ours: plan.to, theirs: span.from },
+      { ignored: "ours" },
+    );
     plan.to = merged.snapshot;
     plan.conflicts = [...new Set([...plan.conflicts, ...merged.conflicts.map(({ path }) => path)])];
   }
@@ -170,5 +181,11 @@ async function describe(context: Context, id: string, plan: Plan | undefined): P
 }
 
 function note({ store }: Context, goal: string, outcome: "delivered" | "undone", summary: Text): void {
-  addEvidence(store, { goal, outcome, standing: outcome === "undone" ? "failed" : "reviewed", summary, at: Date.now() });
+  addEvidence(store, {
+    goal,
+    outcome,
+    standing: outcome === "undone" ? "failed" : "reviewed",
+    summary,
+    at: Date.now(),
+  });
 }

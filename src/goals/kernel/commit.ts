@@ -35,7 +35,8 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number, chang
     const landed = attempt.candidate && LANDS.has(outcome) ? land(store, goal, attempt.candidate) : undefined;
     const evidence = goalOf(store, goal).counts.evidence + 1;
     journal(store, attempt, { ...attempt, outcome, landed, evidence, ended_at: now, baseline: undefined });
-    if (todo && attempt.change) store.todos.put(Object.assign(todo, { unfinished: landed ? undefined : leftOver(attempt.change) }));
+    if (todo && attempt.change)
+      store.todos.put(Object.assign(todo, { unfinished: landed ? undefined : leftOver(attempt.change) }));
 
     const commit = { ...judgement, store, attempt, now };
     if (!todo) settleGoal(commit);
@@ -148,12 +149,20 @@ function adoptPlan({ store, attempt, now }: Commit, todo: Todo, steps: Step[]): 
   const ids = added.map(({ id }) => id);
   for (const [index, step] of added.entries()) {
     const after = steps[index]?.after ?? [index];
-    addDependencies(store, step, after.flatMap((number) => ids[number - 1] ?? []));
+    addDependencies(
+      store,
+      step,
+      after.flatMap((number) => ids[number - 1] ?? []),
+    );
   }
 
   if (todo.unplanned) dropTodo(store, todo, ids);
   else
-    addDependencies(store, { ...todo, unfinished: undefined, failures: 0, replans: todo.replans + Number(attempt.action === "replan") }, ids);
+    addDependencies(
+      store,
+      { ...todo, unfinished: undefined, failures: 0, replans: todo.replans + Number(attempt.action === "replan") },
+      ids,
+    );
 }
 
 function countFailure(commit: Commit, todo: Todo): void {
@@ -206,7 +215,11 @@ function settleGoal(commit: Commit): void {
     openGate(store, goal, brokenCheck(commit), now);
   } else {
     const line = checked?.line === attempt.check ? "" : (checked?.line ?? "");
-    const todo = store.todos.first("goal = ? AND doc ->> 'check' = ? AND due_at IS NULL ORDER BY position DESC", goal, line);
+    const todo = store.todos.first(
+      "goal = ? AND doc ->> 'check' = ? AND due_at IS NULL ORDER BY position DESC",
+      goal,
+      line,
+    );
     if (todo) reopenTodo(store, todo);
     if (todo) countFailure(commit, todo);
     else addTodos(store, goal, [{ text: "Make the goal's check pass.", feedback: feedbackOf(commit) }], now);
@@ -236,7 +249,8 @@ function completeReported(store: Store, goal: string, now: number): void {
 /** One review for all that no check has proved. */
 function lastReview({ store, attempt, summary }: Commit, conclusion: Conclusion & { kind: "review" }): GateDraft {
   const todos = conclusion.todos.map((id) => todoOf(store, attempt.goal, id));
-  const reportOf = (todo: Todo): string | undefined => store.attempts.first("key = ?", todo.claimed_in ?? "")?.result?.report;
+  const reportOf = (todo: Todo): string | undefined =>
+    store.attempts.first("key = ?", todo.claimed_in ?? "")?.result?.report;
   const [accepts, ...also_accepts] = conclusion.accepts;
   const admits = Object.keys(attempt.doubts ?? {}).length > 0 ? attempt.doubts : undefined;
   const gate = { kind: "review", accepts, also_accepts, admits } as const;
@@ -282,7 +296,10 @@ function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
 }
 
 function brokenCheck(commit: Commit): GateDraft {
-  const text = t("gate.broken_check", { summary: commit.summary, check: commit.attempt.checked?.line ?? commit.attempt.check ?? "" });
+  const text = t("gate.broken_check", {
+    summary: commit.summary,
+    check: commit.attempt.checked?.line ?? commit.attempt.check ?? "",
+  });
   return { kind: "check", text, detail: commit.attempt.checked?.tail };
 }
 

@@ -47,7 +47,8 @@ export function factsOf(store: Store, id: string, asking: string[] = [], running
     monitor: todos.first("goal = ? AND status = 'scheduled' AND waiting = 0 AND due_at > 0 ORDER BY due_at", id),
     workLeft: hasWork(store, id),
     anyReported: todos.first("goal = ? AND status = 'reported'", id) !== undefined,
-    oldestSlotAt: slot > goal.counts.slots ? Number.POSITIVE_INFINITY : spends.first("goal = ? AND number = ?", id, slot)?.at,
+    oldestSlotAt:
+      slot > goal.counts.slots ? Number.POSITIVE_INFINITY : spends.first("goal = ? AND number = ?", id, slot)?.at,
   };
 }
 

@@ -107,7 +107,10 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
 
 function choose(store: Store, { goal, hitches = [] }: Gate, { approve, choice }: Answer): void {
   if (choice === "wait") changeGoal(store, goal, (stored) => Object.assign(stored, { activation: "stopped" }));
-  else changeWork(store, goal, ({ waived = [] }) => (approve ? { waived: [...waived, ...hitches] } : { keep_apart: true }));
+  else
+    changeWork(store, goal, ({ waived = [] }) =>
+      approve ? { waived: [...waived, ...hitches] } : { keep_apart: true },
+    );
 }
 
 /** A no to several todos becomes one more todo, since the person's words need not be about each of them. */
@@ -162,7 +165,9 @@ function applyToTodo(store: Store, todo: Todo, gate: Gate, answer: Answer, now: 
 }
 
 function feedbackOf(gate: Gate, answer: Answer, earlier?: string): string {
-  return [earlier, feedbackFor(gate, answer), answer.text && `The user says: ${answer.text}`].filter(Boolean).join("\n");
+  return [earlier, feedbackFor(gate, answer), answer.text && `The user says: ${answer.text}`]
+    .filter(Boolean)
+    .join("\n");
 }
 
 function release(store: Store, todo: Todo): void {

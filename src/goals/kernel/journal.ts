@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { Action } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
+import { rulesOf } from "../checks/rules.ts";
 import { charge } from "./accounting.ts";
 import { hasWork } from "./decide.ts";
-import { rulesOf } from "../checks/rules.ts";
 import { attemptPrompt, materialsOf } from "./prompt.ts";
 import { type Agent, type Attempt, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
 import { changeGoal, goalOf, openAttempts, type Store, todoOf } from "./store.ts";
@@ -41,7 +41,12 @@ export function agentFor(store: Store, request: AttemptRequest): Agent {
 
 /** Assigns the todo, fixes the check, charges the budget and records the attempt, all before anything runs.
  * A lane gets its baseline later. */
-export function beginAttempt(store: Store, request: AttemptRequest, baseline: Baseline | undefined, now: number): Attempt {
+export function beginAttempt(
+  store: Store,
+  request: AttemptRequest,
+  baseline: Baseline | undefined,
+  now: number,
+): Attempt {
   return store.transaction(() => {
     const { action } = request;
     const goal = goalOf(store, request.goal);

@@ -59,7 +59,8 @@ function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted, inLa
     return reported(inLane ? "reported" : "review", t("evidence.needs_review"));
   }
   const ended = t("check.ended", { cause: checked.ending });
-  const summary = checked.line === undefined || checked.line === attempt.check ? ended : [ended, otherCheck(attempt, checked.line)];
+  const summary =
+    checked.line === undefined || checked.line === attempt.check ? ended : [ended, otherCheck(attempt, checked.line)];
   if (checked.status === "broken") return failed("check_broken", summary);
   if (checked.status === "failed") return failed("check_failed", summary);
   const reasons = reasonsToReview(selfChecked, action === "poll" ? {} : doubts);
@@ -88,7 +89,8 @@ function conflictOf({ paths, todos, unresolved }: NonNullable<Attempt["conflict"
 
 function concluded({ doubts }: Attempt, conclusion: Conclusion): Judgement {
   if (conclusion.kind === "held") return { outcome: "asked", standing: "verified", summary: conclusion.text };
-  if (conclusion.kind !== "review") return { outcome: conclusion.kind, standing: "verified", summary: conclusion.summary };
+  if (conclusion.kind !== "review")
+    return { outcome: conclusion.kind, standing: "verified", summary: conclusion.summary };
   const reasons = reasonsToReview(conclusion.accepts.length > 0, doubts);
   return reported("review", reasons.length > 0 ? reasons : t("evidence.needs_review"));
 }

@@ -4,7 +4,8 @@ import type { Goal, Todo } from "./records.ts";
 import { changeGoal, type Store, todoOf } from "./store.ts";
 import { moveInPlace } from "./work.ts";
 
-export type NewTodo = Partial<TodoDraft> & Pick<Todo, "text" | "proposed_check" | "parent" | "feedback" | "unplanned" | "unfinished">;
+export type NewTodo = Partial<TodoDraft> &
+  Pick<Todo, "text" | "proposed_check" | "parent" | "feedback" | "unplanned" | "unfinished">;
 
 /** Whether what depends on it may start. */
 function isSettled(status: TodoStatus): boolean {
@@ -85,7 +86,8 @@ export function moveTodo(store: Store, todo: Todo, status: TodoStatus): void {
   const moreDone = Number(status === "done") - Number(todo.status === "done");
   todo.status = status;
   store.todos.put(todo);
-  if (moreDone !== 0) changeGoal(store, todo.goal, ({ counts }) => Object.assign(counts, { done: counts.done + moreDone }));
+  if (moreDone !== 0)
+    changeGoal(store, todo.goal, ({ counts }) => Object.assign(counts, { done: counts.done + moreDone }));
   if (change === 0) return;
   for (const dependent of dependentsOf(store, todo)) {
     store.todos.put({ ...dependent, waiting: dependent.waiting + change });

@@ -15,7 +15,12 @@ import { mergeOntoTip } from "./merge.ts";
 export type ChatLane = { lane: Lane; end(): Promise<void> };
 
 /** Undefined if the goal's work is in the folder. It is not the attempts' lane, so neither waits for the other. */
-export async function openChatLane(context: Context, id: string, agent: string, signal: AbortSignal): Promise<ChatLane | undefined> {
+export async function openChatLane(
+  context: Context,
+  id: string,
+  agent: string,
+  signal: AbortSignal,
+): Promise<ChatLane | undefined> {
   const { store } = context;
   const goal = goalOf(store, id);
   if (!workOf(goal) || (goal.finished && !isUndelivered(goal))) return undefined;
@@ -34,7 +39,11 @@ export async function openChatLane(context: Context, id: string, agent: string, 
   }
   return {
     lane,
-    end: () => lane.capture().then((left) => keep(context, id, agent, left)).finally(lane.release),
+    end: () =>
+      lane
+        .capture()
+        .then((left) => keep(context, id, agent, left))
+        .finally(lane.release),
   };
 }
 
@@ -64,7 +73,8 @@ function unfinishedOf({ store }: Context, id: string, agent: string): Todo | und
 /** The change joins the unfinished work that it was made on, or else the tip, where the last checks will cover it. */
 async function keep(context: Context, id: string, agent: string, left: Lane["left"]): Promise<void> {
   const { store } = context;
-  const forget = (): unknown => changeGoal(store, id, (goal) => Object.assign(agentOf(goal, agent), { chat: undefined }));
+  const forget = (): unknown =>
+    changeGoal(store, id, (goal) => Object.assign(agentOf(goal, agent), { chat: undefined }));
   const base = agentOf(goalOf(store, id), agent).chat;
   if (!base) return;
 
@@ -74,7 +84,10 @@ async function keep(context: Context, id: string, agent: string, left: Lane["lef
     store.transaction(() => {
       const todo = attemptOf(store, id, agent) ? undefined : unfinishedOf(context, id, agent);
       if (todo?.unfinished && todo.unfinished.snapshot === base) {
-        store.todos.put({ ...todo, unfinished: { ...todo.unfinished, snapshot: change.snapshot, commit: change.commit } });
+        store.todos.put({
+          ...todo,
+          unfinished: { ...todo.unfinished, snapshot: change.snapshot, commit: change.commit },
+        });
       } else if (candidate) {
         moveTip(store, id, candidate);
       } else {

@@ -30,7 +30,11 @@ export async function openDesk(context: Context, attempt: Attempt, checker: Chec
     const ofTip = start.marked?.length ? await lane.bring(tip.snapshot).then(takeBaseline) : undefined;
     await bring(start);
     const envelope = note ? `${turn.envelope}\n${note}` : turn.envelope;
-    return journal(context.store, attempt, { start, baseline: ofTip ?? (await takeBaseline()), turn: { ...turn, envelope } });
+    return journal(context.store, attempt, {
+      start,
+      baseline: ofTip ?? (await takeBaseline()),
+      turn: { ...turn, envelope },
+    });
   }
 
   /** If the lane's work is gone, so is the turn's claim to have done it. */

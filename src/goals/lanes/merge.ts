@@ -6,8 +6,8 @@ import {
   type MergeConflict,
   mergeSnapshots,
   readSnapshotFile,
-  shown,
   type State,
+  shown,
 } from "../../workspace/index.ts";
 import { type Context, ownerOf } from "../context.ts";
 import type { Attempt, Change, Todo, Version } from "../kernel/records.ts";
@@ -58,7 +58,12 @@ export async function startFrom(
   const { snapshot, conflicts } = await mergeSnapshots(owner, sides, { markers: LABELS });
   const paths = conflicts.map(({ path }) => path);
   const bothSides = conflicts.flatMap(({ kind, path, ours, theirs }): [string, State][] =>
-    kind === "binary" ? [[keyFrom(path), ours], [keyFrom(path + MINE), theirs]] : [],
+    kind === "binary"
+      ? [
+          [keyFrom(path), ours],
+          [keyFrom(path + MINE), theirs],
+        ]
+      : [],
   );
   const start = {
     base: tip.snapshot,

@@ -64,7 +64,9 @@ export async function catchUp(context: Context, id: string): Promise<void> {
   const isWanted = work.catch_up === "all" ? () => true : await inputsOf(context, id, work, folder);
   const { conflicts } = await mergeSnapshots(owner, { base: work.base, ours: work.tip.snapshot, theirs: folder });
   const isClear = (path: string): boolean => !conflicts.some((conflict) => `${path}/`.startsWith(`${conflict.path}/`));
-  const edits = (await diffSnapshots(owner, work.base, folder)).filter(({ key }) => isWanted(shown(key)) && isClear(shown(key)));
+  const edits = (await diffSnapshots(owner, work.base, folder)).filter(
+    ({ key }) => isWanted(shown(key)) && isClear(shown(key)),
+  );
 
   const base = await editSnapshot(owner, work.base, new Map(edits.map(({ key, to }) => [key, to])));
   const { snapshot } = await mergeSnapshots(owner, { base: work.base, ours: work.tip.snapshot, theirs: base });
@@ -77,7 +79,12 @@ export async function catchUp(context: Context, id: string): Promise<void> {
 }
 
 /** What the person supplies to the work, as against their own work: new files, ignored ones and protected ones. */
-async function inputsOf(context: Context, id: string, { base }: Work, folder: string): Promise<(path: string) => boolean> {
+async function inputsOf(
+  context: Context,
+  id: string,
+  { base }: Work,
+  folder: string,
+): Promise<(path: string) => boolean> {
   const goal = goalOf(context.store, id);
   const paths = await survey(goal.workspace, rulesOf(context.store, goal));
   for (const { path, change, ignored } of await changesBetween(ownerOf(context, id), base, folder)) {

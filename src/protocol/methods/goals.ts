@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { PathChange } from "../changes.ts";
+import { profileSchema } from "../config.ts";
 import type { AskedCall } from "../events.ts";
 import {
   budgetChange,
@@ -26,7 +27,6 @@ import {
   writeScope,
 } from "../goals.ts";
 import { networkSchema } from "../network.ts";
-import { profileSchema } from "../config.ts";
 import type { Rule } from "../policy.ts";
 import { MANAGED_KINDS, type RuntimeView, runtimeKind } from "../runtimes.ts";
 import type { Worded } from "../text.ts";
@@ -83,7 +83,7 @@ export const goalMethods = {
   "goal/start": takes({
     goal,
     /** What a terminal's environment names, or null if it names none. Only an engine that a command hosts uses it. */
-    model: profileSchema.extend({ apiKey: z.string().optional() }).nullish(),
+    model: profileSchema.extend({ name: z.string(), apiKey: z.string().optional() }).nullish(),
   }).gives<{ own_model: boolean }>(),
   /** Resolves once the attempt has ended and the protected files are as they were. */
   "goal/stop": takes({ goal }).gives(),

@@ -91,8 +91,14 @@ export const GOAL_TEXTS = defineTexts({
   },
   "goal.other_check": { en: 'That is not the check proposed for "{id}".', zh: "这不是为“{id}”提议的那项检查。" },
 
-  "place.attached": { en: "It has an attached agent, which sees only the folder.", zh: "它有挂接的智能体，而后者只能看到这个文件夹。" },
-  "place.monitor": { en: "It has a monitor, which watches the folder itself.", zh: "它有监控项，而监控的正是这个文件夹。" },
+  "place.attached": {
+    en: "It has an attached agent, which sees only the folder.",
+    zh: "它有挂接的智能体，而后者只能看到这个文件夹。",
+  },
+  "place.monitor": {
+    en: "It has a monitor, which watches the folder itself.",
+    zh: "它有监控项，而监控的正是这个文件夹。",
+  },
   "place.under_way": { en: "Its work began there.", zh: "它的工作是在这个文件夹里开始的。" },
   "place.apply_first": {
     en: "That makes the goal work in the folder itself, which lacks its work so far. First: longhaul goal apply {id}",
@@ -100,11 +106,11 @@ export const GOAL_TEXTS = defineTexts({
   },
   "place.cannot_deliver": {
     en: '"deliver": "{deliver}" leaves the folder alone, but this goal must work in it. {why}',
-    zh: "\"deliver\": \"{deliver}\" 不会改动文件夹，但这个目标必须直接在文件夹里工作。{why}",
+    zh: '"deliver": "{deliver}" 不会改动文件夹，但这个目标必须直接在文件夹里工作。{why}',
   },
   "place.needs_git": {
     en: '"deliver": "branch" needs a git repository, and the folder is in none.',
-    zh: "\"deliver\": \"branch\" 需要 git 仓库，而这个文件夹不在仓库里。",
+    zh: '"deliver": "branch" 需要 git 仓库，而这个文件夹不在仓库里。',
   },
   "place.bypasses": {
     en: "MCP servers, extensions and commands that you let out of the sandbox still reach the folder itself.",
@@ -124,7 +130,10 @@ export const GOAL_TEXTS = defineTexts({
   "delivery.so_far": { en: "You applied the work so far.", zh: "你应用了目前的成果。" },
   "delivery.nothing": { en: "Every todo is done, and no file changed.", zh: "所有待办都已完成，没有文件被改动。" },
   "delivery.branch": { en: "The work is on the branch {branch}.", zh: "成果在分支 {branch} 上。" },
-  "delivery.commits": { en: "The agents' own commits are on the branch {branch}.", zh: "智能体自己的提交在分支 {branch} 上。" },
+  "delivery.commits": {
+    en: "The agents' own commits are on the branch {branch}.",
+    zh: "智能体自己的提交在分支 {branch} 上。",
+  },
   "delivery.apart": {
     en: "The work is kept apart, and your folder is as it was. To take it later: longhaul goal apply {id}",
     zh: "成果已单独保留，你的文件夹没有变动。以后要应用，请运行：longhaul goal apply {id}",
@@ -143,7 +152,10 @@ export const GOAL_TEXTS = defineTexts({
     zh: "依赖有变化，但没能安装。请自己运行：{line}",
   },
   "delivery.undone": { en: "You undid the goal.", zh: "你撤销了这个目标。" },
-  "delivery.not_undone": { en: "These have changed since, and stay: {paths}.", zh: "这些文件后来又有改动，因此保留：{paths}。" },
+  "delivery.not_undone": {
+    en: "These have changed since, and stay: {paths}.",
+    zh: "这些文件后来又有改动，因此保留：{paths}。",
+  },
   "delivery.review": { en: "The work is checked, and waits for your review.", zh: "成果已通过检查，等你过目。" },
   "delivery.other_branch": {
     en: "The goal began on {before}, and the folder is now on {now}.",
@@ -170,7 +182,10 @@ export const GOAL_TEXTS = defineTexts({
 
   "gate.delivery": { en: "Apply it, keep it apart, or wait?", zh: "要应用、单独保留，还是再等等？" },
   "gate.review_all": { en: "{summary} Accept the goal's work?", zh: "{summary}要验收这个目标的成果吗？" },
-  "gate.needs_choice": { en: "Answer with one of: apply, keep apart, wait.", zh: "请回答其中之一：apply（应用）、keep apart（单独保留）、wait（再等等）。" },
+  "gate.needs_choice": {
+    en: "Answer with one of: apply, keep apart, wait.",
+    zh: "请回答其中之一：apply（应用）、keep apart（单独保留）、wait（再等等）。",
+  },
   "gate.no_choice": { en: "Only a delivery has these choices.", zh: "只有交付才有这些选项。" },
   "gate.action_outcome": {
     en: "The last action in the window may or may not have taken effect, and was not repeated. Look for yourself. Did it?",
@@ -266,12 +281,18 @@ export const GOAL_TEXTS = defineTexts({
     zh: "无法启动：它要用的程序不存在或无法运行",
   },
   "check.failed": { en: "failed with exit code {code}", zh: "未通过，退出码为 {code}" },
-  "check.no_setup": { en: "could not run, because installing its dependencies {cause}", zh: "无法运行，因为依赖的安装{cause}" },
+  "check.no_setup": {
+    en: "could not run, because installing its dependencies {cause}",
+    zh: "无法运行，因为依赖的安装{cause}",
+  },
   "check.broke_goal": {
     en: "It is the goal's check, and it passed before this work: {line}",
     zh: "这是目标的检查，在这项工作之前它是通过的：{line}",
   },
-  "check.no_longer": { en: "It is a todo's check, run again at the end: {line}", zh: "这是某项待办的检查，在最后重新运行：{line}" },
+  "check.no_longer": {
+    en: "It is a todo's check, run again at the end: {line}",
+    zh: "这是某项待办的检查，在最后重新运行：{line}",
+  },
   "check.ended": { en: "The check {cause}.", zh: "检查{cause}。" },
   "check.own_script": {
     en: "The check passed, but its script was written after the check was set.",

@@ -99,7 +99,11 @@ function initialState(turn: Turn, compose: Compose): RequestState {
 
 function sendWithRetries(turn: Turn, wanted: RequestState): ReturnType<typeof send> {
   const onWait = (wait: Wait): void => turn.thread.emit({ type: "waiting", wait });
-  return withRetries(() => send(turn, wanted), { signal: turn.signal, service: `${turn.model.baseUrl} ${turn.model.model}`, onWait });
+  return withRetries(() => send(turn, wanted), {
+    signal: turn.signal,
+    service: `${turn.model.baseUrl} ${turn.model.model}`,
+    onWait,
+  });
 }
 
 /** What to change so that a refused request is accepted. Rethrows if nothing would help. */

@@ -84,7 +84,7 @@ test("work that passes alone but fails with what has landed does not move the ti
 });
 
 test("an unfinished todo's files wait for it, and do not land with its agent's next todo", async () => {
-  const asks = batch(runs("touch half"), calls("ask_user", { question: "Go on?" }));
+  const asks = batch(["shell", { command: "touch half" }], ["ask_user", { question: "Go on?" }]);
   const step = (order: string) => (todoIn(order) !== "Ask" ? runs(todoIn(order)) : isRetry(order) ? runs("cp supplied whole") : asks);
   const todos = [{ text: "Ask", check: "test -e half -a -e whole" }, ...making("other")];
   const app = await setGoal({ todos }, { script: oneStep(step), files: { mine: "old" } });
@@ -185,7 +185,7 @@ test("tokens that one agent spends end the others' turns, and their minutes add 
   expect(await app.run()).toMatchObject({ attempts: 3, gates: [{ kind: "budget" }] });
   expect(app.model.requests).toHaveLength(3);
 
-  const timed = await setGoal({ parallel: 3, todos: making("a", "b", "c"), budget: { minutes: 0.05 } }, { script: stalls });
+  const timed = await setGoal({ parallel: 3, todos: making("a", "b", "c"), budget: { minutes: 0.05 } }, { script: () => stalls() });
   const { used } = await timed.run();
   expect(used.minutes).toBeGreaterThanOrEqual(0.05);
   expect(used.minutes).toBeLessThan(0.1);

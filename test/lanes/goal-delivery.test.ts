@@ -130,6 +130,7 @@ test("what is accepted so far can be applied, and the goal goes on from there", 
   await api["goal/apply"]({ goal });
   expect([app.read("log"), (await app.resolve(true)).state, app.read("log")]).toEqual(["1\n", "finished", "1\n2\n"]);
 
+  await api["goal/stop"]({ goal });
   writeFiles(app.workspace, { log: "mine\n" });
   await api["todo/add"]({ goal, text: "echo 3 >> log", check: "grep -q 3 log" });
   await api["goal/budget"]({ goal, attempts: 9 });
@@ -190,7 +191,7 @@ test("a run that ends leaves another terminal's command running, and that goal h
   const cli = await startCli([runs(until("begun")), claims]);
   const own = await startModel([runs(`touch ${JSON.stringify(join(signs, "begun"))}; ${until("go")}; echo right > answer.txt`)]);
   const start = (check: string, env = {}) => cli.start(["goal", "start", "Work", "--check", check, "--yes"], { env: { LONGHAUL_SANDBOX: "off", ...env } });
-  expect((await cli.run(["policy", "allow", "--folder", signs])).status).toBe(0);
+  expect((await cli.run(["policy", "allow", signs])).status).toBe(0);
 
   const first = start("true");
   await cli.model.received(1);
