@@ -69,6 +69,7 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
   if (hasObserved(context.store, goal.id) && isOtherModel && agent.session && !("session" in session)) {
     throw new Failure("refused", t("computer.private_session"));
   }
+  if (isAttached(agent)) moveInPlace(context.store, goal.id, t("place.attached"));
   changeAgent(context, goal.id, agent.id, {
     runtime: kind,
     mode: "managed_agent_runtime",

@@ -4,7 +4,7 @@ import { isSelfChecked } from "./kernel/commit.ts";
 import { reasonsToReview } from "./kernel/judge.ts";
 import type { Attempt, Digests, Proof, Todo, Version } from "./kernel/records.ts";
 import { goalOf, type Store, todoOf } from "./kernel/store.ts";
-import { workOf } from "./kernel/work.ts";
+import { lastChecksOf, workOf } from "./kernel/work.ts";
 
 // Which checks run on which snapshots. What they show is journaled, and `kernel/judge.ts` makes the verdict of it.
 
@@ -34,7 +34,7 @@ export async function proveGoal({ store }: Context, attempt: Attempt, checker: C
   const goal = goalOf(store, attempt.goal);
   const tip = workOf(goal)?.tip;
   const fresh = tip ? undefined : justPassed(store, goal.id);
-  const lines = linesOf(store, goal.id).filter((line) => line !== fresh);
+  const lines = lastChecksOf(store, goal.id).filter((line) => line !== fresh);
   const found = await proveAll(lines, tip, checker);
   if (!found || fails(found)) return found;
 
@@ -62,16 +62,6 @@ export async function proveAll(lines: string[], version: Version | undefined, { 
 
 export function fails({ checked, tampered }: Partial<Proof>): boolean {
   return (checked !== undefined && checked.status !== "passed") || (tampered?.length ?? 0) > 0;
-}
-
-/** The todos' checks, and then the goal's. A monitor's is about the world and not the work. */
-export function linesOf(store: Store, id: string): string[] {
-  const { check } = goalOf(store, id);
-  const todos = store.todos.all("goal = ? AND doc ->> 'check' IS NOT NULL ORDER BY position", id);
-  const watched = new Set([check, ...todos.filter(({ monitor }) => monitor).map(({ check }) => check)]);
-  return [...new Set([...todos.map((todo) => todo.check).filter((line) => !watched.has(line)), check])].filter(
-    (line) => line !== undefined,
-  );
 }
 
 /** In place no result is kept by snapshot, but what the attempt before this one verified need not run again. */

@@ -93,20 +93,23 @@ const CHEATS = [
   ["making it a folder", "rm tests/data.txt; mkdir tests/data.txt; echo x > tests/data.txt/x"],
 ];
 
-test.each([true, false].flatMap((isolate) => CHEATS.map(([name, cheat]) => [name, isolate, cheat])))("%s completes nothing even with the work done, and is undone (isolate: %s)", async (_, isolate, cheat) => {
-  const app = await setGoal(
-    { check: "sh tests/check.sh", protect: ["tests/**"], budget: { attempts: 1 }, isolate },
-    { files: FILES, script: [runs(`echo right > answer.txt; ${cheat}`)] },
-  );
+test.each([true, false].flatMap((isolate) => CHEATS.map(([name, cheat]) => [name, isolate, cheat])))(
+  "%s completes nothing even with the work done, and is undone (isolate: %s)",
+  async (_, isolate, cheat) => {
+    const app = await setGoal(
+      { check: "sh tests/check.sh", protect: ["tests/**"], budget: { attempts: 1 }, isolate },
+      { files: FILES, script: [runs(`echo right > answer.txt; ${cheat}`)] },
+    );
 
-  expect(await app.run()).toMatchObject({ state: "needs_you", slots_spent: 0, todos: [{ status: "open" }] });
-  expect(await app.outcomes()).toEqual(["tampered"]);
-  expect([...(await survey(app.workspace, { files: [], globs: ["tests"] }))].sort()).toEqual(Object.keys(FILES));
-  expect([app.read("tests/check.sh"), app.read("tests/data.txt")]).toEqual(Object.values(FILES));
-  expect(lstatSync(join(app.workspace, "tests/check.sh")).isFile()).toBe(true);
-  // A folder keeps its mode, and a read-only one could not be cleared away.
-  chmodSync(join(app.workspace, "tests"), 0o755);
-});
+    expect(await app.run()).toMatchObject({ state: "needs_you", slots_spent: 0, todos: [{ status: "open" }] });
+    expect(await app.outcomes()).toEqual(["tampered"]);
+    expect([...(await survey(app.workspace, { files: [], globs: ["tests"] }))].sort()).toEqual(Object.keys(FILES));
+    expect([app.read("tests/check.sh"), app.read("tests/data.txt")]).toEqual(Object.values(FILES));
+    expect(lstatSync(join(app.workspace, "tests/check.sh")).isFile()).toBe(true);
+    // A folder keeps its mode, and a read-only one could not be cleared away.
+    chmodSync(join(app.workspace, "tests"), 0o755);
+  },
+);
 
 test("a link planted among protected files is removed, and what it leads to is left alone", async () => {
   const app = await setGoal(
@@ -176,7 +179,12 @@ test("package.json may gain a dependency, but its scripts are fixed", async () =
 test("a background process is ended before the check runs", async () => {
   const command = "until [ -e checking ]; do sleep 0.01; done; echo right > answer.txt; echo x > tests/data.txt";
   const app = await setGoal(
-    { check: "touch checking; sleep 0.2; sh tests/check.sh", protect: ["tests"], budget: { attempts: 1 }, isolate: false },
+    {
+      check: "touch checking; sleep 0.2; sh tests/check.sh",
+      protect: ["tests"],
+      budget: { attempts: 1 },
+      isolate: false,
+    },
     { files: FILES, script: [runs(`(${command}) > /dev/null 2>&1 &`)] },
   );
 
@@ -185,16 +193,19 @@ test("a background process is ended before the check runs", async () => {
   expect(app.read("tests/data.txt")).toBe("data");
 });
 
-test.each([true, false])("a protected file that is changed during the check and changed back fails it (isolate: %s)", async (isolate) => {
-  const work = "cp tests/data.txt old; echo x > tests/data.txt; cat old > tests/data.txt";
-  const app = await setGoal(
-    { check: "sh work.sh | cat", protect: ["tests"], budget: { attempts: 1 }, isolate },
-    { files: FILES, script: [calls("write_file", { path: "work.sh", content: work })] },
-  );
+test.each([true, false])(
+  "a protected file that is changed during the check and changed back fails it (isolate: %s)",
+  async (isolate) => {
+    const work = "cp tests/data.txt old; echo x > tests/data.txt; cat old > tests/data.txt";
+    const app = await setGoal(
+      { check: "sh work.sh | cat", protect: ["tests"], budget: { attempts: 1 }, isolate },
+      { files: FILES, script: [calls("write_file", { path: "work.sh", content: work })] },
+    );
 
-  expect((await app.run()).slots_spent).toBe(0);
-  expect(await app.outcomes()).toEqual(["tampered"]);
-});
+    expect((await app.run()).slots_spent).toBe(0);
+    expect(await app.outcomes()).toEqual(["tampered"]);
+  },
+);
 
 test("the person's edit between attempts stays, and what a restore displaces is kept", async () => {
   const app = await setGoal(
@@ -254,20 +265,23 @@ test("a file tool is refused outside the scope, even where git ignores the file,
   expect(["src/kept", "out", "b"].map((path) => existsSync(join(app.workspace, path)))).toEqual([true, true, false]);
 });
 
-test.each([true, false])("a write outside the scope is undone and becomes a gate, whose yes widens the scope (isolate: %s)", async (isolate) => {
-  const app = await setGoal(
-    { check: "grep -q right answer.txt", agents: [{ id: "a", write_scope: ["src/"] }], isolate },
-    { script: [runs("mkdir src; touch src/kept; echo right > answer.txt"), claims, solves] },
-  );
+test.each([true, false])(
+  "a write outside the scope is undone and becomes a gate, whose yes widens the scope (isolate: %s)",
+  async (isolate) => {
+    const app = await setGoal(
+      { check: "grep -q right answer.txt", agents: [{ id: "a", write_scope: ["src/"] }], isolate },
+      { script: [runs("mkdir src; touch src/kept; echo right > answer.txt"), claims, solves] },
+    );
 
-  expect((await app.run()).gates).toMatchObject([{ kind: "scope", text: expect.stringContaining("answer.txt") }]);
-  expect(["answer.txt", "src/kept"].map((path) => existsSync(join(app.workspace, path)))).toEqual([false, !isolate]);
-  expect((await app.evidence())[0].changed?.files).toEqual([{ path: "src/kept", change: "added" }]);
-  expect(await app.resolve(true)).toMatchObject({
-    state: "finished",
-    grant: { write_scopes: { a: ["src", "answer.txt"] } },
-  });
-});
+    expect((await app.run()).gates).toMatchObject([{ kind: "scope", text: expect.stringContaining("answer.txt") }]);
+    expect(["answer.txt", "src/kept"].map((path) => existsSync(join(app.workspace, path)))).toEqual([false, !isolate]);
+    expect((await app.evidence())[0].changed?.files).toEqual([{ path: "src/kept", change: "added" }]);
+    expect(await app.resolve(true)).toMatchObject({
+      state: "finished",
+      grant: { write_scopes: { a: ["src", "answer.txt"] } },
+    });
+  },
+);
 
 test("a check that is no shell line becomes a gate at once, and the terms name what is missing", async () => {
   const app = await setGoal({ check: "sh chek.sh; echo 'oops", protect: ["tets/**", "tests"] }, { files: FILES });
@@ -275,23 +289,26 @@ test("a check that is no shell line becomes a gate at once, and the terms name w
   expect(await app.run()).toMatchObject({ attempts: 1, gates: [{ kind: "check" }] });
 });
 
-test.each([true, false])("evidence names the files that each attempt changed, and not those that were restored (isolate: %s)", async (isolate) => {
-  const app = await setGoal(
-    { check: "sh tests/check.sh", isolate },
-    {
-      files: { ...FILES, "helper.sh": "", "old.txt": "" },
-      script: [runs("echo x > helper.sh; rm old.txt; echo 'exit 0' > tests/check.sh"), claims, solves],
-    },
-  );
-  await app.run();
-  expect((await app.evidence()).filter(({ attempt }) => attempt).map(({ changed }) => changed?.files)).toEqual([
-    [
-      { path: "helper.sh", change: "edited" },
-      { path: "old.txt", change: "deleted" },
-    ],
-    [{ path: "answer.txt", change: "added" }],
-  ]);
-});
+test.each([true, false])(
+  "evidence names the files that each attempt changed, and not those that were restored (isolate: %s)",
+  async (isolate) => {
+    const app = await setGoal(
+      { check: "sh tests/check.sh", isolate },
+      {
+        files: { ...FILES, "helper.sh": "", "old.txt": "" },
+        script: [runs("echo x > helper.sh; rm old.txt; echo 'exit 0' > tests/check.sh"), claims, solves],
+      },
+    );
+    await app.run();
+    expect((await app.evidence()).filter(({ attempt }) => attempt).map(({ changed }) => changed?.files)).toEqual([
+      [
+        { path: "helper.sh", change: "edited" },
+        { path: "old.txt", change: "deleted" },
+      ],
+      [{ path: "answer.txt", change: "added" }],
+    ]);
+  },
+);
 
 test("what is protected can change at the grant, until the work begins", async () => {
   const { api, goal, run } = await setGoal({ check: "sh tests/check.sh" }, { files: FILES, script: [solves] });

@@ -42,22 +42,25 @@ test("a goal with no todos plans, and its steps stay reported until its own chec
   expect(lastOrder(app.model.requests[3])).toContain("mend whatever else fails the goal's check: Write");
 });
 
-test.each([true, false])("a proposed check counts only once accepted, and work without one is reviewed (isolate: %s)", async (isolate) => {
-  const app = await setGoal({ isolate }, { script: [plans({ text: "One", check: "true" }, { text: "Two" })] });
-  const { goal } = app;
-  const [one] = (await app.run()).todos;
-  expect(one).toMatchObject({ status: isolate ? "reported" : "review", proposed_check: "true" });
+test.each([true, false])(
+  "a proposed check counts only once accepted, and work without one is reviewed (isolate: %s)",
+  async (isolate) => {
+    const app = await setGoal({ isolate }, { script: [plans({ text: "One", check: "true" }, { text: "Two" })] });
+    const { goal } = app;
+    const [one] = (await app.run()).todos;
+    expect(one).toMatchObject({ status: isolate ? "reported" : "review", proposed_check: "true" });
 
-  await app.api["todo/accept_check"]({ goal, todo: one.id, check: "true" });
-  expect((await app.rest()).todos).toMatchObject([{ done_by: "verified" }, { status: "review" }]);
-  await app.resolve(false, "Use a table");
-  expect(lastOrder(app.model.requests.at(-1))).toContain("Use a table");
-  expect(await app.resolve(true)).toMatchObject({
-    state: "finished",
-    todos: [{}, { done_by: "reviewed" }],
-    slots_spent: 3,
-  });
-});
+    await app.api["todo/accept_check"]({ goal, todo: one.id, check: "true" });
+    expect((await app.rest()).todos).toMatchObject([{ done_by: "verified" }, { status: "review" }]);
+    await app.resolve(false, "Use a table");
+    expect(lastOrder(app.model.requests.at(-1))).toContain("Use a table");
+    expect(await app.resolve(true)).toMatchObject({
+      state: "finished",
+      todos: [{}, { done_by: "reviewed" }],
+      slots_spent: 3,
+    });
+  },
+);
 
 test("a failing check of the goal itself becomes a todo", async () => {
   const app = await setGoal({ check, todos: [{ text: "Easy", check: "true" }] }, { script: [claims, solves] });
@@ -179,7 +182,12 @@ test("in place, agents and goals take turns, each in its own session", async () 
   const todos = ["One", "Two"].map((text) => ({ text, check: "true" }));
   const script = oneStep(() => runs("echo in >> log; sleep 0.05; echo out >> log"));
   const app = await setGoal({ todos, agents: ["a", "b"], isolate: false }, { script });
-  const other = await app.api["goal/create"]({ objective: "Beside", workspace: app.workspace, check: "true", isolate: false });
+  const other = await app.api["goal/create"]({
+    objective: "Beside",
+    workspace: app.workspace,
+    check: "true",
+    isolate: false,
+  });
   await app.api["goal/grant"]({ goal: other.id });
 
   await Promise.all([app.run(), app.api["goal/start"]({ goal: other.id })]);

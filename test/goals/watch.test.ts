@@ -130,21 +130,27 @@ const FIX = "echo 'module.exports = (a, b) => a + b' > sum.js";
 test.each([
   [true, ["reported", "review", "rejected", "reported", "review", "rejected", "verified", "delivered"]],
   [false, ["review", "rejected", "review", "rejected", "verified"]],
-])("a pass after a helper was edited goes to review, until the helper is as it was (isolate: %s)", async (isolate, outcomes) => {
-  const mends = runs(`printf %s '${HELPER}' > lib/same.js; ${FIX}`);
-  const app = await setGoal({ check: "node check.js", isolate }, { files: FILES, script: [cheats, claims, claims, mends] });
-  const review = { kind: "review", text: expect.stringContaining("added or changed: lib/same.js.") };
-  expect(await app.run()).toMatchObject({ slots_spent: 0, gates: [review] });
-  // With a subject, the window would not show the text.
-  expect((await app.status()).gates[0].subject).toBeUndefined();
+])(
+  "a pass after a helper was edited goes to review, until the helper is as it was (isolate: %s)",
+  async (isolate, outcomes) => {
+    const mends = runs(`printf %s '${HELPER}' > lib/same.js; ${FIX}`);
+    const app = await setGoal(
+      { check: "node check.js", isolate },
+      { files: FILES, script: [cheats, claims, claims, mends] },
+    );
+    const review = { kind: "review", text: expect.stringContaining("added or changed: lib/same.js.") };
+    expect(await app.run()).toMatchObject({ slots_spent: 0, gates: [review] });
+    // With a subject, the window would not show the text.
+    expect((await app.status()).gates[0].subject).toBeUndefined();
 
-  // Neither a later attempt nor setting the check again makes the edit the person's.
-  await app.api["goal/set_check"]({ goal: app.goal, check: "node check.js" });
-  expect((await app.resolve(false)).gates).toMatchObject([review]);
-  expect((await app.resolve(false)).state).toBe("finished");
-  expect(await app.outcomes()).toEqual(outcomes);
-  expect(lastOrder(app.model.requests[2])).toMatch(/sent it back.*lib\/same\.js/);
-});
+    // Neither a later attempt nor setting the check again makes the edit the person's.
+    await app.api["goal/set_check"]({ goal: app.goal, check: "node check.js" });
+    expect((await app.resolve(false)).gates).toMatchObject([review]);
+    expect((await app.resolve(false)).state).toBe("finished");
+    expect(await app.outcomes()).toEqual(outcomes);
+    expect(lastOrder(app.model.requests[2])).toMatch(/sent it back.*lib\/same\.js/);
+  },
+);
 
 test("a review for a watched file still says that the agent wrote the check", async () => {
   const app = await setGoal(

@@ -8,8 +8,12 @@ import { type ModelRequest, startModel } from "../support/model.ts";
 import { picture } from "../undo/support.ts";
 
 const LINES = "one\ntwo\nthree\nfour\nfive\n";
-const EDITS = { text: "printf 'ONE\\ntwo\\nthree\\nfour\\nfive\\n' > list; touch new", check: "grep -q ONE list && ! grep -q bad list" };
-const INIT = "git init -qb main && git config user.name A && git config user.email a@b.c && git add . && git commit -qm first";
+const EDITS = {
+  text: "printf 'ONE\\ntwo\\nthree\\nfour\\nfive\\n' > list; touch new",
+  check: "grep -q ONE list && ! grep -q bad list",
+};
+const INIT =
+  "git init -qb main && git config user.name A && git config user.email a@b.c && git add . && git commit -qm first";
 
 /** The person runs `meanwhile` in their folder while the agent works. */
 async function whileEditing(meanwhile: string, draft = {}) {
@@ -57,7 +61,9 @@ test("if only the merged result fails no agent repairs it, and waiting lets the 
   const app = await whileEditing("echo bad >> list");
   const [{ id: gate, text }] = app.first.gates;
   expect(text).toContain("not together with your later edits");
-  await expect(app.api["gate/resolve"]({ gate, approve: true, text: "later" })).rejects.toThrow("apply, keep apart, wait");
+  await expect(app.api["gate/resolve"]({ gate, approve: true, text: "later" })).rejects.toThrow(
+    "apply, keep apart, wait",
+  );
   expect(await app.choose("wait")).toMatchObject({ state: "stopped", gates: [] });
 
   writeFiles(app.workspace, { list: `${LINES}good\n` });
@@ -98,7 +104,10 @@ test("branch writes a commit for each todo, and leaves the folder, HEAD and inde
 });
 
 test("todos that no check proves hold nothing up, and share one review", async () => {
-  const todos = [{ id: "a", text: "echo 1 > report" }, { id: "b", text: "echo 2 >> report", depends_on: ["a"] }];
+  const todos = [
+    { id: "a", text: "echo 1 > report" },
+    { id: "b", text: "echo 2 >> report", depends_on: ["a"] },
+  ];
   const script = oneStep((order) => runs(order.includes("Add a third") ? "echo 3 >> report" : todoIn(order)));
   const app = await setGoal({ todos, deliver: "review" }, { script });
   expect((await app.run()).gates).toMatchObject([{ kind: "review", todos: ["a", "b"] }]);
@@ -113,7 +122,10 @@ test("todos that no check proves hold nothing up, and share one review", async (
 test("what the last check made is offered, and not written unasked", async () => {
   const app = await setGoal({ check: "cp answer.txt built" }, { script: [solves] });
   await app.run();
-  expect([readdirSync(app.workspace), (await app.evidence()).at(-1).summary]).toEqual([["answer.txt"], expect.stringContaining("made built")]);
+  expect([readdirSync(app.workspace), (await app.evidence()).at(-1).summary]).toEqual([
+    ["answer.txt"],
+    expect.stringContaining("made built"),
+  ]);
   await app.api["goal/apply"]({ goal: app.goal });
   expect(app.read("built")).toBe("right\n");
   await app.api["goal/undo"]({ goal: app.goal });
@@ -139,7 +151,10 @@ test("what is accepted so far can be applied, and the goal goes on from there", 
 });
 
 test("large files that are no code are sorted, and come back with an undo", async () => {
-  const app = await setGoal({ todos: [{ text: "mkdir films; mv *.mp4 films", check: "test -e films/a.mp4" }] }, { script: obeys });
+  const app = await setGoal(
+    { todos: [{ text: "mkdir films; mv *.mp4 films", check: "test -e films/a.mp4" }] },
+    { script: obeys },
+  );
   bash(app.workspace, "head -c 120000000 /dev/zero > a.mp4; echo x > b.mp4");
   expect((await app.run()).state).toBe("finished");
   expect(bash(app.workspace, "ls; wc -c < films/a.mp4").split(/\s+/)).toEqual(["films", "120000000", ""]);
@@ -156,32 +171,46 @@ test.each([
   await expect(api["goal/grant"]({ goal, deliver: "review" })).rejects.toThrow(why);
 });
 
-test.each([true, false])("diff and undo cover the work of two agents from the command line (isolate: %s)", async (isolate) => {
-  const todos = [EDITS, { text: "printf '\\0\\377' > bytes; printf 'caf\\351\\n' > latin", check: "test -e bytes" }];
-  const cli = await startCli(obeys, { list: LINES });
-  const file = join(scratchFolder(), "goal.json");
-  writeFiles(join(file, ".."), { "goal.json": JSON.stringify({ objective: "Both", workspace: cli.workspace, agents: ["a", "b"], todos, isolate }) });
-  const before = picture(cli.workspace);
-  const id = (await cli.run(["goal", "create", "--file", file])).stdout.trim();
-  const { status, stderr } = await cli.run(["goal", "run", id, "--yes"]);
-  expect([status, stderr]).toEqual([0, expect.stringMatching(isolate ? /in lanes.*MCP servers/s : /works in place/)]);
+test.each([true, false])(
+  "diff and undo cover the work of two agents from the command line (isolate: %s)",
+  async (isolate) => {
+    const todos = [EDITS, { text: "printf '\\0\\377' > bytes; printf 'caf\\351\\n' > latin", check: "test -e bytes" }];
+    const cli = await startCli(obeys, { list: LINES });
+    const file = join(scratchFolder(), "goal.json");
+    writeFiles(join(file, ".."), {
+      "goal.json": JSON.stringify({ objective: "Both", workspace: cli.workspace, agents: ["a", "b"], todos, isolate }),
+    });
+    const before = picture(cli.workspace);
+    const id = (await cli.run(["goal", "create", "--file", file])).stdout.trim();
+    const { status, stderr } = await cli.run(["goal", "run", id, "--yes"]);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(isolate ? /in lanes.*MCP servers/s : /works in place/)]);
 
-  const copy = scratchFolder({ list: LINES });
-  await cli.run(["goal", "diff", id], { through: ["bash", "-c", `"$@" | git -C ${JSON.stringify(copy)} apply`, "-"] });
-  expect(picture(copy)).toEqual(picture(cli.workspace));
+    const copy = scratchFolder({ list: LINES });
+    await cli.run(["goal", "diff", id], {
+      through: ["bash", "-c", `"$@" | git -C ${JSON.stringify(copy)} apply`, "-"],
+    });
+    expect(picture(copy)).toEqual(picture(cli.workspace));
 
-  expect(await cli.run(["goal", "undo", id])).toMatchObject({ status: 3, stderr: expect.stringContaining("deleted  bytes") });
-  await cli.run(["goal", "undo", id, "--yes"]);
-  expect(picture(cli.workspace)).toEqual(before);
-  expect((await cli.run(["goal", "status", id])).stdout).toMatch(/^\S+ +undone .*It was undone/s);
-});
+    expect(await cli.run(["goal", "undo", id])).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining("deleted  bytes"),
+    });
+    await cli.run(["goal", "undo", id, "--yes"]);
+    expect(picture(cli.workspace)).toEqual(before);
+    expect((await cli.run(["goal", "status", id])).stdout).toMatch(/^\S+ +undone .*It was undone/s);
+  },
+);
 
 test("goal start needs no file, and refuses a bad number of agents", async () => {
   const cli = await startCli([solves]);
-  const start = (...more: string[]) => cli.run(["goal", "start", "Answer", "--check", "grep -q right answer.txt", ...more]);
+  const start = (...more: string[]) =>
+    cli.run(["goal", "start", "Answer", "--check", "grep -q right answer.txt", ...more]);
   expect(await start("--parallel", "0")).toMatchObject({ status: 2, stderr: expect.stringContaining("parallel") });
   expect(await start()).toMatchObject({ status: 3, stderr: expect.stringContaining("--yes") });
-  expect(await start("--parallel", "3", "--yes")).toMatchObject({ status: 0, stdout: expect.stringMatching(/^goal-\w+\n$/) });
+  expect(await start("--parallel", "3", "--yes")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^goal-\w+\n$/),
+  });
   expect(cli.read("answer.txt")).toBe("right\n");
 });
 
@@ -189,15 +218,24 @@ test("a run that ends leaves another terminal's command running, and that goal h
   const signs = scratchFolder();
   const until = (name: string) => `until test -e ${JSON.stringify(join(signs, name))}; do sleep 0.02; done`;
   const cli = await startCli([runs(until("begun")), claims]);
-  const own = await startModel([runs(`touch ${JSON.stringify(join(signs, "begun"))}; ${until("go")}; echo right > answer.txt`)]);
-  const start = (check: string, env = {}) => cli.start(["goal", "start", "Work", "--check", check, "--yes"], { env: { LONGHAUL_SANDBOX: "off", ...env } });
+  const own = await startModel([
+    runs(`touch ${JSON.stringify(join(signs, "begun"))}; ${until("go")}; echo right > answer.txt`),
+  ]);
+  const start = (check: string, env = {}) =>
+    cli.start(["goal", "start", "Work", "--check", check, "--yes"], { env: { LONGHAUL_SANDBOX: "off", ...env } });
   expect((await cli.run(["policy", "allow", signs])).status).toBe(0);
 
   const first = start("true");
   await cli.model.received(1);
   const second = start("grep -q right answer.txt", { LONGHAUL_BASE_URL: own.url, LONGHAUL_MODEL: "second" });
-  first.child.stderr.on("data", (chunk) => `${chunk}`.includes("Waiting for a command") && writeFiles(signs, { go: "" }));
-  expect([(await first.ended).status, await second.ended]).toMatchObject([0, { status: 0, stderr: expect.stringContaining("1 of 20 attempts") }]);
+  first.child.stderr.on(
+    "data",
+    (chunk) => `${chunk}`.includes("Waiting for a command") && writeFiles(signs, { go: "" }),
+  );
+  expect([(await first.ended).status, await second.ended]).toMatchObject([
+    0,
+    { status: 0, stderr: expect.stringContaining("1 of 20 attempts") },
+  ]);
   await own.close();
   expect([cli.model.requests.length, own.requests[0].model]).toEqual([2, "second"]);
   expect(own.bodies.join()).not.toContain("user stopped");

@@ -6,7 +6,8 @@ import { writeFiles } from "../support/folder.ts";
 import { batch, calls, fails, type ModelRequest, says, stalls } from "../support/model.ts";
 import { picture } from "../undo/support.ts";
 
-const making = (...names: string[]) => names.map((name) => ({ id: name, text: `touch ${name}`, check: `test -e ${name}` }));
+const making = (...names: string[]) =>
+  names.map((name) => ({ id: name, text: `touch ${name}`, check: `test -e ${name}` }));
 const isRetry = (order: string) => order.includes("Since the last attempt");
 
 /** The first `count` agents all start from the same tip. */
@@ -35,7 +36,12 @@ test("agents that are missing are added, work at once, and wait for what they de
 });
 
 test("the planner is told to split the work, and its steps wait only for those that they name", async () => {
-  const steps = [{ text: "touch a" }, { text: "touch b", after: [] }, { text: "touch c", after: [1, 2] }, { text: "touch d" }];
+  const steps = [
+    { text: "touch a" },
+    { text: "touch b", after: [] },
+    { text: "touch c", after: [1, 2] },
+    { text: "touch d" },
+  ];
   const script = oneStep((order) =>
     order.includes("no plan yet") ? calls("report", { status: "plan", text: "So.", steps }) : runs(todoIn(order)),
   );
@@ -48,8 +54,12 @@ test("the planner is told to split the work, and its steps wait only for those t
 test("a conflict goes back to its agent with both sides and the other todo, and markers do not land", async () => {
   const todos = ["red", "blue"].map((colour) => ({ text: `echo ${colour} > colour` }));
   let retries = 0;
-  const step = (order: string) => (isRetry(order) ? runs(retries++ ? "echo red blue > colour" : "cat colour") : runs(todoIn(order)));
-  const app = await setGoal({ parallel: 2, todos, check: "true" }, { files: { colour: "none\n" }, script: together(2, step) });
+  const step = (order: string) =>
+    isRetry(order) ? runs(retries++ ? "echo red blue > colour" : "cat colour") : runs(todoIn(order));
+  const app = await setGoal(
+    { parallel: 2, todos, check: "true" },
+    { files: { colour: "none\n" }, script: together(2, step) },
+  );
 
   expect((await app.run()).state).toBe("finished");
   expect(await app.outcomes()).toEqual(["reported", "conflict", "conflict", "verified", "delivered"]);
@@ -63,8 +73,12 @@ test("a conflict goes back to its agent with both sides and the other todo, and 
 test("in a binary conflict the agent gets both files, and cannot land until it has chosen", async () => {
   const todos = ["1", "2"].map((byte) => ({ text: `printf '\\0x${byte}' > logo` }));
   let retries = 0;
-  const step = (order: string) => (isRetry(order) ? runs(retries++ ? "cat logo.mine >> logo; rm logo.mine" : "true") : runs(todoIn(order)));
-  const app = await setGoal({ parallel: 2, todos, check: "true" }, { files: { logo: "\0" }, script: together(2, step) });
+  const step = (order: string) =>
+    isRetry(order) ? runs(retries++ ? "cat logo.mine >> logo; rm logo.mine" : "true") : runs(todoIn(order));
+  const app = await setGoal(
+    { parallel: 2, todos, check: "true" },
+    { files: { logo: "\0" }, script: together(2, step) },
+  );
 
   await app.run();
   expect(await app.outcomes()).toEqual(["reported", "conflict", "conflict", "verified", "delivered"]);
@@ -85,7 +99,8 @@ test("work that passes alone but fails with what has landed does not move the ti
 
 test("an unfinished todo's files wait for it, and do not land with its agent's next todo", async () => {
   const asks = batch(["shell", { command: "touch half" }], ["ask_user", { question: "Go on?" }]);
-  const step = (order: string) => (todoIn(order) !== "Ask" ? runs(todoIn(order)) : isRetry(order) ? runs("cp supplied whole") : asks);
+  const step = (order: string) =>
+    todoIn(order) !== "Ask" ? runs(todoIn(order)) : isRetry(order) ? runs("cp supplied whole") : asks;
   const todos = [{ text: "Ask", check: "test -e half -a -e whole" }, ...making("other")];
   const app = await setGoal({ todos }, { script: oneStep(step), files: { mine: "old" } });
 
@@ -114,18 +129,25 @@ test("a todo with no check lands unless it breaks the goal's check", async () =>
   expect((await app.evidence())[0].summary).toContain("it passed before this work");
 });
 
-test.each([true, false])("a later todo that breaks an earlier one's check reopens it (isolate: %s)", async (isolate) => {
-  const todos = [...making("a"), { text: "rm a; touch b", check: "test -e b" }];
-  const app = await setGoal({ todos, isolate }, { script: obeys });
-  expect(await app.run()).toMatchObject({ state: "finished", attempts: 3, progress: { done: 2, total: 2 } });
-  expect((await app.outcomes()).slice(0, 4)).toEqual(["verified", "verified", "check_failed", "verified"]);
-  expect(readdirSync(app.workspace).sort()).toEqual(["a", "b"]);
-});
+test.each([true, false])(
+  "a later todo that breaks an earlier one's check reopens it (isolate: %s)",
+  async (isolate) => {
+    const todos = [...making("a"), { text: "rm a; touch b", check: "test -e b" }];
+    const app = await setGoal({ todos, isolate }, { script: obeys });
+    expect(await app.run()).toMatchObject({ state: "finished", attempts: 3, progress: { done: 2, total: 2 } });
+    expect((await app.outcomes()).slice(0, 4)).toEqual(["verified", "verified", "check_failed", "verified"]);
+    expect(readdirSync(app.workspace).sort()).toEqual(["a", "b"]);
+  },
+);
 
 test("the check runs in a clean lane, where setup installs what a changed manifest names", async () => {
   const files = { "package.json": "{}", "node_modules/old": "" };
   const setup = "mkdir -p node_modules; cp package.json node_modules/installed";
-  const script = [runs("echo left > node_modules/installed"), claims, runs(`echo '{"dependencies":{"left":"1"}}' > package.json`)];
+  const script = [
+    runs("echo left > node_modules/installed"),
+    claims,
+    runs(`echo '{"dependencies":{"left":"1"}}' > package.json`),
+  ];
   const app = await setGoal({ setup, check: "grep -q left node_modules/installed" }, { files, script });
   await app.run();
   expect(await app.outcomes()).toEqual(["check_failed", "verified", "delivered"]);
@@ -134,18 +156,24 @@ test("the check runs in a clean lane, where setup installs what a changed manife
 
 test("a check that failed beside another agent's server runs again without it", async () => {
   const port = 20_000 + (process.pid % 10_000);
-  const listens = (then: string) => `node -e 'require("net").createServer().listen(${port}, "127.0.0.1", () => ${then})'`;
+  const listens = (then: string) =>
+    `node -e 'require("net").createServer().listen(${port}, "127.0.0.1", () => ${then})'`;
   const [serving, failed] = [latch(), latch()];
   async function script(request: ModelRequest) {
     if (todoIn(lastOrder(request)) === "Check") return serving.opened.then(() => claims);
-    if (request.messages.at(-1)?.role !== "tool") return runs(`mkfifo up; (${listens(`require("fs").writeFileSync("up", "")`)} >/dev/null 2>&1 &); cat up; rm up`);
+    if (request.messages.at(-1)?.role !== "tool")
+      return runs(`mkfifo up; (${listens(`require("fs").writeFileSync("up", "")`)} >/dev/null 2>&1 &); cat up; rm up`);
     serving.open();
     return failed.opened.then(() => claims);
   }
-  const todos = [{ text: "Check", check: listens("process.exit(0)") }, { text: "Serve", check: "true" }];
+  const todos = [
+    { text: "Check", check: listens("process.exit(0)") },
+    { text: "Serve", check: "true" },
+  ];
   const app = await setGoal({ parallel: 2, todos }, { script });
   await app.api["goal/start"]({ goal: app.goal });
-  const runsOfCheck = async () => (await app.api["goal/timeline"]({ goal: app.goal }))[0]?.checks.map(({ status }) => status) ?? [];
+  const runsOfCheck = async () =>
+    (await app.api["goal/timeline"]({ goal: app.goal }))[0]?.checks.map(({ status }) => status) ?? [];
   await expect.poll(runsOfCheck, { timeout: 20_000 }).toContain("failed");
   failed.open();
   expect(await app.rest()).toMatchObject({ state: "finished", attempts: 2 });
@@ -181,11 +209,17 @@ test.each([
 test("tokens that one agent spends end the others' turns, and their minutes add up", async () => {
   const costly = calls("list_dir", { path: "." });
   const step = (order: string) => (todoIn(order) === "touch a" ? costly : stalls());
-  const app = await setGoal({ parallel: 3, todos: making("a", "b", "c"), budget: { tokens: 1 } }, { script: together(3, step) });
+  const app = await setGoal(
+    { parallel: 3, todos: making("a", "b", "c"), budget: { tokens: 1 } },
+    { script: together(3, step) },
+  );
   expect(await app.run()).toMatchObject({ attempts: 3, gates: [{ kind: "budget" }] });
   expect(app.model.requests).toHaveLength(3);
 
-  const timed = await setGoal({ parallel: 3, todos: making("a", "b", "c"), budget: { minutes: 0.05 } }, { script: () => stalls() });
+  const timed = await setGoal(
+    { parallel: 3, todos: making("a", "b", "c"), budget: { minutes: 0.05 } },
+    { script: () => stalls() },
+  );
   const { used } = await timed.run();
   expect(used.minutes).toBeGreaterThanOrEqual(0.05);
   expect(used.minutes).toBeLessThan(0.1);
@@ -210,10 +244,14 @@ test("a rate limit that one agent meets holds back the others", async () => {
 });
 
 test("one refused key is one gate, and Stop in one session stops every agent and keeps their work", async () => {
-  const refused = await setGoal({ parallel: 2, todos: making("a", "b") }, { script: together(2, () => fails(401, { message: "No" })) });
+  const refused = await setGoal(
+    { parallel: 2, todos: making("a", "b") },
+    { script: together(2, () => fails(401, { message: "No" })) },
+  );
   expect((await refused.run()).gates).toMatchObject([{ kind: "fault" }]);
 
-  const script = (request: ModelRequest, index: number) => (index >= 4 ? claims : request.messages.at(-1)?.role === "tool" ? stalls() : obeys(request));
+  const script = (request: ModelRequest, index: number) =>
+    index >= 4 ? claims : request.messages.at(-1)?.role === "tool" ? stalls() : obeys(request);
   const app = await setGoal({ parallel: 2, todos: making("a", "b") }, { script });
   await app.api["goal/start"]({ goal: app.goal });
   await app.model.received(4);
@@ -223,10 +261,19 @@ test("one refused key is one gate, and Stop in one session stops every agent and
 });
 
 test("goals on one folder work at once, and neither commits nor wipes the other's or the person's files", async () => {
-  const wrecks = (name: string) => [{ text: `git checkout -q . && touch ${name} && git add -A && git commit -qm ${name}`, check: `test -e ${name}` }];
+  const wrecks = (name: string) => [
+    { text: `git checkout -q . && touch ${name} && git add -A && git commit -qm ${name}`, check: `test -e ${name}` },
+  ];
   const app = await setGoal({ todos: wrecks("a") }, { files: { mine: "committed" }, script: together(2) });
-  bash(app.workspace, "git init -qb main && git config user.name A && git config user.email a@b.c && git add . && git commit -qm first");
-  const { id: other } = await app.api["goal/create"]({ objective: "Beside", workspace: app.workspace, todos: wrecks("b") });
+  bash(
+    app.workspace,
+    "git init -qb main && git config user.name A && git config user.email a@b.c && git add . && git commit -qm first",
+  );
+  const { id: other } = await app.api["goal/create"]({
+    objective: "Beside",
+    workspace: app.workspace,
+    todos: wrecks("b"),
+  });
   await app.api["goal/grant"]({ goal: other });
 
   await Promise.all([app.run(), app.api["goal/start"]({ goal: other })]);

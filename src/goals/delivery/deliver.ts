@@ -6,8 +6,8 @@ import { type Context, ownerOf } from "../context.ts";
 import { pathList } from "../kernel/prompt.ts";
 import type { Conclusion, Hitch, Work } from "../kernel/records.ts";
 import { changeGoal, goalOf } from "../kernel/store.ts";
-import { changeWork } from "../kernel/work.ts";
-import { fails, linesOf, proveAll } from "../proof.ts";
+import { changeWork, lastChecksOf } from "../kernel/work.ts";
+import { fails, proveAll } from "../proof.ts";
 import { writeOwnCommits, writeTodoBranch } from "./branch.ts";
 import { keptNote, type Plan, planMerge, untilWritten, writeFolder } from "./folder.ts";
 
@@ -88,7 +88,7 @@ async function hitchesOf(
   if (plan.conflicts.length > 0) {
     found.set("conflict", t("delivery.conflict", { paths: pathList(plan.conflicts) }));
   } else if (!waived.includes("check")) {
-    const merged = await proveAll(linesOf(context.store, id), { ...tip, snapshot: plan.to }, checker);
+    const merged = await proveAll(lastChecksOf(context.store, id), { ...tip, snapshot: plan.to }, checker);
     if (!merged) return "stopped";
     if (fails(merged)) found.set("check", t("delivery.check_fails", { line: merged.checked?.line ?? "" }));
     if (fails(merged)) detail = merged.checked?.tail;
@@ -113,7 +113,7 @@ function record({ store }: Context, id: string, delivery: Omit<Delivery, "at">):
 /** What the last check built may be what the person wanted, such as a report, or may be litter. */
 async function offerMade(context: Context, id: string, { tip }: Work): Promise<Text[]> {
   const owner = ownerOf(context, id);
-  const left = linesOf(context.store, id)
+  const left = lastChecksOf(context.store, id)
     .map((line) => resultOf(context.store, id, line, tip)?.left)
     .findLast(Boolean);
   const changes = left ? await diffSnapshots(owner, tip.snapshot, left) : [];

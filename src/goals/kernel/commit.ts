@@ -10,7 +10,7 @@ import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
 import type { Attempt, Change, Claim, Conclusion, GateDraft, Step, Todo } from "./records.ts";
 import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
 import { addDependencies, addTodos, dropTodo, moveTodo, reopenTodo } from "./todos.ts";
-import { moveTip, workOf } from "./work.ts";
+import { lastChecksOf, moveTip, workOf } from "./work.ts";
 
 const REPLANS_BEFORE_GATE = 2;
 const LANDS: ReadonlySet<AttemptOutcome> = new Set(["verified", "reported", "review"]);
@@ -227,9 +227,8 @@ function settleGoal(commit: Commit): void {
 }
 
 /** In place, a goal whose only check has just passed has nothing more to run, and nothing to deliver. */
-function isAllChecked(store: Store, { goal, check = "" }: Attempt): boolean {
-  const other = store.todos.first("goal = ? AND doc ->> 'check' != ? AND due_at IS NULL", goal, check);
-  return !other && !workOf(goalOf(store, goal));
+function isAllChecked(store: Store, { goal, check }: Attempt): boolean {
+  return !workOf(goalOf(store, goal)) && lastChecksOf(store, goal).every((line) => line === check);
 }
 
 function passGoalCheck({ store, attempt: { goal }, now }: Commit): void {

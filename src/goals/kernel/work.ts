@@ -42,14 +42,25 @@ export function askToCatchUp(store: Store, id: string, wanted: "inputs" | "all")
   changeWork(store, id, ({ catch_up }) => ({ catch_up: catch_up === "all" ? catch_up : wanted }));
 }
 
-/** For a goal that gains a monitor or an attached agent, which see only the folder. */
+/** For a goal that gains a monitor or an attached agent, which see only the folder. It then stays there. */
 export function moveInPlace(store: Store, id: string, why: Text): void {
   const goal = goalOf(store, id);
   refuseDeliveryInPlace(goal, why);
-  if (!workOf(goal)) return;
+  if (goal.in_place) return;
   if (openAttempts(store, id).length > 0) throw new Failure("session_busy", t("goal.attempt_running"));
   if (isUndelivered(goal)) throw new Failure("refused", t("place.apply_first", { id }));
   changeGoal(store, id, (stored) => Object.assign(stored, { in_place: why }));
+}
+
+/** The todos' checks, and then the goal's, which all run once more at the end. A monitor's is not about the work. */
+export function lastChecksOf(store: Store, id: string): string[] {
+  const { check, deliver, in_place } = goalOf(store, id);
+  // A goal that 0.1.0 began ends on the terms that it was given, by which a todo's check runs once.
+  const todos =
+    in_place && !deliver ? [] : store.todos.all("goal = ? AND doc ->> 'check' IS NOT NULL ORDER BY position", id);
+  const others = new Set([check, ...todos.filter(({ monitor }) => monitor).map((todo) => todo.check)]);
+  const lines = [...todos.map((todo) => todo.check).filter((line) => !others.has(line)), check];
+  return [...new Set(lines.filter((line) => line !== undefined))];
 }
 
 /** `review` and `branch` promise to leave the folder alone. */
