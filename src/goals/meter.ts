@@ -1,3 +1,4 @@
+import type { Cost } from "../protocol/index.ts";
 import type { Context } from "./context.ts";
 import { charge } from "./kernel/accounting.ts";
 import { goalOf } from "./kernel/store.ts";
@@ -6,7 +7,7 @@ import { goalOf } from "./kernel/store.ts";
 export type Meter = {
   /** Charges the time that `work` takes. Its signal aborts when the tokens or the minutes run out. */
   time<Result>(work: (overBudget: AbortSignal) => Promise<Result>): Promise<Result>;
-  spend(tokens: number): void;
+  spend(tokens: number, money?: Cost): void;
 };
 
 /** At most this much time goes uncharged if Longhaul is killed. */
@@ -17,9 +18,9 @@ export function createMeter({ store, announce }: Context, goal: string): Meter {
   let chargedUntil = Date.now();
   let timer: NodeJS.Timeout | undefined;
 
-  function settle(tokens = 0): void {
+  function settle(tokens = 0, money?: Cost): void {
     const minutes = (running.size * (Date.now() - chargedUntil)) / 60_000;
-    if (minutes + tokens > 0) charge(store, goal, { tokens, minutes });
+    if (minutes + tokens > 0) charge(store, goal, { tokens, minutes }, money);
     chargedUntil = Date.now();
   }
 
@@ -32,8 +33,8 @@ export function createMeter({ store, announce }: Context, goal: string): Meter {
     timer = setTimeout(tick, leftMs > 0 ? Math.min(leftMs + 1, TICK_MS) : TICK_MS);
   }
 
-  function spend(tokens: number): void {
-    settle(tokens);
+  function spend(tokens: number, money?: Cost): void {
+    settle(tokens, money);
     enforce();
     announce(goal);
   }

@@ -47,7 +47,7 @@ export async function takeTurn(
       ...{ lane, onCalls, onServers },
       text: attempt.turn?.envelope ?? "",
       onReport: (report) => Object.assign(notes, { report }),
-      onUsage: ({ input, output }) => meter.spend(input + output),
+      onUsage: ({ input, output, cost }) => meter.spend(input + output, cost),
       onWrite: () => Object.assign(notes, { changed: true }),
       signal: cutOff,
       person: absentPerson(context, goal, notes),

@@ -5,6 +5,7 @@ import { saying } from "./issues.ts";
 import { type Network, networkSchema } from "./network.ts";
 import { type ExecutionMode, type RuntimeKind, runtimeKind } from "./runtimes.ts";
 import { type Text, t, type Worded } from "./text.ts";
+import type { Cost } from "./usage.ts";
 
 const MOST_AGENTS = 20;
 const MINUTES_IN_A_YEAR = 366 * 24 * 60;
@@ -296,6 +297,8 @@ export type GoalSummary = {
   slots_spent: number;
   budget: Budget;
   used: Budget;
+  /** Of all its attempts. Absent unless the price of each model is known. */
+  cost?: Cost;
   created_at: number;
   /** Absent until some of its work has left the lanes. */
   delivery?: Delivery;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
-import { type Script, stalls } from "../support/model.ts";
+import { type Script, says, stalls } from "../support/model.ts";
 import { sessionFolders } from "../support/sessions.ts";
 import { CHECK_SCRIPT, claims, runs, solves } from "./support.ts";
 
@@ -135,4 +135,15 @@ test("the quota and a check's time limit can be changed", async () => {
     check: GOAL.check,
     check_minutes: 45,
   });
+});
+
+test("a goal's cost is that of its replies, at the model's price", async () => {
+  const usage = { prompt_tokens: 100_000, completion_tokens: 0 };
+  const { id, run, model } = await createGoal(() => says("Done.", { usage }), { ...GOAL, check: "true" });
+  await run(["goal", "run", id, "--yes"], { env: { LONGHAUL_MODEL: "gpt-4o" } });
+  const cost = (model.requests.length * 0.25).toFixed(2);
+  expect([cost === "0.00", (await run(["goal", "status", id])).stdout]).toEqual([
+    false,
+    expect.stringContaining(`about $${cost}.`),
+  ]);
 });

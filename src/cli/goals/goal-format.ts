@@ -11,7 +11,7 @@ import type {
   OutputOf,
   TodoView,
 } from "../../protocol/index.ts";
-import { ruleText } from "../../protocol/index.ts";
+import { describeCost as describeMoney, ruleText } from "../../protocol/index.ts";
 import { oneLine, plural, printable } from "../terminal.ts";
 
 const FILES_IN_A_LINE = 10;
@@ -43,10 +43,10 @@ export function describeSummary({ id, state, progress, objective, delivery }: Go
   return `${id}  ${(delivery?.state === "undone" ? "undone" : state.replace("_", " ")).padEnd(9)}  ${progress.done}/${progress.total}  ${oneLine(objective, 70)}`;
 }
 
-export function describeCost({ used, budget, slots_spent }: GoalSummary): string {
+export function describeCost({ used, budget, slots_spent, cost }: GoalSummary): string {
   const tokens = `${used.tokens.toLocaleString("en")} of ${budget.tokens.toLocaleString("en")} tokens`;
   const minutes = `${used.minutes.toFixed(1)} of ${budget.minutes} minutes`;
-  return `${used.attempts} of ${plural(budget.attempts, "attempt")}, ${slots_spent} accepted; ${tokens}; ${minutes}.`;
+  return `${used.attempts} of ${plural(budget.attempts, "attempt")}, ${slots_spent} accepted; ${tokens}; ${minutes}${cost ? `; ${describeMoney(cost)}` : ""}.`;
 }
 
 export function describeStatus(status: GoalStatus): string {

@@ -1,12 +1,15 @@
 import type { Budget } from "../../protocol/index.ts";
-import { type Text, worded } from "../../protocol/index.ts";
+import { addCosts, type Cost, type Text, worded } from "../../protocol/index.ts";
 import type { Evidence, Todo } from "./records.ts";
 import { changeGoal, type Store } from "./store.ts";
 import { moveTodo } from "./todos.ts";
 
 /** Every attempt is charged, whatever comes of it. */
-export function charge(store: Store, goal: string, cost: Partial<Budget>): Budget {
-  return changeGoal(store, goal, ({ used }) => {
+export function charge(store: Store, goal: string, cost: Partial<Budget>, money?: Cost): Budget {
+  return changeGoal(store, goal, (record) => {
+    const { used } = record;
+    // Once any tokens had no price, the sum stays unknown.
+    if (cost.tokens) record.cost = addCosts(used.tokens === 0 ? [money] : [record.cost, money]);
     used.attempts += cost.attempts ?? 0;
     used.tokens += cost.tokens ?? 0;
     used.minutes += cost.minutes ?? 0;

@@ -6,6 +6,7 @@ import type {
   Binding,
   Budget,
   CheckRun,
+  Cost,
   Deliver,
   Delivery,
   EvidenceView,
@@ -79,6 +80,7 @@ export type Goal = {
   quota: Quota;
   budget: Budget;
   used: Budget;
+  cost?: Cost;
   /** Kept as they change, so that nothing has to count rows. `made` includes todos since removed. */
   counts: { made: number; todos: number; done: number; slots: number; evidence: number };
   created_at: number;

@@ -28,6 +28,7 @@ export function summaryOf(store: Store, id: string, supervised: Supervised, now:
     ...{ id, objective, state: stateOf(next, supervised), next },
     progress: { done: counts.done, total: counts.todos },
     attempts: used.attempts,
+    cost: facts.goal.cost,
     slots_spent: counts.slots,
     ...{ budget, used, created_at, delivery },
   };

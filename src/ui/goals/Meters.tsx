@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { GoalStatus } from "../../protocol/index.ts";
-import { formatCompact, formatCount } from "../i18n/format.ts";
+import { formatCompact, formatCost, formatCount } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { nextStepOf } from "./state-strings.ts";
 import { text } from "./strings.ts";
@@ -9,7 +9,7 @@ const LIMITS = ["attempts", "tokens", "minutes"] as const;
 
 /** What happens next, and how much there is left to spend. */
 export function Meters({ status }: { status: GoalStatus }): ReactNode {
-  const { todos, check, budget, used, quota } = status;
+  const { todos, check, budget, used, quota, cost } = status;
   const todo = todos.find(({ status }) => status === "running");
   return (
     <section className="goal-summary" aria-label={text.summary}>
@@ -23,6 +23,7 @@ export function Meters({ status }: { status: GoalStatus }): ReactNode {
           </code>
         </p>
       )}
+      {cost && <p className="meta">{text.cost(formatCost(cost))}</p>}
       <div className="goal-meters">
         {LIMITS.map((limit) => (
           <Meter key={limit} name={text[limit]} hint={text.budgetHint} used={used[limit]} most={budget[limit]} />

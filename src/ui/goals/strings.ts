@@ -31,6 +31,7 @@ export const text = defineStrings({
   summary: { en: "Next action, budget and quota", zh: "下一步、预算与配额" },
   goalCheck: { en: "Goal's check", zh: "目标的检查" },
   attempts: { en: "Attempts", zh: "尝试次数" },
+  cost: { en: (money: string) => `Cost so far: ${money}`, zh: (money: string) => `已花费 ${money}` },
   tokens: { en: "Tokens", zh: "Token" },
   minutes: { en: "Minutes", zh: "分钟" },
   quota: {
