@@ -8,7 +8,7 @@ import { median } from "../support/stats.ts";
 import { figure, table, verdict } from "../support/table.ts";
 
 const STEPS = 100;
-const ROUNDS = 5;
+const ROUNDS = 9;
 const TARGET = 1.2;
 
 function on(api: string): Contestant {

@@ -164,7 +164,6 @@ export {
   type ModelMessage,
   PATH_NAMES,
   pathOf,
-  type Role,
   reasoningIn,
   type ToolCall,
   type ToolDefinition,

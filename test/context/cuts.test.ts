@@ -61,6 +61,8 @@ test("a cut keeps about half the budget, with the latest results whole and the m
   const app = await startSession((_, index) =>
     index < 30 ? { ...fills(index, 4000), text: `Finding ${index}.` } : says("Done."),
   );
+  // `historyChars` counts only text. On the other APIs, reasoning takes some of the budget.
+  app.settings.model.api = "chat";
 
   await app.turn("go", withFill);
 
