@@ -7,6 +7,8 @@ packages=(bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 lib
 packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
 # Clients of the proxy that holds a goal to a list of hosts.
 packages+=(curl python3-pip)
+# The projects that lanes are tested on.
+packages+=(cargo python3-setuptools python3-venv python3-wheel)
 # Wine runs Windows Node, and ld links one library for it.
 packages+=(binutils wine wine64)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then

@@ -85,6 +85,7 @@ program
   .addOption(new Option("--session <id>", "go on with this session").conflicts("continue"))
   .option("--continue", "go on with the latest session")
   .option("--yes", "allow this turn's writes and commands")
+  .option("--lane", "work in a private copy of the folder; see diff, apply and discard")
   .addOption(new Option("--mode <mode>", "the session's mode from now on").choices(MODES))
   .option("--allow <rule>", 'run this without asking, such as "git push"; may be repeated', collect)
   .option("--add-dir <folder>", "work in this folder too; may be repeated", collect)
@@ -116,6 +117,28 @@ program
   .option("--dry-run", "only preview")
   .option("--yes", "do not ask")
   .action(action(async () => (await import("./work/undo.ts")).undo));
+
+program
+  .command("diff")
+  .description("print, as a patch, what a session has changed in its copy")
+  .option("--session <id>", "instead of the latest")
+  .option("--stat", "only list the files")
+  .action(action(async () => (await import("./work/copy.ts")).diff));
+
+program
+  .command("apply")
+  .description("merge those changes into the folder, as one change that undo takes back")
+  .option("--session <id>", "instead of the latest")
+  .option("--update", "merge the folder's later edits into the copy instead, to settle conflicts there")
+  .option("--yes", "accepted for scripts; it never asks")
+  .action(action(async () => (await import("./work/copy.ts")).apply));
+
+program
+  .command("discard")
+  .description("drop those changes")
+  .option("--session <id>", "instead of the latest")
+  .option("--yes", "do not ask")
+  .action(action(async () => (await import("./work/copy.ts")).discard));
 
 const sessions = program
   .command("sessions")

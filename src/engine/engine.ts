@@ -8,6 +8,7 @@ import { type AttachedService, createAttachedService } from "./attached.ts";
 import { attachedHandlers } from "./attached-handlers.ts";
 import { createBus } from "./bus.ts";
 import { type CapabilityService, createCapabilityService } from "./capabilities/service.ts";
+import { copyHandlers } from "./changes/copies.ts";
 import { changeHandlers } from "./changes/handlers.ts";
 import { summaryHandlers } from "./changes/summaries.ts";
 import { createConnectorService } from "./connectors/service.ts";
@@ -92,6 +93,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...needHandlers(sessions.needs),
     ...ledgerHandlers(parts),
     ...changeHandlers(parts),
+    ...copyHandlers(parts),
     ...(await summaryHandlers(parts)),
     ...explainer.handlers,
     ...settingsHandlers(parts),

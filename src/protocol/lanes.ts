@@ -1,3 +1,5 @@
+import type { Conflict } from "./changes.ts";
+
 /** One file's change between two snapshots. The lines are not counted in one that git ignores. */
 export type SnapshotChange = {
   path: string;
@@ -9,3 +11,18 @@ export type SnapshotChange = {
   added: number;
   removed: number;
 };
+
+/** `text` shows the lines that both sides changed, between markers. */
+export type CopyConflict = { path: string; kind: "text" | "binary" | "deleted" | "renamed" | "type"; text?: string };
+
+/** What a session has done in its copy and not applied. `applied` is its latest apply, which undo takes as a turn. */
+export type CopyStatus = { changes: SnapshotChange[]; applied?: string };
+
+export type ApplyReport =
+  /** `branch` holds the copy's commits, and `setup` is the line to run now that a manifest has changed. */
+  | { state: "applied"; changes: SnapshotChange[]; undo_id?: string; branch?: string; setup?: string }
+  /** For these two nothing was written. The second's files still have conflict markers. */
+  | { state: "conflict"; conflicts: CopyConflict[] }
+  | { state: "unresolved"; paths: string[] }
+  /** These could not be written. Another apply does the rest. */
+  | { state: "unfinished"; left: Conflict[]; undo_id?: string };

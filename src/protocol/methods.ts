@@ -5,6 +5,7 @@ import { capabilityMethods } from "./methods/capabilities.ts";
 import { changeMethods } from "./methods/changes.ts";
 import { computerMethods } from "./methods/computer.ts";
 import { connectorMethods } from "./methods/connectors.ts";
+import { copyMethods } from "./methods/copies.ts";
 import { explainMethods } from "./methods/explain.ts";
 import { goalMethods } from "./methods/goals.ts";
 import { historyMethods } from "./methods/history.ts";
@@ -30,6 +31,7 @@ export const methods = {
   ...toolSettingsMethods,
   ...ledgerMethods,
   ...changeMethods,
+  ...copyMethods,
   ...explainMethods,
   ...settingsMethods,
   ...goalMethods,

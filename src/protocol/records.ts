@@ -145,6 +145,8 @@ export type TraceEvent =
   | { event: "mode"; mode: Mode }
   /** The session's whole choice, from now on. */
   | { event: "choice"; choice: Choice }
+  /** Whether the session works in a copy of its workspace from now on. */
+  | { event: "lane"; on: boolean }
   /** Written once, before the first turn of a session that is not the built-in runtime's. */
   | { event: "runtime"; runtime: SessionRuntime }
   | { event: "question"; call_id: string; answered: boolean }
@@ -291,6 +293,8 @@ export type SessionMeta = {
   runtime?: SessionRuntime;
   /** Absent until it is first changed from `ask`. */
   mode?: Mode;
+  /** It works in a copy of its workspace. */
+  lane?: boolean;
   choice?: Choice;
   forked_from?: { session_id: string; message_id: string };
 };

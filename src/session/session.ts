@@ -10,8 +10,10 @@ import type {
   Subagent,
   Task,
 } from "../protocol/index.ts";
-import { type ChoiceChange, changedChoice, Failure, type Mode, modeOf, t } from "../protocol/index.ts";
+import { type ChoiceChange, changedChoice, Failure, type Mode, modeOf, t, worded } from "../protocol/index.ts";
 import { homeFolder, withoutKeys } from "../system/index.ts";
+import type { SessionScope } from "../workspace/index.ts";
+import { type Copy, createCopy, requireApplied, requireCopy } from "./copy.ts";
 import { saveImage } from "./ledger/images.ts";
 import { createSession, realWorkspace } from "./ledger/sessions.ts";
 import { openStore, type Store } from "./ledger/store.ts";
@@ -35,6 +37,8 @@ export type SessionOptions = {
   /** The session to go on with. Without it a new one starts. */
   id?: string;
   home?: string;
+  /** The session works in a copy of the workspace from now on. */
+  lane?: boolean;
   /** Without one, whatever needs a person is refused and the model is told. */
   person?: Person;
   onEvent?(event: SessionEvent): void;
@@ -54,6 +58,12 @@ export type Session = {
   mode(): Mode;
   /** Lasts, and holds from a running turn's next call. */
   setMode(mode: Mode): void;
+  /** Whether it works in a copy of the workspace, from its next turn on. */
+  workInCopy(on: boolean): Promise<void>;
+  /** Applies, updates or discards the copy's work. A turn that begins meanwhile waits. */
+  changeCopy<Result>(change: (scope: SessionScope) => Promise<Result>): Promise<Result>;
+  /** Runs an undo or its preview where the turn's changes were made: in the copy, or in the workspace. */
+  forUndo: Copy["forUndo"];
   /** Lasts. A profile and an effort hold from the next turn, and a cost limit from the next request. */
   choose(change: ChoiceChange): void;
   /** Queues input durably. A running turn takes it after its current step, unless it asks for a turn of its own. */
@@ -91,6 +101,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   };
   const workspace = realWorkspace(options.workspace);
   const workdir = options.workdir ? realWorkspace(options.workdir) : workspace;
+  if (options.lane) await requireCopy({ workspace, home });
   const id = options.id ?? (await createSession(workspace, home));
   const store = await openStore({ workspace, home, id }, onEvent);
   const { thread, inbox } = store;
@@ -117,6 +128,9 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     subscribe,
     checkCost: createCostCheck(store, subscribe),
   };
+  const scope = { workspace, home, sessionId: id };
+  const copy = createCopy(scope, (text) => thread.emit({ type: "warning", ...worded(text) }));
+  if (options.lane) noteLane(true);
   let running: { stopper: AbortController; done: Promise<Done> } | undefined;
 
   function subscribe(listener: (event: SessionEvent) => void): () => void {
@@ -132,19 +146,32 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     thread.sync();
   }
 
-  async function partsFor({ lane }: TurnOptions): Promise<SessionParts> {
-    return lane ? inLane(parts, lane, false) : parts;
+  function noteLane(on: boolean): void {
+    if (on === (store.meta().lane ?? false)) return;
+    thread.trace({ event: "lane", on });
+    thread.sync();
+  }
+
+  async function partsFor({ lane }: TurnOptions, signal?: AbortSignal): Promise<SessionParts> {
+    if (lane) return inLane(parts, lane, false);
+    if (!store.meta().lane) return parts;
+    // Files must not move under a subagent that still works on them.
+    return inLane(parts, await copy.enter({ follows: true, isInUse: subagents.nextEnd() !== undefined, signal }), true);
   }
 
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
     const drive = driverFor(store.meta(), options);
-    const placed = await partsFor(turnOptions);
+    const placed = await partsFor(turnOptions, signal);
     const context = await createTurnContext(placed, turnOptions, signal);
     const plan = await planTurn(placed, context, turnOptions, signal);
-    return context.hold(() => {
-      subagents.resume(context);
-      return runTurn(plan, drive);
-    });
+    try {
+      return await context.hold(() => {
+        subagents.resume(context);
+        return runTurn(plan, drive);
+      });
+    } finally {
+      await copy.save();
+    }
   }
 
   return {
@@ -156,6 +183,12 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     },
     mode,
     setMode,
+    async workInCopy(on) {
+      await (on ? requireCopy(scope) : copy.change(requireApplied));
+      noteLane(on);
+    },
+    changeCopy: copy.change,
+    forUndo: copy.forUndo,
     choose(change) {
       const { choice: before = {} } = store.meta();
       const choice = changedChoice(before, change);
@@ -193,6 +226,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       running?.stopper.abort();
       await Promise.allSettled([running?.done]);
       await Promise.all([subagents.close(), shell.close(), options.mcp ? undefined : mcp.close()]);
+      await copy.close();
       store.close();
     },
   };

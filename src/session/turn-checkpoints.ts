@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import type { Gap, Preview } from "../protocol/index.ts";
 import { causeOf, t, worded } from "../protocol/index.ts";
-import { createRecorder, type Recorder } from "../workspace/index.ts";
+import { createRecorder, lanesIn, type Recorder } from "../workspace/index.ts";
 import type { SessionAddress, Store } from "./ledger/store.ts";
 import type { Shell } from "./shell/shell.ts";
 
@@ -53,6 +54,10 @@ export function turnCheckpoints(
         ...worded(t("undo.last_checkpoint_failed", { cause: causeOf(error) })),
       });
     }
+    // Old lanes must go even if nobody uses another. What fails is tried again after the next turn.
+    if (lane || !existsSync(lanesIn(home))) return;
+    const { reclaimLanes } = await import("../workspace/index.ts");
+    await reclaimLanes(home).catch(() => {});
   }
 
   return {

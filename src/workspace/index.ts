@@ -44,6 +44,17 @@ export { type MergeConflict, mergeSnapshots } from "./lanes/merge.ts";
 export { snapshotFolder } from "./lanes/original.ts";
 export { changesBetween, patchBetween } from "./lanes/patch.ts";
 export { reclaimLanes } from "./lanes/pool.ts";
+export {
+  applyCopy,
+  copyPatch,
+  copyStatus,
+  discardCopy,
+  forgetCopy,
+  forkCopy,
+  resumeWork,
+  takeSessionLane,
+  updateCopy,
+} from "./lanes/session-work.ts";
 export { proposeSetup, touchesManifest } from "./lanes/setup.ts";
 export type { Work } from "./lanes/slot.ts";
 export { diffSnapshots, editSnapshot, readSnapshot, readSnapshotFile } from "./lanes/snapshots.ts";
@@ -54,7 +65,7 @@ export { KEY_ENCODING, keyFrom, shown } from "./snapshots/names.ts";
 export { objectsOf, readObject } from "./snapshots/objects.ts";
 export type { Site } from "./snapshots/observe.ts";
 export { capturePinned, storePinnedBy, takeOverObjects, unpin, withoutCleaning } from "./snapshots/pins.ts";
-export { type Scope, type SessionScope, storeOf } from "./snapshots/places.ts";
+export { lanesIn, type Scope, type SessionScope, storeOf } from "./snapshots/places.ts";
 export { capture, captureReplaced, diff, materialize, type Snapshot } from "./snapshots/snapshot.ts";
 export { isFolder, isUnsaved, parseState, type State, type Transition } from "./snapshots/state.ts";
 export type { SnapshotId } from "./snapshots/whole.ts";
@@ -69,4 +80,4 @@ export type { Naming, WriteCall } from "./undo/recording.ts";
 export { recoverCrashed } from "./undo/recovery.ts";
 export { listRemoved, recoverRemoved } from "./undo/removed.ts";
 export { listedPath } from "./undo/targets.ts";
-export { applyUndo, previewUndo } from "./undo/undo.ts";
+export { applyUndo, previewUndo, wasInLane } from "./undo/undo.ts";

@@ -30,6 +30,7 @@ type Options = ChoiceOptions & {
   session?: string;
   continue?: boolean;
   yes?: boolean;
+  lane?: boolean;
   mode?: Mode;
   allow?: string[];
   addDir?: string[];
@@ -66,6 +67,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const session: Session = await openSession({
     workspace,
     id: await chosenSession(scope, id, options.runtime),
+    lane: options.lane,
     driverOf,
     person: hasTerminal() ? (await import("./person.ts")).terminalPerson(() => session.stop()) : undefined,
     onEvent(event) {
@@ -105,6 +107,10 @@ export async function run(options: Options, ...words: string[]): Promise<number>
       tell(`\n${[describeSummary(summary), describeEnd(done, session.id, summary.cost)].filter(Boolean).join("\n")}`);
     if ("failure" in done && done.failure.code === "bad_model")
       tell(await (await import("./refused-model.ts")).howToReplace(settings.model));
+    if (session.meta().lane && !options.json)
+      tell(
+        `It worked in a copy, and your folder is unchanged. Next: longhaul diff, apply or discard --session ${session.id}`,
+      );
     if (hasPlan(session, done) && !options.json)
       tell(`To accept the plan: longhaul run --session ${session.id} --mode ask --yes "${GO_AHEAD}"`);
     return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);

@@ -1,8 +1,23 @@
 import type { PathChange, RepositoryReport, UndoReport, UndoRequest } from "../../protocol/index.ts";
 import { CONFLICT_CAUSES, GAP_CAUSES, isPartial, REPOSITORY_CAUSES, yieldsToForce } from "../../protocol/index.ts";
-import { latestSession, realWorkspace, relocateSessions, requireUndoable, sessionFolder } from "../../session/index.ts";
+import {
+  latestSession,
+  openSession,
+  realWorkspace,
+  relocateSessions,
+  requireUndoable,
+  sessionFolder,
+} from "../../session/index.ts";
 import { homeFolder } from "../../system/index.ts";
-import { applyUndo, listedPath, listRemoved, previewUndo, recoverRemoved } from "../../workspace/index.ts";
+import {
+  applyUndo,
+  listedPath,
+  listRemoved,
+  previewUndo,
+  recoverRemoved,
+  type SessionScope,
+  wasInLane,
+} from "../../workspace/index.ts";
 import { confirm } from "../ask.ts";
 import { EXIT } from "../exit.ts";
 import { oneLine, plural, printable, tell } from "../terminal.ts";
@@ -33,16 +48,24 @@ export async function undo(options: Options): Promise<number> {
   sessionFolder(place, sessionId);
   const scope = { ...place, sessionId };
   const include = options.includeAll ? "all" : options.include;
-  const request: UndoRequest = { turn_id: options.turn, file: options.file, force: options.force, include };
+  const file = options.file && (listedPath(place.workspace, options.file) || ".");
+  const request: UndoRequest = { turn_id: options.turn, file, force: options.force, include };
 
   requireUndoable(scope, options.turn);
+  if (!(await wasInLane(scope, request))) return undoIn(scope, request, options);
+  const session = await openSession({ ...place, id: sessionId });
+  return session.forUndo(request, (copy) => undoIn(copy, request, options)).finally(session.close);
+}
+
+async function undoIn(scope: SessionScope, request: UndoRequest, options: Options): Promise<number> {
+  const { sessionId } = scope;
   const preview = await previewUndo(scope, request);
   const [turnId] = preview.turn_ids;
   if (turnId === undefined) {
     console.log(`Nothing to undo in session ${sessionId}. For another: longhaul undo --session ID`);
     return EXIT.done;
   }
-  console.log(`Undo of ${turnId}:\n${describeReport(preview)}`);
+  console.log(`Undo of ${turnId}${scope.original ? ", in the session's copy" : ""}:\n${describeReport(preview)}`);
   if (options.dryRun) return statusOf(preview);
   if (!options.yes && !(await confirm("Go ahead?"))) {
     tell("Nothing was changed. Add --yes to go ahead without being asked.");

@@ -6,11 +6,13 @@ import type { SessionScope } from "../../workspace/index.ts";
 import {
   applyUndo,
   diffOf,
+  forkCopy,
   listChanges,
   listRemoved,
   previewUndo,
   recoverRemoved,
   tellOfRewind,
+  wasInLane,
 } from "../../workspace/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { sessionId } from "../sessions/catalog.ts";
@@ -19,10 +21,10 @@ import { originsOf } from "./origins.ts";
 import { rewindPoint } from "./rewind.ts";
 import { scopeOf } from "./scope.ts";
 
-type Parts = Pick<Sessions, "home" | "bus" | "catalog" | "turns">;
+type Parts = Pick<Sessions, "home" | "bus" | "catalog" | "turns" | "writers">;
 
 export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "rewind/"> {
-  const { home, bus, catalog, turns } = parts;
+  const { home, bus, catalog, turns, writers } = parts;
 
   /** A turn that has only read so far has no checkpoint open, yet files must not move under it. */
   function idleScope(id: string, turnId?: string): SessionScope {
@@ -33,10 +35,15 @@ export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "r
     return scope;
   }
 
+  /** Only the session's writer can reach its copy. */
+  async function inPlace(id: string, request: UndoRequest, work: typeof applyUndo): Promise<UndoReport> {
+    const scope = idleScope(id, request.turn_id);
+    if (!(await wasInLane(scope, request))) return work(scope, request);
+    return writers.use(id, (session) => session.forUndo(request, (own) => work(own, request)));
+  }
+
   function undo(session: string, request: UndoRequest): Promise<UndoReport> {
-    return applyUndo(idleScope(session, request.turn_id), request).finally(() =>
-      bus.publish({ type: "files_changed", session }),
-    );
+    return inPlace(session, request, applyUndo).finally(() => bus.publish({ type: "files_changed", session }));
   }
 
   async function fork(id: string, through: string | undefined): Promise<SessionSummary> {
@@ -55,23 +62,27 @@ export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "r
       const { diff, touches } = await diffOf(scopeOf(parts, session), file, { legacyEncoding });
       return { ...diff, origins: await originsOf(catalog.folderOf(session), touches) };
     },
-    "undo/preview": ({ session, ...request }) => previewUndo(idleScope(session, request.turn_id), request),
+    "undo/preview": ({ session, ...request }) => inPlace(session, request, previewUndo),
     "undo/apply": ({ session, ...request }) => undo(session, request),
     "undo/removed": ({ session }) => listRemoved(scopeOf(parts, session)),
     "undo/recover": ({ session, path, undo_id }) => recoverRemoved(scopeOf(parts, session), path, undo_id),
     async "rewind/preview"({ session, message_id, ...choices }) {
       const { rewind } = await rewindPoint(catalog.folderOf(session), message_id);
-      return previewUndo(idleScope(session), { rewind, ...choices });
+      return inPlace(session, { rewind, ...choices }, previewUndo);
     },
     async "rewind/apply"({ session, message_id, ...choices }) {
       const { rewind, through, draft, images = [] } = await rewindPoint(catalog.folderOf(session), message_id);
       // Whatever can be refused is refused before there is a fork, and the fork before a file moves.
-      const { lost_turns } = await previewUndo(idleScope(session), { rewind, ...choices });
+      const { lost_turns } = await inPlace(session, { rewind, ...choices }, previewUndo);
       const forked = await fork(session, through);
       for (const name of images) copyImage(catalog.folderOf(session), catalog.folderOf(forked.id), name);
       const report = await undo(session, { rewind, ...choices });
+      if (catalog.summaryOf(session).lane) {
+        await writers.use(forked.id, (opened) => opened.workInCopy(true));
+        await forkCopy(scopeOf(parts, session), forked.name);
+      }
       tellOfRewind(scopeOf(parts, forked.id), { ...report, lost_turns });
-      return { fork: forked, draft, images, report };
+      return { fork: catalog.summaryOf(forked.id), draft, images, report };
     },
   };
 }

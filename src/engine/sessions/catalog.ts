@@ -172,6 +172,7 @@ function summarize(id: string, { meta, demo, busy, readOnly }: CatalogEntry, par
     ...{ id, name: meta.id, workspace, title, model, created_at, updated_at, demo },
     runtime: meta.runtime,
     mode: modeOf(meta),
+    ...(meta.lane && { lane: true }),
     choice: meta.choice,
     status: activityOf(id) ?? (busy ? "busy" : atRest),
     background: backgroundOf(id),

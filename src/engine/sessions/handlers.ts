@@ -3,7 +3,7 @@ import type { SessionHit } from "../../protocol/index.ts";
 import { changedChoice, Failure, t } from "../../protocol/index.ts";
 import { adoptSession, forkSession, removeSession } from "../../session/index.ts";
 import { loadSettings } from "../../system/index.ts";
-import { forgetSession } from "../../workspace/index.ts";
+import { forgetCopy, forgetSession } from "../../workspace/index.ts";
 import type { Drafts } from "../drafts.ts";
 import type { Handlers } from "../handlers.ts";
 import { exportMarkdown } from "../history/export.ts";
@@ -42,6 +42,7 @@ export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Pr
       await Promise.all([turns.stop(id), stopExplaining(id)]);
       await writers.close(id);
       await removeSession({ workspace, home }, name);
+      await forgetCopy({ workspace, home, sessionId: name });
       await forgetSession({ workspace, home, sessionId: name });
       attention.markRead(id);
       drafts.save(id, "");

@@ -20,6 +20,8 @@ export type SessionSummary = {
   /** Absent for the built-in runtime. */
   runtime?: SessionRuntime;
   mode: Mode;
+  /** It works in a copy of its workspace. */
+  lane?: boolean;
   /** Its own model, effort and cost limit. */
   choice?: Choice;
   created_at: number;

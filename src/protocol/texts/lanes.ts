@@ -21,6 +21,18 @@ export const LANE_TEXTS = defineTexts({
     en: "The environment {path} names this folder's path, so in a copy it would run and change the original.",
     zh: "环境 {path} 里写着这个文件夹的路径，在副本里它会运行并改动原来的文件夹。",
   },
+  "lane.impossible": {
+    en: "There can be no copy of this folder to work in. {cause}",
+    zh: "无法为这个文件夹建立工作副本。{cause}",
+  },
+  "lane.unapplied": {
+    en: "The copy has changes. Apply or discard them first.",
+    zh: "副本里还有改动。请先应用或丢弃。",
+  },
+  "lane.not_own": {
+    en: "Where this session works is decided by its goal or its host.",
+    zh: "这个会话在哪里工作由它的目标或宿主决定。",
+  },
   "lane.busy": {
     en: "This copy is in use. Wait for its turn to end, or stop it.",
     zh: "这个副本正在使用中。请等这一轮结束，或先停止它。",

@@ -39,6 +39,10 @@ export async function forkSession(source: SessionAddress, messageId: string): Pr
     store.thread.sync();
     writeMeta(to, { ...store.meta(), title: readMeta(from).title, created_at: at, updated_at: at });
     store.close();
+    if (store.meta().lane) {
+      const { forkCopy } = await import("../../workspace/index.ts");
+      await forkCopy({ workspace, home, sessionId: source.id }, id);
+    }
     return id;
   } catch (error) {
     rmSync(to, { recursive: true, force: true });

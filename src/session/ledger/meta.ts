@@ -43,6 +43,8 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
       return { ...meta, mode: record.mode };
     case "choice":
       return { ...meta, choice: record.choice };
+    case "lane":
+      return { ...meta, lane: record.on };
     case "runtime":
       return { ...meta, runtime: record.runtime };
     case "forked":

@@ -6,6 +6,7 @@ import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { useHost } from "../attached/directory.ts";
 import { AttachButton, Attached } from "../attachments/Attach.tsx";
 import { attachedTo, attachingTo, pasteImages } from "../attachments/attachments.ts";
+import { CopySwitch } from "../copy/CopySwitch.tsx";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Options } from "../kit/Options.tsx";
@@ -140,6 +141,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
           <>
             <IconButton icon={SquareSlash} label={skillText.use} onClick={offerSkills} />
             <AttachButton session={session.id} />
+            {!session.read_only && <CopySwitch session={session} />}
             {!session.read_only && <ModeSwitch session={session} messageBox={field} />}
             {!session.read_only && <ModelPicker session={session} messageBox={field} />}
             <RuntimeButton session={session} />

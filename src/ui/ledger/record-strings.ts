@@ -13,6 +13,7 @@ export const kinds = defineStrings({
   reply: { en: "Reply", zh: "回复" },
   permission: { en: "Approval", zh: "确认" },
   mode: { en: "Mode", zh: "模式" },
+  lane: { en: "Works in", zh: "工作位置" },
   choice: { en: "Model choice", zh: "模型选择" },
   call: { en: "Tool call", zh: "工具调用" },
   step: { en: "Step", zh: "步骤" },
@@ -61,6 +62,8 @@ export const endings = defineStrings({
 });
 
 export const gists = defineStrings({
+  inCopy: { en: "a copy", zh: "副本" },
+  inFolder: { en: "the folder", zh: "文件夹" },
   taken: { en: (id: string) => `Took ${id} from the inbox`, zh: (id: string) => `从收件箱取出 ${id}` },
   step: { en: (id: string) => `The calls of ${id}`, zh: (id: string) => `${id} 的工具调用` },
   tokens: {

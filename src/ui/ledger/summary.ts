@@ -50,6 +50,8 @@ function traceSummary(trace: Trace): Summary {
       return { kind: kinds.permission, gist: decisions[trace.decision] };
     case "mode":
       return { kind: kinds.mode, gist: modeNames[trace.mode], stress: "landmark" };
+    case "lane":
+      return { kind: kinds.lane, gist: trace.on ? gists.inCopy : gists.inFolder, stress: "landmark" };
     case "choice":
       return { kind: kinds.choice, gist: Object.values(trace.choice).join(" · "), stress: "landmark" };
     case "tool_call":

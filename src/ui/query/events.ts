@@ -25,6 +25,8 @@ const HANDLERS: Handlers = {
     // Rebinding an agent can give it a new session. The `goal` event cannot be used: this method itself sends one.
     if (!getList("session/list").some(({ id }) => id === summary.id)) invalidate("goal/session");
     putSession(summary);
+    // Its work is saved when a turn ends.
+    if (summary.lane) filesChanged({ session: summary.id });
     ledgersChanged({ session: summary.id });
   },
   session_removed({ session }) {
@@ -103,7 +105,8 @@ function conversationChanged({ session }: { session: string }): void {
 }
 
 function filesChanged(scope: { session?: string }): void {
-  for (const name of ["changes/list", "changes/file", "summary/turn"] as const) invalidate(name, scope);
+  for (const name of ["changes/list", "changes/file", "summary/turn", "copy/status", "copy/diff"] as const)
+    invalidate(name, scope);
 }
 
 function connectorsChanged(): void {

@@ -8,6 +8,7 @@ import { NeedCard } from "../cards/NeedCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
+import { CopyBar } from "../copy/CopyBar.tsx";
 import { Header } from "../header/Header.tsx";
 import { Boundary } from "../kit/Boundary.tsx";
 import { useList } from "../query/hooks.ts";
@@ -58,6 +59,7 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
         <DraftBar session={session.id} />
         {shown.kind === "conversation" && <TaskPanel feed={feed} />}
         {shown.kind === "conversation" && <BackgroundList session={session} feed={feed} />}
+        {session.lane && !isAtWork(session.status) && !inLedger && <CopyBar session={session} />}
         <NeedCard session={session} />
         {!reviewing && <QueuedInputs session={session} feed={feed} />}
         {!reviewing &&

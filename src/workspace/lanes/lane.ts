@@ -9,7 +9,7 @@ import { git } from "../undo/git.ts";
 import { recoverCrashed } from "../undo/recovery.ts";
 import { bringSlot, placeIn } from "./bring.ts";
 import { type Commit, gitIn, keptCommits, refsIn, sendCommits } from "./commits.ts";
-import { noteOwned, reclaimLanes, takeSlot } from "./pool.ts";
+import { forEachIdle, reclaimLanes, takeSlot } from "./pool.ts";
 import { type Copy, captureSlot, copyIn, note, type Slot, savedWork, type Work } from "./slot.ts";
 import { folderOfOwner, type Owner, objectsIn } from "./store.ts";
 import { layoutOf } from "./survey.ts";
@@ -20,7 +20,8 @@ export type Lane = LaneView & {
   left?: Work;
   /** Makes the files exactly those of the snapshot. It comes before any other use. */
   bring(snapshot: SnapshotId, options?: BringOptions): Promise<void>;
-  capture(): Promise<Work>;
+  /** `quick` trusts the watcher, which misses a write through a memory mapping. */
+  capture(options?: { quick: boolean }): Promise<Work>;
   /** Captures a holder's lane, and gives it back to the pool. */
   release(): Promise<void>;
 };
@@ -79,8 +80,8 @@ export async function takeLane(owner: Owner, name?: string): Promise<Lane> {
       isCaptured = false;
       return bring(snapshot, options);
     },
-    async capture() {
-      const work = await captureSlot(slot, owner);
+    async capture({ quick } = { quick: false }) {
+      const work = await captureSlot(slot, owner, !quick);
       isCaptured = true;
       return work;
     },
@@ -122,13 +123,16 @@ async function moveHead(owner: Owner, copy: Copy, commit: Commit): Promise<void>
 
 /** For an owner whose work is done: its lanes are the first to go to others. What it has saved stays. */
 export async function freeLanes(owner: Owner): Promise<void> {
-  await noteOwned(owner, { isSpare: true });
+  await forEachIdle(owner, (slot) => note(slot, { isSpare: true }));
   await tidy(owner);
 }
 
 /** Drops the owner's snapshots, commits and unfinished work. */
 export async function forgetOwner(owner: Owner): Promise<void> {
-  await noteOwned(owner, { holder: undefined, brought: undefined, isSpare: undefined });
+  await forEachIdle(owner, (slot) => {
+    const copy = slot.record.copy && { ...slot.record.copy, furnishedFor: undefined };
+    note(slot, { holder: undefined, brought: undefined, copy });
+  });
   rmSync(folderOfOwner(owner), { recursive: true, force: true });
   unpin(storeOf(owner), owner.owner);
   await tidy(owner);

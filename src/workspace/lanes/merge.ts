@@ -1,3 +1,4 @@
+import type { CopyConflict } from "../../protocol/index.ts";
 import type { Labels, Versions } from "../snapshots/merge.ts";
 import { foldersAbove, type Key, shown } from "../snapshots/names.ts";
 import { type Objects, readObject, saveBytes } from "../snapshots/objects.ts";
@@ -8,12 +9,7 @@ import { findRenames, markEditedRenames } from "../undo/renames.ts";
 import { ignoredIn } from "./ignored.ts";
 import { type Owner, pinned } from "./store.ts";
 
-/** `text` shows the lines that both sides changed, between markers. */
-export type MergeConflict = Versions<State> & {
-  path: string;
-  kind: "text" | "binary" | "deleted" | "renamed" | "type";
-  text?: string;
-};
+export type MergeConflict = CopyConflict & Versions<State>;
 
 export type MergeOptions = {
   /** Without them a conflict leaves `ours`. With them it leaves markers in text, and otherwise `theirs`. */

@@ -8,7 +8,7 @@ import { lockFolder } from "../../system/index.ts";
 import { namesIn } from "../snapshots/observe.ts";
 import { lanesIn, storeOf, storesIn } from "../snapshots/places.ts";
 import { remove } from "./mirror.ts";
-import { note, readSlotRecord, rescue, type Slot, type SlotRecord, stopWatching } from "./slot.ts";
+import { note, readSlotRecord, rescue, type Slot, stopWatching } from "./slot.ts";
 import type { Owner } from "./store.ts";
 import { freeBytes } from "./survey.ts";
 
@@ -92,14 +92,14 @@ async function anySlot(pool: Pool, slots: Slot[], isForChecks: boolean): Promise
   }
 }
 
-/** Changes the records of the owner's slots that are not in use. */
-export function noteOwned(owner: Owner, changes: Partial<SlotRecord>): Promise<void> {
+/** Does something with each of the owner's slots that is not in use. Whoever wants one meanwhile waits. */
+export function forEachIdle(owner: Owner, work: (slot: Slot) => void | Promise<void>): Promise<void> {
   const pool = { home: owner.home, store: storeOf(owner) };
   return deciding(pool, async () => {
     for (const slot of slotsIn(pool).filter(({ record }) => record.holder?.owner === owner.owner)) {
       const held = await hold(slot);
       try {
-        if (held) note(held.slot, changes);
+        if (held) await work(held.slot);
       } finally {
         held?.release();
       }

@@ -44,8 +44,17 @@ export async function listChanges(scope: SessionScope): Promise<SessionChanges> 
   );
   return {
     turns: listed.map((journal) => describeJournal(journal, statuses.get(journal.id)?.left)),
-    total: describeChanges(netChanges(journals)),
+    total: describeChanges(netChanges(withoutApplies(journals))),
   };
+}
+
+/** An apply repeats in the workspace what turns did in a lane, so a total leaves it out, and its undo too. */
+function withoutApplies(journals: Journal[]): Journal[] {
+  const ids = new Set<string>();
+  for (const { id, start } of journals) {
+    if (start.note === "turn" ? start.plan : start.undoes.some((undone) => ids.has(undone))) ids.add(id);
+  }
+  return journals.filter(({ id }) => !ids.has(id));
 }
 
 /** What these turns did, whether or not it was undone since. Other turns are read only if there was an undo. */
@@ -72,7 +81,8 @@ export async function diffOf(
   { path, turn_id }: { path: string; turn_id?: string },
   choice: EncodingChoice = {},
 ): Promise<{ diff: FileDiff; touches: Touch[] }> {
-  const journals = (await sessionJournals(scope)).filter(({ id }) => turn_id === undefined || id === turn_id);
+  const all = await sessionJournals(scope);
+  const journals = turn_id === undefined ? withoutApplies(all) : all.filter(({ id }) => id === turn_id);
   const changes = netChanges(journals);
   const change = changes.find(({ key }) => shown(key) === path);
   if (!change) throw new Failure("not_found", t("undo.not_on_record", { path }));

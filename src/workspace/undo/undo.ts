@@ -37,6 +37,11 @@ export async function previewUndo(scope: SessionScope, request: UndoRequest = {}
   return { ...describePlan(prepared), ...(lost?.length && { lost_turns: lost.length }) };
 }
 
+/** Whether what the request is about was done in a lane, which the undo then needs as its scope. */
+export async function wasInLane(scope: SessionScope, request: UndoRequest): Promise<boolean> {
+  return chooseJournals(scope, await sessionJournals(scope), request).some(({ start }) => start.lane !== undefined);
+}
+
 /** Restores what it safely can and leaves the rest. Run again after a kill, it goes on from where it was. */
 export async function applyUndo(scope: SessionScope, request: UndoRequest = {}): Promise<UndoReport> {
   await recoverCrashed(scope);
@@ -64,7 +69,8 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
     throw new Failure("session_busy", t("undo.session_busy"));
   }
 
-  const targets = chooseJournals(scope, journals, request);
+  const isHere = ({ start }: Journal): boolean => (start.lane === undefined) === (laneOf(scope) === undefined);
+  const targets = chooseJournals(scope, journals, request).filter(isHere);
   const all = narrowTo(workspace, netChanges(targets), request.file);
   if (request.file !== undefined && all.length === 0) {
     throw new Failure("not_found", t("undo.no_change", { path: request.file }));
@@ -135,7 +141,8 @@ async function carryOut(
     const only = request.file === undefined ? undefined : changes.map(({ key }) => key);
     journal.append({ note: "undo", at: since, undoes, whole: !only, only, plan: plan.moves, lane: laneOf(scope) });
     journal.sync();
-    markUntold(scope, id);
+    // Taking back an apply leaves the model's own files, in its lane, as they are.
+    if (!targets.some(({ start }) => start.note === "turn" && start.plan)) markUntold(scope, id);
 
     const { done, conflicts: unforeseen } = await restore({ ...site, id }, plan.moves);
     const at = Date.now();
