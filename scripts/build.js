@@ -41,8 +41,9 @@ function without(commands) {
 const lazyBuiltins = {
   name: "lazy-builtins",
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:(child_process|fs\/promises|https|zlib)$/ }, ({ path, namespace }) =>
-      namespace === "lazy" ? undefined : { path, namespace: "lazy" },
+    bundler.onResolve(
+      { filter: /^node:(child_process|fs\/promises|https|readline|readline\/promises|zlib)$/ },
+      ({ path, namespace }) => (namespace === "lazy" ? undefined : { path, namespace: "lazy" }),
     );
     bundler.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => ({
       contents: `for (const name of ${JSON.stringify(Object.keys((await import(path)).default))})
