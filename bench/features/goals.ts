@@ -47,7 +47,14 @@ async function measure(size: number, check: string | undefined) {
   }));
   const goal = await create(
     goals,
-    goalDraft.parse({ objective: "Bench", workspace, check: "true", todos, budget: { attempts: ATTEMPTS }, isolate: false }),
+    goalDraft.parse({
+      objective: "Bench",
+      workspace,
+      check: "true",
+      todos,
+      budget: { attempts: ATTEMPTS },
+      isolate: false,
+    }),
   );
 
   const began = performance.now();

@@ -16,6 +16,7 @@ import type { Attempt, Baseline, Change, TurnResult } from "./kernel/records.ts"
 import { goalOf } from "./kernel/store.ts";
 import { workOf } from "./kernel/work.ts";
 import { type Desk, openDesk } from "./lanes/desk.ts";
+import { withoutDiscards } from "./lanes/discarded.ts";
 import { mergeOntoTip } from "./lanes/merge.ts";
 import type { Meter } from "./meter.ts";
 import { type Findings, fails, proveCandidate, proveGoal } from "./proof.ts";
@@ -99,7 +100,9 @@ async function saveWork(run: Run, { attempt, guard, lane }: Desk): Promise<Attem
     return journal(run.store, attempt, { change: start, result });
   }
   const guarded = await revertViolations(run, guard, attempt);
-  return journal(run.store, guarded, { change: isClean(guarded) ? change : await capture() });
+  const left = isClean(guarded) ? change : await capture();
+  const saved = attempt.may_discard ? await withoutDiscards(run, attempt.goal, first ?? start.snapshot, left) : { change: left };
+  return journal(run.store, guarded, saved);
 }
 
 /** Merges and checks what the attempt claims, or for the last one checks and delivers the whole. The caller holds the tip. */

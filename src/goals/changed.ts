@@ -23,8 +23,11 @@ export async function changedBy(context: Context, attempt: Attempt): Promise<Cha
     start && change
       ? await filesBetween(context, attempt.goal, { from: start.first ?? start.snapshot, to: change.snapshot })
       : await changedInPlace(context, attempt);
-  const files = all?.slice(0, MOST_LISTED).map(({ path, change }) => ({ path, change }));
-  return all && files && { files, unlisted: all.length - files.length };
+  const files = all?.flatMap(({ path, change, renamed_from }) => [
+    ...(renamed_from ? [{ path: renamed_from, change: "deleted" as const }] : []),
+    { path, change },
+  ]);
+  return files && { files: files.slice(0, MOST_LISTED), unlisted: Math.max(0, files.length - MOST_LISTED) };
 }
 
 export async function filesBetween(

@@ -8,7 +8,7 @@ import type {
   Text,
   Usage,
 } from "../protocol/index.ts";
-import { agentReport, t } from "../protocol/index.ts";
+import { agentReport, callsOf, t } from "../protocol/index.ts";
 import type { Bounds, Person, Run, Tool } from "../session/index.ts";
 import { defineTool } from "../session/index.ts";
 import type { Settings } from "../system/index.ts";
@@ -53,6 +53,8 @@ export type TurnRequest = {
   onUsage(usage: Usage): void;
   /** Comes before each call that may change the workspace. */
   onWrite(): void;
+  /** Gives the arguments of each shell call, before it runs. */
+  onCommand(args: string): void;
   onReport(report: AgentReport): void;
 };
 
@@ -70,11 +72,14 @@ const OUTAGES: FailureCode[] = ["rate_limited", "unavailable", "network"];
 const AFTER_OUTAGE_MS = 10 * 60_000;
 
 export function sessionWorker(session: HeldSession, settings: Settings, boundTools: Tool[]): Worker {
-  return async ({ text, person, bounds, lane, signal, onCalls, onServers, onUsage, onWrite, onReport }) => {
+  return async ({ text, person, bounds, lane, signal, onCalls, onServers, onUsage, onWrite, onCommand, onReport }) => {
     let reply: string | undefined;
 
     function onEvent(event: SessionEvent): void {
-      if (event.type === "message" && event.message.role === "assistant") reply = event.message.content;
+      if (event.type === "message" && event.message.role === "assistant") {
+        reply = event.message.content;
+        for (const call of callsOf(event.message)) if (call.name === "shell") onCommand(call.arguments);
+      }
       if (event.type === "background") onServers(event.commands.length > 0);
       if (event.type !== "trace") return;
       const { trace } = event;

@@ -9,10 +9,12 @@ import type { Context } from "./context.ts";
 import { setActivation } from "./kernel/edits.ts";
 import { scopeGate, useApproval } from "./kernel/gates.ts";
 import { noteHost } from "./kernel/hosts.ts";
+import { journal } from "./kernel/journal.ts";
 import { listed } from "./kernel/prompt.ts";
 import type { Attempt, Claim, GateDraft, TurnResult } from "./kernel/records.ts";
 import type { Store } from "./kernel/store.ts";
 import { goalOf } from "./kernel/store.ts";
+import { DISCARDING_COMMAND } from "./lanes/discarded.ts";
 import type { Meter } from "./meter.ts";
 import type { Stay } from "./neighbours.ts";
 import { networkLimits } from "./network.ts";
@@ -49,6 +51,9 @@ export async function takeTurn(
       onReport: (report) => Object.assign(notes, { report }),
       onUsage: ({ input, output, cost }) => meter.spend(input + output, cost),
       onWrite: () => Object.assign(notes, { changed: true }),
+      onCommand(args) {
+        if (lane && DISCARDING_COMMAND.test(args.replace(/\\[nt]/g, " "))) journal(store, attempt, { may_discard: true });
+      },
       signal: cutOff,
       person: absentPerson(context, goal, notes),
       bounds: boundsOf(store, attempt, lane, notes.asks),

@@ -81,3 +81,4 @@ export { recoverCrashed } from "./undo/recovery.ts";
 export { listRemoved, recoverRemoved } from "./undo/removed.ts";
 export { listedPath } from "./undo/targets.ts";
 export { applyUndo, previewUndo, wasInLane } from "./undo/undo.ts";
+export { git } from "./undo/git.ts";

@@ -283,6 +283,22 @@ test("goals on one folder work at once, and neither commits nor wipes the other'
   expect(bash(app.workspace, `git diff --name-only main ${branch}`)).toBe("a\n");
 });
 
+test("an agent that discards its changes with git does not discard the person's, or what has landed", async () => {
+  const todos = [
+    { text: "echo landed > theirs; touch new", check: "true" },
+    { text: "git reset -q --hard && git clean -qfdx && echo work > own && rm old", check: "true" },
+  ];
+  const files = { mine: "committed", theirs: "committed", own: "", old: "", ".gitignore": "local" };
+  const app = await setGoal({ todos }, { files, script: obeys });
+  bash(app.workspace, "git init -q && git add . && git -c user.name=A -c user.email=a@b.c commit -qm first");
+  writeFiles(app.workspace, { mine: "uncommitted", "notes/draft": "untracked", local: "ignored" });
+
+  expect((await app.run()).state).toBe("finished");
+  expect(["mine", "notes/draft", "local", "theirs", "new", "own"].map(app.read)).toEqual(["uncommitted", "untracked", "ignored", "landed\n", "", "work\n"]);
+  expect(existsSync(join(app.workspace, "old"))).toBe(false);
+  expect((await app.evidence())[1].summary).toContain("in local, mine, new, notes/draft, theirs, which is put back");
+});
+
 test("chat with an agent works in its lane until the delivery, and then in the folder", async () => {
   const script = [runs("touch made"), claims, runs("cp made chatted"), says("Copied."), runs("touch later")];
   const app = await setGoal({}, { script });

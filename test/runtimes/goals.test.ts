@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CHECK_SCRIPT, claims, oneStep, runs, setGoal, solves } from "../goals/support.ts";
+import { CHECK_SCRIPT, claims, meeting, oneStep, runs, setGoal, solves, todoIn } from "../goals/support.ts";
 import { calls, type Script, stalls } from "../support/model.ts";
 import { RUNTIMES, withRuntimes } from "./support.ts";
 
@@ -38,6 +38,14 @@ describe.each(RUNTIMES)("%s", (runtime) => {
 
     expect((await app.run()).state).toBe("finished");
     expect(await app.api["session/list"]({})).toHaveLength(1);
+  });
+
+  test("two agents work at once, each in its own lane, and the folder gets both todos", async () => {
+    const meet = meeting(2);
+    const todos = ["a", "b"].map((name) => ({ text: `ls > ${name}`, check: `test -e ${name}` }));
+    const app = await goalOn(oneStep((order) => meet().then(() => runs(todoIn(order)))), { todos, parallel: 2 });
+    expect(await app.run()).toMatchObject({ state: "finished", attempts: 2, agents: [{ runtime }, { runtime }] });
+    expect(["a", "b"].map(app.read)).toEqual(["a\ncheck.sh\n", "b\ncheck.sh\n"]);
   });
 
   test("the token budget ends the work", async () => {

@@ -1,6 +1,6 @@
 import type { FolderChange } from "../../protocol/index.ts";
 import { confirm } from "../ask.ts";
-import { callEngine } from "../engine.ts";
+import { callEngine, withEngine } from "../engine.ts";
 import { EXIT } from "../exit.ts";
 import { type Output, print, printable, tell } from "../terminal.ts";
 
@@ -43,7 +43,7 @@ export function undo(options: Options, goal: string): Promise<number> {
 
 async function changeFolder(verb: keyof typeof WORDS, options: Options, goal: string): Promise<number> {
   const { nothing, conflict, done } = WORDS[verb];
-  const call = (preview: boolean): Promise<FolderChange> => callEngine((api) => api[`goal/${verb}`]({ goal, preview }));
+  const call = (preview: boolean): Promise<FolderChange> => withEngine(({ api }) => api[`goal/${verb}`]({ goal, preview }), { serves: !preview });
   const linesOf = ({ changed, conflicts }: FolderChange): string[] =>
     [
       ...changed.map(({ path, change, renamed_from }) =>

@@ -11,7 +11,7 @@ export async function changing<Result>(
   const goals = await parts.goals.open();
   goalOf(goals.store, goal);
   try {
-    return await change(goals);
+    return await parts.goals.track(async () => change(goals));
   } finally {
     goals.supervisor.wake(goal);
     goals.announce(goal);

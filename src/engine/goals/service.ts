@@ -34,6 +34,8 @@ export type GoalService = {
   agentIn(session: SessionSummary): Promise<AgentTerms | undefined>;
   /** Gives a goal the model of the terminal that runs it, in place of this process's. False if this is no command's engine. */
   useModel(goal: string, model: Model | null): boolean;
+  /** Runs a change that a front end asked for, which a handover waits for. */
+  track<Result>(change: () => Promise<Result>): Promise<Result>;
   /** Leaves the open attempts for another command's engine, each between two of its calls. */
   handOver(): Promise<void>;
   close(): Promise<void>;
@@ -52,6 +54,7 @@ type Models = Map<string, Model | null>;
 
 export function createGoalService(parts: Parts): GoalService {
   const models: Models = new Map();
+  const changes = new Set<Promise<unknown>>();
   let stopFollowing = (): void => {};
   const { open, current } = onDemand(async () => {
     const goals = await assemble(parts, models);
@@ -97,8 +100,14 @@ export function createGoalService(parts: Parts): GoalService {
       if (parts.isCommand) models.set(goal, model);
       return parts.isCommand;
     },
+    track(change) {
+      const made = change().finally(() => changes.delete(made));
+      changes.add(made);
+      return made;
+    },
     async handOver() {
       await (await current()?.catch(() => undefined))?.supervisor.leave();
+      await Promise.allSettled(changes);
     },
     async close() {
       const goals = await current()?.catch(() => undefined);

@@ -25,6 +25,8 @@ export type Checker = {
   close(): Promise<void>;
 };
 
+const MOST_RUNS_NOTED = 100;
+
 type LaneProof = Proof & Pick<Result, "left">;
 
 export function resultOf(store: Store, goal: string, line: string, version: Version): Result | undefined {
@@ -42,7 +44,7 @@ export function createChecker(context: Context, id: string, signal: AbortSignal,
   const shells = new Map<string | undefined, Shell>();
 
   function note(): void {
-    if (attempt) journal(store, attempt, { runs });
+    if (attempt) journal(store, attempt, { runs: runs.slice(-MOST_RUNS_NOTED) });
     context.announce(id);
   }
 

@@ -25,6 +25,12 @@ export function claimOf({ result }: Attempt): Claim {
 }
 
 export function judge(attempt: Attempt, circumstances: Circumstances): Judgement {
+  const judgement = verdictOn(attempt, circumstances);
+  const paths = attempt.undiscarded;
+  return paths ? { ...judgement, summary: [judgement.summary, t("evidence.undiscarded", { paths: pathList(paths) })] } : judgement;
+}
+
+function verdictOn(attempt: Attempt, circumstances: Circumstances): Judgement {
   const { tampered, strayed } = attempt;
   const claim = claimOf(attempt);
   if (tampered.length > 0) return failed("tampered", t("evidence.tampered", { paths: pathList(tampered) }));

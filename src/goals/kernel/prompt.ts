@@ -23,7 +23,8 @@ const INSTRUCTIONS: Partial<Record<Action, string>> = {
 };
 
 const IN_A_LANE =
-  "You work in a private copy of the user's folder. Your changes are merged with other work, and checked in a clean copy.";
+  "You work in a private copy of the user's folder. Your changes are merged with other work, and checked in a clean copy. " +
+  "What git shows there as uncommitted includes the user's and other agents' work, so do not discard it.";
 
 function planFor(agents: number): string {
   return (

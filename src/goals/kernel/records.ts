@@ -261,6 +261,9 @@ export type Attempt = Violations & {
   /** What its lane held when the turn began or, if it held `first` then, when it was taken up again. */
   start?: Change & { first?: string };
   result?: TurnResult;
+  /** Its turn ran a git command that can discard changes, and these files were put back. */
+  may_discard?: true;
+  undiscarded?: string[];
   /** What its lane held after the turn. */
   change?: Change;
   /** The change merged onto the tip. It is what is checked, and what lands. */

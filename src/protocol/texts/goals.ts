@@ -317,6 +317,10 @@ export const GOAL_TEXTS = defineTexts({
     en: "Its changes to {paths} conflict with {others}, which landed first.",
     zh: "它对 {paths} 的改动与先合入的 {others} 冲突。",
   },
+  "evidence.undiscarded": {
+    en: "A git command discarded others' uncommitted work in {paths}, which is put back. Only a turn without such a command can revert it.",
+    zh: "一条 git 命令丢弃了 {paths} 中别人未提交的工作，现已恢复。只有不含这类命令的一轮才能撤回它。",
+  },
   "evidence.other_work": { en: "other work", zh: "其他工作" },
   "evidence.unresolved": { en: "The conflicts in {paths} are not resolved.", zh: "{paths} 里的冲突还没有解决。" },
   "evidence.lane_gone": {
