@@ -18,16 +18,18 @@ const FILE_TIME_STEP_MS = 2000;
 
 /** What the attempt's turns changed and left changed, a turn that crashed included. */
 export async function changedBy(context: Context, attempt: Attempt): Promise<ChangedFiles | undefined> {
-  const { start, change } = attempt;
-  const all =
-    start && change
-      ? await filesBetween(context, attempt.goal, { from: start.first ?? start.snapshot, to: change.snapshot })
-      : await changedInPlace(context, attempt);
+  const span = spanOfAttempt(attempt);
+  const all = span ? await filesBetween(context, attempt.goal, span) : await changedInPlace(context, attempt);
   const files = all?.flatMap(({ path, change, renamed_from }) => [
     ...(renamed_from ? [{ path: renamed_from, change: "deleted" as const }] : []),
     { path, change },
   ]);
   return files && { files: files.slice(0, MOST_LISTED), unlisted: Math.max(0, files.length - MOST_LISTED) };
+}
+
+/** The snapshots of its lane before and after its turn. */
+export function spanOfAttempt({ start, change }: Attempt): { from: string; to: string } | undefined {
+  return start && change && { from: start.first ?? start.snapshot, to: change.snapshot };
 }
 
 export async function filesBetween(

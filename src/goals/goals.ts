@@ -139,5 +139,6 @@ export function evidenceDetail({ store, home }: Goals, goal: string, id: number)
     displaced: existsSync(displaced) ? displaced : undefined,
     session: turn?.session,
     turn_id: result?.turn_id,
+    in_lane: attempt.start && true,
   };
 }

@@ -364,6 +364,8 @@ export type EvidenceDetail = {
   displaced?: string;
   session?: string;
   turn_id?: string;
+  /** The turn worked in a lane, so its diff comes from `goal/file` and not from the session's changes. */
+  in_lane?: true;
 };
 
 /** A run of a check, or of `setup`. While it runs it has no `ended_at`, and if it was stopped no `status`. */

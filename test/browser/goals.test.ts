@@ -64,9 +64,9 @@ test("a goal made in the form runs only once granted, fails its first check and 
   await evidence.getByRole("button", { name: /Check failed.*Attempt 1/ }).click();
   await evidence.getByText(/right\.txt: No such file/).waitFor();
   await evidence.getByRole("button", { name: "Changes" }).click();
-  await evidence.waitFor({ state: "detached" });
-  await page.getByText("wrong.txt").first().waitFor();
-  expect(await page.getByRole("main").getByText("right.txt").count()).toBe(0);
+  const changes = page.getByRole("dialog", { name: "Changes" });
+  await changes.getByText("wrong", { exact: true }).waitFor();
+  expect(await changes.getByText("right.txt").count()).toBe(0);
 });
 
 test("the demo's goal runs from first run, in Chinese, with no model", async () => {
@@ -295,10 +295,10 @@ test("a board of 10,000 todos draws a few, finds any, and is a list only when na
   await region(page, "Verified").waitFor();
 });
 
-test.each(["on the goal", "in Needs you"])(
-  "a review %s lists the files changed, and each leads to its diff",
-  async (where) => {
-    const { page } = await openGoal({ todos: [{ text: "Write" }] }, { script: writes("verse") });
+test.each([["on the goal", false], ["in Needs you", false], ["in Needs you", true]])(
+  "a review %s lists the files changed, and each leads to its diff (isolate: %s)",
+  async (where, isolate) => {
+    const { page } = await openGoal({ todos: [{ text: "Write" }], isolate }, { script: writes("verse") });
     const review = page.getByRole("group", { name: "Review this work" });
     await launch(page);
     await review.waitFor();
@@ -307,8 +307,8 @@ test.each(["on the goal", "in Needs you"])(
       await page.locator(".needs").waitFor();
     }
     await review.getByRole("button", { name: "verse.txt" }).click();
-    await page.locator(".goal, .needs").waitFor({ state: "detached" });
-    await page.getByRole("main").getByText("verse", { exact: true }).waitFor();
+    if (!isolate) await page.locator(".goal, .needs").waitFor({ state: "detached" });
+    await page.getByRole(isolate ? "dialog" : "main").getByText("verse", { exact: true }).waitFor();
   },
 );
 

@@ -8,7 +8,7 @@ export function deliveryHandlers(parts: {
 }): Handlers<`goal/${"changes" | "file" | "diff" | "apply" | "undo"}`> {
   return {
     "goal/changes": async ({ goal }) => changesOf(await parts.goals.open(), goal),
-    "goal/file": async ({ goal, path }) => fileDiffOf(await parts.goals.open(), goal, path),
+    "goal/file": async (input) => fileDiffOf(await parts.goals.open(), input),
     "goal/diff": async ({ goal }) => (await patchOf(await parts.goals.open(), goal)).toString("base64"),
     "goal/apply": ({ goal, preview }) => changing(parts, goal, (goals) => applyGoal(goals, goal, preview)),
     "goal/undo": ({ goal, preview }) => changing(parts, goal, (goals) => undoGoal(goals, goal, preview)),

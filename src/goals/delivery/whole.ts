@@ -1,4 +1,4 @@
-import type { FolderChange, GoalFileDiff, PathChange, Text } from "../../protocol/index.ts";
+import type { CheckedInputOf, FolderChange, GoalFileDiff, PathChange, Text } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { realWorkspace } from "../../session/index.ts";
 import { decodeText, markedEncoding } from "../../system/index.ts";
@@ -16,7 +16,7 @@ import {
   snapshotFolder,
   storeOf,
 } from "../../workspace/index.ts";
-import { filesBetween } from "../changed.ts";
+import { filesBetween, spanOfAttempt } from "../changed.ts";
 import { type Checker, createChecker } from "../checks/checker.ts";
 import { type Context, ownerOf } from "../context.ts";
 import { type Goals, stop } from "../goals.ts";
@@ -46,20 +46,24 @@ export async function patchOf(context: Context, id: string): Promise<Buffer> {
   return span ? patchBetween(ownerOf(context, id), span.from, span.to) : Buffer.alloc(0);
 }
 
-export async function fileDiffOf(context: Context, id: string, path: string): Promise<GoalFileDiff> {
-  const span = await spanOf(context, id);
-  const change = span && (await filesBetween(context, id, span)).find((file) => file.path === path);
+export async function fileDiffOf(context: Context, { goal: id, path, evidence }: CheckedInputOf<"goal/file">): Promise<GoalFileDiff> {
+  const { store } = context;
+  const key = evidence && store.evidence.first("goal = ? AND id = ?", id, evidence)?.key;
+  const attempt = store.attempts.first("key = ?", key || "");
+  const span = evidence ? attempt && spanOfAttempt(attempt) : await spanOf(context, id);
+  const changes = span ? await filesBetween(context, id, span) : [];
+  const change = changes.find((file) => file.path === path) ?? changes.find((file) => file.renamed_from === path);
   if (!span || !change) throw new Failure("not_found", t("delivery.no_such_file", { path }));
   const owner = ownerOf(context, id);
   const sides = [
     readSnapshotFile(owner, span.from, change.renamed_from ?? path),
-    readSnapshotFile(owner, span.to, path),
+    readSnapshotFile(owner, span.to, change.path),
   ];
   if (sides.some((bytes) => bytes && (bytes.length > LARGEST_DIFF || (bytes.includes(0) && !markedEncoding(bytes))))) {
     return { ...change, added: 0, removed: 0 };
   }
   const [before, after] = await Promise.all(sides.map(async (bytes) => bytes && (await decodeText(bytes)).text));
-  return { ...change, ...(await compare(path, before, after)) };
+  return { ...change, ...(await compare(change.path, before, after)) };
 }
 
 /** Writes the tip or, if the folder has that, what the last check made. It is the person's word, so no check runs. */

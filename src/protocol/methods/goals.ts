@@ -115,7 +115,8 @@ export const goalMethods = {
   "goal/timeline": takes({ goal, limit: z.int().min(1).max(1000).default(200) }).gives<TimelineEntry[]>(),
   /** The files that the goal's accepted work changes, delivered or not. */
   "goal/changes": takes({ goal }).gives<PathChange[]>(),
-  "goal/file": takes({ goal, path: z.string().min(1) }).gives<GoalFileDiff>(),
+  /** One file of that change or, with `evidence`, of what that attempt changed in its lane. */
+  "goal/file": takes({ goal, path: z.string().min(1), evidence: z.int().positive().optional() }).gives<GoalFileDiff>(),
   /** The same change as a patch for `git apply`, in base64, since a patch need not be UTF-8. */
   "goal/diff": takes({ goal }).gives<string>(),
   /** Writes what is accepted so far to the folder, merged with the person's edits. A `preview` writes nothing. */

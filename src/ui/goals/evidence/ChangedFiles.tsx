@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { EvidenceView } from "../../../protocol/index.ts";
 import { changedInAll } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
@@ -8,6 +8,7 @@ import { ChangeMark } from "../../changes/ChangeMark.tsx";
 import { changeNames } from "../../changes/strings.ts";
 import { Literal } from "../../kit/Literal.tsx";
 import { ShowMore } from "../ShowMore.tsx";
+import { LaneDiffs } from "./LaneDiffs.tsx";
 import { text } from "./strings.ts";
 
 const SHOWN_AT_FIRST = 8;
@@ -26,15 +27,17 @@ export function FilesOfGoal({ evidence }: { evidence: EvidenceView[] }): ReactNo
   );
 }
 
-/** Each file leads to its diff in the session of the last of `attempts` that changed it. */
+/** Each file leads to its diffs in their lanes or, in place, in the session of the last of `attempts` that changed it. */
 export function ChangedFiles({ attempts }: { attempts: EvidenceView[] }): ReactNode {
   const { files, unlisted } = changedInAll(attempts);
   const unrecorded = attempts.filter(({ changed }) => !changed).length;
+  const [shown, setShown] = useState<string>();
 
   async function showDiff(path: string): Promise<void> {
     const last = attempts.findLast(({ changed }) => changed?.files.some((file) => file.path === path));
     const detail = last && (await api["goal/evidence_detail"]({ goal: last.goal, evidence: last.id }));
-    if (!detail?.session) return;
+    if (detail?.in_lane) setShown(path);
+    if (!detail?.session || detail.in_lane) return;
     showSession(detail.session);
     showChanges({ path });
   }
@@ -54,6 +57,7 @@ export function ChangedFiles({ attempts }: { attempts: EvidenceView[] }): ReactN
           </button>
         )}
       </ShowMore>
+      {shown && <LaneDiffs attempts={attempts} path={shown} onClose={() => setShown(undefined)} />}
       {unlisted > 0 && <p className="meta">{text.unlisted(unlisted)}</p>}
       {unrecorded > 0 && <p className="meta">{text.unrecorded(unrecorded)}</p>}
       {files.length + unrecorded === 0 && <p className="meta">{text.noFiles}</p>}

@@ -1,5 +1,5 @@
 import { FileDiff, MessagesSquare, ScrollText } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { EvidenceView } from "../../../protocol/index.ts";
 import { showChanges, showLedger, showSession } from "../../app/navigation.ts";
 import { localized } from "../../i18n/codes.ts";
@@ -9,13 +9,14 @@ import { Output } from "../../kit/Output.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { useEngineQuery } from "../../query/hooks.ts";
 import { ChangedFiles } from "./ChangedFiles.tsx";
+import { LaneDiffs } from "./LaneDiffs.tsx";
 import { text } from "./strings.ts";
 
 export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; facts: string }): ReactNode {
   const { data, failure } = useEngineQuery("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
   if (!data) return failure && <Problem failure={failure} />;
-  const { check, report, displaced, session, turn_id } = data;
-  const hasCause = evidence.standing === "failed" || evidence.outcome === "review";
+  const { check, report, displaced } = data;
+  const hasCause = evidence.standing === "failed" || evidence.outcome === "review" || evidence.attempt === undefined;
   return (
     <div className="evidence-details">
       <p className="meta">{facts}</p>
@@ -31,7 +32,7 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
       {report && <p className="evidence-report">{text.said(report)}</p>}
       {evidence.attempt !== undefined && <ChangedFiles attempts={[evidence]} />}
       {displaced && <p className="meta">{text.displaced(displaced)}</p>}
-      {session && <Links session={session} turn={turn_id} />}
+      <EvidenceLinks evidence={evidence} />
     </div>
   );
 }
@@ -39,10 +40,10 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
 /** Only the links to an attempt's changes, session and ledger. */
 export function EvidenceLinks({ evidence }: { evidence: EvidenceView }): ReactNode {
   const { data } = useEngineQuery("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
-  return data?.session && <Links session={data.session} turn={data.turn_id} />;
-}
+  const [showsDiffs, setShowsDiffs] = useState(false);
+  const { session = "", turn_id: turn, in_lane } = data ?? {};
+  if (!session) return null;
 
-function Links({ session, turn }: { session: string; turn?: string }): ReactNode {
   function inSession(show: () => void): void {
     showSession(session);
     show();
@@ -50,7 +51,7 @@ function Links({ session, turn }: { session: string; turn?: string }): ReactNode
   return (
     <div className="goal-buttons">
       {turn && (
-        <Button icon={FileDiff} onClick={() => inSession(() => showChanges({ turn }))}>
+        <Button icon={FileDiff} onClick={() => (in_lane ? setShowsDiffs(true) : inSession(() => showChanges({ turn })))}>
           {text.changes}
         </Button>
       )}
@@ -60,6 +61,7 @@ function Links({ session, turn }: { session: string; turn?: string }): ReactNode
       <Button icon={ScrollText} onClick={() => inSession(() => showLedger({ record: turn }))}>
         {text.ledger}
       </Button>
+      {showsDiffs && <LaneDiffs attempts={[evidence]} onClose={() => setShowsDiffs(false)} />}
     </div>
   );
 }
