@@ -5,7 +5,7 @@ export { type Appender, openAppender } from "./appender.ts";
 export { removePartialWrites, writeAtomically } from "./atomic-write.ts";
 export { configPath, loadConfig, saveConfig } from "./config.ts";
 export { type Database, documentTable, openDatabase, type Table } from "./database.ts";
-export { isOnSameDevice } from "./folder-identity.ts";
+export { identityOf, isOnSameDevice } from "./folder-identity.ts";
 export { sha256 } from "./hash.ts";
 export { homeFolder } from "./home.ts";
 export { agentFor, isCertificateError, isLoopback, openRequest } from "./http.ts";

@@ -295,22 +295,26 @@ test("a board of 10,000 todos draws a few, finds any, and is a list only when na
   await region(page, "Verified").waitFor();
 });
 
-test.each([["on the goal", false], ["in Needs you", false], ["in Needs you", true]])(
-  "a review %s lists the files changed, and each leads to its diff (isolate: %s)",
-  async (where, isolate) => {
-    const { page } = await openGoal({ todos: [{ text: "Write" }], isolate }, { script: writes("verse") });
-    const review = page.getByRole("group", { name: "Review this work" });
-    await launch(page);
-    await review.waitFor();
-    if (where === "in Needs you") {
-      await page.keyboard.press("Control+i");
-      await page.locator(".needs").waitFor();
-    }
-    await review.getByRole("button", { name: "verse.txt" }).click();
-    if (!isolate) await page.locator(".goal, .needs").waitFor({ state: "detached" });
-    await page.getByRole(isolate ? "dialog" : "main").getByText("verse", { exact: true }).waitFor();
-  },
-);
+test.each([
+  ["on the goal", false],
+  ["in Needs you", false],
+  ["in Needs you", true],
+])("a review %s lists the files changed, and each leads to its diff (isolate: %s)", async (where, isolate) => {
+  const { page } = await openGoal({ todos: [{ text: "Write" }], isolate }, { script: writes("verse") });
+  const review = page.getByRole("group", { name: "Review this work" });
+  await launch(page);
+  await review.waitFor();
+  if (where === "in Needs you") {
+    await page.keyboard.press("Control+i");
+    await page.locator(".needs").waitFor();
+  }
+  await review.getByRole("button", { name: "verse.txt" }).click();
+  if (!isolate) await page.locator(".goal, .needs").waitFor({ state: "detached" });
+  await page
+    .getByRole(isolate ? "dialog" : "main")
+    .getByText("verse", { exact: true })
+    .waitFor();
+});
 
 test("a file named at the grant is protected", async () => {
   const scene = { files: { "cases.txt": "mine" }, script: [calls("shell", { command: "echo x > cases.txt" })] };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { auditSession } from "../../src/session/ledger/audit.ts";
 import { sessionFolder } from "../../src/session/ledger/sessions.ts";
-import { oneStep, solves } from "../goals/support.ts";
+import { oneStep, runs, solves } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { connectClient, setScene, startServe } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
@@ -80,6 +80,23 @@ test.each(PLACES)("goal run says that the %s disk is full, and finishes once the
   const status = JSON.parse((await cli.run(["goal", "status", id, "--json"])).stdout);
   expect(status).toMatchObject({ state: "finished", slots_spent: 1 });
   expect(await cli.run(["audit", "verify"])).toMatchObject({ status: 0 });
+});
+
+test.each(PLACES)("a full %s disk in a landing or the delivery is named, and costs no work", async (place) => {
+  function script(_, index: number) {
+    if (index === 1) disk.fill();
+    return index === 0 ? runs("head -c 300000 /dev/urandom > big; echo goal >> notes; touch empty") : says("Done.");
+  }
+  const cli = await startCli(script, { notes: "mine\n" });
+  const disk = onSmallDisk(cli[place]);
+  const { stdout, stderr, status } = await cli.run(["goal", "start", "Write", "--check", "test -s big", "--yes"]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(FULL)]);
+  expect(cli.read("notes")).toBe("mine\n");
+
+  disk.free();
+  expect(await cli.run(["goal", "run", stdout.trim()])).toMatchObject({ status: 0 });
+  expect([readdirSync(cli.workspace).sort(), cli.read("notes")]).toEqual([["big", "empty", "notes"], "mine\ngoal\n"]);
+  expect(readFileSync(join(cli.workspace, "big"))).toHaveLength(300_000);
 });
 
 test.each(PLACES)("serve outlives a full %s disk, and goes on once there is room", async (place) => {

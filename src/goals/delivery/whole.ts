@@ -46,7 +46,10 @@ export async function patchOf(context: Context, id: string): Promise<Buffer> {
   return span ? patchBetween(ownerOf(context, id), span.from, span.to) : Buffer.alloc(0);
 }
 
-export async function fileDiffOf(context: Context, { goal: id, path, evidence }: CheckedInputOf<"goal/file">): Promise<GoalFileDiff> {
+export async function fileDiffOf(
+  context: Context,
+  { goal: id, path, evidence }: CheckedInputOf<"goal/file">,
+): Promise<GoalFileDiff> {
   const { store } = context;
   const key = evidence && store.evidence.first("goal = ? AND id = ?", id, evidence)?.key;
   const attempt = store.attempts.first("key = ?", key || "");

@@ -1,9 +1,8 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, t } from "../../protocol/index.ts";
-import { sha256, writeJsonFile } from "../../system/index.ts";
+import { identityOf, sha256, writeJsonFile } from "../../system/index.ts";
 import type { Key } from "../snapshots/names.ts";
-import { identityOf } from "../snapshots/observe.ts";
 import { leftOutOf } from "../snapshots/scan.ts";
 import type { SnapshotId } from "../snapshots/whole.ts";
 import { recoverCrashed } from "../undo/recovery.ts";
@@ -77,7 +76,9 @@ export function note(slot: Slot, changes: Partial<SlotRecord>): void {
 }
 
 export function identityAt(path: string): string | undefined {
-  return existsSync(path) ? identityOf(statSync(path)) : undefined;
+  // Without true birth times, the one that a system gives changes with each new file.
+  const identity = identityOf(path);
+  return identity && `${identity.inode}@${identity.born ?? ""}`;
 }
 
 /** Undefined if there is none yet, or it was deleted. A delete goes file by file, so either of two losses tells of one. */

@@ -51,7 +51,10 @@ export function EvidenceLinks({ evidence }: { evidence: EvidenceView }): ReactNo
   return (
     <div className="goal-buttons">
       {turn && (
-        <Button icon={FileDiff} onClick={() => (in_lane ? setShowsDiffs(true) : inSession(() => showChanges({ turn })))}>
+        <Button
+          icon={FileDiff}
+          onClick={() => (in_lane ? setShowsDiffs(true) : inSession(() => showChanges({ turn })))}
+        >
           {text.changes}
         </Button>
       )}

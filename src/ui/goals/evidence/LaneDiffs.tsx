@@ -15,7 +15,9 @@ type LaneDiffsProps = { attempts: EvidenceView[]; path?: string; onClose(): void
 /** What the attempts changed in their lanes: in one file, or in all. */
 export function LaneDiffs({ attempts, path: only, onClose }: LaneDiffsProps): ReactNode {
   const files = attempts.flatMap((evidence) =>
-    (evidence.changed?.files ?? []).filter(({ path }) => path === (only ?? path)).map(({ path }) => ({ evidence, path })),
+    (evidence.changed?.files ?? [])
+      .filter(({ path }) => path === (only ?? path))
+      .map(({ path }) => ({ evidence, path })),
   );
   return (
     <Dialog title={text.changes} size="medium" onClose={onClose}>
