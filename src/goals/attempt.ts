@@ -101,7 +101,9 @@ async function saveWork(run: Run, { attempt, guard, lane }: Desk): Promise<Attem
   }
   const guarded = await revertViolations(run, guard, attempt);
   const left = isClean(guarded) ? change : await capture();
-  const saved = attempt.may_discard ? await withoutDiscards(run, attempt.goal, first ?? start.snapshot, left) : { change: left };
+  const saved = attempt.may_discard
+    ? await withoutDiscards(run, attempt.goal, first ?? start.snapshot, left)
+    : { change: left };
   return journal(run.store, guarded, saved);
 }
 

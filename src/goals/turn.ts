@@ -52,7 +52,8 @@ export async function takeTurn(
       onUsage: ({ input, output, cost }) => meter.spend(input + output, cost),
       onWrite: () => Object.assign(notes, { changed: true }),
       onCommand(args) {
-        if (lane && DISCARDING_COMMAND.test(args.replace(/\\[nt]/g, " "))) journal(store, attempt, { may_discard: true });
+        if (lane && DISCARDING_COMMAND.test(args.replace(/\\[nt]/g, " ")))
+          journal(store, attempt, { may_discard: true });
       },
       signal: cutOff,
       person: absentPerson(context, goal, notes),

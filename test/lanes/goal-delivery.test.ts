@@ -103,6 +103,51 @@ test("branch writes a commit for each todo, and leaves the folder, HEAD and inde
   expect(log.split(/\n+/)).toEqual(["touch second", "second", EDITS.text, "list", "new", ""]);
 });
 
+test.each([
+  ["with commits", INIT],
+  ["with none", "git init -qb main && git config user.name A && git config user.email a@b.c"],
+])("in a subfolder of a repository %s, each agent's commits reach the check and come as a branch", async (_, init) => {
+  const todos = ["a", "b"].map((name) => ({
+    text: `touch ${name} && git add ${name} && git commit -qm made-${name}`,
+    check: `git log | grep made-${name}`,
+  }));
+  const app = await setGoal({}, { files: { "part/file": "", other: "" }, script: obeys });
+  bash(app.workspace, init);
+  const heads = () => bash(app.workspace, "git branch --list main -v; git ls-files");
+  const before = heads();
+  const { id: goal } = await app.api["goal/create"]({
+    objective: "Commit",
+    workspace: join(app.workspace, "part"),
+    todos,
+    parallel: 2,
+  });
+  await app.api["goal/grant"]({ goal });
+  await app.api["goal/start"]({ goal });
+  const ended = await app.client.next(
+    "goal",
+    (event) => event.goal.id === goal && ["finished", "needs_you"].includes(event.goal.state),
+  );
+
+  const { gates } = await app.api["goal/status"]({ goal });
+  expect([ended.goal.state, gates[0] && (await app.api["gate/detail"]({ gate: gates[0].id }))]).toEqual([
+    "finished",
+    undefined,
+  ]);
+  expect([heads(), bash(app.workspace, "ls part")]).toEqual([before, "a\nb\nfile\n"]);
+  expect(bash(app.workspace, `git ls-tree -r --name-only ${ended.goal.delivery.branch}`)).toContain("part/a\npart/b\n");
+});
+
+test("a goal follows its folder when that is renamed before the delivery, and can be deleted once it is gone", async () => {
+  const parent = scratchFolder({ "old/list": LINES });
+  const app = await setGoal({ todos: [EDITS], deliver: "review", workspace: join(parent, "old") }, { script: obeys });
+  await app.run();
+  await app.reopen(async () => void bash(parent, "mv old new"));
+  expect((await app.resolve(true)).state).toBe("finished");
+  expect(bash(parent, "ls new; rm -r new")).toBe("list\nnew\n");
+  await app.api["goal/delete"]({ goal: app.goal });
+  expect(await app.api["goal/list"]({})).toEqual([]);
+});
+
 test("todos that no check proves hold nothing up, and share one review", async () => {
   const todos = [
     { id: "a", text: "echo 1 > report" },

@@ -86,6 +86,26 @@ test("in a binary conflict the agent gets both files, and cannot land until it h
   expect([readdirSync(app.workspace), app.read("logo").split("\0").sort()]).toEqual([["logo"], ["", "x1", "x2"]]);
 });
 
+test("two agents that each add a dependency resolve the protected manifest, and a deleted file is explained", async () => {
+  const manifest = (dependencies: object) => JSON.stringify({ scripts: { test: "true" }, dependencies }, null, 1);
+  const writes = (dependencies: object) =>
+    `echo '${manifest(dependencies).replaceAll("\n", "\\n")}' | sed 's/\\\\n/\\n/g' > package.json`;
+  const todos = [`${writes({ a: "1" })}; rm old`, `${writes({ b: "1" })}; echo more >> old`].map((text) => ({
+    text,
+    check: "npm test",
+  }));
+  const step = (order: string) => runs(isRetry(order) ? `${writes({ a: "1", b: "1" })}; rm -f old` : todoIn(order));
+  const app = await setGoal(
+    { parallel: 2, todos, setup: "true" },
+    { files: { "package.json": manifest({}), old: "old\n" }, script: together(2, step) },
+  );
+
+  await app.run();
+  expect(await app.outcomes()).toEqual(["verified", "conflict", "verified", "delivered"]);
+  expect(app.model.requests.map(lastOrder).find(isRetry)).toMatch(/- old: the other work (deleted|changed) it/);
+  expect(JSON.parse(app.read("package.json")).dependencies).toEqual({ a: "1", b: "1" });
+});
+
 test("work that passes alone but fails with what has landed does not move the tip", async () => {
   const check = "test $(ls | wc -l) = 1";
   const todos = ["a", "b"].map((name) => ({ text: `touch ${name}`, check }));
@@ -294,7 +314,14 @@ test("an agent that discards its changes with git does not discard the person's,
   writeFiles(app.workspace, { mine: "uncommitted", "notes/draft": "untracked", local: "ignored" });
 
   expect((await app.run()).state).toBe("finished");
-  expect(["mine", "notes/draft", "local", "theirs", "new", "own"].map(app.read)).toEqual(["uncommitted", "untracked", "ignored", "landed\n", "", "work\n"]);
+  expect(["mine", "notes/draft", "local", "theirs", "new", "own"].map(app.read)).toEqual([
+    "uncommitted",
+    "untracked",
+    "ignored",
+    "landed\n",
+    "",
+    "work\n",
+  ]);
   expect(existsSync(join(app.workspace, "old"))).toBe(false);
   expect((await app.evidence())[1].summary).toContain("in local, mine, new, notes/draft, theirs, which is put back");
 });

@@ -27,7 +27,9 @@ export function claimOf({ result }: Attempt): Claim {
 export function judge(attempt: Attempt, circumstances: Circumstances): Judgement {
   const judgement = verdictOn(attempt, circumstances);
   const paths = attempt.undiscarded;
-  return paths ? { ...judgement, summary: [judgement.summary, t("evidence.undiscarded", { paths: pathList(paths) })] } : judgement;
+  return paths
+    ? { ...judgement, summary: [judgement.summary, t("evidence.undiscarded", { paths: pathList(paths) })] }
+    : judgement;
 }
 
 function verdictOn(attempt: Attempt, circumstances: Circumstances): Judgement {

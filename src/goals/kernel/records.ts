@@ -21,6 +21,7 @@ import type {
   TodoStatus,
   TodoView,
 } from "../../protocol/index.ts";
+import type { Commit, SnapshotId } from "../../workspace/index.ts";
 
 /** A worker, and what it is bound to. Only a person's rebinding changes `mode`, `runtime` or `profile`. */
 export type Agent = {
@@ -87,19 +88,19 @@ export type Goal = {
 };
 
 /** A snapshot, with the last of the agents' own commits if they made any. */
-export type Version = { snapshot: string; commit?: string };
+export type Version = { snapshot: SnapshotId; commit?: Commit };
 
 /** What an agent made of the snapshot `base`. The `marked` files had conflicts, which it was to resolve. */
-export type Change = Version & { base: string; marked?: string[] };
+export type Change = Version & { base: SnapshotId; marked?: string[] };
 
 /** The snapshots of a goal that works in lanes. */
 export type Work = {
   /** Holds all the accepted work. */
   tip: Version;
   /** The tip without the goal's work. */
-  origin: string;
+  origin: SnapshotId;
   /** What the tip and the folder last had in common. */
-  base: string;
+  base: SnapshotId;
   /** The person's HEAD at that time. Absent without git. */
   git?: { branch?: string; head?: string };
   /** Which of the person's later edits the next attempt needs. */
@@ -117,7 +118,7 @@ export type Work = {
 export type Hitch = "review" | "branch" | "conflict" | "check";
 
 /** One write to the folder. While it is `pending` it may be partly done, and the tip that it delivers is noted. */
-export type Write = { id: string; from: string; to: string; pending?: { base: string } | "undo" };
+export type Write = { id: string; from: SnapshotId; to: SnapshotId; pending?: { base: SnapshotId } | "undo" };
 
 export type Todo = Omit<TodoView, "status"> & {
   goal: string;
@@ -267,7 +268,7 @@ export type Attempt = Violations & {
   /** What its lane held after the turn. */
   change?: Change;
   /** The change merged onto the tip. It is what is checked, and what lands. */
-  candidate?: Version & { onto: string };
+  candidate?: Version & { onto: SnapshotId };
   /** The files that could not be merged, and the todos that changed them meanwhile. */
   conflict?: { paths: string[]; todos: string[]; unresolved?: true };
   landed?: true;

@@ -36,9 +36,13 @@ export async function withoutDiscards(
     if (!touched.has(key) || from === "absent" || isFolder(from)) return false;
     // What is gone may have been renamed.
     if (to === "absent") return !committed.has(key) && !written.has(from);
-    const bytes = parseState(to).kind === "file" && committed.has(key) && readSnapshotFile(owner, change.snapshot, shown(key));
+    const bytes =
+      parseState(to).kind === "file" && committed.has(key) && readSnapshotFile(owner, change.snapshot, shown(key));
     const algorithm = head?.length === 40 ? "sha1" : "sha256";
-    return !!bytes && createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === committed.get(key);
+    return (
+      !!bytes &&
+      createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === committed.get(key)
+    );
   }
 
   const discarded = (await diffSnapshots(owner, change.base, change.snapshot)).filter(isDiscarded);
