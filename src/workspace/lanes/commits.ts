@@ -89,6 +89,8 @@ export async function joinCommits(owner: Owner, ours?: Commit, theirs?: Commit):
   const base = await gitIn(kept, ["merge-base", ours, theirs]).catch(() => "");
   if (base === ours) return theirs;
   if (base === theirs) return ours;
-  const tree = await gitIn(kept, ["merge-tree", "--write-tree", ours, theirs]).catch(() => `${theirs}^{tree}`);
+  const tree = await gitIn(kept, ["merge-tree", "--write-tree", "--allow-unrelated-histories", ours, theirs]).catch(
+    () => `${theirs}^{tree}`,
+  );
   return commitTree(kept, tree, [ours, theirs], "Merge parallel work");
 }
