@@ -64,8 +64,8 @@ export function createCopy(scope: SessionScope, warn: (text: Text) => void): Cop
 }
 
 export async function requireCopy(scope: Scope): Promise<void> {
-  const { laneObstacle } = await import("../workspace/index.ts");
-  const cause = await laneObstacle(scope);
+  const { laneObstacle, proposeSetup } = await import("../workspace/index.ts");
+  const cause = await laneObstacle(scope, { setup: proposeSetup(scope.workspace) !== undefined });
   if (cause) throw new Failure("refused", t("lane.impossible", { cause }));
 }
 

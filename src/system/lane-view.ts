@@ -34,7 +34,8 @@ export function shownFolder(workdir: string): string {
 
 /** An absolute path as commands in this folder spell it, turned into the one that names the same file out here. */
 export function onDisk(workdir: string, path: string): string {
-  return moveUnder(shownFolder(workdir), workdir, path);
+  // The lane itself lies in the workspace if the home folder does.
+  return moveUnder(shownFolder(workdir), workdir, moveUnder(workdir, shownFolder(workdir), path));
 }
 
 /** The same place under another folder, if it lies under `from`. It leaves `..` as it is, since links come first. */

@@ -71,6 +71,7 @@ test("a file that git ignores never conflicts, unless it is tracked", async () =
     kinds: [],
     files: { "out.log": "1\n" },
   });
+  expect((await merged(edit("a.txt", "one", "1"), "mv a.txt a.log")).kinds).toEqual(["deleted a.txt"]);
   expect((await merged(...sides, {}, `${COMMIT_ALL}; git add -f out.log`)).kinds).toEqual(["text out.log"]);
 });
 

@@ -113,13 +113,14 @@ test("an editable install imports the lane's code, and an install there leaves t
   expect(picture(workspace)).toEqual(before);
 });
 
-test("with no mount such an environment is never copied: a session is refused, and setup makes the lane its own", async () => {
-  const { workspace, home, run } = await obeying(PYTHON, { LONGHAUL_SANDBOX: "off" });
-  sh(workspace, PYTHON_INSTALL);
-  expect(await run("run", "--lane", "RUN true")).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining(".venv names this folder's path"),
-  });
+test("with no mount such an environment is never copied, and setup makes the lane its own", async () => {
+  const { workspace, home, run, work, model } = await obeying(PYTHON, { LONGHAUL_SANDBOX: "off" });
+  sh(workspace, `${PYTHON_INSTALL}; mv setup.py aside`);
+  const refused = await run("run", "--lane", "RUN true");
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining(".venv names this folder's path") });
+  sh(workspace, "mv aside setup.py");
+  expect((await work("ls -a", "--lane")).stdout).not.toContain(".venv");
+  expect(JSON.stringify(model.requests[0])).toContain("python3 -m venv .venv");
 
   withoutSandbox();
   const owner = { workspace, home, owner: "test" };

@@ -33,6 +33,25 @@ describe.each(VIEWS)("a session's lane, %s", (_, env) => {
   });
 });
 
+test("with no mount the model is told the lane's path, and a write to the folder's own is refused", async () => {
+  const { workspace, work, run, model } = await obeying({ "a.txt": "a\n" }, { LONGHAUL_SANDBOX: "off" });
+  const before = picture(workspace);
+  const path = (await work("pwd", "--lane")).stdout.match(/^\/.*/m)[0];
+  expect(model.requests[0].messages[0].content).toContain(`Workspace: ${path} `);
+  for (const line of [`echo b > ${workspace}/a.txt`, `cd ${workspace} && touch new.txt`]) {
+    expect((await run("run", "--yes", "--continue", `RUN ${line}`)).stdout).toContain("Refused");
+  }
+  expect(picture(workspace)).toEqual(before);
+});
+
+test("a home folder inside the workspace is not copied into its own lanes", async () => {
+  const { workspace, runWith, read } = await obeying({ "a.txt": "a\n" });
+  const env = { LONGHAUL_HOME: join(workspace, ".home") };
+  const { stdout } = await runWith(["run", "--lane", "--yes", "RUN echo b > a.txt; ls -A"], { env });
+  expect([stdout.includes("a.txt"), stdout.includes(".home"), read("a.txt")]).toEqual([true, false, "a\n"]);
+  expect((await runWith(["apply"], { env })).stdout).toBe("Applied 1 file:\n  M a.txt (+1 -1)\n");
+});
+
 test("five sessions share one repository, each with a number of its own for ports", async () => {
   const { workspace, work, run, read } = await obeying({ "a.txt": LINES });
   sh(workspace, COMMIT_ALL);

@@ -1,4 +1,4 @@
-import { Check, Copy } from "lucide-react";
+import { Check, Layers } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ApplyReport, SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
@@ -48,7 +48,7 @@ export function CopyBar({ session: { id: session } }: { session: SessionSummary 
   }
   return (
     <section className="notice copy-bar" aria-label={text.name}>
-      <Copy />
+      <Layers />
       <output className="spacer">{text.waiting(changes.length)}</output>
       <Button variant="quiet" disabled={isApplying} onClick={() => setDialog("discard")}>
         {text.discard}

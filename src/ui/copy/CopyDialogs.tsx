@@ -47,7 +47,7 @@ export function CopyReview({ session, changes, onApply, onClose }: ReviewProps):
 }
 
 function Row({
-  change: { path, change, from, binary, ignored, added, removed },
+  change: { path, change, from, binary, added, removed },
 }: {
   change: SnapshotChange;
 }): ReactNode {
@@ -57,7 +57,7 @@ function Row({
       <span className="spacer">
         <Literal>{from ? `${from} → ${path}` : path}</Literal>
       </span>
-      {!ignored && <span className="meta">{binary ? text.binary : `+${added} −${removed}`}</span>}
+      {(binary || added + removed > 0) && <span className="meta">{binary ? text.binary : `+${added} −${removed}`}</span>}
     </span>
   );
 }
@@ -91,10 +91,14 @@ function File({
 
 type Unapplied = Exclude<ApplyReport, { state: "applied" }>;
 
+function withSides(lines: string): string {
+  return lines.replace(/^(<{7}) .*/gm, `$1 ${text.folderSide}`).replace(/^(>{7}) .*/gm, `$1 ${text.copySide}`);
+}
+
 function rowsOf(report: Unapplied): { path: string; note?: string; lines?: string }[] {
   if (report.state === "unresolved") return report.paths.map((path) => ({ path }));
   if (report.state === "conflict")
-    return report.conflicts.map(({ path, kind, text: lines }) => ({ path, note: conflictNames[kind], lines }));
+    return report.conflicts.map(({ path, kind, text: lines }) => ({ path, note: conflictNames[kind], lines: lines && withSides(lines) }));
   return report.left.map(({ path, message, i18n }) => ({ path, note: message && localized({ message, i18n }) }));
 }
 

@@ -1,4 +1,4 @@
-import { Copy } from "lucide-react";
+import { Layers } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
@@ -18,7 +18,7 @@ export function CopySwitch({ session: { id, lane = false, status } }: { session:
     <Tooltip label={lane ? text.leaveHint : text.useHint}>
       <Button
         variant="quiet"
-        icon={Copy}
+        icon={Layers}
         className={lane ? "copy-switch" : "button-icon"}
         aria-label={text.use}
         aria-pressed={lane}

@@ -43,6 +43,8 @@ export const text = defineStrings({
     en: "These conflict with later changes in your folder, so nothing was written.",
     zh: "这些文件与你的文件夹里后来的改动冲突，所以什么都没有写入。",
   },
+  folderSide: { en: "your folder", zh: "你的文件夹" },
+  copySide: { en: "the copy", zh: "副本" },
   unresolved: {
     en: "These still have conflict markers, so nothing was written.",
     zh: "这些文件里还有冲突标记，所以什么都没有写入。",

@@ -1,5 +1,5 @@
 import type { Conflict } from "../../protocol/index.ts";
-import { foldersAbove, type Key, shown } from "../snapshots/names.ts";
+import { baseOf, foldersAbove, type Key, parentOf, shown } from "../snapshots/names.ts";
 import { createObjects } from "../snapshots/objects.ts";
 import { namesIn, type Site } from "../snapshots/observe.ts";
 import { storeOf } from "../snapshots/places.ts";
@@ -47,6 +47,8 @@ async function planOf(
   const keys = changes.map(({ key }) => key);
   const above = new Set(changes.flatMap(({ key, to }) => (to === "absent" ? [] : foldersAbove(key))));
   const present = await capture({ ...site, hashOnly: true }, new Set([...keys, ...above]));
+  const isListed = listedTest(site.workspace);
+  for (const key of present.keys()) if (!isListed(key)) present.set(key, "absent");
   const changing = new Set(keys);
   const moved = [...above].filter((key) => !changing.has(key) && !isFolder(present.get(key) ?? "absent"));
   const plan: Transition[] = [];
@@ -67,6 +69,17 @@ async function planOf(
     }
   }
   return { plan: plan.reverse(), conflicts: moved.sort().map((key) => ({ path: shown(key), why: "changed_since" })) };
+}
+
+/** Where letter case is ignored, a file answers to both names of a rename such as `a` to `A`. It has only one. */
+function listedTest(workspace: string): (key: Key) => boolean {
+  const listings = new Map<Key, Set<string>>();
+  return (key) =>
+    [key, ...foldersAbove(key)].every((each) => {
+      const names = listings.get(parentOf(each)) ?? new Set(namesIn(workspace, parentOf(each)));
+      listings.set(parentOf(each), names);
+      return names.has(baseOf(each));
+    });
 }
 
 /** The whole plan is on disk before the first file moves. */

@@ -31,7 +31,7 @@ import { copyRepository } from "./repository.ts";
 import { isManifest } from "./setup.ts";
 import { type Copy, copyIn, identityAt, note, type Slot, stopWatching, type Watched, withFiles } from "./slot.ts";
 import { whileSaving } from "./store.ts";
-import { freeBytes, type Layout, noRoom, survey } from "./survey.ts";
+import { freeBytes, type Layout, noRoom, recentSurvey } from "./survey.ts";
 
 export type Bringing = {
   slot: Slot;
@@ -90,7 +90,7 @@ async function copyFiles(
   await stopWatching(slot);
   note(slot, { copy: undefined });
   for (const name of ["files", "index.json"]) await remove(slot.folder, name);
-  const { bytes, notCopied } = await survey(workspace, original, layout);
+  const { bytes, notCopied } = await recentSurvey(workspace, original, layout);
   if (bytes > freeBytes(slot.home)) throw new Failure("disk", noRoom(slot.home, bytes));
   mkdirSync(path, { recursive: true });
 

@@ -34,7 +34,18 @@ export async function mergeSnapshots(
   const snapshot = await pinned(owner, async (objects) => {
     if (ids.ours === ids.base) return ids.theirs;
     const ours = await diffWhole(objects, ids.base, ids.ours);
-    const items = itemsOf(objects, ours, await diffWhole(objects, ids.base, ids.theirs));
+    const theirs = await diffWhole(objects, ids.base, ids.theirs);
+    const theirKeys = new Set(theirs.map(({ key }) => key));
+    const both = new Set(ours.map(({ key }) => key).filter((key) => theirKeys.has(key)));
+
+    /** Only those that matter. A copy among the ignored files, as in a build's output, is no new name. */
+    async function renamesIn(id: SnapshotId, changes: Transition[]): Promise<Map<Key, Key>> {
+      if (!changes.some(({ key, to }) => to === "absent" && both.has(key))) return new Map();
+      const ignored = await ignoredIn(owner, id, changes.filter(({ from }) => from === "absent").map(({ key }) => key));
+      return newNames(objects, changes.filter(({ key }) => !ignored.has(key)));
+    }
+
+    const items = itemsOf(ours, theirs, await renamesIn(ids.ours, ours), await renamesIn(ids.theirs, theirs));
     const contested = items.filter((item) => item.clash || !obviousResult(item)).map(({ key }) => key);
     const ignored = await ignoredIn(owner, ids[winner], contested);
 
@@ -59,7 +70,7 @@ export async function mergeSnapshots(
 }
 
 /** Each path that `theirs` changed, with what `ours` did to the same file, under whatever name. */
-function itemsOf(objects: Objects, ours: Transition[], theirs: Transition[]): Item[] {
+function itemsOf(ours: Transition[], theirs: Transition[], ourNames: Map<Key, Key>, theirNames: Map<Key, Key>): Item[] {
   const own = new Map(ours.map(({ key, to }) => [key, to]));
   const filled = new Set(ours.flatMap(({ key, to }) => (to === "absent" ? [] : foldersAbove(key))));
   const items = new Map<Key, Item>();
@@ -70,7 +81,6 @@ function itemsOf(objects: Objects, ours: Transition[], theirs: Transition[]): It
     items.set(key, { key, base: from, ours: own.get(key) ?? from, theirs: to, clash });
   }
 
-  const [ourNames, theirNames] = [newNames(objects, ours), newNames(objects, theirs)];
   for (const old of [...items.values()].filter(({ key }) => own.has(key))) {
     const [ourKey, theirKey] = [ourNames.get(old.key), theirNames.get(old.key)];
     const key = theirKey ?? ourKey;

@@ -26,6 +26,8 @@ export type Mirroring = {
   signal?: AbortSignal;
 };
 
+type Wanted = { key: Key; source: Stats };
+
 const AT_ONCE = 32;
 /** Setting a time rounds it. */
 const TIME_SLACK_MS = 0.01;
@@ -35,29 +37,10 @@ const PASSED_OVER = new Set(["ENOENT", "EACCES", "EPERM", "EBUSY"]);
 /** Makes `root` in `to` as it is in `from`. */
 export async function mirror(job: Mirroring, root: Key, focus: Focus = EVERYWHERE): Promise<void> {
   const { from, to } = job;
-  const failures: unknown[] = [];
-  let running = 0;
-  let onFree: (() => void) | undefined;
-
-  async function untilAtMost(most: number): Promise<void> {
-    while (running > most) await new Promise<void>((resolve) => (onFree = resolve));
-  }
-
-  async function copy(key: Key, source: Stats): Promise<void> {
-    running++;
-    try {
-      await copyFile(diskPath(from, key), diskPath(to, key), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
-      utimesSync(diskPath(to, key), source.atimeMs / 1000, source.mtimeMs / 1000);
-      job.onCopy?.(key, source);
-    } catch (error) {
-      if (!PASSED_OVER.has(systemCode(error) ?? "")) failures.push(error);
-    }
-    running--;
-    onFree?.();
-  }
+  const files: Wanted[] = [];
 
   async function visit(key: Key, inner: Focus, isNew: boolean): Promise<void> {
-    if (job.leaves?.(key) || failures.length > 0) return;
+    if (job.leaves?.(key)) return;
     if (shouldYield()) await yieldToEventLoop();
     job.signal?.throwIfAborted();
     const source = job.omits?.(key) ? undefined : statsOf(from, key);
@@ -69,10 +52,7 @@ export async function mirror(job: Mirroring, root: Key, focus: Focus = EVERYWHER
     else if (source?.isDirectory()) {
       mkdirSync(diskPath(to, key), source.mode | 0o700);
       await visitFolder(key, EVERYWHERE, true);
-    } else if (source?.isFile()) {
-      if (running >= AT_ONCE) await untilAtMost(AT_ONCE / 2);
-      void copy(key, source);
-    }
+    } else if (source?.isFile()) files.push({ key, source });
   }
 
   async function visitFolder(key: Key, { deep, names }: Focus, isNew: boolean): Promise<void> {
@@ -85,8 +65,26 @@ export async function mirror(job: Mirroring, root: Key, focus: Focus = EVERYWHER
     for (const name of all) await visit(childOf(key, name), EVERYWHERE, isNew);
   }
 
-  await visit(root, focus, false).finally(() => untilAtMost(0));
-  if (failures.length > 0) throw failures[0];
+  await visit(root, focus, false);
+  // Each share is a stretch of its own, because threads that add to one folder wait for each other.
+  const size = Math.ceil(files.length / AT_ONCE);
+  const shares = Array.from({ length: AT_ONCE }, (_, index) => files.slice(index * size, (index + 1) * size));
+  for (const result of await Promise.allSettled(shares.map((share) => copyFiles(job, share)))) {
+    if (result.status === "rejected") throw result.reason;
+  }
+}
+
+async function copyFiles({ from, to, onCopy, signal }: Mirroring, files: Wanted[]): Promise<void> {
+  for (const { key, source } of files) {
+    signal?.throwIfAborted();
+    try {
+      await copyFile(diskPath(from, key), diskPath(to, key), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+      utimesSync(diskPath(to, key), source.atimeMs / 1000, source.mtimeMs / 1000);
+      onCopy?.(key, source);
+    } catch (error) {
+      if (!PASSED_OVER.has(systemCode(error) ?? "")) throw error;
+    }
+  }
 }
 
 function isCopyOf(source: Stats, copy: Stats, since: number): boolean {

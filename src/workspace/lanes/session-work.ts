@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { ApplyReport, CopyConflict, CopyStatus } from "../../protocol/index.ts";
 import { writeAtomically, writeJsonFile } from "../../system/index.ts";
+import { namesIn } from "../snapshots/observe.ts";
+import { repin } from "../snapshots/pins.ts";
 import { type SessionScope, storeOf } from "../snapshots/places.ts";
 import type { SnapshotId } from "../snapshots/whole.ts";
 import { sessionJournals } from "../undo/changes.ts";
@@ -39,13 +41,16 @@ type WorkRecord = {
 type Standing = { record: WorkRecord; work: SnapshotId };
 
 const HOLDER = "session";
+const OWNER_PREFIX = "session-";
+/** As long as undo keeps an apply. */
+const SETTLED_MS = 30 * 24 * 60 * 60 * 1000;
 const LABELS = { ours: "the user's folder", theirs: "this copy" };
 const MARKER = `<<<<<<< ${LABELS.ours}`;
 /** The person may be typing. */
 const MOST_TRIES = 3;
 
 function ownerOf({ workspace, home, sessionId }: SessionScope): Owner {
-  return { workspace, home, owner: `session-${sessionId}` };
+  return { workspace, home, owner: OWNER_PREFIX + sessionId };
 }
 
 function recordPath(scope: SessionScope): string {
@@ -93,10 +98,17 @@ export async function resumeWork(
     writeJsonFile(recordPath(scope), standing.record);
   }
   const commit = isIdle && !savedWork(owner, HOLDER)?.commit ? (await branchOf(scope))?.head : undefined;
-  await lane.bring(standing.work, { commit, signal });
-  if (!standing.record.next) return;
-  await lane.capture({ quick: true });
-  writeJsonFile(recordPath(scope), { ...standing.record, next: undefined });
+  // With no mount, an environment that names the person's folder is not copied.
+  const line = lane.shownAt ? undefined : proposeSetup(scope.workspace);
+  const advise = async (): Promise<void> =>
+    markUntold(scope, "copy-setup", `If dependencies are missing from your copy, this installs them: ${line}`);
+  await lane.bring(standing.work, { commit, signal, setup: line ? advise : undefined });
+  const { snapshot } = await lane.capture({ quick: true });
+  const { base, applying, applies, next } = standing.record;
+  if (next) writeJsonFile(recordPath(scope), { ...standing.record, next: undefined });
+  // What earlier turns left is undo's to keep, for as long as it does.
+  const forApplies = applies.flatMap((apply) => [apply.base, apply.work]);
+  if (!applying) repin(storeOf(scope), owner.owner, [base, standing.work, snapshot, ...forApplies]);
 }
 
 export async function copyStatus(scope: SessionScope): Promise<CopyStatus> {
@@ -162,8 +174,20 @@ async function closeApply(
   const applies = [...record.applies, ...(undo_id ? [{ id, base: record.base, work, isUndone: false }] : [])];
   writeJsonFile(recordPath(scope), { base: work, next: record.next, applies });
   await freeLanes(owner);
+  await forgetSettled(scope);
   const setup = touchesManifest(await diffSnapshots(scope, from, to)) ? proposeSetup(scope.workspace) : undefined;
   return { state: "applied", changes: await changesBetween(scope, from, to), undo_id, branch, setup };
+}
+
+/** Lets go of the snapshots of the workspace's sessions that have long had nothing to apply. */
+async function forgetSettled({ workspace, home }: SessionScope): Promise<void> {
+  for (const name of namesIn(storeOf({ workspace, home }), "owners") ?? []) {
+    const scope = { workspace, home, sessionId: name.slice(OWNER_PREFIX.length) };
+    const stats = name.startsWith(OWNER_PREFIX) && statSync(recordPath(scope), { throwIfNoEntry: false });
+    const standing = stats && Date.now() - stats.mtimeMs > SETTLED_MS && (await standingOf(scope));
+    const isSettled = standing && standing.work === standing.record.base && !savedWork(ownerOf(scope), HOLDER)?.refs;
+    if (isSettled) await forgetCopy(scope);
+  }
 }
 
 function describeConflict({ path, kind, text }: MergeConflict): CopyConflict {

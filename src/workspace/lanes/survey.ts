@@ -28,6 +28,9 @@ export type Layout = { isShown: boolean; top: string; prefix: Key; repository?: 
 
 const LARGEST_COPY = 5 * 1024 ** 3;
 const LARGEST_CACHE = 1024 ** 3;
+const SURVEY_LASTS_MS = 60_000;
+
+const surveys = new WeakMap<Original, { at: number; isShown: boolean; found: Promise<Survey> }>();
 
 export async function layoutOf(workspace: string): Promise<Layout> {
   const repository = await repositoryOf(workspace);
@@ -41,7 +44,7 @@ export async function laneObstacle(scope: Scope, { setup = false } = {}): Promis
   const { workspace } = scope;
   if (isInside(workspace, resolvePath(workspace, homedir()))) return t("lane.user_folder");
   const layout = await layoutOf(workspace);
-  const { bytes, tied, link } = await withOriginal(scope, (original) => survey(workspace, original, layout));
+  const { bytes, tied, link } = await withOriginal(scope, (original) => newSurvey(workspace, original, layout));
   if (bytes > LARGEST_COPY) return t("lane.too_large", { limit: describeSize(LARGEST_COPY) });
   if (bytes > freeBytes(scope.home) / 2) return noRoom(scope.home, bytes);
   if (link !== undefined) return t("lane.tied_link", { path: shown(link) });
@@ -58,8 +61,21 @@ export function noRoom(home: string, bytes: number): Text {
   return t("lane.no_room", { size: describeSize(bytes), free: describeSize(freeBytes(home)), path: home });
 }
 
+/** Lanes that are made together, or just after the folder was found fit, go by one survey. */
+export function recentSurvey(workspace: string, original: Original, layout: Layout): Promise<Survey> {
+  const last = surveys.get(original);
+  const holds = last?.isShown === layout.isShown && Date.now() - last.at < SURVEY_LASTS_MS;
+  return holds ? last.found : newSurvey(workspace, original, layout);
+}
+
+function newSurvey(workspace: string, original: Original, layout: Layout): Promise<Survey> {
+  const found = survey(workspace, original, layout);
+  surveys.set(original, { at: Date.now(), isShown: layout.isShown, found });
+  return found;
+}
+
 /** It stops counting past the limit, so that a folder of any size is refused in a moment. */
-export async function survey(workspace: string, original: Original, layout: Layout): Promise<Survey> {
+async function survey(workspace: string, original: Original, layout: Layout): Promise<Survey> {
   const { isShown, top, prefix, repository } = layout;
   const found: Survey = { bytes: 0, notCopied: [] };
 

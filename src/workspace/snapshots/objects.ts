@@ -116,7 +116,8 @@ export async function extract(objects: Objects, id: string, target: string | Buf
 
 /** Removes every other object, and the drafts that a crash left. */
 export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Promise<void> {
-  if (existsSync(objects.folder)) writeFileSync(join(objects.folder, "../cleaned"), randomUUID(), { mode: 0o600 });
+  // Before, in case of a kill, and after, for whoever read the packs' tables meanwhile.
+  markCleaning(objects);
   for (const name of existsSync(objects.folder) ? readdirSync(objects.folder) : []) {
     if (!kept.has(name)) rmSync(pathOfObject(objects, name), { force: true });
     if (shouldYield()) await yieldToEventLoop();
@@ -132,6 +133,11 @@ export async function keepOnly(objects: Objects, kept: ReadonlySet<string>): Pro
     await yieldToEventLoop();
   }
   objects.packed = undefined;
+  markCleaning(objects);
+}
+
+function markCleaning({ folder }: Objects): void {
+  if (existsSync(folder)) writeFileSync(join(folder, "../cleaned"), randomUUID(), { mode: 0o600 });
 }
 
 /** Changes whenever objects may have been removed. */
@@ -195,7 +201,8 @@ function writeBatch(objects: Objects): void {
   const contents = objects.batch?.contents ?? new Map<string, Buffer>();
   if (contents.size >= FEWEST_IN_A_PACK) {
     const packed = packedIn(objects);
-    const fresh = new Map([...contents].filter(([id]) => !packed.has(id) && !existsSync(pathOfObject(objects, id))));
+    const loose = new Set(readdirSync(objects.folder));
+    const fresh = new Map([...contents].filter(([id]) => !packed.has(id) && !loose.has(id)));
     for (const [id, place] of fresh.size > 0 ? contentsOf(writePack(objects, fresh)) : []) {
       packed.set(id, place);
       objects.added += place.size;

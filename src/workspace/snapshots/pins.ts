@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { writeAtomically } from "../../system/index.ts";
 import { awaitClaim } from "../undo/claims.ts";
 import type { Key } from "./names.ts";
 import { createObjects, objectsOf } from "./objects.ts";
@@ -70,6 +71,11 @@ export function pinnedObjects(store: string): Set<string> {
   const seen = new Set<SnapshotId>();
   for (const line of lines) if (line.startsWith(WHOLE)) addObjectsOf(objects, line.slice(WHOLE.length), pinned, seen);
   return pinned;
+}
+
+/** From now on the owner's pin holds only these. */
+export function repin(store: string, owner: string, ids: SnapshotId[]): void {
+  writeAtomically(pinPath(store, owner), [...new Set(ids)].map((id) => `\n${WHOLE}${id}`).join(""), 0o600);
 }
 
 export function pinWhole(store: string, owner: string, id: SnapshotId): void {

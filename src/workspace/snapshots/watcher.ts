@@ -24,6 +24,14 @@ const TICK = ".longhaul-tick-";
 const MOST_EVENTS = 4000;
 const PATIENCE_MS = 1000;
 
+/** All of a process's watchers share that queue, so one's flood can cost another its events. */
+const shared = { inBurst: 0, floods: 0 };
+
+function countEvent(): void {
+  if (shared.inBurst++ === 0) setImmediate(() => (shared.inBurst = 0)).unref();
+  if (shared.inBurst === 2 * MOST_EVENTS) shared.floods++;
+}
+
 export function openWatcher(
   { workspace, store }: { workspace: string; store: string },
   leftOut: ReadonlySet<Key>,
@@ -34,9 +42,11 @@ export function openWatcher(
   let focus: Focus = { deep: false, names: new Map() };
   let events = 0;
   let blind = false;
+  let floods = shared.floods;
   let awaited: { key: Key; arrive(): void } | undefined;
 
   function onEvent(folder: Key, event: string, name: string | null): void {
+    countEvent();
     const key = childOf(folder, name?.replaceAll(sep, "/") ?? "");
     if (key === awaited?.key) awaited.arrive();
     else if (key.startsWith(TICK)) return;
@@ -81,7 +91,8 @@ export function openWatcher(
       const waiting = { key: name, arrive };
       function arrive(): void {
         clearTimeout(timer);
-        resolve({ focus: { ...focus, deep: focus.deep || blind }, now });
+        resolve({ focus: { ...focus, deep: focus.deep || blind || floods !== shared.floods }, now });
+        floods = shared.floods;
         [focus, events, awaited] = [{ deep: false, names: new Map() }, 0, undefined];
       }
       function giveUp(): void {
