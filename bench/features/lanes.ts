@@ -41,7 +41,12 @@ async function project() {
   const { workspace, home } = place;
   sh(workspace, `git clone -q '${ROOT}' . && cp -a '${ROOT}/node_modules' .`);
   const install = (folder: string, flags: string) =>
-    timed(() => sh(workspace, `git worktree add -q --detach '${folder}' && cd '${folder}' && npm ci --prefer-offline --no-audit ${flags}`));
+    timed(() =>
+      sh(
+        workspace,
+        `git worktree add -q --detach '${folder}' && cd '${folder}' && npm ci --prefer-offline --no-audit ${flags}`,
+      ),
+    );
   const bare = await install(join(home, "bare"), "--ignore-scripts");
   const whole = process.env.NO_BUILD ? Number.NaN : await install(join(home, "whole"), "");
   const first = readyInNewProcess({ workspace, home, owner: "first" });
@@ -92,7 +97,10 @@ async function manyFiles() {
     later: await timed(async () => (tip = await attempt(owner, tip))),
   }));
   const [oneWalk, later] = [median(rounds.map((round) => round.walk)), median(rounds.map((round) => round.later))];
-  return [row(`First attempt among ${figure(FILES)} files / cp -a`, first, copy, 3), row("Later attempt / a stat walk", later, oneWalk, 2)];
+  return [
+    row(`First attempt among ${figure(FILES)} files / cp -a`, first, copy, 3),
+    row("Later attempt / a stat walk", later, oneWalk, 2),
+  ];
 }
 
 const rows = [["Times in ms", "Lanes", "Yardstick", "Ratio", "Target", ""]];

@@ -39,8 +39,13 @@ export function createCopy(scope: SessionScope, warn: (text: Text) => void): Cop
         warnOf(error);
       });
     isReady = false;
-    await resumeWork(scope, lane, follows, signal);
-    isReady = true;
+    try {
+      await resumeWork(scope, lane, follows, signal);
+      isReady = true;
+    } catch (error) {
+      // A turn that was stopped does nothing but record that.
+      if (!signal?.aborted) throw error;
+    }
     return lane;
   }
 
@@ -64,7 +69,8 @@ export function createCopy(scope: SessionScope, warn: (text: Text) => void): Cop
 }
 
 export async function requireCopy(scope: Scope): Promise<void> {
-  const { laneObstacle, proposeSetup } = await import("../workspace/index.ts");
+  const { laneObstacle } = await import("../workspace/index.ts");
+  const { proposeSetup } = await import("../workspace/index.ts");
   const cause = await laneObstacle(scope, { setup: proposeSetup(scope.workspace) !== undefined });
   if (cause) throw new Failure("refused", t("lane.impossible", { cause }));
 }

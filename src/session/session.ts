@@ -166,7 +166,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     const plan = await planTurn(placed, context, turnOptions, signal);
     try {
       return await context.hold(() => {
-        subagents.resume(context);
+        if (!signal.aborted) subagents.resume(context);
         return runTurn(plan, drive);
       });
     } finally {

@@ -82,6 +82,22 @@ test("a first copy keeps the files' times, and a file that is rewritten gets the
   expect(years).toEqual([2020, new Date().getFullYear()]);
 });
 
+test("a build's ignored output never seems newer than the source that comes with it", async () => {
+  const owner = project({ ".gitignore": "*.o\n", "a.c": "" });
+  const stale = await after(owner, await snapshotFolder(owner), "echo 1 > a.o; echo 2 > a.c");
+  const { path } = await laneAt(owner, undefined, stale);
+  expect(statSync(join(path, "a.c")).mtimeMs).toBeGreaterThan(statSync(join(path, "a.o")).mtimeMs);
+});
+
+test("a node_modules that git tracks is the project's own, and a flood of changes hides none", async () => {
+  const owner = project({ "fixture/node_modules/a.js": "a", "node_modules/x.js": "x" }, "git init -q; git add fixture");
+  const changed = await after(owner, await snapshotFolder(owner), "echo b > fixture/node_modules/a.js");
+  const lane = await laneAt(owner, undefined, changed);
+  sh(lane.path, "cd node_modules; seq 6000 | xargs touch; echo y > x.js; echo c > ../fixture/node_modules/a.js");
+  await lane.bring(changed);
+  expect(sh(lane.path, "cat fixture/node_modules/a.js node_modules/*")).toBe("b\nx");
+});
+
 test("setup runs when the manifests differ from the person's or nothing is installed, and once for each", async () => {
   const owner = project(APP);
   const start = await snapshotFolder(owner);

@@ -108,7 +108,8 @@ export function createShell(setup: { workdir: string; home: string; temporary?: 
   async function executeWatched(command: string, options: RunOptions): Promise<Outcome> {
     const { watchForPlantedFiles } = await import("../../policy/index.ts");
     const writable = (options.reach ?? []).filter(({ access }) => access === "write").map(({ path }) => path);
-    const disarmers = [options.lane?.path ?? setup.workdir, ...writable].map(watchForPlantedFiles);
+    const own = options.lane ? [options.lane.path, options.lane.top.path] : [setup.workdir];
+    const disarmers = [...new Set([...own, ...writable])].map(watchForPlantedFiles);
     const outcome = await execute(command, options, true);
     return { ...outcome, text: outcome.text + disarmers.map((disarm) => disarm()).join("") };
   }

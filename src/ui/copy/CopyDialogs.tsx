@@ -46,18 +46,16 @@ export function CopyReview({ session, changes, onApply, onClose }: ReviewProps):
   );
 }
 
-function Row({
-  change: { path, change, from, binary, added, removed },
-}: {
-  change: SnapshotChange;
-}): ReactNode {
+function Row({ change: { path, change, from, binary, added, removed } }: { change: SnapshotChange }): ReactNode {
   return (
     <span className="copy-row">
       <ChangeMark change={change === "renamed" ? "edited" : change} renamed_from={from} />
       <span className="spacer">
         <Literal>{from ? `${from} → ${path}` : path}</Literal>
       </span>
-      {(binary || added + removed > 0) && <span className="meta">{binary ? text.binary : `+${added} −${removed}`}</span>}
+      {(binary || added + removed > 0) && (
+        <span className="meta">{binary ? text.binary : `+${added} −${removed}`}</span>
+      )}
     </span>
   );
 }
@@ -98,7 +96,11 @@ function withSides(lines: string): string {
 function rowsOf(report: Unapplied): { path: string; note?: string; lines?: string }[] {
   if (report.state === "unresolved") return report.paths.map((path) => ({ path }));
   if (report.state === "conflict")
-    return report.conflicts.map(({ path, kind, text: lines }) => ({ path, note: conflictNames[kind], lines: lines && withSides(lines) }));
+    return report.conflicts.map(({ path, kind, text: lines }) => ({
+      path,
+      note: conflictNames[kind],
+      lines: lines && withSides(lines),
+    }));
   return report.left.map(({ path, message, i18n }) => ({ path, note: message && localized({ message, i18n }) }));
 }
 

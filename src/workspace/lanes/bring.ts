@@ -25,6 +25,7 @@ import { findRepository } from "../undo/repository.ts";
 import { refsIn } from "./commits.ts";
 import { isBytecode, isInstalled, isPythonEnvironment } from "./dependencies.ts";
 import { dependenciesIn, type FolderIndex, keysWhere, repositoriesIn } from "./folder-index.ts";
+import { ignoredIn } from "./ignored.ts";
 import { type Mirroring, mirror, remove, watchMirror } from "./mirror.ts";
 import { type Original, withOriginal } from "./original.ts";
 import { copyRepository } from "./repository.ts";
@@ -153,8 +154,21 @@ async function writeSnapshot(job: Job, written?: (key: Key) => State | undefined
   for (const { path, message = "" } of conflicts.values()) {
     throw new Failure("disk", t("lane.not_written", { path: join(copy.path, path), cause: message }));
   }
+  await outdateOutput(
+    job,
+    rest.filter(({ to }) => to.startsWith("file")).map(({ key }) => key),
+  );
   const states = new Map(rest.map(({ key, to }) => [key, to]));
   await files.index.look(objects, { written: (key) => states.get(key), signal });
+}
+
+/** A build's output may be older than the sources that come with it, so it must not seem newer. */
+async function outdateOutput({ workspace, slot, snapshot, copy }: Job, written: Key[]): Promise<void> {
+  if (written.length < 2) return;
+  const ignored = await ignoredIn({ workspace, home: slot.home }, snapshot, written);
+  if (ignored.size === 0) return;
+  const now = new Date(await nextTick());
+  for (const key of written) if (!ignored.has(key)) utimesSync(diskPath(copy.path, key), now, now);
 }
 
 /** Gives it the person's dependencies and repositories, unless it has its own that are to stay. */
@@ -170,8 +184,8 @@ async function furnish(job: Job): Promise<Brought> {
     if (!(isSame && job.canSetUp && copy.installed?.bySetup && copy.installed.manifests === manifests)) {
       await copyDependencies(job, isSame);
       const installed = dependenciesIn(original.index).filter((key) => isInstalled(workspace, key));
-      const isComplete = installed.length > 0 && !installed.some((key) => copy.notCopied.includes(key));
-      copy = { ...copy, installed: { manifests: isComplete ? manifestsIn(original.index) : "" } };
+      const theirs = { manifests: installed.length > 0 ? manifestsIn(original.index) : "" };
+      copy = { ...copy, installed: installed.some((key) => isTied(job, key)) ? undefined : theirs };
       copy.mirroredAt = await nextTick();
     }
     await copyRepositories(job);
@@ -210,12 +224,11 @@ function update({ slot, files, holder }: Job, mirroring: Mirroring, roots: Key[]
 async function copyDependencies(job: Job, keepsCaches: boolean): Promise<void> {
   const { workspace, original, copy, files, layout, signal } = job;
   const hasPlace = (key: Key): boolean => parentOf(key) === "" || !!nodeAt(files.index.root, parentOf(key))?.folder;
-  const isTied = (key: Key): boolean => !layout.isShown && isPythonEnvironment(workspace, key);
   const roots = dependenciesIn(original.index).filter(
     (key) =>
       hasPlace(key) &&
       !isBytecode(key) &&
-      !isTied(key) &&
+      !isTied(job, key) &&
       !copy.notCopied.includes(key) &&
       !isInSnapshot(files.index, key),
   );
@@ -237,6 +250,10 @@ async function copyDependencies(job: Job, keepsCaches: boolean): Promise<void> {
     { ...mirroring, from: layout.top, to: copy.top, leaves, omits, relink: relinker(job, layout.top) },
     [""],
   );
+}
+
+function isTied({ layout, workspace }: Job, key: Key): boolean {
+  return !layout.isShown && isPythonEnvironment(workspace, key);
 }
 
 function isInSnapshot({ root }: FolderIndex, key: Key): boolean {

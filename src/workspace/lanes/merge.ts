@@ -41,8 +41,15 @@ export async function mergeSnapshots(
     /** Only those that matter. A copy among the ignored files, as in a build's output, is no new name. */
     async function renamesIn(id: SnapshotId, changes: Transition[]): Promise<Map<Key, Key>> {
       if (!changes.some(({ key, to }) => to === "absent" && both.has(key))) return new Map();
-      const ignored = await ignoredIn(owner, id, changes.filter(({ from }) => from === "absent").map(({ key }) => key));
-      return newNames(objects, changes.filter(({ key }) => !ignored.has(key)));
+      const ignored = await ignoredIn(
+        owner,
+        id,
+        changes.filter(({ from }) => from === "absent").map(({ key }) => key),
+      );
+      return newNames(
+        objects,
+        changes.filter(({ key }) => !ignored.has(key)),
+      );
     }
 
     const items = itemsOf(ours, theirs, await renamesIn(ids.ours, ours), await renamesIn(ids.theirs, theirs));

@@ -119,7 +119,8 @@ export async function reclaimLanes(home: string, limits = LIMITS): Promise<void>
   const counts = new Map<string, number>();
   for (const slot of slots) {
     const count = (counts.get(slot.store) ?? 0) + 1;
-    const isWanted = Date.now() - slot.record.usedAt < limits.days * DAY_MS && existsSync(slot.record.workspace);
+    const { copy, usedAt, workspace } = slot.record;
+    const isWanted = copy && Date.now() - usedAt < limits.days * DAY_MS && existsSync(workspace);
     if (isWanted && count <= limits.inPool && bytesOf(slot) <= room) {
       counts.set(slot.store, count);
       room -= bytesOf(slot);

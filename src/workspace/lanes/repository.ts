@@ -17,10 +17,25 @@ const NOT_COPIED = /^(worktrees|modules|gc\.pid|fsmonitor--daemon.*)$|\.lock$/;
 /** A copy has other inodes. Without the last two, git would read every file to find that nothing changed. */
 const LANE_SETTINGS = "\n[core]\n\tbare = false\n\tfsmonitor = false\n\tcheckStat = minimal\n\ttrustctime = false\n";
 
+const MOST_TRIES = 3;
+
 type Copying = Pick<Mirroring, "since" | "signal"> & { update?(job: Mirroring): Promise<void> };
 
 /** Makes `.git` in `folder` a copy of the repository. `update` can take the place of a plain mirroring. */
-export async function copyRepository({ own, common }: Repository, folder: string, copying: Copying): Promise<void> {
+export async function copyRepository(repository: Repository, folder: string, copying: Copying): Promise<void> {
+  const { own, common } = repository;
+  const stamps = (): string =>
+    [statsOf(own, "index"), statsOf(own, "logs/HEAD"), statsOf(common, "objects/pack")]
+      .map((each) => each?.ctimeMs)
+      .join();
+  // A commit or a repack that the person makes meanwhile could leave the copy naming objects that it lacks.
+  for (let tries = 0, before = ""; tries < MOST_TRIES && before !== stamps(); tries++) {
+    before = stamps();
+    await copyOnce(repository, folder, tries === 0 ? copying : { ...copying, since: Number.POSITIVE_INFINITY });
+  }
+}
+
+async function copyOnce({ own, common }: Repository, folder: string, copying: Copying): Promise<void> {
   const { update = (job: Mirroring) => mirror(job, ""), ...options } = copying;
   const to = await makeGitFolder(folder);
   const leaves = (key: Key): boolean => OWN.test(key) || SETTINGS.test(key);
@@ -31,7 +46,7 @@ export async function copyRepository({ own, common }: Repository, folder: string
   copySettings(join(own, "config.worktree"), join(to, "config.worktree"));
 }
 
-export async function makeGitFolder(folder: string): Promise<string> {
+async function makeGitFolder(folder: string): Promise<string> {
   if (!statsOf(folder, ".git")?.isDirectory()) await remove(folder, ".git");
   mkdirSync(join(folder, ".git"), { recursive: true });
   return join(folder, ".git");

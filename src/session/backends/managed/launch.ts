@@ -3,7 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { ManagedKind } from "../../../protocol/index.ts";
 import { Failure, reportOf, t } from "../../../protocol/index.ts";
-import { sha256 } from "../../../system/index.ts";
+import { sha256, shownFolder } from "../../../system/index.ts";
 import { framePiece } from "../../context/view.ts";
 import type { Turn } from "../../loop/turn.ts";
 import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE, UNKNOWN_TOOL } from "./bridge.ts";
@@ -102,7 +102,7 @@ async function emptyFolder(folder: string): Promise<void> {
 }
 
 function environmentOf(turn: Turn, { sessionId, resume, proxyUrl, context, scratch }: Start): NodeJS.ProcessEnv {
-  const { workdir: workspace } = turn;
+  const workspace = shownFolder(turn.workdir);
   const tools = [...turn.tools.map(({ name }) => name), UNKNOWN_TOOL];
   const setup: BridgeSetup = { url: proxyUrl, tools, workspace, sessionId, resume, window: context.window };
   return {
