@@ -35,20 +35,14 @@ function readyInNewProcess(owner: Owner): number {
   return Number(execFileSync(process.execPath, ["--input-type=module", "-e", script]));
 }
 
-/** This repository, with its dependencies. `npm ci` builds it too, as it does for anyone. */
+/** This repository, with its dependencies. `npm ci` is spared the build that it would also run. */
 async function project() {
   using place = newPlace();
   const { workspace, home } = place;
   sh(workspace, `git clone -q '${ROOT}' . && cp -a '${ROOT}/node_modules' .`);
-  const install = (folder: string, flags: string) =>
-    timed(() =>
-      sh(
-        workspace,
-        `git worktree add -q --detach '${folder}' && cd '${folder}' && npm ci --prefer-offline --no-audit ${flags}`,
-      ),
-    );
-  const bare = await install(join(home, "bare"), "--ignore-scripts");
-  const whole = process.env.NO_BUILD ? Number.NaN : await install(join(home, "whole"), "");
+  const tree = join(home, "tree");
+  const install = `git worktree add -q --detach '${tree}' && cd '${tree}' && npm ci --prefer-offline --no-audit --ignore-scripts`;
+  const usual = await timed(() => sh(workspace, install));
   const first = readyInNewProcess({ workspace, home, owner: "first" });
   const reused = median(
     await repeat(3, async (round) => {
@@ -57,10 +51,8 @@ async function project() {
     }),
   );
   return [
-    row("First lane / worktree and npm ci", first, whole, 0.5),
-    row("Reused lane / the same", reused, whole, 0.1),
-    row("First lane / with --ignore-scripts", first, bare, 0.5),
-    row("Reused lane / the same", reused, bare, 0.1),
+    row("First lane / worktree and npm ci", first, usual, 0.5),
+    row("Reused lane / the same", reused, usual, 0.1),
   ];
 }
 

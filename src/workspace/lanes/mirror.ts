@@ -1,5 +1,15 @@
-import { chmodSync, constants, mkdirSync, readlinkSync, rmSync, type Stats, symlinkSync, utimesSync } from "node:fs";
-import { copyFile } from "node:fs/promises";
+import {
+  chmodSync,
+  constants,
+  copyFile,
+  mkdirSync,
+  readlinkSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
+import { promisify } from "node:util";
 import { systemCode } from "../../protocol/index.ts";
 import { childOf, diskPath, KEY_ENCODING, type Key } from "../snapshots/names.ts";
 import { identityOf, namesIn, statsOf, tryRead } from "../snapshots/observe.ts";
@@ -28,6 +38,8 @@ export type Mirroring = {
 
 type Wanted = { key: Key; source: Stats };
 
+/** A tenth quicker than the one in `fs/promises`. */
+const copyOne = promisify(copyFile);
 const AT_ONCE = 32;
 /** Setting a time rounds it. */
 const TIME_SLACK_MS = 0.01;
@@ -78,7 +90,7 @@ async function copyFiles({ from, to, onCopy, signal }: Mirroring, files: Wanted[
   for (const { key, source } of files) {
     signal?.throwIfAborted();
     try {
-      await copyFile(diskPath(from, key), diskPath(to, key), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+      await copyOne(diskPath(from, key), diskPath(to, key), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
       utimesSync(diskPath(to, key), source.atimeMs / 1000, source.mtimeMs / 1000);
       onCopy?.(key, source);
     } catch (error) {
