@@ -98,6 +98,12 @@ test("a node_modules that git tracks is the project's own, and a flood of change
   expect(sh(lane.path, "cat fixture/node_modules/a.js node_modules/*")).toBe("b\nx");
 });
 
+test("what cannot be read in a lane does not count as deleted", async () => {
+  const owner = project(APP);
+  const start = await snapshotFolder(owner);
+  expect(await after(owner, start, "rm src/a.js; mkfifo src/a.js other")).toBe(start);
+});
+
 test("setup runs when the manifests differ from the person's or nothing is installed, and once for each", async () => {
   const owner = project(APP);
   const start = await snapshotFolder(owner);

@@ -5,7 +5,7 @@ import { onTestFinished, vi } from "vitest";
 import { snapshotFolder, takeLane } from "../../src/workspace/index.ts";
 import { scratchFolder } from "../support/folder.ts";
 
-export const GIT_NAME = "git config user.name T && git config user.email t@example.com";
+const GIT_NAME = "git config user.name T && git config user.email t@example.com";
 export const COMMIT_ALL = `git init -q -b main && ${GIT_NAME} && git add -A && git commit -qm first`;
 
 export const sh = (cwd, line) => execFileSync("bash", ["-ec", line], { cwd, encoding: "utf8", stdio: "pipe" }).trim();

@@ -30,8 +30,8 @@ import { type Mirroring, mirror, remove, watchMirror } from "./mirror.ts";
 import { type Original, withOriginal } from "./original.ts";
 import { copyRepository } from "./repository.ts";
 import { isManifest } from "./setup.ts";
-import { type Copy, copyIn, identityAt, note, type Slot, stopWatching, type Watched, withFiles } from "./slot.ts";
-import { whileSaving } from "./store.ts";
+import { type Copy, copyIn, note, type Slot, stopWatching, type Watched, withFiles } from "./slot.ts";
+import { identityAt, whileSaving } from "./store.ts";
 import { freeBytes, type Layout, noRoom, recentSurvey } from "./survey.ts";
 
 export type Bringing = {

@@ -1,9 +1,8 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { Failure, t } from "../../protocol/index.ts";
 import type { Key } from "../snapshots/names.ts";
-import { identityOf } from "../snapshots/observe.ts";
 import { type Scope, storeOf } from "../snapshots/places.ts";
 import { leftOutOf } from "../snapshots/scan.ts";
 import type { SnapshotId } from "../snapshots/whole.ts";
@@ -12,7 +11,7 @@ import { findRepository, type Repository } from "../undo/repository.ts";
 import { dependencyTest } from "./dependencies.ts";
 import { type FolderIndex, openIndex } from "./folder-index.ts";
 import { keptWarm } from "./kept-warm.ts";
-import { type Owner, pinned } from "./store.ts";
+import { identityAt, type Owner, pinned } from "./store.ts";
 
 /** The person's folder, of which lanes are copies. */
 export type Original = {
@@ -29,7 +28,7 @@ export function withOriginal<Result>(scope: Scope, work: (original: Original) =>
   if (!existsSync(workspace)) throw new Failure("not_found", t("workspace.gone", { path: workspace }));
   const store = storeOf(scope);
   mkdirSync(store, { recursive: true, mode: 0o700 });
-  const key = [workspace, store, identityOf(statSync(workspace)), identityOf(statSync(store))].join("\n");
+  const key = [workspace, store, identityAt(workspace), identityAt(store)].join("\n");
   return originals.use(key, () => openOriginal(scope, store), work);
 }
 

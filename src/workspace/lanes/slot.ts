@@ -1,18 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, t } from "../../protocol/index.ts";
-import { identityOf, sha256, writeJsonFile } from "../../system/index.ts";
-import type { Key } from "../snapshots/names.ts";
+import { sha256, writeJsonFile } from "../../system/index.ts";
+import { isWithin, type Key } from "../snapshots/names.ts";
+import type { Objects } from "../snapshots/objects.ts";
 import { leftOutOf } from "../snapshots/scan.ts";
-import type { SnapshotId } from "../snapshots/whole.ts";
+import { diffWhole, editWhole, type SnapshotId } from "../snapshots/whole.ts";
 import { recoverCrashed } from "../undo/recovery.ts";
 import { branchIn, type Commit, keptCommits, knownIn, type Refs, refsIn, sendCommits } from "./commits.ts";
 import { dependencyTest } from "./dependencies.ts";
-import { type FolderIndex, openIndex } from "./folder-index.ts";
+import { type FolderIndex, keysWhere, openIndex } from "./folder-index.ts";
 import { keptWarm } from "./kept-warm.ts";
 import type { WatchedMirror } from "./mirror.ts";
 import { repositoryOf } from "./original.ts";
-import { folderOfOwner, type Owner, pinned, readRecord } from "./store.ts";
+import { folderOfOwner, identityAt, type Owner, pinned, readRecord } from "./store.ts";
 
 // A slot is one numbered folder of a workspace's pool: a lane's files, and the record of whose they are.
 
@@ -75,12 +76,6 @@ export function note(slot: Slot, changes: Partial<SlotRecord>): void {
   writeJsonFile(join(slot.folder, "lane.json"), slot.record);
 }
 
-export function identityAt(path: string): string | undefined {
-  // Without true birth times, the one that a system gives changes with each new file.
-  const identity = identityOf(path);
-  return identity && `${identity.inode}@${identity.born ?? ""}`;
-}
-
 /** Undefined if there is none yet, or it was deleted. A delete goes file by file, so either of two losses tells of one. */
 export function copyIn({ folder, record: { copy } }: Slot): Copy | undefined {
   return copy && identityAt(copy.path) === copy.identity && existsSync(join(folder, "lane.json")) ? copy : undefined;
@@ -122,7 +117,9 @@ export async function captureSlot(slot: Slot, owner: Owner, thorough = true): Pr
   const gone = (): Failure => new Failure("not_found", t("lane.gone", { path: slot.folder }));
   if (!copy || !brought) throw gone();
   const [snapshot, commits] = await Promise.all([
-    withFiles(slot, copy, ({ index }) => pinned(owner, (objects) => index.look(objects, { thorough }))),
+    withFiles(slot, copy, ({ index }) =>
+      pinned(owner, async (objects) => withUnread(objects, index, brought, await index.look(objects, { thorough }))),
+    ),
     keepCommits(owner, copy),
   ]);
   if (!copyIn(slot)) throw gone();
@@ -130,6 +127,24 @@ export async function captureSlot(slot: Slot, owner: Owner, thorough = true): Pr
   const isNew = holder && JSON.stringify(work) !== JSON.stringify(savedWork(owner, holder.name));
   if (isNew) writeJsonFile(workPath(owner, holder.name), work);
   return work;
+}
+
+/** What cannot be read, as a file that a program has locked, has not been deleted. It stays as it was brought. */
+async function withUnread(
+  objects: Objects,
+  index: FolderIndex,
+  brought: SnapshotId,
+  seen: SnapshotId,
+): Promise<SnapshotId> {
+  const unread = keysWhere(
+    index.root,
+    ({ state }) => state.startsWith("unsaved unreadable") || state.startsWith("unsaved special"),
+  );
+  if (unread.length === 0) return seen;
+  const missing = (await diffWhole(objects, brought, seen)).filter(({ key }) =>
+    unread.some((each) => isWithin(each, key)),
+  );
+  return editWhole(objects, seen, new Map(missing.map(({ key, from }) => [key, from])));
 }
 
 async function keepCommits(owner: Owner, copy: Copy): Promise<Pick<Work, "commit" | "refs" | "branch">> {

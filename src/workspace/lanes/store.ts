@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { identityOf } from "../../system/index.ts";
 import { createObjects, lastCleaning, type Objects, saveTogether } from "../snapshots/objects.ts";
 import { tryRead } from "../snapshots/observe.ts";
 import { pinWhole, withoutCleaning } from "../snapshots/pins.ts";
@@ -47,4 +48,10 @@ export function folderOfOwner(owner: Owner): string {
 /** One of our own files, which are written whole or not at all. */
 export function readRecord<Record>(path: string): Record | undefined {
   return tryRead(() => JSON.parse(readFileSync(path, "utf8")));
+}
+
+export function identityAt(path: string): string | undefined {
+  // Without true birth times, the one that a system gives changes with each new file.
+  const identity = identityOf(path);
+  return identity && `${identity.inode}@${identity.born ?? ""}`;
 }
