@@ -1,4 +1,4 @@
-import type { ChangedFiles, PathChange } from "../protocol/index.ts";
+import { type ChangedFiles, type PathChange, withoutRenames } from "../protocol/index.ts";
 import {
   changesBetween,
   describeChange,
@@ -20,10 +20,7 @@ const FILE_TIME_STEP_MS = 2000;
 export async function changedBy(context: Context, attempt: Attempt): Promise<ChangedFiles | undefined> {
   const span = spanOfAttempt(attempt);
   const all = span ? await filesBetween(context, attempt.goal, span) : await changedInPlace(context, attempt);
-  const files = all?.flatMap(({ path, change, renamed_from }) => [
-    ...(renamed_from ? [{ path: renamed_from, change: "deleted" as const }] : []),
-    { path, change },
-  ]);
+  const files = all && withoutRenames(all);
   return files && { files: files.slice(0, MOST_LISTED), unlisted: Math.max(0, files.length - MOST_LISTED) };
 }
 

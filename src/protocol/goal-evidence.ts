@@ -25,3 +25,11 @@ export function changedInAll(attempts: EvidenceView[]): ChangedFiles {
     unlisted: attempts.reduce((sum, { changed }) => sum + (changed?.unlisted ?? 0), 0),
   };
 }
+
+/** Lists a rename as the file that went and the one that came. */
+export function withoutRenames(changes: PathChange[]): ChangedFiles["files"] {
+  return changes.flatMap(({ path, change, renamed_from }) => [
+    ...(renamed_from ? [{ path: renamed_from, change: "deleted" as const }] : []),
+    { path, change },
+  ]);
+}

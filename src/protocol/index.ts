@@ -107,7 +107,7 @@ export type {
   SessionEvent,
 } from "./events.ts";
 export { causeOf, Failure, type FailureCode, type FailureReport, reportOf, systemCode } from "./failure.ts";
-export { changedInAll, readEvidence } from "./goal-evidence.ts";
+export { changedInAll, readEvidence, withoutRenames } from "./goal-evidence.ts";
 export {
   type Action,
   type AgentReport,

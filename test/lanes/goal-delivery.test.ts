@@ -246,6 +246,18 @@ test.each([true, false])(
   },
 );
 
+test("with no sandbox, a check that names the folder's own path makes the goal work in place", async () => {
+  const cli = await startCli([solves]);
+  const check = `grep -q right ${JSON.stringify(join(cli.workspace, "answer.txt"))}`;
+  const ended = await cli.run(["goal", "start", "Answer", "--check", check, "--yes"], {
+    env: { LONGHAUL_SANDBOX: "off" },
+  });
+  expect(ended).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/works in place.*names the folder's own path/),
+  });
+});
+
 test("goal start needs no file, and refuses a bad number of agents", async () => {
   const cli = await startCli([solves]);
   const start = (...more: string[]) =>

@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Api, Connection, GoalStatus, GoalSummary, Network } from "../../protocol/index.ts";
-import { changedInAll, describeIssues, Failure, networkSchema, readEvidence } from "../../protocol/index.ts";
+import {
+  changedInAll,
+  describeIssues,
+  Failure,
+  networkSchema,
+  readEvidence,
+  withoutRenames,
+} from "../../protocol/index.ts";
 import { runningEndpoint } from "../../server/index.ts";
 import { environmentModel, homeFolder } from "../../system/index.ts";
 import { confirm } from "../ask.ts";
@@ -153,7 +160,7 @@ async function sumUp(api: Api, status: GoalStatus): Promise<void> {
 }
 
 async function tellOfWork(api: Api, { id, undelivered, delivery }: GoalStatus): Promise<void> {
-  const files = await api["goal/changes"]({ goal: id });
+  const files = withoutRenames(await api["goal/changes"]({ goal: id }));
   if (files.length === 0) return;
   tell(`Files changed by its attempts: ${describeChanged({ files, unlisted: 0 }, MOST_FILES_NAMED)}`);
   const waits = undelivered && delivery?.state !== "branch";

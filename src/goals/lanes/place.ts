@@ -1,4 +1,5 @@
 import { Failure, type Text, t } from "../../protocol/index.ts";
+import { sandboxAvailable } from "../../session/index.ts";
 import {
   branchOf,
   changesBetween,
@@ -15,7 +16,7 @@ import { survey } from "../checks/survey.ts";
 import { type Context, ownerOf } from "../context.ts";
 import type { Goal, Work } from "../kernel/records.ts";
 import { changeGoal, goalOf } from "../kernel/store.ts";
-import { changeWork, moveTip, refuseDeliveryInPlace, whyInPlace, workOf } from "../kernel/work.ts";
+import { changeWork, lastChecksOf, moveTip, refuseDeliveryInPlace, whyInPlace, workOf } from "../kernel/work.ts";
 
 // How a goal comes to work in lanes, and what it takes from the person's folder before the delivery.
 
@@ -26,6 +27,10 @@ export function setupOf({ setup, workspace }: Goal): string | undefined {
 /** Why the folder can have no true lane now. It is not looked into once the goal's place is certain. */
 export async function obstacleOf({ store, home }: Context, goal: Goal): Promise<Text | undefined> {
   if (goal.work || whyInPlace(store, { ...goal, obstacle: undefined })) return undefined;
+  // Only the sandbox on Linux shows a lane at the folder's own path. Elsewhere such a check would judge the wrong files.
+  const plain = (text: string): string => text.replaceAll("\\", "/").toLowerCase();
+  const isTied = lastChecksOf(store, goal.id).some((line) => plain(line).includes(plain(goal.workspace)));
+  if (isTied && !(process.platform === "linux" && (await sandboxAvailable()))) return t("place.tied_check");
   return laneObstacle({ workspace: goal.workspace, home }, { setup: setupOf(goal) !== undefined });
 }
 

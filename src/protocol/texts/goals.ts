@@ -99,6 +99,10 @@ export const GOAL_TEXTS = defineTexts({
     en: "It has a monitor, which watches the folder itself.",
     zh: "它有监控项，而监控的正是这个文件夹。",
   },
+  "place.tied_check": {
+    en: "A check names the folder's own path, and no copy can be shown there. Use a relative path to work in lanes.",
+    zh: "有检查写明了这个文件夹的绝对路径，而副本无法出现在那里。改用相对路径就能在副本中工作。",
+  },
   "place.under_way": { en: "Its work began there.", zh: "它的工作是在这个文件夹里开始的。" },
   "place.apply_first": {
     en: "That makes the goal work in the folder itself, which lacks its work so far. First: longhaul goal apply {id}",
