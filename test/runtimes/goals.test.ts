@@ -43,7 +43,10 @@ describe.each(RUNTIMES)("%s", (runtime) => {
   test("two agents work at once, each in its own lane, and the folder gets both todos", async () => {
     const meet = meeting(2);
     const todos = ["a", "b"].map((name) => ({ text: `ls > ${name}`, check: `test -e ${name}` }));
-    const app = await goalOn(oneStep((order) => meet().then(() => runs(todoIn(order)))), { todos, parallel: 2 });
+    const app = await goalOn(
+      oneStep((order) => meet().then(() => runs(todoIn(order)))),
+      { todos, parallel: 2 },
+    );
     expect(await app.run()).toMatchObject({ state: "finished", attempts: 2, agents: [{ runtime }, { runtime }] });
     expect(["a", "b"].map(app.read)).toEqual(["a\ncheck.sh\n", "b\ncheck.sh\n"]);
   });

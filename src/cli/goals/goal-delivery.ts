@@ -43,7 +43,8 @@ export function undo(options: Options, goal: string): Promise<number> {
 
 async function changeFolder(verb: keyof typeof WORDS, options: Options, goal: string): Promise<number> {
   const { nothing, conflict, done } = WORDS[verb];
-  const call = (preview: boolean): Promise<FolderChange> => withEngine(({ api }) => api[`goal/${verb}`]({ goal, preview }), { serves: !preview });
+  const call = (preview: boolean): Promise<FolderChange> =>
+    withEngine(({ api }) => api[`goal/${verb}`]({ goal, preview }), { serves: !preview });
   const linesOf = ({ changed, conflicts }: FolderChange): string[] =>
     [
       ...changed.map(({ path, change, renamed_from }) =>
