@@ -1,5 +1,5 @@
 import { reportOf, t } from "../protocol/index.ts";
-import { HANDED_OVER } from "../session/index.ts";
+import { HANDED_OVER, type Shell } from "../session/index.ts";
 import type { Lane } from "../workspace/index.ts";
 import { changedBy } from "./changed.ts";
 import { type Checker, createChecker } from "./checks/checker.ts";
@@ -26,6 +26,7 @@ type Means = {
   /** If its reason is `HANDED_OVER` the attempt stays open, for another process to go on with at no new charge. */
   signal: AbortSignal;
   meter: Meter;
+  folderShell(): Shell;
   takeTurn(attempt: Attempt, lane: Lane | undefined): Promise<TurnResult>;
 };
 
@@ -33,7 +34,11 @@ type Run = Context & Means & { checker: Checker };
 
 /** Takes an attempt from the phase that its journal has reached to its end: the turn, the landing, and the record. */
 export async function carryOut(context: Context, begun: Attempt, means: Means): Promise<void> {
-  const run = { ...context, ...means, checker: createChecker(context, begun.goal, means.signal, begun) };
+  const run = {
+    ...context,
+    ...means,
+    checker: createChecker(context, begun.goal, means.signal, begun, means.folderShell),
+  };
   const { store, neighbours } = context;
   context.announce(begun.goal);
   try {

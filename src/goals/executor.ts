@@ -1,5 +1,5 @@
 import { reportOf } from "../protocol/index.ts";
-import { HANDED_OVER, realWorkspace } from "../session/index.ts";
+import { createShell, HANDED_OVER, realWorkspace, type Shell } from "../session/index.ts";
 import type { Lane } from "../workspace/index.ts";
 import { carryOut, takeOver } from "./attempt.ts";
 import { agentOf, boundSession, boundSettings, requireRuntime } from "./bindings.ts";
@@ -18,7 +18,7 @@ import { type HeldSession, sessionWorker, type Worker } from "./sessions.ts";
 import { takeTurn } from "./turn.ts";
 import { admitBaseline } from "./visits/between.ts";
 
-/** Begins and carries out one goal's attempts. It keeps its sessions from one to the next, until `release`. */
+/** Begins and carries out one goal's attempts. It keeps its sessions and its shell from one to the next, until `release`. */
 export type Executor = {
   /** Gives nothing if `isStillDue` says that the goal changed while the attempt was being prepared. */
   begin(order: AttemptRequest, isStillDue: () => boolean): Promise<Attempt | undefined>;
@@ -35,6 +35,12 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
   const { store } = context;
   const meter = createMeter(context, id);
   const sessions = new Map<string, HeldSession>();
+  let shell: Shell | undefined;
+
+  function folderShell(): Shell {
+    shell ??= createShell({ workdir: goalOf(store, id).workspace, home: context.home });
+    return shell;
+  }
 
   async function sessionOf(agentId: string): Promise<HeldSession> {
     const goal = goalOf(store, id);
@@ -109,14 +115,15 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
       }
       leave.addEventListener("abort", handOverIfQuiet);
       handOverIfQuiet();
-      await carryOut(context, attempt, { signal, meter, takeTurn: turnOf }).finally(() =>
+      await carryOut(context, attempt, { signal, meter, folderShell, takeTurn: turnOf }).finally(() =>
         leave.removeEventListener("abort", handOverIfQuiet),
       );
     },
     async release() {
-      const held = [...sessions.values()];
+      const ending = [shell?.close(), ...[...sessions.values()].map((session) => session.release())];
+      shell = undefined;
       sessions.clear();
-      await Promise.all(held.map((session) => session.release()));
+      await Promise.all(ending);
     },
   };
 }
@@ -125,6 +132,7 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
 export async function abandon(context: Context, attempt: Attempt): Promise<void> {
   realWorkspace(goalOf(context.store, attempt.goal).workspace);
   const signals = { stop: AbortSignal.abort(), leave: new AbortController().signal };
-  await createExecutor(context, attempt.goal, signals).carryOut(takeOver(context, attempt, true));
+  const executor = createExecutor(context, attempt.goal, signals);
+  await executor.carryOut(takeOver(context, attempt, true)).finally(executor.release);
   context.announce(attempt.goal);
 }

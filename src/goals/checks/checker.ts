@@ -37,11 +37,24 @@ function keyOf({ snapshot, commit = "" }: Version): string {
   return snapshot + commit;
 }
 
-/** Without an `attempt` nothing is noted. */
-export function createChecker(context: Context, id: string, signal: AbortSignal, attempt?: Attempt): Checker {
+/** Without an `attempt` nothing is noted. A `folderShell` is the caller's, which saves starting one in place. */
+export function createChecker(
+  context: Context,
+  id: string,
+  signal: AbortSignal,
+  attempt?: Attempt,
+  folderShell?: () => Shell,
+): Checker {
   const { store, home, neighbours } = context;
   const runs: CheckRun[] = [...(attempt?.runs ?? [])].map((run) => ({ ended_at: run.began_at, ...run }));
   const shells = new Map<string | undefined, Shell>();
+
+  function shellFor(lane: Lane | undefined): Shell {
+    if (!lane && folderShell) return folderShell();
+    const shell = shells.get(lane?.path) ?? createShell({ workdir: goalOf(store, id).workspace, home });
+    shells.set(lane?.path, shell);
+    return shell;
+  }
 
   function note(): void {
     if (attempt) journal(store, attempt, { runs: runs.slice(-MOST_RUNS_NOTED) });
@@ -55,8 +68,7 @@ export function createChecker(context: Context, id: string, signal: AbortSignal,
     offline?: boolean,
   ): Promise<Checked | undefined> {
     const goal = goalOf(store, id);
-    const shell = shells.get(lane?.path) ?? createShell({ workdir: goal.workspace, home });
-    shells.set(lane?.path, shell);
+    const shell = shellFor(lane);
     const noted: CheckRun = { kind, line, began_at: Date.now() };
     runs.push(noted);
     note();
