@@ -1,7 +1,17 @@
 // A folder's files and documents, its snapshots, and undo.
 
-export { convertToText, documentKind, documentText } from "./documents/document.ts";
+export {
+  convertToText,
+  documentPart,
+  documentText,
+  loadDocument,
+  pagePicture,
+  sheetCells,
+} from "./documents/document.ts";
 export { imageForModel, isImage, loadImage } from "./documents/image.ts";
+export { documentKind, isNotebook, refuseOtherFormats } from "./documents/kinds.ts";
+export { notebookText } from "./documents/notebook.ts";
+export { searchDocuments } from "./documents/search.ts";
 export { compare, type Difference } from "./files/diff.ts";
 export { encodeFor } from "./files/encode.ts";
 export {
@@ -34,7 +44,7 @@ export { pageOfStream, pageOfText, type Range } from "./files/page.ts";
 export { applyEdit } from "./files/replace.ts";
 export { refuseNeverEntered, type Walk } from "./files/ripgrep.ts";
 export { refuseReadOnly, refuseUnusableName, saveFile } from "./files/save.ts";
-export { type Found, goesBeyondAscii, searchFiles } from "./files/search.ts";
+export { byPlace, type Found, goesBeyondAscii, searchFiles } from "./files/search.ts";
 export { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText, type TextFile } from "./files/text-file.ts";
 export { type Applied, applySnapshot } from "./lanes/apply.ts";
 export { writeBranch } from "./lanes/branch.ts";

@@ -1,19 +1,25 @@
 import * as z from "zod";
 import { pathEffects } from "../../policy/index.ts";
+import { Failure } from "../../protocol/index.ts";
 import { type EncodingChoice, UTF8 } from "../../system/index.ts";
 import {
   documentKind,
-  documentText,
+  documentPart,
   type ExistingFile,
   encodingOfStart,
   filePathOf,
   isImage,
+  isNotebook,
+  loadDocument,
   loadImage,
   loadText,
   MAX_TEXT_BYTES,
+  notebookText,
   pageOfStream,
   pageOfText,
+  pagePicture,
   type Range,
+  refuseOtherFormats,
   requireFile,
   streamText,
 } from "../../workspace/index.ts";
@@ -25,24 +31,29 @@ const SMALLEST_PAGE_CHARS = 4000;
 
 export const readFile = defineTool({
   name: "read_file",
-  description: "Read a text, image, PDF, docx or xlsx file. A long one comes in pages.",
+  description: "Read a text, image, PDF, docx, xlsx or pptx file. A long one comes in pages.",
   input: argumentsOf({
     path: nonEmptyText,
     offset: hideBounds(z.int().min(0)).optional().describe("First line, from 1"),
     limit: position.describe("Number of lines"),
     column: position.describe("Within a very long line"),
+    page: position.describe("Of a PDF, to see as a picture"),
     encoding: z.string().optional().describe("Only if the text came out garbled"),
   }),
   effect: ({ path }, context) => pathEffects(path, "read", context),
   preview: ({ path }) => ({ kind: "text", text: path }),
-  async run({ path, offset, limit, column, encoding }, context) {
+  async run({ path, offset, limit, column, page, encoding }, context) {
     const file = requireFile(filePathOf(context.workdir, path));
     if (isImage(file)) return { text: "", images: [loadImage(file)] };
     // Models often ask for line 0.
     const range = { offset: offset || 1, limit, column };
     const kind = documentKind(file.real);
-    if (kind)
-      return { text: await pageOfText(await documentText(file, kind, context.signal), range, pageChars(context)) };
+    if (page && kind === "pdf") return readPage(file, page, context);
+    // Models fill in every argument, and the first page of anything is harmless.
+    if (page && page > 1) throw new Failure("bad_input", "page is only for a PDF. Use offset to read on.");
+    if (kind) return documentPart(file, kind, range, pageChars(context), context.signal);
+    if (isNotebook(file.real)) return readNotebook(file, range, context);
+    refuseOtherFormats(file);
 
     const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
     const asksForRange = offset !== undefined || limit !== undefined;
@@ -50,6 +61,22 @@ export const readFile = defineTool({
     return readText(file, range, choice, context);
   },
 });
+
+async function readPage(file: ExistingFile, page: number, { signal }: ToolContext): Promise<ToolResult> {
+  const { text, image, pages } = await pagePicture(file, page, signal);
+  return { text: `${text}[Page ${page} of ${pages}. Without page, the text of all is read.]`, images: [image] };
+}
+
+async function readNotebook(file: ExistingFile, range: Range, context: ToolContext): Promise<ToolResult> {
+  const bytes = loadDocument(file);
+  const text = await notebookText(new TextDecoder().decode(bytes));
+  const page = text === "" ? "[The file is empty.]" : await pageOfText(text, range, pageChars(context));
+  return { text: page, seen: seenAfterRead(file, bytes, isPartOf(text, range), context) };
+}
+
+function isPartOf(text: string, { offset = 1, limit }: Range): boolean {
+  return offset > 1 || (limit !== undefined && limit < text.trimEnd().split("\n").length);
+}
 
 async function readText(
   file: ExistingFile,
@@ -60,9 +87,7 @@ async function readText(
   const { text, encoding, bytes } = await loadText(file, choice);
   const note = encodingNote(encoding);
   const page = text === "" ? "[The file is empty.]" : await pageOfText(text, range, pageChars(context) - note.length);
-  const { offset = 1, limit } = range;
-  const isRange = offset > 1 || (limit !== undefined && limit < text.trimEnd().split("\n").length);
-  return { text: page + note, seen: seenAfterRead(file, bytes, isRange, context) };
+  return { text: page + note, seen: seenAfterRead(file, bytes, isPartOf(text, range), context) };
 }
 
 async function readLarge(

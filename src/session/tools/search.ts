@@ -4,6 +4,7 @@ import { isRead, isSecretFile, isSystemPath, pathEffects, rootOf } from "../../p
 import { Failure } from "../../protocol/index.ts";
 import { type EncodingChoice, legacyEncodingOf } from "../../system/index.ts";
 import {
+  byPlace,
   documentKind,
   encodingOfStart,
   extensionFlags,
@@ -14,9 +15,12 @@ import {
   GLOB_ADVICE,
   globMatcher,
   goesBeyondAscii,
+  isNotebook,
   refuseNeverEntered,
+  refuseOtherFormats,
   requireFile,
   requireStats,
+  searchDocuments,
   searchFiles,
   shownPath,
   startOfGlob,
@@ -26,11 +30,12 @@ import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
 import { defineTool } from "./tool.ts";
 
 const MAX_CONTEXT_LINES = 100;
+const MAX_UNSEARCHED_NAMED = 5;
 
 export const search = defineTool({
   name: "search",
   description:
-    "Find lines by a ripgrep regex; (?i) ignores case. Gives path:line:text. Skips ignored, binary and secret files.",
+    "Find lines by a ripgrep regex, in documents too; (?i) ignores case. Gives path:line:text. Skips ignored, binary and secret files.",
   input: argumentsOf({
     pattern: nonEmptyText,
     path: z.string().optional().describe("Folder or file"),
@@ -62,11 +67,16 @@ export const search = defineTool({
 
     const walk = { workdir, folder, signal };
     const flags = [...extensionFlags(glob ?? ""), `--context=${context}`];
-    const found = await searchFiles({ pattern, target, flags, isWanted, choice, max: max + 1 }, walk);
+    const query = { pattern, target, max: max + 1 };
+    const [inFiles, { found: inDocuments, unsearched }] = await Promise.all([
+      searchFiles({ ...query, flags, choice, isWanted: (file) => !isDocument(file) && isWanted(file) }, walk),
+      searchDocuments({ ...query, context, isWanted }, walk),
+    ]);
+    const found = [...inFiles, ...inDocuments].sort(byPlace);
     if (found.length === 0 && glob && !(await anyFileFits(fitsGlob, target, walk))) {
       throw new Failure("bad_input", `Nothing was searched, since no file fits the glob. ${GLOB_ADVICE}`);
     }
-    const lines = describeFound(found, max, walk);
+    const lines = [...describeFound(found, max, walk), ...describeUnsearched(unsearched)];
     if (await missesLegacyFiles(pattern, choice))
       lines.push("[To search files that are not Unicode too, pass encoding.]");
     return { text: lines.join("\n") };
@@ -85,6 +95,15 @@ function describeFound(found: Found[], max: number, { workdir, folder }: Walk): 
   return [...lines.slice(0, found.indexOf(oneTooMany)), footer];
 }
 
+function describeUnsearched(reasons: string[]): string[] {
+  const named = reasons.slice(0, MAX_UNSEARCHED_NAMED).map((reason) => `[Not searched: ${reason}]`);
+  return reasons.length > named.length ? [...named, `[And ${reasons.length - named.length} more documents.]`] : named;
+}
+
+function isDocument(path: string): boolean {
+  return documentKind(path) !== undefined || isNotebook(path);
+}
+
 async function anyFileFits(fitsGlob: (path: string) => boolean, target: string, walk: Walk): Promise<boolean> {
   return target ? fitsGlob(target) : (await findFiles(walk, fitsGlob, 1)).length > 0;
 }
@@ -98,9 +117,9 @@ async function startOf(
   if (requireStats(place).isDirectory()) return { folder: place.real, target: "" };
   if (isSecretFile(place.real))
     throw new Failure("refused", `${place.path} is a secret file, which is never searched.`);
-  if (documentKind(place.real)) throw new Failure("bad_input", `${place.path} is a document. Use read_file.`);
+  refuseOtherFormats(requireFile(place));
   // Refuses a binary file, which would otherwise seem to have no matches.
-  await encodingOfStart(requireFile(place), { encoding });
+  if (!isDocument(place.real)) await encodingOfStart(requireFile(place), { encoding });
   return { folder: dirname(place.real), target: basename(place.real) };
 }
 

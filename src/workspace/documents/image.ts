@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Failure } from "../../protocol/index.ts";
 import { describeSize, type ExistingFile, MEGABYTE, readStart } from "../files/file.ts";
-import { runReader } from "./document.ts";
+import { runReader } from "./process.ts";
 
 const MAX_IMAGE_BYTES = 50 * MEGABYTE;
 const SNIFF_BYTES = 512;

@@ -13,15 +13,21 @@ const NEVER_ENTERED = ["--iglob=!.git", "--iglob=!.agent"];
  * Yields what ripgrep prints, split at `separator`, in batches. Leaving the loop ends the process.
  * Records are Latin-1, one character for each byte, since every file has an encoding of its own.
  */
-export async function* ripgrep(args: string[], separator: string, walk: Walk): AsyncGenerator<string[]> {
+export async function* ripgrep(
+  args: string[],
+  separator: string,
+  walk: Walk,
+  input?: string,
+): AsyncGenerator<string[]> {
   const [{ spawn }, { rgPath }] = await Promise.all([import("node:child_process"), import("@vscode/ripgrep")]);
   walk.signal.throwIfAborted();
   const child = spawn(rgPath, [...ALWAYS, ...NEVER_ENTERED, ...ignoreFlags(walk), ...args], {
     cwd: walk.folder,
     signal: walk.signal,
-    stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,
   });
+  // Ripgrep stops reading once it has found enough.
+  child.stdin.on("error", () => {}).end(input);
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
     stderr += text;

@@ -90,7 +90,7 @@ async function targetsOf({ pattern, flags, target }: Query, legacy: string | und
   return (await shortlist(pattern, flags, walk).catch(() => undefined)) ?? [target];
 }
 
-function byPlace(a: Line, b: Line): number {
+export function byPlace(a: Line, b: Line): number {
   if (a.path === b.path) return a.line - b.line;
   return a.path < b.path ? -1 : 1;
 }

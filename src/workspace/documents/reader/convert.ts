@@ -1,91 +1,60 @@
 import { Failure, reportOf } from "../../../protocol/index.ts";
 import { htmlToMarkdown } from "./html.ts";
 import { fitImage } from "./image.ts";
-import type { Answer, Job } from "./job.ts";
-import { pdfPages } from "./pdf.ts";
+import { type Answer, type Converted, CUT_SHORT, type DocumentKind, type Job, MAX_TEXT_CHARS } from "./job.ts";
 
-const MAX_UNPACKED_MEGABYTES = 200;
-const MAX_TEXT_CHARS = 10_000_000;
 const OLE_SIGNATURE = "d0cf11e0";
+const HAS_PASSWORD = "is protected by a password. Ask the user for a copy without one.";
 
-const READERS = { pdf: readPdf, docx: readDocx, xlsx: readXlsx };
+const READERS: Record<DocumentKind, () => Promise<(bytes: Buffer) => AsyncIterable<string>>> = {
+  pdf: async () => (await import("./pdf/pdf.ts")).pdfText,
+  docx: async () => (await import("./office/word.ts")).wordText,
+  xlsx: async () => (await import("./office/sheets.ts")).sheetsText,
+  pptx: async () => (await import("./office/slides.ts")).slidesText,
+};
 
 export async function convert(job: Job): Promise<Answer> {
   try {
-    if (job.kind === "image") return await fitImage(Buffer.from(job.bytes));
-    const text = await textOf(job);
-    if (text.length > MAX_TEXT_CHARS) {
-      return { code: "too_large", message: `holds over ${MAX_TEXT_CHARS} characters, which is the limit.` };
-    }
-    if (text.trim() !== "") return { text };
-    const hint = job.kind === "html" ? "It may need JavaScript to show any." : "If it is a scan, it needs OCR first.";
-    return { code: "bad_input", message: `holds no text. ${hint}` };
+    return await run(job);
   } catch (error) {
     if (error instanceof Failure) return reportOf(error);
-    if (error instanceof Error && error.name === "PasswordException") {
-      return { code: "bad_input", message: "is protected by a password. Ask the user for a copy without one." };
-    }
+    if (error instanceof Error && error.name === "PasswordException")
+      return { code: "bad_input", message: HAS_PASSWORD };
     const cause = reportOf(error).message.slice(0, 200);
     const doubt = job.kind === "image" ? "is of a kind that cannot be read here" : `is not really a ${job.kind} file`;
     return { code: "bad_input", message: `is damaged, or ${doubt}: ${cause}` };
   }
 }
 
-async function textOf(job: Exclude<Job, { kind: "image" }>): Promise<string> {
-  if (job.kind === "html") return htmlToMarkdown(job.html, job.url);
-  const bytes = Buffer.from(job.bytes);
-  if (job.kind !== "pdf") await checkArchive(bytes);
-  return READERS[job.kind](bytes);
-}
-
-/** Goes by the sizes that the archive declares. One that lies meets the memory limit instead. */
-async function checkArchive(bytes: Buffer): Promise<void> {
-  if (bytes.toString("hex", 0, 4) === OLE_SIGNATURE) {
-    throw new Failure(
-      "bad_input",
-      "has a password, or is in the older Office format. Ask the user to save a plain copy.",
-    );
+async function run(job: Job): Promise<Converted> {
+  if (job.kind === "html") {
+    const text = await htmlToMarkdown(job.html, job.url);
+    if (text.trim()) return { text };
+    throw new Failure("bad_input", "holds no text. It may need JavaScript to show any.");
   }
-  const { unzipSync } = await import("fflate");
-  let unpacked = 0;
-  unzipSync(bytes, {
-    filter(entry) {
-      unpacked += entry.originalSize;
-      return false;
-    },
-  });
-  if (unpacked <= MAX_UNPACKED_MEGABYTES * 2 ** 20) return;
-  throw new Failure("too_large", `unpacks to over ${MAX_UNPACKED_MEGABYTES} MB, which is the limit.`);
+  const bytes = Buffer.from(job.bytes);
+  if (job.kind === "image") return fitImage(bytes);
+  refuseUnreadable(bytes);
+  if ("pictures" in job) return (await import("./pdf/pdf.ts")).pdfPictures(bytes, job.pictures);
+  if ("range" in job)
+    return { text: "", cells: await (await import("./office/sheets.ts")).cellsInRange(bytes, job.range) };
+
+  let text = "";
+  for await (const piece of (await READERS[job.kind]())(bytes)) {
+    if (job.enough && text.length > job.enough) return { text, isStart: true };
+    text += piece;
+    if (text.length > MAX_TEXT_CHARS) return { text: `${text.slice(0, MAX_TEXT_CHARS)}\n${CUT_SHORT}` };
+  }
+  return { text: text || "[The document is empty.]" };
 }
 
-async function readPdf(bytes: Buffer): Promise<string> {
-  const pages = await pdfPages(bytes);
-  if (pages.every((page) => page.trim() === "")) return "";
-  return pages
-    .map((page, index) => `[Page ${index + 1}]\n${page.trim() || "[No text: blank or scanned]"}\n`)
-    .join("\n");
-}
-
-async function readDocx(buffer: Buffer): Promise<string> {
-  const { default: mammoth } = await import("mammoth");
-  const convertImage = mammoth.images.imgElement(async () => ({ src: "" }));
-  const { value: html } = await mammoth.convertToHtml({ buffer }, { convertImage });
-  return htmlToMarkdown(html);
-}
-
-async function readXlsx(bytes: Buffer): Promise<string> {
-  const { default: readSheets } = await import("read-excel-file/node");
-  // Numbers stay as they are stored, so that a long one keeps its digits.
-  const sheets = await readSheets(bytes, { parseNumber: (digits) => digits });
-  return sheets.map(({ sheet, data }) => `[Sheet ${sheet}]\n${data.map(csvRow).join("")}`).join("\n");
-}
-
-function csvRow(cells: unknown[]): string {
-  return `${cells.map(csvCell).join(",")}\n`;
-}
-
-function csvCell(value: unknown): string {
-  if (value instanceof Date) return value.toISOString().replace(/(T00:00:00)?\.000Z$|Z$/, "");
-  const text = String(value ?? "");
-  return /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+/** Office wraps an encrypted document in the container of its older formats. */
+function refuseUnreadable(bytes: Buffer): void {
+  if (bytes.length === 0) throw new Failure("bad_input", "is an empty file, of 0 bytes.");
+  if (bytes.toString("hex", 0, 4) !== OLE_SIGNATURE) return;
+  if (bytes.includes("EncryptedPackage", 0, "utf16le")) throw new Failure("bad_input", HAS_PASSWORD);
+  throw new Failure(
+    "bad_input",
+    "is in an older Office format, despite its name. Ask the user to save it in today's, with no password.",
+  );
 }

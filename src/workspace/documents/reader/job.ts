@@ -1,13 +1,33 @@
 import type { FailureReport } from "../../../protocol/index.ts";
 
-export type DocumentKind = "pdf" | "docx" | "xlsx";
+export type DocumentKind = "pdf" | "docx" | "xlsx" | "pptx";
+
+/** `sheet` counts from 0, and the row `from` from 1. Empty rows are neither given nor counted. */
+export type SheetRange = { sheet?: number; from?: number; count: number };
+
+export type SheetCells = {
+  sheets: { name: string; hidden: boolean }[];
+  rows: { number: number; hidden: boolean; cells: string[] }[];
+  more: boolean;
+};
 
 export type Job =
-  | { kind: DocumentKind; bytes: Uint8Array }
+  /** Reading stops once there are more than `enough` characters. */
+  | { kind: DocumentKind; bytes: Uint8Array; enough?: number }
+  | { kind: "pdf"; bytes: Uint8Array; pictures: number[] }
+  | { kind: "xlsx"; bytes: Uint8Array; range: SheetRange }
   | { kind: "image"; bytes: Uint8Array }
   | { kind: "html"; html: string; url: string };
 
-export type Converted = { text: string; images?: Uint8Array[] };
+/** `isStart` says that the text goes on. `pages` is how many a PDF has. */
+export type Converted = { text: string; isStart?: boolean; images?: Uint8Array[]; pages?: number; cells?: SheetCells };
 
 /** A failure's message completes a sentence about the document. */
 export type Answer = Converted | FailureReport;
+
+/** Follows the heading of a PDF's page. */
+export const SCANNED_PAGE = "[Little or no text: blank, or a picture]";
+
+/** Ends the text of a document that is over the limit. */
+export const CUT_SHORT = "[The rest is left out: the document holds over 30 million characters.]";
+export const MAX_TEXT_CHARS = 30_000_000;

@@ -1,36 +1,38 @@
-// Takes one job over an IPC channel. A worker converts, so that the main thread is free to enforce the limits.
-import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+// Takes jobs over an IPC channel, one at a time. A worker converts, so that the main thread is free to enforce the limits.
+import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { convert } from "./convert.ts";
 import type { Answer, Job } from "./job.ts";
 
-const MAX_SECONDS = { html: 10, pdf: 30, docx: 30, xlsx: 30, image: 30 };
+const MAX_SECONDS = 30;
+const MAX_HTML_SECONDS = 10;
 const MAX_MEGABYTES = 1024;
 
-if (isMainThread) {
-  process.once("message", supervise);
-  // A plain exit would wait for the worker.
-  process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
-} else {
-  void convert(workerData).then((result) => parentPort?.postMessage(result));
-}
+if (isMainThread) supervise();
+else parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await convert(job)));
 
-function supervise(job: Job): void {
-  new Worker(import.meta.filename, { workerData: job })
+function supervise(): void {
+  let timer: NodeJS.Timeout | undefined;
+  /** The parent kills this process after a failure. */
+  function answer(result: Answer): void {
+    clearTimeout(timer);
+    process.send?.(result);
+  }
+
+  const worker = new Worker(import.meta.filename)
     .on("message", answer)
     .on("error", (error) => answer({ code: "unavailable", message: `could not be read: ${error.message}` }));
 
-  const seconds = MAX_SECONDS[job.kind];
-  setTimeout(() => {
-    answer({ code: "timeout", message: `takes over ${seconds} seconds to read, which is the limit.` });
-  }, seconds * 1000);
+  process.on("message", (job: Job) => {
+    const seconds = job.kind === "html" ? MAX_HTML_SECONDS : MAX_SECONDS;
+    const message = `takes over ${seconds} seconds to read, which is the limit.`;
+    timer = setTimeout(() => answer({ code: "timeout", message }), seconds * 1000);
+    worker.postMessage(job);
+  });
+  // A plain exit would wait for the worker.
+  process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 
   setInterval(() => {
     if (process.memoryUsage.rss() <= MAX_MEGABYTES * 2 ** 20) return;
     answer({ code: "too_large", message: `needs over ${MAX_MEGABYTES} MB of memory to read, which is the limit.` });
   }, 50);
-}
-
-/** The parent kills this process at its first answer. */
-function answer(result: Answer): void {
-  process.send?.(result);
 }

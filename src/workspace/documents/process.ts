@@ -1,0 +1,48 @@
+import type { ChildProcess } from "node:child_process";
+import { Failure } from "../../protocol/index.ts";
+import { packagePath } from "../../system/index.ts";
+import type { Answer, Converted, Job } from "./reader/job.ts";
+
+/** Takes one job at a time. Errors speak of `name`. */
+export type Reader = (name: string, job: Job) => Promise<Converted>;
+
+/** A parser can loop or swell on bad input, so it gets a process of its own, from the first job until `use` ends. */
+export async function withReader<T>(signal: AbortSignal, use: (read: Reader) => Promise<T>): Promise<T> {
+  const { fork } = await import("node:child_process");
+  let running: ChildProcess | undefined;
+  let settle: (outcome: Answer | Error) => void = () => {};
+
+  function start(): ChildProcess {
+    const reader = fork(packagePath("dist/document-reader.cjs"), {
+      env: { ELECTRON_RUN_AS_NODE: "1" },
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      serialization: "advanced",
+      signal,
+      killSignal: "SIGKILL",
+    });
+    const report = (outcome: Answer | Error): unknown => reader === running && settle(outcome);
+    reader.on("close", () => report({ code: "unavailable", message: "could not be read: the reader crashed." }));
+    return reader.on("message", report).on("error", report);
+  }
+
+  function stop(): void {
+    running?.kill("SIGKILL");
+    running = undefined;
+  }
+
+  return use(async (name, job) => {
+    const outcome = await new Promise<Answer | Error>((resolve) => {
+      settle = resolve;
+      running ??= start();
+      running.send(job);
+    });
+    if ("text" in outcome && !("code" in outcome)) return outcome;
+    stop();
+    throw outcome instanceof Error ? outcome : new Failure(outcome.code, `${name} ${outcome.message}`);
+  }).finally(stop);
+}
+
+export function runReader(name: string, job: Job, signal: AbortSignal): Promise<Converted> {
+  return withReader(signal, (read) => read(name, job));
+}
