@@ -7,12 +7,12 @@ import { COMMENT, fileTools } from "./support.ts";
 test("a Chinese PDF is read in pages, afresh when it changes, and never edited", async () => {
   const { text, at } = fileTools({ "A.PDF": pdf([COMMENT, ""]) });
   expect(await text("read_file", { path: "A.PDF" })).toBe(
-    `[Page 1]\n${COMMENT}\n\n[Page 2]\n[No text: blank or scanned]\n`,
+    `[Page 1]\n${COMMENT}\n\n[Page 2]\n[Little or no text: blank, or a picture]\n[Shown as pictures: page 2. To see any other, pass page.]`,
   );
-  expect(await text("read_file", { path: "A.PDF", limit: 1 })).toBe("[Page 1]\n[Lines 1-1 of 5. Next: offset=2]");
+  expect(await text("read_file", { path: "A.PDF", limit: 1 })).toContain("[Page 1]\n[Lines 1-1 of 5. Next: offset=2]");
   await expect(text("edit_file", { path: "A.PDF", find: "PDF", replacement: "" })).rejects.toThrow("document");
-  writeFileSync(at("A.PDF"), pdf([""]));
-  await expect(text("read_file", { path: "A.PDF" })).rejects.toThrow("needs OCR");
+  writeFileSync(at("A.PDF"), pdf(["new"]));
+  expect(await text("read_file", { path: "A.PDF" })).toMatch(/^\[Page 1\]\nnew\n\[Pictures .* left out/);
 });
 
 test("a docx keeps its headings, text and tables", async () => {
@@ -37,13 +37,16 @@ function declaring256Megabytes(archive: Buffer) {
   return archive;
 }
 
+const OLE = Buffer.from("d0cf11e0a1b11ae1", "hex");
 const password = `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<${"1".repeat(64)}>/U<${"2".repeat(64)}>>>`;
 
 test.each([
   ["broken.pdf", "damaged", "%PDF-1.4 nothing"],
   ["locked.pdf", "password", pdf(["a"], password)],
   ["cut.docx", "damaged", docx(paragraph("a")).subarray(0, 60)],
-  ["locked.xlsx", "password", Buffer.from("d0cf11e0a1b11ae1", "hex")],
+  ["locked.xlsx", "protected by a password", Buffer.concat([OLE, Buffer.from("EncryptedPackage", "utf16le")])],
+  ["renamed.xlsx", "older Office format", OLE],
+  ["empty.pptx", "empty file", ""],
   ["bomb.docx", "unpacks to over 200 MB", declaring256Megabytes(docx(randomBytes(400_000).toString("hex")))],
 ])("%s is refused: %s", async (path, fault, content) => {
   await expect(fileTools({ [path]: content }).text("read_file", { path })).rejects.toThrow(fault);

@@ -9,7 +9,8 @@ import { fileTools } from "./support.ts";
 /** Real writers made these: see `documents/make.py`. */
 const sample = (name: string) => readFileSync(join(import.meta.dirname, "documents", name));
 const withSamples = (...names: string[]) => fileTools(Object.fromEntries(names.map((name) => [name, sample(name)])));
-const linesOf = async (path: string) => (await withSamples(path).text("read_file", { path })).split("\n").filter(Boolean);
+const linesOf = async (path: string) =>
+  (await withSamples(path).text("read_file", { path })).split("\n").filter(Boolean);
 const TABLE = ["| Region | Debit | Credit |", "| North | 10 |  |"];
 
 test("a docx has its header, list numbers, merged cells, equations, tracked changes and struck text", async () => {
@@ -51,7 +52,8 @@ test("a workbook reads as Excel shows it, and says what is hidden, rounded or no
 test("the first page of a long sheet does not wait for the rest, and the next follows on", async () => {
   const rows = Array.from({ length: 20_000 }, (_, at) => `<row><c><v>${at + 1}</v></c></row>`);
   const { text } = fileTools({ "a.xlsx": xlsx(rows.join("")) });
-  const [, last, next] = /(\d+)\n\[Lines 1-\d+\. Next: offset=(\d+)\]$/.exec(await text("read_file", { path: "a.xlsx" })) ?? [];
+  const [, last, next] =
+    /(\d+)\n\[Lines 1-\d+\. Next: offset=(\d+)\]$/.exec(await text("read_file", { path: "a.xlsx" })) ?? [];
   expect(await text("read_file", { path: "a.xlsx", offset: Number(next), limit: 1 })).toMatch(
     new RegExp(`^${Number(last) + 1}\n.* of 20001`),
   );
@@ -116,7 +118,9 @@ test("search looks inside documents, shows the match in a long paragraph, and na
     expect.stringContaining("Not searched: old.doc is in an older binary Office format"),
   ]);
   writeFileSync(at("a.docx"), docx(paragraph("one") + paragraph("two")));
-  expect(await text("search", { pattern: "two", path: "a.docx", context: 2 })).toBe("a.docx-1-one\na.docx-2-\na.docx:3:two");
+  expect(await text("search", { pattern: "two", path: "a.docx", context: 2 })).toBe(
+    "a.docx-1-one\na.docx-2-\na.docx:3:two",
+  );
 });
 
 test("a format that cannot be read is named, and text under such a name is text", async () => {

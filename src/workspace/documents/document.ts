@@ -15,7 +15,7 @@ import {
 const MAX_DOCUMENT_BYTES = 50 * MEGABYTE;
 const MAX_REMEMBERED_CHARS = 40_000_000;
 const MAX_SCANS_AT_ONCE = 4;
-const PDF_NOTE = "[Pictures and drawings are left out. To see a page, pass page.]";
+const PDF_NOTE = "[Pictures and drawn lines, even through words, are left out. To see a page, pass page.]";
 
 /** Recent texts, oldest first, so that paging through a document or searching it again converts it once. */
 const remembered = new Map<string, string>();

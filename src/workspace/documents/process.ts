@@ -37,7 +37,7 @@ export async function withReader<T>(signal: AbortSignal, use: (read: Reader) => 
       running ??= start();
       running.send(job);
     });
-    if ("text" in outcome && !("code" in outcome)) return outcome;
+    if (!(outcome instanceof Error || "code" in outcome)) return outcome;
     stop();
     throw outcome instanceof Error ? outcome : new Failure(outcome.code, `${name} ${outcome.message}`);
   }).finally(stop);

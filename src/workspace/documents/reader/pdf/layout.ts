@@ -62,7 +62,10 @@ function place(piece: Piece, lines: Line[]): void {
 }
 
 function isListLabel({ cells }: Line): boolean {
-  return cells.length === 1 && /^([•◦▪\p{Co}]|\(?\w{1,3}[.)])$/u.test(cells[0]?.text ?? "");
+  return (
+    cells.length === 1 &&
+    /^([•◦▪\p{Co}]|\(?\w{1,3}[.)]|第.{1,5}[条章节]|.{1,3}、|（.{1,3}）)$/u.test(cells[0]?.text ?? "")
+  );
 }
 
 /** A table runs to its last line of several cells, and takes in rows of one cell that begin within it. */
