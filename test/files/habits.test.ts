@@ -104,6 +104,27 @@ test("other agents' names for the same arguments are taken, and a guess is told"
   expect(texts[5]).toMatch(/^ho\s+\[timeout was taken as 120000 milliseconds/);
 });
 
+test("tasks are taken in other agents' words", async () => {
+  const { texts } = await afterCalls(
+    {},
+    ["tasks", { add: ["rule", { title: "tests" }] }],
+    ["tasks", { update: [{ id: "1", status: "completed" }] }],
+    ["tasks", { add: [{ text: "one", title: "another" }] }],
+  );
+
+  expect(texts[0]).toBe("1. [pending] rule\n2. [pending] tests");
+  expect(texts[1]).toBe("2. [pending] tests\nDone: 1");
+  expect(texts[2]).toContain("does not take title");
+});
+
+test("a quoted script is not taken for a program that waits for input", async () => {
+  const { texts } = await afterCalls({ "a.txt": "a" }, [
+    "shell",
+    { command: "sed 's/a/b/;s/c/d/;s/e/f/' a.txt > b.txt" },
+  ]);
+  expect(texts[0]).toBe("[No output. Exit code 0.]");
+});
+
 test("an argument that contradicts another, or that would change the meaning, is refused", async () => {
   const edit = { oldText: "a", newText: "b" };
   const { texts, workspace } = await afterCalls(

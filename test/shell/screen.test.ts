@@ -27,3 +27,14 @@ test("megabytes of progress do not push out a warning in their middle", async ()
     0,
   ]);
 });
+
+test.each([
+  ["one\rtwo\rthree\r", "one\ntwo\nthree\n"],
+  ["name,share\ra,5%\rb,7%", "name,share\na,5%\nb,7%"],
+  ["10%\r20%\r", "20%"],
+  ["\rstep 1\rstep 2", "step 2"],
+])("returns in %j end lines unless they draw progress", async (printed, shown) => {
+  const output = new Output();
+  output.add(Buffer.from(printed));
+  expect((await output.take({ more: false })).text).toBe(shown);
+});

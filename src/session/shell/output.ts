@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { decodeText } from "../../system/index.ts";
-import { onScreen } from "./screen.ts";
+import { hasReturnsForLineEnds, onScreen } from "./screen.ts";
 
 /** This much is kept of the start of a command's output, and as much of its end. */
 const KEPT_BYTES = 1024 * 1024;
@@ -99,7 +99,7 @@ function withoutPartialStart(bytes: Buffer): Buffer {
 
 async function readable(bytes: Buffer, legacyEncoding: string | undefined): Promise<string> {
   const text = isUtf8(bytes) ? bytes.toString() : await decodeByLine(bytes, legacyEncoding);
-  return onScreen(text);
+  return hasReturnsForLineEnds(text) ? text.replaceAll("\r", "\n") : onScreen(text);
 }
 
 /** The programs of one command may each print in their own encoding. The lines that are not UTF-8 are decoded together. */

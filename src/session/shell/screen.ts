@@ -49,3 +49,12 @@ function erased(line: string, column: number, part: number): string {
   if (part === 0) return line.slice(0, column);
   return part === 1 && column + 1 < line.length ? line.slice(column + 1).padStart(line.length) : "";
 }
+
+/**
+ * Whether returns end the lines of `output`, as in a file from an old Mac or from Excel, and redraw nothing. A progress
+ * bar gives itself away by a line feed, a control sequence, a return that comes first, or a percentage in every frame.
+ */
+export function hasReturnsForLineEnds(output: string): boolean {
+  if (/^\r|[\n\x08\x1b]/.test(output)) return false;
+  return output.split("\r").some((line) => line.trim() !== "" && !line.includes("%"));
+}

@@ -34,6 +34,28 @@ const FILE = { ...each(PATH_NAMES, "path"), ...REMARKS };
 const ANY_CASE = ["-i", "ignoreCase", "ignore_case", "case_insensitive"];
 const ALL_RESULTS = each(["limit", "head_limit"], ignored("The limit on results was not applied."));
 
+const TASK_TEXT = ["title", "content", "subject", "step"];
+const TASK_STATUSES = new Map<unknown, string>([
+  ["completed", "done"],
+  ["complete", "done"],
+  ["in-progress", "in_progress"],
+  ["cancelled", "deleted"],
+]);
+
+/** Translates each entry of a list of tasks, in which a bare text is a task too. */
+const taskList = (list: unknown, call: Call): unknown =>
+  Array.isArray(list)
+    ? list.map((task) => {
+        const ours = translated("tasks.entry", {
+          ...call,
+          args: typeof task === "string" ? { text: task } : { ...task },
+        });
+        if (typeof ours.id === "string" && /^\d+$/.test(ours.id)) ours.id = Number(ours.id);
+        if (TASK_STATUSES.has(ours.status)) ours.status = TASK_STATUSES.get(ours.status);
+        return ours;
+      })
+    : list;
+
 const TRANSLATIONS: Record<string, Record<string, Translation>> = {
   read_file: {
     ...FILE,
@@ -99,6 +121,7 @@ const TRANSLATIONS: Record<string, Record<string, Translation>> = {
     format: onlyIf("markdown", "text"),
   },
   skill: { skill: "name", args: ignored("args was not applied: follow the skill with them yourself.") },
+  "tasks.entry": { ...each(TASK_TEXT, "text"), taskId: "id", blockedBy: "blocked_by", activeForm: () => ({}) },
   subagent: { ...REMARKS, prompt: "task" },
 };
 
@@ -115,6 +138,7 @@ export function translated(tool: string, call: Call): Args {
   }
   if (tool === "search" && asksForAnyCase(call.args) && typeof result.pattern === "string")
     result.pattern = `(?i)${result.pattern}`;
+  if (tool === "tasks") for (const name of ["add", "update"]) result[name] = taskList(result[name], call);
   if (tool === "shell") result.command = scriptOf(result.command);
   return result;
 }

@@ -5,8 +5,10 @@ import type { ToolResult } from "./tool.ts";
 const ASKED_FOR_INPUT =
   /\bEOF|end of (file|input)|\bstdin\b|\btty\b|\bterminal\b|\beditor\b|non-?interactive|password|\[y\/n\]|\(y\/n\)/i;
 const READS_INPUT = /\b(read|Read-Host)\s/i;
-/** A program with no operand, or code that names its input. `mkdir out` is silent because it worked. */
-const MAY_READ_INPUT = /(^|[;&\n])\s*[\w./-]+(\s+-\S*)*\s*($|[;&>\n])|stdin|\binput\b|\bread\b/i;
+/** A program with no operand may have read its input, whereas `mkdir out` is silent because it worked. */
+const NO_OPERAND = /(^|[;&\n])\s*[\w./-]+(\s+-\S*)*\s*($|[;&>\n])/;
+const NAMES_INPUT = /stdin|\binput\b|\bread\b/i;
+const QUOTED = /'[^']*'|"[^"]*"/g;
 const NO_INPUT = "No input is available to commands: give answers as arguments, in a file or through a pipe.";
 
 const REFUSED_WRITE =
@@ -31,7 +33,8 @@ export function commandResult(outcome: Outcome, command = ""): ToolResult {
   const failed = ending !== 0 && ending !== "running";
   const end = text.slice(-SEARCHED_CHARS);
   // A program that reads its input meets the end at once, and most then leave without a word.
-  const silent = text === "" && typeof ending === "number" && MAY_READ_INPUT.test(command);
+  const mayRead = NAMES_INPUT.test(command) || NO_OPERAND.test(command.replace(QUOTED, "''"));
+  const silent = text === "" && typeof ending === "number" && mayRead;
   const wantedInput = silent || (failed && (ASKED_FOR_INPUT.test(end) || READS_INPUT.test(command)));
   const notes = [
     text === "" && "No output.",
