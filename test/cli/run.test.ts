@@ -1,5 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Transformer } from "@napi-rs/image";
 import { expect, test } from "vitest";
 import { API_KEY, startCli } from "../support/cli.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";
@@ -235,4 +237,13 @@ test.each([
   const { status, stderr } = await cli.run(["run", "--image", name, "look"]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(`${name} cannot be attached. ${cause}`)]);
   expect(JSON.parse((await cli.run(["sessions", "--json"])).stdout)).toEqual([]);
+});
+
+test("a photo over 5 MB is scaled down and sent", async () => {
+  const photo = await Transformer.fromRgbaPixels(randomBytes(2400 * 600 * 4), 2400, 600).png();
+  expect(photo.length).toBeGreaterThan(5 * 2 ** 20);
+  const cli = await startCli([says("Noise.")], { "photo.png": photo });
+  expect((await cli.run(["run", "--image", "photo.png", "look"])).status).toBe(0);
+  const [, sent] = /data:image\/jpeg;base64,([^"]+)/.exec(cli.model.bodies[0]);
+  expect((await new Transformer(Buffer.from(sent, "base64")).metadata()).width).toBe(2000);
 });

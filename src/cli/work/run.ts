@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parseFolder, parseRule } from "../../policy/index.ts";
 import type { Done, Mode, RuntimeKind, SessionEvent, Summary } from "../../protocol/index.ts";
-import { Failure, reportOf, systemCode } from "../../protocol/index.ts";
+import { Failure, IMAGE_LIMITS, reportOf, systemCode } from "../../protocol/index.ts";
 import {
   createManagedSession,
   driverOf,
@@ -46,7 +46,7 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 export async function run(options: Options, ...words: string[]): Promise<number> {
   const prompt = words.join(" ");
   if (!prompt.trim()) throw new Failure("bad_input", "The prompt is empty. Say what to do.");
-  const images = options.image?.map(readImage);
+  const images = options.image && (await Promise.all(options.image.map(readImage))).flat();
   const rules = [
     ...(options.allow ?? []).map((text) => parseRule(text, process.cwd())),
     ...(options.addDir ?? []).map((path) => parseFolder(path, process.cwd())),
@@ -119,11 +119,16 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   }
 }
 
-function readImage(path: string): Buffer {
+/** One that is too large to send, such as a phone's photo, is scaled down. */
+async function readImage(path: string): Promise<Buffer[]> {
   try {
     const bytes = readFileSync(path);
+    if (bytes.length > IMAGE_LIMITS.bytes) {
+      const { imageForModel } = await import("../../workspace/index.ts");
+      return (await imageForModel(bytes, new AbortController().signal)).images;
+    }
     imageKind(bytes);
-    return bytes;
+    return [bytes];
   } catch (error) {
     const cause = systemCode(error) === "ENOENT" ? "There is no such file." : reportOf(error).message;
     throw new Failure("bad_input", `${path} cannot be attached. ${cause}`);
