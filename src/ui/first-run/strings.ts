@@ -13,8 +13,8 @@ export const text = defineStrings({
   },
   folder: { en: "Choose a folder", zh: "选择文件夹" },
   folderWhy: {
-    en: "Longhaul works on the files in it, and keeps its records there. What it reads is sent to the model you choose.",
-    zh: "Longhaul 处理其中的文件，记录也保存在那里。它读到的内容会发给你选择的模型。",
+    en: "Longhaul works on the files in it. What it reads is sent to the model you choose.",
+    zh: "Longhaul 处理其中的文件。它读到的内容会发给你选择的模型。",
   },
   pickFolder: { en: "Browse…", zh: "浏览…" },
   model: { en: "Choose a model", zh: "选择模型" },
