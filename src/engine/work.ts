@@ -1,13 +1,16 @@
 import type { Image } from "../model/index.ts";
 import { Failure, t } from "../protocol/index.ts";
 import { imageLoader, listSkills, saveImage } from "../session/index.ts";
-import { loadConfig } from "../system/index.ts";
+import { attachmentsFolder, loadConfig } from "../system/index.ts";
+import { saveFilePiece } from "./attach-file.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 
 type Parts = Pick<Sessions, "home" | "workspaces" | "catalog" | "liveStates" | "writers">;
 
-export function workHandlers(parts: Parts): Handlers<"subagent/" | "background/" | "skill/" | "image/"> {
+export function workHandlers(
+  parts: Parts,
+): Handlers<"subagent/" | "background/" | "skill/" | "image/" | "attachment/write"> {
   const { home, workspaces, catalog, liveStates, writers } = parts;
   return {
     async "subagent/stop"({ session: owner, id }) {
@@ -22,6 +25,11 @@ export function workHandlers(parts: Parts): Handlers<"subagent/" | "background/"
     "image/attach"({ session, data }) {
       if (catalog.summaryOf(session).read_only) throw new Failure("session_foreign", t("session.read_only"));
       return saveImage(catalog.folderOf(session), Buffer.from(data, "base64"));
+    },
+    "attachment/write"({ session, ...piece }) {
+      const { name, read_only } = catalog.summaryOf(session);
+      if (read_only) throw new Failure("session_foreign", t("session.read_only"));
+      return saveFilePiece(attachmentsFolder(home, name), piece);
     },
     "image/read": ({ session, thread, name }) => imageAddress(catalog.folderOf(session, thread), name),
   };

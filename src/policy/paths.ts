@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Access, Effect } from "../protocol/index.ts";
-import { isInside, onDisk, resolvePath } from "../system/index.ts";
+import { isAttachedFile, isInside, onDisk, resolvePath } from "../system/index.ts";
 import { asks, blocks, needsOwnApproval, READ } from "./effects.ts";
 import { isLinkedPackage, isPublicSystemFile } from "./shared-files.ts";
 
@@ -53,10 +53,12 @@ export function pathEffects(path: string, access: Access, scope: WorkArea): Effe
   if (writes && RECORDS.test(inside)) return [blocks("own_records", path)];
 
   const effects: Effect[] = [];
-  if (root === undefined && (writes || !isOpenToRead(path, real, access, scope))) {
+  const isInHome = isInOwnHome(real, scope);
+  const isGiven = isInHome && !writes && isAttachedFile(resolvePath(scope.home, scope.home), real);
+  if (root === undefined && !isGiven && (writes || !isOpenToRead(path, real, access, scope))) {
     effects.push(asks("outside_workspace", path));
   }
-  if ((access !== "list" && (isSecretFile(path) || isSecretFile(real))) || isInOwnHome(real, scope)) {
+  if ((access !== "list" && (isSecretFile(path) || isSecretFile(real))) || (isInHome && !isGiven)) {
     effects.push(asks("secret_file", path));
   }
   const ordinary = writes ? asks(GIT_FOLDER.test(inside) ? "protected_folder" : "changes_file", path) : READ;

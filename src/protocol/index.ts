@@ -161,6 +161,7 @@ export {
   type Block,
   callsIn,
   IMAGE_LIMITS,
+  MAX_ATTACHED_BYTES,
   type ModelMessage,
   PATH_NAMES,
   pathOf,
@@ -196,6 +197,7 @@ export {
   methods,
   type OutputOf,
 } from "./methods.ts";
+export { splitFiles, withFiles } from "./named-files.ts";
 export { type Network, networkSchema, parseHost } from "./network.ts";
 export { createNoticer, NOTICE_WORDS, type Notice } from "./notices.ts";
 export { connectPage } from "./page.ts";

@@ -79,3 +79,6 @@ export function targetOf(call: ToolCall): string {
 }
 
 export const IMAGE_LIMITS = { bytes: 5 * 1024 * 1024, perMessage: 8 };
+
+/** Of any other file that goes with a message. */
+export const MAX_ATTACHED_BYTES = 200 * 1024 * 1024;

@@ -109,6 +109,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   const shell = createShell({
     workdir,
     home,
+    id,
     temporary,
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
   });

@@ -3,6 +3,7 @@
 export { unlessAborted } from "./abort.ts";
 export { type Appender, openAppender } from "./appender.ts";
 export { removePartialWrites, writeAtomically } from "./atomic-write.ts";
+export { attachmentsFolder, isAttachedFile } from "./attachments.ts";
 export { configPath, loadConfig, saveConfig } from "./config.ts";
 export { type Database, documentTable, openDatabase, type Table } from "./database.ts";
 export { identityOf, isOnSameDevice } from "./folder-identity.ts";

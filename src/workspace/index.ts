@@ -10,7 +10,7 @@ export {
 } from "./documents/document.ts";
 export { imageForModel, isImage, loadImage } from "./documents/image.ts";
 export { documentKind, isNotebook, refuseOtherFormats } from "./documents/kinds.ts";
-export { notebookText } from "./documents/notebook.ts";
+export { notebookText, refuseNotes } from "./documents/notebook.ts";
 export { searchDocuments } from "./documents/search.ts";
 export { compare, type Difference } from "./files/diff.ts";
 export { encodeFor } from "./files/encode.ts";

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { reference } from "../mcp/support.ts";
@@ -63,7 +64,40 @@ test("images that are attached, pasted or dropped reach the model, and show afte
   const last = transcript.getByRole("img", { name: "Image 3" });
   await expect.poll(() => last.evaluate((image) => image.naturalWidth), SLOW).toBe(500);
   await choose("huge.png", "image/png", Buffer.alloc(6_000_000));
-  await page.getByText("huge.png is over 5 MB.").waitFor();
+  await button("Remove huge.png").waitFor();
+});
+
+test("any file can be attached, is read without a question, and leaves nothing in the workspace", SLOW, async () => {
+  const pathsIn = (request) =>
+    [...JSON.stringify(request.messages).matchAll(/Attached file: (.+?)\]/g)].map(([, path]) => path);
+  const { page, box, say, button, transcript, model, workspace } = await openChat({
+    script: (request, index) =>
+      index === 0 ? calls("read_file", { path: pathsIn(request)[0] }) : says("It is a draft."),
+  });
+  await box.waitFor();
+  const before = readdirSync(workspace);
+  const large = randomBytes(9_000_000);
+  const files = {
+    "合同 1.docx": readFileSync("test/files/documents/contract.docx"),
+    "data.bin": large,
+    empty: Buffer.of(),
+  };
+  await page
+    .locator("input[type=file]")
+    .setInputFiles(
+      Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "application/octet-stream" })),
+    );
+  await button("Remove empty").click();
+  await say("What is this?");
+  await transcript.getByText("It is a draft.").waitFor();
+  expect(await transcript.getByRole("list", { name: "Files" }).getByRole("listitem").allTextContents()).toEqual([
+    "合同 1.docx",
+    "data.bin",
+  ]);
+  expect(model.bodies[1]).toContain("[Header: DRAFT]");
+  expect(readFileSync(pathsIn(model.requests[0])[1]).equals(large)).toBe(true);
+  expect(readdirSync(workspace)).toEqual(before);
+  expect(await page.getByText("Attached file").count()).toBe(0);
 });
 
 test("the search page names the service in use, and the next search goes to the one saved", SLOW, async () => {

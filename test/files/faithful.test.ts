@@ -95,6 +95,7 @@ test("a notebook reads without its pictures, and can be edited from what was rea
   const { text, disk } = fileTools({ "plots.ipynb": json });
   const shown = await text("read_file", { path: "plots.ipynb" });
   expect(shown.match(/of image\/png left out/g)).toHaveLength(5);
+  await expect(text("write_file", { path: "plots.ipynb", content: shown })).rejects.toThrow("in place of its data");
   const find = shown.split("\n").findLast((line) => line.includes("plot(")) ?? "";
   await text("edit_file", { path: "plots.ipynb", find, replacement: find.replace("plot", "draw") });
   expect(disk("plots.ipynb")).toBe(json.replace('plot(\\"5', 'draw(\\"5'));

@@ -18,12 +18,12 @@ import { accessAt, inOrder, outerFirst, realPath, renamableParents } from "./ord
 /** `wanted` are paths that must stay visible even where the session's own folder replaces the one that holds them. */
 export function bubblewrapArguments(rules: SandboxRule[], wanted: string[], lane?: LaneView): string[] {
   const existing = inOrder(rules.filter(({ path }) => existsSync(path)));
-  const needed = existing.filter(({ path, access, substitute }) => {
+  const needed = existing.filter(({ path, access, substitute, reopens }) => {
     const around = accessAt(dirname(path), existing);
     // In the workspace or an added folder, the real one is what the person wants changed.
     if (substitute && access === "read") return around === "read";
     // What lies in a hidden folder is hidden already, and a mount there would show its name.
-    return access === "write" || around !== "none";
+    return access === "write" || reopens || around !== "none";
   });
   const inSight = [
     ...wanted.flatMap((path) => [path, realPath(path)]),

@@ -49,11 +49,13 @@ export type Substitute = { folder: string; showsAll?: boolean };
  * What a command may do at and under `path`. The deepest rule wins, then the later. What has no rule can be read.
  * `create` makes a missing folder first, since bubblewrap can only apply a rule to what exists.
  * `movable` leaves the folders above it free to be renamed, and files free to be moved into them.
+ * `reopens` lets it be read although it lies in a hidden folder.
  */
 export type SandboxRule = {
   path: string;
   access: "write" | "read" | "none";
   create?: boolean;
   movable?: boolean;
+  reopens?: boolean;
   substitute?: Substitute;
 };

@@ -16,6 +16,8 @@ export type SandboxLayout = {
   /** The lane that `workdir` is. */
   lane?: LaneView;
   home: string;
+  /** The files that the person has given the session. */
+  attachments?: string;
   /** The session's folder of temporary files. */
   temporary: string;
   /** The session's entries in the real temporary folders. */
@@ -152,6 +154,7 @@ export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): 
       .flatMap(settingsRules)
       .map((rule) => ({ ...rule, movable: true })),
     { path: home, access: "none", create: true },
+    ...allow("read", layout.attachments ? [layout.attachments] : []).map((rule) => ({ ...rule, reopens: true })),
   ];
 }
 

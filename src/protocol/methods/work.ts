@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MAX_ATTACHED_BYTES } from "../messages.ts";
 import type { SkillList } from "../skills.ts";
 import { session, takes, thread } from "./method.ts";
 
@@ -17,6 +18,14 @@ export const workMethods = {
   "skill/list": takes({ workspace: z.string().min(1) }).gives<SkillList>(),
   /** Keeps one image with the session, and gives the name that `turn/send` takes. */
   "image/attach": takes({ session, data: z.base64() }).gives<string>(),
+  /** Keeps a file with the session, piece by piece under one random `id`, and gives a path that the model may read. */
+  "attachment/write": takes({
+    session,
+    id: z.string().regex(/^[0-9a-f]{32}$/),
+    name: z.string().min(1),
+    offset: z.int().min(0).max(MAX_ATTACHED_BYTES),
+    data: z.base64(),
+  }).gives<string>(),
   /** The image as a `data:` address. */
   "image/read": takes({ session, thread, name: imageName }).gives<string>(),
 };

@@ -7,6 +7,7 @@ import {
   type Message,
   NO_USAGE,
   type SessionMeta,
+  splitFiles,
   type Trace,
 } from "../../protocol/index.ts";
 import { readKnown, wholeRecords, writeJsonFile } from "../../system/index.ts";
@@ -28,7 +29,9 @@ const storedMeta = z.looseObject({
 export function advanceMeta(meta: SessionMeta, record: Message | Trace): SessionMeta {
   if ("role" in record) {
     if (meta.title || record.role !== "user" || record.author !== "person") return meta;
-    return { ...meta, title: startOf(record.content.trim().replace(/\s+/g, " "), TITLE_CHARS) };
+    const { words, paths } = splitFiles(record.content);
+    const subject = words || paths.map((path) => basename(path)).join(", ");
+    return { ...meta, title: startOf(subject.trim().replace(/\s+/g, " "), TITLE_CHARS) };
   }
   switch (record.event) {
     case "turn_start":

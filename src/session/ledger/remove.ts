@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { createTemporary } from "../../policy/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import type { Scope } from "../../system/index.ts";
-import { lockFolder, renameWithRetry } from "../../system/index.ts";
+import { attachmentsFolder, lockFolder, renameWithRetry } from "../../system/index.ts";
 import { unmarkOwn } from "./places.ts";
 import { copiesOf, sessionFolder } from "./sessions.ts";
 
@@ -20,6 +20,7 @@ export async function removeSession(scope: Scope, id: string): Promise<void> {
     lock.release();
   }
   await createTemporary({ home: scope.home, id }).remove();
+  await rm(attachmentsFolder(scope.home, id), { recursive: true, force: true, maxRetries: 3 });
   // Otherwise the original in the workspace would be copied back.
   if (copiesOf(scope, id).length > 0) unmarkOwn(scope.home, id);
 }

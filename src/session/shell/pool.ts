@@ -5,7 +5,7 @@ import type { AllowedPath, PrivateNetwork, Temporary } from "../../policy/index.
 import { createSandbox, findNestedGitFolders } from "../../policy/index.ts";
 import type { ShellKind } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
-import { type LaneView, moveUnder } from "../../system/index.ts";
+import { attachmentsFolder, type LaneView, moveUnder } from "../../system/index.ts";
 import { type Runner, startRunner } from "./runner.ts";
 
 type RunnerKind = {
@@ -29,7 +29,7 @@ export type Pool = {
 /** A waiting PowerShell holds tens of megabytes, so the spare runner ends after this long unused. */
 const SPARE_MS = 5 * 60_000;
 
-export function createPool(setup: { workdir: string; home: string }, temporary: Temporary): Pool {
+export function createPool(setup: { workdir: string; home: string; id?: string }, temporary: Temporary): Pool {
   const runners = new Set<Runner>();
   let spare: { kind: RunnerKind; runner: Runner; timer: NodeJS.Timeout } | undefined;
   const nested = new Map<string, string[]>();
@@ -43,7 +43,17 @@ export function createPool(setup: { workdir: string; home: string }, temporary: 
 
   function start({ shell, sandboxed, offline, network, reach, claimed, lane }: RunnerKind): Runner {
     const workdir = lane?.path ?? setup.workdir;
-    const layout = { workdir, lane, home: setup.home, temporary: temporary.open(), claimed, reach, nestedGitFolders };
+    const attachments = setup.id && attachmentsFolder(setup.home, setup.id);
+    const layout = {
+      workdir,
+      lane,
+      home: setup.home,
+      attachments,
+      temporary: temporary.open(),
+      claimed,
+      reach,
+      nestedGitFolders,
+    };
     const sandbox = sandboxed ? createSandbox(layout, offline, network) : undefined;
     const files = sandbox?.hasOwnTmp ? "/tmp" : join(layout.temporary, "tmp");
     const folder = (sandboxed && lane?.shownAt) || workdir;

@@ -60,7 +60,13 @@ export type Shell = {
 };
 
 /** Without `temporary` the shell has temporary files of its own, which go when it closes. */
-export function createShell(setup: { workdir: string; home: string; temporary?: Temporary; onChange?(): void }): Shell {
+export function createShell(setup: {
+  workdir: string;
+  home: string;
+  id?: string;
+  temporary?: Temporary;
+  onChange?(): void;
+}): Shell {
   const jobs = new Background(() => setup.onChange?.());
   const temporary = setup.temporary ?? createTemporary(setup);
   let loading: Promise<Pool> | undefined;

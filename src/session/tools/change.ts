@@ -8,7 +8,9 @@ import {
   type ExistingFile,
   encodeFor,
   type FilePath,
+  isNotebook,
   loadText,
+  refuseNotes,
   refuseReadOnly,
   requireFile,
   saveFile,
@@ -44,6 +46,7 @@ export async function planChange(
   const stats = statsOf(place);
   const old = stats && (await loadOriginal(requireFile(place, stats), choice, context));
   const next = await rewrite(old);
+  if (isNotebook(place.real)) refuseNotes(place.path, next.text);
   return { ...next, place, old, bytes: await encodeFor(place.path, next.text, old, choice) };
 }
 

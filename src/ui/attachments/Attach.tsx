@@ -1,8 +1,9 @@
-import { ImagePlus } from "lucide-react";
+import { Paperclip } from "lucide-react";
 import { type ChangeEvent, type ReactNode, useEffect, useRef } from "react";
 import { IconButton } from "../kit/Button.tsx";
 import { useStore } from "../store.ts";
-import { acceptDrops, attachedTo, attachFiles, IMAGE_TYPES } from "./attachments.ts";
+import { acceptDrops, attachedTo, attachFiles, filesOf } from "./attachments.ts";
+import { Files } from "./Files.tsx";
 import { Images } from "./Images.tsx";
 import { text } from "./strings.ts";
 
@@ -18,8 +19,8 @@ export function AttachButton({ session }: { session: string }): ReactNode {
 
   return (
     <>
-      <IconButton icon={ImagePlus} label={text.attach} onClick={() => picker.current?.click()} />
-      <input ref={picker} type="file" accept={IMAGE_TYPES.join()} multiple hidden onChange={take} />
+      <IconButton icon={Paperclip} label={text.attach} onClick={() => picker.current?.click()} />
+      <input ref={picker} type="file" multiple hidden onChange={take} />
     </>
   );
 }
@@ -27,5 +28,11 @@ export function AttachButton({ session }: { session: string }): ReactNode {
 export function Attached({ session }: { session: string }): ReactNode {
   const names = useStore(attachedTo(session));
   const remove = (name: string): void => attachedTo(session).set(names.filter((other) => other !== name));
-  return <Images session={session} names={names} onRemove={remove} />;
+  const paths = useStore(filesOf(session));
+  return (
+    <>
+      <Images session={session} names={names} onRemove={remove} />
+      <Files paths={paths} onRemove={(path) => filesOf(session).set(paths.filter((other) => other !== path))} />
+    </>
+  );
 }

@@ -5,7 +5,7 @@ import { describeCommand } from "../app/commands.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { useHost } from "../attached/directory.ts";
 import { AttachButton, Attached } from "../attachments/Attach.tsx";
-import { attachedTo, attachingTo, pasteImages } from "../attachments/attachments.ts";
+import { attachedTo, attachingTo, filesOf, pasteFiles } from "../attachments/attachments.ts";
 import { CopySwitch } from "../copy/CopySwitch.tsx";
 import { Button, IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
@@ -41,7 +41,8 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   const steers = atWork && (host?.capabilities.live_steering ?? true);
   const attaching = useStore(attachingTo(session.id)) > 0;
   const hasImages = useStore(attachedTo(session.id)).length > 0;
-  const blank = draft.trim() === "" && !hasImages;
+  const hasFiles = useStore(filesOf(session.id)).length > 0;
+  const blank = draft.trim() === "" && !hasImages && !hasFiles;
 
   useEffect(() => {
     // On a goal's screen the composer can appear at any moment, so there it does not take the focus.
@@ -129,7 +130,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
         onChange={(event) => takeText(event.target)}
         onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
         onKeyDown={onKeyDown}
-        onPaste={(event) => isOurs && pasteImages(session.id, event)}
+        onPaste={(event) => isOurs && pasteFiles(session.id, event)}
       />
       <div className="composer-bar">
         <IconButton

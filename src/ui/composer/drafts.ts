@@ -1,8 +1,9 @@
 import type { Input } from "../../protocol/index.ts";
+import { splitFiles, withFiles } from "../../protocol/index.ts";
 import { api, subscribe } from "../api.ts";
 import { prefer, preferences } from "../app/preferences.ts";
 import { attempt, toast } from "../app/toasts.ts";
-import { addAttached, attachedTo } from "../attachments/attachments.ts";
+import { addAttached, attachedTo, filesOf } from "../attachments/attachments.ts";
 import { createStore, perKey, type Store } from "../store.ts";
 
 const PAUSE_MS = 300;
@@ -58,17 +59,21 @@ function followMove(from: string, to: string): void {
 /** Puts a message back in the composer, ahead of whatever has been typed since. */
 export function returnToDraft(session: string, text: string, images: string[] = []): void {
   addAttached(session, images);
-  draftOf(session).update((draft) => joined(text, draft));
+  const { words, paths } = splitFiles(text);
+  filesOf(session).update((all) => [...paths, ...all]);
+  draftOf(session).update((draft) => joined(words, draft));
 }
 
 /** The composer empties at once. If the engine refuses the words, they come back to it. */
 export async function sendDraft(session: string, delivery: Input["delivery"]): Promise<void> {
   const draft = draftOf(session).get();
-  const message = { key: crypto.randomUUID(), text: draft.trim() && draft, images: attachedTo(session).get() };
+  const text = withFiles(draft.trim() && draft, filesOf(session).get());
+  const message = { key: crypto.randomUUID(), text, images: attachedTo(session).get() };
   outboxOf(session).update((all) => [...all, message]);
   toast.set(undefined);
   draftOf(session).set("");
   attachedTo(session).set([]);
+  filesOf(session).set([]);
   const accepted = await attempt(api["turn/send"]({ session, delivery, ...message }));
   if (!accepted) returnToDraft(session, message.text, message.images);
   outboxOf(session).update((all) => all.filter((each) => each !== message));

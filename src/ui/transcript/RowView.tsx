@@ -1,6 +1,8 @@
 import { memo, type ReactNode } from "react";
 import type { SessionStatus } from "../../protocol/index.ts";
+import { splitFiles } from "../../protocol/index.ts";
 import { useIsHosted } from "../attached/directory.ts";
+import { Files } from "../attachments/Files.tsx";
 import { Images } from "../attachments/Images.tsx";
 import { OriginMark } from "../connectors/OriginMark.tsx";
 import { Markdown } from "../kit/Markdown.tsx";
@@ -33,20 +35,23 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
   // Longhaul did not watch the files in a host's turn, so it has no summary of it.
   const isHosted = useIsHosted(session);
   switch (row.kind) {
-    case "person":
+    case "person": {
+      const { words, paths } = splitFiles(row.text);
       return (
         <>
           <OriginMark origin={row.message.origin} />
           <Images session={session} names={row.message.images ?? []} />
+          <Files paths={paths} />
           <article className="said" aria-label={text.you}>
             <MessageActions session={session} id={row.id} copy={row.text} />
-            {row.text && <p className="bubble">{row.text}</p>}
+            {words && <p className="bubble">{words}</p>}
           </article>
           {row.message.skill && (
             <SkillMark skill={row.message.skill} open={open} onToggle={(next) => setOpen(session, [row.key], next)} />
           )}
         </>
       );
+    }
     case "answer":
       return (
         <article className="answer" aria-label={text.answer}>

@@ -33,6 +33,9 @@ export function summaryOf({ call, result }: CallStep): CallSummary {
     }
     case "web_fetch":
       return { target: target.replace(/^https:\/\//, "") };
+    case "read_file":
+      // An attached file is known by its name.
+      return { target: target.replace(/^.+[\\/]attachments[\\/][\w-]+[\\/][0-9a-f]{32}[\\/]/, "") };
     case "tasks":
       return { target: describeTaskEdit(args), prose: true };
     case "skill":

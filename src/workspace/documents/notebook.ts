@@ -1,4 +1,5 @@
 import type { Node } from "jsonc-parser";
+import { Failure } from "../../protocol/index.ts";
 import { describeSize } from "../files/file.ts";
 
 const MAX_RICH_OUTPUT_CHARS = 4000;
@@ -13,6 +14,15 @@ export async function notebookText(json: string): Promise<string> {
     done = offset + length;
   }
   return text + json.slice(done);
+}
+
+/** Writing back what was read would lose the pictures, and leave JSON that Jupyter cannot open. */
+export function refuseNotes(path: string, json: string): void {
+  if (!/(?<!\\)": *<[^<>\n]+ left out>/.test(json)) return;
+  throw new Failure(
+    "bad_input",
+    `${path} would get a "left out" note in place of its data. Use edit_file on the cells.`,
+  );
 }
 
 /** Outputs, attachments and the state of widgets are all stored under their media type. */

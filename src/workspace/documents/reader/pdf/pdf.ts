@@ -104,7 +104,9 @@ async function piecesOf(page: PDFPageProxy, viewport: PageViewport): Promise<Pie
     const angle = Math.atan2(b, a);
     const left = x * Math.cos(angle) + y * Math.sin(angle);
     const baseline = y * Math.cos(angle) - x * Math.sin(angle);
-    return { text: item.str, left, right: left + Math.abs(item.width), y: baseline, size: Math.hypot(c, d) || 1 };
+    // Browsers print many Chinese characters as the radicals that look the same, which no search would match.
+    const text = item.str.replace(/[\u2f00-\u2fd5]/g, (radical) => radical.normalize("NFKC"));
+    return { text, left, right: left + Math.abs(item.width), y: baseline, size: Math.hypot(c, d) || 1 };
   });
 }
 
