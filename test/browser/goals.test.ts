@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Page } from "playwright-core";
@@ -43,11 +43,12 @@ test("a goal made in the form runs only once granted, fails its first check and 
   await page.keyboard.press("ControlOrMeta+Shift+G");
   await page.getByRole("main").getByRole("button", { name: "New goal" }).click();
   await page.getByLabel("Objective").fill("Write the right file");
+  expect(await page.getByLabel("Agents at once").inputValue()).toBe("3");
   await page.getByLabel("Check", { exact: true }).fill(check);
   await page.keyboard.press("Enter");
 
   const grant = page.getByRole("dialog", { name: "Standing grant" });
-  expect(await grant.innerText()).toMatch(/Sandbox.*Network.*Budget.*Write scope/s);
+  expect(await grant.innerText()).toMatch(/up to 3 agents at once.*Sandbox.*Network.*Budget.*Write scope/s);
   expect(model.requests).toEqual([]);
   await press(page, "Grant and start");
   await reaches(page, "Finished");
@@ -74,7 +75,55 @@ test("the demo's goal runs from first run, in Chinese, with no model", async () 
   await press(page, "试试示例目标");
   await press(page, "授权并启动");
   await reaches(page, "已完成");
-  expect(await region(page, "检查与证据").innerText()).toMatch(/验证通过.*第 2 次尝试.*检查未通过.*第 1 次尝试/s);
+  const timeline = region(page, "时间线");
+  await timeline.getByRole("button", { name: /^已交付/ }).waitFor();
+  expect(await timeline.getByRole("group").count()).toBe(4);
+  expect(await timeline.getByRole("button", { name: /验证通过/ }).count()).toBe(3);
+  expect(await timeline.getByRole("button", { name: /与其他工作冲突/ }).count()).toBe(1);
+
+  await timeline.getByRole("button", { name: /检查未通过/ }).click();
+  await page
+    .getByRole("dialog")
+    .getByText(/checks fail/)
+    .waitFor();
+  await page.keyboard.press("Escape");
+  await timeline
+    .getByRole("button", { name: /· 工作 · .*添加 tip/ })
+    .first()
+    .click();
+  await page.getByRole("complementary").getByText("函数已写好并导出。").waitFor();
+});
+
+test("work that waits for review stays out of the folder, and is then applied, read and undone whole", async () => {
+  const { page, workspace } = await openGoal({ check: "cat right.txt" }, { script: writes("right") });
+  const file = join(workspace, "right.txt");
+  await press(page, "Start");
+  await page.getByRole("combobox", { name: "Checked work" }).click();
+  await page.getByRole("option", { name: "Waits for your review." }).click();
+  await press(page, "Grant and start");
+  await page
+    .getByRole("group", { name: "Write the work to your folder?" })
+    .getByRole("button", { name: "Wait" })
+    .click();
+  await reaches(page, "Stopped");
+  const files = region(page, "Files changed");
+  await files.getByText("Not in your folder yet.").waitFor();
+  expect(existsSync(file)).toBe(false);
+
+  await press(page, "Show the diff");
+  await page.getByRole("dialog").getByText("right", { exact: true }).waitFor();
+  await page.keyboard.press("Escape");
+  await files.getByRole("button", { name: "Apply" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Apply" }).click();
+  await files.getByText("In your folder.").waitFor();
+  expect(readFileSync(file, "utf8")).toBe("right");
+
+  await press(page, "Undo the goal");
+  await page.getByRole("dialog").getByRole("button", { name: "Undo the goal" }).click();
+  await reaches(page, "Undone");
+  expect(existsSync(file)).toBe(false);
+  expect(await files.innerText()).not.toContain("right.txt");
+  expect(await region(page, "Board").innerText()).not.toContain("Verified");
 });
 
 test("reported work never looks verified, goes back with a note, and is done only when accepted", async () => {

@@ -85,10 +85,12 @@ test("a bad goal file names the cause", async () => {
   }
 });
 
-test("the demo's first attempt fails its check and its second passes", async () => {
+test("the demo shows a failed check, a conflict, three verified todos and the delivery", async () => {
   const cli = await startCli();
   const { status, stderr } = await cli.run(["goal", "demo"], { env: { TMPDIR: cli.workspace } });
-  expect(stderr).toMatch(/Attempt 1 .*: failed.*\nAttempt 2 .*: verified/);
+  expect(stderr).toMatch(/\(t1\): failed.*\(t1\): verified/s);
+  expect(stderr).toMatch(/Attempt \d.*conflict/);
+  expect(stderr.match(/Attempt \d .*: verified/g)).toHaveLength(3);
   expect([status, cli.model.requests]).toEqual([0, []]);
 });
 

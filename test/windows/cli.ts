@@ -66,6 +66,6 @@ slowTest("a worker writes only in its folder, however that is spelled", async ()
 slowTest("the demo goal fails its check once, and then passes", async () => {
   const cli = await startCli();
   const { status, stdout, stderr } = await cli.run(["goal", "demo"]);
-  assert.match(stdout + stderr, /Attempt 1 .*failed.*Attempt 2 .*accepted/s);
+  assert.match(stdout + stderr, /\(t1\): failed.*\(t1\): verified/s);
   assert.equal(status, 0);
 });

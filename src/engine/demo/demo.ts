@@ -18,6 +18,8 @@ export type Demo = {
 
 const PIECE = /.{1,12}/gsu;
 const PIECE_MS = 15;
+/** Slow enough to watch three agents side by side. */
+const GOAL_PIECE_MS = 90;
 
 export function createDemo(home: string): Demo {
   let listening: Promise<Server> | undefined;
@@ -43,12 +45,13 @@ async function listen(): Promise<Server> {
 
 async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { messages } = readRequest(await json(request));
-  const { text, calls } = nextGoalReply(messages) ?? nextReply(messages);
+  const forGoal = nextGoalReply(messages);
+  const { text, calls } = forGoal ?? nextReply(messages);
 
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const piece of text.match(PIECE) ?? []) {
     response.write(streamText(piece));
-    await sleep(PIECE_MS);
+    await sleep(forGoal ? GOAL_PIECE_MS : PIECE_MS);
   }
   const encoded = calls.map(({ id, name, args }) => ({ id, name, arguments: JSON.stringify(args) }));
   response.end(streamEnd({ text: "", calls: encoded }));

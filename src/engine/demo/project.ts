@@ -24,9 +24,9 @@ process.exitCode = failed ? 1 : 0;
 `,
 };
 
-/** A new scratch folder that holds a tiny program with one real fault. */
-export function makeDemoFolder(): string {
+/** A new scratch folder that holds a tiny program with one real fault, and any more files. */
+export function makeDemoFolder(more: Record<string, string> = {}): string {
   const folder = mkdtempSync(join(tmpdir(), "longhaul-demo-"));
-  for (const [name, content] of Object.entries(FILES)) writeFileSync(join(folder, name), content);
+  for (const [name, content] of Object.entries({ ...FILES, ...more })) writeFileSync(join(folder, name), content);
   return folder;
 }

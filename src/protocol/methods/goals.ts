@@ -42,7 +42,12 @@ export const goalMethods = {
   /** Only `objective` and `workspace` are needed. It does not start. */
   "goal/create": takes(goalDraft.shape).gives<{ id: string }>(),
   /** A goal in the session's workspace, whose todos are the session's open tasks in their order. */
-  "goal/from_session": takes({ session, objective: prose, check: checkLine.optional() }).gives<{ id: string }>(),
+  "goal/from_session": takes({
+    session,
+    objective: prose,
+    check: checkLine.optional(),
+    parallel: parallel.optional(),
+  }).gives<{ id: string }>(),
   /** Newest first. */
   "goal/list": takes({}).gives<GoalSummary[]>(),
   /** The board, gates, agents, quota, budget and next action. */
@@ -149,7 +154,7 @@ export const goalMethods = {
   "gate/resolve": takes({ gate, approve: z.boolean(), text: prose.optional() }).gives<boolean>(),
   /** Answers a `delivery` gate. False if it no longer waits. */
   "gate/choose": takes({ gate, choice: deliveryChoice }).gives<boolean>(),
-  /** Makes a scratch folder and a goal in it for the scripted model, whose first attempt fails. It does not start. */
+  /** Makes a scratch folder and a goal in it for three scripted agents. It does not start. */
   "goal/demo": takes({ language: z.enum(["en", "zh"]).default("en") }).gives<{ id: string }>(),
   /** The runtimes that this installation has, each probed. */
   "runtime/list": takes({}).gives<RuntimeView[]>(),

@@ -23,30 +23,31 @@ import { text } from "./strings.ts";
 
 const WHERE_IT_WAS_LEFT = {};
 
-/** Follows whichever agent is at work, until the person chooses one. */
-export function AgentPane({ status: { id: goal, agents } }: { status: GoalStatus }): ReactNode {
-  const [chosen, setChosen] = useState<string>();
+type AgentPaneProps = { status: GoalStatus; chosen?: string; onChoose(agent: string): void };
+
+/** Follows an agent for as long as it is at work, and then another, until the person chooses one. */
+export function AgentPane({ status: { id: goal, agents }, chosen, onChoose }: AgentPaneProps): ReactNode {
   const [lastAtWork, setLastAtWork] = useState<string>();
-  const atWork = agents.find(({ lifecycle }) => lifecycle === "running")?.id;
-  if (atWork && atWork !== lastAtWork) setLastAtWork(atWork);
+  const atWork = agents.filter(({ lifecycle }) => lifecycle === "running").map(({ id }) => id);
+  if (atWork.length > 0 && !atWork.includes(lastAtWork ?? "")) setLastAtWork(atWork[0]);
   const agent = agents.find(({ id }) => id === (chosen ?? lastAtWork)) ?? agents[0];
   if (!agent) return null;
 
   const options = agents.map(({ id, lifecycle }) => ({ value: id, label: `${id} · ${lifecycles[lifecycle]}` }));
   return (
     <aside className="goal-agent" aria-label={text.conversation} data-pane>
-      {agents.length > 1 && <Select label={text.agents} value={agent.id} options={options} onChange={setChosen} />}
+      {agents.length > 1 && <Select label={text.agents} value={agent.id} options={options} onChange={onChoose} />}
       {agent.mode === "attached_app_session" ? (
         <AttachedAgent
           key={agent.id}
           goal={goal}
           agent={agent}
           conversation={(session, notice) => (
-            <Conversation key={session.id} session={session} notice={notice} onChat={() => setChosen(agent.id)} />
+            <Conversation key={session.id} session={session} notice={notice} onChat={() => onChoose(agent.id)} />
           )}
         />
       ) : (
-        <Agent key={agent.id} goal={goal} agent={agent} onChat={() => setChosen(agent.id)} />
+        <Agent key={agent.id} goal={goal} agent={agent} onChat={() => onChoose(agent.id)} />
       )}
     </aside>
   );

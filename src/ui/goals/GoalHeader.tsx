@@ -10,7 +10,7 @@ import { showGrant, startGoal } from "./actions.ts";
 import { BudgetDialog } from "./forms/BudgetDialog.tsx";
 import { CheckDialog } from "./forms/CheckDialog.tsx";
 import { Mark } from "./marks.tsx";
-import { stateWords } from "./state-strings.ts";
+import { shownState, stateWords } from "./state-strings.ts";
 import { text } from "./strings.ts";
 
 type GoalHeaderProps = { status: GoalStatus; withConversation: boolean; onConversation(shown: boolean): void };
@@ -22,7 +22,7 @@ export function GoalHeader({ status, withConversation, onConversation }: GoalHea
         {status.objective}
       </h1>
       <div className={status.state === "needs_you" ? "header-state tone-needs-you" : "header-state"}>
-        <Mark of={status.state} />
+        <Mark of={shownState(status)} />
         <output>{stateWords(status)}</output>
       </div>
       <span className="spacer" />

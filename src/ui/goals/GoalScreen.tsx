@@ -6,18 +6,26 @@ import { GateCard } from "../needs/GateCard.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
 import { AgentPane } from "./AgentPane.tsx";
 import { Board } from "./board/Board.tsx";
-import { FilesOfGoal } from "./evidence/ChangedFiles.tsx";
+import { GoalChanges } from "./delivery/GoalChanges.tsx";
 import { EvidenceList } from "./evidence/EvidenceList.tsx";
 import { GateWork } from "./evidence/GateWork.tsx";
 import { GoalHeader } from "./GoalHeader.tsx";
 import { Meters } from "./Meters.tsx";
 import { ShowMore } from "./ShowMore.tsx";
+import { Timeline } from "./timeline/Timeline.tsx";
 
 /** All of one goal: its gates, board, evidence and conversation. */
 export function GoalScreen({ goal }: { goal: string }): ReactNode {
   const { data: status, failure: statusFailure } = useEngineQuery("goal/status", { goal });
   const { data: evidence, failure = statusFailure } = useEngineQuery("goal/evidence", { goal });
   const [withConversation, setWithConversation] = useState(true);
+  const [agent, setAgent] = useState<string>();
+
+  function showAgent(id: string): void {
+    setAgent(id);
+    setWithConversation(true);
+  }
+
   if (!status || !evidence) return failure && <Problem failure={failure} />;
   return (
     <>
@@ -36,12 +44,13 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
               />
             )}
           </ShowMore>
+          <Timeline status={status} evidence={evidence} onAgent={showAgent} />
           <Board status={status} evidence={evidence} />
-          <FilesOfGoal evidence={evidence} />
+          <GoalChanges status={status} />
           <GoalCapabilities goal={goal} />
           <EvidenceList status={status} evidence={evidence} />
         </div>
-        {withConversation && <AgentPane status={status} />}
+        {withConversation && <AgentPane status={status} chosen={agent} onChoose={setAgent} />}
       </div>
     </>
   );

@@ -8,7 +8,7 @@ import { useList } from "../query/hooks.ts";
 import { newGoal, openDemoGoal } from "./actions.ts";
 import { GoalScreen } from "./GoalScreen.tsx";
 import { Mark } from "./marks.tsx";
-import { nextStepOf, stateWords } from "./state-strings.ts";
+import { nextStepOf, shownState, stateWords } from "./state-strings.ts";
 import { text } from "./strings.ts";
 import "./goals.css";
 
@@ -42,7 +42,7 @@ export function GoalsScreen({ goal }: { goal?: string }): ReactNode {
           {all.map((each) => (
             <li key={each.id}>
               <button type="button" onClick={() => showGoals(each.id)}>
-                <Mark of={each.state} />
+                <Mark of={shownState(each)} />
                 <strong className="truncate">{each.objective}</strong>
                 <span className="meta">{text.progress(each.progress.done, each.progress.total)}</span>
                 <span className="meta">{`${stateWords(each)} · ${nextStepOf(each)}`}</span>

@@ -10,11 +10,11 @@ const LIMITS = ["attempts", "tokens", "minutes"] as const;
 /** What happens next, and how much there is left to spend. */
 export function Meters({ status }: { status: GoalStatus }): ReactNode {
   const { todos, check, budget, used, quota, cost } = status;
-  const todo = todos.find(({ status }) => status === "running");
+  const running = todos.filter(({ status }) => status === "running");
   return (
     <section className="goal-summary" aria-label={text.summary}>
-      <p>{nextStepOf(status)}</p>
-      {todo && <p className="meta truncate">{todo.text}</p>}
+      <p>{running.length > 1 ? text.atWork(running.length) : nextStepOf(status)}</p>
+      {running.length === 1 && <p className="meta truncate">{running[0]?.text}</p>}
       {check && (
         <p className="meta">
           {text.goalCheck}{" "}

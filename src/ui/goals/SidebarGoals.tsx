@@ -8,6 +8,7 @@ import { useList } from "../query/hooks.ts";
 import { useStore } from "../store.ts";
 import { newGoal } from "./actions.ts";
 import { Mark } from "./marks.tsx";
+import { shownState } from "./state-strings.ts";
 import { text } from "./strings.ts";
 
 const ALWAYS_SHOWN = 5;
@@ -42,20 +43,20 @@ export function SidebarGoals(): ReactNode {
         </div>
       </div>
       <ul>
-        {listed.map(({ id, objective, state, progress }) => (
-          <li key={id}>
+        {listed.map((goal) => (
+          <li key={goal.id}>
             <button
               type="button"
               className="side-main"
-              aria-current={id === current && "page"}
-              title={objective}
-              onClick={() => showGoals(id)}
+              aria-current={goal.id === current && "page"}
+              title={goal.objective}
+              onClick={() => showGoals(goal.id)}
             >
               <span className="session-mark">
-                <Mark of={state} />
+                <Mark of={shownState(goal)} />
               </span>
-              <span className="truncate spacer">{objective}</span>
-              <span className="meta">{`${formatCount(progress.done)}/${formatCount(progress.total)}`}</span>
+              <span className="truncate spacer">{goal.objective}</span>
+              <span className="meta">{`${formatCount(goal.progress.done)}/${formatCount(goal.progress.total)}`}</span>
             </button>
           </li>
         ))}

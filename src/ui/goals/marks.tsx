@@ -8,6 +8,7 @@ import {
   LoaderCircle,
   type LucideIcon,
   MessageSquareQuote,
+  Undo2,
   UserCheck,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -15,13 +16,14 @@ import type { GoalState, Standing } from "../../protocol/index.ts";
 import { standings, states } from "./state-strings.ts";
 import "../session/session.css";
 
-const MARKS: Record<GoalState | Standing, { Icon: LucideIcon; className: string }> = {
+const MARKS: Record<GoalState | Standing | "undone", { Icon: LucideIcon; className: string }> = {
   ready: { Icon: CircleDashed, className: "" },
   running: { Icon: LoaderCircle, className: "tone-working spinning" },
   waiting: { Icon: Clock, className: "" },
   needs_you: { Icon: Hand, className: "tone-needs-you" },
   stopped: { Icon: CirclePause, className: "" },
   finished: { Icon: BadgeCheck, className: "tone-verified" },
+  undone: { Icon: Undo2, className: "" },
   verified: { Icon: BadgeCheck, className: "tone-verified" },
   reviewed: { Icon: UserCheck, className: "tone-verified" },
   // Work that only the agent says is done must not look verified.
@@ -30,7 +32,7 @@ const MARKS: Record<GoalState | Standing, { Icon: LucideIcon; className: string 
 };
 
 /** The one place where a goal's state, or the standing of its work, gets its glyph and colour. */
-export function Mark({ of }: { of: GoalState | Standing }): ReactNode {
+export function Mark({ of }: { of: GoalState | Standing | "undone" }): ReactNode {
   const { Icon, className } = MARKS[of];
   const label = { ...states, ...standings }[of];
   return (

@@ -1,4 +1,4 @@
-import type { GoalSummary } from "../../protocol/index.ts";
+import type { GoalState, GoalSummary } from "../../protocol/index.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
@@ -9,6 +9,7 @@ export const states = defineStrings({
   needs_you: { en: "Needs you", zh: "等你处理" },
   stopped: { en: "Stopped", zh: "已停止" },
   finished: { en: "Finished", zh: "已完成" },
+  undone: { en: "Undone", zh: "已撤销" },
 });
 
 export const standings = defineStrings({
@@ -40,7 +41,7 @@ const nextSteps = defineStrings({
     en: "A todo keeps failing, so the agent plans another route.",
     zh: "有一项待办反复失败，智能体将另寻办法。",
   },
-  verify: { en: "The goal's own check runs.", zh: "运行目标自身的检查。" },
+  verify: { en: "The last checks run, and then the work is delivered.", zh: "运行最后的检查，然后交付成果。" },
   poll: { en: "A monitor's check runs.", zh: "运行一项监控的检查。" },
   resume: { en: "An attempt is under way.", zh: "正在进行一次尝试。" },
   finished: {
@@ -62,15 +63,24 @@ const text = defineStrings({
     en: (why: string, at: number) => `${why} It goes on by itself on ${formatDateTime(at)}.`,
     zh: (why: string, at: number) => `${why}将于 ${formatDateTime(at)} 自动继续。`,
   },
+  undone: { en: "You took its work out of your folder.", zh: "你已从文件夹里撤销了它的成果。" },
   notStarted: { en: "Not started", zh: "未启动" },
 });
 
-export function nextStepOf({ next, state }: GoalSummary): string {
+/** A goal that is at rest with its work taken back must not look finished. */
+export function shownState({ state, delivery }: GoalSummary): GoalState | "undone" {
+  return delivery?.state === "undone" && (state === "finished" || state === "stopped") ? "undone" : state;
+}
+
+export function nextStepOf(goal: GoalSummary): string {
+  const { next } = goal;
+  const state = shownState(goal);
+  if (state === "undone") return text.undone;
   if (state === "ready") return nextSteps.stopped;
   if (next.run) return nextSteps[next.action];
   return next.wake_at ? text.wakes(nextSteps[next.hold], next.wake_at) : nextSteps[next.hold];
 }
 
-export function stateWords({ state, attempts }: GoalSummary): string {
-  return state === "ready" && attempts === 0 ? text.notStarted : states[state];
+export function stateWords(goal: GoalSummary): string {
+  return goal.state === "ready" && goal.attempts === 0 ? text.notStarted : states[shownState(goal)];
 }

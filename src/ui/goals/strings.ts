@@ -29,6 +29,10 @@ export const text = defineStrings({
     zh: "目标会停止，其待办和证据将被永久删除。你的文件和会话不受影响。",
   },
   summary: { en: "Next action, budget and quota", zh: "下一步、预算与配额" },
+  atWork: {
+    en: (count: number) => `${formatCount(count)} agents work at once, each in its own copy.`,
+    zh: (count: number) => `${formatCount(count)} 个智能体正在各自的副本里同时工作。`,
+  },
   goalCheck: { en: "Goal's check", zh: "目标的检查" },
   attempts: { en: "Attempts", zh: "尝试次数" },
   cost: { en: (money: string) => `Cost so far: ${money}`, zh: (money: string) => `已花费 ${money}` },

@@ -73,6 +73,15 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
             onKeyDown={(event) => isQuestion && pressed(event, "Enter") && canApprove && resolve(true)}
           />
         )}
+        {kind === "delivery" && (
+          <Button
+            size="large"
+            disabled={busy}
+            onClick={() => run(() => api["gate/choose"]({ gate: id, choice: "wait" }))}
+          >
+            {text.wait}
+          </Button>
+        )}
         <Button size="large" disabled={busy} onClick={() => resolve(false)}>
           {denyLabels[kind]}
         </Button>

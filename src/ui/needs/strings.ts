@@ -6,6 +6,7 @@ export const text = defineStrings({
     en: "Approvals, questions and reviews from every session and goal gather here.",
     zh: "所有会话和目标的审批、提问与验收都会汇集到这里。",
   },
+  wait: { en: "Wait", zh: "稍后再说" },
   answer: { en: "Your answer", zh: "你的回答" },
   note: { en: "Note for the agent", zh: "给智能体的留言" },
   onlyReported: { en: "The agent's own word. No check has verified it.", zh: "以下是智能体的自述，未经检查验证。" },

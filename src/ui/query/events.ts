@@ -66,8 +66,18 @@ const HANDLERS: Handlers = {
 
   goal({ goal }) {
     update("goal/list", {}, (all) => [goal, ...without(all, goal.id)].sort((a, b) => b.created_at - a.created_at));
-    for (const name of ["goal/status", "goal/evidence", "capability/bindings", "capability/receipts"] as const)
+    for (const name of [
+      "goal/status",
+      "goal/evidence",
+      "goal/timeline",
+      "capability/bindings",
+      "capability/receipts",
+    ] as const)
       invalidate(name, { goal: goal.id });
+  },
+  // Only an attempt's end or a delivery changes the files, and finding them may scan the folder.
+  evidence({ evidence: { goal } }) {
+    for (const name of ["goal/changes", "goal/file"] as const) invalidate(name, { goal });
   },
   goal_removed: ({ id }) => update("goal/list", {}, (all) => without(all, id)),
   attachment({ view }) {

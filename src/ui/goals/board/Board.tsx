@@ -7,6 +7,7 @@ import { Input } from "../../kit/Field.tsx";
 import { useNow } from "../../session/activity.ts";
 import { TodoDialog } from "../forms/TodoDialog.tsx";
 import { ShowMore } from "../ShowMore.tsx";
+import { shownState, states } from "../state-strings.ts";
 import { text } from "./strings.ts";
 import { TodoCard } from "./TodoCard.tsx";
 import "./board.css";
@@ -79,10 +80,11 @@ export function Board({ status, evidence }: { status: GoalStatus; evidence: Evid
       <div className="board">
         {COLUMNS.map((column) => {
           const own = todosIn(column, found);
+          const title = column === "verified" && shownState(status) === "undone" ? states.undone : text[column];
           return (
-            <section key={column} className="board-column" aria-label={text[column]}>
+            <section key={column} className="board-column" aria-label={title}>
               <h3 className="meta">
-                {text[column]} <span>{formatCount(own.length)}</span>
+                {title} <span>{formatCount(own.length)}</span>
               </h3>
               <ShowMore items={own} first={SHOWN_PER_COLUMN}>
                 {card}

@@ -7,7 +7,7 @@ import { formatAge } from "../../i18n/format.ts";
 import { Button, IconButton } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Mark } from "../marks.tsx";
-import { standings } from "../state-strings.ts";
+import { shownState, standings } from "../state-strings.ts";
 import { text } from "./strings.ts";
 
 const MARKS: Record<Exclude<TodoView["status"], "done">, GoalState | Standing> = {
@@ -32,7 +32,8 @@ type TodoCardProps = {
 export function TodoCard(props: TodoCardProps): ReactNode {
   const { goal, todo, onEdit } = props;
   const { status, check, proposed_check, monitor } = todo;
-  const mark = status === "done" ? (todo.done_by ?? "reported") : MARKS[status];
+  const standing = shownState(goal) === "undone" ? "undone" : (todo.done_by ?? "reported");
+  const mark = status === "done" ? standing : MARKS[status];
   const editable = status !== "done" && status !== "running";
   const notes = notesOn(props);
   return (
@@ -62,7 +63,7 @@ function notesOn({ goal, todo, blockers, last, now }: TodoCardProps): string[] {
   const [blocker] = blockers;
   const unchecked = status === "open" && !todo.check && !todo.parent && !goal.check;
   const notes = [
-    done_by && standings[done_by],
+    done_by && shownState(goal) !== "undone" && standings[done_by],
     (status === "reported" || status === "review") && standings.reported,
     goal.agents.length > 1 && (todo.agent ?? last?.agent),
     blocker && text.after(blocker.text.slice(0, 40), blockers.length - 1),

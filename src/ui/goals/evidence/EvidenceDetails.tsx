@@ -1,25 +1,27 @@
 import { FileDiff, MessagesSquare, ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { EvidenceView } from "../../../protocol/index.ts";
+import type { EvidenceView, GoalStatus } from "../../../protocol/index.ts";
 import { showChanges, showLedger, showSession } from "../../app/navigation.ts";
 import { localized } from "../../i18n/codes.ts";
+import { formatDateTime } from "../../i18n/format.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Literal } from "../../kit/Literal.tsx";
 import { Output } from "../../kit/Output.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { useEngineQuery } from "../../query/hooks.ts";
 import { ChangedFiles } from "./ChangedFiles.tsx";
-import { LaneDiffs } from "./LaneDiffs.tsx";
+import { filesOf, GoalDiffs } from "./GoalDiffs.tsx";
 import { text } from "./strings.ts";
 
-export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; facts: string }): ReactNode {
+export function EvidenceDetails({ evidence, status }: { evidence: EvidenceView; status: GoalStatus }): ReactNode {
   const { data, failure } = useEngineQuery("goal/evidence_detail", { goal: evidence.goal, evidence: evidence.id });
   if (!data) return failure && <Problem failure={failure} />;
   const { check, report, displaced } = data;
+  const facts = [status.agents.length > 1 && evidence.agent, formatDateTime(evidence.at)];
   const hasCause = evidence.standing === "failed" || evidence.outcome === "review" || evidence.attempt === undefined;
   return (
     <div className="evidence-details">
-      <p className="meta">{facts}</p>
+      <p className="meta">{facts.filter(Boolean).join(" · ")}</p>
       {hasCause && <p>{localized({ message: evidence.summary, i18n: evidence.i18n })}</p>}
       {check && (
         <div className="goal-output">
@@ -30,7 +32,7 @@ export function EvidenceDetails({ evidence, facts }: { evidence: EvidenceView; f
         </div>
       )}
       {report && <p className="evidence-report">{text.said(report)}</p>}
-      {evidence.attempt !== undefined && <ChangedFiles attempts={[evidence]} />}
+      {evidence.attempt !== undefined && <ChangedFiles goal={evidence.goal} attempts={[evidence]} />}
       {displaced && <p className="meta">{text.displaced(displaced)}</p>}
       <EvidenceLinks evidence={evidence} />
     </div>
@@ -64,7 +66,9 @@ export function EvidenceLinks({ evidence }: { evidence: EvidenceView }): ReactNo
       <Button icon={ScrollText} onClick={() => inSession(() => showLedger({ record: turn }))}>
         {text.ledger}
       </Button>
-      {showsDiffs && <LaneDiffs attempts={[evidence]} onClose={() => setShowsDiffs(false)} />}
+      {showsDiffs && (
+        <GoalDiffs goal={evidence.goal} files={filesOf([evidence])} onClose={() => setShowsDiffs(false)} />
+      )}
     </div>
   );
 }

@@ -1,7 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { EvidenceView, GoalStatus } from "../../../protocol/index.ts";
-import { formatDateTime } from "../../i18n/format.ts";
 import { Mark } from "../marks.tsx";
 import { ShowMore } from "../ShowMore.tsx";
 import { EvidenceDetails } from "./EvidenceDetails.tsx";
@@ -25,10 +24,9 @@ export function EvidenceList({ status, evidence }: { status: GoalStatus; evidenc
 
 function EvidenceRow({ evidence, status }: { evidence: EvidenceView; status: GoalStatus }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { standing, outcome, attempt, agent, at } = evidence;
+  const { standing, outcome, attempt } = evidence;
   const todo = status.todos.find(({ id }) => id === evidence.todo);
   const finishes = !evidence.todo && outcome === "verified";
-  const facts = [status.agents.length > 1 && agent, formatDateTime(at)];
   return (
     <article className="evidence">
       <button type="button" className="list-row" aria-expanded={open} onClick={() => setOpen(!open)}>
@@ -38,7 +36,7 @@ function EvidenceRow({ evidence, status }: { evidence: EvidenceView; status: Goa
         <span className="meta">{attempt && text.attempt(attempt)}</span>
         <ChevronRight />
       </button>
-      {open && <EvidenceDetails evidence={evidence} facts={facts.filter(Boolean).join(" · ")} />}
+      {open && <EvidenceDetails evidence={evidence} status={status} />}
     </article>
   );
 }

@@ -18,7 +18,7 @@ export function GateWork({ gate, todos, evidence }: GateWorkProps): ReactNode {
   if (!last) return null;
   return (
     <>
-      {gate.kind === "review" && <ChangedFiles attempts={attempts} />}
+      {gate.kind === "review" && <ChangedFiles goal={gate.goal} attempts={attempts} />}
       <EvidenceLinks evidence={last} />
     </>
   );

@@ -1,18 +1,18 @@
 import { Fragment, type ReactNode, useState } from "react";
-import type { OutputOf, Rule } from "../../../protocol/index.ts";
+import type { Deliver, OutputOf, Rule } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { text as attachedText } from "../../attached/strings.ts";
 import { Dialog } from "../../kit/Dialog.tsx";
 import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
-import { Select } from "../../kit/Select.tsx";
 import { RuleTexts } from "../../permissions/RuleText.tsx";
 import { text as permissionText } from "../../permissions/strings.ts";
 import { useEngineQuery, useList } from "../../query/hooks.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
-import { itemsOf } from "./form.ts";
+import { itemsOf, useForm } from "./form.ts";
 import { text } from "./strings.ts";
+import { HostsField, NetworkTerms, PlaceTerms } from "./WorkTerms.tsx";
 
 type GrantProps = { goal: string; onClose(): void };
 
@@ -38,15 +38,12 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
     Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
   );
 
-  const [network, setNetwork] = useState<"open" | "off" | "hosts">(
-    Array.isArray(grant.network) ? "hosts" : grant.network,
-  );
-  const hosts = Array.isArray(grant.network) ? grant.network : undefined;
-  const networks: { value: typeof network; label: string }[] = [
-    { value: "open", label: text.networkOpen },
-    ...(hosts ? [{ value: "hosts" as const, label: text.networkHosts([...(terms.registries ?? []), ...hosts]) }] : []),
-    { value: "off", label: text.networkOff },
-  ];
+  const form = useForm({
+    deliver: terms.deliver,
+    setup: terms.setup ?? "",
+    network: Array.isArray(grant.network) ? "hosts" : grant.network,
+    hosts: Array.isArray(grant.network) ? grant.network.join("\n") : "",
+  });
 
   function type(agent: string, typed: string): void {
     setScopes(scopes.map((scope) => (scope.agent === agent ? { agent, typed } : scope)));
@@ -55,10 +52,12 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
   async function give(): Promise<void> {
     const write_scopes = Object.fromEntries(scopes.map(({ agent, typed }) => [agent, itemsOf(typed)]));
     const isNew = protect !== terms.protect.join("\n");
+    const { deliver, setup, network, hosts } = form.typed;
     await api["goal/grant"]({
       goal,
       write_scopes,
-      network: network === "hosts" ? hosts : network,
+      network: network === "hosts" ? itemsOf(hosts) : (network as "open" | "off"),
+      ...(!terms.in_place && { deliver: deliver as Deliver, setup: setup.trim() || null }),
       protect: isNew ? itemsOf(protect) : undefined,
     });
     if (!given) await api["goal/start"]({ goal });
@@ -77,17 +76,11 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
       <dl className="goal-terms">
         <dt>{text.folder}</dt>
         <dd className="mono">{workspace}</dd>
+        <PlaceTerms terms={terms} form={form} />
         <SavedRules saved={terms.rules} />
         <dt>{text.sandbox}</dt>
         <dd className={grant.sandbox ? "" : "tone-needs-you"}>{grant.sandbox ? text.sandboxed : text.unsandboxed}</dd>
-        <dt>{text.network}</dt>
-        <dd>
-          {grant.sandbox ? (
-            <Select<typeof network> label={text.network} value={network} options={networks} onChange={setNetwork} />
-          ) : (
-            text.networkOpen
-          )}
-        </dd>
+        <NetworkTerms terms={terms} form={form} />
         <dt>{text.protect}</dt>
         {fixed.length > 0 ? (
           <dd className="mono">{fixed.join(", ")}</dd>
@@ -103,6 +96,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
         <dt>{text.budget}</dt>
         <dd>{summary && text.budgetOf(summary.budget)}</dd>
       </dl>
+      <HostsField terms={terms} form={form} />
       {hasAttached && <p className="tone-needs-you">{attachedText.grantNote}</p>}
       {scopes.map(({ agent, typed }, index) => (
         <Field

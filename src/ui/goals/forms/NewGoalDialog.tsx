@@ -4,10 +4,14 @@ import type { RuntimeKind } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { showGoals } from "../../app/navigation.ts";
 import { preferences } from "../../app/preferences.ts";
+import { attempt } from "../../app/toasts.ts";
+import { chooseFolder } from "../../folders/choose-folder.ts";
+import { Button } from "../../kit/Button.tsx";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { getList, useList } from "../../query/hooks.ts";
 import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
+import { parseCount } from "../../settings/numbers.ts";
 import { showGrant } from "../actions.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog, Lines } from "./FormDialog.tsx";
@@ -25,12 +29,20 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
     objective: (from && session?.title) || "",
     workspace: folder?.path ?? "",
     runtime: "builtin",
+    parallel: "3",
     ...{ check: "", todos: "", agents: "", minutes: "" },
   });
   const runtime = typed.runtime as RuntimeKind;
 
+  const parallel = parseCount(typed.parallel);
+
+  async function browse(): Promise<void> {
+    const chosen = await chooseFolder();
+    if (chosen) set("workspace", chosen.path);
+  }
+
   function create(): Promise<{ id: string }> {
-    const common = { objective: typed.objective, check: typed.check.trim() || undefined };
+    const common = { objective: typed.objective, check: typed.check.trim() || undefined, parallel };
     if (from) return api["goal/from_session"]({ ...common, session: from });
     const agents = itemsOf(typed.agents, /[,，、]/);
     return api["goal/create"]({
@@ -49,7 +61,11 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
     showGrant(id);
   }
 
-  const valid = typed.objective.trim() !== "" && Boolean(from ?? typed.workspace) && isDurationOrEmpty(typed.minutes);
+  const valid =
+    typed.objective.trim() !== "" &&
+    parallel !== undefined &&
+    Boolean(from ?? typed.workspace) &&
+    isDurationOrEmpty(typed.minutes);
   return (
     <FormDialog title={goalText.newGoal} action={text.create} valid={valid} onSubmit={submit} onClose={onClose}>
       <Field label={text.objective} hint={from && text.fromSession}>
@@ -58,14 +74,20 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
       <Field label={text.check} hint={text.checkHint}>
         <Input className="mono" placeholder="npm test" {...bind("check")} />
       </Field>
+      <NumberField whole label={text.parallel} hint={text.parallelHint} {...bind("parallel")} />
       {!from && (
         <>
           <Field label={text.folder} hint={folders.length === 0 && text.noFolder}>
-            <Select
-              value={typed.workspace}
-              options={folders.map(({ path }) => ({ value: path, label: path }))}
-              onChange={(path) => set("workspace", path)}
-            />
+            <div className="goal-folder">
+              <Select
+                value={typed.workspace}
+                options={folders.map(({ path }) => ({ value: path, label: path }))}
+                onChange={(path) => set("workspace", path)}
+              />
+              <Button size="large" onClick={() => attempt(browse())}>
+                {text.browse}
+              </Button>
+            </div>
           </Field>
           <details>
             <summary>

@@ -2,7 +2,7 @@ import { type ChangeEvent, useState } from "react";
 
 type Binding = { value: string; onChange(event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>): void };
 
-type Form<Name extends string> = {
+export type Form<Name extends string> = {
   typed: Record<Name, string>;
   set(name: Name, value: string): void;
   /** The props of the field that holds this value. */

@@ -20,7 +20,10 @@ export const text = defineStrings({
   },
   notASpan: { en: "Enter a number above zero.", zh: "请输入大于零的数。" },
   folder: { en: "Folder", zh: "文件夹" },
-  noFolder: { en: "Open a folder of your own first.", zh: "请先打开一个你自己的文件夹。" },
+  browse: { en: "Browse…", zh: "浏览…" },
+  parallel: { en: "Agents at once", zh: "同时工作的智能体" },
+  parallelHint: { en: "Each works in its own copy.", zh: "各自在一份副本里工作。" },
+  noFolder: { en: "Choose a folder of your own.", zh: "请选择一个你自己的文件夹。" },
   more: { en: "Todos, agents and more", zh: "待办、智能体及其他" },
   todos: { en: "Todos", zh: "待办" },
   todosHint: {
@@ -36,10 +39,22 @@ export const text = defineStrings({
   agentsHint: { en: "Names, with commas between them.", zh: "名称之间用逗号分隔。" },
 
   grantWhy: {
-    en: "While you are away, the agent may change files and run commands within these terms. Anything more waits for you, as do secrets and what cannot be taken back, such as a push.",
+    en: "While you are away, the agents may change files and run commands within these terms. Anything more waits for you, as do secrets and what cannot be taken back, such as a push.",
     zh: "你不在时，智能体可以在以下范围内修改文件、运行命令。超出范围的事、涉及密钥的事，以及推送等无法收回的操作，都会等你决定。",
   },
   grantAndStart: { en: "Grant and start", zh: "授权并启动" },
+  place: { en: "Works in", zh: "工作位置" },
+  inCopies: {
+    en: (agents: number) =>
+      agents > 1 ? `Private copies of the folder, up to ${agents} agents at once.` : "A private copy of the folder.",
+    zh: (agents: number) => (agents > 1 ? `文件夹的独立副本，最多 ${agents} 个智能体同时工作。` : "文件夹的独立副本。"),
+  },
+  delivery: { en: "Checked work", zh: "通过检查后" },
+  apply: { en: "Goes to the folder at the end.", zh: "最后写入文件夹。" },
+  review: { en: "Waits for your review.", zh: "等你审阅后再写入。" },
+  branch: { en: "Goes to a git branch.", zh: "写入一个 git 分支。" },
+  setup: { en: "Installs with", zh: "安装依赖" },
+  noSetup: { en: "No command", zh: "无需命令" },
   sandbox: { en: "Sandbox", zh: "沙箱" },
   sandboxed: { en: "On, for commands and checks.", zh: "已开启，命令和检查都在其中运行。" },
   unsandboxed: {
@@ -48,9 +63,15 @@ export const text = defineStrings({
   },
   network: { en: "Network", zh: "网络" },
   networkOpen: { en: "Open. Commands can reach any address.", zh: "不受限，命令可以访问任何地址。" },
-  networkHosts: {
-    en: (hosts: string[]) => ["Only package registries", ...hosts].join(", "),
-    zh: (hosts: string[]) => ["仅限软件包仓库", ...hosts].join("、"),
+  networkHosts: { en: "Only package registries and the hosts below.", zh: "仅限软件包仓库和下方列出的主机。" },
+  hosts: { en: "Allowed hosts", zh: "允许的主机" },
+  hostsHint: {
+    en: "One a line, such as *.example.com or localhost:5432. Any other waits for you. MCP tools are withheld.",
+    zh: "每行一个，例如 *.example.com 或 localhost:5432。访问其他主机要等你决定。MCP 工具不可用。",
+  },
+  ownRegistries: {
+    en: (hosts: string[]) => `Your own registries are allowed too: ${hosts.join(", ")}`,
+    zh: (hosts: string[]) => `你配置的仓库也可以访问：${hosts.join("、")}`,
   },
   networkOff: { en: "Off for commands, checks and web tools.", zh: "命令、检查和联网工具都不能联网。" },
   missing: { en: "Named but not found", zh: "已指定但不存在" },

@@ -9,35 +9,46 @@ import { useEngineQuery } from "../../query/hooks.ts";
 import { ShowMore } from "../ShowMore.tsx";
 import { text } from "./strings.ts";
 
-type FileOfAttempt = { evidence: EvidenceView; path: string };
-type LaneDiffsProps = { attempts: EvidenceView[]; path?: string; onClose(): void };
+/** With `evidence`, the file as that attempt changed it in its lane. Otherwise as the whole goal did. */
+type ChangedFile = { path: string; evidence?: EvidenceView };
 
 /** What the attempts changed in their lanes: in one file, or in all. */
-export function LaneDiffs({ attempts, path: only, onClose }: LaneDiffsProps): ReactNode {
-  const files = attempts.flatMap((evidence) =>
+export function filesOf(attempts: EvidenceView[], only?: string): ChangedFile[] {
+  return attempts.flatMap((evidence) =>
     (evidence.changed?.files ?? [])
       .filter(({ path }) => path === (only ?? path))
       .map(({ path }) => ({ evidence, path })),
   );
+}
+
+export function GoalDiffs({
+  goal,
+  files,
+  onClose,
+}: {
+  goal: string;
+  files: ChangedFile[];
+  onClose(): void;
+}): ReactNode {
   return (
     <Dialog title={text.changes} size="medium" onClose={onClose}>
       {files.length === 0 && <p className="meta">{text.noFiles}</p>}
       <ShowMore items={files} first={10}>
-        {(file) => <FileDiff key={`${file.evidence.id} ${file.path}`} {...file} />}
+        {(file) => <FileDiff key={`${file.evidence?.id} ${file.path}`} goal={goal} {...file} />}
       </ShowMore>
     </Dialog>
   );
 }
 
-function FileDiff({ evidence: { goal, id, attempt = 0 }, path }: FileOfAttempt): ReactNode {
-  const { data, failure } = useEngineQuery("goal/file", { goal, path, evidence: id });
+function FileDiff({ goal, evidence, path }: ChangedFile & { goal: string }): ReactNode {
+  const { data, failure } = useEngineQuery("goal/file", { goal, path, evidence: evidence?.id });
   return (
     <section className="lane-diff">
       <header>
         <span className="mono spacer">
           <Literal>{path}</Literal>
         </span>
-        <span className="meta">{text.attempt(attempt)}</span>
+        {evidence?.attempt && <span className="meta">{text.attempt(evidence.attempt)}</span>}
       </header>
       {failure && <Problem failure={failure} />}
       {data && (data.diff === undefined ? <p className="meta">{changeText.noLines}</p> : <Diff diff={data.diff} />)}
