@@ -23,6 +23,7 @@ function definingFile(importer, indexPath, name) {
     indexes.set(index, new Map(lines.flatMap(([, list, file]) => valuesIn(list).map((each) => [each, file]))));
   }
   const file = indexes.get(index).get(name);
+  if (file?.endsWith("index.ts")) throw new Error(`${index} passes ${name} on. Import it from its own module.`);
   if (!file) throw new Error(`${importer} imports ${name}, which ${index} does not export.`);
   return `./${relative(dirname(importer), join(dirname(index), file)).replaceAll("\\", "/")}`;
 }

@@ -1,6 +1,5 @@
 // What a call would do and whether it may: effects, rules, the sandbox and secrets.
 
-export { type CheckResult, checkSandbox, sandboxAvailable } from "../system/index.ts";
 export { commandEffects } from "./command.ts";
 export { parsePowerShell } from "./commands/powershell/parser.ts";
 export type { Pipeline, Value } from "./commands/powershell/syntax.ts";

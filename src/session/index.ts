@@ -50,7 +50,7 @@ export { LIST_FILE, type Mcp } from "./mcp/types.ts";
 export { hasDueInput, type Run, runUntilIdle, withTotals } from "./runner.ts";
 export { openSession, type SendOptions, type Session, type TurnOptions } from "./session.ts";
 export { shellKind } from "./shell/programs.ts";
-export { checkSandbox, checkShell, createShell, type Outcome, type Shell, sandboxAvailable } from "./shell/shell.ts";
+export { checkShell, createShell, type Outcome, type Shell, sandboxAvailable } from "./shell/shell.ts";
 export { listSkills } from "./skills/list.ts";
 export { readSubagents, threadFolder } from "./subagents/records.ts";
 export { runnerOf, type TestRunner } from "./summary/runners.ts";

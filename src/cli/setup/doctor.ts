@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { testModel } from "../../model/index.ts";
 import { MANAGED_KINDS, type ManagedKind, reportOf, routeOf } from "../../protocol/index.ts";
-import { checkSandbox, checkShell, probeRuntime } from "../../session/index.ts";
-import { configPath, homeFolder, iconvFor, loadConfig, loadSettings } from "../../system/index.ts";
+import { checkShell, probeRuntime } from "../../session/index.ts";
+import { checkSandbox, configPath, homeFolder, iconvFor, loadConfig, loadSettings } from "../../system/index.ts";
 import { EXIT } from "../exit.ts";
 import { printable } from "../terminal.ts";
 

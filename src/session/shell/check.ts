@@ -1,6 +1,6 @@
-import type { CheckResult } from "../../policy/index.ts";
 import type { Config } from "../../protocol/index.ts";
 import { reportOf } from "../../protocol/index.ts";
+import type { CheckResult } from "../../system/index.ts";
 import { describeShell, shellKind } from "./programs.ts";
 
 const CHECK_MS = 20_000;

@@ -4,19 +4,18 @@ import {
   createTemporary,
   opensRealTmp,
   type PrivateNetwork,
-  sandboxAvailable,
   type Temporary,
   withoutDefaultReads,
 } from "../../policy/index.ts";
 import type { BackgroundCommand, Config } from "../../protocol/index.ts";
 import { Failure } from "../../protocol/index.ts";
-import { adoptLoginPath, type LaneView, viewOf } from "../../system/index.ts";
+import { adoptLoginPath, type LaneView, sandboxAvailable, viewOf } from "../../system/index.ts";
 import { Background } from "./background.ts";
 import type { Printed } from "./output.ts";
 import type { Pool } from "./pool.ts";
 import { shellKind } from "./programs.ts";
 
-export { checkSandbox, sandboxAvailable } from "../../policy/index.ts";
+export { sandboxAvailable } from "../../system/index.ts";
 export { checkShell } from "./check.ts";
 export { describeShell } from "./programs.ts";
 export type { AllowedPath };
