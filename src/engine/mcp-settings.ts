@@ -11,7 +11,7 @@ import {
 } from "../protocol/index.ts";
 import { createMcp, setMcpTrust } from "../session/index.ts";
 import type { Scope } from "../system/index.ts";
-import { fieldsOf, isFields, loadConfig, saveConfig } from "../system/index.ts";
+import { changeConfig, fieldsOf, isFields, loadConfig } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 
@@ -38,8 +38,7 @@ export function mcpHandlers({ home, workspaces, servers: running, editConfig }: 
 
   function change(apply: (servers: Servers) => Servers): Promise<void> {
     return editConfig(async () => {
-      const config = await loadConfig(home);
-      saveConfig(home, { ...config, mcpServers: apply(config.mcpServers) });
+      await changeConfig(home, (config) => ({ ...config, mcpServers: apply(config.mcpServers) }));
       await running.endIdle();
     });
   }

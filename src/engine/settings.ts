@@ -14,6 +14,7 @@ import {
 import type { CheckedInputOf, Effort, Profile, SettingsView } from "../protocol/index.ts";
 import { configSchema, limitsSchema, routeOf } from "../protocol/index.ts";
 import {
+  changeConfig,
   chosenName,
   deleteProfile,
   environmentModel,
@@ -23,7 +24,6 @@ import {
   modelKeyName,
   replaceModel,
   requireProfile,
-  saveConfig,
   savedKeyFor,
   saveProfile,
 } from "../system/index.ts";
@@ -99,5 +99,5 @@ async function update(home: string, changes: CheckedInputOf<"settings/update">):
   if (changes.legacyEncoding) await iconvFor(changes.legacyEncoding);
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   const changed = Object.fromEntries(given.map(([name, value]) => [name, value ?? undefined]));
-  saveConfig(home, configSchema.parse({ ...config, ...changed }));
+  await changeConfig(home, (now) => configSchema.parse({ ...now, ...changed }));
 }

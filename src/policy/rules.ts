@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { type Effect, Failure, type Rule, ruleSchema, type Text, t } from "../protocol/index.ts";
-import { readJsonFile, type Scope, workspaceState, writeJsonFile } from "../system/index.ts";
+import { readJsonFile, type Scope, whileEditing, workspaceState, writeJsonFile } from "../system/index.ts";
 
 const fileSchema = z.object({ version: z.literal(1).default(1), rules: z.array(ruleSchema).default([]) });
 
@@ -17,17 +17,21 @@ export async function savedRules(scope: Scope): Promise<Rule[]> {
   return (await readJsonFile(rulesFile(scope), fileSchema)).rules;
 }
 
-export async function saveRules(scope: Scope, added: readonly Rule[]): Promise<void> {
-  const others = (await savedRules(scope)).filter((rule) => !added.some((each) => isDeepStrictEqual(each, rule)));
-  writeJsonFile(rulesFile(scope), { version: 1, rules: [...others, ...added] });
+export function saveRules(scope: Scope, added: readonly Rule[]): Promise<void> {
+  return whileEditing(scope.home, async () => {
+    const others = (await savedRules(scope)).filter((rule) => !added.some((each) => isDeepStrictEqual(each, rule)));
+    writeJsonFile(rulesFile(scope), { version: 1, rules: [...others, ...added] });
+  });
 }
 
 /** False if there was no such rule. */
-export async function forgetRule(scope: Scope, rule: Rule): Promise<boolean> {
-  const rules = await savedRules(scope);
-  const kept = rules.filter((each) => !isDeepStrictEqual(each, rule));
-  if (kept.length < rules.length) writeJsonFile(rulesFile(scope), { version: 1, rules: kept });
-  return kept.length < rules.length;
+export function forgetRule(scope: Scope, rule: Rule): Promise<boolean> {
+  return whileEditing(scope.home, async () => {
+    const rules = await savedRules(scope);
+    const kept = rules.filter((each) => !isDeepStrictEqual(each, rule));
+    if (kept.length < rules.length) writeJsonFile(rulesFile(scope), { version: 1, rules: kept });
+    return kept.length < rules.length;
+  });
 }
 
 /** The rules in force. `refresh` takes up what was saved or removed since, so that it holds for the turn's next call. */

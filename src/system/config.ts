@@ -11,6 +11,7 @@ import {
   wordingOf,
 } from "../protocol/index.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
+import { whileEditing } from "./lock.ts";
 
 const LIMITS = Object.keys(limitsSchema.shape);
 
@@ -37,6 +38,11 @@ function holdsKey(cause: unknown): boolean {
   return issues.some(
     (issue) => issue.code === "unrecognized_keys" && issue.keys.some((key) => /^api_?key$/i.test(key)),
   );
+}
+
+/** `change` is given the configuration as it is now, whatever other processes have saved. */
+export function changeConfig(home: string, change: (config: Config) => Config): Promise<void> {
+  return whileEditing(home, async () => saveConfig(home, change(await loadConfig(home))));
 }
 
 export function saveConfig(home: string, config: Config): void {

@@ -4,7 +4,7 @@ export { unlessAborted } from "./abort.ts";
 export { type Appender, openAppender } from "./appender.ts";
 export { removePartialWrites, writeAtomically } from "./atomic-write.ts";
 export { attachmentsFolder, isAttachedFile } from "./attachments.ts";
-export { configPath, loadConfig, saveConfig } from "./config.ts";
+export { changeConfig, configPath, loadConfig } from "./config.ts";
 export { type Database, documentTable, openDatabase, type Table } from "./database.ts";
 export { identityOf, isOnSameDevice } from "./folder-identity.ts";
 export { sha256 } from "./hash.ts";
@@ -16,7 +16,7 @@ export { formatLine, type Line, readBlock, readLines, readLinesBackwards, TORN_M
 export { linesNear, scanRecords } from "./jsonl-seek.ts";
 export { deleteKey, hasKey, knownKeys, loadKey, saveKey, withoutKeys } from "./keys.ts";
 export { enterLane, type LaneView, moveUnder, onDisk, shownFolder, viewOf } from "./lane-view.ts";
-export { holderOf, isClaim, lockFolder } from "./lock.ts";
+export { holderOf, isClaim, lockFolder, whileEditing, whileLocked } from "./lock.ts";
 export { adoptLoginPath } from "./login-path.ts";
 export { packagePath } from "./package-path.ts";
 export { isInside, resolvePath } from "./paths.ts";

@@ -3,6 +3,7 @@ import type { AsyncEntry } from "@napi-rs/keyring";
 import * as z from "zod";
 import { Failure, reportOf, t } from "../protocol/index.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
+import { whileEditing } from "./lock.ts";
 
 /** `keys.json` says where each key is, and holds those for which there was no keychain. */
 const keysSchema = z.record(
@@ -48,17 +49,20 @@ export async function saveKey(home: string, name: string, key: string): Promise<
       () => true,
       () => false,
     );
-  // Read only now: the keychain may have taken long, and a token may have been renewed meanwhile.
-  const keys = await readKeys(home);
-  writeJsonFile(keysPath(home), { ...keys, [name]: inKeychain ? { keychain: true } : { key } });
+  await record(home, name, inKeychain ? { keychain: true } : { key });
   return inKeychain ? "keychain" : "file";
 }
 
 export async function deleteKey(home: string, name: string): Promise<void> {
-  const { [name]: stored, ...others } = await readKeys(home);
+  const stored = (await readKeys(home))[name];
   if (!stored) return;
   if ("keychain" in stored) await (await keychainEntry(home, name)).deletePassword();
-  writeJsonFile(keysPath(home), others);
+  await record(home, name, undefined);
+}
+
+/** Reads the others only now: the keychain may have taken long, and a token may have been renewed meanwhile. */
+function record(home: string, name: string, stored: Keys[string] | undefined): Promise<void> {
+  return whileEditing(home, async () => writeJsonFile(keysPath(home), { ...(await readKeys(home)), [name]: stored }));
 }
 
 export async function hasKey(home: string, name: string): Promise<boolean> {

@@ -3,10 +3,12 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, rmSync, unlink, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { systemCode } from "../protocol/index.ts";
 
 export type Lock = { state: "held"; release(): void } | { state: "busy"; pid: number };
 
+const RETRY_MS = 20;
 const CLAIM = /^lock-(\d+)-[0-9a-f]{12}$/;
 
 /**
@@ -34,6 +36,20 @@ export async function lockFolder(folder: string): Promise<Lock> {
     release();
     throw error;
   }
+}
+
+/** Waits its turn among all processes. Two contenders can both lose, so each waits a random time. */
+export async function whileLocked<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    const lock = await lockFolder(folder);
+    if (lock.state === "held") return work().finally(lock.release);
+    await sleep(RETRY_MS * Math.random());
+  }
+}
+
+/** For reading a file of the home folder and writing it back, which would drop what another process saved in between. */
+export function whileEditing<Result>(home: string, edit: () => Promise<Result>): Promise<Result> {
+  return whileLocked(join(home, "editing"), edit);
 }
 
 /** The process that holds the folder's lock, apart from the claim `own`. Clears away the claims of the dead. */

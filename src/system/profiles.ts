@@ -10,7 +10,7 @@ import {
   t,
   withModel,
 } from "../protocol/index.ts";
-import { loadConfig, saveConfig } from "./config.ts";
+import { changeConfig, loadConfig } from "./config.ts";
 import { deleteKey, loadKey, saveKey } from "./keys.ts";
 import { chosenName, modelKeyName } from "./settings.ts";
 
@@ -58,26 +58,28 @@ export async function saveProfile(home: string, name: string, draft: Profile, ap
   const before = profileNamed(config, name);
   const key = apiKey || (before ? undefined : await savedKeyFor(home, name, profile.baseUrl));
   if (key) await saveKey(home, modelKeyName(name, profile), key);
-  saveConfig(home, { ...config, profile: name, profiles: { ...config.profiles, [name]: profile } });
+  await changeConfig(home, (now) => ({ ...now, profile: name, profiles: { ...now.profiles, [name]: profile } }));
   if (before && before.baseUrl !== profile.baseUrl) await deleteKey(home, modelKeyName(name, before));
   return profile;
 }
 
 export async function replaceModel(home: string, name: string, model: string): Promise<void> {
-  const config = await loadConfig(home);
-  const profile = withModel(requireProfile(config, name), model);
-  saveConfig(home, { ...config, profiles: { ...config.profiles, [name]: profile } });
+  await changeConfig(home, (config) => {
+    const profile = withModel(requireProfile(config, name), model);
+    return { ...config, profiles: { ...config.profiles, [name]: profile } };
+  });
 }
 
 export async function deleteProfile(home: string, name: string): Promise<void> {
-  const config = await loadConfig(home);
-  const profile = requireProfile(config, name);
-  const { [name]: _removed, ...profiles } = config.profiles;
-  const wasInUse = name === chosenName(config);
-  // The next one would take over unasked, and it may be another service with another bill.
-  if (wasInUse && Object.keys(profiles).length > 0) {
-    throw new Failure("refused", t("profile.in_use", { name }));
-  }
+  const profile = requireProfile(await loadConfig(home), name);
+  await changeConfig(home, (config) => {
+    const { [name]: _removed, ...profiles } = config.profiles;
+    const wasInUse = name === chosenName(config);
+    // The next one would take over unasked, and it may be another service with another bill.
+    if (wasInUse && Object.keys(profiles).length > 0) {
+      throw new Failure("refused", t("profile.in_use", { name }));
+    }
+    return { ...config, profiles, profile: wasInUse ? undefined : config.profile };
+  });
   await deleteKey(home, modelKeyName(name, profile));
-  saveConfig(home, { ...config, profiles, profile: wasInUse ? undefined : config.profile });
 }

@@ -11,6 +11,7 @@ import {
   withModel,
 } from "../../protocol/index.ts";
 import {
+  changeConfig,
   checkedProfile,
   chosenName,
   deleteProfile,
@@ -23,7 +24,6 @@ import {
   noModel,
   profileNamed,
   requireProfile,
-  saveConfig,
   saveProfile,
 } from "../../system/index.ts";
 import { readKey } from "../ask.ts";
@@ -84,7 +84,7 @@ export async function use(_options: object, name: string): Promise<number> {
   const home = homeFolder();
   const config = await loadConfig(home);
   const { model } = requireProfile(config, name);
-  saveConfig(home, { ...config, profile: name });
+  await changeConfig(home, (now) => ({ ...now, profile: name }));
   console.log(`The next turn uses ${printable(model)}.`);
   warnIfOutranked();
   return EXIT.done;

@@ -1,5 +1,5 @@
 import { Failure, issuesIn, SEARCH_NAMES, t, type WebSettings, webSchema } from "../../protocol/index.ts";
-import { hasKey, loadConfig, saveConfig, saveKey } from "../../system/index.ts";
+import { changeConfig, hasKey, loadConfig, saveKey } from "../../system/index.ts";
 import { SERVICES } from "./services.ts";
 
 export function searchBaseUrl({ search, searchUrl }: WebSettings): string {
@@ -23,6 +23,6 @@ export async function saveSearch(home: string, search: string, searchUrl?: strin
   if (SERVICES[web.search].needsKey && !(await hasKey(home, keyName))) {
     throw new Failure("bad_input", t("search.needs_key", { service: SEARCH_NAMES[web.search] }));
   }
-  saveConfig(home, { ...config, web });
+  await changeConfig(home, (now) => ({ ...now, web }));
   return web;
 }

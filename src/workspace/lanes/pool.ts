@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import pLimit from "p-limit";
 import { Failure, t } from "../../protocol/index.ts";
-import { lockFolder } from "../../system/index.ts";
+import { lockFolder, whileLocked } from "../../system/index.ts";
 import { namesIn } from "../snapshots/observe.ts";
 import { lanesIn, storeOf, storesIn } from "../snapshots/places.ts";
 import { remove } from "./mirror.ts";
@@ -19,20 +18,13 @@ type Pool = { home: string; store: string };
 /** For lanes that nobody is using. `bytes` is for all workspaces together, and never over a quarter of the free disk. */
 const LIMITS = { inPool: 12, bytes: 20 * 1024 ** 3, days: 7 };
 const DAY_MS = 24 * 60 * 60 * 1000;
-const RETRY_MS = 20;
 const TRASH = ".removed-";
 
 const inOrder = pLimit(1);
 
 /** One at a time, in all processes, decides who has which slot. The locks are not among the lanes, which anyone may delete. */
 function deciding<Result>({ store }: Pool, work: () => Promise<Result>): Promise<Result> {
-  return inOrder(async () => {
-    for (;;) {
-      const lock = await lockFolder(join(store, "lane-locks", "pool"));
-      if (lock.state === "held") return work().finally(lock.release);
-      await setTimeout(RETRY_MS * Math.random());
-    }
-  });
+  return inOrder(() => whileLocked(join(store, "lane-locks", "pool"), work));
 }
 
 function slotAt(pool: Pool, number: number): Slot {

@@ -1,9 +1,8 @@
 // What a sign-in leaves in the key store. Each secret is a key of its own, so that each is masked like any other.
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import type { OAuthMetadata, OAuthTokens } from "@modelcontextprotocol/client";
 import type { HttpServer } from "../../../protocol/index.ts";
-import { deleteKey, hasKey, loadKey, lockFolder, saveKey, sha256 } from "../../../system/index.ts";
+import { deleteKey, hasKey, loadKey, saveKey, sha256, whileLocked } from "../../../system/index.ts";
 
 /** A sign-in belongs to the server's address, so no entry can take another's token by taking its `name`. */
 export type Account = { home: string; name: string; server: HttpServer };
@@ -17,7 +16,6 @@ export type Grant = {
 };
 
 const PARTS = ["access", "refresh", "secret", "grant"] as const;
-const LOCK_POLL_MS = 100;
 
 /** A server that is given credentials of its own, or `"oauth": false`, is not signed in to. */
 export function accountOf(home: string, name: string, server: HttpServer): Account | undefined {
@@ -61,12 +59,8 @@ export async function forget(account: Account): Promise<void> {
 }
 
 /** Sessions and processes take turns, since a refresh token that is used twice may end the sign-in. */
-export async function withAccountsLocked<T>(home: string, work: () => Promise<T>): Promise<T> {
-  for (;;) {
-    const lock = await lockFolder(join(home, "sign-ins"));
-    if (lock.state === "held") return work().finally(lock.release);
-    await setTimeout(LOCK_POLL_MS * Math.random());
-  }
+export function withAccountsLocked<T>(home: string, work: () => Promise<T>): Promise<T> {
+  return whileLocked(join(home, "sign-ins"), work);
 }
 
 function load(account: Account, part: (typeof PARTS)[number]): Promise<string | undefined> {
