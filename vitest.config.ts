@@ -29,7 +29,7 @@ const needs: Record<string, object> = {
 const onEveryWire = [
   "test/agent/*.test.ts",
   "test/context/cuts.test.ts",
-  "test/cli/{crash,durability,real-task,receipts}.test.ts",
+  "test/cli/{crash,durability,real-task,receipts,scripts}.test.ts",
   "test/engine/{explain,history,subagents}.test.ts",
   "test/goals/supervisor.test.ts",
 ];

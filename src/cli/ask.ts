@@ -1,22 +1,25 @@
 import { createInterface } from "node:readline/promises";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ReadStream } from "node:tty";
 import { decodeText } from "../system/index.ts";
 import { EXIT } from "./exit.ts";
-import { hasTerminal } from "./terminal.ts";
+import { hasTerminal, withKeyboard } from "./terminal.ts";
 
 const DRAIN_MS = 50;
 
 /** Reads one line from the terminal. Ctrl+C and Ctrl+D call `onCancel`, and reject through `signal`. */
-export async function askLine(prompt: string, signal: AbortSignal, onCancel: () => void): Promise<string> {
-  await discardTypeAhead(onCancel);
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
-  lines.on("SIGINT", onCancel).on("close", onCancel);
-  try {
-    return (await lines.question(prompt, { signal })).trim();
-  } finally {
-    lines.off("close", onCancel).close();
-  }
+export function askLine(prompt: string, signal: AbortSignal, onCancel: () => void): Promise<string> {
+  return withKeyboard(async (keyboard) => {
+    await discardTypeAhead(keyboard, onCancel);
+    const lines = createInterface({ input: keyboard, output: process.stderr });
+    lines.on("SIGINT", onCancel).on("close", onCancel);
+    try {
+      return (await lines.question(prompt, { signal })).trim();
+    } finally {
+      lines.off("close", onCancel).close();
+    }
+  });
 }
 
 /** With no terminal the answer is no. */
@@ -28,11 +31,11 @@ export async function confirm(question: string): Promise<boolean> {
 }
 
 /** A "y" typed before the question was shown is no answer to it. */
-async function discardTypeAhead(onCancel: () => void): Promise<void> {
+async function discardTypeAhead(keyboard: ReadStream, onCancel: () => void): Promise<void> {
   const discard = (typed: Buffer): void => void (typed.includes("\x03") && onCancel());
-  process.stdin.setRawMode(true).on("data", discard).resume();
+  keyboard.setRawMode(true).on("data", discard).resume();
   await sleep(DRAIN_MS);
-  process.stdin.off("data", discard).setRawMode(false).pause();
+  keyboard.off("data", discard).setRawMode(false).pause();
 }
 
 /** Reads a key typed without echo, or piped in. Never an argument, since other programs can see a command line. */

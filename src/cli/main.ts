@@ -33,13 +33,14 @@ function costLimit(text: string): number | "none" {
   throw new InvalidArgumentError("It must be an amount above 0, such as 2.50, or none.");
 }
 
-/** Takes one of these words, in any letter case. */
+/** Takes one of these words, in any letter case. Shell completion offers its `choices`. */
 function oneOf(words: readonly string[]): (text: string) => string {
-  return (text) => {
+  function parse(text: string): string {
     const word = text.trim().toLowerCase();
     if (!words.includes(word)) throw new InvalidArgumentError(`Allowed choices are ${words.join(", ")}.`);
     return word;
-  };
+  }
+  return Object.assign(parse, { choices: words });
 }
 
 const effortLevel = oneOf([...EFFORTS, "default"]);
@@ -81,7 +82,7 @@ program
 program
   .command("run")
   .description("run one turn of a task")
-  .argument("<prompt...>", "what to do")
+  .argument("[prompt...]", "what to do; piped text is added to it, and - waits for that however long it takes")
   .addOption(new Option("--session <id>", "go on with this session").conflicts("continue"))
   .option("--continue", "go on with the latest session")
   .option("--yes", "allow this turn's writes and commands")
@@ -90,6 +91,7 @@ program
   .option("--allow <rule>", 'run this without asking, such as "git push"; may be repeated', collect)
   .option("--add-dir <folder>", "work in this folder too; may be repeated", collect)
   .option("--json", "print one event a line")
+  .option("--output-schema <file>", "print only a JSON answer that fits this JSON Schema")
   .option("--image <file>", "attach an image; may be repeated", collect)
   .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
   .option("--profile <name>", "the session's model from now on: one that longhaul model lists")
@@ -145,6 +147,19 @@ const sessions = program
   .description("list the workspace's sessions")
   .option("--json", "print them as JSON")
   .action(action(async () => (await import("./work/sessions.ts")).list));
+sessions
+  .command("show")
+  .description("print a conversation, with a row for each call")
+  .argument("[id]", "instead of the latest")
+  .option("--json", "print its records as JSON")
+  .action(action(async () => (await import("./work/transcript.ts")).show));
+sessions
+  .command("export")
+  .description("print a conversation as Markdown, with each call's arguments and result")
+  .argument("[id]", "instead of the latest")
+  .option("--json", "its records as JSON instead")
+  .option("--output <file>", "write it to this new file")
+  .action(action(async () => (await import("./work/transcript.ts")).exportSession));
 sessions
   .command("adopt")
   .description("trust a session that was made elsewhere, so that it can go on")
@@ -288,6 +303,13 @@ program
   .command("doctor")
   .description("check the model, shell, sandbox and runtimes, and say how to mend each")
   .action(action(async () => (await import("./setup/doctor.ts")).doctor));
+
+program
+  .command("completion")
+  .description("print the script that lets a shell complete commands, options and sessions")
+  .addArgument(new Argument("<shell>").choices(["bash", "zsh", "fish", "powershell"]))
+  .action(action(async () => (await import("./completion.ts")).script));
+program.command("__complete", { hidden: true }).action(async () => (await import("./completion.ts")).complete(program));
 
 // A broken pipe, as when `head` has read enough, is not an error.
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,4 +1,5 @@
-import { isatty } from "node:tty";
+import { closeSync, openSync } from "node:fs";
+import { isatty, ReadStream } from "node:tty";
 import { styleText } from "node:util";
 import { EXIT } from "./exit.ts";
 
@@ -32,9 +33,30 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+const OWN_TERMINAL = process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty";
+let asksOwnTerminal = false;
+
+/** For when standard input has carried the prompt. The person may still be at the terminal that shows the progress. */
+export function askOnOwnTerminal(): void {
+  if (!isatty(2)) return;
+  try {
+    closeSync(openSync(OWN_TERMINAL, "r+"));
+    asksOwnTerminal = true;
+  } catch {
+    // The process has no terminal of its own, so nobody is asked.
+  }
+}
+
+/** Lends the stream that the person's answers come from. Only standard input stops reading when it is paused. */
+export async function withKeyboard<Result>(read: (keyboard: ReadStream) => Promise<Result>): Promise<Result> {
+  if (!asksOwnTerminal) return read(process.stdin);
+  const keyboard = new ReadStream(openSync(OWN_TERMINAL, "r+"));
+  return read(keyboard).finally(() => keyboard.destroy());
+}
+
 /** Checks the file descriptors, since merely touching `process.stdin` costs start-up time. */
 export function hasTerminal(): boolean {
-  return isatty(0) && isatty(2);
+  return asksOwnTerminal || (isatty(0) && isatty(2));
 }
 
 export type Output = { json?: boolean };

@@ -162,6 +162,7 @@ export {
   callsIn,
   IMAGE_LIMITS,
   MAX_ATTACHED_BYTES,
+  MAX_MESSAGE_CHARS,
   type ModelMessage,
   PATH_NAMES,
   pathOf,

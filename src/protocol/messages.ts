@@ -78,6 +78,7 @@ export function targetOf(call: ToolCall): string {
   return values.find((value) => typeof value === "string") ?? "";
 }
 
+export const MAX_MESSAGE_CHARS = 1_000_000;
 export const IMAGE_LIMITS = { bytes: 5 * 1024 * 1024, perMessage: 8 };
 
 /** Of any other file that goes with a message. */

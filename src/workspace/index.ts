@@ -45,7 +45,7 @@ export { applyEdit } from "./files/replace.ts";
 export { refuseNeverEntered, type Walk } from "./files/ripgrep.ts";
 export { refuseReadOnly, refuseUnusableName, saveFile } from "./files/save.ts";
 export { byPlace, type Found, goesBeyondAscii, searchFiles } from "./files/search.ts";
-export { encodingOfStart, loadText, MAX_TEXT_BYTES, streamText, type TextFile } from "./files/text-file.ts";
+export { encodingOfStart, isBinary, loadText, MAX_TEXT_BYTES, streamText, type TextFile } from "./files/text-file.ts";
 export { type Applied, applySnapshot } from "./lanes/apply.ts";
 export { writeBranch } from "./lanes/branch.ts";
 export { branchOf, type Commit, joinCommits } from "./lanes/commits.ts";

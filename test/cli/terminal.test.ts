@@ -8,11 +8,9 @@ import { calls, fails, says } from "../support/model.ts";
 import { endWithTest } from "../support/process.ts";
 
 /** `longhaul run` on a real pseudo-terminal, which `script` provides. */
-function runInTerminal(cli) {
-  const command =
-    process.platform === "linux"
-      ? ["-qec", `"${process.execPath}" "${BIN}" run go`, "/dev/null"]
-      : ["-q", "/dev/null", process.execPath, BIN, "run", "go"];
+function runInTerminal(cli, before = "") {
+  const line = `${before}"${process.execPath}" "${BIN}" run go`;
+  const command = process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", "sh", "-c", line];
   const child = spawn("script", command, { cwd: cli.workspace, env: { ...cli.environment, NO_COLOR: "1" } });
   endWithTest(child);
   let screen = "";
@@ -70,4 +68,16 @@ test("a refused model is replaced by name, and the turn goes on", async () => {
 
   expect(await terminal.status).toBe(0);
   expect(cli.model.requests.map(({ model }) => model)).toEqual(["m", "other"]);
+});
+
+test("with text piped in, an approval is still asked on the terminal", async () => {
+  const cli = await startCli([calls("write_file", { path: "a.txt", content: "hello\n" })]);
+  const terminal = runInTerminal(cli, "echo piped words | ");
+
+  await terminal.shows("[s] Stop");
+  terminal.type("y");
+
+  expect(await terminal.status).toBe(0);
+  expect(cli.read("a.txt")).toBe("hello\n");
+  expect(cli.model.requests[0].messages.at(-1).content).toContain("piped words");
 });

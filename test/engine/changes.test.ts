@@ -104,6 +104,7 @@ test("what the command line did meanwhile is summed up too, with a turn that cra
   function run() {
     const args = [BIN, "run", "--yes", "--json", "--session", name, "go"];
     const running = spawn(process.execPath, args, { cwd: workspace, env: environmentFor(home) });
+    running.stdin.end();
     running.stdout.on("data", (lines) => `${lines}`.includes("Hm") && running.kill("SIGKILL"));
     return once(running, "close");
   }

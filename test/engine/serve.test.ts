@@ -80,6 +80,7 @@ test("a dropped connection runs no call twice, and catches up with nothing missi
 test("a session that the command line is running shows as busy, until that is killed", async () => {
   const { api, reaches, next, session, workspace, home, model } = await startApp({ script: [stalls("…")] });
   const run = spawn(process.execPath, [BIN, "run", "--continue", "Go"], { cwd: workspace, env: environmentFor(home) });
+  run.stdin.end();
   endWithTest(run);
   await model.received(1);
   expect(await reaches(session, "busy")).toMatchObject({ title: "Go" });

@@ -11,7 +11,7 @@ import { sessionFolders } from "./sessions.ts";
 export const BIN = resolve("bin/longhaul.js");
 export const API_KEY = "sk-test-canary-91c4";
 
-type Options = { env?: Record<string, string | undefined>; input?: string; through?: string[] };
+type Options = { env?: Record<string, string | undefined>; input?: string; keepsInput?: boolean; through?: string[] };
 
 /** The built command line in a real folder, against the scripted model. */
 export async function startCli(script: Script = [], files: Record<string, string | Uint8Array> = {}) {
@@ -27,11 +27,12 @@ export async function startCli(script: Script = [], files: Record<string, string
   };
 
   /** `through` is a program, with its arguments, that starts Node. */
-  function start(args: string[], { env, input, through = [] }: Options = {}) {
+  function start(args: string[], { env, input, keepsInput, through = [] }: Options = {}) {
     const [program, ...rest] = [...through, process.execPath, BIN, ...args];
     const child = spawn(program, rest, { cwd: workspace, env: { ...process.env, ...variables, ...env } });
     endWithTest(child);
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin.on("error", () => {});
+    if (!keepsInput) child.stdin.end(input);
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const)
       child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));

@@ -51,7 +51,7 @@ export async function requests(options: Options): Promise<number> {
   return status;
 }
 
-async function chosenFolder(options: Options): Promise<string> {
+export async function chosenFolder(options: Options): Promise<string> {
   const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
   await relocateSessions(scope);
   return sessionFolder(scope, options.session ?? latestSession(scope));

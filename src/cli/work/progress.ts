@@ -14,14 +14,14 @@ const TARGET_WIDTH = 90;
 const RESULT_WIDTH = 160;
 const SLOW_MS = 3000;
 
-/** Live output for a person: the model's words on standard output, and a row for each call on standard error. */
-export function createProgress(): (event: SessionEvent) => void {
+/** Live output for a person: the model's words on `words`, and a row for each call on standard error. */
+export function createProgress(words: NodeJS.WriteStream = process.stdout): (event: SessionEvent) => void {
   const calls = new Map<string, ToolCall>();
   let midLine = false;
   let slowTimer: NodeJS.Timeout | undefined;
 
   function endLine(): void {
-    if (midLine) process.stdout.write("\n");
+    if (midLine) words.write("\n");
     midLine = false;
   }
 
@@ -78,13 +78,13 @@ export function createProgress(): (event: SessionEvent) => void {
     if (event.type === "warning") row(styled("yellow", `Warning: ${printable(event.message)}`));
     if (event.type === "delta" && event.kind === "text") {
       ifSlow();
-      process.stdout.write(printable(event.text));
+      words.write(printable(event.text));
       midLine = !event.text.endsWith("\n");
     }
   };
 }
 
-function labelOf(call: ToolCall | undefined): string {
+export function labelOf(call: ToolCall | undefined): string {
   return call ? oneLine(`${call.name} ${targetOf(call)}`, TARGET_WIDTH) : "a call of the last turn";
 }
 

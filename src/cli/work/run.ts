@@ -22,7 +22,9 @@ import { EXIT, exitStatusOf } from "../exit.ts";
 import { hasTerminal, tell } from "../terminal.ts";
 import { type ChoiceOptions, changeIn, settingsAfter } from "./choice.ts";
 import { keepHeapSmall } from "./heap.ts";
+import type { Answer } from "./output-schema.ts";
 import { createProgress, describeEnd } from "./progress.ts";
+import { promptFrom } from "./stdin.ts";
 import { createSummaryCollector, describeSummary } from "./summary.ts";
 
 type Options = ChoiceOptions & {
@@ -38,15 +40,18 @@ type Options = ChoiceOptions & {
   maxSteps?: number;
   image?: string[];
   runtime?: RuntimeKind;
+  outputSchema?: string;
 };
 
 const GO_AHEAD = "Go ahead with the plan.";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export async function run(options: Options, ...words: string[]): Promise<number> {
-  const prompt = words.join(" ");
-  if (!prompt.trim()) throw new Failure("bad_input", "The prompt is empty. Say what to do.");
   const images = options.image && (await Promise.all(options.image.map(readImage))).flat();
+  const schema =
+    options.outputSchema === undefined
+      ? undefined
+      : await (await import("./output-schema.ts")).loadOutputSchema(options.outputSchema);
   const rules = [
     ...(options.allow ?? []).map((text) => parseRule(text, process.cwd())),
     ...(options.addDir ?? []).map((path) => parseFolder(path, process.cwd())),
@@ -61,8 +66,10 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     change,
   );
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
+  const prompt = await promptFrom(words, scope, settings, options.json);
 
-  const show = options.json ? printJson : createProgress();
+  // With a schema, standard output holds the answer alone.
+  const show = options.json ? printJson : createProgress(schema ? process.stderr : process.stdout);
   const closing = createSummaryCollector();
   const session: Session = await openSession({
     workspace,
@@ -85,7 +92,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     const turnOptions = (): TurnOptions => ({ settings, rules, allowWrites: options.yes });
     const runWith = (input: Run["input"]): Promise<Done | undefined> =>
       runUntilIdle(session, { input, resume: !input, turnOptions, background: "await", signal: interrupted });
-    let done = await runWith({ text: prompt, images });
+    let done = await runWith({ text: schema ? `${prompt}\n\n${schema.instruction}` : prompt, images });
     if (!done) return EXIT.interrupted;
     while (!options.json && hasTerminal() && "failure" in done && done.failure.code === "bad_model") {
       const { replaceRefused } = await import("./refused-model.ts");
@@ -97,10 +104,13 @@ export async function run(options: Options, ...words: string[]): Promise<number>
       if (!again) return EXIT.interrupted;
       done = withTotals(done, again);
     }
-    if (hasPlan(session, done) && !options.json && (await acceptsPlan())) {
+    let answer: Answer | undefined;
+    if (schema) ({ done, answer } = await schema.settle(session, done, runWith));
+    else if (hasPlan(session, done) && !options.json && (await acceptsPlan())) {
       const accepted = await runWith({ text: GO_AHEAD, accepts_plan: true });
       if (accepted) done = withTotals(done, accepted);
     }
+    if (answer && "json" in answer) printAnswer(answer.json, options);
     const summary = closing.summary(session);
     if (options.json) printJson({ type: "summary", summary });
     if (!options.json || "failure" in done)
@@ -113,7 +123,10 @@ export async function run(options: Options, ...words: string[]): Promise<number>
       );
     if (hasPlan(session, done) && !options.json)
       tell(`To accept the plan: longhaul run --session ${session.id} --mode ask --yes "${GO_AHEAD}"`);
-    return interrupted.aborted ? EXIT.interrupted : exitStatusOf(done);
+    if (interrupted.aborted) return EXIT.interrupted;
+    if (answer && "problem" in answer)
+      throw new Failure("provider", `The answer still does not fit ${options.outputSchema}: ${answer.problem}.`);
+    return exitStatusOf(done);
   } finally {
     await session.close();
   }
@@ -151,6 +164,12 @@ function printJson(
   event: SessionEvent | { type: "session"; id: string; folder: string } | { type: "summary"; summary: Summary },
 ): void {
   process.stdout.write(`${JSON.stringify(event)}\n`);
+}
+
+function printAnswer(json: string, options: Options): void {
+  // In valid JSON a line can break only between values.
+  const line = json.replace(/[\r\n]\s*/g, "");
+  process.stdout.write(options.json ? `{"type":"answer","value":${line}}\n` : `${line}\n`);
 }
 
 function hasPlan(session: Session, done: Done): boolean {

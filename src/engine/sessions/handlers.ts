@@ -1,12 +1,11 @@
 import { asLastStated, checkEffort } from "../../model/index.ts";
 import type { SessionHit } from "../../protocol/index.ts";
 import { changedChoice, Failure, t } from "../../protocol/index.ts";
-import { adoptSession, forkSession, removeSession } from "../../session/index.ts";
+import { adoptSession, exportMarkdown, forkSession, removeSession } from "../../session/index.ts";
 import { loadSettings } from "../../system/index.ts";
 import { forgetCopy, forgetSession } from "../../workspace/index.ts";
 import type { Drafts } from "../drafts.ts";
 import type { Handlers } from "../handlers.ts";
-import { exportMarkdown } from "../history/export.ts";
 import { latestMention } from "../history/find.ts";
 import { type Catalog, sessionId } from "./catalog.ts";
 import type { Sessions } from "./sessions.ts";

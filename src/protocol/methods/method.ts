@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { saying } from "../issues.ts";
+import { MAX_MESSAGE_CHARS } from "../messages.ts";
 import { t } from "../text.ts";
 
 /** `output` is never set: it only carries the type. */
@@ -34,4 +35,4 @@ export const paging = {
 
 export type Paging = z.infer<z.ZodObject<typeof paging>>;
 
-export const typedText = z.string().refine((text) => text.length <= 1_000_000, saying(t("input.too_long")));
+export const typedText = z.string().refine((text) => text.length <= MAX_MESSAGE_CHARS, saying(t("input.too_long")));

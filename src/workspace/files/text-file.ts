@@ -43,8 +43,12 @@ export function isWide(encoding = ""): boolean {
 }
 
 /** The same test as git's: a NUL near the start. UTF-16 and UTF-32 are full of them. */
+export function isBinary(bytes: Buffer, encoding?: string): boolean {
+  return bytes.subarray(0, SNIFF_BYTES).includes(0) && !isWide(encoding || markedEncoding(bytes));
+}
+
 function refuseBinary(file: ExistingFile, bytes: Buffer, { encoding }: EncodingChoice): void {
-  if (!bytes.subarray(0, SNIFF_BYTES).includes(0) || isWide(encoding || markedEncoding(bytes))) return;
+  if (!isBinary(bytes, encoding)) return;
   const fact = `${file.path} is a binary file (${describeSize(file.stats.size)}), not text.`;
   // Text in UTF-16 never has three NULs in a row, and most other binary files do.
   const mayBeWide = !bytes.subarray(0, SNIFF_BYTES).includes("\0\0\0");

@@ -1,13 +1,14 @@
 import type { Message, SessionSummary } from "../../protocol/index.ts";
 import { callIdOf, callsOf } from "../../protocol/index.ts";
-import { ledgerPath, startOf } from "../../session/index.ts";
 import { scanRecords } from "../../system/index.ts";
+import { startOf } from "../context/clip.ts";
+import { ledgerPath } from "./ledger.ts";
 
 const NAME_CHARS = 60;
 
 export async function exportMarkdown(
   folder: string,
-  { title, name, model, created_at }: SessionSummary,
+  { title, name, model, created_at }: Pick<SessionSummary, "title" | "name" | "model" | "created_at">,
 ): Promise<{ filename: string; markdown: string }> {
   const about = [`Session ${name}`, model, new Date(created_at).toISOString()].filter(Boolean).join(" · ");
   const blocks = [`# ${title || name}`, about];
@@ -50,7 +51,7 @@ function imageLines(names: string[] = []): string[] {
 }
 
 /** The fence is longer than any run of backticks in the text, which therefore cannot end it. */
-function fenced(text: string, language: string): string {
+export function fenced(text: string, language: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${text}\n${fence}`;

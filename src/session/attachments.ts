@@ -1,0 +1,36 @@
+import { createSecrets, isSecretFile } from "../policy/index.ts";
+import { Failure, MAX_MESSAGE_CHARS } from "../protocol/index.ts";
+import type { Scope, Settings } from "../system/index.ts";
+
+/** Text that a program hands over with the person's words: a pipe's, or an editor's open file. `path` is its file's real one. */
+export type Attachment = { name: string; text: string; path?: string };
+
+/** The person did not type this text and may not have read it, so its secrets are masked as a tool's result is. */
+export function maskedText(
+  { workspace, home }: Scope,
+  { config, model }: Settings,
+  { name, text, path }: Attachment,
+): string {
+  if (text.length > MAX_MESSAGE_CHARS) throw tooLong(name);
+  const secrets = createSecrets(workspace, { home, config, apiKey: model.apiKey });
+  if (path && isSecretFile(path)) secrets.learnFiles([path]);
+  secrets.noteFileText(text);
+  return secrets.mask(text);
+}
+
+/** The attachment as it stands in a message, between tags that its own text cannot close. */
+export function attachedText(scope: Scope, settings: Settings, attachment: Attachment): string {
+  const text = maskedText(scope, settings, attachment);
+  const taken = new Set(text.match(/(?<=<\/)attachment\d*(?=>)/g));
+  let tag = "attachment";
+  for (let number = 2; taken.has(tag); number++) tag = `attachment${number}`;
+  return `<${tag} from=${JSON.stringify(attachment.name)}>\n${text.replace(/\n$/, "")}\n</${tag}>`;
+}
+
+export function tooLong(name: string): Failure {
+  const limit = MAX_MESSAGE_CHARS.toLocaleString("en");
+  return new Failure(
+    "bad_input",
+    `The text from ${name} is too large: the limit is ${limit} characters. Send less, or save it in the folder and name the file.`,
+  );
+}
