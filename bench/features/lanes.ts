@@ -3,7 +3,14 @@
 import { execFileSync, execSync } from "node:child_process";
 import { appendFileSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { laneObstacle, mergeSnapshots, type Owner, snapshotFolder, takeLane } from "../../src/workspace/index.ts";
+import {
+  laneObstacle,
+  mergeSnapshots,
+  type Owner,
+  prepareCleanLane,
+  snapshotFolder,
+  takeLane,
+} from "../../src/workspace/index.ts";
 import { fill, newPlace } from "../support/place.ts";
 import { median } from "../support/stats.ts";
 import { figure, table, verdict } from "../support/table.ts";
@@ -64,6 +71,7 @@ function walk(folder: string): void {
 async function attempt(owner: Owner, tip: string): Promise<string> {
   const lane = await takeLane(owner, "agent");
   await lane.bring(tip);
+  void prepareCleanLane(owner, tip);
   appendFileSync(join(lane.path, "part-0", "0.ts"), "// more\n");
   const { snapshot: theirs } = await lane.capture();
   await lane.release();

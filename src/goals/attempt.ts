@@ -1,6 +1,6 @@
 import { reportOf, t } from "../protocol/index.ts";
 import { HANDED_OVER, type Shell } from "../session/index.ts";
-import type { Lane } from "../workspace/index.ts";
+import { type Lane, prepareCleanLane } from "../workspace/index.ts";
 import { changedBy } from "./changed.ts";
 import { type Checker, createChecker } from "./checks/checker.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
@@ -14,7 +14,7 @@ import { claimOf } from "./kernel/judge.ts";
 import { isHeld, pendingReceipts } from "./kernel/receipts.ts";
 import type { Attempt, Baseline, Change, TurnResult } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
-import { workOf } from "./kernel/work.ts";
+import { lastChecksOf, workOf } from "./kernel/work.ts";
 import { type Desk, openDesk } from "./lanes/desk.ts";
 import { withoutDiscards } from "./lanes/discarded.ts";
 import { mergeOntoTip } from "./lanes/merge.ts";
@@ -73,6 +73,8 @@ async function work(run: Run, begun: Attempt): Promise<Attempt> {
   const needsNoLane = !begun.turn || begun.change || (begun.result && !begun.start);
   if (workOf(goalOf(store, begun.goal)) && needsNoLane) return begun;
   const desk = await openDesk(run, begun, run.checker);
+  const start = lastChecksOf(store, begun.goal).length > 0 && desk.attempt.start;
+  const prepared = start && prepareCleanLane(ownerOf(run, begun.goal), start.snapshot, signal);
   try {
     let attempt = begun.epoch > 1 ? await revertViolations(run, desk.guard, desk.attempt) : desk.attempt;
     if (attempt.turn && !attempt.result && isClean(attempt)) {
@@ -86,7 +88,7 @@ async function work(run: Run, begun: Attempt): Promise<Attempt> {
     const goesOnElsewhere = signal.reason === HANDED_OVER && claimOf(attempt).kind === "interrupted";
     return goesOnElsewhere ? attempt : await saveWork(run, { ...desk, attempt });
   } finally {
-    await desk.lane?.release();
+    await Promise.all([desk.lane?.release(), prepared]);
   }
 }
 

@@ -19,8 +19,18 @@ export type CopyConflict = { path: string; kind: "text" | "binary" | "deleted" |
 export type CopyStatus = { changes: SnapshotChange[]; applied?: string };
 
 export type ApplyReport =
-  /** `branch` holds the copy's commits, and `setup` is the line to run now that a manifest has changed. */
-  | { state: "applied"; changes: SnapshotChange[]; undo_id?: string; branch?: string; setup?: string }
+  /**
+   * `branch` holds the copy's commits, and `nested` those in submodules and other repositories inside the folder. `setup` is
+   * the line to run now that a manifest has changed.
+   */
+  | {
+      state: "applied";
+      changes: SnapshotChange[];
+      undo_id?: string;
+      branch?: string;
+      nested?: { path: string; branch: string }[];
+      setup?: string;
+    }
   /** For these two nothing was written. The second's files still have conflict markers. */
   | { state: "conflict"; conflicts: CopyConflict[] }
   | { state: "unresolved"; paths: string[] }

@@ -49,7 +49,8 @@ export { encodingOfStart, isBinary, loadText, MAX_TEXT_BYTES, streamText, type T
 export { type Applied, applySnapshot } from "./lanes/apply.ts";
 export { writeBranch } from "./lanes/branch.ts";
 export { branchOf, type Commit, joinCommits } from "./lanes/commits.ts";
-export { forgetOwner, freeLanes, type Lane, takeLane } from "./lanes/lane.ts";
+export { writeNestedBranches } from "./lanes/history.ts";
+export { forgetOwner, freeLanes, type Lane, prepareCleanLane, takeLane } from "./lanes/lane.ts";
 export { type MergeConflict, mergeSnapshots } from "./lanes/merge.ts";
 export { snapshotFolder } from "./lanes/original.ts";
 export { changesBetween, patchBetween } from "./lanes/patch.ts";

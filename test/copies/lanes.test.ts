@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, opendirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import {
   branchOf,
@@ -8,6 +9,7 @@ import {
   freeLanes,
   joinCommits,
   laneObstacle,
+  prepareCleanLane,
   proposeSetup,
   readSnapshot,
   readSnapshotFile,
@@ -16,6 +18,7 @@ import {
   storeOf,
   takeLane,
   writeBranch,
+  writeNestedBranches,
 } from "../../src/workspace/index.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { after, COMMIT_ALL, laneAt, project, sh, text, withoutSandbox } from "./support.ts";
@@ -161,6 +164,77 @@ test("a lane that is deleted by hand says so, and comes back with the work that 
   await again.bring(again.left.snapshot);
   expect([text(again.path, "src/a.js"), text(again.path, "node_modules/dep/index.js")]).toEqual(["b\n", "dep\n"]);
   await again.release();
+});
+
+test("commits in a submodule and in a new repository outlast their lane, and reach the person's submodule", async () => {
+  const library = project({ "lib.txt": "lib\n" }, COMMIT_ALL).workspace;
+  const owner = project(APP, `${COMMIT_ALL}; git -c protocol.file.allow=always submodule -q add '${library}' sub`);
+  const commit = "git add -A; git -c user.name=T -c user.email=t@example.com commit -qm";
+  const lane = await laneAt(owner, "a");
+  sh(lane.path, `cd sub; git checkout -qb topic; echo x > lib.txt; ${commit} inner`);
+  sh(lane.path, `git init -q 新; cd 新; echo n > n.txt; ${commit} new`);
+  sh(lane.path, `git clone -q '${library}' clone; git clone -q --depth 1 'file://${lane.path}/sub' shallow`);
+  sh(lane.path, `cd shallow; echo s > s.txt; ${commit} shallow`);
+  await lane.release();
+  await reclaimLanes(owner.home, NO_LANES);
+  expect(existsSync(lane.path)).toBe(false);
+
+  const again = await takeLane(owner, "a");
+  await again.bring(again.left.snapshot);
+  const state = (path) => sh(join(again.path, path), "git log --format=%s; git status -s");
+  expect(["sub", "新", "shallow"].map(state)).toEqual(["inner\nfirst", "new", "shallow\ninner"]);
+  expect(Object.keys((await again.capture()).nested).sort()).toEqual(["shallow", "sub", "新"]);
+  await again.release();
+
+  expect(await writeNestedBranches(owner, "longhaul/x")).toEqual([{ path: "sub", branch: "longhaul/x" }]);
+  const theirs = "git log -1 --format=%s longhaul/x; git log --format=%s; git status -s";
+  expect(sh(join(owner.workspace, "sub"), theirs)).toBe("inner\nfirst");
+});
+
+test.each([
+  ["the disk's order", (names) => names],
+  ["the order of names", (names) => names.toSorted()],
+])("a delete in %s that stops halfway is not taken for work", async (_, inOrder) => {
+  const owner = project(APP);
+  const lane = await laneAt(owner, "a");
+  const { snapshot } = await lane.capture();
+  const slot = dirname(dirname(lane.path));
+  const listed = [];
+  for await (const { name } of opendirSync(slot)) listed.push(name);
+  const names = inOrder(listed);
+  for (const name of names.slice(0, names.indexOf("files"))) {
+    // Where these come is chance, so nothing may depend on them.
+    if (!name.endsWith(".json")) rmSync(join(slot, name), { recursive: true });
+  }
+  rmSync(join(lane.path, "src"), { recursive: true });
+  await expect(lane.capture()).rejects.toThrow(/was deleted/);
+  await lane.release();
+  expect((await laneAt(owner, "a")).left.snapshot).toBe(snapshot);
+});
+
+test("a capture waits out a delete that is under way inside the lane", async () => {
+  const owner = project(APP, "cd node_modules; touch $(seq 60)");
+  const lane = await laneAt(owner, "a");
+  const { snapshot } = await lane.capture();
+  rmSync(join(lane.path, "src"), { recursive: true });
+  async function deleteTheRest() {
+    for (let name = 1; name <= 60; name++) await setTimeout(5, rmSync(join(lane.path, `node_modules/${name}`)));
+    rmSync(lane.path, { recursive: true });
+  }
+  await Promise.all([expect(lane.capture()).rejects.toThrow(/was deleted/), deleteTheRest()]);
+  await lane.release();
+  expect((await laneAt(owner, "a")).left.snapshot).toBe(snapshot);
+});
+
+test("a check takes the lane that is being made for it, and no second one is made", async () => {
+  const owner = project(APP);
+  const tip = await snapshotFolder(owner);
+  void prepareCleanLane(owner, tip);
+  const clean = await takeLane(owner);
+  expect([clean.number, text(clean.path, "node_modules/dep/index.js")]).toEqual([1, "dep\n"]);
+  await prepareCleanLane(owner, tip);
+  expect(readdirSync(join(clean.path, "../../.."))).toEqual(["1"]);
+  await clean.release();
 });
 
 test("a worktree with a submodule, and a subfolder, get repositories of their own", async () => {

@@ -103,6 +103,15 @@ test("branch writes a commit for each todo, and leaves the folder, HEAD and inde
   expect(log.split(/\n+/)).toEqual(["touch second", "second", EDITS.text, "list", "new", ""]);
 });
 
+test("an agent's commit in a nested repository comes as a branch there", async () => {
+  const todos = [{ text: "cd lib && touch b && git add b && git commit -qm inner", check: "test -e lib/b" }];
+  const app = await setGoal({ todos }, { files: { "lib/a": "" }, script: obeys });
+  bash(app.workspace, `cd lib && ${INIT}`);
+  await app.run();
+  const log = `cd lib && git log -1 --format=%s && git log -1 --format=%s longhaul/${app.goal}-commits`;
+  expect(bash(app.workspace, log)).toBe("first\ninner\n");
+});
+
 test.each([
   ["with commits", INIT],
   ["with none", "git init -qb main && git config user.name A && git config user.email a@b.c"],

@@ -78,6 +78,14 @@ test("a conflict writes nothing, is settled in the copy, and markers never reach
   expect([read("a.txt"), read("new.txt")]).toEqual(["1\n2\nmine\ntheirs\n4\n5\n", "n\n"]);
 });
 
+test("discarding keeps the files that no patch holds, and says where", async () => {
+  const { work, run } = await obeying({ ".gitignore": "out\n" });
+  await work("mkdir out; echo hours > out/report.md", "--lane");
+  const folder = /are kept in: (.*)/.exec((await run("discard")).stdout)[1];
+  expect(sh(folder, "cat out/report.md")).toBe("hours");
+  expect((await run("discard")).stdout).toContain("had no changes to discard");
+});
+
 test("discarding leaves the folder alone, keeps a patch, and the next turn has the person's files and dependencies", async () => {
   const { workspace, work, run } = await obeying({ "a.txt": "a\n", "node_modules/x.js": "x\n" });
   await work("echo b > a.txt; echo y > node_modules/x.js", "--lane");

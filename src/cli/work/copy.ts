@@ -82,6 +82,8 @@ export async function apply(options: Options): Promise<number> {
       if (report.changes.length === 0) console.log(`Session ${scope.sessionId} has no changes to apply.`);
       else console.log(`Applied ${plural(report.changes.length, "file")}:\n${rowsOf(report.changes)}`);
       if (report.branch) console.log(`Its commits are on the branch ${report.branch}.`);
+      for (const { path, branch } of report.nested ?? [])
+        console.log(`Its commits in ${oneLine(path, WIDTH)} are on the branch ${branch} there.`);
       if (report.setup) console.log(`Its dependencies changed. To install them here: ${report.setup}`);
       return EXIT.done;
     case "conflict":
@@ -107,8 +109,10 @@ export async function discard(options: Options): Promise<number> {
   const asks = changes.length > 0 && !options.yes && hasTerminal();
   if (asks && !(await confirm(`${rowsOf(changes)}\nDiscard these?`))) return EXIT.needsPerson;
   const kept = await change(scope, discardCopy);
-  console.log(`Discarded ${plural(changes.length, "changed file")} of session ${scope.sessionId}.`);
-  if (kept) console.log(`A patch of them is kept with the session: ${kept}`);
+  if (changes.length === 0) console.log(`Session ${scope.sessionId} had no changes to discard.`);
+  else console.log(`Discarded ${plural(changes.length, "changed file")} of session ${scope.sessionId}.`);
+  if (kept.patch) console.log(`A patch of them is kept with the session: ${kept.patch}`);
+  if (kept.files) console.log(`Those that git ignores, or that are too large for a patch, are kept in: ${kept.files}`);
   return EXIT.done;
 }
 

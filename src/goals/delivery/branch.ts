@@ -1,5 +1,6 @@
+import { type Text, t } from "../../protocol/index.ts";
 import { startOf } from "../../session/index.ts";
-import { mergeSnapshots, writeBranch } from "../../workspace/index.ts";
+import { mergeSnapshots, writeBranch, writeNestedBranches } from "../../workspace/index.ts";
 import { type Context, ownerOf } from "../context.ts";
 import type { Work } from "../kernel/records.ts";
 import { goalOf } from "../kernel/store.ts";
@@ -40,6 +41,12 @@ export async function writeTodoBranch(context: Context, id: string, { origin, ti
 /** The branch of the commits that the agents made themselves, if they made any. */
 export async function writeOwnCommits(context: Context, id: string, { tip }: Work): Promise<string | undefined> {
   return tip.commit && writeBranch(ownerOf(context, id), { name: `longhaul/${id}-commits`, commit: tip.commit });
+}
+
+/** The same in submodules and other nested repositories. Gives a note for each branch. */
+export async function writeNestedCommits(context: Context, id: string): Promise<Text[]> {
+  const branches = await writeNestedBranches(ownerOf(context, id), `longhaul/${id}-commits`);
+  return branches.map((each) => t("delivery.nested_commits", each));
 }
 
 function messageOf(text: string): string {

@@ -8,7 +8,7 @@ import type { Conclusion, Hitch, Work } from "../kernel/records.ts";
 import { changeGoal, goalOf } from "../kernel/store.ts";
 import { changeWork, lastChecksOf } from "../kernel/work.ts";
 import { fails, proveAll } from "../proof.ts";
-import { writeOwnCommits, writeTodoBranch } from "./branch.ts";
+import { writeNestedCommits, writeOwnCommits, writeTodoBranch } from "./branch.ts";
 import { keptNote, type Plan, planMerge, untilWritten, writeFolder } from "./folder.ts";
 
 type Held = Conclusion & { kind: "held" };
@@ -36,6 +36,7 @@ export async function deliver(
 async function setAside(context: Context, id: string, work: Work): Promise<Conclusion> {
   const branch = work.git && (await writeTodoBranch(context, id, work));
   const commits = await writeOwnCommits(context, id, work);
+  const nested = await writeNestedCommits(context, id);
   record(context, id, { state: work.keep_apart ? "apart" : "branch", branch });
   return {
     kind: work.keep_apart ? "kept_apart" : "delivered",
@@ -43,6 +44,7 @@ async function setAside(context: Context, id: string, work: Work): Promise<Concl
       work.keep_apart ? t("delivery.apart", { id }) : "",
       branch ? t("delivery.branch", { branch }) : "",
       commits ? t("delivery.commits", { branch: commits }) : "",
+      ...nested,
     ],
   };
 }
@@ -102,8 +104,9 @@ async function hitchesOf(
 /** For a tip that is in the folder. The agents' own commits become a branch. */
 export async function recordApplied(context: Context, id: string, work: Work): Promise<Text[]> {
   const branch = await writeOwnCommits(context, id, work);
+  const nested = await writeNestedCommits(context, id);
   record(context, id, { state: "applied", branch });
-  return branch ? [t("delivery.commits", { branch })] : [];
+  return branch ? [t("delivery.commits", { branch }), ...nested] : nested;
 }
 
 function record({ store }: Context, id: string, delivery: Omit<Delivery, "at">): void {

@@ -134,6 +134,10 @@ export const GOAL_TEXTS = defineTexts({
   "delivery.so_far": { en: "You applied the work so far.", zh: "你应用了目前的成果。" },
   "delivery.nothing": { en: "Every todo is done, and no file changed.", zh: "所有待办都已完成，没有文件被改动。" },
   "delivery.branch": { en: "The work is on the branch {branch}.", zh: "成果在分支 {branch} 上。" },
+  "delivery.nested_commits": {
+    en: "The agents' commits in {path} are on the branch {branch} there.",
+    zh: "智能体在 {path} 里的提交在该仓库的分支 {branch} 上。",
+  },
   "delivery.commits": {
     en: "The agents' own commits are on the branch {branch}.",
     zh: "智能体自己的提交在分支 {branch} 上。",

@@ -33,13 +33,18 @@ export function CopyBar({ session: { id: session } }: { session: SessionSummary 
 
   if (changes.length === 0) {
     if (!applied) return null;
-    const { branch, setup } = report?.state === "applied" ? report : {};
+    const { branch, nested, setup } = report?.state === "applied" ? report : {};
     return (
       <section className="notice copy-bar" aria-label={text.name}>
         <Check />
         <output className="spacer">
           {text.applied}
           {branch && <span className="meta">{text.onBranch(branch)}</span>}
+          {nested?.map((each) => (
+            <span key={each.path} className="meta">
+              {text.onNestedBranch(each.path, each.branch)}
+            </span>
+          ))}
           {setup && <span className="meta">{text.install(setup)}</span>}
         </output>
         <Button onClick={() => undoing.set({ kind: "undoTurn", session, turn_id: applied })}>{text.undoApply}</Button>

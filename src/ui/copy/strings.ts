@@ -18,6 +18,10 @@ export const text = defineStrings({
     en: (branch: string) => `Its commits are on the branch ${branch}.`,
     zh: (branch: string) => `它的提交在分支 ${branch} 上。`,
   },
+  onNestedBranch: {
+    en: (path: string, branch: string) => `Its commits in ${path} are on the branch ${branch} there.`,
+    zh: (path: string, branch: string) => `它在 ${path} 里的提交在该仓库的分支 ${branch} 上。`,
+  },
   install: {
     en: (line: string) => `Dependencies changed. Install them with: ${line}`,
     zh: (line: string) => `依赖有变化，请运行：${line}`,
@@ -28,8 +32,8 @@ export const text = defineStrings({
   discard: { en: "Discard", zh: "丢弃" },
   discardTitle: { en: "Discard the copy's changes?", zh: "丢弃副本里的改动？" },
   discardNote: {
-    en: "Your folder is not touched. The next turn starts from it as it is then.",
-    zh: "你的文件夹不受影响。下一轮会从它当时的样子开始。",
+    en: "Your folder is not touched. The next turn starts from it as it is then. The changed files stay in the session's folder, and the copy's commits are dropped.",
+    zh: "你的文件夹不受影响。下一轮会从它当时的样子开始。改动过的文件会留在会话的文件夹里，副本里的提交会被丢弃。",
   },
   binary: { en: "binary", zh: "二进制" },
   ignored: {

@@ -22,16 +22,18 @@ import { isFolder, type State } from "../snapshots/state.ts";
 import { type Folder, nodeAt, type TreeNode } from "../snapshots/tree.ts";
 import { diffWhole, type SnapshotId } from "../snapshots/whole.ts";
 import { findRepository } from "../undo/repository.ts";
-import { refsIn } from "./commits.ts";
+import { type Refs, refsIn } from "./commits.ts";
 import { isBytecode, isInstalled, isPythonEnvironment } from "./dependencies.ts";
 import { dependenciesIn, type FolderIndex, keysWhere, repositoriesIn } from "./folder-index.ts";
+import { type Nested, restoreHistory, restoreNested } from "./history.ts";
 import { ignoredIn } from "./ignored.ts";
+import { makeWithSentinel } from "./intact.ts";
 import { type Mirroring, mirror, remove, watchMirror } from "./mirror.ts";
 import { type Original, withOriginal } from "./original.ts";
 import { copyRepository } from "./repository.ts";
 import { isManifest } from "./setup.ts";
-import { type Copy, copyIn, note, type Slot, stopWatching, type Watched, withFiles } from "./slot.ts";
-import { identityAt, whileSaving } from "./store.ts";
+import { type Copy, copyIn, note, type Slot, stopWatching, type Watched, type Work, withFiles } from "./slot.ts";
+import { identityAt, type Owner, whileSaving } from "./store.ts";
 import { freeBytes, type Layout, noRoom, recentSurvey } from "./survey.ts";
 
 export type Bringing = {
@@ -40,12 +42,15 @@ export type Bringing = {
   snapshot: SnapshotId;
   /** Whose dependencies and repository may stay. With "" they are the person's again. */
   holder: string;
+  owner: Owner;
+  /** What the holder last saved. A new copy of a repository gets its commits. */
+  left?: Work;
   canSetUp: boolean;
   signal?: AbortSignal;
 };
 
 /** `manifests` is given if the dependencies have yet to be installed for them. */
-export type Brought = { copy: Copy; hasNewRepository: boolean; manifests?: string };
+export type Brought = { copy: Copy; manifests?: string };
 
 type Job = Bringing & { workspace: string; original: Original; objects: Objects; copy: Copy; files: Watched };
 
@@ -93,6 +98,7 @@ async function copyFiles(
   for (const name of ["files", "index.json"]) await remove(slot.folder, name);
   const { bytes, notCopied } = await recentSurvey(workspace, original, layout);
   if (bytes > freeBytes(slot.home)) throw new Failure("disk", noRoom(slot.home, bytes));
+  const sentinel = makeWithSentinel(dirname(top));
   mkdirSync(path, { recursive: true });
 
   await original.index.look(objects, { signal });
@@ -114,6 +120,7 @@ async function copyFiles(
     path,
     top,
     identity,
+    sentinel,
     isShown: layout.isShown,
     bytes,
     notCopied,
@@ -177,8 +184,7 @@ async function furnish(job: Job): Promise<Brought> {
   let { copy } = job;
   const manifests = manifestsIn(files.index);
   const isSame = copy.furnishedFor === holder;
-  const hasNewRepository = holder === "" || !isSame;
-  if (hasNewRepository) {
+  if (holder === "" || !isSame) {
     note(slot, { copy: { ...copy, furnishedFor: undefined } });
     await original.index.look(objects, { signal });
     if (!(isSame && job.canSetUp && copy.installed?.bySetup && copy.installed.manifests === manifests)) {
@@ -188,12 +194,14 @@ async function furnish(job: Job): Promise<Brought> {
       copy = { ...copy, installed: installed.some((key) => isTied(job, key)) ? undefined : theirs };
       copy.mirroredAt = await nextTick();
     }
-    await copyRepositories(job);
+    const nested = await copyRepositories(job);
     const refs = await refsIn(join(copy.top, ".git"));
-    copy = { ...copy, refs, furnishedFor: holder, repositoriesAt: await nextTick() };
+    copy = { ...copy, refs, nested, furnishedFor: holder, repositoriesAt: await nextTick() };
+    await restoreHistory(job.owner, copy.top, job.left ?? {});
+    await restoreNested(job.owner, copy.path, job.left?.nested);
   }
   const isDue = copy.installed?.manifests !== manifests || (holder === "" && copy.installed.makesFiles);
-  return { copy, hasNewRepository, manifests: isDue ? manifests : undefined };
+  return { copy, manifests: isDue ? manifests : undefined };
 }
 
 /** A time that no stamp so far exceeds, and every later one does. */
@@ -285,7 +293,8 @@ function outdateBuilds({ original, files, copy }: Job): void {
   visit(files.index.root, original.index.root, "");
 }
 
-async function copyRepositories(job: Job): Promise<void> {
+/** Gives the refs of the nested ones. */
+async function copyRepositories(job: Job): Promise<Nested<Refs>> {
   const { workspace, original, copy, files, layout, signal } = job;
   const copying = { since: copy.repositoriesAt, signal };
   if (!layout.repository) await remove(copy.top, ".git");
@@ -298,9 +307,12 @@ async function copyRepositories(job: Job): Promise<void> {
 
   const nested = repositoriesIn(original.index).filter((key) => nodeAt(files.index.root, parentOf(key))?.folder);
   for (const key of repositoriesIn(files.index)) if (!nested.includes(key)) await remove(copy.path, key);
+  const refs: [string, Refs][] = [];
   for (const folder of nested.map((key) => shown(parentOf(key)))) {
     const repository = findRepository(join(workspace, folder));
-    if (repository && existsSync(join(repository.own, "HEAD")))
-      await copyRepository(repository, join(copy.path, folder), copying);
+    if (!repository || !existsSync(join(repository.own, "HEAD"))) continue;
+    await copyRepository(repository, join(copy.path, folder), copying);
+    refs.push([folder, await refsIn(join(copy.path, folder, ".git"))]);
   }
+  return Object.fromEntries(refs);
 }

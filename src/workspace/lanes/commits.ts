@@ -14,9 +14,12 @@ export type Commit = string;
 /** By name: `HEAD`, and each branch, tag and the latest stash. */
 export type Refs = Record<string, Commit>;
 
+/** What a partial clone has yet to fetch is left out, and not fetched. */
+const PARTIAL = ["--missing=allow-promisor"];
+
 /** Runs git on one git folder. It is never left to search for one, since it could find the person's. */
 export async function gitIn(folder: string, args: string[], options?: Parameters<typeof git>[2]): Promise<string> {
-  return (await git(folder, [`--git-dir=${folder}`, ...args], { timeout: 0, ...options })).trimEnd();
+  return (await git(folder, [`--git-dir=${folder}`, ...args], { timeout: 0, offline: true, ...options })).trimEnd();
 }
 
 export async function refsIn(folder: string): Promise<Refs> {
@@ -52,9 +55,10 @@ export async function sendCommits(from: string, to: string, commits: Commit[], t
   const shared = await knownIn(from, theirs);
   const input = `${[...wanted, ...shared.map((commit) => `^${commit}`)].join("\n")}\n`;
   // By way of a pipe, since the two may lie on different disks.
-  const pack = await git(from, [`--git-dir=${from}`, "pack-objects", "-q", "--revs", "--stdout"], {
+  const pack = await git(from, [`--git-dir=${from}`, "pack-objects", "-q", "--revs", "--stdout", ...PARTIAL], {
     input,
     timeout: 0,
+    offline: true,
   });
   await gitIn(to, ["index-pack", "--stdin"], { input: pack });
 }

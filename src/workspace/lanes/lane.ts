@@ -9,7 +9,7 @@ import { git } from "../undo/git.ts";
 import { recoverCrashed } from "../undo/recovery.ts";
 import { bringSlot, placeIn } from "./bring.ts";
 import { type Commit, gitIn, keptCommits, refsIn, sendCommits } from "./commits.ts";
-import { forEachIdle, reclaimLanes, takeSlot } from "./pool.ts";
+import { forEachIdle, hasCleanSlot, reclaimLanes, takeSlot } from "./pool.ts";
 import { type Copy, captureSlot, copyIn, note, type Slot, savedWork, type Work } from "./slot.ts";
 import { folderOfOwner, type Owner, objectsIn } from "./store.ts";
 import { layoutOf } from "./survey.ts";
@@ -34,11 +34,34 @@ type BringOptions = {
   signal?: AbortSignal;
 };
 
+/** By store: the clean lane that is being made ahead of its first use. */
+const preparing = new Map<string, Promise<void>>();
+
 /**
  * With a name, that holder's lane, which keeps what was installed and committed in it. Without one, a clean lane,
  * whose dependencies and repository are the person's again each time that it is brought to a snapshot.
  */
 export async function takeLane(owner: Owner, name?: string): Promise<Lane> {
+  if (name === undefined) await preparing.get(storeOf(owner));
+  return lend(owner, name);
+}
+
+/** Makes a clean lane unless the pool has one, so that no check waits for a first copy. Its first user meets any failure. */
+export function prepareCleanLane(owner: Owner, snapshot: SnapshotId, signal?: AbortSignal): Promise<void> {
+  const store = storeOf(owner);
+  async function prepare(): Promise<void> {
+    const lane = await lend(owner, undefined);
+    await lane.bring(snapshot, { signal }).finally(lane.release);
+  }
+  if (preparing.has(store) || hasCleanSlot(owner)) return Promise.resolve();
+  const prepared = prepare()
+    .catch(() => {})
+    .finally(() => preparing.delete(store));
+  preparing.set(store, prepared);
+  return prepared;
+}
+
+async function lend(owner: Owner, name: string | undefined): Promise<Lane> {
   const layout = await layoutOf(owner.workspace);
   const { slot, release } = await takeSlot(owner, name);
   const holder = name === undefined ? "" : `${owner.owner}.${name}`;
@@ -47,16 +70,16 @@ export async function takeLane(owner: Owner, name?: string): Promise<Lane> {
 
   async function bring(snapshot: SnapshotId, { commit, setup, signal }: BringOptions = {}): Promise<void> {
     const isFirst = !copyIn(slot);
-    const { copy, hasNewRepository, manifests } = await bringSlot({
+    const { copy, manifests } = await bringSlot({
       slot,
       layout,
       snapshot,
       holder,
+      left: name === undefined ? undefined : savedWork(owner, name),
+      owner,
       canSetUp: !!setup,
       signal,
     });
-    const left = name === undefined ? undefined : savedWork(owner, name);
-    if (hasNewRepository && left?.refs) await restoreRefs(owner, copy, left);
     if (commit) await moveHead(owner, copy, commit);
     if (setup && manifests !== undefined) await install(owner, slot, manifests, setup);
     if (isFirst) await reclaimLanes(owner.home);
@@ -96,20 +119,6 @@ async function install(owner: Owner, slot: Slot, manifests: string, setup: () =>
   await setup();
   const { snapshot, brought } = await captureSlot(slot, owner);
   noteInstalled({ manifests, bySetup: true, makesFiles: snapshot !== brought });
-}
-
-/** Gives a new copy of the repository the branches, tags and stash that its holder had made in an earlier one. */
-async function restoreRefs(owner: Owner, copy: Copy, { refs = {}, branch }: Work): Promise<void> {
-  const folder = join(copy.top, ".git");
-  const [sample] = Object.values(refs);
-  if (!sample) return;
-  if (!existsSync(folder)) await git(copy.top, ["init", "-q"]);
-  await sendCommits(await keptCommits(owner, sample), folder, Object.values(refs), Object.values(copy.refs));
-  for (const [name, commit] of Object.entries(refs)) {
-    await gitIn(folder, ["update-ref", "--no-deref", "--create-reflog", name, commit]);
-  }
-  if (branch && refs[branch]) await gitIn(folder, ["symbolic-ref", "HEAD", branch]);
-  if (refs.HEAD) await gitIn(folder, ["read-tree", refs.HEAD]);
 }
 
 async function moveHead(owner: Owner, copy: Copy, commit: Commit): Promise<void> {

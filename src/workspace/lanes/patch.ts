@@ -5,6 +5,7 @@ import { unifiedDiff } from "../files/diff.ts";
 import { foldersAbove, KEY_ENCODING, type Key, keyFrom, shown } from "../snapshots/names.ts";
 import { type Objects, readObject, sizeOf } from "../snapshots/objects.ts";
 import { type Scope, storeOf } from "../snapshots/places.ts";
+import type { Snapshot } from "../snapshots/snapshot.ts";
 import { isFileOrLink, objectsOfState, parseState, type State, type Transition } from "../snapshots/state.ts";
 import { diffWhole, type SnapshotId } from "../snapshots/whole.ts";
 import { ignoredIn } from "./ignored.ts";
@@ -76,6 +77,15 @@ export async function patchBetween(
     for (const part of splitByKind(change)) parts.push(Buffer.from(await patchOf(objects, part), KEY_ENCODING));
   }
   return Buffer.concat(parts);
+}
+
+/** The new and changed files whose contents a patch does not hold: those that git ignores, and the very large. */
+export async function leftOutOfPatch(scope: Scope, from: SnapshotId, to: SnapshotId): Promise<Snapshot> {
+  const objects = objectsIn(storeOf(scope));
+  const left = (await fileChanges(scope, from, to)).filter(
+    (change) => change.to !== "absent" && (change.ignored || largestOf(objects, change) > LARGEST_PATCHED),
+  );
+  return new Map(left.map((change) => [change.key, change.to]));
 }
 
 /** Git takes a file that became a link as one that went and one that came. */

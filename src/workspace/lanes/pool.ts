@@ -84,6 +84,11 @@ async function anySlot(pool: Pool, slots: Slot[], isForChecks: boolean): Promise
   }
 }
 
+/** Whether a check would find a slot, or another check is making one. */
+export function hasCleanSlot(owner: Owner): boolean {
+  return slotsIn({ home: owner.home, store: storeOf(owner) }).some(({ record }) => !record.holder || record.isSpare);
+}
+
 /** Does something with each of the owner's slots that is not in use. Whoever wants one meanwhile waits. */
 export function forEachIdle(owner: Owner, work: (slot: Slot) => void | Promise<void>): Promise<void> {
   const pool = { home: owner.home, store: storeOf(owner) };

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { ApplyReport, CopyConflict, CopyStatus } from "../../protocol/index.ts";
+import { type ApplyReport, type CopyConflict, type CopyStatus, Failure, t } from "../../protocol/index.ts";
 import { writeAtomically, writeJsonFile } from "../../system/index.ts";
 import { namesIn } from "../snapshots/observe.ts";
 import { repin } from "../snapshots/pins.ts";
 import { type SessionScope, storeOf } from "../snapshots/places.ts";
+import { materialize } from "../snapshots/snapshot.ts";
 import type { SnapshotId } from "../snapshots/whole.ts";
 import { sessionJournals } from "../undo/changes.ts";
 import { lastWritten } from "../undo/journal.ts";
@@ -14,15 +15,16 @@ import { undoStatusesOf } from "../undo/undo-status.ts";
 import { type Applied, applySnapshot } from "./apply.ts";
 import { writeBranch } from "./branch.ts";
 import { branchOf } from "./commits.ts";
+import { writeNestedBranches } from "./history.ts";
 import { forgetOwner, freeLanes, type Lane, takeLane } from "./lane.ts";
 import { type MergeConflict, mergeSnapshots } from "./merge.ts";
 import { snapshotFolder } from "./original.ts";
-import { changesBetween, patchBetween } from "./patch.ts";
+import { changesBetween, leftOutOfPatch, patchBetween } from "./patch.ts";
 import { forEachIdle } from "./pool.ts";
 import { proposeSetup, touchesManifest } from "./setup.ts";
 import { rescue, savedWork } from "./slot.ts";
 import { diffSnapshots, readSnapshotFile } from "./snapshots.ts";
-import { folderOfOwner, type Owner, pinned, readRecord } from "./store.ts";
+import { folderOfOwner, type Owner, objectsIn, pinned, readRecord } from "./store.ts";
 
 // The work of a session that has a lane of its own. All but a turn needs only the snapshots, and not the lane.
 
@@ -170,13 +172,14 @@ async function closeApply(
   const commit = savedWork(owner, HOLDER)?.commit;
   const hasCommits = commit !== undefined && (await branchOf(scope)) !== undefined;
   const branch = hasCommits ? await writeBranch(owner, { name: `longhaul/${scope.sessionId}`, commit }) : undefined;
+  const nested = await writeNestedBranches(owner, `longhaul/${scope.sessionId}`);
   const undo_id = hasJournal(scope, id) ? id : undefined;
   const applies = [...record.applies, ...(undo_id ? [{ id, base: record.base, work, isUndone: false }] : [])];
   writeJsonFile(recordPath(scope), { base: work, next: record.next, applies });
   await freeLanes(owner);
   await forgetSettled(scope);
   const setup = touchesManifest(await diffSnapshots(scope, from, to)) ? proposeSetup(scope.workspace) : undefined;
-  return { state: "applied", changes: await changesBetween(scope, from, to), undo_id, branch, setup };
+  return { state: "applied", changes: await changesBetween(scope, from, to), undo_id, branch, nested, setup };
 }
 
 /** Lets go of the snapshots of the workspace's sessions that have long had nothing to apply. */
@@ -185,8 +188,9 @@ async function forgetSettled({ workspace, home }: SessionScope): Promise<void> {
     const scope = { workspace, home, sessionId: name.slice(OWNER_PREFIX.length) };
     const stats = name.startsWith(OWNER_PREFIX) && statSync(recordPath(scope), { throwIfNoEntry: false });
     const standing = stats && Date.now() - stats.mtimeMs > SETTLED_MS && (await standingOf(scope));
-    const isSettled = standing && standing.work === standing.record.base && !savedWork(ownerOf(scope), HOLDER)?.refs;
-    if (isSettled) await forgetCopy(scope);
+    if (!standing || standing.work !== standing.record.base) continue;
+    const { refs, nested } = savedWork(ownerOf(scope), HOLDER) ?? {};
+    if (!refs && !nested) await forgetCopy(scope);
   }
 }
 
@@ -214,14 +218,28 @@ export async function updateCopy(scope: SessionScope): Promise<CopyConflict[]> {
   return conflicts.map(describeConflict);
 }
 
-/** The next turn starts from the person's folder. A patch of what is dropped goes in `folder`, and its path is given. */
-export async function discardCopy(scope: SessionScope, folder: string): Promise<string | undefined> {
-  const patch = await copyPatch(scope);
-  const kept = patch.length > 0 ? join(folder, `discarded-${Date.now()}.patch`) : undefined;
-  if (kept) writeAtomically(kept, patch, 0o600);
+/** Where discarded work is kept: a patch, and a folder with the files that no patch holds. */
+type Discarded = { patch?: string; files?: string };
+
+/** The next turn starts from the person's folder. What is dropped is kept in `folder`. */
+export async function discardCopy(scope: SessionScope, folder: string): Promise<Discarded> {
+  const standing = await standingOf(scope);
+  const kept = standing ? await keepDiscarded(scope, standing, join(folder, `discarded-${Date.now()}`)) : {};
   await forgetCopy(scope);
   markUntold(scope, "copy-discarded", "The user discarded your unapplied changes. The files are theirs again.");
   return kept;
+}
+
+async function keepDiscarded(scope: SessionScope, { record, work }: Standing, path: string): Promise<Discarded> {
+  const patch = await patchBetween(scope, record.base, work);
+  if (patch.length > 0) writeAtomically(`${path}.patch`, patch, 0o600);
+  const rest = await leftOutOfPatch(scope, record.base, work);
+  if (rest.size > 0) {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    const [failed] = await materialize({ workspace: path, objects: objectsIn(storeOf(scope)) }, rest);
+    if (failed) throw new Failure("disk", t("lane.not_written", { path: failed.path, cause: failed.message ?? "" }));
+  }
+  return { patch: patch.length > 0 ? `${path}.patch` : undefined, files: rest.size > 0 ? path : undefined };
 }
 
 export async function forgetCopy(scope: SessionScope): Promise<void> {

@@ -2,17 +2,18 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, t } from "../../protocol/index.ts";
 import { sha256, writeJsonFile } from "../../system/index.ts";
-import { isWithin, type Key } from "../snapshots/names.ts";
+import { isWithin, type Key, parentOf, shown } from "../snapshots/names.ts";
 import type { Objects } from "../snapshots/objects.ts";
 import { leftOutOf } from "../snapshots/scan.ts";
 import { diffWhole, editWhole, type SnapshotId } from "../snapshots/whole.ts";
 import { recoverCrashed } from "../undo/recovery.ts";
-import { branchIn, type Commit, keptCommits, knownIn, type Refs, refsIn, sendCommits } from "./commits.ts";
+import type { Refs } from "./commits.ts";
 import { dependencyTest } from "./dependencies.ts";
-import { type FolderIndex, keysWhere, openIndex } from "./folder-index.ts";
+import { type FolderIndex, keysWhere, openIndex, repositoriesIn } from "./folder-index.ts";
+import { type History, keepHistory, keepNested, type Nested } from "./history.ts";
+import { outlastDeleting } from "./intact.ts";
 import { keptWarm } from "./kept-warm.ts";
 import type { WatchedMirror } from "./mirror.ts";
-import { repositoryOf } from "./original.ts";
 import { folderOfOwner, identityAt, type Owner, pinned, readRecord } from "./store.ts";
 
 // A slot is one numbered folder of a workspace's pool: a lane's files, and the record of whose they are.
@@ -37,6 +38,8 @@ export type Copy = {
   path: string;
   top: string;
   identity: string;
+  /** The file in the slot that a delete reaches before it reaches the copy. */
+  sentinel: string;
   isShown: boolean;
   bytes: number;
   notCopied: Key[];
@@ -45,21 +48,18 @@ export type Copy = {
   repositoriesAt: number;
   /** Whose dependencies and repository it has: a holder's, or with "" the person's. Absent while they change hands. */
   furnishedFor?: string;
-  /** The repository's refs as they were copied. */
+  /** The refs of its repositories as they were copied. */
   refs: Refs;
+  nested?: Nested<Refs>;
   /** The manifests that its dependencies are for, and whether `setup` installed them and made other files too. */
   installed?: { manifests: string; bySetup?: boolean; makesFiles?: boolean };
 };
 
-export type Work = {
+export type Work = History & {
   snapshot: SnapshotId;
   /** The snapshot that the lane was last brought to. */
   brought: SnapshotId;
-  /** Its HEAD, if the person's repository lacks that. */
-  commit?: Commit;
-  /** The refs that moved in it, and the branch that it was on. */
-  refs?: Refs;
-  branch?: string;
+  nested?: Nested<History>;
 };
 
 /** What this process knows of a slot's files. */
@@ -76,9 +76,10 @@ export function note(slot: Slot, changes: Partial<SlotRecord>): void {
   writeJsonFile(join(slot.folder, "lane.json"), slot.record);
 }
 
-/** Undefined if there is none yet, or it was deleted. A delete goes file by file, so either of two losses tells of one. */
+/** Undefined if there is none yet, or a delete has begun on it. */
 export function copyIn({ folder, record: { copy } }: Slot): Copy | undefined {
-  return copy && identityAt(copy.path) === copy.identity && existsSync(join(folder, "lane.json")) ? copy : undefined;
+  const isWhole = copy?.sentinel && [copy.sentinel, "lane.json"].every((name) => existsSync(join(folder, name)));
+  return isWhole && identityAt(copy.path) === copy.identity ? copy : undefined;
 }
 
 export function withFiles<Result>(slot: Slot, copy: Copy, work: (files: Watched) => Promise<Result>): Promise<Result> {
@@ -116,15 +117,25 @@ export async function captureSlot(slot: Slot, owner: Owner, thorough = true): Pr
   const { brought, holder } = slot.record;
   const gone = (): Failure => new Failure("not_found", t("lane.gone", { path: slot.folder }));
   if (!copy || !brought) throw gone();
-  const [snapshot, commits] = await Promise.all([
-    withFiles(slot, copy, ({ index }) =>
-      pinned(owner, async (objects) => withUnread(objects, index, brought, await index.look(objects, { thorough }))),
-    ),
-    keepCommits(owner, copy),
-  ]);
+  const saved = holder && savedWork(owner, holder.name);
+  const known = saved?.brought === brought ? saved.snapshot : brought;
+  const work = await withFiles(slot, copy, async ({ index }): Promise<Work> => {
+    const [snapshot, history] = await Promise.all([
+      pinned(owner, async (objects) => {
+        const seen = await withUnread(objects, index, brought, await index.look(objects, { thorough }));
+        if ((await diffWhole(objects, known, seen)).some(({ to }) => to === "absent")) await outlastDeleting(copy.top);
+        return seen;
+      }),
+      keepHistory(owner, join(copy.top, ".git"), copy.refs),
+    ]);
+    const folders = repositoriesIn(index).map((key) => shown(parentOf(key)));
+    return { snapshot, brought, ...history, nested: holder && (await keepNested(owner, copy, folders)) };
+  }).catch(async (error: unknown) => {
+    await outlastDeleting(copy.top);
+    throw copyIn(slot) ? error : gone();
+  });
   if (!copyIn(slot)) throw gone();
-  const work = { snapshot, brought, ...commits };
-  const isNew = holder && JSON.stringify(work) !== JSON.stringify(savedWork(owner, holder.name));
+  const isNew = holder && JSON.stringify(work) !== JSON.stringify(saved);
   if (isNew) writeJsonFile(workPath(owner, holder.name), work);
   return work;
 }
@@ -147,24 +158,14 @@ async function withUnread(
   return editWhole(objects, seen, new Map(missing.map(({ key, from }) => [key, from])));
 }
 
-async function keepCommits(owner: Owner, copy: Copy): Promise<Pick<Work, "commit" | "refs" | "branch">> {
-  const folder = join(copy.top, ".git");
-  const moved = Object.entries(await refsIn(folder)).filter(([name, commit]) => copy.refs[name] !== commit);
-  const [sample, ...others] = moved.map(([, commit]) => commit);
-  if (!sample) return {};
-  const kept = await keptCommits(owner, sample);
-  await sendCommits(folder, kept, [sample, ...others], await knownIn(kept, Object.values(copy.refs)));
-  const refs = Object.fromEntries(moved);
-  const person = await repositoryOf(owner.workspace);
-  const isTheirs = person && refs.HEAD && (await knownIn(person.common, [refs.HEAD])).length > 0;
-  return { commit: isTheirs ? undefined : refs.HEAD, refs, branch: branchIn(folder) };
-}
-
 /** Saves what a holder left in a slot, before the slot goes to another or is removed. */
 export async function rescue(slot: Slot, thorough = true): Promise<void> {
   const { store, home, record } = slot;
   if (!record.holder || !record.brought || !copyIn(slot)) return;
   const owner = { workspace: record.workspace, home, store, owner: record.holder.owner };
   await recoverCrashed(owner);
-  await captureSlot(slot, owner, thorough);
+  await captureSlot(slot, owner, thorough).catch((error: unknown) => {
+    // One that was deleted meanwhile has no more to save.
+    if (copyIn(slot)) throw error;
+  });
 }
