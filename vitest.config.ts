@@ -14,10 +14,12 @@ const suites = [
   "lark",
   "lanes",
   "soak",
+  "clients",
 ];
 
 const needs: Record<string, object> = {
   lanes: { testTimeout: 120_000 },
+  clients: { testTimeout: 120_000 },
   lark: { testTimeout: 120_000 },
   computer: { testTimeout: 90_000 },
   runtimes: { globalSetup: "test/runtimes/install.ts", testTimeout: 240_000 },

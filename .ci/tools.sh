@@ -9,6 +9,8 @@ packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
 packages+=(curl python3-pip)
 # The projects that lanes are tested on.
 packages+=(cargo python3-setuptools python3-venv python3-wheel)
+# Shells whose completion is tested.
+packages+=(fish zsh)
 # Wine runs Windows Node, and ld links one library for it.
 packages+=(binutils wine wine64)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then

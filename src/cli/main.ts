@@ -101,6 +101,11 @@ program
   .action(action(async () => (await import("./work/run.ts")).run));
 
 program
+  .command("acp")
+  .description("be an editor's agent: serve the Agent Client Protocol on standard input and output")
+  .action(action(async () => (await import("./acp.ts")).acp));
+
+program
   .command("undo")
   .description("undo the latest turn that changed files")
   .option("--session <id>", "instead of the latest")

@@ -1,6 +1,7 @@
 import { createSecrets, isSecretFile } from "../policy/index.ts";
-import { Failure, MAX_MESSAGE_CHARS } from "../protocol/index.ts";
+import { Failure, IMAGE_LIMITS, MAX_MESSAGE_CHARS } from "../protocol/index.ts";
 import type { Scope, Settings } from "../system/index.ts";
+import { imageKind } from "./ledger/images.ts";
 
 /** Text that a program hands over with the person's words: a pipe's, or an editor's open file. `path` is its file's real one. */
 export type Attachment = { name: string; text: string; path?: string };
@@ -25,6 +26,16 @@ export function attachedText(scope: Scope, settings: Settings, attachment: Attac
   let tag = "attachment";
   for (let number = 2; taken.has(tag); number++) tag = `attachment${number}`;
   return `<${tag} from=${JSON.stringify(attachment.name)}>\n${text.replace(/\n$/, "")}\n</${tag}>`;
+}
+
+/** Scales down a picture that is too large to send, and refuses what is no picture. */
+export async function imagesToSend(bytes: Buffer): Promise<Buffer[]> {
+  if (bytes.length > IMAGE_LIMITS.bytes) {
+    const { imageForModel } = await import("../workspace/index.ts");
+    return (await imageForModel(bytes, new AbortController().signal)).images;
+  }
+  imageKind(bytes);
+  return [bytes];
 }
 
 export function tooLong(name: string): Failure {

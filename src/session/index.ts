@@ -1,6 +1,6 @@
 // One conversation: its ledgers, context, loop, tools, runner and backends.
 
-export { attachedText, maskedText, tooLong } from "./attachments.ts";
+export { attachedText, imagesToSend, maskedText, tooLong } from "./attachments.ts";
 export { usualAddress } from "./backends/attached/codex/client.ts";
 export { connectLive } from "./backends/attached/codex/live.ts";
 export { connectQueued } from "./backends/attached/codex/queued.ts";
@@ -17,7 +17,7 @@ export { type ExplainJob, explain } from "./explain/ask.ts";
 export { readExplanations } from "./explain/read.ts";
 export { adoptSession, orphanedSessions } from "./ledger/adopt.ts";
 export { auditSession, sentRequests } from "./ledger/audit.ts";
-export { exportMarkdown } from "./ledger/export.ts";
+export { exportMarkdown, fenced } from "./ledger/export.ts";
 export { copyImage, forkSession } from "./ledger/fork.ts";
 export { imageKind, imageLoader, saveImage } from "./ledger/images.ts";
 export { advancePending, readPending } from "./ledger/inbox.ts";

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { parseFolder, parseRule } from "../../policy/index.ts";
 import type { Done, Mode, RuntimeKind, SessionEvent, Summary } from "../../protocol/index.ts";
-import { Failure, IMAGE_LIMITS, reportOf, systemCode } from "../../protocol/index.ts";
+import { Failure, reportOf, systemCode } from "../../protocol/index.ts";
 import {
   createManagedSession,
   driverOf,
-  imageKind,
+  imagesToSend,
   latestSession,
   openSession,
   type Run,
@@ -19,6 +19,7 @@ import {
 } from "../../session/index.ts";
 import { homeFolder, type Scope } from "../../system/index.ts";
 import { EXIT, exitStatusOf } from "../exit.ts";
+import { stopOnSignals } from "../signals.ts";
 import { hasTerminal, tell } from "../terminal.ts";
 import { type ChoiceOptions, changeIn, settingsAfter } from "./choice.ts";
 import { keepHeapSmall } from "./heap.ts";
@@ -44,7 +45,6 @@ type Options = ChoiceOptions & {
 };
 
 const GO_AHEAD = "Go ahead with the plan.";
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export async function run(options: Options, ...words: string[]): Promise<number> {
   const images = options.image && (await Promise.all(options.image.map(readImage))).flat();
@@ -135,13 +135,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
 /** One that is too large to send, such as a phone's photo, is scaled down. */
 async function readImage(path: string): Promise<Buffer[]> {
   try {
-    const bytes = readFileSync(path);
-    if (bytes.length > IMAGE_LIMITS.bytes) {
-      const { imageForModel } = await import("../../workspace/index.ts");
-      return (await imageForModel(bytes, new AbortController().signal)).images;
-    }
-    imageKind(bytes);
-    return [bytes];
+    return await imagesToSend(readFileSync(path));
   } catch (error) {
     const cause = systemCode(error) === "ENOENT" ? "There is no such file." : reportOf(error).message;
     throw new Failure("bad_input", `${path} cannot be attached. ${cause}`);
@@ -178,16 +172,4 @@ function hasPlan(session: Session, done: Done): boolean {
 
 async function acceptsPlan(): Promise<boolean> {
   return (await import("../ask.ts")).confirm("\nAccept this plan and go on, with the turn allowed?");
-}
-
-/** The first signal stops the turn cleanly. A second exits at once, which the ledgers recover from. */
-function stopOnSignals(): AbortSignal {
-  const interrupter = new AbortController();
-  for (const signal of STOP_SIGNALS) {
-    process.on(signal, () => {
-      if (interrupter.signal.aborted) process.exit(EXIT.interrupted);
-      interrupter.abort();
-    });
-  }
-  return interrupter.signal;
 }

@@ -30,7 +30,8 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
   if ("role" in record) {
     if (meta.title || record.role !== "user" || record.author !== "person") return meta;
     const { words, paths } = splitFiles(record.content);
-    const subject = words || paths.map((path) => basename(path)).join(", ");
+    const [typed] = words.split(/\n\n<attachment\d* from=/, 1);
+    const subject = typed || paths.map((path) => basename(path)).join(", ");
     return { ...meta, title: startOf(subject.trim().replace(/\s+/g, " "), TITLE_CHARS) };
   }
   switch (record.event) {

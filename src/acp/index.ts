@@ -1,0 +1,3 @@
+// Longhaul as an editor's agent, over the Agent Client Protocol.
+
+export { serveEditor } from "./server.ts";
