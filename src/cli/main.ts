@@ -79,25 +79,29 @@ program
     process.exitCode = await serve({ ...this.optsWithGlobals<ServeOptions>(), workspace: namedWorkspace() });
   });
 
-program
-  .command("run")
+function sessionCommand(name: string): Command {
+  return program
+    .command(name)
+    .addOption(new Option("--session <id>", "go on with this session").conflicts("continue"))
+    .option("--continue", "go on with the latest session")
+    .option("--lane", "work in a private copy of the folder; see diff, apply and discard")
+    .addOption(new Option("--mode <mode>", "the session's mode from now on").choices(MODES))
+    .option("--allow <rule>", 'run this without asking, such as "git push"; may be repeated', collect)
+    .option("--add-dir <folder>", "work in this folder too; may be repeated", collect)
+    .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
+    .option("--profile <name>", "the session's model from now on: one that longhaul model lists")
+    .option("--effort <level>", `how hard it reasons from now on: ${EFFORTS.join(", ")} or default`, effortLevel)
+    .option("--max-cost <n>", "stop once the session has cost this much; none lifts the limit", costLimit)
+    .option("--max-steps <n>", "the most batches of tool calls in a turn", wholeNumber);
+}
+
+sessionCommand("run")
   .description("run one turn of a task")
   .argument("[prompt...]", "what to do; piped text is added to it, and - waits for that however long it takes")
-  .addOption(new Option("--session <id>", "go on with this session").conflicts("continue"))
-  .option("--continue", "go on with the latest session")
   .option("--yes", "allow this turn's writes and commands")
-  .option("--lane", "work in a private copy of the folder; see diff, apply and discard")
-  .addOption(new Option("--mode <mode>", "the session's mode from now on").choices(MODES))
-  .option("--allow <rule>", 'run this without asking, such as "git push"; may be repeated', collect)
-  .option("--add-dir <folder>", "work in this folder too; may be repeated", collect)
   .option("--json", "print one event a line")
   .option("--output-schema <file>", "print only a JSON answer that fits this JSON Schema")
   .option("--image <file>", "attach an image; may be repeated", collect)
-  .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
-  .option("--profile <name>", "the session's model from now on: one that longhaul model lists")
-  .option("--effort <level>", `how hard it reasons from now on: ${EFFORTS.join(", ")} or default`, effortLevel)
-  .option("--max-cost <n>", "stop once the session has cost this much; none lifts the limit", costLimit)
-  .option("--max-steps <n>", "the most batches of tool calls in this turn", wholeNumber)
   .action(action(async () => (await import("./work/run.ts")).run));
 
 program

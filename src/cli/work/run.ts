@@ -1,11 +1,7 @@
-import { readFileSync } from "node:fs";
-import { parseFolder, parseRule } from "../../policy/index.ts";
-import type { Done, Mode, RuntimeKind, SessionEvent, Summary } from "../../protocol/index.ts";
-import { Failure, reportOf, systemCode } from "../../protocol/index.ts";
+import type { Done, SessionEvent, Summary } from "../../protocol/index.ts";
+import { Failure } from "../../protocol/index.ts";
 import {
-  createManagedSession,
   driverOf,
-  imagesToSend,
   latestSession,
   openSession,
   type Run,
@@ -17,34 +13,19 @@ import {
   type TurnOptions,
   withTotals,
 } from "../../session/index.ts";
-import { homeFolder, type Scope } from "../../system/index.ts";
+import { homeFolder } from "../../system/index.ts";
 import { EXIT, exitStatusOf } from "../exit.ts";
 import { stopOnSignals } from "../signals.ts";
 import { hasTerminal, tell } from "../terminal.ts";
-import { type ChoiceOptions, changeIn, settingsAfter } from "./choice.ts";
+import { changeIn, settingsAfter } from "./choice.ts";
 import { keepHeapSmall } from "./heap.ts";
 import type { Answer } from "./output-schema.ts";
 import { createProgress, describeEnd } from "./progress.ts";
+import { chosenSession, GO_AHEAD, hasPlan, readImage, rulesIn, type SessionOptions } from "./session-options.ts";
 import { promptFrom } from "./stdin.ts";
 import { createSummaryCollector, describeSummary } from "./summary.ts";
 
-type Options = ChoiceOptions & {
-  workspace: string;
-  session?: string;
-  continue?: boolean;
-  yes?: boolean;
-  lane?: boolean;
-  mode?: Mode;
-  allow?: string[];
-  addDir?: string[];
-  json?: boolean;
-  maxSteps?: number;
-  image?: string[];
-  runtime?: RuntimeKind;
-  outputSchema?: string;
-};
-
-const GO_AHEAD = "Go ahead with the plan.";
+type Options = SessionOptions & { yes?: boolean; json?: boolean; image?: string[]; outputSchema?: string };
 
 export async function run(options: Options, ...words: string[]): Promise<number> {
   const images = options.image && (await Promise.all(options.image.map(readImage))).flat();
@@ -52,10 +33,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
     options.outputSchema === undefined
       ? undefined
       : await (await import("./output-schema.ts")).loadOutputSchema(options.outputSchema);
-  const rules = [
-    ...(options.allow ?? []).map((text) => parseRule(text, process.cwd())),
-    ...(options.addDir ?? []).map((path) => parseFolder(path, process.cwd())),
-  ];
+  const rules = rulesIn(options);
   const workspace = realWorkspace(options.workspace);
   const scope = { workspace, home: homeFolder() };
   const id = options.continue ? latestSession(scope) : options.session;
@@ -132,28 +110,6 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   }
 }
 
-/** One that is too large to send, such as a phone's photo, is scaled down. */
-async function readImage(path: string): Promise<Buffer[]> {
-  try {
-    return await imagesToSend(readFileSync(path));
-  } catch (error) {
-    const cause = systemCode(error) === "ENOENT" ? "There is no such file." : reportOf(error).message;
-    throw new Failure("bad_input", `${path} cannot be attached. ${cause}`);
-  }
-}
-
-/** The id of the session to open. Undefined for a new session on the built-in runtime. */
-async function chosenSession(scope: Scope, id?: string, runtime?: RuntimeKind): Promise<string | undefined> {
-  if (!runtime) return id;
-  if (!id) return runtime === "builtin" ? undefined : createManagedSession(scope.workspace, scope.home, runtime);
-  const own = readMeta(sessionFolder(scope, id)).runtime ?? "builtin";
-  if (own === runtime) return id;
-  throw new Failure(
-    "bad_input",
-    `Session ${id} runs on ${own}. Leave out --runtime, or start a new session on ${runtime}.`,
-  );
-}
-
 function printJson(
   event: SessionEvent | { type: "session"; id: string; folder: string } | { type: "summary"; summary: Summary },
 ): void {
@@ -164,10 +120,6 @@ function printAnswer(json: string, options: Options): void {
   // In valid JSON a line can break only between values.
   const line = json.replace(/[\r\n]\s*/g, "");
   process.stdout.write(options.json ? `{"type":"answer","value":${line}}\n` : `${line}\n`);
-}
-
-function hasPlan(session: Session, done: Done): boolean {
-  return session.mode() === "plan" && done.reason === "completed";
 }
 
 async function acceptsPlan(): Promise<boolean> {
