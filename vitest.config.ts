@@ -15,6 +15,7 @@ const suites = [
   "lanes",
   "soak",
   "clients",
+  "terminal",
 ];
 
 const needs: Record<string, object> = {

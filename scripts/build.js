@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { directImportsForEsbuild } from "./direct-imports.js";
 
@@ -8,6 +8,8 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const bundled = ["zod", "commander", "p-limit", "proxy-from-env"];
 
 const SECRET_RULES = "@secretlint/secretlint-rule-preset-recommend";
+
+const TERMINAL_LIBRARY = "node_modules/@earendil-works/pi-tui";
 
 const forNode = {
   bundle: true,
@@ -69,7 +71,7 @@ await Promise.all([
   build({
     ...commandLine,
     outfile: "dist/cli.cjs",
-    plugins: [directImportsForEsbuild, lazyBuiltins, without((path) => /\/(serve|open)\.ts/.test(path))],
+    plugins: [directImportsForEsbuild, lazyBuiltins, without((path) => /\/(serve|open|chat)\.ts/.test(path))],
   }),
   // The same program again, so that `longhaul run` parses the agent alone.
   build({
@@ -77,6 +79,18 @@ await Promise.all([
     outfile: "dist/run.cjs",
     minifyIdentifiers: true,
     plugins: [directImportsForEsbuild, lazyBuiltins, without((path) => path !== "./work/run.ts")],
+  }),
+  // And for `longhaul chat`. Its terminal library asks for a newer Node than it needs, so it is built in too.
+  build({
+    ...commandLine,
+    outfile: "dist/chat.cjs",
+    minifyIdentifiers: true,
+    define: { ...commandLine.define, "import.meta.url": "__fileUrl" },
+    banner: {
+      js: `/* Includes pi-tui, (c) Mario Zechner, and marked, (c) MarkedJS and Christopher Jeffrey. Both are under the MIT licence. */
+const __fileUrl = require("node:url").pathToFileURL(__filename).href;`,
+    },
+    plugins: [directImportsForEsbuild, lazyBuiltins, without((path) => path !== "./chat/chat.ts")],
   }),
   build({
     ...asModule,
@@ -127,4 +141,6 @@ await Promise.all([
   }),
 ]);
 
+// With this, a Windows console reports pastes and Shift+Tab.
+cpSync(`${TERMINAL_LIBRARY}/native/win32/prebuilds`, "dist/native/win32/prebuilds", { recursive: true });
 copyFileSync("src/desktop/icon.png", "dist/icon.png");

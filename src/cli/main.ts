@@ -104,6 +104,11 @@ sessionCommand("run")
   .option("--image <file>", "attach an image; may be repeated", collect)
   .action(action(async () => (await import("./work/run.ts")).run));
 
+sessionCommand("chat")
+  .description("talk with the agent in this terminal")
+  .argument("[prompt...]", "the first message")
+  .action(action(async () => (await import("./chat/chat.ts")).chat));
+
 program
   .command("acp")
   .description("be an editor's agent: serve the Agent Client Protocol on standard input and output")

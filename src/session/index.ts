@@ -13,6 +13,7 @@ export { createManagedSession, driverOf } from "./backends/managed/sessions.ts";
 export { startOf } from "./context/clip.ts";
 export { entryOf } from "./context/entry.ts";
 export { createRebuilder, type Recorded, recordedRequests } from "./context/rebuild.ts";
+export { requireCopy } from "./copy.ts";
 export { type ExplainJob, explain } from "./explain/ask.ts";
 export { readExplanations } from "./explain/read.ts";
 export { adoptSession, orphanedSessions } from "./ledger/adopt.ts";
@@ -54,6 +55,7 @@ export { openSession, type SendOptions, type Session, type TurnOptions } from ".
 export { shellKind } from "./shell/programs.ts";
 export { checkShell, createShell, type Outcome, type Shell, sandboxAvailable } from "./shell/shell.ts";
 export { listSkills } from "./skills/list.ts";
+export { invokedSkill } from "./skills/use.ts";
 export { readSubagents, threadFolder } from "./subagents/records.ts";
 export { runnerOf, type TestRunner } from "./summary/runners.ts";
 export { summarize } from "./summary/summary.ts";

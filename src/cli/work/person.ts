@@ -11,11 +11,10 @@ export function terminalPerson(stop: () => void): Person {
   return {
     async approve(request, signal) {
       tell(describeRequest(request));
-      const { offer = [] } = request;
-      const once = request.covers_turn ? "Allow this turn" : "Allow this call only";
-      const always = offer.length > 0 ? `  [a] Always allow ${printable(offer.map(describeRule).join(", "))} here` : "";
+      const labels = allowLabels(request);
+      const always = labels.always ? `  [a] ${labels.always}` : "";
       for (;;) {
-        const typed = await ask(`[y] ${once}${always}  [n] Deny  [s] Stop > `, signal);
+        const typed = await ask(`[y] ${labels.once}${always}  [n] Deny  [s] Stop > `, signal);
         const [, choice = "", note] = /^(y|yes|a|always|n|no|s|stop)(?:[\s,]+(.*))?$/i.exec(typed) ?? [];
         if (/^y/i.test(choice) && !note) return { allow: true };
         if (/^a/i.test(choice) && !note && always) return { allow: true, always: true };
@@ -37,11 +36,19 @@ export function terminalPerson(stop: () => void): Person {
   };
 }
 
+/** What a yes covers, and the rules that could be saved with it. */
+export function allowLabels({ covers_turn, offer = [] }: ApprovalRequest): { once: string; always?: string } {
+  return {
+    once: covers_turn ? "Allow this turn" : "Allow this call only",
+    always: offer.length > 0 ? `Always allow ${printable(offer.map(describeRule).join(", "))} here` : undefined,
+  };
+}
+
 function describeRule(rule: Rule): string {
   return rule.kind === "folder" ? `reading and changing ${rule.path}` : ruleText(rule);
 }
 
-function describeRequest({ tool, reason, also = [], preview, covers_turn, gaps = [] }: ApprovalRequest): string {
+export function describeRequest({ tool, reason, also = [], preview, covers_turn, gaps = [] }: ApprovalRequest): string {
   const why = [reason, ...also].map(describeReason).join(", and ");
   const heading = styled(["bold", "yellow"], printable(`${tool} needs your approval: it ${why}.`));
   const reach =
@@ -58,13 +65,18 @@ function describePreview(preview: Preview): string {
     case "command":
       return `${styled("dim", printable(`${preview.shell} in ${preview.folder}${preview.sandboxed ? "" : ", with no sandbox"}`))}\n${printable(preview.command)}`;
     case "diff":
-      return printable(preview.diff).trimEnd().split("\n").map(colourDiffLine).join("\n");
+      return colourDiff(preview.diff);
     case "text":
       return printable(preview.text);
   }
 }
 
+export function colourDiff(diff: string): string {
+  return printable(diff).trimEnd().split("\n").map(colourDiffLine).join("\n");
+}
+
 function colourDiffLine(line: string): string {
+  if (line.startsWith("@@")) return styled("cyan", line);
   if (line.startsWith("+")) return styled("green", line);
   return line.startsWith("-") ? styled("red", line) : line;
 }

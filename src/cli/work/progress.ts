@@ -62,20 +62,14 @@ export function createProgress(words: NodeJS.WriteStream = process.stdout): (eve
     if (trace.event === "tool_call" && trace.name !== "ask_user")
       ifSlow(`running ${labelOf(calls.get(trace.call_id))}`);
     if (trace.event === "llm_error") ifSlow();
-    if (trace.event === "llm_error" && trace.failure.code === "overflow")
-      row(styled("yellow", "  Too long for the model; sending less."));
-    if (trace.event === "done" && trace.reason === "crashed")
-      row(styled("yellow", "The last turn was cut short. Its record is recovered."));
   }
 
   return (event) => {
     if (event.type === "message") onMessage(event.message);
     if (event.type === "trace") onTrace(event.trace);
     if (event.type === "thread") onSubagentEvent(event.thread_id, event.event);
-    if (event.type === "subagent" && event.subagent.state !== "running")
-      row(styled("dim", `  subagent ${event.subagent.id}: ${event.subagent.state.replaceAll("_", " ")}`));
-    if (event.type === "waiting") row(styled("yellow", `  ${describeWait(event.wait)}`));
-    if (event.type === "warning") row(styled("yellow", `Warning: ${printable(event.message)}`));
+    const notice = noticeOf(event);
+    if (notice) row(notice);
     if (event.type === "delta" && event.kind === "text") {
       ifSlow();
       words.write(printable(event.text));
@@ -88,7 +82,20 @@ export function labelOf(call: ToolCall | undefined): string {
   return call ? oneLine(`${call.name} ${targetOf(call)}`, TARGET_WIDTH) : "a call of the last turn";
 }
 
-function resultRow(label: string, { is_error, synthetic, detail, content }: ToolMessage): string {
+/** The row for an event that is no part of the conversation, if it deserves one. */
+export function noticeOf(event: SessionEvent): string | undefined {
+  const trace = event.type === "trace" ? event.trace : undefined;
+  if (trace?.event === "llm_error" && trace.failure.code === "overflow")
+    return styled("yellow", "  Too long for the model; sending less.");
+  if (trace?.event === "done" && trace.reason === "crashed")
+    return styled("yellow", "The last turn was cut short. Its record is recovered.");
+  if (event.type === "subagent" && event.subagent.state !== "running")
+    return styled("dim", `  subagent ${event.subagent.id}: ${event.subagent.state.replaceAll("_", " ")}`);
+  if (event.type === "waiting") return styled("yellow", `  ${describeWait(event.wait)}`);
+  return event.type === "warning" ? styled("yellow", `Warning: ${printable(event.message)}`) : undefined;
+}
+
+export function resultRow(label: string, { is_error, synthetic, detail, content }: ToolMessage): string {
   if (!is_error)
     return `  ${styled("dim", "✓")} ${label}${detail?.kind === "change" ? styled("dim", `  +${detail.added} −${detail.removed}`) : ""}`;
   const exited = detail?.kind === "command" && detail.exit_code !== null && !synthetic;
@@ -115,7 +122,7 @@ export function describeEnd(done: Done, sessionId: string, cost?: Cost | null): 
   return [...(why ? [styled("yellow", why), next] : []), styled("dim", totals.join(" · "))].join("\n");
 }
 
-function whyEnded(done: Done): string | undefined {
+export function whyEnded(done: Done): string | undefined {
   switch (done.reason) {
     case "completed":
       if (done.refused === 0) return undefined;

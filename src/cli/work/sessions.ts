@@ -65,6 +65,6 @@ function describeOrphans(scope: Scope): string[] {
 // Swedish is the locale that writes dates as 2027-01-02 08:30.
 const TIME = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short" });
 
-function rowOf({ id, updated_at, title, usage: { cost } }: SessionMeta): string {
+export function rowOf({ id, updated_at, title, usage: { cost } }: SessionMeta): string {
   return `${id}  ${TIME.format(updated_at)}  ${oneLine(title, 60)}${cost ? `  (${describeCost(cost)})` : ""}`;
 }

@@ -19,7 +19,7 @@ const WIDTH = 110;
 const MARKS = { added: "A", edited: "M", deleted: "D" };
 
 /** The lines that go above a turn's totals and the reason it ended. Empty if there is nothing to say. */
-export function describeSummary(summary: Summary): string {
+export function describeSummary(summary: Summary, undo = "longhaul undo"): string {
   const { failed_commands, open_tasks, needs, false_claim } = summary;
   const files = summary.files.filter(({ kind, lost }) => kind !== "folder" && !lost);
   const lostFiles = summary.files.filter(({ lost }) => lost);
@@ -33,7 +33,7 @@ export function describeSummary(summary: Summary): string {
   const taskRows = open_tasks.map(({ id, text }) => `${id}. ${text}`);
 
   return [
-    ...section(`${plural(fileRows.length, "file")} changed (longhaul undo takes this back)`, fileRows),
+    ...section(`${plural(fileRows.length, "file")} changed (${undo} takes this back)`, fileRows),
     ...section("Lost (no copy was saved, so undo cannot bring these back)", lostFiles.map(describeFile)),
     ...section("Changed while it ran (undo keeps these unless you choose them)", meanwhileRows),
     ...section("In the repository", summary.repository?.map(describeRepositoryChange) ?? []),
