@@ -14,9 +14,22 @@ export function maskedText(
 ): string {
   if (text.length > MAX_MESSAGE_CHARS) throw tooLong(name);
   const secrets = createSecrets(workspace, { home, config, apiKey: model.apiKey });
-  if (path && isSecretFile(path)) secrets.learnFiles([path]);
+  for (const [file, lines] of [[path ?? "", text], ...patchedFiles(text)] as const)
+    if (isSecretFile(file)) secrets.learnText(file, lines);
   secrets.noteFileText(text);
   return secrets.mask(text);
+}
+
+/** Each file that a unified diff names, with the old and new lines that it shows of it. */
+function patchedFiles(text: string): [path: string, lines: string][] {
+  return text.split(/^(?=--- .*\r?\n\+\+\+ )/m).flatMap((section) => {
+    const [, before, after, rest = ""] =
+      /^--- "?([^\t\r\n"]+).*\r?\n\+\+\+ "?([^\t\r\n"]+).*\r?\n([\s\S]*)/.exec(section) ?? [];
+    if (!before || !after) return [];
+    const [hunks = ""] = rest.split(/^(?![-+ @\\\r\n])/m, 1);
+    const lines = hunks.replace(/^(?:[@\\].*|[-+ ])/gm, "");
+    return [before, after].map((path): [string, string] => [path, lines]);
+  });
 }
 
 /** The attachment as it stands in a message, between tags that its own text cannot close. */

@@ -20,6 +20,16 @@ describe("piped text", () => {
       expect(readFileSync(cli.sessionFile(name), "utf8")).not.toContain("plum-orchard");
   });
 
+  test("has the values masked that only a diff of a secret file still holds", async () => {
+    const patch = (name, lines) =>
+      `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n@@ -1 +1 @@\n${lines}\n`;
+    const cli = await startCli();
+    const input =
+      patch("api/.env", "-DB_PASSWORD=old-orchard-4471\n+PORT=8080") + patch("a.js", "+token = readToken()");
+    await cli.run(["run", "Review"], { input });
+    expect(lastSaid(cli)).toContain(input.replace("old-orchard-4471", "[masked secret: DB_PASSWORD]"));
+  });
+
   test.each([
     ["utf-16le", true],
     ["gb18030", false],

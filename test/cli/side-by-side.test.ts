@@ -7,7 +7,7 @@ import { saveProfile } from "../../src/system/profiles.ts";
 import { modelNamed } from "../../src/system/settings.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
-import { calls, says } from "../support/model.ts";
+import { calls, says, stalls } from "../support/model.ts";
 
 test("models, keys and rules that are saved at the same moment are all kept", async () => {
   const scope = { home: scratchFolder(), workspace: scratchFolder() };
@@ -51,4 +51,16 @@ test("a run goes on undisturbed by another run, its undo and a new model, and is
   expect(present()).toEqual(["slow0", "slow1", "quick0"]);
   await cli.run(["undo", "--yes"]);
   expect(present()).toEqual(["quick0"]);
+});
+
+test("--continue goes on with the person's session while a goal's agent works", async () => {
+  const cli = await startCli([says("Hello."), stalls()]);
+  await cli.run(["run", "Mine"]);
+  const goal = cli.start(["goal", "start", "Make a.txt", "--check", "test -f a.txt", "--yes"]);
+  await cli.model.received(2);
+
+  expect((await cli.run(["run", "--continue", "More"])).status).toBe(0);
+  expect(cli.model.bodies.at(-1)).toContain("Mine");
+  goal.child.kill();
+  await goal.ended;
 });

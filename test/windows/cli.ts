@@ -69,3 +69,10 @@ slowTest("the demo goal fails its check once, and then passes", async () => {
   assert.match(stdout + stderr, /\(t1\): failed.*\(t1\): verified/s);
   assert.equal(status, 0);
 });
+
+slowTest("piped text reaches the model, and the answer is checked against a schema", async () => {
+  const cli = await startCli([says("[1]")], { "schema.json": '{"type": "array"}' });
+  const { stdout } = await cli.run(["run", "--output-schema", "schema.json", "Go"], { input: "你好\r\n世界\r\n" });
+  assert.equal(stdout, "[1]\n");
+  assert.match(cli.model.requests[0].messages.at(-1).content, /你好\n世界/);
+});

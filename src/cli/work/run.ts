@@ -36,7 +36,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const rules = rulesIn(options);
   const workspace = realWorkspace(options.workspace);
   const scope = { workspace, home: homeFolder() };
-  const id = options.continue ? latestSession(scope) : options.session;
+  const id = options.continue ? latestSession(scope, { own: true }) : options.session;
   const change = changeIn(options);
   const { config, model } = await settingsAfter(
     scope.home,

@@ -19,6 +19,8 @@ export type Secrets = {
   refresh(): void;
   /** Learns the secrets in these files, which a call is about to read. */
   learnFiles(realPaths: string[]): void;
+  /** The same for some lines of a secret file that the disk may not have: an old version, or an unsaved one. */
+  learnText(path: string, text: string): void;
 };
 
 /** Longhaul's own places for secrets: its home folder, the MCP servers in its configuration, and the model's key. */
@@ -61,6 +63,7 @@ export function createSecrets(workdir: string, sources: Sources = {}): Secrets {
       memory.stale ??= "workspace";
     },
     learnFiles: (realPaths) => known.add(files.at(realPaths)),
+    learnText: (path, text) => known.add(secretsOfFile(path, text)),
   };
 }
 

@@ -3,8 +3,8 @@ import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:f
 import { join } from "node:path";
 import type { SessionMeta } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
-import { homeFolder, type Scope, workspaceState } from "../../system/index.ts";
-import { type LedgerName, ledgerPath } from "./ledger.ts";
+import { homeFolder, type Scope, wholeRecords, workspaceState } from "../../system/index.ts";
+import { type LedgerName, ledgerPath, readLedger } from "./ledger.ts";
 import { readMeta } from "./meta.ts";
 import {
   chosenPlace,
@@ -58,19 +58,29 @@ export function findSessions(scope: Scope): FoundSession[] {
   return [...found.values()].sort((a, b) => b.meta.updated_at - a.meta.updated_at);
 }
 
-/** Never one of a folder that was here before, which may have been another project. */
-export function latestSession(scope: Scope): string {
+/**
+ * Never one of a folder that was here before, which may have been another project. To go on with, the person's `own`
+ * comes before that of a goal's agent, which may be at work in another terminal.
+ */
+export function latestSession(scope: Scope, { own = false } = {}): string {
   // A run that could not even record its prompt leaves an empty session, which nobody means to continue.
   const has = (folder: string, name: LedgerName): boolean =>
     Boolean(statSync(ledgerPath(folder, name), { throwIfNoEntry: false })?.size);
   const all = findSessions(scope).filter(({ meta }) => meta.runtime !== "attached");
   const sessions = all.filter(({ root }) => !root.earlier);
-  const latest = sessions.find(({ folder }) => has(folder, "messages") || has(folder, "inbox")) ?? sessions[0];
+  const isUsed = ({ folder }: FoundSession): boolean => has(folder, "messages") || has(folder, "inbox");
+  const latest =
+    sessions.find((found) => isUsed(found) && !(own && isAgents(found))) ?? sessions.find(isUsed) ?? sessions[0];
   if (latest) return latest.meta.id;
   const remedy = all[0]
     ? `The folder that was here before it had some. To use its latest, add: --session ${all[0].meta.id}`
     : 'Start one with: longhaul run "your task"';
   throw new Failure("not_found", `${scope.workspace} has no session yet. ${remedy}`);
+}
+
+function isAgents({ folder }: FoundSession): boolean {
+  const [first] = wholeRecords(readLedger(folder, "inbox"));
+  return first?.op === "enqueue" && first.origin === "goal";
 }
 
 /** Every copy of a session. The first is the one that counts. */
