@@ -20,7 +20,7 @@ export { adoptSession, orphanedSessions } from "./ledger/adopt.ts";
 export { auditSession, sentRequests } from "./ledger/audit.ts";
 export { exportMarkdown, fenced } from "./ledger/export.ts";
 export { copyImage, forkSession } from "./ledger/fork.ts";
-export { imageKind, imageLoader, saveImage } from "./ledger/images.ts";
+export { imageLoader, saveImage } from "./ledger/images.ts";
 export { advancePending, readPending } from "./ledger/inbox.ts";
 export { type LedgerName, ledgerPath, type RecordOf, readLedger, readLedgerBackwards } from "./ledger/ledger.ts";
 export { readMeta, writeMeta } from "./ledger/meta.ts";
