@@ -68,18 +68,20 @@ function walk(folder: string): void {
 }
 
 /** All that lanes add to an attempt: the agent's lane, its capture, the merge and the check's lane. */
-async function attempt(owner: Owner, tip: string): Promise<string> {
+async function attempt(owner: Owner, tip: string): Promise<{ snapshot: string; waited: number }> {
   const lane = await takeLane(owner, "agent");
   await lane.bring(tip);
-  void prepareCleanLane(owner, tip);
+  const prepared = prepareCleanLane(owner, tip);
   appendFileSync(join(lane.path, "part-0", "0.ts"), "// more\n");
   const { snapshot: theirs } = await lane.capture();
   await lane.release();
   const { snapshot } = await mergeSnapshots(owner, { base: tip, ours: tip, theirs });
+  // The turn here takes no time. A real one hides this wait.
+  const waited = await timed(() => prepared);
   const clean = await takeLane(owner);
   await clean.bring(snapshot);
   await clean.release();
-  return snapshot;
+  return { snapshot, waited };
 }
 
 async function manyFiles() {
@@ -87,18 +89,20 @@ async function manyFiles() {
   const owner = { workspace: place.workspace, home: place.home, owner: "bench" };
   fill(owner.workspace, FILES, (index) => `export const value = compute(${index});\n`.repeat(20));
   const copy = await timed(() => sh(owner.home, `cp -a '${owner.workspace}' copy`));
-  let tip = "";
+  let last = { snapshot: "", waited: 0 };
   const first = await timed(async () => {
     await laneObstacle(owner);
-    tip = await attempt(owner, await snapshotFolder(owner));
+    last = await attempt(owner, await snapshotFolder(owner));
   });
+  const hidden = last.waited;
   const rounds = await repeat(ROUNDS, async () => ({
     walk: await timed(() => walk(owner.workspace)),
-    later: await timed(async () => (tip = await attempt(owner, tip))),
+    later: await timed(async () => (last = await attempt(owner, last.snapshot))),
   }));
   const [oneWalk, later] = [median(rounds.map((round) => round.walk)), median(rounds.map((round) => round.later))];
   return [
     row(`First attempt among ${figure(FILES)} files / cp -a`, first, copy, 3),
+    row("The same, after a turn that outlasts a copy", first - hidden, copy, 3),
     row("Later attempt / a stat walk", later, oneWalk, 2),
   ];
 }
