@@ -191,6 +191,17 @@ test("commits in a submodule and in a new repository outlast their lane, and rea
   expect(sh(join(owner.workspace, "sub"), theirs)).toBe("inner\nfirst");
 });
 
+test("saving a lane's commits follows no link out of it", async () => {
+  const owner = project(APP);
+  const secret = join(scratchFolder({ key: "secret\n" }), "key");
+  const lane = await takeLane(owner, "a");
+  await lane.bring(await snapshotFolder(owner));
+  sh(lane.path, `${COMMIT_ALL}; ln -s '${secret}' .git/shallow`);
+  await lane.release().catch(() => {});
+  const kept = readdirSync(join(storeOf(owner), "owners/test/commits.git"));
+  expect(kept).not.toContain("shallow");
+});
+
 test.each([
   ["the disk's order", (names) => names],
   ["the order of names", (names) => names.toSorted()],

@@ -32,8 +32,8 @@ export const text = defineStrings({
   discard: { en: "Discard", zh: "丢弃" },
   discardTitle: { en: "Discard the copy's changes?", zh: "丢弃副本里的改动？" },
   discardNote: {
-    en: "Your folder is not touched. The next turn starts from it as it is then. The changed files stay in the session's folder, and the copy's commits are dropped.",
-    zh: "你的文件夹不受影响。下一轮会从它当时的样子开始。改动过的文件会留在会话的文件夹里，副本里的提交会被丢弃。",
+    en: "Your folder is not touched. The next turn starts from it as it is then. A backup of the changed files is kept with the session. The copy's commits are dropped.",
+    zh: "你的文件夹不受影响。下一轮会从它当时的样子开始。改动过的文件会随会话留一份备份，副本里的提交会被丢弃。",
   },
   binary: { en: "binary", zh: "二进制" },
   ignored: {

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isInside, sha256 } from "../../system/index.ts";
-import { namesIn, tryRead } from "../snapshots/observe.ts";
+import { namesIn, statsOf, tryRead } from "../snapshots/observe.ts";
 import { storeOf } from "../snapshots/places.ts";
 import { git } from "../undo/git.ts";
 import { findRepository } from "../undo/repository.ts";
@@ -53,10 +53,10 @@ export async function restoreHistory(owner: Owner, top: string, { refs = {}, bra
   if (refs.HEAD) await gitIn(folder, ["read-tree", refs.HEAD]);
 }
 
-/** Without this list, git takes the history of a shallow clone for damaged. */
+/** Without this list, git takes the history of a shallow clone for damaged. A link in its place could name a secret. */
 function copyShallow(from: string, to: string): void {
-  const [source, target] = [join(from, "shallow"), join(to, "shallow")];
-  if (existsSync(source) && !existsSync(target)) copyFileSync(source, target);
+  const isDue = statsOf(from, "shallow")?.isFile() && !statsOf(to, "shallow");
+  if (isDue) copyFileSync(join(from, "shallow"), join(to, "shallow"));
 }
 
 /** A nested repository's commits are kept like a workspace's, in a folder inside the owner's. */
