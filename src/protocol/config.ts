@@ -59,6 +59,15 @@ export const profileSchema = z.strictObject({
     .optional(),
 });
 
+/** Under a preset's name, any field may be left out. */
+const acpAgentSchema = z.strictObject({
+  command: z.string().trim().min(1).optional(),
+  args: z.array(z.string()).optional(),
+  env: z.record(z.string(), z.string()).optional(),
+  /** How long it may say nothing before it is ended. */
+  silenceMs: count.max(24 * 60 * 60_000).optional(),
+});
+
 /** `config.json` in the home folder. */
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1),
@@ -82,6 +91,7 @@ export const configSchema = z.strictObject({
   web: webSchema.prefault({}),
   /** Each entry is checked when its server starts, so that one bad entry spoils nothing else. */
   mcpServers: z.record(z.string(), z.unknown()).default({}),
+  acpAgents: z.record(z.string().regex(/^\S+$/, "expected a name without spaces"), acpAgentSchema).optional(),
 });
 
 export type Limits = z.infer<typeof limitsSchema>;

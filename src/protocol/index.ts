@@ -283,6 +283,10 @@ export {
 export {
   type ExecutionMode,
   type InstallProgress,
+  type AcpKind,
+  acpName,
+  type DrivenKind,
+  isAcp,
   MANAGED_KINDS,
   type ManagedKind,
   type RuntimeKind,

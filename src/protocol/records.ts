@@ -97,7 +97,7 @@ export type PermissionDecision =
   "allowed" | "covered" | "rule" | "denied" | "unattended" | "deferred" | "planning" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
-export type NoteCause = "repeat" | "cut_off" | "text_call" | "resume" | "undo" | "dispatch" | "mode" | "date" | "rules";
+export type NoteCause = "repeat" | "cut_off" | "text_call" | "resume" | "undo" | "dispatch" | "mode" | "date" | "rules" | "refusal";
 
 /** Whether a message only tells the model of its surroundings. It asks for no reply, and the conversation hides it. */
 export function isBackground(message: Message): boolean {
@@ -134,8 +134,10 @@ export type TraceEvent =
   | { event: "permission"; message_id: string; call_id: string; reason: Reason; decision: PermissionDecision }
   /** Written just before the call runs. */
   | { event: "tool_call"; message_id: string; call_id: string; name: string; class: Effect["class"] }
-  /** An attached host has finished a piece of its reply. Its requests are its own, and are not recorded. */
+  /** An attached host or an ACP agent has finished a piece of its reply. Its requests are its own, and not recorded. */
   | { event: "host_reply" }
+  /** What an ACP agent says that it has used. */
+  | { event: "host_usage"; usage: Usage }
   | { event: "step"; message_id: string }
   | { event: "task"; record_id: string }
   | { event: "subagent"; subagent_id: string; state: SubagentState; usage?: Usage }

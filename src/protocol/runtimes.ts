@@ -5,14 +5,32 @@ import type { Worded } from "./text.ts";
 export const MANAGED_KINDS = ["pi", "dsh"] as const;
 export type ManagedKind = (typeof MANAGED_KINDS)[number];
 
+/** An agent of the person's that speaks the Agent Client Protocol, by its name among `acpAgents` or the presets. */
+export type AcpKind = `acp:${string}`;
+
+/** What Longhaul starts for each turn of a session. */
+export type DrivenKind = ManagedKind | AcpKind;
+
 /** What runs a session in place of the built-in loop. An `attached` host was running before Longhaul came to it. */
-export type SessionRuntime = ManagedKind | "attached";
+export type SessionRuntime = DrivenKind | "attached";
 
 /** How many of its packages an installation has fetched. */
 export type InstallProgress = { runtime: ManagedKind; fetched: number; total: number };
 
-export const runtimeKind = z.enum(["builtin", "pi", "dsh"]);
-export type RuntimeKind = z.infer<typeof runtimeKind>;
+export type RuntimeKind = "builtin" | DrivenKind;
+
+export const runtimeKind = z.custom<RuntimeKind>(
+  (kind) => typeof kind === "string" && /^(builtin|pi|dsh|acp:\S+)$/.test(kind),
+  "expected builtin, pi, dsh or acp:NAME",
+);
+
+export function isAcp(runtime: string | undefined): runtime is AcpKind {
+  return runtime?.startsWith("acp:") ?? false;
+}
+
+export function acpName(kind: AcpKind): string {
+  return kind.slice("acp:".length);
+}
 
 /** Who owns the process: Longhaul, or a program that was already running. It never changes by itself. */
 export type ExecutionMode = "managed_agent_runtime" | "attached_app_session";
@@ -20,7 +38,8 @@ export type ExecutionMode = "managed_agent_runtime" | "attached_app_session";
 /** What a runtime can do. What is false is refused, never imitated. */
 export type RuntimeCapabilities = { resume: boolean; live_steering: boolean; interrupt: boolean; usage: boolean };
 
-/** `message` says what to do about a runtime that is not ready. */
-export type RuntimeProbe = { ready: true; version: string } | ({ ready: false } & Worded);
+/** `message` says what to do about a runtime that is not ready. An ACP agent's version is not known until it runs. */
+export type RuntimeProbe = { ready: true; version?: string } | ({ ready: false } & Worded);
 
-export type RuntimeView = { kind: RuntimeKind; mode: ExecutionMode; capabilities: RuntimeCapabilities } & RuntimeProbe;
+/** `untested` marks a preset that was never run against the real program. */
+export type RuntimeView = { kind: RuntimeKind; mode: ExecutionMode; capabilities: RuntimeCapabilities; untested?: true } & RuntimeProbe;

@@ -3,7 +3,7 @@ import type {
   BackgroundCommand,
   Done,
   Input,
-  ManagedKind,
+  DrivenKind,
   QueuedInput,
   SessionEvent,
   SessionMeta,
@@ -45,7 +45,7 @@ export type SessionOptions = {
   /** Servers that outlast the session, and that the caller ends. Without them it has its own. */
   mcp?: Mcp;
   /** Gives what takes the place of the built-in loop, if the session belongs to another runtime. */
-  driverOf?(runtime: ManagedKind): Driver;
+  driverOf?(runtime: DrivenKind): Driver;
 };
 
 export type SendOptions = Partial<Omit<Input, "text" | "images">> & { images?: Buffer[] };

@@ -2,8 +2,8 @@ import { checkEffort, readyModel } from "../model/index.ts";
 import type { Allowlist, Temporary } from "../policy/index.ts";
 import { createSecrets, watchRules } from "../policy/index.ts";
 import type { Message, SessionEvent } from "../protocol/index.ts";
-import { type Mode, modeOf, type Rule, type Text, t, worded, wordingOf } from "../protocol/index.ts";
-import { enterLane, type LaneView, loadSettings, type Settings, viewOf } from "../system/index.ts";
+import { isAcp, type Mode, modeOf, type Rule, type Text, t, worded, wordingOf } from "../protocol/index.ts";
+import { acpSettings, enterLane, type LaneView, loadSettings, type Settings, viewOf } from "../system/index.ts";
 import { takeUndoNotice } from "../workspace/index.ts";
 import { datesTold, today } from "./date.ts";
 import { inputTaker } from "./input.ts";
@@ -93,9 +93,7 @@ export async function createTurnContext(
   signal?: AbortSignal,
 ): Promise<TurnContext> {
   const { workspace, workdir, home, store, temporary } = parts;
-  const { config, model: chosen } = settings ?? (await loadSettings(home, store.meta().choice));
-  const model = await readyModel(home, chosen, signal);
-  checkEffort(model);
+  const { config, model } = await readySettings(parts, settings, signal);
   const turnId = newTurnId();
   const rules = watchRules(parts, given);
   await rules.refresh();
@@ -144,6 +142,15 @@ export async function createTurnContext(
   };
 }
 
+async function readySettings({ home, store }: SessionParts, given?: Settings, signal?: AbortSignal): Promise<Settings> {
+  const { runtime, choice } = store.meta();
+  if (isAcp(runtime)) return { ...(await acpSettings(home, runtime)), ...(given && { config: given.config }) };
+  const { config, model: chosen } = given ?? (await loadSettings(home, choice));
+  const model = await readyModel(home, chosen, signal);
+  checkEffort(model);
+  return { config, model };
+}
+
 /** Adds what only the session's own loop has: commands, the person, skills, MCP servers and subagents. */
 export async function planTurn(
   parts: SessionParts,
@@ -155,8 +162,9 @@ export async function planTurn(
   const { person = parts.person } = options;
   const { config, surroundings, checkpoints, permissions } = context;
   const { skills, problems } = await listSkills(parts, config);
-  const offline = options.bounds?.offline;
-  const served = offline ? NOTHING_SERVED : await mcp.tools(config, signal);
+  const { offline, allowlist } = options.bounds ?? {};
+  // An ACP agent has its own servers.
+  const served = offline || isAcp(store.meta().runtime) ? NOTHING_SERVED : await mcp.tools(config, signal);
   warn(store, [
     ...problems.map((problem) => t("skill.skipped", { name: problem.name, cause: wordingOf(problem) })),
     ...served.problems,
@@ -188,6 +196,9 @@ export async function planTurn(
       served.tools,
       options.tools ?? [],
     ),
+    lent: options.tools,
+    placeAgent:
+      offline && !allowlist ? undefined : (agent) => shell.placeAgent({ ...agent, allowlist, lane: parts.lane }),
     gate: createGate(
       permissions,
       options.allowWrites ? "all" : "none",

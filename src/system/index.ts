@@ -37,6 +37,7 @@ export { BUBBLEWRAP_BASE, type CheckResult, checkSandbox, SEATBELT, sandboxAvail
 export {
   chosenName,
   environmentModel,
+  acpSettings,
   loadSettings,
   modelKeyName,
   modelNamed,

@@ -1,4 +1,5 @@
 import {
+  type AcpKind,
   type Choice,
   type Config,
   Failure,
@@ -24,6 +25,11 @@ export async function loadSettings(home: string, { profile, effort }: Choice = {
   // Another model would mean another service and another bill, so none takes its place.
   if (!model) throw new Failure("no_model", t("profile.session_lost", { name: profile ?? "" }));
   return { config, model: effort ? { ...model, effort } : model };
+}
+
+/** An ACP agent has its own model, so the runtime's name stands in for one that Longhaul would call. */
+export async function acpSettings(home: string, kind: AcpKind): Promise<Settings> {
+  return { config: await loadConfig(home), model: { name: kind, model: kind, baseUrl: "http://agent.invalid" } };
 }
 
 /** A saved profile with its key, or the environment's. */

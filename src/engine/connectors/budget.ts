@@ -27,10 +27,10 @@ export function chargeLarkTurns({ bus, turns }: Pick<Sessions, "bus" | "turns">,
     if (!goal) return;
     if (trace.event === "done" || !goals.store.goals.first("id = ?", goal)) {
       payers.delete(session);
-    } else if ((trace.event === "llm_response" || trace.event === "subagent") && trace.usage) {
+    } else if ("usage" in trace && trace.usage) {
       charge(goals.store, goal, { tokens: trace.usage.input + trace.usage.output });
       goals.announce(goal);
-    } else if (trace.event === "llm_request" && isOutOfTokens(goals, goal)) {
+    } else if ((trace.event === "llm_request" || trace.event === "host_reply") && isOutOfTokens(goals, goal)) {
       // Stopping here, and not at the charge, keeps an answer that is already paid for.
       void turns.stop(session);
     }

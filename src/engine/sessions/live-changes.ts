@@ -79,6 +79,8 @@ function changeByTrace(live: Live, trace: Trace): Partial<Live> | undefined {
       return { wait: null, context: { chars: trace.approx_chars, budget: trace.budget ?? live.context.budget } };
     case "llm_response":
       return { reply: null, usage: addUsage(live.usage, trace.usage) };
+    case "host_usage":
+      return { usage: addUsage(live.usage, trace.usage) };
     case "llm_error":
     case "host_reply":
       return { reply: null };

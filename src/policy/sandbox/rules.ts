@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { findProgram, type LaneView } from "../../system/index.ts";
+import { agentAccess } from "./agent.ts";
 import { isWithin } from "./entries.ts";
 import { findRepository } from "./git.ts";
 import type { SandboxRule } from "./order.ts";
@@ -24,6 +25,8 @@ export type SandboxLayout = {
   claimed: string[];
   reach: AllowedPath[];
   nestedGitFolders(folder: string): string[];
+  /** It is for an ACP agent's own process, with the variables that the person set for it. */
+  agent?: { env: Record<string, string> };
 };
 
 const CACHE = process.platform === "darwin" ? "Library/Caches" : process.env.XDG_CACHE_HOME || ".cache";
@@ -119,6 +122,7 @@ function controlSockets(): string[] {
 export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): SandboxRule[] {
   const { workdir, lane, home, temporary, claimed, nestedGitFolders } = layout;
   const { places, profiles } = platform === "darwin" ? macosRules() : linuxRules(temporary);
+  const agent = layout.agent && agentAccess(layout.agent.env, Object.keys(STATE_FOLDERS));
   const caches = Object.entries(PACKAGE_CACHES).flatMap(([program, paths]) => {
     const create = findProgram(program) !== undefined;
     return paths.map((path): SandboxRule => ({ path: inUserFolder(path), access: "write", create }));
@@ -126,16 +130,16 @@ export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): 
   const hidden = [
     ...profiles,
     ...allow("none", [...CREDENTIALS.map(inUserFolder), ...controlSockets(), dirname(temporary)]),
-  ];
+  ].filter(({ path }) => !agent?.needs(path));
   const guarded = [home, ...hidden.map(({ path }) => path)].map(realPath);
   const { folders, parents, neighbours } = writablePaths(
     layout.reach.filter(({ path }) => !guarded.some((folder) => isWithin(folder, path))),
   );
   const repositories = [workdir, ...folders];
   return [
-    ...places,
     // The user's folder can itself lie in the temporary one.
-    ...allow("read", [homedir(), ...neighbours]),
+    ...(agent?.rules ?? [...places, ...allow("read", [homedir()])]),
+    ...allow("read", neighbours),
     ...allow("write", [...parents, ...folders, ...claimed]),
     ...fromEnvironment(CACHE_VARIABLES).map((path): SandboxRule => ({ path, access: "write", create: true })),
     ...allow("read", [inUserFolder(".gitconfig"), inUserFolder(".config/git")]),

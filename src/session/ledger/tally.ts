@@ -9,6 +9,7 @@ export function advanceTally(tally: Tally, happening: TraceEvent): Tally {
     case "step":
       return { ...tally, steps: tally.steps + 1 };
     case "llm_response":
+    case "host_usage":
       return { ...tally, usage: addUsage(tally.usage, happening.usage) };
     case "permission":
       return ["denied", "unattended", "deferred"].includes(happening.decision)

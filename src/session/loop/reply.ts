@@ -15,7 +15,7 @@ const MAX_ID_CHARS = 40;
 const QUOTED_CHARS = 200;
 
 /** Records a reply in a form that any service takes back: each call with an id of its own and with JSON arguments. */
-export function recordReply(turn: Turn, reply: Reply, traceId: string, budget?: LearnedBudget): Batch {
+export function recordReply(turn: Turn, reply: Pick<Reply, "blocks">, traceId: string, budget?: LearnedBudget): Batch {
   const calls: ParsedCall[] = [];
   const blocks = reply.blocks.map((block): Block => {
     if (block.type !== "call") return block;

@@ -16,6 +16,7 @@ import type { Settings } from "../../system/index.ts";
 import type { WriteCall } from "../../workspace/index.ts";
 import { advanceTally, EMPTY_TALLY } from "../ledger/tally.ts";
 import type { Thread } from "../ledger/thread.ts";
+import type { Shell } from "../shell/shell.ts";
 import type { CostCheck } from "../spending.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import { type Budget, contextBudget } from "./budget.ts";
@@ -32,6 +33,10 @@ export type TurnPlan = Settings & {
   temporary: Temporary;
   system: string;
   tools: Tool[];
+  /** Those of `tools` that the turn's caller brought. An ACP agent gets only these. */
+  lent?: Tool[];
+  /** Where an ACP agent's process is to run. Absent if the turn has no network, which such an agent needs. */
+  placeAgent?: Shell["placeAgent"];
   gate: Gate;
   secrets: Secrets;
   signal: AbortSignal;

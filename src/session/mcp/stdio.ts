@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import {
@@ -13,27 +12,7 @@ import { type Text, t } from "../../protocol/index.ts";
 import type { Launch } from "../../system/index.ts";
 import { type ProcessTree, spawnTree } from "../../system/index.ts";
 import { createRateCheck, MAX_MESSAGE_BYTES, TOO_LARGE, TOO_MUCH } from "./limits.ts";
-
-const EXITED = "longhaul/exited";
-
-/**
- * Takes the path of cross-spawn, which can start `npx.cmd` on Windows, and a command line. A process tree has one
- * output, so this keeps the server's log out of the messages, and sends the end of it when the server exits.
- */
-const STARTER = `
-const [crossSpawn, command, ...args] = process.argv.slice(1);
-delete process.env.ELECTRON_RUN_AS_NODE;
-require("node:fs").readSync(0, Buffer.alloc(1));
-const server = require(crossSpawn)(command, args, { stdio: ["inherit", "inherit", "pipe"], windowsHide: true });
-let log = "";
-function report(ending) {
-  const message = { jsonrpc: "2.0", method: "${EXITED}", params: { ...ending, log: log.trimEnd() } };
-  process.stdout.write("\\n" + JSON.stringify(message) + "\\n", () => process.exit());
-}
-server.stderr.setEncoding("utf8").on("data", (text) => { log = (log + text).slice(-1000); });
-server.on("error", (error) => report({ error: error.message }));
-server.on("exit", (code, signal) => setTimeout(report, 50, { status: signal ?? code }));
-`;
+import { EXITED, throughStarter } from "./starter.ts";
 
 /** Beside the few that the SDK passes on, a server gets these variables and those in its own entry. */
 const PASSED_ON = /^((HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|LANG|TMPDIR|PATHEXT|COMSPEC)$/i;
@@ -101,11 +80,6 @@ function messageIn(line: string): JSONRPCMessage | undefined {
 }
 
 function launchOf({ command, args, env, cwd = "." }: StdioServer, workspace: string): Launch {
-  const crossSpawn = createRequire(import.meta.filename).resolve("cross-spawn");
   const passedOn = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)));
-  return {
-    argv: [process.execPath, "-e", STARTER, crossSpawn, command, ...args],
-    cwd: resolve(workspace, cwd),
-    env: { ...getDefaultEnvironment(), ...passedOn, ...env, ELECTRON_RUN_AS_NODE: "1" },
-  };
+  return throughStarter([command, ...args], resolve(workspace, cwd), { ...getDefaultEnvironment(), ...passedOn, ...env });
 }

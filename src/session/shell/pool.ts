@@ -95,7 +95,7 @@ export function createPool(setup: { workdir: string; home: string; id?: string }
 }
 
 /** `folder` is where its commands see the lane. If that is its real path, no variable may lead back to the person's. */
-function variablesOf({ number, path, top }: LaneView, folder: string): NodeJS.ProcessEnv {
+export function variablesOf({ number, path, top }: LaneView, folder: string): NodeJS.ProcessEnv {
   const own = {
     LONGHAUL_LANE: String(number),
     GIT_DIR: undefined,

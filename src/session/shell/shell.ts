@@ -47,9 +47,22 @@ export type Outcome = Printed & {
   refused?: string[];
 };
 
+/** `env` is what the person set for the agent, and `folders` are those that they added to the workspace. */
+export type AgentNeeds = Pick<RunOptions, "allowlist" | "lane"> & { env: Record<string, string>; folders: string[] };
+
+/** How to start a program that has its own shell and file tools. `argv` goes before its command line. */
+export type Placement = {
+  argv: string[];
+  cwd: string;
+  variables: NodeJS.ProcessEnv;
+  /** Call this once the program has ended. It sets aside what would make git run a program outside the sandbox. */
+  disarm(): void;
+};
+
 /** Runs a session's commands. Each starts in the workspace with fresh state. */
 export type Shell = {
   run(command: string, options: RunOptions): Promise<Outcome>;
+  placeAgent(needs: AgentNeeds): Promise<Placement>;
   background(): BackgroundCommand[];
   /** What it printed since the last read, after waiting up to `waitMs` for it to end. */
   readBackground(id: string, options: CallContext & { waitMs: number }): Promise<Outcome>;
@@ -88,6 +101,12 @@ export function createShell(setup: {
     } finally {
       sharing?.end(outcome?.backgroundId !== undefined);
     }
+  }
+
+  async function placeAgent(needs: AgentNeeds): Promise<Placement> {
+    const network = needs.allowlist && (await networkFor(needs.allowlist));
+    const { placementOf } = await import("./placement.ts");
+    return placementOf({ ...setup, temporary }, needs, network);
   }
 
   async function networkFor(allowlist: Allowlist): Promise<PrivateNetwork> {
@@ -177,7 +196,7 @@ export function createShell(setup: {
     if (loading && !setup.temporary) await temporary.remove();
   }
 
-  return { run, background: () => jobs.running(), readBackground, stopBackground: (id) => jobs.stop(id), close };
+  return { run, placeAgent, background: () => jobs.running(), readBackground, stopBackground: (id) => jobs.stop(id), close };
 }
 
 function waitFor<T>(event: Promise<T>, ms: number, signal: AbortSignal): Promise<T | "timeout" | "stopped"> {

@@ -43,6 +43,7 @@ function traceSummary(trace: Trace): Summary {
     case "llm_request":
       return { kind: kinds.request, gist: `${trace.request_id} → ${trace.model}`, chars: trace.approx_chars };
     case "llm_response":
+    case "host_usage":
       return { kind: kinds.reply, gist: gists.tokens(trace.usage.input, trace.usage.cached, trace.usage.output) };
     case "llm_error":
       return { kind: kinds.failed, gist: failureSentence(trace.failure.code), stress: "failed" };

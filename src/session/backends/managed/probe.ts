@@ -5,8 +5,9 @@ import { promisify } from "node:util";
 import * as z from "zod";
 import longhaul from "../../../../package.json" with { type: "json" };
 import type { ManagedKind, RuntimeKind, RuntimeProbe, RuntimeView } from "../../../protocol/index.ts";
-import { causeOf, Failure, runtimeKind, t, worded } from "../../../protocol/index.ts";
-import { adoptLoginPath, childEnvironment, findProgram, readJsonFile } from "../../../system/index.ts";
+import { causeOf, Failure, isAcp, MANAGED_KINDS, t, worded } from "../../../protocol/index.ts";
+import { adoptLoginPath, childEnvironment, findProgram, loadConfig, readJsonFile } from "../../../system/index.ts";
+import { acpKinds, findAgent, isUntested } from "../acp/agents.ts";
 import { dsh } from "./dsh/program.ts";
 import { pi } from "./pi/program.ts";
 import type { Program } from "./program.ts";
@@ -20,22 +21,32 @@ export function installFolder(home: string, kind: ManagedKind): string {
   return join(home, "runtimes", kind);
 }
 
-/** It starts no runtime. */
-export async function probeRuntime(home: string, kind: RuntimeKind): Promise<RuntimeProbe> {
-  if (kind === "builtin") return { ready: true, version: longhaul.version };
-  return commandOf(home, kind).then(
-    () => ({ ready: true, version: PROGRAMS[kind].version }),
+/** Throws, with the remedy, if the runtime is not there. It starts none. */
+export async function requireReady(home: string, kind: RuntimeKind): Promise<void> {
+  if (isAcp(kind)) await findAgent(home, await loadConfig(home), kind);
+  else if (kind !== "builtin") await commandOf(home, kind);
+}
+
+export function probeRuntime(home: string, kind: RuntimeKind): Promise<RuntimeProbe> {
+  const version = isAcp(kind) ? undefined : kind === "builtin" ? longhaul.version : PROGRAMS[kind].version;
+  return requireReady(home, kind).then(
+    () => ({ ready: true, version }),
     (error) => ({ ready: false, ...worded(causeOf(error)) }),
   );
 }
 
-/** The built-in loop, Pi and dsh all run behind a session of ours, so each can do all that a session can. */
-export function listRuntimes(home: string): Promise<RuntimeView[]> {
-  const capabilities = { resume: true, live_steering: true, interrupt: true, usage: true };
-  const viewOf = async (kind: RuntimeKind): Promise<RuntimeView> => {
-    return { kind, mode: "managed_agent_runtime", capabilities, ...(await probeRuntime(home, kind)) };
-  };
-  return Promise.all(runtimeKind.options.map(viewOf));
+/** All run behind a session of ours. An ACP agent hears a message only once it has ended its reply. */
+export async function listRuntimes(home: string): Promise<RuntimeView[]> {
+  const viewOf = async (kind: RuntimeKind): Promise<RuntimeView> => ({
+    kind,
+    mode: "managed_agent_runtime",
+    capabilities: { resume: true, live_steering: !isAcp(kind), interrupt: true, usage: !isAcp(kind) },
+    untested: (isAcp(kind) && isUntested(kind)) || undefined,
+    ...(await probeRuntime(home, kind)),
+  });
+  // A configuration that cannot be read is reported where it is used.
+  const agents = await loadConfig(home).then(acpKinds, () => []);
+  return Promise.all((["builtin", ...MANAGED_KINDS, ...agents] as const).map(viewOf));
 }
 
 /** The Node and the script that start the runtime. If either is missing, the error says how to install it. */
