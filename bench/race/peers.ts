@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { commandOf } from "../../src/session/backends/managed/probe.ts";
-import installRuntimes, { INSTALLED_HOME } from "../../test/runtimes/install.ts";
+import installRuntimes, { INSTALLED_HOME, opencodeProgram } from "../../test/runtimes/install.ts";
 import { calls } from "../../test/support/model.ts";
-import { installed, installedCommand } from "../support/install.ts";
+import { installedCommand } from "../support/install.ts";
 import { codex } from "./codex.ts";
 import { CONTEXT_TOKENS, type Contestant } from "./contestant.ts";
 
@@ -51,14 +51,10 @@ const dsh: Contestant = {
 
 const OPENCODE_OFF = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"];
 
-const opencode: Contestant = {
+export const opencode: Contestant = {
   name: "opencode",
   slow: true,
-  // The script that would link this program into opencode-ai is not run.
-  async command() {
-    const system = process.platform === "win32" ? "windows" : process.platform;
-    return [join(installed(`opencode-${system}-${process.arch}`, "1.19.5"), "bin", "opencode")];
-  },
+  command: async () => [opencodeProgram()],
   launch: ({ url, resume }) => ({
     args: ["run", "--pure", "--auto", "--format", "json", "--title", "race", ...(resume ? ["--continue"] : [])],
     env: {

@@ -65,7 +65,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
   const workspaces = await openWorkspaces(home, bus, drafts.follow);
   const demo = createDemo(home);
   // Sessions and goals each ask one thing of a part that is made after them, and ask it only once the engine runs.
-  const terms = createTerms({ ownSettings: demo.settingsFor, agentIn: (session) => goals.agentIn(session) });
+  const terms = createTerms({ home, ownSettings: demo.settingsFor, agentIn: (session) => goals.agentIn(session) });
   const sessions = await openSessions({ home, bus, workspaces, terms, openHosts: () => attached.open() });
   const goals: GoalService = createGoalService({
     ...{ home, bus, workspaces, demo },

@@ -1,8 +1,8 @@
 import { identityOf, refuseOtherModel } from "../model/index.ts";
 import type { CheckedInputOf, RuntimeKind } from "../protocol/index.ts";
-import { Failure, t, wordingOf } from "../protocol/index.ts";
+import { Failure, isAcp, t, wordingOf } from "../protocol/index.ts";
 import { probeRuntime, startOf } from "../session/index.ts";
-import type { Settings } from "../system/index.ts";
+import { acpSettings, type Settings } from "../system/index.ts";
 import type { Context } from "./context.ts";
 import { refuseMidAttempt } from "./kernel/edits.ts";
 import { type Agent, type Goal, isAttached } from "./kernel/records.ts";
@@ -28,6 +28,7 @@ export async function requireRuntime({ home }: Context, kind: RuntimeKind): Prom
 
 /** The first use binds the agent to the chosen profile. After that it gets that model at that address, or fails. */
 export async function boundSettings(context: Context, goal: Goal, agent: Agent): Promise<Settings> {
+  if (isAcp(agent.runtime)) return acpSettings(context.home, agent.runtime);
   const settings = await context.settingsFor(goal, agent.profile?.name);
   if (agent.profile) refuseOtherModel(agent.profile, settings.model);
   else changeAgent(context, goal.id, agent.id, { profile: identityOf(settings.model) });
@@ -59,13 +60,14 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
   const agent = agentOf(goal, change.agent);
   const kind = change.runtime ?? agent.runtime;
   await requireRuntime(context, kind);
-  const { model } = await context.settingsFor(goal, change.profile);
+  if (isAcp(kind) && change.profile) throw new Failure("bad_input", t("acp.own_model", { name: kind }));
+  const profile = isAcp(kind) ? undefined : identityOf((await context.settingsFor(goal, change.profile)).model);
   refuseMidAttempt(context.store, goal.id);
   if (agentOf(goalOf(context.store, goal.id), agent.id).host) {
     throw new Failure("session_busy", t("attached.detach_first", { agent: agent.id }));
   }
   const session = change.new_session || kind !== agent.runtime ? { session: undefined } : {};
-  const isOtherModel = JSON.stringify(identityOf(model)) !== JSON.stringify(agent.profile);
+  const isOtherModel = JSON.stringify(profile) !== JSON.stringify(agent.profile);
   if (hasObserved(context.store, goal.id) && isOtherModel && agent.session && !("session" in session)) {
     throw new Failure("refused", t("computer.private_session"));
   }
@@ -73,7 +75,7 @@ export async function rebind(context: Context, change: CheckedInputOf<"goal/rebi
   changeAgent(context, goal.id, agent.id, {
     runtime: kind,
     mode: "managed_agent_runtime",
-    profile: identityOf(model),
+    profile,
     ...session,
   });
   changeGoal(context.store, goal.id, (stored) => Object.assign(stored, { paused_until: undefined }));

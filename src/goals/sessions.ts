@@ -84,7 +84,9 @@ export function sessionWorker(session: HeldSession, settings: Settings, boundToo
       if (event.type !== "trace") return;
       const { trace } = event;
       if (trace.event === "llm_response" || trace.event === "llm_request") onCalls(trace.event === "llm_response");
-      if ((trace.event === "llm_response" || trace.event === "subagent") && trace.usage) onUsage(trace.usage);
+      // An ACP agent's requests are not seen. It is between calls when it next speaks.
+      if (trace.event === "tool_call" || trace.event === "host_reply") onCalls(trace.event === "tool_call");
+      if ("usage" in trace && trace.event !== "done" && trace.usage) onUsage(trace.usage);
       if (trace.event === "tool_call" && trace.class === "write") onWrite();
     }
 

@@ -86,8 +86,9 @@ const quota = z.strictObject({ slots: slots.default(1440), window_hours: windowH
 export const quotaChange = z.strictObject({ slots, window_hours: windowHours }).partial();
 
 const agentDraft = z.preprocess(
-  (agent: string | { id: string; write_scope?: string[] }) => (typeof agent === "string" ? { id: agent } : agent),
-  z.strictObject({ id: shortName, write_scope: writeScope.default(["."]) }),
+  (agent: string | { id: string; write_scope?: string[]; runtime?: RuntimeKind }) =>
+    typeof agent === "string" ? { id: agent } : agent,
+  z.strictObject({ id: shortName, write_scope: writeScope.default(["."]), runtime: runtimeKind.optional() }),
 );
 
 /** A goal file, and the window's form. */

@@ -281,11 +281,11 @@ export {
   type UserMessage,
 } from "./records.ts";
 export {
-  type ExecutionMode,
-  type InstallProgress,
   type AcpKind,
   acpName,
   type DrivenKind,
+  type ExecutionMode,
+  type InstallProgress,
   isAcp,
   MANAGED_KINDS,
   type ManagedKind,

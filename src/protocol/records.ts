@@ -97,7 +97,8 @@ export type PermissionDecision =
   "allowed" | "covered" | "rule" | "denied" | "unattended" | "deferred" | "planning" | "blocked";
 
 /** Why Longhaul itself spoke to the model. */
-export type NoteCause = "repeat" | "cut_off" | "text_call" | "resume" | "undo" | "dispatch" | "mode" | "date" | "rules" | "refusal";
+export type NoteCause =
+  "repeat" | "cut_off" | "text_call" | "resume" | "undo" | "dispatch" | "mode" | "date" | "rules" | "refusal";
 
 /** Whether a message only tells the model of its surroundings. It asks for no reply, and the conversation hides it. */
 export function isBackground(message: Message): boolean {

@@ -42,4 +42,9 @@ export type RuntimeCapabilities = { resume: boolean; live_steering: boolean; int
 export type RuntimeProbe = { ready: true; version?: string } | ({ ready: false } & Worded);
 
 /** `untested` marks a preset that was never run against the real program. */
-export type RuntimeView = { kind: RuntimeKind; mode: ExecutionMode; capabilities: RuntimeCapabilities; untested?: true } & RuntimeProbe;
+export type RuntimeView = {
+  kind: RuntimeKind;
+  mode: ExecutionMode;
+  capabilities: RuntimeCapabilities;
+  untested?: true;
+} & RuntimeProbe;

@@ -2,8 +2,8 @@ import { createTemporary } from "../policy/index.ts";
 import type {
   BackgroundCommand,
   Done,
-  Input,
   DrivenKind,
+  Input,
   QueuedInput,
   SessionEvent,
   SessionMeta,

@@ -35,9 +35,9 @@ export {
 export { renameWithRetry } from "./rename.ts";
 export { BUBBLEWRAP_BASE, type CheckResult, checkSandbox, SEATBELT, sandboxAvailable } from "./sandbox-support.ts";
 export {
+  acpSettings,
   chosenName,
   environmentModel,
-  acpSettings,
   loadSettings,
   modelKeyName,
   modelNamed,

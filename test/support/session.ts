@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { configSchema } from "../../src/protocol/config.ts";
 import type { Approval, ApprovalRequest, Question, SessionEvent } from "../../src/protocol/events.ts";
-import type { ManagedKind } from "../../src/protocol/runtimes.ts";
+import type { DrivenKind } from "../../src/protocol/runtimes.ts";
 import { createManagedSession, driverOf } from "../../src/session/backends/managed/sessions.ts";
 import { auditSession, sentRequests } from "../../src/session/ledger/audit.ts";
 import type { Person } from "../../src/session/loop/gate.ts";
@@ -14,8 +14,8 @@ import { API, type Script, startModel } from "./model.ts";
 type Setup = {
   files?: Record<string, string | Uint8Array>;
   config?: object;
-  /** A session on Pi or dsh, with the home folder that holds it. */
-  managed?: { runtime: ManagedKind; home: string };
+  /** A session on another runtime, with the home folder that holds it. */
+  managed?: { runtime: DrivenKind; home: string };
   /** With neither of these, nobody is there to be asked. */
   approve?: (request: ApprovalRequest) => Approval | Promise<Approval>;
   answer?: (question: Question) => string;

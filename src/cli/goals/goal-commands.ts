@@ -16,6 +16,7 @@ export function addGoalCommands(program: Command): void {
   jsonCommand(goal, "start <objective>", "make a goal in the current folder, and run it")
     .option("--check <line>", "a shell line that exits with 0 when the goal is met")
     .option("--parallel <n>", "how many agents work at once", number)
+    .option("--runtime <runtime>", "what they run on: builtin, pi, dsh or acp:NAME")
     .option("--yes", "give the standing grant")
     .option("--network <access>", NETWORK)
     .action(action(async () => (await import("./goal-run.ts")).start));
@@ -59,7 +60,7 @@ export function addGoalCommands(program: Command): void {
   jsonCommand(goal, "rebind <id>", "move an agent to the chosen model, or to another profile or runtime")
     .option("--agent <agent>", "needed if the goal has several")
     .option("--profile <name>", "instead of the chosen one")
-    .option("--runtime <runtime>", "builtin, pi or dsh")
+    .option("--runtime <runtime>", "builtin, pi, dsh or acp:NAME")
     .option("--new-session", "start a new conversation")
     .action(verb("rebind"));
 

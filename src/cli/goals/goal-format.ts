@@ -132,6 +132,7 @@ export function describeTerms(terms: OutputOf<"goal/terms">): string {
     "- Secret files, other folders and what cannot be taken back, such as a push, wait for you",
     ...rules.map((rule) => `- ${rule.kind === "folder" ? "Added folder" : "Always allowed"}: ${ruleText(rule)}`),
     `- ${describeNetwork(terms)}`,
+    ...terms.unaudited.map(({ message }) => `- ${message}`),
     paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
     missing.length > 0 && `- Not found, though a check or "protect" names it: ${missing.join(", ")}`,
   ];

@@ -5,6 +5,7 @@ import {
   describeIssues,
   Failure,
   networkSchema,
+  type RuntimeKind,
   readEvidence,
   withoutRenames,
 } from "../../protocol/index.ts";
@@ -55,13 +56,13 @@ export function run(options: Options, goal: string): Promise<number> {
 }
 
 export async function start(
-  options: Options & { check?: string; parallel?: number },
+  options: Options & { check?: string; parallel?: number; runtime?: RuntimeKind },
   objective: string,
 ): Promise<number> {
-  const { check, parallel } = options;
+  const { check, parallel, runtime } = options;
   const network = options.network === undefined ? undefined : parseNetwork(options.network);
   const { id } = await withEngine(({ api }) =>
-    api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, network }),
+    api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, runtime, network }),
   );
   if (options.json) console.log(JSON.stringify({ type: "created", id }));
   else console.log(id);

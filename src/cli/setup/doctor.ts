@@ -43,7 +43,7 @@ async function checkConfig(home: string): Promise<Finding> {
 
 async function checkRuntime(home: string, kind: ManagedKind): Promise<Finding> {
   const probe = await probeRuntime(home, kind);
-  return { ok: probe.ready, message: probe.ready ? probe.version : probe.message };
+  return { ok: probe.ready, message: probe.ready ? (probe.version ?? "") : probe.message };
 }
 
 async function checkModel(home: string): Promise<Finding> {

@@ -1,14 +1,14 @@
-import { type InstallProgress, MANAGED_KINDS, type ManagedKind } from "../../protocol/index.ts";
-import { installRuntime, PROGRAMS, probeRuntime } from "../../session/index.ts";
+import type { InstallProgress, ManagedKind } from "../../protocol/index.ts";
+import { installRuntime, listRuntimes, PROGRAMS } from "../../session/index.ts";
 import { homeFolder } from "../../system/index.ts";
 import { EXIT } from "../exit.ts";
 import { printable, tell } from "../terminal.ts";
 
 export async function list(): Promise<number> {
-  console.log("builtin  ready");
-  for (const kind of MANAGED_KINDS) {
-    const probe = await probeRuntime(homeFolder(), kind);
-    console.log(kind.padEnd(9) + (probe.ready ? `ready, ${probe.version}` : printable(probe.message)));
+  for (const view of await listRuntimes(homeFolder())) {
+    const version = view.ready && view.kind !== "builtin" && view.version ? `, ${view.version}` : "";
+    const state = view.ready ? `ready${version}` : view.message;
+    console.log(printable(`${view.kind.padEnd(8)} ${state}${view.untested ? " (this preset was never run)" : ""}`));
   }
   return EXIT.done;
 }

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
+import { isAcp } from "../../protocol/index.ts";
 import {
   auditSession,
   latestSession,
+  readMeta,
   realWorkspace,
   relocateSessions,
   sentRequests,
@@ -54,5 +56,8 @@ export async function requests(options: Options): Promise<number> {
 export async function chosenFolder(options: Options): Promise<string> {
   const scope = { workspace: realWorkspace(options.workspace), home: homeFolder() };
   await relocateSessions(scope);
-  return sessionFolder(scope, options.session ?? latestSession(scope));
+  const folder = sessionFolder(scope, options.session ?? latestSession(scope));
+  const { runtime } = readMeta(folder);
+  if (isAcp(runtime)) tell(`This session runs on ${runtime}, whose requests are its own and are not in the audit.`);
+  return folder;
 }

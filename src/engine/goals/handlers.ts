@@ -24,7 +24,7 @@ import {
   withHosts,
 } from "../../goals/index.ts";
 import { allowlistAvailable, savedRules } from "../../policy/index.ts";
-import { type GoalDraft, goalDraft, isOpen, type Task, t, worded } from "../../protocol/index.ts";
+import { type GoalDraft, goalDraft, isAcp, isOpen, type Task, t, worded } from "../../protocol/index.ts";
 import { listRuntimes } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { Handlers } from "../handlers.ts";
@@ -122,7 +122,10 @@ function viewHandlers({
       const inPlace = whyInPlace(store, given ? goal : { ...goal, obstacle: await obstacleOf(goals, goal) });
       const bypasses = t(grant.sandbox ? "place.bypasses" : "place.bypasses_unsandboxed");
       const { files, globs } = rulesOf(store, goal);
+      const outsiders = new Set(goal.agents.map(({ runtime }) => runtime).filter(isAcp));
+      const reach = t(grant.sandbox ? "acp.reach" : "acp.reach_unsandboxed");
       return {
+        unaudited: [...outsiders].map((name) => worded([t("acp.not_audited", { name }), reach])),
         workspace: goal.workspace,
         grant,
         given,

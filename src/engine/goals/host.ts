@@ -1,4 +1,5 @@
 import type { HeldSession, SessionHost } from "../../goals/index.ts";
+import { isAcp } from "../../protocol/index.ts";
 import { sessionChat } from "../connectors/chat.ts";
 import { sessionId } from "../sessions/catalog.ts";
 import type { Sessions } from "../sessions/sessions.ts";
@@ -20,7 +21,11 @@ export function sessionHost(
       const { release } = await writers.hold(id);
       return { name, release, run: (run) => turns.attempt(id, run) };
     },
-    canSteer: (workspace, name) => hosts.open.get(sessionId(workspace, name))?.capabilities.live_steering ?? true,
+    canSteer(workspace, name) {
+      const id = sessionId(workspace, name);
+      const runtime = catalog.list().find((session) => session.id === id)?.runtime;
+      return hosts.open.get(id)?.capabilities.live_steering ?? !isAcp(runtime);
+    },
     stop: (workspace, name) => turns.stop(sessionId(workspace, name)),
     chat: (workspace, name) => sessionChat(sessions, workspace, name),
   };

@@ -1,6 +1,6 @@
 import { asLastStated, checkEffort } from "../../model/index.ts";
 import type { SessionHit } from "../../protocol/index.ts";
-import { changedChoice, Failure, t } from "../../protocol/index.ts";
+import { changedChoice, Failure, isAcp, t } from "../../protocol/index.ts";
 import { adoptSession, exportMarkdown, forkSession, removeSession } from "../../session/index.ts";
 import { loadSettings } from "../../system/index.ts";
 import { forgetCopy, forgetSession } from "../../workspace/index.ts";
@@ -27,6 +27,8 @@ export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Pr
     "session/rename": ({ session: id, title }) => writers.use(id, (session) => session.rename(title)),
     "session/mode": ({ session: id, mode }) => writers.use(id, (session) => session.setMode(mode)),
     async "session/choose"({ session: id, ...change }) {
+      const { runtime } = catalog.summaryOf(id);
+      if (isAcp(runtime)) throw new Failure("refused", t("acp.own_model", { name: runtime }));
       if (change.profile || change.effort) {
         const summary = catalog.summaryOf(id);
         if (await parts.terms.isAgents(summary)) throw new Failure("refused", t("profile.agents_own"));

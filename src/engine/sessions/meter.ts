@@ -102,9 +102,11 @@ function modelInUse(config: Config, own?: string): Model | undefined {
 async function readOn(folder: string, reading: Reading): Promise<Reading> {
   function count(trace: Trace): void {
     if (trace.event === "turn_start") reading.model = trace.model;
-    if (trace.event === "llm_response" || trace.event === "host_usage") countUnder(reading.usage, reading.model, trace.usage);
+    if (trace.event === "llm_response" || trace.event === "host_usage")
+      countUnder(reading.usage, reading.model, trace.usage);
   }
-  const counts = (line: Buffer): boolean => ['"llm_response"', '"host_usage"', '"turn_start"'].some((event) => line.includes(event));
+  const counts = (line: Buffer): boolean =>
+    ['"llm_response"', '"host_usage"', '"turn_start"'].some((event) => line.includes(event));
   reading.scanned = await scanRecords(ledgerPath(folder, "trace"), counts, count, reading.scanned);
   return reading;
 }

@@ -1,7 +1,8 @@
 import type { ChatLane } from "../../goals/index.ts";
 import type { SessionSummary } from "../../protocol/index.ts";
+import { isAcp } from "../../protocol/index.ts";
 import type { Tool } from "../../session/index.ts";
-import type { Settings } from "../../system/index.ts";
+import { acpSettings, type Settings } from "../../system/index.ts";
 
 /** What a goal's agent brings to the person's chat with it. It has no settings of its own until it is bound to a model. */
 export type AgentTerms = {
@@ -21,18 +22,23 @@ export type Terms = {
 };
 
 export type TermSources = {
+  home: string;
   ownSettings(session: SessionSummary): Promise<Settings>;
   agentIn(session: SessionSummary): Promise<AgentTerms | undefined>;
 };
 
-export function createTerms({ ownSettings, agentIn }: TermSources): Terms {
+export function createTerms({ home, ownSettings, agentIn }: TermSources): Terms {
   const settingsOf = async (session: SessionSummary, agent?: AgentTerms): Promise<Settings> =>
     (await agent?.settings()) ?? ownSettings(session);
   return {
     settingsOf: async (session) => settingsOf(session, await agentIn(session)),
     async ofChat(session) {
       const agent = await agentIn(session);
-      return { settings: await settingsOf(session, agent), tools: (await agent?.tools()) ?? [] };
+      const { runtime } = session;
+      return {
+        settings: await (isAcp(runtime) ? acpSettings(home, runtime) : settingsOf(session, agent)),
+        tools: (await agent?.tools()) ?? [],
+      };
     },
     openLane: async (session, signal) => (await agentIn(session))?.openLane(signal),
     isAgents: async (session) => (await agentIn(session)) !== undefined,

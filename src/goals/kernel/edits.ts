@@ -25,7 +25,7 @@ export function createGoal(store: Store, draft: GoalDraft, now: number): string 
     id,
     parallel,
     in_place: isolate ? undefined : t("place.chosen"),
-    agents: agents.map((agent) => ({ ...agent, runtime, mode: "managed_agent_runtime" })),
+    agents: agents.map((agent) => ({ ...agent, runtime: agent.runtime ?? runtime, mode: "managed_agent_runtime" })),
     activation: "new",
     finished: false,
     budget: withLimits(defaultBudget(todos.length), budget),

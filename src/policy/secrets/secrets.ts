@@ -123,7 +123,9 @@ function ofProcess(apiKey = ""): Secret[] {
 }
 
 function ofServers(config?: Config): Secret[] {
-  const servers = [config?.mcpServers, config?.acpAgents].flatMap((entries) => Object.values(entries ?? {})).map(fieldsOf);
+  const servers = [config?.mcpServers, config?.acpAgents]
+    .flatMap((entries) => Object.values(entries ?? {}))
+    .map(fieldsOf);
   return servers.flatMap((server) => secretsOfFile("mcp.json", JSON.stringify(server, null, 1)));
 }
 

@@ -72,6 +72,8 @@ export const goalMethods = {
     in_place?: Worded;
     /** What can still reach the folder from a lane. */
     bypasses?: Worded;
+    /** For each ACP agent, what Longhaul does not see of it or hold it to. */
+    unaudited: Worded[];
   }>(),
   /** Gives the grant on offer. The other fields change it first; `protect` only before the first attempt. */
   "goal/grant": takes({

@@ -5,6 +5,14 @@ export const ACP_TEXTS = defineTexts({
     en: "{name} uses its own login, model and tools. Its requests are not in Longhaul's audit, and Longhaul cannot mask the secrets in them. Only the calls that it asks about pass Longhaul's policy.",
     zh: "{name} 使用它自己的登录、模型和工具。它的请求不在 Longhaul 的审计里，Longhaul 也无法遮盖其中的密钥。只有它主动请求许可的调用才经过 Longhaul 的权限策略。",
   },
+  "acp.reach": {
+    en: "The sandbox keeps it from Longhaul's home folder and, in a lane, from your folder. It can read your other files, and change the hidden ones in your home folder, where it keeps its login.",
+    zh: "沙箱不让它访问 Longhaul 的主目录；在工作副本里时，也不让它改动你的文件夹。它可以读取你的其他文件，并改动你主目录里的隐藏文件，因为它的登录信息存放在那里。",
+  },
+  "acp.reach_unsandboxed": {
+    en: "With no sandbox, its tools can do whatever you can.",
+    zh: "没有沙箱时，你能做的事它的工具都能做。",
+  },
   "acp.unknown": {
     en: 'No ACP agent named {name} has a command. Add "acpAgents": {form} to {path}, or choose one of: {known}.',
     zh: '没有名为 {name} 且带命令的 ACP 智能体。请在 {path} 里添加 "acpAgents": {form}，或从这些里选一个：{known}。',

@@ -1,3 +1,4 @@
+import { ACP_TEXTS } from "./acp.ts";
 import { ATTACHED_TEXTS } from "./attached.ts";
 import { GOAL_TEXTS } from "./goals.ts";
 import { LANE_TEXTS } from "./lanes.ts";
@@ -16,6 +17,7 @@ export const CATALOGUE = {
   ...SYSTEM_TEXTS,
   ...GOAL_TEXTS,
   ...PROGRAM_TEXTS,
+  ...ACP_TEXTS,
   ...LANE_TEXTS,
   ...LARK_TEXTS,
   ...MODEL_TEXTS,

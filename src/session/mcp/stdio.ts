@@ -81,5 +81,9 @@ function messageIn(line: string): JSONRPCMessage | undefined {
 
 function launchOf({ command, args, env, cwd = "." }: StdioServer, workspace: string): Launch {
   const passedOn = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)));
-  return throughStarter([command, ...args], resolve(workspace, cwd), { ...getDefaultEnvironment(), ...passedOn, ...env });
+  return throughStarter([command, ...args], resolve(workspace, cwd), {
+    ...getDefaultEnvironment(),
+    ...passedOn,
+    ...env,
+  });
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import type { AllowedPath, PrivateNetwork, Temporary } from "../../policy/index.ts";
-import { createSandbox, findNestedGitFolders, sandboxAvailable, watchForPlantedFiles } from "../../policy/index.ts";
+import { createSandbox, findNestedGitFolders, watchForPlantedFiles } from "../../policy/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
+import { sandboxAvailable } from "../../system/index.ts";
 import { variablesOf } from "./pool.ts";
 import type { AgentNeeds, Placement } from "./shell.ts";
 

@@ -196,7 +196,14 @@ export function createShell(setup: {
     if (loading && !setup.temporary) await temporary.remove();
   }
 
-  return { run, placeAgent, background: () => jobs.running(), readBackground, stopBackground: (id) => jobs.stop(id), close };
+  return {
+    run,
+    placeAgent,
+    background: () => jobs.running(),
+    readBackground,
+    stopBackground: (id) => jobs.stop(id),
+    close,
+  };
 }
 
 function waitFor<T>(event: Promise<T>, ms: number, signal: AbortSignal): Promise<T | "timeout" | "stopped"> {

@@ -1,6 +1,7 @@
 import { ArrowUp, AtSign, ListEnd, Square, SquareSlash } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { Input, SessionSummary } from "../../protocol/index.ts";
+import { isAcp } from "../../protocol/index.ts";
 import { describeCommand } from "../app/commands.ts";
 import { isOfSession, showConversation, view } from "../app/navigation.ts";
 import { useHost } from "../attached/directory.ts";
@@ -14,6 +15,7 @@ import { Tooltip } from "../kit/Tooltip.tsx";
 import { ModeSwitch } from "../permissions/ModeSwitch.tsx";
 import { isModeKey, nextMode } from "../permissions/modes.ts";
 import { PlanOffer } from "../permissions/PlanOffer.tsx";
+import { AcpNote } from "../runtimes/AcpNote.tsx";
 import { RuntimeButton } from "../runtimes/RuntimeButton.tsx";
 import { stopTurn } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
@@ -38,7 +40,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   // A host brings its own model, mode and skills, and is offered only what it has declared.
   const host = useHost(session.id);
   const isOurs = session.runtime !== "attached";
-  const steers = atWork && (host?.capabilities.live_steering ?? true);
+  const steers = atWork && (host?.capabilities.live_steering ?? !isAcp(session.runtime));
   const attaching = useStore(attachingTo(session.id)) > 0;
   const hasImages = useStore(attachedTo(session.id)).length > 0;
   const hasFiles = useStore(filesOf(session.id)).length > 0;
@@ -119,6 +121,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
       )}
       <PlanOffer session={session} feed={feed} replying={!blank} onAccept={() => field.current?.focus()} />
       <Attached session={session.id} />
+      {isAcp(session.runtime) && <AcpNote kind={session.runtime} />}
       <textarea
         ref={field}
         rows={1}
@@ -144,7 +147,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
             <AttachButton session={session.id} />
             {!session.read_only && <CopySwitch session={session} />}
             {!session.read_only && <ModeSwitch session={session} messageBox={field} />}
-            {!session.read_only && <ModelPicker session={session} messageBox={field} />}
+            {!session.read_only && !isAcp(session.runtime) && <ModelPicker session={session} messageBox={field} />}
             <RuntimeButton session={session} />
           </>
         )}

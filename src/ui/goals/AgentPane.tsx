@@ -18,7 +18,7 @@ import { createFeed } from "../session/feed.ts";
 import { Notices } from "../session/Notices.tsx";
 import { Transcript } from "../transcript/Transcript.tsx";
 import { RebindDialog } from "./forms/RebindDialog.tsx";
-import { lifecycles, runtimes } from "./state-strings.ts";
+import { lifecycles, runtimeName } from "./state-strings.ts";
 import { text } from "./strings.ts";
 
 const WHERE_IT_WAS_LEFT = {};
@@ -64,7 +64,9 @@ function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat
         <span className={lifecycle === "running" ? "goal-liveness tone-working" : "goal-liveness"}>
           {lifecycles[lifecycle]}
         </span>
-        <span className="meta truncate spacer">{[runtimes[runtime], profile?.model].filter(Boolean).join(" · ")}</span>
+        <span className="meta truncate spacer">
+          {[runtimeName(runtime), profile?.model].filter(Boolean).join(" · ")}
+        </span>
         <LarkButton goal={goal} agent={id} />
         <AttachButton goal={goal} agent={agent} />
         <IconButton icon={Cpu} label={text.rebind} onClick={() => setRebinding(true)} />

@@ -1,4 +1,5 @@
 import type { GoalState, GoalSummary } from "../../protocol/index.ts";
+import { acpName, isAcp, type RuntimeKind } from "../../protocol/index.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
@@ -28,11 +29,15 @@ export const lifecycles = defineStrings({
   terminal: { en: "Finished", zh: "已结束" },
 });
 
-export const runtimes = defineStrings({
+const runtimes = defineStrings({
   builtin: { en: "Built-in", zh: "内置" },
   pi: { en: "Pi", zh: "Pi" },
   dsh: { en: "dsh", zh: "dsh" },
 });
+
+export function runtimeName(kind: RuntimeKind): string {
+  return isAcp(kind) ? `${acpName(kind)} (ACP)` : runtimes[kind];
+}
 
 const nextSteps = defineStrings({
   plan: { en: "The agent looks around and makes a plan.", zh: "智能体先了解情况，再制定计划。" },

@@ -3,7 +3,7 @@ import type { RuntimeKind, SessionSummary } from "../../protocol/index.ts";
 import { preferences } from "../app/preferences.ts";
 import { draftOf, returnToDraft } from "../composer/drafts.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
-import { runtimes } from "../goals/state-strings.ts";
+import { runtimeName } from "../goals/state-strings.ts";
 import { Button } from "../kit/Button.tsx";
 import { newSession } from "../session/actions.ts";
 import { RuntimeField } from "./RuntimeField.tsx";
@@ -28,10 +28,10 @@ export function RuntimeButton({ session }: { session: SessionSummary }): ReactNo
       <Button
         variant="quiet"
         className="composer-model"
-        aria-label={text.runsOn(runtimes[own])}
+        aria-label={text.runsOn(runtimeName(own))}
         onClick={() => setChosen(own)}
       >
-        {runtimes[own]}
+        {runtimeName(own)}
       </Button>
       {chosen && (
         <FormDialog title={text.choose} action={text.use} onSubmit={move} onClose={() => setChosen(undefined)}>

@@ -1,9 +1,9 @@
-import { Download } from "lucide-react";
+import { ChevronRight, Download } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ManagedKind, RuntimeKind, RuntimeView } from "../../protocol/index.ts";
-import { type FailureReport, reportOf } from "../../protocol/index.ts";
+import { type FailureReport, isAcp, reportOf } from "../../protocol/index.ts";
 import { api, subscribe } from "../api.ts";
-import { runtimes } from "../goals/state-strings.ts";
+import { runtimeName } from "../goals/state-strings.ts";
 import { localized } from "../i18n/codes.ts";
 import { formatPercent } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
@@ -11,6 +11,7 @@ import { Problem } from "../kit/Problem.tsx";
 import { invalidate } from "../query/cache.ts";
 import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
+import { AcpNote } from "./AcpNote.tsx";
 import { Choice } from "./Choice.tsx";
 import { text } from "./strings.ts";
 
@@ -35,15 +36,25 @@ type FieldProps = { value: RuntimeKind; onChange(kind: RuntimeKind): void };
 /** Only a runtime that is ready can be chosen. The others say what they lack. */
 export function RuntimeField({ value, onChange }: FieldProps): ReactNode {
   const { data: known = [], failure } = useEngineQuery("runtime/list", {});
+  const absent = known.filter(({ kind, ready }) => isAcp(kind) && !ready && kind !== value);
+  const row = (view: RuntimeView): ReactNode => (
+    <Runtime key={view.kind} view={view} chosen={view.kind === value} onChoose={() => onChange(view.kind)} />
+  );
   return (
     <fieldset className="field">
       <legend className="field-label">{text.runtime}</legend>
       {failure && <Problem failure={failure} />}
-      <div className="choices">
-        {known.map((view) => (
-          <Runtime key={view.kind} view={view} chosen={view.kind === value} onChoose={() => onChange(view.kind)} />
-        ))}
-      </div>
+      <div className="choices">{known.filter((view) => !absent.includes(view)).map(row)}</div>
+      {isAcp(value) && <AcpNote kind={value} />}
+      {absent.length > 0 && (
+        <details>
+          <summary>
+            <ChevronRight />
+            {text.otherAgents}
+          </summary>
+          <div className="choices">{absent.map(row)}</div>
+        </details>
+      )}
     </fieldset>
   );
 }
@@ -51,11 +62,12 @@ export function RuntimeField({ value, onChange }: FieldProps): ReactNode {
 function Runtime({ view, ...choice }: { view: RuntimeView; chosen: boolean; onChoose(): void }): ReactNode {
   const { kind } = view;
   const { failure } = useStore(installOf(kind));
-  const detail = view.ready ? text.version(view.version) : localized(view);
+  const state = view.ready ? (view.version ? text.version(view.version) : text.found) : localized(view);
+  const detail = view.untested ? text.untested(state) : state;
   return (
     <>
-      <Choice group="runtime" title={runtimes[kind]} detail={detail} disabled={!view.ready} {...choice}>
-        {!view.ready && kind !== "builtin" && <Install kind={kind} />}
+      <Choice group="runtime" title={runtimeName(kind)} detail={detail} disabled={!view.ready} {...choice}>
+        {!view.ready && kind !== "builtin" && !isAcp(kind) && <Install kind={kind} />}
       </Choice>
       {failure && <Problem failure={failure} />}
     </>
@@ -66,7 +78,7 @@ function Install({ kind }: { kind: ManagedKind }): ReactNode {
   const { done } = useStore(installOf(kind));
   if (done === undefined) {
     return (
-      <Button icon={Download} aria-label={text.installNamed(runtimes[kind])} onClick={() => install(kind)}>
+      <Button icon={Download} aria-label={text.installNamed(runtimeName(kind))} onClick={() => install(kind)}>
         {text.install}
       </Button>
     );

@@ -5,11 +5,21 @@ export const text = defineStrings({
   runsOn: { en: (name: string) => `Runtime: ${name}`, zh: (name: string) => `运行时：${name}` },
   choose: { en: "Choose a new session's runtime", zh: "为新会话选择运行时" },
   why: {
-    en: "A session keeps its runtime. Approvals, the sandbox, undo and the ledger work the same on each.",
-    zh: "会话的运行时一经选定就不再改变。审批、沙箱、撤销和账本在每种运行时上都一样。",
+    en: "A session keeps its runtime. Approvals, the sandbox, undo and the ledger work the same on the built-in one, Pi and dsh.",
+    zh: "会话的运行时一经选定就不再改变。审批、沙箱、撤销和账本在内置运行时、Pi 和 dsh 上都一样。",
   },
   use: { en: "Use this runtime", zh: "使用这个运行时" },
   version: { en: (version: string) => `Ready, version ${version}`, zh: (version: string) => `已就绪，版本 ${version}` },
+  found: { en: "Installed", zh: "已安装" },
+  untested: {
+    en: (state: string) => `Never tested with Longhaul. ${state}`,
+    zh: (state: string) => `未经 Longhaul 实测。${state}`,
+  },
+  otherAgents: { en: "ACP agents that are not installed", zh: "尚未安装的 ACP 智能体" },
+  notAudited: {
+    en: (name: string) => `${name} uses its own login, model and tools. Its requests are not in Longhaul's audit.`,
+    zh: (name: string) => `${name} 使用它自己的登录、模型和工具。它的请求不在 Longhaul 的审计里。`,
+  },
   install: { en: "Install", zh: "安装" },
   installNamed: { en: (name: string) => `Install ${name}`, zh: (name: string) => `安装 ${name}` },
   installing: { en: "Installing", zh: "安装中" },

@@ -69,7 +69,10 @@ export async function findAgent(home: string, config: Config, kind: AcpKind): Pr
   const command = entry?.command ?? preset?.command;
   if (!command) {
     const known = acpKinds(config).filter((other) => other !== kind);
-    throw new Failure("bad_config", t("acp.unknown", { name, path, form: `{"${name}": {"command": "…"}}`, known: known.join(", ") }));
+    throw new Failure(
+      "bad_config",
+      t("acp.unknown", { name, path, form: `{"${name}": {"command": "…"}}`, known: known.join(", ") }),
+    );
   }
 
   await adoptLoginPath();

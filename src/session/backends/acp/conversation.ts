@@ -1,6 +1,6 @@
 // The agent keeps its own record of the conversation. This finds it again, and says what the agent has yet to hear.
 import { join } from "node:path";
-import type { AgentCapabilities, ClientContext, ContentBlock, McpServer } from "@agentclientprotocol/sdk";
+import type { AgentCapabilities, ClientContext, ContentBlock, NewSessionRequest } from "@agentclientprotocol/sdk";
 import { PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
 import * as z from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
@@ -32,7 +32,7 @@ const GO_ON = "[Longhaul] Go on from where you were.";
 export async function openConversation(
   turn: Turn,
   { agent, name }: { agent: ClientContext; name: string },
-  place: { cwd: string; mcpServers: McpServer[] },
+  place: NewSessionRequest,
 ): Promise<Conversation> {
   const { history, folder } = turn.thread;
   // With no file system or terminal of ours on offer, it uses its own, in its sandbox.
@@ -96,7 +96,7 @@ export async function openConversation(
 async function resume(
   agent: ClientContext,
   { sessionCapabilities, loadSession }: AgentCapabilities,
-  session: { sessionId: string; cwd: string; mcpServers: McpServer[] },
+  session: NewSessionRequest & { sessionId: string },
 ): Promise<boolean> {
   if (!sessionCapabilities?.resume && !loadSession) return false;
   try {

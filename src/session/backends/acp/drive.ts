@@ -1,5 +1,6 @@
 import type {
   ClientConnection,
+  NewSessionRequest,
   PromptResponse,
   RequestPermissionRequest,
   RequestPermissionResponse,
@@ -54,7 +55,7 @@ async function converse(outer: Turn, agent: Agent, placement: Placement): Promis
   const halt = new AbortController();
   const signal = AbortSignal.any([outer.signal, halt.signal]);
   const turn = { ...outer, signal };
-  const transcript = createTranscript(turn);
+  const transcript = createTranscript(turn, outer.signal);
   /** What we are doing for the agent, which must be over before the turn is. */
   const serving = new Set<Promise<unknown>>();
   /** Set while a prompt runs. Before that, a session that is loaded repeats its history. */
@@ -134,8 +135,8 @@ async function converse(outer: Turn, agent: Agent, placement: Placement): Promis
     }
   }
 
-  async function talk(connection: ClientConnection, servers: Parameters<typeof openConversation>[2]): Promise<TurnEnd> {
-    const opening = openConversation(turn, { agent: connection.agent, name }, servers);
+  async function talk(connection: ClientConnection, place: NewSessionRequest): Promise<TurnEnd> {
+    const opening = openConversation(turn, { agent: connection.agent, name }, place);
     await unlessAborted(opening, signal);
     signal.throwIfAborted();
     const conversation = await opening;
@@ -149,7 +150,7 @@ async function converse(outer: Turn, agent: Agent, placement: Placement): Promis
       if (stopReason === "refusal") throw new Failure("refused", t("acp.declined", { name }));
 
       // The protocol's "no" carries no reason, and some agents end their turn at it.
-      const explains = refusals.length > 0 && !explained && turn.thread.history.at(-1)?.role === "tool";
+      const explains: boolean = refusals.length > 0 && !explained && turn.thread.history.at(-1)?.role === "tool";
       if (explains) turn.note("refusal", [...new Set(refusals)].join("\n"));
       explained ||= explains;
       if (!(await turn.takeInput(turn)) && !explains) return { reason: "completed" };

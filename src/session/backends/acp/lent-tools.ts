@@ -38,7 +38,9 @@ export function isLent({ lent = [] }: Turn, { kind, label }: AgentCall): boolean
 export async function runLent(turn: Turn, { reply, call }: Recorded): Promise<CallToolResult> {
   // The turn's one checkpoint is already open.
   await runBatch({ ...turn, tools: turn.lent ?? [], checkpoint: undefined }, { reply, calls: [call] });
-  const result = turn.thread.history.filter((message) => message.role === "tool").findLast((one) => callIdOf(one) === call.id);
+  const result = turn.thread.history
+    .filter((message) => message.role === "tool")
+    .findLast((one) => callIdOf(one) === call.id);
   const images = (result?.images ?? []).flatMap((name) => imageLoader(turn.thread.folder)(name) ?? []);
   return {
     content: [

@@ -7,7 +7,7 @@ import { authorize, type CallOutcome, notRun } from "../../loop/call.ts";
 import { prepareFor } from "../../loop/effects.ts";
 import { type ParsedCall, recordReply } from "../../loop/reply.ts";
 import { recordResult } from "../../loop/result.ts";
-import type { Turn } from "../../loop/turn.ts";
+import { HANDED_OVER, type Turn } from "../../loop/turn.ts";
 import { type AgentCall, agentsTemporary, asTool, commandOf, merged } from "./calls.ts";
 import { isLent } from "./lent-tools.ts";
 
@@ -33,7 +33,8 @@ const CUT = "Interrupted: the turn ended while this call was running, so it may 
 const NEVER_RAN = "This call never ran: the turn ended before it started.";
 const NO_RESULT = "The agent gave no result for this call.";
 
-export function createTranscript(turn: Turn): Transcript {
+/** `stop` is the person's. The turn's own signal also aborts at a fault or a limit. */
+export function createTranscript(turn: Turn, stop: AbortSignal): Transcript {
   const { thread, secrets, workdir } = turn;
   const temporary = agentsTemporary(turn.temporary);
   const entries = new Map<string, Entry>();
@@ -166,9 +167,11 @@ export function createTranscript(turn: Turn): Transcript {
       }
       entries.clear();
       const blocks = takeDraft();
-      const content = blocks.find(({ type }) => type === "text")?.text;
+      const content = blocks.find(({ type }) => type === "text")?.text ?? "";
       if (!cut && blocks.length > 0) record(blocks);
-      if (!cut || !content) return;
+      // Without a reply, the stopped request would read as new in the next turn.
+      const isUnanswered = stop.aborted && stop.reason !== HANDED_OVER && thread.history.at(-1)?.role === "user";
+      if (!cut || !(content || isUnanswered)) return;
       const { id } = turn.trace({ event: "host_reply" });
       turn.say(id, { role: "assistant", content, model: turn.frame.model, unfinished: true });
     },

@@ -2,6 +2,7 @@ import { Fragment, type ReactNode, useState } from "react";
 import type { Deliver, OutputOf, Rule } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { text as attachedText } from "../../attached/strings.ts";
+import { localized } from "../../i18n/codes.ts";
 import { Dialog } from "../../kit/Dialog.tsx";
 import { Field } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
@@ -97,6 +98,11 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
         <dd>{summary && text.budgetOf(summary.budget)}</dd>
       </dl>
       <HostsField terms={terms} form={form} />
+      {terms.unaudited.map((note) => (
+        <p key={note.message} className="tone-needs-you">
+          {localized(note)}
+        </p>
+      ))}
       {hasAttached && <p className="tone-needs-you">{attachedText.grantNote}</p>}
       {scopes.map(({ agent, typed }, index) => (
         <Field

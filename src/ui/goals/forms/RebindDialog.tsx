@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { AgentView } from "../../../protocol/index.ts";
+import { isAcp } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { Field } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
@@ -24,15 +25,29 @@ export function RebindDialog({ goal, agent, onClose }: { goal: string; agent: Ag
   const moves = runtime !== agent.runtime;
 
   const rebind = (): Promise<unknown> =>
-    api["goal/rebind"]({ goal, agent: agent.id, runtime, profile, new_session: afresh });
+    api["goal/rebind"]({
+      goal,
+      agent: agent.id,
+      runtime,
+      profile: isAcp(runtime) ? undefined : profile,
+      new_session: afresh,
+    });
   return (
-    <FormDialog title={goalText.rebind} action={text.rebind} valid={profile !== ""} onSubmit={rebind} onClose={onClose}>
+    <FormDialog
+      title={goalText.rebind}
+      action={text.rebind}
+      valid={isAcp(runtime) || profile !== ""}
+      onSubmit={rebind}
+      onClose={onClose}
+    >
       <p>{text.rebindWhy(agent.id)}</p>
 
       <RuntimeField value={runtime} onChange={setRuntime} />
-      <Field label={text.model}>
-        <Select value={profile} options={options} onChange={setProfile} />
-      </Field>
+      {!isAcp(runtime) && (
+        <Field label={text.model}>
+          <Select value={profile} options={options} onChange={setProfile} />
+        </Field>
+      )}
 
       <label className="goal-choice">
         <input
