@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { APIS, EFFORTS, MANAGED_KINDS, MODES, reportOf, systemCode } from "../protocol/index.ts";
+import { APIS, EFFORTS, MANAGED_KINDS, MODES, reportOf, runtimeKind, systemCode } from "../protocol/index.ts";
 import { action } from "./action.ts";
 import { EXIT } from "./exit.ts";
 import { addAttachCommands } from "./goals/attach-commands.ts";
@@ -44,6 +44,11 @@ function oneOf(words: readonly string[]): (text: string) => string {
 }
 
 const effortLevel = oneOf([...EFFORTS, "default"]);
+
+function runtimeName(text: string): string {
+  if (runtimeKind.safeParse(text).success) return text;
+  throw new InvalidArgumentError("Allowed choices are builtin, pi, dsh, acp:NAME.");
+}
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -88,7 +93,7 @@ function sessionCommand(name: string): Command {
     .addOption(new Option("--mode <mode>", "the session's mode from now on").choices(MODES))
     .option("--allow <rule>", 'run this without asking, such as "git push"; may be repeated', collect)
     .option("--add-dir <folder>", "work in this folder too; may be repeated", collect)
-    .addOption(new Option("--runtime <name>", "what a new session runs on").choices(["builtin", ...MANAGED_KINDS]))
+    .option("--runtime <name>", "what a new session runs on: builtin, pi, dsh or acp:NAME", runtimeName)
     .option("--profile <name>", "the session's model from now on: one that longhaul model lists")
     .option("--effort <level>", `how hard it reasons from now on: ${EFFORTS.join(", ")} or default`, effortLevel)
     .option("--max-cost <n>", "stop once the session has cost this much; none lifts the limit", costLimit)

@@ -7,6 +7,7 @@ import { API_KEY, startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { fails, type Script, says, stalls, thinking } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
+import { sessionFolders } from "../support/sessions.ts";
 import { AGENTS, type AgentName, realAgent } from "./acp-support.ts";
 import { processesWith } from "./support.ts";
 
@@ -136,6 +137,8 @@ describe.each(Object.keys(AGENTS) as AgentName[])("%s", (name) => {
     const [wrong, right] = ["wrong", "right"].map((word) => shell(`echo ${word} > answer.txt`));
     const app = await goalOn([question, claims, wrong, claims, right, shell("git push"), claims]);
     expect(await app.run()).toMatchObject({ state: "needs_you", gates: [{ text: "Which answer?" }] });
+    const [ledger] = sessionFolders(app).map((folder) => readFileSync(join(folder, "trace.jsonl"), "utf8"));
+    expect(ledger.match(/"event":"tool_call".*?"name":"[^"]*"/g)).toEqual([expect.stringMatching(/"report"$/)]);
 
     await app.reopen();
     expect(await app.resolve(true, "The right one.")).toMatchObject({ gates: [{ kind: "approval" }] });

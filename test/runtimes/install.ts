@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import { installed, installedCommand } from "../../bench/support/install.ts";
 import { codexCommand } from "../../bench/race/codex.ts";
+import { installed, installedCommand } from "../../bench/support/install.ts";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
 import { installRuntime } from "../../src/session/backends/managed/install.ts";
 import { probeRuntime } from "../../src/session/backends/managed/probe.ts";

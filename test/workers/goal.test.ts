@@ -22,7 +22,11 @@ test("it asks through report, a false claim fails the check, and what passes lan
   expect((await api["goal/terms"]({ goal })).unaudited[0].message).toContain("not in Longhaul's audit");
   expect(await app.run()).toMatchObject({ state: "needs_you", gates: [{ text: "Which answer?" }] });
 
-  expect(await app.resolve(true, "The right one.")).toMatchObject({ state: "finished", attempts: 3, used: { tokens: 360 } });
+  expect(await app.resolve(true, "The right one.")).toMatchObject({
+    state: "finished",
+    attempts: 3,
+    used: { tokens: 360 },
+  });
   expect(app.agent.prompts().slice(1)).toEqual(
     ["The right one.", "the answer is wrong"].map((text) => expect.stringContaining(text)),
   );

@@ -63,7 +63,7 @@ export async function createConversation(
   const rules = rulesIn(options);
   const sent = new Set<string>();
   let meta: Partial<SessionMeta> = options.session ? readMeta(sessionFolder(scope, options.session)) : {};
-  let settings = await settingsAfter(scope.home, meta.choice, options.change);
+  let settings = await settingsAfter(scope.home, options.session ? meta : options, options.change);
   /** What is chosen, and not yet recorded in the session. */
   let unsaved: { mode?: Mode; change?: ChoiceChange; lane?: boolean } = options;
   let session: Session | undefined;
@@ -118,7 +118,7 @@ export async function createConversation(
   }
 
   async function turnOptions(): Promise<TurnOptions> {
-    settings = await settingsAfter(scope.home, session?.meta().choice, {});
+    settings = await settingsAfter(scope.home, session?.meta() ?? {}, {});
     const { config, model } = settings;
     return { rules, settings: { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } } };
   }
@@ -164,7 +164,7 @@ export async function createConversation(
     runningSince: () => running?.since,
     configure: ({ mode = unsaved.mode, change }) =>
       inOrder(async () => {
-        if (change) settings = await settingsAfter(scope.home, current().choice, change);
+        if (change) settings = await settingsAfter(scope.home, { runtime: options.runtime, ...current() }, change);
         unsaved = { lane: unsaved.lane, mode, change: { ...unsaved.change, ...change } };
         if (meta.id || session) await opened().finally(releaseIfIdle);
       }),

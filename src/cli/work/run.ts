@@ -38,11 +38,7 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const scope = { workspace, home: homeFolder() };
   const id = options.continue ? latestSession(scope, { own: true }) : options.session;
   const change = changeIn(options);
-  const { config, model } = await settingsAfter(
-    scope.home,
-    id ? readMeta(sessionFolder(scope, id)).choice : {},
-    change,
-  );
+  const { config, model } = await settingsAfter(scope.home, id ? readMeta(sessionFolder(scope, id)) : options, change);
   const settings = { model, config: { ...config, maxSteps: options.maxSteps ?? config.maxSteps } };
   const prompt = await promptFrom(words, scope, settings, options.json);
 
