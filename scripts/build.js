@@ -84,6 +84,7 @@ await Promise.all([
   build({
     ...commandLine,
     outfile: "dist/chat.cjs",
+    external: forNode.external.filter((name) => name !== "diff"),
     minifyIdentifiers: true,
     define: { ...commandLine.define, "import.meta.url": "__fileUrl" },
     banner: {

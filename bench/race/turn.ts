@@ -74,7 +74,7 @@ export async function runTurn(who: Contestant, place: Place, steps: Step[], opti
 }
 
 /** The environment is built from nothing, so that none of the person's keys, proxies or settings take part. */
-function prepare(who: Contestant, place: Place, url: string, resume: boolean) {
+export function prepare(who: Contestant, place: Place, url: string, resume: boolean) {
   const { args, env, files = {} } = who.launch({ ...place, url, resume });
   for (const [name, content] of Object.entries(files)) writeText(place.home, name, content);
   const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);

@@ -1,6 +1,6 @@
 // The library's own renderer redraws the whole conversation on a resize, and wipes the scrollback to do so.
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
-import { printable } from "./terminal.ts";
+import { oneLine, printable, styled } from "./terminal.ts";
 
 /** `cursor` counts from the top left of `lines`. Without one it is hidden. */
 export type Frame = { lines: string[]; cursor?: { row: number; column: number } };
@@ -13,6 +13,9 @@ const STYLE = /(\x1b\[[\d;]*m)/;
 const [BEGIN_UPDATE, END_UPDATE] = ["\x1b[?2026h", "\x1b[?2026l"];
 const [SHOW_CURSOR, HIDE_CURSOR] = ["\x1b[?25h", "\x1b[?25l"];
 const ERASE_BELOW = "\r\x1b[J";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+export const SPIN_MS = 100;
 
 export function createLiveArea(stream: NodeJS.WriteStream): LiveArea {
   let above: string[] = [];
@@ -43,6 +46,17 @@ export function createLiveArea(stream: NodeJS.WriteStream): LiveArea {
   return { draw, clear: (printed) => draw({ lines: [], cursor: { row: 0, column: 0 } }, printed) };
 }
 
+/** A spinner, what is under way, and for how long. */
+export function busyLine(activity: string, since: number, width: number, hint?: string): string {
+  const ms = Math.max(0, Date.now() - since);
+  const seconds = Math.floor(ms / 1000);
+  const time = seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  const note = `(${hint ? `${time} · ${hint}` : time})`;
+  const spinner = SPINNER[Math.floor(ms / SPIN_MS) % SPINNER.length] ?? "";
+  const what = fitted(oneLine(activity, 300), Math.max(10, width - note.length - 3));
+  return `${styled("cyan", spinner)} ${what} ${styled("dim", note)}`;
+}
+
 /** Outside text is made printable where it enters. This catches what slips by: only styles get through. */
 function harmless(text: string): string {
   return text
@@ -52,7 +66,10 @@ function harmless(text: string): string {
 }
 
 function fitted(line: string, columns: number): string {
-  return visibleWidth(line) > columns ? truncateToWidth(line, columns, "…") : line;
+  if (visibleWidth(line) <= columns) return line;
+  const cut = truncateToWidth(line, columns, "…");
+  // The library resets the style even where there was none.
+  return STYLE.test(line) ? cut : cut.replaceAll("\x1b[0m", "");
 }
 
 function up(rows: number): string {

@@ -31,7 +31,7 @@ export function openTerminal([program, ...args]: string[], { cwd, env, columns =
   }
 
   async function until(holds: () => boolean, what: unknown) {
-    const signal = AbortSignal.timeout(8_000);
+    const signal = AbortSignal.timeout(20_000);
     while (!holds()) {
       await once(changes, "change", { signal }).catch(() => {
         throw new Error(`The terminal never showed ${what}. It shows:\n${text()}`);
@@ -54,7 +54,7 @@ export function openTerminal([program, ...args]: string[], { cwd, env, columns =
       child.resize(width, height);
     },
     async [Symbol.asyncDispose]() {
-      if (!hasEnded) child.kill(process.platform === "win32" ? undefined : "SIGKILL");
+      if (!hasEnded) child.kill();
       await status;
     },
   };

@@ -11,6 +11,7 @@ import {
 } from "../../session/index.ts";
 import { homeFolder } from "../../system/index.ts";
 import { EXIT } from "../exit.ts";
+import { busyLine, SPIN_MS } from "../live-area.ts";
 import { hasTerminal, oneLine, printable, styled, tell } from "../terminal.ts";
 import { changeIn } from "../work/choice.ts";
 import { whyEnded } from "../work/progress.ts";
@@ -25,8 +26,6 @@ import { createScreen } from "./screen.ts";
 import { createStatus } from "./status.ts";
 import { createTranscript } from "./transcript.ts";
 
-const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-const SPIN_MS = 100;
 const MOST_WAITING = 3;
 
 export async function chat(options: SessionOptions, ...words: string[]): Promise<number> {
@@ -42,6 +41,7 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
   let status = createStatus();
   let mayLeave = false;
   let leave = (_status: number): void => {};
+  const leaving = new AbortController();
   let planOffer = new AbortController();
 
   const listener: Listener = {
@@ -63,12 +63,13 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
     conversation: await createConversation(scope, mcp, { ...options, session, change: changeIn(options) }, listener),
     ask: questions.ask,
     switchTo,
+    leaving: leaving.signal,
     quit: () => leave(EXIT.done),
   };
   const composer = createComposer(app, onError);
 
   function onError(error: unknown): void {
-    screen.print("", styled("red", printable(reportOf(error).message)));
+    screen.say(styled("red", printable(reportOf(error).message)));
   }
 
   /** A new session keeps the mode and the model. Another one has its own. */
@@ -77,6 +78,7 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
     const { mode, choice = {} } = app.conversation.meta();
     const own = id ? { session: id, change: {} } : { mode, lane, runtime, change: choice };
     const next = await createConversation(scope, mcp, { workspace, allow, addDir, maxSteps, ...own }, listener);
+    planOffer.abort();
     await app.conversation.close();
     [transcript, status, app.conversation] = [createTranscript(screen), createStatus(), next];
     screen.print("");
@@ -101,7 +103,7 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
     const next =
       "failure" in done && done.failure.code === "bad_model" ? "/model chooses another." : "/continue goes on.";
     const closing = [describeSummary(summary, "/undo"), why && `${styled("yellow", why)} ${styled("dim", next)}`];
-    if (closing.some(Boolean)) screen.print("", closing.filter(Boolean).join("\n"));
+    if (closing.some(Boolean)) screen.say(closing.filter(Boolean).join("\n"));
     if (hasPlan(app.conversation, done)) offerPlan().catch(onError);
   }
 
@@ -145,7 +147,7 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
       else menu.onKey(key);
     } else if (matchesKey(key, "escape") && !input.isShowingAutocomplete()) stop();
     else if (matchesKey(key, "ctrl+c")) {
-      if (input.getText()) input.setText("");
+      if (input.getText()) composer.clear();
       else if (wasWarned) app.quit();
       else {
         stop();
@@ -161,7 +163,7 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
     const menu = questions.current();
     composer.input.placeholder = since ? "Enter steers, Tab queues" : "Say what to do, / for commands, @ for files";
     const below = [
-      ...(since && !menu ? ["", activityLine(transcript.activity(), since, width)] : []),
+      ...(since && !menu ? ["", busyLine(transcript.activity(), since, width, "Esc stops")] : []),
       ...waitingLines(conversation, width),
       ...(menu ? menu.render(width, height) : composer.render(width)),
       mayLeave ? styled("yellow", "  Ctrl+C again to leave") : status.line(conversation, scope.workspace),
@@ -185,22 +187,15 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
     return await left;
   } finally {
     clearInterval(spinning);
+    leaving.abort();
     stop();
     const closed = app.conversation.close().finally(mcp.close);
     // The terminal comes back first, so that Ctrl+C can end a close that hangs.
     process.removeAllListeners("SIGINT");
-    await Promise.all([screen.stop(), closed]);
+    await Promise.all([screen.close(), closed]);
     const { id } = app.conversation.meta();
     if (id) tell(styled("dim", `\nTo go on: longhaul chat --session ${id}`));
   }
-}
-
-function activityLine(activity: string, since: number, width: number): string {
-  const ms = Date.now() - since;
-  const seconds = Math.floor(ms / 1000);
-  const time = seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-  const spinner = SPINNER[Math.floor(ms / SPIN_MS) % SPINNER.length] ?? "";
-  return `${styled("cyan", spinner)} ${oneLine(activity, Math.max(10, width - 32))} ${styled("dim", `(${time} · Esc stops)`)}`;
 }
 
 function waitingLines(conversation: Conversation, width: number): string[] {

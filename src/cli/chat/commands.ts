@@ -4,7 +4,7 @@ import { factsOf } from "../../model/index.ts";
 import { EFFORTS, Failure, MODES } from "../../protocol/index.ts";
 import { findSessions, relocateSessions } from "../../session/index.ts";
 import { environmentModel, loadConfig, type Scope } from "../../system/index.ts";
-import { oneLine, printable, styled } from "../terminal.ts";
+import { oneLine, styled } from "../terminal.ts";
 import { colourDiff } from "../work/person.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Menu, Option } from "./menu.ts";
@@ -19,6 +19,7 @@ export type Chat = {
   /** Without an id, to a new session. */
   switchTo(id?: string): Promise<void>;
   quit(): void;
+  leaving: AbortSignal;
 };
 
 type Command = { description: string; whenIdle?: true; run(chat: Chat, words: string): unknown };
@@ -31,7 +32,7 @@ const MODE_MEANINGS = {
 
 const KEYS = `Enter          send; while it works, steer it after the current step
 Tab            while it works, queue the message for a turn of its own
-Esc            stop; with nothing running, close a list
+Esc            stop the turn, or close a list
 Ctrl+J         new line (also Shift+Enter, or \\ and then Enter)
 Up             take back a waiting message, or go through earlier ones
 Shift+Tab      next mode
@@ -45,13 +46,13 @@ export const COMMANDS: Record<string, Command> = {
   mode: { description: "plan, ask or auto", run: chooseMode },
   diff: { description: "show what this session has changed", run: showDiff },
   undo: { description: "take back the latest turn that changed files", whenIdle: true, run: onSession("undo") },
-  apply: { description: "merge the work of a --lane session into the folder", whenIdle: true, run: onSession("apply") },
-  discard: { description: "drop the work of a --lane session", whenIdle: true, run: onSession("discard") },
+  apply: { description: "merge a --lane session's work into the folder", whenIdle: true, run: onSession("apply") },
+  discard: { description: "drop a --lane session's work", whenIdle: true, run: onSession("discard") },
   resume: { description: "go on with another session", whenIdle: true, run: resume },
   new: { description: "start a new session", whenIdle: true, run: (chat) => chat.switchTo() },
   continue: { description: "let the model go on after a stop or a pause", whenIdle: true, run: goOn },
   stop: { description: "end the turn, the subagents and the background commands", run: stopAll },
-  goal: { description: "work unattended until a check passes, or list the goals", whenIdle: true, run: goal },
+  goal: { description: "work unattended until a check passes", whenIdle: true, run: goal },
   help: { description: "list the keys and commands", run: help },
   quit: { description: "leave", run: (chat) => chat.quit() },
 };
@@ -139,7 +140,7 @@ async function stopAll({ conversation, screen }: Chat): Promise<void> {
   const session = conversation.open();
   for (const { id } of session?.subagents() ?? []) session?.stopSubagent(id);
   await conversation.close();
-  screen.print("", styled("dim", "Nothing is running now."));
+  screen.say(styled("dim", "Nothing is running now."));
 }
 
 async function showDiff(chat: Chat): Promise<void> {
@@ -179,7 +180,7 @@ async function goal(chat: Chat, objective: string): Promise<void> {
 }
 
 /** Runs one of Longhaul's own commands, which has the terminal and its Ctrl+C until it ends. */
-function runCommand({ screen, scope }: Chat, args: string[]): Promise<void> {
+function runCommand({ screen, scope, leaving }: Chat, args: string[]): Promise<void> {
   screen.print("");
   return screen.lend(async () => {
     const env = { ...process.env, LONGHAUL_HOME: scope.home };
@@ -187,14 +188,13 @@ function runCommand({ screen, scope }: Chat, args: string[]): Promise<void> {
       cwd: scope.workspace,
       env,
       stdio: "inherit",
+      signal: leaving,
     });
-    const end = (): boolean => child.kill();
-    process.on("exit", end);
-    await once(child, "close").finally(() => process.off("exit", end));
+    await once(child, "close");
   });
 }
 
 function help({ screen }: Chat): void {
   const commands = Object.entries(COMMANDS).map(([name, { description }]) => `/${name.padEnd(14)}${description}`);
-  screen.print("", KEYS, "", printable(commands.join("\n")), `/${"SKILL".padEnd(14)}use a skill; type / to see them`);
+  screen.print("", KEYS, "", ...commands, `/${"SKILL".padEnd(14)}use a skill; type / to see them`);
 }

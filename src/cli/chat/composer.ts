@@ -1,8 +1,15 @@
 import { basename } from "node:path";
 import { matchesKey } from "@earendil-works/pi-tui";
 import pLimit from "p-limit";
-import { Failure, IMAGE_LIMITS, reportOf, type Input as Sent, type Skill } from "../../protocol/index.ts";
-import { invokedSkill, listSkills } from "../../session/index.ts";
+import {
+  Failure,
+  IMAGE_LIMITS,
+  MAX_MESSAGE_CHARS,
+  reportOf,
+  type Input as Sent,
+  type Skill,
+} from "../../protocol/index.ts";
+import { invokedSkill, listSkills, tooLong } from "../../session/index.ts";
 import { oneLine, printable, styled } from "../terminal.ts";
 import { readImage } from "../work/session-options.ts";
 import { type Chat, COMMANDS, commandNamed } from "./commands.ts";
@@ -18,6 +25,8 @@ export type Composer = {
   submit(text: string): void;
   /** Moves the messages that the model has not seen back here. False if there were none. */
   takeBack(): boolean;
+  /** Up brings it back. */
+  clear(): void;
   render(width: number): string[];
 };
 
@@ -43,8 +52,15 @@ export function createComposer(chat: Chat, onError: (error: unknown) => void): C
     for (const text of earlierMessages(scope)) input.addToHistory(text);
   }
 
+  function remember(text: string): void {
+    loadHistory();
+    input.addToHistory(printable(text));
+  }
+
   function restore(texts: string[]): void {
-    input.setText([...texts.map(printable), input.getExpandedText()].filter(Boolean).join("\n"));
+    const draft = input.getExpandedText();
+    input.setText("");
+    input.paste([...texts, draft].filter(Boolean).join("\n"));
   }
 
   /** A message that cannot be sent comes back, so that nothing typed is lost. */
@@ -59,14 +75,14 @@ export function createComposer(chat: Chat, onError: (error: unknown) => void): C
   }
 
   async function send(text: string, delivery: Sent["delivery"], paths: string[]): Promise<void> {
-    loadHistory();
-    input.addToHistory(text);
+    if (text.length > MAX_MESSAGE_CHARS) throw tooLong("the terminal");
+    remember(text);
     const [, name = "", words = ""] = /^\/([\w-]+)(?:\s+(.*))?$/s.exec(text) ?? [];
     const command = commandNamed(name);
     if (command) {
       if (command.whenIdle && chat.conversation.runningSince())
         throw new Failure("session_busy", `/${name} must wait until the turn has ended. Esc stops it.`);
-      screen.print("", styled("dim", `› ${printable(text)}`));
+      screen.say(styled("dim", `› ${printable(text)}`));
       await command.run(chat, words.trim());
     } else if (name && !invokedSkill(text, await skills())) {
       throw new Failure(
@@ -78,7 +94,7 @@ export function createComposer(chat: Chat, onError: (error: unknown) => void): C
 
   /** A message may well be about an image that no model would take, so it goes without that one. */
   async function read(paths: string[]): Promise<Buffer[]> {
-    const warn = (text: string): void => screen.print("", styled("yellow", printable(text)));
+    const warn = (text: string): void => screen.say(styled("yellow", printable(text)));
     if (paths.length > IMAGE_LIMITS.perMessage) warn(`Only the first ${IMAGE_LIMITS.perMessage} images are attached.`);
     const results = await Promise.allSettled(paths.slice(0, IMAGE_LIMITS.perMessage).map(readImage));
     for (const result of results) if (result.status === "rejected") warn(reportOf(result.reason).message);
@@ -99,6 +115,10 @@ export function createComposer(chat: Chat, onError: (error: unknown) => void): C
   return {
     input,
     takeBack,
+    clear() {
+      remember(input.getExpandedText());
+      input.setText("");
+    },
     submit: (text) => submit(text, "steer", imagesNamedIn(text, scope.workspace)),
     onKey(key) {
       const draft = input.getText();
@@ -110,8 +130,6 @@ export function createComposer(chat: Chat, onError: (error: unknown) => void): C
       const paths = images;
       // The editor trims what it submits, but a space in front keeps a message from being a command.
       input.onSubmit = (text) => submit(/^\s/.test(draft) ? ` ${text}` : text, queues ? "queue" : "steer", paths);
-      // The list of completions can lag behind fast typing, and must not stand in for a whole name.
-      if (matchesKey(key, "enter") && draft.startsWith("/") && commandNamed(draft.slice(1))) input.setText(draft);
       input.handleInput(queues ? "\r" : key);
     },
     render(width) {

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** Terminals paste a dropped file in quotes, with escaped spaces, or as an address. Chinese puts no space after it. */
+/** Terminals paste a dropped file in quotes, with escaped spaces, or as an address. Chinese puts no space around it. */
 const WORD = /"([^"\n]+)"|(?<!\w)'([^'\n]+)'|((?:\\ |[^\s"`，。：、])+)/g;
 const IMAGE = /^.*\.(png|jpe?g|gif|webp)(?![\w/\\-]|\.\w)/i;
 
@@ -12,7 +12,8 @@ export function imagesNamedIn(text: string, workspace: string): string[] {
   const paths = [...text.matchAll(WORD)].flatMap(([, double, single, bare]) => {
     const word = double ?? single ?? bare?.replace(process.platform === "win32" ? /^$/ : /\\(.)/g, "$1") ?? "";
     const [name] = IMAGE.exec(word.replace(/^\(|^[^/\\]*@(?!\dx)/, "")) ?? [];
-    return name ? fileAt(name, workspace) : [];
+    if (!name) return [];
+    return [name, name.replace(/^\p{Script=Han}+/u, "")].flatMap((each) => fileAt(each, workspace)).slice(0, 1);
   });
   return [...new Set(paths)];
 }

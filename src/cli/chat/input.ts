@@ -1,5 +1,5 @@
-import { Editor, type EditorTheme, type TUI } from "@earendil-works/pi-tui";
-import { styled } from "../terminal.ts";
+import { type AutocompleteProvider, Editor, type EditorTheme, matchesKey, type TUI } from "@earendil-works/pi-tui";
+import { printable, styled } from "../terminal.ts";
 import type { Screen } from "./screen.ts";
 
 const dim = (text: string): string => styled("dim", text);
@@ -13,11 +13,37 @@ const THEME: EditorTheme = {
 /** The library's editor, behind a prompt sign. It has no rules across the screen, which a resize would break up. */
 export class Input extends Editor {
   placeholder = "";
+  /** The text that the list of completions was made for. */
+  private completed = "";
 
   constructor(screen: Screen) {
     // Of a TUI, the editor uses only the terminal and `requestRender`.
     super(screen as unknown as TUI, THEME, { autocompleteMaxVisible: 8 });
     this.focused = true;
+  }
+
+  override setAutocompleteProvider(provider: AutocompleteProvider): void {
+    super.setAutocompleteProvider({
+      ...provider,
+      getSuggestions: (lines, ...rest) => {
+        const text = lines.join("\n");
+        return provider.getSuggestions(lines, ...rest).finally(() => {
+          this.completed = text;
+        });
+      },
+    });
+  }
+
+  /** The list can lag behind fast typing. Enter must not then put its choice in place of what was typed. */
+  override handleInput(key: string): void {
+    const isStale = this.isShowingAutocomplete() && this.completed !== this.getText();
+    if (isStale && (matchesKey(key, "enter") || matchesKey(key, "tab"))) super.handleInput("\x1b");
+    super.handleInput(key);
+  }
+
+  /** As a paste, so that a long text is folded. */
+  paste(text: string): void {
+    this.handleInput(`\x1b[200~${printable(text)}\x1b[201~`);
   }
 
   protected override renderTopBorder(_width: number, hidden: number): string {

@@ -1,13 +1,15 @@
-import { CURSOR_MARKER, isKeyRelease, ProcessTerminal, visibleWidth } from "@earendil-works/pi-tui";
+import { CURSOR_MARKER, isKeyRelease, ProcessTerminal, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { createLiveArea, type Frame } from "../live-area.ts";
 
 export type Screen = {
   terminal: ProcessTerminal;
   /** Adds to the terminal's own scrollback. */
   print(...texts: string[]): void;
+  /** Prints after an empty line, and breaks lines between words. */
+  say(text: string): void;
   requestRender(): void;
   start(): void;
-  stop(): Promise<void>;
+  close(): Promise<void>;
   /** Gives the terminal back as it was found, while `work` lasts. */
   lend(work: () => Promise<unknown>): Promise<void>;
 };
@@ -25,6 +27,7 @@ export function createScreen({ render, onKey }: Owner): Screen {
   const area = createLiveArea(process.stdout);
   const printed: string[] = [];
   let isOn = false;
+  let isClosed = false;
   let nextFrame: NodeJS.Timeout | undefined;
   let echo: NodeJS.Immediate | undefined;
 
@@ -70,14 +73,21 @@ export function createScreen({ render, onKey }: Owner): Screen {
     terminal,
     requestRender,
     start,
-    stop,
+    close() {
+      isClosed = true;
+      return stop();
+    },
+    say(text) {
+      printed.push("", ...wrapTextWithAnsi(text, terminal.columns));
+      requestRender();
+    },
     print(...texts) {
       for (const text of texts) printed.push(text);
       requestRender();
     },
     async lend(work) {
       await stop();
-      await work().finally(start);
+      await work().finally(() => isClosed || start());
     },
   };
 }

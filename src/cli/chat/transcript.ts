@@ -28,7 +28,7 @@ export type Transcript = {
 const MOST_REPLAYED = 60;
 const MOST_EDITS = 500;
 const MOST_FOLDED = 50;
-const ROWS = { diff: 12, output: 3, said: 20 };
+const ROWS = { diff: 12, output: 4, said: 20 };
 
 export function createTranscript(screen: Screen): Transcript {
   const reply = createReply();
@@ -78,11 +78,16 @@ export function createTranscript(screen: Screen): Transcript {
     const lines = isOutput || (diff && !wasSeen) ? body() : [];
     const shown = diff
       ? lines.slice(0, ROWS.diff)
-      : lines.slice(-ROWS.output).map((line) => styled("dim", oneLine(line, width() - 6)));
+      : lines
+          .filter((line) => line.trim())
+          .slice(-ROWS.output)
+          .map((line) => styled("dim", oneLine(line, Math.max(10, width() - 6))));
     const more = lines.length - shown.length;
     const fold = more > 0 ? [styled("dim", `… ${plural(more, "more line")} (Ctrl+O)`)] : [];
     printRows(
-      resultRow(label, result),
+      ...wrapTextWithAnsi(resultRow(label, result), width() - 4).map((line, index) =>
+        index > 0 ? `    ${line}` : line,
+      ),
       ...(diff ? [...shown, ...fold] : [...fold, ...shown]).map((line) => `    ${line}`),
     );
     activity = "Working";

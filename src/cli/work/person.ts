@@ -52,7 +52,7 @@ export function describeRequest({ tool, reason, also = [], preview, covers_turn,
   const why = [reason, ...also].map(describeReason).join(", and ");
   const heading = styled(["bold", "yellow"], printable(`${tool} needs your approval: it ${why}.`));
   const reach =
-    "A yes covers this turn's other writes and commands. A command can read the workspace and use the network.";
+    "A yes covers this turn's other writes and commands.\nA command can read the workspace and use the network.";
   const unsaved =
     gaps.length > 0
       ? [styled("dim", `Undo cannot restore: ${oneLine(gaps.map(({ path }) => path).join(", "), 300)}`)]
