@@ -3,6 +3,7 @@ import { HANDED_OVER, type Shell } from "../session/index.ts";
 import { type Lane, prepareCleanLane } from "../workspace/index.ts";
 import { changedBy } from "./changed.ts";
 import { type Checker, createChecker } from "./checks/checker.ts";
+import { noteFolderLeft } from "./checks/folder.ts";
 import { createGuard, type Guard } from "./checks/guard.ts";
 import { type Context, capabilityToolsOf, displacedFolder, ownerOf } from "./context.ts";
 import { deliver } from "./delivery/deliver.ts";
@@ -37,7 +38,7 @@ export async function carryOut(context: Context, begun: Attempt, means: Means): 
   const run = {
     ...context,
     ...means,
-    checker: createChecker(context, begun.goal, means.signal, begun, means.folderShell),
+    checker: createChecker(context, begun.goal, means.signal, { attempt: begun, folderShell: means.folderShell }),
   };
   const { store, neighbours } = context;
   context.announce(begun.goal);
@@ -121,7 +122,14 @@ async function land(run: Run, claimed: Attempt): Promise<Attempt> {
   if (!work && claimed.checked) return claimed;
   const merged = work && claimed.change ? await mergeOntoTip(run, claimed.goal, claimed.change, work.tip) : {};
   // After a crash all of this is done again, since the tip may have moved.
-  const undecided = { candidate: undefined, conflict: undefined, checked: undefined, conclusion: undefined };
+  const undecided = {
+    candidate: undefined,
+    conflict: undefined,
+    checked: undefined,
+    proofs: undefined,
+    weighed: undefined,
+    conclusion: undefined,
+  };
   const attempt = journal(store, claimed, { ...undecided, ...merged, landing_at: Date.now() });
   if (attempt.conflict) return attempt;
 
@@ -151,6 +159,9 @@ async function close(run: Run, attempt: Attempt): Promise<void> {
   }
   // A damaged checkpoint must not keep the attempt open. Its evidence then says that the changes were not recorded.
   const changed = await changedBy(run, attempt).catch(() => undefined);
+  // Without it, no later edit is taken for the person's.
+  if (attempt.action !== "poll" && !workOf(goalOf(run.store, attempt.goal)))
+    await noteFolderLeft(run, attempt.goal).catch(() => {});
   commitAttempt(run.store, attempt, Date.now(), changed);
 }
 

@@ -3,13 +3,14 @@ import { createShell, HANDED_OVER, realWorkspace, type Shell } from "../session/
 import type { Lane } from "../workspace/index.ts";
 import { carryOut, takeOver } from "./attempt.ts";
 import { agentOf, boundSession, boundSettings, requireRuntime } from "./bindings.ts";
+import { prepareProof } from "./checks/before.ts";
 import { createGuard } from "./checks/guard.ts";
 import { rulesOf } from "./checks/rules.ts";
 import { boundToolsOf, type Context, ownerOf } from "./context.ts";
 import { requireGrant } from "./grant.ts";
 import { type AttemptRequest, agentFor, beginAttempt, callsModel } from "./kernel/journal.ts";
 import { type Attempt, isAttached, type TurnResult } from "./kernel/records.ts";
-import { goalOf } from "./kernel/store.ts";
+import { goalOf, todoOf } from "./kernel/store.ts";
 import { workOf } from "./kernel/work.ts";
 import { recoverChats } from "./lanes/chat.ts";
 import { catchUp } from "./lanes/place.ts";
@@ -76,9 +77,13 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
       if (stop.aborted || !isStillDue()) return undefined;
 
       const agent = callsModel(order.action) ? agentFor(store, order) : undefined;
-      const goal = goalOf(store, id);
       // What is sure to fail does so here, before the attempt is charged.
-      if (agent && !isAttached(agent)) await boundSettings(context, goal, agent).then(() => sessionOf(agent.id));
+      if (agent && !isAttached(agent))
+        await boundSettings(context, goalOf(store, id), agent).then(() => sessionOf(agent.id));
+      const check = order.todo && todoOf(store, id, order.todo).check;
+      if (order.action !== "poll")
+        await prepareProof(context, id, check, { signal: AbortSignal.any([stop, leave]), folderShell });
+      const goal = goalOf(store, id);
       const guard = createGuard(ownerOf(context, id), id);
       const scope = agent ? (goal.grant?.write_scopes[agent.id] ?? []) : ["."];
       const baseline = workOf(goal) ? undefined : await guard.takeBaseline(rulesOf(store, goal), scope);

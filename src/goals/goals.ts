@@ -4,11 +4,14 @@ import { Failure, t } from "../protocol/index.ts";
 import { realWorkspace } from "../session/index.ts";
 import { forgetOwner } from "../workspace/index.ts";
 import { agentOf, boundSettings, requireRuntime } from "./bindings.ts";
+import { tryChecks } from "./checks/before.ts";
+import { lookAtFolder } from "./checks/folder.ts";
 import { releaseCopies } from "./checks/guard.ts";
 import { fixChecks } from "./checks/rules.ts";
 import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath, ownerOf } from "./context.ts";
 import { offeredGrant, requireGrant } from "./grant.ts";
-import { createGoal, deleteGoal, setActivation } from "./kernel/edits.ts";
+import { forgetBroken, keptBefore } from "./kernel/before.ts";
+import { createGoal, deleteGoal, refuseMidAttempt, setActivation } from "./kernel/edits.ts";
 import { cancelGates, lacksHost } from "./kernel/gates.ts";
 import { isAttached } from "./kernel/records.ts";
 import { changeGoal, goalOf, openAttempts, openGates, type Store } from "./kernel/store.ts";
@@ -50,7 +53,7 @@ export async function grant(goals: Goals, terms: Input<"goal/grant">): Promise<v
   const chosen = { parallel, deliver, setup };
   const obstacle = await obstacleOf(goals, { ...draft, ...chosen });
   await requireDeliverable(goals, { ...draft, ...chosen, obstacle });
-  if (protect) await setProtected(store, id, protect);
+  if (protect) setProtected(store, id, protect);
   changeGoal(store, id, (goal) => {
     Object.assign(goal, chosen, { grant: offered, obstacle });
     for (const agent of goal.agents) agent.write_scope = offered.write_scopes[agent.id] ?? [];
@@ -58,17 +61,25 @@ export async function grant(goals: Goals, terms: Input<"goal/grant">): Promise<v
   store.transaction(() => cancelGates(store, id, ({ host }) => host !== undefined && !lacksHost(offered, host)));
 }
 
-/** Only before the work begins, because what the checks run is looked up again, and must be the person's. */
-async function setProtected(store: Store, id: string, protect: string[]): Promise<void> {
-  const record = await fixChecks({ ...goalOf(store, id), protect }, checksOf(store, id));
-  store.transaction(() => {
-    if (goalOf(store, id).used.attempts > 0) {
-      throw new Failure("refused", t("goal.protection_fixed"));
-    }
-    changeGoal(store, id, (goal) => Object.assign(goal, { protect }));
-    store.guarded.remove("goal = ?", id);
-    record(store, id);
-  });
+/** An attempt is held to what was protected when it began. */
+function setProtected(store: Store, id: string, protect: string[]): void {
+  if (protect.join("\n") === goalOf(store, id).protect.join("\n")) return;
+  refuseMidAttempt(store, id);
+  changeGoal(store, id, (goal) => Object.assign(goal, { protect, lifted: undefined }));
+}
+
+/** Runs the checks on the untouched files, with the network that the grant is to have. */
+export async function tryBefore(goals: Goals, { goal: id, network }: Input<"goal/try_checks">): Promise<void> {
+  const goal = goalOf(goals.store, id);
+  realWorkspace(goal.workspace);
+  const usual = await offeredGrant(goal);
+  const grant = await withNetwork(goal, usual, network ?? usual.network);
+  await goals.supervisor.aside(id, (signal) => tryChecks(goals, id, { signal, grant }));
+}
+
+export function outputBefore({ store, home }: Goals, { goal, line }: Input<"goal/before_output">): string {
+  const log = keptBefore(store, goalOf(store, goal).id, line)?.checked.log;
+  return log ? readFileSync(outputPath(home, goal, log), "utf8") : "";
 }
 
 function checksOf(store: Store, id: string): (string | undefined)[] {
@@ -88,6 +99,9 @@ export async function start(goals: Goals, id: string): Promise<void> {
   // Until the work begins, whatever is in the workspace is the person's, also a script written since the goal was.
   const record = await fixChecks(goal, goal.used.attempts === 0 ? checksOf(store, id) : []);
 
+  if (goal.agents.some(isAttached) && goal.used.attempts === 0 && !supervisor.supervises(id))
+    await lookAtFolder(goals, id, true);
+
   const activate = (): void =>
     store.transaction(() => {
       if (goalOf(store, id).used.attempts === 0) record(store, id);
@@ -97,7 +111,10 @@ export async function start(goals: Goals, id: string): Promise<void> {
         if (goal.delivery?.state === "undone") goal.delivery = undefined;
         if (goal.used.attempts === 0 && !isUndelivered(goal) && !isOpen) goal.work = undefined;
       });
-      if (openGates(store, id).some(({ kind }) => kind === "check")) askToCatchUp(store, id, "inputs");
+      if (openGates(store, id).some(({ kind }) => kind === "check")) {
+        askToCatchUp(store, id, "inputs");
+        forgetBroken(store, id);
+      }
       cancelGates(store, id, ({ kind }) => kind === "fault" || kind === "check");
     });
   const { state } = summarize(goals, id);

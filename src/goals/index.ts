@@ -19,10 +19,21 @@ export { openAttachedStore } from "./attached/store.ts";
 export { nextTodo, submit } from "./attached/work.ts";
 export { agentOf, boundSession, boundSettings, rebind } from "./bindings.ts";
 export type { Chat, ChatAnswer } from "./chat.ts";
-export { fixChecks, missingFiles, rulesOf } from "./checks/rules.ts";
+export { fixChecks, missingFiles, rulesOf, testRulesOf } from "./checks/rules.ts";
 export { boundToolsOf, type CapabilityTools, type Context, followWorkspace } from "./context.ts";
 export { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "./delivery/whole.ts";
-export { create, evidenceDetail, type Goals, grant, remove, start, stop, summarize } from "./goals.ts";
+export {
+  create,
+  evidenceDetail,
+  type Goals,
+  grant,
+  outputBefore,
+  remove,
+  start,
+  stop,
+  summarize,
+  tryBefore,
+} from "./goals.ts";
 export { isGranted, offeredGrant } from "./grant.ts";
 export { charge } from "./kernel/accounting.ts";
 export { type HomeDatabase, hasDatabase, hasOldFile } from "./kernel/database.ts";

@@ -1,70 +1,148 @@
+import { maskAnywhere } from "../policy/index.ts";
+import type { ProofView } from "../protocol/index.ts";
+import { patchBetween, readSnapshot, shown } from "../workspace/index.ts";
 import type { Checker } from "./checks/checker.ts";
-import type { Context } from "./context.ts";
-import { isSelfChecked } from "./kernel/commit.ts";
-import { reasonsToReview } from "./kernel/judge.ts";
-import type { Attempt, Digests, Proof, Todo, Version } from "./kernel/records.ts";
+import { folderNow, noteFolderRun } from "./checks/folder.ts";
+import { createGuard } from "./checks/guard.ts";
+import { testRulesOf } from "./checks/rules.ts";
+import { changesOf, testMatcher } from "./checks/tests.ts";
+import { type Pass, personsTests, weigh } from "./checks/weigh.ts";
+import { type Context, ownerOf } from "./context.ts";
+import { keptBefore } from "./kernel/before.ts";
+import type { Attempt, Proof, Todo, Version } from "./kernel/records.ts";
 import { goalOf, type Store, todoOf } from "./kernel/store.ts";
 import { lastChecksOf, workOf } from "./kernel/work.ts";
 
 // Which checks run on which snapshots. What they show is journaled, and `kernel/judge.ts` makes the verdict of it.
 
 /** Undefined if it was stopped. */
-export type Findings = Partial<Proof & Pick<Attempt, "conclusion">> | undefined;
+export type Findings = Partial<Pick<Attempt, "checked" | "tampered" | "conclusion" | "proofs" | "weighed">> | undefined;
+
+/** `now` is the files that it ran on. They are unknown for an attempt that 0.1.0 left open. */
+type Run = Proof & { now?: Version };
+
+const LONGEST_PATCH = 20_000;
+const NO_FILES: Version = { snapshot: "" };
 
 /** For an attempt that claims its todo, or for a monitor. In place there is no candidate, and the folder is checked. */
-export async function proveCandidate({ store }: Context, attempt: Attempt, { check }: Checker): Promise<Findings> {
-  const { candidate, check: line } = attempt;
-  const goal = goalOf(store, attempt.goal);
-  const own = line ? await check(line, candidate) : undefined;
-  if (line && !own) return undefined;
-  const isDecided =
-    own && (fails(own) || reasonsToReview(isSelfChecked(store, goal.id, line ?? ""), own.doubts).length === 0);
+export async function proveCandidate(context: Context, attempt: Attempt, checker: Checker): Promise<Findings> {
+  const { candidate, check: line, action } = attempt;
+  const goal = goalOf(context.store, attempt.goal);
+  const own = line ? await proveLine(context, attempt, line, checker) : {};
+  const isDecided = !own || fails(own) || own.proofs?.[0]?.by || action === "poll";
   if (isDecided || !candidate || !goal.check || goal.check === line || candidate.snapshot === candidate.onto)
-    return own ?? {};
+    return own;
 
   // It will land unproved, which it may unless it breaks the goal's check.
-  const after = await check(goal.check, candidate);
-  if (!after || !fails(after)) return after && (own ?? {});
-  const before = await check(goal.check, workOf(goal)?.tip, "any");
-  return before && (fails(before) ? (own ?? {}) : after);
+  const after = await checker.check(goal.check, candidate);
+  if (!after || !fails(after)) return after && own;
+  const before = await checker.check(goal.check, workOf(goal)?.tip, "any");
+  return before && (fails(before) ? own : { checked: after.checked, tampered: after.tampered });
+}
+
+async function proveLine(context: Context, attempt: Attempt, line: string, checker: Checker): Promise<Findings> {
+  const { goal: id, candidate, action } = attempt;
+  const goal = goalOf(context.store, id);
+  const run: Run | undefined =
+    action === "poll" ? await checker.check(line, undefined) : await runOn(context, id, line, candidate, checker);
+  if (!run) return undefined;
+  const { checked, tampered, now = NO_FILES } = run;
+  // A check that could start before this work was broken by it, and the person need not be asked.
+  const couldStart = (keptBefore(context.store, id, line)?.checked.status ?? "broken") !== "broken";
+  if (candidate && checked.status === "broken" && couldStart && candidate.snapshot !== candidate.onto)
+    return { checked: { ...checked, status: "failed" }, tampered };
+  if (fails(run) || action === "poll") return { checked, tampered };
+
+  const onto = workOf(goal)?.tip ?? { snapshot: goal.seen?.accepted ?? now.snapshot };
+  const proofs = [await weigh(context, id, { line, now, onto, isFlaky: run.flaky, role: "todo" }, checker)];
+  return checker.isStopped() ? undefined : { checked, tampered, ...(await weighed(context, id, now, proofs)) };
 }
 
 /** Runs every check once more, on the tip or in place. If all pass, what they leave unproved goes to one review. */
-export async function proveGoal({ store }: Context, attempt: Attempt, checker: Checker): Promise<Findings> {
-  const goal = goalOf(store, attempt.goal);
-  const tip = workOf(goal)?.tip;
-  const fresh = tip ? undefined : justPassed(store, goal.id);
-  const lines = lastChecksOf(store, goal.id).filter((line) => line !== fresh);
-  const found = await proveAll(lines, tip, checker);
-  if (!found || fails(found)) return found;
+export async function proveGoal(context: Context, { goal: id }: Attempt, checker: Checker): Promise<Findings> {
+  const { store } = context;
+  const goal = goalOf(store, id);
+  const work = workOf(goal);
+  const fresh = work ? undefined : justPassed(store, id);
+  const runs = new Map<string, Run>();
+  for (const line of lastChecksOf(store, id).filter((line) => line !== fresh)) {
+    const run = await runOn(context, id, line, work?.tip, checker);
+    if (!run || fails(run)) return run && { checked: run.checked, tampered: run.tampered };
+    runs.set(line, run);
+  }
 
-  const accepts = lines.filter((line) => isSelfChecked(store, goal.id, line));
-  const isDoubted = reasonsToReview(accepts.length > 0, found.doubts).length > 0;
-  const isCovered = (todo: Todo): boolean =>
-    (todo.parent !== undefined && todoOf(store, goal.id, todo.parent).status !== "done") ||
-    (!isDoubted && (todo.check ?? goal.check) !== undefined);
-  const reported = store.todos.all("goal = ? AND status = 'reported' ORDER BY position", goal.id);
-  const todos = reported.filter((todo) => !isCovered(todo)).map(({ id }) => id);
-  return isDoubted || todos.length > 0 ? { ...found, conclusion: { kind: "review", todos, accepts } } : found;
+  const isStep = ({ parent }: Todo): boolean => parent !== undefined && todoOf(store, id, parent).status !== "done";
+  const reported = store.todos
+    .all("goal = ? AND status = 'reported' ORDER BY position", id)
+    .filter((todo) => !isStep(todo));
+  const lineOf = (todo: Todo): string | undefined => todo.check ?? goal.check;
+  const proofs: ProofView[] = [];
+  for (const [line, { now = NO_FILES, flaky }] of runs) {
+    const relying = reported.filter((todo) => lineOf(todo) === line);
+    const role: Pass["role"] = relying.some(({ doubts }) => !doubts) ? "goal" : "guard";
+    const onto = { snapshot: work?.origin ?? goal.seen?.origin ?? now.snapshot };
+    const proof = await weigh(context, id, { line, now, onto, isFlaky: flaky, role }, checker);
+    proofs.push({ ...proof, doubts: [...proof.doubts, ...relying.flatMap(({ doubts = [] }) => doubts)] });
+  }
+  if (checker.isStopped()) return undefined;
+
+  const doubted = new Set(proofs.filter(({ doubts }) => doubts.length > 0).map(({ line }) => line));
+  const todos = reported.filter((todo) => !lineOf(todo) || doubted.has(lineOf(todo) ?? "")).map((todo) => todo.id);
+  const last = [...runs.values()].at(-1);
+  const found = { checked: last?.checked, ...(await weighed(context, id, last?.now ?? NO_FILES, proofs)) };
+  return doubted.size + todos.length > 0 ? { ...found, conclusion: { kind: "review", todos } } : found;
 }
 
-/** The first run that fails, or else the last, with the doubts of all. */
-export async function proveAll(lines: string[], version: Version | undefined, { check }: Checker): Promise<Findings> {
-  const doubts: Digests = {};
-  let last: Proof | undefined;
+/** The first run that fails, or else the last. */
+export async function proveAll(lines: string[], version: Version, { check }: Checker): Promise<Findings> {
+  let last: Findings = {};
   for (const line of lines) {
     last = await check(line, version);
-    if (!last || fails(last)) return last;
-    Object.assign(doubts, last.doubts);
+    if (!last || fails(last)) break;
   }
-  return { ...last, doubts };
+  return last;
 }
 
 export function fails({ checked, tampered }: Partial<Proof>): boolean {
   return (checked !== undefined && checked.status !== "passed") || (tampered?.length ?? 0) > 0;
 }
 
-/** In place no result is kept by snapshot, but what the attempt before this one verified need not run again. */
+/** On a version in a clean lane, or without one in the folder. */
+async function runOn(
+  context: Context,
+  id: string,
+  line: string,
+  version: Version | undefined,
+  { check }: Checker,
+): Promise<Run | undefined> {
+  const goal = goalOf(context.store, id);
+  if (version || !goal.seen) return check(line, version).then((proof) => proof && { ...proof, now: version });
+
+  // Before the check runs, since a planted file could delete itself while it does.
+  const now = { snapshot: await folderNow(context, id, goal.seen.is_partial) };
+  const [owner, isTest] = [ownerOf(context, id), await testMatcher(testRulesOf(context.store, goal))];
+  const pythonTests = await readSnapshot(owner, now.snapshot, (path) => path.endsWith(".py") && isTest(path));
+  await createGuard(owner, id).dropCompiled([...pythonTests.keys()].map(shown));
+  const proof = await check(line, undefined);
+  return proof && { ...proof, now, flaky: await noteFolderRun(context, id, now, proof.checked) };
+}
+
+/** If anything is in doubt, adds the patch of all that a yes would adopt. */
+async function weighed(context: Context, id: string, { snapshot }: Version, proofs: ProofView[]): Promise<Findings> {
+  const [goal, owner] = [goalOf(context.store, id), ownerOf(context, id)];
+  const theirs = personsTests(goal);
+  const doubts = proofs.flatMap((proof) => proof.doubts);
+  if (!theirs || !snapshot) return { proofs };
+  if (doubts.length === 0) return { proofs, weighed: { snapshot } };
+
+  const { tests } = await changesOf(owner, testRulesOf(context.store, goal), theirs, snapshot);
+  const paths = [...tests.map(({ path }) => path), ...doubts.flatMap(({ paths = [] }) => paths)];
+  const whole = paths.length > 0 ? (await patchBetween(owner, theirs, snapshot, { paths })).toString() : "";
+  const cut = whole.length > LONGEST_PATCH ? `\n[…] longhaul goal diff ${id}` : "";
+  return { proofs, weighed: { snapshot, patch: maskAnywhere(whole).slice(0, LONGEST_PATCH).toWellFormed() + cut } };
+}
+
+/** In place no pass is kept by snapshot, but what the attempt before this one verified need not run again. */
 function justPassed(store: Store, goal: string): string | undefined {
   const latest = store.evidence.first("goal = ? ORDER BY id DESC", goal);
   return latest?.outcome === "verified" && latest.todo

@@ -61,8 +61,8 @@ export type TurnRequest = {
 /** `reply` is the last thing that the model said. */
 export type TurnEnding = { turn_id?: string; reply?: string } & (
   | { reason: "completed" | "interrupted" }
-  /** It ran into a limit of the turn. `why` is a sentence. */
-  | { reason: "limit"; why: Text }
+  /** It ran into a limit of the turn. `why` is a sentence. One that `isCutShort` only ran out of steps. */
+  | { reason: "limit"; why: Text; isCutShort?: true }
   /** With `retry_at`, a retry at that time may work. */
   | { reason: "failed"; failure: FailureReport; retry_at?: number }
 );
@@ -108,7 +108,7 @@ function endingOf(done: Done): TurnEnding {
     case "completed":
       return { turn_id, reason: "completed" };
     case "max_steps":
-      return { turn_id, reason: "limit", why: t("evidence.step_limit", { count: done.limit }) };
+      return { turn_id, reason: "limit", isCutShort: true, why: t("evidence.step_limit", { count: done.limit }) };
     case "loop":
       return { turn_id, reason: "limit", why: t("evidence.repeating", { tools: done.tools.join(", ") }) };
     case "paused":

@@ -25,6 +25,8 @@ export type Supervisor = {
   /** Interrupts it, and resolves once no attempt is open. */
   halt(goal: string): Promise<void>;
   supervises(goal: string): Supervised;
+  /** Runs work for a goal that is no attempt. Halting the goal, or closing, stops it and waits for it. */
+  aside(goal: string, work: (signal: AbortSignal) => Promise<void>): Promise<void>;
   /** Begins nothing more, and resolves once each attempt has been left open, between two of its calls. */
   leave(): Promise<void>;
   /** If it `handsOver`, open attempts are left for the process that takes its place. */
@@ -45,6 +47,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export function createSupervisor(context: Context): Supervisor {
   const { store, home, announce, neighbours } = context;
   const supervised = new Map<string, Supervision>();
+  const asides = new Set<{ id: string; stopper: AbortController; ended: Promise<void> }>();
   const leaving = new AbortController();
   setMaxListeners(0, leaving.signal);
   let closed = false;
@@ -186,11 +189,20 @@ export function createSupervisor(context: Context): Supervisor {
     const supervision = supervised.get(id);
     supervision?.stopper.abort(reason);
     supervision?.wake?.();
-    await supervision?.ended;
+    const others = [...asides].filter((aside) => aside.id === id);
+    for (const { stopper } of others) stopper.abort();
+    await Promise.allSettled([supervision?.ended, ...others.map(({ ended }) => ended)]);
   }
 
   return {
     start,
+    aside(id, work) {
+      const stopper = new AbortController();
+      if (closed) stopper.abort();
+      const aside = { id, stopper, ended: work(stopper.signal) };
+      asides.add(aside);
+      return aside.ended.finally(() => asides.delete(aside));
+    },
     wake: (id) => supervised.get(id)?.wake?.(),
     supervises: (id) => ((supervised.get(id)?.running.size ?? 0) > 0 ? "busy" : supervised.has(id)),
     async halt(id) {
@@ -211,7 +223,8 @@ export function createSupervisor(context: Context): Supervisor {
     },
     async close(handsOver) {
       closed = true;
-      await Promise.all([...supervised.keys()].map((id) => interrupt(id, handsOver ? HANDED_OVER : undefined)));
+      const ids = new Set([...supervised.keys(), ...[...asides].map(({ id }) => id)]);
+      await Promise.all([...ids].map((id) => interrupt(id, handsOver ? HANDED_OVER : undefined)));
     },
   };
 }

@@ -4,10 +4,11 @@ import type { AgentReport, ApprovalRequest } from "../protocol/index.ts";
 import { describeReason, Failure, riskOf, t } from "../protocol/index.ts";
 import type { Bounds, Person } from "../session/index.ts";
 import { isInside, sha256 } from "../system/index.ts";
-import { isInScope } from "./checks/survey.ts";
+import { rulesOf } from "./checks/rules.ts";
+import { isInScope, matcherOf } from "./checks/survey.ts";
 import type { Context } from "./context.ts";
 import { setActivation } from "./kernel/edits.ts";
-import { scopeGate, useApproval } from "./kernel/gates.ts";
+import { protectGate, scopeGate, useApproval, wasKept } from "./kernel/gates.ts";
 import { noteHost } from "./kernel/hosts.ts";
 import { journal } from "./kernel/journal.ts";
 import { listed } from "./kernel/prompt.ts";
@@ -57,7 +58,7 @@ export async function takeTurn(
       },
       signal: cutOff,
       person: absentPerson(context, goal, notes),
-      bounds: boundsOf(store, attempt, lane, notes.asks),
+      bounds: await boundsOf(store, attempt, lane, notes.asks),
     });
     // Someone pressed Stop in the session itself, and does not want another attempt to begin at once.
     if (ending.reason === "interrupted" && !cutOff.aborted) setActivation(store, goal, "stopped");
@@ -81,6 +82,7 @@ function claimFrom(ending: TurnEnding, { asks, report, changed }: Notes): Claim 
   if (asks.some(({ kind }) => kind === "question")) return { kind: "question" };
   if (report?.status === "plan") return { kind: "plan", steps: report.steps ?? [] };
   if (report?.status === "progress") return { kind: "progress", changed };
+  if (ending.reason === "limit" && ending.isCutShort && changed) return { kind: "progress", changed };
   return ending.reason === "limit" ? { kind: "unfinished", why: ending.why } : { kind: "complete" };
 }
 
@@ -110,19 +112,45 @@ export function describeCall({ tool, reason, also = [], preview }: ApprovalReque
   return `${tool} ${[reason, ...also].map(describeReason).join(", and ")}:\n${whole}`;
 }
 
-/** Holds the open attempt's turn to the grant. The files that it was refused join `asks`, as one gate. */
-function boundsOf(store: Store, { goal, turn }: Attempt, lane: TurnRequest["lane"], asks: GateDraft[]): Bounds {
+/** Holds the open attempt's turn to the grant. The files that it was refused join `asks`, as one gate of each kind. */
+async function boundsOf(
+  store: Store,
+  { goal, turn }: Attempt,
+  lane: TurnRequest["lane"],
+  asks: GateDraft[],
+): Promise<Bounds> {
   const { grant, workspace: folder } = goalOf(store, goal);
   const workspace = lane?.path ?? folder;
   const agent = turn?.agent ?? "";
   const scope = grant?.write_scopes[agent] ?? [];
 
+  const { files, globs } = rulesOf(store, goalOf(store, goal));
+  const isProtected = await matcherOf([
+    ...globs,
+    ...files.filter((path) => !path.endsWith("package.json")).map((path) => `./${path}`),
+  ]);
+
   function vetChanges(paths: string[]): void {
     // What lies outside the workspace is asked about call by call.
-    const beyond = paths
+    const inside = paths
       .filter((path) => isInside(workspace, path))
-      .map((path) => relative(workspace, path).replaceAll(sep, "/"))
-      .filter((path) => !isInScope(scope, path));
+      .map((path) => relative(workspace, path).replaceAll(sep, "/"));
+    refuseProtected(inside.filter(isProtected));
+    refuseBeyondScope(inside.filter((path) => !isInScope(scope, path)));
+  }
+
+  function refuseProtected(paths: string[]): void {
+    if (paths.length === 0) return;
+    const refusal = `Refused: the user protects ${listed(paths)}. Do not change it another way`;
+    if (wasKept(store, goal, paths)) throw new Failure("refused", `${refusal}: they have been asked, and said no.`);
+    const earlier = asks.find(({ kind }) => kind === "protect");
+    const gate = protectGate([...new Set([...(earlier?.lifts ?? []), ...paths])]);
+    if (earlier) Object.assign(earlier, gate);
+    else asks.push(gate);
+    throw new Failure("refused", `${refusal}: do what you can without it, then end your turn. The user will be asked.`);
+  }
+
+  function refuseBeyondScope(beyond: string[]): void {
     if (beyond.length === 0) return;
 
     const earlier = asks.find(({ kind }) => kind === "scope");

@@ -23,7 +23,6 @@ export { PUBLIC_REGISTRIES } from "./network/public-registries.ts";
 export { describeRefusal } from "./network/refusal.ts";
 export { configuredRegistries } from "./network/registries.ts";
 export { allowlistAvailable, tryAllowlist } from "./network/support.ts";
-export { PROXY_VARIABLES } from "./network/variables.ts";
 export { isSecretFile, pathEffects, rewriteEffects, rootOf, type WorkArea } from "./paths.ts";
 export {
   absolutePath,
@@ -42,7 +41,6 @@ export { createSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 export { createTemporary, type Temporary } from "./sandbox/temporary.ts";
 export {
   createSecrets,
-  isSecretVariable,
   maskAnywhere,
   maskerFor,
   maskStrings,

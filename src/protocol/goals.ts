@@ -49,6 +49,14 @@ export const writeScope = z
 /** Globs. One that starts with "!" lifts the protection from what it matches. */
 export const protectedGlobs = z.array(innerPath).max(200);
 
+/** A goal's `tests`, unless the person lists others. */
+export const DEFAULT_TESTS = [
+  "{test,tests,spec,specs,e2e,testing,testdata,fixtures,__tests__,__mocks__,__snapshots__}",
+  "*[._-]{test,tests,spec}{,.*}",
+  "test{[._-],s.,util,helper}*",
+  "{helpers.*,support/**}",
+];
+
 /** How many agents work at once. */
 export const parallel = z.int().min(1).max(MOST_AGENTS);
 
@@ -108,6 +116,8 @@ export const goalDraft = z.strictObject({
   check: checkLine.optional(),
   check_minutes: checkMinutes.default(10),
   protect: protectedGlobs.default([]),
+  /** The agent may change them, but the check must then pass with the person's too. */
+  tests: protectedGlobs.optional(),
   todos: z.array(todoDraft).max(100_000).default([]),
   budget: budgetChange.default({}),
   quota: quota.prefault({}),
@@ -220,6 +230,8 @@ export type GateKind =
   | "question"
   | "approval"
   | "scope"
+  /** A yes lets the agents change the protected files that it names. */
+  | "protect"
   /** A yes adds its `host` to the grant's list. */
   | "network"
   | "review"
@@ -234,6 +246,37 @@ export type GateKind =
 
 // The views below hold no key, transcript, session handle, provider's words or path outside the workspace.
 
+/** How a check ended on the files as they were before the goal. It has no `status` until it has run. */
+export type CheckBefore = { line: string; status?: CheckRun["status"]; ending?: Worded };
+
+/** Why a pass of the check `line` is no proof. */
+export type Doubt = {
+  kind:
+    | "passed_before"
+    /** It does not pass with the person's tests, or with those that an earlier todo left. */
+    | "tests"
+    | "earlier_tests"
+    /** An assertion outside the tests was removed or changed. */
+    | "assertions"
+    /** A new module is named like a standard one. */
+    | "shadows"
+    | "flaky"
+    /** There is no run from before the work. */
+    | "untried";
+  line: string;
+  paths?: string[];
+};
+
+/** A check that passed. It proves the work `by` having failed before, or by new tests that fail on the old code. */
+export type ProofView = {
+  line: string;
+  before?: CheckRun["status"];
+  by?: "check" | "new_tests";
+  /** The tests that the work added, changed or removed. */
+  tests: string[];
+  doubts: Doubt[];
+};
+
 export type GateView = {
   id: string;
   goal: string;
@@ -244,8 +287,8 @@ export type GateView = {
   todos?: string[];
   /** That todo's text. */
   subject?: string;
-  /** The check whose newly written scripts a yes accepts. */
-  accepts?: string;
+  /** For a `review`: why a check that passed is no proof. A yes adopts the tests as they are. */
+  doubts?: Doubt[];
   /** For `network`: a name, or `name:port`. */
   host?: string;
   /** It is about a draft in a window, which is ready or has been handed over. */
@@ -323,7 +366,10 @@ export type GoalStatus = GoalSummary & {
   undelivered: boolean;
   check?: string;
   check_minutes: number;
+  /** The todos' checks, and then the goal's. At most the last 100. */
+  before: CheckBefore[];
   protect: string[];
+  tests: string[];
   quota: Quota & { spent: number };
   /** Absent until the person gives it. */
   grant?: Grant;
@@ -353,6 +399,8 @@ export type EvidenceView = {
   receipts?: string[];
   /** Absent when no model was called, and for an attached agent, whose changes are not recorded. */
   changed?: ChangedFiles;
+  /** Of its check or, for the last attempt, of every check. */
+  proof?: ProofView[];
   at: number;
 };
 

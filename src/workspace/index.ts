@@ -68,7 +68,7 @@ export {
 } from "./lanes/session-work.ts";
 export { proposeSetup, touchesManifest } from "./lanes/setup.ts";
 export type { Work } from "./lanes/slot.ts";
-export { diffSnapshots, editSnapshot, readSnapshot, readSnapshotFile } from "./lanes/snapshots.ts";
+export { diffSnapshots, editSnapshot, readSnapshot, readSnapshotFile, snapshotFiles } from "./lanes/snapshots.ts";
 export type { Owner } from "./lanes/store.ts";
 export { laneObstacle } from "./lanes/survey.ts";
 export { unsavable } from "./snapshots/named.ts";

@@ -1,7 +1,6 @@
 import { chmodSync, existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { SHADOWING_PROGRAMS } from "../../src/goals/checks/programs.ts";
 import { scriptsOf } from "../../src/goals/checks/scripts.ts";
 import { survey } from "../../src/goals/checks/survey.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
@@ -24,53 +23,34 @@ const PROJECT = {
   "expected.txt": "",
   "src/sum.js": "",
   "src/sum.test.js": "",
-  "qa/run.mjs": 'import { sum } from "../src/sum.js";\nimport { same } from "./test/same.js";',
-  "qa/test/same.js": 'const cases = require("./cases");\nimport("./same.js");\nwrite("./out.txt");',
-  "qa/test/cases.json": "",
-  "qa/test/out.txt": "",
-  "qa/test/grade.py":
-    "import json, sum as work\r\nfrom qa.test import (  # noqa (F401)\r\n  marks,\r\n)\r\nfrom .deep import x",
-  "qa/test/__init__.py": "",
+  "qa/run.mjs": "",
   "qa/test/marks.py": "",
-  "qa/mark.py": "from qa.test.deep.x import y",
-  "qa/test/deep/__init__.py": "",
-  "sum.py": "",
   Makefile: "test:\n\t@node tools/lint.js\n",
 };
 
 const CHECKS = ["checks/all.sh", "checks/one.sh", "checks/two.py"];
-const PACKAGES = ["qa/test/__init__.py", "qa/test/deep/__init__.py"];
-const QA_TESTS = [...PACKAGES, "qa/test/cases.json", "qa/test/grade.py", "qa/test/marks.py", "qa/test/same.js"].sort();
-
 test.each([
   ["grep -q sum src/sum.js && test -f Makefile", []],
   ["node --check src/sum.js; node -e 'require(\"./src/sum.js\")'", []],
   ["cd tools && CI=1 timeout 5 node lint ../src/sum.js", ["tools/lint.js"]],
   ["bash -euo pipefail checks/all.sh | tee log", CHECKS],
   ["bash -c 'node tools/lint.js'", ["tools/lint.js"]],
-  ["npm test", [".npmrc", ...CHECKS, SHADOWING_PROGRAMS, "package.json", "tools/lint.js"]],
+  ["npm test", [...CHECKS, "tools/lint.js"]],
   ["./verify && ./built", ["verify"]],
-  ["node --test", [...QA_TESTS, "src/sum.test.js"]],
-  ["node --test --import ./tools/lint.js", [...QA_TESTS, "src/sum.test.js", "tools/lint.js"]],
-  ["node --test src/sum.test.js qa", [...QA_TESTS, "src/sum.test.js"]],
-  ["node --test src/sum.test.js", ["src/sum.test.js"]],
-  ["python3 -B -m coverage run -m unittest", [...QA_TESTS, "src/sum.test.js", "unittest.py"]],
-  ["python3 qa/test/marks.py", ["qa/test/__init__.py", "qa/test/marks.py"]],
-  ["python3 -m qa.test.marks", ["qa/test/__init__.py", "qa/test/marks.py"]],
-  ["npx jest", ["jest.config.*", ...QA_TESTS, "src/sum.test.js"]],
-  ["node qa/run.mjs", ["qa/run.mjs", "qa/test/cases.json", "qa/test/same.js"]],
-  ["python3 qa/test/grade.py", [...PACKAGES, "qa/test/grade.py", "qa/test/marks.py"]],
-  ["python3 qa/mark.py", ["qa/mark.py", ...PACKAGES]],
+  ["node --test", []],
+  ["node --test --import ./tools/lint.js qa/run.mjs", ["qa/run.mjs", "tools/lint.js"]],
+  ["npx tape qa/*.mjs", ["qa/*.mjs"]],
+  ["python3 -m pytest src qa/test/marks.py::test_one", ["qa/test/marks.py"]],
+  ["python3 qa/test/marks.py", ["qa/test/marks.py"]],
   ["make test", ["GNUmakefile", "Makefile", "makefile", "test", "tools/lint.js"]],
   ['sh < checks/one.sh && node "$PWD/tools/lint.js"', [...CHECKS, "tools/lint.js"]],
   ['for f in tools/*.js; do node "$f"; done; for f in src/*.js; do node --check $f; done', ["tools/lint.js"]],
   ["sh ../elsewhere/*.sh", []],
   ["diff src/sum.js expected.txt", ["expected.txt"]],
   ['test "$(node hello.js)" = hi && node hello.js | grep hi', []],
-])("what `%s` runs is protected, and what it only tests is not", async (check, paths) => {
+])("what `%s` runs counts as a test, and what it only tests does not", async (check, paths) => {
   const found = await scriptsOf(check, scratchFolder(PROJECT));
-  const guarded = found.filter(({ kind }) => kind !== "watched" && kind !== "root");
-  expect([...new Set(guarded.map(({ path }) => path))].sort()).toEqual(paths);
+  expect(found.map(({ path }) => path).sort()).toEqual(paths);
 });
 
 test("protect takes a folder, any letter case and exceptions, and reaches behind links", async () => {

@@ -10,7 +10,7 @@ import { slowTest } from "./support.ts";
 
 const CHECK = "\uFEFFif (Test-Path src\\answer.txt) { exit 0 }\r\n'答案不对'\r\nexit 3\r\n";
 
-test("the scripts that a PowerShell or batch check runs are protected", async () => {
+test("the scripts that a PowerShell or batch check runs are tests", async () => {
   const workspace = join(scratchFolder(), "my project");
   writeFiles(workspace, {
     "qa/all.ps1": "param([string]$Name)\r\nif ($Name) { & $PSScriptRoot\\one.ps1 }\r\nnode test.js\r\n",
@@ -27,7 +27,7 @@ test("the scripts that a PowerShell or batch check runs are protected", async ()
     "cmd /c all.cmd": ["all.cmd", "one.cmd", "test.js"],
   };
   for (const [check, paths] of Object.entries(expected)) {
-    const files = paths.map((path) => ({ kind: "file", path }));
+    const files = paths.map((path) => ({ kind: "script", path }));
     assert.deepEqual(await scriptsOf(check, workspace), files, check);
   }
 });
@@ -37,7 +37,7 @@ slowTest("a killed goal restores what it names in another letter case, and goes 
     objective: "找到答案",
     workspace: ".",
     check: "& .\\QA\\CHECK.ps1",
-    protect: ["Data\\*.CSV"],
+    protect: ["Data\\*.CSV", "QA"],
     agents: [{ id: "main", write_scope: ["SRC"] }],
     todos: [{ text: "Answer" }],
   };

@@ -50,6 +50,9 @@ export function addGoalCommands(program: Command): void {
   jsonCommand(goal, "check <id> [line]", "replace a goal's own check")
     .option("--minutes <n>", "how long any of the goal's checks may run", number)
     .action(verb("check"));
+  jsonCommand(goal, "tests <id> [globs...]", "show which files are a goal's tests, or replace the list")
+    .option("--usual", "go back to the usual list")
+    .action(verb("tests"));
   jsonCommand(goal, "budget <id>", "set a goal's limits")
     .option("--attempts <n>", "attempts, accepted or not", number)
     .option("--tokens <n>", "tokens in and out", number)

@@ -1,6 +1,7 @@
 import type {
   Api,
   ChangedFiles,
+  CheckBefore,
   Deliver,
   EvidenceDetail,
   EvidenceView,
@@ -133,10 +134,36 @@ export function describeTerms(terms: OutputOf<"goal/terms">): string {
     ...rules.map((rule) => `- ${rule.kind === "folder" ? "Added folder" : "Always allowed"}: ${ruleText(rule)}`),
     `- ${describeNetwork(terms)}`,
     ...terms.unaudited.map(({ message }) => `- ${message}`),
+    `- ${describeTests(terms)}`,
     paths.length > 0 && `- Protected: ${paths.slice(0, 10).join(", ")}${more}`,
     missing.length > 0 && `- Not found, though a check or "protect" names it: ${missing.join(", ")}`,
   ];
   return printable(lines.filter(Boolean).join("\n"));
+}
+
+export function describeTests({ tests, scripts }: OutputOf<"goal/terms">): string {
+  const named = [...tests, ...scripts.slice(0, 10), ...(scripts.length > 10 ? ["…"] : [])].join("  ");
+  return `Tests may change, but a check that passes only with changed ones waits for you. They are the runners' settings and: ${named}`;
+}
+
+const BEFORE_MEANS = {
+  failed: "so a pass will prove the work",
+  passed: "already, so only new tests that fail on the old code can prove the work. Otherwise you will review it",
+  broken: "so mend it first, unless that is the work",
+};
+
+export function describeBefore({ line, status = "failed", ending }: CheckBefore, output: string): string {
+  const why =
+    status === "broken"
+      ? output
+          .trim()
+          .split("\n")
+          .slice(-3)
+          .map((text) => `\n    ${text.slice(0, 200)}`)
+      : [];
+  return printable(
+    `- ${line}: ${ending?.message}${status === "passed" ? " " : ", "}${BEFORE_MEANS[status]}${why.join("")}`,
+  );
 }
 
 const DELIVERIES: Record<Deliver, string> = {

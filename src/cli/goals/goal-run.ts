@@ -14,8 +14,9 @@ import { environmentModel, homeFolder } from "../../system/index.ts";
 import { confirm } from "../ask.ts";
 import { withEngine } from "../engine.ts";
 import { EXIT } from "../exit.ts";
-import { tell } from "../terminal.ts";
+import { hasTerminal, tell } from "../terminal.ts";
 import {
+  describeBefore,
   describeChanged,
   describeCost,
   describeEvidence,
@@ -37,7 +38,7 @@ export function run(options: Options, goal: string): Promise<number> {
 
   async function supervise(connection: Connection): Promise<number> {
     const { api } = connection;
-    if (!(await ensureGrant(api, goal, options))) return EXIT.needsPerson;
+    if (!(await ensureGrant(connection, goal, options))) return EXIT.needsPerson;
     const progress = follow(connection, goal, options);
     const model = environmentModel() ?? null;
     const { own_model } = await api["goal/start"]({ goal, model });
@@ -74,20 +75,47 @@ export async function demo(options: Options): Promise<number> {
   return run({ ...options, yes: true }, id);
 }
 
-async function ensureGrant(api: Api, goal: string, options: Options): Promise<boolean> {
+async function ensureGrant(connection: Connection, goal: string, options: Options): Promise<boolean> {
+  const { api } = connection;
   const terms = await api["goal/terms"]({ goal });
   const { yes } = options;
   const network = options.network === undefined ? terms.grant.network : parseNetwork(options.network);
   if (terms.given && isDeepStrictEqual(network, terms.grant.network)) return true;
   tell(describeTerms({ ...terms, grant: { ...terms.grant, network } }));
+  // With nobody to ask, nothing may run in the folder itself.
+  if (yes || hasTerminal() || !terms.in_place) await showBefore(connection, goal, network);
   if (yes || (await confirm("Give this grant?"))) {
     await api["goal/grant"]({ goal, network });
     return true;
   }
   tell(
-    `Nothing has run. To give this grant: longhaul goal run ${goal} --yes${options.network ? ` --network "${options.network}"` : ""}`,
+    `Nothing has run in your folder. To give this grant: longhaul goal run ${goal} --yes${options.network ? ` --network "${options.network}"` : ""}`,
   );
   return false;
+}
+
+/** Runs the checks on the untouched files, and shows each result as it arrives. */
+async function showBefore({ api, subscribe }: Connection, goal: string, network: Network): Promise<void> {
+  const { before, attempts } = await api["goal/status"]({ goal });
+  if (before.length === 0 || attempts > 0) return;
+  tell("Each check first runs on your files as they are:");
+  const shown = new Set<string>();
+  async function showNew(isLast = false): Promise<void> {
+    for (const result of (await api["goal/status"]({ goal })).before) {
+      // A result from an earlier run may be about to be replaced.
+      const isOld = !isLast && before.some((earlier) => isDeepStrictEqual(earlier, result));
+      if (!result.status || isOld || shown.has(result.line)) continue;
+      shown.add(result.line);
+      tell(describeBefore(result, await api["goal/before_output"]({ goal, line: result.line })));
+    }
+  }
+  let showing = Promise.resolve();
+  const unsubscribe = subscribe((event) => {
+    if (event.type === "goal" && event.goal.id === goal) showing = showing.then(() => showNew()).catch(() => {});
+  });
+  await api["goal/try_checks"]({ goal, network }).finally(unsubscribe);
+  await showing;
+  await showNew(true);
 }
 
 /** The package registries are on every list, so `registries` alone is the empty one. */

@@ -5,7 +5,14 @@ import { type Budget, Failure, goalDraft, readEvidence, reportOf } from "../../p
 import { readJsonFile } from "../../system/index.ts";
 import { withEngine } from "../engine.ts";
 import { type Output, print, printable, tell } from "../terminal.ts";
-import { describeDetail, describeEvidence, describeGate, describeStatus, describeSummary } from "./goal-format.ts";
+import {
+  describeDetail,
+  describeEvidence,
+  describeGate,
+  describeStatus,
+  describeSummary,
+  describeTests,
+} from "./goal-format.ts";
 
 type Limits = Output & Partial<Budget> & { slots?: number; windowHours?: number };
 type TodoFields = Output & { check?: string; dependsOn?: string[]; priority?: number; agent?: string };
@@ -63,6 +70,15 @@ export async function stop(output: Output, goal: string): Promise<number> {
 export function check(options: Output & { minutes?: number }, goal: string, line?: string): Promise<number> {
   if (line === undefined && options.minutes === undefined) throw new Failure("bad_input", "Give a line, or --minutes.");
   return change(options, goal, (api) => api["goal/set_check"]({ goal, check: line, check_minutes: options.minutes }));
+}
+
+export function tests(options: Output & { usual?: boolean }, goal: string, globs: string[]): Promise<number> {
+  if (options.usual && globs.length > 0) throw new Failure("bad_input", "Give globs or --usual, not both.");
+  return read(async (api) => {
+    if (options.usual || globs.length > 0) await api["goal/set_tests"]({ goal, tests: options.usual ? null : globs });
+    const terms = await api["goal/terms"]({ goal });
+    return print(options, { tests: terms.tests, scripts: terms.scripts }, printable(describeTests(terms)));
+  });
 }
 
 export function budget(options: Limits, goal: string): Promise<number> {

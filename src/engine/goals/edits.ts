@@ -17,7 +17,9 @@ import type { Handlers } from "../handlers.ts";
 import { changing } from "./changing.ts";
 import type { GoalService } from "./service.ts";
 
-export function editHandlers(parts: { goals: GoalService }): Handlers<"todo/" | "goal/budget" | "goal/set_check"> {
+export function editHandlers(parts: {
+  goals: GoalService;
+}): Handlers<"todo/" | "goal/budget" | "goal/set_check" | "goal/set_tests"> {
   /** One transaction, which also fixes what a new check runs. */
   function edit<Result>(
     goal: string,
@@ -44,6 +46,12 @@ export function editHandlers(parts: { goals: GoalService }): Handlers<"todo/" | 
         if (check !== undefined) setGoalCheck(store, goal, check ?? undefined);
         if (check_minutes) changeGoal(store, goal, (stored) => Object.assign(stored, { check_minutes }));
       }),
+    "goal/set_tests": ({ goal, tests }) =>
+      changing(
+        parts,
+        goal,
+        ({ store }) => void changeGoal(store, goal, (stored) => Object.assign(stored, { tests: tests ?? undefined })),
+      ),
     "todo/add": ({ goal, ...draft }) =>
       edit(goal, draft.check, (store) => ({ id: addTodos(store, goal, [draft], Date.now())[0]?.id ?? "" })),
     "todo/edit": (input) => edit(input.goal, input.check, (store) => editTodo(store, input)),

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import {
   agentOf,
   boundSession,
@@ -11,6 +13,7 @@ import {
   obstacleOf,
   offeredGrant,
   offeredRegistries,
+  outputBefore,
   rebind,
   remove,
   rulesOf,
@@ -19,12 +22,14 @@ import {
   statusOf,
   stop,
   summarize,
+  testRulesOf,
   timelineOf,
+  tryBefore,
   whyInPlace,
   withHosts,
 } from "../../goals/index.ts";
 import { allowlistAvailable, savedRules } from "../../policy/index.ts";
-import { type GoalDraft, goalDraft, isAcp, isOpen, type Task, t, worded } from "../../protocol/index.ts";
+import { DEFAULT_TESTS, type GoalDraft, goalDraft, isAcp, isOpen, type Task, t, worded } from "../../protocol/index.ts";
 import { listRuntimes } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { Handlers } from "../handlers.ts";
@@ -55,7 +60,8 @@ export function goalHandlers(
   };
 }
 
-type Lifecycle = "create" | "from_session" | "demo" | "grant" | "start" | "stop" | "delete" | "rebind" | "session";
+type Lifecycle =
+  "create" | "from_session" | "demo" | "try_checks" | "grant" | "start" | "stop" | "delete" | "rebind" | "session";
 
 function lifecycleHandlers(parts: Parts): Handlers<`goal/${Lifecycle}`> {
   async function created(draft: GoalDraft): Promise<{ id: string }> {
@@ -72,6 +78,7 @@ function lifecycleHandlers(parts: Parts): Handlers<`goal/${Lifecycle}`> {
       const todos = todosFrom(await parts.writers.use(session, ({ tasks }) => tasks()));
       return created(goalDraft.parse({ ...form, todos, workspace: parts.catalog.summaryOf(session).workspace }));
     },
+    "goal/try_checks": async (input) => tryBefore(await parts.goals.open(), input),
     "goal/grant": (input) => changing(parts, input.goal, (goals) => grant(goals, input)),
     "goal/start": ({ goal, model }) =>
       changing(parts, goal, async (goals) => {
@@ -103,7 +110,9 @@ function viewHandlers({
   goals: service,
   attached,
   home,
-}: Parts): Handlers<`goal/${"list" | "status" | "terms" | "evidence" | "timeline"}` | "runtime/list"> {
+}: Parts): Handlers<
+  `goal/${"list" | "status" | "terms" | "before_output" | "evidence" | "timeline"}` | "runtime/list"
+> {
   return {
     async "goal/list"() {
       if (!service.exist()) return [];
@@ -131,6 +140,8 @@ function viewHandlers({
         given,
         protect: goal.protect,
         protected: [...globs, ...files],
+        tests: goal.tests ?? DEFAULT_TESTS,
+        scripts: testRulesOf(store, goal).scripts.filter((path) => existsSync(join(goal.workspace, path))),
         missing: await missingFiles(store, goal),
         rules: await savedRules({ home, workspace: goal.workspace }),
         registries: (await allowlistAvailable()) ? await offeredRegistries(goal) : undefined,
@@ -139,6 +150,7 @@ function viewHandlers({
         ...(inPlace ? { in_place: worded(inPlace) } : { bypasses: worded(bypasses), setup: setupOf(goal) }),
       };
     },
+    "goal/before_output": async (input) => outputBefore(await service.open(), input),
     async "goal/evidence"({ goal, after, limit }) {
       const { store } = await service.open();
       const where = "goal = ? AND id > ? ORDER BY id LIMIT ?";

@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
-import { type CheckRun, t } from "../../protocol/index.ts";
+import { type CheckRun, type Grant, t } from "../../protocol/index.ts";
 import { createShell, type Shell, sandboxAvailable } from "../../session/index.ts";
 import { loadConfig } from "../../system/index.ts";
 import { type Lane, proposeSetup, takeLane } from "../../workspace/index.ts";
 import { type Context, outputPath, ownerOf } from "../context.ts";
 import { hasWork } from "../kernel/decide.ts";
 import { journal } from "../kernel/journal.ts";
-import type { Attempt, Baseline, Checked, Proof, Result, Version } from "../kernel/records.ts";
+import type { Attempt, Checked, Proof, Result, Version } from "../kernel/records.ts";
 import { goalOf, type Store } from "../kernel/store.ts";
 import { createGuard } from "./guard.ts";
-import { rulesOf, watchFor } from "./rules.ts";
+import { rulesOf } from "./rules.ts";
 import { runCheck } from "./run.ts";
 
 /** Runs one attempt's checks, and notes each run in its journal. Each method gives nothing if it was stopped. */
@@ -22,6 +22,7 @@ export type Checker = {
   check(line: string, version: Version | undefined, reuse?: "pass" | "any"): Promise<Proof | undefined>;
   /** Installs the dependencies of a lane or of the folder, if there is a line for that. */
   setUp(lane?: Lane): Promise<Checked | undefined>;
+  isStopped(): boolean;
   close(): Promise<void>;
 };
 
@@ -37,13 +38,20 @@ function keyOf({ snapshot, commit = "" }: Version): string {
   return snapshot + commit;
 }
 
-/** Without an `attempt` nothing is noted. A `folderShell` is the caller's, which saves starting one in place. */
+type Options = {
+  /** Without one nothing is noted. */
+  attempt?: Attempt;
+  /** The caller's, which saves starting one in place. */
+  folderShell?: () => Shell;
+  /** The one on offer, for a run before it is given. */
+  grant?: Grant;
+};
+
 export function createChecker(
   context: Context,
   id: string,
   signal: AbortSignal,
-  attempt?: Attempt,
-  folderShell?: () => Shell,
+  { attempt, folderShell, grant }: Options = {},
 ): Checker {
   const { store, home, neighbours } = context;
   const runs: CheckRun[] = [...(attempt?.runs ?? [])].map((run) => ({ ended_at: run.began_at, ...run }));
@@ -67,7 +75,7 @@ export function createChecker(
     lane?: Lane,
     offline?: boolean,
   ): Promise<Checked | undefined> {
-    const goal = goalOf(store, id);
+    const goal = { ...goalOf(store, id), ...(grant && { grant }) };
     const shell = shellFor(lane);
     const noted: CheckRun = { kind, line, began_at: Date.now() };
     runs.push(noted);
@@ -87,20 +95,17 @@ export function createChecker(
     return line ? run("setup", line, lane) : undefined;
   }
 
-  /** The check, with a watch on the files that can decide it. */
+  /** The check, with a watch on the protected files. */
   async function prove(line: string, lane?: Lane, offline?: boolean): Promise<Proof | undefined> {
     const goal = goalOf(store, id);
     const workspace = lane?.path ?? goal.workspace;
     const guard = createGuard({ workspace: goal.workspace, home }, id, workspace);
-    const baseline = lane ? await guard.takeBaseline(rulesOf(store, goal), ["."]) : (attempt?.baseline as Baseline);
-    const watch = watchFor(store, id, line);
-    // Before the check runs, since a planted file could delete itself while it does.
-    const doubts = watch && (await (await import("./watch.ts")).doubtsOf({ ...goal, workspace }, watch, baseline));
-    await guard.dropCompiled([...Object.keys(baseline.protected), ...Object.keys(watch?.seen ?? {})]);
+    const baseline = (!lane && attempt?.baseline) || (await guard.takeBaseline(rulesOf(store, goal), ["."]));
+    await guard.dropCompiled(Object.keys(baseline.protected));
     const touched = guard.watch(baseline);
     const checked = await run("check", line, lane, offline);
     const tampered = await touched();
-    return checked && { checked, doubts, tampered };
+    return checked && { checked, tampered };
   }
 
   async function proveInLane(line: string, version: Version, offline?: boolean): Promise<LaneProof | undefined> {
@@ -136,8 +141,8 @@ export function createChecker(
    * where there is one, and then once more when those servers have ended.
    */
   async function proveUndisturbed(line: string, version: Version): Promise<LaneProof | undefined> {
-    const { workspace, check_minutes, grant } = goalOf(store, id);
-    if (grant?.network !== "open") return proveInLane(line, version);
+    const { workspace, check_minutes, grant: given } = goalOf(store, id);
+    if ((grant ?? given)?.network !== "open") return proveInLane(line, version);
     async function occupying(): Promise<{ proof?: LaneProof; disturbed: boolean }> {
       const stay = neighbours.occupy(workspace);
       return { proof: await proveInLane(line, version).finally(stay.end), disturbed: stay.hadCompany };
@@ -155,25 +160,23 @@ export function createChecker(
 
   return {
     setUp,
+    isStopped: () => signal.aborted,
     async check(line, version, reuse = "pass") {
       if (signal.aborted) return undefined;
       if (!version) return prove(line);
       const kept = resultOf(store, id, line, version);
-      if (kept && (reuse === "any" || kept.checked.status === "passed")) return stillInDoubt(store, kept);
+      if (kept && (reuse === "any" || kept.checked.status === "passed"))
+        return { checked: kept.checked, tampered: [], flaky: kept.flaky };
       const proof = await proveUndisturbed(line, version);
-      if (proof?.tampered.length === 0 && !proof.checked.refused?.length)
-        store.results.put({ ...proof, goal: id, line, version: keyOf(version) });
-      return proof && { checked: proof.checked, doubts: proof.doubts, tampered: proof.tampered };
+      if (!proof) return undefined;
+      const { checked, tampered } = proof;
+      const flaky = (kept?.checked.status === "failed" && checked.status === "passed") || undefined;
+      if (tampered.length === 0 && !checked.refused?.length)
+        store.results.put({ ...proof, flaky, goal: id, line, version: keyOf(version) });
+      return { checked, tampered, flaky };
     },
     async close() {
       await Promise.all([...shells.values()].map((shell) => shell.close()));
     },
   };
-}
-
-/** Leaves out the doubts that the person has settled since. */
-function stillInDoubt(store: Store, { goal, line, checked, doubts = {}, tampered }: Result): Proof {
-  const seen = watchFor(store, goal, line)?.seen ?? {};
-  const open = Object.entries(doubts).filter(([path, digest]) => (seen[path] ?? "") !== digest);
-  return { checked, tampered, doubts: Object.fromEntries(open) };
 }

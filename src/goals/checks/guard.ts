@@ -30,7 +30,7 @@ import {
 } from "../../workspace/index.ts";
 import { goalFolder } from "../context.ts";
 import type { Baseline, FileRecord, Violations } from "../kernel/records.ts";
-import { runsTheSame } from "./manifest.ts";
+import { graftFor } from "./sections.ts";
 import { outsideScope, ownStatsAt, survey } from "./survey.ts";
 
 /** Keeps a workspace's guarded files as they were before an attempt. */
@@ -101,11 +101,13 @@ export function createGuard(scope: Scope, goal: string, workspace = scope.worksp
     return paths.filter((path) => !CACHE.test(path));
   }
 
-  /** A `package.json` may change in what does not decide how the check runs. */
+  /** A `package.json` that 0.1.0 protected by itself may change in what does not decide how the check runs. */
   async function isHarmless({ key, from, to }: Transition): Promise<boolean> {
     const was = parseState(from);
     if (basename(key) !== "package.json" || was.kind !== "file" || parseState(to).kind !== "file") return false;
-    return runsTheSame(readObject((await openSite()).objects, was.object), readFileSync(join(workspace, shown(key))));
+    const [old, now] = [readObject((await openSite()).objects, was.object), readFileSync(join(workspace, shown(key)))];
+    const graft = await graftFor("package.json");
+    return graft?.(`${now}`, `${old}`) === graft?.(`${now}`, `${now}`);
   }
 
   return {
@@ -114,10 +116,9 @@ export function createGuard(scope: Scope, goal: string, workspace = scope.worksp
       return { rules, scope, outside, protected: await save(await protectedNow(rules)) };
     },
     async inspect({ rules, scope, protected: guarded, outside }) {
-      const isNamed = rules.globs.some((glob) => basename(glob) === "package.json");
       const tampered = addedTo(guarded, await protectedNow(rules, guarded));
       for (const change of await changesTo(guarded)) {
-        if (isNamed || !(await isHarmless(change))) tampered.push(shown(change.key));
+        if (!rules.files.includes(shown(change.key)) || !(await isHarmless(change))) tampered.push(shown(change.key));
       }
       const strayed = [...addedTo(outside, await outsideScope(workspace, scope)), ...pathsOf(await changesTo(outside))];
       return { tampered: tampered.sort(), strayed: strayed.filter((path) => !tampered.includes(path)).sort() };

@@ -1,5 +1,6 @@
-import { join, posix } from "node:path";
-import { entriesOf } from "./survey.ts";
+import { posix } from "node:path";
+import { type Owner, readSnapshotFile, type SnapshotId, shown } from "../../workspace/index.ts";
+import { type Changes, textAt } from "./tests.ts";
 
 // Python looks in a script's folder, and in the current one, before it looks in its library.
 
@@ -28,18 +29,32 @@ const LOADED_FIRST = `sitecustomize usercustomize pytest py pluggy iniconfig pac
 const LIBRARY = new Set(`${STANDARD_LIBRARY} ${LOADED_FIRST}`.split(/\s+/));
 const MODULE_FILE = /^(\w+)\.(py[cwd]?|so|[\w-]+\.(pyd|so))$/;
 
-/** The modules and packages in a folder that have the name of one in Python's library, or of one in `installed`. */
-export function shadowsIn(workspace: string, folder: string, installed: string[]): string[] {
-  const isTaken = (name = ""): boolean => isInLibrary(name) || installed.includes(name.toLowerCase());
-  const isPackage = (name: string): boolean =>
-    entriesOf(workspace, join(folder, name)).some((entry) => moduleOf(entry.name) === "__init__");
-  return entriesOf(workspace, folder)
-    .filter(({ name }) => isTaken(moduleOf(name)) || (isTaken(name) && isPackage(name)))
-    .map(({ name }) => posix.join(folder, name));
+const REQUIREMENT_LISTS = ["requirements.txt", "requirements-dev.txt", "requirements-test.txt"];
+
+/** The new modules and packages that are named like one of Python's library, or like one that the project requires. */
+export function shadowsIn(owner: Owner, { from, to, code }: Changes, scripts: string[]): string[] {
+  const added = code.filter((change) => change.from === "absent").map(({ key }) => shown(key));
+  const modules = added.flatMap((path) => {
+    const name = MODULE_FILE.exec(posix.basename(path))?.[1];
+    const place = name === "__init__" ? posix.dirname(path) : path;
+    return name ? [{ place, name: name === "__init__" ? posix.basename(place) : name }] : [];
+  });
+  if (modules.length === 0) return [];
+
+  const required = requirementsOf(owner, from);
+  const isPackage = (folder: string): boolean => readSnapshotFile(owner, to, `${folder}/__init__.py`) !== undefined;
+  const roots = new Set([".", "src", ...scripts.map(posix.dirname)]);
+  return modules
+    .filter(({ name }) => isInLibrary(name) || required.includes(name.toLowerCase()))
+    .map(({ place }) => place)
+    .filter((place) => roots.has(posix.dirname(place)) || !isPackage(posix.dirname(place)));
 }
 
-function moduleOf(file: string): string | undefined {
-  return MODULE_FILE.exec(file)?.[1];
+/** By the names that most of them are imported under. */
+function requirementsOf(owner: Owner, snapshot: SnapshotId): string[] {
+  const listed = REQUIREMENT_LISTS.flatMap((name) => textAt(owner, snapshot, name).match(/^\w[\w-]*/gm) ?? []);
+  const declared = textAt(owner, snapshot, "pyproject.toml").match(/(?<=[[,]\s*["'])\w[\w-]*/g) ?? [];
+  return [...listed, ...declared].map((name) => name.toLowerCase().replaceAll("-", "_"));
 }
 
 /** Many a module has a private part, such as `_json` or `_pydecimal`. */

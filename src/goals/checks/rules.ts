@@ -1,56 +1,61 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Baseline, Goal, Watch } from "../kernel/records.ts";
+import { DEFAULT_TESTS } from "../../protocol/index.ts";
+import type { Baseline, Goal } from "../kernel/records.ts";
 import { goalOf, type Store } from "../kernel/store.ts";
-import type { Finding } from "./search.ts";
-import { liftedBy, survey } from "./survey.ts";
+import { survey } from "./survey.ts";
+import type { TestRules } from "./tests.ts";
 
-type LookUp = { check: string; found: Finding[]; watch?: Omit<Watch, "goal" | "check"> };
+/** A package script finds programs here first, its own shell included. No snapshot holds them, and a clean lane has the person's. */
+const STAND_INS = "node_modules/.bin/{node,sh,bash,env,grep,diff,cmp,python,python3,make}";
 
 /** Finds what the checks run, as the workspace is now. The function that it gives records that, inside a transaction. */
 export async function fixChecks(
-  { workspace, protect }: Pick<Goal, "workspace" | "protect">,
+  { workspace }: Pick<Goal, "workspace">,
   checks: (string | null | undefined)[],
 ): Promise<(store: Store, goal: string) => void> {
-  const isLifted = await liftedBy(protect);
+  const { scriptsOf } = await import("./scripts.ts");
   const lines = [...new Set(checks.filter((check) => typeof check === "string"))];
-  const scripts = await Promise.all(lines.map((check) => lookUp(check, workspace)));
+  const found = await Promise.all(lines.map(async (check) => ({ check, scripts: await scriptsOf(check, workspace) })));
   return (store, goal) => {
-    for (const { check, found, watch } of scripts) {
-      store.guarded.remove(`goal = ? AND kind = 'unwritten' AND "check" = ?`, goal, check);
-      // To set the same check again must not pass off what an agent has done as the person's.
-      const isFresh = goalOf(store, goal).used.attempts === 0;
-      if (isFresh) store.watches.remove(`goal = ? AND "check" = ?`, goal, check);
-      if (watch && !watchFor(store, goal, check)) store.watches.add({ goal, check, ...watch });
-      // A path is guarded through every attempt of the goal, whichever check it came from.
-      for (const { kind, path } of found) {
-        if (kind === "watched" || kind === "root" || isLifted(path)) continue;
-        store.guarded.put({ goal, kind, path, check: kind === "unwritten" ? check : "" });
+    for (const { check, scripts } of found) {
+      if (goalOf(store, goal).used.attempts === 0) {
+        store.guarded.remove(`goal = ? AND "check" IN (?, '')`, goal, check);
+        store.watches.remove("goal = ?", goal);
       }
+      for (const script of scripts) store.guarded.put({ goal, check, ...script });
     }
   };
 }
 
-async function lookUp(check: string, workspace: string): Promise<LookUp> {
-  const [{ scriptsOf }, { watchOf }] = await Promise.all([import("./scripts.ts"), import("./watch.ts")]);
-  const found = await scriptsOf(check, workspace);
-  return { check, found, watch: await watchOf(workspace, found) };
+/** What must not change. A goal that 0.1.0 began keeps what that version protected. */
+export function rulesOf(store: Store, { id, protect, lifted = [], in_place, workspace }: Goal): Baseline["rules"] {
+  const standIns = in_place && existsSync(join(workspace, "package.json")) ? [STAND_INS] : [];
+  const lifts = lifted.map((path) => `!${literalGlob(path)}`);
+  return {
+    files: pathsOf(store, id, "file"),
+    globs: [...protect, ...pathsOf(store, id, "glob"), ...standIns, ...lifts],
+  };
 }
 
-export function watchFor(store: Store, goal: string, check: string): Watch | undefined {
-  return store.watches.first(`goal = ? AND "check" = ?`, goal, check);
+/** A `!glob` in `protect` holds for the tests too. */
+export function testRulesOf(store: Store, { id, tests = DEFAULT_TESTS, protect }: Goal): TestRules {
+  const scripts = [...pathsOf(store, id, "script"), ...pathsOf(store, id, "unwritten")];
+  return { globs: [...tests, ...protect.filter((glob) => glob.startsWith("!"))], scripts: [...new Set(scripts)] };
 }
 
-export function rulesOf(store: Store, { id, protect }: Goal): Baseline["rules"] {
-  const paths = (kind: string): string[] =>
-    store.guarded.all("goal = ? AND kind = ?", id, kind).map(({ path }) => path);
-  return { files: paths("file"), globs: [...protect, ...paths("glob")] };
+/** Matches only this path, and not its name in another folder. */
+function literalGlob(path: string): string {
+  return `./${path.replace(/[*?[\]{}]/g, "[$&]")}`;
+}
+
+function pathsOf(store: Store, goal: string, kind: string): string[] {
+  return store.guarded.all("goal = ? AND kind = ?", goal, kind).map(({ path }) => path);
 }
 
 /** The checks' scripts and the `protect` globs that name no file, which may be a slip of the person's. */
 export async function missingFiles(store: Store, { id, workspace, protect }: Goal): Promise<string[]> {
-  const scripts = store.guarded.all("goal = ? AND kind = 'unwritten'", id).map(({ path }) => path);
-  const missing = scripts.filter((path) => !existsSync(join(workspace, path)));
+  const missing = pathsOf(store, id, "unwritten").filter((path) => !existsSync(join(workspace, path)));
   for (const glob of protect.filter((glob) => !glob.startsWith("!"))) {
     if ((await survey(workspace, { files: [], globs: [glob] })).size === 0) missing.push(glob);
   }

@@ -1,31 +1,25 @@
-import { readFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { runnerOf, type TestRunner } from "../../session/index.ts";
-import { isInside } from "../../system/index.ts";
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { decodeText, isInside, resolvePath } from "../../system/index.ts";
 import { globMatcher } from "../../workspace/index.ts";
 import { type Call, callsIn } from "./commands.ts";
-import { noteHelpers, noteImports, notePythonFlags, notePythonPath, noteSetup, noteSharedSettings } from "./helpers.ts";
-import { PYTHON_NAME } from "./imports.ts";
-import { manifestOf } from "./manifest.ts";
 import * as known from "./programs.ts";
-import { type Finding, firstRead, inWorkspace, isFile, isNew, note, type Search } from "./search.ts";
-import { isFolder, survey } from "./survey.ts";
+import { survey } from "./survey.ts";
 
+/** An `unwritten` one gives the verdict, but is not there. */
+type Script = { kind: "script" | "unwritten"; path: string };
+
+/** `folder` follows `cd`, and `followed` keeps scripts that call each other from being read for ever. */
+type Search = { workspace: string; folder: string; found: Script[]; followed: Set<string> };
+
+const LARGEST_SCRIPT_BYTES = 1_000_000;
 const IMPLIED_ENDINGS = [".ps1", ".cmd", ".bat"];
 const INSTALLED = /(^|[\\/])(node_modules|\.?venv)[\\/]/;
 
-/** The files of the workspace that a check runs, through shell scripts, package scripts, make and test runners. */
-export async function scriptsOf(check: string, workspace: string): Promise<Finding[]> {
-  const search: Search = {
-    workspace,
-    folder: workspace,
-    found: [],
-    followed: new Set(),
-    imported: new Set(),
-    verdicts: new Set(),
-  };
+/** The files of the workspace that a check runs, through shell scripts, package scripts and make. */
+export async function scriptsOf(check: string, workspace: string): Promise<Script[]> {
+  const search: Search = { workspace, folder: workspace, found: [], followed: new Set() };
   await followText(check, search, true);
-  await noteHelpers(search);
   noteMissingOpener(check, search);
   return search.found;
 }
@@ -43,7 +37,6 @@ function noteMissingOpener(check: string, search: Search): void {
 async function followText(source: string, outer: Search, judges: boolean): Promise<void> {
   const search = { ...outer };
   for (const call of callsIn(source)) await followCall({ ...call, judges: judges && call.judges }, search);
-  notePythonPath(source, search);
 }
 
 async function followCall({ words, judges }: Call, search: Search): Promise<void> {
@@ -53,12 +46,9 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
     .replace(/\.(exe|cmd)$/, "");
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const isPackageManager = known.PACKAGE_MANAGER.test(program);
-  const runner = runnerOf([program, ...args].join(" "));
   const wrapped = wrappedBy(program, args);
   const isPath = first.includes("/") || (known.BATCH_NAME.test(first) && isFile(resolve(search.folder, first)));
 
-  if (runner?.isPython) note("root", search.folder, search);
-  else if (known.PYTHON.test(program)) await notePythonFlags(args, search);
   // Windows runs `./check.ps1` for `./check`.
   for (const name of isPath ? IMPLIED_ENDINGS.map((ending) => first + ending) : []) {
     if (!INSTALLED.test(name) && isFile(resolve(search.folder, name))) await followScript(name, search, judges);
@@ -66,7 +56,8 @@ async function followCall({ words, judges }: Call, search: Search): Promise<void
   if (isPath && isScript(resolve(search.folder, first))) await followScript(first, search, judges);
   else if (/^(cd|set-location)$/.test(program)) search.folder = resolve(search.folder, operands[0] ?? ".");
   else if (wrapped) await followCall({ words: wrapped, judges }, search);
-  else if (runner) await noteTests(args, runner, search);
+  else if (known.RUNNER.test(program) || args.some((arg) => known.RUNS_TESTS.test(arg)))
+    await followTests(operands, search);
   else if (known.SHELL.test(program)) await followShell(args, search, judges);
   else if (known.COMPARER.test(program)) noteStandards(operands, search);
   else if (/^[gm]?awk$/.test(program) && args[0] === "-f") await followScript(args[1] ?? "", search, judges);
@@ -112,10 +103,9 @@ async function followScript(name: string, search: Search, judges: boolean): Prom
   if (name.includes("*")) {
     for (const match of await filesMatching(path, search)) await followScript(match, search, judges);
   } else if (isFile(path)) {
-    note("file", path, search);
-    if (PYTHON_NAME.test(name)) note("root", dirname(path), search);
+    note("script", path, search);
+    if (realpathSync(path) !== path) note("script", realpathSync(path), search);
     if (known.SHELL_SCRIPT_NAME.test(name)) await followText(await firstRead(path, search), search, judges);
-    else await noteImports(path, search);
   } else if (judges && known.SCRIPT_NAME.test(name) && !name.includes("$")) {
     note("unwritten", path, search);
   }
@@ -130,7 +120,7 @@ async function filesMatching(pattern: string, { workspace }: Search): Promise<st
 
 function noteStandards(operands: string[], search: Search): void {
   const standards = operands.filter((name) => known.STANDARD_NAME.test(name));
-  for (const path of standards.map((name) => resolve(search.folder, name)).filter(isFile)) note("file", path, search);
+  for (const path of standards.map((name) => resolve(search.folder, name)).filter(isFile)) note("script", path, search);
 }
 
 async function followPackage(args: string[], search: Search): Promise<void> {
@@ -140,19 +130,24 @@ async function followPackage(args: string[], search: Search): Promise<void> {
   const [verb = "", ...rest] = operands[0]?.startsWith("run") ? operands.slice(1) : operands;
   const name = verb === "t" ? "test" : verb;
   const path = join(folder, "package.json");
-  const scripts = (isFile(path) && manifestOf(readFileSync(path))?.scripts) || {};
+  const scripts = packageScripts(path);
 
   if (typeof scripts[name] !== "string") {
-    if (name === "test" || operands[0]?.startsWith("run")) note("unwritten", path, search);
+    if (!isFile(path) && (name === "test" || operands[0]?.startsWith("run"))) note("unwritten", path, search);
     return followCall({ words: [verb, ...rest], judges: true }, search);
   }
-  // An .npmrc can name another shell for the scripts.
-  for (const file of ["package.json", ".npmrc"]) note("file", join(folder, file), search);
-  note("glob", join(folder, known.SHADOWING_PROGRAMS), search);
   for (const hook of [`pre${name}`, name, `post${name}`]) {
     const script = scripts[hook];
     if (typeof script === "string" && isNew(`${path} ${hook}`, search))
       await followText(script, { ...search, folder }, true);
+  }
+}
+
+function packageScripts(path: string): Record<string, unknown> {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path))).scripts ?? {};
+  } catch {
+    return {};
   }
 }
 
@@ -163,11 +158,13 @@ async function followMake(args: string[], search: Search): Promise<void> {
   const paths = (named ? [named] : ["GNUmakefile", "makefile", "Makefile"]).map((name) => resolve(folder, name));
   const path = paths.find(isFile);
   if (!path) return note("unwritten", paths.at(-1) ?? folder, search);
-  for (const candidate of paths) note("file", candidate, search);
+  for (const candidate of paths) note("script", candidate, search);
   const makefile = await firstRead(path, search);
+  for (const [, part = ""] of makefile.matchAll(/^-?include +([\w./-]+)$/gm))
+    note("script", resolve(folder, part), search);
   // Unless it is declared phony, make skips such a rule once a file has its name.
   const skippable = args.filter((arg) => /^(check|test|lint|verify)$/.test(arg) && isBareRule(makefile, arg));
-  for (const target of skippable) note("file", join(folder, target), search);
+  for (const target of skippable) note("script", join(folder, target), search);
   for (const [, recipe = ""] of makefile.matchAll(/^\t[@+-]*(.*)$/gm)) {
     await followText(recipe, { ...search, folder }, false);
   }
@@ -178,38 +175,56 @@ function isBareRule(makefile: string, target: string): boolean {
   return has(`${target}: *$`) && !has(`\\.PHONY.*\\b${target}\\b`);
 }
 
-/** The tests that are there now. Adding more is ordinary work. */
-async function noteTests(args: string[], runner: TestRunner, search: Search): Promise<void> {
-  const { workspace, folder, found } = search;
-  const { settings = [], shared = [] } = runner;
-  const operands = args.filter((arg) => !arg.startsWith("-"));
-  found.push(...settings.map((path) => ({ kind: "glob" as const, path })));
-  noteSharedSettings(shared, operands, search);
-  const named = operands.filter((name) => known.SCRIPT_NAME.test(name) && !name.includes("*"));
-  for (const name of named) await followScript(name, search, true);
-
-  const isSetup = (name: string): boolean => known.SETUP_FLAG.test(args[args.indexOf(name) - 1] ?? "");
-  const runsOthers =
-    named.every(isSetup) || operands.some((name) => /\*|::/.test(name) || isFolder(resolve(folder, name)));
-  const settingTests = await Promise.all(settings.map(globMatcher));
-  for (const path of await survey(workspace, {
-    files: [],
-    globs: [...settings, ...(runsOthers ? known.TEST_GLOBS : [])],
-  })) {
-    const file = join(workspace, path);
-    if (!isFile(file)) continue;
-    if (settingTests.some((isSetting) => isSetting(path))) await noteSetup(file, search);
-    else if (isInside(folder, file)) await noteTest(file, search);
+/** The test files that a runner is given by name. */
+async function followTests(operands: string[], search: Search): Promise<void> {
+  for (const name of operands
+    .map((operand) => operand.replace(/::.*/, ""))
+    .filter((name) => known.SCRIPT_NAME.test(name))) {
+    if (name.includes("*")) note("script", resolve(search.folder, name), search);
+    else await followScript(name, search, true);
   }
-}
-
-async function noteTest(test: string, search: Search): Promise<void> {
-  note("file", test, search);
-  if (!known.SHELL_SCRIPT_NAME.test(test)) await noteImports(test, search);
 }
 
 /** A compiled program is the work, and is built anew. */
 function isScript(path: string): boolean {
   if (INSTALLED.test(path)) return false;
   return known.SCRIPT_NAME.test(path) || (isFile(path) && !readFileSync(path).subarray(0, 512).includes(0));
+}
+
+function note(kind: Script["kind"], named: string, { workspace, found }: Search): void {
+  // The person may know the workspace by a path that leads through a link.
+  const path = isInside(workspace, named) ? named : resolvePath(workspace, named);
+  if (!isInside(workspace, path)) return;
+  const inner = inWorkspace(workspace, path);
+  if (!found.some((script) => script.path === inner)) found.push({ kind, path: inner });
+}
+
+function inWorkspace(workspace: string, path: string): string {
+  return relative(workspace, path).replaceAll(sep, "/");
+}
+
+/** Empty for a file that has been followed already. The usual names for a script's own folder are filled in. */
+async function firstRead(path: string, search: Search): Promise<string> {
+  if (!isNew(path, search) || !isInside(search.workspace, path) || statSync(path).size > LARGEST_SCRIPT_BYTES)
+    return "";
+  const { text } = await decodeText(readFileSync(path), {});
+  const here = dirname(path).replaceAll(sep, "/");
+  return text
+    .replaceAll("\r\n", "\n")
+    .replace(/^@(?=[a-z])/gim, "")
+    .replace(/(?<=^|\s)(\$PSScriptRoot|%~dp0)[^\s;|)}"]*/g, '"$&"')
+    .replaceAll("%~dp0", () => `${here}/`)
+    .replace(/\$\(dirname "?\$\{?(0|BASH_SOURCE[^}"]*)\}?"?\)|\$PSScriptRoot/g, () => here);
+}
+
+function isNew(key: string, { followed }: Search): boolean {
+  return !followed.has(key) && Boolean(followed.add(key));
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    return false;
+  }
 }

@@ -85,9 +85,15 @@ export function isInScope(scope: string[], path: string): boolean {
   return scope.some((entry) => entry === "." || `${path}/`.toLowerCase().startsWith(`${entry}/`.toLowerCase()));
 }
 
-export async function liftedBy(globs: string[]): Promise<(path: string) => boolean> {
-  const lifted = await Promise.all(globs.filter((glob) => glob.startsWith("!")).map((glob) => compile(glob.slice(1))));
-  return (path) => lifted.some(({ matches }) => matches(path));
+export function liftedBy(globs: string[]): Promise<(path: string) => boolean> {
+  return matcherOf(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+}
+
+/** Whether one of the globs covers a path, and no `!glob` lifts it. */
+export async function matcherOf(globs: string[]): Promise<(path: string) => boolean> {
+  const wanted = await Promise.all(globs.filter((glob) => !glob.startsWith("!")).map(compile));
+  const isLifted = wanted.length < globs.length ? await liftedBy(globs) : undefined;
+  return (path) => wanted.some(({ matches }) => matches(path)) && !isLifted?.(path);
 }
 
 /** A glob that names a folder covers all that is in it. */
@@ -146,7 +152,7 @@ function linkTarget(workspace: string, path: string): string | undefined {
     : undefined;
 }
 
-export function entriesOf(workspace: string, folder: string): Dirent[] {
+function entriesOf(workspace: string, folder: string): Dirent[] {
   try {
     return readdirSync(join(workspace, folder), { withFileTypes: true });
   } catch {
@@ -155,7 +161,7 @@ export function entriesOf(workspace: string, folder: string): Dirent[] {
   }
 }
 
-export function isFolder(path: string): boolean {
+function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

@@ -1,11 +1,12 @@
-import type { AttemptOutcome, ChangedFiles, FailureReport } from "../../protocol/index.ts";
+import type { AttemptOutcome, ChangedFiles, Doubt, FailureReport } from "../../protocol/index.ts";
 import { english, Failure, t } from "../../protocol/index.ts";
 import { addEvidence, completeTodo, spendSlot } from "./accounting.ts";
+import { keepBefore } from "./before.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
-import { openGate, scopeGate } from "./gates.ts";
+import { openGate, protectGate, scopeGate, wasKept } from "./gates.ts";
 import { askForCheckHosts } from "./hosts.ts";
 import { journal } from "./journal.ts";
-import { type Circumstances, claimOf, type Judgement, judge } from "./judge.ts";
+import { type Circumstances, claimOf, doubtsOf, type Judgement, judge } from "./judge.ts";
 import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
 import type { Attempt, Change, Claim, Conclusion, GateDraft, Step, Todo } from "./records.ts";
 import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
@@ -55,6 +56,7 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number, chang
         attempt: turn?.number,
         receipts: receipts.length > 0 ? receipts : undefined,
         changed,
+        proof: attempt.proofs,
         at: now,
         ...judgement,
       });
@@ -74,15 +76,9 @@ function leftOver(change: Change): Change | undefined {
   return change.snapshot === change.base && !change.commit ? undefined : change;
 }
 
-/** Whether the script that gives the check's verdict did not exist when the check was set. */
-export function isSelfChecked(store: Store, goal: string, check: string): boolean {
-  return store.guarded.first(`goal = ? AND kind = 'unwritten' AND "check" = ?`, goal, check) !== undefined;
-}
-
 function circumstancesOf(store: Store, attempt: Attempt, todo: Todo | undefined): Circumstances {
-  const { goal, check = "", action } = attempt;
+  const { goal } = attempt;
   return {
-    selfChecked: isSelfChecked(store, goal, check) && action !== "poll",
     inLane: workOf(goalOf(store, goal)) !== undefined,
     held: isHeld(store, attempt),
     drafted: hasDraft(store, attempt),
@@ -101,14 +97,19 @@ function settleWork(commit: Commit, todo: Todo): void {
 
   if (outcome === "verified") {
     completeTodo(store, claimed, "verified", now);
+    const accepted = attempt.weighed?.snapshot;
+    if (accepted) changeGoal(store, goal, ({ seen }) => seen && Object.assign(seen, { accepted }));
     if (attempt.final && isAllChecked(store, attempt)) passGoalCheck(commit);
   } else if (outcome === "reported") {
-    moveTodo(store, claimed, "reported");
+    moveTodo(store, { ...claimed, doubts: lastingDoubts(attempt, todo) }, "reported");
   } else if (outcome === "review") {
     store.todos.put(claimed);
     ask(review(commit, todo));
   } else if (outcome === "progress") {
-    store.todos.put({ ...todo, unplanned: undefined, feedback: `You reported: ${result?.report}` });
+    const feedback = result?.report
+      ? `You reported: ${result.report}`
+      : "Your turn ran out of steps. Go on from where you were.";
+    store.todos.put({ ...todo, unplanned: undefined, feedback });
     spendSlot(store, goal, key, now);
   } else if (outcome === "planned" && claim.kind === "plan") {
     adoptPlan(commit, todo, claim.steps);
@@ -118,6 +119,9 @@ function settleWork(commit: Commit, todo: Todo): void {
   } else if (outcome === "out_of_scope" && turn) {
     store.todos.put({ ...todo, feedback: english(commit.summary) });
     ask(scopeGate(turn.agent, attempt.strayed));
+  } else if (outcome === "tampered" && insistsOnProtected(store, attempt)) {
+    store.todos.put({ ...todo, feedback: english(commit.summary) });
+    ask(protectGate(attempt.tampered));
   } else if (outcome === "conflict" && !attempt.conflict?.unresolved) {
     // It is no fault of the agent's, so it brings the todo no nearer to a new plan.
     store.todos.put({ ...todo, unplanned: undefined, feedback: english(commit.summary) });
@@ -129,6 +133,21 @@ function settleWork(commit: Commit, todo: Todo): void {
   } else if (outcome !== "interrupted") {
     countFailure(commit, todo);
   }
+}
+
+/** The delivery weighs the rest again, as it does a pass of the goal's own check, which answers for all the work. */
+function lastingDoubts(attempt: Attempt, todo: Todo): Doubt[] | undefined {
+  const lasting = doubtsOf(attempt).filter(
+    ({ kind }) => kind === "flaky" || kind === "earlier_tests" || (kind === "passed_before" && todo.check),
+  );
+  return lasting.length > 0 ? lasting : undefined;
+}
+
+/** A command has changed a protected file although the agent was told, so the work may need it. */
+function insistsOnProtected(store: Store, attempt: Attempt): boolean {
+  const { goal, todo = "", tampered } = attempt;
+  const times = store.attempts.count("goal = ? AND doc ->> 'todo' = ? AND outcome = 'tampered'", goal, todo);
+  return (times > 1 || attempt.result?.asks.some(({ lifts }) => lifts) === true) && !wasKept(store, goal, tampered);
 }
 
 /**
@@ -250,15 +269,23 @@ function lastReview({ store, attempt, summary }: Commit, conclusion: Conclusion 
   const todos = conclusion.todos.map((id) => todoOf(store, attempt.goal, id));
   const reportOf = (todo: Todo): string | undefined =>
     store.attempts.first("key = ?", todo.claimed_in ?? "")?.result?.report;
-  const [accepts, ...also_accepts] = conclusion.accepts;
-  const admits = Object.keys(attempt.doubts ?? {}).length > 0 ? attempt.doubts : undefined;
-  const gate = { kind: "review", accepts, also_accepts, admits } as const;
+  const gate = reviewOf(attempt);
   const [only] = todos;
   if (only && todos.length === 1) {
-    return { ...gate, todo: only.id, text: t("gate.review", { summary, todo: only.text }), detail: reportOf(only) };
+    return {
+      ...gate,
+      todo: only.id,
+      text: t("gate.review", { summary, todo: only.text }),
+      detail: withPatch(reportOf(only), attempt),
+    };
   }
   const detail = todos.map((todo) => `${todo.id}: ${todo.text}\n${reportOf(todo) ?? ""}`.trim()).join("\n\n");
-  return { ...gate, todos: conclusion.todos, text: t("gate.review_all", { summary }), detail };
+  return {
+    ...gate,
+    todos: conclusion.todos,
+    text: t("gate.review_all", { summary }),
+    detail: withPatch(detail, attempt),
+  };
 }
 
 function settleMonitor(commit: Commit, monitor: Todo): void {
@@ -271,6 +298,9 @@ function settleMonitor(commit: Commit, monitor: Todo): void {
   else if (outcome === "verified") store.todos.put(later);
   else if (outcome === "check_broken") openGate(store, goal, { ...brokenCheck(commit), todo: id }, now);
   else if (outcome !== "interrupted") {
+    // It is this failure that the repair will be measured against.
+    const { checked } = commit.attempt;
+    if (checked && checked.status !== "passed") keepBefore(store, goalOf(store, goal), checked);
     const repairs = addTodos(store, goal, [{ text, check, priority, agent, feedback: feedbackOf(commit) }], now);
     addDependencies(
       store,
@@ -281,17 +311,25 @@ function settleMonitor(commit: Commit, monitor: Todo): void {
 }
 
 function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
-  const { selfChecked, drafted } = circumstancesOf(store, attempt, todo);
-  const namesDoubts = !drafted && Object.keys(attempt.doubts ?? {}).length > 0;
+  const waiting = attempt.final && attempt.check ? store.todos.all("goal = ? AND status = 'reported'", todo.goal) : [];
   return {
-    kind: "review",
+    ...reviewOf(attempt),
     todo: todo.id,
+    covers: waiting.map(({ id }) => id),
     text: t("gate.review", { summary, todo: todo.text }),
-    detail: attempt.result?.report,
-    accepts: selfChecked ? attempt.check : undefined,
-    admits: namesDoubts ? attempt.doubts : undefined,
-    draft: drafted ? "ready" : undefined,
+    detail: withPatch(attempt.result?.report, attempt),
+    ...(hasDraft(store, attempt) && { draft: "ready", doubts: undefined, adopts: undefined }),
   };
+}
+
+/** A yes adopts tests only if the person was shown them. */
+function reviewOf(attempt: Attempt): Pick<GateDraft, "kind" | "doubts" | "adopts"> {
+  const doubts = doubtsOf(attempt);
+  return doubts.length > 0 ? { kind: "review", doubts, adopts: attempt.weighed?.snapshot } : { kind: "review" };
+}
+
+function withPatch(report: string | undefined, { weighed }: Attempt): string | undefined {
+  return [report, weighed?.patch].filter(Boolean).join("\n\n") || undefined;
 }
 
 function brokenCheck(commit: Commit): GateDraft {

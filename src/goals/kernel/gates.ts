@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { DeliveryChoice, GateKind, Grant } from "../../protocol/index.ts";
 import { Failure, t, worded } from "../../protocol/index.ts";
 import { addEvidence, completeTodo } from "./accounting.ts";
+import { forgetBroken } from "./before.ts";
 import { spentLimits } from "./decide.ts";
 import { listed, pathList } from "./prompt.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
@@ -23,8 +24,8 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
     ...draft,
     text,
     i18n,
-    // The window shows a subject in place of the text, and only the text names the files or the host that a yes admits.
-    subject: draft.admits || draft.host ? undefined : todo?.text,
+    // The window shows a subject in place of the text, and only the text says why, or what a yes admits.
+    subject: draft.doubts || draft.lifts || draft.host ? undefined : todo?.text,
     id: `gate-${randomBytes(4).toString("hex")}`,
     goal,
     state: "open",
@@ -36,6 +37,16 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
 export function scopeGate(agent: string, paths: string[]): GateDraft {
   const text = t("gate.scope", { agent, paths: pathList(paths) });
   return { kind: "scope", text, widens: { agent, paths } };
+}
+
+export function protectGate(paths: string[]): GateDraft {
+  return { kind: "protect", text: t("gate.protect", { paths: pathList(paths) }), lifts: paths };
+}
+
+/** Whether the person has already said that all these files stay protected. */
+export function wasKept(store: Store, goal: string, paths: string[]): boolean {
+  const kept = store.gates.all("state = 'rejected' AND goal = ?", goal).flatMap(({ lifts = [] }) => lifts);
+  return paths.every((path) => kept.includes(path));
 }
 
 export function lacksHost(grant: Grant | undefined, host: string): grant is Grant & { network: string[] } {
@@ -83,20 +94,21 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
       for (const limit of spentLimits(goal)) goal.budget[limit] += Math.ceil(goal.used[limit]);
     } else if (gate.host && lacksHost(goal.grant, gate.host)) {
       goal.grant.network.push(gate.host);
+    } else if (gate.lifts) {
+      goal.lifted = [...(goal.lifted ?? []), ...gate.lifts];
     } else if (gate.widens) {
       const { agent, paths } = gate.widens;
       goal.agents.find(({ id }) => id === agent)?.write_scope.push(...paths);
       goal.grant?.write_scopes[agent]?.push(...paths);
     }
   });
-  const accepted = answer.approve && gate.accepts ? [gate.accepts, ...(gate.also_accepts ?? [])] : [];
-  for (const check of accepted) acceptScripts(store, gate.goal, check);
+  if (answer.approve && gate.kind === "check") forgetBroken(store, gate.goal);
   if (answer.approve && MENDED_IN_FOLDER.has(gate.kind)) {
     askToCatchUp(store, gate.goal, gate.kind === "stuck" ? "all" : "inputs");
   }
   if (gate.kind === "delivery") choose(store, gate, answer);
   if (gate.kind === "review") recordReview(store, gate, answer, now);
-  if (answer.approve && gate.admits) admitWatched(store, gate);
+  if (answer.approve && gate.adopts) adoptTests(store, gate.goal, gate.adopts);
   if (gate.kind === "outcome") reconcile(store, gate, answer);
   if (gate.todo) applyToTodo(store, todoOf(store, gate.goal, gate.todo), gate, answer, now);
   // One answer holds for every todo that waits for this host.
@@ -122,9 +134,9 @@ function recordReview(store: Store, gate: Gate, answer: Answer, now: number): vo
   addEvidence(store, { goal, todo, key: todo && todoOf(store, goal, todo).claimed_in, at: now, ...verdict });
 
   if (answer.approve) {
-    for (const id of todos ?? []) {
-      const reviewed = todoOf(store, goal, id);
-      if (reviewed.status === "reported") completeTodo(store, reviewed, "reviewed", now);
+    for (const id of todos ?? gate.covers ?? []) {
+      const reviewed = store.todos.first("goal = ? AND id = ?", goal, id);
+      if (reviewed?.status === "reported") completeTodo(store, reviewed, "reviewed", now);
     }
     if (!gate.draft) changeWork(store, goal, ({ waived = [] }) => ({ waived: [...waived, "review"] }));
   } else if (todos) {
@@ -137,17 +149,14 @@ function reconcile({ receipts }: Store, gate: Gate, { approve }: Answer): void {
   if (receipt) receipts.put({ ...receipt, status: approve ? "committed" : "failed", reconciled: true });
 }
 
-/** Protects the check's new scripts from now on, like scripts that the person wrote. */
-function acceptScripts(store: Store, goal: string, check: string): void {
-  const where = `goal = ? AND kind = 'unwritten' AND "check" = ?`;
-  for (const { path } of store.guarded.all(where, goal, check))
-    store.guarded.put({ goal, kind: "file", path, check: "" });
-  store.guarded.remove(where, goal, check);
-}
-
-/** Accepts the changed files for every check of the goal, so that the person is asked once. */
-function admitWatched({ watches }: Store, { goal, admits }: Gate): void {
-  for (const watch of watches.all("goal = ?", goal)) watches.put({ ...watch, seen: { ...watch.seen, ...admits } });
+/** For every check of the goal, so that the person is asked once. */
+function adoptTests(store: Store, id: string, adopted: string): void {
+  changeWork(store, id, () => ({ adopted }));
+  changeGoal(store, id, ({ seen }) => {
+    // What the check itself wrote comes with them, or each run of it would call for another review.
+    const files = seen?.left ?? adopted;
+    if (seen) Object.assign(seen, { adopted, tests: files, accepted: files });
+  });
 }
 
 function applyToTodo(store: Store, todo: Todo, gate: Gate, answer: Answer, now: number): void {
@@ -176,7 +185,7 @@ function release(store: Store, todo: Todo): void {
 }
 
 /** What the model is told of the person's decision. */
-function feedbackFor({ kind, text, detail, admits, host }: Gate, { approve }: Answer): string | undefined {
+function feedbackFor({ kind, text, detail, doubts, lifts = [], host }: Gate, { approve }: Answer): string | undefined {
   switch (kind) {
     case "question":
       return approve ? `You asked: ${detail ?? text}` : `The user declined to answer: ${detail ?? text}`;
@@ -188,6 +197,10 @@ function feedbackFor({ kind, text, detail, admits, host }: Gate, { approve }: An
       return approve
         ? "The user widened your write scope. Make those changes again."
         : "The user kept your write scope.";
+    case "protect":
+      return approve
+        ? `The user lets you change ${listed(lifts)}. Make those changes again.`
+        : `The user keeps ${listed(lifts)} protected. Do without changing that.`;
     case "network":
       return approve
         ? `The user added ${host} to the hosts that you may reach. Try again.`
@@ -199,9 +212,7 @@ function feedbackFor({ kind, text, detail, admits, host }: Gate, { approve }: An
     case "handover":
       return "Your draft was stopped, and the user has had the window since. Observe it before you go on.";
     case "review":
-      return admits
-        ? `The user reviewed your work and sent it back. These can decide the check, and the changes to them were not accepted: ${listed(Object.keys(admits))}.`
-        : "The user reviewed your work and sent it back.";
+      return `The user reviewed your work and sent it back.${doubts ? ` They had been asked: ${text}` : ""}`;
     default:
       return undefined;
   }

@@ -82,6 +82,7 @@ export function beginAttempt(
       const number = charge(store, goal.id, { attempts: 1 }).attempts;
       attempt.turn = { number, agent: agent.id, envelope, session: isAttached(agent) ? undefined : agent.session };
     }
+    if (goal.seen && action !== "poll") changeGoal(store, goal.id, ({ seen }) => delete seen?.left);
     store.attempts.add(attempt);
     return attempt;
   });

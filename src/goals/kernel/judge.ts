@@ -1,11 +1,11 @@
-import type { AttemptOutcome, Standing } from "../../protocol/index.ts";
+import type { AttemptOutcome, Doubt, Standing } from "../../protocol/index.ts";
 import { type Text, t } from "../../protocol/index.ts";
 import { pathList } from "./prompt.ts";
-import type { Attempt, Claim, Conclusion, Digests } from "./records.ts";
+import type { Attempt, Claim, Conclusion } from "./records.ts";
+
+const MOST_REASONS = 10;
 
 export type Circumstances = {
-  /** The script that gave the verdict did not exist before the work. */
-  selfChecked: boolean;
   /** A later check will judge it. */
   covered: boolean;
   /** A call to the outside has opened a gate. */
@@ -56,8 +56,8 @@ function verdictOn(attempt: Attempt, circumstances: Circumstances): Judgement {
     : failed("unfinished", t("evidence.nothing_changed"));
 }
 
-function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted, inLane }: Circumstances): Judgement {
-  const { checked, turn, action, doubts } = attempt;
+function judgeCompletion(attempt: Attempt, { covered, drafted, inLane }: Circumstances): Judgement {
+  const { checked, turn, proofs } = attempt;
   if (drafted && (checked?.status ?? "passed") === "passed") {
     return reported("review", t("evidence.drafted"));
   }
@@ -71,18 +71,23 @@ function judgeCompletion(attempt: Attempt, { selfChecked, covered, drafted, inLa
     checked.line === undefined || checked.line === attempt.check ? ended : [ended, otherCheck(attempt, checked.line)];
   if (checked.status === "broken") return failed("check_broken", summary);
   if (checked.status === "failed") return failed("check_failed", summary);
-  const reasons = reasonsToReview(selfChecked, action === "poll" ? {} : doubts);
+  const reasons = reasonsToReview(attempt);
   if (reasons.length > 0) return reported(inLane ? "reported" : "review", reasons);
-  return { outcome: "verified", standing: "verified", summary };
+  const { by, before } = proofs?.find(({ line }) => line === checked.line) ?? {};
+  return { outcome: "verified", standing: "verified", summary: by && before ? [summary, t(`proof.${by}`)] : summary };
+}
+
+/** Each once, though several checks or todos may share it. */
+export function doubtsOf({ proofs = [] }: Attempt): Doubt[] {
+  const all = proofs.flatMap(({ doubts }) => doubts);
+  return [...new Map(all.map((doubt) => [JSON.stringify([doubt.kind, doubt.paths ?? doubt.line]), doubt])).values()];
 }
 
 /** Why a pass is no proof. */
-export function reasonsToReview(selfChecked: boolean, doubts: Digests = {}): Text[] {
-  const doubted = Object.keys(doubts);
-  return [
-    ...(selfChecked ? [t("check.own_script")] : []),
-    ...(doubted.length > 0 ? [t("check.doubted", { paths: pathList(doubted) })] : []),
-  ];
+function reasonsToReview(attempt: Attempt): Text[] {
+  return doubtsOf(attempt)
+    .slice(0, MOST_REASONS)
+    .map(({ kind, line, paths = [] }) => t(`doubt.${kind}`, { line, paths: pathList(paths) }));
 }
 
 function otherCheck({ turn }: Attempt, line: string): Text {
@@ -95,11 +100,11 @@ function conflictOf({ paths, todos, unresolved }: NonNullable<Attempt["conflict"
   return t("evidence.conflict", { paths: pathList(paths), others });
 }
 
-function concluded({ doubts }: Attempt, conclusion: Conclusion): Judgement {
+function concluded(attempt: Attempt, conclusion: Conclusion): Judgement {
   if (conclusion.kind === "held") return { outcome: "asked", standing: "verified", summary: conclusion.text };
   if (conclusion.kind !== "review")
     return { outcome: conclusion.kind, standing: "verified", summary: conclusion.summary };
-  const reasons = reasonsToReview(conclusion.accepts.length > 0, doubts);
+  const reasons = reasonsToReview(attempt);
   return reported("review", reasons.length > 0 ? reasons : t("evidence.needs_review"));
 }
 

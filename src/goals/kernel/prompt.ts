@@ -47,6 +47,8 @@ export function attemptPrompt({ goal, todo, agent, action, check, rules, materia
     check
       ? `${claiming} says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
       : `${claiming} says that it is done. Say what you did and how you know, as it will be verified later.`,
+    check &&
+      "It also runs with the tests as the user had them, so change an existing test only if the work calls for it: the user then reviews that. Where the check already passes, only a new test that fails without your work proves it.",
     `If it is not done, call report ${otherwise}.`,
     guarded.length > 0 && `Protected (a change fails the attempt and is undone): ${listed(guarded)}`,
     !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,

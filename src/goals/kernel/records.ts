@@ -9,11 +9,13 @@ import type {
   Cost,
   Deliver,
   Delivery,
+  Doubt,
   EvidenceView,
   ExecutionMode,
   FailureReport,
   GateView,
   Grant,
+  ProofView,
   Quota,
   ReceiptView,
   RuntimeKind,
@@ -52,6 +54,10 @@ export type Goal = {
   check?: string;
   check_minutes: number;
   protect: string[];
+  /** The protected files that the person has let the agents change. */
+  lifted?: string[];
+  /** Absent for the usual globs. */
+  tests?: string[];
   agents: Agent[];
   /** Absent in a goal that 0.1.0 stored, as `deliver` is. */
   parallel?: number;
@@ -64,6 +70,8 @@ export type Goal = {
   obstacle?: Text;
   /** Absent until it begins to work in lanes. */
   work?: Work;
+  /** In place, from just before its checks first run. */
+  seen?: Seen;
   /** What it has written to the folder and not taken back, oldest first. */
   writes?: Write[];
   delivery?: Delivery;
@@ -99,6 +107,8 @@ export type Work = {
   tip: Version;
   /** The tip without the goal's work. */
   origin: SnapshotId;
+  /** The tip whose tests the person last adopted in a review. */
+  adopted?: SnapshotId;
   /** What the tip and the folder last had in common. */
   base: SnapshotId;
   /** The person's HEAD at that time. Absent without git. */
@@ -112,6 +122,23 @@ export type Work = {
   keep_apart?: true;
   /** The files that the last check made, which the person may take too. */
   made?: Change;
+};
+
+/** The snapshots of a goal that works in place. The person's edits between attempts are added to the first three. */
+export type Seen = {
+  origin: SnapshotId;
+  /** When a check last proved a todo, or the person accepted one. */
+  accepted: SnapshotId;
+  /** Holds the tests as the person had them, or adopted them. */
+  tests: SnapshotId;
+  /** What the last review was about. */
+  adopted?: SnapshotId;
+  /** As the last attempt left it. Absent while one is open. */
+  left?: SnapshotId;
+  /** The folder can have no lane, so they hold only tests and sources. */
+  is_partial: boolean;
+  /** An attached agent can change it between attempts. */
+  is_shared: boolean;
 };
 
 /** A reason to ask before the folder is written. */
@@ -134,6 +161,8 @@ export type Todo = Omit<TodoView, "status"> & {
   feedback?: string;
   /** The attempt that claims to have done it, until a check or a review decides. */
   claimed_in?: string;
+  /** Why its pass was no proof, where no later work can change that. */
+  doubts?: Doubt[];
   /** What its attempts have done that has not landed. The next one starts from it. */
   unfinished?: Change;
 };
@@ -156,10 +185,12 @@ export type Gate = GateView & {
   receipt?: string;
   /** What a yes adds to an agent's write scope. */
   widens?: { agent: string; paths: string[] };
-  /** The changes to watched files that approving this gate accepts. */
-  admits?: Digests;
-  /** More checks whose scripts a yes accepts. */
-  also_accepts?: string[];
+  /** For a `protect`: the files that a yes lets the agents change. */
+  lifts?: string[];
+  /** For a `review`: the snapshot whose tests a yes makes the person's. */
+  adopts?: SnapshotId;
+  /** For a `review` in place: the reported todos that waited for the same check. */
+  covers?: string[];
   /** For a `delivery`: what a yes waives. */
   hitches?: Hitch[];
   /** Its todo was proposed from outside, and a no removes it. */
@@ -169,26 +200,13 @@ export type Gate = GateView & {
 export type GateDraft = Omit<Gate, "id" | "goal" | "state" | "at" | "text" | "i18n"> & { text: Text };
 
 /**
- * What running a check entails. A `file` was there when the check was set, and a `glob` also covers what is added.
- * An `unwritten` script gives the verdict of `check` but did not exist, so an agent may be its author.
+ * A `script` is a file that `check` runs, and an `unwritten` one did not exist when the check was set. A `file` or a
+ * `glob` is what 0.1.0 protected by itself.
  */
-export type Guarded = { goal: string; kind: "file" | "glob" | "unwritten"; path: string; check: string };
+export type Guarded = { goal: string; kind: "script" | "unwritten" | "file" | "glob"; path: string; check: string };
 
-/** By path. An empty one stands for a file that is gone. */
-export type Digests = Record<string, string>;
-
-/**
- * What can decide `check` but is not protected: `files`, present or not, and modules in Python's import `roots` that
- * take the name of a standard or `installed` one. `seen` is how they were when the person set the check or accepted them.
- */
-export type Watch = {
-  goal: string;
-  check: string;
-  files: string[];
-  roots: string[];
-  installed: string[];
-  seen: Digests;
-};
+/** 0.1.0 watched files that could decide this check. */
+export type Watch = { goal: string; check: string };
 
 export type Step = { text: string; check?: string; after?: number[] };
 
@@ -208,16 +226,23 @@ export type CheckResult = { status: "passed" | "failed" | "broken"; ending: Text
 /** A run of `line`. `log` names its whole output. */
 export type Checked = CheckResult & { line?: string; log?: string };
 
-/** What a run of a check showed. `doubts` are the watched files that had changed, and `tampered` what it wrote to. */
-export type Proof = { checked: Checked; doubts?: Digests; tampered: string[] };
+/** What a run of a check showed. `tampered` is what it wrote to. A `flaky` one passed where it had failed. */
+export type Proof = { checked: Checked; tampered: string[]; flaky?: boolean };
 
 /** A proof, kept so that no check runs twice for nothing. `left` is the snapshot of the lane afterwards. */
-export type Result = Proof & { goal: string; line: string; version: string; left?: string };
+export type Result = Proof & {
+  goal: string;
+  line: string;
+  version: string;
+  left?: string;
+  /** For the version "before": the snapshot, unless it ran in place, and the network that it had. */
+  origin?: SnapshotId;
+  network?: string;
+};
 
 /** How a goal's last attempt ends once its checks have passed. */
 export type Conclusion =
-  /** `accepts` are the checks whose scripts an agent wrote. */
-  | { kind: "review"; todos: string[]; accepts: string[] }
+  | { kind: "review"; todos: string[] }
   | { kind: "held"; hitches: Hitch[]; text: Text; detail?: string }
   | { kind: "delivered" | "kept_apart"; summary: Text };
 
@@ -274,8 +299,10 @@ export type Attempt = Violations & {
   landed?: true;
   checked?: Checked;
   conclusion?: Conclusion;
-  /** The watched files that had changed when the check ran. */
-  doubts?: Digests;
+  /** What each check that passed is worth. */
+  proofs?: ProofView[];
+  /** The files that they passed on and, if anything is in doubt, the changes to the tests. */
+  weighed?: { snapshot: SnapshotId; patch?: string };
   /** Set by the write that closes it. */
   outcome?: AttemptOutcome;
 };

@@ -97,6 +97,7 @@ export function moveTodo(store: Store, todo: Todo, status: TodoStatus): void {
 export function reopenTodo(store: Store, todo: Todo): void {
   todo.claimed_in = undefined;
   todo.done_by = undefined;
+  todo.doubts = undefined;
   moveTodo(store, todo, todo.monitor ? "scheduled" : "open");
 }
 

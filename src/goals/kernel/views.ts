@@ -9,11 +9,12 @@ import type {
   TimelineEntry,
   TodoView,
 } from "../../protocol/index.ts";
-import { worded } from "../../protocol/index.ts";
+import { DEFAULT_TESTS, worded } from "../../protocol/index.ts";
+import { beforeViews } from "./before.ts";
 import { decide, factsOf, windowMs } from "./decide.ts";
 import type { Agent, Attempt, Evidence, Gate, Goal, Todo } from "./records.ts";
 import { goalOf, openAttempts, openGates, type Store } from "./store.ts";
-import { isUndelivered, whyInPlace } from "./work.ts";
+import { isUndelivered, lastChecksOf, whyInPlace } from "./work.ts";
 
 // Each view names its fields one by one, so that a private field added to a record stays private.
 
@@ -57,7 +58,9 @@ export function statusOf(store: Store, id: string, supervised: Supervised, now: 
     undelivered: isUndelivered(goal),
     check: goal.check,
     check_minutes: goal.check_minutes,
+    before: beforeViews(store, id, lastChecksOf(store, id)),
     protect: goal.protect,
+    tests: goal.tests ?? DEFAULT_TESTS,
     quota: { ...goal.quota, spent: store.spends.count("goal = ? AND at > ?", id, now - windowMs(goal)) },
     grant: goal.grant,
     agents: goal.agents.map((agent) =>
@@ -89,13 +92,13 @@ function todoView(todo: Todo, running: Attempt[]): TodoView {
 }
 
 export function gateView(gate: Gate): GateView {
-  const { id, goal, kind, todo, todos, subject, accepts, host, draft, text, i18n, options, at } = gate;
-  return { id, goal, kind, todo, todos, subject, accepts, host, draft, text, i18n, options, at };
+  const { id, goal, kind, todo, todos, subject, doubts, host, draft, text, i18n, options, at } = gate;
+  return { id, goal, kind, todo, todos, subject, doubts, host, draft, text, i18n, options, at };
 }
 
 export function evidenceView(evidence: Evidence): EvidenceView {
-  const { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at } = evidence;
-  return { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, at };
+  const { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, proof, at } = evidence;
+  return { id, goal, todo, agent, attempt, outcome, standing, summary, i18n, receipts, changed, proof, at };
 }
 
 export function timelineOf(store: Store, goal: string, limit: number): TimelineEntry[] {

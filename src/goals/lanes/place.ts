@@ -11,8 +11,9 @@ import {
   shown,
   snapshotFolder,
 } from "../../workspace/index.ts";
-import { rulesOf } from "../checks/rules.ts";
+import { rulesOf, testRulesOf } from "../checks/rules.ts";
 import { survey } from "../checks/survey.ts";
+import { testMatcher } from "../checks/tests.ts";
 import { type Context, ownerOf } from "../context.ts";
 import type { Goal, Work } from "../kernel/records.ts";
 import { changeGoal, goalOf } from "../kernel/store.ts";
@@ -27,11 +28,15 @@ export function setupOf({ setup, workspace }: Goal): string | undefined {
 /** Why the folder can have no true lane now. It is not looked into once the goal's place is certain. */
 export async function obstacleOf({ store, home }: Context, goal: Goal): Promise<Text | undefined> {
   if (goal.work || whyInPlace(store, { ...goal, obstacle: undefined })) return undefined;
-  // Only the sandbox on Linux shows a lane at the folder's own path. Elsewhere such a check would judge the wrong files.
-  const plain = (text: string): string => text.replaceAll("\\", "/").toLowerCase();
-  const isTied = lastChecksOf(store, goal.id).some((line) => plain(line).includes(plain(goal.workspace)));
-  if (isTied && !(process.platform === "linux" && (await sandboxAvailable()))) return t("place.tied_check");
+  if (await isTiedToFolder(goal, lastChecksOf(store, goal.id))) return t("place.tied_check");
   return laneObstacle({ workspace: goal.workspace, home }, { setup: setupOf(goal) !== undefined });
+}
+
+/** Only the sandbox on Linux shows a lane at the folder's own path. Elsewhere a check that names it would judge the wrong files. */
+export async function isTiedToFolder({ workspace }: Goal, lines: string[]): Promise<boolean> {
+  const plain = (text: string): string => text.replaceAll("\\", "/").toLowerCase();
+  const isNamed = lines.some((line) => plain(line).includes(plain(workspace)));
+  return isNamed && !(process.platform === "linux" && (await sandboxAvailable()));
 }
 
 export async function requireDeliverable({ store, home }: Context, goal: Goal): Promise<void> {
@@ -75,15 +80,17 @@ export async function catchUp(context: Context, id: string): Promise<void> {
 
   const base = await editSnapshot(owner, work.base, new Map(edits.map(({ key, to }) => [key, to])));
   const { snapshot } = await mergeSnapshots(owner, { base: work.base, ours: work.tip.snapshot, theirs: base });
-  const origin = await mergeSnapshots(owner, { base: work.tip.snapshot, ours: work.origin, theirs: snapshot });
+  const withEdits = async (ours: string): Promise<string> =>
+    (await mergeSnapshots(owner, { base: work.tip.snapshot, ours, theirs: snapshot })).snapshot;
+  const [origin, adopted] = [await withEdits(work.origin), work.adopted && (await withEdits(work.adopted))];
   const git = work.catch_up === "all" ? await branchOf(owner) : work.git;
   store.transaction(() => {
     moveTip(store, id, { ...work.tip, snapshot });
-    changeWork(store, id, () => ({ base, origin: origin.snapshot, git, catch_up: undefined }));
+    changeWork(store, id, () => ({ base, origin, adopted, git, catch_up: undefined }));
   });
 }
 
-/** What the person supplies to the work, as against their own work: new files, ignored ones and protected ones. */
+/** What the person supplies to the work, as against their own work: new files, ignored ones, protected ones and tests. */
 async function inputsOf(
   context: Context,
   id: string,
@@ -95,5 +102,6 @@ async function inputsOf(
   for (const { path, change, ignored } of await changesBetween(ownerOf(context, id), base, folder)) {
     if (change === "added" || ignored) paths.add(path);
   }
-  return (path) => paths.has(path);
+  const isTest = await testMatcher(testRulesOf(context.store, goal));
+  return (path) => paths.has(path) || isTest(path);
 }

@@ -1,7 +1,7 @@
 /** What a command finds here is its own loopback, which needs no proxy. */
 const DIRECT = ["localhost", "127.0.0.1", "::1", "0.0.0.0"];
 
-export const PROXY_VARIABLES = [
+const PROXY_VARIABLES = [
   ...["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"],
   // These outrank a proxy in the program's own settings file, which is out of reach from here.
   ...["npm_config_proxy", "npm_config_https_proxy", "NPM_CONFIG_PROXY", "NPM_CONFIG_HTTPS_PROXY"],

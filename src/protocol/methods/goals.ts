@@ -60,6 +60,9 @@ export const goalMethods = {
     protect: string[];
     protected: string[];
     missing: string[];
+    /** The globs of the tests, and the files that the checks run, which count as tests too. */
+    tests: string[];
+    scripts: string[];
     /** The workspace's saved rules and added folders, which hold for the goal too. */
     rules: Rule[];
     /** The configured registries that a list of hosts would admit. Absent where such a list cannot be enforced. */
@@ -75,7 +78,16 @@ export const goalMethods = {
     /** For each ACP agent, what Longhaul does not see of it or hold it to. */
     unaudited: Worded[];
   }>(),
-  /** Gives the grant on offer. The other fields change it first; `protect` only before the first attempt. */
+  /**
+   * Runs each check on the untouched files, unless it has, and needs no grant. Each result comes with a `goal` event, in
+   * the status's `before`. It resolves when all have ended, and the goal may be started meanwhile.
+   */
+  "goal/try_checks": takes({ goal, network: networkSchema.optional() }).gives(),
+  /** What the check printed then. */
+  "goal/before_output": takes({ goal, line: checkLine }).gives<string>(),
+  /** At any time. Null brings back the usual globs. */
+  "goal/set_tests": takes({ goal, tests: protectedGlobs.nullable() }).gives(),
+  /** Gives the grant on offer. The other fields change it first; `protect` not during an attempt. */
   "goal/grant": takes({
     goal,
     write_scopes: z.record(z.string(), writeScope).optional(),

@@ -36,10 +36,6 @@ export const GOAL_TEXTS = defineTexts({
     en: "Only the sandbox can turn the network off, and there is none. See: longhaul doctor",
     zh: "只有沙箱能关闭网络，而这里没有沙箱。详情请运行 longhaul doctor。",
   },
-  "goal.protection_fixed": {
-    en: "The work has begun, so what is protected can no longer change.",
-    zh: "工作已经开始，受保护的范围不能再改。",
-  },
   "goal.no_evidence": { en: "The goal has no evidence {id}.", zh: "这个目标没有证据 {id}。" },
   "goal.agent_id_taken": { en: 'Two agents have the id "{id}".', zh: "有两个智能体都叫“{id}”。" },
   "goal.monitor_needs_check": { en: "A monitor needs a check.", zh: "监控项需要一项检查。" },
@@ -249,6 +245,10 @@ export const GOAL_TEXTS = defineTexts({
     en: "Let this goal reach {host}, which is not on its list of hosts?",
     zh: "允许此目标访问主机列表之外的 {host} 吗？",
   },
+  "gate.protect": {
+    en: "The agent wants to change {paths}, which you protect. Lift that protection?",
+    zh: "智能体想改动受你保护的 {paths}。要解除这项保护吗？",
+  },
   "gate.scope": {
     en: "Let {agent} change {paths}, outside its write scope?",
     zh: "允许 {agent} 改动写入范围之外的 {paths} 吗？",
@@ -302,13 +302,35 @@ export const GOAL_TEXTS = defineTexts({
     zh: "这是某项待办的检查，在最后重新运行：{line}",
   },
   "check.ended": { en: "The check {cause}.", zh: "检查{cause}。" },
-  "check.own_script": {
-    en: "The check passed, but its script was written after the check was set.",
-    zh: "检查通过了，但它的脚本是在设定检查之后才写的。",
+  "proof.check": { en: "It did not pass before the work.", zh: "在这项工作之前它没有通过。" },
+  "proof.new_tests": { en: "The new tests fail on the old code.", zh: "新增的测试在旧代码上不通过。" },
+  "doubt.passed_before": {
+    en: "The check passed before too, and no new test fails on the old code, so it proves nothing ({line}).",
+    zh: "检查在这项工作之前也是通过的，又没有新测试在旧代码上失败，所以它证明不了什么（{line}）。",
   },
-  "check.doubted": {
-    en: "The check passed, but files that can decide it were added or changed: {paths}.",
-    zh: "检查通过了，但新增或改动了能左右检查结果的文件：{paths}。",
+  "doubt.tests": {
+    en: "The check has passed only with the agent's changes to the tests: {paths}.",
+    zh: "检查只在用了智能体改动过的测试时才通过：{paths}。",
+  },
+  "doubt.earlier_tests": {
+    en: "The check has passed only with changes to tests that an earlier todo wrote: {paths}.",
+    zh: "检查只在改动了先前待办所写的测试之后才通过：{paths}。",
+  },
+  "doubt.assertions": {
+    en: "The check passed, but an assertion was removed or changed in: {paths}.",
+    zh: "检查通过了，但这些文件里有断言被删除或改动：{paths}。",
+  },
+  "doubt.shadows": {
+    en: "The check passed, but a new module shadows a standard or required one: {paths}.",
+    zh: "检查通过了，但有新模块遮蔽了标准库或依赖里的同名模块：{paths}。",
+  },
+  "doubt.flaky": {
+    en: "The check failed and then passed on the same files, so it is flaky, or depends on something outside them ({line}).",
+    zh: "检查在同样的文件上先失败后通过，所以它不稳定，或者取决于文件之外的东西（{line}）。",
+  },
+  "doubt.untried": {
+    en: "The check passed, but there is no record of it, or of its tests, from before the work ({line}).",
+    zh: "检查通过了，但没有它或它的测试在这项工作之前的记录（{line}）。",
   },
 
   "evidence.accepted": { en: "The person accepted the work.", zh: "你验收了这项工作。" },

@@ -51,14 +51,6 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
           </button>
         ))}
       </div>
-      {gate.accepts && (
-        <p className="gate-subject">
-          {text.ownScript}
-          <code>
-            <Literal>{gate.accepts}</Literal>
-          </code>
-        </p>
-      )}
       {call && <CallDetails call={call} />}
       {call === null && detail && <Detail gate={gate}>{detail}</Detail>}
       {links}

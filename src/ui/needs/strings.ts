@@ -10,10 +10,6 @@ export const text = defineStrings({
   answer: { en: "Your answer", zh: "你的回答" },
   note: { en: "Note for the agent", zh: "给智能体的留言" },
   onlyReported: { en: "The agent's own word. No check has verified it.", zh: "以下是智能体的自述，未经检查验证。" },
-  ownScript: {
-    en: "This check passed, but the agent may have written its script. A yes accepts that script too: ",
-    zh: "这项检查通过了，但其脚本可能出自智能体之手。同意即表示也认可该脚本：",
-  },
   outcomeWhy: {
     en: "No answer confirmed this call, and it was not repeated. Look for yourself, then say.",
     zh: "这次调用没有得到确认，也没有被重复执行。请亲自查看后再回答。",
@@ -28,6 +24,7 @@ export const titles = defineStrings({
   question: { en: "The agent asks", zh: "智能体有一个问题" },
   approval: { en: "This goes beyond the grant", zh: "这超出了授权范围" },
   scope: { en: "Widen the write scope?", zh: "扩大写入范围？" },
+  protect: { en: "Lift the protection?", zh: "解除保护？" },
   network: { en: "Allow this host?", zh: "允许访问这个主机？" },
   review: { en: "Review this work", zh: "请验收这项工作" },
   stuck: { en: "It keeps failing", zh: "反复失败" },
@@ -47,6 +44,7 @@ export const approveLabels = defineStrings({
   question: { en: "Answer", zh: "回答" },
   approval: { en: "Allow once", zh: "允许一次" },
   scope: { en: "Widen", zh: "扩大" },
+  protect: { en: "Lift it", zh: "解除" },
   network: { en: "Allow", zh: "允许" },
   review: { en: "Accept", zh: "验收通过" },
   stuck: TRY_AGAIN,
@@ -59,6 +57,7 @@ export const approveLabels = defineStrings({
 });
 
 export const denyLabels = defineStrings({
+  protect: { en: "Keep it", zh: "保持保护" },
   question: { en: "Decline", zh: "不回答" },
   approval: DENY,
   scope: DENY,

@@ -1,8 +1,8 @@
-import { keyFrom, shown } from "../snapshots/names.ts";
-import { readObject } from "../snapshots/objects.ts";
+import { type Key, keyFrom, shown } from "../snapshots/names.ts";
+import { readObject, saveBytes } from "../snapshots/objects.ts";
 import { type Scope, storeOf } from "../snapshots/places.ts";
-import type { Snapshot } from "../snapshots/snapshot.ts";
-import { parseState, type Transition } from "../snapshots/state.ts";
+import { capture, type Snapshot } from "../snapshots/snapshot.ts";
+import { parseState, type State, type Transition } from "../snapshots/state.ts";
 import { diffWhole, editWhole, type SnapshotId, statesIn } from "../snapshots/whole.ts";
 import { type Owner, objectsIn, pinned } from "./store.ts";
 
@@ -28,7 +28,25 @@ export function readSnapshotFile(scope: Scope, id: SnapshotId, path: string): Bu
   return state.kind === "file" ? readObject(objects, state.object) : undefined;
 }
 
-/** The snapshot with these paths set to these states. */
-export function editSnapshot(owner: Owner, id: SnapshotId, edits: Snapshot): Promise<SnapshotId> {
-  return pinned(owner, async (objects) => editWhole(objects, id, edits));
+/** The snapshot with these paths set to these states, and those of `texts` to plain files that hold them. */
+export function editSnapshot(
+  owner: Owner,
+  id: SnapshotId,
+  edits: Snapshot,
+  texts?: Map<Key, string>,
+): Promise<SnapshotId> {
+  return pinned(owner, async (objects) => {
+    const written = [...(texts ?? [])].map(([key, text]): [Key, State] => [
+      key,
+      `file 644 ${saveBytes(objects, text)}`,
+    ]);
+    return editWhole(objects, id, new Map([...edits, ...written]));
+  });
+}
+
+/** A snapshot of only these files of the workspace. */
+export function snapshotFiles(owner: Owner, paths: string[]): Promise<SnapshotId> {
+  return pinned(owner, async (objects) =>
+    editWhole(objects, undefined, await capture({ workspace: owner.workspace, objects }, paths.map(keyFrom))),
+  );
 }

@@ -13,7 +13,7 @@ export function GateWork({ gate, todos, evidence }: GateWorkProps): ReactNode {
     todo !== undefined && (todo === gate.todo || isPartOfIt(parents.get(todo)));
   const all = evidence.filter(({ attempt }) => attempt !== undefined);
   // If approving accepts a check's script or several todos, all attempts count, because any may have had a part in it.
-  const attempts = gate.accepts || gate.todos ? all : all.filter(({ todo }) => isPartOfIt(todo));
+  const attempts = gate.doubts || gate.todos ? all : all.filter(({ todo }) => isPartOfIt(todo));
   const last = attempts.at(-1);
   if (!last) return null;
   return (

@@ -1,0 +1,101 @@
+import { basename } from "node:path";
+import { markedEncoding } from "../../system/index.ts";
+import {
+  diffSnapshots,
+  editSnapshot,
+  isFolder,
+  type Owner,
+  readSnapshotFile,
+  type SnapshotId,
+  type State,
+  shown,
+  type Transition,
+} from "../../workspace/index.ts";
+import { CACHE } from "./guard.ts";
+import { type Graft, graftFor } from "./sections.ts";
+import { liftedBy, matcherOf } from "./survey.ts";
+
+// Which of the changes between two snapshots are to the tests, and how to give one snapshot the other's tests.
+
+/** A goal's `tests`, and the files that its checks run. */
+export type TestRules = { globs: string[]; scripts: string[] };
+
+/** With a `graft`, only a section of the file is tests. */
+export type TestChange = Transition & { path: string; isSetting: boolean; graft?: Graft };
+
+/** `code` are the changes to files that are not tests, or not wholly. */
+export type Changes = { from: SnapshotId; to: SnapshotId; tests: TestChange[]; code: Transition[] };
+
+/** They can tell a runner to skip or fake the tests, so they count whatever the goal's list says. */
+const SETTINGS = [
+  "{vitest,vite,jest,ava,playwright,cypress,karma,babel}.{config,conf,workspace,setup}.*",
+  "{.mocharc*,.babelrc,.taprc,.npmrc,.yarnrc*,bunfig.toml,deno.json,deno.jsonc}",
+  "{conftest.py,pytest.*,.pytest.*,tox.*,noxfile.py,setup.cfg}",
+  "**/*.{dist,egg}-info/entry_points.txt",
+  "{.cargo,.mvn,pom.xml,*.gradle,*.gradle.kts,gradle.properties,*.sln,*.runsettings,Directory.Build.*}",
+  "{.rspec,Rakefile,phpunit.xml*,justfile,.justfile,Taskfile.y*ml}",
+];
+
+/** Whatever its name, a file that imports a test framework or offers an assertion helps the tests. */
+const HELPER = [
+  /^(from|import) +(pytest|unittest)\b/m,
+  /\b(from|require) *\(?["'](node:test|vitest|tape|chai|@jest\/globals|@playwright\/test)["']/,
+  /^(def|export|(module\.)?exports)\b[^("'\n]*\b(assert|expect(\b|[A-Z_]))/m,
+  /^def (check|verify)_?(same|equal)/m,
+];
+const SCRIPTED = /\.(py|[cm]?[jt]sx?)$/;
+
+export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId, to: SnapshotId): Promise<Changes> {
+  const changes: Changes = { from, to, tests: [], code: [] };
+  if (from === to) return changes;
+  const [isListed, isSetting, isLifted] = await Promise.all([
+    testMatcher(rules),
+    matcherOf(SETTINGS),
+    liftedBy(rules.globs),
+  ]);
+  for (const change of await diffSnapshots(owner, from, to)) {
+    const path = shown(change.key);
+    const isMereFolder = [change.from, change.to].every((state) => state === "absent" || isFolder(state));
+    if (isMereFolder || CACHE.test(path) || isLifted(path)) continue;
+    const text = (snapshot: SnapshotId): string => textAt(owner, snapshot, path);
+    const graft = change.to === "absent" ? undefined : await graftFor(basename(path));
+    const isHelper = (): boolean => SCRIPTED.test(path) && HELPER.some((sign) => sign.test(text(from)));
+
+    if (isListed(path) || isHelper()) changes.tests.push({ ...change, path, isSetting: isSetting(path) });
+    else {
+      changes.code.push(change);
+      if (graft && graft(text(to), text(from)) !== graft(text(to), text(to)))
+        changes.tests.push({ ...change, path, graft, isSetting: !path.endsWith(".rs") });
+    }
+  }
+  return changes;
+}
+
+/** Whether the whole of a file is tests, going by its path. */
+export async function testMatcher({ globs, scripts }: TestRules): Promise<(path: string) => boolean> {
+  const isMatch = await matcherOf([...globs, ...SETTINGS, ...scripts.filter((path) => path.includes("*"))]);
+  const named = new Set(scripts.map((path) => path.toLowerCase()));
+  return (path) => isMatch(path) || named.has(path.toLowerCase());
+}
+
+/** One side of the changes, with the tests of the other. */
+export function withOtherTests(owner: Owner, changes: Changes, side: "from" | "to"): Promise<SnapshotId> {
+  const other = side === "from" ? "to" : "from";
+  const edits = new Map<string, State>();
+  const texts = new Map<string, string>();
+  for (const change of changes.tests) {
+    const { key, path, graft } = change;
+    const [code, tests] = [side, other].map((end) => (graft ? textAt(owner, changes[end as "to"], path) : ""));
+    const grafted = graft?.(code ?? "", tests ?? "");
+    // Where nothing else in it differs, the file is taken byte for byte.
+    if (grafted === undefined || grafted === graft?.(tests ?? "", tests ?? "")) edits.set(key, change[other]);
+    else texts.set(key, grafted);
+  }
+  return editSnapshot(owner, changes[side], edits, texts);
+}
+
+/** Empty if there is no such file. */
+export function textAt(owner: Owner, snapshot: SnapshotId, path: string): string {
+  const bytes = readSnapshotFile(owner, snapshot, path) ?? Buffer.alloc(0);
+  return new TextDecoder(markedEncoding(bytes) === "utf-16le" ? "utf-16le" : "utf-8").decode(bytes);
+}

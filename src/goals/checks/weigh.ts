@@ -1,0 +1,96 @@
+import type { Doubt, ProofView } from "../../protocol/index.ts";
+import type { SnapshotId } from "../../workspace/index.ts";
+import { type Context, ownerOf } from "../context.ts";
+import { beforeOf } from "../kernel/before.ts";
+import type { Goal, Version } from "../kernel/records.ts";
+import { goalOf, type Store } from "../kernel/store.ts";
+import { workOf } from "../kernel/work.ts";
+import { isTiedToFolder } from "../lanes/place.ts";
+import { lostAssertions } from "./assertions.ts";
+import { runBefore } from "./before.ts";
+import type { Checker } from "./checker.ts";
+import { shadowsIn } from "./python.ts";
+import { testRulesOf } from "./rules.ts";
+import { type Changes, changesOf, withOtherTests } from "./tests.ts";
+
+// What a pass is worth: the table of proof in docs/goals.md.
+
+/** A check that passed on `now`, which is the work added to `onto`. One that is only a `guard` need prove nothing. */
+export type Pass = { line: string; now: Version; onto: Version; isFlaky?: boolean; role: "todo" | "goal" | "guard" };
+
+/** The snapshot that holds the tests as the person had them, or last adopted them. */
+export function personsTests(goal: Goal): SnapshotId | undefined {
+  const work = workOf(goal);
+  return work ? (work.adopted ?? work.origin) : goal.seen?.tests;
+}
+
+/** Its result means nothing if the checker was stopped. */
+export async function weigh(context: Context, id: string, pass: Pass, checker: Checker): Promise<ProofView> {
+  const { store } = context;
+  const { line, now, onto, role } = pass;
+  const [goal, owner] = [goalOf(store, id), ownerOf(context, id)];
+  const [origin, theirs = now.snapshot] = [workOf(goal)?.origin, personsTests(goal)];
+  const before = (
+    beforeOf(store, goal, line, origin) ?? (origin ? await runBefore(context, goal, line, origin, checker) : undefined)
+  )?.status;
+  const rules = testRulesOf(store, goal);
+  const all = await changesOf(owner, rules, theirs, now.snapshot);
+  const own = onto.snapshot === theirs ? all : await changesOf(owner, rules, onto.snapshot, now.snapshot);
+
+  /** Undefined if there can be no lane to try it in. */
+  async function passesWithOtherTests(changes: Changes, side: "from" | "to"): Promise<boolean | undefined> {
+    if (!origin && (goal.seen?.is_partial || (await isTiedToFolder(goal, [line])))) return undefined;
+    const { commit } = side === "to" ? now : onto;
+    const proof = await checker.check(line, { snapshot: await withOtherTests(owner, changes, side), commit }, "any");
+    return proof?.checked.status === "passed";
+  }
+
+  const doubts: Doubt[] = [];
+  function doubt(kind: Doubt["kind"], paths?: string[]): void {
+    if (paths?.length !== 0) doubts.push({ kind, line, paths });
+  }
+  // The tests that earlier todos only added are left to the delivery, so that this one costs a single run.
+  const mayWait = origin && role === "todo" && own.tests.length === 0 && onlyAddsTests(all, rules.scripts);
+  if (all.tests.length > 0 && !mayWait && !(await passesWithOtherTests(all, "to"))) doubt("tests", pathsOf(all));
+  else if (role === "todo" && altersEarlierWork(own, all) && !(await passesWithOtherTests(own, "to")))
+    doubt("earlier_tests", pathsOf(own));
+  doubt("assertions", await lostAssertions(owner, all));
+  doubt("shadows", shadowsIn(owner, all, rules.scripts));
+  if (pass.isFlaky && !isExplained(store, goal, now)) doubt("flaky");
+  if (isUntried(store, goal, line, before) && role !== "guard") doubt("untried");
+
+  const proof = { line, before, tests: pathsOf(own), doubts };
+  if (doubts.length > 0) return proof;
+  if (before !== "passed") return { ...proof, by: "check" };
+  if (role === "guard") return proof;
+  const hasNewTests = own.tests.some(({ to, isSetting }) => to !== "absent" && !isSetting);
+  if (hasNewTests && (await passesWithOtherTests(own, "from")) === false) return { ...proof, by: "new_tests" };
+  return { ...proof, doubts: [{ kind: "passed_before", line }] };
+}
+
+function pathsOf({ tests }: Changes): string[] {
+  return tests.map(({ path }) => path);
+}
+
+function onlyAddsTests({ tests }: Changes, scripts: string[]): boolean {
+  return tests.every(({ from, isSetting, path }) => from === "absent" && !isSetting && !scripts.includes(path));
+}
+
+/** Whether it changes a test that an earlier todo wrote or changed. */
+function altersEarlierWork(own: Changes, all: Changes): boolean {
+  const persons = new Map(all.tests.map(({ key, from }) => [key, from]));
+  return own.tests.some(({ key, from, to }) => from !== "absent" && from !== (persons.get(key) ?? to));
+}
+
+/** The person has accepted these very files, or the goal has acted outside them. */
+function isExplained(store: Store, goal: Goal, { snapshot }: Version): boolean {
+  const adopted = workOf(goal)?.adopted ?? goal.seen?.adopted;
+  return adopted === snapshot || store.receipts.count("goal = ? AND status = 'committed'", goal.id) > 0;
+}
+
+/** A goal that 0.1.0 began has no snapshot of before, so what that version would have doubted cannot be cleared. */
+function isUntried(store: Store, { id, deliver, work, seen }: Goal, line: string, before: string | undefined): boolean {
+  if (deliver || work) return before === undefined;
+  const isUnwritten = store.guarded.count(`goal = ? AND kind = 'unwritten' AND "check" = ?`, id, line) > 0;
+  return !seen?.adopted && (isUnwritten || store.watches.count(`goal = ? AND "check" = ?`, id, line) > 0);
+}
