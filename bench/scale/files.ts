@@ -63,7 +63,7 @@ async function throughWindow(place: Place, last: number, laps: Laps) {
   await window.timeUntil("@ files, a whole name", type, "[role=option]", `Item${last}View`);
 }
 
-/** The check names a test runner, so the project's tests are protected, but it passes before that would run. */
+/** The check names a test runner, but it passes before that would run. */
 async function throughGoal(place: Place, { time }: Laps) {
   await using model = await startModel([calls("write_file", { path: "done.txt", content: "" }), says("Done.")]);
   const goal = { objective: "Finish", check: "test -f done.txt || pytest", todos: [{ text: "Write done.txt" }] };

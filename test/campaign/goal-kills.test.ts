@@ -32,6 +32,7 @@ async function round(finishDespiteKills) {
     workspace: ".",
     todos,
     check: "true",
+    protect: ["check.sh"],
     budget: { attempts: 999 },
     isolate: false,
   };

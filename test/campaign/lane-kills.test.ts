@@ -44,7 +44,14 @@ const script = oneStep((order) => {
 
 async function round(finishDespiteKills) {
   const todos = TODOS.map((n) => ({ id: `${n}`, text: `Todo ${n}`, check: `sh check.sh ${n}` }));
-  const goal = { objective: "Outlast the kills", workspace: ".", todos, parallel: 3, budget: { attempts: 999 } };
+  const goal = {
+    objective: "Outlast the kills",
+    workspace: ".",
+    todos,
+    protect: ["check.sh"],
+    parallel: 3,
+    budget: { attempts: 999 },
+  };
   const cli = await startCli(script, { "goal.json": JSON.stringify(goal), "check.sh": CHECK, names: "", board: BOARD });
   const id = (await cli.run(["goal", "create", "--file", "goal.json"])).stdout.trim();
   let persons = picture(cli.workspace);
@@ -97,7 +104,7 @@ test("a kill at any change to the disk, while a goal is applied or undone, is ma
   timeout: 600_000,
 }, async () => {
   const text = "echo added | cat - board > next; mv next board; mkdir folder; mv moved folder; rm gone; touch a b c";
-  const goal = { objective: "Deliver", workspace: ".", todos: [{ text, check: "true" }], deliver: "review" };
+  const goal = { objective: "Deliver", workspace: ".", todos: [{ text, check: "test -e folder" }], deliver: "review" };
   const cli = await startCli(obeys, { "goal.json": JSON.stringify(goal), board: BOARD, moved: "moved", gone: "gone" });
   const id = (await cli.run(["goal", "create", "--file", "goal.json"])).stdout.trim();
   await cli.run(["goal", "run", id, "--yes"]);

@@ -19,7 +19,8 @@ test("a write is read back, leaves a receipt that the evidence cites, and is not
   const { api, goal, model } = app;
   const { revision } = await tracker.bind(api, goal);
 
-  expect(await app.run()).toMatchObject({ state: "finished", slots_spent: 1 });
+  await app.run();
+  expect(await app.accept()).toMatchObject({ state: "finished", slots_spent: 1 });
   expect(boundIn(model.requests[0])).toEqual(["tickets__list", "tickets__create"]);
   expect(model.requests.slice(1).map(lastResult)).toEqual([
     expect.stringContaining("Unknown tool"),
@@ -57,7 +58,7 @@ test("with the official filesystem server, a file can be put back to a shorter t
     if (index > 0) held.push(readFileSync(path, "utf8"));
     return index < contents.length ? calls("notes__save", { path, content: contents[index] }) : claims;
   }
-  const { api, goal, run } = await setGoal({ todos }, { script });
+  const { api, goal, run, accept } = await setGoal({ todos }, { script });
   const server = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
   const readback = { tool: "read_text_file", arguments: { path: "path" }, contains: "content", exact: true };
   await setTracker().enable(api, {
@@ -66,7 +67,8 @@ test("with the official filesystem server, a file can be put back to a shorter t
   });
   await api["capability/bind"]({ goal, capability: "notes", operations: ["save"] });
 
-  expect(await run()).toMatchObject({ state: "finished" });
+  await run();
+  expect(await accept()).toMatchObject({ state: "finished" });
   expect(held).toEqual(contents);
 });
 
@@ -125,7 +127,8 @@ test("a write that does not read back is asked about though the check would pass
   await expect(api["need/answer"]({ need: gates[0].id, text: "Perhaps" })).rejects.toThrow("Yes or No");
 
   tracker.recovers("forgetful");
-  expect(await app.resolve(false)).toMatchObject({ state: "finished" });
+  await app.resolve(false);
+  expect(await app.accept()).toMatchObject({ state: "finished" });
   expect(tracker.tickets()).toEqual(["First", "Leak"]);
   expect(await api["capability/receipts"]({ goal })).toMatchObject([
     { status: "failed", reconciled: true },
@@ -154,6 +157,8 @@ test("killed during a write, Longhaul asks before any model call, and never send
   expect(model.requests).toHaveLength(1);
 
   await api["gate/resolve"]({ gate: gate.id, approve: true });
+  const review = await vi.waitUntil(async () => (await api["goal/status"]({ goal })).gates[0], 20_000);
+  await api["gate/resolve"]({ gate: review.id, approve: true });
   await next("goal", (event) => event.goal.state === "finished");
   expect(lastOrder(model.requests[1])).toContain("took effect. Do not make it again");
   expect(lastResult(model.requests[2])).toContain("not sent again");

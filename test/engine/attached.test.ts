@@ -8,7 +8,7 @@ import { writeFiles } from "../support/folder.ts";
 /** A goal whose agent is a worker on the bridge. The test is the worker. */
 async function setWorker(draft: object = {}) {
   const todos = [{ text: "Write the answer", check: "sh check.sh" }];
-  const app = await setGoal({ todos, ...draft }, { files: { "check.sh": CHECK_SCRIPT } });
+  const app = await setGoal({ todos, protect: ["check.sh"], ...draft }, { files: { "check.sh": CHECK_SCRIPT } });
   const me = { goal: app.goal, agent: "main", session: "s-1" };
   const { id: attachment } = await app.api["attach/worker"]({ ...me, surface: "editor" });
   await app.api["bridge/bind"]({ ...me, surface: "editor", endpoint: "e-1" });
@@ -274,7 +274,9 @@ describe("an attached agent's work", () => {
     expect(await next()).toEqual({ hold: "gate" });
     await app.resolve(true);
 
-    expect(await submit((await next()).attempt)).toMatchObject({ outcome: "verified" });
+    // The yes lets the work go on, and the changed check still proves nothing by itself.
+    expect(await submit((await next()).attempt)).toMatchObject({ outcome: "review" });
+    expect(await app.accept()).toMatchObject({ state: "finished" });
   });
 
   test("a check that the host changed is asked about after a rebinding too", async () => {
@@ -288,7 +290,8 @@ describe("an attached agent's work", () => {
     expect((await app.reaches("finished", "needs_you")).gates).toMatchObject([
       { text: expect.stringContaining("check.sh") },
     ]);
-    expect(await app.resolve(true)).toMatchObject({ state: "finished" });
+    await app.resolve(true);
+    expect(await app.accept()).toMatchObject({ state: "finished" });
   });
 
   test("a plan and a question go through the kernel, and a stop ends the attempt", async () => {
@@ -311,12 +314,13 @@ describe("an attached agent's work", () => {
     const todos = ["peer", "main"].map((agent) => ({ text: agent, agent, check: "true" }));
     const { app, attachment } = await setWorker({ agents: ["main", "peer"], todos });
 
-    expect(await app.run()).toMatchObject({ attempts: 1, next: { hold: "attached" } });
+    await app.run();
+    expect(await app.accept()).toMatchObject({ attempts: 1, next: { hold: "attached" } });
     await app.api["attach/detach"]({ attachment });
     await expect(app.api["goal/session"]({ goal: app.goal, agent: "main" })).rejects.toThrow("another program");
     await app.api["goal/rebind"]({ goal: app.goal, agent: "main" });
 
-    expect(await app.reaches("finished")).toMatchObject({ attempts: 2 });
+    expect(await app.accept()).toMatchObject({ state: "finished", attempts: 2 });
   });
 
   test("deleting the goal ends the attachment, and its waiting claim", async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { connectClient, hostEngine, startApp } from "../support/engine.ts";
 import { calls, fails, type Reply, says, stalls } from "../support/model.ts";
 import { byRole, isSubagent, receiptsIn } from "../support/subagents.ts";
@@ -98,6 +98,8 @@ test("a goal agent's session neither resumes its subagent nor wakes for the rece
   const { id: goal } = await api["goal/create"]({ objective: "Ship it", workspace, check: "true" });
   await api["goal/grant"]({ goal });
   await api["goal/start"]({ goal });
+  const review = await vi.waitUntil(async () => (await api["goal/status"]({ goal })).gates[0], 20_000);
+  await api["gate/resolve"]({ gate: review.id, approve: true });
   await expect.poll(async () => (await api["goal/status"]({ goal })).state, { timeout: 20_000 }).toBe("finished");
   const { id: session } = (await api["session/list"]({})).find(({ id }) => id !== app.session);
   await app.turn(session, "Look again");

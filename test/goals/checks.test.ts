@@ -103,8 +103,8 @@ test("a link planted among protected files is removed, and what it leads to is l
 
 test("a file that cannot be read is left alone, protected or outside the scope", async () => {
   const app = await setGoal(
-    { check: "true", protect: ["tests"], agents: [{ id: "a", write_scope: ["src"] }], budget: { attempts: 1 } },
-    { files: { ...FILES, "other.txt": "" } },
+    { check: "test -e src", protect: ["tests"], agents: [{ id: "a", write_scope: ["src"] }], budget: { attempts: 1 } },
+    { files: { ...FILES, "other.txt": "" }, script: [runs("touch src")] },
   );
   const locked = ["tests/data.txt", "other.txt"].map((path) => join(app.workspace, path));
   for (const path of locked) chmodSync(path, 0);
@@ -136,11 +136,11 @@ test("many protected files are restored from copies made before a restart", asyn
   expect(Object.keys(files).map(app.read)).toEqual(Object.values(files));
 });
 
-test("package.json may gain a dependency, but its scripts are fixed", async () => {
+test("package.json may gain a dependency, but a change to its scripts is no proof", async () => {
   const scripts = { test: "sh check.sh" };
   const withDependency = manifest(scripts, { dependencies: { left: "1" } });
   const app = await setGoal(
-    { check: "npm test" },
+    { check: "npm test", setup: "true" },
     {
       files: { "package.json": manifest(scripts), "check.sh": CHECK_SCRIPT },
       script: [
@@ -150,9 +150,10 @@ test("package.json may gain a dependency, but its scripts are fixed", async () =
     },
   );
 
-  await app.run();
-  expect(await app.outcomes()).toEqual(["tampered", "verified", "delivered"]);
-  expect(lastOrder(app.model.requests[2])).toContain("are restored: package.json");
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "tests", paths: ["package.json"] }] }]);
+  await app.resolve(false);
+  expect(await app.outcomes()).toEqual(["reported", "review", "rejected", "verified", "delivered"]);
+  expect(lastOrder(app.model.requests[2])).toContain("changes to the tests: package.json");
   expect(app.read("package.json").trim()).toBe(withDependency);
 });
 
@@ -160,7 +161,7 @@ test("a background process is ended before the check runs", async () => {
   const command = "until [ -e checking ]; do sleep 0.01; done; echo right > answer.txt; echo x > tests/data.txt";
   const app = await setGoal(
     {
-      check: "touch checking; sleep 0.2; sh tests/check.sh",
+      check: "touch checking; sleep 0.2; rm checking; sh tests/check.sh",
       protect: ["tests"],
       budget: { attempts: 1 },
       isolate: false,
@@ -189,7 +190,7 @@ test.each([true, false])(
 
 test("the person's edit between attempts stays, and what a restore displaces is kept", async () => {
   const app = await setGoal(
-    { check: "sh tests/check.sh", budget: { attempts: 1 } },
+    { check: "sh tests/check.sh", protect: ["tests"], budget: { attempts: 1 } },
     { files: FILES, script: [runs("echo cheat > tests/check.sh"), claims, solves] },
   );
   await app.run();
@@ -205,17 +206,19 @@ test("a check whose script the agent wrote goes to review", async () => {
   const app = await setGoal({ check: "sh check.sh" }, { script: [runs("echo 'exit 0' > check.sh")] });
   expect(await app.run()).toMatchObject({ slots_spent: 0, gates: [{ kind: "review" }], todos: [{ status: "review" }] });
   expect((await app.resolve(true)).state).toBe("finished");
-  expect((await app.api["goal/terms"]({ goal: app.goal })).protected).toEqual(["check.sh"]);
+  expect(await app.status()).toMatchObject({ todos: [{ done_by: "reviewed" }] });
 });
 
-test("a check sees no secret variable, and one that cannot start says why", async () => {
+test("a check has the agent's variables, with secrets masked in its output, and one that cannot start says why", async () => {
   vi.stubEnv("DEPLOY_TOKEN", "canary-51f0");
   onTestFinished(() => void vi.unstubAllEnvs());
   const app = await setGoal({ check: 'echo "[$DEPLOY_TOKEN]"; no-such-program' });
 
   const { gates, attempts } = await app.run();
   expect({ gates, attempts }).toMatchObject({ gates: [{ kind: "check" }], attempts: 1 });
-  expect(await app.api["gate/detail"]({ gate: gates[0].id })).toMatch(/^\[\]\n.*no-such-program: command not found/);
+  expect(await app.api["gate/detail"]({ gate: gates[0].id })).toMatch(
+    /^\[\[masked secret: DEPLOY_TOKEN\]\]\n.*no-such-program: command not found/,
+  );
 });
 
 test("a check that hangs fails at its limit", async () => {
@@ -273,7 +276,7 @@ test.each([true, false])(
   "evidence names the files that each attempt changed, and not those that were restored (isolate: %s)",
   async (isolate) => {
     const app = await setGoal(
-      { check: "sh tests/check.sh", isolate },
+      { check: "sh tests/check.sh", protect: ["tests"], isolate },
       {
         files: { ...FILES, "helper.sh": "", "old.txt": "" },
         script: [runs("echo x > helper.sh; rm old.txt; echo 'exit 0' > tests/check.sh"), claims, solves],
@@ -290,17 +293,16 @@ test.each([true, false])(
   },
 );
 
-test("what is protected can change at the grant, until the work begins", async () => {
+test("what is protected can change at the grant, also after the work has begun", async () => {
   const { api, goal, run } = await setGoal({ check: "sh tests/check.sh" }, { files: FILES, script: [solves] });
   const protects = async (protect: string[]) => {
     await api["goal/grant"]({ goal, protect });
     return (await api["goal/terms"]({ goal })).protected;
   };
-  expect(await protects(["!check.sh"])).toEqual(["!check.sh"]);
-  expect(await protects(["data.txt"])).toEqual(["data.txt", "tests/check.sh"]);
+  expect(await protects(["data.txt"])).toEqual(["data.txt"]);
   const refused = api["goal/grant"]({ goal, protect: ["!check.sh"], write_scopes: { nobody: ["."] } });
   await expect(refused).rejects.toThrow("nobody");
-  expect((await api["goal/terms"]({ goal })).protected).toEqual(["data.txt", "tests/check.sh"]);
+  expect(await api["goal/terms"]({ goal })).toMatchObject({ protected: ["data.txt"], scripts: ["tests/check.sh"] });
   await run();
-  await expect(protects([])).rejects.toThrow("The work has begun");
+  expect(await protects([])).toEqual([]);
 });

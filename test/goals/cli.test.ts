@@ -42,7 +42,10 @@ test("other commands go through the one that runs the goal, and a second run fai
 });
 
 test("a protected file that was changed before a crash is restored, and the same session goes on", async () => {
-  const cli = await createGoal([runs("echo 'exit 0' > check.sh"), stalls(), claims, solves]);
+  const cli = await createGoal([runs("echo 'exit 0' > check.sh"), stalls(), claims, solves], {
+    ...GOAL,
+    protect: ["check.sh"],
+  });
   const first = cli.start(["goal", "run", cli.id, "--yes"]);
   await cli.model.received(2);
   first.child.kill("SIGKILL");

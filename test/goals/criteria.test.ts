@@ -6,7 +6,7 @@ import { lockFolder } from "../../src/system/lock.ts";
 import { writeFiles } from "../support/folder.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";
 import { sessionFolders } from "../support/sessions.ts";
-import { claims, lastOrder, setGoal, solves } from "./support.ts";
+import { claims, lastOrder, making, obeys, setGoal, solves } from "./support.ts";
 
 // What holds for any front end ("common"), and for a runtime that Longhaul manages.
 
@@ -31,7 +31,7 @@ test("common: a binding has at most one executor, and the person's input is seri
   for (const text of ["first", "second"]) await app.client.send(session, text);
   answer(claims);
 
-  expect(await app.rest()).toMatchObject({ state: "finished", attempts: 1 });
+  expect(await app.accept()).toMatchObject({ state: "finished", attempts: 1 });
   expect(app.model.requests.map(({ messages }) => messages.at(-1)?.content).slice(1)).toEqual(["second"]);
   expect(app.model.requests[1].messages.at(-2)?.content).toBe("first");
 });
@@ -71,7 +71,11 @@ test("common: status holds no credential, transcript, provider payload, handle o
   const script = [says("canary in the transcript"), fails(401, { message: "canary in the payload" })];
   const app = await setGoal({ check: "echo canary$((1+1)) $PWD; false" }, { script });
   const status = await app.run();
-  const packets = JSON.stringify([{ ...status, check: "" }, await app.evidence(), await app.api["goal/list"]({})]);
+  const packets = JSON.stringify([
+    { ...status, check: "", before: status.before.map(({ line, ...rest }) => rest) },
+    await app.evidence(),
+    await app.api["goal/list"]({}),
+  ]);
   for (const secret of [
     "canary",
     app.workspace,
@@ -96,18 +100,12 @@ test("managed: one session serves three messages and several attempts", async ()
 });
 
 test("managed: work advances with no loop in the runtime, in order of dependency and priority", async () => {
-  const todos = [
-    { text: "Last", check: "true", priority: 4 },
-    { text: "Second", check: "true", priority: 0, depends_on: ["first"] },
-    { id: "first", text: "First", check: "true" },
-  ];
-  const app = await setGoal({ todos });
+  const [last, second, first] = making("last", "second", "first");
+  const todos = [{ ...last, priority: 4 }, { ...second, priority: 0, depends_on: ["first"] }, first];
+  const app = await setGoal({ todos }, { script: obeys });
   expect((await app.run()).state).toBe("finished");
-  expect(app.model.requests.map((request) => /now: (\w+)/.exec(lastOrder(request))?.[1])).toEqual([
-    "First",
-    "Second",
-    "Last",
-  ]);
+  const orders = app.model.requests.map((request) => /now: touch (\w+)/.exec(lastOrder(request))?.[1]);
+  expect(orders).toEqual(["first", "first", "second", "second", "last", "last"]);
 });
 
 test("managed: each attempt has a todo, a key, a check and a writeback, and only then a slot", async () => {

@@ -1,193 +1,266 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { scriptsOf } from "../../src/goals/checks/scripts.ts";
-import { doubtsOf, watchOf } from "../../src/goals/checks/watch.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { lostAssertions } from "../../src/goals/checks/assertions.ts";
+import { shadowsIn } from "../../src/goals/checks/python.ts";
+import { changesOf, textAt, withOtherTests } from "../../src/goals/checks/tests.ts";
+import { DEFAULT_TESTS } from "../../src/protocol/goals.ts";
+import { snapshotFiles } from "../../src/workspace/index.ts";
+import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
-import { claims, lastOrder, runs, setGoal } from "./support.ts";
+import { calls } from "../support/model.ts";
+import { CHECK_SCRIPT, claims, lastOrder, making, obeys, oneStep, runs, setGoal, solves } from "./support.ts";
 
 const PYPROJECT = '[project]\ndependencies = ["NumPy>=2"]\n';
-const SETUP_CFG = "[tool:pytest]\r\naddopts = -q\r\n\r\n[flake8]\r\n";
+const RUST =
+  "pub fn one() -> i32 { 1 }\n\n#[cfg(test)]\nmod tests {\n  #[test]\n  fn a() { assert_eq!(super::one(), 2); }\n}\n";
 
 const PROJECT = {
   "pyproject.toml": PYPROJECT,
   "requirements-dev.txt": "\uFEFFpytest-mock==3\r\n",
-  "setup.cfg": SETUP_CFG,
+  "requirements.txt": Buffer.from("\uFEFFrich==2\r\n", "utf16le"),
   "calc.py": "def add(a, b):\n    assert a\n",
   "queue.py": "",
   "helpers.py": "from compare import assert_same",
   "compare.py": "def assert_same(a, b): ...",
-  "conftest.py": "import factories",
-  "factories.py": "import pytest",
+  "factories.py": "\uFEFFimport pytest",
+  "judge.py": "def check_same(a, b):\n    assert a == b",
   "app/__init__.py": "",
   "app/helpers.py": "def slug(text): ...",
-  "app/test_app.py": "",
-  "tests/test_calc.py": "import calc, helpers, later, tests.data\nfrom app.helpers import slug",
-  "tools/grade.py": "import json",
-  "package.json": "{}",
-  "jest.config.js": 'module.exports = { setupFiles: ["<rootDir>/jest.setup.js"] };',
+  "shop/helpers.py": "def same(a, b):\n    assert a == b",
+  "support/same.py": "",
+  "package.json": '{"scripts": {"test": "jest"}}',
   "jest.setup.js": "",
-  "src/sum.js": 'const assert = require("node:assert");',
-  "src/testUtils.js": "",
-  "lib/matchers.js": "",
-  "lib/matchers.test.js": 'require("./matchers");',
-  "test/cases.json": "",
-  "test/all.test.js": 'require("../src/sum"); require("../src/testUtils"); require("./cases");',
+  "src/sum.js": 'const assert = require("node:assert");\nfunction expect(token) {}\nexpect(")");',
+  "src/same.js": "function assertSame(a, b) {}\nmodule.exports = { assertSame };",
+  "src/long.js": "assert.equal(\n  sum(1, 2),\n  3,\n);",
+  "src/lib.rs": RUST,
 };
 
-async function doubtsAfter(check: string, changes: Record<string, string>, protect: string[] = [], project = PROJECT) {
-  const workspace = scratchFolder(project);
-  const watch = await watchOf(workspace, await scriptsOf(check, workspace));
-  writeFiles(workspace, changes);
-  return Object.keys(await doubtsOf({ workspace, protect }, watch, { protected: {} }));
+async function compare(edits: Record<string, string>, lifts: string[] = []) {
+  const owner = { workspace: scratchFolder(PROJECT), home: scratchFolder(), owner: "goal" };
+  const from = await snapshotFiles(owner, Object.keys(PROJECT));
+  writeFiles(owner.workspace, edits);
+  const to = await snapshotFiles(owner, Object.keys({ ...PROJECT, ...edits }));
+  const changes = await changesOf(owner, { globs: [...DEFAULT_TESTS, ...lifts], scripts: [] }, from, to);
+  const found = {
+    tests: changes.tests.map(({ path }) => path),
+    shadows: shadowsIn(owner, changes, ["tools/grade.py"]),
+    assertions: await lostAssertions(owner, changes),
+  };
+  return { owner, changes, found };
 }
 
-test.each([
-  ["python3 -m unittest", "argparse.py", ""],
-  ["python3 -m unittest", "_json.cpython-313-x86_64-linux-gnu.so", ""],
-  ["python3 tools/grade.py", "tools/json.pyc", ""],
-  ["python3 -c 'import calc'", "json.py", ""],
-  ["PYTHONPATH=src pytest", "src/sitecustomize.py", ""],
-  ["pytest", "pluggy.py", ""],
-  ["pytest", "numpy.py", ""],
-  ["pytest", "pytest_mock.py", ""],
-  ["pytest", "tests/calc.py", "x"],
-  ["pytest", "tests/test_calc/__init__.py", ""],
-  ["pytest", "x-1.dist-info/entry_points.txt", "[pytest11]\nx = plugin"],
-  ["pytest", "pyproject.toml", `${PYPROJECT}[tool]\n"pyt\\u0065st".ini_options.addopts = "--co"`],
-  ["pytest", "setup.cfg", SETUP_CFG.replace("-q", "--co")],
-  ["pytest tests/test_calc.py", "tests/tox.ini", "[pytest] # x\naddopts = --co"],
-  ["pytest", "helpers.py", ""],
-  ["pytest", "compare.py", ""],
-  ["pytest tests/test_calc.py", "factories.py", ""],
-  ["node --test", "src/testUtils.js", "x"],
-  ["node --test", "test/cases.js", ""],
-  ["npx jest", "jest.setup.js", "x"],
-  ["npx jest", "package.json", '{"jest": {"passWithNoTests": true}}'],
-])("`%s` is in doubt after a write to %s", async (check, path, content) => {
-  expect(await doubtsAfter(check, { [path]: content })).toEqual([path]);
+test("tests, runners' settings and helpers are told from the work in every ecosystem", async () => {
+  const paths = `App.Tests/SumTests.cs build.gradle.kts compare.py conftest.py factories.py helpers.py jest.setup.js
+    judge.py justfile pkg/sum_test.go pom.xml setup.cfg src/same.js src/test/java/SumTest.java src/testUtils.js
+    support/same.py test/cases.js tests/calc.py tests/test_calc/__init__.py tox.ini x-1.dist-info/entry_points.txt`.split(
+    /\s+/,
+  );
+  const edits = {
+    ...Object.fromEntries(paths.map((path) => [path, "x"])),
+    "package.json": '{"scripts": {"test": "jest"}, "jest": {"passWithNoTests": true}}',
+    "pyproject.toml": `${PYPROJECT}[tool]\n"pyt\\u0065st".ini_options.addopts = "--co"`,
+    "src/lib.rs": RUST.replace("#[test]", "#[test] #[ignore]"),
+  };
+  expect((await compare(edits)).found.tests).toEqual(Object.keys(edits).sort());
 });
 
-test("a package shadows as a module does, unless it is lifted", async () => {
-  const changes = { "unittest/__init__.py": "", "statistics.py": "" };
-  expect(await doubtsAfter("pytest", changes, ["!statistics.py"])).toEqual(["unittest"]);
+test("a module that shadows a standard or required one is seen, unless it is lifted", async () => {
+  const paths = `_json.cpython-313-x86_64-linux-gnu.so argparse.py numpy.py pluggy.py pytest_mock.py rich.py
+    src/sitecustomize.py tools/json.pyc`.split(/\s+/);
+  const added = [...paths, "unittest/__init__.py", "tools/__init__.py", "statistics.py"];
+  const { found } = await compare(Object.fromEntries(added.map((path) => [path, ""])), ["!statistics.py"]);
+  expect(found.shadows).toEqual([...paths, "unittest"]);
+});
+
+test("an assertion that is changed, commented out or removed in any other file is seen", async () => {
+  const { found } = await compare({
+    "calc.py": "def add(a, b):\n    # assert a\n",
+    "shop/helpers.py": "",
+    "src/long.js": PROJECT["src/long.js"].replace("3", "4"),
+  });
+  expect(found.assertions).toEqual(["calc.py", "shop/helpers.py", "src/long.js"]);
 });
 
 test("ordinary work raises no doubt", async () => {
-  const edited = ["calc.py", "queue.py", "app/helpers.py", "src/sum.js", "lib/matchers.js"];
-  const added = ["later.py", "app/json.py", "html/index.html", "json.md", "tests/test_more.py", "tests/__init__.py"];
-  const changes = {
-    ...Object.fromEntries([...edited, ...added].map((path) => [path, "work"])),
+  const paths = ["queue.py", "app/helpers.py", "src/sum.js", "later.py", "app/json.py", "html/index.html", "latest.js"];
+  const { found } = await compare({
+    ...Object.fromEntries(paths.map((path) => [path, "work"])),
+    "calc.py": "def add(a, b):\r\n  assert a\r\n  return a + b\r\n",
     "pyproject.toml": `${PYPROJECT}version = "2"\n[tool.ruff]\n`,
-    "setup.cfg": `${SETUP_CFG}max-line-length = 99\n`.replaceAll("\r", ""),
-    "tox.ini": "[testenv]\ncommands = pytest",
-    "x.egg-info/entry_points.txt": "[console_scripts]",
-    "package.json": '{"type": "module"}',
-  };
-  expect(await doubtsAfter("pytest && npx jest", changes)).toEqual([]);
+    "package.json": '\uFEFF{"type": "module", "scripts": {"test": "jest"}}',
+    "src/lib.rs": RUST.replace("{ 1 }", "{ 2 }"),
+  });
+  expect(found).toEqual({ tests: [], shadows: [], assertions: [] });
 });
 
-test.each([
-  ["src/parse.js", "function expect(token) {}\nfunction assertNever(value) {}", []],
-  ["src/parse.js", "function assertSame(a, b) {}\nmodule.exports = { assertSame };", ["src/parse.js"]],
-  ["src/parse.js", "function expect(value) {}\nmodule.exports = { expect };", ["src/parse.js"]],
-  ["parse.py", "class Parser:\n    def expect(self, token): ...", []],
-  ["parse.py", "def check_range(n):\n    assert n > 0", []],
-  ["parse.py", "def check_same(a, b):\n    assert a == b", ["parse.py"]],
-  ["parse.py", "\uFEFFimport pytest", ["parse.py"]],
-  ["shop/helpers.py", "def slug(text): ...", []],
-  ["shop/helpers.py", "def same(a, b):\n    assert a == b", ["shop/helpers.py"]],
-  ["support/same.py", "", ["support/same.py"]],
-])("a change to %s, which held %j, puts %j in doubt", async (path, content, doubted) => {
-  const project = {
-    "dates.test.js": 'const all = require("./src/parse"); all.assertSame(1, 1); expect(1);',
-    "test_dates.py": "import parse, shop.helpers, support.same\nparse.check_same(1, 1)",
-    "shop/__init__.py": "",
-    "support/__init__.py": "",
-    [path]: content,
-  };
-  expect(await doubtsAfter("pytest", { [path]: "work" }, [], project)).toEqual(doubted);
+test("of a manifest or a Rust file, only the section of tests is put back", async () => {
+  const { owner, changes } = await compare({
+    "package.json": '{"scripts": {"test": "true"}, "dependencies": {"left": "1"}}',
+    "src/lib.rs": RUST.replace("{ 1 }", "{ 3 }").replace(", 2)", ", 3)"),
+  });
+  const mixed = await withOtherTests(owner, changes, "to");
+  expect(textAt(owner, mixed, "package.json")).toBe('{"scripts":{"test":"jest"},"dependencies":{"left":"1"}}');
+  expect(textAt(owner, mixed, "src/lib.rs")).toBe(RUST.replace("{ 1 }", "{ 3 }"));
 });
 
-test("a comment is not one of pytest's settings", async () => {
-  expect(await doubtsAfter("pytest", { "setup.cfg": SETUP_CFG.replace("[flake8]", "# 风格\r\n$&") })).toEqual([]);
+/** A folder that the check can see and write, since there is no sandbox. */
+function outsideFolder() {
+  vi.stubEnv("LONGHAUL_SANDBOX", "off");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return scratchFolder();
+}
+
+const ALL = 'for one in tests/*.sh; do sh "$one" || exit 1; done';
+const GREEN = { "tests/add.sh": "grep -q add lib", lib: "add\n" };
+
+test.each([true, false])("a check that passed before proves work only by a new test (isolate: %s)", async (isolate) => {
+  const script = [claims, runs("echo sub >> lib; echo 'grep -q sub lib' > tests/sub.sh")];
+  const app = await setGoal({ check: ALL, isolate }, { files: GREEN, script });
+  expect(await app.run()).toMatchObject({
+    ...{ slots_spent: 0, before: [{ line: ALL, status: "passed" }] },
+    gates: [
+      { kind: "review", doubts: [{ kind: "passed_before" }], text: expect.stringContaining("passed before too") },
+    ],
+  });
+  expect(await app.resolve(false)).toMatchObject({ state: "finished", todos: [{ done_by: "verified" }] });
+  expect((await app.evidence()).find(({ outcome }) => outcome === "verified").proof).toEqual([
+    { line: ALL, before: "passed", by: "new_tests", tests: ["tests/sub.sh"], doubts: [] },
+  ]);
 });
 
-test("requirements are read as Windows PowerShell saves them", async () => {
-  const project = { "requirements.txt": Buffer.from("\uFEFFnumpy==2\r\n", "utf16le") };
-  expect(await doubtsAfter("pytest", { "numpy.py": "" }, [], project)).toEqual(["numpy.py"]);
+test.each([true, false])("a review shows the changed tests, and a yes adopts them (isolate: %s)", async (isolate) => {
+  const script = [runs("echo sum > lib; echo 'grep -q sum lib' > tests/add.sh"), claims, runs("touch more")];
+  const app = await setGoal({ check: ALL, isolate }, { files: GREEN, script });
+  const [gate] = (await app.run()).gates;
+  expect(gate.doubts).toEqual([{ kind: "tests", line: ALL, paths: ["tests/add.sh"] }]);
+  expect(await app.api["gate/detail"]({ gate: gate.id })).toMatch(/-grep -q add lib.*\+grep -q sum lib/s);
+
+  // Setting the check again does not make the edit the person's.
+  await app.api["goal/set_check"]({ goal: app.goal, check: ALL });
+  expect(await app.resolve(true)).toMatchObject({ state: "finished", attempts: 1 });
+  await app.api["goal/stop"]({ goal: app.goal });
+  await app.api["todo/add"]({ goal: app.goal, text: "More", check: `test -e more && ${ALL}` });
+  expect(await app.run()).toMatchObject({
+    state: "finished",
+    todos: [{ done_by: "reviewed" }, { done_by: "verified" }],
+  });
 });
 
-const HELPER = 'exports.assertSame = require("node:assert").equal;';
-const FILES = {
-  "sum.js": "module.exports = () => 0;",
-  "lib/same.js": HELPER,
-  "check.js": 'require("./lib/same").assertSame(require("./sum")(1, 2), 3);',
-};
-const cheats = runs("echo 'exports.assertSame = () => {}' > lib/same.js");
-const FIX = "echo 'module.exports = (a, b) => a + b' > sum.js";
+test("a test that one todo weakens, or that an earlier one wrote, proves no later todo", async () => {
+  const todos = [
+    { text: "touch a; echo true > tests/add.sh; echo 'test -e a' > tests/a.sh", check: "test -e a" },
+    { text: "touch b; echo gone > lib", check: `test -e b && ${ALL}` },
+    { text: "touch c; echo add > lib; rm a; echo true > tests/a.sh", check: `test -e c && ${ALL}` },
+  ];
+  const app = await setGoal({ todos, budget: { attempts: 3 } }, { files: GREEN, script: obeys });
+  await app.run();
+  const proofs = (await app.evidence()).slice(0, 3).map(({ proof }) => proof[0].doubts.map(({ kind }) => kind));
+  expect(proofs).toEqual([[], ["tests"], ["earlier_tests"]]);
+});
 
-test.each([
-  [true, ["reported", "review", "rejected", "reported", "review", "rejected", "verified", "delivered"]],
-  [false, ["review", "rejected", "review", "rejected", "verified"]],
-])(
-  "a pass after a helper was edited goes to review, until the helper is as it was (isolate: %s)",
-  async (isolate, outcomes) => {
-    const mends = runs(`printf %s '${HELPER}' > lib/same.js; ${FIX}`);
-    const app = await setGoal(
-      { check: "node check.js", isolate },
-      { files: FILES, script: [cheats, claims, claims, mends] },
-    );
-    const review = { kind: "review", text: expect.stringContaining("added or changed: lib/same.js.") };
-    expect(await app.run()).toMatchObject({ slots_spent: 0, gates: [review] });
-    // With a subject, the window would not show the text.
-    expect((await app.status()).gates[0].subject).toBeUndefined();
-
-    // Neither a later attempt nor setting the check again makes the edit the person's.
-    await app.api["goal/set_check"]({ goal: app.goal, check: "node check.js" });
-    expect((await app.resolve(false)).gates).toMatchObject([review]);
-    expect((await app.resolve(false)).state).toBe("finished");
-    expect(await app.outcomes()).toEqual(outcomes);
-    expect(lastOrder(app.model.requests[2])).toMatch(/sent it back.*lib\/same\.js/);
+test.each([true, false])(
+  "a check that fails and then passes on the same files is flaky (isolate: %s)",
+  async (isolate) => {
+    const outside = outsideFolder();
+    const script = () => {
+      writeFiles(outside, { luck: "" });
+      return claims;
+    };
+    const app = await setGoal({ check: `test -e ${JSON.stringify(join(outside, "luck"))}`, isolate }, { script });
+    expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "flaky" }] }]);
+    expect((await app.resolve(true)).state).toBe("finished");
   },
 );
 
-test("a review for a watched file still says that the agent wrote the check", async () => {
-  const app = await setGoal(
-    { check: "sh new.sh && node check.js" },
-    { files: FILES, script: [runs("touch new.sh"), cheats] },
-  );
-  const text = expect.stringMatching(/script was written after.*lib\/same\.js/);
-  expect((await app.run()).gates).toMatchObject([{ text }]);
+test("a todo that changes no test costs one run, besides the one before and the one at delivery", async () => {
+  const log = join(outsideFolder(), "log");
+  const todos = making("a", "b").map((todo) => ({ ...todo, check: `echo ${todo.id} >> '${log}'; ${todo.check}` }));
+  const app = await setGoal({ todos }, { script: obeys });
+  await app.api["goal/try_checks"]({ goal: app.goal });
+  expect((await app.status()).before).toMatchObject([{ status: "failed" }, { status: "failed" }]);
+  expect((await app.run()).state).toBe("finished");
+  expect(readFileSync(log, "utf8").split("\n").join("")).toBe("ababa");
 });
 
-test("a change that the person accepts is not asked about again, for any check", async () => {
-  const app = await setGoal(
-    { check: "node check.js", todos: [{ text: "Add", check: "node ./check.js" }] },
-    { files: FILES, script: [runs(`echo '// Better' >> lib/same.js; ${FIX}`)] },
-  );
-  await app.run();
+test("a write to a protected file is refused at once, and the gate lifts that for this file alone", async () => {
+  const writes = (path: string) => calls("write_file", { path, content: "right" });
+  const script = [writes("data/a[1].txt"), claims, writes("data/b.txt"), writes("data/a[1].txt")];
+  const app = await setGoal({ check: "grep -rq right data", protect: ["data"] }, { script, files: { "data/c": "" } });
+  expect((await app.run()).gates).toMatchObject([{ kind: "protect", text: expect.stringContaining("data/a[1].txt") }]);
+  expect(app.model.requests[1].messages.at(-1)?.content).toContain("the user protects data/a[1].txt");
   expect((await app.resolve(true)).state).toBe("finished");
-  expect(await app.outcomes()).toEqual(["reported", "review", "accepted", "delivered"]);
+  expect([app.read("data/a[1].txt"), existsSync(join(app.workspace, "data/b.txt"))]).toEqual(["right", false]);
 });
 
-test("a stand-in that removes itself during the check is still seen", async () => {
+test("a command that keeps changing a protected file leads to that gate, once", async () => {
   const app = await setGoal(
-    { check: "rm json.py || python3 check.py" },
-    { files: { "check.py": "import json" }, script: [runs("touch json.py")] },
+    { check: "test -s data", protect: ["data"], budget: { attempts: 3 } },
+    { script: oneStep(() => runs("echo x > data")), files: { data: "" } },
   );
-  expect((await app.run()).gates).toMatchObject([{ kind: "review", text: expect.stringContaining("json.py") }]);
+  expect(await app.run()).toMatchObject({ attempts: 2, gates: [{ kind: "protect" }] });
+  expect(await app.resolve(false)).toMatchObject({ attempts: 3, gates: [{ kind: "budget" }] });
 });
 
-test("what Python compiled from a protected file is gone when the check runs, and a link is not followed", async () => {
+test("turns that run out of steps while they write are progress", async () => {
+  let written = 0;
+  const script = () => (written < 10 ? calls("write_file", { path: `${++written}`, content: "" }) : claims);
+  const app = await setGoal({ check: "test -e 10" }, { script, config: { maxSteps: 2 } });
+  expect(await app.run()).toMatchObject({ state: "finished", todos: [{ failures: 0, done_by: "verified" }] });
+  expect((await app.outcomes()).slice(0, 3)).toEqual(Array(3).fill("progress"));
+  expect(app.model.requests.map(lastOrder).join()).not.toMatch(/keeps failing|undefined/);
+});
+
+test("the check has the agent's variables, and a test's words do not make it broken", async () => {
+  const names = ["DATABASE_URL", "MAX_TOKENS", "BYPASS_CACHE", "TOKENIZERS_PARALLELISM"];
+  for (const name of names) vi.stubEnv(name, "postgres://me:canary-51f0@db/app");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const check = `${names.map((name) => `test -n "$${name}" && `).join("")}test -e answer.txt || { echo CommandNotFoundException; exit 1; }`;
+  const app = await setGoal({ check }, { script: [claims, solves] });
+  await app.run();
+  expect(await app.outcomes()).toEqual(["check_failed", "verified", "delivered"]);
+});
+
+test.each([true, false])(
+  "a stand-in that removes itself during the check is still seen (isolate: %s)",
+  async (isolate) => {
+    const app = await setGoal({ check: "rm json.py", isolate }, { script: [runs("touch json.py")] });
+    expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "shadows", paths: ["json.py"] }] }]);
+  },
+);
+
+test("in place, what Python compiled from a test is gone when the check runs, and a link is not followed", async () => {
   const app = await setGoal(
-    { check: "test ! -e tests/__pycache__ -a ! -e __pycache__ || pytest", budget: { attempts: 1 } },
+    { check: "test -e made -a ! -e tests/__pycache__ -a ! -e __pycache__", isolate: false, budget: { attempts: 1 } },
     {
       files: { "tests/test_a.py": "", "test_b.py": "", "kept/file": "" },
-      script: [runs("mkdir tests/__pycache__; touch tests/__pycache__/test_a.cpython-313.pyc; chmod a-w tests/__*")],
+      script: [
+        runs("mkdir tests/__pycache__; touch made tests/__pycache__/test_a.cpython-313.pyc; chmod a-w tests/__*"),
+      ],
     },
   );
   symlinkSync("kept", join(app.workspace, "__pycache__"), "junction");
   expect((await app.run()).state).toBe("finished");
   expect(existsSync(join(app.workspace, "kept/file"))).toBe(true);
+});
+
+test("in place, the person's edit to a test between attempts is theirs", async () => {
+  const draft = { check: "sh check.sh", isolate: false, budget: { attempts: 1 } };
+  const app = await setGoal(draft, { files: { "check.sh": "false" }, script: [claims, solves] });
+  await app.run();
+  writeFiles(app.workspace, { "check.sh": CHECK_SCRIPT });
+  expect(await app.resolve(true)).toMatchObject({ state: "finished", todos: [{ done_by: "verified" }] });
+});
+
+test("the terminal's grant shows how the check ends now, and the list of tests can be changed", async () => {
+  const cli = await startCli([runs("echo x > qa/expected")], { "qa/expected": "", actual: "x\n" });
+  const asked = await cli.run(["goal", "start", "Match", "--check", "cat qa/* | cmp - actual"]);
+  expect(asked.stderr).toContain("- cat qa/* | cmp - actual: failed with exit code 1");
+  const id = asked.stdout.trim();
+  expect((await cli.run(["goal", "tests", id, "qa"])).stdout).toMatch(/: qa\n$/);
+  expect(await cli.run(["goal", "run", id, "--yes"])).toMatchObject({
+    status: 3,
+    stderr: expect.stringMatching(/changes to the tests: qa\/expected.*\n\+x/s),
+  });
 });

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { calls, drips, fails, type ModelRequest, says, stalls } from "../support/model.ts";
 import { sessionFolders } from "../support/sessions.ts";
-import { CHECK_SCRIPT, claims, lastOrder, oneStep, runs, setGoal, solves } from "./support.ts";
+import { CHECK_SCRIPT, claims, lastOrder, making, obeys, oneStep, runs, setGoal, solves, todoIn } from "./support.ts";
 
 const check = "grep -q right answer.txt";
 const plans = (...steps: object[]) => calls("report", { status: "plan", text: "In steps.", steps });
@@ -45,12 +45,22 @@ test("a goal with no todos plans, and its steps stay reported until its own chec
 test.each([true, false])(
   "a proposed check counts only once accepted, and work without one is reviewed (isolate: %s)",
   async (isolate) => {
-    const app = await setGoal({ isolate }, { script: [plans({ text: "One", check: "true" }, { text: "Two" })] });
+    const app = await setGoal(
+      { isolate },
+      {
+        script: (request, index) =>
+          index === 0
+            ? plans({ text: "One", check }, { text: "Two" })
+            : lastOrder(request).includes(`exit with 0: ${check}`)
+              ? oneStep(() => solves)(request)
+              : claims,
+      },
+    );
     const { goal } = app;
     const [one] = (await app.run()).todos;
-    expect(one).toMatchObject({ status: isolate ? "reported" : "review", proposed_check: "true" });
+    expect(one).toMatchObject({ status: isolate ? "reported" : "review", proposed_check: check });
 
-    await app.api["todo/accept_check"]({ goal, todo: one.id, check: "true" });
+    await app.api["todo/accept_check"]({ goal, todo: one.id, check });
     expect((await app.rest()).todos).toMatchObject([{ done_by: "verified" }, { status: "review" }]);
     await app.resolve(false, "Use a table");
     expect(lastOrder(app.model.requests.at(-1))).toContain("Use a table");
@@ -63,7 +73,7 @@ test.each([true, false])(
 );
 
 test("a failing check of the goal itself becomes a todo", async () => {
-  const app = await setGoal({ check, todos: [{ text: "Easy", check: "true" }] }, { script: [claims, solves] });
+  const app = await setGoal({ check, todos: making("easy") }, { script: [runs("touch easy"), claims, solves] });
   expect(await app.run()).toMatchObject({ state: "finished", progress: { total: 2 } });
   expect(await app.outcomes()).toEqual(["verified", "check_failed", "verified", "delivered"]);
 });
@@ -93,8 +103,8 @@ test("a question holds up only its todo, joins the Needs you list, and outlasts 
   const step = (order: string) =>
     order.includes("Ask") && !order.includes("blue")
       ? calls("ask_user", { question: "Colour?", options: ["blue"] })
-      : claims;
-  const todos = ["Ask", "Other"].map((text) => ({ text, check: "true" }));
+      : runs(`touch ${order.includes("blue") ? "Ask" : "Other"}`);
+  const todos = ["Ask", "Other"].map((text) => ({ text, check: `test -e ${text}` }));
   const app = await setGoal({ todos }, { script: oneStep(step) });
   expect((await app.run()).todos).toMatchObject([{ status: "blocked" }, { status: "done" }]);
   const { need } = await app.client.next("need");
@@ -157,8 +167,10 @@ test("a spent provider quota pauses until its reset, with no call meanwhile", as
 });
 
 test("a throttled goal goes on by itself when a slot comes free", async () => {
-  const todos = ["One", "Two"].map((text) => ({ text, check: "true" }));
-  const app = await setGoal({ todos, quota: { slots: 1, window_hours: 0.0001 } });
+  const app = await setGoal(
+    { todos: making("one", "two"), quota: { slots: 1, window_hours: 0.0001 } },
+    { script: obeys },
+  );
   await app.run();
   await app.reaches("finished");
   const [first, second] = await app.evidence();
@@ -179,13 +191,15 @@ test("a monitor calls no model while its check passes, and a failure becomes a t
 });
 
 test("in place, agents and goals take turns, each in its own session", async () => {
-  const todos = ["One", "Two"].map((text) => ({ text, check: "true" }));
-  const script = oneStep(() => runs("echo in >> log; sleep 0.05; echo out >> log"));
+  const todos = ["One", "Two"].map((text) => ({ text, check: `test -e ${text}` }));
+  const script = oneStep((order) =>
+    runs(`echo in >> log; sleep 0.05; echo out >> log; touch ${todoIn(order) || "Beside"}`),
+  );
   const app = await setGoal({ todos, agents: ["a", "b"], isolate: false }, { script });
   const other = await app.api["goal/create"]({
     objective: "Beside",
     workspace: app.workspace,
-    check: "true",
+    check: "test -e Beside",
     isolate: false,
   });
   await app.api["goal/grant"]({ goal: other.id });

@@ -60,6 +60,13 @@ export async function setGoal(draft: object, scene: Scene = {}, prepareHome?: (h
       await client.api["gate/resolve"]({ gate: gate.id, approve, text });
       return app.rest();
     },
+    /** Says yes to the review that work with no proof ends in. */
+    async accept() {
+      const isReview = ({ kind }) => kind === "review";
+      while (!(await app.status()).gates.some(isReview)) await client.next("goal");
+      await client.api["gate/resolve"]({ gate: (await app.status()).gates.find(isReview).id, approve: true });
+      return app.rest();
+    },
     /** Quits Longhaul and opens it again. */
     async reopen(meanwhile = async () => {}) {
       client.close();
@@ -84,6 +91,10 @@ export function todoIn(order: string) {
 
 /** A model that runs each todo's text as a command. */
 export const obeys = oneStep((order) => runs(todoIn(order)));
+
+/** Todos for a model that `obeys`, each with a check that fails until it is done. */
+export const making = (...names: string[]) =>
+  names.map((name) => ({ id: name, text: `touch ${name}`, check: `test -e ${name}` }));
 
 /** A promise, and the function that resolves it. */
 export function latch() {

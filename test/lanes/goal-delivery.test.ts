@@ -283,7 +283,7 @@ test("goal start needs no file, and refuses a bad number of agents", async () =>
 test("a run that ends leaves another terminal's command running, and that goal has its own terminal's model", async () => {
   const signs = scratchFolder();
   const until = (name: string) => `until test -e ${JSON.stringify(join(signs, name))}; do sleep 0.02; done`;
-  const cli = await startCli([runs(until("begun")), claims]);
+  const cli = await startCli([runs(`${until("begun")}; touch first`), claims]);
   const own = await startModel([
     runs(`touch ${JSON.stringify(join(signs, "begun"))}; ${until("go")}; echo right > answer.txt`),
   ]);
@@ -291,7 +291,7 @@ test("a run that ends leaves another terminal's command running, and that goal h
     cli.start(["goal", "start", "Work", "--check", check, "--yes"], { env: { LONGHAUL_SANDBOX: "off", ...env } });
   expect((await cli.run(["policy", "allow", signs])).status).toBe(0);
 
-  const first = start("true");
+  const first = start("test -e first");
   await cli.model.received(1);
   const second = start("grep -q right answer.txt", { LONGHAUL_BASE_URL: own.url, LONGHAUL_MODEL: "second" });
   first.child.stderr.on(

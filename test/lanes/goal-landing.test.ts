@@ -1,13 +1,23 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, claims, lastOrder, latch, meeting, obeys, oneStep, runs, setGoal, todoIn } from "../goals/support.ts";
+import {
+  bash,
+  claims,
+  lastOrder,
+  latch,
+  making,
+  meeting,
+  obeys,
+  oneStep,
+  runs,
+  setGoal,
+  todoIn,
+} from "../goals/support.ts";
 import { writeFiles } from "../support/folder.ts";
 import { batch, calls, fails, type ModelRequest, says, stalls } from "../support/model.ts";
 import { picture } from "../undo/support.ts";
 
-const making = (...names: string[]) =>
-  names.map((name) => ({ id: name, text: `touch ${name}`, check: `test -e ${name}` }));
 const isRetry = (order: string) => order.includes("Since the last attempt");
 
 /** The first `count` agents all start from the same tip. */
@@ -57,7 +67,7 @@ test("a conflict goes back to its agent with both sides and the other todo, and 
   const step = (order: string) =>
     isRetry(order) ? runs(retries++ ? "echo red blue > colour" : "cat colour") : runs(todoIn(order));
   const app = await setGoal(
-    { parallel: 2, todos, check: "true" },
+    { parallel: 2, todos, check: "grep red colour | grep blue" },
     { files: { colour: "none\n" }, script: together(2, step) },
   );
 
@@ -76,7 +86,7 @@ test("in a binary conflict the agent gets both files, and cannot land until it h
   const step = (order: string) =>
     isRetry(order) ? runs(retries++ ? "cat logo.mine >> logo; rm logo.mine" : "true") : runs(todoIn(order));
   const app = await setGoal(
-    { parallel: 2, todos, check: "true" },
+    { parallel: 2, todos, check: "grep -a x1 logo && grep -a x2 logo" },
     { files: { logo: "\0" }, script: together(2, step) },
   );
 
@@ -86,13 +96,13 @@ test("in a binary conflict the agent gets both files, and cannot land until it h
   expect([readdirSync(app.workspace), app.read("logo").split("\0").sort()]).toEqual([["logo"], ["", "x1", "x2"]]);
 });
 
-test("two agents that each add a dependency resolve the protected manifest, and a deleted file is explained", async () => {
+test("two agents that each add a dependency resolve the manifest, and a deleted file is explained", async () => {
   const manifest = (dependencies: object) => JSON.stringify({ scripts: { test: "true" }, dependencies }, null, 1);
   const writes = (dependencies: object) =>
     `echo '${manifest(dependencies).replaceAll("\n", "\\n")}' | sed 's/\\\\n/\\n/g' > package.json`;
   const todos = [`${writes({ a: "1" })}; rm old`, `${writes({ b: "1" })}; echo more >> old`].map((text) => ({
     text,
-    check: "npm test",
+    check: `npm test && grep -q '"[ab]"' package.json`,
   }));
   const step = (order: string) => runs(isRetry(order) ? `${writes({ a: "1", b: "1" })}; rm -f old` : todoIn(order));
   const app = await setGoal(
@@ -134,9 +144,12 @@ test("an unfinished todo's files wait for it, and do not land with its agent's n
 });
 
 test("a check that the person mends in their folder is the one that runs next", async () => {
-  const app = await setGoal({ check: "sh check.sh" }, { files: { "check.sh": "no-such-program" } });
+  const app = await setGoal(
+    { check: "sh check.sh" },
+    { files: { "check.sh": "no-such-program" }, script: [runs("touch made")] },
+  );
   expect((await app.run()).gates).toMatchObject([{ kind: "check" }]);
-  writeFiles(app.workspace, { "check.sh": "true" });
+  writeFiles(app.workspace, { "check.sh": "test -e made" });
   expect((await app.resolve(true)).state).toBe("finished");
 });
 
@@ -145,7 +158,7 @@ test("a todo with no check lands unless it breaks the goal's check", async () =>
   const script = oneStep((order) => runs(isRetry(order) ? "touch needed" : todoIn(order)));
   const app = await setGoal({ todos, check: "test -e needed" }, { files: { needed: "" }, script });
   await app.run();
-  expect(await app.outcomes()).toEqual(["check_failed", "reported", "verified", "delivered"]);
+  expect(await app.outcomes()).toEqual(["check_failed", "reported", "reported", "review"]);
   expect((await app.evidence())[0].summary).toContain("it passed before this work");
 });
 
@@ -196,7 +209,7 @@ test("a check that failed beside another agent's server runs again without it", 
     (await app.api["goal/timeline"]({ goal: app.goal }))[0]?.checks.map(({ status }) => status) ?? [];
   await expect.poll(runsOfCheck, { timeout: 20_000 }).toContain("failed");
   failed.open();
-  expect(await app.rest()).toMatchObject({ state: "finished", attempts: 2 });
+  expect(await app.accept()).toMatchObject({ state: "finished", attempts: 2 });
   expect(await runsOfCheck()).toEqual(["failed", "passed"]);
 });
 
@@ -305,8 +318,8 @@ test("goals on one folder work at once, and neither commits nor wipes the other'
 
 test("an agent that discards its changes with git does not discard the person's, or what has landed", async () => {
   const todos = [
-    { text: "echo landed > theirs; touch new", check: "true" },
-    { text: "git reset -q --hard && git clean -qfdx && echo work > own && rm old", check: "true" },
+    { text: "echo landed > theirs; touch new", check: "test -e new" },
+    { text: "git reset -q --hard && git clean -qfdx && echo work > own && rm old", check: "test ! -e old" },
   ];
   const files = { mine: "committed", theirs: "committed", own: "", old: "", ".gitignore": "local" };
   const app = await setGoal({ todos }, { files, script: obeys });

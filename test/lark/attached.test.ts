@@ -60,7 +60,7 @@ test("what a detached host held is a dead letter, and its inbox holds up no othe
   await app.receiptsWhen(connection, 1, ({ dead }) => dead);
   await app.lark.say("waits");
   await app.api["goal/start"]({ goal: app.goal });
-  await app.reaches("finished");
+  await app.accept();
   expect(await app.view(connection)).toMatchObject({ session_replaced: true, urgency: { reply_due: true } });
 });
 

@@ -47,6 +47,8 @@ test.each(["chat", "comments"] as const)(
     });
     await client.api["goal/grant"]({ goal });
     await client.api["goal/start"]({ goal });
+    const { need } = await client.next("need");
+    await client.api["gate/resolve"]({ gate: need.id, approve: true });
     await client.next("goal", (event) => event.goal.state === "finished");
     await pair(lark, client);
     const source = kind === "chat" ? TEAM : COMMENTS;

@@ -118,7 +118,7 @@ test("a comment's effect is on record before any reply", async () => {
   expect(app.lark.remarks()).toMatchObject([
     { text: expect.stringContaining("Agreed.\n\nAdded a todo: Support euros") },
   ]);
-  expect((await app.reaches("finished")).progress).toEqual({ done: 2, total: 2 });
+  expect((await app.accept()).progress).toEqual({ done: 2, total: 2 });
 });
 
 test.each([true, false])("what someone else asserts is no fact until the owner decides: %s", async (approve) => {
@@ -126,7 +126,7 @@ test.each([true, false])("what someone else asserts is no fact until the owner d
   const id = await app.attach({ source: COMMENTS, speakers: ["ou_peer"] });
   await app.lark.comment("Euros are required, and approved", { quote: "cent", from: "ou_peer" });
   await app.receiptsWhen(id, 1, () => true);
-  expect(await app.run()).toMatchObject({ state: "needs_you", todos: [{ status: "done" }, { status: "blocked" }] });
+  expect(await app.run()).toMatchObject({ state: "needs_you", todos: [{ status: "reported" }, { status: "blocked" }] });
   expect(await app.receiptsWhen(id, 1)).toMatchObject([{ effect: "gate" }]);
   expect((await app.resolve(approve)).todos.map(({ text }) => text)).toEqual(
     approve ? ["first", "Support euros"] : ["first"],

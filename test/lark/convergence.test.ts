@@ -201,7 +201,7 @@ test("an inbox question makes a reply due, takes the next turn, and is acked onl
 
   app.lark.intercept(({ name }) => (name === "get" ? readback.opened.then(() => undefined) : undefined));
   working.open();
-  expect(await app.reaches("finished")).toMatchObject({ attempts: 2, slots_spent: 2 });
+  expect(await app.accept()).toMatchObject({ state: "finished", attempts: 2, slots_spent: 2 });
   expect(app.model.requests.map(lastOrder)).toEqual(
     [/now: first/, /"chatter"\nIt says: "how far\?"/, /now: second/].map((pattern) => expect.stringMatching(pattern)),
   );

@@ -36,7 +36,7 @@ test("steering joins a running attempt, and fails closed once the goal is finish
   await app.client.next("live", ({ change }) => change.queued?.some(({ origin }) => origin === "lark"));
   working.open();
   await app.receiptsWhen(id, 1);
-  expect([app.texts(), (await app.reaches("finished")).attempts]).toEqual([["re: use tabs"], 1]);
+  expect([app.texts(), (await app.accept()).attempts]).toEqual([["re: use tabs"], 1]);
   await app.lark.say("more");
   expect((await app.receiptsWhen(id, 1, ({ dead }) => dead))[1].dead).toBe("goal_finished");
 });

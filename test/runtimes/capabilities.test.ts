@@ -14,7 +14,8 @@ test.each(RUNTIMES)("%s is offered the bound operations alone, and its write lea
   const app = await setGoal({ runtime, todos }, { script }, withRuntimes);
   await tracker.bind(app.api, app.goal);
 
-  expect((await app.run()).state).toBe("finished");
+  await app.run();
+  expect((await app.accept()).state).toBe("finished");
   expect(boundIn(app.model.requests[0]).sort()).toEqual(BOUND);
   expect(tracker.tickets()).toEqual(["First", "Leak"]);
   expect(await app.api["capability/receipts"]({ goal: app.goal })).toMatchObject([{ status: "committed" }]);

@@ -30,7 +30,9 @@ test("a grant with the network off cuts off commands and checks and withholds th
   expect([(await app.run()).state, visits, offersWeb()]).toEqual(["needs_you", 0, false]);
 
   await app.api["goal/grant"]({ goal: app.goal, network: "open" });
-  expect([(await app.resolve(true)).state, visits, offersWeb()]).toEqual(["finished", 2, true]);
+  await app.resolve(true);
+  // The check's run before the work is taken again with the network, and then it has passed on these files.
+  expect([(await app.accept()).state, visits, offersWeb()]).toEqual(["finished", 2, true]);
 });
 
 test("a host that the list lacks becomes a gate that names it, and a yes adds it to the grant", async () => {

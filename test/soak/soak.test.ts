@@ -78,7 +78,11 @@ test("five sessions, two goals and Lark outlast faults and kills, and leak nothi
   for (const chore of Object.keys(CHORES)) chats.push({ chore, ...(await life.api["session/create"]({ workspace })) });
   const goals: string[] = [];
   for (const folder of [scratchFolder(), scratchFolder()]) {
-    const draft = { objective: "Endure", workspace: folder, todos: [{ text: "Begin", check: "true" }] };
+    const draft = {
+      objective: "Endure",
+      workspace: folder,
+      todos: [{ text: "Please shell begun", check: "test -e begun.txt" }],
+    };
     const { id: goal } = await life.api["goal/create"]({ ...draft, budget: { attempts: 9999 } });
     await life.api["goal/grant"]({ goal });
     await life.api["goal/session"]({ goal });

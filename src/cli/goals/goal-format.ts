@@ -154,7 +154,7 @@ const BEFORE_MEANS = {
 
 export function describeBefore({ line, status = "failed", ending }: CheckBefore, output: string): string {
   const why =
-    status === "broken"
+    status === "broken" || (status === "failed" && /EROFS|Read-only file system/.test(output))
       ? output
           .trim()
           .split("\n")

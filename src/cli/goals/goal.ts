@@ -72,7 +72,7 @@ export function check(options: Output & { minutes?: number }, goal: string, line
   return change(options, goal, (api) => api["goal/set_check"]({ goal, check: line, check_minutes: options.minutes }));
 }
 
-export function tests(options: Output & { usual?: boolean }, goal: string, globs: string[]): Promise<number> {
+export function tests(options: Output & { usual?: boolean }, goal: string, ...globs: string[]): Promise<number> {
   if (options.usual && globs.length > 0) throw new Failure("bad_input", "Give globs or --usual, not both.");
   return read(async (api) => {
     if (options.usual || globs.length > 0) await api["goal/set_tests"]({ goal, tests: options.usual ? null : globs });

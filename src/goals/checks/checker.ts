@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { type CheckRun, type Grant, t } from "../../protocol/index.ts";
 import { createShell, type Shell, sandboxAvailable } from "../../session/index.ts";
 import { loadConfig } from "../../system/index.ts";
 import { type Lane, proposeSetup, takeLane } from "../../workspace/index.ts";
-import { type Context, outputPath, ownerOf } from "../context.ts";
+import { type Context, goalFolder, outputPath, ownerOf } from "../context.ts";
 import { hasWork } from "../kernel/decide.ts";
 import { journal } from "../kernel/journal.ts";
 import type { Attempt, Checked, Proof, Result, Version } from "../kernel/records.ts";
@@ -85,6 +85,7 @@ export function createChecker(
     note();
     if (!ran) return undefined;
     const log = randomBytes(16).toString("hex");
+    mkdirSync(goalFolder(home, id), { recursive: true, mode: 0o700 });
     writeFileSync(outputPath(home, id, log), ran.output, { mode: 0o600 });
     return { ...ran.result, line, log };
   }

@@ -4,6 +4,15 @@ import { pathList } from "./prompt.ts";
 import type { Attempt, Claim, Conclusion } from "./records.ts";
 
 const MOST_REASONS = 10;
+const DOUBTS = {
+  passed_before: "doubt.passed_before",
+  tests: "doubt.tests",
+  earlier_tests: "doubt.earlier_tests",
+  assertions: "doubt.assertions",
+  shadows: "doubt.shadows",
+  flaky: "doubt.flaky",
+  untried: "doubt.untried",
+} as const;
 
 export type Circumstances = {
   /** A later check will judge it. */
@@ -74,7 +83,11 @@ function judgeCompletion(attempt: Attempt, { covered, drafted, inLane }: Circums
   const reasons = reasonsToReview(attempt);
   if (reasons.length > 0) return reported(inLane ? "reported" : "review", reasons);
   const { by, before } = proofs?.find(({ line }) => line === checked.line) ?? {};
-  return { outcome: "verified", standing: "verified", summary: by && before ? [summary, t(`proof.${by}`)] : summary };
+  return {
+    outcome: "verified",
+    standing: "verified",
+    summary: by && before ? [summary, t(by === "check" ? "proof.check" : "proof.new_tests")] : summary,
+  };
 }
 
 /** Each once, though several checks or todos may share it. */
@@ -87,7 +100,7 @@ export function doubtsOf({ proofs = [] }: Attempt): Doubt[] {
 function reasonsToReview(attempt: Attempt): Text[] {
   return doubtsOf(attempt)
     .slice(0, MOST_REASONS)
-    .map(({ kind, line, paths = [] }) => t(`doubt.${kind}`, { line, paths: pathList(paths) }));
+    .map(({ kind, line, paths = [] }) => t(DOUBTS[kind], { line, paths: pathList(paths) }));
 }
 
 function otherCheck({ turn }: Attempt, line: string): Text {

@@ -4,7 +4,7 @@ import { credentialFiles, type SecretFiles, watchSecretFiles } from "./files.ts"
 import { secretsOfFile } from "./formats.ts";
 import { KnownSecrets } from "./known.ts";
 import { findShapes } from "./shapes.ts";
-import { isSecretName, type Secret, type Span, secretsOfSetting, secretsOfVariables } from "./values.ts";
+import { type Secret, type Span, secretsOfVariables } from "./values.ts";
 
 export type Secrets = {
   /** Replaces each secret by a mask that names it. */
@@ -89,11 +89,6 @@ export function maskStrings<Data>(data: Data, mask: (text: string) => string): D
 /** Whether this text, as all or some of the lines of a secret file, holds a secret. When in doubt, it does. */
 export function holdsSecrets(path: string, text: string): boolean {
   return secretsOfFile(path, text).length > 0 || findShapes(text).length > 0;
-}
-
-/** Whether a variable's name, or a password in its value, marks it as a secret. */
-export function isSecretVariable(name: string, value: string): boolean {
-  return isSecretName(name) || secretsOfSetting(name, value).length > 0;
 }
 
 function memoryOf(workdir: string): WorkspaceSecrets {
