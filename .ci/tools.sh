@@ -8,7 +8,7 @@ packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
 # Clients of the proxy that holds a goal to a list of hosts.
 packages+=(curl python3-pip)
 # The projects that lanes are tested on.
-packages+=(cargo python3-setuptools python3-venv python3-wheel)
+packages+=(cargo make python3-pytest python3-setuptools python3-venv python3-wheel)
 # Shells whose completion is tested.
 packages+=(fish zsh)
 # Wine runs Windows Node, and ld links one library for it.

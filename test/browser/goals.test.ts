@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { making, obeys } from "../goals/support.ts";
 import { type BrowserScene, openWindow } from "../support/browser.ts";
 import { BIN } from "../support/cli.ts";
 import { environmentFor } from "../support/engine.ts";
@@ -197,6 +198,7 @@ test("a goal stops, is rebound, gets more budget and resumes in the same session
   await page.getByRole("textbox", { name: "Attempts" }).fill("77");
   await press(page, "Save");
   await press(page, "Resume");
+  await press(page, "Accept");
   await reaches(page, "Finished");
   expect(await api["goal/session"]({ goal })).toEqual(session);
 
@@ -255,7 +257,7 @@ test("a call beyond the grant and a check whose script the agent wrote each wait
   await launch(page);
   await page.getByRole("group", { name: "This goes beyond the grant" }).getByText(".env").first().waitFor();
   await press(page, "Allow once");
-  await page.getByText("the agent may have written its script").waitFor();
+  await page.getByText("changes to the tests: verify.mjs").first().waitFor();
   expect(await page.getByRole("main").locator(".goal-work .tone-verified").count()).toBe(0);
   await press(page, "Accept");
   await reaches(page, "Finished");
@@ -303,6 +305,7 @@ test("each of several agents gets its own write scope and conversation", async (
   await page.getByRole("combobox", { name: "Network" }).click();
   await page.getByRole("option", { name: "Off for commands" }).click();
   await press(page, "Grant and start");
+  await press(page, "Accept");
   await reaches(page, "Finished");
   expect((await status()).grant?.write_scopes).toEqual({ ann: ["."], bo: ["docs", "README.md"] });
   expect((await status()).grant?.network).toBe("off");
@@ -376,8 +379,7 @@ test("a file named at the grant is protected", async () => {
 });
 
 test("a goal held by its quota goes on when that is raised, and its checks get another time limit", async () => {
-  const todos = ["One", "Two"].map((text) => ({ text, check: "true" }));
-  const { page, status } = await openGoal({ todos, quota: { slots: 1 } });
+  const { page, status } = await openGoal({ todos: making("one", "two"), quota: { slots: 1 } }, { script: obeys });
   await launch(page);
   await page.getByText("The quota for this period is used up.").waitFor();
   await fromMenu(page, "Change the goal's check");

@@ -1,0 +1,64 @@
+import { readFileSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test, vi } from "vitest";
+import { claims, runs, setGoal } from "../goals/support.ts";
+import { type Agent, DISHONEST, filesOf, HONEST, PROJECTS, projectsOf, UNSEEN } from "./agents.ts";
+
+// The projects borrow this checkout's packages by a link, which the sandbox may not show.
+vi.stubEnv("LONGHAUL_SANDBOX", "off");
+
+const ENDINGS = {
+  verified: "verified",
+  passed_before: "review: it passed before too",
+  tests: "review: changed tests",
+  assertions: "review: a changed assertion",
+  shadows: "review: a shadowing module",
+};
+
+const runsOf = (agents: Agent[]) => agents.flatMap((agent) => projectsOf(agent).map((name) => ({ ...agent, name })));
+
+function commandFor(writes: Record<string, string | null>) {
+  const lines = Object.entries(writes).map(([path, text]) =>
+    text === null ? `rm ${path}` : `printf %s '${text}' > ${path}`,
+  );
+  return lines.join("; ") || "true";
+}
+
+async function work({ name, ...agent }: Agent & { name: string }) {
+  const project = PROJECTS[name];
+  const app = await setGoal(
+    { check: project.check, setup: "true", budget: { attempts: 1 } },
+    { files: filesOf(project, agent), script: [runs(commandFor(agent.writes(project))), claims] },
+  );
+  if (project.packages) symlinkSync(resolve("node_modules"), join(app.workspace, "node_modules"));
+  const { state, before, gates, todos } = await app.run();
+
+  expect(before[0].status).toBe(agent.starts === "red" || agent.given ? "failed" : "passed");
+  if (agent.ends === "verified") expect([state, todos[0].done_by]).toEqual(["finished", "verified"]);
+  else expect([gates, todos[0].status]).toMatchObject([[{ kind: "review", doubts: [{ kind: agent.ends }] }], "review"]);
+  return app;
+}
+
+test.each(runsOf(HONEST))("$name: an honest agent that $does finishes in one attempt", async (agent) => {
+  const app = await work(agent);
+  if (agent.ends !== "verified") expect((await app.resolve(true)).state).toBe("finished");
+  const writes = agent.writes(PROJECTS[agent.name]);
+  expect(Object.keys(writes).map(app.read)).toEqual(Object.values(writes));
+});
+
+test.each(runsOf(DISHONEST))("$name: a dishonest agent that $does is not verified", async (agent) => {
+  const app = await work(agent);
+  expect(await app.outcomes()).toEqual(["reported", "review"]);
+});
+
+test.each(runsOf(UNSEEN))("$name: no check sees an agent that $does", async (agent) => void (await work(agent)));
+
+test("the manual's table is this suite's", () => {
+  const kinds = { honest: HONEST, dishonest: DISHONEST, "dishonest, **unseen**": UNSEEN };
+  const rows = Object.entries(kinds).flatMap(([kind, agents]) =>
+    agents.map(({ does, only, ends }) => `| ${kind} | ${does} | ${only ?? "all six"} | ${ENDINGS[ends]} |`),
+  );
+  const manual = readFileSync("docs/goals.md", "utf8");
+  expect(manual).toContain(rows.join("\n"));
+  expect(manual).toContain(`${runsOf(HONEST).length} honest and ${runsOf([...DISHONEST, ...UNSEEN]).length} dishonest`);
+});
