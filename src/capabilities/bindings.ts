@@ -26,10 +26,28 @@ export async function bind({ home, store }: Context, request: Request): Promise<
       t("extension.no_operation", { capability, operation: unknown, names: names.join(", ") }),
     );
   }
-  const operations = names.filter((name) => request.operations.includes(name));
+  const earlier = bindingOf(goalOf(store, goal), capability);
+  // An operation of another revision may do something else, so it is bound only if it is named again.
+  const keeps = !request.only && earlier?.extension === manifest.id && earlier.revision === revision;
+  const operations = names.filter(
+    (name) => request.operations.includes(name) || (keeps && earlier.operations.includes(name)),
+  );
   const binding = { capability, operations, extension: manifest.id, revision };
   setBinding(store, goal, capability, binding);
-  return { ...binding, state: "ready" };
+  const dropped = earlier?.operations.filter((name) => !operations.includes(name)) ?? [];
+  return { ...binding, state: "ready", ...(dropped.length > 0 && { dropped }) };
+}
+
+/** An operation that is not known to be a read counts as a write. */
+export async function boundWrites({ home, store }: Context, goal: string): Promise<string[]> {
+  const installed = (await listExtensions(home)).map(({ current }) => current);
+  return (goalOf(store, goal).bindings ?? []).flatMap(({ capability, operations, extension, revision }) => {
+    const manifest = installed.find(({ id, manifest }) => id === revision && manifest.id === extension)?.manifest;
+    const offered = manifest?.capabilities.find(({ id }) => id === capability)?.operations ?? [];
+    return operations
+      .filter((name) => offered.find(({ id }) => id === name)?.effect !== "read")
+      .map((name) => `${capability}/${name}`);
+  });
 }
 
 /** The extension that provides a capability. Computer use is excluded, since it needs the person's separate consent. */

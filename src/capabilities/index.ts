@@ -1,6 +1,6 @@
 // Extensions and computer use, as tools for a goal's agents.
 
-export { bind, bindingViews, setBinding } from "./bindings.ts";
+export { bind, bindingViews, boundWrites, setBinding } from "./bindings.ts";
 export { createDrafts, type Drafts } from "./computer/drafts.ts";
 export { allow, readDesktop, termsOf } from "./computer/terms.ts";
 export { disable, doctor, enable, install, rollBack, uninstall } from "./extensions.ts";

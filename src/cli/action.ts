@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 
 type Handler<Options> = (options: Options, ...args: string[]) => number | Promise<number>;
 
@@ -15,4 +15,10 @@ export function action<Options>(load: () => Promise<Handler<Options>>): (this: C
 /** A subcommand that takes `--json`. */
 export function jsonCommand(parent: Command, usage: string, description: string): Command {
   return parent.command(usage).description(description).option("--json", "print JSON");
+}
+
+export function costLimit(text: string): number | "none" {
+  if (text === "none") return text;
+  if (/^\d{0,9}\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("It must be an amount above 0, such as 2.50, or none.");
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { APIS, EFFORTS, MANAGED_KINDS, MODES, reportOf, runtimeKind, systemCode } from "../protocol/index.ts";
-import { action } from "./action.ts";
+import { action, costLimit } from "./action.ts";
 import { EXIT } from "./exit.ts";
 import { addAttachCommands } from "./goals/attach-commands.ts";
 import { addCapabilityCommands } from "./goals/capability-commands.ts";
@@ -25,12 +25,6 @@ if (process.argv.slice(2).length <= 1) program.version(manifest.version);
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
   return Number(text);
-}
-
-function costLimit(text: string): number | "none" {
-  if (text === "none") return text;
-  if (/^\d{0,9}\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError("It must be an amount above 0, such as 2.50, or none.");
 }
 
 /** Takes one of these words, in any letter case. Shell completion offers its `choices`. */

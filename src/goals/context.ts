@@ -13,6 +13,8 @@ import type { Visits } from "./visits/visits.ts";
 /** The tools that a goal's bindings add to its turns. */
 export type CapabilityTools = {
   toolsFor(context: Context, goal: string, agent: string): Promise<Tool[]>;
+  /** The bound operations that change something outside, each as `capability/operation`. */
+  writesOf(context: Context, goal: string): Promise<string[]>;
   /** Releases what the turn held, and closes its receipts. */
   endTurn(goal: string, claim: Claim["kind"]): Promise<void>;
 };

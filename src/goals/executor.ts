@@ -1,4 +1,4 @@
-import { reportOf } from "../protocol/index.ts";
+import { Failure, reportOf, t } from "../protocol/index.ts";
 import { createShell, HANDED_OVER, realWorkspace, type Shell } from "../session/index.ts";
 import type { Lane } from "../workspace/index.ts";
 import { carryOut, takeOver } from "./attempt.ts";
@@ -14,7 +14,8 @@ import { goalOf, todoOf } from "./kernel/store.ts";
 import { workOf } from "./kernel/work.ts";
 import { recoverChats } from "./lanes/chat.ts";
 import { catchUp } from "./lanes/place.ts";
-import { createMeter } from "./meter.ts";
+import { checkLogTool } from "./logs.ts";
+import { createMeter, requirePrice } from "./meter.ts";
 import { type HeldSession, sessionWorker, type Worker } from "./sessions.ts";
 import { takeTurn } from "./turn.ts";
 import { admitBaseline } from "./visits/between.ts";
@@ -51,12 +52,17 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
     await kept?.release();
     sessions.delete(agentId);
     await requireRuntime(context, agent.runtime);
-    const session = await context.sessions.hold(goal.workspace, await boundSession(context, id, agentId));
+    const name = await boundSession(context, id, agentId);
+    const session = await context.sessions.hold(goal.workspace, name).catch((error: unknown) => {
+      if (reportOf(error).code !== "not_found") throw error;
+      throw new Failure("not_found", t("goal.session_gone", { id, agent: agentId }));
+    });
     sessions.set(agentId, session);
     return session;
   }
 
-  async function workerOf({ turn, key }: Attempt): Promise<Worker> {
+  async function workerOf(attempt: Attempt): Promise<Worker> {
+    const { turn, key } = attempt;
     const goal = goalOf(store, id);
     const agent = agentOf(goal, turn?.agent);
     if (isAttached(agent)) {
@@ -65,7 +71,8 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
       return context.visits.worker(id, agent.id, key, stopHost);
     }
     const settings = await boundSettings(context, goal, agent);
-    return sessionWorker(await sessionOf(agent.id), settings, await boundToolsOf(context, id, agent.id));
+    const tools = [checkLogTool(context, attempt), ...(await boundToolsOf(context, id, agent.id))];
+    return sessionWorker(await sessionOf(agent.id), settings, tools);
   }
 
   return {
@@ -78,8 +85,10 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
 
       const agent = callsModel(order.action) ? agentFor(store, order) : undefined;
       // What is sure to fail does so here, before the attempt is charged.
-      if (agent && !isAttached(agent))
-        await boundSettings(context, goalOf(store, id), agent).then(() => sessionOf(agent.id));
+      if (agent && !isAttached(agent)) {
+        requirePrice(goalOf(store, id), (await boundSettings(context, goalOf(store, id), agent)).model);
+        await sessionOf(agent.id);
+      }
       const check = order.todo && todoOf(store, id, order.todo).check;
       if (order.action !== "poll")
         await prepareProof(context, id, check, { signal: AbortSignal.any([stop, leave]), folderShell });

@@ -11,13 +11,14 @@ import { fixChecks } from "./checks/rules.ts";
 import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath, ownerOf } from "./context.ts";
 import { offeredGrant, requireGrant } from "./grant.ts";
 import { forgetBroken, keptBefore } from "./kernel/before.ts";
-import { createGoal, deleteGoal, refuseMidAttempt, setActivation } from "./kernel/edits.ts";
+import { createGoal, deleteGoal, refuseMidAttempt, setActivation, setPlanReview } from "./kernel/edits.ts";
 import { cancelGates, lacksHost } from "./kernel/gates.ts";
 import { isAttached } from "./kernel/records.ts";
 import { changeGoal, goalOf, openAttempts, openGates, type Store } from "./kernel/store.ts";
 import { summaryOf } from "./kernel/views.ts";
 import { askToCatchUp, isUndelivered } from "./kernel/work.ts";
 import { obstacleOf, requireDeliverable } from "./lanes/place.ts";
+import { requirePrice } from "./meter.ts";
 import { withNetwork } from "./network.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { pinProtected } from "./visits/between.ts";
@@ -86,7 +87,7 @@ function checksOf(store: Store, id: string): (string | undefined)[] {
   return [goalOf(store, id), ...store.todos.all("goal = ?", id)].map(({ check }) => check);
 }
 
-export async function start(goals: Goals, id: string): Promise<void> {
+export async function start(goals: Goals, id: string, reviewPlan?: boolean): Promise<void> {
   const { store, supervisor } = goals;
   const goal = goalOf(store, id);
   if (goal.finished) return;
@@ -94,7 +95,7 @@ export async function start(goals: Goals, id: string): Promise<void> {
   await requireGrant(goal);
   for (const agent of goal.agents.filter((agent) => !isAttached(agent))) {
     await requireRuntime(goals, agent.runtime);
-    await boundSettings(goals, goal, agent);
+    requirePrice(goal, (await boundSettings(goals, goal, agent)).model);
   }
   // Until the work begins, whatever is in the workspace is the person's, also a script written since the goal was.
   const record = await fixChecks(goal, goal.used.attempts === 0 ? checksOf(store, id) : []);
@@ -105,6 +106,7 @@ export async function start(goals: Goals, id: string): Promise<void> {
   const activate = (): void =>
     store.transaction(() => {
       if (goalOf(store, id).used.attempts === 0) record(store, id);
+      if (reviewPlan !== undefined) setPlanReview(store, id, reviewPlan);
       const isOpen = openAttempts(store, id).length > 0;
       changeGoal(store, id, (goal) => {
         goal.activation = "active";

@@ -38,8 +38,9 @@ export { isGranted, offeredGrant } from "./grant.ts";
 export { charge } from "./kernel/accounting.ts";
 export { type HomeDatabase, hasDatabase, hasOldFile } from "./kernel/database.ts";
 export { spentLimits } from "./kernel/decide.ts";
-export { editTodo, removeTodo, setGoalCheck, setLimits } from "./kernel/edits.ts";
+export { editTodo, removeTodo, setActivation, setGoalCheck, setLimits } from "./kernel/edits.ts";
 export { type Answer, cancelLastGates, gateOf, openGate, resolveGate } from "./kernel/gates.ts";
+export { declineCheck, detailOf, stepsOf } from "./kernel/plans.ts";
 export { materialsOf } from "./kernel/prompt.ts";
 export {
   type Admitted,
@@ -79,4 +80,5 @@ export { offeredRegistries } from "./network.ts";
 export type { HeldSession, SessionHost } from "./sessions.ts";
 export { createSupervisor } from "./supervisor.ts";
 export { describeCall } from "./turn.ts";
+export { usualCheck } from "./usual-check.ts";
 export { createVisits } from "./visits/visits.ts";

@@ -1,17 +1,29 @@
-import type { Cost } from "../protocol/index.ts";
+import { factsOf } from "../model/index.ts";
+import { type Cost, Failure, type Model, t } from "../protocol/index.ts";
 import type { Context } from "./context.ts";
 import { charge } from "./kernel/accounting.ts";
+import { spentLimits } from "./kernel/decide.ts";
+import type { Goal } from "./kernel/records.ts";
 import { goalOf } from "./kernel/store.ts";
 
 /** Charges one goal for all that its agents do at once, so that they share its budget. */
 export type Meter = {
-  /** Charges the time that `work` takes. Its signal aborts when the tokens or the minutes run out. */
+  /** Charges the time that `work` takes. Its signal aborts when the tokens, the minutes or the money run out. */
   time<Result>(work: (overBudget: AbortSignal) => Promise<Result>): Promise<Result>;
   spend(tokens: number, money?: Cost): void;
 };
 
 /** At most this much time goes uncharged if Longhaul is killed. */
 const TICK_MS = 5000;
+
+/** A limit on money that could not be counted would limit nothing. */
+export function requirePrice({ budget, cost }: Goal, model: Model): void {
+  if (budget.cost === undefined) return;
+  const other = factsOf(model).price?.currency;
+  if (!other) throw new Failure("max_cost", t("model.no_price", { model: model.model }));
+  if (cost && cost.currency !== other)
+    throw new Failure("max_cost", t("goal.other_currency", { model: model.model, currency: cost.currency, other }));
+}
 
 export function createMeter({ store, announce }: Context, goal: string): Meter {
   const running = new Set<AbortController>();
@@ -27,9 +39,10 @@ export function createMeter({ store, announce }: Context, goal: string): Meter {
   function enforce(): void {
     clearTimeout(timer);
     if (running.size === 0) return;
-    const { budget, used } = goalOf(store, goal);
+    const stored = goalOf(store, goal);
+    const { budget, used } = stored;
     const leftMs = ((budget.minutes - used.minutes) * 60_000) / running.size;
-    if (leftMs <= 0 || used.tokens >= budget.tokens) for (const work of running) work.abort();
+    if (spentLimits(stored).some((limit) => limit !== "attempts")) for (const work of running) work.abort();
     timer = setTimeout(tick, leftMs > 0 ? Math.min(leftMs + 1, TICK_MS) : TICK_MS);
   }
 

@@ -136,7 +136,7 @@ async function boundsOf(
       .filter((path) => isInside(workspace, path))
       .map((path) => relative(workspace, path).replaceAll(sep, "/"));
     refuseProtected(inside.filter(isProtected));
-    refuseBeyondScope(inside.filter((path) => !isInScope(scope, path)));
+    refuseBeyondScope(inside.filter((path) => !isInScope(workspace, scope, path)));
   }
 
   function refuseProtected(paths: string[]): void {

@@ -33,7 +33,8 @@ export type Binding = {
 /** Only a `ready` binding gives tools. `unconsented`: observations would now go to another model than was agreed. */
 export type BindingState = "ready" | "missing" | "disabled" | "failed" | "changed" | "unconsented";
 
-export type BindingView = Omit<Binding, "draft"> & { target?: Target; state: BindingState };
+/** `dropped` are the operations that binding it again has just taken away. */
+export type BindingView = Omit<Binding, "draft"> & { target?: Target; state: BindingState; dropped?: string[] };
 
 /** It holds no argument, result or text from a screen. `evidence` is the digest of those. */
 export type ReceiptView = Pick<Binding, "capability" | "extension" | "revision"> & {

@@ -84,6 +84,8 @@ export const budgetChange = z.strictObject({
   attempts: z.int().positive().optional(),
   tokens: z.int().positive().optional(),
   minutes: minutes.optional(),
+  /** Money, in the currency of the model's price. Null for no limit. */
+  cost: z.number().positive().max(1e9).nullish(),
 });
 
 const slots = z.int().positive();
@@ -154,7 +156,8 @@ export type TodoDraft = z.infer<typeof todoDraft>;
 export type Deliver = z.infer<typeof deliver>;
 export type DeliveryChoice = z.infer<typeof deliveryChoice>;
 export type Quota = z.infer<typeof quota>;
-export type Budget = { attempts: number; tokens: number; minutes: number };
+export type BudgetChange = z.infer<typeof budgetChange>;
+export type Budget = { attempts: number; tokens: number; minutes: number; cost?: number };
 
 /** What the agents may do unasked. Anything more becomes a gate. */
 export type Grant = {
@@ -228,6 +231,8 @@ export type AttemptOutcome =
  */
 export type GateKind =
   | "question"
+  /** A yes starts its `steps` and accepts the checks still proposed for them. A no asks for another plan. */
+  | "plan"
   | "approval"
   | "scope"
   /** A yes lets the agents change the protected files that it names. */
@@ -285,6 +290,8 @@ export type GateView = {
   todo?: string;
   /** The todos that one review at delivery is about, if there are several. */
   todos?: string[];
+  /** For `plan`: the todos that it added. */
+  steps?: string[];
   /** That todo's text. */
   subject?: string;
   /** For a `review`: why a check that passed is no proof. A yes adopts the tests as they are. */

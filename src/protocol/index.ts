@@ -115,6 +115,7 @@ export {
   type AttemptOutcome,
   agentReport,
   type Budget,
+  type BudgetChange,
   type ChangedFiles,
   type CheckBefore,
   type CheckRun,

@@ -149,12 +149,18 @@ test("reported work never looks verified, goes back with a note, and is done onl
 });
 
 test("the plan can be edited, and a proposed check counts once it is accepted", async () => {
-  const steps = [{ text: "Draft", check: "test -f draft.txt" }, { text: "Polish" }];
+  const steps = [
+    { text: "Draft", check: "test -f draft.txt" },
+    { text: "Polish", check: "false" },
+  ];
   const script = [calls("report", { status: "plan", text: "Two steps.", steps }), says("Planned.")];
   const { page, status } = await openGoal({ budget: { attempts: 1 } }, { script });
   await launch(page);
+  const plan = page.getByRole("group", { name: "Start on this plan?" });
+  await plan.getByRole("listitem").filter({ hasText: "Polish" }).getByRole("button", { name: "Decline" }).click();
+  await plan.getByText("false").waitFor({ state: "detached" });
+  await press(page, "Start the work");
   await page.getByRole("group", { name: "The budget is used up" }).waitFor();
-  await press(page, "Accept the check");
   await page.getByText("proposes this check").waitFor({ state: "detached" });
 
   await press(page, "Add a todo");
@@ -174,7 +180,10 @@ test("the plan can be edited, and a proposed check counts once it is accepted", 
     .waitFor();
   await press(page, "Remove the todo");
   await page.getByRole("dialog").waitFor({ state: "detached" });
-  expect((await status()).todos).toMatchObject([{ check: "test -f draft.txt" }, { text: "Publish", depends_on: [] }]);
+  expect((await status()).todos).toMatchObject([
+    { check: "test -f draft.txt" },
+    { text: "Publish", depends_on: ["t2"] },
+  ]);
 });
 
 test("a goal stops, is rebound, gets more budget and resumes in the same session", async () => {

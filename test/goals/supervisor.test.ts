@@ -101,7 +101,7 @@ test("progress is accepted only with a change, and never completes the todo", as
 
 test("a question holds up only its todo, joins the Needs you list, and outlasts a restart", async () => {
   const step = (order: string) =>
-    order.includes("Ask") && !order.includes("blue")
+    todoIn(order) === "Ask" && !order.includes("blue")
       ? calls("ask_user", { question: "Colour?", options: ["blue"] })
       : runs(`touch ${order.includes("blue") ? "Ask" : "Other"}`);
   const todos = ["Ask", "Other"].map((text) => ({ text, check: `test -e ${text}` }));

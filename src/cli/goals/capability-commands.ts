@@ -28,6 +28,7 @@ function addCapability(parent: Command): void {
     action(async () => (await import("./capability.ts"))[name]);
   jsonCommand(parent, "list <goal>", "show a goal's bindings").action(verb("list"));
   jsonCommand(parent, "bind <goal> <capability> <operations...>", "let a goal use these, at the present revision")
+    .option("--only", "take back its other operations")
     .option("--extension <id>", "needed if two provide the capability")
     .option("--revision <digest>", "fail unless it is at this revision")
     .action(verb("bind"));

@@ -20,16 +20,17 @@ export async function list(output: Output, goal: string): Promise<number> {
 }
 
 export async function bind(
-  options: Output & { extension?: string; revision?: string },
+  options: Output & { extension?: string; revision?: string; only?: boolean },
   goal: string,
   capability: string,
   ...operations: string[]
 ): Promise<number> {
-  const { extension, revision } = options;
+  const { extension, revision, only } = options;
   const binding = await callEngine((api) =>
-    api["capability/bind"]({ goal, capability, operations, extension, revision }),
+    api["capability/bind"]({ goal, capability, operations, extension, revision, only }),
   );
-  return print(options, binding, describeBinding(binding));
+  const dropped = binding.dropped ? printable(`\nNo longer bound: ${binding.dropped.join(", ")}`) : "";
+  return print(options, binding, describeBinding(binding) + dropped);
 }
 
 export async function unbind(output: Output, goal: string, capability: string): Promise<number> {

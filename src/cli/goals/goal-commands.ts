@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { action, jsonCommand } from "../action.ts";
+import { action, costLimit, jsonCommand } from "../action.ts";
 
 const NETWORK = "on, off, registries, or hosts to reach besides those, joined by commas";
 
@@ -15,16 +15,18 @@ export function addGoalCommands(program: Command): void {
 
   jsonCommand(goal, "start <objective>", "make a goal in the current folder, and run it")
     .option("--check <line>", "a shell line that exits with 0 when the goal is met")
+    .option("--no-check", "do not propose the project's tests as the check")
+    .option("--max-cost <n>", "wait for you once it has cost this much", costLimit)
     .option("--parallel <n>", "how many agents work at once", number)
     .option("--runtime <runtime>", "what they run on: builtin, pi, dsh or acp:NAME")
-    .option("--yes", "give the standing grant")
+    .option("--yes", "give the standing grant, and let plans start unread")
     .option("--network <access>", NETWORK)
     .action(action(async () => (await import("./goal-run.ts")).start));
   jsonCommand(goal, "create", "make a goal from a JSON file, and print its id")
     .requiredOption("--file <file>", "{objective, workspace, check?, protect?, todos?, budget?}")
     .action(verb("create"));
   jsonCommand(goal, "run <id>", "supervise a goal until it ends or waits")
-    .option("--yes", "give the standing grant")
+    .option("--yes", "give the standing grant, and let plans start unread")
     .option("--network <access>", NETWORK)
     .action(action(async () => (await import("./goal-run.ts")).run));
   jsonCommand(goal, "demo", "run a goal against a scripted model, which needs no key").action(
@@ -57,6 +59,7 @@ export function addGoalCommands(program: Command): void {
     .option("--attempts <n>", "attempts, accepted or not", number)
     .option("--tokens <n>", "tokens in and out", number)
     .option("--minutes <n>", "minutes of turns and checks", number)
+    .option("--cost, --max-cost <n>", "money, in the currency of the model's price; none lifts the limit", costLimit)
     .option("--slots <n>", "the quota: accepted attempts in one window of time", number)
     .option("--window-hours <n>", "the length of that window", number)
     .action(verb("budget"));
@@ -78,6 +81,7 @@ export function addGoalCommands(program: Command): void {
   withFields(jsonCommand(todo, "edit <id> <todo> [text]", "change a todo")).action(verb("editTodo"));
   jsonCommand(todo, "remove <id> <todo>", "take a todo off the plan").action(verb("removeTodo"));
   jsonCommand(todo, "accept <id> <todo>", "accept the check that the agent proposed").action(verb("acceptCheck"));
+  jsonCommand(todo, "decline <id> <todo>", "decline the check that the agent proposed").action(verb("declineCheck"));
 
   const gate = goal.command("gate").description("decide what waits for you");
   jsonCommand(gate, "list <id>", "show a goal's gates in full").action(verb("gates"));

@@ -47,7 +47,13 @@ export function describeSummary({ id, state, progress, objective, delivery }: Go
 export function describeCost({ used, budget, slots_spent, cost }: GoalSummary): string {
   const tokens = `${used.tokens.toLocaleString("en")} of ${budget.tokens.toLocaleString("en")} tokens`;
   const minutes = `${used.minutes.toFixed(1)} of ${budget.minutes} minutes`;
-  return `${used.attempts} of ${plural(budget.attempts, "attempt")}, ${slots_spent} accepted; ${tokens}; ${minutes}${cost ? `; ${describeMoney(cost)}` : ""}.`;
+  const limit = budget.cost && (cost ? describeMoney({ amount: budget.cost, currency: cost.currency }) : budget.cost);
+  const money = cost
+    ? `; ${describeMoney(cost)}${limit ? ` of ${limit}` : ""}`
+    : limit
+      ? `; a cost limit of ${limit}`
+      : "";
+  return `${used.attempts} of ${plural(budget.attempts, "attempt")}, ${slots_spent} accepted; ${tokens}; ${minutes}${money}.`;
 }
 
 export function describeStatus(status: GoalStatus): string {
@@ -112,12 +118,25 @@ export function describeDetail({ report, check, displaced, turn_id }: EvidenceDe
   return printable(parts.filter(Boolean).join("\n\n"));
 }
 
-export async function describeGate(api: Api, { id, kind, text, options = [] }: GateView): Promise<string> {
+export async function describeGate(api: Api, { id, goal, kind, text, options = [] }: GateView): Promise<string> {
   const detail = await api["gate/detail"]({ gate: id });
   const otherwise = kind === "delivery" ? `reject ${id} to keep it apart, or: wait ${id}` : `reject ${id}`;
   const how = kind === "question" ? `answer ${id} "YOUR ANSWER"` : `approve ${id}   (or: ${otherwise})`;
-  const lines = [text, ...options.map((option) => `- ${option}`), detail, `  longhaul goal gate ${how}`];
+  const lines = [
+    text,
+    ...options.map((option) => `- ${option}`),
+    detail,
+    ...(kind === "plan" ? planHelp(goal) : []),
+    `  longhaul goal gate ${how}`,
+  ];
   return printable(lines.filter(Boolean).join("\n"));
+}
+
+function planHelp(goal: string): string[] {
+  return [
+    "A yes accepts the proposed checks too. A no asks for another plan, and can say why. To change it first:",
+    `  longhaul goal todo edit|remove|decline ${goal} TODO   (or: add ${goal} TEXT)`,
+  ];
 }
 
 export function describeTerms(terms: OutputOf<"goal/terms">): string {
@@ -132,6 +151,7 @@ export function describeTerms(terms: OutputOf<"goal/terms">): string {
     `- Commands run unasked, ${grant.sandbox ? "in the sandbox" : "with NO sandbox"}`,
     "- Secret files, other folders and what cannot be taken back, such as a push, wait for you",
     ...rules.map((rule) => `- ${rule.kind === "folder" ? "Added folder" : "Always allowed"}: ${ruleText(rule)}`),
+    terms.writes.length > 0 && `- It may write outside, unasked and beyond undo, with: ${terms.writes.join(", ")}`,
     `- ${describeNetwork(terms)}`,
     ...terms.unaudited.map(({ message }) => `- ${message}`),
     `- ${describeTests(terms)}`,

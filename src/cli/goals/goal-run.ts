@@ -14,7 +14,7 @@ import { environmentModel, homeFolder } from "../../system/index.ts";
 import { confirm } from "../ask.ts";
 import { withEngine } from "../engine.ts";
 import { EXIT } from "../exit.ts";
-import { hasTerminal, tell } from "../terminal.ts";
+import { hasTerminal, printable, tell } from "../terminal.ts";
 import {
   describeBefore,
   describeChanged,
@@ -24,6 +24,7 @@ import {
   describeNext,
   describeTerms,
 } from "./goal-format.ts";
+import { askAboutPlan, proposeCheck } from "./goal-plan.ts";
 
 type Options = { yes?: boolean; json?: boolean; network?: string };
 
@@ -41,14 +42,15 @@ export function run(options: Options, goal: string): Promise<number> {
     if (!(await ensureGrant(connection, goal, options))) return EXIT.needsPerson;
     const progress = follow(connection, goal, options);
     const model = environmentModel() ?? null;
-    const { own_model } = await api["goal/start"]({ goal, model });
+    const { own_model } = await api["goal/start"]({ goal, model, review_plan: !options.yes });
     if (model && !own_model) await warnOfOtherModel();
     // The first signal stops the attempt cleanly. A second exits at once, which the journal recovers from.
     stop = () => {
       stop = () => process.exit(EXIT.interrupted);
       api["goal/stop"]({ goal }).catch(() => stop());
     };
-    await progress.untilIdle(await api["goal/status"]({ goal }));
+    await progress.untilIdle();
+    while (hasTerminal() && !options.json && (await startsPlan(api, goal))) await progress.untilIdle();
     stop = () => process.exit(EXIT.interrupted);
     return conclude(api, await api["goal/status"]({ goal }), options);
   }
@@ -57,14 +59,16 @@ export function run(options: Options, goal: string): Promise<number> {
 }
 
 export async function start(
-  options: Options & { check?: string; parallel?: number; runtime?: RuntimeKind },
+  options: Options & { check?: string | false; parallel?: number; runtime?: RuntimeKind; maxCost?: number | "none" },
   objective: string,
 ): Promise<number> {
-  const { check, parallel, runtime } = options;
+  const { parallel, runtime, maxCost } = options;
+  const budget = { cost: maxCost === "none" ? undefined : maxCost };
   const network = options.network === undefined ? undefined : parseNetwork(options.network);
-  const { id } = await withEngine(({ api }) =>
-    api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, runtime, network }),
-  );
+  const { id } = await withEngine(async ({ api }) => {
+    const check = options.check === false ? undefined : (options.check ?? (await proposeCheck(api, options.yes)));
+    return api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, runtime, network, budget });
+  });
   if (options.json) console.log(JSON.stringify({ type: "created", id }));
   else console.log(id);
   return run(options, id);
@@ -73,6 +77,12 @@ export async function start(
 export async function demo(options: Options): Promise<number> {
   const { id } = await withEngine(({ api }) => api["goal/demo"]({}));
   return run({ ...options, yes: true }, id);
+}
+
+async function startsPlan(api: Api, goal: string): Promise<boolean> {
+  const { state, gates } = await api["goal/status"]({ goal });
+  const plan = gates.find(({ kind }) => kind === "plan");
+  return state === "needs_you" && plan !== undefined && askAboutPlan(api, plan);
 }
 
 async function ensureGrant(connection: Connection, goal: string, options: Options): Promise<boolean> {
@@ -145,11 +155,7 @@ async function warnOfOtherModel(): Promise<void> {
 }
 
 /** Shows the goal's evidence as it comes. */
-function follow(
-  { subscribe }: Connection,
-  id: string,
-  { json }: Options,
-): { untilIdle(now: GoalSummary): Promise<void> } {
+function follow({ api, subscribe }: Connection, id: string, { json }: Options): { untilIdle(): Promise<void> } {
   let onIdle: (() => void) | undefined;
   let latest: GoalSummary | undefined;
   let isGone = false;
@@ -165,11 +171,14 @@ function follow(
   });
 
   return {
-    untilIdle: (now) =>
-      new Promise((resolve) => {
+    async untilIdle() {
+      latest = undefined;
+      const now = await api["goal/status"]({ goal: id });
+      await new Promise<void>((resolve) => {
         onIdle = resolve;
         if (isIdle(latest ?? now)) resolve();
-      }),
+      });
+    },
   };
 }
 
@@ -198,9 +207,19 @@ async function tellOfWork(api: Api, { id, undelivered, delivery }: GoalStatus): 
   );
 }
 
+/** A plan that started unread has had none of its checks accepted. */
+function tellOfProposals({ id: goal, todos }: GoalStatus): void {
+  for (const { id, status, proposed_check } of todos) {
+    if (!proposed_check) continue;
+    const how = status === "done" ? "" : `   (longhaul goal todo accept|decline ${goal} ${id})`;
+    tell(printable(`Proposed for ${id} but not accepted, so it has not run: ${proposed_check}${how}`));
+  }
+}
+
 async function conclude(api: Api, status: GoalStatus, { json }: Options): Promise<number> {
   if (json) console.log(JSON.stringify({ type: "status", ...status }));
   else await sumUp(api, status);
+  if (!status.gates.some(({ kind }) => kind === "plan")) tellOfProposals(status);
   for (const gate of status.gates) tell(`\n${await describeGate(api, gate)}`);
 
   if (status.state === "finished") return EXIT.done;

@@ -14,7 +14,7 @@ import {
   describeTests,
 } from "./goal-format.ts";
 
-type Limits = Output & Partial<Budget> & { slots?: number; windowHours?: number };
+type Limits = Output & Partial<Budget> & { maxCost?: number | "none"; slots?: number; windowHours?: number };
 type TodoFields = Output & { check?: string; dependsOn?: string[]; priority?: number; agent?: string };
 
 function read<Result>(ask: (api: Api) => Promise<Result>): Promise<Result> {
@@ -83,7 +83,10 @@ export function tests(options: Output & { usual?: boolean }, goal: string, ...gl
 
 export function budget(options: Limits, goal: string): Promise<number> {
   const { attempts, tokens, minutes, slots, windowHours: window_hours } = options;
-  return change(options, goal, (api) => api["goal/budget"]({ goal, attempts, tokens, minutes, slots, window_hours }));
+  const cost = options.maxCost === "none" ? null : options.maxCost;
+  return change(options, goal, (api) =>
+    api["goal/budget"]({ goal, attempts, tokens, minutes, cost, slots, window_hours }),
+  );
 }
 
 export function rebind(
@@ -116,6 +119,10 @@ export function acceptCheck(output: Output, goal: string, todo: string): Promise
     await api["todo/accept_check"]({ goal, todo, check });
     tell(`Accepted: ${printable(check)}`);
   });
+}
+
+export function declineCheck(output: Output, goal: string, todo: string): Promise<number> {
+  return change(output, goal, (api) => api["todo/decline_check"]({ goal, todo }));
 }
 
 export function gates(output: Output, goal: string): Promise<number> {

@@ -41,7 +41,7 @@ function describeStatus({ objective, state, progress, todos }: GoalStatus): stri
 
 function describeSettlement({ outcome, summary, output, goal }: Settlement): string {
   const next = goal === "finished" ? HOLDS.finished : "Call next_todo before you change anything more.";
-  return [`${outcome}: ${summary}`, output && `Its output ended with:\n${output}`, next].filter(Boolean).join("\n");
+  return [`${outcome}: ${summary}`, output && `Its output:\n${output}`, next].filter(Boolean).join("\n");
 }
 
 export const TOOLS: Record<string, Tool<z.ZodRawShape>> = {

@@ -28,9 +28,9 @@ export function chatOf(goals: Goals, connection: Connection, session: string): C
 
 const DAY_MS = 24 * 3_600_000;
 
-/** A turn that a message starts is no attempt, and may wait hours on a card, so only its tokens count. */
+/** A turn that a message starts is no attempt, and may wait hours on a card, so only its tokens and their cost count. */
 export function isOutOfTokens({ store }: Goals, goal: string): boolean {
-  return spentLimits(goalOf(store, goal)).includes("tokens");
+  return spentLimits(goalOf(store, goal)).some((limit) => limit === "tokens" || limit === "cost");
 }
 
 /** Why the agent may be given no more. Most hosts report no tokens, so an attached agent's messages are counted. */

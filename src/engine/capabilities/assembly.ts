@@ -1,5 +1,5 @@
 import type { Capabilities } from "../../capabilities/index.ts";
-import { boundTools, createDrafts, createProviders } from "../../capabilities/index.ts";
+import { boundTools, boundWrites, createDrafts, createProviders } from "../../capabilities/index.ts";
 import type { CapabilityTools } from "../../goals/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { GoalService } from "../goals/service.ts";
@@ -20,6 +20,7 @@ export function assemble(parts: Parts): Assembly {
 
   return {
     capabilityTools: {
+      writesOf: boundWrites,
       toolsFor: (context, goal, agent) => boundTools(capabilities, context, goal, agent),
       endTurn: async (goal, claim) => drafts.ofGoal(goal)?.finish(claim),
     },

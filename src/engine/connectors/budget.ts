@@ -28,7 +28,7 @@ export function chargeLarkTurns({ bus, turns }: Pick<Sessions, "bus" | "turns">,
     if (trace.event === "done" || !goals.store.goals.first("id = ?", goal)) {
       payers.delete(session);
     } else if ("usage" in trace && trace.usage) {
-      charge(goals.store, goal, { tokens: trace.usage.input + trace.usage.output });
+      charge(goals.store, goal, { tokens: trace.usage.input + trace.usage.output }, trace.usage.cost);
       goals.announce(goal);
     } else if ((trace.event === "llm_request" || trace.event === "host_reply") && isOutOfTokens(goals, goal)) {
       // Stopping here, and not at the charge, keeps an answer that is already paid for.

@@ -1,5 +1,14 @@
 import type { Gate } from "../../goals/index.ts";
-import { evidenceView, type Goals, gateView, goalOf, openGates, type Store, summarize } from "../../goals/index.ts";
+import {
+  detailOf,
+  evidenceView,
+  type Goals,
+  gateView,
+  goalOf,
+  openGates,
+  type Store,
+  summarize,
+} from "../../goals/index.ts";
 import type { Need } from "../../protocol/index.ts";
 import type { Bus } from "../bus.ts";
 import { sessionId } from "../sessions/catalog.ts";
@@ -44,7 +53,7 @@ export function needOf(store: Store, gate: Gate): Need {
   const { workspace, agents } = goalOf(store, gate.goal);
   const claimant = store.todos.first("goal = ? AND id = ?", gate.goal, gate.todo ?? "")?.agent;
   const handle = (agents.find(({ id }) => id === claimant) ?? agents.find(({ session }) => session))?.session;
-  const question = gate.detail ? `${gate.text}\n\n${gate.detail}` : gate.text;
+  const question = [gate.text, detailOf(store, gate)].filter(Boolean).join("\n\n");
   const options = gate.kind === "question" ? (gate.options ?? []) : [YES, NO];
   return {
     id: gate.id,

@@ -3,11 +3,13 @@ import {
   askToCatchUp,
   cancelLastGates,
   changeGoal,
+  declineCheck,
   editTodo,
   fixChecks,
   goalOf,
   removeTodo,
   type Store,
+  setActivation,
   setGoalCheck,
   setLimits,
   todoOf,
@@ -26,14 +28,19 @@ export function editHandlers(parts: {
     check: string | null | undefined,
     change: (store: Store) => Result,
   ): Promise<Result> {
-    return changing(parts, goal, async ({ store }) => {
+    return changing(parts, goal, async ({ store, supervisor }) => {
       const record = await fixChecks(goalOf(store, goal), [check]);
       return store.transaction(() => {
         record(store, goal);
         // What a new check runs may have been written since the work began.
         if (check) askToCatchUp(store, goal, "inputs");
         cancelLastGates(store, goal);
-        return change(store);
+        const wasFinished = goalOf(store, goal).finished;
+        const result = change(store);
+        // It waits to be started again, also after the next launch.
+        if (wasFinished && !goalOf(store, goal).finished && !supervisor.supervises(goal))
+          setActivation(store, goal, "new");
+        return result;
       });
     });
   }
@@ -56,6 +63,7 @@ export function editHandlers(parts: {
       edit(goal, draft.check, (store) => ({ id: addTodos(store, goal, [draft], Date.now())[0]?.id ?? "" })),
     "todo/edit": (input) => edit(input.goal, input.check, (store) => editTodo(store, input)),
     "todo/remove": ({ goal, todo }) => edit(goal, undefined, (store) => removeTodo(store, goal, todo)),
+    "todo/decline_check": ({ goal, todo }) => changing(parts, goal, ({ store }) => declineCheck(store, goal, todo)),
     "todo/accept_check": (input) =>
       edit(input.goal, input.check, (store) => {
         if (todoOf(store, input.goal, input.todo).proposed_check !== input.check) {

@@ -1,4 +1,4 @@
-import { type Answer, gateOf, resolveGate } from "../../goals/index.ts";
+import { type Answer, detailOf, fixChecks, gateOf, goalOf, resolveGate, stepsOf } from "../../goals/index.ts";
 import { deliveryChoice, Failure, t } from "../../protocol/index.ts";
 import { withoutKeys } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
@@ -17,11 +17,21 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
     const { goal, kind } = gateOf((await parts.goals.open()).store, id);
     if (given.choice && kind !== "delivery") throw new Failure("bad_input", t("gate.no_choice"));
     const answer = kind === "delivery" ? choiceIn(given) : { ...given, text: given.text && withoutKeys(given.text) };
-    return changing(parts, goal, ({ store }) => store.transaction(() => resolveGate(store, id, answer, Date.now())));
+    return changing(parts, goal, async ({ store }) => {
+      const accepted = answer.approve ? stepsOf(store, gateOf(store, id)).map((step) => step.proposed_check) : [];
+      const record = accepted.length > 0 ? await fixChecks(goalOf(store, goal), accepted) : undefined;
+      return store.transaction(() => {
+        record?.(store, goal);
+        return resolveGate(store, id, answer, Date.now());
+      });
+    });
   }
 
   return {
-    "gate/detail": async ({ gate }) => gateOf((await parts.goals.open()).store, gate).detail ?? "",
+    async "gate/detail"({ gate }) {
+      const { store } = await parts.goals.open();
+      return detailOf(store, gateOf(store, gate)) ?? "";
+    },
     "gate/call": async ({ gate }) => gateOf((await parts.goals.open()).store, gate).asked ?? null,
     async "gate/cause"({ gate }) {
       const { detail = "", cause } = gateOf((await parts.goals.open()).store, gate);

@@ -25,12 +25,13 @@ import {
   testRulesOf,
   timelineOf,
   tryBefore,
+  usualCheck,
   whyInPlace,
   withHosts,
 } from "../../goals/index.ts";
 import { allowlistAvailable, savedRules } from "../../policy/index.ts";
 import { DEFAULT_TESTS, type GoalDraft, goalDraft, isAcp, isOpen, type Task, t, worded } from "../../protocol/index.ts";
-import { listRuntimes } from "../../session/index.ts";
+import { listRuntimes, realWorkspace } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { Handlers } from "../handlers.ts";
 import { sessionId } from "../sessions/catalog.ts";
@@ -80,10 +81,10 @@ function lifecycleHandlers(parts: Parts): Handlers<`goal/${Lifecycle}`> {
     },
     "goal/try_checks": async (input) => tryBefore(await parts.goals.open(), input),
     "goal/grant": (input) => changing(parts, input.goal, (goals) => grant(goals, input)),
-    "goal/start": ({ goal, model }) =>
+    "goal/start": ({ goal, model, review_plan }) =>
       changing(parts, goal, async (goals) => {
         const own_model = model !== undefined && parts.goals.useModel(goal, model);
-        await start(goals, goal);
+        await start(goals, goal, review_plan);
         return { own_model };
       }),
     "goal/stop": ({ goal }) => changing(parts, goal, (goals) => stop(goals, goal)),
@@ -111,7 +112,8 @@ function viewHandlers({
   attached,
   home,
 }: Parts): Handlers<
-  `goal/${"list" | "status" | "terms" | "before_output" | "evidence" | "timeline"}` | "runtime/list"
+  | `goal/${"list" | "of_session" | "propose_check" | "status" | "terms" | "before_output" | "evidence" | "timeline"}`
+  | "runtime/list"
 > {
   return {
     async "goal/list"() {
@@ -119,6 +121,16 @@ function viewHandlers({
       const goals = await service.open();
       return goals.store.goals.all("true ORDER BY created_at DESC").map(({ id }) => summarize(goals, id));
     },
+    async "goal/of_session"({ session }) {
+      const goals = await service.ifAny();
+      const goal = goals?.store.goals
+        .all("true")
+        .find(({ workspace, agents }) =>
+          agents.some((agent) => agent.session && sessionId(workspace, agent.session) === session),
+        );
+      return goals && goal && !goal.finished ? summarize(goals, goal.id) : null;
+    },
+    "goal/propose_check": async ({ workspace }) => ({ check: await usualCheck(realWorkspace(typedFolder(workspace))) }),
     async "goal/status"({ goal }) {
       const { store, supervisor } = await service.open();
       return withHosts(await attached.ifAny(), statusOf(store, goal, supervisor.supervises(goal), Date.now()));
@@ -144,6 +156,7 @@ function viewHandlers({
         scripts: testRulesOf(store, goal).scripts.filter((path) => existsSync(join(goal.workspace, path))),
         missing: await missingFiles(store, goal),
         rules: await savedRules({ home, workspace: goal.workspace }),
+        writes: goal.bindings ? await (await goals.capabilityTools()).writesOf(goals, id) : [],
         registries: (await allowlistAvailable()) ? await offeredRegistries(goal) : undefined,
         parallel: goal.parallel ?? 1,
         deliver: goal.deliver ?? "apply",

@@ -5,9 +5,9 @@ import type { Outcome, Shell } from "../../session/index.ts";
 import { shellKind } from "../../session/index.ts";
 import type { Lane } from "../../workspace/index.ts";
 import type { CheckResult, Goal } from "../kernel/records.ts";
+import { excerptOf } from "../logs.ts";
 import { networkLimits } from "../network.ts";
 
-const TAIL_CHARS = 4000;
 /** How a shell says that it cannot run a program, and that there is no such program. */
 const CANNOT_START = [126, 127];
 /** Dash and PowerShell say so with an ordinary exit code. Each names what it could not find. */
@@ -40,7 +40,7 @@ export async function runCheck(
   const output = createSecrets(goal.workspace, { config }).mask(outcome.text);
   return {
     output,
-    result: { ...verdict, refused: outcome.refused, tail: output.slice(-TAIL_CHARS).trim().toWellFormed() },
+    result: { ...verdict, refused: outcome.refused, tail: excerptOf(output) },
   };
 }
 

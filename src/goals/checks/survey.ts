@@ -1,4 +1,13 @@
-import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { Failure, t } from "../../protocol/index.ts";
 import { isInside } from "../../system/index.ts";
@@ -76,13 +85,21 @@ export async function survey(
 export async function outsideScope(workspace: string, scope: string[]): Promise<Set<string>> {
   if (scope.includes(".")) return new Set();
   const all = await listFiles(workspace, new AbortController().signal);
-  const outside = all.filter((path) => !isInScope(scope, path));
+  const outside = all.filter((path) => !isInScope(workspace, scope, path));
   refuseTooMany(outside.length, "goal.too_many_outside");
   return new Set(outside);
 }
 
-export function isInScope(scope: string[], path: string): boolean {
-  return scope.some((entry) => entry === "." || `${path}/`.toLowerCase().startsWith(`${entry}/`.toLowerCase()));
+/** Another letter case counts only where the disk takes it for the same file or folder. */
+export function isInScope(workspace: string, scope: string[], path: string): boolean {
+  const inodeOf = (name: string): bigint | undefined =>
+    existsSync(join(workspace, name)) ? lstatSync(join(workspace, name), { bigint: true }).ino : undefined;
+  return scope.some((entry) => {
+    const start = path.split("/", entry.split("/").length).join("/");
+    if (entry === "." || start === entry) return true;
+    const inode = start.toLowerCase() === entry.toLowerCase() ? inodeOf(entry) : undefined;
+    return inode !== undefined && inode === inodeOf(start);
+  });
 }
 
 export function liftedBy(globs: string[]): Promise<(path: string) => boolean> {

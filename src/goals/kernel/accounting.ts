@@ -8,6 +8,8 @@ import { moveTodo } from "./todos.ts";
 export function charge(store: Store, goal: string, cost: Partial<Budget>, money?: Cost): Budget {
   return changeGoal(store, goal, (record) => {
     const { used } = record;
+    // A limit on money counts all that is known, also what was spent before it was kept here.
+    if (money) used.cost = (used.cost ?? record.cost?.amount ?? 0) + money.amount;
     // Once any tokens had no price, the sum stays unknown.
     if (cost.tokens) record.cost = addCosts(used.tokens === 0 ? [money] : [record.cost, money]);
     used.attempts += cost.attempts ?? 0;

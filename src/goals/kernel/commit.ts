@@ -7,6 +7,7 @@ import { openGate, protectGate, scopeGate, wasKept } from "./gates.ts";
 import { askForCheckHosts } from "./hosts.ts";
 import { journal } from "./journal.ts";
 import { type Circumstances, claimOf, doubtsOf, type Judgement, judge } from "./judge.ts";
+import { planGate } from "./plans.ts";
 import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
 import type { Attempt, Change, Claim, Conclusion, GateDraft, Step, Todo } from "./records.ts";
 import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
@@ -175,6 +176,8 @@ function adoptPlan({ store, attempt, now }: Commit, todo: Todo, steps: Step[]): 
     );
   }
 
+  const gate = planGate(store, todo, added);
+  if (gate) openGate(store, todo.goal, gate, now);
   if (todo.unplanned) dropTodo(store, todo, ids);
   else
     addDependencies(
@@ -342,5 +345,5 @@ function brokenCheck(commit: Commit): GateDraft {
 
 function feedbackOf({ summary, attempt: { checked } }: Commit): string {
   const verdict = english(summary);
-  return checked?.tail ? `${verdict} Its output ended with:\n${checked.tail}` : verdict;
+  return checked?.tail ? `${verdict} Its output:\n${checked.tail}` : verdict;
 }

@@ -93,7 +93,9 @@ export function widthOf(goal: Goal): number {
 }
 
 export function spentLimits({ budget, used }: Goal): (keyof Budget)[] {
-  return (["attempts", "tokens", "minutes"] as const).filter((limit) => used[limit] >= budget[limit]);
+  return (["attempts", "tokens", "minutes", "cost"] as const).filter(
+    (limit) => (used[limit] ?? 0) >= (budget[limit] ?? Number.POSITIVE_INFINITY),
+  );
 }
 
 export function windowMs({ quota }: Goal): number {

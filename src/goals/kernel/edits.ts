@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Budget, CheckedInputOf, GoalDraft, Quota } from "../../protocol/index.ts";
+import type { Budget, BudgetChange, CheckedInputOf, GoalDraft, Quota } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { spentLimits } from "./decide.ts";
 import { cancelGates } from "./gates.ts";
@@ -37,16 +37,24 @@ export function createGoal(store: Store, draft: GoalDraft, now: number): string 
   return id;
 }
 
-function withLimits(budget: Budget, limits: Partial<Budget>): Budget {
-  const { attempts = budget.attempts, tokens = budget.tokens, minutes = budget.minutes } = limits;
-  return { attempts, tokens, minutes };
+function withLimits(budget: Budget, limits: BudgetChange): Budget {
+  const { attempts = budget.attempts, tokens = budget.tokens, minutes = budget.minutes, cost = budget.cost } = limits;
+  return { attempts, tokens, minutes, ...(cost && { cost }) };
 }
 
 export function setActivation(store: Store, id: string, activation: Goal["activation"]): void {
   changeGoal(store, id, (goal) => Object.assign(goal, { activation }));
 }
 
-export function setLimits(store: Store, id: string, limits: Partial<Budget & Quota>): void {
+/** Once the person has let plans go unread, or the work has begun, a later start does not bring the gate back. */
+export function setPlanReview(store: Store, id: string, wanted: boolean): void {
+  changeGoal(store, id, (goal) => {
+    goal.review_plan = wanted && (goal.review_plan ?? goal.used.attempts === 0);
+  });
+  if (!wanted) cancelGates(store, id, ({ kind }) => kind === "plan");
+}
+
+export function setLimits(store: Store, id: string, limits: BudgetChange & Partial<Quota>): void {
   const goal = changeGoal(store, id, (goal) => {
     const { slots = goal.quota.slots, window_hours = goal.quota.window_hours } = limits;
     goal.budget = withLimits(goal.budget, limits);
@@ -93,7 +101,8 @@ export function removeTodo(store: Store, goal: string, id: string): void {
     if (step.status === "reported") reopenTodo(store, step);
     else store.todos.put(step);
   }
-  dropTodo(store, todoOf(store, goal, id));
+  const todo = todoOf(store, goal, id);
+  dropTodo(store, todo, todo.depends_on);
 }
 
 export function deleteGoal(store: Store, { id }: Goal): void {

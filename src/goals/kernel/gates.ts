@@ -4,6 +4,7 @@ import { Failure, t, worded } from "../../protocol/index.ts";
 import { addEvidence, completeTodo } from "./accounting.ts";
 import { forgetBroken } from "./before.ts";
 import { spentLimits } from "./decide.ts";
+import { acceptPlan, sendPlanBack } from "./plans.ts";
 import { listed, pathList } from "./prompt.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
 import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
@@ -91,7 +92,10 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
     if (!answer.approve) {
       if (STOP_IF_REJECTED.has(gate.kind)) goal.activation = "stopped";
     } else if (gate.kind === "budget") {
-      for (const limit of spentLimits(goal)) goal.budget[limit] += Math.ceil(goal.used[limit]);
+      for (const limit of spentLimits(goal)) {
+        const used = goal.used[limit] ?? 0;
+        goal.budget[limit] = (goal.budget[limit] ?? 0) + (limit === "cost" ? used : Math.ceil(used));
+      }
     } else if (gate.host && lacksHost(goal.grant, gate.host)) {
       goal.grant.network.push(gate.host);
     } else if (gate.lifts) {
@@ -106,6 +110,8 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   if (answer.approve && MENDED_IN_FOLDER.has(gate.kind)) {
     askToCatchUp(store, gate.goal, gate.kind === "stuck" ? "all" : "inputs");
   }
+  if (gate.kind === "plan" && answer.approve) acceptPlan(store, gate);
+  if (gate.kind === "plan" && !answer.approve) sendPlanBack(store, gate, answer.text, now);
   if (gate.kind === "delivery") choose(store, gate, answer);
   if (gate.kind === "review") recordReview(store, gate, answer, now);
   if (answer.approve && gate.adopts) adoptTests(store, gate.goal, gate.adopts);

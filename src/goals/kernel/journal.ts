@@ -3,6 +3,7 @@ import type { Action } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { rulesOf } from "../checks/rules.ts";
 import { charge } from "./accounting.ts";
+import { boardFor, lessonsFor } from "./briefing.ts";
 import { hasWork } from "./decide.ts";
 import { attemptPrompt, materialsOf } from "./prompt.ts";
 import { type Agent, type Attempt, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
@@ -78,6 +79,7 @@ export function beginAttempt(
         check,
         rules: rulesOf(store, goal),
         materials: materialsOf(store, goal.id),
+        briefing: [boardFor(store, goalOf(store, goal.id), todo), lessonsFor(store, goal.id)],
       });
       const number = charge(store, goal.id, { attempts: 1 }).attempts;
       attempt.turn = { number, agent: agent.id, envelope, session: isAttached(agent) ? undefined : agent.session };

@@ -1,5 +1,6 @@
 import type { Action } from "../../protocol/index.ts";
 import { english, type Text, t } from "../../protocol/index.ts";
+import { isExcerpt } from "../logs.ts";
 import { widthOf } from "./decide.ts";
 import { type Agent, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
 import type { Store } from "./store.ts";
@@ -15,6 +16,8 @@ type PromptParts = {
   check?: string;
   rules: Baseline["rules"];
   materials: string;
+  /** The other todos, and what earlier attempts learned. */
+  briefing: string[];
 };
 
 const INSTRUCTIONS: Partial<Record<Action, string>> = {
@@ -35,7 +38,7 @@ function planFor(agents: number): string {
 }
 
 /** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
-export function attemptPrompt({ goal, todo, agent, action, check, rules, materials }: PromptParts): string {
+export function attemptPrompt({ goal, todo, agent, action, check, rules, materials, briefing }: PromptParts): string {
   const guarded = [...rules.globs, ...rules.files];
   const [claiming, otherwise] = isAttached(agent) ? ["Calling submit_work", "instead"] : ["Ending your turn", "first"];
   const lines = [
@@ -57,6 +60,8 @@ export function attemptPrompt({ goal, todo, agent, action, check, rules, materia
     Array.isArray(goal.grant?.network) &&
       `The network reaches only ${["package registries", ...goal.grant.network].join(", ")}, by the proxy in HTTPS_PROXY. localhost is your own, apart from ports in that list.`,
     todo.feedback && `\nSince the last attempt:\n${todo.feedback}`,
+    todo.feedback && isExcerpt(todo.feedback) && !isAttached(agent) && "Call check_log for the whole output.",
+    ...briefing,
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -82,6 +82,8 @@ export type Goal = {
   /** `active` outlasts the process, so that the goal goes on when Longhaul is opened again. */
   activation: "new" | "active" | "stopped";
   finished: boolean;
+  /** An agent's plan waits for the person. Absent until they have said. */
+  review_plan?: boolean;
   /** The model's service will refuse until then. */
   paused_until?: number;
   /** A connector's inbox has something for an agent, which goes before other work. */
@@ -193,6 +195,8 @@ export type Gate = GateView & {
   covers?: string[];
   /** For a `delivery`: what a yes waives. */
   hitches?: Hitch[];
+  /** For a `plan`: the todo that its steps are for. A first plan has none. */
+  splits?: string;
   /** Its todo was proposed from outside, and a no removes it. */
   proposal?: boolean;
 };

@@ -92,8 +92,8 @@ function todoView(todo: Todo, running: Attempt[]): TodoView {
 }
 
 export function gateView(gate: Gate): GateView {
-  const { id, goal, kind, todo, todos, subject, doubts, host, draft, text, i18n, options, at } = gate;
-  return { id, goal, kind, todo, todos, subject, doubts, host, draft, text, i18n, options, at };
+  const { id, goal, kind, todo, todos, steps, subject, doubts, host, draft, text, i18n, options, at } = gate;
+  return { id, goal, kind, todo, todos, steps, subject, doubts, host, draft, text, i18n, options, at };
 }
 
 export function evidenceView(evidence: Evidence): EvidenceView {

@@ -29,11 +29,13 @@ export const capabilityMethods = {
   "extension/uninstall": takes({ extension }).gives(),
 
   "capability/bindings": takes({ goal }).gives<BindingView[]>(),
-  /** Replaces any binding of that capability. `extension` is needed if two provide it; `revision` is the one that was shown. */
+  /** `extension` is needed if two provide it; `revision` is the one that was shown. */
   "capability/bind": takes({
     goal,
     capability,
+    /** They join those that are bound at this revision or, with `only`, replace them. */
     operations: z.array(z.string()).min(1),
+    only: z.boolean().default(false),
     extension: extension.optional(),
     revision: z.string().min(1).optional(),
   }).gives<BindingView>(),

@@ -48,6 +48,10 @@ export const goalMethods = {
     check: checkLine.optional(),
     parallel: parallel.optional(),
   }).gives<{ id: string }>(),
+  /** The line that runs the tests of the project in that folder, going by its files. */
+  "goal/propose_check": takes({ workspace: z.string().min(1) }).gives<{ check?: string }>(),
+  /** The unfinished goal whose agent works in that session. */
+  "goal/of_session": takes({ session }).gives<GoalSummary | null>(),
   /** Newest first. */
   "goal/list": takes({}).gives<GoalSummary[]>(),
   /** The board, gates, agents, quota, budget and next action. */
@@ -65,6 +69,8 @@ export const goalMethods = {
     scripts: string[];
     /** The workspace's saved rules and added folders, which hold for the goal too. */
     rules: Rule[];
+    /** The bound operations that change something outside, each as `capability/operation`. */
+    writes: string[];
     /** The configured registries that a list of hosts would admit. Absent where such a list cannot be enforced. */
     registries?: string[];
     parallel: number;
@@ -101,6 +107,8 @@ export const goalMethods = {
   /** Needs the grant. Tries again after a `fault` or `check` gate. Fails with `session_busy` if it is already running. */
   "goal/start": takes({
     goal,
+    /** True at its first start makes an agent's plan wait at a gate. False ends that for good, and lets a waiting plan go on. */
+    review_plan: z.boolean().optional(),
     /** What a terminal's environment names, or null if it names none. Only an engine that a command hosts uses it. */
     model: profileSchema.extend({ name: z.string(), apiKey: z.string().optional() }).nullish(),
   }).gives<{ own_model: boolean }>(),
@@ -154,10 +162,11 @@ export const goalMethods = {
     priority: priority.optional(),
     agent: z.string().nullish(),
   }).gives(),
-  /** What depended on it no longer does. Refused for a todo that is running or done. */
+  /** What waited for it now waits for what it did. Refused for a todo that is running or done. */
   "todo/remove": takes({ goal, todo }).gives(),
   /** Makes the model's proposed check the todo's own. `check` is the line that the person saw. */
   "todo/accept_check": takes({ goal, todo, check: checkLine }).gives(),
+  "todo/decline_check": takes({ goal, todo }).gives(),
   /** What status leaves out: the whole call, the check's output, the agent's report or the service's error. */
   "gate/detail": takes({ gate }).gives<string>(),
   /** The call that an `approval` is about, if the gate holds one. */

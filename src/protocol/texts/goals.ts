@@ -85,6 +85,15 @@ export const GOAL_TEXTS = defineTexts({
     en: 'The agent is bound to {model}, but the profile "{name}" now names {cause}. Change it back, or rebind the agent.',
     zh: "智能体绑定的是 {model}，但模型配置“{name}”现在指向{cause}。请改回去，或重新绑定智能体。",
   },
+  "goal.none_proposed": { en: 'No check is proposed for "{id}".', zh: "没有为“{id}”提议的检查。" },
+  "goal.session_gone": {
+    en: 'The session of the agent "{agent}" was deleted. Its work is kept. Give it a new session above its conversation, or with: longhaul goal rebind {id} --agent "{agent}" --new-session',
+    zh: '智能体“{agent}”的会话已被删除，它的成果还在。请在它的对话上方重新绑定并开始新会话，或运行：longhaul goal rebind {id} --agent "{agent}" --new-session',
+  },
+  "goal.other_currency": {
+    en: "The goal's money is counted in {currency}, but {model} is priced in {other}. Rebind the agent, or lift the limit.",
+    zh: "这个目标的费用以 {currency} 计，而 {model} 以 {other} 计价。请重新绑定智能体，或取消费用上限。",
+  },
   "goal.other_check": { en: 'That is not the check proposed for "{id}".', zh: "这不是为“{id}”提议的那项检查。" },
 
   "place.attached": {
@@ -266,6 +275,11 @@ export const GOAL_TEXTS = defineTexts({
   "gate.budget": {
     en: "The budget of {limits} is used up. Add as much again?",
     zh: "预算（{limits}）已用完。要再追加同样多吗？",
+  },
+  "gate.plan": { en: "The agent has made this plan, and waits for you.", zh: "智能体制定了这个计划，正在等你确认。" },
+  "gate.replan": {
+    en: 'The agent has split "{todo}" into these steps, and proposes checks.',
+    zh: "智能体把“{todo}”拆成了这些步骤，并提议了检查。",
   },
   "gate.approval": { en: "Allow one call beyond the grant?", zh: "允许一次超出授权的调用吗？" },
   "gate.protected_changed": {

@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from "react";
-import type { ExtensionView } from "../../protocol/index.ts";
+import type { BindingView, ExtensionView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { FormDialog } from "../goals/forms/FormDialog.tsx";
 import { Field } from "../kit/Field.tsx";
 import { Select } from "../kit/Select.tsx";
 import { effects, shortRevision, text } from "./strings.ts";
 
-type BindProps = { goal: string; extensions: ExtensionView[]; onClose(): void };
+type BindProps = { goal: string; extensions: ExtensionView[]; bindings: BindingView[]; onClose(): void };
 
-/** Gives a goal a capability. No operation starts ticked, and it binds the revision shown when the dialog opened. */
-export function BindDialog({ goal, extensions, onClose }: BindProps): ReactNode {
+/** Gives a goal a capability. Only what is bound starts ticked, and it binds the revision shown when the dialog opened. */
+export function BindDialog({ goal, extensions, bindings, onClose }: BindProps): ReactNode {
   const [offers] = useState(() =>
     extensions.flatMap(({ id: extension, revision, capabilities }) =>
       capabilities.map((capability) => ({
@@ -21,14 +21,16 @@ export function BindDialog({ goal, extensions, onClose }: BindProps): ReactNode 
     ),
   );
   const [chosen, setChosen] = useState<string>();
-  const [operations, setOperations] = useState<string[]>([]);
+  const [ticked, setOperations] = useState<string[]>();
   const offer = offers.find(({ label }) => label === chosen) ?? offers[0];
   if (!offer) return null;
   const { id: capability, extension, revision } = offer;
+  const bound = bindings.find((each) => each.capability === capability && each.extension === extension)?.operations;
+  const operations = ticked ?? offer.operations.map(({ id }) => id).filter((id) => bound?.includes(id));
 
   function choose(label: string): void {
     setChosen(label);
-    setOperations([]);
+    setOperations(undefined);
   }
 
   function toggle(id: string): void {
@@ -40,7 +42,7 @@ export function BindDialog({ goal, extensions, onClose }: BindProps): ReactNode 
       title={text.addTitle}
       action={text.bind}
       valid={operations.length > 0}
-      onSubmit={() => api["capability/bind"]({ goal, capability, operations, extension, revision })}
+      onSubmit={() => api["capability/bind"]({ goal, capability, operations, extension, revision, only: true })}
       onClose={onClose}
     >
       <Field label={text.capability} hint={text.pinned(shortRevision(revision))}>

@@ -47,7 +47,7 @@ export function GoalCapabilities({ goal }: { goal: string }): ReactNode {
         </section>
       )}
       {receipts.length > 0 && <Receipts receipts={receipts} />}
-      {asking === "bind" && <BindDialog goal={goal} extensions={providers} onClose={close} />}
+      {asking === "bind" && <BindDialog goal={goal} extensions={providers} bindings={bindings} onClose={close} />}
       {asking === "allow" && <AllowDialog goal={goal} onClose={close} />}
     </>
   );

@@ -19,7 +19,7 @@ export function showGrant(goal: string): void {
 /** Nothing runs before the person has seen the grant and given it. */
 export async function startGoal(goal: string): Promise<void> {
   const { given } = await api["goal/terms"]({ goal });
-  if (given) await api["goal/start"]({ goal });
+  if (given) await api["goal/start"]({ goal, review_plan: true });
   else showGrant(goal);
 }
 

@@ -14,6 +14,7 @@ import { Markdown } from "../kit/Markdown.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
+import { PlanSteps } from "./PlanSteps.tsx";
 import { approveLabels, denyLabels, text, titles } from "./strings.ts";
 import "./needs.css";
 
@@ -52,11 +53,11 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
         ))}
       </div>
       {call && <CallDetails call={call} />}
-      {call === null && detail && <Detail gate={gate}>{detail}</Detail>}
+      {kind === "plan" ? <PlanSteps gate={gate} /> : call === null && detail && <Detail gate={gate}>{detail}</Detail>}
       {links}
       {failure && <Problem failure={failure} />}
       <div className="card-actions">
-        {gate.todo && (
+        {(gate.todo || kind === "plan") && (
           <Input
             aria-label={isQuestion ? text.answer : text.note}
             placeholder={isQuestion ? text.answer : text.note}

@@ -7,6 +7,13 @@ export const text = defineStrings({
     zh: "所有会话和目标的审批、提问与验收都会汇集到这里。",
   },
   wait: { en: "Wait", zh: "稍后再说" },
+  addStep: { en: "Add a step", zh: "添加步骤" },
+  afterSteps: {
+    en: (steps: number[]) => `After ${steps.join(", ")}`,
+    zh: (steps: number[]) => `在第 ${steps.join("、")} 步之后`,
+  },
+  check: { en: "Check: ", zh: "检查：" },
+  proposedCheck: { en: "Proposed check, accepted with the plan: ", zh: "提议的检查，将随计划一并接受：" },
   answer: { en: "Your answer", zh: "你的回答" },
   note: { en: "Note for the agent", zh: "给智能体的留言" },
   onlyReported: { en: "The agent's own word. No check has verified it.", zh: "以下是智能体的自述，未经检查验证。" },
@@ -22,6 +29,7 @@ export const text = defineStrings({
 
 export const titles = defineStrings({
   question: { en: "The agent asks", zh: "智能体有一个问题" },
+  plan: { en: "Start on this plan?", zh: "按这个计划开始？" },
   approval: { en: "This goes beyond the grant", zh: "这超出了授权范围" },
   scope: { en: "Widen the write scope?", zh: "扩大写入范围？" },
   protect: { en: "Lift the protection?", zh: "解除保护？" },
@@ -42,6 +50,7 @@ const DENY = { en: "Deny", zh: "拒绝" };
 
 export const approveLabels = defineStrings({
   question: { en: "Answer", zh: "回答" },
+  plan: { en: "Start the work", zh: "开始工作" },
   approval: { en: "Allow once", zh: "允许一次" },
   scope: { en: "Widen", zh: "扩大" },
   protect: { en: "Lift it", zh: "解除" },
@@ -59,6 +68,7 @@ export const approveLabels = defineStrings({
 export const denyLabels = defineStrings({
   protect: { en: "Keep it", zh: "保持保护" },
   question: { en: "Decline", zh: "不回答" },
+  plan: { en: "Plan again", zh: "重新规划" },
   approval: DENY,
   scope: DENY,
   network: DENY,

@@ -74,6 +74,7 @@ const HANDLERS: Handlers = {
       "capability/receipts",
     ] as const)
       invalidate(name, { goal: goal.id });
+    invalidate("goal/of_session");
   },
   // Only an attempt's end or a delivery changes the files, and finding them may scan the folder.
   evidence({ evidence: { goal } }) {

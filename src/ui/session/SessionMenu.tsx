@@ -11,12 +11,15 @@ import { Confirm, Dialog } from "../kit/Dialog.tsx";
 import { Input } from "../kit/Field.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Menu, MenuItem } from "../kit/Menu.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { exportSession, titleOf } from "./actions.ts";
 import { text } from "./strings.ts";
 
 export function SessionMenu({ session }: { session: SessionSummary }): ReactNode {
   const [asking, setAsking] = useState<"rename" | "delete">();
   const close = (): void => setAsking(undefined);
+
+  const { data: goal } = useEngineQuery("goal/of_session", asking === "delete" ? { session: session.id } : undefined);
 
   function remove(): void {
     close();
@@ -47,6 +50,7 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
       {asking === "delete" && (
         <Confirm title={text.deleteTitle} action={text.delete} onConfirm={remove} onClose={close}>
           {text.deleteBody(titleOf(session))}
+          {goal && <span className="tone-needs-you"> {text.deleteAgents(goal.objective.slice(0, 80))}</span>}
         </Confirm>
       )}
     </>

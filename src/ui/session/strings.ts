@@ -14,6 +14,11 @@ export const text = defineStrings({
     en: (title: string) => `“${title}” is stopped and its ledgers are removed for good. Your files stay as they are.`,
     zh: (title: string) => `“${title}”会被停止，它的账本会被永久删除。你的文件保持不变。`,
   },
+  deleteAgents: {
+    en: (goal: string) =>
+      `An agent of the goal “${goal}” works in it. That goal will wait until you give the agent a new session.`,
+    zh: (goal: string) => `目标“${goal}”的智能体正在使用它。删除后，该目标会等到你为智能体开始新会话才继续。`,
+  },
   readOnly: {
     en: "This session was made elsewhere, so it is read-only. Its history would steer the model: adopt it only if you trust where it came from.",
     zh: "这个会话来自别处，目前是只读的。它的历史会影响模型的行为，请只在信任其来源时接管。",

@@ -83,6 +83,12 @@ function ProposedCheck(proposal: { goal: string; todo: string; check: string }):
         <Literal>{proposal.check}</Literal>
       </code>
       <Button onClick={() => attempt(api["todo/accept_check"](proposal))}>{text.acceptCheck}</Button>
+      <Button
+        variant="quiet"
+        onClick={() => attempt(api["todo/decline_check"]({ goal: proposal.goal, todo: proposal.todo }))}
+      >
+        {text.declineCheck}
+      </Button>
     </div>
   );
 }

@@ -34,5 +34,6 @@ export const text = defineStrings({
     en: "The agent proposes this check. It counts only if you accept it.",
     zh: "智能体建议使用这项检查，你接受后才生效。",
   },
+  declineCheck: { en: "Decline the check", zh: "不用这项检查" },
   acceptCheck: { en: "Accept the check", zh: "接受这项检查" },
 });

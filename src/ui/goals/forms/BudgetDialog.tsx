@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import type { GoalStatus } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
-import { formatCount } from "../../i18n/format.ts";
+import { formatCost, formatCount } from "../../i18n/format.ts";
 import { parseCount } from "../../settings/numbers.ts";
 import { text as goalText } from "../strings.ts";
 import { FormDialog } from "./FormDialog.tsx";
 import { useForm } from "./form.ts";
-import { NumberField, parseDuration } from "./NumberField.tsx";
+import { isDurationOrEmpty, NumberField, parseDuration } from "./NumberField.tsx";
 import { text } from "./strings.ts";
 
 export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(): void }): ReactNode {
@@ -15,6 +15,7 @@ export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(
     attempts: formatCount(budget.attempts),
     tokens: formatCount(budget.tokens),
     minutes: String(budget.minutes),
+    cost: String(budget.cost ?? ""),
     slots: formatCount(quota.slots),
     window_hours: String(quota.window_hours),
   });
@@ -30,8 +31,8 @@ export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(
     <FormDialog
       title={goalText.changeBudget}
       action={text.save}
-      valid={Object.values(limits).every(Boolean)}
-      onSubmit={() => api["goal/budget"]({ goal, ...limits })}
+      valid={Object.values(limits).every(Boolean) && isDurationOrEmpty(typed.cost)}
+      onSubmit={() => api["goal/budget"]({ goal, ...limits, cost: parseDuration(typed.cost) ?? null })}
       onClose={onClose}
     >
       <p>{text.budgetWhy}</p>
@@ -40,6 +41,12 @@ export function BudgetDialog({ status, onClose }: { status: GoalStatus; onClose(
         <NumberField whole label={goalText.tokens} hint={usedUp(used.tokens)} {...bind("tokens")} />
         <NumberField label={goalText.minutes} hint={usedUp(used.minutes)} {...bind("minutes")} />
       </div>
+      <NumberField
+        label={text.maxCost}
+        hint={status.cost ? text.used(formatCost(status.cost)) : text.maxCostHint}
+        placeholder={text.noLimit}
+        {...bind("cost")}
+      />
       <p>{text.quotaWhy}</p>
       <div className="goal-form-row">
         <NumberField whole label={text.slots} hint={usedUp(quota.spent)} {...bind("slots")} />

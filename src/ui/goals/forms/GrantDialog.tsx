@@ -61,7 +61,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
       ...(!terms.in_place && { deliver: deliver as Deliver, setup: setup.trim() || null }),
       protect: isNew ? itemsOf(protect) : undefined,
     });
-    if (!given) await api["goal/start"]({ goal });
+    if (!given) await api["goal/start"]({ goal, review_plan: true });
   }
 
   const valid = scopes.every(({ typed }) => typed.trim());
@@ -92,6 +92,12 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
           <>
             <dt>{text.missing}</dt>
             <dd className="mono tone-needs-you">{terms.missing.join(", ")}</dd>
+          </>
+        )}
+        {terms.writes.length > 0 && (
+          <>
+            <dt>{text.writes}</dt>
+            <dd className="mono tone-needs-you">{terms.writes.join(", ")}</dd>
           </>
         )}
         <dt>{text.budget}</dt>

@@ -1,5 +1,5 @@
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { RuntimeKind } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { showGoals } from "../../app/navigation.ts";
@@ -9,7 +9,7 @@ import { chooseFolder } from "../../folders/choose-folder.ts";
 import { Button } from "../../kit/Button.tsx";
 import { Field, Input } from "../../kit/Field.tsx";
 import { Select } from "../../kit/Select.tsx";
-import { getList, useList } from "../../query/hooks.ts";
+import { getList, useEngineQuery, useList } from "../../query/hooks.ts";
 import { RuntimeField } from "../../runtimes/RuntimeField.tsx";
 import { parseCount } from "../../settings/numbers.ts";
 import { showGrant } from "../actions.ts";
@@ -30,9 +30,14 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
     workspace: folder?.path ?? "",
     runtime: "builtin",
     parallel: "3",
-    ...{ check: "", todos: "", agents: "", minutes: "" },
+    ...{ cost: "", todos: "", agents: "", minutes: "" },
   });
   const runtime = typed.runtime as RuntimeKind;
+  const [ownCheck, setOwnCheck] = useState<string>();
+  const workspace = (from && session?.workspace) || typed.workspace;
+  const proposal = useEngineQuery("goal/propose_check", workspace ? { workspace } : undefined);
+  const proposed = proposal.input?.workspace === workspace ? proposal.data?.check : undefined;
+  const check = ownCheck ?? proposed ?? "";
 
   const parallel = parseCount(typed.parallel);
 
@@ -42,7 +47,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
   }
 
   function create(): Promise<{ id: string }> {
-    const common = { objective: typed.objective, check: typed.check.trim() || undefined, parallel };
+    const common = { objective: typed.objective, check: check.trim() || undefined, parallel };
     if (from) return api["goal/from_session"]({ ...common, session: from });
     const agents = itemsOf(typed.agents, /[,，、]/);
     return api["goal/create"]({
@@ -51,6 +56,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
       runtime,
       agents: agents.length > 0 ? agents : undefined,
       check_minutes: parseDuration(typed.minutes),
+      budget: { cost: parseDuration(typed.cost) },
       todos: itemsOf(typed.todos).map((line) => ({ text: line })),
     });
   }
@@ -65,14 +71,20 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
     typed.objective.trim() !== "" &&
     parallel !== undefined &&
     Boolean(from ?? typed.workspace) &&
-    isDurationOrEmpty(typed.minutes);
+    isDurationOrEmpty(typed.minutes) &&
+    isDurationOrEmpty(typed.cost);
   return (
     <FormDialog title={goalText.newGoal} action={text.create} valid={valid} onSubmit={submit} onClose={onClose}>
       <Field label={text.objective} hint={from && text.fromSession}>
         <Lines placeholder={text.objectiveExample} {...bind("objective")} />
       </Field>
-      <Field label={text.check} hint={text.checkHint}>
-        <Input className="mono" placeholder="npm test" {...bind("check")} />
+      <Field label={text.check} hint={proposed && check === proposed ? text.proposedCheck : text.checkHint}>
+        <Input
+          className="mono"
+          placeholder="npm test"
+          value={check}
+          onChange={(event) => setOwnCheck(event.target.value)}
+        />
       </Field>
       <NumberField whole label={text.parallel} hint={text.parallelHint} {...bind("parallel")} />
       {!from && (
@@ -104,6 +116,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
                 </Field>
                 <NumberField label={text.checkMinutes} placeholder="10" {...bind("minutes")} />
               </div>
+              <NumberField label={text.maxCost} hint={text.maxCostHint} placeholder={text.noLimit} {...bind("cost")} />
               <RuntimeField value={runtime} onChange={(kind) => set("runtime", kind)} />
             </div>
           </details>

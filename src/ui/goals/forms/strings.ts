@@ -77,12 +77,20 @@ export const text = defineStrings({
   missing: { en: "Named but not found", zh: "已指定但不存在" },
   nothingProtected: { en: "No files.", zh: "没有文件。" },
   onlyBelow: { en: "Only what you name below.", zh: "仅限你在下方列出的文件。" },
+  writes: { en: "Writes outside", zh: "对外写入" },
+  proposedCheck: {
+    en: "Proposed from the project's files. Change it, or clear it to review the work yourself.",
+    zh: "根据项目文件提议。可以修改；清空则由你自己验收。",
+  },
+  maxCost: { en: "Cost limit", zh: "费用上限" },
+  maxCostHint: { en: "In the currency of the model's price.", zh: "以模型价格所用的货币计。" },
+  noLimit: { en: "None", zh: "不限" },
   budget: { en: "Budget", zh: "预算" },
   budgetOf: {
-    en: ({ attempts, tokens, minutes }: Budget) =>
-      `${plural(attempts, "attempt")}, ${formatCompact(tokens)} tokens or ${plural(minutes, "minute")}, whichever ends first.`,
-    zh: ({ attempts, tokens, minutes }: Budget) =>
-      `${formatCount(attempts)} 次尝试、${formatCompact(tokens)} token 或 ${formatCount(minutes)} 分钟，以先用完的为准。`,
+    en: ({ attempts, tokens, minutes, cost }: Budget) =>
+      `${plural(attempts, "attempt")}, ${formatCompact(tokens)} tokens${cost ? `, a cost of ${cost}` : ""} or ${plural(minutes, "minute")}, whichever ends first.`,
+    zh: ({ attempts, tokens, minutes, cost }: Budget) =>
+      `${formatCount(attempts)} 次尝试、${formatCompact(tokens)} token${cost ? `、${cost} 的费用` : ""} 或 ${formatCount(minutes)} 分钟，以先用完的为准。`,
   },
   scope: { en: "Write scope", zh: "写入范围" },
   scopeOf: { en: (agent: string) => `Write scope of ${agent}`, zh: (agent: string) => `${agent} 的写入范围` },
