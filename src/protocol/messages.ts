@@ -79,7 +79,8 @@ export function targetOf(call: ToolCall): string {
 }
 
 export const MAX_MESSAGE_CHARS = 1_000_000;
-export const IMAGE_LIMITS = { bytes: 5 * 1024 * 1024, perMessage: 8 };
+/** An image over `bytes` is scaled down, if it is within `scalableBytes`. */
+export const IMAGE_LIMITS = { bytes: 5 * 1024 * 1024, scalableBytes: 50 * 1024 * 1024, perMessage: 8 };
 
 /** Of any other file that goes with a message. */
 export const MAX_ATTACHED_BYTES = 200 * 1024 * 1024;

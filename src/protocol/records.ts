@@ -192,6 +192,8 @@ export type Frame = {
   options: Record<string, unknown>;
   system: string;
   tools: StoredTool[];
+  /** Calls that Gemini did not sign are sent with its stand-in for a signature. */
+  signs_calls?: true;
 };
 
 export type CutCause = "start" | "budget" | "images" | "overflow" | "frame" | "repair";

@@ -1,7 +1,9 @@
 import type { QueuedInput, Skill } from "../protocol/index.ts";
-import { causeOf, isBackground, worded } from "../protocol/index.ts";
+import { causeOf, IMAGE_LIMITS, isBackground, worded } from "../protocol/index.ts";
 import type { UndoNotice } from "../workspace/index.ts";
+import { imagesToSend } from "./attachments.ts";
 import { datesTold, today } from "./date.ts";
+import { savedImage, saveImage } from "./ledger/images.ts";
 import type { Inbox } from "./ledger/inbox.ts";
 import type { Turn } from "./loop/turn.ts";
 import { attachedBody, invokedSkill } from "./skills/use.ts";
@@ -46,8 +48,9 @@ export function inputTaker(
     let delivered = false;
     for (const input of due) {
       const skill = await skillFor(turn, input, skills);
+      const sent = input.images ? await withImagesScaled(turn, input) : input;
       const first = dates.length === 0 ? firstDate : undefined;
-      if (!inbox.deliver(input, () => say(turn, input, { skill, date: first }))) continue;
+      if (!inbox.deliver(input, () => say(turn, sent, { skill, date: first }))) continue;
       delivered = true;
       if (first) dates.push(first);
     }
@@ -80,6 +83,26 @@ async function skillFor(
     turn.thread.emit({ type: "warning", ...worded(causeOf(error)) });
     return undefined;
   }
+}
+
+/** `send` queues a large photo as it is, since scaling takes time. One that is damaged must not hold the message up. */
+async function withImagesScaled({ thread }: Turn, input: QueuedInput): Promise<QueuedInput> {
+  const images: string[] = [];
+  let { text } = input;
+  for (const name of input.images ?? []) {
+    const bytes = savedImage(thread.folder, name);
+    if (!bytes || bytes.length <= IMAGE_LIMITS.bytes) {
+      images.push(name);
+      continue;
+    }
+    try {
+      images.push(...(await imagesToSend(bytes)).map((scaled) => saveImage(thread.folder, scaled)));
+    } catch (error) {
+      thread.emit({ type: "warning", ...worded(causeOf(error)) });
+      text += "\n[An attached image could not be read.]";
+    }
+  }
+  return { ...input, text, images: images.length > 0 ? images : undefined };
 }
 
 function say(turn: Turn, input: QueuedInput, added: { skill?: AttachedSkill; date?: string }): void {

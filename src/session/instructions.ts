@@ -59,7 +59,11 @@ async function read(folder: string, owner: Owner, scope: WorkArea, config: Confi
   if (!path) return undefined;
   try {
     if (owner !== "user") refuseUnsafeLink(path, scope);
-    const text = (await readSmallFile(path, config)).trim();
+    let text = (await readSmallFile(path, config)).trim();
+    if (text.includes("@")) {
+      const { withImports } = await import("./imports.ts");
+      text = await withImports(path, text, scope, config);
+    }
     return { path, owner, text: createSecrets(scope.workdir).mask(text) };
   } catch (error) {
     return { path, owner, problem: causeOf(error) };

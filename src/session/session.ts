@@ -10,7 +10,16 @@ import type {
   Subagent,
   Task,
 } from "../protocol/index.ts";
-import { type ChoiceChange, changedChoice, Failure, type Mode, modeOf, t, worded } from "../protocol/index.ts";
+import {
+  type ChoiceChange,
+  changedChoice,
+  Failure,
+  IMAGE_LIMITS,
+  type Mode,
+  modeOf,
+  t,
+  worded,
+} from "../protocol/index.ts";
 import { homeFolder, withoutKeys } from "../system/index.ts";
 import type { SessionScope } from "../workspace/index.ts";
 import { type Copy, createCopy, requireApplied, requireCopy } from "./copy.ts";
@@ -199,8 +208,14 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     },
     send(text, { images = [], ...input } = {}) {
       if (input.accepts_plan && mode() === "plan") setMode("ask");
-      const saved = images.length > 0 ? images.map((bytes) => saveImage(thread.folder, bytes)) : undefined;
-      return inbox.enqueue({ author: "person", delivery: "steer", ...input, text: withoutKeys(text), images: saved });
+      const saved = images.map((bytes) => saveImage(thread.folder, bytes, IMAGE_LIMITS.scalableBytes));
+      return inbox.enqueue({
+        author: "person",
+        delivery: "steer",
+        ...input,
+        text: withoutKeys(text),
+        images: saved.length > 0 ? saved : undefined,
+      });
     },
     pending: inbox.pending,
     cancel: inbox.cancel,

@@ -41,7 +41,7 @@ export { usualLineEnd, withLineEndsOf } from "./files/line-ends.ts";
 export { spelledOut } from "./files/lookalikes.ts";
 export { withHome, withRealNames } from "./files/meant-path.ts";
 export { pageOfStream, pageOfText, type Range } from "./files/page.ts";
-export { applyEdit } from "./files/replace.ts";
+export { applyEdits } from "./files/replace.ts";
 export { refuseNeverEntered, type Walk } from "./files/ripgrep.ts";
 export { refuseReadOnly, refuseUnusableName, saveFile } from "./files/save.ts";
 export { byPlace, type Found, goesBeyondAscii, searchFiles } from "./files/search.ts";

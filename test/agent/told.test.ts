@@ -87,3 +87,22 @@ test("a line to remember goes into CLAUDE.md, which a new AGENTS.md would hide",
 
   expect(app.read("CLAUDE.md")).toBe("- Port 4000.\n- Use pnpm.\n");
 });
+
+test("instructions bring in the files that they import, but nothing that a read would ask for", async () => {
+  const outside = join(scratchFolder({ "diary.md": "Private." }), "diary.md");
+  const files = {
+    "CLAUDE.md": `See @docs/style.md. Ask me@a.md or @team.\n\`@a.md\`\n~~~\n@a.md\n~~~\n@.env @link.md @${outside} @big.md`,
+    "docs/style.md": "Use tabs. @../CLAUDE.md @my\\ notes.md",
+    "docs/my notes.md": "\uFEFFPort 4000.\r\n@style.md",
+    "a.md": "Unwanted.",
+    ".env": "NAME=hidden",
+    "big.md": "x".repeat(70_000),
+  };
+  const app = await startSession([says("Yes.")], { files });
+  symlinkSync(outside, join(app.workspace, "link.md"));
+  await app.turn("Go.");
+
+  const system = app.model.requests[0].messages[0].content;
+  expect(system.match(/Use tabs|Port 4000|Unwanted|hidden|Private|xxxx/g)).toEqual(["Use tabs", "Port 4000"]);
+  expect(system.match(/\S+(?= is not included)/g)).toEqual(["@.env", "@link.md", "@big.md"]);
+});

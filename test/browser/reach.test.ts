@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Transformer } from "@napi-rs/image";
 import { expect, test } from "vitest";
 import { reference } from "../mcp/support.ts";
 import { calls, says } from "../support/model.ts";
@@ -65,6 +66,17 @@ test("images that are attached, pasted or dropped reach the model, and show afte
   await expect.poll(() => last.evaluate((image) => image.naturalWidth), SLOW).toBe(500);
   await choose("huge.png", "image/png", Buffer.alloc(6_000_000));
   await button("Remove huge.png").waitFor();
+
+  await choose(
+    "photo.png",
+    "image/png",
+    await Transformer.fromRgbaPixels(randomBytes(4000 * 600 * 4), 4000, 600).png(),
+  );
+  await button("Remove image 1").waitFor();
+  await say("And this?");
+  await expect.poll(() => model.bodies.length, SLOW).toBe(2);
+  const [, photo] = /data:image\/jpeg;base64,([^"]+)/.exec(model.bodies[1]);
+  expect(await new Transformer(Buffer.from(photo, "base64")).metadata()).toMatchObject({ width: 2000, height: 300 });
 });
 
 test("any file can be attached, is read without a question, and leaves nothing in the workspace", SLOW, async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
+import { digestOf } from "../../src/session/context/digest.ts";
 import { nextView, type View } from "../../src/session/context/view.ts";
 import { defineTool } from "../../src/session/tools/tool.ts";
 import { batch, calls, says, thinking } from "../support/model.ts";
@@ -223,4 +224,25 @@ test("a note that holds for the whole turn outlasts its cuts", () => {
   const { cuts } = play(60, (index) => ({ content: lines(index, 10_000), args: { path: `${index % 30}.txt` } }));
   expect(cuts.length).toBeGreaterThan(3);
   for (const { add } of cuts) expect(add).toContain("m2");
+});
+
+test("a file that was read through call_tool outlasts newer output too", async () => {
+  const tools = Array.from({ length: 130 }, (_, n) => ({ ...noise, name: `tool${n}` }));
+  const read = calls("call_tool", { name: "tool129", arguments: { label: "file", chars: 2000, file_path: "b.txt" } });
+  const app = await startSession([read, ...noises(15)], { config: small });
+
+  await app.turn("go", { tools: [noise, ...tools] });
+
+  expect(lastRead(app)).toContain(lines("file", 2000));
+});
+
+test("the note on steps that are left out shows where it cuts a command short", () => {
+  const call = {
+    id: "c",
+    type: "function",
+    function: { name: "shell", arguments: '{"command":"python3 <<P\\nx = 1\\nP"}' },
+  };
+  const lead = { id: "m1", role: "assistant", content: "", tool_calls: [call] };
+  const result = { id: "m2", role: "tool", tool_call_id: "c", content: "", detail: { kind: "command", exit_code: 0 } };
+  expect(digestOf([{ lead, results: [result] }], () => undefined, true)).toContain("python3 <<P… (exit 0, m2)");
 });

@@ -117,6 +117,62 @@ test("tasks are taken in other agents' words", async () => {
   expect(texts[2]).toContain("does not take title");
 });
 
+test("a whole list of tasks adds the new ones and updates the others", async () => {
+  const todo = (content, status) => ({ content, status, activeForm: content, id: "x", priority: "high" });
+  const { texts, model } = await afterCalls(
+    {},
+    ["tasks", { todos: [todo("rule", "in_progress"), todo("tests", "pending")] }],
+    [
+      "tasks",
+      {
+        plan: [
+          { step: "rule", status: "completed" },
+          { step: "docs", status: "pending" },
+        ],
+      },
+    ],
+  );
+
+  expect(texts).toEqual([
+    "1. [in progress] rule\n2. [pending] tests",
+    "2. [pending] tests\n3. [pending] docs\nDone: 1",
+  ]);
+  expect(model.bodies[0]).not.toMatch(/whole_list|later_edits|unlisted/);
+});
+
+test("several edits in one call are made in order, all of them or none", async () => {
+  const edits = (...pairs) => pairs.map(([oldText, newText]) => ({ oldText, newText }));
+  const { texts, read } = await afterCalls(
+    { "a.txt": "one\r\ntwo two\r\n" },
+    ["edit_file", { path: "a.txt", edits: edits(["one", "lost"], ["three", "3"]) }],
+    [
+      "edit_file",
+      {
+        file_path: "a.txt",
+        edits: [...edits(["one", "1\nuno"], ["uno", "un"]), { old_string: "two", new_string: "2", replace_all: true }],
+      },
+    ],
+  );
+
+  expect(texts[0]).toMatch(/^Nothing was changed. Edit 2 of 2.*No match/);
+  expect(texts[1]).toContain("in 4 places");
+  expect(read("a.txt")).toBe("1\r\nun\r\n2 2\r\n");
+});
+
+test("what the model's own command changed can be edited at once, but not replaced unread", async () => {
+  const { texts, read } = await afterCalls(
+    { "a.txt": "one\n" },
+    ["read_file", { path: "a.txt" }],
+    ["shell", { command: "cat >> a.txt <<'END'\ntwo\nEND" }],
+    ["write_file", { path: "a.txt", content: "lost" }],
+    ["edit_file", { path: "a.txt", find: "two", replacement: "2" }],
+    ["write_file", { path: "a.txt", content: "lost" }],
+  );
+
+  expect(texts[1]).toBe("[No output. Exit code 0.]");
+  expect(read("a.txt")).toBe("one\n2\n");
+});
+
 test("a quoted script is not taken for a program that waits for input", async () => {
   const { texts } = await afterCalls({ "a.txt": "a" }, [
     "shell",
@@ -130,7 +186,7 @@ test("an argument that contradicts another, or that would change the meaning, is
   const { texts, workspace } = await afterCalls(
     { "a.txt": "a" },
     ["write_file", { path: "b.txt", file_path: "c.txt", content: "" }],
-    ["edit_file", { path: "a.txt", edits: [edit, edit] }],
+    ["edit_file", { path: "a.txt", edits: [edit, { ...edit, path: "b.txt" }] }],
     ["edit_file", { path: "a.txt", ...edit, expected_replacements: 2 }],
     ["search", { pattern: "a.", literal: true }],
   );

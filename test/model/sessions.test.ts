@@ -4,6 +4,7 @@ import * as z from "zod";
 import { defineTool } from "../../src/session/tools/tool.ts";
 import { batch, calls, fails, says, thinking } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
+import { delta, stream } from "./support.ts";
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAEAAAABAAQMAAACQp+OdAAAAA1BMVEUAoAAJfYEzAAAAD0lEQVR42mNgGAWjgHwAAAJAAAHgTR1EAAAAAElFTkSuQmCC";
@@ -143,5 +144,29 @@ test("a tool whose schema branches at its top is offered on the Messages API", a
   const app = await startOn("anthropic", []);
   await app.turn("Go", { tools: [{ ...fill, parameters: { anyOf: [{ required: ["n"] }] } }] });
   expect(app.last().tools.at(-1).description).toContain('"required":["n"]');
+  app.expectAccounted();
+});
+
+test("Gemini gets a stand-in for the signature of another model's calls, and its own back", async () => {
+  const signed = (thought_signature) => ({ google: { thought_signature } });
+  const own = { index: 0, id: "g", type: "function", function: { name: "list_dir", arguments: "{}" } };
+  const app = await startSession([
+    batch(["list_dir", {}], ["glob", { pattern: "*" }]),
+    says("Seen."),
+    stream(delta({ tool_calls: [{ ...own, extra_content: signed("c2ln") }] }), delta({}, "tool_calls")),
+    says("Seen again."),
+  ]);
+  app.settings.model.api = "chat";
+  await app.turn("Look.");
+  app.settings.model.model = "gemini-3.8-flash";
+  await app.turn("Again.");
+
+  expect(app.model.bodies[1]).not.toContain("thought_signature");
+  const sent = JSON.parse(app.model.bodies[3]).messages.flatMap(({ tool_calls = [] }) => tool_calls);
+  expect(sent.map((call) => call.extra_content)).toEqual([
+    signed("skip_thought_signature_validator"),
+    undefined,
+    signed("c2ln"),
+  ]);
   app.expectAccounted();
 });

@@ -117,7 +117,10 @@ export const SESSION_TEXTS = defineTexts({
     zh: "有一轮正在运行。请先停止或等它结束，再撤销。",
   },
 
-  "image.too_large": { en: "An image can be 5 MB at most. Make it smaller.", zh: "图片最大 5 MB，请缩小后再试。" },
+  "image.too_large": {
+    en: "An image can be {size} MB at most. Make it smaller.",
+    zh: "图片最大 {size} MB，请缩小后再试。",
+  },
   "image.unknown_format": {
     en: "That is not a PNG, JPEG, GIF or WebP image.",
     zh: "这不是 PNG、JPEG、GIF 或 WebP 图片。",

@@ -45,9 +45,15 @@ function lastCommandsIn(steps: readonly Step[]): string {
       const { id, detail } = result;
       const call = callsOf(lead).find((made) => made.id === callIdOf(result));
       return call && detail?.kind === "command"
-        ? [`${startOf(targetOf(call), COMMAND_CHARS)} (exit ${detail.exit_code ?? "none"}, ${id})`]
+        ? [`${inBrief(targetOf(call))} (exit ${detail.exit_code ?? "none"}, ${id})`]
         : [];
     }),
   );
   return runs.length > 0 ? ` Its last commands: ${runs.slice(-NAMED_COMMANDS).join("; ")}.` : "";
+}
+
+/** On one line, and marked where it is cut, lest it pass for the whole command. */
+function inBrief(command: string): string {
+  const [line = ""] = startOf(command.trim(), COMMAND_CHARS).split("\n", 1);
+  return line === command.trim() ? line : `${line}…`;
 }

@@ -2,6 +2,7 @@
 // the tools of MCP servers, extensions and other runtimes count like our own.
 import { resolve } from "node:path";
 import { pathOf, type ToolCall } from "../../protocol/index.ts";
+import { fieldsOf, parseJson, textOf } from "../../system/index.ts";
 import { type Exchange, exchangesOf, REPLACED_TEXT, type Step } from "./steps.ts";
 
 export type FilesInPlay = {
@@ -78,8 +79,16 @@ function byFile(steps: readonly Step[], workdir: string, mostChars: number): Ite
 function fileOf(call: ToolCall, workdir: string): string | undefined {
   // A skill of an earlier turn stays for as long as a file would.
   if (call.name === "skill") return `skill ${JSON.parse(call.arguments).name}`;
-  const path = pathOf(call);
+  const path = pathOf(meant(call));
   return path ? resolve(workdir, path) : undefined;
+}
+
+/** A call through `call_tool` counts as one to the tool that it names. */
+function meant(call: ToolCall): ToolCall {
+  if (call.name !== "call_tool") return call;
+  const { name, arguments: args } = JSON.parse(call.arguments);
+  const fields = fieldsOf(typeof args === "string" ? parseJson(args) : args);
+  return { ...call, name: textOf(name), arguments: JSON.stringify(fields) };
 }
 
 /** Of one file's calls, newest first: those with text that no later one repeats or replaces. */
@@ -91,7 +100,7 @@ function latestText(touches: readonly Exchange[]): Set<Exchange> {
   let removals: Exchange[] = [];
 
   for (const touch of touches) {
-    const { call, result } = touch;
+    const [call, result] = [meant(touch.call), touch.result];
     const { written, replaced } = textsIn(JSON.parse(call.arguments));
     const isEdit = replaced.length > 0;
     const signature = `${call.name} ${call.arguments}`;
@@ -114,12 +123,12 @@ function latestText(touches: readonly Exchange[]): Set<Exchange> {
 }
 
 function isChange(exchange: Exchange): boolean {
-  return replacesFile(exchange) || textsIn(JSON.parse(exchange.call.arguments)).replaced.length > 0;
+  return replacesFile(exchange) || textsIn(JSON.parse(meant(exchange.call).arguments)).replaced.length > 0;
 }
 
 function replacesFile({ call, result: { detail } }: Exchange): boolean {
   if (detail?.kind === "change" && detail.change === "deleted") return true;
-  return /write(_file)?$/i.test(call.name) && !call.arguments.includes('"append"');
+  return /write(_file)?$/i.test(meant(call).name) && !call.arguments.includes('"append"');
 }
 
 /** The text that some arguments, at any depth, put into a file and take out of it. */

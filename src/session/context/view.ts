@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Image, Piece } from "../../model/index.ts";
-import { encodeFrame, encodeMessages, wireOf } from "../../model/index.ts";
+import { encodeFrame, encodeMessages, wireOf, withSignedCall } from "../../model/index.ts";
 import type { CutCause, Frame, Message, Part, RequestDelta } from "../../protocol/index.ts";
 import { hasWireState, lineOf, modelMessageOf, toolOf } from "../../protocol/index.ts";
 import { sha256 } from "../../system/index.ts";
@@ -172,7 +172,7 @@ export function piecesOf(frame: Frame, entries: readonly Entry[], loadImage: Loa
     const loaded = blocks.map((block) => (block.type === "image" ? loadImage(block.name) : block));
     return { role, blocks: loaded.filter((block) => block !== undefined) };
   });
-  return encodeMessages(wireOf(frame.wire), messages);
+  return encodeMessages(wireOf(frame.wire), frame.signs_calls ? messages.map(withSignedCall) : messages);
 }
 
 export function messagesAfter(history: readonly Message[], id: string): readonly Message[] {

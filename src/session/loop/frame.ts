@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { optionsOf } from "../../model/index.ts";
+import { optionsOf, wantsSignedCalls } from "../../model/index.ts";
 import type { Frame, Model, ToolDefinition } from "../../protocol/index.ts";
 import { DEFAULT_WIRE, storedTool, toolOf } from "../../protocol/index.ts";
 import { sha256 } from "../../system/index.ts";
@@ -18,6 +18,7 @@ export function frameOf(model: Model, system: string, tools: readonly Tool[], fo
     options: optionsOf(model, sha256(folder).slice(0, CACHE_KEY_CHARS)),
     system: system.toWellFormed(),
     tools: tools.map(definitionOf).map(storedTool),
+    ...(wantsSignedCalls(model) && { signs_calls: true }),
   };
 }
 
@@ -34,6 +35,8 @@ function jsonSchemaOf(input: z.ZodType): object {
     override({ jsonSchema }) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      for (const [name, field] of Object.entries(jsonSchema.properties ?? {}))
+        if (typeof field === "object" && field.unlisted) delete jsonSchema.properties?.[name];
     },
   });
   schemas.set(input, schema);

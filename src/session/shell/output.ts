@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { decodeText } from "../../system/index.ts";
-import { hasReturnsForLineEnds, onScreen } from "./screen.ts";
+import { onScreen, withReturnsSettled } from "./screen.ts";
 
 /** This much is kept of the start of a command's output, and as much of its end. */
 const KEPT_BYTES = 1024 * 1024;
@@ -12,6 +12,7 @@ export class Output {
   #bytes = Buffer.alloc(0);
   #length = 0;
   #dropped = 0;
+  #redrawn = 0;
 
   add(chunk: Buffer): void {
     if (this.#length > 3 * KEPT_BYTES) this.#shorten();
@@ -39,11 +40,19 @@ export class Output {
     this.#length = this.#bytes.length;
     this.#dropped = 0;
 
-    if (dropped === 0) return { text: await readable(bytes, options.legacyEncoding), dropped };
+    const read = async (part: Buffer): Promise<string> => this.#shown(await decoded(part, options.legacyEncoding));
+    if (dropped === 0) return { text: this.#withNote(await read(bytes)), dropped };
     const kept = withoutPartialToken(withoutPartialEnd(bytes.subarray(0, KEPT_BYTES)));
-    const start = await readable(kept, options.legacyEncoding);
-    const end = await readable(withoutPartialStart(bytes.subarray(KEPT_BYTES)), options.legacyEncoding);
-    return { text: `${start}\n[${dropped} bytes of output were dropped here]\n${end}`, dropped };
+    const start = await read(kept);
+    const end = await read(withoutPartialStart(bytes.subarray(KEPT_BYTES)));
+    return { text: this.#withNote(`${start}\n[${dropped} bytes of output were dropped here]\n${end}`), dropped };
+  }
+
+  /** What looks like progress may be data. It is said first, since how a command ended comes last. */
+  #withNote(text: string): string {
+    const count = this.#redrawn;
+    this.#redrawn = 0;
+    return count > 0 ? `[Earlier states of progress lines, ended by CR, are left out: ${count}.]\n${text}` : text;
   }
 
   #shorten(): void {
@@ -57,8 +66,20 @@ export class Output {
     // The cursor is at the start of a line there, as it is after what replaces them.
     const settled = all.subarray(0, Math.max(0, all.lastIndexOf("\r"), all.lastIndexOf("\n") + 1));
     if (!isUtf8(settled)) return;
-    this.#bytes = Buffer.concat([Buffer.from(onScreen(settled.toString())), all.subarray(settled.length)]);
+    const text = settled.toString();
+    const shown = this.#shown(text);
+    // A return at the start of the unfinished line is what marks it as progress.
+    const mark = text[text.lastIndexOf("\n") + 1] === "\r" ? "\r" : "";
+    const last = shown.lastIndexOf("\n") + 1;
+    const kept = shown.slice(0, last) + mark + shown.slice(last);
+    this.#bytes = Buffer.concat([Buffer.from(kept), all.subarray(settled.length)]);
     this.#length = this.#bytes.length;
+  }
+
+  #shown(output: string): string {
+    const { text, redrawn } = withReturnsSettled(output);
+    this.#redrawn += redrawn;
+    return onScreen(text);
   }
 
   #dropMiddle(): void {
@@ -97,9 +118,8 @@ function withoutPartialStart(bytes: Buffer): Buffer {
   return isUtf8(firstLine.subarray(leftOver)) ? bytes.subarray(leftOver) : bytes;
 }
 
-async function readable(bytes: Buffer, legacyEncoding: string | undefined): Promise<string> {
-  const text = isUtf8(bytes) ? bytes.toString() : await decodeByLine(bytes, legacyEncoding);
-  return hasReturnsForLineEnds(text) ? text.replaceAll("\r", "\n") : onScreen(text);
+async function decoded(bytes: Buffer, legacyEncoding: string | undefined): Promise<string> {
+  return isUtf8(bytes) ? bytes.toString() : decodeByLine(bytes, legacyEncoding);
 }
 
 /** The programs of one command may each print in their own encoding. The lines that are not UTF-8 are decoded together. */

@@ -4,6 +4,12 @@ import { stripVTControlCharacters } from "node:util";
 /** A return that ends no line, a backspace, or a sequence that moves the cursor or erases. */
 const REDRAWS = /\r(?!\n)|\x08|\x1b\[\d*[A-GJK]/;
 const CONTROL = /([\r\n\x08]|\x1b\[\d*[A-GJK])/;
+const MOVES = /\x08|\x1b\[\d*[A-GJK]/;
+/** A percentage, a count out of a total (but no date), a rate or a bar. */
+const MEASURES_PROGRESS = /\d ?%|(?<![\d/])\d+(\/| of )\d+(?![\d/])|\/s\b|[█#=]{3}/;
+const SEPARATES_FIELDS = /[,;]\S|\t/;
+/** What changes from one state of a progress line to the next: numbers with their units, bars and spinners. */
+const NOT_WORDS = /\d ?(?:[kKMGT]i?B?|B|m?s|m|h)\b|\P{L}/gu;
 /** No terminal is wider, and a stray sequence must not fill the memory with spaces. */
 const MAX_JUMP = 1000;
 
@@ -51,10 +57,27 @@ function erased(line: string, column: number, part: number): string {
 }
 
 /**
- * Whether returns end the lines of `output`, as in a file from an old Mac or from Excel, and redraw nothing. A progress
- * bar gives itself away by a line feed, a control sequence, a return that comes first, or a percentage in every frame.
+ * A bare return redraws a progress line, but it also ends the lines of a file from an old Mac or from Excel. So text is
+ * dropped only where a new state of the same progress follows it, and `redrawn` counts that. All else gets its own line.
  */
-export function hasReturnsForLineEnds(output: string): boolean {
-  if (/^\r|[\n\x08\x1b]/.test(output)) return false;
-  return output.split("\r").some((line) => line.trim() !== "" && !line.includes("%"));
+export function withReturnsSettled(output: string): { text: string; redrawn: number } {
+  let redrawn = 0;
+  if (!/\r(?!\n)/.test(output)) return { text: output, redrawn };
+  const lines = output.split("\n").map((line, index, all) => {
+    // A program that erases or moves the cursor says for itself what is to go.
+    if (!/\r[^\r]/.test(line) || MOVES.test(line)) return line;
+    const pieces = stripVTControlCharacters(line).split("\r");
+    const states = pieces.filter((piece) => piece.trim() !== "");
+    const returnsFirst = pieces[0] === "";
+    const kept = states.filter((state, at) => !isRedrawn(state, states[at + 1], returnsFirst));
+    redrawn += states.length - kept.length;
+    if (returnsFirst || kept.length < states.length) return kept.join("\n");
+    return index < all.length - 1 ? pieces.join("\n").replace(/\n$/, "") : pieces.join("\n");
+  });
+  return { text: lines.join("\n"), redrawn };
+}
+
+function isRedrawn(state: string, next: string | undefined, returnsFirst: boolean): boolean {
+  const isProgress = returnsFirst || (MEASURES_PROGRESS.test(state) && !SEPARATES_FIELDS.test(state));
+  return next !== undefined && isProgress && state.replace(NOT_WORDS, "") === next.replace(NOT_WORDS, "");
 }

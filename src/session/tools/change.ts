@@ -18,7 +18,7 @@ import {
   statsOf,
   type TextFile,
 } from "../../workspace/index.ts";
-import { refuseStale, seenAfterChange } from "./seen.ts";
+import { seenAfterChange } from "./seen.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
 
 type Original = ExistingFile & TextFile;
@@ -44,17 +44,15 @@ export async function planChange(
   }
   const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
   const stats = statsOf(place);
-  const old = stats && (await loadOriginal(requireFile(place, stats), choice, context));
+  const old = stats && (await loadOriginal(requireFile(place, stats), choice));
   const next = await rewrite(old);
   if (isNotebook(place.real)) refuseNotes(place.path, next.text);
   return { ...next, place, old, bytes: await encodeFor(place.path, next.text, old, choice) };
 }
 
-async function loadOriginal(file: ExistingFile, choice: EncodingChoice, context: ToolContext): Promise<Original> {
+async function loadOriginal(file: ExistingFile, choice: EncodingChoice): Promise<Original> {
   refuseReadOnly(file);
-  const content = await loadText(file, choice);
-  refuseStale(file, content.bytes, context);
-  return { ...file, ...content };
+  return { ...file, ...(await loadText(file, choice)) };
 }
 
 export async function previewChange({ place, old, text }: Change, { workdir }: ToolContext): Promise<Preview> {

@@ -9,12 +9,20 @@ export function hideBounds<Schema extends z.ZodType>(schema: Schema): Schema {
   return schema;
 }
 
+/** An argument that the model is not offered. Other agents' arguments are translated into it. */
+export function unlisted<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<Schema> {
+  const optional = schema.optional();
+  z.globalRegistry.add(optional, { unlisted: true });
+  return optional;
+}
+
 /** Refuses an unknown argument: to ignore `append` or `workdir` would do something other than what was asked. */
 export function argumentsOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const offered = Object.entries(shape).flatMap(([name, field]) => (z.globalRegistry.get(field)?.unlisted ? [] : name));
   const schema = z.strictObject(shape, {
     error: (issue) =>
       issue.code === "unrecognized_keys"
-        ? `it does not take ${issue.keys.join(", ")}, only ${Object.keys(shape).join(", ")}`
+        ? `it does not take ${issue.keys.join(", ")}, only ${offered.join(", ")}`
         : undefined,
   });
   return hideBounds(schema);

@@ -74,10 +74,11 @@ const TRANSLATIONS: Record<string, Record<string, Translation>> = {
     ...each(["new_string", "newString", "new_str", "newText", "new_text", "replace"], "replacement"),
     ...each(["replace_all", "replaceAll", "allow_multiple"], "all"),
     expected_replacements: onlyIf(1),
-    edits: (edits, call) =>
-      Array.isArray(edits) && edits.length === 1
-        ? translated("edit_file", { ...call, args: { ...edits[0] } })
-        : undefined,
+    edits(edits, call) {
+      if (!Array.isArray(edits)) return undefined;
+      const [first, ...later_edits] = edits.map((edit) => translated("edit_file", { ...call, args: { ...edit } }));
+      return first && { ...first, later_edits };
+    },
   },
   glob: { ...FILE, ...ALL_RESULTS, ...each(["glob", "glob_pattern"], "pattern") },
   search: {
@@ -121,6 +122,14 @@ const TRANSLATIONS: Record<string, Record<string, Translation>> = {
     format: onlyIf("markdown", "text"),
   },
   skill: { skill: "name", args: ignored("args was not applied: follow the skill with them yourself.") },
+  tasks: {
+    ...REMARKS,
+    // Such a list numbers its tasks in its own way, so they are known by their text.
+    ...each(["todos", "plan"], (list, call) => {
+      const tasks = taskList(list, call);
+      return Array.isArray(tasks) ? { whole_list: tasks.map(({ id, priority, ...task }) => task) } : undefined;
+    }),
+  },
   "tasks.entry": { ...each(TASK_TEXT, "text"), taskId: "id", blockedBy: "blocked_by", activeForm: () => ({}) },
   subagent: { ...REMARKS, prompt: "task" },
 };

@@ -42,7 +42,7 @@ function pathOf({ scope }: Args, { workdir, home }: ToolContext): string {
 async function plan(args: Args, context: ToolContext): Promise<Change> {
   const place = filePathOf(context.workdir, pathOf(args, context));
   // The line goes after whatever is there now, so an older reading of the file does no harm.
-  const change = await planChange(place, undefined, { ...context, seen: new Map() }, (old) => ({
+  const change = await planChange(place, undefined, context, (old) => ({
     text: withLine(old?.text ?? "", args.text),
     summary: `Remembered in ${place.path}`,
   }));

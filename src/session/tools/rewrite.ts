@@ -5,8 +5,8 @@ import { resolvePath } from "../../system/index.ts";
 import { filePathOf, missing, refuseUnusableName, withLineEndsOf } from "../../workspace/index.ts";
 import type { Change } from "./change.ts";
 import { applyChange, planChange, previewChange } from "./change.ts";
-import { argumentsOf, nonEmptyText } from "./input.ts";
-import { refuseUnread } from "./seen.ts";
+import { argumentsOf, nonEmptyText, unlisted } from "./input.ts";
+import { refuseStale, refuseStaleEdit, refuseUnread } from "./seen.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
 type Rewriter<Args> = Pick<Tool<Args>, "name" | "description" | "input"> & {
@@ -35,6 +35,7 @@ export const writeFile = rewritingTool({
     refuseUnusableName(place);
     return planChange(place, encoding, context, async (old) => {
       if (!old) return { text: content, summary: `Created ${path}` };
+      refuseStale(place, old.bytes, context);
       if (old.bytes.length > 0) refuseUnread(place, context);
       const text = old.text.includes("\r\n") ? await withLineEndsOf(old.text, content) : content;
       return { text, summary: `Replaced ${path}` };
@@ -42,27 +43,31 @@ export const writeFile = rewritingTool({
   },
 });
 
+const EDIT = { find: nonEmptyText, replacement: z.string(), all: z.boolean().optional() };
+
 export const editFile = rewritingTool({
   name: "edit_file",
   description: "Replace exact text in a file. find must occur once, unless all is true. Keeps encoding and line ends.",
   input: argumentsOf({
     path: nonEmptyText,
-    find: nonEmptyText,
-    replacement: z.string(),
-    all: z.boolean().optional(),
+    ...EDIT,
     encoding: z.string().optional(),
+    later_edits: unlisted(z.array(argumentsOf(EDIT))),
   }),
-  plan(edit, context) {
-    if (edit.find === edit.replacement) throw new Failure("bad_input", "find and replacement are the same.");
-    const place = filePathOf(context.workdir, edit.path);
-    return planChange(place, edit.encoding, context, async (old) => {
+  plan({ path, encoding, later_edits = [], ...first }, context) {
+    const edits = [first, ...later_edits];
+    if (edits.every(({ find, replacement }) => find === replacement))
+      throw new Failure("bad_input", "find and replacement are the same.");
+    const place = filePathOf(context.workdir, path);
+    return planChange(place, encoding, context, async (old) => {
       if (!old) throw missing(place);
-      const { applyEdit } = await import("../../workspace/index.ts");
-      const { text, count, lookalike } = await applyEdit(old.text, edit);
+      refuseStaleEdit(old, context);
+      const { applyEdits } = await import("../../workspace/index.ts");
+      const { text, count, lookalike } = await applyEdits(old.text, path, edits);
       const note =
         lookalike &&
         `find differs from the file in quotes, spaces or other look-alike characters. It was taken to mean ${lookalike}, and what you did not change keeps the file's own.`;
-      return { text, summary: `Edited ${edit.path}${count > 1 ? ` in ${count} places` : ""}`, note };
+      return { text, summary: `Edited ${path}${count > 1 ? ` in ${count} places` : ""}`, note };
     });
   },
 });

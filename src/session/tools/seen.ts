@@ -1,11 +1,16 @@
 import { Failure } from "../../protocol/index.ts";
-import { digestOf, type FilePath } from "../../workspace/index.ts";
+import { digestOf, type ExistingFile, type FilePath } from "../../workspace/index.ts";
 import type { ToolContext } from "./tool.ts";
 
 type Seen = Record<string, string>;
 
 /** Follows a digest when the file changed and the model has read only a range of it since: enough to edit, not to replace. */
 const IN_PART = " in part";
+
+/** When each of a conversation's commands ran, from and to. After a restart none is known. */
+const commandTimes = new WeakMap<ToolContext["seen"], [number, number][]>();
+/** A file's times come from a clock that is coarser than ours. */
+const CLOCK_SLACK_MS = 20;
 
 export function seenAfterRead({ real }: FilePath, bytes: Uint8Array, isRange: boolean, { seen }: ToolContext): Seen {
   const digest = digestOf(bytes);
@@ -14,17 +19,30 @@ export function seenAfterRead({ real }: FilePath, bytes: Uint8Array, isRange: bo
 }
 
 export function seenAfterChange(
-  change: { place: FilePath; old?: object; bytes: Uint8Array },
+  change: { place: FilePath; old?: { bytes: Uint8Array }; bytes: Uint8Array },
   { seen }: ToolContext,
 ): Seen {
   const { real } = change.place;
-  const staysInPart = change.old && seen.get(real)?.endsWith(IN_PART);
+  const staysInPart = change.old && seen.has(real) && seen.get(real) !== digestOf(change.old.bytes);
   return { [real]: digestOf(change.bytes) + (staysInPart ? IN_PART : "") };
 }
 
 export function refuseStale({ path, real }: FilePath, bytes: Uint8Array, { seen }: ToolContext): void {
   if (!seen.has(real) || seen.get(real)?.startsWith(digestOf(bytes))) return;
   throw new Failure("stale_file", `${path} has changed since you last saw it. Read it again first.`);
+}
+
+export function noteCommand(startedAt: number, { seen }: ToolContext): void {
+  const times = commandTimes.get(seen) ?? [];
+  times.push([startedAt - CLOCK_SLACK_MS, Date.now() + 1]);
+  commandTimes.set(seen, times);
+}
+
+/** What the model's own formatter or `sed` changed is no surprise to it, and an edit touches only the text that it quotes. */
+export function refuseStaleEdit(file: ExistingFile & { bytes: Uint8Array }, context: ToolContext): void {
+  const changedAt = file.stats.ctimeMs;
+  const byCommand = commandTimes.get(context.seen)?.some(([from, to]) => from <= changedAt && changedAt <= to);
+  if (!byCommand) refuseStale(file, file.bytes, context);
 }
 
 /** Replacing a whole file loses whatever the model has not seen of it. */

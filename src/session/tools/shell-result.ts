@@ -33,7 +33,9 @@ export function commandResult(outcome: Outcome, command = ""): ToolResult {
   const failed = ending !== 0 && ending !== "running";
   const end = text.slice(-SEARCHED_CHARS);
   // A program that reads its input meets the end at once, and most then leave without a word.
-  const mayRead = NAMES_INPUT.test(command) || NO_OPERAND.test(command.replace(QUOTED, "''"));
+  const unquoted = command.replace(QUOTED, "''");
+  const isGivenInput = unquoted.includes("<");
+  const mayRead = !isGivenInput && (NAMES_INPUT.test(command) || NO_OPERAND.test(unquoted));
   const silent = text === "" && typeof ending === "number" && mayRead;
   const wantedInput = silent || (failed && (ASKED_FOR_INPUT.test(end) || READS_INPUT.test(command)));
   const notes = [

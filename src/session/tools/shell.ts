@@ -6,6 +6,7 @@ import { adoptLoginPath } from "../../system/index.ts";
 import { shellKind } from "../shell/programs.ts";
 import { type Shell, sandboxAvailable } from "../shell/shell.ts";
 import { argumentsOf, hideBounds, nonEmptyText } from "./input.ts";
+import { noteCommand } from "./seen.ts";
 import { commandResult } from "./shell-result.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -49,10 +50,13 @@ function commandTool(shell: Shell, { offline, allowlist }: NetworkLimits): Tool 
       const sandboxed = !leave_sandbox && (await sandboxAvailable());
       return { kind: "command", command, shell: shellKind(config), folder: workdir, sandboxed };
     },
-    async run({ command, timeout_ms, background, leave_sandbox }, { config, signal, reach }) {
+    async run({ command, timeout_ms, background, leave_sandbox }, context) {
+      const { config, signal, reach } = context;
+      const startedAt = Date.now();
       const timeoutMs = background ? FIRST_OUTPUT_MS : (timeout_ms ?? Math.min(config.bashTimeoutMs, MAX_WAIT_MS));
       const confinement = { offline, allowlist, reach, leaveSandbox: leave_sandbox };
       const outcome = await shell.run(command, { config, signal, timeoutMs, background, ...confinement });
+      noteCommand(startedAt, context);
       return commandResult(outcome, command);
     },
   });

@@ -8,6 +8,8 @@ import { text } from "./strings.ts";
 /** As base64, this fits in one frame of the socket. */
 const PIECE_BYTES = 4 * 2 ** 20;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+const SCALED_SIDE = 2000;
+const TALLEST_SHAPE = 3;
 
 /** The names of the images that go with the next message. */
 export const attachedTo = perKey(() => createStore<string[]>([]));
@@ -30,9 +32,10 @@ export async function attachFiles(session: string, files: File[]): Promise<void>
 
 /** An image that a model can take goes in the message. Any other file is kept for the model to read. */
 async function attach(session: string, file: File): Promise<void> {
-  const { bytes, perMessage } = IMAGE_LIMITS;
-  if (IMAGE_TYPES.includes(file.type) && file.size <= bytes && attachedTo(session).get().length < perMessage) {
-    return addAttached(session, [await api["image/attach"]({ session, data: await base64Of(file, file.name) })]);
+  if (IMAGE_TYPES.includes(file.type) && attachedTo(session).get().length < IMAGE_LIMITS.perMessage) {
+    const image = file.size <= IMAGE_LIMITS.bytes ? file : await scaledDown(file);
+    if (image)
+      return addAttached(session, [await api["image/attach"]({ session, data: await base64Of(image, file.name) })]);
   }
   if (file.size > MAX_ATTACHED_BYTES)
     throw new Failure("too_large", text.tooLarge(file.name, MAX_ATTACHED_BYTES / 2 ** 20));
@@ -43,6 +46,24 @@ async function attach(session: string, file: File): Promise<void> {
     path = await api["attachment/write"]({ session, id, name: file.name, offset, data });
   }
   filesOf(session).update((all) => [...all, path]);
+}
+
+/** Gives nothing for a damaged image, or for a whole page that could no longer be read: as a file it is shown in parts. */
+async function scaledDown(file: File): Promise<Blob | undefined> {
+  const bitmap = await createImageBitmap(file).catch(() => undefined);
+  if (!bitmap || bitmap.height > bitmap.width * TALLEST_SHAPE) return undefined;
+  const scale = Math.min(1, SCALED_SIDE / Math.max(bitmap.width, bitmap.height));
+  const [width, height] = [Math.ceil(bitmap.width * scale), Math.ceil(bitmap.height * scale)];
+  const canvas = new OffscreenCanvas(Math.min(width, SCALED_SIDE), Math.min(height, SCALED_SIDE));
+  const context = canvas.getContext("2d");
+  if (!context) return undefined;
+  // In a JPEG, what was transparent would be black.
+  context.fillStyle = "white";
+  context.fillRect(0, 0, width, height);
+  context.imageSmoothingQuality = "high";
+  context.drawImage(bitmap, 0, 0, width, height);
+  bitmap.close();
+  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 });
 }
 
 function base64Of(file: Blob, name: string): Promise<string> {

@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { Failure } from "../../protocol/index.ts";
-import { describeSize, type ExistingFile, MEGABYTE, readStart } from "../files/file.ts";
+import { Failure, IMAGE_LIMITS } from "../../protocol/index.ts";
+import { describeSize, type ExistingFile, readStart } from "../files/file.ts";
 import { runReader } from "./process.ts";
 
-const MAX_IMAGE_BYTES = 50 * MEGABYTE;
 const SNIFF_BYTES = 512;
 
 /** How PNG, JPEG, GIF, WebP, BMP, TIFF, AVIF and HEIC files begin. */
@@ -16,8 +15,8 @@ export function isImage(file: ExistingFile): boolean {
 }
 
 export function loadImage({ path, real, stats }: ExistingFile): Buffer {
-  if (stats.size <= MAX_IMAGE_BYTES) return readFileSync(real);
-  const limit = describeSize(MAX_IMAGE_BYTES);
+  if (stats.size <= IMAGE_LIMITS.scalableBytes) return readFileSync(real);
+  const limit = describeSize(IMAGE_LIMITS.scalableBytes);
   throw new Failure("too_large", `${path} is ${describeSize(stats.size)}, over the limit of ${limit} for an image.`);
 }
 

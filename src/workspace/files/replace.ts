@@ -11,14 +11,27 @@ const LOOKALIKE_CHARS = 300;
 /** A span of the text, and what takes its place. */
 type Match = { start: number; end: number; replacement: string };
 
+type Edited = { text: string; count: number; lookalike?: string };
+
+/** Each edit meets the text as those before it left it. */
+export async function applyEdits(text: string, path: string, edits: Omit<Edit, "path">[]): Promise<Edited> {
+  let done: Edited = { text, count: 0 };
+  for (const [index, edit] of edits.entries()) {
+    const next = await applyEdit(done.text, { ...edit, path }).catch((error: unknown) => {
+      if (edits.length === 1 || !(error instanceof Failure)) throw error;
+      const which = `Nothing was changed. Edit ${index + 1} of ${edits.length}, made after those before it, failed`;
+      throw new Failure(error.code, `${which}: ${error.message}`);
+    });
+    done = { text: next.text, count: done.count + next.count, lookalike: done.lookalike ?? next.lookalike };
+  }
+  return done;
+}
+
 /**
  * A line end in `find` matches either kind. Where nothing matches exactly, look-alike characters do, and `lookalike`
  * quotes what the first match really was. Nothing outside the matches changes.
  */
-export async function applyEdit(
-  text: string,
-  edit: Edit,
-): Promise<{ text: string; count: number; lookalike?: string }> {
+async function applyEdit(text: string, edit: Edit): Promise<Edited> {
   const find = withLf(edit.find);
   const plain = withLf(text);
   const exact = startsOf(plain, find, edit).map((start) => ({ ...edit, start, end: start + find.length }));
