@@ -75,7 +75,7 @@ test("of two subagents that claim one task, one gets it, and gives it back when 
 
   const claims = app.model.requests
     .filter(isSubagent)
-    .slice(2)
+    .filter((request) => request.messages.at(-1).role === "tool")
     .map((request) => request.messages.at(-1).content);
   expect(claims.sort()).toEqual([
     expect.stringContaining("[in progress, s_"),
