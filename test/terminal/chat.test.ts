@@ -5,6 +5,7 @@ import { BIN, startCli } from "../support/cli.ts";
 import { writeLongSession } from "../support/long-session.ts";
 import { calls, drips, fails, says, stalls } from "../support/model.ts";
 import { sessionFolders } from "../support/sessions.ts";
+import { byRole, isSubagent, receiptsIn } from "../support/subagents.ts";
 import { openTerminal } from "../support/terminal.ts";
 
 const [ESC, UP, DOWN, SHIFT_TAB] = ["\x1b", "\x1b[A", "\x1b[B", "\x1b[Z"];
@@ -185,6 +186,34 @@ test("pastes, new lines, files, images and skills reach the model, and Up finds 
   await next.shows("› /greet Ada");
 });
 
+test("a list of completions that lags behind the keys never takes the place of the message", async () => {
+  const cli = await startCli();
+  const terminal = await chat(cli);
+  terminal.type("/");
+  await terminal.shows("→ model");
+  terminal.type("\x7fFix it\r");
+  await terminal.idleAfter("Done.");
+  expect(said(cli.model.requests[0])).toEqual([expect.stringContaining("Fix it")]);
+});
+
+test("/goal runs a goal, with a live line for its agent", async () => {
+  const cli = await startCli(
+    async (_, index) => {
+      if (index > 0) return says("Made.");
+      await terminal.shows(/main: planning Make it \(\d+ s\)/);
+      return calls("write_file", { path: "b.txt", content: "made" });
+    },
+    { "a.txt": "" },
+  );
+  const terminal = await chat(cli, ["/goal Make it"]);
+  await terminal.shows("Which command");
+  terminal.type("test -f b.txt\r");
+  await terminal.shows("[y/N]");
+  terminal.type("y\r");
+  expect(await terminal.idleAfter("Finished.")).not.toContain("main: ");
+  expect(cli.read("b.txt")).toBe("made");
+});
+
 test("/model changes the session's model, and the status line has its cost", async () => {
   const cli = await startCli([says("Hi.", { usage: { prompt_tokens: 1000, completion_tokens: 1000 } })]);
   const price = { input: 500, cached: 0, output: 1000, currency: "USD" };
@@ -255,6 +284,49 @@ test("an idle chat lets others use its session, and then shows what they added",
   expect((await cli.run(["run", "--continue", "From elsewhere"])).status).toBe(0);
   terminal.type("Back\r");
   expect(await terminal.idleAfter("Three.")).toMatch(/One.*From elsewhere.*Two.*Back/s);
+});
+
+test("a deferred subagent's receipt wakes the idle chat", async () => {
+  const dispatch = calls("subagent", { type: "explore", delivery: "deferred", task: "Look around" });
+  const others = byRole([dispatch], async () => {
+    await terminal.shows(/Say what to do.*1 subagent/s);
+    return says("Nothing here.");
+  });
+  const cli = await startCli((request, index) =>
+    !isSubagent(request) && receiptsIn(request).length > 0 ? says("Received.") : others(request, index),
+  );
+  const terminal = await chat(cli, ["Go"]);
+  await terminal.idleAfter("Received.");
+});
+
+test("a background command outlasts the turn until /stop, and a long paste is sent whole", async () => {
+  const cli = await startCli([calls("shell", { command: "sleep 300", background: true })]);
+  const terminal = await chat(cli, ["--mode", "auto"]);
+  const log = Array.from({ length: 2000 }, (_, index) => `row ${index} 中文`).join("\n");
+  terminal.type(`\x1b[200~${log}\x1b[201~`);
+  await terminal.shows("+2000 lines");
+  terminal.type("\r");
+  expect(await terminal.idleAfter("Done.")).toContain("1 in the background");
+  expect(said(cli.model.requests[0])[0]).toContain(log);
+  terminal.type("/stop\r");
+  expect(await terminal.idleAfter("Nothing is running")).not.toContain("in the background");
+});
+
+test("Ctrl+C stops a goal and not the chat, and a hang-up ends the chat cleanly", async () => {
+  const cli = await startCli(() => stalls("Busy"), { "a.txt": "" });
+  const terminal = await chat(cli, ["/goal Make it"]);
+  await terminal.shows("Which command");
+  terminal.type("false\r");
+  await terminal.shows("[y/N]");
+  terminal.type("y\r");
+  await terminal.shows("main: planning");
+  terminal.type(CTRL_C);
+  expect(await terminal.idleAfter("Stopped.")).not.toContain("main: planning");
+  terminal.type("Go\r");
+  await terminal.shows("Busy");
+  terminal.child.kill("SIGHUP");
+  expect(await terminal.status).toBe(130);
+  expect((await cli.run(["audit", "verify"])).status).toBe(0);
 });
 
 test("a long session opens with its end", async () => {

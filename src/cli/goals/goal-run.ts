@@ -15,6 +15,7 @@ import { confirm } from "../ask.ts";
 import { withEngine } from "../engine.ts";
 import { EXIT } from "../exit.ts";
 import { hasTerminal, printable, tell } from "../terminal.ts";
+import type { Board } from "./goal-board.ts";
 import {
   describeBefore,
   describeChanged,
@@ -159,13 +160,16 @@ function follow({ api, subscribe }: Connection, id: string, { json }: Options): 
   let onIdle: (() => void) | undefined;
   let latest: GoalSummary | undefined;
   let isGone = false;
+  let board: Board | undefined;
 
   subscribe((event) => {
     if (event.type === "evidence" && event.evidence.goal === id) {
       if (json) console.log(JSON.stringify({ type: "evidence", evidence: event.evidence }));
-      else tell(describeEvidence(event.evidence));
+      else (board?.print ?? tell)(describeEvidence(event.evidence));
     }
     if (event.type === "goal" && event.goal.id === id) latest = event.goal;
+    if (event.type === "goal") board?.noteChange();
+    if (event.type === "connection") board?.close();
     isGone ||= event.type === "goal_removed" && event.id === id;
     if (isGone || (latest && isIdle(latest))) onIdle?.();
   });
@@ -174,10 +178,14 @@ function follow({ api, subscribe }: Connection, id: string, { json }: Options): 
     async untilIdle() {
       latest = undefined;
       const now = await api["goal/status"]({ goal: id });
+      if (!json && process.stderr.isTTY && process.env.TERM !== "dumb")
+        board = (await import("./goal-board.ts")).openBoard(api, id);
       await new Promise<void>((resolve) => {
         onIdle = resolve;
-        if (isIdle(latest ?? now)) resolve();
+        if (isGone || isIdle(latest ?? now)) resolve();
       });
+      board?.close();
+      board = undefined;
     },
   };
 }
