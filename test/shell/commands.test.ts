@@ -4,7 +4,8 @@ import iconv from "iconv-lite";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { mostSevere } from "../../src/policy/effects.ts";
 import { alwaysAsks } from "../../src/protocol/policy.ts";
-import { checkSandbox, checkShell, describeShell } from "../../src/session/shell/shell.ts";
+import { checkShell, describeShell } from "../../src/session/shell/shell.ts";
+import { checkSandbox } from "../../src/system/sandbox-support.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { CHINESE, openShell } from "./support.ts";
 
