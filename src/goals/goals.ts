@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { EvidenceDetail, GoalDraft, GoalSummary, CheckedInputOf as Input } from "../protocol/index.ts";
-import { Failure, t } from "../protocol/index.ts";
+import { Failure, reportOf, t } from "../protocol/index.ts";
 import { realWorkspace } from "../session/index.ts";
 import { forgetOwner } from "../workspace/index.ts";
 import { agentOf, boundSettings, requireRuntime } from "./bindings.ts";
@@ -12,6 +12,8 @@ import { type Context, displacedFolder, followWorkspace, goalFolder, outputPath,
 import { offeredGrant, requireGrant } from "./grant.ts";
 import { forgetBroken, keptBefore } from "./kernel/before.ts";
 import { createGoal, deleteGoal, refuseMidAttempt, setActivation, setPlanReview } from "./kernel/edits.ts";
+import { hasWork } from "./kernel/decide.ts";
+import { exchangesOf } from "./kernel/exchanges.ts";
 import { cancelGates, lacksHost } from "./kernel/gates.ts";
 import { isAttached } from "./kernel/records.ts";
 import { changeGoal, goalOf, openAttempts, openGates, type Store } from "./kernel/store.ts";
@@ -126,6 +128,17 @@ export async function start(goals: Goals, id: string, reviewPlan?: boolean): Pro
   if (goal.agents.some(isAttached) && goalOf(store, id).used.attempts === 0) await pinProtected(goals, id);
 }
 
+/** A yes to the last thing that a stopped goal waits for leaves it only its last checks and the delivery, so it does those. */
+export async function conclude(goals: Goals, id: string): Promise<void> {
+  const { store } = goals;
+  const { activation, delivery } = goalOf(store, id);
+  const isLast = !hasWork(store, id) && openGates(store, id).length === 0;
+  const hasMonitor = store.todos.first("goal = ? AND status = 'scheduled'", id) !== undefined;
+  // If it cannot start, the answer still stands, and Resume says why.
+  if (activation === "stopped" && delivery?.state !== "undone" && isLast && !hasMonitor)
+    await start(goals, id).catch(() => {});
+}
+
 export async function stop({ store, supervisor }: Goals, id: string): Promise<void> {
   setActivation(store, id, "stopped");
   await supervisor.halt(id);
@@ -134,8 +147,10 @@ export async function stop({ store, supervisor }: Goals, id: string): Promise<vo
 export async function remove(goals: Goals, id: string): Promise<void> {
   const { store, home } = goals;
   const goal = goalOf(store, id);
-  // With the workspace gone there is nothing to put back.
-  if (existsSync(goal.workspace) || goals.supervisor.supervises(id)) await stop(goals, id);
+  await stop(goals, id).catch((error: unknown) => {
+    // With the workspace gone there is nothing to put back.
+    if (existsSync(goal.workspace) || reportOf(error).code === "session_busy") throw error;
+  });
   const owner = ownerOf(goals, id);
   store.transaction(() => deleteGoal(store, goal));
   rmSync(goalFolder(home, id), { recursive: true, force: true });
@@ -148,11 +163,13 @@ export function evidenceDetail({ store, home }: Goals, goal: string, id: number)
   const evidence = store.evidence.first("goal = ? AND id = ?", goal, id);
   if (!evidence) throw new Failure("not_found", t("goal.no_evidence", { id }));
   const attempt = store.attempts.first("key = ?", evidence.key ?? "");
-  if (!attempt) return {};
+  const asked = exchangesOf(store, evidence);
+  if (!attempt) return { asked };
   const { key, checked, result, turn } = attempt;
   const check = checked?.line ?? attempt.check;
   const [output, displaced] = [outputPath(home, goal, checked?.log ?? key), displacedFolder(home, goal, key)];
   return {
+    asked,
     report: result?.report,
     check: check && existsSync(output) ? { line: check, output: readFileSync(output, "utf8") } : undefined,
     displaced: existsSync(displaced) ? displaced : undefined,

@@ -21,8 +21,10 @@ export { agentOf, boundSession, boundSettings, rebind } from "./bindings.ts";
 export type { Chat, ChatAnswer } from "./chat.ts";
 export { fixChecks, missingFiles, rulesOf, testRulesOf } from "./checks/rules.ts";
 export { boundToolsOf, type CapabilityTools, type Context, followWorkspace } from "./context.ts";
+export { noticeUndoneTurns } from "./delivery/undone.ts";
 export { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "./delivery/whole.ts";
 export {
+  conclude,
   create,
   evidenceDetail,
   type Goals,
@@ -38,7 +40,7 @@ export { isGranted, offeredGrant } from "./grant.ts";
 export { charge } from "./kernel/accounting.ts";
 export { type HomeDatabase, hasDatabase, hasOldFile } from "./kernel/database.ts";
 export { spentLimits } from "./kernel/decide.ts";
-export { editTodo, removeTodo, setActivation, setGoalCheck, setLimits } from "./kernel/edits.ts";
+export { editTodo, removeTodo, setActivation, setGoalCheck, setLimits, setObjective } from "./kernel/edits.ts";
 export { type Answer, cancelLastGates, gateOf, openGate, resolveGate } from "./kernel/gates.ts";
 export { declineCheck, detailOf, stepsOf } from "./kernel/plans.ts";
 export { materialsOf } from "./kernel/prompt.ts";

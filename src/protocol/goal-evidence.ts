@@ -1,5 +1,5 @@
 import type { PathChange } from "./changes.ts";
-import type { ChangedFiles, EvidenceView } from "./goals.ts";
+import type { ChangedFiles, EvidenceView, GoalSummary } from "./goals.ts";
 import type { Api } from "./methods.ts";
 
 const PAGE = 1000;
@@ -32,4 +32,9 @@ export function withoutRenames(changes: PathChange[]): ChangedFiles["files"] {
     ...(renamed_from ? [{ path: renamed_from, change: "deleted" as const }] : []),
     { path, change },
   ]);
+}
+
+/** Whether it tells of accepted work that the person has taken back since. */
+export function wasUndone({ standing }: EvidenceView, { delivery }: GoalSummary): boolean {
+  return delivery?.state === "undone" && (standing === "verified" || standing === "reviewed");
 }

@@ -28,7 +28,7 @@ export const shortName = z
   .refine((name) => /^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u.test(name), saying(t("input.short_name")));
 /** 0 goes first. */
 export const priority = z.int().min(0).max(4);
-const minutes = z.number().positive().max(MINUTES_IN_A_YEAR);
+export const minutes = z.number().positive().max(MINUTES_IN_A_YEAR);
 
 /** Relative to the workspace, with forward slashes however it was written. */
 const innerPath = filePath
@@ -359,6 +359,8 @@ export type GoalSummary = {
 export type Delivery = {
   state: "applied" | "branch" | "apart" | "undone";
   at: number;
+  /** For `undone`: how many of its turns were undone one by one, if that is how. */
+  turns?: "some" | "all";
   /** The branch that holds the work, or the agents' own commits. */
   branch?: string;
 };
@@ -411,11 +413,21 @@ export type EvidenceView = {
   at: number;
 };
 
+/** A gate, and what came of it. `answer` is the person's own words. */
+export type Exchange = {
+  kind: GateKind;
+  question: Worded;
+  state: "open" | "approved" | "rejected" | "cancelled";
+  answer?: string;
+};
+
 /** The owner's side of a piece of evidence. `session` and `turn_id` lead to the conversation and its diff. */
 export type EvidenceDetail = {
   /** What the agent said of its work. */
   report?: string;
   check?: { line: string; output: string };
+  /** What the person was asked then, or for a review's verdict what they were reviewing. */
+  asked?: Exchange[];
   /** The folder that holds what a restore displaced. */
   displaced?: string;
   session?: string;

@@ -107,7 +107,7 @@ export type {
   SessionEvent,
 } from "./events.ts";
 export { causeOf, Failure, type FailureCode, type FailureReport, reportOf, systemCode } from "./failure.ts";
-export { changedInAll, readEvidence, withoutRenames } from "./goal-evidence.ts";
+export { changedInAll, readEvidence, wasUndone, withoutRenames } from "./goal-evidence.ts";
 export {
   type Action,
   type AgentReport,
@@ -127,6 +127,7 @@ export {
   deliveryChoice,
   type EvidenceDetail,
   type EvidenceView,
+  type Exchange,
   type FolderChange,
   type GateKind,
   type GateView,

@@ -84,7 +84,7 @@ export { changesOfTurns, diffOf, listChanges, type Touch, type TurnRecord } from
 export { cleanNow } from "./undo/clean.ts";
 export { forgetSession } from "./undo/forget.ts";
 export { git } from "./undo/git.ts";
-export { journalIds, lastWritten, readJournals } from "./undo/journal.ts";
+export { journalIds, lastWritten, readJournals, UNDO_PREFIX } from "./undo/journal.ts";
 export { describeChange, netChanges } from "./undo/net-change.ts";
 export { tellOfRewind, type UndoNotice } from "./undo/notice.ts";
 export { createRecorder, type Recorder, takeUndoNotice } from "./undo/recorder.ts";
@@ -93,3 +93,4 @@ export { recoverCrashed } from "./undo/recovery.ts";
 export { listRemoved, recoverRemoved } from "./undo/removed.ts";
 export { listedPath } from "./undo/targets.ts";
 export { applyUndo, previewUndo, wasInLane } from "./undo/undo.ts";
+export { undoStatusesOf } from "./undo/undo-status.ts";

@@ -133,6 +133,17 @@ test("with no app nothing is opened, and a bad setup stores nothing", async () =
   expect([await api["lark/apps"]({}), existsSync(join(home, "keys.json"))]).toEqual([[], false]);
 });
 
+test("a direct chat catches up without the permission for every group message, and none is asked for the whole drive", async () => {
+  const app = await setLark();
+  app.lark.scopes.delete("im:message.group_msg");
+  const { requirements } = await app.api["lark/check"]({});
+  expect(requirements.find(({ capability }) => capability === "comment_notices").granted).toBe(true);
+  const connection = await app.attach({ source: { kind: "chat", chat: "oc_direct" } });
+  await app.reopen(async () => void app.lark.write("while away", { chat: "oc_direct", direct: true, mention: false }));
+  await app.receiptsWhen(connection, 1);
+  expect(await app.heard()).toEqual([expect.stringContaining("while away")]);
+});
+
 test("a mention-only app says what it lacks, makes no call that it cannot, and hangs up with its last connection", async () => {
   const app = await setLark();
   app.lark.scopes.delete("im:message.group_msg");

@@ -56,6 +56,12 @@ export function createChats(state: State, { push }: ReturnType<typeof serveSocke
   }
 
   function list({ query }: Call) {
+    const isDirect = [...messages.values()].some(
+      ({ direct, chat_id, thread_id }) => direct && [chat_id, thread_id].includes(query.container_id),
+    );
+    const subject = "im:message.group_msg";
+    if (!isDirect && !state.scopes.has(subject))
+      throw { code: 99991672, error: { permission_violations: [{ subject }] } };
     const inChat = (one: Stored) =>
       one.chat_id === query.container_id &&
       !(one.thread_id && one.root_id) &&
@@ -88,7 +94,7 @@ export function createChats(state: State, { push }: ReturnType<typeof serveSocke
       scopes: READ,
       answer: ({ params }) => ({ items: [messages.get(params[0]) ?? refuse(99992354)] }),
     },
-    { name: "history", pattern: /^GET im\/v1\/messages$/, scopes: [...READ, "im:message.group_msg"], answer: list },
+    { name: "history", pattern: /^GET im\/v1\/messages$/, scopes: READ, answer: list },
     {
       name: "chats",
       pattern: /^GET im\/v1\/chats$/,

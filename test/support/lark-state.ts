@@ -14,7 +14,6 @@ export const ALL_SCOPES = [
   "wiki:node:read",
   "docs:document.comment:read",
   "docs:document.comment:create",
-  "drive:drive:readonly",
 ];
 
 export type Call = { name: string; params: string[]; query: Record<string, string>; body: Record<string, never> };

@@ -47,6 +47,7 @@ export function addGoalCommands(program: Command): void {
   jsonCommand(goal, "undo <id>", "take back all that the goal wrote to the folder")
     .option("--yes", "do not ask")
     .action(whole("undo"));
+  jsonCommand(goal, "objective <id> <text>", "reword a goal's objective").action(verb("objective"));
   jsonCommand(goal, "list", "list the goals").action(verb("list"));
   jsonCommand(goal, "stop <id>", "interrupt a goal; run goes on with it").action(verb("stop"));
   jsonCommand(goal, "check <id> [line]", "replace a goal's own check")
@@ -78,7 +79,10 @@ export function addGoalCommands(program: Command): void {
       .option("--priority <n>", "0 (first) to 4", number)
       .option("--agent <agent>", "who takes it");
   withFields(jsonCommand(todo, "add <id> <text>", "add a todo, and print its id")).action(verb("addTodo"));
-  withFields(jsonCommand(todo, "edit <id> <todo> [text]", "change a todo")).action(verb("editTodo"));
+  withFields(jsonCommand(todo, "edit <id> <todo> [text]", "change a todo"))
+    .option("--every-minutes <n>", "for a monitor: how often it runs", number)
+    .option("--for-minutes <n>", "for a monitor: how long from now until it is done", number)
+    .action(verb("editTodo"));
   jsonCommand(todo, "remove <id> <todo>", "take a todo off the plan").action(verb("removeTodo"));
   jsonCommand(todo, "accept <id> <todo>", "accept the check that the agent proposed").action(verb("acceptCheck"));
   jsonCommand(todo, "decline <id> <todo>", "decline the check that the agent proposed").action(verb("declineCheck"));

@@ -5,6 +5,7 @@ import type {
   Deliver,
   EvidenceDetail,
   EvidenceView,
+  Exchange,
   GateView,
   GoalStatus,
   GoalSummary,
@@ -30,6 +31,8 @@ const HOLDS: Record<Hold, string> = {
 };
 
 export function describeNext({ id, state, next, delivery }: GoalSummary): string {
+  if (delivery?.turns === "some")
+    return `It was partly undone. To check and mend what is left: longhaul goal run ${id}`;
   if (delivery?.state === "undone") return `It was undone. To have its work again: longhaul goal run ${id}`;
   if (next.run && next.action === "resume") {
     return state === "running"
@@ -60,7 +63,7 @@ export function describeStatus(status: GoalStatus): string {
   const gates = status.gates.map(({ id, text }) => `  ${id}  ${oneLine(text, 100)}`);
   return [
     describeSummary(status),
-    ...status.todos.map(describeTodo),
+    ...status.todos.map((todo) => describeTodo(todo, status.delivery?.state === "undone")),
     describeCost(status),
     `Quota: ${status.quota.spent} of ${status.quota.slots} in ${plural(status.quota.window_hours, "hour")}.`,
     ...(status.check ? [`Check: ${printable(status.check)}`] : []),
@@ -80,8 +83,9 @@ function describeWhereabouts({ id, in_place, undelivered, delivery }: GoalStatus
   ];
 }
 
-function describeTodo({ id, text, status, done_by, proposed_check }: TodoView): string {
-  const line = `  ${(done_by ?? status).padEnd(9)}  ${printable(id)}  ${oneLine(text, 80)}`;
+function describeTodo({ id, text, status, done_by, proposed_check }: TodoView, isUndone: boolean): string {
+  const standing = done_by && isUndone ? "undone" : (done_by ?? status);
+  const line = `  ${standing.padEnd(9)}  ${printable(id)}  ${oneLine(text, 80)}`;
   return proposed_check ? `${line}\n             proposed check: ${printable(proposed_check)}` : line;
 }
 
@@ -99,7 +103,9 @@ export function describeEvidence({
   const wasRestored = outcome === "tampered" || outcome === "out_of_scope";
   const kept = wasRestored ? ` What was undone is kept; see: longhaul goal evidence ${goal} ${id}` : "";
   const files = changed?.files.length ? ` Changed: ${describeChanged(changed, FILES_IN_A_LINE)}.` : "";
-  return printable(`${who}${todo ? ` (${todo})` : ""}: ${standing}. ${summary}${files}${kept}`);
+  return printable(
+    `${who}${todo ? ` (${todo})` : ""}: ${outcome === "undone" ? outcome : standing}. ${summary}${files}${kept}`,
+  );
 }
 
 export function describeChanged({ files, unlisted }: ChangedFiles, most = files.length): string {
@@ -108,8 +114,21 @@ export function describeChanged({ files, unlisted }: ChangedFiles, most = files.
   return printable(names.join(", ")) + (more > 0 ? ` and ${more} more` : "");
 }
 
-export function describeDetail({ report, check, displaced, turn_id }: EvidenceDetail): string {
+const ANSWERS: Record<Exchange["state"], string> = {
+  open: "It waits for your answer.",
+  approved: "You said yes.",
+  rejected: "You said no.",
+  cancelled: "It was withdrawn.",
+};
+
+function describeExchange({ kind, question, state, answer }: Exchange): string {
+  const verdict = kind === "question" && state === "approved" ? "" : ANSWERS[state];
+  return [`You were asked: ${question.message}`, verdict, answer && `You wrote: ${answer}`].filter(Boolean).join("\n");
+}
+
+export function describeDetail({ asked = [], report, check, displaced, turn_id }: EvidenceDetail): string {
   const parts = [
+    ...asked.map(describeExchange),
     report && `The agent said:\n${report}`,
     check && `$ ${check.line}\n${check.output.trimEnd()}`,
     displaced && `What the restore displaced is in ${displaced}`,

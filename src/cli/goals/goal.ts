@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Api, RuntimeKind } from "../../protocol/index.ts";
-import { type Budget, Failure, goalDraft, readEvidence, reportOf } from "../../protocol/index.ts";
+import { type Budget, Failure, goalDraft, readEvidence, reportOf, wasUndone } from "../../protocol/index.ts";
 import { readJsonFile } from "../../system/index.ts";
 import { withEngine } from "../engine.ts";
 import { type Output, print, printable, tell } from "../terminal.ts";
@@ -16,6 +16,7 @@ import {
 
 type Limits = Output & Partial<Budget> & { maxCost?: number | "none"; slots?: number; windowHours?: number };
 type TodoFields = Output & { check?: string; dependsOn?: string[]; priority?: number; agent?: string };
+type Times = { everyMinutes?: number; forMinutes?: number };
 
 function read<Result>(ask: (api: Api) => Promise<Result>): Promise<Result> {
   return withEngine(({ api }) => ask(api), { repeatable: true });
@@ -51,8 +52,10 @@ export function evidence(output: Output, goal: string, number?: string): Promise
       const detail = await api["goal/evidence_detail"]({ goal, evidence: Number(number) });
       return print(output, detail, describeDetail(detail));
     }
-    const all = await readEvidence(api, goal);
-    const lines = all.map((one) => `${one.id}. ${describeEvidence(one)}`);
+    const [status, all] = [await api["goal/status"]({ goal }), await readEvidence(api, goal)];
+    const lines = all.map(
+      (one) => `${one.id}. ${describeEvidence(one)}${wasUndone(one, status) ? " Since undone." : ""}`,
+    );
     return print(output, all, lines.join("\n") || "There is none yet.");
   });
 }
@@ -81,6 +84,10 @@ export function tests(options: Output & { usual?: boolean }, goal: string, ...gl
   });
 }
 
+export function objective(output: Output, goal: string, objective: string): Promise<number> {
+  return change(output, goal, (api) => api["goal/set_objective"]({ goal, objective }));
+}
+
 export function budget(options: Limits, goal: string): Promise<number> {
   const { attempts, tokens, minutes, slots, windowHours: window_hours } = options;
   const cost = options.maxCost === "none" ? null : options.maxCost;
@@ -103,9 +110,12 @@ export async function addTodo(options: TodoFields, goal: string, text: string): 
   return print(options, added, added.id);
 }
 
-export function editTodo(options: TodoFields, goal: string, todo: string, text?: string): Promise<number> {
+export function editTodo(options: TodoFields & Times, goal: string, todo: string, text?: string): Promise<number> {
   const { check, dependsOn: depends_on, priority, agent } = options;
-  return change(options, goal, (api) => api["todo/edit"]({ goal, todo, text, check, depends_on, priority, agent }));
+  const times = { every_minutes: options.everyMinutes, for_minutes: options.forMinutes };
+  return change(options, goal, (api) =>
+    api["todo/edit"]({ goal, todo, text, check, depends_on, priority, agent, ...times }),
+  );
 }
 
 export function removeTodo(output: Output, goal: string, todo: string): Promise<number> {

@@ -19,7 +19,11 @@ const MOST_THREADS = 10;
 const UUID_LIFE_MS = 55 * 60_000;
 
 export function chatConnector(api: Api, app: App, source: Chat): Connector {
-  const capabilities = grantedAmong(app, ["receive_mentions", "receive_all", "history", "reply", "readback"]);
+  const capabilities = grantedAmong(
+    app,
+    ["receive_mentions", "receive_all", "history", "reply", "readback"],
+    source.chat,
+  );
   const canReply = capabilities.includes("reply");
   return {
     capabilities,

@@ -21,7 +21,7 @@ const SCOPES: Record<ConnectorCapability, AnyOf[]> = {
   wiki_links: [["wiki:node:read"]],
   comment_list: [["docs:document.comment:read"]],
   comment_reply: [["docs:document.comment:create"]],
-  comment_notices: [["drive:drive:readonly"]],
+  comment_notices: [["docs:document.comment:read", "drive:drive:readonly"]],
 };
 
 export async function grantedScopes(api: Api): Promise<string[]> {
@@ -42,6 +42,9 @@ export function requirementsOf(app: App): Requirement[] {
   return (Object.keys(SCOPES) as ConnectorCapability[]).map((capability) => requirementOf(app, capability));
 }
 
-export function grantedAmong(app: App, capabilities: ConnectorCapability[]): ConnectorCapability[] {
-  return capabilities.filter((capability) => requirementOf(app, capability).granted);
+export function grantedAmong(app: App, capabilities: ConnectorCapability[], chat = ""): ConnectorCapability[] {
+  // Only a group's history needs more than the right to read a message.
+  const needed = (capability: ConnectorCapability): ConnectorCapability =>
+    capability === "history" && app.direct_chats.includes(chat) ? "readback" : capability;
+  return capabilities.filter((capability) => requirementOf(app, needed(capability)).granted);
 }

@@ -12,6 +12,7 @@ import {
   setActivation,
   setGoalCheck,
   setLimits,
+  setObjective,
   todoOf,
 } from "../../goals/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
@@ -21,7 +22,7 @@ import type { GoalService } from "./service.ts";
 
 export function editHandlers(parts: {
   goals: GoalService;
-}): Handlers<"todo/" | "goal/budget" | "goal/set_check" | "goal/set_tests"> {
+}): Handlers<"todo/" | "goal/budget" | "goal/set_objective" | "goal/set_check" | "goal/set_tests"> {
   /** One transaction, which also fixes what a new check runs. */
   function edit<Result>(
     goal: string,
@@ -48,6 +49,8 @@ export function editHandlers(parts: {
   return {
     "goal/budget": ({ goal, ...limits }) =>
       changing(parts, goal, ({ store }) => store.transaction(() => setLimits(store, goal, limits))),
+    "goal/set_objective": ({ goal, objective }) =>
+      changing(parts, goal, ({ store }) => store.transaction(() => setObjective(store, goal, objective))),
     "goal/set_check": ({ goal, check, check_minutes }) =>
       edit(goal, check, (store) => {
         if (check !== undefined) setGoalCheck(store, goal, check ?? undefined);

@@ -1,4 +1,4 @@
-import { type Answer, detailOf, fixChecks, gateOf, goalOf, resolveGate, stepsOf } from "../../goals/index.ts";
+import { type Answer, conclude, detailOf, fixChecks, gateOf, goalOf, resolveGate, stepsOf } from "../../goals/index.ts";
 import { deliveryChoice, Failure, t } from "../../protocol/index.ts";
 import { withoutKeys } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
@@ -17,13 +17,17 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
     const { goal, kind } = gateOf((await parts.goals.open()).store, id);
     if (given.choice && kind !== "delivery") throw new Failure("bad_input", t("gate.no_choice"));
     const answer = kind === "delivery" ? choiceIn(given) : { ...given, text: given.text && withoutKeys(given.text) };
-    return changing(parts, goal, async ({ store }) => {
+    const concludes = kind === "review" ? answer.approve : kind === "delivery" && answer.choice !== "wait";
+    return changing(parts, goal, async (goals) => {
+      const { store } = goals;
       const accepted = answer.approve ? stepsOf(store, gateOf(store, id)).map((step) => step.proposed_check) : [];
       const record = accepted.length > 0 ? await fixChecks(goalOf(store, goal), accepted) : undefined;
-      return store.transaction(() => {
+      const resolved = store.transaction(() => {
         record?.(store, goal);
         return resolveGate(store, id, answer, Date.now());
       });
+      if (resolved && concludes) await conclude(goals, goal);
+      return resolved;
     });
   }
 

@@ -10,6 +10,7 @@ import {
   grant,
   isGranted,
   missingFiles,
+  noticeUndoneTurns,
   obstacleOf,
   offeredGrant,
   offeredRegistries,
@@ -83,6 +84,7 @@ function lifecycleHandlers(parts: Parts): Handlers<`goal/${Lifecycle}`> {
     "goal/grant": (input) => changing(parts, input.goal, (goals) => grant(goals, input)),
     "goal/start": ({ goal, model, review_plan }) =>
       changing(parts, goal, async (goals) => {
+        noticeUndoneTurns(goals, goal);
         const own_model = model !== undefined && parts.goals.useModel(goal, model);
         await start(goals, goal, review_plan);
         return { own_model };
@@ -119,7 +121,9 @@ function viewHandlers({
     async "goal/list"() {
       if (!service.exist()) return [];
       const goals = await service.open();
-      return goals.store.goals.all("true ORDER BY created_at DESC").map(({ id }) => summarize(goals, id));
+      const all = goals.store.goals.all("true ORDER BY created_at DESC");
+      for (const { id } of all) noticeUndoneTurns(goals, id);
+      return all.map(({ id }) => summarize(goals, id));
     },
     async "goal/of_session"({ session }) {
       const goals = await service.ifAny();
@@ -132,7 +136,9 @@ function viewHandlers({
     },
     "goal/propose_check": async ({ workspace }) => ({ check: await usualCheck(realWorkspace(typedFolder(workspace))) }),
     async "goal/status"({ goal }) {
-      const { store, supervisor } = await service.open();
+      const goals = await service.open();
+      const { store, supervisor } = goals;
+      noticeUndoneTurns(goals, goal);
       return withHosts(await attached.ifAny(), statusOf(store, goal, supervisor.supervises(goal), Date.now()));
     },
     async "goal/terms"({ goal: id }) {
@@ -165,7 +171,9 @@ function viewHandlers({
     },
     "goal/before_output": async (input) => outputBefore(await service.open(), input),
     async "goal/evidence"({ goal, after, limit }) {
-      const { store } = await service.open();
+      const goals = await service.open();
+      const { store } = goals;
+      noticeUndoneTurns(goals, goal);
       const where = "goal = ? AND id > ? ORDER BY id LIMIT ?";
       return store.evidence.all(where, goalOf(store, goal).id, after, limit).map(evidenceView);
     },

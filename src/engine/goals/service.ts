@@ -8,6 +8,7 @@ import {
   createVisits,
   followWorkspace,
   hasDatabase,
+  noticeUndoneTurns,
   openChatLane,
   openGoalStore,
 } from "../../goals/index.ts";
@@ -17,6 +18,7 @@ import { chosenName, loadConfig, noModel, type Settings } from "../../system/ind
 import type { Bus } from "../bus.ts";
 import type { Demo } from "../demo/demo.ts";
 import { onDemand } from "../on-demand.ts";
+import { sessionId } from "../sessions/catalog.ts";
 import type { AgentTerms } from "../sessions/terms.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { createAnnouncer } from "./announcer.ts";
@@ -59,9 +61,10 @@ export function createGoalService(parts: Parts): GoalService {
   const { open, current } = onDemand(async () => {
     const goals = await assemble(parts, models);
     followWorkspaces(goals);
-    stopFollowing = parts.bus.subscribe(
-      ({ type }) => type === "workspaces" && queueMicrotask(() => followWorkspaces(goals)),
-    );
+    stopFollowing = parts.bus.subscribe((event) => {
+      if (event.type === "workspaces") queueMicrotask(() => followWorkspaces(goals));
+      if (event.type === "files_changed") queueMicrotask(() => followUndo(goals, event.session));
+    });
     return goals;
   });
   const exist = (): boolean => current() !== undefined || hasDatabase(parts.home);
@@ -173,5 +176,16 @@ function followWorkspaces(goals: Goals): void {
     }
   } catch {
     // The disk is full, say. A goal looks again before each attempt.
+  }
+}
+
+function followUndo(goals: Goals, changed: string | undefined): void {
+  try {
+    for (const { id, workspace, agents } of goals.store.goals.all("true")) {
+      if (agents.some(({ session }) => session && sessionId(workspace, session) === changed))
+        noticeUndoneTurns(goals, id);
+    }
+  } catch {
+    // A goal looks again when it is read.
   }
 }

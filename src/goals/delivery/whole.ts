@@ -128,7 +128,8 @@ export async function undoGoal(goals: Goals, id: string, preview: boolean): Prom
 async function planUndo(context: Context, id: string): Promise<Plan | undefined> {
   const owner = ownerOf(context, id);
   const { writes = [], in_place, delivery } = goalOf(context.store, id);
-  const turns = in_place && delivery?.state !== "undone" ? await turnsOf(context, id) : undefined;
+  const turns =
+    in_place && (delivery?.state !== "undone" || delivery.turns === "some") ? await turnsOf(context, id) : undefined;
   const spans = [...writes.filter(({ pending }) => pending !== "undo"), ...(turns ? [turns] : [])];
   if (spans.length === 0) return undefined;
   const from = await snapshotFolder(owner);

@@ -75,6 +75,24 @@ export function setGoalCheck(store: Store, id: string, check: string | undefined
   }
 }
 
+export function setObjective(store: Store, id: string, objective: string): void {
+  const before = goalOf(store, id).objective;
+  changeGoal(store, id, (goal) => Object.assign(goal, { objective }));
+  // A goal with no plan has the objective as its only todo.
+  for (const todo of store.todos.all("goal = ? AND status != 'done' AND doc ->> 'text' = ?", id, before)) {
+    store.todos.put({ ...todo, text: objective });
+  }
+}
+
+function retime(todo: Todo, { every_minutes, for_minutes }: CheckedInputOf<"todo/edit">, now: number): void {
+  const { monitor, due_at = now } = todo;
+  if (every_minutes === undefined && for_minutes === undefined) return;
+  if (!monitor) throw new Failure("bad_input", t("goal.no_monitor", { id: todo.id }));
+  monitor.every_minutes = every_minutes ?? monitor.every_minutes;
+  if (for_minutes !== undefined) monitor.expires_at = for_minutes ? now + for_minutes * 60_000 : undefined;
+  todo.due_at = Math.min(due_at, now + monitor.every_minutes * 60_000, monitor.expires_at ?? due_at);
+}
+
 export function editTodo(store: Store, edit: CheckedInputOf<"todo/edit">): void {
   const { goal, text, check, priority, agent, depends_on } = edit;
   const changesWork = text !== undefined || check !== undefined;
@@ -88,6 +106,7 @@ export function editTodo(store: Store, edit: CheckedInputOf<"todo/edit">): void 
   if (agent !== undefined) todo.agent = agent ?? undefined;
   if (check !== undefined) Object.assign(todo, { check: check ?? undefined, proposed_check: undefined });
   if (todo.monitor && !todo.check) throw new Failure("bad_input", t("goal.monitor_needs_check"));
+  retime(todo, edit, Date.now());
   if (changesWork) reopenTodo(store, Object.assign(todo, { failures: 0, replans: 0, unplanned: undefined }));
   replaceDependencies(store, todo, depends_on ?? todo.depends_on);
   refuseCycles(store.todos.all("goal = ?", goal));

@@ -7,7 +7,7 @@ import { spentLimits } from "./decide.ts";
 import { acceptPlan, sendPlanBack } from "./plans.ts";
 import { listed, pathList } from "./prompt.ts";
 import type { Gate, GateDraft, Todo } from "./records.ts";
-import { changeGoal, openGates, type Store, todoOf } from "./store.ts";
+import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
 import { addTodos, dropTodo, moveTodo, reopenTodo } from "./todos.ts";
 import { askToCatchUp, changeWork } from "./work.ts";
 
@@ -87,7 +87,8 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   if (gate.kind === "question" && answer.approve && !answer.text) {
     throw new Failure("bad_input", t("gate.needs_words"));
   }
-  store.gates.put({ ...gate, state: answer.approve ? "approved" : "rejected" });
+  const verdict = gate.kind === "review" ? goalOf(store, gate.goal).counts.evidence + 1 : undefined;
+  store.gates.put({ ...gate, state: answer.approve ? "approved" : "rejected", answer: answer.text, verdict });
   changeGoal(store, gate.goal, (goal) => {
     if (!answer.approve) {
       if (STOP_IF_REJECTED.has(gate.kind)) goal.activation = "stopped";

@@ -175,6 +175,9 @@ export type Gate = GateView & {
   /** An approved call is `used` once it has run. */
   state: "open" | "approved" | "rejected" | "cancelled" | "used";
   detail?: string;
+  /** The words that the person answered with, and for a review the id of its verdict's evidence. */
+  answer?: string;
+  verdict?: number;
   /** For a `fault`: `detail` by its key. */
   cause?: Text;
   /** For an `approval`: the call that `detail` describes, with its secrets masked. */

@@ -4,6 +4,8 @@ import type { Goal, Todo } from "./records.ts";
 import { changeGoal, type Store, todoOf } from "./store.ts";
 import { moveInPlace } from "./work.ts";
 
+const NAME_CHARS = 40;
+
 export type NewTodo = Partial<TodoDraft> &
   Pick<Todo, "text" | "proposed_check" | "parent" | "feedback" | "unplanned" | "unfinished">;
 
@@ -47,6 +49,13 @@ function todoFrom(goal: Goal, draft: NewTodo & { id: string }, position: number,
   }
   const monitor = { every_minutes, expires_at: for_minutes && now + for_minutes * 60_000 };
   return { ...fields, ...fresh, status: "scheduled", due_at: now, monitor };
+}
+
+/** What a person knows it by: the id if they chose one, and else the start of its text. */
+export function nameOf({ id, position, text }: Todo): string {
+  if (id !== `t${position}`) return id;
+  const line = [...text.replace(/\s+/g, " ")];
+  return `"${line.slice(0, NAME_CHARS).join("")}${line.length > NAME_CHARS ? "…" : ""}"`;
 }
 
 export function refuseUnknownAgent({ agents }: Goal, agent: string | undefined): void {
@@ -123,7 +132,8 @@ export function refuseCycles(todos: Todo[]): void {
         onPath.delete(id);
         path.pop();
       } else if (onPath.has(next)) {
-        const cycle = [...path.slice(path.indexOf(next)), next].join(" -> ");
+        const names = new Map(todos.map((todo) => [todo.id, nameOf(todo)]));
+        const cycle = [...path.slice(path.indexOf(next)), next].map((each) => names.get(each)).join(" -> ");
         throw new Failure("bad_input", t("goal.cycle", { cycle }));
       } else {
         onPath.add(next);

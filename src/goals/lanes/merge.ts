@@ -11,6 +11,7 @@ import {
 } from "../../workspace/index.ts";
 import { type Context, ownerOf } from "../context.ts";
 import type { Attempt, Change, Todo, Version } from "../kernel/records.ts";
+import { nameOf } from "../kernel/todos.ts";
 
 // An agent's change meets the tip twice: when it is to land, and when the agent goes on with it.
 
@@ -42,7 +43,7 @@ export async function mergeOntoTip(
   }
   const paths = conflicts.map(({ path }) => path);
   const todos = await todosThatChanged(context, goal, change.base, paths);
-  return { conflict: { paths, todos: todos.map(({ id }) => id) } };
+  return { conflict: { paths, todos: todos.map(nameOf) } };
 }
 
 /** What the agent's lane should hold: the tip with its unfinished work. `note` tells it of the conflicts between them. */

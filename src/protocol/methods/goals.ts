@@ -17,6 +17,7 @@ import {
   type GoalSummary,
   type Grant,
   goalDraft,
+  minutes,
   parallel,
   priority,
   prose,
@@ -120,6 +121,8 @@ export const goalMethods = {
   "goal/budget": takes({ goal, ...budgetChange.shape, ...quotaChange.shape }).gives(),
   /** Replaces the goal's own check, or with null removes it. `check_minutes` holds for all of its checks. */
   "goal/set_check": takes({ goal, check: checkLine.nullish(), check_minutes: checkMinutes.optional() }).gives(),
+  /** Rewords the objective for the attempts that follow. It reopens nothing. */
+  "goal/set_objective": takes({ goal, objective: prose }).gives(),
   /** Binds an agent to a profile (the chosen one, by default). Its session stays, unless the runtime changes. */
   "goal/rebind": takes({
     goal,
@@ -161,6 +164,9 @@ export const goalMethods = {
     depends_on: z.array(z.string()).optional(),
     priority: priority.optional(),
     agent: z.string().nullish(),
+    /** Only for a monitor. `for_minutes` counts from now. */
+    every_minutes: minutes.optional(),
+    for_minutes: minutes.nullish(),
   }).gives(),
   /** What waited for it now waits for what it did. Refused for a todo that is running or done. */
   "todo/remove": takes({ goal, todo }).gives(),

@@ -39,6 +39,7 @@ export const GOAL_TEXTS = defineTexts({
   "goal.no_evidence": { en: "The goal has no evidence {id}.", zh: "这个目标没有证据 {id}。" },
   "goal.agent_id_taken": { en: 'Two agents have the id "{id}".', zh: "有两个智能体都叫“{id}”。" },
   "goal.monitor_needs_check": { en: "A monitor needs a check.", zh: "监控项需要一项检查。" },
+  "goal.no_monitor": { en: 'The todo "{id}" is no monitor.', zh: "待办“{id}”不是监控项。" },
   "goal.todo_done": { en: 'The todo "{id}" is done, and stays as it is.', zh: "待办“{id}”已完成，不能再改。" },
   "goal.attempt_running": {
     en: "An attempt is under way. Stop the goal first.",
@@ -165,6 +166,12 @@ export const GOAL_TEXTS = defineTexts({
     zh: "依赖有变化，但没能安装。请自己运行：{line}",
   },
   "delivery.undone": { en: "You undid the goal.", zh: "你撤销了这个目标。" },
+  "delivery.turns_undone": { en: "You undid all of its turns.", zh: "你撤销了它的每一轮。" },
+  "delivery.some_undone": {
+    en: "You undid some of its work, and no check has run on what is left.",
+    zh: "你撤销了它的部分成果，剩下的部分还没有经过检查。",
+  },
+  "delivery.redone": { en: "You brought back what was undone.", zh: "你恢复了被撤销的内容。" },
   "delivery.not_undone": {
     en: "These have changed since, and stay: {paths}.",
     zh: "这些文件后来又有改动，因此保留：{paths}。",

@@ -40,7 +40,29 @@ export function showSession(session: string | null, at?: string): void {
   showConversation(at);
 }
 
+/** The screen outside a session from which the person came to its changes or its ledger. */
+let cameFrom: View | undefined;
+
+/** Opens a session's changes or ledger so that `goBack` returns here. */
+export function peekAtSession(session: string, show: () => void): void {
+  const here = view.get();
+  showSession(session);
+  show();
+  cameFrom = isOfSession(here) ? undefined : here;
+}
+
+export function isPeeking(): boolean {
+  return cameFrom !== undefined;
+}
+
+export function goBack(): void {
+  const target = cameFrom;
+  cameFrom = undefined;
+  view.set(target ?? { kind: "conversation" });
+}
+
 export function showConversation(at?: string): void {
+  cameFrom = undefined;
   view.set({ kind: "conversation", at });
 }
 

@@ -28,7 +28,7 @@ function ReceiptRow({ receipt }: { receipt: ReceiptView }): ReactNode {
   const outcome = draft && !reconciled && status !== "unknown" ? stopReasons[draft.stop_reason] : statuses[status];
   return (
     <article className="evidence">
-      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+      <button type="button" className="list-row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <span className={status === "unknown" ? "tone-needs-you" : ""}>{outcome}</span>
         {reconciled && <span className="meta">{text.reconciled}</span>}
         <span className="truncate spacer meta">{`${capability} › ${operation}`}</span>

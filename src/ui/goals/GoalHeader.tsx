@@ -1,4 +1,4 @@
-import { Ellipsis, Gauge, PanelRight, Play, ShieldCheck, Square, SquareTerminal, Trash2 } from "lucide-react";
+import { Ellipsis, Gauge, PanelRight, Pencil, Play, ShieldCheck, Square, SquareTerminal, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { GoalStatus } from "../../protocol/index.ts";
 import { api } from "../api.ts";
@@ -9,6 +9,7 @@ import { Menu, MenuItem } from "../kit/Menu.tsx";
 import { showGrant, startGoal } from "./actions.ts";
 import { BudgetDialog } from "./forms/BudgetDialog.tsx";
 import { CheckDialog } from "./forms/CheckDialog.tsx";
+import { ObjectiveDialog } from "./forms/ObjectiveDialog.tsx";
 import { Mark } from "./marks.tsx";
 import { shownState, stateWords } from "./state-strings.ts";
 import { text } from "./strings.ts";
@@ -54,7 +55,7 @@ function StartOrStop({ status: { id: goal, state, attempts } }: { status: GoalSt
 }
 
 function GoalMenu({ status }: { status: GoalStatus }): ReactNode {
-  const [asking, setAsking] = useState<"budget" | "check" | "delete">();
+  const [asking, setAsking] = useState<"objective" | "budget" | "check" | "delete">();
   const close = (): void => setAsking(undefined);
 
   function remove(): void {
@@ -65,6 +66,9 @@ function GoalMenu({ status }: { status: GoalStatus }): ReactNode {
   return (
     <>
       <Menu trigger={<Button variant="quiet" icon={Ellipsis} className="button-icon" aria-label={text.actions} />}>
+        <MenuItem icon={Pencil} onClick={() => setAsking("objective")}>
+          {text.changeObjective}
+        </MenuItem>
         <MenuItem icon={Gauge} onClick={() => setAsking("budget")}>
           {text.changeBudget}
         </MenuItem>
@@ -78,6 +82,7 @@ function GoalMenu({ status }: { status: GoalStatus }): ReactNode {
           {text.delete}
         </MenuItem>
       </Menu>
+      {asking === "objective" && <ObjectiveDialog status={status} onClose={close} />}
       {asking === "budget" && <BudgetDialog status={status} onClose={close} />}
       {asking === "check" && <CheckDialog status={status} onClose={close} />}
       {asking === "delete" && (

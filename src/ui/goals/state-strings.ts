@@ -1,5 +1,6 @@
-import type { GoalState, GoalSummary } from "../../protocol/index.ts";
-import { acpName, isAcp, type RuntimeKind } from "../../protocol/index.ts";
+import type { FailureCode, GoalState, GoalSummary, Worded } from "../../protocol/index.ts";
+import { acpName, isAcp, paramsOf, type RuntimeKind } from "../../protocol/index.ts";
+import { failureSentence, localized } from "../i18n/codes.ts";
 import { formatDateTime } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
@@ -69,6 +70,11 @@ const text = defineStrings({
     zh: (why: string, at: number) => `${why}将于 ${formatDateTime(at)} 自动继续。`,
   },
   undone: { en: "You took its work out of your folder.", zh: "你已从文件夹里撤销了它的成果。" },
+  partly: { en: "Partly undone", zh: "部分已撤销" },
+  partlyWhy: {
+    en: "You undid some of its work. Resume it to check and mend what is left.",
+    zh: "你撤销了它的部分成果。继续运行，就会检查并修补剩下的部分。",
+  },
   notStarted: { en: "Not started", zh: "未启动" },
 });
 
@@ -80,12 +86,19 @@ export function shownState({ state, delivery }: GoalSummary): GoalState | "undon
 export function nextStepOf(goal: GoalSummary): string {
   const { next } = goal;
   const state = shownState(goal);
-  if (state === "undone") return text.undone;
+  if (state === "undone") return goal.delivery?.turns === "some" ? text.partlyWhy : text.undone;
   if (state === "ready") return nextSteps.stopped;
   if (next.run) return nextSteps[next.action];
   return next.wake_at ? text.wakes(nextSteps[next.hold], next.wake_at) : nextSteps[next.hold];
 }
 
 export function stateWords(goal: GoalSummary): string {
+  if (goal.delivery?.turns === "some") return text.partly;
   return goal.state === "ready" && goal.attempts === 0 ? text.notStarted : states[shownState(goal)];
+}
+
+/** A fault's code is for scripts. The window says what it means. */
+export function withoutCode(words: Worded): string {
+  const { code } = paramsOf(words.i18n, "gate.fault") ?? paramsOf(words.i18n, "evidence.runtime_failed") ?? {};
+  return (code && failureSentence(code as FailureCode)) || localized(words);
 }

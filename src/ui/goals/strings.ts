@@ -21,6 +21,8 @@ export const text = defineStrings({
   actions: { en: "Actions for this goal", zh: "目标操作" },
   grant: { en: "Standing grant", zh: "长期授权" },
   changeBudget: { en: "Change the budget and quota", zh: "调整预算与配额" },
+  changeObjective: { en: "Change the objective", zh: "修改目标的描述" },
+  folder: { en: "Folder", zh: "文件夹" },
   changeCheck: { en: "Change the goal's check", zh: "修改目标的检查" },
   delete: { en: "Delete", zh: "删除" },
   deleteTitle: { en: "Delete this goal?", zh: "删除这个目标？" },

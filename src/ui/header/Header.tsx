@@ -2,7 +2,7 @@ import { ArrowLeft, FileDiff, ListFilter, PanelRight, ScrollText } from "lucide-
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/index.ts";
 import { CommandButton } from "../app/CommandButton.tsx";
-import { pane, showConversation, view } from "../app/navigation.ts";
+import { goBack, isPeeking, pane, view } from "../app/navigation.ts";
 import { formatDuration } from "../i18n/format.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { titleOf } from "../session/actions.ts";
@@ -22,7 +22,12 @@ export function Header({ session, feed }: HeaderProps): ReactNode {
   return (
     <header className="header">
       {shown !== "conversation" && (
-        <IconButton icon={ArrowLeft} label={text.back} className="header-back" onClick={() => showConversation()} />
+        <IconButton
+          icon={ArrowLeft}
+          label={isPeeking() ? text.backToGoal : text.back}
+          className="header-back"
+          onClick={goBack}
+        />
       )}
       <h1 className="truncate" title={session.title}>
         {titleOf(session)}

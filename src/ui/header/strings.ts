@@ -2,6 +2,7 @@ import { defineStrings } from "../i18n/language.ts";
 
 export const text = defineStrings({
   back: { en: "Back to the conversation", zh: "回到对话" },
+  backToGoal: { en: "Back to the goal", zh: "回到目标" },
   demo: { en: "Scripted demo", zh: "脚本演示" },
   demoHint: {
     en: "The model's replies are a fixed script. The tools, approvals and ledgers are real.",

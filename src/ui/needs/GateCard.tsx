@@ -5,6 +5,7 @@ import { useAction } from "../app/calls.ts";
 import { CallDetails, CallPlace, questionAbout } from "../cards/CallDetails.tsx";
 import { Card } from "../cards/Card.tsx";
 import { pauses } from "../computer/strings.ts";
+import { withoutCode } from "../goals/state-strings.ts";
 import { localized } from "../i18n/codes.ts";
 import { Button } from "../kit/Button.tsx";
 import { Input } from "../kit/Field.tsx";
@@ -14,6 +15,7 @@ import { Markdown } from "../kit/Markdown.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
+import { BudgetSpent } from "./BudgetSpent.tsx";
 import { PlanSteps } from "./PlanSteps.tsx";
 import { approveLabels, denyLabels, text, titles } from "./strings.ts";
 import "./needs.css";
@@ -87,9 +89,9 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
 }
 
 function Subject({ gate }: { gate: GateView }): ReactNode {
-  const words = localized({ message: gate.text, i18n: gate.i18n });
+  const words = withoutCode({ message: gate.text, i18n: gate.i18n });
   if (gate.kind === "question") return <Markdown>{words}</Markdown>;
-  if (gate.kind === "budget") return <p>{text.budgetWhy}</p>;
+  if (gate.kind === "budget") return <BudgetSpent goal={gate.goal} />;
   if (gate.kind === "outcome") return <p>{text.outcomeWhy}</p>;
   if (gate.subject && ["review", "stuck", "handover"].includes(gate.kind)) return <p>{gate.subject}</p>;
   return (

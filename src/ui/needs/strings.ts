@@ -21,9 +21,11 @@ export const text = defineStrings({
     en: "No answer confirmed this call, and it was not repeated. Look for yourself, then say.",
     zh: "这次调用没有得到确认，也没有被重复执行。请亲自查看后再回答。",
   },
-  budgetWhy: {
-    en: "Going on adds as much again to each limit that was reached.",
-    zh: "继续的话，已用完的每项上限都会再追加同样多的额度。",
+  spent: {
+    en: (limit: string, used: string, most: string, raised: string) =>
+      `${limit}: ${used} used of ${most}. Going on raises it to ${raised}.`,
+    zh: (limit: string, used: string, most: string, raised: string) =>
+      `${limit}：已用 ${used}，上限 ${most}。继续的话，上限会提高到 ${raised}。`,
   },
 });
 

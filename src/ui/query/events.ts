@@ -69,6 +69,7 @@ const HANDLERS: Handlers = {
     for (const name of [
       "goal/status",
       "goal/evidence",
+      "goal/evidence_detail",
       "goal/timeline",
       "capability/bindings",
       "capability/receipts",

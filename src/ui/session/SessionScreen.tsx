@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { SessionSummary } from "../../protocol/index.ts";
 import { useCommand } from "../app/commands.ts";
-import { pane, showChanges, showConversation, showLedger, view } from "../app/navigation.ts";
+import { goBack, pane, showChanges, showLedger, view } from "../app/navigation.ts";
 import { ChangesView, LedgerView } from "../app/screens.ts";
 import { BackgroundList } from "../background/BackgroundList.tsx";
 import { NeedCard } from "../cards/NeedCard.tsx";
@@ -33,8 +33,8 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
   const reviewing = inLedger || shown.kind === "changes";
 
   useCommand("stop", isAtWork(session.status) && !reviewing ? () => stopTurn(session.id) : undefined);
-  useCommand("ledger", () => (inLedger ? showConversation() : showLedger()));
-  useCommand("changes", () => (shown.kind === "changes" ? showConversation() : showChanges()));
+  useCommand("ledger", () => (inLedger ? goBack() : showLedger()));
+  useCommand("changes", () => (shown.kind === "changes" ? goBack() : showChanges()));
   useCommand("questions", () => view.set({ kind: shown.kind === "questions" ? "conversation" : "questions" }));
   useCommand("toggle_pane", () => pane.update((open) => (open ? undefined : { kind: "explain" })));
   useCommand("export_session", () => exportSession(session.id));

@@ -66,7 +66,7 @@ export const capabilities = defineStrings({
   receive_mentions: { en: "Hear mentions in groups", zh: "接收群里的 @ 消息" },
   receive_direct: { en: "Hear direct messages", zh: "接收单聊消息" },
   receive_all: { en: "Hear every message in a group", zh: "接收群里的所有消息" },
-  history: { en: "Catch up after being offline", zh: "离线后补收消息" },
+  history: { en: "Catch up on groups after being offline", zh: "离线后补收群消息" },
   reply: { en: "Answer", zh: "发送回复" },
   readback: { en: "Confirm that an answer arrived", zh: "确认回复已送达" },
   list_chats: { en: "List its chats", zh: "列出所在的群" },

@@ -26,7 +26,7 @@ export function GoalChanges({ status }: { status: GoalStatus }): ReactNode {
     setPreview({ verb, ...(await api[`goal/${verb}`]({ goal, preview: true })) });
   }
 
-  const isUndone = delivery?.state === "undone";
+  const isUndone = delivery?.state === "undone" && delivery.turns !== "some";
   const isInFolder = !isUndone && (in_place !== undefined || delivery?.state === "applied");
   return (
     <section className="goal-section" aria-label={evidenceText.files}>
@@ -57,7 +57,7 @@ export function GoalChanges({ status }: { status: GoalStatus }): ReactNode {
 }
 
 function whereItIs({ delivery, undelivered, in_place }: GoalStatus): string {
-  if (!delivery) return in_place ? text.applied : text.waiting;
+  if (!delivery || delivery.turns === "some") return in_place ? text.applied : text.waiting;
   const { state, branch } = delivery;
   if (state === "branch") return text.branch(branch ?? "");
   const place = state === "applied" && undelivered ? text.waiting : text[state];

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { EvidenceView, PathChange } from "../../../protocol/index.ts";
 import { changedInAll } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
-import { showChanges, showSession } from "../../app/navigation.ts";
+import { peekAtSession, showChanges } from "../../app/navigation.ts";
 import { attempt } from "../../app/toasts.ts";
 import { ChangeMark } from "../../changes/ChangeMark.tsx";
 import { changeNames } from "../../changes/strings.ts";
@@ -46,8 +46,7 @@ export function ChangedFiles({ goal, attempts }: { goal: string; attempts: Evide
     const detail = last && (await api["goal/evidence_detail"]({ goal, evidence: last.id }));
     if (detail?.in_lane) setShown(path);
     if (!detail?.session || detail.in_lane) return;
-    showSession(detail.session);
-    showChanges({ path });
+    peekAtSession(detail.session, () => showChanges({ path }));
   }
 
   return (

@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { EvidenceView, GoalStatus } from "../../../protocol/index.ts";
+import { wasUndone } from "../../../protocol/index.ts";
 import { Mark } from "../marks.tsx";
 import { ShowMore } from "../ShowMore.tsx";
 import { EvidenceDetails } from "./EvidenceDetails.tsx";
@@ -27,11 +28,13 @@ function EvidenceRow({ evidence, status }: { evidence: EvidenceView; status: Goa
   const { standing, outcome, attempt } = evidence;
   const todo = status.todos.find(({ id }) => id === evidence.todo);
   const finishes = !evidence.todo && outcome === "verified";
+  const isGone = wasUndone(evidence, status);
   return (
     <article className="evidence">
       <button type="button" className="list-row" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <Mark of={finishes ? "finished" : standing} />
+        <Mark of={isGone || outcome === "undone" ? "undone" : finishes ? "finished" : standing} />
         <span>{finishes ? text.finished : outcomes[outcome]}</span>
+        {isGone && <span className="meta">{text.sinceUndone}</span>}
         <span className="truncate spacer meta">{todo?.text}</span>
         <span className="meta">{attempt && text.attempt(attempt)}</span>
         <ChevronRight />

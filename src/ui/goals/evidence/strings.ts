@@ -5,6 +5,11 @@ export const text = defineStrings({
   evidence: { en: "Checks and evidence", zh: "检查与证据" },
   none: { en: "Each attempt leaves its evidence here.", zh: "每次尝试的证据都会留在这里。" },
   finished: { en: "The goal finished", zh: "目标完成" },
+  sinceUndone: { en: "since undone", zh: "后来已撤销" },
+  wrote: { en: (words: string) => `You wrote: “${words}”`, zh: (words: string) => `你写道：“${words}”` },
+  open: { en: "It waits for your answer.", zh: "正在等你答复。" },
+  cancelled: { en: "It was withdrawn.", zh: "已撤回。" },
+  chose: { en: (choice: string) => `You chose: ${choice}`, zh: (choice: string) => `你选择了：${choice}` },
   attempt: { en: (number: number) => `Attempt ${number}`, zh: (number: number) => `第 ${number} 次尝试` },
   said: { en: (report: string) => `The agent said: “${report}”`, zh: (report: string) => `智能体自述：“${report}”` },
   displaced: {

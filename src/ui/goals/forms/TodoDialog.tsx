@@ -23,18 +23,19 @@ export function TodoDialog({
 }): ReactNode {
   const goal = status.id;
   const [depends_on, setDependencies] = useState(todo?.depends_on ?? []);
+  const [minutesLeft] = useState(() => minutesUntil(todo?.monitor?.expires_at));
   const { typed, set, bind } = useForm({
     text: todo?.text ?? "",
     check: todo?.check ?? "",
     priority: String(todo?.priority ?? 2),
     agent: todo?.agent ?? ANY_AGENT,
-    every: "",
-    lasting: "",
+    every: String(todo?.monitor?.every_minutes ?? ""),
+    lasting: minutesLeft,
   });
 
   const every_minutes = parseDuration(typed.every);
   const lacksCheck = Boolean(every_minutes ?? todo?.monitor) && !typed.check.trim();
-  const hasTimes = isDurationOrEmpty(typed.every) && (!every_minutes || isDurationOrEmpty(typed.lasting));
+  const hasTimes = every_minutes ? isDurationOrEmpty(typed.lasting) : !todo?.monitor && isDurationOrEmpty(typed.every);
 
   function save(): Promise<unknown> {
     const common = { goal, priority: Number(typed.priority) };
@@ -48,6 +49,8 @@ export function TodoDialog({
     return api["todo/edit"]({
       ...common,
       todo: todo.id,
+      every_minutes,
+      for_minutes: typed.lasting === minutesLeft ? undefined : (parseDuration(typed.lasting) ?? null),
       agent: agent === todo.agent ? undefined : (agent ?? null),
       depends_on: depends_on === todo.depends_on ? undefined : depends_on,
       text: typed.text === todo.text ? undefined : typed.text,
@@ -89,9 +92,9 @@ export function TodoDialog({
           </Field>
         )}
       </div>
-      {!todo && (
+      {(!todo || todo.monitor) && (
         <div className="goal-form-row">
-          <NumberField label={text.every} placeholder={text.once} {...bind("every")} />
+          <NumberField label={text.every} placeholder={todo ? undefined : text.once} {...bind("every")} />
           <NumberField label={text.lasting} placeholder={text.forEver} disabled={!every_minutes} {...bind("lasting")} />
         </div>
       )}
@@ -102,4 +105,8 @@ export function TodoDialog({
       />
     </FormDialog>
   );
+}
+
+function minutesUntil(time: number | undefined): string {
+  return time === undefined ? "" : String(Math.max(1, Math.ceil((time - Date.now()) / 60_000)));
 }

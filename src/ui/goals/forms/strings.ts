@@ -7,6 +7,10 @@ export const text = defineStrings({
   create: { en: "Create", zh: "创建" },
   objective: { en: "Objective", zh: "要达成什么" },
   objectiveExample: { en: "Make the tests pass on Node 24", zh: "让测试在 Node 24 上全部通过" },
+  objectiveHint: {
+    en: "The next attempt reads the new words. The todos stay as they are.",
+    zh: "下一次尝试会读到新的描述，待办保持不变。",
+  },
   fromSession: { en: "The session's open tasks become its todos.", zh: "会话中未完成的任务会成为它的待办。" },
   check: { en: "Check", zh: "检查" },
   checkHint: {

@@ -1,4 +1,4 @@
-import { Check, GitMerge, type LucideIcon, X } from "lucide-react";
+import { Check, GitMerge, type LucideIcon, Undo2, X } from "lucide-react";
 import { type CSSProperties, type ReactNode, useState } from "react";
 import type { AttemptOutcome, EvidenceView, GoalStatus, TimelineEntry } from "../../../protocol/index.ts";
 import { formatDateTime, formatDuration } from "../../i18n/format.ts";
@@ -111,6 +111,7 @@ function Attempt({ entry, scale, now, status, onAgent, onEvidence }: AttemptProp
   const landing = Math.max(turnEnd, entry.landing_at ?? turnEnd);
   const isInTurn = agent !== undefined && !outcome && entry.turn_ended_at === undefined;
   const look = outcome && LOOKS[outcome];
+  const isGone = look === PASSED && status.delivery?.state === "undone";
   const liveTone = now !== undefined && !outcome ? "working" : undefined;
   const todo = status.todos.find(({ id }) => id === entry.todo)?.text;
   const describe = (what: string, ms: number): string =>
@@ -140,11 +141,11 @@ function Attempt({ entry, scale, now, status, onAgent, onEvidence }: AttemptProp
             type="button"
             aria-label={landingLabel}
             data-kind="landing"
-            data-tone={look?.tone ?? liveTone}
+            data-tone={isGone ? undefined : (look?.tone ?? liveTone)}
             style={placed(scale, landing, end)}
             onClick={() => (evidence === undefined ? agent && onAgent(agent) : onEvidence(evidence))}
           >
-            {look && <look.Icon />}
+            {isGone ? <Undo2 /> : look && <look.Icon />}
           </button>
         </Tooltip>
       )}
