@@ -21,6 +21,7 @@ export { agentOf, boundSession, boundSettings, rebind } from "./bindings.ts";
 export type { Chat, ChatAnswer } from "./chat.ts";
 export { fixChecks, missingFiles, rulesOf, testRulesOf } from "./checks/rules.ts";
 export { boundToolsOf, type CapabilityTools, type Context, followWorkspace } from "./context.ts";
+export { reportOn } from "./delivery/report.ts";
 export { noticeUndoneTurns } from "./delivery/undone.ts";
 export { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "./delivery/whole.ts";
 export {

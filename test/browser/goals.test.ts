@@ -381,7 +381,7 @@ test("a file named at the grant is protected", async () => {
   const scene = { files: { "cases.txt": "mine" }, script: [calls("shell", { command: "echo x > cases.txt" })] };
   const { page, workspace } = await openGoal({ check: "true", budget: { attempts: 1 } }, scene);
   await press(page, "Start");
-  await page.getByLabel("Also protect").fill("cases.txt");
+  await page.getByLabel("Protected", { exact: true }).fill("cases.txt");
   await press(page, "Grant and start");
   await page.getByText("Changed a protected file").waitFor();
   expect(readFileSync(join(workspace, "cases.txt"), "utf8")).toBe("mine");

@@ -33,11 +33,9 @@ export function addGoalCommands(program: Command): void {
     action(async () => (await import("./goal-run.ts")).demo),
   );
   jsonCommand(goal, "status <id>", "show the todos, gates, quota and budget").action(verb("status"));
-  jsonCommand(
-    goal,
-    "evidence <id> [number]",
-    "list what each attempt came to, or show one with its check's output",
-  ).action(verb("evidence"));
+  jsonCommand(goal, "evidence <id> [number]", "list what each attempt came to, or show one with its check's output")
+    .option("--markdown", "print what it proved, its diff and its cost, for a pull request")
+    .action(verb("evidence"));
   const whole = (name: keyof typeof import("./goal-delivery.ts")): ReturnType<typeof action> =>
     action(async () => (await import("./goal-delivery.ts"))[name]);
   jsonCommand(goal, "diff <id>", "print the goal's whole change as a patch").action(whole("diff"));

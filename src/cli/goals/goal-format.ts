@@ -11,9 +11,10 @@ import type {
   GoalSummary,
   Hold,
   OutputOf,
+  PathChange,
   TodoView,
 } from "../../protocol/index.ts";
-import { describeCost as describeMoney, ruleText } from "../../protocol/index.ts";
+import { describeCost as describeMoney, english, proofOf, ruleText } from "../../protocol/index.ts";
 import { oneLine, plural, printable } from "../terminal.ts";
 
 const FILES_IN_A_LINE = 10;
@@ -106,6 +107,20 @@ export function describeEvidence({
   return printable(
     `${who}${todo ? ` (${todo})` : ""}: ${outcome === "undone" ? outcome : standing}. ${summary}${files}${kept}`,
   );
+}
+
+/** What all the evidence comes to. */
+export function describeProof(status: GoalStatus, evidence: EvidenceView[], files: PathChange[]): string {
+  const { verdict, checks, tests } = proofOf(status, evidence);
+  const changed = describeChanged({ files, unlisted: 0 }, FILES_IN_A_LINE);
+  const lines = [
+    `${english(verdict)}.`,
+    ...checks.map(({ line, story }) => `  $ ${oneLine(line, 100)}\n    ${english(story)}`),
+    tests && `Tests that changed: ${tests.join(", ") || "none"}.`,
+    changed && `Files changed: ${changed}. See: longhaul goal diff ${status.id}`,
+    `Cost: ${describeCost(status)}`,
+  ];
+  return printable(lines.filter(Boolean).join("\n"));
 }
 
 export function describeChanged({ files, unlisted }: ChangedFiles, most = files.length): string {

@@ -9,6 +9,7 @@ import {
   describeDetail,
   describeEvidence,
   describeGate,
+  describeProof,
   describeStatus,
   describeSummary,
   describeTests,
@@ -46,8 +47,15 @@ export async function status(output: Output, goal: string): Promise<number> {
   return print(output, status, describeStatus(status));
 }
 
-export function evidence(output: Output, goal: string, number?: string): Promise<number> {
+export function evidence(output: Output & { markdown?: boolean }, goal: string, number?: string): Promise<number> {
+  if (output.markdown && number !== undefined) {
+    throw new Failure("bad_input", "--markdown is about the whole goal, so it takes no number.");
+  }
   return read(async (api) => {
+    if (output.markdown) {
+      const report = await api["goal/report"]({ goal });
+      return print(output, report, report.markdown.trimEnd());
+    }
     if (number !== undefined) {
       const detail = await api["goal/evidence_detail"]({ goal, evidence: Number(number) });
       return print(output, detail, describeDetail(detail));
@@ -56,7 +64,9 @@ export function evidence(output: Output, goal: string, number?: string): Promise
     const lines = all.map(
       (one) => `${one.id}. ${describeEvidence(one)}${wasUndone(one, status) ? " Since undone." : ""}`,
     );
-    return print(output, all, lines.join("\n") || "There is none yet.");
+    if (all.length === 0 || output.json) return print(output, all, "There is none yet.");
+    const files = await api["goal/changes"]({ goal }).catch(() => []);
+    return print(output, all, [...lines, "", describeProof(status, all, files)].join("\n"));
   });
 }
 

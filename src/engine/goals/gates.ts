@@ -36,6 +36,7 @@ export function gateHandlers(parts: Parts): Handlers<"gate/" | "need/list" | "ne
       const { store } = await parts.goals.open();
       return detailOf(store, gateOf(store, gate)) ?? "";
     },
+    "gate/patch": async ({ gate }) => gateOf((await parts.goals.open()).store, gate).patch ?? "",
     "gate/call": async ({ gate }) => gateOf((await parts.goals.open()).store, gate).asked ?? null,
     async "gate/cause"({ gate }) {
       const { detail = "", cause } = gateOf((await parts.goals.open()).store, gate);

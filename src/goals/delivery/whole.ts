@@ -57,16 +57,24 @@ export async function fileDiffOf(
   const changes = span ? await filesBetween(context, id, span) : [];
   const change = changes.find((file) => file.path === path) ?? changes.find((file) => file.renamed_from === path);
   if (!span || !change) throw new Failure("not_found", t("delivery.no_such_file", { path }));
+  const sides = await textsOf(context, id, span, change);
+  return { ...change, ...(sides ? await compare(change.path, ...sides) : { added: 0, removed: 0 }) };
+}
+
+/** A file before and after. Undefined if it has no lines to show. */
+export async function textsOf(
+  context: Context,
+  id: string,
+  span: Span,
+  { path, renamed_from }: PathChange,
+): Promise<[string | undefined, string | undefined] | undefined> {
   const owner = ownerOf(context, id);
-  const sides = [
-    readSnapshotFile(owner, span.from, change.renamed_from ?? path),
-    readSnapshotFile(owner, span.to, change.path),
-  ];
+  const sides = [readSnapshotFile(owner, span.from, renamed_from ?? path), readSnapshotFile(owner, span.to, path)];
   if (sides.some((bytes) => bytes && (bytes.length > LARGEST_DIFF || (bytes.includes(0) && !markedEncoding(bytes))))) {
-    return { ...change, added: 0, removed: 0 };
+    return undefined;
   }
   const [before, after] = await Promise.all(sides.map(async (bytes) => bytes && (await decodeText(bytes)).text));
-  return { ...change, ...(await compare(change.path, before, after)) };
+  return [before, after];
 }
 
 /** Writes the tip or, if the folder has that, what the last check made. It is the person's word, so no check runs. */
@@ -146,7 +154,7 @@ async function planUndo(context: Context, id: string): Promise<Plan | undefined>
   return plan;
 }
 
-async function spanOf(context: Context, id: string): Promise<Span | undefined> {
+export async function spanOf(context: Context, id: string): Promise<Span | undefined> {
   const work = workOf(goalOf(context.store, id));
   return work ? { from: work.origin, to: work.tip.snapshot } : turnsOf(context, id);
 }

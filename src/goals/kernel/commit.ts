@@ -282,7 +282,7 @@ function lastReview({ store, attempt, summary }: Commit, conclusion: Conclusion 
       detail: withPatch(reportOf(only), attempt),
     };
   }
-  const detail = todos.map((todo) => `${todo.id}: ${todo.text}\n${reportOf(todo) ?? ""}`.trim()).join("\n\n");
+  const detail = todos.map((todo) => `${todo.text}\n${reportOf(todo) ?? ""}`.trim()).join("\n\n");
   return {
     ...gate,
     todos: conclusion.todos,
@@ -326,9 +326,11 @@ function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
 }
 
 /** A yes adopts tests only if the person was shown them. */
-function reviewOf(attempt: Attempt): Pick<GateDraft, "kind" | "doubts" | "adopts"> {
+function reviewOf(attempt: Attempt): Pick<GateDraft, "kind" | "doubts" | "adopts" | "patch"> {
   const doubts = doubtsOf(attempt);
-  return doubts.length > 0 ? { kind: "review", doubts, adopts: attempt.weighed?.snapshot } : { kind: "review" };
+  return doubts.length > 0
+    ? { kind: "review", doubts, adopts: attempt.weighed?.snapshot, patch: attempt.weighed?.patch }
+    : { kind: "review" };
 }
 
 function withPatch(report: string | undefined, { weighed }: Attempt): string | undefined {

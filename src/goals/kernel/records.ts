@@ -178,6 +178,8 @@ export type Gate = GateView & {
   /** The words that the person answered with, and for a review the id of its verdict's evidence. */
   answer?: string;
   verdict?: number;
+  /** For a `review`: the changed tests, with which `detail` ends. */
+  patch?: string;
   /** For a `fault`: `detail` by its key. */
   cause?: Text;
   /** For an `approval`: the call that `detail` describes, with its secrets masked. */

@@ -149,6 +149,8 @@ export const goalMethods = {
   "goal/file": takes({ goal, path: z.string().min(1), evidence: z.int().positive().optional() }).gives<GoalFileDiff>(),
   /** The same change as a patch for `git apply`, in base64, since a patch need not be UTF-8. */
   "goal/diff": takes({ goal }).gives<string>(),
+  /** What it proved, its diff and its cost, for a pull request. Secrets are masked, and outside text is inert. */
+  "goal/report": takes({ goal, language: z.enum(["en", "zh"]).default("en") }).gives<{ markdown: string }>(),
   /** Writes what is accepted so far to the folder, merged with the person's edits. A `preview` writes nothing. */
   "goal/apply": takes({ goal, preview: z.boolean().default(false) }).gives<FolderChange>(),
   /** Stops the goal and takes back all that it wrote to the folder, keeping the person's edits. */
@@ -175,6 +177,8 @@ export const goalMethods = {
   "todo/decline_check": takes({ goal, todo }).gives(),
   /** What status leaves out: the whole call, the check's output, the agent's report or the service's error. */
   "gate/detail": takes({ gate }).gives<string>(),
+  /** The patch of the tests that a yes to a `review` adopts. Its detail ends with it. */
+  "gate/patch": takes({ gate }).gives<string>(),
   /** The call that an `approval` is about, if the gate holds one. */
   "gate/call": takes({ gate }).gives<AskedCall | null>(),
   /** The detail of a `fault`, with its key. */

@@ -5,6 +5,7 @@ import { LANE_TEXTS } from "./lanes.ts";
 import { LARK_TEXTS } from "./lark.ts";
 import { MODEL_TEXTS } from "./model.ts";
 import { PROGRAM_TEXTS } from "./programs.ts";
+import { REPORT_TEXTS } from "./report.ts";
 import { SESSION_TEXTS } from "./sessions.ts";
 import { SETUP_TEXTS } from "./setup.ts";
 import { SYSTEM_TEXTS } from "./system.ts";
@@ -16,6 +17,7 @@ import { SYSTEM_TEXTS } from "./system.ts";
 export const CATALOGUE = {
   ...SYSTEM_TEXTS,
   ...GOAL_TEXTS,
+  ...REPORT_TEXTS,
   ...PROGRAM_TEXTS,
   ...ACP_TEXTS,
   ...LANE_TEXTS,

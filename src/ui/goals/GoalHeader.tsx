@@ -1,4 +1,15 @@
-import { Ellipsis, Gauge, PanelRight, Pencil, Play, ShieldCheck, Square, SquareTerminal, Trash2 } from "lucide-react";
+import {
+  Ellipsis,
+  FlaskConical,
+  Gauge,
+  PanelRight,
+  Pencil,
+  Play,
+  ShieldCheck,
+  Square,
+  SquareTerminal,
+  Trash2,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { GoalStatus } from "../../protocol/index.ts";
 import { api } from "../api.ts";
@@ -10,6 +21,7 @@ import { showGrant, startGoal } from "./actions.ts";
 import { BudgetDialog } from "./forms/BudgetDialog.tsx";
 import { CheckDialog } from "./forms/CheckDialog.tsx";
 import { ObjectiveDialog } from "./forms/ObjectiveDialog.tsx";
+import { TestsDialog } from "./forms/TestsDialog.tsx";
 import { Mark } from "./marks.tsx";
 import { shownState, stateWords } from "./state-strings.ts";
 import { text } from "./strings.ts";
@@ -55,7 +67,7 @@ function StartOrStop({ status: { id: goal, state, attempts } }: { status: GoalSt
 }
 
 function GoalMenu({ status }: { status: GoalStatus }): ReactNode {
-  const [asking, setAsking] = useState<"objective" | "budget" | "check" | "delete">();
+  const [asking, setAsking] = useState<"tests" | "objective" | "budget" | "check" | "delete">();
   const close = (): void => setAsking(undefined);
 
   function remove(): void {
@@ -75,6 +87,9 @@ function GoalMenu({ status }: { status: GoalStatus }): ReactNode {
         <MenuItem icon={SquareTerminal} onClick={() => setAsking("check")}>
           {text.changeCheck}
         </MenuItem>
+        <MenuItem icon={FlaskConical} onClick={() => setAsking("tests")}>
+          {text.changeTests}
+        </MenuItem>
         <MenuItem icon={ShieldCheck} onClick={() => showGrant(status.id)}>
           {text.grant}
         </MenuItem>
@@ -85,6 +100,7 @@ function GoalMenu({ status }: { status: GoalStatus }): ReactNode {
       {asking === "objective" && <ObjectiveDialog status={status} onClose={close} />}
       {asking === "budget" && <BudgetDialog status={status} onClose={close} />}
       {asking === "check" && <CheckDialog status={status} onClose={close} />}
+      {asking === "tests" && <TestsDialog status={status} onClose={close} />}
       {asking === "delete" && (
         <Confirm title={text.deleteTitle} action={text.delete} onConfirm={remove} onClose={close}>
           {text.deleteBody}

@@ -9,6 +9,7 @@ import { Board } from "./board/Board.tsx";
 import { GoalChanges } from "./delivery/GoalChanges.tsx";
 import { EvidenceList } from "./evidence/EvidenceList.tsx";
 import { GateWork } from "./evidence/GateWork.tsx";
+import { Proof } from "./evidence/Proof.tsx";
 import { GoalHeader } from "./GoalHeader.tsx";
 import { Meters } from "./Meters.tsx";
 import { ShowMore } from "./ShowMore.tsx";
@@ -46,6 +47,7 @@ export function GoalScreen({ goal }: { goal: string }): ReactNode {
           </ShowMore>
           <Timeline status={status} evidence={evidence} onAgent={showAgent} />
           <Board status={status} evidence={evidence} />
+          <Proof status={status} evidence={evidence} />
           <GoalChanges status={status} />
           <GoalCapabilities goal={goal} />
           <EvidenceList status={status} evidence={evidence} />

@@ -23,6 +23,7 @@ export const text = defineStrings({
   changeBudget: { en: "Change the budget and quota", zh: "调整预算与配额" },
   changeObjective: { en: "Change the objective", zh: "修改目标的描述" },
   folder: { en: "Folder", zh: "文件夹" },
+  changeTests: { en: "Which files are tests", zh: "哪些文件算测试" },
   changeCheck: { en: "Change the goal's check", zh: "修改目标的检查" },
   delete: { en: "Delete", zh: "删除" },
   deleteTitle: { en: "Delete this goal?", zh: "删除这个目标？" },

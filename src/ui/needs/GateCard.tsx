@@ -17,6 +17,7 @@ import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
 import { BudgetSpent } from "./BudgetSpent.tsx";
 import { PlanSteps } from "./PlanSteps.tsx";
+import { Review } from "./Review.tsx";
 import { approveLabels, denyLabels, text, titles } from "./strings.ts";
 import "./needs.css";
 
@@ -29,10 +30,11 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
   const typed = useStore(draftAnswerOf(id));
   const { data: detail, failure: loadFailure } = useEngineQuery("gate/detail", { gate: id });
   const { data: call, failure: callFailure } = useEngineQuery("gate/call", { gate: id });
-  const { busy, failure = loadFailure ?? callFailure, run } = useAction();
+  const { data: patch, failure: patchFailure } = useEngineQuery("gate/patch", { gate: id });
+  const { busy, failure = loadFailure ?? callFailure ?? patchFailure, run } = useAction();
   const isQuestion = kind === "question";
   // Approving stays disabled until the gate's detail has loaded.
-  const isLoaded = detail !== undefined && call !== undefined;
+  const isLoaded = detail !== undefined && call !== undefined && patch !== undefined;
   const canApprove = !busy && isLoaded && (!isQuestion || typed.trim() !== "");
 
   function resolve(approve: boolean, words = typed): void {
@@ -55,7 +57,12 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
         ))}
       </div>
       {call && <CallDetails call={call} />}
-      {kind === "plan" ? <PlanSteps gate={gate} /> : call === null && detail && <Detail gate={gate}>{detail}</Detail>}
+      {kind === "plan" && <PlanSteps gate={gate} />}
+      {kind !== "plan" && call === null && detail && patch !== undefined && (
+        <Detail gate={gate} patch={patch}>
+          {detail}
+        </Detail>
+      )}
       {links}
       {failure && <Problem failure={failure} />}
       <div className="card-actions">
@@ -106,15 +113,16 @@ function Cause({ gate }: { gate: string }): ReactNode {
   return data && <pre className="gate-detail">{localized(data)}</pre>;
 }
 
-function Detail({ gate: { id, kind }, children }: { gate: GateView; children: string }): ReactNode {
-  if (kind === "review") {
-    return (
-      <blockquote className="gate-report">
-        <p className="meta">{text.onlyReported}</p>
-        <Markdown>{children}</Markdown>
-      </blockquote>
-    );
-  }
+function Detail({
+  gate: { id, kind },
+  patch,
+  children,
+}: {
+  gate: GateView;
+  patch: string;
+  children: string;
+}): ReactNode {
+  if (kind === "review") return <Review detail={children} patch={patch} />;
   if (kind === "fault") return <Cause gate={id} />;
   return <pre className="gate-detail">{kind === "approval" ? <Literal>{children}</Literal> : children}</pre>;
 }

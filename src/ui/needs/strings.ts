@@ -17,6 +17,10 @@ export const text = defineStrings({
   answer: { en: "Your answer", zh: "你的回答" },
   note: { en: "Note for the agent", zh: "给智能体的留言" },
   onlyReported: { en: "The agent's own word. No check has verified it.", zh: "以下是智能体的自述，未经检查验证。" },
+  adopts: {
+    en: "Accepting adopts these changes to what decides the check:",
+    zh: "验收即表示采纳这些能左右检查结果的改动：",
+  },
   outcomeWhy: {
     en: "No answer confirmed this call, and it was not repeated. Look for yourself, then say.",
     zh: "这次调用没有得到确认，也没有被重复执行。请亲自查看后再回答。",

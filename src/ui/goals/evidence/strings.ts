@@ -3,6 +3,10 @@ import { defineStrings } from "../../i18n/language.ts";
 
 export const text = defineStrings({
   evidence: { en: "Checks and evidence", zh: "检查与证据" },
+  proof: { en: "What is proved", zh: "证明了什么" },
+  copyReport: { en: "Copy as Markdown", zh: "复制为 Markdown" },
+  changedTests: { en: "Tests that changed:", zh: "改动的测试：" },
+  noTests: { en: "No test changed.", zh: "没有改动任何测试。" },
   none: { en: "Each attempt leaves its evidence here.", zh: "每次尝试的证据都会留在这里。" },
   finished: { en: "The goal finished", zh: "目标完成" },
   sinceUndone: { en: "since undone", zh: "后来已撤销" },

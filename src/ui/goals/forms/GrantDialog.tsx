@@ -10,9 +10,11 @@ import { RuleTexts } from "../../permissions/RuleText.tsx";
 import { text as permissionText } from "../../permissions/strings.ts";
 import { useEngineQuery, useList } from "../../query/hooks.ts";
 import { text as goalText } from "../strings.ts";
+import { ChecksBefore } from "./ChecksBefore.tsx";
 import { FormDialog, Lines } from "./FormDialog.tsx";
 import { itemsOf, useForm } from "./form.ts";
 import { text } from "./strings.ts";
+import { saveTests, TestsField } from "./TestsDialog.tsx";
 import { HostsField, NetworkTerms, PlaceTerms } from "./WorkTerms.tsx";
 
 type GrantProps = { goal: string; onClose(): void };
@@ -31,9 +33,8 @@ export function GrantDialog(props: GrantProps): ReactNode {
 function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goal/terms"> }): ReactNode {
   const { workspace, grant, given } = terms;
   const summary = useList("goal/list", (all) => all.find(({ id }) => id === goal));
-  const mayProtect = summary?.attempts === 0;
   const [protect, setProtect] = useState(terms.protect.join("\n"));
-  const fixed = terms.protected.filter((path) => !(mayProtect && terms.protect.includes(path)));
+  const [tests, setTests] = useState(terms.tests.join("\n"));
   const hasAttached = useList("attach/list", (all) => all.some((view) => view.goal === goal));
   const [scopes, setScopes] = useState(
     Object.entries(grant.write_scopes).map(([agent, paths]) => ({ agent, typed: paths.join("\n") })),
@@ -54,6 +55,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
     const write_scopes = Object.fromEntries(scopes.map(({ agent, typed }) => [agent, itemsOf(typed)]));
     const isNew = protect !== terms.protect.join("\n");
     const { deliver, setup, network, hosts } = form.typed;
+    await saveTests(goal, terms.tests, tests);
     await api["goal/grant"]({
       goal,
       write_scopes,
@@ -74,6 +76,7 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
       onClose={onClose}
     >
       <p>{text.grantWhy}</p>
+      <ChecksBefore goal={goal} />
       <dl className="goal-terms">
         <dt>{text.folder}</dt>
         <dd className="mono">{workspace}</dd>
@@ -82,12 +85,6 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
         <dt>{text.sandbox}</dt>
         <dd className={grant.sandbox ? "" : "tone-needs-you"}>{grant.sandbox ? text.sandboxed : text.unsandboxed}</dd>
         <NetworkTerms terms={terms} form={form} />
-        <dt>{text.protect}</dt>
-        {fixed.length > 0 ? (
-          <dd className="mono">{fixed.join(", ")}</dd>
-        ) : (
-          <dd>{mayProtect && protect.trim() ? text.onlyBelow : text.nothingProtected}</dd>
-        )}
         {terms.missing.length > 0 && (
           <>
             <dt>{text.missing}</dt>
@@ -119,11 +116,10 @@ function GrantForm({ goal, terms, onClose }: GrantProps & { terms: OutputOf<"goa
           <Lines className="mono goal-short" value={typed} onChange={(event) => type(agent, event.target.value)} />
         </Field>
       ))}
-      {mayProtect && (
-        <Field label={text.alsoProtect} hint={text.protectHint}>
-          <Lines className="mono goal-short" value={protect} onChange={(event) => setProtect(event.target.value)} />
-        </Field>
-      )}
+      <TestsField scripts={terms.scripts} value={tests} onChange={(event) => setTests(event.target.value)} />
+      <Field label={text.protect} hint={text.protectHint}>
+        <Lines className="mono goal-short" value={protect} onChange={(event) => setProtect(event.target.value)} />
+      </Field>
     </FormDialog>
   );
 }

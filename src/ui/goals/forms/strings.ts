@@ -35,11 +35,32 @@ export const text = defineStrings({
     zh: "每行一项。留空则由智能体先制定计划。",
   },
   protect: { en: "Protected", zh: "受保护" },
-  alsoProtect: { en: "Also protect", zh: "另外保护" },
   protectHint: {
-    en: "Helpers and data that the check relies on, one pattern a line. A leading ! lifts protection.",
-    zh: "每行一个匹配模式。请列出检查所依赖的辅助文件和数据。以 ! 开头则解除保护。",
+    en: "Files that must not change, one pattern a line. An agent that needs to change one asks you.",
+    zh: "不得改动的文件，每行一个匹配模式。智能体确实需要改动时会来问你。",
   },
+  tests: { en: "Tests", zh: "测试文件" },
+  testsHint: {
+    en: "One pattern a line; empty for the usual ones. Tests may change, but a check that passes only with changed ones waits for you.",
+    zh: "每行一个匹配模式，留空则使用默认列表。测试可以改，但只有改过测试才能通过的检查会等你验收。",
+  },
+  scripts: {
+    en: (paths: string[]) => `What the checks run counts too: ${paths.join(", ")}`,
+    zh: (paths: string[]) => `检查所运行的文件也算在内：${paths.join("、")}`,
+  },
+  before: { en: "The checks, on your files before any work", zh: "开始工作之前的检查结果" },
+  running: { en: "Running…", zh: "正在运行…" },
+  notRun: { en: "Not run yet.", zh: "尚未运行。" },
+  before_failed: { en: "Fails, so a pass will prove the work.", zh: "未通过，所以之后通过就能证明成果。" },
+  before_passed: {
+    en: "Already passes. Unless new tests fail on the old code, you will review the work.",
+    zh: "已经能通过。除非新增的测试在旧代码上失败，否则成果要由你验收。",
+  },
+  before_broken: {
+    en: "Cannot run. Mend it first, unless that is the work.",
+    zh: "无法运行。请先修好它，除非这正是要做的工作。",
+  },
+  ended: { en: (ending: string) => `The check ${ending}.`, zh: (ending: string) => `检查${ending}。` },
   agentsHint: { en: "Names, with commas between them.", zh: "名称之间用逗号分隔。" },
 
   grantWhy: {
@@ -79,8 +100,6 @@ export const text = defineStrings({
   },
   networkOff: { en: "Off for commands, checks and web tools.", zh: "命令、检查和联网工具都不能联网。" },
   missing: { en: "Named but not found", zh: "已指定但不存在" },
-  nothingProtected: { en: "No files.", zh: "没有文件。" },
-  onlyBelow: { en: "Only what you name below.", zh: "仅限你在下方列出的文件。" },
   writes: { en: "Writes outside", zh: "对外写入" },
   proposedCheck: {
     en: "Proposed from the project's files. Change it, or clear it to review the work yourself.",
