@@ -8,6 +8,17 @@ export type CheckStory = { line: string; before?: CheckRun["status"]; proves: bo
 export type GoalProof = { verdict: Text; checks: CheckStory[]; tests?: string[] };
 
 const PATHS_IN_A_DOUBT = 10;
+const BEFORE = { failed: "report.before_failed", broken: "report.before_broken", passed: "report.before_passed" } as const;
+
+export const DOUBTS = {
+  passed_before: "doubt.passed_before",
+  tests: "doubt.tests",
+  earlier_tests: "doubt.earlier_tests",
+  assertions: "doubt.assertions",
+  shadows: "doubt.shadows",
+  flaky: "doubt.flaky",
+  untried: "doubt.untried",
+} as const;
 
 export function proofOf(status: GoalStatus, evidence: EvidenceView[]): GoalProof {
   const passes = lastPasses(evidence);
@@ -35,11 +46,11 @@ function storyOf(line: string, first: CheckRun["status"] | undefined, pass: Proo
   const doubts = (pass?.doubts ?? []).map(({ kind, line, paths = [] }) => {
     const named = paths.slice(0, PATHS_IN_A_DOUBT).join(", ");
     const count = paths.length - PATHS_IN_A_DOUBT;
-    return t(`doubt.${kind}`, { line, paths: count > 0 ? t("goal.more_paths", { first: named, count }) : named });
+    return t(DOUBTS[kind], { line, paths: count > 0 ? t("goal.more_paths", { first: named, count }) : named });
   });
   const proves = pass?.by !== undefined && doubts.length === 0;
   const story = [
-    ...(before ? [t(`report.before_${before}`)] : []),
+    ...(before ? [t(BEFORE[before])] : []),
     t(pass ? "report.passes" : "report.no_pass"),
     ...(proves && pass?.by === "new_tests" ? [t("proof.new_tests")] : []),
     ...doubts,

@@ -1,9 +1,10 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { openGoalStore } from "../../src/goals/index.ts";
 import { claims, oneStep, runs } from "../goals/support.ts";
 import { type BrowserScene, openWindow } from "../support/browser.ts";
 import { scratchFolder } from "../support/folder.ts";
-import { calls, fails } from "../support/model.ts";
+import { calls, fails, stalls } from "../support/model.ts";
 
 const FILES = { "sum.txt": "3\n", "test/sum.sh": "grep -q 4 sum.txt\n" };
 const CHECK = "sh test/sum.sh";
@@ -48,14 +49,8 @@ test("the grant shows each check's result as it arrives, and the tests can be ch
 });
 
 test("a review says why and shows the changed test, and its note stays in the evidence", async () => {
-  const script = [
-    runs("echo 'grep -q 3 sum.txt' > test/sum.sh"),
-    claims,
-    runs("echo 'grep -q 4 sum.txt' > test/sum.sh; echo 4 > sum.txt; echo true > test/more.sh"),
-    claims,
-  ];
-  const context = { permissions: ["clipboard-read", "clipboard-write"] };
-  const { page, workspace } = await openGoal({ check: CHECK }, { script, context });
+  const script = [runs("echo 'grep -q 3 sum.txt' > test/sum.sh"), claims, stalls()];
+  const { page } = await openGoal({ check: CHECK }, { script });
   await press(page, "Grant and start");
   const card = page.getByRole("group", { name: "Review this work" });
   await card.locator(".diff-added", { hasText: "grep -q 3" }).waitFor();
@@ -63,10 +58,16 @@ test("a review says why and shows the changed test, and its note stays in the ev
   expect(await card.locator(".gate-report").innerText()).not.toContain("grep");
   await page.getByLabel("Note for the agent").fill("Leave the test alone");
   await press(page, "Send back");
-  await reaches(page, "Finished");
   await page.getByRole("button", { name: /You sent it back/ }).click();
   await page.getByText("You wrote: “Leave the test alone”").waitFor();
+});
 
+test("what is proved is shown and copied as Markdown, and after an undo nothing looks verified", async () => {
+  const script = [runs("echo 4 > sum.txt; echo true > test/more.sh"), claims];
+  const context = { permissions: ["clipboard-read", "clipboard-write"] };
+  const { page, workspace } = await openGoal({ check: CHECK }, { script, context });
+  await press(page, "Grant and start");
+  await reaches(page, "Finished");
   const proof = region(page, "What is proved");
   expect(await proof.innerText()).toMatch(
     /Verified by its checks.*Failed before the work\. Passes with it.*test\/more\.sh/s,
@@ -133,9 +134,32 @@ test("New goal browses for a folder", async () => {
   await page.getByRole("main").getByRole("button", { name: "New goal" }).click();
   await page.getByLabel("Objective").fill("Elsewhere");
   await press(page, "Browse…");
-  await page.getByRole("dialog").last().getByRole("textbox").last().fill(folder);
-  await page.keyboard.press("Enter");
+  await page.getByLabel("Folder path").fill(folder);
+  await press(page, "Open this folder");
   await page.getByRole("combobox").getByText(folder).waitFor();
   await press(page, "Create");
   await page.getByRole("dialog", { name: "Standing grant" }).getByText(folder).waitFor();
+});
+
+test("with over 200 attempts the timeline says what it leaves out, and its last bar opens its evidence", async () => {
+  let goal = "";
+  const { page } = await openWindow({
+    async prepare({ api, home, workspace }) {
+      ({ id: goal } = await api["goal/create"]({ objective: "Ship it", workspace }));
+      const store = await openGoalStore(home);
+      store.transaction(() => {
+        for (let id = 1; id <= 230; id++) {
+          const shared = { goal, key: `k${id}`, outcome: "check_failed" };
+          const times = { began_at: id * 1000, turn_ended_at: id * 1000 + 400, ended_at: id * 1000 + 900 };
+          store.attempts.add({ ...shared, ...times, action: "work", turn: { number: id, agent: "main" }, evidence: id });
+          store.evidence.add({ ...shared, id, attempt: id, standing: "failed", summary: `Failure ${id}.`, at: id });
+        }
+      });
+      store.close();
+    },
+  });
+  await page.getByRole("navigation").getByRole("button", { name: "Ship it" }).click();
+  await page.getByText("The first 30 are not drawn.").waitFor();
+  await page.getByRole("button", { name: /^Attempt 230 · Check failed/ }).click();
+  await page.getByRole("dialog").getByText("Failure 230.").waitFor();
 });

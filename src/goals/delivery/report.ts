@@ -25,6 +25,9 @@ const OUTPUT_CHARS = 1500;
 /** Controls and direction marks, which can hide or reorder what a reviewer reads. */
 const HIDDEN = /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
+const DONE_BY = { verified: "report.by_verified", reviewed: "report.by_reviewed" } as const;
+const CHANGES = { added: "report.added", edited: "report.edited", deleted: "report.deleted" } as const;
+
 type Span = { from: string; to: string };
 type Writer = ReturnType<typeof createWriter>;
 
@@ -138,11 +141,11 @@ function failuresBefore({ store, home }: Context, id: string, checks: CheckStory
 }
 
 function todoLine({ text, done_by }: TodoView, { code, say }: Writer): string {
-  return `${code(text)}: ${say(t(done_by ? `report.by_${done_by}` : "report.not_done"))}`;
+  return `${code(text)}: ${say(t(done_by ? DONE_BY[done_by] : "report.not_done"))}`;
 }
 
 function fileLine({ path, change, renamed_from }: PathChange, { code, say }: Writer): string {
-  return `${code(path)}: ${say(renamed_from ? t("report.renamed", { path: renamed_from }) : t(`report.${change}`))}`;
+  return `${code(path)}: ${say(renamed_from ? t("report.renamed", { path: renamed_from }) : t(CHANGES[change]))}`;
 }
 
 /** Each side is masked whole, since a hunk may hold only part of a key. */

@@ -40,6 +40,7 @@ export function Timeline({ status, evidence, onAgent }: TimelineProps): ReactNod
   const { data: entries = [] } = useEngineQuery("goal/timeline", { goal: status.id });
   const [shown, setShown] = useState<number>();
   if (entries.length === 0) return null;
+  const earlier = (entries[0]?.id ?? 1) - 1;
   const opened = evidence.find(({ id }) => id === shown);
   const Chart = status.state === "running" ? LiveChart : StillChart;
   return (
@@ -54,6 +55,7 @@ export function Timeline({ status, evidence, onAgent }: TimelineProps): ReactNod
         </span>
       </header>
       <Chart status={status} entries={entries} onAgent={onAgent} onEvidence={setShown} />
+      {earlier > 0 && <p className="meta">{text.earlier(earlier)}</p>}
       {opened && (
         <Dialog title={outcomes[opened.outcome]} size="medium" onClose={() => setShown(undefined)}>
           <EvidenceDetails evidence={opened} status={status} />
