@@ -8,7 +8,11 @@ export type CheckStory = { line: string; before?: CheckRun["status"]; proves: bo
 export type GoalProof = { verdict: Text; checks: CheckStory[]; tests?: string[] };
 
 const PATHS_IN_A_DOUBT = 10;
-const BEFORE = { failed: "report.before_failed", broken: "report.before_broken", passed: "report.before_passed" } as const;
+const BEFORE = {
+  failed: "report.before_failed",
+  broken: "report.before_broken",
+  passed: "report.before_passed",
+} as const;
 
 export const DOUBTS = {
   passed_before: "doubt.passed_before",

@@ -108,7 +108,7 @@ export type {
 } from "./events.ts";
 export { causeOf, Failure, type FailureCode, type FailureReport, reportOf, systemCode } from "./failure.ts";
 export { changedInAll, readEvidence, wasUndone, withoutRenames } from "./goal-evidence.ts";
-export { type CheckStory, proofOf } from "./goal-proof.ts";
+export { type CheckStory, DOUBTS, proofOf } from "./goal-proof.ts";
 export {
   type Action,
   type AgentReport,

@@ -151,7 +151,13 @@ test("with over 200 attempts the timeline says what it leaves out, and its last 
         for (let id = 1; id <= 230; id++) {
           const shared = { goal, key: `k${id}`, outcome: "check_failed" };
           const times = { began_at: id * 1000, turn_ended_at: id * 1000 + 400, ended_at: id * 1000 + 900 };
-          store.attempts.add({ ...shared, ...times, action: "work", turn: { number: id, agent: "main" }, evidence: id });
+          store.attempts.add({
+            ...shared,
+            ...times,
+            action: "work",
+            turn: { number: id, agent: "main" },
+            evidence: id,
+          });
           store.evidence.add({ ...shared, id, attempt: id, standing: "failed", summary: `Failure ${id}.`, at: id });
         }
       });

@@ -1,18 +1,9 @@
 import type { AttemptOutcome, Doubt, Standing } from "../../protocol/index.ts";
-import { type Text, t } from "../../protocol/index.ts";
+import { DOUBTS, type Text, t } from "../../protocol/index.ts";
 import { pathList } from "./prompt.ts";
 import type { Attempt, Claim, Conclusion } from "./records.ts";
 
 const MOST_REASONS = 10;
-const DOUBTS = {
-  passed_before: "doubt.passed_before",
-  tests: "doubt.tests",
-  earlier_tests: "doubt.earlier_tests",
-  assertions: "doubt.assertions",
-  shadows: "doubt.shadows",
-  flaky: "doubt.flaky",
-  untried: "doubt.untried",
-} as const;
 
 export type Circumstances = {
   /** A later check will judge it. */
