@@ -162,3 +162,13 @@ test("a full disk is named, and once there is room nothing is missing", async ()
     "7000000",
   ]);
 });
+
+test("a tool in a lane can keep scratch files in the user's folder, which stays as it was and as guarded", async () => {
+  const user = scratchFolder({ ".toolrc": "settings\n", ".ssh/id": "key\n" });
+  const tool = "mkdir ~/.scratch && cat ~/.toolrc && echo made $((1 + 1)); echo x > ~/.toolrc; ls ~/.ssh";
+  const { work } = await obeying({ "tool.sh": tool, Makefile: "all:\n\t@sh tool.sh\n" }, { HOME: user });
+  const { stdout } = await work("make", "--lane");
+  expect(stdout).toContain("settings\nmade 2");
+  expect(stdout).not.toMatch(/^id$/m);
+  expect([existsSync(join(user, ".scratch")), sh(user, "cat .toolrc")]).toEqual([false, "settings"]);
+});

@@ -5,7 +5,7 @@ import { findProgram, type LaneView } from "../../system/index.ts";
 import { agentAccess } from "./agent.ts";
 import { isWithin } from "./entries.ts";
 import { findRepository } from "./git.ts";
-import type { SandboxRule } from "./order.ts";
+import type { SandboxRule, Substitute } from "./order.ts";
 import { realPath } from "./order.ts";
 import type { AllowedPath } from "./reach.ts";
 import { writablePaths } from "./reach.ts";
@@ -135,10 +135,11 @@ export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): 
   const { folders, parents, neighbours } = writablePaths(
     layout.reach.filter(({ path }) => !guarded.some((folder) => isWithin(folder, path))),
   );
+  const substitute = lane && platform === "linux" ? ownUserFolder(temporary) : undefined;
   const repositories = [workdir, ...folders];
   return [
     // The user's folder can itself lie in the temporary one.
-    ...(agent?.rules ?? [...places, ...allow("read", [homedir()])]),
+    ...(agent?.rules ?? [...places, { path: homedir(), access: "read", substitute } as const]),
     ...allow("read", neighbours),
     ...allow("write", [...parents, ...folders, ...claimed]),
     ...fromEnvironment(CACHE_VARIABLES).map((path): SandboxRule => ({ path, access: "write", create: true })),
@@ -179,6 +180,11 @@ function linuxRules(temporary: string): { places: SandboxRule[]; profiles: Sandb
     );
   });
   return { places: [...temporaries, ...states], profiles };
+}
+
+/** Some test tools keep scratch files in the user's folder. Nobody is there to let a lane's check out, so it gets its own. */
+function ownUserFolder(temporary: string): Substitute {
+  return { folder: join(temporary, "state", "user"), showsAll: true };
 }
 
 /** Where a path under the user's folder usually is, and where a variable has moved it. */
