@@ -129,7 +129,7 @@ export function createComposer(chat: Chat, onError: (error: unknown) => void): C
       const queues = matchesKey(key, "tab") && !input.isShowingAutocomplete() && chat.conversation.runningSince();
       const paths = images;
       // The editor trims what it submits, but a space in front keeps a message from being a command.
-      input.onSubmit = (text) => submit(/^\s/.test(draft) ? ` ${text}` : text, queues ? "queue" : "steer", paths);
+      input.onEnter = (text) => submit(/^\s/.test(draft) ? ` ${text}` : text, queues ? "queue" : "steer", paths);
       input.handleInput(queues ? "\r" : key);
     },
     render(width) {

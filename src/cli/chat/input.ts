@@ -10,9 +10,17 @@ const THEME: EditorTheme = {
   selectList: { selectedPrefix: cyan, selectedText: cyan, description: dim, scrollInfo: dim, noMatch: dim },
 };
 
+const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
+/** The editor would turn tabs into spaces, which breaks a pasted Makefile or table. It holds this noncharacter for each. */
+const TAB = "\ufdd0";
+const hideTabs = (text: string): string => text.replaceAll("\t", TAB);
+const withTabs = (text: string): string => text.replaceAll(TAB, "\t");
+
 /** The library's editor, behind a prompt sign. It has no rules across the screen, which a resize would break up. */
 export class Input extends Editor {
   placeholder = "";
+  onEnter = (_text: string): void => {};
+  override onSubmit = (text: string): void => this.onEnter(withTabs(text));
   /** The text that the list of completions was made for. */
   private completed = "";
 
@@ -38,12 +46,20 @@ export class Input extends Editor {
   override handleInput(key: string): void {
     const isStale = this.isShowingAutocomplete() && this.completed !== this.getText();
     if (isStale && (matchesKey(key, "enter") || matchesKey(key, "tab"))) super.handleInput("\x1b");
-    super.handleInput(key);
+    super.handleInput(key.startsWith(PASTE.start) ? hideTabs(key) : key);
+  }
+
+  override getExpandedText(): string {
+    return withTabs(super.getExpandedText());
+  }
+
+  override addToHistory(text: string): void {
+    super.addToHistory(hideTabs(text));
   }
 
   /** As a paste, so that a long text is folded. */
   paste(text: string): void {
-    this.handleInput(`\x1b[200~${printable(text)}\x1b[201~`);
+    this.handleInput(PASTE.start + printable(text) + PASTE.end);
   }
 
   protected override renderTopBorder(_width: number, hidden: number): string {
@@ -55,7 +71,7 @@ export class Input extends Editor {
   }
 
   override render(width: number): string[] {
-    const [top = "", first = "", ...rest] = super.render(Math.max(4, width - 2));
+    const [top = "", first = "", ...rest] = super.render(Math.max(4, width - 2)).map((row) => row.replaceAll(TAB, "⇥"));
     const line = this.getText() ? first : first.trimEnd().replace(" ", "") + dim(this.placeholder);
     return [top, `${styled(["bold", "cyan"], "›")} ${line}`, ...rest.map((each) => `  ${each}`)];
   }

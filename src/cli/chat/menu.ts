@@ -39,7 +39,7 @@ export function openMenu<Value>(screen: Screen, menu: Menu<Value>, choose: (valu
     return { shown, chosen: shown.find((option) => option === options[selected]) ?? shown[0] };
   }
 
-  input.onSubmit = (text) => {
+  input.onEnter = (text) => {
     const { chosen } = offer(text);
     if (chosen) choose(chosen.value);
     else if (other && text) choose(other.value(text));

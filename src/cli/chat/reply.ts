@@ -18,11 +18,17 @@ const style =
   (text: string): string =>
     styled(name, text);
 
+/** Without styles the marks stay, where the words would mean something else without them. */
+const styleOrMark =
+  (name: Parameters<typeof styled>[0], mark: string) =>
+  (text: string): string =>
+    styled(name, text) === text ? mark + text + mark : styled(name, text);
+
 const THEME: MarkdownTheme = {
   heading: style("bold"),
   link: String,
   linkUrl: style("dim"),
-  code: (text) => (styled("cyan", text) === text ? `\`${text}\`` : styled("cyan", text)),
+  code: styleOrMark("cyan", "`"),
   codeBlock: style("cyan"),
   codeBlockBorder: style("dim"),
   codeBlockIndent: "",
@@ -32,7 +38,7 @@ const THEME: MarkdownTheme = {
   listBullet: style("dim"),
   bold: style("bold"),
   italic: style("italic"),
-  strikethrough: style("strikethrough"),
+  strikethrough: styleOrMark("strikethrough", "~~"),
   underline: style("underline"),
   // A link shows its address, and cannot hide one behind other words.
   resolveLink: () => undefined,

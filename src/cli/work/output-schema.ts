@@ -29,7 +29,7 @@ export async function loadOutputSchema(path: string): Promise<OutputSchema> {
     if (!isFields(schema)) throw new Error("A JSON Schema is an object.");
     const validate = compile(schema, path);
     return {
-      instruction: `A program reads your last message. When the work is done, end with one JSON value and no other text. It must fit this JSON Schema:\n${JSON.stringify(schema)}`,
+      instruction: `<answer_format>\nA program reads your last message. When the work is done, end with one JSON value and no other text. It must fit this JSON Schema:\n${JSON.stringify(schema)}\n</answer_format>`,
       settle: (session, done, runWith) => settle(validate, session, done, runWith),
     };
   } catch (error) {

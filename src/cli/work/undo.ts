@@ -20,7 +20,7 @@ import {
 } from "../../workspace/index.ts";
 import { confirm } from "../ask.ts";
 import { EXIT } from "../exit.ts";
-import { oneLine, plural, printable, tell } from "../terminal.ts";
+import { hasTerminal, oneLine, plural, printable, tell } from "../terminal.ts";
 import { describeRepositoryChange } from "./repository.ts";
 
 type Options = {
@@ -68,7 +68,7 @@ async function undoIn(scope: SessionScope, request: UndoRequest, options: Option
   console.log(`Undo of ${turnId}${scope.original ? ", in the session's copy" : ""}:\n${describeReport(preview)}`);
   if (options.dryRun) return statusOf(preview);
   if (!options.yes && !(await confirm("Go ahead?"))) {
-    tell("Nothing was changed. Add --yes to go ahead without being asked.");
+    tell(`Nothing was changed.${hasTerminal() ? "" : " Add --yes to go ahead without being asked."}`);
     return EXIT.needsPerson;
   }
 

@@ -30,7 +30,7 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
   if ("role" in record) {
     if (meta.title || record.role !== "user" || record.author !== "person") return meta;
     const { words, paths } = splitFiles(record.content);
-    const [typed] = words.split(/\n\n<attachment\d* from=/, 1);
+    const [typed] = words.split(/\n\n<(?:attachment\d* from=|answer_format>)/, 1);
     const subject = typed || paths.map((path) => basename(path)).join(", ");
     return { ...meta, title: startOf(subject.trim().replace(/\s+/g, " "), TITLE_CHARS) };
   }
