@@ -94,6 +94,7 @@ describe("--output-schema", () => {
     );
     expect(await cli.run(args)).toMatchObject({ status: 0, stdout: '{"id": 12345678901234567890,"risk": "low"}\n' });
     expect(lastSaid(cli)).toContain(JSON.stringify(schema));
+    expect(JSON.parse((await cli.run(["sessions", "show", "--json"])).stdout).title).toBe("Rate it");
     expect(lastSaid(cli, 2)).toMatch(/required property 'id'.*"extra".*\/risk.*"low","high"/);
   });
 

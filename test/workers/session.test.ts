@@ -126,3 +126,8 @@ test("one that is missing or unknown makes no session, and presets that were nev
   const untested = (await listRuntimes(home)).filter((view) => view.untested).map(({ kind }) => kind);
   expect(untested.sort()).toEqual(["acp:claude", "acp:codex", "acp:gemini"]);
 });
+
+test("the command to try after a crash can be pasted into a shell", async () => {
+  const app = await sessionOn([], { entry: { args: ["-e", "process.exit(7); 0"] } });
+  expect((await app.turn("go")).failure.message).toContain(" -e 'process.exit(7); 0'");
+});

@@ -56,7 +56,7 @@ export async function chat(options: SessionOptions, ...words: string[]): Promise
     onIdle,
     onError,
   };
-  const session = options.continue ? latestSession(scope) : options.session;
+  const session = options.continue ? latestSession(scope, { own: true }) : options.session;
   const app: Chat = {
     scope,
     screen,
