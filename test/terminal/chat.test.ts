@@ -214,6 +214,36 @@ test("/goal runs a goal, with a live line for its agent", async () => {
   expect(cli.read("b.txt")).toBe("made");
 });
 
+test("a paste keeps its tabs, whether short, folded, given back or sent again", async () => {
+  const cli = await startCli((_, index) => says(`Answer ${index}.`));
+  const terminal = await chat(cli);
+  const [short, long] = ["all:\n\tmake 二\t三", Array(30).fill("a\t\tb").join("\n")];
+  terminal.type(`\x1b[200~${short}\x1b[201~`);
+  await terminal.shows("⇥make 二⇥三");
+  terminal.type("\r");
+  await terminal.idleAfter("Answer 0.");
+  terminal.type(`${UP}\r`);
+  await terminal.idleAfter("Answer 1.");
+  terminal.type(`/nothing \x1b[200~${long}\x1b[201~\r`);
+  await terminal.shows(/no command or skill.*\[paste/s);
+  terminal.type("\x01 \r");
+  await terminal.idleAfter("Answer 2.");
+  expect(said(cli.model.requests[2])).toEqual([short, short, `/nothing ${long}`]);
+});
+
+test("--continue passes over a goal's agent, and a declined undo gives no advice for scripts", async () => {
+  const writes = (path) => calls("write_file", { path, content: "x" });
+  const cli = await startCli([writes("mine.txt"), says("Not ~~two~~ one."), writes("b.txt")]);
+  await cli.run(["run", "--yes", "My own"]);
+  expect((await cli.run(["goal", "start", "Make it", "--check", "test -f b.txt", "--yes"])).status).toBe(0);
+  const terminal = await chat(cli, ["--continue"], { env: { NO_COLOR: "1" } });
+  expect(terminal.text()).toMatch(/› My own.*Not ~~two~~ one/s);
+  terminal.type("/undo\r");
+  await terminal.shows("[y/N]");
+  terminal.type("n\r");
+  expect(await terminal.idleAfter("Nothing was changed")).not.toContain("--yes");
+});
+
 test("/model changes the session's model, and the status line has its cost", async () => {
   const cli = await startCli([says("Hi.", { usage: { prompt_tokens: 1000, completion_tokens: 1000 } })]);
   const price = { input: 500, cached: 0, output: 1000, currency: "USD" };
@@ -322,6 +352,7 @@ test("Ctrl+C stops a goal and not the chat, and a hang-up ends the chat cleanly"
   await terminal.shows("main: planning");
   terminal.type(CTRL_C);
   expect(await terminal.idleAfter("Stopped.")).not.toContain("main: planning");
+  expect(terminal.text()).toMatch(/It was interrupted.*Stopped\./s);
   terminal.type("Go\r");
   await terminal.shows("Busy");
   terminal.child.kill("SIGHUP");

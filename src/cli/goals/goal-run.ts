@@ -45,14 +45,17 @@ export function run(options: Options, goal: string): Promise<number> {
     const model = environmentModel() ?? null;
     const { own_model } = await api["goal/start"]({ goal, model, review_plan: !options.yes });
     if (model && !own_model) await warnOfOtherModel();
+    let stopping: Promise<unknown> | undefined;
     // The first signal stops the attempt cleanly. A second exits at once, which the journal recovers from.
     stop = () => {
       stop = () => process.exit(EXIT.interrupted);
-      api["goal/stop"]({ goal }).catch(() => stop());
+      stopping = api["goal/stop"]({ goal }).catch(() => stop());
     };
     await progress.untilIdle();
     while (hasTerminal() && !options.json && (await startsPlan(api, goal))) await progress.untilIdle();
     stop = () => process.exit(EXIT.interrupted);
+    // A goal counts as stopped before its attempts have ended, and the closing figures must include them.
+    await stopping;
     return conclude(api, await api["goal/status"]({ goal }), options);
   }
 
