@@ -61,12 +61,12 @@ export function merged(known: AgentCall | undefined, update: ToolCallUpdate): Ag
 
 /** The shell line of a call that runs one. Some agents give its words, and some only a title. */
 export function commandOf({ kind, input: { command }, title }: AgentCall): string | undefined {
-  if (Array.isArray(command)) return shellLine(command.map(String));
+  if (Array.isArray(command)) return command.map((word) => quoted(String(word))).join(" ");
   return ACCESS[kind] ? undefined : textOf(command) || (kind === "execute" ? title : undefined);
 }
 
-export function shellLine(words: string[]): string {
-  return words.map((word) => (/^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+export function quoted(word: string): string {
+  return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** The call as a tool of ours, for the gate to judge. The agent runs it. */

@@ -5,7 +5,7 @@ import { EXITED, throughStarter } from "../../mcp/starter.ts";
 import type { Placement } from "../../shell/shell.ts";
 import { lineReader } from "../managed/lines.ts";
 import type { Agent } from "./agents.ts";
-import { shellLine } from "./calls.ts";
+import { quoted } from "./calls.ts";
 
 export type AgentProcess = {
   stream: Stream;
@@ -42,7 +42,7 @@ export async function startAgent(
 
   function ended({ error, status, log }: Record<string, unknown> = {}): void {
     const words = mask(textOf(error) || textOf(log)).slice(-MOST_WORDS_CHARS);
-    const command = shellLine([agent.program, ...agent.args]);
+    const command = [agent.program, ...agent.args].map(quoted).join(" ");
     exit ??= new Failure("bad_config", [
       t("runtime.ended", { name, code: String(status ?? "?"), log: words && ` ${words}` }),
       LOGGED_OUT.test(words) ? agent.howToLogIn : t("acp.try_alone", { command: mask(command) }),
