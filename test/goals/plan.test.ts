@@ -33,7 +33,8 @@ test("a plan waits to be read and edited, and a yes accepts the checks that were
   const [{ question }] = await app.api["need/list"]({});
   expect(question.question).toMatch(/t2: touch a\n +proposed check: test -e a\nt3: touch c\n +after: t2$/);
 
-  const { state, attempts, todos } = await app.resolve(true);
+  const { state, attempts, todos } = await app.resolve(true, "Be brief");
+  expect(lastOrder(app.model.requests.at(-1))).toContain("Be brief");
   expect([state, attempts, ...todos.map((todo) => todo.check)]).toEqual(["finished", 3, "test -e a", undefined]);
   expect(existsSync(join(app.workspace, "b"))).toBe(false);
 });
@@ -182,4 +183,11 @@ test("binding adds to what is bound, says what it takes away, and the grant list
   expect((await bind("list")).operations).toEqual(["list", "create"]);
   expect((await api["goal/terms"]({ goal })).writes).toEqual(["tickets/create"]);
   expect(await bind("list", true)).toMatchObject({ operations: ["list"], dropped: ["create"] });
+});
+
+test("failures of a check that has been replaced bring no new plan nearer", async () => {
+  const app = await setGoal({ check: "false", todos: [{ text: "Answer" }], budget: { attempts: 1 } });
+  expect((await app.run()).todos).toMatchObject([{ failures: 1 }]);
+  await app.api["goal/set_check"]({ goal: app.goal, check });
+  expect((await app.status()).todos).toMatchObject([{ failures: 0 }]);
 });

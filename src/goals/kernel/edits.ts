@@ -68,6 +68,12 @@ export function setGoalCheck(store: Store, id: string, check: string | undefined
   const before = goalOf(store, id).check;
   changeGoal(store, id, (goal) => Object.assign(goal, { check, finished: goal.finished && check === before }));
   cancelGates(store, id, ({ kind }) => kind === "check");
+  // What failed the old check says nothing about the new one.
+  const failed = "goal = ? AND status = 'open' AND doc ->> 'check' IS NULL AND doc ->> 'failures' > 0";
+  for (const todo of check === before ? [] : store.todos.all(failed, id)) {
+    const feedback = `The user has since changed the goal's check. Before that:\n${todo.feedback ?? ""}`;
+    store.todos.put({ ...todo, failures: 0, replans: 0, feedback });
+  }
   if (check || workOf(goalOf(store, id))) return;
   // No check is coming for these any more.
   for (const { id: todo } of store.todos.all("goal = ? AND status = 'reported' AND parent IS NULL", id)) {

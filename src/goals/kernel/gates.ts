@@ -111,7 +111,7 @@ export function resolveGate(store: Store, id: string, answer: Answer, now: numbe
   if (answer.approve && MENDED_IN_FOLDER.has(gate.kind)) {
     askToCatchUp(store, gate.goal, gate.kind === "stuck" ? "all" : "inputs");
   }
-  if (gate.kind === "plan" && answer.approve) acceptPlan(store, gate);
+  if (gate.kind === "plan" && answer.approve) acceptPlan(store, gate, answer.text);
   if (gate.kind === "plan" && !answer.approve) sendPlanBack(store, gate, answer.text, now);
   if (gate.kind === "delivery") choose(store, gate, answer);
   if (gate.kind === "review") recordReview(store, gate, answer, now);

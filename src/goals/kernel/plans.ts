@@ -33,10 +33,11 @@ export function detailOf(store: Store, gate: Gate): string | undefined {
   return lines.filter(Boolean).join("\n");
 }
 
-/** A yes accepts the checks that have not been declined. */
-export function acceptPlan(store: Store, gate: Gate): void {
+/** A yes accepts the checks that have not been declined. Each step is told the words that came with it. */
+export function acceptPlan(store: Store, gate: Gate, words: string | undefined): void {
+  const feedback = words && `The user accepted the plan, and says: ${words}`;
   for (const step of stepsOf(store, gate))
-    store.todos.put({ ...step, check: step.proposed_check ?? step.check, proposed_check: undefined });
+    store.todos.put({ ...step, check: step.proposed_check ?? step.check, proposed_check: undefined, feedback });
 }
 
 /** A no drops the steps, and has what they were for planned again. */
