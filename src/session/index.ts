@@ -8,7 +8,7 @@ export { type CodexRoute, discover, type Found } from "./backends/attached/codex
 export { type Delivery, messageOf } from "./backends/attached/deliveries.ts";
 export { type Host, type HostOptions, openHost } from "./backends/attached/host.ts";
 export { installRuntime } from "./backends/managed/install.ts";
-export { listRuntimes, PROGRAMS, probeRuntime } from "./backends/managed/probe.ts";
+export { listRuntimes, PROGRAMS, probeRuntime, requireReady } from "./backends/managed/probe.ts";
 export { createManagedSession, driverOf } from "./backends/managed/sessions.ts";
 export { startOf } from "./context/clip.ts";
 export { entryOf } from "./context/entry.ts";

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CHECK_SCRIPT, setGoal } from "../goals/support.ts";
 import { scriptedAgent } from "../support/acp-agent.ts";
+import { startCli } from "../support/cli.ts";
 
 const solves = { run: "echo right > answer.txt" };
 
@@ -44,4 +45,15 @@ test("one that is logged out waits for the person, who can move the agent to ano
   await app.api["goal/rebind"]({ goal: app.goal, runtime: "acp:other" });
   expect(await app.run()).toMatchObject({ state: "finished", agents: [{ runtime: "acp:other" }] });
   expect(app.model.requests).toEqual([]);
+});
+
+test("goal start names a runtime that is not there before it makes a goal", async () => {
+  const cli = await startCli([], { "a.txt": "" });
+  const result = await cli.run(["goal", "start", "Go", "--check", "false", "--runtime", "acp:nope", "--yes"]);
+  expect(result).toEqual({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^longhaul: No ACP agent named nope/),
+  });
+  expect((await cli.run(["goal", "list", "--json"])).stdout.trim()).toBe("[]");
 });

@@ -10,6 +10,7 @@ import {
   withoutRenames,
 } from "../../protocol/index.ts";
 import { runningEndpoint } from "../../server/index.ts";
+import { requireReady } from "../../session/index.ts";
 import { environmentModel, homeFolder } from "../../system/index.ts";
 import { confirm } from "../ask.ts";
 import { withEngine } from "../engine.ts";
@@ -69,6 +70,8 @@ export async function start(
   const { parallel, runtime, maxCost } = options;
   const budget = { cost: maxCost === "none" ? undefined : maxCost };
   const network = options.network === undefined ? undefined : parseNetwork(options.network);
+  // A mistyped or missing runtime is named at once, not after the checks have run and the grant is given.
+  if (runtime) await requireReady(homeFolder(), runtime);
   const { id } = await withEngine(async ({ api }) => {
     const check = options.check === false ? undefined : (options.check ?? (await proposeCheck(api, options.yes)));
     return api["goal/create"]({ objective, workspace: process.cwd(), check, parallel, runtime, network, budget });
