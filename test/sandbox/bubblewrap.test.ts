@@ -12,7 +12,7 @@ import {
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { checkSandbox } from "../../src/session/shell/shell.ts";
+import { checkSandbox } from "../../src/system/sandbox-support.ts";
 import { openShell } from "../shell/support.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 
