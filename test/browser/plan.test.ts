@@ -39,3 +39,23 @@ test("New goal proposes the project's check, and its plan is edited and started 
     { text: "Shorten them" },
   ]);
 });
+
+test("a limit on money holds the goal, and deleting its agent's session warns first", async () => {
+  const { page, api, workspace } = await openWindow();
+  const { id: goal } = await api["goal/create"]({ objective: "Ship it", workspace, check: "false" });
+  await page.getByRole("navigation").getByRole("button", { name: "Ship it" }).click();
+  await press(page, "Actions for this goal");
+  await page.getByRole("menuitem", { name: "Change the budget" }).click();
+  await page.getByLabel("Cost limit").fill("0.001");
+  await press(page, "Save");
+  await press(page, "Start");
+  await press(page, "Grant and start");
+  await page.getByText(/^Cost: \$[\d.]+ used of \$0\.001\./).waitFor();
+  expect((await api["goal/status"]({ goal })).attempts).toBe(1);
+
+  const sidebar = page.getByRole("navigation");
+  await sidebar.getByText("Ship it").last().hover();
+  await sidebar.getByRole("button", { name: /^Actions for .*Ship it/ }).click();
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await page.getByText("An agent of the goal “Ship it” works in it.").waitFor();
+});

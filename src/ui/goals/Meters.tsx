@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { GoalStatus } from "../../protocol/index.ts";
-import { formatCompact, formatCost, formatCount } from "../i18n/format.ts";
+import { formatCompact, formatCost, formatCount, formatMoney } from "../i18n/format.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
 import { nextStepOf } from "./state-strings.ts";
@@ -36,7 +36,12 @@ export function Meters({ status }: { status: GoalStatus }): ReactNode {
           </code>
         </p>
       )}
-      {cost && <p className="meta">{text.cost(formatCost(cost))}</p>}
+      {cost && (
+        <p className="meta">
+          {text.cost(formatCost(cost))}
+          {budget.cost && ` / ${formatMoney(budget.cost, cost.currency)}`}
+        </p>
+      )}
       <div className="goal-meters">
         {LIMITS.map((limit) => (
           <Meter key={limit} name={text[limit]} hint={text.budgetHint} used={used[limit]} most={budget[limit]} />

@@ -38,6 +38,7 @@ export const text = defineStrings({
   },
   goalCheck: { en: "Goal's check", zh: "目标的检查" },
   attempts: { en: "Attempts", zh: "尝试次数" },
+  money: { en: "Cost", zh: "费用" },
   cost: { en: (money: string) => `Cost so far: ${money}`, zh: (money: string) => `已花费 ${money}` },
   tokens: { en: "Tokens", zh: "Token" },
   minutes: { en: "Minutes", zh: "分钟" },

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { text as goalText } from "../goals/strings.ts";
-import { formatCount } from "../i18n/format.ts";
+import { formatCount, formatMoney } from "../i18n/format.ts";
 import { useList } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 
@@ -10,11 +10,17 @@ const LIMITS = ["attempts", "tokens", "minutes"] as const;
 export function BudgetSpent({ goal }: { goal: string }): ReactNode {
   const summary = useList("goal/list", (all) => all.find(({ id }) => id === goal));
   if (!summary) return null;
-  const { used, budget } = summary;
-  return LIMITS.filter((limit) => used[limit] >= budget[limit]).map((limit) => {
+  const { used, budget, cost } = summary;
+  const money = (amount: number): string => (cost ? formatMoney(amount, cost.currency) : amount.toFixed(2));
+  const lines = LIMITS.filter((limit) => used[limit] >= budget[limit]).map((limit) => {
     const [spent, most] = [Math.ceil(used[limit]), budget[limit]];
     return (
       <p key={limit}>{text.spent(goalText[limit], formatCount(spent), formatCount(most), formatCount(most + spent))}</p>
     );
   });
+  if (budget.cost && used.cost && used.cost >= budget.cost) {
+    const raised = money(budget.cost + used.cost);
+    lines.push(<p key="cost">{text.spent(goalText.money, money(used.cost), money(budget.cost), raised)}</p>);
+  }
+  return lines;
 }
