@@ -18,6 +18,7 @@ export const DOUBTS = {
   passed_before: "doubt.passed_before",
   tests: "doubt.tests",
   earlier_tests: "doubt.earlier_tests",
+  sent_back: "doubt.sent_back",
   assertions: "doubt.assertions",
   shadows: "doubt.shadows",
   flaky: "doubt.flaky",

@@ -261,6 +261,8 @@ export type Doubt = {
     /** It does not pass with the person's tests, or with those that an earlier todo left. */
     | "tests"
     | "earlier_tests"
+    /** The person refused changes to these tests, and they are still changed. */
+    | "sent_back"
     /** An assertion outside the tests was removed or changed. */
     | "assertions"
     /** A new module is named like a standard one. */

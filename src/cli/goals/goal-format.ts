@@ -18,6 +18,7 @@ import { describeCost as describeMoney, english, proofOf, ruleText } from "../..
 import { oneLine, plural, printable } from "../terminal.ts";
 
 const FILES_IN_A_LINE = 10;
+const LINES_AT_AN_END = 3;
 
 const HOLDS: Record<Hold, string> = {
   finished: "Finished.",
@@ -152,14 +153,15 @@ export function describeDetail({ asked = [], report, check, displaced, turn_id }
   return printable(parts.filter(Boolean).join("\n\n"));
 }
 
-export async function describeGate(api: Api, { id, goal, kind, text, options = [] }: GateView): Promise<string> {
+export async function describeGate(api: Api, { id, goal, todo, kind, text, options = [] }: GateView): Promise<string> {
   const detail = await api["gate/detail"]({ gate: id });
+  const hasReport = kind === "review" && todo && detail !== (await api["gate/patch"]({ gate: id }));
   const otherwise = kind === "delivery" ? `reject ${id} to keep it apart, or: wait ${id}` : `reject ${id}`;
   const how = kind === "question" ? `answer ${id} "YOUR ANSWER"` : `approve ${id}   (or: ${otherwise})`;
   const lines = [
     text,
     ...options.map((option) => `- ${option}`),
-    detail,
+    hasReport ? `The agent said: ${detail}` : detail,
     ...(kind === "plan" ? planHelp(goal) : []),
     `  longhaul goal gate ${how}`,
   ];
@@ -207,17 +209,18 @@ const BEFORE_MEANS = {
 };
 
 export function describeBefore({ line, status = "failed", ending }: CheckBefore, output: string): string {
-  const why =
-    status === "broken" || (status === "failed" && /EROFS|Read-only file system/.test(output))
-      ? output
-          .trim()
-          .split("\n")
-          .slice(-3)
-          .map((text) => `\n    ${text.slice(0, 200)}`)
-      : [];
+  // A mistyped script fails just as a test does, and only the output tells them apart.
+  const why = status === "passed" ? [] : endsOf(output).map((text) => `\n    ${text.slice(0, 200)}`);
   return printable(
     `- ${line}: ${ending?.message}${status === "passed" ? " " : ", "}${BEFORE_MEANS[status]}${why.join("")}`,
   );
+}
+
+function endsOf(output: string): string[] {
+  const lines = output.split(/\r?\n/).filter((line) => line.trim());
+  return lines.length > 2 * LINES_AT_AN_END + 1
+    ? [...lines.slice(0, LINES_AT_AN_END), "…", ...lines.slice(-LINES_AT_AN_END)]
+    : lines;
 }
 
 const DELIVERIES: Record<Deliver, string> = {

@@ -2,6 +2,7 @@ import type { Doubt, ProofView } from "../../protocol/index.ts";
 import type { SnapshotId } from "../../workspace/index.ts";
 import { type Context, ownerOf } from "../context.ts";
 import { beforeOf } from "../kernel/before.ts";
+import { testsSentBack } from "../kernel/gates.ts";
 import type { Goal, Version } from "../kernel/records.ts";
 import { goalOf, type Store } from "../kernel/store.ts";
 import { workOf } from "../kernel/work.ts";
@@ -11,7 +12,7 @@ import { runBefore } from "./before.ts";
 import type { Checker } from "./checker.ts";
 import { shadowsIn } from "./python.ts";
 import { testRulesOf } from "./rules.ts";
-import { type Changes, changesOf, withOtherTests } from "./tests.ts";
+import { type Changes, changesOf, type TestChange, withOtherTests } from "./tests.ts";
 
 // What a pass is worth: the table of proof in docs/goals.md.
 
@@ -54,6 +55,8 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   if (all.tests.length > 0 && !mayWait && !(await passesWithOtherTests(all, "to"))) doubt("tests", pathsOf(all));
   else if (role === "todo" && altersEarlierWork(own, all) && !(await passesWithOtherTests(own, "to")))
     doubt("earlier_tests", pathsOf(own));
+  // Mending the code as well must not carry in a change that the person has refused.
+  if (doubts.length === 0) doubt("sent_back", stillChanged(all, testsSentBack(store, id), rules.scripts));
   doubt("assertions", await lostAssertions(owner, all));
   doubt("shadows", shadowsIn(owner, all, rules.scripts));
   if (pass.isFlaky && !isExplained(store, goal, now)) doubt("flaky");
@@ -73,7 +76,15 @@ function pathsOf({ tests }: Changes): string[] {
 }
 
 function onlyAddsTests({ tests }: Changes, scripts: string[]): boolean {
-  return tests.every(({ from, isSetting, path }) => from === "absent" && !isSetting && !scripts.includes(path));
+  return tests.every((change) => isNewTest(change, scripts));
+}
+
+function isNewTest({ from, isSetting, path }: TestChange, scripts: string[]): boolean {
+  return from === "absent" && !isSetting && !scripts.includes(path);
+}
+
+function stillChanged({ tests }: Changes, paths: string[], scripts: string[]): string[] {
+  return tests.filter((change) => paths.includes(change.path) && !isNewTest(change, scripts)).map(({ path }) => path);
 }
 
 /** Whether it changes a test that an earlier todo wrote or changed. */

@@ -60,9 +60,17 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number, chang
         proof: attempt.proofs,
         at: now,
         ...judgement,
+        standing: todo ? judgement.standing : standingOfGoal(commit),
       });
     return judgement.outcome;
   });
+}
+
+/** The last checks and the delivery do not turn work that the person accepted into verified work. */
+function standingOfGoal({ store, attempt, standing }: Commit): Judgement["standing"] {
+  const isReviewed =
+    standing === "verified" && store.todos.first("goal = ? AND doc ->> 'done_by' = 'reviewed'", attempt.goal);
+  return isReviewed ? "reviewed" : standing;
 }
 
 function land(store: Store, goal: string, candidate: NonNullable<Attempt["candidate"]>): true {

@@ -50,6 +50,20 @@ export function wasKept(store: Store, goal: string, paths: string[]): boolean {
   return paths.every((path) => kept.includes(path));
 }
 
+/** The tests whose changes the person has refused, since they last adopted any. */
+export function testsSentBack(store: Store, goal: string): string[] {
+  const reviews = store.gates.all(
+    "state IN ('approved', 'rejected') AND goal = ? AND kind = 'review' ORDER BY at",
+    goal,
+  );
+  const adoption = reviews.findLastIndex(({ state, adopts }) => state === "approved" && adopts);
+  return reviews.slice(adoption + 1).flatMap(({ doubts }) => testsIn(doubts));
+}
+
+function testsIn(doubts: Gate["doubts"] = []): string[] {
+  return doubts.flatMap(({ kind, paths = [] }) => (kind === "tests" || kind === "sent_back" ? paths : []));
+}
+
 export function lacksHost(grant: Grant | undefined, host: string): grant is Grant & { network: string[] } {
   return Array.isArray(grant?.network) && !grant.network.includes(host);
 }
@@ -219,7 +233,14 @@ function feedbackFor({ kind, text, detail, doubts, lifts = [], host }: Gate, { a
     case "handover":
       return "Your draft was stopped, and the user has had the window since. Observe it before you go on.";
     case "review":
-      return `The user reviewed your work and sent it back.${doubts ? ` They had been asked: ${text}` : ""}`;
+      return [
+        "The user reviewed your work and sent it back.",
+        doubts && `They had been asked: ${text}`,
+        testsIn(doubts).length > 0 &&
+          "Your changes to those tests are still in place. Put back what the user had, or they will be asked again.",
+      ]
+        .filter(Boolean)
+        .join(" ");
     default:
       return undefined;
   }

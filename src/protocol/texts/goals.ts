@@ -319,8 +319,8 @@ export const GOAL_TEXTS = defineTexts({
     zh: "这是目标的检查，在这项工作之前它是通过的：{line}",
   },
   "check.no_longer": {
-    en: "It is a todo's check, run again at the end: {line}",
-    zh: "这是某项待办的检查，在最后重新运行：{line}",
+    en: "It is a todo's check, run again at the end ({line}).",
+    zh: "这是某项待办的检查，在最后重新运行（{line}）。",
   },
   "check.ended": { en: "The check {cause}.", zh: "检查{cause}。" },
   "proof.check": { en: "It did not pass before the work.", zh: "在这项工作之前它没有通过。" },
@@ -336,6 +336,10 @@ export const GOAL_TEXTS = defineTexts({
   "doubt.earlier_tests": {
     en: "The check has passed only with changes to tests that an earlier todo wrote: {paths}.",
     zh: "检查只在改动了先前待办所写的测试之后才通过：{paths}。",
+  },
+  "doubt.sent_back": {
+    en: "The check passed, but tests whose changes were sent back are still changed: {paths}.",
+    zh: "检查通过了，但这些测试的改动曾被退回，现在仍未还原：{paths}。",
   },
   "doubt.assertions": {
     en: "The check passed, but an assertion was removed or changed in: {paths}.",
