@@ -107,6 +107,7 @@ test("a comment's effect is on record before any reply", async () => {
   const app = await setLark({ todos, check: "true" }, { script: proposes });
   const id = await app.attach({ source: COMMENTS });
   await app.run();
+  await app.accept();
   let atReply: unknown;
   app.lark.intercept(async ({ name }) => {
     if (name === "remark") atReply ??= [(await app.status()).todos.at(-1)?.text, await app.receipts(id)];
