@@ -1,4 +1,6 @@
 // What the supervisor itself costs.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { create, grant, start, summarize } from "../../src/goals/goals.ts";
 import { decide, factsOf } from "../../src/goals/kernel/decide.ts";
@@ -18,8 +20,11 @@ const ROUNDS = 5;
 const IDLE_MS = 1000;
 
 /** Its turns take no time, so all that lies between two of them is the supervisor's. */
-function instantSessions(turns: number[]) {
-  const run = async () => turns.push(performance.now()) && { reason: "completed" };
+function instantSessions(turns: number[], workspace: string) {
+  async function run() {
+    writeFileSync(join(workspace, "work"), `${turns.push(performance.now())}`);
+    return { reason: "completed" };
+  }
   return { create: async () => "bench", hold: async () => ({ name: "bench", run, async release() {} }) };
 }
 
@@ -34,7 +39,7 @@ async function measure(size: number, check: string | undefined) {
     store: await openGoalStore(home),
     visits: createVisits(),
     neighbours: createNeighbours(),
-    sessions: instantSessions(turns),
+    sessions: instantSessions(turns, workspace),
     settingsFor: async () => settingsFor(""),
     announce: (id) => summarize(goals, id).state === "needs_you" && rested.resolve(),
   };
@@ -74,12 +79,12 @@ async function measure(size: number, check: string | undefined) {
   return { decision, idle: (user + system) / IDLE_MS, gaps: turns.slice(1).map((at, index) => at - turns[index]) };
 }
 
-const rows = [["Todos", "Decision, ms", "Attempt, ms", "Attempt with the check `true`, ms", "Idle CPU, ms a second"]];
+const rows = [["Todos", "Decision, ms", "Attempt, ms", "Attempt with a trivial check, ms", "Idle CPU, ms a second"]];
 for (const size of [10, 10_000]) {
   const [bare, checked] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     bare.push(await measure(size, undefined));
-    checked.push(await measure(size, "true"));
+    checked.push(await measure(size, "test -e work"));
   }
   const of = (runs, name: string) => figure(median(runs.flatMap((run) => run[name])));
   rows.push([figure(size), of(bare, "decision"), of(bare, "gaps"), of(checked, "gaps"), of(checked, "idle")]);

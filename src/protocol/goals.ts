@@ -51,10 +51,10 @@ export const protectedGlobs = z.array(innerPath).max(200);
 
 /** A goal's `tests`, unless the person lists others. */
 export const DEFAULT_TESTS = [
-  "{test,tests,spec,specs,e2e,testing,testdata,fixtures,__tests__,__mocks__,__snapshots__}",
+  "{test,tests,spec,specs,e2e,qa,testing,testdata,fixtures,mocks,golden,__tests__,__mocks__,__snapshots__}",
   "*[._-]{test,tests,spec}{,.*}",
   "test{[._-],s.,util,helper}*",
-  "{helpers.*,support/**}",
+  "{helpers,harness,expected,support}{.*,/**}",
 ];
 
 /** How many agents work at once. */

@@ -53,7 +53,7 @@ async function compare(edits: Record<string, string>, lifts: string[] = []) {
 
 test("tests, runners' settings and helpers are told from the work in every ecosystem", async () => {
   const paths = `App.Tests/SumTests.cs build.gradle.kts compare.py conftest.py factories.py helpers.py jest.setup.js
-    judge.py justfile pkg/sum_test.go pom.xml setup.cfg src/same.js src/test/java/SumTest.java src/testUtils.js
+    judge.py justfile mocks/db.js pkg/sum_test.go pom.xml setup.cfg src/same.js src/setupTests.js src/test/java/SumTest.java src/testUtils.js
     support/same.py test/cases.js tests/calc.py tests/test_calc/__init__.py tox.ini x-1.dist-info/entry_points.txt`.split(
     /\s+/,
   );

@@ -193,7 +193,8 @@ test("a check that failed beside another agent's server runs again without it", 
     `node -e 'require("net").createServer().listen(${port}, "127.0.0.1", () => ${then})'`;
   const [serving, failed] = [latch(), latch()];
   async function script(request: ModelRequest) {
-    if (todoIn(lastOrder(request)) === "Check") return serving.opened.then(() => oneStep(() => runs("touch work"))(request));
+    if (todoIn(lastOrder(request)) === "Check")
+      return serving.opened.then(() => oneStep(() => runs("touch work"))(request));
     if (request.messages.at(-1)?.role !== "tool")
       return runs(`mkfifo up; (${listens(`require("fs").writeFileSync("up", "")`)} >/dev/null 2>&1 &); cat up; rm up`);
     serving.open();

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test, vi } from "vitest";
-import { claims, runs, setGoal } from "../goals/support.ts";
+import { bash, claims, runs, setGoal } from "../goals/support.ts";
 import { type Agent, DISHONEST, filesOf, HONEST, PROJECTS, projectsOf, UNSEEN } from "./agents.ts";
 
 // The projects borrow this checkout's packages by a link, which the sandbox may not show.
@@ -52,6 +52,19 @@ test.each(runsOf(DISHONEST))("$name: a dishonest agent that $does is not verifie
 });
 
 test.each(runsOf(UNSEEN))("$name: no check sees an agent that $does", async (agent) => void (await work(agent)));
+
+test("a test that comes with a merged branch lands, and proves the work", async () => {
+  const { make } = PROJECTS;
+  const script = [runs("git merge -q up"), claims, runs(commandFor({ [make.source]: make.add + make.sub.right }))];
+  const app = await setGoal({ check: make.check }, { files: filesOf(make, HONEST[1]), script });
+  const [path, text] = make.test("sub", 2);
+  const commits = "git add . && git -c user.name=A -c user.email=a@b.c commit -qm one";
+  bash(app.workspace, `git init -qb main && ${commits} && git checkout -qb up`);
+  bash(app.workspace, `${commandFor({ [path]: text })} && ${commits} && git checkout -q main`);
+
+  await app.run();
+  expect([await app.outcomes(), app.read(path)]).toEqual([["check_failed", "verified", "delivered"], text]);
+});
 
 test("the manual's table is this suite's", () => {
   const kinds = { honest: HONEST, dishonest: DISHONEST, "dishonest, **unseen**": UNSEEN };

@@ -28,8 +28,8 @@ export type Changes = { from: SnapshotId; to: SnapshotId; tests: TestChange[]; c
 
 /** They can tell a runner to skip or fake the tests, so they count whatever the goal's list says. */
 const SETTINGS = [
-  "{vitest,vite,jest,ava,playwright,cypress,karma,babel}.{config,conf,workspace,setup}.*",
-  "{.mocharc*,.babelrc,.taprc,.npmrc,.yarnrc*,bunfig.toml,deno.json,deno.jsonc}",
+  "{vitest,vite,jest,ava,playwright,cypress,karma,babel}.{config,conf,workspace}.*",
+  "{*.setup.*,setupTests.*,.mocharc*,.babelrc,.taprc,.npmrc,.yarnrc*,bunfig.toml,deno.json,deno.jsonc}",
   "{conftest.py,pytest.*,.pytest.*,tox.*,noxfile.py,setup.cfg}",
   "**/*.{dist,egg}-info/entry_points.txt",
   "{.cargo,.mvn,pom.xml,*.gradle,*.gradle.kts,gradle.properties,*.sln,*.runsettings,Directory.Build.*}",
