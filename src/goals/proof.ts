@@ -53,9 +53,17 @@ async function proveLine(context: Context, attempt: Attempt, line: string, check
     return { checked: { ...checked, status: "failed" }, tampered };
   if (fails(run) || action === "poll") return { checked, tampered };
 
-  const onto = workOf(goal)?.tip ?? { snapshot: goal.seen?.accepted ?? now.snapshot };
+  const onto = firstOnto(context.store, attempt) ??
+    workOf(goal)?.tip ?? { snapshot: goal.seen?.accepted ?? now.snapshot };
   const proofs = [await weigh(context, id, { line, now, onto, isFlaky: run.flaky, role: "todo" }, checker)];
   return checker.isStopped() ? undefined : { checked, tampered, ...(await weighed(context, id, now, proofs)) };
+}
+
+/** A todo that was sent back has landed before, and its old code is the tip without any of its work. */
+function firstOnto(store: Store, { goal, todo = "" }: Attempt): Version | undefined {
+  const where = "goal = ? AND outcome = 'reported' AND doc ->> 'todo' = ? ORDER BY rowid";
+  const snapshot = store.attempts.first(where, goal, todo)?.candidate?.onto;
+  return snapshot ? { snapshot } : undefined;
 }
 
 /** Runs every check once more, on the tip or in place. If all pass, what they leave unproved goes to one review. */

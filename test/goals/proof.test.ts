@@ -148,6 +148,19 @@ test.each([true, false])("a review shows the changed tests, and a yes adopts the
   });
 });
 
+test("work that is sent back is verified once the test is restored, and a new one fails on the code before the todo", async () => {
+  const script = [
+    ...[runs("echo sub > lib; echo true > tests/add.sh"), claims],
+    ...[
+      runs("echo add >> lib; printf 'grep -q add lib' > tests/add.sh; echo 'grep -q sub lib' > tests/sub.sh"),
+      claims,
+    ],
+  ];
+  const app = await setGoal({ todos: [{ text: "Add sub", check: ALL }] }, { files: GREEN, script });
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "tests" }] }]);
+  expect(await app.resolve(false)).toMatchObject({ state: "finished", todos: [{ done_by: "verified" }] });
+});
+
 test("a test that one todo weakens, or that an earlier one wrote, proves no later todo", async () => {
   const todos = [
     { text: "touch a; echo true > tests/add.sh; echo 'test -e a' > tests/a.sh", check: "test -e a" },

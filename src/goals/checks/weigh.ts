@@ -53,7 +53,7 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   // The tests that earlier todos only added are left to the delivery, so that this one costs a single run.
   const mayWait = origin && role === "todo" && own.tests.length === 0 && onlyAddsTests(all, rules.scripts);
   if (all.tests.length > 0 && !mayWait && !(await passesWithOtherTests(all, "to"))) doubt("tests", pathsOf(all));
-  else if (role === "todo" && altersEarlierWork(own, all) && !(await passesWithOtherTests(own, "to")))
+  else if (role === "todo" && altersEarlierProof(store, id, own) && !(await passesWithOtherTests(own, "to")))
     doubt("earlier_tests", pathsOf(own));
   // Mending the code as well must not carry in a change that the person has refused.
   if (doubts.length === 0) doubt("sent_back", stillChanged(all, testsSentBack(store, id), rules.scripts));
@@ -87,10 +87,11 @@ function stillChanged({ tests }: Changes, paths: string[], scripts: string[]): s
   return tests.filter((change) => paths.includes(change.path) && !isNewTest(change, scripts)).map(({ path }) => path);
 }
 
-/** Whether it changes a test that an earlier todo wrote or changed. */
-function altersEarlierWork(own: Changes, all: Changes): boolean {
-  const persons = new Map(all.tests.map(({ key, from }) => [key, from]));
-  return own.tests.some(({ key, from, to }) => from !== "absent" && from !== (persons.get(key) ?? to));
+/** Whether it changes a test that a verified todo wrote or changed. */
+function altersEarlierProof(store: Store, goal: string, { tests }: Changes): boolean {
+  const altered = new Set(tests.filter(({ from }) => from !== "absent").map(({ path }) => path));
+  const verified = altered.size > 0 ? store.evidence.all("goal = ? AND doc ->> 'outcome' = 'verified'", goal) : [];
+  return verified.some(({ proof = [] }) => proof.some((each) => each.tests.some((path) => altered.has(path))));
 }
 
 /** The person has accepted these very files, or the goal has acted outside them. */
