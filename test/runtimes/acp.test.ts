@@ -1,8 +1,10 @@
 // The conformance suite, as far as it can hold for an agent that makes its own requests and has its own tools.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { CHECK_SCRIPT, claims, meeting, oneStep, runs, setGoal } from "../goals/support.ts";
+import { scriptedAgent } from "../support/acp-agent.ts";
 import { API_KEY, startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { fails, type Script, says, stalls, thinking } from "../support/model.ts";
@@ -147,6 +149,27 @@ describe.each(Object.keys(AGENTS) as AgentName[])("%s", (name) => {
     expect(app.read("answer.txt")).toBe("right\n");
   });
 
+  test("a goal that is killed in mid-call goes on in the same lane, and leaves the folder alone until its end", async () => {
+    const steps = [shell("echo kept > a.txt; tail -f a.txt")];
+    const cli = await cliOn(() => steps.shift() ?? claims);
+    const todos = [{ text: "Copy", check: "test -e b.txt" }];
+    writeFiles(cli.home, {
+      "goal.json": JSON.stringify({ objective: "Go", workspace: cli.workspace, runtime, todos }),
+    });
+    const id = (await cli.run(["goal", "create", "--file", join(cli.home, "goal.json")])).stdout.trim();
+    const first = cli.start(["goal", "run", id, "--yes"]);
+    const tails = () => processesWith(cli.agent.home).filter(({ row }) => /^\s*\d+ tail /.test(row));
+    await expect.poll(tails, { timeout: 60_000 }).toHaveLength(1);
+    first.child.kill("SIGKILL");
+    await expect.poll(() => processesWith(cli.agent.home), { timeout: 20_000 }).toEqual([]);
+    expect(readdirSync(cli.workspace)).toEqual([]);
+
+    // Not before, since an agent may get one more request out as it is ended.
+    steps.push(shell("cp a.txt b.txt"));
+    expect((await cli.run(["goal", "run", id])).status).toBe(0);
+    expect(cli.read("b.txt")).toBe("kept\n");
+  });
+
   test("the token budget ends the work", async () => {
     const app = await goalOn([], { budget: { tokens: 1000 } });
     expect(await app.run()).toMatchObject({ state: "needs_you", attempts: 1, slots_spent: 0 });
@@ -169,4 +192,18 @@ test("a built-in agent and opencode work side by side, each in its own lane, and
   const agents = [{ runtime: "builtin" }, { runtime: "acp:opencode" }];
   expect(await app.run()).toMatchObject({ state: "finished", attempts: 2, agents });
   expect(["ours", "theirs"].map(app.read)).toEqual(["ours\n", "theirs\n"]);
+});
+
+test("an agent that goes silent is ended, but not while it waits for the person", async () => {
+  const silenceMs = 3000;
+  const { entry, state } = scriptedAgent([[{ run: "touch a", asks: true }, { hang: true }]]);
+  const acpAgents = { mine: { ...entry, silenceMs } };
+  const app = await startSession([], {
+    config: { acpAgents },
+    managed: { runtime: "acp:mine", home: scratchFolder({ "config.json": JSON.stringify({ acpAgents }) }) },
+    approve: () => sleep(silenceMs + 500, { allow: true }),
+  });
+  expect((await app.turn("go")).failure.message).toMatch(/silent for 3 seconds.*silenceMs/);
+  expect(app.read("a")).toBe("");
+  expect(processesWith(state)).toEqual([]);
 });

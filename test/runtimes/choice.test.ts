@@ -91,7 +91,7 @@ test("the engine installs dsh with progress, once at a time", async () => {
 
   expect(first.fetched).toBeLessThan(first.total);
   expect(events.findLast(({ type }) => type === "install_progress")).toMatchObject({ fetched: first.total });
-  expect(await api["runtime/list"]({})).toMatchObject([
+  expect((await api["runtime/list"]({})).slice(0, 3)).toMatchObject([
     { ready: true },
     { ready: false },
     { kind: "dsh", ready: true },

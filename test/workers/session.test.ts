@@ -17,16 +17,17 @@ async function sessionOn(script: object[][], { env = {}, entry = {}, config = {}
   return Object.assign(await startSession([], { ...setup, config: { acpAgents, ...config }, managed }), { agent });
 }
 
-test("one session across turns, with what it did unasked recorded, masked and undone", async () => {
+test("one session across turns, with what it did recorded, masked and undone", async () => {
   const files = { ".env": "API_SECRET=s3cr3t-value-91\n", "a.txt": "before" };
   const first = [
-    { run: "cat .env; echo $MY_API_KEY; echo after > a.txt" },
+    { run: "cat .env; echo $MY_API_KEY" },
+    { run: "echo after > a.txt", asks: true },
     { say: "It is s3cr3t-" },
     { say: "value-91." },
   ];
   const app = await sessionOn([first], { files, env: { MY_API_KEY: "k3y-of-the-agent-77" } });
-  const done = await app.turn("first");
-  expect(done).toMatchObject({ reason: "completed", steps: 1, usage: { input: 100, output: 20 } });
+  const done = await app.turn("first", { allowWrites: true });
+  expect(done).toMatchObject({ reason: "completed", steps: 2, usage: { input: 100, output: 20 } });
   expect(app.warnings()).toEqual([expect.stringContaining("not in Longhaul's audit")]);
   expect(app.results()[0].content).toContain("API_SECRET=");
   const kept = JSON.stringify(app.events) + readFileSync(app.ledger("messages"), "utf8");

@@ -42,7 +42,7 @@ export async function driveAcp(kind: AcpKind, turn: Turn): Promise<TurnEnd> {
     return { text: "" };
   }
   try {
-    // It may write at any moment, asked or not, so undo treats its whole turn as one command.
+    // It may write at any moment, asked or not, so undo also sees its whole turn as one long command.
     await (turn.checkpoint?.({ callId: turn.id }, run) ?? run());
   } finally {
     placement.disarm();

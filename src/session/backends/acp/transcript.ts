@@ -1,13 +1,14 @@
 import type { RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import { maskStrings } from "../../../policy/index.ts";
-import type { AssistantMessage, Block } from "../../../protocol/index.ts";
+import { isReadOnly, maskStrings } from "../../../policy/index.ts";
+import { type AssistantMessage, type Block, reportOf } from "../../../protocol/index.ts";
 import { resolvePath } from "../../../system/index.ts";
 import { shownPath } from "../../../workspace/index.ts";
-import { authorize, type CallOutcome, notRun } from "../../loop/call.ts";
-import { prepareFor } from "../../loop/effects.ts";
+import { type AllowedCall, authorize, type CallOutcome, notRun } from "../../loop/call.ts";
+import { namedPaths, prepareFor } from "../../loop/effects.ts";
 import { type ParsedCall, recordReply } from "../../loop/reply.ts";
 import { recordResult } from "../../loop/result.ts";
 import { HANDED_OVER, type Turn } from "../../loop/turn.ts";
+import type { ToolResult } from "../../tools/tool.ts";
 import { type AgentCall, agentsTemporary, asTool, commandOf, merged } from "./calls.ts";
 import { isLent } from "./lent-tools.ts";
 
@@ -26,8 +27,8 @@ export type Transcript = {
   close(cut: boolean): void;
 };
 
-/** `allowed` names what the gate let it do. */
-type Entry = { said: AgentCall; recorded?: Recorded; started?: true; allowed?: string; ended?: true };
+/** `allowed` names what the gate let it do. `leave` tells undo that it is over. */
+type Entry = { said: AgentCall; recorded?: Recorded; started?: true; allowed?: string; leave?(): void; ended?: true };
 
 const CUT = "Interrupted: the turn ended while this call was running, so it may have had effects.";
 const NEVER_RAN = "This call never ran: the turn ended before it started.";
@@ -97,6 +98,7 @@ export function createTranscript(turn: Turn, stop: AbortSignal): Transcript {
     if (entry.ended) return;
     const { reply, call } = recordedOf(entry);
     entry.ended = true;
+    entry.leave?.();
     secrets.refresh();
     recordResult(turn, reply, call, outcome);
   }
@@ -139,8 +141,31 @@ export function createTranscript(turn: Turn, stop: AbortSignal): Transcript {
     }
     entry.allowed = asked;
     prepareFor(turn, ruling.effects);
-    start(entry);
-    return undefined;
+    const failure = await enterCheckpoint(entry, ruling).catch(reportOf);
+    if (failure) end(entry, { text: failure.message, failed: true });
+    else start(entry);
+    return failure?.message;
+  }
+
+  /** Saves what the call names before it runs, and lets undo tell its changes from the person's. */
+  function enterCheckpoint(entry: Entry, { tool, args, context, effects }: AllowedCall): Promise<undefined> {
+    entry.leave?.();
+    const paths = tool.changes?.(args, context) ?? [];
+    const call = {
+      callId: context.callId,
+      paths: paths.length > 0 ? paths : undefined,
+      ...namedPaths(effects, context),
+    };
+    return new Promise((entered, failed) => {
+      if (!turn.checkpoint || effects.every(isReadOnly)) return entered(undefined);
+      const untilEnd = (): Promise<ToolResult> =>
+        new Promise((left) => {
+          entry.leave = () => left({ text: "" });
+          entered(undefined);
+          if (entry.ended) entry.leave();
+        });
+      turn.checkpoint(call, untilEnd).catch(failed);
+    });
   }
 
   return {
