@@ -14,7 +14,7 @@ export function scriptedAgent(script: object[][] = [], env: Record<string, strin
     state,
     entry: {
       command: process.execPath,
-      args: [resolve("test/support/acp-agent.mjs")],
+      args: [resolve("test/support/acp-agent-program.js")],
       env: { AGENT_STATE: state, ...env },
     },
     methods: () => heard().map(({ method }) => method),
