@@ -1,4 +1,4 @@
-import type { CheckRun, EvidenceView, GoalStatus, ProofView } from "./goals.ts";
+import type { CheckRun, Doubt, EvidenceView, GoalStatus, ProofView } from "./goals.ts";
 import { type Text, t } from "./text.ts";
 
 /** One check, before the work and with it. It `proves` the work only if it passed and nothing is in doubt. */
@@ -35,12 +35,16 @@ export function proofOf(status: GoalStatus, evidence: EvidenceView[]): GoalProof
 
 function lastPasses(evidence: EvidenceView[]): Map<string, ProofView> {
   const passes = new Map<string, ProofView>();
+  // A yes clears a doubt for the later runs, but the reader must still hear of it.
+  const accepted = new Map<string, Doubt[]>();
   for (const { todo, outcome, standing, proof = [] } of evidence) {
     // Once the last checks have failed, what passed earlier says nothing of the work as it is.
     if (!todo && (outcome === "check_failed" || outcome === "check_broken")) passes.clear();
+    if (outcome === "accepted") for (const { line, doubts } of passes.values()) accepted.set(line, doubts);
     // A check's last run only guards what its todo proved.
     for (const pass of standing === "failed" ? [] : proof) {
-      passes.set(pass.line, { ...pass, by: pass.by ?? passes.get(pass.line)?.by });
+      const doubts = pass.doubts.length > 0 ? pass.doubts : (accepted.get(pass.line) ?? []);
+      passes.set(pass.line, { ...pass, doubts, by: pass.by ?? passes.get(pass.line)?.by });
     }
   }
   return passes;

@@ -87,7 +87,7 @@ test("what is proved is shown and copied as Markdown, and after an undo nothing 
 test("a protection is lifted from its gate, the budget card gives amounts, and Back from a diff returns to the goal", async () => {
   const script = oneStep(() => calls("write_file", { path: "sum.txt", content: "4\n" }));
   const draft = { check: CHECK, protect: ["sum.txt"], isolate: false, budget: { attempts: 1 } };
-  const { page } = await openGoal(draft, { script });
+  const { page, api, goal } = await openGoal(draft, { script });
   await press(page, "Grant and start");
   await page
     .getByRole("group", { name: "Lift the protection?" })
@@ -95,6 +95,8 @@ test("a protection is lifted from its gate, the budget card gives amounts, and B
     .waitFor();
   await press(page, "Lift it");
   await page.getByText("Attempts: 1 used of 1. Going on raises it to 2.").waitFor();
+  await api["goal/budget"]({ goal, cost: 0.0001 });
+  await page.getByText(/\$0\.\d+ used of \$0\.0001/).waitFor();
   await fromMenu(page, "Change the objective");
   await page.getByLabel("Objective", { exact: true }).fill("Ship it\nwith care");
   await press(page, "Save");

@@ -229,10 +229,10 @@ test("one list holds a session's approval and a goal's question, and each is ans
     says("Waiting."),
     calls("write_file", { path: "a.txt", content: "a" }),
     says("Written."),
-    says("Done."),
+    ...writes("port"),
   ];
   const { page, api, send, next, reaches, workspace, model } = await openGoal(
-    { todos: [{ text: "Serve", check: "test -f a.txt" }] },
+    { todos: [{ text: "Serve", check: "test -f port.txt" }] },
     { script },
   );
   await launch(page);
@@ -247,7 +247,7 @@ test("one list holds a session's approval and a goal's question, and each is ans
   await page.keyboard.press("Enter");
   await page.getByText("Nothing needs you").waitFor();
   await next("goal", ({ goal }) => goal.state === "finished");
-  expect(model.requests.at(-1)?.messages.at(-1)?.content).toContain("8080");
+  expect(model.requests.at(-2)?.messages.at(-1)?.content).toContain("8080");
 });
 
 test("a call beyond the grant and a check whose script the agent wrote each wait for a yes", async () => {

@@ -34,7 +34,9 @@ test("work that was only accepted is not reported as verified", async () => {
   await app.run();
   expect(await report("en")).toMatch(/^## Not finished/);
   await app.resolve(true);
-  expect(await report("en")).toMatch(/^## Finished, with 1 of 1 todos accepted in a review.*- `test\/sum\.sh`/s);
+  expect(await report("en")).toMatch(
+    /^## Finished, with 1 of 1 todos accepted in a review.*only with the agent's changes.*- `test\/sum\.sh`/s,
+  );
   expect(await report("zh")).toMatch(/^## 已完成.*人工验收/);
 });
 

@@ -19,7 +19,7 @@ export function EvidenceDetails({ evidence, status }: { evidence: EvidenceView; 
   if (!data) return failure && <Problem failure={failure} />;
   const { asked = [], check, report, displaced } = data;
   const facts = [status.agents.length > 1 && evidence.agent, formatDateTime(evidence.at)];
-  const isRepeated = evidence.outcome === "review" && asked.length > 0;
+  const isRepeated = asked.some(({ question }) => question.message.includes(evidence.summary));
   const hasCause = !isRepeated && (evidence.standing !== "reported" || evidence.outcome !== "asked");
   return (
     <div className="evidence-details">
