@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
 import { claims, lastOrder, runs, setGoal } from "./support.ts";
@@ -34,4 +36,19 @@ test("the terminal shows why a check fails before the work, and whose words a re
   const { stderr } = await cli.run(["goal", "start", "Mend it", "--check", "sh check.sh", "--yes"]);
   expect(stderr).toMatch(/will prove the work\s+No script\s+1\s+2\s+…\s+18\s+19\s+20\n/);
   expect(stderr).toContain("The agent said: Done.");
+});
+
+test.each([true, false])("a todo added to a finished goal needs proof of its own (isolate: %s)", async (isolate) => {
+  const app = await setGoal({ check, isolate }, { files, script: [runs("echo sub >> lib"), claims, claims] });
+  expect(await app.run()).toMatchObject({ state: "finished" });
+  await app.reopen();
+  await app.api["todo/add"]({ goal: app.goal, text: "Add mul" });
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "passed_before" }] }]);
+});
+
+test("a test that is changed behind a linked test folder goes to review", async () => {
+  const scene = { files: { "cases/want": "sub\n", lib: "add\n" }, script: [runs("echo add > cases/want"), claims] };
+  const app = await setGoal({ check: "grep -q -f tests/want lib" }, scene);
+  symlinkSync("cases", join(app.workspace, "tests"));
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "tests", paths: ["cases/want"] }] }]);
 });

@@ -39,7 +39,9 @@ slowTest("documents are read, with the character maps that a Chinese PDF needs",
   const reads = batch(["read_file", { path: "文 档\\a.pdf" }], ["read_file", { path: "文 档\\a.docx" }]);
   const cli = await startCli([reads, says("完成")], files);
   await succeed(cli, "run", "Go");
-  assert.deepEqual(resultsIn(cli.model.requests[1]), ["[Page 1]\n你好\n", "报告"]);
+  const [fromPdf, fromDocx] = resultsIn(cli.model.requests[1]);
+  assert.match(fromPdf, /^\[Page 1\]\n你好\n\[Pictures and drawn lines/);
+  assert.equal(fromDocx, "报告");
 });
 
 slowTest("an MCP server answers through a batch file that is named as npx is, with no extension", async () => {

@@ -172,5 +172,9 @@ export function wait(output: Output, gate: string): Promise<number> {
 async function decide(output: Output, gate: string, answer: (api: Api) => Promise<boolean>): Promise<number> {
   const resolved = await withEngine(({ api }) => answer(api));
   if (!resolved) throw new Failure("refused", `The gate ${gate} no longer waits.`);
-  return print(output, { resolved }, "Recorded. If Longhaul is not open, go on with: longhaul goal run ID");
+  return print(
+    output,
+    { resolved },
+    "Recorded. If Longhaul is not open, go on with longhaul goal run and the goal's id.",
+  );
 }

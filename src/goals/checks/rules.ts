@@ -39,9 +39,10 @@ export function rulesOf(store: Store, { id, protect, lifted = [], in_place, work
 }
 
 /** A `!glob` in `protect` holds for the tests too. */
-export function testRulesOf(store: Store, { id, tests = DEFAULT_TESTS, protect }: Goal): TestRules {
+export function testRulesOf(store: Store, { id, tests = DEFAULT_TESTS, protect, work, seen }: Goal): TestRules {
   const scripts = [...pathsOf(store, id, "script"), ...pathsOf(store, id, "unwritten")];
-  return { globs: [...tests, ...protect.filter((glob) => glob.startsWith("!"))], scripts: [...new Set(scripts)] };
+  const globs = [...tests, ...protect.filter((glob) => glob.startsWith("!"))];
+  return { globs, scripts: [...new Set(scripts)], origin: work?.origin ?? seen?.origin };
 }
 
 /** Matches only this path, and not its name in another folder. */

@@ -1,10 +1,11 @@
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import { markedEncoding } from "../../system/index.ts";
 import {
   diffSnapshots,
   editSnapshot,
   isFolder,
   type Owner,
+  readSnapshot,
   readSnapshotFile,
   type SnapshotId,
   type State,
@@ -17,8 +18,8 @@ import { liftedBy, matcherOf } from "./survey.ts";
 
 // Which of the changes between two snapshots are to the tests, and how to give one snapshot the other's tests.
 
-/** A goal's `tests`, and the files that its checks run. */
-export type TestRules = { globs: string[]; scripts: string[] };
+/** A goal's `tests`, and the files that its checks run. `origin` is the folder before the goal. */
+export type TestRules = { globs: string[]; scripts: string[]; origin?: SnapshotId };
 
 /** With a `graft`, only a section of the file is tests. */
 export type TestChange = Transition & { path: string; isSetting: boolean; graft?: Graft };
@@ -53,6 +54,7 @@ export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId
     matcherOf(SETTINGS),
     liftedBy(rules.globs),
   ]);
+  const links = rules.origin ? await linksIn(owner, rules.origin) : [];
   for (const change of await diffSnapshots(owner, from, to)) {
     const path = shown(change.key);
     const isMereFolder = [change.from, change.to].every((state) => state === "absent" || isFolder(state));
@@ -61,7 +63,8 @@ export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId
     const graft = change.to === "absent" ? undefined : await graftFor(basename(path));
     const isHelper = (): boolean => SCRIPTED.test(path) && HELPER.some((sign) => sign.test(text(from)));
 
-    if (isListed(path) || isHelper()) changes.tests.push({ ...change, path, isSetting: isSetting(path) });
+    if (namesOf(path, links).some(isListed) || isHelper())
+      changes.tests.push({ ...change, path, isSetting: isSetting(path) });
     else {
       changes.code.push(change);
       if (graft && graft(text(to), text(from)) !== graft(text(to), text(to)))
@@ -69,6 +72,27 @@ export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId
     }
   }
   return changes;
+}
+
+type Link = { path: string; target: string };
+
+/** Each attempt of a goal asks about the same snapshot, and reading all of it is dear. */
+let lastLinks: { snapshot: SnapshotId; links: Link[] } | undefined;
+
+async function linksIn(owner: Owner, snapshot: SnapshotId): Promise<Link[]> {
+  if (lastLinks?.snapshot === snapshot) return lastLinks.links;
+  const links = [...(await readSnapshot(owner, snapshot))]
+    .filter(([, state]) => state.startsWith("link "))
+    .map(([key, state]) => ({ path: shown(key), to: shown(state.slice("link ".length)) }))
+    .map(({ path, to }) => ({ path, target: posix.join(posix.dirname(path), to).replace(/\/$/, "") }));
+  lastLinks = { snapshot, links };
+  return links;
+}
+
+/** A file is also a test if a link, such as a linked test folder, gives it a test's name. */
+function namesOf(path: string, links: Link[]): string[] {
+  const leading = links.filter(({ target }) => path === target || path.startsWith(`${target}/`));
+  return [path, ...leading.map((link) => link.path + path.slice(link.target.length))];
 }
 
 /** Whether the whole of a file is tests, going by its path. */

@@ -31,9 +31,9 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   const { line, now, onto, role } = pass;
   const [goal, owner] = [goalOf(store, id), ownerOf(context, id)];
   const [origin, theirs = now.snapshot] = [workOf(goal)?.origin, personsTests(goal)];
-  const before = (
-    beforeOf(store, goal, line, origin) ?? (origin ? await runBefore(context, goal, line, origin, checker) : undefined)
-  )?.status;
+  const first =
+    beforeOf(store, goal, line, origin) ?? (origin ? await runBefore(context, goal, line, origin, checker) : undefined);
+  const before = passedAtFinish(store, id, line) ? "passed" : first?.status;
   const rules = testRulesOf(store, goal);
   const all = await changesOf(owner, rules, theirs, now.snapshot);
   const own = onto.snapshot === theirs ? all : await changesOf(owner, rules, onto.snapshot, now.snapshot);
@@ -69,6 +69,14 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   const hasNewTests = own.tests.some(({ to, isSetting }) => to !== "absent" && !isSetting);
   if (hasNewTests && (await passesWithOtherTests(own, "from")) === false) return { ...proof, by: "new_tests" };
   return { ...proof, doubts: [{ kind: "passed_before", line }] };
+}
+
+/** Work that is added to a finished goal cannot be proved by a failure that the earlier work mended. */
+function passedAtFinish(store: Store, goal: string, line: string): boolean {
+  const ended = "doc ->> 'outcome' IN ('verified', 'delivered') AND doc ->> 'todo' IS NULL AND doc ->> 'key' NOT NULL";
+  const finish = store.evidence.first(`goal = ? AND ${ended} ORDER BY id DESC`, goal);
+  const earlier = finish ? store.evidence.all("goal = ? AND id <= ?", goal, finish.id) : [];
+  return earlier.some(({ proof = [] }) => proof.some((each) => each.line === line));
 }
 
 function pathsOf({ tests }: Changes): string[] {
