@@ -1,8 +1,8 @@
 import type { Language } from "./language.ts";
-import { CATALOGUE } from "./texts/catalogue.ts";
+import { type Catalogue, catalogue } from "./texts/catalogue.ts";
 import type { Blanks } from "./texts/define.ts";
 
-export type TextKey = keyof typeof CATALOGUE;
+export type TextKey = keyof Catalogue;
 
 /**
  * Words for a person, not yet in any language: an entry of the catalogue with its parameters, or several sentences in a
@@ -13,7 +13,7 @@ export type Text = string | { key: TextKey; params?: Record<string, Text | numbe
 /** A text as it is stored and sent: in English for models, terminals and scripts, and by its key for the window. */
 export type Worded = { message: string; i18n?: Text };
 
-type BlanksOf<Key extends TextKey> = Blanks<(typeof CATALOGUE)[Key]["en"]>;
+type BlanksOf<Key extends TextKey> = Blanks<Catalogue[Key]["en"]>;
 type Params<Key extends TextKey> = Record<BlanksOf<Key>, Text | number>;
 
 export function t<Key extends TextKey>(
@@ -66,7 +66,7 @@ function render(text: Text | number | undefined, language: Language): string {
   if (text === undefined) throw new Error("A text lacks a parameter.");
   if (typeof text !== "object") return String(text);
   if (!Array.isArray(text)) {
-    return CATALOGUE[text.key][language].replace(/\{(\w+)\}/g, (_, name) => render(text.params?.[name], language));
+    return catalogue()[text.key][language].replace(/\{(\w+)\}/g, (_, name) => render(text.params?.[name], language));
   }
   const sentences = text.map((part) => render(part, language)).filter(Boolean);
   const gapAfter = (sentence: string): string => (language === "zh" && /[。？：）]$/.test(sentence) ? "" : " ");

@@ -6,7 +6,7 @@ import { errorOf } from "../../src/connectors/lark/errors.ts";
 import { resultOf } from "../../src/protocol/connection.ts";
 import { reportOf } from "../../src/protocol/failure.ts";
 import { t, translate, worded } from "../../src/protocol/text.ts";
-import { CATALOGUE } from "../../src/protocol/texts/catalogue.ts";
+import { catalogue } from "../../src/protocol/texts/catalogue.ts";
 import { loadConfig } from "../../src/system/config.ts";
 import { claims, runs, setGoal } from "../goals/support.ts";
 import { KEY, outcomeOf } from "../model/support.ts";
@@ -93,8 +93,8 @@ test("each entry of the catalogue is in use, and its Chinese is Chinese", () => 
     /^(?!protocol.texts\W).*\.tsx?$/.test(path),
   );
   const source = files.map((path) => readFileSync(join("src", path), "utf8")).join("\n");
-  expect(Object.keys(CATALOGUE).filter((key) => !source.includes(`"${key}"`))).toEqual([]);
-  const untranslated = Object.values(CATALOGUE).filter(({ zh }) => ENGLISH_PROSE.test(zh.replace(/longhaul.*/, "")));
+  expect(Object.keys(catalogue()).filter((key) => !source.includes(`"${key}"`))).toEqual([]);
+  const untranslated = Object.values(catalogue()).filter(({ zh }) => ENGLISH_PROSE.test(zh.replace(/longhaul.*/, "")));
   expect(untranslated).toEqual([]);
 });
 

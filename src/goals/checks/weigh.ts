@@ -33,7 +33,7 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   const [origin, theirs = now.snapshot] = [workOf(goal)?.origin, personsTests(goal)];
   const first =
     beforeOf(store, goal, line, origin) ?? (origin ? await runBefore(context, goal, line, origin, checker) : undefined);
-  const before = passedAtFinish(store, id, line) ? "passed" : first?.status;
+  const before = passedAtFinish(store, goal, line) ? "passed" : first?.status;
   const rules = testRulesOf(store, goal);
   const all = await changesOf(owner, rules, theirs, now.snapshot);
   const own = onto.snapshot === theirs ? all : await changesOf(owner, rules, onto.snapshot, now.snapshot);
@@ -72,10 +72,8 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
 }
 
 /** Work that is added to a finished goal cannot be proved by a failure that the earlier work mended. */
-function passedAtFinish(store: Store, goal: string, line: string): boolean {
-  const ended = "doc ->> 'outcome' IN ('verified', 'delivered') AND doc ->> 'todo' IS NULL AND doc ->> 'key' NOT NULL";
-  const finish = store.evidence.first(`goal = ? AND ${ended} ORDER BY id DESC`, goal);
-  const earlier = finish ? store.evidence.all("goal = ? AND id <= ?", goal, finish.id) : [];
+function passedAtFinish(store: Store, { id, reopened_after = 0 }: Goal, line: string): boolean {
+  const earlier = store.evidence.all("goal = ? AND id <= ?", id, reopened_after);
   return earlier.some(({ proof = [] }) => proof.some((each) => each.line === line));
 }
 

@@ -82,6 +82,8 @@ export type Goal = {
   /** `active` outlasts the process, so that the goal goes on when Longhaul is opened again. */
   activation: "new" | "active" | "stopped";
   finished: boolean;
+  /** The id of the last evidence when a todo last reopened it. */
+  reopened_after?: number;
   /** An agent's plan waits for the person. Absent until they have said. */
   review_plan?: boolean;
   /** The model's service will refuse until then. */

@@ -32,6 +32,7 @@ export function addTodos(store: Store, goalId: string, drafts: NewTodo[], now: n
       todos.push(todo);
     }
     goal.counts.todos += drafts.length;
+    if (goal.finished) goal.reopened_after = goal.counts.evidence;
     goal.finished = false;
   });
   for (const [index, todo] of todos.entries()) addDependencies(store, todo, drafts[index]?.depends_on ?? []);

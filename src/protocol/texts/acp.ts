@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const ACP_TEXTS = defineTexts({
+export const ACP_TEXTS = defineTexts(() => ({
   "acp.not_audited": {
     en: "{name} uses its own login, model and tools. Its requests are not in Longhaul's audit, and Longhaul cannot mask the secrets in them. Only the calls that it asks about pass Longhaul's policy.",
     zh: "{name} 使用它自己的登录、模型和工具。它的请求不在 Longhaul 的审计里，Longhaul 也无法遮盖其中的密钥。只有它主动请求许可的调用才经过 Longhaul 的权限策略。",
@@ -79,4 +79,4 @@ export const ACP_TEXTS = defineTexts({
     en: "{name} chooses its own model, so a profile, an effort or a cost limit does not apply. Set those in {name} itself.",
     zh: "{name} 自己选择模型，因此模型配置、思考强度和费用上限都不适用。请在 {name} 里设置。",
   },
-});
+}));

@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const ATTACHED_TEXTS = defineTexts({
+export const ATTACHED_TEXTS = defineTexts(() => ({
   "attached.needs_session": {
     en: '"{agent}" works in another program. Attach a session to it, or rebind it.',
     zh: "“{agent}”在另一个程序里工作。请给它挂接一个会话，或重新绑定。",
@@ -108,4 +108,4 @@ export const ATTACHED_TEXTS = defineTexts({
     en: "Codex did not take the message from its queue.",
     zh: "Codex 没有从队列里取走这条消息。",
   },
-});
+}));

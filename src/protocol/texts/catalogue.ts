@@ -14,16 +14,26 @@ import { SYSTEM_TEXTS } from "./system.ts";
  * Every text that the engine has for a person. Keys and the names of blanks are stored in ledgers and goals, so reword
  * an entry freely, but give it a new key when its meaning changes.
  */
-export const CATALOGUE = {
-  ...SYSTEM_TEXTS,
-  ...GOAL_TEXTS,
-  ...REPORT_TEXTS,
-  ...PROGRAM_TEXTS,
-  ...ACP_TEXTS,
-  ...LANE_TEXTS,
-  ...LARK_TEXTS,
-  ...MODEL_TEXTS,
-  ...SESSION_TEXTS,
-  ...SETUP_TEXTS,
-  ...ATTACHED_TEXTS,
-};
+const gather = () => ({
+  ...SYSTEM_TEXTS(),
+  ...GOAL_TEXTS(),
+  ...REPORT_TEXTS(),
+  ...PROGRAM_TEXTS(),
+  ...ACP_TEXTS(),
+  ...LANE_TEXTS(),
+  ...LARK_TEXTS(),
+  ...MODEL_TEXTS(),
+  ...SESSION_TEXTS(),
+  ...SETUP_TEXTS(),
+  ...ATTACHED_TEXTS(),
+});
+
+export type Catalogue = ReturnType<typeof gather>;
+
+let gathered: Catalogue | undefined;
+
+/** Built on first use, since a run that goes well sends its first request without any of it. */
+export function catalogue(): Catalogue {
+  gathered ??= gather();
+  return gathered;
+}

@@ -8,7 +8,7 @@ type Checked<E extends Translations> = Blanks<E["zh"]> extends Blanks<E["en"]> ?
 
 /** A part of the catalogue. A missing translation, or one with a blank that the English lacks, is a type error. */
 export function defineTexts<const T extends Record<string, Translations>>(
-  texts: T & { [K in keyof T]: Checked<T[K]> },
-): T {
+  texts: () => T & { [K in keyof T]: Checked<T[K]> },
+): () => T {
   return texts;
 }

@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const GOAL_TEXTS = defineTexts({
+export const GOAL_TEXTS = defineTexts(() => ({
   "goal.more_paths": { en: "{first} and {count} more", zh: "{first} 以及另外 {count} 个" },
   "goal.sandbox_gone": {
     en: "The goal was granted with a sandbox, and there is none now. Read its terms and give the grant.",
@@ -413,4 +413,4 @@ export const GOAL_TEXTS = defineTexts({
     en: "The attached agent was silent for {count} minutes.",
     zh: "挂接的智能体已有 {count} 分钟没有动静。",
   },
-});
+}));

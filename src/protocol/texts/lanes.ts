@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const LANE_TEXTS = defineTexts({
+export const LANE_TEXTS = defineTexts(() => ({
   "lane.user_folder": {
     en: "The folder holds your whole user folder, which is not copied.",
     zh: "这个文件夹包含你的整个用户目录，不会被复制。",
@@ -47,4 +47,4 @@ export const LANE_TEXTS = defineTexts({
     zh: "{path} 不在 git 仓库里，无法建立分支。",
   },
   "lane.no_commit": { en: "There is no commit to make a branch of.", zh: "没有可用来建立分支的提交。" },
-});
+}));

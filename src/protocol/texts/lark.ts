@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const LARK_TEXTS = defineTexts({
+export const LARK_TEXTS = defineTexts(() => ({
   "lark.no_app": {
     en: "There is no Lark app{id}. Add one: longhaul lark setup",
     zh: "没有飞书应用{id}。请先添加一个。",
@@ -144,4 +144,4 @@ export const LARK_TEXTS = defineTexts({
   },
   "lark.not_dead_letter": { en: "That event is not a dead letter.", zh: "这条消息已不在搁置之列。" },
   "lark.may_not_reply": { en: "The app may no longer reply.", zh: "应用已没有回复的权限。" },
-});
+}));

@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const MODEL_TEXTS = defineTexts({
+export const MODEL_TEXTS = defineTexts(() => ({
   "connection.certificate": {
     en: "The certificate of {service} is not trusted: {why} ({code}). If your network has its own certificate authority, name its file in NODE_EXTRA_CA_CERTS.",
     zh: "{service} 的证书不受信任：{why}（{code}）。如果你的网络有自己的证书颁发机构，请用 NODE_EXTRA_CA_CERTS 指定它的证书文件。",
@@ -171,4 +171,4 @@ export const MODEL_TEXTS = defineTexts({
     zh: "{address} 不提供模型列表。请检查地址，或直接输入模型名称。",
   },
   "model.no_answer": { en: "{address} gave no answer in {count} seconds.", zh: "{address} 在 {count} 秒内没有回答。" },
-});
+}));

@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const PROGRAM_TEXTS = defineTexts({
+export const PROGRAM_TEXTS = defineTexts(() => ({
   "runtime.how_to_install": {
     en: "Run: longhaul runtime install {kind}",
     zh: "请运行：longhaul runtime install {kind}",
@@ -215,4 +215,4 @@ export const PROGRAM_TEXTS = defineTexts({
     en: "No value of {name} is saved for this name and address. Type it again.",
     zh: "这个名称和地址下没有保存 {name} 的值，请重新输入。",
   },
-});
+}));

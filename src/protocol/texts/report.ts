@@ -1,7 +1,7 @@
 import { defineTexts } from "./define.ts";
 
 /** What a goal has proved, as the window, the terminal and its Markdown report say it. */
-export const REPORT_TEXTS = defineTexts({
+export const REPORT_TEXTS = defineTexts(() => ({
   "report.verified": { en: "Verified by its checks", zh: "已由检查验证" },
   "report.reviewed": {
     en: "Finished, with {count} of {total} todos accepted in a review and not proved by a check",
@@ -45,4 +45,4 @@ export const REPORT_TEXTS = defineTexts({
     en: "Attempts: {attempts}. Tokens: {tokens}. Minutes: {minutes}.",
     zh: "尝试 {attempts} 次，{tokens} token，{minutes} 分钟。",
   },
-});
+}));

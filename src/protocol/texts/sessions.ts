@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const SESSION_TEXTS = defineTexts({
+export const SESSION_TEXTS = defineTexts(() => ({
   "session.skipped_record": {
     en: "Skipped 1 damaged record in {path}. All the others are whole.",
     zh: "已跳过 {path} 里 1 条损坏的记录，其余记录完好。",
@@ -150,4 +150,4 @@ export const SESSION_TEXTS = defineTexts({
     zh: "{path} 不在工作区列表里，请先添加。",
   },
   "workspace.relative_path": { en: 'Give the whole path, not "{path}".', zh: "请输入完整路径，而不是“{path}”。" },
-});
+}));

@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const SETUP_TEXTS = defineTexts({
+export const SETUP_TEXTS = defineTexts(() => ({
   "profile.none": { en: "No model is set.", zh: "请在设置里添加一个模型。" },
   "profile.half_set": {
     en: "{variable} is not set, so the environment names no model.",
@@ -93,4 +93,4 @@ export const SETUP_TEXTS = defineTexts({
     en: "{service} needs a key. On the command line, pipe it in.",
     zh: "请填写 {service} 的密钥。",
   },
-});
+}));

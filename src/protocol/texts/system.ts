@@ -1,6 +1,6 @@
 import { defineTexts } from "./define.ts";
 
-export const SYSTEM_TEXTS = defineTexts({
+export const SYSTEM_TEXTS = defineTexts(() => ({
   "disk.full": { en: "The disk is full ({words}).", zh: "磁盘已满（{words}）。" },
   "disk.quota": { en: "The disk quota is used up ({words}).", zh: "磁盘配额已用完（{words}）。" },
   "disk.file_too_large": {
@@ -92,4 +92,4 @@ export const SYSTEM_TEXTS = defineTexts({
     zh: "JSON 里没有这样的词或符号。文字要放在英文双引号里，标点要用半角。",
   },
   "json.trailing_comma": { en: "Take out the comma after the last item.", zh: "请去掉最后一项后面的逗号。" },
-});
+}));
