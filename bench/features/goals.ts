@@ -8,7 +8,7 @@ import { openGoalStore } from "../../src/goals/kernel/store.ts";
 import { createNeighbours } from "../../src/goals/neighbours.ts";
 import { createSupervisor } from "../../src/goals/supervisor.ts";
 import { createVisits } from "../../src/goals/visits/visits.ts";
-import { goalDraft } from "../../src/protocol/goals.ts";
+import { goalDraft } from "../../src/protocol/goal-drafts.ts";
 import { settingsFor } from "../support/longhaul.ts";
 import { newPlace } from "../support/place.ts";
 import { median } from "../support/stats.ts";

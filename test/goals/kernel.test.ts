@@ -7,7 +7,7 @@ import { createGoal } from "../../src/goals/kernel/edits.ts";
 import { beginAttempt, journal } from "../../src/goals/kernel/journal.ts";
 import { openGoalStore } from "../../src/goals/kernel/store.ts";
 import { statusOf } from "../../src/goals/kernel/views.ts";
-import { goalDraft } from "../../src/protocol/goals.ts";
+import { goalDraft } from "../../src/protocol/goal-drafts.ts";
 import { openDatabase } from "../../src/system/database.ts";
 import { scratchFolder } from "../support/folder.ts";
 

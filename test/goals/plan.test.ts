@@ -6,7 +6,7 @@ import { createGoal } from "../../src/goals/kernel/edits.ts";
 import { goalOf, openGoalStore } from "../../src/goals/kernel/store.ts";
 import { createMeter } from "../../src/goals/meter.ts";
 import { usualCheck } from "../../src/goals/usual-check.ts";
-import { goalDraft } from "../../src/protocol/goals.ts";
+import { goalDraft } from "../../src/protocol/goal-drafts.ts";
 import { lastResult, setTracker } from "../capabilities/support.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { lostAssertions } from "../../src/goals/checks/assertions.ts";
 import { shadowsIn } from "../../src/goals/checks/python.ts";
 import { changesOf, textAt, withOtherTests } from "../../src/goals/checks/tests.ts";
-import { DEFAULT_TESTS } from "../../src/protocol/goals.ts";
+import { DEFAULT_TESTS } from "../../src/protocol/goal-drafts.ts";
 import { snapshotFiles } from "../../src/workspace/index.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";

@@ -104,11 +104,11 @@ test("the type checker refuses a missing translation, an unknown key and a wrong
     `import { t } from ${from("text.ts")};`,
     `import { defineTexts } from ${from("texts/define.ts")};`,
     't("goal.no_todo", { id: t("check.passed") });',
-    'defineTexts({ a: { en: "{x} {y}", zh: "{x}" } });',
+    'defineTexts(() => ({ a: { en: "{x} {y}", zh: "{x}" } }));',
   ];
   const wrong = [
-    'defineTexts({ a: { en: "A" } });',
-    'defineTexts({ a: { en: "{x}", zh: "{y}" } });',
+    'defineTexts(() => ({ a: { en: "A" } }));',
+    'defineTexts(() => ({ a: { en: "{x}", zh: "{y}" } }));',
     't("no.such_key");',
     't("goal.no_todo");',
     't("goal.no_todo", { todo: "a" });',

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type AttachedMessage, type AttachmentView, codexServer, type ThreadDescriptor } from "../attached.ts";
-import { type AttemptOutcome, agentReport, type GoalState, type GoalStatus, type Hold, shortName } from "../goals.ts";
+import { agentReport, shortName } from "../goal-drafts.ts";
+import type { AttemptOutcome, GoalState, GoalStatus, Hold } from "../goals.ts";
 import type { InputOrigin } from "../records.ts";
 import type { Text } from "../text.ts";
 import { takes } from "./method.ts";

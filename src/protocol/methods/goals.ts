@@ -9,13 +9,6 @@ import {
   type Deliver,
   deliver,
   deliveryChoice,
-  type EvidenceDetail,
-  type EvidenceView,
-  type FolderChange,
-  type GoalFileDiff,
-  type GoalStatus,
-  type GoalSummary,
-  type Grant,
   goalDraft,
   minutes,
   parallel,
@@ -23,9 +16,18 @@ import {
   prose,
   protectedGlobs,
   quotaChange,
-  type TimelineEntry,
   todoDraft,
   writeScope,
+} from "../goal-drafts.ts";
+import type {
+  EvidenceDetail,
+  EvidenceView,
+  FolderChange,
+  GoalFileDiff,
+  GoalStatus,
+  GoalSummary,
+  Grant,
+  TimelineEntry,
 } from "../goals.ts";
 import { networkSchema } from "../network.ts";
 import type { Rule } from "../policy.ts";
