@@ -12,7 +12,8 @@ test("a turn from Lark is charged and the window's is not, and with no tokens le
   await app.lark.say("paid");
   await app.receiptsWhen(id, 1);
   const { used } = await app.status();
-  expect(used).toEqual({ attempts: 0, minutes: 0, tokens: expect.toSatisfy((tokens) => tokens > 0) });
+  const some = expect.toSatisfy((amount) => amount > 0);
+  expect(used).toEqual({ attempts: 0, minutes: 0, tokens: some, cost: some });
 
   await app.lark.say("unpaid");
   const [, { event, dead }] = await app.receiptsWhen(id, 1, ({ dead }) => dead);

@@ -51,7 +51,8 @@ test("setup, attach, a goal's run and the inbox, all from the command line, with
   server.child.kill();
   const { stdout, stderr } = await server.ended;
 
-  expect((await run(`goal run ${goal} --yes --json`)).status).toBe(0);
+  // Its check passed before too, so the goal ends in a review.
+  expect((await run(`goal run ${goal} --yes --json`)).status).toBe(3);
   expect(cli.model.bodies[0]).toContain("canary-7f3a");
   await run(`goal status ${goal} --json`);
   expect((await run(`lark receipts ${id}`)).stdout).toContain("no_follow_up");

@@ -61,7 +61,7 @@ test.each(["source_thread", "topic_reply", "configured_mirror"])(
       { id: APP.id, domain: lark.url, secret: async () => APP.secret },
       new AbortController().signal,
     );
-    const { replies } = chatConnector(api, { ...APP, scopes: [...lark.scopes] } as never, TEAM);
+    const { replies } = chatConnector(api, { ...APP, scopes: [...lark.scopes], direct_chats: [] } as never, TEAM);
     const policy = { reply, mirror: "oc_log" } as never;
     const [sent, unsent] = ["a", "b"].map((key) => ({ key, text: "Yes.", target: { id: lark.write("well?") } }));
     const first = await replies?.send(sent, policy);
