@@ -32,6 +32,8 @@ const PRESETS = new Map<string, Preset>(
     qwen: {
       command: "qwen",
       args: ["--acp", "--approval-mode", "default"],
+      // Otherwise it finds MCP tools in the background, and its first request may lack `report`.
+      env: { QWEN_CODE_LEGACY_MCP_BLOCKING: "1" },
       package: "@qwen-code/qwen-code",
       login: "qwen",
       tested: true,
