@@ -102,7 +102,8 @@ test("off by default: a goal runs with no tool, and none of the code is loaded",
 
   // Node's coverage report lists each script that was loaded, and counts the calls of each function.
   const folder = scratchFolder();
-  expect((await cli.run(["goal", "run", goal, "--yes"], { env: { NODE_V8_COVERAGE: folder } })).status).toBe(0);
+  const { status, stderr } = await cli.run(["goal", "run", goal, "--yes"], { env: { NODE_V8_COVERAGE: folder } });
+  expect([status, stderr]).toEqual([3, expect.stringContaining("passed before")]);
   const scripts = readdirSync(folder).flatMap((name) => JSON.parse(readFileSync(join(folder, name), "utf8")).result);
   const called = scripts.flatMap(({ functions }) => functions).filter(({ ranges }) => ranges[0].count > 0);
   const loaded = [...scripts.map(({ url }) => url), ...called.map(({ functionName }) => functionName)];

@@ -25,7 +25,7 @@ type Preset = {
 
 /** Each is started so that it asks before an edit or a command, which brings those to our policy. */
 const PRESETS = new Map<string, Preset>(
-  Object.entries({
+  Object.entries<Preset>({
     claude: { command: "claude-agent-acp", package: "@agentclientprotocol/claude-agent-acp", login: "claude" },
     codex: { command: "codex-acp", package: "@agentclientprotocol/codex-acp", login: "codex login" },
     gemini: { command: "gemini", args: ["--acp"], package: "@google/gemini-cli", login: "gemini" },
