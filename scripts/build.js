@@ -1,4 +1,4 @@
-import { copyFileSync, cpSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { directImportsForEsbuild } from "./direct-imports.js";
 
@@ -144,4 +144,8 @@ const __fileUrl = require("node:url").pathToFileURL(__filename).href;`,
 
 // With this, a Windows console reports pastes and Shift+Tab.
 cpSync(`${TERMINAL_LIBRARY}/native/win32/prebuilds`, "dist/native/win32/prebuilds", { recursive: true });
+// esbuild leaves other characters in regular expressions, and just one makes V8 decode and keep the whole file as UTF-16.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/run.cjs", readFileSync("dist/run.cjs", "utf8").replace(/[\u0080-\uffff]/g, escaped));
+
 copyFileSync("src/desktop/icon.png", "dist/icon.png");

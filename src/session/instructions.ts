@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { WorkArea } from "../policy/index.ts";
 import { createSecrets } from "../policy/index.ts";
@@ -83,7 +83,8 @@ function fileIn(folder: string): string | undefined {
 
 function entriesOf(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    // Most paths that calls name are files, and an error costs more than a look.
+    return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
   } catch {
     return [];
   }

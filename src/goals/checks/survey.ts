@@ -92,14 +92,20 @@ export async function outsideScope(workspace: string, scope: string[]): Promise<
 
 /** Another letter case counts only where the disk takes it for the same file or folder. */
 export function isInScope(workspace: string, scope: string[], path: string): boolean {
-  const inodeOf = (name: string): bigint | undefined =>
-    existsSync(join(workspace, name)) ? lstatSync(join(workspace, name), { bigint: true }).ino : undefined;
   return scope.some((entry) => {
     const start = path.split("/", entry.split("/").length).join("/");
     if (entry === "." || start === entry) return true;
-    const inode = start.toLowerCase() === entry.toLowerCase() ? inodeOf(entry) : undefined;
-    return inode !== undefined && inode === inodeOf(start);
+    if (start.toLowerCase() !== entry.toLowerCase()) return false;
+    // If the entry is yet to be made, the workspace's own name shows how the disk treats case.
+    return existsSync(join(workspace, entry))
+      ? isSameEntry(join(workspace, entry), join(workspace, start))
+      : isSameEntry(workspace.toLowerCase(), workspace.toUpperCase());
   });
+}
+
+function isSameEntry(one: string, other: string): boolean {
+  const inodeOf = (path: string): bigint => lstatSync(path, { bigint: true }).ino;
+  return existsSync(one) && existsSync(other) && inodeOf(one) === inodeOf(other);
 }
 
 export function liftedBy(globs: string[]): Promise<(path: string) => boolean> {

@@ -78,8 +78,12 @@ export const PRESETS: Preset[] = [
   local("llama-cpp", "llama.cpp", 8080),
 ];
 
+/** Every step asks about the same address. */
+const presetsByAddress = new Map<string, Preset | undefined>();
+
 export function presetAt(baseUrl: string): Preset | undefined {
-  return presetAmong(PRESETS, baseUrl);
+  if (!presetsByAddress.has(baseUrl)) presetsByAddress.set(baseUrl, presetAmong(PRESETS, baseUrl));
+  return presetsByAddress.get(baseUrl);
 }
 
 /** Whether the address is that of a plan, which is paid by the month and not by the token. */
