@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { directImportsForVite } from "./scripts/direct-imports.js";
 
-// A folder named here needs more than Node, and has its own `test:*` script.
+// A folder named here needs more than Node, or more time, and has its own `test:*` script.
 const suites = [
   "powershell",
   "browser",

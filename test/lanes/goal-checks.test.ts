@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scriptsOf } from "../../src/goals/checks/scripts.ts";
 import { survey } from "../../src/goals/checks/survey.ts";
+import { CHECK_SCRIPT, claims, lastOrder, runs, setGoal, solves } from "../goals/support.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { calls } from "../support/model.ts";
-import { CHECK_SCRIPT, claims, lastOrder, runs, setGoal, solves } from "./support.ts";
 
 const manifest = (scripts: object, more = {}) => JSON.stringify({ scripts, ...more });
 

@@ -6,10 +6,10 @@ import { shadowsIn } from "../../src/goals/checks/python.ts";
 import { changesOf, textAt, withOtherTests } from "../../src/goals/checks/tests.ts";
 import { DEFAULT_TESTS } from "../../src/protocol/goal-drafts.ts";
 import { snapshotFiles } from "../../src/workspace/index.ts";
+import { CHECK_SCRIPT, claims, lastOrder, making, obeys, oneStep, runs, setGoal, solves } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { calls } from "../support/model.ts";
-import { CHECK_SCRIPT, claims, lastOrder, making, obeys, oneStep, runs, setGoal, solves } from "./support.ts";
 
 const PYPROJECT = '[project]\ndependencies = ["NumPy>=2"]\n';
 const RUST =
