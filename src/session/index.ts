@@ -57,7 +57,7 @@ export { checkShell, createShell, type Outcome, type Shell, sandboxAvailable } f
 export { listSkills } from "./skills/list.ts";
 export { invokedSkill } from "./skills/use.ts";
 export { readSubagents, threadFolder } from "./subagents/records.ts";
-export { summarize } from "./summary/summary.ts";
+export { createSummarizer, summarize } from "./summary/summary.ts";
 export { readTasks } from "./tasks/list.ts";
 export { shellEffects } from "./tools/shell.ts";
 export { defineTool, type Tool, type ToolResult } from "./tools/tool.ts";

@@ -110,8 +110,9 @@ export async function createTurnContext(
 
   function readOnlyTools(thread: Thread, owner: string): Tool[] {
     // An address that the person gave the parent is as good for a subagent.
-    const history = (): readonly Message[] =>
-      thread === store.thread ? thread.history : [...store.thread.history, ...thread.history];
+    function* history(): Generator<Message> {
+      for (const each of new Set([store.thread, thread])) yield* each.wholeHistory();
+    }
     return [
       ...readTools,
       ...(bounds.offline && !bounds.allowlist
@@ -210,6 +211,7 @@ export async function planTurn(
       firstDate,
       await takeUndoNotice({ workspace, home, sessionId: parts.id }),
     ),
+    dropsOldSteps: true,
     pinned: () => pinnedTasks(store.tasks.all()),
   };
 }

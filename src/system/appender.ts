@@ -10,11 +10,11 @@ import {
 } from "node:fs";
 import { promisify } from "node:util";
 import { causeOf, Failure, t } from "../protocol/index.ts";
-import { formatLine, readBlock, readLinesBackwards, TORN_MARK } from "./jsonl.ts";
+import { formatLine, readBlock, readLinesBackwards, type Span, TORN_MARK } from "./jsonl.ts";
 
 export type Appender = {
   /** Once this returns, the record survives a crash of the process. If it throws, the file is as it was. */
-  append(record: object): void;
+  append(record: object): Span;
   /** Waits until what was appended is on disk, so that it survives a power cut too. */
   sync(): void;
   /** The same without blocking, so that several files can share one wait for the disk. */
@@ -53,8 +53,10 @@ export function openAppender(path: string): Appender {
         truncateSync(path, size);
         throw new Failure("disk", t("file.cannot_append", { path, cause: causeOf(error) }));
       }
+      const start = size + ending.length;
       size += bytes.length;
       ending = "";
+      return [start, size];
     },
     sync() {
       if (syncedSize === size) return;

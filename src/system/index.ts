@@ -12,7 +12,18 @@ export { homeFolder } from "./home.ts";
 export { agentFor, isCertificateError, isLoopback, openRequest } from "./http.ts";
 export { countOf, type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "./json.ts";
 export { parseJsonFile, readJsonFile, writeJsonFile } from "./json-file.ts";
-export { formatLine, type Line, readBlock, readLines, readLinesBackwards, TORN_MARK, wholeRecords } from "./jsonl.ts";
+export {
+  formatLine,
+  type Line,
+  parseLine,
+  rawLines,
+  readBlock,
+  readLines,
+  readLinesBackwards,
+  type Span,
+  TORN_MARK,
+  wholeRecords,
+} from "./jsonl.ts";
 export { linesNear, scanRecords } from "./jsonl-seek.ts";
 export { deleteKey, hasKey, knownKeys, loadKey, saveKey, withoutKeys } from "./keys.ts";
 export { enterLane, type LaneView, moveUnder, onDisk, shownFolder, viewOf } from "./lane-view.ts";

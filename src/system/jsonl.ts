@@ -14,6 +14,9 @@ export function readBlock(file: number, start: number, end: number): Buffer {
  */
 export type Line<T> = { state: "whole"; record: T } | { state: "torn" | "damaged" };
 
+/** Where a line lies in its file: its first byte, and the one after its line end. */
+export type Span = [start: number, end: number];
+
 /** A line that has not been parsed. It runs from byte `start` to just before `end`. */
 type RawLine = { bytes: Buffer; start: number; end: number; ended: boolean };
 

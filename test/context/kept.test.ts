@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { digestOf } from "../../src/session/context/digest.ts";
+import { trailOf } from "../../src/session/context/forget.ts";
 import { nextView, type View } from "../../src/session/context/view.ts";
 import { defineTool } from "../../src/session/tools/tool.ts";
 import { batch, calls, says, thinking } from "../support/model.ts";
@@ -244,5 +245,6 @@ test("the note on steps that are left out shows where it cuts a command short", 
   };
   const lead = { id: "m1", role: "assistant", content: "", tool_calls: [call] };
   const result = { id: "m2", role: "tool", tool_call_id: "c", content: "", detail: { kind: "command", exit_code: 0 } };
-  expect(digestOf([{ lead, results: [result] }], () => undefined, true)).toContain("python3 <<P… (exit 0, m2)");
+  const steps = [{ lead, results: [result] }];
+  expect(digestOf(steps, trailOf(steps), () => undefined, true)).toContain("python3 <<P… (exit 0, m2)");
 });

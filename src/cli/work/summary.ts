@@ -1,16 +1,7 @@
-import type {
-  FailedCommand,
-  FileChange,
-  Message,
-  OpenItem,
-  SessionEvent,
-  Summary,
-  Trace,
-  TurnChanges,
-} from "../../protocol/index.ts";
+import type { FailedCommand, FileChange, OpenItem, SessionEvent, Summary, TurnChanges } from "../../protocol/index.ts";
 import { describeReason, GAP_CAUSES, isOpen } from "../../protocol/index.ts";
 import type { Session } from "../../session/index.ts";
-import { summarize } from "../../session/index.ts";
+import { createSummarizer } from "../../session/index.ts";
 import { oneLine, plural, styled } from "../terminal.ts";
 import { describeRepositoryChange } from "./repository.ts";
 
@@ -75,13 +66,12 @@ function warnOf(run: FailedCommand): string {
 
 /** Collects a run's records, for its closing summary. */
 export function createSummaryCollector(): { watch(event: SessionEvent): void; summary(session: Session): Summary } {
-  const messages: Message[] = [];
-  const traces: Trace[] = [];
+  const summarizer = createSummarizer();
   const changes: TurnChanges[] = [];
   return {
     watch(event) {
-      if (event.type === "message") messages.push(event.message);
-      if (event.type === "trace") traces.push(event.trace);
+      if (event.type === "message") summarizer.add(event.message);
+      if (event.type === "trace") summarizer.add(event.trace);
       if (event.type === "changes") changes.push(event.changes);
     },
     summary(session) {
@@ -89,7 +79,7 @@ export function createSummaryCollector(): { watch(event: SessionEvent): void; su
         .tasks()
         .filter(isOpen)
         .map(({ id, text }) => ({ id: String(id), text }));
-      return summarize({ folder: session.folder, messages, traces, changes, openTasks });
+      return summarizer.summary({ folder: session.folder, changes, openTasks });
     },
   };
 }

@@ -1,15 +1,16 @@
 import type { LeftOut, Message } from "../../protocol/index.ts";
 import { callsOf, EMPTY_REASONING } from "../../protocol/index.ts";
-import { digestOf, spanOf } from "./digest.ts";
+import { digestOf } from "./digest.ts";
 import { charsOf, type Entry, invented } from "./entry.ts";
-import { filesInPlay, filesInUse } from "./files.ts";
+import { filesInPlay, filesInUse, STEPS_IN_USE } from "./files.ts";
+import { isGap, trailOf, withGaps } from "./forget.ts";
 import { createLevels, type Levels } from "./levels.ts";
 import { type Exchange, entriesOf, type Reader, type Shortening, type Step, stepsOf } from "./steps.ts";
 import { firstUnseen, fitUnseen } from "./unseen.ts";
 import { answersIn, isWords, keepWords, skillsIn, standingNotesIn } from "./words.ts";
 
-/** `room` is how large the request may grow before the next cut. */
-export type Cut = { entries: Entry[]; leftOut: LeftOut[]; room: number };
+/** `room` is how large the request may grow before the next cut. `needed` is all of the history that later cuts will want. */
+export type Cut = { entries: Entry[]; leftOut: LeftOut[]; room: number; needed?: Message[] };
 
 export type CutOptions = {
   /** Where the paths in calls start. */
@@ -38,6 +39,7 @@ const MOST_SHARE = 0.8;
 const STEPS_AHEAD = 2.2;
 /** Only the digests of the latest turns name files and commands, so that hundreds of turns stay within the budget. */
 const DETAILED_DIGESTS = 3;
+const LEAST_PROSE_CHARS = 100;
 /** So many of the results that the model has seen keep their images. */
 const KEPT_PICTURES = 3;
 
@@ -48,9 +50,9 @@ const KEPT_PICTURES = 3;
 export function cutHistory(history: readonly Message[], budget: number, reader: Reader, options: CutOptions): Cut {
   const steps = stepsOf(history);
   const seenCount = firstUnseen(steps);
-  const seen = steps.slice(0, seenCount).filter((step) => !isWords(step));
+  const seen = steps.slice(0, seenCount).filter((step) => !isWords(step) && !isGap(step.lead));
   const unseen = new Set(steps.slice(seenCount).filter((step) => !isWords(step)));
-  const { files, superseded } = filesInPlay(steps, options.workdir ?? "", budget);
+  const { files, superseded, touching } = filesInPlay(steps, options.workdir ?? "", budget);
   const replies = repliesTo(options.warned ?? [], steps);
   const findings = replies.filter((step) => !unseen.has(step));
   const levels = createLevels(reader, { superseded, pictured: latestPictured(seen), findings: new Set(findings) });
@@ -73,7 +75,17 @@ export function cutHistory(history: readonly Message[], budget: number, reader: 
   const { entries, leftOut } = assemble(steps, { words: words.kept, shorteningOf, proseOf: levels.proseOf }, reader);
   // After the steps that it sums up, but never after a new message of the person's.
   entries.splice(steps.slice(-1).some(isWords) ? -1 : entries.length, 0, ...pins);
-  return { entries, leftOut, room: Math.ceil(fixedChars + space) };
+
+  // Newer work only pushes older work back, so later cuts need no more than this one used or had within its reach.
+  const spoken = withinReach(seen.filter(isSpoken).reverse(), budget);
+  const looked = new Set([...touching, ...spoken, ...seen.slice(-STEPS_IN_USE), ...unseen, ...replies]);
+  const isNeeded = (step: Step): boolean =>
+    step.lead.role === "user" ||
+    (isSpoken(step) && step.results.length === 0) ||
+    looked.has(step) ||
+    levels.has(step) ||
+    step.results.some(({ id }) => options.warned?.includes(id));
+  return { entries, leftOut, room: Math.ceil(fixedChars + space), needed: withGaps(steps, isNeeded) };
 }
 
 /** The person's answers, the skills loaded since their last turn began, and Longhaul's notes that still hold. */
@@ -97,7 +109,7 @@ function keepInstructions(
 function shareOut(levels: Levels, space: number, extra: number, { newestFirst, findings, files }: Work): void {
   let start = levels.used();
   const upTo = (share: number): number => start + space * share;
-  const spoken = newestFirst.filter(({ lead }) => lead.content !== "" || (lead.role === "assistant" && lead.reasoning));
+  const spoken = newestFirst.filter(isSpoken);
   const answers = spoken.filter(({ lead }) => callsOf(lead).length === 0);
 
   levels.raise(findings.slice(0, 1), "prose", upTo(0.5));
@@ -114,6 +126,19 @@ function shareOut(levels: Levels, space: number, extra: number, { newestFirst, f
   levels.raise(spoken, "prose", upTo(0.95));
   levels.raise(newestFirst, "whole", upTo(0.95));
   levels.raise(newestFirst, "calls", upTo(1));
+}
+
+function isSpoken({ lead }: Step): boolean {
+  return lead.content !== "" || (lead.role === "assistant" && lead.reasoning !== undefined);
+}
+
+/** The steps whose prose one cut could keep, but not so many short ones that their results would fill the memory. */
+function withinReach(newestFirst: readonly Step[], budget: number): Step[] {
+  let chars = 0;
+  return newestFirst.filter(({ lead }) => {
+    chars += Math.max(lead.content.length, LEAST_PROSE_CHARS);
+    return chars <= budget * KEPT_SHARE;
+  });
 }
 
 /** The first reply after each of these results, newest first. */
@@ -136,7 +161,7 @@ function latestPictured(steps: readonly Step[]): Set<string> {
 }
 
 /** Puts the kept steps in order, with a digest in the model's own voice wherever others are left out. */
-function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut, "room"> {
+function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Pick<Cut, "entries" | "leftOut"> {
   const entries: Entry[] = [];
   const leftOut: LeftOut[] = [];
   let skipped: Step[] = [];
@@ -144,8 +169,9 @@ function assemble(steps: readonly Step[], plan: Plan, reader: Reader): Omit<Cut,
 
   function takeDigest(): string | undefined {
     if (skipped.length === 0) return undefined;
-    leftOut.push({ rule: skipped.some(isWords) ? "old_turn" : "old_steps", ...spanOf(skipped) });
-    const digest = digestOf(skipped, plan.proseOf, wordsToCome < DETAILED_DIGESTS);
+    const trail = trailOf(skipped);
+    leftOut.push({ rule: skipped.some(isWords) ? "old_turn" : "old_steps", from: trail.from, to: trail.to });
+    const digest = digestOf(skipped, trail, plan.proseOf, wordsToCome < DETAILED_DIGESTS);
     skipped = [];
     return digest;
   }

@@ -10,13 +10,15 @@ export type FilesInPlay = {
   files: Exchange[][];
   /** The ids of the calls whose text a later one repeats or replaces. */
   superseded: Set<string>;
+  /** The steps that were looked at, and name a file. */
+  touching: Step[];
 };
 
 /** A call is superseded once later ones hold this much of its text. The rest is most likely what has changed. */
 const REPEATED_SHARE = 0.9;
 /** An edit that writes less tells what it took out, more than what the file now holds. */
 const TELLING_CHARS = 20;
-const STEPS_IN_USE = 140;
+export const STEPS_IN_USE = 140;
 /** So that a cut stays quick, it looks back over only so many times the text that it could keep. */
 const LOOK_BACK = 8;
 const WRITTEN_TEXT = /^(new|replace)|(content|text)$/i;
@@ -27,9 +29,10 @@ const fileless = new WeakSet<Step["lead"]>();
 
 /** Stops at the file that takes their text past `enough` characters. */
 export function filesInPlay(steps: readonly Step[], workdir: string, enough: number): FilesInPlay {
-  const found: FilesInPlay = { files: [], superseded: new Set() };
+  const touched = byFile(steps, workdir, enough * LOOK_BACK);
+  const found: FilesInPlay = { files: [], superseded: new Set(), touching: touched.flat().map(({ step }) => step) };
   let chars = 0;
-  for (const touches of byFile(steps, workdir, enough * LOOK_BACK)) {
+  for (const touches of touched) {
     if (chars > enough) break;
     const current = latestText(touches);
     found.files.push([...current]);
@@ -56,7 +59,7 @@ function charsIn({ call, result }: Exchange): number {
   return call.arguments.length + result.content.length;
 }
 
-function byFile(steps: readonly Step[], workdir: string, mostChars: number): Iterable<Exchange[]> {
+function byFile(steps: readonly Step[], workdir: string, mostChars: number): Exchange[][] {
   const files = new Map<string, Exchange[]>();
   let chars = 0;
   for (const step of steps.toReversed()) {
@@ -73,7 +76,7 @@ function byFile(steps: readonly Step[], workdir: string, mostChars: number): Ite
     }
     if (chars === before) fileless.add(step.lead);
   }
-  return files.values();
+  return [...files.values()];
 }
 
 function fileOf(call: ToolCall, workdir: string): string | undefined {

@@ -16,6 +16,8 @@ export type Levels = {
   /** Keeps calls with their results, whatever becomes of the rest of their steps. Stops at the first misfit. */
   keep(exchanges: readonly Exchange[], limit: number): void;
   used(): number;
+  /** Whether anything of a step is kept. */
+  has(step: Step): boolean;
   /** How a step is sent, if it is. */
   shorteningOf(step: Step): Shortening | undefined;
   /** What a digest keeps of a step that is not sent. */
@@ -78,6 +80,7 @@ export function createLevels(reader: Reader, { superseded, pictured, findings }:
       }
     },
     used: () => used,
+    has: (step) => chosen.has(step),
     shorteningOf: (step) => shorteningAt(step, levelOf(step)),
     proseOf: (step) => proseAt(step, levelOf(step)),
   };

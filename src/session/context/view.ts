@@ -8,6 +8,7 @@ import type { Cut } from "./cut.ts";
 import { cutHistory } from "./cut.ts";
 import type { Entry } from "./entry.ts";
 import { charsOf, invented } from "./entry.ts";
+import { isGap } from "./forget.ts";
 import { fittedBudget, hasTooManyImages } from "./size.ts";
 import type { Reader } from "./steps.ts";
 import { entriesOf, stepsOf } from "./steps.ts";
@@ -53,13 +54,15 @@ export type Compose = typeof nextView;
 
 type Change = Pick<RequestDelta, "frame" | "cut" | "keep" | "add">;
 
+/** A request, how it differs from the previous one and, after a cut for its size, the history that later ones need. */
+type Next = [view: View, change: Change, needed?: Message[]];
+
 /** The findings for so many cuts are kept before other prose. */
 const KEPT_WARNINGS = 12;
 
 const toolHashes = new WeakMap<Frame, string>();
 
-/** The next request, and how it differs from the previous one. */
-export function nextView(previous: View | undefined, history: readonly Message[], wanted: Wanted): [View, Change] {
+export function nextView(previous: View | undefined, history: readonly Message[], wanted: Wanted): Next {
   if (!previous || !isDeepStrictEqual(previous.frame, wanted.frame)) {
     const [view, change] = afresh(previous, history, wanted, wanted.cause ?? (previous ? "frame" : "start"));
     return [view, { frame: wanted.frame, ...change }];
@@ -76,12 +79,7 @@ export function nextView(previous: View | undefined, history: readonly Message[]
 }
 
 /** A request that does not extend the previous one. It is cut, unless its `cause` was not its size and all of it fits. */
-function afresh(
-  previous: View | undefined,
-  history: readonly Message[],
-  wanted: Wanted,
-  cause: CutCause,
-): [View, Change] {
+function afresh(previous: View | undefined, history: readonly Message[], wanted: Wanted, cause: CutCause): Next {
   const { frame, budget, workdir } = wanted;
   const voidThrough = voidedByCut(previous, history, wanted);
   const reader = { ...readerOf(wanted), voidThrough };
@@ -89,7 +87,7 @@ function afresh(
   const warned = (next ? [...earlier, next] : earlier).slice(-KEPT_WARNINGS);
 
   const whole = wholeIfItFits(history, budget, reader, cause);
-  const { entries, leftOut, room } =
+  const { entries, leftOut, room, needed } =
     whole ?? cutHistory(history, budget, reader, { workdir, warned, pinned: wanted.pinned?.() });
   const empty = { frame, pieces: [framePiece(frame)], chars: 0, through: "", budget, room, voidThrough };
   const [view, add] = extended({ ...empty, warned: { earlier: warned } }, opened(entries), history, wanted);
@@ -106,7 +104,8 @@ function afresh(
     void_through: voidThrough,
     warned: warned.length > 0 ? warned : undefined,
   };
-  return [view, { cut, keep: 0, add }];
+  // The budget after an overflow may not last.
+  return [view, { cut, keep: 0, add }, cause === "budget" ? needed : undefined];
 }
 
 /** Some services refuse a conversation that starts with a reply. */
@@ -184,7 +183,7 @@ function uncut(messages: readonly Message[], reader: Reader): Entry[] {
 }
 
 function wholeIfItFits(history: readonly Message[], budget: number, reader: Reader, cause: CutCause): Cut | undefined {
-  if (cause === "budget" || cause === "images" || cause === "overflow") return undefined;
+  if (cause === "budget" || cause === "images" || cause === "overflow" || history.some(isGap)) return undefined;
   const entries = uncut(history, reader);
   return charsOf(entries) <= budget ? { entries, leftOut: [], room: budget } : undefined;
 }

@@ -11,7 +11,14 @@ import {
   type TraceBody,
   t,
 } from "../../protocol/index.ts";
-import { type Appender, type Line, openAppender, readLines, readLinesBackwards } from "../../system/index.ts";
+import {
+  type Appender,
+  type Line,
+  openAppender,
+  readLines,
+  readLinesBackwards,
+  type Span,
+} from "../../system/index.ts";
 
 type Bodies = { messages: MessageBody; trace: TraceBody; context: RequestDelta; inbox: InboxChange; tasks: TaskChange };
 
@@ -30,6 +37,8 @@ export type Ledger<Name extends LedgerName> = Omit<Appender, "append"> & {
   /** The id that the next record will get. */
   nextId(): string;
   append<Body extends Bodies[Name]>(body: Body): Stamp & Body;
+  /** Where the record that was last appended lies. */
+  lastSpan(): Span;
 };
 
 export function ledgerPath(folder: string, name: LedgerName): string {
@@ -52,15 +61,17 @@ export function openLedger<Name extends LedgerName>(folder: string, name: Name):
   let lines = countLines(folder, name);
   let file: Appender | undefined;
   let closed = false;
+  let span: Span = [0, 0];
   const nextId = (): string => `${ID_LETTERS[name]}${lines + 1}`;
   return {
     nextId,
+    lastSpan: () => span,
     append(body) {
       const stamp: Stamp = { v: LEDGER_VERSION, id: nextId(), at: Date.now() };
       const record = { ...stamp, ...body };
       if (closed) throw new Failure("refused", t("session.closed"));
       file ??= openAppender(ledgerPath(folder, name));
-      file.append(record);
+      span = file.append(record);
       lines++;
       return record;
     },

@@ -6,8 +6,8 @@ import { Failure, t } from "../../protocol/index.ts";
 import { lockFolder } from "../../system/index.ts";
 import { openTasks, type TaskList } from "../tasks/list.ts";
 import { keepFormerPaths } from "./former-paths.ts";
+import { type History, loadHistory } from "./history.ts";
 import { type Inbox, openInbox } from "./inbox.ts";
-import { readLedger } from "./ledger.ts";
 import { advanceMeta, readMeta, writeMeta } from "./meta.ts";
 import { prepareWorkspaceRoot } from "./places.ts";
 import { recoverOpenTurn } from "./recovery.ts";
@@ -19,8 +19,6 @@ export type SessionAddress = { workspace: string; home: string; id: string };
 
 /** A session's folder, locked for its one writer and recovered from any crash. */
 export type Store = { thread: Thread; inbox: Inbox; tasks: TaskList; meta(): SessionMeta; close(): void };
-
-const LINES_AT_ONCE = 2000;
 
 export async function openStore(address: SessionAddress, onEvent: (event: SessionEvent) => void): Promise<Store> {
   const { folder, release } = await claim(address);
@@ -37,7 +35,7 @@ export async function openStore(address: SessionAddress, onEvent: (event: Sessio
       onEvent(event);
     }
 
-    const thread = openThread(folder, address.id, emit, await collect(readLedger(folder, "messages")));
+    const thread = openThread(folder, address.id, emit, await loadInTurns(folder));
     recoverOpenTurn(thread, address.workspace);
     const inbox = openInbox(folder, thread.history, emit);
     const tasks = openTasks(folder, emit);
@@ -60,13 +58,13 @@ export async function openStore(address: SessionAddress, onEvent: (event: Sessio
 }
 
 /** Yields to the event loop now and then, so that a long history does not hold up the process's other sessions. */
-async function collect<T>(lines: Iterable<T>): Promise<T[]> {
-  const all: T[] = [];
-  for (const line of lines) {
-    all.push(line);
-    if (all.length % LINES_AT_ONCE === 0) await setImmediate();
+async function loadInTurns(folder: string): Promise<History> {
+  const loading = loadHistory(folder);
+  for (;;) {
+    const { done, value } = loading.next();
+    if (done) return value;
+    await setImmediate();
   }
-  return all;
 }
 
 async function claim(address: SessionAddress): Promise<{ folder: string; release(): void }> {

@@ -1,20 +1,23 @@
 import type { Message, MessageContent, SessionEvent, Stamp, TraceBody } from "../../protocol/index.ts";
-import { callsOf, t, worded } from "../../protocol/index.ts";
-import type { Line } from "../../system/index.ts";
+import { t, worded } from "../../protocol/index.ts";
+import { wholeRecords } from "../../system/index.ts";
 import { resumeView } from "../context/rebuild.ts";
 import type { View } from "../context/view.ts";
-import { pathMapper } from "./former-paths.ts";
+import { type History, loadHistory } from "./history.ts";
 import { imageLoader } from "./images.ts";
 import { type Ledger, ledgerPath, openLedger, readLedger } from "./ledger.ts";
 
 /** One conversation with a model, and its three ledgers. All of its state is a fold of their records. */
-export type Thread = {
+export type Thread = Pick<History, "keepOnly" | "widen"> & {
   folder: string;
+  /** It has every message of the user's role, and the latest steps. A session's older steps may have been dropped. */
   history: readonly Message[];
+  /** Every message, read from the ledger. */
+  wholeHistory(): Iterable<Message>;
   /** The ids of all calls so far. */
-  callIds: ReadonlySet<string>;
+  readonly callIds: ReadonlySet<string>;
   /** The digests of the files as the model last saw them. */
-  seen: ReadonlyMap<string, string>;
+  readonly seen: ReadonlyMap<string, string>;
   /** What the last request held. */
   view: View | undefined;
   contexts: Ledger<"context">;
@@ -30,35 +33,18 @@ export type Thread = {
   close(): void;
 };
 
-/** `lines` are those of its `messages.jsonl`, for a caller that has read them already. */
 export function openThread(
   folder: string,
   sessionId: string,
   emit: (event: SessionEvent) => void,
-  lines: Iterable<Line<Message>> = readLedger(folder, "messages"),
+  held: History = loadAtOnce(folder),
 ): Thread {
-  const history: Message[] = [];
-  const callIds = new Set<string>();
-  const seen = new Map<string, string>();
-
-  function remember(message: Message, currentPath = (path: string) => path): void {
-    history.push(message);
-    for (const call of callsOf(message)) callIds.add(call.id);
-    if (message.role === "tool")
-      for (const [path, digest] of Object.entries(message.seen ?? {})) seen.set(currentPath(path), digest);
-  }
-
+  const { messages: history, broken } = held;
   const messages = openLedger(folder, "messages");
   const traces = openLedger(folder, "trace");
   const contexts = openLedger(folder, "context");
   const ledgers = [traces, messages, contexts];
 
-  const currentPath = pathMapper(folder);
-  let broken = 0;
-  for (const line of lines) {
-    if (line.state === "whole") remember(line.record, currentPath);
-    else broken++;
-  }
   if (broken > 0) {
     const path = ledgerPath(folder, "messages");
     const skipped =
@@ -69,14 +55,21 @@ export function openThread(
   return {
     folder,
     history,
-    callIds,
-    seen,
+    wholeHistory: () => wholeRecords(readLedger(folder, "messages")),
+    keepOnly: held.keepOnly,
+    widen: held.widen,
+    get callIds() {
+      return held.known().callIds;
+    },
+    get seen() {
+      return held.known().seen;
+    },
     view: resumeView(folder, history, imageLoader(folder)),
     contexts,
     nextMessageId: messages.nextId,
     say(turnId, traceId, body) {
       const message = messages.append({ session_id: sessionId, turn_id: turnId, trace_id: traceId, ...body });
-      remember(message);
+      held.add(message, messages.lastSpan());
       emit({ type: "message", message });
       return message;
     },
@@ -92,6 +85,15 @@ export function openThread(
     flush: (only) => Promise.all((only ? [messages] : ledgers).map((ledger) => ledger.flush())),
     close() {
       for (const ledger of ledgers) ledger.close();
+      held.save();
     },
   };
+}
+
+function loadAtOnce(folder: string): History {
+  const loading = loadHistory(folder);
+  for (;;) {
+    const { done, value } = loading.next();
+    if (done) return value;
+  }
 }

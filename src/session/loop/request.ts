@@ -187,7 +187,8 @@ function recordRequest(
   wanted: RequestState,
 ): { body: Buffer; ids: { request_id: string; context_id: string } } {
   const { thread } = turn;
-  const [view, change] = wanted.compose(thread.view, thread.history, wanted);
+  thread.widen(turn.budget.chars);
+  const [view, change, needed] = wanted.compose(thread.view, thread.history, wanted);
   refuseSmallWindow(turn, view, change.cut?.cause === "budget");
   const body = bodyOf(view.pieces);
   const sha256 = wanted.hashOf(view.pieces);
@@ -197,6 +198,7 @@ function recordRequest(
 
   thread.contexts.append({ turn_id: turn.id, request_id, ...change, through, approx_chars, sha256 });
   thread.view = view;
+  if (needed && turn.dropsOldSteps) thread.keepOnly(needed, turn.budget.chars);
   wanted.cause = undefined;
   turn.trace({
     event: "llm_request",

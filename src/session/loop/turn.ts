@@ -52,6 +52,8 @@ export type TurnPlan = Settings & {
   unsavable?(targets: string[]): Promise<Gap[]>;
   /** What the model must still know after a cut. */
   pinned?(): string | undefined;
+  /** Steps that will not be sent again leave `thread.history`. */
+  dropsOldSteps?: boolean;
   /** Ends each tool result. */
   resultFooter?(turn: Turn): string;
 };

@@ -154,9 +154,10 @@ export function createSubagents(store: Store, sessionId: string): Subagents {
   };
 }
 
-function startingTurn({ call_id, at }: Subagent, { thread }: Store): string | undefined {
-  return thread.history.findLast((message) => message.at <= at && callsOf(message).some(({ id }) => id === call_id))
-    ?.turn_id;
+function startingTurn({ call_id }: Subagent, { thread }: Store): string | undefined {
+  for (const message of thread.wholeHistory())
+    if (callsOf(message).some(({ id }) => id === call_id)) return message.turn_id;
+  return undefined;
 }
 
 /**

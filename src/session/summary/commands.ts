@@ -1,9 +1,14 @@
-import type { FailedCommand, Message } from "../../protocol/index.ts";
-import { callIdOf, type ToolCall, targetOf } from "../../protocol/index.ts";
+import type { FailedCommand, ToolMessage } from "../../protocol/index.ts";
+import { type ToolCall, targetOf } from "../../protocol/index.ts";
 import { hidesFailure, reportsSuccess, runsTests } from "./tests.ts";
 
-/** `failedTests` is the last run of tests, if that failed or was not seen to end. */
-export type CommandReview = { failed: FailedCommand[]; failedTests?: FailedCommand };
+/** Follows commands as their results come. */
+export type CommandReview = {
+  add(result: ToolMessage, call: ToolCall): void;
+  failed(): FailedCommand[];
+  /** The last run of tests, if that failed or was not seen to end. */
+  failedTests(): FailedCommand | undefined;
+};
 
 /** For these, status 1 is an answer: nothing matched, or the files differ. */
 const ASKS_A_QUESTION = /^\s*(grep|rg|diff|cmp|which|findstr)\s[^;&|]*$/;
@@ -11,16 +16,14 @@ const OUTPUT_PLUMBING = /\s*2>&1|\s*\|\s*(tail|head|tee|cat)\b[^;&|]*$/g;
 /** 0.1.0 recorded no `job`, and named it only in the last line of the result. */
 const JOB_IN_OLD_RESULT = /background command (\w+)\.[^\n]*$/;
 
-export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<string, ToolCall>): CommandReview {
+export function reviewCommands(): CommandReview {
   const failed = new Map<string, FailedCommand>();
   const jobs = new Map<string, string>();
   let failedTests: FailedCommand | undefined;
-  for (const message of messages) {
-    if (message.role !== "tool" || message.detail?.kind !== "command") continue;
-    const { exit_code } = message.detail;
-    const call = calls.get(callIdOf(message));
-    if (!call) continue;
 
+  function add(message: ToolMessage, call: ToolCall): void {
+    if (message.detail?.kind !== "command") return;
+    const { exit_code } = message.detail;
     const command = commandOf(call, jobs);
     const job = message.detail.job ?? JOB_IN_OLD_RESULT.exec(message.content)?.[1];
     if (job) jobs.set(job, command);
@@ -30,7 +33,7 @@ export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<
       // A later look that shows nothing new leaves the verdict as it was.
       if (isTestRun && reportsSuccess(message.content)) failedTests = undefined;
       else if (isTestRun && call.name === "shell") failedTests = { ...run, unseen: true };
-      continue;
+      return;
     }
 
     const answered = exit_code === 1 && ASKS_A_QUESTION.test(command);
@@ -39,7 +42,8 @@ export function reviewCommands(messages: readonly Message[], calls: ReadonlyMap<
     if (!passed) failed.set(normalized(command), run);
     if (isTestRun) failedTests = passed ? undefined : run;
   }
-  return { failed: [...failed.values()], failedTests };
+
+  return { add, failed: () => [...failed.values()], failedTests: () => failedTests };
 }
 
 /** Reading a background command's output counts as that command. */

@@ -1,15 +1,17 @@
 import type {
   Done,
+  FailedCommand,
   FileChange,
   Message,
   OpenItem,
   OpenTask,
   Summary,
   ToolCall,
+  ToolMessage,
   Trace,
   TurnChanges,
 } from "../../protocol/index.ts";
-import { addUsage, callsOf, lineOf, NO_USAGE, targetOf, type Usage } from "../../protocol/index.ts";
+import { addUsage, callIdOf, callsOf, lineOf, NO_USAGE, targetOf, type Usage } from "../../protocol/index.ts";
 import { linesNear, wholeRecords } from "../../system/index.ts";
 import { ledgerPath } from "../ledger/ledger.ts";
 import { reviewCommands } from "./commands.ts";
@@ -25,40 +27,92 @@ export type Records = {
   openTasks?: readonly OpenTask[];
 };
 
-export function summarize({ folder, messages, traces, changes, openTasks = [] }: Records): Summary {
-  const calls = callsIn(messages);
-  const ends = traces.filter((trace) => trace.event === "done");
-  const repository = changes.flatMap((turn) => turn.repository ?? []);
+/** Takes records as they come, and keeps little of them. A call's events must come before its result. */
+export type Summarizer = {
+  add(record: Message | Trace): void;
+  summary(rest: Pick<Records, "folder" | "changes" | "openTasks">): Summary;
+};
+
+export function summarize({ messages, traces, ...rest }: Records): Summary {
+  const summarizer = createSummarizer();
+  for (const record of [...traces, ...messages]) summarizer.add(record);
+  return summarizer.summary(rest);
+}
+
+export function createSummarizer(): Summarizer {
+  const commands = reviewCommands();
+  const traces: Trace[] = [];
+  /** The calls that needed a person, by id. */
+  const unattended = new Map<string, ToolCall | undefined>();
+  const follow = pairResults(commands.add);
+  let said: { first: string; last: string; claim?: string } | undefined;
+
+  function add(record: Message | Trace): void {
+    if (!("role" in record)) {
+      const [need] = needIn(record, unattended);
+      if (need && "call_id" in need) unattended.set(need.call_id, undefined);
+      if (need || usageAtEnd(record).length > 0) traces.push(record);
+      return;
+    }
+    const call = follow(record);
+    if (call && unattended.has(call.id)) unattended.set(call.id, call);
+    said = { first: record.id, ...said, last: record.id };
+    if (record.role === "assistant") said.claim = callsOf(record).length === 0 ? record.content : undefined;
+  }
+
   return {
-    turns: ends.length,
-    steps: ends.reduce((total, { steps }) => total + steps, 0),
-    ms: ends.reduce((total, { ms }) => total + ms, 0),
-    usage: ends.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
-    cost: traces.flatMap(usageAtEnd).reduce(addUsage, NO_USAGE).cost ?? null,
-    files: mergeFiles(changes),
-    ...(repository.length > 0 && { repository }),
-    gaps: [...new Map(changes.flatMap(({ gaps }) => gaps).map((gap) => [gap.path, gap])).values()],
-    failed_commands: reviewCommands(messages, calls).failed,
-    open_tasks: [...openTasks],
-    needs: [...traces.flatMap((trace) => needIn(trace, calls)), ...unfinished(ends.at(-1))],
-    false_claim: falseClaim(folder, messages),
+    add,
+    summary({ folder, changes, openTasks = [] }) {
+      const ends = traces.filter((trace) => trace.event === "done");
+      const repository = changes.flatMap((turn) => turn.repository ?? []);
+      const claim = said?.claim && passingClaim(said.claim);
+      const run = said && claim ? lastFailedTests(folder, said) : undefined;
+      return {
+        turns: ends.length,
+        steps: ends.reduce((total, { steps }) => total + steps, 0),
+        ms: ends.reduce((total, { ms }) => total + ms, 0),
+        usage: ends.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+        cost: traces.flatMap(usageAtEnd).reduce(addUsage, NO_USAGE).cost ?? null,
+        files: mergeFiles(changes),
+        ...(repository.length > 0 && { repository }),
+        gaps: [...new Map(changes.flatMap(({ gaps }) => gaps).map((gap) => [gap.path, gap])).values()],
+        failed_commands: commands.failed(),
+        open_tasks: [...openTasks],
+        needs: [...traces.flatMap((trace) => needIn(trace, unattended)), ...unfinished(ends.at(-1))],
+        false_claim: claim && run ? { claim, run } : undefined,
+      };
+    },
   };
 }
 
-function callsIn(messages: readonly Message[]): Map<string, ToolCall> {
-  const calls = messages.flatMap(callsOf);
-  return new Map(calls.map((call) => [call.id, call]));
+/** Its result is given each message, and gives the call that a result answers. */
+function pairResults(
+  onResult: (result: ToolMessage, call: ToolCall) => void,
+): (message: Message) => ToolCall | undefined {
+  const open = new Map<string, ToolCall>();
+  return (message) => {
+    for (const call of callsOf(message)) open.set(call.id, call);
+    const call = message.role === "tool" ? open.get(callIdOf(message)) : undefined;
+    if (message.role !== "tool" || !call) return undefined;
+    open.delete(call.id);
+    onResult(message, call);
+    return call;
+  };
 }
 
+/** So that a summary takes no longer in a long session. */
+const LOOK_BACK = 1000;
+
 /** The last run of the tests may lie in an earlier turn. */
-function falseClaim(folder: string, messages: readonly Message[]): Summary["false_claim"] {
-  const [first] = messages;
-  const lastWord = messages.findLast((message) => message.role === "assistant");
-  const claim = lastWord && callsOf(lastWord).length === 0 ? passingClaim(lastWord.content) : undefined;
-  if (!first || !claim) return undefined;
-  const known = [...messagesBefore(folder, first), ...messages];
-  const run = reviewCommands(known, callsIn(known)).failedTests;
-  return run && { claim, run };
+function lastFailedTests(folder: string, { first, last }: { first: string; last: string }): FailedCommand | undefined {
+  const commands = reviewCommands();
+  const follow = pairResults(commands.add);
+  const isWanted = ({ id }: Message): boolean => lineOf(id) >= lineOf(first) - LOOK_BACK;
+  for (const message of wholeRecords(linesNear(ledgerPath(folder, "messages"), isWanted))) {
+    if (lineOf(message.id) > lineOf(last)) break;
+    if (isWanted(message)) follow(message);
+  }
+  return commands.failedTests();
 }
 
 function mergeFiles(changes: readonly TurnChanges[]): FileChange[] {
@@ -84,7 +138,7 @@ function mergeFiles(changes: readonly TurnChanges[]): FileChange[] {
   return [...files.values()];
 }
 
-function needIn(trace: Trace, calls: ReadonlyMap<string, ToolCall>): OpenItem[] {
+function needIn(trace: Trace, calls: ReadonlyMap<string, ToolCall | undefined>): OpenItem[] {
   const { turn_id = "" } = trace;
   const target = (callId: string): string => {
     const call = calls.get(callId);
@@ -103,21 +157,6 @@ function needIn(trace: Trace, calls: ReadonlyMap<string, ToolCall>): OpenItem[] 
 function unfinished(done: Done | undefined): OpenItem[] {
   if (!done || done.reason === "completed" || done.reason === "stopped") return [];
   return [{ kind: "unfinished", turn_id: done.turn_id ?? "", end: done }];
-}
-
-/** So that a summary takes no longer in a long session. */
-const LOOK_BACK = 1000;
-
-/** The latest messages before `first`, oldest first. */
-function messagesBefore(folder: string, first: Message): Message[] {
-  const end = lineOf(first.id);
-  const lines = linesNear<Message>(ledgerPath(folder, "messages"), ({ id }) => lineOf(id) > end - LOOK_BACK);
-  const earlier: Message[] = [];
-  for (const message of wholeRecords(lines)) {
-    if (lineOf(message.id) >= end) break;
-    if (lineOf(message.id) >= end - LOOK_BACK) earlier.push(message);
-  }
-  return earlier;
 }
 
 /** A subagent counts where it ends. */

@@ -1,6 +1,8 @@
 import * as z from "zod";
-import type { Message } from "../../protocol/index.ts";
-import { blocksOf, callIdOf, callsOf, Failure, reasoningIn } from "../../protocol/index.ts";
+import type { Message, ToolMessage } from "../../protocol/index.ts";
+import { blocksOf, callIdOf, callsOf, Failure, lineOf, reasoningIn } from "../../protocol/index.ts";
+import { linesNear, wholeRecords } from "../../system/index.ts";
+import { ledgerPath, readLedgerBackwards } from "../ledger/ledger.ts";
 import { wholeText } from "../ledger/outputs.ts";
 import type { Thread } from "../ledger/thread.ts";
 import { argumentsOf, hideBounds } from "./input.ts";
@@ -33,7 +35,7 @@ export function recallTool(thread: Thread): Tool {
 }
 
 function readMessage(thread: Thread, id: string, offset: number, limit: number): string {
-  const message = thread.history.findLast((candidate) => candidate.id === id);
+  const message = findMessage(thread.folder, id);
   if (!message) throw new Failure("not_found", `There is no message ${id}. Search with words instead.`);
   const text = textOf(thread, message);
   if (offset > text.length) throw new Failure("bad_input", `${id} has only ${text.length} characters.`);
@@ -41,6 +43,13 @@ function readMessage(thread: Thread, id: string, offset: number, limit: number):
   const footer =
     end < text.length ? `\n[Characters ${offset} to ${end} of ${text.length}. Pass offset ${end} for more.]` : "";
   return text.slice(offset, end) + footer;
+}
+
+function findMessage(folder: string, id: string): Message | undefined {
+  const isPast = (message: Message): boolean => lineOf(message.id) >= lineOf(id);
+  for (const message of wholeRecords(linesNear(ledgerPath(folder, "messages"), isPast)))
+    if (isPast(message)) return message.id === id ? message : undefined;
+  return undefined;
 }
 
 /** With a reply's reasoning, which may be all that it noted, and without its calls of `recall`. */
@@ -70,26 +79,35 @@ function* hitsOf(thread: Thread, query: string): Generator<string> {
   const escaped = query.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const phrase = new RegExp(escaped.join("\\s+"), "gi");
   const words = escaped.map((word) => new RegExp(word, "gi"));
-  const others: { message: Message; found: RegExp[] }[] = [];
+  const others: { id: string; found: RegExp[] }[] = [];
   let isFound = false;
 
-  for (const message of searchOrder(thread.history)) {
+  for (const message of searchOrder(thread)) {
     const text = textOf(thread, message);
     const found = words.filter((word) => text.search(word) >= 0);
     isFound ||= found.length === words.length && message.role !== "assistant";
     if (found.length === words.length && text.search(phrase) >= 0) yield* excerpts(message, text, [phrase]);
-    else if (found.length > 0) others.push({ message, found });
+    else if (found.length > 0) others.push({ id: message.id, found });
   }
   const least = isFound ? words.length : Math.ceil(words.length / 2);
-  for (const { message, found } of others.sort((a, b) => b.found.length - a.found.length))
-    if (found.length >= least) yield* excerpts(message, textOf(thread, message), found);
+  for (const { id, found } of others.sort((a, b) => b.found.length - a.found.length)) {
+    const message = found.length >= least && findMessage(thread.folder, id);
+    if (message) yield* excerpts(message, textOf(thread, message), found);
+  }
 }
 
-/** The person's words first, since they are the likeliest to be wanted; then the rest, newest first. */
-function searchOrder(history: readonly Message[]): Message[] {
-  const recalls = new Set(history.flatMap(callsOf).flatMap(({ id, name }) => (name === "recall" ? id : [])));
-  const newestFirst = history.filter((message) => message.role !== "tool" || !recalls.has(callIdOf(message))).reverse();
-  return [...newestFirst.filter(({ role }) => role === "user"), ...newestFirst.filter(({ role }) => role !== "user")];
+/** The person's words first, since they are the likeliest to be wanted; then the rest, newest first, but what was recalled. */
+function* searchOrder({ folder, history }: Thread): Generator<Message> {
+  yield* history.filter(({ role }) => role === "user").reverse();
+  let results: ToolMessage[] = [];
+  for (const message of wholeRecords(readLedgerBackwards(folder, "messages"))) {
+    if (message.role === "tool") results.push(message);
+    if (message.role !== "assistant") continue;
+    const recalls = callsOf(message).flatMap(({ id, name }) => (name === "recall" ? id : []));
+    yield* results.filter((result) => !recalls.includes(callIdOf(result)));
+    yield message;
+    results = [];
+  }
 }
 
 /** Each word's first place comes before any word's second, so that a common word does not crowd out a rare one. */

@@ -12,7 +12,7 @@ import { fetchPage } from "./page.ts";
 
 export type WebOptions = {
   /** All that was said so far, which tells where an address came from. */
-  history(): readonly Message[];
+  history(): Iterable<Message>;
   holdsSecret(text: string): boolean;
   /** The only hosts that may be reached. */
   allowlist?: Allowlist;

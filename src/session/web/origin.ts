@@ -15,7 +15,7 @@ const MAX_ENDS = 8;
  * Whether someone other than the model supplied this address: the person, a search, or a page.
  * An address that the model composed can carry what it has read, and stays its own if a page repeats it.
  */
-export function isSupplied(url: URL, history: readonly Message[]): boolean {
+export function isSupplied(url: URL, history: Iterable<Message>): boolean {
   let calls: ToolCall[] = [];
   let composed = false;
   for (const message of history) {
