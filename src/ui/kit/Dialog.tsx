@@ -2,13 +2,14 @@ import { Dialog as Base } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./Button.tsx";
+import { isSecondClick } from "./keys.ts";
 import { text } from "./strings.ts";
 import "./popups.css";
 
 type DialogProps = {
   title: string;
-  /** `large` has a fixed height and no padding, for a dialog with its own layout. */
-  size?: "small" | "medium" | "large";
+  /** `large` has a fixed height and no padding, for a dialog with its own layout. `full` nearly fills the window. */
+  size?: "small" | "medium" | "large" | "full";
   /** The buttons at the foot. */
   actions?: ReactNode;
   onClose(): void;
@@ -18,13 +19,17 @@ type DialogProps = {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, size = "small", actions, onClose, children }: DialogProps): ReactNode {
   return (
-    <Base.Root open onOpenChange={onClose}>
+    <Base.Root open onOpenChange={(_, { event }) => isSecondClick(event) || onClose()}>
       <Base.Portal>
         <Base.Backdrop className="scrim" />
         <Base.Popup className={`popup dialog dialog-${size}`}>
           <Base.Title className="dialog-title">{title}</Base.Title>
           <div className="dialog-body">{children}</div>
-          {actions && <div className="dialog-actions">{actions}</div>}
+          {actions && (
+            <div className="dialog-actions" onClickCapture={(event) => isSecondClick(event) && event.stopPropagation()}>
+              {actions}
+            </div>
+          )}
           <Button
             variant="quiet"
             icon={X}

@@ -22,6 +22,11 @@ export function pressed(event: KeyboardEvent | ReactKeyboardEvent, keys: string)
   );
 }
 
+/** The second half of a double click lands on whatever the first has put under the pointer, so it means nothing. */
+export function isSecondClick(event: object): boolean {
+  return "detail" in event && Number(event.detail) > 1;
+}
+
 /** The keys as this system writes them. */
 export function formatKeys(keys: string): string {
   const parts = keys.replace("Escape", "Esc").split("+");
