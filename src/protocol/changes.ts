@@ -1,3 +1,4 @@
+import type { FailureReport } from "./failure.ts";
 import type { Text } from "./text.ts";
 
 /** Something that checkpoints do not hold, so that undo cannot restore it. */
@@ -89,12 +90,16 @@ export type FileChange = PathChange & {
   lost?: true;
 };
 
+export type LineSpan = [first: number, last: number];
+
 /** What a turn did to the workspace. An undo is listed like a turn, and can be undone like one. */
 export type TurnChanges = {
   turn_id: string;
   kind: "turn" | "undo";
   /** For an undo, the turns that it took back. */
   undoes?: string[];
+  /** For an undo of one file, or of one hunk of it. */
+  part?: { path: string; lines?: LineSpan };
   at: number;
   state: "running" | "finished" | "crashed";
   undone: boolean;
@@ -107,15 +112,29 @@ export type TurnChanges = {
 
 export type SessionChanges = { turns: TurnChanges[]; total: FileChange[] };
 
-/** `diff` is absent for what has no lines to show: folders, binary files and very large ones. */
-export type FileDiff = FileChange & {
+/** Two versions of a file. `diff` is absent for what has no lines to show: folders, binary files and very large ones. */
+export type Comparison = {
   diff?: string;
   /** An edited file's whole text afterwards, for the lines that the diff leaves out. */
   text?: string;
   added: number;
   removed: number;
-  modes?: [string, string];
+  /** The lines are those of a document's text, not of the file. */
+  document?: true;
+  /** Why a document's text could not be read. */
+  unreadable?: FailureReport;
+  /** As `data:` addresses. */
+  images?: { before?: string; after?: string };
+  /** The file holds secrets, so its lines are not to be quoted to a model. */
+  secret?: boolean;
 };
+
+export type FileDiff = FileChange &
+  Comparison & {
+    modes?: [string, string];
+    /** One for each hunk of `diff`, if they can be undone singly. `undone_by` is the undo that took it back. */
+    hunks?: { id: string; undone_by?: string }[];
+  };
 
 /** All that a session did after a moment. `turn_ids` are the turns that its ledger shows writing since. */
 export type Rewind = { since: number; turn_ids: string[] };
@@ -125,6 +144,10 @@ export type UndoRequest = {
   turn_id?: string;
   /** Only this file or folder. */
   file?: string;
+  /** With `file`, in place of one turn: all that the session did to it. */
+  all_turns?: boolean;
+  /** With `file`: only the hunk of its diff that has this id. */
+  hunk?: string;
   /** In place of one turn. */
   rewind?: Rewind;
   /** Also restores files in conflict. What they hold now is saved first. */
@@ -150,4 +173,9 @@ export type UndoReport = {
 /** Whether the undo leaves some of the changes in place. */
 export function isPartial({ conflicts, meanwhile, repository }: UndoReport): boolean {
   return conflicts.length > 0 || meanwhile !== undefined || repository?.kept !== undefined;
+}
+
+/** The draft that holds the unsent comments on a session's or a goal's changes. */
+export function commentsKey(id: string): string {
+  return `comments ${id}`;
 }

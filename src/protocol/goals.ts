@@ -1,4 +1,4 @@
-import type { PathChange } from "./changes.ts";
+import type { Comparison, PathChange } from "./changes.ts";
 import type { Handover } from "./computer.ts";
 import type { Budget, Deliver, Quota } from "./goal-drafts.ts";
 import type { Network } from "./network.ts";
@@ -314,8 +314,8 @@ export type TimelineEntry = {
   evidence?: number;
 };
 
-/** A file of the goal's whole change. `diff` is absent for what has no lines to show. */
-export type GoalFileDiff = PathChange & { diff?: string; added: number; removed: number };
+/** A file of the goal's whole change. */
+export type GoalFileDiff = PathChange & Comparison;
 
 /** What applying or undoing a goal does to the folder. The files in `conflicts` stay as the person has them. */
 export type FolderChange = { changed: PathChange[]; conflicts: string[] };

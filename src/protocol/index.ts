@@ -21,14 +21,17 @@ export type {
 } from "./capabilities.ts";
 export {
   CONFLICT_CAUSES,
+  type Comparison,
   type Conflict,
   type ConflictCause,
+  commentsKey,
   type FileChange,
   type FileDiff,
   GAP_CAUSES,
   type Gap,
   type GapCause,
   isPartial,
+  type LineSpan,
   type PathChange,
   REPOSITORY_CAUSES,
   type Removed,

@@ -12,6 +12,7 @@ export { imageForModel, isImage, loadImage } from "./documents/image.ts";
 export { documentKind, isNotebook, refuseOtherFormats } from "./documents/kinds.ts";
 export { notebookText, refuseNotes } from "./documents/notebook.ts";
 export { searchDocuments } from "./documents/search.ts";
+export { compareVersions, type Sides, textsOf } from "./documents/versions.ts";
 export { compare, type Difference } from "./files/diff.ts";
 export { encodeFor } from "./files/encode.ts";
 export {

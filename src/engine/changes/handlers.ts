@@ -1,6 +1,7 @@
+import { isSecretFile } from "../../policy/index.ts";
 import type { SessionSummary, UndoReport, UndoRequest } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
-import { copyImage, forkSession, requireUndoable } from "../../session/index.ts";
+import { copyImage, forkSession, readSubagents, requireUndoable } from "../../session/index.ts";
 import { loadConfig } from "../../system/index.ts";
 import type { SessionScope } from "../../workspace/index.ts";
 import {
@@ -23,6 +24,8 @@ import { scopeOf } from "./scope.ts";
 
 type Parts = Pick<Sessions, "home" | "bus" | "catalog" | "turns" | "writers">;
 
+const TASK_CHARS = 100;
+
 export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "rewind/"> {
   const { home, bus, catalog, turns, writers } = parts;
 
@@ -38,8 +41,14 @@ export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "r
   /** Only the session's writer can reach its copy. */
   async function inPlace(id: string, request: UndoRequest, work: typeof applyUndo): Promise<UndoReport> {
     const scope = idleScope(id, request.turn_id);
-    if (!(await wasInLane(scope, request))) return work(scope, request);
-    return writers.use(id, (session) => session.forUndo(request, (own) => work(own, request)));
+    const { legacyEncoding } = await loadConfig(home);
+    const workIn = (own: SessionScope): Promise<UndoReport> => work(own, { ...request, legacyEncoding });
+    const isInLane = await wasInLane(scope, request);
+    return (isInLane ? writers.use(id, (session) => session.forUndo(request, workIn)) : workIn(scope)).catch(
+      (error) => {
+        throw namingSubagent(catalog.folderOf(id), error);
+      },
+    );
   }
 
   function undo(session: string, request: UndoRequest): Promise<UndoReport> {
@@ -60,10 +69,10 @@ export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "r
     async "changes/file"({ session, ...file }) {
       const { legacyEncoding } = await loadConfig(home);
       const { diff, touches } = await diffOf(scopeOf(parts, session), file, { legacyEncoding });
-      return { ...diff, origins: await originsOf(catalog.folderOf(session), touches) };
+      return { ...diff, secret: isSecretFile(file.path), origins: await originsOf(catalog.folderOf(session), touches) };
     },
-    "undo/preview": ({ session, ...request }) => inPlace(session, request, previewUndo),
-    "undo/apply": ({ session, ...request }) => undo(session, request),
+    "undo/preview": ({ session, ...request }) => inPlace(session, targetOf(request), previewUndo),
+    "undo/apply": ({ session, ...request }) => undo(session, targetOf(request)),
     "undo/removed": ({ session }) => listRemoved(scopeOf(parts, session)),
     "undo/recover": ({ session, path, undo_id }) => recoverRemoved(scopeOf(parts, session), path, undo_id),
     async "rewind/preview"({ session, message_id, ...choices }) {
@@ -85,4 +94,19 @@ export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "r
       return { fork: catalog.summaryOf(forked.id), draft, images, report };
     },
   };
+}
+
+function targetOf(request: UndoRequest): UndoRequest {
+  const { turn_id, file, hunk } = request;
+  if (!file && (!turn_id || hunk)) throw new Failure("bad_input", t("undo.needs_target"));
+  return { ...request, all_turns: !turn_id };
+}
+
+/** A worker that outlives its turn keeps that turn's checkpoint open, although the session looks idle. */
+function namingSubagent(folder: string, error: unknown): unknown {
+  if (!(error instanceof Failure) || error.code !== "session_busy") return error;
+  const task = readSubagents(folder).find(({ type, state }) => type === "worker" && state === "running")?.task;
+  if (!task) return error;
+  const start = task.length > TASK_CHARS ? `${task.slice(0, TASK_CHARS)}…` : task;
+  return new Failure("session_busy", t("undo.held_by_subagent", { task: start }));
 }

@@ -8,16 +8,23 @@ import {
   statusOf,
   undoGoal,
 } from "../../goals/index.ts";
+import { isSecretFile } from "../../policy/index.ts";
+import { loadConfig } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { changing } from "./changing.ts";
 import type { GoalService } from "./service.ts";
 
 export function deliveryHandlers(parts: {
+  home: string;
   goals: GoalService;
 }): Handlers<`goal/${"changes" | "file" | "diff" | "report" | "apply" | "undo"}`> {
   return {
     "goal/changes": async ({ goal }) => changesOf(await parts.goals.open(), goal),
-    "goal/file": async (input) => fileDiffOf(await parts.goals.open(), input),
+    async "goal/file"(input) {
+      const { legacyEncoding } = await loadConfig(parts.home);
+      const file = await fileDiffOf(await parts.goals.open(), input, { legacyEncoding });
+      return { ...file, secret: isSecretFile(file.path) };
+    },
     "goal/diff": async ({ goal }) => (await patchOf(await parts.goals.open(), goal)).toString("base64"),
     async "goal/report"({ goal, language }) {
       const goals = await parts.goals.open();

@@ -1,6 +1,6 @@
 import { asLastStated, checkEffort } from "../../model/index.ts";
 import type { SessionHit } from "../../protocol/index.ts";
-import { changedChoice, Failure, isAcp, t } from "../../protocol/index.ts";
+import { changedChoice, commentsKey, Failure, isAcp, t } from "../../protocol/index.ts";
 import { adoptSession, exportMarkdown, forkSession, removeSession } from "../../session/index.ts";
 import { loadSettings } from "../../system/index.ts";
 import { forgetCopy, forgetSession } from "../../workspace/index.ts";
@@ -46,7 +46,7 @@ export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Pr
       await forgetCopy({ workspace, home, sessionId: name });
       await forgetSession({ workspace, home, sessionId: name });
       attention.markRead(id);
-      drafts.save(id, "");
+      for (const key of [id, commentsKey(id)]) drafts.save(key, "");
       await catalog.refresh();
     },
     "session/search": ({ query }) => search(catalog, query),

@@ -5,12 +5,12 @@ import { createSecrets, isSecretFile, type Secrets } from "../../policy/index.ts
 import type { CheckStory, GoalStatus, Language, PathChange, Text, TodoView } from "../../protocol/index.ts";
 import { describeCost, mapStrings, proofOf, t, translate, worded } from "../../protocol/index.ts";
 import { loadConfig } from "../../system/index.ts";
-import { compare } from "../../workspace/index.ts";
+import { compare, textsOf } from "../../workspace/index.ts";
 import { filesBetween } from "../changed.ts";
 import { type Context, outputPath } from "../context.ts";
 import { keptBefore } from "../kernel/before.ts";
 import { goalOf } from "../kernel/store.ts";
-import { spanOf, textsOf } from "./whole.ts";
+import { sidesOf, spanOf } from "./whole.ts";
 
 // A goal as Markdown for a pull request. All outside text is set as code, where no link, image, tag or @mention acts.
 
@@ -77,7 +77,7 @@ async function learnSecrets(
   secrets: Secrets,
 ): Promise<void> {
   for (const file of files.filter(isSecret)) {
-    for (const text of (await textsOf(context, id, span, file)) ?? []) {
+    for (const text of (await textsOf(sidesOf(context, id, span, file))) ?? []) {
       if (text) secrets.learnText(isSecretFile(file.path) ? file.path : (file.renamed_from ?? ""), text);
     }
   }
@@ -160,7 +160,7 @@ async function diffWithin(
   const blocks: string[] = [];
   let left = room;
   for (const file of files.filter((file) => !isSecret(file))) {
-    const sides = left > LINE_CHARS ? await textsOf(context, id, span, file) : undefined;
+    const sides = left > LINE_CHARS ? await textsOf(sidesOf(context, id, span, file)) : undefined;
     if (!sides) continue;
     const [before, after] = sides.map((text) => text && writer.mask(text));
     const block = writer.block((await compare(file.path, before, after)).diff, "diff");

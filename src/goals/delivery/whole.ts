@@ -1,9 +1,9 @@
 import type { CheckedInputOf, FolderChange, GoalFileDiff, PathChange, Text } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { realWorkspace } from "../../session/index.ts";
-import { decodeText, markedEncoding } from "../../system/index.ts";
+import type { EncodingChoice } from "../../system/index.ts";
 import {
-  compare,
+  compareVersions,
   editSnapshot,
   isUnsaved,
   mergeSnapshots,
@@ -12,6 +12,7 @@ import {
   readJournals,
   readSnapshotFile,
   recoverCrashed,
+  type Sides,
   shown,
   snapshotFolder,
   storeOf,
@@ -34,8 +35,6 @@ import { finishWrite, keptNote, type Plan, pendingWrite, planMerge, untilWritten
 
 type Span = { from: string; to: string };
 
-const LARGEST_DIFF = 2 * 1024 ** 2;
-
 export async function changesOf(context: Context, id: string): Promise<PathChange[]> {
   const span = await spanOf(context, id);
   return span ? filesBetween(context, id, span) : [];
@@ -49,6 +48,7 @@ export async function patchOf(context: Context, id: string): Promise<Buffer> {
 export async function fileDiffOf(
   context: Context,
   { goal: id, path, evidence }: CheckedInputOf<"goal/file">,
+  choice: EncodingChoice,
 ): Promise<GoalFileDiff> {
   const { store } = context;
   const key = evidence && store.evidence.first("goal = ? AND id = ?", id, evidence)?.key;
@@ -57,24 +57,13 @@ export async function fileDiffOf(
   const changes = span ? await filesBetween(context, id, span) : [];
   const change = changes.find((file) => file.path === path) ?? changes.find((file) => file.renamed_from === path);
   if (!span || !change) throw new Failure("not_found", t("delivery.no_such_file", { path }));
-  const sides = await textsOf(context, id, span, change);
-  return { ...change, ...(sides ? await compare(change.path, ...sides) : { added: 0, removed: 0 }) };
+  const { hunks: _, ...compared } = await compareVersions(change.path, sidesOf(context, id, span, change), choice);
+  return { ...change, ...compared };
 }
 
-/** A file before and after. Undefined if it has no lines to show. */
-export async function textsOf(
-  context: Context,
-  id: string,
-  span: Span,
-  { path, renamed_from }: PathChange,
-): Promise<[string | undefined, string | undefined] | undefined> {
+export function sidesOf(context: Context, id: string, span: Span, { path, renamed_from }: PathChange): Sides<Buffer> {
   const owner = ownerOf(context, id);
-  const sides = [readSnapshotFile(owner, span.from, renamed_from ?? path), readSnapshotFile(owner, span.to, path)];
-  if (sides.some((bytes) => bytes && (bytes.length > LARGEST_DIFF || (bytes.includes(0) && !markedEncoding(bytes))))) {
-    return undefined;
-  }
-  const [before, after] = await Promise.all(sides.map(async (bytes) => bytes && (await decodeText(bytes)).text));
-  return [before, after];
+  return [readSnapshotFile(owner, span.from, renamed_from ?? path), readSnapshotFile(owner, span.to, path)];
 }
 
 /** Writes the tip or, if the folder has that, what the last check made. It is the person's word, so no check runs. */

@@ -32,7 +32,9 @@ export type ClosingSummary = Summary & {
 
 const force = z.boolean().optional();
 const include = z.union([z.array(z.string().min(1)), z.literal("all")]).optional();
-const undo = { session, turn_id: z.string().min(1), file: z.string().min(1).optional(), force, include };
+const name = z.string().min(1).optional();
+/** Without `turn_id`, `file` is undone in every turn. `hunk` is an id from that file's diff. */
+const undo = { session, turn_id: name, file: name, hunk: name, force, include };
 const rewind = { session, message_id: recordId, force, include };
 
 export const changeMethods = {

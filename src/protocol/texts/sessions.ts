@@ -107,6 +107,27 @@ export const SESSION_TEXTS = defineTexts(() => ({
     en: "A turn or an undo is still running in this session. Stop it or wait, then undo.",
     zh: "这个会话里还有一轮或一次撤销正在进行。请先停止或等它结束，再撤销。",
   },
+  "undo.held_by_subagent": {
+    en: "A subagent is still at work in the background: “{task}”. Stop it or wait, then undo.",
+    zh: "有子代理仍在后台工作：“{task}”。请先停止它或等它结束，再撤销。",
+  },
+  "undo.needs_target": {
+    en: "Name the turn or the file to undo. A hunk needs its file.",
+    zh: "请指明要撤销的轮次或文件。撤销一处改动时需要指明文件。",
+  },
+  "undo.hunk_outdated": {
+    en: "The diff of {path} has changed since it was shown, so nothing was undone. Look at it again.",
+    zh: "{path} 的差异在显示之后有了变化，因此没有撤销任何内容。请重新查看。",
+  },
+  "undo.hunk_changed": {
+    en: "These lines of {path} have changed since, so nothing was undone.",
+    zh: "{path} 的这些行之后又被改动过，因此没有撤销任何内容。",
+  },
+  "undo.hunk_gone": { en: "{path} no longer holds this change.", zh: "{path} 中已经没有这处改动。" },
+  "undo.hunk_encoding": {
+    en: "The old lines cannot be put back exactly in the encoding that {path} has now. Undo the whole file.",
+    zh: "以 {path} 现在的编码无法原样放回旧的行。请撤销整个文件。",
+  },
   "undo.no_change": { en: "There is no change to {path} to undo.", zh: "{path} 没有可以撤销的改动。" },
   "undo.last_checkpoint_failed": {
     en: "The turn's last checkpoint failed, so undo may report conflicts. {cause}",

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { Failure } from "../../protocol/index.ts";
 import { describeSize, type ExistingFile, MEGABYTE } from "../files/file.ts";
@@ -40,6 +41,14 @@ export async function readDocument(
   const converted = await read(file.path, { kind, bytes: loadDocument(file), enough });
   if (!converted.isStart) remember(version, converted.text);
   return converted;
+}
+
+/** The text of a saved version, which is on no disk under its name. */
+export async function textOfVersion(path: string, kind: DocumentKind, bytes: Buffer): Promise<string> {
+  const version = `${kind} ${hash("sha256", bytes)}`;
+  const text = remembered.get(version) ?? (await convertToText(path, { kind, bytes }, new AbortController().signal));
+  remember(version, text);
+  return text;
 }
 
 function remember(version: string, text: string): void {

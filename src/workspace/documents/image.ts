@@ -11,7 +11,11 @@ const SIGNATURE =
 
 /** Goes by content, since downloads are often misnamed. Text under an image's name, such as an error page, is text. */
 export function isImage(file: ExistingFile): boolean {
-  return SIGNATURE.test(readStart(file, SNIFF_BYTES).toString("latin1"));
+  return hasImageSignature(readStart(file, SNIFF_BYTES));
+}
+
+export function hasImageSignature(bytes: Buffer): boolean {
+  return SIGNATURE.test(bytes.toString("latin1", 0, SNIFF_BYTES));
 }
 
 export function loadImage({ path, real, stats }: ExistingFile): Buffer {

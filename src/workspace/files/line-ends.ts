@@ -5,6 +5,11 @@ export function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
+/** Each with its end. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
 export function usualLineEnd(text: string): string {
   const crlfCount = text.split("\r\n").length - 1;
   const lfCount = text.split("\n").length - 1 - crlfCount;

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { diffArrays } from "diff";
 import { decodeText, encodeText, markedEncoding } from "../../system/index.ts";
-import { DIFF_TIMEOUT_MS, usualLineEnd } from "../files/line-ends.ts";
+import { DIFF_TIMEOUT_MS, linesOf, usualLineEnd } from "../files/line-ends.ts";
 
 /** A file as it was in common, and as each of two sides has changed it. */
 export type Versions<Content> = { base: Content; ours: Content; theirs: Content };
@@ -14,7 +14,6 @@ export type Labels = { ours: string; theirs: string };
 /** Lines `start` to `end` of the base, and what one side has in their place. */
 type Hunk = { side: "theirs" | "ours"; start: number; end: number; lines: string[] };
 
-const LINES = /[^\n]*\n|[^\n]+/g;
 const LINE_END = /\r?\n$/;
 
 /**
@@ -32,7 +31,7 @@ export async function mergeText(versions: Versions<Buffer>, onOverlap: OnOverlap
   return text === undefined ? undefined : Buffer.from(text, "latin1");
 }
 
-function isUnicode(bytes: Buffer): boolean {
+export function isUnicode(bytes: Buffer): boolean {
   return markedEncoding(bytes) !== undefined || isUtf8(bytes);
 }
 
@@ -49,9 +48,7 @@ async function mergeUnicode(versions: Versions<Buffer>, onOverlap: OnOverlap): P
 }
 
 function mergeLines(texts: Versions<string>, onOverlap: OnOverlap): string | undefined {
-  const [theirs = [], base = [], ours = []] = [texts.theirs, texts.base, texts.ours].map(
-    (text) => text.match(LINES) ?? [],
-  );
+  const [theirs = [], base = [], ours = []] = [texts.theirs, texts.base, texts.ours].map(linesOf);
   const [incoming, own] = [hunksOf("theirs", base, theirs), hunksOf("ours", base, ours)];
   if (!incoming || !own) return undefined;
 

@@ -1,11 +1,12 @@
 import type { FileDiff, SessionChanges, TurnChanges } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
-import { decodeText, type EncodingChoice, markedEncoding } from "../../system/index.ts";
-import { compare } from "../files/diff.ts";
-import { KEY_ENCODING, shown } from "../snapshots/names.ts";
+import type { EncodingChoice } from "../../system/index.ts";
+import { type Compared, compareVersions, LARGEST_COMPARED, NOT_COMPARED } from "../documents/versions.ts";
+import { KEY_ENCODING, type Key, shown } from "../snapshots/names.ts";
 import { type Objects, objectsOf, readObject, sizeOf } from "../snapshots/objects.ts";
 import { type SessionScope, storeOf } from "../snapshots/places.ts";
-import { type Parsed, parseState } from "../snapshots/state.ts";
+import { parseState, type State } from "../snapshots/state.ts";
+import { idOfHunk } from "./hunks.ts";
 import {
   CLOCK_SLACK_MS,
   type Journal,
@@ -19,6 +20,7 @@ import { describeChange, describeChanges, describeJournal, type NetChange, netCh
 import { recoverCrashed } from "./recovery.ts";
 import { findRenames } from "./renames.ts";
 import { revert } from "./revert.ts";
+import { withoutApplies } from "./targets.ts";
 import { type UndoStatus, undoStatusesOf } from "./undo-status.ts";
 
 /** A call, or else a turn, that changed a file, and when it last did. */
@@ -26,8 +28,6 @@ export type Touch = { turn_id: string; call_id?: string; at: number };
 
 /** `inherited` is a turn that a fork has from its parent, whose checkpoints they are. */
 export type TurnRecord = { changes: TurnChanges; inherited: boolean; status?: UndoStatus };
-
-const LARGEST_DIFF = 2 * 1024 ** 2;
 
 /** Oldest first, with those that a crash left open closed. */
 export async function sessionJournals(scope: SessionScope): Promise<Journal[]> {
@@ -46,15 +46,6 @@ export async function listChanges(scope: SessionScope): Promise<SessionChanges> 
     turns: listed.map((journal) => describeJournal(journal, statuses.get(journal.id)?.left)),
     total: describeChanges(netChanges(withoutApplies(journals))),
   };
-}
-
-/** An apply repeats in the workspace what turns did in a lane, so a total leaves it out, and its undo too. */
-function withoutApplies(journals: Journal[]): Journal[] {
-  const ids = new Set<string>();
-  for (const { id, start } of journals) {
-    if (start.note === "turn" ? start.plan : start.undoes.some((undone) => ids.has(undone))) ids.add(id);
-  }
-  return journals.filter(({ id }) => !ids.has(id));
 }
 
 /** What these turns did, whether or not it was undone since. Other turns are read only if there was an undo. */
@@ -83,25 +74,51 @@ export async function diffOf(
 ): Promise<{ diff: FileDiff; touches: Touch[] }> {
   const all = await sessionJournals(scope);
   const journals = turn_id === undefined ? withoutApplies(all) : all.filter(({ id }) => id === turn_id);
+  const { change, source, compared, ...view } = await viewOf(objectsOf(storeOf(scope)), journals, path, choice);
+  const [from, to] = [parseState(view.from), parseState(change.to)];
+  const modeChanged = "mode" in from && "mode" in to && from.mode !== to.mode;
+  const modes: FileDiff["modes"] = modeChanged ? [from.mode, to.mode] : undefined;
+  const undone = undoneHunks(all, journals, change.key);
+  const hunks = compared.hunks?.map(idOfHunk).map((id) => ({ id, undone_by: undone.get(id) }));
+  return {
+    diff: { ...describeChange(change), renamed_from: source && shown(source), ...compared, modes, hunks },
+    touches: touchesOf(change, journals),
+  };
+}
+
+/** What these journals did to a file, as it is shown. Only a file that was there before and after has `hunks`. */
+export async function viewOf(
+  objects: Objects,
+  journals: Journal[],
+  path: string,
+  choice: EncodingChoice,
+): Promise<{ change: NetChange; from: State; source?: Key; compared: Compared }> {
   const changes = netChanges(journals);
   const change = changes.find(({ key }) => shown(key) === path);
   if (!change) throw new Failure("not_found", t("undo.not_on_record", { path }));
 
-  const objects = objectsOf(storeOf(scope));
   const source = findRenames(changes).get(change.key);
   const renamed = change.from === "absent" ? changes.find(({ key }) => key === source) : undefined;
   // What someone else wrote between two of the changes is no part of them.
   const { state, stuck } = await revert(objects, change.runs, change.to, false);
-  const [from, to] = [parseState(renamed?.from ?? (stuck ? change.from : state)), parseState(change.to)];
-  const [before, after] = [await sideOf(objects, from, choice), await sideOf(objects, to, choice)];
-  const lines = before && after ? await compare(path, before.text, after.text) : { added: 0, removed: 0 };
-  const modeChanged = "mode" in from && "mode" in to && from.mode !== to.mode;
-  const modes: FileDiff["modes"] = modeChanged ? [from.mode, to.mode] : undefined;
-  const text = before?.text === undefined ? undefined : after?.text;
-  return {
-    diff: { ...describeChange(change), renamed_from: source && shown(source), ...lines, modes, text },
-    touches: touchesOf(change, journals),
-  };
+  const from = renamed?.from ?? (stuck ? change.from : state);
+  const [before, after] = [sideOf(objects, from), sideOf(objects, change.to)];
+  const compared = before && after ? await compareVersions(path, [before.bytes, after.bytes], choice) : NOT_COMPARED;
+  const areFiles = [from, change.to].every((each) => parseState(each).kind === "file");
+  return { change, from, source, compared: areFiles ? compared : { ...compared, hunks: undefined } };
+}
+
+/** The undo of each hunk that was taken back and stays so. A diff that counts that undo has lost the hunk anyway. */
+function undoneHunks(all: Journal[], shownJournals: Journal[], key: Key): Map<string, string> {
+  const statuses = undoStatusesOf(all);
+  return new Map(
+    all.flatMap((undo): [string, string][] => {
+      const { id, start, steps } = undo;
+      if (start.note !== "undo" || !start.hunk || steps[0]?.key !== key || shownJournals.includes(undo)) return [];
+      const isOfShown = shownJournals.some((journal) => start.undoes.includes(journal.id));
+      return isOfShown && statuses.get(id)?.left.length !== 0 ? [[start.hunk.id, id]] : [];
+    }),
+  );
 }
 
 function touchesOf(change: NetChange, journals: Journal[]): Touch[] {
@@ -111,11 +128,11 @@ function touchesOf(change: NetChange, journals: Journal[]): Touch[] {
   });
 }
 
-/** Undefined for what has no lines. A path that does not exist has a side, with no text. */
-async function sideOf(objects: Objects, state: Parsed, choice: EncodingChoice): Promise<{ text?: string } | undefined> {
+/** Undefined for what cannot be shown. A path that does not exist has a side, with no bytes. */
+function sideOf(objects: Objects, side: State): { bytes?: Buffer } | undefined {
+  const state = parseState(side);
   if (state.kind === "absent") return {};
-  if (state.kind === "link") return { text: `${Buffer.from(state.target, KEY_ENCODING)}\n` };
-  if (state.kind !== "file" || (sizeOf(objects, state.object) ?? 0) > LARGEST_DIFF) return undefined;
-  const bytes = readObject(objects, state.object);
-  return bytes.includes(0) && !markedEncoding(bytes) ? undefined : decodeText(bytes, choice);
+  if (state.kind === "link") return { bytes: Buffer.from(`${state.target}\n`, KEY_ENCODING) };
+  if (state.kind !== "file" || (sizeOf(objects, state.object) ?? 0) > LARGEST_COMPARED) return undefined;
+  return { bytes: readObject(objects, state.object) };
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { ConflictCause, Gap } from "../../protocol/index.ts";
+import type { ConflictCause, Gap, LineSpan } from "../../protocol/index.ts";
 import { type Appender, openAppender, readLines, wholeRecords } from "../../system/index.ts";
 import { type Key, shown } from "../snapshots/names.ts";
 import type { State, Transition } from "../snapshots/state.ts";
@@ -12,6 +12,8 @@ import type { Parts, RepositoryStep } from "./repository.ts";
  * removed is taken to be that file, renamed and edited.
  */
 export type Step = Transition & Author & { since: number; at: number; resembles?: State };
+
+export type UndoneHunk = { id: string; lines: LineSpan };
 
 /** A line of the journal that each turn that writes, and each undo, has in the store. */
 export type Note =
@@ -29,8 +31,17 @@ export type Note =
       lane?: string;
       plan?: Transition[];
     }
-  /** Unless it is `whole`, it is about `only` some paths. */
-  | { note: "undo"; at: number; undoes: string[]; whole: boolean; only?: Key[]; plan: Transition[]; lane?: string }
+  /** Unless it is `whole`, it is about `only` some paths, or one `hunk` of a file. */
+  | {
+      note: "undo";
+      at: number;
+      undoes: string[];
+      whole: boolean;
+      only?: Key[];
+      hunk?: UndoneHunk;
+      plan: Transition[];
+      lane?: string;
+    }
   /** Saved for a call that names them, although the checkpoint does not hold them. */
   | { note: "saved"; states: [Key, State][] }
   /** The repository as it was last read. Only recovery needs it. */

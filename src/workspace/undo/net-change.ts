@@ -62,15 +62,19 @@ export function describeChanges(changes: readonly NetChange[]): FileChange[] {
 export function describeJournal(journal: Journal, left?: Key[]): TurnChanges {
   const { id, start, end, gaps } = journal;
   const repository = repositoryChangeOf([journal]);
+  const files = describeChanges(netChanges([journal]));
+  const [file, ...others] = files.filter(({ kind }) => kind !== "folder");
+  const isOfFile = start.note === "undo" && !start.whole && file && others.length === 0;
   return {
     turn_id: id,
     kind: start.note,
     ...(start.note === "undo" && { undoes: start.undoes }),
+    ...(isOfFile && { part: { path: file.path, lines: start.hunk?.lines } }),
     at: start.at,
     state: !end ? "running" : end.crashed ? "crashed" : "finished",
     undone: left?.length === 0,
     ...(left?.length && { left: left.map(shown) }),
-    files: describeChanges(netChanges([journal])),
+    files,
     ...(repository && { repository: describeRepository(repository) }),
     gaps,
   };

@@ -4,7 +4,7 @@ import type { UndoReport } from "../../protocol/index.ts";
 import { shown } from "../snapshots/names.ts";
 import { type SessionScope, storeOf, untoldFolder } from "../snapshots/places.ts";
 import { type Journal, readJournals } from "./journal.ts";
-import { describeChange, netChanges } from "./net-change.ts";
+import { describeChange, type NetChange, netChanges } from "./net-change.ts";
 import { recoverCrashed } from "./recovery.ts";
 
 export type UndoNotice = { text: string; markTold(): void };
@@ -54,19 +54,28 @@ export async function readNotice(scope: SessionScope): Promise<UndoNotice | unde
 }
 
 function describeUndos(undos: Journal[]): string | undefined {
-  const files = netChanges(undos).map(describeChange);
+  const files = netChanges(undos);
   const hasRepository = undos.some(({ repository }) => repository.length > 0);
   if (files.length === 0 && !hasRepository) return undefined;
   const left = undos.at(-1)?.end?.left ?? [];
   return [
     "The user ran undo, so these paths are no longer as you left them:",
-    ...listed(files.map(({ path, change }) => `- ${JSON.stringify(path)}: ${OUTCOMES[change]}`)),
+    ...listed(files.map((file) => `- ${JSON.stringify(shown(file.key))}: ${outcomeOf(file, undos)}`)),
     ...(hasRepository ? ['- ".git": HEAD, the index, stashes or an open merge were put back'] : []),
     ...(left.length > 0
       ? ["These were not wholly undone:", ...listed(left.map((key) => `- ${JSON.stringify(shown(key))}`))]
       : []),
     "Read a file again before you change it. Do not redo what was undone unless the user asks.",
   ].join("\n");
+}
+
+/** Names the lines, if hunks are all that was undone in the file. */
+function outcomeOf(file: NetChange, undos: Journal[]): string {
+  const spans = undos
+    .filter(({ steps }) => steps.some(({ key }) => key === file.key))
+    .map(({ start }) => start.note === "undo" && start.hunk && [...new Set(start.hunk.lines)].join("-"));
+  if (spans.every(Boolean)) return `your change at line ${spans.join(", ")} was taken back`;
+  return spans.some(Boolean) ? "changed by undoing single hunks" : OUTCOMES[describeChange(file).change];
 }
 
 function listed(rows: string[]): string[] {

@@ -13,9 +13,23 @@ import { undoStatusesOf } from "./undo-status.ts";
 export function chooseJournals(scope: SessionScope, journals: Journal[], request: UndoRequest): Journal[] {
   const { turn_id, rewind } = request;
   if (rewind) return journalsSince(scope, journals, rewind);
+  if (request.all_turns) {
+    const own = withoutApplies(journals);
+    const keys = new Set(narrowTo(scope.workspace, netChanges(own), request.file).map(({ key }) => key));
+    return own.filter(({ steps }) => steps.some(({ key }) => keys.has(key)));
+  }
   const named =
     turn_id === undefined ? latestUndoable(scope, journals, request) : journals.find(({ id }) => id === turn_id);
   return named ? [named] : [];
+}
+
+/** An apply repeats in the workspace what turns did in a lane, so a total leaves it out, and its undo too. */
+export function withoutApplies(journals: Journal[]): Journal[] {
+  const ids = new Set<string>();
+  for (const { id, start } of journals) {
+    if (start.note === "turn" ? start.plan : start.undoes.some((undone) => ids.has(undone))) ids.add(id);
+  }
+  return journals.filter(({ id }) => !ids.has(id));
 }
 
 /** The journals of a rewind, each cut down to its steps since then. A fork's early turns are in its parent's journals. */

@@ -1,15 +1,17 @@
 import { randomBytes } from "node:crypto";
 import type { Conflict, Gap, UndoReport, UndoRequest } from "../../protocol/index.ts";
 import { causeOf, Failure, t, worded } from "../../protocol/index.ts";
+import type { EncodingChoice } from "../../system/index.ts";
 import { type Key, shown } from "../snapshots/names.ts";
 import { createObjects, saveTogether } from "../snapshots/objects.ts";
 import type { Site } from "../snapshots/observe.ts";
 import { laneOf, type SessionScope, storeOf } from "../snapshots/places.ts";
 import { restore } from "../snapshots/restore.ts";
 import { describeTransition, isFolder, isUnsaved } from "../snapshots/state.ts";
-import { sessionJournals } from "./changes.ts";
+import { sessionJournals, viewOf } from "./changes.ts";
 import { awaitClaim, openJournals } from "./claims.ts";
 import { findConcurrent } from "./concurrent.ts";
+import { type HunkUndo, planHunk } from "./hunks.ts";
 import { type Journal, type OpenJournal, openJournal, UNDO_PREFIX } from "./journal.ts";
 import { describeChanges, type NetChange, netChanges } from "./net-change.ts";
 import { markUntold } from "./notice.ts";
@@ -28,10 +30,19 @@ import {
 import { chooseJournals, listedPath, narrowTo } from "./targets.ts";
 import { undoStatusesOf } from "./undo-status.ts";
 
-type Prepared = { site: Site; targets: Journal[]; changes: NetChange[]; plan: Plan; repository?: RepositoryPlan };
+/** The encoding is the one with which the hunk's diff was made. */
+type Request = UndoRequest & EncodingChoice;
+
+type Prepared = {
+  site: Site;
+  targets: Journal[];
+  changes: NetChange[];
+  plan: Plan;
+  repository?: RepositoryPlan;
+} & Partial<Pick<HunkUndo, "hunk" | "partial">>;
 
 /** What `applyUndo` would do now. `turn_ids` is empty if there is nothing to undo. */
-export async function previewUndo(scope: SessionScope, request: UndoRequest = {}): Promise<UndoReport> {
+export async function previewUndo(scope: SessionScope, request: Request = {}): Promise<UndoReport> {
   const prepared = await prepare(scope, request);
   const lost = request.rewind?.turn_ids.filter((id) => !prepared.targets.some((target) => target.id === id));
   return { ...describePlan(prepared), ...(lost?.length && { lost_turns: lost.length }) };
@@ -43,7 +54,7 @@ export async function wasInLane(scope: SessionScope, request: UndoRequest): Prom
 }
 
 /** Restores what it safely can and leaves the rest. Run again after a kill, it goes on from where it was. */
-export async function applyUndo(scope: SessionScope, request: UndoRequest = {}): Promise<UndoReport> {
+export async function applyUndo(scope: SessionScope, request: Request = {}): Promise<UndoReport> {
   await recoverCrashed(scope);
   const undoId = `${UNDO_PREFIX}${randomBytes(4).toString("hex")}`;
   const claim = await awaitClaim(storeOf(scope), { sessionId: scope.sessionId, id: undoId });
@@ -61,7 +72,7 @@ export async function applyUndo(scope: SessionScope, request: UndoRequest = {}):
   }
 }
 
-async function prepare(scope: SessionScope, request: UndoRequest, undoId?: string): Promise<Prepared> {
+async function prepare(scope: SessionScope, request: Request, undoId?: string): Promise<Prepared> {
   const { workspace, sessionId } = scope;
   const store = storeOf(scope);
   const journals = await sessionJournals(scope);
@@ -75,8 +86,15 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
   if (request.file !== undefined && all.length === 0) {
     throw new Failure("not_found", t("undo.no_change", { path: request.file }));
   }
+  const statuses = undoStatusesOf(journals);
+  // Of all the turns that changed a file, the undo is recorded against those whose change is still there.
+  const isOwed = ({ id, start }: Journal): boolean =>
+    start.note === "turn" && all.some(({ key }) => statuses.get(id)?.left.includes(key) ?? true);
+  const owed = request.all_turns && targets.some(isOwed) ? targets.filter(isOwed) : targets;
+  if (request.hunk !== undefined) return prepareHunk(scope, { targets, owed }, { ...request, hunk: request.hunk });
+
   // Of a turn that is partly undone only the rest is left to do. A folder may have stayed for the sake of that.
-  const left = request.rewind ? undefined : undoStatusesOf(journals).get(targets[0]?.id ?? "")?.left;
+  const left = request.rewind || request.all_turns ? undefined : statuses.get(targets[0]?.id ?? "")?.left;
   const rest = new Set(left);
   const isLeft = (key: Key): boolean => rest.size === 0 || rest.has(key);
   const changes = all.filter(({ key, to }) => isLeft(key) || isFolder(to));
@@ -102,11 +120,28 @@ async function prepare(scope: SessionScope, request: UndoRequest, undoId?: strin
   const needed = needsRepository(plan, stagedFiles);
   return {
     site,
-    targets,
+    targets: owed,
     changes,
     plan,
     repository: changed && (await planRepository(site, changed, { chosen: isChosen(REPOSITORY), needed })),
   };
+}
+
+async function prepareHunk(
+  scope: SessionScope,
+  { targets, owed }: { targets: Journal[]; owed: Journal[] },
+  { file = "", hunk: id, legacyEncoding }: Request & { hunk: string },
+): Promise<Prepared> {
+  const { workspace } = scope;
+  const site = { workspace, objects: createObjects(storeOf(scope)), insists: () => true };
+  return saveTogether(site.objects, async () => {
+    const { change, from, compared } = await viewOf(site.objects, targets, listedPath(workspace, file), {
+      legacyEncoding,
+    });
+    const diff = { change: { ...change, from }, hunks: compared.hunks };
+    const { move, ...undo } = await planHunk(site, owed, diff, { id, legacyEncoding });
+    return { ...undo, site, changes: [change], plan: { moves: [move], conflicts: new Map(), meanwhile: [], gaps: [] } };
+  });
 }
 
 function choiceOf(
@@ -132,14 +167,23 @@ async function carryOut(
   id: string,
   request: UndoRequest,
 ): Promise<UndoReport> {
-  const { site, targets, changes, plan } = prepared;
+  const { site, targets, changes, plan, hunk, partial } = prepared;
   const journal = openJournal(storeOf(scope), { sessionId: scope.sessionId, id });
   try {
     const since = Date.now();
     // A rewind into the middle of a turn leaves the rest of that turn to undo.
     const undoes = targets.filter(({ start }) => start.at >= (request.rewind?.since ?? 0)).map((target) => target.id);
     const only = request.file === undefined ? undefined : changes.map(({ key }) => key);
-    journal.append({ note: "undo", at: since, undoes, whole: !only, only, plan: plan.moves, lane: laneOf(scope) });
+    journal.append({
+      note: "undo",
+      at: since,
+      undoes,
+      whole: !only,
+      only,
+      hunk,
+      plan: plan.moves,
+      lane: laneOf(scope),
+    });
     journal.sync();
     // Taking back an apply leaves the model's own files, in its lane, as they are.
     if (!targets.some(({ start }) => start.note === "turn" && start.plan)) markUntold(scope, id);
@@ -150,6 +194,7 @@ async function carryOut(
     const repository = await moveRepository(prepared, journal);
     const report = describePlan({ ...prepared, plan: { ...plan, moves: done }, repository }, [...unforeseen.values()]);
     const left = [...plan.conflicts.keys(), ...unforeseen.keys(), ...plan.meanwhile.map(({ key }) => key)];
+    if (partial) left.push(...done.map(({ key }) => key));
     if (repository?.report.kept) left.push(REPOSITORY);
     journal.append({ note: "end", crashed: false, kept: [...new Set(report.conflicts.map(({ why }) => why))], left });
     return done.length > 0 || repository?.move ? { ...report, undo_id: id } : report;
