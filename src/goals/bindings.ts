@@ -1,4 +1,4 @@
-import { identityOf, refuseOtherModel } from "../model/index.ts";
+import { identityOf, refuseOtherModel, refuseUnfit } from "../model/index.ts";
 import type { CheckedInputOf, RuntimeKind } from "../protocol/index.ts";
 import { Failure, isAcp, t, wordingOf } from "../protocol/index.ts";
 import { probeRuntime, startOf } from "../session/index.ts";
@@ -26,12 +26,17 @@ export async function requireRuntime({ home }: Context, kind: RuntimeKind): Prom
   if (!probe.ready) throw new Failure("unavailable", wordingOf(probe));
 }
 
-/** The first use binds the agent to the chosen profile. After that it gets that model at that address, or fails. */
+/**
+ * The first use binds the agent to the chosen profile. After that it gets that model at that address, or fails.
+ * A model that is known to be unfit fails too, and is not bound.
+ */
 export async function boundSettings(context: Context, goal: Goal, agent: Agent): Promise<Settings> {
   if (isAcp(agent.runtime)) return acpSettings(context.home, agent.runtime);
   const settings = await context.settingsFor(goal, agent.profile?.name);
   if (agent.profile) refuseOtherModel(agent.profile, settings.model);
-  else changeAgent(context, goal.id, agent.id, { profile: identityOf(settings.model) });
+  await refuseUnfit(context.home, settings.model, agent.runtime !== "builtin");
+  const profile = identityOf(settings.model);
+  if (!agent.profile || agent.profile.route !== profile.route) changeAgent(context, goal.id, agent.id, { profile });
   return settings;
 }
 

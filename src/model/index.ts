@@ -18,7 +18,7 @@ export { identityOf, loadProfile, type ProfileIdentity, refuseOtherModel } from 
 export { discoverModels, otherModelsAt } from "./profiles/listing.ts";
 export { PRESETS, presetAt } from "./profiles/presets.ts";
 export { testModel } from "./profiles/probe.ts";
-export { probeAndReport, reportOn } from "./profiles/report.ts";
+export { probeAndReport, refuseUnfit, reportOn } from "./profiles/report.ts";
 export { asLastStated, readyModel } from "./profiles/stated.ts";
 export { ProviderFailure, type Reply, requestReply } from "./request.ts";
 export { pauses, withRetries } from "./retry.ts";

@@ -5,11 +5,11 @@ import { loadConfig, loadSettings, modelNamed, type Settings, sha256 } from "../
 /** What an agent is bound to. `route` is a digest of the address. */
 export type ProfileIdentity = { name: string; model: string; route?: string };
 
-const FROM_ENVIRONMENT = "environment";
-const AT_ANY_ADDRESS = [FROM_ENVIRONMENT, "demo"];
+/** The scripted model, which is served on a new port each time. */
+const DEMO = "demo";
 
 export function identityOf({ name, model, baseUrl }: Model): ProfileIdentity {
-  return { name, model, route: AT_ANY_ADDRESS.includes(name) ? undefined : sha256(baseUrl) };
+  return { name, model, route: name === DEMO ? undefined : sha256(baseUrl) };
 }
 
 /** The named profile, whichever one the person has chosen since. Without a name, the chosen one. */
@@ -21,9 +21,10 @@ export async function loadProfile(home: string, name?: string): Promise<Settings
   return { config, model };
 }
 
+/** 0.1.0 stored no route for a model from the environment, so such a binding fits any address until it is given one. */
 export function refuseOtherModel(bound: ProfileIdentity, model: Model): void {
   const now = identityOf(model);
-  if (now.model === bound.model && now.route === bound.route) return;
+  if (now.model === bound.model && now.route === (bound.route ?? now.route)) return;
   const change = now.model === bound.model ? t("goal.another_address") : t("goal.another_model", { model: now.model });
   throw new Failure("bad_config", t("goal.profile_changed", { model: bound.model, name: bound.name, cause: change }));
 }

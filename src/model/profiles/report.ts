@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as z from "zod";
 import type { Model } from "../../protocol/index.ts";
-import { type Probe, type ProfileReport, routeOf } from "../../protocol/index.ts";
+import { Failure, type Probe, type ProfileReport, routeOf, t } from "../../protocol/index.ts";
 import { environmentModel, readJsonFile, sha256, writeJsonFile } from "../../system/index.ts";
 import { CATALOGUE_DATE } from "../catalogue/lookup.ts";
-import { factsOf } from "../facts.ts";
+import { checkEffort, factsOf } from "../facts.ts";
 import { presetAt } from "./presets.ts";
 import { probeModel } from "./probe.ts";
 import { asLastStated, restate } from "./stated.ts";
@@ -51,6 +51,19 @@ export async function reportOn(home: string, given: Model): Promise<ProfileRepor
     verified: probe?.health.ok ?? fromEnvironment,
     probe,
   };
+}
+
+/**
+ * Throws if what is already known of the model says that it cannot do an agent's work. Calls no service.
+ * With `withinPlan`, a model that its plan does not list needs a probe that passed.
+ */
+export async function refuseUnfit(home: string, model: Model, withinPlan: boolean): Promise<void> {
+  checkEffort(asLastStated(home, model));
+  const { probe, stated } = await reportOn(home, model);
+  const about = { model: model.model, name: model.name };
+  if (probe?.capabilities.tools === false) throw new Failure("bad_model", t("model.takes_no_tools", about));
+  if (withinPlan && stated && !stated.models.includes(model.model) && !probe?.health.ok)
+    throw new Failure("bad_model", t("model.not_in_plan", { ...about, date: stated.as_of }));
 }
 
 export async function probeAndReport(home: string, given: Model, stop?: AbortSignal): Promise<ProfileReport> {
