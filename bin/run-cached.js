@@ -12,7 +12,7 @@ exports.runCached = (name, whenWarm) => {
   const filename = join(DIST, name);
   const cache = join(DIST, "cache", `${name}-${statSync(filename).mtimeMs}-${process.version}`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  const source = `(function (require, __dirname, __filename) {${readFileSync(filename, "utf8")}\n})`;
+  const source = `(function (require, __dirname, __filename) {${readFileSync(filename).toString()}\n})`;
   const script = new Script(source, { filename, cachedData });
 
   let isSaved = script.cachedDataRejected === false;

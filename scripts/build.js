@@ -48,8 +48,9 @@ const lazyBuiltins = {
       ({ path, namespace }) => (namespace === "lazy" ? undefined : { path, namespace: "lazy" }),
     );
     bundler.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => ({
-      contents: `for (const name of ${JSON.stringify(Object.keys((await import(path)).default))})
-        Object.defineProperty(exports, name, { enumerable: true, get: () => require("${path}")[name] });`,
+      contents: `let loaded;
+      for (const name of ${JSON.stringify(Object.keys((await import(path)).default))})
+        Object.defineProperty(exports, name, { enumerable: true, get: () => (loaded ??= require("${path}"))[name] });`,
     }));
   },
 };

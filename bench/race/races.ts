@@ -23,13 +23,14 @@ const CACHED_PRICE = 0.1;
 const WORKSPACE_FILES = 1000;
 
 const TARGETS = {
-  start: { must: 0.7, aim: 0.5 },
-  read: { must: 0.5, aim: 0.33 },
-  shell: { must: 0.6, aim: 0.5 },
-  cpu: { must: 0.5, aim: 0.25 },
-  memory: { must: 0.65, aim: 0.5 },
+  start: { must: 0.6, aim: 0.5 },
+  read: { must: 0.33, aim: 0.2 },
+  shell: { must: 0.4, aim: 0.25 },
+  write: { must: 0.6, aim: 0.5 },
+  cpu: { must: 0.25, aim: 0.2 },
+  memory: { must: 0.55, aim: 0.45 },
   billed: { must: 0.55, aim: 0.45 },
-  resume: { must: 0.8, aim: 0.6 },
+  resume: { must: 0.6, aim: 0.5 },
 };
 
 export const RACES: Record<string, Race> = {
@@ -60,7 +61,7 @@ async function shell(who: Contestant, steps: number) {
 
 async function write(who: Contestant, steps: number) {
   const { stepMs } = await freshTurn(who, WORKSPACE_FILES, writes(who, steps));
-  return [row("Shell step that writes, among 1,000 files, p50, ms", median(stepMs), TARGETS.shell)];
+  return [row("Shell step that writes, among 1,000 files, p50, ms", median(stepMs), TARGETS.write)];
 }
 
 async function long(who: Contestant, steps: number) {

@@ -55,6 +55,17 @@ export function bodyOf(pieces: readonly Piece[]): Buffer {
   return Buffer.concat([...bytesFrom(pieces, 0), CLOSING]);
 }
 
+/** The same bytes for sending. Pieces with images are not copied, since each request repeats megabytes of them. */
+export function chunksOf(pieces: readonly Piece[]): Buffer[] {
+  const chunks: Buffer[] = [];
+  const run: Buffer[] = [];
+  for (const [index, bytes] of bytesFrom(pieces, 0).entries()) {
+    if (pieces[index]?.images) chunks.push(Buffer.concat(run.splice(0)), bytes);
+    else run.push(bytes);
+  }
+  return [...chunks, Buffer.concat([...run, CLOSING])];
+}
+
 /** Its result gives the SHA-256 of a body. Of one that extends the last it was given, it reads only the new pieces. */
 export function createBodyHasher(): (pieces: readonly Piece[]) => string {
   let hashed: readonly Piece[] = [];

@@ -20,7 +20,7 @@ const PROBE_AFTER_MS = 15_000;
 /** Sends `body` on an open request and reads the reply. Whichever way it ends first is the one that counts. */
 export function exchange(
   request: ClientRequest,
-  body: Uint8Array,
+  body: { chunks: Uint8Array[]; length: number },
   wire: Wire,
   service: string,
   listener: Listener,
@@ -95,8 +95,9 @@ export function exchange(
       connected = true;
       request.socket?.setKeepAlive(true, PROBE_AFTER_MS);
     });
-    if (signal.aborted) onAbort();
-    else request.end(body);
+    if (signal.aborted) return onAbort();
+    for (const chunk of body.chunks.slice(0, -1)) request.write(chunk);
+    request.end(body.chunks.at(-1));
   });
 }
 

@@ -4,11 +4,17 @@ import { isSubscription, presetAt } from "./profiles/presets.ts";
 
 type Known = Profile & Pick<Model, "stated">;
 
+/** Each request asks again. */
+const lookedUp = new Map<string, ModelFacts>();
+
 /** What is known of a model: the profile's own fields, else what its service has stated, else the catalogue. */
 export function factsOf(model: Known): ModelFacts {
   const { window, maxOutput, images, price } = model;
   const { local: _, ...stated } = model.stated ?? {};
-  const layers = [catalogued(model), stated, { window, maxOutput, images, price }];
+  const key = `${model.baseUrl} ${model.model} ${model.stated && Boolean(model.stated.local)}`;
+  const listed = lookedUp.get(key) ?? catalogued(model);
+  lookedUp.set(key, listed);
+  const layers = [listed, stated, { window, maxOutput, images, price }];
   return Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value !== undefined));
 }
 

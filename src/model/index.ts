@@ -1,6 +1,6 @@
 // Asking a model: the wires, retries, and what is known of each service.
 
-export { bodyOf, createBodyHasher, encodeFrame, encodeMessages, optionsOf, type Piece } from "./body.ts";
+export { bodyOf, chunksOf, createBodyHasher, encodeFrame, encodeMessages, optionsOf, type Piece } from "./body.ts";
 export { wantsSignedCalls, withSignedCall } from "./chat/gemini.ts";
 export {
   errorBody,

@@ -21,15 +21,17 @@ const MIN_KEY_CHARS = 4;
  */
 const closesConnections = new Set<string>();
 
-/** One attempt: posts exactly `body`. Rejects with a `ProviderFailure`, or with the signal's reason. */
-export async function requestReply(body: Uint8Array, model: Model, listener: Listener): Promise<Reply> {
+/** One attempt: posts exactly `body`, which may come in chunks. Rejects with a `ProviderFailure`, or with the signal's reason. */
+export async function requestReply(body: Uint8Array | Uint8Array[], model: Model, listener: Listener): Promise<Reply> {
   listener.signal.throwIfAborted();
   const url = new URL(model.baseUrl);
   const wire = wireOf(model.api);
   url.pathname = wire.path(url.pathname);
   const key = model.apiKey?.trim() ?? "";
+  const chunks = [body].flat();
+  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
   try {
-    return await exchange(await openPost(url, wire.headers(key), body.length), body, wire, url.host, listener);
+    return await exchange(await openPost(url, wire.headers(key), length), { chunks, length }, wire, url.host, listener);
   } catch (error) {
     if (!(error instanceof ProviderFailure)) throw error;
     if (error.retry === "at_once" && url.protocol === "http:") closesConnections.add(url.host);

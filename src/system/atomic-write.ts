@@ -7,11 +7,22 @@ type Owner = { uid: number; gid: number };
 
 /** After a crash or a full disk the file holds its old bytes or its new ones, never a part. */
 export function writeAtomically(path: string, content: string | Uint8Array, mode?: number, owner?: Owner): void {
-  const draft = join(dirname(path), `.longhaul-${randomBytes(6).toString("hex")}.tmp`);
-  try {
+  replace(path, (draft) => {
     writeFileSync(draft, content, { flag: "wx", flush: true, mode });
     if (owner) giveTo(draft, owner);
     if (mode !== undefined) chmodSync(draft, mode);
+  });
+}
+
+/** For a private file that is made again if it is damaged, and so is not worth a wait for the disk. */
+export function writeCache(path: string, content: string): void {
+  replace(path, (draft) => writeFileSync(draft, content, { flag: "wx", mode: 0o600 }));
+}
+
+function replace(path: string, write: (draft: string) => void): void {
+  const draft = join(dirname(path), `.longhaul-${randomBytes(6).toString("hex")}.tmp`);
+  try {
+    write(draft);
     renameWithRetry(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });

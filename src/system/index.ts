@@ -2,7 +2,7 @@
 
 export { unlessAborted } from "./abort.ts";
 export { type Appender, openAppender } from "./appender.ts";
-export { removePartialWrites, writeAtomically } from "./atomic-write.ts";
+export { removePartialWrites, writeAtomically, writeCache } from "./atomic-write.ts";
 export { attachmentsFolder, isAttachedFile } from "./attachments.ts";
 export { changeConfig, configPath, loadConfig } from "./config.ts";
 export { type Database, documentTable, openDatabase, type Table } from "./database.ts";

@@ -72,7 +72,10 @@ test.for(["127.0.0.1", "model.test"])("with a trusted certificate, what goes to 
   const url = new URL(`https://${host}:${await startSecure(({ socket }) => socket.destroy())}`);
   const request = await openRequest(url, { method: "POST", ca: pem });
   const listener = { signal: new AbortController().signal, onDelta: () => {} };
-  await expect(exchange(request, BODY, chat, host, listener)).rejects.toMatchObject({ code: "network", sent: true });
+  await expect(exchange(request, { chunks: [BODY], length: BODY.length }, chat, host, listener)).rejects.toMatchObject({
+    code: "network",
+    sent: true,
+  });
 });
 
 test("a proxy that wants a password says so, and nothing is sent", async () => {

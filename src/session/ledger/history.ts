@@ -11,7 +11,7 @@ import {
   readLines,
   type Span,
   wholeRecords,
-  writeAtomically,
+  writeCache,
 } from "../../system/index.ts";
 import { gapOf, isGap, type Trail } from "../context/forget.ts";
 import { pathMapper } from "./former-paths.ts";
@@ -111,7 +111,7 @@ export function* loadHistory(folder: string): Generator<void, History> {
       const first: Held = { budget: heldFor, at: messages.at(-1)?.at ?? 0, held };
       const second: SavedKnown = { callIds: [...knownSoFar().callIds], seen: [...knownSoFar().seen] };
       try {
-        writeAtomically(join(folder, CACHE), formatLine(first) + formatLine(second), 0o600);
+        writeCache(join(folder, CACHE), formatLine(first) + formatLine(second));
       } catch {
         // The session only opens more slowly.
       }

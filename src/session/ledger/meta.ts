@@ -10,7 +10,7 @@ import {
   splitFiles,
   type Trace,
 } from "../../protocol/index.ts";
-import { readKnown, wholeRecords, writeJsonFile } from "../../system/index.ts";
+import { readKnown, wholeRecords, writeCache } from "../../system/index.ts";
 import { startOf } from "../context/clip.ts";
 import { readLedger } from "./ledger.ts";
 
@@ -68,7 +68,7 @@ export function readMeta(folder: string): SessionMeta {
 }
 
 export function writeMeta(folder: string, meta: SessionMeta): void {
-  writeJsonFile(join(folder, "meta.json"), meta);
+  writeCache(join(folder, "meta.json"), `${JSON.stringify(meta, null, 2)}\n`);
 }
 
 function rebuildMeta(folder: string): SessionMeta {

@@ -1,5 +1,5 @@
 import {
-  bodyOf,
+  chunksOf,
   createBodyHasher,
   factsOf,
   ProviderFailure,
@@ -185,12 +185,12 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
 function recordRequest(
   turn: Turn,
   wanted: RequestState,
-): { body: Buffer; ids: { request_id: string; context_id: string } } {
+): { body: Buffer[]; ids: { request_id: string; context_id: string } } {
   const { thread } = turn;
   thread.widen(turn.budget.chars);
   const [view, change, needed] = wanted.compose(thread.view, thread.history, wanted);
   refuseSmallWindow(turn, view, change.cut?.cause === "budget");
-  const body = bodyOf(view.pieces);
+  const body = chunksOf(view.pieces);
   const sha256 = wanted.hashOf(view.pieces);
   const context_id = thread.contexts.nextId();
   const request_id = `r${context_id.slice(1)}`;
