@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { type Contestant, longhaul, otherBuild } from "./race/contestant.ts";
 import { PEERS } from "./race/peers.ts";
 import { type Figure, RACES, type Race } from "./race/races.ts";
 import { isOffline, restartOffline } from "./support/offline.ts";
-import { positive } from "./support/options.ts";
+import { positive, someOf } from "./support/options.ts";
 import { median } from "./support/stats.ts";
 import { figure, machine, table, verdict } from "./support/table.ts";
 
@@ -60,8 +60,4 @@ function rowOf(samples: Sample[]) {
   const against = (limit?: number) => (limit ? `${limit} ${verdict(ratio, limit)}` : "");
   const judged = [target ? figure(ratio) : "", against(target?.must), against(target?.aim)];
   return [title, ...field.map(medianOf).map(figure), ...judged];
-}
-
-function someOf(flags: string, description: string, names: string[]) {
-  return new Option(flags, description).choices(names).default(names);
 }

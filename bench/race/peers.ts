@@ -8,7 +8,7 @@ import { CONTEXT_TOKENS, type Contestant } from "./contestant.ts";
 
 const OUTPUT_TOKENS = 16_384;
 
-const pi: Contestant = {
+export const pi: Contestant = {
   name: "pi",
   command: async () => installedCommand("@earendil-works/pi-coding-agent", "1.11.0", "pi"),
   launch: ({ url, resume }) => {
