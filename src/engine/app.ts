@@ -37,7 +37,10 @@ export async function appHandlers(parts: Parts): Promise<Handlers<"app/" | "pref
     "preferences/get": preferences.get,
     "preferences/set": prefer,
     "draft/list": drafts.all,
-    "draft/set": ({ key, text }) => drafts.save(key, text),
+    "draft/set"({ key, text }) {
+      drafts.save(key, text);
+      bus.publish({ type: "draft", key, text: drafts.all()[key] ?? "" });
+    },
     async "demo/start"({ language }) {
       const { id } = await catalog.create(workspaces.add(makeDemoFolder(), { demo: true }).path);
       await writers.use(id, async (session) => {

@@ -1,6 +1,6 @@
 import type { Image } from "../model/index.ts";
 import { Failure, t } from "../protocol/index.ts";
-import { imageLoader, listSkills, saveImage } from "../session/index.ts";
+import { imageLoader, listSkills, savedReport, saveImage } from "../session/index.ts";
 import { attachmentsFolder, loadConfig } from "../system/index.ts";
 import { saveFilePiece } from "./attach-file.ts";
 import type { Handlers } from "./handlers.ts";
@@ -19,6 +19,10 @@ export function workHandlers(
     async "background/stop"({ session: owner, id }) {
       const isRunning = liveStates.get(owner)?.background.some((command) => command.id === id);
       if (isRunning) await writers.use(owner, (session) => session.stopBackground(id));
+    },
+    async "background/read"({ session: owner, id }) {
+      const report = liveStates.get(owner) && (await writers.use(owner, (session) => session.peekBackground(id)));
+      return report ?? savedReport(catalog.folderOf(owner), id);
     },
     "skill/list": async ({ workspace }) =>
       listSkills({ workspace: workspaces.get(workspace).path, home }, await loadConfig(home)),

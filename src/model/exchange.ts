@@ -7,7 +7,12 @@ import { type Stage, startWatchdog } from "./watchdog.ts";
 import type { OnDelta, Reply, Wire } from "./wire.ts";
 
 /** `onUnusable` hears what the service counted for a reply that ended, but cannot be acted on. */
-export type Listener = { signal: AbortSignal; onDelta: OnDelta; onUnusable?(usage: Usage): void };
+export type Listener = {
+  signal: AbortSignal;
+  onDelta: OnDelta;
+  onUnusable?(usage: Usage): void;
+  onSilence?(since: number | null): void;
+};
 
 const MAX_ERROR_CHARS = 64_000;
 
@@ -25,7 +30,7 @@ export function exchange(
   service: string,
   listener: Listener,
 ): Promise<Reply> {
-  const { signal, onDelta } = listener;
+  const { signal, onDelta, onSilence } = listener;
   return new Promise((resolve, reject) => {
     const decoder = wire.createDecoder(onDelta);
     let connected = false;
@@ -88,7 +93,7 @@ export function exchange(
     }
 
     const onStall = (why: Text): void => onClosed(new Failure("network", why));
-    const watchdog = startWatchdog({ service, stage, progress: decoder.size, onStall });
+    const watchdog = startWatchdog({ service, stage, progress: decoder.size, onStall, onSilence });
     signal.addEventListener("abort", onAbort);
     request.on("error", onClosed).on("response", onResponse);
     whenConnected(request, () => {

@@ -12,6 +12,9 @@ const SILENCE: Record<Stage, number> = { connecting: 20, working: 600, finished:
 /** Keep-alive comments show life, not progress, and excuse no more than this. */
 const SECONDS_WITHOUT_PROGRESS = 20 * 60;
 
+/** A reply that has not advanced for this long is worth telling the person of. */
+const NOTICED_SECONDS = 20;
+
 /** A tick that comes this late means that the computer slept, and the connection is as good as dead. */
 const SLEEP_MS = 30_000;
 
@@ -20,10 +23,17 @@ const slowServices = new Set<string>();
 
 export type Watchdog = { heard(): void; stop(): void };
 
-type Watched = { service: string; stage(): Stage; progress(): number; onStall(why: Text): void };
+type Watched = {
+  service: string;
+  stage(): Stage;
+  progress(): number;
+  onStall(why: Text): void;
+  /** Hears when the reply last advanced, once that is long ago, and null when it does again. */
+  onSilence?(since: number | null): void;
+};
 
 /** Calls `onStall` when a request is no longer worth waiting for. */
-export function startWatchdog({ service, stage, progress, onStall }: Watched): Watchdog {
+export function startWatchdog({ service, stage, progress, onStall, onSilence }: Watched): Watchdog {
   let lastTick = Date.now();
   let lastProgress = 0;
   let silentSeconds = 0;
@@ -33,7 +43,10 @@ export function startWatchdog({ service, stage, progress, onStall }: Watched): W
     const slept = Date.now() - lastTick > SLEEP_MS;
     lastTick = Date.now();
     silentSeconds++;
-    idleSeconds = progress() > lastProgress ? 0 : idleSeconds + 1;
+    const hasAdvanced = progress() > lastProgress;
+    if (hasAdvanced && idleSeconds >= NOTICED_SECONDS) onSilence?.(null);
+    idleSeconds = hasAdvanced ? 0 : idleSeconds + 1;
+    if (idleSeconds === NOTICED_SECONDS) onSilence?.(lastTick - idleSeconds * 1000);
     lastProgress = progress();
 
     const isWorking = stage() === "working";

@@ -49,6 +49,7 @@ export type News =
   | { type: "need"; need: Need }
   | { type: "need_settled"; id: string }
   | { type: "settings"; settings: SettingsView }
+  | { type: "draft"; key: string; text: string }
   | { type: "preferences"; preferences: Preferences };
 
 /** `seq` grows by one with each event. */

@@ -14,6 +14,8 @@ export type SessionEvent =
   /** Part of a reply on its way. The request's `llm_response` or `llm_error` ends it. */
   | { type: "delta"; kind: "text" | "reasoning"; text: string }
   | { type: "waiting"; wait: Wait }
+  /** The reply has not advanced since that time, which is long ago. Null when it does again. */
+  | { type: "silence"; since: number | null }
   | ({ type: "warning" } & Worded)
   /** Sent once a turn and the subagents that it started have ended, if they wrote anything. */
   | { type: "changes"; changes: TurnChanges }
@@ -57,3 +59,9 @@ export type Question = { call_id: string; question: string; options: string[] };
 
 /** A command that is still running although its call has returned. */
 export type BackgroundCommand = { id: string; command: string; started_at: number };
+
+/** An exit code, or why there is none. What a command left running has `ended` without one. */
+export type JobEnding = number | "ended" | "stopped";
+
+/** The end of what a background command has printed. Its ending is `unknown` if Longhaul was killed while it ran. */
+export type JobReport = { ending: JobEnding | "running" | "unknown"; output: string };

@@ -105,6 +105,8 @@ export type {
   ApprovalRequest,
   AskedCall,
   BackgroundCommand,
+  JobEnding,
+  JobReport,
   Preview,
   Question,
   SessionEvent,
@@ -195,7 +197,7 @@ export { EXPLAIN_THREAD, type Explanation, explainMethods } from "./methods/expl
 export { ASKED_CHARS, type Asked, type Found, type HistoryPage, type Mark, type Within } from "./methods/history.ts";
 export type { LedgerKind, LedgerRecord, RequestPart, RequestView } from "./methods/ledgers.ts";
 export { type Paging, recordId } from "./methods/method.ts";
-export type { SessionHit, SessionStatus, SessionSummary } from "./methods/sessions.ts";
+export type { Halt, SessionHit, SessionStatus, SessionSummary } from "./methods/sessions.ts";
 export type { ModelTest, SettingsView } from "./methods/settings.ts";
 export { HIDDEN_VALUE, type McpEntry, type SearchOption, type SearchView } from "./methods/tool-settings.ts";
 export type { Need, NeedRequest } from "./methods/turns.ts";

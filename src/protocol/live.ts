@@ -14,6 +14,8 @@ export type Live = {
   reply: { text: string; reasoning: string } | null;
   /** Why the request is being tried again, and when. */
   wait: Wait | null;
+  /** When the reply last advanced, if that is long ago. */
+  silent_since: number | null;
   /** The calls that have begun and have no result yet. */
   running: { call_id: string; started_at: number }[];
   /** Input that the model has not seen, oldest first. With no turn, it waits for `turn/continue`. */

@@ -1,4 +1,5 @@
 import type { Choice } from "./config.ts";
+import type { JobEnding } from "./events.ts";
 import type { FailureReport } from "./failure.ts";
 import type { Effect, Mode, Reason } from "./policy.ts";
 import type { SessionRuntime } from "./runtimes.ts";
@@ -86,6 +87,7 @@ export type ToolMessage = Extract<Message, { role: "tool" }>;
 // trace.jsonl: what was done
 
 export type TurnEnd =
+  /** The person `stopped` it. It `crashed` if Longhaul ended meanwhile, whether it was killed or quit. */
   | { reason: "completed" | "stopped" | "crashed" }
   | { reason: "max_steps"; limit: number }
   | { reason: "loop"; tools: string[] }
@@ -237,6 +239,8 @@ export type Input = {
   delivery: "steer" | "queue";
   images?: string[];
   subagent_id?: string;
+  /** The background command whose end it tells of. */
+  job?: { id: string; command: string; ending: JobEnding };
   /** Chosen by the sender, so that a resend can be told from a new message. */
   key?: string;
   /** It joins the next turn but is no reason to start one. */

@@ -19,14 +19,14 @@ const PLAN_MODE =
 const PLAN_MODE_OVER = "Plan mode is over. You may now make changes.";
 
 /**
- * Returns a turn's `takeInput`. It starts with the oldest input, whatever its delivery, and afterwards takes only
- * steering input. `firstDate` is the one in the system prompt.
+ * Returns a turn's `takeInput`. Steering input is taken at every step. A queued message opens a turn of its own, so
+ * it waits while there is steering, or while the turn `resumes` unfinished work. `firstDate` is the one in the system prompt.
  */
 export function inputTaker(
   inbox: Inbox,
   skills: readonly Skill[],
   firstDate: string,
-  undoNotice?: UndoNotice,
+  { undoNotice, resumes }: { undoNotice?: UndoNotice; resumes: boolean },
 ): (turn: Turn) => Promise<boolean> {
   let opening = true;
   let toldToPlan = false;
@@ -34,7 +34,7 @@ export function inputTaker(
   return async (turn) => {
     dates ??= datesTold(turn.thread.history);
     if (opening && undoNotice) tellOfUndo(turn, undoNotice);
-    const due = dueInputs(inbox.pending(), opening);
+    const due = dueInputs(inbox.pending(), opening && !resumes);
     const goesOn = opening || due.length > 0 || turn.thread.history.at(-1)?.role !== "assistant";
     if (goesOn && toldToPlan !== (turn.gate.mode() === "plan")) {
       toldToPlan = !toldToPlan;
@@ -45,6 +45,9 @@ export function inputTaker(
       dates.push(date);
       tellDate(turn, date);
     }
+    // A notice does not tell the model what to do next, and neither does a receipt when it was cut off.
+    const directs = (input: QueuedInput): boolean => (resumes ? isInstruction(input) : !input.quiet);
+    if (opening && !due.some(directs)) resume(turn);
     let delivered = false;
     for (const input of due) {
       const skill = await skillFor(turn, input, skills);
@@ -60,8 +63,13 @@ export function inputTaker(
   };
 }
 
-function dueInputs(pending: readonly QueuedInput[], opening: boolean): QueuedInput[] {
-  const opener = opening ? pending.find((input) => !input.quiet) : undefined;
+function isInstruction({ author, quiet }: QueuedInput): boolean {
+  return author !== "subagent" && !quiet;
+}
+
+function dueInputs(pending: readonly QueuedInput[], takesQueued: boolean): QueuedInput[] {
+  const isSteered = pending.some((input) => isInstruction(input) && input.delivery === "steer");
+  const opener = takesQueued && !isSteered ? pending.find((input) => !input.quiet) : undefined;
   let receiptChars = 0;
   return pending.filter((input) => {
     if (input.author !== "subagent") return input.delivery === "steer" || input === opener;

@@ -7,7 +7,7 @@ import type { SendOptions, Session, TurnOptions } from "./session.ts";
 export type Run = {
   /** Queued first. Without it, the run takes the input that already waits. */
   input?: SendOptions & { text: string };
-  /** The first turn runs even if no input waits, going on from where the last one ended. */
+  /** The first turn runs even if no input waits, going on from where the last one ended. Queued input follows it. */
   resume?: boolean;
   /** The person, settings, tools and bounds. Asked anew for each turn. */
   turnOptions(): TurnOptions | Promise<TurnOptions>;
@@ -59,7 +59,7 @@ async function takeTurns(
     if (isTurnDue()) {
       const options = await turnOptions();
       // The input may have been taken back meanwhile.
-      if (isTurnDue()) done = withTotals(done, await session.run(options));
+      if (isTurnDue()) done = withTotals(done, await session.run({ ...options, resume: resume && !done }));
       continue;
     }
     // After a stop or a limit, subagents that are awaited still finish, but their receipts wait for the person.

@@ -4,6 +4,7 @@ import type {
   Done,
   DrivenKind,
   Input,
+  JobReport,
   QueuedInput,
   SessionEvent,
   SessionMeta,
@@ -28,9 +29,10 @@ import { createSession, realWorkspace } from "./ledger/sessions.ts";
 import { openStore, type Store } from "./ledger/store.ts";
 import type { Person } from "./loop/gate.ts";
 import { type Driver, runTurn } from "./loop/loop.ts";
-import { HANDED_OVER } from "./loop/turn.ts";
+import { HANDED_OVER, Interruption } from "./loop/turn.ts";
 import { createMcp } from "./mcp/mcp.ts";
 import type { Mcp } from "./mcp/types.ts";
+import { watchEndings } from "./shell/endings.ts";
 import { createShell } from "./shell/shell.ts";
 import { createCostCheck } from "./spending.ts";
 import { createSubagents } from "./subagents/subagents.ts";
@@ -96,6 +98,8 @@ export type Session = {
   /** Resolves when one of the running subagents ends. Undefined if none runs. */
   nextSubagentEnd(): Promise<unknown> | undefined;
   background(): BackgroundCommand[];
+  /** What a command has printed lately. Undefined if it did not start since the session was opened. */
+  peekBackground(id: string): Promise<JobReport | undefined>;
   stopBackground(id: string): Promise<void>;
   /** Stops the turn, ends all that the session started, and lets another writer in. */
   close(): Promise<void>;
@@ -121,6 +125,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     id,
     temporary,
     onChange: () => onEvent({ type: "background", commands: shell.background() }),
+    watcher: watchEndings(store),
   });
   const subagents = createSubagents(store, id);
   const mcp = options.mcp ?? createMcp({ workspace, home });
@@ -227,7 +232,8 @@ export async function openSession(options: SessionOptions): Promise<Session> {
         running = undefined;
       });
     },
-    stop: (reason) => running?.stopper.abort(reason === HANDED_OVER ? reason : undefined),
+    stop: (reason) =>
+      running?.stopper.abort(reason === HANDED_OVER || reason instanceof Interruption ? reason : undefined),
     subscribe,
     ledgers: store,
     tasks: store.tasks.all,
@@ -237,6 +243,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
       subagents.resume(await createTurnContext(await partsFor(turnOptions), turnOptions)),
     nextSubagentEnd: subagents.nextEnd,
     background: shell.background,
+    peekBackground: shell.peekBackground,
     stopBackground: shell.stopBackground,
     async close() {
       running?.stopper.abort();

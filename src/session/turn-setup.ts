@@ -8,10 +8,11 @@ import { takeUndoNotice } from "../workspace/index.ts";
 import { datesTold, today } from "./date.ts";
 import { inputTaker } from "./input.ts";
 import { readInstructions } from "./instructions.ts";
+import { lastEnd } from "./ledger/recovery.ts";
 import type { SessionAddress, Store } from "./ledger/store.ts";
 import type { Thread } from "./ledger/thread.ts";
 import { createGate, type Person } from "./loop/gate.ts";
-import { newTurnId, type TurnPlan } from "./loop/turn.ts";
+import { Interruption, newTurnId, type TurnPlan } from "./loop/turn.ts";
 import { type Mcp, NOTHING_SERVED } from "./mcp/types.ts";
 import { surroundingsOf, systemPrompt } from "./prompt.ts";
 import { describeShell, type Shell } from "./shell/shell.ts";
@@ -61,6 +62,8 @@ export type Bounds = Pick<TurnPlan, "vetChanges"> & {
 export type TurnOptions = {
   /** By default they are read from the home folder and the environment. */
   settings?: Settings;
+  /** If the last turn did not complete, this one goes on with its work, and queued messages wait for the next. */
+  resume?: boolean;
   /** Answers for this turn in place of the session's own. */
   person?: Person;
   /** "Allow this turn", given in advance. */
@@ -205,12 +208,11 @@ export async function planTurn(
       options.allowWrites ? "all" : "none",
       person && { person, signal, onModeChange, gapsFor: checkpoints.gapsFor },
     ),
-    takeInput: inputTaker(
-      store.inbox,
-      skills,
-      firstDate,
-      await takeUndoNotice({ workspace, home, sessionId: parts.id }),
-    ),
+    takeInput: inputTaker(store.inbox, skills, firstDate, {
+      undoNotice: await takeUndoNotice({ workspace, home, sessionId: parts.id }),
+      resumes: options.resume === true && (lastEnd(store.thread.folder)?.reason ?? "completed") !== "completed",
+    }),
+    interruption: () => (signal.reason instanceof Interruption ? signal.reason.end : undefined),
     dropsOldSteps: true,
     pinned: () => pinnedTasks(store.tasks.all()),
   };

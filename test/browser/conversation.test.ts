@@ -113,7 +113,7 @@ test("a dropped connection catches up with nothing missing or doubled", async ()
     await page.getByText("Reconnecting…").waitFor();
     await turn(session, "Two");
     await say("Three");
-    await page.getByText("Sent once reconnected").waitFor();
+    await page.getByText("Not sent yet").waitFor();
   });
 
   await transcript.getByText("Third answer.").waitFor();

@@ -37,7 +37,7 @@ test("a goal notifies when it needs the person", async () => {
 });
 
 test("a session notifies once its queue is worked off or it fails, and not when it is stopped", async () => {
-  const script = [stalls("Hm"), says("One."), says("Two."), fails(401)];
+  const script = [stalls("Hm"), says("One."), says("Two."), says("Three."), fails(401)];
   const { api, session, send, turn, reaches, events, model } = await startApp({ script });
   await send(session, "first");
   await model.received(1);

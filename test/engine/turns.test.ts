@@ -72,7 +72,8 @@ test("Stop withdraws the approval and holds queued input until the person contin
 
   await api["turn/continue"]({ session });
   await reaches(session, "unread");
-  expect(model.requests.map(userTexts)).toEqual([["first"], ["first", "later"]]);
+  const lastWords = model.requests.map((request) => userTexts(request)?.at(-1));
+  expect(lastWords).toEqual(["first", expect.stringMatching(/continue/), "later"]);
 });
 
 test("lost-input: after a kill the turn shows as crashed, and input arrives once however often it is sent", async () => {

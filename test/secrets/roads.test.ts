@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { cardOf } from "../../src/connectors/lark/text.ts";
@@ -122,6 +122,24 @@ test("a background command's token that has half arrived waits for its other hal
   };
   expect(await take(`using ${token.slice(0, 20)}`)).toBe("using ");
   expect(await take(`${token.slice(20)}\nport 3000`)).toBe(`${token}\nport 3000`);
+});
+
+test("the last words of a background command are masked, for the model and where they are kept", async () => {
+  ownEnvironment();
+  const [known, shaped] = [madeUp("last words", 20), githubToken("last words")];
+  const files = {
+    ".env": `DB_PASSWORD=${known}`,
+    "run.sh": `until [ -e go ]; do sleep 0.1; done; echo ${known} ${shaped}`,
+  };
+  const script = [calls("shell", { command: "sh run.sh", background: true })];
+  const app = await startSession(script, { files, approve });
+  await app.turn("go");
+  writeFileSync(join(app.workspace, "go"), "");
+  await expect.poll(app.session.background, { timeout: 20_000 }).toEqual([]);
+  await app.turn("And now?");
+
+  expectNoLeak(app, [known, shaped]);
+  expect(app.model.requests.at(-1).messages.at(-2).content).toMatch(/exit code 0.*masked secret/s);
 });
 
 test("standing instructions and skills are masked, and the person's own answer is not", async () => {

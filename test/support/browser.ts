@@ -60,6 +60,12 @@ export async function openWindow({ args = [], context, flaky, prepare, ...scene 
       await page.goto(serve.address);
       return connectClient(serve.address);
     },
+    /** Starts a new engine, as `restart` does, and leaves the page as it is. Gives the new address. */
+    async restartBehindPage() {
+      await serve.stop();
+      serve = await startServe(stage.home);
+      return serve.address;
+    },
     /** Cuts the page off from the engine until `meanwhile` has run. */
     dropConnection(meanwhile: () => unknown = () => {}) {
       if (!line) throw new Error("Open the window with `flaky: true`.");

@@ -1,7 +1,7 @@
 import { isSecretFile } from "../../policy/index.ts";
-import type { SessionSummary, UndoReport, UndoRequest } from "../../protocol/index.ts";
+import type { UndoReport, UndoRequest } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
-import { copyImage, forkSession, readSubagents, requireUndoable } from "../../session/index.ts";
+import { copyImage, readSubagents, requireUndoable } from "../../session/index.ts";
 import { loadConfig } from "../../system/index.ts";
 import type { SessionScope } from "../../workspace/index.ts";
 import {
@@ -16,7 +16,7 @@ import {
   wasInLane,
 } from "../../workspace/index.ts";
 import type { Handlers } from "../handlers.ts";
-import { sessionId } from "../sessions/catalog.ts";
+import { fork } from "../sessions/forks.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { originsOf } from "./origins.ts";
 import { rewindPoint } from "./rewind.ts";
@@ -55,15 +55,6 @@ export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "r
     return inPlace(session, request, applyUndo).finally(() => bus.publish({ type: "files_changed", session }));
   }
 
-  async function fork(id: string, through: string | undefined): Promise<SessionSummary> {
-    const { workspace, name, runtime } = catalog.summaryOf(id);
-    if (runtime === "attached") throw new Failure("refused", t("attached.no_fork"));
-    if (!through) return catalog.create(workspace, runtime);
-    const forked = await forkSession({ workspace, home, id: name }, through);
-    await catalog.refresh();
-    return catalog.summaryOf(sessionId(workspace, forked));
-  }
-
   return {
     "changes/list": ({ session }) => listChanges(scopeOf(parts, session)),
     async "changes/file"({ session, ...file }) {
@@ -83,7 +74,7 @@ export function changeHandlers(parts: Parts): Handlers<"changes/" | "undo/" | "r
       const { rewind, through, draft, images = [] } = await rewindPoint(catalog.folderOf(session), message_id);
       // Whatever can be refused is refused before there is a fork, and the fork before a file moves.
       const { lost_turns } = await inPlace(session, { rewind, ...choices }, previewUndo);
-      const forked = await fork(session, through);
+      const forked = await fork(parts, session, through);
       for (const name of images) copyImage(catalog.folderOf(session), catalog.folderOf(forked.id), name);
       const report = await undo(session, { rewind, ...choices });
       if (catalog.summaryOf(session).lane) {

@@ -15,12 +15,14 @@ import {
   rootsOf,
   sessionFolder,
   sessionIdsIn,
+  titleFrom,
   writeMeta,
 } from "../../session/index.ts";
 import type { Scope } from "../../system/index.ts";
 import { configPath, holderOf, sha256 } from "../../system/index.ts";
 import type { Bus } from "../bus.ts";
 import type { WorkspaceEntry, Workspaces } from "../workspaces.ts";
+import { haltOf, unsentIn } from "./unfinished.ts";
 
 /** The sessions of all listed workspaces. It tells the front ends whenever a summary changes. */
 export type Catalog = {
@@ -42,6 +44,7 @@ type Parts = {
   activityOf(id: string): SessionStatus | undefined;
   backgroundOf(id: string): number;
   isUnread(id: string): boolean;
+  isAwaited(id: string): boolean;
 };
 
 type CatalogEntry = FoundSession & { demo: boolean; busy: boolean; size: number; published?: SessionSummary };
@@ -164,9 +167,13 @@ export function createCatalog(parts: Parts): Catalog {
   };
 }
 
-function summarize(id: string, { meta, demo, busy, readOnly }: CatalogEntry, parts: Parts): SessionSummary {
-  const { activityOf, backgroundOf, isUnread } = parts;
-  const { workspace, title, model, created_at, updated_at, forked_from: origin } = meta;
+function summarize(id: string, { meta, folder, demo, busy, readOnly }: CatalogEntry, parts: Parts): SessionSummary {
+  const { activityOf, backgroundOf, isUnread, isAwaited } = parts;
+  const { workspace, model, created_at, updated_at, forked_from: origin } = meta;
+  // A session that waits for a slot has a message, but no turn that would name it.
+  const [first] = meta.title ? [] : unsentIn(folder);
+  const title = first ? titleFrom(first.text) : meta.title;
+  const activity = activityOf(id) ?? (busy ? "busy" : undefined);
   const atRest = isUnread(id) ? "unread" : "idle";
   return {
     ...{ id, name: meta.id, workspace, title, model, created_at, updated_at, demo },
@@ -174,7 +181,9 @@ function summarize(id: string, { meta, demo, busy, readOnly }: CatalogEntry, par
     mode: modeOf(meta),
     ...(meta.lane && { lane: true }),
     choice: meta.choice,
-    status: activityOf(id) ?? (busy ? "busy" : atRest),
+    unused: !title && !model && !first,
+    status: activity ?? atRest,
+    halt: !activity && isAwaited(id) ? haltOf(folder) : undefined,
     background: backgroundOf(id),
     read_only: readOnly,
     forked_from: origin && { session: sessionId(workspace, origin.session_id), message_id: origin.message_id },

@@ -1,13 +1,14 @@
 import { asLastStated, checkEffort } from "../../model/index.ts";
 import type { SessionHit } from "../../protocol/index.ts";
 import { changedChoice, commentsKey, Failure, isAcp, t } from "../../protocol/index.ts";
-import { adoptSession, exportMarkdown, forkSession, removeSession } from "../../session/index.ts";
+import { adoptSession, exportMarkdown, removeSession } from "../../session/index.ts";
 import { loadSettings } from "../../system/index.ts";
 import { forgetCopy, forgetSession } from "../../workspace/index.ts";
 import type { Drafts } from "../drafts.ts";
 import type { Handlers } from "../handlers.ts";
 import { latestMention } from "../history/find.ts";
-import { type Catalog, sessionId } from "./catalog.ts";
+import type { Catalog } from "./catalog.ts";
+import { fork } from "./forks.ts";
 import type { Sessions } from "./sessions.ts";
 
 type Parts = Pick<Sessions, "home" | "catalog" | "writers" | "turns" | "attention" | "hosts" | "terms"> & {
@@ -45,17 +46,13 @@ export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Pr
       await removeSession({ workspace, home }, name);
       await forgetCopy({ workspace, home, sessionId: name });
       await forgetSession({ workspace, home, sessionId: name });
-      attention.markRead(id);
+      attention.unread.delete(id);
+      attention.awaited.delete(id);
       for (const key of [id, commentsKey(id)]) drafts.save(key, "");
       await catalog.refresh();
     },
     "session/search": ({ query }) => search(catalog, query),
-    async "session/fork"({ session: id, message_id }) {
-      const { workspace, name } = catalog.summaryOf(id);
-      const fork = await forkSession({ workspace, home, id: name }, message_id);
-      await catalog.refresh();
-      return catalog.summaryOf(sessionId(workspace, fork));
-    },
+    "session/fork": ({ session: id, message_id }) => fork(parts, id, message_id),
     "session/export": ({ session: id }) => exportMarkdown(catalog.folderOf(id), catalog.summaryOf(id)),
     async "session/adopt"({ session: id }) {
       const { workspace, name } = catalog.summaryOf(id);
@@ -63,10 +60,16 @@ export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Pr
       await catalog.refresh();
       catalog.announce(id);
     },
+    "session/dismiss"({ session: id }) {
+      if (!catalog.summaryOf(id).halt) return;
+      attention.awaited.delete(id);
+      attention.unread.delete(id);
+      catalog.announce(id);
+    },
     "session/view"({ session: id }, client) {
       client.viewing = id;
       if (!id) return;
-      attention.markRead(id);
+      attention.unread.delete(id);
       catalog.announce(id);
     },
   };

@@ -1,6 +1,6 @@
 import type { InboxRecord } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
-import { ledgerPath } from "../../session/index.ts";
+import { hasDueInput, ledgerPath } from "../../session/index.ts";
 import { scanRecords } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
 import { lastLine } from "../history/pages.ts";
@@ -28,19 +28,20 @@ export function turnHandlers({ catalog, writers, turns }: Parts): Handlers<"turn
       inOrder(id, () =>
         writers.use(id, async (session) => {
           const cancelled = session.cancel(input_id);
-          if (cancelled && session.pending().length === 0 && turns.activityOf(id) === "waiting") await turns.stop(id);
+          if (cancelled && !hasDueInput(session) && turns.activityOf(id) === "waiting") await turns.stop(id);
           return cancelled;
         }),
       ),
-    "turn/continue": ({ session: id }) =>
+    "turn/continue": ({ session: id, resume }) =>
       inOrder(id, () =>
         writers.use(id, (session) => {
           if (lastLine(session.folder, "messages") === 0 && session.pending().length === 0) {
             throw new Failure("bad_input", t("session.nothing_to_continue"));
           }
-          return turns.start(id, { resume: true });
+          return turns.start(id, { resume });
         }),
       ),
+    "turn/retry": ({ session: id }) => turns.retry(id),
     "turn/stop": ({ session: id }) => inOrder(id, () => turns.stop(id)),
   };
 }

@@ -11,7 +11,7 @@ import {
 } from "../../session/index.ts";
 import { wholeRecords } from "../../system/index.ts";
 
-export const NO_TURN = { turn: null, reply: null, wait: null, running: [] } satisfies Partial<Live>;
+export const NO_TURN = { turn: null, reply: null, wait: null, silent_since: null, running: [] } satisfies Partial<Live>;
 
 /** The state of a session or a thread in which this engine is running nothing. Its cost is worked out afterwards. */
 export function idleLiveState(folder: string, budget: number): Live {
@@ -34,6 +34,8 @@ export function changeBy(live: Live, event: SessionEvent): Partial<Live> | undef
   switch (event.type) {
     case "waiting":
       return { wait: event.wait };
+    case "silence":
+      return { silent_since: event.since };
     case "trace":
       return changeByTrace(live, event.trace);
     case "inbox":
@@ -78,12 +80,12 @@ function changeByTrace(live: Live, trace: Trace): Partial<Live> | undefined {
     case "llm_request":
       return { wait: null, context: { chars: trace.approx_chars, budget: trace.budget ?? live.context.budget } };
     case "llm_response":
-      return { reply: null, usage: addUsage(live.usage, trace.usage) };
+      return { reply: null, silent_since: null, usage: addUsage(live.usage, trace.usage) };
     case "host_usage":
       return { usage: addUsage(live.usage, trace.usage) };
     case "llm_error":
     case "host_reply":
-      return { reply: null };
+      return { reply: null, silent_since: null };
     case "step":
       return { turn: live.turn && { ...live.turn, steps: live.turn.steps + 1 } };
     case "tool_call":

@@ -1,8 +1,6 @@
-import type { TurnEnd } from "../../protocol/index.ts";
 import { causeOf, t, worded } from "../../protocol/index.ts";
 import type { Session } from "../../session/index.ts";
-import { readLedgerBackwards, readSubagents } from "../../session/index.ts";
-import { wholeRecords } from "../../system/index.ts";
+import { lastEnd, readSubagents } from "../../session/index.ts";
 import type { Catalog } from "./catalog.ts";
 import type { LiveStates } from "./live-states.ts";
 import type { Terms } from "./terms.ts";
@@ -59,7 +57,8 @@ export function createRecovery({ catalog, liveStates, writers, terms }: Parts): 
 
   return {
     async recover(id) {
-      if (!liveStates.get(id) && (lastEnding(catalog.folderOf(id)) === "open" || hasSuspended(id))) await reopen(id);
+      if (!liveStates.get(id) && (lastEnd(catalog.folderOf(id))?.reason === "open" || hasSuspended(id)))
+        await reopen(id);
     },
     resumeAll() {
       for (const { id } of catalog.list()) if (hasSuspended(id)) void reopen(id);
@@ -68,12 +67,4 @@ export function createRecovery({ catalog, liveStates, writers, terms }: Parts): 
       await Promise.all(underWay);
     },
   };
-}
-
-/** How the session's latest turn ended. Undefined before the first. */
-export function lastEnding(folder: string): TurnEnd["reason"] | "open" | undefined {
-  for (const trace of wholeRecords(readLedgerBackwards(folder, "trace"))) {
-    if (trace.turn_id) return trace.event === "done" ? trace.reason : "open";
-  }
-  return undefined;
 }

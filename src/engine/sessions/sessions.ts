@@ -37,7 +37,8 @@ export async function openSessions(base: Base): Promise<Sessions> {
     ...{ home, bus, workspaces },
     activityOf: (session) => (needs.waitsFor(session) ? "needs_you" : turns.activityOf(session)),
     backgroundOf: (session) => backgroundCount(liveStates.get(session)),
-    isUnread: attention.isUnread,
+    isUnread: attention.unread.has,
+    isAwaited: attention.awaited.has,
   });
   const meter = createMeter(home, catalog);
   const liveStates = createLiveStates(bus, meter);

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { asLastStated } from "../../model/index.ts";
-import type { Done, QueuedInput } from "../../protocol/index.ts";
-import { Failure, reportOf, t } from "../../protocol/index.ts";
+import type { Done, FailureReport, Live, QueuedInput } from "../../protocol/index.ts";
+import { Failure, reportOf, t, worded } from "../../protocol/index.ts";
 import type { SendOptions, Session } from "../../session/index.ts";
-import { hasDueInput, type Run, runUntilIdle } from "../../session/index.ts";
-import { unlessAborted } from "../../system/index.ts";
+import { hasDueInput, Interruption, lastEnd, type Run, runUntilIdle } from "../../session/index.ts";
+import { type Settings, unlessAborted } from "../../system/index.ts";
 import type { Bus } from "../bus.ts";
 import type { Attention } from "./attention.ts";
 import type { Catalog } from "./catalog.ts";
@@ -11,7 +12,6 @@ import type { Hosts } from "./hosts.ts";
 import { NO_TURN } from "./live-changes.ts";
 import type { LiveStates } from "./live-states.ts";
 import { nextBudget } from "./meter.ts";
-import { lastEnding } from "./recovery.ts";
 import { createSlots } from "./slots.ts";
 import type { Terms } from "./terms.ts";
 import type { Writers } from "./writers.ts";
@@ -20,8 +20,13 @@ import type { Writers } from "./writers.ts";
 export type Turns = {
   /** Queues input, whatever runs the session, and sets it to work. */
   send(id: string, text: string, options: (session: Session) => SendOptions): Promise<QueuedInput>;
-  /** Sets the session to work on its queued input, unless it is. With `resume`, a turn runs even if none waits. */
-  start(id: string, options?: { resume: boolean }): Promise<void>;
+  /**
+   * Sets the session to work on its queued input, unless it is. `goOn` is the person's word to go on after a halt. With
+   * its `resume`, the unfinished work comes first, and a turn runs even if no input waits.
+   */
+  start(id: string, goOn?: { resume: boolean }): Promise<void>;
+  /** Ends a chat's turn that waits for the service. The next one, with the settings as they are now, asks again. */
+  retry(id: string): void;
   /** Sets it to work for a receipt, unless it was stopped, its last turn did not complete, or it is a goal's. */
   wake(id: string): Promise<void>;
   /** Runs an attempt once the session is idle. It takes no slot. Gives nothing if it was stopped before its first turn. */
@@ -53,6 +58,10 @@ type Work = {
   /** The person has sent something, which gets a turn of its own if this work does not take it. */
   wanted?: boolean;
   ended?: Promise<unknown>;
+  /** The session, while a chat runs in it. */
+  session?: Session;
+  /** The turn is ending only so that its request can be sent again. */
+  retries?: boolean;
 };
 
 export function createTurns({ home, bus, catalog, liveStates, writers, hosts, attention, terms }: Parts): Turns {
@@ -82,15 +91,19 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
     let goesOn = false;
     try {
       const place = kind === "chat" ? slots.join(id) : undefined;
+      if (kind === "chat") attention.awaited.add(id);
+      else attention.awaited.delete(id);
       catalog.announce(id);
       if (place) await place;
       if (over.signal.aborted) return undefined;
       return await writers.use(id, async (session) => {
         const run = runOf(session, over.signal);
-        const done = await (kind === "chat" ? runChat(id, session, run) : runUntilIdle(session, run));
+        const done = await (kind === "chat" ? runWithRetries(id, work, session, run) : runUntilIdle(session, run));
         const mayGoOn = !run.signal.aborted && (kind === "attempt" || (done?.reason ?? "completed") === "completed");
         goesOn = mayGoOn && work.wanted === true && hasDueInput(session);
         over.abort();
+        if (closed) return done;
+        if (mayGoOn && !goesOn) attention.awaited.delete(id);
         if (kind === "chat" && done && done.reason !== "stopped") publishEnd(id, done.reason === "completed");
         return done;
       });
@@ -110,6 +123,30 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
     }
   }
 
+  async function runWithRetries(id: string, work: Work, session: Session, run: Run): Promise<Done | undefined> {
+    work.session = session;
+    let done = await runChat(id, session, run);
+    while (work.retries && !run.signal.aborted) {
+      work.retries = false;
+      done = await runChat(id, session, { ...run, resume: true });
+    }
+    return done;
+  }
+
+  function retry(id: string): void {
+    const work = working.get(id);
+    const failure = holdUpIn(liveStates.get(id));
+    if (!work?.session || !failure) return;
+    work.retries = true;
+    work.session.stop(new Interruption({ reason: "paused", failure }));
+  }
+
+  /** A turn keeps its settings, so one that cannot reach its service gives way to a turn with the corrected ones. */
+  async function retryIfCorrected(id: string, tried: Settings | undefined): Promise<void> {
+    const now = await terms.settingsOf(catalog.summaryOf(id));
+    if (!isDeepStrictEqual(now.model, tried?.model)) retry(id);
+  }
+
   /** Until its goal is delivered an agent chats in a lane, where nothing may run on once that is given back. */
   async function runChat(id: string, session: Session, run: Run): Promise<Done | undefined> {
     const inLane = await terms.openLane(catalog.summaryOf(id), run.signal);
@@ -123,6 +160,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
   }
 
   function chat(id: string, resume: boolean): void {
+    let inUse: Settings | undefined;
     void begin(id, "chat", (session, signal) => ({
       resume,
       signal,
@@ -131,39 +169,44 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
         const { settings, tools } = await terms.ofChat(catalog.summaryOf(id));
         const budget = nextBudget(session.folder, settings.config, asLastStated(home, settings.model));
         liveStates.change(id, { context: { chars: liveStates.get(id)?.context.chars ?? 0, budget } });
+        inUse = settings;
         return { settings, tools };
       },
       onEvent(event) {
         const done = event.type === "trace" && event.trace.event === "done" ? event.trace : undefined;
-        if (done && done.reason !== "stopped") attention.noteResult(id);
+        if (done && done.reason !== "stopped" && !closed && !working.get(id)?.retries) attention.noteResult(id);
+        // Settings that cannot be read correct nothing.
+        if (event.type === "waiting" && event.wait.code !== "rate_limited") retryIfCorrected(id, inUse).catch(() => {});
       },
     }));
   }
 
   const isEnding = (id: string): boolean => working.get(id)?.over.signal.aborted ?? false;
 
-  async function stop(id: string): Promise<void> {
+  async function stop(id: string, reason?: Interruption): Promise<void> {
     halted.add(id);
     const work = working.get(id);
-    work?.over.abort();
+    work?.over.abort(reason);
     if (slots.isWaiting(id)) slots.leave(id);
+    if (work && !reason) attention.awaited.delete(id);
     await work?.ended;
   }
 
-  async function start(id: string, { resume } = { resume: false }): Promise<void> {
+  async function start(id: string, goOn?: { resume: boolean }): Promise<void> {
     const host = await hosts.of(id);
     // A host takes its turns by itself, and needs no slot.
-    if (host) return resume ? host.resume() : undefined;
+    if (host) return goOn && host.resume();
     while (isEnding(id)) await working.get(id)?.ended;
     if (closed) throw new Failure("unavailable", t("session.closing"));
     halted.delete(id);
     const work = working.get(id);
     if (work) work.wanted = true;
-    else chat(id, resume);
+    else chat(id, goOn?.resume ?? false);
   }
 
   return {
     start,
+    retry,
     async send(id, text, optionsOf) {
       const host = await hosts.of(id);
       return writers.use(id, async (session) => {
@@ -177,7 +220,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
       if (await terms.isAgents(catalog.summaryOf(id))) return;
       while (isEnding(id)) await working.get(id)?.ended;
       if (closed || working.has(id) || halted.has(id)) return;
-      if (lastEnding(catalog.folderOf(id)) === "completed") chat(id, false);
+      if (lastEnd(catalog.folderOf(id))?.reason === "completed") chat(id, false);
     },
     async attempt(id, run) {
       for (let work = working.get(id); work?.ended && !run.signal.aborted; work = working.get(id)) {
@@ -196,7 +239,15 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
     behind: slots.behind,
     async close() {
       closed = true;
-      await Promise.all([...working.keys()].map(stop));
+      await Promise.all([...working.keys()].map((id) => stop(id, new Interruption({ reason: "crashed" }))));
     },
   };
+}
+
+/** Why the turn waits for the service, if it does. */
+function holdUpIn(live: Live | undefined): FailureReport | undefined {
+  if (live?.wait) return { code: live.wait.code, message: live.wait.message, i18n: live.wait.i18n };
+  if (!live?.silent_since) return undefined;
+  const count = Math.round((Date.now() - live.silent_since) / 1000);
+  return { code: "unavailable", ...worded(t("connection.given_up", { count })) };
 }

@@ -58,6 +58,7 @@ export function createWriters({ home, catalog, liveStates, needs, meter, servers
     // A host's own window shows each word at once, and ours must not lag behind it.
     if (session?.meta().runtime === "attached") liveStates.flush(id);
     if (session && (event.type === "message" || event.type === "trace")) catalog.announce(id, session.meta());
+    if (session && event.type === "inbox") catalog.announce(id);
     if (session && isWakingReceipt(event)) onReceipt(id).catch(warn(id));
     if (event.type !== "background" && event.type !== "subagent") return;
     catalog.announce(id);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Choice, EFFORTS } from "../config.ts";
 import { MODES, type Mode } from "../policy.ts";
+import type { TurnEnd } from "../records.ts";
 import type { SessionRuntime } from "../runtimes.ts";
 import { runtimeKind } from "../runtimes.ts";
 import { recordId, session, takes } from "./method.ts";
@@ -8,14 +9,19 @@ import { recordId, session, takes } from "./method.ts";
 /** `waiting` is for one of the five slots. `unread` has a result that nobody has seen. `busy` runs in another process. */
 export type SessionStatus = "idle" | "waiting" | "running" | "needs_you" | "unread" | "busy";
 
+/** Why work that the person asked for has come to rest unfinished. An `unsent` message never got its turn. */
+export type Halt = TurnEnd | { reason: "unsent" };
+
 export type SessionSummary = {
   /** What methods take as `session`. It differs from `name`, because a copied workspace has the same names. */
   id: string;
   /** The name of its folder, by which the command line knows it. */
   name: string;
   workspace: string;
-  /** Empty until its first message. */
+  /** Empty until it is sent words or files. */
   title: string;
+  /** It was never named or sent anything. */
+  unused: boolean;
   model: string;
   /** Absent for the built-in runtime. */
   runtime?: SessionRuntime;
@@ -27,6 +33,8 @@ export type SessionSummary = {
   created_at: number;
   updated_at: number;
   status: SessionStatus;
+  /** Present until it goes on, or the person dismisses it. */
+  halt?: Halt;
   /** How many of its subagents and background commands are running. */
   background: number;
   /** It was made elsewhere, and cannot go on until it is adopted. */
@@ -59,12 +67,14 @@ export const sessionMethods = {
   "session/delete": takes({ session }).gives(),
   /** Searches the titles, and what the person and the model said, in any letter case. At most 50 hits. */
   "session/search": takes({ query: z.string().trim().min(1) }).gives<SessionHit[]>(),
-  /** A new session with the history up to and including that message, and the results of its calls. */
+  /** A new session with the history up to and including that message, and the results of its calls. Its title is numbered. */
   "session/fork": takes({ session, message_id: recordId }).gives<SessionSummary>(),
   /** The conversation as Markdown, and a name to save it under. */
   "session/export": takes({ session }).gives<{ filename: string; markdown: string }>(),
   /** Trusts a read-only session, so that it can go on. */
   "session/adopt": takes({ session }).gives(),
+  /** Takes a halted session off the "Needs you" list. It can still be continued. */
+  "session/dismiss": takes({ session }).gives(),
   /** Says which session the person sees, or null while the window is away. It is then read, and does not notify. */
   "session/view": takes({ session: session.nullable() }).gives(),
 };

@@ -31,8 +31,13 @@ export const turnMethods = {
   }).gives<{ input_id: string }>(),
   /** Takes back queued input. False if the model already has it. */
   "turn/cancel": takes({ session, input_id: recordId }).gives<boolean>(),
-  /** Goes on after a stop, a limit, a failure or a crash, with the queued input if there is any. */
-  "turn/continue": takes({ session }).gives(),
+  /**
+   * Goes on after a stop, a limit, a failure or a crash. The unfinished work comes first, and then each queued message
+   * has its turn. With `resume` false, the waiting input comes at once.
+   */
+  "turn/continue": takes({ session, resume: z.boolean().default(true) }).gives(),
+  /** Gives up a request that is silent or waits for a retry, and sends it again with the settings as they are now. */
+  "turn/retry": takes({ session }).gives(),
   /** Stops the turn, or its wait for a slot. Queued input stays until the person continues. */
   "turn/stop": takes({ session }).gives(),
   /** The "Needs you" list of all sessions, oldest first. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { JobReport } from "../events.ts";
 import { MAX_ATTACHED_BYTES } from "../messages.ts";
 import type { SkillList } from "../skills.ts";
 import { session, takes, thread } from "./method.ts";
@@ -14,6 +15,8 @@ export const workMethods = {
   "subagent/stop": takes({ session, id }).gives(),
   /** Ends the command and all that it started. Harmless if it has ended. */
   "background/stop": takes({ session, id }).gives(),
+  /** While it runs, and afterwards. It takes nothing from what the model will read. */
+  "background/read": takes({ session, id: z.string().regex(/^bg\d+$/) }).gives<JobReport>(),
   /** The skills that a turn in this workspace would have, and those that cannot be used. */
   "skill/list": takes({ workspace: z.string().min(1) }).gives<SkillList>(),
   /** Keeps one image with the session, and gives the name that `turn/send` takes. */

@@ -18,6 +18,10 @@ export const MODEL_TEXTS = defineTexts(() => ({
   },
   "connection.slept": { en: "this computer was asleep", zh: "这台电脑休眠了" },
   "connection.silent": { en: "nothing came for {count} seconds", zh: "{count} 秒没有收到任何数据" },
+  "connection.given_up": {
+    en: "The reply had not advanced for {count} seconds.",
+    zh: "回复已有 {count} 秒没有进展。",
+  },
   "connection.stalled": { en: "the reply did not advance for {count} minutes", zh: "回复已有 {count} 分钟没有进展" },
   "connection.closed": { en: "The connection to Longhaul was closed.", zh: "与 Longhaul 的连接已关闭。" },
   "connection.bad_proxy": {

@@ -29,10 +29,7 @@ const storedMeta = z.looseObject({
 export function advanceMeta(meta: SessionMeta, record: Message | Trace): SessionMeta {
   if ("role" in record) {
     if (meta.title || record.role !== "user" || record.author !== "person") return meta;
-    const { words, paths } = splitFiles(record.content);
-    const [typed] = words.split(/\n\n<(?:attachment\d* from=|answer_format>)/, 1);
-    const subject = typed || paths.map((path) => basename(path)).join(", ");
-    return { ...meta, title: startOf(subject.trim().replace(/\s+/g, " "), TITLE_CHARS) };
+    return { ...meta, title: titleFrom(record.content) };
   }
   switch (record.event) {
     case "turn_start":
@@ -56,6 +53,14 @@ export function advanceMeta(meta: SessionMeta, record: Message | Trace): Session
     default:
       return meta;
   }
+}
+
+/** The title that a session takes from its first message. */
+export function titleFrom(message: string): string {
+  const { words, paths } = splitFiles(message);
+  const [typed] = words.split(/\n\n<(?:attachment\d* from=|answer_format>)/, 1);
+  const subject = typed || paths.map((path) => basename(path)).join(", ");
+  return startOf(subject.trim().replace(/\s+/g, " "), TITLE_CHARS);
 }
 
 /** The session's summary, rebuilt from its ledgers if `meta.json` is lost or damaged. */

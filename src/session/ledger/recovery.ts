@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import type { Tally, ToolCall, Trace } from "../../protocol/index.ts";
+import type { Tally, ToolCall, Trace, TurnEnd } from "../../protocol/index.ts";
 import { callIdOf, callsOf, pathOf, storedResult } from "../../protocol/index.ts";
-import { removePartialWrites, resolvePath } from "../../system/index.ts";
+import { removePartialWrites, resolvePath, wholeRecords } from "../../system/index.ts";
 import { readLedgerBackwards } from "./ledger.ts";
 import { advanceTally, EMPTY_TALLY } from "./tally.ts";
 import type { Thread } from "./thread.ts";
@@ -34,6 +34,14 @@ export function crashedEnd(
   if (!first || !last) return undefined;
   const tally = traces.reduce(advanceTally, EMPTY_TALLY);
   return { turn_id: last.turn_id, event: "done", reason: "crashed", ...tally, ms: last.at - first.at };
+}
+
+/** How the latest turn ended. Undefined before the first. */
+export function lastEnd(folder: string): TurnEnd | { reason: "open" } | undefined {
+  for (const trace of wholeRecords(readLedgerBackwards(folder, "trace"))) {
+    if (trace.turn_id) return trace.event === "done" ? trace : { reason: "open" };
+  }
+  return undefined;
 }
 
 /** What has happened since the last turn that ended. */

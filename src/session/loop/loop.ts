@@ -20,7 +20,8 @@ const MAX_TEXT_CALLS = 2;
 export async function runTurn(plan: TurnPlan, drive: Driver = loop): Promise<Done> {
   recoverOpenTurn(plan.thread, plan.workdir);
   const turn = beginTurn(plan);
-  return turn.end(await drive(turn).catch((error) => endAfter(error, turn)));
+  const end = await drive(turn).catch((error) => endAfter(error, turn));
+  return turn.end((end.reason === "stopped" && plan.interruption?.()) || end);
 }
 
 /** `askModel` gives the next step. Another runtime brings its own, and is held to the same limits. */

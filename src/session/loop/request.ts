@@ -17,7 +17,7 @@ import type { Thread } from "../ledger/thread.ts";
 import { budgetToKeep, lastBudget, refuseSmallWindow, seemsTruncated } from "./budget.ts";
 import { refusedTool, withoutTool } from "./frame.ts";
 import { type Batch, recordReply } from "./reply.ts";
-import { HANDED_OVER, type Turn } from "./turn.ts";
+import { isResent, type Turn } from "./turn.ts";
 
 type RequestState = Wanted & {
   compose: Compose;
@@ -159,7 +159,8 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
     await thread.flush();
     signal.throwIfAborted();
     posted = true;
-    return requestReply(body, turn.model, { signal, onDelta, onUnusable: (usage) => (wasted = usage) });
+    const onSilence = (since: number | null): void => thread.emit({ type: "silence", since });
+    return requestReply(body, turn.model, { signal, onDelta, onSilence, onUnusable: (usage) => (wasted = usage) });
   }
 
   const reply = await post().catch((error: unknown) => {
@@ -175,7 +176,7 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
       sent: error instanceof ProviderFailure ? error.sent : posted,
     });
     // Without a reply, the stopped request would read as new in the next turn.
-    if (signal.aborted && signal.reason !== HANDED_OVER)
+    if (signal.aborted && !isResent(signal.reason))
       turn.say(trace.id, { role: "assistant", content: partial, model: turn.frame.model, unfinished: true });
     throw error;
   });

@@ -42,6 +42,8 @@ export type TurnPlan = Settings & {
   signal: AbortSignal;
   /** Adds waiting input to the conversation. Says whether there was any. */
   takeInput(turn: Turn): boolean | Promise<boolean>;
+  /** What a stop is recorded as, if the person did not ask for it. */
+  interruption?(): TurnEnd | undefined;
   /** Called before each request. */
   checkCost?: CostCheck;
   /** Sees the real paths that a file tool is about to change, and throws a `Failure` to refuse it. */
@@ -114,3 +116,17 @@ export function beginTurn(plan: TurnPlan): Turn {
 
 /** As the reason for a stop, it says that another process goes on with the work, so the model is told of no stop. */
 export const HANDED_OVER = new Error("The work was handed over.");
+
+/** As the reason for a stop, it says that this was not the person's Stop, and how the turn is to be recorded. */
+export class Interruption extends Error {
+  readonly end: TurnEnd;
+  constructor(end: TurnEnd) {
+    super("The turn was interrupted.");
+    this.end = end;
+  }
+}
+
+/** Whether the request that this reason stops will be sent again as it was. */
+export function isResent(reason: unknown): boolean {
+  return reason === HANDED_OVER || (reason instanceof Interruption && reason.end.reason === "paused");
+}

@@ -7,6 +7,8 @@ const KEPT_BYTES = 1024 * 1024;
 
 export type Printed = { text: string; dropped: number };
 
+type Reading = { more: boolean; legacyEncoding: string | undefined };
+
 /** What a command printed and nobody has read yet, in bounded memory. */
 export class Output {
   #bytes = Buffer.alloc(0);
@@ -31,7 +33,7 @@ export class Output {
   }
 
   /** While `more` may come, a character or a token that has only partly arrived is left for the next call. */
-  async take(options: { more: boolean; legacyEncoding: string | undefined }): Promise<Printed> {
+  async take(options: Reading): Promise<Printed> {
     if (this.#length > 2 * KEPT_BYTES) this.#shorten();
     const all = this.#bytes.subarray(0, this.#length);
     const bytes = options.more ? withoutPartialToken(withoutPartialEnd(all)) : all;
@@ -46,6 +48,15 @@ export class Output {
     const start = await read(kept);
     const end = await read(withoutPartialStart(bytes.subarray(KEPT_BYTES)));
     return { text: this.#withNote(`${start}\n[${dropped} bytes of output were dropped here]\n${end}`), dropped };
+  }
+
+  /** The last `count` bytes of what `take` would give, which stay unread. */
+  async peek(count: number, { more, legacyEncoding }: Reading): Promise<{ text: string; isWhole: boolean }> {
+    const isWhole = this.#length <= count;
+    const end = Buffer.from(this.#bytes.subarray(Math.max(0, this.#length - count), this.#length));
+    const start = isWhole ? end : withoutPartialStart(end);
+    const bytes = more ? withoutPartialToken(withoutPartialEnd(start)) : start;
+    return { text: onScreen(withReturnsSettled(await decoded(bytes, legacyEncoding)).text), isWhole };
   }
 
   /** What looks like progress may be data. It is said first, since how a command ended comes last. */

@@ -7,10 +7,10 @@ import {
   type Temporary,
   withoutDefaultReads,
 } from "../../policy/index.ts";
-import type { BackgroundCommand, Config } from "../../protocol/index.ts";
+import type { BackgroundCommand, Config, JobEnding, JobReport } from "../../protocol/index.ts";
 import { Failure } from "../../protocol/index.ts";
 import { adoptLoginPath, type LaneView, sandboxAvailable, viewOf } from "../../system/index.ts";
-import { Background } from "./background.ts";
+import { Background, type Watcher } from "./background.ts";
 import type { Printed } from "./output.ts";
 import type { Pool } from "./pool.ts";
 import { shellKind } from "./programs.ts";
@@ -39,7 +39,7 @@ type RunOptions = CallContext & {
 
 export type Outcome = Printed & {
   /** The exit code, or why there is none. */
-  ending: number | "running" | "timeout" | "stopped";
+  ending: JobEnding | "running" | "timeout";
   sandboxed: boolean;
   /** Set when the command, or something that it started, runs on. */
   backgroundId?: string;
@@ -66,6 +66,7 @@ export type Shell = {
   background(): BackgroundCommand[];
   /** What it printed since the last read, after waiting up to `waitMs` for it to end. */
   readBackground(id: string, options: CallContext & { waitMs: number }): Promise<Outcome>;
+  peekBackground(id: string): Promise<JobReport | undefined>;
   stopBackground(id: string): Promise<void>;
   /** Ends everything that was started. */
   close(): Promise<void>;
@@ -78,8 +79,9 @@ export function createShell(setup: {
   id?: string;
   temporary?: Temporary;
   onChange?(): void;
+  watcher?: Watcher;
 }): Shell {
-  const jobs = new Background(() => setup.onChange?.());
+  const jobs = new Background(() => setup.onChange?.(), setup.watcher);
   const temporary = setup.temporary ?? createTemporary(setup);
   let loading: Promise<Pool> | undefined;
   let opening: Promise<PrivateNetwork> | undefined;
@@ -160,24 +162,23 @@ export function createShell(setup: {
       lane: options.lane && viewOf(options.lane),
     };
     const runner = pool.acquire(kind);
-    const job = { command, started_at: Date.now(), runner, sandboxed };
+    const { legacyEncoding } = config;
+    const job = { command, started_at: Date.now(), runner, sandboxed, legacyEncoding };
     const exit = runner.run(command);
     const waited = await waitFor(exit, options.timeoutMs, signal);
     const result = closed ? "stopped" : waited;
-    const read = (more: boolean): Promise<Printed> =>
-      runner.output.take({ more, legacyEncoding: config.legacyEncoding });
+    const read = (): Promise<Printed> => runner.output.take({ more: false, legacyEncoding });
 
     if (result === "timeout" && options.background) {
-      return { backgroundId: jobs.adopt(job, exit), ...(await read(true)), ending: "running", sandboxed };
+      return { ...(await jobs.adopt(job, exit)), ending: "running", sandboxed };
     }
     if (typeof result === "string") {
       await runner.end();
-      return { ...(await read(false)), ending: result, sandboxed };
+      return { ...(await read()), ending: result, sandboxed };
     }
-    const backgroundId = result.runner === "lingering" ? jobs.adopt(job, exit) : undefined;
-    const printed = read(backgroundId !== undefined);
+    const printed = result.runner === "lingering" ? jobs.adopt(job, exit) : read();
     pool.prepareNext(kind, result.runner === "idle" ? runner : undefined);
-    return { ...(await printed), ending: result.code, sandboxed, backgroundId };
+    return { ...(await printed), ending: result.code, sandboxed };
   }
 
   async function readBackground(id: string, options: CallContext & { waitMs: number }): Promise<Outcome> {
@@ -185,13 +186,13 @@ export function createShell(setup: {
     await waitFor(job.ended, options.waitMs, options.signal);
     const { ending = "running", sandboxed } = job;
     const more = ending === "running";
-    const printed = await job.runner.output.take({ more, legacyEncoding: options.config.legacyEncoding });
+    const printed = await jobs.take(job);
     return withRefused({ ...printed, ending, sandboxed, backgroundId: more ? id : undefined });
   }
 
   async function close(): Promise<void> {
     closed = true;
-    await Promise.all([loading?.then((pool) => pool.close()), ...jobs.running().map(({ id }) => jobs.stop(id))]);
+    await Promise.all([loading?.then((pool) => pool.close()), jobs.close()]);
     (await opening?.catch(() => undefined))?.close();
     if (loading && !setup.temporary) await temporary.remove();
   }
@@ -201,6 +202,7 @@ export function createShell(setup: {
     placeAgent,
     background: () => jobs.running(),
     readBackground,
+    peekBackground: (id) => jobs.peek(id),
     stopBackground: (id) => jobs.stop(id),
     close,
   };

@@ -30,7 +30,7 @@ const SEARCHED_CHARS = 8_000;
 /** What the model reads about a command: its output, then how it ended and what to do about that. */
 export function commandResult(outcome: Outcome, command = ""): ToolResult {
   const { text, dropped, ending } = outcome;
-  const failed = ending !== 0 && ending !== "running";
+  const failed = ending !== 0 && ending !== "running" && ending !== "ended";
   const end = text.slice(-SEARCHED_CHARS);
   // A program that reads its input meets the end at once, and most then leave without a word.
   const unquoted = command.replace(QUOTED, "''");
@@ -58,6 +58,7 @@ function describeEnding({ ending, backgroundId, text }: Outcome): string | undef
   const background = `background command ${backgroundId}. Read or stop it with shell_job.`;
   if (ending === "running") return `Running as ${background}`;
   if (ending === "stopped") return "Stopped, with everything that it started.";
+  if (ending === "ended") return "What it left running has ended.";
   if (ending === "timeout") {
     return "Timed out, and was ended with everything that it started. Raise timeout_ms, or use background: true.";
   }

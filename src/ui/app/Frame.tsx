@@ -3,6 +3,7 @@ import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { useList } from "../query/hooks.ts";
+import { useNeededCount } from "../session/halted.ts";
 import { SessionScreen } from "../session/SessionScreen.tsx";
 import { Sidebar } from "../sidebar/Sidebar.tsx";
 import { useStore } from "../store.ts";
@@ -30,7 +31,7 @@ export function Frame(): ReactNode {
   const inSession = isOfSession(shown);
   const paneWidth = usePaneWidth();
   const sidebarFits = useSyncExternalStore(onResize, () => innerWidth >= MIN_WIDTH + (openPane ? paneWidth : 0));
-  const needed = useList("need/list", (all) => all.length);
+  const needed = useNeededCount();
   useFrameCommands(session);
 
   // When the chosen session is gone, the latest is saved as the choice, so that reordering the list does not switch again.

@@ -3,6 +3,7 @@ import { newGoal } from "../goals/actions.ts";
 import { language } from "../i18n/language.ts";
 import { getList, useList } from "../query/hooks.ts";
 import { newSession, openFolder } from "../session/actions.ts";
+import { useHalted } from "../session/halted.ts";
 import { useCommand } from "./commands.ts";
 import { focusNextPane } from "./focus.ts";
 import { dialog, showConversation, showGoals, showNeeds, showSession, view } from "./navigation.ts";
@@ -28,7 +29,7 @@ function toggleTheme(): void {
 /** The commands that do not depend on which view is shown. */
 export function useFrameCommands(session: SessionSummary | undefined): void {
   const waiting = useList("need/list");
-  const needing = [...new Set(waiting.map((need) => need.session))];
+  const needing = [...new Set([...waiting.map((need) => need.session), ...useHalted().map(({ id }) => id)])];
   // A goal's gate may belong to no session, so gates are answered in the "Needs you" list.
   const nextNeed = waiting.some(({ gate }) => gate) ? showNeeds : () => showNext(needing, session?.id);
 
@@ -43,7 +44,7 @@ export function useFrameCommands(session: SessionSummary | undefined): void {
       session?.id,
     ),
   );
-  useCommand("next_need", waiting.length > 0 ? nextNeed : undefined);
+  useCommand("next_need", needing.length > 0 ? nextNeed : undefined);
   useCommand("needs", showNeeds);
   useCommand("goals", toggleGoals);
   useCommand("new_goal", () => newGoal());

@@ -1,16 +1,18 @@
-import { Inbox, Split, SquareTerminal } from "lucide-react";
-import type { ReactNode } from "react";
+import { Inbox, Split } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import type { BackgroundCommand, SessionSummary } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { formatDuration } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
-import { continueTurn } from "../session/actions.ts";
+import { sendWaiting } from "../session/actions.ts";
 import { isAtWork, useNow } from "../session/activity.ts";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { StopSubagent, SubagentState } from "../subagents/SubagentState.tsx";
 import { text as subagentText } from "../subagents/strings.ts";
+import { Disclosure } from "../transcript/Disclosure.tsx";
+import { Ending, JobOutput } from "./Job.tsx";
 import { text } from "./strings.ts";
 
 const SHOWN_CHARS = 300;
@@ -23,7 +25,10 @@ export function BackgroundList({ session, feed }: { session: SessionSummary; fee
   const deferred = subagents.filter(({ state, delivery }) => state === "running" && delivery === "deferred");
   const canDeliver = !isAtWork(session.status) && session.status !== "busy" && !session.read_only;
   const receipts = canDeliver ? queued.filter(({ author, quiet }) => author === "subagent" && !quiet).length : 0;
-  if (commands.length + deferred.length + receipts === 0) return null;
+  // One that ended by itself stays in sight until the model has heard of it.
+  const ended = queued.flatMap(({ job }) => (job && job.ending !== "stopped" ? [job] : []));
+  const jobs = new Map([...commands, ...ended].map((job) => [job.id, job]));
+  if (jobs.size + deferred.length + receipts === 0) return null;
 
   return (
     <ul className="queued" aria-label={text.background}>
@@ -36,14 +41,16 @@ export function BackgroundList({ session, feed }: { session: SessionSummary; fee
           <StopSubagent session={session.id} subagent={subagent} />
         </li>
       ))}
-      {commands.map((command) => (
-        <Command key={command.id} session={session.id} {...command} />
+      {[...jobs.values()].map((job) => (
+        <Command key={job.id} session={session.id} id={job.id} command={job.command}>
+          {"ending" in job ? <Ending ending={job.ending} /> : <Running session={session.id} {...job} />}
+        </Command>
       ))}
       {receipts > 0 && (
         <li>
           <Inbox />
           <span className="truncate spacer">{text.receipts(receipts)}</span>
-          <Button variant="quiet" onClick={() => continueTurn(session.id)}>
+          <Button variant="quiet" onClick={() => sendWaiting(session.id)}>
             {text.deliver}
           </Button>
         </li>
@@ -52,22 +59,38 @@ export function BackgroundList({ session, feed }: { session: SessionSummary; fee
   );
 }
 
-function Command({ session, id, command, started_at }: BackgroundCommand & { session: string }): ReactNode {
-  const start = command.slice(0, SHOWN_CHARS);
+function Running({ session, id, command, started_at }: BackgroundCommand & { session: string }): ReactNode {
   return (
-    <li>
-      <SquareTerminal />
-      <span className="truncate spacer mono" title={start}>
-        {start}
-      </span>
+    <>
       <span className="meta">{`${text.background} · ${id} · ${formatDuration(useNow() - started_at)}`}</span>
       <Button
         variant="quiet"
-        aria-label={text.stopOne(start)}
+        aria-label={text.stopOne(command.slice(0, SHOWN_CHARS))}
         onClick={() => attempt(api["background/stop"]({ session, id }))}
       >
         {text.stop}
       </Button>
+    </>
+  );
+}
+
+type CommandProps = { session: string; id: string; command: string; children: ReactNode };
+
+/** A command, which unfolds to its output. */
+function Command({ session, id, command, children }: CommandProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const start = command.slice(0, SHOWN_CHARS);
+  return (
+    <li className="job">
+      <div>
+        <Disclosure open={open} onToggle={setOpen}>
+          <span className="truncate line-label mono" title={start}>
+            {start}
+          </span>
+        </Disclosure>
+        {children}
+      </div>
+      {open && <JobOutput session={session} id={id} />}
     </li>
   );
 }

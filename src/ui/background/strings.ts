@@ -7,6 +7,16 @@ export const text = defineStrings({
     en: (count: number) => `${formatCount(count)} running in the background`,
     zh: (count: number) => `${formatCount(count)} 项在后台运行`,
   },
+  exited: {
+    en: (code: number) => (code === 0 ? "Finished" : `Exit ${code}`),
+    zh: (code: number) => (code === 0 ? "已完成" : `退出码 ${code}`),
+  },
+  ended: { en: "Ended", zh: "已结束" },
+  stopped: { en: "Stopped", zh: "已停止" },
+  unknown: { en: "No longer running", zh: "已不再运行" },
+  output: { en: "Output", zh: "输出" },
+  noOutput: { en: "It has printed nothing.", zh: "没有任何输出。" },
+  notKept: { en: "Its later output was not kept.", zh: "之后的输出没有保留。" },
   stop: { en: "Stop", zh: "停止" },
   stopOne: { en: (command: string) => `Stop command: ${command}`, zh: (command: string) => `停止命令：${command}` },
   receipts: {

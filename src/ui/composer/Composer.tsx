@@ -15,6 +15,7 @@ import { Tooltip } from "../kit/Tooltip.tsx";
 import { ModeSwitch } from "../permissions/ModeSwitch.tsx";
 import { isModeKey, nextMode } from "../permissions/modes.ts";
 import { PlanOffer } from "../permissions/PlanOffer.tsx";
+import { useList } from "../query/hooks.ts";
 import { AcpNote } from "../runtimes/AcpNote.tsx";
 import { RuntimeButton } from "../runtimes/RuntimeButton.tsx";
 import { stopTurn } from "../session/actions.ts";
@@ -24,7 +25,7 @@ import type { Feed } from "../session/feed.ts";
 import { text as skillText } from "../skills/strings.ts";
 import { useStore } from "../store.ts";
 import { followLatest } from "../transcript/reading.ts";
-import { draftOf, sendDraft } from "./drafts.ts";
+import { answerWithDraft, draftOf, sendDraft } from "./drafts.ts";
 import { ModelPicker } from "./ModelPicker.tsx";
 import { text } from "./strings.ts";
 import { useSuggestions } from "./suggestions.ts";
@@ -45,6 +46,9 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
   const hasImages = useStore(attachedTo(session.id)).length > 0;
   const hasFiles = useStore(filesOf(session.id)).length > 0;
   const blank = draft.trim() === "" && !hasImages && !hasFiles;
+  const need = useList("need/list", (all) => all.find((each) => each.session === session.id));
+  // An answer cannot hold an image, so a message with one is sent as usual.
+  const question = need?.kind === "question" && !need.gate && !hasImages ? need.id : undefined;
 
   useEffect(() => {
     // On a goal's screen the composer can appear at any moment, so there it does not take the focus.
@@ -68,7 +72,10 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
 
   function send(delivery: Input["delivery"]): void {
     if (blank || attaching) return;
-    void sendDraft(session.id, isOurs || steers ? delivery : "queue");
+    if (question && delivery === "steer") void answerWithDraft(session.id, question);
+    // With nothing under way there is no turn to wait for, and older queued messages must not go first.
+    else if (isOurs) void sendDraft(session.id, atWork ? delivery : "steer");
+    else void sendDraft(session.id, steers ? delivery : "queue");
     askToNotify();
     followLatest(session.id);
     if (isOfSession(view.get())) showConversation();
@@ -100,6 +107,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
 
   const suggesting = suggestions.items.length > 0;
   const invitation = session.title ? text.next : text.first;
+  const [hint, action] = steers ? [text.steerHint, text.steer] : [invitation, text.send];
   return (
     <div className="composer" data-pane>
       {suggesting && (
@@ -128,7 +136,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
         aria-label={text.message}
         aria-controls={suggesting ? menuId : undefined}
         aria-activedescendant={suggesting ? `${menuId}-${suggestions.active}` : undefined}
-        placeholder={steers ? text.steerHint : invitation}
+        placeholder={question ? text.answerHint : hint}
         value={draft}
         onChange={(event) => takeText(event.target)}
         onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
@@ -163,7 +171,7 @@ export function Composer({ session, feed }: { session: SessionSummary; feed: Fee
           <IconButton
             variant="primary"
             icon={ArrowUp}
-            label={steers ? text.steer : text.send}
+            label={question ? text.answer : action}
             keys="Enter"
             disabled={blank || attaching}
             onClick={() => send("steer")}

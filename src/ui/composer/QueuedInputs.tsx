@@ -9,8 +9,9 @@ import { waits } from "../attached/strings.ts";
 import { Undecided } from "../attached/Undecided.tsx";
 import { wordsOrImages } from "../attachments/strings.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
+import { CopyButton } from "../kit/CopyButton.tsx";
 import { connected } from "../query/events.ts";
-import { continueTurn } from "../session/actions.ts";
+import { sendWaiting } from "../session/actions.ts";
 import { isAtWork } from "../session/activity.ts";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
@@ -51,7 +52,7 @@ export function QueuedInputs({ session, feed }: { session: SessionSummary; feed:
         ) : (
           <Waiting key={input.id} words={input.text} timing={timing(input)}>
             {isHeld && input === queued.find(isWaiting) && (
-              <Button variant="quiet" onClick={() => continueTurn(session.id)}>
+              <Button variant="quiet" onClick={() => sendWaiting(session.id)}>
                 {text.sendNow}
               </Button>
             )}
@@ -60,7 +61,9 @@ export function QueuedInputs({ session, feed }: { session: SessionSummary; feed:
         ),
       )}
       {stranded.map((message) => (
-        <Waiting key={message.key} words={message.text} timing={text.offline} />
+        <Waiting key={message.key} words={message.text} timing={text.held}>
+          <CopyButton value={message.text} />
+        </Waiting>
       ))}
     </ul>
   );

@@ -24,7 +24,8 @@ export const text = defineStrings({
   afterStep: { en: "After this step", zh: "这一步之后" },
   afterTurn: { en: "After this turn", zh: "这一轮之后" },
   held: { en: "Not sent yet", zh: "尚未发送" },
-  offline: { en: "Sent once reconnected", zh: "重新连接后发送" },
+  answer: { en: "Answer the question", zh: "回答问题" },
+  answerHint: { en: "Answer the question above", zh: "回答上面的问题" },
   sendNow: { en: "Send now", zh: "现在发送" },
   takeBack: { en: "Take back", zh: "撤回" },
 });

@@ -5,6 +5,7 @@ import { showGoals, showNeeds, view } from "../app/navigation.ts";
 import { formatCount } from "../i18n/format.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { useList } from "../query/hooks.ts";
+import { useNeededCount } from "../session/halted.ts";
 import { useStore } from "../store.ts";
 import { newGoal } from "./actions.ts";
 import { Mark } from "./marks.tsx";
@@ -16,7 +17,7 @@ const ALWAYS_SHOWN = 5;
 /** The sidebar's links to "Needs you" and to the goals. It lists the newest goals, and older ones that are under way. */
 export function SidebarGoals(): ReactNode {
   const shown = useStore(view);
-  const needed = useList("need/list", (all) => all.length);
+  const needed = useNeededCount();
   const current = shown.kind === "goals" ? shown.goal : undefined;
   const listed = useList("goal/list").filter(
     ({ id, state }, index) => index < ALWAYS_SHOWN || id === current || (state !== "finished" && state !== "stopped"),

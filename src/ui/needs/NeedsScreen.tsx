@@ -11,24 +11,30 @@ import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { useList } from "../query/hooks.ts";
 import { titleOf } from "../session/actions.ts";
+import { HaltedItem } from "../session/HaltedItem.tsx";
+import { useHalted } from "../session/halted.ts";
 import { text } from "./strings.ts";
 import "./needs.css";
 
 /** Every approval, question, gate and review, of every session and goal, oldest first. */
 export function NeedsScreen(): ReactNode {
   const all = useList("need/list");
+  const halted = useHalted();
   return (
     <>
       <header className="header">
         <h1>{describeCommand("needs").label}</h1>
       </header>
-      {all.length === 0 ? (
+      {all.length + halted.length === 0 ? (
         <Empty title={text.nothingTitle}>{text.nothing}</Empty>
       ) : (
         <div className="needs">
           <ShowMore items={all} first={20}>
             {(need) => <NeedItem key={need.id} need={need} />}
           </ShowMore>
+          {halted.map((session) => (
+            <HaltedItem key={session.id} session={session} />
+          ))}
         </div>
       )}
     </>

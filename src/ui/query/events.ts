@@ -52,7 +52,10 @@ const HANDLERS: Handlers = {
     conversationChanged({ session });
   },
   trace: ledgersChanged,
-  live: ledgersChanged,
+  live({ session, change }) {
+    if (change.background) invalidate("background/read", { session });
+    ledgersChanged({ session });
+  },
   explanation({ session }) {
     invalidate("explain/list", { session });
     ledgersChanged({ session });

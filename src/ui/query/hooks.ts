@@ -15,6 +15,8 @@ export type QueryResult<Name extends MethodName, Data = OutputOf<Name>> = {
 type Options<Name extends MethodName, Data> = {
   /** If false, no call is made, but a cached answer is still given. */
   enabled?: boolean;
+  /** For what changes without an event: how long after this answer to call again, or false for never. */
+  pollMs?(data: OutputOf<Name> | undefined): number | false;
   /** The component then renders again only when this changes. It must not make a new object. */
   select?(data: OutputOf<Name>): Data;
 };
@@ -26,10 +28,15 @@ type Options<Name extends MethodName, Data> = {
 export function useEngineQuery<Name extends MethodName, Data = OutputOf<Name>>(
   name: Name,
   input: InputOf<Name> | undefined,
-  { enabled = true, select }: Options<Name, Data> = {},
+  { enabled = true, select, pollMs }: Options<Name, Data> = {},
 ): QueryResult<Name, Data> {
   const { data, error, isPending } = useQuery<OutputOf<Name>, Error, Data>(
-    { ...queryFor(name, input), enabled: enabled && input !== undefined, select },
+    {
+      ...queryFor(name, input),
+      enabled: enabled && input !== undefined,
+      select,
+      ...(pollMs && { refetchInterval: ({ state }) => pollMs(state.data) }),
+    },
     queryClient,
   );
   const result = useRef<QueryResult<Name, Data>>({});

@@ -17,6 +17,7 @@ const FIXED_IN_SETTINGS: ReadonlySet<FailureCode> = new Set([
   "bad_key",
   "bad_model",
   "quota",
+  "network",
 ]);
 
 /** A button that opens the settings, for a failure that can be fixed there. */

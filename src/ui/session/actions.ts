@@ -9,12 +9,7 @@ import { getList } from "../query/hooks.ts";
 import { text } from "./strings.ts";
 
 export function titleOf(session: SessionSummary): string {
-  return session.title || (isUnused(session) ? text.unused : text.untitled);
-}
-
-/** The title alone cannot tell: a session that was sent only images has none. But its model is set. */
-function isUnused({ title, model }: SessionSummary): boolean {
-  return !title && !model;
+  return session.title || (session.unused ? text.unused : text.untitled);
 }
 
 function show(session: SessionSummary | undefined): void {
@@ -27,7 +22,7 @@ function show(session: SessionSummary | undefined): void {
 export async function newSession(workspace: string, runtime: RuntimeKind = "builtin"): Promise<void> {
   const empty = getList("session/list")
     .filter((each) => (each.runtime ?? "builtin") === runtime)
-    .find((each) => each.workspace === workspace && isUnused(each) && each.status === "idle" && !each.read_only);
+    .find((each) => each.workspace === workspace && each.unused && each.status === "idle" && !each.read_only);
   show(empty ?? (await attempt(api["session/create"]({ workspace, runtime }))));
   focusContent();
 }
@@ -51,6 +46,11 @@ export async function exportSession(session: string): Promise<void> {
 
 export function stopTurn(session: string): void {
   void attempt(api["turn/stop"]({ session }));
+}
+
+/** Gives the model what waits for it, without first going on with unfinished work. */
+export function sendWaiting(session: string): void {
+  void attempt(api["turn/continue"]({ session, resume: false }));
 }
 
 export function continueTurn(session: string): void {

@@ -10,6 +10,7 @@ export function activityOf(status: SessionStatus, live: Live | undefined): strin
   if (!live?.turn) return "";
   if (live.wait?.code === "rate_limited") return text.rateLimited;
   if (live.wait) return live.wait.code === "network" ? text.reconnecting : text.retrying;
+  if (live.silent_since) return text.silent;
   if (live.running.length > 0) return text.running;
   return live.reply?.text ? text.writing : text.thinking;
 }

@@ -48,6 +48,18 @@ export const text = defineStrings({
     en: (attempt: number, ms: number) => `Retry ${attempt} in ${formatDuration(ms)}.`,
     zh: (attempt: number, ms: number) => `${formatDuration(ms)}后第 ${attempt} 次重试。`,
   },
+  silent: { en: "Waiting for the service", zh: "正在等待服务" },
+  silentFor: {
+    en: (ms: number) => `Nothing has come from the model for ${formatDuration(ms)}.`,
+    zh: (ms: number) => `模型没有动静，已等待 ${formatDuration(ms)}。`,
+  },
+  silentWhy: {
+    en: "It may be working without a word, or the service may be stuck.",
+    zh: "它可能仍在处理，也可能是服务卡住了。",
+  },
+  retryNow: { en: "Try again now", zh: "立即重试" },
+  halted: { en: "Halted before it finished", zh: "还没完成就停下了" },
+  unsent: { en: "A message has not reached the model.", zh: "有一条消息还没发给模型。" },
   needsApproval: NOTICE_WORDS.approval,
   hasQuestion: NOTICE_WORDS.question,
   turnEnded: { en: "The turn has ended.", zh: "这一轮已结束。" },

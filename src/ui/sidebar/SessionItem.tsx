@@ -18,6 +18,7 @@ export const SessionItem = memo(function SessionItem({ session, excerpt, at }: S
   const current = useStore(preferences, (chosen) => chosen.session === session.id);
   const inSession = useStore(view, isOfSession);
   const age = formatAge(useNow(60_000) - session.updated_at);
+  const status = session.halt ? "halted" : session.status;
   return (
     <li className="side-row session-item">
       <button
@@ -28,8 +29,8 @@ export const SessionItem = memo(function SessionItem({ session, excerpt, at }: S
         onClick={() => showSession(session.id, at)}
       >
         <span className="session-mark">
-          {session.status === "idle" && session.background > 0 && <BackgroundMark count={session.background} />}
-          <StatusMark status={session.status} />
+          {status === "idle" && session.background > 0 && <BackgroundMark count={session.background} />}
+          <StatusMark status={status} />
         </span>
         <span className="truncate spacer">{titleOf(session)}</span>
         <span className="meta side-detail">{session.read_only ? text.readOnly : age}</span>

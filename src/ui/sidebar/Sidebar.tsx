@@ -8,6 +8,7 @@ import { prefer, preferences } from "../app/preferences.ts";
 import { SidebarGoals } from "../goals/SidebarGoals.tsx";
 import { pressed } from "../kit/keys.ts";
 import { useList } from "../query/hooks.ts";
+import { useNeededCount } from "../session/halted.ts";
 import { useStore } from "../store.ts";
 import { SearchResults } from "./SearchResults.tsx";
 import { text } from "./strings.ts";
@@ -52,7 +53,7 @@ export function Sidebar({ fits }: { fits: boolean }): ReactNode {
 }
 
 function Rail(): ReactNode {
-  const needed = useList("need/list", (all) => all.length > 0);
+  const needed = useNeededCount() > 0;
   return (
     <nav className="sidebar-rail" aria-label={text.sessions} data-pane>
       <CommandButton command="toggle_sidebar" icon={PanelLeft} />

@@ -23,7 +23,9 @@ export function WorkspaceGroup({ workspace }: { workspace: Workspace }): ReactNo
   const [limit, setLimit] = useState(SHOWN_AT_FIRST);
   const open = limit > 0;
   // Folding never hides a session that is at work or wants attention.
-  const shown = own.filter(({ id, status }, index) => index < limit || status !== "idle" || id === current);
+  const shown = own.filter(
+    ({ id, status, halt }, index) => index < limit || halt || status !== "idle" || id === current,
+  );
   const more = Math.min(own.length - shown.length, SHOWN_MORE);
 
   return (

@@ -4,6 +4,7 @@ import { type ToolCall, targetOf } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Images } from "../attachments/Images.tsx";
+import { JobOutput, JobState } from "../background/Job.tsx";
 import { formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Output } from "../kit/Output.tsx";
@@ -45,6 +46,7 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
   const running = useStore(feed.store, ({ live }) => live?.running.some((each) => each.call_id === call.id));
   const { target, prose, note } = summaryOf(step);
   const answer = result?.detail?.kind === "answer" ? result.content : undefined;
+  const job = call.name === "shell" && result?.detail?.kind === "command" ? result.detail.job : undefined;
   return (
     <>
       <Disclosure open={open} onToggle={(next) => setOpen(feed.session, [step.key], next)}>
@@ -54,7 +56,7 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
         </span>
         {note && <span className="meta">{note}</span>}
         {running && !isQuestion(step) && <StatusMark status="running" />}
-        <Outcome step={step} />
+        {job ? <JobState session={feed.session} id={job} /> : <Outcome step={step} />}
         {step.decision === "allowed" && <span className="meta">{text.allowed}</span>}
         {step.decision === "rule" && <span className="meta">{text.byRule}</span>}
       </Disclosure>
@@ -69,6 +71,7 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
           {result && answer === undefined && (
             <Result session={feed.session} thread={thread} result={result} whole={found} />
           )}
+          {job && <JobOutput session={feed.session} id={job} />}
           <MessageActions
             session={feed.session}
             thread={thread}

@@ -1,11 +1,10 @@
 import { type ReactNode, useState } from "react";
-import type { SessionStatus, Wait } from "../../protocol/index.ts";
-import { failureSentence, localized } from "../i18n/codes.ts";
+import type { SessionStatus } from "../../protocol/index.ts";
 import { Markdown } from "../kit/Markdown.tsx";
-import { activityOf, useNow } from "../session/activity.ts";
+import { activityOf } from "../session/activity.ts";
 import type { Feed } from "../session/feed.ts";
+import { Retry, Silence } from "../session/HeldUp.tsx";
 import { StatusMark } from "../session/StatusMark.tsx";
-import { text as sessionText } from "../session/strings.ts";
 import { useStore } from "../store.ts";
 import { Aside } from "./Disclosure.tsx";
 import { text } from "./strings.ts";
@@ -15,7 +14,7 @@ export function LiveRow({ feed, status, found }: { feed: Feed; status: SessionSt
   const live = useStore(feed.store, (state) => state.live);
   const [open, setOpen] = useState(false);
   if (!live || status === "needs_you" || live.running.length > 0) return null;
-  if (live.wait) return <Retry wait={live.wait} />;
+  if (live.wait) return <Retry session={feed.session} wait={live.wait} />;
   const { text: answer = "", reasoning = "" } = live.reply ?? {};
   const activity = activityOf(status, live);
   return (
@@ -30,7 +29,8 @@ export function LiveRow({ feed, status, found }: { feed: Feed; status: SessionSt
           <Markdown streaming>{answer}</Markdown>
         </article>
       )}
-      {activity && !reasoning && !answer && (
+      {live.silent_since && <Silence session={feed.session} since={live.silent_since} />}
+      {activity && !live.silent_since && !reasoning && !answer && (
         <p className="line line-waiting">
           <StatusMark status={status} />
           {activity}
@@ -42,18 +42,4 @@ export function LiveRow({ feed, status, found }: { feed: Feed; status: SessionSt
 
 function lastLine(reasoning: string): string {
   return reasoning.slice(-2000).trimEnd().split("\n").at(-1) ?? "";
-}
-
-function Retry({ wait }: { wait: Wait }): ReactNode {
-  const left = wait.retry_at - useNow(500);
-  return (
-    <>
-      <p className="line">
-        <StatusMark status="waiting" />
-        <span className="line-label">{failureSentence(wait.code)}</span>
-        {left > 0 && <span>{sessionText.retry(wait.attempt, left)}</span>}
-      </p>
-      <p className="meta retry-cause">{localized(wait)}</p>
-    </>
-  );
 }

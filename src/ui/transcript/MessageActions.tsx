@@ -21,7 +21,12 @@ export function MessageActions({ session, thread, id, copy, fromModel }: Message
       )}
       {isOurs && !thread && (
         <>
-          <IconButton icon={GitBranch} label={text.fork} onClick={() => forkSession(session, id)} />
+          <IconButton
+            icon={GitBranch}
+            label={text.fork}
+            // The second click of a double click lands here, or on the same button of the fork.
+            onClick={(event) => event.detail < 2 && forkSession(session, id)}
+          />
           <IconButton
             icon={Rewind}
             label={changes.rewind}

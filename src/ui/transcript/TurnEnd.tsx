@@ -1,6 +1,6 @@
 import { CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AssistantMessage, Done } from "../../protocol/index.ts";
+import type { AssistantMessage, Done, TurnEnd as Ending, FailureReport } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { useIsHosted } from "../attached/directory.ts";
@@ -28,26 +28,10 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
       </footer>
     );
   }
-  const resume = canContinue && (
-    <Button onClick={() => continueTurn(session)}>{"failure" in done ? text.retry : text.continue}</Button>
-  );
+  const wayOn = canContinue && <WayOn session={session} failure={"failure" in done ? done.failure : undefined} />;
   if ("failure" in done) {
-    const action = canContinue && (
-      <>
-        {done.failure.code === "bad_model" ? (
-          <OtherModel session={session} />
-        ) : (
-          <SettingsButton code={done.failure.code} />
-        )}
-        {done.failure.code === "max_cost" ? (
-          <Button onClick={() => liftLimit(session)}>{text.liftLimit}</Button>
-        ) : (
-          resume
-        )}
-      </>
-    );
     return (
-      <Problem failure={done.failure} action={action}>
+      <Problem failure={done.failure} action={wayOn}>
         {done.retry_at && <p>{text.retryAt(formatDateTime(done.retry_at))}</p>}
       </Problem>
     );
@@ -57,8 +41,20 @@ export function TurnEnd({ session, done, answer, canContinue }: TurnEndProps): R
       <CirclePause />
       <span className="spacer">{sentenceOf(done)}</span>
       {tally}
-      {resume}
+      {wayOn}
     </div>
+  );
+}
+
+/** The buttons with which the person goes on after a halt. */
+export function WayOn({ session, failure }: { session: string; failure?: FailureReport }): ReactNode {
+  const resume = <Button onClick={() => continueTurn(session)}>{failure ? text.retry : text.continue}</Button>;
+  if (!failure) return resume;
+  return (
+    <>
+      {failure.code === "bad_model" ? <OtherModel session={session} /> : <SettingsButton code={failure.code} />}
+      {failure.code === "max_cost" ? <Button onClick={() => liftLimit(session)}>{text.liftLimit}</Button> : resume}
+    </>
   );
 }
 
@@ -66,7 +62,7 @@ function liftLimit(session: string): void {
   void attempt(api["session/choose"]({ session, max_cost: null }).then(() => continueTurn(session)));
 }
 
-function sentenceOf(done: Done): string {
+export function sentenceOf(done: Ending): string {
   if (done.reason === "max_steps") return text.maxSteps(done.limit);
   if (done.reason === "loop") return text.loop(done.tools);
   return done.reason === "crashed" ? text.crashed : text.stopped;

@@ -10,7 +10,6 @@ const text = defineStrings({
   deleted: { en: (ids: string) => `${ids} deleted`, zh: (ids: string) => `删除 ${ids}` },
   changed: { en: (ids: string) => `${ids} changed`, zh: (ids: string) => `修改 ${ids}` },
   via: { en: (service: string) => `via ${service}`, zh: (service: string) => `经 ${service}` },
-  background: { en: "In the background", zh: "后台" },
   stop: { en: "Stop", zh: "停止" },
   everywhere: { en: "For every workspace", zh: "适用于所有工作区" },
 });
@@ -46,8 +45,6 @@ export function summaryOf({ call, result }: CallStep): CallSummary {
         prose: true,
         note: args.scope === "user" ? text.everywhere : undefined,
       };
-    case "shell":
-      return { target, note: args.background ? text.background : undefined };
     case "shell_job":
       return { target, note: args.stop ? text.stop : undefined };
     case "ask_user":
