@@ -16,9 +16,11 @@ const suites = [
   "soak",
   "clients",
   "terminal",
+  "documents",
 ];
 
 const needs: Record<string, object> = {
+  documents: { testTimeout: 120_000 },
   lanes: { testTimeout: 120_000 },
   clients: { testTimeout: 120_000 },
   lark: { testTimeout: 120_000 },

@@ -17,6 +17,12 @@ if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   as_root apt-get update -qq
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
 fi
+# What opens the documents that we write. Its recommended packages would bring Java.
+office=(libreoffice-calc libreoffice-writer poppler-utils fonts-liberation)
+if ! dpkg -s "${office[@]}" >/dev/null 2>&1; then
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${office[@]}"
+fi
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/longhaul
 

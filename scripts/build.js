@@ -141,7 +141,30 @@ const __fileUrl = require("node:url").pathToFileURL(__filename).href;`,
     outfile: "dist/document-reader.cjs",
     packages: "external",
   }),
+  // The docx package is twenty times the size of what is used of it, and one of its own asks for a newer Node.
+  build({
+    ...asCommonJs,
+    entryPoints: ["src/workspace/documents/writer/main.ts"],
+    outfile: "dist/document-writer.cjs",
+    minify: true,
+    banner: {
+      js: "/* Includes docx, (c) Dolan Miu; fflate, (c) Arjun Barrett; unified, remark and micromark, (c) Titus Wormer; and remark-cjk-friendly, (c) Tatsunori Uchino. All are under the MIT licence. */",
+    },
+  }),
 ]);
+
+// The fonts that a PDF embeds, in two of their nine weights.
+for (const [family, files] of [
+  ["noto-sans-sc", /-(\d+|latin)-[47]00-normal\.woff$/],
+  ["roboto-mono", /-latin-400-normal\.woff$/],
+]) {
+  const folder = `node_modules/@fontsource/${family}`;
+  cpSync(`${folder}/files`, "dist/fonts", {
+    recursive: true,
+    filter: (path) => path.endsWith("files") || files.test(path),
+  });
+  copyFileSync(`${folder}/LICENSE`, `dist/fonts/LICENSE-${family}`);
+}
 
 // With this, a Windows console reports pastes and Shift+Tab.
 cpSync(`${TERMINAL_LIBRARY}/native/win32/prebuilds`, "dist/native/win32/prebuilds", { recursive: true });

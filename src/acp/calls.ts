@@ -15,6 +15,7 @@ const KINDS = new Map<string, acp.ToolKind>([
   ["search", "search"],
   ["glob", "search"],
   ["write_file", "edit"],
+  ["write_document", "edit"],
   ["edit_file", "edit"],
   ["remember", "edit"],
   ["delete_file", "delete"],

@@ -11,8 +11,11 @@ export {
 export { imageForModel, isImage, loadImage } from "./documents/image.ts";
 export { documentKind, isNotebook, refuseOtherFormats } from "./documents/kinds.ts";
 export { notebookText, refuseNotes } from "./documents/notebook.ts";
+export type { DocumentKind } from "./documents/reader/job.ts";
 export { searchDocuments } from "./documents/search.ts";
 export { compareVersions, type Sides, textsOf } from "./documents/versions.ts";
+export { composeDocument, imagesInMarkdown, layoutPicture } from "./documents/write.ts";
+export type { Draft } from "./documents/writer/job.ts";
 export { compare, type Difference } from "./files/diff.ts";
 export { encodeFor } from "./files/encode.ts";
 export {

@@ -26,8 +26,11 @@ type Original = ExistingFile & TextFile;
 /** A file's next text. `summary` begins what the model is told, and `note` follows it. */
 type Rewrite = { text: string; summary: string; note?: string };
 
+/** A document has text too, but no encoding. */
+type Replaced = ExistingFile & { text: string; bytes: Buffer; encoding?: string };
+
 /** A write that has passed every check and has not happened yet. */
-export type Change = Rewrite & { place: FilePath; old?: Original; bytes: Uint8Array };
+export type Change = Rewrite & { place: FilePath; old?: Replaced; bytes: Uint8Array };
 
 /** `rewrite` is given the file as it is now, if there is one. */
 export async function planChange(
@@ -39,7 +42,7 @@ export async function planChange(
   if (documentKind(place.real)) {
     throw new Failure(
       "refused",
-      `${place.path} names a document, which cannot be written as text. Use a script for it.`,
+      `${place.path} names a document, which cannot be written as text. Use write_document, or a script.`,
     );
   }
   const choice = { encoding, legacyEncoding: context.config.legacyEncoding };
@@ -73,7 +76,7 @@ export async function applyChange(change: Change, context: ToolContext): Promise
 
   const notes = [`${summary} (+${added} -${removed} lines).`];
   if (change.note) notes.push(change.note);
-  if (old && old.encoding !== UTF8) notes.push(`It is still in ${old.encoding}.`);
+  if (old?.encoding && old.encoding !== UTF8) notes.push(`It is still in ${old.encoding}.`);
   if (old && old.stats.nlink > 1) notes.push("Its other hard links changed with it.");
   return {
     text: notes.join(" "),

@@ -68,6 +68,7 @@ const TRANSLATIONS: Record<string, Record<string, Translation>> = {
   list_dir: FILE,
   delete_file: FILE,
   write_file: { ...FILE, ...each(["contents", "file_text", "text"], "content"), append: onlyIf(false) },
+  write_document: { ...FILE, ...each(["content", "text"], "markdown") },
   edit_file: {
     ...FILE,
     ...each(["old_string", "oldString", "old_str", "oldText", "old_text"], "find"),

@@ -3,6 +3,7 @@ import { pathEffects } from "../../policy/index.ts";
 import { Failure } from "../../protocol/index.ts";
 import { type EncodingChoice, UTF8 } from "../../system/index.ts";
 import {
+  type DocumentKind,
   documentKind,
   documentPart,
   type ExistingFile,
@@ -10,6 +11,7 @@ import {
   filePathOf,
   isImage,
   isNotebook,
+  layoutPicture,
   loadDocument,
   loadImage,
   loadText,
@@ -24,10 +26,11 @@ import {
   streamText,
 } from "../../workspace/index.ts";
 import { argumentsOf, hideBounds, nonEmptyText, position } from "./input.ts";
-import { seenAfterRead } from "./seen.ts";
+import { seenAfterRead, seenAfterReadingDocument } from "./seen.ts";
 import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
 
 const SMALLEST_PAGE_CHARS = 4000;
+const LAYOUT_NOTE_CHARS = 200;
 
 export const readFile = defineTool({
   name: "read_file",
@@ -37,7 +40,7 @@ export const readFile = defineTool({
     offset: hideBounds(z.int().min(0)).optional().describe("First line, from 1"),
     limit: position.describe("Number of lines"),
     column: position.describe("Within a very long line"),
-    page: position.describe("Of a PDF, to see as a picture"),
+    page: position.describe("To see a PDF, docx or xlsx as a picture"),
     encoding: z.string().optional().describe("Only if the text came out garbled"),
   }),
   effect: ({ path }, context) => pathEffects(path, "read", context),
@@ -48,10 +51,11 @@ export const readFile = defineTool({
     // Models often ask for line 0.
     const range = { offset: offset || 1, limit, column };
     const kind = documentKind(file.real);
-    if (page && kind === "pdf") return readPage(file, page, context);
+    const hasPages = kind && kind !== "pptx";
     // Models fill in every argument, and the first page of anything is harmless.
-    if (page && page > 1) throw new Failure("bad_input", "page is only for a PDF. Use offset to read on.");
-    if (kind) return documentPart(file, kind, range, pageChars(context), context.signal);
+    if (page && page > 1 && !hasPages)
+      throw new Failure("bad_input", "page is only for a PDF, docx or xlsx. Use offset to read on.");
+    if (kind) return readDocument(file, kind, page, range, context);
     if (isNotebook(file.real)) return readNotebook(file, range, context);
     refuseOtherFormats(file);
 
@@ -61,6 +65,31 @@ export const readFile = defineTool({
     return readText(file, range, choice, context);
   },
 });
+
+async function readDocument(
+  file: ExistingFile,
+  kind: DocumentKind,
+  page: number | undefined,
+  range: Range,
+  context: ToolContext,
+): Promise<ToolResult> {
+  const seen = seenAfterReadingDocument(file, loadDocument(file), context);
+  if (page && kind === "pdf") return { ...(await readPage(file, page, context)), seen };
+  // Models fill in every argument, so the first page comes with the text.
+  const part =
+    page && page > 1
+      ? undefined
+      : await documentPart(file, kind, range, pageChars(context) - (page ? LAYOUT_NOTE_CHARS : 0), context.signal);
+  if (!page || kind === "pdf" || kind === "pptx") return { text: "", ...part, seen };
+
+  const { image, pages } = await layoutPicture(file, kind, page, context.signal);
+  const theirs =
+    kind === "docx"
+      ? "Word's. Fonts, colours and page breaks differ, and headers and footnotes"
+      : "Excel's. Widths, alignment and colours differ, and charts";
+  const note = `[Page ${page} of ${pages ?? "more"}, in Longhaul's own layout, not ${theirs} are left out.]`;
+  return { text: part ? `${part.text.trimEnd()}\n${note}` : note, images: [image], seen };
+}
 
 async function readPage(file: ExistingFile, page: number, { signal }: ToolContext): Promise<ToolResult> {
   const { text, image, pages } = await pagePicture(file, page, signal);

@@ -27,6 +27,19 @@ export function seenAfterChange(
   return { [real]: digestOf(change.bytes) + (staysInPart ? IN_PART : "") };
 }
 
+/** No reading shows all of a document, so only one that the model wrote counts as wholly seen. */
+export function seenAfterReadingDocument(file: FilePath, bytes: Uint8Array, context: ToolContext): Seen {
+  return isOwnDocument(file, bytes, context) ? {} : { [file.real]: digestOf(bytes) + IN_PART };
+}
+
+export function seenAfterWriting({ place, bytes }: { place: FilePath; bytes: Uint8Array }): Seen {
+  return { [place.real]: digestOf(bytes) };
+}
+
+export function isOwnDocument({ real }: FilePath, bytes: Uint8Array, { seen }: ToolContext): boolean {
+  return seen.get(real) === digestOf(bytes);
+}
+
 export function refuseStale({ path, real }: FilePath, bytes: Uint8Array, { seen }: ToolContext): void {
   if (!seen.has(real) || seen.get(real)?.startsWith(digestOf(bytes))) return;
   throw new Failure("stale_file", `${path} has changed since you last saw it. Read it again first.`);

@@ -77,6 +77,7 @@ export const emptyBodies = defineStrings({
 const verbs = defineStrings({
   read_file: { en: "Read", zh: "读取" },
   write_file: { en: "Write", zh: "写入" },
+  write_document: { en: "Write", zh: "写入" },
   edit_file: { en: "Edit", zh: "编辑" },
   delete_file: { en: "Delete", zh: "删除" },
   list_dir: { en: "List", zh: "列出" },

@@ -1,7 +1,8 @@
+import { createRequire } from "node:module";
 import { Failure, reportOf } from "../../../protocol/index.ts";
 import { htmlToMarkdown } from "./html.ts";
 import { fitImage } from "./image.ts";
-import { type Answer, type Converted, CUT_SHORT, type DocumentKind, type Job, MAX_TEXT_CHARS } from "./job.ts";
+import { type Answer, CUT_SHORT, type DocumentKind, type Job, MAX_TEXT_CHARS } from "./job.ts";
 
 const OLE_SIGNATURE = "d0cf11e0";
 const HAS_PASSWORD = "is protected by a password. Ask the user for a copy without one.";
@@ -12,6 +13,9 @@ const READERS: Record<DocumentKind, () => Promise<(bytes: Buffer) => AsyncIterab
   xlsx: async () => (await import("./office/sheets.ts")).sheetsText,
   pptx: async () => (await import("./office/slides.ts")).slidesText,
 };
+
+/** A bundle of its own, so that reading does not wait for it to load. */
+const writer = (): typeof import("../writer/main.ts") => createRequire(import.meta.filename)("./document-writer.cjs");
 
 export async function convert(job: Job): Promise<Answer> {
   try {
@@ -26,12 +30,13 @@ export async function convert(job: Job): Promise<Answer> {
   }
 }
 
-async function run(job: Job): Promise<Converted> {
+async function run(job: Job): Promise<Answer> {
   if (job.kind === "html") {
     const text = await htmlToMarkdown(job.html, job.url);
     if (text.trim()) return { text };
     throw new Failure("bad_input", "holds no text. It may need JavaScript to show any.");
   }
+  if (job.kind === "writer") return writer().runWriter(job);
   const bytes = Buffer.from(job.bytes);
   if (job.kind === "image") return fitImage(bytes);
   refuseUnreadable(bytes);

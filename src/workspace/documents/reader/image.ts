@@ -76,7 +76,7 @@ async function smallJpeg(image: Transformer): Promise<Buffer> {
 }
 
 /** As a PNG. The other library does not read GIF. */
-async function firstFrame(gif: Buffer): Promise<Buffer> {
+export async function firstFrame(gif: Buffer): Promise<Buffer> {
   const [{ GifReader }, { Transformer }] = await Promise.all([gifLibrary(), import("@napi-rs/image")]);
   const reader = new GifReader(gif);
   if (reader.width * reader.height > MAX_GIF_PIXELS) throw new Error("it has too many pixels");

@@ -15,12 +15,20 @@ export type Job =
   /** Reading stops once there are more than `enough` characters. */
   | { kind: DocumentKind; bytes: Uint8Array; enough?: number }
   | { kind: "pdf"; bytes: Uint8Array; pictures: number[] }
+  | { kind: "writer"; task: string; input: unknown }
   | { kind: "xlsx"; bytes: Uint8Array; range: SheetRange }
   | { kind: "image"; bytes: Uint8Array }
   | { kind: "html"; html: string; url: string };
 
 /** `isStart` says that the text goes on. `pages` is how many a PDF has. */
-export type Converted = { text: string; isStart?: boolean; images?: Uint8Array[]; pages?: number; cells?: SheetCells };
+export type Converted = {
+  text: string;
+  isStart?: boolean;
+  images?: Uint8Array[];
+  pages?: number;
+  cells?: SheetCells;
+  output?: unknown;
+};
 
 /** A failure's message completes a sentence about the document. */
 export type Answer = Converted | FailureReport;

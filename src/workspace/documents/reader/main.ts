@@ -11,6 +11,7 @@ if (isMainThread) supervise();
 else parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await convert(job)));
 
 function supervise(): void {
+  let verb = "read";
   let timer: NodeJS.Timeout | undefined;
   /** The parent kills this process after a failure. */
   function answer(result: Answer): void {
@@ -23,8 +24,9 @@ function supervise(): void {
     .on("error", (error) => answer({ code: "unavailable", message: `could not be read: ${error.message}` }));
 
   process.on("message", (job: Job) => {
+    verb = job.kind === "writer" ? "lay out" : "read";
     const seconds = job.kind === "html" ? MAX_HTML_SECONDS : MAX_SECONDS;
-    const message = `takes over ${seconds} seconds to read, which is the limit.`;
+    const message = `takes over ${seconds} seconds to ${verb}, which is the limit.`;
     timer = setTimeout(() => answer({ code: "timeout", message }), seconds * 1000);
     worker.postMessage(job);
   });
@@ -33,6 +35,6 @@ function supervise(): void {
 
   setInterval(() => {
     if (process.memoryUsage.rss() <= MAX_MEGABYTES * 2 ** 20) return;
-    answer({ code: "too_large", message: `needs over ${MAX_MEGABYTES} MB of memory to read, which is the limit.` });
+    answer({ code: "too_large", message: `needs over ${MAX_MEGABYTES} MB of memory to ${verb}, which is the limit.` });
   }, 50);
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
 import { Failure } from "../../../../protocol/index.ts";
@@ -10,6 +11,7 @@ const MAX_UNPACKED_MEGABYTES = 200;
 /** One XML file of an Office document, with the files and addresses that it refers to. */
 export type Part = {
   path: string;
+  bytes(): Promise<Buffer>;
   read(): Promise<Xml>;
   stream(...names: string[]): AsyncGenerator<Xml>;
   links(): Promise<Link[]>;
@@ -55,6 +57,7 @@ function partAt(archive: Archive, path: string): Part | undefined {
   if (!entry) return undefined;
   return {
     path,
+    bytes: async () => buffer(await open(archive.zip, entry)),
     async read() {
       const roots: Xml[] = [];
       for await (const root of parseXml(unpack(archive.zip, entry))) roots.push(root);
@@ -66,8 +69,12 @@ function partAt(archive: Archive, path: string): Part | undefined {
   };
 }
 
+function open(zip: ZipFile, entry: Entry): Promise<Readable> {
+  return promisify<Entry, Readable>(zip.openReadStream.bind(zip))(entry);
+}
+
 async function* unpack(zip: ZipFile, entry: Entry): AsyncGenerator<string> {
-  const stream = await promisify<Entry, Readable>(zip.openReadStream.bind(zip))(entry);
+  const stream = await open(zip, entry);
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   for await (const chunk of stream) {
     decoder ??= new TextDecoder(chunk[0] === 0xff ? "utf-16le" : chunk[0] === 0xfe ? "utf-16be" : "utf-8");

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { argumentsOf, nonEmptyText } from "./input.ts";
+
+const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+
+const styledCell = argumentsOf({
+  value: value.optional(),
+  formula: z.string().optional(),
+  format: z.string().optional(),
+  bold: z.boolean().optional(),
+});
+
+export const sheetsSchema = z.array(
+  argumentsOf({
+    name: z.string(),
+    rows: z.array(z.array(z.union([...value.options, styledCell]))).describe("Header first. Strings stay text"),
+    formats: z
+      .array(z.string().nullable())
+      .optional()
+      .describe("Per column, as #,##0.00. yyyy-mm-dd makes dates of ISO strings"),
+  }),
+);
+
+export const documentInput = argumentsOf({
+  path: nonEmptyText,
+  markdown: z.string().optional().describe("![](file) embeds a local image or SVG"),
+  sheets: sheetsSchema.optional(),
+  source: z
+    .string()
+    .optional()
+    .describe("Instead, a file of Markdown or of sheets as JSON, which you can edit to revise"),
+  replace: z.boolean().optional().describe("Only to overwrite the user's own"),
+});
+
+/** `images` has the path for each image's address. It is settled before the policy judges the call, and no other is read. */
+export type DocumentArgs = z.infer<typeof documentInput> & { images?: Map<string, string> };

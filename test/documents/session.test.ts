@@ -1,0 +1,78 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startCli } from "../support/cli.ts";
+import { scratchFolder } from "../support/folder.ts";
+import { batch, calls, says } from "../support/model.ts";
+import { startSession } from "../support/session.ts";
+import { documentBench } from "./bench.ts";
+import { CHART } from "./samples.ts";
+
+const write = (args) => calls("write_document", { path: "a.docx", ...args });
+
+test("the approval shows the change in the document's text, and a revision needs no more after a restart", async () => {
+  const script = [
+    write({ markdown: "# Plan\n\nShip in May" }),
+    says("Done."),
+    write({ markdown: "# Plan\n\nShip in June" }),
+    says("Done."),
+  ];
+  const app = await startSession(script, { approve: () => ({ allow: true }) });
+  await app.turn("Write");
+  await app.restart();
+  await app.turn("Revise");
+  expect(app.approvals[1].preview).toMatchObject({ kind: "diff", path: "a.docx" });
+  expect(app.approvals[1].preview.diff).toContain(" # Plan\n \n-Ship in May\n+Ship in June\n");
+  expect(app.results()[1].detail).toEqual({ kind: "change", path: "a.docx", change: "edited", added: 1, removed: 1 });
+  app.expectAccounted();
+});
+
+test("an image or a source outside the workspace asks, even when writes are allowed", async () => {
+  const other = scratchFolder({ "chart.svg": CHART, "notes.md": "Private" });
+  const image = `![](${join(other, "chart.svg")})`;
+  const script = [{ markdown: image }, { source: "inner.md" }, { source: join(other, "notes.md") }].flatMap((args) => [
+    write(args),
+    says("No."),
+  ]);
+  const app = await startSession(script, { files: { "inner.md": image }, approve: () => ({ allow: false }) });
+  for (const text of ["One", "Two", "Three"]) await app.turn(text, { allowWrites: true });
+  expect(app.approvals.map(({ reason }) => reason.code)).toEqual(Array(3).fill("outside_workspace"));
+  expect(existsSync(join(app.workspace, "a.docx"))).toBe(false);
+});
+
+test("an image that the source gains during the approval is not read", async () => {
+  const app = await startSession([write({ source: "a.md" }), says("No.")], {
+    files: { "a.md": "Words", "chart.svg": CHART },
+    approve() {
+      writeFileSync(join(app.workspace, "a.md"), "![](chart.svg)");
+      return { allow: true };
+    },
+  });
+  await app.turn("Write");
+  expect(app.results()[0].content).toContain("chart.svg was added just now");
+});
+
+test("one reply can write a chart, its source and the document, in a lane", async () => {
+  const reply = batch(
+    calls("write_file", { path: "chart.svg", content: CHART }),
+    calls("write_file", { path: "a.md", content: "# 报告\n\n![](chart.svg)" }),
+    write({ path: "a.pdf", source: "a.md" }),
+  );
+  const cli = await startCli([reply, says("Done.")]);
+  expect((await cli.run(["run", "--yes", "--lane", "Write"])).status).toBe(0);
+  expect(existsSync(join(cli.workspace, "a.pdf"))).toBe(false);
+  expect((await cli.run(["apply"])).status).toBe(0);
+  expect(readFileSync(join(cli.workspace, "a.pdf"), "latin1")).toMatch(/^%PDF.*\/Subtype \/Image/s);
+});
+
+test("undo brings back the person's document", async () => {
+  const theirs = documentBench();
+  await theirs.write({ path: "a.docx", markdown: "Their words" });
+  const script = [calls("read_file", { path: "a.docx" }), write({ markdown: "Mine", replace: true }), says("Done.")];
+  const cli = await startCli(script, { "a.docx": theirs.bytes("a.docx") });
+  const now = () => readFileSync(join(cli.workspace, "a.docx"));
+  await cli.run(["run", "--yes", "Replace it"]);
+  expect(now()).not.toEqual(theirs.bytes("a.docx"));
+  expect((await cli.run(["undo", "--yes"])).status).toBe(0);
+  expect(now()).toEqual(theirs.bytes("a.docx"));
+});
