@@ -52,7 +52,7 @@ test("with our results taken out, LibreOffice calculates the same ones, and text
     strToU8(strFromU8(bytes).replace(/<\/f><v>[^<]*<\/v>/g, "</f>")),
   ]);
   writeFileSync(bench.at("bare.xlsx"), zipSync(Object.fromEntries(parts)));
-  expect((await bench.read("bare.xlsx")).match(/no saved result/g)).toHaveLength(29);
+  expect((await bench.read("bare.xlsx")).match(/no saved result/g)).toHaveLength(32);
   convert(bench.at("bare.xlsx"), "xlsx", bench.at("theirs"));
 
   // The last of 15 digits may differ.

@@ -54,9 +54,9 @@ test("an image that the source gains during the approval is not read", async () 
 
 test("one reply can write a chart, its source and the document, in a lane", async () => {
   const reply = batch(
-    calls("write_file", { path: "chart.svg", content: CHART }),
-    calls("write_file", { path: "a.md", content: "# 报告\n\n![](chart.svg)" }),
-    write({ path: "a.pdf", source: "a.md" }),
+    ["write_file", { path: "chart.svg", content: CHART }],
+    ["write_file", { path: "a.md", content: "# 报告\n\n![](chart.svg)" }],
+    ["write_document", { path: "a.pdf", source: "a.md" }],
   );
   const cli = await startCli([reply, says("Done.")]);
   expect((await cli.run(["run", "--yes", "--lane", "Write"])).status).toBe(0);

@@ -52,6 +52,9 @@ test.each([
   [xlsx({ formula: "price*2" }), "uses price"],
   [xlsx({ formula: "Other!A1" }), "names a sheet Other"],
   [xlsx({ formula: "A2+1" }), "depends on itself"],
+  [xlsx({ formula: "IFERROR(SUMPRODUCT(ROUND(B1:B3,0)),0)" }), "helper column"],
+  [xlsx({ formula: "SUMPRODUCT(ISNUMBER(B1:B3)*1)" }), "helper column"],
+  [xlsx({ formula: 'SUM(COUNTIF(B1:B3,{"a","b"}))' }), "helper column"],
   [xlsx({ formula: "SEQUENCE(3)" }), "several values"],
 ])("bad input %# names its cause and writes nothing", async (input, cause) => {
   const bench = documentBench(FILES);
@@ -85,7 +88,7 @@ test("formulas are stored as Excel needs them, whatever the sheets are called", 
   ];
   await bench.write({ path: "a.xlsx", sheets });
   const xml = partOf(bench.bytes("a.xlsx"), "xl/worksheets/sheet1.xml");
-  expect(xml).toContain("<f>_xlfn.XLOOKUP(2,Sheet1!A2:A3,Sheet1!A2:A3)</f><v>2</v>");
+  expect(xml).toContain("<f>_xlfn.XLOOKUP(2,'Sheet1'!A2:A3,'Sheet1'!A2:A3)</f><v>2</v>");
   expect(xml).toContain('<f t="array" ref="A3">SUM(IF(');
   expect(await bench.read("a.xlsx")).toContain("x\n2\n1\n0.0001\n");
 });
@@ -100,7 +103,7 @@ test("a source is read as people save it, with its images beside it, and an edit
   const bench = documentBench({ ...files, "sheets.json": `\ufeff${JSON.stringify(SHEETS)}` });
   await bench.write({ path: "out/A.DOCX", source: "notes/bom.md" });
   await bench.write({ path: "b.docx", source: "notes/gbk.md" });
-  expect(await bench.read("out/A.DOCX")).toMatch(/# 报告\n\n收入增长了.*\n\n\[\w+: 图\]/);
+  expect(await bench.read("out/A.DOCX")).toMatch(/# 报告\n\n收入增长了.*\n\n\[Picture.*: 图\]/);
   expect(await bench.read("b.docx")).toBe(await bench.read("out/A.DOCX"));
 
   await bench.run("edit_file", { path: "notes/bom.md", find: "增长", replacement: "下降" });

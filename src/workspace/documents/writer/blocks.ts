@@ -91,7 +91,7 @@ export function tableLayout({ rows }: Table, room: number): { widths: number[]; 
       most: Math.min(most, 80),
     };
   });
-  const points = (letters: number): number => letters * LETTER_WIDTH * SIZES.table + 2 * CELL_PADDING.x;
+  const points = (letters: number): number => (letters + 0.5) * LETTER_WIDTH * SIZES.table + 2 * CELL_PADDING.x;
   const least = columns.reduce((sum, column) => sum + points(column.least), 0);
   const most = columns.reduce((sum, column) => sum + points(column.most), 0);
   const share = most <= room ? 1 : Math.max(0, (room - least) / (most - least || 1));

@@ -26,7 +26,7 @@ export async function fillSheets(given: SheetInput[]): Promise<{ sheets: FilledS
     ),
   }));
   const hasFormulas = sheets.some(({ rows }) => rows.some((cells) => cells.some(({ formula }) => formula)));
-  if (hasFormulas) (await import("./formulas.ts")).calculate(sheets);
+  if (hasFormulas) (await import("./calculate.ts")).calculate(sheets);
 
   function note(label: string, describe: (cell: Filled, row: number) => string | false | undefined): string[] {
     const found = sheets.flatMap((sheet) =>
@@ -78,7 +78,7 @@ function fill(cell: Cell, columnFormat: string | null | undefined, address: stri
   if (formula)
     return {
       value: null,
-      formula: formula.trim().replace(/^=/, ""),
+      formula: formula.trim().replace(/^=(?=.)/, ""),
       format: format === "@" ? undefined : format,
       bold,
     };

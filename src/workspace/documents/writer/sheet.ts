@@ -16,3 +16,8 @@ export type FilledSheet = { name: string; rows: Filled[][] };
 export function addressOf(sheet: { name: string }, row: number, column: number): string {
   return `${sheet.name}!${columnName(column)}${row + 1}`;
 }
+
+/** A sheet's name as a formula spells it. */
+export function quoted(name: string): string {
+  return `'${name.replaceAll("'", "''")}'`;
+}

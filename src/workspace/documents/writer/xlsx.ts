@@ -3,7 +3,7 @@ import { strToU8, zipSync } from "fflate";
 import { formatNumber } from "../reader/office/cell-format.ts";
 import { columnName } from "../reader/office/workbook.ts";
 import { COLORS, widthOf } from "./blocks.ts";
-import type { Filled, FilledSheet } from "./sheet.ts";
+import { type Filled, type FilledSheet, quoted } from "./sheet.ts";
 
 type Style = { format: string; bold: boolean; isHeader: boolean; side: string; wraps: boolean };
 
@@ -83,7 +83,7 @@ function workbookXml(sheets: FilledSheet[]): string {
   );
   const titles = sheets.map(
     ({ name }, at) =>
-      `<definedName name="_xlnm.Print_Titles" localSheetId="${at}">'${escaped(name.replaceAll("'", "''"))}'!$1:$1</definedName>`,
+      `<definedName name="_xlnm.Print_Titles" localSheetId="${at}">${escaped(quoted(name))}!$1:$1</definedName>`,
   );
   return `<workbook ${MAIN} xmlns:r="${RELATIONS}"><bookViews><workbookView/></bookViews>
     <sheets>${listed.join("")}</sheets><definedNames>${titles.join("")}</definedNames></workbook>`;
