@@ -97,12 +97,15 @@ export function forEngine(formula: Formula): string {
     if (isFirst && next && [marked, next].every((each) => partsOf(each)[1] === "Minus" && typeOf(each) !== "String"))
       edits.push([marked.start, next.end, "1*"]);
   }
-  for (const { name, args } of calls) {
+  for (const { name, args, start, end } of calls) {
     const [first, second] = [args[0]?.[0], args[1]?.[0]];
     if (!first || !second) continue;
-    const comma = tokens[tokens.indexOf(second) - 1]?.start ?? 0;
-    // It rounds 1.005 down, since the nearest binary number is just below that.
-    if (name === "ROUND") edits.push([first.start, first.start, "1.000000000000001*("], [comma, comma, ")"]);
+    // It rounds 1.005 down, since the nearest binary number is just below that, but rounds to a whole number rightly.
+    if (name === "ROUND" && typeOf(second) === "Number" && args.length === 2 && args[1]?.length === 1) {
+      const scale = 10 ** Math.trunc(Number(partsOf(second)[1]));
+      const comma = tokens[tokens.indexOf(second) - 1]?.start ?? 0;
+      edits.push([start, first.start, "(ROUND(("], [comma, end, `)*${scale},0)/${scale})`]);
+    }
     // It takes the 年 of a date's format only in quotes.
     const pattern = name === "TEXT" && typeOf(second) === "String" ? slice(formula, second.start, second.end) : '""';
     if (!pattern.includes('""')) edits.push([second.start, second.end, pattern.replace(/\p{sc=Han}+/gu, '""$&""')]);
@@ -144,7 +147,7 @@ export function faultOf(given: Formula, understood: string, sheets: string[]): s
   const isWhole =
     (given.tokens.at(-1)?.end ?? 0) >= [...given.text].length &&
     count(ours, /Illegal|Bracket|Spill/) === 0 &&
-    count(ours, /LeftParenthesis/) === count(ours, /RightParenthesis/) &&
+    count(given.tokens, /LeftParenthesis/) === count(given.tokens, /RightParenthesis/) &&
     count(ours, kept) === count(theirs, kept);
   if (!isWhole) return MALFORMED;
 
