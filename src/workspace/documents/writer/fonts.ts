@@ -8,7 +8,7 @@ import { Failure } from "../../../protocol/index.ts";
 import type { Span } from "./blocks.ts";
 
 /** `member` names one font of a collection. */
-export type Face = { path: string; member?: string; font: Font };
+export type Face = { path: string; member?: string | null; font: Font };
 
 type Style = Pick<Span, "bold" | "italic" | "code">;
 
@@ -85,7 +85,7 @@ function* fontFiles({ bold, italic, code }: Style, isWide: boolean): Generator<s
 
 /** The name of a font of this computer that has every character of the text. */
 export function installedFamilyFor(text: string): string | undefined {
-  return firstWith(text, installedFiles(false))?.font.familyName;
+  return firstWith(text, installedFiles(false))?.font.familyName ?? undefined;
 }
 
 function installedFiles(bold: boolean | undefined): string[] {
