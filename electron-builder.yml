@@ -19,6 +19,10 @@ win:
   target: nsis
 mac:
   target: dmg
+  # With no signature at all, macOS calls the app damaged and shows none of its notifications.
+  identity: "-"
+  # It would refuse our native modules, which an ad-hoc signature cannot vouch for.
+  hardenedRuntime: false
   category: public.app-category.developer-tools
 linux:
   target: AppImage

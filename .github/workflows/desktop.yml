@@ -22,6 +22,8 @@ jobs:
           node-version: 24
       - run: npm ci
       - run: npm run package
+      - run: node scripts/deb.js
+        if: runner.os == 'Linux'
       - uses: actions/upload-artifact@v4
         with:
           name: longhaul-${{ matrix.os }}
@@ -29,4 +31,5 @@ jobs:
             release/*.exe
             release/*.dmg
             release/*.AppImage
+            release/*.deb
           if-no-files-found: error

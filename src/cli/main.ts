@@ -331,7 +331,8 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-program.parseAsync().catch((error: unknown) => {
+// On the installed app's Electron, Commander would take the script for an argument.
+program.parseAsync(process.argv, { from: "node" }).catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
     return;

@@ -58,6 +58,8 @@ async function addWorkspace(workspace?: string): Promise<void> {
 
 /** Electron's package downloads its program on first use. A child does that, so that a failure is one line here. */
 async function electronPath(): Promise<string> {
+  // The installed app runs the command line on its own Electron.
+  if (process.versions.electron) return process.execPath;
   const entry = electronPackage();
   const isHere = process.env.ELECTRON_OVERRIDE_DIST_PATH || existsSync(join(dirname(entry), "path.txt"));
   if (!isHere) tell("Downloading Electron, once. To use the browser instead: longhaul serve");

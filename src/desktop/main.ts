@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { app, dialog } from "electron";
+import { app, dialog, session } from "electron";
 import { startEngine } from "../engine/index.ts";
 import { Failure, languageOf, reportOf, t, translate, WINDOW_IS_OPEN } from "../protocol/index.ts";
 import { serveEngine } from "../server/index.ts";
-import { homeFolder } from "../system/index.ts";
+import { homeFolder, setSystemProxy } from "../system/index.ts";
 import { openShell } from "./shell.ts";
 import { registerScheme } from "./window.ts";
 
@@ -11,6 +11,7 @@ const home = homeFolder();
 
 async function run(): Promise<void> {
   await app.whenReady();
+  setSystemProxy(systemProxy);
   const engine = await startEngine(home);
   if (!engine) throw new Failure("unavailable", t("connection.already_served", { home }));
   // The window needs no server. Other commands reach the engine through it.
@@ -35,6 +36,13 @@ async function run(): Promise<void> {
   console.log(WINDOW_IS_OPEN);
 }
 
+/** Chromium reads the system's settings, scripts and exceptions, and answers as `PROXY host:port;DIRECT`. */
+async function systemProxy(url: string): Promise<string> {
+  const [, kind, address] =
+    /\b(?:DIRECT|(PROXY|HTTPS) ([^;]+))/.exec(await session.defaultSession.resolveProxy(url)) ?? [];
+  return address ? `${kind === "HTTPS" ? "https" : "http"}://${address}` : "";
+}
+
 function showError(error: unknown): void {
   dialog.showErrorBox("Longhaul", translate(reportOf(error), languageOf("system", app.getLocale())));
 }
@@ -48,7 +56,8 @@ function giveUp(error: unknown): void {
 app.setName("Longhaul");
 // Electron allows one instance for each data folder, and so for each home.
 app.setPath("userData", join(home, "desktop"));
-if (process.platform === "win32") app.setAppUserModelId(process.execPath);
+// Windows shows notifications only under the id of the installer's shortcut, which is `appId` in electron-builder.yml.
+if (process.platform === "win32") app.setAppUserModelId(app.isPackaged ? "dev.longhaul.desktop" : process.execPath);
 
 if (app.requestSingleInstanceLock()) {
   registerScheme();

@@ -7,9 +7,10 @@ import { Failure, systemCode, t } from "../protocol/index.ts";
 const POOL = { keepAlive: true, timeout: 30_000 };
 
 const agents = new Map<string, Agent>();
+let findProxy: (url: string) => string | Promise<string> = getProxyForUrl;
 
 /**
- * Opens a request on a kept-alive connection, through the proxy that the environment names for this address.
+ * Opens a request on a kept-alive connection, through the proxy for this address.
  * The caller listens for `error` and `response`, and ends it. Redirects are not followed.
  */
 export async function openRequest(url: URL, options: RequestOptions): Promise<ClientRequest> {
@@ -21,11 +22,22 @@ export async function openRequest(url: URL, options: RequestOptions): Promise<Cl
 
 /** The pool of connections for this address, by way of its proxy if it has one. */
 export async function agentFor(url: URL): Promise<Agent> {
-  const proxy = isLoopback(url.hostname) ? "" : getProxyForUrl(url.href);
+  const proxy = isLoopback(url.hostname) ? "" : await proxyFor(url);
   const route = `${url.protocol} ${proxy}`;
   const agent = agents.get(route) ?? (await createAgent(url, proxy));
   agents.set(route, agent);
   return agent;
+}
+
+/** The desktop app can ask the system, whose settings count unless the environment has its own. */
+export function setSystemProxy(resolve: (url: string) => Promise<string>): void {
+  if (!Object.entries(process.env).some(([name, value]) => value && /^(https?|all|no)_proxy$/i.test(name)))
+    findProxy = resolve;
+}
+
+/** Empty if there is none. */
+export async function proxyFor(url: URL): Promise<string> {
+  return findProxy(url.href);
 }
 
 /** Whether a request failed because the server's certificate could not be trusted. */

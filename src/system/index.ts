@@ -9,7 +9,7 @@ export { type Database, documentTable, openDatabase, type Table } from "./databa
 export { identityOf, isOnSameDevice } from "./folder-identity.ts";
 export { sha256 } from "./hash.ts";
 export { homeFolder } from "./home.ts";
-export { agentFor, isCertificateError, isLoopback, openRequest } from "./http.ts";
+export { agentFor, isCertificateError, isLoopback, openRequest, proxyFor, setSystemProxy } from "./http.ts";
 export { countOf, type Fields, fieldsOf, isFields, listOf, parseJson, textOf } from "./json.ts";
 export { parseJsonFile, readJsonFile, writeJsonFile } from "./json-file.ts";
 export {

@@ -1,6 +1,7 @@
 import { homedir, userInfo } from "node:os";
 import { basename, delimiter, dirname, isAbsolute } from "node:path";
-import { childEnvironment } from "./process-environment.ts";
+import { packagePath } from "./package-path.ts";
+import { childEnvironment, findProgram } from "./process-environment.ts";
 
 /** All that launchd, cron and systemd put on PATH. */
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/snap)?\/(s?bin|games)\/?$|^$/;
@@ -17,8 +18,15 @@ let adopted: Promise<void> | undefined;
  * starting one of their programs. It asks their shell once, and not at all after a start from a terminal.
  */
 export function adoptLoginPath(): Promise<void> {
-  adopted ??= lacksProfile() ? loginPath().then(prepend, () => {}) : Promise.resolve();
+  adopted ??= (lacksProfile() ? loginPath().then(prepend, () => {}) : Promise.resolve()).then(lendNode);
   return adopted;
+}
+
+/** Whoever installed only the app may have no Node, which the demos' checks need. */
+function lendNode(): void {
+  if (!process.versions.electron || findProgram("node")) return;
+  process.env.LONGHAUL_RUNTIME = process.execPath;
+  process.env.PATH = [...foldersOf(process.env.PATH).filter(Boolean), packagePath("bin", "fallback")].join(delimiter);
 }
 
 function lacksProfile(): boolean {

@@ -1,9 +1,10 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 
-/** Our environment without our key. */
+/** Our environment without our key, and without what would make every Electron program run as plain Node. */
 export function childEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => name.toUpperCase() !== "LONGHAUL_API_KEY"));
+  const isOurs = (name: string): boolean => /^(LONGHAUL_API_KEY|ELECTRON_RUN_AS_NODE)$/i.test(name);
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs(name)));
 }
 
 /** The path of a program on PATH. The current folder is not searched, because a workspace can ship any name. */

@@ -1,13 +1,16 @@
 import { execFile } from "node:child_process";
-import { dirname, join } from "node:path";
+import { mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../support/folder.ts";
 import { desktopFor, ELECTRON, launchApp } from "./support.ts";
 
 const run = promisify(execFile);
 
-test("the Linux build that electron-builder makes opens and does the demo's task", { timeout: 600_000 }, async () => {
+test("the Debian package installs, and runs both demos and the command line with no Node on PATH", {
+  timeout: 600_000,
+}, async () => {
   const output = scratchFolder();
   // Built around the Electron that is already here, so that nothing is downloaded.
   const { stdout: version } = await run(ELECTRON, ["-p", "process.versions.electron"], {
@@ -20,14 +23,41 @@ test("the Linux build that electron-builder makes opens and does the demo's task
   ];
   await run("npm", ["run", "package", "--", "--linux", "dir", ...settings]);
 
-  const executablePath = join(
-    output,
-    process.arch === "x64" ? "linux-unpacked" : `linux-${process.arch}-unpacked`,
-    "longhaul",
-  );
-  const { app, page, press } = await launchApp(await desktopFor(scratchFolder()), [executablePath, "--demo"]);
+  await run(process.execPath, ["scripts/deb.js", output]);
+  // Not under the temporary folder, which the sandbox hides from commands.
+  const root = mkdtempSync(join(resolve("node_modules"), ".installed-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const deb = readdirSync(output).find((name) => name.endsWith(".deb"));
+  await run("dpkg", [
+    `--root=${root}`,
+    "--force-depends,not-root",
+    `--log=${root}/log`,
+    "--install",
+    join(output, deb),
+  ]);
 
+  const home = scratchFolder();
+  // With TERM set, it asks no login shell for more folders.
+  const env = { ...(await desktopFor(home)), PATH: pathWithoutNode(), TERM: "dumb" };
+  await expect(run("sh", ["-c", "command -v node"], { env })).rejects.toThrow();
+  const { app, page, press, quit } = await launchApp(env, [join(root, "opt/Longhaul/longhaul"), "--demo"]);
   expect(await app.evaluate(({ app }) => app.isPackaged)).toBe(true);
   await press("Allow this turn");
   await page.getByRole("button", { name: "Undo" }).first().waitFor();
+  await quit();
+
+  const longhaul = (...args) => run(join(root, "usr/bin/longhaul"), args, { env, cwd: scratchFolder() });
+  const ledgers = await run("find", [home, "-name", "messages.jsonl", "-exec", "cat", "{}", "+"]);
+  const exits = [...ledgers.stdout.matchAll(/"exit_code":(\d+)/g)].map(([, code]) => code);
+  expect(exits).toEqual(["1", "0"]);
+  expect((await longhaul("goal", "demo")).stdout).toContain("Goal: verified. The work is in your folder.");
 });
+
+/** A folder of links to the system's programs, all but Node. */
+function pathWithoutNode() {
+  const folder = mkdtempSync(join(resolve("node_modules"), ".programs-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const name of readdirSync("/usr/bin").filter((each) => !/^(node|npm|npx)/.test(each)))
+    symlinkSync(join("/usr/bin", name), join(folder, name));
+  return folder;
+}

@@ -137,3 +137,16 @@ test("the bare command opens the window on the demo, says so, and closes it in g
   expect((await once(command, "close"))[0]).toBe(0);
   expect(readFileSync(join(folder, "trace.jsonl"), "utf8")).toContain('"reason":"stopped"');
 });
+
+test("a model is reached through the system's proxy", async () => {
+  const { model, home, session, api, stop } = await startApp({ script: [says("Through the proxy.")] });
+  await api["preferences/set"]({ session, language: "en" });
+  await stop();
+  const direct = Object.entries(await desktopFor(home)).filter(([name]) => !/_proxy$/i.test(name));
+  const env = { ...Object.fromEntries(direct), LONGHAUL_BASE_URL: "http://model.invalid/v1", LONGHAUL_MODEL: "m" };
+  // The scripted model answers whatever host is asked for, and Chromium takes this switch for the system's setting.
+  const window = await launchApp(env, [ELECTRON, MAIN, `--proxy-server=${new URL(model.url).host}`]);
+  await window.say("Hello");
+  await window.shows("Through the proxy.");
+  expect(model.headers[0].host).toBe("model.invalid");
+});

@@ -3,8 +3,8 @@ import { lookup as dnsLookup } from "node:dns/promises";
 import type { LookupFunction } from "node:net";
 import { networkInterfaces } from "node:os";
 import ipaddr from "ipaddr.js";
-import { getProxyForUrl } from "proxy-from-env";
 import { Failure, parseHost } from "../../protocol/index.ts";
+import { proxyFor } from "../../system/index.ts";
 import { describeRefusal } from "./refusal.ts";
 
 /** The only hosts that may be reached, as `parseHost` spells them. A name without a port stands for all of its ports. */
@@ -43,7 +43,7 @@ export async function routeTo(
 
   // A name that is not listed is not looked up either, since the question alone would carry it out.
   if (entries.length === 0) throw refusal(url.port !== "" || literalAddresses(name).some(isLocal));
-  const proxy = getProxyForUrl(url.href) || undefined;
+  const proxy = (await proxyFor(url)) || undefined;
   const literal = literalAddresses(name);
   const addresses =
     literal.length > 0 ? literal : await lookup(name).catch((error) => (proxy ? [] : Promise.reject(error)));

@@ -15,7 +15,8 @@ import { createRateCheck, MAX_MESSAGE_BYTES, TOO_LARGE, TOO_MUCH } from "./limit
 import { EXITED, throughStarter } from "./starter.ts";
 
 /** Beside the few that the SDK passes on, a server gets these variables and those in its own entry. */
-const PASSED_ON = /^((HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|LANG|TMPDIR|PATHEXT|COMSPEC)$/i;
+const PASSED_ON =
+  /^((HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|LANG|TMPDIR|PATHEXT|COMSPEC|LONGHAUL_RUNTIME)$/i;
 
 /** Unlike the SDK's own, this ends all that the server started, even if Longhaul is killed. */
 export function stdioTransport(server: StdioServer, workspace: string, disconnect: (why: Text) => void): Transport {

@@ -1,8 +1,8 @@
 import type { LookupAddress } from "node:dns";
 import type { IncomingMessage } from "node:http";
-import { getProxyForUrl } from "proxy-from-env";
 import { type Allowlist, pinnedTo, routeTo } from "../../policy/index.ts";
 import { Failure } from "../../protocol/index.ts";
+import { proxyFor } from "../../system/index.ts";
 import { bareHost, hasPrivateAddress, isPrivateHost, type Lookup, parseWebUrl } from "./address.ts";
 import { send } from "./download.ts";
 
@@ -42,8 +42,8 @@ export async function checkedAddresses(url: URL, { lookup, mayBePrivate, allowli
   if (allowlist) return (await routeTo(url, allowlist, lookup)).addresses;
   const allowed = mayBePrivate(url);
   if (!allowed && isPrivateHost(url)) throw privateAddress(url);
-  const addresses = await lookup(bareHost(url)).catch((error: unknown) => {
-    if (getProxyForUrl(url.href)) return [];
+  const addresses = await lookup(bareHost(url)).catch(async (error: unknown) => {
+    if (await proxyFor(url)) return [];
     throw error;
   });
   if (!allowed && hasPrivateAddress(addresses)) throw privateAddress(url);

@@ -1,0 +1,3 @@
+@setlocal
+@set ELECTRON_RUN_AS_NODE=1
+@"%LONGHAUL_RUNTIME%" %*
