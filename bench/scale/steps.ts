@@ -55,6 +55,8 @@ async function throughWindow(place: Place, laps: Laps) {
   await timeUntil("open the session", () => page.locator(".session-item .side-main").click(), "main", "Done.");
   await timeUntil("its changes", press("D"), "[role=treeitem]", "4.md");
   await timeUntil("its ledgers", press("L"), "[role=tree][aria-label=Messages]", "Done.");
+  await timeUntil("its chart", () => page.getByRole("tab", { name: "Chart" }).click(), ".chart h2", "Request");
+  await timeUntil("a move in the chart", () => page.keyboard.press("Home"), ".chart h2", "Request 1 of");
 }
 
 async function throughEngine(place: Place, size: number, { time }: Laps) {
@@ -66,6 +68,11 @@ async function throughEngine(place: Place, size: number, { time }: Laps) {
   const { marks } = await time("Engine: open", () => api["history/open"]({ session }));
   const done = marks.find(({ event }) => event === "done")?.id ?? "";
   await time("Engine: the long turn's summary", () => api["summary/turn"]({ session, done }));
+  await time(
+    "Engine: the chart",
+    () => api["ledger/chart"]({ session }),
+    ({ points }) => points.length > size,
+  );
   await time("Engine: list the changes", () => api["changes/list"]({ session }));
   await time(
     "Engine: the request behind a message",

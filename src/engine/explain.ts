@@ -1,9 +1,10 @@
-import type { Message } from "../protocol/index.ts";
-import { causeOf, EXPLAIN_THREAD, Failure, t, worded } from "../protocol/index.ts";
+import type { Passage } from "../protocol/index.ts";
+import { causeOf, EXPLAIN_THREAD, Failure, passageAround, t, worded } from "../protocol/index.ts";
 import { type ExplainJob, explain, readExplanations, readLedgerBackwards, startOf } from "../session/index.ts";
 import { wholeRecords } from "../system/index.ts";
 import type { Handlers } from "./handlers.ts";
-import { latestMessageWith } from "./history/find.ts";
+import { latestShowing } from "./history/find.ts";
+import { shownTexts } from "./history/shown.ts";
 import type { Sessions } from "./sessions/sessions.ts";
 
 export type Explainer = {
@@ -12,9 +13,8 @@ export type Explainer = {
   close(): Promise<void>;
 };
 
-const PASSAGE_CHARS = 4000;
-/** The selection is of rendered Markdown, so only a short start of it is likely to be in the source as it is. */
-const ANCHOR_CHARS = 24;
+/** This much of a selection is enough to find it by. */
+const ANCHOR_CHARS = 200;
 
 /** The explain pane runs beside the session's own turn, and takes neither its lock nor a slot. */
 export function createExplainer({
@@ -51,12 +51,16 @@ export function createExplainer({
 
   const handlers: Handlers<"explain/"> = {
     "explain/list": ({ session }) => readExplanations(catalog.folderOf(session, EXPLAIN_THREAD), running.has(session)),
-    async "explain/ask"({ session, selection, question }) {
+    async "explain/ask"({ session, selection, question, passage }) {
       const summary = catalog.summaryOf(session);
       if (!(selection + question).trim()) throw new Failure("bad_input", t("session.nothing_to_explain"));
       if (summary.read_only) throw new Failure("session_foreign", t("session.made_elsewhere"));
       const settings = await terms.settingsOf(summary);
-      const query = { selection, question, passage: await passageOf(catalog.folderOf(session), selection) };
+      const query = {
+        selection,
+        question,
+        passage: passage ?? (await passageOf(catalog.folderOf(session), selection)),
+      };
       if (running.has(session)) throw new Failure("session_busy", t("session.explanation_running"));
       const folder = catalog.folderOf(session, EXPLAIN_THREAD);
       start(session, { workspace: summary.workspace, home, folder, settings, query });
@@ -73,18 +77,18 @@ export function createExplainer({
   };
 }
 
-/** The text around the selection, else the latest answer. */
-async function passageOf(folder: string, selection: string): Promise<{ id: string; text: string } | undefined> {
-  const anchor = startOf(selection.trim(), ANCHOR_CHARS);
-  const message = (anchor && (await latestMessageWith(folder, anchor))) || latestAnswer(folder);
-  if (!message) return undefined;
-  const start = Math.max(0, message.content.indexOf(anchor) - PASSAGE_CHARS / 2);
-  return { id: message.id, text: message.content.slice(start, start + PASSAGE_CHARS).toWellFormed() };
+/** The text around the selection, if the conversation shows it. A question alone is about the latest answer. */
+async function passageOf(folder: string, selection: string): Promise<Passage | undefined> {
+  const [firstLine = ""] = selection.trim().split("\n");
+  const found = firstLine
+    ? await latestShowing(folder, startOf(firstLine, ANCHOR_CHARS), shownTexts)
+    : latestAnswer(folder);
+  return found && passageAround(found);
 }
 
-function latestAnswer(folder: string): Message | undefined {
+function latestAnswer(folder: string): (Passage & { at: number }) | undefined {
   for (const message of wholeRecords(readLedgerBackwards(folder, "messages"))) {
-    if (message.role === "assistant" && message.content) return message;
+    if (message.role === "assistant" && message.content) return { id: message.id, text: message.content, at: 0 };
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { FailureCode } from "../protocol/index.ts";
 import { type Text, t } from "../protocol/index.ts";
 import { fieldsOf, textOf } from "../system/index.ts";
-import { ProviderFailure, type Retry } from "./failure.ts";
+import { ProviderFailure, type Retry, webPageIn } from "./failure.ts";
 import { askedWait } from "./waits.ts";
 
 const EXPLANATIONS = {
@@ -106,11 +106,14 @@ export function serviceFailure(body: unknown, status = 200, headers: IncomingHtt
   const retryAfterMs = code === "overflow" ? 0 : Math.ceil(askedWait(status, headers, error.message));
   const tooLong = retryAfterMs > LONGEST_WAIT_MS;
   const said = [status !== 200 && `HTTP ${status}`, error.code !== `${status}` && error.code, error.message];
+  const page = webPageIn(error.message);
   const sentences = [
     EXPLANATIONS[cause],
     tooLong && t("model.retry_after", { time: new Date(Date.now() + retryAfterMs).toString() }),
     headers.location && t("model.redirects", { address: headers.location }),
-    t("model.said", { words: said.filter(Boolean).join(", ") }),
+    page
+      ? t("model.sent_page", { status: String(status), page })
+      : t("model.said", { words: said.filter(Boolean).join(", ") }),
   ];
   const retry = tooLong ? "never" : retryOf(cause, headers["x-should-retry"]);
   return new ProviderFailure(
@@ -141,6 +144,8 @@ function statusInside({ code, type }: ServiceError): number {
 }
 
 function causeOf({ code, type, message }: ServiceError, status: number): Cause {
+  // A site's own page may well speak of models.
+  if (status === 404 && webPageIn(message)) return "wrong_path";
   const worded = BY_WORDING.find(([wording]) => wording.test(`${code} ${type} ${message}`));
   if (worded) return worded[1];
   if (status < 400) return "bad_config";

@@ -38,3 +38,10 @@ export function checkReplySize(chars: number): void {
   if (chars <= MAX_REPLY_CHARS) return;
   throw new ProviderFailure("too_large", t("model.reply_too_large"));
 }
+
+/** Names a body that is a web page, whose markup would tell the person nothing. */
+export function webPageIn(body: string): Text | undefined {
+  if (!/^\s*<(!doctype|html|head|body|title|h1)\b/i.test(body)) return undefined;
+  const title = /<(?:title|h1)\b[^<>]*>([^<]{1,200})</i.exec(body)?.[1]?.trim();
+  return title ? t("model.titled_page", { title }) : t("model.web_page");
+}

@@ -1,6 +1,6 @@
 import { t } from "../protocol/index.ts";
 import { parseJson } from "../system/index.ts";
-import { badReply, checkReplySize } from "./failure.ts";
+import { badReply, checkReplySize, webPageIn } from "./failure.ts";
 
 export type BodyReader = {
   /** Takes the next piece of the body, split anywhere. True once `[DONE]` has come. */
@@ -54,7 +54,7 @@ export function bodyReader(onValue: (value: unknown) => void): BodyReader {
   function end(): void {
     if (read("\n") || isStream || !plainBody) return;
     const value = parseJson(plainBody);
-    if (value === undefined) throw badReply(t("model.not_a_chat_api", { words: plainBody }));
+    if (value === undefined) throw badReply(t("model.not_a_chat_api", { words: webPageIn(plainBody) ?? plainBody }));
     onValue(Array.isArray(value) ? value[0] : value);
   }
 

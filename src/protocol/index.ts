@@ -193,9 +193,9 @@ export { capabilityMethods } from "./methods/capabilities.ts";
 export type { ChangeOrigin, ClosingSummary, FileReview } from "./methods/changes.ts";
 export { computerMethods } from "./methods/computer.ts";
 export { connectorMethods } from "./methods/connectors.ts";
-export { EXPLAIN_THREAD, type Explanation, explainMethods } from "./methods/explain.ts";
+export { EXPLAIN_THREAD, type Explanation, explainMethods, type Passage, passageAround } from "./methods/explain.ts";
 export { ASKED_CHARS, type Asked, type Found, type HistoryPage, type Mark, type Within } from "./methods/history.ts";
-export type { LedgerKind, LedgerRecord, RequestPart, RequestView } from "./methods/ledgers.ts";
+export type { Chart, ChartPoint, LedgerKind, LedgerRecord, RequestPart, RequestView } from "./methods/ledgers.ts";
 export { type Paging, recordId } from "./methods/method.ts";
 export type { Halt, SessionHit, SessionStatus, SessionSummary } from "./methods/sessions.ts";
 export type { ModelTest, SettingsView } from "./methods/settings.ts";
@@ -291,6 +291,7 @@ export {
   type TraceBody,
   type TraceEvent,
   type TurnEnd,
+  trimsHistory,
   UNANSWERED,
   type UserMessage,
 } from "./records.ts";
@@ -308,6 +309,7 @@ export {
   type RuntimeView,
   runtimeKind,
 } from "./runtimes.ts";
+export { loadMarkdownReader, type MarkdownReader, personsWordsIn, THEY_SAID } from "./shown.ts";
 export type { Skill, SkillList, SkillProblem } from "./skills.ts";
 export { connectSocket, MAX_FRAME_BYTES, type ServerFrame } from "./socket-client.ts";
 export {

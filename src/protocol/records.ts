@@ -200,6 +200,11 @@ export type Frame = {
 
 export type CutCause = "start" | "budget" | "images" | "overflow" | "frame" | "repair";
 
+/** For the other causes a request is only put together afresh. */
+export function trimsHistory(cause: CutCause): boolean {
+  return cause === "budget" || cause === "images" || cause === "overflow";
+}
+
 /** A request is the first `keep` parts of the one before it, and then `add`. */
 export type RequestDelta = {
   turn_id: string;

@@ -92,3 +92,27 @@ test("it can be stopped, names a failure, and keeps a draft that is too long", a
   expect(await field.inputValue()).toBe("Still here");
   expect(await pane.getByRole("button", { name: "Ask", exact: true }).isDisabled()).toBe(true);
 });
+
+test("the passage is the one that was selected, be it Markdown or a tool's output", async () => {
+  const { page, model, turn, session } = await openAfterTurn({
+    files: { "a.txt": "alpha output" },
+    script: [calls("read_file", { path: "a.txt" }), says("Run `npm test` first."), says("Later: Run npm test first.")],
+  });
+  await turn(session, "Again");
+  await page.getByText("Later:").waitFor();
+  await page.getByRole("button", { name: /^Read a\.txt/ }).click();
+
+  const passages = [];
+  for (const shown of [page.locator(".answer p").first(), page.locator(".output").last()]) {
+    await shown.selectText();
+    await shown.dispatchEvent("pointerup");
+    await page.getByRole("button", { name: "Explain", exact: true }).click();
+    await page.getByRole("button", { name: "Ask", exact: true }).click();
+    await page.locator(".explanation footer").nth(passages.length).waitFor();
+    passages.push(JSON.parse(model.requests.at(-1).messages.at(-1).content).passage);
+  }
+  expect(passages).toEqual([
+    { id: "m4", text: expect.stringMatching(/^Run npm test first\./) },
+    { id: "m2", text: expect.stringContaining("alpha output") },
+  ]);
+});

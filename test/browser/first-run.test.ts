@@ -46,3 +46,16 @@ test("a broken config.json shows its message, and the steps go on once it is men
   await page.getByRole("button", { name: "Read it again" }).click();
   await alert.waitFor({ state: "detached" });
 });
+
+test("a reload after choosing the folder comes back to the model, which can be left for later", async () => {
+  const { page, workspace } = await openWindow({ firstRun: true });
+  await page.getByRole("button", { name: "Browse…" }).click();
+  await page.getByLabel("Folder path").fill(workspace);
+  await page.getByRole("button", { name: "Open this folder" }).click();
+  await page.getByLabel("Base URL").waitFor();
+  await page.reload();
+  await page.getByLabel("Base URL").waitFor();
+  await page.getByTitle(workspace).waitFor();
+  await page.getByRole("button", { name: "Later" }).click();
+  await page.getByRole("navigation", { name: "Sessions" }).waitFor();
+});

@@ -85,18 +85,18 @@ test("a local server's models can be listed", async () => {
 test("limits, shell and encoding are saved, and bad values are refused by name", async () => {
   const { page, home } = await openWindow({ config: { maxReadChars: 7 } });
   await openSettings(page, "Limits");
-  await page.getByText("A running turn keeps its configuration.").waitFor();
-  await page.getByLabel("maxSteps").fill("2.5");
+  await page.getByRole("tabpanel").getByText("A running turn keeps its configuration.").waitFor();
+  await page.getByLabel("Steps in a turn").fill("2.5");
   await page.getByText("Enter a whole number above zero.").waitFor();
   expect(await page.getByRole("button", { name: "Save" }).isDisabled()).toBe(true);
-  await page.getByLabel("maxSteps").fill("１２０");
-  await page.getByLabel("maxReadChars").fill("");
+  await page.getByLabel("Steps in a turn").fill("１２０");
+  await page.getByLabel("Length of a file read").fill("");
   await page.keyboard.press("Enter");
-  await page.getByText("Saved").waitFor();
+  await page.getByRole("tabpanel").getByText("Saved").waitFor();
   expect(configIn(home).maxSteps).toBe(120);
-  expect(await page.getByLabel("maxReadChars").inputValue()).toBe("50,000");
+  expect(await page.getByLabel("Length of a file read").inputValue()).toBe("50,000");
 
-  const budget = page.getByLabel("contextCharLimit");
+  const budget = page.getByLabel("Context budget");
   expect(await budget.getAttribute("placeholder")).toBe("Automatic");
   for (const [typed, saved] of [
     ["100000", 100_000],
@@ -105,7 +105,7 @@ test("limits, shell and encoding are saved, and bad values are refused by name",
     await budget.fill(typed);
     await page.keyboard.press("Enter");
     await expect.poll(() => configIn(home).contextCharLimit).toBe(saved);
-    await page.getByText("Saved").waitFor();
+    await page.getByRole("tabpanel").getByText("Saved").waitFor();
   }
 
   await page.getByRole("tab", { name: "Shell and files" }).click();
@@ -115,7 +115,7 @@ test("limits, shell and encoding are saved, and bad values are refused by name",
   await page.getByRole("alert").getByText("klingon").waitFor();
   await page.getByLabel("Legacy encoding").fill("gb18030");
   await press(page, "Save");
-  await page.getByText("Saved").waitFor();
+  await page.getByRole("tabpanel").getByText("Saved").waitFor();
   expect(configIn(home)).toMatchObject({ shell: "bash", legacyEncoding: "gb18030" });
 });
 
@@ -140,7 +140,7 @@ test("a broken config.json shows its fault, is left alone, and can be read again
 
   writeFileSync(join(home, "config.json"), '{"maxSteps": 9}');
   await alert.getByRole("button", { name: "Read it again" }).click();
-  expect(await page.getByLabel("maxSteps").inputValue()).toBe("9");
+  expect(await page.getByLabel("Steps in a turn").inputValue()).toBe("9");
 });
 
 test("a config.json that is mended in an editor is read again on coming back to the window", async () => {

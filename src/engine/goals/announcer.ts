@@ -62,5 +62,7 @@ export function needOf(store: Store, gate: Gate): Need {
     kind: "question",
     question: { call_id: gate.id, question, options },
     gate: gateView(gate),
+    // A goal can ask before it has any session to tell its folder by.
+    workspace,
   };
 }

@@ -2,13 +2,15 @@ import type { LedgerKind, Message, Stamp } from "../../protocol/index.ts";
 import {
   ASKED_CHARS,
   type Asked,
-  escapePattern,
   type Found,
+  loadMarkdownReader,
   occurrencesOf,
+  splitFiles,
   type Within,
 } from "../../protocol/index.ts";
 import { ledgerPath, startOf } from "../../session/index.ts";
 import { scanRecords } from "../../system/index.ts";
+import { mayHold, mayShow, saidTexts } from "./shown.ts";
 
 const EXCERPT_BEFORE = 30;
 const EXCERPT_CHARS = 140;
@@ -42,8 +44,12 @@ export async function findIn<T extends Stamp>(
   return found;
 }
 
+function isAsked(message: Message): boolean {
+  return message.role === "user" && message.author === "person";
+}
+
 export function askedTexts(message: Message): string[] {
-  return message.role === "user" && message.author === "person" ? [message.content] : [];
+  return isAsked(message) ? [splitFiles(message.content).words] : [];
 }
 
 /** The names and values of a record's fields. */
@@ -59,43 +65,40 @@ export async function questionsIn(folder: string): Promise<Asked[]> {
     ledgerPath(folder, "messages"),
     (line) => line.includes(BY_PERSON),
     (message) => {
-      for (const text of askedTexts(message))
-        asked.push({ id: message.id, at: message.at, text: startOf(text, ASKED_CHARS) });
+      if (isAsked(message)) asked.push({ id: message.id, at: message.at, text: startOf(message.content, ASKED_CHARS) });
     },
   );
   return asked;
 }
 
-/** The latest message of the person or the model that holds the text. */
-export async function latestMessageWith(folder: string, query: string): Promise<Message | undefined> {
-  const pattern = firstOf(query);
-  let latest: Message | undefined;
-  await scanRecords<Message>(ledgerPath(folder, "messages"), mayHold(query), (message) => {
-    if (message.role !== "tool" && pattern.test(message.content)) latest = message;
-  });
-  return latest;
+/** The latest message that shows the query among its `textsOf`. `text` is all of those, and `at` the place in it. */
+export async function latestShowing(
+  folder: string,
+  query: string,
+  textsOf: typeof saidTexts,
+): Promise<{ id: string; text: string; at: number } | undefined> {
+  const candidates: Message[] = [];
+  await scanRecords<Message>(ledgerPath(folder, "messages"), mayShow(query), (message) => candidates.push(message));
+  const read = await loadMarkdownReader();
+  for (const message of candidates.reverse()) {
+    const text = textsOf(message, read).join("\n");
+    const at = text.search(occurrencesOf(query));
+    if (at >= 0) return { id: message.id, text, at };
+  }
+  return undefined;
 }
 
+/** Where the person or the model last said this. */
 export async function latestMention(
   folder: string,
   query: string,
 ): Promise<{ message_id: string; excerpt: string } | undefined> {
-  const message = await latestMessageWith(folder, query);
-  if (!message) return undefined;
-  const start = Math.max(0, message.content.search(firstOf(query)) - EXCERPT_BEFORE);
-  const excerpt = message.content.slice(start, start + EXCERPT_CHARS).toWellFormed();
-  return { message_id: message.id, excerpt: `${start > 0 ? "…" : ""}${excerpt.replace(/\s+/g, " ")}` };
-}
-
-function firstOf(text: string): RegExp {
-  return new RegExp(escapePattern(text), "i");
-}
-
-/** Spares parsing the lines that lack even the longest part of the query that JSON leaves as it is. */
-export function mayHold(query: string): (line: Buffer) => boolean {
-  const [longest = ""] = query.split(/["\\/\p{Cc}]/u).sort((a, b) => b.length - a.length);
-  const pattern = firstOf(longest);
-  // Some models write their calls' arguments with every character past ASCII escaped.
-  if (/\P{ASCII}|[<>&]/u.test(longest)) return (line) => line.includes("\\\\u") || pattern.test(line.toString());
-  return (line) => pattern.test(line.toString("latin1"));
+  const found = await latestShowing(folder, query, saidTexts);
+  if (!found) return undefined;
+  const start = Math.max(0, found.at - EXCERPT_BEFORE);
+  const excerpt = found.text
+    .slice(start, start + EXCERPT_CHARS)
+    .toWellFormed()
+    .trim();
+  return { message_id: found.id, excerpt: `${start > 0 ? "…" : ""}${excerpt.replace(/\s+/g, " ")}` };
 }

@@ -1,5 +1,5 @@
 import type { CheckedInputOf, Found } from "../../protocol/index.ts";
-import { EXPLAIN_THREAD, Failure, t } from "../../protocol/index.ts";
+import { EXPLAIN_THREAD, Failure, loadMarkdownReader, t } from "../../protocol/index.ts";
 import { readExplanations, readMeta, wholeText } from "../../session/index.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Catalog } from "../sessions/catalog.ts";
@@ -48,11 +48,13 @@ async function find(
     case "meta":
       look("meta", fieldTexts(readMeta(catalog.folderOf(session))));
       return found;
-    case "explain":
+    case "explain": {
+      const read = await loadMarkdownReader();
       for (const one of readExplanations(catalog.folderOf(session, EXPLAIN_THREAD))) {
-        look(one.id, [one.selection, one.question, one.answer, ...one.sources]);
+        look(one.id, [one.selection, one.question, ...read(one.answer), ...one.sources]);
       }
       return found;
+    }
     default:
       return findIn(folder, view, query, fieldTexts);
   }

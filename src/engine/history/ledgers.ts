@@ -6,6 +6,7 @@ import { ledgerPath, readMeta } from "../../session/index.ts";
 import { scanRecords } from "../../system/index.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Sessions } from "../sessions/sessions.ts";
+import { chartOf } from "./chart.ts";
 import { ledgerPage, recordAt } from "./pages.ts";
 import { requestBehind } from "./request.ts";
 
@@ -21,7 +22,7 @@ const LEDGERS: Record<string, LedgerKind> = {
   k: "tasks",
 };
 
-export function ledgerHandlers({ catalog }: Pick<Sessions, "catalog">): Handlers<"ledger/"> {
+export function ledgerHandlers({ catalog, meter }: Pick<Sessions, "catalog" | "meter">): Handlers<"ledger/"> {
   return {
     "ledger/page": ({ session, thread, ledger, ...paging }) =>
       ledgerPage(catalog.folderOf(session, thread), ledger, paging),
@@ -44,6 +45,7 @@ export function ledgerHandlers({ catalog }: Pick<Sessions, "catalog">): Handlers
       if (!located) throw new Failure("not_found", t("session.no_record", { id }));
       return located;
     },
+    "ledger/chart": async ({ session, thread }) => chartOf(catalog.folderOf(session, thread), await meter.pricer()),
     "ledger/request": ({ session, thread, id }) => requestBehind(catalog.folderOf(session, thread), id),
   };
 }

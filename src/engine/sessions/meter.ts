@@ -1,5 +1,5 @@
 import { asLastStated, factsOf } from "../../model/index.ts";
-import type { Live, Trace, Usage } from "../../protocol/index.ts";
+import type { Cost, Live, Price, Trace, Usage } from "../../protocol/index.ts";
 import {
   addCosts,
   addUsage,
@@ -29,7 +29,11 @@ export type Meter = {
   costOf(id: string): Promise<Live["cost"]>;
   /** `usage` is as `countUnder` keeps it. */
   priceOf(usage: Map<string, Usage>): Promise<Live["cost"]>;
+  /** For pricing many replies, one by one. */
+  pricer(): Promise<Pricer>;
 };
+
+export type Pricer = (model: string, usage: Usage) => Cost | undefined;
 
 type Reading = { scanned: number; model: string; usage: Map<string, Usage> };
 
@@ -51,21 +55,28 @@ export function createMeter(home: string, catalog: Catalog): Meter {
   }
 
   /** Replies are priced as they come. Those that were not count at the price that their model's profile has now. */
-  async function priceOf(parts: Iterable<[string, Usage]>): Promise<Live["cost"]> {
+  async function pricer(): Promise<Pricer> {
     const current = await config();
     const profiles = [modelInUse(current), ...Object.values(current.profiles)];
-    const costs = [...parts].map(([model, usage]) => {
+    const prices = new Map<string, Price | undefined>();
+    return (model, usage) => {
       if (usage.cost) return usage.cost;
       const profile = profiles.find((one) => one?.model === model);
-      const price = profile && factsOf(asLastStated(home, profile)).price;
+      if (!prices.has(model)) prices.set(model, profile && factsOf(asLastStated(home, profile)).price);
+      const price = prices.get(model);
       // A dearer tier goes by the size of one request, which a sum does not show.
       return price && costOf(usage, { ...price, tiers: undefined });
-    });
-    return addCosts(costs) ?? null;
+    };
+  }
+
+  async function priceOf(parts: Iterable<[string, Usage]>): Promise<Live["cost"]> {
+    const price = await pricer();
+    return addCosts([...parts].map(([model, usage]) => price(model, usage))) ?? null;
   }
 
   return {
     priceOf,
+    pricer,
     async budget(folder, choice) {
       const current = await config();
       const model = modelInUse(current, choice?.profile);

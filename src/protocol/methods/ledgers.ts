@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type {
   ContextRecord,
+  CutCause,
   CutRule,
   Frame,
   InboxRecord,
@@ -12,6 +13,7 @@ import type {
   Trace,
 } from "../records.ts";
 import type { SentMessage } from "../stored.ts";
+import type { Cost } from "../usage.ts";
 import { paging, recordId, session, takes, thread } from "./method.ts";
 
 const ledger = z.enum(["messages", "trace", "context", "inbox", "tasks"]);
@@ -44,6 +46,12 @@ export type RequestView = {
   left_out: LeftOut[];
 };
 
+/** One request. `id` is its context record, and `spent` is all the cost until the next one, subagents' too. */
+export type ChartPoint = { id: string; at: number; chars: number; budget?: number; cut?: CutCause; spent: number };
+
+/** Oldest first. Without `cost` some price is not known, and `spent` means nothing. */
+export type Chart = { points: ChartPoint[]; cost?: Cost };
+
 export const ledgerMethods = {
   /** A page of one log. */
   "ledger/page": takes({ session, thread, ledger, ...paging }).gives<LedgerPage>(),
@@ -54,6 +62,8 @@ export const ledgerMethods = {
     ledger: LedgerKind;
     record: LedgerRecord;
   }>(),
+  /** Each request's size, cut and cost. */
+  "ledger/chart": takes({ session, thread }).gives<Chart>(),
   /** The request behind an answer or a result, or the one that a context, request or trace id names. */
   "ledger/request": takes({ session, thread, id: recordId }).gives<RequestView>(),
 };

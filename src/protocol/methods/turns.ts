@@ -10,7 +10,7 @@ import { imageName } from "./work.ts";
 export type NeedRequest = { kind: "approval"; request: ApprovalRequest } | { kind: "question"; question: Question };
 
 /** Something that waits for the person, however long that takes. A goal's `gate` is put as a question. */
-export type Need = { id: string; session: string; at: number; gate?: GateView } & NeedRequest;
+export type Need = { id: string; session: string; at: number; gate?: GateView; workspace?: string } & NeedRequest;
 
 const need = z.string().min(1);
 const words = typedText.refine((text) => text.trim() !== "", saying(t("input.empty")));

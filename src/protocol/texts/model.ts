@@ -145,6 +145,9 @@ export const MODEL_TEXTS = defineTexts(() => ({
   "model.refused": { en: "The model's service refused the request.", zh: "模型服务拒绝了这次请求。" },
   "model.retry_after": { en: "Try again after {time}.", zh: "请在 {time} 之后重试。" },
   "model.redirects": { en: "It redirects to {address}.", zh: "它重定向到了 {address}。" },
+  "model.web_page": { en: "a web page", zh: "一个网页" },
+  "model.titled_page": { en: 'a web page titled "{title}"', zh: "一个标题为“{title}”的网页" },
+  "model.sent_page": { en: "It answered HTTP {status} with {page}.", zh: "服务返回了 HTTP {status}，内容是{page}。" },
   "model.said": { en: "It said: {words}", zh: "服务的原话：{words}" },
   "model.reply_too_large": {
     en: "The model's reply is over the limit of 16 million characters.",

@@ -1,14 +1,18 @@
 import { defineTexts } from "./define.ts";
 
 export const SETUP_TEXTS = defineTexts(() => ({
-  "profile.none": { en: "No model is set.", zh: "请在设置里添加一个模型。" },
+  "profile.none": { en: "No model is set.", zh: "还没有设置模型。" },
   "profile.half_set": {
     en: "{variable} is not set, so the environment names no model.",
     zh: "环境变量 {variable} 没有设置。请把 LONGHAUL_BASE_URL 和 LONGHAUL_MODEL 都设上，或都去掉。",
   },
   "profile.how_to_set": {
     en: "Save one (it asks for the key, and keeps it in your keychain):\n  longhaul model set --base-url https://api.example.com/v1 --model MODEL\nor set these in the environment:\n  LONGHAUL_BASE_URL=https://api.example.com/v1  LONGHAUL_MODEL=MODEL  LONGHAUL_API_KEY=KEY\nFor a known service, give --preset, such as anthropic or openai, in place of both options. A local one needs no key.",
-    zh: "兼容 OpenAI 或 Anthropic 接口的服务都可以。",
+    zh: "请添加一个模型。兼容 OpenAI 或 Anthropic 接口的服务都可以。",
+  },
+  "profile.how_to_set_in_window": {
+    en: "Add one in Settings. Any service with an OpenAI or Anthropic API will do.",
+    zh: "请在设置里添加一个模型。兼容 OpenAI 或 Anthropic 接口的服务都可以。",
   },
   "profile.keychain": {
     en: 'The keychain would not give the key "{name}" ({words}). Unlock it, or set the key again.',

@@ -1,4 +1,4 @@
-import { callsOf, type NoteCause, type ToolCall, type ToolMessage } from "../../protocol/index.ts";
+import { callsOf, type NoteCause, personsWordsIn, type ToolCall, type ToolMessage } from "../../protocol/index.ts";
 import { clipMiddle } from "./clip.ts";
 import { amended, charsOf, type Entry, verbatim } from "./entry.ts";
 import { type Exchange, entriesOf, exchangesOf, type Reader, type Step } from "./steps.ts";
@@ -15,13 +15,9 @@ export function isWords({ lead }: Step): boolean {
   return lead.role === "user" && (lead.author === "person" || lead.author === "parent");
 }
 
-/** In the result of a call that the person denied, this comes before their reason. */
-export const THEY_SAID = "They said:";
-
 /** The calls whose results are the person's words, newest first: answers to questions, and reasons to deny. */
 export function answersIn(steps: readonly Step[]): Exchange[] {
-  const isAnswer = ({ detail, synthetic, content }: ToolMessage): boolean =>
-    detail?.kind === "answer" || (synthetic === "denied" && content.includes(THEY_SAID));
+  const isAnswer = (result: ToolMessage): boolean => personsWordsIn(result) !== undefined;
   const answered = steps.filter(({ results }) => results.some(isAnswer));
   return answered
     .flatMap(exchangesOf)

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { isRead, isReadOnly } from "../../policy/index.ts";
 import type { AssistantMessage, Effect, Preview, Synthetic } from "../../protocol/index.ts";
-import { describeReason, Failure, reportOf, t } from "../../protocol/index.ts";
+import { describeReason, Failure, reportOf, THEY_SAID, t } from "../../protocol/index.ts";
 import { holdsPlaceholder } from "../context/clip.ts";
-import { THEY_SAID } from "../context/words.ts";
 import type { Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import { parseArguments } from "./arguments.ts";
 import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts";

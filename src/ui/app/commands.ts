@@ -3,7 +3,10 @@ import { subscribe } from "../api.ts";
 import { defineStrings } from "../i18n/language.ts";
 import { pressed } from "../kit/keys.ts";
 
-/** The one table behind the keys, the palette, the keyboard map, tooltips and the native menus. */
+/**
+ * The one table behind the keys, the palette, the keyboard map, tooltips and the native menus. Where commands share
+ * their keys, the first that can run takes them.
+ */
 const COMMANDS = {
   new_session: { keys: "Mod+N", en: "New session", zh: "新建会话" },
   open_folder: { keys: "Mod+O", en: "Open a folder", zh: "打开文件夹" },
@@ -14,6 +17,7 @@ const COMMANDS = {
   new_goal: { keys: undefined, en: "New goal", zh: "新建目标" },
   search_sessions: { keys: "Mod+P", en: "Search sessions", zh: "搜索会话" },
   find: { keys: "Mod+F", en: "Find in this view", zh: "在当前视图中查找" },
+  all_messages: { keys: "Escape", en: "Leave Questions only", zh: "退出“只看问题”" },
   stop: { keys: "Escape", en: "Stop", zh: "停止" },
   mode_plan: { keys: undefined, en: "Plan mode: read and propose", zh: "计划模式：只阅读并提出计划" },
   mode_ask: { keys: undefined, en: "Ask mode: ask before changes", zh: "询问模式：改动之前先问" },
@@ -77,8 +81,11 @@ function onKeyDown(event: KeyboardEvent): void {
   // An open dialog or menu owns the keyboard: its Esc must not also stop the turn.
   const inLayer = event.target instanceof Element && event.target.closest("[role=dialog], [role=menu], [role=listbox]");
   if (event.defaultPrevented || event.repeat || inLayer) return;
-  const name = COMMAND_NAMES.find((each) => COMMANDS[each].keys && pressed(event, COMMANDS[each].keys));
-  if (!name || !canRun(name)) return;
+  // In any field but the message box, Esc is about that field.
+  const inField = event.target instanceof Element && event.target.matches("input, textarea:not(.composer *)");
+  if (inField && pressed(event, "Escape")) return;
+  const name = COMMAND_NAMES.find((each) => COMMANDS[each].keys && pressed(event, COMMANDS[each].keys) && canRun(each));
+  if (!name) return;
   event.preventDefault();
   runCommand(name);
 }

@@ -8,17 +8,24 @@ function focusInside(pane: HTMLElement): void {
   targets.find(Boolean)?.focus();
 }
 
-/** A card that waits for an answer comes first. The card is focused, not its button, so that Enter approves nothing. */
+const visitedCards = new WeakSet<HTMLElement>();
+
+/**
+ * Goes round the panes and then the cards. A card that has not been visited yet comes first. The card is focused, not
+ * its button, so that Enter approves nothing.
+ */
 export function focusNextPane(): void {
-  const panes = [...document.querySelectorAll<HTMLElement>("[data-pane]")];
-  const at = panes.findIndex((each) => each.contains(document.activeElement));
-  const card = panes.find((each) => each.dataset.pane === "card");
-  if (card && card !== panes[at]) {
-    card.focus();
-    return;
-  }
-  const next = panes[(at + 1) % panes.length];
-  if (next && next !== card) focusInside(next);
+  const cards = [...document.querySelectorAll<HTMLElement>("[data-pane=card]")];
+  const round = [...document.querySelectorAll<HTMLElement>("[data-pane]:not([data-pane=card])"), ...cards];
+  const at = round.findLastIndex((each) => each.contains(document.activeElement));
+  const here = round[at];
+  const fresh = here && cards.includes(here) ? undefined : cards.find((card) => !visitedCards.has(card));
+  const next = fresh ?? round[(at + 1) % round.length];
+  if (!next) return;
+  if (cards.includes(next)) {
+    visitedCards.add(next);
+    next.focus();
+  } else focusInside(next);
 }
 
 /** Goes to the message box or, in a view that has none, to its list. Never to a button: a second Enter would press it. */

@@ -1,10 +1,11 @@
 import type { Need } from "../../protocol/index.ts";
 import { attachmentAt } from "../attached/directory.ts";
+import type { Quote } from "../explain/quote.ts";
 import { createStore, perKey } from "../store.ts";
 import { prefer, preferences } from "./preferences.ts";
 
-/** Where the ledger opens: at a record, at the request behind a message, or with neither at its end. */
-export type LedgerTarget = { record?: string; requestBehind?: string; thread?: string };
+/** Where the ledger opens: at a record, at the request behind a message, at its chart, or else at its end. */
+export type LedgerTarget = { record?: string; requestBehind?: string; chart?: true; thread?: string };
 
 /** Which changes are shown: a turn's, else the whole session's, and which file of them. */
 export type ChangesTarget = { turn?: string; path?: string };
@@ -19,7 +20,7 @@ export type View =
   | { kind: "needs" };
 
 /** `selection` is text sent from the conversation: a new object each time, even for the same text. */
-export type Pane = { kind: "explain"; selection?: { text: string } };
+export type Pane = { kind: "explain"; selection?: Quote };
 
 export type DialogName = "settings" | "palette" | "keys";
 
@@ -98,8 +99,8 @@ export function isOfSession({ kind }: View): boolean {
   return kind !== "goals" && kind !== "needs";
 }
 
-export function explain(text: string): void {
-  pane.set({ kind: "explain", selection: { text } });
+export function explain(selection: Quote): void {
+  pane.set({ kind: "explain", selection });
 }
 
 export function closeDialog(): void {

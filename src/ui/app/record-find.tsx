@@ -1,12 +1,13 @@
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } from "react";
-import type { Found, InputOf, Within } from "../../protocol/index.ts";
-import { occurrencesOf } from "../../protocol/index.ts";
+import type { Found, InputOf, MarkdownReader, Within } from "../../protocol/index.ts";
+import { loadMarkdownReader, occurrencesOf } from "../../protocol/index.ts";
 import { FindBar } from "../kit/FindBar.tsx";
 import { useFoundMarks } from "../kit/found.ts";
 import { pressed } from "../kit/keys.ts";
 import { useEngineQuery } from "../query/hooks.ts";
 import { type FeedState, LIVE_ID } from "../session/feed-state.ts";
 import { createStore, type Store, useStore } from "../store.ts";
+import { attempt } from "./toasts.ts";
 
 /** The `nth` occurrence of `query` in the record `id`, or `within` a subagent that this record started. */
 export type Hit = { id: string; query: string; nth: number; within?: Within };
@@ -34,10 +35,7 @@ export function useRecordFind(
   const isOpen = openings > 0;
   const query = isOpen ? typed : "";
   const search = query && JSON.stringify({ ...scope, query } satisfies Search);
-  const found = withReply(
-    useRecorded(search),
-    useStore(feed, (state) => countInReply(state, query)),
-  );
+  const found = withReply(useRecorded(search), useCountInReply(feed, query));
   useFoundMarks(root, query);
 
   function choose(index: number): void {
@@ -88,13 +86,21 @@ export function useRecordFind(
   return { query, bar, open: () => setOpenings(openings + 1) };
 }
 
-function countInReply({ live }: FeedState, query: string): number {
-  if (!query || !live?.reply) return 0;
-  return `${live.reply.reasoning}\n${live.reply.text}`.match(occurrencesOf(query))?.length ?? 0;
+/** Undefined until it is known. */
+function useCountInReply(feed: Store<FeedState>, query: string): number | undefined {
+  const reply = useStore(feed, ({ live }) => (query ? live?.reply : undefined));
+  const [read, setRead] = useState<MarkdownReader>();
+  const isWanted = Boolean(reply);
+  useEffect(() => {
+    if (isWanted) void attempt(loadMarkdownReader().then((loaded) => setRead(() => loaded)));
+  }, [isWanted]);
+  if (!reply) return 0;
+  return read && ([reply.reasoning, ...read(reply.text)].join("\n").match(occurrencesOf(query))?.length ?? 0);
 }
 
-function withReply(found: Found | undefined, count: number): Found | undefined {
-  return found && { total: found.total + count, hits: [...found.hits, { id: LIVE_ID, count }] };
+function withReply(found: Found | undefined, count: number | undefined): Found | undefined {
+  if (!found || count === undefined) return undefined;
+  return { total: found.total + count, hits: [...found.hits, { id: LIVE_ID, count }] };
 }
 
 /**

@@ -2,7 +2,7 @@ import { Paperclip } from "lucide-react";
 import { type ChangeEvent, type ReactNode, useEffect, useRef } from "react";
 import { IconButton } from "../kit/Button.tsx";
 import { useStore } from "../store.ts";
-import { acceptDrops, attachedTo, attachFiles, filesOf } from "./attachments.ts";
+import { acceptDrops, attachedTo, attachFiles, detach, filesOf } from "./attachments.ts";
 import { Files } from "./Files.tsx";
 import { Images } from "./Images.tsx";
 import { text } from "./strings.ts";
@@ -27,12 +27,11 @@ export function AttachButton({ session }: { session: string }): ReactNode {
 
 export function Attached({ session }: { session: string }): ReactNode {
   const names = useStore(attachedTo(session));
-  const remove = (name: string): void => attachedTo(session).set(names.filter((other) => other !== name));
   const paths = useStore(filesOf(session));
   return (
     <>
-      <Images session={session} names={names} onRemove={remove} />
-      <Files paths={paths} onRemove={(path) => filesOf(session).set(paths.filter((other) => other !== path))} />
+      <Images session={session} names={names} onRemove={(name) => detach(attachedTo(session), name)} />
+      <Files paths={paths} onRemove={(path) => detach(filesOf(session), path)} />
     </>
   );
 }

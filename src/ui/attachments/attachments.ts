@@ -1,8 +1,8 @@
 import type { ClipboardEvent } from "react";
 import { Failure, IMAGE_LIMITS, MAX_ATTACHED_BYTES } from "../../protocol/index.ts";
 import { api } from "../api.ts";
-import { attempt } from "../app/toasts.ts";
-import { createStore, perKey } from "../store.ts";
+import { attempt, toast } from "../app/toasts.ts";
+import { createStore, perKey, type Store } from "../store.ts";
 import { text } from "./strings.ts";
 
 /** As base64, this fits in one frame of the socket. */
@@ -24,7 +24,15 @@ export function addAttached(session: string, names: string[]): void {
   attachedTo(session).update((all) => [...new Set([...all, ...names])]);
 }
 
+/** Takes an image or a file off the next message. A refusal of that message no longer holds. */
+export function detach(attached: Store<string[]>, name: string): void {
+  attached.update((all) => all.filter((other) => other !== name));
+  toast.set(undefined);
+}
+
 export async function attachFiles(session: string, files: File[]): Promise<void> {
+  // Why an earlier file was refused would read as being about these.
+  toast.set(undefined);
   attachingTo(session).update((count) => count + 1);
   for (const file of files) await attempt(attach(session, file));
   attachingTo(session).update((count) => count - 1);

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import type { ApprovalRequest } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
@@ -8,9 +8,10 @@ import { pressed } from "../kit/keys.ts";
 import { Literal } from "../kit/Literal.tsx";
 import { Tooltip } from "../kit/Tooltip.tsx";
 import { stopTurn } from "../session/actions.ts";
+import { useStore } from "../store.ts";
 import { AlwaysAllow } from "./AlwaysAllow.tsx";
 import { CallDetails, CallPlace, questionAbout } from "./CallDetails.tsx";
-import { Card } from "./Card.tsx";
+import { Card, typedIn } from "./Card.tsx";
 import { text } from "./strings.ts";
 
 const MAX_GAPS = 6;
@@ -19,7 +20,7 @@ type ApprovalCardProps = { need: string; session: string; request: ApprovalReque
 
 export function ApprovalCard({ need, session, request }: ApprovalCardProps): ReactNode {
   const { preview, covers_turn: coversTurn, offer = [], gaps = [] } = request;
-  const [note, setNote] = useState("");
+  const note = useStore(typedIn(need));
   const allowLabel = coversTurn ? text.allowTurn : text.allowOnce;
 
   function allow(): void {
@@ -62,7 +63,7 @@ export function ApprovalCard({ need, session, request }: ApprovalCardProps): Rea
           aria-label={text.note}
           placeholder={text.note}
           value={note}
-          onChange={(event) => setNote(event.target.value)}
+          onChange={(event) => typedIn(need).set(event.target.value)}
         />
         <Button size="large" onClick={deny}>
           {text.deny}

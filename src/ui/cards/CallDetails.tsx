@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { ReactNode } from "react";
 import type { AskedCall, Preview } from "../../protocol/index.ts";
 import { SUBAGENT_ROUNDS } from "../../protocol/index.ts";
 import { reasonSentence } from "../i18n/codes.ts";
@@ -7,6 +7,7 @@ import { Literal } from "../kit/Literal.tsx";
 import { text as subagentText } from "../subagents/strings.ts";
 import { verbOf } from "../transcript/strings.ts";
 import { Arguments } from "./Arguments.tsx";
+import { ScrollBox } from "./ScrollBox.tsx";
 import { readQuestions, text } from "./strings.ts";
 
 // How a call that waits for a yes is shown, on a session's card and on a goal's gate alike.
@@ -18,7 +19,7 @@ export function questionAbout({ tool, reason, preview }: AskedCall): string {
 
 export function CallPlace({ call }: { call: AskedCall }): ReactNode {
   return (
-    <span className="card-place mono">
+    <span className="card-place mono clamp" title={placeOf(call)}>
       <Literal>{placeOf(call)}</Literal>
     </span>
   );
@@ -52,40 +53,6 @@ export function CallDetails({ call, children }: { call: AskedCall; children?: Re
         {children}
       </ScrollBox>
     </>
-  );
-}
-
-/** Some systems hide scroll bars, so the box says in words when there is more below. */
-function ScrollBox({
-  className,
-  label,
-  children,
-}: {
-  className: string;
-  label: string;
-  children: ReactNode;
-}): ReactNode {
-  const box = useRef<HTMLElement>(null);
-  const [moreBelow, setMoreBelow] = useState(false);
-
-  function measure(): void {
-    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = box.current ?? {};
-    setMoreBelow(scrollHeight - scrollTop - clientHeight > 8);
-  }
-
-  useEffect(() => {
-    const observer = new ResizeObserver(measure);
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, []);
-
-  return (
-    <div className={`card-scroll ${className}`}>
-      <section ref={box} aria-label={label} onScroll={measure}>
-        {children}
-      </section>
-      {moreBelow && <p className="meta tone-needs-you">{text.moreBelow}</p>}
-    </div>
   );
 }
 

@@ -1,10 +1,14 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { useFocusReturn } from "../app/focus.ts";
 import { StatusMark } from "../session/StatusMark.tsx";
+import { createStore, perKey } from "../store.ts";
 import "./cards.css";
 
 /** A new card ignores input for this long, so that a key or click meant for something else does not answer it. */
 const UNARMED_MS = 400;
+
+/** What is typed in each card, by its id. It is kept while the card moves, or the person looks elsewhere. */
+export const typedIn = perKey(() => createStore(""));
 
 export function useArmed(): boolean {
   const [armed, setArmed] = useState(false);

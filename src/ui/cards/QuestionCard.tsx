@@ -6,15 +6,13 @@ import { Button } from "../kit/Button.tsx";
 import { Input } from "../kit/Field.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Markdown } from "../kit/Markdown.tsx";
-import { createStore, perKey, useStore } from "../store.ts";
-import { Card } from "./Card.tsx";
+import { useStore } from "../store.ts";
+import { Card, typedIn } from "./Card.tsx";
+import { ScrollBox } from "./ScrollBox.tsx";
 import { text } from "./strings.ts";
 
-/** Each question's half-typed answer, kept while the person looks at another session. */
-const draftAnswerOf = perKey(() => createStore(""));
-
 export function QuestionCard({ need, question }: { need: string; question: Question }): ReactNode {
-  const typed = useStore(draftAnswerOf(need));
+  const typed = useStore(typedIn(need));
 
   function answer(words: string): void {
     if (words.trim()) void attempt(api["need/answer"]({ need, text: words }));
@@ -22,20 +20,20 @@ export function QuestionCard({ need, question }: { need: string; question: Quest
 
   return (
     <Card title={text.question}>
-      <div className="card-question">
+      <ScrollBox className="card-question">
         <Markdown>{question.question}</Markdown>
         {[...new Set(question.options)].map((option) => (
           <button key={option} type="button" className="card-option" onClick={() => answer(option)}>
             {option}
           </button>
         ))}
-      </div>
+      </ScrollBox>
       <div className="card-actions">
         <Input
           aria-label={text.ownAnswer}
           placeholder={text.ownAnswer}
           value={typed}
-          onChange={(event) => draftAnswerOf(need).set(event.target.value)}
+          onChange={(event) => typedIn(need).set(event.target.value)}
           onKeyDown={(event) => pressed(event, "Enter") && answer(typed)}
         />
         <Button size="large" variant="primary" disabled={!typed.trim()} onClick={() => answer(typed)}>

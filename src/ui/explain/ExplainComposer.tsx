@@ -1,11 +1,12 @@
 import { ArrowUp, Square, X } from "lucide-react";
 import type { KeyboardEvent, ReactNode, RefObject } from "react";
-import { explainMethods } from "../../protocol/index.ts";
+import { explainMethods, type Passage } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { pressed } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
+import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
 import { text } from "./strings.ts";
 
@@ -13,8 +14,10 @@ const { shape } = explainMethods["explain/ask"].input;
 const MAX_SELECTION_CHARS = shape.selection.unwrap().maxLength ?? Infinity;
 const MAX_QUESTION_CHARS = shape.question.unwrap().maxLength ?? Infinity;
 
+type Draft = { selection: string; question: string; passage?: Passage };
+
 /** What the person is about to ask, kept while the pane is closed or shows another session. */
-export const draftOf = perKey(() => createStore({ selection: "", question: "" }));
+export const draftOf = perKey(() => createStore<Draft>({ selection: "", question: "" }));
 
 type ComposerProps = {
   session: string;
@@ -25,17 +28,17 @@ type ComposerProps = {
 
 export function ExplainComposer({ session, field, running, onAsked }: ComposerProps): ReactNode {
   const draft = draftOf(session);
-  const { selection, question } = useStore(draft);
-  const { busy, failure, run } = useAction();
+  const { selection, question, passage } = useStore(draft);
+  const { busy, failure, run } = useAction(useEngineQuery("settings/get", {}).data?.profiles);
   const error = lengthError(selection, question);
   const ready = (selection + question).trim() !== "" && !error && !running && !busy;
   const stop = (): Promise<void> => run(() => api["explain/stop"]({ session }));
 
   async function ask(): Promise<void> {
-    await api["explain/ask"]({ session, selection, question });
+    await api["explain/ask"]({ session, selection, question, passage });
     // What was typed in the meantime stays.
     draft.update((now) => ({
-      selection: now.selection === selection ? "" : now.selection,
+      ...(now.selection === selection ? { selection: "" } : now),
       question: now.question.startsWith(question) ? now.question.slice(question.length) : now.question,
     }));
     onAsked();
@@ -70,7 +73,7 @@ export function ExplainComposer({ session, field, running, onAsked }: ComposerPr
             aria-label={text.question}
             placeholder={selection ? text.askAboutSelection : text.askAnything}
             value={question}
-            onChange={(event) => draft.set({ selection, question: event.target.value })}
+            onChange={(event) => draft.set({ selection, passage, question: event.target.value })}
             onKeyDown={onKeyDown}
           />
           {running ? (

@@ -12,13 +12,14 @@ import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
 import { draftOf, ExplainComposer } from "./ExplainComposer.tsx";
 import { ExplanationView } from "./ExplanationView.tsx";
+import { type Quote, selectedQuote } from "./quote.ts";
 import { text } from "./strings.ts";
 import "./explain.css";
 
 type ExplainPaneProps = {
   session: SessionSummary;
   /** Sent from the conversation: a new object each time. Dragged text comes as a drop of `text/plain`. */
-  selection?: { text: string };
+  selection?: Quote;
   onClose(): void;
 };
 
@@ -35,7 +36,8 @@ export function ExplainPane({ session: { id: session }, selection, onClose }: Ex
   useFocusReturn(pane);
 
   useEffect(() => {
-    if (selection) draftOf(session).update((draft) => ({ ...draft, selection: selection.text }));
+    if (selection)
+      draftOf(session).update((draft) => ({ ...draft, selection: selection.text, passage: selection.passage }));
     field.current?.focus();
   }, [session, selection]);
 
@@ -53,7 +55,10 @@ export function ExplainPane({ session: { id: session }, selection, onClose }: Ex
     event.preventDefault();
     setDropping(false);
     const dropped = event.dataTransfer.getData("text/plain");
-    draftOf(session).update((draft) => ({ ...draft, selection: dropped }));
+    // Text that is dragged within the window is still selected where it came from.
+    const selected = selectedQuote();
+    const passage = selected?.text === dropped.trim() ? selected.passage : undefined;
+    draftOf(session).update((draft) => ({ ...draft, selection: dropped, passage }));
     field.current?.focus();
   }
 

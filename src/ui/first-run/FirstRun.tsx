@@ -1,6 +1,6 @@
 import { FolderOpen, Languages, Play, Target } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SessionSummary, SettingsView, Workspace } from "../../protocol/index.ts";
+import type { SessionSummary, SettingsView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { prefer } from "../app/preferences.ts";
@@ -11,7 +11,7 @@ import { language } from "../i18n/language.ts";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { putSession } from "../query/events.ts";
-import { useEngineQuery } from "../query/hooks.ts";
+import { getList, useEngineQuery } from "../query/hooks.ts";
 import { ModelForm } from "../settings/models/ModelForm.tsx";
 import { WithSettings } from "../settings/WithSettings.tsx";
 import { useStore } from "../store.ts";
@@ -26,7 +26,7 @@ function chosenProfile(view: SettingsView | undefined): SettingsView["profiles"]
 
 /** Fills the window from when there is no workspace until `onDone`, which takes the session to show. */
 export function FirstRun({ onDone }: { onDone(session?: string): void }): ReactNode {
-  const [workspace, setWorkspace] = useState<Workspace>();
+  const [workspace, setWorkspace] = useState(() => getList("workspace/list").find(({ demo }) => !demo));
   const [changingModel, setChangingModel] = useState(false);
   const { data: view, failure } = useEngineQuery("settings/get", {});
   const unreadable = failure !== undefined;
@@ -67,7 +67,8 @@ export function FirstRun({ onDone }: { onDone(session?: string): void }): ReactN
                 view={current}
                 saved={saved}
                 onSaved={closeModelForm}
-                onCancel={changingModel ? closeModelForm : undefined}
+                onCancel={changingModel ? closeModelForm : () => onDone()}
+                cancelLabel={changingModel ? undefined : text.later}
               />
             )}
           </WithSettings>

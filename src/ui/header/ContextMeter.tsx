@@ -1,6 +1,9 @@
 import { Popover } from "@base-ui/react/popover";
+import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
+import { showLedger } from "../app/navigation.ts";
 import { formatCompact, formatCost, formatCount, formatPercent } from "../i18n/format.ts";
+import { Button } from "../kit/Button.tsx";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { text } from "./strings.ts";
@@ -46,6 +49,9 @@ export function ContextMeter({ feed }: { feed: Feed }): ReactNode {
             </dl>
             {usage.estimated && <p className="meta">{text.estimated}</p>}
             {cost?.estimated && !usage.estimated && <p className="meta">{text.listPrice}</p>}
+            <Popover.Close render={<Button icon={ChartLine} />} onClick={() => showLedger({ chart: true })}>
+              {text.chart}
+            </Popover.Close>
           </Popover.Popup>
         </Popover.Positioner>
       </Popover.Portal>

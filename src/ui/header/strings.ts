@@ -18,6 +18,7 @@ export const text = defineStrings({
   cached: { en: "Cache hits", zh: "缓存命中" },
   output: { en: "Output tokens", zh: "输出 token" },
   cost: { en: "Cost", zh: "费用" },
+  chart: { en: "Show over time", zh: "查看变化图表" },
   noPrice: { en: "Price unknown", zh: "价格未知" },
   listPrice: {
     en: "At the maker's list price. This service may ask another.",

@@ -1,5 +1,5 @@
-import type { FailureCode, Reason } from "../../protocol/index.ts";
-import { translate, type Worded } from "../../protocol/index.ts";
+import type { FailureCode, Reason, Text } from "../../protocol/index.ts";
+import { t, translate, type Worded, worded } from "../../protocol/index.ts";
 import { defineStrings, language } from "./language.ts";
 
 const failures = defineStrings({
@@ -131,7 +131,20 @@ export function failureSentence(code: FailureCode): string {
 
 /** A text from the engine, in the language in use. */
 export function localized(text: Worded): string {
-  return translate(text, language.get());
+  return translate(forWindow(text), language.get());
+}
+
+/** The engine says how to set a model in a terminal. The window has its own way. */
+function forWindow(text: Worded): Worded {
+  const { i18n } = text;
+  const [why, how] = Array.isArray(i18n) ? i18n : [];
+  if (!why || !hasKey(how, "profile.how_to_set")) return text;
+  const here = t("profile.how_to_set_in_window");
+  return worded(hasKey(why, "profile.none") ? here : [why, here]);
+}
+
+function hasKey(text: Text | undefined, key: string): boolean {
+  return typeof text === "object" && "key" in text && text.key === key;
 }
 
 export function reasonSentence({ code, subject = "" }: Reason): string {

@@ -13,6 +13,7 @@ import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
 import { Tabs } from "../kit/Tabs.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
+import { ChartView } from "./chart/ChartView.tsx";
 import { Fields, RawJson } from "./Fields.tsx";
 import { Inspector } from "./Inspector.tsx";
 import { idOfLine, LEDGERS, type Tab, useNavigation, useViewer, ViewerContext } from "./place.ts";
@@ -20,7 +21,7 @@ import { Rows } from "./Rows.tsx";
 import { purposes, tabNames, text } from "./strings.ts";
 import "./ledger.css";
 
-const TABS: Tab[] = [...LEDGERS, "meta"];
+const TABS: Tab[] = [...LEDGERS, "chart", "meta"];
 
 /** Fills the content area under the header. */
 export function LedgerView({ session, target }: { session: SessionSummary; target: LedgerTarget }): ReactNode {
@@ -28,14 +29,15 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
   const { place, go, follow, select, back } = useNavigation(session.id, target);
   const { thread, tab = "messages" } = place ?? {};
   const about = useEngineQuery("ledger/meta", { session: session.id });
-  const find = useRecordFind({ session: session.id, thread, view: tab }, body, (hit) => hit && select(hit.id));
+  const searched = tab === "chart" ? "context" : tab;
+  const find = useRecordFind({ session: session.id, thread, view: searched }, body, (hit) => hit && select(hit.id));
   useCommand("find", find.open);
 
   // Following a link unmounts it, so the focus is moved to the list.
   useEffect(() => {
     const focused = document.activeElement;
     if (!place || !(focused === document.body || focused?.closest(".ledger-detail"))) return;
-    (body.current?.querySelector<HTMLElement>("[role=tree]") ?? body.current)?.focus();
+    (body.current?.querySelector<HTMLElement>("[role=tree], [role=slider]") ?? body.current)?.focus();
   }, [place]);
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -67,7 +69,10 @@ export function LedgerView({ session, target }: { session: SessionSummary; targe
         <div className="ledger-body" ref={body} tabIndex={-1}>
           {tab === "meta" && about.failure && <Problem failure={about.failure} />}
           {tab === "meta" && about.data && <MetaView about={about.data} />}
-          {place && tab !== "meta" && <Log key={`${thread}/${tab}`} ledger={tab} id={place.id} onSelect={select} />}
+          {tab === "chart" && <ChartView key={thread} id={place?.id} onSelect={select} />}
+          {place && tab !== "meta" && tab !== "chart" && (
+            <Log key={`${thread}/${tab}`} ledger={tab} id={place.id} onSelect={select} />
+          )}
         </div>
       </section>
     </ViewerContext>

@@ -4,7 +4,7 @@ import { api } from "../api.ts";
 import type { LedgerTarget } from "../app/navigation.ts";
 import { attempt } from "../app/toasts.ts";
 
-export type Tab = LedgerKind | "meta";
+export type Tab = LedgerKind | "meta" | "chart";
 
 /** What the viewer shows. `id` is the chosen line of that ledger. */
 export type Place = { thread?: string; tab: Tab; id?: string };
@@ -35,7 +35,8 @@ async function placeOfId(session: string, thread: string | undefined, id: string
   return { thread, tab: ledger, id: record.id };
 }
 
-async function placeOfTarget(session: string, { record, requestBehind, thread }: LedgerTarget): Promise<Place> {
+async function placeOfTarget(session: string, { record, requestBehind, thread, chart }: LedgerTarget): Promise<Place> {
+  if (chart) return { thread, tab: "chart" };
   if (record) return placeOfId(session, thread, record);
   if (!requestBehind) return { thread, tab: "messages" };
   const request = await api["ledger/request"]({ session, thread, id: requestBehind });

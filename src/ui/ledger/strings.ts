@@ -7,6 +7,7 @@ export const tabNames = defineStrings({
   context: { en: "Requests", zh: "请求" },
   inbox: { en: "Inbox", zh: "收件箱" },
   tasks: { en: "Tasks", zh: "任务" },
+  chart: { en: "Chart", zh: "图表" },
   meta: { en: "Meta", zh: "概要" },
 });
 
@@ -16,6 +17,7 @@ export const purposes = defineStrings({
   context: { en: "What was sent · context.jsonl", zh: "发出了什么 · context.jsonl" },
   inbox: { en: "What waited to be said · inbox.jsonl", zh: "排队等待的输入 · inbox.jsonl" },
   tasks: { en: "How the task list changed · tasks.jsonl", zh: "任务清单的变化 · tasks.jsonl" },
+  chart: { en: "Context and cost, request by request", zh: "每次请求的上下文与费用" },
   meta: { en: "About this session · meta.json", zh: "会话的概况 · meta.json" },
 });
 

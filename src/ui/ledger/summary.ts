@@ -1,5 +1,13 @@
 import type { ContextRecord, InboxRecord, LedgerRecord, Message, TaskChange, Trace } from "../../protocol/index.ts";
-import { blocksOf, callsIn, type ModelMessage, type ToolCall, targetOf, textIn } from "../../protocol/index.ts";
+import {
+  blocksOf,
+  callsIn,
+  type ModelMessage,
+  type ToolCall,
+  targetOf,
+  textIn,
+  trimsHistory,
+} from "../../protocol/index.ts";
 import { failureSentence } from "../i18n/codes.ts";
 import { formatDuration } from "../i18n/format.ts";
 import { modeNames } from "../permissions/strings.ts";
@@ -80,7 +88,7 @@ function traceSummary(trace: Trace): Summary {
 function requestSummary({ cut, add, approx_chars }: ContextRecord): Summary {
   const summary = { kind: kinds.request, chars: approx_chars };
   if (!cut) return { ...summary, gist: add.length === 0 ? gists.again : gists.added(add.length) };
-  const isCut = cut.cause === "budget" || cut.cause === "images" || cut.cause === "overflow";
+  const isCut = trimsHistory(cut.cause);
   return { ...summary, gist: isCut ? gists.cut : gists.whole(add.length), stress: "landmark" };
 }
 

@@ -3,7 +3,8 @@ import type { GateView } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { CallDetails, CallPlace, questionAbout } from "../cards/CallDetails.tsx";
-import { Card } from "../cards/Card.tsx";
+import { Card, typedIn } from "../cards/Card.tsx";
+import { ScrollBox } from "../cards/ScrollBox.tsx";
 import { pauses } from "../computer/strings.ts";
 import { withoutCode } from "../goals/state-strings.ts";
 import { localized } from "../i18n/codes.ts";
@@ -14,20 +15,17 @@ import { Literal } from "../kit/Literal.tsx";
 import { Markdown } from "../kit/Markdown.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
-import { createStore, perKey, useStore } from "../store.ts";
+import { useStore } from "../store.ts";
 import { BudgetSpent } from "./BudgetSpent.tsx";
 import { PlanSteps } from "./PlanSteps.tsx";
 import { Review } from "./Review.tsx";
 import { approveLabels, denyLabels, text, titles } from "./strings.ts";
 import "./needs.css";
 
-/** Each gate's half-typed answer, kept while the person looks at another screen. */
-const draftAnswerOf = perKey(() => createStore(""));
-
 /** A decision that a goal waits for. `links` lead to the work that it is about. */
 export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode }): ReactNode {
   const { id, kind } = gate;
-  const typed = useStore(draftAnswerOf(id));
+  const typed = useStore(typedIn(id));
   const { data: detail, failure: loadFailure } = useEngineQuery("gate/detail", { gate: id });
   const { data: call, failure: callFailure } = useEngineQuery("gate/call", { gate: id });
   const { data: patch, failure: patchFailure } = useEngineQuery("gate/patch", { gate: id });
@@ -47,7 +45,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
       detail={call && <CallPlace call={call} />}
       onKeyDown={(event) => pressed(event, "Mod+Enter") && canApprove && resolve(true)}
     >
-      <div className="card-question">
+      <ScrollBox className="card-question">
         {call ? <p>{questionAbout(call)}</p> : <Subject gate={gate} />}
         {gate.draft && <p>{pauses[gate.draft]}</p>}
         {[...new Set(gate.options)].map((option) => (
@@ -55,7 +53,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
             {option}
           </button>
         ))}
-      </div>
+      </ScrollBox>
       {call && <CallDetails call={call} />}
       {kind === "plan" && <PlanSteps gate={gate} />}
       {kind !== "plan" && call === null && detail && patch !== undefined && (
@@ -71,7 +69,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
             aria-label={isQuestion ? text.answer : text.note}
             placeholder={isQuestion ? text.answer : text.note}
             value={typed}
-            onChange={(event) => draftAnswerOf(id).set(event.target.value)}
+            onChange={(event) => typedIn(id).set(event.target.value)}
             onKeyDown={(event) => isQuestion && pressed(event, "Enter") && canApprove && resolve(true)}
           />
         )}

@@ -1,4 +1,4 @@
-import { MessagesSquare, Target } from "lucide-react";
+import { Folder, MessagesSquare, Target } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Need } from "../../protocol/index.ts";
 import { describeCommand } from "../app/commands.ts";
@@ -6,7 +6,7 @@ import { showNeed } from "../app/navigation.ts";
 import { attachmentAt } from "../attached/directory.ts";
 import { CardFor } from "../cards/NeedCard.tsx";
 import { ShowMore } from "../goals/ShowMore.tsx";
-import { formatDateTime } from "../i18n/format.ts";
+import { baseName, formatDateTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { useList } from "../query/hooks.ts";
@@ -47,6 +47,7 @@ function NeedItem({ need }: { need: Need }): ReactNode {
   );
   const session = useList("session/list", (all) => all.find(({ id }) => id === need.session));
   const source = goal?.objective ?? (session && titleOf(session));
+  const folder = need.workspace ?? session?.workspace;
   // A card that moves up under the pointer is drawn anew, so that a second click cannot answer it.
   const place = useList("need/list", (all) => all.indexOf(need));
   return (
@@ -55,6 +56,12 @@ function NeedItem({ need }: { need: Need }): ReactNode {
         <Button variant="quiet" icon={goal ? Target : MessagesSquare} onClick={() => showNeed(need)}>
           <span className="truncate">{source}</span>
         </Button>
+        {folder && (
+          <span className="meta need-folder" title={folder}>
+            <Folder />
+            <span className="truncate">{baseName(folder)}</span>
+          </span>
+        )}
         <time className="meta">{formatDateTime(need.at)}</time>
       </header>
       <CardFor key={place} need={need} />

@@ -24,7 +24,7 @@ export function KeyMap({ onClose }: { onClose(): void }): ReactNode {
         {entries.map(
           ({ label, keys }) =>
             keys && (
-              <div key={keys}>
+              <div key={label}>
                 <dt>{label}</dt>
                 <dd>
                   <Keys keys={keys} />

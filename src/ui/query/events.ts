@@ -1,6 +1,7 @@
 import type { ClientEvent, SessionSummary, SettingsView } from "../../protocol/index.ts";
 import { ASKED_CHARS, lineOf } from "../../protocol/index.ts";
 import { subscribe } from "../api.ts";
+import { toast } from "../app/toasts.ts";
 import { createStore } from "../store.ts";
 import { invalidate, invalidateAll, keepLoaded, queryClient, update } from "./cache.ts";
 import { getList, LISTS } from "./hooks.ts";
@@ -51,18 +52,23 @@ const HANDLERS: Handlers = {
     );
     conversationChanged({ session });
   },
-  trace: ledgersChanged,
   live({ session, change }) {
     if (change.background) invalidate("background/read", { session });
     ledgersChanged({ session });
   },
+  trace({ session, trace }) {
+    if (["llm_response", "subagent", "done"].includes(trace.event)) invalidate("ledger/chart", { session });
+    ledgersChanged({ session });
+  },
   explanation({ session }) {
     invalidate("explain/list", { session });
+    invalidate("ledger/chart", { session });
     ledgersChanged({ session });
   },
   files_changed: ({ session }) => filesChanged({ session }),
   outdated({ session }) {
     invalidate("history/questions", { session });
+    invalidate("ledger/chart", { session });
     conversationChanged({ session });
     filesChanged({ session });
   },
@@ -139,6 +145,7 @@ export function putSession(summary: SessionSummary): void {
 export function putSettings(settings: SettingsView): void {
   update("settings/get", {}, () => settings);
   invalidate("model/others");
+  toast.update((failure) => (failure?.code === "no_model" ? undefined : failure));
 }
 
 function without<T extends { id: string }>(items: T[] | undefined, id: string): T[] {

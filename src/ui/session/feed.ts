@@ -82,6 +82,8 @@ export function createFeed(session: string): Feed {
       void load(open);
       return subscribe((event) => {
         if (event.type === "connection" && event.state === "restored") void load(open);
+        // A failure outside any turn is most often about the settings. One that still holds comes again.
+        if (event.type === "settings" && state.failure) void load(open);
         if (!("seq" in event && "session" in event) || event.session !== session) return;
         if (event.type === "outdated") void load(open);
         else if (event.type !== "session_removed") apply(event);

@@ -12,6 +12,15 @@ import { WithSettings } from "./WithSettings.tsx";
 
 type LimitName = keyof Limits;
 
+const labels = defineStrings<Record<LimitName, { en: string; zh: string }>>({
+  maxSteps: { en: "Steps in a turn", zh: "每轮步数" },
+  contextCharLimit: { en: "Context budget", zh: "上下文预算" },
+  maxToolOutputChars: { en: "Length of a tool result", zh: "工具结果长度" },
+  maxReadChars: { en: "Length of a file read", zh: "文件读取长度" },
+  maxSearchResults: { en: "Search results", zh: "搜索结果数" },
+  bashTimeoutMs: { en: "Time for a command", zh: "命令时限" },
+});
+
 const bounds = defineStrings<Record<LimitName, { en: string; zh: string }>>({
   maxSteps: {
     en: "Batches of tool calls in one turn, before it stops and asks you.",
@@ -64,13 +73,19 @@ function LimitsForm({ view: { limits, defaults } }: { view: SettingsView }): Rea
   }
 
   return (
-    <SaveForm changed={changed.length > 0} valid={NAMES.every(isValid)} onSave={save}>
+    <SaveForm values={typed} changed={changed.length > 0} valid={NAMES.every(isValid)} onSave={save}>
       <div className="settings-rows settings-limits">
         {NAMES.map((name) => (
           <Field
             key={name}
-            label={name}
-            hint={`${bounds[name]} ${defaults[name] === undefined ? own.byWindow : own.byDefault(defaults[name])}`}
+            label={labels[name]}
+            hint={
+              <>
+                {bounds[name]} {defaults[name] === undefined ? own.byWindow : own.byDefault(defaults[name])}{" "}
+                {/* Errors and config.json know the limit by this name. */}
+                <code>{name}</code>
+              </>
+            }
             error={isValid(name) ? undefined : text.notACount}
           >
             <Input

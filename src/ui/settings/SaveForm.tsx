@@ -5,11 +5,17 @@ import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { text } from "./strings.ts";
 
-type SaveFormProps = { changed: boolean; valid?: boolean; onSave(): Promise<unknown>; children: ReactNode };
+type SaveFormProps = {
+  values: unknown;
+  changed: boolean;
+  valid?: boolean;
+  onSave(): Promise<unknown>;
+  children: ReactNode;
+};
 
 /** A page of fields that are saved together. */
-export function SaveForm({ changed, valid = true, onSave, children }: SaveFormProps): ReactNode {
-  const { busy, failure, run } = useAction();
+export function SaveForm({ values, changed, valid = true, onSave, children }: SaveFormProps): ReactNode {
+  const { busy, failure, run } = useAction(values);
   const [saved, setSaved] = useState(false);
 
   function submit(event: SubmitEvent): void {

@@ -61,7 +61,7 @@ function SearchForm({ loaded }: { loaded: SearchView }): ReactNode {
   }
 
   return (
-    <SaveForm changed={!isInUse || key.trim() !== ""} valid={valid} onSave={save}>
+    <SaveForm values={[service, url, key]} changed={!isInUse || key.trim() !== ""} valid={valid} onSave={save}>
       <div className="reach-fields">
         <InUse view={saved} />
         <Field label={text.service}>

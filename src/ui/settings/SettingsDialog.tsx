@@ -10,7 +10,7 @@ import {
   ShieldCheck,
   SquareTerminal,
 } from "lucide-react";
-import { type ComponentType, type ReactNode, useState } from "react";
+import { Activity, type ComponentType, type ReactNode, useState } from "react";
 import { describeCommand } from "../app/commands.ts";
 import { ExtensionsPage } from "../capabilities/ExtensionsPage.tsx";
 import { text as capabilityText } from "../capabilities/strings.ts";
@@ -49,7 +49,9 @@ type PageName = keyof typeof PAGES;
 export function SettingsDialog({ onClose }: { onClose(): void }): ReactNode {
   const [name, setName] = useState<PageName>("models");
   const { label } = describeCommand("settings");
-  const { title, Page } = PAGES[name];
+  // A page that was opened is only hidden, so that its half-filled form is still there on coming back.
+  const [opened, setOpened] = useState([name]);
+  if (!opened.includes(name)) setOpened([...opened, name]);
   const tabs = Object.entries(PAGES).map(([value, { icon: Icon, title }]) => ({
     value: value as PageName,
     label: (
@@ -64,9 +66,16 @@ export function SettingsDialog({ onClose }: { onClose(): void }): ReactNode {
     <Dialog title={label} size="large" onClose={onClose}>
       <div className="settings">
         <Tabs<PageName> label={label} orientation="vertical" value={name} tabs={tabs} onChange={setName} />
-        <div key={name} className="settings-page" role="tabpanel" aria-label={title()}>
-          <Page />
-        </div>
+        {opened.map((each) => {
+          const { title, Page } = PAGES[each];
+          return (
+            <Activity key={each} mode={each === name ? "visible" : "hidden"}>
+              <div className="settings-page" role="tabpanel" aria-label={title()}>
+                <Page />
+              </div>
+            </Activity>
+          );
+        })}
       </div>
     </Dialog>
   );

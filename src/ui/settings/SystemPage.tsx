@@ -45,6 +45,7 @@ function SystemForm({ view }: { view: SettingsView }): ReactNode {
 
   return (
     <SaveForm
+      values={[shell, legacyEncoding, ledgers]}
       changed={changed}
       onSave={() => api["settings/update"]({ shell, legacyEncoding, ledgers }).then(putSettings)}
     >

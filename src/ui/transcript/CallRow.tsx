@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { ToolMessage } from "../../protocol/index.ts";
-import { type ToolCall, targetOf } from "../../protocol/index.ts";
+import { personsWordsIn, type ToolCall, targetOf } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Images } from "../attachments/Images.tsx";
@@ -45,8 +45,8 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
   const { call, result } = step;
   const running = useStore(feed.store, ({ live }) => live?.running.some((each) => each.call_id === call.id));
   const { target, prose, note } = summaryOf(step);
-  const answer = result?.detail?.kind === "answer" ? result.content : undefined;
   const job = call.name === "shell" && result?.detail?.kind === "command" ? result.detail.job : undefined;
+  const said = result && personsWordsIn(result);
   return (
     <>
       <Disclosure open={open} onToggle={(next) => setOpen(feed.session, [step.key], next)}>
@@ -68,8 +68,11 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
       {open && (
         <div className="call-details">
           <Arguments call={call} whole={found} />
-          {result && answer === undefined && (
-            <Result session={feed.session} thread={thread} result={result} whole={found} />
+          {result?.synthetic === "denied" ? (
+            <p className="meta">{step.decision === "unattended" ? text.nobodyToAsk : text.notAllowed}</p>
+          ) : (
+            result &&
+            said === undefined && <Result session={feed.session} thread={thread} result={result} whole={found} />
           )}
           {job && <JobOutput session={feed.session} id={job} />}
           <MessageActions
@@ -81,7 +84,7 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
           />
         </div>
       )}
-      {answer !== undefined && <p className="bubble bubble-answer">{answer}</p>}
+      {said !== undefined && <p className="bubble bubble-answer">{said}</p>}
     </>
   );
 }
@@ -122,6 +125,7 @@ function Result({ session, thread, result, whole }: ResultProps): ReactNode {
   const [unclipped, setUnclipped] = useState<string>();
   return (
     <>
+      {result.synthetic && <p className="meta">{text.note}</p>}
       <Output whole={whole || unclipped !== undefined}>{unclipped ?? result.content}</Output>
       {result.clipped && unclipped === undefined && (
         <Button onClick={() => attempt(api["history/output"]({ session, thread, id: result.id }).then(setUnclipped))}>

@@ -1,18 +1,19 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect, useState } from "react";
 import { explain } from "../app/navigation.ts";
+import { type Quote, selectedQuote } from "../explain/quote.ts";
 import { Button } from "../kit/Button.tsx";
 import { text } from "./strings.ts";
 
-type Selected = { words: string; left: number; top: number };
+type Selected = { quote: Quote; left: number; top: number };
 
 function selectedIn(element: HTMLElement): Selected | undefined {
   const selection = getSelection();
-  const words = selection?.toString().trim();
-  if (!selection || !words || !element.contains(selection.anchorNode)) return undefined;
+  const quote = selectedQuote();
+  if (!selection || !quote || !element.contains(selection.anchorNode)) return undefined;
   const box = selection.getRangeAt(0).getBoundingClientRect();
   const frame = element.getBoundingClientRect();
-  return { words, left: box.left + box.width / 2 - frame.left, top: Math.max(4, box.top - frame.top - 34) };
+  return { quote, left: box.left + box.width / 2 - frame.left, top: Math.max(4, box.top - frame.top - 34) };
 }
 
 /** Offers to explain the text that the person has selected. */
@@ -32,10 +33,10 @@ export function ExplainSelection({ within }: { within: RefObject<HTMLElement | n
   }, [within]);
 
   if (!selected) return null;
-  const { words, ...position } = selected;
+  const { quote, ...position } = selected;
 
   function send(): void {
-    explain(words);
+    explain(quote);
     getSelection()?.removeAllRanges();
   }
 

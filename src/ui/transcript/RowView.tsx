@@ -47,7 +47,12 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
             {words && <p className="bubble">{words}</p>}
           </article>
           {row.message.skill && (
-            <SkillMark skill={row.message.skill} open={open} onToggle={(next) => setOpen(session, [row.key], next)} />
+            <SkillMark
+              skill={row.message.skill}
+              open={open}
+              found={found}
+              onToggle={(next) => setOpen(session, [row.key], next)}
+            />
           )}
         </>
       );

@@ -64,6 +64,7 @@ export function Transcript({ session, feed, request }: TranscriptProps): ReactNo
                 ref={list.measureElement}
                 className={`row row-${row.kind}`}
                 data-index={index}
+                data-message={row.id}
                 data-depth={"depth" in row ? row.depth : undefined}
                 data-found={found || undefined}
               >

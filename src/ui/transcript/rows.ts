@@ -153,5 +153,8 @@ export function keysShowing(message: Message, query = ""): string[] {
     ...callsOf(message).map((call) => ({ key: call.id, text: call.name + call.arguments })),
   ].filter(({ text }) => text);
   const matching = parts.filter(({ text }) => text.toLowerCase().includes(query.toLowerCase()));
-  return (matching.length > 0 ? matching : parts).map(({ key }) => key);
+  // Markup can hide the query in an answer's source, so the answer is always among them.
+  return parts
+    .filter((part) => matching.length === 0 || matching.includes(part) || part.key === message.id)
+    .map(({ key }) => key);
 }

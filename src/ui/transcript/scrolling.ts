@@ -1,6 +1,6 @@
 import { useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
-import { rangesOf } from "../kit/found.ts";
+import { offsetOfFound } from "../kit/found.ts";
 import type { Feed } from "../session/feed.ts";
 import { useStore } from "../store.ts";
 import { type Destination, readingOf, setFollowing } from "./reading.ts";
@@ -167,13 +167,7 @@ function useDestination(feed: Feed, rows: Row[], list: List): void {
   });
 }
 
-/** A row can be taller than the view, so the occurrence itself is brought in. */
 function showOccurrence(list: List, { query, nth = 0 }: Destination): void {
-  const element = list.scrollElement;
-  if (!element || !query) return;
-  const ranges = [...element.querySelectorAll("[data-found]")].flatMap((row) => rangesOf(row, query));
-  const found = (ranges[nth] ?? ranges.at(-1))?.getBoundingClientRect();
-  const frame = element.getBoundingClientRect();
-  if (!found || (found.top > frame.top + 48 && found.bottom < frame.bottom)) return;
-  list.scrollToOffset(element.scrollTop + found.top - frame.top - frame.height / 2);
+  const offset = list.scrollElement && query ? offsetOfFound(list.scrollElement, query, nth) : undefined;
+  if (offset !== undefined) list.scrollToOffset(offset);
 }

@@ -25,6 +25,8 @@ export const text = defineStrings({
   allowed: { en: "You allowed it", zh: "你已允许" },
   byRule: { en: "Allowed by a rule", zh: "已由规则允许" },
   denied: { en: "Denied", zh: "已拒绝" },
+  notAllowed: { en: "It was not allowed, so it did not run.", zh: "这次调用未获允许，所以没有执行。" },
+  nobodyToAsk: { en: "Nobody was there to allow it, so it did not run.", zh: "当时没有人可以确认，所以没有执行。" },
   deferred: { en: "Put to you", zh: "已交给你决定" },
   planning: { en: "Refused in plan mode", zh: "计划模式下不执行" },
   blocked: { en: "Blocked", zh: "已拦截" },

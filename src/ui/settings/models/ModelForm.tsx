@@ -22,15 +22,21 @@ import { ServiceFields } from "./ServiceFields.tsx";
 import { text } from "./strings.ts";
 import "./models.css";
 
-type ModelFormProps = { view: SettingsView; saved?: SavedProfile; onSaved(): void; onCancel?(): void };
+type ModelFormProps = {
+  view: SettingsView;
+  saved?: SavedProfile;
+  onSaved(): void;
+  onCancel?(): void;
+  cancelLabel?: string;
+};
 
 /** Adds a model, or changes the `saved` one. */
-export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): ReactNode {
+export function ModelForm({ view, saved, onSaved, onCancel, cancelLabel }: ModelFormProps): ReactNode {
   const [draft, setDraft] = useState(saved ? draftOfProfile(saved) : draftOfPreset(view.presets[0]));
   const [checked, setChecked] = useState(false);
   const [tested, setTested] = useState<{ draft: Draft; result: ModelTest }>();
-  const testing = useAction();
-  const saving = useAction();
+  const testing = useAction(draft);
+  const saving = useAction(draft);
   const { profile, errors } = readDraft(draft);
   const twin = saved ? undefined : matchingProfile(draft, view.profiles);
   const fields = { draft, errors: checked ? errors : {}, onChange: setDraft };
@@ -60,7 +66,7 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
 
   return (
     <form className="model-form" onSubmit={save} noValidate>
-      <ServiceFields {...fields} presets={view.presets} saved={saved ?? twin} others={view.profiles} />
+      <ServiceFields {...fields} presets={view.presets} saved={saved ?? twin} isNew={!saved} others={view.profiles} />
       {twin && (
         <p className="model-terms meta">
           <Info />
@@ -84,7 +90,7 @@ export function ModelForm({ view, saved, onSaved, onCancel }: ModelFormProps): R
         </output>
         {onCancel && (
           <Button size="large" variant="quiet" onClick={onCancel}>
-            {kitText.cancel}
+            {cancelLabel ?? kitText.cancel}
           </Button>
         )}
         <Button type="submit" size="large" variant="primary" disabled={saving.busy}>

@@ -7,30 +7,33 @@ import {
   isSameAddress,
   missedPlan,
   type Preset,
-  presetAmong,
   routeOf,
 } from "../../../protocol/index.ts";
 import { api } from "../../api.ts";
 import { useAction } from "../../app/calls.ts";
 import { Button } from "../../kit/Button.tsx";
-import { Field } from "../../kit/Field.tsx";
+import { Field, Input } from "../../kit/Field.tsx";
 import { Problem } from "../../kit/Problem.tsx";
 import { Select } from "../../kit/Select.tsx";
 import { DraftField, type DraftProps, DraftSelect } from "./DraftField.tsx";
-import { baseUrlError, draftOfPreset, keyError, type SavedProfile } from "./draft.ts";
+import { baseUrlError, draftOfPreset, keyError, movedBetween, presetAt, type SavedProfile } from "./draft.ts";
 import { text } from "./strings.ts";
 
 const OTHER = "other";
 
-type ServiceFieldsProps = DraftProps & { presets: Preset[]; saved?: SavedProfile; others: SavedProfile[] };
+type ServiceFieldsProps = DraftProps & {
+  presets: Preset[];
+  saved?: SavedProfile;
+  isNew: boolean;
+  others: SavedProfile[];
+};
 
 /** Where the model is, its name and its key. */
-export function ServiceFields({ presets, saved, others, ...fields }: ServiceFieldsProps): ReactNode {
+export function ServiceFields({ presets, saved, isNew, others, ...fields }: ServiceFieldsProps): ReactNode {
   const { draft, onChange } = fields;
-  const [service, setService] = useState(() => (draft.baseUrl && presetAmong(presets, draft.baseUrl)?.id) || OTHER);
-  const preset = presets.find(({ id }) => id === service);
+  const [picked, setPicked] = useState(() => presetAt(draft.baseUrl, presets, undefined));
+  const preset = presetAt(draft.baseUrl, presets, picked);
   const options = presets.map(({ id, name, local }) => ({ value: id, label: local ? text.local(name) : name }));
-  // The note on a service's terms is chosen by the typed address, not by the preset that the form started from.
   const route = baseUrlError(draft.baseUrl) ? undefined : routeOf(draft.baseUrl);
   const hasTerms = presets.some(({ terms, baseUrl }) => terms && baseUrl === route);
   const missed = route && missedPlan(presets, route);
@@ -39,9 +42,15 @@ export function ServiceFields({ presets, saved, others, ...fields }: ServiceFiel
   const apiNames = { "": text.apiByAddress, ...Object.fromEntries(APIS.map((api) => [api, API_NAMES[api]])) };
 
   function choose(id: string): void {
-    setService(id);
+    const chosen = presets.find((each) => each.id === id);
+    setPicked(chosen);
     // Choosing a preset resets every field, so that one service's key is never sent to another.
-    onChange(draftOfPreset(presets.find((each) => each.id === id)));
+    onChange(draftOfPreset(chosen));
+  }
+
+  function moveTo(baseUrl: string): void {
+    const moved = isNew ? movedBetween(draft, preset, presetAt(baseUrl, presets, picked)) : draft;
+    onChange({ ...moved, baseUrl });
   }
 
   function keyHint(): string {
@@ -61,14 +70,19 @@ export function ServiceFields({ presets, saved, others, ...fields }: ServiceFiel
     <>
       <div className="model-pair">
         <Field label={text.service}>
-          <Select value={service} options={[...options, { value: OTHER, label: text.other }]} onChange={choose} />
+          <Select
+            value={preset?.id ?? OTHER}
+            options={[...options, { value: OTHER, label: text.other }]}
+            onChange={choose}
+          />
         </Field>
-        <DraftField
-          {...fields}
-          name="baseUrl"
-          label={text.baseUrl}
-          placeholder={preset?.baseUrl ?? "https://api.example.com/v1"}
-        />
+        <Field label={text.baseUrl} error={fields.errors.baseUrl}>
+          <Input
+            placeholder={preset?.baseUrl ?? "https://api.example.com/v1"}
+            value={draft.baseUrl}
+            onChange={(event) => moveTo(event.target.value)}
+          />
+        </Field>
       </div>
       {(missed || hasTerms) && (
         <p className={missed ? "model-terms meta tone-needs-you" : "model-terms meta"}>
@@ -77,7 +91,7 @@ export function ServiceFields({ presets, saved, others, ...fields }: ServiceFiel
         </p>
       )}
       {!isPresets && <DraftSelect {...fields} name="api" label={text.api} names={apiNames} />}
-      <ModelField key={service} {...fields} preset={preset} saved={saved} />
+      <ModelField key={draft.baseUrl} {...fields} preset={preset} saved={saved} />
       <DraftField {...fields} name="apiKey" label={text.apiKey} hint={keyHint()} type="password" />
     </>
   );
@@ -87,7 +101,7 @@ function ModelField({ preset, saved, ...fields }: DraftProps & { preset?: Preset
   const { draft, onChange } = fields;
   const listId = useId();
   const [listed, setListed] = useState<string[]>();
-  const { busy, failure, run } = useAction();
+  const { busy, failure, run } = useAction([draft.api, draft.apiKey, draft.model]);
 
   async function list(): Promise<void> {
     const models = await api["model/discover"]({

@@ -1,5 +1,12 @@
 import type { Effort, ModelApi, SettingsView } from "../../../protocol/index.ts";
-import { completeAddress, type Preset, type Profile, profileSchema, sameModelAmong } from "../../../protocol/index.ts";
+import {
+  completeAddress,
+  type Preset,
+  type Profile,
+  presetAmong,
+  profileSchema,
+  sameModelAmong,
+} from "../../../protocol/index.ts";
 import { parseAmount, parseCount } from "../numbers.ts";
 import { text as settingsText } from "../strings.ts";
 import { text } from "./strings.ts";
@@ -19,6 +26,19 @@ export type FieldErrors = Partial<Record<keyof Draft, string>>;
 export function draftOfPreset(preset: Preset | undefined): Draft {
   const baseUrl = preset && !preset.own_address ? preset.baseUrl : "";
   return draftOfProfile({ baseUrl, model: preset?.models[0] ?? "", api: preset?.api, options: preset?.options });
+}
+
+/** The service at a typed address. One that each person hosts elsewhere stays the `picked` one at any address. */
+export function presetAt(address: string, presets: Preset[], picked: Preset | undefined): Preset | undefined {
+  const known = baseUrlError(address) ? undefined : presetAmong(presets, address.trim());
+  return known ?? (picked?.local || picked?.own_address ? picked : undefined);
+}
+
+/** What one service suggested gives way to what the other does. What the person typed stays. */
+export function movedBetween(draft: Draft, from: Preset | undefined, to: Preset | undefined): Draft {
+  const [old, next] = [draftOfPreset(from), draftOfPreset(to)];
+  const moved = (name: "model" | "options"): string => (draft[name] === old[name] ? next : draft)[name];
+  return { ...draft, model: moved("model"), options: moved("options") };
 }
 
 export function draftOfProfile(profile: Profile): Draft {
