@@ -1,11 +1,21 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { directImportsForVite } from "./scripts/direct-imports.js";
+
+/** KaTeX lists each font in three formats, and every browser that we target reads the first. */
+const woff2Only: Plugin = {
+  name: "woff2-only",
+  enforce: "pre",
+  transform: {
+    filter: { id: /katex\.min\.css$/ },
+    handler: (css) => css.replace(/,url\([^)]+\.(woff|ttf)\) format\("\w+"\)/g, ""),
+  },
+};
 
 export default defineConfig({
   root: "src/ui",
   base: "./",
-  plugins: [directImportsForVite, react()],
+  plugins: [directImportsForVite, woff2Only, react()],
   logLevel: "warn",
   worker: { format: "es" },
   build: {

@@ -15,6 +15,7 @@ import { createConnectorService } from "./connectors/service.ts";
 import { createDemo } from "./demo/demo.ts";
 import { openDrafts } from "./drafts.ts";
 import { createExplainer } from "./explain.ts";
+import { createFileService } from "./files/service.ts";
 import { goalHandlers } from "./goals/handlers.ts";
 import { sessionHost } from "./goals/host.ts";
 import { createGoalService, type GoalService } from "./goals/service.ts";
@@ -78,6 +79,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
   const parts = { ...sessions, goals, attached, drafts, editConfig: pLimit(1) };
   const capabilities: CapabilityService = createCapabilityService(parts);
   const explainer = createExplainer(parts);
+  const files = createFileService(parts);
   const installer = createInstaller(parts);
   const connectors = createConnectorService(parts);
   const handlers: Handlers = {
@@ -95,6 +97,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     ...changeHandlers(parts),
     ...copyHandlers(parts),
     ...(await summaryHandlers(parts)),
+    ...files.handlers,
     ...explainer.handlers,
     ...settingsHandlers(parts),
     ...goalHandlers(parts),
@@ -135,6 +138,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     },
     handOver: goals.handOver,
     async close() {
+      files.close();
       await connectors.close();
       await attached.close();
       await goals.close();

@@ -76,7 +76,7 @@ export {
 export { addTodos } from "./kernel/todos.ts";
 export { evidenceView, gateView, statusOf, timelineOf } from "./kernel/views.ts";
 export { askToCatchUp, whyInPlace } from "./kernel/work.ts";
-export { type ChatLane, openChatLane } from "./lanes/chat.ts";
+export { agentLanePath, type ChatLane, openChatLane } from "./lanes/chat.ts";
 export { obstacleOf, setupOf } from "./lanes/place.ts";
 export { createNeighbours } from "./neighbours.ts";
 export { offeredRegistries } from "./network.ts";

@@ -194,6 +194,15 @@ export type { ChangeOrigin, ClosingSummary, FileReview } from "./methods/changes
 export { computerMethods } from "./methods/computer.ts";
 export { connectorMethods } from "./methods/connectors.ts";
 export { EXPLAIN_THREAD, type Explanation, explainMethods, type Passage, passageAround } from "./methods/explain.ts";
+export {
+  columnName,
+  type FilePreview,
+  type FilesPlace,
+  PREVIEW_ROWS,
+  type PreviewPart,
+  type SheetCells,
+  type SheetRange,
+} from "./methods/files.ts";
 export { ASKED_CHARS, type Asked, type Found, type HistoryPage, type Mark, type Within } from "./methods/history.ts";
 export type { Chart, ChartPoint, LedgerKind, LedgerRecord, RequestPart, RequestView } from "./methods/ledgers.ts";
 export { type Paging, recordId } from "./methods/method.ts";

@@ -7,6 +7,7 @@ import { computerMethods } from "./methods/computer.ts";
 import { connectorMethods } from "./methods/connectors.ts";
 import { copyMethods } from "./methods/copies.ts";
 import { explainMethods } from "./methods/explain.ts";
+import { fileMethods } from "./methods/files.ts";
 import { goalMethods } from "./methods/goals.ts";
 import { historyMethods } from "./methods/history.ts";
 import { ledgerMethods } from "./methods/ledgers.ts";
@@ -32,6 +33,7 @@ export const methods = {
   ...ledgerMethods,
   ...changeMethods,
   ...copyMethods,
+  ...fileMethods,
   ...explainMethods,
   ...settingsMethods,
   ...goalMethods,

@@ -14,11 +14,24 @@ function policy(connectTo: string): string {
     "img-src 'self' data:",
     "font-src 'self'",
     `connect-src ${connectTo}`,
+    "frame-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
   ].join("; ");
 }
+
+/** For the empty page into which an HTML file is put to be seen: its own styles and pictures, no script and no network. */
+const FRAME_POLICY = [
+  "sandbox allow-same-origin",
+  "default-src 'none'",
+  "style-src 'unsafe-inline'",
+  "img-src data:",
+  "font-src data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'self'",
+].join("; ");
 
 /** A file of the built window, for a browser or for Electron. */
 export async function pageFile(pathname: string, connectTo = "'none'"): Promise<Response> {
@@ -28,7 +41,8 @@ export async function pageFile(pathname: string, connectTo = "'none'"): Promise<
   if (!body) return new Response("Not found.", { status: 404 });
   const headers = {
     "content-type": getMimeType(path) ?? "application/octet-stream",
-    "content-security-policy": policy(connectTo),
+    "content-security-policy": path === "/frame.html" ? FRAME_POLICY : policy(connectTo),
+    "x-dns-prefetch-control": "off",
     "x-content-type-options": "nosniff",
     "referrer-policy": "no-referrer",
     "cross-origin-opener-policy": "same-origin",

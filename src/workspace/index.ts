@@ -6,7 +6,6 @@ export {
   documentText,
   loadDocument,
   pagePicture,
-  sheetCells,
 } from "./documents/document.ts";
 export { imageForModel, isImage, loadImage } from "./documents/image.ts";
 export { documentKind, isNotebook, refuseOtherFormats } from "./documents/kinds.ts";
@@ -26,6 +25,7 @@ export {
   filePathOf,
   MEGABYTE,
   missing,
+  readStart,
   requireFile,
   requireFolder,
   requireStats,
@@ -54,7 +54,7 @@ export { type Applied, applySnapshot } from "./lanes/apply.ts";
 export { writeBranch } from "./lanes/branch.ts";
 export { branchOf, type Commit, joinCommits } from "./lanes/commits.ts";
 export { writeNestedBranches } from "./lanes/history.ts";
-export { forgetOwner, freeLanes, type Lane, prepareCleanLane, takeLane } from "./lanes/lane.ts";
+export { forgetOwner, freeLanes, type Lane, lanePath, prepareCleanLane, takeLane } from "./lanes/lane.ts";
 export { type MergeConflict, mergeSnapshots } from "./lanes/merge.ts";
 export { snapshotFolder } from "./lanes/original.ts";
 export { changesBetween, patchBetween } from "./lanes/patch.ts";
@@ -67,6 +67,7 @@ export {
   forgetCopy,
   forkCopy,
   resumeWork,
+  sessionLanePath,
   takeSessionLane,
   updateCopy,
 } from "./lanes/session-work.ts";
@@ -75,6 +76,8 @@ export type { Work } from "./lanes/slot.ts";
 export { diffSnapshots, editSnapshot, readSnapshot, readSnapshotFile, snapshotFiles } from "./lanes/snapshots.ts";
 export type { Owner } from "./lanes/store.ts";
 export { laneObstacle } from "./lanes/survey.ts";
+export { previewFile } from "./preview/preview.ts";
+export { previewReader } from "./preview/reader.ts";
 export { unsavable } from "./snapshots/named.ts";
 export { KEY_ENCODING, keyFrom, shown } from "./snapshots/names.ts";
 export { objectsOf, readObject } from "./snapshots/objects.ts";

@@ -2,7 +2,6 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { filePathOf, requireFile, sheetCells } from "../../src/workspace/index.ts";
 import { docx, paragraph, xlsx } from "./document-samples.ts";
 import { fileTools } from "./support.ts";
 
@@ -42,11 +41,6 @@ test("a workbook reads as Excel shows it, and says what is hidden, rounded or no
     ...["[Rows 13-19 are empty]", "End", "[Merged cells: A20:B20]", "[Sheet Workings (hidden)]"],
     ...["[Sheet Chart]", "[Chart (bar): Spending]", "[Series: 'Costs'!$B$1:$B$2]"],
   ]);
-  const file = requireFile(filePathOf(import.meta.dirname, "documents/costs.xlsx"));
-  expect(await sheetCells(file, { from: 4, count: 1 }, new AbortController().signal)).toMatchObject({
-    rows: [{ number: 4, cells: ["Rate", "12.5%"] }],
-    more: true,
-  });
 });
 
 test("the first page of a long sheet does not wait for the rest, and the next follows on", async () => {

@@ -1,5 +1,6 @@
 import type { ChatLane, Goals } from "../../goals/index.ts";
 import {
+  agentLanePath,
   boundSettings,
   boundToolsOf,
   type Context,
@@ -82,6 +83,7 @@ export function createGoalService(parts: Parts): GoalService {
       return {
         settings: async () => agent.profile && boundSettings(goals, goal, agent),
         tools: () => boundToolsOf(goals, goal.id, agent.id),
+        lanePath: () => agentLanePath(goals, goal.id, agent.id),
         openLane: (signal) =>
           openChatLane(goals, goal.id, agent.id, signal).then((chat) => chat && announcing(goals, goal.id, chat)),
       };

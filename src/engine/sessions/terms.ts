@@ -8,6 +8,7 @@ import { acpSettings, type Settings } from "../../system/index.ts";
 export type AgentTerms = {
   settings(): Promise<Settings | undefined>;
   tools(): Promise<Tool[]>;
+  lanePath(): string | undefined;
   /** Undefined if the goal's work is in the folder. */
   openLane(signal: AbortSignal): Promise<ChatLane | undefined>;
 };

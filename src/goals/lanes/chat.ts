@@ -1,5 +1,5 @@
 import { reportOf } from "../../protocol/index.ts";
-import { type Lane, takeLane } from "../../workspace/index.ts";
+import { type Lane, lanePath, takeLane } from "../../workspace/index.ts";
 import { agentOf } from "../bindings.ts";
 import { createChecker } from "../checks/checker.ts";
 import { type Context, ownerOf } from "../context.ts";
@@ -57,8 +57,17 @@ export async function recoverChats(context: Context, id: string): Promise<void> 
   }
 }
 
+/** The lane in which the agent last worked, for an attempt or a chat, if it is still on disk. */
+export function agentLanePath(context: Context, id: string, agent: string): string | undefined {
+  return lanePath(ownerOf(context, id), [agent, chatHolder(agent)]);
+}
+
+function chatHolder(agent: string): string {
+  return `${agent}+chat`;
+}
+
 async function takeChatLane(context: Context, id: string, agent: string): Promise<Lane> {
-  const lane = await takeLane(ownerOf(context, id), `${agent}+chat`);
+  const lane = await takeLane(ownerOf(context, id), chatHolder(agent));
   await keep(context, id, agent, lane.left).catch(async (error: unknown) => {
     await lane.release().catch(() => {});
     throw error;

@@ -1,5 +1,6 @@
 import { ACP_TEXTS } from "./acp.ts";
 import { ATTACHED_TEXTS } from "./attached.ts";
+import { FILE_TEXTS } from "./files.ts";
 import { GOAL_TEXTS } from "./goals.ts";
 import { LANE_TEXTS } from "./lanes.ts";
 import { LARK_TEXTS } from "./lark.ts";
@@ -20,6 +21,7 @@ const gather = () => ({
   ...REPORT_TEXTS(),
   ...PROGRAM_TEXTS(),
   ...ACP_TEXTS(),
+  ...FILE_TEXTS(),
   ...LANE_TEXTS(),
   ...LARK_TEXTS(),
   ...MODEL_TEXTS(),

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { LinkFiles } from "../files/FileLink.tsx";
 import { Boundary } from "../kit/Boundary.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -29,7 +30,7 @@ export function Frame(): ReactNode {
   const openPane = useStore(pane);
   const shown = useStore(view);
   const inSession = isOfSession(shown);
-  const paneWidth = usePaneWidth();
+  const paneWidth = usePaneWidth(openPane?.kind);
   const sidebarFits = useSyncExternalStore(onResize, () => innerWidth >= MIN_WIDTH + (openPane ? paneWidth : 0));
   const needed = useNeededCount();
   useFrameCommands(session);
@@ -52,7 +53,11 @@ export function Frame(): ReactNode {
     <div className="frame">
       <Sidebar fits={sidebarFits} />
       <main className="surface content">
-        {inSession && session && <SessionScreen key={session.id} session={session} />}
+        {inSession && session && (
+          <LinkFiles key={session.id} session={session.id}>
+            <SessionScreen session={session} />
+          </LinkFiles>
+        )}
         {inSession && !session && <Empty action={start}>{text.noSession}</Empty>}
         {!inSession && (
           <Boundary key={shown.kind}>

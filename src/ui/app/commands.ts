@@ -26,6 +26,7 @@ const COMMANDS = {
   questions: { keys: "Mod+Shift+Y", en: "Questions only", zh: "只看问题" },
   changes: { keys: "Mod+Shift+D", en: "Changes", zh: "改动" },
   ledger: { keys: "Mod+Shift+L", en: "Ledger", zh: "账本" },
+  files: { keys: "Mod+Shift+E", en: "Files", zh: "文件" },
   toggle_pane: { keys: "Mod+\\", en: "Explain pane", zh: "答案解释" },
   toggle_sidebar: { keys: "Mod+B", en: "Sidebar", zh: "侧边栏" },
   next_pane: { keys: "F6", en: "Next pane or waiting card", zh: "下一个区域或待处理的卡片" },

@@ -1,7 +1,7 @@
 import { type RefObject, useLayoutEffect } from "react";
 
 /** Selectors for what takes the focus when it enters a pane, in order of preference. */
-const FOCUS_TARGETS = ["textarea", "[role=tree], .scroller", "[aria-current=page]", "input, button"];
+const FOCUS_TARGETS = ["textarea", "[role=tree], .scroller, .preview-scroller", "[aria-current=page]", "input, button"];
 
 function focusInside(pane: HTMLElement): void {
   const targets = FOCUS_TARGETS.map((selector) => pane.querySelector<HTMLElement>(selector));

@@ -19,8 +19,10 @@ export type View =
   | { kind: "goals"; goal?: string }
   | { kind: "needs" };
 
+export type FileTarget = { path: string; line?: number };
+
 /** `selection` is text sent from the conversation: a new object each time, even for the same text. */
-export type Pane = { kind: "explain"; selection?: Quote };
+export type Pane = { kind: "explain"; selection?: Quote } | { kind: "files"; file?: FileTarget };
 
 export type DialogName = "settings" | "palette" | "keys";
 
@@ -101,6 +103,15 @@ export function isOfSession({ kind }: View): boolean {
 
 export function explain(selection: Quote): void {
   pane.set({ kind: "explain", selection });
+}
+
+/** One file in the Files pane, or without one the list. */
+export function showFile(file: FileTarget | undefined): void {
+  pane.set({ kind: "files", file });
+}
+
+export function togglePane(kind: Pane["kind"]): void {
+  pane.update((open) => (open?.kind === kind ? undefined : { kind }));
 }
 
 export function closeDialog(): void {

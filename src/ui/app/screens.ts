@@ -43,6 +43,7 @@ export const ChangesView = lazyScreen(async () => (await import("../changes/Chan
 export const CopyReview = lazyScreen(async () => (await import("../copy/CopyDialogs.tsx")).CopyReview);
 export const NotApplied = lazyScreen(async () => (await import("../copy/CopyDialogs.tsx")).NotApplied);
 export const ExplainPane = lazyScreen(async () => (await import("../explain/ExplainPane.tsx")).ExplainPane);
+export const FilesPane = lazyScreen(async () => (await import("../files/FilesPane.tsx")).FilesPane);
 export const FirstRun = lazyScreen(async () => (await import("../first-run/FirstRun.tsx")).FirstRun);
 export const SettingsDialog = lazyScreen(async () => (await import("../settings/SettingsDialog.tsx")).SettingsDialog);
 export const GoalsScreen = lazyScreen(async () => (await import("../goals/GoalsScreen.tsx")).GoalsScreen);

@@ -1,4 +1,4 @@
-import { ArrowLeft, FileDiff, ListFilter, PanelRight, ScrollText } from "lucide-react";
+import { ArrowLeft, FileDiff, Folder, ListFilter, PanelRight, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SessionSummary } from "../../protocol/index.ts";
 import { CommandButton } from "../app/CommandButton.tsx";
@@ -43,6 +43,7 @@ export function Header({ session, feed }: HeaderProps): ReactNode {
       <CommandButton command="questions" icon={ListFilter} pressed={shown === "questions"} />
       <CommandButton command="changes" icon={FileDiff} pressed={shown === "changes"} />
       <CommandButton command="ledger" icon={ScrollText} pressed={shown === "ledger"} />
+      <CommandButton command="files" icon={Folder} pressed={openPane === "files"} />
       <CommandButton command="toggle_pane" icon={PanelRight} pressed={openPane === "explain"} />
     </header>
   );

@@ -18,6 +18,9 @@ export const text = defineStrings({
     en: (count: number) => `Show ${plural(count, "more line")}`,
     zh: (count: number) => `显示其余 ${formatCount(count)} 行`,
   },
+  diagram: { en: "Diagram", zh: "图表" },
+  diagramSource: { en: "The diagram's source", zh: "图表源码" },
+  badDiagram: { en: "This diagram could not be drawn.", zh: "这张图表无法绘制。" },
   footnotes: { en: "Footnotes", zh: "脚注" },
   image: { en: (name: string) => `Image, not loaded: ${name}`, zh: (name: string) => `图片（未加载）：${name}` },
 });

@@ -43,6 +43,8 @@ const HANDLERS: Handlers = {
     // A running turn's changes grow with its results.
     invalidate("changes/list", { session });
     invalidate("changes/file", { session });
+    // A path that an earlier answer named may be there by the time of the next.
+    if (message.role === "assistant" && !message.tool_calls?.length) invalidate("files/info", { session });
   },
   thread({ session, thread, message }) {
     update(
@@ -126,7 +128,14 @@ function conversationChanged({ session }: { session: string }): void {
 }
 
 function filesChanged(scope: { session?: string }): void {
-  for (const name of ["changes/list", "changes/file", "summary/turn", "copy/status", "copy/diff"] as const)
+  for (const name of [
+    "changes/list",
+    "changes/file",
+    "summary/turn",
+    "copy/status",
+    "copy/diff",
+    "files/info",
+  ] as const)
     invalidate(name, scope);
 }
 

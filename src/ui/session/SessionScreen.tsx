@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { SessionSummary } from "../../protocol/index.ts";
 import { useCommand } from "../app/commands.ts";
-import { goBack, pane, showChanges, showLedger, view } from "../app/navigation.ts";
+import { goBack, showChanges, showLedger, togglePane, view } from "../app/navigation.ts";
 import { ChangesView, LedgerView } from "../app/screens.ts";
 import { BackgroundList } from "../background/BackgroundList.tsx";
 import { NeedCard } from "../cards/NeedCard.tsx";
@@ -36,7 +36,8 @@ export function SessionScreen({ session }: { session: SessionSummary }): ReactNo
   useCommand("ledger", () => (inLedger ? goBack() : showLedger()));
   useCommand("changes", () => (shown.kind === "changes" ? goBack() : showChanges()));
   useCommand("questions", () => view.set({ kind: shown.kind === "questions" ? "conversation" : "questions" }));
-  useCommand("toggle_pane", () => pane.update((open) => (open ? undefined : { kind: "explain" })));
+  useCommand("toggle_pane", () => togglePane("explain"));
+  useCommand("files", () => togglePane("files"));
   useCommand("export_session", () => exportSession(session.id));
 
   return (

@@ -1,11 +1,13 @@
+import { Eye } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ToolMessage } from "../../protocol/index.ts";
-import { personsWordsIn, type ToolCall, targetOf } from "../../protocol/index.ts";
+import { PATH_NAMES, personsWordsIn, type ToolCall, targetOf } from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { Images } from "../attachments/Images.tsx";
 import { JobOutput, JobState } from "../background/Job.tsx";
-import { formatCount } from "../i18n/format.ts";
+import { FileLink } from "../files/FileLink.tsx";
+import { baseName, formatCount } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Output } from "../kit/Output.tsx";
 import type { Feed } from "../session/feed.ts";
@@ -49,17 +51,20 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
   const said = result && personsWordsIn(result);
   return (
     <>
-      <Disclosure open={open} onToggle={(next) => setOpen(feed.session, [step.key], next)}>
-        <span className="line-verb">{verbOf(call.name)}</span>
-        <span className={prose ? "truncate line-label" : "truncate line-label mono"}>
-          {target.slice(0, PREVIEW_CHARS)}
-        </span>
-        {note && <span className="meta">{note}</span>}
-        {running && !isQuestion(step) && <StatusMark status="running" />}
-        {job ? <JobState session={feed.session} id={job} /> : <Outcome step={step} />}
-        {step.decision === "allowed" && <span className="meta">{text.allowed}</span>}
-        {step.decision === "rule" && <span className="meta">{text.byRule}</span>}
-      </Disclosure>
+      <div className="call-line">
+        <Disclosure open={open} onToggle={(next) => setOpen(feed.session, [step.key], next)}>
+          <span className="line-verb">{verbOf(call.name)}</span>
+          <span className={prose ? "truncate line-label" : "truncate line-label mono"}>
+            {target.slice(0, PREVIEW_CHARS)}
+          </span>
+          {note && <span className="meta">{note}</span>}
+          {running && !isQuestion(step) && <StatusMark status="running" />}
+          {job ? <JobState session={feed.session} id={job} /> : <Outcome step={step} />}
+          {step.decision === "allowed" && <span className="meta">{text.allowed}</span>}
+          {step.decision === "rule" && <span className="meta">{text.byRule}</span>}
+        </Disclosure>
+        {result && <CallFile session={feed.session} call={call} />}
+      </div>
       {result?.images && (
         <div className="call-images">
           <Images session={feed.session} thread={thread} names={result.images} />
@@ -86,6 +91,18 @@ export function CallRow({ feed, thread, step, open, found = false }: CallRowProp
       )}
       {said !== undefined && <p className="bubble bubble-answer">{said}</p>}
     </>
+  );
+}
+
+/** Opens the file that the call names, if it is there. */
+function CallFile({ session, call }: { session: string; call: ToolCall }): ReactNode {
+  const args: Record<string, unknown> = JSON.parse(call.arguments);
+  const path = ["path", ...PATH_NAMES].map((name) => args[name]).find((value) => typeof value === "string");
+  if (!path) return null;
+  return (
+    <FileLink session={session} path={path} label={text.preview(baseName(path))} className="call-file" fallback={null}>
+      <Eye />
+    </FileLink>
   );
 }
 

@@ -33,6 +33,7 @@ export const text = defineStrings({
   skipped: { en: "Skipped", zh: "已跳过" },
   never_ran: { en: "Never ran", zh: "未执行" },
   interrupted: { en: "Interrupted", zh: "已中断" },
+  preview: { en: (name: string) => `Preview ${name}`, zh: (name: string) => `预览 ${name}` },
   wholeOutput: { en: "Show the whole output", zh: "显示完整输出" },
   continue: { en: "Continue", zh: "继续" },
   otherModel: { en: "Choose another model", zh: "换一个模型" },

@@ -4,16 +4,9 @@ import { Failure } from "../../protocol/index.ts";
 import { describeSize, type ExistingFile, MEGABYTE } from "../files/file.ts";
 import { pageOfStream, pageOfText, type Range } from "../files/page.ts";
 import { type Reader, runReader, withReader } from "./process.ts";
-import {
-  type Converted,
-  type DocumentKind,
-  type Job,
-  SCANNED_PAGE,
-  type SheetCells,
-  type SheetRange,
-} from "./reader/job.ts";
+import { type Converted, type DocumentKind, type Job, SCANNED_PAGE } from "./reader/job.ts";
 
-const MAX_DOCUMENT_BYTES = 50 * MEGABYTE;
+export const MAX_DOCUMENT_BYTES = 50 * MEGABYTE;
 const MAX_REMEMBERED_CHARS = 40_000_000;
 const MAX_SCANS_AT_ONCE = 4;
 const PDF_NOTE = "[Pictures and drawn lines, even through words, are left out. To see a page, pass page.]";
@@ -104,10 +97,4 @@ export async function pagePicture(
   const job: Job = { kind: "pdf", bytes: loadDocument(file), pictures: [page] };
   const { text, images = [], pages = page } = await runReader(file.path, job, signal);
   return { text, image: Buffer.concat(images), pages };
-}
-
-/** Rows of a workbook, as Excel shows them. */
-export async function sheetCells(file: ExistingFile, range: SheetRange, signal: AbortSignal): Promise<SheetCells> {
-  const { cells } = await runReader(file.path, { kind: "xlsx", bytes: loadDocument(file), range }, signal);
-  return cells as SheetCells;
 }

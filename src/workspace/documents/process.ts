@@ -1,4 +1,4 @@
-import type { ChildProcess } from "node:child_process";
+import { type ChildProcess, fork } from "node:child_process";
 import { Failure } from "../../protocol/index.ts";
 import { packagePath } from "../../system/index.ts";
 import type { Answer, Converted, Job } from "./reader/job.ts";
@@ -6,9 +6,8 @@ import type { Answer, Converted, Job } from "./reader/job.ts";
 /** Takes one job at a time. Errors speak of `name`. */
 export type Reader = (name: string, job: Job) => Promise<Converted>;
 
-/** A parser can loop or swell on bad input, so it gets a process of its own, from the first job until `use` ends. */
-export async function withReader<T>(signal: AbortSignal, use: (read: Reader) => Promise<T>): Promise<T> {
-  const { fork } = await import("node:child_process");
+/** A parser can loop or swell on bad input, so it gets a process of its own, from the first job until `stop`. */
+export function openReader(signal: AbortSignal): { read: Reader; stop(): void } {
   let running: ChildProcess | undefined;
   let settle: (outcome: Answer | Error) => void = () => {};
 
@@ -31,16 +30,25 @@ export async function withReader<T>(signal: AbortSignal, use: (read: Reader) => 
     running = undefined;
   }
 
-  return use(async (name, job) => {
+  const read: Reader = async (name, job) => {
     const outcome = await new Promise<Answer | Error>((resolve) => {
       settle = resolve;
-      running ??= start();
+      if (!running?.connected) running = start();
       running.send(job);
     });
     if (!(outcome instanceof Error || "code" in outcome)) return outcome;
     stop();
-    throw outcome instanceof Error ? outcome : new Failure(outcome.code, `${name} ${outcome.message}`);
-  }).finally(stop);
+    throw outcome instanceof Error
+      ? outcome
+      : new Failure(outcome.code, `${name} ${outcome.message}`, { cause: outcome });
+  };
+
+  return { read, stop };
+}
+
+export function withReader<T>(signal: AbortSignal, use: (read: Reader) => Promise<T>): Promise<T> {
+  const { read, stop } = openReader(signal);
+  return use(read).finally(stop);
 }
 
 export function runReader(name: string, job: Job, signal: AbortSignal): Promise<Converted> {

@@ -9,7 +9,7 @@ import { git } from "../undo/git.ts";
 import { recoverCrashed } from "../undo/recovery.ts";
 import { bringSlot, placeIn } from "./bring.ts";
 import { type Commit, gitIn, keptCommits, refsIn, sendCommits } from "./commits.ts";
-import { forEachIdle, hasCleanSlot, reclaimLanes, takeSlot } from "./pool.ts";
+import { forEachIdle, hasCleanSlot, reclaimLanes, slotsIn, takeSlot } from "./pool.ts";
 import { type Copy, captureSlot, copyIn, note, type Slot, savedWork, type Work } from "./slot.ts";
 import { folderOfOwner, type Owner, objectsIn } from "./store.ts";
 import { layoutOf } from "./survey.ts";
@@ -44,6 +44,14 @@ const preparing = new Map<string, Promise<void>>();
 export async function takeLane(owner: Owner, name?: string): Promise<Lane> {
   if (name === undefined) await preparing.get(storeOf(owner));
   return lend(owner, name);
+}
+
+/** Where the files of the lane that one of these holders used last are, to look at. Undefined if none has work on disk. */
+export function lanePath(owner: Owner, names: string[]): string | undefined {
+  const slot = slotsIn({ home: owner.home, store: storeOf(owner) }).findLast(
+    ({ record: { holder, isSpare } }) => holder?.owner === owner.owner && names.includes(holder.name) && !isSpare,
+  );
+  return slot && copyIn(slot)?.path;
 }
 
 /** Makes a clean lane unless the pool has one, so that no check waits for a first copy. Its first user meets any failure. */

@@ -33,7 +33,7 @@ function slotAt(pool: Pool, number: number): Slot {
 }
 
 /** The longest unused first. */
-function slotsIn(pool: Pool): Slot[] {
+export function slotsIn(pool: Pool): Slot[] {
   return (namesIn(lanesIn(pool.home), basename(pool.store)) ?? [])
     .filter((name) => /^\d+$/.test(name))
     .map((name) => slotAt(pool, Number(name)))

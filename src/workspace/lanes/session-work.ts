@@ -16,7 +16,7 @@ import { type Applied, applySnapshot } from "./apply.ts";
 import { writeBranch } from "./branch.ts";
 import { branchOf } from "./commits.ts";
 import { writeNestedBranches } from "./history.ts";
-import { forgetOwner, freeLanes, type Lane, takeLane } from "./lane.ts";
+import { forgetOwner, freeLanes, type Lane, lanePath, takeLane } from "./lane.ts";
 import { type MergeConflict, mergeSnapshots } from "./merge.ts";
 import { snapshotFolder } from "./original.ts";
 import { changesBetween, leftOutOfPatch, patchBetween } from "./patch.ts";
@@ -258,4 +258,8 @@ export async function forkCopy(scope: SessionScope, sessionId: string): Promise<
 
 export function takeSessionLane(scope: SessionScope): Promise<Lane> {
   return takeLane(ownerOf(scope), HOLDER);
+}
+
+export function sessionLanePath(scope: SessionScope): string | undefined {
+  return lanePath(ownerOf(scope), [HOLDER]);
 }

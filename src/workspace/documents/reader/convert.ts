@@ -1,11 +1,20 @@
 import { createRequire } from "node:module";
-import { Failure, reportOf } from "../../../protocol/index.ts";
+import { Failure, type FailureReport, reportOf, t } from "../../../protocol/index.ts";
 import { htmlToMarkdown } from "./html.ts";
 import { fitImage } from "./image.ts";
 import { type Answer, CUT_SHORT, type DocumentKind, type Job, MAX_TEXT_CHARS } from "./job.ts";
 
 const OLE_SIGNATURE = "d0cf11e0";
-const HAS_PASSWORD = "is protected by a password. Ask the user for a copy without one.";
+const HAS_PASSWORD: FailureReport = {
+  code: "bad_input",
+  message: "is protected by a password. Ask the user for a copy without one.",
+  i18n: t("preview.password"),
+};
+const OLD_FORMAT: FailureReport = {
+  code: "bad_input",
+  message: "is in an older Office format, despite its name. Ask the user to save it in today's, with no password.",
+  i18n: t("preview.old_format"),
+};
 
 const READERS: Record<DocumentKind, () => Promise<(bytes: Buffer) => AsyncIterable<string>>> = {
   pdf: async () => (await import("./pdf/pdf.ts")).pdfText,
@@ -22,8 +31,7 @@ export async function convert(job: Job): Promise<Answer> {
     return await run(job);
   } catch (error) {
     if (error instanceof Failure) return reportOf(error);
-    if (error instanceof Error && error.name === "PasswordException")
-      return { code: "bad_input", message: HAS_PASSWORD };
+    if (error instanceof Error && error.name === "PasswordException") return HAS_PASSWORD;
     const cause = reportOf(error).message.slice(0, 200);
     const doubt = job.kind === "image" ? "is of a kind that cannot be read here" : `is not really a ${job.kind} file`;
     return { code: "bad_input", message: `is damaged, or ${doubt}: ${cause}` };
@@ -31,6 +39,10 @@ export async function convert(job: Job): Promise<Answer> {
 }
 
 async function run(job: Job): Promise<Answer> {
+  if (job.kind === "load") {
+    await Promise.all([READERS.xlsx(), (await import("./pdf/pdf.ts")).loadPdfLibraries()]);
+    return { text: "" };
+  }
   if (job.kind === "html") {
     const text = await htmlToMarkdown(job.html, job.url);
     if (text.trim()) return { text };
@@ -39,8 +51,11 @@ async function run(job: Job): Promise<Answer> {
   if (job.kind === "writer") return writer().runWriter(job);
   const bytes = Buffer.from(job.bytes);
   if (job.kind === "image") return fitImage(bytes);
-  refuseUnreadable(bytes);
-  if ("pictures" in job) return (await import("./pdf/pdf.ts")).pdfPictures(bytes, job.pictures);
+  if (bytes.length === 0) throw new Failure("bad_input", "is an empty file, of 0 bytes.");
+  // Office wraps an encrypted document in the container of its older formats.
+  if (bytes.toString("hex", 0, 4) === OLE_SIGNATURE)
+    return bytes.includes("EncryptedPackage", 0, "utf16le") ? HAS_PASSWORD : OLD_FORMAT;
+  if ("pictures" in job) return (await import("./pdf/pdf.ts")).pdfPictures(bytes, job.pictures, job.orLast);
   if ("range" in job)
     return { text: "", cells: await (await import("./office/sheets.ts")).cellsInRange(bytes, job.range) };
 
@@ -51,15 +66,4 @@ async function run(job: Job): Promise<Answer> {
     if (text.length > MAX_TEXT_CHARS) return { text: `${text.slice(0, MAX_TEXT_CHARS)}\n${CUT_SHORT}` };
   }
   return { text: text || "[The document is empty.]" };
-}
-
-/** Office wraps an encrypted document in the container of its older formats. */
-function refuseUnreadable(bytes: Buffer): void {
-  if (bytes.length === 0) throw new Failure("bad_input", "is an empty file, of 0 bytes.");
-  if (bytes.toString("hex", 0, 4) !== OLE_SIGNATURE) return;
-  if (bytes.includes("EncryptedPackage", 0, "utf16le")) throw new Failure("bad_input", HAS_PASSWORD);
-  throw new Failure(
-    "bad_input",
-    "is in an older Office format, despite its name. Ask the user to save it in today's, with no password.",
-  );
 }

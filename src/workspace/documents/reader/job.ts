@@ -1,24 +1,18 @@
-import type { FailureReport } from "../../../protocol/index.ts";
+import type { FailureReport, SheetCells, SheetRange } from "../../../protocol/index.ts";
 
 export type DocumentKind = "pdf" | "docx" | "xlsx" | "pptx";
-
-/** `sheet` counts from 0, and the row `from` from 1. Empty rows are neither given nor counted. */
-export type SheetRange = { sheet?: number; from?: number; count: number };
-
-export type SheetCells = {
-  sheets: { name: string; hidden: boolean }[];
-  rows: { number: number; hidden: boolean; cells: string[] }[];
-  more: boolean;
-};
 
 export type Job =
   /** Reading stops once there are more than `enough` characters. */
   | { kind: DocumentKind; bytes: Uint8Array; enough?: number }
-  | { kind: "pdf"; bytes: Uint8Array; pictures: number[] }
+  /** With `orLast`, a page past the end gives the last one. */
+  | { kind: "pdf"; bytes: Uint8Array; pictures: number[]; orLast?: boolean }
   | { kind: "writer"; task: string; input: unknown }
   | { kind: "xlsx"; bytes: Uint8Array; range: SheetRange }
   | { kind: "image"; bytes: Uint8Array }
-  | { kind: "html"; html: string; url: string };
+  | { kind: "html"; html: string; url: string }
+  /** Only loads the libraries, so that the next job need not wait for them. */
+  | { kind: "load" };
 
 /** `isStart` says that the text goes on. `pages` is how many a PDF has. */
 export type Converted = {
@@ -30,7 +24,7 @@ export type Converted = {
   output?: unknown;
 };
 
-/** A failure's message completes a sentence about the document. */
+/** A failure's message completes a sentence about the document, for a model. Its `i18n` is for a person. */
 export type Answer = Converted | FailureReport;
 
 /** Follows the heading of a PDF's page. */

@@ -1,7 +1,9 @@
 // A docx or a workbook as pages to look at. Word and Excel are not here, so the content is set in our own layout.
+
+import { columnName } from "../../../protocol/index.ts";
 import { mainPart, readLinked } from "../reader/office/archive.ts";
 import { listCounter, type NextLabel } from "../reader/office/word-lists.ts";
-import { columnName, openWorkbook } from "../reader/office/workbook.ts";
+import { openWorkbook } from "../reader/office/workbook.ts";
 import { child, children, descendants, isTrue, setting, type Xml } from "../reader/office/xml.ts";
 import { type Align, type Block, INDENT, type Picture, type Span, withoutControls } from "./blocks.ts";
 import type { InputOf, LaidOut } from "./job.ts";

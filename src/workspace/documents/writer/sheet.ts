@@ -1,4 +1,4 @@
-import { columnName } from "../reader/office/workbook.ts";
+import { columnName } from "../../../protocol/index.ts";
 import type { CellValue } from "./job.ts";
 
 /** With a `formula`, `value` is its result. */

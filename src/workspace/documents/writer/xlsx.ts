@@ -1,7 +1,7 @@
 // The XML is written here, since the kept libraries for it cannot store a formula's result beside the formula.
 import { strToU8, zipSync } from "fflate";
+import { columnName } from "../../../protocol/index.ts";
 import { formatNumber } from "../reader/office/cell-format.ts";
-import { columnName } from "../reader/office/workbook.ts";
 import { COLORS, widthOf } from "./blocks.ts";
 import { type Filled, type FilledSheet, quoted } from "./sheet.ts";
 

@@ -1,10 +1,9 @@
-import { Failure } from "../../../../protocol/index.ts";
-import type { SheetCells, SheetRange } from "../job.ts";
+import { columnName, Failure, type SheetCells, type SheetRange } from "../../../../protocol/index.ts";
 import { by, lines, note } from "../marks.ts";
 import { type Link, partsOfType, readLinked } from "./archive.ts";
 import type { Formatted } from "./cell-format.ts";
 import { drawingText, linkedTexts } from "./drawing.ts";
-import { columnName, openWorkbook, richText, type Sheet, type Workbook } from "./workbook.ts";
+import { openWorkbook, richText, type Sheet, type Workbook } from "./workbook.ts";
 import { child, children, descendants, isTrue, type Xml } from "./xml.ts";
 
 const MAX_BLANK_LINES = 3;

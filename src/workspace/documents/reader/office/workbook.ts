@@ -128,7 +128,3 @@ function columnOf(address: string): number {
   if (number < 1 || number > MAX_COLUMNS) throw new Error(`${address} is no cell`);
   return number - 1;
 }
-
-export function columnName(index: number): string {
-  return index < 0 ? "" : columnName(Math.floor(index / 26) - 1) + String.fromCharCode(65 + (index % 26));
-}

@@ -32,6 +32,13 @@ type Annotation = {
 
 const library = (): Promise<typeof import("pdfjs-dist")> => import("pdfjs-dist/legacy/build/pdf.mjs");
 
+export async function loadPdfLibraries(): Promise<void> {
+  const [{ PDFWorker }] = await Promise.all([library(), import("@napi-rs/canvas")]);
+  const worker = new PDFWorker();
+  await worker.promise;
+  worker.destroy();
+}
+
 export async function* pdfText(bytes: Buffer): AsyncGenerator<string> {
   const pdf = await open(bytes);
   try {
@@ -52,13 +59,14 @@ export async function* pdfText(bytes: Buffer): AsyncGenerator<string> {
 }
 
 /** The pages as PNG pictures, and their text. */
-export async function pdfPictures(bytes: Buffer, numbers: number[]): Promise<Converted> {
+export async function pdfPictures(bytes: Buffer, numbers: number[], orLast = false): Promise<Converted> {
   const [pdf, { createCanvas }] = await Promise.all([open(bytes), import("@napi-rs/canvas")]);
   const texts: string[] = [];
   const images: Uint8Array[] = [];
   for (const number of numbers) {
-    if (number > pdf.numPages) throw new Failure("bad_input", `has no page ${number}. Its last is ${pdf.numPages}.`);
-    const page = await pdf.getPage(number);
+    if (number > pdf.numPages && !orLast)
+      throw new Failure("bad_input", `has no page ${number}. Its last is ${pdf.numPages}.`);
+    const page = await pdf.getPage(Math.min(number, pdf.numPages));
     const { width, height } = page.getViewport({ scale: 1 });
     const viewport = page.getViewport({ scale: PICTURE_SIDE / Math.max(width, height) });
     const canvas = createCanvas(Math.ceil(viewport.width), Math.ceil(viewport.height));
@@ -66,7 +74,9 @@ export async function pdfPictures(bytes: Buffer, numbers: number[]): Promise<Con
     images.push(await canvas.encode("png"));
     texts.push(await textOf(page));
   }
-  return { text: texts.join("\n"), images, pages: pdf.numPages };
+  const pages = pdf.numPages;
+  await pdf.destroy();
+  return { text: texts.join("\n"), images, pages };
 }
 
 async function open(bytes: Buffer): Promise<PDFDocumentProxy> {
