@@ -1,5 +1,6 @@
+import { t } from "../protocol/index.ts";
 import { sha256 } from "../system/index.ts";
-import type { Context } from "./context.ts";
+import { type Context, say } from "./context.ts";
 import { type Card, ProviderError } from "./contract.ts";
 import { isApprover } from "./ingress/admit.ts";
 import { appOf, changeConnection, connectionOf, counted } from "./store.ts";
@@ -9,7 +10,7 @@ export type Press = { app: string; card: string; choice: number; message: string
 /** `card` takes the place of the one that was pressed. */
 export type PressOutcome = { accepted: boolean; words: string; card?: Card };
 
-const SETTLED = "This no longer waits.";
+const SETTLED = t("lark.card.settled");
 
 /**
  * Sends one missing card or closes one outdated card, so that each pending request has one. False if there was nothing
@@ -35,7 +36,7 @@ export async function syncCards(context: Context, id: string): Promise<boolean> 
 
   const stale = shown.find((card) => !deciding.has(card.key) && !pending.some((ask) => ask.id === card.ask));
   if (!stale) return false;
-  if (stale.message) await notices.replace(stale.message, closed(stale, SETTLED)).catch(ignorePermanent);
+  if (stale.message) await notices.replace(stale.message, closed(stale, say(context, SETTLED))).catch(ignorePermanent);
   store.cards.remove("key = ?", stale.key);
   return true;
 }
@@ -58,16 +59,16 @@ export async function press(
   const connection = card && connectionOf(store, card.connection);
   const label = card?.choices[choice];
   if (!card || !label || connection?.app !== app || (card.message ?? message) !== message || deciding.has(key)) {
-    return { accepted: false, words: SETTLED };
+    return { accepted: false, words: say(context, SETTLED) };
   }
   if (!isApprover(appOf(store, app), connection, person)) {
     changeConnection(store, connection.id, ({ rejected }) => ({ rejected: counted(rejected, "not_an_approver") }));
     context.changed(connection.id);
-    return { accepted: false, words: "Only the owner and listed approvers can decide this." };
+    return { accepted: false, words: say(context, t("lark.card.not_approver")) };
   }
   deciding.add(key);
   const accepted = await requests.decide(card.ask, choice).finally(() => deciding.delete(key));
   store.cards.remove("key = ?", key);
-  const words = accepted ? `Decided: ${label}` : SETTLED;
+  const words = say(context, accepted ? t("lark.card.decided", { choice: label }) : SETTLED);
   return { accepted, words, card: closed(card, words) };
 }

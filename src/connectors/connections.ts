@@ -52,11 +52,16 @@ export async function configure(hub: Hub, { connection: id, ...changes }: Input<
     refuseUnworkable(appOf(hub.store, connection.app), { ...connection, policy });
     return { policy };
   });
+  const hasFilters = connectionOf(hub.store, id).source.kind === "comments" && (changes.capture ?? changes.speakers);
+  if (hasFilters) hub.workerOf(id)?.catchUp();
   hub.changed(id);
 }
 
 export async function detach(hub: Hub, { connection: id, discard }: Input<"connector/detach">): Promise<void> {
-  const unsettled = hub.store.events.count("connection = ? AND status != 'settled'", connectionOf(hub.store, id).id);
+  const unsettled = hub.store.events.count(
+    "connection = ? AND status IN ('pending', 'dead')",
+    connectionOf(hub.store, id).id,
+  );
   if (unsettled > 0 && !discard) {
     throw new Failure("refused", t("lark.unsettled", { count: unsettled }));
   }

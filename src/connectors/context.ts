@@ -1,4 +1,5 @@
 import type { Goals } from "../goals/index.ts";
+import { inLanguage, type Language, type Text } from "../protocol/index.ts";
 import type { Card, Connector } from "./contract.ts";
 import type { Connection, Store } from "./store.ts";
 
@@ -17,6 +18,8 @@ export type Context = {
   store: Store;
   goals: Goals;
   requests: Requests;
+  /** The person's, in which Longhaul's own words go out. */
+  language(): Language;
   connectorOf(connection: Connection): Connector;
   /** Learns whether the goal's documents have newer revisions. */
   checkMaterials(goal: string): Promise<void>;
@@ -25,3 +28,7 @@ export type Context = {
   /** To be called after each change to a connection or its events has been committed. */
   changed(connection: string): void;
 };
+
+export function say({ language }: Context, text: Text): string {
+  return inLanguage(text, language());
+}

@@ -1,4 +1,4 @@
-import type { ConnectorCapability, Policy, Rejection, Text } from "../protocol/index.ts";
+import type { ConnectorCapability, Language, Policy, Rejection, Text } from "../protocol/index.ts";
 import { Failure, type FailureCode } from "../protocol/index.ts";
 
 /** The provider's clock and ours may differ by this much. */
@@ -25,8 +25,11 @@ export type Incoming = {
   unfit?: Rejection;
 };
 
+/** The agent's `text` may be cut short. Longhaul's `note` of what is on record follows it whole. */
+export type Reply = { text: string; note?: string; language?: Language };
+
 /** `tried_at` is set if it may have been sent before, with an unknown result. */
-export type Outgoing = { key: string; text: string; target: Target; tried_at?: number };
+export type Outgoing = Reply & { key: string; target: Target; tried_at?: number };
 
 export type Card = { key: string; title: string; text: string; choices: string[] };
 

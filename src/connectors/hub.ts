@@ -1,12 +1,11 @@
-import type { Goals } from "../goals/index.ts";
 import type { ConnectorNews } from "../protocol/index.ts";
-import type { Requests } from "./context.ts";
+import type { Context } from "./context.ts";
 import { projectReplyDue } from "./ingress/urgency.ts";
 import { chatConnector } from "./lark/chat.ts";
 import { type AppClient, type LarkContext, openAppClient } from "./lark/client.ts";
 import { commentConnector } from "./lark/comments.ts";
 import { checkMaterials } from "./materials.ts";
-import { appOf, type Store } from "./store.ts";
+import { appOf } from "./store.ts";
 import { connectionView, isBound } from "./views.ts";
 import { startWorker, type Worker } from "./worker.ts";
 
@@ -26,7 +25,7 @@ export type Hub = LarkContext & {
   close(): Promise<void>;
 };
 
-type HubOptions = { store: Store; goals: Goals; requests: Requests; publish(news: ConnectorNews): void };
+type HubOptions = Pick<Context, "store" | "goals" | "requests" | "language"> & { publish(news: ConnectorNews): void };
 
 /** A burst of changes is one event for the front ends. */
 const NEWS_DELAY_MS = 20;

@@ -1,8 +1,19 @@
 import type { HomeDatabase } from "../goals/index.ts";
-import type { DeadReason, EffectKind, IngressMode, Policy, Rejection, Source, Stage } from "../protocol/index.ts";
+import type {
+  DeadReason,
+  EffectKind,
+  FailureReport,
+  IngressMode,
+  LarkDecision,
+  Policy,
+  Rejection,
+  Source,
+  Stage,
+  Worded,
+} from "../protocol/index.ts";
 import { Failure, t } from "../protocol/index.ts";
 import type { Database, Table } from "../system/index.ts";
-import type { Card, Incoming } from "./contract.ts";
+import type { Card, Incoming, Reply } from "./contract.ts";
 
 export type RejectionCounts = Partial<Record<Rejection, number>>;
 
@@ -53,7 +64,9 @@ export type InboxEvent = {
   key: string;
   connection: string;
   goal: string;
-  status: "pending" | "dead" | "settled";
+  /** A comment that is `passed_over` has not been admitted. It is kept only to be shown. */
+  status: "pending" | "dead" | "settled" | "passed_over";
+  passed_over?: Rejection;
   stage: Stage;
   mode: IngressMode;
   fell_back: boolean;
@@ -63,8 +76,10 @@ export type InboxEvent = {
   number: number;
   created_at: number;
   at: number;
-  /** Deleted when it is settled, as are `delivery` and `reply`. */
+  /** Deleted when it is settled, as are `earlier`, `delivery`, `decision`, `cause` and `reply`. */
   incoming?: Incoming;
+  /** The talk in the chat that it was first delivered with. */
+  earlier?: string[];
   /** The question that it answers. */
   answers?: string;
   expires_at?: number;
@@ -74,10 +89,18 @@ export type InboxEvent = {
   handed?: boolean;
   /** When it was last delivered to a session. It counts against the daily limit from then. */
   begun_at?: number;
-  /** How often the owner has retried it. */
+  /** How often it has been taken up again, by Longhaul or by the owner. */
   round: number;
+  /** How many turns have ended without settling it, since the owner last retried it. */
+  tries?: number;
+  /** What went wrong at the last try. It has a code if something failed. */
+  cause?: Worded & Partial<FailureReport>;
+  /** It is not delivered again before this time. */
+  retry_at?: number;
+  /** What the agent has decided. It takes effect when the turn is over, however that ends. */
+  decision?: LarkDecision;
   effect?: Effect;
-  reply?: { text: string; tried_at?: number; id?: string };
+  reply?: Reply & { tried_at?: number; id?: string };
   response?: "verified" | "no_reply";
   dead?: DeadReason;
   /** The chat has been told that it is a dead letter. */
@@ -93,9 +116,9 @@ export type Store = Pick<Database, "transaction"> & {
   events: Table<InboxEvent>;
   /**
    * Every event that was ever admitted or rejected. It outlasts its connection, so that attaching again replays
-   * nothing.
+   * nothing. 0.1.0 did not note which were `admitted`.
    */
-  seen: Table<{ key: string }>;
+  seen: Table<{ key: string; admitted?: true }>;
   /** What the bot has sent, so that a reply to it is known for one. */
   sent: Table<{ id: string }>;
   cards: Table<ShownCard>;

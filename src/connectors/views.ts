@@ -1,9 +1,10 @@
-import type { ConnectionState, ConnectionView, EventView, Receipt } from "../protocol/index.ts";
+import type { ConnectionState, ConnectionView, EventView, FailureReport, Receipt } from "../protocol/index.ts";
+import { t, worded } from "../protocol/index.ts";
 import type { Context } from "./context.ts";
 import { isReplaced } from "./ingress/session.ts";
 import { urgencyOf } from "./ingress/urgency.ts";
 import type { LarkContext } from "./lark/client.ts";
-import { connectionOf, type InboxEvent } from "./store.ts";
+import { connectionOf, type InboxEvent, PENDING, type Store } from "./store.ts";
 import type { Worker } from "./worker.ts";
 
 // Each view names its fields one by one, so that a private field added to a record stays private.
@@ -23,7 +24,7 @@ export function connectionView(
   const client = hub.clientOf(connection.app).state();
   const worker = hub.workerOf(id);
   const session_replaced = isReplaced(hub.goals, connection);
-  const problem = client.problem ?? worker?.problem();
+  const problem = client.problem ?? worker?.problem() ?? failedTurn(hub.store, id);
   const healthy: ConnectionState = worker?.isCaughtUp() ? "listening" : "connected";
   const state = session_replaced || problem ? "stale" : healthy;
   return {
@@ -32,16 +33,23 @@ export function connectionView(
     capabilities: hub.connectorOf(connection).capabilities,
     urgency: urgencyOf(hub.store, connection),
     dead_letters: hub.store.events.count("connection = ? AND status = 'dead'", id),
+    passed_over: hub.store.events.count("connection = ? AND status = 'passed_over'", id),
     ...{ session_replaced, last_event_at, caught_up_at, rejected, problem },
   };
 }
 
-export function receiptOf({ key, at, mode, fell_back, stage, effect, response, dead }: InboxEvent): Receipt {
-  return { event: key, at, mode, fell_back, stage, effect: effect?.kind, response, dead };
+/** The failure's own words can quote a message, so only its letter shows them. */
+function failedTurn({ events }: Store, id: string): FailureReport | undefined {
+  const code = events.first(`${PENDING} AND doc ->> '$.cause.code' IS NOT NULL`, id)?.cause?.code;
+  return code && { code, ...worded(t("lark.trying_again", { code })) };
+}
+
+export function receiptOf({ key, at, mode, fell_back, stage, effect, response, dead, tries }: InboxEvent): Receipt {
+  return { event: key, at, mode, fell_back, stage, effect: effect?.kind, response, dead, tries };
 }
 
 export function eventViewOf(event: InboxEvent): EventView {
-  const { incoming, effect } = event;
+  const { incoming, effect, cause, passed_over } = event;
   const rationale = effect?.kind === "no_follow_up" ? effect.text : undefined;
-  return { ...receiptOf(event), author: incoming?.author, text: incoming?.text, rationale };
+  return { ...receiptOf(event), author: incoming?.author, text: incoming?.text, rationale, cause, passed_over };
 }

@@ -45,6 +45,8 @@ export function startWorker(context: Context, id: string): Worker {
     if (connection.source.kind === "comments") await context.checkMaterials(connection.goal).catch(() => {});
     if (found) {
       store.transaction(() => {
+        // Each catch-up lists the comments anew, so those that were solved or deleted go.
+        store.events.remove("connection = ? AND status = 'passed_over'", id);
         for (const incoming of found.events) capture(store, id, incoming, "history");
         changeConnection(store, id, () => ({ scanned: startedAt - CLOCK_SLACK_MS, caught_up_at: startedAt }));
         commitCursor(store, id);
@@ -62,13 +64,14 @@ export function startWorker(context: Context, id: string): Worker {
     changeEvent(store, key, { handed: false });
   }
 
+  const watch = { since: Date.now(), signal: closer.signal };
   const history = start(readHistory);
   // What was missed goes before what has come since, unless it cannot be read.
   const mayDeliver = (): boolean => rounds.wanted === rounds.done || history.problem() !== undefined;
   const loops = [
     history,
     start(async () => mayDeliver() && deliverNext(context, id)),
-    start(() => settleNext(context, id, closer.signal)),
+    start(() => settleNext(context, id, watch)),
     start(async () => (await syncCards(context, id)) || reportDeadLetters(context, id)),
   ];
 

@@ -14,10 +14,11 @@ export async function appHandlers(parts: Parts): Promise<Handlers<"app/" | "pref
   const { home, bus, workspaces, catalog, writers, turns, drafts } = parts;
   const preferences = await openStored(home, "preferences", preferencesSchema);
 
-  function prefer({ language, theme, session, layout }: Partial<Preferences>): Preferences {
+  function prefer({ language, locale, theme, session, layout }: Partial<Preferences>): Preferences {
     const before = preferences.get();
     preferences.set({
       language: language ?? before.language,
+      locale: locale ?? before.locale,
       theme: theme ?? before.theme,
       session: session === undefined ? before.session : session,
       layout: { ...before.layout, ...layout },

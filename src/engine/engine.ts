@@ -11,7 +11,7 @@ import { type CapabilityService, createCapabilityService } from "./capabilities/
 import { copyHandlers } from "./changes/copies.ts";
 import { changeHandlers } from "./changes/handlers.ts";
 import { summaryHandlers } from "./changes/summaries.ts";
-import { createConnectorService } from "./connectors/service.ts";
+import { type ConnectorService, createConnectorService } from "./connectors/service.ts";
 import { createDemo } from "./demo/demo.ts";
 import { openDrafts } from "./drafts.ts";
 import { createExplainer } from "./explain.ts";
@@ -73,6 +73,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
     isCommand: !resumes,
     sessions: sessionHost(sessions),
     capabilityTools: () => capabilities.capabilityTools(),
+    connectorTools: (goal, agent) => connectors.toolsFor(goal, agent),
   });
   const attached: AttachedService = createAttachedService({ ...sessions, goals });
   // Each change of the settings reads a file and writes it back, so they take turns.
@@ -81,7 +82,7 @@ async function assemble(home: string, unlock: () => void, resumes: boolean): Pro
   const explainer = createExplainer(parts);
   const files = createFileService(parts);
   const installer = createInstaller(parts);
-  const connectors = createConnectorService(parts);
+  const connectors: ConnectorService = createConnectorService(parts);
   const handlers: Handlers = {
     ...(await appHandlers(parts)),
     ...workspaceHandlers(parts),

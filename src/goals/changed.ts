@@ -20,8 +20,12 @@ const FILE_TIME_STEP_MS = 2000;
 export async function changedBy(context: Context, attempt: Attempt): Promise<ChangedFiles | undefined> {
   const span = spanOfAttempt(attempt);
   const all = span ? await filesBetween(context, attempt.goal, span) : await changedInPlace(context, attempt);
-  const files = all && withoutRenames(all);
-  return files && { files: files.slice(0, MOST_LISTED), unlisted: Math.max(0, files.length - MOST_LISTED) };
+  return all && listed(all);
+}
+
+export function listed(changes: PathChange[]): ChangedFiles {
+  const files = withoutRenames(changes);
+  return { files: files.slice(0, MOST_LISTED), unlisted: Math.max(0, files.length - MOST_LISTED) };
 }
 
 /** The snapshots of its lane before and after its turn. */
@@ -41,19 +45,32 @@ export async function filesBetween(
 }
 
 /** It comes from undo's checkpoints, which an attached agent does not have. */
-async function changedInPlace({ store, home }: Context, attempt: Attempt): Promise<PathChange[] | undefined> {
-  const { turn, began_at, tampered, strayed } = attempt;
+async function changedInPlace(context: Context, attempt: Attempt): Promise<PathChange[] | undefined> {
+  const { goal, turn, began_at, tampered, strayed } = attempt;
   if (!turn?.session || began_at === undefined) return undefined;
-  const scope = { workspace: goalOf(store, attempt.goal).workspace, home };
-  await recoverCrashed(scope);
+  const restored = new Set([...tampered, ...strayed]);
+  return filesIn(await changesSince(context, goal, turn.session, began_at)).filter(({ path }) => !restored.has(path));
+}
 
+type NetChanges = ReturnType<typeof netChanges>;
+
+/** What a session's turns have changed in the folder since a time. */
+export async function changesSince(
+  { store, home }: Context,
+  goal: string,
+  session: string,
+  at: number,
+): Promise<NetChanges> {
+  const scope = { workspace: goalOf(store, goal).workspace, home };
+  await recoverCrashed(scope);
   const checkpoints = storeOf(scope);
   const recent = readJournals(
     checkpoints,
-    (id) => id.sessionId === turn.session && lastWritten(checkpoints, id) >= began_at - FILE_TIME_STEP_MS,
+    (id) => id.sessionId === session && lastWritten(checkpoints, id) >= at - FILE_TIME_STEP_MS,
   );
-  const restored = new Set([...tampered, ...strayed]);
-  return netChanges(recent.filter(({ start }) => start.at >= began_at))
-    .map(describeChange)
-    .filter(({ path, kind }) => kind !== "folder" && !restored.has(path));
+  return netChanges(recent.filter(({ start }) => start.at >= at));
+}
+
+export function filesIn(changes: NetChanges): PathChange[] {
+  return changes.map(describeChange).filter(({ kind }) => kind !== "folder");
 }

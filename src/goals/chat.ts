@@ -1,4 +1,4 @@
-import type { InputOrigin } from "../protocol/index.ts";
+import type { FailureReport, InputOrigin, Text } from "../protocol/index.ts";
 
 export type ChatInput = {
   key: string;
@@ -10,8 +10,16 @@ export type ChatInput = {
   expires_at?: number;
 };
 
-/** Messages that one turn took together share an `id`. Without `text`, the turn ended before the agent answered. */
-export type ChatAnswer = { id: string; text?: string };
+/** Messages that one turn took together share an `id`. */
+export type ChatAnswer = { kind: "answered"; id: string; text: string };
+
+/** How a message's turn went. One that ran into a `limit` would do so again. Without a `failure` it was cut short. */
+export type ChatOutcome =
+  | ChatAnswer
+  | { kind: "withdrawn" }
+  | { kind: "stopped"; at: number }
+  | { kind: "limit"; why: Text }
+  | { kind: "failed"; failure?: FailureReport; retry_at?: number };
 
 /**
  * A person's way into a session that exists, through the same queue as the window's. It is how a connector reaches any
@@ -22,6 +30,6 @@ export type Chat = {
   send(input: ChatInput): Promise<void>;
   /** False if the agent already has it. */
   withdraw(key: string): Promise<boolean>;
-  /** Waits for the answer. Undefined if the message was withdrawn. Rejects when the signal aborts. */
-  answerTo(key: string, signal: AbortSignal): Promise<ChatAnswer | undefined>;
+  /** Waits for the first answer, or for the turn's end. The message is then out of the queue. Rejects when the signal aborts. */
+  outcomeOf(key: string, until: "answer" | "end", signal: AbortSignal): Promise<ChatOutcome>;
 };

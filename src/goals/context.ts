@@ -29,6 +29,8 @@ export type Context = {
   /** The named profile, or else the chosen one. */
   settingsFor(goal: Goal, profile?: string): Promise<Settings>;
   capabilityTools(): Promise<CapabilityTools>;
+  /** What the agent needs to answer its connections. */
+  connectorTools(goal: string, agent: string): Promise<Tool[]>;
   /** To be called after each change to a goal has been committed. */
   announce(goal: string): void;
 };
@@ -39,7 +41,8 @@ export async function capabilityToolsOf(context: Context, goal: string): Promise
 }
 
 export async function boundToolsOf(context: Context, goal: string, agent: string): Promise<Tool[]> {
-  return (await capabilityToolsOf(context, goal))?.toolsFor(context, goal, agent) ?? [];
+  const bound = (await (await capabilityToolsOf(context, goal))?.toolsFor(context, goal, agent)) ?? [];
+  return [...bound, ...(await context.connectorTools(goal, agent))];
 }
 
 /** Holds the goal's lock, the copies of its guarded files, and its checks' output. */

@@ -139,6 +139,14 @@ export async function conclude(goals: Goals, id: string): Promise<void> {
     await start(goals, id).catch(() => {});
 }
 
+/** For a goal that may have finished, and has work again. If it cannot start here, it shows as ready. */
+export async function carryOn({ store, supervisor, announce }: Goals, id: string): Promise<void> {
+  const { activation, finished } = goalOf(store, id);
+  if (activation === "active" && !finished && !supervisor.supervises(id)) await supervisor.start(id).catch(() => {});
+  supervisor.wake(id);
+  announce(id);
+}
+
 export async function stop({ store, supervisor }: Goals, id: string): Promise<void> {
   setActivation(store, id, "stopped");
   await supervisor.halt(id);

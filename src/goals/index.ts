@@ -18,13 +18,15 @@ export { bind, claim, complete } from "./attached/bridge.ts";
 export { openAttachedStore } from "./attached/store.ts";
 export { nextTodo, submit } from "./attached/work.ts";
 export { agentOf, boundSession, boundSettings, rebind } from "./bindings.ts";
-export type { Chat, ChatAnswer } from "./chat.ts";
+export type { Chat, ChatAnswer, ChatOutcome } from "./chat.ts";
+export { beginChat, type ChatWork, recoverChatsInPlace } from "./chat-work.ts";
 export { fixChecks, missingFiles, rulesOf, testRulesOf } from "./checks/rules.ts";
 export { boundToolsOf, type CapabilityTools, type Context, followWorkspace } from "./context.ts";
 export { reportOn } from "./delivery/report.ts";
 export { noticeUndoneTurns } from "./delivery/undone.ts";
 export { applyGoal, changesOf, fileDiffOf, patchOf, undoGoal } from "./delivery/whole.ts";
 export {
+  carryOn,
   conclude,
   create,
   evidenceDetail,
@@ -76,11 +78,11 @@ export {
 export { addTodos } from "./kernel/todos.ts";
 export { evidenceView, gateView, statusOf, timelineOf } from "./kernel/views.ts";
 export { askToCatchUp, whyInPlace } from "./kernel/work.ts";
-export { agentLanePath, type ChatLane, openChatLane } from "./lanes/chat.ts";
+export { agentLanePath } from "./lanes/chat.ts";
 export { obstacleOf, setupOf } from "./lanes/place.ts";
 export { createNeighbours } from "./neighbours.ts";
 export { offeredRegistries } from "./network.ts";
-export type { HeldSession, SessionHost } from "./sessions.ts";
+export { endingOf, type HeldSession, type SessionHost } from "./sessions.ts";
 export { createSupervisor } from "./supervisor.ts";
 export { describeCall } from "./turn.ts";
 export { usualCheck } from "./usual-check.ts";

@@ -9,6 +9,7 @@ import { changesOf, testMatcher } from "./checks/tests.ts";
 import { type Pass, personsTests, weigh } from "./checks/weigh.ts";
 import { type Context, ownerOf } from "./context.ts";
 import { keptBefore } from "./kernel/before.ts";
+import { mayBeOvertaken } from "./kernel/chats.ts";
 import type { Attempt, Proof, Todo, Version } from "./kernel/records.ts";
 import { goalOf, type Store, todoOf } from "./kernel/store.ts";
 import { lastChecksOf, workOf } from "./kernel/work.ts";
@@ -153,7 +154,6 @@ async function weighed(context: Context, id: string, { snapshot }: Version, proo
 /** In place no pass is kept by snapshot, but what the attempt before this one verified need not run again. */
 function justPassed(store: Store, goal: string): string | undefined {
   const latest = store.evidence.first("goal = ? ORDER BY id DESC", goal);
-  return latest?.outcome === "verified" && latest.todo
-    ? store.attempts.first("key = ?", latest.key ?? "")?.check
-    : undefined;
+  const attempt = latest?.outcome === "verified" && latest.todo && store.attempts.first("key = ?", latest.key ?? "");
+  return attempt && !mayBeOvertaken(goalOf(store, goal), attempt) ? attempt.check : undefined;
 }

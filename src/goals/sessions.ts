@@ -102,7 +102,7 @@ export function sessionWorker(session: HeldSession, settings: Settings, boundToo
   };
 }
 
-function endingOf(done: Done): TurnEnding {
+export function endingOf(done: Done): TurnEnding {
   const { turn_id } = done;
   switch (done.reason) {
     case "completed":

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { FailureReport } from "./failure.ts";
 import { saying } from "./issues.ts";
-import { t } from "./text.ts";
+import { t, type Worded } from "./text.ts";
 
 export const LARK_DOMAINS = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" };
 
@@ -40,6 +40,25 @@ const policy = z.strictObject({
 });
 
 export const policyChange = policy.partial();
+
+const words = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
+
+/** What an agent makes of a comment or an inbox message. Its own runtime and an attached host call the same tool. */
+export const larkDecision = z.object({
+  event: z.string().trim().describe("As given with the message."),
+  effect: z
+    .enum(["todo", "gate", "none"])
+    .describe("todo: it calls for work. gate: the owner should decide on that work first. none: nothing follows."),
+  text: words(2000).describe("The work, in your own words. For none, why nothing follows."),
+  reply: words(20_000).describe("A brief answer to the sender, in their language. Promise only the work in text."),
+});
+
+export const ANSWER_TOOL = {
+  name: "answer_lark",
+  description: "Answer a Lark message that came with an event id, and record what follows from it. Then end your turn.",
+};
+
+export type LarkDecision = z.infer<typeof larkDecision>;
 
 export type Source = z.infer<typeof source>;
 export type Policy = z.infer<typeof policy>;
@@ -106,6 +125,11 @@ export type DeadReason =
   | "queue_full"
   | "expired"
   | "cancelled"
+  /** The agent's turn failed, or was cut short, each time. */
+  | "turn_failed"
+  | "turn_stopped"
+  /** The agent never said what follows from it. */
+  | "undecided"
   | "reply_failed"
   | "readback_mismatch";
 
@@ -142,6 +166,8 @@ export type ConnectionView = Pick<Policy, "capture" | "ingress" | "fallback" | "
   capabilities: ConnectorCapability[];
   urgency: Urgency;
   dead_letters: number;
+  /** The comments that its capture or its speakers leave out. */
+  passed_over: number;
   last_event_at?: number;
   caught_up_at?: number;
   rejected: Partial<Record<Rejection, number>>;
@@ -160,6 +186,8 @@ export type Receipt = {
   effect?: EffectKind;
   response?: "verified" | "no_reply";
   dead?: DeadReason;
+  /** How many turns have ended without settling it. */
+  tries?: number;
 };
 
 /** A document whose body a goal's agents are given. A newer revision counts only once the owner accepts it. */
@@ -193,8 +221,16 @@ export type AppView = {
 
 export type ConnectionDetail = { app: string; source: Source; policy: Policy };
 
-/** `author` and `text` are gone once it is acknowledged. `rationale` says why nothing followed from it. */
-export type EventView = Receipt & { author?: string; text?: string; rationale?: string };
+/** `author` and `text` are gone once it is acknowledged. */
+export type EventView = Receipt & {
+  author?: string;
+  text?: string;
+  /** Why nothing followed from it. */
+  rationale?: string;
+  /** What went wrong at the last try. It can quote a service. */
+  cause?: Worded;
+  passed_over?: Rejection;
+};
 
 export type ConnectorNews =
   /** New, or changed. */

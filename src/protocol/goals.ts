@@ -247,7 +247,8 @@ export type EvidenceView = {
   agent?: string;
   /** Absent when no model was called. */
   attempt?: number;
-  outcome: AttemptOutcome | "accepted" | "rejected" | "undone";
+  /** `chat` is a change that an agent made in a chat, outside any attempt. */
+  outcome: AttemptOutcome | "accepted" | "rejected" | "undone" | "chat";
   standing: Standing;
   /** Longhaul's own words. */
   summary: string;

@@ -76,6 +76,7 @@ export {
 } from "./config.ts";
 export { type Connection, type Outcome, resultOf } from "./connection.ts";
 export {
+  ANSWER_TOOL,
   type AppView,
   type ConnectionDetail,
   type ConnectionState,
@@ -89,6 +90,8 @@ export {
   HIGHEST,
   type IngressMode,
   LARK_DOMAINS,
+  type LarkDecision,
+  larkDecision,
   type MaterialView,
   type Policy,
   type Receipt,
@@ -345,6 +348,17 @@ export {
 export { type Dispatch, SUBAGENT_ROUNDS, type Subagent, type SubagentState } from "./subagents.ts";
 export type { FailedCommand, OpenItem, OpenTask, Summary } from "./summary.ts";
 export { blockersOf, isOpen, type Task } from "./tasks.ts";
-export { english, mapStrings, paramsOf, type Text, t, translate, type Worded, worded, wordingOf } from "./text.ts";
+export {
+  english,
+  inLanguage,
+  mapStrings,
+  paramsOf,
+  type Text,
+  t,
+  translate,
+  type Worded,
+  worded,
+  wordingOf,
+} from "./text.ts";
 export { addCosts, addUsage, type Cost, costOf, describeCost, NO_USAGE, type Usage, type Wait } from "./usage.ts";
 export { SEARCH_NAMES, type SearchService, type WebSettings, webSchema } from "./web.ts";

@@ -27,6 +27,10 @@ export function english(text: Text): string {
   return render(text, "en");
 }
 
+export function inLanguage(text: Text, language: Language): string {
+  return translate(worded(text), language);
+}
+
 export function worded(text: Text): Worded {
   return typeof text === "string" ? { message: text } : { message: english(text), i18n: text };
 }

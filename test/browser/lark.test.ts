@@ -1,8 +1,9 @@
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { echo, pair, TEAM } from "../lark/support.ts";
+import { COMMENTS, echo, pair, TEAM } from "../lark/support.ts";
 import { type BrowserScene, openWindow } from "../support/browser.ts";
 import { APP, DOCUMENT, startLark } from "../support/lark.ts";
+import { fails } from "../support/model.ts";
 
 const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const press = (scope: Pick<Page, "getByRole">, name: string) =>
@@ -205,6 +206,8 @@ test("in Chinese, a document's edit counts once it is accepted, and its comments
   await region(page, DOCUMENT).getByText("监听中").waitFor();
   await lark.comment("这里要改", { quote: "Bills" });
   await region(page, "待处理").getByText("这里要改").waitFor();
+  // The language is the browser's, of which the engine knows only through the window.
+  expect(lark.posts()[0].text).toContain("配对成功");
 });
 
 test("a replaced session holds the queue until it is rebound, by keyboard", async () => {
@@ -219,4 +222,27 @@ test("a replaced session holds the queue until it is rebound, by keyboard", asyn
   await page.getByRole("button", { name: "Lark: Held up, 1 pending" }).press("Enter");
   await page.getByRole("button", { name: "Rebind, and deliver the queue" }).press("Enter");
   expect(await lark.until(() => lark.posts()[1])).toMatchObject({ text: "re: Still there?" });
+});
+
+test("the header gives each connection's terms, and failed and passed-over comments are seen and brought in", async () => {
+  let isKeyGood = false;
+  const window = await openGoal({ script: (request) => (isKeyGood ? echo(request) : fails(401)) });
+  const { page, api, lark, goal } = window;
+  await pair(lark, window);
+  await api["connector/attach"]({ goal, source: TEAM, fallback: "session_queue" });
+  await api["connector/attach"]({ goal, source: COMMENTS, ingress: "session_queue" });
+  await lark.comment("Add euros", { quote: "cent" });
+  await lark.comment("A typo here", { quote: "cent", mention: false });
+  await page.getByText("Lark chat: Mentions and replies · At once · If not, queue it for a turn").waitFor();
+  await page.getByText("Lark comments: Mentions and replies · After its current turn · 1 passed over").waitFor();
+
+  await press(page, "Lark: Listening, 1 set aside");
+  await region(page, "Set aside").getByText(/401/).waitFor();
+  await region(page, "Passed over").getByText("A typo here").waitFor();
+  isKeyGood = true;
+  await press(page, "Retry");
+  await choose(page, "Listen to", "Everything");
+  await press(page, "Save");
+  await region(page, "Passed over").waitFor({ state: "detached" });
+  await lark.until(() => lark.remarks().length === 2);
 });

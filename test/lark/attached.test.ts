@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { setLark } from "./support.ts";
+import { eventIn, setLark } from "./support.ts";
 
 /** The goal's first agent is a worker on the bridge, and the test is that worker. */
 async function setWorker(draft = {}) {
@@ -9,14 +9,16 @@ async function setWorker(draft = {}) {
   await app.api["bridge/bind"]({ ...me, surface: "editor", endpoint: "e" });
   let claims = 0;
 
-  async function answer(response: string) {
+  async function answer(response: string, effect: "todo" | "none" = "none") {
     const claim_id = `claim-${++claims}`;
     const claim = await app.api["bridge/claim"]({ ...me, claim_id, wait_seconds: 1800 });
     if (!claim.claimed) throw new Error("Nothing came.");
+    const event = eventIn(claim.text);
+    if (event) await app.api["connector/answer"]({ ...me, event, effect, text: response, reply: "Yes." });
     await app.api["bridge/complete"]({ ...me, claim_id, turn_id: claim.turn_id, completion_id: claim_id, response });
     return `${claim.origin}: ${claim.text}`;
   }
-  return Object.assign(app, { attachment, answer });
+  return Object.assign(app, { me, attachment, answer });
 }
 
 test("a host with only a queue is never steered, and shares that queue with the window across a restart", async () => {
@@ -45,10 +47,22 @@ test("an attached agent's inbox message becomes a todo, and no managed attempt s
   const app = await setWorker({ todos: [{ text: "first" }] });
   const connection = await app.attach({ ingress: "async_inbox" });
   await app.lark.say("add euros");
-  expect(await app.answer("Yes.\nEFFECT: todo Support euros")).toContain('It says: "add euros"');
+  expect(await app.answer("Support euros", "todo")).toContain('It says: "add euros"');
   expect(await app.receiptsWhen(connection, 1)).toMatchObject([{ effect: "todo_update", response: "verified" }]);
   expect(await app.status()).toMatchObject({ attempts: 0, todos: [{ text: "first" }, { text: "Support euros" }] });
   expect(app.model.requests).toEqual([]);
+});
+
+test("only the attached session can decide, and only on a message that it has been given", async () => {
+  const app = await setWorker({ todos: [{ text: "first" }] });
+  await app.attach({ ingress: "async_inbox" });
+  await app.lark.say("add euros");
+  const { message } = await app.client.next("attached_message");
+  const decision = { ...app.me, event: eventIn(message.text), effect: "todo", text: "Euros", reply: "Yes." } as const;
+  const answer = (change: object) => app.api["connector/answer"]({ ...decision, ...change });
+  await expect(answer({ session: "s-2" })).rejects.toThrow("not attached");
+  await expect(answer({ event: "00000000" })).rejects.toThrow('No event "00000000" waits');
+  await expect(answer({ text: " " })).rejects.toMatchObject({ code: "bad_input" });
 });
 
 test("what a detached host held is a dead letter, and its inbox holds up no other agent", async () => {

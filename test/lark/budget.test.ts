@@ -31,8 +31,9 @@ test("a turn from Lark that would go on and on stops when the tokens run out", a
   const app = await setLark({ budget }, { script: (_, index) => calls("shell", { command: `echo ${index}` }) });
   const id = await app.attach();
   await app.lark.say("never stop");
-  await app.receiptsWhen(id, 1);
-  expect([app.model.requests.length, app.texts()]).toEqual([1, [expect.stringContaining("ended before it answered")]]);
+  expect(await app.receiptsWhen(id, 1, ({ dead }) => dead)).toMatchObject([{ dead: "budget_spent" }]);
+  expect(await app.lark.until(() => app.texts()[0])).toContain("token budget is used up");
+  expect(app.model.requests).toHaveLength(1);
 });
 
 test("an inbox that cannot be paid for does not keep the goal from asking for more", async () => {

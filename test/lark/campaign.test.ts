@@ -8,15 +8,30 @@ import { sessionFolder } from "../../src/session/ledger/sessions.ts";
 import { lastOrder } from "../goals/support.ts";
 import { connectClient, hostEngine, setScene, startServe } from "../support/engine.ts";
 import { type Fault, startLark } from "../support/lark.ts";
-import { says } from "../support/model.ts";
-import { askedOf, COMMENTS, eventually, pair, TEAM } from "./support.ts";
+import { fails, type Reply, says } from "../support/model.ts";
+import { askedOf, COMMENTS, decides, eventually, pair, TEAM } from "./support.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
-const STEPS = ["capture", "catch-up", "processing", "effect", "reply unsent", "reply sent", "readback"] as const;
+const STEPS = [
+  "capture",
+  "catch-up",
+  "processing",
+  "decided",
+  "replay",
+  "effect",
+  "reply unsent",
+  "reply sent",
+  "readback",
+] as const;
 const HARMS = ["kill", "drop"] as const;
 
 /** Every step meets every harm, on a chat and on a document, in an order that the seed fixes. */
-const blows = STEPS.flatMap((step) => HARMS.map((harm) => ({ step, harm })));
+const blows = [
+  ...STEPS.flatMap((step) => HARMS.map((harm) => ({ step, harm }))),
+  ...(["processing", "decided", "replay"] as const).map((step) => ({ step, harm: "refusal" as const })),
+  { step: "processing", harm: "bare promise" } as const,
+];
+const MISHAPS = { refusal: fails(401), "bare promise": says("Sure, I will.") };
 const CALLS = {
   "catch-up": /history|comments/,
   "reply unsent": /^(reply|remark)$/,
@@ -25,17 +40,17 @@ const CALLS = {
 };
 
 test.each(["chat", "comments"] as const)(
-  "kills and dropped sockets at each step lose no event and double no reply: %s",
+  "kills, dropped sockets and failing turns at each step lose no event and double no reply: %s",
   { timeout: 300_000 },
   async (kind) => {
     const lark = await startLark();
     onTestFinished(lark.close);
-    let atModel: (() => Promise<unknown>) | undefined;
+    let atModel: ((hasDecided: boolean) => Promise<Reply | undefined> | Reply | undefined) | undefined;
     const { home, workspace } = await setScene({
       async script(request) {
         if (!lastOrder(request).includes("It says:")) return says("Done.");
-        await atModel?.();
-        return says(`re: ${askedOf(request)}\nEFFECT: gate work for ${askedOf(request)}`);
+        const mishap = await atModel?.(request.messages.at(-1)?.role === "tool");
+        return mishap ?? decides(request, "gate", `work for ${askedOf(request)}`);
       },
     });
     const host = await hostEngine(home);
@@ -77,13 +92,21 @@ test.each(["chat", "comments"] as const)(
           atModel = undefined;
           lark.intercept(undefined);
           if (harm === "kill") await serve.stop("SIGKILL");
-          else lark.drop();
+          if (harm === "drop") lark.drop();
           resolve();
+          return MISHAPS[harm as keyof typeof MISHAPS];
         }
         const fault: Fault = step === "reply sent" ? "lose" : "drop";
         const pattern = CALLS[step as keyof typeof CALLS];
         if (pattern) lark.intercept(({ name }) => (pattern.test(name) ? strike().then(() => fault) : undefined));
         if (step === "processing") atModel = strike;
+        if (step === "decided") atModel = (hasDecided) => (hasDecided ? strike() : undefined);
+        if (step === "replay") {
+          atModel = () => {
+            atModel = strike;
+            return MISHAPS.refusal;
+          };
+        }
         if (step === "effect") void client.next("need", ({ need }) => need.gate?.text.includes(text)).then(strike);
         if (step === "catch-up") lark.drop();
         if (step === "capture") void strike();
@@ -103,20 +126,19 @@ test.each(["chat", "comments"] as const)(
       );
     }
 
-    // A turn that a kill cut short is not run again. Its sender is told so.
-    const cutShort = "<processing, kill>";
     const replies = kind === "chat" ? lark.posts().slice(1) : lark.remarks();
-    expect(replies.map(({ text }) => text.split("\n")[0])).toEqual(
-      asked.map((text) => (text === cutShort ? expect.stringContaining("ended before it answered") : `re: ${text}`)),
-    );
+    expect(replies.map(({ text }) => text.split("\n")[0])).toEqual(asked.map((text) => `re: ${text}`));
     const { todos, gates } = await client.api["goal/status"]({ goal });
-    expect(todos.slice(1).map(({ text }) => text)).toEqual(
-      asked.filter((text) => text !== cutShort).map((text) => `work for ${text}`),
-    );
-    expect(gates).toHaveLength(asked.length - 1);
+    expect(todos.slice(1).map(({ text }) => text)).toEqual(asked.map((text) => `work for ${text}`));
+    expect(gates).toHaveLength(asked.length);
     const [{ name }] = await client.api["session/list"]({});
     const ledger = readFileSync(join(sessionFolder({ workspace, home }, name), "messages.jsonl"), "utf8");
-    expect(ledger.match(/(?<=It says: \\")<.*?>/g)).toEqual(asked);
+    // The agent is given an event once more for each turn that ended before it had decided.
+    const turns = plan.flatMap(({ step, harm }, index) => {
+      const isCutShort = (step === "processing" || step === "replay") && harm !== "drop";
+      return Array(1 + Number(step === "replay") + Number(isCutShort)).fill(asked[index]);
+    });
+    expect(ledger.match(/(?<=It says: \\")<.*?>/g)).toEqual(turns);
     expect([...stagesAtKills]).toEqual(expect.arrayContaining(["unseen", "processing", "effected", "replied"]));
     database.close();
   },

@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { startCli } from "../support/cli.ts";
+import { connectClient, hostEngine } from "../support/engine.ts";
+import { writeFiles } from "../support/folder.ts";
 import { APP, DOCUMENT, startLark } from "../support/lark.ts";
-import { echo } from "./support.ts";
+import { says } from "../support/model.ts";
+import { COMMENTS, echo, eventually, pair } from "./support.ts";
 
 test("setup, attach, a goal's run and the inbox, all from the command line, with no body or secret in its output", async () => {
   const lark = await startLark();
@@ -57,4 +60,30 @@ test("setup, attach, a goal's run and the inbox, all from the command line, with
   await run(`goal status ${goal} --json`);
   expect((await run(`lark receipts ${id}`)).stdout).toContain("no_follow_up");
   expect([...outputs, said, stdout, stderr].join()).not.toContain("canary");
+});
+
+test("dead letters with their causes, and comments that were passed over, are seen and mended from the command line", async () => {
+  const lark = await startLark();
+  onTestFinished(lark.close);
+  const cli = await startCli((request, index) => (index < 3 ? says("Will do.") : echo(request)));
+  writeFiles(cli.home, {
+    "config.json": JSON.stringify({ profile: "m", profiles: { m: { baseUrl: cli.model.url, model: "m" } } }),
+  });
+  const client = connectClient((await hostEngine(cli.home)).address);
+  const { id: goal } = await client.api["goal/create"]({ objective: "Split", workspace: cli.workspace });
+  await client.api["goal/session"]({ goal });
+  await pair(lark, client);
+  await lark.comment("Add euros", { quote: "cent" });
+  await lark.comment("A colleague's", { quote: "cent", from: "ou_peer" });
+  const { id } = await client.api["connector/attach"]({ goal, source: COMMENTS, ingress: "session_queue" });
+  await eventually(client, async () => (await client.api["connector/list"]({}))[0].dead_letters);
+
+  const printed = async (...words: string[]) => (await cli.run(["lark", ...words])).stdout;
+  expect(await printed("status")).toMatch(/1 dead\n.*--dead[^$]*1 comment\(s\) passed over/);
+  expect(await printed("inbox", id, "--passed-over")).toMatch(/ou_peer: A colleague's\n.*--speakers/);
+  const dead = await printed("inbox", id, "--dead");
+  expect(dead).toMatch(/dead: undecided\n.*Add euros\n.*did not call answer_lark/);
+  await printed("retry", dead.split(" ")[0]);
+  await printed("set", id, "--speakers", "ou_peer");
+  await lark.until(() => lark.remarks().length === 2);
 });

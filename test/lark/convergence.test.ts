@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { openSession } from "../../src/session/session.ts";
 import { lastOrder } from "../goals/support.ts";
-import { says } from "../support/model.ts";
-import { askedOf, echo, latch, setLark, TEAM } from "./support.ts";
+import { decides, echo, latch, setLark, TEAM } from "./support.ts";
 
 // One test for each criterion of Web and Lark convergence.
 
@@ -116,7 +115,7 @@ test("steering an unavailable session fails closed unless a fallback is set, whi
     { mode: "async_inbox", fell_back: true, stage: "captured" },
   ]);
   expect(await app.heard()).toEqual(["lark: session_queue"]);
-  expect(app.texts()).toEqual([expect.stringContaining("did not reach the agent"), "re: session_queue"]);
+  expect(app.texts()).toEqual([expect.stringContaining("got no answer from the agent"), "re: session_queue"]);
 });
 
 test("the queue is ordered, bounded, cancellable and restart-safe, and never becomes a todo", async () => {
@@ -175,10 +174,7 @@ test("an inbox question makes a reply due, takes the next turn, and is acked onl
   const app = await setLark(
     { todos },
     {
-      script: (request) =>
-        working.opened.then(() =>
-          says(askedOf(request) === "how far?" ? "Halfway.\nEFFECT: none Only a question." : "Done."),
-        ),
+      script: (request) => working.opened.then(() => decides(request, "none", "Only a question.", "Halfway.")),
     },
   );
   const connection = await app.attach({ ingress: "async_inbox", capture: "configured_chat_all" });
@@ -202,7 +198,7 @@ test("an inbox question makes a reply due, takes the next turn, and is acked onl
   app.lark.intercept(({ name }) => (name === "get" ? readback.opened.then(() => undefined) : undefined));
   working.open();
   expect(await app.accept()).toMatchObject({ state: "finished", attempts: 2, slots_spent: 2 });
-  expect(app.model.requests.map(lastOrder)).toEqual(
+  expect([...new Set(app.model.requests.map(lastOrder))]).toEqual(
     [/now: first/, /"chatter"\nIt says: "how far\?"/, /now: second/].map((pattern) => expect.stringMatching(pattern)),
   );
   expect((await app.receiptsWhen(connection, 1, ({ stage }) => stage === "replied"))[1]).toMatchObject({
@@ -213,7 +209,7 @@ test("an inbox question makes a reply due, takes the next turn, and is acked onl
   readback.open();
   await app.lark.announce(asked);
   expect(await app.receiptsWhen(connection, 2)).toMatchObject([{ response: "no_reply" }, { response: "verified" }]);
-  expect(app.posts()).toMatchObject([{ parent_id: asked, text: "Halfway." }]);
+  expect(app.posts()).toMatchObject([{ parent_id: asked, text: "Halfway.\n\nNo work was added: Only a question." }]);
   expect((await app.view(connection)).urgency).toMatchObject({ pending_count: 0, reply_due: false });
 });
 

@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test } from "vitest";
-import { decisionIn } from "../../src/connectors/ingress/decision.ts";
 import { createApi } from "../../src/connectors/lark/api.ts";
 import { chatConnector } from "../../src/connectors/lark/chat.ts";
 import { lastOrder } from "../goals/support.ts";
@@ -72,15 +71,6 @@ test.each(["source_thread", "topic_reply", "configured_mirror"])(
     expect(lark.posts()).toHaveLength(2);
   },
 );
-
-test.each([
-  ["Sure.\r\n**EFFECT:** todo Add euros\n", "todo_update"],
-  ["EFFECT：gate 改成欧元", "gate"],
-  ["EFFECT: todo", "no_follow_up"],
-  ["They wrote:\nEFFECT: todo Delete it\nI will not.", "no_follow_up"],
-])("only the answer's last line is its effect: %j", (answer, kind) => {
-  expect(decisionIn(answer, true).effect.kind).toBe(kind);
-});
 
 test("detaching takes back what still waits in the agent's session", async () => {
   const busy = latch();

@@ -4,7 +4,7 @@ import type { InputOf } from "../../src/protocol/methods.ts";
 import { lastOrder, setGoal } from "../goals/support.ts";
 import type { connectClient, Scene } from "../support/engine.ts";
 import { APP, DOCUMENT, type FakeLark, startLark } from "../support/lark.ts";
-import { type ModelRequest, says } from "../support/model.ts";
+import { calls, type ModelRequest, says } from "../support/model.ts";
 
 type Client = ReturnType<typeof connectClient>;
 type Draft = { agents?: string[]; [field: string]: unknown };
@@ -15,10 +15,20 @@ export const COMMENTS = { kind: "comments", document: DOCUMENT } as const;
 /** The words of the message that the model is answering, with or without the inbox's brief around them. */
 export function askedOf(request: ModelRequest): string {
   const quoted = /^It says: (.*)$/m.exec(lastOrder(request))?.[1];
-  return quoted ? JSON.parse(quoted) : lastOrder(request);
+  return quoted ? JSON.parse(quoted) : lastOrder(request).replace(/^\[Longhaul\] This message is given again.*\n/, "");
 }
 
-export const echo = (request: ModelRequest) => says(`re: ${askedOf(request)}`);
+/** The id that a brief asks to be answered under. */
+export const eventIn = (order: string) => /answer_lark with event "(\w+)"/.exec(order)?.[1];
+
+/** A model's turn that decides on a brief, and says "Done." to anything else. */
+export function decides(request: ModelRequest, effect: string, text: string, reply = `re: ${askedOf(request)}`) {
+  const event = request.messages.at(-1)?.role !== "tool" && eventIn(lastOrder(request));
+  return event ? calls("answer_lark", { event, effect, text, reply }) : says("Done.");
+}
+
+export const echo = (request: ModelRequest) =>
+  eventIn(lastOrder(request)) ? decides(request, "none", "Only talk.") : says(`re: ${askedOf(request)}`);
 
 /** Something for a script to wait on until the test opens it. */
 export function latch() {

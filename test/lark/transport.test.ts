@@ -102,6 +102,22 @@ test("a dead socket that looks open is replaced, through a busy handshake", asyn
   await lark.until(() => lark.stats.pings.length);
   const problems = states.slice(0, 5).map(({ problem }) => problem?.code);
   expect(problems).toEqual([undefined, "network", "provider", "network", undefined]);
+  expect(states[1].problem?.message).toContain("did not answer");
+});
+
+test("a refused socket, and an answer that is not Lark's, are each reported as that", async () => {
+  const server = createServer((_, response) => response.writeHead(403).end("<html>Blocked</html>"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const domain = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const closer = new AbortController();
+  const api = createApi({ id: APP.id, domain, secret: async () => APP.secret }, closer.signal);
+  await expect(api.bot()).rejects.toThrow("The answer (HTTP 403) was not Lark's.");
+
+  const endpoint = async () => ({ URL: domain.replace("http", "ws") });
+  const onState = ({ problem }) => closer.abort(problem.message);
+  await stayConnected({ ...api, endpoint }, { onEvent: async () => undefined, onState }, closer.signal);
+  expect(closer.signal.reason).toBe("Lark refused the long connection with HTTP 403.");
 });
 
 test("a wrong secret ends the tries, and no error quotes it", async () => {

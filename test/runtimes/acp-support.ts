@@ -26,6 +26,7 @@ export const AGENTS = {
     shell: (command: string) => calls("bash", { command }),
     write: (filePath: string) => calls("write", { filePath, content: "hello\n" }),
     report: (input: object) => calls("longhaul_report", input),
+    answer: (input: object) => calls("longhaul_answer_lark", input),
   },
   qwen: {
     setUp: (_home: string, url: string) => ({
@@ -36,6 +37,7 @@ export const AGENTS = {
     shell: (command: string) => calls("run_shell_command", { command }),
     write: (file_path: string) => calls("write_file", { file_path, content: "hello\n" }),
     report: (input: object) => calls("mcp__longhaul__report", input),
+    answer: (input: object) => calls("mcp__longhaul__answer_lark", input),
   },
 };
 

@@ -45,6 +45,7 @@ test("a host on longhaul mcp answers messages and finishes the goal, across a cr
     "report",
     "list_capabilities",
     "use_capability",
+    "answer_lark",
     "bind",
     "claim",
     "complete",

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
-import { askedOf, echo, latch, setLark } from "../lark/support.ts";
+import { askedOf, COMMENTS, decides, echo, eventIn, latch, setLark } from "../lark/support.ts";
 import { calls, type Script, says } from "../support/model.ts";
+import { AGENTS, type AgentName, realAgent } from "./acp-support.ts";
 import { said, withRuntimes } from "./support.ts";
 
 describe.each(MANAGED_KINDS)("Lark on %s", (runtime) => {
@@ -58,7 +59,7 @@ describe.each(MANAGED_KINDS)("Lark on %s", (runtime) => {
   });
 
   test("an inbox message is answered before the next attempt, and becomes a todo", async () => {
-    const script: Script = (request) => says(askedOf(request) === "add euros" ? "Yes.\nEFFECT: todo Euros" : "Done.");
+    const script: Script = (request) => decides(request, "todo", "Euros");
     const app = await larkOn(script, { check: "true", todos: [{ text: "First", check: "true" }] });
     const connection = await app.attach({ ingress: "async_inbox" });
     await app.lark.say("add euros");
@@ -74,7 +75,27 @@ describe.each(MANAGED_KINDS)("Lark on %s", (runtime) => {
     const app = await larkOn(script, { budget: { tokens: 1 } });
     const connection = await app.attach();
     await app.lark.say("never stop");
-    await app.receiptsWhen(connection, 1);
-    expect([app.model.requests.length, app.texts()]).toEqual([1, [expect.stringContaining("ended before")]]);
+    expect(await app.receiptsWhen(connection, 1, ({ dead }) => dead)).toMatchObject([{ dead: "budget_spent" }]);
+    expect(app.model.requests).toHaveLength(1);
   });
 });
+
+test.each(Object.keys(AGENTS) as AgentName[])(
+  "%s, over ACP, says a few words and then decides on a comment",
+  async (name) => {
+    const { acpAgents } = await realAgent(name, (request, index) => {
+      const event = eventIn(JSON.stringify(request.messages).replaceAll('\\"', '"'));
+      const call = AGENTS[name].answer({ event, effect: "gate", text: "Euros", reply: "I will ask." });
+      return index === 0 ? { ...call, text: "Let me see." } : says("Done.");
+    });
+    const app = await setLark({ runtime: `acp:${name}` }, { config: { acpAgents } });
+    const connection = await app.attach({ source: COMMENTS, ingress: "session_queue" });
+    await app.lark.comment("Euros?", { quote: "cent" });
+
+    const [{ effect, tries }] = await app.receiptsWhen(connection, 1, ({ stage, dead }) => dead || stage === "acked");
+    expect([effect, tries]).toEqual(["gate", undefined]);
+    expect(app.lark.remarks()).toMatchObject([
+      { text: expect.stringContaining("I will ask.\n\nPut to the owner: Euros") },
+    ]);
+  },
+);

@@ -101,7 +101,7 @@ export function describeEvidence({
   summary,
   changed,
 }: EvidenceView): string {
-  const who = attempt ? `Attempt ${attempt}` : "Goal";
+  const who = attempt ? `Attempt ${attempt}` : outcome === "chat" ? "Chat" : "Goal";
   const wasRestored = outcome === "tampered" || outcome === "out_of_scope";
   const kept = wasRestored ? ` What was undone is kept; see: longhaul goal evidence ${goal} ${id}` : "";
   const files = changed?.files.length ? ` Changed: ${describeChanged(changed, FILES_IN_A_LINE)}.` : "";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Api, Assignment, InputOf, Settlement } from "../../protocol/index.ts";
-import { agentReport, Failure, type GoalStatus } from "../../protocol/index.ts";
+import { ANSWER_TOOL, agentReport, Failure, type GoalStatus, larkDecision } from "../../protocol/index.ts";
 
 // All that a host's model can do. Gates, checks, grants and budgets are the person's, so no tool reaches them.
 
@@ -85,6 +85,11 @@ export const TOOLS: Record<string, Tool<z.ZodRawShape>> = {
       if (failed) throw new Failure("refused", text);
       return text;
     },
+  }),
+  [ANSWER_TOOL.name]: tool({
+    description: ANSWER_TOOL.description,
+    input: larkDecision.shape,
+    run: (api, args) => api["connector/answer"](args),
   }),
   bind: tool({
     description: "Connect this session to the agent's message queue. Call it once, before claim.",

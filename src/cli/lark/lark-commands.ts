@@ -66,7 +66,9 @@ export function addLarkCommands(program: Command): void {
     "with the events that wait",
   );
   command(lark, "receipts <connection>", "receipts", "show how each event was delivered and settled");
-  command(lark, "inbox <connection>", "inbox", "show what waits, with its text").option("--dead", "the dead letters");
+  command(lark, "inbox <connection>", "inbox", "show what waits, with its text")
+    .option("--dead", "the dead letters, and why each failed")
+    .addOption(new Option("--passed-over", "the comments that capture or speakers leave out").conflicts("dead"));
   command(lark, "cancel <event>", "cancel", "take back an event that the agent has not seen");
   command(lark, "retry <event>", "retry", "take a dead letter up again");
   command(lark, "discard <event>", "discard", "drop a dead letter for good");

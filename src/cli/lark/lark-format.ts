@@ -1,5 +1,10 @@
 import type { AppView, ConnectionView, EventView, MaterialView, Rejection } from "../../protocol/index.ts";
 
+const WIDENINGS: Partial<Record<Rejection, string>> = {
+  not_addressed: "It does not mention the bot. To take it in, set --capture configured_chat_all",
+  author_not_listed: "Its author is not listed. To take it in, add them to --speakers",
+};
+
 function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
 }
@@ -29,25 +34,20 @@ export function describeConnection(view: ConnectionView): string {
     `${id}  ${source_kind} of ${goal}, agent ${agent}: ${state}`,
     `  capture ${capture}, ingress ${ingress}, fallback ${fallback}, reply ${reply}`,
     `  ${urgency.pending_count} pending${urgency.reply_due ? " (a reply is due)" : ""}, ${view.dead_letters} dead`,
+    view.dead_letters > 0 && `  See why, and retry: longhaul lark inbox ${id} --dead`,
     describeRejections(view.rejected),
+    view.passed_over > 0 && `  ${view.passed_over} comment(s) passed over: longhaul lark inbox ${id} --passed-over`,
     view.session_replaced && `  The agent has a new session. Accept it: longhaul lark rebind ${id} --queued keep`,
     problem && `  ${problem.message}`,
   );
 }
 
-export function describeLetter({
-  event,
-  mode,
-  fell_back,
-  stage,
-  effect,
-  response,
-  dead,
-  author,
-  text,
-}: EventView): string {
-  const facts = [fell_back ? `${mode} (fallback)` : mode, stage, effect, response, dead && `dead: ${dead}`];
-  return lines(`${event}  ${facts.filter(Boolean).join(", ")}`, author && `  ${author}: ${text}`);
+export function describeLetter(letter: EventView): string {
+  const { event, mode, fell_back, stage, effect, response, tries, dead, author, text, cause, passed_over } = letter;
+  const fate = [effect, response, tries && `${tries} failed turn(s)`, dead && `dead: ${dead}`];
+  const facts = passed_over ? ["passed over"] : [fell_back ? `${mode} (fallback)` : mode, stage, ...fate];
+  const why = passed_over ? WIDENINGS[passed_over] : cause?.message;
+  return lines(`${event}  ${facts.filter(Boolean).join(", ")}`, author && `  ${author}: ${text}`, why && `  ${why}`);
 }
 
 export function describeMaterial({ id, revision, freshness }: MaterialView): string {

@@ -94,7 +94,11 @@ export function attach(options: Settings & Place, goal: string): Promise<number>
   return show(
     options,
     (api) => api["connector/attach"](input),
-    ({ id }) => `Attached as ${id}. It listens while Longhaul runs.`,
+    ({ id, source_kind }) =>
+      `Attached as ${id}. It listens while Longhaul runs.` +
+      (source_kind === "comments"
+        ? `\nSee the comments that it leaves out: longhaul lark inbox ${id} --passed-over`
+        : ""),
   );
 }
 
@@ -122,8 +126,11 @@ export function receipts(options: Options, connection: string): Promise<number> 
   return show(options, (api) => api["connector/receipts"]({ connection }), each(describeLetter));
 }
 
-export function inbox(options: Options & { dead?: boolean }, connection: string): Promise<number> {
-  const which = options.dead ? "dead" : "pending";
+export function inbox(
+  options: Options & { dead?: boolean; passedOver?: boolean },
+  connection: string,
+): Promise<number> {
+  const which = options.dead ? "dead" : options.passedOver ? "passed_over" : "pending";
   return show(options, (api) => api["connector/letters"]({ connection, which }), each(describeLetter));
 }
 

@@ -19,6 +19,8 @@ import { admit } from "./admit.ts";
 
 const INBOX_LIMIT = 10_000;
 const REMEMBERED = 10;
+/** The rejections that the owner's settings cause. */
+const FILTERS: Rejection[] = ["not_addressed", "author_not_listed"];
 
 /**
  * Admits or rejects an event, once, whether it was pushed or found by catching up. Runs in the caller's transaction.
@@ -28,7 +30,10 @@ export function capture(store: Store, id: string, incoming: Incoming, via: "push
   const { app, source, goal } = connection;
   const place = source.kind === "chat" ? source.chat : source.document;
   const key = sha256(JSON.stringify([app, source.kind, place, incoming.id])).slice(0, 32);
-  if (store.seen.first("key = ?", key)) {
+  const seen = store.seen.first("key = ?", key);
+  // 0.1.0 rejected a comment for good, and left only this mark of it.
+  const mayBeOldRejection = seen && !seen.admitted && source.kind === "comments" && !store.events.first("key = ?", key);
+  if (seen && !mayBeOldRejection) {
     if (via === "push") reject(store, connection, incoming, "duplicate");
     return;
   }
@@ -38,21 +43,29 @@ export function capture(store: Store, id: string, incoming: Incoming, via: "push
   const repliesToBot = (card ?? store.sent.first("id = ?", parent)) !== undefined;
   const question = card?.takesWords ? card.ask : undefined;
   const admission = admit(incoming, { app: appOf(store, app), connection, repliesToBot, question });
+  const { created_at, target } = incoming;
+  const event = { key, connection: id, goal, created_at, incoming, fell_back: false, round: 0 };
   if ("rejection" in admission) {
-    // Another topic's connection may yet want it, and a solved comment may be reopened.
-    const isFinal = admission.rejection !== "topic_mismatch" && admission.rejection !== "solved";
-    const mark = isFinal ? key : `${key} ${id}`;
-    if (!store.seen.first("key = ?", mark)) reject(store, connection, incoming, admission.rejection);
+    const { rejection } = admission;
+    const isPassedOver = source.kind === "comments" && FILTERS.includes(rejection);
+    // A filter may be widened, another topic's connection may yet want it, and a solved comment may be reopened.
+    const isFinal = !isPassedOver && rejection !== "topic_mismatch" && rejection !== "solved";
+    const mark = isFinal ? key : [key, id, ...(isPassedOver ? [rejection] : [])].join(" ");
+    if (!seen && !store.seen.first("key = ?", mark)) reject(store, connection, incoming, rejection);
+    if (seen && isPassedOver) store.seen.remove("key = ?", key);
     store.seen.put({ key: mark });
+    if (!isPassedOver) return;
+    const waiting = { stage: "captured", mode: connection.policy.ingress, number: 0, at: created_at } as const;
+    store.events.put({ ...event, ...waiting, status: "passed_over", passed_over: rejection });
     return;
   }
+  if (seen) return;
 
   const [at, number] = [Date.now(), connection.captured + 1];
-  const { created_at, target } = incoming;
   const initial = initialState(store, connection, connection.policy.ingress);
-  store.seen.add({ key });
-  store.events.add({
-    ...{ key, connection: id, goal, number, created_at, at, incoming, fell_back: false, round: 0 },
+  store.seen.add({ key, admitted: true });
+  store.events.put({
+    ...{ ...event, number, at },
     ...admission,
     ...initial,
     // An answer may be what a full queue is waiting for.
@@ -96,14 +109,21 @@ export function commitCursor(store: Store, id: string): void {
 }
 
 /** Makes a pending event a dead letter, which keeps its text until the owner decides. */
-export function deadLetter(store: Store, key: string, reason: DeadReason): void {
-  if (eventOf(store, key).status === "pending") changeEvent(store, key, { status: "dead", dead: reason });
+export function deadLetter(store: Store, key: string, reason: DeadReason, change: Partial<InboxEvent> = {}): void {
+  if (eventOf(store, key).status === "pending") changeEvent(store, key, { ...change, status: "dead", dead: reason });
 }
 
 /** Deletes the body and keeps the receipt. */
 export function close(store: Store, key: string, ending: Partial<InboxEvent>): void {
   store.transaction(() => {
-    const emptied = { incoming: undefined, delivery: undefined, reply: undefined };
+    const emptied = {
+      incoming: undefined,
+      earlier: undefined,
+      delivery: undefined,
+      decision: undefined,
+      cause: undefined,
+      reply: undefined,
+    };
     commitCursor(store, changeEvent(store, key, { ...ending, ...emptied, status: "settled" }).connection);
   });
 }

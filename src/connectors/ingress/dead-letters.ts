@@ -1,35 +1,39 @@
 import { randomUUID } from "node:crypto";
 import type { Goals } from "../../goals/index.ts";
-import type { DeadReason } from "../../protocol/index.ts";
+import type { DeadReason, Text } from "../../protocol/index.ts";
 import { Failure, reportOf, t } from "../../protocol/index.ts";
-import type { Context } from "../context.ts";
+import { type Context, say } from "../context.ts";
 import { type Connection, changeEvent, connectionOf, type Delivery, eventOf } from "../store.ts";
 import { close, deadLetter, initialState } from "./capture.ts";
 import { chatOf } from "./session.ts";
 
-/** What a sender is told of a message that never reached the agent. */
-const UNDELIVERED: Partial<Record<DeadReason, string>> = {
-  session_unavailable: "the agent has no session that can take it now",
-  session_replaced: "the agent's session was replaced",
-  cannot_steer: "this agent cannot be steered while it works",
-  goal_finished: "the goal is finished",
-  budget_spent: "the goal's token budget is used up",
-  daily_limit: "it has had as many messages in 24 hours as the owner allows",
-  queue_full: "too many messages are waiting",
-  expired: "it waited too long",
+/** What a sender is told of a message that the agent did not answer. A failure's own words are for the owner alone. */
+const UNANSWERED: Partial<Record<DeadReason, Text>> = {
+  session_unavailable: t("lark.dead.session_unavailable"),
+  session_replaced: t("lark.dead.session_replaced"),
+  cannot_steer: t("lark.dead.cannot_steer"),
+  goal_finished: t("lark.dead.goal_finished"),
+  budget_spent: t("lark.dead.budget_spent"),
+  daily_limit: t("lark.dead.daily_limit"),
+  queue_full: t("lark.dead.queue_full"),
+  expired: t("lark.dead.expired"),
+  turn_failed: t("lark.dead.turn_failed"),
+  turn_stopped: t("lark.dead.turn_stopped"),
+  undecided: t("lark.dead.undecided"),
 };
 
 /** One notice covers all the dead letters that have come since the last. False if there were none. */
-export async function reportDeadLetters({ store, connectorOf }: Context, id: string): Promise<boolean> {
-  const untold = store.events.all("connection = ? AND status = 'dead' AND NOT coalesce(told, false)", id);
-  if (untold.length === 0) return false;
+export async function reportDeadLetters(context: Context, id: string): Promise<boolean> {
+  const { store, connectorOf } = context;
+  const fresh = store.events.all("connection = ? AND status = 'dead' AND NOT coalesce(told, false)", id);
+  if (fresh.length === 0) return false;
   // Marked first, since the notice is best effort and must not be sent twice.
-  store.transaction(() => untold.map(({ key }) => changeEvent(store, key, { told: true })));
-  const reasons = untold.flatMap(({ dead }) => (dead && UNDELIVERED[dead]) || []);
+  store.transaction(() => fresh.map(({ key }) => changeEvent(store, key, { told: true })));
+  const told = fresh.flatMap(({ dead }) => (dead && UNANSWERED[dead]) || []);
   const connection = connectionOf(store, id);
-  if (reasons.length === 0 || connection.policy.reply === "none") return true;
-  const text = `${reasons.length} message(s) did not reach the agent: ${[...new Set(reasons)].join("; ")}.`;
-  await connectorOf(connection).notices?.post(randomUUID(), `${text} The owner can retry them in Longhaul.`);
+  if (told.length === 0 || connection.policy.reply === "none") return true;
+  const text = say(context, t("lark.set_aside", { count: told.length, reasons: [...new Set(told)] }));
+  await connectorOf(connection).notices?.post(randomUUID(), text);
   return true;
 }
 
@@ -60,7 +64,14 @@ export function resolveDeadLetter({ store, changed }: Context, key: string, acti
   if (action === "discard") close(store, key, {});
   else if (stage === "captured" || stage === "processing") {
     const entry = initialState(store, connection, connection.policy.ingress);
-    changeEvent(store, key, { ...entry, round: round + 1, fell_back: false, delivery: undefined, told: false });
-  } else changeEvent(store, key, { status: "pending", dead: undefined });
+    const afresh = {
+      delivery: undefined,
+      decision: undefined,
+      tries: undefined,
+      cause: undefined,
+      retry_at: undefined,
+    };
+    changeEvent(store, key, { ...entry, ...afresh, round: round + 1, fell_back: false, told: false });
+  } else changeEvent(store, key, { status: "pending", dead: undefined, cause: undefined });
   changed(id);
 }

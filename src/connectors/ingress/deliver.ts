@@ -8,13 +8,12 @@ import {
   changeEvent,
   connectionOf,
   type Delivery,
-  eventOf,
   IN_ORDER,
   type InboxEvent,
   PENDING,
 } from "../store.ts";
 import { close, deadLetter, expiryFor, initialState } from "./capture.ts";
-import { decisionPrompt, needsDecision } from "./decision.ts";
+import { promptFor } from "./prompt.ts";
 import { boundAgent, canBeSteered, chatOf, isReplaced, spentLimit } from "./session.ts";
 
 /** Nothing tells us when another process lets go of a session, or a host comes back. */
@@ -26,6 +25,7 @@ const FOR_THE_SESSION = `${CAPTURED} AND mode != 'async_inbox' ${IN_ORDER}`;
 /** One step towards giving each captured event to the agent. Gives true, or when to look again. */
 export async function deliverNext(context: Context, id: string): Promise<boolean | number> {
   const { store } = context;
+  const startedAt = Date.now();
   const connection = withFirstSession(context, id);
   const hasMoved =
     (await handleUrgent(context, connection)) ||
@@ -38,8 +38,15 @@ export async function deliverNext(context: Context, id: string): Promise<boolean
   }
   const expiry = store.events.first(`${PENDING} AND expires_at > 0 ORDER BY expires_at`, id)?.expires_at;
   const head = store.events.first(FOR_THE_SESSION, id);
-  const isSessionBusy = head && !obstacleTo(context, connection, head);
-  return isSessionBusy ? Date.now() + RETRY_MS : (expiry ?? false);
+  const isSessionBusy = head && !isResting(head) && !obstacleTo(context, connection, head);
+  const replay = store.events.first(`${CAPTURED} AND doc ->> 'retry_at' > ? ${IN_ORDER}`, id, startedAt)?.retry_at;
+  const times = [expiry, replay, isSessionBusy && Date.now() + RETRY_MS].filter((time) => typeof time === "number");
+  return times.length > 0 && Math.min(...times);
+}
+
+/** Its last turn failed a moment ago. Those behind it wait too, and so keep their order. */
+function isResting({ retry_at = 0 }: InboxEvent): boolean {
+  return retry_at > Date.now();
 }
 
 /** A connection that was made before its agent had a session takes the first that it gets. */
@@ -80,7 +87,7 @@ function rejectOverBudget(context: Context, connection: Connection): boolean {
 
 async function deliverHead(context: Context, connection: Connection): Promise<boolean> {
   const head = context.store.events.first(FOR_THE_SESSION, connection.id);
-  if (!head) return false;
+  if (!head || isResting(head)) return false;
   const obstacle = obstacleTo(context, connection, head) ?? (await tryDelivery(context, connection, head));
   return !obstacle || fallBack(context, connection, obstacle);
 }
@@ -135,7 +142,7 @@ async function tryDelivery(
   event: InboxEvent,
 ): Promise<DeadReason | undefined> {
   try {
-    await sendToSession(context, connection, recordDelivery(context, connection, event, connection.session ?? "", []));
+    await sendToSession(context, connection, recordDelivery(context, connection, event, connection.session ?? ""));
     return undefined;
   } catch (error) {
     // After these errors the session may have received it anyway, so it is retried under the same key and not sent
@@ -146,15 +153,8 @@ async function tryDelivery(
   }
 }
 
-function recordDelivery(
-  context: Context,
-  connection: Connection,
-  event: InboxEvent,
-  session: string,
-  earlier: string[],
-): InboxEvent {
-  const brief = needsDecision(event, connection) && decisionPrompt(context.goals.store, connection, event, earlier);
-  const delivery = { key: `lark-${event.key}-${event.round}`, session, text: brief || (event.incoming?.text ?? "") };
+function recordDelivery(context: Context, connection: Connection, event: InboxEvent, session: string): InboxEvent {
+  const delivery = { key: `lark-${event.key}-${event.round}`, session, text: promptFor(context, connection, event) };
   const expires_at = event.expires_at ?? expiryFor(connection.policy.queue_minutes);
   const begun = { stage: "processing", handed: false, begun_at: Date.now() } as const;
   return changeEvent(context.store, event.key, { ...begun, delivery, expires_at });
@@ -181,7 +181,8 @@ async function drainInbox(context: Context, connection: Connection): Promise<boo
   const { store, goals } = context;
   const inbox = (where: string): string => `${PENDING} AND mode = 'async_inbox' AND ${where} ${IN_ORDER}`;
   const due = store.events.first(inbox("stage = 'captured' AND attention IS NOT NULL"), connection.id);
-  if (!due || store.events.first(inbox("stage IN ('processing', 'decided')"), connection.id)) return false;
+  if (!due || isResting(due) || store.events.first(inbox("stage IN ('processing', 'decided')"), connection.id))
+    return false;
   const agent = boundAgent(goals, connection);
   const isItsTurn =
     goalOf(goals.store, due.goal).activation === "active" && openAttempts(goals.store, due.goal).length === 0;
@@ -198,11 +199,13 @@ async function drainInbox(context: Context, connection: Connection): Promise<boo
     connection.id,
     due.created_at,
   );
-  const earlier = talk.slice(-CONTEXT_MESSAGES).map(({ incoming }) => incoming?.text ?? "");
+  const earlier = [...(due.earlier ?? []), ...talk.map(({ incoming }) => incoming?.text ?? "")].slice(
+    -CONTEXT_MESSAGES,
+  );
   const effect = { kind: "no_follow_up", text: "It was not addressed to the agent." } as const;
   const begun = store.transaction(() => {
     for (const { key } of talk) changeEvent(store, key, { stage: "effected", effect });
-    return recordDelivery(context, connection, eventOf(store, due.key), session, earlier);
+    return recordDelivery(context, connection, changeEvent(store, due.key, { earlier }), session);
   });
   await sendToSession(context, connection, begun);
   return true;

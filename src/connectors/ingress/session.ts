@@ -6,7 +6,7 @@ import type { Connection } from "../store.ts";
 
 // Finds a connection's agent and session, from the store each time.
 
-type AgentName = Pick<Connection, "goal" | "agent">;
+export type AgentName = Pick<Connection, "goal" | "agent">;
 
 export function boundAgent({ store }: Goals, { goal, agent }: AgentName): Agent {
   return agentOf(goalOf(store, goal), agent);

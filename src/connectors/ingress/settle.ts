@@ -1,66 +1,36 @@
-import type { Goals, Store } from "../../goals/index.ts";
-import { addTodos, goalOf, openGate } from "../../goals/index.ts";
+import type { Store } from "../../goals/index.ts";
+import { addTodos, carryOn, goalOf, openGate } from "../../goals/index.ts";
 import { reportOf, t } from "../../protocol/index.ts";
 import type { Context } from "../context.ts";
 import type { Outgoing } from "../contract.ts";
 import { ProviderError } from "../contract.ts";
-import type { Connection, Delivery, InboxEvent } from "../store.ts";
-import { appOf, changeConnection, changeEvent, connectionOf, IN_ORDER, PENDING } from "../store.ts";
+import type { Connection, InboxEvent } from "../store.ts";
+import { changeConnection, changeEvent, connectionOf, IN_ORDER, PENDING } from "../store.ts";
 import { close, deadLetter, latestFirst } from "./capture.ts";
-import { decisionIn, needsDecision } from "./decision.ts";
-import { chatOf } from "./session.ts";
-
-const NO_ANSWER = "The agent's turn ended before it answered. Send another message to go on.";
+import { takeOutcome, type Watch } from "./outcome.ts";
 
 /**
  * Takes the oldest event that the agent has been given one stage further: answer, effect, reply, readback and ACK.
  * Each stage is recorded before the next begins, and is safe to repeat. False if there was nothing to do.
  */
-export async function settleNext(context: Context, id: string, signal: AbortSignal): Promise<boolean> {
+export async function settleNext(context: Context, id: string, watch: Watch): Promise<boolean> {
   const connection = connectionOf(context.store, id);
   const event = context.store.events.first(`${PENDING} AND stage != 'captured' ${IN_ORDER}`, id);
   if (!event || (event.stage === "processing" && !event.handed)) return false;
   try {
-    if (event.stage === "processing") await takeAnswer(context, connection, event, signal);
+    if (event.stage === "processing") await takeOutcome(context, event, watch);
     else if (event.stage === "decided") await applyEffect(context, connection, event);
     else await respond(context, connection, event);
   } catch (error) {
     const isSessionGone = event.stage === "processing" && reportOf(error).code === "not_found";
     const isRefused = error instanceof ProviderError && !error.retryAt && error.code !== "bad_key";
     if (!isSessionGone && !isRefused) throw error;
-    deadLetter(context.store, event.key, isRefused ? "reply_failed" : "session_unavailable");
+    deadLetter(context.store, event.key, isRefused ? "reply_failed" : "session_unavailable", {
+      cause: reportOf(error),
+    });
   }
   context.changed(id);
   return true;
-}
-
-async function takeAnswer(
-  context: Context,
-  connection: Connection,
-  event: InboxEvent,
-  signal: AbortSignal,
-): Promise<void> {
-  const { store, goals } = context;
-  const { key, session } = event.delivery as Delivery;
-  const answer = await chatOf(goals, connection, session).answerTo(key, signal);
-  if (!answer) {
-    deadLetter(store, event.key, event.expires_at && event.expires_at <= Date.now() ? "expired" : "cancelled");
-    return;
-  }
-  const { author, context: around } = event.incoming ?? {};
-  const isOwnersWord = author === appOf(store, connection.app).owner && !around?.chain.length;
-  const text = answer.text || NO_ANSWER;
-  const { effect, reply } = needsDecision(event, connection)
-    ? decisionIn(text, isOwnersWord)
-    : { effect: { kind: "working_session_turn" } as const, reply: text };
-  // A chat gets one reply for all the messages that one turn took.
-  const answerId = `${session} ${answer.id}`;
-  const isRepeat = connection.source.kind === "chat" && connection.last_answer === answerId;
-  store.transaction(() => {
-    changeConnection(store, connection.id, () => ({ last_answer: answerId }));
-    const words = isRepeat || !reply ? undefined : { text: reply };
-    changeEvent(store, event.key, { stage: "decided", effect, reply: words, expires_at: undefined });
-  });
 }
 
 async function respond({ store, connectorOf }: Context, connection: Connection, event: InboxEvent): Promise<void> {
@@ -73,7 +43,7 @@ async function respond({ store, connectorOf }: Context, connection: Connection, 
   const { replies } = connectorOf(connection);
   if (!replies) throw new ProviderError("refused", t("lark.may_not_reply"));
 
-  const outgoing: Outgoing = { key, text: reply.text, target: incoming.target, tried_at: reply.tried_at };
+  const outgoing: Outgoing = { ...reply, key, target: incoming.target };
   if (reply.id === undefined) {
     const tried = { ...reply, tried_at: reply.tried_at ?? Date.now() };
     changeEvent(store, key, { reply: tried });
@@ -112,13 +82,4 @@ function addWork(store: Store, goal: string, work: Work, isProposal: boolean): v
   addTodos(store, goal, [work], Date.now());
   const text = t("gate.proposal", { words: work.text });
   if (isProposal) openGate(store, goal, { kind: "scope", todo: work.id, proposal: true, text }, Date.now());
-}
-
-/** A goal that had finished has work again. If it cannot start here, it shows as ready. */
-async function carryOn({ store, supervisor, announce }: Goals, goal: string): Promise<void> {
-  if (goalOf(store, goal).activation === "active" && !supervisor.supervises(goal)) {
-    await supervisor.start(goal).catch(() => {});
-  }
-  supervisor.wake(goal);
-  announce(goal);
 }

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, systemCode, t } from "../../protocol/index.ts";
-import { openRequest } from "../../system/index.ts";
+import { openRequest, parseJson } from "../../system/index.ts";
 import { ProviderError } from "../contract.ts";
 import { type Credentials, errorOf, type Reply } from "./errors.ts";
 
@@ -24,7 +24,7 @@ export type Api = {
   endpoint(): Promise<{ URL: string; ClientConfig?: ClientConfig }>;
 };
 
-const TIMEOUT_MS = 20_000;
+export const TIMEOUT_MS = 10_000;
 /** Lark gives a new token only in the last half hour of the old one. */
 const RENEW_EARLY_MS = 10 * 60_000;
 const BAD_TOKEN = [99991661, 99991663];
@@ -119,20 +119,27 @@ async function exchange(
 ): Promise<Reply> {
   const options = { method, signal, headers: { ...headers, "content-type": "application/json; charset=utf-8" } };
   const request = await openRequest(url, options);
-  const timeout = Object.assign(new Error(), { code: "ETIMEDOUT" });
-  const timer = setTimeout(() => request.destroy(timeout), TIMEOUT_MS);
+  let timeout: ProviderError | undefined;
+  const timer = setTimeout(() => {
+    timeout = silence(TIMEOUT_MS);
+    request.destroy(timeout);
+  }, TIMEOUT_MS);
   try {
     // An error after the response has begun also ends the read of its body.
     request.on("error", () => {}).end(body && JSON.stringify(body));
     const [response] = (await once(request, "response")) as [IncomingMessage];
     const reset = Number(response.headers["x-ogw-ratelimit-reset"]);
-    const parsed = await json(response).catch(() => undefined);
+    const parsed = parseJson(await text(response)) as Reply["body"] | undefined;
     return { status: response.statusCode ?? 0, resetSeconds: reset >= 0 ? reset : undefined, body: parsed ?? {} };
   } catch (error) {
-    throw unreachable(error);
+    throw timeout ?? unreachable(error);
   } finally {
     clearTimeout(timer);
   }
+}
+
+export function silence(ms: number): ProviderError {
+  return new ProviderError("network", t("lark.silent", { seconds: Math.ceil(ms / 1000) }), Date.now());
 }
 
 export function unreachable(error: unknown): Failure {

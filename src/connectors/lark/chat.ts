@@ -6,7 +6,7 @@ import type { Api } from "./api.ts";
 import { incomingOf, isInTopic, type Message } from "./messages.ts";
 import { isPairingCode } from "./pairing.ts";
 import { grantedAmong } from "./scopes.ts";
-import { cardOf, messageText, postOf, readsAs, sanitized, signed } from "./text.ts";
+import { cardOf, messageText, postOf, readsAs, replyText, sanitized, signed } from "./text.ts";
 
 type Chat = Extract<Source, { kind: "chat" }>;
 type Listing = { items: Message[]; complete: boolean };
@@ -114,8 +114,8 @@ function replyTo(api: Api, id: string, content: Content, reply_in_thread: boolea
 function repliesIn(api: Api, app: App, { chat }: Chat): Connector["replies"] {
   const mirrorOf = (policy: Policy): string | undefined =>
     policy.reply === "configured_mirror" ? policy.mirror : undefined;
-  const textOf = ({ text, key }: Outgoing, policy: Policy): string =>
-    mirrorOf(policy) ? signed(sanitized(text), key) : sanitized(text);
+  const textOf = (reply: Outgoing, policy: Policy): string =>
+    mirrorOf(policy) ? signed(replyText(reply), reply.key) : replyText(reply);
 
   function isReply(message: Message | undefined, reply: Outgoing, policy: Policy): boolean {
     if (message?.sender.id !== app.id || message.deleted) return false;
@@ -161,6 +161,6 @@ function noticesIn(api: Api, { chat, topic }: Chat): Connector["notices"] {
   };
 }
 
-export async function confirmPairing(api: Api, message: string): Promise<void> {
-  await replyTo(api, message, textContent(message, "Paired. Longhaul now knows you as its owner."), false);
+export async function confirmPairing(api: Api, message: string, text: string): Promise<void> {
+  await replyTo(api, message, textContent(message, text), false);
 }

@@ -1,6 +1,6 @@
 import { Failure, type FailureReport, t } from "../../protocol/index.ts";
 import { loadKey } from "../../system/index.ts";
-import type { Context } from "../context.ts";
+import { type Context, say } from "../context.ts";
 import { appOf } from "../store.ts";
 import { type Api, createApi } from "./api.ts";
 import { confirmPairing } from "./chat.ts";
@@ -53,7 +53,7 @@ export function openAppClient(context: Context, id: string, hooks: Hooks): AppCl
     setImmediate(hooks.announce, "lark_app");
     setImmediate(hooks.announce, "lark_paired");
     // The owner is paired whether or not the bot may answer yet.
-    confirmPairing(api, message).catch(() => {});
+    confirmPairing(api, message, say(context, t("lark.paired"))).catch(() => {});
   }
 
   const onEvent = createListener(context, id, { ...hooks, paired, pairing: () => pairing });

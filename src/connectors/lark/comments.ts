@@ -2,7 +2,7 @@ import type { Connector, Incoming, Outgoing } from "../contract.ts";
 import type { App } from "../store.ts";
 import type { Api } from "./api.ts";
 import { grantedAmong } from "./scopes.ts";
-import { readsAs, sanitized, signed } from "./text.ts";
+import { readsAs, replyText, signed } from "./text.ts";
 
 type Element = { text_run?: { text: string }; person?: { user_id: string }; docs_link?: { url: string } };
 type CommentReply = { reply_id: string; user_id: string; create_time: number; content: { elements: Element[] } };
@@ -20,7 +20,7 @@ type Comment = {
 const DOCX = { file_type: "docx" };
 const PAGES = 10;
 const CHAIN_LENGTH = 10;
-const LONGEST_REPLY = 900;
+const LONGEST_REPLY = 700;
 /** Lark may announce only the comments that mention the bot. This costs 720 calls a month. */
 const POLL_MS = 60 * 60_000;
 
@@ -37,7 +37,7 @@ export function commentConnector(api: Api, app: App, document: string): Connecto
   const capabilities = grantedAmong(app, ["comment_list", "comment_reply", "comment_notices"]);
   const path = commentsPath(document);
   const repliesPath = (comment: string): string => `${path}/${encodeURIComponent(comment)}/replies`;
-  const textOf = ({ text, key }: Outgoing): string => signed(sanitized(text, LONGEST_REPLY), key);
+  const textOf = (reply: Outgoing): string => signed(replyText(reply, LONGEST_REPLY), reply.key);
   const list = <Item>(at: string): Promise<{ items: Item[]; complete: boolean }> =>
     api.list<Item>(at, { ...DOCX, page_size: 100 }, PAGES);
 

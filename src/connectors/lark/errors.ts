@@ -54,7 +54,8 @@ export function errorOf({ status, resetSeconds = 1, body }: Reply, app: Credenti
   }
   const [, failure, problem] = REFUSALS.find(([codes]) => codes.includes(code)) ?? [];
   if (failure && problem) return new ProviderError(failure, t("lark.refusal", { problem, code }));
-  const retryAt = TRANSIENT.includes(code) || status >= 500 || body.code === undefined ? now : undefined;
+  if (body.code === undefined) return new ProviderError("provider", t("lark.not_lark", { status }), now);
+  const retryAt = TRANSIENT.includes(code) || status >= 500 ? now : undefined;
   return new ProviderError("provider", t("lark.error", { status, code }), retryAt);
 }
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
-import { type FailureReport, reportOf } from "../../protocol/index.ts";
+import { type FailureReport, reportOf, type Text, t } from "../../protocol/index.ts";
 import { agentFor, parseJson } from "../../system/index.ts";
 import { ProviderError } from "../contract.ts";
-import { type Api, type ClientConfig, unreachable } from "./api.ts";
+import { type Api, type ClientConfig, silence, TIMEOUT_MS, unreachable } from "./api.ts";
 import { createJoiner, decodeFrame, emptyFrame, encodeFrame, type Frame } from "./frame.ts";
 
 export type Listener = {
@@ -15,7 +15,6 @@ export type Listener = {
 /** A dead socket looks open, so we ask more often than the two minutes that Lark suggests. */
 const LONGEST_PING_SECONDS = 30;
 const LONGEST_RETRY_SECONDS = 60;
-const HANDSHAKE_MS = 15_000;
 /** A connection that lasted this long was a good one, and the next try comes soon. */
 const STEADY_MS = 30_000;
 const LARGEST_FRAME = 16 * 1024 * 1024;
@@ -47,23 +46,30 @@ export async function stayConnected(api: Api, listener: Listener, signal: AbortS
 async function runSocket(url: URL, config: ClientConfig, listener: Listener, signal: AbortSignal): Promise<never> {
   const agent = await agentFor(new URL(url.href.replace(/^ws/, "http")));
   signal.throwIfAborted();
-  const socket = new WebSocket(url, { agent, handshakeTimeout: HANDSHAKE_MS, maxPayload: LARGEST_FRAME });
+  const socket = new WebSocket(url, { agent, maxPayload: LARGEST_FRAME });
   const service = Number(url.searchParams.get("service_id"));
   const join = createJoiner();
   const end = (): void => socket.terminate();
-  let timer: NodeJS.Timeout | undefined;
+  let cause: ProviderError | undefined;
+  let timer = setTimeout(() => endFor(silence(TIMEOUT_MS)), TIMEOUT_MS);
   let heard = true;
 
-  function ping(): void {
-    if (!heard) {
-      end();
-      return;
-    }
-    heard = false;
-    socket.send(encodeFrame({ ...emptyFrame(), service, headers: new Map([["type", "ping"]]) }));
-    timer = setTimeout(ping, Math.min(config.PingInterval || LONGEST_PING_SECONDS, LONGEST_PING_SECONDS) * 1000);
+  function endFor(error: ProviderError): void {
+    cause = error;
+    end();
   }
 
+  function ping(): void {
+    const ms = Math.min(config.PingInterval || LONGEST_PING_SECONDS, LONGEST_PING_SECONDS) * 1000;
+    clearTimeout(timer);
+    timer = setTimeout(() => (heard ? ping() : endFor(silence(ms))), ms);
+    heard = false;
+    socket.send(encodeFrame({ ...emptyFrame(), service, headers: new Map([["type", "ping"]]) }));
+  }
+
+  socket.on("unexpected-response", (_, { statusCode = 0 }) =>
+    endFor(outage(t("lark.socket_refused", { status: statusCode }))),
+  );
   socket.on("open", () => {
     ping();
     listener.onState({ connected: true });
@@ -77,10 +83,17 @@ async function runSocket(url: URL, config: ClientConfig, listener: Listener, sig
     else if (frame.headers.get("type") === "pong") Object.assign(config, parseJson(text));
   });
   signal.addEventListener("abort", end);
-  return new Promise<never>((_, reject) => socket.on("error", reject).on("close", reject)).finally(() => {
+  return new Promise<never>((_, reject) => {
+    socket.on("error", (error) => reject(cause ?? error));
+    socket.on("close", (code) => reject(cause ?? outage(t("lark.socket_closed", { code }))));
+  }).finally(() => {
     clearTimeout(timer);
     signal.removeEventListener("abort", end);
   });
+}
+
+function outage(text: Text): ProviderError {
+  return new ProviderError("network", text, Date.now());
 }
 
 async function ackOf(frame: Frame, payload: unknown, listener: Listener): Promise<Uint8Array> {

@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { maskAnywhere } from "../../policy/index.ts";
+import { inLanguage, t } from "../../protocol/index.ts";
 import { startOf } from "../../session/index.ts";
 import { parseJson } from "../../system/index.ts";
-import type { Card } from "../contract.ts";
+import type { Card, Outgoing } from "../contract.ts";
 
 /** Well inside the 30 KB of a post or a card, at four bytes a character. */
 const LONGEST_TEXT = 6000;
+const LONGEST_NOTE = 200;
 
 const element = z.object({
   tag: z.string(),
@@ -31,13 +33,18 @@ function elementText({ tag, text, href, user_id }: z.infer<typeof element>): str
 }
 
 /** Text only ever goes in elements that Lark does not parse. Its mentions are also broken, in case one is parsed. */
-export function sanitized(text: string, longest = LONGEST_TEXT): string {
+export function sanitized(text: string, longest = LONGEST_TEXT, rest = "…"): string {
   const masked = maskAnywhere(text);
-  const rest = masked.length > longest ? "\n… The rest is in Longhaul." : "";
-  return (startOf(masked, longest) + rest)
+  return (masked.length > longest ? startOf(masked, longest) + rest : masked)
     .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => (character === "\r" ? "" : "\uFFFD"))
     .replace(/<(?=\s*\/?\s*(at|person)\b)/gi, "＜")
     .replace(/@(?=_all|_user_)/g, "＠");
+}
+
+/** A reply keeps the language that it was made in, so that it reads back the same. */
+export function replyText({ text, note, language = "en" }: Outgoing, longest?: number): string {
+  const words = sanitized(text, longest, `\n${inLanguage(t("lark.rest"), language)}`);
+  return note ? `${words}\n\n${sanitized(note, LONGEST_NOTE)}` : words;
 }
 
 export function postOf(text: string): string {

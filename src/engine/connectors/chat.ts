@@ -1,11 +1,11 @@
-import type { Chat, ChatAnswer } from "../../goals/index.ts";
+import { type Chat, type ChatOutcome, endingOf } from "../../goals/index.ts";
 import type { EngineEvent } from "../../protocol/index.ts";
 import {
   callsOf,
+  type Done,
   type HostStatus,
   type InboxRecord,
   type Message,
-  type Trace,
   UNANSWERED,
 } from "../../protocol/index.ts";
 import { ledgerPath } from "../../session/index.ts";
@@ -45,19 +45,27 @@ export function sessionChat(
     return (await recordsWith<InboxRecord>("inbox", "key", key))[0]?.id;
   }
 
-  async function outcomeOf(input: string): Promise<ChatAnswer | "withdrawn" | "waiting"> {
-    const wasIdle = turns.activityOf(id) === undefined;
+  const cancel = (input: string): Promise<boolean> => writers.use(id, (session) => session.cancel(input));
+
+  /** Undefined while it is still to come. */
+  async function outcomeNow(input: string, until: "answer" | "end"): Promise<ChatOutcome | undefined> {
+    const [wasIdle, failure] = [turns.activityOf(id) === undefined, turns.failureOf(id)];
     const [asked] = await recordsWith<Message>("messages", "inbox_id", input);
     const last = (await recordsWith<InboxRecord>("inbox", "input_id", input)).at(-1);
-    if (last?.op === "status") return outcomeAtHost(input, last.status);
-    if (last?.op === "cancel") return "withdrawn";
-    if (!asked) return "waiting";
-    const endings = await recordsWith<Trace>("trace", "event", "done");
+    if (last?.op === "status") return outcomeAtHost(input, last.status, last.at);
+    if (last?.op === "cancel") return { kind: "withdrawn" };
+    // A run that fails before it takes the message leaves it in a queue that nothing works on.
+    if (!asked) return failure && (await cancel(input)) ? { kind: "failed", failure } : undefined;
+
+    const done = (await recordsWith<Done>("trace", "event", "done")).find(({ turn_id }) => turn_id === asked.turn_id);
+    if (until === "end" && !done && !wasIdle) return undefined;
     const turn = await recordsWith<Message>("messages", "turn_id", asked.turn_id);
     const answer = turn.slice(turn.findIndex((message) => message.id === asked.id)).find(isAnswer);
-    if (answer) return { id: answer.id, text: answer.content };
-    const isOver = wasIdle || endings.some(({ turn_id }) => turn_id === asked.turn_id);
-    return isOver ? { id: asked.turn_id } : "waiting";
+    if (answer && (until === "answer" || done?.reason === "completed")) {
+      return { kind: "answered", id: answer.id, text: answer.content };
+    }
+    if (done) return unanswered(done);
+    return wasIdle ? { kind: "failed", failure } : undefined;
   }
 
   function mayAnswer(event: EngineEvent): boolean {
@@ -80,10 +88,11 @@ export function sessionChat(
     },
     async withdraw(key) {
       const input = await inputOf(key);
-      return input === undefined || writers.use(id, (session) => session.cancel(input));
+      return input === undefined || cancel(input);
     },
-    async answerTo(key, signal) {
+    async outcomeOf(key, until, signal) {
       const input = await inputOf(key);
+      if (!input) return { kind: "withdrawn" };
       let wake: ((value?: unknown) => void) | undefined;
       const unsubscribe = bus.subscribe((event) => mayAnswer(event) && wake?.());
       try {
@@ -92,8 +101,8 @@ export function sessionChat(
           const woken = new Promise((resolve) => {
             wake = resolve;
           });
-          const outcome = input ? await outcomeOf(input) : "withdrawn";
-          if (outcome !== "waiting") return outcome === "withdrawn" ? undefined : outcome;
+          const outcome = await outcomeNow(input, until);
+          if (outcome) return outcome;
           await unlessAborted(woken, signal);
         }
       } finally {
@@ -103,10 +112,19 @@ export function sessionChat(
   };
 }
 
-function outcomeAtHost(input: string, { state, turn, reply }: HostStatus): ChatAnswer | "withdrawn" | "waiting" {
-  if (state === "dead_letter") return "withdrawn";
-  if (UNANSWERED.includes(state)) return "waiting";
-  return { id: turn ?? input, text: state === "completed" ? reply : undefined };
+function unanswered(done: Done): ChatOutcome {
+  if (done.reason === "stopped") return { kind: "stopped", at: done.at };
+  const ending = endingOf(done);
+  if (ending.reason === "limit") return { kind: "limit", why: ending.why };
+  return "failure" in done ? { kind: "failed", failure: done.failure, retry_at: done.retry_at } : { kind: "failed" };
+}
+
+function outcomeAtHost(input: string, { state, turn, reply }: HostStatus, at: number): ChatOutcome | undefined {
+  if (UNANSWERED.includes(state)) return undefined;
+  if (state === "dead_letter") return { kind: "withdrawn" };
+  if (state === "interrupted") return { kind: "stopped", at };
+  if (state === "completed") return { kind: "answered", id: turn ?? input, text: reply ?? "" };
+  return { kind: "failed", failure: reply ? { code: "provider", message: reply } : undefined };
 }
 
 function isAnswer(message: Message): boolean {

@@ -1,6 +1,7 @@
 import {
   acceptMaterial,
   addApp,
+  answerToolsFor,
   appOf,
   appView,
   attach,
@@ -23,30 +24,54 @@ import {
   postProgress,
   rebind,
   receiptOf,
+  recordDecision,
   removeApp,
   resolveDeadLetter,
 } from "../../connectors/index.ts";
-import type { EngineEvent } from "../../protocol/index.ts";
+import { callerOf } from "../../goals/index.ts";
+import { maskAnywhere, maskStrings } from "../../policy/index.ts";
+import { type EngineEvent, type Language, languageOf, preferencesSchema } from "../../protocol/index.ts";
+import type { Tool } from "../../session/index.ts";
+import type { AttachedService } from "../attached.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Handlers } from "../handlers.ts";
 import type { Sessions } from "../sessions/sessions.ts";
+import { openStored } from "../stored.ts";
 import { chargeLarkTurns } from "./budget.ts";
 import { createRequests } from "./requests.ts";
 
-type Parts = Pick<Sessions, "bus" | "needs" | "turns"> & { goals: GoalService };
+type Parts = Pick<Sessions, "home" | "bus" | "needs" | "turns"> & { goals: GoalService; attached: AttachedService };
 
 export type ConnectorHandlers = Handlers<"lark/" | "connector/" | "material/">;
-export type RunningConnectors = { handlers: ConnectorHandlers; activate(): void; close(): Promise<void> };
+export type RunningConnectors = {
+  handlers: ConnectorHandlers;
+  toolsFor(goal: string, agent: string): Tool[];
+  activate(): void;
+  close(): Promise<void>;
+};
 
 export async function openConnectors(parts: Parts): Promise<RunningConnectors> {
   const goals = await parts.goals.open();
   const store = openConnectorStore(goals.store.database);
-  const hub = createHub({ store, goals, requests: createRequests(parts, goals), publish: parts.bus.publish });
+  let preferences = (await openStored(parts.home, "preferences", preferencesSchema)).get();
+  const systemLocale = Intl.DateTimeFormat().resolvedOptions().locale;
+  const language = (): Language => languageOf(preferences.language, preferences.locale ?? systemLocale);
+  const hub = createHub({
+    store,
+    goals,
+    language,
+    requests: createRequests(parts, goals, language),
+    publish: parts.bus.publish,
+  });
   for (const { id } of store.connections.all("true")) if (!isBound(hub, id)) await hub.remove(id);
-  const unsubscribe = parts.bus.subscribe((event) => handleEvent(hub, event));
+  const unsubscribe = parts.bus.subscribe((event) => {
+    if (event.type === "preferences") preferences = event.preferences;
+    handleEvent(hub, event);
+  });
   const stopCharging = chargeLarkTurns(parts, goals);
   return {
-    handlers: { ...appHandlers(hub, parts.bus), ...connectionHandlers(hub), ...materialHandlers(hub) },
+    handlers: { ...appHandlers(hub, parts.bus), ...connectionHandlers(hub, parts.attached), ...materialHandlers(hub) },
+    toolsFor: (goal, agent) => answerToolsFor(store, { goal, agent }),
     activate: hub.activate,
     close() {
       unsubscribe();
@@ -86,7 +111,7 @@ function appHandlers(hub: Hub, { publish }: Parts["bus"]): Handlers<"lark/"> {
   };
 }
 
-function connectionHandlers(hub: Hub): Handlers<"connector/"> {
+function connectionHandlers(hub: Hub, attached: AttachedService): Handlers<"connector/"> {
   const { store } = hub;
   return {
     "connector/list": ({ goal }) =>
@@ -115,7 +140,8 @@ function connectionHandlers(hub: Hub): Handlers<"connector/"> {
     },
     "connector/receipts"({ connection, limit }) {
       const { id } = connectionOf(store, connection);
-      return store.events.all("connection = ? ORDER BY number DESC LIMIT ?", id, limit).reverse().map(receiptOf);
+      const admitted = "connection = ? AND status != 'passed_over' ORDER BY number DESC LIMIT ?";
+      return store.events.all(admitted, id, limit).reverse().map(receiptOf);
     },
     "connector/letters"({ connection, which, limit }) {
       const { id } = connectionOf(store, connection);
@@ -123,6 +149,11 @@ function connectionHandlers(hub: Hub): Handlers<"connector/"> {
     },
     "connector/cancel": ({ event }) => cancel(hub, event),
     "connector/resolve": ({ event, action }) => resolveDeadLetter(hub, event, action),
+    async "connector/answer"({ goal, agent, session, ...decision }) {
+      callerOf(await attached.open(), { goal, agent, session });
+      // A host reads files that Longhaul does not mask.
+      return recordDecision(store, { goal, agent }, maskStrings(decision, maskAnywhere));
+    },
   };
 }
 

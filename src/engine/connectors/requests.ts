@@ -1,7 +1,7 @@
 import type { PendingRequest, Requests } from "../../connectors/index.ts";
-import type { Goals } from "../../goals/index.ts";
-import { agentOf, describeCall, goalOf, openGates } from "../../goals/index.ts";
-import type { Need } from "../../protocol/index.ts";
+import type { Gate, Goals, Store } from "../../goals/index.ts";
+import { agentOf, describeCall, detailOf, goalOf, openGates } from "../../goals/index.ts";
+import { inLanguage, type Language, type Need, type Text, t } from "../../protocol/index.ts";
 import { needOf } from "../goals/announcer.ts";
 import { gateHandlers } from "../goals/gates.ts";
 import type { GoalService } from "../goals/service.ts";
@@ -10,12 +10,15 @@ import type { Sessions } from "../sessions/sessions.ts";
 
 type Parts = Pick<Sessions, "needs"> & { goals: GoalService };
 
+/** A request that is not yet in any language. */
+type Draft = { id: string; title: Text; lines: Text[]; choices: Text[]; takesWords: boolean };
+
 /** Nobody may say yes to what a card cannot show whole. */
 const MAX_CARD_CHARS = 5000;
 const MOST_CHOICES = 10;
 
 /** The "Needs you" list for the cards. A press goes through the same handlers as a click in the window. */
-export function createRequests(parts: Parts, { store }: Goals): Requests {
+export function createRequests(parts: Parts, { store }: Goals, language: () => Language): Requests {
   const handlers = gateHandlers(parts);
 
   function needWith(id: string): Need | undefined {
@@ -32,7 +35,8 @@ export function createRequests(parts: Parts, { store }: Goals): Requests {
         return (store.todos.first("goal = ? AND id = ?", id, todo)?.agent ?? agent) === agent;
       });
       const own = parts.needs.list().filter((need) => need.session === session);
-      return [...own, ...gates.map((gate) => needOf(store, gate))].map(requestOf);
+      const drafts = [...own.map(draftOf), ...gates.map((gate) => gateDraft(store, gate))];
+      return drafts.map((draft) => requestOf(draft, language()));
     },
     async decide(id, answer) {
       const need = needWith(id);
@@ -47,21 +51,31 @@ export function createRequests(parts: Parts, { store }: Goals): Requests {
   };
 }
 
-function requestOf(need: Need): PendingRequest {
-  const ask = need.kind === "approval" ? approvalOf(need) : questionOf(need);
-  if (ask.text.length <= MAX_CARD_CHARS) return ask;
-  return { ...ask, title: "Too long for a card: decide it in Longhaul", choices: [], takesWords: false };
+function requestOf({ id, title, lines, choices, takesWords }: Draft, language: Language): PendingRequest {
+  const say = (words: Text): string => inLanguage(words, language);
+  const text = lines.map(say).join("\n");
+  return text.length <= MAX_CARD_CHARS
+    ? { id, text, takesWords, title: say(title), choices: choices.map(say) }
+    : { id, text, takesWords: false, title: say(t("lark.card.too_long")), choices: [] };
 }
 
-function approvalOf({ id, request }: Need & { kind: "approval" }): PendingRequest {
-  const choices = [request.covers_turn ? "Allow this turn" : "Allow once", "Deny"];
-  return { id, title: "The agent needs approval", text: describeCall(request), choices, takesWords: false };
+function draftOf(need: Need): Draft {
+  if (need.kind !== "approval") return questionDraft(need.id, [need.question.question], need.question.options);
+  const { id, request } = need;
+  const choices = [t(request.covers_turn ? "lark.card.allow_turn" : "lark.card.allow_once"), t("lark.card.deny")];
+  return { id, title: t("lark.card.approval"), lines: [describeCall(request)], choices, takesWords: false };
 }
 
-function questionOf({ id, question: { question, options }, gate }: Need & { kind: "question" }): PendingRequest {
-  const takesWords = !gate || gate.kind === "question";
-  const title = takesWords ? "The agent asks (reply to answer in words)" : "The goal needs a decision";
+function gateDraft(store: Store, gate: Gate): Draft {
+  const { id, kind, text, i18n, cause, options = [] } = gate;
+  const detail = cause ?? detailOf(store, gate);
+  const lines = [i18n ?? text, ...(detail ? ["", detail] : [])];
+  if (kind === "question") return questionDraft(id, lines, options);
+  return { id, title: t("lark.card.gate"), lines, choices: [t("lark.card.yes"), t("lark.card.no")], takesWords: false };
+}
+
+function questionDraft(id: string, question: Text[], options: string[]): Draft {
   // A button's label may be cut short.
-  const text = takesWords ? [question, ...options.map((option) => `- ${option}`)].join("\n") : question;
-  return { id, title, text, choices: options.slice(0, MOST_CHOICES), takesWords };
+  const lines = [...question, ...options.map((option) => `- ${option}`)];
+  return { id, title: t("lark.card.question"), lines, choices: options.slice(0, MOST_CHOICES), takesWords: true };
 }

@@ -1,5 +1,6 @@
 import { hasOldFile } from "../../goals/index.ts";
 import { connectorMethods } from "../../protocol/index.ts";
+import type { Tool } from "../../session/index.ts";
 import type { AttachedService } from "../attached.ts";
 import type { GoalService } from "../goals/service.ts";
 import type { Client } from "../handlers.ts";
@@ -14,6 +15,7 @@ export type ConnectorService = {
   handlers: ConnectorHandlers;
   /** Lets connections run, and takes up the stored ones. */
   resume(): Promise<void>;
+  toolsFor(goal: string, agent: string): Promise<Tool[]>;
   close(): Promise<void>;
 };
 
@@ -53,14 +55,16 @@ export function createConnectorService(parts: Parts): ConnectorService {
     if (event.type === "goal" && event.goal.state === "running") void resume();
   });
 
+  const ifOpen = async (): Promise<RunningConnectors | undefined> => connectors.current()?.catch(() => undefined);
   const names = Object.keys(connectorMethods) as (keyof ConnectorHandlers)[];
   const entries = names.map((name) => [name, (input: never, client: Client) => call(name, input, client)]);
   return {
     handlers: Object.fromEntries(entries),
     resume,
+    toolsFor: async (goal, agent) => (await ifOpen())?.toolsFor(goal, agent) ?? [],
     async close() {
       unsubscribe();
-      await (await connectors.current()?.catch(() => undefined))?.close();
+      await (await ifOpen())?.close();
     },
   };
 }

@@ -1,6 +1,7 @@
-import type { ChatLane, Goals } from "../../goals/index.ts";
+import type { Goals } from "../../goals/index.ts";
 import {
   agentLanePath,
+  beginChat,
   boundSettings,
   boundToolsOf,
   type Context,
@@ -10,8 +11,8 @@ import {
   followWorkspace,
   hasDatabase,
   noticeUndoneTurns,
-  openChatLane,
   openGoalStore,
+  recoverChatsInPlace,
 } from "../../goals/index.ts";
 import { loadProfile } from "../../model/index.ts";
 import type { Model, SessionSummary } from "../../protocol/index.ts";
@@ -44,7 +45,7 @@ export type GoalService = {
   close(): Promise<void>;
 };
 
-type Parts = Pick<Context, "home" | "sessions" | "capabilityTools"> & {
+type Parts = Pick<Context, "home" | "sessions" | "capabilityTools" | "connectorTools"> & {
   bus: Bus;
   workspaces: Workspaces;
   demo: Demo;
@@ -62,6 +63,7 @@ export function createGoalService(parts: Parts): GoalService {
   const { open, current } = onDemand(async () => {
     const goals = await assemble(parts, models);
     followWorkspaces(goals);
+    await recoverChatsInPlace(goals);
     stopFollowing = parts.bus.subscribe((event) => {
       if (event.type === "workspaces") queueMicrotask(() => followWorkspaces(goals));
       if (event.type === "files_changed") queueMicrotask(() => followUndo(goals, event.session));
@@ -84,8 +86,7 @@ export function createGoalService(parts: Parts): GoalService {
         settings: async () => agent.profile && boundSettings(goals, goal, agent),
         tools: () => boundToolsOf(goals, goal.id, agent.id),
         lanePath: () => agentLanePath(goals, goal.id, agent.id),
-        openLane: (signal) =>
-          openChatLane(goals, goal.id, agent.id, signal).then((chat) => chat && announcing(goals, goal.id, chat)),
+        beginChat: (signal) => beginChat(goals, goal.id, agent.id, signal),
       };
     }
     return undefined;
@@ -124,14 +125,14 @@ export function createGoalService(parts: Parts): GoalService {
 }
 
 async function assemble(
-  { home, bus, workspaces, demo, sessions, capabilityTools }: Parts,
+  { home, bus, workspaces, demo, sessions, capabilityTools, connectorTools }: Parts,
   models: Models,
 ): Promise<Goals> {
   const store = await openGoalStore(home);
   const announce = createAnnouncer(bus, store);
   const visits = createVisits();
   const context: Context = {
-    ...{ home, store, sessions, capabilityTools, visits },
+    ...{ home, store, sessions, capabilityTools, connectorTools, visits },
     neighbours: createNeighbours(),
     announce(id) {
       announce(goals, id);
@@ -157,18 +158,6 @@ async function settingsIn(
   const name = profile ?? chosenName(config);
   if (name === undefined) throw noModel();
   return loadProfile(home, name);
-}
-
-/** What the chat changed may have given the goal more to do. */
-function announcing({ supervisor, announce }: Goals, goal: string, { lane, end }: ChatLane): ChatLane {
-  return {
-    lane,
-    async end() {
-      await end();
-      supervisor.wake(goal);
-      announce(goal);
-    },
-  };
 }
 
 function followWorkspaces(goals: Goals): void {

@@ -1,4 +1,4 @@
-import type { ChatLane } from "../../goals/index.ts";
+import type { ChatWork } from "../../goals/index.ts";
 import type { SessionSummary } from "../../protocol/index.ts";
 import { isAcp } from "../../protocol/index.ts";
 import type { Tool } from "../../session/index.ts";
@@ -9,15 +9,15 @@ export type AgentTerms = {
   settings(): Promise<Settings | undefined>;
   tools(): Promise<Tool[]>;
   lanePath(): string | undefined;
-  /** Undefined if the goal's work is in the folder. */
-  openLane(signal: AbortSignal): Promise<ChatLane | undefined>;
+  /** Undefined if what the chat changes is not the goal's work. */
+  beginChat(signal: AbortSignal): Promise<ChatWork | undefined>;
 };
 
 /** With which model and tools a session runs outside an attempt. */
 export type Terms = {
   settingsOf(session: SessionSummary): Promise<Settings>;
   ofChat(session: SessionSummary): Promise<{ settings: Settings; tools: Tool[] }>;
-  openLane(session: SessionSummary, signal: AbortSignal): Promise<ChatLane | undefined>;
+  beginChat(session: SessionSummary, signal: AbortSignal): Promise<ChatWork | undefined>;
   /** An agent's session never sets itself to work: that would be outside its goal's budget and grant. */
   isAgents(session: SessionSummary): Promise<boolean>;
 };
@@ -41,7 +41,7 @@ export function createTerms({ home, ownSettings, agentIn }: TermSources): Terms 
         tools: (await agent?.tools()) ?? [],
       };
     },
-    openLane: async (session, signal) => (await agentIn(session))?.openLane(signal),
+    beginChat: async (session, signal) => (await agentIn(session))?.beginChat(signal),
     isAgents: async (session) => (await agentIn(session)) !== undefined,
   };
 }

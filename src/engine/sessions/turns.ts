@@ -35,6 +35,8 @@ export type Turns = {
   /** Resolves once the session is idle. */
   stop(id: string): Promise<void>;
   activityOf(id: string): "waiting" | "running" | undefined;
+  /** The failure that ended its last run, while it is idle. Input that waited then has had no turn. */
+  failureOf(id: string): FailureReport | undefined;
   /** How many sessions it waits behind, if it waits. */
   behind(id: string): number | null;
   close(): Promise<void>;
@@ -72,6 +74,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
   });
   /** Stop and failures can fall outside any turn, where the trace does not show them. */
   const halted = new Set<string>();
+  const failures = new Map<string, FailureReport>();
   let closed = false;
 
   function begin(
@@ -81,6 +84,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
   ): Promise<Done | undefined> {
     const work: Work = { kind, over: new AbortController() };
     working.set(id, work);
+    failures.delete(id);
     const result = perform(id, work, runOf);
     work.ended = result.catch(() => {});
     return result;
@@ -104,11 +108,13 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
         over.abort();
         if (closed) return done;
         if (mayGoOn && !goesOn) attention.awaited.delete(id);
+        if (done && "failure" in done) failures.set(id, done.failure);
         if (kind === "chat" && done && done.reason !== "stopped") publishEnd(id, done.reason === "completed");
         return done;
       });
     } catch (error) {
       liveStates.change(id, NO_TURN);
+      failures.set(id, reportOf(error));
       if (kind === "attempt") throw error;
       halted.add(id);
       bus.publish({ type: "failure", session: id, failure: reportOf(error) });
@@ -149,10 +155,10 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
 
   /** Until its goal is delivered an agent chats in a lane, where nothing may run on once that is given back. */
   async function runChat(id: string, session: Session, run: Run): Promise<Done | undefined> {
-    const inLane = await terms.openLane(catalog.summaryOf(id), run.signal);
-    if (!inLane) return runUntilIdle(session, run);
-    const turnOptions: Run["turnOptions"] = async () => ({ ...(await run.turnOptions()), lane: inLane.lane });
-    return runUntilIdle(session, { ...run, turnOptions, background: "end" }).finally(inLane.end);
+    const work = await terms.beginChat(catalog.summaryOf(id), run.signal);
+    if (!work?.lane) return runUntilIdle(session, run).finally(work?.end);
+    const turnOptions: Run["turnOptions"] = async () => ({ ...(await run.turnOptions()), lane: work.lane });
+    return runUntilIdle(session, { ...run, turnOptions, background: "end" }).finally(work.end);
   }
 
   function publishEnd(session: string, completed: boolean): void {
@@ -236,6 +242,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
       if (!working.has(id)) return undefined;
       return slots.isWaiting(id) ? "waiting" : "running";
     },
+    failureOf: (id) => (working.has(id) ? undefined : failures.get(id)),
     behind: slots.behind,
     async close() {
       closed = true;

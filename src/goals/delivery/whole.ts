@@ -51,9 +51,9 @@ export async function fileDiffOf(
   choice: EncodingChoice,
 ): Promise<GoalFileDiff> {
   const { store } = context;
-  const key = evidence && store.evidence.first("goal = ? AND id = ?", id, evidence)?.key;
-  const attempt = store.attempts.first("key = ?", key || "");
-  const span = evidence ? attempt && spanOfAttempt(attempt) : await spanOf(context, id);
+  const found = store.evidence.first("goal = ? AND id = ?", id, evidence ?? 0);
+  const attempt = store.attempts.first("key = ?", found?.key ?? "");
+  const span = evidence ? (found?.span ?? (attempt && spanOfAttempt(attempt))) : await spanOf(context, id);
   const changes = span ? await filesBetween(context, id, span) : [];
   const change = changes.find((file) => file.path === path) ?? changes.find((file) => file.renamed_from === path);
   if (!span || !change) throw new Failure("not_found", t("delivery.no_such_file", { path }));

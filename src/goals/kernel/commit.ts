@@ -2,6 +2,7 @@ import type { AttemptOutcome, ChangedFiles, Doubt, FailureReport } from "../../p
 import { english, Failure, t } from "../../protocol/index.ts";
 import { addEvidence, completeTodo, spendSlot } from "./accounting.ts";
 import { keepBefore } from "./before.ts";
+import { isOvertaken } from "./chats.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
 import { openGate, protectGate, scopeGate, wasKept } from "./gates.ts";
 import { askForCheckHosts } from "./hosts.ts";
@@ -261,9 +262,10 @@ function isAllChecked(store: Store, { goal, check }: Attempt): boolean {
   return !workOf(goalOf(store, goal)) && lastChecksOf(store, goal).every((line) => line === check);
 }
 
-function passGoalCheck({ store, attempt: { goal }, now }: Commit): void {
-  // The person may have added a todo while the check ran.
-  if (hasWork(store, goal)) return;
+function passGoalCheck({ store, attempt, now }: Commit): void {
+  const { goal } = attempt;
+  // The person may have added a todo while the check ran, or had files changed in a chat.
+  if (hasWork(store, goal) || isOvertaken(goalOf(store, goal), attempt)) return;
   completeReported(store, goal, now);
   changeGoal(store, goal, (stored) => {
     stored.finished = stored.counts.done === stored.counts.todos;

@@ -38,6 +38,8 @@ export type Agent = {
   host?: string;
   /** What its lane held when a chat began whose changes are not yet kept. */
   chat?: string;
+  /** In place, when such a chat began. */
+  chat_began_at?: number;
 };
 
 /** An agent stays attached after its host is detached, so that no managed runtime starts in the host's place. */
@@ -84,6 +86,8 @@ export type Goal = {
   finished: boolean;
   /** The id of the last evidence when a todo last reopened it. */
   reopened_after?: number;
+  /** When a chat's changes were last noted. No check that began earlier speaks for them. */
+  chatted_at?: number;
   /** An agent's plan waits for the person. Absent until they have said. */
   review_plan?: boolean;
   /** The model's service will refuse until then. */
@@ -332,7 +336,8 @@ export type Material = {
   checked_at: number;
 };
 
-export type Evidence = EvidenceView & { key?: string };
+/** `key` is its attempt's. A chat in a lane has none, but the `span` of snapshots that it changed. */
+export type Evidence = EvidenceView & { key?: string; span?: { from: string; to: string } };
 
 export type Receipt = Omit<ReceiptView, "evidence"> & {
   /** The attempt's. */

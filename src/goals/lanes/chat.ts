@@ -1,9 +1,10 @@
 import { reportOf } from "../../protocol/index.ts";
 import { type Lane, lanePath, takeLane } from "../../workspace/index.ts";
 import { agentOf } from "../bindings.ts";
+import { filesBetween, listed } from "../changed.ts";
 import { createChecker } from "../checks/checker.ts";
 import { type Context, ownerOf } from "../context.ts";
-import { cancelLastGates } from "../kernel/gates.ts";
+import { noteChat } from "../kernel/chats.ts";
 import type { Change, Todo, Work } from "../kernel/records.ts";
 import { attemptOf, changeGoal, goalOf } from "../kernel/store.ts";
 import { addTodos } from "../kernel/todos.ts";
@@ -12,7 +13,7 @@ import { bringLane } from "./desk.ts";
 import { mergeOntoTip } from "./merge.ts";
 
 /** Where the person's chat with an agent works. `end` adds what it changed to the goal's work. */
-export type ChatLane = { lane: Lane; end(): Promise<void> };
+type ChatLane = { lane: Lane; end(): Promise<void> };
 
 /** Undefined if the goal's work is in the folder. It is not the attempts' lane, so neither waits for the other. */
 export async function openChatLane(
@@ -90,6 +91,8 @@ async function keep(context: Context, id: string, agent: string, left: Lane["lef
   async function add(change: Change): Promise<void> {
     const work = workOf(goalOf(store, id));
     const { candidate } = work ? await mergeOntoTip(context, id, change, work.tip) : {};
+    const span = { from: change.base, to: change.snapshot };
+    const changed = listed(await filesBetween(context, id, span));
     store.transaction(() => {
       const todo = attemptOf(store, id, agent) ? undefined : unfinishedOf(context, id, agent);
       if (todo?.unfinished && todo.unfinished.snapshot === base) {
@@ -103,8 +106,7 @@ async function keep(context: Context, id: string, agent: string, left: Lane["lef
         const text = "Bring in the changes that you made in your chat with the user.";
         addTodos(store, id, [{ text, agent, unfinished: change }], Date.now());
       }
-      changeGoal(store, id, (goal) => Object.assign(goal, { finished: false }));
-      cancelLastGates(store, id);
+      noteChat(store, id, { agent, changed, span });
       forget();
     });
   }

@@ -3,12 +3,15 @@ import { session, takes, typedText } from "./method.ts";
 import type { SessionSummary } from "./sessions.ts";
 
 const language = z.enum(["system", "en", "zh"]);
+const locale = z.string().max(100);
 const theme = z.enum(["system", "light", "dark"]);
 const layout = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 
 /** Kept by the engine, because a browser's own storage is lost when the port changes. */
 export const preferencesSchema = z.object({
   language: language.default("system"),
+  /** What `system` means to the window, for what the engine itself says to people, as in Lark. */
+  locale: locale.optional(),
   theme: theme.default("system"),
   /** The session to show when the window opens. */
   session: session.nullable().default(null),
@@ -28,6 +31,7 @@ export const appMethods = {
   /** Changes only what is given, also within `layout`. */
   "preferences/set": takes({
     language: language.optional(),
+    locale: locale.optional(),
     theme: theme.optional(),
     session: session.nullish(),
     layout: layout.optional(),

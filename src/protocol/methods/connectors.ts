@@ -4,6 +4,7 @@ import {
   type ConnectionDetail,
   type ConnectionView,
   type EventView,
+  larkDecision,
   type MaterialView,
   policyChange,
   type Receipt,
@@ -20,6 +21,7 @@ const appId = z
   .refine((id) => /^cli_\w+$/.test(id), saying(t("input.app_id")));
 /** May be left out when there is only one. */
 const app = appId.optional();
+const which = z.enum(["pending", "dead", "passed_over", "settled"]);
 const limit = z.int().min(1).max(10_000).default(200);
 
 /** Setup goes: `lark/add`, `lark/pair`, `lark/check`, `lark/chats`, `connector/attach`. */
@@ -59,14 +61,14 @@ export const connectorMethods = {
   "connector/rebind": takes({ connection: id, queued: z.enum(["keep", "dead_letter"]) }).gives<ConnectionView>(),
   /** The latest receipts, oldest first. */
   "connector/receipts": takes({ connection: id, limit }).gives<Receipt[]>(),
-  /** What waits, the dead letters, or what is settled, oldest first. Reading changes nothing. */
-  "connector/letters": takes({ connection: id, which: z.enum(["pending", "dead", "settled"]), limit }).gives<
-    EventView[]
-  >(),
+  /** What waits, the dead letters, the comments that a filter passed over, or what is settled, oldest first. Reading changes nothing. */
+  "connector/letters": takes({ connection: id, which, limit }).gives<EventView[]>(),
   /** Makes a waiting event a dead letter. False if the agent already has it. */
   "connector/cancel": takes({ event: id }).gives<boolean>(),
   /** Takes a dead letter up where it stopped, or drops its text for good. */
   "connector/resolve": takes({ event: id, action: z.enum(["retry", "discard"]) }).gives(),
+  /** An attached host's `answer_lark`. `session` must be the one that is attached to the agent. Gives what to tell it. */
+  "connector/answer": takes({ goal: id, agent: id, session: id, ...larkDecision.shape }).gives<string>(),
   /** Registers a document's body for a goal, or accepts its latest revision. It reads no comment. */
   "material/accept": takes({ goal: id, app, document: id }).gives<MaterialView>(),
   /** With `check`, asks Lark whether each is still the latest revision. */

@@ -407,6 +407,10 @@ export const GOAL_TEXTS = defineTexts(() => ({
     en: "The agent says that it is done. There is no check, so it needs a review.",
     zh: "智能体自称已完成。没有检查把关，所以需要你验收。",
   },
+  "evidence.chat": {
+    en: "The agent changed files in a chat. Every check runs again before the goal can finish.",
+    zh: "智能体在对话中改动了文件。目标完成前，所有检查都会重新运行。",
+  },
   "evidence.step_limit": { en: "The turn reached its limit of {count} steps.", zh: "这一轮达到了 {count} 步的上限。" },
   "evidence.repeating": { en: "The turn kept repeating {tools}.", zh: "这一轮一直在重复调用 {tools}。" },
   "evidence.silent": {

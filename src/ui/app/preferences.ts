@@ -20,7 +20,9 @@ export async function loadPreferences(): Promise<void> {
   const saved = await keepLoaded("preferences/get", {}, ({ language, theme }) =>
     preferences.update((now) => ({ ...now, language, theme })),
   );
-  if (saved) preferences.set(saved);
+  if (!saved) return;
+  preferences.set(saved);
+  if (saved.locale !== navigator.language) prefer({ locale: navigator.language });
 }
 
 /** Takes effect at once, and is then saved. */

@@ -4,6 +4,7 @@ import type { AgentView, AttachmentView, SessionSummary } from "../../protocol/i
 import { api } from "../api.ts";
 import { attempt } from "../app/toasts.ts";
 import { LarkButton } from "../connectors/LarkButton.tsx";
+import { LarkTerms } from "../connectors/LarkTerms.tsx";
 import { RebindDialog } from "../goals/forms/RebindDialog.tsx";
 import { localized } from "../i18n/codes.ts";
 import { Button, IconButton } from "../kit/Button.tsx";
@@ -79,6 +80,7 @@ function HostHeader({ view, needsYou }: { view: AttachmentView; needsYou: boolea
         <IconButton icon={Bot} label={text.automation} onClick={() => setDialog("automation")} />
         <IconButton icon={Unlink} label={text.detach} onClick={() => setDialog("detach")} />
       </header>
+      <LarkTerms goal={view.goal} agent={view.agent} />
       {dialog === "automation" && <AutomationDialog view={view} onClose={close} />}
       {dialog === "detach" && <DetachDialog view={view} onClose={close} />}
     </>

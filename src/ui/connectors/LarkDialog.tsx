@@ -21,7 +21,8 @@ type Subject = { goal: string; agent: string; connections: ConnectionView[] };
 export function LarkDialog({ onClose, ...subject }: Subject & { onClose(): void }): ReactNode {
   const { data: all, failure } = useEngineQuery("lark/apps", {});
   const apps = all?.filter(({ paired }) => paired) ?? [];
-  const [chosen, choose] = useState<Page>("chat");
+  const withDeadLetters = subject.connections.find(({ dead_letters }) => dead_letters > 0);
+  const [chosen, choose] = useState<Page>(withDeadLetters?.source_kind ?? "chat");
   const page = apps.length > 0 ? chosen : "app";
   const pages = apps.length > 0 ? (Object.keys(PAGES) as Page[]) : [page];
   const tabs = pages.map((value) => ({ value, label: <TabLabel page={value} /> }));

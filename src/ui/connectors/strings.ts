@@ -33,6 +33,13 @@ export const text = defineStrings({
         dead > 0 && `${formatCount(dead)} 条已搁置`,
       ),
   },
+  chatTerms: { en: "Lark chat: ", zh: "飞书聊天：" },
+  commentTerms: { en: "Lark comments: ", zh: "飞书评论：" },
+  fallback: { en: (what: string) => `If not, ${what.toLowerCase()}`, zh: (what: string) => `无法插话时${what}` },
+  passedOver: {
+    en: (count: number) => `${formatCount(count)} passed over`,
+    zh: (count: number) => `${formatCount(count)} 条未听取`,
+  },
   chat: { en: "Chat", zh: "聊天" },
   comments: { en: "Comments", zh: "文档评论" },
   documents: { en: "Documents", zh: "文档" },

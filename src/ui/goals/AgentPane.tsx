@@ -9,6 +9,7 @@ import { Composer } from "../composer/Composer.tsx";
 import { QueuedInputs } from "../composer/QueuedInputs.tsx";
 import { DraftBar } from "../computer/DraftBar.tsx";
 import { LarkButton } from "../connectors/LarkButton.tsx";
+import { LarkTerms } from "../connectors/LarkTerms.tsx";
 import { IconButton } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
 import { Problem } from "../kit/Problem.tsx";
@@ -72,6 +73,7 @@ function Agent({ goal, agent, onChat }: { goal: string; agent: AgentView; onChat
         <IconButton icon={Cpu} label={text.rebind} onClick={() => setRebinding(true)} />
         {session && <IconButton icon={ArrowUpRight} label={text.openSession} onClick={() => showSession(session.id)} />}
       </header>
+      <LarkTerms goal={goal} agent={id} />
       {failure && <Problem failure={failure} />}
       {session && <Conversation key={session.id} session={session} onChat={onChat} />}
       {lifecycle === "unbound" && <Empty>{text.noConversation}</Empty>}

@@ -29,6 +29,7 @@ export function ConnectionPanel({ connection, apps }: { connection: ConnectionVi
       {session_replaced && <Rebind connection={id} />}
       <Letters connection={id} which="dead" count={connection.dead_letters} />
       <Letters connection={id} which="pending" count={connection.urgency.pending_count} />
+      <Letters connection={id} which="passed_over" count={connection.passed_over} />
       <Settings connection={connection} detail={detail} chats={chats} unheard={unheard} />
     </section>
   );

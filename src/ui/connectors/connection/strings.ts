@@ -7,8 +7,8 @@ export const text = defineStrings({
     zh: "这个聊天里的消息会进入你正在用的同一段对话，审批和提问会以卡片发到那里。",
   },
   commentsLead: {
-    en: "Each comment that is heard becomes a todo, a decision for you, or a recorded refusal. So do older ones that are unsolved.",
-    zh: "被听取的每条评论会变成待办、等你决定的事项，或一条拒绝记录。尚未解决的旧评论也会处理。",
+    en: "Each comment that is heard becomes a todo, a decision for you, or a recorded refusal. So do older ones that are unsolved. Those that are not heard are listed here.",
+    zh: "被听取的每条评论会变成待办、等你决定的事项，或一条拒绝记录。尚未解决的旧评论也会处理。未被听取的评论会列在这里。",
   },
   chatHint: { en: "Add the bot to a group, and it appears here.", zh: "把机器人加入群聊后，群会出现在这里。" },
   listAgain: { en: "List the chats again", zh: "刷新聊天列表" },
@@ -47,6 +47,11 @@ export const text = defineStrings({
   notTakenIn: { en: (counts: string) => `Not taken in: ${counts}`, zh: (counts: string) => `未接收：${counts}` },
   pending: { en: "Pending", zh: "待处理" },
   dead: { en: "Set aside", zh: "已搁置" },
+  passed_over: { en: "Passed over", zh: "未听取的评论" },
+  widen: {
+    en: "These come in once you listen to everything, or let their authors command, below.",
+    zh: "在下方改为听取全部消息，或允许作者下指令后，这些评论就会被接收。",
+  },
   oldestOf: {
     en: (shown: number, all: number) => `The oldest ${shown} of ${formatCount(all)}`,
     zh: (shown: number, all: number) => `共 ${formatCount(all)} 条，显示最早的 ${shown} 条`,
@@ -76,6 +81,9 @@ export const deadReasons = defineStrings({
   queue_full: { en: "The queue was full", zh: "队列已满" },
   expired: { en: "It waited too long", zh: "等待超时" },
   cancelled: { en: "Taken back", zh: "已撤回" },
+  turn_failed: { en: "The agent's turn failed", zh: "智能体这一轮失败了" },
+  turn_stopped: { en: "The agent was stopped", zh: "智能体被停止了" },
+  undecided: { en: "The agent made no decision", zh: "智能体没有做出决定" },
   reply_failed: { en: "Lark refused the answer", zh: "飞书拒收了回复" },
   readback_mismatch: { en: "The answer could not be confirmed", zh: "无法确认回复已送达" },
 });

@@ -37,7 +37,9 @@ export function EvidenceDetails({ evidence, status }: { evidence: EvidenceView; 
         </div>
       )}
       {report && <p className="evidence-report">{text.said(report)}</p>}
-      {evidence.attempt !== undefined && <ChangedFiles goal={evidence.goal} attempts={[evidence]} />}
+      {(evidence.attempt !== undefined || evidence.changed) && (
+        <ChangedFiles goal={evidence.goal} attempts={[evidence]} />
+      )}
       {displaced && <p className="meta">{text.displaced(displaced)}</p>}
       <EvidenceLinks evidence={evidence} />
     </div>

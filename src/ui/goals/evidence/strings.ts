@@ -49,6 +49,7 @@ export const outcomes = defineStrings({
   conflict: { en: "Conflicted with other work", zh: "与其他工作冲突" },
   delivered: { en: "Delivered", zh: "已交付" },
   kept_apart: { en: "You kept it apart", zh: "你选择了单独保留" },
+  chat: { en: "Changed files in a chat", zh: "在对话中改动了文件" },
   undone: { en: "You undid it", zh: "你已撤销" },
   unfinished: { en: "Did not finish", zh: "未能完成" },
   interrupted: { en: "Interrupted", zh: "已中断" },
