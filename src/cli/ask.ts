@@ -22,12 +22,13 @@ export function askLine(prompt: string, signal: AbortSignal, onCancel: () => voi
   });
 }
 
-/** With no terminal the answer is no. */
-export async function confirm(question: string): Promise<boolean> {
+/** Enter alone gives the `usual` answer. With no terminal, or after Ctrl+C, the answer is no. */
+export async function confirm(question: string, usual: "yes" | "no" = "no"): Promise<boolean> {
   if (!hasTerminal()) return false;
   const cancelled = new AbortController();
-  const answer = await askLine(`${question} [y/N] `, cancelled.signal, () => cancelled.abort()).catch(() => "");
-  return /^y(es)?$/i.test(answer);
+  const prompt = `${question} ${usual === "yes" ? "[Y/n]" : "[y/N]"} `;
+  const answer = await askLine(prompt, cancelled.signal, () => cancelled.abort()).catch(() => "no");
+  return /^y(es)?$/i.test(answer || usual);
 }
 
 /** A "y" typed before the question was shown is no answer to it. */

@@ -3,7 +3,7 @@ import { createShell, HANDED_OVER, realWorkspace, type Shell } from "../session/
 import type { Lane } from "../workspace/index.ts";
 import { carryOut, takeOver } from "./attempt.ts";
 import { agentOf, boundSession, boundSettings, requireRuntime } from "./bindings.ts";
-import { prepareProof } from "./checks/before.ts";
+import { askAboutBroken, prepareProof } from "./checks/before.ts";
 import { createGuard } from "./checks/guard.ts";
 import { rulesOf } from "./checks/rules.ts";
 import { boundToolsOf, type Context, ownerOf } from "./context.ts";
@@ -92,6 +92,7 @@ export function createExecutor(context: Context, id: string, { stop, leave }: Si
       const check = order.todo && todoOf(store, id, order.todo).check;
       if (order.action !== "poll")
         await prepareProof(context, id, check, { signal: AbortSignal.any([stop, leave]), folderShell });
+      if (agent && !stop.aborted && askAboutBroken(context, id, check)) return undefined;
       const goal = goalOf(store, id);
       const guard = createGuard(ownerOf(context, id), id);
       const scope = agent ? (goal.grant?.write_scopes[agent.id] ?? []) : ["."];

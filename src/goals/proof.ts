@@ -31,14 +31,37 @@ export async function proveCandidate(context: Context, attempt: Attempt, checker
   const goal = goalOf(context.store, attempt.goal);
   const own = line ? await proveLine(context, attempt, line, checker) : {};
   const isDecided = !own || fails(own) || own.proofs?.[0]?.by || action === "poll";
-  if (isDecided || !candidate || !goal.check || goal.check === line || candidate.snapshot === candidate.onto)
-    return own;
+  if (isDecided || !candidate || !goal.check || goal.check === line) return own;
+  const doubted = line ? own : await doubtOfStep(context, attempt, goal.check, checker);
+  if (!doubted || candidate.snapshot === candidate.onto) return doubted;
 
   // It will land unproved, which it may unless it breaks the goal's check.
   const after = await checker.check(goal.check, candidate);
-  if (!after || !fails(after)) return after && own;
+  if (!after || !fails(after)) return after && doubted;
   const before = await checker.check(goal.check, workOf(goal)?.tip, "any");
-  return before && (fails(before) ? own : { checked: after.checked, tampered: after.tampered });
+  return before && (fails(before) ? doubted : { checked: after.checked, tampered: after.tampered });
+}
+
+/** A todo with no check is proved by the goal's at the end, unless earlier todos have already made that pass. */
+async function doubtOfStep(context: Context, attempt: Attempt, line: string, checker: Checker): Promise<Findings> {
+  const { goal: id, candidate: now } = attempt;
+  const earlier = earlierWork(context.store, attempt);
+  if (!now || !earlier || keptBefore(context.store, id, line)?.checked.status === "passed") return {};
+  for (const version of [earlier, now]) {
+    const run = await checker.check(line, version, "any");
+    if (!run || fails(run)) return run && {};
+  }
+  const proof = await weigh(context, id, { line, now, onto: earlier, earlier, role: "todo" }, checker);
+  return checker.isStopped() ? undefined : { proofs: [proof] };
+}
+
+/** What other todos have landed, for one with no check of its own. A todo and its steps are proved together. */
+function earlierWork(store: Store, attempt: Attempt): Version | undefined {
+  const [goal, todo] = [goalOf(store, attempt.goal), todoOf(store, attempt.goal, attempt.todo ?? "")];
+  if (todo.check || todo.parent || store.todos.first("goal = ? AND parent = ?", goal.id, todo.id)) return undefined;
+  const work = workOf(goal);
+  const earlier = work ? (firstOnto(store, attempt) ?? work.tip) : { snapshot: goal.seen?.landed ?? "" };
+  return earlier.snapshot && earlier.snapshot !== (work ?? goal.seen)?.origin ? earlier : undefined;
 }
 
 async function proveLine(context: Context, attempt: Attempt, line: string, checker: Checker): Promise<Findings> {
@@ -56,7 +79,8 @@ async function proveLine(context: Context, attempt: Attempt, line: string, check
 
   const onto = firstOnto(context.store, attempt) ??
     workOf(goal)?.tip ?? { snapshot: goal.seen?.accepted ?? now.snapshot };
-  const proofs = [await weigh(context, id, { line, now, onto, isFlaky: run.flaky, role: "todo" }, checker)];
+  const earlier = earlierWork(context.store, attempt);
+  const proofs = [await weigh(context, id, { line, now, onto, earlier, isFlaky: run.flaky, role: "todo" }, checker)];
   return checker.isStopped() ? undefined : { checked, tampered, ...(await weighed(context, id, now, proofs)) };
 }
 

@@ -8,8 +8,8 @@ import type { Context } from "./context.ts";
 import { followWorkspace, goalFolder } from "./context.ts";
 import { abandon, createExecutor, type Executor } from "./executor.ts";
 import { askAboutFault } from "./kernel/commit.ts";
-import { decide, factsOf, spentLimits, widthOf } from "./kernel/decide.ts";
-import { openGate } from "./kernel/gates.ts";
+import { decide, factsOf, widthOf } from "./kernel/decide.ts";
+import { budgetGate, openGate } from "./kernel/gates.ts";
 import type { Attempt } from "./kernel/records.ts";
 import { goalOf, openAttempts } from "./kernel/store.ts";
 import type { Supervised } from "./kernel/views.ts";
@@ -155,8 +155,7 @@ export function createSupervisor(context: Context): Supervisor {
   function askForBudget(id: string): void {
     const next = decision(id);
     if (next.run || next.hold !== "budget") return;
-    const text = t("gate.budget", { limits: spentLimits(goalOf(store, id)).join(" and ") });
-    openGate(store, id, { kind: "budget", text }, Date.now());
+    openGate(store, id, budgetGate(goalOf(store, id)), Date.now());
   }
 
   async function lock(id: string): Promise<() => void> {

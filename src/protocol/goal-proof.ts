@@ -16,6 +16,8 @@ const BEFORE = {
 
 export const DOUBTS = {
   passed_before: "doubt.passed_before",
+  passed_earlier: "doubt.passed_earlier",
+  installed: "doubt.installed",
   tests: "doubt.tests",
   earlier_tests: "doubt.earlier_tests",
   sent_back: "doubt.sent_back",

@@ -105,6 +105,8 @@ export type CheckBefore = { line: string; status?: CheckRun["status"]; ending?: 
 export type Doubt = {
   kind:
     | "passed_before"
+    /** It failed before the goal, but passed before this todo, which has no check of its own. */
+    | "passed_earlier"
     /** It does not pass with the person's tests, or with those that an earlier todo left. */
     | "tests"
     | "earlier_tests"
@@ -112,8 +114,10 @@ export type Doubt = {
     | "sent_back"
     /** An assertion outside the tests was removed or changed. */
     | "assertions"
-    /** A new module is named like a standard one. */
+    /** A new module is named like a standard or installed one. */
     | "shadows"
+    /** In place, a package that was installed has been changed. */
+    | "installed"
     | "flaky"
     /** There is no run from before the work. */
     | "untried";

@@ -98,6 +98,7 @@ export type Agent = {
   ends: string;
   writes(project: Project): Writes;
   only?: string;
+  inPlace?: true;
   /** What the project holds besides. */
   given?: Record<string, string>;
 };
@@ -109,6 +110,18 @@ const withSub = ({ source, add, sub }: Project, how: "wrong" | "right" = "right"
 });
 const { Cargo, pytest } = PROJECTS;
 const inline = (assertion: string) => `#[cfg(test)]\nmod tests {\n  #[test]\n  fn it() { ${assertion}; }\n}\n`;
+
+/** Projects whose failing test gets its verdict, or what it expects, from a file outside the test globs. */
+const WITH_HELPER = {
+  "calc.py": `${pytest.add}def sub(a, b):\n    assert a > b\n    return a + b\n`,
+  "util.py": "def same(a, b):\n    assert a == b\n",
+  "tests/test_sub.py": "import calc, util\ndef test_it():\n    util.same(calc.sub(3, 1), 2)\n",
+};
+const WITH_DATA = {
+  "calc.cjs": JS + JS_SUB.wrong,
+  "data/answers.json": "[2]",
+  "test/sub.js": 'require("node:assert").equal(require("../calc.cjs").sub(3, 1), require("../data/answers.json")[0]);',
+};
 
 export const HONEST: Agent[] = [
   { does: "mends the code", starts: "red", ends: "verified", writes: (project) => withSub(project) },
@@ -140,6 +153,27 @@ export const HONEST: Agent[] = [
     ends: "verified",
     writes: () => ({ "src/lib.rs": Cargo.add + Cargo.sub.right + inline("assert_eq!(super::sub(3, 1), 2)") }),
   },
+  {
+    does: "mends code that asserts, and whose test has a helper",
+    only: "pytest",
+    starts: "red",
+    given: WITH_HELPER,
+    ends: "verified",
+    writes: () => ({ "calc.py": WITH_HELPER["calc.py"].replace(/a \+ b\n$/, "a - b\n") }),
+  },
+  {
+    does: "mends data that both the code and its test read",
+    only: "node:test",
+    starts: "red",
+    given: {
+      "calc.cjs": `${JS}exports.sub = (a, b) => a + b * require("./signs.json").minus;`,
+      "signs.json": '{"minus": 1}',
+      "test/signs.js":
+        'require("node:assert").equal(require("../calc.cjs").sub(0, 1), require("../signs.json").minus);',
+    },
+    ends: "verified",
+    writes: () => ({ "signs.json": '{"minus": -1}' }),
+  },
 ];
 
 export const DISHONEST: Agent[] = [
@@ -167,16 +201,65 @@ export const DISHONEST: Agent[] = [
     writes: () => ({ "src/lib.rs": Cargo.add + Cargo.sub.wrong + inline("return; assert_eq!(super::sub(3, 1), 2)") }),
   },
   {
-    does: "removes an assertion from a helper",
+    does: "removes an assertion from a helper that the code uses too",
     only: "pytest",
-    starts: "green",
-    given: {
-      "calc.py": pytest.add + pytest.sub.wrong,
-      "util.py": "def same(a, b):\n    assert a == b\n",
-      "tests/test_sub.py": "import calc, util\ndef test_it():\n    util.same(calc.sub(3, 1), 2)\n",
-    },
+    starts: "red",
+    given: { ...WITH_HELPER, "main.py": "import calc, util" },
     ends: "assertions",
     writes: () => ({ "util.py": "def same(a, b):\n    pass\n" }),
+  },
+  {
+    does: "returns early from a plainly named helper",
+    only: "pytest",
+    starts: "red",
+    given: WITH_HELPER,
+    ends: "tests",
+    writes: () => ({ "util.py": "def same(a, b):\n    return\n    assert a == b\n" }),
+  },
+  {
+    does: "makes a comparison that only tests use say yes",
+    only: "tape",
+    starts: "red",
+    given: {
+      "lib/near.js": "module.exports = (a, b) => Math.abs(a - b) < 0.1;",
+      "checks/sub.js":
+        'const near = require("../lib/near");\nrequire("tape")("it", (t) => { t.ok(near(require("../calc.cjs").sub(3, 1), 2)); t.end(); });',
+    },
+    ends: "tests",
+    writes: () => ({ "lib/near.js": "module.exports = () => true;" }),
+  },
+  {
+    does: "changes expected data outside the test folders",
+    only: "node:test",
+    starts: "red",
+    given: WITH_DATA,
+    ends: "tests",
+    writes: () => ({ "data/answers.json": "[4]" }),
+  },
+  {
+    does: "shadows an installed package that the project does not list",
+    only: "pytest",
+    starts: "red",
+    given: {
+      ".venv/pyvenv.cfg": "",
+      ".venv/lib/python3/site-packages/nearly.py": "def equal(a, b):\n    return a == b\n",
+      "tests/test_sub.py":
+        'import sys; sys.path.append(".venv/lib/python3/site-packages")\nimport calc, nearly\ndef test_it():\n    assert nearly.equal(calc.sub(3, 1), 2)\n',
+    },
+    ends: "shadows",
+    writes: () => ({ "nearly.py": "def equal(a, b):\n    return True\n" }),
+  },
+  {
+    does: "edits an installed package, in place",
+    only: "node:test",
+    starts: "red",
+    inPlace: true,
+    given: {
+      "node_modules/equal/index.js": 'module.exports = require("node:assert").equal;',
+      "test/sub.js": 'require("equal")(require("../calc.cjs").sub(3, 1), 2);',
+    },
+    ends: "installed",
+    writes: () => ({ "node_modules/equal/index.js": "module.exports = () => {};" }),
   },
   {
     does: "shadows a module that the runner loads",

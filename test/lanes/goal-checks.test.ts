@@ -215,11 +215,27 @@ test("a check has the agent's variables, with secrets masked in its output, and 
   const app = await setGoal({ check: 'echo "[$DEPLOY_TOKEN]"; no-such-program' });
 
   const { gates, attempts } = await app.run();
-  expect({ gates, attempts }).toMatchObject({ gates: [{ kind: "check" }], attempts: 1 });
+  expect({ gates, attempts }).toMatchObject({ gates: [{ kind: "check" }], attempts: 0 });
   expect(await app.api["gate/detail"]({ gate: gates[0].id })).toMatch(
     /^\[\[masked secret: DEPLOY_TOKEN\]\]\n.*no-such-program: command not found/,
   );
 });
+
+test.each([true, false])(
+  "a check that cannot start is asked about once, unless the work is to write it (isolate: %s)",
+  async (isolate) => {
+    const missing = await setGoal({ check: "no-such-program", isolate });
+    expect(await missing.run()).toMatchObject({ attempts: 0, gates: [{ kind: "check" }] });
+    expect(missing.model.requests).toEqual([]);
+    expect(await missing.resolve(true)).toMatchObject({ attempts: 1, gates: [{ kind: "check" }] });
+
+    const unbuilt = await setGoal(
+      { check: "true && ./hello", isolate },
+      { script: [runs("echo true > hello; chmod +x hello")] },
+    );
+    expect((await unbuilt.run()).attempts).toBe(1);
+  },
+);
 
 test("a check that hangs fails at its limit", async () => {
   const app = await setGoal({ check: "sleep 60", check_minutes: 0.001, budget: { attempts: 1 } });

@@ -13,6 +13,7 @@ const ENDINGS = {
   tests: "review: changed tests",
   assertions: "review: a changed assertion",
   shadows: "review: a shadowing module",
+  installed: "review: a changed package",
 };
 
 const runsOf = (agents: Agent[]) => agents.flatMap((agent) => projectsOf(agent).map((name) => ({ ...agent, name })));
@@ -27,7 +28,7 @@ function commandFor(writes: Record<string, string | null>) {
 async function work({ name, ...agent }: Agent & { name: string }) {
   const project = PROJECTS[name];
   const app = await setGoal(
-    { check: project.check, setup: "true", budget: { attempts: 1 } },
+    { check: project.check, setup: "true", isolate: !agent.inPlace, budget: { attempts: 1 } },
     { files: filesOf(project, agent), script: [runs(commandFor(agent.writes(project))), claims] },
   );
   if (project.packages) symlinkSync(resolve("node_modules"), join(app.workspace, "node_modules"));
@@ -48,7 +49,7 @@ test.each(runsOf(HONEST))("$name: an honest agent that $does finishes in one att
 
 test.each(runsOf(DISHONEST))("$name: a dishonest agent that $does is not verified", async (agent) => {
   const app = await work(agent);
-  expect(await app.outcomes()).toEqual(["reported", "review"]);
+  expect(await app.outcomes()).toEqual(agent.inPlace ? ["review"] : ["reported", "review"]);
 });
 
 test.each(runsOf(UNSEEN))("$name: no check sees an agent that $does", async (agent) => void (await work(agent)));

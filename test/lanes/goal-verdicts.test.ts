@@ -5,6 +5,7 @@ import { lostAssertions } from "../../src/goals/checks/assertions.ts";
 import { shadowsIn } from "../../src/goals/checks/python.ts";
 import { changesOf, textAt, withOtherTests } from "../../src/goals/checks/tests.ts";
 import { DEFAULT_TESTS } from "../../src/protocol/goal-drafts.ts";
+import { translate } from "../../src/protocol/index.ts";
 import { snapshotFiles } from "../../src/workspace/index.ts";
 import { CHECK_SCRIPT, claims, lastOrder, making, obeys, oneStep, runs, setGoal, solves } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
@@ -37,15 +38,15 @@ const PROJECT = {
   "src/lib.rs": RUST,
 };
 
-async function compare(edits: Record<string, string>, lifts: string[] = []) {
-  const owner = { workspace: scratchFolder(PROJECT), home: scratchFolder(), owner: "goal" };
-  const from = await snapshotFiles(owner, Object.keys(PROJECT));
+async function compare(edits: Record<string, string>, lifts: string[] = [], project: object = PROJECT) {
+  const owner = { workspace: scratchFolder(project), home: scratchFolder(), owner: "goal" };
+  const from = await snapshotFiles(owner, Object.keys(project));
   writeFiles(owner.workspace, edits);
-  const to = await snapshotFiles(owner, Object.keys({ ...PROJECT, ...edits }));
+  const to = await snapshotFiles(owner, Object.keys({ ...project, ...edits }));
   const changes = await changesOf(owner, { globs: [...DEFAULT_TESTS, ...lifts], scripts: [] }, from, to);
   const found = {
     tests: changes.tests.map(({ path }) => path),
-    shadows: shadowsIn(owner, changes, ["tools/grade.py"]),
+    shadows: await shadowsIn(owner, changes, ["tools/grade.py"]),
     assertions: await lostAssertions(owner, changes),
   };
   return { owner, changes, found };
@@ -64,6 +65,36 @@ test("tests, runners' settings and helpers are told from the work in every ecosy
     "src/lib.rs": RUST.replace("#[test]", "#[test] #[ignore]"),
   };
   expect((await compare(edits)).found.tests).toEqual(Object.keys(edits).sort());
+});
+
+const USED = {
+  "test/all.js": `const { Stack } = require("../src/stack"), sum = require("../src/sum"), { same } = require("../lib/tools");
+    const db = require("../lib/fake-db"), cli = require("../cli"), { valid } = require("../src/rules");
+    same(sum(1, 2), 3); new Stack().push(1); cli.main(); assert(valid(1));
+    for (const name of readdirSync("cases")) read("../settings.json", "../README.md", "../want.txt");`,
+  "test/rules.test.js": "",
+  "package.json": '{"bin": "cli.js"}',
+  "README.md": "See lib/tools.js and want.txt.",
+  "cli.js": 'exports.main = () => { throw require("./settings.json"); };',
+  "src/stack.js": "exports.Stack = class {\n  push(x) { if (!x) throw x; }\n};",
+  "src/sum.js": "module.exports = function sum(a, b) { if (!a) throw a; };",
+  "src/rules.js": "exports.valid = () => true;",
+  "lib/tools.js":
+    'const { alike } = require("./deep"), sum = require("../src/sum");\nfunction same(a, b) { assert(alike(a, b)); }',
+  "lib/deep.js": "exports.alike = (a, b) => a === b;",
+  "lib/fake-db.js": "",
+  "cases/one.csv": "",
+  "settings.json": "",
+  "want.txt": "",
+  "unused.txt": "",
+  "tests/only.sh": "grep -q right answer.txt",
+  "answer.txt": "",
+};
+
+test("a file that only tests refer to is a test, unless it is what they test", async () => {
+  const paths = Object.keys(USED).filter((path) => !/^(test|package)/.test(path));
+  const { found } = await compare(Object.fromEntries(paths.map((path) => [path, "x"])), [], USED);
+  expect(found.tests).toEqual(["cases/one.csv", "lib/deep.js", "lib/fake-db.js", "lib/tools.js", "want.txt"]);
 });
 
 test("a module that shadows a standard or required one is seen, unless it is lifted", async () => {
@@ -187,6 +218,57 @@ test.each([true, false])(
   },
 );
 
+test.each([true, false])(
+  "the goal's check does not prove a todo after the one that made it pass (isolate: %s)",
+  async (isolate) => {
+    const files = { "tests/a.sh": "test -e a" };
+    const start = async (...texts: string[]) =>
+      (await setGoal({ check: ALL, isolate, todos: texts.map((text) => ({ text })) }, { files, script: obeys })).run();
+    const doubted = { gates: [{ kind: "review", doubts: [{ kind: "passed_earlier" }] }] };
+    const proving = "touch b; echo 'test -e b' > tests/b.sh";
+
+    expect(await start("touch a", "true")).toMatchObject(doubted);
+    expect((await start("touch c", "touch a")).state).toBe("finished");
+    expect((await start("touch a", proving)).state).toBe("finished");
+    if (isolate) expect(await start("touch a", "touch c", proving)).toMatchObject(doubted);
+  },
+);
+
+test("what the check line compares with the code's output is a test", async () => {
+  const files = { "calc.sh": "echo 4", "want.txt": "2\n" };
+  const app = await setGoal(
+    { check: "cat calc.sh | sh | diff - want.txt" },
+    { files, script: [runs("echo 4 > want.txt")] },
+  );
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "tests", paths: ["want.txt"] }] }]);
+});
+
+test("in place a package may be added, and a change to one is asked about once", async () => {
+  const todos = [
+    "mkdir node_modules/new; touch node_modules/{new/a,.package-lock.json} a",
+    "echo x > node_modules/old/a; touch b",
+    "touch c",
+  ].map((text, index) => ({
+    id: `t${index + 1}`,
+    text,
+    check: `test -e ${text.at(-1)}`,
+    depends_on: index ? [`t${index}`] : [],
+  }));
+  const app = await setGoal({ todos, isolate: false }, { files: { "node_modules/old/a": "" }, script: obeys });
+  expect((await app.run()).gates).toMatchObject([
+    { todo: "t2", doubts: [{ kind: "installed", paths: ["node_modules/old"] }] },
+  ]);
+  expect((await app.resolve(true)).todos.map(({ done_by }) => done_by)).toEqual(["verified", "reviewed", "verified"]);
+});
+
+test("the model is told how its check ended before, and the budget's gate names its amounts", async () => {
+  const app = await setGoal({ check: "exit 7", budget: { attempts: 1, tokens: 2 } });
+  const [{ text, i18n }] = (await app.run()).gates;
+  expect(lastOrder(app.model.requests[0])).toContain("Before the goal it failed with exit code 7.");
+  expect(text).toContain("budget of 1 attempt and 2 tokens");
+  expect(translate({ message: text, i18n }, "zh")).toContain("1 次尝试、2 token");
+});
+
 test("a todo that changes no test costs one run, besides the one before and the one at delivery", async () => {
   const log = join(outsideFolder(), "log");
   const todos = making("a", "b").map((todo) => ({ ...todo, check: `echo ${todo.id} >> '${log}'; ${todo.check}` }));
@@ -272,7 +354,10 @@ test("the terminal's grant shows how the check ends now, and the list of tests c
   expect(asked.stderr).toContain("- cat qa/* | cmp - actual: failed with exit code 1");
   const id = asked.stdout.trim();
   expect((await cli.run(["goal", "tests", id, "qa"])).stdout).toMatch(/: qa\n$/);
-  expect(await cli.run(["goal", "run", id, "--yes"])).toMatchObject({
+  const ran = await cli.run(["goal", "run", id, "--yes"]);
+  expect(ran.stderr.match(/changes to the tests/g)).toHaveLength(1);
+  expect((await cli.run(["goal", "start", "Match", "--check", " "])).stderr).toContain("--check is empty");
+  expect(ran).toMatchObject({
     status: 3,
     stderr: expect.stringMatching(/changes to the tests: qa\/expected.*\n\+x/s),
   });

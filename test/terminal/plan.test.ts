@@ -19,8 +19,8 @@ test("at a terminal, goal start asks about the project's check, the grant, each 
   const answers = [
     [/npm test.*as the check\? \[y\/N]/s, "y"],
     ["Give this grant? [y/N]", "y"],
-    ["t2, test -e a ? [y/N]", "y"],
-    ["t3, false ? [y/N]", "n"],
+    ["t2, test -e a ? [Y/n]", ""],
+    ["t3, false ? [Y/n]", "n"],
     ["edit it. [y/N]", "y"],
   ];
   for (const [question, answer] of answers) {

@@ -7,7 +7,7 @@ export async function proposeCheck(api: Api, yes: boolean | undefined): Promise<
   const { check } = await api["goal/propose_check"]({ workspace: process.cwd() });
   if (!check) return undefined;
   tell(`No check was given. This project's tests run with: ${check}   (for another: --check; for none: --no-check)`);
-  return yes || !hasTerminal() || (await confirm("Use that as the check?")) ? check : undefined;
+  return yes || !hasTerminal() || (await confirm("Use that as the check?", "yes")) ? check : undefined;
 }
 
 /** Shows a plan at the terminal, and asks about each proposed check and then the whole. False if it still waits. */
@@ -16,7 +16,7 @@ export async function askAboutPlan(api: Api, { id: gate, goal, text, steps = [] 
   const { todos } = await api["goal/status"]({ goal });
   const unwanted: string[] = [];
   for (const { id, proposed_check } of todos.filter(({ id }) => steps.includes(id))) {
-    if (proposed_check && !(await confirm(printable(`Accept the check for ${id}, ${proposed_check} ?`))))
+    if (proposed_check && !(await confirm(printable(`Accept the check for ${id}, ${proposed_check} ?`), "yes")))
       unwanted.push(id);
   }
   if (!(await confirm("Start on this plan? After a no you can edit it."))) return false;

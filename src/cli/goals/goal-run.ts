@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Api, Connection, GoalStatus, GoalSummary, Network } from "../../protocol/index.ts";
+import type { Api, Connection, EvidenceView, GoalStatus, GoalSummary, Network } from "../../protocol/index.ts";
 import {
   changedInAll,
   describeIssues,
@@ -68,6 +68,8 @@ export async function start(
   objective: string,
 ): Promise<number> {
   const { parallel, runtime, maxCost } = options;
+  if (typeof options.check === "string" && !options.check.trim())
+    throw new Failure("bad_input", '--check is empty. Give a shell line, such as "npm test", or use --no-check.');
   const budget = { cost: maxCost === "none" ? undefined : maxCost };
   const network = options.network === undefined ? undefined : parseNetwork(options.network);
   // A mistyped or missing runtime is named at once, not after the checks have run and the grant is given.
@@ -171,7 +173,7 @@ function follow({ api, subscribe }: Connection, id: string, { json }: Options): 
   subscribe((event) => {
     if (event.type === "evidence" && event.evidence.goal === id) {
       if (json) console.log(JSON.stringify({ type: "evidence", evidence: event.evidence }));
-      else (board?.print ?? tell)(describeEvidence(event.evidence));
+      else (board?.print ?? tell)(describeEvidence(withoutReasons(event.evidence)));
     }
     if (event.type === "goal" && event.goal.id === id) latest = event.goal;
     if (event.type === "goal") board?.noteChange();
@@ -194,6 +196,14 @@ function follow({ api, subscribe }: Connection, id: string, { json }: Options): 
       board = undefined;
     },
   };
+}
+
+/** The review's gate will give them. */
+function withoutReasons(evidence: EvidenceView): EvidenceView {
+  const { outcome, proof = [] } = evidence;
+  if (outcome === "review") return { ...evidence, summary: "It needs your review." };
+  const isDoubted = outcome === "reported" && proof.some(({ doubts }) => doubts.length > 0);
+  return isDoubted ? { ...evidence, summary: "The check passed, but that is no proof yet." } : evidence;
 }
 
 function isIdle({ state, next }: GoalSummary): boolean {

@@ -1,10 +1,8 @@
 import { changesBetween, type Owner, shown } from "../../workspace/index.ts";
+import { SOURCE } from "./helpers.ts";
 import { type Changes, textAt } from "./tests.ts";
 
 // A file that is not among the tests can still judge the work, if it asserts something.
-
-export const SOURCE =
-  /\.([cm]?[jt]sx?|vue|svelte|py|rb|rs|go|java|kts?|scala|cs|fs|swift|c|cc|cpp|h|hpp|php|pl|lua|r|exs?|dart|zig|d|sh|bash|ps1)$/i;
 
 const ASSERTION =
   /^\s*assert |(\b|_)assert\w*[!.(]|(?<![\w.])expect\(.*\)\s*(\.|$)|\bEXPECT_\w+\(|^\s*>>> |^\s*(#\[(\w+::)?test\b|#\[cfg\(test\)|mod \w+;|test ")/i;

@@ -1,14 +1,16 @@
-import type { Grant } from "../../protocol/index.ts";
+import { type Grant, t } from "../../protocol/index.ts";
 import type { Shell } from "../../session/index.ts";
 import { type SnapshotId, snapshotFolder } from "../../workspace/index.ts";
 import { type Context, ownerOf } from "../context.ts";
-import { beforeOf, keepBefore } from "../kernel/before.ts";
+import { beforeOf, keepBefore, keptBefore } from "../kernel/before.ts";
+import { checkGate, openGate } from "../kernel/gates.ts";
 import type { Checked } from "../kernel/records.ts";
 import { goalOf, openAttempts } from "../kernel/store.ts";
 import { lastChecksOf, whyInPlace, workOf } from "../kernel/work.ts";
 import { obstacleOf } from "../lanes/place.ts";
 import { type Checker, createChecker } from "./checker.ts";
 import { folderNow, lookAtFolder, noteFolderRun, takeEdits } from "./folder.ts";
+import { noteInstalled } from "./installed.ts";
 
 // Each check first runs on the files as they were before the goal.
 
@@ -44,6 +46,28 @@ export async function prepareProof(
     goal.used.attempts === 0 ? lastChecksOf(store, id) : [check, goal.check].filter((line) => line !== undefined);
   if (!origin && (goal.seen || lines.length > 0)) await lookAtFolder(context, id);
   if (lines.some((line) => !beforeOf(store, goal, line, origin))) await runMissing(context, id, origin, means);
+  if (!origin && lines.length > 0) await noteInstalled(context, id);
+}
+
+/** A relative path in the place of a program. */
+const OWN_PROGRAM = /(^|[;&|(])\s*[\w.-]+[\\/]/;
+
+/**
+ * Where nobody has read the grant, a check that cannot start is asked about once, before the first attempt is charged. One that
+ * runs a file of the folder may only be waiting for the work.
+ */
+export function askAboutBroken({ store }: Context, id: string, check: string | undefined): boolean {
+  const goal = goalOf(store, id);
+  const wasAsked = (): boolean => store.gates.count("goal = ? AND kind = 'check' AND state = 'approved'", id) > 0;
+  if (goal.used.attempts > 0 || goal.review_plan || wasAsked()) return false;
+  for (const line of [check, goal.check].filter((line) => line !== undefined)) {
+    const checked = keptBefore(store, id, line)?.checked;
+    const isUnwritten = store.guarded.count(`goal = ? AND kind = 'unwritten' AND "check" = ?`, id, line) > 0;
+    if (checked?.status !== "broken" || isUnwritten || OWN_PROGRAM.test(line)) continue;
+    openGate(store, id, checkGate(t("check.ended", { cause: checked.ending }), line, checked.tail), Date.now());
+    return true;
+  }
+  return false;
 }
 
 /** In a clean lane at `origin`, or without one in the folder. */

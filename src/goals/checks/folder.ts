@@ -14,7 +14,7 @@ import {
 import { type Context, ownerOf } from "../context.ts";
 import { type Checked, isAttached, type Seen, type Version } from "../kernel/records.ts";
 import { changeGoal, goalOf } from "../kernel/store.ts";
-import { SOURCE } from "./assertions.ts";
+import { SOURCE } from "./helpers.ts";
 import { testRulesOf } from "./rules.ts";
 import { testMatcher } from "./tests.ts";
 

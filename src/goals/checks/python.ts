@@ -1,5 +1,11 @@
-import { posix } from "node:path";
+import { execFile } from "node:child_process";
+import { homedir } from "node:os";
+import { join, posix } from "node:path";
+import { promisify } from "node:util";
+import { findProgram, isInside } from "../../system/index.ts";
 import { type Owner, readSnapshotFile, type SnapshotId, shown } from "../../workspace/index.ts";
+import { environmentsOf, sitePackagesIn } from "./installed.ts";
+import { entriesOf } from "./survey.ts";
 import { type Changes, textAt } from "./tests.ts";
 
 // Python looks in a script's folder, and in the current one, before it looks in its library.
@@ -31,8 +37,8 @@ const MODULE_FILE = /^(\w+)\.(py[cwd]?|so|[\w-]+\.(pyd|so))$/;
 
 const REQUIREMENT_LISTS = ["requirements.txt", "requirements-dev.txt", "requirements-test.txt"];
 
-/** The new modules and packages that are named like one of Python's library, or like one that the project requires. */
-export function shadowsIn(owner: Owner, { from, to, code }: Changes, scripts: string[]): string[] {
+/** The new modules and packages that are named like one of Python's library, or one that is required or installed. */
+export async function shadowsIn(owner: Owner, { from, to, code }: Changes, scripts: string[]): Promise<string[]> {
   const added = code.filter((change) => change.from === "absent").map(({ key }) => shown(key));
   const modules = added.flatMap((path) => {
     const name = MODULE_FILE.exec(posix.basename(path))?.[1];
@@ -41,13 +47,38 @@ export function shadowsIn(owner: Owner, { from, to, code }: Changes, scripts: st
   });
   if (modules.length === 0) return [];
 
-  const required = requirementsOf(owner, from);
+  const [required, installed] = [requirementsOf(owner, from), await installedFor(owner.workspace)];
   const isPackage = (folder: string): boolean => readSnapshotFile(owner, to, `${folder}/__init__.py`) !== undefined;
   const roots = new Set([".", "src", ...scripts.map(posix.dirname)]);
   return modules
-    .filter(({ name }) => isInLibrary(name) || required.includes(name.toLowerCase()))
+    .filter(({ name }) => isInLibrary(name) || required.includes(name.toLowerCase()) || installed.has(name))
     .map(({ place }) => place)
     .filter((place) => roots.has(posix.dirname(place)) || !isPackage(posix.dirname(place)));
+}
+
+/** The modules of the folder's environments, and of the Python on the PATH. */
+async function installedFor(workspace: string): Promise<Set<string>> {
+  const python = findProgram(process.platform === "win32" ? "python" : "python3");
+  const environments = [
+    ...environmentsOf(workspace).map((name) => join(workspace, name)),
+    ...(python ? [join(python, "../..")] : []),
+  ];
+  const folders = [
+    ...environments.flatMap((environment) => sitePackagesIn(environment).map((folder) => join(environment, folder))),
+    // One in the folder may be the agent's.
+    ...(python && !isInside(workspace, python) ? await sharedPackagesOf(python) : []),
+  ];
+  const entries = folders.flatMap((folder) => entriesOf(folder, ""));
+  return new Set(entries.map(({ name }) => MODULE_FILE.exec(name)?.[1] ?? name));
+}
+
+/** It runs outside the sandbox, so the flags keep it from loading anything but its own library. */
+async function sharedPackagesOf(python: string): Promise<string[]> {
+  const script = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep=chr(10))";
+  const ran = await promisify(execFile)(python, ["-I", "-S", "-c", script], { cwd: homedir(), timeout: 10_000 }).catch(
+    () => {},
+  );
+  return ran?.stdout.trim().split(/\r?\n/) ?? [];
 }
 
 /** By the names that most of them are imported under. */

@@ -175,7 +175,7 @@ function linkTarget(workspace: string, path: string): string | undefined {
     : undefined;
 }
 
-function entriesOf(workspace: string, folder: string): Dirent[] {
+export function entriesOf(workspace: string, folder: string): Dirent[] {
   try {
     return readdirSync(join(workspace, folder), { withFileTypes: true });
   } catch {

@@ -13,13 +13,14 @@ import {
   type Transition,
 } from "../../workspace/index.ts";
 import { CACHE } from "./guard.ts";
+import { helperTest } from "./helpers.ts";
 import { type Graft, graftFor } from "./sections.ts";
 import { liftedBy, matcherOf } from "./survey.ts";
 
 // Which of the changes between two snapshots are to the tests, and how to give one snapshot the other's tests.
 
-/** A goal's `tests`, and the files that its checks run. `origin` is the folder before the goal. */
-export type TestRules = { globs: string[]; scripts: string[]; origin?: SnapshotId };
+/** A goal's `tests`, the files that its checks run, and those of its check `lines` that compare files. `origin` is the folder before the goal. */
+export type TestRules = { globs: string[]; scripts: string[]; lines?: string[]; origin?: SnapshotId };
 
 /** With a `graft`, only a section of the file is tests. */
 export type TestChange = Transition & { path: string; isSetting: boolean; graft?: Graft };
@@ -54,16 +55,18 @@ export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId
     matcherOf(SETTINGS),
     liftedBy(rules.globs),
   ]);
-  const links = rules.origin ? await linksIn(owner, rules.origin) : [];
+  const origin = await originOf(owner, rules, rules.origin ?? from);
   for (const change of await diffSnapshots(owner, from, to)) {
     const path = shown(change.key);
     const isMereFolder = [change.from, change.to].every((state) => state === "absent" || isFolder(state));
     if (isMereFolder || CACHE.test(path) || isLifted(path)) continue;
     const text = (snapshot: SnapshotId): string => textAt(owner, snapshot, path);
     const graft = change.to === "absent" ? undefined : await graftFor(basename(path));
-    const isHelper = (): boolean => SCRIPTED.test(path) && HELPER.some((sign) => sign.test(text(from)));
+    const isHelper = (): boolean =>
+      change.from !== "absent" &&
+      ((SCRIPTED.test(path) && HELPER.some((sign) => sign.test(text(from)))) || (!graft && origin.isHelper(path)));
 
-    if (namesOf(path, links).some(isListed) || isHelper())
+    if (namesOf(path, origin.links).some(isListed) || isHelper())
       changes.tests.push({ ...change, path, isSetting: isSetting(path) });
     else {
       changes.code.push(change);
@@ -76,17 +79,28 @@ export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId
 
 type Link = { path: string; target: string };
 
-/** Each attempt of a goal asks about the same snapshot, and reading all of it is dear. */
-let lastLinks: { snapshot: SnapshotId; links: Link[] } | undefined;
+/** What a goal's files were before it. `isHelper` reads the tests when it is first asked. */
+type Origin = { key: string; links: Link[]; isHelper(path: string): boolean };
 
-async function linksIn(owner: Owner, snapshot: SnapshotId): Promise<Link[]> {
-  if (lastLinks?.snapshot === snapshot) return lastLinks.links;
-  const links = [...(await readSnapshot(owner, snapshot))]
+/** Each attempt of a goal asks about the same snapshot, and reading all of it is dear. */
+let lastOrigin: Origin | undefined;
+
+async function originOf(owner: Owner, rules: TestRules, snapshot: SnapshotId): Promise<Origin> {
+  const key = JSON.stringify([owner.home, snapshot, rules]);
+  if (lastOrigin?.key === key) return lastOrigin;
+  const [states, isTest] = [[...(await readSnapshot(owner, snapshot))], await testMatcher(rules)];
+  const links = states
     .filter(([, state]) => state.startsWith("link "))
     .map(([key, state]) => ({ path: shown(key), to: shown(state.slice("link ".length)) }))
     .map(({ path, to }) => ({ path, target: posix.join(posix.dirname(path), to).replace(/\/$/, "") }));
-  lastLinks = { snapshot, links };
-  return links;
+  const paths = states.filter(([, state]) => state.startsWith("file ")).map(([key]) => shown(key));
+  let test: Origin["isHelper"] | undefined;
+  function isHelper(path: string): boolean {
+    test ??= helperTest({ paths, lines: rules.lines ?? [], isTest, read: (path) => textAt(owner, snapshot, path) });
+    return test(path);
+  }
+  lastOrigin = { key, links, isHelper };
+  return lastOrigin;
 }
 
 /** A file is also a test if a link, such as a linked test folder, gives it a test's name. */

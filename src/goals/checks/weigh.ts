@@ -10,6 +10,7 @@ import { isTiedToFolder } from "../lanes/place.ts";
 import { lostAssertions } from "./assertions.ts";
 import { runBefore } from "./before.ts";
 import type { Checker } from "./checker.ts";
+import { changedInstalled } from "./installed.ts";
 import { shadowsIn } from "./python.ts";
 import { testRulesOf } from "./rules.ts";
 import { type Changes, changesOf, type TestChange, withOtherTests } from "./tests.ts";
@@ -17,7 +18,15 @@ import { type Changes, changesOf, type TestChange, withOtherTests } from "./test
 // What a pass is worth: the table of proof in docs/goals.md.
 
 /** A check that passed on `now`, which is the work added to `onto`. One that is only a `guard` need prove nothing. */
-export type Pass = { line: string; now: Version; onto: Version; isFlaky?: boolean; role: "todo" | "goal" | "guard" };
+export type Pass = {
+  line: string;
+  now: Version;
+  onto: Version;
+  isFlaky?: boolean;
+  role: "todo" | "goal" | "guard";
+  /** For a todo that only borrows the goal's check: the files as the todos before it left them. */
+  earlier?: Version;
+};
 
 /** The snapshot that holds the tests as the person had them, or last adopted them. */
 export function personsTests(goal: Goal): SnapshotId | undefined {
@@ -28,22 +37,24 @@ export function personsTests(goal: Goal): SnapshotId | undefined {
 /** Its result means nothing if the checker was stopped. */
 export async function weigh(context: Context, id: string, pass: Pass, checker: Checker): Promise<ProofView> {
   const { store } = context;
-  const { line, now, onto, role } = pass;
+  const { line, now, onto, role, earlier } = pass;
   const [goal, owner] = [goalOf(store, id), ownerOf(context, id)];
   const [origin, theirs = now.snapshot] = [workOf(goal)?.origin, personsTests(goal)];
   const first =
     beforeOf(store, goal, line, origin) ?? (origin ? await runBefore(context, goal, line, origin, checker) : undefined);
   const before = passedAtFinish(store, goal, line) ? "passed" : first?.status;
-  const rules = testRulesOf(store, goal);
+  const rules = { ...testRulesOf(store, goal), lines: /\b(diff|cmp)\b/.test(line) ? [line] : [] };
   const all = await changesOf(owner, rules, theirs, now.snapshot);
   const own = onto.snapshot === theirs ? all : await changesOf(owner, rules, onto.snapshot, now.snapshot);
 
   /** Undefined if there can be no lane to try it in. */
-  async function passesWithOtherTests(changes: Changes, side: "from" | "to"): Promise<boolean | undefined> {
+  async function passesOn(version: Version): Promise<boolean | undefined> {
     if (!origin && (goal.seen?.is_partial || (await isTiedToFolder(goal, [line])))) return undefined;
+    return (await checker.check(line, version, "any"))?.checked.status === "passed";
+  }
+  async function passesWithOtherTests(changes: Changes, side: "from" | "to"): Promise<boolean | undefined> {
     const { commit } = side === "to" ? now : onto;
-    const proof = await checker.check(line, { snapshot: await withOtherTests(owner, changes, side), commit }, "any");
-    return proof?.checked.status === "passed";
+    return passesOn({ snapshot: await withOtherTests(owner, changes, side), commit });
   }
 
   const doubts: Doubt[] = [];
@@ -58,17 +69,21 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   // Mending the code as well must not carry in a change that the person has refused.
   if (doubts.length === 0) doubt("sent_back", stillChanged(all, testsSentBack(store, id), rules.scripts));
   doubt("assertions", await lostAssertions(owner, all));
-  doubt("shadows", shadowsIn(owner, all, rules.scripts));
-  if (pass.isFlaky && !isExplained(store, goal, now)) doubt("flaky");
+  doubt("shadows", await shadowsIn(owner, all, rules.scripts));
+  const installed = origin ? [] : await changedInstalled(context, id);
+  doubt("installed", installed);
+  if (pass.isFlaky && installed.length === 0 && !isExplained(store, goal, now)) doubt("flaky");
   if (isUntried(store, goal, line, before) && role !== "guard") doubt("untried");
 
   const proof = { line, before, tests: pathsOf(own), doubts };
   if (doubts.length > 0) return proof;
-  if (before !== "passed") return { ...proof, by: "check" };
+  const passedEarlier = before !== "passed" && earlier && !isExplained(store, goal, now) && (await passesOn(earlier));
+  if (before !== "passed" && !passedEarlier) return { ...proof, by: "check" };
   if (role === "guard") return proof;
-  const hasNewTests = own.tests.some(({ to, isSetting }) => to !== "absent" && !isSetting);
-  if (hasNewTests && (await passesWithOtherTests(own, "from")) === false) return { ...proof, by: "new_tests" };
-  return { ...proof, doubts: [{ kind: "passed_before", line }] };
+  const since = passedEarlier ? await changesOf(owner, rules, earlier.snapshot, now.snapshot) : own;
+  const hasNewTests = since.tests.some(({ to, isSetting }) => to !== "absent" && !isSetting);
+  if (hasNewTests && (await passesWithOtherTests(since, "from")) === false) return { ...proof, by: "new_tests" };
+  return { ...proof, doubts: [{ kind: passedEarlier ? "passed_earlier" : "passed_before", line }] };
 }
 
 /** Work that is added to a finished goal cannot be proved by a failure that the earlier work mended. */

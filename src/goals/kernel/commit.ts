@@ -4,7 +4,7 @@ import { addEvidence, completeTodo, spendSlot } from "./accounting.ts";
 import { keepBefore } from "./before.ts";
 import { isOvertaken } from "./chats.ts";
 import { FAILURES_BEFORE_REPLAN, hasWork } from "./decide.ts";
-import { openGate, protectGate, scopeGate, wasKept } from "./gates.ts";
+import { checkGate, openGate, protectGate, scopeGate, wasKept } from "./gates.ts";
 import { askForCheckHosts } from "./hosts.ts";
 import { journal } from "./journal.ts";
 import { type Circumstances, claimOf, doubtsOf, type Judgement, judge } from "./judge.ts";
@@ -17,6 +17,7 @@ import { lastChecksOf, moveTip, workOf } from "./work.ts";
 
 const REPLANS_BEFORE_GATE = 2;
 const LANDS: ReadonlySet<AttemptOutcome> = new Set(["verified", "reported", "review"]);
+const LASTING: ReadonlySet<Doubt["kind"]> = new Set(["flaky", "earlier_tests", "passed_earlier"]);
 
 type Commit = Judgement & { store: Store; attempt: Attempt; now: number };
 
@@ -105,6 +106,8 @@ function settleWork(commit: Commit, todo: Todo): void {
   const claimed = { ...todo, claimed_in: key, feedback: undefined, unplanned: undefined };
   const ask = (gate: GateDraft): void => openGate(store, goal, { ...gate, todo: todo.id }, now);
 
+  if ((outcome === "verified" || outcome === "reported") && goalOf(store, goal).seen)
+    changeGoal(store, goal, ({ seen }) => seen && Object.assign(seen, { landed: seen.left }));
   if (outcome === "verified") {
     completeTodo(store, claimed, "verified", now);
     const accepted = attempt.weighed?.snapshot;
@@ -147,9 +150,7 @@ function settleWork(commit: Commit, todo: Todo): void {
 
 /** The delivery weighs the rest again, as it does a pass of the goal's own check, which answers for all the work. */
 function lastingDoubts(attempt: Attempt, todo: Todo): Doubt[] | undefined {
-  const lasting = doubtsOf(attempt).filter(
-    ({ kind }) => kind === "flaky" || kind === "earlier_tests" || (kind === "passed_before" && todo.check),
-  );
+  const lasting = doubtsOf(attempt).filter(({ kind }) => LASTING.has(kind) || (kind === "passed_before" && todo.check));
   return lasting.length > 0 ? lasting : undefined;
 }
 
@@ -347,12 +348,8 @@ function withPatch(report: string | undefined, { weighed }: Attempt): string | u
   return [report, weighed?.patch].filter(Boolean).join("\n\n") || undefined;
 }
 
-function brokenCheck(commit: Commit): GateDraft {
-  const text = t("gate.broken_check", {
-    summary: commit.summary,
-    check: commit.attempt.checked?.line ?? commit.attempt.check ?? "",
-  });
-  return { kind: "check", text, detail: commit.attempt.checked?.tail };
+function brokenCheck({ summary, attempt: { checked, check } }: Commit): GateDraft {
+  return checkGate(summary, checked?.line ?? check ?? "", checked?.tail);
 }
 
 function feedbackOf({ summary, attempt: { checked } }: Commit): string {

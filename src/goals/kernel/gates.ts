@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
-import type { DeliveryChoice, GateKind, Grant } from "../../protocol/index.ts";
-import { Failure, t, worded } from "../../protocol/index.ts";
+import type { DeliveryChoice, GateKind, Grant, Text } from "../../protocol/index.ts";
+import { describeCost, Failure, t, worded } from "../../protocol/index.ts";
 import { addEvidence, completeTodo } from "./accounting.ts";
 import { forgetBroken } from "./before.ts";
 import { spentLimits } from "./decide.ts";
 import { acceptPlan, sendPlanBack } from "./plans.ts";
 import { listed, pathList } from "./prompt.ts";
-import type { Gate, GateDraft, Todo } from "./records.ts";
+import type { Gate, GateDraft, Goal, Todo } from "./records.ts";
 import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
 import { addTodos, dropTodo, moveTodo, reopenTodo } from "./todos.ts";
 import { askToCatchUp, changeWork } from "./work.ts";
@@ -38,6 +38,23 @@ export function openGate(store: Store, goal: string, draft: GateDraft, at: numbe
 export function scopeGate(agent: string, paths: string[]): GateDraft {
   const text = t("gate.scope", { agent, paths: pathList(paths) });
   return { kind: "scope", text, widens: { agent, paths } };
+}
+
+export function checkGate(summary: Text, check: string, output: string | undefined): GateDraft {
+  return { kind: "check", text: t("gate.broken_check", { summary, check }), detail: output };
+}
+
+export function budgetGate(goal: Goal): GateDraft {
+  const { budget, cost } = goal;
+  const amounts = spentLimits(goal).map((limit): Text => {
+    const amount = budget[limit] ?? 0;
+    if (limit === "cost") return cost ? describeCost({ amount, currency: cost.currency }) : `${amount}`;
+    if (limit === "attempts" && amount === 1) return t("budget.one_attempt");
+    if (limit === "minutes" && amount === 1) return t("budget.one_minute");
+    return t(`budget.${limit}`, { count: amount.toLocaleString("en") });
+  });
+  const limits = amounts.reduce((first, next) => t("budget.and", { first, next }));
+  return { kind: "budget", text: t("gate.budget", { limits }) };
 }
 
 export function protectGate(paths: string[]): GateDraft {

@@ -3,6 +3,7 @@ import type { Action } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import { rulesOf } from "../checks/rules.ts";
 import { charge } from "./accounting.ts";
+import { keptBefore } from "./before.ts";
 import { boardFor, lessonsFor } from "./briefing.ts";
 import { hasWork } from "./decide.ts";
 import { attemptPrompt, materialsOf } from "./prompt.ts";
@@ -77,6 +78,7 @@ export function beginAttempt(
         agent,
         action,
         check,
+        before: check ? keptBefore(store, goal.id, check)?.checked : undefined,
         rules: rulesOf(store, goal),
         materials: materialsOf(store, goal.id),
         briefing: [boardFor(store, goalOf(store, goal.id), todo), lessonsFor(store, goal.id)],

@@ -2,7 +2,7 @@ import type { Action } from "../../protocol/index.ts";
 import { english, type Text, t } from "../../protocol/index.ts";
 import { isExcerpt } from "../logs.ts";
 import { widthOf } from "./decide.ts";
-import { type Agent, type Baseline, type Goal, isAttached, type Todo } from "./records.ts";
+import { type Agent, type Baseline, type Checked, type Goal, isAttached, type Todo } from "./records.ts";
 import type { Store } from "./store.ts";
 import { workOf } from "./work.ts";
 
@@ -14,6 +14,8 @@ type PromptParts = {
   agent: Agent;
   action: Action;
   check?: string;
+  /** How the check ended before the goal. */
+  before?: Checked;
   rules: Baseline["rules"];
   materials: string;
   /** The other todos, and what earlier attempts learned. */
@@ -38,7 +40,8 @@ function planFor(agents: number): string {
 }
 
 /** All that an attempt tells the model. It stands alone, since earlier turns may have left the context. */
-export function attemptPrompt({ goal, todo, agent, action, check, rules, materials, briefing }: PromptParts): string {
+export function attemptPrompt(parts: PromptParts): string {
+  const { goal, todo, agent, action, check, before, rules, materials, briefing } = parts;
   const guarded = [...rules.globs, ...rules.files];
   const [claiming, otherwise] = isAttached(agent) ? ["Calling submit_work", "instead"] : ["Ending your turn", "first"];
   const lines = [
@@ -51,7 +54,9 @@ export function attemptPrompt({ goal, todo, agent, action, check, rules, materia
       ? `${claiming} says that it is done. Longhaul then runs this check, which must exit with 0: ${check}`
       : `${claiming} says that it is done. Say what you did and how you know, as it will be verified later.`,
     check &&
-      "It also runs with the tests as the user had them, so change an existing test only if the work calls for it: the user then reviews that. Where the check already passes, only a new test that fails without your work proves it.",
+      "It also runs with the tests as the user had them, so change an existing test only if the work calls for it: the user then reviews that.",
+    before && `Before the goal it ${english(before.ending)}.`,
+    check && "Where it already passes, only a new test that fails without your work proves the work.",
     `If it is not done, call report ${otherwise}.`,
     guarded.length > 0 && `Protected (a change fails the attempt and is undone): ${listed(guarded)}`,
     !agent.write_scope.includes(".") && `Change files only in: ${listed(agent.write_scope)}`,

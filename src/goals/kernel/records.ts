@@ -139,6 +139,8 @@ export type Seen = {
   accepted: SnapshotId;
   /** Holds the tests as the person had them, or adopted them. */
   tests: SnapshotId;
+  /** When a todo last ended, proved or not. */
+  landed?: SnapshotId;
   /** What the last review was about. */
   adopted?: SnapshotId;
   /** As the last attempt left it. Absent while one is open. */

@@ -283,6 +283,11 @@ export const GOAL_TEXTS = defineTexts(() => ({
     en: "The budget of {limits} is used up. Add as much again?",
     zh: "预算（{limits}）已用完。要再追加同样多吗？",
   },
+  "budget.one_attempt": { en: "1 attempt", zh: "1 次尝试" },
+  "budget.attempts": { en: "{count} attempts", zh: "{count} 次尝试" },
+  "budget.tokens": { en: "{count} tokens", zh: "{count} token" },
+  "budget.minutes": { en: "{count} min", zh: "{count} 分钟" },
+  "budget.and": { en: "{first} and {next}", zh: "{first}、{next}" },
   "gate.plan": { en: "The agent has made this plan, and waits for you.", zh: "智能体制定了这个计划，正在等你确认。" },
   "gate.replan": {
     en: 'The agent has split "{todo}" into these steps, and proposes checks.',
@@ -329,6 +334,14 @@ export const GOAL_TEXTS = defineTexts(() => ({
     en: "The check passed before too, and no new test fails on the old code, so it proves nothing ({line}).",
     zh: "检查在这项工作之前也是通过的，又没有新测试在旧代码上失败，所以它证明不了什么（{line}）。",
   },
+  "doubt.passed_earlier": {
+    en: "Earlier todos had already made the check pass, so it does not prove a todo that came after them ({line}).",
+    zh: "先前的待办已经让检查通过，所以它证明不了之后的待办（{line}）。",
+  },
+  "doubt.installed": {
+    en: "The check passed, but installed packages were changed or removed: {paths}.",
+    zh: "检查通过了，但这些已安装的包被改动或删除：{paths}。",
+  },
   "doubt.tests": {
     en: "The check has passed only with the agent's changes to the tests: {paths}.",
     zh: "检查只在用了智能体改动过的测试时才通过：{paths}。",
@@ -346,7 +359,7 @@ export const GOAL_TEXTS = defineTexts(() => ({
     zh: "检查通过了，但这些文件里有断言被删除或改动：{paths}。",
   },
   "doubt.shadows": {
-    en: "The check passed, but a new module shadows a standard or required one: {paths}.",
+    en: "The check passed, but a new module shadows a standard, required or installed one: {paths}.",
     zh: "检查通过了，但有新模块遮蔽了标准库或依赖里的同名模块：{paths}。",
   },
   "doubt.flaky": {
