@@ -21,7 +21,15 @@ export type ToolDetail =
   | { kind: "command"; exit_code: number | null; job?: string }
   | { kind: "answer" }
   | { kind: "subagent"; subagent_id: string }
-  | { kind: "change"; path: string; change: "added" | "edited" | "deleted"; added: number; removed: number };
+  /** `chars` is the length of the text that it left. */
+  | {
+      kind: "change";
+      path: string;
+      change: "added" | "edited" | "deleted";
+      added: number;
+      removed: number;
+      chars?: number;
+    };
 
 /** Why a call has a result although it did not run to its end. */
 export type Synthetic = "denied" | "deferred" | "planning" | "blocked" | "skipped" | "never_ran" | "interrupted";

@@ -86,7 +86,14 @@ test("a worker writes only under its folder, in any letter case, whatever the pa
     existsSync(join(app.workspace, path)),
   );
   expect(made).toEqual(["out/a", "out/b"]);
-  expect(app.results()[0].content).toContain("Files it changed: out/a, out/b");
+  expect(app.results()[0].content).toContain("Files it changed: out/a (1 character), out/b (1 character)");
+});
+
+test("a receipt gives each file's characters as the worker left it", async () => {
+  const steps = ["long draft", "报告 🙂"].map((content) => batch(["write_file", { path: "out/a", content }]));
+  const app = await startSession(byRole([batch(worker("out"))], (_, round) => steps[round] ?? says("Wrote.")));
+  await app.turn("go", { allowWrites: true });
+  expect(app.results()[0].content).toContain("Files it changed: out/a (4 characters)\n");
 });
 
 test.each(["../elsewhere", ".agent/x", ".git", ""])("a worker is not sent to %j", async (folder) => {

@@ -62,7 +62,7 @@ slowTest("a worker writes only in its folder, however that is spelled", async ()
   const writes = batch(...paths.map((path) => ["write_file", { path, content: "x" }]));
   const cli = await startCli(byRole([worker], (_, round) => (round === 0 ? writes : says("完成"))));
   await succeed(cli, "run", "--yes", "Go");
-  assert.match(resultsIn(cli.model.requests.at(-1))[0], /Files it changed: Out\/报告\/a\.md\n/);
+  assert.match(resultsIn(cli.model.requests.at(-1))[0], /Files it changed: Out\/报告\/a\.md \(1 character\)\n/);
 });
 
 slowTest("the demo goal fails its check once, and then passes", async () => {

@@ -13,21 +13,26 @@ const CUT_MARK = "\n[The rest of the report is cut.]";
  * `RECEIPT_CHARS`.
  */
 export function reportOn(dispatch: Dispatch, end: TurnEnd, history: readonly Message[]): string {
-  const files = new Set(
-    history.flatMap((message) =>
-      message.role === "tool" && message.detail?.kind === "change" ? [message.detail.path] : [],
-    ),
+  const changes = history.flatMap((message) =>
+    message.role === "tool" && message.detail?.kind === "change" ? [message.detail] : [],
   );
+  // Each file once, as its last change left it.
+  const files = new Map(changes.map(({ path, change, chars }) => [path, path + sizeOf(change, chars)]));
   const lastWords = history.findLast((message) => message.role === "assistant" && message.content !== "")?.content;
   const report = [
     `Subagent ${dispatch.id} (${dispatch.type}) ${howItEnded(end)}`,
-    files.size > 0 && startOf(`Files it changed: ${[...files].join(", ")}`, FILES_CHARS),
+    files.size > 0 && startOf(`Files it changed: ${[...files.values()].join(", ")}`, FILES_CHARS),
     lastWords && `\n${lastWords}`,
   ]
     .filter(Boolean)
     .join("\n");
   const limit = RECEIPT_CHARS - RECEIPT_PREFIX.length;
   return report.length <= limit ? report : startOf(report, limit - CUT_MARK.length) + CUT_MARK;
+}
+
+function sizeOf(change: string, chars: number | undefined): string {
+  if (change === "deleted") return " (deleted)";
+  return chars === undefined ? "" : ` (${chars} ${chars === 1 ? "character" : "characters"})`;
 }
 
 function howItEnded(end: TurnEnd): string {

@@ -63,6 +63,11 @@ export async function previewChange({ place, old, text }: Change, { workdir }: T
   return { kind: "diff", path, diff: (await compare(path, old?.text, text)).diff };
 }
 
+/** A pair of surrogates is one. */
+function countCharacters(text: string): number {
+  return text.length - (text.match(/[\uDC00-\uDFFF]/g)?.length ?? 0);
+}
+
 export async function applyChange(change: Change, context: ToolContext): Promise<ToolResult> {
   const { place, old, text, summary, bytes } = change;
   const path = shownPath(context.workdir, place.real);
@@ -80,7 +85,7 @@ export async function applyChange(change: Change, context: ToolContext): Promise
   if (old && old.stats.nlink > 1) notes.push("Its other hard links changed with it.");
   return {
     text: notes.join(" "),
-    detail: { kind: "change", path, change: old ? "edited" : "added", added, removed },
+    detail: { kind: "change", path, change: old ? "edited" : "added", added, removed, chars: countCharacters(text) },
     seen: seenAfterChange(change, context),
   };
 }

@@ -17,8 +17,9 @@ export function Receipt({ feed, message, open }: { feed: Feed; message: UserMess
   const subagent = useStore(feed.store, ({ live }) => live?.subagents.find(({ id }) => id === message.subagent_id));
   const [, ...paragraphs] = message.content.split("\n\n");
   const thread = useThread(feed.session, message.subagent_id ?? "", subagent?.type === "worker");
-  const files = new Set(
-    callsIn(thread).flatMap(({ result }) => (result?.detail?.kind === "change" ? [result.detail.path] : [])),
+  const changes = callsIn(thread).flatMap(({ result }) => (result?.detail?.kind === "change" ? [result.detail] : []));
+  const files = new Map(
+    changes.map(({ path, chars }) => [path, chars === undefined ? path : text.fileOf(path, chars)]),
   );
   const preview = paragraphs.join(" ").slice(0, PREVIEW_CHARS);
   return (
@@ -30,7 +31,7 @@ export function Receipt({ feed, message, open }: { feed: Feed; message: UserMess
       </Disclosure>
       {open && <p className="receipt-whole">{message.content}</p>}
       {!open && preview && <p className="receipt-preview clamp">{preview}</p>}
-      {!open && files.size > 0 && <p className="receipt-preview clamp mono">{[...files].join(", ")}</p>}
+      {!open && files.size > 0 && <p className="receipt-preview clamp mono">{[...files.values()].join(", ")}</p>}
       <p className="meta">{text.notInstruction}</p>
     </article>
   );

@@ -8,6 +8,10 @@ export const text = defineStrings({
     en: (count: number) => `${plural(count, "round")} left`,
     zh: (count: number) => `还剩 ${formatCount(count)} 轮`,
   },
+  fileOf: {
+    en: (path: string, chars: number) => `${path} (${plural(chars, "character")})`,
+    zh: (path: string, chars: number) => `${path}（${formatCount(chars)} 字符）`,
+  },
   suspended: { en: "Suspended", zh: "已挂起" },
   completed: { en: "Finished", zh: "已完成" },
   stopped: { en: "Stopped", zh: "已停止" },
