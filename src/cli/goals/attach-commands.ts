@@ -20,6 +20,13 @@ export function addAttachCommands(program: Command): void {
   forAgent("worker <goal> <surface> <session>", "let that session of another host bind").action(verb("worker"));
   forAgent("prompt <goal>", "print the automation prompt and the MCP settings").action(verb("prompt"));
   forAgent("send <goal> <text>", "queue a message, and print the reply").action(verb("send"));
+  forAgent("steer <goal> <text>", "put a message into the host's running turn, and print the reply").action(
+    verb("steer"),
+  );
+  forAgent("interrupt <goal>", "end the host's turn, and hold its queue until the next message").action(
+    verb("interrupt"),
+  );
+  forAgent("resume <goal>", "let a held queue go on, and connect again to a host that was lost").action(verb("resume"));
   forAgent("messages <goal>", "list the unanswered messages, and say why a host is stale").action(verb("messages"));
   forAgent("requeue <goal> <message>", "send a lost or expired message again").action(verb("requeue"));
   forAgent("dead-letter <goal> <message>", "give up on a waiting message").action(verb("deadLetter"));

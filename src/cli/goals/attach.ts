@@ -122,13 +122,30 @@ export function detach(options: Options, goal: string): Promise<number> {
   );
 }
 
-export async function send(options: Options, goal: string, text: string): Promise<number> {
+export function interrupt(options: Options, goal: string): Promise<number> {
+  const words = `Interrupted. What is queued waits for your next message, or for: longhaul attach resume ${goal}`;
+  return showFor(options, goal, (api, attachment) => api["attach/interrupt"]({ attachment }), words);
+}
+
+export function resume(options: Options, goal: string): Promise<number> {
+  return showFor(options, goal, (api, attachment) => api["attach/resume"]({ attachment }), "Resumed.");
+}
+
+export function send(options: Options, goal: string, text: string): Promise<number> {
+  return deliver(options, goal, text, "queue");
+}
+
+export function steer(options: Options, goal: string, text: string): Promise<number> {
+  return deliver(options, goal, text, "steer");
+}
+
+async function deliver(options: Options, goal: string, text: string, delivery: "queue" | "steer"): Promise<number> {
   const key = randomUUID();
 
   async function converse(connection: Connection): Promise<Ending> {
     const { id: attachment, lifecycle } = await viewOf(connection.api, goal, options);
     const ending = endingOf(connection, attachment, key);
-    const message = await connection.api["attach/send"]({ attachment, text, key });
+    const message = await connection.api["attach/send"]({ attachment, text, key, delivery });
     if (!isPending(message)) return message;
     if (lifecycle === "stale" || lifecycle === "unbound") tell(HOST_AWAY);
     return ending;
