@@ -3,8 +3,8 @@
 as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
 
 packages=(bubblewrap chromium fonts-noto-cjk git iproute2 libasound2 libgbm1 libgtk-3-0 libnss3 xauth xvfb)
-# The desktop and the form that computer use is tested on.
-packages+=(at-spi2-core dbus gir1.2-gtk-3.0 python3-gi xdotool)
+# The desktop and the applications that computer use is tested on.
+packages+=(at-spi2-core dbus gir1.2-gtk-3.0 mousepad python3-gi xdotool zenity)
 # Clients of the proxy that holds a goal to a list of hosts.
 packages+=(curl python3-pip)
 # The projects that lanes are tested on.

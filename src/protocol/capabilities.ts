@@ -27,7 +27,7 @@ export type Binding = {
   operations: string[];
   extension: string;
   revision: string;
-  draft?: DraftScope & { consent: string };
+  draft?: DraftScope & { consent: string; allowed_at?: number };
 };
 
 /** Only a `ready` binding gives tools. `unconsented`: observations would now go to another model than was agreed. */

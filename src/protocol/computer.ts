@@ -9,7 +9,7 @@ export const MAX_RETRIES = 3;
 
 export const draftScope = z.strictObject({
   application: z.string().min(1).max(500),
-  /** Its whole title. */
+  /** Its whole title, by which it is first found. */
   window: z.string().min(1).max(2000),
   /** The limits of one attempt. */
   actions: z.int().min(1).max(500).default(50),
@@ -38,7 +38,17 @@ export type StopReason = "completed" | "stopped_at_gate" | "blocked_by_unknown_m
 
 /** Why a draft stopped and waits for the person. */
 export type Handover =
-  "taken_over" | "locked" | "dialog" | "busy" | "actions" | "minutes" | "retries" | "disconnected" | "lost";
+  | "taken_over"
+  | "locked"
+  | "dialog"
+  | "busy"
+  | "actions"
+  | "minutes"
+  | "retries"
+  | "disconnected"
+  | "closed"
+  | "elsewhere"
+  | "lost";
 
 export type DraftFacts = {
   stop_reason: StopReason;

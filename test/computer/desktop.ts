@@ -15,8 +15,17 @@ const APPLICATIONS = [
   "org.a11y.atspi.Accessible.GetChildren",
 ];
 
-/** `password` adds a password field with that text, a check box that reveals it, and one that is already revealed. */
-type Order = { dialog?: boolean; freezeOnChange?: boolean; password?: string; reveal?: boolean };
+/** `password` adds a password field with that text, a check box that reveals it, and one that is already revealed.
+ * `related` adds fields that only a relation ties to their labels. */
+type Order = {
+  dialog?: boolean;
+  freezeOnChange?: boolean;
+  password?: string;
+  reveal?: boolean;
+  title?: string;
+  related?: boolean;
+  quitOnChange?: boolean;
+};
 
 /** A display and a session bus of its own, on which only what it starts can be seen. */
 export async function startDesktop() {
@@ -32,8 +41,8 @@ export async function startDesktop() {
   const endings: (() => Promise<unknown>)[] = [];
   const python = pythonWithGtk();
 
-  function start(program: string, args: string[]) {
-    const { AT_SPI_BUS_ADDRESS, WAYLAND_DISPLAY, NO_AT_BRIDGE, ...env } = { ...process.env, ...variables };
+  function start(program: string, args: string[], own = {}) {
+    const { AT_SPI_BUS_ADDRESS, WAYLAND_DISPLAY, NO_AT_BRIDGE, ...env } = { ...process.env, ...variables, ...own };
     const child = spawn(program, args, { env, stdio: ["pipe", "pipe", "ignore"] });
     const exited = once(child, "exit");
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
@@ -61,6 +70,8 @@ export async function startDesktop() {
     while (listed() !== count) await sleep(20);
   }
 
+  const xdotool = (...args: string[]) => `${execFileSync("xdotool", args, { env: { ...process.env, ...variables } })}`;
+
   let forms = 0;
   async function openForm({ application, window } = TARGET) {
     const { child, end, nextLine } = start(python, [resolve("test/computer/form.py"), application, window]);
@@ -77,16 +88,21 @@ export async function startDesktop() {
   return {
     variables,
     openForm,
+    /** Another application, with a home folder of its own. */
+    async open(program: string, args: string[]) {
+      const started = start(program, args, { HOME: mkdtempSync(join(folder, "home-")), ACCESSIBILITY_ENABLED: "1" });
+      await registryLists(++forms);
+      return started;
+    },
+    /** As a person would, through the X server. */
+    xdotool,
     async lock() {
       const saver = start(python, [resolve("test/computer/screen-saver.py")]);
       await saver.nextLine();
       return { noticed: saver.nextLine, unlock: saver.end };
     },
     /** As a person would, through the X server: clicks the form's first field and types. */
-    type(text: string) {
-      const env = { ...process.env, ...variables };
-      execFileSync("xdotool", ["mousemove", "20", "10", "click", "1", "type", text], { env });
-    },
+    type: (text: string) => void xdotool("mousemove", "20", "10", "click", "1", "type", text),
     async close() {
       for (const end of endings) await end();
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

@@ -35,27 +35,58 @@ test("a used observation, and one from before the person typed, are refused; a c
   expect(await form.state()).toMatchObject({ subject: "mine", body: "Three", submits: 0 });
 });
 
-test("a twin of the window is never guessed at, and a restart voids the observation", async () => {
-  const { steps, run, form, desktop, results } = await setStage();
-  let twin = form;
+test("a twin of the window is never guessed at or taken for it, and its closing is reported at once", async () => {
+  const { steps, run, resolve, form, desktop, results } = await setStage();
+  let twin = await desktop.openForm();
   async function openTwin() {
     twin = await desktop.openForm();
   }
-  async function leaveOnlyTwin() {
-    expect([await form.state(), await twin.state()]).toMatchObject([{ subject: "" }, { subject: "" }]);
-    await twin.close();
-  }
-  async function restart() {
+  async function closeFirst() {
+    expect([await form.state(), await twin.state()]).toMatchObject([{ subject: "First" }, { subject: "" }]);
     await form.close();
-    await openTwin();
   }
-  steps.push(observes, after(openTwin, fills("Subject", "Which?")), after(leaveOnlyTwin, observes));
-  steps.push(after(restart, fills("Subject", "Old")), observes, fills("Body", "New"));
+  steps.push(observes, after(twin.close, observes), after(openTwin, fills("Subject", "First")));
+  steps.push(after(closeFirst, fills("Subject", "Old")));
+  expect((await run()).gates).toMatchObject(handover("window was closed"));
+  expect(results()[0]).toContain("Several windows");
 
-  expect((await run()).gates).toMatchObject([{ kind: "review" }]);
-  expect(results()[1]).toContain("Several windows");
-  expect(results()[3]).toContain("has restarted");
+  steps.push(observes, fills("Body", "New"));
+  expect((await resolve(true)).gates).toMatchObject([{ kind: "review" }]);
   expect(await twin.state()).toMatchObject({ subject: "", body: "New", submits: 0 });
+});
+
+test("a window that closes after the last action, or during one, is said to have closed", async () => {
+  const { api, steps, run, resolve, form, desktop } = await setStage();
+  steps.push(observes, fills("Subject", "One"), after(form.close, ends));
+  expect((await run()).gates).toMatchObject(handover("window was closed"));
+
+  await (await desktop.openForm()).state({ quitOnChange: true });
+  steps.push(observes, fills("Subject", "Two"));
+  const [gate] = (await resolve(true)).gates;
+  expect([gate.kind, await api["gate/detail"]({ gate: gate.id })]).toEqual([
+    "outcome",
+    expect.stringContaining("window closed"),
+  ]);
+});
+
+test("a window keeps its draft under any title, in later attempts too, until another is allowed", async () => {
+  const { steps, run, resolve, allow, form, desktop } = await setStage();
+  steps.push(
+    observes,
+    after(() => form.state({ title: "Saved as post 7" }), fills("Subject", "One")),
+  );
+  expect((await run()).gates).toMatchObject([{ kind: "review" }]);
+
+  const other = await desktop.openForm();
+  steps.push(observes, fills("Body", "Two"));
+  await resolve(false);
+  await allow();
+  steps.push(observes, fills("Body", "Three"));
+  await resolve(false);
+  expect([await form.state(), await other.state()]).toMatchObject([
+    { subject: "One", body: "Two" },
+    { subject: "", body: "Three" },
+  ]);
 });
 
 test("a second agent gets no window while the first works in it, or while its draft waits", async () => {

@@ -40,6 +40,13 @@ urgent = add("Urgent", Gtk.CheckButton(label="Urgent"))
 submit = add("Submit", Gtk.Button(label="Submit"))
 send_now = add("Send now", Gtk.ToggleButton(label="Send now"))
 publish = add("Publish", Gtk.CheckButton(label="Publish"))
+related = Gtk.Grid(no_show_all=True)
+for row, (label, text) in enumerate([("Nickname", "Ada"), ("Passphrase", "hunter2-related")]):
+    entry = Gtk.Entry(text=text, visible=True)
+    related.attach(entry, 1, row, 1, 1)
+    # Each label lies beside the other's field.
+    related.attach(Gtk.Label(label=label, mnemonic_widget=entry, visible=True), 0, 1 - row, 1, 1)
+column.add(related)
 dialog = Gtk.MessageDialog(transient_for=window, modal=True, text="Allow access to contacts?")
 
 
@@ -69,6 +76,12 @@ def on_order(*_):
         password.set_text(order["password"])
         for widget in [password, reveal, *unnamed]:
             widget.show()
+    if "title" in order:
+        window.set_title(order["title"])
+    if "related" in order:
+        related.show()
+    if "quitOnChange" in order:
+        subject.connect("changed", lambda *_: os._exit(0))
     if "reveal" in order:
         reveal.set_active(order["reveal"])
     state = {

@@ -72,7 +72,7 @@ export async function addGoal({ api }: { api: Api }, workspace = scratchFolder()
     status,
     rest,
     receipts: () => api["capability/receipts"]({ goal }),
-    async allow(limits: { actions?: number; minutes?: number } = {}) {
+    async allow(limits: { actions?: number; minutes?: number; application?: string; window?: string } = {}) {
       const terms = await api["computer/terms"]({ goal, ...TARGET, ...limits });
       await api["computer/allow"]({ goal, ...TARGET, ...limits, consent: terms.consent });
       return terms;

@@ -4,9 +4,9 @@ import { type DraftScope, type DraftView, Failure, type Handover, MAX_RETRIES } 
 import type { Connection, ToolResult } from "../../session/index.ts";
 import type { Providers } from "../providers.ts";
 import { type DraftStart, openLog } from "./log.ts";
-import { type Action, type Report, report } from "./messages.ts";
+import { type Action, type Aim, type Refusal, type Report, report } from "./messages.ts";
 import { askExecutor } from "./terms.ts";
-import { describeObservation, REFUSALS } from "./texts.ts";
+import { describeObservation, HANDOVERS, REFUSALS } from "./texts.ts";
 
 /** One attempt's use of one window, with an executor of its own. */
 export type Draft = {
@@ -28,9 +28,14 @@ type DraftOptions = DraftStart & { scope: DraftScope; providers: Providers; onCh
 
 const OVER = { text: "The draft has stopped, and the window is the user's now. End your turn.", failed: true };
 
+/** Only the person can mend these, so the model gets no other try. */
+function isFinal(refusal: Refusal | undefined): refusal is Refusal & Handover {
+  return refusal !== undefined && refusal in HANDOVERS;
+}
+
 export function startDraft(options: DraftOptions): Draft {
   const { use, scope, providers, onChange } = options;
-  const target = { application: scope.application, window: scope.window };
+  const aim = (): Aim => ({ application: scope.application, window: scope.window, ...log.window() });
   const goal = goalOf(use.context.store, use.goal);
   const who = { goal: use.goal, agent: use.agent, workspace: goal.workspace, handle: agentOf(goal, use.agent).session };
   const log = openLog(options);
@@ -69,10 +74,10 @@ export function startDraft(options: DraftOptions): Draft {
     if (action && log.actions() >= scope.actions) await handOver("actions");
     if (over.signal.aborted) return OVER;
     if (action) log.recordIntent(action);
-    const answer = await ask(tool, action ?? target, signal);
+    const answer = await ask(tool, action ?? aim(), signal);
     if (over.signal.aborted) return OVER;
     if (answer && answer.effect !== "unknown") return resultOf(answer, action !== undefined);
-    await (signal.aborted ? end(log.revoke) : handOver("disconnected"));
+    await (signal.aborted ? end(log.revoke) : handOver(isFinal(answer?.refusal) ? answer.refusal : "disconnected"));
     return OVER;
   }
 
@@ -80,8 +85,8 @@ export function startDraft(options: DraftOptions): Draft {
     const { effect, observation, refusal } = answer;
     log.note(answer);
     onChange();
-    if (refusal === "locked" || refusal === "dialog") return handOver(refusal).then(() => OVER);
-    if (refusal || effect === "differs") refusals++;
+    if (isFinal(refusal)) return handOver(refusal).then(() => OVER);
+    if ((refusal && refusal !== "unsupported") || effect === "differs") refusals++;
     else if (wasAction) refusals = 0;
     if (refusals >= MAX_RETRIES) return handOver("retries").then(() => OVER);
     if (!observation) return { text: `Nothing was done. ${REFUSALS[refusal ?? "unresponsive"]}`, failed: true };
@@ -109,8 +114,8 @@ export function startDraft(options: DraftOptions): Draft {
     async finish(claim) {
       if (isCalling || claim === "interrupted" || claim === "failure") return end(log.revoke);
       if (log.actions() === 0) return end(() => log.close("completed"));
-      const { refusal, observation } = (await ask("observe", target, over.signal)) ?? {};
-      if (refusal === "locked" || refusal === "dialog") return handOver(refusal);
+      const { refusal, observation } = (await ask("observe", aim(), over.signal)) ?? {};
+      if (isFinal(refusal)) return handOver(refusal);
       if (!observation?.holds_draft) return handOver("lost");
       return end(() => log.close(claim === "complete" ? "stopped_at_gate" : "completed"));
     },

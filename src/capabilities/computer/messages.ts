@@ -9,6 +9,17 @@ export const tickInput = z.object({ ...element, checked: z.boolean() });
 
 export type Action = z.infer<typeof fillInput> | z.infer<typeof tickInput>;
 
+/** Which window of which process it is, whatever its title, and which page it shows. Neither holds any of its text. */
+const handle = z.strictObject({ window: z.string(), page: z.string() });
+
+/** `isBound` once this attempt has seen the window, after which no other will do. */
+export const aimInput = z.object({
+  application: z.string(),
+  window: z.string(),
+  handle: handle.optional(),
+  isBound: z.boolean(),
+});
+
 const control = z.strictObject({
   id: z.string(),
   role: z.string(),
@@ -21,8 +32,9 @@ const control = z.strictObject({
 
 const observation = z.strictObject({
   id: z.string(),
+  handle,
   controls: z.array(control),
-  /** Something was set in this run of the application, and all that was set is still there. */
+  /** Something was set in this window, and all that was set is still there. */
   holds_draft: z.boolean(),
 });
 
@@ -32,7 +44,9 @@ const refusal = z.enum([
   "too_large",
   "unresponsive",
   "stale",
-  "restarted",
+  "closed",
+  "elsewhere",
+  "unsupported",
   "changed",
   "wrong_element",
   "locked",
@@ -51,6 +65,8 @@ export const desktop = z.strictObject({
   lock: z.enum(["locked", "unlocked", "undetectable"]),
 });
 
+export type Aim = z.infer<typeof aimInput>;
+export type Handle = z.infer<typeof handle>;
 export type Control = z.infer<typeof control>;
 export type Observation = z.infer<typeof observation>;
 export type Refusal = z.infer<typeof refusal>;

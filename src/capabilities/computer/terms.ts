@@ -63,7 +63,13 @@ export async function allow(context: Context, id: string, scope: DraftScope, con
     throw new Failure("stale_file", t("computer.terms_changed"));
   }
   const operations = OPERATIONS.map((operation) => operation.id);
-  const binding = { capability: CONTENT_OPS, operations, extension: COMPUTER, revision, draft: { ...scope, consent } };
+  const binding = {
+    capability: CONTENT_OPS,
+    operations,
+    extension: COMPUTER,
+    revision,
+    draft: { ...scope, consent, allowed_at: Date.now() },
+  };
   setBinding(context.store, id, CONTENT_OPS, binding);
 }
 

@@ -9,7 +9,7 @@ import { attemptOf, goalOf, isAttemptOpen, type Store } from "./store.ts";
 
 export type Admitted = Attempt & Required<Pick<Attempt, "todo" | "turn">>;
 
-type Change = Partial<Pick<Receipt, "status" | "draft" | "detail">>;
+type Change = Partial<Pick<Receipt, "status" | "draft" | "detail" | "handle">>;
 
 /** The agent's open attempt. Throws unless its turn is running and nothing waits for the person. */
 export function admit(store: Store, goal: string, agent: string): Admitted {
@@ -77,7 +77,7 @@ export function hasDraft(store: Store, { goal, todo = "" }: Attempt): boolean {
   return drafts.some(({ draft, reconciled }) => draft?.actions || reconciled);
 }
 
-export function receiptView({ key, call, target, held, detail, ...shown }: Receipt): ReceiptView {
+export function receiptView({ key, call, target, handle, held, detail, ...shown }: Receipt): ReceiptView {
   // The key is private, so a short value cannot be guessed from the digest.
   return { ...shown, evidence: createHash("sha256").update(key).update(detail).digest("hex") };
 }

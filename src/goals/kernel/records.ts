@@ -350,6 +350,8 @@ export type Receipt = Omit<ReceiptView, "evidence"> & {
   call?: string;
   /** The digest of the window that it holds. */
   target?: string;
+  /** By which a later attempt finds that window, whatever its title has become. */
+  handle?: { window: string; page: string };
   /** It has opened a gate. */
   held?: true;
 };

@@ -244,6 +244,18 @@ export const GOAL_TEXTS = defineTexts(() => ({
     zh: "窗口连续 {count} 次拒绝了智能体。要重试吗？",
   },
   "gate.desktop_lost": { en: "The connection to the desktop was lost. Go on?", zh: "与桌面的连接中断了。要继续吗？" },
+  "gate.window_closed": {
+    en: "The window was closed, or its application ended. Open it again, and go on?",
+    zh: "窗口已被关闭，或其应用已退出。重新打开后要继续吗？",
+  },
+  "gate.window_elsewhere": {
+    en: "The window now shows another page or document. Go back to the one that you allowed, and go on?",
+    zh: "窗口现在显示的是另一个页面或文档。切回你允许的那一个后要继续吗？",
+  },
+  "gate.draft_lost": {
+    en: "At the end the window no longer showed what the agent had put there. Prepare the draft again?",
+    zh: "结束时，窗口中已不是智能体填入的内容。要重新起草吗？",
+  },
   "gate.stuck": {
     en: '"{todo}" still fails after replanning. {summary} Try again?',
     zh: "“{todo}”在重新规划之后仍然失败。{summary}要再试一次吗？",
@@ -286,7 +298,8 @@ export const GOAL_TEXTS = defineTexts(() => ({
   "budget.one_attempt": { en: "1 attempt", zh: "1 次尝试" },
   "budget.attempts": { en: "{count} attempts", zh: "{count} 次尝试" },
   "budget.tokens": { en: "{count} tokens", zh: "{count} token" },
-  "budget.minutes": { en: "{count} min", zh: "{count} 分钟" },
+  "budget.one_minute": { en: "1 minute", zh: "1 分钟" },
+  "budget.minutes": { en: "{count} minutes", zh: "{count} 分钟" },
   "budget.and": { en: "{first} and {next}", zh: "{first}、{next}" },
   "gate.plan": { en: "The agent has made this plan, and waits for you.", zh: "智能体制定了这个计划，正在等你确认。" },
   "gate.replan": {

@@ -94,6 +94,8 @@ export const pauses = defineStrings({
   minutes: { en: "It reached its limit of time.", zh: "用时已达上限。" },
   retries: { en: "The window refused the agent several times in a row.", zh: "智能体的操作连续多次被拒绝。" },
   disconnected: { en: "The connection to the desktop was lost.", zh: "与桌面的连接已断开。" },
+  closed: { en: "The window was closed, or its application ended.", zh: "窗口已被关闭，或其应用已退出。" },
+  elsewhere: { en: "The window now shows another page or document.", zh: "窗口现在显示的是另一个页面或文档。" },
   lost: {
     en: "At the end the window no longer showed what the agent had put there.",
     zh: "结束时，窗口中已不是智能体填入的内容。",

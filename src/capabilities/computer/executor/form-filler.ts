@@ -1,20 +1,20 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Target } from "../../../protocol/index.ts";
-import type { Action, Control, Refusal, Report } from "../messages.ts";
+import type { Action, Aim, Control, Refusal, Report } from "../messages.ts";
+import type { WindowElement } from "./controls.ts";
 import { screenLock } from "./lock.ts";
-import { readWindow, type WindowElement, type WindowSnapshot } from "./screen.ts";
+import { readWindow, type WindowSnapshot } from "./screen.ts";
 
 /** Sets text fields and check boxes, and can do nothing else: it has no way to press, click or type. */
 export type FormFiller = {
-  observe(target: Target): Promise<Report>;
+  observe(target: Aim): Promise<Report>;
   act(action: Action, signal: AbortSignal): Promise<Report>;
 };
 
 /** `stillValid` is false once the screen has been found locked. */
 type LastObservation = {
   id: string;
-  target: Target;
+  target: Aim;
   snapshot: WindowSnapshot;
   at: number;
   stillValid?: Promise<boolean>;
@@ -24,12 +24,16 @@ type LastObservation = {
 const ANSWER_MS = 7000;
 const FRESH_MS = 2 * 60_000;
 const LOCK_WATCH_MS = 1000;
+const READ_BACKS = 10;
+const READ_BACK_MS = 100;
 
 export function createFormFiller(): FormFiller {
   /** Only the latest observation can be acted on, and only once. */
   let seen: LastObservation | undefined;
-  /** The value that each field read back as after it was set, in this run of the application. */
-  let draft = { generation: "", values: new Map<string, Value>() };
+  /** The value that each field read back as after it was set, in the one window that it works in. */
+  const draft = new Map<string, Value>();
+  /** The fields whose application has refused to have them set. */
+  const unsupported = new Set<string>();
 
   /** A lock that comes and goes between two actions voids the observation too. */
   async function watchLock(watched: LastObservation): Promise<void> {
@@ -42,13 +46,22 @@ export function createFormFiller(): FormFiller {
     if (await isFresh(watched)) void watchLock(watched);
   }
 
-  function publish(target: Target, snapshot: WindowSnapshot): Report {
+  function publish(target: Aim, snapshot: WindowSnapshot): Report {
     if (snapshot.hasDialog) return { refusal: "dialog" };
-    seen = { id: `o${randomBytes(3).toString("hex")}`, target, snapshot, at: Date.now() };
+    const { handle, parts } = snapshot;
+    seen = {
+      id: `o${randomBytes(3).toString("hex")}`,
+      target: { ...target, handle, isBound: true },
+      snapshot,
+      at: Date.now(),
+    };
     void watchLock(seen);
     const isKept = ([key, value]: [string, Value]): boolean => valueIn(snapshot, key) === value;
-    const holds_draft = draft.generation === snapshot.generation && [...draft.values].every(isKept);
-    return { observation: { id: seen.id, controls: snapshot.parts.map(({ control }) => control), holds_draft } };
+    const holds_draft = draft.size > 0 && [...draft].every(isKept);
+    const controls = parts.map(({ key, control }) =>
+      unsupported.has(key) ? { ...control, takes: undefined } : control,
+    );
+    return { observation: { id: seen.id, handle, controls, holds_draft } };
   }
 
   async function dispatch(
@@ -57,12 +70,29 @@ export function createFormFiller(): FormFiller {
     action: Action,
   ): Promise<Report> {
     const wanted = "text" in action ? action.text : action.checked;
-    const after = await inTime(set(part, wanted).then(() => readWindow(target)));
+    const old = valueIn(before, part.key);
+    let isSent = true;
+    async function setAndReadBack(): Promise<WindowSnapshot | Refusal> {
+      isSent = await set(part, wanted);
+      // A browser answers first, and changes its page afterwards.
+      for (let tries = 1; ; tries++) {
+        const now = await look(target);
+        const isPending = isSent && typeof now !== "string" && wanted !== old && valueIn(now, part.key) === old;
+        if (!isPending || tries === READ_BACKS) return now;
+        await sleep(READ_BACK_MS);
+      }
+    }
+    const after = await inTime(
+      setAndReadBack().catch(async () => ((await look(target)) === "closed" ? "closed" : "unresponsive")),
+    );
     // A write to a frozen application takes effect when it responds again, so a timeout is never retried.
-    if (typeof after === "string" || after.generation !== before.generation) return { effect: "unknown" };
-    if (draft.generation !== after.generation) draft = { generation: after.generation, values: new Map() };
+    if (typeof after === "string") return { effect: "unknown", refusal: after };
     const value = valueIn(after, part.key);
-    draft.values.set(part.key, value);
+    if (!isSent && value === old) {
+      unsupported.add(part.key);
+      return { refusal: "unsupported" };
+    }
+    draft.set(part.key, value);
     return { effect: value === wanted ? "confirmed" : "differs", ...publish(target, after) };
   }
 
@@ -97,8 +127,13 @@ function valueIn({ parts }: WindowSnapshot, key: string): Value {
   return control?.checked ?? control?.value;
 }
 
-async function lookIfUnlocked(target: Target): Promise<WindowSnapshot | Refusal> {
-  const [lock, snapshot] = await Promise.all([screenLock(), readWindow(target)]);
+/** A window that closes while it is read fails the reading, and the second then finds it gone. */
+function look(target: Aim): Promise<WindowSnapshot | Refusal> {
+  return readWindow(target).catch(() => readWindow(target));
+}
+
+async function lookIfUnlocked(target: Aim): Promise<WindowSnapshot | Refusal> {
+  const [lock, snapshot] = await Promise.all([screenLock(), look(target)]);
   return lock === "locked" ? "locked" : snapshot;
 }
 
@@ -106,15 +141,22 @@ async function lookIfUnlocked(target: Target): Promise<WindowSnapshot | Refusal>
 function partFor(action: Action, observed: WindowSnapshot, now: WindowSnapshot | Refusal): WindowElement | Refusal {
   if (typeof now === "string") return now;
   if (now.hasDialog) return "dialog";
-  if (now.generation !== observed.generation) return "restarted";
   if (now.state !== observed.state) return "changed";
   const part = now.parts.find(({ control }) => control.id === action.element);
   return part?.control.takes === ("text" in action ? "fill" : "tick") ? part : "wrong_element";
 }
 
-async function set({ element, control }: WindowElement, value: string | boolean): Promise<void> {
-  if (typeof value === "string") await element.setValue(value);
-  else if (control.checked !== value) await element.toggle();
+/** False if the application does not let this element be set. */
+async function set({ element, control }: WindowElement, value: string | boolean): Promise<boolean> {
+  const { ActionNotSupportedError } = await import("@crowecawcaw/xa11y");
+  try {
+    if (typeof value === "string") await element.setValue(value);
+    else if (control.checked !== value) await element.toggle();
+    return true;
+  } catch (error) {
+    if (error instanceof ActionNotSupportedError) return false;
+    throw error;
+  }
 }
 
 function inTime<Result>(work: Promise<Result>): Promise<Result | "unresponsive"> {

@@ -1,11 +1,8 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { windowsProgram } from "../../../system/index.ts";
 import type { Desktop } from "../messages.ts";
+import { ask, output } from "./programs.ts";
 
 type Lock = Desktop["lock"];
-
-const ANSWER_MS = 10_000;
 
 export async function screenLock(): Promise<Lock> {
   switch (process.platform) {
@@ -26,15 +23,6 @@ async function screenSaverLock(): Promise<Lock> {
   return answers.length === 0 ? "undetectable" : lockedIf(/boolean true/, answers.join());
 }
 
-function ask(service: string, method: string): Promise<string> {
-  const path = `/${service.replaceAll(".", "/")}`;
-  return output("dbus-send", ["--session", "--print-reply", `--dest=${service}`, path, `${service}.${method}`]);
-}
-
 function lockedIf(sign: RegExp, answer: string): Lock {
   return sign.test(answer) ? "locked" : "unlocked";
-}
-
-async function output(program: string, args: string[]): Promise<string> {
-  return (await promisify(execFile)(program, args, { windowsHide: true, timeout: ANSWER_MS })).stdout;
 }

@@ -1,8 +1,7 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import * as z from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
-import { type Desktop, fillInput, type Report, tickInput } from "../messages.ts";
+import { aimInput, type Desktop, fillInput, type Report, tickInput } from "../messages.ts";
 import { createFormFiller } from "./form-filler.ts";
 import { screenLock } from "./lock.ts";
 import { openWindows } from "./screen.ts";
@@ -25,10 +24,8 @@ server.registerTool("windows", { description: "List the open windows." }, async 
   return answer({ windows: windows.filter(({ application, window }) => application && window), lock });
 });
 
-server.registerTool(
-  "observe",
-  { description: "Read one window.", inputSchema: { application: z.string(), window: z.string() } },
-  async (target) => answer(await form.observe(target)),
+server.registerTool("observe", { description: "Read one window.", inputSchema: aimInput }, async (target) =>
+  answer(await form.observe(target)),
 );
 
 server.registerTool("fill", { description: "Set a text field.", inputSchema: fillInput }, async (action, { mcpReq }) =>

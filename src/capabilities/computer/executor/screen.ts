@@ -1,20 +1,20 @@
+import { hash } from "node:crypto";
 import type { Element } from "@crowecawcaw/xa11y";
 import type { Target } from "../../../protocol/index.ts";
-import type { Control, Refusal } from "../messages.ts";
-import { controlOf, isSecret, isText } from "./controls.ts";
+import type { Aim, Handle, Refusal } from "../messages.ts";
+import { isMasked, isText, type Node, partsOf, type WindowElement } from "./controls.ts";
+import { type Box, inReadingOrder } from "./layout.ts";
 
-/** `key` identifies the same element in a later snapshot. */
-export type WindowElement = { element: Element; key: string; control: Control };
-
-/** One window at one moment. `generation` differs once the application has restarted, and `state` after any change. */
-export type WindowSnapshot = { generation: string; state: string; parts: WindowElement[]; hasDialog: boolean };
+/** One window at one moment. `state` differs after any change but of its title. */
+export type WindowSnapshot = { handle: Handle; state: string; parts: WindowElement[]; hasDialog: boolean };
 
 type Window = Target & { element: Element; siblings: Element[] };
 
 const MAX_ELEMENTS = 1000;
-
-/** Each field that has been a password in this executor's life. It stays one if the person reveals its text. */
-const everSecret = new Set<string>();
+/** GTK puts what is not on the screen at the lowest coordinate. */
+const NOWHERE = -(2 ** 31);
+/** How editors show that a document has unsaved changes. */
+const EDIT_MARKS = /[*•●] ?| [—-] Edited$/g;
 
 /** With `application`, no other application's windows are read. */
 export async function openWindows(application?: string): Promise<Window[]> {
@@ -27,40 +27,68 @@ export async function openWindows(application?: string): Promise<Window[]> {
   return (await Promise.all(windows)).flat();
 }
 
-/** Exactly one window must match. There is no falling back to the first, or to the one in front. */
-export async function readWindow(target: Target): Promise<WindowSnapshot | Refusal> {
-  const [found, twin] = (await openWindows(target.application)).filter(({ window }) => window === target.window);
+/**
+ * The window with the handle. The title finds it only the first time, or if an earlier attempt's window has closed, and then
+ * exactly one must have it. There is no falling back to the first, or to the one in front.
+ */
+export async function readWindow({ handle, isBound, ...target }: Aim): Promise<WindowSnapshot | Refusal> {
+  const open = await openWindows(target.application);
+  const known = open.filter(({ element }) => identityOf(element) === handle?.window);
+  if (isBound && known.length === 0) return "closed";
+  const [found, twin] = known.length > 0 ? known : open.filter(({ window }) => window === target.window);
   if (!found) return "no_window";
   if (twin) return "ambiguous";
   const { element: window, siblings } = found;
-  const elements = await elementsOf(window, { left: MAX_ELEMENTS });
-  if (elements.length > MAX_ELEMENTS) return "too_large";
+  const nodes = await nodesOf({ element: window }, { left: MAX_ELEMENTS });
+  if (nodes.length > MAX_ELEMENTS) return "too_large";
 
-  // On Linux each run of an application has a bus name that is never used again, as a process id can be.
-  const generation = JSON.stringify([window.pid, window.raw.bus_name, window.stableId]);
-  const parts = partsOf(elements, generation);
+  const now = { window: identityOf(window), page: pageOf(nodes) };
+  // The person allowed what the window showed, and not whatever tab they turn to next.
+  const isRetitled = found.window.replace(EDIT_MARKS, "") !== target.window.replace(EDIT_MARKS, "");
+  if (isRetitled && now.page !== handle?.page) return "elsewhere";
+  const parts = await partsOf(nodes, now.window);
   return {
-    generation,
-    state: JSON.stringify(parts.map(({ element, key, control }) => [key, control, element.focused])),
+    handle: now,
+    state: JSON.stringify(parts.slice(1).map(({ element, key, control }) => [key, control, element.focused])),
     parts,
     hasDialog:
       siblings.some((other) => other !== window && (other.modal || ["dialog", "alert"].includes(other.role))) ||
-      elements.slice(1).some(({ role }) => role === "dialog"),
+      nodes.slice(1).some(({ element }) => element.role === "dialog"),
   };
 }
 
-function partsOf(elements: Element[], generation: string): WindowElement[] {
-  const keyed = elements.map((element, index) => ({ element, key: element.stableId ?? String(index) }));
-  for (const [index, { element, key }] of keyed.entries()) {
-    if (isSecret(element, elements[index - 1])) everSecret.add(generation + key);
-  }
-  const secrets = new Set(keyed.filter(({ key }) => everSecret.has(generation + key)).map(({ element }) => element));
-  return keyed.map(({ element, key }, index) => ({ element, key, control: controlOf(element, `e${index}`, secrets) }));
+/** On Linux each run of an application has a bus name of its own, and each window a path. Elsewhere windows can share an id. */
+function identityOf({ pid, raw, stableId, name }: Element): string {
+  return hash(
+    "sha256",
+    JSON.stringify([pid, raw.bus_name, stableId, raw.object_path ?? name?.replace(EDIT_MARKS, "")]),
+  );
+}
+
+/** What tells one tab from another: a browser's page, or else the first field. */
+function pageOf(nodes: Node[]): string {
+  const elements = nodes.map(({ element }) => element);
+  return (elements.find(({ role }) => role === "web_area") ?? elements.find(isText))?.stableId ?? "";
 }
 
 /** What is visible, in reading order, until the allowance is spent. A field's children can repeat a password's text. */
-async function elementsOf(element: Element, allowance: { left: number }): Promise<Element[]> {
-  if (allowance.left-- <= 0 || isText(element) || isSecret(element)) return [element];
-  const children = (await element.children()).filter(({ visible }) => visible);
-  return [element, ...(await Promise.all(children.map((child) => elementsOf(child, allowance)))).flat()];
+async function nodesOf(node: Node, allowance: { left: number }, isInPage = false): Promise<Node[]> {
+  const { element } = node;
+  const { role, name } = element;
+  // Menus can hold hundreds of items, and none can be chosen.
+  if (allowance.left-- <= 0 || isText(element) || isMasked(element) || role === "menu_bar") return [node];
+  const isEcho = (child: Element): boolean => role === "static_text" && child.role === role && child.name === name;
+  const children = (await element.children())
+    .filter((child) => child.visible && !isEcho(child))
+    .map((child) => ({ element: child, box: boxOf(child) }));
+  // A page's own order is the one to read it in, and its wrapped lines have boxes that overlap.
+  const keepsOrder = isInPage || role === "web_area";
+  const inside = (keepsOrder ? children : inReadingOrder(children)).map((child) =>
+    nodesOf(child, allowance, keepsOrder),
+  );
+  return [{ ...node, holdsOthers: children.length > 0 }, ...(await Promise.all(inside)).flat()];
+}
+
+function boxOf({ bounds }: Element): Box | undefined {
+  return bounds && bounds.x > NOWHERE && bounds.width > 0 && bounds.height > 0 ? bounds : undefined;
 }
