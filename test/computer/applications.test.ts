@@ -17,7 +17,7 @@ async function setApplication(application: string, window: string, args: string[
   const isOpen = async () => (await stage.api["computer/windows"]({})).some((open) => open.window === window);
   await vi.waitUntil(isOpen, { timeout: 60_000, interval: 500 });
   await stage.allow({ application, window });
-  /** With no window manager, the keyboard goes to what the pointer is over. */
+  /** There is no window manager to give it the keyboard. */
   function keys(...words: string[]) {
     const id = stage.desktop.xdotool("search", "--onlyvisible", "--pid", `${started.child.pid}`).split("\n")[0];
     stage.desktop.xdotool("windowraise", id, "windowfocus", "--sync", id, ...words);
@@ -40,7 +40,8 @@ test("zenity: fields are named by where they lie, in reading order, and the visi
   expect(app.model.bodies.join()).not.toContain("hunter2");
   // OK would have ended it.
   expect(app.child.exitCode).toBeNull();
-  app.keys("key", "alt+o");
+  // Past the other two fields and Cancel.
+  app.keys("key", "Tab", "Tab", "Tab", "Tab", "space");
   expect(await app.nextLine()).toBe("hunter2|Ada|第二");
 });
 

@@ -19,7 +19,7 @@ export function aim(told: string, field: string) {
   const latest = told.slice(told.lastIndexOf("Observation o"));
   return {
     observation: /Observation (\w+)/.exec(latest)?.[1],
-    element: new RegExp(`^(e\\d+) \\w+ "${field}"`, "m").exec(latest)?.[1],
+    element: new RegExp(`^(e\\d+) (?!static_text)\\w+ "${field}"`, "m").exec(latest)?.[1],
   };
 }
 

@@ -266,7 +266,7 @@ test("the model is told how its check ended before, and the budget's gate names 
   const [{ text, i18n }] = (await app.run()).gates;
   expect(lastOrder(app.model.requests[0])).toContain("Before the goal it failed with exit code 7.");
   expect(text).toContain("budget of 1 attempt and 2 tokens");
-  expect(translate({ message: text, i18n }, "zh")).toContain("1 次尝试、2 token");
+  expect(translate({ message: text, i18n }, "zh")).toContain("1 次尝试、2 个 token");
 });
 
 test("a todo that changes no test costs one run, besides the one before and the one at delivery", async () => {

@@ -27,7 +27,7 @@ export const REFUSALS: Record<Exclude<Refusal, Handover>, string> = {
   unresponsive: "The application does not answer. Observe again.",
   stale: "That observation is not the latest, or is too old. Observe again.",
   unsupported:
-    "This application lets the element be read, but not set. Give the user its text in your answer, for them to put in.",
+    "This application lets the element be read, but not set. Give the user its text in your answer, for them to put in. Observe again to go on.",
   changed: "The window has changed since you observed it, perhaps by the user's hand. Observe again.",
   wrong_element: "That element does not take this action. Observe again, and use one that is marked for it.",
 };

@@ -18,6 +18,8 @@ const STOP_IF_REJECTED: ReadonlySet<GateKind> = new Set(["stuck", "check", "faul
 
 const MENDED_IN_FOLDER: ReadonlySet<GateKind> = new Set(["question", "stuck", "check"]);
 
+const AMOUNTS = { attempts: "budget.attempts", tokens: "budget.tokens", minutes: "budget.minutes" } as const;
+
 export function openGate(store: Store, goal: string, draft: GateDraft, at: number): void {
   const todo = draft.todo ? todoOf(store, goal, draft.todo) : undefined;
   const { message: text, i18n } = worded(draft.text);
@@ -51,7 +53,7 @@ export function budgetGate(goal: Goal): GateDraft {
     if (limit === "cost") return cost ? describeCost({ amount, currency: cost.currency }) : `${amount}`;
     if (limit === "attempts" && amount === 1) return t("budget.one_attempt");
     if (limit === "minutes" && amount === 1) return t("budget.one_minute");
-    return t(`budget.${limit}`, { count: amount.toLocaleString("en") });
+    return t(AMOUNTS[limit], { count: amount.toLocaleString("en") });
   });
   const limits = amounts.reduce((first, next) => t("budget.and", { first, next }));
   return { kind: "budget", text: t("gate.budget", { limits }) };

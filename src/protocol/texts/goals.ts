@@ -297,7 +297,7 @@ export const GOAL_TEXTS = defineTexts(() => ({
   },
   "budget.one_attempt": { en: "1 attempt", zh: "1 次尝试" },
   "budget.attempts": { en: "{count} attempts", zh: "{count} 次尝试" },
-  "budget.tokens": { en: "{count} tokens", zh: "{count} token" },
+  "budget.tokens": { en: "{count} tokens", zh: "{count} 个 token" },
   "budget.one_minute": { en: "1 minute", zh: "1 分钟" },
   "budget.minutes": { en: "{count} minutes", zh: "{count} 分钟" },
   "budget.and": { en: "{first} and {next}", zh: "{first}、{next}" },

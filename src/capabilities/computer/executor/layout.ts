@@ -50,7 +50,8 @@ export function readingOf(field: Placed, all: Placed[], isSecret: (text: string)
   const isUnclaimed = (item: Placed | undefined): boolean =>
     namesSecret(item) && !Object.values(ONWARD).some((side) => leadsToField(item, side));
   const isBesideSecret =
-    Object.values(ONWARD).some((side) => isUnclaimed(next(field, side))) || (namesSecret(above) && !isTaken);
+    Object.values(ONWARD).some((side) => isUnclaimed(next(field, side))) ||
+    (above !== label && namesSecret(above) && !isTaken);
   return { label: label.text, isBesideSecret };
 }
 

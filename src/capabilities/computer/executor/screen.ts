@@ -75,8 +75,9 @@ function pageOf(nodes: Node[]): string {
 async function nodesOf(node: Node, allowance: { left: number }, isInPage = false): Promise<Node[]> {
   const { element } = node;
   const { role, name } = element;
-  // Menus can hold hundreds of items, and none can be chosen.
-  if (allowance.left-- <= 0 || isText(element) || isMasked(element) || role === "menu_bar") return [node];
+  // Menus can hold hundreds of items, and none can be chosen. GTK calls the pages behind other tabs visible.
+  const isShut = role === "menu_bar" || (role === "tab" && !element.selected);
+  if (allowance.left-- <= 0 || isText(element) || isMasked(element) || isShut) return [node];
   const isEcho = (child: Element): boolean => role === "static_text" && child.role === role && child.name === name;
   const children = (await element.children())
     .filter((child) => child.visible && !isEcho(child))
