@@ -5,6 +5,7 @@ import type { Api } from "../../src/protocol/methods.ts";
 import { MESSAGES_A_TURN, writeLongSession } from "../../test/browser/long-session.ts";
 import { launchChromium } from "../../test/support/browser.ts";
 import { drips, type ScriptedModel, startModel } from "../../test/support/model.ts";
+import { timeUntil } from "../support/frames.ts";
 import { saveModel, serve } from "../support/longhaul.ts";
 import { newPlace } from "../support/place.ts";
 import { median, p95 } from "../support/stats.ts";
@@ -16,28 +17,6 @@ const STREAMS = 5;
 const TYPED = "the quick brown fox jumps over the lazy dog ".repeat(3);
 const PARAGRAPH = "Each **total** is summed once by `reduce`, and then rounded to the nearest cent.\n\n";
 const REPLY = `${PARAGRAPH.repeat(4)}\`\`\`js\n${"const total = sum(items);\n".repeat(6)}\`\`\`\n\n`.repeat(100);
-
-/** Milliseconds from the input event that `act` causes until the frame in which `selector` holds `words` is drawn. */
-async function timeUntil(page: Page, act: () => Promise<void>, selector: string, words: string) {
-  const watch = await page.evaluateHandle(
-    ([selector, words]) => {
-      let start = Number.NaN;
-      for (const type of ["pointerdown", "input"]) {
-        addEventListener(type, (event) => (start ||= event.timeStamp), { once: true, capture: true });
-      }
-      async function watch() {
-        do await new Promise(requestAnimationFrame);
-        while (!start || !document.querySelector(selector)?.textContent.includes(words));
-        await new Promise((drawn) => setTimeout(drawn));
-        return performance.now() - start;
-      }
-      return { ms: watch() };
-    },
-    [selector, words],
-  );
-  await act();
-  return watch.evaluate(({ ms }) => ms);
-}
 
 async function openTimes(page: Page, size: number) {
   const item = (title: string) => page.locator(".session-item .side-main", { hasText: new RegExp(`^${title}`) });

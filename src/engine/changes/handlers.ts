@@ -96,7 +96,8 @@ function targetOf(request: UndoRequest): UndoRequest {
 /** A worker that outlives its turn keeps that turn's checkpoint open, although the session looks idle. */
 function namingSubagent(folder: string, error: unknown): unknown {
   if (!(error instanceof Failure) || error.code !== "session_busy") return error;
-  const task = readSubagents(folder).find(({ type, state }) => type === "worker" && state === "running")?.task;
+  // Until it ends, a subagent is stored as a crash would leave it.
+  const task = readSubagents(folder).find(({ type, state }) => type === "worker" && state === "suspended")?.task;
   if (!task) return error;
   const start = task.length > TASK_CHARS ? `${task.slice(0, TASK_CHARS)}…` : task;
   return new Failure("session_busy", t("undo.held_by_subagent", { task: start }));

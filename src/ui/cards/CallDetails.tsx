@@ -57,7 +57,7 @@ export function CallDetails({ call, children }: { call: AskedCall; children?: Re
 }
 
 function WholePreview({ preview }: { preview: Preview }): ReactNode {
-  if (preview.kind === "diff") return <Diff diff={preview.diff} />;
+  if (preview.kind === "diff") return <Diff diff={preview.diff} path={preview.path} />;
   return (
     <pre>
       <Literal>{preview.kind === "command" ? preview.command : preview.text}</Literal>

@@ -2,7 +2,7 @@ import { ArchiveRestore, Undo2 } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { Asked, FileChange, TurnChanges } from "../../protocol/index.ts";
 import { describeCommand, useCommand } from "../app/commands.ts";
-import { type ChangesTarget, showChanges, showConversation } from "../app/navigation.ts";
+import { type ChangesTarget, goBack, showChanges, showConversation } from "../app/navigation.ts";
 import { formatTime } from "../i18n/format.ts";
 import { Button } from "../kit/Button.tsx";
 import { Empty } from "../kit/Empty.tsx";
@@ -11,8 +11,11 @@ import { Problem } from "../kit/Problem.tsx";
 import { Select } from "../kit/Select.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
 import type { Feed } from "../session/feed.ts";
+import { GoalComments, SessionComments } from "./CommentBar.tsx";
+import { commentText } from "./comment-strings.ts";
 import { FileList } from "./FileList.tsx";
 import { FilePane } from "./FilePane.tsx";
+import { useHunkUndo } from "./HunkUndo.tsx";
 import { RemovedDialog } from "./RemovedDialog.tsx";
 import { text } from "./strings.ts";
 import { undoing } from "./undoing.ts";
@@ -25,6 +28,9 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
   const { session } = feed;
   const { data: changes, failure } = useEngineQuery("changes/list", { session });
   const questions = useEngineQuery("history/questions", { session }).data ?? [];
+  // An agent's session shows its goal's work, so comments here are for the goal.
+  const { data: goal } = useEngineQuery("goal/of_session", { session });
+  const hunkUndo = useHunkUndo(session);
   const [filter, setFilter] = useState("");
   const [showsRemoved, setShowsRemoved] = useState(false);
   const bar = useRef<HTMLDivElement>(null);
@@ -38,6 +44,12 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
   if (failure) return <Problem failure={failure} />;
   if (!changes) return null;
 
+  const nameOf = (id: string): string =>
+    wordsFor(
+      turns.find(({ turn_id }) => turn_id === id),
+      turns,
+      questions,
+    );
   const scopes = turns.toReversed().map((each) => ({ value: each.turn_id, label: turnLabel(each, turns, questions) }));
   return (
     <section className="changes" aria-label={describeCommand("changes").label}>
@@ -65,7 +77,14 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
       {chosen && (
         <div className="changes-body">
           <FileList files={files} chosen={chosen} onChoose={(path) => showChanges({ turn: turn?.turn_id, path })} />
-          <FilePane session={session} turn={turn?.turn_id} path={chosen.path} />
+          <FilePane
+            session={session}
+            owner={goal?.id ?? session}
+            turn={turn?.turn_id}
+            path={chosen.path}
+            hunkUndo={hunkUndo}
+            nameOf={nameOf}
+          />
         </div>
       )}
       {!chosen && filter && (
@@ -74,6 +93,8 @@ export function ChangesView({ feed, target }: { feed: Feed; target: ChangesTarge
       {!chosen && !filter && (
         <Empty action={<Button onClick={() => showConversation()}>{text.back}</Button>}>{text.noChanges}</Empty>
       )}
+      {hunkUndo.strip}
+      {goal ? <GoalComments goal={goal.id} onSent={goBack} /> : <SessionComments session={session} />}
     </section>
   );
 }
@@ -97,9 +118,13 @@ function filterFiles(files: FileChange[], filter: string): FileChange[] {
 }
 
 /** A turn goes by the person's last message before it, and an undo by what it undid. */
-function wordsFor(turn: TurnChanges, turns: TurnChanges[], questions: Asked[]): string {
-  if (turn.kind === "turn") return questions.findLast(({ at }) => at <= turn.at)?.text ?? "";
-  const undone = turns.find(({ turn_id }) => turn.undoes?.includes(turn_id));
+function wordsFor(turn: TurnChanges | undefined, turns: TurnChanges[], questions: Asked[]): string {
+  if (!turn) return text.anUndo;
+  const { kind, part, undoes } = turn;
+  if (kind === "turn") return questions.findLast(({ at }) => at <= turn.at)?.text ?? "";
+  if (part)
+    return text.undoOf(part.lines ? commentText.heading(part.path, commentText.lines(...part.lines)) : part.path);
+  const undone = turns.find(({ turn_id }) => undoes?.includes(turn_id));
   return undone ? text.undoOf(wordsFor(undone, turns, questions)) : text.anUndo;
 }
 

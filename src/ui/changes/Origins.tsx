@@ -8,14 +8,20 @@ import { decisions } from "../ledger/record-strings.ts";
 import { verbOf } from "../transcript/strings.ts";
 import { text } from "./strings.ts";
 
+type OriginsProps = { origins: ChangeOrigin[]; total: number; nameOf(turn: string): string };
+
 /** Each call that changed a file, latest first, one click from its records. */
-export function Origins({ origins, total }: { origins: ChangeOrigin[]; total: number }): ReactNode {
+export function Origins({ origins, total, nameOf }: OriginsProps): ReactNode {
   return (
     <ul className="origins" aria-label={text.origins}>
       {origins.toReversed().map((origin, index) => (
         <li key={index}>
           <time className="meta">{formatTime(origin.at)}</time>
-          {origin.call ? <CallOrigin call={origin.call} approval={origin.approval} /> : <TurnOrigin {...origin} />}
+          {origin.call ? (
+            <CallOrigin call={origin.call} approval={origin.approval} />
+          ) : (
+            <TurnOrigin start={origin.start} name={nameOf(origin.turn_id)} />
+          )}
         </li>
       ))}
       {total > origins.length && <li className="meta">{text.more(total - origins.length)}</li>}
@@ -49,8 +55,8 @@ function CallOrigin({
   );
 }
 
-function TurnOrigin({ start }: ChangeOrigin): ReactNode {
-  if (!start) return <span>{text.anUndo}</span>;
+function TurnOrigin({ start, name }: { start?: string; name: string }): ReactNode {
+  if (!start) return <span className="truncate spacer">{name}</span>;
   return (
     <>
       <span className="truncate spacer">{text.someCall}</span>

@@ -16,17 +16,28 @@ export const text = defineStrings({
   noChanges: { en: "There are no changes to files here.", zh: "这里没有文件改动。" },
   back: { en: "Back to the conversation", zh: "返回对话" },
   noLines: {
-    en: "No lines to show: this is a folder, a binary file or a file over 2 MB.",
-    zh: "没有可显示的行：这是文件夹、二进制文件或超过 2 MB 的文件。",
+    en: "No lines to show: this is a folder, a binary file, or text over 2 MB.",
+    zh: "没有可显示的行：这是文件夹、二进制文件或超过 2 MB 的文本。",
   },
   sameLines: { en: "No line differs, apart from line endings or encoding.", zh: "除换行符或编码外，没有不同的行。" },
   modes: {
     en: (from: string, to: string) => `Mode changed from ${from} to ${to}.`,
     zh: (from: string, to: string) => `权限从 ${from} 改为 ${to}。`,
   },
-  unchanged: {
-    en: (count: number) => plural(count, "unchanged line"),
-    zh: (count: number) => `${formatCount(count)} 行未改动`,
+  byText: {
+    en: "Compared by its text. Changes to formatting and pictures do not show.",
+    zh: "按文字内容比较，不显示格式和图片的改动。",
+  },
+  sameText: {
+    en: "Its text is the same. Formatting or pictures may differ.",
+    zh: "文字内容相同，格式或图片可能不同。",
+  },
+  sideBySide: { en: "Side by side", zh: "并排显示" },
+  before: { en: "Before", zh: "改动前" },
+  after: { en: "After", zh: "改动后" },
+  badImage: {
+    en: "It is damaged, or of a kind that the window cannot show.",
+    zh: "图片已损坏，或是窗口无法显示的格式。",
   },
   more: {
     en: (count: number) => `and ${formatCount(count)} more`,
@@ -42,6 +53,16 @@ export const text = defineStrings({
 
   undoTurn: { en: "Undo turn", zh: "撤销这一轮" },
   undoFile: { en: "Undo file", zh: "撤销此文件" },
+  undoHunk: { en: "Undo hunk", zh: "撤销此处" },
+  redoHunk: { en: "Bring back", zh: "恢复此处" },
+  hunkUndone: {
+    en: (path: string) => `One hunk of ${path} was undone.`,
+    zh: (path: string) => `已撤销 ${path} 的一处改动。`,
+  },
+  keptBecause: {
+    en: (path: string, cause: string) => `${path} was left as it is. ${cause}.`,
+    zh: (path: string, cause: string) => `${path} 保持原样：${cause}。`,
+  },
   undoUndo: { en: "Undo the undo", zh: "取消这次撤销" },
   rewind: { en: "Rewind to here", zh: "回退到这里" },
   rewindNote: {

@@ -8,7 +8,7 @@ import { createStore } from "../store.ts";
 
 /** `kind` is also the key of the dialog's title in `strings.ts`. */
 export type UndoRequest =
-  | { kind: "undoTurn" | "undoFile" | "undoUndo"; session: string; turn_id: string; file?: string }
+  | { kind: "undoTurn" | "undoFile" | "undoUndo"; session: string; turn_id?: string; file?: string }
   | { kind: "rewind"; session: string; message_id: string };
 
 export type Choices = { force: boolean; include: string[] | "all" };

@@ -82,7 +82,7 @@ function File({
         <Row change={change} />
       </summary>
       {failure && <Problem failure={failure} />}
-      {diff && <Diff diff={diff} />}
+      {diff && <Diff diff={diff} path={change.path} />}
     </details>
   );
 }

@@ -2,24 +2,10 @@ import { toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { type ReactNode, useEffect, useState } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
 import { CopyButton } from "./CopyButton.tsx";
-import type { Highlighted, HighlightJob } from "./highlight.worker.ts";
+import { highlight } from "./highlight.ts";
 import "./code.css";
 
 const MAX_HIGHLIGHTED_CHARS = 20_000;
-
-let worker: Worker | undefined;
-
-function highlight(job: HighlightJob): Promise<Highlighted | undefined> {
-  worker ??= new Worker(new URL("./highlight.worker.ts", import.meta.url), { type: "module" });
-  const { port1, port2 } = new MessageChannel();
-  worker.postMessage(job, [port2]);
-  return new Promise((resolve) => {
-    port1.onmessage = ({ data }) => {
-      port1.close();
-      resolve(data);
-    };
-  });
-}
 
 /** Whole lines are coloured off the main thread. What has streamed in since follows them plain, so nothing flickers. */
 export function CodeBlock({ code, language = "" }: { code: string; language?: string }): ReactNode {

@@ -21,6 +21,11 @@ export const text = defineStrings({
   diagram: { en: "Diagram", zh: "图表" },
   diagramSource: { en: "The diagram's source", zh: "图表源码" },
   badDiagram: { en: "This diagram could not be drawn.", zh: "这张图表无法绘制。" },
+  unchanged: {
+    en: (count: number) => plural(count, "unchanged line"),
+    zh: (count: number) => `${formatCount(count)} 行未改动`,
+  },
+  noNewline: { en: "No newline at end of file", zh: "文件末尾没有换行符" },
   footnotes: { en: "Footnotes", zh: "脚注" },
   image: { en: (name: string) => `Image, not loaded: ${name}`, zh: (name: string) => `图片（未加载）：${name}` },
 });

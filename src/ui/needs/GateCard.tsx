@@ -18,7 +18,7 @@ import { useEngineQuery } from "../query/hooks.ts";
 import { useStore } from "../store.ts";
 import { BudgetSpent } from "./BudgetSpent.tsx";
 import { PlanSteps } from "./PlanSteps.tsx";
-import { Review } from "./Review.tsx";
+import { Review, useReviewComments } from "./Review.tsx";
 import { approveLabels, denyLabels, text, titles } from "./strings.ts";
 import "./needs.css";
 
@@ -30,13 +30,16 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
   const { data: call, failure: callFailure } = useEngineQuery("gate/call", { gate: id });
   const { data: patch, failure: patchFailure } = useEngineQuery("gate/patch", { gate: id });
   const { busy, failure = loadFailure ?? callFailure ?? patchFailure, run } = useAction();
+  const comments = useReviewComments(gate);
   const isQuestion = kind === "question";
   // Approving stays disabled until the gate's detail has loaded.
   const isLoaded = detail !== undefined && call !== undefined && patch !== undefined;
   const canApprove = !busy && isLoaded && (!isQuestion || typed.trim() !== "");
 
   function resolve(approve: boolean, words = typed): void {
-    void run(() => api["gate/resolve"]({ gate: id, approve, text: words.trim() || undefined }));
+    const answer = (...parts: string[]): Promise<boolean> =>
+      api["gate/resolve"]({ gate: id, approve, text: [words, ...parts].join("\n\n").trim() || undefined });
+    void run(() => (approve || !comments ? answer() : comments.send(answer)));
   }
 
   return (
@@ -62,6 +65,7 @@ export function GateCard({ gate, links }: { gate: GateView; links?: ReactNode })
         </Detail>
       )}
       {links}
+      {comments && <p className="meta">{comments.note}</p>}
       {failure && <Problem failure={failure} />}
       <div className="card-actions">
         {(gate.todo || kind === "plan") && (
@@ -112,7 +116,7 @@ function Cause({ gate }: { gate: string }): ReactNode {
 }
 
 function Detail({
-  gate: { id, kind },
+  gate: { id, kind, goal },
   patch,
   children,
 }: {
@@ -120,7 +124,7 @@ function Detail({
   patch: string;
   children: string;
 }): ReactNode {
-  if (kind === "review") return <Review detail={children} patch={patch} />;
+  if (kind === "review") return <Review goal={goal} detail={children} patch={patch} />;
   if (kind === "fault") return <Cause gate={id} />;
   return <pre className="gate-detail">{kind === "approval" ? <Literal>{children}</Literal> : children}</pre>;
 }
