@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { METHOD_NAMES } from "../../src/protocol/methods.ts";
 import { runningEndpoint } from "../../src/server/endpoint.ts";
 import { auditSession } from "../../src/session/ledger/audit.ts";
+import { pdf } from "../files/document-samples.ts";
 import { BIN } from "../support/cli.ts";
 import { connectClient, type Scene, startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
@@ -149,4 +150,27 @@ test("a model is reached through the system's proxy", async () => {
   await window.say("Hello");
   await window.shows("Through the proxy.");
   expect(model.headers[0].host).toBe("model.invalid");
+});
+
+test("the window previews files and draws, and hands a document to the system", async () => {
+  const files = { "page.html": "<h1 style='color: red'>Sales</h1>", "a.pdf": pdf(["one"]) };
+  const bin = scratchFolder({ "xdg-open": '#!/bin/sh\necho "$@" > "$0.log"' });
+  chmodSync(join(bin, "xdg-open"), 0o755);
+  vi.stubEnv("PATH", bin + delimiter + process.env.PATH);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const script = [says("See page.html and a.pdf: $x^2$\n\n```mermaid\nflowchart LR\nA --> B\n```")];
+  const { window, workspace } = await openDesktop({ files, script });
+  const { page } = window;
+  await window.say("Show me");
+  await page.getByRole("img", { name: "Diagram" }).waitFor();
+  await page.locator(".katex").waitFor();
+  await page.getByRole("link", { name: "page.html" }).click();
+  await page.locator("iframe").contentFrame().getByText("Sales").waitFor();
+  await page.getByRole("link", { name: "a.pdf" }).click();
+  await page.getByRole("img", { name: "Page 1" }).waitFor();
+  if (process.platform !== "linux") return;
+  await page.getByRole("button", { name: "Open", exact: true }).click();
+  await expect
+    .poll(() => readFileSync(join(bin, "xdg-open.log"), "utf8"), PATIENTLY)
+    .toBe(`${join(workspace, "a.pdf")}\n`);
 });

@@ -1,6 +1,7 @@
 import { FileText, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../kit/Button.tsx";
+import { Path } from "../kit/Markdown.tsx";
 import { text } from "./strings.ts";
 import "./attachments.css";
 
@@ -13,7 +14,9 @@ export function Files({ paths, onRemove }: { paths: string[]; onRemove?(path: st
         return (
           <li key={path} title={path}>
             <FileText aria-hidden />
-            <span>{name}</span>
+            <span>
+              <Path path={path}>{name}</Path>
+            </span>
             {onRemove && <IconButton icon={X} label={text.removeFile(name)} onClick={() => onRemove(path)} />}
           </li>
         );

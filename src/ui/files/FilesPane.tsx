@@ -30,7 +30,7 @@ export function FilesPane({ session, file, onClose }: FilesPaneProps): ReactNode
   return (
     <section ref={pane} className="files" aria-label={label} onKeyDown={onKeyDown}>
       {file ? (
-        <FileView key={file.path} session={session.id} target={file} close={close} />
+        <FileView key={`${file.path} ${file.line !== undefined}`} session={session.id} target={file} close={close} />
       ) : (
         <>
           <header className="files-header">

@@ -1,4 +1,4 @@
-import { memo, type ReactNode, use, useRef } from "react";
+import { createContext, memo, type ReactNode, use, useRef } from "react";
 import ReactMarkdown, { type Components, type ExtraProps, type Options } from "react-markdown";
 import remarkCjkFriendly from "remark-cjk-friendly";
 import remarkGfm from "remark-gfm";
@@ -17,7 +17,11 @@ import "./markdown.css";
 export const MAX_PARSED_CHARS = 50_000;
 const REHYPE_PLUGINS = [markPaths];
 
-function Path(props: FileLinkProps): ReactNode {
+/** Whether more of this block is to come. A diagram is drawn only once it is whole. */
+const IsGrowing = createContext(false);
+
+/** A link to a file, where the screen has a place to show one. */
+export function Path(props: FileLinkProps): ReactNode {
   const links = use(FileLinks);
   return links ? <links.Link {...props} /> : (props.fallback ?? props.children);
 }
@@ -51,7 +55,7 @@ function Picture({ src = "", alt = "" }: { src?: string; alt?: string }): ReactN
 }
 
 function Fenced({ code, language }: { code: string; language?: string }): ReactNode {
-  if (language === "mermaid") return <Diagram source={code} />;
+  if (language === "mermaid" && !use(IsGrowing)) return <Diagram source={code} />;
   const block = <CodeBlock code={code} language={language} />;
   return language === "math" ? (
     <div>
@@ -116,7 +120,9 @@ function Streaming({ source }: { source: string }): ReactNode {
   if (source.length - parsedChars.current > MAX_PARSED_CHARS) return <StreamingBlock source={source} isLast={false} />;
   parsedChars.current = source.length;
   return splitBlocks(source).map((block, index, all) => (
-    <StreamingBlock key={index} source={block} isLast={index === all.length - 1} />
+    <IsGrowing key={index} value={index === all.length - 1}>
+      <StreamingBlock source={block} isLast={index === all.length - 1} />
+    </IsGrowing>
   ));
 }
 
@@ -129,8 +135,7 @@ const StreamingBlock = memo(function StreamingBlock({
 }): ReactNode {
   // Code can run to hundreds of lines, and needs no parsing beyond its fence.
   const fenced = fencedCode(source);
-  // A diagram is drawn once it is whole.
-  if (fenced) return isLast && fenced.language === "mermaid" ? <CodeBlock {...fenced} /> : <Fenced {...fenced} />;
+  if (fenced) return <Fenced {...fenced} />;
   // `remend` closes the emphasis and links that are still open.
   return <Block source={(isLast ? remend(source, { linkMode: "text-only", katex: false }) : source).trimEnd()} />;
 });

@@ -84,7 +84,7 @@ function disarm(page: Document): void {
   for (const element of page.querySelectorAll("*")) {
     for (const attribute of [...element.attributes]) {
       const isAddress = /^(href|src|srcset|ping|action|formaction|poster|background)$/.test(attribute.localName);
-      const isLocal = attribute.value.startsWith(attribute.localName === "href" ? "#" : "data:");
+      const isLocal = /^(#|data:image\/)/.test(attribute.value);
       if (isAddress && !isLocal) element.removeAttributeNode(attribute);
     }
   }
