@@ -84,6 +84,6 @@ export { createNeighbours } from "./neighbours.ts";
 export { offeredRegistries } from "./network.ts";
 export { endingOf, type HeldSession, type SessionHost } from "./sessions.ts";
 export { createSupervisor } from "./supervisor.ts";
-export { describeCall } from "./turn.ts";
+export { wholeOf } from "./turn.ts";
 export { usualCheck } from "./usual-check.ts";
 export { createVisits } from "./visits/visits.ts";

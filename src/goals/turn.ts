@@ -107,9 +107,12 @@ function absentPerson({ store }: Context, goal: string, { asks }: Notes): Person
   };
 }
 
-export function describeCall({ tool, reason, also = [], preview }: ApprovalRequest): string {
-  const whole = preview.kind === "command" ? preview.command : preview.kind === "diff" ? preview.diff : preview.text;
-  return `${tool} ${[reason, ...also].map(describeReason).join(", and ")}:\n${whole}`;
+function describeCall({ tool, reason, also = [], preview }: ApprovalRequest): string {
+  return `${tool} ${[reason, ...also].map(describeReason).join(", and ")}:\n${wholeOf(preview)}`;
+}
+
+export function wholeOf(preview: ApprovalRequest["preview"]): string {
+  return preview.kind === "command" ? preview.command : preview.kind === "diff" ? preview.diff : preview.text;
 }
 
 /** Holds the open attempt's turn to the grant. The files that it was refused join `asks`, as one gate of each kind. */

@@ -266,6 +266,7 @@ export {
   sameModelAmong,
   withModel,
 } from "./profiles.ts";
+export { reasonIn } from "./reasons.ts";
 export {
   type AssistantMessage,
   type ContextRecord,

@@ -212,6 +212,16 @@ test.each([{ language: "zh" }, { locale: "zh-CN" }])(
   },
 );
 
+test("an approval card gives its reason in the person's language, and the whole command", async () => {
+  const app = await setLark({}, { script: [calls("shell", { command: "git push origin" })] });
+  await app.api["preferences/set"]({ language: "zh" });
+  await app.attach();
+  await app.lark.say("推送");
+  const { card } = await app.lark.until(() => app.lark.cards()[0]);
+  expect(card.header.title.content).toBe("智能体需要审批");
+  expect(card.body.elements[0].text.content).toMatch(/它会推送到远程仓库.*\ngit push origin$/s);
+});
+
 test("a reply that Lark refuses keeps Lark's reason", async () => {
   const app = await setLark();
   const connection = await app.attach();

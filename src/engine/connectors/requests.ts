@@ -1,7 +1,7 @@
 import type { PendingRequest, Requests } from "../../connectors/index.ts";
 import type { Gate, Goals, Store } from "../../goals/index.ts";
-import { agentOf, describeCall, detailOf, goalOf, openGates } from "../../goals/index.ts";
-import { inLanguage, type Language, type Need, type Text, t } from "../../protocol/index.ts";
+import { agentOf, detailOf, goalOf, openGates, wholeOf } from "../../goals/index.ts";
+import { type AskedCall, inLanguage, type Language, type Need, reasonIn, type Text, t } from "../../protocol/index.ts";
 import { needOf } from "../goals/announcer.ts";
 import { gateHandlers } from "../goals/gates.ts";
 import type { GoalService } from "../goals/service.ts";
@@ -35,7 +35,10 @@ export function createRequests(parts: Parts, { store }: Goals, language: () => L
         return (store.todos.first("goal = ? AND id = ?", id, todo)?.agent ?? agent) === agent;
       });
       const own = parts.needs.list().filter((need) => need.session === session);
-      const drafts = [...own.map(draftOf), ...gates.map((gate) => gateDraft(store, gate))];
+      const drafts = [
+        ...own.map((need) => draftOf(need, language())),
+        ...gates.map((gate) => gateDraft(store, gate, language())),
+      ];
       return drafts.map((draft) => requestOf(draft, language()));
     },
     async decide(id, answer) {
@@ -59,19 +62,23 @@ function requestOf({ id, title, lines, choices, takesWords }: Draft, language: L
     : { id, text, takesWords: false, title: say(t("lark.card.too_long")), choices: [] };
 }
 
-function draftOf(need: Need): Draft {
+function draftOf(need: Need, language: Language): Draft {
   if (need.kind !== "approval") return questionDraft(need.id, [need.question.question], need.question.options);
   const { id, request } = need;
   const choices = [t(request.covers_turn ? "lark.card.allow_turn" : "lark.card.allow_once"), t("lark.card.deny")];
-  return { id, title: t("lark.card.approval"), lines: [describeCall(request)], choices, takesWords: false };
+  return { id, title: t("lark.card.approval"), lines: [describeCall(request, language)], choices, takesWords: false };
 }
 
-function gateDraft(store: Store, gate: Gate): Draft {
-  const { id, kind, text, i18n, cause, options = [] } = gate;
-  const detail = cause ?? detailOf(store, gate);
+function gateDraft(store: Store, gate: Gate, language: Language): Draft {
+  const { id, kind, text, i18n, cause, asked, options = [] } = gate;
+  const detail = asked ? describeCall(asked, language) : (cause ?? detailOf(store, gate));
   const lines = [i18n ?? text, ...(detail ? ["", detail] : [])];
   if (kind === "question") return questionDraft(id, lines, options);
   return { id, title: t("lark.card.gate"), lines, choices: [t("lark.card.yes"), t("lark.card.no")], takesWords: false };
+}
+
+function describeCall({ tool, reason, also = [], preview }: AskedCall, language: Language): string {
+  return [tool, ...[reason, ...also].map((each) => reasonIn(each, language)), wholeOf(preview)].join("\n");
 }
 
 function questionDraft(id: string, question: Text[], options: string[]): Draft {
