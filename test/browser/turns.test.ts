@@ -16,13 +16,13 @@ test("a session that waits for a slot has its title at once, and a new session i
   await box.waitFor();
   for (let count = 1; count <= 5; count++) await send((await api["session/create"]({ workspace })).id, `Job ${count}`);
   await model.received(5);
-  await say("Translate the manual");
+  await say(`Translate the manual${", page by page".repeat(5)}, into Welsh`);
   await page.getByRole("heading", { name: "Translate the manual" }).waitFor();
   await box.press("Escape");
   await button("Send now").waitFor();
 
   const after = await restart();
-  expect(await after.api["session/search"]({ query: "the manual" })).toHaveLength(1);
+  expect(await after.api["session/search"]({ query: "welsh" })).toHaveLength(1);
   await sidebar.getByRole("button", { name: "New session", exact: true }).click();
   await page.getByRole("heading", { name: "New session" }).waitFor();
   await say("Something else");
@@ -191,6 +191,14 @@ test("forks and rewinds are numbered, and a double click makes one", async () =>
   await button("Rewind").dblclick();
   await page.getByRole("heading", { name: "Plan the trip (3)", includeHidden: true }).waitFor();
   expect(await api["session/list"]({})).toHaveLength(3);
+});
+
+test("a tab that was cut off learns that its draft was sent elsewhere", async () => {
+  const { box, api, session, dropConnection } = await openChat({ flaky: true });
+  await box.fill("Half a thought");
+  await expect.poll(() => api["draft/list"]({}), SOON).toEqual({ [session]: "Half a thought" });
+  await dropConnection(() => api["draft/set"]({ key: session, text: "" }));
+  await expect.poll(() => box.inputValue(), SOON).toBe("");
 });
 
 test("a draft's files and images outlast a reload, and once it is sent it leaves every tab", SLOW, async () => {

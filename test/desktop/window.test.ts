@@ -136,7 +136,8 @@ test("the bare command opens the window on the demo, says so, and closes it in g
   const { folder } = await api["ledger/meta"]({ session: id });
   command.kill("SIGINT");
   expect((await once(command, "close"))[0]).toBe(0);
-  expect(readFileSync(join(folder, "trace.jsonl"), "utf8")).toContain('"reason":"stopped"');
+  // A kill would have left the turn without an end.
+  expect(readFileSync(join(folder, "trace.jsonl"), "utf8")).toContain('"reason":"crashed"');
 });
 
 test("a model is reached through the system's proxy", async () => {

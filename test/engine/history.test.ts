@@ -161,7 +161,7 @@ test("a fork from any message passes the audit and goes on by itself", async () 
 
   for (const [message_id, length] of Object.entries({ m1: 1, m2: 4, m3: 4, m5: 5, m6: 6 })) {
     const fork = await api["session/fork"]({ session, message_id });
-    expect(fork).toMatchObject({ title: "one", forked_from: { session, message_id } });
+    expect(fork).toMatchObject({ title: expect.stringMatching(/^one \(\d\)$/), forked_from: { session, message_id } });
     const { messages, marks, live } = await api["history/open"]({ session: fork.id });
     expect([messages.length, live.queued]).toEqual([length, []]);
     expect(marks.at(-1)).toMatchObject({ reason: message_id === "m5" ? "completed" : "stopped" });

@@ -10,6 +10,7 @@ import { latestMention } from "../history/find.ts";
 import type { Catalog } from "./catalog.ts";
 import { fork } from "./forks.ts";
 import type { Sessions } from "./sessions.ts";
+import { unsentIn } from "./unfinished.ts";
 
 type Parts = Pick<Sessions, "home" | "catalog" | "writers" | "turns" | "attention" | "hosts" | "terms"> & {
   drafts: Drafts;
@@ -76,9 +77,10 @@ export function sessionHandlers(parts: Parts, stopExplaining: (id: string) => Pr
 }
 
 async function search(catalog: Catalog, query: string): Promise<SessionHit[]> {
+  const matches = (text: string): boolean => text.toLowerCase().includes(query.toLowerCase());
   const hits: SessionHit[] = [];
   for (const session of catalog.list()) {
-    const mention = session.title.toLowerCase().includes(query.toLowerCase()) ? {} : await mentionIn(session.id);
+    const mention = matches(session.title) ? {} : await mentionIn(session.id);
     if (mention) hits.push({ session, ...mention });
     if (hits.length === MAX_HITS) break;
   }
@@ -87,7 +89,9 @@ async function search(catalog: Catalog, query: string): Promise<SessionHit[]> {
   /** A session that cannot be opened says why when it is chosen, and must not hide the others' hits. */
   async function mentionIn(id: string): Promise<Omit<SessionHit, "session"> | undefined> {
     try {
-      return await latestMention(catalog.folderOf(id), query);
+      const folder = catalog.folderOf(id);
+      const said = await latestMention(folder, query);
+      return said ?? (unsentIn(folder).some(({ text }) => matches(text)) ? {} : undefined);
     } catch {
       return undefined;
     }

@@ -44,7 +44,7 @@ export type SessionSummary = {
   forked_from?: { session: string; message_id: string };
 };
 
-/** `message_id` and `excerpt` are those of the latest matching message, unless the title matched. */
+/** `message_id` and `excerpt` are those of the latest matching message, unless the title or a message that waits matched. */
 export type SessionHit = { session: SessionSummary; message_id?: string; excerpt?: string };
 
 export const sessionMethods = {

@@ -5,6 +5,7 @@ import { prefer, preferences } from "../app/preferences.ts";
 import { attempt, toast } from "../app/toasts.ts";
 import { addAttached, attachedTo, filesOf } from "../attachments/attachments.ts";
 import { connected } from "../query/events.ts";
+import { getList } from "../query/hooks.ts";
 import { createStore, perKey } from "../store.ts";
 
 // What the person has not sent: words, files and images. The engine keeps it, and every tab shows the same.
@@ -81,9 +82,15 @@ function showSaved(session: string, saved: string): void {
   restoring = false;
 }
 
-export async function restoreDrafts(): Promise<void> {
+async function loadDrafts(): Promise<void> {
   const drafts = await attempt(api["draft/list"]({}));
-  for (const [session, saved] of Object.entries(drafts ?? {})) showSaved(session, saved);
+  if (!drafts) return;
+  const sessions = new Set([...Object.keys(drafts), ...getList("session/list").map(({ id }) => id)]);
+  for (const session of sessions) showSaved(session, drafts[session] ?? "");
+}
+
+export async function restoreDrafts(): Promise<void> {
+  await loadDrafts();
   for (const leaving of ["beforeunload", "pagehide", "blur"]) window.addEventListener(leaving, saveDrafts);
   // With no engine to keep them, the words are in this tab alone.
   window.addEventListener("beforeunload", (event) => !connected.get() && unsaved.size > 0 && event.preventDefault());
@@ -91,6 +98,7 @@ export async function restoreDrafts(): Promise<void> {
 }
 
 function onEvent(event: ClientEvent): void {
+  if (event.type === "connection" && event.state === "restored") void loadDrafts();
   if (event.type === "draft") showSaved(event.key, event.text);
   if (event.type === "session_removed" && event.moved_to) followMove(event.session, event.moved_to);
 }
