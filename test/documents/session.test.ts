@@ -25,6 +25,7 @@ test("the approval shows the change in the document's text, and a revision needs
   expect(app.approvals[1].preview.diff).toContain(" # Plan\n \n-Ship in May\n+Ship in June\n");
   expect(app.results()[1].detail).toEqual({ kind: "change", path: "a.docx", change: "edited", added: 1, removed: 1 });
   app.expectAccounted();
+  expect(JSON.stringify(app.model.requests[0].tools)).not.toContain('"type":[');
 });
 
 test("an image or a source outside the workspace asks, even when writes are allowed", async () => {
@@ -38,6 +39,22 @@ test("an image or a source outside the workspace asks, even when writes are allo
   for (const text of ["One", "Two", "Three"]) await app.turn(text, { allowWrites: true });
   expect(app.approvals.map(({ reason }) => reason.code)).toEqual(Array(3).fill("outside_workspace"));
   expect(existsSync(join(app.workspace, "a.docx"))).toBe(false);
+});
+
+test("nothing of a source that may not be read reaches the model, not even in an error", async () => {
+  const other = scratchFolder({ "a.txt": "Hidden words", "a.md": "![](/Hidden/name.png)" });
+  const script = [{ path: "a.xlsx", source: join(other, "a.txt") }, { source: join(other, "a.md") }].flatMap((args) => [
+    write(args),
+    says("No."),
+  ]);
+  const app = await startSession(script, { approve: () => ({ allow: false }) });
+  for (const text of ["One", "Two"]) await app.turn(text, { allowWrites: true });
+  expect(app.approvals).toHaveLength(2);
+  expect(app.model.bodies.join()).not.toContain("Hidden");
+
+  const unattended = await startSession(script);
+  for (const text of ["One", "Two"]) await unattended.turn(text, { allowWrites: true });
+  expect(unattended.model.bodies.join()).not.toContain("Hidden");
 });
 
 test("an image that the source gains during the approval is not read", async () => {

@@ -1,10 +1,16 @@
 import * as z from "zod";
 import { argumentsOf, nonEmptyText } from "./input.ts";
 
-const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const SCALARS = [z.string(), z.number(), z.boolean(), z.null()] as const;
+
+/** Some services refuse a whole request over a list of types in a tool's schema, so a plainer one is offered than is taken. */
+function offeredAs<Schema extends z.ZodType>(offer: object, schema: Schema): Schema {
+  z.globalRegistry.add(schema, { type: undefined, anyOf: undefined, ...offer });
+  return schema;
+}
 
 const styledCell = argumentsOf({
-  value: value.optional(),
+  value: offeredAs({ anyOf: [{ type: "string" }, { type: "number" }] }, z.union(SCALARS)).optional(),
   formula: z.string().optional(),
   format: z.string().optional(),
   bold: z.boolean().optional(),
@@ -13,9 +19,9 @@ const styledCell = argumentsOf({
 export const sheetsSchema = z.array(
   argumentsOf({
     name: z.string(),
-    rows: z.array(z.array(z.union([...value.options, styledCell]))).describe("Header first. Strings stay text"),
+    rows: z.array(z.array(z.union([...SCALARS, styledCell]))).describe("Header first. Strings stay text"),
     formats: z
-      .array(z.string().nullable())
+      .array(offeredAs({ type: "string" }, z.string().nullable()))
       .optional()
       .describe("Per column, as #,##0.00. yyyy-mm-dd makes dates of ISO strings"),
   }),

@@ -175,7 +175,7 @@ function stylesXml(styles: Style[]): string {
     const id = format === "General" ? 0 : FIRST_OWN_FORMAT + own.indexOf(format);
     return `<xf numFmtId="${id}" fontId="${isHeader ? 2 : Number(bold)}" fillId="${isHeader ? 2 : 0}" borderId="${Number(at > 0)}" xfId="0"
       applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1">
-      <alignment horizontal="${side}" indent="${Number(at > 0)}" vertical="center" wrapText="${Number(wraps)}"/></xf>`;
+      <alignment horizontal="${side}" indent="${Number(side === "left")}" vertical="center" wrapText="${Number(wraps)}"/></xf>`;
   });
   const edges = ["left", "right", "top", "bottom"].map(
     (edge) => `<${edge} style="thin"><color rgb="FF${COLORS.line}"/></${edge}>`,
