@@ -10,7 +10,8 @@ function offeredAs<Schema extends z.ZodType>(offer: object, schema: Schema): Sch
 }
 
 const styledCell = argumentsOf({
-  value: offeredAs({ anyOf: [{ type: "string" }, { type: "number" }] }, z.union(SCALARS)).optional(),
+  // Without the title, zod would fold these into a list.
+  value: offeredAs({ anyOf: [{ type: "string", title: "text" }, { type: "number" }] }, z.union(SCALARS)).optional(),
   formula: z.string().optional(),
   format: z.string().optional(),
   bold: z.boolean().optional(),
