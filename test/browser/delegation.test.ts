@@ -194,3 +194,15 @@ test("in Chinese, a worker's receipt names its file, and after Stop it waits to 
   await transcript.getByText("收到。").waitFor();
   await transcript.getByRole("article", { name: "子代理的回执" }).getByText("notes/summary.md").waitFor();
 });
+
+test("a worker's receipt lists its files with their characters", SLOW, async () => {
+  const dispatch = calls("subagent", { type: "worker", delivery: "deferred", task: "Write it", output_dir: "out" });
+  const own = [calls("write_file", { path: "out/a.md", content: "报告".repeat(600) }), says("Written.")];
+  const { page, say, transcript } = await openChat({
+    script: byRole([dispatch, says("It is writing."), says("I have the receipt.")], (_, round) => own[round]),
+  });
+  await say("Go");
+  await page.getByRole("button", { name: "Allow this turn" }).click();
+  const receipt = transcript.getByRole("article", { name: "Receipt from a subagent" });
+  await expect.poll(() => receipt.textContent(), SOON).toContain("out/a.md (1,200 characters)");
+});

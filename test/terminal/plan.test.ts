@@ -17,7 +17,7 @@ test("at a terminal, goal start asks about the project's check, the grant, each 
     env: cli.environment,
   });
   const answers = [
-    [/npm test.*as the check\? \[y\/N]/s, "y"],
+    [/npm test.*as the check\? \[Y\/n]/s, ""],
     ["Give this grant? [y/N]", "y"],
     ["t2, test -e a ? [Y/n]", ""],
     ["t3, false ? [Y/n]", "n"],
