@@ -17,11 +17,21 @@ export function ceilingOf(values: number[]): number {
   return unit * ([1, 1.2, 1.6, 2, 2.4, 3, 4, 5, 6, 8].find((times) => times * unit >= most) ?? 10);
 }
 
-/** One SVG path for any number of points: a level step for each. */
+/** About one for each pixel. More would only be slower to paint. */
+const MAX_STEPS = 800;
+
+/** An SVG path with a level step for each point. Points that share a step show as the range that they span. */
 export function stepsOf(values: number[], ceiling: number): string {
   const y = (value = 0): string => (1 - value / ceiling).toFixed(4);
-  const steps = values.map((value, index) => `V${y(value)}H${((index + 1) / values.length).toFixed(5)}`);
-  return `M0 ${y(values[0])}${steps.join("")}`;
+  const stride = Math.ceil(values.length / MAX_STEPS);
+  let path = `M0 ${y(values[0])}`;
+  for (let start = 0; start < values.length; start += stride) {
+    const shared = values.slice(start, start + stride);
+    const levels = new Set([Math.max(...shared), Math.min(...shared)]);
+    const ordered = [...levels].sort((a, b) => shared.indexOf(a) - shared.indexOf(b));
+    path += `${ordered.map((level) => `V${y(level)}`).join("")}H${((start + shared.length) / values.length).toFixed(4)}`;
+  }
+  return path;
 }
 
 /** A short stroke at the top, for each of these points. */
