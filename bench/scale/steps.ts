@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { auditSession, openSession } from "../../src/session/library.ts";
 import { calls } from "../../test/support/model.ts";
 import { longhaul } from "../race/contestant.ts";
@@ -63,6 +62,7 @@ async function throughEngine(place: Place, size: number, { time }: Laps) {
   await using engine = await serve(place);
   const { api } = engine;
   const [{ id: session, name }] = await api["session/list"]({});
+  const { folder } = await api["ledger/meta"]({ session });
   const middle = `m${size}`;
 
   const { marks } = await time("Engine: open", () => api["history/open"]({ session }));
@@ -89,7 +89,7 @@ async function throughEngine(place: Place, size: number, { time }: Laps) {
   await time("Library: open and close", async () => (await openSession({ ...place, id: name })).close());
   await time(
     "Library: audit",
-    () => auditSession(join(longhaul.sessions(place), name)),
+    () => auditSession(folder),
     ({ requests, faults }) => requests > size && faults.length === 0,
   );
 }
