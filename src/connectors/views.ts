@@ -4,7 +4,7 @@ import type { Context } from "./context.ts";
 import { isReplaced } from "./ingress/session.ts";
 import { urgencyOf } from "./ingress/urgency.ts";
 import type { LarkContext } from "./lark/client.ts";
-import { connectionOf, type InboxEvent, PENDING, type Store } from "./store.ts";
+import { connectionOf, IN_ORDER, type InboxEvent, PENDING, type Store } from "./store.ts";
 import type { Worker } from "./worker.ts";
 
 // Each view names its fields one by one, so that a private field added to a record stays private.
@@ -40,7 +40,8 @@ export function connectionView(
 
 /** The failure's own words can quote a message, so only its letter shows them. */
 function failedTurn({ events }: Store, id: string): FailureReport | undefined {
-  const code = events.first(`${PENDING} AND doc ->> '$.cause.code' IS NOT NULL`, id)?.cause?.code;
+  const next = events.first(`${PENDING} AND (mode != 'async_inbox' OR attention IS NOT NULL) ${IN_ORDER}`, id);
+  const code = next?.cause?.code;
   return code && { code, ...worded(t("lark.trying_again", { code })) };
 }
 

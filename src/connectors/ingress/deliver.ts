@@ -20,6 +20,7 @@ import { boundAgent, canBeSteered, chatOf, isReplaced, spentLimit } from "./sess
 const RETRY_MS = 2000;
 const CONTEXT_MESSAGES = 20;
 const CAPTURED = `${PENDING} AND stage = 'captured'`;
+const DUE_IN_THE_INBOX = `${CAPTURED} AND mode = 'async_inbox' AND attention IS NOT NULL ${IN_ORDER}`;
 const FOR_THE_SESSION = `${CAPTURED} AND mode != 'async_inbox' ${IN_ORDER}`;
 
 /** One step towards giving each captured event to the agent. Gives true, or when to look again. */
@@ -39,8 +40,9 @@ export async function deliverNext(context: Context, id: string): Promise<boolean
   const expiry = store.events.first(`${PENDING} AND expires_at > 0 ORDER BY expires_at`, id)?.expires_at;
   const head = store.events.first(FOR_THE_SESSION, id);
   const isSessionBusy = head && !isResting(head) && !obstacleTo(context, connection, head);
-  const replay = store.events.first(`${CAPTURED} AND doc ->> 'retry_at' > ? ${IN_ORDER}`, id, startedAt)?.retry_at;
-  const times = [expiry, replay, isSessionBusy && Date.now() + RETRY_MS].filter((time) => typeof time === "number");
+  const rests = [head, store.events.first(DUE_IN_THE_INBOX, id)].map((event) => event?.retry_at ?? 0);
+  const replays = rests.filter((time) => time > startedAt);
+  const times = [expiry, ...replays, isSessionBusy && Date.now() + RETRY_MS].filter((time) => typeof time === "number");
   return times.length > 0 && Math.min(...times);
 }
 
@@ -180,7 +182,7 @@ async function sendAgain(context: Context, connection: Connection, event: InboxE
 async function drainInbox(context: Context, connection: Connection): Promise<boolean> {
   const { store, goals } = context;
   const inbox = (where: string): string => `${PENDING} AND mode = 'async_inbox' AND ${where} ${IN_ORDER}`;
-  const due = store.events.first(inbox("stage = 'captured' AND attention IS NOT NULL"), connection.id);
+  const due = store.events.first(DUE_IN_THE_INBOX, connection.id);
   if (!due || isResting(due) || store.events.first(inbox("stage IN ('processing', 'decided')"), connection.id))
     return false;
   const agent = boundAgent(goals, connection);
