@@ -242,12 +242,13 @@ test.each([true, false])("comments send a goal's work back (in lanes: %s)", asyn
     { isolate, todos: [{ text: "Use the cost" }] },
     { script, files: { "a.ts": code } },
   );
+  await page.getByLabel("Note for the agent").fill("Nearly");
   await page.getByRole("group", { name: "Review this work" }).getByRole("button", { name: "a.ts" }).click();
   await comment(page, "line 30", "Keep the price here");
   await press(page, "Send back with comments");
   await model.received(3);
   expect(lastOrder(model.requests[2])).toMatch(
-    /sent it back.*a\.ts, line 30\n.*value30 = cost.*\nKeep the price here/s,
+    /sent it back.*Nearly.*a\.ts, line 30\n.*value30 = cost.*\nKeep the price here/s,
   );
 });
 

@@ -117,11 +117,17 @@ function filterFiles(files: FileChange[], filter: string): FileChange[] {
   );
 }
 
-/** A turn goes by the person's last message before it, and an undo by what it undid. */
+/** A turn goes by the first line of the person's last message before it, and an undo by what it undid. */
 function wordsFor(turn: TurnChanges | undefined, turns: TurnChanges[], questions: Asked[]): string {
   if (!turn) return text.anUndo;
   const { kind, part, undoes } = turn;
-  if (kind === "turn") return questions.findLast(({ at }) => at <= turn.at)?.text ?? "";
+  if (kind === "turn")
+    return (
+      questions
+        .findLast(({ at }) => at <= turn.at)
+        ?.text.trim()
+        .split("\n")[0] ?? ""
+    );
   if (part)
     return text.undoOf(part.lines ? commentText.heading(part.path, commentText.lines(...part.lines)) : part.path);
   const undone = turns.find(({ turn_id }) => undoes?.includes(turn_id));

@@ -3,6 +3,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { api } from "../api.ts";
 import { useAction } from "../app/calls.ts";
 import { showConversation } from "../app/navigation.ts";
+import { typedIn } from "../cards/Card.tsx";
 import { Button } from "../kit/Button.tsx";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
@@ -27,7 +28,9 @@ export function GoalComments({ goal, todo, onSent }: GoalCommentsProps): ReactNo
   const reviews = status.gates.filter(({ kind }) => kind === "review");
   const review = reviews.length === 1 ? reviews[0] : reviews.find((gate) => gate.todo === todo);
 
-  async function send(text: string): Promise<void> {
+  async function send(comments: string): Promise<void> {
+    // A note that was typed on the review's card would otherwise be lost with it.
+    const text = `${review ? typedIn(review.id).get() : ""}\n\n${comments}`.trim();
     const isSentBack = review && (await api["gate/resolve"]({ gate: review.id, approve: false, text }));
     if (!isSentBack) await api["todo/add"]({ goal, text });
     onSent();
