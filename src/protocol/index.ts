@@ -193,7 +193,7 @@ export {
 export { type Preferences, preferencesSchema } from "./methods/app.ts";
 export type { Assignment, Claim, Settlement } from "./methods/attached.ts";
 export { capabilityMethods } from "./methods/capabilities.ts";
-export type { ChangeOrigin, ClosingSummary, FileReview } from "./methods/changes.ts";
+export type { ChangeOrigin, ClosingSummary } from "./methods/changes.ts";
 export { computerMethods } from "./methods/computer.ts";
 export { connectorMethods } from "./methods/connectors.ts";
 export { EXPLAIN_THREAD, type Explanation, explainMethods, type Passage, passageAround } from "./methods/explain.ts";

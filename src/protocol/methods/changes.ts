@@ -18,7 +18,7 @@ export type ChangeOrigin = {
 };
 
 /** `origins` holds the latest few, oldest first. */
-export type FileReview = FileDiff & { origins: ChangeOrigin[] };
+type FileReview = FileDiff & { origins: ChangeOrigin[] };
 
 /** `files` holds only the first few of `file_count`, and no folders. */
 export type ClosingSummary = Summary & {
