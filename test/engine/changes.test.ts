@@ -139,3 +139,16 @@ test("deleting a session removes its checkpoints and leaves another's", async ()
   await api["session/delete"]({ session: other });
   expect(saved()).toEqual([]);
 });
+
+test("a hunk is undone in the session's copy, and the person's folder is not touched", async () => {
+  const numbers = Array.from({ length: 30 }, (_, at) => `${at + 1}\n`).join("");
+  const script = [shell("sed -i 's/^2$/two/; s/^25$/later/' f"), says("Done.")];
+  const { api, session, allowedTurn, read } = await startWorking({ script, files: { f: numbers } });
+  await api["copy/use"]({ session, on: true });
+  await allowedTurn("go");
+  const { hunks } = await api["changes/file"]({ session, path: "f" });
+  await api["undo/apply"]({ session, file: "f", hunk: hunks[0].id });
+  expect((await api["copy/diff"]({ session, path: "f" })).match(/^[+-]\w+/gm)).toEqual(["-25", "+later"]);
+  expect(read("f")).toBe(numbers);
+  await expect(api["undo/apply"]({ session })).rejects.toMatchObject({ code: "bad_input" });
+});
