@@ -36,11 +36,15 @@ function gaps(from: number[] = [], to: number[] = []) {
   return from.slice(0, STEPS).map((start, index) => to[index] - start);
 }
 
+const READS = { builtin: ["read_file", "path"], pi: ["read", "path"], dsh: ["read", "file_path"] };
+
 async function measure(runtime: ManagedKind | undefined) {
   using place = newPlace();
   const { workspace } = place;
+  const [tool, field] = READS[runtime ?? "builtin"];
+  const read = (path: string) => calls(tool, { [field]: path });
   await using model = await startModel(
-    (_request, index) => (index < STEPS ? { ...calls("read_file", { path: `${index}` }), text: "On." } : says("Done.")),
+    (_request, index) => (index < STEPS ? { ...read(`${index}`), text: "On." } : says("Done.")),
     { record: false },
   );
   const id = runtime && (await createManagedSession(workspace, home, runtime));
@@ -58,7 +62,7 @@ async function measure(runtime: ManagedKind | undefined) {
   const inProxy = gaps(times["/chat/completions"], times["/chat/completions end"]).map((ms, at) => ms - inModel[at]);
   return {
     "Text, from the model to the watcher, p95": p95(gaps(answered, times.delta)),
-    "A call, from the runtime to its start, p95": p95(gaps(times["/result"], times.tool_call)),
+    "A call, from the runtime to its start, p95": p95(gaps(times["/call"], times.tool_call)),
     "A request in the proxy, with recording, p50": median(inProxy),
     "A whole step, p50": median(gaps(answered, asked.slice(1))),
     "From the turn's start to its first request": asked[0] - times.turn_start[0],

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type * as acp from "@agentclientprotocol/sdk";
 import { applyPatch } from "diff";
-import { pathOf, type ToolCall, targetOf } from "../protocol/index.ts";
+import { ourNameFor, pathOf, type ToolCall, targetOf } from "../protocol/index.ts";
 import { startOf } from "../session/index.ts";
 import { decodeText, type Fields, fieldsOf, parseJson, textOf } from "../system/index.ts";
 import { isBinary, MEGABYTE } from "../workspace/index.ts";
@@ -36,13 +36,13 @@ export type FileState = Buffer | null | undefined;
 /** A call's row in the editor. */
 export function rowOf(call: ToolCall, workspace: string): acp.ToolCall {
   const args = argumentsOf(call);
-  const kind = KINDS.get(call.name) ?? "other";
+  const kind = KINDS.get(ourNameFor(call.name)) ?? "other";
   const target = startOf(targetOf(call).replace(/\s+/g, " "), TITLE_CHARS);
   const path = kind === "other" ? undefined : pathOf(call);
   const line = Number.isInteger(args.offset) && Number(args.offset) > 0 ? Number(args.offset) : undefined;
   return {
     toolCallId: call.id,
-    title: call.name === "shell" && target ? target : `${call.name} ${target}`.trim(),
+    title: ourNameFor(call.name) === "shell" && target ? target : `${call.name} ${target}`.trim(),
     kind,
     locations: path ? [{ path: resolve(workspace, path), line }] : [],
     rawInput: args,

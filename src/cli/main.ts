@@ -311,6 +311,23 @@ runtime
   .description("install the pinned version under the home folder")
   .addArgument(new Argument("<name>").choices(MANAGED_KINDS))
   .action(action(async () => (await import("./setup/runtime.ts")).install));
+runtime
+  .command("show")
+  .description("say which tools are its own, and list its skills and extensions")
+  .addArgument(new Argument("<name>").choices(MANAGED_KINDS))
+  .option("--json", "print the list as JSON")
+  .action(action(async () => (await import("./setup/runtime.ts")).show));
+runtime
+  .command("trust")
+  .description("let it load your skills and extensions and the workspace's, for as long as they stay the same")
+  .addArgument(new Argument("<name>").choices(MANAGED_KINDS))
+  .option("--yes", "do not ask")
+  .action(action(async () => (await import("./setup/runtime.ts")).trust));
+runtime
+  .command("distrust")
+  .description("take that back")
+  .addArgument(new Argument("<name>").choices(MANAGED_KINDS))
+  .action(action(async () => (await import("./setup/runtime.ts")).distrust));
 
 program
   .command("doctor")

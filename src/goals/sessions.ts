@@ -8,7 +8,7 @@ import type {
   Text,
   Usage,
 } from "../protocol/index.ts";
-import { agentReport, callsOf, t } from "../protocol/index.ts";
+import { agentReport, callsOf, ourNameFor, t } from "../protocol/index.ts";
 import type { Bounds, Person, Run, Tool } from "../session/index.ts";
 import { defineTool } from "../session/index.ts";
 import type { Settings } from "../system/index.ts";
@@ -78,7 +78,7 @@ export function sessionWorker(session: HeldSession, settings: Settings, boundToo
     function onEvent(event: SessionEvent): void {
       if (event.type === "message" && event.message.role === "assistant") {
         reply = event.message.content;
-        for (const call of callsOf(event.message)) if (call.name === "shell") onCommand(call.arguments);
+        for (const call of callsOf(event.message)) if (ourNameFor(call.name) === "shell") onCommand(call.arguments);
       }
       if (event.type === "background") onServers(event.commands.length > 0);
       if (event.type !== "trace") return;

@@ -310,6 +310,7 @@ export {
 } from "./records.ts";
 export {
   type AcpKind,
+  type AddOn,
   acpName,
   type DrivenKind,
   type ExecutionMode,
@@ -317,6 +318,7 @@ export {
   isAcp,
   MANAGED_KINDS,
   type ManagedKind,
+  ourNameFor,
   type RuntimeKind,
   type RuntimeProbe,
   type RuntimeView,

@@ -5,6 +5,29 @@ import type { Worded } from "./text.ts";
 export const MANAGED_KINDS = ["pi", "dsh"] as const;
 export type ManagedKind = (typeof MANAGED_KINDS)[number];
 
+/** By the name of a tool of Pi's or dsh's, that of the tool of Longhaul's which it replaces. */
+const COUNTERPARTS = new Map([
+  ["read", "read_file"],
+  ["read_image", "read_file"],
+  ["write", "write_file"],
+  ["edit", "edit_file"],
+  ["bash", "shell"],
+]);
+
+/** So that a call is shown and counted alike, whichever runtime made it. */
+export function ourNameFor(tool: string): string {
+  return COUNTERPARTS.get(tool) ?? tool;
+}
+
+/** A file or folder of a runtime's own skills or extensions. The person trusts it as it is at `digest`. */
+export type AddOn = {
+  kind: "skills" | "extensions";
+  path: string;
+  names: string[];
+  digest: string;
+  state: "trusted" | "untrusted" | "changed";
+};
+
 /** An agent of the person's that speaks the Agent Client Protocol, by its name among `acpAgents` or the presets. */
 export type AcpKind = `acp:${string}`;
 

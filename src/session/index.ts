@@ -7,6 +7,7 @@ export { connectQueued } from "./backends/attached/codex/queued.ts";
 export { type CodexRoute, discover, type Found } from "./backends/attached/codex/threads.ts";
 export { type Delivery, messageOf } from "./backends/attached/deliveries.ts";
 export { type Host, type HostOptions, openHost } from "./backends/attached/host.ts";
+export { listAddOns, setAddOnTrust } from "./backends/managed/add-ons.ts";
 export { installRuntime } from "./backends/managed/install.ts";
 export { listRuntimes, PROGRAMS, probeRuntime, requireReady } from "./backends/managed/probe.ts";
 export { createManagedSession, driverOf } from "./backends/managed/sessions.ts";

@@ -184,7 +184,13 @@ export async function planTurn(
     thread: store.thread,
     signal,
     system: [
-      systemPrompt(skillCatalogue(skills), await describeShell(config), surroundings, firstDate),
+      systemPrompt(
+        skillCatalogue(skills),
+        await describeShell(config),
+        surroundings,
+        firstDate,
+        store.meta().runtime !== undefined,
+      ),
       ...served.instructions,
     ].join("\n\n"),
     tools: toolsThatFit(
@@ -201,6 +207,7 @@ export async function planTurn(
       options.tools ?? [],
     ),
     lent: options.tools,
+    limitsNetwork: offline,
     placeAgent:
       offline && !allowlist ? undefined : (agent) => shell.placeAgent({ ...agent, allowlist, lane: parts.lane }),
     gate: createGate(

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Transformer } from "@napi-rs/image";
 import { describe, expect, test } from "vitest";
@@ -6,14 +6,15 @@ import { driverOf } from "../../src/session/backends/managed/sessions.ts";
 import { forkSession } from "../../src/session/ledger/fork.ts";
 import { openSession } from "../../src/session/session.ts";
 import { API_KEY } from "../support/cli.ts";
+import { scratchFolder } from "../support/folder.ts";
 import { batch, calls, fails, says, stalls, thinking } from "../support/model.ts";
-import { cliWithRuntimes, processesWith, RUNTIMES, said, sessionOn } from "./support.ts";
+import { cliWithRuntimes, processesWith, RUNTIMES, recordsIn, said, sessionOn, toolsOn } from "./support.ts";
 
 const PNG = Buffer.from("89504e470d0a1a0a0000000d", "hex");
-const write = (path: string) => calls("write_file", { path, content: "hello\n" });
-const read = (path: string) => calls("read_file", { path });
 
 describe.each(RUNTIMES)("%s", (runtime) => {
+  const { names, at, read, write, edit, run } = toolsOn(runtime);
+
   test("three messages and a restart stay one session, and each request extends the last", async () => {
     const app = await sessionOn(runtime, [says("One."), says("Two."), says("Three.")]);
     expect((await app.turn("first")).reason).toBe("completed");
@@ -30,7 +31,7 @@ describe.each(RUNTIMES)("%s", (runtime) => {
   });
 
   test("a write waits for the card, a denied one does not run, and a blocked one is never asked", async () => {
-    const script = [write("no.txt"), calls("write_file", { path: ".agent/x", content: "" }), write("yes.txt")];
+    const script = [write("no.txt"), write(".agent/x"), write("yes.txt")];
     const app = await sessionOn(runtime, script, {
       approve: ({ preview }) => ({ allow: JSON.stringify(preview).includes("yes.txt") }),
     });
@@ -43,18 +44,88 @@ describe.each(RUNTIMES)("%s", (runtime) => {
     app.expectAccounted();
   });
 
-  test("secrets are masked, and made-up tools and bad arguments get Longhaul's own errors", async () => {
+  test("secrets are masked, and made-up tools and bad arguments get errors that say so", async () => {
     const files = { ".env": "API_SECRET=s3cr3t-value-91\n", "log.txt": "used s3cr3t-value-91\n" };
-    const script = [batch(["read_file", { path: "log.txt" }], ["read_file", {}], ["glob", "{"]), calls("bash", {})];
+    const script = [batch([names.read, at("log.txt")], [names.read, {}], ["glob", "{"]), calls("zsh", {})];
     const app = await sessionOn(runtime, script, { files });
     await app.turn("look");
 
     const results = said(app.model.requests[2])?.filter((line) => line.startsWith("tool"));
     expect(results).toEqual(
-      ["used", "Invalid arguments", "invalid JSON", 'Unknown tool "bash"'].map((text) => expect.stringContaining(text)),
+      [/used/, /Invalid arguments|path: missing/, /invalid JSON/, /Unknown tool "zsh"/].map((text) =>
+        expect.stringMatching(text),
+      ),
     );
     expect(app.model.bodies.join()).not.toContain("s3cr3t-value-91");
     app.expectAccounted();
+  });
+
+  test("an edit shows its diff first, keeps the file's encoding and line ends, and is undone", async () => {
+    const saved = (text: string) => Buffer.from(`\uFEFF${text}\r\nend\r\n`, "utf16le");
+    const app = await sessionOn(runtime, [read("a.txt"), edit("a.txt", "旧", "新")], {
+      files: { "a.txt": saved("旧 text") },
+      approve: () => ({ allow: app.read("a.txt") === saved("旧 text").toString() }),
+    });
+    await app.turn("edit");
+
+    expect(app.results()[0]?.content).toContain("旧 text");
+    expect(app.approvals).toMatchObject([{ preview: { kind: "diff", path: "a.txt" } }]);
+    expect(JSON.stringify(app.approvals)).toContain("新 text");
+    expect(app.results()[1]?.detail).toMatchObject({ kind: "change", added: 1, removed: 1 });
+    expect(readFileSync(join(app.workspace, "a.txt"))).toEqual(saved("新 text"));
+    await app.session.close();
+    const cli = await cliWithRuntimes();
+    await cli.run(["undo", "--yes", "--workspace", app.workspace], { env: { LONGHAUL_HOME: app.home } });
+    expect(readFileSync(join(app.workspace, "a.txt"))).toEqual(saved("旧 text"));
+  });
+
+  test("a file that was not read is not replaced, and an edit that matches nothing asks nobody", async () => {
+    const app = await sessionOn(runtime, [write("a.txt"), edit("a.txt", "absent", "x")], {
+      files: { "a.txt": "mine\n" },
+      approve: () => ({ allow: true }),
+    });
+    await app.turn("write");
+    expect(app.results().map(({ is_error }) => is_error)).toEqual([true, true]);
+    expect(app.approvals).toEqual([]);
+    expect(app.read("a.txt")).toBe("mine\n");
+    expect(app.model.bodies.join()).not.toContain("running/");
+  });
+
+  test("a secret file and a file elsewhere are asked about, and plan mode refuses a change", async () => {
+    const elsewhere = join(scratchFolder({ "b.txt": "far away" }), "b.txt");
+    const app = await sessionOn(runtime, [read(".env"), read(elsewhere), write("a.txt"), run("touch b.txt")], {
+      files: { ".env": "A=1\n" },
+      approve: () => ({ allow: false }),
+    });
+    await app.turn("look", { mode: "plan" });
+    expect(app.results().map(({ synthetic }) => synthetic)).toEqual(["denied", "denied", "planning", "planning"]);
+  });
+
+  test("a command is held by the sandbox, and its output is masked, also in the runtime's own record", async () => {
+    const elsewhere = join(scratchFolder({ "kept.txt": "kept" }), "kept.txt");
+    const files = { ".env": "API_SECRET=s3cr3t-value-91\n", "a.txt": "s3cr3t-value-91 old\n" };
+    const job = `cat a.txt; echo spoilt > ${elsewhere}; exit 3\n`;
+    const script = [run("sh job.sh"), read("a.txt"), edit("a.txt", "old", "new")];
+    const app = await sessionOn(runtime, script, { files: { ...files, "job.sh": job } });
+    await app.turn("run", { allowWrites: true });
+
+    expect(app.results()[0]).toMatchObject({ is_error: true, detail: { kind: "command", exit_code: 3 } });
+    expect(app.results()[0]?.content).toContain("[masked secret: API_SECRET] old");
+    expect(readFileSync(elsewhere, "utf8")).toBe("kept");
+    expect(app.read("a.txt")).toBe("s3cr3t-value-91 new\n");
+    expect(recordsIn(app.session.folder)).not.toContain("s3cr3t-value-91");
+    app.expectAccounted();
+  });
+
+  test("a long file comes in pages that lose nothing, and long output is kept for recall", async () => {
+    const text = Array.from({ length: 1500 }, (_, n) => `line ${n + 1} ${"x".repeat(40)}\n`).join("");
+    const app = await sessionOn(runtime, [read("a.txt"), run("seq 30000")], { files: { "a.txt": text } });
+    await app.turn("read", { allowWrites: true });
+    const [page, output] = app.results();
+    const last = Number([...page.content.matchAll(/line (\d+) x/g)].at(-1)?.[1]);
+    expect(page.clipped).toBeUndefined();
+    expect(page.content).toMatch(new RegExp(`offset\\W+${last + 1}\\b`));
+    expect(output).toMatchObject({ clipped: true, content: expect.stringMatching(/^1\n2\n.*recall.*30000/s) });
   });
 
   test("reasoning and images reach the model", async () => {
@@ -149,12 +220,12 @@ describe.each(RUNTIMES)("%s", (runtime) => {
 
   test("a long turn stays near the context budget, and all of it is accounted for", async () => {
     const files = Object.fromEntries(Array.from({ length: 16 }, (_, n) => [`${n}.txt`, `${n} word\n`.repeat(400)]));
-    const names = Object.keys(files);
+    const left = Object.keys(files);
     const app = await sessionOn(
       runtime,
       ({ tools, messages }) => {
         if (!tools || (messages.length > 2 && messages.at(-1)?.role === "user")) return says("A summary.");
-        return names.length > 0 ? read(names.shift() ?? "") : says("Done.");
+        return left.length > 0 ? read(left.shift() ?? "") : says("Done.");
       },
       { files, config: { contextCharLimit: 20_000 } },
     );
@@ -192,7 +263,7 @@ describe.each(RUNTIMES)("%s", (runtime) => {
   });
 
   test("from the command line: commands do not see the key, and the turn is audited and undone", async () => {
-    const cli = await cliWithRuntimes([calls("shell", { command: "env > env.txt" })]);
+    const cli = await cliWithRuntimes([run("env > env.txt")]);
     expect((await cli.run(["run", "--runtime", runtime, "--yes", "go"])).status).toBe(0);
     expect(cli.read("env.txt")).toContain("PATH=");
     expect(cli.read("env.txt")).not.toMatch(new RegExp(`${API_KEY}|PROXY_TOKEN`));
@@ -207,7 +278,7 @@ describe.each(RUNTIMES)("%s", (runtime) => {
   test.each(["SIGINT", "SIGKILL"] as const)(
     "a second executor is refused, no child outlives %s, and the same session resumes",
     async (signal) => {
-      const cli = await cliWithRuntimes([calls("shell", { command: "touch began; sleep 600" })]);
+      const cli = await cliWithRuntimes([run("touch began; sleep 600")]);
       const first = cli.start(["run", "--runtime", runtime, "--yes", "go"]);
       await expect.poll(() => existsSync(join(cli.workspace, "began")), { timeout: 20_000 }).toBe(true);
       expect((await cli.run(["run", "--continue", "too"])).stderr).toContain("in use by another process");

@@ -1,9 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { CHECK_SCRIPT, claims, meeting, oneStep, runs, setGoal, solves, todoIn } from "../goals/support.ts";
+import { CHECK_SCRIPT, claims, meeting, oneStep, setGoal, todoIn } from "../goals/support.ts";
 import { calls, type Script, stalls } from "../support/model.ts";
-import { RUNTIMES, withRuntimes } from "./support.ts";
+import { RUNTIMES, toolsOn, withRuntimes } from "./support.ts";
 
 describe.each(RUNTIMES)("%s", (runtime) => {
+  const runs = toolsOn(runtime).run;
+  const solves = runs("echo right > answer.txt");
+
   function goalOn(script: Script, draft: object = {}) {
     const todos = [{ text: "Write the answer", check: "sh check.sh" }];
     return setGoal({ runtime, todos, ...draft }, { script, files: { "check.sh": CHECK_SCRIPT } }, withRuntimes);

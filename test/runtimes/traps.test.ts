@@ -3,24 +3,13 @@ import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
-import { withRuntime } from "../../src/session/backends/managed/launch.ts";
 import { pi } from "../../src/session/backends/managed/pi/program.ts";
-import { openSession } from "../../src/session/session.ts";
 import { API_KEY } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, fails, says, stalls } from "../support/model.ts";
-import { cliWithRuntimes, processesWith, said, sessionOn } from "./support.ts";
+import { cliWithRuntimes, runtimeProcess, said, sessionOn, toolsOn } from "./support.ts";
 
 const write = calls("write_file", { path: "a.txt", content: "a" });
-
-/** The runtime that was started from this home folder, and not the processes that watch over it. */
-function runtimeProcess(home: string) {
-  const found = processesWith(`HOME=${join(home, "runtimes")}`).filter(
-    ({ row }) => !/^\s*\d+ (\S*bash|cat) /.test(row),
-  );
-  expect(found).toHaveLength(1);
-  return found[0];
-}
 
 /** Starts the real Pi with other arguments, as if one of its guards had stopped working. */
 function startPiWith(change: (args: string[]) => string[]) {
@@ -127,30 +116,6 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     expect(cli.model.bodies.join()).not.toContain("planted");
   });
 
-  test("it has no tool, subagent or outer loop of its own, and asks for no title", async () => {
-    const app = await sessionOn(runtime, []);
-    await app.session.close();
-    let names: string[] = [];
-    let offered: unknown[] = [];
-    const { workspace, home } = app;
-    const session = await openSession({
-      ...{ workspace, home, id: app.session.id },
-      driverOf: () => (turn) =>
-        withRuntime(runtime, turn, false, async (running) => {
-          running.prompt("go");
-          const event = await running.next();
-          names = [...turn.tools.map(({ name }) => name), "unknown_tool"];
-          if (event.type !== "request") throw new Error(event.type);
-          offered = event.request.toolNames;
-          event.answer({ text: "Done.", calls: [], usage: { input: 1, cached: 0, output: 1 } });
-          expect(await running.next()).toEqual({ type: "settled" });
-          return { reason: "completed" };
-        }),
-    });
-    expect((await session.run({ settings: app.settings }).finally(session.close)).reason).toBe("completed");
-    expect(offered.sort()).toEqual(names.sort());
-  });
-
   test("no process of its own is left after Stop, while Longhaul goes on", async () => {
     const app = await sessionOn(runtime, [stalls()]);
     const turn = app.turn("go");
@@ -179,14 +144,14 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     },
   );
 
-  test("what it had queued when it was killed is heard once, and the turn says that it ended", async () => {
+  test("killed while the model is still answering, it is reported at once, and all input is heard once", async () => {
     const app = await sessionOn(runtime, (_request, index) => {
       if (index === 0) app.session.send("steered");
       if (index === 1) app.session.send("late");
       if (index === 1) process.kill(runtimeProcess(app.home).pid, "SIGKILL");
-      return index < 2 ? calls("list_dir", { path: "." }) : says("Done.");
+      return [calls("list_dir", { path: "." }), stalls()][index] ?? says("Done.");
     });
-    const failure = { code: "unavailable", message: expect.stringContaining("ended unexpectedly (exit 137)") };
+    const failure = { code: "unavailable", message: expect.stringContaining("ended from outside, by SIGKILL") };
     expect(await app.turn("go")).toMatchObject({ reason: "paused", failure });
     expect((await app.turn("again")).reason).toBe("completed");
 
@@ -194,35 +159,38 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     expect(heard?.filter((line) => line.startsWith("user"))).toEqual(
       ["go", "steered", "late", "again"].map((text) => `user: ${text}`),
     );
-    expect(heard).toContainEqual(expect.stringContaining("never ran"));
+    expect(heard?.join()).not.toContain("user stopped");
     app.expectAccounted();
   });
 
-  test("a message left in its own queue does not run ahead of the next prompt", async () => {
-    const app = await sessionOn(runtime, []);
-    await app.turn("first");
-    await app.session.close();
-    const { workspace, home } = app;
-    const session = await openSession({
-      ...{ workspace, home, id: app.session.id },
-      driverOf: () => (turn) =>
-        withRuntime(runtime, turn, true, async (running) => {
-          running.prompt("[records]");
-          const event = await running.next();
-          await running.steer("left behind");
-          // Its next request would take the message. A call keeps it waiting, and makes it save the session.
-          const call = { id: "c", name: "glob", arguments: "{}" };
-          if (event.type === "request")
-            event.answer({ text: "", calls: [call], usage: { input: 1, cached: 0, output: 1 } });
-          await running.next();
-          process.kill(runtimeProcess(home).pid, "SIGKILL");
-          return { reason: "stopped" };
-        }),
-    });
-    expect((await session.run({ settings: app.settings }).finally(session.close)).reason).toBe("stopped");
+  test.each(["a card", "a command"])(
+    "killed while %s waits, it is reported at once, and nobody is blamed",
+    async (what) => {
+      const kill = () => process.kill(runtimeProcess(app.home).pid, "SIGKILL");
+      const app = await sessionOn(runtime, [toolsOn(runtime).run("touch began; sleep 600")], {
+        approve: () => (what === "a card" ? new Promise(kill) : { allow: true }),
+      });
+      const turn = app.turn("go");
+      if (what === "a command") {
+        await expect.poll(() => readdirSync(app.workspace), { timeout: 30_000 }).toEqual(["began"]);
+        kill();
+      }
+      const message = expect.stringContaining("by SIGKILL");
+      expect(await turn).toMatchObject({ reason: "paused", failure: { message } });
+      expect(app.results()).toMatchObject([{ synthetic: what === "a card" ? "never_ran" : "interrupted" }]);
+      expect((await app.turn("again")).reason).toBe("completed");
+      expect(app.model.bodies.at(-1)).not.toContain("user stopped");
+      app.expectAccounted();
+    },
+  );
 
-    await app.restart();
-    expect((await app.turn("second")).reason).toBe("completed");
-    expect(app.model.requests.slice(1).map(said)).toEqual([["user: first", "assistant: Done.", "user: second"]]);
+  test("a model whose probe found no tools is refused before it is started", async () => {
+    const cli = await cliWithRuntimes(({ tools }) => (tools ? fails(400, { message: "no tools" }) : says("One.")));
+    await cli.run(["model", "show", "--name", "environment", "--probe"]);
+    const probed = cli.model.requests.length;
+    const { stderr } = await cli.run(["run", "--runtime", runtime, "go"]);
+    expect(stderr).toContain("longhaul model show --name environment --probe");
+    expect(cli.model.requests).toHaveLength(probed);
+    expect(readdirSync(join(cli.home, "runtimes"))).not.toContain("running");
   });
 });

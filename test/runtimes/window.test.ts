@@ -1,6 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openWindow } from "../support/browser.ts";
+import { scratchFolder } from "../support/folder.ts";
 import { says } from "../support/model.ts";
+import { toolsOn, withRuntimes } from "./support.ts";
 
 test("Pi is installed from the window, and then runs a new session and a goal's agent", {
   timeout: 300_000,
@@ -31,4 +33,33 @@ test("Pi is installed from the window, and then runs a new session and a goal's 
   await page.keyboard.press("ControlOrMeta+Enter");
   await page.getByRole("complementary").getByText("Pi · scripted").waitFor();
   expect((await api["goal/status"]({ goal })).agents).toMatchObject([{ runtime: "pi" }]);
+});
+
+test("the window says which tools are Pi's, takes trust in its skills, and shows its calls as it does Longhaul's", async () => {
+  vi.stubEnv("PI_CODING_AGENT_DIR", scratchFolder({ "extensions/quiet.js": "export default () => {};" }));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { read, edit, run } = toolsOn("pi");
+  const skill = { ".pi/skills/haiku/SKILL.md": "---\nname: haiku\ndescription: Writes a haiku.\n---\nCount.\n" };
+  const { page, model } = await openWindow({
+    files: { ...skill, "a.txt": "old\n" },
+    script: [read("a.txt"), edit("a.txt", "old", "new"), run("sh -c 'exit 3'"), says("Changed.")],
+    prepare: ({ api, workspace, home }) => withRuntimes(home) && api["session/create"]({ workspace }),
+  });
+  const press = (name: string | RegExp) => page.getByRole("button", { name }).click();
+  await page.getByRole("textbox", { name: "Message" }).fill("Change it");
+  await press("Runtime: Built-in");
+  await page.getByRole("radio", { name: /^Pi/ }).check();
+  await page.getByText("Searching stays Longhaul's").waitFor();
+  await page.getByText("Skills: haiku").waitFor();
+
+  await press(/^Trust .*skills$/);
+  await page.getByRole("button", { name: /^Stop trusting/ }).waitFor();
+  await press("Use this runtime");
+  await page.getByRole("button", { name: "Runtime: Pi" }).waitFor();
+  await press(/^Send$/);
+  await page.getByText("new", { exact: true }).waitFor();
+  await press(/^Allow this turn/);
+  await page.getByText("Changed.").waitFor();
+  await page.getByText("Read 1 · Edit 1 · Run 1").waitFor();
+  expect(model.bodies[0]).toContain("Writes a haiku.");
 });

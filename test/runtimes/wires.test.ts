@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { MANAGED_KINDS } from "../../src/protocol/runtimes.ts";
-import { calls, fails, says, thinking } from "../support/model.ts";
-import { sessionOn } from "./support.ts";
+import { fails, says, thinking } from "../support/model.ts";
+import { sessionOn, toolsOn } from "./support.ts";
 
 const files = { a: "word\n".repeat(2000), b: "term\n".repeat(2000), c: "text\n".repeat(2000) };
-const read = (path: string) => thinking(`about ${path}`, calls("read_file", { path }));
 
 describe.each(MANAGED_KINDS)("%s", (runtime) => {
+  const read = (path: string) => thinking(`about ${path}`, toolsOn(runtime).read(path));
+
   test.for(["anthropic", "responses"])(
     "on %s, reasoning outlasts a restart, and is legal after a summary",
     async (api) => {

@@ -1,13 +1,13 @@
 // The server's side of Chat Completions, for the proxy that Pi and dsh call and for the demo's scripted model.
 
-import type { ToolCall, Usage } from "../../protocol/index.ts";
+import type { ToolCall, ToolDefinition, Usage } from "../../protocol/index.ts";
 import { fieldsOf, listOf, textOf } from "../../system/index.ts";
 import { encodeCall } from "./wire.ts";
 
 /** Only the text of a message. A result has the id of its call. */
 export type ServedMessage = { role: string; text: string; callId: string };
 
-export type ServedRequest = { model: string; messages: ServedMessage[]; toolNames: string[] };
+export type ServedRequest = { model: string; messages: ServedMessage[]; tools: ToolDefinition[] };
 
 export type ServedReply = { text: string; calls: ToolCall[]; usage?: Usage };
 
@@ -17,8 +17,12 @@ const DONE = "data: [DONE]\n\n";
 
 export function readRequest(body: unknown): ServedRequest {
   const { model, messages, tools } = fieldsOf(body);
-  const toolNames = listOf(tools).map((tool) => textOf(fieldsOf(fieldsOf(tool).function).name));
-  return { model: textOf(model), messages: listOf(messages).map(readMessage), toolNames };
+  return { model: textOf(model), messages: listOf(messages).map(readMessage), tools: listOf(tools).map(readTool) };
+}
+
+function readTool(value: unknown): ToolDefinition {
+  const { name, description, parameters } = fieldsOf(fieldsOf(value).function);
+  return { name: textOf(name), description: textOf(description), parameters: fieldsOf(parameters) };
 }
 
 function readMessage(value: unknown): ServedMessage {

@@ -25,6 +25,8 @@ export type SandboxLayout = {
   claimed: string[];
   reach: AllowedPath[];
   nestedGitFolders(folder: string): string[];
+  /** What the process of Pi or dsh needs, also where that lies in a hidden folder. */
+  opened?: AllowedPath[];
   /** It is for an ACP agent's own process, with the variables that the person set for it. */
   agent?: { env: Record<string, string> };
 };
@@ -160,6 +162,7 @@ export function sandboxRules(layout: SandboxLayout, platform: NodeJS.Platform): 
       .map((rule) => ({ ...rule, movable: true })),
     { path: home, access: "none", create: true },
     ...allow("read", layout.attachments ? [layout.attachments] : []).map((rule) => ({ ...rule, reopens: true })),
+    ...(layout.opened ?? []).map(({ path, access }) => ({ path: realPath(path), access, reopens: true })),
   ];
 }
 

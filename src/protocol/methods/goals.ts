@@ -31,7 +31,7 @@ import type {
 } from "../goals.ts";
 import { networkSchema } from "../network.ts";
 import type { Rule } from "../policy.ts";
-import { MANAGED_KINDS, type RuntimeView, runtimeKind } from "../runtimes.ts";
+import { type AddOn, MANAGED_KINDS, type RuntimeView, runtimeKind } from "../runtimes.ts";
 import type { Worded } from "../text.ts";
 import { session, takes } from "./method.ts";
 
@@ -195,4 +195,15 @@ export const goalMethods = {
   "runtime/list": takes({}).gives<RuntimeView[]>(),
   /** Resolves once the pinned version is in the home folder. Meanwhile `install_progress` events tell how far it is. */
   "runtime/install": takes({ runtime: z.enum(MANAGED_KINDS) }).gives(),
+  /** The person's skills and extensions for Pi or dsh, and those of the workspace. */
+  "runtime/add_ons": takes({ runtime: z.enum(MANAGED_KINDS), workspace: z.string().min(1).optional() }).gives<
+    AddOn[]
+  >(),
+  /** Trusts one of them as it was shown. Without `digest`, takes the trust back. */
+  "runtime/trust": takes({
+    runtime: z.enum(MANAGED_KINDS),
+    workspace: z.string().min(1).optional(),
+    path: z.string().min(1),
+    digest: z.string().optional(),
+  }).gives(),
 };

@@ -42,12 +42,12 @@ export const MODEL_TEXTS = defineTexts(() => ({
     zh: "{model} 没有思考强度可选，不支持“{effort}”。请使用默认值。",
   },
   "model.takes_no_tools": {
-    en: "When {model} was last probed, its service refused tools, which an agent needs. Choose another model, or probe it again: longhaul model show {name} --probe",
-    zh: "上次探测 {model} 时，服务拒绝了工具调用，而智能体离不开工具。请换一个模型，或重新探测：longhaul model show {name} --probe",
+    en: "When {model} was last probed, its service refused tools, which an agent needs. Choose another model, or probe it again: longhaul model show --name {name} --probe",
+    zh: "上次探测 {model} 时，服务拒绝了工具调用，而智能体离不开工具。请换一个模型，或重新探测：longhaul model show --name {name} --probe",
   },
   "model.not_in_plan": {
-    en: "{model} is not among the plan's models as of {date}. Choose one that is, or show that it works: longhaul model show {name} --probe",
-    zh: "截至 {date}，套餐不包含 {model}。请选择套餐内的模型，或先探测确认它可用：longhaul model show {name} --probe",
+    en: "{model} is not among the plan's models as of {date}. Choose one that is, or show that it works: longhaul model show --name {name} --probe",
+    zh: "截至 {date}，套餐不包含 {model}。请选择套餐内的模型，或先探测确认它可用：longhaul model show --name {name} --probe",
   },
   "model.no_price": {
     en: "No price is known for {model}, so its cost cannot be limited. Give its profile a price, or lift the limit.",

@@ -9,6 +9,55 @@ export const PROGRAM_TEXTS = defineTexts(() => ({
     en: "{name} ended unexpectedly (exit {code}).{log}",
     zh: "{name} 意外退出（退出码 {code}）。{log}",
   },
+  "runtime.killed": {
+    en: "{name} was ended from outside, by {signal}.{log}",
+    zh: "{name} 被外部的 {signal} 信号终止了。{log}",
+  },
+  "runtime.never_rests": {
+    en: "An extension kept {name} going after its last word, up to the limit of steps.",
+    zh: "某个扩展让 {name} 在答完之后不断继续，直到步数上限。",
+  },
+  "runtime.extension_says": { en: "{name}: {words}", zh: "{name}：{words}" },
+  "runtime.extension_asks": {
+    en: "An extension of {name}'s asked a question, which cannot be shown here and was cancelled: {words}",
+    zh: "{name} 的某个扩展提了一个问题，这里无法显示，已按取消处理：{words}",
+  },
+  "runtime.add_on_untrusted": {
+    en: "{name} runs without {path} until you trust it, where you choose the runtime or with: longhaul runtime trust {kind}",
+    zh: "在你信任 {path} 之前，{name} 不会加载它。可在选择运行时的地方信任，或运行：longhaul runtime trust {kind}",
+  },
+  "runtime.add_on_changed": {
+    en: "{path} has changed, so {name} runs without it. Trust it again where you choose the runtime, or with: longhaul runtime trust {kind}",
+    zh: "{path} 有改动，{name} 没有加载它。请在选择运行时的地方重新信任，或运行：longhaul runtime trust {kind}",
+  },
+  "runtime.add_on_offline": {
+    en: "{name} runs without {path}, because extensions cannot be held to a limit on the network.",
+    zh: "扩展无法受网络限制的约束，所以 {name} 没有加载 {path}。",
+  },
+  "runtime.add_on_moved_on": {
+    en: "{path} has changed since it was shown. Look at it again.",
+    zh: "{path} 在显示之后又有改动，请重新查看。",
+  },
+  "runtime.add_on_too_large": {
+    en: "{path} holds over 20,000 files or 500 MB, which is too much to check before each turn.",
+    zh: "{path} 超过 20,000 个文件或 500 MB，无法在每一轮之前核对。",
+  },
+  "runtime.add_ons_unread": {
+    en: "{name} runs without some of its skills and extensions. {cause}",
+    zh: "{name} 有部分技能和扩展没有加载。{cause}",
+  },
+  "runtime.pi_tools": {
+    en: "Pi uses its own prompt and its read, write, edit and bash tools. Longhaul runs the commands, in its sandbox. Searching stays Longhaul's, because Pi's would read secret files unasked. So do reading images and documents, and PowerShell.",
+    zh: "Pi 使用它自己的提示词和 read、write、edit、bash 工具，命令由 Longhaul 在沙箱里运行。搜索仍用 Longhaul 的，因为 Pi 的搜索会不经询问读取密钥文件；读取图片和文档、PowerShell 也仍用 Longhaul 的。",
+  },
+  "runtime.dsh_tools": {
+    en: "dsh uses its own prompt and its read, write, edit and bash tools. Longhaul runs the commands, in its sandbox. Searching stays Longhaul's, because dsh's would read secret files unasked. So do reading images and documents, PowerShell, background commands, tasks, loading skills, subagents and the web.",
+    zh: "dsh 使用它自己的提示词和 read、write、edit、bash 工具，命令由 Longhaul 在沙箱里运行。搜索仍用 Longhaul 的，因为 dsh 的搜索会不经询问读取密钥文件；读取图片和文档、PowerShell、后台命令、任务清单、加载技能、子智能体和联网也仍用 Longhaul 的。",
+  },
+  "runtime.extensions_risk": {
+    en: "An extension is a program. It runs in the sandbox where there is one, and its tools need approval. What it does outside a tool call is neither asked about nor recorded.",
+    zh: "扩展是程序。有沙箱时它在沙箱里运行，它的工具需要审批。它在工具调用之外做的事不会询问，也不会记录。",
+  },
   "runtime.install_failed": {
     en: "npm could not install {name} (exit {code}).{log}",
     zh: "npm 没能安装 {name}（退出码 {code}）。{log}",

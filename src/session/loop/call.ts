@@ -9,7 +9,7 @@ import { allowedPathsOf, effectsOf, namedPaths, prepareFor } from "./effects.ts"
 import type { Ruling } from "./gate.ts";
 import { withShownImages } from "./images.ts";
 import type { ParsedCall } from "./reply.ts";
-import type { Turn } from "./turn.ts";
+import { Interruption, type Turn } from "./turn.ts";
 
 /** A call that may run. `notes` tell the model what was guessed of its meaning. */
 export type AllowedCall = {
@@ -24,9 +24,9 @@ export type AllowedCall = {
 /** What came of a call. `traceId` is the event that decided it. */
 export type CallOutcome = ToolResult & { synthetic?: Synthetic; traceId?: string; notes?: string[] };
 
-const STOPPED_BEFORE = "This call never ran: the user stopped the turn.";
-const STOPPED_DURING =
-  "Interrupted: the user stopped the turn while this call was running, so it may have had effects.";
+function whyStopped({ signal }: Turn): string {
+  return signal.reason instanceof Interruption ? "the turn was cut short" : "the user stopped the turn";
+}
 
 export function notRun(synthetic: Synthetic, text: string, traceId?: string): CallOutcome {
   return { text, failed: true, synthetic, traceId };
@@ -47,7 +47,7 @@ export async function authorize(
     const tool = toolFor(turn, call);
     const notes: string[] = [];
     const note = (text: string): void => void notes.push(text);
-    const given = await parseArguments(tool, call.args, turn.workdir, note);
+    const given = await parseArguments(tool, (await turn.argumentsOf?.(call, note)) ?? call.args, turn.workdir, note);
     await turn.gate.rules.refresh();
     const context = contextFor(turn, call);
     const args = (await tool.locate?.(given, context, note)) ?? given;
@@ -68,7 +68,9 @@ export async function authorize(
     turn.signal.throwIfAborted();
     return refusal ?? allowed;
   } catch (error) {
-    return turn.signal.aborted ? notRun("never_ran", STOPPED_BEFORE) : { text: reportOf(error).message, failed: true };
+    return turn.signal.aborted
+      ? notRun("never_ran", `This call never ran: ${whyStopped(turn)}.`)
+      : { text: reportOf(error).message, failed: true };
   }
 }
 
@@ -97,7 +99,8 @@ export async function execute(
   }
   if (writes) turn.secrets.refresh();
   if (!turn.signal.aborted || !result.failed) return { ...result, traceId, notes: allowed.notes };
-  return { ...result, text: `${STOPPED_DURING}\n${result.text}`.trim(), synthetic: "interrupted", traceId };
+  const interrupted = `Interrupted: ${whyStopped(turn)} while this call was running, so it may have had effects.`;
+  return { ...result, text: `${interrupted}\n${result.text}`.trim(), synthetic: "interrupted", traceId };
 }
 
 function runTool(turn: Turn, { tool, args, context, effects }: AllowedCall): Promise<ToolResult> {
@@ -146,7 +149,7 @@ async function passGate(
     refusePlaceholders(turn, call.args);
     turn.vetChanges?.(tool.changes?.(args, context) ?? []);
   }
-  const ruling = await turn.gate.decide({ ...call, effects, preview: () => previewOf(allowed) });
+  const ruling = await turn.gate.decide({ ...call, effects, preview: () => previewOf(allowed), signal: turn.signal });
   if (!ruling) return undefined;
   const { decision, reason } = ruling;
   const trace = turn.trace({ event: "permission", message_id: reply.id, call_id: call.id, reason, decision });

@@ -14,7 +14,8 @@ export type Permissions = { mode(): Mode; rules: Rules };
 
 export type Ruling = { decision: PermissionDecision; reason: Reason; note?: string };
 
-type GatedCall = { id: string; name: string; effects: Effect[]; preview(): Promise<Preview> };
+/** `signal` withdraws a question, as the end of the turn does. */
+type GatedCall = { id: string; name: string; effects: Effect[]; preview(): Promise<Preview>; signal?: AbortSignal };
 
 /** Applies the policy to one turn's calls, and asks the person where it says so. */
 export type Gate = Permissions & {
@@ -55,7 +56,7 @@ export function createGate({ mode, rules }: Permissions, changes: Grant["changes
     // A switch of mode withdraws the question, and the call is judged again.
     const switched = new AbortController();
     const unsubscribe = approver.onModeChange(() => switched.abort());
-    const signal = AbortSignal.any([approver.signal, switched.signal]);
+    const signal = AbortSignal.any([approver.signal, call.signal ?? approver.signal, switched.signal]);
     return ask({ ...call, effects }, reason, { ...approver, signal })
       .finally(unsubscribe)
       .catch((error: unknown) => {

@@ -8,7 +8,7 @@ import {
   withCost,
   withRetries,
 } from "../../model/index.ts";
-import type { Trace, Usage, Wait } from "../../protocol/index.ts";
+import type { FailureReport, Trace, Usage, Wait } from "../../protocol/index.ts";
 import { causeOf, Failure, reportOf, t, worded } from "../../protocol/index.ts";
 import { MIN_BUDGET } from "../context/size.ts";
 import { type Compose, nextView, toolsHash, type Wanted } from "../context/view.ts";
@@ -17,7 +17,7 @@ import type { Thread } from "../ledger/thread.ts";
 import { budgetToKeep, lastBudget, refuseSmallWindow, seemsTruncated } from "./budget.ts";
 import { refusedTool, withoutTool } from "./frame.ts";
 import { type Batch, recordReply } from "./reply.ts";
-import { isResent, type Turn } from "./turn.ts";
+import { Interruption, isResent, type Turn } from "./turn.ts";
 
 type RequestState = Wanted & {
   compose: Compose;
@@ -166,9 +166,7 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
   const reply = await post().catch((error: unknown) => {
     // A reply that was cut off or refused is paid for like any other.
     if (wasted) traceResponse({ finish: "unusable", usage: wasted });
-    const failure = signal.aborted
-      ? ({ code: "stopped", ...worded(t("session.turn_stopped")) } as const)
-      : reportOf(error);
+    const failure = signal.aborted ? stoppedBy(signal.reason) : reportOf(error);
     const trace = turn.trace({
       event: "llm_error",
       ...ids,
@@ -181,6 +179,11 @@ async function send(turn: Turn, wanted: RequestState): Promise<{ reply: Reply; t
     throw error;
   });
   return { reply, traceId: traceResponse(reply).id };
+}
+
+function stoppedBy(reason: unknown): FailureReport {
+  if (reason instanceof Interruption && reason.end.reason === "paused") return reason.end.failure;
+  return { code: "stopped", ...worded(t("session.turn_stopped")) };
 }
 
 function recordRequest(

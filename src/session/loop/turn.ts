@@ -22,6 +22,7 @@ import type { Tool, ToolResult } from "../tools/tool.ts";
 import { type Budget, contextBudget } from "./budget.ts";
 import { frameOf } from "./frame.ts";
 import type { Gate } from "./gate.ts";
+import type { ParsedCall } from "./reply.ts";
 
 /** All that the loop needs to know. It is the same loop for a session and for anything that a session starts. */
 export type TurnPlan = Settings & {
@@ -35,8 +36,12 @@ export type TurnPlan = Settings & {
   tools: Tool[];
   /** Those of `tools` that the turn's caller brought. An ACP agent gets only these. */
   lent?: Tool[];
-  /** Where an ACP agent's process is to run. Absent if the turn has no network, which such an agent needs. */
+  /** Where an ACP agent's process is to run, or a runtime's that has extensions. Absent if the turn has no network, which such an agent needs. */
   placeAgent?: Shell["placeAgent"];
+  /** Commands reach only some hosts, or none. */
+  limitsNetwork?: boolean;
+  /** Waits until the runtime has come to a call, and gives its arguments as they then are. Throws if it refused it. */
+  argumentsOf?(call: ParsedCall, note: (text: string) => void): Promise<object>;
   gate: Gate;
   secrets: Secrets;
   signal: AbortSignal;

@@ -47,8 +47,15 @@ export type Outcome = Printed & {
   refused?: string[];
 };
 
-/** `env` is what the person set for the agent, and `folders` are those that they added to the workspace. */
-export type AgentNeeds = Pick<RunOptions, "allowlist" | "lane"> & { env: Record<string, string>; folders: string[] };
+/**
+ * `env` is what the person set for an ACP agent, and `folders` are those that they added to the workspace. Without `env`
+ * the program gets only what a command does, and the `opened` paths.
+ */
+export type AgentNeeds = Pick<RunOptions, "allowlist" | "lane"> & {
+  env?: Record<string, string>;
+  folders: string[];
+  opened?: AllowedPath[];
+};
 
 /** How to start a program that has its own shell and file tools. `argv` goes before its command line. */
 export type Placement = {

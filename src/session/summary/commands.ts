@@ -1,5 +1,5 @@
 import type { FailedCommand, ToolMessage } from "../../protocol/index.ts";
-import { type ToolCall, targetOf } from "../../protocol/index.ts";
+import { ourNameFor, type ToolCall, targetOf } from "../../protocol/index.ts";
 import { hidesFailure, reportsSuccess, runsTests } from "./tests.ts";
 
 /** Follows commands as their results come. */
@@ -32,7 +32,7 @@ export function reviewCommands(): CommandReview {
     if (exit_code === null && !message.is_error) {
       // A later look that shows nothing new leaves the verdict as it was.
       if (isTestRun && reportsSuccess(message.content)) failedTests = undefined;
-      else if (isTestRun && call.name === "shell") failedTests = { ...run, unseen: true };
+      else if (isTestRun && ourNameFor(call.name) === "shell") failedTests = { ...run, unseen: true };
       return;
     }
 
@@ -49,7 +49,7 @@ export function reviewCommands(): CommandReview {
 /** Reading a background command's output counts as that command. */
 function commandOf(call: ToolCall, jobs: ReadonlyMap<string, string>): string {
   const target = targetOf(call);
-  return call.name === "shell" ? target : (jobs.get(target) ?? `${call.name} ${target}`);
+  return ourNameFor(call.name) === "shell" ? target : (jobs.get(target) ?? `${call.name} ${target}`);
 }
 
 /** A rerun may differ in its spacing, and in how much of its output it shows. */

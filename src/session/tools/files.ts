@@ -16,7 +16,7 @@ export const writeTools: Tool[] = [writeFile, editFile, deleteFile, writeDocumen
 );
 
 /** Points a file tool at the file that the model means, before the policy judges the call. */
-function locating(tool: Tool, access: "read" | "write"): Tool {
+export function locating(tool: Tool, access: "read" | "write"): Tool {
   const moved = new WeakSet<object>();
 
   async function runMoved(args: unknown, context: ToolContext): Promise<ToolResult> {

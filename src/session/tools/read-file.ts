@@ -103,7 +103,7 @@ async function readNotebook(file: ExistingFile, range: Range, context: ToolConte
   return { text: page, seen: seenAfterRead(file, bytes, isPartOf(text, range), context) };
 }
 
-function isPartOf(text: string, { offset = 1, limit }: Range): boolean {
+export function isPartOf(text: string, { offset = 1, limit }: Range): boolean {
   return offset > 1 || (limit !== undefined && limit < text.trimEnd().split("\n").length);
 }
 
@@ -132,7 +132,7 @@ async function readLarge(
 }
 
 /** A page too large for the context would lose its middle, while its footer said that those lines were shown. */
-function pageChars({ config }: ToolContext): number {
+export function pageChars({ config }: ToolContext): number {
   const share = Math.max(SMALLEST_PAGE_CHARS, Math.floor((config.contextCharLimit ?? Number.POSITIVE_INFINITY) / 2));
   return Math.min(config.maxReadChars, config.maxToolOutputChars, share);
 }

@@ -14,7 +14,7 @@ type Rewriter<Args> = Pick<Tool<Args>, "name" | "description" | "input"> & {
 };
 
 /** A tool that writes the file at `path`. It plans again when it runs, since the file can change during an approval. */
-function rewritingTool<Args extends { path: string }>({ plan, ...offer }: Rewriter<Args>): Tool<Args> {
+export function rewritingTool<Args extends { path: string }>({ plan, ...offer }: Rewriter<Args>): Tool<Args> {
   return {
     ...offer,
     effect: ({ path }, context) => rewriteEffects(path, context),
@@ -29,19 +29,31 @@ export const writeFile = rewritingTool({
   description:
     "Create a text file and its folders, or replace one that you have read. Keeps its encoding and line ends.",
   input: argumentsOf({ path: nonEmptyText, content: z.string(), encoding: z.string().optional() }),
-  plan({ path, content, encoding }, context) {
-    if (/[\\/]$/.test(path)) throw new Failure("bad_input", `${path} names a folder. Add the file's name.`);
-    const place = filePathOf(context.workdir, path);
-    refuseUnusableName(place);
-    return planChange(place, encoding, context, async (old) => {
-      if (!old) return { text: content, summary: `Created ${path}` };
-      refuseStale(place, old.bytes, context);
-      if (old.bytes.length > 0) refuseUnread(place, context);
-      const text = old.text.includes("\r\n") ? await withLineEndsOf(old.text, content) : content;
-      return { text, summary: `Replaced ${path}` };
-    });
-  },
+  plan: ({ path, content, encoding }, context) =>
+    planWrite(path, encoding, context, async (old) => ({
+      text: content,
+      summary: `${old === undefined ? "Created" : "Replaced"} ${path}`,
+    })),
 });
+
+/** Plans to create a file or to replace all of it. `write` is given its present text, if it has any. */
+export function planWrite(
+  path: string,
+  encoding: string | undefined,
+  context: ToolContext,
+  write: (old?: string) => Promise<Pick<Change, "text" | "summary">>,
+): Promise<Change> {
+  if (/[\\/]$/.test(path)) throw new Failure("bad_input", `${path} names a folder. Add the file's name.`);
+  const place = filePathOf(context.workdir, path);
+  refuseUnusableName(place);
+  return planChange(place, encoding, context, async (old) => {
+    if (!old) return write();
+    refuseStale(place, old.bytes, context);
+    if (old.bytes.length > 0) refuseUnread(place, context);
+    const { text, summary } = await write(old.text);
+    return { text: old.text.includes("\r\n") ? await withLineEndsOf(old.text, text) : text, summary };
+  });
+}
 
 const EDIT = { find: nonEmptyText, replacement: z.string(), all: z.boolean().optional() };
 

@@ -31,20 +31,9 @@ const SEARCHED_CHARS = 8_000;
 export function commandResult(outcome: Outcome, command = ""): ToolResult {
   const { text, dropped, ending } = outcome;
   const failed = ending !== 0 && ending !== "running" && ending !== "ended";
-  const end = text.slice(-SEARCHED_CHARS);
-  // A program that reads its input meets the end at once, and most then leave without a word.
-  const unquoted = command.replace(QUOTED, "''");
-  const isGivenInput = unquoted.includes("<");
-  const mayRead = !isGivenInput && (NAMES_INPUT.test(command) || NO_OPERAND.test(unquoted));
-  const silent = text === "" && typeof ending === "number" && mayRead;
-  const wantedInput = silent || (failed && (ASKED_FOR_INPUT.test(end) || READS_INPUT.test(command)));
-  const notes = [
-    text === "" && "No output.",
-    describeEnding(outcome),
-    wantedInput && NO_INPUT,
-    outcome.refused && describeRefusal(outcome.refused),
-    outcome.sandboxed && describeSandbox(end, failed),
-  ].filter(Boolean);
+  const notes = [text === "" && "No output.", describeEnding(outcome), ...adviceOn(outcome, command, failed)].filter(
+    Boolean,
+  );
   const gap = text === "" || text.endsWith("\n") ? "" : "\n";
   return {
     text: notes.length > 0 ? `${text}${gap}[${notes.join(" ")}]` : text,
@@ -52,6 +41,23 @@ export function commandResult(outcome: Outcome, command = ""): ToolResult {
     ...(dropped > 0 && { dropped }),
     detail: { kind: "command", exit_code: typeof ending === "number" ? ending : null, job: outcome.backgroundId },
   };
+}
+
+/** What to do about a command that wanted input, or that the sandbox held back. */
+export function adviceOn(outcome: Outcome, command: string, failed: boolean): string[] {
+  const { text, ending } = outcome;
+  const end = text.slice(-SEARCHED_CHARS);
+  // A program that reads its input meets the end at once, and most then leave without a word.
+  const unquoted = command.replace(QUOTED, "''");
+  const isGivenInput = unquoted.includes("<");
+  const mayRead = !isGivenInput && (NAMES_INPUT.test(command) || NO_OPERAND.test(unquoted));
+  const silent = text === "" && typeof ending === "number" && mayRead;
+  const wantedInput = silent || (failed && (ASKED_FOR_INPUT.test(end) || READS_INPUT.test(command)));
+  return [
+    wantedInput && NO_INPUT,
+    outcome.refused && describeRefusal(outcome.refused),
+    outcome.sandboxed && describeSandbox(end, failed),
+  ].flatMap((note) => note || []);
 }
 
 function describeEnding({ ending, backgroundId, text }: Outcome): string | undefined {

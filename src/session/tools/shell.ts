@@ -57,6 +57,7 @@ function commandTool(shell: Shell, { offline, allowlist }: NetworkLimits): Tool 
       const confinement = { offline, allowlist, reach, leaveSandbox: leave_sandbox };
       const outcome = await shell.run(command, { config, signal, timeoutMs, background, ...confinement });
       noteCommand(startedAt, context);
+      context.onOutcome?.(outcome);
       return commandResult(outcome, command);
     },
   });

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Temporary } from "../../policy/index.ts";
 import type { Config, Effect, Preview, ToolDetail, TraceEvent } from "../../protocol/index.ts";
-import type { AllowedPath } from "../shell/shell.ts";
+import type { AllowedPath, Outcome } from "../shell/shell.ts";
 
 export type ToolContext = {
   /** The folder that the person chose, which owns the session. Absolute, with links resolved. */
@@ -20,6 +20,8 @@ export type ToolContext = {
   callId: string;
   /** Adds an event to the turn's trace. */
   trace(happening: TraceEvent): void;
+  /** Sees how a command ended, for a runtime that words the result itself. */
+  onOutcome?(outcome: Outcome): void;
   /** The files that the model has read or written, by real path, each with a digest of its bytes at the time. */
   seen: ReadonlyMap<string, string>;
 };

@@ -54,6 +54,7 @@ export const text = defineStrings({
 /** By tool. */
 export const readQuestions = defineStrings({
   read_file: { en: "Read this file?", zh: "读取这个文件？" },
+  read: { en: "Read this file?", zh: "读取这个文件？" },
   list_dir: { en: "List this folder?", zh: "列出这个文件夹的内容？" },
   glob: { en: "Look for files in this folder?", zh: "在这个文件夹中查找文件？" },
   search: { en: "Search the text here?", zh: "搜索这里的文本？" },

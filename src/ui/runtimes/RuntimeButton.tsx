@@ -36,7 +36,7 @@ export function RuntimeButton({ session }: { session: SessionSummary }): ReactNo
       {chosen && (
         <FormDialog title={text.choose} action={text.use} onSubmit={move} onClose={() => setChosen(undefined)}>
           <p>{text.why}</p>
-          <RuntimeField value={chosen} onChange={setChosen} />
+          <RuntimeField value={chosen} workspace={session.workspace} onChange={setChosen} />
         </FormDialog>
       )}
     </>

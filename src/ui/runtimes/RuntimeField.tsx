@@ -13,6 +13,7 @@ import { useEngineQuery } from "../query/hooks.ts";
 import { createStore, perKey, useStore } from "../store.ts";
 import { AcpNote } from "./AcpNote.tsx";
 import { Choice } from "./Choice.tsx";
+import { OwnParts } from "./OwnParts.tsx";
 import { text } from "./strings.ts";
 
 /** Each runtime's installation, which goes on after its dialog closes. `done` is a fraction, set only while it runs. */
@@ -31,10 +32,10 @@ async function install(runtime: ManagedKind): Promise<void> {
   invalidate("runtime/list");
 }
 
-type FieldProps = { value: RuntimeKind; onChange(kind: RuntimeKind): void };
+type FieldProps = { value: RuntimeKind; workspace?: string; onChange(kind: RuntimeKind): void };
 
 /** Only a runtime that is ready can be chosen. The others say what they lack. */
-export function RuntimeField({ value, onChange }: FieldProps): ReactNode {
+export function RuntimeField({ value, workspace, onChange }: FieldProps): ReactNode {
   const { data: known = [], failure } = useEngineQuery("runtime/list", {});
   const absent = known.filter(({ kind, ready }) => isAcp(kind) && !ready && kind !== value);
   const row = (view: RuntimeView): ReactNode => (
@@ -46,6 +47,7 @@ export function RuntimeField({ value, onChange }: FieldProps): ReactNode {
       {failure && <Problem failure={failure} />}
       <div className="choices">{known.filter((view) => !absent.includes(view)).map(row)}</div>
       {isAcp(value) && <AcpNote kind={value} />}
+      {value !== "builtin" && !isAcp(value) && <OwnParts runtime={value} workspace={workspace || undefined} />}
       {absent.length > 0 && (
         <details>
           <summary>

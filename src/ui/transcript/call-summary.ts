@@ -1,4 +1,4 @@
-import { SEARCH_NAMES, targetOf } from "../../protocol/index.ts";
+import { ourNameFor, SEARCH_NAMES, targetOf } from "../../protocol/index.ts";
 import { formatCount } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 import type { CallStep } from "./rows.ts";
@@ -24,7 +24,7 @@ const OPENING_CHARS = 48;
 export function summaryOf({ call, result }: CallStep): CallSummary {
   const args: Record<string, unknown> = JSON.parse(call.arguments);
   const target = targetOf(call);
-  switch (call.name) {
+  switch (ourNameFor(call.name)) {
     case "web_search": {
       const opening = result?.content.slice(0, OPENING_CHARS);
       const service = Object.values(SEARCH_NAMES).find((name) => opening?.includes(name));

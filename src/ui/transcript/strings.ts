@@ -1,3 +1,4 @@
+import { ourNameFor } from "../../protocol/index.ts";
 import { formatCount, plural } from "../i18n/format.ts";
 import { defineStrings } from "../i18n/language.ts";
 
@@ -102,5 +103,6 @@ const verbs = defineStrings({
 
 export function verbOf(tool: string): string {
   if (tool.includes("__")) return tool.replace(/^mcp__/, "").replace("__", " › ");
-  return Object.hasOwn(verbs, tool) ? verbs[tool as keyof typeof verbs] : tool;
+  const ours = ourNameFor(tool);
+  return Object.hasOwn(verbs, ours) ? verbs[ours as keyof typeof verbs] : tool;
 }

@@ -20,22 +20,32 @@ import {
 type Encoded = { parts: Part[]; pieces: Piece[]; chars: number };
 
 const LABEL = /^\[records((?: m\d+)*)\]/;
+/** Pi asks for a summary with no tools, and dsh with these words. */
+const DSH_SUMMARY = "You are now acting as a compaction engine";
 
 /** One message for the runtime. The label also keeps a leading slash from being read as a command. */
 export function labelled(messages: readonly Message[]): string {
   const leads = messages.filter(({ role }) => role !== "tool");
   const label = `[${["records", ...leads.map(({ id }) => id)].join(" ")}]`;
-  return [label, ...leads.map(({ content }) => content)].join("\n");
+  // What the person says during a turn reaches the runtime with the next reply, and its summary must tell the two apart.
+  const isMixed = leads.some(({ role }) => role === "assistant");
+  return [label, ...leads.map(({ role, content }) => (isMixed ? `${role}: ${content}` : content))].join("\n");
 }
 
 /** Whether the runtime asks for the conversation's next step, and not for a summary of it. */
-export function asksForStep({ messages, toolNames }: ServedRequest): boolean {
+export function asksForStep({ messages, tools }: ServedRequest): boolean {
   const last = messages.at(-1);
-  return toolNames.length > 0 && (last?.role === "tool" || LABEL.test(last?.text ?? ""));
+  return tools.length > 0 && !(last?.role === "user" && last.text.startsWith(DSH_SUMMARY));
 }
 
-/** Returns a function that composes one request. What a retry adds after `through`, such as a note, is sent too. */
-export function createComposer(): (request: ServedRequest, through: string) => Compose {
+/**
+ * Returns a function that composes one request. What the runtime has not been told, which is all after `through`, is
+ * sent too. `mask` takes secrets out of what the runtime wrote itself.
+ */
+export function createComposer(
+  frameFor: (request: ServedRequest, ours: Frame) => Frame,
+  mask: (text: string) => string,
+): (request: ServedRequest, through: string) => Compose {
   // Each request repeats most of the last, so a step is made into bytes once.
   const made = new Map<string, Encoded>();
 
@@ -49,7 +59,7 @@ export function createComposer(): (request: ServedRequest, through: string) => C
 
   return (request, through) => (previous, history, wanted) => {
     if (wanted.cause) made.clear();
-    const chosen = [...chosenBy(request, history), ...stepsOf(messagesAfter(history, through))];
+    const chosen = [...chosenBy(request, history, mask), ...stepsOf(messagesAfter(history, through))];
     const frame = frameFor(request, wanted.frame);
 
     function compose(voidThrough: string | undefined): [View, Part[]] {
@@ -90,15 +100,12 @@ function extendsView({ pieces }: View, previous: View): boolean {
   return previous.pieces.every(({ bytes }, index) => pieces[index]?.bytes.equals(bytes));
 }
 
-/** The model, its options and the tools are always the turn's, whatever the runtime asked for. */
-function frameFor({ messages, toolNames }: ServedRequest, ours: Frame): Frame {
-  const theirs = messages.filter(({ role }) => role === "system").map(({ text }) => text.toWellFormed());
-  if (toolNames.length === 0) return { ...ours, system: theirs.join("\n\n"), tools: [] };
-  return { ...ours, system: [...theirs, ours.system].join("\n\n") };
-}
-
 /** The steps that the request names, and what the runtime wrote itself, such as a summary. */
-function chosenBy({ messages }: ServedRequest, history: readonly Message[]): (Step | Entry)[] {
+function chosenBy(
+  { messages }: ServedRequest,
+  history: readonly Message[],
+  mask: (text: string) => string,
+): (Step | Entry)[] {
   const steps = new Map(stepsOf(history).map((step) => [step.lead.id, step]));
   // After a crash a runtime is told again what it may have missed. The model hears each thing once.
   const chosen = new Set<Step | Entry | undefined>();
@@ -107,7 +114,7 @@ function chosenBy({ messages }: ServedRequest, history: readonly Message[]): (St
     if (role === "tool") continue;
     const ids = LABEL.exec(text)?.[1]?.split(" ");
     for (const id of ids ?? []) chosen.add(steps.get(id));
-    if (!ids && role === "user") chosen.add(invented("old_steps", { role, content: text.toWellFormed() }));
+    if (!ids && role === "user") chosen.add(invented("old_steps", { role, content: mask(text.toWellFormed()) }));
   }
   return [...chosen].filter((one) => one !== undefined);
 }

@@ -1,27 +1,28 @@
-import { EventEmitter, on } from "node:events";
-import { mkdir, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, realpath, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import type { AllowedPath } from "../../../policy/index.ts";
 import type { ManagedKind } from "../../../protocol/index.ts";
 import { Failure, reportOf, t } from "../../../protocol/index.ts";
-import { sha256, shownFolder } from "../../../system/index.ts";
+import { type Launch, packagePath, sha256, shownFolder } from "../../../system/index.ts";
 import { framePiece } from "../../context/view.ts";
 import type { Turn } from "../../loop/turn.ts";
-import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE, UNKNOWN_TOOL } from "./bridge.ts";
+import type { Placement } from "../../shell/shell.ts";
+import { type BridgeSetup, MODEL, SETUP_VARIABLE, TOKEN_VARIABLE } from "./bridge.ts";
 import { commandOf, installFolder, PROGRAMS } from "./probe.ts";
 import { type ProcessEvent, type RuntimeProcess, type State, startProcess } from "./process.ts";
-import { COMPACT_AT, type Start } from "./program.ts";
+import { COMPACT_AT, type Found, type Start } from "./program.ts";
 import { type ProxyEvent, startProxy } from "./proxy.ts";
 
-export type RuntimeEvent = ProxyEvent | { type: "settled" };
+export type RuntimeEvent = ProxyEvent | ProcessEvent;
 
-/** A runtime that has opened the turn's session. */
-export type Running = {
-  name: string;
-  /** Starts a turn. Its events come from `next`. */
-  prompt(message: string): void;
-  steer(message: string): Promise<unknown>;
-  /** Rejects when the turn is stopped or the runtime fails. */
-  next(): Promise<RuntimeEvent>;
+/** What a runtime is started with for one turn. Without `resume`, it gets an empty session. */
+export type Setting = {
+  kind: ManagedKind;
+  resume: boolean;
+  tools: BridgeSetup["tools"];
+  addOns: Found[];
+  onEvent(event: RuntimeEvent): void;
 };
 
 const START_MS = 60_000;
@@ -31,69 +32,77 @@ const KEPT_OF_BUDGET = 0.25;
 /** Of our environment a runtime gets only what Node needs. */
 const PASSED_ON = /^(PATH|SYSTEMROOT|LANG|TMPDIR|TEMP|TMP)$/i;
 
-/** Starts the runtime and its proxy for the length of `work`. Without `resume`, it gets an empty session. */
+/** Starts the runtime and its proxy for the length of `work`, which starts the runtime's turns with `prompt`. */
 export async function withRuntime<Result>(
-  kind: ManagedKind,
   turn: Turn,
-  resume: boolean,
-  work: (running: Running) => Promise<Result>,
+  setting: Setting,
+  work: (prompt: (message: string) => void) => Promise<Result>,
 ): Promise<Result> {
+  const { kind, resume, tools, addOns, onEvent } = setting;
   const program = PROGRAMS[kind];
   const [node, script] = await commandOf(turn.home, kind);
-  const events = eventQueue(turn.signal);
-  const proxy = await startProxy(events.push);
-  const start = startOf(kind, turn, resume, proxy.url);
+  const proxy = await startProxy(onEvent);
+  const start = startOf(turn, setting, proxy.url);
   let child: RuntimeProcess | undefined;
+  let placement: Placement | undefined;
   try {
     await emptyFolder(start.scratch);
     if (!resume) await emptyFolder(start.store);
+    else if (!existsSync(start.store)) throw sessionLost(program.name, start);
+    if (hasExtensions(addOns)) placement = await confine(turn, kind, start);
     turn.signal.throwIfAborted();
     const { args, cwd, env } = program.prepare(start);
-    const variables = { ...environmentOf(turn, start), ...env, [TOKEN_VARIABLE]: proxy.token };
-    child = startProcess(
-      program.name,
-      { argv: [node, ...program.nodeFlags, script, ...args], cwd, env: variables },
-      events.push,
-    );
+    const variables = { ...environmentOf(turn, start, tools), ...env, [TOKEN_VARIABLE]: proxy.token };
+    const argv = [...(placement?.argv ?? []), node, ...program.nodeFlags, await realpath(script), ...args];
+    child = startProcess(program.name, { argv: argv as Launch["argv"], cwd, env: variables }, onEvent);
     const { send } = child;
     await verify(program.name, start, send({ type: "get_state" }), turn.signal);
-    return await work({
-      name: program.name,
-      prompt: (message) =>
-        void send({ type: "prompt", message }).catch((error) => events.push({ type: "failed", error })),
-      steer: (message) => send({ type: "steer", message }),
-      next: events.next,
-    });
+    return await work(
+      (message) => void send({ type: "prompt", message }).catch((error) => onEvent({ type: "failed", error })),
+    );
   } finally {
     await child?.close();
+    placement?.disarm();
     proxy.close();
     await rm(start.scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-function eventQueue(signal: AbortSignal): { push(event: ProxyEvent | ProcessEvent): void; next: Running["next"] } {
-  const emitter = new EventEmitter();
-  const queue = on(emitter, "event", { signal });
-  return {
-    push: (event) => emitter.emit("event", event),
-    async next() {
-      signal.throwIfAborted();
-      const [event]: [ProxyEvent | ProcessEvent] = (await queue.next()).value;
-      if (event.type === "failed") throw event.error;
-      return event;
-    },
-  };
+export function hasExtensions(addOns: Found[]): boolean {
+  return addOns.some(({ kind }) => kind === "extensions");
 }
 
-function startOf(kind: ManagedKind, turn: Turn, resume: boolean, proxyUrl: string): Start {
-  const { home, thread, frame } = turn;
+/** Extensions run in the runtime's own process, so that is held as a command is, and shown what it needs to start. */
+async function confine(
+  turn: Turn,
+  kind: ManagedKind,
+  { scratch, store, addOns }: Start,
+): Promise<Placement | undefined> {
+  const read = [installFolder(turn.home, kind), packagePath("dist"), ...addOns.map(({ path }) => path)];
+  const opened = [
+    ...read.map((path): AllowedPath => ({ path, access: "read" })),
+    ...[scratch, store].map((path): AllowedPath => ({ path, access: "write" })),
+  ];
+  return turn.placeAgent?.({ opened, folders: [...turn.gate.rules.folders()] });
+}
+
+/** The runtime's home folder for one start. Named after the session, so that its next turn clears what a crash left. */
+export function scratchOf({ home, thread }: Turn, kind: ManagedKind): string {
+  return join(dirname(installFolder(home, kind)), "running", sha256(thread.folder).slice(0, 16));
+}
+
+function startOf(turn: Turn, { kind, resume, tools, addOns }: Setting, proxyUrl: string): Start {
+  const { thread, frame } = turn;
   const sessionId = basename(thread.folder);
   const budget = turn.budget.chars / CHARS_A_TOKEN;
   const window = Math.ceil((budget + framePiece(frame).bytes.length / CHARS_A_TOKEN) / COMPACT_AT);
   const context = { window, keep: Math.ceil(budget * KEPT_OF_BUDGET) };
-  // Named after the session, so that its next turn clears what a crash left.
-  const scratch = join(dirname(installFolder(home, kind)), "running", sha256(thread.folder).slice(0, 16));
-  return { store: join(thread.folder, kind), scratch, sessionId, resume, proxyUrl, context };
+  const places = {
+    store: join(thread.folder, kind),
+    scratch: scratchOf(turn, kind),
+    workspace: shownFolder(turn.workdir),
+  };
+  return { ...places, sessionId, resume, proxyUrl, context, ownTools: tools.own, addOns };
 }
 
 async function emptyFolder(folder: string): Promise<void> {
@@ -101,10 +110,17 @@ async function emptyFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
 }
 
-function environmentOf(turn: Turn, { sessionId, resume, proxyUrl, context, scratch }: Start): NodeJS.ProcessEnv {
-  const workspace = shownFolder(turn.workdir);
-  const tools = [...turn.tools.map(({ name }) => name), UNKNOWN_TOOL];
-  const setup: BridgeSetup = { url: proxyUrl, tools, workspace, sessionId, resume, window: context.window };
+function environmentOf({ model }: Turn, start: Start, tools: Setting["tools"]): NodeJS.ProcessEnv {
+  const { sessionId, resume, proxyUrl: url, context, scratch, workspace } = start;
+  const setup: BridgeSetup = {
+    url,
+    tools,
+    workspace,
+    modelName: model.model,
+    sessionId,
+    resume,
+    window: context.window,
+  };
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
     [SETUP_VARIABLE]: JSON.stringify(setup),

@@ -1,4 +1,7 @@
-import type { ManagedKind } from "../../../protocol/index.ts";
+import type { AddOn, ManagedKind } from "../../../protocol/index.ts";
+
+/** A file or folder of skills or extensions, with what the runtime is to load from it. */
+export type Found = Pick<AddOn, "kind" | "path"> & { entries: { name: string; path: string; config?: unknown }[] };
 
 /** What one start of a runtime is given. */
 export type Start = {
@@ -9,6 +12,12 @@ export type Start = {
   sessionId: string;
   resume: boolean;
   proxyUrl: string;
+  /** As the model knows it. */
+  workspace: string;
+  /** Those of the program's tools that this turn can use. */
+  ownTools: string[];
+  /** Only what the person trusts. */
+  addOns: Found[];
   /** In tokens. The runtime compacts at `COMPACT_AT` of the window, and then keeps `keep` as they are. */
   context: { window: number; keep: number };
 };
@@ -22,6 +31,11 @@ export type Program = {
   /** Inside its package. */
   script: string;
   nodeFlags: string[];
+  /** Its own tools that Longhaul can gate, sandbox, mask and undo. */
+  tools: string[];
+  /** Where the person's own installation keeps its settings. */
+  userFolder(): string;
+  findAddOns(userFolder: string, workdir?: string): Promise<Found[]>;
   /** Writes its configuration under `scratch`, and says how to start it. */
   prepare(start: Start): { args: string[]; cwd: string; env: Record<string, string> };
 };

@@ -12,15 +12,15 @@ import {
   streamEnd,
   streamError,
 } from "../../../model/index.ts";
-import { type Fields, fieldsOf, parseJson, sha256, textOf } from "../../../system/index.ts";
-import { MODEL } from "./bridge.ts";
+import { type Fields, fieldsOf, parseJson, sha256 } from "../../../system/index.ts";
+import { CALL_PATH, MODEL, type Order, type Report } from "./bridge.ts";
 
 type Answer = ServedReply | { error: string };
 
 /** What the runtime is waiting for. */
-export type ProxyEvent =
-  | { type: "request"; request: ServedRequest; answer(answer: Answer): void }
-  | { type: "call"; callId: string; answer(result: string): void };
+export type ProxyEvent = RequestEvent | CallEvent;
+export type RequestEvent = { type: "request"; request: ServedRequest; answer(answer: Answer): void };
+export type CallEvent = { type: "call"; report: Report; answer(order: Order): void };
 
 export type ModelProxy = { url: string; token: string; close(): void };
 
@@ -36,23 +36,26 @@ export async function startProxy(onEvent: (event: ProxyEvent) => void): Promise<
     if (sha256(incoming.headers.authorization ?? "") !== digest) return refuse(response, 401, "The token is wrong.");
     const event = eventOf(incoming.url, fieldsOf(parseJson(await text(incoming))), response);
     if (!event) return refuse(response, 400, `Only chat completions of the model "${MODEL}" are served here.`);
-    response.writeHead(200, { "content-type": event.type === "call" ? "application/json" : "text/event-stream" });
-    const heartbeat = setInterval(() => response.write("\n"), HEARTBEAT_MS);
-    response.once("close", () => clearInterval(heartbeat));
+    if (event.type === "request") {
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      const heartbeat = setInterval(() => response.write("\n"), HEARTBEAT_MS);
+      response.once("close", () => clearInterval(heartbeat));
+    }
     onEvent(event);
   }
 
   // Reading fails only when the runtime has gone, which its process reports.
   const server = createServer((incoming, response) => serve(incoming, response).catch(() => response.destroy()));
+  // A connection that is closed for being idle could lose a report that is sent at that moment.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return { url, token, close: () => server.close().closeAllConnections() };
 }
 
 function eventOf(route: string | undefined, body: Fields, response: ServerResponse): ProxyEvent | undefined {
-  if (route === "/result") {
-    return { type: "call", callId: textOf(body.callId), answer: (result) => response.end(JSON.stringify(result)) };
-  }
+  if (route === CALL_PATH)
+    return { type: "call", report: body as Report, answer: (order) => response.end(JSON.stringify(order)) };
   const request = readRequest(body);
   if (route !== SERVED_PATH || request.model !== MODEL) return undefined;
   return { type: "request", request, answer: (answer) => response.end(streamOf(answer)) };

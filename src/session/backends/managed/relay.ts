@@ -1,36 +1,58 @@
-import type { ServedReply } from "../../../model/index.ts";
-import type { ManagedKind, TurnEnd, Usage } from "../../../protocol/index.ts";
-import { callIdOf, callsOf, Failure, reportOf, t, textIn } from "../../../protocol/index.ts";
+import { EventEmitter, on } from "node:events";
+import { refuseUnfit, type ServedReply } from "../../../model/index.ts";
+import { maskStrings } from "../../../policy/index.ts";
+import type { ManagedKind, Message, Text, TurnEnd, Usage } from "../../../protocol/index.ts";
+import { callIdOf, callsOf, Failure, reportOf, t, textIn, worded } from "../../../protocol/index.ts";
 import type { Compose } from "../../context/view.ts";
 import { messagesAfter } from "../../context/view.ts";
 import { readMeta } from "../../ledger/meta.ts";
-import { skipBatch } from "../../loop/batch.ts";
 import { loop } from "../../loop/loop.ts";
 import type { Batch } from "../../loop/reply.ts";
 import { askAside, createAsker } from "../../loop/request.ts";
-import type { Turn } from "../../loop/turn.ts";
+import { HANDED_OVER, Interruption, type Turn } from "../../loop/turn.ts";
+import { addOnsFor } from "./add-ons.ts";
 import { UNKNOWN_TOOL } from "./bridge.ts";
+import { type Calls, createCalls } from "./calls.ts";
 import { asksForStep, createComposer, labelled } from "./conversation.ts";
-import type { Running, RuntimeEvent } from "./launch.ts";
-import { withRuntime } from "./launch.ts";
+import { type RuntimeEvent, withRuntime } from "./launch.ts";
+import { createOffer, type Offer } from "./offer.ts";
+import { PROGRAMS } from "./probe.ts";
+import type { RequestEvent } from "./proxy.ts";
 
-type CallEvent = Extract<RuntimeEvent, { type: "call" }>;
+/** What a runtime does once it has its input or its results. */
+type Move = RequestEvent | { type: "settled" };
+
+/** Carries a turn between the runtime and the model. */
+type Relay = {
+  hear(event: RuntimeEvent): void;
+  /** Takes one step. `prompt` wakes a runtime that is idle. */
+  step(prompt: (message: string) => void): Promise<Batch>;
+  /** Ends the requests that the runtime still has under way. */
+  close(): Promise<void>;
+};
+
+type Parts = { name: string; offer: Offer; calls: Calls; halt(error: unknown): void };
 
 /** Both runtimes recognise this error, and compact the conversation in response. */
 const OVERFLOW = "context_length_exceeded: the request exceeds the context window of the model";
 
-/**
- * Returns the function that takes one step on the runtime. It sends the runtime what is new, forwards the runtime's
- * request to the model, and returns when the runtime asks for a call's result or goes idle. The runtime already has
- * every message up to `sentThrough`.
- */
-function createRelay(turn: Turn, runtime: Running, sentThrough: string): () => Promise<Batch> {
+/** The runtime already has every message up to `sentThrough`. */
+function createRelay(turn: Turn, { name, offer, calls, halt }: Parts, sentThrough: string): Relay {
   const { history } = turn.thread;
   const latest = (): string => history.at(-1)?.id ?? "";
-  const composerOf = createComposer();
+  const composerOf = createComposer(offer.frameFor, turn.secrets.mask);
   let compose: Compose;
   const askModel = createAsker(turn, (...args) => compose(...args));
-  let waiting: CallEvent | undefined;
+  const emitter = new EventEmitter();
+  const moves = on(emitter, "move", { signal: turn.signal });
+  const closing = new AbortController();
+  let asking: Promise<unknown> = Promise.resolve();
+  let isIdle = true;
+
+  async function nextMove(): Promise<Move> {
+    turn.signal.throwIfAborted();
+    return (await moves.next()).value[0];
+  }
 
   function takeNewMessages(): string {
     const news = labelled(messagesAfter(history, sentThrough));
@@ -38,65 +60,70 @@ function createRelay(turn: Turn, runtime: Running, sentThrough: string): () => P
     return news;
   }
 
-  /** Input goes in before the results do, so that the very next request holds it. */
-  async function sendPending(): Promise<void> {
-    if (!waiting) return runtime.prompt(takeNewMessages());
-    if (history.at(-1)?.role === "user") await runtime.steer(takeNewMessages());
-    answerCall(turn, waiting);
-    waiting = undefined;
+  /** Each request is recorded as it differs from the last, so one is under way at a time. */
+  function inOrder<Result>(ask: () => Promise<Result>): Promise<Result> {
+    const asked = asking.then(ask);
+    asking = asked.catch(() => {});
+    return asked;
   }
 
-  /** A runtime may ask for a summary at any time. */
-  async function nextEvent(): Promise<RuntimeEvent> {
-    for (;;) {
-      const event = await runtime.next();
-      if (event.type !== "request" || asksForStep(event.request)) return event;
-      const { blocks, usage } = await askAside(turn, composerOf(event.request, latest()));
-      event.answer({ text: textIn(blocks), calls: [], usage });
-    }
+  /** A runtime may ask for a summary at any time, and an extension for whatever it likes. */
+  async function answerAside({ request, answer }: RequestEvent): Promise<void> {
+    const signal = AbortSignal.any([turn.signal, closing.signal]);
+    const { blocks, usage } = await askAside({ ...turn, signal }, composerOf(request, latest()));
+    answer({ text: textIn(blocks), calls: [], usage });
   }
 
-  async function forward(): Promise<Batch> {
-    let failure: unknown = new Failure("unavailable", t("runtime.never_asked", { name: runtime.name }));
-    for (let event = await nextEvent(); event.type !== "settled"; event = await nextEvent()) {
-      if (event.type === "call") {
-        answerCall(turn, event);
-        continue;
-      }
-      compose = composerOf(event.request, latest());
+  async function forward(first: Move): Promise<Batch> {
+    let failure: unknown = new Failure("unavailable", t("runtime.never_asked", { name }));
+    for (let move = first; move.type === "request"; move = await nextMove()) {
+      const { request, answer } = move;
+      turn.tools = offer.toolsFor(request);
+      compose = composerOf(request, sentThrough);
       const before = turn.tally().usage;
       try {
-        const batch = await askModel();
-        event.answer(answerOf(turn, batch, takeNewMessages(), before));
+        const batch = await inOrder(askModel);
+        calls.expect(batch.calls.map(({ id }) => id));
+        answer(answerOf(turn, batch, takeNewMessages(), before));
         return batch;
       } catch (error) {
         if (reportOf(error).code !== "overflow") throw error;
         failure = error;
-        event.answer({ error: OVERFLOW });
+        answer({ error: OVERFLOW });
       }
     }
     throw failure;
   }
 
-  return async () => {
-    await sendPending();
-    const batch = await forward();
-    try {
-      const event = await nextEvent();
-      if (event.type !== (batch.calls.length > 0 ? "call" : "settled")) {
-        throw new Failure("unavailable", t("runtime.ignored_reply", { name: runtime.name }));
+  return {
+    hear(event) {
+      if (event.type === "call") calls.receive(event);
+      else if (event.type === "failed") halt(event.error);
+      else if (event.type === "warning") warn(turn, event.text);
+      else if (event.type === "request" && !asksForStep(event.request)) inOrder(() => answerAside(event)).catch(halt);
+      else {
+        calls.giveUp(new Failure("unavailable", t("runtime.ignored_reply", { name })));
+        emitter.emit("move", event);
       }
-      waiting = event.type === "call" ? event : undefined;
-      return batch;
-    } catch (error) {
-      skipBatch(turn, batch, "This call never ran: the turn ended before it started.");
-      throw error;
-    }
+    },
+    async step(prompt) {
+      if (isIdle) prompt(takeNewMessages());
+      let move = await nextMove();
+      // An extension may have a runtime go on after its last word.
+      for (let replies = 0; replies <= turn.config.maxSteps; replies++) {
+        const batch = await forward(move);
+        isIdle = batch.calls.length === 0;
+        if (!isIdle) return batch;
+        move = await nextMove();
+        if (move.type === "settled") return batch;
+      }
+      throw new Failure("refused", t("runtime.never_rests", { name }));
+    },
+    async close() {
+      closing.abort(HANDED_OVER);
+      await asking;
+    },
   };
-}
-
-function answerCall({ thread }: Turn, { callId, answer }: CallEvent): void {
-  answer(thread.history.findLast((message) => message.role === "tool" && callIdOf(message) === callId)?.content ?? "");
 }
 
 /** A runtime compacts by the tokens that its last request took. */
@@ -111,15 +138,64 @@ function answerOf({ tools, tally }: Turn, { reply }: Batch, text: string, before
   return { text, calls, usage };
 }
 
+function warn({ thread, secrets }: Turn, text: Text): void {
+  thread.emit({ type: "warning", ...worded(maskStrings(text, secrets.mask)) });
+}
+
+/** The turn as the loop takes it on a runtime: each call waits for the runtime, and the runtime for each result. */
+function relayed(turn: Turn, { offer, calls }: Parts, halted: AbortSignal): Turn {
+  const signal = AbortSignal.any([turn.signal, halted]);
+  signal.addEventListener("abort", () => calls.giveUp(signal.reason));
+  return {
+    ...turn,
+    signal,
+    argumentsOf: offer.argumentsOf,
+    say(traceId, body) {
+      const said = turn.say(traceId, body);
+      const message: Message = said;
+      if (message.role === "tool") calls.record(callIdOf(message), { text: message.content, failed: message.is_error });
+      return said;
+    },
+  };
+}
+
 /** One turn on Pi or dsh, which is started for it. The session's lock is held, so no second one can have the session. */
-export function driveManaged(kind: ManagedKind, turn: Turn): Promise<TurnEnd> {
-  const { history, folder } = turn.thread;
+export async function driveManaged(kind: ManagedKind, given: Turn): Promise<TurnEnd> {
+  await refuseUnfit(given.home, given.model, true);
+  const { history, folder } = given.thread;
   // A runtime has a session once it has had a reply. The replies that a fork copied belong to the original's session.
   const { created_at } = readMeta(folder);
   const lastReply = history.findLastIndex(
     (message) => message.role === "assistant" && !message.unfinished && message.at > created_at,
   );
+  const resume = lastReply >= 0;
+  const addOns = await addOnsFor(kind, given, resume, (text) => warn(given, text));
+  const calls = createCalls();
+  const offer = await createOffer(kind, given, addOns, calls);
+
+  const halting = new AbortController();
+  let isOver = false;
+  let fault: unknown;
+  /** Ends at once whatever the turn is waiting for. It goes on from there when the person says so. */
+  function halt(error: unknown): void {
+    if (isOver || given.signal.aborted) return;
+    fault ??= error;
+    halting.abort(new Interruption({ reason: "paused", failure: reportOf(error) }));
+  }
+  const parts = { name: PROGRAMS[kind].name, offer, calls, halt };
+  const turn = relayed(given, parts, halting.signal);
   // After a crash the runtime may lack that reply and anything later, so those are sent again.
-  const sentThrough = history[lastReply - 1]?.id ?? "m0";
-  return withRuntime(kind, turn, lastReply >= 0, (runtime) => loop(turn, createRelay(turn, runtime, sentThrough)));
+  const relay = createRelay(turn, parts, history[lastReply - 1]?.id ?? "m0");
+
+  function throwIfHalted(): void {
+    if (fault) throw fault;
+  }
+  return withRuntime(given, { kind, resume, tools: offer.names, addOns, onEvent: relay.hear }, async (prompt) => {
+    try {
+      return await loop(turn, () => relay.step(prompt)).finally(throwIfHalted);
+    } finally {
+      isOver = true;
+      await relay.close();
+    }
+  });
 }

@@ -117,7 +117,7 @@ export function NewGoalDialog({ from, onClose }: { from?: string; onClose(): voi
                 <NumberField label={text.checkMinutes} placeholder="10" {...bind("minutes")} />
               </div>
               <NumberField label={text.maxCost} hint={text.maxCostHint} placeholder={text.noLimit} {...bind("cost")} />
-              <RuntimeField value={runtime} onChange={(kind) => set("runtime", kind)} />
+              <RuntimeField value={runtime} workspace={workspace} onChange={(kind) => set("runtime", kind)} />
             </div>
           </details>
         </>

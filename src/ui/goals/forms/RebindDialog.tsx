@@ -22,6 +22,7 @@ export function RebindDialog({ goal, agent, onClose }: { goal: string; agent: Ag
   const [profile, setProfile] = useState(options.find(({ value }) => value === bound)?.value ?? "");
   const [runtime, setRuntime] = useState(agent.runtime);
   const [afresh, setAfresh] = useState(false);
+  const workspace = useEngineQuery("goal/terms", { goal }).data?.workspace;
   const moves = runtime !== agent.runtime;
 
   const rebind = (): Promise<unknown> =>
@@ -42,7 +43,7 @@ export function RebindDialog({ goal, agent, onClose }: { goal: string; agent: Ag
     >
       <p>{text.rebindWhy(agent.id)}</p>
 
-      <RuntimeField value={runtime} onChange={setRuntime} />
+      <RuntimeField value={runtime} workspace={workspace} onChange={setRuntime} />
       {!isAcp(runtime) && (
         <Field label={text.model}>
           <Select value={profile} options={options} onChange={setProfile} />

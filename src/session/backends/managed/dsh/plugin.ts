@@ -1,33 +1,34 @@
-// Runs inside dsh. It gives dsh tools that only ask Longhaul, and answers the few commands of Pi's that Longhaul uses.
+// Runs inside dsh. It makes every tool wait for Longhaul, and answers the few commands of Pi's that Longhaul uses.
 import { randomUUID } from "node:crypto";
-import { ANY_ARGUMENTS, type BridgeSetup, MODEL, PROVIDER, readSetup, resultOf } from "../bridge.ts";
+import { type BridgeSetup, MODEL, PROVIDER, readSetup } from "../bridge.ts";
 import { lineReader } from "../lines.ts";
 import type { Command, State } from "../process.ts";
+import { gateTools, type Scope, SHELL } from "./tools.ts";
 
 type Agent = {
+  ctx: Scope & { systemPrompt: { variable(name: string, value: () => string): void } };
   session: { events: { type: string }[] };
   options: { model: string };
   followup(message: object): void;
-  steer(message: object): void;
   cancel(cause: { kind: "user" }): void;
   whenIdle(): Promise<void>;
 };
 
 /** The part of dsh's plugin API that is used here. */
-type Context = {
+type Context = Scope & {
   agents: Record<"create" | "resume", (options: object) => Promise<{ agent: Agent }>>;
   sessions: { flush(session: Agent["session"]): Promise<void> };
-  tools: { register(tool: object): void };
+  provide(service: string, value: object): void;
   get(service: "loader"): { await(): Promise<void> };
   get(service: "appExit"): (code: number) => void;
 };
 
 export const name = "longhaul-bridge";
-export const inject = ["agents", "sessions", "tools"];
+export const inject = ["agents", "sessions", "tools", "systemPrompt"];
 
 export function apply(context: Context): void {
   const setup = readSetup();
-  for (const tool of setup.tools) context.tools.register(toolNamed(tool, setup));
+  if (setup.tools.own.includes("bash")) context.provide("shell", SHELL);
 
   let opening: Promise<Agent> | undefined;
   async function answer({ id, ...command }: Command & { id: string }): Promise<void> {
@@ -47,18 +48,8 @@ export function apply(context: Context): void {
   process.stdin.on("end", () => context.get("appExit")(0));
 }
 
-function toolNamed(name: string, setup: BridgeSetup): object {
-  return {
-    name,
-    description: name,
-    parameters: ANY_ARGUMENTS,
-    execute: (_args: unknown, call: { callId: string; signal: AbortSignal }) =>
-      resultOf(setup, call.callId, call.signal),
-    output: { schema: { type: "string" }, render: (_args: unknown, text: string) => [{ type: "text", text }] },
-  };
-}
-
-async function openAgent(context: Context, { resume, sessionId, workspace }: BridgeSetup): Promise<Agent> {
+async function openAgent(context: Context, setup: BridgeSetup): Promise<Agent> {
+  const { resume, sessionId, workspace, modelName } = setup;
   await context.get("loader").await();
   const agentOptions = { provider: PROVIDER, model: MODEL };
   const { agent } = resume
@@ -66,6 +57,10 @@ async function openAgent(context: Context, { resume, sessionId, workspace }: Bri
     : await context.agents.create({ sessionId, meta: { cwd: workspace }, agentOptions });
   // What dsh had queued when it crashed would run ahead of the next prompt. The queue is Longhaul's.
   agent.cancel({ kind: "user" });
+  // The folder that dsh stored with the session may have been moved since.
+  agent.ctx.systemPrompt.variable("cwd", () => workspace);
+  agent.ctx.systemPrompt.variable("model", () => modelName);
+  gateTools(context, agent.ctx, setup);
   return agent;
 }
 
@@ -80,9 +75,6 @@ async function obey(context: Context, agent: Agent, command: Command): Promise<S
       agent.followup(userMessage(command.message));
       await rest();
       print({ type: "agent_settled" });
-      return undefined;
-    case "steer":
-      agent.steer(userMessage(command.message));
       return undefined;
     case "abort":
       agent.cancel({ kind: "user" });

@@ -1,12 +1,17 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, parse } from "node:path";
-import { packagePath, writeJsonFile } from "../../../../system/index.ts";
+import { fieldsOf, packagePath, parseJson, writeAtomically, writeJsonFile } from "../../../../system/index.ts";
 import { MODEL, PROVIDER } from "../bridge.ts";
 import manifest from "../pinned/pi/package.json" with { type: "json" };
 import { COMPACT_AT, type Program } from "../program.ts";
 
+import { findAddOns } from "./add-ons.ts";
+
 const PACKAGE = "@earendil-works/pi-coding-agent";
 
-/** Pi reads nothing from the workspace and runs nothing itself. */
+/** Pi finds nothing by itself. It is handed what the person trusts, and Longhaul's extension brings its tools back gated. */
 const ALONE = [
   "--offline",
   "--no-approve",
@@ -18,6 +23,8 @@ const ALONE = [
   "--no-context-files",
 ];
 
+const FLAGS = { skills: "--skill", extensions: "--extension" };
+
 export const pi: Program = {
   kind: "pi",
   name: "Pi",
@@ -25,7 +32,12 @@ export const pi: Program = {
   version: manifest.dependencies[PACKAGE],
   script: "dist/bundle/cli.js",
   nodeFlags: [],
-  prepare({ store, scratch, context }) {
+  tools: ["read", "write", "edit", "bash"],
+  userFolder: () => process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"),
+  findAddOns,
+  prepare({ store, scratch, context, workspace, addOns }) {
+    const session = join(store, "session.jsonl");
+    placeSession(session, workspace);
     writeJsonFile(join(scratch, "settings.json"), {
       // Longhaul retries, and waits for as long as the person or an outage takes.
       retry: { enabled: false },
@@ -35,11 +47,23 @@ export const pi: Program = {
     });
     const args = [
       ...["--mode", "rpc", ...ALONE],
+      ...addOns.flatMap(({ kind, entries }) => entries.flatMap(({ path }) => [FLAGS[kind], path])),
       ...["--extension", packagePath("dist", "pi-extension.js")],
       ...["--provider", PROVIDER, "--model", MODEL],
-      ...["--session", join(store, "session.jsonl")],
+      ...["--session", session],
     ];
-    // Pi refuses to resume a session whose folder is gone, and a workspace can be moved.
-    return { args, cwd: parse(scratch).root, env: { PI_CODING_AGENT_DIR: scratch, PI_TELEMETRY: "0" } };
+    // Extensions would be cached in the temporary folder, where a command could change them.
+    const env = { PI_CODING_AGENT_DIR: scratch, PI_TELEMETRY: "0", JITI_FS_CACHE: "false" };
+    return { args, cwd: parse(scratch).root, env };
   },
 };
+
+/** Pi works in the folder that the first line of its session names, and refuses one that is gone. A workspace can move. */
+function placeSession(path: string, cwd: string): void {
+  const fresh = { type: "session", version: 3, id: randomUUID(), timestamp: new Date().toISOString() };
+  const stored = existsSync(path) ? readFileSync(path) : Buffer.from(`${JSON.stringify(fresh)}\n`);
+  const end = stored.indexOf("\n");
+  const header = fieldsOf(parseJson(stored.subarray(0, end).toString()));
+  if (header.type !== "session" || header.cwd === cwd) return;
+  writeAtomically(path, Buffer.concat([Buffer.from(JSON.stringify({ ...header, cwd })), stored.subarray(end)]), 0o600);
+}
