@@ -123,6 +123,14 @@ describe("--output-schema", () => {
   });
 });
 
+test("the session is the first line of --json, also when opening it is an event", async () => {
+  const { stdout } = await (await startCli()).run(["run", "--json", "--lane", "Hello"]);
+  expect(stdout.split("\n", 2).map((line) => JSON.parse(line))).toMatchObject([
+    { type: "session" },
+    { trace: { event: "lane" } },
+  ]);
+});
+
 test("a session is shown and exported, and an export replaces no file", async () => {
   const cli = await startCli([calls("read_file", { path: "a.txt" }), says("Red \x1b[31m.")], { "a.txt": "apples\n" });
   await cli.run(["run", "Read it"]);

@@ -98,6 +98,11 @@ test("a sign-in page that is no web page is not opened", async () => {
   await expect(begin()).rejects.toThrow("Only https is used");
 });
 
+test("a sign-in page's address holds nothing that a shell would expand", async () => {
+  const { begin } = await bench({}, { metadata: { authorization_endpoint: "https://shop.invalid/$(name)" } });
+  expect((await begin()).url).toMatch(/^https:\/\/shop\.invalid\/%24\(name\)\?[^$]*$/);
+});
+
 test("the command line signs in and out, and a run that is not signed in says how", { timeout: 60_000 }, async () => {
   const server = await startGuardedServer();
   const cli = await startCli([says("Hello."), calls("mcp__shop__whoami"), says("Done.")]);

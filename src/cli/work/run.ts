@@ -43,7 +43,10 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   const prompt = await promptFrom(words, scope, settings, options.json);
 
   // With a schema, standard output holds the answer alone.
-  const show = options.json ? printJson : createProgress(schema ? process.stderr : process.stdout);
+  const print = options.json ? printJson : createProgress(schema ? process.stderr : process.stdout);
+  // Scripts take the session's id from the first line, so what happens as it opens comes after that.
+  const early: SessionEvent[] = [];
+  let show = (event: SessionEvent): void => void early.push(event);
   const closing = createSummaryCollector();
   const session: Session = await openSession({
     workspace,
@@ -61,6 +64,8 @@ export async function run(options: Options, ...words: string[]): Promise<number>
   try {
     const interrupted = stopOnSignals();
     if (options.json) printJson({ type: "session", id: session.id, folder: session.folder });
+    show = print;
+    for (const event of early) print(event);
     if (options.mode) session.setMode(options.mode);
     session.choose(change);
     const turnOptions = (): TurnOptions => ({ settings, rules, allowWrites: options.yes });

@@ -68,7 +68,9 @@ export async function signIn(account: Account, stop: AbortSignal): Promise<SignI
     const cannotRegister = progress.discovery && !progress.client && !(error instanceof Failure);
     fail(cannotRegister ? new Failure("refused", t("mcp.cannot_register", { cause: causeOf(error) })) : error);
   }
-  return { url: String(progress.page), done: finish().then(callback.close, fail) };
+  // The server chose this address, and Windows opens it through a PowerShell string, in which these would run code.
+  const url = String(progress.page).replace(/[$`"]/g, encodeURIComponent);
+  return { url, done: finish().then(callback.close, fail) };
 }
 
 /** Forgets the tokens, and asks the authorization server to end them. That it may not answer changes nothing here. */
