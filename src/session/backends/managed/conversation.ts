@@ -66,7 +66,10 @@ export function createComposer(
       const all = chosen.map((one) => ("lead" in one ? encodedStep(one, wanted, voidThrough) : encode([one], wanted)));
       const view = {
         frame,
-        pieces: [framePiece(frame), ...all.flatMap(({ pieces }) => pieces)],
+        pieces: [
+          (previous?.frame === frame && previous.pieces[0]) || framePiece(frame),
+          ...all.flatMap(({ pieces }) => pieces),
+        ],
         chars: all.reduce((sum, { chars }) => sum + chars, 0),
         through: history.at(-1)?.id ?? "",
         budget: wanted.budget,
@@ -97,7 +100,9 @@ function encode(entries: Entry[], { frame, loadImage }: Wanted): Encoded {
 }
 
 function extendsView({ pieces }: View, previous: View): boolean {
-  return previous.pieces.every(({ bytes }, index) => pieces[index]?.bytes.equals(bytes));
+  return previous.pieces.every(
+    ({ bytes }, index) => pieces[index]?.bytes === bytes || pieces[index]?.bytes.equals(bytes),
+  );
 }
 
 /** The steps that the request names, and what the runtime wrote itself, such as a summary. */

@@ -1,5 +1,6 @@
 // What the model is offered on a runtime: its prompt and tools, and those of Longhaul's that it has nothing like.
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { ServedRequest } from "../../../model/index.ts";
 import { maskStrings } from "../../../policy/index.ts";
 import type { Frame, ManagedKind } from "../../../protocol/index.ts";
@@ -71,17 +72,22 @@ export async function createOffer(kind: ManagedKind, turn: Turn, addOns: Found[]
   const offeredBy = ({ messages, tools }: ServedRequest): ReturnType<typeof offered> =>
     offered({ tools, system: messages.flatMap(({ role, text }) => (role === "system" ? text : [])).join("\n\n") });
 
+  function joined({ system, definitions, tools }: ReturnType<typeof offered>, ours: Frame): Frame {
+    if (tools.length === 0) return { ...ours, system, tools: [] };
+    const kept = ours.tools.filter((stored) => tools.some(({ name }) => name === toolOf(stored).name && isLent(name)));
+    const parts = [system, ours.system, skills?.catalogue].filter(Boolean);
+    return { ...ours, system: parts.join("\n\n"), tools: [...definitions, ...kept] };
+  }
+  // A frame that stays the same object is encoded and hashed once.
+  let last: { theirs: object; ours: Frame; frame: Frame } | undefined;
+
   return {
     names: { own, lent: lent.map(({ name }) => name) },
     toolsFor: (request) => offeredBy(request).tools,
     frameFor(request, ours) {
-      const { system, definitions, tools } = offeredBy(request);
-      if (tools.length === 0) return { ...ours, system, tools: [] };
-      const kept = ours.tools.filter((stored) =>
-        tools.some(({ name }) => name === toolOf(stored).name && isLent(name)),
-      );
-      const parts = [system, ours.system, skills?.catalogue].filter(Boolean);
-      return { ...ours, system: parts.join("\n\n"), tools: [...definitions, ...kept] };
+      const theirs = offeredBy(request);
+      if (last?.theirs !== theirs || last.ours !== ours) last = { theirs, ours, frame: joined(theirs, ours) };
+      return last.frame;
     },
     async argumentsOf({ id, name, args }, note) {
       const report = await calls.next(id);
@@ -129,10 +135,9 @@ async function lentSkills(
 
 /** Most requests offer what the last one did. */
 function lastOf<Input, Output>(compute: (input: Input) => Output): (input: Input) => Output {
-  let last: { key: string; output: Output } | undefined;
+  let last: { input: Input; output: Output } | undefined;
   return (input) => {
-    const key = JSON.stringify(input);
-    if (last?.key !== key) last = { key, output: compute(input) };
+    if (!last || !isDeepStrictEqual(last.input, input)) last = { input, output: compute(input) };
     return last.output;
   };
 }
