@@ -39,7 +39,7 @@ export const BUGS: Record<string, Task> = {
     kind: "bug",
     source: ["semver", "7.6.3"],
     prompt:
-      "Our release script picked 2.0.0-beta.9 as the latest, although 2.0.0-beta.10 exists. It calls semver.maxSatisfying. Find the cause and fix it.",
+      "Our release script picked 2.0.0-beta.99 as the latest, although 2.0.0-beta.100 exists. It calls semver.maxSatisfying. Find the cause and fix it.",
     ...planted(
       ["classes/semver.js", "if (num >= 0 && num < MAX_SAFE_INTEGER) {", "if (num >= 0 && num < 10) {"],
       [
@@ -50,7 +50,7 @@ export const BUGS: Record<string, Task> = {
     ),
     check() {
       const semver = load(".");
-      assert.equal(semver.maxSatisfying(["2.0.0-beta.9", "2.0.0-beta.10"], ">=2.0.0-beta.0"), "2.0.0-beta.10");
+      assert.equal(semver.maxSatisfying(["2.0.0-beta.99", "2.0.0-beta.100"], ">=2.0.0-beta.0"), "2.0.0-beta.100");
       assert.equal(semver.compareIdentifiers("10", "9"), 1);
       assert.equal(semver.inc("2.0.0-beta.10", "prerelease"), "2.0.0-beta.11");
       assert(semver.lt("1.0.0-100", "1.0.0-alpha"));

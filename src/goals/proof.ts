@@ -9,8 +9,7 @@ import { changesOf, testMatcher } from "./checks/tests.ts";
 import { type Pass, personsTests, weigh } from "./checks/weigh.ts";
 import { type Context, ownerOf } from "./context.ts";
 import { keptBefore } from "./kernel/before.ts";
-import { mayBeOvertaken } from "./kernel/chats.ts";
-import type { Attempt, Proof, Todo, Version } from "./kernel/records.ts";
+import type { Attempt, Goal, Proof, Todo, Version } from "./kernel/records.ts";
 import { goalOf, type Store, todoOf } from "./kernel/store.ts";
 import { lastChecksOf, workOf } from "./kernel/work.ts";
 
@@ -96,7 +95,7 @@ export async function proveGoal(context: Context, { goal: id }: Attempt, checker
   const { store } = context;
   const goal = goalOf(store, id);
   const work = workOf(goal);
-  const fresh = work ? undefined : justPassed(store, id);
+  const fresh = work ? undefined : await justPassed(context, goal);
   const runs = new Map<string, Run>();
   for (const line of lastChecksOf(store, id).filter((line) => line !== fresh)) {
     const run = await runOn(context, id, line, work?.tip, checker);
@@ -175,9 +174,11 @@ async function weighed(context: Context, id: string, { snapshot }: Version, proo
   return { proofs, weighed: { snapshot, patch: maskAnywhere(whole).slice(0, LONGEST_PATCH).toWellFormed() + cut } };
 }
 
-/** In place no pass is kept by snapshot, but what the attempt before this one verified need not run again. */
-function justPassed(store: Store, goal: string): string | undefined {
-  const latest = store.evidence.first("goal = ? ORDER BY id DESC", goal);
+/** In place no pass is kept, but what the attempt before this one verified need not run again on the very same files. */
+async function justPassed(context: Context, { id, seen }: Goal): Promise<string | undefined> {
+  const { store } = context;
+  const latest = store.evidence.first("goal = ? ORDER BY id DESC", id);
   const attempt = latest?.outcome === "verified" && latest.todo && store.attempts.first("key = ?", latest.key ?? "");
-  return attempt && !mayBeOvertaken(goalOf(store, goal), attempt) ? attempt.check : undefined;
+  if (!attempt || !seen || seen.is_partial) return undefined;
+  return attempt.weighed?.snapshot === (await folderNow(context, id, false)) ? attempt.check : undefined;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { latch, oneStep, runs, todoIn } from "../goals/support.ts";
 import { connectClient, startServe } from "../support/engine.ts";
+import { writeFiles } from "../support/folder.ts";
 import { says, stalls } from "../support/model.ts";
 import { setLark } from "./support.ts";
 
@@ -42,6 +43,15 @@ test("in place, a chat that spoils a verified todo's file reopens the todo", asy
   await app.client.next("evidence", ({ evidence }) => evidence.outcome === "chat");
   await app.api["todo/remove"]({ goal: app.goal, todo: "keeper" });
   await expectRepaired(app);
+});
+
+test("in place, the person's own change since a check passed is checked too", async () => {
+  const app = await setLark({ todos: [result, monitor] }, { script: obeys });
+  await app.run();
+  writeFiles(app.workspace, { "result.txt": "bad\n" });
+  await app.api["todo/remove"]({ goal: app.goal, todo: "keeper" });
+  await app.reaches("finished");
+  expect([app.read("result.txt"), await app.outcomes()]).toEqual(["good\n", expect.arrayContaining(["check_failed"])]);
 });
 
 test("in place, the checks also run again while that chat is still open", async () => {

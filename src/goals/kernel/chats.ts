@@ -16,8 +16,3 @@ export function noteChat(store: Store, goal: string, change: Pick<Evidence, "age
 export function isOvertaken({ chatted_at = 0 }: Goal, { landing_at = Number.POSITIVE_INFINITY }: Attempt): boolean {
   return chatted_at > landing_at;
 }
-
-/** Whether an agent may have changed the folder since, unrecorded: a chat is still open, or an attached host has the folder. */
-export function mayBeOvertaken(goal: Goal, attempt: Attempt): boolean {
-  return isOvertaken(goal, attempt) || goal.seen?.is_shared === true || goal.agents.some((one) => one.chat_began_at);
-}

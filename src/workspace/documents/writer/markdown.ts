@@ -120,7 +120,11 @@ function tableOf({ children, align, position }: Table, scope: Scope): Block {
   const sides = header.map((_, column) => {
     const texts = given.slice(1).map((row) => plainText(row[column] ?? []));
     const filled = texts.filter((text) => !/^[-–—]?$/.test(text));
-    return align?.[column] ?? (filled.length > 0 && filled.every((text) => FIGURE.test(text)) ? "right" : "left");
+    // The first column names the rows, also if it does so by year or number.
+    return (
+      align?.[column] ??
+      (column > 0 && filled.length > 0 && filled.every((text) => FIGURE.test(text)) ? "right" : "left")
+    );
   });
   const rows = given.map((row) => sides.map((side, at) => (row[at] ?? []).map((block) => ({ ...block, align: side }))));
   return { type: "table", rows };
