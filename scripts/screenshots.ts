@@ -5,12 +5,13 @@ import { openWindow } from "../test/support/browser.ts";
 import { scratchFolder } from "../test/support/folder.ts";
 import { calls, says } from "../test/support/model.ts";
 
-// The README's pictures: the real product in Chromium, with a scripted model.
+// The pictures of the READMEs and the manual: the real product in Chromium, with a scripted model.
 
 const LOOKS = [
   {
     language: "en",
     context: { locale: "en-US", colorScheme: "light" },
+    goal: { demo: "Try a demo goal", grant: "Grant and start", timeline: "Timeline", delivered: /^Delivered/ },
     demo: "Try the demo",
     allow: "Allow this turn",
     request: "Show the request behind this",
@@ -22,6 +23,7 @@ const LOOKS = [
   {
     language: "zh",
     context: { locale: "zh-CN", colorScheme: "dark" },
+    goal: { demo: "试试示例目标", grant: "授权并启动", timeline: "时间线", delivered: /^已交付/ },
     demo: "试试演示",
     allow: "允许这一轮",
     request: "查看背后的请求",
@@ -42,6 +44,15 @@ async function save(page: Page, name: string) {
 
 describe.each(LOOKS)("$language", (look) => {
   const context = { ...look.context, deviceScaleFactor: 1.5 };
+
+  test("the demo goal's timeline, once it is delivered", async () => {
+    const { page } = await openWindow({ firstRun: true, context });
+    await page.getByRole("button", { name: look.goal.demo }).click();
+    await page.getByRole("button", { name: look.goal.grant }).click();
+    const timeline = page.getByRole("region", { name: look.goal.timeline });
+    await timeline.getByRole("button", { name: look.goal.delivered }).waitFor({ timeout: 90_000 });
+    await save(page, `goal-${look.language}`);
+  });
 
   test("the demo's conversation, waiting for an approval", async () => {
     const { page } = await openWindow({ firstRun: true, context });

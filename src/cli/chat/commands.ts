@@ -30,7 +30,7 @@ const MODE_MEANINGS = {
   auto: "asks only about what leaves the folder or cannot be undone",
 };
 
-const KEYS = `Enter          send; while it works, steer it after the current step
+export const KEYS = `Enter          send; while it works, steer it after the current step
 Tab            while it works, queue the message for a turn of its own
 Esc            stop the turn, or close a list
 Ctrl+J         new line (also Shift+Enter, or \\ and then Enter)

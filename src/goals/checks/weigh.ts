@@ -15,7 +15,7 @@ import { shadowsIn } from "./python.ts";
 import { testRulesOf } from "./rules.ts";
 import { type Changes, changesOf, type TestChange, withOtherTests } from "./tests.ts";
 
-// What a pass is worth: the table of proof in docs/goals.md.
+// What a pass is worth: the table of proof in docs/internals/goals.md.
 
 /** A check that passed on `now`, which is the work added to `onto`. One that is only a `guard` need prove nothing. */
 export type Pass = {
