@@ -1,3 +1,4 @@
+import type { Grant } from "../policy/index.ts";
 import { createTemporary } from "../policy/index.ts";
 import type {
   BackgroundCommand,
@@ -174,11 +175,14 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     return inLane(parts, await copy.enter({ follows: true, isInUse: subagents.nextEnd() !== undefined, signal }), true);
   }
 
+  let lastGrant: Grant | undefined;
+
   async function turn(turnOptions: TurnOptions, signal: AbortSignal): Promise<Done> {
     const drive = driverFor(store.meta(), options);
     const placed = await partsFor(turnOptions, signal);
     const context = await createTurnContext(placed, turnOptions, signal);
-    const plan = await planTurn(placed, context, turnOptions, signal);
+    const plan = await planTurn(placed, context, turnOptions, signal, lastGrant);
+    lastGrant = plan.gate.grant;
     try {
       return await context.hold(() => {
         if (!signal.aborted) subagents.resume(context);

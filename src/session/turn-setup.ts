@@ -1,5 +1,5 @@
 import { checkEffort, readyModel } from "../model/index.ts";
-import type { Allowlist, Temporary } from "../policy/index.ts";
+import type { Allowlist, Grant, Temporary } from "../policy/index.ts";
 import { createSecrets, watchRules } from "../policy/index.ts";
 import type { Message, SessionEvent } from "../protocol/index.ts";
 import { isAcp, type Mode, modeOf, type Rule, type Text, t, worded, wordingOf } from "../protocol/index.ts";
@@ -64,6 +64,8 @@ export type TurnOptions = {
   settings?: Settings;
   /** If the last turn did not complete, this one goes on with its work, and queued messages wait for the next. */
   resume?: boolean;
+  /** The last turn was paused only to send its request again, so what the person allowed in it still holds. */
+  retries?: boolean;
   /** Answers for this turn in place of the session's own. */
   person?: Person;
   /** "Allow this turn", given in advance. */
@@ -161,6 +163,7 @@ export async function planTurn(
   context: TurnContext,
   options: TurnOptions,
   signal: AbortSignal,
+  lastGrant?: Grant,
 ): Promise<TurnPlan> {
   const { workspace, home, store, shell, subagents, mcp } = parts;
   const { person = parts.person } = options;
@@ -174,6 +177,8 @@ export async function planTurn(
     ...served.problems,
   ]);
 
+  const lastEnding = options.resume ? lastEnd(store.thread.folder)?.reason : undefined;
+  const keptGrant = options.retries && lastEnding === "paused" ? lastGrant : undefined;
   const [firstDate = today()] = datesTold(store.thread.history);
   const onModeChange = (listener: () => void): (() => void) =>
     parts.subscribe((event) => event.type === "trace" && event.trace.event === "mode" && listener());
@@ -212,12 +217,12 @@ export async function planTurn(
       offline && !allowlist ? undefined : (agent) => shell.placeAgent({ ...agent, allowlist, lane: parts.lane }),
     gate: createGate(
       permissions,
-      options.allowWrites ? "all" : "none",
+      keptGrant ?? (options.allowWrites ? "all" : "none"),
       person && { person, signal, onModeChange, gapsFor: checkpoints.gapsFor },
     ),
     takeInput: inputTaker(store.inbox, skills, firstDate, {
       undoNotice: await takeUndoNotice({ workspace, home, sessionId: parts.id }),
-      resumes: options.resume === true && (lastEnd(store.thread.folder)?.reason ?? "completed") !== "completed",
+      resumes: (lastEnding ?? "completed") !== "completed",
     }),
     interruption: () => (signal.reason instanceof Interruption ? signal.reason.end : undefined),
     dropsOldSteps: true,

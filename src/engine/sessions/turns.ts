@@ -134,7 +134,8 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
     let done = await runChat(id, session, run);
     while (work.retries && !run.signal.aborted) {
       work.retries = false;
-      done = await runChat(id, session, { ...run, resume: true });
+      const turnOptions: Run["turnOptions"] = async () => ({ ...(await run.turnOptions()), retries: true });
+      done = await runChat(id, session, { ...run, turnOptions, resume: true });
     }
     return done;
   }

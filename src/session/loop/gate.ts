@@ -23,6 +23,8 @@ export type Gate = Permissions & {
   decide(call: GatedCall): Promise<Ruling | undefined>;
   /** "Allow this turn". */
   allowTurn(): void;
+  /** What the person has allowed so far. */
+  grant: Grant;
 };
 
 /** Without this, whatever needs a person is refused. */
@@ -38,8 +40,9 @@ type Approver = {
 const DECISIONS = { blocked: "blocked", refused: "planning", rule: "rule", covered: "covered" } as const;
 const MOST_REASONS = 6;
 
-export function createGate({ mode, rules }: Permissions, changes: Grant["changes"], approver?: Approver): Gate {
-  const grant = { changes, readable: new Set<string>() };
+export function createGate({ mode, rules }: Permissions, given: Grant["changes"] | Grant, approver?: Approver): Gate {
+  const { changes, readable = [] } = typeof given === "string" ? { changes: given } : given;
+  const grant = { changes, readable: new Set<string>(readable) };
 
   function allowTurn(): void {
     grant.changes = "all";
@@ -91,5 +94,5 @@ export function createGate({ mode, rules }: Permissions, changes: Grant["changes
     return { decision: "allowed", reason };
   }
 
-  return { mode, rules, decide, allowTurn };
+  return { mode, rules, decide, allowTurn, grant };
 }
