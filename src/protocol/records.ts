@@ -49,6 +49,8 @@ export type InputOrigin = "web" | "lark" | "goal" | "host";
  */
 export type LearnedBudget = { configured: number; learned: number; fitted?: number };
 
+type EndedJob = { id: string; command: string; ending: JobEnding };
+
 export type MessageContent =
   | {
       role: "user";
@@ -60,6 +62,8 @@ export type MessageContent =
       skill?: { name: string; body: string };
       /** Files in the session's `images/`. */
       images?: string[];
+      /** The background command whose ending it tells. */
+      job?: EndedJob;
       /** Why Longhaul itself said this. */
       cause?: NoteCause;
       /** The local date, on the message with which the model was first given it. */
@@ -253,7 +257,7 @@ export type Input = {
   images?: string[];
   subagent_id?: string;
   /** The background command whose end it tells of. */
-  job?: { id: string; command: string; ending: JobEnding };
+  job?: EndedJob;
   /** Chosen by the sender, so that a resend can be told from a new message. */
   key?: string;
   /** It joins the next turn but is no reason to start one. */

@@ -114,10 +114,10 @@ async function withImagesScaled({ thread }: Turn, input: QueuedInput): Promise<Q
 }
 
 function say(turn: Turn, input: QueuedInput, added: { skill?: AttachedSkill; date?: string }): void {
-  const { id, text, author, origin, images, subagent_id } = input;
+  const { id, text, author, origin, images, subagent_id, job } = input;
   if (input.accepts_plan) turn.gate.allowTurn();
   const trace = turn.trace({ event: "input", inbox_id: id });
-  turn.say(trace.id, { role: "user", content: text, author, origin, inbox_id: id, ...added, images, subagent_id });
+  turn.say(trace.id, { role: "user", content: text, author, origin, inbox_id: id, ...added, images, subagent_id, job });
   turn.thread.sync("messages");
 }
 

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calls, fails, type ModelRequest, says, stalls, startModel } from "../support/model.ts";
@@ -143,16 +143,24 @@ test("a background command shows its output as it comes and its ending, and the 
   await transcript.getByText("Up again.").waitFor();
   expect(model.requests[2].messages.at(-2)?.content).toMatch(/bg1 \(node server.cjs\).*exit code 3.*out of memory/s);
   expect(lastWords(model.requests[3])).toMatch(/background command bg2/);
+  await transcript.getByRole("button", { name: "Background command ended node server.cjs Exit 3" }).waitFor();
 });
 
-test("a silent service is named, and can be asked again", SLOW, async () => {
-  const { page, say, button, transcript, model } = await openChat({ script: [stalls(), says("Here I am.")] });
+test("a silent service is named, and is asked again under the same Allow this turn", SLOW, async () => {
+  const write = (path: string) => calls("write_file", { path, content: "x" });
+  const { page, say, button, transcript, model, workspace } = await openChat({
+    script: [write("a"), stalls(), write("b"), says("Here I am."), write("c")],
+  });
   await say("Hello");
+  await button("Allow this turn").click();
   await transcript.getByText(/Nothing has come from the model for/).waitFor({ timeout: 60_000 });
   await page.locator("header").getByText("Waiting for the service").waitFor();
+  await say("And another", "Alt+Enter");
   await button("Try again now").click();
   await transcript.getByText("Here I am.").waitFor();
-  expect(model.requests[1].messages).toEqual(model.requests[0].messages);
+  expect(model.requests[2].messages).toEqual(model.requests[1].messages);
+  await page.getByText("It changes c.").waitFor();
+  expect(readdirSync(workspace)).toEqual(["a", "b"]);
 });
 
 test("a corrected address reaches the turn that is retrying the dead one", SLOW, async () => {

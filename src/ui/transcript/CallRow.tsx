@@ -27,7 +27,7 @@ export function FoldRow({ session, steps, open }: { session: string; steps: Step
   const calls = steps.filter((step) => step.kind === "call");
   const failures = calls.filter(hasFailed).length;
   const counts = new Map<string, number>();
-  for (const { call } of calls) counts.set(call.name, (counts.get(call.name) ?? 0) + 1);
+  for (const { call } of calls) counts.set(verbOf(call.name), (counts.get(verbOf(call.name)) ?? 0) + 1);
   const keys = steps.map(({ key }) => foldKey(key));
   return (
     <Disclosure open={open} onToggle={(next) => setOpen(session, keys, next)}>
@@ -35,7 +35,7 @@ export function FoldRow({ session, steps, open }: { session: string; steps: Step
         {text.tools(calls.length)}
         {failures > 0 && <span className="tone-failed">{` · ${text.failures(failures)}`}</span>}
       </span>
-      <span className="truncate">{[...counts].map(([tool, count]) => `${verbOf(tool)} ${count}`).join(" · ")}</span>
+      <span className="truncate">{[...counts].map(([verb, count]) => `${verb} ${count}`).join(" · ")}</span>
     </Disclosure>
   );
 }

@@ -13,15 +13,16 @@ export function Disclosure({ open, onToggle, children }: DisclosureProps): React
   );
 }
 
-type AsideProps = { label: string; preview: string } & DisclosureProps;
+type AsideProps = { label: string; preview: string; outcome?: ReactNode } & DisclosureProps;
 
 /** Words that are not part of the exchange: the model's reasoning, or a note from Longhaul. */
-export function Aside({ label, preview, open, onToggle, children }: AsideProps): ReactNode {
+export function Aside({ label, preview, outcome, open, onToggle, children }: AsideProps): ReactNode {
   return (
     <>
       <Disclosure open={open} onToggle={onToggle}>
         <span className="line-label">{label}</span>
         {!open && <span className="truncate">{preview}</span>}
+        {outcome}
       </Disclosure>
       {open && <div className="aside">{children}</div>}
     </>

@@ -4,6 +4,7 @@ import { splitFiles } from "../../protocol/index.ts";
 import { useIsHosted } from "../attached/directory.ts";
 import { Files } from "../attachments/Files.tsx";
 import { Images } from "../attachments/Images.tsx";
+import { Ending } from "../background/Job.tsx";
 import { OriginMark } from "../connectors/OriginMark.tsx";
 import { Markdown } from "../kit/Markdown.tsx";
 import type { Feed } from "../session/feed.ts";
@@ -67,17 +68,20 @@ export const RowView = memo(function RowView({ feed, row, status, open, found, c
     case "receipt":
       return <Receipt feed={feed} message={row.message} open={open} />;
     case "note":
-    case "thought":
+    case "thought": {
+      const job = row.kind === "note" && row.message.job;
       return (
         <Aside
-          label={text[row.kind]}
-          preview={row.text.slice(0, 200)}
+          label={job ? text.jobEnded : text[row.kind]}
+          preview={job ? job.command : row.text.slice(0, 200).replace(/^\[Longhaul\] /, "")}
+          outcome={job && <Ending ending={job.ending} />}
           open={open}
           onToggle={(next) => setOpen(session, [row.key], next)}
         >
           {row.text}
         </Aside>
       );
+    }
     case "fold":
       return <FoldRow session={session} steps={row.steps} open={row.open} />;
     case "call":

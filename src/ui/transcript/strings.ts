@@ -15,6 +15,7 @@ export const text = defineStrings({
   request: { en: "Show the request behind this", zh: "查看背后的请求" },
   fork: { en: "Fork from here", zh: "从这里分叉" },
   thought: { en: "Reasoning", zh: "思考过程" },
+  jobEnded: { en: "Background command ended", zh: "后台命令已结束" },
   note: { en: "Longhaul told the model", zh: "Longhaul 提示模型" },
   tools: { en: (count: number) => plural(count, "tool"), zh: (count: number) => `${formatCount(count)} 个工具` },
   failures: {
