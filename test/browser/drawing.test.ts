@@ -44,3 +44,25 @@ test("an answer draws diagrams and mathematics, which load only then and stay in
   await transcript.getByRole("button", { name: "The diagram's source" }).press("Enter");
   await transcript.getByText("click A").waitFor();
 });
+
+test("a pie's slices can be told apart, and from the page, in both themes", async () => {
+  const { say, transcript } = await openChat({ script: [says(fence("mermaid", 'pie\n "a": 1\n "b": 1\n "c": 1'))] });
+  await say("Draw.");
+  await transcript.getByRole("img", { name: "Diagram" }).waitFor();
+  for (const [theme, page] of [
+    ["light", 255],
+    ["dark", 28],
+  ] as const) {
+    const slices = await transcript.locator(`.diagram-${theme}`).evaluate(async (image) => {
+      await image.decode();
+      const { naturalWidth: width, naturalHeight: height } = image;
+      const canvas = new OffscreenCanvas(width, height).getContext("2d");
+      canvas.drawImage(image, 0, 0);
+      const at = (angle) => [height / 2 + (Math.sin(angle) * height) / 6, height / 2 - (Math.cos(angle) * height) / 6];
+      return [1, 3, 5].map((angle) => [...canvas.getImageData(...at(angle), 1, 1).data].slice(0, 3));
+    });
+    const colors = [...slices, [page, page, page]];
+    const gaps = colors.flatMap((a, at) => colors.slice(at + 1).map((b) => Math.hypot(...a.map((x, i) => x - b[i]))));
+    expect(Math.min(...gaps)).toBeGreaterThan(60);
+  }
+});
