@@ -199,6 +199,8 @@ export { connectorMethods } from "./methods/connectors.ts";
 export { EXPLAIN_THREAD, type Explanation, explainMethods, type Passage, passageAround } from "./methods/explain.ts";
 export {
   columnName,
+  type DocxElement,
+  type DocxNode,
   type FilePreview,
   type FilesPlace,
   PREVIEW_ROWS,

@@ -2,8 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { pdf } from "../files/document-samples.ts";
-import { calls, says } from "../support/model.ts";
+import { docx, paragraph, pdf, xlsx } from "../files/document-samples.ts";
+import { batch, calls, says } from "../support/model.ts";
 import { openChat } from "./chat.ts";
 
 const sample = (name: string) => readFileSync(join("test/files/documents", name));
@@ -178,4 +178,58 @@ test("at 600 pixels and in Chinese, the keyboard reaches a file, and a bad one n
   await pane.locator("[role=treeitem]:focus").waitFor();
   await press("Escape");
   await box.and(page.locator(":focus")).waitFor();
+});
+
+test("a docx is drawn with its pictures, numbers, merged cells and changes, and its notes are in the person's language", async () => {
+  const markdown = "# 周报\n\n![图标](icon.png)\n\n[系统](https://example.com/a) `<b>x</b>`\n\n| 金额 |\n|--:|\n| 12 |";
+  const { pane, show, say, api, session, transcript } = await openFiles({
+    context: { locale: "zh-CN" },
+    files: {
+      ...Object.fromEntries(["contract.docx", "notes.docx", "deck.pptx"].map((name) => [name, sample(name)])),
+      "icon.png": ICON,
+      "long.docx": docx(paragraph("字".repeat(1000)).repeat(400)),
+    },
+    script: [
+      batch(["write_document", { path: "report.docx", markdown }], ["write_file", { path: "a.txt", content: "a" }]),
+      says("见 report.docx"),
+    ],
+  });
+  await api["session/mode"]({ session, mode: "auto" });
+  await say("写周报");
+  await transcript.getByRole("link", { name: "report.docx", exact: true }).click();
+  await transcript.getByText("写入 2", { exact: true }).waitFor();
+  await expect
+    .poll(() => pane.getByRole("img", { name: "图标" }).evaluate((image) => image.naturalWidth))
+    .toBeGreaterThan(0);
+  expect(await pane.getByRole("link", { name: "系统" }).getAttribute("href")).toBe("https://example.com/a");
+  await pane.getByText("<b>x</b>").waitFor();
+  expect(
+    await pane
+      .locator("td p")
+      .last()
+      .evaluate((cell) => cell.style.textAlign),
+  ).toBe("right");
+
+  await show("contract.docx");
+  expect(await pane.getByRole("cell", { name: "North" }).getAttribute("rowspan")).toBe("2");
+  expect(await pane.locator(".preview-docx > header, del, ins").allInnerTexts()).toEqual(["DRAFT", "60", "15"]);
+  await pane.getByText("第十二条 交货").waitFor();
+  await show("notes.docx");
+  await pane.getByText("Rent1 is due[批注 · Buyer: Rejected.]").waitFor();
+  await pane.getByText("In a box", { exact: true }).waitFor();
+  await pane.getByText("1 Before tax.").waitFor();
+  await show("deck.pptx");
+  await pane.getByText("[演讲者备注").first().waitFor();
+  await show("long.docx");
+  await pane.getByText("只显示开头部分").waitFor();
+});
+
+test("a sheet shows its formulas when asked", async () => {
+  const { pane, show, cells } = await openFiles({
+    files: { "a.xlsx": xlsx("<row><c><v>2</v></c><c><f>A1*3</f><v>6</v></c></row>") },
+  });
+  await show("a.xlsx");
+  await expect.poll(cells, { timeout: 20_000 }).toEqual(["2", "6"]);
+  await pane.getByRole("button", { name: "Formulas" }).click();
+  await expect.poll(cells).toEqual(["2", "=A1*3"]);
 });

@@ -66,6 +66,9 @@ test("a dropped docx and xlsx become a report, which is previewed, commented on 
     .getByRole("button", { name: "Review" })
     .click();
   expect(await file.locator("mark").textContent()).toBe(", as the seller proposed");
+  await preview.getByRole("button", { name: "Close" }).click();
+  await file.getByRole("button", { name: "Preview the document as it is now" }).click();
+  await preview.getByText(revised).waitFor();
   const saved = unzipSync(readFileSync(join(workspace, "report.docx")));
   expect(strFromU8(saved["word/document.xml"])).toContain(revised);
 });

@@ -28,7 +28,9 @@ test("an xlsx keeps its dates, digits and empty cells", async () => {
   const row = `<row r="1"><c r="A1" t="inlineStr"><is><t>梨, 甜</t></is></c><c r="C1" s="1"><v>45292</v></c>
     <c r="D1"><v>12345678901234567</v></c><c r="E1"><f>1+1</f><v>2</v></c></row>`;
   const { text } = fileTools({ "a.xlsx": xlsx(row) });
-  expect(await text("read_file", { path: "a.xlsx" })).toBe('[Sheet 销售]\n"梨, 甜",,2024-01-01,12345678901234567,2\n');
+  expect(await text("read_file", { path: "a.xlsx" })).toBe(
+    '[Sheet 销售]\n"梨, 甜",,2024-01-01,12345678901234567,2\n[Formula in E1: =1+1]\n',
+  );
 });
 
 function declaring256Megabytes(archive: Buffer) {

@@ -123,3 +123,22 @@ test("a format that cannot be read is named, and text under such a name is text"
   await expect(text("read_file", { path: "a.odt" })).rejects.toThrow("OpenDocument");
   expect(await text("read_file", { path: "export.xls" })).toBe("<table></table>");
 });
+
+test("a sheet lists its formulas, once for each that is filled down, and one that Excel shares as each cell has it", async () => {
+  const cell = (at: string, formula: string) => `<c r="${at}">${formula}<v>1</v></c>`;
+  const first = `<f t="shared" si="0">SUM(A1,$A$1,A:A,'Q1 A1'!A1,Q1!A$1)&amp;"A1"&amp;LOG10(2)</f>`;
+  const same = '<f t="shared" si="0"/>';
+  const rows = [
+    [cell("B1", first), cell("C1", same), cell("D1", "<f>A1*2</f>")],
+    [cell("B2", same), cell("D2", "<f>A2*2</f>")],
+    [cell("B3", same), cell("D3", "")],
+    [cell("D4", "<f>A4*2</f>")],
+  ];
+  const { text } = fileTools({ "a.xlsx": xlsx(rows.map((cells) => `<row>${cells.join("")}</row>`).join("")) });
+  expect((await text("read_file", { path: "a.xlsx" })).match(/^\[Formula.*/gm)).toEqual([
+    `[Formula in B1, filled down to B3: =SUM(A1,$A$1,A:A,'Q1 A1'!A1,Q1!A$1)&"A1"&LOG10(2)]`,
+    `[Formula in C1: =SUM(B1,$A$1,B:B,'Q1 A1'!B1,Q1!B$1)&"A1"&LOG10(2)]`,
+    "[Formula in D1, filled down to D2: =A1*2]",
+    "[Formula in D4: =A4*2]",
+  ]);
+});

@@ -6,7 +6,7 @@ export type SheetRange = { sheet?: number; from?: number; count: number };
 
 export type SheetCells = {
   sheets: { name: string; hidden: boolean }[];
-  rows: { number: number; hidden: boolean; cells: string[] }[];
+  rows: { number: number; hidden: boolean; cells: string[]; formulas?: string[] }[];
   more: boolean;
 };
 
@@ -24,9 +24,52 @@ export type FileListing = { place: FilesPlace; entries: { name: string; isFolder
 /** `path` is relative inside the workspace and absolute outside it. `version` changes whenever the file does. */
 export type FileInfo = { path: string; size: number; version: string; canOpen: boolean };
 
+/** A docx as elements to draw. Colours are six hex digits, and sizes are in points. */
+export type DocxNode =
+  | string
+  /** What cannot be drawn, or is not the document's own text, in the reader's notation. */
+  | { note: string }
+  | { picture: string; alt: string; width?: number }
+  | DocxElement;
+
+export type DocxElement = {
+  tag:
+    | "p"
+    | `h${number}`
+    | "table"
+    | "tr"
+    | "td"
+    | "header"
+    | "footer"
+    | "aside"
+    | "hr"
+    | "span"
+    | "ins"
+    | "del"
+    | "sup"
+    | "sub"
+    | "u"
+    | "s"
+    | "mark"
+    | "strong"
+    | "em"
+    | "code"
+    | "a";
+  children: DocxNode[];
+  look?: { size?: number; color?: string; fill?: string; align?: "center" | "right"; indent?: number };
+  /** A list item's number or bullet. */
+  label?: string;
+  href?: string;
+  /** A link's address, or who made a tracked change. */
+  title?: string;
+  colSpan?: number;
+  rowSpan?: number;
+};
+
 export type FilePreview =
   /** `isStart` says that the file goes on. A `document` is in the reader's notation, which is not quite Markdown. */
   | { kind: "text" | "markdown" | "html" | "document"; text: string; isStart?: boolean }
+  | { kind: "docx"; blocks: DocxNode[]; isStart?: boolean }
   /** `url` holds the picture itself. */
   | { kind: "image"; url: string }
   | { kind: "page"; url: string; text: string; pages: number }

@@ -1,6 +1,7 @@
-import { Redo2, Undo2 } from "lucide-react";
+import { Eye, Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "../kit/Button.tsx";
+import { showFile } from "../app/navigation.ts";
+import { Button, IconButton } from "../kit/Button.tsx";
 import { isSecondClick } from "../kit/keys.ts";
 import { Problem } from "../kit/Problem.tsx";
 import { useEngineQuery } from "../query/hooks.ts";
@@ -45,14 +46,19 @@ export function FilePane({ session, owner, turn, path, hunkUndo, nameOf }: FileP
     );
   }
 
-  const undoFile = (
-    <Button variant="quiet" icon={Undo2} onClick={() => undoing.set({ kind: "undoFile", ...target })}>
-      {text.undoFile}
-    </Button>
+  const actions = (
+    <>
+      {file.document && file.change !== "deleted" && (
+        <IconButton icon={Eye} label={text.preview} onClick={() => showFile({ path: file.path })} />
+      )}
+      <Button variant="quiet" icon={Undo2} onClick={() => undoing.set({ kind: "undoFile", ...target })}>
+        {text.undoFile}
+      </Button>
+    </>
   );
   return (
     <div key={`${input?.turn_id} ${file.path}`} className="changes-file">
-      <ReviewedFile owner={owner} file={file} action={undoFile} renderAction={renderAction}>
+      <ReviewedFile owner={owner} file={file} action={actions} renderAction={renderAction}>
         <Origins origins={file.origins} total={file.by.length} nameOf={nameOf} />
         {file.doubt && <p className="tone-needs-you">{conflictCauses[file.doubt]}</p>}
       </ReviewedFile>

@@ -52,6 +52,7 @@ export const text = defineStrings({
   request: { en: "Request", zh: "请求" },
 
   undoTurn: { en: "Undo turn", zh: "撤销这一轮" },
+  preview: { en: "Preview the document as it is now", zh: "预览文档现在的样子" },
   undoFile: { en: "Undo file", zh: "撤销此文件" },
   undoHunk: { en: "Undo hunk", zh: "撤销此处" },
   redoHunk: { en: "Bring back", zh: "恢复此处" },

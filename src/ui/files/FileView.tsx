@@ -12,6 +12,7 @@ import { useEngineQuery } from "../query/hooks.ts";
 import { useLive } from "./live.ts";
 import { CodeView } from "./previews/CodeView.tsx";
 import { DocumentView } from "./previews/DocumentView.tsx";
+import { DocxView } from "./previews/DocxView.tsx";
 import { HtmlView } from "./previews/HtmlView.tsx";
 import { ImageView, PageView } from "./previews/ImageView.tsx";
 import { MarkdownView } from "./previews/MarkdownView.tsx";
@@ -48,6 +49,8 @@ export function FileView({ session, target, close }: FileViewProps): ReactNode {
         return <MarkdownView {...data} session={session} path={path} />;
       case "document":
         return <DocumentView {...data} />;
+      case "docx":
+        return <DocxView {...data} />;
       case "html":
         return <HtmlView html={data.text} session={session} path={path} />;
       case "image":

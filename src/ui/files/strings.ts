@@ -30,6 +30,10 @@ export const text = defineStrings({
   reading: { en: "Reading…", zh: "正在读取…" },
   onlyStart: { en: "The file is long, so only its start is shown.", zh: "文件较长，这里只显示开头部分。" },
   onlyText: { en: "Text only. Open it to see the layout and pictures.", zh: "仅显示文字。打开文件可查看版式和图片。" },
+  noPages: { en: "Open it to see its pages and fonts.", zh: "打开文件可查看分页和字体。" },
+  emptyDocument: { en: "The document is empty.", zh: "文档是空的。" },
+  pictureLeftOut: { en: "Picture not shown", zh: "未显示的图片" },
+  formulas: { en: "Formulas", zh: "公式" },
   noScripts: { en: "Scripts, links and the network are off.", zh: "脚本、链接和网络均已停用。" },
   badImage: {
     en: "The picture is damaged, or is not of the kind that its name says.",

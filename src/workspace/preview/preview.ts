@@ -71,6 +71,10 @@ async function previewDocument(
     const { cells } = await read(file.path, { kind, bytes: load(file), range: { sheet, from, count: PREVIEW_ROWS } });
     return { kind: "sheet", ...(cells as SheetCells) };
   }
+  if (kind === "docx") {
+    const { blocks = [], isStart } = await read(file.path, { kind, bytes: load(file), drawn: MAX_DOCUMENT_CHARS });
+    return { kind, blocks, isStart };
+  }
   return { kind: "document", ...clipped((await readDocument(file, kind, read, MAX_DOCUMENT_CHARS)).text) };
 }
 

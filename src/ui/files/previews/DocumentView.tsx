@@ -1,6 +1,7 @@
 import { createElement, type ReactNode, useMemo } from "react";
 import { text } from "../strings.ts";
 import { withMarks } from "./marks.ts";
+import { wordNotes } from "./notes.ts";
 import { chunksOf, Footer, Scroller, WhenNear } from "./parts.tsx";
 
 // The reader's notation looks like Markdown but escapes nothing, so a Markdown parser would renumber clauses, drop
@@ -34,8 +35,8 @@ function Block({ source }: { source: string }): ReactNode {
   if (slide) return <p className="preview-slide meta">{hidden ? text.hidden(text.slide(slide)) : text.slide(slide)}</p>;
   const [, marks, title = ""] = /^(#{1,9}) (.*)/.exec(source) ?? [];
   if (marks) return createElement(`h${Math.min(marks.length, 6)}`, null, withMarks(title));
-  if (!/^\| .* \|$/m.test(source))
-    return <p className={/^\[(?!inserted|deleted)[^\]]*\]$/.test(source) ? "meta" : undefined}>{withMarks(source)}</p>;
+  if (/^\[[^\]]*\]$/.test(source)) return <p className="meta">{withMarks(wordNotes(source))}</p>;
+  if (!/^\| .* \|$/m.test(source)) return <p>{withMarks(source)}</p>;
   return (
     <table>
       <tbody>

@@ -56,6 +56,8 @@ async function run(job: Job): Promise<Answer> {
   if (bytes.toString("hex", 0, 4) === OLE_SIGNATURE)
     return bytes.includes("EncryptedPackage", 0, "utf16le") ? HAS_PASSWORD : OLD_FORMAT;
   if ("pictures" in job) return (await import("./pdf/pdf.ts")).pdfPictures(bytes, job.pictures, job.orLast);
+  if ("drawn" in job)
+    return { text: "", ...(await (await import("./office/word-view.ts")).wordView(bytes, job.drawn)) };
   if ("range" in job)
     return { text: "", cells: await (await import("./office/sheets.ts")).cellsInRange(bytes, job.range) };
 

@@ -1,4 +1,4 @@
-import type { FailureReport, SheetCells, SheetRange } from "../../../protocol/index.ts";
+import type { DocxNode, FailureReport, SheetCells, SheetRange } from "../../../protocol/index.ts";
 
 export type DocumentKind = "pdf" | "docx" | "xlsx" | "pptx";
 
@@ -9,6 +9,8 @@ export type Job =
   | { kind: "pdf"; bytes: Uint8Array; pictures: number[]; orLast?: boolean }
   | { kind: "writer"; task: string; input: unknown }
   | { kind: "xlsx"; bytes: Uint8Array; range: SheetRange }
+  /** As elements to draw, with about so many characters at most. */
+  | { kind: "docx"; bytes: Uint8Array; drawn: number }
   | { kind: "image"; bytes: Uint8Array }
   | { kind: "html"; html: string; url: string }
   /** Only loads the libraries, so that the next job need not wait for them. */
@@ -21,6 +23,7 @@ export type Converted = {
   images?: Uint8Array[];
   pages?: number;
   cells?: SheetCells;
+  blocks?: DocxNode[];
   output?: unknown;
 };
 

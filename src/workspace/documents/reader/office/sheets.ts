@@ -3,6 +3,7 @@ import { by, lines, note } from "../marks.ts";
 import { type Link, partsOfType, readLinked } from "./archive.ts";
 import type { Formatted } from "./cell-format.ts";
 import { drawingText, linkedTexts } from "./drawing.ts";
+import { formulaList } from "./formulas.ts";
 import { openWorkbook, richText, type Sheet, type Workbook } from "./workbook.ts";
 import { child, children, descendants, isTrue, type Xml } from "./xml.ts";
 
@@ -43,17 +44,22 @@ async function commentsOf(links: Link[]): Promise<string[]> {
 }
 
 async function* rowsText(workbook: Workbook, sheet: Sheet, links: Link[]): AsyncGenerator<string> {
+  const formulas = formulaList();
   let last = 0;
   for await (const item of workbook.read(sheet, "cols", "mergeCells", "hyperlinks", "headerFooter")) {
     if (!("cells" in item)) {
       yield remarkOn(item, links).replace(/.$/, "$&\n");
-    } else if (item.cells.length > 0) {
+      continue;
+    }
+    formulas.add(item.number, item.formulas);
+    if (item.cells.length > 0) {
       const blanks = Math.max(0, item.number - last - 1);
       const gap = blanks > MAX_BLANK_LINES ? `[Rows ${last + 1}-${item.number - 1} are empty]\n` : "\n".repeat(blanks);
       yield `${gap}${item.hidden ? "[hidden row] " : ""}${Array.from(item.cells, csvCell).join(",")}\n`;
       last = item.number;
     }
   }
+  yield formulas.text();
 }
 
 function remarkOn(node: Xml, links: Link[]): string {
@@ -99,7 +105,9 @@ export async function cellsInRange(bytes: Buffer, { sheet = 0, from = 1, count }
   for await (const row of workbook.read(chosen)) {
     if (!("cells" in row) || row.number < from || row.cells.length === 0) continue;
     if (rows.length === count) return { sheets, rows, more: true };
-    rows.push({ ...row, cells: Array.from(row.cells, (cell) => cell?.shown ?? "") });
+    const { formulas, ...rest } = row;
+    const cells = Array.from(row.cells, (cell) => cell?.shown ?? "");
+    rows.push({ ...rest, cells, ...(formulas.length > 0 && { formulas: Array.from(formulas, (text) => text ?? "") }) });
   }
   return { sheets, rows, more: false };
 }

@@ -1,12 +1,13 @@
 import { by, joinRuns, lines, type Mark, marksOf, note, oneLine, type Run, tableRow } from "../marks.ts";
-import { type Link, mainPart, partsOfType, readLinked } from "./archive.ts";
+import { type Link, mainPart, type Part, partsOfType, readLinked } from "./archive.ts";
 import { drawingText, type Linked, linkedTexts, MERGED_WITH_ABOVE, pictureNote } from "./drawing.ts";
 import { equationText } from "./equation.ts";
 import { numeral } from "./numerals.ts";
 import { listCounter, type NextLabel } from "./word-lists.ts";
 import { child, children, descendants, isTrue, setting, type Xml } from "./xml.ts";
 
-type Scope = {
+export type Scope = {
+  links: Link[];
   styles: Map<string | undefined, Xml>;
   nextLabel: NextLabel;
   linked: Linked;
@@ -17,7 +18,7 @@ type Scope = {
 
 type NoteKind = "footnote" | "endnote";
 
-const CHANGES: Record<string, string> = {
+export const CHANGES: Record<string, string> = {
   ins: "inserted",
   del: "deleted",
   moveFrom: "moved away",
@@ -44,52 +45,71 @@ const SIGNS: Record<string, Record<number, string>> = {
   "Wingdings 2": { 79: "✗", 80: "✓", 82: "☑", 83: "☒", 84: "☒", 163: "☐" },
 };
 
-/** Markdown. Headers and footers come first, where a reader of only the first page meets them. */
-export async function* wordText(bytes: Buffer): AsyncGenerator<string> {
+export async function openWord(bytes: Buffer): Promise<[document: Xml, scope: Scope]> {
   const main = await mainPart(bytes, "word/document.xml");
   const [document, links] = await Promise.all([main.read(), main.links()]);
   const styles = children(await readLinked(links, "styles"), "style");
   const scope: Scope = {
     styles: new Map(styles.map((style) => [style.attrs.styleId, style])),
     nextLabel: listCounter(await readLinked(links, "numbering")),
+    links,
     linked: await linkedTexts(links),
     comments: new Map(),
     cited: { footnote: [], endnote: [] },
   };
-  for (const [comment, within] of await entriesOf(links, "comment", scope)) {
+  for (const [comment, within] of await entriesOf("comment", scope)) {
     const text = blocksOf(comment, within).join("\n");
     scope.comments.set(comment.attrs.id, note(by("comment", comment.attrs.author), text));
   }
+  return [document, scope];
+}
 
-  const blocks = [...(await marginsOf(document, links, scope)), ...blocksOf(document, scope)];
-  for (const kind of ["footnote", "endnote"] as const) {
-    const notes = new Map((await entriesOf(links, kind, scope)).map((entry) => [entry[0].attrs.id, entry]));
-    for (const id of scope.cited[kind]) {
-      const entry = notes.get(id);
-      if (entry) blocks.push(`${noteLabel(kind, id, scope)}: ${oneLine(blocksOf(...entry).join("\n"))}`);
-    }
-  }
+/** Markdown. Headers and footers come first, where a reader of only the first page meets them. */
+export async function* wordText(bytes: Buffer): AsyncGenerator<string> {
+  const [document, scope] = await openWord(bytes);
+  const margins = (await marginsOf(document, scope)).map(({ reference: { name, attrs }, part }) => {
+    const pages = { first: " of the first page", even: " of even pages" }[attrs.type ?? ""] ?? "";
+    return note((name === "headerReference" ? "Header" : "Footer") + pages, blocksOf(...part).join("\n"));
+  });
+  const blocks = [...new Set(margins.filter(Boolean)), ...blocksOf(document, scope)];
+  for await (const [number, entry] of citedNotes(scope))
+    blocks.push(`[^${number}]: ${oneLine(blocksOf(...entry).join("\n"))}`);
   yield blocks.join("\n\n");
 }
 
-/** The comments or notes, each with the scope of the part that holds it. */
-async function entriesOf(links: Link[], name: string, scope: Scope): Promise<[Xml, Scope][]> {
-  const [part] = partsOfType(links, `${name}s`);
-  if (!part) return [];
-  const within = { ...scope, linked: await linkedTexts(await part.links()) };
-  return children(await part.read(), name).map((entry) => [entry, within]);
+/** The footnotes and endnotes that the text read so far refers to, with their numbers. */
+export async function* citedNotes(scope: Scope): AsyncGenerator<[string, [Xml, Scope]]> {
+  for (const kind of ["footnote", "endnote"] as const) {
+    const notes = new Map((await entriesOf(kind, scope)).map((entry) => [entry[0].attrs.id, entry]));
+    for (const id of scope.cited[kind]) {
+      const entry = notes.get(id);
+      if (entry) yield [noteNumber(kind, id, scope), entry];
+    }
+  }
 }
 
-async function marginsOf(document: Xml, links: Link[], scope: Scope): Promise<string[]> {
-  const margins = new Set<string>();
-  for (const { name, link, attrs } of descendants(document, "headerReference", "footerReference")) {
-    const part = links.find(({ id }) => id === link)?.part;
-    if (!part) continue;
-    const blocks = blocksOf(await part.read(), { ...scope, linked: await linkedTexts(await part.links()) });
-    const pages = { first: " of the first page", even: " of even pages" }[attrs.type ?? ""] ?? "";
-    margins.add(note((name === "headerReference" ? "Header" : "Footer") + pages, blocks.join("\n")));
+/** Each part has links of its own. */
+async function openPart(part: Part, scope: Scope): Promise<[Xml, Scope]> {
+  const links = await part.links();
+  return [await part.read(), { ...scope, links, linked: await linkedTexts(links) }];
+}
+
+/** The comments or notes, each with the scope of the part that holds it. */
+async function entriesOf(name: string, scope: Scope): Promise<[Xml, Scope][]> {
+  const [part] = partsOfType(scope.links, `${name}s`);
+  if (!part) return [];
+  const [root, within] = await openPart(part, scope);
+  return children(root, name).map((entry) => [entry, within]);
+}
+
+/** Headers and footers. */
+export async function marginsOf(document: Xml, scope: Scope): Promise<{ reference: Xml; part: [Xml, Scope] }[]> {
+  const margins = [];
+  for (const reference of descendants(document, "headerReference", "footerReference")) {
+    const part = scope.links.find(({ id }) => id === reference.link)?.part;
+    if (part) margins.push({ reference, part: await openPart(part, scope) });
   }
-  return [...margins].filter(Boolean);
+  return margins;
 }
 
 function blocksOf(node: Xml, scope: Scope): string[] {
@@ -115,7 +135,7 @@ function rowText(row: Xml, scope: Scope): string {
 }
 
 /** A style and those that it is based on, nearest first. */
-function lineage(id: string | undefined, { styles }: Scope): Xml[] {
+export function lineage(id: string | undefined, { styles }: Scope): Xml[] {
   const chain: Xml[] = [];
   for (let style = styles.get(id); style && !chain.includes(style); style = styles.get(setting(style, "basedOn"))) {
     chain.push(style);
@@ -123,23 +143,28 @@ function lineage(id: string | undefined, { styles }: Scope): Xml[] {
   return chain;
 }
 
-function inherited(holders: Xml[], ...path: string[]): Xml | undefined {
+export function inherited(holders: Xml[], ...path: string[]): Xml | undefined {
   return holders.map((holder) => child(holder, ...path)).find(Boolean);
 }
 
-function paragraphText(paragraph: Xml, scope: Scope): string {
+/** A paragraph's styles, its label if it is in a list, and its rank if it is a heading. It counts the list on. */
+export function placeOf(paragraph: Xml, scope: Scope): { styles: Xml[]; label: string; rank?: number } {
   const style = setting(paragraph, "pPr", "pStyle");
   const styles = lineage(style, scope);
   const property = (...path: string[]): string | undefined =>
     inherited([paragraph, ...styles], "pPr", ...path)?.attrs.val;
   const list = property("numPr", "numId");
   const label = list ? scope.nextLabel(list, property("numPr", "ilvl"), style) : "";
-  const text = joinRuns(runsOf(paragraph, styles, scope));
-
   const name = setting(styles[0], "name") ?? style ?? "";
   const named = /^title$/i.test(name) ? 1 : /^heading ?(\d)$/i.exec(name)?.[1];
   const rank = Number(named ?? Number(property("outlineLvl")) + 1);
-  return text && rank >= 1 && rank <= 9 ? `${"#".repeat(rank)} ${label.trimStart()}${text}` : label + text;
+  return { styles, label, rank: rank >= 1 && rank <= 9 ? rank : undefined };
+}
+
+function paragraphText(paragraph: Xml, scope: Scope): string {
+  const { styles, label, rank } = placeOf(paragraph, scope);
+  const text = joinRuns(runsOf(paragraph, styles, scope));
+  return text && rank ? `${"#".repeat(rank)} ${label.trimStart()}${text}` : label + text;
 }
 
 function runsOf(node: Xml, styles: Xml[], scope: Scope): Run[] {
@@ -177,12 +202,12 @@ function marksOfRun(run: Xml, paragraphStyles: Xml[], scope: Scope): Mark[] {
   });
 }
 
-function isOn(node: Xml | undefined): boolean {
+export function isOn(node: Xml | undefined): boolean {
   return node !== undefined && isTrue(node.attrs.val ?? "1");
 }
 
 /** Whatever a run can hold. Of a field, only the result is shown. */
-function pieceText(piece: Xml, scope: Scope): string {
+export function pieceText(piece: Xml, scope: Scope): string {
   const { name, attrs } = piece;
   const inside = (node = piece): string => node.children.map((each) => pieceText(each, scope)).join("");
   switch (name) {
@@ -192,9 +217,9 @@ function pieceText(piece: Xml, scope: Scope): string {
     case "sym":
       return symbolText(attrs.font ?? "", Number.parseInt(attrs.char ?? "", 16) & 0xff);
     case "footnoteReference":
-      return noteLabel("footnote", attrs.id, scope);
+      return `[^${noteNumber("footnote", attrs.id, scope)}]`;
     case "endnoteReference":
-      return noteLabel("endnote", attrs.id, scope);
+      return `[^${noteNumber("endnote", attrs.id, scope)}]`;
     case "commentReference":
       return scope.comments.get(attrs.id) ?? "";
     case "checkBox":
@@ -227,7 +252,7 @@ function symbolText(font: string, code: number): string {
   return SIGNS[font]?.[code] ?? ((font === "Symbol" && SYMBOL_FONT[code - 32]) || `[${font} symbol]`);
 }
 
-function noteLabel(kind: NoteKind, id: string | undefined, { cited }: Scope): string {
+export function noteNumber(kind: NoteKind, id: string | undefined, { cited }: Scope): string {
   const number = cited[kind].indexOf(id) + 1 || cited[kind].push(id);
-  return `[^${numeral(number, kind === "endnote" ? "lowerRoman" : "decimal")}]`;
+  return numeral(number, kind === "endnote" ? "lowerRoman" : "decimal");
 }

@@ -1,14 +1,20 @@
 import { joinRuns, marksOf } from "../marks.ts";
 import { mainPart, type Part, partsOfType, readLinked } from "./archive.ts";
 import { builtInFormat, type Formatted, formatNumber } from "./cell-format.ts";
+import { columnOf, formulaReader } from "./formulas.ts";
 import { child, children, isTrue, setting, type Xml } from "./xml.ts";
 
-const MAX_COLUMNS = 16_384;
+const NO_RESULT = "[no saved result]";
 
 export type Sheet = { name: string; hidden: boolean; part: Part };
 
-/** `cells` has holes where the sheet has none. */
-export type Row = { number: number; hidden: boolean; cells: (Formatted | undefined)[] };
+/** `cells` and `formulas` have holes where the sheet has none. */
+export type Row = {
+  number: number;
+  hidden: boolean;
+  cells: (Formatted | undefined)[];
+  formulas: (string | undefined)[];
+};
 
 export type Workbook = {
   sheets: Sheet[];
@@ -43,14 +49,11 @@ export async function openWorkbook(bytes: Buffer): Promise<Workbook> {
     return strings[index] ?? "";
   }
 
-  function formatCell(cell: Xml, formulas: Map<string | undefined, string>): Formatted {
+  function formatCell(cell: Xml, formula: string | undefined): Formatted {
     const stored = child(cell, "v")?.text;
-    const { t: type = "n", s: style = 0, r: address } = cell.attrs;
-    const formula = child(cell, "f");
-    if (formula?.text && formula.attrs.si) formulas.set(formula.attrs.si, `${formula.text} [filled from ${address}]`);
+    const { t: type = "n", s: style = 0 } = cell.attrs;
     const isSaved = stored ? !(isUncalculated && stored === "0") : type === "str" && stored === "" && !isUncalculated;
-    if (formula && !isSaved)
-      return { shown: `=${formula.text || formulas.get(formula.attrs.si) || ""} [no saved result]` };
+    if (child(cell, "f") && !isSaved) return { shown: `${formula ?? "="} ${NO_RESULT}` };
     if (type === "inlineStr") return { shown: richText(child(cell, "is")) };
     if (!stored) return { shown: "" };
     if (type === "b") return { shown: isTrue(stored) ? "TRUE" : "FALSE" };
@@ -58,7 +61,7 @@ export async function openWorkbook(bytes: Buffer): Promise<Workbook> {
   }
 
   async function* read(sheet: Sheet, ...others: string[]): AsyncGenerator<Row | Xml> {
-    const formulas = new Map<string | undefined, string>();
+    const formulaOf = formulaReader();
     let number = 0;
     for await (const node of sheet.part.stream("row", ...others)) {
       if (node.name !== "row") {
@@ -67,17 +70,20 @@ export async function openWorkbook(bytes: Buffer): Promise<Workbook> {
       }
       number = Number(node.attrs.r ?? number + 1);
       const cells: Row["cells"] = [];
+      const formulas: Row["formulas"] = [];
       let column = -1;
       for (const cell of children(node, "c")) {
         column = cell.attrs.r ? columnOf(cell.attrs.r) : column + 1;
+        const formula = formulaOf(cell, column, number);
         const index = cell.attrs.t === "s" && child(cell, "v")?.text;
         const value = index
           ? { shown: strings[Number(index)] ?? (await sharedString(Number(index))) }
-          : formatCell(cell, formulas);
+          : formatCell(cell, formula);
+        if (formula && !value.shown.endsWith(NO_RESULT)) formulas[column] = formula;
         if (value.shown && styles[Number(cell.attrs.s ?? 0)]?.struck) value.shown = `~~${value.shown}~~`;
         if (value.shown || value.exact) cells[column] = value;
       }
-      yield { number, hidden: isTrue(node.attrs.hidden), cells };
+      yield { number, hidden: isTrue(node.attrs.hidden), cells, formulas };
     }
   }
 
@@ -117,14 +123,4 @@ function unescaped(text: string): string {
   return text
     .replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/\r\n?/g, "\n");
-}
-
-/** From 0, for an address such as `B7`. */
-function columnOf(address: string): number {
-  const number = [...address.replace(/[^a-z]/gi, "")].reduce(
-    (sum, letter) => sum * 26 + Number.parseInt(letter, 36) - 9,
-    0,
-  );
-  if (number < 1 || number > MAX_COLUMNS) throw new Error(`${address} is no cell`);
-  return number - 1;
 }
