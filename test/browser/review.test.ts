@@ -148,7 +148,7 @@ test("documents are compared by their text and images side by side, and a damage
   expect(await button("Undo hunk").count()).toBe(0);
   await open("d.png");
   for (const caption of ["Before · 30 × 20", "After · 40 × 20"]) await page.getByText(caption).waitFor();
-  expect(await (await open("e.docx")).getByRole("alert").innerText()).toMatch(/e\.docx .*(damaged|corrupt)/);
+  expect(await (await open("e.docx")).getByRole("alert").innerText()).toMatch(/^The file is damaged/);
   await (await open("f.pptx")).locator(".diff-added", { hasText: "Slide 1" }).waitFor();
 });
 

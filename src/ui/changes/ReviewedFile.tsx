@@ -2,10 +2,10 @@ import { Columns2 } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { Comparison, FileDiff, PathChange } from "../../protocol/index.ts";
 import { prefer, preferences } from "../app/preferences.ts";
+import { localized } from "../i18n/codes.ts";
 import { formatCount } from "../i18n/format.ts";
 import { IconButton } from "../kit/Button.tsx";
 import { Literal } from "../kit/Literal.tsx";
-import { Problem } from "../kit/Problem.tsx";
 import { useStore } from "../store.ts";
 import { CommentedDiff } from "./CommentedDiff.tsx";
 import { renamedPath } from "./Report.tsx";
@@ -54,19 +54,21 @@ export function ReviewedFile({ owner, file, action, children, renderAction }: Re
           {file.renamed_from ? text.renamed : changeNames[file.change]}
           {hasLines && ` +${formatCount(file.added)} −${formatCount(file.removed)}`}
         </span>
-        {canSplit && (
-          <IconButton
-            icon={Columns2}
-            label={text.sideBySide}
-            aria-pressed={split}
-            onClick={() => prefer({ layout: { sideBySide: !split } })}
-          />
-        )}
-        {action}
+        <div className="reviewed-actions">
+          {canSplit && (
+            <IconButton
+              icon={Columns2}
+              label={text.sideBySide}
+              aria-pressed={split}
+              onClick={() => prefer({ layout: { sideBySide: !split } })}
+            />
+          )}
+          {action}
+        </div>
       </header>
       {children}
       {file.modes && <p className="meta">{text.modes(...file.modes)}</p>}
-      {file.unreadable && <Problem failure={file.unreadable} />}
+      {file.unreadable && <p role="alert">{localized(file.unreadable)}</p>}
       {remark && <p className="meta">{remark}</p>}
       {file.images && (
         <div className="compared-images">

@@ -1,7 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { Failure } from "../../protocol/index.ts";
+import { Failure, type FailureCode, type FailureReport, type Text, t } from "../../protocol/index.ts";
 import { packagePath } from "../../system/index.ts";
 import type { Answer, Converted, Job } from "./reader/job.ts";
+
+const CAUSES: Partial<Record<FailureCode, Text>> = { too_large: t("preview.swells"), timeout: t("preview.slow") };
 
 /** Takes one job at a time. Errors speak of `name`. */
 export type Reader = (name: string, job: Job) => Promise<Converted>;
@@ -53,4 +55,11 @@ export function withReader<T>(signal: AbortSignal, use: (read: Reader) => Promis
 
 export function runReader(name: string, job: Job, signal: AbortSignal): Promise<Converted> {
   return withReader(signal, (read) => read(name, job));
+}
+
+/** The reader's own messages are for a model. */
+export function forPerson(error: unknown): unknown {
+  if (!(error instanceof Failure)) return error;
+  const told = (error.cause as FailureReport | undefined)?.i18n;
+  return new Failure(error.code, told ?? CAUSES[error.code] ?? t("preview.damaged"));
 }

@@ -6,6 +6,7 @@ import { withLf } from "../files/line-ends.ts";
 import { textOfVersion } from "./document.ts";
 import { hasImageSignature } from "./image.ts";
 import { documentKind } from "./kinds.ts";
+import { forPerson } from "./process.ts";
 
 /** A file before and after a change. A side is undefined where the file does not exist. */
 export type Sides<Content> = [before: Content | undefined, after: Content | undefined];
@@ -31,7 +32,7 @@ export async function compareVersions(path: string, sides: Sides<Buffer>, choice
     } catch (error) {
       // Text under a document's name, such as a pointer of Git LFS, still has lines.
       const texts = await textsOf(sides, choice);
-      return { ...(texts ? await compareTexts(path, texts) : NOT_COMPARED), unreadable: reportOf(error) };
+      return { ...(texts ? await compareTexts(path, texts) : NOT_COMPARED), unreadable: reportOf(forPerson(error)) };
     }
   }
   const texts = await textsOf(sides, choice);

@@ -1,10 +1,7 @@
 import pLimit from "p-limit";
-import { Failure, type FailureCode, type FailureReport, type Text, t } from "../../protocol/index.ts";
-import { openReader, type Reader, runReader } from "../documents/process.ts";
+import { forPerson, openReader, type Reader, runReader } from "../documents/process.ts";
 
 const IDLE_MS = 60_000;
-
-const CAUSES: Partial<Record<FailureCode, Text>> = { too_large: t("preview.swells"), timeout: t("preview.slow") };
 
 /** `warm` starts the process and loads its libraries, which takes longer than most pages do. */
 export type PreviewReader = { read: Reader; warm(): void; close(): void };
@@ -40,18 +37,11 @@ export function previewReader(): PreviewReader {
   };
 
   return {
-    read: (name, job) => read(name, job).catch(reword),
+    read: (name, job) => read(name, job).catch((error: unknown) => Promise.reject(forPerson(error))),
     warm() {
       if (!idle) read("", { kind: "load" }).catch(() => {});
       keep();
     },
     close: () => closing.abort(),
   };
-}
-
-/** The reader's own messages are for a model. */
-function reword(error: unknown): never {
-  if (!(error instanceof Failure)) throw error;
-  const cause = (error.cause as FailureReport).i18n ?? CAUSES[error.code] ?? t("preview.damaged");
-  throw new Failure(error.code, cause);
 }
