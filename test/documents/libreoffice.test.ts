@@ -58,7 +58,9 @@ test("with our results taken out, LibreOffice calculates the same ones, and text
   // The last of 15 digits may differ.
   const rounded = (text) => text.replace(/\d+\.\d{9,}(e-\d+)?/g, (number) => Number(number).toPrecision(12));
   const ours = await bench.read("ours.xlsx");
-  expect(rounded(await bench.read("theirs/bare.xlsx"))).toBe(rounded(ours));
+  // LibreOffice saves TRUE in a formula as TRUE().
+  const theirs = (await bench.read("theirs/bare.xlsx")).replace(/(TRUE|FALSE)\(\)/g, "$1");
+  expect(rounded(theirs)).toBe(rounded(ours));
   expect(ours).toContain('007,上海华联,2026-07-01,"1,200",¥19.90,"¥23,880.00",35.3%');
   expect(ours).toContain("=cmd|' /C calc'!A0\n1-2,R&D <Ltd>,");
   expect(ours).toContain('lines _x0041_"\n110101199003071234,+86 市场部,');
