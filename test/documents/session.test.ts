@@ -23,7 +23,14 @@ test("the approval shows the change in the document's text, and a revision needs
   await app.turn("Revise");
   expect(app.approvals[1].preview).toMatchObject({ kind: "diff", path: "a.docx" });
   expect(app.approvals[1].preview.diff).toContain(" # Plan\n \n-Ship in May\n+Ship in June\n");
-  expect(app.results()[1].detail).toEqual({ kind: "change", path: "a.docx", change: "edited", added: 1, removed: 1 });
+  expect(app.results()[1].detail).toEqual({
+    kind: "change",
+    path: "a.docx",
+    change: "edited",
+    added: 1,
+    removed: 1,
+    chars: 21,
+  });
   app.expectAccounted();
   expect(JSON.stringify(app.model.requests[0].tools)).not.toContain('"type":[');
 });
