@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runningEndpoint } from "../../src/server/endpoint.ts";
@@ -7,7 +7,7 @@ import { lastOrder, runs } from "../goals/support.ts";
 import { eventually, pair, TEAM } from "../lark/support.ts";
 import { BIN } from "../support/cli.ts";
 import { connectClient, environmentFor, setScene, startServe } from "../support/engine.ts";
-import { scratchFolder } from "../support/folder.ts";
+import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { startLark } from "../support/lark.ts";
 import { calls, cuts, fails, type ModelRequest, raw, says } from "../support/model.ts";
 import { isSubagent } from "../support/subagents.ts";
@@ -64,7 +64,30 @@ async function startLife(home: string) {
   async function held() {
     return vi.waitUntil(() => measure().then(({ children, ...rest }) => children === 0 && rest), 60_000);
   }
-  return { ...client, ...serve, held };
+
+  async function finish(goal: string, ...names: string[]) {
+    for (const name of names)
+      await client.api["todo/add"]({ goal, text: `Please shell ${name}`, check: `test -e ${name}.txt` });
+    await client.api["goal/start"]({ goal }).catch((error) => expect(error.code).toBe("session_busy"));
+    while ((await client.api["goal/status"]({ goal })).state !== "finished")
+      await client.next("goal", (event) => event.goal.id === goal);
+  }
+
+  /** Warms it up, and then sees that more rounds make it hold no more. */
+  async function wear(round: () => Promise<unknown>, warming: number, rounds: number) {
+    for (let n = 0; n < warming; n++) await round();
+    const warm = await held();
+    for (let n = 0; n < rounds; n++) await round();
+    // Idle sockets close in time, and a leak does not.
+    const worn = await vi.waitFor(async () => expectNear(await held(), warm), 30_000);
+    console.log(`${JSON.stringify(warm)} became ${JSON.stringify(worn)}`);
+  }
+  return { ...client, ...serve, finish, wear };
+}
+
+function verifyLedgers(home: string, sessions: { workspace: string; name: string }[]) {
+  for (const { workspace: cwd, name } of sessions)
+    execFileSync(process.execPath, [BIN, "audit", "verify", "--session", name], { cwd, env: environmentFor(home) });
 }
 
 test("five sessions, two goals and Lark outlast faults and kills, and leak nothing", async () => {
@@ -92,13 +115,6 @@ test("five sessions, two goals and Lark outlast faults and kills, and leak nothi
   const { id: connection } = await life.api["connector/attach"]({ goal: goals[0], source: TEAM, progress: false });
   let rounds = 0;
 
-  async function finish(goal: string, name: string) {
-    await life.api["todo/add"]({ goal, text: `Please shell ${name}`, check: `test -e ${name}.txt` });
-    await life.api["goal/start"]({ goal }).catch((error) => expect(error.code).toBe("session_busy"));
-    while ((await life.api["goal/status"]({ goal })).state !== "finished")
-      await life.next("goal", (event) => event.goal.id === goal);
-  }
-
   async function answered(count: number) {
     const receipts = await life.api["connector/receipts"]({ connection, limit: 10_000 });
     return receipts.filter(({ stage }) => stage === "acked").length === count;
@@ -108,19 +124,14 @@ test("five sessions, two goals and Lark outlast faults and kills, and leak nothi
     const name = `r${++rounds}`;
     return Promise.all([
       ...chats.map(({ id, chore }) => life.turn(id, `Please ${chore} ${chore}${name}`)),
-      ...goals.map((goal) => finish(goal, name)),
+      ...goals.map((goal) => life.finish(goal, name)),
       lark.say(`Hello ${name}`).then(() => eventually(life, () => answered(rounds))),
     ]);
   }
 
   for (let lives = 1; ; lives++) {
     await eventually(life, async () => (await life.api["connector/list"]({}))[0].state === "listening");
-    for (let n = 0; n < WARMING_ROUNDS; n++) await round();
-    const warm = await life.held();
-    for (let n = 0; n < ROUNDS; n++) await round();
-    // Idle sockets close in time, and a leak does not.
-    const worn = await vi.waitFor(async () => expectNear(await life.held(), warm), 30_000);
-    console.log(`Life ${lives}: ${JSON.stringify(warm)} became ${JSON.stringify(worn)}`);
+    await life.wear(round, WARMING_ROUNDS, ROUNDS);
     if (lives === LIVES) break;
 
     const struck = model.received(model.requests.length + 4 * lives);
@@ -140,7 +151,59 @@ test("five sessions, two goals and Lark outlast faults and kills, and leak nothi
   expect(shared).toBeGreaterThanOrEqual(0);
   expect(shared).toBeLessThan(LIVES);
   expect(readFileSync(join(workspace, `writer${rounds}.txt`), "utf8")).toBe(`writer${rounds}`);
-  for (const { workspace: cwd, name } of sessions)
-    execFileSync(process.execPath, [BIN, "audit", "verify", "--session", name], { cwd, env: environmentFor(home) });
+  verifyLedgers(home, sessions);
   console.log(`${rounds} rounds, ${model.requests.length} requests, ${sessions.length} sessions verified.`);
+});
+
+const WIRES = ["chat", "anthropic", "responses"];
+const AGENTS = ["a", "b", "c"];
+
+test("a goal of three agents on each wire outlasts faults and a kill, and leaks nothing", async () => {
+  // The first requests get no answer until every agent has sent one, which only agents that work at once can.
+  const { home, model } = await setScene({
+    script: (request, index) => model.received(WIRES.length * AGENTS.length).then(() => reply(request, index)),
+  });
+  const profiles = Object.fromEntries(WIRES.map((api) => [api, { baseUrl: model.url, model: api, api }]));
+  writeFiles(home, { "config.json": JSON.stringify({ profile: "chat", profiles }) });
+  let life = await startLife(home);
+
+  const goals = [];
+  for (const profile of WIRES) {
+    const workspace = scratchFolder();
+    const draft = { objective: "Endure", workspace, agents: AGENTS, budget: { attempts: 9999 } };
+    const { id: goal } = await life.api["goal/create"](draft);
+    for (const agent of AGENTS) await life.api["goal/rebind"]({ goal, agent, profile });
+    await life.api["goal/grant"]({ goal });
+    goals.push({ goal, workspace });
+  }
+  const names: string[] = [];
+
+  function round() {
+    const added = AGENTS.map((_, n) => `n${names.length + n}`);
+    names.push(...added);
+    return Promise.all(goals.map(({ goal }) => life.finish(goal, ...added)));
+  }
+
+  await life.wear(round, 4, 3);
+  // By then every goal has its todos, and some are landing while others wait for the model.
+  const struck = model.received(model.requests.length + 16);
+  round().catch(() => "The engine was killed.");
+  await struck;
+  await life.stop("SIGKILL");
+  life.close();
+  life = await startLife(home);
+  await round();
+
+  for (const { goal, workspace } of goals) {
+    const { todos } = await life.api["goal/status"]({ goal });
+    expect(todos.map(({ done_by }) => done_by)).toEqual(names.map(() => "verified"));
+    const files = readdirSync(workspace).map((file) => `${file} ${readFileSync(join(workspace, file), "utf8")}`);
+    expect(files.sort()).toEqual(names.map((name) => `${name}.txt ${name}\n`).sort());
+  }
+  const sessions = await life.api["session/list"]({});
+  expect([await life.stop(), sessions.length, model.refusals]).toEqual([0, 9, []]);
+  const wireOf = (sent) => (sent.input ? "responses" : sent.system ? "anthropic" : "chat");
+  const sent = model.bodies.map((body) => JSON.parse(body)).map((body) => `${body.model} on ${wireOf(body)}`);
+  expect(new Set(sent)).toEqual(new Set(WIRES.map((wire) => `${wire} on ${wire}`)));
+  verifyLedgers(home, sessions);
 });
