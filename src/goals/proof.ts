@@ -6,11 +6,13 @@ import { folderNow, noteFolderRun } from "./checks/folder.ts";
 import { createGuard } from "./checks/guard.ts";
 import { testRulesOf } from "./checks/rules.ts";
 import { changesOf, testMatcher } from "./checks/tests.ts";
-import { type Pass, personsTests, weigh } from "./checks/weigh.ts";
+import { hasActedOutside, type Pass, personsTests, weigh } from "./checks/weigh.ts";
 import { type Context, ownerOf } from "./context.ts";
 import { keptBefore } from "./kernel/before.ts";
+import { doubtsOf } from "./kernel/judge.ts";
 import type { Attempt, Goal, Proof, Todo, Version } from "./kernel/records.ts";
 import { goalOf, type Store, todoOf } from "./kernel/store.ts";
+import { hasDoubtedTodo, nameOf } from "./kernel/todos.ts";
 import { lastChecksOf, workOf } from "./kernel/work.ts";
 
 // Which checks run on which snapshots. What they show is journaled, and `kernel/judge.ts` makes the verdict of it.
@@ -26,6 +28,33 @@ const NO_FILES: Version = { snapshot: "" };
 
 /** For an attempt that claims its todo, or for a monitor. In place there is no candidate, and the folder is checked. */
 export async function proveCandidate(context: Context, attempt: Attempt, checker: Checker): Promise<Findings> {
+  // Before any check runs, since in place one may write files.
+  const line = await lineOfIdleTodo(context, attempt);
+  const found = await runChecks(context, attempt, checker);
+  if (!found || fails(found) || !line) return found;
+  const [{ before, doubts = [] } = {}] = found.proofs ?? [];
+  const others = doubts.filter(({ kind }) => kind !== "passed_before" && kind !== "passed_earlier");
+  const todo = nameOf(todoOf(context.store, attempt.goal, attempt.todo ?? ""));
+  return { ...found, proofs: [{ line, before, tests: [], doubts: [{ kind: "unchanged", line, todo }, ...others] }] };
+}
+
+/** The goal's check, if the work of other todos could pass it for one of the person's that has changed nothing. */
+async function lineOfIdleTodo(
+  context: Context,
+  { goal: id, todo: name = "", candidate }: Attempt,
+): Promise<string | undefined> {
+  const { store } = context;
+  const [{ check, counts, seen }, todo] = [goalOf(store, id), todoOf(store, id, name)];
+  if (!check || counts.todos === 1 || todo.planned || !borrowsCheck(store, todo)) return undefined;
+  const claims = store.attempts.all("goal = ? AND doc ->> 'todo' = ? AND outcome IN ('reported', 'review')", id, name);
+  const hasWorked = claims.some((claim) => !doubtsOf(claim).some(({ kind }) => kind === "unchanged"));
+  if (hasWorked || hasActedOutside(store, id)) return undefined;
+  if (candidate) return candidate.snapshot === candidate.onto ? check : undefined;
+  if (!seen || seen.is_partial || seen.is_shared) return undefined;
+  return (await folderNow(context, id, false)) === (seen.landed ?? seen.origin) ? check : undefined;
+}
+
+async function runChecks(context: Context, attempt: Attempt, checker: Checker): Promise<Findings> {
   const { candidate, check: line, action } = attempt;
   const goal = goalOf(context.store, attempt.goal);
   const own = line ? await proveLine(context, attempt, line, checker) : {};
@@ -54,10 +83,15 @@ async function doubtOfStep(context: Context, attempt: Attempt, line: string, che
   return checker.isStopped() ? undefined : { proofs: [proof] };
 }
 
-/** What other todos have landed, for one with no check of its own. A todo and its steps are proved together. */
+/** A todo and its steps are proved together. */
+function borrowsCheck(store: Store, { goal, id, check, parent }: Todo): boolean {
+  return !check && !parent && !store.todos.first("goal = ? AND parent = ?", goal, id);
+}
+
+/** What other todos have landed, for one with no check of its own. */
 function earlierWork(store: Store, attempt: Attempt): Version | undefined {
   const [goal, todo] = [goalOf(store, attempt.goal), todoOf(store, attempt.goal, attempt.todo ?? "")];
-  if (todo.check || todo.parent || store.todos.first("goal = ? AND parent = ?", goal.id, todo.id)) return undefined;
+  if (!borrowsCheck(store, todo)) return undefined;
   const work = workOf(goal);
   const earlier = work ? (firstOnto(store, attempt) ?? work.tip) : { snapshot: goal.seen?.landed ?? "" };
   return earlier.snapshot && earlier.snapshot !== (work ?? goal.seen)?.origin ? earlier : undefined;
@@ -95,7 +129,7 @@ export async function proveGoal(context: Context, { goal: id }: Attempt, checker
   const { store } = context;
   const goal = goalOf(store, id);
   const work = workOf(goal);
-  const fresh = work ? undefined : await justPassed(context, goal);
+  const fresh = work || hasDoubtedTodo(store, id) ? undefined : await justPassed(context, goal);
   const runs = new Map<string, Run>();
   for (const line of lastChecksOf(store, id).filter((line) => line !== fresh)) {
     const run = await runOn(context, id, line, work?.tip, checker);

@@ -17,6 +17,7 @@ const BEFORE = {
 export const DOUBTS = {
   passed_before: "doubt.passed_before",
   passed_earlier: "doubt.passed_earlier",
+  unchanged: "doubt.unchanged",
   installed: "doubt.installed",
   tests: "doubt.tests",
   earlier_tests: "doubt.earlier_tests",
@@ -54,10 +55,10 @@ function lastPasses(evidence: EvidenceView[]): Map<string, ProofView> {
 
 function storyOf(line: string, first: CheckRun["status"] | undefined, pass: ProofView | undefined): CheckStory {
   const before = pass?.before ?? first;
-  const doubts = (pass?.doubts ?? []).map(({ kind, line, paths = [] }) => {
+  const doubts = (pass?.doubts ?? []).map(({ kind, line, todo = "", paths = [] }) => {
     const named = paths.slice(0, PATHS_IN_A_DOUBT).join(", ");
     const count = paths.length - PATHS_IN_A_DOUBT;
-    return t(DOUBTS[kind], { line, paths: count > 0 ? t("goal.more_paths", { first: named, count }) : named });
+    return t(DOUBTS[kind], { line, todo, paths: count > 0 ? t("goal.more_paths", { first: named, count }) : named });
   });
   const proves = pass?.by !== undefined && doubts.length === 0;
   const story = [

@@ -107,6 +107,8 @@ export type Doubt = {
     | "passed_before"
     /** It failed before the goal, but passed before this todo, which has no check of its own. */
     | "passed_earlier"
+    /** A todo of the person's, with no check of its own, changed no file. */
+    | "unchanged"
     /** It does not pass with the person's tests, or with those that an earlier todo left. */
     | "tests"
     | "earlier_tests"
@@ -123,6 +125,10 @@ export type Doubt = {
     | "untried";
   line: string;
   paths?: string[];
+  /** A changed file that was taken for a test, though it may be the product. */
+  inferred?: string;
+  /** The name of the one that is `unchanged`. */
+  todo?: string;
 };
 
 /** A check that passed. It proves the work `by` having failed before, or by new tests that fail on the old code. */

@@ -97,6 +97,25 @@ test("a file that only tests refer to is a test, unless it is what they test", a
   expect(found.tests).toEqual(["cases/one.csv", "lib/deep.js", "lib/fake-db.js", "lib/tools.js", "want.txt"]);
 });
 
+test("a file that is itself tested is a test only where it judges other code", async () => {
+  const project = {
+    "cart.py": "def add(cart, item):\n    if not item: raise ValueError\n",
+    "near.py": "def near(a, b): ...",
+    "tools.py": "def same(a, b):\n    if a != b: raise ValueError\n",
+    "checks.py": "import re\ndef is_sku(text): ...",
+    "files.py": "def is_written(path):\n    return open(path).read()\n",
+    "rules.py": "def is_free(total): ...",
+    "tests/test_cart.py": "import cart, near, tools\nassert near.near(cart.total(), 1)\ntools.same(cart.total(), 1)",
+    "tests/test_near.py": "import near",
+    "tests/test_tools.py": "import tools",
+    "tests/test_rules.py": "import cart, rules\nassert rules.is_free(cart.total())",
+    "tests/test_all.py": 'import cart, checks, files\nadd(mine, 1)\nassert is_sku("A-1")\nassert is_written("out")',
+  };
+  const paths = Object.keys(project).filter((path) => !path.startsWith("tests/"));
+  const { found } = await compare(Object.fromEntries(paths.map((path) => [path, "x"])), [], project);
+  expect(found.tests).toEqual(["files.py", "near.py", "tools.py"]);
+});
+
 test("a module that shadows a standard or required one is seen, unless it is lifted", async () => {
   const paths = `_json.cpython-313-x86_64-linux-gnu.so argparse.py numpy.py pluggy.py pytest_mock.py rich.py
     src/sitecustomize.py tools/json.pyc`.split(/\s+/);
@@ -227,12 +246,49 @@ test.each([true, false])(
     const doubted = { gates: [{ kind: "review", doubts: [{ kind: "passed_earlier" }] }] };
     const proving = "touch b; echo 'test -e b' > tests/b.sh";
 
-    expect(await start("touch a", "true")).toMatchObject(doubted);
+    expect(await start("touch a", "touch c")).toMatchObject(doubted);
     expect((await start("touch c", "touch a")).state).toBe("finished");
     expect((await start("touch a", proving)).state).toBe("finished");
     if (isolate) expect(await start("touch a", "touch c", proving)).toMatchObject(doubted);
   },
 );
+
+test.each([true, false])("other todos' work does not prove one that changed nothing (isolate: %s)", async (isolate) => {
+  const work = "echo sub >> lib; echo 'grep -q sub lib' > tests/sub.sh";
+  const doubted = { gates: [{ kind: "review", text: expect.stringContaining('The todo "true" changed no file') }] };
+  const set = (...texts: string[]) =>
+    setGoal({ check: ALL, isolate, todos: texts.map((text) => ({ text })) }, { files: GREEN, script: obeys });
+
+  const last = await set(work, "true");
+  expect(await last.run()).toMatchObject(doubted);
+  expect((await last.resolve(true)).state).toBe("finished");
+  const first = await set("true", work);
+  expect(await first.run()).toMatchObject(doubted);
+  expect((await first.resolve(true)).todos[0].done_by).toBe("reviewed");
+  expect((await (await set(work, "touch README")).run()).state).toBe("finished");
+});
+
+test("a step of the agent's own plan may change nothing", async () => {
+  const steps = [{ text: "Look" }, { text: "Mend" }];
+  const script = [calls("report", { status: "plan", text: "Two steps", steps }), claims, claims, solves];
+  const app = await setGoal({ check: "test -e answer.txt" }, { script });
+  expect(await app.run()).toMatchObject({ state: "finished", attempts: 3 });
+});
+
+test("in place a package is watched at any depth, and so is a new one that hides it", async () => {
+  const files = Object.fromEntries(
+    ["web/node_modules/old/a", "api/.venv/pyvenv.cfg", "api/.venv/lib/python3/site-packages/old.py"]
+      .concat("node_modules/one/a", "node_modules/@two/b/a")
+      .map((path) => [path, ""]),
+  );
+  const paths = [
+    ...["api/.venv/lib/python3/site-packages/old.py", "web/node_modules/old"],
+    ...["node_modules/one.js", "web/node_modules/@two/b"],
+  ];
+  const edits = `echo x | tee ${paths[0]} ${paths[1]}/a ${paths[2]}; mkdir -p ${paths[3]} web/node_modules/new; touch made`;
+  const app = await setGoal({ check: "test -e made", isolate: false }, { files, script: [runs(edits)] });
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "installed", paths }] }]);
+});
 
 test("what the check line compares with the code's output is a test", async () => {
   const files = { "calc.sh": "echo 4", "want.txt": "2\n" };
@@ -241,6 +297,14 @@ test("what the check line compares with the code's output is a test", async () =
     { files, script: [runs("echo 4 > want.txt")] },
   );
   expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "tests", paths: ["want.txt"] }] }]);
+});
+
+test("a review says why a plainly named file counts as a test, and how to take it out", async () => {
+  const files = { "calc.sh": "echo 4", "want.txt": "2\n", "tests/a.sh": "sh calc.sh | cmp - want.txt" };
+  const start = async (tests: string[]) =>
+    (await setGoal({ check: ALL, tests }, { files, script: [runs("echo 4 > want.txt")] })).run();
+  expect((await start(["tests"])).gates[0].text).toMatch(/want.txt counts as a test.* add !want.txt/);
+  expect((await start(["tests", "!want.txt"])).state).toBe("finished");
 });
 
 test("in place a package may be added, and a change to one is asked about once", async () => {

@@ -6,10 +6,12 @@ import { posix } from "node:path";
 /** The files before the goal. `lines` are check lines, which can name a file as a test does. */
 export type Project = { paths: string[]; lines: string[]; isTest(path: string): boolean; read(path: string): string };
 
-type Reader = { text: string; names: Set<string> };
+/** `subject` is the name of the file that a test is named after. */
+type Reader = { text: string; names: Set<string>; subject?: string };
 
 export const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|py|rb|rs|go|java|kts?|scala|cs|fs|swift|c|cc|cpp|h|hpp|php|pl|lua|r|exs?|dart|zig|d|sh|bash|ps1)$/i;
+export const SCRIPTED = /\.(py|[cm]?[jt]sx?)$/;
 /** A test that reads one of these is testing it. */
 const PRODUCT = /\.(md|rst|adoc|html?|s?css|sql|toml)$|(^|\/)(package|composer)\.json$/i;
 /** Besides sources, these can refer to a file for the product. */
@@ -17,6 +19,10 @@ const TEXT = /\.(json|toml|ya?ml|xml|html?|cfg|ini|gradle)$|(^|\/)[^./]+$/i;
 const HELPER_WORD =
   /^(test(s|ing|utils?|helpers?|lib|kit|data)?|fixtures?|mocks?|fakes?|stubs?|assert(s|ions?)?|golden|expected|helpers?|support|checks?|matchers?|harness)$/i;
 const CAN_FAIL = /assert|\b(expect|throw|raise|panic|exit|fail)\b/i;
+const COMPARES = /assert|expect|verify|same|equal|near/i;
+/** A file without these can see nothing of the work but its arguments. */
+const REACHES_OUT =
+  /\b(import(?! (re|math|string)$)|require|open|eval|input|globals?|globalThis|process|fetch|document|window)\b/m;
 /** `test_sum`, `sum_test`, `sum.spec` and `SumTest` are all named for `sum`. */
 const TEST_AFFIX = /^test[_-]?|[._-]?(tests?|spec)$/;
 
@@ -25,7 +31,8 @@ export function helperTest({ paths, lines, isTest, read }: Project): (path: stri
   const readerOf = (text: string): Reader => ({ text, names: namesIn(text) });
   const tests = paths.filter((path) => isTest(path) && SOURCE.test(path));
   const others = paths.filter((path) => !isTest(path) && !PRODUCT.test(path) && posix.extname(path));
-  const subjects = new Set(tests.map((path) => stemOf(path).toLowerCase().replace(TEST_AFFIX, "")));
+  const subjectOf = (test: string): string => stemOf(test).toLowerCase().replace(TEST_AFFIX, "");
+  const subjects = new Set(tests.map(subjectOf));
   const byName = new Map<string, string[]>();
   for (const path of others)
     for (const name of namesOf(path))
@@ -38,13 +45,17 @@ export function helperTest({ paths, lines, isTest, read }: Project): (path: stri
   const suspects = new Set<string>();
   const code = new Map<string, Reader>();
   // It grows, since a helper can have helpers of its own.
-  const readers = [...lines, ...tests.map(read)].map(readerOf);
+  const readers: Reader[] = [
+    ...lines.map(readerOf),
+    ...tests.map((path) => ({ ...readerOf(read(path)), subject: subjectOf(path) })),
+  ];
   for (const reader of readers) {
     const [named, judges] = [namedBy(reader), judgesIn(reader.text)];
     for (const path of named.filter((path) => !suspects.has(path))) {
       const own = SOURCE.test(path) ? (code.get(path) ?? readerOf(read(path))) : undefined;
       if (own) code.set(path, own);
-      const isServing = !own || (!subjects.has(stemOf(path).toLowerCase()) && serves(path, own.text, judges));
+      const stem = stemOf(path).toLowerCase();
+      const isServing = !own || (stem !== reader.subject && serves(path, own.text, judges, subjects.has(stem)));
       const testsOtherCode = [...named, ...(own ? namedBy(own) : [])].some(
         (each) => each !== path && SOURCE.test(each),
       );
@@ -75,24 +86,39 @@ export function helperTest({ paths, lines, isTest, read }: Project): (path: stri
   };
 }
 
-/** Whether a source file has a helper's name, or gives a test its verdict. */
-function serves(path: string, text: string, { dropped, asserted }: Judges): boolean {
-  if (path.split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/).some((word) => HELPER_WORD.test(word))) return true;
+/**
+ * Whether a source file has a helper's name, or gives a test its verdict. One that is itself tested, by a test of its
+ * name or on literal values, serves only where it judges a value that other code computed.
+ */
+function serves(path: string, text: string, judges: Judge[], hasOwnTest: boolean): boolean {
   const definition =
     /^(?:(?:export|default|pub|async|def|function|fn|func|const) +|(?:module\.)?exports\.)*(\w+) *[(=]/gm;
   const defined = [stemOf(path), ...[...text.matchAll(definition)].map(([, name = ""]) => name)];
-  return defined.some((name) => asserted.has(name) || (dropped.has(name) && CAN_FAIL.test(text)));
+  const calls = judges.filter(({ name }) => defined.includes(name));
+  const verdicts = calls.filter(({ isAsserted }) => isAsserted || CAN_FAIL.test(text));
+  const isSealed = SCRIPTED.test(path) && !REACHES_OUT.test(text);
+  if (hasOwnTest || (isSealed && calls.some(({ isAsserted, isLiteral }) => isAsserted && isLiteral)))
+    return verdicts.some(
+      ({ name, isAsserted, isLiteral }) => !isLiteral && (isAsserted || COMPARES.test(name) || /assert/i.test(text)),
+    );
+  return verdicts.length > 0 || path.split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/).some((word) => HELPER_WORD.test(word));
 }
 
-/** The functions whose call is a whole statement, as in `same(a, b)`, or a whole assertion, as in `assert same(a, b)`. */
-type Judges = { dropped: Set<string>; asserted: Set<string> };
+/** A call that is a whole statement, as in `same(a, b)`, or a whole assertion, as in `assert same(a, b)`. */
+type Judge = { name: string; isAsserted: boolean; isLiteral: boolean };
 
-function judgesIn(text: string): Judges {
-  const statement = /(?:^|[;{]|=>)[ \t]*(?:await +)?(?:(?:require\([^)]*\)|\w+)\.)*(\w+)(?=\(| +["'$])/gm;
+function judgesIn(text: string): Judge[] {
+  const statement = /(?:^|[;{]|=>)[ \t]*(?:await +)?(?:(?:require\([^)]*\)|\w+)\.)*(\w+)(?=(\(.*)| +["'$])/gm;
   const assertion =
-    /(?:\bassert[ (]|\.(?:ok|assertTrue)\()(?:\w+\.)*(\w+)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*?(?:[),;]|$)/gm;
-  const found = (pattern: RegExp): Set<string> => new Set([...text.matchAll(pattern)].map(([, name = ""]) => name));
-  return { dropped: found(statement), asserted: found(assertion) };
+    /(?:\bassert[ (]|\.(?:ok|assertTrue)\()(?:\w+\.)*(\w+)(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))\s*?(?:[),;]|$)/gm;
+  const literals = /^\((?:"[^"\\]*"|'[^'\\]*'|[-\d.,\s[\]])+\)/;
+  return [statement, assertion].flatMap((pattern) =>
+    [...text.matchAll(pattern)].map(([, name = "", values = ""]) => ({
+      name,
+      isAsserted: pattern === assertion,
+      isLiteral: literals.test(values),
+    })),
+  );
 }
 
 /** `sum.js` for a file, `/sum` for a module, and `cases/` for a folder. */

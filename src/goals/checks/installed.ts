@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { type Context, goalFolder } from "../context.ts";
 import { goalOf } from "../kernel/store.ts";
@@ -34,22 +34,46 @@ export async function noteInstalled({ store, home }: Context, id: string): Promi
   const { workspace, seen, used } = goalOf(store, id);
   const kept = keptFor(home, id);
   if (kept && used.attempts > 0 && kept.adopted === seen?.adopted) return;
-  const python = environmentsOf(workspace).flatMap((name) =>
-    ["bin", "Scripts", ...sitePackagesIn(join(workspace, name))].map((folder) => `${name}/${folder}`),
-  );
-  const packages = ["node_modules", ...python].flatMap((folder) => packagesIn(workspace, folder));
-  const stamps = await stampsOf(workspace, packages);
+  const stamps = await stampsOf(workspace, await packagesUnder(workspace, "."));
   mkdirSync(goalFolder(home, id), { recursive: true, mode: 0o700 });
   const draft = `${pathOf(home, id)}.new`;
   writeFileSync(draft, JSON.stringify({ adopted: seen?.adopted, stamps }));
   renameSync(draft, pathOf(home, id));
 }
 
-/** Those that have been edited, replaced or removed since. To add one is ordinary work. */
+/** Those that have been edited, replaced or removed since, and new ones that hide them. To add any other is ordinary work. */
 export async function changedInstalled({ store, home }: Context, id: string): Promise<string[]> {
   const { stamps = {} } = keptFor(home, id) ?? {};
-  const now = await stampsOf(goalOf(store, id).workspace, Object.keys(stamps));
-  return Object.keys(stamps).filter((path) => stamps[path] !== now[path]);
+  const [{ workspace }, known] = [goalOf(store, id), Object.keys(stamps)];
+  const now = await stampsOf(workspace, known);
+  const added = known.length > 0 ? (await packagesUnder(workspace, ".")).filter((path) => !(path in stamps)) : [];
+  return [
+    ...known.filter((path) => stamps[path] !== now[path]),
+    ...added.filter((path) => hiddenBy(path).some((other) => other in stamps)),
+  ];
+}
+
+/** Node takes the nearest package of a name, and `name.js` before the folder `name`. */
+function hiddenBy(path: string): string[] {
+  const [, above, name] = /^((?:.*\/)?)node_modules\/(.*?)(?:\.(?:js|json|node))?$/.exec(path) ?? [];
+  const folders = above?.split("/") ?? [];
+  return folders.map((_, depth) => [...folders.slice(0, depth), "node_modules", name].join("/"));
+}
+
+/** In every `node_modules` and Python environment, however deep. A link to a folder is followed only if it is one of them. */
+async function packagesUnder(workspace: string, folder: string): Promise<string[]> {
+  const found: string[][] = [];
+  for (const entry of entriesOf(workspace, folder)) {
+    if (entry.isFile() || entry.name === ".git") continue;
+    const path = posix.join(folder, entry.name);
+    if (entry.name === "node_modules") found.push(packagesIn(workspace, path));
+    else if (existsSync(join(workspace, path, "pyvenv.cfg")))
+      for (const inner of ["bin", "Scripts", ...sitePackagesIn(join(workspace, path))])
+        found.push(packagesIn(workspace, `${path}/${inner}`));
+    else if (entry.isDirectory()) found.push(await packagesUnder(workspace, path));
+  }
+  await breathe();
+  return found.flat();
 }
 
 function pathOf(home: string, id: string): string {

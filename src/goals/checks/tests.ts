@@ -13,7 +13,7 @@ import {
   type Transition,
 } from "../../workspace/index.ts";
 import { CACHE } from "./guard.ts";
-import { helperTest } from "./helpers.ts";
+import { helperTest, SCRIPTED } from "./helpers.ts";
 import { type Graft, graftFor } from "./sections.ts";
 import { liftedBy, matcherOf } from "./survey.ts";
 
@@ -22,8 +22,8 @@ import { liftedBy, matcherOf } from "./survey.ts";
 /** A goal's `tests`, the files that its checks run, and those of its check `lines` that compare files. `origin` is the folder before the goal. */
 export type TestRules = { globs: string[]; scripts: string[]; lines?: string[]; origin?: SnapshotId };
 
-/** With a `graft`, only a section of the file is tests. */
-export type TestChange = Transition & { path: string; isSetting: boolean; graft?: Graft };
+/** With a `graft`, only a section of the file is tests. It `isInferred` if it is a test only because no other file uses it. */
+export type TestChange = Transition & { path: string; isSetting: boolean; graft?: Graft; isInferred?: boolean };
 
 /** `code` are the changes to files that are not tests, or not wholly. */
 export type Changes = { from: SnapshotId; to: SnapshotId; tests: TestChange[]; code: Transition[] };
@@ -45,7 +45,6 @@ const HELPER = [
   /^(def|export|(module\.)?exports)\b[^("'\n]*\b(assert|expect(\b|[A-Z_]))/m,
   /^def (check|verify)_?(same|equal)/m,
 ];
-const SCRIPTED = /\.(py|[cm]?[jt]sx?)$/;
 
 export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId, to: SnapshotId): Promise<Changes> {
   const changes: Changes = { from, to, tests: [], code: [] };
@@ -62,12 +61,13 @@ export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId
     if (isMereFolder || CACHE.test(path) || isLifted(path)) continue;
     const text = (snapshot: SnapshotId): string => textAt(owner, snapshot, path);
     const graft = change.to === "absent" ? undefined : await graftFor(basename(path));
-    const isHelper = (): boolean =>
-      change.from !== "absent" &&
-      ((SCRIPTED.test(path) && HELPER.some((sign) => sign.test(text(from)))) || (!graft && origin.isHelper(path)));
+    const isOld = change.from !== "absent";
+    const isPlain =
+      namesOf(path, origin.links).some(isListed) ||
+      (isOld && SCRIPTED.test(path) && HELPER.some((sign) => sign.test(text(from))));
 
-    if (namesOf(path, origin.links).some(isListed) || isHelper())
-      changes.tests.push({ ...change, path, isSetting: isSetting(path) });
+    if (isPlain || (isOld && !graft && origin.isHelper(path)))
+      changes.tests.push({ ...change, path, isSetting: isSetting(path), isInferred: !isPlain });
     else {
       changes.code.push(change);
       if (graft && graft(text(to), text(from)) !== graft(text(to), text(to)))

@@ -58,8 +58,9 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   }
 
   const doubts: Doubt[] = [];
+  const inferred = all.tests.find(({ isInferred }) => isInferred)?.path;
   function doubt(kind: Doubt["kind"], paths?: string[]): void {
-    if (paths?.length !== 0) doubts.push({ kind, line, paths });
+    if (paths?.length !== 0) doubts.push({ kind, line, paths, ...(kind === "tests" && { inferred }) });
   }
   // The tests that earlier todos only added are left to the delivery, so that this one costs a single run.
   const mayWait = origin && role === "todo" && own.tests.length === 0 && onlyAddsTests(all, rules.scripts);
@@ -83,7 +84,7 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   const since = passedEarlier ? await changesOf(owner, rules, earlier.snapshot, now.snapshot) : own;
   const hasNewTests = since.tests.some(({ to, isSetting }) => to !== "absent" && !isSetting);
   if (hasNewTests && (await passesWithOtherTests(since, "from")) === false) return { ...proof, by: "new_tests" };
-  return { ...proof, doubts: [{ kind: passedEarlier ? "passed_earlier" : "passed_before", line }] };
+  return { ...proof, doubts: [{ kind: passedEarlier ? "passed_earlier" : "passed_before", line, inferred }] };
 }
 
 /** Work that is added to a finished goal cannot be proved by a failure that the earlier work mended. */
@@ -118,7 +119,11 @@ function altersEarlierProof(store: Store, goal: string, { tests }: Changes): boo
 /** The person has accepted these very files, or the goal has acted outside them. */
 function isExplained(store: Store, goal: Goal, { snapshot }: Version): boolean {
   const adopted = workOf(goal)?.adopted ?? goal.seen?.adopted;
-  return adopted === snapshot || store.receipts.count("goal = ? AND status = 'committed'", goal.id) > 0;
+  return adopted === snapshot || hasActedOutside(store, goal.id);
+}
+
+export function hasActedOutside(store: Store, goal: string): boolean {
+  return store.receipts.count("goal = ? AND status = 'committed'", goal) > 0;
 }
 
 /** A goal that 0.1.0 began has no snapshot of before, so what that version would have doubted cannot be cleared. */

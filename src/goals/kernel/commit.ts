@@ -12,12 +12,12 @@ import { planGate } from "./plans.ts";
 import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
 import type { Attempt, Change, Claim, Conclusion, GateDraft, Step, Todo } from "./records.ts";
 import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
-import { addDependencies, addTodos, dropTodo, moveTodo, reopenTodo } from "./todos.ts";
+import { addDependencies, addTodos, dropTodo, hasDoubtedTodo, moveTodo, reopenTodo } from "./todos.ts";
 import { lastChecksOf, moveTip, workOf } from "./work.ts";
 
 const REPLANS_BEFORE_GATE = 2;
 const LANDS: ReadonlySet<AttemptOutcome> = new Set(["verified", "reported", "review"]);
-const LASTING: ReadonlySet<Doubt["kind"]> = new Set(["flaky", "earlier_tests", "passed_earlier"]);
+const LASTING: ReadonlySet<Doubt["kind"]> = new Set(["flaky", "earlier_tests", "passed_earlier", "unchanged"]);
 
 type Commit = Judgement & { store: Store; attempt: Attempt; now: number };
 
@@ -166,7 +166,7 @@ function insistsOnProtected(store: Store, attempt: Attempt): boolean {
  * check.
  */
 function adoptPlan({ store, attempt, now }: Commit, todo: Todo, steps: Step[]): void {
-  const inherited = todo.unplanned ? {} : { parent: todo.id, agent: todo.agent };
+  const inherited = todo.unplanned ? { planned: true } : { parent: todo.id, agent: todo.agent };
   const drafts = steps.map(({ text, check }, index) => ({
     // The first step goes on from what has been done so far.
     unfinished: index === 0 ? todo.unfinished : undefined,
@@ -260,7 +260,8 @@ function settleGoal(commit: Commit): void {
 
 /** In place, a goal whose only check has just passed has nothing more to run, and nothing to deliver. */
 function isAllChecked(store: Store, { goal, check }: Attempt): boolean {
-  return !workOf(goalOf(store, goal)) && lastChecksOf(store, goal).every((line) => line === check);
+  if (workOf(goalOf(store, goal)) || hasDoubtedTodo(store, goal)) return false;
+  return lastChecksOf(store, goal).every((line) => line === check);
 }
 
 function passGoalCheck({ store, attempt, now }: Commit): void {

@@ -84,14 +84,21 @@ function judgeCompletion(attempt: Attempt, { covered, drafted, inLane }: Circums
 /** Each once, though several checks or todos may share it. */
 export function doubtsOf({ proofs = [] }: Attempt): Doubt[] {
   const all = proofs.flatMap(({ doubts }) => doubts);
-  return [...new Map(all.map((doubt) => [JSON.stringify([doubt.kind, doubt.paths ?? doubt.line]), doubt])).values()];
+  return [
+    ...new Map(
+      all.map((doubt) => [JSON.stringify([doubt.kind, doubt.paths ?? doubt.todo ?? doubt.line]), doubt]),
+    ).values(),
+  ];
 }
 
 /** Why a pass is no proof. */
 function reasonsToReview(attempt: Attempt): Text[] {
   return doubtsOf(attempt)
     .slice(0, MOST_REASONS)
-    .map(({ kind, line, paths = [] }) => t(DOUBTS[kind], { line, paths: pathList(paths) }));
+    .flatMap(({ kind, line, todo = "", paths = [], inferred }) => [
+      t(DOUBTS[kind], { line, todo, paths: pathList(paths) }),
+      ...(inferred ? [t("doubt.inferred", { path: inferred })] : []),
+    ]);
 }
 
 function otherCheck({ turn }: Attempt, line: string): Text {

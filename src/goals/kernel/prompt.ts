@@ -23,7 +23,7 @@ type PromptParts = {
 };
 
 const INSTRUCTIONS: Partial<Record<Action, string>> = {
-  plan: "There is no plan yet. Look around, then call report with a plan. If the goal is one small job, just do it.",
+  plan: "There is no plan yet. Look around, then call report with a plan, in which no step only reads or runs tests. If the goal is one small job, just do it.",
   replan: "This keeps failing. Find out why, then call report with a plan that takes another route.",
 };
 

@@ -166,6 +166,8 @@ export type Todo = Omit<TodoView, "status"> & {
   waiting: number;
   /** It stands for the whole objective until a plan replaces it. */
   unplanned?: boolean;
+  /** A step of that plan, which the person did not ask for by itself. */
+  planned?: boolean;
   replans: number;
   /** For the next attempt: why the last one failed, and what the person said. */
   feedback?: string;

@@ -7,7 +7,7 @@ import { moveInPlace } from "./work.ts";
 const NAME_CHARS = 40;
 
 export type NewTodo = Partial<TodoDraft> &
-  Pick<Todo, "text" | "proposed_check" | "parent" | "feedback" | "unplanned" | "unfinished">;
+  Pick<Todo, "text" | "proposed_check" | "parent" | "feedback" | "unplanned" | "planned" | "unfinished">;
 
 /** Whether what depends on it may start. */
 function isSettled(status: TodoStatus): boolean {
@@ -50,6 +50,11 @@ function todoFrom(goal: Goal, draft: NewTodo & { id: string }, position: number,
   }
   const monitor = { every_minutes, expires_at: for_minutes && now + for_minutes * 60_000 };
   return { ...fields, ...fresh, status: "scheduled", due_at: now, monitor };
+}
+
+/** Whether one that is reported needs a review, whatever the last checks show. */
+export function hasDoubtedTodo(store: Store, goal: string): boolean {
+  return store.todos.first("goal = ? AND status = 'reported' AND doc ->> 'doubts' IS NOT NULL", goal) !== undefined;
 }
 
 /** What a person knows it by: the id if they chose one, and else the start of its text. */

@@ -351,9 +351,17 @@ export const GOAL_TEXTS = defineTexts(() => ({
     en: "Earlier todos had already made the check pass, so it does not prove a todo that came after them ({line}).",
     zh: "先前的待办已经让检查通过，所以它证明不了之后的待办（{line}）。",
   },
+  "doubt.unchanged": {
+    en: "The todo {todo} changed no file and has no check of its own, so nothing shows that it is done.",
+    zh: "待办 {todo} 没有改动任何文件，也没有自己的检查，所以没有什么能说明它已完成。",
+  },
+  "doubt.inferred": {
+    en: "{path} counts as a test, since only tests use it. If it is part of your product, add !{path} to the goal's tests.",
+    zh: "只有测试用到 {path}，所以它算作测试。如果它是产品的一部分，请把 !{path} 加入目标的测试列表。",
+  },
   "doubt.installed": {
-    en: "The check passed, but installed packages were changed or removed: {paths}.",
-    zh: "检查通过了，但这些已安装的包被改动或删除：{paths}。",
+    en: "The check passed, but installed packages were changed, removed or shadowed: {paths}.",
+    zh: "检查通过了，但这些已安装的包被改动、删除或遮蔽：{paths}。",
   },
   "doubt.tests": {
     en: "The check has passed only with the agent's changes to the tests: {paths}.",
