@@ -39,7 +39,10 @@ test("the terminal shows why a check fails before the work, and whose words a re
 });
 
 test.each([true, false])("a todo added to a finished goal needs proof of its own (isolate: %s)", async (isolate) => {
-  const app = await setGoal({ check, isolate }, { files, script: [runs("echo sub >> lib"), claims, claims] });
+  const app = await setGoal(
+    { check, isolate },
+    { files, script: [runs("echo sub >> lib"), claims, runs("touch mul")] },
+  );
   expect(await app.run()).toMatchObject({ state: "finished" });
   await app.reopen();
   await app.api["todo/add"]({ goal: app.goal, text: "Add mul" });

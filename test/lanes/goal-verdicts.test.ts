@@ -299,6 +299,11 @@ test("what the check line compares with the code's output is a test", async () =
   expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "tests", paths: ["want.txt"] }] }]);
 });
 
+test("the grant does not call a glob missing that names files", async () => {
+  const app = await setGoal({ check: ALL }, { files: GREEN });
+  expect((await app.api["goal/terms"]({ goal: app.goal })).missing).toEqual([]);
+});
+
 test("a review says why a plainly named file counts as a test, and how to take it out", async () => {
   const files = { "calc.sh": "echo 4", "want.txt": "2\n", "tests/a.sh": "sh calc.sh | cmp - want.txt" };
   const start = async (tests: string[]) =>

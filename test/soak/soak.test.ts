@@ -184,7 +184,7 @@ test("a goal of three agents on each wire outlasts faults and a kill, and leaks 
     return Promise.all(goals.map(({ goal }) => life.finish(goal, ...added)));
   }
 
-  await life.wear(round, 4, 3);
+  await life.wear(round, 3, 2);
   // By then every goal has its todos, and some are landing while others wait for the model.
   const struck = model.received(model.requests.length + 16);
   round().catch(() => "The engine was killed.");

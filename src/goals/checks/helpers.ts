@@ -20,6 +20,7 @@ const HELPER_WORD =
   /^(test(s|ing|utils?|helpers?|lib|kit|data)?|fixtures?|mocks?|fakes?|stubs?|assert(s|ions?)?|golden|expected|helpers?|support|checks?|matchers?|harness)$/i;
 const CAN_FAIL = /assert|\b(expect|throw|raise|panic|exit|fail)\b/i;
 const COMPARES = /assert|expect|verify|same|equal|near/i;
+const COMPARES_OUTPUT = /\|\s*(diff|cmp) |\b(diff|cmp) .*<\(/;
 /** A file without these can see nothing of the work but its arguments. */
 const REACHES_OUT =
   /\b(import(?! (re|math|string)$)|require|open|eval|input|globals?|globalThis|process|fetch|document|window)\b/m;
@@ -51,6 +52,9 @@ export function helperTest({ paths, lines, isTest, read }: Project): (path: stri
   ];
   for (const reader of readers) {
     const [named, judges] = [namedBy(reader), judgesIn(reader.text)];
+    // A program that a check runs is among the tests, but is still the code that its output's standard tests.
+    const testsScript =
+      COMPARES_OUTPUT.test(reader.text) && tests.some((path) => reader.names.has(posix.basename(path)));
     for (const path of named.filter((path) => !suspects.has(path))) {
       const own = SOURCE.test(path) ? (code.get(path) ?? readerOf(read(path))) : undefined;
       if (own) code.set(path, own);
@@ -59,7 +63,7 @@ export function helperTest({ paths, lines, isTest, read }: Project): (path: stri
       const testsOtherCode = [...named, ...(own ? namedBy(own) : [])].some(
         (each) => each !== path && SOURCE.test(each),
       );
-      if (!isServing || !testsOtherCode) continue;
+      if (!isServing || !(testsOtherCode || testsScript)) continue;
       suspects.add(path);
       if (own) readers.push(own);
     }

@@ -56,8 +56,12 @@ function pathsOf(store: Store, goal: string, kind: string): string[] {
 
 /** The checks' scripts and the `protect` globs that name no file, which may be a slip of the person's. */
 export async function missingFiles(store: Store, { id, workspace, protect }: Goal): Promise<string[]> {
-  const missing = pathsOf(store, id, "unwritten").filter((path) => !existsSync(join(workspace, path)));
-  for (const glob of protect.filter((glob) => !glob.startsWith("!"))) {
+  const unwritten = pathsOf(store, id, "unwritten");
+  const missing = unwritten.filter((path) => !path.includes("*") && !existsSync(join(workspace, path)));
+  for (const glob of [
+    ...unwritten.filter((path) => path.includes("*")),
+    ...protect.filter((glob) => !glob.startsWith("!")),
+  ]) {
     if ((await survey(workspace, { files: [], globs: [glob] })).size === 0) missing.push(glob);
   }
   return [...new Set(missing)];
