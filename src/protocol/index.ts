@@ -325,6 +325,7 @@ export {
   type RuntimeProbe,
   type RuntimeView,
   runtimeKind,
+  WHOSE_TOOLS,
 } from "./runtimes.ts";
 export { loadMarkdownReader, type MarkdownReader, personsWordsIn, THEY_SAID } from "./shown.ts";
 export type { Skill, SkillList, SkillProblem } from "./skills.ts";

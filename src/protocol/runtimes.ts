@@ -5,6 +5,9 @@ import type { Worded } from "./text.ts";
 export const MANAGED_KINDS = ["pi", "dsh"] as const;
 export type ManagedKind = (typeof MANAGED_KINDS)[number];
 
+/** The text that says which tools are a runtime's own, and which are Longhaul's. */
+export const WHOSE_TOOLS = { pi: "runtime.pi_tools", dsh: "runtime.dsh_tools" } as const;
+
 /** By the name of a tool of Pi's or dsh's, that of the tool of Longhaul's which it replaces. */
 const COUNTERPARTS = new Map([
   ["read", "read_file"],

@@ -1,4 +1,4 @@
-import { type AddOn, english, type InstallProgress, type ManagedKind, t } from "../../protocol/index.ts";
+import { type AddOn, english, type InstallProgress, type ManagedKind, t, WHOSE_TOOLS } from "../../protocol/index.ts";
 import {
   installRuntime,
   listAddOns,
@@ -31,14 +31,14 @@ export async function install(_options: unknown, checked: string): Promise<numbe
   tell(`Installing ${name} ${version} with npm.`);
   await installRuntime(homeFolder(), kind, { onProgress: process.stderr.isTTY ? showProgress : undefined });
   console.log(`${name} ${version} is ready. Use it with: longhaul run --runtime ${kind} "your task"`);
-  tell(english(t(`runtime.${kind}_tools`)));
+  tell(english(t(WHOSE_TOOLS[kind])));
   return EXIT.done;
 }
 
 export async function show(options: Options, checked: string): Promise<number> {
   const kind = checked as ManagedKind;
   const addOns = await listAddOns(kind, scopeOf(options));
-  const lines = [english(t(`runtime.${kind}_tools`)), "", ...addOns.map(describe)];
+  const lines = [english(t(WHOSE_TOOLS[kind])), "", ...addOns.map(describe)];
   console.log(options.json ? JSON.stringify(addOns) : printable(lines.join("\n").trim()));
   return EXIT.done;
 }

@@ -1,5 +1,13 @@
 import { type ReactNode, useState } from "react";
-import { type AddOn, type FailureReport, type ManagedKind, reportOf, t, worded } from "../../protocol/index.ts";
+import {
+  type AddOn,
+  type FailureReport,
+  type ManagedKind,
+  reportOf,
+  t,
+  WHOSE_TOOLS,
+  worded,
+} from "../../protocol/index.ts";
 import { api } from "../api.ts";
 import { localized } from "../i18n/codes.ts";
 import { Button } from "../kit/Button.tsx";
@@ -23,7 +31,7 @@ export function OwnParts(place: { runtime: ManagedKind; workspace?: string }): R
 
   return (
     <div className="own-parts">
-      <p className="meta">{localized(worded(t(`runtime.${place.runtime}_tools`)))}</p>
+      <p className="meta">{localized(worded(t(WHOSE_TOOLS[place.runtime])))}</p>
       {failure && <Problem failure={failure} />}
       {addOns.map((addOn) => {
         const action = addOn.state === "trusted" ? text.distrust : text.trust;
