@@ -45,6 +45,15 @@ test("zenity: fields are named by where they lie, in reading order, and the visi
   expect(await app.nextLine()).toBe("hunter2|Ada|第二");
 });
 
+test("zenity: a visible API token is withheld like a password", async () => {
+  const app = await setApplication("zenity", "Keys", ["--forms", "--title=Keys", "--add-entry=API token"]);
+  app.keys("type", "tok-canary");
+  app.steps.push(observes);
+  await app.run();
+  expect(fieldsIn(app.results()[0])).toEqual(['password "API token"']);
+  expect(app.model.bodies.join()).not.toContain("tok-canary");
+});
+
 test("Mousepad: a draft is finished although the title marks the edit, nothing is saved, and another tab is not read", async () => {
   const folder = scratchFolder({ "post.txt": "Old", "diary.txt": "tab-canary" });
   const [diary, post] = ["diary.txt", "post.txt"].map((name) => join(folder, name));

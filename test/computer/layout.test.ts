@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { inReadingOrder, readingOf } from "../../src/capabilities/computer/executor/layout.ts";
+import { namesSecret } from "../../src/capabilities/computer/executor/secret-names.ts";
 
 /** Rows are parted by "/". "_" is a field, "." a gap, and any other word a label. */
 function formOf(drawing: string) {
@@ -27,6 +28,21 @@ test.each([
     .filter(({ kind }) => kind === "field")
     .map((field) => readingOf(field, form, (text) => text === "Password"));
   expect(readings.map(({ label = "none", isBesideSecret }) => (isBesideSecret ? "?" : label)).join(" ")).toBe(expected);
+});
+
+test("a label names a secret in other languages, and where it is a key or a card's code", () => {
+  const secret = [
+    "密碼",
+    "Passwort:",
+    "Mot de passe",
+    "パスワード",
+    "API token *",
+    "api_key",
+    "App Secret (required)",
+    "CVV",
+  ];
+  const plain = ["Max tokens", "Token limit", "Secret Santa", "Key points", "Secretary", "Shipping", "Passport"];
+  expect([...secret, ...plain].filter(namesSecret)).toEqual(secret);
 });
 
 test("a label comes before the tall field that it is centred on, and what has no place comes last", () => {

@@ -2,6 +2,7 @@ import type { Element } from "@crowecawcaw/xa11y";
 import type { Control } from "../messages.ts";
 import { type Box, type Placed, readingOf } from "./layout.ts";
 import { labelsOf } from "./relations.ts";
+import { namesSecret } from "./secret-names.ts";
 
 // What the model is shown of each element, and which action it takes.
 
@@ -12,7 +13,6 @@ export type WindowElement = { element: Element; key: string; control: Control };
 
 type Named = { element: Element; key: string; name: string; secrecy?: "password" | "possible_password" };
 
-const SECRET_NAME = /pass(word|code|phrase)|\bPIN\b|密码|口令/i;
 const MASKED = /^[●•*]+$/;
 const ACTS_AT_ONCE = /\b(submit|send|publish|post|pay|buy|order|delete)\b|提交|发送|发布|支付|购买|删除/i;
 
@@ -26,12 +26,12 @@ export async function partsOf(nodes: Node[], window: string): Promise<WindowElem
   const named = nodes.map(({ element }, index): Named => {
     const [key, place] = [element.stableId ?? String(index), placed[index]];
     if (place?.kind !== "field") return { element, key, name: element.name ?? "" };
-    const { label = "", isBesideSecret } = readingOf(place, all, (text) => SECRET_NAME.test(text));
+    const { label = "", isBesideSecret } = readingOf(place, all, namesSecret);
     const name = place.text || label;
-    const isSecret = isMasked(element) || SECRET_NAME.test(name) || MASKED.test(element.value ?? "");
+    const isSecret = isMasked(element) || namesSecret(name) || MASKED.test(element.value ?? "");
     if (isSecret) everSecret.add(window + key);
     // A field's own name may be a mere placeholder, so the text beside it counts too.
-    const mayBeSecret = isBesideSecret || SECRET_NAME.test(label) || hidesItsKind(element);
+    const mayBeSecret = isBesideSecret || namesSecret(label) || hidesItsKind(element);
     const secrecy = everSecret.has(window + key) ? "password" : mayBeSecret ? "possible_password" : undefined;
     return { element, key, name, secrecy };
   });
