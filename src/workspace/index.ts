@@ -41,7 +41,7 @@ export {
   listFiles,
   startOfGlob,
 } from "./files/glob.ts";
-export { usualLineEnd, withLineEndsOf } from "./files/line-ends.ts";
+export { usualLineEnd, withLf, withLineEndsOf } from "./files/line-ends.ts";
 export { spelledOut } from "./files/lookalikes.ts";
 export { withHome, withRealNames } from "./files/meant-path.ts";
 export { pageOfStream, pageOfText, type Range } from "./files/page.ts";

@@ -68,7 +68,7 @@ async function trusting(runtime: ManagedKind, script: Script, setup: Parameters<
 }
 
 describe.each(MANAGED_KINDS)("%s", (runtime) => {
-  const { read, run, at } = toolsOn(runtime);
+  const { read, run, edit, at } = toolsOn(runtime);
 
   test("the model gets its prompt and tools, with those of Longhaul's that it has nothing like", async () => {
     const app = await sessionOn(runtime, [], { files: { "AGENTS.md": "Use tabs." } });
@@ -107,6 +107,28 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
             expect.stringMatching(one),
           ),
     );
+  });
+
+  test("an edit leaves each other line its own line end", async () => {
+    const app = await sessionOn(runtime, [edit("a.txt", "d", "D")], { files: { "a.txt": "a\r\nb\nc\r\nd\n" } });
+    await app.turn("go", { allowWrites: true });
+    expect(app.read("a.txt")).toBe("a\r\nb\nc\r\nD\n");
+  });
+
+  test("where a file's encoding is only guessed, the model can name it", async () => {
+    const saved = (text: string) => Buffer.from(`café crème brûlée et thé\n${text}\n`, "latin1");
+    const guessing = edit("a.txt", "two", "señor");
+    const [{ name, args }] = guessing.calls;
+    const named = { encoding: "windows-1252" };
+    const script = [read("a.txt"), guessing, read("a.txt", named), calls(name, { ...(args as object), ...named })];
+    const app = await sessionOn(runtime, script, { files: { "a.txt": saved("two") } });
+    await app.turn("go", { allowWrites: true });
+
+    const [guessed, refused, known] = app.results().map(({ content }) => content);
+    expect(guessed).toContain("If it is garbled, pass another encoding");
+    expect(refused).toContain("Pass the file's true encoding");
+    expect(known).toContain("Read as windows-1252");
+    expect(readFileSync(join(app.workspace, "a.txt"))).toEqual(saved("señor"));
   });
 
   test("a command can be left running, and Longhaul's tool reads it", async () => {
@@ -217,6 +239,13 @@ describe.each(MANAGED_KINDS)("%s", (runtime) => {
     expect(app.model.requests.map((request) => namesIn(request).includes("stamp"))).toEqual([true, false, false]);
     expect(app.warnings()).toEqual([expect.stringContaining("network"), expect.stringContaining("has changed")]);
   });
+});
+
+test("an edit of Pi's that matches loosely leaves the rest of the line as it was", async () => {
+  const line = (word: string) => `他说：“${word}”，然后（走了）— ok  \n`;
+  const app = await sessionOn("pi", [toolsOn("pi").edit("a.md", '"hi"', '"ho"')], { files: { "a.md": line("hi") } });
+  await app.turn("go", { allowWrites: true });
+  expect(app.read("a.md")).toBe(line("ho"));
 });
 
 test("trust is refused for what changed after it was shown", async () => {

@@ -137,6 +137,6 @@ export function pageChars({ config }: ToolContext): number {
   return Math.min(config.maxReadChars, config.maxToolOutputChars, share);
 }
 
-function encodingNote(encoding: string): string {
+export function encodingNote(encoding: string): string {
   return encoding === UTF8 ? "" : `\n[Read as ${encoding}. If it is garbled, pass another encoding.]`;
 }

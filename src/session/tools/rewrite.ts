@@ -51,8 +51,12 @@ export function planWrite(
     refuseStale(place, old.bytes, context);
     if (old.bytes.length > 0) refuseUnread(place, context);
     const { text, summary } = await write(old.text);
-    return { text: old.text.includes("\r\n") ? await withLineEndsOf(old.text, text) : text, summary };
+    return { text: await keepingLineEnds(old.text, text), summary };
   });
+}
+
+export async function keepingLineEnds(old: string, text: string): Promise<string> {
+  return old.includes("\r\n") ? withLineEndsOf(old, text) : text;
 }
 
 const EDIT = { find: nonEmptyText, replacement: z.string(), all: z.boolean().optional() };

@@ -18,13 +18,14 @@ import {
   type Range,
   refuseOtherFormats,
   requireFile,
+  withLf,
 } from "../../../workspace/index.ts";
 import { definitionOf } from "../../loop/frame.ts";
 import type { Outcome as CommandOutcome } from "../../shell/shell.ts";
 import { applyChange, type Change, planChange } from "../../tools/change.ts";
 import { locating } from "../../tools/files.ts";
-import { isPartOf, pageChars, readFile } from "../../tools/read-file.ts";
-import { planWrite, rewritingTool } from "../../tools/rewrite.ts";
+import { encodingNote, isPartOf, pageChars, readFile } from "../../tools/read-file.ts";
+import { keepingLineEnds, planWrite, rewritingTool } from "../../tools/rewrite.ts";
 import { refuseStaleEdit, seenAfterRead } from "../../tools/seen.ts";
 import { adviceOn } from "../../tools/shell-result.ts";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "../../tools/tool.ts";
@@ -44,8 +45,8 @@ export type Workshop = {
   shell?: Tool;
 };
 
-/** `field` is the runtime's name for the path. */
-type FileArgs = { path: string; field: string; given: Record<string, unknown> };
+/** `field` is the runtime's name for the path. `encoding` is Longhaul's, and `given` is all the rest. */
+type FileArgs = { path: string; field: string; encoding?: string; given: Record<string, unknown> };
 
 /** A longer file is paged by Longhaul's own reader, which does not mask all of it for each page. */
 const MOST_COPIED_BYTES = 1024 * 1024;
@@ -56,7 +57,20 @@ const MOST_SECONDS = 24 * 3600;
 
 export function ownTool(definition: ToolDefinition, workshop: Workshop): Tool {
   if (definition.name === "bash" && workshop.shell) return bashTool(definition, workshop, workshop.shell);
-  return definition.name.startsWith("read") ? readTool(definition, workshop) : changeTool(definition, workshop);
+  const offered = withEncoding(definition);
+  return definition.name.startsWith("read") ? readTool(offered, workshop) : changeTool(offered, workshop);
+}
+
+function propertiesOf(schema: object): Record<string, unknown> {
+  return fieldsOf(fieldsOf(schema).properties);
+}
+
+/** Longhaul decodes and saves the file, and asks for its encoding where a guess is not safe. */
+function withEncoding(definition: ToolDefinition): ToolDefinition {
+  if (definition.name === "read_image") return definition;
+  const { parameters } = definition;
+  const encoding = { type: "string", description: "Only if a result asks for it" };
+  return { ...definition, parameters: { ...parameters, properties: { ...propertiesOf(parameters), encoding } } };
 }
 
 /** Nobody knows what an extension's tool does, so it counts as a program that may change anything. */
@@ -73,9 +87,14 @@ export function extensionTool(definition: ToolDefinition, { work }: Workshop): T
 }
 
 function fileInput({ parameters }: ToolDefinition): z.ZodType<FileArgs> {
-  const field = "file_path" in fieldsOf(fieldsOf(parameters).properties) ? "file_path" : "path";
-  const input = z.looseObject({ [field]: z.string().min(1) });
-  return input.transform((given) => ({ path: String(given[field]), field, given }));
+  const field = "file_path" in propertiesOf(parameters) ? "file_path" : "path";
+  const input = z.looseObject({ [field]: z.string().min(1), encoding: z.string().nullish() });
+  return input.transform(({ encoding, ...given }) => ({
+    path: String(given[field]),
+    field,
+    encoding: encoding || undefined,
+    given,
+  }));
 }
 
 /** Runs the runtime's tool on a file that holds `text`, if there is any. Gives what it said, and what it left there. */
@@ -116,10 +135,11 @@ function readTool(definition: ToolDefinition, workshop: Workshop): Tool {
       const file = requireFile(filePathOf(context.workdir, args.path));
       const isPlain = !isImage(file) && !documentKind(file.real) && !isNotebook(file.real);
       if (!isPlain || file.stats.size > MOST_COPIED_BYTES)
-        return readFile.run({ path: args.path, offset, limit, page, column }, context);
+        return readFile.run({ path: args.path, offset, limit, page, column, encoding: args.encoding }, context);
       refuseOtherFormats(file);
 
-      const { text, bytes } = await loadText(file, context.config);
+      const choice = { encoding: args.encoding, legacyEncoding: context.config.legacyEncoding };
+      const { text, bytes, encoding } = await loadText(file, choice);
       secrets.noteFileText(text);
       // Masked first, since a page could end in the middle of a secret.
       const masked = secrets.mask(text);
@@ -128,7 +148,8 @@ function readTool(definition: ToolDefinition, workshop: Workshop): Tool {
         limit: linesThatFit(masked, { offset, limit }, pageChars(context), LINE_PREFIX_CHARS[args.field]),
       };
       const { said } = await onCopy(workshop, { ...args, given: { ...args.given, ...range } }, masked, context.callId);
-      return { text: said, seen: seenAfterRead(file, bytes, isPartOf(masked, { offset, limit }), context) };
+      const seen = seenAfterRead(file, bytes, isPartOf(masked, { offset, limit }), context);
+      return { text: said + encodingNote(encoding), seen };
     },
   });
   return locating(tool, "read");
@@ -155,12 +176,14 @@ function changeTool(definition: ToolDefinition, workshop: Workshop): Tool {
       const { said, left } = await onCopy(workshop, args, text, context.callId);
       return { text: left, summary: said };
     }
-    if (definition.name === "write") return planWrite(args.path, undefined, context, rewritten);
+    if (definition.name === "write") return planWrite(args.path, args.encoding, context, rewritten);
     const place = filePathOf(context.workdir, args.path);
-    return planChange(place, undefined, context, (old) => {
+    return planChange(place, args.encoding, context, async (old) => {
       if (!old) throw missing(place);
       refuseStaleEdit(old, context);
-      return rewritten(old.text);
+      const { text, summary } = await rewritten(old.text);
+      // dsh gives all of a file one kind of line end.
+      return { text: (await looseEdit(old.text, args)) ?? (await keepingLineEnds(old.text, text)), summary };
     });
   }
 
@@ -172,6 +195,20 @@ function changeTool(definition: ToolDefinition, workshop: Workshop): Tool {
     },
   });
   return locating(tool, "write");
+}
+
+const piEdits = z.array(z.object({ oldText: z.string(), newText: z.string() })).catch([]);
+
+/**
+ * The edited text, if one of Pi's edits matches only by look-alike characters. Pi would then make the whole line plain:
+ * its quotes, its dashes and its full-width punctuation.
+ */
+async function looseEdit(text: string, { path, given }: FileArgs): Promise<string | undefined> {
+  const edits = piEdits.parse(given.edits).map(({ oldText, newText }) => ({ find: oldText, replacement: newText }));
+  const plain = withLf(text);
+  if (edits.every(({ find }) => plain.includes(withLf(find)))) return undefined;
+  const { applyEdits } = await import("../../../workspace/index.ts");
+  return (await applyEdits(text, path, edits)).text;
 }
 
 /** Pi counts seconds, and dsh milliseconds. The last two are Longhaul's. */
@@ -218,7 +255,6 @@ function bashTool(definition: ToolDefinition, { work }: Workshop, shell: Tool): 
 
 /** Adds the arguments that Longhaul's shell has beyond theirs, and corrects what they say that is not true of it. */
 function withLonghaulsShell({ name, description, parameters }: ToolDefinition, shell: Tool): ToolDefinition {
-  const propertiesOf = (schema: object): Record<string, unknown> => fieldsOf(fieldsOf(schema).properties);
   const { background, leave_sandbox } = propertiesOf(definitionOf(shell).parameters);
   const theirs = propertiesOf(parameters);
   const timeout = theirs.timeout && { type: "number", description: "Seconds, for a command that needs over a minute." };
