@@ -109,6 +109,17 @@ test("a chat message whose turn fails is replayed, and so is the one that waited
   expect(app.texts()).toEqual(["re: one", "re: two"]);
 });
 
+test("a turn that waits for the service and is tried again at once has its answer relayed, with no replay", async () => {
+  const busy = fails(503, { headers: { "retry-after": "30" } });
+  const app = await setLark({}, { script: (_request, index) => (index ? says(`Answer ${index}`) : busy) });
+  const connection = await app.attach();
+  await app.lark.say("hello");
+  await app.client.next("live", ({ change }) => change.wait);
+  await app.api["turn/retry"]({ session: app.session });
+  await app.receiptsWhen(connection, 1);
+  expect([app.texts(), await app.heard()]).toEqual([["Answer 1"], ["lark: hello"]]);
+});
+
 test("a turn that cannot even begin is reported with its cause, and not left to expire", async () => {
   const app = await setLark();
   const connection = await app.attach();

@@ -47,9 +47,25 @@ export function sessionChat(
 
   const cancel = (input: string): Promise<boolean> => writers.use(id, (session) => session.cancel(input));
 
+  /** How a message's turn ended. If it was paused, and the next took it up with no new input, how that one did. */
+  async function endOf({ turn_id }: Message): Promise<Done | undefined> {
+    const ends = await recordsWith<Done>("trace", "event", "done");
+    let at = ends.findIndex((end) => end.turn_id === turn_id);
+    while (ends[at]?.reason === "paused") {
+      const next = ends[at + 1]?.turn_id;
+      if (!next || (await recordsWith<Message>("messages", "turn_id", next)).some((one) => "inbox_id" in one)) break;
+      at++;
+    }
+    return ends[at];
+  }
+
   /** Undefined while it is still to come. */
   async function outcomeNow(input: string, until: "answer" | "end"): Promise<ChatOutcome | undefined> {
-    const [wasIdle, failure] = [turns.activityOf(id) === undefined, turns.failureOf(id)];
+    const [wasIdle, wasRetrying, failure] = [
+      turns.activityOf(id) === undefined,
+      turns.isRetrying(id),
+      turns.failureOf(id),
+    ];
     const [asked] = await recordsWith<Message>("messages", "inbox_id", input);
     const last = (await recordsWith<InboxRecord>("inbox", "input_id", input)).at(-1);
     if (last?.op === "status") return outcomeAtHost(input, last.status, last.at);
@@ -57,10 +73,11 @@ export function sessionChat(
     // A run that fails before it takes the message leaves it in a queue that nothing works on.
     if (!asked) return failure && (await cancel(input)) ? { kind: "failed", failure } : undefined;
 
-    const done = (await recordsWith<Done>("trace", "event", "done")).find(({ turn_id }) => turn_id === asked.turn_id);
+    const done = await endOf(asked);
+    if (done?.reason === "paused" && (wasRetrying || turns.isRetrying(id))) return undefined;
     if (until === "end" && !done && !wasIdle) return undefined;
-    const turn = await recordsWith<Message>("messages", "turn_id", asked.turn_id);
-    const answer = turn.slice(turn.findIndex((message) => message.id === asked.id)).find(isAnswer);
+    const turn = await recordsWith<Message>("messages", "turn_id", done?.turn_id ?? asked.turn_id);
+    const answer = turn.slice(turn.findIndex((message) => message.id === asked.id) + 1).find(isAnswer);
     if (answer && (until === "answer" || done?.reason === "completed")) {
       return { kind: "answered", id: answer.id, text: answer.content };
     }

@@ -27,6 +27,8 @@ export type Turns = {
   start(id: string, goOn?: { resume: boolean }): Promise<void>;
   /** Ends a chat's turn that waits for the service. The next one, with the settings as they are now, asks again. */
   retry(id: string): void;
+  /** From then until that work ends. */
+  isRetrying(id: string): boolean;
   /** Sets it to work for a receipt, unless it was stopped, its last turn did not complete, or it is a goal's. */
   wake(id: string): Promise<void>;
   /** Runs an attempt once the session is idle. It takes no slot. Gives nothing if it was stopped before its first turn. */
@@ -64,6 +66,8 @@ type Work = {
   session?: Session;
   /** The turn is ending only so that its request can be sent again. */
   retries?: boolean;
+  /** It has been so at least once. */
+  wasRetried?: boolean;
 };
 
 export function createTurns({ home, bus, catalog, liveStates, writers, hosts, attention, terms }: Parts): Turns {
@@ -145,6 +149,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
     const failure = holdUpIn(liveStates.get(id));
     if (!work?.session || !failure) return;
     work.retries = true;
+    work.wasRetried = true;
     work.session.stop(new Interruption({ reason: "paused", failure }));
   }
 
@@ -243,6 +248,7 @@ export function createTurns({ home, bus, catalog, liveStates, writers, hosts, at
       if (!working.has(id)) return undefined;
       return slots.isWaiting(id) ? "waiting" : "running";
     },
+    isRetrying: (id) => working.get(id)?.wasRetried === true,
     failureOf: (id) => (working.has(id) ? undefined : failures.get(id)),
     behind: slots.behind,
     async close() {
