@@ -33,3 +33,21 @@ test("at a terminal, goal start asks about the project's check, the grant, each 
   const { check, todos } = JSON.parse((await cli.run(["goal", "status", id, "--json"])).stdout);
   expect([check, ...todos.map((todo) => todo.check)]).toEqual(["npm test", "test -e a", undefined]);
 });
+
+test("a signal ends goal start while it asks about the plan, which still waits", async () => {
+  const plan = calls("report", { status: "plan", text: "So.", steps: [{ text: "touch a" }, { text: "touch b" }] });
+  const cli = await startCli(oneStep(() => plan));
+  await using terminal = openTerminal([process.execPath, BIN, "goal", "start", "Make b", "--no-check"], {
+    cwd: cli.workspace,
+    env: cli.environment,
+  });
+  await terminal.shows("Give this grant? [y/N]");
+  terminal.type("y\r");
+  await terminal.shows("edit it. [y/N]");
+  terminal.child.kill("SIGTERM");
+
+  expect(await terminal.status).toBe(130);
+  const [{ id }] = JSON.parse((await cli.run(["goal", "list", "--json"])).stdout);
+  const { gates } = JSON.parse((await cli.run(["goal", "status", id, "--json"])).stdout);
+  expect(gates).toMatchObject([{ kind: "plan" }]);
+});

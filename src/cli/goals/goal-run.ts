@@ -36,7 +36,8 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 const SHORT_WAIT_MS = 5 * 60_000;
 
 export function run(options: Options, goal: string): Promise<number> {
-  let stop = (): void => process.exit(EXIT.interrupted);
+  const exitNow = (): void => process.exit(EXIT.interrupted);
+  let stop = exitNow;
   for (const signal of STOP_SIGNALS) process.on(signal, () => stop());
 
   async function supervise(connection: Connection): Promise<number> {
@@ -48,13 +49,16 @@ export function run(options: Options, goal: string): Promise<number> {
     if (model && !own_model) await warnOfOtherModel();
     let stopping: Promise<unknown> | undefined;
     // The first signal stops the attempt cleanly. A second exits at once, which the journal recovers from.
-    stop = () => {
-      stop = () => process.exit(EXIT.interrupted);
-      stopping = api["goal/stop"]({ goal }).catch(() => stop());
-    };
-    await progress.untilIdle();
-    while (hasTerminal() && !options.json && (await startsPlan(api, goal))) await progress.untilIdle();
-    stop = () => process.exit(EXIT.interrupted);
+    function stopGoal(): void {
+      stop = exitNow;
+      stopping = api["goal/stop"]({ goal }).catch(exitNow);
+    }
+    do {
+      stop = stopGoal;
+      await progress.untilIdle();
+      // Nothing runs while the plan waits for an answer, and stopping the goal would not end that question.
+      stop = exitNow;
+    } while (hasTerminal() && !options.json && (await startsPlan(api, goal)));
     // A goal counts as stopped before its attempts have ended, and the closing figures must include them.
     await stopping;
     return conclude(api, await api["goal/status"]({ goal }), options);
