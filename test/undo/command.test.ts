@@ -69,7 +69,7 @@ test("what is destroyed with no copy is reported as lost, by the summary and by 
 
   for (const _ of ["first", "again"]) {
     const undone = await cli.run(["undo", "--yes"]);
-    expect(undone.stdout).toMatch(/lost +disk\.img.*lost +node_modules.*0 kept in conflict; 2 lost.*Partly undone/s);
+    expect(undone.stdout).toMatch(/lost +disk\.img.*lost +node_modules.*Restored \d+ paths?; 2 lost.*Partly undone/s);
     expect(undone.status).toBe(3);
   }
 });

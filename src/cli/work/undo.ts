@@ -76,8 +76,9 @@ async function undoIn(scope: SessionScope, request: UndoRequest, options: Option
   const foreseen = new Set(preview.conflicts.map(({ path }) => path));
   for (const conflict of report.conflicts) if (!foreseen.has(conflict.path)) console.log(conflictRow(conflict));
   const lost = report.conflicts.filter(({ why }) => why === "lost").length;
-  const kept = `${report.conflicts.length - lost} kept in conflict${lost > 0 ? `; ${lost} lost` : ""}`;
-  console.log(`Restored ${plural(report.restored.length, "path")}; ${kept}.`);
+  const kept = report.conflicts.length - lost;
+  const rest = `${kept > 0 ? `; ${kept} kept in conflict` : ""}${lost > 0 ? `; ${lost} lost` : ""}`;
+  console.log(`Restored ${plural(report.restored.length, "path")}${rest}.`);
   if (report.repository?.message) console.log(repositoryRows(report.repository).join("\n"));
   if (isPartial(report)) console.log(describeRest(report, `longhaul undo --session ${sessionId} --turn ${turnId}`));
   if (report.undo_id) console.log(`To take this back: longhaul undo --session ${sessionId} --turn ${report.undo_id}`);
