@@ -67,7 +67,7 @@ test("a goal made in the form runs only once granted, fails its first check and 
   await evidence.getByText(/right\.txt: No such file/).waitFor();
   await evidence.getByRole("button", { name: "Changes" }).click();
   const changes = page.getByRole("dialog", { name: "Changes" });
-  await changes.getByText("wrong", { exact: true }).waitFor();
+  await changes.locator(".diff-text", { hasText: /^wrong/ }).waitFor();
   expect(await changes.getByText("right.txt").count()).toBe(0);
 });
 
@@ -112,7 +112,10 @@ test("work that waits for review stays out of the folder, and is then applied, r
   expect(existsSync(file)).toBe(false);
 
   await press(page, "Show the diff");
-  await page.getByRole("dialog").getByText("right", { exact: true }).waitFor();
+  await page
+    .getByRole("dialog")
+    .locator(".diff-text", { hasText: /^right/ })
+    .waitFor();
   await page.keyboard.press("Escape");
   await files.getByRole("button", { name: "Apply" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Apply" }).click();
@@ -373,7 +376,7 @@ test.each([
   if (!isolate) await page.locator(".goal, .needs").waitFor({ state: "detached" });
   await page
     .getByRole(isolate ? "dialog" : "main")
-    .getByText("verse", { exact: true })
+    .locator(".diff-text", { hasText: /^verse/ })
     .waitFor();
 });
 

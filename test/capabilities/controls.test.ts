@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { controlOf } from "../../src/capabilities/computer/executor/controls.ts";
+import { partsOf } from "../../src/capabilities/computer/executor/controls.ts";
 import { describeObservation } from "../../src/capabilities/computer/texts.ts";
 
-const field = { role: "text_field", name: "Key", value: "hunter2", enabled: true, editable: true };
+const field = { role: "text_field", name: "City", value: "hunter2", enabled: true, editable: true };
 
-test("an edit box is read and filled only on a system that marks passwords", () => {
-  const shownWith = (raw: object) => controlOf({ ...field, raw }, "e1", new Set());
+test("an edit box is read and filled only on a system that marks passwords", async () => {
+  const shownWith = async (raw: object) => (await partsOf([{ element: { ...field, raw } }], "window"))[0].control;
 
-  expect(shownWith({ control_type_id: 50004 })).toEqual({ id: "e1", role: "possible_password", name: "Key" });
-  expect(shownWith({ ax_role: "AXTextField" })).toMatchObject({ value: "hunter2", takes: "fill" });
+  expect(await shownWith({ control_type_id: 50004 })).toEqual({ id: "e0", role: "possible_password", name: "City" });
+  expect(await shownWith({ ax_role: "AXTextField" })).toMatchObject({ value: "hunter2", takes: "fill" });
 });
 
 test("the model is told when it sees only the start of a field", () => {
