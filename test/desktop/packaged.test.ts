@@ -50,7 +50,7 @@ test("the Debian package installs, and runs both demos and the command line with
   const ledgers = await run("find", [home, "-name", "messages.jsonl", "-exec", "cat", "{}", "+"]);
   const exits = [...ledgers.stdout.matchAll(/"exit_code":(\d+)/g)].map(([, code]) => code);
   expect(exits).toEqual(["1", "0"]);
-  expect((await longhaul("goal", "demo")).stdout).toContain("Goal: verified. The work is in your folder.");
+  expect((await longhaul("goal", "demo")).stderr).toContain("Goal: verified. The work is in your folder.");
 });
 
 /** A folder of links to the system's programs, all but Node. */

@@ -8,10 +8,10 @@ import { createMeter } from "../../src/goals/meter.ts";
 import { usualCheck } from "../../src/goals/usual-check.ts";
 import { goalDraft } from "../../src/protocol/goal-drafts.ts";
 import { lastResult, setTracker } from "../capabilities/support.ts";
+import { claims, lastOrder, latch, obeys, oneStep, runs, setGoal, solves, todoIn } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { calls, says } from "../support/model.ts";
-import { claims, lastOrder, latch, obeys, oneStep, runs, setGoal, solves, todoIn } from "./support.ts";
 
 const check = "grep -qs right answer.txt";
 const plans = (...steps: object[]) => calls("report", { status: "plan", text: "In steps.", steps });

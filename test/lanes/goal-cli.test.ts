@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { CHECK_SCRIPT, claims, runs, solves } from "../goals/support.ts";
 import { startCli } from "../support/cli.ts";
 import { scratchFolder, writeFiles } from "../support/folder.ts";
 import { type Script, says, stalls } from "../support/model.ts";
 import { sessionFolders } from "../support/sessions.ts";
-import { CHECK_SCRIPT, claims, runs, solves } from "./support.ts";
 
 const GOAL = { objective: "找到答案", workspace: ".", check: "sh check.sh", todos: [{ text: "Answer" }] };
 
