@@ -114,6 +114,11 @@ export async function run(options: Options, ...words: string[]): Promise<number>
 function printJson(
   event: SessionEvent | { type: "session"; id: string; folder: string } | { type: "summary"; summary: Summary },
 ): void {
+  // Events come in bursts, and each write wakes the reader. A burst goes out as one.
+  if (!process.stdout.writableCorked) {
+    process.stdout.cork();
+    process.nextTick(() => process.stdout.uncork());
+  }
   process.stdout.write(`${JSON.stringify(event)}\n`);
 }
 

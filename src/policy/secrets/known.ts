@@ -17,10 +17,9 @@ type Probe = { name: string; value: string; offset: number };
  */
 export class KnownSecrets {
   readonly #spellings = new Set<string>();
-  /** By hash, so that one pass over a text serves for any number of secrets. */
-  readonly #probes = new Map<number, Probe[]>();
-  /** Marks the low bits of those hashes, as a quick filter: a map lookup for every character is slow. */
-  readonly #marks = new Uint8Array(0x10000);
+  /** By their characters, so that one pass over a text serves for any number of secrets. */
+  readonly #probes = new Map<string, Probe[]>();
+  #candidates: RegExp | undefined;
   readonly #inSettings = new Map<string, { name: string; value: string; pattern: RegExp }>();
 
   add(secrets: Secret[]): void {
@@ -41,27 +40,29 @@ export class KnownSecrets {
     if (this.#spellings.has(value)) return;
     this.#spellings.add(value);
     for (const offset of [0, value.length - PIECE_CHARS]) {
-      const hash = hashOf(value.slice(offset, offset + PIECE_CHARS));
-      const probes = this.#probes.get(hash) ?? [];
+      const piece = value.slice(offset, offset + PIECE_CHARS);
+      const probes = this.#probes.get(piece) ?? [];
       probes.push({ name, value, offset });
-      this.#probes.set(hash, probes);
-      this.#marks[hash & 0xffff] = 1;
+      this.#probes.set(piece, probes);
     }
+    this.#candidates = undefined;
   }
 
   #findAnywhere(text: string): Span[] {
     const spans: Span[] = [];
-    if (this.#probes.size === 0) return spans;
-    const marks = this.#marks;
-    let covered = 0;
-    for (let at = 0, hash = 0; at < text.length; at++) {
-      hash = roll(hash, text.charCodeAt(at));
-      const probes = marks[hash & 0xffff] === 0 || at < covered ? undefined : this.#probes.get(hash);
-      if (!probes) continue;
-      for (const span of probes.flatMap((probe) => spanAt(text, at + 1 - PIECE_CHARS, probe) ?? [])) {
+    this.#candidates ??= lookalikesOf([...this.#probes.keys()]);
+    const candidates = this.#candidates;
+    candidates.lastIndex = 0;
+    while (candidates.test(text)) {
+      const at = candidates.lastIndex - PIECE_CHARS;
+      let next = at + 1;
+      for (const probe of this.#probes.get(text.slice(at, at + PIECE_CHARS)) ?? []) {
+        const span = spanAt(text, at, probe);
+        if (!span) continue;
         spans.push(span);
-        covered = Math.max(covered, span.end);
+        next = Math.max(next, span.end + 1 - PIECE_CHARS);
       }
+      candidates.lastIndex = next;
     }
     return spans;
   }
@@ -110,15 +111,16 @@ function spellingsOf(value: string): string[] {
   ].filter((spelling) => spelling.length >= PIECE_CHARS);
 }
 
-/** Shifts a character into a hash that forgets all but the last eight. */
-function roll(hash: number, code: number): number {
-  return ((hash << 4) ^ code) & 0x3fffffff;
-}
-
-function hashOf(piece: string): number {
-  let hash = 0;
-  for (let at = 0; at < piece.length; at++) hash = roll(hash, piece.charCodeAt(at));
-  return hash;
+/**
+ * Matches where each character is one that some piece has in that place. It skips most text at native speed, and
+ * unlike a list of the pieces it stays small however many there are.
+ */
+function lookalikesOf(pieces: string[]): RegExp {
+  const places = Array.from({ length: PIECE_CHARS }, (_, place) => {
+    const codes = new Set(pieces.map((piece) => piece.charCodeAt(place)));
+    return `[${[...codes].map((code) => `\\u${code.toString(16).padStart(4, "0")}`).join("")}]`;
+  });
+  return new RegExp(places.join(""), "g");
 }
 
 /** As much of the value as the text holds around `at`, if that is all of it or what a cut has left. */
