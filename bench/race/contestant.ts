@@ -36,6 +36,12 @@ export const longhaul: Contestant = {
   sessions: ({ home }) => join(home, "workspaces"),
 };
 
+/** Node by itself, which sends one request and ends. */
+export const bareNode: Contestant = {
+  ...longhaul,
+  command: async () => [process.execPath, join(import.meta.dirname, "one-request.cjs")],
+};
+
 /** Another checkout of Longhaul, already built, to see what a change costs. */
 export function otherBuild(folder: string): Contestant {
   return { ...longhaul, name: "baseline", command: async () => [process.execPath, join(folder, "bin/longhaul.js")] };

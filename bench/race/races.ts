@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderBytes } from "../support/resources.ts";
 import { median, sum } from "../support/stats.ts";
-import type { Contestant } from "./contestant.ts";
+import { bareNode, type Contestant, longhaul } from "./contestant.ts";
 import { runTurn } from "./turn.ts";
 import { echoes, FILE_BYTES, newRepository, reads, type Step, writes } from "./work.ts";
 
@@ -46,7 +46,9 @@ async function start(who: Contestant) {
   using place = newRepository();
   // The first run sets up the home folder and warms the caches.
   await runTurn(who, place, []);
-  return [row("Start to first request, ms", (await runTurn(who, place, [])).startMs, TARGETS.start)];
+  const { startMs } = await runTurn(who, place, []);
+  const floorMs = who === longhaul ? (await runTurn(bareNode, place, [])).startMs : Number.NaN;
+  return [row("Start to first request, ms", startMs, TARGETS.start), row("The same for Node by itself, ms", floorMs)];
 }
 
 async function read(who: Contestant, steps: number) {
