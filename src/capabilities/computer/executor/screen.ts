@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Element } from "@crowecawcaw/xa11y";
+import type { App, Element } from "@crowecawcaw/xa11y";
 import type { Target } from "../../../protocol/index.ts";
 import type { Aim, Handle, Refusal } from "../messages.ts";
 import { isMasked, isText, type Node, partsOf, type WindowElement } from "./controls.ts";
@@ -8,7 +8,7 @@ import { type Box, inReadingOrder } from "./layout.ts";
 /** One window at one moment. `state` differs after any change but of its title. */
 export type WindowSnapshot = { handle: Handle; state: string; parts: WindowElement[]; hasDialog: boolean };
 
-type Window = Target & { element: Element; siblings: Element[] };
+type Window = Target & { app: App; element: Element; siblings: Element[] };
 
 const MAX_ELEMENTS = 1000;
 /** GTK puts what is not on the screen at the lowest coordinate. */
@@ -16,29 +16,41 @@ const NOWHERE = -(2 ** 31);
 /** How editors show that a document has unsaved changes. */
 const EDIT_MARKS = /[*•●] ?| [—-] Edited$/g;
 
+/** Whose window was read last, if it has a bus name. Unlike a process id, that is never given to another. */
+let lastApp: App | undefined;
+
 /** With `application`, no other application's windows are read. */
 export async function openWindows(application?: string): Promise<Window[]> {
   const { App } = await import("@crowecawcaw/xa11y");
   const apps = (await App.list()).filter(({ name }) => application === undefined || name === application);
-  const windows = apps.map(async (app) => {
-    const siblings = await app.children();
-    return siblings.map((element) => ({ application: app.name, window: element.name ?? "", element, siblings }));
-  });
-  return (await Promise.all(windows)).flat();
+  return (await Promise.all(apps.map(windowsOf))).flat();
+}
+
+async function windowsOf(app: App): Promise<Window[]> {
+  const siblings = await app.children();
+  return siblings.map((element) => ({ application: app.name, window: element.name ?? "", app, element, siblings }));
+}
+
+/** Listing the applications asks each on the desktop a dozen questions, so the last one is tried alone first. */
+async function candidatesFor({ application, handle }: Aim): Promise<Window[]> {
+  const own = lastApp?.name === application ? await windowsOf(lastApp).catch(() => []) : [];
+  return own.some(({ element }) => identityOf(element) === handle?.window) ? own : openWindows(application);
 }
 
 /**
  * The window with the handle. The title finds it only the first time, or if an earlier attempt's window has closed, and then
  * exactly one must have it. There is no falling back to the first, or to the one in front.
  */
-export async function readWindow({ handle, isBound, ...target }: Aim): Promise<WindowSnapshot | Refusal> {
-  const open = await openWindows(target.application);
+export async function readWindow(target: Aim): Promise<WindowSnapshot | Refusal> {
+  const { handle, isBound } = target;
+  const open = await candidatesFor(target);
   const known = open.filter(({ element }) => identityOf(element) === handle?.window);
   if (isBound && known.length === 0) return "closed";
   const [found, twin] = known.length > 0 ? known : open.filter(({ window }) => window === target.window);
   if (!found) return "no_window";
   if (twin) return "ambiguous";
-  const { element: window, siblings } = found;
+  const { app, element: window, siblings } = found;
+  lastApp = window.raw.bus_name ? app : undefined;
   const nodes = await nodesOf({ element: window }, { left: MAX_ELEMENTS });
   if (nodes.length > MAX_ELEMENTS) return "too_large";
 
