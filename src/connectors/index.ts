@@ -9,5 +9,5 @@ export { isOutOfTokens } from "./ingress/session.ts";
 export { addApp, appView, checkScopes, listChats, removeApp } from "./lark/apps.ts";
 export { acceptMaterial, checkMaterials, materialOf, materialView } from "./materials.ts";
 export { postProgress } from "./progress.ts";
-export { appOf, connectionOf, IN_ORDER, openConnectorStore } from "./store.ts";
+export { appOf, connectionOf, eventKeyOf, IN_ORDER, openConnectorStore } from "./store.ts";
 export { connectionView, eventViewOf, isBound, receiptOf } from "./views.ts";

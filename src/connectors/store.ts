@@ -161,6 +161,14 @@ export function eventOf(store: Store, key: string): InboxEvent {
   return event;
 }
 
+/** The whole key of the one event whose key has this start. */
+export function eventKeyOf(store: Store, start: string): string {
+  const [event, other] = store.events.all("instr(key, ?) = 1 LIMIT 2", start);
+  if (!event) throw new Failure("not_found", t("lark.no_event", { key: start }));
+  if (other) throw new Failure("bad_input", t("lark.several_events", { key: start }));
+  return event.key;
+}
+
 // Each change starts from what is stored, so that none is lost to an older copy.
 
 export function changeApp(store: Store, id: string, change: (app: App) => Partial<App>): void {

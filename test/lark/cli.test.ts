@@ -83,7 +83,7 @@ test("dead letters with their causes, and comments that were passed over, are se
   expect(await printed("inbox", id, "--passed-over")).toMatch(/ou_peer: A colleague's\n.*--speakers/);
   const dead = await printed("inbox", id, "--dead");
   expect(dead).toMatch(/dead: undecided\n.*Add euros\n.*did not call answer_lark/);
-  await printed("retry", dead.split(" ")[0]);
+  await printed("retry", dead.slice(0, 8));
   await printed("set", id, "--speakers", "ou_peer");
   await lark.until(() => lark.remarks().length === 2);
 });

@@ -19,6 +19,24 @@ test("a burst of 1,000 events with duplicates is all on disk, once each and in o
   expect(letters.map(({ text }) => text)).toEqual(texts);
 });
 
+test("an event is named by the start of its id, unless another's starts the same way", async () => {
+  const app = await setLark();
+  const connection = await app.attach({ ingress: "async_inbox" });
+  // Of seventeen ids, two begin with the same hex digit.
+  for (let number = 0; number < 17; number++) await app.lark.announce(app.lark.write(`${number}`));
+  const listed = async (which) => (await app.api["connector/letters"]({ connection, which })).map(({ event }) => event);
+  const ids = await listed("pending");
+  const id = ids.find((one) => ids.some((other) => other !== one && other[0] === one[0]));
+  const retry = (event: string) => app.api["connector/resolve"]({ event, action: "retry" });
+
+  await app.api["connector/cancel"]({ event: id.slice(0, 8) });
+  await expect(retry(id[0])).rejects.toThrow("Several events");
+  for (const wrong of ["%", id.slice(1)]) await expect(retry(wrong)).rejects.toThrow("There is no event");
+  expect(await listed("dead")).toEqual([id]);
+  await retry(id.slice(0, 8));
+  expect(await listed("pending")).toEqual(ids);
+});
+
 test("steering joins a running attempt, and fails closed once the goal is finished", async () => {
   const working = latch();
   const app = await setLark(

@@ -13,6 +13,7 @@ import {
   connectionView,
   createHub,
   detach,
+  eventKeyOf,
   eventViewOf,
   type Hub,
   IN_ORDER,
@@ -147,8 +148,8 @@ function connectionHandlers(hub: Hub, attached: AttachedService): Handlers<"conn
       const { id } = connectionOf(store, connection);
       return store.events.all(`connection = ? AND status = ? ${IN_ORDER} LIMIT ?`, id, which, limit).map(eventViewOf);
     },
-    "connector/cancel": ({ event }) => cancel(hub, event),
-    "connector/resolve": ({ event, action }) => resolveDeadLetter(hub, event, action),
+    "connector/cancel": ({ event }) => cancel(hub, eventKeyOf(store, event)),
+    "connector/resolve": ({ event, action }) => resolveDeadLetter(hub, eventKeyOf(store, event), action),
     async "connector/answer"({ goal, agent, session, ...decision }) {
       callerOf(await attached.open(), { goal, agent, session });
       // A host reads files that Longhaul does not mask.

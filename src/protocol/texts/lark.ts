@@ -138,6 +138,10 @@ export const LARK_TEXTS = defineTexts(() => ({
     zh: "没有连接“{id}”。",
   },
   "lark.no_event": { en: 'There is no event "{key}".', zh: "没有消息“{key}”。" },
+  "lark.several_events": {
+    en: 'Several events have an id that starts with "{key}". Give more of it.',
+    zh: "有多条消息的 ID 以“{key}”开头。请多输入几位。",
+  },
   "lark.catch_up_cut_short": {
     en: "There was more history than one catch-up reads. Send again whatever went unanswered.",
     zh: "历史消息超过了一次补读的上限。没有得到回复的消息请重新发送。",
