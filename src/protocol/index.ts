@@ -44,6 +44,7 @@ export {
   type UndoRequest,
   yieldsToForce,
 } from "./changes.ts";
+export { columnName } from "./column-name.ts";
 export {
   COMPUTER,
   CONTENT_OPS,
@@ -198,7 +199,6 @@ export { computerMethods } from "./methods/computer.ts";
 export { connectorMethods } from "./methods/connectors.ts";
 export { EXPLAIN_THREAD, type Explanation, explainMethods, type Passage, passageAround } from "./methods/explain.ts";
 export {
-  columnName,
   type DocxElement,
   type DocxNode,
   type FilePreview,

@@ -1,7 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Transformer } from "@napi-rs/image";
 import { expect, test } from "vitest";
+import { pdf } from "../files/document-samples.ts";
 import { startCli } from "../support/cli.ts";
+import { startApp } from "../support/engine.ts";
 import { scratchFolder } from "../support/folder.ts";
 import { batch, calls, says } from "../support/model.ts";
 import { startSession } from "../support/session.ts";
@@ -99,4 +102,14 @@ test("undo brings back the person's document", async () => {
   expect(now()).not.toEqual(theirs.bytes("a.docx"));
   expect((await cli.run(["undo", "--yes"])).status).toBe(0);
   expect(now()).toEqual(theirs.bytes("a.docx"));
+});
+
+test("a PDF's page is drawn, with the same pixels in a preview as for a model", async () => {
+  const files = { "a.pdf": pdf(["Plain words"]) };
+  const { api, session } = await startApp({ files });
+  const { url } = await api["files/preview"]({ session, path: "a.pdf" });
+  const { images } = await documentBench(files).run("read_file", { path: "a.pdf", page: 1 });
+  const shown = await new Transformer(Buffer.from(url.split(",")[1], "base64")).rawPixels();
+  expect(shown.some((level) => level < 128)).toBe(true);
+  expect(shown.equals(await new Transformer(images[0]).rawPixels())).toBe(true);
 });

@@ -36,14 +36,15 @@ export function createFileService(parts: FolderParts): { handlers: Handlers<"fil
           .map((entry) => ({ name: entry.name, isFolder: isFolder(real, entry) }))
           .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || compare(a.name, b.name));
         const more = entries.splice(MAX_ENTRIES).length;
-        if (entries.some(({ name }) => documentKind(name))) reader.warm();
+        reader.warm(entries.flatMap(({ name }) => documentKind(name) ?? []));
         return { place: await placeOf(parts, session), entries, more };
       },
       "files/search": async ({ session, query }) => search(await rootOf(parts, session), query, MAX_MATCHES),
       async "files/info"(input) {
         const file = await fileAt(input);
         const { size, mtimeMs, ctimeMs, ino } = file.stats;
-        if (documentKind(file.real)) reader.warm();
+        const kind = documentKind(file.real);
+        if (kind) reader.warm([kind]);
         return { path: file.path, size, version: [size, mtimeMs, ctimeMs, ino].join(), canOpen: canOpen(file) };
       },
       async "files/preview"(input) {

@@ -10,11 +10,6 @@ export type SheetCells = {
   more: boolean;
 };
 
-/** A, B, … Z, AA, from 0. */
-export function columnName(index: number): string {
-  return index < 0 ? "" : columnName(Math.floor(index / 26) - 1) + String.fromCharCode(65 + (index % 26));
-}
-
 /** Where a session's files are. With `put_away` it works in a copy that is not on disk now, so the folder is shown. */
 export type FilesPlace = "workspace" | "copy" | "put_away";
 

@@ -64,7 +64,7 @@ async function previewDocument(
       text,
       images = [],
       pages = page,
-    } = await read(file.path, { kind, bytes: load(file), pictures: [page], orLast: true });
+    } = await read(file.path, { kind, bytes: load(file), pictures: [page], isPreview: true });
     return { kind: "page", url: dataUrl(Buffer.concat(images)), text, pages };
   }
   if (kind === "xlsx") {

@@ -40,7 +40,7 @@ export async function convert(job: Job): Promise<Answer> {
 
 async function run(job: Job): Promise<Answer> {
   if (job.kind === "load") {
-    await Promise.all([READERS.xlsx(), (await import("./pdf/pdf.ts")).loadPdfLibraries()]);
+    await (job.of === "pdf" ? (await import("./pdf/pdf.ts")).loadPdfLibraries() : READERS[job.of]());
     return { text: "" };
   }
   if (job.kind === "html") {
@@ -55,7 +55,7 @@ async function run(job: Job): Promise<Answer> {
   // Office wraps an encrypted document in the container of its older formats.
   if (bytes.toString("hex", 0, 4) === OLE_SIGNATURE)
     return bytes.includes("EncryptedPackage", 0, "utf16le") ? HAS_PASSWORD : OLD_FORMAT;
-  if ("pictures" in job) return (await import("./pdf/pdf.ts")).pdfPictures(bytes, job.pictures, job.orLast);
+  if ("pictures" in job) return (await import("./pdf/pdf.ts")).pdfPictures(bytes, job.pictures, job.isPreview);
   if ("drawn" in job)
     return { text: "", ...(await (await import("./office/word-view.ts")).wordView(bytes, job.drawn)) };
   if ("range" in job)

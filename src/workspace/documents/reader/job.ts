@@ -5,16 +5,16 @@ export type DocumentKind = "pdf" | "docx" | "xlsx" | "pptx";
 export type Job =
   /** Reading stops once there are more than `enough` characters. */
   | { kind: DocumentKind; bytes: Uint8Array; enough?: number }
-  /** With `orLast`, a page past the end gives the last one. */
-  | { kind: "pdf"; bytes: Uint8Array; pictures: number[]; orLast?: boolean }
+  /** In a preview, a page past the end gives the last one, and a picture is quick rather than small. */
+  | { kind: "pdf"; bytes: Uint8Array; pictures: number[]; isPreview?: boolean }
   | { kind: "writer"; task: string; input: unknown }
   | { kind: "xlsx"; bytes: Uint8Array; range: SheetRange }
   /** As elements to draw, with about so many characters at most. */
   | { kind: "docx"; bytes: Uint8Array; drawn: number }
   | { kind: "image"; bytes: Uint8Array }
   | { kind: "html"; html: string; url: string }
-  /** Only loads the libraries, so that the next job need not wait for them. */
-  | { kind: "load" };
+  /** Only loads the libraries for a kind, so that the next job need not wait for them. */
+  | { kind: "load"; of: DocumentKind };
 
 /** `isStart` says that the text goes on. `pages` is how many a PDF has. */
 export type Converted = {

@@ -1,5 +1,6 @@
-import { createRequire } from "node:module";
+import modules, { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import type { Canvas } from "@napi-rs/canvas";
 import type { PageViewport, PDFDocumentProxy, PDFPageProxy } from "pdfjs-dist";
 import { Failure } from "../../../../protocol/index.ts";
 import { type Converted, SCANNED_PAGE } from "../job.ts";
@@ -32,11 +33,17 @@ type Annotation = {
 
 const library = (): Promise<typeof import("pdfjs-dist")> => import("pdfjs-dist/legacy/build/pdf.mjs");
 
+/** Node 20 has neither. */
+const compiled = modules as { enableCompileCache?(folder: string): void; flushCompileCache?(): void };
+
+/** The compiled code is kept beside the program, since a sandboxed command can write to the usual folder. */
 export async function loadPdfLibraries(): Promise<void> {
-  const [{ PDFWorker }] = await Promise.all([library(), import("@napi-rs/canvas")]);
+  compiled.enableCompileCache?.(join(import.meta.dirname, "cache"));
+  const [{ PDFWorker }] = await Promise.all([library(), import("@napi-rs/image")]);
   const worker = new PDFWorker();
   await worker.promise;
   worker.destroy();
+  compiled.flushCompileCache?.();
 }
 
 export async function* pdfText(bytes: Buffer): AsyncGenerator<string> {
@@ -59,24 +66,32 @@ export async function* pdfText(bytes: Buffer): AsyncGenerator<string> {
 }
 
 /** The pages as PNG pictures, and their text. */
-export async function pdfPictures(bytes: Buffer, numbers: number[], orLast = false): Promise<Converted> {
+export async function pdfPictures(bytes: Buffer, numbers: number[], isPreview = false): Promise<Converted> {
   const [pdf, { createCanvas }] = await Promise.all([open(bytes), import("@napi-rs/canvas")]);
   const texts: string[] = [];
   const images: Uint8Array[] = [];
   for (const number of numbers) {
-    if (number > pdf.numPages && !orLast)
+    if (number > pdf.numPages && !isPreview)
       throw new Failure("bad_input", `has no page ${number}. Its last is ${pdf.numPages}.`);
     const page = await pdf.getPage(Math.min(number, pdf.numPages));
     const { width, height } = page.getViewport({ scale: 1 });
     const viewport = page.getViewport({ scale: PICTURE_SIDE / Math.max(width, height) });
     const canvas = createCanvas(Math.ceil(viewport.width), Math.ceil(viewport.height));
     await page.render({ canvas: canvas as never, viewport }).promise;
-    images.push(await canvas.encode("png"));
-    texts.push(await textOf(page));
+    const [image, text] = await Promise.all([isPreview ? quickPng(canvas) : canvas.encode("png"), textOf(page)]);
+    images.push(image);
+    texts.push(text);
   }
   const pages = pdf.numPages;
   await pdf.destroy();
   return { text: texts.join("\n"), images, pages };
+}
+
+/** Takes an eighth of the time of the canvas's own encoder, and two or three times the bytes. */
+async function quickPng(canvas: Canvas): Promise<Buffer> {
+  const { Transformer, CompressionType, FilterType } = await import("@napi-rs/image");
+  const pixels = Transformer.fromRgbaPixels(canvas.data(), canvas.width, canvas.height);
+  return pixels.png({ compressionType: CompressionType.Fast, filterType: FilterType.Up });
 }
 
 async function open(bytes: Buffer): Promise<PDFDocumentProxy> {
