@@ -1,6 +1,6 @@
 import { identityOf, refuseOtherModel, refuseUnfit } from "../model/index.ts";
 import type { CheckedInputOf, RuntimeKind } from "../protocol/index.ts";
-import { Failure, isAcp, t, wordingOf } from "../protocol/index.ts";
+import { Failure, isAcp, paramsOf, t, wordingOf } from "../protocol/index.ts";
 import { probeRuntime, startOf } from "../session/index.ts";
 import { acpSettings, type Settings } from "../system/index.ts";
 import type { Context } from "./context.ts";
@@ -32,12 +32,24 @@ export async function requireRuntime({ home }: Context, kind: RuntimeKind): Prom
  */
 export async function boundSettings(context: Context, goal: Goal, agent: Agent): Promise<Settings> {
   if (isAcp(agent.runtime)) return acpSettings(context.home, agent.runtime);
-  const settings = await context.settingsFor(goal, agent.profile?.name);
-  if (agent.profile) refuseOtherModel(agent.profile, settings.model);
+  const settings = await settingsAsBound(context, goal, agent);
   await refuseUnfit(context.home, settings.model, agent.runtime !== "builtin");
   const profile = identityOf(settings.model);
   if (!agent.profile || agent.profile.route !== profile.route) changeAgent(context, goal.id, agent.id, { profile });
   return settings;
+}
+
+/** A refusal gives the whole command, since with several agents it must name the one. */
+async function settingsAsBound(context: Context, goal: Goal, { id, profile }: Agent): Promise<Settings> {
+  try {
+    const settings = await context.settingsFor(goal, profile?.name);
+    if (profile) refuseOtherModel(profile, settings.model);
+    return settings;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (!paramsOf(error.i18n, "goal.profile_gone") && !paramsOf(error.i18n, "goal.profile_changed")) throw error;
+    throw new Failure(error.code, [wordingOf(error), t("goal.how_to_rebind", { id: goal.id, agent: id })]);
+  }
 }
 
 /** The name of the agent's one session, which is made only if it has never had one. */

@@ -24,6 +24,7 @@ test("a model from the environment does not move to another address until the ag
   const env = { LONGHAUL_BASE_URL: other.url };
   const moved = await cli.run(["goal", "run", goal, "--yes"], { env });
   expect(moved.stderr).toContain("now names another address");
+  expect(moved.stderr).toContain(`longhaul goal rebind ${goal} --agent "main"`);
   expect(other.requests).toEqual([]);
 
   expect((await cli.run(["goal", "rebind", goal], { env })).status).toBe(0);

@@ -86,6 +86,10 @@ export const GOAL_TEXTS = defineTexts(() => ({
     en: 'The agent is bound to {model}, but the profile "{name}" now names {cause}. Change it back, or rebind the agent.',
     zh: "智能体绑定的是 {model}，但模型配置“{name}”现在指向{cause}。请改回去，或重新绑定智能体。",
   },
+  "goal.how_to_rebind": {
+    en: 'Rebind it above its conversation, or with: longhaul goal rebind {id} --agent "{agent}"',
+    zh: '可以在它的对话上方重新绑定，或运行：longhaul goal rebind {id} --agent "{agent}"',
+  },
   "goal.none_proposed": { en: 'No check is proposed for "{id}".', zh: "没有为“{id}”提议的检查。" },
   "goal.session_gone": {
     en: 'The session of the agent "{agent}" was deleted. Its work is kept. Give it a new session above its conversation, or with: longhaul goal rebind {id} --agent "{agent}" --new-session',
