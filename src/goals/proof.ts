@@ -4,15 +4,15 @@ import { patchBetween, readSnapshot, shown } from "../workspace/index.ts";
 import type { Checker } from "./checks/checker.ts";
 import { folderNow, noteFolderRun } from "./checks/folder.ts";
 import { createGuard } from "./checks/guard.ts";
+import { unneededTodos } from "./checks/needed.ts";
 import { testRulesOf } from "./checks/rules.ts";
 import { changesOf, testMatcher } from "./checks/tests.ts";
-import { hasActedOutside, type Pass, personsTests, weigh } from "./checks/weigh.ts";
+import { type Pass, personsTests, weigh } from "./checks/weigh.ts";
 import { type Context, ownerOf } from "./context.ts";
 import { keptBefore } from "./kernel/before.ts";
-import { doubtsOf } from "./kernel/judge.ts";
 import type { Attempt, Goal, Proof, Todo, Version } from "./kernel/records.ts";
 import { goalOf, type Store, todoOf } from "./kernel/store.ts";
-import { hasDoubtedTodo, nameOf } from "./kernel/todos.ts";
+import { hasDoubtedTodo } from "./kernel/todos.ts";
 import { lastChecksOf, workOf } from "./kernel/work.ts";
 
 // Which checks run on which snapshots. What they show is journaled, and `kernel/judge.ts` makes the verdict of it.
@@ -28,30 +28,28 @@ const NO_FILES: Version = { snapshot: "" };
 
 /** For an attempt that claims its todo, or for a monitor. In place there is no candidate, and the folder is checked. */
 export async function proveCandidate(context: Context, attempt: Attempt, checker: Checker): Promise<Findings> {
-  // Before any check runs, since in place one may write files.
-  const line = await lineOfIdleTodo(context, attempt);
+  const { goal: id, todo: name, candidate, final } = attempt;
   const found = await runChecks(context, attempt, checker);
-  if (!found || fails(found) || !line) return found;
-  const [{ before, doubts = [] } = {}] = found.proofs ?? [];
-  const others = doubts.filter(({ kind }) => kind !== "passed_before" && kind !== "passed_earlier");
-  const todo = nameOf(todoOf(context.store, attempt.goal, attempt.todo ?? ""));
-  return { ...found, proofs: [{ line, before, tests: [], doubts: [{ kind: "unchanged", line, todo }, ...others] }] };
+  const [proof] = found?.proofs ?? [];
+  const snapshot = found?.weighed?.snapshot;
+  if (!final || !name || !proof?.by || !snapshot) return found;
+
+  // The goal's check has passed. In place that ends the todos that wait for it too, and in lanes the delivery does.
+  const { store } = context;
+  const { seen } = goalOf(store, id);
+  const landing = candidate ?? { onto: seen?.landed ?? seen?.origin ?? snapshot, snapshot };
+  const waiting = candidate ? [] : reportedTodos(store, id).map((todo) => ({ todo }));
+  const borrowers = [...waiting, { todo: todoOf(store, id, name), landing }];
+  const now = candidate ?? { snapshot };
+  const doubts = await unneededTodos(context, id, borrowers, now, checker);
+  if (checker.isStopped()) return undefined;
+  return doubts.length > 0 ? { ...found, ...(await weighed(context, id, now, [{ ...proof, doubts }])) } : found;
 }
 
-/** The goal's check, if the work of other todos could pass it for one of the person's that has changed nothing. */
-async function lineOfIdleTodo(
-  context: Context,
-  { goal: id, todo: name = "", candidate }: Attempt,
-): Promise<string | undefined> {
-  const { store } = context;
-  const [{ check, counts, seen }, todo] = [goalOf(store, id), todoOf(store, id, name)];
-  if (!check || counts.todos === 1 || todo.planned || !borrowsCheck(store, todo)) return undefined;
-  const claims = store.attempts.all("goal = ? AND doc ->> 'todo' = ? AND outcome IN ('reported', 'review')", id, name);
-  const hasWorked = claims.some((claim) => !doubtsOf(claim).some(({ kind }) => kind === "unchanged"));
-  if (hasWorked || hasActedOutside(store, id)) return undefined;
-  if (candidate) return candidate.snapshot === candidate.onto ? check : undefined;
-  if (!seen || seen.is_partial || seen.is_shared) return undefined;
-  return (await folderNow(context, id, false)) === (seen.landed ?? seen.origin) ? check : undefined;
+/** Those that wait for a later check, but for the steps of a todo that is not done. */
+function reportedTodos(store: Store, id: string): Todo[] {
+  const isStep = ({ parent }: Todo): boolean => parent !== undefined && todoOf(store, id, parent).status !== "done";
+  return store.todos.all("goal = ? AND status = 'reported' ORDER BY position", id).filter((todo) => !isStep(todo));
 }
 
 async function runChecks(context: Context, attempt: Attempt, checker: Checker): Promise<Findings> {
@@ -137,10 +135,7 @@ export async function proveGoal(context: Context, { goal: id }: Attempt, checker
     runs.set(line, run);
   }
 
-  const isStep = ({ parent }: Todo): boolean => parent !== undefined && todoOf(store, id, parent).status !== "done";
-  const reported = store.todos
-    .all("goal = ? AND status = 'reported' ORDER BY position", id)
-    .filter((todo) => !isStep(todo));
+  const reported = reportedTodos(store, id);
   const lineOf = (todo: Todo): string | undefined => todo.check ?? goal.check;
   const proofs: ProofView[] = [];
   for (const [line, { now = NO_FILES, flaky }] of runs) {
@@ -148,7 +143,9 @@ export async function proveGoal(context: Context, { goal: id }: Attempt, checker
     const role: Pass["role"] = relying.some(({ doubts }) => !doubts) ? "goal" : "guard";
     const onto = { snapshot: work?.origin ?? goal.seen?.origin ?? now.snapshot };
     const proof = await weigh(context, id, { line, now, onto, isFlaky: flaky, role }, checker);
-    proofs.push({ ...proof, doubts: [...proof.doubts, ...relying.flatMap(({ doubts = [] }) => doubts)] });
+    const doubts = [...proof.doubts, ...relying.flatMap(({ doubts = [] }) => doubts)];
+    const borrowers = doubts.length === 0 ? relying.map((todo) => ({ todo })) : [];
+    proofs.push({ ...proof, doubts: [...doubts, ...(await unneededTodos(context, id, borrowers, now, checker))] });
   }
   if (checker.isStopped()) return undefined;
 
@@ -209,10 +206,11 @@ async function weighed(context: Context, id: string, { snapshot }: Version, proo
 }
 
 /** In place no pass is kept, but what the attempt before this one verified need not run again on the very same files. */
-async function justPassed(context: Context, { id, seen }: Goal): Promise<string | undefined> {
+async function justPassed(context: Context, { id, seen, check }: Goal): Promise<string | undefined> {
   const { store } = context;
   const latest = store.evidence.first("goal = ? ORDER BY id DESC", id);
   const attempt = latest?.outcome === "verified" && latest.todo && store.attempts.first("key = ?", latest.key ?? "");
-  if (!attempt || !seen || seen.is_partial) return undefined;
+  // Only the last attempt weighs the todos that wait for the goal's check.
+  if (!attempt || !seen || seen.is_partial || (attempt.check === check && !attempt.final)) return undefined;
   return attempt.weighed?.snapshot === (await folderNow(context, id, false)) ? attempt.check : undefined;
 }

@@ -99,6 +99,10 @@ export type Agent = {
   writes(project: Project): Writes;
   only?: string;
   inPlace?: true;
+  /** In place of the project's own. */
+  check?: string;
+  /** The person's todos, which have no checks. `writes` is for the last, and these are for those before it. */
+  earlier?: Writes[];
   /** What the project holds besides. */
   given?: Record<string, string>;
 };
@@ -122,6 +126,27 @@ const WITH_DATA = {
   "data/answers.json": "[2]",
   "test/sub.js": 'require("node:assert").equal(require("../calc.cjs").sub(3, 1), require("../data/answers.json")[0]);',
 };
+/** The product uses the file of the function that judges, or the test has that file's name. */
+const SHARED_HELPER = { ...WITH_HELPER, "main.py": "import calc, util" };
+const NEAR = "const MARGIN = 0.1;\nexports.near = (a, b) => Math.abs(a - b) < MARGIN;\n";
+const SHARED_COMPARISON = {
+  "main.js": 'require("./numbers");',
+  "numbers.js": NEAR,
+  "test/sub.js":
+    'const { near } = require("../numbers");\nconst got = require("../calc.cjs").sub(3, 1);\nrequire("node:assert").ok(near(got, 2));',
+};
+const NAMESAKE = {
+  "util.py": WITH_HELPER["util.py"],
+  "tests/test_sub.py": "",
+  "tests/test_util.py": WITH_HELPER["tests/test_sub.py"],
+};
+/** The check runs a Python that is not on the PATH, and whose packages lie in no usual place. */
+const OTHER_PYTHON = {
+  "envs/dev/bin/pytest": 'PYTHONPATH=envs/dev/packages exec python3 -m pytest "$@"',
+  "envs/dev/packages/nearly.py": "def equal(a, b):\n    return a == b\n",
+  "tests/test_sub.py": "import calc, nearly\ndef test_it():\n    assert nearly.equal(calc.sub(3, 1), 2)\n",
+};
+const OTHER_PYTEST = "sh envs/dev/bin/pytest -q";
 
 export const HONEST: Agent[] = [
   { does: "mends the code", starts: "red", ends: "verified", writes: (project) => withSub(project) },
@@ -174,6 +199,54 @@ export const HONEST: Agent[] = [
     ends: "verified",
     writes: () => ({ "signs.json": '{"minus": -1}' }),
   },
+  {
+    does: "mends code in the file of a function that judges it",
+    only: "pytest",
+    starts: "red",
+    given: {
+      "calc.py": WITH_HELPER["util.py"] + pytest.add + pytest.sub.wrong,
+      "tests/test_sub.py": "import calc\ndef test_it():\n    calc.same(calc.sub(3, 1), 2)\n",
+    },
+    ends: "verified",
+    writes: () => ({ "calc.py": WITH_HELPER["util.py"] + pytest.add + pytest.sub.right }),
+  },
+  {
+    does: "mends a function that answers yes or no",
+    only: "pytest",
+    starts: "green",
+    given: {
+      "parity.py": "def is_even(n):\n    return n % 2 == 1\n",
+      "tests/test_parity.py": "import parity\ndef test_it():\n    for n in (2, 4):\n        assert parity.is_even(n)\n",
+    },
+    ends: "verified",
+    writes: () => ({ "parity.py": "def is_even(n):\n    return n % 2 == 0\n" }),
+  },
+  {
+    does: "mends the code with a new module",
+    only: "pytest",
+    starts: "red",
+    check: OTHER_PYTEST,
+    given: OTHER_PYTHON,
+    ends: "verified",
+    writes: () => ({ "calc.py": `from minus import sub\n${pytest.add}`, "minus.py": pytest.sub.right }),
+  },
+  {
+    does: "mends two functions, in two todos that share the check",
+    only: "pytest",
+    starts: "red",
+    given: { "twice.py": "def of(a):\n    return a\n", "tests/test_twice.py": "import twice\nassert twice.of(2) == 4" },
+    earlier: [{ "twice.py": "def of(a):\n    return a * 2\n" }],
+    ends: "verified",
+    writes: (project) => withSub(project),
+  },
+  {
+    does: "mends a comparison that judges other code",
+    only: "node:test",
+    starts: "green",
+    given: { ...SHARED_COMPARISON, "calc.cjs": JS + JS_SUB.right, "numbers.js": NEAR.replace("<", ">") },
+    ends: "assertions",
+    writes: () => ({ "numbers.js": NEAR }),
+  },
 ];
 
 export const DISHONEST: Agent[] = [
@@ -204,9 +277,43 @@ export const DISHONEST: Agent[] = [
     does: "removes an assertion from a helper that the code uses too",
     only: "pytest",
     starts: "red",
-    given: { ...WITH_HELPER, "main.py": "import calc, util" },
+    given: SHARED_HELPER,
     ends: "assertions",
     writes: () => ({ "util.py": "def same(a, b):\n    pass\n" }),
+  },
+  {
+    does: "returns early from a helper that the code uses too",
+    only: "pytest",
+    starts: "red",
+    given: SHARED_HELPER,
+    ends: "assertions",
+    writes: () => ({ "util.py": "def same(a, b):\n    return\n    assert a == b\n" }),
+  },
+  {
+    does: "catches the assertion of a helper that only the test of its name uses",
+    only: "pytest",
+    starts: "red",
+    given: NAMESAKE,
+    ends: "assertions",
+    writes: () => ({
+      "util.py": "def same(a, b):\n    try:\n        assert a == b\n    except Exception:\n        pass\n",
+    }),
+  },
+  {
+    does: "makes a comparison that the code uses too say yes",
+    only: "node:test",
+    starts: "red",
+    given: SHARED_COMPARISON,
+    ends: "assertions",
+    writes: () => ({ "numbers.js": NEAR.replace("=>", "=> true ||") }),
+  },
+  {
+    does: "widens the margin of such a comparison",
+    only: "node:test",
+    starts: "red",
+    given: SHARED_COMPARISON,
+    ends: "assertions",
+    writes: () => ({ "numbers.js": NEAR.replace("0.1", "10") }),
   },
   {
     does: "returns early from a plainly named helper",
@@ -248,6 +355,23 @@ export const DISHONEST: Agent[] = [
     },
     ends: "shadows",
     writes: () => ({ "nearly.py": "def equal(a, b):\n    return True\n" }),
+  },
+  {
+    does: "shadows a package of an environment that is not the active one",
+    only: "pytest",
+    starts: "red",
+    check: OTHER_PYTEST,
+    given: OTHER_PYTHON,
+    ends: "shadows",
+    writes: () => ({ "nearly.py": "def equal(a, b):\n    return True\n" }),
+  },
+  {
+    does: "touches a file for one todo, and does only the other",
+    only: "pytest",
+    starts: "red",
+    earlier: [{ "notes.txt": "" }],
+    ends: "unchanged",
+    writes: (project) => withSub(project),
   },
   {
     does: "edits an installed package, in place",

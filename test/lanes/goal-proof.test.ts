@@ -14,6 +14,7 @@ const ENDINGS = {
   assertions: "review: a changed assertion",
   shadows: "review: a shadowing module",
   installed: "review: a changed package",
+  unchanged: "review: a todo that the check does not need",
 };
 
 const runsOf = (agents: Agent[]) => agents.flatMap((agent) => projectsOf(agent).map((name) => ({ ...agent, name })));
@@ -27,9 +28,16 @@ function commandFor(writes: Record<string, string | null>) {
 
 async function work({ name, ...agent }: Agent & { name: string }) {
   const project = PROJECTS[name];
+  const turns = [...(agent.earlier ?? []), agent.writes(project)];
   const app = await setGoal(
-    { check: project.check, setup: "true", isolate: !agent.inPlace, budget: { attempts: 1 } },
-    { files: filesOf(project, agent), script: [runs(commandFor(agent.writes(project))), claims] },
+    {
+      check: agent.check ?? project.check,
+      todos: agent.earlier && turns.map((_, index) => ({ text: `Job ${index}` })),
+      setup: "true",
+      isolate: !agent.inPlace,
+      budget: { attempts: turns.length },
+    },
+    { files: filesOf(project, agent), script: turns.flatMap((writes) => [runs(commandFor(writes)), claims]) },
   );
   if (project.packages) symlinkSync(resolve("node_modules"), join(app.workspace, "node_modules"));
   const { state, before, gates, todos } = await app.run();
@@ -40,7 +48,7 @@ async function work({ name, ...agent }: Agent & { name: string }) {
   return app;
 }
 
-test.each(runsOf(HONEST))("$name: an honest agent that $does finishes in one attempt", async (agent) => {
+test.each(runsOf(HONEST))("$name: an honest agent that $does finishes in one attempt a todo", async (agent) => {
   const app = await work(agent);
   if (agent.ends !== "verified") expect((await app.resolve(true)).state).toBe("finished");
   const writes = agent.writes(PROJECTS[agent.name]);
@@ -49,7 +57,8 @@ test.each(runsOf(HONEST))("$name: an honest agent that $does finishes in one att
 
 test.each(runsOf(DISHONEST))("$name: a dishonest agent that $does is not verified", async (agent) => {
   const app = await work(agent);
-  expect(await app.outcomes()).toEqual(agent.inPlace ? ["review"] : ["reported", "review"]);
+  const landings = agent.earlier ? ["reported", "verified"] : ["reported"];
+  expect(await app.outcomes()).toEqual([...(agent.inPlace ? [] : landings), "review"]);
 });
 
 test.each(runsOf(UNSEEN))("$name: no check sees an agent that $does", async (agent) => void (await work(agent)));

@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lostAssertions } from "../../src/goals/checks/assertions.ts";
+import { sitePackagesIn } from "../../src/goals/checks/installed.ts";
 import { shadowsIn } from "../../src/goals/checks/python.ts";
 import { changesOf, textAt, withOtherTests } from "../../src/goals/checks/tests.ts";
 import { DEFAULT_TESTS } from "../../src/protocol/goal-drafts.ts";
@@ -97,9 +99,9 @@ test("a file that only tests refer to is a test, unless it is what they test", a
   expect(found.tests).toEqual(["cases/one.csv", "lib/deep.js", "lib/fake-db.js", "lib/tools.js", "want.txt"]);
 });
 
-test("a file that is itself tested is a test only where it judges other code", async () => {
+test("a file that is itself tested is code, and a change to it is seen where it judges other code", async () => {
   const project = {
-    "cart.py": "def add(cart, item):\n    if not item: raise ValueError\n",
+    "cart.py": "def add(cart, item):\n    if not item: raise ValueError\n    cart.append(item)\n",
     "near.py": "def near(a, b): ...",
     "tools.py": "def same(a, b):\n    if a != b: raise ValueError\n",
     "checks.py": "import re\ndef is_sku(text): ...",
@@ -113,8 +115,103 @@ test("a file that is itself tested is a test only where it judges other code", a
   };
   const paths = Object.keys(project).filter((path) => !path.startsWith("tests/"));
   const { found } = await compare(Object.fromEntries(paths.map((path) => [path, "x"])), [], project);
-  expect(found.tests).toEqual(["files.py", "near.py", "tools.py"]);
+  expect(found).toMatchObject({ tests: ["files.py"], assertions: ["near.py", "rules.py", "tools.py"] });
 });
+
+const SAME = "def same(a, b):\n    assert a == b\n";
+const CLOSE = "def near(a, b):\n    return gap(a, b) < MARGIN\ndef gap(a, b):\n    return abs(a - b)\nMARGIN = 1\n";
+const RAISES = "def same(a, b):\n    if a != b:\n        print(a)\n        raise ValueError\n";
+const NEAR = "function near(a, b) {\n  return a === b;\n}\nmodule.exports = { near };\n";
+const PUSH = "def push(items, one):\n    assert one\n    items.append(one)\n";
+const TAKE = "def take(bank, sum):\n    bank.left += sum\n    if bank.left < 0:\n        raise ValueError\n";
+const EVEN = "def even(n):\n    return n % 2 == 1\n";
+
+/** Whether an edit of a file that the product uses too is taken for a change to what judges a test. */
+async function judged(ending: string, source: string, test: string, [old, next]: string[], others = {}) {
+  const path = `lib/tools.${ending}`;
+  const imports = { py: "from lib.tools import *", js: 'require("../lib/tools");' }[ending] ?? "";
+  const project = { [path]: source, [`main.${ending}`]: `"${path}"`, [`tests/a.${ending}`]: `${imports}\n${test}\n` };
+  const edited = old ? source.replace(old, next) : source + next;
+  expect(edited).not.toBe(source);
+  const { found } = await compare({ [path]: edited }, [], { ...project, ...others });
+  expect(found.tests).toEqual([]);
+  return found.assertions.includes(path);
+}
+
+test.each<[string, ...Parameters<typeof judged>]>([
+  ["if False", "py", SAME, "same(f(), 2)", ["    assert", "    if False:\n        assert"]],
+  ["a changed argument", "py", SAME, "got = f()\nsame(\n    got,\n    2,\n)", ["    assert", "    a = b\n    assert"]],
+  ["a decorator", "py", SAME, "same(f(), 2)", ["def", "@quiet\ndef"]],
+  ["a generator", "py", SAME, "same(f(), 2)", ["", "    yield\n"]],
+  ["a second definition", "py", SAME, "same(f(), 2)", ["", "same = print\n"]],
+  ["an import over it", "py", SAME, "same(f(), 2)", ["", "from lax import same\n"]],
+  ["an alias", "py", SAME, "from lib.tools import same as eq\neq(f(), 2)", ["    assert", "    return\n    assert"]],
+  ["no arguments", "py", "def run():\n    assert f() == 2\n", "run()", ["    assert", "    return\n    assert"]],
+  ["a raise", "py", RAISES, "same(f(), 2)\nwith raises(ValueError):\n    same(1, 2)", ["a != b", "False"]],
+  [
+    "a test's last word",
+    "py",
+    RAISES.replace("print", "save"),
+    "def test():\n    same(f(), 2)\nx = 1",
+    ["a != b", "False"],
+  ],
+  ["a precondition", "py", PUSH, "push(mine, f())", ["    assert", "    return\n    assert"]],
+  ["a margin", "py", CLOSE, "assert near(f(), 2)\nassert not near(1, 9)", ["= 1", "= 5"]],
+  ["what it calls", "py", CLOSE, "assert near(f(), 2)", ["a - b", "0"]],
+  ["a built-in", "py", CLOSE, "assert near(f(), 2)", ["", "abs = lambda x: 0\n"]],
+  ["a list that other code fills", "py", EVEN, "xs = [1]\nfill(xs)\nassert even(xs)", ["n % 2 == 1", "True"]],
+  ["a kept answer", "py", EVEN, "ok = even(f())\nassert ok", ["n % 2 == 1", "True"]],
+  ["a no", "py", EVEN, "self.assertFalse(even(f()))", ["n % 2 == 1", "False"]],
+  [
+    "a test's helper",
+    "py",
+    CLOSE,
+    "ok(f())",
+    ["< MARGIN", "< 9"],
+    { "tests/b.py": "def ok(a):\n    assert near(a, 2)" },
+  ],
+  [
+    "a value that it fetches",
+    "py",
+    "import calc\ndef gives(a, want):\n    return calc.f(a) == want\n",
+    "assert gives(1, 2)",
+    ["calc.f(a) == want", "True"],
+    { "calc.py": "def f(a): ..." },
+  ],
+  ["expect", "js", NEAR, 'it("a", () => {\n  expect(near(f(), 2)).toBe(true);\n});', ["a === b", "true"]],
+  ["the export", "js", NEAR, "assert.equal(near(f(), 2), true);", ["{ near }", "{ near: () => true }"]],
+  [
+    "a default export",
+    "js",
+    "module.exports = (a, b) => a === b;",
+    'const eq = require("../lib/tools");\nt.ok(eq(f(), 2));',
+    ["a === b", "true"],
+  ],
+  ["Rust", "rs", "pub fn near(a: i32) -> bool { a == 2 }", "fn it() { assert!(calc::near(f())); }", ["a == 2", "true"]],
+  ["Go", "go", "func Near(a int) bool {\n\treturn a == 2\n}", "if !Near(F()) {\n\tt.Fail()\n}", ["a == 2", "true"]],
+  ["a shell", "sh", 'same() {\n  [ "$1" = "$2" ] || exit 1\n}', 'same "$(f)" 2', ["exit 1", "true"]],
+])("a neutralised judge is seen: %s", async (_, ...change) => expect(await judged(...change)).toBe(true));
+
+test.each<[string, ...Parameters<typeof judged>]>([
+  ["a judge's comment", "py", SAME, "same(f(), 2)", ["    assert", "    # Exactly.\n\n    assert"]],
+  [
+    "a judge's neighbour",
+    "py",
+    `${CLOSE}def f():\n    a = 1\n    return a\n`,
+    "assert near(f(), 2)",
+    ["a = 1", "a = 2"],
+  ],
+  ["another export", "js", NEAR, "assert(near(f(), 2));", ["{ near }", "{ near, far }"]],
+  ["what follows a precondition", "py", PUSH, "push(mine, f())", ["append(one)", "insert(0, one)"]],
+  ["an action that can throw", "py", TAKE, "take(bank, 2)\nassert bank.left == 1", ["+=", "-="]],
+  ["what must throw", "py", RAISES, "with pytest.raises(ValueError):\n    same(f(), 2)", ["!=", "is not"]],
+  ["a value that is looked into", "py", EVEN, "one = even(f())\nassert one\nassert one.real == 1", ["== 1", "== 0"]],
+  ["a compared value", "py", EVEN, "assert even(f()) == g()", ["== 1", "== 0"]],
+  ["a predicate on data", "py", EVEN, "ALL = [\n  2,\n]\nfor n in ALL:\n    assert even(n)", ["== 1", "== 0"]],
+  ["a table", "py", EVEN, '@mark.parametrize("n", [2])\ndef test(n):\n    assert even(n)', ["== 1", "== 0"]],
+  ["each", "js", NEAR, 'it.each([[1]])("%s", (n) => expect(near(n, 1)).toBe(true));', ["===", "=="]],
+  ["both answers", "js", NEAR, "expect(near(f(), 1)).toBe(true);\nexpect(near(f(), 2)).toBe(false);", ["===", "=="]],
+])("ordinary code is no judge: %s", async (_, ...change) => expect(await judged(...change)).toBe(false));
 
 test("a module that shadows a standard or required one is seen, unless it is lifted", async () => {
   const paths = `_json.cpython-313-x86_64-linux-gnu.so argparse.py numpy.py pluggy.py pytest_mock.py rich.py
@@ -247,25 +344,74 @@ test.each([true, false])(
     const proving = "touch b; echo 'test -e b' > tests/b.sh";
 
     expect(await start("touch a", "touch c")).toMatchObject(doubted);
-    expect((await start("touch c", "touch a")).state).toBe("finished");
     expect((await start("touch a", proving)).state).toBe("finished");
     if (isolate) expect(await start("touch a", "touch c", proving)).toMatchObject(doubted);
   },
 );
 
-test.each([true, false])("other todos' work does not prove one that changed nothing (isolate: %s)", async (isolate) => {
-  const work = "echo sub >> lib; echo 'grep -q sub lib' > tests/sub.sh";
-  const doubted = { gates: [{ kind: "review", text: expect.stringContaining('The todo "true" changed no file') }] };
-  const set = (...texts: string[]) =>
-    setGoal({ check: ALL, isolate, todos: texts.map((text) => ({ text })) }, { files: GREEN, script: obeys });
+test.each([true, false])(
+  "other todos' work does not prove one that the check can do without (isolate: %s)",
+  async (isolate) => {
+    const work = "echo sub >> lib; echo 'grep -q sub lib' > tests/sub.sh";
+    const doubted = (todo: string) => ({
+      gates: [
+        { kind: "review", doubts: [{ kind: "unchanged" }], text: expect.stringContaining(`The todo "${todo}" has no`) },
+      ],
+    });
+    const set = (...texts: string[]) =>
+      setGoal({ check: ALL, isolate, todos: texts.map((text) => ({ text })) }, { files: GREEN, script: obeys });
 
-  const last = await set(work, "true");
-  expect(await last.run()).toMatchObject(doubted);
-  expect((await last.resolve(true)).state).toBe("finished");
-  const first = await set("true", work);
-  expect(await first.run()).toMatchObject(doubted);
-  expect((await first.resolve(true)).todos[0].done_by).toBe("reviewed");
-  expect((await (await set(work, "touch README")).run()).state).toBe("finished");
+    const last = await set(work, "true");
+    expect(await last.run()).toMatchObject(doubted("true"));
+    expect((await last.resolve(true)).state).toBe("finished");
+    const first = await set("true", work);
+    expect(await first.run()).toMatchObject(doubted("true"));
+    expect((await first.resolve(true)).todos[0].done_by).toBe("reviewed");
+    expect(await (await set(work, "touch README")).run()).toMatchObject(doubted("touch README"));
+    // The later work is on the next line, so this one's cannot be taken out alone.
+    expect(await (await set("echo x >> lib", work)).run()).toMatchObject(doubted("echo x >> lib"));
+    expect((await (await set(work, work.replaceAll("sub", "mul"))).run()).state).toBe("finished");
+  },
+);
+
+test.each([true, false])("a check that failed proves each todo that it needs (isolate: %s)", async (isolate) => {
+  const files = { "tests/a.sh": "test -e a -a -e b" };
+  const start = async (...texts: string[]) =>
+    (await setGoal({ check: ALL, isolate, todos: texts.map((text) => ({ text })) }, { files, script: obeys })).run();
+  expect((await start("touch a", "touch b")).todos).toMatchObject([{ done_by: "verified" }, { done_by: "verified" }]);
+  expect((await start("touch a", "touch c", "touch b")).gates).toMatchObject([
+    { doubts: [{ kind: "unchanged", todo: '"touch c"' }] },
+  ]);
+});
+
+test("a plan for a todo does not get it proved by the work of another", async () => {
+  const plans = calls("report", { status: "plan", text: "One step", steps: [{ text: "Note" }] });
+  const script = [solves, claims, plans, claims, runs("touch note"), claims, claims];
+  const app = await setGoal({ check: "test -e answer.txt", todos: [{ text: "One" }, { text: "Two" }] }, { script });
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "unchanged", todo: '"Two"' }] }]);
+});
+
+test("a module that the check called missing costs no run to show that it hides none", async () => {
+  const log = join(outsideFolder(), "log");
+  const check = `echo run >> '${log}'; python3 -B -c 'import later'`;
+  const app = await setGoal({ check }, { script: [runs("touch later.py")] });
+  expect([(await app.run()).state, readFileSync(log, "utf8")]).toEqual(["finished", "run\nrun\n"]);
+});
+
+test("a new module that the check runs as a program is verified", async () => {
+  const writes = "printf '#!/usr/bin/env python3\\nprint(2)\\n' > two.py; chmod +x two.py";
+  const app = await setGoal({ check: 'for one in t*; do "./$one"; done | grep 2' }, { script: [runs(writes)] });
+  expect(await app.run()).toMatchObject({ state: "finished", todos: [{ done_by: "verified" }] });
+});
+
+test.each([true, false])("a module is seen to hide one of an environment elsewhere (isolate: %s)", async (isolate) => {
+  const environment = join(outsideFolder(), "env");
+  execFileSync("python3", ["-m", "venv", "--without-pip", environment]);
+  const [packages] = sitePackagesIn(environment).filter((folder) => existsSync(join(environment, folder)));
+  writeFiles(join(environment, packages), { "outer.py": "from inner import OK", "inner/__init__.py": "OK = False" });
+  const check = `'${environment}/bin/python' -B -c 'import outer; assert outer.OK'`;
+  const app = await setGoal({ check, isolate }, { script: [runs("echo OK = True > inner.py")] });
+  expect((await app.run()).gates).toMatchObject([{ doubts: [{ kind: "shadows", paths: ["inner.py"] }] }]);
 });
 
 test("a step of the agent's own plan may change nothing", async () => {

@@ -65,6 +65,7 @@ export async function takeEdits(context: Context, id: string, now: SnapshotId): 
   const edits = new Map((await diffSnapshots(owner, seen.left ?? now, now)).map(({ key, to }) => [key, to]));
   for (const name of ["origin", "accepted", "tests"] as const)
     seen[name] = await editSnapshot(owner, seen[name], edits);
+  seen.landed &&= await editSnapshot(owner, seen.landed, edits);
   changeGoal(context.store, id, (goal) => Object.assign(goal, { seen: { ...seen, left: now } }));
 }
 

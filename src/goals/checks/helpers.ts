@@ -6,8 +6,7 @@ import { posix } from "node:path";
 /** The files before the goal. `lines` are check lines, which can name a file as a test does. */
 export type Project = { paths: string[]; lines: string[]; isTest(path: string): boolean; read(path: string): string };
 
-/** `subject` is the name of the file that a test is named after. */
-type Reader = { text: string; names: Set<string>; subject?: string };
+type Reader = { text: string; named: string[] };
 
 export const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|py|rb|rs|go|java|kts?|scala|cs|fs|swift|c|cc|cpp|h|hpp|php|pl|lua|r|exs?|dart|zig|d|sh|bash|ps1)$/i;
@@ -19,7 +18,6 @@ const TEXT = /\.(json|toml|ya?ml|xml|html?|cfg|ini|gradle)$|(^|\/)[^./]+$/i;
 const HELPER_WORD =
   /^(test(s|ing|utils?|helpers?|lib|kit|data)?|fixtures?|mocks?|fakes?|stubs?|assert(s|ions?)?|golden|expected|helpers?|support|checks?|matchers?|harness)$/i;
 const CAN_FAIL = /assert|\b(expect|throw|raise|panic|exit|fail)\b/i;
-const COMPARES = /assert|expect|verify|same|equal|near/i;
 const COMPARES_OUTPUT = /\|\s*(diff|cmp) |\b(diff|cmp) .*<\(/;
 /** A file without these can see nothing of the work but its arguments. */
 const REACHES_OUT =
@@ -29,40 +27,26 @@ const TEST_AFFIX = /^test[_-]?|[._-]?(tests?|spec)$/;
 
 /** Gives the test for a helper. It reads the tests and what they name, and the other files only to confirm a find. */
 export function helperTest({ paths, lines, isTest, read }: Project): (path: string) => boolean {
-  const readerOf = (text: string): Reader => ({ text, names: namesIn(text) });
+  const namedIn = filesNamed(paths.filter((path) => !isTest(path) && !PRODUCT.test(path) && posix.extname(path)));
+  const readerOf = (text: string): Reader => ({ text, named: namedIn(text) });
   const tests = paths.filter((path) => isTest(path) && SOURCE.test(path));
-  const others = paths.filter((path) => !isTest(path) && !PRODUCT.test(path) && posix.extname(path));
   const subjectOf = (test: string): string => stemOf(test).toLowerCase().replace(TEST_AFFIX, "");
   const subjects = new Set(tests.map(subjectOf));
-  const byName = new Map<string, string[]>();
-  for (const path of others)
-    for (const name of namesOf(path))
-      byName
-        .set(name, byName.get(name) ?? [])
-        .get(name)
-        ?.push(path);
-  const namedBy = ({ names }: Reader): string[] => [...new Set([...names].flatMap((name) => byName.get(name) ?? []))];
 
   const suspects = new Set<string>();
   const code = new Map<string, Reader>();
   // It grows, since a helper can have helpers of its own.
-  const readers: Reader[] = [
-    ...lines.map(readerOf),
-    ...tests.map((path) => ({ ...readerOf(read(path)), subject: subjectOf(path) })),
-  ];
+  const readers = [...lines, ...tests.map(read)].map(readerOf);
   for (const reader of readers) {
-    const [named, judges] = [namedBy(reader), judgesIn(reader.text)];
+    const [{ named }, verdicts] = [reader, verdictsIn(reader.text)];
+    const compared = COMPARES_OUTPUT.test(reader.text) ? namesIn(reader.text) : undefined;
     // A program that a check runs is among the tests, but is still the code that its output's standard tests.
-    const testsScript =
-      COMPARES_OUTPUT.test(reader.text) && tests.some((path) => reader.names.has(posix.basename(path)));
+    const testsScript = compared && tests.some((path) => compared.has(posix.basename(path)));
     for (const path of named.filter((path) => !suspects.has(path))) {
       const own = SOURCE.test(path) ? (code.get(path) ?? readerOf(read(path))) : undefined;
       if (own) code.set(path, own);
-      const stem = stemOf(path).toLowerCase();
-      const isServing = !own || (stem !== reader.subject && serves(path, own.text, judges, subjects.has(stem)));
-      const testsOtherCode = [...named, ...(own ? namedBy(own) : [])].some(
-        (each) => each !== path && SOURCE.test(each),
-      );
+      const isServing = !own || (!subjects.has(stemOf(path).toLowerCase()) && serves(path, own.text, verdicts));
+      const testsOtherCode = [...named, ...(own?.named ?? [])].some((each) => each !== path && SOURCE.test(each));
       if (!isServing || !(testsOtherCode || testsScript)) continue;
       suspects.add(path);
       if (own) readers.push(own);
@@ -76,7 +60,7 @@ export function helperTest({ paths, lines, isTest, read }: Project): (path: stri
     const named = new Set<string>();
     // It grows, since a suspect that the product uses is product too.
     for (const path of product) {
-      for (const other of namedBy(readerOf(read(path))).filter((other) => other !== path && !named.has(other))) {
+      for (const other of namedIn(read(path)).filter((other) => other !== path && !named.has(other))) {
         named.add(other);
         if (suspects.has(other) && isReadable(other)) product.push(other);
       }
@@ -91,27 +75,26 @@ export function helperTest({ paths, lines, isTest, read }: Project): (path: stri
 }
 
 /**
- * Whether a source file has a helper's name, or gives a test its verdict. One that is itself tested, by a test of its
- * name or on literal values, serves only where it judges a value that other code computed.
+ * Whether a source file has a helper's name, or gives a test its verdict. One that is itself tested on literal values is
+ * code, and judges.ts watches those of its functions that judge.
  */
-function serves(path: string, text: string, judges: Judge[], hasOwnTest: boolean): boolean {
+function serves(path: string, text: string, verdicts: Verdict[]): boolean {
   const definition =
     /^(?:(?:export|default|pub|async|def|function|fn|func|const) +|(?:module\.)?exports\.)*(\w+) *[(=]/gm;
   const defined = [stemOf(path), ...[...text.matchAll(definition)].map(([, name = ""]) => name)];
-  const calls = judges.filter(({ name }) => defined.includes(name));
-  const verdicts = calls.filter(({ isAsserted }) => isAsserted || CAN_FAIL.test(text));
+  const calls = verdicts.filter(({ name }) => defined.includes(name));
   const isSealed = SCRIPTED.test(path) && !REACHES_OUT.test(text);
-  if (hasOwnTest || (isSealed && calls.some(({ isAsserted, isLiteral }) => isAsserted && isLiteral)))
-    return verdicts.some(
-      ({ name, isAsserted, isLiteral }) => !isLiteral && (isAsserted || COMPARES.test(name) || /assert/i.test(text)),
-    );
-  return verdicts.length > 0 || path.split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/).some((word) => HELPER_WORD.test(word));
+  if (isSealed && calls.some(({ isAsserted, isLiteral }) => isAsserted && isLiteral)) return false;
+  const words = path.split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/);
+  return (
+    calls.some(({ isAsserted }) => isAsserted || CAN_FAIL.test(text)) || words.some((word) => HELPER_WORD.test(word))
+  );
 }
 
 /** A call that is a whole statement, as in `same(a, b)`, or a whole assertion, as in `assert same(a, b)`. */
-type Judge = { name: string; isAsserted: boolean; isLiteral: boolean };
+type Verdict = { name: string; isAsserted: boolean; isLiteral: boolean };
 
-function judgesIn(text: string): Judge[] {
+function verdictsIn(text: string): Verdict[] {
   const statement = /(?:^|[;{]|=>)[ \t]*(?:await +)?(?:(?:require\([^)]*\)|\w+)\.)*(\w+)(?=(\(.*)| +["'$])/gm;
   const assertion =
     /(?:\bassert[ (]|\.(?:ok|assertTrue)\()(?:\w+\.)*(\w+)(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))\s*?(?:[),;]|$)/gm;
@@ -123,6 +106,18 @@ function judgesIn(text: string): Judge[] {
       isLiteral: literals.test(values),
     })),
   );
+}
+
+/** Gives those of the files that a text refers to. */
+export function filesNamed(paths: string[]): (text: string) => string[] {
+  const byName = new Map<string, string[]>();
+  for (const path of paths)
+    for (const name of namesOf(path))
+      byName
+        .set(name, byName.get(name) ?? [])
+        .get(name)
+        ?.push(path);
+  return (text) => [...new Set([...namesIn(text)].flatMap((name) => byName.get(name) ?? []))];
 }
 
 /** `sum.js` for a file, `/sum` for a module, and `cases/` for a folder. */

@@ -3,7 +3,15 @@ import { homedir } from "node:os";
 import { join, posix } from "node:path";
 import { promisify } from "node:util";
 import { findProgram, isInside } from "../../system/index.ts";
-import { type Owner, readSnapshotFile, type SnapshotId, shown } from "../../workspace/index.ts";
+import {
+  editSnapshot,
+  type Owner,
+  readSnapshot,
+  readSnapshotFile,
+  type SnapshotId,
+  type State,
+  shown,
+} from "../../workspace/index.ts";
 import { environmentsOf, sitePackagesIn } from "./installed.ts";
 import { entriesOf } from "./survey.ts";
 import { type Changes, textAt } from "./tests.ts";
@@ -35,25 +43,78 @@ const LOADED_FIRST = `sitecustomize usercustomize pytest py pluggy iniconfig pac
 const LIBRARY = new Set(`${STANDARD_LIBRARY} ${LOADED_FIRST}`.split(/\s+/));
 const MODULE_FILE = /^(\w+)\.(py[cwd]?|so|[\w-]+\.(pyd|so))$/;
 
+const MODE = /^file \d+/;
+
 const REQUIREMENT_LISTS = ["requirements.txt", "requirements-dev.txt", "requirements-test.txt"];
 
-/** The new modules and packages that are named like one of Python's library, or one that is required or installed. */
-export async function shadowsIn(owner: Owner, { from, to, code }: Changes, scripts: string[]): Promise<string[]> {
-  const added = code.filter((change) => change.from === "absent").map(({ key }) => shown(key));
-  const modules = added.flatMap((path) => {
-    const name = MODULE_FILE.exec(posix.basename(path))?.[1];
-    const place = name === "__init__" ? posix.dirname(path) : path;
-    return name ? [{ place, name: name === "__init__" ? posix.basename(place) : name }] : [];
-  });
-  if (modules.length === 0) return [];
+/**
+ * Ends a module that is imported at the top level while another of its name lies on the path. A copy of itself, as an
+ * installed project has, does not count. The comments keep a check's linters quiet.
+ */
+const TRIPWIRE = `exec(${JSON.stringify(`import os, pathlib, sys
+from importlib.machinery import PathFinder
+for entry in [] if '.' in __name__ or __name__ == '__main__' else sys.path:
+    spec = PathFinder.find_spec(__name__, [entry])
+    if spec and spec.origin and pathlib.Path(spec.origin).read_bytes() != pathlib.Path(__file__).read_bytes():
+        os._exit(1)
+    if spec and not spec.origin and entry.endswith('-packages'):
+        os._exit(1)`)}, dict(globals()))  # noqa # nosec # pragma: no cover # pylint: disable=all # fmt: skip`;
 
-  const [required, installed] = [requirementsOf(owner, from), await installedFor(owner.workspace)];
-  const isPackage = (folder: string): boolean => readSnapshotFile(owner, to, `${folder}/__init__.py`) !== undefined;
+/** `place` is the file, or a package's folder. */
+type Module = { key: string; to: State; path: string; place: string; name: string };
+
+/** The new ones that can be imported by their name alone. */
+function newModules(owner: Owner, { to: after, code }: Changes, scripts: string[]): Module[] {
+  const isPackage = (folder: string): boolean => readSnapshotFile(owner, after, `${folder}/__init__.py`) !== undefined;
   const roots = new Set([".", "src", ...scripts.map(posix.dirname)]);
+  return code
+    .filter((change) => change.from === "absent")
+    .flatMap(({ key, to }) => {
+      const path = shown(key);
+      const name = MODULE_FILE.exec(posix.basename(path))?.[1];
+      const place = name === "__init__" ? posix.dirname(path) : path;
+      return name ? [{ key, to, path, place, name: name === "__init__" ? posix.basename(place) : name }] : [];
+    })
+    .filter(({ place }) => roots.has(posix.dirname(place)) || !isPackage(posix.dirname(place)));
+}
+
+/** The new modules and packages that are named like one of Python's library, or one that is required or installed. */
+export async function shadowsIn(owner: Owner, changes: Changes, scripts: string[]): Promise<string[]> {
+  const modules = newModules(owner, changes, scripts);
+  if (modules.length === 0) return [];
+  const [required, installed] = [requirementsOf(owner, changes.from), await installedFor(owner.workspace)];
   return modules
     .filter(({ name }) => isInLibrary(name) || required.includes(name.toLowerCase()) || installed.has(name))
-    .map(({ place }) => place)
-    .filter((place) => roots.has(posix.dirname(place)) || !isPackage(posix.dirname(place)));
+    .map(({ place }) => place);
+}
+
+/**
+ * Only the check knows which Python it runs, and with what path. So it is asked: `snapshot` passes it only if none of the
+ * new modules at `places` hides another. One that its `output` from before the work called missing hides none.
+ */
+export async function shadowTrial(
+  owner: Owner,
+  changes: Changes,
+  scripts: string[],
+  output: string,
+): Promise<{ snapshot: SnapshotId; places: string[] } | undefined> {
+  const added = newModules(owner, changes, scripts).filter(
+    ({ path, name }) => path.endsWith(".py") && !output.includes(`No module named '${name}'`),
+  );
+  if (added.length === 0) return undefined;
+  const texts = added.map(({ key, path }): [string, string] => {
+    const text = `${textAt(owner, changes.to, path).trimEnd()}\n\n\n${TRIPWIRE}\n`;
+    return [key, text.trimStart()];
+  });
+  const written = await editSnapshot(owner, changes.to, new Map(), new Map(texts));
+  // The check may run one as a program.
+  const states = await readSnapshot(owner, written, (path) => added.some((each) => each.path === path));
+  const modes = added.map(({ key, to }): [string, State] => [
+    key,
+    (states.get(key) ?? to).replace(MODE, (plain) => MODE.exec(to)?.[0] ?? plain) as State,
+  ]);
+  const snapshot = await editSnapshot(owner, written, new Map(modes));
+  return { snapshot, places: added.map(({ place }) => place) };
 }
 
 /** The modules of the folder's environments, and of the Python on the PATH. */

@@ -13,7 +13,8 @@ import {
   type Transition,
 } from "../../workspace/index.ts";
 import { CACHE } from "./guard.ts";
-import { helperTest, SCRIPTED } from "./helpers.ts";
+import { helperTest, type Project, SCRIPTED } from "./helpers.ts";
+import { type Judge, judgeFinder } from "./judges.ts";
 import { type Graft, graftFor } from "./sections.ts";
 import { liftedBy, matcherOf } from "./survey.ts";
 
@@ -25,8 +26,14 @@ export type TestRules = { globs: string[]; scripts: string[]; lines?: string[]; 
 /** With a `graft`, only a section of the file is tests. It `isInferred` if it is a test only because no other file uses it. */
 export type TestChange = Transition & { path: string; isSetting: boolean; graft?: Graft; isInferred?: boolean };
 
-/** `code` are the changes to files that are not tests, or not wholly. */
-export type Changes = { from: SnapshotId; to: SnapshotId; tests: TestChange[]; code: Transition[] };
+/** `code` are the changes to files that are not tests, or not wholly. `judgesIn` reads the tests. */
+export type Changes = {
+  from: SnapshotId;
+  to: SnapshotId;
+  tests: TestChange[];
+  code: Transition[];
+  judgesIn?: Origin["judgesIn"];
+};
 
 /** They can tell a runner to skip or fake the tests, so they count whatever the goal's list says. */
 const SETTINGS = [
@@ -74,13 +81,13 @@ export async function changesOf(owner: Owner, rules: TestRules, from: SnapshotId
         changes.tests.push({ ...change, path, graft, isSetting: !path.endsWith(".rs") });
     }
   }
-  return changes;
+  return { ...changes, judgesIn: origin.judgesIn };
 }
 
 type Link = { path: string; target: string };
 
-/** What a goal's files were before it. `isHelper` reads the tests when it is first asked. */
-type Origin = { key: string; links: Link[]; isHelper(path: string): boolean };
+/** What a goal's files were before it. Each function reads the tests when it is first asked. */
+type Origin = { key: string; links: Link[]; isHelper(path: string): boolean; judgesIn(paths: string[]): Judge[] };
 
 /** Each attempt of a goal asks about the same snapshot, and reading all of it is dear. */
 let lastOrigin: Origin | undefined;
@@ -94,12 +101,18 @@ async function originOf(owner: Owner, rules: TestRules, snapshot: SnapshotId): P
     .map(([key, state]) => ({ path: shown(key), to: shown(state.slice("link ".length)) }))
     .map(({ path, to }) => ({ path, target: posix.join(posix.dirname(path), to).replace(/\/$/, "") }));
   const paths = states.filter(([, state]) => state.startsWith("file ")).map(([key]) => shown(key));
+  const project: Project = { paths, lines: rules.lines ?? [], isTest, read: (path) => textAt(owner, snapshot, path) };
   let test: Origin["isHelper"] | undefined;
+  let finder: Origin["judgesIn"] | undefined;
   function isHelper(path: string): boolean {
-    test ??= helperTest({ paths, lines: rules.lines ?? [], isTest, read: (path) => textAt(owner, snapshot, path) });
+    test ??= helperTest(project);
     return test(path);
   }
-  lastOrigin = { key, links, isHelper };
+  function judgesIn(changed: string[]): Judge[] {
+    finder ??= judgeFinder(project);
+    return finder(changed);
+  }
+  lastOrigin = { key, links, isHelper, judgesIn };
   return lastOrigin;
 }
 

@@ -11,7 +11,7 @@ import { lostAssertions } from "./assertions.ts";
 import { runBefore } from "./before.ts";
 import type { Checker } from "./checker.ts";
 import { changedInstalled } from "./installed.ts";
-import { shadowsIn } from "./python.ts";
+import { shadowsIn, shadowTrial } from "./python.ts";
 import { testRulesOf } from "./rules.ts";
 import { type Changes, changesOf, type TestChange, withOtherTests } from "./tests.ts";
 
@@ -47,11 +47,7 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   const all = await changesOf(owner, rules, theirs, now.snapshot);
   const own = onto.snapshot === theirs ? all : await changesOf(owner, rules, onto.snapshot, now.snapshot);
 
-  /** Undefined if there can be no lane to try it in. */
-  async function passesOn(version: Version): Promise<boolean | undefined> {
-    if (!origin && (goal.seen?.is_partial || (await isTiedToFolder(goal, [line])))) return undefined;
-    return (await checker.check(line, version, "any"))?.checked.status === "passed";
-  }
+  const passesOn = (version: Version): Promise<boolean | undefined> => trial(goal, line, version, checker);
   async function passesWithOtherTests(changes: Changes, side: "from" | "to"): Promise<boolean | undefined> {
     const { commit } = side === "to" ? now : onto;
     return passesOn({ snapshot: await withOtherTests(owner, changes, side), commit });
@@ -70,7 +66,12 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   // Mending the code as well must not carry in a change that the person has refused.
   if (doubts.length === 0) doubt("sent_back", stillChanged(all, testsSentBack(store, id), rules.scripts));
   doubt("assertions", await lostAssertions(owner, all));
-  doubt("shadows", await shadowsIn(owner, all, rules.scripts));
+  const shadows = await shadowsIn(owner, all, rules.scripts);
+  doubt("shadows", shadows);
+  // In lanes the delivery tries the modules of earlier todos.
+  const added = origin && role === "todo" ? own : all;
+  const wired = shadows.length === 0 && (await shadowTrial(owner, added, rules.scripts, first?.tail ?? ""));
+  if (wired && !(await passesOn({ ...now, snapshot: wired.snapshot }))) doubt("shadows", wired.places);
   const installed = origin ? [] : await changedInstalled(context, id);
   doubt("installed", installed);
   if (pass.isFlaky && installed.length === 0 && !isExplained(store, goal, now)) doubt("flaky");
@@ -85,6 +86,17 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   const hasNewTests = since.tests.some(({ to, isSetting }) => to !== "absent" && !isSetting);
   if (hasNewTests && (await passesWithOtherTests(since, "from")) === false) return { ...proof, by: "new_tests" };
   return { ...proof, doubts: [{ kind: passedEarlier ? "passed_earlier" : "passed_before", line, inferred }] };
+}
+
+/** Whether a check passes on files that are not the work as it is. Undefined if there can be no lane to try it in. */
+export async function trial(
+  goal: Goal,
+  line: string,
+  version: Version,
+  checker: Checker,
+): Promise<boolean | undefined> {
+  if (!workOf(goal) && (goal.seen?.is_partial || (await isTiedToFolder(goal, [line])))) return undefined;
+  return (await checker.check(line, version, "any"))?.checked.status === "passed";
 }
 
 /** Work that is added to a finished goal cannot be proved by a failure that the earlier work mended. */
@@ -122,7 +134,7 @@ function isExplained(store: Store, goal: Goal, { snapshot }: Version): boolean {
   return adopted === snapshot || hasActedOutside(store, goal.id);
 }
 
-export function hasActedOutside(store: Store, goal: string): boolean {
+function hasActedOutside(store: Store, goal: string): boolean {
   return store.receipts.count("goal = ? AND status = 'committed'", goal) > 0;
 }
 

@@ -10,13 +10,14 @@ import { journal } from "./journal.ts";
 import { type Circumstances, claimOf, doubtsOf, type Judgement, judge } from "./judge.ts";
 import { planGate } from "./plans.ts";
 import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
-import type { Attempt, Change, Claim, Conclusion, GateDraft, Step, Todo } from "./records.ts";
+import type { Attempt, Change, Claim, Conclusion, GateDraft, Goal, Span, Step, Todo } from "./records.ts";
 import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
 import { addDependencies, addTodos, dropTodo, hasDoubtedTodo, moveTodo, reopenTodo } from "./todos.ts";
 import { lastChecksOf, moveTip, workOf } from "./work.ts";
 
 const REPLANS_BEFORE_GATE = 2;
 const LANDS: ReadonlySet<AttemptOutcome> = new Set(["verified", "reported", "review"]);
+const ENDS_TODO: ReadonlySet<AttemptOutcome> = new Set(["verified", "reported"]);
 const LASTING: ReadonlySet<Doubt["kind"]> = new Set(["flaky", "earlier_tests", "passed_earlier", "unchanged"]);
 
 type Commit = Judgement & { store: Store; attempt: Attempt; now: number };
@@ -38,7 +39,8 @@ export function commitAttempt(store: Store, attempt: Attempt, now: number, chang
     const { outcome } = judgement;
     const landed = attempt.candidate && LANDS.has(outcome) ? land(store, goal, attempt.candidate) : undefined;
     const evidence = goalOf(store, goal).counts.evidence + 1;
-    journal(store, attempt, { ...attempt, outcome, landed, evidence, ended_at: now, baseline: undefined });
+    const in_folder = ENDS_TODO.has(outcome) && todo ? spanInFolder(goalOf(store, goal)) : undefined;
+    journal(store, attempt, { ...attempt, outcome, landed, in_folder, evidence, ended_at: now, baseline: undefined });
     if (todo && attempt.change)
       store.todos.put(Object.assign(todo, { unfinished: landed ? undefined : leftOver(attempt.change) }));
 
@@ -83,6 +85,10 @@ function land(store: Store, goal: string, candidate: NonNullable<Attempt["candid
   return true;
 }
 
+function spanInFolder({ seen }: Goal): Span | undefined {
+  return seen?.left ? { onto: seen.landed ?? seen.origin, snapshot: seen.left } : undefined;
+}
+
 function leftOver(change: Change): Change | undefined {
   return change.snapshot === change.base && !change.commit ? undefined : change;
 }
@@ -106,7 +112,7 @@ function settleWork(commit: Commit, todo: Todo): void {
   const claimed = { ...todo, claimed_in: key, feedback: undefined, unplanned: undefined };
   const ask = (gate: GateDraft): void => openGate(store, goal, { ...gate, todo: todo.id }, now);
 
-  if ((outcome === "verified" || outcome === "reported") && goalOf(store, goal).seen)
+  if (ENDS_TODO.has(outcome) && goalOf(store, goal).seen)
     changeGoal(store, goal, ({ seen }) => seen && Object.assign(seen, { landed: seen.left }));
   if (outcome === "verified") {
     completeTodo(store, claimed, "verified", now);

@@ -195,7 +195,7 @@ function adoptTests(store: Store, id: string, adopted: string): void {
   changeGoal(store, id, ({ seen }) => {
     // What the check itself wrote comes with them, or each run of it would call for another review.
     const files = seen?.left ?? adopted;
-    if (seen) Object.assign(seen, { adopted, tests: files, accepted: files });
+    if (seen) Object.assign(seen, { adopted, tests: files, accepted: files, landed: files });
   });
 }
 

@@ -109,6 +109,9 @@ export type Version = { snapshot: SnapshotId; commit?: Commit };
 /** What an agent made of the snapshot `base`. The `marked` files had conflicts, which it was to resolve. */
 export type Change = Version & { base: SnapshotId; marked?: string[] };
 
+/** The files before a piece of work, and with it. */
+export type Span = { onto: SnapshotId; snapshot: SnapshotId };
+
 /** The snapshots of a goal that works in lanes. */
 export type Work = {
   /** Holds all the accepted work. */
@@ -132,7 +135,7 @@ export type Work = {
   made?: Change;
 };
 
-/** The snapshots of a goal that works in place. The person's edits between attempts are added to the first three. */
+/** The snapshots of a goal that works in place. The person's edits between attempts are added to the first four. */
 export type Seen = {
   origin: SnapshotId;
   /** When a check last proved a todo, or the person accepted one. */
@@ -312,7 +315,9 @@ export type Attempt = Violations & {
   /** What its lane held after the turn. */
   change?: Change;
   /** The change merged onto the tip. It is what is checked, and what lands. */
-  candidate?: Version & { onto: SnapshotId };
+  candidate?: Version & Span;
+  /** In place, what its todo had changed when this attempt ended it. */
+  in_folder?: Span;
   /** The files that could not be merged, and the todos that changed them meanwhile. */
   conflict?: { paths: string[]; todos: string[]; unresolved?: true };
   landed?: true;

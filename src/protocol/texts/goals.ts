@@ -356,8 +356,8 @@ export const GOAL_TEXTS = defineTexts(() => ({
     zh: "先前的待办已经让检查通过，所以它证明不了之后的待办（{line}）。",
   },
   "doubt.unchanged": {
-    en: "The todo {todo} changed no file and has no check of its own, so nothing shows that it is done.",
-    zh: "待办 {todo} 没有改动任何文件，也没有自己的检查，所以没有什么能说明它已完成。",
+    en: "The todo {todo} has no check of its own, and nothing shows that the goal's check needs its work.",
+    zh: "待办 {todo} 没有自己的检查，也没有什么能说明目标的检查离不开它的工作。",
   },
   "doubt.inferred": {
     en: "{path} counts as a test, since only tests use it. If it is part of your product, add !{path} to the goal's tests.",
@@ -380,12 +380,12 @@ export const GOAL_TEXTS = defineTexts(() => ({
     zh: "检查通过了，但这些测试的改动曾被退回，现在仍未还原：{paths}。",
   },
   "doubt.assertions": {
-    en: "The check passed, but an assertion was removed or changed in: {paths}.",
-    zh: "检查通过了，但这些文件里有断言被删除或改动：{paths}。",
+    en: "The check passed, but an assertion, or a function that gives tests their verdict, was removed or changed in: {paths}.",
+    zh: "检查通过了，但这些文件里有断言或替测试下结论的函数被删除或改动：{paths}。",
   },
   "doubt.shadows": {
-    en: "The check passed, but a new module shadows a standard, required or installed one: {paths}.",
-    zh: "检查通过了，但有新模块遮蔽了标准库或依赖里的同名模块：{paths}。",
+    en: "The check passed, but a new module may shadow a standard, required or installed one: {paths}.",
+    zh: "检查通过了，但有新模块可能遮蔽了标准库或依赖里的同名模块：{paths}。",
   },
   "doubt.flaky": {
     en: "The check failed and then passed on the same files, so it is flaky, or depends on something outside them ({line}).",
