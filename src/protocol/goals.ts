@@ -107,7 +107,7 @@ export type Doubt = {
     | "passed_before"
     /** It failed before the goal, but passed before this todo, which has no check of its own. */
     | "passed_earlier"
-    /** A todo of the person's, with no check of its own, changed no file. */
+    /** A todo of the person's has no check of its own, and the goal's check does not need its work. */
     | "unchanged"
     /** It does not pass with the person's tests, or with those that an earlier todo left. */
     | "tests"
