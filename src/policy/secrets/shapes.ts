@@ -3,8 +3,11 @@ import { findPrivateKeys } from "./private-keys.ts";
 import { findTokens } from "./secretlint.ts";
 import { isCompound, isOrdinary, isPlaceholder, looksRandom, type Span } from "./values.ts";
 
-/** Every token and key has such a run. Most text has few, so the rest is skipped. */
-const LONG_RUN = /[\w+/-]{20}[\w+/-]*/g;
+/**
+ * Every token and key has such a run. Most text has few, so the rest is skipped. V8 finds a class that is written out
+ * 20 times four times as fast as one with `{20}`.
+ */
+const LONG_RUN = new RegExp(`${"[\\w+/-]".repeat(20)}+`, "g");
 const URL_USER = /:\/\/([^\s:/@"'`<>]{0,256})(?::(?!\d+[?#,;])([^\s/\\"'`<>]{1,512}))?@([\w.-]*)/dg;
 const EXAMPLE_HOST = /^[^.]*$|(^|\.)(example|test|invalid|localhost|host|domain|proxy|foo|bar)(\.|$)|^127\./i;
 
