@@ -44,8 +44,11 @@ const QUOTED = String.raw`[@bru]?\\?(["'\x60])${SCHEME}((?:(?!\1)\S){${MIN_CHARS
 /** The rest of the line may hold any punctuation but quotes, `=` and `\`, if it does not read as a call, a tag or further settings. */
 const TO_LINE_END = String.raw`(?!\S{0,128}(?:[([].{0,128}[)\]]|<\/|\]\]>))([!#-&(-<>-[\]-_a-~]{${MIN_CHARS},128})(?<![,;()[\]{}>])$`;
 const BARE_CHARACTER = String.raw`[\w!#$%&*+./:=?@^|~-]`;
-/** A bracket after it would make it code. It may begin with a quote that a cut has left open. */
-const BARE = `["']?${SCHEME}(${BARE_CHARACTER}{${MIN_CHARS},8192})(?!${BARE_CHARACTER}|[([])`;
+/**
+ * A bracket after it would make it code. It may begin with a quote that a cut has left open. It is captured in a
+ * lookahead, so that a run that is too long is not tried again at each shorter length.
+ */
+const BARE = `["']?${SCHEME}(?=(${BARE_CHARACTER}{${MIN_CHARS},8192}))\\4(?!${BARE_CHARACTER}|[([])`;
 const VALUE = new RegExp(`(?:${LINKS.join("|")})(?:${QUOTED}|${TO_LINE_END}|${BARE})`, "imy");
 /** The other parameters of a URL's query. */
 const REST_OF_QUERY = /&[\w.-]+=.*/;
