@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { directImportsForVite } from "./scripts/direct-imports.js";
 
-// A folder named here needs more than Node, or more time, and has its own `test:*` script.
+// A folder named here needs more than Node, or more time, and is run by a `test:*` script.
 const suites = [
   "powershell",
   "browser",
@@ -17,6 +17,11 @@ const suites = [
   "clients",
   "terminal",
   "documents",
+  "cli",
+  "acp",
+  "capabilities",
+  "mcp",
+  "workers",
 ];
 
 const needs: Record<string, object> = {
@@ -30,7 +35,7 @@ const needs: Record<string, object> = {
   package: { testTimeout: 600_000, fileParallelism: false },
 };
 
-// Tests that hold on every model API. `npm test` runs them on Chat Completions, and `test:wires` on each of the others.
+// Tests that hold on every model API. Their own suites use Chat Completions, and `test:wires` each of the others.
 const onEveryWire = [
   "test/agent/*.test.ts",
   "test/context/cuts.test.ts",
