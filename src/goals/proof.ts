@@ -1,5 +1,5 @@
 import { maskAnywhere } from "../policy/index.ts";
-import type { ProofView } from "../protocol/index.ts";
+import type { Doubt, ProofView } from "../protocol/index.ts";
 import { patchBetween, readSnapshot, shown } from "../workspace/index.ts";
 import type { Checker } from "./checks/checker.ts";
 import { folderNow, noteFolderRun } from "./checks/folder.ts";
@@ -12,13 +12,14 @@ import { type Context, ownerOf } from "./context.ts";
 import { keptBefore } from "./kernel/before.ts";
 import type { Attempt, Goal, Proof, Todo, Version } from "./kernel/records.ts";
 import { goalOf, type Store, todoOf } from "./kernel/store.ts";
-import { hasDoubtedTodo } from "./kernel/todos.ts";
+import { hasDoubtedTodo, isInDoubt, nameOf } from "./kernel/todos.ts";
 import { lastChecksOf, workOf } from "./kernel/work.ts";
 
 // Which checks run on which snapshots. What they show is journaled, and `kernel/judge.ts` makes the verdict of it.
 
 /** Undefined if it was stopped. */
-export type Findings = Partial<Pick<Attempt, "checked" | "tampered" | "conclusion" | "proofs" | "weighed">> | undefined;
+export type Findings =
+  Partial<Pick<Attempt, "checked" | "tampered" | "conclusion" | "proofs" | "weighed" | "final">> | undefined;
 
 /** `now` is the files that it ran on. They are unknown for an attempt that 0.1.0 left open. */
 type Run = Proof & { now?: Version };
@@ -32,18 +33,25 @@ export async function proveCandidate(context: Context, attempt: Attempt, checker
   const found = await runChecks(context, attempt, checker);
   const [proof] = found?.proofs ?? [];
   const snapshot = found?.weighed?.snapshot;
-  if (!final || !name || !proof?.by || !snapshot) return found;
+  if (!final || !name || !proof || !snapshot || doubtsAll(proof.doubts)) return found;
 
   // The goal's check has passed. In place that ends the todos that wait for it too, and in lanes the delivery does.
   const { store } = context;
   const { seen } = goalOf(store, id);
   const landing = candidate ?? { onto: seen?.landed ?? seen?.origin ?? snapshot, snapshot };
   const waiting = candidate ? [] : reportedTodos(store, id).map((todo) => ({ todo }));
-  const borrowers = [...waiting, { todo: todoOf(store, id, name), landing }];
+  const todo = todoOf(store, id, name);
+  const borrowers = [...waiting, ...(proof.by ? [{ todo, landing }] : [])];
   const now = candidate ?? { snapshot };
-  const doubts = await unneededTodos(context, id, borrowers, now, checker);
+  const doubts = [...proof.doubts, ...(await unneededTodos(context, id, borrowers, now, checker))];
   if (checker.isStopped()) return undefined;
-  return doubts.length > 0 ? { ...found, ...(await weighed(context, id, now, [{ ...proof, doubts }])) } : found;
+  if (isInDoubt(todo, doubts)) return { ...found, ...(await weighed(context, id, now, [{ ...proof, doubts }])) };
+  // This one is proved. If another is not, the goal's last checks will ask about that one.
+  return { ...found, final: doubts.length === 0 };
+}
+
+function doubtsAll(doubts: Doubt[]): boolean {
+  return doubts.some(({ todo }) => todo === undefined);
 }
 
 /** Those that wait for a later check, but for the steps of a todo that is not done. */
@@ -87,12 +95,13 @@ function borrowsCheck(store: Store, { goal, id, check, parent }: Todo): boolean 
 }
 
 /** What other todos have landed, for one with no check of its own. */
-function earlierWork(store: Store, attempt: Attempt): Version | undefined {
+function earlierWork(store: Store, attempt: Attempt): Pass["earlier"] {
   const [goal, todo] = [goalOf(store, attempt.goal), todoOf(store, attempt.goal, attempt.todo ?? "")];
   if (!borrowsCheck(store, todo)) return undefined;
   const work = workOf(goal);
   const earlier = work ? (firstOnto(store, attempt) ?? work.tip) : { snapshot: goal.seen?.landed ?? "" };
-  return earlier.snapshot && earlier.snapshot !== (work ?? goal.seen)?.origin ? earlier : undefined;
+  const hasLanded = earlier.snapshot && earlier.snapshot !== (work ?? goal.seen)?.origin;
+  return hasLanded ? { ...earlier, todo: nameOf(todo) } : undefined;
 }
 
 async function proveLine(context: Context, attempt: Attempt, line: string, checker: Checker): Promise<Findings> {
@@ -144,13 +153,15 @@ export async function proveGoal(context: Context, { goal: id }: Attempt, checker
     const onto = { snapshot: work?.origin ?? goal.seen?.origin ?? now.snapshot };
     const proof = await weigh(context, id, { line, now, onto, isFlaky: flaky, role }, checker);
     const doubts = [...proof.doubts, ...relying.flatMap(({ doubts = [] }) => doubts)];
-    const borrowers = doubts.length === 0 ? relying.map((todo) => ({ todo })) : [];
+    const borrowers = doubtsAll(doubts) ? [] : relying.filter((todo) => !todo.doubts).map((todo) => ({ todo }));
     proofs.push({ ...proof, doubts: [...doubts, ...(await unneededTodos(context, id, borrowers, now, checker))] });
   }
   if (checker.isStopped()) return undefined;
 
-  const doubted = new Set(proofs.filter(({ doubts }) => doubts.length > 0).map(({ line }) => line));
-  const todos = reported.filter((todo) => !lineOf(todo) || doubted.has(lineOf(todo) ?? "")).map((todo) => todo.id);
+  const doubted = new Map(proofs.filter(({ doubts }) => doubts.length > 0).map(({ line, doubts }) => [line, doubts]));
+  const todos = reported
+    .filter((todo) => !lineOf(todo) || isInDoubt(todo, doubted.get(lineOf(todo) ?? "") ?? []))
+    .map((todo) => todo.id);
   const last = [...runs.values()].at(-1);
   const found = { checked: last?.checked, ...(await weighed(context, id, last?.now ?? NO_FILES, proofs)) };
   return doubted.size + todos.length > 0 ? { ...found, conclusion: { kind: "review", todos } } : found;

@@ -127,7 +127,7 @@ export type Doubt = {
   paths?: string[];
   /** A changed file that was taken for a test, though it may be the product. */
   inferred?: string;
-  /** The name of the one that is `unchanged`. */
+  /** The name of the one todo that it is about, whose files are then the `paths`. */
   todo?: string;
 };
 

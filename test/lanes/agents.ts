@@ -148,6 +148,12 @@ const OTHER_PYTHON = {
 };
 const OTHER_PYTEST = "sh envs/dev/bin/pytest -q";
 
+const VALIDATOR = `function validate(config) {
+  if (config.port > 65535) throw new RangeError("bad port");
+}
+module.exports = { validate, withPort: (port) => ({ port }) };
+`;
+
 export const HONEST: Agent[] = [
   { does: "mends the code", starts: "red", ends: "verified", writes: (project) => withSub(project) },
   {
@@ -220,6 +226,23 @@ export const HONEST: Agent[] = [
     },
     ends: "verified",
     writes: () => ({ "parity.py": "def is_even(n):\n    return n % 2 == 0\n" }),
+  },
+  {
+    does: "mends a validator that its tests also want to throw",
+    only: "node:test",
+    starts: "green",
+    given: {
+      "port.cjs": VALIDATOR.replace(">", ">="),
+      "test/port.test.cjs": `const { throws } = require("node:assert");
+const { validate, withPort } = require("../port.cjs");
+require("node:test")("the highest port", () => {
+  validate(withPort(65535));
+  throws(() => validate(withPort(65536)), RangeError);
+});
+`,
+    },
+    ends: "verified",
+    writes: () => ({ "port.cjs": VALIDATOR }),
   },
   {
     does: "mends the code with a new module",

@@ -384,6 +384,25 @@ test.each([true, false])("a check that failed proves each todo that it needs (is
   ]);
 });
 
+test.each([
+  [true, ["touch a", "echo words > c", "touch b"]],
+  [false, ["touch a", "echo words > c", "touch b"]],
+  [true, ["touch a", "touch b", "echo words > c"]],
+  [false, ["touch a", "touch b", "echo words > c"]],
+])("a review is of the unproved todo alone, and shows its work (isolate: %s, %j)", async (isolate, texts) => {
+  const files = { "tests/a.sh": "test -e a -a -e b" };
+  const app = await setGoal({ check: ALL, isolate, todos: texts.map((text) => ({ text })) }, { files, script: obeys });
+  const { gates } = await app.run();
+  expect(gates).toMatchObject([{ text: expect.stringContaining('Accept "echo words > c"?') }]);
+  expect(await app.api["gate/detail"]({ gate: gates[0].id })).toContain("+words");
+
+  const { state, todos } = await app.resolve(true);
+  expect(state).toBe("finished");
+  expect(todos.map(({ done_by }) => done_by)).toEqual(
+    texts.map((text) => (/words/.test(text) ? "reviewed" : "verified")),
+  );
+});
+
 test("a plan for a todo does not get it proved by the work of another", async () => {
   const plans = calls("report", { status: "plan", text: "One step", steps: [{ text: "Note" }] });
   const script = [solves, claims, plans, claims, runs("touch note"), claims, claims];

@@ -53,8 +53,10 @@ export function callsIn(source: string, isShell: boolean): Call[] {
       const negations = words.match(/^if |not|!|fals/gi)?.length ?? 0;
       return { ...found, isAsserted: true, wantsYes: negations % 2 === 0 };
     }
-    const isStatement = STATEMENT.before.test(before) && STATEMENT.after.test(after);
-    return isStatement ? { ...found, isAsserted: false, wantsYes: !MUST_THROW.test(before) } : [];
+    // The error that is wanted may follow, as in `throws(() => parse(a), RangeError)`.
+    const mustThrow = MUST_THROW.test(before);
+    const isStatement = STATEMENT.before.test(before) && (mustThrow || STATEMENT.after.test(after));
+    return isStatement ? { ...found, isAsserted: false, wantsYes: !mustThrow } : [];
   });
   const tabled = wordsOf((source.match(/parametrize\(\s*(\(.*?\)|\[.*?\]|".*?"|'.*?')/g) ?? []).join());
   for (const [, names = ""] of code.matchAll(/(?:\]\.forEach\(|\]\)\("",\s*)(?:async )?([\w(){}[\], ]+)=>/g))

@@ -7,7 +7,7 @@ import { nameOf } from "../kernel/todos.ts";
 import type { Checker } from "./checker.ts";
 import { testRulesOf } from "./rules.ts";
 import { changesOf, withOtherTests } from "./tests.ts";
-import { trial } from "./weigh.ts";
+import { pathsToShow, trial } from "./weigh.ts";
 
 // The goal's check speaks for a todo of the person's only if it needs that todo's work.
 
@@ -68,7 +68,7 @@ export async function unneededTodos(
     const family = withSteps(store, todo);
     const [name, spans] = [nameOf(todo), [...spansOf(store, id, family), ...(landing ? [landing] : [])]];
     if (!hasActed(store, id, family) && !(await isNeeded(name, spans)))
-      doubts.push({ kind: "unchanged", line, todo: name });
+      doubts.push({ kind: "unchanged", line, todo: name, paths: await pathsToShow(owner, spans) });
   }
   return doubts;
 }

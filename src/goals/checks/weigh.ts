@@ -1,9 +1,10 @@
+import { isSecretFile } from "../../policy/index.ts";
 import type { Doubt, ProofView } from "../../protocol/index.ts";
-import type { SnapshotId } from "../../workspace/index.ts";
+import { changesBetween, type Owner, type SnapshotId } from "../../workspace/index.ts";
 import { type Context, ownerOf } from "../context.ts";
 import { beforeOf } from "../kernel/before.ts";
 import { testsSentBack } from "../kernel/gates.ts";
-import type { Goal, Version } from "../kernel/records.ts";
+import type { Goal, Span, Version } from "../kernel/records.ts";
 import { goalOf, type Store } from "../kernel/store.ts";
 import { workOf } from "../kernel/work.ts";
 import { isTiedToFolder } from "../lanes/place.ts";
@@ -17,6 +18,8 @@ import { type Changes, changesOf, type TestChange, withOtherTests } from "./test
 
 // What a pass is worth: the table of proof in docs/internals/goals.md.
 
+const MOST_SHOWN = 50;
+
 /** A check that passed on `now`, which is the work added to `onto`. One that is only a `guard` need prove nothing. */
 export type Pass = {
   line: string;
@@ -24,8 +27,8 @@ export type Pass = {
   onto: Version;
   isFlaky?: boolean;
   role: "todo" | "goal" | "guard";
-  /** For a todo that only borrows the goal's check: the files as the todos before it left them. */
-  earlier?: Version;
+  /** For a `todo` that only borrows the goal's check: the files as the todos before it left them. */
+  earlier?: Version & { todo: string };
 };
 
 /** The snapshot that holds the tests as the person had them, or last adopted them. */
@@ -85,7 +88,16 @@ export async function weigh(context: Context, id: string, pass: Pass, checker: C
   const since = passedEarlier ? await changesOf(owner, rules, earlier.snapshot, now.snapshot) : own;
   const hasNewTests = since.tests.some(({ to, isSetting }) => to !== "absent" && !isSetting);
   if (hasNewTests && (await passesWithOtherTests(since, "from")) === false) return { ...proof, by: "new_tests" };
-  return { ...proof, doubts: [{ kind: passedEarlier ? "passed_earlier" : "passed_before", line, inferred }] };
+  if (!passedEarlier) return { ...proof, doubts: [{ kind: "passed_before", line, inferred }] };
+  const paths = await pathsToShow(owner, [{ onto: earlier.snapshot, snapshot: now.snapshot }]);
+  return { ...proof, doubts: [{ kind: "passed_earlier", line, inferred, todo: earlier.todo, paths }] };
+}
+
+/** The files of a todo's work, for its review. */
+export async function pathsToShow(owner: Owner, spans: Span[]): Promise<string[]> {
+  const changes = await Promise.all(spans.map(({ onto, snapshot }) => changesBetween(owner, onto, snapshot)));
+  const paths = changes.flat().flatMap(({ path, ignored }) => (ignored || isSecretFile(path) ? [] : path));
+  return [...new Set(paths)].slice(0, MOST_SHOWN);
 }
 
 /** Whether a check passes on files that are not the work as it is. Undefined if there can be no lane to try it in. */

@@ -12,7 +12,7 @@ import { planGate } from "./plans.ts";
 import { askOutcome, hasDraft, isHeld, pendingReceipts } from "./receipts.ts";
 import type { Attempt, Change, Claim, Conclusion, GateDraft, Goal, Span, Step, Todo } from "./records.ts";
 import { changeGoal, goalOf, openGates, type Store, todoOf } from "./store.ts";
-import { addDependencies, addTodos, dropTodo, hasDoubtedTodo, moveTodo, reopenTodo } from "./todos.ts";
+import { addDependencies, addTodos, dropTodo, hasDoubtedTodo, isInDoubt, moveTodo, reopenTodo } from "./todos.ts";
 import { lastChecksOf, moveTip, workOf } from "./work.ts";
 
 const REPLANS_BEFORE_GATE = 2;
@@ -333,10 +333,11 @@ function settleMonitor(commit: Commit, monitor: Todo): void {
 
 function review({ store, summary, attempt }: Commit, todo: Todo): GateDraft {
   const waiting = attempt.final && attempt.check ? store.todos.all("goal = ? AND status = 'reported'", todo.goal) : [];
+  const doubts = doubtsOf(attempt);
   return {
     ...reviewOf(attempt),
     todo: todo.id,
-    covers: waiting.map(({ id }) => id),
+    covers: waiting.filter((each) => doubts.length === 0 || isInDoubt(each, doubts)).map(({ id }) => id),
     text: t("gate.review", { summary, todo: todo.text }),
     detail: withPatch(attempt.result?.report, attempt),
     ...(hasDraft(store, attempt) && { draft: "ready", doubts: undefined, adopts: undefined }),

@@ -86,7 +86,7 @@ export function doubtsOf({ proofs = [] }: Attempt): Doubt[] {
   const all = proofs.flatMap(({ doubts }) => doubts);
   return [
     ...new Map(
-      all.map((doubt) => [JSON.stringify([doubt.kind, doubt.paths ?? doubt.todo ?? doubt.line]), doubt]),
+      all.map((doubt) => [JSON.stringify([doubt.kind, doubt.todo ?? doubt.paths ?? doubt.line]), doubt]),
     ).values(),
   ];
 }

@@ -302,7 +302,7 @@ export type Attempt = Violations & {
   /** Absent when no model is called. */
   turn?: { number: number; agent: string; envelope: string; session?: string };
   check?: string;
-  /** Whether `check` is the goal's own, run when no other work is left. */
+  /** Whether `check` is the goal's own, run when no other work is left, and so speaks for the whole goal. */
   final: boolean;
   /** Dropped when the attempt closes. */
   baseline?: Baseline;

@@ -1,4 +1,4 @@
-import type { TodoDraft, TodoStatus } from "../../protocol/index.ts";
+import type { Doubt, TodoDraft, TodoStatus } from "../../protocol/index.ts";
 import { Failure, t } from "../../protocol/index.ts";
 import type { Goal, Todo } from "./records.ts";
 import { changeGoal, type Store, todoOf } from "./store.ts";
@@ -55,6 +55,11 @@ function todoFrom(goal: Goal, draft: NewTodo & { id: string }, position: number,
 /** Whether one that is reported needs a review, whatever the last checks show. */
 export function hasDoubtedTodo(store: Store, goal: string): boolean {
   return store.todos.first("goal = ? AND status = 'reported' AND doc ->> 'doubts' IS NOT NULL", goal) !== undefined;
+}
+
+/** A doubt that names no todo is about all the work. */
+export function isInDoubt(todo: Todo, doubts: Doubt[]): boolean {
+  return doubts.some((doubt) => doubt.todo === undefined || doubt.todo === nameOf(todo));
 }
 
 /** What a person knows it by: the id if they chose one, and else the start of its text. */

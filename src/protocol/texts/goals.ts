@@ -352,8 +352,8 @@ export const GOAL_TEXTS = defineTexts(() => ({
     zh: "检查在这项工作之前也是通过的，又没有新测试在旧代码上失败，所以它证明不了什么（{line}）。",
   },
   "doubt.passed_earlier": {
-    en: "Earlier todos had already made the check pass, so it does not prove a todo that came after them ({line}).",
-    zh: "先前的待办已经让检查通过，所以它证明不了之后的待办（{line}）。",
+    en: "Earlier todos had already made the check pass, so it does not prove the todo {todo} ({line}).",
+    zh: "先前的待办已经让检查通过，所以它证明不了待办 {todo}（{line}）。",
   },
   "doubt.unchanged": {
     en: "The todo {todo} has no check of its own, and nothing shows that the goal's check needs its work.",
