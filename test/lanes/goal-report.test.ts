@@ -28,6 +28,16 @@ test("the evidence says what failed before and passes now, in the terminal and a
   expect((await cli.run(["goal", "evidence", id, "--markdown"])).stdout).toMatch(/^## Undone/);
 });
 
+test("the evidence names both ends of a rename", async () => {
+  const cli = await startCli(
+    oneStep(() => runs("echo 4 > sum.txt; mv notes.txt notes.md")),
+    { ...FILES, "notes.txt": "Some notes\n" },
+  );
+  const started = await cli.run(["goal", "start", "Mend the sum", "--check", CHECK, "--yes"]);
+  const { stdout } = await cli.run(["goal", "evidence", /goal-\w+/.exec(started.stdout + started.stderr)[0]]);
+  expect(stdout).toContain("Files changed: notes.txt (deleted), notes.md (added), sum.txt.");
+});
+
 test("work that was only accepted is not reported as verified", async () => {
   const app = await setGoal({ check: CHECK }, { files: FILES, script: oneStep(() => runs("echo true > test/sum.sh")) });
   const report = async (language) => (await app.api["goal/report"]({ goal: app.goal, language })).markdown;

@@ -14,7 +14,7 @@ import type {
   PathChange,
   TodoView,
 } from "../../protocol/index.ts";
-import { describeCost as describeMoney, english, proofOf, ruleText } from "../../protocol/index.ts";
+import { describeCost as describeMoney, english, proofOf, ruleText, withoutRenames } from "../../protocol/index.ts";
 import { oneLine, plural, printable } from "../terminal.ts";
 
 const FILES_IN_A_LINE = 10;
@@ -113,7 +113,7 @@ export function describeEvidence({
 /** What all the evidence comes to. */
 export function describeProof(status: GoalStatus, evidence: EvidenceView[], files: PathChange[]): string {
   const { verdict, checks, tests } = proofOf(status, evidence);
-  const changed = describeChanged({ files, unlisted: 0 }, FILES_IN_A_LINE);
+  const changed = describeChanged({ files: withoutRenames(files), unlisted: 0 }, FILES_IN_A_LINE);
   const lines = [
     `${english(verdict)}.`,
     ...checks.map(({ line, story }) => `  $ ${oneLine(line, 100)}\n    ${english(story)}`),
