@@ -61,12 +61,17 @@ export async function readWindow(target: Aim): Promise<WindowSnapshot | Refusal>
   const parts = await partsOf(nodes, now.window);
   return {
     handle: now,
-    state: JSON.stringify(parts.slice(1).map(({ element, key, control }) => [key, control, element.focused])),
+    state: JSON.stringify(parts.slice(1).map(stateOf)),
     parts,
     hasDialog:
       siblings.some((other) => other !== window && (other.modal || ["dialog", "alert"].includes(other.role))) ||
       nodes.slice(1).some(({ element }) => element.role === "dialog"),
   };
+}
+
+/** A browser renames a tab unasked, as to show its memory use. The page's own title still counts, as the page's name. */
+function stateOf({ element, key, control }: WindowElement): unknown[] {
+  return [key, element.role === "tab" ? element.selected : control, element.focused];
 }
 
 /** On Linux each run of an application has a bus name of its own, and each window a path. Elsewhere windows can share an id. */
