@@ -44,6 +44,14 @@ test("stale-write: reading only a range again allows an edit, but not a replacem
   await run("write_file", { path: "a.txt", content: "new\n" });
 });
 
+test("a file of which only a range was ever read is not replaced", async () => {
+  const { run, disk } = fileTools({ "a.txt": "one\nmine\n" });
+  await run("read_file", { path: "a.txt", limit: 1 });
+  await expect(run("write_file", { path: "a.txt", content: "1\n" })).rejects.toThrow("only part of it");
+  await run("edit_file", edit("a.txt", "one", "1"));
+  expect(disk("a.txt")).toBe("1\nmine\n");
+});
+
 test("a page leaves room in a small context", async () => {
   const { text } = fileTools({ "a.txt": "a line\n".repeat(5000) }, { contextCharLimit: 12_000 });
   expect((await text("read_file", { path: "a.txt" })).length).toBeLessThanOrEqual(6000);
@@ -145,6 +153,7 @@ test("a file whose lines end in CR alone is read by lines, and keeps its line en
   expect(await text("read_file", { path: "a", offset: 2, limit: 1 })).toBe("2\n[Lines 2-2 of 3. Next: offset=3]");
   expect(await text("edit_file", edit("a", "1\n2", "1\nx\n2"))).toBe("Edited a (+1 -0 lines).");
   expect(disk("a")).toBe("1\rx\r2\r3\r");
+  await text("read_file", { path: "a" });
   await text("write_file", { path: "a", content: "y\nz\n" });
   expect(disk("a")).toBe("y\rz\r");
 });

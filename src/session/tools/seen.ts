@@ -4,7 +4,7 @@ import type { ToolContext } from "./tool.ts";
 
 type Seen = Record<string, string>;
 
-/** Follows a digest when the file changed and the model has read only a range of it since: enough to edit, not to replace. */
+/** Follows a digest when the model has read only a range of this version of the file: enough to edit, not to replace. */
 const IN_PART = " in part";
 
 /** When each of a conversation's commands ran, from and to. After a restart none is known. */
@@ -14,8 +14,8 @@ const CLOCK_SLACK_MS = 20;
 
 export function seenAfterRead({ real }: FilePath, bytes: Uint8Array, isRange: boolean, { seen }: ToolContext): Seen {
   const digest = digestOf(bytes);
-  const mayMissChange = isRange && seen.has(real) && seen.get(real) !== digest;
-  return { [real]: mayMissChange ? digest + IN_PART : digest };
+  const isInPart = isRange && seen.get(real) !== digest;
+  return { [real]: isInPart ? digest + IN_PART : digest };
 }
 
 export function seenAfterChange(
@@ -64,6 +64,6 @@ export function refuseUnread({ path, real }: FilePath, { seen }: ToolContext): v
   if (!seen.get(real)?.endsWith(IN_PART)) return;
   throw new Failure(
     "stale_file",
-    `${path} changed, and you have read only part of it since. Read it with no offset or limit, or use edit_file.`,
+    `${path} exists, and you have read only part of it as it now is. Read it with no offset or limit, or use edit_file.`,
   );
 }
